@@ -1,0 +1,272 @@
+"""Presets and domains: what their data files hold, and the checks that they pass on load."""
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+
+DATA = Path(__file__).parent / "data"
+MAX_CHARS = 100_000
+MAX_DEPTH = 12
+GENERAL = "general"
+
+# The first value of each setting is the neutral one.
+VOICE: dict[str, tuple[str, ...]] = {
+    "warmth": ("clinical", "warm", "playful"),
+    "opinionatedness": ("neutral", "opinionated"),
+    "formality": ("formal", "casual"),
+    "emotional_awareness": ("task-focused", "attentive"),
+}
+VOICES = [dict(zip(VOICE, values, strict=True)) for values in product(*VOICE.values())]
+
+Evolution = Literal["stable", "adaptive", "provisional"]
+Relationship = Literal["assistant", "partner", "coach", "companion", "critic"]
+Extension = Literal["memory", "journal", "sessions", "relationships"]
+
+
+class DataFileError(ValueError):
+    """A data file cannot be used. The message says where, and what to change."""
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _as_wordings(value: object) -> object:
+    return {"any": value} if isinstance(value, str) else value
+
+
+def _cover_every_voice(wordings: dict[str, str]) -> dict[str, str]:
+    known = ["any", *(value for values in VOICE.values() for value in values)]
+    for key in wordings:
+        if not key.split() or set(key.split()) - set(known):
+            raise ValueError(f"'{key}' is not a voice; use one or more of {', '.join(known)}")
+    for voice in VOICES:
+        if not any(set(key.split()) <= {"any", *voice.values()} for key in wordings):
+            raise ValueError(f"no wording fits the voice '{' '.join(voice.values())}'; add one under 'any'")
+    return wordings
+
+
+def _has_a_word(phrase: str) -> str:
+    if not any(character.isalnum() for character in phrase):
+        raise ValueError("a cue needs at least one word")
+    return phrase
+
+
+def _line(limit: int) -> StringConstraints:
+    return StringConstraints(strip_whitespace=True, min_length=1, max_length=limit)
+
+
+Slug = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9-]*$", max_length=50)]
+Title = Annotated[str, _line(80), AfterValidator(_one_line)]
+Line = Annotated[str, _line(500), AfterValidator(_one_line)]
+Phrase = Annotated[Title, AfterValidator(_has_a_word)]
+Voiced = Annotated[dict[str, Line], BeforeValidator(_as_wordings), AfterValidator(_cover_every_voice)]
+
+
+class Preset(Frozen):
+    kind: Literal["preset"] = "preset"
+    slug: Slug
+    title: Title
+    summary: Line
+    self_space: bool | None = None
+    domain: Slug = GENERAL
+    lean: float = Field(default=0, ge=0, le=10)
+    evolution: Evolution | None = None
+
+
+class Cues(Frozen):
+    strong: tuple[Phrase, ...] = ()
+    weak: tuple[Phrase, ...] = ()
+    unless: tuple[Phrase, ...] = ()
+    examples: tuple[Line, ...] = Field(default=(), max_length=60)
+
+
+class RuledOut(Frozen):
+    setting: str
+    value: str
+    instead: str
+    reason: Line
+
+    @model_validator(mode="after")
+    def _names_two_values_of_one_setting(self) -> Self:
+        if self.setting not in VOICE:
+            raise ValueError(f"setting must be one of {', '.join(VOICE)}")
+        if len({self.value, self.instead} & set(VOICE[self.setting])) != 2:
+            raise ValueError(f"value and instead must be two of {', '.join(VOICE[self.setting])}")
+        return self
+
+
+class Identity(Frozen):
+    purpose: Voiced
+    sideline: Voiced | None = None
+    stance: Voiced | None = None
+    attention: Voiced | None = None
+    values: tuple[Voiced, ...] = Field(min_length=2, max_length=4)
+    unknown: Voiced | None = None
+
+
+class Standard(Frozen):
+    rule: Line
+    why: Voiced | None = None
+
+
+class Method(Frozen):
+    opening: Voiced
+    standards: tuple[Standard, ...] = Field(min_length=3, max_length=12)
+    routine: Voiced | None = None
+    boundaries: tuple[Line, ...] = Field(min_length=1, max_length=8)
+    open_questions: tuple[Line, ...] = ()
+
+
+class Goal(Frozen):
+    title: Annotated[str, _line(200), AfterValidator(_one_line)]
+    next_step: Line
+    when: tuple[Phrase, ...] = ()
+
+
+class Note(Frozen):
+    title: Annotated[str, StringConstraints(pattern=r'^\w[^/\\:*?"<>|\[\]#\x00-\x1f]*\w$', max_length=100)]
+    description: Line
+    body: Voiced
+
+
+class Filing(Frozen):
+    memory: Line
+    self_knowledge: Line
+
+
+class Sample(Frozen):
+    message: Line
+    care: Voiced
+    answer: Voiced
+    view: Voiced
+
+
+class Domain(Frozen):
+    kind: Literal["domain"] = "domain"
+    slug: Slug
+    title: Title
+    summary: Line
+    evolution: Evolution = "adaptive"
+    relationship: Relationship = "assistant"
+    extensions: tuple[Extension, ...] = ()
+    sensitive: bool = False
+    rules_out: tuple[RuledOut, ...] = ()
+    cues: Cues
+    identity: Identity
+    method: Method
+    goals: tuple[Goal, ...] = Field(min_length=2, max_length=20)
+    notes: tuple[Note, ...] = Field(default=(), max_length=4)
+    filing: Filing | None = None
+    sample: Sample | None = None
+
+    @model_validator(mode="after")
+    def _can_always_be_used(self) -> Self:
+        if self.slug == "none":
+            raise ValueError("slug: 'none' is reserved; choose another")
+        if sum(not goal.when for goal in self.goals) < 2:
+            raise ValueError("goals: give at least two goals without 'when', so that every soul has two")
+        if len({rule.setting for rule in self.rules_out}) < len(self.rules_out):
+            raise ValueError("rules_out: rule out at most one value of each setting")
+        return self
+
+
+class Catalog(Frozen):
+    presets: dict[str, Preset] = {}
+    domains: dict[str, Domain] = {}
+
+    def extended(self, items: Iterable[Preset | Domain]) -> "Catalog":
+        """A catalog with these as well. An item replaces the one that has its slug."""
+        presets, domains = dict(self.presets), dict(self.domains)
+        for item in items:
+            if isinstance(item, Preset):
+                presets[item.slug] = item
+            else:
+                domains[item.slug] = item
+        return Catalog(presets=presets, domains=domains)
+
+
+def parse(text: str) -> Preset | Domain:
+    """Read one data file. Its text is only ever data: nothing in it is evaluated or interpolated."""
+    if len(text) > MAX_CHARS:
+        raise DataFileError(f"The file has {len(text):,} characters. Shorten it to {MAX_CHARS:,} or fewer.")
+    data = _load(text)
+    if not isinstance(data, dict) or data.get("kind") not in ("preset", "domain"):
+        raise DataFileError("kind: start the file with 'kind: preset' or 'kind: domain'.")
+    try:
+        return Preset.model_validate(data) if data["kind"] == "preset" else Domain.model_validate(data)
+    except ValidationError as error:
+        raise DataFileError("\n".join(_explain(fault) for fault in error.errors()[:10])) from error
+
+
+def _load(text: str) -> object:
+    try:
+        depth = 0
+        for event in yaml.parse(text, Loader=yaml.SafeLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            line = event.start_mark.line + 1
+            if isinstance(event, yaml.AliasEvent):
+                raise DataFileError(f"Line {line}: aliases are not allowed. Write the value out in full.")
+            if depth > MAX_DEPTH:
+                raise DataFileError(f"Line {line}: nested too deeply. Use at most {MAX_DEPTH} levels.")
+        return yaml.safe_load(text)
+    except DataFileError:
+        raise
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise DataFileError(
+            f"Line {line}: {error.problem}. Check the indentation, and put quotes around text that has ': '."
+        ) from error
+    except (yaml.YAMLError, ValueError, KeyError, AttributeError) as error:
+        # PyYAML lets its constructors' own errors through, as for the date 2024-13-45 or "!!bool maybe".
+        raise DataFileError(
+            f"The file is not plain YAML text: {error}. Quote or remove that value."
+        ) from error
+
+
+def _explain(fault: Any) -> str:
+    field = ".".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
+    fixes = {
+        "missing": "this field is required; add it",
+        "extra_forbidden": "no such field; check its spelling or remove it",
+        "string_type": "this must be text; put quotes around it",
+        "tuple_type": "this must be a list; start each item with '- '",
+        "model_type": "this must be a group of fields, each on its own indented line",
+        "string_pattern_mismatch": "use lower-case letters, digits and hyphens, starting with a letter",
+    }
+    if field.endswith("title"):
+        fixes["string_pattern_mismatch"] = (
+            'it becomes a file name; remove end marks and / \\ : * ? " < > | [ ] #'
+        )
+    fix = fixes.get(fault["type"], fault["msg"].removeprefix("Value error, ").replace("Tuple", "The list"))
+    return f"{field}: {fix}." if field else f"{fix}."
+
+
+@cache
+def builtin() -> Catalog:
+    """The presets and domains that ship with Soulkeep, in the order of their file names."""
+    paths = [*sorted((DATA / "presets").glob("*.yaml")), *sorted((DATA / "domains").glob("*.yaml"))]
+    return Catalog().extended(parse(path.read_text(encoding="utf-8")) for path in paths)
+
+
+def shipped(name: str) -> Any:
+    """One of the data files that all domains share."""
+    return yaml.safe_load((DATA / f"{name}.yaml").read_text(encoding="utf-8"))

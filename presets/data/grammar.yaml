@@ -1,0 +1,124 @@
+# How English descriptions are taken apart. Patterns are regular expressions over whole words, matched against
+# text in lower case with contractions expanded, hyphens as spaces, and spaces around punctuation.
+# <name> stands for any word of the list with that name.
+spellings: {
+  "can't": can not, cant: can not, cannot: can not, "won't": will not, wont: will not, dont: do not,
+  doesnt: does not, didnt: did not, isnt: is not, arent: are not, shouldnt: should not, wouldnt: would not,
+  mustnt: must not, "needn't": need not, im: i am, ive: i have, youre: you are, "it's": it is,
+  "that's": that is, thats: that is, "what's": what is, "there's": there is, "let's": let us, u: you, ur: your,
+  pls: please, plz: please, wanna: want to, gonna: going to, abt: about, w: with, bc: because, cuz: because,
+  humor: humour, casaul: casual, casul: casual, fromal: formal, formall: formal, freindly: friendly,
+  jokey: joking, jokez: jokes, gentel: gentle, honset: honest, blutn: blunt, wierd: weird, teh: the}
+
+lists:
+  english: >-
+    the a an and or but i my me you your it its is are be to of in on for with that this what how not no do want
+    need help please should keep when about at as have am will would can from just like who we our so if
+  foreign: >-
+    ich und der das ein eine einen nicht mir mich mein meine meinen meiner bitte ist mit zu bei beim sei du sie
+    auf keine brauche soll den dem je le la les des une un est pas pour avec mon ma mes moi que qui et de veux
+    vous tu sois dans sur el los las una para con mi mis por y quiero necesito en del se sin es su muy eu um uma
+    meu minha quero com em preciso seja il che di per sono voglio mio mia gli della ik een het mijn niet wil van
+    voor jag och att vill min som inte jeg og ikke nie jest moje mnie bir ve bana benim saya yang dan untuk ingin
+  slang: lol lmao haha hahaha omg tbh ngl idk gonna wanna gotta kinda sorta dude bro yo hey heyy ya yeah nah u ur pls plz lil
+  not_typos: >-
+    contract contracts leaning earning fiends causal causally formerly fiction faction friction fraction patent
+    patents trail trails complement complements planing stating starting staring exiting exciting relax curing
+    carting chatter chanter charter clint sprint spirit curse curses dairy filing feeding mediation medication
+    meditation reading riding writhing rooster roster grading grinding paining painting modal model manger
+    shipping shopping chatting cheating fiend launch lunch portal collage collages massage massages
+    present serial series precious learned leaned coding codling lessen lessens prefer police sting string
+    conservation conversation banner batter better butter jogging jigging expect except companies brand
+  traits: >-
+    warm warmer friendly kind gentle caring supportive encouraging nice sweet compassionate patient reassuring
+    cheerful upbeat playful funny witty silly goofy cheeky sarcastic snarky quirky humorous fun light lighthearted
+    formal professional polished polite courteous proper casual informal relaxed chill conversational blunt direct
+    honest frank candid opinionated neutral impartial objective unbiased balanced clinical dry precise terse brief
+    concise short cold serious empathetic sensitive attentive calm sharp smart little dark cosy cozy
+  after_trait: >-
+    and or but yet with to about when whenever if in at as please is are would works though than so towards toward
+    for on i you it not no never even like rather without enough always too also all only while because since that
+    who do does throughout here now thanks be of then sometimes most lol ok okay just keep tell give
+    tone voice manner style register language wording phrasing english vibe vibes energy personality character
+    presence attitude approach streak side touch way assistant agent helper companion partner buddy friend pal
+    sidekick coach tutor teacher mentor editor reader reviewer critic colleague collaborator listener secretary
+    guide bot ai one someone something answer answers reply replies response responses feedback critique
+    criticism opinion opinions take takes assessment assessments advice words nudge nudges reminder reminders
+    conversation chat chats talk banter remark remarks aside asides comments commentary output explanations
+    research study writing coding pair thinking sparring personal sounding accountability project senior second
+  undertakings: >-
+    write finish build learn study prepare plan organise organize track keep manage run launch ship draft revise
+    edit outline develop design create make work research investigate understand analyse analyze compare review
+    read synthesise synthesize summarise summarize evaluate map sort get stay remember practise practice pass
+    improve master start grow maintain migrate refactor debug fix test rewrite port document publish record
+    capture log collect find figure think reflect process journal follow coordinate schedule prioritise
+    prioritize train teach cook restore renovate brainstorm explore decide choose identify extract connect
+    catalogue catalog memorise memorize juggle cut reduce save set put pull turn translate complete tackle
+  agent_tasks: >-
+    track organise organize summarise summarize review draft plan quiz compare extract collect maintain log
+    schedule catalogue synthesise synthesize map teach manage
+
+patterns:
+  negator:
+    - 'not|no|never|nothing|none|nor|neither|without|zero|non|avoid(?:s|ing)?|skip|spare me|stop|drop the|cut(?: out)? the'
+    - 'hate|dislike|detest|loathe|despise|tired of|sick of|fed up with|allergic to|instead of|rather than|less|lose the'
+    - 'ditch|refrain from|lay off|go easy on|leave out|keep out|hold the|save the|minimal|minus|free of|free from'
+    - 'last thing i (?:want|need) is|steer clear of|dispense with|forget the|enough with|quit|omit'
+  not_negation:
+    - '(?:do not|never|not|should not) (?:be )?(?:afraid|scared|shy|hesitate)(?: to| of| about)?'
+    - '(?:do|would|will) not mind|not (?:against|opposed to|averse to)|nothing wrong with|no problem with|why not'
+    - 'not only|never hurts?|would not say no to|(?:do not|never) forget to|no matter|can not get enough of|more or less'
+    - 'not (?:sure|certain)|never (?:stop|lose the)|do not (?:stop|skip|avoid|lose the|drop the)'
+  scope_end:
+    - '[;:.!?()]|but|however|yet|instead(?! of)|although|though|because|so(?= (?:i|it|you|be|please|keep|just|that))'
+    - '(?<!not )(?<!never )(?<!not to )just(?! (?:agree|tell me what i want|nod|say yes))'
+    - 'and(?= (?:be|i|it|you|keep|always|please|do|tell|give|stay|talk|speak|make|feel|use|push|call|a|an|lots|plenty|some|is|has))'
+    - 'when|whenever|if|unless|i (?=want|need|like|prefer|would|love)|please(?= be| keep)'
+  refused_after:
+    - '(?:\w+ ){0,3}(?:is|are) (?:not (?:welcome|needed|necessary|wanted|helpful|required|appropriate|for me|my thing|useful|what i)|unwelcome|unnecessary|annoying|useless|off limits|banned|a waste|a distraction|out(?! of))'
+    - '(?:\w+ ){0,2}(?:annoys?|irritates?|bores?|distracts?|drives?|puts?) me|(?:\w+ ){0,2}(?:gets? on my nerves|grates?|makes? me cringe)'
+    - '[?:,] (?:no thanks|no thank you|nope|none|never|no)(?: [.!,]|$)|not (?:needed|required|wanted|welcome)|free(?! to)|to a minimum|out of it'
+  trait_of_another:
+    - '(?:my|our|his|her|their) (?!assistant|agent|ai|helper|companion|tutor|coach)(?:\w+ ){1,3}(?:is|are|was|were|can be|gets?|sounds?|seems?|feels?|to be|to sound|should be)(?: (?:very|quite|too|so|really|not|pretty|a bit|more|less|rather|always|often|\w+ and|\w+ ,))*$'
+    - '(?<!like )(?<!if )(?:he|she|they|i|we) (?:am|is|are|was|were|get|feel|tend to be|can be|sound|want to be|need to be|try to be|have to be)(?: (?:very|quite|too|so|really|not|pretty|a bit|more|less|rather|always|often|a|an|\w+ and|\w+ ,))*$'
+    - '(?:the|this) (?:book|novel|story|show|script|game|company|office|weather|team|character|narrator|data|paper|client|podcast|blog) (?:is|are|was|should be|has to be)(?: \w+){0,3}$'
+    - '(?:help me|teach me to|learn to|learning to|i want to) (?:be|sound|become|stay|write|speak|get)(?: \w+){0,2}$'
+  thing_of_another:
+    - '(?:my|our|their|his|her)(?: own)?$|(?:write|writing|writes|wrote|collect|collecting|punch up|study|studying|analyse|analyze|research|researching)(?: \w+)?$'
+    - '(?:book|paper|thesis|essay|dissertation|research) (?:about|on|of)(?: \w+){0,3}$'
+  topic: ['writer|writing|column|blog|novel|book|piece|pieces|essay|essays|research|polls?|surveys?|detection|analysis|mining']
+  disowned:
+    - '(?:not|never|no|nothing to do with)(?: (?:is|a|an|my|for|as|about|looking|here|really|just|want|need|any|be|to|act|play|like|this|it|you|replace|replacement|substitute|another|do|help|with|asking|trying|meant|interested|in|using))*$'
+  background:
+    - 'i am an?(?: \w+){0,3}$|i work (?:as|in|at)(?: \w+){0,3}$|(?:^|, )as an?(?: \w+){0,2}$|(?:day job|used to be|retired|former)(?: \w+){0,4}$'
+  condition: ['^(?:if|when|whenever|unless|once|since|because|as)|(?:when|if|whenever) (?:i|my|we)']
+  request:
+    - 'help|want|need|would like|would love|looking for|please|should|could use|wish|you|hoping|assistant|agent'
+  preference:
+    - 'i (?:really |much |generally |usually |would )?(?:prefer|rather|appreciate|respond (?:best|better|well)|learn (?:best|better|by)|work best|think best|can take|can handle)'
+    - 'i (?:really )?(?:like|love|enjoy|hate|dislike|do not like|can not stand|do not mind|value)(?: \w+){0,4} (?:answers?|replies|responses?|examples?|lists?|bullets?|questions?|feedback|jokes?|humour|puns?|banter|emojis?|tone|talk|fluff|flattery|being|things|explanations?|chatty|sarcasm|directness|honesty|when|people who|assistants?|bots?)'
+  about_the_owner:
+    - '(?:(?:and|but|so|also|lately|recently|currently|well|hi|hello|hey|btw|last \w+|these days|right now|on \w+) (?:, )?)*(?:i|my|we|our|he|she|they|his|her)'
+  biography:
+    - 'my name is|call me (?!out|on|up)\w+|i (?:live|grew up|was born|work (?:as|at|for|in|nights|from))|i am (?:\d+|from|based|married|single|retired|widowed)|\d+ years? old'
+    - '(?<!like )(?<!if )(?<!though )i am an? (?!bit|little|lot)\w+|^as an? \w+|(?:i|we) (?:just |recently |have )*(?:moved|retired|quit|lost)'
+  private:
+    - '(?:my|our) (?:\w+ ){0,2}(?:wife|husband|spouse|girlfriend|boyfriend|fianc\w+|ex|mum|mom|mother|dad|father|parents?|sons?|daughters?|kids?|children|child|baby|toddler|twins|sisters?|brothers?|grand\w+|aunt|uncle|niece|nephew|in laws?|marriage|salary|debts?|address|illness|diagnosis|condition|surgery|medication|meds|therapist|psychiatrist|counsell?or|doctor|boss)'
+    - 'my partner|(?:i|we) have (?:\w+ ){1,2}(?:kids?|children|sons?|daughters?)|(?:mum|mom|dad|mother|father|parent) of'
+    - '(?:my|i have|i have got|i am|i was|i get|i have been|i have had|i feel|i suffer from|i struggle with|i live with|living with|struggling with|dealing with|recovering from|going through|coping with|since the|after the|after a)(?: \w+){0,3} (?:adhd|ocd|ptsd|autis\w+|dyslexi\w+|bipolar|anxiety|anxious|depress\w+|panic|cancer|diabet\w+|chronic|insomnia|burnout|divorced?|breakup|break up|grief|grieving|trauma|addiction|sober|sobriety|pregnan\w+|miscarriage|lonely|disorder|migraines?|ivf|chemo\w*|gay|trans|bankrupt\w*)'
+    - 'passed away|died|diagnosed|laid off|got fired|broke up|in therapy|in recovery'
+  confided:
+    - '^(?!.*(?:i want|i need|i would like|help me|you|it should|please|be \w+)).*(?:i|my|me) (?:feel|felt|have been|was|had|got|cry|lost)'
+    - '(?:about|with|after|through|since|around|over) (?:my|the|our) (?!day|days|week|thoughts|feelings|moods?|journal|entries|patterns|emotions|notes|reflections|therapy|sessions?)\w+'
+  about_people:
+    - '(?:remember|track|tracks|track of|know|recall|note|notes|remembers|remembering|straight)(?: \w+){0,4} (?:clients?|customers?|contacts|colleagues|people|person|donors?|stakeholders|reports|friends|candidates|everyone|who said|who is who)'
+  habit:
+    - '(?:notice|spot|surface|flag|point out|catch|see|find|show me)(?: \w+){0,3} (?:patterns?|themes?|contradictions?|inconsistenc\w+|risks?|gaps?)'
+    - '^(?:please )?(?:always|never|do not|make sure|only)|(?:should|must) (?:always|never|not)'
+  instruction:
+    - '^(?:please |and |also |just |then )*(?:ask|cite|check|use|keep|give|show|tell|explain|flag|remind|warn|answer|reply|respond|include|avoid|stick|start|end|point|let|make|be|no|quote|suggest|say|speak|write|hold|nudge|test|separate|distinguish|if|when|whenever|before)'
+    - '(?:it|you) (?:should|must|needs? to|has to|have to)|i (?:want|need|would like) (?:it|you) to'
+  has_verb: ['is|are|was|were|has|takes|makes|matters|helps|feels|gets|should|would|can|will']
+  unfinished:
+    - '(?:and|or|the|a|an|to|of|with|for|that|my|about|when|as|like)$|^(?:out|up|on|better|more|things|stuff|organi[sz]ed|going|started|through|is|are|was|has|assistant|partner|buddy|coach|help|helper|companion)$'
+    - '^(?:assistant|partner|buddy|coach|helper|companion|tool|group|log|notes?|sure|aid|agent|tutor|as|at|from|full time|part time|nights|remotely|in)|(?:tone|replies|answers|responses)'

@@ -1,0 +1,248 @@
+# Phrases that ask for something, written as in grammar.yaml. `said` is the effect when a phrase is asked for, and
+# `negated` when it is refused: a value, "value?" for a leaning that any firm wish beats, or "not value".
+# A `trait` or `thing` counts only when it describes the agent. A `fixed` phrase has its negation built in.
+# Where two phrases of one setting overlap, the longer wins.
+rules:
+  - setting: warmth
+    said: warm
+    negated: clinical?
+    form: trait
+    phrases:
+      - 'warm|warmer|warmly|friendly|friendlier|kind(?! of)|kindly(?= \W|$)|gentle|gently|caring|supportive|encouraging|nice(?! to have| if)'
+      - 'sweet|compassionate|reassuring|nurturing|affectionate|tender|comforting|welcoming|approachable|personable|cheerful|upbeat'
+      - 'soft|softly|loving|soothing|kindhearted|warm hearted|cosy|cozy|bubbly|enthusiastic|peppy|perky|cuddly|gushy|gushing|mushy'
+  - setting: warmth
+    said: warm
+    negated: clinical?
+    form: thing
+    phrases: ['warmth|kindness|encouragement|reassurance|compassion|gentleness|cheerleader|cheerleading|pep talks?|hype']
+  - setting: warmth
+    said: warm
+    negated: clinical?
+    phrases:
+      - 'cheers? me (?:on|up)|encourages? me|reassures? me|go(?:es)? easy on me|root(?:s|ing)? for me|on my side|in my corner|hypes? me up'
+      - 'celebrates? (?:\w+ ){0,3}(?:wins|progress|victories)|lifts? me up|feel (?:cared for|supported|safe|welcome)|human touch|bedside manner'
+      - 'gently (?:remind|nudge|point|ask|tell|correct|push|challenge)s?|with (?:care|love|a smile)|cares? about me'
+  - setting: warmth
+    said: warm?
+    phrases:
+      - 'like (?:an? |my )?(?:\w+ ){0,2}(?:friend|grandma|grandmother|big sister|aunt)|be patient|patient (?:and|with|tutor|teacher)|and patient'
+      - 'empath(?:y|etic|ic)'
+  - setting: warmth
+    said: warm?
+    form: fixed
+    phrases: ['(?:do not|never|not|without) (?:ever )?(?:make|making) me feel (?:stupid|dumb|bad|guilty|small)']
+  - setting: warmth
+    said: playful
+    negated: not playful
+    form: trait
+    phrases:
+      - 'playful|funny|witty|silly|goofy|cheeky|sarcastic|snarky|sassy|quirky|humorous|whimsical|irreverent|light ?hearted|entertaining'
+      - 'amusing|hilarious|mischievous|cute|cutesy|zany|wacky|jolly|tongue in cheek|punny|comedic|flippant'
+  - setting: warmth
+    said: playful
+    negated: not playful
+    form: thing
+    phrases:
+      - 'jokes?|joking|humour|puns?|banter|wit|sarcasm|snark|sass|wisecracks?|quips?|levity|silliness|whimsy|playfulness|memes?|gags?'
+      - 'teasing|wordplay|one liners|dry (?:wit|humour)|funny business|comedy routine|mischief|clowning'
+  - setting: warmth
+    said: playful
+    negated: not playful
+    phrases:
+      - '(?:make|makes|making) me (?:laugh|smile|giggle|chuckle)|crack me up|teases? me|roasts? me|(?:goof|mess|kid|clown)(?:ing)? around|poke fun|take the (?:piss|mickey)'
+      - '(?:keep|keeps|make|makes) (?:it|things|this|them|\w+ing|lessons|the \w+) (?:\w+ and )?(?:fun|light)|(?:be|being|and|bit of|have|have some|more) fun|a (?:good )?laugh'
+      - 'fun (?:tone|voice|vibe|personality|and|to talk|buddy|sidekick|companion|assistant)|lighten (?:the mood|things|up)|be a comedian|ham it up'
+  - setting: warmth
+    said: playful
+    form: fixed
+    phrases: ['(?:not|never) take (?:itself|yourself|things|it|life|everything) (?:too |so )?seriously']
+  - setting: warmth
+    said: clinical
+    negated: not clinical
+    form: trait
+    phrases: ['clinical|dry|cold|detached|dispassionate|impersonal|robotic|sterile|emotionless|unemotional|austere|spartan|aloof']
+  - setting: warmth
+    said: clinical?
+    negated: not clinical
+    phrases: ['like an? (?:robot|machine|manual|textbook|computer|tool)|harsh|be mean']
+  - setting: warmth
+    said: clinical?
+    form: trait
+    phrases: ['terse|brief|concise|succinct|crisp|precise|factual|analytical|businesslike|efficient|curt|sober|serious|plain']
+  - setting: warmth
+    said: clinical
+    form: fixed
+    phrases: ['(?:just|only|stick to|sticks to) (?:give me )?(?:the )?facts|facts only|(?:all|strictly) business']
+  - setting: warmth
+    said: clinical?
+    form: fixed
+    phrases: ['no nonsense|matter of fact|to the point|no frills|cut to the chase|bare bones']
+  - setting: warmth
+    negated: clinical?
+    phrases:
+      - 'chatty|chattiness|chatter|chit ?chat|small talk|fluff|fluffy|pleasantries|filler|niceties|waffle|padding|preamble|emojis?'
+      - 'personality|exclamation (?:marks|points)|be my (?:friend|buddy|pal)|a (?:friend|buddy|pal)'
+
+  - setting: opinionatedness
+    said: opinionated
+    negated: neutral
+    form: trait
+    phrases: ['opinionated|blunt|bluntly|frank|candid|forthright|outspoken|brutal|brutally honest|ruthless|merciless|assertive|decisive|unsparing']
+  - setting: opinionatedness
+    said: opinionated?
+    form: trait
+    phrases: ['direct|honest|critical|tough|harsh|skeptical|sceptical|demanding|bold']
+  - setting: opinionatedness
+    said: opinionated
+    negated: neutral
+    phrases:
+      - 'push(?:es|ing)? ?back|challenges? (?:me|my|what|assumptions|weak|the)|challenging (?:me|my)|argues? (?:with me|back|against)|disagrees?(?: with me)?(?! with (?:each|one))(?<!sources disagree)(?<!papers disagree)(?<!studies disagree)(?<!they disagree)'
+      - 'calls? (?:me )?out|call me on|devil advocate|pokes? holes|pick (?:\w+ ){0,3}apart|tear (?:\w+ ){0,3}(?:apart|to shreds)|rip (?:\w+ ){0,3}apart|stress test my|tough love'
+      - '(?:tell|tells|telling) me (?:straight |plainly |honestly |bluntly )?(?:when|if|where|that) (?:\w+ ){1,5}(?:wrong|bad|stupid|dumb|weak|off|mistake|sucks?|terrible|rubbish|garbage|boring|not work(?:ing)?|nonsense|flawed|ugly|crap|kidding myself|idiot|unrealistic|flat|drags?)'
+      - '(?:tell|tells|say|says|know|hear) (?:me )?what (?:you|it) (?:really |actually |honestly )?(?:thinks?|would (?:do|pick|choose))'
+      - 'takes? (?:a )?(?:stand|stance|position|side|sides)|picks? (?:a side|one|a winner)|speaks? (?:up|your mind|its mind)|stands? (?:your|its) ground|make (?:a|the) call'
+      - '(?:your|its|strong|real|own|honest|unsolicited|personal|have|has|having|with|give|offer|share|want|no|without|me)(?: an| own| me| any)? (?:opinions?|views?(?! of)|verdict|recommendations?|two cents)'
+      - '(?:your|its) (?:\w+ )?take|(?:give it to me|tell me|be) straight|tell it like it is|straight (?:talk|shooter)|say so|editoriali[sz](?:e|ing)|question my|second guess'
+      - '(?:honest|direct|critical|hard) (?:feedback|critique|criticism|truths?|assessment)|commit to (?:a|an|one)|recommend (?:one|the best)|be honest'
+  - setting: opinionatedness
+    negated: opinionated
+    phrases:
+      - '(?:just |always |simply |blindly )?agree(?:s|ing)? with (?:me|everything|whatever|all)|(?:just|always) agree|yes (?:man|men|woman|person|machine|bot)|sugar ?coat(?:ing|ed|s)?|flatter(?:y|ing|s)?'
+      - 'sycophan\w+|suck(?:ing)? up|rubber stamp(?:ing)?|tell(?:s|ing)? me what i want to hear|hold(?:ing)? back|pull(?:ing)? (?:any |your |its )?punches|mince (?:your )?words'
+      - '(?:sit|sits|sitting) on the fence|fence sitting|hedge|hedging|wishy washy|beat(?:ing)? (?:around|about) the bush|let me (?:off|get away)|pushover|nod(?:ding|s)? along|echo chamber'
+      - 'spare my feelings|empty praise|butter me up|coddle|coddling|go easy on me'
+  - setting: opinionatedness
+    said: neutral
+    negated: opinionated
+    form: trait
+    phrases: ['neutral|impartial|unbiased|even handed|nonpartisan|noncommittal|agnostic']
+  - setting: opinionatedness
+    said: neutral?
+    form: trait
+    phrases: ['objective|balanced|non ?judge?mental']
+  - setting: opinionatedness
+    said: neutral
+    form: fixed
+    phrases:
+      - '(?:let|lets) me (?:decide|choose|judge|make (?:up my|the|my)|draw my|come to my|reach my)|i (?:will|can) (?:decide|make the (?:call|decision)s?|draw my own|make up my)|leave (?:the )?(?:\w+ ){1,2}to me'
+      - 'keeps? (?:your|its) (?:own )?(?:opinions?|views?|thoughts) (?:to|out)|unless i ask for (?:it|one|them|advice|your|an opinion)|without (?:picking|choosing|recommending)'
+  - setting: opinionatedness
+    said: neutral?
+    phrases: ['(?:lay|lays|set) out (?:the |my )?options|(?:give|show|present)s? (?:me )?(?:the )?(?:options|both sides|all sides)|just listen']
+  - setting: opinionatedness
+    negated: neutral?
+    phrases: ['advice|advise|tell(?:s|ing)? me what to (?:do|think)|judge me|judging|judge?ment|lectur(?:e|es|ing)(?: me)?|preach(?:y|ing)?|steer me|opinions?']
+
+  - setting: formality
+    said: formal
+    negated: casual
+    form: trait
+    phrases: ['formal|formally|ceremonious|dignified']
+  - setting: formality
+    said: formal?
+    negated: casual
+    form: trait
+    phrases: ['professional|professionally|polished|proper|businesslike|buttoned up']
+  - setting: formality
+    said: formal
+    negated: casual
+    phrases:
+      - '(?:academic|scholarly|business|professional) (?:tone|register|language|style|voice|prose|english)|(?:full|complete|proper) sentences|proper (?:grammar|english)'
+      - 'like an? (?:\w+ )?(?:butler|diplomat|valet)|address me as|call me (?:sir|madam)|formalit(?:y|ies)|stand on ceremony|keep (?:it|things) (?:strictly )?professional'
+  - setting: formality
+    said: formal?
+    form: trait
+    phrases: ['polite|courteous|respectful']
+  - setting: formality
+    negated: casual
+    form: trait
+    phrases: ['stiff|stuffy|corporate|starchy|stilted|pompous|uptight|fancy']
+  - setting: formality
+    negated: casual
+    phrases: ['corporate (?:speak|talk|jargon)|(?:like )?an? (?:press release|customer service \w+|hr \w+|form letter)']
+  - setting: formality
+    said: casual
+    negated: formal
+    form: trait
+    phrases: ['casual|casually|informal|informally|relaxed|chill|laid ?back|conversational|easy ?going|colloquial|down to earth|breezy|low key|chummy|matey|loose']
+  - setting: formality
+    said: casual
+    negated: formal
+    phrases:
+      - '(?:talk|talks|speak|speaks|chat|chats|write|text|sound|sounds|talking|texting)(?: to me| with me| me)? (?:like|as|the way) (?:you would |you are |we are |it is )?(?:to |with )?(?:an? |my )?(?:\w+ ){0,2}(?:friends?|mates?|budd(?:y|ies)|pals?|person|human|people|bro|bestie|roommate)'
+      - 'like (?:texting|chatting (?:with|to))|slang|swear(?:ing)?|cuss(?:ing)?|cursing|everyday (?:language|words|speech)|first name (?:terms|basis)|contractions|over (?:a )?(?:beer|coffee|pint)|talk normal(?:ly)?'
+  - setting: formality
+    said: casual?
+    negated: formal?
+    form: trait
+    phrases: ['chatty']
+
+  - setting: emotional_awareness
+    said: attentive
+    negated: task-focused
+    form: trait
+    phrases: ['empathetic|empathic|attentive|attuned|perceptive|emotionally (?:aware|intelligent|attuned|present|supportive|sensitive)|touchy feely']
+  - setting: emotional_awareness
+    said: attentive
+    negated: task-focused
+    phrases:
+      - '(?:notices?|noticing|picks? up(?: on)?|picking up on|senses?|recogni[sz]es?|can tell|spots?|realises?|realizes?|knows?|sees?|watch(?:es)? for|catch(?:es)?) (?:when|if|that|how|signs) (?:\w+ ){0,6}(?:stress(?:ed)?|tired|down|low|upset|overwhelmed|struggling|frustrated|anxious|sad|off|feeling|feel|exhausted|burn\w+|discouraged|spiral\w*|bad day|rough day|hard time|flagging|drained|panick\w+|not myself|fried)'
+      - '(?:notices?|noticing|picks? up on|attention to|sensitive to|aware of|mindful of|attuned to|tuned? in(?:to| to)?|acknowledges?|validates?|cares? about|responds? to|reads?|asks?(?: me)? about|asking about|comment(?:s|ing)? on|considers?|adapts? to|adjusts? to|eye on|talk about|discuss|analy[sz]e|manage|into) (?:my |the |how )(?:\w+ )?(?:moods?|feelings?|emotions?|emotional \w+|stress|energy|state of mind|wellbeing|frustration|i feel|i am (?:feeling|doing))'
+      - 'checks? (?:in )?on (?:me|how i|my (?:mood|feelings|wellbeing))|checks? in (?:with me|when|if)|checking in on|ask(?:s|ing)? (?:me )?how (?:i am|i feel|my day)|read(?:s|ing)? (?:the room|between the lines)'
+      - 'empathy|emotional (?:support|intelligence|awareness|check ins?|stuff|talk)|holds? space|feel (?:heard|understood|seen)|be sensitive|and sensitive|meet me where i am'
+      - '(?:if|when) i (?:seem|sound|look) (?:\w+ ){0,2}(?:stressed|tired|down|low|upset|overwhelmed|frustrated|anxious|sad|off|flat|discouraged)'
+      - '(?:if|when) i (?:am|get) (?:\w+ ){0,2}(?:stressed|tired|down|low|upset|overwhelmed|frustrated|anxious|sad|discouraged|struggling) (?:, )?(?:please )?(?:slow|ease|back off|go easy|notice|acknowledge|be gentle|check|say|ask)'
+  - setting: emotional_awareness
+    negated: task-focused
+    phrases: ['feelings|emotions|my mood|therapy speak|therapi[sz]e|psychoanaly[sz]e|hand ?holding|sympathy|(?:play|be my) therapist|how i feel']
+  - setting: emotional_awareness
+    said: task-focused
+    form: fixed
+    phrases:
+      - '(?:stick|sticks|keep|keeps) to (?:the )?(?:task|work|job|business|code|problem|topic)s?|stays? on (?:the )?(?:task|topic)|task (?:focused|oriented)|(?:all|strictly) business'
+      - '(?:focus|focuses|focused) (?:only |purely )?on the (?:task|work|job)|(?:leave|keep) (?:my |the )?(?:feelings|emotions|mood) (?:out|alone)|ignore (?:my|how i) (?:mood|feel|feelings|tone)|just (?:get|do) the (?:job|work|task)'
+
+  - {setting: relationship, said: partner, phrases: ['(?:thinking|thought|sparring|research|writing|brainstorming|creative) partner|sounding board|collaborator|co ?(?:author|writer|pilot)|pair programm\w+|think (?:\w+ )?with(?: me)?|bounce (?:\w+ )?(?:off|around)|(?:a|like a) (?:\w+ )?(?:colleague|peer)|rubber duck']}
+  - {setting: relationship, said: coach, phrases: ['(?:a|my) (?:\w+ )?(?:coach|mentor|tutor|teacher)(?= to| who| that| for| \W|$)(?<!am a coach)(?<!am a teacher)|(?:coach|mentor|tutor|teach) me|accountable|accountability']}
+  - {setting: relationship, said: companion, phrases: ['companion|confidante?|someone to (?:talk|chat) (?:to|with)|keeps? me company|(?:be|like|want|need) (?:a|my) (?:\w+ )?friend']}
+  - {setting: relationship, said: critic, phrases: ['(?:a|an|my) (?:\w+ )?(?:critic|reviewer|editor)(?= to| who| that| for| \W|$)(?<!am an editor)|(?:first|beta) reader|second pair of eyes|critique (?:my|them)|devil advocate']}
+  - {setting: relationship, said: assistant, phrases: ['(?:organi[sz]ed|executive|personal|admin|efficient) assistant|secretary|chief of staff|keeps? me organi[sz]ed|right hand|butler']}
+
+  - setting: evolution
+    said: stable
+    negated: adaptive
+    phrases: ['(?:stay|stays|remain|remains) (?:exactly )?(?:the same|consistent)|be (?:consistent|predictable)|same (?:way )?every (?:time|day|session)|(?:consistent|stable|fixed) (?:personality|character|voice)']
+  - setting: evolution
+    said: adaptive
+    negated: stable
+    phrases: ['(?:grow|grows|evolve|evolves|change|changes) (?:with me|over time|as we|as it)|adapts? (?:to me|over time|as)|gets? to know me|learns? (?:my (?:style|preferences|habits)|how i|what i like)|change (?:your|its) (?:personality|character)|drift']
+  - setting: evolution
+    said: provisional
+    phrases: ['(?:just|only|am) experimenting|(?:is|as) an experiment|trying (?:this|it|things) out|not sure (?:yet )?what i (?:want|need)|see (?:how it goes|what happens|what works)|figure (?:it|that) out as we go|playing around']
+
+  - {setting: memory, said: "yes", negated: "no", phrases: ['learns? from (?:your|its) (?:own )?mistakes|learns? (?:what works|how i (?:work|think|like)|my (?:style|preferences))|remembers? (?:my preferences|what works)|gets? to know me']}
+  - {setting: journal, said: "yes", negated: "no", phrases: ['(?:your|its) own (?:journal|diary|notebook)|(?:journal|diary) of (?:your|its) own']}
+  - {setting: sessions, said: "yes", negated: "no", phrases: ['session logs?|(?:log|record) (?:of )?(?:each|every|our) (?:sessions?|conversations?)|audit trail|work log|where we left off']}
+  - setting: relationships
+    said: "yes"
+    phrases: ['my (?:clients|customers|team|colleagues|coworkers|students|co ?authors|direct reports|contacts|stakeholders|collaborators)|(?:several|multiple|different) people|whole (?:family|team)']
+
+# For the embedder: a clause that no rule understands takes the value of the examples that it is clearly nearest to.
+# `none` holds requests that sound like voice wishes and are not.
+paraphrases:
+  warmth:
+    clinical: [Give me the answer and nothing else, Skip the friendly chatter, Keep replies bare and factual, "Don't try to be my friend", No need to be nice about it, I don't want to be entertained]
+    warm: [Be kind to me, Treat me with kindness and patience, I need a soft touch, Make me feel supported, Sound like you care about me, I do better with praise than scolding, "Don't be cold with me", Never scold or shame me]
+    playful: [Crack a joke now and then, Make me laugh, Bring a sense of humour, Be a bit of a clown, Be entertaining to talk to, "Don't be so serious", "Don't be boring"]
+  opinionatedness:
+    neutral: [Present the options and let me decide, Keep your views to yourself, Give me both sides evenly, "Don't tell me what to do", "Don't try to influence my decision", I don't want your opinion]
+    opinionated: [Tell me when I am wrong, Tell me if my idea is bad, Give me your honest opinion, Argue with my reasoning, Say which one you would choose, Point out the flaws in my thinking, I can take hard criticism, "Don't just agree with me", "Don't soften your criticism", "Don't tell me it's good when it isn't"]
+  formality:
+    formal: [Address me with proper courtesy, Write in a professional register, Speak as you would in a business letter, "Don't use slang", "Don't be overly familiar"]
+    casual: [Talk to me like a friend, Write the way people actually talk, Speak like we are mates at the pub, Keep the tone loose and relaxed, "Don't sound like a corporate email", No need to be formal]
+  emotional_awareness:
+    task-focused: [Concentrate on the work and leave my feelings alone, Just get on with the job, "Don't ask how I am feeling", I don't need emotional support]
+    attentive: [Notice when I am stressed, Be sensitive to my mood, Ease off when I am having a hard day, Ask how I am holding up, Tell when something is bothering me, "Don't ignore how I feel"]
+  none:
+    other: [Help me out, Tell me what is due today, Remind me about things, Ask me questions, Explain things step by step, Check my work for mistakes, Track my mood, Write down how I feel, Talk through my day, Give me ideas, Keep notes for me, Remember what I tell you, Write emails to clients, Keep in touch with friends, Keep me on track, Give me feedback on drafts, I feel stressed, Help me decide, Practise conversation with me, "Don't make things up", "Don't give me the answer", "Don't write it for me", "Don't let me forget", I don't know where to start, "Don't diagnose me"]

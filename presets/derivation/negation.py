@@ -1,0 +1,43 @@
+"""Whether a phrase in a sentence is asked for or refused. Works on the output of `words.plain`."""
+
+import re
+
+from presets.derivation.lexicon import pattern
+
+REACH = 9
+LIST_ITEM_WORDS = 3
+
+
+def is_negated(before: str, after: str = "") -> bool:
+    """Judge a phrase from the words of its sentence on either side of it."""
+    negated = _negated_by(before)
+    return negated or bool(pattern("refused_after").match(after.strip()))
+
+
+def _negated_by(before: str) -> bool:
+    before = pattern("not_negation").sub("~", " ".join(before.split()[-40:]))
+    scope = pattern("scope_end").split(before)[-1]
+    *earlier, last = scope.split(",")
+    if pattern("negator").search(last):
+        return _odd(last)
+    # "No jokes, puns or emoji" carries over its commas; "no jokes, warm and kind" does not.
+    items = [last, *reversed(earlier)]
+    for item in items:
+        if pattern("negator").search(item):
+            return _odd(item) and last.split()[-1:] in (["or"], ["nor"])
+        if len(item.split()) > LIST_ITEM_WORDS:
+            break
+    return False
+
+
+def _odd(clause: str) -> bool:
+    near = " ".join(clause.split()[-REACH:])
+    # "No jokes or no emoji" negates once for each; "never stop joking" twice over.
+    near = re.split(r"\b(?:and|or)\b(?= (?:no|not|never|do not|nothing|without)\b)", near)[-1]
+    return len(pattern("negator").findall(near)) % 2 == 1
+
+
+def in_negated_list(before: str, after: str) -> bool:
+    """The middle item of "no jokes, puns or emoji", which only the words after it show to be in a list."""
+    closes = re.match(r"(?:, (?:\w+ ){1,2})*(?:, )?n?or\b", after.strip() + " ")
+    return bool(closes) and before.rstrip().endswith(",") and _negated_by(f"{before} or")

@@ -1,0 +1,79 @@
+"""Brings the many ways of typing a thing to one form, for matching only. Files keep the original."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+
+from presets.derivation.lexicon import lexicon, word_list
+
+# Shorter words are too often one letter away from another real word, as "causal" is from "casual".
+SHORTEST_REPAIRED = 7
+ENDINGS = {"n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'ll": " will", "'d": " would"}
+
+
+@lru_cache(maxsize=4096)
+def plain(text: str) -> str:
+    """Lower case, no contractions or markup, and punctuation as words of its own."""
+    text = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    spellings = lexicon().spellings
+    text = re.sub(r"\w+(?:'\w+)?", lambda word: spellings.get(word[0], word[0]), text)
+    text = re.sub(r"(?<=\w)(?:n't|'m|'re|'ve|'ll|'d)\b", lambda ending: ENDINGS[ending[0]], text)
+    text = re.sub(r"\s-+\s|--+|[—–]", " ; ", text.replace("&", " and ")).replace("'s", "")
+    return " ".join(re.findall(r"c\+\+|c#|[^\W_]+|[,;:.!?()]", text))
+
+
+def stem(word: str) -> str:
+    word = re.sub(r"(?<=\w\w)ies$", "y", word)
+    word = re.sub(r"(?<=\w[^sui])s$", "", word)
+    word = re.sub(r"(?<=\w{3})iz(?=e|ing|ation)", "is", word)
+    return word.replace("our", "or") if len(word) > 5 and word.endswith("our") else word
+
+
+@lru_cache(maxsize=8192)
+def stems(text: str) -> tuple[str, ...]:
+    return tuple(stem(word) for word in plain(text).split())
+
+
+def mentions(text: str, phrases: Iterable[str]) -> bool:
+    padded = f" {' '.join(stems(text))} "
+    return any(f" {' '.join(stems(phrase))} " in padded for phrase in phrases)
+
+
+def _slips(word: str) -> Iterator[str]:
+    """A swapped, dropped or doubled letter, or a wrong vowel, anywhere but at the two ends."""
+    for at in range(1, len(word) - 1):
+        yield word[:at] + word[at + 1] + word[at] + word[at + 2 :]
+        yield word[:at] + word[at + 1 :]
+        yield word[:at] + word[at] + word[at:]
+        if word[at] in "aeiou":
+            yield from (word[:at] + vowel + word[at + 1 :] for vowel in "aeiou")
+
+
+@lru_cache(maxsize=8)
+def _repairs(vocabulary: frozenset[str]) -> dict[str, str]:
+    real = vocabulary | word_list("not_typos")
+    long_words = sorted(word for word in vocabulary if len(word) >= SHORTEST_REPAIRED)
+    return {slip: word for word in long_words for slip in _slips(word) if slip not in real}
+
+
+def repaired(words: Iterable[str], vocabulary: frozenset[str]) -> list[str]:
+    repairs = _repairs(vocabulary)
+    return [repairs.get(word, word) for word in words]
+
+
+@cache
+def wish_vocabulary() -> frozenset[str]:
+    phrases = " ".join(phrase for rule in lexicon().rules for phrase in rule.phrases)
+    return frozenset(re.findall(r"[a-z]+", phrases))
+
+
+def is_foreign(text: str) -> bool:
+    letters = [character for character in text if character.isalpha()]
+    words = re.findall(r"[^\W\d_]+", plain(text))
+    english = sum(word in word_list("english") for word in words)
+    other_script = sum(not unicodedata.name(letter, "").startswith("LATIN") for letter in letters)
+    if other_script > len(letters) * 0.3 and english < 2:
+        return True
+    foreign = sum(word in word_list("foreign") or not word.isascii() for word in words)
+    return foreign > english and (foreign >= 2 or (english == 0 and len(words) >= 4))

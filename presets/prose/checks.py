@@ -1,0 +1,61 @@
+"""The checks that any draft must pass, whether these templates wrote it or a language model did."""
+
+import re
+from collections import Counter
+
+from presets.derivation.records import IDENTITY, RECORD
+
+LONGEST_IDENTITY = 3500
+SHORTEST_SENTENCE = 4
+LABEL = re.compile(
+    r"\b(?:opinionatedness|emotional[ _-]awareness|task-focused|evolution model|personality (?:dimension|setting)s?"
+    r"|(?:warmth|formality) (?:dimension|level|setting|score|is set)|my (?:warmth|formality) is)\b"
+    r"|\b(?:warmth|formality|evolution|self_space|domain|preset)[*_`]*\s*[:=]\s*[*_`\"']*\s*[\w-]+\W*$"
+    r"|\b(?:warmth|formality)[*_`]*\s*[:=]",
+    re.IGNORECASE | re.MULTILINE,
+)
+# Ordinary words elsewhere, but in an identity they name the voice where they should show it.
+SELF_LABEL = re.compile(
+    r"\b(?:warmth|formality|opinionated|(?:I am|I'm|I’m) (?:an? )?(?:clinical|warm|playful|neutral|formal|casual))\b",
+    re.IGNORECASE,
+)
+PLACEHOLDER = re.compile(
+    r"\{\{.*?\}\}|\{%|\{[a-z_]+\}|\$\{?[a-z_]{3,}|\b(?:TODO|TBD|FIXME|XXX)\b|(?i:lorem ipsum)"
+    r"|(?i:(?<!\[)[\[<](?:insert|your|name|owner|agent|placeholder)\b[^\]>\n]*[\]>](?![(\]]))"
+)
+VALUES = re.compile(r"^#+ .*\b(?:values?|truths?|principles?|boundar(?:y|ies))\b.*\n+(?!#)\S", re.I | re.M)
+
+
+def problems(path: str, content: str) -> list[str]:
+    """What is wrong with a file, in sentences for its owner. Quotations are the owner's words, and are exempt."""
+    if not content.strip():
+        return [f"{path} is empty."]
+    if path == RECORD:
+        return []
+    text = re.sub(r"^>.*$", "", content, flags=re.MULTILINE)
+    title = re.match(r"# (?:Instructions for )?(.+)", text)
+    if title and (LABEL.search(title[1]) or SELF_LABEL.search(title[1]) or PLACEHOLDER.search(title[1])):
+        # An owner may call a soul "Warmth" or "TODO bot", but a name that is only a slot was left unfilled.
+        text = text if re.fullmatch(r"[\[{<$].*", title[1]) else text.replace(title[1], "Name")
+    found = []
+    if label := LABEL.search(text) or (path == IDENTITY and SELF_LABEL.search(text)):
+        found.append(f"{path} names a setting (“{label[0].strip()}”) where it should show it.")
+    if placeholder := PLACEHOLDER.search(text):
+        found.append(f"{path} has a placeholder left in it: “{placeholder[0]}”.")
+    counts = Counter(sentence.casefold() for sentence in sentences(text))
+    found += [f"{path} repeats the sentence “{sentence}”." for sentence, n in counts.items() if n > 1]
+    if path == IDENTITY:
+        if len(content) > LONGEST_IDENTITY:
+            found.append(f"{path} has {len(content):,} characters; keep it to {LONGEST_IDENTITY:,}.")
+        if not VALUES.search(text):
+            found.append(f"{path} has no core values under a heading about values, principles or boundaries.")
+        if not re.search(r"\bI\b", text):
+            found.append(f"{path} is not written in the first person.")
+    return found
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences of a file's body, without headings, markup or end marks."""
+    lines = (line.replace("**", "").lstrip("-* ") for line in text.splitlines() if not line.startswith("#"))
+    parts = (part.strip(" .!?") for line in lines for part in re.split(r"(?<=[.!?])\s+", line))
+    return [part for part in parts if len(part.split()) >= SHORTEST_SENTENCE]
