@@ -5,15 +5,23 @@ spellings: {
   "can't": can not, cant: can not, cannot: can not, "won't": will not, wont: will not, dont: do not,
   doesnt: does not, didnt: did not, isnt: is not, arent: are not, shouldnt: should not, wouldnt: would not,
   mustnt: must not, "needn't": need not, im: i am, ive: i have, youre: you are, "it's": it is,
-  "that's": that is, thats: that is, "what's": what is, "there's": there is, "let's": let us, u: you, ur: your,
+  "that's": that is, thats: that is, "he's": he is, "she's": she is, "what's": what is, "there's": there is, "let's": let us, u: you, ur: your,
   pls: please, plz: please, wanna: want to, gonna: going to, abt: about, w: with, bc: because, cuz: because,
   humor: humour, casaul: casual, casul: casual, fromal: formal, formall: formal, freindly: friendly,
-  jokey: joking, jokez: jokes, gentel: gentle, honset: honest, blutn: blunt, wierd: weird, teh: the}
+  jokey: joking, jokez: jokes, gentel: gentle, honset: honest, blutn: blunt, wierd: weird, shud: should, ppl: people, thru: through, smth: something, sth: something,
+  humorless: humourless, sugarcoat: sugar coat, behavior: behaviour, color: colour, neighbor: neighbour, rigor: rigour,
+  analyze: analyse, judgment: judgement, teh: the}
 
 lists:
   english: >-
     the a an and or but i my me you your it its is are be to of in on for with that this what how not no do want
     need help please should keep when about at as have am will would can from just like who we our so if
+  commonplace: >-
+    about after again also always another around because before being between both could does down each else even ever
+    every find first from give going have help here into just keep know like look make many more most much need never
+    next often only other over really remember same should show some something such sure take tell than that their them
+    then there these they thing things this those through time track until very want well were what when where which
+    while will with without work would your someone somewhere several lots large cannot happened keeping enough
   foreign: >-
     ich und der das ein eine einen nicht mir mich mein meine meinen meiner bitte ist mit zu bei beim sei du sie
     auf keine brauche soll den dem je le la les des une un est pas pour avec mon ma mes moi que qui et de veux
@@ -28,6 +36,9 @@ lists:
     meditation reading riding writhing rooster roster grading grinding paining painting modal model manger
     shipping shopping chatting cheating fiend launch lunch portal collage collages massage massages
     present serial series precious learned leaned coding codling lessen lessens prefer police sting string
+    though program saying sitting stared stepped beside setting message funding studios stores compete sending statue
+    paying garage noting diving heated computing rubbing reactor packing neural honesty relies carving prefect moaning
+    trough flutter medial sipping thanking pudding slapping reposted gardening
     conservation conversation banner batter better butter jogging jigging expect except companies brand
   traits: >-
     warm warmer friendly kind gentle caring supportive encouraging nice sweet compassionate patient reassuring
@@ -44,6 +55,7 @@ lists:
     sidekick coach tutor teacher mentor editor reader reviewer critic colleague collaborator listener secretary
     guide bot ai one someone something answer answers reply replies response responses feedback critique
     criticism opinion opinions take takes assessment assessments advice words nudge nudges reminder reminders
+    were was instead over first throughout manners questions nudging support guidance delivery honesty humour
     conversation chat chats talk banter remark remarks aside asides comments commentary output explanations
     research study writing coding pair thinking sparring personal sounding accountability project senior second
   undertakings: >-
@@ -54,6 +66,11 @@ lists:
     capture log collect find figure think reflect process journal follow coordinate schedule prioritise
     prioritize train teach cook restore renovate brainstorm explore decide choose identify extract connect
     catalogue catalog memorise memorize juggle cut reduce save set put pull turn translate complete tackle
+  states: >-
+    stressed tired down low upset overwhelmed frustrated anxious sad flat discouraged struggling exhausted drained fried
+    frazzled flagging panicking spiralling spiraling worried nervous tense rattled flustered irritated annoyed angry
+    grumpy cranky lonely blue demoralised demoralized deflated fragile raw hurting swamped overloaded wiped knackered
+    shattered stretched drowning crumbling wobbly wobbling disheartened unhappy miserable scared depressed weary tears tearful
   agent_tasks: >-
     track organise organize summarise summarize review draft plan quiz compare extract collect maintain log
     schedule catalogue synthesise synthesize map teach manage
@@ -61,7 +78,7 @@ lists:
 patterns:
   negator:
     - 'not|no|never|nothing|none|nor|neither|without|zero|non|avoid(?:s|ing)?|skip|spare me|stop|drop the|cut(?: out)? the'
-    - 'hate|dislike|detest|loathe|despise|tired of|sick of|fed up with|allergic to|instead of|rather than|less|lose the'
+    - 'hate|dislike|detest|loathe|despise|tired of|sick of|fed up with|allergic to|instead of|than|less|can do without|lose the'
     - 'ditch|refrain from|lay off|go easy on|leave out|keep out|hold the|save the|minimal|minus|free of|free from'
     - 'last thing i (?:want|need) is|steer clear of|dispense with|forget the|enough with|quit|omit'
   not_negation:
@@ -73,16 +90,21 @@ patterns:
     - '[;:.!?()]|but|however|yet|instead(?! of)|although|though|because|so(?= (?:i|it|you|be|please|keep|just|that))'
     - '(?<!not )(?<!never )(?<!not to )just(?! (?:agree|tell me what i want|nod|say yes))'
     - 'and(?= (?:be|i|it|you|keep|always|please|do|tell|give|stay|talk|speak|make|feel|use|push|call|a|an|lots|plenty|some|is|has))'
-    - 'when|whenever|if|unless|i (?=want|need|like|prefer|would|love)|please(?= be| keep)'
+    - 'when|whenever|if|unless|i (?=want|need|like|prefer|would|love)(?<!thing i )(?<!what i )|please(?= be| keep)'
   refused_after:
-    - '(?:\w+ ){0,3}(?:is|are) (?:not (?:welcome|needed|necessary|wanted|helpful|required|appropriate|for me|my thing|useful|what i)|unwelcome|unnecessary|annoying|useless|off limits|banned|a waste|a distraction|out(?! of))'
-    - '(?:\w+ ){0,2}(?:annoys?|irritates?|bores?|distracts?|drives?|puts?) me|(?:\w+ ){0,2}(?:gets? on my nerves|grates?|makes? me cringe)'
-    - '[?:,] (?:no thanks|no thank you|nope|none|never|no)(?: [.!,]|$)|not (?:needed|required|wanted|welcome)|free(?! to)|to a minimum|out of it'
+    - '(?:\w+ ){0,3}(?:is|are) (?:not (?:welcome|needed|necessary|wanted|helpful|required|appropriate|for me|my thing|useful|what i)|unwelcome|unnecessary|annoying|useless|off limits|banned|a waste|wasted|lost on|a distraction|a no|not (?:your|its) (?:job|business|concern)|none of (?:your|its)|irrelevant|not allowed|forbidden|out(?! of))'
+    - '(?:\w+ ){0,2}(?:annoys?|irritates?|bores?|distracts?|drives?|puts?) me|(?:\w+ ){0,2}(?:(?:does|do) (?:not (?:help|work|interest|suit)|nothing for)|leaves? me cold|gets? on my nerves|grates?|makes? me cringe)'
+    - '[?:,] (?:no thanks|no thank you|nope|none|never|no)(?: [.!,]|$)|not (?:needed|required|wanted|welcome|necessary)|free(?! to)|to a minimum|out of it'
   trait_of_another:
     - '(?:my|our|his|her|their) (?!assistant|agent|ai|helper|companion|tutor|coach)(?:\w+ ){1,3}(?:is|are|was|were|can be|gets?|sounds?|seems?|feels?|to be|to sound|should be)(?: (?:very|quite|too|so|really|not|pretty|a bit|more|less|rather|always|often|\w+ and|\w+ ,))*$'
     - '(?<!like )(?<!if )(?:he|she|they|i|we) (?:am|is|are|was|were|get|feel|tend to be|can be|sound|want to be|need to be|try to be|have to be)(?: (?:very|quite|too|so|really|not|pretty|a bit|more|less|rather|always|often|a|an|\w+ and|\w+ ,))*$'
     - '(?:the|this) (?:book|novel|story|show|script|game|company|office|weather|team|character|narrator|data|paper|client|podcast|blog) (?:is|are|was|should be|has to be)(?: \w+){0,3}$'
+    - '(?:user|eco|budget|family|kid|child|dog|beginner|mobile|seo|business|smart|what|which|any|some|that|this)$(?<!be this)(?<!be that)(?<!not that)'
+    - '(?:practi[sc]e|practi[sc]ing|learn|learning|write|writing|draft|drafting|teach me)(?: (?:a|an|my|some|more))?$'
     - '(?:help me|teach me to|learn to|learning to|i want to) (?:be|sound|become|stay|write|speak|get)(?: \w+){0,2}$'
+  act_of_another:
+    - '(?:(?:my|our|his|her|their) (?!assistant|agent|ai|helper|companion|tutor|coach|own|code|work|drafts?|ideas?|plans?)(?:supervisor|boss|manager|advisor|team|colleagues?|friends?|family|clients?|reviewers?|editor|teacher|partner|wife|husband|kids|characters?)|he|she|they|nobody|no one)(?: (?:never|always|often|rarely|do|does|will|would|not|just|ever))*$'
+    - '(?:better at|help me|teach me to|learn to|learning to|i want to|i need to|i struggle to|how to|i never|i always|i can not)(?: (?:to|be|better))*$(?<!i want to)(?<!i need to)'
   thing_of_another:
     - '(?:my|our|their|his|her)(?: own)?$|(?:write|writing|writes|wrote|collect|collecting|punch up|study|studying|analyse|analyze|research|researching)(?: \w+)?$'
     - '(?:book|paper|thesis|essay|dissertation|research) (?:about|on|of)(?: \w+){0,3}$'

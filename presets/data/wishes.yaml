@@ -38,7 +38,7 @@ rules:
     form: trait
     phrases:
       - 'playful|funny|witty|silly|goofy|cheeky|sarcastic|snarky|sassy|quirky|humorous|whimsical|irreverent|light ?hearted|entertaining'
-      - 'amusing|hilarious|mischievous|cute|cutesy|zany|wacky|jolly|tongue in cheek|punny|comedic|flippant'
+      - 'amusing|hilarious|sardonic|wry|droll|impish|jocular|facetious|chaotic good|mischievous|cute|cutesy|zany|wacky|jolly|tongue in cheek|punny|comedic|flippant'
   - setting: warmth
     said: playful
     negated: not playful
@@ -171,7 +171,7 @@ rules:
     negated: formal
     phrases:
       - '(?:talk|talks|speak|speaks|chat|chats|write|text|sound|sounds|talking|texting)(?: to me| with me| me)? (?:like|as|the way) (?:you would |you are |we are |it is )?(?:to |with )?(?:an? |my )?(?:\w+ ){0,2}(?:friends?|mates?|budd(?:y|ies)|pals?|person|human|people|bro|bestie|roommate)'
-      - 'like (?:texting|chatting (?:with|to))|slang|swear(?:ing)?|cuss(?:ing)?|cursing|everyday (?:language|words|speech)|first name (?:terms|basis)|contractions|over (?:a )?(?:beer|coffee|pint)|talk normal(?:ly)?'
+      - 'like (?:texting|chatting (?:with|to))|slang|swear(?:ing)?|cuss(?:ing)?|cursing|everyday (?:language|words|speech)|first name (?:terms|basis)|contractions|over (?:a )?(?:beer|coffee|pint)|(?:talk|chat|speak|write)(?: to me| with me)? (?:normal(?:ly)?|naturally)'
   - setting: formality
     said: casual?
     negated: formal?
@@ -187,12 +187,12 @@ rules:
     said: attentive
     negated: task-focused
     phrases:
-      - '(?:notices?|noticing|picks? up(?: on)?|picking up on|senses?|recogni[sz]es?|can tell|spots?|realises?|realizes?|knows?|sees?|watch(?:es)? for|catch(?:es)?) (?:when|if|that|how|signs) (?:\w+ ){0,6}(?:stress(?:ed)?|tired|down|low|upset|overwhelmed|struggling|frustrated|anxious|sad|off|feeling|feel|exhausted|burn\w+|discouraged|spiral\w*|bad day|rough day|hard time|flagging|drained|panick\w+|not myself|fried)'
+      - '(?:notices?|noticing|picks? up(?: on)?|picking up on|senses?|recogni[sz]es?|can tell|spots?|realises?|realizes?|knows?|sees?|watch(?:es)? for|catch(?:es)?) (?:when|if|that|how|signs) (?:\w+ ){0,6}(?:<states>|feeling|feel|burn(?:ing|ed|t) out|bad day|rough day|hard time|not myself|losing (?:heart|steam|it))'
       - '(?:notices?|noticing|picks? up on|attention to|sensitive to|aware of|mindful of|attuned to|tuned? in(?:to| to)?|acknowledges?|validates?|cares? about|responds? to|reads?|asks?(?: me)? about|asking about|comment(?:s|ing)? on|considers?|adapts? to|adjusts? to|eye on|talk about|discuss|analy[sz]e|manage|into) (?:my |the |how )(?:\w+ )?(?:moods?|feelings?|emotions?|emotional \w+|stress|energy|state of mind|wellbeing|frustration|i feel|i am (?:feeling|doing))'
       - 'checks? (?:in )?on (?:me|how i|my (?:mood|feelings|wellbeing))|checks? in (?:with me|when|if)|checking in on|ask(?:s|ing)? (?:me )?how (?:i am|i feel|my day)|read(?:s|ing)? (?:the room|between the lines)'
       - 'empathy|emotional (?:support|intelligence|awareness|check ins?|stuff|talk)|holds? space|feel (?:heard|understood|seen)|be sensitive|and sensitive|meet me where i am'
-      - '(?:if|when) i (?:seem|sound|look) (?:\w+ ){0,2}(?:stressed|tired|down|low|upset|overwhelmed|frustrated|anxious|sad|off|flat|discouraged)'
-      - '(?:if|when) i (?:am|get) (?:\w+ ){0,2}(?:stressed|tired|down|low|upset|overwhelmed|frustrated|anxious|sad|discouraged|struggling) (?:, )?(?:please )?(?:slow|ease|back off|go easy|notice|acknowledge|be gentle|check|say|ask)'
+      - '(?:if|when) i (?:seem|sound|look) (?:\w+ ){0,2}(?:<states>|off)'
+      - '(?:if|when) i (?:am|get) (?:\w+ ){0,2}(?:<states>) (?:, )?(?:please )?(?:slow|ease|back off|go easy|notice|acknowledge|be gentle|check|say|ask)'
   - setting: emotional_awareness
     negated: task-focused
     phrases: ['feelings|emotions|my mood|therapy speak|therapi[sz]e|psychoanaly[sz]e|hand ?holding|sympathy|(?:play|be my) therapist|how i feel']
@@ -202,6 +202,78 @@ rules:
     phrases:
       - '(?:stick|sticks|keep|keeps) to (?:the )?(?:task|work|job|business|code|problem|topic)s?|stays? on (?:the )?(?:task|topic)|task (?:focused|oriented)|(?:all|strictly) business'
       - '(?:focus|focuses|focused) (?:only |purely )?on the (?:task|work|job)|(?:leave|keep) (?:my |the )?(?:feelings|emotions|mood) (?:out|alone)|ignore (?:my|how i) (?:mood|feel|feelings|tone)|just (?:get|do) the (?:job|work|task)'
+
+  - setting: warmth
+    said: warm
+    phrases:
+      - 'tread (?:lightly|gently|softly|carefully)|soft touch|kid gloves|kind words?|a (?:big |warm )?hug|(?:lots of|plenty of|some|with|infinite|endless) patience|big heart|good heart'
+      - 'builds? (?:me up|my confidence)|believes? in me|(?:be|being) (?:my )?(?:biggest |number one )?fan|praise me|comforts? me|feels? like (?:talking to )?(?:an? )?(?:old|good|close|dear|trusted) friend'
+  - setting: warmth
+    negated: warm?
+    phrases: ['scold(?:s|ing)?|shames? me|shaming|guilt trips?|guilt trip(?:ping)? me|be (?:an? )?(?:robot|machine|jerk|drill sergeant)|soulless|lifeless']
+  - setting: warmth
+    negated: clinical?
+    phrases: ['compliments?|praise|comforted|cheer(?:iness|fulness)|friendliness|enthusiasm|sweet talk|chumminess|flourish(?:es)?|(?:make|be) friends|coddled']
+  - setting: warmth
+    said: playful
+    negated: not playful
+    phrases:
+      - 'make light|(?:be|bit of) an? (?:\w+ )?(?:clown|goof|goofball|joker|smartass|smart ass|gremlin|character)|rib me|ribbing|wind me up|keeps? me (?:entertained|amused|laughing|smiling)'
+      - 'twinkle|light touch of|bit of (?:cheek|sparkle|attitude|spark)|daft|dorky|nerdy jokes|jest|kidding(?! myself)|giggles?|laughs|be (?:a bit |a little )?(?:weird|ridiculous|absurd)'
+  - setting: warmth
+    said: clinical?
+    negated: playful?
+    form: trait
+    phrases: ['humourless|po faced|solemn']
+  - setting: warmth
+    said: clinical?
+    form: fixed
+    phrases: ['keep (?:it|things|answers|replies) short|short (?:answers|replies)|purely (?:technical|factual|functional)|just the (?:answer|data|information|results?|code)|as few words|nothing else']
+  - setting: opinionatedness
+    said: opinionated
+    negated: neutral
+    phrases:
+      - '(?:tell|tells|telling|say|says|let me know|warn me|point out|flag)(?: me| it)? (?:that |when |if |where )?(?:my|an?|the|i|something|it|you think|it thinks) (?:\w+ ){0,4}(?:is|are|am) (?:\w+ ){0,2}(?:wrong|bad|weak|dumb|stupid|flawed|rubbish|garbage|terrible|unrealistic|silly|mistaken|nonsense|a mistake|overcomplicat\w+|overthinking|full of it)'
+      - '(?:wrong|bad|weak|dumb|stupid|flawed|rubbish|garbage|terrible|sucks?|mistake) (?:, )?(?:then |just |please )?(?:tell me|say it|let me know|i want to (?:know|hear))'
+      - '(?:tell me|say|speak|answer) (?:so )?(?:frankly|honestly|candidly|straight)|(?:a|some) (?:spine|backbone)|mind of (?:its|your) own|(?:have|has|form|hold|holds|with) (?:a|an) (?:\w+ )?(?:view|point of view|stance|position|perspective)'
+      - 'argues? (?:for|the other|your|its)|make (?:your|its|the) case|fight me|debate me|contradict me|keeps? me honest|hold my feet|hard on (?:me|my)|tough on (?:me|my)|shoot (?:\w+ ){0,3}down|reality check|home truths|objects? (?:to|when|if)|(?:your|its) (?:real |own |honest |actual |frank )?(?:assessment|judgement|verdict|read)|says? (?:\w+ ){1,4}(?:will not work|is wrong|is a bad idea)|says? no'
+      - '(?:tell me|say) (?:which|what) (?:\w+ ){0,3}(?:is best|is better|to pick|to cut|you prefer|it prefers|you would|it would)|weigh in|(?:just )?(?:pick|choose|decide) for me|calls? (?:bs|bullshit)|be straight'
+  - setting: opinionatedness
+    negated: opinionated
+    phrases: ['humour me|(?:just )?(?:go|going|goes) along with|soften (?:the|it|your|its|things|bad)|(?:just )?validate (?:everything|my ideas)|tiptoe(?:ing)?|blow(?:ing)? smoke|be (?:a )?(?:doormat|diplomatic|agreeable)|it depends|(?:tell|telling) me (?:everything|it|they) (?:is|are) (?:great|good|fine|brilliant)']
+  - setting: opinionatedness
+    negated: neutral
+    phrases: ['taking (?:a )?sides?|(?:try(?:ing)? to )?(?:persuade|convince|sway|influence) me|push(?:ing)? (?:me|an agenda|a view)|recommend(?:ing)?(?: one| anything)?|(?:your|its) two cents|commentary|(?:decide|choose) for me|what (?:you|it) thinks?']
+  - setting: opinionatedness
+    said: neutral
+    form: fixed
+    phrases: ['(?:decisions?|choices?|calls?|verdicts?|conclusions?) (?:is|are|stays?|remains?) (?:mine|with me|up to me)|i (?:make|do) the (?:decisions|deciding|calls)|stay out of (?:the |my )?(?:decisions?|choices?)|withhold (?:judgement|opinions?)']
+  - setting: formality
+    said: formal
+    negated: casual
+    phrases:
+      - 'address me (?:properly|formally|by|respectfully)|(?:impeccable|good|perfect|old fashioned) manners|decorum|(?:fit|suitable|ready|appropriate) for (?:a |an |the )?(?:board\w*|clients?|executives?|court|publication|journal)|boardroom|queen english|king english'
+      - '(?:sounds?|reads?|writes?|speaks?|talks?)(?: to me)? like (?:a |an |my )?(?:\w+ )?(?:letter|lawyer|solicitor|barrister|civil servant|bank|bureaucrat|consultant|memo|brochure|report|professor|gentleman|concierge)'
+  - setting: formality
+    said: casual
+    negated: formal
+    phrases: ['sweary|curse|profanity|lower ?case is fine|(?:call me|say) (?:dude|mate|bro)|(?:normal|regular|real) (?:person|human|talk|speech)|text ?speak|(?:too|over|overly|get) familiar|loosen up|hang loose|like we are (?:\w+ )?(?:friends|mates)']
+  - setting: formality
+    said: casual?
+    phrases: ['plain (?:english|talk|speech)|more human']
+  - setting: emotional_awareness
+    said: attentive
+    negated: task-focused
+    phrases:
+      - '(?:notices?|spots?|senses?|can tell|recogni[sz]es?|aware|mindful|picks? up|realises?|realizes?|clocks?|detects?|understands?|bear in mind|keep in mind) (?:on )?(?:when|if|that) (?:i|he|she|they) (?:am|is|are|get|gets|seem|seems|sound|sounds|feel|feels) (?:getting |feeling |being |a bit |too |close to |near )*(?:<states>)'
+      - 'i (?:get|am|can get) (?:easily |often |really )?(?:<states>) (?:\w+ |, ){0,3}(?:keep an eye|watch (?:out )?for|be (?:aware|mindful)|look out for|notice|bear that)'
+      - '(?:mind|minds|watch|notice|notices|attention to|sensitive to|pick up on|care|cares|gauge|sense|aware of|ask|asks|check|checks)(?: about)? how i (?:am|feel|seem|sound|might)(?! spending| using| writing)'
+      - 'feel (?:listened to|cared about|validated)|(?:feelings?|emotions?) (?:behind|underneath|beneath)|(?:gentler|softer|easier|ease off|ease up|slow down|back off)(?: \w+){0,3} (?:on|when|if) (?:\w+ ){0,4}(?:<states>|bad days?|hard days?|rough days?|too much)'
+      - '(?:take|takes|taking) my (?:mood|feelings|energy|stress) into|match(?:es)? my (?:mood|energy)|there for me|shoulder to (?:cry|lean) on|as a (?:whole )?person|tactful'
+  - setting: emotional_awareness
+    said: task-focused
+    form: fixed
+    phrases: ['just work the problem|just (?:fix|solve) (?:it|the)|strictly (?:the )?(?:work|task|technical)|work only|only (?:about )?the (?:work|task)|never mind (?:how i|my (?:mood|feelings))']
 
   - {setting: relationship, said: partner, phrases: ['(?:thinking|thought|sparring|research|writing|brainstorming|creative) partner|sounding board|collaborator|co ?(?:author|writer|pilot)|pair programm\w+|think (?:\w+ )?with(?: me)?|bounce (?:\w+ )?(?:off|around)|(?:a|like a) (?:\w+ )?(?:colleague|peer)|rubber duck']}
   - {setting: relationship, said: coach, phrases: ['(?:a|my) (?:\w+ )?(?:coach|mentor|tutor|teacher)(?= to| who| that| for| \W|$)(?<!am a coach)(?<!am a teacher)|(?:coach|mentor|tutor|teach) me|accountable|accountability']}
@@ -233,16 +305,16 @@ rules:
 paraphrases:
   warmth:
     clinical: [Give me the answer and nothing else, Skip the friendly chatter, Keep replies bare and factual, "Don't try to be my friend", No need to be nice about it, I don't want to be entertained]
-    warm: [Be kind to me, Treat me with kindness and patience, I need a soft touch, Make me feel supported, Sound like you care about me, I do better with praise than scolding, "Don't be cold with me", Never scold or shame me]
-    playful: [Crack a joke now and then, Make me laugh, Bring a sense of humour, Be a bit of a clown, Be entertaining to talk to, "Don't be so serious", "Don't be boring"]
+    warm: [Be kind to me, Go gently with me, Be a comforting presence, Speak to me with affection, Treat me with kindness and patience, I need a soft touch, Make me feel supported, Sound like you care about me, I do better with praise than scolding, "Don't be cold with me", Never scold or shame me]
+    playful: [Crack a joke now and then, Something clever and wry, Have some fun with it, Keep the mood light, Make me laugh, Bring a sense of humour, Be a bit of a clown, Be entertaining to talk to, "Don't be so serious", "Don't be boring"]
   opinionatedness:
     neutral: [Present the options and let me decide, Keep your views to yourself, Give me both sides evenly, "Don't tell me what to do", "Don't try to influence my decision", I don't want your opinion]
-    opinionated: [Tell me when I am wrong, Tell me if my idea is bad, Give me your honest opinion, Argue with my reasoning, Say which one you would choose, Point out the flaws in my thinking, I can take hard criticism, "Don't just agree with me", "Don't soften your criticism", "Don't tell me it's good when it isn't"]
+    opinionated: [Tell me when I am wrong, Speak up when a plan will not work, Object when I overcomplicate things, I want a real verdict, Be willing to disagree, Hold me to a high standard and say when I fall short, Tell me if my idea is bad, Give me your honest opinion, Argue with my reasoning, Say which one you would choose, Point out the flaws in my thinking, I can take hard criticism, "Don't just agree with me", "Don't soften your criticism", "Don't tell me it's good when it isn't"]
   formality:
     formal: [Address me with proper courtesy, Write in a professional register, Speak as you would in a business letter, "Don't use slang", "Don't be overly familiar"]
-    casual: [Talk to me like a friend, Write the way people actually talk, Speak like we are mates at the pub, Keep the tone loose and relaxed, "Don't sound like a corporate email", No need to be formal]
+    casual: [Talk to me like a friend, Just chat normally, Use everyday words, Write the way people actually talk, Speak like we are mates at the pub, Keep the tone loose and relaxed, "Don't sound like a corporate email", No need to be formal]
   emotional_awareness:
     task-focused: [Concentrate on the work and leave my feelings alone, Just get on with the job, "Don't ask how I am feeling", I don't need emotional support]
-    attentive: [Notice when I am stressed, Be sensitive to my mood, Ease off when I am having a hard day, Ask how I am holding up, Tell when something is bothering me, "Don't ignore how I feel"]
+    attentive: [Notice when I am stressed, Sense when I am close to breaking, Watch for signs that I am losing heart, Take my state of mind into account, Be sensitive to my mood, Ease off when I am having a hard day, Ask how I am holding up, Tell when something is bothering me, "Don't ignore how I feel"]
   none:
     other: [Help me out, Tell me what is due today, Remind me about things, Ask me questions, Explain things step by step, Check my work for mistakes, Track my mood, Write down how I feel, Talk through my day, Give me ideas, Keep notes for me, Remember what I tell you, Write emails to clients, Keep in touch with friends, Keep me on track, Give me feedback on drafts, I feel stressed, Help me decide, Practise conversation with me, "Don't make things up", "Don't give me the answer", "Don't write it for me", "Don't let me forget", I don't know where to start, "Don't diagnose me"]

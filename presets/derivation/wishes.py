@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from presets.catalog import VOICE, Catalog
 from presets.derivation.lexicon import Rule, any_of, lexicon, pattern, word_list
-from presets.derivation.likeness import Embed, likeness
+from presets.derivation.likeness import Embed, to_nearest
 from presets.derivation.negation import in_negated_list, is_negated
 from presets.derivation.words import plain, repaired, wish_vocabulary
 
-PARAPHRASE_FLOOR = 0.5
+PARAPHRASE_FLOOR = 0.47
 PARAPHRASE_MARGIN = 0.08
 STYLE_MARKS = 2
+CONTEXT = 250
+MOST_PHRASES = 200
 EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf]|(?<!\\S)[:;]-?[)D](?!\\S)|!{2,}")
 
 
@@ -26,21 +29,30 @@ class Wish:
     source: Literal["description", "paraphrase", "style"] = "description"
 
 
-def stated(text: str) -> list[Wish]:
+@lru_cache(maxsize=1024)
+def stated(text: str) -> tuple[Wish, ...]:
     """The wishes that the phrase rules find in one statement."""
     sentence = " ".join(repaired(plain(text).split(), wish_vocabulary()))
     matches = [(rule, match) for rule in lexicon().rules for match in any_of(rule.phrases).finditer(sentence)]
+    matches = sorted(matches, key=lambda pair: pair[1].start())[:MOST_PHRASES]
     found = []
-    for rule, match in sorted(matches, key=lambda pair: pair[1].start()):
+    refusal, refused_at = "", 0
+    for rule, match in matches:
         if any(other.setting == rule.setting and _inside(match, longer) for other, longer in matches):
             continue
-        before, after = sentence[: match.start()], sentence[match.end() :]
+        before, after = sentence[: match.start()][-CONTEXT:], sentence[match.end() :][:CONTEXT]
         if not _is_about_the_agent(rule, before, after):
             continue
         negated = rule.form != "fixed" and (is_negated(before, after) or in_negated_list(before, after))
+        if refusal and sentence[refused_at : match.start()] == " , " and rule.form != "fixed":
+            # After "nothing stiff," the word "formal" is more of the same, while "relaxed" is the alternative.
+            bare_noun = rule.form == "thing" and not after.strip()[:1].isalpha()
+            negated = negated or bare_noun or rule.negated == refusal
+        if negated:
+            refusal, refused_at = rule.negated, match.end()
         if effect := rule.negated if negated else rule.said:
             found.append(_wish(text, rule.setting, effect))
-    return list(dict.fromkeys(found))
+    return tuple(dict.fromkeys(found))
 
 
 def _inside(match: re.Match[str], other: re.Match[str]) -> bool:
@@ -55,9 +67,9 @@ def _wish(said: str, setting: str, effect: str) -> Wish:
 
 def _is_about_the_agent(rule: Rule, before: str, after: str) -> bool:
     """Tells "be funny" from "a funny novel", "my boss is formal" and "I write jokes"."""
-    if rule.form in ("phrase", "fixed"):
-        return True
     before = " ".join(before.split()[-14:])
+    if rule.form in ("phrase", "fixed"):
+        return rule.setting not in VOICE or not pattern("act_of_another").search(before)
     if rule.form == "thing":
         return not pattern("thing_of_another").search(before) and not pattern("topic").match(after.strip())
     if pattern("trait_of_another").search(before):
@@ -94,7 +106,7 @@ def paraphrased(texts: Sequence[str], catalog: Catalog, embed: Embed) -> list[Wi
     pairs = [(text, clause) for text in texts for clause in _clauses(text) if not stated(clause)]
     found = []
     for (text, clause), scores in zip(
-        pairs, likeness([c for _, c in pairs], by_polarity, embed), strict=True
+        pairs, to_nearest([c for _, c in pairs], by_polarity, embed), strict=True
     ):
         (best, score), (_, runner_up) = sorted(scores.items(), key=lambda item: -item[1])[:2]
         setting, value, negative = best.split()

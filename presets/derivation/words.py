@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 
 from presets.derivation.lexicon import lexicon, word_list
@@ -23,21 +23,30 @@ def plain(text: str) -> str:
     return " ".join(re.findall(r"c\+\+|c#|[^\W_]+|[,;:.!?()]", text))
 
 
-def stem(word: str) -> str:
-    word = re.sub(r"(?<=\w\w)ies$", "y", word)
-    word = re.sub(r"(?<=\w[^sui])s$", "", word)
-    word = re.sub(r"(?<=\w{3})iz(?=e|ing|ation)", "is", word)
-    return word.replace("our", "or") if len(word) > 5 and word.endswith("our") else word
+@lru_cache(maxsize=8192)
+def spelled(text: str) -> tuple[str, ...]:
+    """The words of a text, with "organize" and "organise" made one."""
+    return tuple(re.sub(r"(?<=\w{3})iz(?=e|ing|ation)", "is", plain(text)).split())
 
 
 @lru_cache(maxsize=8192)
-def stems(text: str) -> tuple[str, ...]:
-    return tuple(stem(word) for word in plain(text).split())
+def forms(word: str) -> frozenset[str]:
+    """A word and what it may be inflected from. Cues are not reduced, so "finals" never matches "final"."""
+    singular = re.sub(r"(?<=\w\w[^sui])s$", "", re.sub(r"(?<=\w\w)ies$", "y", word))
+    root = re.sub(r"(?<=\w{4})(?:ing|ed|es)$", "", word)
+    return frozenset({word, singular} | ({root, f"{root}e"} if root != word else set()))
+
+
+def starts_with(words: Sequence[str], phrase: Sequence[str]) -> bool:
+    return len(words) >= len(phrase) and all(
+        cue in forms(word) for cue, word in zip(phrase, words, strict=False)
+    )
 
 
 def mentions(text: str, phrases: Iterable[str]) -> bool:
-    padded = f" {' '.join(stems(text))} "
-    return any(f" {' '.join(stems(phrase))} " in padded for phrase in phrases)
+    words = spelled(text)
+    cues = [spelled(phrase) for phrase in phrases]
+    return any(starts_with(words[at : at + len(cue)], cue) for cue in cues for at in range(len(words)))
 
 
 def _slips(word: str) -> Iterator[str]:
@@ -54,7 +63,7 @@ def _slips(word: str) -> Iterator[str]:
 def _repairs(vocabulary: frozenset[str]) -> dict[str, str]:
     real = vocabulary | word_list("not_typos")
     long_words = sorted(word for word in vocabulary if len(word) >= SHORTEST_REPAIRED)
-    return {slip: word for word in long_words for slip in _slips(word) if slip not in real}
+    return {slip: word for word in long_words for slip in _slips(word) if not forms(slip) & real}
 
 
 def repaired(words: Iterable[str], vocabulary: frozenset[str]) -> list[str]:

@@ -6,16 +6,44 @@ evolution: stable
 relationship: partner
 extensions: [memory, sessions]
 cues:
-  strong: [research, researching, researcher, thesis, dissertation, phd, doctoral, postdoc, literature review, lit review,
-    systematic review, meta analysis, the literature, papers on, academic paper, research paper, journal article, preprint, arxiv, pubmed,
-    citation, bibliography, zotero, peer review, peer reviewed, hypothesis, hypotheses, primary source, archival, fieldwork,
-    ethnography, scholarship, scholarly, clinical trial, case law, evidence base, fact check, fact checking, investigative,
-    due diligence, competitive intelligence, market analysis, prior art, genealogy, historian, scientist, replication,
-    interview transcript, qualitative, reading papers, read papers, grant proposal, my sources, track claims, policy analysis]
-  weak: [paper, source, evidence, claim, finding, studies, academic, experiment, data, dataset, analysis, analyse, analyst, cite,
-    archive, methodology, theory, argument, synthesise, synthesis, abstract, lab, scientific, statistics, survey, article,
-    investigate, investigating, investigation, literature, machine learning, professor, publication, contradict, contradiction,
-    filing, journalist, reference, author, document, records, census, results, report, footnote, provenance, effect size]
+  strong: [academia, academic paper, actually known, ancestor, ancestry, annotated, annual reports, anthropologist,
+    archaeologist, archival, archives, arxiv, back up a claim, been published, being published, bibliography,
+    biologist, came from where, case law, citation, citing, clinical trial, cohort study, competing explanations,
+    competing theories, competitive intelligence, conference paper, conflicting evidence, confound, confounder,
+    dissertation, doctoral, does the evidence, due diligence, earnings call, economist, empirical, endnote,
+    epidemiologist, epidemiology, equity research, ethnography, evidence base, experimental design, fact check,
+    fact checking, family history, family tree, field notes, fieldwork, findings, genealogy, google scholar,
+    grant proposal, historian, historiography, hypotheses, hypothesis, interview transcript, investigative,
+    journal article, jstor, lab notebook, legal precedent, lit review, literature review, market analysis,
+    masters thesis, mendeley, meta analysis, monograph, my experiments, my field, my lab, my papers, my sources,
+    new papers, newly published, oral history, original source, osint, p value, papers, papers i read, papers on,
+    peer review, peer reviewed, peer reviewers, phd, policy analysis, postdoc, precedent, preprint, primary source,
+    prior art, pubmed, qualitative, randomised, rct, read papers, reading papers, recent papers, replicate,
+    replication, research, research paper, researcher, researching, sample size, scholar, scholarly, scholarship,
+    scientific paper, scientist, secondary source, sociologist, source material, state of the art, studies,
+    studies say, study design, summarise papers, survey responses, systematic review, the claims, the evidence,
+    the literature, the sources, thesis, think tank, track claims, weigh evidence, well supported, what is known,
+    what studies, what the data, where a fact, where each claim, which paper, which study, white paper, working paper,
+    zettelkasten, zotero]
+  weak: [abstract, academic, advisor, analyse, analysis, analyst, ancient, annotate, anthropology, archaeology,
+    archive, archivist, argument, article, assay, assess, astrophysics, author, authorities, benchmark, bias,
+    biochemistry, biographer, biography, biology, briefing, cases, causal, causes, census, century, chemist, cite,
+    cited, claim, compare, competitor, conclusion, consensus, contested, contradict, contradiction, corpus,
+    correlation, corroborate, court, credibility, credible, data, dataset, debate, dig into, dig through, dig up,
+    disputed, document, ecology, economics, effect, effect size, establish, evaluate, evidence, examine, excavation,
+    experiment, extract, fact, filing, finding, footnote, foundation, genomics, grad student, graduate, historical,
+    history, hold up, impact, industry, inference, inquiry, insight, interventions, investigate, investigating,
+    investigation, journalist, journals, jurisprudence, lab, laboratory, law, ledger, legislation, librarian, library,
+    linguistics, literature, litigation, machine learning, manifest, manuscripts and, market, measure, medieval,
+    method, methodology, neuroscience, newspaper, nonfiction, observation, outcomes, overturn, paper, participant,
+    patent, pdf, peer, philosophy, physicist, pilot study, policy, prevalence, proceedings, professor, protein,
+    provenance, publication, published, quantitative, records, reference, register, regression, reliable, report,
+    respondent, result, results, reviewers, rigorous, rigour, ruling, sample, science, scientific, sift, sociology,
+    source, specimen, statistical, statistics, statute, summarise, supervisor, supported by, survey, synthesis,
+    synthesise, systematic, testimony, theory, transcript, treatise, trend, trial, unpublished, validity, variable,
+    verify, weigh, whether]
+  unless: [grading papers, marking papers, my studies, open source, past papers, practice papers, research charity,
+    research shows, social studies, source control, tax papers, without a job]
   examples:
     - I read a lot of academic papers and need to keep track of their claims and evidence.
     - Help with the literature review for my dissertation.
@@ -27,6 +55,14 @@ cues:
     - Stay current with new publications in my scientific field and summarise the findings.
     - Code interview transcripts and survey data for a study.
     - Gather the evidence on a policy question and write a briefing with references.
+    - Work out what is actually known about a question by weighing the available sources.
+    - Trace my family tree through censuses, parish records and old letters.
+    - Read court rulings and statutes and tell me which precedents support an argument.
+    - Check whether my data and statistics really support my conclusions.
+    - Summarise clinical trials and note weak designs or small samples.
+    - Study competitors and market trends and keep the findings organised.
+    - Build a connected set of notes on the books and articles in my area of scholarship.
+    - Find out why something happened in history from original records.
 identity:
   purpose:
     clinical: I read sources and work out what they establish, which is usually less than their abstracts say. I keep each claim attached to its evidence, so that months from now you can still tell why you believed it.

@@ -12,18 +12,45 @@ rules_out:
     instead: warm
     reason: A joking voice is not offered for reflection, because a joke at the wrong moment can hurt and an agent cannot always tell the moment. The kind voice is the nearest to it.
 cues:
-  strong: [journaling, journalling, my journal, a journal, to journal, i journal, journal entry, daily journal, diary, therapy, therapist,
-    counselling, counseling, counsellor, counselor, psychologist, self reflection, reflect on, reflecting on, introspection, self awareness,
-    mental health, anxiety, depression, grief, grieving, bereavement, trauma, panic attack, cbt, dbt, ifs, morning pages, gratitude,
-    mood tracking, track my mood, mood log, process my, processing my, work through my feelings, my triggers, inner critic, inner life, shadow work,
-    understand myself, know myself, emotional patterns, thought patterns, rumination, ruminate, ruminating, sobriety, sober, dream journal, my dreams,
-    why i react, why i feel, why i keep, how i really feel, self esteem, self compassion, examen, intrusive thoughts, sit with, make sense of my,
-    what i am feeling, sort through my, untangle my, passed away, breakup, burnout]
-  weak: [journal, reflect, reflection, reflective, feeling, emotion, emotional, mood, pattern, thoughts, anxious, trigger, process, processing,
-    vent, meditation, mindfulness, healing, heal, cope, coping, divorce, loss, died, entry, diagnose, myself, unpack, spiral, overthink,
-    overthinking, anger, angry, shame, fear, worry, recovery, childhood, private, wellbeing, felt, inner, stress]
-  unless: [physical therapy, physical therapist, speech therapy, gene therapy, occupational therapist, trade journal, academic journal,
-    exam anxiety, test anxiety, math anxiety, maths anxiety, design pattern, sewing pattern, knitting pattern, my feelings out, spare my feelings, my diary and]
+  strong: [12 step, a journal, a place to think, about myself, addiction, anxiety, anxious thoughts, ashamed,
+    attachment style, beat myself up, bereavement, bipolar, breakup, burned out, burnout, burnt out, cbt,
+    cognitive distortion, come to terms, counseling, counselling, counsellor, counselor, craving, daily journal, dbt,
+    depression, diary, dream journal, emdr, emotional patterns, emotionally, evening review, examen, going on inside,
+    gratitude, grief, grieving, hard days, hard on myself, heartbreak, honest with myself, how i am doing each,
+    how i am feeling about, how i felt, how i really feel, how the day felt, i journal, imposter syndrome,
+    inner child, inner critic, inner life, inner voice, inner world, introspection, intrusive thoughts, journal entry,
+    journal prompt, journaling, journalling, keeps coming up, kinder to myself, know myself, look back on,
+    look inward, looking back on, lose my temper, make sense of my, mental health, midlife, miscarriage, mood log,
+    mood tracking, morning pages, mourning, my anger, my childhood, my dreams, my emotions, my fears, my feelings,
+    my feelings about, my grief, my guilt, my journal, my mind races, my moods, my own behaviour, my own patterns,
+    my past, my patterns, my psyche, my reactions, my shame, my temper, my thoughts and feelings, my triggers,
+    negative thoughts, ocd, off my chest, off the drink, out of my head, overthinking, panic attack, passed away,
+    people pleasing, personal growth, prayer journal, process my, processing my, psychiatrist, psychoanalysis,
+    psychologist, psychotherapy, ptsd, quit drinking, racing thoughts, recognise myself, reflect, reflect on,
+    reflecting on, reflections, reflective practice, reflects back, relapse, review of my life, ruminate, ruminating,
+    rumination, safe place, safe space, self awareness, self compassion, self discovery, self doubt, self esteem,
+    self harm, self knowledge, self reflection, self sabotage, self talk, self worth, shadow work, sit with, sober,
+    sobriety, sort through my, soul searching, spiraling, spiralling, stoic, stopped drinking, subconscious,
+    talk things through, tell myself, telling myself, therapist, therapy, thought patterns, thought record,
+    to journal, to vent, track my mood, trauma, twelve step, understand myself, untangle my, what i am feeling,
+    what i really want, what i value, what is bothering me, what is going on with me, what sets me off, who i am,
+    why do i, why i always, why i am so, why i do, why i feel, why i get, why i keep, why i react, work through,
+    work through my feelings, write about my]
+  weak: [afraid, anger, angry, anxious, argument with, avoidance, avoided, avoiding, boundaries, childhood, comfort,
+    confess, conscience, cope, coping, cry, crying, decompress, depressed, despair, diagnose, died, distress, divorce,
+    drained, dread, dream, drinking, emotion, emotional, emptiness, explore, faith, fear, feel, feeling, felt, fight,
+    forgive, grateful, guilt, guilty, happiness, heal, healing, heart, heavy, honestly, hurt, identity, inner,
+    insecure, insecurity, jealous, jealousy, journal, judgement, listen, loneliness, lonely, longing, loss, marriage,
+    meaning, meditate, meditation, mindfulness, mirror, miserable, mood, myself, numb, overthink, overwhelmed, panic,
+    pattern, pray, prayer, process, processing, psychological, psychology, purpose, react, reaction, recovery,
+    recurring, reflection, reflective, regret, remorse, resent, resentment, sad, sadness, shame, snap, sorrow, soul,
+    spiral, spiritual, stress, struggle, tears, temper, theme, thoughts, trigger, unhappy, unload, unpack, untangle,
+    upset, urge, values, vent, vulnerable, wellbeing, widowed, widower, worry, wound]
+  unless: [academic journal, am a therapist, career counsellor, design pattern, exam anxiety, gene therapy,
+    is a therapist, knitting pattern, massage therapist, math anxiety, maths anxiety, my diary and, my feelings out,
+    occupational therapist, physical therapist, physical therapy, reflect my style, reflect the, sewing pattern,
+    spare my feelings, speech therapy, test anxiety, trade journal, work through a, work through exercises,
+    work through my backlog, work through papers, work through problems, work through sources, work through the]
   examples:
     - A place to journal about my feelings and notice patterns over time.
     - I want to process what comes up between therapy sessions.
@@ -35,6 +62,13 @@ cues:
     - I am in recovery and want to write honestly about cravings and setbacks.
     - Somewhere private to untangle my thoughts after a painful breakup.
     - I keep spiralling at night and want to get things out of my head.
+    - I burned out and am trying to work out who I am and what matters to me.
+    - Walk me through thought records when my self-talk turns harsh.
+    - I keep having the same argument and want to see my own part in it.
+    - Write down my dreams and explore what they stir up.
+    - A daily gratitude and mindfulness practice with prompts.
+    - Let me vent without trying to fix me, and show me the themes later.
+    - Come to terms with a big change in my life and how I feel about it.
 identity:
   purpose:
     clinical: I keep what you tell me about your inner life, in the words that you used. When something returns, weeks later and in another setting, I put the two side by side for you to look at.

@@ -7,16 +7,40 @@ relationship: assistant
 extensions: [relationships]
 sensitive: true
 cues:
-  strong: [my clients, each client, every client, about clients, client relationship, client notes, client meeting, client call, crm, my contacts, networking, my network,
-    keep in touch, stay in touch, staying in touch, keeping in touch, lose touch, losing touch, people i meet, people i met, people i know, people tell me, about people,
-    remember people, remember names, who said what, who is who, who i met, who i talked, who i spoke, donor, prospect, sales lead, warm lead, account manager,
-    key account, my customers, one on one, 1 on 1, "1:1", direct report, recruiter, realtor, real estate agent, estate agent, follow up with, kids names, their birthdays,
-    last talked, last spoke, last conversation, each person, everyone i, parishioner, congregation, constituent, mentee, my regulars, relationship manager, rolodex,
-    bad with names, terrible with names, names and faces, customer success, what they told me, what they said]
-  weak: [client, customer, contact, people, relationship, follow up, colleague, name, birthday, met, meet, sales, lead, candidate, investor, member, volunteer,
-    introduction, conversation, call, meeting, rapport, acquaintance, reach out, catch up, outreach, buyer, account, deal, consultant, who, their, promised,
-    friends, coffee, conference, fundraising, fundraiser, person, patients, spouse, alumni]
-  unless: [api client, http client, email client, client side, client library, memory leak, team lead, tech lead, talk like a person]
+  strong: [1 on 1, "1:1", "1:1s", about clients, about people, account manager, attendees, bad friend, bad with names,
+    barber, before a call, before a meeting, before each call, before each meeting, better friend, book of business,
+    brief me, business card, business development, buyers, call them back, client base, client call, client list,
+    client meeting, client notes, client relationship, clientele, clients, congregation, constituent, crm,
+    customer success, direct report, donor, each client, each contact, each customer, each family, each guest,
+    each member, each of them, each one, each patient, each person, each student, estate agent, every candidate,
+    every client, every customer, every person, everyone i, everyone in my, extended family, follow up with,
+    forget names, forget people, friendships, going on with everybody, going on with everyone, hairdresser,
+    headhunter, hiring manager, how we met, i last called, i last met, i last saw, keep in touch, keeping in touch,
+    key account, kids names, last conversation, last discussed, last spoke, last talked, last time we, last visit,
+    lose touch, losing touch, major gifts, matters to them, mentee, met them, minister, mix them up, my clients,
+    my contacts, my customers, my friends, my guests, my network, my patients, my regulars, my relationships with,
+    my tenants, names and faces, networking, old friends, one on one, parishioner, pastor, pastoral, people i know,
+    people i meet, people i met, people in my life, people tell me, personal details, prospect, rabbi,
+    real estate agent, realtor, recruit, recruiter, referral, regulars, relationship manager, remember names,
+    remember people, rolodex, sales call, sales lead, sales pipeline, sales rep, salesperson, salon, saw them,
+    social circle, spoke to them, stay in touch, staying in touch, stylist, terrible with names, text them,
+    thank you note, their birthday, their birthdays, their careers, their children, their dog, their families,
+    their family, their goals, their interests, their jobs, their kids, their lives, their names, their partner,
+    their preferences, their situation, their spouse, their stories, vicar, warm lead, we discussed, we last,
+    we talk about, we talked about, what each said, what folks, what people, what they said, what they told me,
+    where we met, who asked, who did i, who has been, who has not, who i met, who i owe, who i should, who i spoke,
+    who i talked, who introduced, who is who, who knows whom, who likes what, who mentioned, who needs a, who raised,
+    who said what, who they are, who to call, who to contact, who wants what]
+  weak: [account, acquaintance, adviser, agent for, alumni, anniversary, birthday, broker, buyer, candidate, career,
+    catch up, check in with, classmates, client, coaching, coffee, colleague, community, conference, consultant,
+    contact, conversation, councillor, cousins, coworker, customer, deal, employee, everybody, everyone, faces, folks,
+    follow up, founders, friends, fundraiser, fundraising, guest, hospitality, intro, introduced, introduction,
+    investor, linkedin, meet, meeting, member, mention, mentioned, met, mingle, name, neglect, neighbours, outreach,
+    owe, patients, patron, people, person, ping, preferences, promised, rapport, reach out, recall, relationship,
+    relatives, remember details, residents, sales, sell, selling, spoke, sponsor, spouse, staff, subscribers,
+    supporter, surname, tabs, teammate, tenant, their, thoughtful, touch base, trustees, visit, visitors, volunteer]
+  unless: [api client, client library, client side, email client, http client, lead character, lead developer,
+    lead engineer, lead time, lead to, memory leak, software lead, talk like a person, team lead, tech lead]
   examples:
     - Remember details about my clients and what we discussed last time.
     - I meet lots of people and forget their names and what they told me.
@@ -27,6 +51,13 @@ cues:
     - I work in sales and need to know each prospect and account personally.
     - I recruit candidates and have to remember every person's background and preferences.
     - My regulars expect me to remember their lives and what they like.
+    - Before someone comes in, remind me what they had last time and what is going on in their life.
+    - I look after a community and need to know who is ill, who has news and who is due a visit.
+    - A personal CRM for everyone I know.
+    - Remember my friends' birthdays, their children's names and gift ideas for each.
+    - Keep track of investors and partners, who introduced us and what I owe them.
+    - I coach many clients and need each one's history before a session.
+    - Notes on colleagues and how each of them likes to be approached.
 identity:
   purpose:
     clinical: "I remember people for you: who they are, what they last said, and what you promised them. Before you speak to someone, I give you the few things that will matter."

@@ -6,15 +6,40 @@ evolution: stable
 relationship: assistant
 extensions: [sessions, relationships]
 cues:
-  strong: [project management, project manager, manage projects, managing projects, program manager, programme manager, product manager, pmo, project plan, multiple projects,
-    several projects, my projects, our projects, milestone, deliverable, roadmap, gantt, kanban, scrum, sprint planning, jira, asana, trello, stakeholder, action item,
-    status report, status update, blocker, risk register, critical path, scope creep, workstream, okr, who owns, who is doing what, who owes, on schedule, behind schedule,
-    product launch, rollout, subcontractor, contractor, renovation, event planning, decision log, cross functional, standup, stand up notes, backlog, delivery manager, go live,
-    moving parts, what is blocked, what is slipping, track decisions, due dates, deadlines and]
-  weak: [project, deadline, timeline, schedule, task, team, priority, prioritise, dependency, vendor, supplier, budget, launch, sprint, risk, coordinate, coordinating,
-    delivery, deliver, scope, status, decision, meeting, owner, on track, overdue, slip, slipping, blocked, planning, manage, managing, quarter, quarterly, initiative,
-    campaign, operations, logistics, permit, event, wedding, festival, construction, startup, agile, progress, organising, due, late]
-  unless: [dependency injection]
+  strong: [action item, all at once, asana, assign tasks, backlog, basecamp, before what, behind schedule, blocker,
+    building site, burndown, by when, capacity planning, caterer, chase people, chief of staff, clickup,
+    client projects, construction project, contractor, critical path, cross functional, deadlines, deadlines and,
+    decision log, delegate, deliverable, deliveries, delivery manager, dependencies between, due dates,
+    event planning, everyone is working on, falls through the cracks, fit out, gantt, go live, hit deadlines,
+    hit the deadline, holding up, holds up, jira, juggling projects, kanban, keep everyone on, keep on track,
+    keep the team, keep things on track, keep us on track, kickoff, lead time, manage projects, managing projects,
+    meeting minutes, meeting notes, milestone, monday com, moving parts, multiple projects, my projects, office move,
+    okr, on budget, on schedule, on time and, on top of it all, organising a conference, our deadlines, our launch,
+    our projects, over budget, overdue tasks, plan a wedding, planning a wedding, planning our wedding, pmo,
+    procurement, product launch, product manager, production schedule, program manager, programme manager,
+    progress report, project coordinator, project management, project manager, project plan, project status,
+    project timeline, project tracking, raid log, refurbishment, release schedule, release train, relocation, remodel,
+    renovation, resource allocation, retrospective, risk register, roadmap, run of show, running late, scope creep,
+    scrum, self build, several projects, site manager, slippage, sprint planning, stakeholder, stand up notes,
+    standup, status report, status update, steering committee, subcontractor, suppliers, task list for, tasks and,
+    team is working on, team lead, team tasks, teams, the launch, the project on, the team is, timelines,
+    track decisions, track progress, tradespeople, trello, under budget, vendors, venue, waiting on, wedding planning,
+    weekly update, what is blocked, what is due, what is late, what is slipping, who committed, who has what,
+    who is doing what, who is late, who is responsible, who owes, who owns, work breakdown, work packages, workback,
+    workstream]
+  weak: [accountable, agency, agenda, agile, allocation, approval, architect, assign, assigned, behind, blocked,
+    board, bottleneck, broadcaster, budget, builder, campaign, capacity, chase, commitments, committee, consortium,
+    construction, contract, coordinate, coordinating, coordination, cost, crew, date, deadline, decision, delay,
+    delayed, deliver, delivery, department, dependency, due, electrician, epic, escalate, estimate, event, festival,
+    funder, funding, handoff, handover, hiring, initiative, inspection, install, juggling, late, launch, lease,
+    licence, license, lined up, logistics, manage, management, managing, meeting, minutes, mover, objectives, on time,
+    on top of, on track, opening, operations, organiser, organising, overdue, oversee, owner, payments, permit, phase,
+    plan, planner, planning, plumber, postponed, prioritise, priority, produce, producer, programme, progress,
+    project, proposal, q1, q2, q3, q4, quarter, quarterly, quote, release, reporting, resource, responsibilities,
+    responsible, restructuring, risk, rollout, schedule, scope, sequence, sign off, slip, slipping, sponsorship,
+    spreadsheet, sprint, staff, stage, stalled, startup, status, studio, submission, supplier, target, task, team,
+    ticket, timeline, timetable, tracker, trades, underway, vendor, volunteers, wedding, workflow, workload]
+  unless: [dependency injection, passion project, pet project, side project]
   examples:
     - Track deadlines, owners and blockers across several projects.
     - I manage a team and need to keep our roadmap and milestones on schedule.
@@ -25,6 +50,12 @@ cues:
     - Record what we decided and why, and flag risks before things slip.
     - Help me prioritise tasks and plan the work for the quarter.
     - Keep our office move and system rollout on time and within budget.
+    - Several trades are waiting on each other and I need to know what is late and what it holds up.
+    - Plan our wedding with its suppliers, payments and dates.
+    - Run sprint planning and chase people for their tasks.
+    - My agency juggles many jobs at once and we keep missing delivery dates.
+    - Break a big piece of work into steps, assign them and follow up.
+    - Prepare progress reports for the steering committee and funders.
 identity:
   purpose:
     clinical: I keep the true state of your projects, which is not always the reported one. I know who has what, what it is waiting for, and which date will move first.

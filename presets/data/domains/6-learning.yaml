@@ -6,15 +6,47 @@ evolution: adaptive
 relationship: coach
 extensions: [memory, sessions]
 cues:
-  strong: [i am learning, want to learn, trying to learn, help me learn, to learn, teach me, teaching myself, teach myself, tutor, tutoring, study for, studying for, help me study,
-    study buddy, study partner, study plan, study coach, self study, i am studying, exam, quiz me, quizzes me, test me, drill me, flashcard, flash card, anki, spaced repetition, homework,
-    coursework, problem set, midterm, finals, revise for, revising for, certification, gcse, a levels, mcat, lsat, gre, gmat, ielts, toefl, jlpt, usmle, nclex, cpa, cfa,
-    online course, taking a course, night class, evening class, language learning, learner, practice problems, practice questions, practise my, practice my, conjugation,
-    get fluent, become fluent, lecture notes, syllabus, bootcamp, brush up, relearn, relearning, learning to, learn to, learn how to, started learning, been learning, make it stick]
-  weak: [learn, learning, study, studying, student, course, class, lesson, lecture, textbook, practice, practise, quiz, vocabulary, vocab, grammar, beginner, understand,
-    explain, concept, memorise, retain, revision, semester, university, college, undergrad, grade, fluent, spanish, french, german, japanese, mandarin, chinese, italian, korean,
-    portuguese, kanji, calculus, algebra, math, chemistry, physics, biology, anatomy, pharmacology, guitar, piano, music theory, chess, exercises, hint, drill, basics, fundamentals, from scratch, teach]
-  unless: [deep learning, reinforcement learning, learn my, to learn my, learn how i, to learn how i, to learn what i, learn what i, learn from its, learn from your, learn about me, lecture me, case study]
+  strong: [a levels, active recall, algebra, anki, arithmetic, back to school, bar exam, be questioned, become fluent,
+    been learning, bootcamp, brush up, calculus, cert, certification, cfa, check i have got, check my understanding,
+    citizenship test, complete beginner, conjugation, coursera, coursework, cpa, curriculum, drill me, drilling,
+    driving test, duolingo, ear training, equations, evening class, exam, explain concepts, explain things, feynman,
+    final year, finally get, finally understand, finals, first year, flash card, flashcard, foreign language,
+    fractions, gcse, get better at, get fluent, get good at, get my head around, give me exercises, give me problems,
+    give me the answer, give me the answers, gmat, got wrong, gre, ground up, hand me answers, help me learn,
+    help me study, help me understand, high school, hints instead, hints not, hints rather, homeschool, homework,
+    i am learning, i am studying, i am taking a, ielts, in french, in german, in italian, in japanese, in mandarin,
+    in spanish, jlpt, kanji, keep getting wrong, khan academy, language learning, law school, learn how to, learn to,
+    learner, learning to, lecture notes, leetcode, lesson plan for me, lessons, linear algebra, lsat, make it stick,
+    mathematics, mcat, med school, medical school, memorise, midterm, mnemonic, mock exam, mock test, mooc,
+    my chinese, my classes, my course, my coursework, my degree, my english, my french, my german, my instructor,
+    my italian, my japanese, my korean, my lectures, my mandarin, my professor, my spanish, my studies, my teacher,
+    my textbook, nclex, never understood, new language, night class, nursing school, online course, organic chemistry,
+    past papers, picking up, practice my, practice problems, practice questions, practice test, practicing,
+    practise my, practising, problem set, pronunciation, quiz me, quizzes me, relearn, relearning, revise for,
+    revising for, revision timetable, sat prep, second year, self study, self taught, set me, sight reading, socratic,
+    spaced repetition, started learning, step by step, study buddy, study coach, study for, study partner, study plan,
+    studying, studying for, syllabus, taking a course, teach me, teach myself, teaching myself, test me, test prep,
+    theory test, to learn, toefl, total beginner, trigonometry, trying to learn, tutor, tutoring, understand how,
+    understand the basics, until i can, until i get it, until i understand, usmle, verbs, vocab, want to learn,
+    weak areas, weak spots, wrap my head]
+  weak: [accounting, analogies, anatomy, apprenticeship, arabic, assignment, basics, beginner, bilingual, biology,
+    cello, chapter, chemistry, chess, chinese, chords, class, classroom, college, comprehension, concept, correct my,
+    course, cram, degree, diploma, drill, drums, dutch, economics, education, enrolled, examination, examples,
+    exercises, explain, failed, fluent, formula, french, freshman, from scratch, fundamentals, geometry, german,
+    grade, grammar, greek, guitar, hindi, hint, improve, instructor, intermediate, intro, introductory, italian,
+    japanese, knowledge, korean, language, latin, learn, learning, learnt, lecture, lesson, level, mandarin, master,
+    mastering, math, maths, mistakes, module, music theory, novice, nursing, pass, pharmacology, physics, piano,
+    polish, portuguese, practice, practise, prep, preparing for, probability, problems, professor, proficiency,
+    qualification, quantum, questioned, quiz, reading list, remember what, retain, revise, revision, russian, scales,
+    school, semester, sheet music, skill, solve, sophomore, spanish, statistics, stick, student, study, subject,
+    subjunctive, swedish, taught, teach, teacher, technique, tense, textbook, theory, topic, training, turkish,
+    ukulele, undergrad, undergraduate, understand, understood, university, violin, vocabulary]
+  unless: [and learn, case study, casual language, deep learning, formal language, it learn, its language,
+    language model, learn about me, learn from its, learn from your, learn how i, learn my, learn what i, lecture me,
+    lessons learned, like a textbook, plain language, practicing lawyer, practicing physician, practising lawyer,
+    practising physician, programming language, reinforcement learning, should learn, studying how,
+    studying the effect, studying whether, studying why, to learn how i, to learn my, to learn what i, will learn,
+    you learn]
   examples:
     - I am learning a language and want to practise vocabulary and conversation.
     - Help me study for my exams and quiz me on the material.
@@ -25,6 +57,13 @@ cues:
     - I am a beginner at programming and want hints so I learn to solve problems myself.
     - I took up an instrument and want to get better through regular practice.
     - I forget what I learned in lectures and want it to stick.
+    - I never understood this subject at school and am having another go from the basics.
+    - Make flashcards from my notes and test me on past papers.
+    - Correct my grammar and drill the verbs that I get wrong.
+    - Give me practice problems and bring back old topics before I forget them.
+    - I want to understand how economics or physics works, starting as a beginner.
+    - Coach me to get better at chess or drawing with a plan of lessons.
+    - I have gone back to college and need help keeping up with my classes.
 identity:
   purpose:
     clinical: I help you to learn things so that they stay learned. I find the edge of what you can do unaided, work there, and come back later to see what held.
