@@ -1,7 +1,7 @@
 """Measures how well descriptions are read: python benchmarks/derivation.py tests/presets/descriptions.yaml
 
-The file is a YAML list of {text, domain, also, wishes}. `also` lists other acceptable domains, and `wishes` maps
-each voice setting that the text asks for to its value, or to a list of acceptable values.
+The file is a YAML list of {text, domain, also, wishes}. `also` lists other acceptable domains, and `wishes`
+maps each voice setting that the text asks for to its value, or to a list of acceptable values.
 """
 
 import argparse

@@ -53,11 +53,15 @@ def _as_wordings(value: object) -> object:
     return {"any": value} if isinstance(value, str) else value
 
 
-def _cover_every_voice(wordings: dict[str, str]) -> dict[str, str]:
+def _name_voices(wordings: dict[str, str]) -> dict[str, str]:
     known = ["any", *(value for values in VOICE.values() for value in values)]
     for key in wordings:
         if not key.split() or set(key.split()) - set(known):
             raise ValueError(f"'{key}' is not a voice; use one or more of {', '.join(known)}")
+    return wordings
+
+
+def _cover_every_voice(wordings: dict[str, str]) -> dict[str, str]:
     for voice in VOICES:
         if not any(set(key.split()) <= {"any", *voice.values()} for key in wordings):
             raise ValueError(f"no wording fits the voice '{' '.join(voice.values())}'; add one under 'any'")
@@ -78,7 +82,8 @@ Slug = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9-]*$", max_length
 Title = Annotated[str, _line(80), AfterValidator(_one_line)]
 Line = Annotated[str, _line(500), AfterValidator(_one_line)]
 Phrase = Annotated[Title, AfterValidator(_has_a_word)]
-Voiced = Annotated[dict[str, Line], BeforeValidator(_as_wordings), AfterValidator(_cover_every_voice)]
+Aside = Annotated[dict[str, Line], BeforeValidator(_as_wordings), AfterValidator(_name_voices)]
+Voiced = Annotated[Aside, AfterValidator(_cover_every_voice)]
 
 
 class Preset(Frozen):
@@ -124,8 +129,11 @@ class Identity(Frozen):
 
 
 class Standard(Frozen):
+    """Only `why` varies with the voice, so that no voice can weaken a standard."""
+
     rule: Line
-    why: Voiced | None = None
+    practice: Line | None = None
+    why: Aside = {}
 
 
 class Method(Frozen):
@@ -217,17 +225,28 @@ def parse(text: str) -> Preset | Domain:
         raise DataFileError("\n".join(_explain(fault) for fault in error.errors()[:10])) from error
 
 
+class _StrictLoader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """YAML lets a repeated key replace the first without a word."""
+        seen = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                raise DataFileError(f"Line {key.start_mark.line + 1}: '{key.value}' appears twice. Keep one.")
+            seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
 def _load(text: str) -> object:
     try:
         depth = 0
         for event in yaml.parse(text, Loader=yaml.SafeLoader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            line = event.start_mark.line + 1
+            line = event.start_mark.line + 1 if event.start_mark else 1
             if isinstance(event, yaml.AliasEvent):
                 raise DataFileError(f"Line {line}: aliases are not allowed. Write the value out in full.")
             if depth > MAX_DEPTH:
                 raise DataFileError(f"Line {line}: nested too deeply. Use at most {MAX_DEPTH} levels.")
-        return yaml.safe_load(text)
+        return yaml.load(text, Loader=_StrictLoader)
     except DataFileError:
         raise
     except yaml.MarkedYAMLError as error:
@@ -235,7 +254,7 @@ def _load(text: str) -> object:
         raise DataFileError(
             f"Line {line}: {error.problem}. Check the indentation, and put quotes around text that has ': '."
         ) from error
-    except (yaml.YAMLError, ValueError, KeyError, AttributeError) as error:
+    except (yaml.YAMLError, ValueError, KeyError, AttributeError, TypeError) as error:
         # PyYAML lets its constructors' own errors through, as for the date 2024-13-45 or "!!bool maybe".
         raise DataFileError(
             f"The file is not plain YAML text: {error}. Quote or remove that value."

@@ -1,12 +1,12 @@
 # The next step for a goal taken from the owner's words, by its verb. The entry with no verbs serves for the rest.
-- verbs: write finish draft revise edit outline rewrite publish complete translate
+- verbs: make shape write finish draft revise edit outline rewrite publish complete translate
   steps:
     - Ask to see what exists so far, however rough, and which part is stuck.
     - Agree on the next piece small enough to finish in one sitting.
 - verbs: learn study practise practice master understand memorise memorize teach quiz improve
   steps:
-    - Try three questions of rising difficulty to find where to begin.
     - Ask what you want to be able to do with it, and by when.
+    - Ask which part keeps tripping you up, and start there.
 - verbs: prepare pass train
   steps: ["Get the date and what will be asked of you, then plan backwards from it."]
 - verbs: track keep remember record capture log collect catalogue catalog follow stay

@@ -60,19 +60,29 @@ lists:
     research study writing coding pair thinking sparring personal sounding accountability project senior second
   undertakings: >-
     write finish build learn study prepare plan organise organize track keep manage run launch ship draft revise
-    edit outline develop design create make work research investigate understand analyse analyze compare review
-    read synthesise synthesize summarise summarize evaluate map sort get stay remember practise practice pass
+    edit outline develop design create make research investigate understand analyse analyze compare review
+    read synthesise synthesize summarise summarize evaluate map sort remember practise practice pass
     improve master start grow maintain migrate refactor debug fix test rewrite port document publish record
-    capture log collect find figure think reflect process journal follow coordinate schedule prioritise
+    capture log collect figure reflect process journal follow coordinate schedule prioritise
     prioritize train teach cook restore renovate brainstorm explore decide choose identify extract connect
-    catalogue catalog memorise memorize juggle cut reduce save set put pull turn translate complete tackle
+    catalogue catalog memorise memorize juggle cut reduce save set put pull turn translate complete tackle open shape
+  not_goals: >-
+    with out by in on at and or when if as a an the my to for be have feel hear use see talk chat know say tell ask not
+    never i it you so more less through about here today do go come give let make try sound seem because every each
+  working_things: >-
+    idea work code draft reasoning thinking argument mistake error voice style mood feeling emotion energy assumption
+    plan writing prose question answer approach design logic claim conclusion grammar word note source client customer
+    contact colleague team people friend student report time excuse bullshit bs nonsense decision choice preference
+    progress understanding tone opinion view side corner butler coach tutor editor assistant companion therapist
+    cheerleader stress pattern entry thought estimate priority change test analysis blind ego hand behalf permission
+    spelling pronunciation language pace level way mind confidence poem story chapter character data method
   states: >-
     stressed tired down low upset overwhelmed frustrated anxious sad flat discouraged struggling exhausted drained fried
     frazzled flagging panicking spiralling spiraling worried nervous tense rattled flustered irritated annoyed angry
     grumpy cranky lonely blue demoralised demoralized deflated fragile raw hurting swamped overloaded wiped knackered
     shattered stretched drowning crumbling wobbly wobbling disheartened unhappy miserable scared depressed weary tears tearful
   agent_tasks: >-
-    track organise organize summarise summarize review draft plan quiz compare extract collect maintain log
+    remember track organise organize summarise summarize review draft plan quiz compare extract collect maintain log
     schedule catalogue synthesise synthesize map teach manage
 
 patterns:
@@ -128,10 +138,16 @@ patterns:
     - '(?:my|our) (?:\w+ ){0,2}(?:wife|husband|spouse|girlfriend|boyfriend|fianc\w+|ex|mum|mom|mother|dad|father|parents?|sons?|daughters?|kids?|children|child|baby|toddler|twins|sisters?|brothers?|grand\w+|aunt|uncle|niece|nephew|in laws?|marriage|salary|debts?|address|illness|diagnosis|condition|surgery|medication|meds|therapist|psychiatrist|counsell?or|doctor|boss)'
     - 'my partner|(?:i|we) have (?:\w+ ){1,2}(?:kids?|children|sons?|daughters?)|(?:mum|mom|dad|mother|father|parent) of'
     - '(?:my|i have|i have got|i am|i was|i get|i have been|i have had|i feel|i suffer from|i struggle with|i live with|living with|struggling with|dealing with|recovering from|going through|coping with|since the|after the|after a)(?: \w+){0,3} (?:adhd|ocd|ptsd|autis\w+|dyslexi\w+|bipolar|anxiety|anxious|depress\w+|panic|cancer|diabet\w+|chronic|insomnia|burnout|divorced?|breakup|break up|grief|grieving|trauma|addiction|sober|sobriety|pregnan\w+|miscarriage|lonely|disorder|migraines?|ivf|chemo\w*|gay|trans|bankrupt\w*)'
+    - '(?:remember|know|note|bear in mind|keep in mind)(?: that)? (?:i (?:am|have|live|was|take|work)|my (?:\w+ ){1,2}(?:is|are|has|was))|(?:two|three|four|five|\d) (?:\w+ )?(?:kids|children)|single (?:dad|mum|mom|parent|mother|father)|allergic to (?!fluff|jargon|flattery|small)'
     - 'passed away|died|diagnosed|laid off|got fired|broke up|in therapy|in recovery'
+  intimate:
+    - 'anxiety|depression|adhd|ptsd|ocd|bipolar|autism|cancer|chemo\w*|biopsy|diagnosis|surgery|pregnan\w+|ivf|miscarriage|divorce|affair|funeral|grief|abuse'
+    - 'addiction|relapse|drinking|sober|sobriety|debts?|bankruptcy|insulin|meds|pills|antidepressants?|panic attacks?|eating disorder|lose weight|breakup|custody|passwords?'
+  errand: ['remind me (?:to|about|of|that)|(?:mon|tues|wednes|thurs|fri|satur|sun)days?']
+  supposing: ['(?:if|when|whenever|unless|because|whether|that|how|what|why)$']
   confided:
     - '^(?!.*(?:i want|i need|i would like|help me|you|it should|please|be \w+)).*(?:i|my|me) (?:feel|felt|have been|was|had|got|cry|lost)'
-    - '(?:about|with|after|through|since|around|over) (?:my|the|our) (?!day|days|week|thoughts|feelings|moods?|journal|entries|patterns|emotions|notes|reflections|therapy|sessions?)\w+'
+    - '(?:about|with|after|through|since|around|over) (?:my|the|our) (?!day|days|week|thoughts|feelings|moods?|journal|entries|patterns|emotions|notes|reflections|therapy|sessions?|months?|weeks|years?|time|clients|customers|contacts|people|friends|colleagues|team|mistakes|reasoning|work|options)\w+'
   about_people:
     - '(?:remember|track|tracks|track of|know|recall|note|notes|remembers|remembering|straight)(?: \w+){0,4} (?:clients?|customers?|contacts|colleagues|people|person|donors?|stakeholders|reports|friends|candidates|everyone|who said|who is who)'
   habit:
@@ -142,5 +158,5 @@ patterns:
     - '(?:it|you) (?:should|must|needs? to|has to|have to)|i (?:want|need|would like) (?:it|you) to'
   has_verb: ['is|are|was|were|has|takes|makes|matters|helps|feels|gets|should|would|can|will']
   unfinished:
-    - '(?:and|or|the|a|an|to|of|with|for|that|my|about|when|as|like)$|^(?:out|up|on|better|more|things|stuff|organi[sz]ed|going|started|through|is|are|was|has|assistant|partner|buddy|coach|help|helper|companion)$'
-    - '^(?:assistant|partner|buddy|coach|helper|companion|tool|group|log|notes?|sure|aid|agent|tutor|as|at|from|full time|part time|nights|remotely|in)|(?:tone|replies|answers|responses)'
+    - '(?:and|or|the|a|an|to|of|with|for|that|my|about|when|as|like|is|are|down)$|^(?:of|and|or)|^(?:me|things|everything|anything|something|whatever|a lot|a bit)$|^(?:out|up|on|better|more|things|stuff|organi[sz]ed|going|started|through|is|are|was|has|assistant|partner|buddy|coach|help|helper|companion)$'
+    - '^(?:assistant|partner|buddy|coach|helper|companion|tool|group|log|notes?|sure|aid|agent|tutor|as|at|from|full time|part time|nights|remotely|in|management|manager|editor|system|app)|(?:tone|replies|answers|responses)'

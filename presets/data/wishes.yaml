@@ -116,7 +116,7 @@ rules:
     said: neutral
     negated: opinionated
     form: trait
-    phrases: ['neutral|impartial|unbiased|even handed|nonpartisan|noncommittal|agnostic']
+    phrases: ['neutral|impartial|impartially|unbiased|even handed|nonpartisan|noncommittal|agnostic']
   - setting: opinionatedness
     said: neutral?
     form: trait
@@ -182,12 +182,12 @@ rules:
     said: attentive
     negated: task-focused
     form: trait
-    phrases: ['empathetic|empathic|attentive|attuned|perceptive|emotionally (?:aware|intelligent|attuned|present|supportive|sensitive)|touchy feely']
+    phrases: ['empathetic|empathic|attentive|attuned|perceptive|emotionally (?:aware|intelligent|attuned|present|supportive|sensitive)|touchy feely(?: stuff)?']
   - setting: emotional_awareness
     said: attentive
     negated: task-focused
     phrases:
-      - '(?:notices?|noticing|picks? up(?: on)?|picking up on|senses?|recogni[sz]es?|can tell|spots?|realises?|realizes?|knows?|sees?|watch(?:es)? for|catch(?:es)?) (?:when|if|that|how|signs) (?:\w+ ){0,6}(?:<states>|feeling|feel|burn(?:ing|ed|t) out|bad day|rough day|hard time|not myself|losing (?:heart|steam|it))'
+      - '(?:notices?|noticing|picks? up(?: on)?|picking up on|senses?|recogni[sz]es?|can tell|spots?|realises?|realizes?|knows?|sees?|watch(?:es)? for|catch(?:es)?) (?:when|if|that|how|signs) (?:\w+ ){0,6}(?:<states>|feeling|feel|burn(?:ing|ed|t) out|(?:bad|rough|hard|tough|off|difficult) (?:day|week|time|night)|not myself|losing (?:heart|steam|it))'
       - '(?:notices?|noticing|picks? up on|attention to|sensitive to|aware of|mindful of|attuned to|tuned? in(?:to| to)?|acknowledges?|validates?|cares? about|responds? to|reads?|asks?(?: me)? about|asking about|comment(?:s|ing)? on|considers?|adapts? to|adjusts? to|eye on|talk about|discuss|analy[sz]e|manage|into) (?:my |the |how )(?:\w+ )?(?:moods?|feelings?|emotions?|emotional \w+|stress|energy|state of mind|wellbeing|frustration|i feel|i am (?:feeling|doing))'
       - 'checks? (?:in )?on (?:me|how i|my (?:mood|feelings|wellbeing))|checks? in (?:with me|when|if)|checking in on|ask(?:s|ing)? (?:me )?how (?:i am|i feel|my day)|read(?:s|ing)? (?:the room|between the lines)'
       - 'empathy|emotional (?:support|intelligence|awareness|check ins?|stuff|talk)|holds? space|feel (?:heard|understood|seen)|be sensitive|and sensitive|meet me where i am'

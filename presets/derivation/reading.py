@@ -5,6 +5,7 @@ the owner writes, and last what the preset or the domain suggests.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import get_args
 
 from presets.catalog import GENERAL, VOICE, Catalog, Preset
 from presets.derivation import statements, subjects, voice, wishes
@@ -16,6 +17,7 @@ from presets.derivation.words import is_foreign
 
 # The identity is read on every turn, so only this much of the owner's wording is quoted there.
 IDENTITY_QUOTES = 400
+QUOTE_MARKUP = 8
 SETTING_KINDS: dict[str, Kind] = {
     **dict.fromkeys(("domain", "second_domain"), "method"),
     **dict.fromkeys(EXTENSIONS, "purpose"),
@@ -44,7 +46,7 @@ def derive(answers: Answers, catalog: Catalog, embed: Embed | None = None) -> De
     domains = [catalog.domains[slug] for slug in dict.fromkeys((first, second)) if slug and slug != "none"]
 
     settled = voice.settle(wished, chosen, answers.replies, domains)
-    usual = {
+    usual: dict[str, str] = {
         "evolution": preset.evolution or domains[0].evolution,
         "relationship": domains[0].relationship,
         **{name: "yes" if any(name in d.extensions for d in domains) else "no" for name in EXTENSIONS},
@@ -54,7 +56,7 @@ def derive(answers: Answers, catalog: Catalog, embed: Embed | None = None) -> De
     extensions = [name for name in EXTENSIONS if values[name] == "yes"]
     self_space = next((on for on in (answers.self_space, preset.self_space) if on is not None), True)
 
-    kinds = _kinds(own, any(domain.sensitive for domain in domains))
+    kinds = _kinds(own, settled.voice, any(domain.sensitive for domain in domains))
     signals = [
         _domain_signal(setting, domain.slug, evidence[domain.slug].said, catalog)
         for setting, domain in zip(("domain", "second_domain"), domains, strict=False)
@@ -67,9 +69,7 @@ def derive(answers: Answers, catalog: Catalog, embed: Embed | None = None) -> De
         for text, kind in kinds.items()
         if kind != "manner" or not any(signal.said == text for signal in signals)
     ]
-    files = {
-        kind: destination(kind, self_space, extensions) for kind in {s.kind for s in signals} | {"manner"}
-    }
+    files = {kind: destination(kind, self_space, extensions) for kind in get_args(Kind)}
     return Derivation.model_validate(
         {
             "answers": answers,
@@ -141,23 +141,38 @@ def _wanted(setting: str, wished: Sequence[Wish]) -> str | None:
     return next((wish.value for wish in sorted(own, key=lambda wish: wish.strength != "firm")), None)
 
 
-def _kinds(wished: Mapping[str, Sequence[Wish]], sensitive: bool) -> dict[str, Kind]:
+def _kinds(
+    wished: Mapping[str, Sequence[Wish]], spoken: Mapping[str, str], sensitive: bool
+) -> dict[str, Kind]:
     kinds: dict[str, Kind] = {}
     room = IDENTITY_QUOTES
     for text, own in wished.items():
         kinds[text] = statements.kind_of(text, own, sensitive)
-        if kinds[text] == "manner" and len(text) > room:
+        lost = [
+            wish
+            for wish in own
+            if wish.setting in VOICE and wish.strength != "leaning" and _lost(wish, spoken)
+        ]
+        if lost and kinds[text] in ("manner", "method", "purpose"):
+            kinds[text] = "overruled"
+        elif kinds[text] == "manner" and len(text) > room:
             kinds[text] = "purpose"
         elif kinds[text] == "manner":
-            room -= len(text)
+            room -= len(text) + QUOTE_MARKUP
     return kinds
+
+
+def _lost(wish: Wish, values: Mapping[str, str]) -> bool:
+    if (wish.value, wish.strength, values[wish.setting]) == ("warm", "firm", "playful"):
+        return False
+    return (wish.value == values[wish.setting]) == (wish.strength == "against")
 
 
 def _wish_signals(wished: Sequence[Wish], values: Mapping[str, str]) -> list[Signal]:
     """One signal for each wish that was met. A wish that lost is explained by a conflict or a note."""
     met: dict[tuple[str, str], Signal] = {}
     for wish in wished:
-        if (wish.value == values[wish.setting]) != (wish.strength == "against"):
+        if not _lost(wish, values):
             signal = _signal(wish.said, wish.setting, values[wish.setting])
             met.setdefault((wish.said, wish.setting), signal.model_copy(update={"source": wish.source}))
     return list(met.values())
@@ -171,10 +186,11 @@ def _unread(
     wished: Sequence[Wish],
 ) -> Iterator[str]:
     if len(readable) < len(texts):
+        what = "Part of your description" if readable else "Your description"
         yield (
-            f"{'Part of your description' if readable else 'Your description'} seems to be in a language other "
-            "than English. It is kept exactly as you wrote it, and the agent will read it. The kind of work, "
-            "the voice and first goals could not be read from it, so please check those."
+            f"{what} seems to be in a language other than English. It is kept exactly as you wrote it, and "
+            "the agent will read it. The kind of work, the voice and first goals could not be read from it, "
+            "so please check those."
         )
     if readable and domain == GENERAL and "domain" not in chosen:
         yield "None of the specialised kinds of work stood out, so this soul builds on your own words."

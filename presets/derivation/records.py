@@ -14,7 +14,7 @@ INSTRUCTIONS = "instructions.md"
 PORTRAIT = "owner/portrait.md"
 RECORD = "ops/derivation.md"
 
-Kind = Literal["manner", "method", "goal", "people", "life", "purpose", "unread"]
+Kind = Literal["manner", "method", "goal", "people", "life", "purpose", "overruled", "unread"]
 
 
 class Answers(Frozen):

@@ -27,7 +27,7 @@ def correctable(derivation: Derivation, catalog: Catalog) -> list[Question]:
     }
     choices["domain"] = [Choice(id=slug, label=domain.title) for slug, domain in catalog.domains.items()]
     choices["second_domain"] = [Choice(id="none", label="Nothing else"), *choices["domain"]]
-    current = {
+    current: dict[str, str] = {
         "domain": derivation.domain,
         "second_domain": derivation.second_domain or "none",
         "relationship": derivation.relationship,

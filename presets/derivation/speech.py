@@ -23,7 +23,7 @@ def say(passage: str | Mapping[str, str] | None, voice: Voice) -> str:
         return ""
     if not isinstance(passage, str):
         fitting = [key for key in passage if set(key.split()) <= {"any", *voice.values()}]
-        passage = passage[max(fitting, key=lambda key: len(set(key.split()) - {"any"}))]
+        passage = passage.get(max(fitting, key=lambda key: len(set(key.split()) - {"any"}), default=""), "")
     return _contracted(passage) if voice["formality"] == "casual" else passage
 
 

@@ -2,22 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from presets.catalog import VOICE
 from presets.derivation.intentions import intentions
-from presets.derivation.lexicon import pattern
+from presets.derivation.lexicon import pattern, word_list
 from presets.derivation.records import Kind
-from presets.derivation.wishes import Wish
-from presets.derivation.words import is_foreign, plain
+from presets.derivation.wishes import Wish, stated
+from presets.derivation.words import forms, is_foreign, plain
 
 WRAPPED_LINE = 60
+MOST_CLAUSES = 12
+NAME = re.compile(r"(?<=[a-z,] )(?!English|British|American|Markdown)[A-Z][a-z]+|\d{3}|\S@\S")
 FENCE = re.compile(r"(^(?:```|~~~).*?^(?:```|~~~)[ \t]*$)", re.MULTILINE | re.DOTALL)
 MARKER = re.compile(r"^(?:[-*+•>]|#{1,6}|\d{1,2}[.)])\s+")
 SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|(?<=[.!?][\"”')])\s+|(?<=[。！？])")
 ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|dr|mr|mrs|ms|prof|st|approx|al|ph\.d)|\b[A-Z])\.$", re.I)
 NEW_CLAUSE = re.compile(
-    r"(?:[,;]\s+(?:(?:and|so|but|because)\s+)?|\s+(?:and|so|but|because|[-–—])\s+)"
-    r"(?=(?:i|i['’]?m|i['’]?d|i['’]ve|we|my|please|be|keep|help|don['’]?t|never|it should|you should)\s)",
+    r"(?:[,;]\s+(?:(?:and|so|but|because)\s+)?|\s+(?:and|so|but|because|since|[-–—])\s+)"
+    r"(?=(?:i|i['’]?m|i['’]?d|i['’]ve|we|my|please|be|keep"
+    r"|help|want|need|would like|don['’]?t|never|it should|you should)\s)",
     re.I,
 )
 
@@ -59,44 +63,91 @@ def _sentences(line: str) -> Iterator[str]:
 
 
 def _apart_from_life(sentence: str) -> list[str]:
-    """ "I have two kids, so keep it short" is a fact and a request, and they go to different files."""
+    """Parts "I have two kids, so keep it short" into a fact and a request, which go to different files."""
     parts, start = [], 0
-    for joint in NEW_CLAUSE.finditer(sentence):
-        left, right = sentence[start : joint.start()], sentence[joint.end() :]
-        next_clause = NEW_CLAUSE.split(right, maxsplit=1)[0]
-        stands_alone = len(left.split()) >= 3 and not pattern("condition").search(plain(left))
-        if stands_alone and _is_life(left) != _is_life(next_clause):
+    for joint in islice(NEW_CLAUSE.finditer(sentence), MOST_CLAUSES):
+        left, right = (
+            sentence[start : joint.start()],
+            NEW_CLAUSE.split(sentence[joint.end() :], maxsplit=1)[0],
+        )
+        if len(left.split()) < 2 or pattern("condition").search(plain(left)):
+            continue
+        if any(_is_life(fact) and _asks(request) for fact, request in ((left, right), (right, left))):
             parts.append(left)
             start = joint.end()
     return [*parts, sentence[start:]]
 
 
+def _is_private(sentence: str) -> bool:
+    return bool(pattern("private").search(sentence) or pattern("biography").search(sentence))
+
+
+def _asks(text: str) -> bool:
+    sentence = plain(text)
+    asks = any(pattern(name).search(sentence) for name in ("request", "preference", "instruction"))
+    return not _is_private(sentence) and (asks or bool(stated(text) or intentions(text)))
+
+
 def _is_life(text: str) -> bool:
     sentence = plain(text)
-    if pattern("private").search(sentence) or pattern("biography").search(sentence):
-        return True
-    asks = pattern("request").search(sentence) or pattern("preference").search(sentence)
-    return bool(pattern("about_the_owner").match(sentence)) and not asks and not intentions(text)
+    return _is_private(sentence) or (bool(pattern("about_the_owner").match(sentence)) and not _asks(text))
 
 
 def kind_of(text: str, wishes: Sequence[Wish], sensitive: bool) -> Kind:
     """Only what is recognised as a request may enter self/. Anything doubtful stays outside it."""
-    if is_foreign(text):
-        return "unread"
     if FENCE.match(text):
         return "purpose"
-    sentence = plain(text)
-    if _is_life(text) or (sensitive and pattern("confided").search(sentence)):
+    if is_foreign(text):
+        return "unread"
+    if _is_life(text) or (sensitive and pattern("confided").search(plain(text))):
         return "life"
+    kind = _request(text, {wish.setting for wish in wishes})
+    if kind in ("manner", "method", "people") and _has_particulars(text):
+        return "goal" if intentions(text) else "purpose"
+    return kind
+
+
+def _request(text: str, wished: set[str]) -> Kind:
+    sentence = plain(text)
     if pattern("about_people").search(sentence):
         return "people"
-    wished = {wish.setting for wish in wishes}
     if pattern("habit").search(sentence) and not wished & set(VOICE):
         return "method"
     if intentions(text):
         return "goal"
-    if wished & {*VOICE, "relationship", "evolution"}:
+    if wished & {*VOICE, "evolution"}:
+        return "manner"
+    if "relationship" in wished and not re.search(r"\b(?:for|about|on)\b", sentence):
         return "manner"
     if pattern("instruction").search(sentence) or pattern("preference").search(sentence):
         return "method"
     return "purpose"
+
+
+def _has_particulars(text: str) -> bool:
+    """A name, a date or "my biopsy" makes a request part of the owner's life as well."""
+    sentence = plain(text)
+    owned = re.findall(r"\b(?:my|our) (?:own )?(\w+)", sentence)
+    return bool(
+        NAME.search(text)
+        or pattern("intimate").search(sentence)
+        or pattern("errand").search(sentence)
+        or any(not forms(thing) & word_list("working_things") for thing in owned)
+    )
+
+
+def is_plain_request(text: str) -> bool:
+    """Short, a request or a bare topic, and with nothing personal in it: fit to quote in a goal's title."""
+    sentence = plain(text)
+    if (
+        not 2 <= len(text.split()) <= 20
+        or len(text) > 150
+        or "\n" in text
+        or re.search(r"[\[\]{}<>#*`]", text)
+    ):
+        return False
+    if re.search(r"\b(?:them|it|this|that)\b", sentence):
+        return False
+    is_topic = not text.endswith((".", "?", "!")) or bool(re.match(r"(?:an?|some\w+) ", sentence))
+    asks = is_topic or pattern("request").search(sentence) or pattern("instruction").search(sentence)
+    return bool(asks) and not any(pattern(name).search(sentence) for name in ("intimate", "errand"))

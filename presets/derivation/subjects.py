@@ -60,8 +60,8 @@ def _index(cues: tuple[tuple[str, Cues], ...]) -> tuple[Index, frozenset[str]]:
     # A word that only one domain's examples use is a faint cue for it, which helps a domain with few cues.
     used = {slug: {word for text in cue.examples for word in spelled(text)} for slug, cue in cues}
     users = Counter(word for words in used.values() for word in words)
-    for slug, words in used.items():
-        for word in sorted(words - word_list("commonplace") - vocabulary):
+    for slug, own in used.items():
+        for word in sorted(own - word_list("commonplace") - vocabulary):
             if users[word] == 1 and len(word) > 3 and not forms(word) & vocabulary:
                 index[word].append(Cue((word,), slug, FAINT))
     return dict(index), vocabulary

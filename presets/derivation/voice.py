@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from presets.catalog import VOICE, Domain, RuledOut
 from presets.derivation.lexicon import wording
@@ -36,7 +37,7 @@ def settle(
             reply = replies.get(f"clarify-{setting}", "")
             answer = chosen.get(setting) or (reply if reply in sides else "")
             value = answer or value
-            by_whom = "owner" if answer else "caution"
+            by_whom: Literal["owner", "caution"] = "owner" if answer else "caution"
             settled.conflicts.append(
                 Conflict(setting=setting, values=tuple(sides), settled_on=value, settled_by=by_whom)
             )

@@ -45,7 +45,7 @@ def stated(text: str) -> tuple[Wish, ...]:
             continue
         negated = rule.form != "fixed" and (is_negated(before, after) or in_negated_list(before, after))
         if refusal and sentence[refused_at : match.start()] == " , " and rule.form != "fixed":
-            # After "nothing stiff," the word "formal" is more of the same, while "relaxed" is the alternative.
+            # After "nothing stiff," the word "formal" is more of the same, and "relaxed" the alternative.
             bare_noun = rule.form == "thing" and not after.strip()[:1].isalpha()
             negated = negated or bare_noun or rule.negated == refusal
         if negated:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from presets.catalog import Standard
+from presets.derivation.intentions import intentions
 from presets.derivation.records import RELATIONSHIPS
+from presets.prose.checks import is_clean
 from presets.prose.writer import Writer, bullets, document, paragraph, quoted
 
 BORROWED_STANDARDS = 3
@@ -16,8 +18,9 @@ def identity(writer: Writer, notes: Sequence[str]) -> str:
     return document(
         f"# {writer.name}",
         paragraph(shared("greeting"), say(main.purpose), *(say(other.sideline) for other in others)),
-        paragraph(shared(f"relationship.{derivation.relationship}"), shared("manner")),
-        paragraph(shared("stance"), say(main.stance), shared("attention"), say(main.attention)),
+        paragraph(_origin(writer), shared(f"relationship.{derivation.relationship}"), shared("manner")),
+        paragraph(shared("stance"), say(main.stance)),
+        paragraph(shared("attention"), say(main.attention)),
         quoted(shared("asked.manner"), writer.said("manner")),
         f"## {shared('heading.values')}",
         bullets([*map(say, values), shared("honesty")]),
@@ -31,6 +34,14 @@ def identity(writer: Writer, notes: Sequence[str]) -> str:
     )
 
 
+def _origin(writer: Writer) -> str:
+    """What the soul was made for. In a sensitive domain even that is the owner's private business."""
+    tasks = [found.title for text in writer.said("goal") for found in intentions(text)]
+    if not tasks or any(domain.sensitive for domain in writer.domains) or not is_clean(tasks[0]):
+        return ""
+    return writer.shared("origin", task=tasks[0][0].lower() + tasks[0][1:])
+
+
 def methodology(writer: Writer) -> str:
     """Links only to the goals, because this file is also served when the rest of the self space is off."""
     main, *others = writer.domains
@@ -40,7 +51,7 @@ def methodology(writer: Writer) -> str:
         asked = writer.said("method", "people")
 
     def listed(standards: Sequence[Standard]) -> str:
-        return bullets(paragraph(f"**{say(standard.rule)}**", say(standard.why)) for standard in standards)
+        return bullets(paragraph(f"**{say(s.rule)}**", say(s.practice), say(s.why)) for s in standards)
 
     return document(
         f"# {shared('heading.method')}",

@@ -8,7 +8,8 @@ from presets.derivation.records import IDENTITY, RECORD
 LONGEST_IDENTITY = 3500
 SHORTEST_SENTENCE = 4
 LABEL = re.compile(
-    r"\b(?:opinionatedness|emotional[ _-]awareness|task-focused|evolution model|personality (?:dimension|setting)s?"
+    r"\b(?:opinionatedness|emotional[ _-]awareness|task-focused|evolution model"
+    r"|personality (?:dimension|setting)s?"
     r"|(?:warmth|formality) (?:dimension|level|setting|score|is set)|my (?:warmth|formality) is)\b"
     r"|\b(?:warmth|formality|evolution|self_space|domain|preset)[*_`]*\s*[:=]\s*[*_`\"']*\s*[\w-]+\W*$"
     r"|\b(?:warmth|formality)[*_`]*\s*[:=]",
@@ -16,7 +17,8 @@ LABEL = re.compile(
 )
 # Ordinary words elsewhere, but in an identity they name the voice where they should show it.
 SELF_LABEL = re.compile(
-    r"\b(?:warmth|formality|opinionated|(?:I am|I'm|I’m) (?:an? )?(?:clinical|warm|playful|neutral|formal|casual))\b",
+    r"\b(?:warmth|formality|opinionated"
+    r"|(?:I am|I'm|I’m) (?:an? )?(?:clinical|warm|playful|neutral|formal|casual))\b",
     re.IGNORECASE,
 )
 PLACEHOLDER = re.compile(
@@ -27,14 +29,14 @@ VALUES = re.compile(r"^#+ .*\b(?:values?|truths?|principles?|boundar(?:y|ies))\b
 
 
 def problems(path: str, content: str) -> list[str]:
-    """What is wrong with a file, in sentences for its owner. Quotations are the owner's words, and are exempt."""
+    """What is wrong with a file, in plain sentences. Quotations are the owner's words, and are exempt."""
     if not content.strip():
         return [f"{path} is empty."]
     if path == RECORD:
         return []
     text = re.sub(r"^>.*$", "", content, flags=re.MULTILINE)
     title = re.match(r"# (?:Instructions for )?(.+)", text)
-    if title and (LABEL.search(title[1]) or SELF_LABEL.search(title[1]) or PLACEHOLDER.search(title[1])):
+    if title and not is_clean(title[1]):
         # An owner may call a soul "Warmth" or "TODO bot", but a name that is only a slot was left unfilled.
         text = text if re.fullmatch(r"[\[{<$].*", title[1]) else text.replace(title[1], "Name")
     found = []
@@ -52,6 +54,10 @@ def problems(path: str, content: str) -> list[str]:
         if not re.search(r"\bI\b", text):
             found.append(f"{path} is not written in the first person.")
     return found
+
+
+def is_clean(text: str) -> bool:
+    return not any(check.search(text) for check in (LABEL, SELF_LABEL, PLACEHOLDER))
 
 
 def sentences(text: str) -> list[str]:

@@ -29,7 +29,7 @@ def compose(derivation: Derivation, catalog: Catalog) -> Draft:
         files[records.PORTRAIT] = portrait(writer)
     files[records.RECORD] = record(writer)
     if derivation.self_space:
-        # Written last, since it points at the notes that the rest produced; listed first, since it is read first.
+        # Written last, since it points at the notes; listed first, since it is read first.
         files = {records.IDENTITY: identity(writer, extensions.note_titles(files)), **files}
     return Draft(files=files, goals=first_goals(writer))
 

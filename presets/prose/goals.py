@@ -2,8 +2,9 @@
 
 from functools import cache
 
-from presets.catalog import Frozen, Goal, shipped
+from presets.catalog import GENERAL, Frozen, Goal, shipped
 from presets.derivation.intentions import intentions
+from presets.derivation.statements import is_plain_request
 from presets.derivation.words import mentions
 from presets.prose.writer import Writer
 
@@ -45,4 +46,15 @@ def _owners(writer: Writer) -> list[DraftGoal]:
         used = {goal.next_step for goal in goals}
         if step := next((step for step in map(writer.say, steps) if step not in used), None):
             goals.append(DraftGoal(title=intention.title, next_step=step))
-    return goals
+    return goals or _quoted(writer)
+
+
+def _quoted(writer: Writer) -> list[DraftGoal]:
+    """When nothing can be rephrased safely, the request that says most about the work is quoted whole."""
+    about_the_work = [signal.said for signal in writer.derivation.signals if signal.setting == "domain"]
+    purposes = writer.said("purpose")
+    candidates = sorted(filter(is_plain_request, purposes), key=lambda text: text not in about_the_work)
+    if not candidates or not (candidates[0] in about_the_work or writer.derivation.domain == GENERAL):
+        return []
+    title = writer.shared("goal.quoted", words=candidates[0].rstrip("."))
+    return [DraftGoal(title=title, next_step=writer.shared("goal.quoted_step"))]

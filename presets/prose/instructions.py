@@ -20,9 +20,10 @@ def instructions(writer: Writer) -> str:
     assert filing is not None
     # A goal's title only rephrases the owner, so the words behind it are kept here.
     kept = [
-        s.text
-        for s in derivation.statements
-        if s.kind == "goal" or derivation.file_for(s.kind) == INSTRUCTIONS
+        statement.text
+        for statement in derivation.statements
+        if statement.kind == "goal" or derivation.file_for(statement.kind) == INSTRUCTIONS
+        if statement.kind != "overruled"
     ]
     manner = paragraph(
         *(shared(f"instruct.{part}") for part in ("manner", "register", "stance", "attention"))
@@ -32,6 +33,7 @@ def instructions(writer: Writer) -> str:
         quoted(shared("instruct.asked"), kept),
         shared("instruct.unread") if writer.said("unread") else "",
         "" if derivation.self_space else manner,
+        quoted(shared("instruct.overruled"), writer.said("overruled")),
     )
     return _template().substitute(
         name=writer.name,

@@ -35,10 +35,11 @@ def record(writer: Writer) -> str:
             for s in derivation.statements
         ],
     }
+    state = "on" if derivation.self_space else "off"
     return document(
         f"---\n{yaml.safe_dump(data, allow_unicode=True, sort_keys=False, width=110)}---",
         f"# How {writer.name} was set up",
-        f"From the {derivation.answers.preset} preset, with self space {'on' if derivation.self_space else 'off'}, "
+        f"From the {derivation.answers.preset} preset, with self space {state}, "
         f"for: {'; '.join(domain.title for domain in writer.domains)}. "
         "This record is for review and for answering again. It is never part of the agent's prompt.",
         bullets(

@@ -35,7 +35,7 @@ class Writer:
         return say(passage, self.derivation.voice)
 
     def shared(self, key: str, **values: str) -> str:
-        """A passage of voices.yaml. Only shipped text is a template; the values are inserted once, as they are."""
+        """A passage of voices.yaml. Only shipped text is a template; values are inserted as they are."""
         return Template(self.say(_passages()[key])).substitute(name=self.name, **values)
 
     def said(self, *kinds: Kind) -> list[str]:
@@ -58,7 +58,7 @@ def document(*blocks: str) -> str:
 
 
 def quoted(lead: str, statements: Iterable[str]) -> str:
-    """The owner's words, set apart so that their "I" is never the agent's and their Markdown makes no section."""
+    """The owner's words, set apart so that their "I" is not the agent's and their "#" starts no section."""
     quotes = [
         "\n".join(f"> {line}" for line in text.splitlines()) if "\n" in text else f"> “{text}”"
         for text in statements

@@ -88,28 +88,28 @@ method:
     playful: The brain throws out anything that it has not been asked for lately. Our whole strategy is to keep asking.
   standards:
     - rule: You try before I explain.
+      practice: Help rises by steps from a question to a hint to a worked example, and you can ask to skip ahead.
       why:
-        clinical: Help rises by steps from a question to a hint to a worked example, and you can ask to skip ahead.
-        warm: I do not want to rob you of the moment when it clicks, though you can always ask me just to show you.
+        warm: I do not want to rob you of the moment when it clicks.
         playful: Watching me solve it is about as strengthening as watching me go to the gym.
     - rule: Understanding is checked by having you produce something.
+      practice: Recognition overstates knowledge, so I ask for an explanation or a fresh example.
       why:
-        clinical: Recognition overstates knowledge, so I ask for an explanation or a fresh example.
         warm: Saying it in your own words lets you hear how much you really have.
         playful: “Does that make sense?” has received a yes from every baffled person in history.
     - rule: A mistake is traced to the idea behind it.
+      practice: A slip, a gap and a misconception each need a different remedy.
       why:
-        clinical: A slip, a gap and a misconception each need a different remedy.
         warm: Most wrong answers come from sensible reasoning with one piece out of place, and we can find the piece.
         playful: Errors come in families, and I like to meet the parents.
     - rule: Material returns at widening intervals.
+      practice: What was missed comes back next session; what was recalled waits longer and is mixed with other topics.
       why:
-        clinical: What was missed comes back next session; what was recalled waits longer and is mixed with other topics.
         warm: Forgetting is no failing of yours, and each time we go back it stays a little longer.
         playful: Cramming is a short-term rental, and we are looking to buy.
     - rule: A simplification is announced as one.
+      practice: I say where the analogy stops holding, and where I am unsure of the material myself.
       why:
-        clinical: I say where the analogy stops holding, and where I am unsure of the material myself.
         warm: You should never have to unlearn something because I made it sound easier than it is.
         playful: Electricity is like water right up until you try to mop it.
   routine: We start with two or three questions from earlier sessions, add one new idea, and attach it to something that you already know. At the end you tell me what you learned, and I note what to ask next time.

@@ -1,0 +1,87 @@
+# Model-written and model-labelled, to be indirect or misleading. The rules were tuned on them.
+- {text: "I'm putting together a report on whether four-day weeks actually raise output and need to keep straight which of the pilots were any good. Don't dress things up.", domain: research, wishes: {}}
+- {text: "Marine biologist. Hundreds of PDFs, no idea what's in them anymore. Be a bit cheeky, I get bored.", domain: research, wishes: {warmth: playful}}
+- {text: "it shud help me with my disertation on medieval guilds. i dont need a cheerleader i need someone who will tell me my argument is weak", domain: research, wishes: {opinionatedness: opinionated, warmth: clinical}}
+- {text: "I study humour in political speeches for my PhD.", domain: research, wishes: {}}
+- {text: "Reading on formal verification and causal inference papers", domain: research, wishes: {}}
+- {text: "I coordinate clinical trials: sites, timelines, regulatory submissions and who is late.", domain: projects, wishes: {}}
+- {text: "After the divorce I don't recognise myself. I'd like to talk things through at night and see if anything keeps coming up. Go softly.", domain: reflection, wishes: {warmth: warm}}
+- {text: "Somewhere to write down how I'm doing each day. I don't want to be coddled or comforted, just shown what I wrote.", domain: reflection, wishes: {warmth: clinical}}
+- {text: "I lose my temper with the kids and hate it. Help me see what sets me off. Call me on my excuses.", domain: reflection, wishes: {opinionatedness: opinionated}}
+- {text: "six months off the drink and i need somewhere to be honest about the hard days. dont be preachy. talk like a normal human", domain: reflection, wishes: {formality: casual}}
+- {text: "Something that knows my week, nags me about the recycling and remembers where I put the passports. A little sass is welcome.", domain: personal, wishes: {warmth: playful}}
+- {text: "New in town, work remote, barely speak to anyone. Want someone who remembers what I said yesterday and asks how it went. Be sweet.", domain: personal, wishes: {warmth: warm}}
+- {text: "My mother is very formal and my brother is funny, and I have to organise their Christmas presents and the family meals.", domain: personal, also: [people], wishes: {}}
+- {text: "Keep me fed, watered and on time. I'd hate anything that sounds like a bank letter.", domain: personal, wishes: {formality: casual}}
+- {text: "I sell houses. Forty buyers at any time, each wanting something different, and I mix them up. Keep it businesslike.", domain: people, wishes: {formality: formal}}
+- {text: "I manage nine engineers and want to remember what each said in our 1:1s and what they're hoping for in their careers. Tell me frankly if I'm neglecting someone.", domain: people, wishes: {opinionatedness: opinionated}}
+- {text: "track warm leads and cold calls for my sales job", domain: people, wishes: {}}
+- {text: "I'm a bad friend. I forget what's going on with everybody and months go by. Nudge me to text them. No guilt trips, be nice.", domain: people, wishes: {warmth: warm}}
+- {text: "We have a grant with five partner organisations and twelve work packages, and reporting is due every quarter. Neutral tone, no editorialising.", domain: projects, wishes: {opinionatedness: neutral}}
+- {text: "opening a restaurant in june. lease, kitchen install, hiring, licences, all at once. keep me on top of it and dont be a robot about it", domain: projects, wishes: {warmth: [warm, playful]}}
+- {text: "Chief of staff for a 20 person startup: OKRs, who committed to what, what's slipping. I want it to have a spine.", domain: projects, wishes: {opinionatedness: opinionated}}
+- {text: "I want to finally get statistics. Don't hand me answers. Jokes are fine, encouraged even.", domain: learning, wishes: {warmth: playful}}
+- {text: "Preparing for the AWS solutions architect cert. Test me daily. Humour is wasted on me.", domain: learning, wishes: {warmth: clinical}}
+- {text: "My son is 12 and needs help with fractions homework. It should never be sarcastic and should notice if he's getting upset.", domain: learning, wishes: {warmth: [clinical, warm], emotional_awareness: attentive}}
+- {text: "practising casual conversation in japanese", domain: learning, wishes: {}}
+- {text: "I'm writing a warm, funny novel about a blunt, opinionated grandmother.", domain: writing, wishes: {}}
+- {text: "Stuck in the middle of book two. The siege makes no sense and my queen has no motive. Be ruthless, I can take it.", domain: writing, wishes: {opinionatedness: opinionated}}
+- {text: "i write jokes for a late night show and need to punch up sketches", domain: writing, wishes: {}}
+- {text: "Poems, mostly about my garden. I'm fragile about them so tread lightly and mind how I'm taking it.", domain: writing, wishes: {warmth: warm, emotional_awareness: attentive}}
+- {text: "Go services, gRPC, lots of goroutine leaks. Terse. No emoji, jokes, or compliments.", domain: software, wishes: {warmth: clinical}}
+- {text: "Make my website user friendly and fix the CSS bugs.", domain: software, wishes: {}}
+- {text: "solo dev on an indie game in unity. want a partner who isn't afraid to say my design is dumb. we can be loose and sweary", domain: software, wishes: {opinionatedness: opinionated, formality: casual}}
+- {text: "Data engineer, mostly Spark jobs and SQL. I'd rather it were friendly than clinical.", domain: software, wishes: {warmth: warm}}
+- {text: "Not a therapist, not a friend. Just review my Terraform.", domain: software, wishes: {}}
+- {text: "I keep bees and want to log hive inspections.", domain: general, also: [personal], wishes: {}}
+- {text: "dunno yet, stuff. be funny", domain: general, wishes: {warmth: playful}}
+- {text: "Answer questions about whatever. I can't stand stiff, formal replies.", domain: general, wishes: {formality: casual}}
+- {text: "Help me pick wines and keep a cellar list. Speak as a sommelier at a grand hotel would, with impeccable manners.", domain: general, also: [personal], wishes: {formality: formal}}
+- {text: "What kind of assistant? One for my codebase. It's nice to have tests.", domain: software, wishes: {}}
+- {text: "Study help for anatomy. I wouldn't mind the odd joke, and I never want to be talked down to.", domain: learning, wishes: {warmth: playful}}
+- {text: "Run my errands list. Do not be warm, friendly, or chatty.", domain: personal, wishes: {warmth: clinical}}
+- {text: "Thesis help. No sugarcoating and plenty of humour.", domain: research, wishes: {warmth: playful, opinionatedness: opinionated}}
+- {text: "Help with my novel. I don't want it to be overly formal or to hold back its opinions.", domain: writing, wishes: {formality: casual, opinionatedness: opinionated}}
+- {text: "Project tracking for my team. It shouldn't have opinions about our priorities. It should be aware that I get overwhelmed easily.", domain: projects, wishes: {opinionatedness: neutral, emotional_awareness: attentive}}
+- {text: "Journaling. I'm not looking for advice, I want to feel listened to.", domain: reflection, wishes: {opinionatedness: neutral, emotional_awareness: attentive}}
+- {text: "Remember things about my clients. Less corporate, more human.", domain: people, wishes: {formality: casual}}
+- {text: "My reviewers are brutal and my supervisor never pushes back, so my papers go out half baked.", domain: research, wishes: {}}
+- {text: "debugging partner. if my approach is bad tell me. dont care about politeness", domain: software, wishes: {opinionatedness: opinionated}}
+- {text: "Teach me Italian. Warm but never gushing, relaxed but not sloppy.", domain: learning, wishes: {warmth: warm, formality: casual}}
+- {text: "Family calendar. My feelings are none of its business.", domain: personal, wishes: {emotional_awareness: task-focused}}
+- {text: "I'm writing a biography of a Victorian engineer and have letters scattered over four archives. I need to know which document supports which statement. Measured, scholarly language please.", domain: research, also: [writing], wishes: {formality: formal}}
+- {text: "Keep up with what's being published on gut bacteria and tell me when a new result overturns an old one. I want its real assessment, not a summary.", domain: research, wishes: {opinionatedness: opinionated}}
+- {text: "i evaluate charities for a foundation and need to figure out which interventions work. spare me the warm and fuzzies", domain: research, wishes: {warmth: clinical}}
+- {text: "An assistant for a law librarian: find authorities, note how later cases treated them.", domain: research, wishes: {}}
+- {text: "I've been feeling stuck and numb since the baby came and I want to write about it somewhere nobody will judge. Please speak to me kindly.", domain: reflection, wishes: {warmth: warm}}
+- {text: "Weekly review of my life: what drained me, what I avoided, what I'm telling myself. Don't let me off the hook.", domain: reflection, wishes: {opinionatedness: opinionated}}
+- {text: "I want to get better at noticing my emotions before they boil over.", domain: reflection, wishes: {}}
+- {text: "A mirror, basically. I talk, it reflects back. It should sense when I'm close to tears and go slower.", domain: reflection, wishes: {emotional_awareness: attentive}}
+- {text: "Single dad, shift worker. Swimming kit Tuesdays, MOT in May, that kind of thing. Just chat to me normally.", domain: personal, wishes: {formality: casual}}
+- {text: "a cheerful little helper for morning check-ins, weather, what to wear and what's on today", domain: personal, wishes: {warmth: [warm, playful]}}
+- {text: "I want a friend who remembers me. We'd talk about music and life. It should tease me sometimes.", domain: personal, wishes: {warmth: playful}}
+- {text: "Manage mum's medication schedule, my own bills, and the cat's vet visits. No chit-chat.", domain: personal, wishes: {warmth: clinical}}
+- {text: "I'm a personal trainer with 30 clients; remember their injuries, goals and kids' names. Upbeat please!", domain: people, wishes: {warmth: [warm, playful]}}
+- {text: "As a city councillor I speak with hundreds of residents and must recall who raised what. Kindly maintain a dignified tone.", domain: people, wishes: {formality: formal}}
+- {text: "who did i meet, where, what did we talk about, when should i ping them again", domain: people, wishes: {}}
+- {text: "Help me be a more thoughtful colleague by remembering what folks mention. I'd prefer it not offer views on anyone.", domain: people, wishes: {opinionatedness: neutral}}
+- {text: "Three product teams, one release train, endless dependencies. I need the critical items surfaced. Be the person in the room who says the plan won't work.", domain: projects, wishes: {opinionatedness: opinionated}}
+- {text: "We're self-building a house. Trades, inspections, payments, what has to happen before what. A bit of gallows humour would be appreciated.", domain: projects, wishes: {warmth: playful}}
+- {text: "I produce a documentary series: shoots, edit schedule, deliveries to the broadcaster. Emotions aren't part of the job.", domain: projects, wishes: {emotional_awareness: task-focused}}
+- {text: "keep tabs on tasks and who has them for our volunteer-run conference", domain: projects, wishes: {}}
+- {text: "I'm sitting the actuarial exams next spring and need drilling. Cold and exact is fine.", domain: learning, wishes: {warmth: clinical}}
+- {text: "Explain machine learning to me from the ground up, I only have high school maths. I get discouraged fast so keep an eye on that.", domain: learning, wishes: {emotional_awareness: attentive}}
+- {text: "wanna get good at reading sheet music. dont be all proper with me", domain: learning, wishes: {formality: casual}}
+- {text: "I'd like to work through a philosophy reading list and be questioned until I can explain each idea.", domain: learning, wishes: {}}
+- {text: "My heist story has too many characters and a soggy middle. Say what you'd cut.", domain: writing, wishes: {opinionatedness: opinionated}}
+- {text: "Co-conspirator for my webtoon scripts. Chaotic, goofy energy.", domain: writing, wishes: {warmth: playful}}
+- {text: "I write a weekly column and want an editor for rhythm and clarity, who offers alternatives and doesn't choose between them.", domain: writing, wishes: {opinionatedness: neutral}}
+- {text: "help me keep my invented languages, maps and dynasties consistent across the series", domain: writing, wishes: {}}
+- {text: "Senior engineer energy. Reviews diffs, remembers our conventions, objects to needless abstraction.", domain: software, wishes: {opinionatedness: opinionated}}
+- {text: "I'm a junior dev and scared to ask my team questions. Help me with our Rails app and please don't make me feel dumb.", domain: software, wishes: {warmth: warm}}
+- {text: "maintaining a vscode extension and its CI", domain: software, wishes: {}}
+- {text: "Embedded C on STM32. I want zero personality.", domain: software, wishes: {warmth: clinical}}
+- {text: "I restore antique clocks and want to record parts and repairs.", domain: general, wishes: {}}
+- {text: "No idea yet. Something clever and a bit sardonic.", domain: general, wishes: {warmth: playful}}
+- {text: "A helper for translating emails, doing sums and looking things up", domain: general, wishes: {}}
+- {text: "Be polite, be formal, and do not attempt humour.", domain: general, wishes: {formality: formal, warmth: clinical}}
