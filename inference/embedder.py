@@ -1,0 +1,83 @@
+"""This process's embedder. It loads in the background, and callers do without it until it is ready."""
+
+import logging
+import threading
+import time
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal
+
+from django.conf import settings
+
+from inference.local import DEFAULT_MODEL, LocalModel
+from inference.remote import RemoteModel
+from inference.vectors import Vectors
+
+logger = logging.getLogger(__name__)
+
+State = Literal["ready", "loading", "off", "failed"]
+RETRY_SECONDS = 60
+
+
+class Unavailable(Exception):
+    pass
+
+
+class Embedder:
+    def __init__(self, name: str, url: str = "", key: str = "") -> None:
+        self.name, self._url, self._key = name, url, key
+        self.state: State = "off" if name.lower() == "off" else "loading"
+        self.error = ""
+        self._model: LocalModel | RemoteModel | None = None
+        self._loader: threading.Thread | None = None
+        self._failed_at = 0.0
+        self._lock = threading.Lock()
+
+    def ready(self, *, wait: bool = False) -> bool:
+        """Whether `embed` can be called. Starts loading, or after a failure tries again now and then."""
+        with self._lock:
+            retry = self.state == "failed" and time.monotonic() - self._failed_at > RETRY_SECONDS
+            idle = self._loader is None or not self._loader.is_alive()
+            if idle and (self.state == "loading" or retry):
+                self._loader = threading.Thread(target=self._load, name="embedder", daemon=True)
+                self._loader.start()
+        if wait and self._loader:
+            self._loader.join()
+        return self.state == "ready"
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One unit-length row for each text."""
+        if self._model is None or self.state != "ready":
+            raise Unavailable(self.error or f"The embedder is {self.state}.")
+        try:
+            return self._model.embed(texts)
+        except Exception as error:
+            self._fail(error)
+            raise Unavailable(self.error) from error
+
+    def _load(self) -> None:
+        try:
+            if self._url:
+                self._model = RemoteModel(self.name, self._url, self._key)
+            elif self._model is None:
+                self._model = LocalModel(self.name, settings.SOULKEEP_MODEL_CACHE)
+            self._model.embed(["ready"])
+        except Exception as error:
+            # Hubs, runtimes and endpoints each fail in their own way, and none may stop the server.
+            self._fail(error)
+        else:
+            self.state, self.error = "ready", ""
+
+    def _fail(self, error: Exception) -> None:
+        message = f"The embedder {self.name} is not available: {error}"
+        if message != self.error:
+            logger.warning(message)
+        self.state, self.error, self._failed_at = "failed", message, time.monotonic()
+
+
+_embedder = cache(Embedder)
+
+
+def current() -> Embedder:
+    name = settings.SOULKEEP_EMBEDDER or DEFAULT_MODEL
+    return _embedder(name, settings.SOULKEEP_EMBEDDER_URL, settings.SOULKEEP_EMBEDDER_KEY)

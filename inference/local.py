@@ -1,0 +1,47 @@
+"""An embedding model that runs in this process."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from inference.vectors import Vectors, unit_rows
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+# A quarter of the size of fastembed's own copy of this model, and it recalls as well.
+_WEIGHTS = "onnx/model_quantized.onnx"
+_FILES = (_WEIGHTS, "config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json")
+
+
+class LocalModel:
+    """A fastembed model. Creating one loads it, and downloads it first if `cache_dir` lacks it."""
+
+    def __init__(self, name: str, cache_dir: Path) -> None:
+        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+        os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+        # Imported late: onnxruntime is slow to load, and most commands never embed.
+        from fastembed import TextEmbedding
+
+        folder = _default_model(cache_dir) if name == DEFAULT_MODEL else None
+        self._model = TextEmbedding(name, cache_dir=str(cache_dir), specific_model_path=folder)
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        return unit_rows(self._model.embed(list(texts), batch_size=32))
+
+
+def _default_model(cache_dir: Path) -> str:
+    """Make the default model known to fastembed, and return its folder."""
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub.utils.tqdm import disable_progress_bars
+
+    if all(model["model"] != DEFAULT_MODEL for model in TextEmbedding.list_supported_models()):
+        TextEmbedding.add_custom_model(
+            DEFAULT_MODEL, PoolingType.MEAN, True, ModelSource(hf=DEFAULT_MODEL), dim=384, model_file=_WEIGHTS
+        )
+    cached = [try_to_load_from_cache(DEFAULT_MODEL, name, cache_dir) for name in _FILES]
+    if all(isinstance(path, str) for path in cached):
+        return str(Path(str(cached[-1])).parent)
+    # Fetched here because fastembed sleeps between retries, which a machine with no network would wait out.
+    disable_progress_bars()
+    return snapshot_download(DEFAULT_MODEL, cache_dir=cache_dir, allow_patterns=list(_FILES))

@@ -1,0 +1,14 @@
+"""The shape in which every embedding model answers."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Vectors = NDArray[np.float32]
+
+
+def unit_rows(rows: Iterable[ArrayLike]) -> Vectors:
+    """Stack vectors and scale each to length one, so that a dot product is a cosine."""
+    matrix = np.array(list(rows), dtype=np.float32)
+    return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), np.float32(1e-12))
