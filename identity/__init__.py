@@ -1,0 +1,1 @@
+"""Accounts, souls, self-files, goals, observations and proposals."""

@@ -1,0 +1,36 @@
+from typing import Any, cast
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from unfold.admin import ModelAdmin
+
+from identity import scope
+from identity.actors import Actor
+from identity.pages.base import PageRequest
+
+
+def actor_of(request: HttpRequest) -> Actor:
+    return cast(PageRequest, request).actor
+
+
+class AdminsOnly(ModelAdmin):
+    """Seen by admins, across all owners. Nothing is added or deleted here."""
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        with scope.all_owners():
+            return super().get_queryset(request)
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return self.has_view_permission(request)
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.is_authenticated and actor_of(request).is_admin
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_view_permission(request)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

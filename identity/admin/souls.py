@@ -1,0 +1,57 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from identity import souls, tokens
+from identity.admin.base import AdminsOnly, actor_of
+from identity.models import Soul, Token
+
+
+@admin.register(Soul)
+class SoulAdmin(AdminsOnly):
+    list_display = ["name", "slug", "owner", "self_space", "created_at", "archived_at"]
+    list_filter = ["self_space", ("archived_at", admin.EmptyFieldListFilter)]
+    list_select_related = ["owner"]
+    search_fields = ["name", "slug", "owner__username"]
+    readonly_fields = ["slug", "owner", "self_space", "evolution", "created_at", "archived_at"]
+    fields = ["name", *readonly_fields]
+    actions = ["archive", "bring_back"]
+    view_on_site = False
+
+    def save_model(self, request: HttpRequest, obj: Soul, form: Any, change: bool) -> None:
+        if form.has_changed():
+            souls.rename(actor_of(request), obj, obj.name)
+
+    @admin.action(description="Archive the selected souls", permissions=["change"])
+    def archive(self, request: HttpRequest, selected: QuerySet[Soul]) -> None:
+        for soul in selected:
+            souls.set_archived(actor_of(request), soul, True)
+        self.message_user(request, "Archived. Their tokens are refused until they are brought back.")
+
+    @admin.action(description="Bring back the selected souls", permissions=["change"])
+    def bring_back(self, request: HttpRequest, selected: QuerySet[Soul]) -> None:
+        for soul in selected:
+            souls.set_archived(actor_of(request), soul, False)
+        self.message_user(request, "Brought back.")
+
+
+@admin.register(Token)
+class TokenAdmin(AdminsOnly):
+    list_display = ["name", "soul", "owner", "access", "last_used_at", "created_at"]
+    list_filter = ["read_only", ("revoked_at", admin.EmptyFieldListFilter)]
+    list_select_related = ["soul", "owner"]
+    list_display_links = None
+    search_fields = ["name", "soul__name", "owner__username"]
+    fields = list_display
+    actions = ["revoke"]
+
+    def has_change_permission(self, request: HttpRequest, obj: Token | None = None) -> bool:
+        return False
+
+    @admin.action(description="Revoke the selected tokens", permissions=["view"])
+    def revoke(self, request: HttpRequest, selected: QuerySet[Token]) -> None:
+        for token in selected:
+            tokens.revoke(actor_of(request), token)
+        self.message_user(request, "Revoked.")

@@ -1,0 +1,71 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.cache import add_never_cache_headers
+from unfold.decorators import action, display
+
+from identity import accounts
+from identity.admin.base import AdminsOnly, actor_of
+from identity.models import User
+from identity.pages.tokens import site_url
+
+
+@admin.register(User)
+class UserAdmin(AdminsOnly):
+    list_display = ["username", "role", "is_active", "last_login"]
+    list_filter = ["is_active", "is_staff"]
+    search_fields = ["username"]
+    ordering = ["username"]
+    fields = ["username", "is_active", "is_staff", "is_superuser", "time_zone", "last_login", "date_joined"]
+    actions_list = ["invite"]
+    actions_detail = ["reset_password"]
+
+    @display(label=True)
+    def role(self, user: User) -> str:
+        return "admin" if user.is_superuser else "moderator" if user.is_staff else "owner"
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        # Admins cannot take their own rights away, so there is always one left.
+        own = ["is_active", "is_staff", "is_superuser"] if obj == request.user else []
+        return ["time_zone", "last_login", "date_joined", *own]
+
+    def get_form(self, request: HttpRequest, obj: User | None = None, **kwargs: Any) -> Any:
+        labels = {"is_staff": "Moderator", "is_superuser": "Admin"}
+        help_texts = {
+            "is_active": "Without this they cannot sign in and their tokens stop. Nothing is deleted.",
+            "is_staff": "May decide on any owner’s proposals.",
+            "is_superuser": "A moderator who also manages users, souls and tokens.",
+        }
+        return super().get_form(request, obj, **kwargs, labels=labels, help_texts=help_texts)
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        obj.is_staff = obj.is_staff or obj.is_superuser
+        obj.save()
+
+    @action(description="Invite someone", url_path="invite", permissions=["change"])
+    def invite(self, request: HttpRequest) -> HttpResponse:
+        link = accounts.invitation_link(actor_of(request)) if request.method == "POST" else ""
+        return self._link_page(
+            request, "Invite someone", "Whoever opens it chooses a username and a password.", link
+        )
+
+    @action(description="Password link", url_path="password-link", permissions=["change"])
+    def reset_password(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        user = get_object_or_404(User, pk=object_id if object_id.isdecimal() else 0)
+        link = accounts.reset_link(actor_of(request), user) if request.method == "POST" else ""
+        about = f"Whoever opens it sets a new password for {user}. It replaces any earlier link."
+        return self._link_page(request, f"Password link for {user}", about, link)
+
+    def _link_page(self, request: HttpRequest, title: str, about: str, link: str) -> HttpResponse:
+        context = {
+            **self.admin_site.each_context(request),
+            "title": title,
+            "about": about,
+            "days": accounts.LINK_LIFETIME.days,
+            "link": link and site_url(request) + link,
+        }
+        response = render(request, "admin/account_link.html", context)
+        add_never_cache_headers(response)
+        return response

@@ -1,0 +1,36 @@
+"""The transaction in which a soul changes, and the audit entry that goes with it."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from identity import scope
+from identity.actors import Actor
+from identity.errors import Conflict
+from identity.models import AuditEntry, Soul, User
+
+Verb = AuditEntry.Verb
+
+
+@contextmanager
+def changing(soul: Soul, *, even_if_archived: bool = False) -> Iterator[None]:
+    """Run a change alone, on a fresh `soul`, and retire the soul's cached bootstraps with it.
+
+    The lock is the owner's row, not the soul's, because the shared layer belongs to all their souls.
+    """
+    with scope.owner(soul.owner_id), transaction.atomic():
+        User.objects.select_for_update(no_key=True).values("pk").get(pk=soul.owner_id)
+        soul.refresh_from_db(fields=["name", "self_space", "evolution", "archived_at"])
+        if soul.archived_at and not even_if_archived:
+            raise Conflict(f"{soul.name} is archived. Bring it back in its settings first.", code="archived")
+        yield
+        soul.stamp = uuid.uuid4()
+        soul.save(update_fields=["stamp"])
+
+
+def record(actor: Actor, soul: Soul, verb: AuditEntry.Verb, subject: object = "") -> None:
+    AuditEntry.objects.create(
+        owner_id=soul.owner_id, soul=soul, actor=str(actor), verb=verb, subject=str(subject)
+    )

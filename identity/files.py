@@ -1,0 +1,158 @@
+"""Reading and changing self-files."""
+
+from django.db.models import Q, QuerySet
+
+from identity import goal_view, links, paths, revisions, roles
+from identity.actors import Actor
+from identity.changes import Verb, changing, record
+from identity.errors import Conflict, Invalid, NotFound, Stale
+from identity.models import Revision, SelfFile, Soul
+from identity.revisions import Action
+
+
+def listing(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:
+    """The files in use: not archived, and not hidden by self space."""
+    actor.require_reader(soul)
+    files = revisions.files_of(soul).filter(archived_at=None)
+    return files if soul.self_space else files.filter(~Q(key__startswith="self/") | Q(key__in=paths.TWINS))
+
+
+def set_aside(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:
+    """The files that are kept but not served."""
+    actor.require_owner(soul)
+    return revisions.files_of(soul).exclude(pk__in=listing(actor, soul).values("pk"))
+
+
+def read(actor: Actor, soul: Soul, path: str) -> SelfFile:
+    """The file that is served at `path`."""
+    actor.require_reader(soul)
+    file = revisions.file_at(soul, path)
+    served = paths.served(file.path, soul.self_space)
+    if served is None:
+        raise NotFound("Self space is off, so files under self/ are out of use.", code="self_space_off")
+    if paths.key(served) != paths.key(path):
+        raise NotFound(f"With self space {'on' if soul.self_space else 'off'}, this file is at {served}.")
+    if not file.live_revision:
+        raise NotFound(f"There is no file at {served}. List the files to see their paths.")
+    return file
+
+
+def inspect(actor: Actor, soul: Soul, path: str) -> SelfFile:
+    """The file at `path` for its owner, who also sees archived and hidden ones."""
+    actor.require_owner(soul)
+    file = revisions.file_at(soul, path)
+    if file.pk is None:
+        raise NotFound(f"There is no file at {path}.")
+    return file
+
+
+def resolver(actor: Actor, soul: Soul) -> links.Resolver:
+    return links.Resolver(listing(actor, soul).values_list("path", flat=True))
+
+
+def backlinks(actor: Actor, soul: Soul, file: SelfFile) -> list[SelfFile]:
+    """The files in use that link to `file`."""
+    targets = resolver(actor, soul)
+    linking = (
+        listing(actor, soul).filter(head__content__contains="[[").exclude(pk=file.pk).select_related("head")
+    )
+    return [other for other in linking.order_by("key") if targets.points_at(other.content, file.path)]
+
+
+def revision(file: SelfFile, number: int) -> Revision:
+    if found := file.revisions.filter(number=number).first():
+        return found
+    raise NotFound(f"{file.path} has no revision {number}.")
+
+
+def write(actor: Actor, soul: Soul, path: str, content: str, base_revision: int | None) -> SelfFile:
+    """Save `content` over `base_revision`, which is None for a new file."""
+    actor.require_writer(soul)
+    with changing(soul):
+        file = revisions.file_at(soul, path)
+        if not actor.is_person:
+            revisions.require_writable(soul, file)
+        require_current(file, base_revision)
+        if content != file.content or not file.live_revision:
+            store(actor, soul, file, content)
+    return file
+
+
+def store(
+    actor: Actor,
+    soul: Soul,
+    file: SelfFile,
+    content: str,
+    action: Revision.Action | None = None,
+    note: str = "",
+) -> Revision:
+    """Append a revision inside `changing(soul)`. Text for the goals' view goes through their rows."""
+    if file.role is roles.GOALS:
+        content = goal_view.absorb(soul, content)
+    return revisions.append(actor, soul, file, content, action, note=note)
+
+
+def require_current(file: SelfFile, base_revision: int | None) -> None:
+    if base_revision == file.live_revision:
+        return
+    if file.live_revision is None:
+        raise Stale("There is no file at this path now. To create one, give no base revision.")
+    raise Stale(f"This file is at revision {file.revision}. Read it again, and make your change to that.")
+
+
+def restore(actor: Actor, soul: Soul, path: str, number: int) -> SelfFile:
+    """Bring back an earlier text as a new revision. An archived file returns to use."""
+    actor.require_owner(soul)
+    with changing(soul):
+        file = inspect(actor, soul, path)
+        store(actor, soul, file, revision(file, number).content, Action.RESTORED, f"from revision {number}")
+    return file
+
+
+def rename(actor: Actor, soul: Soul, path: str, new_path: str) -> SelfFile:
+    actor.require_owner(soul)
+    with changing(soul):
+        file, target = _movable(actor, soul, path), revisions.file_at(soul, new_path)
+        if target.pk not in (None, file.pk):
+            state = "An archived file" if target.archived_at else "A file"
+            raise Conflict(f"{state} is already at {target.path}. Choose another path.")
+        old_path = file.path
+        file.path, file.key, file.soul = roles.canonical(new_path), target.key, target.soul
+        if paths.is_shared(old_path) and not paths.is_shared(file.path):
+            raise Invalid("Your other souls would lose this file. Copy its text, then archive it.")
+        if paths.is_shared(file.path) and file.unreviewed:
+            raise Conflict("Review the agent's changes before you share this file with your other souls.")
+        if file.path != old_path:
+            note = f"from {old_path}"
+            revisions.append(actor, soul, file, file.content, Action.RENAMED, note=note, reviews=False)
+    return file
+
+
+def archive(actor: Actor, soul: Soul, path: str) -> SelfFile:
+    actor.require_owner(soul)
+    with changing(soul):
+        file = _movable(actor, soul, path)
+        revisions.append(actor, soul, file, file.content, Action.ARCHIVED, reviews=False)
+    return file
+
+
+def _movable(actor: Actor, soul: Soul, path: str) -> SelfFile:
+    file = inspect(actor, soul, path)
+    if file.role is roles.GOALS:
+        raise Invalid("This file is a view of the goals, so it stays where it is.")
+    if file.archived_at:
+        raise Conflict(f"{file.path} is archived. Restore it first.")
+    return file
+
+
+def protect(actor: Actor, soul: Soul, path: str, *, locked: bool) -> SelfFile:
+    """Take away, or give back, the agent's right to write a file."""
+    actor.require_owner(soul)
+    with changing(soul):
+        file = inspect(actor, soul, path)
+        file.locked = locked
+        if file.protected != locked:
+            raise Invalid(f"{file.path} is always protected, because of its path.")
+        file.save(update_fields=["locked"])
+        record(actor, soul, Verb.FILE_PROTECTED if locked else Verb.FILE_UNPROTECTED, file.path)
+    return file

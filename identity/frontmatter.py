@@ -1,0 +1,49 @@
+"""The YAML block that may open a self-file."""
+
+import re
+from dataclasses import dataclass
+
+import yaml
+
+_BLOCK = re.compile(
+    r"\A\ufeff?---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE
+)
+_PAIR = re.compile(r"^([\w-]+)[ \t]*:(.*)$", re.MULTILINE)
+# PyYAML is slow, and a block this long is not metadata that needs it.
+_MAX_YAML_CHARS = 8_000
+
+
+@dataclass(frozen=True)
+class Document:
+    fields: dict[str, str]
+    """Top-level fields that hold one value, as text."""
+    head: str
+    body: str
+
+    @property
+    def load(self) -> str:
+        return self.fields.get("load", "").strip().lower()
+
+
+def parse(content: str) -> Document:
+    """Split a file into frontmatter and body. A leading `---` with no fields under it is a rule."""
+    block = _BLOCK.match(content)
+    if not block or not _PAIR.search(block[1]):
+        return Document({}, "", content)
+    return Document(_fields(block[1]), block[1], content[block.end() :])
+
+
+def _fields(head: str) -> dict[str, str]:
+    try:
+        # Composing builds no objects and expands no aliases.
+        node = yaml.compose(head, yaml.SafeLoader) if len(head) <= _MAX_YAML_CHARS else None
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
+        node = None
+    if not isinstance(node, yaml.MappingNode):
+        # People write `description: a: b`, which is not YAML; their `load` line must still count.
+        return {name.lower(): value.strip().strip("'\"") for name, value in _PAIR.findall(head)}
+    return {
+        name.value.lower(): value.value
+        for name, value in node.value
+        if isinstance(name, yaml.ScalarNode) and isinstance(value, yaml.ScalarNode)
+    }

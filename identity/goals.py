@@ -1,0 +1,61 @@
+"""Goals. Each change to a row is also a revision of their view, and passes the same guard."""
+
+from django.db.models import QuerySet
+
+from identity import goal_view, paths, revisions
+from identity.actors import Actor
+from identity.changes import changing
+from identity.errors import Invalid, NotFound
+from identity.models import Goal, Soul
+
+
+def listing(actor: Actor, soul: Soul) -> QuerySet[Goal]:
+    actor.require_reader(soul)
+    return soul.goals.all()
+
+
+def get(actor: Actor, soul: Soul, goal_id: int) -> Goal:
+    if goal := listing(actor, soul).filter(pk=goal_id).first():
+        return goal
+    raise NotFound(f"There is no goal {goal_id}. List the goals to see their ids.")
+
+
+def add(actor: Actor, soul: Soul, title: str, next_step: str = "", status: str = Goal.Status.ACTIVE) -> Goal:
+    actor.require_writer(soul)
+    with changing(soul):
+        goal = Goal(owner_id=soul.owner_id, soul=soul)
+        return _save(actor, soul, goal, title, next_step, status)
+
+
+def update(
+    actor: Actor,
+    soul: Soul,
+    goal_id: int,
+    *,
+    title: str | None = None,
+    next_step: str | None = None,
+    status: str | None = None,
+) -> Goal:
+    actor.require_writer(soul)
+    with changing(soul):
+        return _save(actor, soul, get(actor, soul, goal_id), title, next_step, status)
+
+
+def _save(
+    actor: Actor, soul: Soul, goal: Goal, title: str | None, next_step: str | None, status: str | None
+) -> Goal:
+    view = revisions.file_at(soul, paths.GOALS)
+    if not actor.is_person:
+        revisions.require_writable(soul, view)
+    if status not in (None, *Goal.Status.values):
+        raise Invalid("A goal's status is active, deferred or done.")
+    if title is not None:
+        goal.title = goal_view.checked_title(title)
+    if next_step is not None:
+        goal.next_step = goal_view.checked_next_step(next_step)
+    if goal.pk is None or status not in (None, goal.status):
+        goal.status, goal.position = status or goal.status, goal_view.next_position(soul)
+    goal.save()
+    if (content := goal_view.render(soul)) != view.content:
+        revisions.append(actor, soul, view, content, reviews=False)
+    return goal

@@ -1,0 +1,44 @@
+"""Limits on what may be stored. Text that breaks one is refused whole, never trimmed."""
+
+import re
+
+from identity.errors import Invalid, TooLarge
+
+KIB = 1024
+MIB = 1024 * KIB
+
+FILE_BYTES = MIB
+FILE_WARNING_BYTES = 50_000
+NOTE_BYTES = 16 * KIB
+NAME_CHARS = 80
+PENDING_PROPOSALS = 100
+
+# PostgreSQL cannot store the first, and UTF-8 cannot encode the others.
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def checked_text(text: str, what: str, max_bytes: int, *, required: bool = True) -> str:
+    """Return `text` unchanged, or refuse it. `what` opens the message: "A self-file"."""
+    _check_characters(text, what, required)
+    if (size := len(text.encode())) > max_bytes:
+        limit = f"{max_bytes // MIB} MiB" if max_bytes >= MIB else f"{max_bytes // KIB} KiB"
+        raise TooLarge(f"{what} may be at most {limit}, and this is {size:,} bytes. Split or shorten it.")
+    return text
+
+
+def checked_line(text: str, what: str, max_chars: int, *, required: bool = True) -> str:
+    """Return `text` on one line, or refuse it."""
+    _check_characters(text, what, required)
+    line = " ".join(text.split())
+    if len(line) > max_chars:
+        raise Invalid(
+            f"{what} may be at most {max_chars:,} characters, and this is {len(line):,}. Shorten it."
+        )
+    return line
+
+
+def _check_characters(text: str, what: str, required: bool) -> None:
+    if required and not text.strip():
+        raise Invalid(f"{what} cannot be empty.")
+    if found := UNSTORABLE.search(text):
+        raise Invalid(f"{what} cannot hold U+{ord(found[0]):04X}, found at character {found.start() + 1:,}.")

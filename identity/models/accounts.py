@@ -1,0 +1,44 @@
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.utils import timezone
+
+
+class User(AbstractUser):
+    time_zone = models.CharField(max_length=64, blank=True, help_text="Empty until a browser reports one.")
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or "UTC")
+
+    @property
+    def today(self) -> date:
+        return timezone.localdate(timezone=self.zone)
+
+
+class AccountLink(models.Model):
+    """A one-time link that creates an account or sets its password. Only its hash is kept."""
+
+    class Purpose(models.TextChoices):
+        FIRST_ADMIN = "first-admin"
+        INVITATION = "invitation"
+        PASSWORD = "password"
+
+    purpose = models.CharField(max_length=16, choices=Purpose)
+    digest = models.CharField(max_length=64, unique=True)
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="only_password_links_name_a_user",
+                condition=models.Q(purpose="password", user__isnull=False)
+                | ~models.Q(purpose="password") & models.Q(user__isnull=True),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.purpose} link"

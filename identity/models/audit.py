@@ -1,0 +1,43 @@
+from django.db import models
+
+from identity.models.base import Owned
+from identity.models.souls import Soul
+
+
+class AuditEntry(Owned):
+    """Who did what. It names its subject and holds none of its content."""
+
+    class Verb(models.TextChoices):
+        SOUL_CREATED = "soul.created", "created the soul"
+        SOUL_COPIED = "soul.copied", "copied the soul from"
+        SOUL_RENAMED = "soul.renamed", "renamed the soul to"
+        SOUL_ARCHIVED = "soul.archived", "archived the soul"
+        SOUL_RESTORED = "soul.restored", "brought back the soul"
+        SELF_SPACE = "soul.self_space", "switched self space"
+        FILE_CREATED = "file.created", "created"
+        FILE_EDITED = "file.edited", "edited"
+        FILE_RESTORED = "file.restored", "restored"
+        FILE_RENAMED = "file.renamed", "renamed a file to"
+        FILE_ARCHIVED = "file.archived", "archived"
+        FILE_APPROVED = "file.approved", "applied a proposal to"
+        FILE_PROTECTED = "file.protected", "protected"
+        FILE_UNPROTECTED = "file.unprotected", "unprotected"
+        FILE_REVIEWED = "file.reviewed", "kept the agent's changes to"
+        PROPOSAL_PENDING = "proposal.pending", "proposed a change to"
+        PROPOSAL_APPROVED = "proposal.approved", "approved the proposal for"
+        PROPOSAL_REJECTED = "proposal.rejected", "rejected the proposal for"
+        PROPOSAL_WITHDRAWN = "proposal.withdrawn", "withdrew the proposal for"
+        PROPOSAL_CONFLICT = "proposal.conflict", "overtook a proposal for"
+        TOKEN_CREATED = "token.created", "created the token"
+        TOKEN_REVOKED = "token.revoked", "revoked the token"
+
+    soul = models.ForeignKey(Soul, models.CASCADE, related_name="audit_entries")
+    actor = models.CharField(max_length=200)
+    verb = models.CharField(max_length=32, choices=Verb)
+    subject = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name_plural = "audit entries"
+
+    def __str__(self) -> str:
+        return f"{self.actor} {self.get_verb_display()} {self.subject}"

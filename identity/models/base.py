@@ -1,0 +1,28 @@
+from typing import ClassVar, Self, TypeVar
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from identity import scope
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+class ScopedManager(models.Manager[Row]):
+    def get_queryset(self) -> models.QuerySet[Row]:
+        owner = scope.current()
+        rows = super().get_queryset()
+        return rows if owner == scope.ALL else rows.filter(owner_id=owner)
+
+
+class Owned(models.Model):
+    """A row of one owner's data, visible only in that owner's scope."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", editable=False)
+    created_at = models.DateTimeField("created", default=timezone.now, editable=False)
+
+    objects: ClassVar[ScopedManager[Self]] = ScopedManager()
+
+    class Meta:
+        abstract = True

@@ -1,0 +1,48 @@
+import uuid
+
+from django.db import models
+from django.urls import reverse
+
+from identity import limits
+from identity.models.base import Owned
+
+
+class Soul(Owned):
+    class Evolution(models.TextChoices):
+        STABLE = "stable"
+        ADAPTIVE = "adaptive"
+        PROVISIONAL = "provisional"
+
+    name = models.CharField(max_length=limits.NAME_CHARS)
+    slug = models.SlugField(unique=True, editable=False)
+    self_space = models.BooleanField(default=True)
+    evolution = models.CharField(max_length=16, choices=Evolution, default=Evolution.ADAPTIVE)
+    archived_at = models.DateTimeField("archived", null=True, blank=True)
+    stamp = models.UUIDField(
+        default=uuid.uuid4, editable=False, help_text="Replaced by every change that a bootstrap could show."
+    )
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("soul", args=[self.slug])
+
+
+class Token(Owned):
+    """An agent's key to one soul. Only its hash is kept."""
+
+    soul = models.ForeignKey(Soul, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=limits.NAME_CHARS)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    ending = models.CharField(max_length=4, help_text="The token's last characters, to recognise it by.")
+    read_only = models.BooleanField(default=False)
+    last_used_at = models.DateTimeField("last used", null=True)
+    revoked_at = models.DateTimeField("revoked", null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def access(self) -> str:
+        return "revoked" if self.revoked_at else "read-only" if self.read_only else "read-write"

@@ -1,0 +1,1 @@
+"""The pages of accounts, souls, files, goals and proposals."""

@@ -1,0 +1,57 @@
+"""What one soul's agent has asked for, written and noticed, and the log of all changes."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from identity import diffs, observations, proposals, unreviewed
+from identity.errors import Invalid
+from identity.models import Proposal, Soul
+from identity.pages.base import Form, PageRequest, page_of, soul_page
+
+
+@soul_page
+def review(request: PageRequest, soul: Soul) -> HttpResponse:
+    pending = proposals.listing(request.actor, soul).filter(status=Proposal.Status.PENDING)
+    page = page_of(request, unreviewed.listing(request.actor, soul).select_related("head", "reviewed"), 10)
+    context = {
+        "soul": soul,
+        "proposals": pending.defer("content").order_by("pk"),
+        "page": page,
+        "writes": [(file, diffs.diff(file.reviewed_content, file.content)) for file in page],
+    }
+    return render(request, "souls/review.html", context)
+
+
+class VerdictForm(Form):
+    verdict = forms.ChoiceField(choices=[("keep", "keep"), ("undo", "undo")])
+    revision = forms.IntegerField()
+
+
+@require_POST
+@soul_page
+def judge_write(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
+    form = VerdictForm(request.POST)
+    if not form.is_valid():
+        raise Invalid("Choose Keep or Undo.")
+    if form.cleaned_data["verdict"] == "keep":
+        unreviewed.keep(request.actor, soul, path, form.cleaned_data["revision"])
+        messages.success(request, f"Kept. {path} is no longer labelled as unreviewed.")
+    else:
+        unreviewed.undo(request.actor, soul, path, form.cleaned_data["revision"])
+        messages.success(request, f"Undone. What {soul.name} wrote is still in the history of {path}.")
+    return redirect("review", soul.slug)
+
+
+@soul_page
+def observed(request: PageRequest, soul: Soul) -> HttpResponse:
+    page = page_of(request, observations.listing(request.actor, soul))
+    return render(request, "souls/observations.html", {"soul": soul, "page": page})
+
+
+@soul_page
+def log(request: PageRequest, soul: Soul) -> HttpResponse:
+    page = page_of(request, soul.audit_entries.order_by("-pk"))
+    return render(request, "souls/log.html", {"soul": soul, "page": page})

@@ -1,0 +1,49 @@
+from collections.abc import Callable
+from typing import cast
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from identity import scope
+from identity.actors import Actor
+from identity.errors import NotFound, Refusal
+from identity.pages.base import PageRequest
+
+
+class OwnerMiddleware:
+    """Runs a page as the signed-in person, in their scope and time zone, and shows them refusals."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        # The API knows tokens alone: a browser's session gives it nothing.
+        if request.path.startswith("/api/") or not request.user.is_authenticated:
+            with scope.owner(None):
+                return _without_leaving(request, self.get_response(request))
+        page = cast(PageRequest, request)
+        page.actor = Actor(page.user)
+        with scope.owner(page.user.pk), timezone.override(page.user.zone):
+            return self.get_response(page)
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, Refusal):
+            return None
+        origin = request.headers.get("Referer", "")
+        can_return = url_has_allowed_host_and_scheme(origin, request.get_host())
+        if request.method == "POST" and can_return and not isinstance(exception, NotFound):
+            messages.error(request, exception.message)
+            return redirect(origin)
+        context = {"status": exception.status, "message": exception.message}
+        return render(request, "error.html", context, status=exception.status)
+
+
+def _without_leaving(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """When a session ends under an open editor, htmx must not swap the sign-in page over the typed text."""
+    if "HX-Request" in request.headers and response.get("Location", "").startswith(reverse("sign-in")):
+        return HttpResponse(status=401)
+    return response

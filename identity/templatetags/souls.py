@@ -1,0 +1,28 @@
+from datetime import datetime
+
+from django import template
+from django.utils import formats, timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.timesince import timesince
+
+from identity import paths
+from identity.models import Soul
+
+register = template.Library()
+
+
+@register.filter
+def shown_in(path: str, soul: Soul) -> str:
+    return paths.shown(path, soul.self_space)
+
+
+@register.filter
+def ago(moment: datetime) -> SafeString:
+    recent = (timezone.now() - moment).total_seconds() < 60
+    return format_html(
+        '<time datetime="{}" title="{}">{}</time>',
+        moment.isoformat(),
+        formats.date_format(timezone.localtime(moment), "j F Y, H:i"),
+        "just now" if recent else f"{timesince(moment, depth=1)} ago",
+    )

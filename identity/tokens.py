@@ -1,0 +1,105 @@
+"""Agent tokens."""
+
+import logging
+import shlex
+import time
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.cache import cache
+from django.db.models import QuerySet
+from django.utils import timezone
+from redis import RedisError
+
+from identity import credentials, limits, scope
+from identity.actors import Actor
+from identity.changes import Verb, changing, record
+from identity.errors import Forbidden, NotFound, TooFast, Unauthenticated
+from identity.models import Soul, Token
+
+logger = logging.getLogger(__name__)
+
+PREFIX = "soul_"
+FIRST_NAME = "First token"
+# Recording every use would turn each read into a write.
+LAST_USE_PRECISION = timedelta(minutes=1)
+
+
+def issue(actor: Actor, soul: Soul, name: str, *, read_only: bool = False) -> str:
+    """Create a token and return its secret, which cannot be read again."""
+    actor.require_owner(soul)
+    name = limits.checked_line(name, "A token's name", limits.NAME_CHARS)
+    secret = credentials.generate(PREFIX)
+    with changing(soul):
+        Token.objects.create(
+            owner_id=soul.owner_id,
+            soul=soul,
+            name=name,
+            digest=credentials.digest(secret),
+            ending=secret[-4:],
+            read_only=read_only,
+        )
+        record(actor, soul, Verb.TOKEN_CREATED, name)
+    return secret
+
+
+def curl_line(site: str, secret: str) -> str:
+    """A command that fetches the bootstrap with this token."""
+    headers = ["-H", f"Authorization: Bearer {secret}", "-H", "Accept: text/markdown"]
+    return shlex.join(["curl", *headers, f"{site}/api/v1/bootstrap"])
+
+
+def listing(actor: Actor, soul: Soul) -> QuerySet[Token]:
+    actor.require_owner(soul)
+    return soul.tokens.order_by("-pk")
+
+
+def get(actor: Actor, soul: Soul, token_id: int) -> Token:
+    if token := listing(actor, soul).filter(pk=token_id).first():
+        return token
+    raise NotFound(f"{soul.name} has no token {token_id}.")
+
+
+def revoke(actor: Actor, token: Token) -> None:
+    actor.require_owner_or_admin(token.soul)
+    with changing(token.soul, even_if_archived=True):
+        if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
+            record(actor, token.soul, Verb.TOKEN_REVOKED, token.name)
+
+
+def authenticate(secret: str) -> Token:
+    """The live token with that secret, with its soul and owner. Counts as a use."""
+    with scope.all_owners():
+        token = (
+            Token.objects.select_related("soul", "owner").filter(digest=credentials.digest(secret)).first()
+        )
+    if token is None or not token.owner.is_active:
+        raise Unauthenticated(
+            "This token is not known here. The owner can make one on the soul's Tokens page."
+        )
+    if token.revoked_at:
+        raise Unauthenticated("This token was revoked. Ask the owner for a new one.")
+    if token.soul.archived_at:
+        raise Forbidden("This soul is archived. Ask the owner to bring it back.", code="archived")
+    token.soul.owner = token.owner
+    _count_request(token)
+    now = timezone.now()
+    if not token.last_used_at or now - token.last_used_at > LAST_USE_PRECISION:
+        token.last_used_at = now
+        token.save(update_fields=["last_used_at"])
+    return token
+
+
+def _count_request(token: Token) -> None:
+    minute, second = divmod(int(time.time()), 60)
+    key = f"soulkeep:requests:{token.digest[:16]}:{minute}"
+    try:
+        count = 1 if cache.add(key, 1, timeout=120) else cache.incr(key)
+    except (RedisError, ValueError) as error:
+        logger.warning("A request was not counted toward the rate limit: %s", error)
+        return
+    if count > (limit := settings.SOULKEEP_RATE_LIMIT):
+        wait = 60 - second
+        raise TooFast(
+            f"A token may make {limit:,} requests a minute. Try again in {wait} s.", retry_after=wait
+        )

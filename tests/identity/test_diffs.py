@@ -1,0 +1,52 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from identity.diffs import diff, merge
+
+texts = st.lists(st.sampled_from(["a", "b b", " ", "\n", "\r\n", "c\n", "爬山", "."]), max_size=40).map(
+    "".join
+)
+
+
+def marked(old, new):
+    marks = {"same": "{}", "folded": "", "added": "[+{}]", "removed": "[-{}]"}
+    return "".join(marks[piece.kind].format(piece.text) for piece in diff(old, new).pieces)
+
+
+def test_only_the_words_that_changed_are_marked():
+    assert (
+        marked("I never diagnose you.\n", "I rarely diagnose you.\n") == "I [-never][+rarely] diagnose you.\n"
+    )
+    assert marked("我们去爬山", "我们去看山") == "我们去[-爬][+看]山"
+    assert marked("a quick brown fox", "a slow red fox") == "a [-quick brown][+slow red] fox"
+
+
+def test_a_change_in_a_long_file_is_found_and_the_rest_is_folded():
+    lines = [f"line {number}\n" for number in range(50_000)]
+    edited = ["first\n", *lines[:25_000], "line middle\n", *lines[25_001:], "last\n"]
+    result = diff("".join(lines), "".join(edited))
+    assert (result.added, result.removed) == (len("first\nmiddlelast\n"), len("25000"))
+    assert len(marked("".join(lines), "".join(edited))) < 300
+
+
+@settings(derandomize=True, deadline=None)
+@given(texts, texts)
+def test_the_pieces_spell_both_texts(old, new):
+    pieces = diff(old, new).pieces
+    assert "".join(piece.text for piece in pieces if piece.kind != "added") == old
+    assert "".join(piece.text for piece in pieces if piece.kind != "removed") == new
+
+
+def test_edits_in_different_places_merge():
+    assert merge("a\nb\nc\n", "A\nb\nc\n", "a\nb\nc\nd\n") == ("A\nb\nc\nd\n", True)
+    assert merge("a\nb\nc", "A\nb\nc", "a\nb\nc\nd") == ("A\nb\nc\nd", True)
+
+
+def test_an_edit_that_both_made_is_applied_once():
+    assert merge("a\nb\nc\n", "A\nb\nc\n", "A\nb\nC\n") == ("A\nb\nC\n", True)
+
+
+def test_edits_in_one_place_conflict_and_ours_stands():
+    assert merge("a\nb\nc\n", "a\nb\nours\n", "A\nb\ntheirs\n") == ("A\nb\nours\n", False)
+    assert merge("a\n", "a\nours\n", "a\ntheirs\n") == ("a\nours\n", False)
+    assert merge("a\nb\nc\nd\n", "a\nd\n", "a\nb\nC\nd\n") == ("a\nd\n", False)
