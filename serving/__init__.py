@@ -1,0 +1,1 @@
+"""What agents see: the bootstrap and the REST API."""

@@ -1,0 +1,54 @@
+"""What every view of the API shares."""
+
+from contextlib import ExitStack
+from functools import partial
+from typing import Any, cast
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponseBase
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+
+from identity import scope
+from identity.actors import Actor
+from identity.models import Soul, Token
+from serving.api import idempotency
+
+
+class AgentView(GenericAPIView[Any]):
+    """Runs as the token's agent, in its owner's scope. `serializer_class` is what the view answers with."""
+
+    actor: Actor
+    soul: Soul
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        with ExitStack() as self._until_answered:
+            return super().dispatch(request, *args, **kwargs)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        token = cast(Token, request.auth)
+        self.actor, self.soul = Actor.agent(token), token.soul
+        self._until_answered.enter_context(scope.owner(token.owner_id))
+        if request.method == "POST" and idempotency.HEADER in request.headers and hasattr(self, "post"):
+            self.__dict__["post"] = partial(idempotency.once, self.post, token)
+
+    def body(self, shape: type[Serializer[Any]]) -> dict[str, Any]:
+        return _validated(shape, self.request.data)
+
+    def query(self, shape: type[Serializer[Any]]) -> dict[str, Any]:
+        return _validated(shape, self.request.query_params)
+
+    def answer(self, instance: object, status: int = 200) -> Response:
+        return Response(self.get_serializer(instance).data, status)
+
+    def answer_page(self, rows: QuerySet[Any]) -> Response:
+        return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rows), many=True).data)
+
+
+def _validated(shape: type[Serializer[Any]], data: object) -> dict[str, Any]:
+    serializer = shape(data=data)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)

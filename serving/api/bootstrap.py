@@ -1,0 +1,63 @@
+from typing import Any
+
+from django.http import HttpResponseBase
+from django.utils.cache import get_conditional_response
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework import serializers
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from serving import bootstrap
+from serving.api.base import AgentView
+from serving.api.formats import MarkdownRenderer, Text
+
+
+class BootstrapQuery(serializers.Serializer[Any]):
+    mode = serializers.ChoiceField(
+        [mode.value for mode in bootstrap.Mode],
+        default="full",
+        error_messages={"invalid_choice": "Choose full or catalog."},
+    )
+
+
+class Overlay(BootstrapQuery):
+    project_instructions = Text(default="", allow_blank=True, allow_null=True)
+
+
+class Section(serializers.Serializer[Any]):
+    path = serializers.CharField()
+    load = serializers.ChoiceField(["whole", "pointer"])
+    chars = serializers.IntegerField(help_text="These add up to the length of the prompt.")
+
+
+class Bootstrap(serializers.Serializer[Any]):
+    prompt = serializers.CharField()
+    sections = Section(many=True)
+    warnings = serializers.ListField(child=serializers.CharField())
+
+
+ANSWERS = {(200, "application/json"): Bootstrap, (200, "text/markdown"): str}
+
+
+class BootstrapView(AgentView):
+    renderer_classes = [JSONRenderer, MarkdownRenderer]
+    serializer_class = Bootstrap
+
+    @extend_schema(
+        parameters=[BootstrapQuery], responses={**ANSWERS, 304: OpenApiResponse(description="No change.")}
+    )
+    def get(self, request: Request) -> HttpResponseBase:
+        """The prompt to load at the start. `Accept: text/markdown` gives the prompt alone."""
+        built = bootstrap.build(self.actor, self.soul, bootstrap.Mode(self.query(BootstrapQuery)["mode"]))
+        etag = f'"{built.digest}-{request.accepted_renderer.format}"'
+        response = get_conditional_response(request, etag=etag) or self.answer(built)
+        response["ETag"] = etag
+        return response
+
+    @extend_schema(request=Overlay, responses=ANSWERS)
+    def post(self, request: Request) -> Response:
+        """The same, with the caller's project instructions as the last section. They are not stored."""
+        body = self.body(Overlay)
+        overlay = body["project_instructions"] or ""
+        return self.answer(bootstrap.build(self.actor, self.soul, bootstrap.Mode(body["mode"]), overlay))

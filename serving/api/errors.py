@@ -1,0 +1,47 @@
+"""Every failure as `{"error": {"code", "message"}}`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.http import JsonResponse
+from rest_framework import exceptions
+
+from identity.errors import Refusal, TooFast
+
+_ADVICE = {
+    "method_not_allowed": "/api/docs lists what each route accepts.",
+    "not_acceptable": "Accept application/json.",
+    "unsupported_media_type": 'Send JSON, with "Content-Type: application/json".',
+}
+
+
+def response(status: int, code: str, message: str) -> JsonResponse:
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+    return JsonResponse({"error": {"code": code, "message": message}}, status=status, headers=headers)
+
+
+def handle(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
+    if isinstance(error, Refusal):
+        answer = response(error.status, error.code, error.message)
+        if isinstance(error, TooFast):
+            answer["Retry-After"] = error.retry_after
+        return answer
+    if isinstance(error, exceptions.ValidationError):
+        return response(400, "invalid", " ".join(_sentences(error.detail)))
+    if isinstance(error, exceptions.APIException):
+        message = f"{error.detail} {_ADVICE.get(error.default_code, '')}".strip()
+        return response(error.status_code, error.default_code, message)
+    return None
+
+
+def _sentences(detail: Any, where: str = "") -> Iterator[str]:
+    if isinstance(detail, dict):
+        for name, inner in detail.items():
+            yield from _sentences(
+                inner, where if name == "non_field_errors" else f"{where}.{name}".lstrip(".")
+            )
+    elif isinstance(detail, list):
+        for index, inner in enumerate(detail):
+            yield from _sentences(inner, f"{where}[{index}]" if isinstance(inner, dict) else where)
+    else:
+        yield f"{where}: {detail}" if where else str(detail)

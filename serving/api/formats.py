@@ -1,0 +1,86 @@
+"""The API's conventions for bodies, ids and lists."""
+
+from collections.abc import Mapping
+from typing import IO, Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import pagination, parsers, renderers, serializers
+from rest_framework.exceptions import ParseError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+LARGEST_INTEGER = 2**63 - 1
+
+
+class JSONParser(parsers.JSONParser):
+    def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
+        try:
+            return super().parse(stream, media_type, parser_context)
+        except RecursionError as error:
+            raise ParseError("The JSON is nested too deeply. Send a flat object.") from error
+
+
+class MarkdownRenderer(renderers.BaseRenderer):
+    media_type = "text/markdown"
+    format = "markdown"
+
+    def render(
+        self, data: Any, accepted_media_type: str | None = None, renderer_context: Any = None
+    ) -> bytes:
+        return str(data.get("prompt", "")).encode() if isinstance(data, Mapping) else b""
+
+
+@extend_schema_field({"type": "string", "pattern": "^[0-9]+$"})
+class Id(serializers.IntegerField):
+    """A row's number, which the API writes as a string."""
+
+    default_error_messages = {"invalid": "This is not an id that the API gave."}
+
+    def to_internal_value(self, data: Any) -> int:
+        if not 0 < (number := super().to_internal_value(data)) <= LARGEST_INTEGER:
+            self.fail("invalid")
+        return number
+
+    def to_representation(self, value: int) -> Any:
+        return str(value)
+
+
+class Text(serializers.CharField):
+    """Text that is kept byte for byte."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(trim_whitespace=False, **kwargs)
+
+
+class PageQuery(serializers.Serializer[Any]):
+    limit = serializers.IntegerField(min_value=1, max_value=1000, default=100)
+    after = Id(required=False, help_text="Set by `next`.")
+
+
+class Pagination(pagination.BasePagination):
+    """Pages by id, so that rows added in between are neither skipped nor repeated."""
+
+    def paginate_queryset(self, queryset: QuerySet[Any], request: Request, view: Any = None) -> list[Any]:
+        query = view.query(PageQuery)
+        newest_first = queryset.query.order_by == ("-pk",)
+        rows = queryset if newest_first else queryset.order_by("pk")
+        if after := query.get("after"):
+            rows = rows.filter(pk__lt=after) if newest_first else rows.filter(pk__gt=after)
+        found = list(rows[: query["limit"] + 1])
+        page = found[: query["limit"]]
+        more = len(found) > len(page)
+        self.next = replace_query_param(request.build_absolute_uri(), "after", page[-1].pk) if more else None
+        return page
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"results": data, "next": self.next})
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        next_page = {"type": "string", "format": "uri", "nullable": True}
+        return {
+            "type": "object",
+            "required": ["results", "next"],
+            "properties": {"results": schema, "next": next_page},
+        }

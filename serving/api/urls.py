@@ -1,0 +1,26 @@
+from django.urls import path, register_converter
+from django.urls.converters import PathConverter
+
+from serving.api import bootstrap, files, goals, proposals
+
+
+class AnyPath(PathConverter):
+    """Line breaks too, so that such a path is refused with the reason and not as an unknown route."""
+
+    regex = r"[\s\S]+"
+
+
+register_converter(AnyPath, "anypath")
+
+app_name = "api"
+urlpatterns = [
+    path("bootstrap", bootstrap.BootstrapView.as_view(), name="bootstrap"),
+    path("files", files.FileList.as_view(), name="files"),
+    path("files/<anypath:path>", files.FileDetail.as_view(), name="file"),
+    path("goals", goals.GoalList.as_view(), name="goals"),
+    path("goals/<int:id>", goals.GoalDetail.as_view(), name="goal"),
+    path("observations", proposals.ObservationList.as_view(), name="observations"),
+    path("proposals", proposals.ProposalList.as_view(), name="proposals"),
+    path("proposals/<int:id>", proposals.ProposalDetail.as_view(), name="proposal"),
+    path("proposals/<int:id>/withdraw", proposals.ProposalWithdrawal.as_view(), name="withdraw"),
+]

@@ -1,0 +1,137 @@
+"""The prompt that an agent loads at its start."""
+
+import hashlib
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+
+from cachetools import LRUCache, cached
+from django.conf import settings
+from django.template.loader import render_to_string
+
+from identity import files, limits, paths, roles
+from identity.actors import Actor
+from identity.models import Revision, SelfFile, Soul
+from identity.roles import Load
+from serving import sections, working_memory
+from serving.sections import Pointer, Section
+
+CACHED_CHARS = 32_000_000
+
+
+class Mode(StrEnum):
+    FULL = "full"
+    CATALOG = "catalog"
+
+
+@dataclass(frozen=True)
+class Bootstrap:
+    sections: tuple[Section, ...]
+    warnings: tuple[str, ...]
+
+    @property
+    def prompt(self) -> str:
+        return "".join(section.text for section in self.sections)
+
+    @cached_property
+    def chars(self) -> int:
+        return sum(section.chars for section in self.sections)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.prompt.encode()).hexdigest()[:32]
+
+
+def build(actor: Actor, soul: Soul, mode: Mode = Mode.FULL, project_instructions: str = "") -> Bootstrap:
+    """The same state on the same day gives the same bytes. `soul` must be fresh from the database."""
+    actor.require_reader(soul)
+    bootstrap = _compose(actor, soul, mode)
+    if not project_instructions.strip():
+        return bootstrap
+    overlay = sections.whole("project-instructions", project_instructions)
+    return replace(bootstrap, sections=(*bootstrap.sections, overlay))
+
+
+def _state(actor: Actor, soul: Soul, mode: Mode) -> tuple[object, ...]:
+    """The stamp comes from the database with every request, so no process can serve a stale prompt."""
+    return soul.stamp, soul.owner.today, soul.owner.time_zone, mode
+
+
+@cached(
+    LRUCache(CACHED_CHARS, getsizeof=lambda bootstrap: bootstrap.chars), key=_state, lock=threading.Lock()
+)
+def _compose(actor: Actor, soul: Soul, mode: Mode) -> Bootstrap:
+    shelf = _Shelf(soul, list(files.listing(actor, soul)), mode)
+    context = {"soul": soul, "today": soul.owner.today, "api": f"{settings.SOULKEEP_PUBLIC_URL}/api/v1"}
+    instructions = list(shelf.whole(roles.INSTRUCTIONS))
+    identity = list(shelf.whole(roles.IDENTITY))
+    parts = (
+        *(instructions if mode == Mode.CATALOG else ()),
+        sections.whole("environment", render_to_string("bootstrap/environment.md", context)),
+        *(identity or [sections.whole("baseline", render_to_string("bootstrap/baseline.md", context))]),
+        *shelf.whole(roles.SHARED_INSTRUCTIONS, roles.SHARED_CORE),
+        *sections.catalog("shared-catalog", shelf.pointers(roles.SHARED_CORE)),
+        *(instructions if mode == Mode.FULL else ()),
+        *shelf.whole(roles.METHODOLOGY, roles.CORE, roles.PERSONA, roles.RELATIONSHIPS, roles.INDEX),
+        *sections.catalog(
+            "catalog",
+            shelf.pointers(
+                roles.INDEX, roles.PLAYBOOK, roles.SELF_MEMORY, roles.JOURNAL, roles.SESSION_LOG, roles.OTHER
+            ),
+        ),
+        *shelf.whole(roles.PORTRAIT, roles.USER_MODEL, roles.GOALS),
+        *working_memory.compose(actor, soul),
+    )
+    warnings = list(shelf.warnings())
+    if soul.self_space and not identity:
+        warnings.append(f"There is no {paths.IDENTITY}, so a neutral baseline stands in its place.")
+    return Bootstrap(parts, tuple(warnings))
+
+
+class _Shelf:
+    """A soul's files by role, with the text of those that load whole."""
+
+    def __init__(self, soul: Soul, in_use: list[SelfFile], mode: Mode) -> None:
+        self._self_space = soul.self_space
+        self._by_role: dict[str, list[SelfFile]] = defaultdict(list)
+        # Sorted here, since each database has its own idea of alphabetical order.
+        for file in sorted(in_use, key=lambda file: file.key):
+            self._by_role[file.role.pattern].append(file)
+        self._loaded = [
+            file
+            for file in in_use
+            if file.load == Load.WHOLE and not (mode == Mode.CATALOG and file.role is roles.INDEX)
+        ]
+        heads = Revision.objects.filter(pk__in=[file.head_id for file in self._loaded])
+        self._texts = dict(heads.values_list("file_id", "content"))
+
+    def _path(self, file: SelfFile) -> str:
+        return paths.shown(file.path, self._self_space)
+
+    def whole(self, *wanted: roles.Role) -> Iterator[Section]:
+        for role in wanted:
+            for file in self._by_role[role.pattern]:
+                if file.pk in self._texts:
+                    yield sections.whole(self._path(file), self._texts[file.pk], unreviewed=file.unreviewed)
+
+    def pointers(self, *wanted: roles.Role) -> Iterator[Pointer]:
+        for role in wanted:
+            on_demand = [file for file in self._by_role[role.pattern] if file.pk not in self._texts]
+            if role.load != Load.FOLDER:
+                yield from (Pointer(file.path, file.description, file.unreviewed) for file in on_demand)
+            elif on_demand:
+                yield Pointer(
+                    role.pattern.removesuffix("*.md"), f"{role.holds}. List the folder to see them."
+                )
+
+    def warnings(self) -> Iterator[str]:
+        limit = limits.FILE_WARNING_BYTES
+        for file in sorted(self._loaded, key=lambda file: file.key):
+            if (size := len(self._texts[file.pk].encode())) > limit:
+                yield (
+                    f"{self._path(file)} is {size / 1000:,.0f} KB, over {limit // 1000} KB. "
+                    "It loads whole; move what is not needed on every turn to a file that loads on demand."
+                )

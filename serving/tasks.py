@@ -1,0 +1,12 @@
+from celery import shared_task
+from django.core.management import call_command
+
+from identity import accounts
+from serving.api import idempotency
+
+
+@shared_task
+def clear_expired() -> None:
+    idempotency.clear_expired()
+    accounts.clear_expired_links()
+    call_command("clearsessions")
