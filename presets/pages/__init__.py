@@ -1,0 +1,1 @@
+"""The wizard, and the pages that need a soul's derivation."""

@@ -1,0 +1,31 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from identity import rendering
+from identity.models import Soul
+from identity.pages.base import PageRequest, soul_page
+from presets import seeds, self_space
+
+
+@soul_page
+def toggle(request: PageRequest, soul: Soul) -> HttpResponse:
+    if request.method == "POST":
+        on = request.POST.get("on") == "yes"
+        self_space.switch(request.actor, soul, on)
+        messages.success(request, f"Self space is {'on' if on else 'off'}.")
+        return redirect("files", soul.slug)
+    preview = self_space.preview(request.actor, soul)
+    created = {path: rendering.render(content) for path, content in preview.created.items()}
+    return render(request, "souls/self_space.html", {"soul": soul, "preview": preview, "created": created})
+
+
+@require_POST
+@soul_page
+def copy(request: PageRequest, soul: Soul) -> HttpResponse:
+    twin = seeds.copy_soul(request.actor, soul, request.POST.get("name", ""))
+    messages.success(
+        request, f"This is the copy. It needs a token of its own, and its files still say {soul.name}."
+    )
+    return redirect(twin)

@@ -1,0 +1,68 @@
+"""Switching self space. Only a flag changes: files keep their rows, so nothing can be lost on the way."""
+
+from dataclasses import dataclass
+
+from identity import files, paths, revisions
+from identity.actors import Actor
+from identity.changes import Verb, changing, record
+from identity.models import Soul
+from presets import seeds
+from presets.derivation import Derivation
+
+
+@dataclass(frozen=True)
+class Preview:
+    moved: list[tuple[str, str]]
+    """From, and to."""
+    switched: list[str]
+    """Set aside when switching off, and back in use when switching on."""
+    created: dict[str, str]
+
+
+def preview(actor: Actor, soul: Soul) -> Preview:
+    """What switching from the soul's present state would do."""
+    actor.require_owner(soul)
+    own = sorted(soul.files.filter(key__startswith="self/", archived_at=None).values_list("path", flat=True))
+    return Preview(
+        moved=[
+            (path, twin) if soul.self_space else (twin, path)
+            for path, twin in paths.TWINS.items()
+            if path in own
+        ],
+        switched=[path for path in own if path not in paths.TWINS],
+        created={} if soul.self_space else _first_self(actor, soul),
+    )
+
+
+def switch(actor: Actor, soul: Soul, on: bool) -> None:
+    actor.require_owner(soul)
+    with changing(soul):
+        if soul.self_space == on:
+            return
+        created = _first_self(actor, soul) if on else {}
+        soul.self_space = on
+        soul.save(update_fields=["self_space"])
+        record(actor, soul, Verb.SELF_SPACE, "on" if on else "off")
+        for path, content in created.items():
+            files.store(
+                actor, soul, revisions.file_at(soul, path), content, note="from the stored derivation"
+            )
+        if created and (seed := seeds.latest(actor, soul)):
+            seed.files |= created
+            seed.save(update_fields=["files"])
+
+
+def _first_self(actor: Actor, soul: Soul) -> dict[str, str]:
+    """The self that the stored derivation gives a soul that never had one."""
+    seed = seeds.latest(actor, soul)
+    if seed is None or paths.IDENTITY in seed.files:
+        return {}
+    derived = Derivation.model_validate(seed.derivation)
+    answers = derived.answers.model_copy(update={"name": soul.name})
+    composed = seeds.compose(derived.model_copy(update={"self_space": True, "answers": answers}))
+    taken = set(soul.files.values_list("key", flat=True))
+    return {
+        path: text
+        for path, text in composed.items()
+        if path.startswith("self/") and paths.key(path) not in taken
+    }
