@@ -1,0 +1,3 @@
+from soulkeep.cli import main
+
+main(prog_name="soulkeep")

@@ -1,0 +1,16 @@
+"""The `soulkeep` command. Subcommands import Django only when they run, so that the rest start fast."""
+
+import click
+
+from soulkeep import __version__
+from soulkeep.cli import accounts, server, souls
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="soulkeep")
+def main() -> None:
+    """A self-hosted home for an AI agent's identity and memory."""
+
+
+for command in (server.serve, server.worker, souls.init, accounts.token, accounts.reset_password):
+    main.add_command(command)

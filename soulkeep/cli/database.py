@@ -1,0 +1,95 @@
+"""What commands that open the database share."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from soulkeep import home
+
+if TYPE_CHECKING:
+    from identity.actors import Actor
+    from identity.models import Soul
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def set_up() -> None:
+    """Load Django, and bring the database up to date."""
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.db import OperationalError
+
+    # The database, its journal and the queue are then private even in a folder that is not.
+    os.umask(0o077)
+    os.environ["DJANGO_SETTINGS_MODULE"] = "soulkeep.settings"
+    try:
+        django.setup()
+        _migrate()
+    except OSError as error:
+        message = (
+            f"Cannot use the data folder {home.locate()}: {error.strerror}. Set SOULKEEP_HOME to another."
+        )
+        raise click.ClickException(message) from error
+    except (ImproperlyConfigured, ValueError) as error:
+        raise click.ClickException(f"A setting is wrong: {error}") from error
+    except OperationalError as error:
+        cause = str(error).strip().splitlines()[0]
+        raise click.ClickException(f"Cannot open the database: {cause}. Check DATABASE_URL.") from error
+
+
+def _migrate() -> None:
+    from django.core.management import call_command
+    from django.db import connection
+    from django.db.migrations.executor import MigrationExecutor
+    from filelock import FileLock
+
+    with FileLock(home.locate() / "migrate.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", interactive=False, verbosity=0)
+
+
+@contextmanager
+def opened(as_json: bool = False) -> Iterator[None]:
+    """Run a command on the database, with a refusal as its error message."""
+    from identity.errors import Refusal
+
+    set_up()
+    try:
+        yield
+    except Refusal as refusal:
+        if as_json:
+            click.echo(json.dumps({"error": {"code": refusal.code, "message": refusal.message}}))
+        raise click.ClickException(refusal.message) from refusal
+
+
+@contextmanager
+def as_owner_of(slug: str, as_json: bool = False) -> Iterator[tuple["Actor", "Soul"]]:
+    """Whoever can open the database acts as the soul's owner."""
+    with opened(as_json):
+        from identity import scope, souls
+        from identity.actors import Actor
+
+        soul = souls.by_slug(slug)
+        with scope.owner(soul.owner_id):
+            yield Actor(soul.owner), soul
+
+
+def report(as_json: bool, data: Mapping[str, object], text: str) -> None:
+    click.echo(json.dumps(data) if as_json else text)
+
+
+def site_url() -> str:
+    """Where people reach this installation: the public address, else where it was last served."""
+    from django.conf import settings
+
+    last = home.locate() / "address"
+    return settings.SOULKEEP_PUBLIC_URL or (last.read_text() if last.exists() else "http://127.0.0.1:8000")
+
+
+def remember_address(url: str) -> None:
+    (home.locate() / "address").write_text(url)

@@ -1,0 +1,28 @@
+"""Headers that every response carries."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.cache import patch_vary_headers
+
+View = Callable[[HttpRequest], HttpResponse]
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+INLINE_STYLES = "; style-src 'self' 'unsafe-inline'"
+# The admin's Alpine.js evaluates its attributes, and both it and Swagger UI set styles inline.
+EXCEPTIONS = {"/admin/": INLINE_STYLES + "; script-src 'self' 'unsafe-eval'", "/api/docs": INLINE_STYLES}
+
+
+def response_policy(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        extra = "".join(rule for prefix, rule in EXCEPTIONS.items() if request.path.startswith(prefix))
+        response["Content-Security-Policy"] = POLICY + extra
+        response.setdefault("Cache-Control", "private, no-cache")
+        # One address gives both a page and a fragment, and Back must never show the fragment.
+        patch_vary_headers(response, ["HX-Request"])
+        return response
+
+    return middleware

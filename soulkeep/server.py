@@ -1,0 +1,83 @@
+"""uvicorn, with a worker beside it."""
+
+import errno
+import ipaddress
+import os
+import signal
+import socket
+import sys
+from contextlib import suppress
+
+import click
+import uvicorn
+
+from soulkeep.worker import Supervisor
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port before anything slow is done, so that a busy one is reported at once."""
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise click.ClickException(
+                f"Port {port} is already in use. Choose another with --port."
+            ) from error
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise click.ClickException(f"Cannot listen on {host}, port {port}: {cause}.") from error
+    # Accepted connections inherit this; without it each small answer waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _host_name(host: str) -> str:
+    with suppress(ValueError):
+        if ipaddress.ip_address(host or "0.0.0.0").is_unspecified:
+            return "localhost"
+    return f"[{host}]" if ":" in host else host
+
+
+def address_of(listener: socket.socket, host: str) -> str:
+    return f"http://{_host_name(host)}:{listener.getsockname()[1]}"
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, greeting: str, worker: Supervisor) -> None:
+        super().__init__(config)
+        self.greeting, self.worker = greeting, worker
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        from inference import embedder
+
+        await super().startup(sockets)
+        click.echo(self.greeting)
+        # Last, so that neither slows the first answer.
+        self.worker.start()
+        embedder.current().ready()
+
+
+def run(listener: socket.socket, host: str, greeting: str) -> None:
+    from django.conf import settings
+    from django.urls import get_resolver
+
+    from soulkeep.asgi import application
+
+    settings.ALLOWED_HOSTS.append(_host_name(host))
+    get_resolver().check()
+    config = uvicorn.Config(
+        application, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=5
+    )
+    worker = Supervisor()
+    # uvicorn raises the signal again when it has stopped; as an exception it lets the worker be stopped too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            _Server(config, greeting, worker).run([listener])
+    finally:
+        worker.stop()
+    # A model that is still downloading or loading would hold up, or crash, an ordinary exit.
+    sys.stdout.flush()
+    os._exit(0)

@@ -1,0 +1,218 @@
+"""Settings, all read from the environment. `docs/settings.md` lists them."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from soulkeep import __version__, home
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+
+def _count(name: str, default: int) -> int:
+    text = env.str(name, "").strip() or str(default)
+    if not text.isdecimal():
+        raise ImproperlyConfigured(f"{name} must be a whole number, and is {text!r}")
+    return int(text)
+
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates and static files inside this package; a checkout has them beside it.
+ASSETS = PACKAGE if (PACKAGE / "templates" / "base.html").exists() else PACKAGE.parent
+
+SOULKEEP_HOME = home.prepare()
+SOULKEEP_PUBLIC_URL: str = env.str("SOULKEEP_PUBLIC_URL", "").rstrip("/")
+SOULKEEP_EMBEDDER: str = env.str("SOULKEEP_EMBEDDER", "")
+SOULKEEP_EMBEDDER_URL: str = env.str("SOULKEEP_EMBEDDER_URL", "")
+SOULKEEP_EMBEDDER_KEY: str = env.str("SOULKEEP_EMBEDDER_KEY", "")
+SOULKEEP_MODEL_CACHE = Path(env.str("SOULKEEP_MODEL_CACHE", "") or home.model_cache())
+SOULKEEP_RATE_LIMIT = _count("SOULKEEP_RATE_LIMIT", 60_000)
+SOULKEEP_UNREVIEWED_LIMIT = _count("SOULKEEP_UNREVIEWED_LIMIT", 8_000)
+
+DEBUG = False
+SECRET_KEY = env.str("SOULKEEP_SECRET_KEY", "") or home.secret_key(SOULKEEP_HOME)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("SOULKEEP_ALLOWED_HOSTS", default=[])]
+if SOULKEEP_PUBLIC_URL:
+    _public = urlsplit(SOULKEEP_PUBLIC_URL)
+    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+        raise ImproperlyConfigured("SOULKEEP_PUBLIC_URL must look like https://soulkeep.example.org")
+    ALLOWED_HOSTS.append(_public.hostname)
+    CSRF_TRUSTED_ORIGINS = [SOULKEEP_PUBLIC_URL]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+
+INSTALLED_APPS = [
+    "unfold",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "axes",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+    "soulkeep",
+    "serving",
+    "presets",
+    "identity",
+    "inference",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "soulkeep.middleware.response_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "identity.pages.middleware.OwnerMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "soulkeep.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "identity.pages.context.pending_proposals",
+            ]
+        },
+    }
+]
+FORM_RENDERER = "soulkeep.forms.Renderer"
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+# Serving from the packages themselves spares an installation the `collectstatic` step.
+WHITENOISE_USE_FINDERS = True
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db_url_config(env.str("DATABASE_URL"))
+    if env.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": SOULKEEP_HOME / "soulkeep.sqlite3"}
+}
+_database = DATABASES["default"]
+_database.update(CONN_MAX_AGE=600, CONN_HEALTH_CHECKS=True)
+if _database.get("ENGINE") == "django.db.backends.sqlite3":
+    _database["OPTIONS"] = {
+        # A deferred transaction that goes on to write fails at once when another writer got there first.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+elif _database.get("ENGINE") != "django.db.backends.postgresql":
+    raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://")
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "identity.User"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "souls"
+# Cookies ignore ports, so Django's names would collide with any other project on localhost.
+SESSION_COOKIE_NAME = "soulkeep_session"
+CSRF_COOKIE_NAME = "soulkeep_csrf"
+CSRF_FAILURE_VIEW = "soulkeep.views.csrf_failure"
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_RESET_ON_SUCCESS = True
+AXES_ENABLE_ADMIN = False
+AXES_VERBOSE = False
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "folder://"
+if CELERY_BROKER_URL.startswith(("redis://", "rediss://")):
+    # Several web processes then count a token's requests together.
+    CACHES = {
+        "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": CELERY_BROKER_URL}
+    }
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    "clear expired rows": {"task": "serving.tasks.clear_expired", "schedule": timedelta(hours=1)},
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["serving.api.access.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["serving.api.formats.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "serving.api.formats.Pagination",
+    "DEFAULT_SCHEMA_CLASS": "serving.api.schema.Schema",
+    "EXCEPTION_HANDLER": "serving.api.errors.handle",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Soulkeep API",
+    "DESCRIPTION": "A token belongs to one soul, so no route names one.",
+    "VERSION": __version__,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    "ENUM_NAME_OVERRIDES": {
+        "GoalStatus": "identity.models.Goal.Status",
+        "ProposalStatus": "identity.models.Proposal.Status",
+    },
+}
+UNFOLD = {
+    "SITE_TITLE": "Soulkeep admin",
+    "SITE_HEADER": "Soulkeep",
+    "SITE_FAVICONS": [{"rel": "icon", "href": "/static/icon.svg"}],
+    "STYLES": ["/static/review.css"],
+    "ENVIRONMENT": "identity.admin.pending_badge",
+    "COLORS": {
+        "primary": {
+            str(weight): f"oklch({lightness}% 0.08 175)"
+            for weight, lightness in zip(
+                (50, *range(100, 1000, 100), 950), (97, 93, 88, 81, 74, 64, 47, 41, 35, 29, 22), strict=True
+            )
+        }
+    },
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": env.str("SOULKEEP_LOG_LEVEL", "WARNING").upper()},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # A refusal is the caller's news, and its address may hold a one-time link.
+        "django.request": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,25 @@
+from django.contrib import admin
+from django.contrib.auth.decorators import login_not_required
+from django.urls import include, path
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from soulkeep import views
+
+urlpatterns = [
+    path("", include("identity.pages.urls")),
+    path("", include("presets.pages.urls")),
+    path("", include("serving.pages.urls")),
+    path("api/v1/", include("serving.api.urls")),
+    path("api/schema", SpectacularAPIView.as_view(), name="schema"),
+    path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
+    path("healthz", views.health, name="health"),
+    path("admin/login/", views.admin_sign_in, name="admin-sign-in"),
+    path("admin/", admin.site.urls),
+    path("favicon.ico", login_not_required(RedirectView.as_view(url="/static/icon.svg")), name="favicon"),
+]
+
+handler400 = views.bad_request
+handler403 = views.forbidden
+handler404 = views.not_found
+handler500 = views.server_error

@@ -1,0 +1,66 @@
+"""The health check, and the answers to requests that reach no view."""
+
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import DisallowedHost, PermissionDenied
+from django.db import DatabaseError, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+from serving.api import errors
+
+
+@login_not_required
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except DatabaseError:
+        return errors.response(
+            503, "database_unavailable", "The database does not answer. See the server's log."
+        )
+    return JsonResponse({"status": "ok"})
+
+
+@login_not_required
+def admin_sign_in(request: HttpRequest) -> HttpResponse:
+    """There is one place to sign in."""
+    if request.user.is_authenticated:
+        raise PermissionDenied
+    return redirect_to_login(request.GET.get("next", "/admin/"))
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = "The request could not be read."
+    if isinstance(exception, DisallowedHost):
+        message = "This server does not answer to that host name. Add it to SOULKEEP_ALLOWED_HOSTS."
+    return _failure(request, 400, "bad_request", message)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _failure(request, 403, "forbidden", "Your account may not open this page.")
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = "The form was too old or came from another address. Go back, copy what you typed, and reload."
+    return _failure(request, 403, "forbidden", message)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = (
+        " Routes have no trailing slash; /api/docs lists them." if request.path.startswith("/api/") else ""
+    )
+    return _failure(request, 404, "not_found", f"There is nothing at this address.{advice}")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return _failure(request, 500, "server_error", "The server failed, and logged why. Try again in a moment.")
+
+
+def _failure(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return errors.response(status, code, message)
+    # Without the request, a page asks nothing of the database, which may be what failed.
+    context_request = request if status in (403, 404) and hasattr(request, "actor") else None
+    page = render_to_string("error.html", {"status": status, "message": message}, context_request)
+    return HttpResponse(page, status=status)

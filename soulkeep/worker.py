@@ -1,0 +1,81 @@
+"""The Celery worker, and how `serve` keeps one running."""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+
+logger = logging.getLogger(__name__)
+
+RESTART_SECONDS = 2
+STOP_SECONDS = 3
+
+
+def run(*, beat: bool) -> None:
+    from celery.beat import Service
+    from celery.signals import setup_logging, worker_ready
+
+    from soulkeep.celery import app
+
+    # With a receiver connected, Celery leaves logging as the settings made it.
+    setup_logging.connect(lambda **_: None, weak=False)
+    if beat:
+        # A thread, where `--beat` would cost a whole process more.
+        scheduler = threading.Thread(target=Service(app).start, name="beat", daemon=True)
+        worker_ready.connect(lambda **_: scheduler.start(), weak=False)
+    # Threads share one embedder, where processes would each load their own.
+    options = [
+        "--pool=threads",
+        "--concurrency=4",
+        "--without-gossip",
+        "--without-mingle",
+        "--without-heartbeat",
+    ]
+    app.worker_main(["--quiet", "worker", *options])
+
+
+def exit_with_parent() -> None:
+    """End this process when its standard input closes, which even a killed parent cannot fail to do."""
+
+    def watch() -> None:
+        while os.read(sys.stdin.fileno(), 1):
+            pass
+        os._exit(0)
+
+    threading.Thread(target=watch, name="parent watch", daemon=True).start()
+
+
+class Supervisor(threading.Thread):
+    """Runs `soulkeep worker`, and starts it again if it dies."""
+
+    def __init__(self) -> None:
+        super().__init__(name="worker supervisor", daemon=True)
+        self._stopping = threading.Event()
+
+    def run(self) -> None:
+        # -P keeps the working directory off the import path, where a stray `memory/` would shadow ours.
+        command = [sys.executable, "-P", "-m", "soulkeep", "worker", "--supervised"]
+        while not self._stopping.is_set():
+            # In its own session Ctrl-C misses it, and it is stopped once, from here.
+            with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as process:
+                while process.poll() is None and not self._stopping.wait(0.5):
+                    pass
+                _end(process)
+            if not self._stopping.is_set():
+                logger.warning("The worker ended with status %s, and is started again.", process.returncode)
+                self._stopping.wait(RESTART_SECONDS)
+
+    def stop(self) -> None:
+        self._stopping.set()
+        if self.is_alive():
+            self.join()
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    """A job that is cut short loses nothing: its row still says that it is pending."""
+    process.terminate()
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(STOP_SECONDS)
+    process.kill()

@@ -1,0 +1,137 @@
+import shlex
+import subprocess
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from playwright.sync_api import expect
+
+from tests.browsers import become_first_admin, inspect
+
+DESCRIPTION = (
+    "Help me keep my week in order: errands, birthdays and the things I promise people. "
+    "Be warm, but don't just agree with me. I live in Lisbon with two kids."
+)
+LESSON = "I ask before I move anything in the calendar."
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def heading(page, name):
+    expect(page.get_by_role("heading", name=name).first).to_be_visible()
+
+
+def walk_through_the_wizard(page):
+    follow(page, "Create a soul")
+    heading(page, "What kind of agent")
+    inspect(page, "wizard-preset")
+    press(page, "Continue")
+
+    page.get_by_label("What is its name?").fill("Juno")
+    page.get_by_label("What is it for").fill(DESCRIPTION)
+    page.reload()
+    expect(page.get_by_label("What is it for")).to_have_value(DESCRIPTION)
+    inspect(page, "wizard-purpose")
+    press(page, "Continue")
+
+    heading(page, "What Soulkeep understood")
+    page.go_back()
+    expect(page.get_by_label("What is its name?")).to_have_value("Juno")
+    press(page, "Continue")
+    expect(page.locator(".said")).to_contain_text("don't just agree with me")
+    inspect(page, "wizard-reading")
+    press(page, "Continue")
+
+    first_reply = page.locator(".bubble.reply").inner_text()
+    page.locator("[name=warmth][value=playful]").check()
+    expect(page.locator(".bubble.reply")).not_to_have_text(first_reply)
+    inspect(page, "wizard-voice")
+    press(page, "Continue")
+
+    heading(page, "Read Juno")
+    inspect(page, "wizard-files")
+    follow(page, "Edit")
+    editor = page.get_by_label("Text")
+    editor.fill(editor.input_value() + "\nI hum while I work.\n")
+    press(page, "Done editing")
+    expect(page.locator(".prose")).to_contain_text("I hum while I work.")
+    page.reload()
+    press(page, "Create Juno")
+
+    heading(page, "Juno is ready")
+    inspect(page, "wizard-done")
+    return page.locator("#token").inner_text(), page.locator("#curl").inner_text()
+
+
+def switch_self_space(page, state):
+    page.get_by_role("link", name="Self space").first.click()
+    inspect(page, f"self-space-{state}")
+    press(page, f"Switch self space {state}")
+    expect(page.get_by_role("status")).to_have_text(f"Self space is {state}.")
+
+
+def test_an_owner_creates_a_soul_and_approves_its_proposal(installation, page):
+    installation.serve()
+    page.goto(installation.first_admin_link)
+    inspect(page, "welcome")
+    become_first_admin(page, installation)
+    inspect(page, "home-empty")
+    token, curl = walk_through_the_wizard(page)
+
+    def api(method, route, **arguments):
+        return installation.api(token, method, route, **arguments)
+
+    def every_file():
+        listed = api("GET", "files").json()["results"]
+        return {entry["path"]: api("GET", f"files/{entry['path']}").json() for entry in listed}
+
+    prompt = subprocess.run(shlex.split(curl), capture_output=True, text=True, check=True).stdout
+    assert prompt == api("GET", "bootstrap").json()["prompt"]
+    assert "I hum while I work." in prompt
+    assert f"{datetime.now(ZoneInfo('Pacific/Auckland')):%Y-%m-%d} (Pacific/Auckland)" in prompt
+
+    identity = api("GET", "files/self/identity.md").json()
+    change = {"content": f"{identity['content']}\n{LESSON}\n", "base_revision": identity["revision"]}
+    assert api("PUT", "files/self/identity.md", json=change).status_code == 403
+    seen = api(
+        "POST", "observations", json={"text": "I moved the dentist twice, and both moves were undone."}
+    )
+    reason = "Moving appointments on my own has cost you time twice this week."
+    proposal = {"path": "self/identity.md", "reason": reason, "observations": [seen.json()["id"]], **change}
+    assert api("POST", "proposals", json=proposal).json()["status"] == "pending"
+    assert LESSON not in api("GET", "bootstrap").text
+
+    follow(page, "Open Juno")
+    expect(page.locator("#pending-count")).to_have_text("1 pending")
+    inspect(page, "overview")
+    page.get_by_role("link", name="Proposals").click()
+    inspect(page, "proposals")
+    follow(page, "Juno: self/identity.md")
+    expect(page.locator(".diff-text ins")).to_contain_text(LESSON)
+    inspect(page, "proposal")
+    press(page, "Approve")
+    expect(page.locator("#pending-count")).to_have_text("0 pending")
+    prompt = api("GET", "bootstrap").json()["prompt"]
+    assert LESSON in prompt
+    assert "was approved" in prompt
+
+    before = every_file()
+    page.goto(f"{installation.url}/souls/juno/bootstrap/")
+    assert page.locator("#prompt").text_content() == prompt
+    inspect(page, "inspector")
+    switch_self_space(page, "off")
+    inspect(page, "files-off")
+    assert LESSON not in api("GET", "bootstrap").text
+    assert not [path for path in every_file() if path.startswith("self/")]
+    assert api("POST", "goals", json={"title": "Book the dentist"}).status_code == 201
+    switch_self_space(page, "on")
+
+    after = every_file()
+    assert "Book the dentist" in after.pop("self/goals.md")["content"]
+    del before["self/goals.md"]
+    assert after == before

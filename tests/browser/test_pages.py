@@ -1,0 +1,83 @@
+from playwright.sync_api import expect
+
+from tests.browsers import become_first_admin, inspect
+
+
+def test_an_owner_keeps_files_goals_and_tokens(installation, page):
+    token = installation.init()["token"]
+    installation.serve()
+    page.goto(installation.url)
+    inspect(page, "sign-in")
+    become_first_admin(page, installation)
+    inspect(page, "home")
+    soul = f"{installation.url}/souls/juno"
+
+    page.goto(f"{soul}/new-file/")
+    page.get_by_label("Part of its deep self").check()
+    page.get_by_label("Name", exact=True).fill("Where I come from")
+    inspect(page, "file-place")
+    page.get_by_role("button", name="Write it").click()
+    page.get_by_label("Text").fill(
+        "# Origins\n\nI began as a list. See [[identity]].\n\n![map](http://images.invalid/a.png)\n"
+    )
+    expect(page.locator("#preview").get_by_role("link", name="identity")).to_be_visible()
+    inspect(page, "file-edit")
+    page.get_by_role("button", name="Save").click()
+    page.locator(".prose").get_by_role("link", name="identity").click()
+    expect(page.get_by_role("link", name="core/Where I come from.md")).to_be_visible()
+    inspect(page, "file")
+
+    note = "self/memory/Short answers land better.md"
+    installation.api(token, "PUT", f"files/{note}", json={"content": "Two lines are enough.\n"})
+    page.goto(f"{soul}/edit/{note}")
+    page.get_by_label("Text").fill("Three lines are enough.\n")
+    installation.api(
+        token, "PUT", f"files/{note}", json={"content": "One line is enough.\n", "base_revision": 1}
+    )
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("alert").first).to_contain_text("Not saved yet")
+    expect(page.get_by_label("Text")).to_have_value("Three lines are enough.\n")
+    inspect(page, "file-conflict")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("link", name="History").click()
+    inspect(page, "file-history")
+
+    page.goto(f"{soul}/goals/")
+    page.get_by_label("Goal", exact=True).fill("Plan the trip")
+    page.get_by_role("button", name="Add goal").click()
+    page.get_by_role("link", name="Edit Plan the trip").click()
+    expect(page.get_by_role("button", name="Save")).to_be_visible()
+    page.get_by_label("Next step").fill("Pick the dates")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Next: Pick the dates")).to_be_visible()
+    inspect(page, "goals")
+
+    installation.api(token, "POST", "goals", json={"title": "Renew the passport"})
+    for name in ("review", "observations", "log", "files", "tokens", "settings"):
+        page.goto(f"{soul}/{name}/")
+        inspect(page, name)
+    page.goto(f"{installation.url}/account/")
+    inspect(page, "account")
+
+
+def test_the_admin_and_the_api_reference_work_under_the_content_policy(installation, page):
+    token = installation.init()["token"]
+    installation.serve()
+    become_first_admin(page, installation, "ada")
+    proposal = {
+        "path": "core/habits.md",
+        "content": "I tidy up.\n",
+        "base_revision": None,
+        "reason": "It helps.",
+    }
+    installation.api(token, "POST", "proposals", json=proposal)
+
+    page.goto(f"{installation.url}/admin/identity/proposal/")
+    expect(page.get_by_text("1 pending")).to_be_visible()
+    page.get_by_role("link", name="core/habits.md").click()
+    page.get_by_role("button", name="Approve", exact=True).click()
+    expect(page.get_by_text("0 pending")).to_be_visible()
+    assert "I tidy up." in installation.api(token, "GET", "bootstrap").text
+
+    page.goto(f"{installation.url}/api/docs")
+    expect(page.get_by_text("/api/v1/bootstrap").first).to_be_visible()

@@ -1,0 +1,151 @@
+"""The same people appear in every test: an owner, an outsider, a moderator and an admin."""
+
+import json
+import os
+
+import pytest
+from django.conf import settings
+from django.core.cache import cache
+from django.test import Client
+
+from identity import scope, souls, tokens
+from identity.actors import Actor
+from identity.models import User
+from inference.local import DEFAULT_MODEL, LocalModel
+
+pytest_plugins = ["tests.servers", "tests.browsers"]
+
+PASSWORD = "a long enough password"
+IDENTITY = """# Juno
+
+I keep things in order.
+
+## What I value
+
+- I never diagnose.
+- I say when I do not know.
+
+## Still to learn
+
+How you like your mornings.
+"""
+FILES = {
+    "self/identity.md": IDENTITY,
+    "instructions.md": "# Instructions\n\nOrient, work, update the [[goals]].\n",
+    "self/methodology.md": "# Methodology\n\nCheck twice.\n",
+    "self/relationships.md": "# People\n",
+    "ops/derivation.md": "# Derivation\n",
+}
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.getenv("CI"):
+        report.outcome, report.longrepr = "failed", f"Nothing may be skipped in CI: {report.longrepr}"
+    return report
+
+
+def pytest_terminal_summary(terminalreporter):
+    if not os.getenv("TEST_DATABASE_URL"):
+        terminalreporter.write_line("This run used SQLite. Set TEST_DATABASE_URL to run it on PostgreSQL.")
+
+
+@pytest.fixture(autouse=True)
+def _see_every_owner():
+    """Tests look at all rows. Requests still enter their own scope, as they do in a server."""
+    cache.clear()
+    with scope.all_owners():
+        yield
+
+
+def person(username, **rights):
+    return Actor(User.objects.create_user(username, password=PASSWORD, **rights))
+
+
+@pytest.fixture
+def owner(db):
+    return person("olive")
+
+
+@pytest.fixture
+def outsider(db):
+    return person("otto")
+
+
+@pytest.fixture
+def moderator(db):
+    return person("mona", is_staff=True)
+
+
+@pytest.fixture
+def admin(db):
+    return person("ada", is_staff=True, is_superuser=True)
+
+
+@pytest.fixture
+def soul(owner):
+    return souls.create(owner, "Juno", FILES)
+
+
+@pytest.fixture
+def secret(owner, soul):
+    return tokens.issue(owner, soul, "laptop")
+
+
+@pytest.fixture
+def agent(secret):
+    return Actor.agent(tokens.authenticate(secret))
+
+
+class Api:
+    """The REST API as one token sees it."""
+
+    def __init__(self, secret):
+        self.client = Client(headers={"Authorization": f"Bearer {secret}"})
+
+    def request(self, method, route, body=None, **headers):
+        headers = {name.replace("_", "-"): value for name, value in headers.items()}
+        data = "" if body is None else json.dumps(body)
+        return self.client.generic(method, f"/api/v1/{route}", data, "application/json", headers=headers)
+
+    def get(self, route, **headers):
+        return self.request("GET", route, **headers)
+
+    def post(self, route, body=None, **headers):
+        return self.request("POST", route, body, **headers)
+
+    def patch(self, route, body):
+        return self.request("PATCH", route, body)
+
+    def put(self, path, content, base_revision=None):
+        return self.request("PUT", f"files/{path}", {"content": content, "base_revision": base_revision})
+
+    def prompt(self, mode="full"):
+        return self.get(f"bootstrap?mode={mode}").json()["prompt"]
+
+
+@pytest.fixture
+def api(secret):
+    return Api(secret)
+
+
+def signed_in(actor):
+    client = Client()
+    client.force_login(actor.user, backend="django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+@pytest.fixture
+def site(owner):
+    """The owner's browser."""
+    return signed_in(owner)
+
+
+@pytest.fixture(scope="session")
+def embed():
+    """The real default embedder."""
+    try:
+        return LocalModel(DEFAULT_MODEL, settings.SOULKEEP_MODEL_CACHE).embed
+    except OSError as error:
+        pytest.skip(f"the embedding model could not be downloaded: {error}")

@@ -1,0 +1,114 @@
+"""The real `soulkeep` command, each installation with a data folder and a database of its own."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import psycopg
+import pytest
+import requests
+
+
+def eventually(check, seconds=60):
+    """Return `check()` as soon as it is true."""
+    deadline = time.monotonic() + seconds
+    while not (result := check()):
+        assert time.monotonic() < deadline, f"{check} stayed false for {seconds} s"
+        time.sleep(0.05)
+    return result
+
+
+class Installation:
+    def __init__(self, folder, database_url=""):
+        self.folder, self.home = folder, folder / "home"
+        self.command = [sys.executable, "-m", "soulkeep"]
+        self.env = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+        self.env |= {"SOULKEEP_HOME": str(self.home), "DATABASE_URL": database_url}
+        self.process = None
+
+    def run(self, *arguments):
+        command = [*self.command, *arguments]
+        return subprocess.run(
+            command, env=self.env, cwd=self.folder, capture_output=True, text=True, timeout=180
+        )
+
+    def init(self, name="Juno", *arguments, owner="olive", preset="personal-assistant"):
+        result = self.run("init", name, "--owner", owner, "--preset", preset, "--json", *arguments)
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
+    @property
+    def output(self):
+        return (self.folder / "serve.log").read_text()
+
+    def serve(self, **env):
+        with (self.folder / "serve.log").open("w") as log:
+            self.process = subprocess.Popen(
+                [*self.command, "serve", "--port", "0"],
+                env=self.env | env,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+            )
+        eventually(lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
+        self.url = re.search(r"running at (\S+)", self.output)[1]
+        return self
+
+    @property
+    def first_admin_link(self):
+        return re.search(r"http\S+/welcome/\S+", self.output)[0]
+
+    def workers(self):
+        """The ids of the server's child processes."""
+        found = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True, text=True)
+        return [int(pid) for pid in found.stdout.split()]
+
+    def api(self, token, method, route, **arguments):
+        headers = {"Authorization": f"Bearer {token}", **arguments.pop("headers", {})}
+        return requests.request(
+            method, f"{self.url}/api/v1/{route}", headers=headers, timeout=60, **arguments
+        )
+
+    def stop(self):
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(signal.SIGINT)
+            try:
+                self.process.wait(30)
+            finally:
+                self.process.kill()
+
+
+@contextmanager
+def own_database():
+    """An empty database on the server that TEST_DATABASE_URL names, or "" for SQLite."""
+    if not (server := os.getenv("TEST_DATABASE_URL")):
+        yield ""
+        return
+    name = f"soulkeep_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(server)._replace(path=f"/{name}").geturl()
+        finally:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def installation(tmp_path):
+    with own_database() as database_url:
+        installed = Installation(tmp_path, database_url)
+        yield installed
+        installed.stop()
+
+
+@pytest.fixture
+def redis_url():
+    return os.getenv("TEST_REDIS_URL") or pytest.skip("needs Redis: set TEST_REDIS_URL")
