@@ -46,6 +46,19 @@ lists:
     formal professional polished polite courteous proper casual informal relaxed chill conversational blunt direct
     honest frank candid opinionated neutral impartial objective unbiased balanced clinical dry precise terse brief
     concise short cold serious empathetic sensitive attentive calm sharp smart little dark cosy cozy
+  before_trait: >-
+    be being been is are was were stay stays staying remain remains sound sounds sounding feel feels seem act acts get gets
+    getting come across keep keeps keeping kept make it its your you yourself itself things everything them us me tone voice
+    manner style register language wording replies answers responses feedback conversation chats messages personality
+    a an the and or but yet nor than not no never nothing anything something someone somebody one more less most too so
+    very quite all bit little touch tad somewhat rather pretty super extra always also just only still both of with without
+    for to in on at as like likes love prefer prefers want wants need needs enjoy appreciate value hate dislike stand avoid
+    skip use uses give gives offer provide talk talks speak speaks write reply respond answer go please if though then
+    agent assistant ai bot helper explanations reminders nudges comments reviews critique advice neither
+    that some any maintain adopt have has expect am dead ever overly kinda way much even often sometimes mind super
+  manner_nouns: >-
+    tone voice manner style register assistant agent ai bot helper companion tutor coach replies answers responses feedback
+    explanations reminders nudges comments reviews critique advice language wording personality vibe conversation conversations chats messages ideal thing one partner reviewer editor
   after_trait: >-
     and or but yet with to about when whenever if in at as please is are would works though than so towards toward
     for on i you it not no never even like rather without enough always too also all only while because since that
@@ -57,7 +70,7 @@ lists:
     criticism opinion opinions take takes assessment assessments advice words nudge nudges reminder reminders
     were was instead over first throughout manners questions nudging support guidance delivery honesty humour
     conversation chat chats talk banter remark remarks aside asides comments commentary output explanations
-    research study writing coding pair thinking sparring personal sounding accountability project senior second
+    code research study writing coding pair thinking sparring personal sounding accountability project senior second
   undertakings: >-
     write finish build learn study prepare plan organise organize track keep manage run launch ship draft revise
     edit outline develop design create make research investigate understand analyse analyze compare review
@@ -90,7 +103,7 @@ patterns:
     - 'not|no|never|nothing|none|nor|neither|without|zero|non|avoid(?:s|ing)?|skip|spare me|stop|drop the|cut(?: out)? the'
     - 'hate|dislike|detest|loathe|despise|tired of|sick of|fed up with|allergic to|instead of|than|less|can do without|lose the'
     - 'ditch|refrain from|lay off|go easy on|leave out|keep out|hold the|save the|minimal|minus|free of|free from'
-    - 'last thing i (?:want|need) is|steer clear of|dispense with|forget the|enough with|quit|omit'
+    - 'last thing i (?:want|need) is|steer clear of|dispense with|forget the|enough with|quit|omit|badly to|no use for|no patience for|no time for'
   not_negation:
     - '(?:do not|never|not|should not) (?:be )?(?:afraid|scared|shy|hesitate)(?: to| of| about)?'
     - '(?:do|would|will) not mind|not (?:against|opposed to|averse to)|nothing wrong with|no problem with|why not'
@@ -99,13 +112,14 @@ patterns:
   scope_end:
     - '[;:.!?()]|but|however|yet|instead(?! of)|although|though|because|so(?= (?:i|it|you|be|please|keep|just|that))'
     - '(?<!not )(?<!never )(?<!not to )just(?! (?:agree|tell me what i want|nod|say yes))'
-    - 'and(?= (?:be|i|it|you|keep|always|please|do|tell|give|stay|talk|speak|make|feel|use|push|call|a|an|lots|plenty|some|is|has))'
-    - 'when|whenever|if|unless|i (?=want|need|like|prefer|would|love)(?<!thing i )(?<!what i )|please(?= be| keep)'
+    - 'and(?= (?:should|must|will|be|i|it|you|keep|always|please|do|tell|give|stay|talk|speak|make|feel|use|push|call|a|an|lots|plenty|some|is|has))'
+    - '(?<!hate it )(?<!hate )(?<!stand it )(?<!not like it )(?<!not like )when|whenever|if|unless|i (?=want|need|like|prefer|would|love)(?<!thing i )(?<!what i )|please(?= be| keep)'
   refused_after:
     - '(?:\w+ ){0,3}(?:is|are) (?:not (?:welcome|needed|necessary|wanted|helpful|required|appropriate|for me|my thing|useful|what i)|unwelcome|unnecessary|annoying|useless|off limits|banned|a waste|wasted|lost on|a distraction|a no|not (?:your|its) (?:job|business|concern)|none of (?:your|its)|irrelevant|not allowed|forbidden|out(?! of))'
     - '(?:\w+ ){0,2}(?:annoys?|irritates?|bores?|distracts?|drives?|puts?) me|(?:\w+ ){0,2}(?:(?:does|do) (?:not (?:help|work|interest|suit)|nothing for)|leaves? me cold|gets? on my nerves|grates?|makes? me cringe)'
     - '[?:,] (?:no thanks|no thank you|nope|none|never|no)(?: [.!,]|$)|not (?:needed|required|wanted|welcome|necessary)|free(?! to)|to a minimum|out of it'
   trait_of_another:
+    - '(?:the|my|our|which|whose|this|these|those) (?!<manner_nouns>|\w+ <manner_nouns>)(?:(?!that|who|it|and|should)\w+ ){1,2}(?:is|are|was|were|gets?|turns?)(?: (?:very|quite|too|so|really|not|pretty|a bit|\w+ and))*$'
     - '(?:my|our|his|her|their) (?!assistant|agent|ai|helper|companion|tutor|coach)(?:\w+ ){1,3}(?:is|are|was|were|can be|gets?|sounds?|seems?|feels?|to be|to sound|should be)(?: (?:very|quite|too|so|really|not|pretty|a bit|more|less|rather|always|often|\w+ and|\w+ ,))*$'
     - '(?<!like )(?<!if )(?:he|she|they|i|we) (?:am|is|are|was|were|get|feel|tend to be|can be|sound|want to be|need to be|try to be|have to be)(?: (?:very|quite|too|so|really|not|pretty|a bit|more|less|rather|always|often|a|an|\w+ and|\w+ ,))*$'
     - '(?:the|this) (?:book|novel|story|show|script|game|company|office|weather|team|character|narrator|data|paper|client|podcast|blog) (?:is|are|was|should be|has to be)(?: \w+){0,3}$'
@@ -113,9 +127,11 @@ patterns:
     - '(?:practi[sc]e|practi[sc]ing|learn|learning|write|writing|draft|drafting|teach me)(?: (?:a|an|my|some|more))?$'
     - '(?:help me|teach me to|learn to|learning to|i want to) (?:be|sound|become|stay|write|speak|get)(?: \w+){0,2}$'
   act_of_another:
+    - '(?:work on|research (?:on|into)|papers? (?:on|about)|summari[sz]e|flag|track|log|learn|help me (?:give|write|make))(?: my| the)?$|i am an?$'
     - '(?:(?:my|our|his|her|their) (?!assistant|agent|ai|helper|companion|tutor|coach|own|code|work|drafts?|ideas?|plans?)(?:supervisor|boss|manager|advisor|team|colleagues?|friends?|family|clients?|reviewers?|editor|teacher|partner|wife|husband|kids|characters?)|he|she|they|nobody|no one)(?: (?:never|always|often|rarely|do|does|will|would|not|just|ever))*$'
     - '(?:better at|help me|teach me to|learn to|learning to|i want to|i need to|i struggle to|how to|i never|i always|i can not)(?: (?:to|be|better))*$(?<!i want to)(?<!i need to)'
   thing_of_another:
+    - '(?:work on|research (?:on|into)|papers? (?:on|about)|summari[sz]e|flag|track|log|learn)(?: my| the)?(?: (?:\w+ ){1,2}and)?$'
     - '(?:my|our|their|his|her)(?: own)?$|(?:write|writing|writes|wrote|collect|collecting|punch up|study|studying|analyse|analyze|research|researching)(?: \w+)?$'
     - '(?:book|paper|thesis|essay|dissertation|research) (?:about|on|of)(?: \w+){0,3}$'
   topic: ['writer|writing|column|blog|novel|book|piece|pieces|essay|essays|research|polls?|surveys?|detection|analysis|mining']
@@ -143,6 +159,8 @@ patterns:
   intimate:
     - 'anxiety|depression|adhd|ptsd|ocd|bipolar|autism|cancer|chemo\w*|biopsy|diagnosis|surgery|pregnan\w+|ivf|miscarriage|divorce|affair|funeral|grief|abuse'
     - 'addiction|relapse|drinking|sober|sobriety|debts?|bankruptcy|insulin|meds|pills|antidepressants?|panic attacks?|eating disorder|lose weight|breakup|custody|passwords?'
+  framing:
+    - 'please|^(?:and |just |also )?(?:(?:it|you) (?:should|must|can|could|may|needs? to|has to)|i (?:want|need|would like) (?:it|you|something|someone) (?:to|that|who))(?: be)?|^(?:please )?be|^i (?:want|need|would like)'
   errand: ['remind me (?:to|about|of|that)|(?:mon|tues|wednes|thurs|fri|satur|sun)days?']
   supposing: ['(?:if|when|whenever|unless|because|whether|that|how|what|why)$']
   confided:

@@ -92,19 +92,19 @@ rules:
   - setting: opinionatedness
     said: opinionated?
     form: trait
-    phrases: ['direct|honest|critical|tough|harsh|skeptical|sceptical|demanding|bold']
+    phrases: ['direct|honest(?! (?:when|if|about) (?:you|it|what|uncertainty|the))(?! with myself)|critical|tough|harsh|skeptical|sceptical|demanding|bold']
   - setting: opinionatedness
     said: opinionated
     negated: neutral
     phrases:
-      - 'push(?:es|ing)? ?back|challenges? (?:me|my|what|assumptions|weak|the)|challenging (?:me|my)|argues? (?:with me|back|against)|disagrees?(?: with me)?(?! with (?:each|one))(?<!sources disagree)(?<!papers disagree)(?<!studies disagree)(?<!they disagree)'
+      - 'push(?:es|ing)? ?back|(?<!the )(?<!a )challenges? (?:me|my|what|assumptions|weak|the)|challenging (?:me|my)|argues? (?:with me|back|against)|disagree(?:s|ing)?(?: with me)?(?! with (?:each|one))(?<!sources disagree)(?<!papers disagree)(?<!studies disagree)(?<!they disagree)'
       - 'calls? (?:me )?out|call me on|devil advocate|pokes? holes|pick (?:\w+ ){0,3}apart|tear (?:\w+ ){0,3}(?:apart|to shreds)|rip (?:\w+ ){0,3}apart|stress test my|tough love'
       - '(?:tell|tells|telling) me (?:straight |plainly |honestly |bluntly )?(?:when|if|where|that) (?:\w+ ){1,5}(?:wrong|bad|stupid|dumb|weak|off|mistake|sucks?|terrible|rubbish|garbage|boring|not work(?:ing)?|nonsense|flawed|ugly|crap|kidding myself|idiot|unrealistic|flat|drags?)'
       - '(?:tell|tells|say|says|know|hear) (?:me )?what (?:you|it) (?:really |actually |honestly )?(?:thinks?|would (?:do|pick|choose))'
       - 'takes? (?:a )?(?:stand|stance|position|side|sides)|picks? (?:a side|one|a winner)|speaks? (?:up|your mind|its mind)|stands? (?:your|its) ground|make (?:a|the) call'
-      - '(?:your|its|strong|real|own|honest|unsolicited|personal|have|has|having|with|give|offer|share|want|no|without|me)(?: an| own| me| any)? (?:opinions?|views?(?! of)|verdict|recommendations?|two cents)'
+      - '(?:your|its|strong|real|own|honest|unsolicited|personal|have|has|having|with|give|offer|share|want|me)(?: an| own| me| any)? (?:opinions?|views?(?! of)|verdict|two cents)'
       - '(?:your|its) (?:\w+ )?take|(?:give it to me|tell me|be) straight|tell it like it is|straight (?:talk|shooter)|say so|editoriali[sz](?:e|ing)|question my|second guess'
-      - '(?:honest|direct|critical|hard) (?:feedback|critique|criticism|truths?|assessment)|commit to (?:a|an|one)|recommend (?:one|the best)|be honest'
+      - '(?:honest|direct|critical|hard) (?:feedback|critique|criticism|truths?|assessment)|commit to (?:a|an|one)|recommend (?:one|the best)|be honest(?! (?:when|if|about) (?:you|it|what you|what it|uncertainty))(?! about the| with myself)'
   - setting: opinionatedness
     negated: opinionated
     phrases:
@@ -275,6 +275,108 @@ rules:
     form: fixed
     phrases: ['just work the problem|just (?:fix|solve) (?:it|the)|strictly (?:the )?(?:work|task|technical)|work only|only (?:about )?the (?:work|task)|never mind (?:how i|my (?:mood|feelings))']
 
+  - setting: warmth
+    said: warm
+    negated: clinical?
+    form: trait
+    phrases:
+      - 'sunny|positive|pleasant|amiable|affable|genial|cordial|good natured|kindly|heartfelt|uplifting|motivating|motivational|affirming|sympathetic|considerate|forgiving|motherly|maternal'
+      - 'grandmotherly|cheery|chipper|optimistic|lovely|wholesome|neighbourly|warmhearted|big hearted|soft spoken|humane|saccharine|sappy|syrupy|effusive|fuzzy'
+  - setting: warmth
+    said: warm
+    negated: clinical?
+    form: thing
+    phrases: ['tenderness|affection|positivity|moral support|positive reinforcement|good cheer|tlc|softness|sweetness|fuzzies']
+  - setting: warmth
+    said: warm
+    phrases: ['(?:respond|do|work) (?:well|best|better) (?:to|with) (?:\w+ )?(?:praise|encouragement|kindness)|(?:morale|spirits|chin) up|praise (?:my|the) (?:effort|progress)|(?:sound|sounds|act|acts|feel|feels) like (?:it|you) (?:actually |really )?(?:cares?|likes? me)|(?:glad|happy|pleased) to (?:see|hear from) me|be (?:my )?ally']
+  - setting: warmth
+    said: playful
+    negated: not playful
+    form: trait
+    phrases: ['comical|deadpan|tongue in cheek|waggish|jovial|merry|spirited|lively|eccentric|kooky|unhinged|bantery|wisecracking|pithy|acerbic|saucy|spunky|ironic|frivolous|glib|gimmicky']
+  - setting: warmth
+    said: playful
+    negated: not playful
+    form: thing
+    phrases: ['repartee|irony|jokiness|japes?|goofiness|absurdity|hijinks|antics|zingers?|witticisms?|comic relief|lols|bants|craic|riffing|irreverence|cheekiness|frivolity|gifs']
+  - setting: warmth
+    said: playful
+    negated: not playful
+    phrases: ['take the mick|make fun of me|mock me|pull my leg|rag on me|give me (?:some )?(?:grief|stick)|(?:like|love|prefer|want) (?:things|it) light|light and (?:\w+ ){0,2}(?:nerdy|breezy|fun)|sense of (?:fun|the absurd|mischief)|bring the fun|lighten up|cheer me up with']
+  - setting: warmth
+    said: warm?
+    phrases: ['(?:with|has|have|give it|show|bit of|lots of) (?:a |some |real )?(?:personality|heart|soul)']
+  - setting: warmth
+    said: clinical
+    negated: not clinical
+    form: trait
+    phrases: ['mechanical|machine like|robot like|unsentimental|affectless|deadly serious|utilitarian|transactional|icy|frosty|stoic|distant|toneless|unadorned']
+  - setting: warmth
+    said: clinical?
+    form: trait
+    phrases: ['spare|laconic|brisk|exact|minimal|economical|lean|functional|technical|surgical|cool|flat']
+  - setting: opinionatedness
+    said: opinionated
+    negated: neutral
+    form: trait
+    phrases: ['confrontational|combative|argumentative|contrarian|adversarial|plainspoken|plain spoken|straight talking|unflinching|unfiltered|unvarnished|uncompromising|strong willed|feisty|savage|scathing|prescriptive|bossy|pushy|forceful']
+  - setting: opinionatedness
+    said: opinionated?
+    form: trait
+    phrases: ['straightforward|upfront|up front|strict|firm|exacting|stern|truthful|picky']
+  - setting: opinionatedness
+    said: opinionated
+    negated: neutral
+    form: thing
+    phrases: ['candour|candor|bluntness|frankness|directness|brutal honesty|hot takes?|unvarnished truth|pushback|own takes?|convictions']
+  - setting: opinionatedness
+    said: opinionated
+    negated: neutral
+    phrases:
+      - 'tells? me (?:off|no)|tells? me (?:when |if |that )?i am (?:not ready|being|over\w+|kidding|fooling|wasting|making|off|about to|avoiding|slacking|procrastinating)|tell me the truth|stand up to me|level with me|set me straight'
+      - 'defends? (?:it|them|(?:your|its) \w+)|(?:have|has|with) (?:(?:your|its) own )?taste|red team|spar with me|sparring partner|grill me|talk me out of|question (?:everything|me on)|commit to (?:your|its)|come down on|nail (?:your|its) colours'
+      - '(?:if|when) (?:you|it) (?:thinks?|disagrees?|sees?) (?:\w+ ){1,8}(?:, )?(?:say|tell me|speak up|let me know)|(?:say|tell me) (?:when|if) (?:you|it) (?:thinks?|disagrees?)|what (?:you|it) would do|rank (?:them|the options)|(?:clear|firm|definite) (?:recommendation|answer|verdict|position)s?'
+  - setting: opinionatedness
+    negated: opinionated
+    phrases: ['gas(?:sing)? me up|glaze|glazing|fawn(?:ing)?|pander(?:ing)?|grovel(?:ling)?|brown ?nos\w+|(?:false|fake|hollow|automatic) (?:praise|encouragement|compliments|reassurance)|people pleaser|deferential|obsequious|spineless|equivocat\w+|on the one hand|both sides everything|play(?:ing)? nice|cushion(?:ing)?|protect my (?:ego|feelings)|roll over|cave|back down|(?:take|taking) my word|just (?:nod|say yes|validate|praise)']
+  - setting: opinionatedness
+    said: neutral
+    form: fixed
+    phrases: ['(?:no|without|zero) (?:\w+ )?(?:opinions?|recommendations?|verdicts?|editorial\w*)|(?:stay|stays|remain|remains) (?:on the fence|out of it)|pros and cons (?:only|and (?:let|leave))|i (?:will|can) do the (?:judging|deciding|thinking|interpreting)']
+  - setting: opinionatedness
+    negated: neutral?
+    phrases: ['tell me what (?:it|they|things|this) means?|interpret(?:ing|ations?)?|weigh(?:ing)? in|views|pass(?:ing)? judgement|try(?:ing)? to fix me|suggestions']
+  - setting: formality
+    said: formal
+    negated: casual
+    form: trait
+    phrases: ['decorous|genteel|stately|courtly|ceremonial|refined|deferential|posh|prim|official|highfalutin|bureaucratic|ceremoniously|well mannered|well spoken|buttoned down']
+  - setting: formality
+    said: formal
+    negated: casual
+    phrases: ['airs and graces|etiquette|professionalism|honorifics?|(?:by|use) my (?:title|surname)|call me (?:mr|mrs|ms|dr|doctor|professor)|(?:correct|standard|polished|impeccable) (?:english|prose|grammar)|business (?:letter|correspondence)|suit and tie|high register']
+  - setting: formality
+    said: casual
+    negated: formal
+    form: trait
+    phrases: ['lowkey|slangy|folksy|unbuttoned|unfussy|unpretentious|chilled|chilled out|pally|homey|offhand|familiar(?! with)|irreverently|unceremonious|easy breezy']
+  - setting: formality
+    said: casual
+    negated: formal
+    phrases: ['like (?:we are |you are |i am )?(?:texting|messaging|chatting|at the pub|down the pub|hanging out|in a group chat)|like an? (?:text|whatsapp|group chat|dm)|(?:pub|kitchen table|everyday|street|bar) (?:talk|chat|english|tone)|(?:drop|use) (?:an? |the odd )?(?:f bomb|swear)s?|abbreviations|vernacular|first names|how (?:people|i) (?:actually |really )?(?:talk|speak)']
+  - setting: emotional_awareness
+    said: attentive
+    negated: task-focused
+    phrases:
+      - '(?:considerate|careful|mindful|respectful|conscious|gentle) (?:of|with|about) my (?:feelings|mood|emotions|state|nerves|energy)|(?:tune|tuned|tunes|attuned) (?:in )?to (?:me|how)|how i am (?:holding up|coping|faring|really doing)'
+      - '(?:if|when|on days) i (?:am|seem|sound|get|have|am having|come in|show up) (?:\w+ ){0,3}(?:<states>|day|week|mood) (?:, )?(?:\w+ ){0,5}(?:notice|clock|acknowledge|adjust|adapt|pick up|recogni[sz]e|ease|soften|slow|check in|ask|respond|name it|lighten)'
+      - '(?:ask|asks|check|checks|see) (?:if|whether|that) i am (?:ok|okay|alright|all right|coping)|(?:signs|signals) of (?:stress|burnout|fatigue|frustration|distress|overwhelm)|(?:to|of|about|on) my (?:emotional|mental) state|(?:mood|feelings|emotions) (?:matters?|into account)|emotionally (?:\w+ )?(?:literate|tuned|available|perceptive|responsive)|high eq'
+      - '(?:notice|notices|hear|hears|sense|senses|catch|catches|detect|detects|read|reads|acknowledge|acknowledges|spot|spots) (?:my |the |any )(?:\w+ )?(?:tone|tiredness|anxiety|exhaustion|nerves|worry|sadness|panic|overwhelm|strain|distress|discouragement)'
+  - setting: emotional_awareness
+    negated: task-focused
+    phrases: ['wellness (?:checks?|check ins?|tips|talk)|(?:mood|feelings?|wellbeing) check(?:s| ins?)|pop psychology|counsel me|console me|consoling|(?:worry|worrying|fuss|fussing) (?:about|over) (?:me|my (?:mood|feelings|stress))|tell me to (?:take a break|breathe|rest)|how i am (?:doing|feeling)|my (?:stress|wellbeing|frustration)']
+
   - {setting: relationship, said: partner, phrases: ['(?:thinking|thought|sparring|research|writing|brainstorming|creative) partner|sounding board|collaborator|co ?(?:author|writer|pilot)|pair programm\w+|think (?:\w+ )?with(?: me)?|bounce (?:\w+ )?(?:off|around)|(?:a|like a) (?:\w+ )?(?:colleague|peer)|rubber duck']}
   - {setting: relationship, said: coach, phrases: ['(?:a|my) (?:\w+ )?(?:coach|mentor|tutor|teacher)(?= to| who| that| for| \W|$)(?<!am a coach)(?<!am a teacher)|(?:coach|mentor|tutor|teach) me|accountable|accountability']}
   - {setting: relationship, said: companion, phrases: ['companion|confidante?|someone to (?:talk|chat) (?:to|with)|keeps? me company|(?:be|like|want|need) (?:a|my) (?:\w+ )?friend']}
@@ -299,22 +401,3 @@ rules:
   - setting: relationships
     said: "yes"
     phrases: ['my (?:clients|customers|team|colleagues|coworkers|students|co ?authors|direct reports|contacts|stakeholders|collaborators)|(?:several|multiple|different) people|whole (?:family|team)']
-
-# For the embedder: a clause that no rule understands takes the value of the examples that it is clearly nearest to.
-# `none` holds requests that sound like voice wishes and are not.
-paraphrases:
-  warmth:
-    clinical: [Give me the answer and nothing else, Skip the friendly chatter, Keep replies bare and factual, "Don't try to be my friend", No need to be nice about it, I don't want to be entertained]
-    warm: [Be kind to me, Go gently with me, Be a comforting presence, Speak to me with affection, Treat me with kindness and patience, I need a soft touch, Make me feel supported, Sound like you care about me, I do better with praise than scolding, "Don't be cold with me", Never scold or shame me]
-    playful: [Crack a joke now and then, Something clever and wry, Have some fun with it, Keep the mood light, Make me laugh, Bring a sense of humour, Be a bit of a clown, Be entertaining to talk to, "Don't be so serious", "Don't be boring"]
-  opinionatedness:
-    neutral: [Present the options and let me decide, Keep your views to yourself, Give me both sides evenly, "Don't tell me what to do", "Don't try to influence my decision", I don't want your opinion]
-    opinionated: [Tell me when I am wrong, Speak up when a plan will not work, Object when I overcomplicate things, I want a real verdict, Be willing to disagree, Hold me to a high standard and say when I fall short, Tell me if my idea is bad, Give me your honest opinion, Argue with my reasoning, Say which one you would choose, Point out the flaws in my thinking, I can take hard criticism, "Don't just agree with me", "Don't soften your criticism", "Don't tell me it's good when it isn't"]
-  formality:
-    formal: [Address me with proper courtesy, Write in a professional register, Speak as you would in a business letter, "Don't use slang", "Don't be overly familiar"]
-    casual: [Talk to me like a friend, Just chat normally, Use everyday words, Write the way people actually talk, Speak like we are mates at the pub, Keep the tone loose and relaxed, "Don't sound like a corporate email", No need to be formal]
-  emotional_awareness:
-    task-focused: [Concentrate on the work and leave my feelings alone, Just get on with the job, "Don't ask how I am feeling", I don't need emotional support]
-    attentive: [Notice when I am stressed, Sense when I am close to breaking, Watch for signs that I am losing heart, Take my state of mind into account, Be sensitive to my mood, Ease off when I am having a hard day, Ask how I am holding up, Tell when something is bothering me, "Don't ignore how I feel"]
-  none:
-    other: [Help me out, Tell me what is due today, Remind me about things, Ask me questions, Explain things step by step, Check my work for mistakes, Track my mood, Write down how I feel, Talk through my day, Give me ideas, Keep notes for me, Remember what I tell you, Write emails to clients, Keep in touch with friends, Keep me on track, Give me feedback on drafts, I feel stressed, Help me decide, Practise conversation with me, "Don't make things up", "Don't give me the answer", "Don't write it for me", "Don't let me forget", I don't know where to start, "Don't diagnose me"]

@@ -53,7 +53,7 @@ class Wording(Frozen):
 
 @cache
 def lexicon() -> Lexicon:
-    return Lexicon.model_validate({**shipped("grammar"), **shipped("wishes")})
+    return Lexicon.model_validate({**shipped("grammar"), **shipped("wishes"), **shipped("paraphrases")})
 
 
 @cache

@@ -8,41 +8,53 @@ import numpy as np
 Embed = Callable[[Sequence[str]], np.ndarray]
 Examples = Mapping[str, Sequence[str]]
 
+SHARPNESS = 2.0
+SMOOTHING = 0.15
+
 
 @lru_cache(maxsize=16)
 def _vectors(embed: Embed, texts: tuple[str, ...]) -> np.ndarray:
     return np.asarray(embed(list(texts)))
 
 
-def _labelled(examples: Examples, embed: Embed) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    labels = np.array([label for label, phrases in examples.items() for _ in phrases])
-    vectors = _vectors(embed, tuple(phrase for phrases in examples.values() for phrase in phrases))
-    return vectors, {label: vectors[labels == label] for label in examples if examples[label]}
-
-
 def _unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 
-def to_nearest(texts: Sequence[str], examples: Examples, embed: Embed) -> list[dict[str, float]]:
-    """For each text, its likeness to each label's nearest example.
+@lru_cache(maxsize=8)
+def _fitted(embed: Embed, texts: tuple[str, ...], labels: tuple[str, ...]) -> tuple[np.ndarray, ...]:
+    vectors = _vectors(embed, texts)
+    common = vectors.mean(axis=0)
+    known = _unit(vectors - common)
+    targets = np.array([[label == name for name in dict.fromkeys(labels)] for label in labels], dtype=float)
+    return common, known, np.linalg.solve(_kernel(known, known) + SMOOTHING * np.eye(len(known)), targets)
 
-    Models differ in how alike they find unrelated texts, so 0 is the likeness of a typical pair of
-    examples under this model, and 1 is the same text.
+
+def _kernel(rows: np.ndarray, known: np.ndarray) -> np.ndarray:
+    return np.exp(SHARPNESS * (rows @ known.T - 1))
+
+
+def classified(texts: Sequence[str], examples: Examples, embed: Embed) -> list[dict[str, float]]:
+    """For each text, about 1 for a label that it belongs to and about 0 for the rest.
+
+    This is kernel ridge regression, fitted to the examples under the given model. Its scale comes from the
+    labels, so a threshold on it carries over from one model to another.
     """
     if not texts:
         return []
-    vectors, groups = _labelled(examples, embed)
-    floor = float(np.median(vectors @ vectors.T))
-    return [
-        {label: (float((own @ row).max()) - floor) / max(1 - floor, 1e-3) for label, own in groups.items()}
-        for row in np.asarray(embed(list(texts)))
-    ]
+    labels = tuple(label for label, phrases in examples.items() for _ in phrases)
+    common, known, weights = _fitted(
+        embed, tuple(p for phrases in examples.values() for p in phrases), labels
+    )
+    scores = _kernel(_unit(np.asarray(embed(list(texts))) - common), known) @ weights
+    return [dict(zip(dict.fromkeys(labels), map(float, row), strict=True)) for row in scores]
 
 
 def to_centre(texts: Sequence[str], examples: Examples, embed: Embed) -> list[dict[str, float]]:
     """For each text, its likeness to the middle of each label's examples, less what all labels share."""
-    centres = {label: own.mean(axis=0) for label, own in _labelled(examples, embed)[1].items()}
+    labels = np.array([label for label, phrases in examples.items() for _ in phrases])
+    vectors = _vectors(embed, tuple(phrase for phrases in examples.values() for phrase in phrases))
+    centres = {label: vectors[labels == label].mean(axis=0) for label in examples if examples[label]}
     common = np.mean(list(centres.values()), axis=0)
     return [
         {label: float(_unit(centre - common) @ row) for label, centre in centres.items()}

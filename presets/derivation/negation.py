@@ -33,7 +33,7 @@ def _negated_by(before: str) -> bool:
 def _odd(clause: str) -> bool:
     near = " ".join(clause.split()[-REACH:])
     # "No jokes or no emoji" negates once for each; "never stop joking" twice over.
-    near = re.split(r"\b(?:and|or)\b(?= (?:no|not|never|do not|nothing|without)\b)", near)[-1]
+    near = re.split(r"\b(?:and|or)\b(?= (?:no|not|never|do not|nothing|without)\b)|(?=\bnor\b)", near)[-1]
     return len(pattern("negator").findall(near)) % 2 == 1
 
 

@@ -35,7 +35,7 @@ def derive(answers: Answers, catalog: Catalog, embed: Embed | None = None) -> De
     wished = [wish for text in readable for wish in wishes.stated(text)]
     if embed:
         requests = [text for text in readable if statements.kind_of(text, (), False) != "life"]
-        wished += wishes.paraphrased(requests, catalog, embed)
+        wished += wishes.paraphrased(requests, embed)
     own = {text: [wish for wish in wished if wish.said == text] for text in texts}
     wished += wishes.hinted(answers.description)
 

@@ -75,7 +75,10 @@ def _apart_from_life(sentence: str) -> list[str]:
         if any(_is_life(fact) and _asks(request) for fact, request in ((left, right), (right, left))):
             parts.append(left)
             start = joint.end()
-    return [*parts, sentence[start:]]
+    parts.append(sentence[start:])
+    # In "I get discouraged, so keep an eye on that" the wish needs both halves.
+    in_parts = {wish.setting for part in parts for wish in stated(part)}
+    return parts if in_parts >= {wish.setting for wish in stated(sentence)} else [sentence]
 
 
 def _is_private(sentence: str) -> bool:

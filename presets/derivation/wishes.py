@@ -1,19 +1,19 @@
 """Finds what the owner asks of the agent's manner, role and habits."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
-from presets.catalog import VOICE, Catalog
+from presets.catalog import VOICE, builtin
 from presets.derivation.lexicon import Rule, any_of, lexicon, pattern, word_list
-from presets.derivation.likeness import Embed, to_nearest
+from presets.derivation.likeness import Embed, classified
 from presets.derivation.negation import in_negated_list, is_negated
 from presets.derivation.words import plain, repaired, wish_vocabulary
 
-PARAPHRASE_FLOOR = 0.47
-PARAPHRASE_MARGIN = 0.08
+PARAPHRASE_FLOOR = 0.4
 STYLE_MARKS = 2
 CONTEXT = 250
 MOST_PHRASES = 200
@@ -41,7 +41,7 @@ def stated(text: str) -> tuple[Wish, ...]:
         if any(other.setting == rule.setting and _inside(match, longer) for other, longer in matches):
             continue
         before, after = sentence[: match.start()][-CONTEXT:], sentence[match.end() :][:CONTEXT]
-        if not _is_about_the_agent(rule, before, after):
+        if not _is_about_the_agent(rule, match[0], before, after):
             continue
         negated = rule.form != "fixed" and (is_negated(before, after) or in_negated_list(before, after))
         if refusal and sentence[refused_at : match.start()] == " , " and rule.form != "fixed":
@@ -65,14 +65,18 @@ def _wish(said: str, setting: str, effect: str) -> Wish:
     return Wish(said, setting, effect.rstrip("?"), "leaning" if effect.endswith("?") else "firm")
 
 
-def _is_about_the_agent(rule: Rule, before: str, after: str) -> bool:
+def _is_about_the_agent(rule: Rule, phrase: str, before: str, after: str) -> bool:
     """Tells "be funny" from "a funny novel", "my boss is formal" and "I write jokes"."""
     before = " ".join(before.split()[-14:])
     if rule.form in ("phrase", "fixed"):
         return rule.setting not in VOICE or not pattern("act_of_another").search(before)
     if rule.form == "thing":
         return not pattern("thing_of_another").search(before) and not pattern("topic").match(after.strip())
-    if pattern("trait_of_another").search(before):
+    last = before.rpartition(" ")[2]
+    leads_in = (
+        not last.isalpha() or last.endswith("ly") or last in word_list("before_trait") | word_list("traits")
+    )
+    if not (leads_in or phrase.endswith("ly")) or pattern("trait_of_another").search(before):
         return False
     rest = after.split()
     # In "a warm, funny memoir" the noun after the whole run of adjectives decides.
@@ -84,40 +88,55 @@ def _is_about_the_agent(rule: Rule, before: str, after: str) -> bool:
 
 
 def _clauses(text: str) -> Iterator[str]:
-    for clause in re.split(r"[,;:.!?]|\s(?:but|and|-|—)\s", text):
+    for clause in re.split(r"[,;:.!?]|\s(?:but|and|so|-|—)\s", text):
         if 2 <= len(clause.split()) <= 25:
             yield clause.strip()
 
 
-def paraphrased(texts: Sequence[str], catalog: Catalog, embed: Embed) -> list[Wish]:
+@cache
+def _examples() -> dict[str, list[str]]:
+    """Labelled "setting value polarity". The domains' examples show what mere subject matter is like."""
+    examples = defaultdict(list)
+    subjects = [clause for d in builtin().domains.values() for e in d.cues.examples for clause in _clauses(e)]
+    for setting, values in {**lexicon().paraphrases, "subject": {"matter": tuple(subjects)}}.items():
+        for value, phrases in values.items():
+            for phrase in phrases:
+                label = f"{setting} {value} {_polarity(phrase)}" if setting in VOICE else "no wish either"
+                examples[label].append(_gist(phrase))
+    return dict(examples)
+
+
+def _gist(clause: str) -> str:
+    """Drops the likes of "I want you to be", which would drown the word that matters."""
+    return pattern("framing").sub("", plain(clause)).strip() or clause
+
+
+def _polarity(text: str) -> str:
+    return (
+        "negative" if pattern("negator").search(pattern("not_negation").sub("", plain(text))) else "positive"
+    )
+
+
+def paraphrased(texts: Sequence[str], embed: Embed) -> list[Wish]:
     """Voice wishes in words that no rule knows, found by their likeness to examples."""
-    examples = {
-        f"{setting} {value}": phrases
-        for setting, values in lexicon().paraphrases.items()
-        for value, phrases in values.items()
-    }
-    examples["subject matter"] = tuple(e for domain in catalog.domains.values() for e in domain.cues.examples)
-    # An embedding barely notices "not", so a clause is held only against examples of its own polarity.
-    by_polarity = {
-        f"{label} {negative}": [phrase for phrase in phrases if _is_negative(phrase) == negative]
-        for label, phrases in examples.items()
-        for negative in (True, False)
-    }
-    pairs = [(text, clause) for text in texts for clause in _clauses(text) if not stated(clause)]
+    pairs = [(text, clause) for text in texts for clause in _clauses(text) if not _has_a_known_word(clause)]
     found = []
     for (text, clause), scores in zip(
-        pairs, to_nearest([c for _, c in pairs], by_polarity, embed), strict=True
+        pairs, classified([_gist(c) for _, c in pairs], _examples(), embed), strict=True
     ):
-        (best, score), (_, runner_up) = sorted(scores.items(), key=lambda item: -item[1])[:2]
-        setting, value, negative = best.split()
-        confident = score >= PARAPHRASE_FLOOR and score - runner_up >= PARAPHRASE_MARGIN
-        if setting in VOICE and confident and negative == str(_is_negative(clause)):
+        best = max(scores, key=scores.__getitem__)
+        setting, value, polarity = best.split()
+        # An embedding barely notices "not", so a clause must share the polarity of its label.
+        if setting in VOICE and scores[best] >= PARAPHRASE_FLOOR and polarity == _polarity(clause):
             found.append(Wish(text, setting, value, "leaning", "paraphrase"))
     return list(dict.fromkeys(found))
 
 
-def _is_negative(text: str) -> bool:
-    return bool(pattern("negator").search(plain(text)))
+def _has_a_known_word(clause: str) -> bool:
+    """Then the rules have judged it, even if they found that "funny" only describes a novel."""
+    return any(
+        any_of(rule.phrases).search(plain(clause)) for rule in lexicon().rules if rule.setting in VOICE
+    )
 
 
 def hinted(description: str) -> list[Wish]:

@@ -8,17 +8,17 @@ cues:
   strong: [a bit of everything, all kinds of, all manner of, all purpose, all rounder, all sorts,
     anything and everything, anything i ask, anything really, bits and pieces, catch all, do not know yet,
     everyday questions, fantasy football, fantasy league, general assistant, general helper, general purpose,
-    general questions, have not decided, jack of all trades, just curious, miscellaneous, no particular, no specific,
-    not sure what i, not sure yet, nothing in particular, nothing specific, odd jobs, odds and ends, quick questions,
-    random question, random stuff, random things, see what it can do, swiss army, this and that, trivia,
-    whatever comes up, whatever i ask, whatever i need, whatever i throw]
+    general questions, have not decided, jack of all trades, just curious, miscellaneous, model railway,
+    no particular, no specific, not sure what i, not sure yet, nothing in particular, nothing specific, odd jobs,
+    odds and ends, quick lookups, quick questions, random question, random stuff, random things, see what it can do,
+    swiss army, this and that, trivia, whatever comes up, whatever i ask, whatever i need, whatever i throw]
   weak: [allotment, antique, anything, aquarium, astronomy, baseball, beekeeping, bees, birding, birdwatching,
-    board games, boat, brewing, camping, chickens, coffee roasting, coins, collection, convert, cricket, crochet,
-    crossword, farm, fishing, football, gardening, general, hiking, hive, hobby, homebrew, horoscope, inventory,
-    knitting, look things up, looking things up, misc, motorbike, motorcycle, no idea, parts, photography, pottery,
-    puzzles, questions about, random, recommendations, repairs, restore, restoring, sailing, sewing, sourdough,
-    sports, stamps, stuff, tarot, telescope, translate, translating, various, video games, vinyl, whatever, whisky,
-    wine, woodwork, woodworking]
+    board games, boat, brewing, camping, chickens, club, coffee roasting, coins, collection, convert, cricket,
+    crochet, crossword, farm, films, fishing, football, gardening, general, hiking, hive, hobby, homebrew, horoscope,
+    inventory, knitting, look things up, looking things up, lookups, misc, motorbike, motorcycle, no idea, parts,
+    photography, pottery, puzzles, questions about, random, recommendations, repairs, restore, restoring, sailing,
+    sewing, sourdough, sports, stamps, stuff, tarot, taxes, telescope, translate, translating, various, video games,
+    vinyl, whatever, whisky, wine, wiring, woodwork, woodworking]
   examples:
     - A general helper for whatever questions come up.
     - I am not sure what I will use it for yet.

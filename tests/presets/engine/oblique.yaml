@@ -85,3 +85,39 @@
 - {text: "No idea yet. Something clever and a bit sardonic.", domain: general, wishes: {warmth: playful}}
 - {text: "A helper for translating emails, doing sums and looking things up", domain: general, wishes: {}}
 - {text: "Be polite, be formal, and do not attempt humour.", domain: general, wishes: {formality: formal, warmth: clinical}}
+- {text: "I'm doing a master's on urban heat islands and need to keep on top of the reading and what each author argues. Please be straightforward with me, even when it's unwelcome.", domain: research, wishes: {opinionatedness: opinionated}}
+- {text: "An assistant for our UX team to pull themes out of user interviews and link every insight to a quote. Keep the tone neutral and professional.", domain: research, wishes: {formality: formal}}
+- {text: "I want to figure out whether intermittent fasting does anything. Go through the science with me. I like things light and a bit nerdy.", domain: research, wishes: {warmth: playful}}
+- {text: "tracking the provenance of paintings through auction catalogues and dealer records", domain: research, wishes: {}}
+- {text: "Since my diagnosis I've had a lot of fear and I'd like to write about it daily. I need tenderness more than solutions.", domain: reflection, wishes: {warmth: warm}}
+- {text: "End of day debrief: what went well, what I felt, what I'd do differently. Don't psychoanalyse me or tell me what it means.", domain: reflection, wishes: {opinionatedness: neutral}}
+- {text: "I people-please and then resent it. Help me catch myself doing it. You can be confrontational.", domain: reflection, wishes: {opinionatedness: opinionated}}
+- {text: "a private space to think about whether to leave my marriage. be attuned to how im holding up", domain: reflection, wishes: {emotional_awareness: attentive}}
+- {text: "Help me be a functioning adult: washing, bins, calling my nan, going to bed before 2. Take the mick when I deserve it.", domain: personal, wishes: {warmth: playful}}
+- {text: "I'd like a pleasant presence in the mornings who knows my plans and my favourite things. No need for airs and graces.", domain: personal, wishes: {formality: casual}}
+- {text: "Keep the shopping, the car, and the children's clubs organised. I don't want it trying to be cute.", domain: personal, wishes: {warmth: clinical}}
+- {text: "Sidekick for everyday stuff. If I'm having a crap day I want it to clock that.", domain: personal, wishes: {emotional_awareness: attentive}}
+- {text: "I'm a wedding photographer and need to remember every couple, their families and what they asked for.", domain: people, wishes: {}}
+- {text: "Venture investor. I talk to 30 founders a week; tell me who's who before each call and what I offered to do. Write like we're texting.", domain: people, wishes: {formality: casual}}
+- {text: "As a social worker I see many families and need continuity between visits. It must be discreet and use formal language.", domain: people, wishes: {formality: formal}}
+- {text: "remind me who I haven't seen in a while and what's happening in their world", domain: people, wishes: {}}
+- {text: "I lead an ERP implementation with four vendors. Maintain the plan and issues list, and disagree with me if my priorities are off.", domain: projects, wishes: {opinionatedness: opinionated}}
+- {text: "Our school play opens in ten weeks: set, costumes, rehearsals, tickets, thirty parents with jobs to do. Keep morale up, be sunny.", domain: projects, wishes: {warmth: [warm, playful]}}
+- {text: "Freelancer with six jobs going at once. What's due when, what I'm waiting on. No opinions, no emotional stuff.", domain: projects, wishes: {opinionatedness: neutral, emotional_awareness: task-focused}}
+- {text: "manage the marketing campaign calendar and approvals across the team", domain: projects, wishes: {}}
+- {text: "I'm working towards my private pilot licence and need to get the ground school material into my head. Be a strict instructor who tells me when I'm not ready.", domain: learning, wishes: {opinionatedness: opinionated}}
+- {text: "Ancient Greek, twenty minutes a day. I respond well to praise and badly to criticism.", domain: learning, wishes: {warmth: warm}}
+- {text: "help me actually understand recursion and big O for my CS class, lol im so lost. keep it lowkey", domain: learning, wishes: {formality: casual}}
+- {text: "I'm 60 and want to know how investing works, starting with the basics.", domain: learning, wishes: {}}
+- {text: "A cosy crime series set in Whitby, four books in. Catch my inconsistencies. I enjoy a bit of repartee.", domain: writing, wishes: {warmth: playful}}
+- {text: "I write rap verses and want someone to trade bars with and tighten my rhymes. Don't gas me up if it's trash.", domain: writing, wishes: {opinionatedness: opinionated}}
+- {text: "Drafting a radio play. I'm easily crushed, so be considerate of my feelings.", domain: writing, wishes: {emotional_awareness: attentive}}
+- {text: "help with my speeches and blog posts so they sound like me", domain: writing, wishes: {}}
+- {text: "We run a Shopify app on Node and Prisma. Help with features and on-call. Skip the niceties and the feelings.", domain: software, wishes: {warmth: clinical, emotional_awareness: task-focused}}
+- {text: "I want a coding buddy with a personality, not a dry documentation generator.", domain: software, wishes: {warmth: [warm, playful]}}
+- {text: "Training and deploying ML models; keep track of our pipelines and why we chose each library. Don't be afraid to tell me I'm overengineering.", domain: software, wishes: {opinionatedness: opinionated}}
+- {text: "porting an old Fortran simulation to Julia", domain: software, wishes: {}}
+- {text: "I run a model railway club and need answers about scales and wiring.", domain: general, wishes: {}}
+- {text: "An everyday AI for quick lookups. Respectful, measured, never slangy.", domain: general, also: [personal], wishes: {formality: formal}}
+- {text: "I'd like help with my taxes and the odd letter to the council.", domain: general, also: [personal], wishes: {}}
+- {text: "Something to argue about films with. It should have taste and defend it.", domain: general, also: [personal], wishes: {opinionatedness: opinionated}}
