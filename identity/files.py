@@ -1,13 +1,17 @@
 """Reading and changing self-files."""
 
+import re
+
 from django.db.models import Q, QuerySet
 
-from identity import goal_view, links, paths, revisions, roles
+from identity import frontmatter, goal_view, links, paths, revisions, roles
 from identity.actors import Actor
 from identity.changes import Verb, changing, record
 from identity.errors import Conflict, Invalid, NotFound, Stale
 from identity.models import Revision, SelfFile, Soul
 from identity.revisions import Action
+
+_EVOLUTION = re.compile(rf"^ *evolution: *({'|'.join(Soul.Evolution.values)})\b", re.MULTILINE)
 
 
 def listing(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:
@@ -86,9 +90,12 @@ def store(
     action: Revision.Action | None = None,
     note: str = "",
 ) -> Revision:
-    """Append a revision inside `changing(soul)`. Text for the goals' view goes through their rows."""
+    """Append a revision inside `changing(soul)`. The goals and the evolution model follow their files."""
     if file.role is roles.GOALS:
         content = goal_view.absorb(soul, content)
+    elif file.role is roles.DERIVATION and (stated := _EVOLUTION.search(frontmatter.parse(content).head)):
+        soul.evolution = stated[1]
+        soul.save(update_fields=["evolution"])
     return revisions.append(actor, soul, file, content, action, note=note)
 
 

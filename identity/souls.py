@@ -43,16 +43,9 @@ def checked_name(name: str) -> str:
 
 
 @transaction.atomic
-def create(
-    actor: Actor,
-    name: str,
-    contents: Mapping[str, str],
-    *,
-    self_space: bool = True,
-    evolution: str = Soul.Evolution.ADAPTIVE,
-) -> Soul:
+def create(actor: Actor, name: str, contents: Mapping[str, str], *, self_space: bool = True) -> Soul:
     """A new soul of the actor's, with `contents` as its files, by path."""
-    soul = _insert(actor, name, self_space, evolution)
+    soul = _insert(actor, name, self_space, Soul.Evolution.ADAPTIVE)
     with changing(soul):
         record(actor, soul, Verb.SOUL_CREATED)
         for path, content in {paths.GOALS: "", **contents}.items():

@@ -69,7 +69,8 @@ class Embedder:
             self.state, self.error = "ready", ""
 
     def _fail(self, error: Exception) -> None:
-        message = f"The embedder {self.name} is not available: {error}"
+        cause = str(error).replace(self._key, "…") if self._key else error
+        message = f"The embedder {self.name} is not available: {cause}"
         if message != self.error:
             logger.warning(message)
         self.state, self.error, self._failed_at = "failed", message, time.monotonic()

@@ -9,17 +9,13 @@ from django.db import transaction
 from identity import goal_view, limits, paths, souls
 from identity.actors import Actor
 from identity.errors import Invalid
-from identity.models import Soul
+from identity.models import Proposal, Soul
 from inference import embedder
-from presets import catalog, derivation, prose
+from presets import derivation, library, prose
 from presets.derivation import Answers, Derivation
 from presets.models import Seed
 
 DESCRIPTION_CHARS = 10_000
-
-
-def installed() -> catalog.Catalog:
-    return catalog.builtin()
 
 
 def checked_description(description: str) -> str:
@@ -39,8 +35,8 @@ def derive(answers: Mapping[str, Any], *, wait_for_embedder: bool = False) -> De
     try:
         if description.strip() and model.ready(wait=wait_for_embedder):
             with suppress(embedder.Unavailable):
-                return derivation.derive(given, installed(), model.embed)
-        return derivation.derive(given, installed())
+                return derivation.derive(given, library.installed(), model.embed)
+        return derivation.derive(given, library.installed())
     except ValueError as error:
         raise Invalid(str(error)) from error
 
@@ -48,7 +44,7 @@ def derive(answers: Mapping[str, Any], *, wait_for_embedder: bool = False) -> De
 def compose(derived: Derivation) -> dict[str, str]:
     """A soul's first files by path, with its goals as their view."""
     try:
-        draft = prose.compose(derived, installed())
+        draft = prose.compose(derived, library.installed())
     except ValueError as error:
         raise Invalid(str(error)) from error
     goals = [goal_view.Entry(goal.title, goal.next_step) for goal in draft.goals]
@@ -59,25 +55,34 @@ def compose(derived: Derivation) -> dict[str, str]:
 def plant(actor: Actor, derived: Derivation, contents: Mapping[str, str] | None = None) -> Soul:
     """Create a soul. `contents` are its files as the owner edited them, if they did."""
     composed = compose(derived)
-    soul = souls.create(
-        actor,
-        derived.answers.name,
-        composed if contents is None else contents,
-        self_space=derived.self_space,
-        evolution=derived.evolution,
-    )
+    files = composed if contents is None else contents
+    soul = souls.create(actor, derived.answers.name, files, self_space=derived.self_space)
     soul.seeds.create(owner=actor.user, derivation=derived.model_dump(mode="json"), files=composed)
     return soul
 
 
-def latest(actor: Actor, soul: Soul) -> Seed | None:
+def in_force(actor: Actor, soul: Soul) -> Seed | None:
+    """The derivation that the soul last accepted, with each file as it was last composed and accepted.
+
+    A reseed counts for a file only once its proposal for that file is approved. The result is not saved.
+    """
     actor.require_owner(soul)
-    return soul.seeds.order_by("pk").last()
+    approved = set(soul.proposals.filter(status=Proposal.Status.APPROVED).values_list("pk", flat=True))
+    seed = Seed(owner=actor.user, soul=soul, files={})
+    for older in soul.seeds.order_by("pk"):
+        accepted = {
+            path for path in older.files if path not in older.proposals or older.proposals[path] in approved
+        }
+        seed.files |= {path: older.files[path] for path in accepted}
+        if paths.DERIVATION in accepted:
+            seed.derivation = older.derivation
+    return seed if seed.derivation else None
 
 
 @transaction.atomic
 def copy_soul(actor: Actor, soul: Soul, name: str) -> Soul:
     twin = souls.copy(actor, soul, name)
-    if seed := latest(actor, soul):
-        twin.seeds.create(owner=actor.user, derivation=seed.derivation, files=seed.files)
+    if seed := in_force(actor, soul):
+        seed.soul = twin
+        seed.save()
     return twin

@@ -47,14 +47,14 @@ def switch(actor: Actor, soul: Soul, on: bool) -> None:
             files.store(
                 actor, soul, revisions.file_at(soul, path), content, note="from the stored derivation"
             )
-        if created and (seed := seeds.latest(actor, soul)):
-            seed.files |= created
-            seed.save(update_fields=["files"])
+        if created and (first := soul.seeds.order_by("pk").first()):
+            first.files |= created
+            first.save(update_fields=["files"])
 
 
 def _first_self(actor: Actor, soul: Soul) -> dict[str, str]:
     """The self that the stored derivation gives a soul that never had one."""
-    seed = seeds.latest(actor, soul)
+    seed = seeds.in_force(actor, soul)
     if seed is None or paths.IDENTITY in seed.files:
         return {}
     derived = Derivation.model_validate(seed.derivation)

@@ -159,6 +159,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
+    "finish tailored drafts": {"task": "presets.tasks.sweep", "schedule": timedelta(seconds=30)},
     "clear expired rows": {"task": "serving.tasks.clear_expired", "schedule": timedelta(hours=1)},
 }
 

@@ -1,14 +1,18 @@
-from django.urls import path
+from django.urls import include, path
 
 from presets.pages import souls, wizard
 
+steps = [
+    path("", wizard.preset, name="wizard-preset"),
+    path("purpose/", wizard.purpose, name="wizard-purpose"),
+    path("reading/", wizard.reading, name="wizard-reading"),
+    path("voice/", wizard.voice, name="wizard-voice"),
+    path("files/", wizard.files, name="wizard-files"),
+]
+
 urlpatterns = [
-    path("wizard/", wizard.preset, name="wizard-preset"),
-    path("wizard/purpose/", wizard.purpose, name="wizard-purpose"),
-    path("wizard/reading/", wizard.reading, name="wizard-reading"),
-    path("wizard/voice/", wizard.voice, name="wizard-voice"),
-    path("wizard/files/", wizard.files, name="wizard-files"),
-    path("wizard/discard/", wizard.discard, name="wizard-discard"),
+    path("wizard/", include(steps)),
+    path("souls/<slug:slug>/reseed/", include(steps)),
     path("souls/<slug:slug>/ready/", wizard.done, name="wizard-done"),
     path("souls/<slug:slug>/settings/self-space/", souls.toggle, name="self-space"),
     path("souls/<slug:slug>/settings/copy/", souls.copy, name="soul-copy"),

@@ -1,89 +1,28 @@
 """The wizard's steps. Each saves as it is filled in, and can be reached again by its address."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import wraps
-from typing import Any
-
-from django import forms
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
-from identity import links, paths, rendering, roles
+from identity import goal_view, links, paths, rendering, roles
 from identity.errors import Invalid
 from identity.models import Soul
-from identity.pages.base import PageRequest, posted, refusals_on, render_form, soul_page
+from identity.pages.base import PageRequest, posted, refusals_on, soul_page
 from identity.pages.tokens import redirect_with_token, render_with_token
-from presets import derivation, drafts, prose, seeds
-from presets.models import Draft
+from presets import derivation, drafts, prose, seeds, tailoring
+from presets.derivation import Signal
 from presets.pages.forms import FileForm, PresetForm, PurposeForm, QuestionsForm
-
-STEPS = {"preset": "Start", "purpose": "Purpose", "reading": "Reading", "voice": "Voice", "files": "Files"}
-
-
-@dataclass(frozen=True)
-class Step:
-    request: PageRequest
-    draft: Draft
-    name: str
-
-    def url(self, name: str) -> str:
-        return reverse(f"wizard-{name}")
-
-    def trail(self) -> list[tuple[str, str, bool]]:
-        """Each step's title, its address if it can be reached yet, and whether it is this one."""
-        reachable = list(STEPS).index(self.first_unanswered() or "files")
-        return [
-            (title, self.url(name) if place <= reachable else "", name == self.name)
-            for place, (name, title) in enumerate(STEPS.items())
-        ]
-
-    def first_unanswered(self) -> str | None:
-        if self.draft.answers.get("preset") not in seeds.installed().presets:
-            return "preset"
-        description = self.draft.answers.get("description", "")
-        return (
-            None
-            if self.draft.answers.get("name") and len(description) <= seeds.DESCRIPTION_CHARS
-            else "purpose"
-        )
-
-    def neighbour(self, offset: int) -> str:
-        return self.url(list(STEPS)[list(STEPS).index(self.name) + offset])
-
-    def back(self) -> str:
-        return "" if self.name == "preset" else self.neighbour(-1)
-
-    def answer(self, **answers: Any) -> None:
-        drafts.answer(self.request.actor, self.draft, **answers)
-
-    def onward(self) -> HttpResponse:
-        """After a save: the next step if Continue was pressed, else this one as it now stands."""
-        return redirect(self.neighbour(1) if "continue" in self.request.POST else self.url(self.name))
-
-    def render(self, form: forms.BaseForm, **context: Any) -> HttpResponse:
-        return render_form(self.request, f"wizard/{self.name}.html", form, step=self, **context)
-
-
-def step(view: Callable[[Step], HttpResponse]) -> Callable[..., HttpResponse]:
-    @wraps(view)
-    def at_step(request: PageRequest) -> HttpResponse:
-        here = Step(request, drafts.resume(request.actor), view.__name__)
-        missing = here.first_unanswered()
-        if missing and list(STEPS).index(missing) < list(STEPS).index(here.name):
-            return redirect(here.url(missing))
-        return view(here)
-
-    return never_cache(at_step)
+from presets.pages.steps import Step, step
 
 
 @step
 def preset(step: Step) -> HttpResponse:
-    form = PresetForm(posted(step.request), seeds.installed(), step.draft.answers)
+    if "discard" in step.request.POST:
+        drafts.discard(step.request.actor, step.draft)
+        return step.onward()
+    form = PresetForm(posted(step.request), step.catalog, step.draft.answers)
     if form.is_valid():
         step.answer(**form.answers())
         return step.onward()
@@ -92,15 +31,8 @@ def preset(step: Step) -> HttpResponse:
 
 @step
 def purpose(step: Step) -> HttpResponse:
-    answers = step.draft.answers
-    initial = {
-        "name": answers.get("name"),
-        "description": answers.get("description"),
-        **answers.get("replies", {}),
-    }
-    form = PurposeForm(
-        posted(step.request), derivation.questions(seeds.installed()), initial, "No preference"
-    )
+    initial = {**step.draft.answers, **step.draft.answers.get("replies", {})}
+    form = PurposeForm(posted(step.request), derivation.questions(step.catalog), initial, "No preference")
     continuing = "continue" in step.request.POST
     form.fields["name"].required = continuing or not form.is_bound
     if form.is_valid():
@@ -118,23 +50,26 @@ def purpose(step: Step) -> HttpResponse:
 def reading(step: Step) -> HttpResponse:
     derived = drafts.derivation(step.draft)
     data = posted(step.request)
-    form = QuestionsForm(data, derivation.correctable(derived, seeds.installed()), {})
-    asked = [derived.clarification] if derived.clarification else []
-    clarification = QuestionsForm(data, asked, step.draft.answers.get("replies", {}))
+    form = QuestionsForm(data, derivation.correctable(derived, step.catalog), {})
+    clarification = QuestionsForm(data, [derived.clarification] if derived.clarification else [], {})
     if form.is_valid() and clarification.is_valid():
         step.answer(corrections=form.chosen(), replies=clarification.chosen())
         return step.onward()
-    return step.render(form, derived=derived, clarification=clarification)
+    said: dict[str, list[Signal]] = {statement.text: [] for statement in derived.statements}
+    for signal in derived.signals:
+        said.setdefault(signal.said, []).append(signal)
+    readings = [(words, signals) for words, signals in said.items() if signals]
+    return step.render(form, derived=derived, readings=readings, clarification=clarification)
 
 
 @step
 def voice(step: Step) -> HttpResponse:
     derived = drafts.derivation(step.draft)
-    form = QuestionsForm(posted(step.request), derivation.voice_questions(derived, seeds.installed()), {})
+    form = QuestionsForm(posted(step.request), derivation.voice_questions(derived, step.catalog), {})
     if form.is_valid():
         step.answer(corrections=form.chosen())
         return step.onward()
-    message, reply = prose.sample_exchange(derived, seeds.installed())
+    message, reply = prose.sample_exchange(derived, step.catalog)
     return step.render(form, derived=derived, message=message, reply=reply)
 
 
@@ -142,28 +77,19 @@ def voice(step: Step) -> HttpResponse:
 def files(step: Step) -> HttpResponse:
     request, draft = step.request, step.draft
     derived, contents = drafts.derivation(draft), drafts.contents(draft)
-    order = [role.pattern for role in roles.ALL]
-    listed = sorted(contents, key=lambda path: order.index(roles.of(path).pattern))
+    listed = sorted(contents, key=lambda path: roles.ALL.index(roles.of(path)))
     path = request.GET["file"] if request.GET.get("file") in contents else listed[0]
     resolver = links.Resolver(contents)
 
-    def address(path: str | None) -> str | None:
-        return path and f"{step.url('files')}?{urlencode({'file': path})}"
+    def address(path: str | None) -> str:
+        return f"{step.url('files')}?{urlencode({'file': path})}" if path else ""
 
     form = FileForm(posted(request), initial={"content": contents[path]})
     if form.is_valid():
-        with refusals_on(form, "content"):
-            if "reset" in request.POST:
-                drafts.edit(request.actor, draft, path, None)
-            elif "content" in request.POST:
+        with refusals_on(form):
+            if "content" in request.POST:
                 drafts.edit(request.actor, draft, path, form.cleaned_data["content"])
-            if "continue" in request.POST:
-                return _finish(step)
-            return (
-                redirect(str(address(path)))
-                if {"done", "reset"} & set(request.POST)
-                else HttpResponse(status=204)
-            )
+            return _finish(step) if "continue" in request.POST else _act(step, path, address(path))
     return step.render(
         form,
         derived=derived,
@@ -172,23 +98,42 @@ def files(step: Step) -> HttpResponse:
         address=address(path),
         role=roles.of(path),
         edited=path in draft.edits,
-        editing="edit" in request.GET or bool(form.errors),
+        editing="edit" in request.GET or bool(form.errors and "content" in request.POST),
         html=rendering.render(contents[path], lambda target: address(resolver.resolve(target))),
+        route=tailoring.route(),
+        tailoring=tailoring.of(draft),
     )
 
 
+def _act(step: Step, path: str, address: str) -> HttpResponse:
+    """Carry out one of the preview's buttons. With none pressed, this was a save while typing."""
+    actor, draft = step.request.actor, step.draft
+    match step.request.POST.get("action"):
+        case None:
+            return HttpResponse(status=204)
+        case "reset":
+            drafts.edit(actor, draft, path, None)
+        case "tailor":
+            tailoring.start(actor, draft)
+        case "untailor":
+            tailoring.drop(actor, draft)
+    return redirect(address)
+
+
 def _finish(step: Step) -> HttpResponse:
+    request, draft = step.request, step.draft
     try:
-        soul, secret = drafts.finish(step.request.actor, step.draft)
+        goal_view.parse(drafts.contents(draft)[paths.GOALS])
     except Invalid as error:
         raise Invalid(f"The goals cannot be stored as you edited them. {error.message}") from error
-    return redirect_with_token(secret, "wizard-done", soul)
-
-
-@require_POST
-def discard(request: PageRequest) -> HttpResponse:
-    drafts.discard(request.actor)
-    return redirect("wizard-preset")
+    if draft.soul is None:
+        soul, secret = drafts.create_soul(request.actor, draft)
+        return redirect_with_token(secret, "wizard-done", soul)
+    if drafts.reseed_soul(request.actor, draft, draft.soul):
+        messages.success(request, "Nothing has changed yet. Decide on each of these proposals.")
+    else:
+        messages.success(request, "Your answers change nothing that you have not already edited.")
+    return redirect("review", draft.soul.slug)
 
 
 @never_cache

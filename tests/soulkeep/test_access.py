@@ -9,7 +9,7 @@ from tests.conftest import Api, signed_in
 
 PUBLIC = {"sign-in", "welcome", "health", "schema", "api-docs", "favicon"}
 SIGNED_IN = {"souls", "proposals", "account", "sign-out", "admin-sign-in"} | {
-    f"wizard-{step}" for step in ("preset", "purpose", "reading", "voice", "files", "discard")
+    f"wizard-{step}" for step in ("preset", "purpose", "reading", "voice", "files")
 }
 OWNER_OR_MODERATOR = {"proposal"}
 READ_ONLY_MAY_POST = {"api:bootstrap"}
@@ -62,7 +62,7 @@ def test_a_page_opens_only_to_those_that_it_is_for(
     url = address(name, arguments)
     for stranger in (Client(), api.client):
         assert stranger.get(url).get("Location", "").startswith("/sign-in/") == (name not in PUBLIC)
-    if name in PUBLIC | SIGNED_IN:
+    if name in PUBLIC | SIGNED_IN and "slug" not in arguments:
         return
     assert "slug" in arguments or name in OWNER_OR_MODERATOR, f"{name} has no access rule"
 

@@ -1,0 +1,37 @@
+"""Background work. A row says what is pending and a sweep finishes it, so a message only makes it sooner."""
+
+import logging
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from celery import current_app, shared_task
+from django.db import transaction
+from kombu.exceptions import OperationalError
+
+from identity import scope
+
+logger = logging.getLogger(__name__)
+
+
+def owner_task(work: Callable[..., None]) -> Any:
+    """A Celery task that takes an owner's id first, and runs `work` on the rest in that owner's scope."""
+
+    @wraps(work)
+    def task(owner_id: int, *ids: int) -> None:
+        with scope.owner(owner_id):
+            work(*ids)
+
+    return shared_task(typing=False)(task)
+
+
+def enqueue(task: str, owner_id: int, *ids: int) -> None:
+    """Queue an `owner_task` by name, once the present transaction has committed."""
+
+    def send() -> None:
+        try:
+            current_app.send_task(task, [owner_id, *ids])
+        except (OperationalError, OSError) as error:
+            logger.warning("%s was not queued, and is left to the sweep: %s", task, error)
+
+    transaction.on_commit(send)

@@ -1,0 +1,35 @@
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.db import models
+
+
+class Route(models.Model):
+    """Which language model plays a role. With no row, that role's work is done without one."""
+
+    class Name(models.TextChoices):
+        CONVERSATION = "conversation", "conversation"
+        FAST = "fast", "fast"
+        BATCH = "batch", "batch"
+
+    name = models.CharField(
+        max_length=16,
+        choices=Name,
+        unique=True,
+        help_text="conversation writes for people to read, fast makes quick judgements, batch works unseen.",
+    )
+    base_url = models.CharField(
+        "address",
+        max_length=300,
+        # URLValidator refuses a bare host name, such as a container's.
+        validators=[
+            RegexValidator(r"\Ahttps?://[^\s/?#@]+(/[^\s?#]*)?\Z", "Give an http:// or https:// address.")
+        ],
+        help_text="An OpenAI-compatible endpoint, such as http://127.0.0.1:11434/v1 for Ollama.",
+    )
+    model = models.CharField(max_length=200, help_text="The model’s name at that endpoint.")
+    sealed_key = models.TextField(blank=True, editable=False)
+    timeout = models.PositiveSmallIntegerField(
+        default=120, validators=[MinValueValidator(1), MaxValueValidator(600)], help_text="In seconds."
+    )
+
+    def __str__(self) -> str:
+        return self.name

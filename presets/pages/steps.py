@@ -1,0 +1,79 @@
+"""Where an owner is in the wizard, for a new soul or for a reseed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from identity import souls
+from identity.pages.base import PageRequest, render_form
+from presets import drafts, library, seeds
+from presets.catalog import Catalog
+from presets.models import Draft
+
+TITLES = {"preset": "Start", "purpose": "Purpose", "reading": "Reading", "voice": "Voice", "files": "Files"}
+ORDER = list(TITLES)
+
+
+@dataclass
+class Step:
+    request: PageRequest
+    draft: Draft
+    name: str
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return library.installed()
+
+    def url(self, name: str) -> str:
+        return reverse(f"wizard-{name}", args=[self.draft.soul.slug] if self.draft.soul else [])
+
+    def furthest(self) -> str:
+        """The last step that the answers so far allow."""
+        answers = self.draft.answers
+        if answers.get("preset") not in self.catalog.presets:
+            return "preset"
+        if not answers.get("name") or len(answers.get("description", "")) > seeds.DESCRIPTION_CHARS:
+            return "purpose"
+        return ORDER[-1]
+
+    def trail(self) -> list[tuple[str, str, bool]]:
+        """Each step's title, its address if it can be reached yet, and whether it is this one."""
+        reachable = ORDER[: ORDER.index(self.furthest()) + 1]
+        return [
+            (TITLES[name], self.url(name) if name in reachable else "", name == self.name) for name in ORDER
+        ]
+
+    def back(self) -> str:
+        place = ORDER.index(self.name)
+        return self.url(ORDER[place - 1]) if place else ""
+
+    def answer(self, **answers: Any) -> None:
+        drafts.answer(self.request.actor, self.draft, **answers)
+
+    def onward(self) -> HttpResponse:
+        """After a save: the next step if Continue was pressed, else this one as it now stands."""
+        return redirect(self.url(ORDER[ORDER.index(self.name) + ("continue" in self.request.POST)]))
+
+    def render(self, form: forms.BaseForm, **context: Any) -> HttpResponse:
+        return render_form(self.request, f"wizard/{self.name}.html", form, step=self, **context)
+
+
+def step(view: Callable[[Step], HttpResponse]) -> Callable[..., HttpResponse]:
+    """Make a view of the step that the function is named for."""
+
+    @wraps(view)
+    def at_step(request: PageRequest, slug: str = "") -> HttpResponse:
+        soul = souls.get(request.actor, slug) if slug else None
+        here = Step(request, drafts.resume(request.actor, soul), view.__name__)
+        if ORDER.index(here.name) > ORDER.index(here.furthest()):
+            return redirect(here.url(here.furthest()))
+        return view(here)
+
+    return never_cache(at_step)

@@ -1,0 +1,14 @@
+from celery import shared_task
+
+from identity.jobs import owner_task
+from presets import tailoring
+
+
+@owner_task
+def tailor(tailoring_id: int) -> None:
+    tailoring.run(tailoring_id)
+
+
+@shared_task
+def sweep() -> None:
+    tailoring.sweep()
