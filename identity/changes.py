@@ -26,8 +26,13 @@ def changing(soul: Soul, *, even_if_archived: bool = False) -> Iterator[None]:
         if soul.archived_at and not even_if_archived:
             raise Conflict(f"{soul.name} is archived. Bring it back in its settings first.", code="archived")
         yield
-        soul.stamp = uuid.uuid4()
-        soul.save(update_fields=["stamp"])
+        touch(soul)
+
+
+def touch(soul: Soul) -> None:
+    """Retire the soul's cached bootstraps, for a change outside `changing` that they would show."""
+    soul.stamp = uuid.uuid4()
+    soul.save(update_fields=["stamp"])
 
 
 def record(actor: Actor, soul: Soul, verb: AuditEntry.Verb, subject: object = "") -> None:

@@ -1,13 +1,11 @@
 """How a proposal stands against its file, and how it ends."""
 
-import uuid
-
 from django.utils import timezone
 
 from identity import diffs, limits
 from identity.actors import Actor
-from identity.changes import Verb, record
-from identity.models import Proposal, SelfFile, Soul
+from identity.changes import Verb, record, touch
+from identity.models import Proposal, SelfFile
 
 
 def outcome(proposal: Proposal, file: SelfFile) -> str | None:
@@ -26,7 +24,7 @@ def close(actor: Actor, proposal: Proposal, status: Proposal.Status, note: str =
     proposal.decided_at, proposal.decided_by = timezone.now(), str(actor)
     proposal.save()
     record(actor, proposal.soul, Verb(f"proposal.{status}"), proposal.path)
-    Soul.objects.filter(pk=proposal.soul_id).update(stamp=uuid.uuid4())
+    touch(proposal.soul)
 
 
 def close_overtaken(actor: Actor, file: SelfFile) -> None:

@@ -34,6 +34,7 @@ SOULKEEP_EMBEDDER_KEY: str = env.str("SOULKEEP_EMBEDDER_KEY", "")
 SOULKEEP_MODEL_CACHE = Path(env.str("SOULKEEP_MODEL_CACHE", "") or home.model_cache())
 SOULKEEP_RATE_LIMIT = _count("SOULKEEP_RATE_LIMIT", 60_000)
 SOULKEEP_UNREVIEWED_LIMIT = _count("SOULKEEP_UNREVIEWED_LIMIT", 8_000)
+SOULKEEP_QUIET_MINUTES = _count("SOULKEEP_QUIET_MINUTES", 120)
 
 DEBUG = False
 SECRET_KEY = env.str("SOULKEEP_SECRET_KEY", "") or home.secret_key(SOULKEEP_HOME)
@@ -64,6 +65,7 @@ INSTALLED_APPS = [
     "soulkeep",
     "serving",
     "presets",
+    "memory",
     "identity",
     "inference",
 ]
@@ -159,6 +161,9 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
+    "embed memories": {"task": "memory.tasks.index.sweep", "schedule": timedelta(seconds=10)},
+    "close sessions": {"task": "memory.tasks.sessions.sweep", "schedule": timedelta(seconds=15)},
+    "curate memories": {"task": "memory.tasks.curation.sweep", "schedule": timedelta(seconds=60)},
     "finish tailored drafts": {"task": "presets.tasks.sweep", "schedule": timedelta(seconds=30)},
     "clear expired rows": {"task": "serving.tasks.clear_expired", "schedule": timedelta(hours=1)},
 }

@@ -9,6 +9,7 @@ from soulkeep import views
 urlpatterns = [
     path("", include("identity.pages.urls")),
     path("", include("presets.pages.urls")),
+    path("souls/<slug:slug>/", include("memory.pages.urls")),
     path("", include("serving.pages.urls")),
     path("api/v1/", include("serving.api.urls")),
     path("api/schema", SpectacularAPIView.as_view(), name="schema"),

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
+from django.utils import timezone
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -32,6 +33,7 @@ class AgentView(GenericAPIView[Any]):
         token = cast(Token, request.auth)
         self.actor, self.soul = Actor.agent(token), token.soul
         self._until_answered.enter_context(scope.owner(token.owner_id))
+        self._until_answered.enter_context(timezone.override(token.owner.zone))
         if request.method == "POST" and idempotency.HEADER in request.headers and hasattr(self, "post"):
             self.__dict__["post"] = partial(idempotency.once, self.post, token)
 

@@ -1,6 +1,7 @@
 """The API's conventions for bodies, ids and lists."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import IO, Any
 
 from django.db.models import QuerySet
@@ -52,6 +53,18 @@ class Text(serializers.CharField):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(trim_whitespace=False, **kwargs)
+
+
+class Moment(serializers.DateTimeField):
+    """A time, or a date alone. Without an offset it is in the owner's time zone, as are all answers."""
+
+    default_error_messages = {"invalid": "Give a date as 2027-03-01, or a time as 2027-03-01T09:30:00Z."}
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        # Years at the calendar's very ends overflow when they are moved to another zone.
+        if not 1 < value.year < 9999:
+            self.fail("invalid")
+        return super().enforce_timezone(value)
 
 
 class PageQuery(serializers.Serializer[Any]):

@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 from django.urls.converters import PathConverter
 
-from serving.api import bootstrap, files, goals, proposals
+from serving.api import bootstrap, curation, files, goals, memories, proposals, search, sessions
 
 
 class AnyPath(PathConverter):
@@ -23,4 +23,9 @@ urlpatterns = [
     path("proposals", proposals.ProposalList.as_view(), name="proposals"),
     path("proposals/<int:id>", proposals.ProposalDetail.as_view(), name="proposal"),
     path("proposals/<int:id>/withdraw", proposals.ProposalWithdrawal.as_view(), name="withdraw"),
+    path("memories", memories.MemoryList.as_view(), name="memories"),
+    path("memories/<int:id>", memories.MemoryDetail.as_view(), name="memory"),
+    *search.urlpatterns,
+    *curation.urlpatterns,
+    *sessions.urlpatterns,
 ]

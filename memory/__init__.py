@@ -1,0 +1,1 @@
+"""Long-term memories, their search and curation, sessions and reminders."""

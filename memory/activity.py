@@ -1,0 +1,22 @@
+"""The clock by which memories age: the days on which their owner was here."""
+
+from datetime import date
+
+from django.db import transaction
+
+from identity.models import User
+from memory.models import ActivityDay
+
+_last_marked: dict[int, date] = {}
+
+
+def mark(owner: User) -> None:
+    """Count today as active. After the day's first call this asks nothing of the database."""
+    today = owner.today
+    if _last_marked.get(owner.pk) != today:
+        ActivityDay.objects.bulk_create([ActivityDay(owner=owner, date=today)], ignore_conflicts=True)
+        transaction.on_commit(lambda: _last_marked.update({owner.pk: today}))
+
+
+def days(owner_id: int) -> int:
+    return ActivityDay.objects.filter(owner_id=owner_id).count()

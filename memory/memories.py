@@ -1,0 +1,170 @@
+"""Long-term memories: remembering, correcting, archiving and pinning."""
+
+import hashlib
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from identity import jobs, limits
+from identity.actors import Actor
+from identity.errors import Conflict, Invalid, NotFound, Refusal
+from identity.models import Soul
+from memory import activity, entities, importance, redaction
+from memory.models import Memory, Session, Store
+from memory.store import writing
+
+TEXT_BYTES = 16 * limits.KIB
+BATCH = 1000
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str
+    occurred_at: datetime | None = None
+    source: str = ""
+
+
+def listing(actor: Actor, soul: Soul) -> QuerySet[Memory]:
+    actor.require_reader(soul)
+    return soul.memories.order_by("-pk")
+
+
+def get(actor: Actor, soul: Soul, memory_id: int) -> Memory:
+    if memory := listing(actor, soul).filter(pk=memory_id).first():
+        return memory
+    raise NotFound(f"There is no memory {memory_id}. Search for it to get its id.")
+
+
+def digest(text: str) -> str:
+    """Texts are equal when they differ only in spacing or in how their accents are encoded."""
+    return hashlib.sha256(unicodedata.normalize("NFC", " ".join(text.split())).encode()).hexdigest()
+
+
+def remember(
+    actor: Actor,
+    soul: Soul,
+    facts: Sequence[Fact],
+    *,
+    origin: Memory.Origin | None = None,
+    session: Session | None = None,
+) -> list[Memory]:
+    """Store all of `facts` or none, and return a memory for each. One that is known is not stored twice."""
+    actor.require_writer(soul)
+    if len(facts) > BATCH:
+        raise Invalid(
+            f"At most {BATCH:,} memories can be sent at once, and this is {len(facts):,}. Send parts."
+        )
+    checked = [
+        _checked(fact, f"Memory {n}: " if len(facts) > 1 else "") for n, fact in enumerate(facts, start=1)
+    ]
+    origin = origin or (Memory.Origin.OWNER if actor.is_person else Memory.Origin.AGENT)
+    with writing(soul) as store:
+        if not actor.job:
+            activity.mark(soul.owner)
+        day = activity.days(soul.owner_id)
+        known: dict[str, list[Memory]] = defaultdict(list)
+        for memory in soul.memories.filter(digest__in={digest(fact.text) for fact in checked}).order_by("pk"):
+            known[memory.digest].append(memory)
+
+        results, new = [], []
+        for fact in checked:
+            same_text = known[digest(fact.text)]
+            if (found := _same(same_text, fact.occurred_at)) is None:
+                found = Memory(
+                    owner_id=soul.owner_id, soul=soul, origin=origin, session=session, **vars(fact)
+                )
+                found.digest, found.version, found.active_day = digest(fact.text), store.version, day
+                same_text.append(found)
+                new.append(found)
+            else:
+                _said_again(store, found, fact)
+            results.append(found)
+        Memory.objects.bulk_create(new)
+        _index(soul, new)
+    return results
+
+
+def _checked(fact: Fact, which: str = "") -> Fact:
+    try:
+        text = limits.checked_text(fact.text, "A memory", TEXT_BYTES)
+        source = limits.checked_line(fact.source, "A source", Memory.SOURCE_CHARS, required=False)
+    except Refusal as refusal:
+        raise type(refusal)(which + refusal.message) from refusal
+    return Fact(redaction.redact(text), fact.occurred_at, source)
+
+
+def _same(same_text: Sequence[Memory], occurred_at: datetime | None) -> Memory | None:
+    """Equal texts are one memory, unless both state a date and the dates differ."""
+    matching = (
+        memory for memory in same_text if occurred_at is None or memory.occurred_at in (None, occurred_at)
+    )
+    return max(matching, key=lambda memory: memory.occurred_at == occurred_at, default=None)
+
+
+def _said_again(store: Store, memory: Memory, fact: Fact) -> None:
+    if fact.occurred_at and not memory.occurred_at:
+        memory.occurred_at, memory.version = fact.occurred_at, store.version
+        if memory.pk:
+            memory.save(update_fields=["occurred_at", "version"])
+    if memory.archived_at:
+        importance.revive(memory)
+
+
+def _index(soul: Soul, changed: Sequence[Memory]) -> None:
+    if changed:
+        entities.attach(soul, changed)
+        jobs.enqueue("memory.tasks.index.embed", soul.owner_id, soul.pk)
+
+
+def correct(
+    actor: Actor, soul: Soul, memory_id: int, text: str | None = None, occurred_at: datetime | None = None
+) -> Memory:
+    """Change a memory's text or date, and keep what it said before."""
+    actor.require_writer(soul)
+    with writing(soul) as store:
+        memory = get(actor, soul, memory_id)
+        fact = _checked(Fact(memory.text if text is None else text, occurred_at or memory.occurred_at))
+        if (fact.text, fact.occurred_at) == (memory.text, memory.occurred_at):
+            return memory
+        others = soul.memories.filter(digest=digest(fact.text)).exclude(pk=memory.pk)
+        if twin := _same(list(others), fact.occurred_at):
+            raise Conflict(f"Memory {twin.pk} says this already. Archive this one instead.", code="duplicate")
+        memory.corrections.create(
+            owner_id=soul.owner_id, text=memory.text, occurred_at=memory.occurred_at, author=str(actor)
+        )
+        memory.text, memory.digest, memory.occurred_at = fact.text, digest(fact.text), fact.occurred_at
+        memory.version = store.version
+        memory.save(update_fields=["text", "digest", "occurred_at", "version"])
+        _index(soul, [memory])
+    return memory
+
+
+def set_archived(actor: Actor, soul: Soul, memory_id: int, archived: bool) -> Memory:
+    """An archived memory stays searchable, lower down, and can return."""
+    actor.require_writer(soul)
+    with writing(soul):
+        memory = get(actor, soul, memory_id)
+        if archived and not memory.archived_at:
+            if memory.pinned and not actor.is_person:
+                raise Conflict("The owner has pinned this memory. Ask them to archive it.", code="pinned")
+            memory.archived_at, memory.pinned = timezone.now(), False
+            memory.save(update_fields=["archived_at", "pinned"])
+        elif memory.archived_at and not archived:
+            importance.revive(memory)
+    return memory
+
+
+def set_pinned(actor: Actor, soul: Soul, memory_id: int, pinned: bool) -> Memory:
+    """A pinned memory does not fade."""
+    actor.require_owner(soul)
+    with writing(soul):
+        memory = get(actor, soul, memory_id)
+        importance.revive(memory)
+        memory.pinned = pinned
+        memory.save(update_fields=["pinned"])
+    return memory

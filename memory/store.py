@@ -1,0 +1,29 @@
+"""The transaction in which a soul's memories change."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from identity import scope
+from identity.errors import Conflict
+from identity.models import Soul
+from memory.models import Store
+
+
+@contextmanager
+def writing(soul: Soul) -> Iterator[Store]:
+    """Run a change alone, under the store's next version.
+
+    The lock is held until the commit, so versions become visible in order, and an index that has read up to
+    one has missed nothing before it.
+    """
+    if soul.archived_at:
+        raise Conflict(f"{soul.name} is archived. Bring it back in its settings first.", code="archived")
+    with scope.owner(soul.owner_id), transaction.atomic():
+        store, _ = Store.objects.select_for_update(no_key=True).get_or_create(
+            owner_id=soul.owner_id, soul=soul
+        )
+        store.version += 1
+        yield store
+        store.save()

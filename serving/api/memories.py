@@ -1,0 +1,117 @@
+from typing import Any
+
+from django.db import transaction
+from drf_spectacular.utils import OpenApiResponse, PolymorphicProxySerializer, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory import importance, memories, models
+from serving.api.base import AgentView
+from serving.api.formats import Id, Moment, PageQuery, Text
+
+
+class Memory(serializers.Serializer[models.Memory]):
+    id = Id()
+    text = serializers.CharField(help_text="As stored: a key or password is replaced by a mark.")
+    occurred_at = Moment(allow_null=True)
+    source = serializers.CharField()  # type: ignore[assignment]
+    origin = serializers.ChoiceField(models.Memory.Origin.values)
+    session = Id(source="session_id", allow_null=True)
+    archived = serializers.SerializerMethodField()
+    pinned = serializers.BooleanField()
+    created_at = Moment()
+
+    def get_archived(self, memory: models.Memory) -> bool:
+        return memory.archived_at is not None
+
+
+class EarlierText(serializers.Serializer[models.Correction]):
+    text = serializers.CharField()
+    occurred_at = Moment(allow_null=True)
+    corrected_at = Moment(source="created_at")
+
+
+class WholeMemory(Memory):
+    history = EarlierText(source="corrections", many=True)
+
+
+class Remembered(serializers.Serializer[Any]):
+    results = Memory(many=True)
+    next = serializers.CharField(allow_null=True)
+
+
+class Fact(serializers.Serializer[Any]):
+    text = Text()
+    occurred_at = Moment(default=None, allow_null=True)
+    source = Text(default="", allow_blank=True, allow_null=True)  # type: ignore[assignment]
+
+    def validate_source(self, value: str | None) -> str:
+        return value or ""
+
+
+class MemoryQuery(PageQuery):
+    archived = serializers.BooleanField(
+        default=None, allow_null=True, help_text="Left out, both kinds are listed."
+    )
+    source = Text(required=False)  # type: ignore[assignment]
+
+
+class MemoryChange(serializers.Serializer[Any]):
+    text = Text(required=False)
+    occurred_at = Moment(required=False)
+    archived = serializers.BooleanField(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not attrs:
+            raise serializers.ValidationError("Send text or occurred_at to correct it, or archived.")
+        return attrs
+
+
+class MemoryList(AgentView):
+    serializer_class = Memory
+
+    @extend_schema(parameters=[MemoryQuery], responses=Memory(many=True))
+    def get(self, request: Request) -> Response:
+        """Every memory, newest first."""
+        query, rows = self.query(MemoryQuery), memories.listing(self.actor, self.soul)
+        if query["archived"] is not None:
+            rows = rows.filter(archived_at__isnull=not query["archived"])
+        return self.answer_page(rows.filter(source=query["source"]) if "source" in query else rows)
+
+    @extend_schema(
+        request=PolymorphicProxySerializer("Facts", [Fact, Fact(many=True)], None, many=False),
+        responses={201: OpenApiResponse(PolymorphicProxySerializer("Stored", [Memory, Remembered], None))},
+    )
+    def post(self, request: Request) -> Response:
+        """Remember one fact, or a list of up to 1,000, all or none. Equal text is one memory unless dates differ."""
+        many = isinstance(request.data, list)
+        given = Fact(data=request.data if many else [request.data], many=True, max_length=memories.BATCH)
+        if not given.is_valid():
+            raise serializers.ValidationError(given.errors if many else given.errors[0])
+        stored = memories.remember(
+            self.actor, self.soul, [memories.Fact(**fact) for fact in given.validated_data]
+        )
+        return Response(
+            Remembered({"results": stored, "next": None}).data if many else Memory(stored[0]).data, 201
+        )
+
+
+class MemoryDetail(AgentView):
+    serializer_class = WholeMemory
+
+    def get(self, request: Request, id: int) -> Response:
+        """One memory, with what it said before each correction."""
+        memory = memories.get(self.actor, self.soul, id)
+        importance.note_access(self.soul, [memory.pk])
+        return self.answer(memory)
+
+    @extend_schema(request=MemoryChange)
+    @transaction.atomic
+    def patch(self, request: Request, id: int) -> Response:
+        """Correct a memory, archive it or bring it back. Only the owner can erase one."""
+        body = self.body(MemoryChange)
+        memory = memories.correct(self.actor, self.soul, id, body.get("text"), body.get("occurred_at"))
+        if "archived" in body:
+            memory = memories.set_archived(self.actor, self.soul, id, body["archived"])
+        return self.answer(memory)
