@@ -1,0 +1,35 @@
+"""What a search is asked, and what it answers."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from memory.models import Memory
+
+
+@dataclass(frozen=True)
+class Filters:
+    """`since` and `until` are both inclusive, and apply to a memory's stated date, else to its creation."""
+
+    since: datetime | None = None
+    until: datetime | None = None
+    entity_id: int | None = None
+    source: str | None = None
+    archived: bool | None = None
+
+
+@dataclass(frozen=True)
+class Hit:
+    """`score` orders the hits of one search. `similarity` and `matched` say whether one is relevant at all."""
+
+    memory: Memory
+    score: float
+    similarity: float | None = None
+    matched: float = 0.0
+    superseded_by: int | None = None
+    why: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Results:
+    hits: list[Hit]
+    notice: str = ""
