@@ -3,7 +3,7 @@
 import hashlib
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -55,10 +55,7 @@ def remember(
 ) -> list[Memory]:
     """Store all of `facts` or none, and return a memory for each. One that is known is not stored twice."""
     actor.require_writer(soul)
-    if len(facts) > BATCH:
-        raise Invalid(
-            f"At most {BATCH:,} memories can be sent at once, and this is {len(facts):,}. Send parts."
-        )
+    require_one_batch(facts)
     checked = [
         _checked(fact, f"Memory {n}: " if len(facts) > 1 else "") for n, fact in enumerate(facts, start=1)
     ]
@@ -87,6 +84,13 @@ def remember(
         Memory.objects.bulk_create(new)
         _index(soul, new)
     return results
+
+
+def require_one_batch(facts: Sized) -> None:
+    if len(facts) > BATCH:
+        raise Invalid(
+            f"At most {BATCH:,} memories can be sent at once, and this is {len(facts):,}. Send parts."
+        )
 
 
 def _checked(fact: Fact, which: str = "") -> Fact:

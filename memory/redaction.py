@@ -14,9 +14,7 @@ _TOKENS = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
-_PRIVATE_KEY = re.compile(
-    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----.*?(?:-----END [A-Z ]+-----|\Z)", re.S
-)
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY.*?(?:-----END [A-Z ]+-----|\Z)", re.DOTALL)
 _IN_ADDRESS = re.compile(r"(://[^\s/:@]{0,100}:)(?!\[redacted)[^\s/]{1,200}(?=@)")
 _BEARER = re.compile(r"(\b(?:Bearer|Basic) )(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{16,}=*", re.ASCII)
 _NAMED = re.compile(
@@ -24,11 +22,18 @@ _NAMED = re.compile(
     (?P<name>pass(?:word|wd|phrase|code)|pwd|pin|(?:api|access|secret|private|licen[cs]e)[ _-]?key|token|secret)
     (?P<link>["']?\ ?[:=]\ *
       | (?:\ (?:code|number))? (?:\ (?:for|to|on|of|at)(?:\ \S{1,60}){1,4}?)?
-        (?:\ (?:is|was)(?:\ now)?:?|\ (?:changed\ |set\ )?to|['’]s|:)?\ +)
-    (?!(?:is|was|now|to|for|on|of|at|code|number|changed|set)\b|\[redacted)
+        (?:\ (?:is|was)(?:\ now)?+:?|['’]s|:)\ +
+      | (?:\ to)?+\ +)
+    (?!\[redacted)
     (?P<value>"[^"\n]{1,200}"|'[^'\n]{1,200}'|“[^”\n]{1,200}”|`[^`\n]{1,200}`|\S*[^\s.,;:)])
     (?=(?P<last>[.,;]?[ \t]*(?:\n|\Z)|[.,;]\ )|)""",
     re.VERBOSE | re.IGNORECASE,
+)
+_IN_OTHER_LANGUAGES = re.compile(
+    r"((?:密码|密碼|パスワード|비밀번호|пароль|passwort|contraseña|senha|mot de passe|wachtwoord)"
+    r"(?: ?[:：=是は는—]| (?:ist|lautet|es|é|est|is)\b)? ?)"
+    r"(?=[!-~]{0,100}\d)[!-Z^-~][!-~]{4,}[^\s.,;\x80-\U0010ffff]",
+    re.IGNORECASE,
 )
 # What people say about a password without giving it.
 _DESCRIPTIONS = re.compile(
@@ -42,24 +47,23 @@ def redact(text: str) -> str:
     text = _PRIVATE_KEY.sub(MARK.format("private key"), text)
     text = _TOKENS.sub(MARK.format("key"), text)
     text = _IN_ADDRESS.sub(rf"\1{MARK.format('password')}", text)
+    text = _IN_OTHER_LANGUAGES.sub(rf"\1{MARK.format('password')}", text)
     text = _BEARER.sub(rf"\1{MARK.format('key')}", text)
     return _NAMED.sub(_named, text)
 
 
 def _named(match: re.Match[str]) -> str:
     name, link, value = match["name"].lower(), match["link"], match["value"]
-    assigned = link.strip(" \"'") in (":", "=")
-    stated = assigned or bool(re.search(r"(?:\bis|\bwas|\bnow|s|:) *$", link))
-    random = bool(re.search(r"\d", value)) and bool(re.search(r"[^\W\d]", value))
+    is_password = name.startswith(("pass", "pwd", "pin"))
+    mixed = bool(re.search(r"\d", value) and re.search(r"[^\W\d]", value))
     if name == "pin":
         secret = value.isdigit() and len(value) >= 4
-    elif name.startswith("p") and not name.endswith("key"):
-        quoted = value[0] in "\"'“`"
+    elif is_password:
+        assigned, stated = link.strip(" \"'") in (":", "="), link.strip() not in ("", "to")
         last_word = match["last"] is not None and not _DESCRIPTIONS.fullmatch(value)
-        odd = bool(re.search(r"[\d!@#$%^&*_]|[a-z][A-Z]", value))
-        secret = assigned or quoted or (random and len(value) >= 6) or (stated and (odd or last_word))
+        odd = bool(re.search(r"[\d!@#$%^&*_]|[a-z][A-Z]", value)) or value[0] in "\"'“`"
+        secret = assigned or (mixed and len(value) >= 6) or (stated and (odd or last_word))
     else:
         # "Token" and "secret" are everyday words, so their value must look like one.
-        secret = len(value) >= 8 and (random or "=" in link)
-    kind = "password" if name.startswith("p") and not name.endswith("key") else "key"
-    return match["name"] + link + MARK.format(kind) if secret else match[0]
+        secret = len(value) >= 8 and (mixed or "=" in link)
+    return match["name"] + link + MARK.format("password" if is_password else "key") if secret else match[0]

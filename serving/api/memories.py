@@ -84,14 +84,13 @@ class MemoryList(AgentView):
         responses={201: OpenApiResponse(PolymorphicProxySerializer("Stored", [Memory, Remembered], None))},
     )
     def post(self, request: Request) -> Response:
-        """Remember one fact, or a list of up to 1,000, all or none. Equal text is one memory unless dates differ."""
+        """Remember one fact, or a list of up to 1,000, all or none."""
         many = isinstance(request.data, list)
-        given = Fact(data=request.data if many else [request.data], many=True, max_length=memories.BATCH)
-        if not given.is_valid():
-            raise serializers.ValidationError(given.errors if many else given.errors[0])
-        stored = memories.remember(
-            self.actor, self.soul, [memories.Fact(**fact) for fact in given.validated_data]
-        )
+        memories.require_one_batch(request.data if many else [])
+        given = Fact(data=request.data, many=many)
+        given.is_valid(raise_exception=True)
+        facts = [memories.Fact(**fact) for fact in (given.validated_data if many else [given.validated_data])]
+        stored = memories.remember(self.actor, self.soul, facts)
         return Response(
             Remembered({"results": stored, "next": None}).data if many else Memory(stored[0]).data, 201
         )

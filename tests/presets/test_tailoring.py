@@ -10,7 +10,8 @@ from presets.models import Tailoring
 STANDARDS = "- I check the tide table before I plan a dive.\n- I keep one list of what the boat still needs."
 OPENING = (
     "I am Juno. I keep the diving season in order, from the first service to the last rinse.\n\n"
-    "You tell me what the weather did, and I remember what it meant for the plan. Next year starts ahead."
+    "You tell me what the weather did, and I remember what it meant for the plan. "
+    "That way next year starts ahead of this one."
 )
 
 
