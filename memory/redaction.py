@@ -19,7 +19,8 @@ _IN_ADDRESS = re.compile(r"(://[^\s/:@]{0,100}:)(?!\[redacted)[^\s/]{1,200}(?=@)
 _BEARER = re.compile(r"(\b(?:Bearer|Basic) )(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{16,}=*", re.ASCII)
 _NAMED = re.compile(
     r"""(?<![a-z])
-    (?P<name>pass(?:word|wd|phrase|code)|pwd|pin|(?:api|access|secret|private|licen[cs]e)[ _-]?key|token|secret)
+    (?P<name>pass(?:word|wd|phrase|code)|pwd|pin
+      | (?:api|access|secret|private|licen[cs]e)[ _-]?key|token|secret)
     (?P<link>["']?\ ?[:=]\ *
       | (?:\ (?:code|number))? (?:\ (?:for|to|on|of|at)(?:\ \S{1,60}){1,4}?)?
         (?:\ (?:is|was)(?:\ now)?+:?|['’]s|:)\ +
