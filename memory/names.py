@@ -1,0 +1,112 @@
+"""Finding names in text, by rules alone."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+LONGEST_NAME = 4
+
+# Scripts that put no space after a name are read a character at a time.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
+_LETTERS = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+"
+_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTERS}")
+_WRITTEN_WORD = re.compile(rf"{_LETTERS}(?:(?:-|['’](?=[A-Z])){_LETTERS})*")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_OPENING = re.compile(r"""[.!?:;\n"“«(\[*•–—…。]|-\s|[\U0001f300-\U0001faff]""")
+_TITLE = re.compile(r"(?:Dr|Mr|Mrs|Ms|Prof|St)\. \Z")
+_CONTRACTION = re.compile(r"['’](?:t|ll|re|ve|m)\b")
+_INFLECTED = re.compile(r"\w{3,}(?:ed|ing|ly)")
+
+DATE_WORDS = frozenset(
+    """monday tuesday wednesday thursday friday saturday sunday january february march april may june july
+    august september october november december""".split()  # noqa: SIM905
+)
+FUNCTION_WORDS = frozenset(
+    """a an the this that these those i me my mine we us our you your he him his she her it its they them
+    their who what when where why how which there here is am are was were be been being has have had do does
+    did can could will would shall should might must and or but so if as because while since until than then
+    also too very just really now still of in on at to from for with by about after before into over up out
+    s t m d ll re ve""".split()  # noqa: SIM905
+)
+_VERBS = frozenset(
+    """lives works likes loves hates prefers wants needs enjoys plays owns uses says said thinks knows feels
+    believes plans studies teaches speaks drinks eats drives runs goes went met got took made bought ran saw
+    told gave found left lost won wrote began keeps""".split()  # noqa: SIM905
+)
+_OPENERS = frozenset(
+    """hi hey hello dear thanks thank yes yeah yep no not nope oh ok okay wow sure sorry please well good great
+    nice cool awesome congrats glad sounds looks last next every each all some any both many most one two
+    three today yesterday tomorrow tonight always never often sometimes maybe during although though however
+    let ask call tell meet visit email send use try see go get take make keep buy check remember remind love
+    like note todo user owner agent assistant pm dr mr mrs ms prof""".split()  # noqa: SIM905
+)
+_NEVER_NAMES = DATE_WORDS | FUNCTION_WORDS | _VERBS | _OPENERS
+
+
+class Name(NamedTuple):
+    text: str
+    start: int
+    sure: bool
+
+
+def fold(text: str) -> str:
+    """Without case or accents."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()))
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
+def key(name: str) -> str:
+    return " ".join(words(name))
+
+
+def among(keys: Iterable[str], text_words: Sequence[str]) -> list[str]:
+    """Those of `keys` that stand in a text as whole words."""
+    spaced = f" {' '.join(text_words)} "
+    return [key for key in keys if f" {key} " in spaced]
+
+
+def find(text: str) -> Iterator[Name]:
+    """Runs of capitalised words. One word that opens a sentence is `sure` only if it acts like a name."""
+    for run, opens in _runs(text):
+        if opens and len(run) > 1 and _INFLECTED.fullmatch(run[0][0]):
+            run, opens = run[1:], False
+        start, end = run[0].start(), run[-1].end()
+        if len(run) <= LONGEST_NAME and end - start > 1:
+            sure = not opens or len(run) > 1 or _acts_like_a_name(run[0][0], text[end : end + 30])
+            yield Name(text[start:end], start, sure)
+
+
+def _runs(text: str) -> Iterator[tuple[list[re.Match[str]], bool]]:
+    """Each run, and whether it opens a sentence."""
+    run: list[re.Match[str]] = []
+    opens, previous_end = False, 0
+    for word in _WRITTEN_WORD.finditer(text):
+        start, end = word.span()
+        capital = word[0][0].isupper() and fold(word[0]) not in _NEVER_NAMES
+        capital = capital and not _CONTRACTION.match(text, end)
+        if run and not (capital and text[previous_end:start] == " "):
+            yield run, opens
+            run = []
+        if capital:
+            if not run:
+                after_stop = not previous_end or bool(_OPENING.search(text, previous_end, start))
+                opens = after_stop and not _TITLE.search(text, max(start - 6, 0), start)
+            run.append(word)
+        previous_end = end
+    if run:
+        yield run, opens
+
+
+def _acts_like_a_name(word: str, following: str) -> bool:
+    if _INFLECTED.fullmatch(word) and not word.endswith("ly"):
+        return False
+    if following.startswith(("'s ", "’s ", ": ")) or not word[1:].islower():
+        return True
+    verb = following.split(" ")[1].rstrip(".,!") if following.startswith(" ") else ""
+    return verb in _VERBS or (len(verb) > 4 and verb.endswith("ed"))
