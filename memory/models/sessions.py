@@ -1,12 +1,112 @@
 from django.db import models
+from django.urls import reverse
+from django.utils import timezone
 
 from identity.models import Owned, Soul
 
-__all__ = ["Session"]
+__all__ = ["Message", "Reminder", "Session"]
 
 
 class Session(Owned):
+    NAME_CHARS = 500
+    PRECIS_CHARS = 200
+
+    class Author(models.TextChoices):
+        AGENT = "agent", "written by the agent"
+        MODEL = "model", "written by a language model"
+        EXTRACT = "extract", "an extract of the messages"
+
+    class Extractor(models.TextChoices):
+        RULES = "rules", "the built-in rules"
+        MODEL = "model", "a language model"
+
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="sessions")
+    key = models.CharField(max_length=NAME_CHARS, blank=True, help_text="The platform's own name for it.")
+    project = models.CharField(max_length=NAME_CHARS, blank=True)
+    active_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True)
+
+    summary = models.TextField(blank=True)
+    precis = models.CharField(max_length=PRECIS_CHARS, blank=True)
+    summary_by = models.CharField(max_length=16, choices=Author, blank=True)
+    summary_at = models.DateTimeField(null=True)
+    handoff = models.TextField(blank=True)
+    handoff_at = models.DateTimeField(null=True)
+
+    read_through = models.PositiveBigIntegerField(
+        default=0, help_text="The last message whose facts are stored."
+    )
+    reading_due_at = models.DateTimeField(
+        null=True, help_text="Set while messages wait to be read; in the future while a model is being asked."
+    )
+    extracted_by = models.CharField(max_length=16, choices=Extractor, blank=True)
+    route_error = models.TextField(blank=True, help_text="Why the built-in rules stood in for the route.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["soul", "summary_at"]),
+            models.Index(fields=["soul", "handoff_at"]),
+            models.Index(fields=["active_at"], condition=models.Q(closed_at=None), name="open_sessions"),
+            models.Index(
+                fields=["reading_due_at"],
+                condition=models.Q(reading_due_at__isnull=False),
+                name="unread_sessions",
+            ),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["soul", "key"], condition=~models.Q(key=""), name="one_session_for_a_key"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Session {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("session", args=[self.soul.slug, self.pk])
+
+    @property
+    def status(self) -> str:
+        return "closed" if self.closed_at else "open"
+
+    @property
+    def pending(self) -> bool:
+        return self.reading_due_at is not None
+
+
+class Message(Owned):
+    class Role(models.TextChoices):
+        USER = "user"
+        ASSISTANT = "assistant"
+        SYSTEM = "system"
+        TOOL = "tool"
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="messages")
+    role = models.CharField(max_length=16, choices=Role)
+    text = models.TextField()
+    occurred_at = models.DateTimeField()
+    key = models.CharField(max_length=Session.NAME_CHARS, blank=True, help_text="The platform's own name for it.")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["session", "key"], condition=~models.Q(key=""), name="one_message_for_a_key"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Reminder(Owned):
+    TEXT_CHARS = 500
+
+    soul = models.ForeignKey(Soul, models.CASCADE, related_name="reminders")
+    text = models.TextField()
+    due_at = models.DateTimeField()
+    by_owner = models.BooleanField()
+    completed_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.text
