@@ -1,16 +1,18 @@
 """Which parts of two sequences are the same, in close to linear time.
 
-difflib alone is quadratic, which a 1 MiB file cannot afford. Long sequences are first cut at the items
-that occur once on each side (patience diffing), and difflib gets only the short stretches between them.
+An exact alignment is quadratic, which a 1 MiB file cannot afford. Long sequences are first cut at the items
+that occur once on each side (patience diffing). A long stretch with no such item is aligned only if its two
+sides are nearly the same, and otherwise counts as replaced.
 """
 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
-_SHORT = 200
+from rapidfuzz.distance import Indel, Levenshtein
+
+_SHORT = 2000
 _MAX_DEPTH = 6
 
 
@@ -37,18 +39,25 @@ def _refine(old: Sequence[str], new: Sequence[str], span: Change, depth: int) ->
     if not left and not right:
         return
     if len(left) <= _SHORT and len(right) <= _SHORT:
-        for tag, i, j, k, m in SequenceMatcher(None, left, right, autojunk=False).get_opcodes():
-            if tag != "equal":
-                yield Change(start + i, start + j, new_start + k, new_start + m)
+        common = [tuple(block) for block in Indel.editops(left, right).as_matching_blocks()]
     elif depth and (anchors := _anchors(left, right)):
         i = k = 0
         for j, m in [*anchors, (len(left), len(right))]:
-            yield from _refine(
-                old, new, Change(start + i, start + j, new_start + k, new_start + m), depth - 1
-            )
+            between = Change(start + i, start + j, new_start + k, new_start + m)
+            yield from _refine(old, new, between, depth - 1)
             i, k = j + 1, m + 1
+        return
+    elif Levenshtein.distance(left, right, score_cutoff=_SHORT) <= _SHORT:
+        common = [
+            tuple(block) for block in Levenshtein.editops(left, right, score_hint=64).as_matching_blocks()
+        ]
     else:
-        yield Change(start, end, new_start, new_end)
+        common = [(len(left), len(right), 0)]
+    i = k = 0
+    for j, m, size in common:
+        if (i, k) != (j, m):
+            yield Change(start + i, start + j, new_start + k, new_start + m)
+        i, k = j + size, m + size
 
 
 def _anchors(left: Sequence[str], right: Sequence[str]) -> list[tuple[int, int]]:

@@ -24,9 +24,10 @@ _CLEANER = nh3.Cleaner(
     allowed_classes={"span": {"dangling"}},
     url_schemes={"http", "https", "mailto"},
 )
-# Python-Markdown rescans a block for each unclosed bracket or backtick, so a hostile file could hold a
+# Python-Markdown rescans a block for each unclosed bracket or fence, so a hostile file could hold a
 # thread for minutes. Text that would cost more than this many steps is shown as it was typed.
 _MAX_STEPS = 5_000_000
+_MAX_LINES = 20_000
 _MARKS = re.compile(r"[\[`*_>]")
 
 
@@ -68,6 +69,8 @@ def render(content: str, address_of: LinkAddress = lambda target: None) -> SafeS
 
 def _to_html(text: str, address_of: LinkAddress) -> str | None:
     blocks = text.split("\n\n")
+    if text.count("\n") > _MAX_LINES or (text.count("```") + text.count("~~~")) * len(text) > _MAX_STEPS * 10:
+        return None
     if sum(len(block) * (len(_MARKS.findall(block)) + block.count("\n")) for block in blocks) > _MAX_STEPS:
         return None
     # The page has its own first-level heading, so the file's start at the second.

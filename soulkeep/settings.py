@@ -161,11 +161,15 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
-    "embed memories": {"task": "memory.tasks.index.sweep", "schedule": timedelta(seconds=10)},
-    "close sessions": {"task": "memory.tasks.sessions.sweep", "schedule": timedelta(seconds=15)},
-    "curate memories": {"task": "memory.tasks.curation.sweep", "schedule": timedelta(seconds=60)},
-    "finish tailored drafts": {"task": "presets.tasks.sweep", "schedule": timedelta(seconds=30)},
-    "clear expired rows": {"task": "serving.tasks.clear_expired", "schedule": timedelta(hours=1)},
+    # A sweep that has waited until the next is due has nothing to add to it.
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
+    for task, seconds in {
+        "memory.tasks.index.sweep": 10,
+        "memory.tasks.sessions.sweep": 15,
+        "memory.tasks.curation.sweep": 60,
+        "presets.tasks.sweep": 30,
+        "serving.tasks.clear_expired": 3600,
+    }.items()
 }
 
 REST_FRAMEWORK = {

@@ -5,12 +5,10 @@ import os
 import subprocess
 import sys
 import threading
-from contextlib import suppress
 
 logger = logging.getLogger(__name__)
 
 RESTART_SECONDS = 2
-STOP_SECONDS = 3
 
 
 def run(*, beat: bool) -> None:
@@ -28,7 +26,7 @@ def run(*, beat: bool) -> None:
     # Threads share one embedder, where processes would each load their own.
     options = [
         "--pool=threads",
-        "--concurrency=4",
+        "--concurrency=8",
         "--without-gossip",
         "--without-mingle",
         "--without-heartbeat",
@@ -58,11 +56,11 @@ class Supervisor(threading.Thread):
         # -P keeps the working directory off the import path, where a stray `memory/` would shadow ours.
         command = [sys.executable, "-P", "-m", "soulkeep", "worker", "--supervised"]
         while not self._stopping.is_set():
-            # In its own session Ctrl-C misses it, and it is stopped once, from here.
+            # In its own session Ctrl-C misses it. Leaving this block closes its input, which ends it;
+            # a job that is cut short loses nothing, since its row still says that it is pending.
             with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as process:
                 while process.poll() is None and not self._stopping.wait(0.5):
                     pass
-                _end(process)
             if not self._stopping.is_set():
                 logger.warning("The worker ended with status %s, and is started again.", process.returncode)
                 self._stopping.wait(RESTART_SECONDS)
@@ -71,11 +69,3 @@ class Supervisor(threading.Thread):
         self._stopping.set()
         if self.is_alive():
             self.join()
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """A job that is cut short loses nothing: its row still says that it is pending."""
-    process.terminate()
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(STOP_SECONDS)
-    process.kill()

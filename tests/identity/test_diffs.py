@@ -50,3 +50,9 @@ def test_edits_in_one_place_conflict_and_ours_stands():
     assert merge("a\nb\nc\n", "a\nb\nours\n", "A\nb\ntheirs\n") == ("A\nb\nours\n", False)
     assert merge("a\n", "a\nours\n", "a\ntheirs\n") == ("a\nours\n", False)
     assert merge("a\nb\nc\nd\n", "a\nd\n", "a\nb\nC\nd\n") == ("a\nd\n", False)
+
+
+def test_small_changes_among_identical_lines_are_found():
+    half = "same line\n" * 20_000
+    result = diff(half + half, f"x\n{half}y\n{half}z\n")
+    assert (result.added, result.removed) == (6, 0)

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import requests
 
+from soulkeep.celery import app
 from tests.servers import eventually
 
 
@@ -145,3 +146,8 @@ def test_a_wrong_setting_is_one_line_that_names_it(installation, setting, value,
     installation.env[setting] = value
     [line] = installation.run("token", "list", "juno").stderr.splitlines()
     assert cause in line
+
+
+def test_every_scheduled_task_exists(settings):
+    app.loader.import_default_modules()
+    assert set(settings.CELERY_BEAT_SCHEDULE) <= set(app.tasks)
