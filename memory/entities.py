@@ -116,6 +116,13 @@ def get(actor: Actor, soul: Soul, entity_id: int) -> Entity:
     raise NotFound(f"There is no entity {entity_id}. It may have been joined to another: look for its name.")
 
 
+def called(actor: Actor, soul: Soul, name: str) -> Entity:
+    actor.require_reader(soul)
+    if entity := soul.entities.filter(aliases__key=names.key(name), state__in=Entity.IN_USE).first():
+        return entity
+    raise NotFound(f"No entity is called “{name}”. Give one of its names in full.")
+
+
 def of(memory: Memory) -> QuerySet[Entity]:
     return Entity.objects.filter(mentions__memory=memory, state__in=Entity.IN_USE).order_by("name")
 

@@ -66,7 +66,7 @@ def fade(soul: Soul, day: int) -> bool:
 
 
 def revive(memory: Memory) -> None:
-    """Bring a memory back into use, saved, with at least the importance of a new one. Runs inside `writing`."""
+    """Bring a memory back into use, saved, and at least as important as a new one. Runs inside `writing`."""
     day = activity.days(memory.owner_id)
     memory.archived_at, memory.importance, memory.active_day = None, max(NEW, current(memory, day)), day
     memory.save(update_fields=["archived_at", "importance", "active_day"])

@@ -35,11 +35,11 @@ _VERBS = frozenset(
     told gave found left lost won wrote began keeps""".split()  # noqa: SIM905
 )
 _OPENERS = frozenset(
-    """hi hey hello dear thanks thank yes yeah yep no not nope oh ok okay wow sure sorry please well good great
-    nice cool awesome congrats glad sounds looks last next every each all some any both many most one two
-    three today yesterday tomorrow tonight always never often sometimes maybe during although though however
-    let ask call tell meet visit email send use try see go get take make keep buy check remember remind love
-    like note todo user owner agent assistant pm dr mr mrs ms prof""".split()  # noqa: SIM905
+    """hi hey hello dear thanks thank yes yeah yep no not nope oh ok okay wow sure sorry please well good
+    great nice cool awesome congrats glad sounds looks last next every each all some any both many most one
+    two three today yesterday tomorrow tonight always never often sometimes maybe during although though
+    however let ask call tell meet visit email send use try see go get take make keep buy check remember remind
+    love like note todo user owner agent assistant pm dr mr mrs ms prof""".split()  # noqa: SIM905
 )
 _NEVER_NAMES = DATE_WORDS | FUNCTION_WORDS | _VERBS | _OPENERS
 

@@ -1,0 +1,1 @@
+"""Code finds likely duplicates, conflicts and stale memories, and a judge decides what becomes of them."""

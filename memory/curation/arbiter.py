@@ -1,0 +1,94 @@
+"""The `batch` route as a judge. It only chooses among verdicts, and any doubt is left to a person."""
+
+import json
+from datetime import timedelta
+from typing import Literal
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.template.loader import render_to_string
+from django.utils import timezone
+from pydantic import BaseModel, ValidationError
+
+from identity.actors import Actor
+from identity.errors import Refusal
+from identity.models import Soul
+from inference import routes
+from inference.models import Route
+from memory.curation import findings
+from memory.models import Finding, Memory, Store
+
+FINDINGS_A_ROUND = 10
+LABELS = "AB"
+
+
+class Answer(BaseModel):
+    verdict: str
+    prefer: Literal["A", "B"] | None = None
+
+
+def route() -> Route | None:
+    return routes.find(Route.Name.BATCH)
+
+
+def unasked() -> QuerySet[Finding]:
+    return findings.pending().filter(asked_at=None)
+
+
+def judge_some(soul: Soul) -> None:
+    if (model := route()) is None:
+        return
+    # A slow route must not take one more of the worker's threads with each sweep.
+    asking_since = timezone.now() - timedelta(seconds=model.timeout)
+    if soul.findings.filter(verdict="", note="", asked_at__gt=asking_since).exists():
+        return
+    actor = Actor(soul.owner, job=f"the batch route ({model.model})"[:200])
+    for pk in list(
+        unasked().filter(soul=soul).order_by("pk").values_list("pk", flat=True)[:FINDINGS_A_ROUND]
+    ):
+        row = Finding.objects.filter(pk=pk)
+        if not unasked().filter(pk=pk).exists() or not row.filter(asked_at=None).update(
+            asked_at=timezone.now()
+        ):
+            continue
+        try:
+            if note := _judge(actor, soul, model, findings.get(actor, soul, pk)):
+                row.update(note=note)
+        except Refusal as refusal:
+            row.update(note=f"The route’s verdict was not applied. {refusal.message}"[:200])
+        except routes.RouteError as error:
+            row.update(note=f"The route gave no verdict. {error}"[:200])
+            return
+
+
+def _judge(actor: Actor, soul: Soul, model: Route, finding: Finding) -> str:
+    """Apply the route's verdict, or say why there is none."""
+    shown = dict(zip(LABELS, finding.memories, strict=False))
+    context = {"finding": finding, "memories": [_as_data(*labelled) for labelled in shown.items()]}
+    reply = routes.complete(
+        model,
+        render_to_string("prompts/curation_system.md"),
+        render_to_string("prompts/curation.md", context),
+    )
+    try:
+        answer = Answer.model_validate_json(reply[reply.find("{") : reply.rfind("}") + 1])
+    except ValidationError:
+        return "The route’s answer could not be read."
+    if answer.verdict not in finding.verdicts:
+        return "The route could not decide."
+    preferred = shown.get(answer.prefer or "")
+    if preferred is None and answer.verdict in (Finding.Verdict.MERGE, Finding.Verdict.SUPERSEDES):
+        return "The route did not say which memory holds."
+    with transaction.atomic():
+        Store.objects.select_for_update(no_key=True).get(soul=soul)
+        now = findings.get(actor, soul, finding.pk).memories
+        if [memory.version for memory in now] != [memory.version for memory in shown.values()]:
+            return "A memory was corrected while the route was reading it."
+        findings.judge(actor, soul, finding.pk, answer.verdict, preferred.pk if preferred else None)
+    return ""
+
+
+def _as_data(label: str, memory: Memory) -> str:
+    """JSON with no angle bracket in it, so that no text can close the tag that marks it as data."""
+    data = {"label": label, "date": memory.date.date().isoformat(), "text": memory.text}
+    return json.dumps(data, ensure_ascii=False).replace("<", r"\u003c").replace(">", r"\u003e")

@@ -1,0 +1,141 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from identity.models import Soul
+from identity.pages.base import (
+    Form,
+    PageRequest,
+    TextField,
+    page_of,
+    posted,
+    refusals_on,
+    render_form,
+    soul_page,
+    with_line_endings_of,
+)
+from memory import activity, entities, erasure, importance, links, memories
+from memory.models import Link
+from memory.pages.memory_search import DayField, start_of
+from serving.erasure import erase as erase_everywhere
+
+
+class MemoryForm(Form):
+    text = TextField(label="Memory", rows=4, help_text="One fact. A key or password in it is redacted.")
+    date = DayField(help_text="When it happened, if that matters.")
+    source = forms.CharField(
+        required=False, help_text="A label for memories from one conversation or document."
+    )
+
+
+class LinkForm(Form):
+    kind = forms.ChoiceField(label="This memory", choices=Link.Kind, initial=Link.Kind.RELATES)
+    target = forms.IntegerField(
+        label="Memory number", min_value=1, widget=forms.TextInput({"inputmode": "numeric"})
+    )
+
+
+class EraseForm(Form):
+    sure = forms.BooleanField(
+        label="I understand that this cannot be undone", error_messages={"required": "Tick this to erase it."}
+    )
+
+
+@soul_page
+def add(request: PageRequest, soul: Soul) -> HttpResponse:
+    form = MemoryForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            given, began = form.cleaned_data, timezone.now()
+            fact = memories.Fact(given["text"], start_of(given["date"]), given["source"])
+            [memory] = memories.remember(request.actor, soul, [fact])
+            messages.success(
+                request, "Remembered." if memory.created_at >= began else "This was known already."
+            )
+            return redirect(memory)
+    return render_form(request, "memories/edit.html", form, soul=soul)
+
+
+@soul_page
+def detail(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
+    """A memory with all that is known of it, and a form to link it to another."""
+    memory, form = memories.get(request.actor, soul, memory_id), LinkForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            links.add(request.actor, soul, memory.pk, form.cleaned_data["kind"], form.cleaned_data["target"])
+            return redirect(memory)
+    return render_form(
+        request,
+        "memories/detail.html",
+        form,
+        soul=soul,
+        memory=memory,
+        page=page_of(request, links.of(memory)),
+        successor=memory.links_in.filter(kind=Link.Kind.SUPERSEDES).last(),
+        entities=entities.of(memory),
+        importance=importance.current(memory, activity.days(soul.owner_id)),
+        corrections=memory.corrections.order_by("-pk"),
+        folded_in=memory.merges_in.filter(undone_at=None).select_related("folded"),
+        folded_into=memory.merges_out.filter(undone_at=None).last(),
+    )
+
+
+@soul_page
+def edit(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
+    memory = memories.get(request.actor, soul, memory_id)
+    day = timezone.localdate(memory.occurred_at) if memory.occurred_at else None
+    form = MemoryForm(posted(request), initial={"text": memory.text, "date": day})
+    del form.fields["source"]
+    if day:
+        form.fields["date"].required = True
+    if form.is_valid():
+        with refusals_on(form):
+            text = with_line_endings_of(memory.text, form.cleaned_data["text"])
+            # The form shows the day alone, so an unchanged one must keep its time.
+            moment = start_of(form.cleaned_data["date"]) if "date" in form.changed_data else None
+            return redirect(memories.correct(request.actor, soul, memory.pk, text, moment))
+    return render_form(request, "memories/edit.html", form, soul=soul, memory=memory)
+
+
+@require_POST
+@soul_page
+def set_state(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
+    memory = memories.get(request.actor, soul, memory_id)
+    match request.POST.get("do"):
+        case "pin" | "unpin" as action:
+            memories.set_pinned(request.actor, soul, memory.pk, action == "pin")
+        case "archive" | "restore" as action:
+            memories.set_archived(request.actor, soul, memory.pk, action == "archive")
+    return redirect(memory)
+
+
+@require_POST
+@soul_page
+def unlink(request: PageRequest, soul: Soul, memory_id: int, link_id: int) -> HttpResponse:
+    memory = memories.get(request.actor, soul, memory_id)
+    links.remove(request.actor, soul, link_id)
+    return redirect(memory)
+
+
+@soul_page
+def erase(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
+    memory, form = memories.get(request.actor, soul, memory_id), EraseForm(posted(request))
+    if form.is_valid():
+        try:
+            erase_everywhere(request.actor, soul, memory.pk)
+        except erasure.TracesRemain as traces:
+            messages.warning(request, traces.message)
+        else:
+            messages.success(request, "The memory is erased.")
+        return redirect("memories", soul.slug)
+    alike = soul.memories.filter(digest=memory.digest) | soul.memories.filter(
+        pk__in=memory.merges_out.values("kept")
+    )
+    folded = erasure.folded_into(memory)
+    staying = alike.exclude(pk=memory.pk).exclude(pk__in=folded)
+    return render_form(
+        request, "memories/erase.html", form, soul=soul, memory=memory, folded=folded, staying=staying
+    )

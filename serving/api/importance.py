@@ -1,0 +1,41 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory import activity, importance, memories
+from serving.api.base import AgentView
+from serving.api.formats import Id
+
+
+class Standing(serializers.Serializer[Any]):
+    id = Id()
+    importance = serializers.FloatField(help_text="From 0 to 1, today.")
+    accesses = serializers.IntegerField(help_text="Counted some seconds after they happen.")
+    citations = serializers.IntegerField()
+
+
+class StandingView(AgentView):
+    serializer_class = Standing
+
+    def answer_standing(self, memory_id: int) -> Response:
+        memory = memories.get(self.actor, self.soul, memory_id)
+        today = importance.current(memory, activity.days(memory.owner_id))
+        return self.answer({**vars(memory), "importance": today})
+
+
+class Importance(StandingView):
+    def get(self, request: Request, id: int) -> Response:
+        """How important a memory is, and what has earned that."""
+        return self.answer_standing(id)
+
+
+class Citation(StandingView):
+    @extend_schema(request=None)
+    def post(self, request: Request, id: int) -> Response:
+        """Say that a reply rested on this memory. It gains importance, and returns if it was archived."""
+        self.actor.require_writer(self.soul)
+        importance.cite(self.soul, [memories.get(self.actor, self.soul, id).pk])
+        return self.answer_standing(id)
