@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from typing import Literal
@@ -17,6 +18,7 @@ logger = logging.getLogger(__name__)
 
 State = Literal["ready", "loading", "off", "failed"]
 RETRY_SECONDS = 60
+LOAD_SECONDS = 10
 
 
 class Unavailable(Exception):
@@ -28,9 +30,10 @@ class Embedder:
         self.name, self._url, self._key = name, url, key
         self.state: State = "off" if name.lower() == "off" else "loading"
         self.error = ""
+        self.dimensions = 0
         self._model: LocalModel | RemoteModel | None = None
         self._loader: threading.Thread | None = None
-        self._failed_at = 0.0
+        self._started_at = self._failed_at = 0.0
         self._lock = threading.Lock()
 
     def ready(self, *, wait: bool = False) -> bool:
@@ -40,20 +43,36 @@ class Embedder:
             idle = self._loader is None or not self._loader.is_alive()
             if idle and (self.state == "loading" or retry):
                 self._loader = threading.Thread(target=self._load, name="embedder", daemon=True)
+                self._started_at = time.monotonic()
                 self._loader.start()
         if wait and self._loader:
             self._loader.join()
         return self.state == "ready"
+
+    def ready_soon(self) -> bool:
+        """Like `ready`, but waits out a load from disk, though not a download."""
+        if not self.ready() and self._loader:
+            self._loader.join(max(0, self._started_at + LOAD_SECONDS - time.monotonic()))
+        return self.state == "ready"
+
+    def understands(self, text: str) -> bool:
+        """To the default model, all texts in a script that it does not know look alike."""
+        if self.name != DEFAULT_MODEL or text.isascii():
+            return True
+        letters = [letter for letter in text[:500] if letter.isalpha()]
+        return 2 * sum("LATIN" in unicodedata.name(letter, "") for letter in letters) > len(letters)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One unit-length row for each text."""
         if self._model is None or self.state != "ready":
             raise Unavailable(self.error or f"The embedder is {self.state}.")
         try:
-            return self._model.embed(texts)
+            vectors = self._model.embed(texts)
         except Exception as error:
             self._fail(error)
             raise Unavailable(self.error) from error
+        self.dimensions = vectors.shape[1]
+        return vectors
 
     def _load(self) -> None:
         try:
@@ -61,7 +80,7 @@ class Embedder:
                 self._model = RemoteModel(self.name, self._url, self._key)
             elif self._model is None:
                 self._model = LocalModel(self.name, settings.SOULKEEP_MODEL_CACHE)
-            self._model.embed(["ready"])
+            self.dimensions = self._model.embed(["ready"]).shape[1]
         except Exception as error:
             # Hubs, runtimes and endpoints each fail in their own way, and none may stop the server.
             self._fail(error)

@@ -11,4 +11,6 @@ Vectors = NDArray[np.float32]
 def unit_rows(rows: Iterable[ArrayLike]) -> Vectors:
     """Stack vectors and scale each to length one, so that a dot product is a cosine."""
     matrix = np.array(list(rows), dtype=np.float32)
+    if not matrix.size or not np.isfinite(matrix).all():
+        raise ValueError("the model gave a vector that is empty or is not all numbers")
     return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), np.float32(1e-12))

@@ -1,1 +1,61 @@
-__all__: list[str] = []
+from typing import Any
+
+import numpy as np
+from django.db import models
+from django.db.backends.base.base import BaseDatabaseWrapper
+from pgvector import Vector
+
+from identity.models import Owned, Soul
+from inference.vectors import Vectors
+from memory.models.memories import Memory
+
+__all__ = ["Embedding", "EmbeddingCursor"]
+
+
+class VectorField(models.Field[Vectors, Vectors]):
+    """pgvector's type on PostgreSQL, and its binary form on SQLite. Of any length, as models differ."""
+
+    def db_type(self, connection: BaseDatabaseWrapper) -> str:
+        return "vector" if connection.vendor == "postgresql" else "blob"
+
+    def get_db_prep_value(self, value: Any, connection: BaseDatabaseWrapper, prepared: bool = False) -> Any:
+        return Vector(value).to_text() if connection.vendor == "postgresql" else Vector(value).to_binary()
+
+    def select_format(self, compiler: Any, sql: str, params: Any) -> tuple[str, Any]:
+        # Printing and parsing the numbers would take most of the time that a large soul needs to load.
+        return f"vector_send({sql})" if compiler.connection.vendor == "postgresql" else sql, params
+
+    def from_db_value(self, value: bytes, expression: Any, connection: BaseDatabaseWrapper) -> Vectors:
+        return np.frombuffer(value, ">f4", offset=4).astype(np.float32)
+
+
+class Embedding(Owned):
+    """The vector of one passage of a memory. It counts while it is newer than the memory."""
+
+    soul = models.ForeignKey(Soul, models.CASCADE, related_name="embeddings", db_index=False)
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="embeddings")
+    passage = models.PositiveSmallIntegerField()
+    model = models.TextField()
+    dimensions = models.PositiveIntegerField()
+    version = models.PositiveBigIntegerField(help_text="The store's, when this was saved.")
+    vector = VectorField()
+
+    class Meta:
+        indexes = [models.Index(fields=["soul", "version"])]
+        constraints = [models.UniqueConstraint(fields=["memory", "passage"], name="one_vector_a_passage")]
+
+    def __str__(self) -> str:
+        return f"Passage {self.passage} of {self.memory_id}"
+
+
+class EmbeddingCursor(Owned):
+    """How far one model has come through a soul's memories, in the order of their versions and ids."""
+
+    soul = models.OneToOneField(Soul, models.CASCADE, related_name="embedding_cursor")
+    model = models.TextField()
+    dimensions = models.PositiveIntegerField()
+    version = models.PositiveBigIntegerField(help_text="Of the last memory embedded.")
+    after = models.PositiveBigIntegerField(help_text="Its id.")
+
+    def __str__(self) -> str:
+        return f"{self.model} after {self.after}"

@@ -19,7 +19,7 @@ class Filters:
 
 @dataclass(frozen=True)
 class Hit:
-    """`score` orders the hits of one search. `similarity` and `matched` say whether one is relevant at all."""
+    """`score` orders the hits of one search. `similarity` and `matched` say how relevant one is."""
 
     memory: Memory
     score: float

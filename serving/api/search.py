@@ -1,3 +1,130 @@
-from django.urls import URLPattern
+from contextlib import suppress
+from datetime import date, datetime, time
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from identity import proposals
+from identity.models import Proposal
+from memory import search
+from memory.search.memories import MOST_RESULTS, entity_called
+from serving.api.base import AgentView
+from serving.api.formats import Id, Moment, Text
+
+
+class LastMoment(Moment):
+    """A date alone is the end of that day."""
+
+    def to_internal_value(self, value: Any) -> datetime:
+        with suppress(ValueError):
+            value = datetime.combine(date.fromisoformat(value), time.max)
+        return super().to_internal_value(value)
+
+
+class Query(serializers.Serializer[Any]):
+    q = Text(help_text="Plain text in any language. Quotes and operators have no meaning.")
+    limit = serializers.IntegerField(min_value=1, max_value=MOST_RESULTS, default=10)
+
+
+class SearchQuery(Query):
+    since = Moment(default=None)
+    until = LastMoment(default=None, help_text="A date alone includes that day.")
+    entity = Text(default=None, help_text="A name, an alias or an id.")
+    source = Text(default=None)  # type: ignore[assignment]
+    archived = serializers.BooleanField(
+        default=None, allow_null=True, help_text="Left out, both kinds are found."
+    )
+    explain = serializers.BooleanField(default=False, help_text="Fill in `why`.")
+
+
+class Hit(serializers.Serializer[search.Hit]):
+    id = Id(source="memory.pk")
+    text = serializers.CharField(source="memory.text")
+    occurred_at = Moment(source="memory.occurred_at", allow_null=True)
+    created_at = Moment(source="memory.created_at")
+    source = serializers.CharField(source="memory.source")  # type: ignore[assignment]
+    archived = serializers.SerializerMethodField()
+    superseded_by = Id(allow_null=True)
+    score = serializers.FloatField(help_text="Comparable within one search only.")
+    why = serializers.DictField(
+        child=serializers.FloatField(), help_text="What each signal adds to the score."
+    )
+
+    def get_archived(self, hit: search.Hit) -> bool:
+        return hit.memory.archived_at is not None
+
+
+class Hits(serializers.Serializer[Any]):
+    results = Hit(many=True)
+    next = serializers.CharField(allow_null=True)
+    notice = serializers.CharField(allow_blank=True, help_text="Says when only keywords served, and why.")
+
+
+class FileHit(serializers.Serializer[search.FileHit]):
+    path = serializers.CharField()
+    excerpt = serializers.CharField()
+    score = serializers.FloatField()
+
+
+class FileHits(serializers.Serializer[Any]):
+    results = FileHit(many=True)
+    next = serializers.CharField(allow_null=True)
+
+
+class Status(serializers.Serializer[Any]):
+    memories = serializers.IntegerField()
+    unindexed = serializers.IntegerField(help_text="Those that await embedding. They are found by keyword.")
+    pending_proposals = serializers.IntegerField()
+    embedder = serializers.ChoiceField(["ready", "loading", "off", "failed"])
+    model = serializers.CharField()
+    error = serializers.CharField(allow_blank=True, help_text="Why the embedder failed.")
+
+
+class MemorySearch(AgentView):
+    serializer_class = Hits
+
+    @extend_schema(parameters=[SearchQuery])
+    def get(self, request: Request) -> Response:
+        """The memories that best answer a query."""
+        query = self.query(SearchQuery)
+        entity_id = entity_called(self.actor, self.soul, query["entity"]) if query["entity"] else None
+        filters = search.Filters(
+            query["since"], query["until"], entity_id, query["source"], query["archived"]
+        )
+        found = search.search(
+            self.actor, self.soul, query["q"], limit=query["limit"], filters=filters, explain=query["explain"]
+        )
+        return self.answer({"results": found.hits, "next": None, "notice": found.notice})
+
+
+class SelfSearch(AgentView):
+    serializer_class = FileHits
+
+    @extend_schema(parameters=[Query])
+    def get(self, request: Request) -> Response:
+        """The self-files that best match a query. They never appear among memories."""
+        query = self.query(Query)
+        found = search.search_self(self.actor, self.soul, query["q"], limit=query["limit"])
+        return self.answer({"results": found, "next": None})
+
+
+class StatusView(AgentView):
+    serializer_class = Status
+
+    def get(self, request: Request) -> Response:
+        """How many memories there are, and how far embedding has come."""
+        waiting = proposals.listing(self.actor, self.soul).filter(status=Proposal.Status.PENDING)
+        return self.answer(
+            {**vars(search.status(self.actor, self.soul)), "pending_proposals": waiting.count()}
+        )
+
+
+urlpatterns = [
+    path("memories/search", MemorySearch.as_view(), name="search"),
+    path("self/search", SelfSearch.as_view(), name="self-search"),
+    path("status", StatusView.as_view(), name="status"),
+]

@@ -1,0 +1,74 @@
+"""A real `soulkeep serve` in a throwaway folder, and its public API.
+
+It runs on SQLite, or with TEST_DATABASE_URL in a throwaway database on that PostgreSQL server.
+"""
+
+import http.client
+import json
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+from tests.servers import Installation, own_database
+
+BATCH = 1000
+
+
+class Agent:
+    """One soul's client, on a connection that it keeps while it is busy."""
+
+    def __init__(self, installation: Installation, name: str) -> None:
+        self._installation = installation
+        self._headers = {
+            "Authorization": f"Bearer {installation.init(name)['token']}",
+            "Content-Type": "application/json",
+        }
+        self._connection: http.client.HTTPConnection | None = None
+        self._used_at = 0.0
+
+    def call(self, method: str, route: str, body: object = None) -> Any:
+        # The server closes a connection that has been idle for five seconds.
+        if not self._connection or time.monotonic() - self._used_at > 2:
+            self._connection = http.client.HTTPConnection(urlsplit(self._installation.url).netloc)
+        self._connection.request(method, f"/api/v1/{route}", body and json.dumps(body), self._headers)
+        response = self._connection.getresponse()
+        answer = json.load(response)
+        self._used_at = time.monotonic()
+        if response.status >= 400:
+            raise RuntimeError(answer)
+        return answer
+
+    def remember(self, facts: list[dict[str, str]]) -> list[str]:
+        batches = (facts[start : start + BATCH] for start in range(0, len(facts), BATCH))
+        return [row["id"] for batch in batches for row in self.call("POST", "memories", batch)["results"]]
+
+    def search(self, query: str) -> list[str]:
+        return [
+            row["id"] for row in self.call("GET", f"memories/search?{urlencode({'q': query})}")["results"]
+        ]
+
+    def wait_until_embedded(self) -> None:
+        while (status := self.call("GET", "status"))["unindexed"] or status["embedder"] == "loading":
+            if status["embedder"] == "failed":
+                raise RuntimeError(status["error"])
+            time.sleep(1)
+
+
+@contextmanager
+def server() -> Iterator[Installation]:
+    with tempfile.TemporaryDirectory() as folder, own_database() as database_url:
+        installation = Installation(Path(folder), database_url)
+        try:
+            yield installation.serve()
+        finally:
+            installation.stop()
+
+
+def milliseconds(work: Callable[..., object], *arguments: object) -> float:
+    started = time.perf_counter()
+    work(*arguments)
+    return (time.perf_counter() - started) * 1000

@@ -1,0 +1,72 @@
+"""Times search over HTTP beside mem0's in process: python benchmarks/speed.py locomo10.json
+
+Set TEST_DATABASE_URL to the PostgreSQL server that both are to use. mem0 comes with the `bench` extra.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from itertools import product
+from pathlib import Path
+from statistics import mean, median, quantiles
+from typing import Any
+
+from benchmarks import harness, locomo
+from tests.servers import own_database
+
+# The two take turns, so that a busy spell on the machine slows both.
+QUESTIONS_A_TURN = 20
+
+
+def ask(mem0: subprocess.Popen[str], **request: object) -> Any:
+    assert mem0.stdin and mem0.stdout
+    print(json.dumps(request), file=mem0.stdin, flush=True)
+    return json.loads(mem0.stdout.readline() or sys.exit("mem0 stopped. Is it installed? See --mem0-python."))
+
+
+def compare(conversations: list[locomo.Conversation], installation: Any, mem0: subprocess.Popen[str]) -> None:
+    loaded = {}
+    for task, (number, conversation) in product(locomo.TASKS, enumerate(conversations)):
+        name, items = f"{task}_{number}", conversation.items[task]
+        agent = harness.Agent(installation, name)
+        agent.remember([item.as_json() for item in items])
+        ids = ask(mem0, store=name, add=[item.text for item in items])["ids"]
+        agent.wait_until_embedded()
+        loaded[task, number] = name, agent, dict(zip(ids, items, strict=True))
+
+    for task in locomo.TASKS:
+        ours, theirs, recalls = [], [], []
+        for number, conversation in enumerate(conversations):
+            name, agent, stored = loaded[task, number]
+            for start in range(0, len(conversation.questions), QUESTIONS_A_TURN):
+                questions = conversation.questions[start : start + QUESTIONS_A_TURN]
+                ours += [harness.milliseconds(agent.search, question.text) for question in questions]
+                for question in questions:
+                    answer = ask(mem0, store=name, search=question.text)
+                    theirs.append(answer["milliseconds"])
+                    recalls.append(question.recall(stored[pk] for pk in answer["ids"]))
+        for who, times in (("Soulkeep over HTTP", ours), ("mem0 in process", theirs)):
+            print(f"{task}: {who}: median {median(times):.1f} ms, p95 {quantiles(times, n=20)[-1]:.1f} ms")
+        print(f"{task}: ratio {median(ours) / median(theirs):.2f}; mem0's recall@10 {mean(recalls):.3f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("path", type=Path)
+    parser.add_argument(
+        "--mem0-python", default=sys.executable, help="a Python that has mem0, if not this one"
+    )
+    arguments = parser.parse_args()
+    if not os.getenv("TEST_DATABASE_URL"):
+        parser.error("set TEST_DATABASE_URL to a PostgreSQL server with pgvector")
+    with harness.server() as installation, own_database() as database_url:
+        command = [arguments.mem0_python, "-m", "benchmarks.mem0_side", database_url]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen(command, cwd=Path(__file__).parent.parent, text=True, **pipes) as mem0:
+            compare(locomo.load(arguments.path), installation, mem0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,134 @@
+"""Embedding memories in the background. Those past the soul's cursor are pending."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import takewhile
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from identity import jobs, scope
+from identity.actors import Actor
+from identity.models import Soul
+from inference import embedder
+from inference.embedder import Embedder
+from memory.models import Embedding, EmbeddingCursor, Memory
+from memory.search import passages
+from memory.store import writing
+
+PASSAGES_A_BATCH = 64
+# A large soul then goes to the back of the queue.
+TURN_SECONDS = 3
+
+_TASK = "memory.tasks.index.embed"
+_busy: set[int] = set()
+_busy_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Status:
+    memories: int
+    unindexed: int
+    embedder: embedder.State
+    model: str
+    error: str
+
+
+def status(actor: Actor, soul: Soul) -> Status:
+    actor.require_reader(soul)
+    model = embedder.current()
+    model.ready()
+    unindexed = 0 if model.state == "off" else pending(soul, model).count()
+    return Status(soul.memories.count(), unindexed, model.state, model.name, model.error)
+
+
+def _cursors(model: Embedder) -> QuerySet[EmbeddingCursor]:
+    """An endpoint may serve another model under the same name, which shows only in its dimensions."""
+    cursors = EmbeddingCursor.objects.filter(model=model.name)
+    return cursors.filter(dimensions=model.dimensions) if model.dimensions else cursors
+
+
+def _past(version: int | OuterRef, after: int | OuterRef) -> Q:
+    return Q(version__gte=version) & (Q(version__gt=version) | Q(pk__gt=after))
+
+
+def pending(soul: Soul, model: Embedder) -> QuerySet[Memory]:
+    version, after = _cursors(model).filter(soul=soul).values_list("version", "after").first() or (0, 0)
+    return soul.memories.filter(_past(version, after)).order_by("version", "pk")
+
+
+def run(soul_id: int) -> None:
+    """Take one turn at a soul's pending memories, and queue another if any are left."""
+    model = embedder.current()
+    soul = Soul.objects.filter(pk=soul_id, archived_at=None).first()
+    with _claim(soul_id) as claimed:
+        if not (soul and claimed and model.ready_soon()):
+            return
+        deadline = time.monotonic() + TURN_SECONDS
+        with suppress(embedder.Unavailable):
+            while _embed_batch(soul, model) and time.monotonic() < deadline:
+                pass
+    # Asked after the claim has ended, since a write whose message met the claim has no other.
+    if model.state == "ready" and pending(soul, model).exists():
+        jobs.enqueue(_TASK, soul.owner_id, soul.pk)
+
+
+@contextmanager
+def _claim(soul_id: int) -> Iterator[bool]:
+    """Among this worker's threads only, so it dies with the worker. Other workers meet at the cursor."""
+    with _busy_lock:
+        claimed = soul_id not in _busy
+        _busy.add(soul_id)
+    try:
+        yield claimed
+    finally:
+        if claimed:
+            _busy.remove(soul_id)
+
+
+def _embed_batch(soul: Soul, model: Embedder) -> bool:
+    """Save the next vectors and move the cursor in one step. Returns whether anything was pending."""
+    batch: list[tuple[int, int]] = []
+    texts: dict[tuple[int, int], str] = {}
+    for pk, version, text in pending(soul, model).values_list("pk", "version", "text")[:PASSAGES_A_BATCH]:
+        own = {(pk, number): passage for number, passage in enumerate(passages.split(text))}
+        if batch and len(texts) + len(own) > PASSAGES_A_BATCH:
+            break
+        batch.append((pk, version))
+        texts |= own
+    if not batch:
+        return False
+    vectors = model.embed(list(texts.values()))
+    made_by = {"owner_id": soul.owner_id, "model": model.name, "dimensions": vectors.shape[1]}
+    with writing(soul) as store:
+        # A correction, an erasure or another worker may have come between, and the model may have changed.
+        still = list(pending(soul, model).values_list("pk", "version")[: len(batch)])
+        if done := list(takewhile(set(batch).__contains__, still)):
+            ids, (after, version) = {pk for pk, _ in done}, done[-1]
+            Embedding.objects.filter(memory_id__in=ids).delete()
+            Embedding.objects.bulk_create(
+                Embedding(
+                    soul=soul, memory_id=pk, passage=number, version=store.version, vector=vector, **made_by
+                )
+                for (pk, number), vector in zip(texts, vectors, strict=True)
+                if pk in ids
+            )
+            EmbeddingCursor.objects.update_or_create(
+                made_by | {"version": version, "after": after}, soul=soul
+            )
+    return True
+
+
+def sweep() -> None:
+    """Queue each soul that has pending memories. After a change of model, that is every soul."""
+    model = embedder.current()
+    if not model.ready_soon():
+        return
+    with scope.all_owners():
+        later = Memory.objects.filter(_past(OuterRef("version"), OuterRef("after")), soul=OuterRef("soul"))
+        finished = _cursors(model).filter(~Exists(later)).values("soul")
+        souls = Soul.objects.filter(Exists(Memory.objects.filter(soul=OuterRef("pk"))), archived_at=None)
+        for owner_id, soul_id in souls.exclude(pk__in=finished).values_list("owner_id", "pk"):
+            jobs.enqueue(_TASK, owner_id, soul_id)

@@ -1,0 +1,101 @@
+"""From scores to hits. What changes often (archiving, importance, links) is read afresh for the best."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from identity.models import Soul
+from memory.models import Link, Memory
+from memory.search import ranking
+from memory.search.keywords import Rows, Scores
+from memory.search.results import Filters, Hit
+
+_SPARE = 3
+_LARGEST_PAGE = 2000
+
+
+@dataclass(frozen=True)
+class Scored:
+    """An entry for each memory of a soul, in the order of their ids."""
+
+    ids: NDArray[np.int64]
+    parts: dict[str, Scores]
+    allowed: NDArray[np.bool_]
+    cosines: Scores | None
+    shares: Scores
+
+    def row(self, memory_id: int) -> int | None:
+        row = int(self.ids.searchsorted(memory_id))
+        return row if row < len(self.ids) and self.ids[row] == memory_id and self.allowed[row] else None
+
+
+def best(soul: Soul, scored: Scored, limit: int, filters: Filters, explain: bool) -> list[Hit]:
+    totals = np.where(scored.allowed, sum(scored.parts.values()), 0)
+    wanted = Memory.objects.filter(archived_at=None) if filters.archived is False else Memory.objects.all()
+    memories: dict[int, Memory] = {}
+    rows: dict[int, int] = {}
+    standing: dict[int, dict[str, float]] = {}
+    scores: dict[int, float] = {}
+    successors: dict[int, list[int]] = defaultdict(list)
+    top: list[tuple[float, int]] = []
+
+    for page in pages(totals, limit + _SPARE):
+        ids = set(scored.ids[page].tolist())
+        ids |= _follow(ids, successors)
+        rows |= {pk: row for pk in ids if (row := scored.row(pk)) is not None}
+        for memory in wanted.filter(pk__in=ids & rows.keys()):
+            memory.soul, score = soul, float(totals[rows[memory.pk]])
+            weight = 1.0 if memory.pinned else memory.importance
+            standing[memory.pk] = ranking.standing(score, weight, archived=memory.archived_at is not None)
+            memories[memory.pk], scores[memory.pk] = memory, score + sum(standing[memory.pk].values())
+        settled = ranking.succession(scores, successors)
+        top = sorted(((score, pk) for pk, score in settled.items()), reverse=True)[:limit]
+        # Only a memory that was pushed down can be overtaken by one that has not been read.
+        if len(top) == limit and top[-1][0] >= totals[page[-1]] * (1 - ranking.IMPORTANCE):
+            break
+
+    def hit(score: float, pk: int) -> Hit:
+        row, newer = rows[pk], successors.get(pk)
+        why = {name: float(part[row]) for name, part in scored.parts.items()} | standing[pk]
+        why["superseded" if score < scores[pk] else "supersedes"] = score - scores[pk]
+        cosine = np.nan if scored.cosines is None else float(scored.cosines[row])
+        return Hit(
+            memories[pk],
+            score,
+            similarity=None if np.isnan(cosine) else cosine,
+            matched=round(float(scored.shares[row]), 4),
+            superseded_by=max(newer) if newer else None,
+            why={name: value for name, value in why.items() if value} if explain else {},
+        )
+
+    return [hit(score, pk) for score, pk in top]
+
+
+def pages(scores: Scores, size: int) -> Iterator[Rows]:
+    """The rows with a score, best and then newest first, in ever larger pages. Most callers need only one."""
+    left = scores.copy()
+    while True:
+        floor = np.partition(left, -size)[-size] if size < len(left) else 0
+        rows = np.flatnonzero(left >= floor if floor > 0 else left > 0)[::-1]
+        if not rows.size:
+            return
+        page = rows[np.argsort(-left[rows], kind="stable")[:size]]
+        yield page
+        left[page], size = 0, min(size * 4, _LARGEST_PAGE)
+
+
+def _follow(ids: Collection[int], successors: dict[int, list[int]]) -> set[int]:
+    """Add what supersedes these memories to `successors`, to each chain's end, and return the ids met."""
+    met: set[int] = set()
+    while ids := [pk for pk in ids if pk not in successors]:
+        links = Link.objects.filter(target_id__in=ids, kind=Link.Kind.SUPERSEDES)
+        newer = set()
+        for old, new in links.values_list("target_id", "source_id"):
+            successors[old].append(new)
+            newer.add(new)
+        ids = newer - met
+        met |= newer
+    return met

@@ -1,0 +1,141 @@
+"""Searching a soul's memories."""
+
+from collections import defaultdict
+from datetime import UTC, datetime, time
+
+import numpy as np
+from numpy.typing import NDArray
+
+from identity import limits
+from identity.actors import Actor
+from identity.errors import Invalid
+from identity.models import Soul, User
+from inference import embedder
+from memory import activity, entities, importance, names
+from memory.models import Alias, Mention
+from memory.search import hits, index, passages, periods, ranking, terms
+from memory.search.keywords import Names, Scores
+from memory.search.results import Filters, Results
+from memory.search.vectors import Comparer
+
+MOST_RESULTS = 1000
+QUERY_BYTES = limits.MIB
+_MOST_YEARS = 10
+_UNFILTERED = Filters()
+
+
+def search(
+    actor: Actor,
+    soul: Soul,
+    query: str,
+    *,
+    limit: int = 10,
+    filters: Filters = _UNFILTERED,
+    explain: bool = False,
+    credit: bool = True,
+) -> Results:
+    """The best memories first. With `credit`, those that an agent finds count as accessed."""
+    actor.require_reader(soul)
+    query = checked(query, limit)
+    if not query.strip():
+        return Results([])
+    model, aliases = embedder.current(), _other_names(soul, query)
+    with index.current(soul) as held:
+        if not held.ids:
+            return Results([], _notice(query, None, 0))
+        ids, context, match = np.array(held.ids), held.context(), held.keywords.match(query, aliases)
+        asked = {*terms.of_query(query), *(name[0] for each in aliases for name in each)}
+        subjects = [held.subject_codes[term] for term in asked if term in held.subject_codes]
+        regulars = {term for term in asked if held.is_regular(term)}
+        comparer = held.vectors(model) if model.ready() and model.understands(query) else None
+        source = None if filters.source is None else held.source_codes.get(filters.source, -1)
+
+    # A name that is everywhere would draw the query's vector towards small talk with that name in it.
+    cosines = _cosines(model, comparer, terms.without(query, regulars)) if comparer else None
+    parts = ranking.signals(context, match, cosines, subjects, _periods(query, soul.owner, context.times))
+    allowed = _allowed(soul, filters, ids, context, source)
+    found = hits.best(soul, hits.Scored(ids, parts, allowed, cosines, match.share), limit, filters, explain)
+    if actor.token and credit:
+        activity.mark(soul.owner)
+        importance.note_access(soul, [hit.memory.pk for hit in found])
+    return Results(found, _notice(query, cosines, len(ids)))
+
+
+def checked(query: str, limit: int) -> str:
+    if not 1 <= limit <= MOST_RESULTS:
+        raise Invalid(f"Ask for between 1 and {MOST_RESULTS:,} results.")
+    return limits.checked_text(limits.UNSTORABLE.sub(" ", query), "A query", QUERY_BYTES, required=False)
+
+
+def entity_called(actor: Actor, soul: Soul, name_or_id: str) -> int:
+    """An id for `Filters`. That of an unknown entity is 0, which no memory mentions."""
+    actor.require_reader(soul)
+    if name_or_id.isdecimal() and len(name_or_id) < 19 and soul.entities.filter(pk=int(name_or_id)).exists():
+        return int(name_or_id)
+    return soul.aliases.filter(key=names.key(name_or_id)).values_list("entity_id", flat=True).first() or 0
+
+
+def _other_names(soul: Soul, query: str) -> list[Names]:
+    """The names of each entity in the query that has more than one."""
+    by_entity = defaultdict(list)
+    if named := entities.named_in(soul, query):
+        for entity_id, name in Alias.objects.filter(entity_id__in=named).values_list("entity_id", "name"):
+            if found := terms.of_query(name):
+                by_entity[entity_id].append(found)
+    return [each for each in by_entity.values() if len(each) > 1]
+
+
+def _cosines(model: embedder.Embedder, comparer: Comparer, query: str) -> Scores | None:
+    try:
+        vector = model.embed([next(passages.split(query))])
+    except embedder.Unavailable:
+        return None
+    [cosines] = comparer.cosines(vector)
+    return None if np.isnan(cosines).all() else cosines
+
+
+def _notice(query: str, cosines: Scores | None, total: int) -> str:
+    model = embedder.current()
+    if cosines is not None:
+        waiting = np.isnan(cosines).sum()
+        return (
+            f"{waiting:,} of {total:,} memories await embedding, and match by keyword only."
+            if waiting
+            else ""
+        )
+    if model.state != "ready":
+        reason = {"off": "is off", "loading": "is still loading or downloading", "failed": "is not available"}
+        return f"Keyword search only: the embedder {reason[model.state]}."
+    if not model.understands(query):
+        return "Keyword search only: the embedder does not know this script."
+    return "Keyword search only: these memories await embedding." if total else ""
+
+
+def _periods(query: str, owner: User, times: NDArray[np.float64]) -> list[tuple[float, float]]:
+    first, last = (datetime.fromtimestamp(moment, UTC).year for moment in (times.min(), times.max()))
+    last = min(last, max(first, owner.today.year + 1))
+    return [
+        (
+            datetime.combine(start, time.min, owner.zone).timestamp(),
+            datetime.combine(end, time.max, owner.zone).timestamp(),
+        )
+        for start, end in periods.named_in(query, owner.today, range(first, last + 1)[-_MOST_YEARS:])
+    ]
+
+
+def _allowed(
+    soul: Soul, filters: Filters, ids: NDArray[np.int64], context: ranking.Context, source: int | None
+) -> NDArray[np.bool_]:
+    allowed = np.ones(len(ids), np.bool_)
+    if filters.since:
+        allowed &= context.times >= filters.since.timestamp()
+    if filters.until:
+        allowed &= context.times <= filters.until.timestamp()
+    if source is not None:
+        allowed &= context.sources == source
+    if filters.entity_id is not None:
+        mentions = Mention.objects.filter(entity_id=filters.entity_id)
+        allowed &= np.isin(ids, list(mentions.values_list("memory_id", flat=True)))
+    if filters.archived:
+        allowed &= np.isin(ids, list(soul.memories.exclude(archived_at=None).values_list("pk", flat=True)))
+    return allowed

@@ -1,0 +1,21 @@
+"""A long text as passages, since a model reads only the start of what it is given."""
+
+import re
+from collections.abc import Iterator
+
+# In bytes, which follow a model's tokens more closely than characters do across scripts.
+SIZE = 800
+_BREAKS = [re.compile(pattern, re.DOTALL) for pattern in (r".*\n\n", r".*(?:[.!?]\s|[。！？\n])", r".*\s")]
+
+
+def split(text: str) -> Iterator[str]:
+    """Cut in the second half of each passage, after a paragraph, else a sentence, else a word."""
+    start = 0
+    while start < len(text):
+        passage = text[start : start + SIZE].encode()[:SIZE].decode(errors="ignore")
+        if start + len(passage) < len(text):
+            cuts = (pattern.match(passage, len(passage) // 2) for pattern in _BREAKS)
+            passage = passage[: next((cut.end() for cut in cuts if cut), None)]
+        start += len(passage)
+        if passage.strip():
+            yield passage.strip()

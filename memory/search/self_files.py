@@ -1,0 +1,38 @@
+"""Searching what a soul knows of itself. Its files are few, so they are read afresh and never indexed."""
+
+from dataclasses import dataclass
+
+from identity import files, paths
+from identity.actors import Actor
+from identity.models import Soul
+from memory.search import passages
+from memory.search.keywords import Keywords
+from memory.search.memories import checked
+
+
+@dataclass(frozen=True)
+class FileHit:
+    path: str
+    excerpt: str
+    score: float
+
+
+def search_self(actor: Actor, soul: Soul, query: str, *, limit: int = 10) -> list[FileHit]:
+    """The best files first, each with its best passage."""
+    served = files.listing(actor, soul).select_related("head").order_by("key")
+    query = checked(query, limit)
+    keywords, excerpts = Keywords(), list[tuple[str, str]]()
+    for file in served:
+        if paths.is_about_owner(file.path) or file.key == paths.DERIVATION:
+            continue
+        for passage in passages.split(file.content):
+            keywords.put(len(excerpts), f"{paths.stem(file.path)} {passage}")
+            excerpts.append((paths.shown(file.path, soul.self_space), passage))
+    if not excerpts:
+        return []
+    scores = keywords.match(query).direct
+    best: dict[str, FileHit] = {}
+    for row in (-scores).argsort(kind="stable")[: (scores > 0).sum()]:
+        path, excerpt = excerpts[row]
+        best.setdefault(path, FileHit(path, excerpt, float(scores[row])))
+    return list(best.values())[:limit]

@@ -1,0 +1,98 @@
+"""Text as the terms that keyword search compares. Nothing in a text or a query is syntax."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from functools import lru_cache
+from itertools import pairwise
+
+from py_rust_stemmers import SnowballStemmer
+
+from memory.search.english import IRREGULAR, STOP_WORDS
+
+_HAN = "\u3005\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_KANA = "\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff"
+_HANGUL = "\uac00-\ud7a3"
+_THAI_LAO_MYANMAR_KHMER = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3"
+_UNSPACED = _HAN + _KANA + _HANGUL + _THAI_LAO_MYANMAR_KHMER
+# The vowel signs of India's scripts are marks, which `\w` would take for the end of a word.
+_INDIC = "\u0900-\u0963\u0970-\u0dff"
+_EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
+
+_WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]|[{_INDIC}])+|[{_EMOJI}]")
+_ASCII_WORD = re.compile("[a-z0-9]+")
+_OPENING = re.compile(r"\w+")
+_NAME = re.compile(r"\w+(?:['’]s\b)? ?")
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
+_IS_HANGUL = re.compile(f"[{_HANGUL}]").match
+_IS_HAN = re.compile(f"[{_HAN}]").match
+# Accents, the optional vowels of Hebrew and Arabic, and invisible joiners. Й is a letter of its own.
+_OPTIONAL = re.compile(
+    "(?<!и)\u0306|[\u0300-\u0305\u0307-\u036f\u0591-\u05bd\u064b-\u0652\u00ad\u200c\u200d]"
+)
+_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
+_STEMMERS = {
+    "LATIN": SnowballStemmer("english"),
+    "CYRILLIC": SnowballStemmer("russian"),
+    "GREEK": SnowballStemmer("greek"),
+    "ARABIC": SnowballStemmer("arabic"),
+}
+
+
+def words(text: str) -> list[str]:
+    """Without case or accents. In a script that has no spaces, a word is a whole run."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return _WORD.findall(unicodedata.normalize("NFC", bare).translate(_PLAIN))
+
+
+def of_word(word: str) -> tuple[str, ...]:
+    return _pieces(word) if _IS_UNSPACED(word) else (_stem(word),)
+
+
+def of_text(text: str) -> list[str]:
+    if text.isascii():
+        return list(map(_stem, words(text)))
+    return [term for word in words(text) for term in of_word(word)]
+
+
+def of_query(query: str) -> list[str]:
+    """Each term once. Common words count only when there are no others."""
+    every = words(query)
+    telling = [word for word in every if word not in STOP_WORDS] or every
+    return list(dict.fromkeys(term for word in telling for term in of_word(word)))
+
+
+def unfinished(query: str) -> str:
+    """The last word, if someone could still be typing it."""
+    last = words(query)[-1:] if query[-1:].isalpha() else []
+    return last[0] if last and last[0].isalpha() and not _IS_UNSPACED(last[0]) else ""
+
+
+def subject(text: str) -> str:
+    """The term that opens a text with a capital: mostly who speaks in it, or whom it is about."""
+    opening = _OPENING.match(text)
+    first = words(opening[0]) if opening and opening[0][0].isupper() else []
+    return _stem(first[0]) if first and first[0] not in STOP_WORDS else ""
+
+
+def without(query: str, unwanted: Collection[str]) -> str:
+    """The query less the words with these terms, unless it would then say nothing."""
+    rest = _NAME.sub(lambda word: "" if subject(word[0].title()) in unwanted else word[0], query)
+    return rest if set(words(rest)) - STOP_WORDS else query
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
+    stemmer = _STEMMERS.get(unicodedata.name(word[0], "").partition(" ")[0])
+    return stemmer.stem_word(IRREGULAR.get(word, word)) if stemmer else word
+
+
+def _pieces(run: str) -> tuple[str, ...]:
+    """Every pair of characters, and each character that can be a word alone.
+
+    Any Chinese character can. In Korean it is the first syllable, since particles and endings follow it.
+    """
+    alone = run[0] if len(run) == 1 or _IS_HANGUL(run) else filter(_IS_HAN, run)
+    return (*alone, *map("".join, pairwise(run)))
