@@ -16,6 +16,7 @@ from identity import files, limits, paths, roles
 from identity.actors import Actor
 from identity.models import Revision, SelfFile, Soul
 from identity.roles import Load
+from memory import sessions
 from serving import sections, working_memory
 from serving.sections import Pointer, Section
 
@@ -45,25 +46,27 @@ class Bootstrap:
         return hashlib.sha256(self.prompt.encode()).hexdigest()[:32]
 
 
-def build(actor: Actor, soul: Soul, mode: Mode = Mode.FULL, project_instructions: str = "") -> Bootstrap:
+def build(
+    actor: Actor, soul: Soul, mode: Mode = Mode.FULL, project_instructions: str = "", *, project: str = ""
+) -> Bootstrap:
     """The same state on the same day gives the same bytes. `soul` must be fresh from the database."""
     actor.require_reader(soul)
-    bootstrap = _compose(actor, soul, mode)
+    bootstrap = _compose(actor, soul, mode, sessions.checked_project(project))
     if not project_instructions.strip():
         return bootstrap
     overlay = sections.whole("project-instructions", project_instructions)
     return replace(bootstrap, sections=(*bootstrap.sections, overlay))
 
 
-def _state(actor: Actor, soul: Soul, mode: Mode) -> tuple[object, ...]:
+def _state(actor: Actor, soul: Soul, mode: Mode, project: str) -> tuple[object, ...]:
     """The stamp comes from the database with every request, so no process can serve a stale prompt."""
-    return soul.stamp, soul.owner.today, soul.owner.time_zone, mode
+    return soul.stamp, soul.owner.today, soul.owner.time_zone, mode, project
 
 
 @cached(
     LRUCache(CACHED_CHARS, getsizeof=lambda bootstrap: bootstrap.chars), key=_state, lock=threading.Lock()
 )
-def _compose(actor: Actor, soul: Soul, mode: Mode) -> Bootstrap:
+def _compose(actor: Actor, soul: Soul, mode: Mode, project: str) -> Bootstrap:
     shelf = _Shelf(soul, list(files.listing(actor, soul)), mode)
     context = {"soul": soul, "today": soul.owner.today, "api": f"{settings.SOULKEEP_PUBLIC_URL}/api/v1"}
     instructions = list(shelf.whole(roles.INSTRUCTIONS))
@@ -83,7 +86,7 @@ def _compose(actor: Actor, soul: Soul, mode: Mode) -> Bootstrap:
             ),
         ),
         *shelf.whole(roles.PORTRAIT, roles.USER_MODEL, roles.GOALS),
-        *working_memory.compose(actor, soul),
+        *working_memory.compose(actor, soul, project),
     )
     warnings = list(shelf.warnings())
     if soul.self_space and not identity:

@@ -33,10 +33,14 @@ class Pointer:
 
 def whole(path: str, content: str, *, unreviewed: bool = False) -> Section:
     if unreviewed:
-        # With every line quoted, none of the agent's own can close this section or open another.
-        content = UNREVIEWED + "\n\n" + "".join(f"> {line}" for line in content.splitlines(keepends=True))
+        content = f"{UNREVIEWED}\n\n{quoted(content)}"
     ending = "" if content.endswith("\n") else "\n"
     return Section(path, "whole", f"{_opening(path)}{content}{ending}</section>\n\n")
+
+
+def quoted(text: str) -> str:
+    """With every line quoted, none of them can close its section or open another."""
+    return "".join(f"> {line}" for line in text.splitlines(keepends=True))
 
 
 def catalog(name: str, pointers: Iterable[Pointer]) -> Iterator[Section]:

@@ -85,7 +85,9 @@ class Message(Owned):
     role = models.CharField(max_length=16, choices=Role)
     text = models.TextField()
     occurred_at = models.DateTimeField()
-    key = models.CharField(max_length=Session.NAME_CHARS, blank=True, help_text="The platform's own name for it.")
+    key = models.CharField(
+        max_length=Session.NAME_CHARS, blank=True, help_text="The platform's own name for it."
+    )
 
     class Meta:
         ordering = ["pk"]

@@ -19,6 +19,15 @@ class BootstrapQuery(serializers.Serializer[Any]):
         default="full",
         error_messages={"invalid_choice": "Choose full or catalog."},
     )
+    project = Text(
+        default="",
+        allow_blank=True,
+        allow_null=True,
+        help_text="Whose handoff to show. Left out: the latest.",
+    )
+
+    def validate_project(self, value: str | None) -> str:
+        return value or ""
 
 
 class Overlay(BootstrapQuery):
@@ -49,7 +58,7 @@ class BootstrapView(AgentView):
     )
     def get(self, request: Request) -> HttpResponseBase:
         """The prompt to load at the start. `Accept: text/markdown` gives the prompt alone."""
-        built = bootstrap.build(self.actor, self.soul, bootstrap.Mode(self.query(BootstrapQuery)["mode"]))
+        built = self._build(**self.query(BootstrapQuery))
         etag = f'"{built.digest}-{request.accepted_renderer.format}"'
         response = get_conditional_response(request, etag=etag) or self.answer(built)
         response["ETag"] = etag
@@ -58,6 +67,8 @@ class BootstrapView(AgentView):
     @extend_schema(request=Overlay, responses=ANSWERS)
     def post(self, request: Request) -> Response:
         """The same, with the caller's project instructions as the last section. They are not stored."""
-        body = self.body(Overlay)
-        overlay = body["project_instructions"] or ""
-        return self.answer(bootstrap.build(self.actor, self.soul, bootstrap.Mode(body["mode"]), overlay))
+        return self.answer(self._build(**self.body(Overlay)))
+
+    def _build(self, mode: str, project: str, project_instructions: str | None = None) -> bootstrap.Bootstrap:
+        overlay = project_instructions or ""
+        return bootstrap.build(self.actor, self.soul, bootstrap.Mode(mode), overlay, project=project)

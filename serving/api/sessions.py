@@ -1,3 +1,190 @@
-from django.urls import URLPattern
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.urls import path
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from identity.errors import Invalid, Refusal
+from memory import models, sessions
+from serving.api import reminders
+from serving.api.base import AgentView
+from serving.api.formats import Id, Moment, PageQuery, Text
+
+
+class OptionalText(Text):
+    """Left out, null and empty all mean that there is none."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(default="", allow_blank=True, allow_null=True, **kwargs)
+
+    def run_validation(self, data: Any = serializers.empty) -> str:
+        return super().run_validation(data) or ""
+
+
+class Session(serializers.Serializer[models.Session]):
+    id = Id()
+    key = serializers.CharField()
+    project = serializers.CharField()
+    status = serializers.CharField(help_text="`open` or `closed`.")
+    summary = serializers.CharField()
+    precis = serializers.CharField()
+    summary_by = serializers.CharField(help_text="`agent`, `model`, `extract`, or empty.")
+    handoff = serializers.CharField()
+    pending = serializers.BooleanField(help_text="Its messages are waiting to be read for facts.")
+    extracted_by = serializers.CharField(help_text="`rules`, `model`, or empty.")
+    route_error = serializers.CharField(help_text="Why the built-in rules stood in for the `batch` route.")
+    created_at = Moment()
+    active_at = Moment()
+    closed_at = Moment(allow_null=True)
+
+
+class RefusedGoal(serializers.Serializer[Any]):
+    index = serializers.IntegerField(help_text="Its place in `goals`, from 0.")
+    code = serializers.CharField()
+    message = serializers.CharField()
+
+
+class ClosedSession(Session):
+    refused_goals = serializers.SerializerMethodField()
+
+    @extend_schema_field(RefusedGoal(many=True))
+    def get_refused_goals(self, session: models.Session) -> list[dict[str, Any]]:
+        refused = sorted(self.context["refused"].items())
+        return [{"index": index, "code": why.code, "message": why.message} for index, why in refused]
+
+
+class Message(serializers.Serializer[models.Message]):
+    id = Id()
+    role = serializers.CharField()
+    text = serializers.CharField()
+    key = serializers.CharField()
+    occurred_at = Moment()
+
+
+class AddedMessage(serializers.Serializer[Any]):
+    id = Id()
+    memories = serializers.ListField(child=Id(), help_text="What it asked to have remembered, now stored.")
+
+
+class SessionQuery(PageQuery):
+    key = Text(required=False)
+    project = Text(required=False)
+
+
+class NewSession(serializers.Serializer[Any]):
+    key = OptionalText(help_text="The same key gives the same session.")
+    project = OptionalText(help_text="Handoffs are kept by project.")
+
+
+class NewMessage(serializers.Serializer[Any]):
+    role = serializers.ChoiceField(
+        models.Message.Role.values,
+        error_messages={"invalid_choice": "Choose user, assistant, system or tool."},
+    )
+    text = Text()
+    key = OptionalText(help_text="A message with a key that the session has is not stored again.")
+    occurred_at = Moment(default=None, allow_null=True, help_text="When it was said, if that is not now.")
+
+
+class Notes(serializers.Serializer[Any]):
+    summary = OptionalText()
+    precis = OptionalText(help_text="The summary in one line. Left out, it is the first sentence.")
+    handoff = OptionalText()
+
+
+class GoalUpdate(serializers.Serializer[Any]):
+    id = Id(default=None, allow_null=True, help_text="Left out, it is the goal of that title, or a new one.")
+    title = Text(default=None, allow_null=True)
+    next_step = Text(default=None, allow_null=True, allow_blank=True)
+    status = Text(default=None, allow_null=True, help_text="`active`, `deferred` or `done`.")
+
+
+@extend_schema_field(GoalUpdate(many=True))
+class GoalUpdates(serializers.Field[Any, Any, Any, Any]):
+    """Gives a refusal in the place of each malformed update, where a list would fail the whole close."""
+
+    def to_internal_value(self, data: Any) -> list[sessions.GoalUpdate | Refusal]:
+        given = data if isinstance(data, list) else [data]
+        # One past the limit, for the service to refuse.
+        return [self._update(GoalUpdate(data=item)) for item in given[: sessions.GOAL_UPDATES + 1]]
+
+    def _update(self, given: GoalUpdate) -> sessions.GoalUpdate | Refusal:
+        if given.is_valid():
+            return sessions.GoalUpdate(**given.validated_data)
+        faulty = ", ".join(name for name in given.errors if name in given.fields) or "This update"
+        return Invalid(
+            f'{faulty} cannot be read. Send {{"id", "title", "next_step", "status"}}, each as text.'
+        )
+
+
+class Closing(Notes):
+    goals = GoalUpdates(default=None, allow_null=True)
+
+
+class SessionList(AgentView):
+    serializer_class = Session
+
+    @extend_schema(parameters=[SessionQuery], responses=Session(many=True))
+    def get(self, request: Request) -> Response:
+        """Every session, newest first."""
+        query = self.query(SessionQuery)
+        wanted = {name: query[name] for name in ("key", "project") if name in query}
+        return self.answer_page(sessions.listing(self.actor, self.soul).filter(**wanted))
+
+    @extend_schema(request=NewSession, responses={200: Session, 201: Session})
+    def post(self, request: Request) -> Response:
+        """Open a session, or get the one that has this key."""
+        session, new = sessions.start(self.actor, self.soul, **self.body(NewSession))
+        return self.answer(session, 201 if new else 200)
+
+
+class SessionDetail(AgentView):
+    serializer_class = Session
+
+    def get(self, request: Request, id: int) -> Response:
+        """One session, with its whole summary and handoff."""
+        return self.answer(sessions.get(self.actor, self.soul, id))
+
+    @extend_schema(request=Notes)
+    def patch(self, request: Request, id: int) -> Response:
+        """Save a summary or a handoff, at any time. They are in the next bootstrap."""
+        return self.answer(sessions.save(self.actor, self.soul, id, **self.body(Notes)))
+
+
+class MessageList(AgentView):
+    serializer_class = Message
+
+    @extend_schema(parameters=[PageQuery], responses=Message(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        """A session's messages, in order."""
+        return self.answer_page(sessions.get(self.actor, self.soul, id).messages.all())
+
+    @extend_schema(request=NewMessage, responses={201: AddedMessage})
+    def post(self, request: Request, id: int) -> Response:
+        """Add a message. A user's "remember this" is stored before the answer. A closed session opens again."""
+        message, stored = sessions.add_message(self.actor, self.soul, id, **self.body(NewMessage))
+        return Response(AddedMessage({"id": message.pk, "memories": [m.pk for m in stored]}).data, 201)
+
+
+class SessionClosing(AgentView):
+    serializer_class = ClosedSession
+
+    @extend_schema(request=Closing)
+    def post(self, request: Request, id: int) -> Response:
+        """Close a session. A goal update that is refused is listed in the answer, and undoes nothing else."""
+        body = self.body(Closing)
+        updates = body.pop("goals") or []
+        session, refused = sessions.close(self.actor, self.soul, id, goal_updates=updates, **body)
+        return Response(ClosedSession(session, context={"refused": refused}).data)
+
+
+urlpatterns = [
+    path("sessions", SessionList.as_view(), name="sessions"),
+    path("sessions/<int:id>", SessionDetail.as_view(), name="session"),
+    path("sessions/<int:id>/messages", MessageList.as_view(), name="messages"),
+    path("sessions/<int:id>/close", SessionClosing.as_view(), name="close"),
+    path("reminders", reminders.ReminderList.as_view(), name="reminders"),
+    path("reminders/<int:id>/complete", reminders.ReminderCompletion.as_view(), name="complete"),
+]

@@ -1,0 +1,35 @@
+"""Putting a session's text to a language model as data, and holding its answer to a shape."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from django.template.loader import render_to_string
+from pydantic import BaseModel, ValidationError
+
+from inference import routes
+from inference.models import Route
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Ask:
+    route: Route
+    before: Callable[[Route], None]
+    """Called ahead of each request."""
+
+    def __call__(self, prompt: str, data: object, shape: type[Shape]) -> Shape:
+        self.before(self.route)
+        system = render_to_string(f"prompts/{prompt}.md")
+        # As JSON, no message can end the data and go on as an instruction.
+        text = routes.complete(self.route, system, json.dumps(data, ensure_ascii=False))
+        try:
+            # Models like to put a fence or a sentence round the object.
+            answer = shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+        except ValidationError as error:
+            raise routes.RouteError("The model did not answer in the form asked for.") from error
+        if "\\u0000" in answer.model_dump_json():
+            raise routes.RouteError("The model gave no usable text.")
+        return answer

@@ -1,0 +1,244 @@
+"""Tells lasting facts from everything else that people type, in English and with no language model.
+
+A sentence is cut into clauses. A clause is kept when it has the shape of a standing fact, and nothing in it
+marks a question, a supposition, a to-do or a passing state.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from memory import sentences
+
+LONGEST_SENTENCE = 600
+_CONTRACTIONS = [
+    (re.compile(short), long)
+    for short, long in {
+        r"\bcan'?t\b|\bcannot\b": "can not",
+        r"\bwon't\b": "will not",
+        r"\b(do|does|did|is|are|was|have|has|would|should|could)n'?t\b": r"\1 not",
+        r"\bi'?m\b": "i am",
+        r"\bive\b": "i have",
+        r"\blet'?s\b": "let us",
+        r"'re\b": " are",
+        r"'ve\b": " have",
+        r"'ll\b": " will",
+        r"'d\b": " would",
+        r"\b(he|she|it|that|there|what|who|how|where|name|birthday)'s\b": r"\1 is",
+        r"'s(?= (?:an?|my|our|called|allergic|from)\b)": " is",
+        r"\b(ha(?:ve|s)) got\b(?! to)": r"\1",
+    }.items()
+]
+_JOINT = r"(?:[,;:]|\ [-—–]+|[—–])\ ?(?:(?:and|but|so|because)\ )?|\ (?:and|but|so|because|since)\ "
+_NEW_CLAUSE = r"(?:i|we|my|our|you|it|that|there|<question>|<command>|always|never)\b"
+_NAME = r"[\w'.&/+\#-]+,?\ "
+_ADVERBS = r"(?:<adverb>\ ){0,3}+"
+
+
+@cache
+def _words() -> dict[str, str]:
+    lists = yaml.safe_load((Path(__file__).parent / "data" / "durability.yaml").read_text(encoding="utf-8"))
+    return {name: "|".join(text.split(", ")).replace(" ", r"\ ") for name, text in lists.items()}
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[str]:
+    """Compile `source`, in which `<name>` is any entry of that list in the data file."""
+    whole = re.sub(r"(?<!\?P)<(\w+)>", lambda name: f"(?:{_words()[name[1]]})", source)
+    return re.compile(whole, re.VERBOSE | re.IGNORECASE)
+
+
+def _starts(source: str, text: str) -> bool:
+    return bool(_pattern(rf"(?:{source})(?!\w)").match(text))
+
+
+def _has(source: str, text: str) -> bool:
+    return bool(_pattern(rf"\b(?:{source})(?!\w)").search(text))
+
+
+def _plain(text: str) -> str:
+    text = " ".join(text.lower().replace("’", "'").replace("*", "").split()).rstrip(".!… ")
+    for short, long in _CONTRACTIONS:
+        text = short.sub(long, text)
+    return text
+
+
+def leans_on_the_last(sentence: str) -> bool:
+    """Whether its subject is someone or something that only the sentence before it names."""
+    return _starts(r"(?:and\ )?(?:he|she|they|it|his|her|their|its)", _plain(sentence))
+
+
+def lasting(said: Sequence[str]) -> list[str]:
+    """The lasting facts among one message's sentences, in the speaker's words. Each stands alone."""
+    facts: list[str] = []
+    follows_a_fact = False
+    for sentence in said:
+        if _starts(r"suppose|imagine|pretend|let\ us\ (?:say|pretend)|role-?play|act\ as", _plain(sentence)):
+            break
+        if len(sentence) > LONGEST_SENTENCE:
+            follows_a_fact = False
+        elif not leans_on_the_last(sentence):
+            found = list(_lasting_clauses(sentence))
+            facts += found
+            follows_a_fact = bool(found)
+        elif follows_a_fact and _goes_on(sentence):
+            facts[-1] += f"{'' if facts[-1][-1] in '.!' else '.'} {sentence}"
+        else:
+            follows_a_fact = False
+    return facts
+
+
+def _goes_on(sentence: str) -> bool:
+    """Whether "She is a vet" would be a fact if it named her."""
+    named = _pattern(r"^(?:and\ )?(?:(?:he|she|they|it)\b|(his|her|their|its)\b)").sub(
+        lambda found: "my" if found[1] else "my friend", _plain(sentence)
+    )
+    return not sentences.is_question(sentence) and _is_lasting(named)
+
+
+def _lasting_clauses(sentence: str) -> Iterator[str]:
+    plain = _plain(_without_filler(sentence))
+    if _starts("<supposing>", plain) and not _has("always|never", plain):
+        return
+    clauses = list(_clauses(sentence))
+    if sentences.is_question(sentence):
+        # The question is the clause that opens as one, with all after it; else it is the last.
+        asking = (n for n, clause in enumerate(clauses) if _starts("<question>", _plain(clause)))
+        clauses = clauses[: next(asking, -1)]
+    kept = [clause for clause in clauses if _is_lasting(clause)]
+    if len(kept) == len(clauses) > 1 and not sentences.is_question(sentence):
+        yield _without_filler(sentence)
+    else:
+        yield from kept
+
+
+def _without_filler(text: str) -> str:
+    return _pattern(r"^(?:<filler>(?![\w'’-])[\s,:!—–-]*)+").sub("", text.strip())
+
+
+def _clauses(sentence: str) -> Iterator[str]:
+    start = 0
+    for joint in _pattern(rf"(?:{_JOINT})(?={_NEW_CLAUSE}|(?:im|its|let['’]?s|don['’]?t)\b)").finditer(
+        sentence
+    ):
+        clause = _without_filler(sentence[start : joint.start()])
+        # "When I fly, I…" and "Tom, my partner, …" go on after their commas, and so does "my wife and I".
+        unfinished = _starts("<lead_in>", clause) and "," not in clause and joint[0].strip() == ","
+        if clause and not unfinished and (len(clause.split()) > 2 or _starts("i|we|im", clause)):
+            yield clause
+            start = joint.end()
+    if last := _without_filler(sentence[start:]):
+        yield last
+
+
+def _is_lasting(clause: str) -> bool:
+    plain = _plain(clause)
+    if _has(r"<passing_time>|just\ kidding|jk", plain):
+        return False
+    lead_in = _pattern(r"<lead_in>\b(?:[^,]{2,40}?\ (?=(?:i|we)\ )|[^,]{0,80},\ )").match(plain)
+    main = plain[lead_in.end() :] if lead_in else plain
+    if _is_standing_order(plain) or _is_standing_order(main):
+        return True
+    if _starts("<question>|<supposing>", main) or _has("<unsure>|<to_do>", main):
+        return False
+    if speaker := _pattern(rf"(?:i|we|(?:my\ )?(?:{_NAME}){{1,2}}and\ i)\ {_ADVERBS}").match(main):
+        return _about_the_speaker(main[speaker.end() :], clause)
+    return _about_another(main, clause)
+
+
+def _is_standing_order(text: str) -> bool:
+    asking = (
+        r"(?:please|(?:you|we)\ (?:should|must)|(?:i\ (?:want|need|would\ like)\ you|remember|be\ sure)\ to)"
+    )
+    return _starts(
+        rf"(?:{asking}\ )?<standing_order>,?\ (?!(?:\w+\ )?(?:it|that|this)$|\w+ed\b|been|seen|heard)\S+",
+        text,
+    )
+
+
+def _points_elsewhere(predicate: str) -> bool:
+    """Whether its object is something in the conversation, as in "I like that one"."""
+    return _starts(
+        r"""\w+\ (?:(?:to|with|on|in)\ )?(?:it|this|that|these|those|them|him|her$|you|your|there|here$|what|how|where
+        |the\ (?:first|second|third|last|other|new|same|way|sound|look|idea|<passing_thing>)|option|both$)""",
+        predicate,
+    )
+
+
+def _about_the_speaker(predicate: str, clause: str) -> bool:
+    if being := _pattern(rf"(?:am|are)\ {_ADVERBS}").match(predicate):
+        state = predicate[being.end() :]
+        if _starts(
+            r"(?:an?|the)\ (?:\w+\ )?(?:bit|little|tad|lot|mess|wreck|one|<passing_thing>)$|a\ (?:bit|little)",
+            state,
+        ):
+            return False
+        # A capital marks a name or a nationality.
+        named = re.search(r"(?i:\bam|['’]m|\bim|\bare|['’]re) (?:on |using )?[A-Z][a-z]", clause)
+        return _starts("<lasting_state>|<lasting_activity>", state) or bool(
+            named and not _starts("<passing_state>", state)
+        )
+    if having := _pattern(rf"have\ {_ADVERBS}").match(predicate):
+        return _is_had_for_long(predicate[having.end() :], clause)
+    if _starts(
+        r"<life_event>|can\ not\ <unable>|would\ (?:rather|never)|(?:must|can\ only)\ (?:always|never)",
+        predicate,
+    ):
+        return not _points_elsewhere(predicate.removeprefix("can not "))
+    if _starts("<passing_verb>", predicate) or _points_elsewhere(predicate):
+        return False
+    return " " in predicate or _starts("smoke|drink|drive|cook|swim|run|cycle|knit|meditate|rent", predicate)
+
+
+def _is_had_for_long(what: str, clause: str) -> bool:
+    if _has(r"for\ (?:\S+\ ){0,3}(?:years?|months|decades?)|since\ (?:\d{4}|childhood|i\ was)", what):
+        return True
+    if _starts(r"<life_event>|been\ (?:<lasting_activity>|diagnosed)", what):
+        return True
+    if _starts(
+        r"\w+ed|been|done|seen|had|made|sent|written|run|gone|found|lost|put|set|read|taken|got", what
+    ):
+        return _has("always", clause)
+    return not _starts(
+        r"it|this|that|these|those|them|the|some|time|nothing|enough|(?:\S+\ ){0,3}<passing_thing>", what
+    )
+
+
+def _about_another(text: str, clause: str) -> bool:
+    """A fact about the speaker's people and things, about someone named, or about the domain."""
+    if _starts(
+        r"you|your|it|this(?!\ <standing_thing>|\ app|\ service)|that|these|those|there|here|he|she|they|his|her|their",
+        text,
+    ):
+        return False
+    if _starts(r"<command>|(?:the\ )?(?:assistant|agent|ai|bot)", text):
+        return False
+    verb = r"is|are|has|have|can\ not|must|<life_event>|<standing_verb>(?:e?s)?"
+    found = _pattern(rf"(?P<subject>(?:{_NAME}){{1,7}}?){_ADVERBS}(?P<verb>{verb})\b\ ?{_ADVERBS}").match(
+        text
+    )
+    if not found or found["subject"].strip() in ("my", "our", "the", "a"):
+        return False
+    subject, rest = found["subject"], text[found.end() :]
+    if _has(r"<passing_thing>\ $|i|we|you|it|me|to|that|if|when|why|how|what", subject):
+        return False
+    close = _has("my|our|<relative>", subject)
+    if found["verb"] in ("is", "are"):
+        if not rest or _starts(r"<passing_state>(?!\ (?:at|with)\b)", rest):
+            return _has("favou?rite|name", subject)
+        if _starts(r"\w{2,}ing(?<!thing)(?<!spring)(?<!morning)(?<!evening)", rest):
+            return _starts("<lasting_activity>", rest) or _has("favou?rite|name|hobby|job", subject)
+        # A capital at the start of a sentence says little, so a name needs a role to go with it.
+        person = bool(re.match(r"(?!The |A |An )(?:[A-Z][\w.]+ ){1,3}is (?:an?|the) \w+ \w", clause))
+        return close or person or _has(r"<standing_thing>\ $", subject) or _starts("<standing_role>", rest)
+    if found["verb"] in ("has", "have"):
+        return (close or _has("<standing_thing>", subject)) and _is_had_for_long(rest, clause)
+    if found["verb"] == "can not":
+        return _starts("<unable>", rest)
+    # With a bare verb and no determiner, this is an order that happens to hold a verb: "just use Redis".
+    agrees = close or found["verb"].endswith("s") or subject.endswith("s ") or _has("does", found[0])
+    told = agrees or _starts("must|<life_event>", found["verb"])
+    return told and bool(rest or close) and not _points_elsewhere(f"does {rest}")

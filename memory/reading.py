@@ -1,0 +1,106 @@
+"""The job that reads a closed session, part by part, for its facts and its summary.
+
+A part's memories commit together with the mark of how far the session has been read. So a job that is killed
+goes on from there, and of two jobs that read the same part, only one stores it.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from typing import TypeVar
+
+from django.utils import timezone
+
+from identity.actors import Actor
+from identity.changes import touch
+from identity.errors import NotFound
+from inference import routes
+from inference.models import Route
+from memory import extraction, sessions, summaries
+from memory.asking import Ask
+from memory.models import Message, Session
+
+PART_CHARS = 12_000
+PART_MESSAGES = 200
+GRACE = timedelta(seconds=10)
+
+Result = TypeVar("Result")
+
+
+class _Overtaken(Exception):
+    """Another job is reading this session."""
+
+
+def run(session_id: int) -> None:
+    due = Session.objects.filter(reading_due_at__lte=timezone.now(), soul__archived_at=None)
+    if session := due.filter(pk=session_id).select_related("owner", "soul").first():
+        # The owner may erase the session at any moment.
+        with suppress(_Overtaken, NotFound):
+            _Reader(session).read()
+
+
+class _Reader:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.actor = Actor(session.owner, job="extraction")
+        self.route = routes.find(Route.Name.BATCH)
+        self.failures: dict[str, str] = {}
+
+    def read(self) -> None:
+        while self.session.pending:
+            self._read_part(self._next_part())
+
+    def _read_part(self, part: list[Message]) -> None:
+        found = self._with_model("Extraction", lambda ask: extraction.by_model(ask, self.session, part))
+        facts = extraction.by_rules(self.session, part) if found is None else found
+        summary = self._summary(part)
+        with sessions.locked(self.actor, self.session.soul, self.session.pk) as session:
+            if session.read_through != self.session.read_through:
+                raise _Overtaken
+            extraction.store(self.actor, session, facts)
+            session.read_through = part[-1].pk if part else session.read_through
+            session.extracted_by = Session.Extractor.RULES if found is None else Session.Extractor.MODEL
+            session.route_error = " ".join(f"{work}: {why}" for work, why in self.failures.items())
+            # A session that was resumed is read on at its next close.
+            if not (session.closed_at and session.messages.filter(pk__gt=session.read_through).exists()):
+                session.reading_due_at = None
+            agents_own = session.summary_by == Session.Author.AGENT
+            if summary and not agents_own and summaries.put(session, summary, session.active_at):
+                touch(session.soul)
+            session.save()
+        self.session = session
+
+    def _next_part(self) -> list[Message]:
+        part: list[Message] = []
+        chars = 0
+        for message in self.session.messages.filter(pk__gt=self.session.read_through)[:PART_MESSAGES]:
+            chars += len(message.text) if message.role in (Message.Role.USER, Message.Role.ASSISTANT) else 0
+            if part and chars > PART_CHARS:
+                break
+            part.append(message)
+        return part
+
+    def _summary(self, part: list[Message]) -> summaries.Summary | None:
+        session = self.session
+        if session.summary_by == Session.Author.AGENT:
+            return None
+        earlier = session.summary if session.read_through else ""
+        written = self._with_model("Summary", lambda ask: summaries.by_model(ask, earlier, part))
+        return written if self.route and "Summary" not in self.failures else summaries.extract(session)
+
+    def _with_model(self, work: str, attempt: Callable[[Ask], Result]) -> Result | None:
+        """None if there is no route, or it has failed at this work: a long session waits for it only once."""
+        if self.route and work not in self.failures:
+            try:
+                return attempt(Ask(self.route, self._hold))
+            except routes.RouteError as error:
+                self.failures[work] = str(error)
+        return None
+
+    def _hold(self, route: Route) -> None:
+        """Keep other jobs off for as long as one request can take. If this one dies, the sweep goes on then."""
+        until = timezone.now() + timedelta(seconds=route.timeout) + GRACE
+        mine = Session.objects.filter(pk=self.session.pk, reading_due_at=self.session.reading_due_at)
+        if not mine.update(reading_due_at=until):
+            raise _Overtaken
+        self.session.reading_due_at = until

@@ -1,0 +1,75 @@
+"""Reminders. One stands in working memory from the day that it is due until it is completed."""
+
+from datetime import datetime, time, timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from identity import limits
+from identity.actors import Actor
+from identity.changes import touch
+from identity.errors import Conflict, NotFound
+from identity.models import Soul
+from memory.models import Reminder
+from memory.redaction import redact
+
+
+def listing(actor: Actor, soul: Soul) -> QuerySet[Reminder]:
+    actor.require_reader(soul)
+    return soul.reminders.order_by("pk")
+
+
+def waiting(actor: Actor, soul: Soul) -> QuerySet[Reminder]:
+    return listing(actor, soul).filter(completed_at=None).order_by("due_at", "pk")
+
+
+def completed(actor: Actor, soul: Soul) -> QuerySet[Reminder]:
+    return listing(actor, soul).exclude(completed_at=None).order_by("-completed_at", "-pk")
+
+
+def due(actor: Actor, soul: Soul) -> QuerySet[Reminder]:
+    """Those due by the end of the owner's day, so that the list changes at midnight and at no other hour."""
+    tomorrow = datetime.combine(soul.owner.today + timedelta(days=1), time.min, soul.owner.zone)
+    return waiting(actor, soul).filter(due_at__lt=tomorrow)
+
+
+def get(actor: Actor, soul: Soul, reminder_id: int) -> Reminder:
+    if reminder := listing(actor, soul).filter(pk=reminder_id).first():
+        return reminder
+    raise NotFound(f"There is no reminder {reminder_id}. List the reminders to see their ids.")
+
+
+@transaction.atomic
+def add(actor: Actor, soul: Soul, text: str, due_at: datetime | None = None) -> Reminder:
+    _require_changeable(actor, soul)
+    reminder = soul.reminders.create(
+        owner_id=soul.owner_id,
+        text=redact(limits.checked_line(text, "A reminder", Reminder.TEXT_CHARS)),
+        due_at=due_at or timezone.now(),
+        by_owner=actor.is_person,
+    )
+    _show(actor, soul, reminder)
+    return reminder
+
+
+@transaction.atomic
+def complete(actor: Actor, soul: Soul, reminder_id: int) -> Reminder:
+    _require_changeable(actor, soul)
+    reminder = get(actor, soul, reminder_id)
+    if not reminder.completed_at:
+        _show(actor, soul, reminder)
+        reminder.completed_at = timezone.now()
+        reminder.save(update_fields=["completed_at"])
+    return reminder
+
+
+def _require_changeable(actor: Actor, soul: Soul) -> None:
+    actor.require_writer(soul)
+    if soul.archived_at:
+        raise Conflict(f"{soul.name} is archived. Bring it back in its settings first.", code="archived")
+
+
+def _show(actor: Actor, soul: Soul, reminder: Reminder) -> None:
+    if due(actor, soul).filter(pk=reminder.pk).exists():
+        touch(soul)

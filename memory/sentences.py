@@ -1,0 +1,68 @@
+"""What a person typed in a message, as sentences, without what they pasted into it."""
+
+import re
+
+_FENCED = re.compile(
+    r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|```.*?(?:```|\Z)|\"\"\".*?(?:\"\"\"|\Z)", re.S | re.M
+)
+_TAG = re.compile(r"\s*<([a-z][\w-]*)(?: [^<>]*)?>")
+_PASTED_LINE = re.compile(
+    r"""^(?:\t|\ {4})(?![ \t]*[-*•]\ ) | ^\s*(?:[>$%@{}\[|]|\#|//|/\*|--\ |\+\+\+|<[/!a-z])
+    | ^\s*(?:\d{4}-\d\d-\d\d[T\ ]\d\d:|\d\d:\d\d:\d\d|[A-Z][a-z]{2}\ +\d+\ \d\d:)
+    | ^\s*(?:Traceback\b|File\ "|at\ \S+\(|[\w.]{0,80}(?:Error|Exception|Warning):|(?:error|warning|fatal)[:\[])
+    | ^\s*(?:def|class|import|const|let|var|func|fn|return)\ .*[=(:;] | ^\s*[\w.]{1,80}\ ?[+:]?=\ ?\S
+    | \b(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAILED|SELECT)\b | (?:[{}]|\);)\s?$""",
+    re.VERBOSE,
+)
+# What follows one of these is someone else's text, or a text to work on.
+_HANDS_OVER = re.compile(
+    r"""\b(?:translate|proofread|rewrite|rephrase|summari[sz]e|edit|correct|improve|polish|reply\ to|respond\ to
+      | write|draft|wrote|writes|says|said|sent|reads|pretend|role-?play|imagine
+      | (?:this|the|an?|her|his|their|following)\ (?:e-?mail|letter|text|message|article|story|essay|post|review
+        |paragraph|sentence|poem|transcript|quote|example))\b[^:.\n]{0,80}[.?]?(?::(?=\s)|\n\s*\n(?=["“]|Dear|Hi\b))
+    | ^(?:From|Subject):\ | ^Dear\ | ^-+\ ?(?:forwarded|original)\ message""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
+_END = re.compile(r"[.!?…؟।]{1,9}[\"”’')]?(?=\s)|[。！？]+")
+_SHORTENED = re.compile(
+    r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|vs|approx|e\.g|i\.e)|(?<![\w'’])[A-HJ-Z])\.\Z"
+)
+
+
+def typed(message: str) -> list[str]:
+    """The sentences that are not code, logs, quotations or a text handed over to be worked on."""
+    text = _FENCED.sub("\n", message)
+    if found := _HANDS_OVER.search(text):
+        text = text[: found.end()]
+    lines, closing = [], ""
+    for line in text.splitlines():
+        if not closing and (tag := _TAG.match(line)):
+            closing = f"</{tag[1]}>"
+        if closing:
+            closing = "" if closing in line else closing
+        elif line.strip() and not _PASTED_LINE.search(line):
+            lines.append(_BULLET.sub("", line).strip())
+    return [sentence for line in lines for sentence in split(line)]
+
+
+def split(line: str) -> list[str]:
+    found, start = [], 0
+    for end in _END.finditer(line):
+        if not _SHORTENED.search(line, max(start, end.end() - 8), end.end()):
+            found.append(line[start : end.end()])
+            start = end.end()
+    return [sentence.strip() for sentence in (*found, line[start:]) if sentence.strip()]
+
+
+def is_question(sentence: str) -> bool:
+    return sentence.rstrip("!\"”’') ").endswith(("?", "？", "؟"))
+
+
+def shortened(text: str, chars: int) -> str:
+    """`text` on one line of at most `chars`, with an ellipsis where it was cut."""
+    line = " ".join(text.split())
+    if len(line) <= chars:
+        return line
+    space = line.rfind(" ", chars // 2, chars)
+    return line[: space if space > 0 else chars - 1] + "…"

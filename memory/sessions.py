@@ -1,0 +1,236 @@
+"""Sessions: opening one, adding to it, closing it and erasing it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from identity import goals, jobs, limits, scope
+from identity.actors import Actor
+from identity.changes import touch
+from identity.errors import Invalid, NotFound, Refusal
+from identity.models import Goal, Soul
+from memory import activity, extraction, summaries
+from memory.models import Memory, Message, Session
+from memory.redaction import redact
+
+MESSAGE_BYTES = limits.MIB
+GOAL_UPDATES = 100
+READ = "memory.tasks.sessions.read"
+
+
+@dataclass(frozen=True)
+class GoalUpdate:
+    """Without an id it is for the goal of that title, which is added if there is none."""
+
+    id: int | None = None
+    title: str | None = None
+    next_step: str | None = None
+    status: str | None = None
+
+
+def listing(actor: Actor, soul: Soul) -> QuerySet[Session]:
+    actor.require_reader(soul)
+    return soul.sessions.order_by("-pk")
+
+
+def get(actor: Actor, soul: Soul, session_id: int) -> Session:
+    return _one(listing(actor, soul), session_id)
+
+
+def _one(rows: QuerySet[Session], session_id: int) -> Session:
+    if session := rows.filter(pk=session_id).first():
+        return session
+    raise NotFound(f"There is no session {session_id}. Open one, or list the sessions to see their ids.")
+
+
+@contextmanager
+def locked(actor: Actor, soul: Soul, session_id: int) -> Iterator[Session]:
+    """Change a session alone. Its messages are added under this lock, so their ids are in order."""
+    actor.require_writer(soul)
+    with transaction.atomic():
+        yield _one(soul.sessions.select_for_update(no_key=True), session_id)
+
+
+def checked_project(project: str) -> str:
+    return limits.checked_line(project, "A project", Session.NAME_CHARS, required=False)
+
+
+def _checked_key(key: str) -> str:
+    return limits.checked_line(key, "A key", Session.NAME_CHARS, required=False)
+
+
+def start(actor: Actor, soul: Soul, key: str = "", project: str = "") -> tuple[Session, bool]:
+    """Return the session of `key`, open or closed, or else a new one; and whether it is new."""
+    actor.require_writer(soul)
+    key, fields = _checked_key(key), {"owner_id": soul.owner_id, "project": checked_project(project)}
+    _note_activity(actor)
+    if key:
+        return soul.sessions.get_or_create(key=key, defaults=fields)
+    return soul.sessions.create(**fields), True
+
+
+def add_message(
+    actor: Actor,
+    soul: Soul,
+    session_id: int,
+    role: str,
+    text: str,
+    *,
+    occurred_at: datetime | None = None,
+    key: str = "",
+) -> tuple[Message, list[Memory]]:
+    """Store a message with whatever it asks to have remembered. A closed session opens again."""
+    actor.require_writer(soul)
+    if role not in Message.Role.values:
+        raise Invalid("A message's role is user, assistant, system or tool.")
+    text, key = redact(limits.checked_text(text, "A message", MESSAGE_BYTES)), _checked_key(key)
+    with locked(actor, soul, session_id) as session:
+        if key and (known := session.messages.filter(key=key).first()):
+            return known, []
+        _note_activity(actor)
+        session.active_at, session.closed_at = timezone.now(), None
+        session.save(update_fields=["active_at", "closed_at"])
+        message = session.messages.create(
+            owner_id=soul.owner_id,
+            role=role,
+            text=text,
+            key=key,
+            occurred_at=occurred_at or session.active_at,
+        )
+        return message, extraction.store(actor, session, extraction.asked_for(message))
+
+
+def save(
+    actor: Actor, soul: Soul, session_id: int, *, summary: str = "", precis: str = "", handoff: str = ""
+) -> Session:
+    """Keep the agent's summary or handoff, before a close or after it. What is left blank stays as it is."""
+    with locked(actor, soul, session_id) as session:
+        if _keep_notes(session, summary, precis, handoff):
+            session.save()
+            touch(soul)
+    return session
+
+
+def close(
+    actor: Actor,
+    soul: Soul,
+    session_id: int,
+    *,
+    summary: str = "",
+    precis: str = "",
+    handoff: str = "",
+    goal_updates: Sequence[GoalUpdate | Refusal] = (),
+) -> tuple[Session, dict[int, Refusal]]:
+    """Close a session, and return it with the goal updates that were refused, by their place in the list.
+
+    A refused update undoes nothing else: an agent that is ending may never send its handoff again. For the
+    same reason, a caller that cannot read an update passes its refusal in its place.
+    """
+    with locked(actor, soul, session_id) as session:
+        shown = _keep_notes(session, summary, precis, handoff)
+        # Before `touch`, since every change locks the owner's row first and the soul's second.
+        refused = dict(_update_goals(actor, soul, goal_updates))
+        if not session.closed_at:
+            shown |= _end(session)
+        session.save()
+        if shown:
+            touch(soul)
+    return session, refused
+
+
+def _keep_notes(session: Session, summary: str, precis: str, handoff: str) -> bool:
+    """Return whether anything is new. A repeat keeps its first time, and so overtakes no later session's."""
+    summary, handoff = _checked_note(summary, "A summary"), _checked_note(handoff, "A handoff")
+    precis = redact(limits.checked_line(precis, "A precis", Session.PRECIS_CHARS, required=False))
+    now, changed = timezone.now(), False
+    if summary or precis:
+        own = session.summary if session.summary_by == Session.Author.AGENT else ""
+        summary = summary or own or precis
+        precis = precis or (session.precis if summary == own else "")
+        changed = summaries.put(session, summaries.Summary(summary, Session.Author.AGENT, precis), now)
+    if handoff and handoff != session.handoff:
+        session.handoff, session.handoff_at, changed = handoff, now, True
+    if changed:
+        session.active_at = now
+    return changed
+
+
+def _checked_note(text: str, what: str) -> str:
+    limits.checked_text(text, what, limits.NOTE_BYTES, required=False)
+    return redact(text) if text.strip() else ""
+
+
+def _end(session: Session) -> bool:
+    """Return whether the summary changed. An extract is there at once, and a model may replace it later."""
+    session.closed_at = timezone.now()
+    if not session.messages.filter(pk__gt=session.read_through).exists():
+        return False
+    session.reading_due_at = session.reading_due_at or session.closed_at
+    jobs.enqueue(READ, session.owner_id, session.pk)
+    if session.summary_by in ("", Session.Author.EXTRACT) and (extract := summaries.extract(session)):
+        return summaries.put(session, extract, session.active_at)
+    return False
+
+
+def _update_goals(
+    actor: Actor, soul: Soul, updates: Sequence[GoalUpdate | Refusal]
+) -> Iterator[tuple[int, Refusal]]:
+    for place, update in enumerate(updates[:GOAL_UPDATES]):
+        try:
+            if isinstance(update, Refusal):
+                raise update
+            _update_goal(actor, soul, update)
+        except Refusal as refusal:
+            yield place, refusal
+    if len(updates) > GOAL_UPDATES:
+        yield GOAL_UPDATES, Invalid(f"A close takes {GOAL_UPDATES} goal updates. Send the rest in another.")
+
+
+def _update_goal(actor: Actor, soul: Soul, update: GoalUpdate) -> None:
+    goal_id, title = update.id, update.title
+    if goal_id is None:
+        title = limits.checked_line(title or "", "The title of a goal without an id", Goal.TITLE_CHARS)
+        if not (known := goals.listing(actor, soul).filter(title=title).order_by("pk").last()):
+            goals.add(actor, soul, title, update.next_step or "", update.status or Goal.Status.ACTIVE)
+            return
+        goal_id = known.pk
+    goals.update(actor, soul, goal_id, title=title, next_step=update.next_step, status=update.status)
+
+
+def erase(actor: Actor, soul: Soul, session_id: int) -> None:
+    """Its messages, summary and handoff go for good. The memories that it gave stay."""
+    actor.require_owner(soul)
+    with locked(actor, soul, session_id) as session:
+        session.delete()
+        if session.summary or session.handoff:
+            touch(soul)
+
+
+def _note_activity(actor: Actor) -> None:
+    if not actor.job:
+        activity.mark(actor.user)
+
+
+def sweep() -> None:
+    """Close the sessions that have gone quiet, and queue again those whose messages are still unread."""
+    now = timezone.now()
+    with scope.all_owners():
+        live = Session.objects.filter(soul__archived_at=None)
+        for owner_id, pk in live.filter(reading_due_at__lte=now).values_list("owner_id", "pk"):
+            jobs.enqueue(READ, owner_id, pk)
+        quiet = {
+            "closed_at": None,
+            "active_at__lte": now - timedelta(minutes=settings.SOULKEEP_QUIET_MINUTES),
+        }
+        found = list(live.filter(**quiet).values_list("owner_id", "pk"))
+    for owner_id, pk in found:
+        with scope.owner(owner_id), transaction.atomic():
+            # Asked again under the lock: a message may have come since.
+            if session := Session.objects.select_for_update(no_key=True).filter(pk=pk, **quiet).first():
+                close(Actor(session.owner, job="the sweep"), session.soul, pk)

@@ -1,0 +1,45 @@
+from playwright.sync_api import expect
+
+from tests.browsers import become_first_admin, inspect
+from tests.servers import eventually
+
+
+def test_an_owner_reads_and_erases_a_session_and_keeps_reminders(installation, page):
+    installation.serve()
+    become_first_admin(page, installation)
+    token = installation.init()["token"]
+
+    def post(route, **body):
+        return installation.api(token, "POST", route, json=body).json()
+
+    page.goto(f"{installation.url}/souls/juno/sessions/")
+    expect(page.get_by_role("heading", name="No sessions yet")).to_be_visible()
+    session = f"sessions/{post('sessions', project='/home/olive/trips')['id']}"
+    post(f"{session}/messages", role="user", text="Plan a week in Porto with me. My sister Ana lives there.")
+    post(f"{session}/messages", role="assistant", text=f"Gladly.\nStart at https://example.org/{'a' * 90}")
+    post(
+        f"{session}/messages",
+        role="user",
+        text="I'm allergic to shellfish, so pick the restaurants with care.",
+    )
+    post(f"{session}/close", handoff=f"Book the train.\n{'b' * 90}")
+    post("sessions")
+    eventually(lambda: not installation.api(token, "GET", session).json()["pending"])
+
+    page.reload()
+    inspect(page, "sessions")
+    page.get_by_role("link", name="Plan a week in Porto").click()
+    expect(page.get_by_role("link", name="allergic to shellfish")).to_be_visible()
+    inspect(page, "session")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Erase this session").click()
+    expect(page.get_by_text("The session is erased")).to_be_visible()
+
+    post("reminders", text="Renew the passport", due_at="2999-01-01")
+    page.get_by_role("link", name="Reminders").click()
+    page.get_by_label("Reminder", exact=True).fill("Water the fern")
+    page.get_by_role("button", name="Add reminder").click()
+    expect(page.get_by_text("due", exact=True)).to_have_count(1)
+    inspect(page, "reminders")
+    page.get_by_role("button", name="Complete Water the fern").click()
+    expect(page.get_by_role("heading", name="Last completed")).to_be_visible()
