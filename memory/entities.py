@@ -43,7 +43,8 @@ def attach(soul: Soul, memories: Sequence[Memory]) -> None:
         earlier.delete()
     _mention(soul, mentions)
     if once_mentioned:
-        soul.entities.filter(pk__in=once_mentioned, mentions=None).exclude(state=State.NAMED).delete()
+        by_rules = soul.entities.filter(state__in=[State.DOUBTFUL, State.FOUND])
+        by_rules.filter(pk__in=once_mentioned, mentions=None).delete()
 
 
 def _written_names(text: str) -> dict[str, names.Name]:

@@ -31,7 +31,11 @@ def add(actor: Actor, soul: Soul, source_id: int, kind: str, target_id: int) -> 
     with writing(soul):
         source, target = memories.get(actor, soul, source_id), memories.get(actor, soul, target_id)
         link, created = connect(actor, source, kind, target)
-        if created:
+        if link.finding_id:
+            # Now it is wanted in its own right, and outlasts an undo of the verdict that made it.
+            link.finding = None
+            link.save(update_fields=["finding"])
+        elif created:
             importance.credit(
                 soul, [source_id] if kind in _AGAINST else [source_id, target_id], importance.LINK
             )

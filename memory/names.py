@@ -14,7 +14,7 @@ _WORD = re.compile(rf"[{_UNSPACED}]|{_LETTERS}")
 _WRITTEN_WORD = re.compile(rf"{_LETTERS}(?:(?:-|['’](?=[A-Z])){_LETTERS})*")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _OPENING = re.compile(r"""[.!?:;\n"“«(\[*•–—…。]|-\s|[\U0001f300-\U0001faff]""")
-_TITLE = re.compile(r"(?:Dr|Mr|Mrs|Ms|Prof|St)\. \Z")
+_BEFORE_A_NAME = re.compile(rf"(?:(?:Dr|Mr|Mrs|Ms|Prof|St)\. |[{_UNSPACED}] ?)\Z")
 _CONTRACTION = re.compile(r"['’](?:t|ll|re|ve|m)\b")
 _INFLECTED = re.compile(r"\w{3,}(?:ed|ing|ly)")
 
@@ -96,7 +96,7 @@ def _runs(text: str) -> Iterator[tuple[list[re.Match[str]], bool]]:
         if capital:
             if not run:
                 after_stop = not previous_end or bool(_OPENING.search(text, previous_end, start))
-                opens = after_stop and not _TITLE.search(text, max(start - 6, 0), start)
+                opens = after_stop and not _BEFORE_A_NAME.search(text, max(start - 6, 0), start)
             run.append(word)
         previous_end = end
     if run:

@@ -1,20 +1,19 @@
 """The `batch` route as a judge. It only chooses among verdicts, and any doubt is left to a person."""
 
-import json
 from datetime import timedelta
 from typing import Literal
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.template.loader import render_to_string
 from django.utils import timezone
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from identity.actors import Actor
 from identity.errors import Refusal
 from identity.models import Soul
 from inference import routes
 from inference.models import Route
+from memory.asking import Ask
 from memory.curation import findings
 from memory.models import Finding, Memory, Store
 
@@ -64,16 +63,16 @@ def judge_some(soul: Soul) -> None:
 def _judge(actor: Actor, soul: Soul, model: Route, finding: Finding) -> str:
     """Apply the route's verdict, or say why there is none."""
     shown = dict(zip(LABELS, finding.memories, strict=False))
-    context = {"finding": finding, "memories": [_as_data(*labelled) for labelled in shown.items()]}
-    reply = routes.complete(
-        model,
-        render_to_string("prompts/curation_system.md"),
-        render_to_string("prompts/curation.md", context),
-    )
-    try:
-        answer = Answer.model_validate_json(reply[reply.find("{") : reply.rfind("}") + 1])
-    except ValidationError:
-        return "The route’s answer could not be read."
+    data = {
+        "today": soul.owner.today.isoformat(),
+        "raised_because": finding.reason,
+        "verdicts": finding.verdicts,
+        "memories": {
+            label: {"date": memory.date.date().isoformat(), "text": memory.text}
+            for label, memory in shown.items()
+        },
+    }
+    answer = Ask(model, before=lambda route: None)("curation", data, Answer)
     if answer.verdict not in finding.verdicts:
         return "The route could not decide."
     preferred = shown.get(answer.prefer or "")
@@ -86,9 +85,3 @@ def _judge(actor: Actor, soul: Soul, model: Route, finding: Finding) -> str:
             return "A memory was corrected while the route was reading it."
         findings.judge(actor, soul, finding.pk, answer.verdict, preferred.pk if preferred else None)
     return ""
-
-
-def _as_data(label: str, memory: Memory) -> str:
-    """JSON with no angle bracket in it, so that no text can close the tag that marks it as data."""
-    data = {"label": label, "date": memory.date.date().isoformat(), "text": memory.text}
-    return json.dumps(data, ensure_ascii=False).replace("<", r"\u003c").replace(">", r"\u003e")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from identity import jobs, scope
+from identity.actors import Actor
 from identity.models import Soul
 from memory import activity, importance, search
 from memory.curation import arbiter, findings, suspicions
@@ -49,9 +50,15 @@ def tend(store_id: int) -> None:
         _raise(store.soul, list(_stale(store.soul, day)))
         survey.day = day
         survey.save(update_fields=["day"])
-    if survey.version <= store.version:
+    if survey.version <= store.version and not _being_embedded(store.soul):
         _read_on(store, survey)
     arbiter.judge_some(store.soul)
+
+
+def _being_embedded(soul: Soul) -> bool:
+    """Likeness is better with vectors, and a bulk load has more need of the worker."""
+    status = search.status(Actor(soul.owner, job="curation"), soul)
+    return status.embedder != "failed" and status.unindexed > 0
 
 
 def _stale(soul: Soul, day: int) -> Iterator[Finding]:

@@ -1,0 +1,89 @@
+import subprocess
+import sys
+
+from playwright.sync_api import expect
+
+from tests.browsers import become_first_admin, inspect
+
+FACTS = [
+    {"text": "Anna lives in Lisbon", "occurred_at": "2023-05-24", "source": "diary"},
+    {"text": "Anna lives in Porto"},
+    {"text": "Ben drinks green tea"},
+    {"text": "Ben drinks green tea daily"},
+    {"text": "周末我们去爬山看日出 https://example.org/" + "long" * 40},
+]
+# Sooner than the minute that the sweep would take.
+SWEEP = "import soulkeep.celery, django; django.setup(); from memory.curation import survey; survey.sweep()"
+
+
+def test_an_owner_searches_curates_and_erases_memories(installation, page):
+    installation.serve()
+    become_first_admin(page, installation)
+    soul = installation.init()
+
+    def go(name):
+        page.get_by_role("link", name=name, exact=True).first.click()
+
+    def press(name):
+        page.get_by_role("button", name=name, exact=True).first.click()
+
+    page.goto(f"{installation.url}/souls/{soul['soul']}/memories/")
+    inspect(page, "memories-empty")
+    installation.api(soul["token"], "POST", "memories", json=FACTS)
+    subprocess.run([sys.executable, "-c", SWEEP], env=installation.env, check=True)
+    go("Add a memory")
+    page.get_by_label("Memory", exact=True).last.fill("We met Annie at the market")
+    inspect(page, "memory-add")
+    press("Remember")
+    go("Edit")
+    page.get_by_role("textbox", name="Memory").fill("We met Annie at the flower market")
+    press("Save")
+    press("Pin")
+    page.get_by_label("Memory number").fill("1")
+    press("Add link")
+    expect(page.get_by_text("This relates to")).to_be_visible()
+    inspect(page, "memory")
+
+    go("Memories")
+    page.get_by_label("Search the memories").press_sequentially("anna")
+    expect(page.locator("#found li")).to_have_count(2)
+    page.get_by_text("Filters").click()
+    page.get_by_label("Source").fill("diary")
+    expect(page.locator("#found li")).to_have_count(1)
+    page.get_by_text("Why it ranked").click()
+    inspect(page, "memories-search")
+
+    go("Entities")
+    inspect(page, "entities")
+    go("Anna")
+    page.get_by_label("Name", exact=True).fill("Annie")
+    press("Add alias")
+    expect(page.get_by_text("flower market")).to_be_visible()
+    inspect(page, "entity")
+
+    go("Curation")
+    page.get_by_text("Link them").first.click()
+    inspect(page, "curation")
+    press("The chosen one supersedes")
+    press("Merge into the chosen one")
+    expect(page.get_by_text("Nothing to judge")).to_be_visible()
+    go("Judged")
+    inspect(page, "curation-judged")
+    press("Undo")
+    press("Merge into the chosen one")
+
+    go("Self-knowledge")
+    page.get_by_label("Search the self-files").fill("goals")
+    expect(page.locator("#found li").first).to_be_visible()
+    inspect(page, "memory-self")
+
+    go("Memories")
+    inspect(page, "memories")
+    go("Ben drinks green tea daily")
+    go("Erase…")
+    inspect(page, "memory-erase")
+    page.get_by_label("I understand").check()
+    press("Erase for good")
+    expect(page.get_by_text("The memory is erased.")).to_be_visible()
+    expect(page.locator("#found")).not_to_contain_text("green tea")
+    assert not any(b"green tea" in file.read_bytes() for file in installation.home.glob("soulkeep.sqlite3*"))
