@@ -4,6 +4,7 @@ A sentence is cut into clauses. A clause is kept when it has the shape of a stan
 marks a question, a supposition, a to-do or a passing state.
 """
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -33,7 +34,7 @@ _CONTRACTIONS = [
     }.items()
 ]
 _JOINT = r"(?:[,;:]|\ [-—–]+|[—–])\ ?(?:(?:and|but|so|because)\ )?|\ (?:and|but|so|because|since)\ "
-_NEW_CLAUSE = r"(?:i|we|my|our|you|it|that|there|<question>|<command>|always|never)\b"
+_NEW_CLAUSE = r"(?:im?|we|my|our|you|he|she|they|its?|that|there|<question>|<command>|let|don|always|never)\b"
 _NAME = r"[\w'.&/+\#-]+,?\ "
 _ADVERBS = r"(?:<adverb>\ ){0,3}+"
 
@@ -92,7 +93,7 @@ def lasting(said: Sequence[str]) -> list[str]:
 
 
 def _goes_on(sentence: str) -> bool:
-    """Whether "She is a vet" would be a fact if it named her."""
+    """Whether it is a fact, given that "she" or "it" has just been named."""
     named = _pattern(r"^(?:and\ )?(?:(?:he|she|they|it)\b|(his|her|their|its)\b)").sub(
         lambda found: "my" if found[1] else "my friend", _plain(sentence)
     )
@@ -108,11 +109,13 @@ def _lasting_clauses(sentence: str) -> Iterator[str]:
         # The question is the clause that opens as one, with all after it; else it is the last.
         asking = (n for n, clause in enumerate(clauses) if _starts("<question>", _plain(clause)))
         clauses = clauses[: next(asking, -1)]
-    kept = [clause for clause in clauses if _is_lasting(clause)]
-    if len(kept) == len(clauses) > 1 and not sentences.is_question(sentence):
+    elif len(clauses) > 1 and _is_lasting(clauses[0]) and all(map(_goes_on, clauses[1:])):
         yield _without_filler(sentence)
-    else:
-        yield from kept
+        return
+    for clause in clauses:
+        # "I have a son who is ill today" still tells of the son.
+        head = _pattern(r",?\ (?:who|which)\ |,\ (?=\w+ing\b)").split(clause)[0]
+        yield from itertools.islice(filter(_is_lasting, (clause, head)), 1)
 
 
 def _without_filler(text: str) -> str:
@@ -121,9 +124,7 @@ def _without_filler(text: str) -> str:
 
 def _clauses(sentence: str) -> Iterator[str]:
     start = 0
-    for joint in _pattern(rf"(?:{_JOINT})(?={_NEW_CLAUSE}|(?:im|its|let['’]?s|don['’]?t)\b)").finditer(
-        sentence
-    ):
+    for joint in _pattern(rf"(?:{_JOINT})(?={_NEW_CLAUSE})").finditer(sentence):
         clause = _without_filler(sentence[start : joint.start()])
         # "When I fly, I…" and "Tom, my partner, …" go on after their commas, and so does "my wife and I".
         unfinished = _starts("<lead_in>", clause) and "," not in clause and joint[0].strip() == ","
@@ -150,47 +151,47 @@ def _is_lasting(clause: str) -> bool:
 
 
 def _is_standing_order(text: str) -> bool:
-    asking = (
-        r"(?:please|(?:you|we)\ (?:should|must)|(?:i\ (?:want|need|would\ like)\ you|remember|be\ sure)\ to)"
-    )
+    asking = r"""please | (?:you|we|i)\ (?:should|must)
+        | (?:i\ (?:want|need|would\ like)\ you|remember|be\ sure)\ to"""
+    # "Never seen that" and "Always happy to help" have only dropped their subject.
+    no_order = r"(?:\w+\ )?(?:it|that|this)$|(?:\w+ed|been|seen|heard|thought|knew|<passing_state>|nice)\b"
     return _starts(
-        rf"(?:{asking}\ )?<standing_order>,?\ (?!(?:\w+\ )?(?:it|that|this)$|\w+ed\b|been|seen|heard)\S+",
-        text,
+        rf"(?:(?:{asking})\ )?<standing_order>,?\ (?!{no_order})\S+|i\ (?:always|never)\ want", text
     )
 
 
 def _points_elsewhere(predicate: str) -> bool:
     """Whether its object is something in the conversation, as in "I like that one"."""
     return _starts(
-        r"""\w+\ (?:(?:to|with|on|in)\ )?(?:it|this|that|these|those|them|him|her$|you|your|there|here$|what|how|where
-        |the\ (?:first|second|third|last|other|new|same|way|sound|look|idea|<passing_thing>)|option|both$)""",
+        r"""\w+\ (?:(?:to|with|on|in)\ )?
+        (?: it(?!\ when)|this|that|these|those|them|him|her$|you|your|there|here$|what|how|where|option|both$
+          | the\ (?:first|second|third|last|other|new|same|way|sound|look
+                    |idea|approach|answer|result|error))""",
         predicate,
     )
 
 
 def _about_the_speaker(predicate: str, clause: str) -> bool:
     if being := _pattern(rf"(?:am|are)\ {_ADVERBS}").match(predicate):
-        state = predicate[being.end() :]
-        if _starts(
-            r"(?:an?|the)\ (?:\w+\ )?(?:bit|little|tad|lot|mess|wreck|one|<passing_thing>)$|a\ (?:bit|little)",
-            state,
-        ):
-            return False
-        # A capital marks a name or a nationality.
-        named = re.search(r"(?i:\bam|['’]m|\bim|\bare|['’]re) (?:on |using )?[A-Z][a-z]", clause)
-        return _starts("<lasting_state>|<lasting_activity>", state) or bool(
-            named and not _starts("<passing_state>", state)
-        )
+        return _is_lasting_state(predicate[being.end() :], clause)
     if having := _pattern(rf"have\ {_ADVERBS}").match(predicate):
         return _is_had_for_long(predicate[having.end() :], clause)
-    if _starts(
-        r"<life_event>|can\ not\ <unable>|would\ (?:rather|never)|(?:must|can\ only)\ (?:always|never)",
-        predicate,
-    ):
-        return not _points_elsewhere(predicate.removeprefix("can not "))
+    settled = r"<life_event>|can\ not\ <unable>|would\ (?:rather|prefer)|(?:would|will)\ never|must\ avoid"
+    if _starts(settled, predicate):
+        return " " in predicate and not _points_elsewhere(re.sub("^(can not|would|will) ", "", predicate))
     if _starts("<passing_verb>", predicate) or _points_elsewhere(predicate):
         return False
-    return " " in predicate or _starts("smoke|drink|drive|cook|swim|run|cycle|knit|meditate|rent", predicate)
+    return " " in predicate or _starts("<habit>", predicate)
+
+
+def _is_lasting_state(state: str, clause: str) -> bool:
+    if _starts(r"(?:an?|the)\ (?:\w+\ )?(?:mess|wreck|one|<passing_thing>)$|a\ (?:bit|little|tad)", state):
+        return False
+    # A capital marks a name or a nationality.
+    named = bool(re.search(r"(?i:\bam|['’]m|\bim|\bare|['’]re) (?:on |using )?[A-Z][a-z]", clause))
+    return _starts("<lasting_state>|<lasting_activity>", state) or (
+        named and not _starts("<passing_state>", state)
+    )
 
 
 def _is_had_for_long(what: str, clause: str) -> bool:
@@ -198,23 +199,15 @@ def _is_had_for_long(what: str, clause: str) -> bool:
         return True
     if _starts(r"<life_event>|been\ (?:<lasting_activity>|diagnosed)", what):
         return True
-    if _starts(
-        r"\w+ed|been|done|seen|had|made|sent|written|run|gone|found|lost|put|set|read|taken|got", what
-    ):
+    if _starts(r"\w+ed|been|done|seen|had|made|sent|written|run|gone|found|lost|put|set|read|taken", what):
         return _has("always", clause)
-    return not _starts(
-        r"it|this|that|these|those|them|the|some|time|nothing|enough|(?:\S+\ ){0,3}<passing_thing>", what
-    )
+    passing = r"it|this|that|these|those|them|the|some|time|nothing|enough|(?:\S+\ ){0,3}<passing_thing>"
+    return _has("<recurring>", what) or not _starts(passing, what)
 
 
 def _about_another(text: str, clause: str) -> bool:
     """A fact about the speaker's people and things, about someone named, or about the domain."""
-    if _starts(
-        r"you|your|it|this(?!\ <standing_thing>|\ app|\ service)|that|these|those|there|here|he|she|they|his|her|their",
-        text,
-    ):
-        return False
-    if _starts(r"<command>|(?:the\ )?(?:assistant|agent|ai|bot)", text):
+    if _starts(r"<unnamed>|this(?!\ <standing_thing>|\ app|\ service)|<command>", text):
         return False
     verb = r"is|are|has|have|can\ not|must|<life_event>|<standing_verb>(?:e?s)?"
     found = _pattern(rf"(?P<subject>(?:{_NAME}){{1,7}}?){_ADVERBS}(?P<verb>{verb})\b\ ?{_ADVERBS}").match(

@@ -1,32 +1,38 @@
 """Finds "remember this" in a message, and what it is that should be remembered."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from memory import durability, sentences
 
 _BEFORE = re.compile(
-    r"""(?:^|[,;:—–]\ ?|\ -\ |\b(?:and|but|so)\ )
-    (?:(?:please|pls|also|oh|and|ok|okay|hey|btw|just|now|always|do|bitte|por\ favor|per\ favore|пожалуйста
-        |(?P<polite>(?:can|could|will|would)\ you)|i(?:\ want|\ need|['’]d\ like|\ would\ like)\ you\ to),?\ ){0,4}
-    (?: (?:remember|memori[sz]e|(?:keep|bear)\ (?:th(?:is|at)\ )?in\ mind|(?:do\ not|don['’]?t|never)\ forget
-          |(?:make|take)\ a\ note(?:\ of)?|for\ future\ reference|(?:save|add|commit)\ (?:this\ )?to\ (?:your\ )?memory
-          |note(?=\ this|\ for\ (?:later|the\ future)))
-        (?!\ (?:when|how|what|where|who|why|if|whether|me\b|about|to\ (?!always|never)|that\ (?:time|day|night)\b))
-        (?:\ (?:this|that|it|the\ following|to)\b)?
-        (?:\ (?:for\ (?:me|later|next\ time|the\ future|future\ \w+)|about\ me|please))?
+    r"""(?:^|[,;:—–]\ ?|\ -\ |\b(?:and|but|so)\ |^@\w+\ )
+    (?:(?: please|pls|also|oh|and|ok|okay|hey|btw|just|now|always|do|bitte|por\ favor|per\ favore|пожалуйста
+         | (?P<polite>(?:can|could|will|would)\ you) | i(?:\ want|\ need|(?:['’]d|\ would)\ like)\ you\ to
+    ),?\ ){0,4}
+    (?: (?: remember | memori[sz]e | (?:keep|bear)\ (?:th(?:is|at)\ )?in\ mind | for\ future\ reference
+          | (?:do\ not|don['’]?t|never)\ forget(?!\ (?:the|an?|your)\ \w+\W*$)
+          | (?:make|take)\ a\ note(?:\ of)? | note(?=\ this|\ for\ (?:later|the\ future))
+          | (?:save|add|commit)\ (?:this\ )?to\ (?:your\ )?memory )
+        (?!\ (?:when|how|what|where|who|why|if|whether|me|about|to(?!\ always|\ never)|that\ time)\b)
+        (?:\ (?:this|that|it|the\ following|to)\b(?!['’]))?
+        (?:\ (?:for\ (?:me|later|next\ time|the\ future|future\ \w+)|about\ me|please)\b)?
       | (?:recuerda|recuerde|acuérdate|no\ olvides|ten\ en\ cuenta|lembre-se|lembra-te|lembre|lembra)
         (?:\ de)?(?:\ (?:que|esto|eso|disso|disto|isso)\b|(?=:))
       | (?:souviens-toi|souvenez-vous|rappelle-toi|retiens|retenez|n['’]oublie[sz]?\ pas)
         (?:\ (?:que\b|qu['’]|(?:de\ )?(?:ceci|cela|ça))|(?=\ ?:))
-      | (?:merke?\ dir|merken\ sie\ sich|denk\ daran|vergiss\ nicht)(?:\ bitte)?(?:,?\ (?:dass|das)\b|(?=[:,]))
+      | (?:merke?\ dir|merken\ sie\ sich|denk\ daran|vergiss\ nicht)
+        (?:\ bitte)?(?:,?\ dass\b|\ das\b|(?=[:,]))
       | (?:ricorda(?:ti)?|non\ dimenticare)(?:\ (?:che|questo)\b|(?=:))
       | onthoud?(?:\ (?:dat|dit)\b|(?=:)) | (?:kom\ ihåg|husk)(?:\ att?\b|(?=:))
-      | (?:zapamiętaj|pamiętaj)(?:,?\ (?:że|to)\b|(?=:)) | (?:ingat(?:lah)?\ bahwa|hãy\ nhớ(?:\ rằng)?|unutma(?:\ ki)?)\b
+      | (?:zapamiętaj|pamiętaj)(?:,?\ (?:że|to)\b|(?=:))
+      | (?:ingat(?:lah)?\ bahwa|hãy\ nhớ(?:\ rằng)?|unutma(?:\ ki)?)\b
       | (?:запомни(?:те)?|запам['’ʼ]ятай(?:те)?)\b(?:,?\ (?:что|это|що|це)\b)?
       | (?:请|請)?(?:你|帮我|幫我)?(?:记住|記住)(?![了吗嗎])(?:这个|這個|这一点)?
       | تذكر\ أن | תזכור\ ש | याद\ (?:रखो|रखना|रखें)(?:\ कि)?
-    )(?![a-z](?<!['’].))""",
+    )(?!(?<=[a-z])[a-z])""",
     re.VERBOSE | re.IGNORECASE,
 )
 # Languages that put the verb last.
@@ -34,7 +40,17 @@ _AFTER = re.compile(
     r"(?:これを|それを|ことを|と|を)?(?:覚えて(?:おいて|いて)?|忘れないで)(?:ください|下さい|ね)?(?=[。！!：:、]|$)"
     r"|(?:이것을 |이거 |것을 |걸 )?기억해(?: ?(?:줘|주세요|둬))?(?=[.!:,]|$)"
 )
+_COLONS = (":", "：")
+# "Thanks" or "Juno" before a request is not the thing to remember.
+COURTESY_BYTES = 8
 _EDGES = " \t\n,;:：，、—–"
+
+
+class _Request(NamedTuple):
+    before: str
+    after: str
+    announced: bool
+    """With a colon, which may lead to several sentences."""
 
 
 @dataclass
@@ -48,29 +64,31 @@ class Reading:
 
 
 def read(message: str) -> Reading:
-    reading, continues = Reading(), False
+    reading = Reading()
+    going_on: Callable[[str], bool] | None = None
     for sentence in sentences.typed(message):
-        if not (parts := _around_request(sentence)):
-            if continues and durability.leans_on_the_last(sentence) and not sentences.is_question(sentence):
+        request = _request_in(sentence)
+        if request is None:
+            if going_on and going_on(sentence) and not sentences.is_question(sentence):
                 reading.asked[-1] += f" {sentence}"
             else:
                 reading.rest.append(sentence)
-                continues = False
-            continue
-        before, after = parts
-        if continues := bool(after):
-            reading.rest += [before] if before else []
-            reading.asked.append(after)
-        elif sentence.endswith((":", "：")) or not (before or reading.rest):
+                going_on = None
+        elif sentence.endswith(_COLONS) or not (request.before or request.after or reading.rest):
             # Everything after it is meant, pasted or not.
-            if following := message.partition(sentence)[2].strip():
-                reading.asked.append(following)
+            following = message.partition(sentence)[2].strip()
+            reading.asked += filter(None, [": ".join(filter(None, [request.after, following]))])
             reading.points_back = not reading.asked
             break
+        elif request.after:
+            reading.rest += filter(None, [request.before])
+            reading.asked.append(request.after)
+            going_on = bool if request.announced else durability.leans_on_the_last
+        elif request.before:
+            reading.asked.append(request.before)
         else:
-            meant = [before] if before else statements(reading.rest)
-            reading.rest = [other for other in reading.rest if other not in meant]
-            reading.asked += filter(None, [" ".join(meant)])
+            reading.asked += filter(None, [" ".join(statements(reading.rest))])
+            reading.rest = []
     return reading
 
 
@@ -78,16 +96,19 @@ def statements(said: list[str]) -> list[str]:
     return [sentence for sentence in said if not sentences.is_question(sentence)]
 
 
-def _around_request(sentence: str) -> tuple[str, str] | None:
-    """What stands before and after the request in a sentence, if it makes one."""
+def _request_in(sentence: str) -> _Request | None:
     found = _BEFORE.search(sentence) or _AFTER.search(sentence)
     if not found:
         return None
-    before, after = sentence[: found.start()].strip(_EDGES), sentence[found.end() :].strip(_EDGES)
+    before, after = sentence[: found.start()], sentence[found.end() :]
     if sentences.is_question(sentence):
-        # "Can you remember that I…?" asks for it; "Remember that film?" and "Can you remember my name?" do not.
+        # "Can you remember that I…?" is a request. "Remember that film?" and "Can you remember me?" are not.
         names_it = re.search(r"\b(?:that|this|mind)\b", found[0], re.IGNORECASE)
         if not (found.groupdict().get("polite") and names_it):
             return None
         after = after.rstrip("?")
-    return before, after if re.search(r"\w", after) else ""
+    return _Request(
+        before.strip(_EDGES) if len(before.encode()) > COURTESY_BYTES else "",
+        after.strip(_EDGES) if re.search(r"\w", after) else "",
+        after.lstrip().startswith(_COLONS),
+    )

@@ -20,11 +20,8 @@ QUOTE_CHARS = 3500
 REQUEST_CHARS = 12_000
 
 
-def asked_for(message: Message) -> list[Fact]:
+def asked_for(message: Message, reading: explicit.Reading) -> list[Fact]:
     """What a message of the user's asks to have remembered."""
-    if message.role != Message.Role.USER:
-        return []
-    reading = explicit.read(message.text)
     if reading.points_back:
         earlier = message.session.messages.filter(role=Message.Role.USER, pk__lt=message.pk).last()
         if earlier:
@@ -68,7 +65,7 @@ class _Answer(BaseModel):
 
 
 def by_model(ask: Ask, session: Session, messages: Iterable[Message]) -> list[Fact]:
-    facts = []
+    facts: list[Fact] = []
     for request in _requests(_unremembered(session, messages)):
         numbered = [{"message": number, "text": text} for number, (_, text) in enumerate(request, start=1)]
         for found in ask("extraction", {"messages": numbered}, _Answer).facts:

@@ -98,7 +98,7 @@ class _Reader:
         return None
 
     def _hold(self, route: Route) -> None:
-        """Keep other jobs off for as long as one request can take. If this one dies, the sweep goes on then."""
+        """Keep other jobs off while one request may last. If this one dies, the sweep goes on after that."""
         until = timezone.now() + timedelta(seconds=route.timeout) + GRACE
         mine = Session.objects.filter(pk=self.session.pk, reading_due_at=self.session.reading_due_at)
         if not mine.update(reading_due_at=until):

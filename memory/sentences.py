@@ -7,19 +7,20 @@ _FENCED = re.compile(
 )
 _TAG = re.compile(r"\s*<([a-z][\w-]*)(?: [^<>]*)?>")
 _PASTED_LINE = re.compile(
-    r"""^(?:\t|\ {4})(?![ \t]*[-*•]\ ) | ^\s*(?:[>$%@{}\[|]|\#|//|/\*|--\ |\+\+\+|<[/!a-z])
+    r"""^(?:\t|\ {4})(?![ \t]*[-*•]\ ) | ^\s*(?:[>$%{}\[|\#]|@@|//|/\*|--\ |\+\+\+|<[/!a-z])
     | ^\s*(?:\d{4}-\d\d-\d\d[T\ ]\d\d:|\d\d:\d\d:\d\d|[A-Z][a-z]{2}\ +\d+\ \d\d:)
-    | ^\s*(?:Traceback\b|File\ "|at\ \S+\(|[\w.]{0,80}(?:Error|Exception|Warning):|(?:error|warning|fatal)[:\[])
-    | ^\s*(?:def|class|import|const|let|var|func|fn|return)\ .*[=(:;] | ^\s*[\w.]{1,80}\ ?[+:]?=\ ?\S
-    | \b(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAILED|SELECT)\b | (?:[{}]|\);)\s?$""",
+    | ^\s*(?:Traceback\b|File\ "|at\ \S+\(|[\w.]{0,80}(?:Error|Exception|Warning):|(?:error|warning|fatal):)
+    | ^\s*(?:def|class|import|const|let|var|func|fn|return)\ \w+\ ?[=(:;] | ^\s*[\w.]{1,80}\ ?[+:]?=\ ?\S
+    | ^[^a-z]{0,60}\b(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAILED|SELECT)\b | (?:\{|\);)\s?$""",
     re.VERBOSE,
 )
 # What follows one of these is someone else's text, or a text to work on.
 _HANDS_OVER = re.compile(
-    r"""\b(?:translate|proofread|rewrite|rephrase|summari[sz]e|edit|correct|improve|polish|reply\ to|respond\ to
-      | write|draft|wrote|writes|says|said|sent|reads|pretend|role-?play|imagine
-      | (?:this|the|an?|her|his|their|following)\ (?:e-?mail|letter|text|message|article|story|essay|post|review
-        |paragraph|sentence|poem|transcript|quote|example))\b[^:.\n]{0,80}[.?]?(?::(?=\s)|\n\s*\n(?=["“]|Dear|Hi\b))
+    r"""\b(?: translate|proofread|rewrite|rephrase|summari[sz]e|edit|correct|improve|polish|reply\ to
+            | respond\ to|write|draft|wrote|writes|says|said|sent|reads|pretend|role-?play|imagine
+            | (?:this|the|an?|her|his|their|following)
+              \ (?:e-?mail|letter|text|message|article|story|essay|post|review|paragraph|poem|transcript))
+    \b[^:.\n]{0,80}[.?]?(?::(?=\s)|\n\s*\n(?=["“]|Dear|Hi\b))
     | ^(?:From|Subject):\ | ^Dear\ | ^-+\ ?(?:forwarded|original)\ message""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )

@@ -15,7 +15,7 @@ from identity.actors import Actor
 from identity.changes import touch
 from identity.errors import Invalid, NotFound, Refusal
 from identity.models import Goal, Soul
-from memory import activity, extraction, summaries
+from memory import activity, explicit, extraction, summaries
 from memory.models import Memory, Message, Session
 from memory.redaction import redact
 
@@ -90,6 +90,7 @@ def add_message(
     if role not in Message.Role.values:
         raise Invalid("A message's role is user, assistant, system or tool.")
     text, key = redact(limits.checked_text(text, "A message", MESSAGE_BYTES)), _checked_key(key)
+    requests = explicit.read(text) if role == Message.Role.USER else explicit.Reading()
     with locked(actor, soul, session_id) as session:
         if key and (known := session.messages.filter(key=key).first()):
             return known, []
@@ -103,7 +104,7 @@ def add_message(
             key=key,
             occurred_at=occurred_at or session.active_at,
         )
-        return message, extraction.store(actor, session, extraction.asked_for(message))
+        return message, extraction.store(actor, session, extraction.asked_for(message, requests))
 
 
 def save(

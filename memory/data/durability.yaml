@@ -4,7 +4,7 @@ filler: >-
   oh, ok, okay, so, well, also, and, but, plus, anyway, actually, btw, by the way, fyi, for what it is worth, for context,
   for the record, for reference, just so you know, heads up, hi, hey, hello, yes, yeah, yep, no(?=\W ), nope, sure, thanks,
   sorry, honestly, personally, basically, unfortunately, fun fact, note that, note(?=:), you should know(?: that)?,
-  as you know, because, since(?= (?:i|we|my|our)\b), as(?= (?:i|we|my|our)\b), given that, though, although, correction
+  quick question, one more thing, i (?:should|forgot to) (?:mention|add|say)(?: that)?, as you know, because, since(?= (?:i|we|my|our)\b), as(?= (?:i|we|my|our)\b), given that, though, although, correction
 lead_in: >-
   if, when, whenever, unless, before, after, in, on, at, for, as an?, during, every, most, each, around, here, today,
   tonight, tomorrow, yesterday, right now, this (?:morning|week|time), last, these days, usually, normally, generally,
@@ -28,7 +28,7 @@ unsure: >-
   would(?! (?:rather|never|prefer)), could, might, maybe, perhaps, probably, wish, hope, hopefully, someday, one day, seems?, looks? like
 to_do: >-
   needs? to, ha(?:ve|s) to, got to, gotta, going to, gonna, wants? to, wanna, about to, plan(?:s|ning)? to, trying to,
-  supposed to, forgot to, will, should, to-?do, remind me
+  supposed to, forgot to, will(?! never| always), should, to-?do, remind me
 passing_time: >-
   today, tonight, tomorrow, yesterday, right now, at the moment, atm, for now, for the moment, just now, so far, again,
   later, earlier, soon, yet, this (?:morning|afternoon|evening|week|weekend|time|once), last night, all (?:day|morning|night),
@@ -57,7 +57,8 @@ lasting_state: >-
   on (?:an? [\w-]+ diet|the \w+ team|medication|\d+ ?mg|[a-z]+(?:ine|in|ol|pril|pam)\b)
 lasting_activity: >-
   learning, studying, living, training (?:for|to|as), saving (?:up )?for, working (?:as|at|for), majoring, raising, dating,
-  expecting an? (?:baby|boy|girl), getting married, moving to, migrating (?:to|from), taking \d+ ?mg,
+  expecting an? (?:baby|boy|girl), getting married, moving to, migrating (?:to|from),
+  (?:building|developing|working on) an? (?!(?:\w+ )?(?:fix|bug|test|reply|e-?mail|slide))\w+, taking \d+ ?mg,
   (?:writing|building|developing|doing|working on) (?:an?|my|our) (?:\w+ ){0,3}(?:book|novel|thesis|dissertation|phd|degree|app|game|startup|platform|house|product)
 life_event: >-
   (?:was|were) (?:born|raised|diagnosed|promoted|founded|adopted), grew up, moved (?:to|from|house|in), relocated, emigrated,
@@ -83,13 +84,13 @@ standing_verb: >-
   manage, handle, maintain, teach, study, studie, speak, play, prefer, like, love, hate, dislike, enjoy, avoid, eat, drink, drive, reports?(?= to),
   attend, belong, depends?(?= on), require, support, store, host, serve, target, follow, deploy, ship, release, sell, listens?(?= on),
   meet, starts?(?= (?:in|on|at|school|university)), ends?(?= (?:in|on|at)), opens?(?= (?:on|at)), closes?(?= (?:on|at)), expire, renew, happens?(?= (?:on|at|every)),
-  go(?:es)?(?= (?:to|by|out|in|through|live)), cost, charge, pay, suffers?(?= from), cover, contain, consist, talks?(?= to), review, approve, makes?(?= me)
+  go(?:es)?(?= (?:to|by|out|in|through|live)), cost, charge, pay, wants?(?= (?!to)), finish(?:es)?(?= at), suffers?(?= from), cover, contain, consist, talks?(?= to), review, approve, makes?(?= me)
 standing_role: >-
   my, our, called, named, known as, written in, built (?:with|on|in), hosted, deployed, stored, kept, located, based, managed, owned,
   maintained, generated, licensed, priced, billed, paid, due (?:on|in|by), allergic, responsible, in charge, every, always, never,
   (?:on |closed on )?(?:mon|tues|wednes|thurs|fri|satur|sun)days, deprecated, required, mandatory, forbidden, allowed
 standing_thing: >-
-  deadline, budget, launch, release, policy, rule, convention, stack, address, branch, name, database, stand-?up, time ?zone, currency,
+  deadline, budget, limit, version, domain, office, schedule, format, language, launch, release, policy, rule, convention, stack, address, branch, name, database, stand-?up, time ?zone, currency,
   project, client, company, team, repo, repository, wedding, anniversary, birthday, rent, port, url, password, code(?= (?:for|to|is \d))
 standing_order: >-
   always, never(?! mind), do not ever, from now on, going forward, in (?:the )?future, by default, as a rule, call me(?! (?:an?|at|back|when|in|on|if)\b),
@@ -98,3 +99,6 @@ recurring: >-
   every \w+, each (?:day|week|month|year), daily, weekly, monthly, (?:mon|tues|wednes|thurs|fri|satur|sun)days
 relative: >-
   mum, mom, mother, dad, father, grandma, grandpa, granny, wife, husband, partner, sister, brother, son, daughter
+habit: smoke, drink, drive, cook, swim, run, cycle, knit, meditate, rent
+# Subjects that are the agent, or that only the conversation explains.
+unnamed: you, your, (?:the )?(?:assistant|agent|ai|bot), it, that, these, those, there, here, he, she, they, his, her, their

@@ -163,7 +163,7 @@ class MessageList(AgentView):
 
     @extend_schema(request=NewMessage, responses={201: AddedMessage})
     def post(self, request: Request, id: int) -> Response:
-        """Add a message. A user's "remember this" is stored before the answer. A closed session opens again."""
+        """Add a message. A user's "remember this" is stored at once. A closed session opens again."""
         message, stored = sessions.add_message(self.actor, self.soul, id, **self.body(NewMessage))
         return Response(AddedMessage({"id": message.pk, "memories": [m.pk for m in stored]}).data, 201)
 

@@ -24,31 +24,6 @@ tuning:
     "I can't stand cilantro": cilantro
     "We decided to drop support for Python 3.9.": "3.9"
     "When I fly, I prefer an aisle seat.": aisle
-  drop:
-    - "I'm tired today"
-    - "running late"
-    - "remind me to water the plants"
-    - "I need to call the bank"
-    - "Where does my sister live?"
-    - "If I lived in Paris, I would cycle everywhere."
-    - "Fix the failing test in auth.py"
-    - "You are a very patient assistant."
-    - "```python\n# we always use tabs\nprint('I live in Rome')\n```"
-    - "2027-03-01 10:00:01 ERROR our database is unreachable"
-    - "I think that's right, thanks!"
-    - "I have a headache"
-    - "My build is failing again"
-    - "I love it!"
-    - "Do you remember that I like jazz?"
-    - "Remember to buy milk"
-    - "Translate this into French: I live in a small house. My brother is a pilot."
-    - "I'm at the airport"
-    - "We should probably use Redis"
-    - "never mind"
-    - "I get a 500 error when I click save"
-    - "My wife is picking up the kids"
-held_out:
-  keep:
     "I'm a backend developer at a logistics startup.": backend
     "my son has asthma": asthma
     "We never merge without a review.": review
@@ -72,6 +47,28 @@ held_out:
     "Mum turned 80 in June.": "80"
     "Spicy food doesn't agree with me.": Spicy
   drop:
+    - "I'm tired today"
+    - "running late"
+    - "remind me to water the plants"
+    - "I need to call the bank"
+    - "Where does my sister live?"
+    - "If I lived in Paris, I would cycle everywhere."
+    - "Fix the failing test in auth.py"
+    - "You are a very patient assistant."
+    - "```python\n# we always use tabs\nprint('I live in Rome')\n```"
+    - "2027-03-01 10:00:01 ERROR our database is unreachable"
+    - "I think that's right, thanks!"
+    - "I have a headache"
+    - "My build is failing again"
+    - "I love it!"
+    - "Do you remember that I like jazz?"
+    - "Remember to buy milk"
+    - "Translate this into French: I live in a small house. My brother is a pilot."
+    - "I'm at the airport"
+    - "We should probably use Redis"
+    - "never mind"
+    - "I get a 500 error when I click save"
+    - "My wife is picking up the kids"
     - "I'm so stressed about this deadline"
     - "be there in 5"
     - "I have to finish the slides by tomorrow"
@@ -94,3 +91,93 @@ held_out:
     - "my train is delayed"
     - "I have a dentist appointment at 3"
     - "She lives there too."
+held_out:
+  keep:
+    "been vegan for about ten years now": vegan
+    "I coach my niece's football team on Saturdays": football
+    "Our warehouse is just outside Rotterdam.": Rotterdam
+    "my grandad was a miner": miner
+    "I'm colourblind so please avoid red/green charts": colourblind
+    "We bill clients in euros, net 30.": euros
+    "Kenji is our on-call lead for payments.": Kenji
+    "I can't have gluten, is soy sauce ok?": gluten
+    "Don't use exclamation marks, ever.": exclamation
+    "I've got a twin brother in Perth": twin
+    "The mobile app is built with Flutter.": Flutter
+    "I rent a one-bedroom flat in Glasgow": Glasgow
+    "My PhD supervisor is Prof. Lindqvist. He only reads email on Mondays.": Mondays
+    "fyi i'm on a mac": mac
+    "We hold retros every other Thursday.": retros
+    "I was diagnosed with ADHD at 30": ADHD
+    "My rent is 1,400 a month.": 1,400
+    "I sing in a choir and we rehearse on Wednesdays": choir
+    "Commit messages should be in the imperative.": imperative
+    "I'm a night owl, so don't plan anything early": night owl
+    "Our daughter Ines is afraid of dogs": Ines
+    "I dislike open-plan offices": open-plan
+    "Remember I only have a learner's licence": learner
+    "My blood type is O negative.": O negative
+    "Customers log in with magic links.": magic links
+    "I studied law before switching to design.": law
+    "We keep secrets in Vault": Vault
+    "My neighbour Olu has our spare key": Olu
+    "I wear hearing aids": hearing aids
+    "Never push straight to main": main
+    "Jazz is my favourite kind of music": Jazz
+    "I don't own a TV": TV
+    "my pronouns are they/them": they/them
+    "I volunteer at the food bank twice a month. Could you draft a rota?": food bank
+    "The novel is set in 1920s Trieste.": Trieste
+    "I'm saving for a house deposit": deposit
+    "We're a remote company with people in six countries": remote
+    "My knee has been bad since a ski accident in 2015": knee
+    "I go by Lex": Lex
+    "Our anniversary is October 9": October 9
+    "I write mostly TypeScript at work": TypeScript
+    "my cat needs insulin twice a day": insulin
+    "I never work weekends": weekends
+  drop:
+    - "ugh, I'm so done with this week"
+    - "I'm heading out now"
+    - "can you make it shorter"
+    - "I need a break"
+    - "My package still hasn't arrived"
+    - "What would you do if I quit my job?"
+    - "I might get a dog someday"
+    - "You're way too formal"
+    - "npm ERR! code ELIFECYCLE\nnpm ERR! errno 1"
+    - "I tried that and it didn't work"
+    - "My stomach is upset"
+    - "I owe you one"
+    - "Pick up the dry cleaning on Thursday"
+    - "we're almost there"
+    - "I'm boarding in 20 minutes"
+    - "The deploy is still running"
+    - "I have a few more questions about the lease"
+    - "Summarise this article:\nI am a farmer in Iowa. We grow corn."
+    - "my boss is being a pain today"
+    - "I prefer the first draft"
+    - "Is it true that I need a visa for Vietnam?"
+    - "SELECT * FROM users WHERE name = 'I live here';"
+    - "I'm freezing"
+    - "Good morning!"
+    - "I have to pick up Leo at 4"
+    - "That's not what I meant"
+    - "My screen is flickering"
+    - "I take that back"
+    - "Pretend I'm a pirate. I own a ship."
+    - "The kids are in bed"
+    - "I keep getting logged out"
+    - "we need milk"
+    - "I slept badly"
+    - "Show me how Django handles migrations"
+    - "I'm a little lost"
+    - "My interview is in an hour"
+    - "I hope my sister likes it"
+    - "Your answers are always so long"
+    - "I left my keys at the office"
+    - "Go ahead and merge it"
+    - "I smell smoke"
+    - "My calendar is packed"
+    - "I really appreciate the help"
+    - "This test uses the wrong fixture"
