@@ -16,6 +16,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _OPENING = re.compile(r"""[.!?:;\n"“«(\[*•–—…。]|-\s|[\U0001f300-\U0001faff]""")
 _BEFORE_A_NAME = re.compile(rf"(?:(?:Dr|Mr|Mrs|Ms|Prof|St)\. |[{_UNSPACED}] ?)\Z")
 _CONTRACTION = re.compile(r"['’](?:t|ll|re|ve|m)\b")
+_FOLLOWER = re.compile(r"(['’]s)? (\w+)")
 _INFLECTED = re.compile(r"\w{3,}(?:ed|ing|ly)")
 
 DATE_WORDS = frozenset(
@@ -38,8 +39,9 @@ _OPENERS = frozenset(
     """hi hey hello dear thanks thank yes yeah yep no not nope oh ok okay wow sure sorry please well good
     great nice cool awesome congrats glad sounds looks last next every each all some any both many most one
     two three today yesterday tomorrow tonight always never often sometimes maybe during although though
-    however let ask call tell meet visit email send use try see go get take make keep buy check remember remind
-    love like note todo user owner agent assistant pm dr mr mrs ms prof""".split()  # noqa: SIM905
+    however let ask call tell meet visit email send use try see go get take make keep buy check remember
+    remind love like note todo user owner agent assistant pm dr mr mrs ms prof much lots everyone everything
+    nothing something already super bye aww life time""".split()  # noqa: SIM905
 )
 _NEVER_NAMES = DATE_WORDS | FUNCTION_WORDS | _VERBS | _OPENERS
 
@@ -104,9 +106,13 @@ def _runs(text: str) -> Iterator[tuple[list[re.Match[str]], bool]]:
 
 
 def _acts_like_a_name(word: str, following: str) -> bool:
-    if _INFLECTED.fullmatch(word) and not word.endswith("ly"):
-        return False
-    if following.startswith(("'s ", "’s ", ": ")) or not word[1:].islower():
+    if not word[1:].islower() or following.startswith(": "):
         return True
-    verb = following.split(" ")[1].rstrip(".,!") if following.startswith(" ") else ""
-    return verb in _VERBS or (len(verb) > 4 and verb.endswith("ed"))
+    if not (follower := _FOLLOWER.match(following)):
+        return False
+    possessive, next_word = follower.groups()
+    inflected = _INFLECTED.fullmatch(word)
+    if possessive:
+        # "Life's too short" has no owner.
+        return next_word not in FUNCTION_WORDS and next_word not in _OPENERS
+    return next_word in _VERBS or (len(next_word) > 4 and next_word.endswith("ed") and not inflected)

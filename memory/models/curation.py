@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
 
@@ -7,7 +8,18 @@ from memory.models.memories import Memory, Store
 __all__ = ["Alias", "Entity", "Finding", "Link", "Mention", "Merge", "Survey"]
 
 
-class Link(Owned):
+class OwnedInBulk(Owned):
+    """Without an index on the owner: SQLite would prefer it to any other, and read all the owner's rows."""
+
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", editable=False, db_index=False
+    )
+
+    class Meta:
+        abstract = True
+
+
+class Link(OwnedInBulk):
     """`source` supports, contradicts, supersedes, refines or relates to `target`."""
 
     class Kind(models.TextChoices):
@@ -35,7 +47,7 @@ class Link(Owned):
         return f"{self.source_id} {self.kind} {self.target_id}"
 
 
-class Entity(Owned):
+class Entity(OwnedInBulk):
     NAME_CHARS = 200
 
     class State(models.TextChoices):
@@ -58,7 +70,7 @@ class Entity(Owned):
         return self.name
 
 
-class Alias(Owned):
+class Alias(OwnedInBulk):
     """One name of an entity. Its main name has a row too."""
 
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="aliases")
@@ -77,7 +89,7 @@ class Alias(Owned):
         return self.name
 
 
-class Mention(Owned):
+class Mention(OwnedInBulk):
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="mentions")
     entity = models.ForeignKey(Entity, models.CASCADE, related_name="mentions", db_index=False)
 
@@ -88,7 +100,7 @@ class Mention(Owned):
         return f"{self.entity_id} in {self.memory_id}"
 
 
-class Finding(Owned):
+class Finding(OwnedInBulk):
     """A memory or a pair that wants a judge. It holds none of their text, and stays so as not to recur."""
 
     class Kind(models.TextChoices):
@@ -145,7 +157,7 @@ class Finding(Owned):
         return [verdict for verdict in self.Verdict.values if verdict != self.Verdict.ARCHIVE]
 
 
-class Merge(Owned):
+class Merge(OwnedInBulk):
     """`folded` was folded into `kept`. Both keep their rows and their texts."""
 
     finding = models.ForeignKey(Finding, models.SET_NULL, null=True, related_name="merges")

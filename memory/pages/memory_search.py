@@ -42,6 +42,7 @@ class SearchForm(QueryForm):
     source = forms.CharField(required=False)
     archived = forms.NullBooleanField(
         label="Show",
+        required=False,
         widget=forms.Select(choices=[("", "All"), ("false", "In use"), ("true", "Archived")]),
     )
 

@@ -23,6 +23,7 @@ def test_an_owner_searches_curates_and_erases_memories(installation, page):
 
     def go(name):
         page.get_by_role("link", name=name, exact=True).first.click()
+        page.wait_for_load_state()
 
     def press(name):
         page.get_by_role("button", name=name, exact=True).first.click()

@@ -18,6 +18,7 @@ def mentioned(memory):
         ("I met Anna Smith in New York on Monday.", ["Anna Smith", "New York"]),
         ("Anna lives near Ben, Carla and Dr. Okafor", ["Anna", "Ben", "Carla", "Okafor"]),
         ("Coffee is best black. Don't add milk! Running helps", []),
+        ("Family's the best. Recently adopted a dog. Emily likes it", ["Emily"]),
         ("Visited Lisbon. The Louvre was shut", ["Lisbon", "Louvre"]),
         ("Maya's cat adores O'Brien and Jean-Luc", ["Maya", "O'Brien", "Jean-Luc"]),
         ("Sam: Hey Jo! Thanks, that helped", ["Sam", "Jo"]),
