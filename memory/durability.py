@@ -143,11 +143,13 @@ def _is_lasting(clause: str) -> bool:
     main = plain[lead_in.end() :] if lead_in else plain
     if _is_standing_order(plain) or _is_standing_order(main):
         return True
+    if _starts("been", main):
+        return _is_had_for_long(main, clause)
     if _starts("<question>|<supposing>", main) or _has("<unsure>|<to_do>", main):
         return False
     if speaker := _pattern(rf"(?:i|we|(?:my\ )?(?:{_NAME}){{1,2}}and\ i)\ {_ADVERBS}").match(main):
         return _about_the_speaker(main[speaker.end() :], clause)
-    return _about_another(main, clause)
+    return _about_a_relative(main) or _about_another(main, clause)
 
 
 def _is_standing_order(text: str) -> bool:
@@ -156,7 +158,10 @@ def _is_standing_order(text: str) -> bool:
     # "Never seen that" and "Always happy to help" have only dropped their subject.
     no_order = r"(?:\w+\ )?(?:it|that|this)$|(?:\w+ed|been|seen|heard|thought|knew|<passing_state>|nice)\b"
     return _starts(
-        rf"(?:(?:{asking})\ )?<standing_order>,?\ (?!{no_order})\S+|i\ (?:always|never)\ want", text
+        rf"""(?:(?:{asking})\ )?<standing_order>,?\ (?!{no_order})\S+ | i\ (?:always|never)\ want
+        | (?:please\ )?do\ not\ (?!<passing_verb>).*\ (?:ever|any\ ?more)$
+        | (?!<unnamed>\ |the\ |this\ |my\ )(?:\w+\ ){{0,2}}\w+s\ should\ (?:always|never|be\ \w+\ \w+)""",
+        text,
     )
 
 
@@ -195,7 +200,7 @@ def _is_lasting_state(state: str, clause: str) -> bool:
 
 
 def _is_had_for_long(what: str, clause: str) -> bool:
-    if _has(r"for\ (?:\S+\ ){0,3}(?:years?|months|decades?)|since\ (?:\d{4}|childhood|i\ was)", what):
+    if _has(r"for\ (?:\S+\ ){0,3}(?:years?|months|decades?)|since\ (?:.{0,30}\d{4}|childhood|i\ was)", what):
         return True
     if _starts(r"<life_event>|been\ (?:<lasting_activity>|diagnosed)", what):
         return True
@@ -203,6 +208,13 @@ def _is_had_for_long(what: str, clause: str) -> bool:
         return _has("always", clause)
     passing = r"it|this|that|these|those|them|the|some|time|nothing|enough|(?:\S+\ ){0,3}<passing_thing>"
     return _has("<recurring>", what) or not _starts(passing, what)
+
+
+def _about_a_relative(text: str) -> bool:
+    """Of someone close to the speaker, almost any verb in the simple present tells a standing fact."""
+    who = rf"(?:my|our)\ (?:\w+\ )?<relative>,?\ (?:\w+,?\ )??{_ADVERBS}"
+    does = r"(?!<reporting>\b)\w+[^\Wsu]s\ (?!(?:is|are|was|were|it|this|that|you)\b)\w+"
+    return _starts(rf"{who}(?:was\ an?\ (?!bit|little)\w+|{does})", text)
 
 
 def _about_another(text: str, clause: str) -> bool:

@@ -39,7 +39,7 @@ passing_state: >-
   upset, angry, mad, annoyed, annoying, frustrated, excited, nervous, worried, confused, stuck, lost, ready, done, finished,
   fine, ok, okay, good, great, bad, better, worse, wrong, right, correct, sure, sorry, glad, back, here, there, home, away,
   out, off, up, down, over, asleep, awake, broken, dead, slow, delayed, cancell?ed, empty, full, low, cold, hot, wet, red, green,
-  flaky, gone, offline, unreachable, unavailable, weird, blank, frozen, a mess, a bit, a little, too, on (?:my|the|her|his) way,
+  packed, messy, crazy, dirty, noisy, missing, overdue, in bed, flaky, gone, offline, unreachable, unavailable, weird, blank, frozen, a mess, a bit, a little, too, on (?:my|the|her|his) way,
   on fire, in a (?:meeting|hurry|rush|mood|call), at (?:the|work|home|school|\d+ ?%), almost, nearly
 passing_thing: >-
   questions?, ideas?, problems?, issues?, bugs?, errors?, exceptions?, warnings?, typos?, meetings?, appointments?, calls?,
@@ -54,7 +54,7 @@ lasting_state: >-
   muslim, jewish, christian, catholic, hindu, buddhist, atheist, remote, from, based, fluent, bilingual, new to, into, fond of,
   (?:afraid|scared|terrified) of, interested in, passionate about, obsessed with, (?:good|bad|terrible) (?:at|with),
   responsible for, in charge of, sensitive to, called, named, known as, \d+(?! ?(?:%|min|hour|sec|\d)), in (?:my|our) \w+(?:ties|0s| year),
-  on (?:an? [\w-]+ diet|the \w+ team|medication|\d+ ?mg|[a-z]+(?:ine|in|ol|pril|pam)\b)
+  on (?:an? [\w-]+ diet|the \w+ team|medication|(?:an? )?(?:mac|pc|iphone|android|linux|windows)\w*|\d+ ?mg|[a-z]+(?:ine|in|ol|pril|pam)\b)
 lasting_activity: >-
   learning, studying, living, training (?:for|to|as), saving (?:up )?for, working (?:as|at|for), majoring, raising, dating,
   expecting an? (?:baby|boy|girl), getting married, moving to, migrating (?:to|from),
@@ -69,7 +69,7 @@ life_event: >-
   passed away, had an? (?:baby|son|daughter|stroke), gave birth, turned \d+, (?:lived|worked) (?:in|at|as|for), became
 # After "I" or "we", any other verb in the present tense tells of a habit or a standing fact.
 passing_verb: >-
-  think, guess, suppose, suspect, reckon, assume, bet, doubt, wonder, mean, see, hear, notice, know, understand, follow(?! an?\b),
+  think, smell, sense, guess, suppose, suspect, reckon, assume, bet, doubt, wonder, mean, see, hear, notice, know, understand, follow(?! an?\b),
   remember, recall, forget, agree, disagree, appreciate, apologi[sz]e, thank, swear, promise, admit, need, want, expect, feel,
   get(?! up| paid| migraines), keep \w+ing, try, click, press, open, type, receive, mind, care(?! for| about), give up, said, say,
   suggest, propose, ask, accept, approve, confirm, owe, miss, believe(?! in), figure, reali[sz]e, take it, am, are, is, have, has, do(?! [a-z]),
@@ -84,21 +84,27 @@ standing_verb: >-
   manage, handle, maintain, teach, study, studie, speak, play, prefer, like, love, hate, dislike, enjoy, avoid, eat, drink, drive, reports?(?= to),
   attend, belong, depends?(?= on), require, support, store, host, serve, target, follow, deploy, ship, release, sell, listens?(?= on),
   meet, starts?(?= (?:in|on|at|school|university)), ends?(?= (?:in|on|at)), opens?(?= (?:on|at)), closes?(?= (?:on|at)), expire, renew, happens?(?= (?:on|at|every)),
-  go(?:es)?(?= (?:to|by|out|in|through|live)), cost, charge, pay, wants?(?= (?!to)), finish(?:es)?(?= at), suffers?(?= from), cover, contain, consist, talks?(?= to), review, approve, makes?(?= me)
+  go(?:es)?(?= (?:to|by|out|in|through|live)), cost, charge, pay, read, write, send, sync, rotate, allow, accept, provide, offer, sign, log(?:s)?(?= in),
+  connect, communicate, integrate, track, build(?:s)?(?= (?:on|with)), collect, wear, take(?:s)?(?= (?!for|a|too|so)), wants?(?= (?!to)), finish(?:es)?(?= at), suffers?(?= from), cover, contain, consist, talks?(?= to), review, approve, makes?(?= me)
 standing_role: >-
   my, our, called, named, known as, written in, built (?:with|on|in), hosted, deployed, stored, kept, located, based, managed, owned,
-  maintained, generated, licensed, priced, billed, paid, due (?:on|in|by), allergic, responsible, in charge, every, always, never,
+  maintained, set in, aimed at, powered by, backed (?:up|by), run (?:by|on), held, sent (?:on|by|every), tracked in, reviewed,
+  handled, served, configured, defined in, limited to, capped at, funded, generated, licensed, priced, billed, paid, due (?:on|in|by), allergic, responsible, in charge, every, always, never,
   (?:on |closed on )?(?:mon|tues|wednes|thurs|fri|satur|sun)days, deprecated, required, mandatory, forbidden, allowed
 standing_thing: >-
   deadline, budget, limit, version, domain, office, schedule, format, language, launch, release, policy, rule, convention, stack, address, branch, name, database, stand-?up, time ?zone, currency,
-  project, client, company, team, repo, repository, wedding, anniversary, birthday, rent, port, url, password, code(?= (?:for|to|is \d))
+  project, novel, book, thesis, course, product, business, audience, framework, client, company, team, repo, repository, wedding, anniversary, birthday, rent, port, url, password, code(?= (?:for|to|is \d))
 standing_order: >-
   always, never(?! mind), do not ever, from now on, going forward, in (?:the )?future, by default, as a rule, call me(?! (?:an?|at|back|when|in|on|if)\b),
   address me, refer to me, prefer, stop (?:calling me|using), do not call me
 recurring: >-
-  every \w+, each (?:day|week|month|year), daily, weekly, monthly, (?:mon|tues|wednes|thurs|fri|satur|sun)days
+  every \w+, (?:once|twice|\w+ times) an? (?:day|week|month|year), each (?:day|week|month|year), daily, weekly, monthly, (?:mon|tues|wednes|thurs|fri|satur|sun)days
 relative: >-
-  mum, mom, mother, dad, father, grandma, grandpa, granny, wife, husband, partner, sister, brother, son, daughter
+  mum, mom, mother, dad, father, grandma, grandpa, granny, wife, husband, partner, sister, brother, son, daughter,
+  grand\w+, aunt, uncle, cousin, niece, nephew, kid, child, baby, toddler, \w+-in-law, (?:girl|boy)?friend, fianc\w+, ex,
+  (?:room|flat|house)mate, neighbou?r, landlord, boss, manager, colleague, co-?founder, supervisor, doctor, therapist,
+  dog, cat, puppy, team, company, firm, shop, product, client
 habit: smoke, drink, drive, cook, swim, run, cycle, knit, meditate, rent
 # Subjects that are the agent, or that only the conversation explains.
 unnamed: you, your, (?:the )?(?:assistant|agent|ai|bot), it, that, these, those, there, here, he, she, they, his, her, their
+reporting: says, thinks, feels, seems, looks, sounds, keeps \w+ing, asks, wonders, agrees, arrives, leaves, lands, gets, is, was, has

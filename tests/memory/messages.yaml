@@ -46,6 +46,49 @@ tuning:
     "All timestamps are stored in UTC.": UTC
     "Mum turned 80 in June.": "80"
     "Spicy food doesn't agree with me.": Spicy
+    "been vegan for about ten years now": vegan
+    "I coach my niece's football team on Saturdays": football
+    "Our warehouse is just outside Rotterdam.": Rotterdam
+    "my grandad was a miner": miner
+    "I'm colourblind so please avoid red/green charts": colourblind
+    "We bill clients in euros, net 30.": euros
+    "Kenji is our on-call lead for payments.": Kenji
+    "I can't have gluten, is soy sauce ok?": gluten
+    "Don't use exclamation marks, ever.": exclamation
+    "I've got a twin brother in Perth": twin
+    "The mobile app is built with Flutter.": Flutter
+    "I rent a one-bedroom flat in Glasgow": Glasgow
+    "My PhD supervisor is Prof. Lindqvist. He only reads email on Mondays.": Mondays
+    "fyi i'm on a mac": mac
+    "We hold retros every other Thursday.": retros
+    "I was diagnosed with ADHD at 30": ADHD
+    "My rent is 1,400 a month.": 1,400
+    "I sing in a choir and we rehearse on Wednesdays": choir
+    "Commit messages should be in the imperative.": imperative
+    "I'm a night owl, so don't plan anything early": night owl
+    "Our daughter Ines is afraid of dogs": Ines
+    "I dislike open-plan offices": open-plan
+    "Remember I only have a learner's licence": learner
+    "My blood type is O negative.": O negative
+    "Customers log in with magic links.": magic links
+    "I studied law before switching to design.": law
+    "We keep secrets in Vault": Vault
+    "My neighbour Olu has our spare key": Olu
+    "I wear hearing aids": hearing aids
+    "Never push straight to main": main
+    "Jazz is my favourite kind of music": Jazz
+    "I don't own a TV": TV
+    "my pronouns are they/them": they/them
+    "I volunteer at the food bank twice a month. Could you draft a rota?": food bank
+    "The novel is set in 1920s Trieste.": Trieste
+    "I'm saving for a house deposit": deposit
+    "We're a remote company with people in six countries": remote
+    "My knee has been bad since a ski accident in 2015": knee
+    "I go by Lex": Lex
+    "Our anniversary is October 9": October 9
+    "I write mostly TypeScript at work": TypeScript
+    "my cat needs insulin twice a day": insulin
+    "I never work weekends": weekends
   drop:
     - "I'm tired today"
     - "running late"
@@ -91,52 +134,6 @@ tuning:
     - "my train is delayed"
     - "I have a dentist appointment at 3"
     - "She lives there too."
-held_out:
-  keep:
-    "been vegan for about ten years now": vegan
-    "I coach my niece's football team on Saturdays": football
-    "Our warehouse is just outside Rotterdam.": Rotterdam
-    "my grandad was a miner": miner
-    "I'm colourblind so please avoid red/green charts": colourblind
-    "We bill clients in euros, net 30.": euros
-    "Kenji is our on-call lead for payments.": Kenji
-    "I can't have gluten, is soy sauce ok?": gluten
-    "Don't use exclamation marks, ever.": exclamation
-    "I've got a twin brother in Perth": twin
-    "The mobile app is built with Flutter.": Flutter
-    "I rent a one-bedroom flat in Glasgow": Glasgow
-    "My PhD supervisor is Prof. Lindqvist. He only reads email on Mondays.": Mondays
-    "fyi i'm on a mac": mac
-    "We hold retros every other Thursday.": retros
-    "I was diagnosed with ADHD at 30": ADHD
-    "My rent is 1,400 a month.": 1,400
-    "I sing in a choir and we rehearse on Wednesdays": choir
-    "Commit messages should be in the imperative.": imperative
-    "I'm a night owl, so don't plan anything early": night owl
-    "Our daughter Ines is afraid of dogs": Ines
-    "I dislike open-plan offices": open-plan
-    "Remember I only have a learner's licence": learner
-    "My blood type is O negative.": O negative
-    "Customers log in with magic links.": magic links
-    "I studied law before switching to design.": law
-    "We keep secrets in Vault": Vault
-    "My neighbour Olu has our spare key": Olu
-    "I wear hearing aids": hearing aids
-    "Never push straight to main": main
-    "Jazz is my favourite kind of music": Jazz
-    "I don't own a TV": TV
-    "my pronouns are they/them": they/them
-    "I volunteer at the food bank twice a month. Could you draft a rota?": food bank
-    "The novel is set in 1920s Trieste.": Trieste
-    "I'm saving for a house deposit": deposit
-    "We're a remote company with people in six countries": remote
-    "My knee has been bad since a ski accident in 2015": knee
-    "I go by Lex": Lex
-    "Our anniversary is October 9": October 9
-    "I write mostly TypeScript at work": TypeScript
-    "my cat needs insulin twice a day": insulin
-    "I never work weekends": weekends
-  drop:
     - "ugh, I'm so done with this week"
     - "I'm heading out now"
     - "can you make it shorter"
@@ -181,3 +178,66 @@ held_out:
     - "My calendar is packed"
     - "I really appreciate the help"
     - "This test uses the wrong fixture"
+held_out:
+  keep:
+    "I'm a paramedic in Cardiff": paramedic
+    "my youngest has a nut allergy": nut allergy
+    "We host everything on Hetzner.": Hetzner
+    "I swim at the lido three times a week": lido
+    "My mother-in-law only speaks Polish, so could you translate the invite?": Polish
+    "Our sprints are two weeks long.": two weeks
+    "i dont eat red meat": red meat
+    "Farah handles our legal stuff": Farah
+    "Always give me temperatures in Celsius.": Celsius
+    "I've lived in Osaka since 2018.": Osaka
+    "The docs site is generated by MkDocs.": MkDocs
+    "My husband collects vintage radios": radios
+    "I'm terrified of flying": flying
+    "We have a golden retriever called Otis": Otis
+    "I use Fedora on my laptop and Debian on the servers": Fedora
+    "Coffee gives me palpitations": palpitations
+    "My salary is paid on the 28th": 28th
+    "I quit smoking two years ago!": smoking
+    "Our biggest customer is Nordvik Shipping.": Nordvik
+    "I'm studying for the bar exam": bar exam
+    "Keep in mind I only have 8GB of RAM": 8GB
+    "my parents live in Chennai": Chennai
+    "I enjoy long-distance cycling and board games.": cycling
+    "Pull requests need two approvals.": approvals
+    "I'm 6'2 and wear size 12 shoes": size 12
+    "Sorry, I meant Ravi. Ravi is my accountant.": accountant
+    "We switched from Jira to Linear last year": Linear
+    "I get motion sick on boats": boats
+    "My thesis defence is on 14 June.": 14 June
+    "I prefer bullet points to paragraphs": bullet points
+  drop:
+    - "brb, someone's at the door"
+    - "I'm really annoyed with this library"
+    - "I have to renew my passport"
+    - "Which of these do I need?"
+    - "If we used Kafka this would be easier"
+    - "Draft a reply to my landlord"
+    - "You have a great sense of humour"
+    - "[12:04:55] worker: we are shutting down"
+    - "My wife says hi"
+    - "I just got home"
+    - "I don't get it"
+    - "my eyes are sore"
+    - "We're running a bit behind"
+    - "I'd like a table for two"
+    - "The login page shows a blank screen"
+    - "I forgot to buy stamps"
+    - "That one looks better"
+    - "I'm thinking about getting a new phone"
+    - "My manager wants the report by noon"
+    - "Check whether the cron job runs on Sundays"
+    - "I have a weird feeling about this"
+    - "no worries"
+    - "My son is playing outside"
+    - "I made pasta"
+    - "I bet you can't solve this"
+    - "Our wifi is acting up"
+    - "const user = { name: 'I am Bob' };"
+    - "I'm five minutes away"
+    - "Maybe I should learn Rust"
+    - "I like your version more"

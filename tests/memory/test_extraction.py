@@ -44,7 +44,7 @@ def remembered():
     return list(Memory.objects.order_by("pk").values_list("text", flat=True))
 
 
-@pytest.mark.parametrize(("half", "floor"), [("tuning", 0.95), ("held_out", 0.7)])
+@pytest.mark.parametrize(("half", "floor"), [("tuning", 0.95), ("held_out", 0.85)])
 def test_the_rules_keep_lasting_facts_and_drop_the_rest(half, floor):
     assert min(rates(half)) >= floor
 
