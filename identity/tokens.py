@@ -67,27 +67,40 @@ def revoke(actor: Actor, token: Token) -> None:
             record(actor, token.soul, Verb.TOKEN_REVOKED, token.name)
 
 
-def authenticate(secret: str) -> Token:
-    """The live token with that secret, with its soul and owner. Counts as a use."""
+def find(secret: str) -> Token:
+    """The token with that secret, with its soul and owner."""
     with scope.all_owners():
-        token = (
-            Token.objects.select_related("soul", "owner").filter(digest=credentials.digest(secret)).first()
-        )
+        rows = Token.objects.select_related("soul", "owner")
+        token = rows.filter(digest=credentials.digest(secret)).first()
     if token is None or not token.owner.is_active:
-        raise Unauthenticated(
-            "This token is not known here. The owner can make one on the soul's Tokens page."
-        )
+        raise Unauthenticated("This token is not known here. The owner can make one on the soul's page.")
+    return token
+
+
+def authenticate(secret: str) -> Token:
+    """The token with that secret, if it may be used. Counts as a use."""
+    token = find(secret)
     if token.revoked_at:
         raise Unauthenticated("This token was revoked. Ask the owner for a new one.")
     if token.soul.archived_at:
         raise Forbidden("This soul is archived. Ask the owner to bring it back.", code="archived")
     token.soul.owner = token.owner
     _count_request(token)
-    now = timezone.now()
-    if not token.last_used_at or now - token.last_used_at > LAST_USE_PRECISION:
-        token.last_used_at = now
-        token.save(update_fields=["last_used_at"])
+    _stamp(token, "last_used_at")
     return token
+
+
+def note_fetch(actor: Actor) -> None:
+    """Record that an agent has loaded its soul."""
+    if actor.token:
+        _stamp(actor.token, "last_fetched_at")
+
+
+def _stamp(token: Token, field: str) -> None:
+    now, last = timezone.now(), getattr(token, field)
+    if not last or now - last > LAST_USE_PRECISION:
+        setattr(token, field, now)
+        token.save(update_fields=[field])
 
 
 def _count_request(token: Token) -> None:

@@ -13,6 +13,8 @@ Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
+UPLOAD_BYTES = 200 * 2**20
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "soulkeep.settings")
 
 # Every view is synchronous. A fixed pool keeps each thread's database connection open, where Django's
@@ -23,24 +25,33 @@ site: Callable[..., Awaitable[None]] = WSGIMiddleware(get_wsgi_application(), wo
 async def application(scope: Message, receive: Receive, send: Send) -> None:
     if scope["type"] != "http":
         return await site(scope, receive, send)
+    # WSGI cannot tell `X_Header` from `X-Header`, so the first could pose as one that a proxy set.
+    scope = {**scope, "headers": [(name, value) for name, value in scope["headers"] if b"_" not in name]}
+    if scope["path"].startswith("/import/"):
+        # An upload streams to disk, and has a limit of its own.
+        within = declared_length(scope) <= UPLOAD_BYTES
+        return await (site(scope, receive, send) if within else refuse_size(send, "An upload", UPLOAD_BYTES))
     body = await read_body(scope, receive)
     if body is None:
-        return await refuse_size(send)
+        return await refuse_size(send, "A request", settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
 
     async def replay() -> Message:
         return {"type": "http.request", "body": body, "more_body": False}
 
-    # WSGI reads no body without a length, which a chunked request lacks. It also cannot tell
-    # `X_Header` from `X-Header`, so the first could pose as one that a proxy set.
-    headers = [(k, v) for k, v in scope["headers"] if k != b"content-length" and b"_" not in k]
+    # WSGI reads no body without a length, which a chunked request lacks.
+    headers = [(name, value) for name, value in scope["headers"] if name != b"content-length"]
     headers.append((b"content-length", b"%d" % len(body)))
     return await site({**scope, "headers": headers}, replay, send)
+
+
+def declared_length(scope: Message) -> int:
+    return int(dict(scope["headers"]).get(b"content-length", 0))
 
 
 async def read_body(scope: Message, receive: Receive) -> bytes | None:
     """Read the request here, so that a slow client holds no thread. None if too large or broken off."""
     limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-    if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
+    if declared_length(scope) > limit:
         return None
     body = bytearray()
     while (event := await receive())["type"] == "http.request":
@@ -52,9 +63,8 @@ async def read_body(scope: Message, receive: Receive) -> bytes | None:
     return None
 
 
-async def refuse_size(send: Send) -> None:
-    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
-    error = {"code": "too_large", "message": f"A request may be at most {limit} MiB. Send it in parts."}
+async def refuse_size(send: Send, what: str, limit: int) -> None:
+    error = {"code": "too_large", "message": f"{what} may be at most {limit // 2**20} MiB. Send it in parts."}
     headers = [(b"content-type", b"application/json")]
     await send({"type": "http.response.start", "status": 413, "headers": headers})
     await send({"type": "http.response.body", "body": json.dumps({"error": error}).encode()})

@@ -597,6 +597,7 @@ class Migration(migrations.Migration):
                 ),
                 ("read_only", models.BooleanField(default=False)),
                 ("last_used_at", models.DateTimeField(null=True, verbose_name="last used")),
+                ("last_fetched_at", models.DateTimeField(null=True, verbose_name="last fetch")),
                 ("revoked_at", models.DateTimeField(null=True, verbose_name="revoked")),
                 (
                     "owner",

@@ -38,6 +38,7 @@ class Token(Owned):
     ending = models.CharField(max_length=4, help_text="The token's last characters, to recognise it by.")
     read_only = models.BooleanField(default=False)
     last_used_at = models.DateTimeField("last used", null=True)
+    last_fetched_at = models.DateTimeField("last fetch", null=True)
     revoked_at = models.DateTimeField("revoked", null=True)
 
     def __str__(self) -> str:
