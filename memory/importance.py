@@ -9,7 +9,7 @@ from functools import cache
 
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.signals import request_started
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, InterfaceError, connection
 from django.db.models import Expression, F, FloatField, QuerySet, Value
 from django.db.models.functions import Greatest, Power
 from django.dispatch import receiver
@@ -120,7 +120,7 @@ def _keep_flushing() -> None:
         time.sleep(FLUSH_SECONDS)
         try:
             flush()
-        except DatabaseError as error:
+        except (DatabaseError, InterfaceError) as error:
             logger.warning("Some accesses to memories were not counted: %s", error)
         finally:
             connection.close()

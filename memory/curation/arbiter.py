@@ -15,7 +15,7 @@ from inference import routes
 from inference.models import Route
 from memory.asking import Ask
 from memory.curation import findings
-from memory.models import Finding, Memory, Store
+from memory.models import Finding, Store
 
 FINDINGS_A_ROUND = 10
 LABELS = "AB"

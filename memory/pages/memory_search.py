@@ -31,7 +31,9 @@ def start_of(day: date | None) -> datetime | None:
 
 class QueryForm(Form):
     q = forms.CharField(
-        label="Search", required=False, widget=forms.SearchInput({"autocomplete": "off", "dir": "auto"})
+        label="Search",
+        required=False,
+        widget=forms.SearchInput({"autocomplete": "off", "dir": "auto", "placeholder": "Type to search"}),
     )
 
 

@@ -7,9 +7,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from inference import embedder
 from memory import entities, links, memories
 from memory.curation import findings
 from memory.models import Memory
+from memory.search import embedding
 from tests.conftest import signed_in
 from tests.memory.stories import fresh, raised, remember, tend
 
@@ -68,6 +70,21 @@ def test_a_search_says_why_and_how_it_ranked_and_keeps_text_as_text(site, owner,
         "&lt;b&gt;bees",
     ):
         assert expected in page
+
+
+def test_indexing_shows_its_progress_until_it_is_done(site, owner, soul, url, settings, embed):
+    settings.SOULKEEP_EMBEDDER = ""
+    embedder.current().ready(wait=True)
+    remember(owner, soul, "We keep bees", "We keep some bees")
+    page = site.get(url("memories")).text
+    assert ("2 of 2 memories" in page, url("memory-progress") in page) == (True, True)
+    tend(soul)
+    assert not findings.waiting(owner, soul)
+
+    embedding.run(soul.pk)
+    assert site.get(url("memory-progress")).text.split() == ["<div", 'id="progress">', "</div>"]
+    tend(soul)
+    assert findings.waiting(owner, soul)
 
 
 def test_self_knowledge_has_a_search_of_its_own(site, owner, soul, url):
