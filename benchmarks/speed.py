@@ -14,7 +14,7 @@ from statistics import mean, median, quantiles
 from typing import Any
 
 from benchmarks import harness, locomo
-from tests.servers import own_database
+from tests.servers import Installation, own_database
 
 # The two take turns, so that a busy spell on the machine slows both.
 QUESTIONS_A_TURN = 20
@@ -26,7 +26,9 @@ def ask(mem0: subprocess.Popen[str], **request: object) -> Any:
     return json.loads(mem0.stdout.readline() or sys.exit("mem0 stopped. Is it installed? See --mem0-python."))
 
 
-def compare(conversations: list[locomo.Conversation], installation: Any, mem0: subprocess.Popen[str]) -> None:
+def compare(
+    conversations: list[locomo.Conversation], installation: Installation, mem0: subprocess.Popen[str]
+) -> None:
     loaded = {}
     for task, (number, conversation) in product(locomo.TASKS, enumerate(conversations)):
         name, items = f"{task}_{number}", conversation.items[task]

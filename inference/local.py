@@ -22,7 +22,9 @@ class LocalModel:
         from fastembed import TextEmbedding
 
         folder = _default_model(cache_dir) if name == DEFAULT_MODEL else None
-        self._model = TextEmbedding(name, cache_dir=str(cache_dir), specific_model_path=folder)
+        # The runtime's threads spin while they wait, so on every core they would slow a whole search.
+        threads = min(max((os.cpu_count() or 1) // 2, 1), 4)
+        self._model = TextEmbedding(name, str(cache_dir), threads, specific_model_path=folder)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         return unit_rows(self._model.embed(list(texts), batch_size=32))

@@ -1,16 +1,16 @@
-"""From scores to hits. What changes often (archiving, importance, links) is read afresh for the best."""
+"""From scores to hits. Archiving and importance change often, and are read afresh for the best only."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from identity.models import Soul
-from memory.models import Link, Memory
+from memory.models import Memory
 from memory.search import ranking
 from memory.search.keywords import Rows, Scores
+from memory.search.relations import Relations
 from memory.search.results import Filters, Hit
 
 _SPARE = 3
@@ -26,6 +26,7 @@ class Scored:
     allowed: NDArray[np.bool_]
     cosines: Scores | None
     shares: Scores
+    relations: Relations
 
     def row(self, memory_id: int) -> int | None:
         row = int(self.ids.searchsorted(memory_id))
@@ -39,12 +40,14 @@ def best(soul: Soul, scored: Scored, limit: int, filters: Filters, explain: bool
     rows: dict[int, int] = {}
     standing: dict[int, dict[str, float]] = {}
     scores: dict[int, float] = {}
-    successors: dict[int, list[int]] = defaultdict(list)
+    successors: dict[int, list[int]] = {}
     top: list[tuple[float, int]] = []
 
     for page in pages(totals, limit + _SPARE):
         ids = set(scored.ids[page].tolist())
-        ids |= _follow(ids, successors)
+        chains = scored.relations.chains(ids)
+        ids.update(*chains.values())
+        successors |= chains
         rows |= {pk: row for pk in ids if (row := scored.row(pk)) is not None}
         for memory in wanted.filter(pk__in=ids & rows.keys()):
             memory.soul, score = soul, float(totals[rows[memory.pk]])
@@ -85,17 +88,3 @@ def pages(scores: Scores, size: int) -> Iterator[Rows]:
         page = rows[np.argsort(-left[rows], kind="stable")[:size]]
         yield page
         left[page], size = 0, min(size * 4, _LARGEST_PAGE)
-
-
-def _follow(ids: Collection[int], successors: dict[int, list[int]]) -> set[int]:
-    """Add what supersedes these memories to `successors`, to each chain's end, and return the ids met."""
-    met: set[int] = set()
-    while ids := [pk for pk in ids if pk not in successors]:
-        links = Link.objects.filter(target_id__in=ids, kind=Link.Kind.SUPERSEDES)
-        newer = set()
-        for old, new in links.values_list("target_id", "source_id"):
-            successors[old].append(new)
-            newer.add(new)
-        ids = newer - met
-        met |= newer
-    return met

@@ -12,13 +12,13 @@ from datetime import datetime
 from functools import partial
 
 import numpy as np
-from django.db import transaction
+from django.db import connection, transaction
 
 from identity import limits
 from identity.models import Soul
 from inference.embedder import Embedder
-from memory.models import Memory, Store
-from memory.search import terms
+from memory.models import Memory
+from memory.search import relations, terms
 from memory.search.keywords import Keywords
 from memory.search.ranking import Context
 from memory.search.vectors import Comparer, SoulVectors
@@ -33,7 +33,7 @@ class Index:
 
     def __init__(self, soul_id: int) -> None:
         self.soul_id = soul_id
-        self.keywords = Keywords()
+        self.keywords, self.relations = Keywords(), relations.Relations()
         self.ids, self._versions, self._times = array("q"), array("q"), array("d")
         self._sources, self._subjects = array("i"), array("i")
         self._previous, self._following, self._asks = array("i"), array("i"), array("b")
@@ -66,6 +66,7 @@ class Index:
                 "pk", "version", "text", "source", "occurred_at", "created_at"
             ):
                 self._put(pk, own_version, text, source, (stated or created).timestamp())
+        self.relations = relations.read(self.soul_id)
         # A version that is rolled back is given out again, and must then be read again.
         transaction.on_commit(partial(self._confirm, version))
 
@@ -159,9 +160,16 @@ def current(soul: Soul) -> Iterator[Index]:
     """The soul's index, up to date, for this thread alone."""
     slot = _shelf.slot(soul)
     with slot.lock:
-        [state] = Store.objects.filter(soul_id=soul.pk).values_list("version", "erased_version") or [(0, 0)]
+        state = _versions_of(soul)
         if not slot.index.can_reach(*state):
             slot.index = Index(soul.pk)
         slot.index.catch_up(*state)
         yield slot.index
         _shelf.weigh(slot)
+
+
+def _versions_of(soul: Soul) -> tuple[int, int]:
+    """In SQL, since every search asks this, and building the query would take longer than running it."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT version, erased_version FROM memory_store WHERE soul_id = %s", [soul.pk])
+        return cursor.fetchone() or (0, 0)

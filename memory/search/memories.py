@@ -1,6 +1,5 @@
 """Searching a soul's memories."""
 
-from collections import defaultdict
 from datetime import UTC, datetime, time
 
 import numpy as np
@@ -11,10 +10,10 @@ from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul, User
 from inference import embedder
-from memory import activity, entities, importance, names
-from memory.models import Alias, Mention
+from memory import activity, importance
+from memory.models import Mention
 from memory.search import hits, index, passages, periods, ranking, terms
-from memory.search.keywords import Names, Scores
+from memory.search.keywords import Scores
 from memory.search.results import Filters, Results
 from memory.search.vectors import Comparer
 
@@ -39,12 +38,13 @@ def search(
     query = checked(query, limit)
     if not query.strip():
         return Results([])
-    model, aliases = embedder.current(), _other_names(soul, query)
+    model, asked = embedder.current(), set(terms.of_query(query))
     with index.current(soul) as held:
         if not held.ids:
             return Results([], _notice(query, None, 0))
+        relations, aliases = held.relations, held.relations.named_by(asked)
         ids, context, match = np.array(held.ids), held.context(), held.keywords.match(query, aliases)
-        asked = {*terms.of_query(query), *(name[0] for each in aliases for name in each)}
+        asked |= {name[0] for names in aliases for name in names}
         subjects = [held.subject_codes[term] for term in asked if term in held.subject_codes]
         regulars = {term for term in asked if held.is_regular(term)}
         comparer = held.vectors(model) if model.ready() and model.understands(query) else None
@@ -54,7 +54,8 @@ def search(
     cosines = _cosines(model, comparer, terms.without(query, regulars)) if comparer else None
     parts = ranking.signals(context, match, cosines, subjects, _periods(query, soul.owner, context.times))
     allowed = _allowed(soul, filters, ids, context, source)
-    found = hits.best(soul, hits.Scored(ids, parts, allowed, cosines, match.share), limit, filters, explain)
+    scored = hits.Scored(ids, parts, allowed, cosines, match.share, relations)
+    found = hits.best(soul, scored, limit, filters, explain)
     if actor.token and credit:
         activity.mark(soul.owner)
         importance.note_access(soul, [hit.memory.pk for hit in found])
@@ -65,24 +66,6 @@ def checked(query: str, limit: int) -> str:
     if not 1 <= limit <= MOST_RESULTS:
         raise Invalid(f"Ask for between 1 and {MOST_RESULTS:,} results.")
     return limits.checked_text(limits.UNSTORABLE.sub(" ", query), "A query", QUERY_BYTES, required=False)
-
-
-def entity_called(actor: Actor, soul: Soul, name_or_id: str) -> int:
-    """An id for `Filters`. That of an unknown entity is 0, which no memory mentions."""
-    actor.require_reader(soul)
-    if name_or_id.isdecimal() and len(name_or_id) < 19 and soul.entities.filter(pk=int(name_or_id)).exists():
-        return int(name_or_id)
-    return soul.aliases.filter(key=names.key(name_or_id)).values_list("entity_id", flat=True).first() or 0
-
-
-def _other_names(soul: Soul, query: str) -> list[Names]:
-    """The names of each entity in the query that has more than one."""
-    by_entity = defaultdict(list)
-    if named := entities.named_in(soul, query):
-        for entity_id, name in Alias.objects.filter(entity_id__in=named).values_list("entity_id", "name"):
-            if found := terms.of_query(name):
-                by_entity[entity_id].append(found)
-    return [each for each in by_entity.values() if len(each) > 1]
 
 
 def _cosines(model: embedder.Embedder, comparer: Comparer, query: str) -> Scores | None:

@@ -9,9 +9,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from identity import proposals
+from identity.errors import NotFound
 from identity.models import Proposal
-from memory import search
-from memory.search.memories import MOST_RESULTS, entity_called
+from memory import entities, search
+from memory.search.memories import MOST_RESULTS
 from serving.api.base import AgentView
 from serving.api.formats import Id, Moment, Text
 
@@ -91,7 +92,7 @@ class MemorySearch(AgentView):
     def get(self, request: Request) -> Response:
         """The memories that best answer a query."""
         query = self.query(SearchQuery)
-        entity_id = entity_called(self.actor, self.soul, query["entity"]) if query["entity"] else None
+        entity_id = self.entity_id(query["entity"]) if query["entity"] else None
         filters = search.Filters(
             query["since"], query["until"], entity_id, query["source"], query["archived"]
         )
@@ -99,6 +100,14 @@ class MemorySearch(AgentView):
             self.actor, self.soul, query["q"], limit=query["limit"], filters=filters, explain=query["explain"]
         )
         return self.answer({"results": found.hits, "next": None, "notice": found.notice})
+
+    def entity_id(self, name_or_id: str) -> int:
+        """That of an unknown entity is 0, which no memory mentions."""
+        with suppress(NotFound):
+            return entities.called(self.actor, self.soul, name_or_id).pk
+        with suppress(NotFound, serializers.ValidationError):
+            return entities.get(self.actor, self.soul, Id().to_internal_value(name_or_id)).pk
+        return 0
 
 
 class SelfSearch(AgentView):

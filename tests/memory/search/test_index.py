@@ -107,5 +107,5 @@ def test_a_small_soul_beside_a_large_one_gets_all_its_rows(shelf, outsider, use_
 def test_more_results_take_no_more_queries(shelf, django_assert_max_num_queries):
     shelf.add(*(f"tea {n}" for n in range(60)))
     shelf.find("tea")
-    with django_assert_max_num_queries(4):
+    with django_assert_max_num_queries(2):
         assert len(shelf.find("tea", limit=50)) == 50

@@ -1,0 +1,41 @@
+"""What curation has said of a soul's memories. It is little, and is read whole after any change."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from memory.models import Alias, Entity, Link
+from memory.search import terms
+from memory.search.keywords import Names
+
+
+@dataclass(frozen=True)
+class Relations:
+    successors: dict[int, list[int]] = field(default_factory=dict)
+    entities: list[Names] = field(default_factory=list)
+
+    def named_by(self, asked: set[str]) -> list[Names]:
+        """The entities with several names, of which these terms hold one."""
+        return [names for names in self.entities if any(map(asked.issuperset, names))]
+
+    def chains(self, memory_ids: Iterable[int]) -> dict[int, list[int]]:
+        """The successors of these memories, and theirs in turn."""
+        found, waiting = {}, list(memory_ids)
+        while waiting:
+            if (old := waiting.pop()) not in found and old in self.successors:
+                found[old] = self.successors[old]
+                waiting += found[old]
+        return found
+
+
+def read(soul_id: int) -> Relations:
+    successors, names = defaultdict(list), defaultdict(list)
+    links = Link.objects.filter(source__soul_id=soul_id, kind=Link.Kind.SUPERSEDES)
+    for old, new in links.values_list("target_id", "source_id"):
+        successors[old].append(new)
+    # An entity that was only found in a text has one name.
+    aliases = Alias.objects.filter(entity__soul_id=soul_id, entity__state=Entity.State.NAMED)
+    for entity_id, name in aliases.values_list("entity_id", "name"):
+        if found := terms.of_query(name):
+            names[entity_id].append(found)
+    return Relations(dict(successors), [each for each in names.values() if len(each) > 1])
