@@ -55,6 +55,7 @@ def erasing(actor: Actor, soul: Soul, memory_id: int) -> Iterator[Erased]:
         names = set(Alias.objects.filter(entity__in=orphans).values_list("name", flat=True))
         orphans.delete()
         store.erased_version = store.version
+        store.save(update_fields=["erased_version"])
         yield Erased(texts, names)
 
 

@@ -65,7 +65,9 @@ def remember(
             activity.mark(soul.owner)
         day = activity.days(soul.owner_id)
         known: dict[str, list[Memory]] = defaultdict(list)
-        for memory in soul.memories.filter(digest__in={digest(fact.text) for fact in checked}).order_by("pk"):
+        # Sorted here: asked to, SQLite would walk the whole soul in order instead of using the digests.
+        equal = soul.memories.filter(digest__in={digest(fact.text) for fact in checked})
+        for memory in sorted(equal, key=lambda memory: memory.pk):
             known[memory.digest].append(memory)
 
         results, new = [], []

@@ -25,5 +25,5 @@ def writing(soul: Soul) -> Iterator[Store]:
             owner_id=soul.owner_id, soul=soul
         )
         store.version += 1
+        store.save(update_fields=["version"])
         yield store
-        store.save()
