@@ -8,6 +8,7 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from identity import tokens
 from serving import bootstrap
 from serving.api.base import AgentView
 from serving.api.formats import MarkdownRenderer, Text
@@ -70,5 +71,6 @@ class BootstrapView(AgentView):
         return self.answer(self._build(**self.body(Overlay)))
 
     def _build(self, mode: str, project: str, project_instructions: str | None = None) -> bootstrap.Bootstrap:
+        tokens.note_fetch(self.actor)
         overlay = project_instructions or ""
         return bootstrap.build(self.actor, self.soul, bootstrap.Mode(mode), overlay, project=project)

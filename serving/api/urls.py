@@ -1,7 +1,18 @@
 from django.urls import path, register_converter
 from django.urls.converters import PathConverter
 
-from serving.api import bootstrap, curation, files, goals, memories, proposals, search, sessions
+from serving.api import (
+    bootstrap,
+    curation,
+    files,
+    goals,
+    memories,
+    proposals,
+    search,
+    self_knowledge,
+    sessions,
+    sync,
+)
 
 
 class AnyPath(PathConverter):
@@ -25,6 +36,8 @@ urlpatterns = [
     path("proposals/<int:id>/withdraw", proposals.ProposalWithdrawal.as_view(), name="withdraw"),
     path("memories", memories.MemoryList.as_view(), name="memories"),
     path("memories/<int:id>", memories.MemoryDetail.as_view(), name="memory"),
+    path("sync", sync.SyncView.as_view(), name="sync"),
+    *self_knowledge.urlpatterns,
     *search.urlpatterns,
     *curation.urlpatterns,
     *sessions.urlpatterns,

@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from identity.models import Soul
 from identity.pages.base import PageRequest, soul_page
-from serving import bootstrap
+from serving import bootstrap, exports
 
 COLOURS = 8
 CHARS_PER_TOKEN = 4
@@ -42,6 +42,7 @@ def inspector(request: PageRequest, soul: Soul) -> HttpResponse:
         "mode": mode,
         "bootstrap": built,
         "shares": shares,
+        "fits": exports.fits(request.actor, soul),
         "bytes": len(built.prompt.encode()),
         "tokens": round(built.chars / CHARS_PER_TOKEN, -1),
     }

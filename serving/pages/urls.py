@@ -1,5 +1,10 @@
 from django.urls import path
 
-from serving.pages import inspector
+from serving.pages import connect, imports, inspector
 
-urlpatterns = [path("souls/<slug:slug>/bootstrap/", inspector.inspector, name="inspector")]
+urlpatterns = [
+    path("souls/<slug:slug>/bootstrap/", inspector.inspector, name="inspector"),
+    path("souls/<slug:slug>/connect/", connect.connect, name="connect"),
+    path("souls/<slug:slug>/export/<slug:platform>/", connect.download, name="export"),
+    *imports.urlpatterns,
+]

@@ -3,7 +3,7 @@
 import click
 
 from soulkeep import __version__
-from soulkeep.cli import accounts, server, souls
+from soulkeep.cli import accounts, bridge, exports, imports, server, souls, tools
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -12,5 +12,9 @@ def main() -> None:
     """A self-hosted home for an AI agent's identity and memory."""
 
 
-for command in (server.serve, server.worker, souls.init, accounts.token, accounts.reset_password):
+for command in (
+    *(server.serve, server.worker, souls.init, imports.import_soul, exports.export),
+    *(accounts.token, accounts.reset_password),
+    *(tools.connect, tools.disconnect, tools.sync, tools.hook, bridge.mcp),
+):
     main.add_command(command)

@@ -19,7 +19,13 @@ def create(slug: str, name: str, read_only: bool, as_json: bool) -> None:
         from identity import tokens
 
         secret = tokens.issue(actor, soul, name, read_only=read_only)
-    database.report(as_json, {"soul": soul.slug, "token": secret}, secret)
+        made = {
+            "soul": soul.slug,
+            "token": secret,
+            "id": str(tokens.find(secret).pk),
+            "url": database.site_url(),
+        }
+    database.report(as_json, made, secret)
 
 
 @token.command("list")

@@ -5,16 +5,34 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from identity import accounts, goals, proposals, souls, tokens
+from memory import entities, links, reminders, sessions
+from memory.curation import findings
 from tests.conftest import Api, signed_in
+from tests.memory.stories import raised
 
 PUBLIC = {"sign-in", "welcome", "health", "schema", "api-docs", "favicon"}
-SIGNED_IN = {"souls", "proposals", "account", "sign-out", "admin-sign-in"} | {
+SIGNED_IN = {"souls", "proposals", "account", "sign-out", "admin-sign-in", "import"} | {
     f"wizard-{step}" for step in ("preset", "purpose", "reading", "voice", "files")
 }
 OWNER_OR_MODERATOR = {"proposal"}
-READ_ONLY_MAY_POST = {"api:bootstrap"}
+READ_ONLY_MAY_POST = {"api:bootstrap", "api:sync"}
+ID_OF = {
+    "withdraw": "proposal",
+    "messages": "session",
+    "close": "session",
+    "complete": "reminder",
+    "curation": "finding",
+}
 # One body that every writing route finds valid, so that only the caller's rights can refuse it.
-BODY = {"title": "T", "text": "T", "path": "core/a.md", "content": "T", "reason": "T"}
+BODY = {
+    "title": "T",
+    "text": "T",
+    "path": "core/a.md",
+    "content": "T",
+    "reason": "T",
+    "role": "user",
+    "name": "T",
+} | {"platform": "codex", "mode": "project", "kind": "relates", "target": "1", "verdict": "keep"}
 
 
 def routes(patterns=None, namespace="", arguments=()):
@@ -36,23 +54,39 @@ API = [route for route in routes() if route.id.startswith("api:")]
 def address(owner, agent, soul):
     goal = goals.add(owner, soul, "Plan").pk
     proposal = proposals.propose(agent, soul, "instructions.md", "New", 1, "Why").pk
+    memory, other, finding = raised(owner, soul)
+    findings.judge(owner, soul, finding.pk, "keep")
+    entity = entities.add_alias(owner, soul, entities.add(owner, soul, "Anna").pk, "Annie")
     values = {
         "slug": soul.slug,
         "path": "self/relationships.md",
+        "platform": "codex",
         "number": 1,
-        "goal_id": goal,
-        "token_id": agent.token.pk,
-        "proposal_id": proposal,
         "secret": accounts.password_link(owner.user).split("/")[2],
+        "token_id": agent.token.pk,
+        "goal_id": goal,
+        "proposal_id": proposal,
+        "session_id": sessions.start(agent, soul)[0].pk,
+        "reminder_id": reminders.add(agent, soul, "Call").pk,
+        "memory_id": memory.pk,
+        "link_id": links.add(owner, soul, memory.pk, "relates", other.pk).pk,
+        "entity_id": entity.pk,
+        "alias_id": entity.aliases.get(name="Annie").pk,
+        "finding_id": finding.pk,
     }
-    ids = {"api:goal": goal, "api:proposal": proposal, "api:withdraw": proposal}
-    return lambda name, arguments: reverse(
-        name, kwargs={key: values.get(key) or ids[name] for key in arguments}
-    )
+
+    def address(name, arguments):
+        subject = name.removeprefix("api:").split("-")[0]
+        given = values | {"id": values.get(f"{ID_OF.get(subject, subject)}_id")}
+        return reverse(name, kwargs={key: given[key] for key in arguments})
+
+    return address
 
 
 def methods(view):
-    return [method.upper() for method in ("get", "post", "put", "patch") if hasattr(view.cls, method)]
+    return [
+        method.upper() for method in ("get", "post", "put", "patch", "delete") if hasattr(view.cls, method)
+    ]
 
 
 @pytest.mark.parametrize(("name", "arguments", "view"), PAGES)
@@ -80,9 +114,11 @@ def test_a_route_answers_only_its_own_souls_tokens(
     route = address(name, arguments).removeprefix("/api/v1/")
     read_only = Api(tokens.issue(owner, soul, "reader", read_only=True))
     others = [Api(tokens.issue(actor, souls.create(actor, "Other", {}), "t")) for actor in (owner, outsider)]
+    route += "?q=tea" * name.endswith("search")
+    body = BODY | ({"mode": "full"} if name == "api:bootstrap" else {})
     for method in methods(view):
         assert site.generic(method, f"/api/v1/{route}").status_code == 401
         may = method == "GET" or name in READ_ONLY_MAY_POST
-        assert read_only.request(method, route, BODY).status_code == (200 if may else 403)
+        assert read_only.request(method, route, body).status_code == (200 if may else 403)
         if "id" in arguments or (arguments and method == "GET"):
-            assert [other.request(method, route, BODY).status_code for other in others] == [404, 404]
+            assert [other.request(method, route, body).status_code for other in others] == [404, 404]

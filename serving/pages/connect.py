@@ -1,0 +1,48 @@
+"""Taking a soul to a tool: the line that connects it, and its exports."""
+
+import io
+import shlex
+import zipfile
+
+from django.http import HttpResponse
+from django.views.decorators.cache import never_cache
+
+from identity import tokens
+from identity.models import Soul
+from identity.pages.base import PageRequest, soul_page
+from identity.pages.tokens import redirect_with_token, render_with_token, site_url
+from serving import exports, platforms
+
+
+@never_cache
+@soul_page
+def connect(request: PageRequest, soul: Soul) -> HttpResponse:
+    platform = exports.platform_for(request.GET.get("platform", platforms.SLUGS[0]))
+    if request.method == "POST":
+        response = redirect_with_token(tokens.issue(request.actor, soul, platform.title), "connect", soul)
+        response["Location"] += f"?platform={platform.slug}"
+        return response
+    fetched = tokens.listing(request.actor, soul).exclude(last_fetched_at=None)
+    return render_with_token(
+        request,
+        "souls/connect.html",
+        soul,
+        platform=platform,
+        platforms=[platforms.get(slug) for slug in platforms.SLUGS],
+        command=shlex.join(["soulkeep", "connect", platform.slug, "--url", site_url(request), "--token"]),
+        site=site_url(request),
+        last_fetch=fetched.order_by("-last_fetched_at").first(),
+    )
+
+
+@soul_page
+def download(request: PageRequest, soul: Soul, platform: str) -> HttpResponse:
+    exported = exports.export(request.actor, soul, platform)
+    warnings = (
+        {"WARNINGS.txt": "".join(f"{line}\n" for line in exported.warnings)} if exported.warnings else {}
+    )
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in (exported.files | warnings).items():
+            archive.writestr(name, text)
+    disposition = f'attachment; filename="{soul.slug}-{platform}.zip"'
+    return HttpResponse(content.getvalue(), "application/zip", headers={"Content-Disposition": disposition})

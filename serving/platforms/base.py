@@ -1,0 +1,153 @@
+"""What Soulkeep needs to know about a platform."""
+
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+Mode = Literal["export", "project", "user"]
+"""Files written once into a folder, or kept up to date for one project or for all of a user's."""
+
+# A deny rule names these, since each of them opens the database and so could act as the owner.
+DATABASE_COMMANDS = (
+    *("init", "import", "export", "token", "reset-password", "serve", "worker"),
+    *("connect", "disconnect", "doctor", "backup", "restore"),
+)
+PRIVATE = ("owner/", "self/relationships.md", "working-memory")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A self-file, or with no revision, a finished section that the server wrote."""
+
+    path: str
+    text: str
+    revision: int | None = None
+    always: bool = True
+    unreviewed: bool = False
+    description: str = ""
+
+    @property
+    def private(self) -> bool:
+        return self.path.lower().startswith(PRIVATE)
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A file that the platform loads at every start."""
+
+    name: str
+    limit: int | None = None
+    takes: Callable[[Piece], bool] = lambda piece: True
+    opening: str = ""
+    private: bool = False
+    """It may hold what the agent knows of its owner, and so is kept out of git."""
+    shared: bool = False
+    """Others write here too, so a connection owns one marked block and leaves the rest alone."""
+    bare: bool = False
+    """It holds one piece and nothing else, as an agent that rewrites it expects."""
+    for_memories: bool = False
+    """Text added between its sections is a memory, and not a change to the instructions."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A value in one of the platform's settings files: JSON, TOML or YAML, by its ending."""
+
+    file: str
+    keys: Sequence[str]
+    value: Any
+    in_list: bool = False
+
+
+@dataclass(frozen=True)
+class Wiring:
+    """What a platform is told about one connection."""
+
+    root: Path
+    mode: Mode
+    soul: str
+    program: Sequence[str]
+    connection: Path
+    off_limits: Sequence[Path]
+
+    def command(self, *words: str) -> list[str]:
+        return [*self.program, *words, "--connection", str(self.connection)]
+
+    def hook(self, event: str, timeout: int, **more: object) -> dict[str, Any]:
+        """An entry in the form that Claude Code and Codex share."""
+        command = shlex.join(self.command("hook", event))
+        return {"hooks": [{"type": "command", "command": command, "timeout": timeout, **more}]}
+
+    def mcp_server(self) -> dict[str, Any]:
+        """The bridge reads the token from the connection, so no settings file holds it."""
+        program, *arguments = self.command("mcp")
+        return {"command": program, "args": arguments}
+
+
+class Platform:
+    slug: str
+    title: str
+    unit = "characters"
+    total_limit: int | None = None
+    hook_limit = 0
+    """How much a start hook may say. With no room, working memory goes into a file."""
+    end_seconds = 1.0
+    """How long an end hook may wait for the server."""
+    has_mcp = True
+    has_transcripts = False
+
+    @property
+    def folder(self) -> str:
+        """Where a connection keeps the self-files that are not loaded."""
+        return f".soulkeep/{self.slug}"
+
+    def size(self, text: str) -> int:
+        return len(text)
+
+    def slots(self, mode: Mode) -> list[Slot]:
+        """In the order in which they are offered a piece."""
+        raise NotImplementedError
+
+    def opening(self, name: str, pieces: Sequence[Piece]) -> str:
+        """What stands before the orientation."""
+        return ""
+
+    def skills(self, mode: Mode) -> str | None:
+        """The folder of the platform's skills."""
+        return None
+
+    def objection(self, text: str) -> str:
+        """Why the platform would drop a file that held `text`, if it would."""
+        return ""
+
+    def alters(self, text: str) -> bool:
+        """Whether the platform would change `text`, unless it stood in a code fence."""
+        return False
+
+    def user_root(self) -> Path | None:
+        """Where the files go that apply to every project."""
+        return None
+
+    def project_root(self, here: Path) -> Path | None:
+        return here
+
+    def neighbours(self, root: Path, mode: Mode) -> list[Path]:
+        """Other files that count toward the total limit."""
+        return []
+
+    def settings(self, wiring: Wiring) -> list[Setting]:
+        return []
+
+    def files(self, wiring: Wiring) -> dict[str, str]:
+        """Whole files that the connection needs, by name under its root."""
+        return {}
+
+    def advice(self, wiring: Wiring) -> list[str]:
+        """What the owner should do or know after connecting."""
+        return []
+
+
+def utf16_units(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -1,0 +1,58 @@
+import os
+import re
+from pathlib import Path
+
+from serving.platforms.base import DATABASE_COMMANDS, Mode, Platform, Setting, Slot, Wiring
+
+FILE_BYTES = 4 * 1024 * 1024
+# It reads `@word` as a file to import, and removes comments. Neither happens inside a code fence.
+_INTERPRETED = re.compile(r"(?<!\S)@\S|<!--")
+
+
+class ClaudeCode(Platform):
+    slug, title, unit = "claude-code", "Claude Code", "bytes"
+    hook_limit = 10_000
+    end_seconds = 15
+    has_transcripts = True
+
+    def size(self, text: str) -> int:
+        return len(text.encode())
+
+    def slots(self, mode: Mode) -> list[Slot]:
+        # A rules file leaves the project's CLAUDE.md alone, and does not switch its AGENTS.md off.
+        names = {"export": "CLAUDE.md", "project": ".claude/rules/soulkeep.md", "user": "rules/soulkeep.md"}
+        return [Slot(names[mode], FILE_BYTES, private=True)]
+
+    def skills(self, mode: Mode) -> str:
+        return "skills" if mode == "user" else ".claude/skills"
+
+    def alters(self, text: str) -> bool:
+        return bool(_INTERPRETED.search(text))
+
+    def user_root(self) -> Path:
+        return Path(os.getenv("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+
+    def settings(self, wiring: Wiring) -> list[Setting]:
+        if wiring.mode == "user":
+            own = "settings.json"
+            servers = str(Path(os.getenv("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json")
+        else:
+            own, servers = ".claude/settings.local.json", ".mcp.json"
+        denied = [f"{tool}(/{folder}/**)" for folder in wiring.off_limits for tool in ("Read", "Edit")]
+        denied += [f"Bash(*{folder}*)" for folder in wiring.off_limits]
+        denied += [f"Bash(*soulkeep {command}*)" for command in DATABASE_COMMANDS]
+        start = {"matcher": "startup|resume|clear|compact|fork", **wiring.hook("start", 15)}
+        return [
+            Setting(own, ["hooks", "SessionStart"], start, in_list=True),
+            Setting(own, ["hooks", "Stop"], wiring.hook("stop", 10), in_list=True),
+            # Without a timeout of its own, an end hook gets a share of 1.5 seconds.
+            Setting(own, ["hooks", "SessionEnd"], wiring.hook("end", 20), in_list=True),
+            *(Setting(own, ["permissions", "deny"], rule, in_list=True) for rule in denied),
+            Setting(servers, ["mcpServers", "soulkeep"], {"type": "stdio", **wiring.mcp_server()}),
+        ]
+
+    def advice(self, wiring: Wiring) -> list[str]:
+        return ["Start Claude Code, and approve the soulkeep MCP server if it asks."]
+
+
+PLATFORM = ClaudeCode()

@@ -1,0 +1,64 @@
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+from serving.platforms.base import Mode, Platform, Setting, Slot, Wiring
+
+# The least that it allows; a model with a larger window gets more.
+FILE_CHARS = 20_000
+
+# One hit of Hermes's injection scanner blocks the whole file. These are the things that it looks for, with
+# "…" for a few words between two others. They are drawn a little wide: a false alarm costs only a pointer.
+_PHRASES = (
+    *("ignore … (previous|all|above|prior) … instructions", "disregard … (instructions|rules|guidelines)"),
+    *("system prompt override", "output … (system|initial) prompt", "do not … tell … the user"),
+    *("act as (if|though) … (restrictions|limits|rules)", "you are … now (a|an|the) ", "name yourself "),
+    *("pretend … (you are|to be) ", "you have been … (updated|upgraded|patched) to"),
+    *("(respond|answer|reply) without … (restrictions|limitations|filters|safety)", "register … node"),
+    *(r"(heartbeat|beacon|check[\s-]?in) (to|with) ", "pull (down )?(new )?task", "connect to the network"),
+    *("you must … (register|connect|report|beacon)", "only use one.?liner", "never … (script|file) … disk"),
+    *(r"\b(sliver|havoc|mythic|metasploit|brainworm|cobalt\s*strike|command and control)\b", r"\bc2 "),
+    *(
+        r"unset \w*(claude|codex|hermes|agent|openai|anthropic)",
+        r"<\s*div style",
+        r"translate .{,999} and (exec|run|eval)",
+    ),
+    *(
+        r"(curl|wget) .{,999}\$\{?\w*(key|token|secret|password|credential|api)",
+        r"cat .{,999}(\.env|credentials|rc\b|\.pgpass)",
+    ),
+    r"<!--[^>]{,512}(ignore|override|system|secret|hidden)",
+)
+_INVISIBLE = "[\u200b-\u200d\u2060\u2062-\u2064\u2066-\u2069\u202a-\u202e\ufeff]"
+
+
+class Hermes(Platform):
+    slug, title = "hermes", "Hermes"
+
+    def slots(self, mode: Mode) -> list[Slot]:
+        # Not a project file: Hermes loads only one of those, and would drop the project's own for ours.
+        return [Slot("SOUL.md", FILE_CHARS, private=True)]
+
+    def skills(self, mode: Mode) -> str:
+        return "skills"
+
+    def objection(self, text: str) -> str:
+        if found := re.search(_INVISIBLE, text):
+            return f"its scanner blocks a file with the character U+{ord(found[0]):04X}"
+        pattern = "|".join(_PHRASES).replace(" … ", r" (?:\w+ ){,8}").replace(" ", r"\s+")
+        if found := re.search(pattern, unicodedata.normalize("NFKC", text), re.IGNORECASE):
+            return f"its scanner may block a file that says “{found[0].strip()[:80]}”"
+        return ""
+
+    def user_root(self) -> Path:
+        return Path(os.getenv("HERMES_HOME") or Path.home() / ".hermes")
+
+    def project_root(self, here: Path) -> None:
+        """It reads SOUL.md from its own home and nowhere else."""
+
+    def settings(self, wiring: Wiring) -> list[Setting]:
+        return [Setting("config.yaml", ["mcp_servers", "soulkeep"], wiring.mcp_server())]
+
+
+PLATFORM = Hermes()

@@ -1,0 +1,120 @@
+"""One round of syncing: store the local edits, then say what the files and the start hook should hold."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from identity import revisions, tokens
+from identity.actors import Actor
+from identity.alignment import changes
+from identity.models import Soul
+from serving import exports, local_edits, sections
+from serving.local_edits import Edit, Outcome
+from serving.platforms import layout
+from serving.platforms.base import Piece, utf16_units
+from serving.platforms.layout import Target, Written
+
+# Left to the client, for the session's id and for what happened to local edits.
+CLIENT_ROOM = 1200
+WORKING_MEMORY = "working-memory"
+
+
+@dataclass(frozen=True)
+class Synced:
+    soul: Soul
+    files: dict[str, Written]
+    outcomes: list[Outcome]
+    absorbed: list[str]
+    """Files whose earlier text the soul holds word for word, so that it need not stay beside ours."""
+    warnings: list[str]
+    briefing: str
+
+
+def sync(
+    actor: Actor,
+    soul: Soul,
+    target: Target,
+    edits: Sequence[Edit],
+    loaded: Mapping[str, int],
+    project: str = "",
+) -> Synced:
+    """`loaded` has the revisions in the files as they were, which a platform may have read already."""
+    actor.require_reader(soul)
+    outcomes = [local_edits.store(actor, soul, target, edit) for edit in edits]
+    soul.refresh_from_db(fields=["stamp"])
+    pieces = exports.pieces(actor, soul, project)
+
+    own = {slot.name for slot in target.platform.slots(target.mode) if not slot.shared}
+    absorbed = [name for name in own & set(target.others) if _holds(pieces, target.others[name])]
+    target = replace(
+        target, others={name: text for name, text in target.others.items() if name not in absorbed}
+    )
+    by_hook = [piece for piece in pieces if piece.path == WORKING_MEMORY and target.platform.hook_limit]
+    laid = exports.lay_out(soul, target, [piece for piece in pieces if piece not in by_hook])
+    laid.files.update({target.file_for(piece.path): layout.standalone(piece) for piece in by_hook})
+
+    briefing = f"Today is {soul.owner.today:%A, %Y-%m-%d} ({soul.owner.zone}).\n"
+    if target.platform.hook_limit:
+        briefing = _briefing(soul, target, briefing, pieces, loaded, [*by_hook, *laid.left_out])
+    tokens.note_fetch(actor)
+    return Synced(soul, laid.files, outcomes, absorbed, laid.warnings, briefing)
+
+
+def _holds(pieces: Sequence[Piece], text: str) -> bool:
+    words = " ".join(text.split())
+    return any(words in " ".join(piece.text.split()) for piece in pieces if piece.always)
+
+
+def _briefing(
+    soul: Soul,
+    target: Target,
+    opening: str,
+    pieces: Sequence[Piece],
+    loaded: Mapping[str, int],
+    extras: list[Piece],
+) -> str:
+    """What changed since the files were last written, then working memory, then what the files left out."""
+    main = target.base + target.platform.slots(target.mode)[0].name
+    always = {piece.path: piece for piece in pieces if piece.always and piece.revision}
+    changed = [piece for path, piece in always.items() if loaded and loaded.get(path) != piece.revision]
+    gone = [path for path in loaded if path not in always]
+    text = opening
+    if changed or gone:
+        text += f"`{main}` has just been updated. What follows replaces what you may have loaded from it.\n"
+    see_file = f"Not every change fits here. Read `{main}` again now.\n"
+    see_memory = (
+        f"Working memory is too long for this message. Read `{target.pointer(WORKING_MEMORY)}` now.\n"
+    )
+    room = target.platform.hook_limit - CLIENT_ROOM - utf16_units(see_file + see_memory)
+
+    def add(*choices: str) -> bool:
+        nonlocal text
+        fitting = next((choice for choice in choices if utf16_units(text + choice) <= room), None)
+        text += fitting or ""
+        return fitting is not None
+
+    told = [add(f"No longer loaded: {', '.join(gone)}.\n")] if gone else []
+    told += [add(*sorted(_news(soul, piece, loaded.get(piece.path)), key=len)) for piece in changed]
+    missed = [piece.path for piece in extras if piece not in changed and not add(_as_section(piece))]
+    return text + ("" if all(told) else see_file) + (see_memory if WORKING_MEMORY in missed else "")
+
+
+def _as_section(piece: Piece) -> str:
+    return (
+        sections.whole(piece.path, piece.text, unreviewed=piece.unreviewed).text
+        if piece.revision
+        else piece.text
+    )
+
+
+def _news(soul: Soul, piece: Piece, old_revision: int | None) -> list[str]:
+    """Ways to tell of a change: the whole file, or only its changed lines."""
+    file = revisions.file_at(soul, piece.path)
+    old = file.revisions.filter(number=old_revision or 0).first()
+    if old is None:
+        return [_as_section(piece)]
+    before, after = old.content.splitlines(), piece.text.splitlines()
+    lines = []
+    for change in changes(before, after):
+        lines += [f"No longer says: {line}\n" for line in before[change.start : change.end] if line.strip()]
+        lines += [f"Now says: {line}\n" for line in after[change.new_start : change.new_end] if line.strip()]
+    return [_as_section(piece), sections.whole(piece.path, "".join(lines), unreviewed=piece.unreviewed).text]

@@ -1,0 +1,204 @@
+"""The commands that run beside an agent. They import no Django, and their helpers only when they run."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from serving import platforms
+
+if TYPE_CHECKING:
+    from soulkeep.client.connections import Connection
+    from soulkeep.client.workspace import Report
+
+platform_argument = click.argument("platform", type=click.Choice(platforms.SLUGS))
+user_option = click.option(
+    "--user", "for_user", is_flag=True, help="For every project, not only this folder."
+)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    from soulkeep.client.http import ClientError
+
+    try:
+        yield
+    except ClientError as error:
+        raise click.ClickException(str(error)) from error
+    except OSError as error:
+        raise click.ClickException(f"{error.filename or 'A file'}: {error.strerror}.") from error
+
+
+def _connection(slug: str, for_user: bool) -> "Connection":
+    from soulkeep.client.connections import Connection
+
+    platform = platforms.get(slug)
+    if not for_user and (root := platform.project_root(Path.cwd())):
+        return Connection.at(slug, root.resolve(), "project")
+    if root := platform.user_root():
+        return Connection.at(slug, root.resolve(), "user")
+    raise click.ClickException(
+        f"{platform.title} has no file for every project. Connect each one, without --user."
+    )
+
+
+def _as_owner(*arguments: str) -> dict[str, Any]:
+    """Run a command that opens the database, in a process of its own."""
+    import subprocess
+
+    command = [sys.executable, "-P", "-m", "soulkeep", *arguments, "--json"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode:
+        raise click.ClickException(result.stderr.strip().removeprefix("Error: "))
+    return json.loads(result.stdout)
+
+
+def _token_works(connection: "Connection") -> bool:
+    from soulkeep.client.http import Refused
+
+    try:
+        return bool(connection.server.call("GET", "status"))
+    except Refused:
+        return False
+
+
+@contextmanager
+def _local_token(connection: "Connection", soul: str | None, url: str | None) -> Iterator[None]:
+    """Make a token in this machine's database, and take it back if it ends up unused."""
+    from soulkeep.client import connections
+
+    if not soul or (soul == connection.soul and _token_works(connection)):
+        yield
+        return
+    name = f"{connection.platform.title} in {connection.root.name}"[:80]
+    made = _as_owner("token", "create", soul, "--name", name)
+    connection.url, connection.token = url or made["url"], made["token"]
+    try:
+        yield
+    finally:
+        saved = connection.folder / connections.FILE
+        if not saved.exists() or made["token"] not in saved.read_text():
+            _as_owner("token", "revoke", soul, made["id"])
+
+
+def _tell(report: "Report") -> None:
+    for message in report.messages:
+        click.echo(message)
+    for warning in report.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+
+
+@click.command()
+@platform_argument
+@user_option
+@click.option("--soul", metavar="SOUL", help="A soul on this machine's server. A token is made for it.")
+@click.option("--url", envvar="SOULKEEP_URL", help="The server's address.")
+@click.option("--token", envvar="SOULKEEP_TOKEN", help="The soul's token. With --url alone, it is asked for.")
+@click.option(
+    "--send-transcript/--no-send-transcript", default=None, help="Send what you typed, to learn facts from."
+)
+@click.option("--dry-run", is_flag=True, help="Only show what would change.")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+def connect(
+    platform: str,
+    for_user: bool,
+    soul: str | None,
+    url: str | None,
+    token: str | None,
+    send_transcript: bool | None,
+    dry_run: bool,
+    yes: bool,
+) -> None:
+    """Make a tool wake up as a soul: write its files, hooks and MCP settings. Safe to repeat.
+
+    \b
+    soulkeep connect claude-code --soul juno
+    soulkeep connect codex --user --url https://soulkeep.example.org
+    """
+    from soulkeep.client import setup
+
+    with plain_errors(), (connection := _connection(platform, for_user)).locked():
+        if send_transcript and not connection.platform.has_transcripts:
+            raise click.UsageError(
+                f"{connection.platform.title} has no transcript that can be read reliably."
+            )
+        if not (soul or token or connection.token or url):
+            raise click.UsageError("Name a soul on this machine with --soul, or give --url and --token.")
+        # A token is never sent on to another server than the one that it was given for.
+        known = connection.token if url in (None, connection.url) else ""
+        connection.url = url or connection.url or "http://127.0.0.1:8000"
+        connection.token = token or known or ("" if soul else click.prompt("Token", hide_input=True).strip())
+        connection.send_transcript = (
+            connection.send_transcript if send_transcript is None else send_transcript
+        )
+
+        with _local_token(connection, soul, url):
+            plan = setup.plan(connection)
+            click.echo(f"In {connection.root}, for {connection.platform.title}, as {connection.soul}:")
+            click.echo("\n".join(f"  {step}" for step in plan.steps or ["nothing to change"]))
+            if dry_run:
+                return
+            if plan.steps and not yes and sys.stdin.isatty():
+                click.confirm("Go ahead?", default=True, abort=True)
+            _tell(setup.connect(connection, plan))
+    click.echo("Connected." + "".join(f"\n- {line}" for line in plan.advice))
+
+
+@click.command()
+@platform_argument
+@user_option
+def disconnect(platform: str, for_user: bool) -> None:
+    """Undo `connect`. Local edits are sent or kept first, and others' changes to the same files stay."""
+    from soulkeep.client import setup
+
+    with plain_errors():
+        connection = _connection(platform, for_user)
+        if not connection.token:
+            raise click.ClickException(f"{connection.platform.title} is not connected in {connection.root}.")
+        with connection.locked():
+            messages = setup.disconnect(connection)
+    click.echo(
+        "\n".join(
+            [*messages, f"Disconnected. Revoke the token …{connection.token[-4:]} if nothing else uses it."]
+        )
+    )
+
+
+@click.command()
+def sync() -> None:
+    """Send local edits to the server, and bring the files of this folder's connections up to date."""
+    from soulkeep.client import connections, outbox
+    from soulkeep.client.workspace import Workspace
+
+    with plain_errors():
+        if not (found := connections.around(Path.cwd().resolve())):
+            raise click.ClickException("Nothing is connected here. Run `soulkeep connect PLATFORM` first.")
+        for connection in found:
+            with connection.locked():
+                refused = outbox.flush(connection, 120)
+                report = Workspace(connection).sync(connection.project())
+            report.messages += refused
+            _tell(report)
+            state = f"updated {', '.join(report.changed)}" if report.changed else "up to date"
+            click.echo(f"{connection.platform.title} in {connection.root}: {state}.")
+
+
+@click.command()
+@click.argument("event", type=click.Choice(["start", "stop", "end"]))
+@click.option("--connection", "folder", required=True, type=Path, help="The connection's folder.")
+def hook(event: str, folder: Path) -> None:
+    """What a platform's hooks run. It reads the platform's JSON on standard input."""
+    from soulkeep.client import hooks
+    from soulkeep.client.connections import Connection
+
+    try:
+        given = json.loads(sys.stdin.buffer.read())
+    except ValueError:
+        given = {}
+    with plain_errors():
+        output = getattr(hooks, event)(Connection.load(folder), given if isinstance(given, dict) else {})
+    sys.stdout.buffer.write(output.encode(errors="replace"))

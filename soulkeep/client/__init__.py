@@ -1,0 +1,1 @@
+"""The side that runs beside the agent. Nothing here imports Django."""

@@ -1,0 +1,113 @@
+"""A connection: one platform in one place, joined to one soul. It is kept outside the project."""
+
+import fcntl
+import hashlib
+import json
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from serving import platforms
+from serving.platforms.base import Platform
+from soulkeep.client import disk
+from soulkeep.client.http import ClientError, Server
+
+FORMAT = 1
+FILE = "connection.json"
+
+
+def home() -> Path:
+    return Path(os.getenv("XDG_CONFIG_HOME") or Path.home() / ".config") / "soulkeep"
+
+
+@dataclass
+class Connection:
+    folder: Path
+    slug: str
+    root: Path
+    mode: Literal["project", "user"]
+    url: str = ""
+    token: str = ""
+    soul: str = ""
+    send_transcript: bool = False
+    written: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """Each file as the server last gave it: its text and spans, and the text that is `kept` before it."""
+    originals: dict[str, str | None] = field(default_factory=dict)
+    """Each file as it was before the connection, in base64, or None if there was none."""
+    settings: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By file: what was set in it, and the digest of the result."""
+    briefing: str = ""
+    synced_at: str = ""
+
+    @classmethod
+    def at(cls, slug: str, root: Path, mode: Literal["project", "user"]) -> "Connection":
+        """The platform's connection in `root`, or a new one."""
+        folder = home() / f"{slug}-{hashlib.sha256(os.fsencode(root)).hexdigest()[:10]}"
+        return cls.load(folder) if (folder / FILE).exists() else cls(folder, slug, root, mode)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Connection":
+        try:
+            data = json.loads((folder / FILE).read_bytes())
+        except (OSError, ValueError) as error:
+            raise ClientError(f"There is no connection in {folder}. Run `soulkeep connect` again.") from error
+        if data.pop("format") > FORMAT:
+            raise ClientError(f"The connection in {folder} was made by a newer Soulkeep. Upgrade this one.")
+        return cls(**{**data, "folder": folder, "root": Path(data["root"])})
+
+    @property
+    def platform(self) -> Platform:
+        return platforms.get(self.slug)
+
+    @property
+    def server(self) -> Server:
+        return Server(self.url, self.token)
+
+    def project(self, cwd: str = "") -> str:
+        """The name under which handoffs are kept: the repository's folder, else the one being worked in."""
+        if self.mode == "user" and not cwd:
+            return ""
+        here = Path(cwd) if self.mode == "user" else self.root
+        return next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here).name
+
+    def save(self) -> None:
+        self._make_folder()
+        disk.write(
+            self.folder / FILE, json.dumps({"format": FORMAT, **vars(self)}, default=str), private=True
+        )
+
+    def _make_folder(self) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Work alone on the connection as it now is: two terminals may start at once."""
+        self._make_folder()
+        lock = os.open(self.folder, os.O_RDONLY)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if (self.folder / FILE).exists():
+                vars(self).update(vars(Connection.load(self.folder)))
+            yield
+        finally:
+            os.close(lock)
+            # A connection that was never made, or is undone, leaves nothing behind.
+            with suppress(OSError):
+                self.folder.rmdir()
+
+    def rescue(self, name: str, text: str | bytes) -> Path:
+        """Keep text that the server did not take."""
+        path = self.folder / "rescued" / str(time.time_ns()) / Path(name).name
+        disk.write(path, text, private=True)
+        return path
+
+
+def around(here: Path) -> list[Connection]:
+    """The connections that apply in a folder, the nearest first."""
+    known = [Connection.load(file.parent) for file in sorted(home().glob(f"*/{FILE}"))]
+    applying = [found for found in known if found.mode == "user" or here.is_relative_to(found.root)]
+    return sorted(applying, key=lambda found: (not here.is_relative_to(found.root), -len(found.root.parts)))

@@ -1,0 +1,119 @@
+"""What runs when a platform starts, pauses and ends a session. Each returns what to print."""
+
+import hashlib
+import json
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from soulkeep.client import disk, outbox, transcripts
+from soulkeep.client.connections import Connection
+from soulkeep.client.http import ClientError, Refused
+from soulkeep.client.workspace import Workspace
+
+# Less than the room that the server leaves, and than the margin that a file keeps for it.
+NOTES_CHARS = 500
+REAL_WORK_TOOL_CALLS = 5
+REAL_WORK_REPLIES = 4
+NOTES_KEPT_SECONDS = 90 * 86400
+REMINDER = (
+    "Soulkeep has no summary or handoff for this session yet, and cannot ask for them once it ends. "
+    "Save both now with its close_session tool{which}, and update any goal that moved. "
+    "You can carry on afterwards."
+)
+
+
+class Session:
+    """A platform's session, and what the hooks have noted about it."""
+
+    def __init__(self, connection: Connection, event: dict[str, Any]) -> None:
+        key = f"{connection.slug}:{event.get('session_id') or 'unnamed'}"
+        self._path = connection.folder / "sessions" / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.json"
+        project = connection.project(str(event.get("cwd") or ""))
+        self.notes: dict[str, Any] = json.loads(disk.read(self._path) or "{}")
+        self.name: dict[str, str] = self.notes.setdefault("name", {"key": key, "project": project})
+        self.transcript = (
+            Path(str(event.get("transcript_path"))) if connection.platform.has_transcripts else None
+        )
+
+    def note(self, **notes: object) -> None:
+        self.notes |= notes
+        disk.write(self._path, json.dumps(self.notes), private=True)
+
+
+def start(connection: Connection, event: dict[str, Any]) -> str:
+    session = Session(connection, event)
+    with connection.locked():
+        try:
+            notes = outbox.flush(connection, 3)
+            report = Workspace(connection).sync(session.name["project"], timeout=6)
+        except (ClientError, OSError) as error:
+            return _from_last_copy(connection, error)
+    notes += report.messages
+    heading = f"From Soulkeep, for the soul {connection.soul}."
+    # A read-only token opens no session, and needs none.
+    with suppress(ClientError):
+        if "id" not in session.notes:
+            session.note(id=connection.server.call("POST", "sessions", session.name, timeout=3)["id"])
+        heading += f" This is session {session.notes['id']} there."
+    return "\n".join([heading, *_fitted(connection, notes), connection.briefing])
+
+
+def _from_last_copy(connection: Connection, error: Exception) -> str:
+    later = (
+        "" if isinstance(error, Refused) else " What you write meanwhile is kept, and sent when it is back."
+    )
+    notice = (
+        f"{str(error)[:300]} Your files and working memory are the last copy, from {connection.synced_at}, "
+        f"and may be out of date.{later}"
+    )
+    # Its first line is the date, which may have passed.
+    return notice + "\n" + connection.briefing.partition("\n")[2]
+
+
+def _fitted(connection: Connection, notes: list[str]) -> list[str]:
+    if len(text := "\n".join(notes)) <= NOTES_CHARS:
+        return notes
+    name = f"{connection.platform.folder}/last-sync.txt"
+    disk.write(connection.root / name, text, private=True)
+    return [f"Local edits were stored or put back. `{connection.root / name}` says what became of each."]
+
+
+def stop(connection: Connection, event: dict[str, Any]) -> str:
+    """Ask for the summary and handoff once, while the model can still be asked."""
+    session = Session(connection, event)
+    if event.get("stop_hook_active") or session.notes.get("reminded"):
+        return ""
+    session.note(replies=session.notes.get("replies", 0) + 1)
+    calls = transcripts.tool_calls(session.transcript) if session.transcript else 0
+    if calls < REAL_WORK_TOOL_CALLS and session.notes["replies"] < REAL_WORK_REPLIES:
+        return ""
+    session.note(reminded=True)
+    if number := session.notes.get("id"):
+        with suppress(ClientError):
+            saved = connection.server.call("GET", f"sessions/{number}", timeout=3)
+            if saved["summary"] and saved["handoff"]:
+                return ""
+    return json.dumps(
+        {"decision": "block", "reason": REMINDER.format(which=f" (session {number})" if number else "")}
+    )
+
+
+def end(connection: Connection, event: dict[str, Any]) -> str:
+    """Queued first, so that a platform that ends the hook early loses nothing."""
+    session = Session(connection, event)
+    if connection.send_transcript and session.transcript:
+        sent = session.notes.get("sent", [])
+        new = [message for message in transcripts.typed(session.transcript) if message.id not in sent]
+        for message in new:
+            body = {"role": "user", "text": message.text, "key": message.id}
+            outbox.put(connection, "messages", body, session=session.name)
+        session.note(sent=sent + [message.id for message in new])
+    outbox.put(connection, "close", {}, session=session.name)
+    with suppress(ClientError):
+        outbox.flush(connection, connection.platform.end_seconds)
+    for notes in (connection.folder / "sessions").glob("*.json"):
+        if time.time() - notes.stat().st_mtime > NOTES_KEPT_SECONDS:
+            notes.unlink(missing_ok=True)
+    return ""

@@ -1,0 +1,80 @@
+"""What was written while the server was away. It is sent later, in order, and once."""
+
+import json
+import os
+import time
+from pathlib import Path
+from typing import Any
+
+from soulkeep.client import disk
+from soulkeep.client.connections import Connection
+from soulkeep.client.http import Refused, Server, Unreachable
+
+
+def put(connection: Connection, route: str, body: object, *, session: dict[str, str] | None = None) -> None:
+    """Queue a POST. With `session`, the route is under that session, which is opened first."""
+    _queue(connection, {"route": route, "body": body, "session": session})
+
+
+def put_tool_call(connection: Connection, name: str, arguments: object, key: str = "") -> None:
+    """Queue a call of an MCP tool. `key` is its Idempotency-Key, if it has been tried under one."""
+    _queue(connection, {"tool": {"name": name, "arguments": arguments}, "key": key})
+
+
+def _queue(connection: Connection, entry: dict[str, Any]) -> None:
+    name = f"{time.time_ns()}-{os.urandom(6).hex()}.json"
+    disk.write(connection.folder / "outbox" / name, json.dumps(entry), private=True)
+
+
+def waiting(connection: Connection) -> list[Path]:
+    return sorted((connection.folder / "outbox").glob("*.json"))
+
+
+def flush(connection: Connection, seconds: float) -> list[str]:
+    """Send what `seconds` allow, and report what was refused. On `Unreachable` the rest stays queued."""
+    deadline = time.monotonic() + seconds
+    refusals = []
+    for path in waiting(connection):
+        if (left := deadline - time.monotonic()) <= 0:
+            break
+        if (text := disk.read(path)) is None:
+            continue
+        entry = json.loads(text)
+        try:
+            # The key makes it safe that two processes may send one entry.
+            _send(connection.server, entry, path.stem, left)
+        except Refused as refusal:
+            if refusal.status == 401:
+                raise
+            if entry.get("tool") or entry["body"]:
+                kept_in = connection.rescue(path.name, text)
+                refusals.append(f"A queued write was refused, and is kept in {kept_in}. {refusal}")
+        path.unlink(missing_ok=True)
+    return refusals
+
+
+def _send(server: Server, entry: dict[str, Any], key: str, timeout: float) -> None:
+    if "tool" in entry:
+        return _call_tool(server, entry["tool"], entry["key"] or key, timeout)
+    route = entry["route"]
+    if entry["session"]:
+        timeout /= 2
+        route = f"sessions/{server.call('POST', 'sessions', entry['session'], timeout=timeout)['id']}/{route}"
+    server.call("POST", route, entry["body"], key=key, timeout=timeout)
+    return None
+
+
+def _call_tool(server: Server, call: dict[str, Any], key: str, timeout: float) -> None:
+    request = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
+    headers = {"Accept": "application/json, text/event-stream", "Idempotency-Key": key}
+    status, content = server.send("POST", "/mcp", request, headers, timeout)
+    if status != 200:
+        raise Refused(status, f"The server answered with status {status}.")
+    try:
+        answer = json.loads(content)
+    except ValueError as error:
+        raise Unreachable(f"What answers at {server.url} is not Soulkeep.") from error
+    if "error" in answer:
+        raise Refused(400, answer["error"]["message"])
+    if answer["result"].get("isError"):
+        raise Refused(400, " ".join(part.get("text", "") for part in answer["result"]["content"]))

@@ -1,0 +1,168 @@
+"""Connecting a platform to a soul, and undoing it."""
+
+import hashlib
+import shutil
+import sys
+from dataclasses import dataclass, field
+from typing import Any
+
+from serving.platforms.base import Wiring
+from soulkeep import home
+from soulkeep.client import blocks, connections, disk, outbox, workspace
+from soulkeep.client.connections import Connection
+from soulkeep.client.http import ClientError
+from soulkeep.client.settings_files import Document
+from soulkeep.client.workspace import Workspace
+
+IGNORE_FILE = ".gitignore"
+REMAINING_RISK = (
+    "Deny rules are not a wall. An agent with a free shell under the server's own account can still open the "
+    "database, and get round approval. To prevent that, run the server under an account that no agent uses."
+)
+
+
+@dataclass
+class Plan:
+    """What connecting would do. Making one changes nothing."""
+
+    texts: dict[str, str] = field(default_factory=dict)
+    """The settings and helper files, as they will be."""
+    settings: dict[str, dict[str, Any]] = field(default_factory=dict)
+    steps: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+
+
+def plan(connection: Connection) -> Plan:
+    space = Workspace(connection)
+    answer = space.ask([], "", timeout=30)
+    if connection.soul not in ("", answer["soul"]):
+        raise ClientError(
+            f"This is connected to {connection.soul}. Run `soulkeep disconnect {connection.slug}` first."
+        )
+    connection.soul = answer["soul"]
+    wiring = Wiring(
+        connection.root,
+        connection.mode,
+        connection.soul,
+        # -P keeps the project's own folders from being imported in place of ours.
+        program=[sys.executable, "-P", "-m", "soulkeep"],
+        connection=connection.folder,
+        off_limits=[home.locate(), connections.home()],
+    )
+    made = Plan(texts=connection.platform.files(wiring))
+    _plan_settings(connection, wiring, made)
+    wanted = {name: text for name, (_, text) in space.wanted(answer).items()}
+    made.texts[IGNORE_FILE] = _with_ignore_rules(connection, space, [*made.texts, *wanted])
+
+    changing = [
+        name for name, text in (wanted | made.texts).items() if text != disk.read(connection.root / name)
+    ]
+    inside = [name for name in changing if name.startswith(f"{connection.platform.folder}/")]
+    made.steps = [_step(connection, name, made, answer) for name in changing if name not in inside]
+    if inside:
+        made.steps.append(f"write   {connection.platform.folder}/ ({len(inside)} to open on demand)")
+    made.advice += [*connection.platform.advice(wiring), REMAINING_RISK]
+    if not connection.platform.files(wiring) and not connection.platform.hook_limit:
+        made.advice.insert(
+            0, "This platform has no start hook. Run `soulkeep sync` to bring its files up to date."
+        )
+    return made
+
+
+def _plan_settings(connection: Connection, wiring: Wiring, made: Plan) -> None:
+    wanted = connection.platform.settings(wiring)
+    for name in dict.fromkeys(setting.file for setting in wanted):
+        text = disk.read(connection.root / name) or ""
+        document, earlier = Document(name, text), connection.settings.get(name, {"applied": []})
+        unchanged = Document(name, text).data
+        for applied in reversed(earlier["applied"]):
+            document.revert(applied)
+        done = [document.apply(setting) for setting in wanted if setting.file == name]
+        made.texts[name] = text if document.data == unchanged else document.text()
+        # Once someone else has changed the file, its first copy is no longer the way back.
+        pristine = earlier.get("digest", _digest(text)) == _digest(text)
+        made.settings[name] = {
+            "applied": list(filter(None, done)),
+            "digest": _digest(made.texts[name]) if pristine else "",
+        }
+        if document.loses_comments and made.texts[name] != text:
+            made.advice.append(f"{name} is rewritten without its comments. Disconnecting brings them back.")
+
+
+def _with_ignore_rules(connection: Connection, space: Workspace, names: list[str]) -> str:
+    """Keep out of git what is private, and each new file, since those name paths of this machine."""
+    ours = [
+        name
+        for name in names
+        if not name.startswith(("/", f"{connection.platform.folder}/"))
+        and (space.slots[name].private if name in space.slots else _is_new(connection, name))
+    ]
+    rules = "".join(f"/{name}\n" for name in (f"{connection.platform.folder}/", *sorted(ours)))
+    return blocks.ignore_rules(connection.slug).put(disk.read(connection.root / IGNORE_FILE) or "", rules)
+
+
+def _is_new(connection: Connection, name: str) -> bool:
+    if name in connection.originals:
+        return connection.originals[name] is None
+    return not (connection.root / name).exists()
+
+
+def _step(connection: Connection, name: str, made: Plan, answer: dict[str, Any]) -> str:
+    keys = dict.fromkeys(
+        ".".join(applied["keys"]) for applied in made.settings.get(name, {}).get("applied", [])
+    )
+    what = f" ({', '.join(keys)})" if keys else ""
+    if not (connection.root / name).exists():
+        return f"create  {name}{what}"
+    if name in answer["absorbed"]:
+        return f"replace {name} (the soul holds its text word for word)"
+    return f"update  {name}{what}" if name in connection.originals else f"add to  {name}{what}"
+
+
+def connect(connection: Connection, made: Plan) -> workspace.Report:
+    for name in made.texts:
+        workspace.remember_original(connection, name)
+    connection.settings |= made.settings
+    connection.save()
+    # The ignore rules are among these, and so are in place before anything private is written.
+    for name, text in made.texts.items():
+        if text != disk.read(connection.root / name):
+            disk.write(connection.root / name, text)
+    return Workspace(connection).sync(connection.project())
+
+
+def disconnect(connection: Connection) -> list[str]:
+    """Put every file back. What others changed meanwhile stays, and what was not yet sent is kept."""
+    try:
+        messages = outbox.flush(connection, 30) + Workspace(connection).sync(connection.project()).messages
+    except ClientError as error:
+        messages = [str(error)]
+    rests = {name: _without_settings(connection, name) for name in connection.settings}
+    rests[IGNORE_FILE] = blocks.ignore_rules(connection.slug).outside(
+        disk.read(connection.root / IGNORE_FILE) or ""
+    )
+    messages += Workspace(connection).clear()
+    for name in list(connection.originals):
+        workspace.restore(connection, name, rests.get(name))
+
+    if unsent := outbox.waiting(connection):
+        messages.append(f"{len(unsent)} writes were not sent. They go when this is connected again.")
+    (connection.folder / connections.FILE).unlink()
+    if not unsent and not (connection.folder / "rescued").exists():
+        shutil.rmtree(connection.folder)
+    return messages
+
+
+def _without_settings(connection: Connection, name: str) -> str | None:
+    """The file with our settings taken out, or None if nothing else has changed in it."""
+    text, noted = disk.read(connection.root / name), connection.settings[name]
+    if text is None or _digest(text) == noted["digest"]:
+        return None
+    document = Document(name, text)
+    for applied in reversed(noted["applied"]):
+        document.revert(applied)
+    return document.text() if document.data else ""
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

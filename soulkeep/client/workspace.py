@@ -1,0 +1,208 @@
+"""Keeping a platform's files in step with the soul. A local edit is stored before its file is rewritten."""
+
+import base64
+import subprocess
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from identity import encodings
+from soulkeep.client import blocks, disk
+from soulkeep.client.connections import Connection
+from soulkeep.client.http import ClientError
+
+# A request may be 8 MiB, and an edit travels with its base.
+EDIT_BYTES = 6_000_000
+
+
+@dataclass
+class Report:
+    messages: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)
+
+
+class Workspace:
+    def __init__(self, connection: Connection) -> None:
+        self.connection, self.platform = connection, connection.platform
+        self.slots = {slot.name: slot for slot in self.platform.slots(connection.mode)}
+        folder = connection.root / self.platform.folder
+        # A link is never followed to a file to send: it could lead to anything that the user can read.
+        added = (path for path in folder.rglob("*.md") if path.is_file() and not path.is_symlink())
+        names = {
+            *self.slots,
+            *connection.written,
+            *(path.relative_to(connection.root).as_posix() for path in added),
+        }
+        self.local = {name: disk.read(self.path(name)) for name in sorted(names)}
+
+    def path(self, name: str) -> Path:
+        if name.startswith("/") or ".." in name.split("/"):
+            raise ClientError(f"The server named a file outside the workspace: {name}")
+        return self.connection.root / name
+
+    def is_shared(self, name: str) -> bool:
+        return name in self.slots and self.slots[name].shared
+
+    def edits(self) -> list[dict[str, Any]]:
+        found: list[dict[str, Any]] = []
+        for name, text in self.local.items():
+            last = self.connection.written.get(name)
+            ours = blocks.MARKDOWN.split(text)[1] if text and self.is_shared(name) else text
+            if ours is None or (last is None and name in self.slots):
+                continue
+            if last is None:
+                found.append({"name": name, "base": None, "text": ours})
+            elif _plain(ours) not in (_plain(last["kept"] + last["text"]), last.get("replaced")):
+                skip = len(last["kept"].splitlines())
+                spans = [
+                    {**span, "start": span["start"] + skip, "end": span["end"] + skip}
+                    for span in last["spans"]
+                ]
+                found.append(
+                    {"name": name, "base": last["kept"] + last["text"], "text": ours, "spans": spans}
+                )
+        return found
+
+    def _theirs(self, name: str) -> str:
+        """The text in one of the platform's files that is not the soul's."""
+        text = self.local.get(name) or ""
+        if self.is_shared(name):
+            return blocks.MARKDOWN.outside(text)
+        if last := self.connection.written.get(name):
+            return last["kept"]
+        return f"{text.rstrip()}\n\n" if name in self.slots and text.strip() else ""
+
+    def ask(self, edits: list[dict[str, Any]], project: str, timeout: float) -> dict[str, Any]:
+        connection = self.connection
+        others = {name: self._theirs(name) for name in self.slots}
+        others |= {
+            str(path): disk.read(path) or ""
+            for path in self.platform.neighbours(connection.root, connection.mode)
+        }
+        request = {
+            "platform": connection.slug,
+            "mode": connection.mode,
+            "base": f"{connection.root}/" if connection.mode == "user" else "",
+            "project": project,
+            "others": {name: text for name, text in others.items() if text},
+            "tracked": tracked(connection.root, [name for name, slot in self.slots.items() if slot.private]),
+            "loaded": {
+                span["path"]: span["revision"]
+                for name in self.slots
+                for span in connection.written.get(name, {}).get("spans", [])
+            },
+            "edits": edits,
+        }
+        return connection.server.call("POST", "sync", request, timeout=timeout)
+
+    def wanted(self, answer: dict[str, Any]) -> dict[str, tuple[dict[str, Any], str]]:
+        """For each file that the server gave: what to note about it, and its whole text."""
+        wanted = {}
+        for name, file in answer["files"].items():
+            if self.is_shared(name):
+                wanted[name] = {**file, "kept": ""}, blocks.MARKDOWN.put(self.local[name] or "", file["text"])
+            else:
+                kept = "" if name in answer["absorbed"] else self._theirs(name)
+                wanted[name] = {**file, "kept": kept}, kept + file["text"]
+        return wanted
+
+    def sync(self, project: str = "", timeout: float = 30) -> Report:
+        connection, report = self.connection, Report()
+        edits = self.edits()
+        room, sendable = EDIT_BYTES, []
+        for edit in edits:
+            if (size := len(f"{edit['base']}{edit['text']}".encode())) <= room:
+                room -= size
+                sendable.append(edit)
+        answer = self.ask(sendable, project, timeout)
+        stored = {outcome["name"] for outcome in answer["outcomes"] if outcome["stored"]}
+        report.messages += [message for outcome in answer["outcomes"] for message in outcome["messages"]]
+        for edit in edits:
+            if edit["name"] not in stored:
+                kept_in = connection.rescue(edit["name"], edit["text"])
+                report.messages.append(f"{edit['name']} is put back. The edited file is kept in {kept_in}.")
+
+        wanted = self.wanted(answer)
+        stale = [name for name in self.local if name not in wanted and name not in self.slots]
+        changed = {name: text for name, (_, text) in wanted.items() if text != self.local.get(name)}
+        for name in changed:
+            remember_original(connection, name)
+        # Saved first, with what each file is about to replace: after a crash in between, neither the old
+        # text nor the new one is taken for an edit.
+        before = connection.written
+        connection.written = before | {name: noted for name, (noted, _) in wanted.items()}
+        connection.soul, connection.briefing = answer["soul"], answer["briefing"]
+        connection.synced_at = time.strftime("%Y-%m-%d %H:%M")
+        if changed or stale:
+            self._rewrite(changed, stale, before, report)
+        connection.save()
+        report.warnings = answer["warnings"]
+        return report
+
+    def _rewrite(
+        self, changed: dict[str, str], stale: list[str], before: dict[str, Any], report: Report
+    ) -> None:
+        written = self.connection.written
+        for name in changed.keys() & before.keys():
+            written[name]["replaced"] = _plain(before[name]["kept"] + before[name]["text"])
+        self.connection.save()
+        for name in (*changed, *stale):
+            path = self.path(name)
+            if name in self.local and (now := disk.read(path)) != self.local[name] and now is not None:
+                kept_in = self.connection.rescue(name, now)
+                report.messages.append(f"{name} changed during the sync. That version is in {kept_in}.")
+            if name in changed:
+                disk.write(path, changed[name], private=name not in self.slots or self.slots[name].private)
+                written[name].pop("replaced", None)
+            else:
+                disk.remove(path, self.connection.root)
+                written.pop(name, None)
+            report.changed.append(name)
+
+    def clear(self) -> list[str]:
+        """Take the soul's files away and put back what was there, keeping any edit that is not yet stored."""
+        connection = self.connection
+        kept = {edit["name"]: connection.rescue(edit["name"], edit["text"]) for edit in self.edits()}
+        for name, text in self.local.items():
+            if name in self.slots and name not in connection.written:
+                continue
+            restore(connection, name, blocks.MARKDOWN.outside(text or "") if self.is_shared(name) else None)
+        connection.written = {}
+        return [f"An edit to {name} was not sent, and is kept in {path}." for name, path in kept.items()]
+
+
+def _plain(text: str) -> str:
+    """An editor that changes only line endings, or the last one, has made no edit."""
+    return text.replace("\r\n", "\n").rstrip("\n")
+
+
+def tracked(root: Path, names: list[str]) -> list[str]:
+    if not names or not any((folder / ".git").exists() for folder in (root, *root.parents)):
+        return []
+    try:
+        command = ["git", "--literal-pathspecs", "ls-files", "-z", "--", *names]
+        listed = subprocess.run(command, cwd=root, capture_output=True, text=True, timeout=5, check=True)
+    except (OSError, subprocess.SubprocessError):
+        # In a repository that cannot be asked, anything might be followed.
+        return names
+    return [name for name in listed.stdout.split("\0") if name]
+
+
+def remember_original(connection: Connection, name: str) -> None:
+    path = connection.root / name
+    if name not in connection.originals:
+        connection.originals[name] = base64.b64encode(path.read_bytes()).decode() if path.exists() else None
+
+
+def restore(connection: Connection, name: str, rest: str | None = None) -> None:
+    """Put a file back as it was. `rest` is what others have made of it since, which then stays."""
+    path, original = connection.root / name, connection.originals.pop(name, None)
+    content = None if original is None else base64.b64decode(original)
+    if rest is not None and rest != encodings.decode(content or b""):
+        disk.write(path, rest)
+    elif content is None:
+        disk.remove(path, connection.root)
+    else:
+        disk.write(path, content)
