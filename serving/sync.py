@@ -75,7 +75,8 @@ def _briefing(
     """What changed since the files were last written, then working memory, then what the files left out."""
     main = target.base + target.platform.slots(target.mode)[0].name
     always = {piece.path: piece for piece in pieces if piece.always and piece.revision}
-    changed = [piece for path, piece in always.items() if loaded and loaded.get(path) != piece.revision]
+    in_files = [piece for path, piece in always.items() if path in loaded or piece not in extras]
+    changed = [piece for piece in in_files if loaded and loaded.get(piece.path) != piece.revision]
     gone = [path for path in loaded if path not in always]
     text = opening
     if changed or gone:

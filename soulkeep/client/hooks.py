@@ -10,7 +10,7 @@ from typing import Any
 from soulkeep.client import disk, outbox, transcripts
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError, Refused
-from soulkeep.client.workspace import Workspace
+from soulkeep.client.workspace import NOTES, Workspace
 
 # Less than the room that the server leaves, and than the margin that a file keeps for it.
 NOTES_CHARS = 500
@@ -75,7 +75,7 @@ def _from_last_copy(connection: Connection, error: Exception) -> str:
 def _fitted(connection: Connection, notes: list[str]) -> list[str]:
     if len(text := "\n".join(notes)) <= NOTES_CHARS:
         return notes
-    name = f"{connection.platform.folder}/last-sync.txt"
+    name = f"{connection.platform.folder}/{NOTES}"
     disk.write(connection.root / name, text, private=True)
     return [f"Local edits were stored or put back. `{connection.root / name}` says what became of each."]
 

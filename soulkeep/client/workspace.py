@@ -14,6 +14,7 @@ from soulkeep.client.http import ClientError
 
 # A request may be 8 MiB, and an edit travels with its base.
 EDIT_BYTES = 6_000_000
+NOTES = "last-sync.txt"
 
 
 @dataclass
@@ -127,8 +128,9 @@ class Workspace:
         wanted = self.wanted(answer)
         stale = [name for name in self.local if name not in wanted and name not in self.slots]
         changed = {name: text for name, (_, text) in wanted.items() if text != self.local.get(name)}
-        for name in changed:
-            remember_original(connection, name)
+        for name in wanted:
+            if not name.startswith(f"{self.platform.folder}/"):
+                remember_original(connection, name)
         # Saved first, with what each file is about to replace: after a crash in between, neither the old
         # text nor the new one is taken for an edit.
         before = connection.written
@@ -169,6 +171,7 @@ class Workspace:
             if name in self.slots and name not in connection.written:
                 continue
             restore(connection, name, blocks.MARKDOWN.outside(text or "") if self.is_shared(name) else None)
+        disk.remove(self.path(f"{self.platform.folder}/{NOTES}"), connection.root)
         connection.written = {}
         return [f"An edit to {name} was not sent, and is kept in {path}." for name, path in kept.items()]
 

@@ -121,3 +121,10 @@ def test_with_memory_md_in_git_only_that_file_points_at_what_is_private(claw):
         "MEMORY.md"
     ]
     assert "# People" not in written["MEMORY.md"]["text"]
+
+
+def test_a_file_that_was_never_loaded_is_given_by_the_hook_and_not_called_a_change(api):
+    spans = Tool(api, "codex").files["AGENTS.md"]["spans"]
+    briefing = Tool(api, "codex").sync(loaded={span["path"]: span["revision"] for span in spans})["briefing"]
+    assert "# People" in briefing
+    assert "updated" not in briefing

@@ -243,6 +243,15 @@ def test_disconnect_leaves_what_others_added_meanwhile(machine):
     assert tomllib.loads(machine.read(".codex/config.toml")) == {"model": "later"}
 
 
+def test_a_persona_that_the_soul_already_holds_is_not_doubled_and_outlasts_disconnect(machine):
+    identity = machine.api("GET", "files/self/identity.md")["content"]
+    machine.write("SOUL.md", identity)
+    machine.connect("openclaw")
+    assert machine.read("SOUL.md") == identity
+    machine.soulkeep("disconnect", "openclaw")
+    assert machine.read("SOUL.md") == identity
+
+
 def test_a_settings_file_that_cannot_be_read_stops_connect_before_any_change(machine):
     machine.write(".mcp.json", '{"mcpServers": ')
     before = machine.everything()
