@@ -1,13 +1,16 @@
 """The ASGI application that uvicorn serves."""
 
-import json
 import os
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, cast
 
 from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.http import HttpResponse
+
+from identity.errors import Refusal, TooLarge
+from soulkeep import __version__
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -19,7 +22,14 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "soulkeep.settings")
 
 # Every view is synchronous. A fixed pool keeps each thread's database connection open, where Django's
 # own ASGI handler would start a thread and a connection for each request.
-site: Callable[..., Awaitable[None]] = WSGIMiddleware(get_wsgi_application(), workers=16)  # type: ignore[arg-type]
+_django = WSGIMiddleware(get_wsgi_application(), workers=16)  # type: ignore[arg-type]
+site: Callable[..., Awaitable[None]] = _django
+
+# These load models, and so have to follow the application.
+from serving.api import errors  # noqa: E402
+from serving.mcp.endpoint import Endpoint  # noqa: E402
+
+mcp = Endpoint(_django.executor, __version__)
 
 
 async def application(scope: Message, receive: Receive, send: Send) -> None:
@@ -27,21 +37,31 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
         return await site(scope, receive, send)
     # WSGI cannot tell `X_Header` from `X-Header`, so the first could pose as one that a proxy set.
     scope = {**scope, "headers": [(name, value) for name, value in scope["headers"] if b"_" not in name]}
+    try:
+        await route(scope, receive, send)
+    except Refusal as refusal:
+        await refuse(send, refusal)
+
+
+async def route(scope: Message, receive: Receive, send: Send) -> None:
     if scope["path"].startswith("/import/"):
         # An upload streams to disk, and has a limit of its own.
-        within = declared_length(scope) <= UPLOAD_BYTES
-        return await (site(scope, receive, send) if within else refuse_size(send, "An upload", UPLOAD_BYTES))
+        if declared_length(scope) > UPLOAD_BYTES:
+            raise too_large("An upload", UPLOAD_BYTES)
+        return await site(scope, receive, send)
     body = await read_body(scope, receive)
     if body is None:
-        return await refuse_size(send, "A request", settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+        raise too_large("A request", settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+    unread = [{"type": "http.request", "body": body, "more_body": False}]
 
     async def replay() -> Message:
-        return {"type": "http.request", "body": body, "more_body": False}
+        return unread.pop() if unread else await receive()
 
     # WSGI reads no body without a length, which a chunked request lacks.
     headers = [(name, value) for name, value in scope["headers"] if name != b"content-length"]
     headers.append((b"content-length", b"%d" % len(body)))
-    return await site({**scope, "headers": headers}, replay, send)
+    answer = mcp if scope["path"] in ("/mcp", "/mcp/") else site
+    return await answer({**scope, "headers": headers}, replay, send)
 
 
 def declared_length(scope: Message) -> int:
@@ -63,8 +83,13 @@ async def read_body(scope: Message, receive: Receive) -> bytes | None:
     return None
 
 
-async def refuse_size(send: Send, what: str, limit: int) -> None:
-    error = {"code": "too_large", "message": f"{what} may be at most {limit // 2**20} MiB. Send it in parts."}
-    headers = [(b"content-type", b"application/json")]
-    await send({"type": "http.response.start", "status": 413, "headers": headers})
-    await send({"type": "http.response.body", "body": json.dumps({"error": error}).encode()})
+def too_large(what: str, limit: int) -> TooLarge:
+    return TooLarge(f"{what} may be at most {limit // 2**20} MiB. Send it in parts.")
+
+
+async def refuse(send: Send, refusal: Refusal) -> None:
+    """Answer as REST does."""
+    response = cast(HttpResponse, errors.handle(refusal, {}))
+    headers = [(name.lower().encode(), value.encode()) for name, value in response.items()]
+    await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
+    await send({"type": "http.response.body", "body": response.content})

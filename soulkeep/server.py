@@ -1,5 +1,6 @@
 """uvicorn, with a worker beside it."""
 
+import asyncio
 import errno
 import ipaddress
 import os
@@ -12,6 +13,9 @@ import click
 import uvicorn
 
 from soulkeep.worker import Supervisor
+
+# Importing the MCP SDK holds the interpreter, so it waits for the first answers, or for a call that needs it.
+MCP_DELAY_SECONDS = 3
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -56,6 +60,14 @@ class _Server(uvicorn.Server):
         # Last, so that neither slows the first answer.
         self.worker.start()
         embedder.current().ready()
+        self.loading_mcp = asyncio.create_task(_load_mcp())
+
+
+async def _load_mcp() -> None:
+    from soulkeep.asgi import mcp
+
+    await asyncio.sleep(MCP_DELAY_SECONDS)
+    await mcp.load()
 
 
 def run(listener: socket.socket, host: str, greeting: str) -> None:

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
@@ -20,13 +20,27 @@ HEADER = "Idempotency-Key"
 KEPT = timedelta(days=7)
 
 
+class Answer(NamedTuple):
+    status: int
+    body: Any
+    replayed: bool = False
+
+
 def once(
     handler: Callable[..., Response], token: Token, request: Request, *args: Any, **kwargs: Any
 ) -> Response:
-    key = limits.checked_line(request.headers[HEADER], f"An {HEADER}", Receipt.KEY_CHARS)
-    fingerprint = hashlib.sha256(
-        json.dumps([request.path, request.data], sort_keys=True).encode()
-    ).hexdigest()
+    def act() -> Answer:
+        response = handler(request, *args, **kwargs)
+        return Answer(response.status_code, response.data)
+
+    status, body, replayed = first_answer(token, request.headers[HEADER], [request.path, request.data], act)
+    return Response(body, status, headers={"Idempotent-Replayed": "true"} if replayed else None)
+
+
+def first_answer(token: Token, key: str, asked: object, act: Callable[[], Answer]) -> Answer:
+    """Call `act`, unless the token has asked the same under this key before."""
+    key = limits.checked_line(key, f"An {HEADER}", Receipt.KEY_CHARS)
+    fingerprint = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
     # The receipt commits with the work, so a twin request waits on its key and then finds the answer,
     # and a refusal rolls both back and leaves the key free.
     with transaction.atomic():
@@ -34,15 +48,15 @@ def once(
             owner_id=token.owner_id, token=token, key=key, defaults={"fingerprint": fingerprint}
         )
         if created:
-            response = handler(request, *args, **kwargs)
-            receipt.status, receipt.body = response.status_code, json.dumps(response.data)
+            answer = act()
+            receipt.status, receipt.body = answer.status, json.dumps(answer.body)
             receipt.save(update_fields=["status", "body"])
-            return response
+            return answer
     if receipt.fingerprint != fingerprint:
         raise Conflict(
             f"This {HEADER} was used for another request. Send a new key.", code="idempotency_key_reused"
         )
-    return Response(json.loads(receipt.body), receipt.status, headers={"Idempotent-Replayed": "true"})
+    return Answer(receipt.status, json.loads(receipt.body), replayed=True)
 
 
 def clear_expired() -> None:

@@ -1,11 +1,12 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from identity import models, observations, proposals
+from identity import models, observations, passages, proposals
 from serving.api.base import AgentView
-from serving.api.files import FileWrite
 from serving.api.formats import Id, PageQuery, Text
 
 STATUSES = models.Proposal.Status.choices
@@ -42,10 +43,23 @@ class ProposalQuery(PageQuery):
     status = serializers.ChoiceField(STATUSES, required=False)
 
 
-class NewProposal(FileWrite):
+class NewProposal(serializers.Serializer[Any]):
     path = Text()
     reason = Text()
+    content = Text(default=None, allow_null=True, allow_blank=True, help_text="The whole new text.")
+    append = Text(default=None, allow_null=True, help_text="A passage to add at the end.")
+    replace = Text(default=None, allow_null=True, help_text="A passage that is in the file exactly once.")
+    base_revision = serializers.IntegerField(
+        default=None,
+        allow_null=True,
+        help_text="The revision that you read; null for a new file. A passage needs none.",
+    )
     observations = serializers.ListField(child=Id(), default=list, max_length=1000)
+
+    def get_fields(self) -> dict[str, Any]:
+        # `with` cannot be the name of an attribute.
+        replacement = Text(default=None, allow_null=True, allow_blank=True, help_text="What replaces it.")
+        return {**super().get_fields(), "with": replacement}
 
 
 class ObservationList(AgentView):
@@ -78,8 +92,10 @@ class ProposalList(AgentView):
 
     @extend_schema(request=NewProposal, responses={201: Proposal})
     def post(self, request: Request) -> Response:
-        """Ask a person to change a file. `content` is the whole new text."""
-        return self.answer(proposals.propose(self.actor, self.soul, **self.body(NewProposal)), 201)
+        """Ask a person to change a file. Give one of `content`, `append`, and `replace` with `with`."""
+        body = self.body(NewProposal)
+        edit = passages.Edit(*(body.pop(name) for name in ("content", "replace", "with", "append")))
+        return self.answer(passages.propose(self.actor, self.soul, edit=edit, **body), 201)
 
 
 class ProposalDetail(AgentView):

@@ -1,0 +1,119 @@
+"""Changing a file by one passage, so that the agent need not send the rest of it again."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from identity import files, proposals, revisions
+from identity.actors import Actor
+from identity.changes import changing
+from identity.errors import Invalid, Stale
+from identity.models import Proposal, SelfFile, Soul
+
+_LIST_ITEM = re.compile(r"[ \t]*(?:[-*+]|\d+[.)]) ")
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A whole new text, or a passage and what replaces it, or a passage to add at the end."""
+
+    content: str | None = None
+    replace: str | None = None
+    replacement: str | None = None
+    append: str | None = None
+
+    def __post_init__(self) -> None:
+        if sum(way is not None for way in (self.content, self.replace, self.append)) != 1:
+            raise Invalid("Give exactly one of `content` (the whole text), `replace` and `append`.")
+        if (self.replace is None) != (self.replacement is None):
+            raise Invalid("`replace` and `with` go together. To remove a passage, give an empty `with`.")
+        if self.content is None and not (self.replace or self.append):
+            raise Invalid("A passage cannot be empty.")
+
+    def applied_to(self, text: str) -> str:
+        if self.content is not None:
+            return self.content
+        if self.replace is not None:
+            return _replaced(text, self.replace, self.replacement or "")
+        return _appended(text, self.append or "")
+
+
+def _line_end(text: str) -> str:
+    return "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+
+
+def _ended_like(text: str, passage: str) -> str:
+    """An agent does not see line ends, so its passage takes the file's."""
+    return re.sub(r"\r?\n", _line_end(text), passage)
+
+
+def _replaced(text: str, old: str, new: str) -> str:
+    old = old if old in text else _ended_like(text, old)
+    if (start := text.find(old)) < 0:
+        raise Invalid(
+            "The passage to replace is not in the file. Read the file again, and copy the passage exactly.",
+            code="no_such_passage",
+        )
+    if text.find(old, start + 1) >= 0:
+        raise Invalid(
+            "The passage to replace is in the file more than once. Include more of the text around it.",
+            code="ambiguous_passage",
+        )
+    return text[:start] + _ended_like(text, new) + text[start + len(old) :]
+
+
+def _appended(text: str, passage: str) -> str:
+    """As a paragraph of its own, unless it goes on with a list."""
+    end = _line_end(text)
+    if text and not text.endswith("\n"):
+        text += end
+    last = text.removesuffix("\n").rpartition("\n")[2]
+    goes_on = _LIST_ITEM.match(last) and _LIST_ITEM.match(passage)
+    gap = end if last.strip() and not goes_on and not passage.startswith(("\n", "\r\n")) else ""
+    return text + gap + _ended_like(text, passage) + ("" if passage.endswith("\n") else end)
+
+
+def propose(
+    actor: Actor,
+    soul: Soul,
+    path: str,
+    edit: Edit,
+    base_revision: int | None,
+    reason: str,
+    observations: Collection[int] = (),
+) -> Proposal:
+    actor.require_writer(soul)
+    with changing(soul):
+        content, base_revision = _whole(actor, soul, path, edit, base_revision)
+        return proposals.propose(actor, soul, path, content, base_revision, reason, observations)
+
+
+def write(actor: Actor, soul: Soul, path: str, edit: Edit, base_revision: int | None) -> SelfFile:
+    actor.require_writer(soul)
+    with changing(soul):
+        if not actor.is_person:
+            revisions.require_writable(soul, revisions.file_at(soul, path))
+        return files.write(actor, soul, path, *_whole(actor, soul, path, edit, base_revision))
+
+
+def _whole(
+    actor: Actor, soul: Soul, path: str, edit: Edit, base_revision: int | None
+) -> tuple[str, int | None]:
+    """The new text and the revision that it changes.
+
+    A passage overwrites nothing that its sender has not seen, so it goes into the file as it is now.
+    """
+    if edit.content is not None:
+        return edit.content, base_revision
+    file = revisions.file_at(soul, path)
+    if not actor.is_person:
+        # First, or the refusal would tell what a hidden file holds.
+        revisions.require_proposable(soul, file)
+    if base_revision is not None and not 0 < base_revision <= (file.live_revision or 0):
+        files.require_current(file, base_revision)
+    try:
+        return edit.applied_to(file.content if file.live_revision else ""), file.live_revision
+    except Invalid as error:
+        if base_revision in (None, file.live_revision):
+            raise
+        raise Stale(f"The file has changed since revision {base_revision}. {error.message}") from error

@@ -1,0 +1,1 @@
+"""MCP. `tools` knows nothing of the SDK, and `protocol` nothing of Django."""

@@ -1,0 +1,59 @@
+"""The SDK's server, for both transports. The SDK is slow to import, so callers import this late."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from mcp import MCPError, types
+from mcp.server import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.types import Receive, Scope, Send
+
+from identity.errors import Refusal
+
+Json = dict[str, Any]
+
+
+def server(
+    version: str,
+    instructions: str,
+    list_tools: Callable[[], Awaitable[list[Json]]],
+    call_tool: Callable[[str, Json], Awaitable[Json]],
+) -> Server[Any]:
+    """Both functions answer in the protocol's own JSON."""
+
+    async def on_list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
+        try:
+            return types.ListToolsResult.model_validate({"tools": await list_tools()})
+        except Refusal as refusal:
+            raise MCPError(types.INTERNAL_ERROR, refusal.message) from refusal
+
+    async def on_call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        return types.CallToolResult.model_validate(await call_tool(params.name, params.arguments or {}))
+
+    return Server(
+        "soulkeep",
+        version=version,
+        instructions=instructions,
+        on_list_tools=on_list_tools,
+        on_call_tool=on_call_tool,
+    )
+
+
+async def answer_http(
+    served: Server[Any], max_bytes: int, scope: Scope, receive: Receive, send: Send
+) -> None:
+    """Nothing outlasts a request, so each has its own manager and none waits on a lifespan event."""
+    manager = StreamableHTTPSessionManager(
+        served, json_response=True, stateless=True, max_request_body_size=max_bytes
+    )
+    async with manager.run():
+        await manager.handle_request(scope, receive, send)
+
+
+async def serve_stdio(served: Server[Any]) -> None:
+    async with stdio_server() as (incoming, outgoing):
+        await served.run(incoming, outgoing, served.create_initialization_options())

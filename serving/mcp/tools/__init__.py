@@ -1,0 +1,71 @@
+"""What an agent can do, as plain functions. `get(name).run(actor, soul, arguments)` needs no MCP."""
+
+from typing import Annotated
+
+from identity.actors import Actor
+from identity.errors import NotFound, Refusal
+from identity.models import Soul
+from serving import self_knowledge
+from serving.mcp.tools import memories, records, selves, work
+from serving.mcp.tools.base import Offset, Result, Text, Tool, about, reading
+from serving.self_knowledge import sources
+
+# A service's message names the next step, in words that suit every caller. This names its tool.
+_NEXT_STEPS = {
+    "send a proposal": "Call `propose` with that path, your change and a reason.",
+    "read it again": "`read_file` gives its text, and the revision to send as `base_revision`.",
+    "read the file again": "`read_file` gives its present text.",
+    "list the": "`look_up` lists them.",
+    "there is no session": "Without `session_id`, `close_session` opens one.",
+    "there is no finding": "`look_up` lists the findings that wait.",
+    "record it first": "`observe` records one.",
+    "search for it": "`recall` searches.",
+    "withdraw some": "`look_up` lists the pending ones, and `withdraw_proposal` takes one back.",
+    "archive this one": "`correct_memory` does that, with `archived`.",
+    "undo that first": "`curate` does that, with the verdict `undo`.",
+}
+
+
+@reading()
+def describe_myself(
+    actor: Actor,
+    soul: Soul,
+    search: Annotated[Text, about("Words to find on one line of the docs and source.")] = "",
+    path: Annotated[Text, about("A file to read, such as docs/memory.md; a folder, or /, to list.")] = "",
+    offset: Offset = 0,
+) -> Result:
+    """Find out how you really work. Call it before you answer a question about yourself: what you are,
+    how you remember, what you do unprompted, which model runs you, who can see your data.
+
+    Without arguments it gives statements, each with a tier (design, live or uncertain), and the rules for
+    answering. For more detail, `search` or read by `path` the docs and source of this installation.
+    """
+    if search:
+        return sources.search(actor, soul, search, prefix=path.lstrip("/"))
+    if not path:
+        return self_knowledge.describe(actor, soul, ALL)
+    if inside := sources.listing(actor, soul, prefix=f"{path}/".replace("//", "/").lstrip("/")):
+        return {"paths": inside}
+    return {"path": path, **selves.paged(sources.read(actor, soul, path), offset)}
+
+
+ALL: dict[str, Tool] = {
+    tool.name: tool
+    for tool in (
+        *(selves.bootstrap, selves.read_file, selves.write_file, records.look_up),
+        *(selves.observe, selves.propose, selves.withdraw_proposal),
+        *(memories.remember, memories.recall, memories.correct_memory, memories.curate),
+        *(work.set_goal, work.set_reminder, work.close_session, describe_myself),
+    )
+}
+
+
+def get(name: str) -> Tool:
+    if name not in ALL:
+        raise NotFound(f"There is no such tool. There are: {', '.join(ALL)}.")
+    return ALL[name]
+
+
+def explained(refusal: Refusal) -> str:
+    steps = [step for words, step in _NEXT_STEPS.items() if words in refusal.message.lower()]
+    return " ".join([refusal.message, *steps, f"({refusal.code})"])

@@ -1,0 +1,104 @@
+"""One tool that lists whatever the others keep."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, NamedTuple
+
+from django.db.models import QuerySet
+from rest_framework.serializers import Serializer
+
+from identity import files, goals, models, observations, paths, proposals
+from identity.actors import Actor
+from identity.errors import Invalid, NotFound
+from identity.models import Soul
+from memory import reminders, sessions
+from memory.curation import findings
+from serving.api.curation import Finding
+from serving.api.goals import Goal
+from serving.api.proposals import Observation, Proposal, WholeProposal
+from serving.api.reminders import Reminder
+from serving.api.sessions import Session
+from serving.mcp.tools.base import RECORDS, Id, Offset, Result, Text, about, reading
+from serving.mcp.tools.selves import file_entry
+
+Listing = Callable[[Actor, Soul], QuerySet[Any]]
+
+
+class Kind(NamedTuple):
+    shape: type[Serializer[Any]]
+    listing: Listing
+    statuses: dict[str, Listing]
+
+
+def _by_status(listing: Listing, statuses: list[str]) -> dict[str, Listing]:
+    def having(status: str) -> Listing:
+        return lambda actor, soul: listing(actor, soul).filter(status=status)
+
+    return {status: having(status) for status in statuses}
+
+
+def _proposals(actor: Actor, soul: Soul) -> QuerySet[models.Proposal]:
+    rows = proposals.listing(actor, soul).select_related("base").prefetch_related("observations")
+    return rows.defer("content", "base__content")
+
+
+def _with_merges(listing: Listing) -> Listing:
+    return lambda actor, soul: listing(actor, soul).prefetch_related("merges")
+
+
+KINDS = {
+    "goals": Kind(Goal, goals.listing, _by_status(goals.listing, models.Goal.Status.values)),
+    "proposals": Kind(Proposal, _proposals, _by_status(_proposals, models.Proposal.Status.values)),
+    "observations": Kind(Observation, observations.listing, {}),
+    "reminders": Kind(
+        Reminder,
+        reminders.listing,
+        {"waiting": reminders.waiting, "due": reminders.due, "completed": reminders.completed},
+    ),
+    "sessions": Kind(Session, sessions.listing, {}),
+    "findings": Kind(Finding, _with_merges(findings.waiting), {"judged": _with_merges(findings.judged)}),
+}
+
+
+@reading()
+def look_up(
+    actor: Actor,
+    soul: Soul,
+    kind: Literal["files", "goals", "proposals", "observations", "reminders", "sessions", "findings"],
+    id: Annotated[Id | None, about("Only this one. A proposal then comes with its text.")] = None,
+    status: Annotated[Text, about("Only those in this state.")] = "",
+    prefix: Annotated[Text, about("For files: only paths that start so, such as self/journal/.")] = "",
+    limit: Annotated[int, about("How many results.", ge=1, le=1000)] = 50,
+    offset: Offset = 0,
+) -> Result:
+    """List your files, goals, proposals, observations, reminders or sessions, or curation's findings.
+
+    A session has its whole summary and handoff, and a proposal the reviewer's note. `status` can be, for
+    goals: active, deferred, done; proposals: pending, approved, rejected, withdrawn, conflict; reminders:
+    waiting, due, completed; findings: judged. For memories, use `recall`.
+    """
+    if kind == "files":
+        entries = [file_entry(soul, file) for file in files.listing(actor, soul).order_by("key")]
+        matching = [entry for entry in entries if paths.key(entry["path"]).startswith(paths.key(prefix))]
+        return _page(matching[offset : offset + limit], offset, len(matching))
+    shape, listing, statuses = KINDS[kind]
+    if status and status not in statuses:
+        choices = f"Choose {', '.join(statuses)}, or leave" if statuses else "Leave"
+        raise Invalid(f"That is no status of {kind}. {choices} `status` out.")
+    rows = statuses.get(status, listing)(actor, soul)
+    if id is not None:
+        rows, shape = rows.filter(pk=id), WholeProposal if shape is Proposal else shape
+    total = rows.count()
+    if id is not None and not total:
+        raise NotFound(f"None of these {kind} has the id {id}. Call again without `id` to list them.")
+    rows = (rows if rows.ordered else rows.order_by("pk"))[min(offset, total) :][:limit]
+    return _page(list(shape(rows, many=True).data), offset, total)
+
+
+def _page(results: list[Any], offset: int, total: int) -> dict[str, Any]:
+    following = offset + len(results)
+    return {
+        "note": RECORDS,
+        "total": total,
+        "next_offset": following if following < total else None,
+        "results": results,
+    }

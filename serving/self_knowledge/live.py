@@ -1,0 +1,167 @@
+"""What is true of this installation now. Nothing here is cached, and nothing names an address or a key."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+
+from identity import files, goals, limits, observations, proposals
+from identity.actors import Actor
+from identity.models import Goal, Proposal, Soul
+from inference import embedder
+from inference.models import Route
+from memory import importance, memories, reminders, search, sessions
+from memory.curation import findings
+from serving import working_memory
+from serving.self_knowledge.statements import Statement, written
+
+_SEARCH = {
+    "ready": "Search goes by keywords and by meaning.",
+    "loading": "Until it has loaded, search goes by keywords alone.",
+    "failed": "Until it works again, search goes by keywords alone.",
+    "off": "Search goes by keywords alone.",
+}
+
+
+def facts(actor: Actor, soul: Soul, tools: Iterable[str]) -> Iterator[Statement]:
+    status = search.status(actor, soul)
+    yield _soul(soul)
+    yield _access(actor, list(tools))
+    yield _routes()
+    yield _embedder(status)
+    yield _counts(actor, soul, status)
+    yield _thresholds()
+    yield _jobs()
+    yield _storage()
+    yield _isolation()
+
+
+def _live(topic: str, text: str, **value: Any) -> Statement:
+    return Statement("live", topic, text, value)
+
+
+def _soul(soul: Soul) -> Statement:
+    self_space = (
+        "on, so my identity and my notes about myself are in use"
+        if soul.self_space
+        else "off, so a neutral baseline stands in for an identity, and self/ is kept but not served"
+    )
+    return _live("soul", f"I am {soul.name}. Self space is {self_space}.", self_space=soul.self_space)
+
+
+def _access(actor: Actor, tools: list[str]) -> Statement:
+    read_only = bool(actor.token and actor.token.read_only)
+    rights = "is read-only, so every write is refused" if read_only else "may read and write"
+    text = f"The MCP tools are {', '.join(tools)}. This caller {rights}."
+    return _live("tools", text, tools=tools, read_only=read_only)
+
+
+def _routes() -> Statement:
+    models = dict.fromkeys(Route.Name.values) | dict(Route.objects.values_list("name", "model"))
+    named = "; ".join(f"{role}: {model or 'not set'}" for role, model in models.items())
+    batch = (
+        "The batch model is sent sessions' messages, for facts and summaries, and the memories of findings."
+        if models[Route.Name.BATCH]
+        else "With no batch route, extraction goes by built-in rules, and findings wait for me or the owner."
+    )
+    return _live("routes", f"Soulkeep's own routes to language models are {named}. {batch}", **models)
+
+
+def _embedder(status: search.Status) -> Statement:
+    if status.embedder == "off":
+        return _live("embedder", f"The embedder is off. {_SEARCH['off']}", state="off")
+    remote = bool(settings.SOULKEEP_EMBEDDER_URL)
+    where = "at an endpoint that is sent memories and queries" if remote else "inside the server"
+    return _live(
+        "embedder",
+        f"The embedder is {status.model}, {where}. State: {status.embedder}. {_SEARCH[status.embedder]}",
+        state=status.embedder,
+        model=status.model,
+        remote=remote,
+        dimensions=embedder.current().dimensions or None,
+    )
+
+
+def _counts(actor: Actor, soul: Soul, status: search.Status) -> Statement:
+    counts = {
+        "files": files.listing(actor, soul).count(),
+        "memories": status.memories,
+        "archived_memories": memories.listing(actor, soul).exclude(archived_at=None).count(),
+        "memories_awaiting_embedding": status.unindexed,
+        "sessions": sessions.listing(actor, soul).count(),
+        "active_goals": goals.listing(actor, soul).filter(status=Goal.Status.ACTIVE).count(),
+        "observations": observations.listing(actor, soul).count(),
+        "pending_proposals": proposals.listing(actor, soul).filter(status=Proposal.Status.PENDING).count(),
+        "waiting_reminders": reminders.waiting(actor, soul).count(),
+        "waiting_findings": findings.waiting(actor, soul).count(),
+    }
+    listed = ", ".join(f"{name.replace('_', ' ')}: {count:,}" for name, count in counts.items())
+    return _live("counts", f"This soul has {listed}.", **counts)
+
+
+def _thresholds() -> Statement:
+    text = (
+        "A memory's importance starts at {new_importance}, halves every {half_life_days} activity days, and "
+        "at {importance_floor} it is archived. A session closes after {quiet_minutes:,} quiet minutes. "
+        "Working memory holds {working_memory_chars:,} characters, with decisions from the last "
+        "{decision_days} days. I may have {unreviewed_chars:,} unreviewed characters in the bootstrap and "
+        "{pending_proposals} pending proposals, and make {requests_a_minute:,} requests a minute. "
+        "A file holds {file_bytes:,} bytes, and a memory {memory_bytes:,}."
+    )
+    values = {
+        "new_importance": importance.NEW,
+        "half_life_days": importance.HALF_LIFE,
+        "importance_floor": importance.FLOOR,
+        "quiet_minutes": settings.SOULKEEP_QUIET_MINUTES,
+        "working_memory_chars": working_memory.MOST_CHARS,
+        "decision_days": working_memory.DECISION_DAYS,
+        "unreviewed_chars": settings.SOULKEEP_UNREVIEWED_LIMIT,
+        "pending_proposals": limits.PENDING_PROPOSALS,
+        "requests_a_minute": settings.SOULKEEP_RATE_LIMIT,
+        "file_bytes": limits.FILE_BYTES,
+        "memory_bytes": memories.TEXT_BYTES,
+    }
+    return _live("thresholds", text.format(**values), **values)
+
+
+def _jobs() -> Statement:
+    schedule: dict[str, Any] = settings.CELERY_BEAT_SCHEDULE
+    seconds = {entry["task"]: entry["schedule"] for entry in schedule.values()}
+    listed = "; ".join(
+        f"every {every:,} s, one {written()['jobs'].get(task, f'runs {task}')}"
+        for task, every in seconds.items()
+    )
+    return _live(
+        "background jobs", f"These jobs are scheduled, and run while a worker is up: {listed}.", **seconds
+    )
+
+
+def _storage() -> Statement:
+    scheme = settings.CELERY_BROKER_URL.partition(":")[0]
+    broker = {"folder": "a folder", "redis": "Redis", "rediss": "Redis"}.get(scheme, "another broker")
+    text = f"The database is {connection.display_name}, and jobs are queued in {broker}."
+    return _live("storage", text, database=connection.vendor, broker=broker.removeprefix("a ").lower())
+
+
+def _isolation() -> Statement:
+    secured = _tables_under_row_security()
+    database = (
+        f"The database also applies row-level security to {secured} of its tables."
+        if secured
+        else "The database does not enforce this: no row-level security is in force."
+    )
+    text = f"Owners share one database. The application keeps them apart by scoping each query. {database}"
+    return _live("isolation", text, application_scoping=True, row_level_security=bool(secured))
+
+
+def _tables_under_row_security() -> int:
+    """Asked of the database, for the role that the server really connects as."""
+    if connection.vendor != "postgresql":
+        return 0
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT count(*) FROM pg_class WHERE relname = ANY(%s) AND row_security_active(oid)",
+            [connection.introspection.django_table_names()],
+        )
+        return cursor.fetchone()[0]

@@ -1,0 +1,73 @@
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from soulkeep import __version__
+
+if TYPE_CHECKING:
+    from soulkeep.client.bridge import Bridge
+
+
+@click.command()
+@click.option(
+    "--connection",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder of a connection, as `soulkeep connect` sets it.",
+)
+def mcp(folder: Path | None) -> None:
+    """Serve the soul's MCP tools on standard input and output.
+
+    The server and token are those of --connection, else SOULKEEP_URL and SOULKEEP_TOKEN, else those of the
+    connection that applies in this folder.
+    """
+    from soulkeep.client.http import ClientError, Unreachable
+
+    try:
+        bridge = _bridge(folder)
+        bridge.refresh()
+    except Unreachable as error:
+        click.echo(error, err=True)
+    except ClientError as error:
+        raise click.ClickException(str(error)) from error
+    _serve(bridge)
+
+
+def _bridge(folder: Path | None) -> "Bridge":
+    from soulkeep.client import connections
+    from soulkeep.client.bridge import Bridge
+    from soulkeep.client.http import ClientError, Server
+
+    if not folder and (token := os.getenv("SOULKEEP_TOKEN", "").strip()):
+        return Bridge(Server(os.getenv("SOULKEEP_URL") or "http://127.0.0.1:8000", token))
+    found = [connections.Connection.load(folder)] if folder else connections.around(Path.cwd())
+    if not found:
+        raise ClientError(
+            "No soul is connected here. Run `soulkeep connect`, or set SOULKEEP_URL and SOULKEEP_TOKEN."
+        )
+    return Bridge(found[0].server, found[0])
+
+
+def _serve(bridge: "Bridge") -> None:
+    import asyncio
+    import threading
+
+    from identity.errors import Refusal
+    from serving.mcp import protocol
+    from soulkeep.client.http import ClientError
+
+    async def list_tools() -> list[dict[str, Any]]:
+        try:
+            return await asyncio.to_thread(bridge.tools)
+        except ClientError as error:
+            raise Refusal(str(error)) from error
+
+    async def call_tool(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        return await asyncio.to_thread(bridge.call, name, arguments)
+
+    threading.Thread(target=bridge.keep_flushing, name="outbox", daemon=True).start()
+    asyncio.run(
+        protocol.serve_stdio(protocol.server(__version__, bridge.instructions, list_tools, call_tool))
+    )

@@ -1,0 +1,143 @@
+"""Passing MCP calls on to a server, and standing in for it while it is away."""
+
+import json
+import threading
+import time
+import uuid
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from soulkeep import __version__
+from soulkeep.client import disk, outbox
+from soulkeep.client.connections import Connection
+from soulkeep.client.http import ClientError, Refused, Server, Unreachable
+
+Json = dict[str, Any]
+
+COPY = "tools.json"
+# Codex gives a server ten seconds to start, and a call sixty.
+START_SECONDS = 3
+FIRST_START_SECONDS = 8
+CALL_SECONDS = 30
+FLUSH_SECONDS = 10
+RETRY_SECONDS = 3
+HELLO = {
+    "protocolVersion": "2025-11-25",
+    "capabilities": {},
+    "clientInfo": {"name": "soulkeep mcp", "version": __version__},
+}
+QUEUED = (
+    "This call is queued, and will be sent when the server is back, so do not repeat it. "
+    "It has not been checked yet; if it is refused then, you will be told."
+)
+AWAY = "The server is away, so this cannot be read now. Go on from what you have, and try again later."
+
+
+class Bridge:
+    """With a connection, it keeps a copy of the server's tools there, and uses its outbox."""
+
+    def __init__(self, server: Server, connection: Connection | None = None) -> None:
+        self._server, self._connection = server, connection
+        self._offer: Json = {}
+        self._news: list[str] = []
+        self._lock = threading.RLock()
+
+    def refresh(self) -> None:
+        """Fetch the server's instructions and tools, or else fall back on the last copy."""
+        self._offer = self._offer or self._last_copy()
+        seconds = START_SECONDS if self._offer else FIRST_START_SECONDS
+        try:
+            instructions = self._ask("initialize", HELLO, seconds).get("instructions", "")
+            offer = {"instructions": instructions, "tools": self._ask("tools/list", {}, seconds)["tools"]}
+        except Unreachable:
+            if self._offer:
+                return
+            raise
+        self._offer = offer
+        if self._connection:
+            with self._lock, suppress(OSError):
+                disk.write(self._connection.folder / COPY, json.dumps(offer), private=True)
+
+    def _last_copy(self) -> Json:
+        with suppress(ValueError, OSError):
+            if self._connection and (text := disk.read(self._connection.folder / COPY)):
+                return json.loads(text)
+        return {}
+
+    @property
+    def instructions(self) -> str:
+        return self._offer.get("instructions", "")
+
+    def tools(self) -> list[Json]:
+        if not self._offer:
+            self.refresh()
+        return self._offer["tools"]
+
+    def call(self, name: str, arguments: Json) -> Json:
+        """The tool's result, with any news of queued writes after it."""
+        try:
+            result = self._call(name, arguments)
+        except (ClientError, OSError) as error:
+            result = _result(str(error), failed=True)
+        with self._lock:
+            news, self._news = self._news, []
+        return {**result, "content": [*result["content"], *map(_text, news)]}
+
+    def _call(self, name: str, arguments: Json) -> Json:
+        tool = next((tool for tool in self.tools() if tool["name"] == name), None)
+        writes = tool is not None and not tool["annotations"]["readOnlyHint"]
+        if self._connection and tool and "project" in tool["inputSchema"]["properties"]:
+            arguments = {"project": self._connection.project(str(Path.cwd())), **arguments}
+        # The server may have acted on a call whose answer was lost, so the queued one has the same key.
+        key = uuid.uuid4().hex if writes and self._connection else ""
+        try:
+            if not self.flush() and writes:
+                raise Unreachable("Earlier writes are still being sent.")
+            return self._ask("tools/call", {"name": name, "arguments": arguments}, CALL_SECONDS, key)
+        except Unreachable as error:
+            if not writes:
+                return _result(f"{error} {AWAY}", failed=True)
+            if not self._connection:
+                return _result(f"{error} This may not have been saved. Try again later.", failed=True)
+            with self._lock:
+                outbox.put_tool_call(self._connection, name, arguments, key)
+            return _result(f"{error} {QUEUED}", failed=False)
+
+    def flush(self) -> bool:
+        """Send what is queued, and say whether that was all of it."""
+        if not self._connection:
+            return True
+        with self._lock:
+            self._news += outbox.flush(self._connection, FLUSH_SECONDS)
+            return not outbox.waiting(self._connection)
+
+    def keep_flushing(self) -> None:
+        """So that a queued write does not wait for the agent's next call."""
+        while True:
+            time.sleep(RETRY_SECONDS)
+            with suppress(ClientError, OSError):
+                self.flush()
+
+    def _ask(self, method: str, params: Json, timeout: float, key: str = "") -> Json:
+        request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        headers = {"Accept": "application/json, text/event-stream"} | (
+            {"Idempotency-Key": key} if key else {}
+        )
+        status, content = self._server.send("POST", "/mcp", request, headers, timeout)
+        try:
+            answer = json.loads(content)
+            if "error" in answer:
+                raise Refused(status, answer["error"]["message"])
+            return answer["result"]
+        except (ValueError, KeyError, TypeError) as error:
+            url = self._server.url
+            raise Unreachable(f"What answers at {url} is not Soulkeep (status {status}).") from error
+
+
+def _text(text: str) -> Json:
+    return {"type": "text", "text": text}
+
+
+def _result(text: str, *, failed: bool) -> Json:
+    return {"content": [_text(text)], "isError": failed}
