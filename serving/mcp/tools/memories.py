@@ -54,7 +54,7 @@ def recall(
     """
     if within == "files":
         hits = search.search_self(actor, soul, query, limit=limit)
-        return {"note": RECORDS, "results": searching.FileHit(hits, many=True).data}
+        return {"note": RECORDS, "results": [searching.FileHit(hit).data for hit in hits]}
     found = search.search(actor, soul, query, limit=limit, filters=search.Filters(since, until))
     results = [dict(searching.Hit(hit).data) for hit in found.hits]
     for result in results:
