@@ -44,12 +44,16 @@ def append(
     *,
     note: str = "",
     reviews: bool = True,
+    unreviewed: bool = False,
 ) -> Revision:
-    """Give `file` a new revision. `reviews` is false where a person acts without reading the whole file."""
+    """Give `file` a new revision. `reviews` is false where a person acts without reading the whole file.
+
+    `unreviewed` is for an agent's words that a person only carries in, as an import does.
+    """
     limits.checked_text(content, "A self-file", limits.FILE_BYTES, required=False)
     document = frontmatter.parse(content)
     action = action or (Action.EDITED if file.live_revision else Action.CREATED)
-    reviewed = actor.is_person and (reviews or not file.unreviewed)
+    reviewed = actor.is_person and not unreviewed and (reviews or not file.unreviewed)
     if action == Action.CREATED:
         file.reviewed = None
     unreviewed_chars = 0 if reviewed else _new_chars(file.reviewed_content, content)

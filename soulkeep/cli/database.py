@@ -79,6 +79,26 @@ def as_owner_of(slug: str, as_json: bool = False) -> Iterator[tuple["Actor", "So
             yield Actor(soul.owner), soul
 
 
+@contextmanager
+def as_user(username: str, *, dry_run: bool = False) -> Iterator["Actor"]:
+    """Act as a user, in one transaction. One who is unknown is created, and gets a link to set a password."""
+    from django.db import transaction
+
+    from identity import accounts, scope
+    from identity.actors import Actor
+
+    with transaction.atomic():
+        user, is_new = accounts.find_or_create(username)
+        link = accounts.password_link(user) if is_new and not dry_run else ""
+        with scope.owner(user.pk):
+            yield Actor(user)
+        if dry_run:
+            transaction.set_rollback(True)
+    if link:
+        message = f"{user.username} is new here. Set a password with this one-time link: {site_url()}{link}"
+        click.echo(message, err=True)
+
+
 def report(as_json: bool, data: Mapping[str, object], text: str) -> None:
     click.echo(json.dumps(data) if as_json else text)
 

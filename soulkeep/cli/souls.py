@@ -23,28 +23,18 @@ def init(name: str, owner: str, preset: str, describe: str, self_space: bool | N
         --describe "Keep my week in order. Be warm, and tell me when I am wrong."
     """
     with database.opened(as_json):
-        from django.db import transaction
-
-        from identity import accounts, scope, tokens
-        from identity.actors import Actor
+        from identity import tokens
         from presets import seeds
 
         answers = {"name": name, "preset": preset, "description": describe, "self_space": self_space}
         derivation = seeds.derive(answers, wait_for_embedder=True)
-        with transaction.atomic():
-            user, is_new = accounts.find_or_create(owner)
-            link = accounts.password_link(user) if is_new else ""
-            with scope.owner(user.pk):
-                soul = seeds.plant(Actor(user), derivation)
-                token = tokens.issue(Actor(user), soul, tokens.FIRST_NAME)
+        with database.as_user(owner) as actor:
+            soul = seeds.plant(actor, derivation)
+            token = tokens.issue(actor, soul, tokens.FIRST_NAME)
 
     site = database.site_url()
     for note in derivation.notes:
         click.echo(note, err=True)
-    if link:
-        click.echo(
-            f"{user.username} is new here. Set a password with this one-time link: {site}{link}", err=True
-        )
     database.report(
         as_json,
         {"soul": soul.slug, "token": token, "derivation": derivation.summary()},

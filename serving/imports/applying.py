@@ -1,0 +1,194 @@
+"""Carrying out a plan, all of it or none."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from identity import files, goal_view, limits, paths, proposals, revisions, roles, souls
+from identity.actors import Actor
+from identity.changes import changing
+from identity.errors import Conflict
+from identity.models import Goal, Proposal, SelfFile, Soul
+from memory import memories, redaction
+from memory.models import Link, Memory
+from serving.imports.plans import MEMORIES, File, Note, Plan, printable
+
+UNCHANGED = "The soul has this already, or it is already proposed."
+
+
+@dataclass
+class Outcome:
+    """A plan as it falls out for one owner, and for one soul if it goes into one."""
+
+    plan: Plan
+    self_space: bool
+    written: list[File] = field(default_factory=list)
+    proposed: list[File] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    imported: dict[str, list[str]] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+
+def preview(actor: Actor, plan: Plan, soul: Soul | None = None) -> Outcome:
+    """What `create`, or with a soul `merge`, would do. Nothing is changed."""
+    actor.require_person()
+    outcome = Outcome(plan, soul.self_space if soul else plan.self_space, warnings=list(plan.warnings))
+    if soul:
+        actor.require_owner(soul)
+        unchanged = _sort_for_soul(actor, soul, outcome)
+    else:
+        unchanged = set()
+        _sort_for_new_soul(actor, outcome)
+    outcome.skipped = dict(plan.skipped)
+    for source, destinations in sorted(plan.imported.items()):
+        changed = [path for path in dict.fromkeys(destinations) if path not in unchanged]
+        if changed:
+            outcome.imported[source] = [paths.shown(paths.stored(p), outcome.self_space) for p in changed]
+        else:
+            outcome.skipped[source] = UNCHANGED
+    outcome.skipped = dict(sorted(outcome.skipped.items()))
+
+    waiting = soul.proposals.filter(status=Proposal.Status.PENDING).count() if soul else 0
+    if outcome.proposed and waiting + len(outcome.proposed) > limits.PENDING_PROPOSALS:
+        raise Conflict(
+            f"This import needs {len(outcome.proposed):,} proposals, and a soul may have "
+            f"{limits.PENDING_PROPOSALS} pending. Import fewer files at a time, or import as a new soul.",
+            code="too_many_proposals",
+        )
+    return outcome
+
+
+def _sort_for_new_soul(actor: Actor, outcome: Outcome) -> None:
+    layer = SelfFile.objects.filter(owner=actor.user, soul=None).select_related("head")
+    shared = {file.key: file for file in layer}
+    is_first = not souls.listing(actor).exists()
+    for key, file in outcome.plan.files.items():
+        if not paths.is_shared(key) or (is_first and key not in shared):
+            outcome.written.append(file)
+        elif key not in shared or not shared[key].live_revision or shared[key].content != file.text:
+            outcome.proposed.append(file)
+            outcome.warnings.append(f"{file.path} would change all of your souls, so it is only proposed.")
+    outcome.notes = outcome.plan.notes
+
+
+def _sort_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
+    """Every file is proposed. Returns the destinations where nothing would change."""
+    plan, unchanged = outcome.plan, {"settings"}
+    in_use = revisions.files_of(soul).filter(archived_at=None)
+    known = set(in_use.values_list("key", "head__content"))
+    known |= set(soul.proposals.filter(status=Proposal.Status.PENDING).values_list("key", "content"))
+    for key, file in {**plan.files, paths.GOALS: _with_new_goals(soul, plan)}.items():
+        if (key, file.text) in known:
+            unchanged.add(file.path)
+        else:
+            outcome.proposed.append(file)
+    outcome.notes = list(_new_notes(actor, soul, plan.notes))
+    return unchanged if outcome.notes else unchanged | {MEMORIES}
+
+
+def _new_notes(actor: Actor, soul: Soul, notes: list[Note]) -> Iterator[Note]:
+    """Saying a known memory again would change it, and bring it back from the archive."""
+    held = defaultdict(set)
+    for digest, date in memories.listing(actor, soul).values_list("digest", "occurred_at"):
+        held[digest].add(date)
+    for note in notes:
+        dates = held[memories.digest(redaction.redact(note.text))]
+        if not dates or (note.occurred_at and dates.isdisjoint({None, _aware(actor, note.occurred_at)})):
+            yield note
+
+
+def _with_new_goals(soul: Soul, plan: Plan) -> File:
+    view = revisions.file_at(soul, paths.GOALS).content
+    titles = set(soul.goals.values_list("title", flat=True))
+    added = [entry for entry in plan.goals if entry.title not in titles]
+    return replace(plan.goals_file, text=goal_view.write(goal_view.parse(view) + added) if added else view)
+
+
+@transaction.atomic
+def create(actor: Actor, plan: Plan, name: str) -> tuple[Soul, Outcome]:
+    outcome = preview(actor, plan)
+    soul = souls.create(actor, name, {}, self_space=plan.self_space)
+    with changing(soul):
+        soul.evolution = plan.evolution
+        soul.save(update_fields=["evolution"])
+        for file in outcome.written:
+            _write(actor, soul, file)
+        _add_goals(actor, soul, plan)
+        if plan.seed:
+            soul.seeds.create(owner=actor.user, **plan.seed)
+        _propose_and_remember(actor, soul, outcome)
+    return soul, outcome
+
+
+def merge(actor: Actor, plan: Plan, soul: Soul) -> Outcome:
+    """Add the memories, and propose everything else."""
+    actor.require_owner(soul)
+    with changing(soul):
+        outcome = preview(actor, plan, soul)
+        _propose_and_remember(actor, soul, outcome)
+    return outcome
+
+
+def _write(actor: Actor, soul: Soul, planned: File) -> None:
+    file, note = revisions.file_at(soul, planned.path), f"imported from {printable(planned.source)}"
+    file.locked = planned.locked
+    if planned.unreviewed and planned.reviewed_text is not None:
+        revisions.append(actor, soul, file, planned.reviewed_text, note=note)
+    if file.role is roles.DERIVATION:
+        files.store(actor, soul, file, planned.text, note=note)
+    else:
+        revisions.append(actor, soul, file, planned.text, note=note, unreviewed=planned.unreviewed)
+
+
+def _add_goals(actor: Actor, soul: Soul, plan: Plan) -> None:
+    Goal.objects.bulk_create(
+        Goal(owner=actor.user, soul=soul, position=position, **vars(entry))
+        for position, entry in enumerate(plan.goals, start=1)
+    )
+    if plan.goals or plan.goals_file.source:
+        _write(actor, soul, replace(plan.goals_file, text=goal_view.render(soul)))
+
+
+def _propose_and_remember(actor: Actor, soul: Soul, outcome: Outcome) -> None:
+    for file in outcome.proposed:
+        reason = f"Imported from {printable(file.source)}."
+        if file.unreviewed:
+            reason += " An agent wrote this, and no person has reviewed it."
+        base = revisions.file_at(soul, file.path).live_revision
+        proposals.propose(actor, soul, file.path, file.text, base, reason)
+    numbered: dict[int | None, Memory] = {}
+    for start in range(0, len(outcome.notes), memories.BATCH):
+        numbered |= _remember(actor, soul, outcome.notes[start : start + memories.BATCH])
+    links = (
+        Link(
+            owner=actor.user,
+            source=numbered[note.number],
+            kind=kind,
+            target=numbered[target],
+            author=str(actor),
+        )
+        for note in outcome.notes
+        for kind, target in note.links
+        if target in numbered and numbered[target] != numbered[note.number]
+    )
+    Link.objects.bulk_create(links, ignore_conflicts=True)
+
+
+def _remember(actor: Actor, soul: Soul, notes: list[Note]) -> dict[int | None, Memory]:
+    facts = [memories.Fact(note.text, _aware(actor, note.occurred_at), note.source) for note in notes]
+    rows = memories.remember(actor, soul, facts, origin=Memory.Origin.IMPORT)
+    for note, row in zip(notes, rows, strict=True):
+        if state := {
+            name: _aware(actor, v) if isinstance(v, datetime) else v for name, v in note.state.items()
+        }:
+            soul.memories.filter(pk=row.pk).update(**state)
+    return {note.number: row for note, row in zip(notes, rows, strict=True)}
+
+
+def _aware(actor: Actor, moment: datetime | None) -> datetime | None:
+    return moment.replace(tzinfo=actor.user.zone) if moment and timezone.is_naive(moment) else moment

@@ -1,0 +1,104 @@
+"""One agent's files as the readers see them. Each takes what it knows, and leaves the rest to the next."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from identity import encodings, paths
+from identity.errors import Invalid
+from serving.imports import aliases
+from serving.imports.plans import Plan, printable
+from serving.platforms import layout
+
+MARKDOWN = r"\.(?:md|markdown)"
+PLACEHOLDER_CHARS = 200
+_LABEL = re.compile(rf"\A{re.escape(layout.UNREVIEWED_FILE)}[ \t]*(?:\r?\n){{0,2}}")
+
+
+@dataclass
+class Source:
+    path: str
+    """As the report names it."""
+    name: str
+    """Relative to the agent's folder."""
+    data: bytes
+
+    @property
+    def stem(self) -> str:
+        return paths.stem(self.name)
+
+    def text(self) -> str:
+        try:
+            text = encodings.decode(self.data)
+        except Invalid as error:
+            raise Invalid(f"{printable(self.path)}: {error.message}") from error
+        aliases.check_frontmatter(self.path, text)
+        return text
+
+
+class Folder:
+    def __init__(self, sources: list[Source], plan: Plan, *, names: list[str], is_new: bool) -> None:
+        self.plan = plan
+        self.names = [paths.key(name) for name in names]
+        """What the agent may be called: the name that was given, and its folder's."""
+        self.is_new = is_new
+        self._left = {source.name: source for source in sources}
+        self._by_key = defaultdict(list)
+        for source in sources:
+            self._by_key[paths.key(source.name)].append(source)
+
+    def __len__(self) -> int:
+        return len(self._left)
+
+    def matching(self, pattern: str) -> list[Source]:
+        """The files not yet taken whose whole name fits, in any case."""
+        fits = re.compile(pattern, re.IGNORECASE | re.DOTALL).fullmatch
+        return [source for name, source in self._left.items() if fits(name)]
+
+    def named(self, name: str) -> list[Source]:
+        return [source for source in self._by_key.get(paths.key(name), ()) if source.name in self._left]
+
+    def take(self, source: Source) -> None:
+        del self._left[source.name]
+
+    def skip(self, pattern: str, reason: str) -> None:
+        for source in self.matching(pattern):
+            self.drop(source, reason)
+
+    def drop(self, source: Source, reason: str) -> None:
+        self.take(source)
+        self.plan.skipped[source.path] = reason
+
+    def texts(self, sources: list[Source], *, vital: bool = False) -> Iterator[tuple[Source, str]]:
+        """Take `sources`, and give those that say something. An unreadable `vital` one is refused."""
+        for source in sources:
+            if not vital and not encodings.is_text(source.data):
+                self.drop(source, "It is not text in UTF-8, UTF-16 or Windows-1252.")
+            elif not (text := source.text()).strip():
+                self.drop(source, "It is empty.")
+            elif source.stem.lower() == "readme" and _is_placeholder(text):
+                self.drop(source, "It only holds its folder open.")
+            else:
+                self.take(source)
+                if encodings.is_guessed(source.data):
+                    self.plan.warnings.append(
+                        f"{printable(source.path)} is not UTF-8, and was read as Windows-1252."
+                    )
+                yield source, text
+
+    def keep(self, source: Source, text: str, *choices: str) -> None:
+        """Keep a file word for word, as a self-file."""
+        text, unreviewed = unlabelled(text)
+        self.plan.add_file(source.path, text, *choices, unreviewed=unreviewed)
+
+
+def unlabelled(text: str) -> tuple[str, bool]:
+    """A file without the line that marks it as unreviewed in an export, and whether it had that line."""
+    text, labels = _LABEL.subn("", text)
+    return text, bool(labels)
+
+
+def _is_placeholder(text: str) -> bool:
+    prose = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
+    return len(prose) <= 2 and len("".join(prose)) <= PLACEHOLDER_CHARS

@@ -1,0 +1,112 @@
+"""Character Cards V1, V2 and V3, as JSON, inside a PNG, or as the card.json of a CHARX."""
+
+import base64
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+
+from identity import limits, paths
+from serving.imports import splitting
+from serving.imports.folders import Folder
+from serving.imports.plans import Plan
+from serving.imports.readers import documents
+from serving.imports.readers.documents import Fields, line, markdown, strings, text
+
+TITLE = "Character Card"
+_PNG = b"\x89PNG\r\n\x1a\n"
+_MAX_TEXT_BYTES = 16 * limits.MIB
+_IDENTITY = {"description": "Description", "personality": "Personality", "scenario": "Scenario"}
+_INSTRUCTIONS = {"system_prompt": "System prompt", "post_history_instructions": "Before each reply"}
+_VOICE = {"first_mes": "First message", "mes_example": "Example dialogue"}
+_MACROS = "In these files, {{char}} stands for %s, and {{user}} for the person you talk with.\n\n"
+_GREETINGS = ("alternate_greetings", "group_only_greetings")
+
+
+def load(path: str, data: bytes) -> Fields:
+    """The card's fields, or none if this is no card."""
+    if data.startswith(_PNG):
+        chunks = dict(_card_chunks(data))
+        found = (documents.parse(chunks[keyword]) for keyword in (b"ccv3", b"chara") if keyword in chunks)
+        card = next(filter(None, found), {})
+    else:
+        card = documents.parse(data) if path.lower().endswith(".json") else {}
+    if text(card.get("spec")).startswith("chara_card"):
+        return documents.fields(card.get("data"))
+    return card if "name" in card and card.keys() & {"first_mes", "mes_example", "personality"} else {}
+
+
+def _card_chunks(png: bytes) -> Iterator[tuple[bytes, bytes]]:
+    position, wanted = len(_PNG), {b"ccv3", b"chara"}
+    while wanted and position + 12 <= len(png):
+        length, kind = int.from_bytes(png[position : position + 4]), png[position + 4 : position + 8]
+        if kind in (b"tEXt", b"zTXt", b"iTXt"):
+            keyword, _, value = png[position + 8 : position + 8 + length].partition(b"\0")
+            if keyword.lower() in wanted:
+                wanted.remove(keyword.lower())
+                with suppress(ValueError, zlib.error):
+                    yield keyword.lower(), base64.b64decode(_chunk_text(kind, value) + b"==")
+        position += length + 12
+
+
+def _chunk_text(kind: bytes, value: bytes) -> bytes:
+    if kind == b"tEXt":
+        return value
+    compressed = kind == b"zTXt" or value.startswith(b"\1")
+    value = value[1:] if kind == b"zTXt" else value[2:].split(b"\0", 2)[-1]
+    return zlib.decompressobj().decompress(value, _MAX_TEXT_BYTES) if compressed else value
+
+
+def read(folder: Folder) -> None:
+    if len(folder) != 1:
+        return
+    for source in folder.matching(".*"):
+        if card := load(source.name, source.data):
+            folder.take(source)
+            _add(folder.plan, source.path, card)
+
+
+def _add(plan: Plan, source: str, card: Fields) -> None:
+    def under(headings: dict[str, str]) -> str:
+        return markdown((heading, text(card.get(name))) for name, heading in headings.items())
+
+    plan.name = line(card.get("name"))
+    called = line(card.get("nickname")) or plan.name or "you"
+    key = _MACROS % called
+    uses_macros = any("{{" in text(card.get(name)) for name in _IDENTITY | _INSTRUCTIONS | _VOICE)
+    book = documents.fields(card.get("character_book"))
+    entries = [entry for entry in documents.records(book.get("entries")) if entry.get("enabled") is not False]
+    note = documents.fields(documents.fields(card.get("extensions")).get("depth_prompt")).get("prompt")
+    files = {
+        paths.IDENTITY: f"# {plan.name or 'Character'}\n\n{key if uses_macros else ''}{under(_IDENTITY)}",
+        paths.INSTRUCTIONS: under(_INSTRUCTIONS) + markdown([("Character's note", text(note))]),
+        "core/voice.md": under(_VOICE),
+        "core/lore.md": markdown((_title(e), text(e.get("content"))) for e in entries if e.get("constant")),
+        "playbook/greetings.md": markdown(
+            ("Another greeting", greeting) for name in _GREETINGS for greeting in strings(card.get(name))
+        ),
+        "ops/card.md": _rest(card, book),
+    }
+    for path, content in files.items():
+        if content:
+            plan.add_file(source, content, path)
+    for entry in entries:
+        if not entry.get("constant") and (content := text(entry.get("content"))):
+            plan.add_notes(source, splitting.notes(source, f"# {_title(entry)}\n\n{content}", name="notes"))
+
+
+def _title(entry: Fields) -> str:
+    names = [*strings(entry.get("name") or entry.get("comment")), *strings(entry.get("keys"))]
+    return line(", ".join(dict.fromkeys(names))) or "Lore"
+
+
+def _rest(card: Fields, book: Fields) -> str:
+    """Creator's notes, extensions and entries that are switched off: kept, and in no prompt."""
+    used = {*_IDENTITY, *_INSTRUCTIONS, *_VOICE, *_GREETINGS, "name", "character_book", "assets"}
+    rest = {name: value for name, value in card.items() if value and name not in used}
+    if off := [entry for entry in documents.records(book.get("entries")) if entry.get("enabled") is False]:
+        rest["disabled_entries"] = off
+    if not rest:
+        return ""
+    listed = limits.UNSTORABLE.sub("\ufffd", json.dumps(rest, ensure_ascii=False))
+    return f"# The card's other fields\n\n```json\n{listed}\n```\n"

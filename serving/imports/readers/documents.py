@@ -1,0 +1,46 @@
+"""Reading JSON that other programs wrote, where any field may be missing or of another type."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from identity import encodings
+from identity.errors import Invalid
+
+Fields = dict[str, Any]
+
+
+def parse(data: bytes) -> Fields:
+    """The object in `data`, which may be a string of JSON inside JSON. Empty if there is none."""
+    try:
+        value = json.loads(encodings.decode(data), strict=False)
+        return fields(json.loads(value, strict=False) if isinstance(value, str) else value)
+    except (ValueError, RecursionError, Invalid):
+        return {}
+
+
+def fields(value: object) -> Fields:
+    return value if isinstance(value, dict) else {}
+
+
+def records(value: object) -> list[Fields]:
+    items = list(value.values()) if isinstance(value, dict) else value
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def strings(value: object) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [item for item in items if isinstance(item, str) and item.strip()]
+
+
+def text(value: object) -> str:
+    return "\n\n".join(strings(value))
+
+
+def line(value: object) -> str:
+    return " ".join(text(value).split())
+
+
+def markdown(parts: Iterable[tuple[str, str]]) -> str:
+    """Each text under its heading. Nothing, if all are empty."""
+    return "\n".join(f"## {heading}\n\n{body}\n" for heading, body in parts if body)

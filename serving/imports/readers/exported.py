@@ -1,0 +1,130 @@
+"""What Soulkeep wrote for a platform. Self-files return to their paths, and generated text is dropped."""
+
+import html
+import re
+from dataclasses import dataclass
+
+from identity import encodings, paths, roles
+from serving import sections, self_knowledge
+from serving.imports import goal_lists
+from serving.imports.folders import Folder, Source, unlabelled
+from serving.imports.plans import Plan
+
+TITLE = "Soulkeep export"
+GENERATED = "Soulkeep generated it, and writes it anew for each export."
+_LOADED = r"(?:claude|agents|soul|identity|memory)\.md|(?:\.claude/|\.cursor/)?rules/soulkeep\.mdc?"
+_LOADED_PATH = re.compile(rf"(?:^|(?<=/))(?:{_LOADED})$", re.IGNORECASE)
+_ON_DEMAND = r"(?:soul|\.soulkeep/[^/]+)/"
+_ENVIRONMENT = re.compile(
+    r'^<section name="environment">\r?\nSoul: (.*)\n(?:.*\n)?Self space: (on|off)\b', re.MULTILINE
+)
+_GENERATED_NAMES = ("environment", "baseline", "working-memory", "catalog", "shared-catalog", "read-first")
+_TAG = re.compile(r'^(?:(`{3,})markdown\n)?<section name="([^"\n]+)">\n|^</section>$', re.MULTILINE)
+# What the platforms' modules put around the sections.
+_FRAMING = re.compile(
+    r"^<!-- soulkeep: (?:begin|end) -->\n?"
+    r"|\A---\ndescription: [^\n]*Soulkeep\nalwaysApply: true\n---\n"
+    r"|\A# Identity\n\n- \*\*Name:\*\* [^\n]*\n(?=\s*\Z)"
+    r"|^# Start here\n\nYou are [^\n]*\n\nIn short: [^\n]*\n",
+    re.MULTILINE,
+)
+
+
+@dataclass
+class _Section:
+    name: str
+    fence: str
+    start: int
+    body_start: int
+    body_end: int | None = None
+
+
+def folder_of(path: str, data: bytes) -> str | None:
+    """The folder of the export whose main file this is, if it is one."""
+    found = _LOADED_PATH.search(path)
+    if found and encodings.is_text(data) and _ENVIRONMENT.search(encodings.decode(data)):
+        return path[: found.start()]
+    return None
+
+
+def read(folder: Folder) -> None:
+    plan = folder.plan
+    loaded = {
+        source.name: source.text() for source in folder.matching(_LOADED) if encodings.is_text(source.data)
+    }
+    environment = next(filter(None, map(_ENVIRONMENT.search, loaded.values())), None)
+    if not environment:
+        return
+    plan.name, plan.self_space = environment[1], environment[2] == "on"
+    folder.skip(rf"(?:.*/)?skills/{self_knowledge.SKILL_NAME}/.*|\.soulkeep/exported\.json", GENERATED)
+
+    bare = []
+    for source in folder.matching(_LOADED):
+        text = loaded.get(source.name, "")
+        if source.stem.lower() == "soul" and not _ENVIRONMENT.search(text) and not _is_generated(text):
+            bare.append(source)
+        elif text:
+            _read_sections(folder, source, text)
+    for source in folder.matching(rf"{_ON_DEMAND}.+\.md"):
+        path, text = re.sub(f"(?i)^{_ON_DEMAND}", "", source.name), source.text()
+        if path.removesuffix(".md") in _GENERATED_NAMES and _is_generated(text):
+            folder.drop(source, GENERATED)
+        else:
+            folder.take(source)
+            _add(plan, source, path, *unlabelled(text))
+    for source in bare:
+        # In place of an identity that did not fit, this file has one line that points at it.
+        if plan.has(paths.IDENTITY) and re.fullmatch(r"[^\n]*`read-first`[^\n]*\s*", loaded[source.name]):
+            folder.drop(source, GENERATED)
+
+
+def _is_generated(text: str) -> bool:
+    found = _TAG.match(text.replace("\r\n", "\n"))
+    return bool(found and found[2] in _GENERATED_NAMES)
+
+
+def _read_sections(folder: Folder, source: Source, text: str) -> None:
+    if re.search(r'^<section name="[^\n]*">\r\n', text, re.MULTILINE) and "</section>\n" not in text:
+        text = text.replace("\r\n", "\n")
+    outside, position = [], 0
+    for section in _sections(text):
+        outside.append(text[position : section.start])
+        position = (section.body_end or 0) + len("</section>")
+        if section.fence and text.startswith(f"\n\n{section.fence}\n", position):
+            position += len(section.fence) + 3
+        if section.name not in _GENERATED_NAMES:
+            _add(folder.plan, source, section.name, *_unquoted(text[section.body_start : section.body_end]))
+    rest = _FRAMING.sub("", "".join([*outside, text[position:]]))
+    if not rest.strip():
+        folder.drop(source, GENERATED)
+    elif rest != text:
+        # Someone's own words, beside ours. The next readers take them for the whole file.
+        source.data = f"{rest.strip()}\n".encode()
+
+
+def _sections(text: str) -> list[_Section]:
+    """A reviewed file may itself hold these tags, so a section runs to the last end before the next start."""
+    found: list[_Section] = []
+    for tag in _TAG.finditer(text):
+        if tag[2] is None:
+            if found:
+                found[-1].body_end = tag.start()
+        elif not found or found[-1].body_end is not None:
+            name = html.unescape(tag[2])
+            if name in _GENERATED_NAMES or name.lower().endswith(".md"):
+                found.append(_Section(name, tag[1] or "", tag.start(), tag.end()))
+    return [section for section in found if section.body_end is not None]
+
+
+def _unquoted(body: str) -> tuple[str, bool]:
+    if not body.startswith(sections.UNREVIEWED):
+        return body, False
+    lines = body.removeprefix(sections.UNREVIEWED).removeprefix("\n\n").splitlines(keepends=True)
+    return "".join(re.sub("^> ?", "", line) for line in lines), True
+
+
+def _add(plan: Plan, source: Source, path: str, text: str, unreviewed: bool) -> None:
+    if roles.of(path) is roles.GOALS:
+        goal_lists.add(plan, source.path, text, unreviewed=unreviewed)
+    else:
+        plan.add_file(source.path, text, path, unreviewed=unreviewed)

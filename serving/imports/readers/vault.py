@@ -1,0 +1,75 @@
+"""Soulkeep's own vault. The files say what they hold, edits included, and the manifest adds their state."""
+
+import re
+from contextlib import suppress
+
+from identity import encodings, goal_view, paths, roles
+from identity.errors import Refusal
+from serving.imports import aliases, dates, goal_lists, splitting
+from serving.imports.folders import Folder, Source
+from serving.imports.plans import File, Note, Plan
+from serving.vault import manifest, memory_notes
+from serving.vault.manifest import Manifest
+
+TITLE = "Soulkeep vault"
+
+
+def read(folder: Folder) -> None:
+    if not (found := folder.named(manifest.PATH)):
+        return
+    plan, vault = folder.plan, manifest.parse(found[0].data)
+    folder.take(found[0])
+    plan.went(found[0].path, "settings")
+    plan.self_space, plan.evolution = vault.self_space, vault.evolution
+    plan.seed = vault.seed.model_dump(mode="json") if vault.seed else None
+    plan.goals = vault.entries()
+    folder.skip(r"\.soulkeep/exported\.json", "It is only a list of what the export wrote.")
+
+    for path, state in vault.files.items():
+        sources = folder.named(path)[:1]
+        for source in sources:
+            folder.take(source)
+        if state.text is not None:
+            sources = [Source(found[0].path, path, state.text.encode())]
+        for source in sources:
+            if file := _add(plan, vault, source, path):
+                file.locked, file.unreviewed = state.locked, state.unreviewed
+                file.reviewed_text = state.reviewed_text
+
+    for source, text in folder.texts(folder.matching(rf"{re.escape(vault.memories)}/.+\.md")):
+        plan.add_notes(source.path, _notes(source, text))
+    plan.notes.sort(key=lambda note: (note.number is None, note.number))
+    # A page that was added since is a self-file too, unless it is a daily note.
+    for source in folder.matching(r"(?!\.)(?!.*/\.).+\.md"):
+        is_daily = roles.of(source.name) is roles.OTHER and dates.within(source.stem)
+        if not is_daily and encodings.is_text(source.data):
+            folder.take(source)
+            _add(plan, vault, source, source.name)
+
+
+def _add(plan: Plan, vault: Manifest, source: Source, path: str) -> File | None:
+    try:
+        # A byte order mark is part of the file, if the file had one.
+        text = source.data.decode() if b"\0" not in source.data else source.text()
+    except UnicodeDecodeError:
+        text = source.text()
+    if path not in vault.files:
+        aliases.check_frontmatter(source.path, text)
+    if roles.of(path) is not roles.GOALS:
+        return plan.add_file(source.path, text, path)
+    earlier, shown = vault.goals_by_view()
+    with suppress(Refusal):
+        if goal_view.write(goal_view.parse(text)) == goal_view.write(shown):
+            plan.went(source.path, paths.GOALS)
+            plan.goals_file.source = source.path
+            return plan.goals_file
+    plan.goals = []
+    goal_lists.add(plan, source.path, text)
+    titles = {goal.title for goal in plan.goals}
+    plan.goals[:0] = [goal for goal in earlier if goal.title not in titles]
+    return plan.goals_file
+
+
+def _notes(source: Source, text: str) -> list[Note]:
+    listed, other_text = memory_notes.parse(source.path, text)
+    return listed + splitting.notes(source.path, other_text, name=source.name)

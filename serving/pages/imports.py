@@ -1,0 +1,105 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
+from django.urls import path
+from django.views.decorators.cache import never_cache
+
+from identity import limits, paths, roles, souls, tokens
+from identity.errors import Refusal
+from identity.models import Soul
+from identity.pages.base import Form, PageRequest, posted, refusals_on, render_form
+from identity.pages.tokens import redirect_with_token
+from serving.imports import applying, planning, uploads
+from serving.imports.applying import Outcome
+from serving.imports.plans import Plan
+
+
+class ManyFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class ManyFilesField(forms.FileField):
+    widget = ManyFilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        return [forms.FileField.clean(self, file) for file in data or [None]]
+
+
+class UploadForm(Form):
+    upload = ManyFilesField(
+        label="A zip, or the files themselves",
+        help_text="Up to 200 MiB. Zip a folder to keep its subfolders, or if it has more than 500 files.",
+        allow_empty_file=True,
+    )
+
+
+class NameForm(Form):
+    name = forms.CharField(max_length=limits.NAME_CHARS, help_text="The text of its files stays as it is.")
+
+
+@never_cache
+def start(request: PageRequest, slug: str = "") -> HttpResponse:
+    soul = souls.get(request.actor, slug) if slug else None
+    if key := request.GET.get("upload"):
+        return _preview(request, soul, key)
+    form = UploadForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with refusals_on(form, "upload"):
+            return redirect(
+                f"{request.path}?upload={uploads.keep(request.actor, form.cleaned_data['upload'])}"
+            )
+    return render_form(request, "imports/upload.html", form, soul=soul)
+
+
+def _preview(request: PageRequest, soul: Soul | None, key: str) -> HttpResponse:
+    try:
+        if "cancel" in request.POST:
+            uploads.discard(request.actor, key)
+            return redirect(request.path)
+        tree = uploads.read(request.actor, key)
+        plan = planning.plan(tree, root=request.GET.get("root", ""), is_new=soul is None)
+        outcome = applying.preview(request.actor, plan, soul)
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+        return redirect(request.path)
+    form = Form(posted(request)) if soul else NameForm(posted(request), initial={"name": plan.name})
+    if form.is_valid():
+        with refusals_on(form), uploads.used_up(request.actor, key):
+            return _merge(request, plan, soul) if soul else _create(request, plan, form.cleaned_data["name"])
+    # As lists, since a template would take a file named "items" for the method.
+    rows = {"imported": list(outcome.imported.items()), "skipped": list(outcome.skipped.items())}
+    return render_form(
+        request, "imports/preview.html", form, soul=soul, outcome=outcome, persona=_persona(outcome), **rows
+    )
+
+
+def _persona(outcome: Outcome) -> list[tuple[str, str]]:
+    """The files that always load, in the bootstrap's order."""
+    loaded = [file for file in outcome.plan.files.values() if roles.of(file.path).load == roles.Load.WHOLE]
+    loaded.sort(key=lambda file: roles.ALL.index(roles.of(file.path)))
+    return [(paths.shown(file.path, outcome.self_space), file.text) for file in loaded]
+
+
+@transaction.atomic
+def _create(request: PageRequest, plan: Plan, name: str) -> HttpResponse:
+    soul, _ = applying.create(request.actor, plan, name)
+    return redirect_with_token(tokens.issue(request.actor, soul, tokens.FIRST_NAME), "wizard-done", soul)
+
+
+def _merge(request: PageRequest, plan: Plan, soul: Soul) -> HttpResponse:
+    outcome = applying.merge(request.actor, plan, soul)
+    proposed, notes = len(outcome.proposed), len(outcome.notes)
+    messages.success(
+        request,
+        f"Imported {notes:,} memor{pluralize(notes, 'y,ies')}, "
+        f"and made {proposed} proposal{pluralize(proposed)}.",
+    )
+    return redirect("proposals") if proposed else redirect(soul)
+
+
+urlpatterns = [path("import/", start, name="import"), path("import/<slug:slug>/", start, name="import")]

@@ -1,0 +1,93 @@
+"""The vault: a soul at its own paths, which opens in Obsidian and imports back."""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+from django.db.models import QuerySet
+
+from identity import files, paths
+from identity.actors import Actor
+from identity.models import Revision, SelfFile, Soul
+from memory import activity, importance, memories
+from memory.models import Link, Memory
+from presets import seeds
+from serving.imports.plans import Note
+from serving.vault import manifest, memory_notes
+from serving.vault.manifest import FileState, GoalState, Manifest, SeedState
+
+MEMORIES = "Memories"
+
+
+def write(actor: Actor, soul: Soul) -> tuple[dict[str, str], list[str]]:
+    """The vault's files by path, and warnings."""
+    actor.require_owner(soul)
+    in_use = sorted(files.listing(actor, soul).select_related("head", "reviewed"), key=lambda file: file.key)
+    served = {paths.shown(file.path, soul.self_space): file for file in in_use}
+    taken = {file.key.partition("/")[0] for file in in_use}
+    names = (MEMORIES if number == 1 else f"{MEMORIES} {number}" for number in count(1))
+    vault = Manifest(
+        version=manifest.VERSION,
+        self_space=soul.self_space,
+        evolution=Soul.Evolution(soul.evolution),
+        memories=next(name for name in names if paths.key(name) not in taken),
+        files={path: _state(file) for path, file in served.items()},
+        goals=[GoalState.model_validate(goal) for goal in soul.goals.values("title", "next_step", "status")],
+        seed=_seed(actor, soul),
+    )
+    written = {path: file.content for path, file in served.items() if vault.files[path].text is None}
+    for name, text in memory_notes.write(_notes(actor, soul)).items():
+        written[f"{vault.memories}/{name}"] = text
+    written[manifest.PATH] = manifest.write(vault)
+    return written, list(_warnings(soul))
+
+
+def _state(file: SelfFile) -> FileState:
+    folders = file.key.split("/")[:-1]
+    return FileState(
+        locked=file.locked,
+        unreviewed=file.unreviewed,
+        reviewed_text=file.reviewed.content if file.unreviewed and file.reviewed else None,
+        text=file.content if {".git", ".soulkeep"} & set(folders) else None,
+    )
+
+
+def _seed(actor: Actor, soul: Soul) -> SeedState | None:
+    if not (seed := seeds.in_force(actor, soul)):
+        return None
+    composed = {path: seed.files[path] for path in sorted(seed.files) if paths.served(path, soul.self_space)}
+    return SeedState(derivation=seed.derivation, files=composed)
+
+
+def _notes(actor: Actor, soul: Soul) -> list[Note]:
+    day = activity.days(soul.owner_id)
+    rows = memories.listing(actor, soul).order_by("pk")
+    notes = {memory.pk: _note(memory, number, day) for number, memory in enumerate(rows, start=1)}
+    links = Link.objects.filter(source__in=rows.values("pk")).order_by("target_id", "kind")
+    for source, kind, target in links.values_list("source_id", "kind", "target_id"):
+        if source in notes and target in notes:
+            notes[source].links.append((kind, notes[target].number or 0))
+    return list(notes.values())
+
+
+def _note(memory: Memory, number: int, day: int) -> Note:
+    state = {name: getattr(memory, name) for name in ("origin", "created_at", "archived_at", "pinned")}
+    state["importance"] = round(importance.current(memory, day), 4)
+    return Note(memory.text, memory.occurred_at, memory.source, state, number)
+
+
+def _warnings(soul: Soul) -> Iterator[str]:
+    hidden = soul.files.filter(key__startswith="self/", archived_at=None).exclude(key__in=paths.TWINS)
+    if not soul.self_space and (number := hidden.count()):
+        yield f"Self space is off, so the files under self/ ({number:,}) are left out. Switch it on first."
+    left: dict[str, QuerySet[Any]] = {
+        "earlier revisions": Revision.objects.filter(file__soul=soul, number__gt=1),
+        "archived files": soul.files.exclude(archived_at=None),
+        "proposals": soul.proposals.all(),
+        "observations": soul.observations.all(),
+        "sessions": soul.sessions.all(),
+        "reminders": soul.reminders.all(),
+        "earlier texts of corrected memories": soul.memories.filter(corrections__isnull=False),
+    }
+    if counted := [f"{what} ({number:,})" for what, rows in left.items() if (number := rows.count())]:
+        yield f"A vault holds the soul as it is now. It does not carry its {', '.join(counted)}."

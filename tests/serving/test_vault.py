@@ -1,0 +1,178 @@
+import json
+import random
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from identity import files, goals, paths, revisions, unreviewed
+from identity.actors import Actor
+from identity.errors import Invalid
+from memory import links, memories
+from memory.memories import Fact
+from memory.models import Link
+from presets import seeds, self_space
+from serving import sections, vault
+from serving.imports import applying, planning, trees
+from serving.platforms import layout
+from soulkeep.client import folders
+from tests.serving.imports.samples import imported, prompt
+
+PIECES = [
+    *(
+        "plain words",
+        "\n",
+        "\r\n",
+        "\r",
+        "\n\n",
+        " ",
+        "\t",
+        "\ufeff",
+        "\u2028",
+        "\x0c",
+        "👩‍🚀",
+        "می‌خواهم",
+        "é",
+        "e\u0301",
+    ),
+    *("\n---\n", "\n## Memory 1\n", "\n- date: never\n", "\n> ", "```", "</section>\n", "[[a]]", "\\u0000"),
+    *(layout.UNREVIEWED_FILE, sections.UNREVIEWED, "---\nload: on-demand\n---\n", "password: hunter22x"),
+]
+OWNERS_PATHS = [
+    *(
+        "core/a b.md",
+        "core/deep/er.md",
+        "core/README.md",
+        "index/地图.md",
+        "playbook/x.md",
+        "owner/portrait.md",
+    ),
+    *("SOUL.md", "AGENTS.md", "other/SOUL.md", "Memories/2024-01.md", "memory/2024-01-02.md", "secrets.md"),
+    *(".hidden/a.md", ".git/a.md", "node_modules/a.md", "shared/instructions.md", "self/odd.md", "goals.md"),
+]
+AGENTS_PATHS = ["self/relationships.md", "self/memory/I hum.md", "self/journal/2024-01-02.md"]
+
+
+def grow(chance, owner):
+    def text():
+        return "".join(chance.choices(PIECES, k=chance.randrange(8)))
+
+    def write(actor, path, content):
+        files.write(actor, soul, path, content, revisions.file_at(soul, path).live_revision)
+
+    agent = Actor(owner.user, job="the agent")
+    soul = seeds.plant(owner, seeds.derive({"name": "Juno", "preset": "personal-assistant"}))
+    for path in chance.sample(OWNERS_PATHS, 9):
+        write(owner, path, text())
+    for path in AGENTS_PATHS:
+        for actor in chance.sample([owner, agent], chance.randrange(3)):
+            write(actor, path, f"Note {text()}")
+    for number in range(chance.choice([0, 3, 40])):
+        status = chance.choice(["active", "deferred", "done", "done"])
+        goals.add(
+            chance.choice([owner, agent]), soul, f"Goal {number % 30} {text()[:40]}", text()[:40], status
+        )
+    writable = [file.path for file in files.listing(owner, soul).order_by("pk") if not file.protected]
+    files.protect(owner, soul, chance.choice(writable), locked=True)
+
+    start = datetime(1990, 1, 1, tzinfo=UTC)
+    dates = [None, *(start + timedelta(seconds=chance.random() * 1e9) for _ in range(3))]
+    facts = [Fact(f"{text()}fact{text()}", chance.choice(dates), text()[:60]) for _ in range(12)]
+    rows = memories.remember(chance.choice([owner, agent]), soul, facts)
+    first, second, third = chance.sample(sorted({row.pk for row in rows}), 3)
+    links.add(owner, soul, first, chance.choice(Link.Kind.values), second)
+    memories.set_archived(owner, soul, second, True)
+    memories.set_pinned(owner, soul, third, True)
+    self_space.switch(owner, soul, chance.random() < 0.7)
+    return soul
+
+
+def state(actor, soul):
+    rows = soul.memories.order_by("pk")
+    return {
+        "files": {
+            file.path: (file.content, file.protected, file.unreviewed, file.reviewed_content, file.load)
+            for file in files.listing(actor, soul)
+        },
+        "settings": (soul.self_space, soul.evolution, seeds.in_force(actor, soul).derivation),
+        "goals": list(soul.goals.values_list("title", "next_step", "status")),
+        "memories": list(
+            rows.values_list("text", "occurred_at", "source", "origin", "created_at", "archived_at", "pinned")
+        ),
+        "links": set(
+            Link.objects.filter(source__soul=soul).values_list("source__text", "kind", "target__text")
+        ),
+        "bootstrap": prompt(actor, soul),
+    }
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_export_then_import_is_exact(owner, outsider, tmp_path, seed):
+    soul = grow(random.Random(seed), owner)
+    written, _ = vault.write(owner, soul)
+    folders.write(tmp_path, written)
+    twin, outcome = applying.create(outsider, planning.plan(trees.read(tmp_path)), "Juno")
+    assert state(outsider, twin) == state(owner, soul)
+    assert vault.write(outsider, twin)[0] == written
+    assert (list(outcome.skipped), outcome.warnings) == ([folders.RECORD], [])
+
+
+def test_with_self_space_off_no_self_file_leaves_and_the_owner_is_told(owner):
+    soul = seeds.plant(owner, seeds.derive({"name": "Juno", "preset": "personal-assistant"}))
+    longest = max(files.read(owner, soul, paths.IDENTITY).content.splitlines(), key=len)
+    self_space.switch(owner, soul, False)
+    written, warnings = vault.write(owner, soul)
+    assert "ops/goals.md" in written and not any(path.startswith("self/") for path in written)
+    assert longest[:40] not in "".join(written.values()) and "Self space is off" in warnings[0]
+
+
+def test_what_a_vault_does_not_carry_is_named(owner, soul):
+    assert vault.write(owner, soul)[1] == []
+    files.archive(owner, soul, "self/relationships.md")
+    assert "earlier revisions (1), archived files (1)" in vault.write(owner, soul)[1][0]
+
+
+def test_edits_made_in_obsidian_are_imported(owner, agent, soul):
+    for number in range(12):
+        goals.add(owner, soul, f"Old {number}", status="done")
+    files.write(agent, soul, "self/relationships.md", "# People\n\nKim.\n", 1)
+    memories.remember(owner, soul, [Fact("Sam likes tea.")])
+    edited = vault.write(owner, soul)[0]
+    del edited[paths.METHODOLOGY]
+    edited[paths.IDENTITY] += "I hum.\n"
+    edited[paths.GOALS] += "\n## Active\n\n- Paint\n"
+    page = edited["Memories/Undated.md"].replace("tea", "coffee")
+    edited["Memories/Undated.md"] = f"{page}- date: 2020-02-02\n\nSam has a cat.\n".replace("\n", "\r\n")
+    edited |= {
+        "core/new.md": "New.",
+        "2024-05-06.md": "Rain.",
+        ".obsidian/app.json": "{}",
+        ".trash/a.md": "x",
+    }
+
+    twin, outcome = imported(owner, edited)
+    text = prompt(owner, twin)
+    assert "I hum." in text and "New." in text and "Check twice" not in text
+    assert twin.goals.count() == 13 and set(outcome.skipped) == {".obsidian/app.json", ".trash/a.md"}
+    assert {m.text: m.occurred_at and m.occurred_at.year for m in twin.memories.all()} == {
+        "Sam likes coffee.": 2020,
+        "Sam has a cat.": None,
+        "Rain.": 2024,
+    }
+    unreviewed.undo(owner, twin, "self/relationships.md", 2)
+    assert files.read(owner, twin, "self/relationships.md").content == "# People\n"
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"version": 2}, "Upgrade Soulkeep"),
+        ({"goals": [{"title": 5}]}, "damaged"),
+        ({"seed": {"derivation": {}, "files": {}}}, "damaged"),
+        ({"memories": "\0"}, "damaged"),
+    ],
+)
+def test_a_manifest_that_cannot_be_trusted_is_refused(owner, soul, change, words):
+    written = vault.write(owner, soul)[0]
+    written[".soulkeep/vault.json"] = json.dumps(json.loads(written[".soulkeep/vault.json"]) | change)
+    with pytest.raises(Invalid, match=words):
+        imported(owner, written)
