@@ -12,10 +12,10 @@ from identity import files, goal_view, limits, paths, proposals, revisions, role
 from identity.actors import Actor
 from identity.changes import changing
 from identity.errors import Conflict
-from identity.models import Goal, Proposal, SelfFile, Soul
+from identity.models import Goal, Observation, Proposal, SelfFile, Soul
 from memory import memories, redaction
-from memory.models import Link, Memory
-from serving.imports.plans import MEMORIES, File, Note, Plan, printable
+from memory.models import Link, Memory, Reminder, Session
+from serving.imports.plans import MEMORIES, SETTINGS, File, Note, Plan, printable
 
 UNCHANGED = "The soul has this already, or it is already proposed."
 
@@ -78,7 +78,9 @@ def _sort_for_new_soul(actor: Actor, outcome: Outcome) -> None:
 
 def _sort_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
     """Every file is proposed. Returns the destinations where nothing would change."""
-    plan, unchanged = outcome.plan, {"settings"}
+    plan, unchanged = outcome.plan, {SETTINGS}
+    if plan.observations or plan.reminders or plan.sessions:
+        outcome.warnings.append("A vault's observations, reminders and sessions go only into a new soul.")
     in_use = revisions.files_of(soul).filter(archived_at=None)
     known = set(in_use.values_list("key", "head__content"))
     known |= set(soul.proposals.filter(status=Proposal.Status.PENDING).values_list("key", "content"))
@@ -119,6 +121,7 @@ def create(actor: Actor, plan: Plan, name: str) -> tuple[Soul, Outcome]:
         for file in outcome.written:
             _write(actor, soul, file)
         _add_goals(actor, soul, plan)
+        _add_working_memory(soul, plan)
         if plan.seed:
             soul.seeds.create(owner=actor.user, **plan.seed)
         _propose_and_remember(actor, soul, outcome)
@@ -152,6 +155,13 @@ def _add_goals(actor: Actor, soul: Soul, plan: Plan) -> None:
     )
     if plan.goals or plan.goals_file.source:
         _write(actor, soul, replace(plan.goals_file, text=goal_view.render(soul)))
+
+
+def _add_working_memory(soul: Soul, plan: Plan) -> None:
+    own = {"owner_id": soul.owner_id, "soul": soul}
+    Observation.objects.bulk_create(Observation(**own, **row) for row in plan.observations)
+    Reminder.objects.bulk_create(Reminder(**own, **row) for row in plan.reminders)
+    Session.objects.bulk_create(Session(**own, **row, closed_at=row["active_at"]) for row in plan.sessions)
 
 
 def _propose_and_remember(actor: Actor, soul: Soul, outcome: Outcome) -> None:

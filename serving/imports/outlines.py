@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Kind = Literal["heading", "item", "paragraph", "break"]
-ITEM = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])(?:[ \t]+|$)")
+ITEM = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])(?:\s+|$)")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+|(?=[^\x00-\x7f]))(.*)")
 _FENCE = re.compile(r"\s*(`{3,}+(?!.*`)|~{3,})")
 _RULE = re.compile(r"-{3,}|\*{3,}|_{3,}|={3,}|§")

@@ -7,7 +7,8 @@ from identity import frontmatter, limits, paths
 from identity.errors import Invalid
 from serving.imports import readers, roots
 from serving.imports.folders import MARKDOWN, Folder, Source
-from serving.imports.plans import Plan
+from serving.imports.plans import Plan, printable
+from serving.imports.readers import documents
 from serving.imports.roots import Root
 from serving.imports.trees import Tree
 
@@ -28,7 +29,7 @@ def plan(tree: Tree, *, name: str = "", root: str = "", is_new: bool = True) -> 
     if chosen is None:
         lone = len(tree.files) == 1 and re.search(rf"(?:{MARKDOWN}|\.txt)$", next(iter(tree.files)), re.I)
         if is_new and not lone:
-            raise Invalid(NOTHING_FOUND)
+            raise Invalid(_why_nothing(tree))
         chosen = Root("", 0)
     result = Plan(root=chosen.label, other_roots=[other.label for other in others], skipped=dict(tree.unread))
     if others:
@@ -51,6 +52,13 @@ def plan(tree: Tree, *, name: str = "", root: str = "", is_new: bool = True) -> 
     ]
     _report_own_paths(tree, result)
     return result
+
+
+def _why_nothing(tree: Tree) -> str:
+    for path, data in tree.files.items():
+        if path.lower().endswith(".json") and (fault := documents.fault(data)):
+            return f"{NOTHING_FOUND} {printable(path)} is not valid JSON: {fault}"
+    return NOTHING_FOUND
 
 
 def _sources(tree: Tree, chosen: Root, others: list[Root], result: Plan) -> list[Source]:

@@ -11,7 +11,8 @@ from identity import limits, paths, roles
 from identity.errors import Invalid, Refusal
 from identity.goal_view import Entry
 
-MEMORIES = "memories"
+# Destinations that are no file.
+MEMORIES, SETTINGS = "memories", "settings"
 NAME_BYTES = 200
 
 
@@ -57,6 +58,9 @@ class Plan:
     goals_file: File = field(default_factory=lambda: File(paths.GOALS, "", ""))
     """The state of the goals' view. Its text comes from `goals`."""
     notes: list[Note] = field(default_factory=list)
+    observations: list[dict[str, Any]] = field(default_factory=list)
+    reminders: list[dict[str, Any]] = field(default_factory=list)
+    sessions: list[dict[str, Any]] = field(default_factory=list)
 
     imported: dict[str, list[str]] = field(default_factory=dict)
     """Each source file's destinations."""

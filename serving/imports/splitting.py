@@ -34,7 +34,7 @@ class _Passage:
 
 def notes(path: str, text: str, *, name: str = "") -> list[Note]:
     """`name` is the part of `path` that may hold the note's title and date."""
-    document = frontmatter.parse(limits.UNSTORABLE.sub("\ufffd", text))
+    document = frontmatter.parse(re.sub(r"\r\n?", "\n", text))
     name = name or path
     daily = dates.within(paths.stem(name)) or dates.within(name)
     stated = (dates.within(document.fields.get(field, "")) for field in DATE_FIELDS)
@@ -62,7 +62,7 @@ def source_label(path: str) -> str:
 
 
 def _from_frontmatter(document: frontmatter.Document) -> list[outlines.Block]:
-    fields = re.split(r"\n(?=[^\s-])", document.head.replace("\r\n", "\n"))
+    fields = re.split(r"\n(?=[^\s-])", document.head)
     texts = [document.fields.get("description", ""), *(f for f in fields if not _BOOKKEEPING.match(f))]
     lines = [text.strip() for text in texts if text.strip()]
     return [outlines.Block("paragraph", lines)] if lines else []

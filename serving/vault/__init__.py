@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db.models import QuerySet
+from pydantic import BaseModel
 
 from identity import files, paths
 from identity.actors import Actor
 from identity.models import Revision, SelfFile, Soul
 from memory import activity, importance, memories
-from memory.models import Link, Memory
+from memory.models import Link, Memory, Message
 from presets import seeds
 from serving.imports.plans import Note
 from serving.vault import manifest, memory_notes
 from serving.vault.manifest import FileState, GoalState, Manifest, SeedState
 
 MEMORIES = "Memories"
+State = TypeVar("State", bound=BaseModel)
 
 
 def write(actor: Actor, soul: Soul) -> tuple[dict[str, str], list[str]]:
@@ -34,12 +36,19 @@ def write(actor: Actor, soul: Soul) -> tuple[dict[str, str], list[str]]:
         files={path: _state(file) for path, file in served.items()},
         goals=[GoalState.model_validate(goal) for goal in soul.goals.values("title", "next_step", "status")],
         seed=_seed(actor, soul),
+        observations=_rows(soul.observations.all(), manifest.ObservationState),
+        reminders=_rows(soul.reminders.all(), manifest.ReminderState),
+        sessions=_rows(soul.sessions.exclude(summary="", handoff=""), manifest.SessionState),
     )
     written = {path: file.content for path, file in served.items() if vault.files[path].text is None}
     for name, text in memory_notes.write(_notes(actor, soul)).items():
         written[f"{vault.memories}/{name}"] = text
     written[manifest.PATH] = manifest.write(vault)
     return written, list(_warnings(soul))
+
+
+def _rows(rows: QuerySet[Any], state: type[State]) -> list[State]:
+    return [state.model_validate(row) for row in rows.order_by("pk").values(*state.model_fields)]
 
 
 def _state(file: SelfFile) -> FileState:
@@ -84,9 +93,7 @@ def _warnings(soul: Soul) -> Iterator[str]:
         "earlier revisions": Revision.objects.filter(file__soul=soul, number__gt=1),
         "archived files": soul.files.exclude(archived_at=None),
         "proposals": soul.proposals.all(),
-        "observations": soul.observations.all(),
-        "sessions": soul.sessions.all(),
-        "reminders": soul.reminders.all(),
+        "sessions' messages": Message.objects.filter(session__soul=soul),
         "earlier texts of corrected memories": soul.memories.filter(corrections__isnull=False),
     }
     if counted := [f"{what} ({number:,})" for what, rows in left.items() if (number := rows.count())]:

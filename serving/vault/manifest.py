@@ -1,14 +1,16 @@
-"""What a vault's files cannot say. It holds no id and no time, so equal souls give equal bytes."""
+"""What a vault's files cannot say. With no id or date of export in it, equal souls give equal bytes."""
 
 import json
-from typing import Annotated
+from datetime import UTC, datetime
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ValidationError
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, ValidationError
 
 from identity import encodings, goal_view, limits
 from identity.errors import Invalid
 from identity.goal_view import Entry
 from identity.models import Goal, Soul
+from memory.models import Session
 from presets.derivation import Derivation
 
 PATH = ".soulkeep/vault.json"
@@ -17,6 +19,9 @@ VERSION = 1
 FileText = Annotated[
     str,
     AfterValidator(lambda text: limits.checked_text(text, "A self-file", limits.FILE_BYTES, required=False)),
+]
+Moment = Annotated[
+    AwareDatetime, Field(gt=datetime(2, 1, 1, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC))
 ]
 
 
@@ -34,6 +39,33 @@ class GoalState(BaseModel):
     status: Goal.Status = Goal.Status.ACTIVE
 
 
+class ObservationState(BaseModel):
+    text: FileText
+    created_at: Moment
+
+
+class ReminderState(BaseModel):
+    text: FileText
+    created_at: Moment
+    due_at: Moment
+    completed_at: Moment | None
+    by_owner: bool
+
+
+class SessionState(BaseModel):
+    """What a session left for the next one. Its messages stay behind."""
+
+    project: str = Field(max_length=Session.NAME_CHARS)
+    created_at: Moment
+    active_at: Moment
+    summary: FileText
+    precis: str = Field(max_length=Session.PRECIS_CHARS)
+    summary_by: Session.Author | Literal[""]
+    summary_at: Moment | None
+    handoff: FileText
+    handoff_at: Moment | None
+
+
 class SeedState(BaseModel):
     derivation: Derivation
     files: dict[FileText, FileText]
@@ -48,6 +80,9 @@ class Manifest(BaseModel):
     files: dict[str, FileState]
     goals: list[GoalState]
     seed: SeedState | None
+    observations: list[ObservationState] = []
+    reminders: list[ReminderState] = []
+    sessions: list[SessionState] = []
 
     def entries(self) -> list[Entry]:
         return [Entry(goal.title, goal.next_step, goal.status.value) for goal in self.goals]

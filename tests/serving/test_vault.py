@@ -1,13 +1,14 @@
 import json
 import random
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from identity import files, goals, paths, revisions, unreviewed
+from identity import files, goals, observations, paths, revisions, unreviewed
 from identity.actors import Actor
 from identity.errors import Invalid
-from memory import links, memories
+from memory import links, memories, reminders, sessions
 from memory.memories import Fact
 from memory.models import Link
 from presets import seeds, self_space
@@ -82,6 +83,10 @@ def grow(chance, owner):
     links.add(owner, soul, first, chance.choice(Link.Kind.values), second)
     memories.set_archived(owner, soul, second, True)
     memories.set_pinned(owner, soul, third, True)
+    observations.add(agent, soul, f"Seen {text()}")
+    reminders.add(agent, soul, f"Call {text()[:40]}", start)
+    session, _ = sessions.start(owner, soul)
+    sessions.close(owner, soul, session.pk, summary=f"Did {text()}", handoff=f"Do {text()}")
     self_space.switch(owner, soul, chance.random() < 0.7)
     return soul
 
@@ -101,7 +106,8 @@ def state(actor, soul):
         "links": set(
             Link.objects.filter(source__soul=soul).values_list("source__text", "kind", "target__text")
         ),
-        "bootstrap": prompt(actor, soul),
+        "observations": list(soul.observations.values_list("text", "created_at")),
+        "bootstrap": re.sub(r"Reminder \d+", "Reminder of any id", prompt(actor, soul)),
     }
 
 

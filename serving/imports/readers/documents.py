@@ -19,6 +19,15 @@ def parse(data: bytes) -> Fields:
         return {}
 
 
+def fault(data: bytes) -> str:
+    """Why `data` is not JSON, if it is not."""
+    try:
+        json.loads(encodings.decode(data), strict=False)
+    except (ValueError, RecursionError, Invalid) as error:
+        return str(error)
+    return ""
+
+
 def fields(value: object) -> Fields:
     return value if isinstance(value, dict) else {}
 

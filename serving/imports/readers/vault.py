@@ -7,7 +7,7 @@ from identity import encodings, goal_view, paths, roles
 from identity.errors import Refusal
 from serving.imports import aliases, dates, goal_lists, splitting
 from serving.imports.folders import Folder, Source
-from serving.imports.plans import File, Note, Plan
+from serving.imports.plans import SETTINGS, File, Note, Plan
 from serving.vault import manifest, memory_notes
 from serving.vault.manifest import Manifest
 
@@ -19,10 +19,13 @@ def read(folder: Folder) -> None:
         return
     plan, vault = folder.plan, manifest.parse(found[0].data)
     folder.take(found[0])
-    plan.went(found[0].path, "settings")
+    plan.went(found[0].path, SETTINGS)
     plan.self_space, plan.evolution = vault.self_space, vault.evolution
     plan.seed = vault.seed.model_dump(mode="json") if vault.seed else None
     plan.goals = vault.entries()
+    plan.observations = [row.model_dump() for row in vault.observations]
+    plan.reminders = [row.model_dump() for row in vault.reminders]
+    plan.sessions = [row.model_dump() for row in vault.sessions]
     folder.skip(r"\.soulkeep/exported\.json", "It is only a list of what the export wrote.")
 
     for path, state in vault.files.items():

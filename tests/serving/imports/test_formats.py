@@ -195,6 +195,7 @@ def test_names_that_a_path_cannot_have_are_mapped_and_none_is_dropped(owner):
         (OPENCLAW | {"SOUL.md": b"\0\1\0\0\2"}, Invalid, "SOUL.md: This is not text"),
         ({"main.py": "", "README.md": "A library."}, Invalid, "No agent was found"),
         ({"photo.png": samples.png()}, Invalid, "No agent was found"),
+        ({"card.json": '{"name": "A",}'}, Invalid, "card.json is not valid JSON: .* line 1"),
         ({"cut.af": '{"agents": ['}, Invalid, "not a Letta agent file"),
         ({"SOUL.md": " \n"}, Invalid, "It is empty"),
     ],

@@ -38,6 +38,11 @@ def test_a_date_that_reads_two_ways_is_reported():
     )
 
 
+def test_old_line_endings_and_pasted_spaces_read_the_same():
+    text = "---\rdate: 2020-01-01\r---\r-\xa0One\r-\xa0Two\r"
+    assert dated("notes.md", text) == [("One", "2020-01-01"), ("Two", "2020-01-01")]
+
+
 def test_an_entry_has_the_nearest_date_and_the_headings_above_it():
     text = (
         "---\ncreated: 2020-01-01\n---\n# Garden\nClay soil.\n\n## 5 May 2021\n### Beds\n"
