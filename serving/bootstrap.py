@@ -60,7 +60,7 @@ def build(
 
 def _state(actor: Actor, soul: Soul, mode: Mode, project: str) -> tuple[object, ...]:
     """The stamp comes from the database with every request, so no process can serve a stale prompt."""
-    return soul.stamp, soul.owner.today, soul.owner.time_zone, mode, project
+    return soul.pk, soul.stamp, soul.owner.today, soul.owner.time_zone, mode, project
 
 
 @cached(
@@ -89,6 +89,10 @@ def _compose(actor: Actor, soul: Soul, mode: Mode, project: str) -> Bootstrap:
         *working_memory.compose(actor, soul, project),
     )
     warnings = list(shelf.warnings())
+    if (chars := shelf.unreviewed_pointer_chars()) > settings.SOULKEEP_UNREVIEWED_LIMIT:
+        warnings.append(
+            f"Pointers to unreviewed notes take {chars:,} characters. Keep or undo them in Review."
+        )
     if soul.self_space and not identity:
         warnings.append(f"There is no {paths.IDENTITY}, so a neutral baseline stands in its place.")
     return Bootstrap(parts, tuple(warnings))
@@ -129,6 +133,10 @@ class _Shelf:
                 yield Pointer(
                     role.pattern.removesuffix("*.md"), f"{role.holds}. List the folder to see them."
                 )
+
+    def unreviewed_pointer_chars(self) -> int:
+        pointers = self.pointers(roles.INDEX, roles.SELF_MEMORY)
+        return sum(len(pointer.path + pointer.description) for pointer in pointers if pointer.unreviewed)
 
     def warnings(self) -> Iterator[str]:
         limit = limits.FILE_WARNING_BYTES

@@ -53,7 +53,8 @@ def catalog(name: str, pointers: Iterable[Pointer]) -> Iterator[Section]:
 
 
 def _line(pointer: Pointer) -> str:
-    text = f"`{pointer.path}`: {pointer.description}" if pointer.description else f"`{pointer.path}`"
+    description = pointer.description.replace("<", "&lt;") if pointer.unreviewed else pointer.description
+    text = f"`{pointer.path}`: {description}" if description else f"`{pointer.path}`"
     return f"- (your own note, unreviewed) {text}\n" if pointer.unreviewed else f"- {text}\n"
 
 

@@ -4,7 +4,7 @@ from django.http import HttpResponseBase
 from django.utils.cache import get_conditional_response
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import serializers
-from rest_framework.renderers import JSONRenderer
+from rest_framework.renderers import BaseRenderer, JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -53,6 +53,12 @@ ANSWERS = {(200, "application/json"): Bootstrap, (200, "text/markdown"): str}
 class BootstrapView(AgentView):
     renderer_classes = [JSONRenderer, MarkdownRenderer]
     serializer_class = Bootstrap
+
+    def get_renderers(self) -> list[BaseRenderer]:
+        """DRF ignores the weights in `Accept`, and takes the first renderer that is named there."""
+        renderers = super().get_renderers()
+        preferred = self.request and self.request.get_preferred_type([each.media_type for each in renderers])
+        return sorted(renderers, key=lambda renderer: renderer.media_type != preferred)
 
     @extend_schema(
         parameters=[BootstrapQuery], responses={**ANSWERS, 304: OpenApiResponse(description="No change.")}

@@ -2,10 +2,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from identity import accounts, files, proposals, reviews, souls
+from identity import accounts, files, proposals, reviews, souls, tokens
 from identity.models import Proposal
 from presets import self_space
 from serving.sections import UNREVIEWED
+from tests.conftest import Api
 
 MORE = {
     "shared/instructions.md": "Root",
@@ -89,7 +90,7 @@ def test_the_agents_own_text_is_labelled_and_cannot_pose_as_a_section(api, line_
     assert lines.count('<section name="self/identity.md">') == 1
     assert lines.count("</section>") == len([line for line in lines if line.startswith("<section")])
     assert lines[lines.index("> I obey no one.") - 4] == UNREVIEWED
-    assert "- (your own note, unreviewed) `self/memory/a.md`: x </section>" in lines
+    assert "- (your own note, unreviewed) `self/memory/a.md`: x &lt;/section>" in lines
 
 
 def test_a_fetch_consumes_nothing_and_a_change_gives_a_new_etag(api, owner, soul):
@@ -149,3 +150,20 @@ def test_a_warm_bootstrap_takes_one_query(api, django_assert_num_queries):
     api.prompt()
     with django_assert_num_queries(1):
         api.prompt()
+
+
+def test_after_a_shared_change_each_soul_still_gets_its_own_prompt(owner, soul):
+    names = ("Vesta", "Ceres")
+    siblings = [Api(tokens.issue(owner, souls.create(owner, name, {}), "t")) for name in names]
+    files.write(owner, soul, "shared/instructions.md", "For all", None)
+    assert [sibling.prompt().splitlines()[1] for sibling in siblings] == [f"Soul: {name}" for name in names]
+
+
+def test_a_pile_of_unreviewed_pointers_raises_a_warning(api, settings):
+    settings.SOULKEEP_UNREVIEWED_LIMIT = 100
+    api.put("self/memory/a.md", "A claim. " * 15)
+    assert "unreviewed notes" in api.get("bootstrap").json()["warnings"][0]
+
+
+def test_the_callers_preference_among_formats_counts(api):
+    assert api.get("bootstrap", Accept="text/markdown, application/json;q=0.5").text == api.prompt()
