@@ -63,6 +63,10 @@ class Proposal(Owned):
         return paths.shown(self.path, self.soul.self_space)
 
     @property
+    def out_of_use(self) -> bool:
+        return paths.served(self.path, self.soul.self_space) is None
+
+    @property
     def is_pending(self) -> bool:
         return self.status == self.Status.PENDING
 

@@ -21,7 +21,7 @@ class Observation(serializers.Serializer[models.Observation]):
 class Proposal(serializers.Serializer[models.Proposal]):
     id = Id()
     status = serializers.ChoiceField(STATUSES)
-    flagged = serializers.BooleanField(help_text="It removes or rewords a core value.")
+    flagged = serializers.BooleanField(help_text="It removes, rewords or weakens a core value.")
     path = serializers.CharField(source="shown_path")
     base_revision = serializers.IntegerField(source="base.number", allow_null=True)
     reason = serializers.CharField()
