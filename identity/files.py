@@ -92,7 +92,7 @@ def store(
 ) -> Revision:
     """Append a revision inside `changing(soul)`. The goals and the evolution model follow their files."""
     if file.role is roles.GOALS:
-        content = goal_view.absorb(soul, content)
+        content = goal_view.absorb(soul, content, may_remove=actor.is_person)
     elif file.role is roles.DERIVATION and (stated := _EVOLUTION.search(frontmatter.parse(content).head)):
         soul.evolution = stated[1]
         soul.save(update_fields=["evolution"])

@@ -5,9 +5,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from django.db.models import Max
+from rapidfuzz import fuzz, process
 
 from identity import limits
-from identity.errors import Invalid
+from identity.errors import Forbidden, Invalid
 from identity.models import Goal, Soul
 
 Status = Goal.Status
@@ -86,22 +87,36 @@ def parse(content: str) -> list[Entry]:
     return entries
 
 
-def absorb(soul: Soul, content: str) -> str:
+def absorb(soul: Soul, content: str, *, may_remove: bool) -> str:
     """Make the rows say what `content` says, and return their view. Goals keep their ids by title."""
     entries = parse(content)
+    shown = _shown(soul)[0]
     by_title = defaultdict(list)
-    for goal in _shown(soul)[0]:
+    for goal in [*shown, *soul.goals.exclude(pk__in=[goal.pk for goal in shown])]:
         by_title[goal.title].append(goal)
-    earlier = {
-        goal.title: goal for goal in soul.goals.filter(status=Status.DONE) if goal.title not in by_title
-    }
-    for position, entry in enumerate(entries, start=next_position(soul)):
-        matches = by_title[entry.title]
-        known = matches.pop(0) if matches else earlier.pop(entry.title, None)
-        goal = known or Goal(owner_id=soul.owner_id, soul=soul, title=entry.title)
-        untouched = known and (goal.status, goal.next_step) == (entry.status, entry.next_step)
-        goal.status, goal.next_step, goal.position = entry.status, entry.next_step, position
+    rows = [by_title[entry.title].pop(0) if by_title[entry.title] else None for entry in entries]
+    found = {row.pk for row in rows if row}
+    left_out = {goal: goal.title for goal in shown if goal.pk not in found}
+
+    for position, (entry, row) in enumerate(zip(entries, rows, strict=True), start=next_position(soul)):
+        if not row and (
+            reworded := process.extractOne(entry.title, left_out, scorer=fuzz.ratio, score_cutoff=60)
+        ):
+            del left_out[row := reworded[2]]
+        goal = row or Goal(owner_id=soul.owner_id, soul=soul)
+        untouched = Entry(goal.title, goal.next_step, goal.status) == entry
+        goal.title, goal.next_step, goal.status, goal.position = (
+            entry.title,
+            entry.next_step,
+            entry.status,
+            position,
+        )
         goal.save(update_fields=["position"] if untouched else None)
+    if left_out and not may_remove:
+        raise Forbidden(
+            f"This leaves out “{next(iter(left_out))}”. Move it under Done or Deferred, or send a proposal.",
+            code="needs_proposal",
+        )
     # What the text leaves out stays in the file's history, from where a restore brings it back.
-    Goal.objects.filter(pk__in=[goal.pk for left_out in by_title.values() for goal in left_out]).delete()
+    Goal.objects.filter(pk__in=[goal.pk for goal in left_out]).delete()
     return render(soul)

@@ -60,3 +60,11 @@ def test_goals_are_no_way_round_protection_or_the_unreviewed_limit(owner, agent,
     with pytest.raises(Forbidden, match="protected"):
         goals.add(agent, soul, "Small")
     assert rows(soul) == []
+
+
+def test_through_the_view_an_agent_may_reword_a_goal_and_may_not_remove_one(owner, agent, soul):
+    goal = goals.add(owner, soul, "Plan the trip")
+    with pytest.raises(Forbidden, match="Plan the trip"):
+        files.write(agent, soul, VIEW, "- Buy milk\n", 2)
+    files.write(agent, soul, VIEW, "- Plan the long trip\n", 2)
+    assert list(soul.goals.values_list("pk", "title")) == [(goal.pk, "Plan the long trip")]
