@@ -128,13 +128,20 @@ def _index(soul: Soul, changed: Sequence[Memory]) -> None:
 
 
 def correct(
-    actor: Actor, soul: Soul, memory_id: int, text: str | None = None, occurred_at: datetime | None = None
+    actor: Actor,
+    soul: Soul,
+    memory_id: int,
+    text: str | None = None,
+    occurred_at: datetime | None = None,
+    *,
+    undated: bool = False,
 ) -> Memory:
     """Change a memory's text or date, and keep what it said before."""
     actor.require_writer(soul)
     with writing(soul) as store:
         memory = get(actor, soul, memory_id)
-        fact = _checked(Fact(memory.text if text is None else text, occurred_at or memory.occurred_at))
+        date = None if undated else occurred_at or memory.occurred_at
+        fact = _checked(Fact(memory.text if text is None else text, date))
         if (fact.text, fact.occurred_at) == (memory.text, memory.occurred_at):
             return memory
         others = soul.memories.filter(digest=digest(fact.text)).exclude(pk=memory.pk)

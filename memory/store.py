@@ -12,13 +12,13 @@ from memory.models import Store
 
 
 @contextmanager
-def writing(soul: Soul) -> Iterator[Store]:
+def writing(soul: Soul, *, even_if_archived: bool = False) -> Iterator[Store]:
     """Run a change alone, under the store's next version.
 
     The lock is held until the commit, so versions become visible in order, and an index that has read up to
     one has missed nothing before it.
     """
-    if soul.archived_at:
+    if soul.archived_at and not even_if_archived:
         raise Conflict(f"{soul.name} is archived. Bring it back in its settings first.", code="archived")
     with scope.owner(soul.owner_id), transaction.atomic():
         store, _ = Store.objects.select_for_update(no_key=True).get_or_create(

@@ -18,6 +18,7 @@ from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import AccountLink, User
 from identity.pages.base import Form, PageRequest, posted, refusals_on, render_form
+from memory import dates
 
 
 class SignIn(LoginView):
@@ -36,7 +37,7 @@ def _adopt_time_zone(request: HttpRequest, user: User) -> None:
     """Take the browser's zone once. After that it is the person's to change, wherever they travel."""
     if not user.time_zone:
         with suppress(Invalid):
-            accounts.set_time_zone(Actor(user), request.POST.get("time_zone", ""))
+            dates.set_time_zone(Actor(user), request.POST.get("time_zone", ""))
 
 
 def _new_password(label: str) -> forms.CharField:
@@ -94,7 +95,7 @@ def account(request: PageRequest) -> HttpResponse:
     )
     password.fields["old_password"].widget.attrs.pop("autofocus")
     if zone.is_valid():
-        accounts.set_time_zone(request.actor, zone.cleaned_data["time_zone"])
+        dates.set_time_zone(request.actor, zone.cleaned_data["time_zone"])
         messages.success(request, "Your time zone is saved.")
     elif password.is_valid():
         update_session_auth_hash(request, password.save())

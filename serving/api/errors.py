@@ -34,14 +34,13 @@ def handle(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
     return None
 
 
-def _sentences(detail: Any, where: str = "") -> Iterator[str]:
+def _sentences(detail: Any, where: tuple[str, ...] = ()) -> Iterator[str]:
     if isinstance(detail, dict):
         for name, inner in detail.items():
-            yield from _sentences(
-                inner, where if name == "non_field_errors" else f"{where}.{name}".lstrip(".")
-            )
+            place = f"item {name + 1}" if isinstance(name, int) else name
+            yield from _sentences(inner, where if name == "non_field_errors" else (*where, place))
     elif isinstance(detail, list):
         for index, inner in enumerate(detail):
-            yield from _sentences(inner, f"{where}[{index}]" if isinstance(inner, dict) else where)
+            yield from _sentences({index: inner} if isinstance(inner, dict) else inner, where)
     else:
-        yield f"{where}: {detail}" if where else str(detail)
+        yield f"{', '.join(where)}: {detail}" if where else str(detail)

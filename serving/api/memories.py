@@ -59,7 +59,7 @@ class MemoryQuery(PageQuery):
 
 class MemoryChange(serializers.Serializer[Any]):
     text = Text(required=False)
-    occurred_at = Moment(required=False)
+    occurred_at = Moment(required=False, allow_null=True)
     archived = serializers.BooleanField(required=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -110,7 +110,9 @@ class MemoryDetail(AgentView):
     def patch(self, request: Request, id: int) -> Response:
         """Correct a memory, archive it or bring it back. Only the owner can erase one."""
         body = self.body(MemoryChange)
-        memory = memories.correct(self.actor, self.soul, id, body.get("text"), body.get("occurred_at"))
+        date = body.get("occurred_at")
+        undated = "occurred_at" in body and date is None
+        memory = memories.correct(self.actor, self.soul, id, body.get("text"), date, undated=undated)
         if "archived" in body:
             memory = memories.set_archived(self.actor, self.soul, id, body["archived"])
         return self.answer(memory)

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from identity import accounts
-from memory import memories
+from memory import dates, memories
 from memory.models import Memory
 
 
@@ -28,6 +28,21 @@ def test_an_old_fact_keeps_its_own_date_in_any_time_zone(api, owner, zone):
     assert api.get(f"memories/{memory}").json()["occurred_at"].startswith("2023-05-24")
 
 
+def test_a_date_stays_the_same_day_when_the_owners_zone_changes(api, owner):
+    dated = remember(api, "In Lisbon", occurred_at="2023-05-24")
+    timed = remember(api, "Landed", occurred_at="2023-05-24T03:00:00Z")
+    api.post("reminders", {"text": "Call", "due_at": "2030-01-02"})
+    dates.set_time_zone(owner, "America/Los_Angeles")
+    assert remember(api, "In Lisbon", occurred_at="2023-05-24") == dated
+    assert api.get(f"memories/{timed}").json()["occurred_at"] == "2023-05-23T20:00:00-07:00"
+    assert api.get("reminders").json()["results"][0]["due_at"].startswith("2030-01-02")
+
+
+def test_a_wrong_date_can_be_taken_away(api):
+    memory = remember(api, "In Lisbon", occurred_at="2023-05-24")
+    assert api.patch(f"memories/{memory}", {"occurred_at": None}).json()["occurred_at"] is None
+
+
 def test_a_list_is_answered_in_order_with_repeats_as_one(api):
     known = remember(api, "B")
     results = api.post("memories", [{"text": text} for text in "ABAC"]).json()["results"]
@@ -39,7 +54,7 @@ def test_a_list_is_answered_in_order_with_repeats_as_one(api):
     ("body", "status", "names"),
     [
         ([{"text": "Fine"}, {"text": "é" * 8193}], 413, "Memory 2: A memory may be at most 16 KiB"),
-        ([{"text": "Fine"}, {"text": "Odd", "occurred_at": "last week"}], 400, "1"),
+        ([{"text": "Fine"}, {"text": "Odd", "occurred_at": "last week"}], 400, "item 2, occurred_at"),
         ([{"text": f"{number}"} for number in range(1001)], 400, "1,000"),
         ([{"text": "Fine"}, None], 400, "null"),
         ({"text": "Far", "occurred_at": "9999-12-31T23:59:59-12:00"}, 400, "occurred_at"),
