@@ -149,7 +149,7 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 500
 TIME_ZONE = "UTC"
 USE_I18N = False
 
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "folder://"
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "folder://localhost"
 if CELERY_BROKER_URL.startswith(("redis://", "rediss://")):
     # Several web processes then count a token's requests together.
     CACHES = {
@@ -180,6 +180,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "serving.api.formats.Pagination",
     "DEFAULT_SCHEMA_CLASS": "serving.api.schema.Schema",
+    "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "serving.api.errors.handle",
     "URL_FORMAT_OVERRIDE": None,
 }

@@ -50,16 +50,16 @@ class Step:
             (TITLES[name], self.url(name) if name in reachable else "", name == self.name) for name in ORDER
         ]
 
-    def back(self) -> str:
-        place = ORDER.index(self.name)
-        return self.url(ORDER[place - 1]) if place else ""
-
     def answer(self, **answers: Any) -> None:
         drafts.answer(self.request.actor, self.draft, **answers)
 
+    @property
+    def move(self) -> int:
+        """1 if Continue was pressed, -1 for Back, and 0 for a save on the way."""
+        return ("continue" in self.request.POST) - ("back" in self.request.POST)
+
     def onward(self) -> HttpResponse:
-        """After a save: the next step if Continue was pressed, else this one as it now stands."""
-        return redirect(self.url(ORDER[ORDER.index(self.name) + ("continue" in self.request.POST)]))
+        return redirect(self.url(ORDER[max(ORDER.index(self.name) + self.move, 0)]))
 
     def render(self, form: forms.BaseForm, **context: Any) -> HttpResponse:
         return render_form(self.request, f"wizard/{self.name}.html", form, step=self, **context)

@@ -33,13 +33,12 @@ def preset(step: Step) -> HttpResponse:
 def purpose(step: Step) -> HttpResponse:
     initial = {**step.draft.answers, **step.draft.answers.get("replies", {})}
     form = PurposeForm(posted(step.request), derivation.questions(step.catalog), initial, "No preference")
-    continuing = "continue" in step.request.POST
-    form.fields["name"].required = continuing or not form.is_bound
+    form.fields["name"].required = step.move > 0 or not form.is_bound
     if form.is_valid():
         description = form.cleaned_data["description"]
         step.answer(name=form.cleaned_data["name"], description=description, replies=form.chosen())
-        if not continuing:
-            return HttpResponse(status=204)
+        if step.move <= 0:
+            return step.onward() if step.move else HttpResponse(status=204)
         with refusals_on(form, "description"):
             seeds.checked_description(description)
             return step.onward()
@@ -89,7 +88,7 @@ def files(step: Step) -> HttpResponse:
         with refusals_on(form):
             if "content" in request.POST:
                 drafts.edit(request.actor, draft, path, form.cleaned_data["content"])
-            return _finish(step) if "continue" in request.POST else _act(step, path, address(path))
+            return _finish(step) if step.move > 0 else _act(step, path, address(path))
     return step.render(
         form,
         derived=derived,
@@ -110,7 +109,7 @@ def _act(step: Step, path: str, address: str) -> HttpResponse:
     actor, draft = step.request.actor, step.draft
     match step.request.POST.get("action"):
         case None:
-            return HttpResponse(status=204)
+            return step.onward() if step.move else HttpResponse(status=204)
         case "reset":
             drafts.edit(actor, draft, path, None)
         case "tailor":

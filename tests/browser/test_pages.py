@@ -28,6 +28,7 @@ def test_an_owner_keeps_files_goals_and_tokens(installation, page):
     inspect(page, "file")
 
     note = "self/memory/Short answers land better.md"
+    installation.api(token, "PUT", f"files/self/memory/{'long' * 50}.md", json={"content": "long" * 50})
     installation.api(token, "PUT", f"files/{note}", json={"content": "Two lines are enough.\n"})
     page.goto(f"{soul}/edit/{note}")
     page.get_by_label("Text").fill("Three lines are enough.\n")
@@ -53,9 +54,23 @@ def test_an_owner_keeps_files_goals_and_tokens(installation, page):
     inspect(page, "goals")
 
     installation.api(token, "POST", "goals", json={"title": "Renew the passport"})
-    for name in ("review", "observations", "log", "files", "tokens", "settings"):
+    for name in (
+        "review",
+        "observations",
+        "log",
+        "files",
+        "tokens",
+        "settings/self-space",
+        "settings",
+        "connect",
+    ):
         page.goto(f"{soul}/{name}/")
-        inspect(page, name)
+        inspect(page, name.replace("/", "-"))
+    page.get_by_role("button", name="Get a line with a token").click()
+    expect(page.locator("#line")).to_contain_text(f"--url {installation.url} --token soul_")
+    installation.api(page.locator("#line").inner_text().split()[-1], "GET", "bootstrap")
+    page.reload()
+    expect(page.locator("#last-fetch")).to_contain_text("just now, with the token “Claude Code”")
     page.goto(f"{installation.url}/account/")
     inspect(page, "account")
 

@@ -69,3 +69,10 @@ def test_pressing_create_twice_makes_one_soul(site, begun):
     site.post("/wizard/files/", GO)
     site.post("/wizard/files/", GO)
     assert Soul.objects.count() == 1
+
+
+def test_back_saves_what_was_typed_even_without_scripts(site, begun):
+    assert (
+        site.post("/wizard/purpose/", {"name": "", "description": "Typed", "back": "yes"}).url == "/wizard/"
+    )
+    assert "Typed</textarea>" in site.get("/wizard/purpose/").text

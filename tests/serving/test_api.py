@@ -45,7 +45,7 @@ def test_a_token_cannot_write_a_protected_file(api, path):
     before = api.prompt()
     for base in (None, 1):
         assert refusal(api.put(quote(path), "Mine", base)) == (403, "protected")
-    for method in ("POST", "PATCH", "DELETE"):
+    for method in ("POST", "PATCH", "DELETE", "OPTIONS"):
         assert refusal(api.request(method, f"files/{quote(path)}", {})) == (405, "method_not_allowed")
     assert api.prompt() == before
 
