@@ -96,7 +96,7 @@ def stop(connection: Connection, event: dict[str, Any]) -> str:
             if saved["summary"] and saved["handoff"]:
                 return ""
     return json.dumps(
-        {"decision": "block", "reason": REMINDER.format(which=f" (session {number})" if number else "")}
+        {"decision": "block", "reason": REMINDER.format(which=f" (session_id {number})" if number else "")}
     )
 
 

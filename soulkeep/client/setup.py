@@ -3,12 +3,14 @@
 import hashlib
 import shutil
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from serving.platforms.base import Wiring
 from soulkeep import home
 from soulkeep.client import blocks, connections, disk, outbox, workspace
+from soulkeep.client.bridge import Bridge
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError
 from soulkeep.client.settings_files import Document
@@ -128,7 +130,12 @@ def connect(connection: Connection, made: Plan) -> workspace.Report:
     for name, text in made.texts.items():
         if text != disk.read(connection.root / name):
             disk.write(connection.root / name, text)
-    return Workspace(connection).sync(connection.project())
+    report = Workspace(connection).sync(connection.project())
+    # With a copy of the tools, the bridge can start, and queue writes, while the server is away.
+    if connection.platform.has_mcp:
+        with suppress(ClientError):
+            Bridge(connection.server, connection).refresh()
+    return report
 
 
 def disconnect(connection: Connection) -> list[str]:
