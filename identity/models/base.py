@@ -19,7 +19,10 @@ class ScopedManager(models.Manager[Row]):
 class Owned(models.Model):
     """A row of one owner's data, visible only in that owner's scope."""
 
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", editable=False)
+    # No index: every query names the owner, and SQLite would prefer that index to a narrower one.
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", editable=False, db_index=False
+    )
     created_at = models.DateTimeField("created", default=timezone.now, editable=False)
 
     objects: ClassVar[ScopedManager[Self]] = ScopedManager()

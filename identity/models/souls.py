@@ -22,6 +22,9 @@ class Soul(Owned):
         default=uuid.uuid4, editable=False, help_text="Replaced by every change that a bootstrap could show."
     )
 
+    class Meta:
+        indexes = [models.Index(fields=["owner", "name"])]
+
     def __str__(self) -> str:
         return self.name
 

@@ -1,4 +1,23 @@
-from memory.models.curation import *  # noqa: F403
-from memory.models.index import *  # noqa: F403
-from memory.models.memories import *  # noqa: F403
-from memory.models.sessions import *  # noqa: F403
+from memory.models.curation import Alias, Entity, Finding, Link, Mention, Merge, Survey
+from memory.models.index import Embedding, EmbeddingCursor
+from memory.models.memories import ActivityDay, Correction, Memory, Store
+from memory.models.sessions import Message, Reminder, Session
+
+__all__ = [
+    "ActivityDay",
+    "Alias",
+    "Correction",
+    "Embedding",
+    "EmbeddingCursor",
+    "Entity",
+    "Finding",
+    "Link",
+    "Memory",
+    "Mention",
+    "Merge",
+    "Message",
+    "Reminder",
+    "Session",
+    "Store",
+    "Survey",
+]

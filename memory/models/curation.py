@@ -1,25 +1,11 @@
-from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
 
 from identity.models import Owned, Soul
 from memory.models.memories import Memory, Store
 
-__all__ = ["Alias", "Entity", "Finding", "Link", "Mention", "Merge", "Survey"]
 
-
-class OwnedInBulk(Owned):
-    """Without an index on the owner: SQLite would prefer it to any other, and read all the owner's rows."""
-
-    owner = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", editable=False, db_index=False
-    )
-
-    class Meta:
-        abstract = True
-
-
-class Link(OwnedInBulk):
+class Link(Owned):
     """`source` supports, contradicts, supersedes, refines or relates to `target`."""
 
     class Kind(models.TextChoices):
@@ -47,7 +33,7 @@ class Link(OwnedInBulk):
         return f"{self.source_id} {self.kind} {self.target_id}"
 
 
-class Entity(OwnedInBulk):
+class Entity(Owned):
     NAME_CHARS = 200
 
     class State(models.TextChoices):
@@ -70,7 +56,7 @@ class Entity(OwnedInBulk):
         return self.name
 
 
-class Alias(OwnedInBulk):
+class Alias(Owned):
     """One name of an entity. Its main name has a row too."""
 
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="aliases")
@@ -89,7 +75,7 @@ class Alias(OwnedInBulk):
         return self.name
 
 
-class Mention(OwnedInBulk):
+class Mention(Owned):
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="mentions")
     entity = models.ForeignKey(Entity, models.CASCADE, related_name="mentions", db_index=False)
 
@@ -100,7 +86,7 @@ class Mention(OwnedInBulk):
         return f"{self.entity_id} in {self.memory_id}"
 
 
-class Finding(OwnedInBulk):
+class Finding(Owned):
     """A memory or a pair that wants a judge. It holds none of their text, and stays so as not to recur."""
 
     class Kind(models.TextChoices):
@@ -157,7 +143,7 @@ class Finding(OwnedInBulk):
         return [verdict for verdict in self.Verdict.values if verdict != self.Verdict.ARCHIVE]
 
 
-class Merge(OwnedInBulk):
+class Merge(Owned):
     """`folded` was folded into `kept`. Both keep their rows and their texts."""
 
     finding = models.ForeignKey(Finding, models.SET_NULL, null=True, related_name="merges")

@@ -9,8 +9,6 @@ from identity.models import Owned, Soul
 from inference.vectors import Vectors
 from memory.models.memories import Memory
 
-__all__ = ["Embedding", "EmbeddingCursor"]
-
 
 class VectorField(models.Field[Vectors, Vectors]):
     """pgvector's type on PostgreSQL, and its binary form on SQLite. Of any length, as models differ."""

@@ -5,8 +5,6 @@ from django.urls import reverse
 
 from identity.models import Owned, Soul
 
-__all__ = ["ActivityDay", "Correction", "Memory", "Store"]
-
 
 class Store(Owned):
     """One soul's memories as a whole: the row that their writers lock, and the clock that they advance."""

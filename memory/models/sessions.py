@@ -4,8 +4,6 @@ from django.utils import timezone
 
 from identity.models import Owned, Soul
 
-__all__ = ["Message", "Reminder", "Session"]
-
 
 class Session(Owned):
     NAME_CHARS = 500
