@@ -30,7 +30,8 @@ class Relations:
 
 def read(soul_id: int) -> Relations:
     successors, names = defaultdict(list), defaultdict(list)
-    links = Link.objects.filter(source__soul_id=soul_id, kind=Link.Kind.SUPERSEDES)
+    # Those of the owner's other souls do no harm, and a join to leave them out would scan every memory.
+    links = Link.objects.filter(kind=Link.Kind.SUPERSEDES)
     for old, new in links.values_list("target_id", "source_id"):
         successors[old].append(new)
     # An entity that was only found in a text has one name.
