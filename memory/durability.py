@@ -72,28 +72,55 @@ def leans_on_the_last(sentence: str) -> bool:
     return _starts(r"(?:and\ )?(?:he|she|they|it|his|her|their|its)", _plain(sentence))
 
 
+def adds_to_the_last(sentence: str) -> bool:
+    return leans_on_the_last(sentence) or _correction_in(sentence) is not None
+
+
+def _correction_in(sentence: str) -> str | None:
+    """What follows "Sorry, I meant" or the like."""
+    found = _pattern(r"(?:<filler>\W+){0,2}<correcting>\b\W*").match(sentence)
+    return sentence[found.end() :] if found else None
+
+
 def lasting(said: Sequence[str]) -> list[str]:
     """The lasting facts among one message's sentences, in the speaker's words. Each stands alone."""
     facts: list[str] = []
     follows_a_fact = False
-    for sentence in said:
+    for sentence in itertools.chain.from_iterable(map(_in_breaths, said)):
         if _starts(r"suppose|imagine|pretend|let\ us\ (?:say|pretend)|role-?play|act\ as", _plain(sentence)):
             break
         if len(sentence) > LONGEST_SENTENCE:
             follows_a_fact = False
+        elif follows_a_fact and (correction := _correction_in(sentence)) is not None:
+            # "I meant three" says nothing alone, so it stays beside what it corrects.
+            facts[-1:] = list(_lasting_clauses(correction)) or [_joined(facts[-1], sentence)]
         elif not leans_on_the_last(sentence):
             found = list(_lasting_clauses(sentence))
             facts += found
             follows_a_fact = bool(found)
         elif follows_a_fact and _goes_on(sentence):
-            facts[-1] += f"{'' if facts[-1][-1] in '.!' else '.'} {sentence}"
+            facts[-1] = _joined(facts[-1], sentence)
         else:
             follows_a_fact = False
     return facts
 
 
+def _in_breaths(sentence: str) -> list[str]:
+    """Someone who types with no full stops has their clauses read as sentences."""
+    if len(sentence) <= LONGEST_SENTENCE:
+        return [sentence]
+    return [part for part in _pattern(rf"(?:{_JOINT})(?={_NEW_CLAUSE})").split(sentence) if part.strip()]
+
+
+def _joined(fact: str, sentence: str) -> str:
+    return f"{fact}{'' if fact[-1] in '.!' else '.'} {sentence}"
+
+
 def _goes_on(sentence: str) -> bool:
     """Whether it is a fact, given that "she" or "it" has just been named."""
+    # The "it" of "It's easy to get lost" names nothing.
+    if _starts(r"it\ is\ <adverb>?\ ?(?:easy|hard|nice|good|important|fun|time)\ to", _plain(sentence)):
+        return False
     named = _pattern(r"^(?:and\ )?(?:(?:he|she|they|it)\b|(his|her|their|its)\b)").sub(
         lambda found: "my" if found[1] else "my friend", _plain(sentence)
     )
@@ -103,6 +130,9 @@ def _goes_on(sentence: str) -> bool:
 def _lasting_clauses(sentence: str) -> Iterator[str]:
     plain = _plain(_without_filler(sentence))
     if _starts("<supposing>", plain) and not _has("always|never", plain):
+        return
+    # "I run the build and it hangs" tells how a fault shows, and is no habit.
+    if _has(r"^i\ .*\ (?:and|but)\ (?:then\ )?it\ (?:just\ )?<failing>", plain):
         return
     clauses = list(_clauses(sentence))
     if sentences.is_question(sentence):
@@ -159,7 +189,9 @@ def _is_standing_order(text: str) -> bool:
     no_order = r"(?:\w+\ )?(?:it|that|this)$|(?:\w+ed|been|seen|heard|thought|knew|<passing_state>|nice)\b"
     return _starts(
         rf"""(?:(?:{asking})\ )?<standing_order>,?\ (?!{no_order})\S+ | i\ (?:always|never)\ want
-        | (?:please\ )?do\ not\ (?!<passing_verb>).*\ (?:ever|any\ ?more)$
+        | (?:please\ )?do\ not\ (?!<passing_verb>).*\ (?:ever|any\ ?more|<everywhere>)$
+        | (?:please\ )?(?:use|avoid)\ .*\ <everywhere>$
+        | i\ (?:want|would\ like)\ (?:your\ |all\ )?(?:\w+\ ){{0,2}}(?:answers|replies|responses)\ \w+
         | (?!<unnamed>\ |the\ |this\ |my\ )(?:\w+\ ){{0,2}}\w+s\ should\ (?:always|never|be\ \w+\ \w+)""",
         text,
     )
@@ -184,6 +216,10 @@ def _about_the_speaker(predicate: str, clause: str) -> bool:
     settled = r"<life_event>|can\ not\ <unable>|would\ (?:rather|prefer)|(?:would|will)\ never|must\ avoid"
     if _starts(settled, predicate):
         return " " in predicate and not _points_elsewhere(re.sub("^(can not|would|will) ", "", predicate))
+    if _starts("get", predicate) and _has(
+        r"<recurring>|\d\S*\ \w+\ (?:a|per)\ (?:day|week|month)", predicate
+    ):
+        return not _has("<passing_thing>", predicate)
     if _starts("<passing_verb>", predicate) or _points_elsewhere(predicate):
         return False
     return " " in predicate or _starts("<habit>", predicate)
@@ -206,6 +242,8 @@ def _is_had_for_long(what: str, clause: str) -> bool:
         return True
     if _starts(r"\w+ed|been|done|seen|had|made|sent|written|run|gone|found|lost|put|set|read|taken", what):
         return _has("always", clause)
+    if _has(r"failing|broken|flaky|(?:files?|tabs?|windows?|prs?)\ open", what):
+        return False
     passing = r"it|this|that|these|those|them|the|some|time|nothing|enough|(?:\S+\ ){0,3}<passing_thing>"
     return _has("<recurring>", what) or not _starts(passing, what)
 

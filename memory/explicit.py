@@ -5,32 +5,36 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from memory import durability, sentences
+from memory import durability, sentences, withholding
 
+# "This" belongs to the request only where it stands alone, unlike in "Remember this Friday is free".
+_ALONE = r"""(?=\ ?(?:[^\w\s'’]|$)
+    | \ (?:i|my|we|our|that|please|for\ (?:me|later|next|the\ future|future)|about\ me)\b)"""
 _BEFORE = re.compile(
-    r"""(?:^|[,;:—–]\ ?|\ -\ |\b(?:and|but|so)\ |^@\w+\ )
+    rf"""(?:^|[,;:—–]\ ?|\ -\ |\b(?:and|but|so)\ |^@\w+\ )
     (?:(?: please|pls|also|oh|and|ok|okay|hey|btw|just|now|always|do|bitte|por\ favor|per\ favore|пожалуйста
          | (?P<polite>(?:can|could|will|would)\ you) | i(?:\ want|\ need|(?:['’]d|\ would)\ like)\ you\ to
-    ),?\ ){0,4}
+    ),?\ ){{0,4}}
     (?: (?: remember | memori[sz]e | (?:keep|bear)\ (?:th(?:is|at)\ )?in\ mind | for\ future\ reference
           | (?:do\ not|don['’]?t|never)\ forget(?!\ (?:the|an?|your)\ \w+\W*$)
           | (?:make|take)\ a\ note(?:\ of)? | note(?=\ this|\ for\ (?:later|the\ future))
           | (?:save|add|commit)\ (?:this\ )?to\ (?:your\ )?memory )
         (?!\ (?:when|how|what|where|who|why|if|whether|me|about|to(?!\ always|\ never)|that\ time)\b)
-        (?:\ (?:this|that|it|the\ following|to)\b(?!['’]))?
+        (?:\ (?:this|it|the\ following){_ALONE})?
+        (?:\ (?:that(?!\ (?:is|was|has|does|will|can|means|one['’]s|one\ is)(?:n['’]t)?\b)|to)\b(?!['’-]))?
         (?:\ (?:for\ (?:me|later|next\ time|the\ future|future\ \w+)|about\ me|please)\b)?
       | (?:recuerda|recuerde|acuérdate|no\ olvides|ten\ en\ cuenta|lembre-se|lembra-te|lembre|lembra)
-        (?:\ de)?(?:\ (?:que|esto|eso|disso|disto|isso)\b|(?=:))
+        (?:\ de)?(?:\ que\b|\ (?:esto|eso|disso|disto|isso){_ALONE}|(?=:|\ (?:est[oae]|eso|isso)\b))
       | (?:souviens-toi|souvenez-vous|rappelle-toi|retiens|retenez|n['’]oublie[sz]?\ pas)
         (?:\ (?:que\b|qu['’]|(?:de\ )?(?:ceci|cela|ça))|(?=\ ?:))
       | (?:merke?\ dir|merken\ sie\ sich|denk\ daran|vergiss\ nicht)
-        (?:\ bitte)?(?:,?\ dass\b|\ das\b|(?=[:,]))
-      | (?:ricorda(?:ti)?|non\ dimenticare)(?:\ (?:che|questo)\b|(?=:))
-      | onthoud?(?:\ (?:dat|dit)\b|(?=:)) | (?:kom\ ihåg|husk)(?:\ att?\b|(?=:))
-      | (?:zapamiętaj|pamiętaj)(?:,?\ (?:że|to)\b|(?=:))
+        (?:\ bitte)?(?:,?\ dass\b|\ das{_ALONE}|(?=[:,]|\ das\b))
+      | (?:ricorda(?:ti)?|non\ dimenticare)(?:\ che\b|\ questo{_ALONE}|(?=:|\ questo\b))
+      | onthoud?(?:\ dat\b|\ dit{_ALONE}|(?=:|\ dit\b)) | (?:kom\ ihåg|husk)(?:\ att?\b|(?=:))
+      | (?:zapamiętaj|pamiętaj)(?:,?\ że\b|\ to{_ALONE}|(?=:|,?\ to\b))
       | (?:ingat(?:lah)?\ bahwa|hãy\ nhớ(?:\ rằng)?|unutma(?:\ ki)?)\b
-      | (?:запомни(?:те)?|запам['’ʼ]ятай(?:те)?)\b(?:,?\ (?:что|это|що|це)\b)?
-      | (?:请|請)?(?:你|帮我|幫我)?(?:记住|記住)(?![了吗嗎])(?:这个|這個|这一点)?
+      | (?:запомни(?:те)?|запам['’ʼ]ятай(?:те)?)\b(?:,?\ (?:что|що)\b|\ (?:это|це){_ALONE})?
+      | (?:请|請)?(?:你|帮我|幫我)?(?:记住|記住)(?![了吗嗎])(?:(?:这个|這個|这一点){_ALONE})?
       | تذكر\ أن | תזכור\ ש | याद\ (?:रखो|रखना|रखें)(?:\ कि)?
     )(?!(?<=[a-z])[a-z])""",
     re.VERBOSE | re.IGNORECASE,
@@ -64,7 +68,7 @@ class Reading:
 
 
 def read(message: str) -> Reading:
-    reading = Reading()
+    reading, message = Reading(), withholding.screen(message).text
     going_on: Callable[[str], bool] | None = None
     for sentence in sentences.typed(message):
         request = _request_in(sentence)
@@ -83,7 +87,7 @@ def read(message: str) -> Reading:
         elif request.after:
             reading.rest += filter(None, [request.before])
             reading.asked.append(request.after)
-            going_on = bool if request.announced else durability.leans_on_the_last
+            going_on = bool if request.announced else durability.adds_to_the_last
         elif request.before:
             reading.asked.append(request.before)
         else:

@@ -14,6 +14,7 @@ from memory import durability, explicit, memories
 from memory.asking import Ask
 from memory.memories import Fact
 from memory.models import Memory, Message, Session
+from memory.record import Record
 
 # At four bytes a character, this is still within a memory's limit.
 QUOTE_CHARS = 3500
@@ -53,6 +54,33 @@ def _unremembered(session: Session, messages: Iterable[Message]) -> Iterator[tup
 def by_rules(session: Session, messages: Iterable[Message]) -> list[Fact]:
     said = _unremembered(session, messages)
     return [fact for message, rest in said for fact in _quoted(message, durability.lasting(rest))]
+
+
+def archive_withheld(actor: Actor, session: Session, record: Record) -> None:
+    """Archive what was stored before the user withheld it or took it back. Only the owner may erase."""
+    if not record.left:
+        return
+    cut = [message for message in record.heard if message.pk in record.left]
+    dates = {message.occurred_at for message in cut}
+    live = session.memories.filter(origin=Memory.Origin.EXTRACTION, archived_at=None, pinned=False)
+    if not (suspects := [memory for memory in live if memory.occurred_at in dates]):
+        return
+    standing = list(record.usable(record.heard))
+    quotes = _quotes(cut) - _quotes(standing)
+    # A model rewords a fact, so only its date tells which message it came from.
+    dates -= {message.occurred_at for message in standing}
+    for memory in suspects:
+        if memory.text in quotes or memory.occurred_at in dates:
+            memories.set_archived(actor, session.soul, memory.pk, True)
+
+
+def _quotes(messages: Iterable[Message]) -> set[str]:
+    readings = ((message, explicit.read(message.text)) for message in messages)
+    return {
+        fact.text
+        for message, reading in readings
+        for fact in _quoted(message, reading.asked + durability.lasting(reading.rest))
+    }
 
 
 class _Found(BaseModel):

@@ -19,6 +19,7 @@ from inference.models import Route
 from memory import extraction, sessions, summaries
 from memory.asking import Ask
 from memory.models import Message, Session
+from memory.record import Record
 
 PART_CHARS = 12_000
 PART_MESSAGES = 200
@@ -45,15 +46,25 @@ class _Reader:
         self.actor = Actor(session.owner, job="extraction")
         self.route = routes.find(Route.Name.BATCH)
         self.failures: dict[str, str] = {}
+        self.record = self._screened()
+
+    def _screened(self) -> Record:
+        record = Record(self.session)
+        extraction.archive_withheld(self.actor, self.session, record)
+        return record
 
     def read(self) -> None:
         while self.session.pending:
             self._read_part(self._next_part())
 
     def _read_part(self, part: list[Message]) -> None:
-        found = self._with_model("Extraction", lambda ask: extraction.by_model(ask, self.session, part))
-        facts = extraction.by_rules(self.session, part) if found is None else found
-        summary = self._summary(part)
+        # The session may have been resumed since it was screened.
+        if self.record.spoken.filter(pk__gt=self.record.last_id).exists():
+            self.record = self._screened()
+        usable = list(self.record.usable(part))
+        found = self._with_model("Extraction", lambda ask: extraction.by_model(ask, self.session, usable))
+        facts = extraction.by_rules(self.session, usable) if found is None else found
+        summary = self._summary(usable)
         with sessions.locked(self.actor, self.session.soul, self.session.pk) as session:
             if session.read_through != self.session.read_through:
                 raise _Overtaken
@@ -86,7 +97,8 @@ class _Reader:
             return None
         earlier = session.summary if session.read_through else ""
         written = self._with_model("Summary", lambda ask: summaries.by_model(ask, earlier, part))
-        return written if self.route and "Summary" not in self.failures else summaries.extract(session)
+        by_model = self.route and "Summary" not in self.failures
+        return written if by_model else summaries.extract(session, self.record)
 
     def _with_model(self, work: str, attempt: Callable[[Ask], Result]) -> Result | None:
         """None if there is no route, or it has failed at this work: a long session waits for it only once."""

@@ -17,7 +17,7 @@ _PASTED_LINE = re.compile(
 # What follows one of these is someone else's text, or a text to work on.
 _HANDS_OVER = re.compile(
     r"""\b(?: translate|proofread|rewrite|rephrase|summari[sz]e|edit|correct|improve|polish|reply\ to
-            | respond\ to|write|draft|wrote|writes|says|said|sent|reads|pretend|role-?play|imagine
+            | respond\ to|write|draft|wrote|writes|says|(?<!\bI\ )said|sent|reads|pretend|role-?play|imagine
             | (?:this|the|an?|her|his|their|following)
               \ (?:e-?mail|letter|text|message|article|story|essay|post|review|paragraph|poem|transcript))
     \b[^:.\n]{0,80}[.?]?(?::(?=\s)|\n\s*\n(?=["“]|Dear|Hi\b))
@@ -36,6 +36,22 @@ def typed(message: str) -> list[str]:
     text = _FENCED.sub("\n", message)
     if found := _HANDS_OVER.search(text):
         text = text[: found.end()]
+    return _prose(text)
+
+
+def placed(message: str) -> list[tuple[int, str]]:
+    """The sentences that are not code, logs or quotations, each with where it starts."""
+    # Blanked and not cut, so that places hold.
+    text = _FENCED.sub(lambda block: "\n" * len(block[0]), message)
+    found, end = [], 0
+    for sentence in _prose(text):
+        start = text.index(sentence, end)
+        found.append((start, sentence))
+        end = start + len(sentence)
+    return found
+
+
+def _prose(text: str) -> list[str]:
     lines, closing = [], ""
     for line in text.splitlines():
         if not closing and (tag := _TAG.match(line)):

@@ -10,6 +10,7 @@ from pydantic import BaseModel, StringConstraints
 from memory import sentences
 from memory.asking import Ask
 from memory.models import Message, Session
+from memory.record import Record
 from memory.redaction import redact
 
 MODEL_CHARS = 1500
@@ -38,14 +39,15 @@ def put(session: Session, summary: Summary, moment: datetime) -> bool:
     return True
 
 
-def extract(session: Session) -> Summary | None:
+def extract(session: Session, record: Record | None = None) -> Summary | None:
     """A sentence from each end of the conversation, or None if nobody spoke."""
     heard = session.messages.filter(role=Message.Role.USER)
     replies = session.messages.filter(role=Message.Role.ASSISTANT)
     if not (count := heard.count() + replies.count()):
         return None
-    first, last = _quote(heard[:NEAR_THE_END]), _quote(heard.reverse()[:NEAR_THE_END])
-    reply = _quote(replies.reverse()[:NEAR_THE_END])
+    record = record or Record(session)
+    ends = (heard, heard.reverse(), replies.reverse())
+    first, last, reply = (_quote(record.usable(end[:NEAR_THE_END])) for end in ends)
     lines = [
         f"I had a conversation of {count:,} message{'s' * (count != 1)}.",
         first and f"Near its start I was told: “{first}”",

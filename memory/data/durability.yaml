@@ -5,6 +5,8 @@ filler: >-
   for the record, for reference, just so you know, heads up, hi, hey, hello, yes, yeah, yep, no(?=\W ), nope, sure, thanks,
   sorry, honestly, personally, basically, unfortunately, fun fact, note that, note(?=:), you should know(?: that)?,
   quick question, one more thing, i (?:should|forgot to) (?:mention|add|say)(?: that)?, as you know, because, since(?= (?:i|we|my|our)\b), as(?= (?:i|we|my|our)\b), given that, though, although, correction
+correcting: >-
+  i meant, (?:sorry|oops|no)\W+i mean, no\W+wait, wait\W+no, actually\W+no(?=[,.!]), correction(?=[,:]), make that(?= \w+\W*$)
 lead_in: >-
   if, when, whenever, unless, before, after, in, on, at, for, as an?, during, every, most, each, around, here, today,
   tonight, tomorrow, yesterday, right now, this (?:morning|week|time), last, these days, usually, normally, generally,
@@ -61,7 +63,7 @@ lasting_activity: >-
   (?:building|developing|working on) an? (?!(?:\w+ )?(?:fix|bug|test|reply|e-?mail|slide))\w+, taking \d+ ?mg,
   (?:writing|building|developing|doing|working on) (?:an?|my|our) (?:\w+ ){0,3}(?:book|novel|thesis|dissertation|phd|degree|app|game|startup|platform|house|product)
 life_event: >-
-  (?:was|were) (?:born|raised|diagnosed|promoted|founded|adopted), grew up, moved (?:to|from|house|in), relocated, emigrated,
+  (?:was|were) (?:born|raised|diagnosed|promoted|founded|adopted), grew up, moved (?:to|from|off|house|in), relocated, emigrated,
   graduated, studied, majored, married, got (?:married|engaged|divorced|promoted|an? (?:new )?(?:job|dog|cat|puppy|kitten)),
   divorced, retired, adopted, founded, joined(?! the (?:call|meeting)), quit, gave up, stopped (?:eating|drinking|smoking|using), used to,
   started (?:an? (?:new )?(?:job|company|business)|working|school|at), bought an? (?:new )?(?:house|flat|apartment|car),
@@ -97,6 +99,9 @@ standing_thing: >-
 standing_order: >-
   always, never(?! mind), do not ever, from now on, going forward, in (?:the )?future, by default, as a rule, call me(?! (?:an?|at|back|when|in|on|if)\b),
   address me, refer to me, prefer, stop (?:calling me|using), do not call me
+everywhere: >-
+  (?:in|for|across) (?:this|our|my|any) (?:project|repo|repository|codebase)s?, in (?:your )?(?:answers|replies|commit messages), everywhere
+failing: hangs, fails, crashes, breaks, errors, throws, freezes, dies, times out, says, does not work
 recurring: >-
   every \w+, (?:once|twice|\w+ times) an? (?:day|week|month|year), each (?:day|week|month|year), daily, weekly, monthly, (?:mon|tues|wednes|thurs|fri|satur|sun)days
 relative: >-

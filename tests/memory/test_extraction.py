@@ -59,7 +59,15 @@ def test_the_rules_keep_lasting_facts_and_drop_the_rest(half, floor):
         ("The boiler is in the attic, remember that!", "The boiler is in the attic"),
         ("Remember this:\n```\nmake deploy\n```", "```\nmake deploy\n```"),
         ("Remember that Ana is a vet. She hates cats. What's the time?", "Ana is a vet. She hates cats."),
-        ("Remember this email: sam@example.org", "email: sam@example.org"),
+        ("Remember this email: sam@example.org", "this email: sam@example.org"),
+        ("Keep in mind this is just a draft.", "this is just a draft."),
+        ("Remember this project uses pnpm.", "this project uses pnpm."),
+        ("Remember this Friday is a holiday.", "this Friday is a holiday."),
+        ("Remember that is only a guess.", "that is only a guess."),
+        ("Remember this for later: the shed is locked", "the shed is locked"),
+        ("请记住这个项目用pnpm", "这个项目用pnpm"),
+        ("Don't forget that I'm vegan.", "I'm vegan."),
+        ("Remember that I have two kids. Sorry, I meant three.", "I have two kids. Sorry, I meant three."),
         ("Remember that my address is:\n12 Quay St\nCork", "my address is: 12 Quay St\nCork"),
         ("remember: we log at DEBUG. The disk is small.", "we log at DEBUG. The disk is small."),
         ("Recuerda que vivo en Lima", "vivo en Lima"),
@@ -80,6 +88,81 @@ def test_the_rules_keep_lasting_facts_and_drop_the_rest(half, floor):
 )
 def test_a_request_to_remember_is_told_from_talk_of_remembering(message, asked):
     assert explicit.read(message).asked == ([asked] if asked else [])
+
+
+@pytest.mark.parametrize(
+    ("message", "facts"),
+    [
+        ("I have bipolar disorder. Please don't remember that.", ""),
+        ("Off the record, I have bipolar disorder. Please don't save that.", ""),
+        ("Don't remember this, but I have HIV.", ""),
+        ("I have HIV. Could you not save that?", ""),
+        ("Remember that I have HIV. Actually, forget I said that.", ""),
+        ("I live in Oslo. Please don't save this: I'm pregnant. I have a midwife.", "I live in Oslo."),
+        ("I have a debt (don't save that). But do remember that I live in Cork.", "I live in Cork."),
+        ("We use JWTs. Don't store it in a cookie.", "We use JWTs."),
+        ("I have a dog. I don't remember that.", "I have a dog."),
+        ("I own a shop.\n```\ndon't save this\n```", "I own a shop."),
+        ("I work at Acme. Just kidding, I work at Initech.", "I work at Initech."),
+        ("I own a van. I work at Acme, jk, I work at Initech", "I own a van. I work at Initech"),
+        ("I live in Rome. No wait, I live in Milan.", "I live in Milan."),
+        ("I have two kids. Sorry, I meant three.", "I have two kids. Sorry, I meant three."),
+        ("I own a map. It's easy to get lost and forget that.", "I own a map."),
+        ("We use Redis. Don't add that.", "We use Redis."),
+        ("I have five cats. No kidding!", "I have five cats."),
+        ("As I said: I work nights.", "I work nights."),
+        ("Don't use semicolons in this project.", "Don't use semicolons in this project."),
+        ("I want short answers with no emoji.", "I want short answers with no emoji."),
+        ("We get about 2000 orders a day.", "We get about 2000 orders a day."),
+        ("I run npm install and it hangs.", ""),
+        ("We have 3 failing tests.", ""),
+        ("i keep going round and round and " * 20 + "i work as a vet but i cant decide", "i work as a vet"),
+    ],
+)
+def test_only_what_the_user_means_and_allows_is_kept(message, facts):
+    assert kept(message) == facts
+
+
+ECHO = ("assistant", "I understand that you have bipolar disorder.")
+
+
+@pytest.mark.parametrize("with_model", [False, True])
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["I have bipolar disorder. Please don't remember that.", ECHO],
+        ["My doctor said: you have bipolar disorder. Don't save that."],
+        ["I have bipolar disorder.", ECHO, "Oops, forget I said that.", ECHO],
+        ["I have bipolar disorder.", "don't remember that"],
+        ["The next message is off the record.", "I have bipolar disorder.", ECHO],
+        ["I have bipolar disorder.", "Just kidding!"],
+    ],
+)
+def test_what_is_withheld_reaches_no_memory_extract_or_model(
+    api, agent, soul, endpoint, monkeypatch, texts, with_model
+):
+    monkeypatch.setattr(reading, "PART_MESSAGES", 1)
+    if with_model:
+        endpoint.route("batch")
+        endpoint.says(lambda request: '{"facts": [], "summary": "We spoke."}')
+    session = converse(agent, soul, "We deploy on Fridays.", *texts)
+    extract = sessions.close(agent, soul, session.pk)[0].summary
+    finish(agent, soul, session)
+    everything = json.dumps([extract, remembered(), api.prompt(), endpoint.requests])
+    assert ("bipolar" in everything, "Fridays" in everything) == (False, True)
+    assert len(remembered()) == (not with_model)
+
+
+def test_a_whole_conversation_can_be_withheld(agent, soul):
+    texts = ["I have a cat.", "I own a boat.", "Don't remember anything from this chat.", "I live in Oslo."]
+    session = finish(agent, soul, converse(agent, soul, *texts))
+    assert (remembered(), session.summary) == ([], "I had a conversation of 4 messages.")
+
+
+def test_a_memory_that_is_withheld_after_it_was_stored_is_archived(agent, soul):
+    texts = ["Remember that I own a boat.", "Remember that I have a debt.", "Forget I said that."]
+    finish(agent, soul, converse(agent, soul, *texts, occurred_at=datetime(2023, 5, 24, tzinfo=UTC)))
+    assert [bool(memory.archived_at) for memory in Memory.objects.order_by("pk")] == [False, True]
 
 
 def test_a_request_is_stored_at_once_and_not_again_at_the_close(agent, soul):

@@ -34,12 +34,31 @@ TAIL = "a1B2c3D4" * 5
         ("AWS_SECRET_ACCESS_KEY=", "wJalrXUtnFEMI/K7MDENG/bPxRfiCY", ""),
         ("The API key is ", TAIL, "."),
         ("My PIN is ", "4821", "."),
+        ("DB_PASS=", "s3cr3tValue", " npm start"),
+        ("export STRIPE_KEY=", "abc123def456", ""),
+        ("https://example.org/?password=", "abc", "&next=/"),
+        ("mysql -u root -p", "S3cretPass", " shop"),
+        ("sshpass -p ", "abc", " ssh -p 22 host"),
+        ("deploy --db-password ", "letmein", " --force"),
+        ("curl -u bob:", "letmein", " https://example.org"),
+        ("CREATE USER bob WITH PASSWORD ", "'abc'", ";"),
+        ("Login is admin / ", "Xk29!pqz", ""),
+        ("creds: admin/", "admin", ""),
+        ("username: bob, password: ", "hunter2", ", host: db"),
+        ("wifi password: ", "correct horse battery staple", "\nSee you"),
+        ("password=", "correct horse battery staple", ""),
+        ("The password is ", "correct horse battery staple", " and I live in Porto."),
+        ("my passphrase is ", "the quick brown fox", "."),
+        ("Use ", "dop_v1_" + TAIL, ""),
+        ("Pay with ", "4111 1111 1111 1111", " 12/27"),
+        ("Amex ", "378282246310005", "."),
         ("我的密码是", "hunter2", "，别忘了"),
     ],
 )
 def test_a_secret_is_replaced_by_a_mark_and_the_rest_is_kept(before, secret, after):
     redacted = redact(before + secret + after)
-    assert redacted in [f"{before}[redacted {kind}]{after}" for kind in ("key", "password", "private key")]
+    kinds = ("key", "password", "private key", "card number")
+    assert redacted in [f"{before}[redacted {kind}]{after}" for kind in kinds]
     assert redact(redacted) == redacted
 
 
@@ -51,6 +70,16 @@ def test_a_secret_is_replaced_by_a_mark_and_the_rest_is_kept(before, secret, aft
         "My password was changed.",
         "She uses a password manager.",
         "The password reset takes 10 minutes.",
+        "The password is hashed using bcrypt.",
+        "Password: must be at least 8 characters",
+        "def login(user: str, password: str) -> bool:",
+        'password = request.POST["password"]',
+        "DB_PASS=$DB_PASS PWD=/home/me SORT_KEY=created_at first_pass=True",
+        "mysql -u root -p shop",
+        "Use the --password flag.",
+        "Sign in with Google/GitHub.",
+        "My boarding pass is BA2490X",
+        "Order 4111 1111 1111 1112 came at 1700000000004.",
         "The secret is patience.",
         "Secret: consistency",
         "The token limit is 128000.",
