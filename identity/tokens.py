@@ -3,10 +3,13 @@
 import logging
 import shlex
 import time
+from copy import copy
 from datetime import timedelta
+from functools import lru_cache
 
 from django.conf import settings
 from django.core.cache import cache
+from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 from redis import RedisError
@@ -23,6 +26,12 @@ PREFIX = "soul_"
 FIRST_NAME = "First token"
 # Recording every use would turn each read into a write.
 LAST_USE_PRECISION = timedelta(minutes=1)
+_ROWS = """
+    SELECT * FROM identity_token AS token
+    JOIN identity_soul AS soul ON soul.id = token.soul_id
+    JOIN identity_user AS owner ON owner.id = token.owner_id
+    WHERE token.digest = %s
+"""
 
 
 def issue(actor: Actor, soul: Soul, name: str, *, read_only: bool = False) -> str:
@@ -68,13 +77,25 @@ def revoke(actor: Actor, token: Token) -> None:
 
 
 def find(secret: str) -> Token:
-    """The token with that secret, with its soul and owner."""
-    with scope.all_owners():
-        rows = Token.objects.select_related("soul", "owner")
-        token = rows.filter(digest=credentials.digest(secret)).first()
-    if token is None or not token.owner.is_active:
+    """The token with that secret, with its soul and owner as they are now."""
+    digest = credentials.digest(secret)
+    with connection.cursor() as cursor:
+        cursor.execute(_ROWS, [digest])
+        rows = cursor.fetchone()
+    known = _loaded(digest, rows) if rows else None
+    if known is None or not known.owner.is_active:
         raise Unauthenticated("This token is not known here. The owner can make one on the soul's page.")
+    token = copy(known)
+    token.soul, token.owner = copy(known.soul), copy(known.owner)
+    token.soul.owner = token.owner
     return token
+
+
+@lru_cache(maxsize=4096)
+def _loaded(digest: str, rows: tuple[object, ...]) -> Token | None:
+    """Building this query costs far more than running it, so it is built only when a row changes."""
+    with scope.all_owners():
+        return Token.objects.select_related("soul", "owner").filter(digest=digest).first()
 
 
 def authenticate(secret: str) -> Token:
@@ -84,7 +105,6 @@ def authenticate(secret: str) -> Token:
         raise Unauthenticated("This token was revoked. Ask the owner for a new one.")
     if token.soul.archived_at:
         raise Forbidden("This soul is archived. Ask the owner to bring it back.", code="archived")
-    token.soul.owner = token.owner
     _count_request(token)
     _stamp(token, "last_used_at")
     return token

@@ -24,6 +24,7 @@ class Link(Owned):
     )
 
     class Meta:
+        indexes = [models.Index(fields=["kind", "owner"])]
         constraints = [
             models.UniqueConstraint(fields=["source", "target", "kind"], name="one_link_of_a_kind"),
             models.CheckConstraint(condition=~Q(source=F("target")), name="no_link_to_itself"),
@@ -51,6 +52,7 @@ class Entity(Owned):
 
     class Meta:
         verbose_name_plural = "entities"
+        indexes = [models.Index(fields=["soul", "state"])]
 
     def __str__(self) -> str:
         return self.name

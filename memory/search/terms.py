@@ -21,6 +21,10 @@ _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 
 _WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]|[{_INDIC}])+|[{_EMOJI}]")
 _ASCII_WORD = re.compile("[a-z0-9]+")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_SIGNED = re.compile(r"\b([A-Za-z])(\+\+|#)")
+_SIGNS = {"++": "plusplus", "#": "sharp"}
+_COMPOUND = re.compile(r"\b(?:[A-Za-z]{1,3}-|[ODod]['’])[A-Za-z]{2,20}\b")
 _OPENING = re.compile(r"\w+")
 _NAME = re.compile(r"\w+(?:['’]s\b)? ?")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
@@ -31,6 +35,7 @@ _OPTIONAL = re.compile(
     "(?<!и)\u0306|[\u0300-\u0305\u0307-\u036f\u0591-\u05bd\u064b-\u0652\u00ad\u200c\u200d]"
 )
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
+_PLAIN |= {katakana: chr(katakana - 0x60) for katakana in range(ord("ァ"), ord("ヶ") + 1)}
 _STEMMERS = {
     "LATIN": SnowballStemmer("english"),
     "CYRILLIC": SnowballStemmer("russian"),
@@ -41,6 +46,7 @@ _STEMMERS = {
 
 def words(text: str) -> list[str]:
     """Without case or accents. In a script that has no spaces, a word is a whole run."""
+    text = _SIGNED.sub(lambda name: name[1] + _SIGNS[name[2]], _THOUSANDS.sub("", text))
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
     bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text).casefold())
@@ -48,18 +54,25 @@ def words(text: str) -> list[str]:
 
 
 def of_word(word: str) -> tuple[str, ...]:
-    return _pieces(word) if _IS_UNSPACED(word) else (_stem(word),)
+    if _IS_UNSPACED(word):
+        return _pieces(word)
+    # Hebrew writes "in", "to", "the" and the like as a first letter of the next word.
+    return (word, word[1:]) if len(word) > 3 and word[0] in "בהוכלמש" else (_stem(word),)
 
 
 def of_text(text: str) -> list[str]:
-    if text.isascii():
-        return list(map(_stem, words(text)))
-    return [term for word in words(text) for term in of_word(word)]
+    found = words(text) + _closed_up(text)
+    return list(map(_stem, found)) if text.isascii() else [term for word in found for term in of_word(word)]
+
+
+def _closed_up(text: str) -> list[str]:
+    """Compounds as people also spell them: wifi for wi-fi, obrien for O'Brien."""
+    return ["".join(words(compound)) for compound in _COMPOUND.findall(text)]
 
 
 def of_query(query: str) -> list[str]:
     """Each term once. Common words count only when there are no others."""
-    every = words(query)
+    every = words(query) + _closed_up(query)
     telling = [word for word in every if word not in STOP_WORDS] or every
     return list(dict.fromkeys(term for word in telling for term in of_word(word)))
 

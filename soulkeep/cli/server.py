@@ -1,3 +1,5 @@
+import os
+
 import click
 
 from soulkeep.cli import database
@@ -34,5 +36,7 @@ def worker(beat: bool, supervised: bool) -> None:
 
     if supervised:
         worker.exit_with_parent()
+        # It shares the machine with the server, whose callers are waiting.
+        os.nice(10)
     database.set_up()
     worker.run(beat=beat)

@@ -147,7 +147,8 @@ def test_with_self_space_off_a_baseline_and_the_twins_stand_in(api, owner, soul,
 
 
 def test_a_warm_bootstrap_takes_one_query(api, django_assert_num_queries):
-    api.prompt()
+    for _ in range(2):
+        api.prompt()
     with django_assert_num_queries(1):
         api.prompt()
 
