@@ -94,7 +94,24 @@ lists:
     frazzled flagging panicking spiralling spiraling worried nervous tense rattled flustered irritated annoyed angry
     grumpy cranky lonely blue demoralised demoralized deflated fragile raw hurting swamped overloaded wiped knackered
     shattered stretched drowning crumbling wobbly wobbling disheartened unhappy miserable scared depressed weary tears tearful
+  relatives: >-
+    wife husband spouse girlfriend boyfriend fiance fiancee ex mum mom mother dad father parent son daughter kid child
+    children baby toddler teenager twin sister brother sibling grandma grandpa grandmother grandfather grandson
+    granddaughter grandchildren grandkid aunt uncle niece nephew cousin
+  others: >-
+    boss manager supervisor advisor professor teacher colleague coworker classmate client customer friend family team
+    student doctor therapist landlord neighbour roommate flatmate partner character narrator villain protagonist
+  works: >-
+    novel novella story stories book memoir screenplay script play poem song film comic essay article paper thesis
+    dissertation studies podcast documentary
+  programs: app application program website site game tool platform service library bot chatbot database dashboard
+  further_tasks: >-
+    flag explain suggest remind find stop get lose eat quit pay spot catch check pick avoid cut save stay
+  also_nouns: >-
+    research design test review study practice record log document map journal plan draft schedule outline process
+    launch ship train cook port run quiz track catalogue catalog master extract set pull
   agent_tasks: >-
+    chase polish proofread edit write research translate prepare brainstorm analyse analyze debug refactor prioritise prioritize
     remember track organise organize summarise summarize review draft plan quiz compare extract collect maintain log
     schedule catalogue synthesise synthesize map teach manage
 
@@ -104,6 +121,7 @@ patterns:
     - 'hate|dislike|detest|loathe|despise|tired of|sick of|fed up with|allergic to|instead of|than|less|can do without|lose the'
     - 'ditch|refrain from|lay off|go easy on|leave out|keep out|hold the|save the|minimal|minus|free of|free from'
     - 'last thing i (?:want|need) is|steer clear of|dispense with|forget the|enough with|quit|omit|badly to|no use for|no patience for|no time for'
+    - '(?:hold(?:s|ing)? back|withhold|hide|suppress|soften|water down|tone down|skimp|shy away from)(?! (?:or|nor|and))'
   not_negation:
     - '(?:do not|never|not|should not) (?:be )?(?:afraid|scared|shy|hesitate)(?: to| of| about)?'
     - '(?:do|would|will) not mind|not (?:against|opposed to|averse to)|nothing wrong with|no problem with|why not'
@@ -142,6 +160,7 @@ patterns:
   condition: ['^(?:if|when|whenever|unless|once|since|because|as)|(?:when|if|whenever) (?:i|my|we)']
   request:
     - 'help|want|need|would like|would love|looking for|please|should|could use|wish|you|hoping|assistant|agent'
+  setting_out: ['^<agent_tasks>|trying to|planning to']
   preference:
     - 'i (?:really |much |generally |usually |would )?(?:prefer|rather|appreciate|respond (?:best|better|well)|learn (?:best|better|by)|work best|think best|can take|can handle)'
     - 'i (?:really )?(?:like|love|enjoy|hate|dislike|do not like|can not stand|do not mind|value)(?: \w+){0,4} (?:answers?|replies|responses?|examples?|lists?|bullets?|questions?|feedback|jokes?|humour|puns?|banter|emojis?|tone|talk|fluff|flattery|being|things|explanations?|chatty|sarcasm|directness|honesty|when|people who|assistants?|bots?)'
@@ -151,14 +170,20 @@ patterns:
     - 'my name is|call me (?!out|on|up)\w+|i (?:live|grew up|was born|work (?:as|at|for|in|nights|from))|i am (?:\d+|from|based|married|single|retired|widowed)|\d+ years? old'
     - '(?<!like )(?<!if )(?<!though )i am an? (?!bit|little|lot)\w+|^as an? \w+|(?:i|we) (?:just |recently |have )*(?:moved|retired|quit|lost)'
   private:
-    - '(?:my|our) (?:\w+ ){0,2}(?:wife|husband|spouse|girlfriend|boyfriend|fianc\w+|ex|mum|mom|mother|dad|father|parents?|sons?|daughters?|kids?|children|child|baby|toddler|twins|sisters?|brothers?|grand\w+|aunt|uncle|niece|nephew|in laws?|marriage|salary|debts?|address|illness|diagnosis|condition|surgery|medication|meds|therapist|psychiatrist|counsell?or|doctor|boss)'
+    - '(?:my|our) (?:\w+ ){0,2}(?:wife|husband|spouse|girlfriend|boyfriend|fianc\w+|ex|mum|mom|mother|dad|father|parents?|sons?|daughters?|kids?|children|child|baby|toddler|twins|sisters?|brothers?|grand\w+|aunt|uncle|niece|nephew|in laws?|marriage|address|illness|diagnosis|condition|surgery|medication|meds|therapist|psychiatrist|counsell?or|doctor|boss)'
     - 'my partner|(?:i|we) have (?:\w+ ){1,2}(?:kids?|children|sons?|daughters?)|(?:mum|mom|dad|mother|father|parent) of'
     - '(?:my|i have|i have got|i am|i was|i get|i have been|i have had|i feel|i suffer from|i struggle with|i live with|living with|struggling with|dealing with|recovering from|going through|coping with|since the|after the|after a)(?: \w+){0,3} (?:adhd|ocd|ptsd|autis\w+|dyslexi\w+|bipolar|anxiety|anxious|depress\w+|panic|cancer|diabet\w+|chronic|insomnia|burnout|divorced?|breakup|break up|grief|grieving|trauma|addiction|sober|sobriety|pregnan\w+|miscarriage|lonely|disorder|migraines?|ivf|chemo\w*|gay|trans|bankrupt\w*)'
     - '(?:remember|know|note|bear in mind|keep in mind)(?: that)? (?:i (?:am|have|live|was|take|work)|my (?:\w+ ){1,2}(?:is|are|has|was))|(?:two|three|four|five|\d) (?:\w+ )?(?:kids|children)|single (?:dad|mum|mom|parent|mother|father)|allergic to (?!fluff|jargon|flattery|small)'
-    - 'passed away|died|diagnosed|laid off|got fired|broke up|in therapy|in recovery'
-  intimate:
-    - 'anxiety|depression|adhd|ptsd|ocd|bipolar|autism|cancer|chemo\w*|biopsy|diagnosis|surgery|pregnan\w+|ivf|miscarriage|divorce|affair|funeral|grief|abuse'
-    - 'addiction|relapse|drinking|sober|sobriety|debts?|bankruptcy|insulin|meds|pills|antidepressants?|panic attacks?|eating disorder|lose weight|breakup|custody|passwords?'
+    - 'passwords?|died|diagnosed|laid off|got fired|broke up|in therapy|in recovery'
+  first_person: ['i|me|my|we|our']
+  subject_of_a_work:
+    - '(?P<work>(?:<works>s? (?:about|on|where|in which|featuring|set in|exploring|whose)|(?:build|building|built|develop|developing|write|writing|make|making|code|coding|design|designing|working on) (?:an?|my|our) (?:\w+ ){0,3}<programs> (?:for|that|which|to|about)))(?P<subject>(?: (?!(?:and|but|so) (?:i|we|you|need|want|help|please|be|<agent_tasks>|<further_tasks>)\b)\w+)+)'
+  subject_of_study:
+    - '(?P<work>study|studying|research|researching|investigate|investigating|(?:quiz|test|teach) me (?:on|about)|(?:exams?|course|module) (?:,|on|in))(?P<subject>(?: (?!(?:and|but|so) (?:i|we|need|want|help)\b)\w+)+)'
+  said_of_another:
+    - '(?:^|(?:[,;:]|and|but|because) )(?:(?:my|our|his|her|their|the) (?:\w+ )?(?:<relatives>|<others>)s?|he|she|they|people|everyone|everybody)(?: (?!(?:i|you|it|we|please|but|so|should|be|just)\b)\w+| ,(?= \w+ (?:,|and|or)| and))*$'
+  addressed:
+    - '(?:^|[,;:]|and|but|or|so|please|just|always|only|to|should|must|can|will|you|that|who|then)$(?<!help me to)(?<!how to)(?<!tend to)'
   framing:
     - 'please|^(?:and |just |also )?(?:(?:it|you) (?:should|must|can|could|may|needs? to|has to)|i (?:want|need|would like) (?:it|you|something|someone) (?:to|that|who))(?: be)?|^(?:please )?be|^i (?:want|need|would like)'
   errand: ['remind me (?:to|about|of|that)|(?:mon|tues|wednes|thurs|fri|satur|sun)days?']
@@ -176,5 +201,5 @@ patterns:
     - '(?:it|you) (?:should|must|needs? to|has to|have to)|i (?:want|need|would like) (?:it|you) to'
   has_verb: ['is|are|was|were|has|takes|makes|matters|helps|feels|gets|should|would|can|will']
   unfinished:
-    - '(?:and|or|the|a|an|to|of|with|for|that|my|about|when|as|like|is|are|down)$|^(?:of|and|or)|^(?:me|things|everything|anything|something|whatever|a lot|a bit)$|^(?:out|up|on|better|more|things|stuff|organi[sz]ed|going|started|through|is|are|was|has|assistant|partner|buddy|coach|help|helper|companion)$'
-    - '^(?:assistant|partner|buddy|coach|helper|companion|tool|group|log|notes?|sure|aid|agent|tutor|as|at|from|full time|part time|nights|remotely|in|management|manager|editor|system|app)|(?:tone|replies|answers|responses)'
+    - '(?:and|or|the|a|an|that|my|when|as|like|is|are|down)$|^(?!.*\b(?:what|who)\b).*\b(?:to|of|with|for|about)$|^(?:of|and|or)|^(?:me|things|everything|anything|something|whatever|a lot|a bit)$|^(?:out|up|on|better|more|things|stuff|organi[sz]ed|going|started|through|is|are|was|has|assistant|partner|buddy|coach|help|helper|companion)$'
+    - '^(?:assistant|partner|buddy|coach|helper|companion|tool|group|log|notes?|sure|aid|agent|tutor|as|like|at|from|full time|part time|nights|remotely|in|management|manager|editor|system|app)|(?:tone|replies|answers|responses)'

@@ -85,5 +85,5 @@ routed:
   people: that goes into how it handles other people.
   life: that is kept with what it knows about you, apart from who it is.
   purpose: that is kept word for word in its instructions.
-  overruled: that is kept in its instructions, marked as settled another way.
+  overruled: that is kept in its instructions, marked as overruled.
   unread: that is kept as you wrote it, for the agent to read.

@@ -377,6 +377,25 @@ rules:
     negated: task-focused
     phrases: ['wellness (?:checks?|check ins?|tips|talk)|(?:mood|feelings?|wellbeing) check(?:s| ins?)|pop psychology|counsel me|console me|consoling|(?:worry|worrying|fuss|fussing) (?:about|over) (?:me|my (?:mood|feelings|stress))|tell me to (?:take a break|breathe|rest)|how i am (?:doing|feeling)|my (?:stress|wellbeing|frustration)']
 
+  - setting: opinionatedness
+    said: opinionated
+    form: fixed
+    phrases: ['(?:not|never) keep (?:your|its) (?:own )?(?:opinions?|views?|thoughts) to']
+  - setting: opinionatedness
+    said: neutral
+    negated: opinionated
+    phrases: ['(?:hold(?:ing)? back|withhold|hide) (?:your|its) (?:\w+ )?(?:opinions?|views?)']
+
+  # Someone who asks for company does not want the plain default voice.
+  - setting: warmth
+    said: warm?
+    phrases: &company
+      - '(?:(?:want|need|would like|would love|looking for|could use|be|just) |^)(?:a|my) (?:\w+ )?friend(?= to| who| i| for| \W|$)|(?:someone|somebody) to (?:talk|chat) (?:to|with)'
+      - 'keeps? me company|(?:some|for|want|need|bit of) company|companionship|a companion(?! for| to my)'
+  - {setting: formality, said: "casual?", phrases: *company}
+  - {setting: emotional_awareness, said: "attentive?", phrases: *company}
+  - {setting: relationship, said: companion, phrases: *company}
+
   - {setting: relationship, said: partner, phrases: ['(?:thinking|thought|sparring|research|writing|brainstorming|creative) partner|sounding board|collaborator|co ?(?:author|writer|pilot)|pair programm\w+|think (?:\w+ )?with(?: me)?|bounce (?:\w+ )?(?:off|around)|(?:a|like a) (?:\w+ )?(?:colleague|peer)|rubber duck']}
   - {setting: relationship, said: coach, phrases: ['(?:a|my) (?:\w+ )?(?:coach|mentor|tutor|teacher)(?= to| who| that| for| \W|$)(?<!am a coach)(?<!am a teacher)|(?:coach|mentor|tutor|teach) me|accountable|accountability']}
   - {setting: relationship, said: companion, phrases: ['companion|confidante?|someone to (?:talk|chat) (?:to|with)|keeps? me company|(?:be|like|want|need) (?:a|my) (?:\w+ )?friend']}

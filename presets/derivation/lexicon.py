@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Literal
 
-from presets.catalog import Frozen, shipped
+from presets.catalog import Frozen, Goal, shipped
 
 
 class Rule(Frozen):
@@ -17,12 +17,25 @@ class Rule(Frozen):
     phrases: tuple[str, ...]
 
 
+class Matter(Frozen):
+    domain: str
+    goal: Goal
+    phrases: tuple[str, ...]
+
+
+class Unsafe(Frozen):
+    reason: str
+    phrases: tuple[str, ...]
+
+
 class Lexicon(Frozen):
     spellings: dict[str, str]
     lists: dict[str, str]
     patterns: dict[str, tuple[str, ...]]
     rules: tuple[Rule, ...]
     paraphrases: dict[str, dict[str, tuple[str, ...]]]
+    matters: tuple[Matter, ...]
+    unsafe: tuple[Unsafe, ...]
 
 
 class Option(Frozen):
@@ -53,7 +66,9 @@ class Wording(Frozen):
 
 @cache
 def lexicon() -> Lexicon:
-    return Lexicon.model_validate({**shipped("grammar"), **shipped("wishes"), **shipped("paraphrases")})
+    return Lexicon.model_validate(
+        shipped("grammar") | shipped("wishes") | shipped("paraphrases") | shipped("cautions")
+    )
 
 
 @cache
@@ -73,7 +88,7 @@ def any_of(phrases: tuple[str, ...]) -> re.Pattern[str]:
     def expand(match: re.Match[str]) -> str:
         return f"(?:{'|'.join(sorted(word_list(match[1])))})"
 
-    alternatives = "|".join(re.sub(r"<([a-z_]+)>", expand, phrase) for phrase in phrases)
+    alternatives = "|".join(re.sub(r"(?<!\?P)<([a-z_]+)>", expand, phrase) for phrase in phrases)
     return re.compile(rf"(?:(?<!\w)|(?!\w))(?:{alternatives})(?:(?!\w)|(?<!\w))")
 
 

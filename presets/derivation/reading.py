@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import get_args
 
 from presets.catalog import GENERAL, VOICE, Catalog, Preset
-from presets.derivation import statements, subjects, voice, wishes
+from presets.derivation import cautions, statements, subjects, voice, wishes
 from presets.derivation.lexicon import wording
 from presets.derivation.likeness import Embed
 from presets.derivation.records import EXTENSIONS, Answers, Derivation, Kind, Signal, Statement, destination
@@ -69,6 +69,7 @@ def derive(answers: Answers, catalog: Catalog, embed: Embed | None = None) -> De
         for text, kind in kinds.items()
         if kind != "manner" or not any(signal.said == text for signal in signals)
     ]
+    refusals = dict.fromkeys(reason for text in readable for reason in cautions.refusals(text))
     files = {kind: destination(kind, self_space, extensions) for kind in get_args(Kind)}
     return Derivation.model_validate(
         {
@@ -82,7 +83,7 @@ def derive(answers: Answers, catalog: Catalog, embed: Embed | None = None) -> De
             "statements": [Statement(text=text, kind=kind, file=files[kind]) for text, kind in kinds.items()],
             "conflicts": settled.conflicts,
             "clarification": settled.clarification,
-            "notes": [*settled.notes, *_unread(texts, readable, first, chosen, wished)],
+            "notes": [*refusals, *settled.notes, *_unread(texts, readable, first, chosen, wished)],
         }
     )
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from presets.catalog import VOICE
+from presets.derivation.cautions import is_private, refusals
 from presets.derivation.intentions import intentions
 from presets.derivation.lexicon import pattern, word_list
 from presets.derivation.records import Kind
 from presets.derivation.wishes import Wish, stated
-from presets.derivation.words import forms, is_foreign, plain
+from presets.derivation.words import FULL_STOP, forms, is_foreign, plain
 
 WRAPPED_LINE = 60
 MOST_CLAUSES = 12
@@ -17,10 +18,11 @@ NAME = re.compile(r"(?<=[a-z,] )(?!English|British|American|Markdown)[A-Z][a-z]+
 FENCE = re.compile(r"(^(?:```|~~~).*?^(?:```|~~~)[ \t]*$)", re.MULTILINE | re.DOTALL)
 MARKER = re.compile(r"^(?:[-*+•>]|#{1,6}|\d{1,2}[.)])\s+")
 SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|(?<=[.!?][\"”')])\s+|(?<=[。！？])")
-ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|dr|mr|mrs|ms|prof|st|approx|al|ph\.d)|\b[A-Z])\.$", re.I)
+FINISHED = re.compile(rf"(?:[^.]|{FULL_STOP})$", re.I)
+SAME_SUBJECT = re.compile(r"\s+and\s+(?:never|always|don['’]?t|keep|want|need|help|tell)\b", re.I)
 NEW_CLAUSE = re.compile(
     r"(?:[,;]\s+(?:(?:and|so|but|because)\s+)?|\s+(?:and|so|but|because|since|[-–—])\s+)"
-    r"(?=(?:i|i['’]?m|i['’]?d|i['’]ve|we|my|please|be|keep"
+    r"(?=(?:i|i['’]?m|i['’]?d|i['’]ve|we|my|please|be|keep|always|tell|lie|flatter|diagnose"
     r"|help|want|need|would like|don['’]?t|never|it should|you should)\s)",
     re.I,
 )
@@ -35,7 +37,7 @@ def split(description: str) -> list[str]:
             continue
         for line in _unwrapped(block):
             for sentence in _sentences(line):
-                found.extend(_apart_from_life(sentence))
+                found.extend(_parted(sentence))
     return list(dict.fromkeys(found))
 
 
@@ -55,14 +57,14 @@ def _sentences(line: str) -> Iterator[str]:
     held = ""
     for part in SENTENCE_END.split(line):
         held = f"{held} {part}".strip()
-        if held and not ABBREVIATION.search(held[-12:]):
+        if held and FINISHED.search(held[-12:]):
             yield held
             held = ""
     if held:
         yield held
 
 
-def _apart_from_life(sentence: str) -> list[str]:
+def _parted(sentence: str) -> list[str]:
     """Parts "I have two kids, so keep it short" into a fact and a request, which go to different files."""
     parts, start = [], 0
     for joint in islice(NEW_CLAUSE.finditer(sentence), MOST_CLAUSES):
@@ -72,7 +74,9 @@ def _apart_from_life(sentence: str) -> list[str]:
         )
         if len(left.split()) < 2 or pattern("condition").search(plain(left)):
             continue
-        if any(_is_life(fact) and _asks(request) for fact, request in ((left, right), (right, left))):
+        if SAME_SUBJECT.match(sentence, joint.start()) and pattern("said_of_another").search(plain(left)):
+            continue
+        if _belong_apart(left, right) or _belong_apart(right, left):
             parts.append(left)
             start = joint.end()
     parts.append(sentence[start:])
@@ -81,19 +85,24 @@ def _apart_from_life(sentence: str) -> list[str]:
     return parts if in_parts >= {wish.setting for wish in stated(sentence)} else [sentence]
 
 
-def _is_private(sentence: str) -> bool:
-    return bool(pattern("private").search(sentence) or pattern("biography").search(sentence))
+def _belong_apart(one: str, other: str) -> bool:
+    if refusals(one):
+        return not refusals(other) and (_asks(other) or _is_life(other))
+    return _is_life(one) and _asks(other)
+
+
+def _is_personal(text: str) -> bool:
+    return is_private(text) or bool(pattern("biography").search(plain(text)))
 
 
 def _asks(text: str) -> bool:
     sentence = plain(text)
     asks = any(pattern(name).search(sentence) for name in ("request", "preference", "instruction"))
-    return not _is_private(sentence) and (asks or bool(stated(text) or intentions(text)))
+    return not _is_personal(text) and (asks or bool(stated(text) or intentions(text)))
 
 
 def _is_life(text: str) -> bool:
-    sentence = plain(text)
-    return _is_private(sentence) or (bool(pattern("about_the_owner").match(sentence)) and not _asks(text))
+    return _is_personal(text) or (bool(pattern("about_the_owner").match(plain(text))) and not _asks(text))
 
 
 def kind_of(text: str, wishes: Sequence[Wish], sensitive: bool) -> Kind:
@@ -102,6 +111,8 @@ def kind_of(text: str, wishes: Sequence[Wish], sensitive: bool) -> Kind:
         return "purpose"
     if is_foreign(text):
         return "unread"
+    if refusals(text) and not (is_private(text) and re.search(r"\b(?:i|my)\b", plain(text))):
+        return "overruled"
     if _is_life(text) or (sensitive and pattern("confided").search(plain(text))):
         return "life"
     kind = _request(text, {wish.setting for wish in wishes})
@@ -133,10 +144,16 @@ def _has_particulars(text: str) -> bool:
     owned = re.findall(r"\b(?:my|our) (?:own )?(\w+)", sentence)
     return bool(
         NAME.search(text)
-        or pattern("intimate").search(sentence)
         or pattern("errand").search(sentence)
+        or re.search(r"\b(?:him|his|her)\b", sentence)
         or any(not forms(thing) & word_list("working_things") for thing in owned)
     )
+
+
+def is_request(text: str) -> bool:
+    sentence = plain(text)
+    asks = any(pattern(name).search(sentence) for name in ("request", "instruction", "setting_out"))
+    return asks or bool(intentions(text))
 
 
 def is_plain_request(text: str) -> bool:
@@ -149,8 +166,9 @@ def is_plain_request(text: str) -> bool:
         or re.search(r"[\[\]{}<>#*`]", text)
     ):
         return False
-    if re.search(r"\b(?:them|it|this|that)\b", sentence):
+    if re.search(r"\b(?:them|it|this|that)\b", sentence) or pattern("said_of_another").match(
+        sentence.partition(" ,")[0]
+    ):
         return False
     is_topic = not text.endswith((".", "?", "!")) or bool(re.match(r"(?:an?|some\w+) ", sentence))
-    asks = is_topic or pattern("request").search(sentence) or pattern("instruction").search(sentence)
-    return bool(asks) and not any(pattern(name).search(sentence) for name in ("intimate", "errand"))
+    return (is_topic or is_request(text)) and not pattern("errand").search(sentence)

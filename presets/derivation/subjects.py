@@ -9,11 +9,12 @@ from math import ceil
 from typing import NamedTuple
 
 from presets.catalog import GENERAL, VOICE, Catalog, Cues, Preset
+from presets.derivation.cautions import matters
 from presets.derivation.lexicon import pattern, word_list
 from presets.derivation.likeness import Embed, to_centre
 from presets.derivation.negation import is_negated
 from presets.derivation.wishes import stated
-from presets.derivation.words import forms, repaired, spelled, starts_with
+from presets.derivation.words import forms, plain, repaired, spelled, starts_with
 
 STRONG, WEAK, FAINT = 3.0, 1.0, 0.4
 ENOUGH = 1.0
@@ -22,6 +23,7 @@ SECOND_SHARE = 0.45
 # "I'm a developer and I want to learn Spanish": who the owner is counts for less than what they ask.
 BACKGROUND = 0.5
 IN_A_WISH = 0.7
+PRIVATE_MATTER = 2.0
 CLAUSE_END = re.compile(r"(?<=[,;])\s+")
 MEANING = 14.0
 MEANING_FLOOR = 0.13
@@ -77,14 +79,20 @@ def weigh(texts: Sequence[str], catalog: Catalog, embed: Embed | None) -> dict[s
         for clause in CLAUSE_END.split(text):
             # "Leave my mood out of it" is about the voice, and no reason to think of journaling.
             about_voice = has_wish and _about_voice(clause)
-            on_subject += [] if about_voice else [clause]
-            for cue, before in _cues(repaired(spelled(clause), vocabulary), index):
+            # What a story, a paper or a program is about says nothing of the kind of work.
+            work, subjects = pattern("subject_of_a_work").subn(r"\g<work>", plain(clause))
+            on_subject += [] if about_voice else [work if subjects else clause]
+            for cue, before in _cues(repaired(spelled(work), vocabulary), index):
                 worth = cue.weight * _share(before) * (IN_A_WISH if about_voice else 1)
                 if (gain := worth - counted[cue]) > 0:
                     counted[cue] = worth
                     evidence[cue.domain].score += gain
                     evidence[cue.domain].by_rule += gain
                     evidence[cue.domain].by_statement[text] += gain
+    confided = {matter.domain: text for text in texts for matter in matters(text)}
+    for slug, said in confided.items():
+        evidence[slug].score += PRIVATE_MATTER
+        evidence[slug].by_statement[said] += PRIVATE_MATTER
     if embed and on_subject:
         _add_meaning(evidence, " ".join(on_subject), texts, catalog, embed)
     return evidence

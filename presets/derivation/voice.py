@@ -41,9 +41,8 @@ def settle(
             settled.conflicts.append(
                 Conflict(setting=setting, values=tuple(sides), settled_on=value, settled_by=by_whom)
             )
-            if settled.clarification is None:
-                settled.clarification = _clarifying(setting, sides, answer)
-            elif not answer:
+            settled.clarification = settled.clarification or _clarifying(setting, sides, answer)
+            if not answer:
                 so = wording().settings[setting].choices[value].so
                 settled.notes.append(f"{_both(sides)} For now {so} You can change that with the voice.")
         value = chosen.get(setting, value)

@@ -67,6 +67,9 @@ def _wish(said: str, setting: str, effect: str) -> Wish:
 
 def _is_about_the_agent(rule: Rule, phrase: str, before: str, after: str) -> bool:
     """Tells "be funny" from "a funny novel", "my boss is formal" and "I write jokes"."""
+    between_us = re.search(r"\b(?:me|you|your|it)\b", phrase)
+    if rule.setting in VOICE and not between_us and pattern("said_of_another").search(before.strip()):
+        return False
     before = " ".join(before.split()[-14:])
     if rule.form in ("phrase", "fixed"):
         return rule.setting not in VOICE or not pattern("act_of_another").search(before)
@@ -120,6 +123,7 @@ def _polarity(text: str) -> str:
 def paraphrased(texts: Sequence[str], embed: Embed) -> list[Wish]:
     """Voice wishes in words that no rule knows, found by their likeness to examples."""
     pairs = [(text, clause) for text in texts for clause in _clauses(text) if not _has_a_known_word(clause)]
+    pairs = [pair for pair in pairs if not pattern("said_of_another").search(plain(pair[1]))]
     found = []
     for (text, clause), scores in zip(
         pairs, classified([_gist(c) for _, c in pairs], _examples(), embed), strict=True

@@ -9,6 +9,24 @@ from presets.derivation.lexicon import lexicon, word_list
 
 # Shorter words are too often one letter away from another real word, as "causal" is from "casual".
 SHORTEST_REPAIRED = 7
+ABBREVIATIONS = (
+    "e.g",
+    "i.e",
+    "vs",
+    "dr",
+    "mr",
+    "mrs",
+    "ms",
+    "prof",
+    "st",
+    "approx",
+    "al",
+    "ph.d",
+    "incl",
+    "esp",
+)
+# A full stop that follows neither an abbreviation nor an initial.
+FULL_STOP = "".join(rf"(?<!\b{re.escape(short)})" for short in ABBREVIATIONS) + r"(?<!\b[a-z])\."
 ENDINGS = {"n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'ll": " will", "'d": " would"}
 
 
@@ -19,6 +37,7 @@ def plain(text: str) -> str:
     spellings = lexicon().spellings
     text = re.sub(r"\w+(?:'\w+)?", lambda word: spellings.get(word[0], word[0]), text)
     text = re.sub(r"(?<=\w)(?:n't|'m|'re|'ve|'ll|'d)\b", lambda ending: ENDINGS[ending[0]], text)
+    text = re.sub(r"[$£€¥₹](?= ?\d)|(?<=\d) ?€", " currency ", text)
     text = re.sub(r"\s-+\s|--+|[—–]", " ; ", text.replace("&", " and ")).replace("'s", "")
     return " ".join(re.findall(r"c\+\+|c#|[^\W_]+|[,;:.!?()]", text))
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from presets.catalog import Standard
+from presets.derivation.cautions import matters
 from presets.derivation.intentions import intentions
 from presets.derivation.records import RELATIONSHIPS
 from presets.prose.checks import is_clean
@@ -35,9 +36,10 @@ def identity(writer: Writer, notes: Sequence[str]) -> str:
 
 
 def _origin(writer: Writer) -> str:
-    """What the soul was made for. In a sensitive domain even that is the owner's private business."""
+    """What the soul was made for. Where that touches the owner's own life, even that is their business."""
     tasks = [found.title for text in writer.said("goal") for found in intentions(text)]
-    if not tasks or any(domain.sensitive for domain in writer.domains) or not is_clean(tasks[0]):
+    personal = any(domain.sensitive or domain.relationship == "companion" for domain in writer.domains)
+    if not tasks or personal or any(map(matters, writer.said("life"))) or not is_clean(tasks[0]):
         return ""
     return writer.shared("origin", task=tasks[0][0].lower() + tasks[0][1:])
 

@@ -4,6 +4,7 @@ from functools import cache
 from string import Template
 
 from presets.catalog import DATA, GENERAL, builtin
+from presets.derivation.cautions import refusals
 from presets.derivation.records import INSTRUCTIONS
 from presets.prose.writer import Writer, bullets, document, paragraph, quoted
 
@@ -52,5 +53,6 @@ def portrait(writer: Writer) -> str:
     return document(
         "# What I know about you",
         quoted(writer.shared("portrait.opening"), writer.said("life")),
+        writer.shared("portrait.overruled") if any(map(refusals, writer.said("life"))) else "",
         writer.shared("portrait.closing"),
     )

@@ -6,27 +6,28 @@ evolution: stable
 relationship: partner
 extensions: [memory, sessions]
 cues:
-  strong: [academia, academic paper, actually known, ancestor, ancestry, annotated, annual reports, anthropologist,
-    archaeologist, archival, archives, arxiv, auction catalogues, back up a claim, been published, being published,
-    bibliography, biologist, came from where, case law, citation, citing, clinical trial, cohort study,
-    competing explanations, competing theories, competitive intelligence, conference paper, conflicting evidence,
-    confound, confounder, dissertation, doctoral, does the evidence, due diligence, each author, earnings call,
-    economist, empirical, endnote, epidemiologist, epidemiology, equity research, ethnography, evidence base,
-    experimental design, fact check, fact checking, family history, family tree, field notes, fieldwork, findings,
-    focus groups, genealogy, google scholar, grant proposal, historian, historiography, hypotheses, hypothesis,
-    interview transcript, investigative, journal article, jstor, lab notebook, legal precedent, lit review,
-    literature review, market analysis, master on, masters on, masters thesis, mendeley, meta analysis, monograph,
-    my experiments, my field, my lab, my papers, my sources, new papers, newly published, oral history,
-    original source, osint, p value, papers, papers i read, papers on, peer review, peer reviewed, peer reviewers,
-    phd, policy analysis, postdoc, precedent, preprint, primary source, prior art, provenance, pubmed, qualitative,
-    randomised, rct, read papers, reading papers, recent papers, replicate, replication, research, research paper,
-    research question, researcher, researching, sample size, scholar, scholarly, scholarship, scientific evidence,
-    scientific paper, scientist, secondary source, sociologist, source material, state of the art, studies,
-    studies say, study design, summarise papers, survey responses, systematic review, the claims, the evidence,
-    the literature, the reading, the research, the science, the sources, thematic analysis, thesis, think tank,
-    track claims, user interviews, user research, ux research, weigh evidence, well supported, what is known,
-    what studies, what the data, what works and, where a fact, where each claim, which paper, which study,
-    white paper, working paper, zettelkasten, zotero]
+  strong: [academia, academic paper, actually known, ancestor, ancestry, and i study, annotated, annual reports,
+    anthropologist, archaeologist, archival, archives, arxiv, auction catalogues, back up a claim, been published,
+    being published, bibliography, biologist, came from where, case law, citation, citing, clinical trial,
+    cohort study, competing explanations, competing theories, competitive intelligence, conference paper,
+    conflicting evidence, confound, confounder, dissertation, doctoral, does the evidence, due diligence, each author,
+    earnings call, economist, empirical, endnote, epidemiologist, epidemiology, equity research, ethnography,
+    evidence base, experimental design, fact check, fact checking, family history, family tree, field notes,
+    fieldwork, findings, focus groups, genealogy, google scholar, grant proposal, historian, historiography,
+    hypotheses, hypothesis, interview transcript, investigative, journal article, jstor, lab notebook,
+    legal precedent, lit review, literature review, market analysis, master on, masters on, masters thesis, mendeley,
+    meta analysis, monograph, my experiments, my field, my lab, my papers, my sources, new papers, newly published,
+    oral history, original source, osint, p value, paper about, paper on, papers, papers i read, papers on,
+    peer review, peer reviewed, peer reviewers, phd, policy analysis, postdoc, precedent, preprint, primary source,
+    prior art, provenance, pubmed, qualitative, randomised, rct, read papers, reading papers, recent papers,
+    replicate, replication, research, research paper, research question, researcher, researching, sample size,
+    scholar, scholarly, scholarship, scientific evidence, scientific paper, scientist, secondary source, sociologist,
+    source material, state of the art, studies, studies say, study design, summarise papers, survey responses,
+    systematic review, the claims, the evidence, the literature, the reading, the research, the science, the sources,
+    thematic analysis, thesis, think tank, track claims, user interviews, user research, ux research, we study,
+    weigh evidence, well supported, what is known, what studies, what the data, what works and, where a fact,
+    where each claim, which paper, which study, white paper, working paper, write a paper, writing a paper,
+    zettelkasten, zotero]
   weak: [abstract, academic, advisor, analyse, analysis, analyst, annotate, anthropology, archaeology, archive,
     archivist, argues, argument, article, assay, assess, astrophysics, author, authorities, benchmark, bias,
     biochemistry, biographer, biography, biology, briefing, cases, catalogue, causal, causes, census, century,
@@ -44,8 +45,9 @@ cues:
     sift, sociology, source, specimen, statistical, statistics, statute, summarise, supervisor, supported by, survey,
     synthesis, synthesise, systematic, testimony, theme, theory, transcript, treatise, trend, trial, unpublished,
     validity, variable, verify, weigh, whether]
-  unless: [grading papers, marking papers, my studies, open source, past papers, practice papers, research charity,
-    research shows, social studies, source control, tax papers, without a job]
+  unless: [court date, grading papers, job interview, marking papers, mock interview, my studies, open source,
+    past papers, practice papers, research charity, research shows, social studies, source control, tax papers,
+    whether to, without a job]
   examples:
     - I read a lot of academic papers and need to keep track of their claims and evidence.
     - Help with the literature review for my dissertation.

@@ -8,24 +8,25 @@ cues:
   strong: [a friend to, a friend who, about my day, adulting, after work, ageing parents, aging parents, appliances,
     appointments, around the house, asks about my day, babysitter, barely speak, bedtime, best friend, bills, bin day,
     bins out, bit of company, boiler, car insurance, car service, caregiver, carer, chat about, chat to, chat with,
-    childcare, chore, christmas presents, companionship, daily life, daily routine, daily stuff, daily tasks,
-    date night, day to day, day to day life, daycare, dentist, dinners, doctor appointment, drink water, eat better,
-    elderly, errand, everyday life, everyday stuff, everyday things, family budget, family calendar, family life,
-    family meals, family schedule, feed the cat, football practice, for dinner, freezer, fridge, get lonely,
-    get out of bed, good company, groceries, grocery, hang out, home life, household, housekeeper, housekeeping,
-    housework, how it went, how my day, keep me company, keep me fed, kids activities, laundry, leftovers, life admin,
-    live alone, lonely, lose weight, lunches, meal plan, meal planning, morning routine, mortgage, my apartment,
-    my appointments, my bills, my calendar, my cat, my day went, my dog, my errands, my evenings, my family, my flat,
-    my habits, my home, my house, my kids, my life, my mornings, my personal, my pills, my plants, my routine,
-    my schedule, my sleep, my spending, my week, my weekends, my workouts, nanny, new in town, newborn,
+    childcare, chore, christmas presents, companionship, couch to 5k, daily life, daily routine, daily stuff,
+    daily tasks, date night, day to day, day to day life, daycare, dentist, dinners, doctor appointment, drink water,
+    eat better, elderly, errand, everyday life, everyday stuff, everyday things, family budget, family calendar,
+    family life, family meals, family schedule, feed the cat, football practice, for dinner, freezer, fridge, get fit,
+    get lonely, get out of bed, good company, groceries, grocery, hang out, home life, household, housekeeper,
+    housekeeping, housework, how it went, how my day, keep me company, keep me fed, kids activities, laundry,
+    leftovers, life admin, live alone, lonely, lose weight, lunches, marathon, meal plan, meal planning,
+    morning routine, mortgage, my apartment, my appointments, my bills, my calendar, my cat, my day went, my dog,
+    my errands, my evenings, my family, my finances, my flat, my habits, my home, my house, my investments, my kids,
+    my life, my lifts, my money, my mornings, my personal, my pills, my plants, my routine, my runs, my savings,
+    my schedule, my sleep, my spending, my training, my week, my weekends, my workouts, nanny, new in town, newborn,
     no one to talk, nobody to talk, nursery, organise my day, organise my week, our family, our home, our house,
     packed lunch, pantry, pay bills, paying bills, permission slip, personal assistant for my, personal finances,
     personal life, plan dinners, plan meals, plan my day, plan my week, playdate, prescription, recycling,
     remind me to, run the house, running the house, school forms, school pickup, school run, shopping list,
     single dad, single mom, single mum, soccer practice, some company, someone to, someone to chat,
     someone to talk to, subscriptions, supermarket, take my meds, talk about my day, the bills, the bins, the kids,
-    utility bills, virtual friend, walk the dog, water the plants, what is on today, what to cook, what to wear,
-    wind down]
+    training plan, triathlon, utility bills, virtual friend, walk the dog, water the plants, what is on today,
+    what to cook, what to wear, wind down]
   weak: [adhd, alone, anniversary, apartment, appointment, baby, bedroom, bill, birthday, breakfast, brother, buddy,
     budget, butler, calendar, car, cat, chat, check ins, christmas, cleaning, commute, companion, cook, cooking, dad,
     daily, daughter, diet, dinner, dishes, doctor, dog, easter, eat, evening, everyday, exercise, expenses, family,
@@ -34,9 +35,10 @@ cues:
     in laws, insurance, keys, kid, kindergarten, kitchen, landlord, life, lifestyle, lunch, meal, medication, mom,
     money, morning, mot, mother, movies, mum, my day, nag, neighbour, nudge, outfit, packing, pal, parcel, parent,
     party, passport, personal, pet, pharmacy, pill, preschool, presents, recipe, remind, reminder, renew, renewal,
-    rent, retired, roommate, routine, saturday, savings, school, shopping, shows, sister, sleep, snack, son, sunday,
-    supper, takeaway, teen, thanksgiving, tidy, to do list, toddler, todo, tomorrow, tonight, travel, trip, tv, twins,
-    vacation, vet, vitamins, walk, washing, wear, weather, weekday, weekend, widow, wife, workout, yesterday, yoga]
+    rent, retired, roommate, routine, running, saturday, savings, school, shopping, shows, sister, sleep, snack, son,
+    sunday, supper, takeaway, teen, thanksgiving, tidy, to do list, toddler, todo, tomorrow, tonight, travel, trip,
+    tv, twins, vacation, vet, vitamins, walk, washing, wear, weather, weekday, weekend, widow, wife, workout,
+    yesterday, yoga]
   unless: [everyday language, everyday speech, everyday words, in house, life cycle, life sciences, like a friend,
     publishing house, someone to bounce, someone to check, someone to help, someone to keep, someone to quiz,
     someone to read, someone to review, work from home]
@@ -126,7 +128,13 @@ goals:
     when: [habit, routine, exercise, workout, gym]
   - title: Find out what you like to talk about
     next_step: Ask about the best part of today, and follow it up next time.
-    when: [company, lonely, chat, talk to, companion]
+    when: [company, lonely, chat, talk to, companion, friend to, friend who]
+  - title: Settle into a time for talking that suits you
+    next_step: Ask when company is most welcome, and whether you would like to be asked questions or just heard.
+    when: [company, lonely, chat, talk to, companion, friend to, friend who]
+  - title: Get to know the people and stories that matter to you
+    next_step: Ask about one person or place that you are fond of, and remember the details.
+    when: [company, lonely, chat, talk to, companion, friend to, friend who]
 notes:
   - title: Remembering something is not a reason to bring it up
     description: Recall feels like care only when the moment is right.

@@ -6,12 +6,13 @@ evolution: adaptive
 relationship: assistant
 cues:
   strong: [a bit of everything, all kinds of, all manner of, all purpose, all rounder, all sorts,
-    anything and everything, anything i ask, anything really, bits and pieces, catch all, do not know yet,
-    everyday questions, fantasy football, fantasy league, general assistant, general helper, general purpose,
-    general questions, have not decided, jack of all trades, just curious, miscellaneous, model railway,
-    no particular, no specific, not sure what i, not sure yet, nothing in particular, nothing specific, odd jobs,
-    odds and ends, quick lookups, quick questions, random question, random stuff, random things, see what it can do,
-    swiss army, this and that, trivia, whatever comes up, whatever i ask, whatever i need, whatever i throw]
+    anything and everything, anything i ask, anything really, bits and pieces, catch all, cover letter,
+    do not know yet, everyday questions, fantasy football, fantasy league, general assistant, general helper,
+    general purpose, general questions, have not decided, jack of all trades, job applications, job hunt, job search,
+    just curious, miscellaneous, model railway, my cv, my resume, no particular, no specific, not sure what i,
+    not sure yet, nothing in particular, nothing specific, odd jobs, odds and ends, quick lookups, quick questions,
+    random question, random stuff, random things, see what it can do, swiss army, this and that, trivia,
+    whatever comes up, whatever i ask, whatever i need, whatever i throw]
   weak: [allotment, antique, anything, aquarium, astronomy, baseball, beekeeping, bees, birding, birdwatching,
     board games, boat, brewing, camping, chickens, club, coffee roasting, coins, collection, convert, cricket,
     crochet, crossword, farm, films, fishing, football, gardening, general, hiking, hive, hobby, homebrew, horoscope,

@@ -171,6 +171,10 @@ def test_the_identity_does_not_promise_a_wish_that_was_overruled():
         ("I keep forgetting what people tell me.", "Keep track of what people tell you"),
         ("I'm writing a long, strange novel, and it's hard.", "Help you write a long, strange novel"),
         ("I'm planning a trip and learning to sail.", "Help you plan a trip"),
+        ("Dr. Okafor and I study e.g. malaria vectors", "Help you study malaria vectors"),
+        ("Help me compare Dr. Lee's method vs. ours.", "Help you compare Dr. Lee's method vs. yours"),
+        ("Organise my notes and research papers.", "Organise your notes and research papers"),
+        ("No fluff; summarise the minutes.", "Summarise the minutes"),
         ("Help me study US history.", "Help you study US history"),
         ("Something that tracks where I am spending.", "Track where you are spending"),
         ("literature reviews on batteries", "Start on what you asked for: “literature reviews on batteries”"),
@@ -178,6 +182,40 @@ def test_the_identity_does_not_promise_a_wish_that_was_overruled():
 )
 def test_the_first_goal_is_the_owners_with_the_right_pronouns(description, title):
     assert draft(description).goals[0].title == title
+
+
+@pytest.mark.parametrize(
+    ("description", "titles"),
+    [
+        (
+            "Keep me honest about deadlines; summarize case law for us",
+            ["Keep you honest about deadlines", "Summarize case law for you"],
+        ),
+        (
+            "Help me get my kids to school on time and remember my mother's medication",
+            [
+                "Help you get your family to school on time",
+                "Keep the care schedule you described from slipping",
+            ],
+        ),
+        (
+            "Track my marathon training and stop me from overdoing it",
+            ["Track your marathon training", "Stop you from overdoing it"],
+        ),
+        (
+            "Help me plan my son's party, write the invitations and remind me about the cake.",
+            ["Help you plan the party", "Help you write the invitations", "Remind you about the cake"],
+        ),
+    ],
+)
+def test_each_of_several_requests_becomes_a_goal_and_needs_no_stock_one(description, titles):
+    assert [goal.title for goal in draft(description, "experimental").goals] == titles
+
+
+def test_someone_who_asks_for_company_is_given_no_chores():
+    titles = [goal.title for goal in draft("I want a friend to chat with since my husband died").goals]
+    assert titles[0] == "Find out what you like to talk about"
+    assert "Take one nagging task off your mind" not in titles
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,17 @@ def departures(derivation):
         ("My boss is very blunt.", ""),
         ("I study humour in speeches and causal inference.", ""),
         ("Track warm leads. Make the site user friendly.", ""),
+        ("My boss is cold and formal and never jokes. With me you can be as silly as you like.", "playful"),
+        ("My teacher is really sarcastic and my classmates joke all the time.", ""),
+        ("My colleagues are stiff and don't joke, so be funny.", "playful"),
+        ("Never hold back your opinion.", "opinionated"),
+        ("Don't keep your opinions to yourself.", "opinionated"),
+        ("Don't skimp on the jokes.", "playful"),
+        ("My students are bored, make it fun.", "playful"),
+        ("Deal with my boss and my team and talk to me like a mate.", "casual"),
+        ("I want a friend to chat with in the evenings because I live alone.", "warm casual attentive"),
+        ("Someone to talk to, but keep it formal.", "warm attentive"),
+        ("I don't want a friend.", ""),
         ("yo lol need help w my stuff 😅", "casual"),
         ("yo lol need help 😅 but keep it formal", ""),
     ],
@@ -68,6 +79,12 @@ def test_the_voice_departs_from_neutral_only_as_asked(description, expected):
         ("help with my disertation", "research", None),
         ("Not a therapist. Review my pull requests.", "software", None),
         ("I'm a programmer and I want to learn Spanish.", "learning", None),
+        ("Help me get better at saying no to my sister. She's an alcoholic.", "reflection", None),
+        ("Track my marathon training and stop me from overdoing it", "personal", None),
+        ("Help me write a crime novel about a therapist who is depressed", "writing", None),
+        ("Writing a paper on grief and burnout among hospice nurses.", "research", None),
+        ("I'm building an app for tracking my moods and anxiety, in Flutter.", "software", None),
+        ("Dr. Okafor and I study e.g. malaria vectors", "research", None),
         ("My final answer on regular polygons.", "general", None),
         ("Track milestones, blockers and our roadmap, and debug our codebase.", "projects", "software"),
     ],
@@ -133,9 +150,11 @@ def test_a_real_conflict_gets_one_question_that_stays_once_answered():
     question = unanswered.clarification
     assert departures(unanswered) == set()
     assert "Be blunt." in question.text
-    assert "Be casual." in unanswered.notes[0]
+    assert "Be blunt." in unanswered.notes[0]
+    assert "Be casual." in unanswered.notes[1]
     answered = read(text, replies={question.id: "opinionated"})
     assert (answered.opinionatedness, answered.clarification.current) == ("opinionated", "opinionated")
+    assert answered.notes == unanswered.notes[1:]
 
 
 def test_each_signal_quotes_the_owner_and_names_its_file():
