@@ -75,8 +75,10 @@ def ask(route: Route, rewrite: Rewrite, derived: Derivation, files: Mapping[str,
     """The tailored file. A model whose answer fails the checks is told why, and gets one more try."""
     context = {
         "name": derived.answers.name,
-        # What the owner said of their life goes to the portrait alone, so the model never sees it.
-        "wishes": [statement.text for statement in derived.statements if statement.kind != "life"],
+        # What the owner said of their life goes to the portrait alone, and an overruled wish must not return.
+        "wishes": [
+            statement.text for statement in derived.statements if statement.kind not in ("life", "overruled")
+        ],
         "file": files[rewrite.path],
         "fault": "",
     }

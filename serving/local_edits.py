@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from identity import diffs, files, paths, proposals, revisions
+from identity import diffs, files, goal_view, paths, proposals, revisions
 from identity.actors import Actor
 from identity.errors import Forbidden, Refusal, Stale
 from identity.models import Proposal, Soul
 from memory import memories
+from serving.imports import applying, splitting
 from serving.platforms import edits
 from serving.platforms.layout import Span, Target
 
@@ -20,6 +21,7 @@ class Edit:
     """The file as it was last written, or None for one that was added."""
     text: str
     spans: Sequence[Span] = ()
+    notebook: bool = False
 
 
 @dataclass
@@ -47,6 +49,9 @@ def store(actor: Actor, soul: Soul, target: Target, edit: Edit) -> Outcome:
 
 def _steps(target: Target, edit: Edit) -> Iterator[Callable[[Actor, Soul], str]]:
     reason = f"{edit.name} was edited in {target.platform.title}."
+    if edit.notebook:
+        yield partial(_remember, name=edit.name, before=edit.base or "", text=edit.text)
+        return
     if edit.base is None:
         path = edit.name.removeprefix(f"{target.folder}/")
         yield partial(_save, path=path, text=edit.text, base_revision=None, reason=reason)
@@ -56,7 +61,7 @@ def _steps(target: Target, edit: Edit) -> Iterator[Callable[[Actor, Soul], str]]
         yield partial(_save, path=span.path, text=text, base_revision=span.revision, reason=reason)
     for_memories = {slot.name for slot in target.platform.slots(target.mode) if slot.for_memories}
     if stray and edit.name in for_memories:
-        yield partial(_remember, name=edit.name, text=stray)
+        yield partial(_remember, name=edit.name, before="", text=stray)
     elif stray:
         yield partial(_add_to_instructions, text=stray, reason=reason)
 
@@ -68,6 +73,8 @@ def _save(actor: Actor, soul: Soul, path: str, text: str, base_revision: int | N
     merged = (
         diffs.merge(base, file.content, text) if file.live_revision else diffs.Merge(text, not base_revision)
     )
+    if file.path == paths.GOALS and not merged.clean:
+        merged = _merged_goals(base, file.content, text)
     if not merged.clean:
         reason += " That place was changed in Soulkeep too, and approving this replaces that change."
         return _propose(actor, soul, path, diffs.merge(base, text, file.content).text, reason)
@@ -80,15 +87,32 @@ def _save(actor: Actor, soul: Soul, path: str, text: str, base_revision: int | N
     return f"The edit to {path} is saved."
 
 
+def _merged_goals(base: str, ours: str, theirs: str) -> diffs.Merge:
+    """Goals are rows, so two that were added on the same line do not conflict."""
+    before, current, local = (
+        {goal.title: goal for goal in goal_view.parse(text)} for text in (base, ours, theirs)
+    )
+    changed = [title for title in before | local if before.get(title) != local.get(title)]
+    clean = all(current.get(title) in (before.get(title), local.get(title)) for title in changed)
+    merged = current | {title: local.get(title) for title in changed}
+    return diffs.Merge(goal_view.write([goal for goal in merged.values() if goal]), clean)
+
+
 def _add_to_instructions(actor: Actor, soul: Soul, text: str, reason: str) -> str:
     instructions = revisions.file_at(soul, paths.INSTRUCTIONS).content
     reason += " This text was added outside any of the soul's files."
     return _propose(actor, soul, paths.INSTRUCTIONS, f"{instructions.rstrip()}\n\n{text}\n".lstrip(), reason)
 
 
-def _remember(actor: Actor, soul: Soul, name: str, text: str) -> str:
-    [memory] = memories.remember(actor, soul, [memories.Fact(text, source=name)])
-    return f"What was added to {name} is memory {memory.pk}."
+def _remember(actor: Actor, soul: Soul, name: str, before: str, text: str) -> str:
+    """Only what is new, so that a memory that the owner erased does not come back with the next note."""
+    known = {note.text for note in splitting.notes(name, before, name=name)}
+    new = [note for note in splitting.notes(name, text, name=name) if note.text not in known]
+    for start in range(0, len(new), memories.BATCH):
+        memories.remember(
+            actor, soul, [applying.fact(actor, note) for note in new[start : start + memories.BATCH]]
+        )
+    return f"New memories from {name}: {len(new)}."
 
 
 def _propose(actor: Actor, soul: Soul, path: str, content: str, reason: str) -> str:

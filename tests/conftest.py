@@ -13,7 +13,7 @@ from identity.actors import Actor
 from identity.models import User
 from inference.local import DEFAULT_MODEL, LocalModel
 
-pytest_plugins = ["tests.servers", "tests.browsers", "tests.language_models"]
+pytest_plugins = ["tests.servers", "tests.browsers", "tests.language_models", "tests.machines"]
 
 PASSWORD = "a long enough password"
 IDENTITY = """# Juno

@@ -30,6 +30,9 @@ class LocalEdit(serializers.Serializer[Any]):
     )
     text = Text(allow_blank=True)
     spans = FileSpan(many=True, default=list)
+    notebook = serializers.BooleanField(
+        default=False, help_text="The agent's own notes, to take memories from."
+    )
 
 
 class SyncRequest(serializers.Serializer[Any]):

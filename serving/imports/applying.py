@@ -190,7 +190,7 @@ def _propose_and_remember(actor: Actor, soul: Soul, outcome: Outcome) -> None:
 
 
 def _remember(actor: Actor, soul: Soul, notes: list[Note]) -> dict[int | None, Memory]:
-    facts = [memories.Fact(note.text, _aware(actor, note.occurred_at), note.source) for note in notes]
+    facts = [fact(actor, note) for note in notes]
     rows = memories.remember(actor, soul, facts, origin=Memory.Origin.IMPORT)
     for note, row in zip(notes, rows, strict=True):
         if state := {
@@ -198,6 +198,10 @@ def _remember(actor: Actor, soul: Soul, notes: list[Note]) -> dict[int | None, M
         }:
             soul.memories.filter(pk=row.pk).update(**state)
     return {note.number: row for note, row in zip(notes, rows, strict=True)}
+
+
+def fact(actor: Actor, note: Note) -> memories.Fact:
+    return memories.Fact(note.text, _aware(actor, note.occurred_at), note.source)
 
 
 def _aware(actor: Actor, moment: datetime | None) -> datetime | None:

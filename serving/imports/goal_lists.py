@@ -15,8 +15,8 @@ ORIGINAL = "ops/imported-goals.md"
 _STATUSES = {
     status: re.compile(words, re.IGNORECASE)
     for status, words in {
-        Status.ACTIVE: r"\b(?:active|current|now|in progress|ongoing|open|not (?:yet )?(?:done|finished))\b"
-        "|进行|当前",
+        Status.ACTIVE: r"\b(?:active|current|(?<!for )now|in progress|ongoing|open(?![- ]source)"
+        r"|(?:not (?:yet )?|get(?:ting)? |to be )(?:done|finished))\b|进行|当前",
         Status.DONE: r"\b(?:done|completed|complete$|finished|achieved|resolved|closed|shipped)\b"
         "|已完成|完了",
         Status.DEFERRED: r"\b(?:deferred|some ?day|later|paused|on hold|parked|backlog|dormant|postponed"
@@ -74,7 +74,7 @@ def read(text: str) -> list[Entry]:
             heading, has_lists = None, True
         elif len(block.lines) == 1 and block.text.endswith((":", "**")) and (label := _status(block.text)):
             trail = [*(entry for entry in trail if entry[0] < 7), (7, label)]
-        elif heading and status and not has_lists:
+        elif heading and (status or (len(trail) > 1 and trail[-1][0] > 2)) and not has_lists:
             entries.append(_entry(heading, "", status))
             heading, in_footer = None, True
     return entries

@@ -97,6 +97,8 @@ class Platform:
     """How long an end hook may wait for the server."""
     has_mcp = True
     has_transcripts = False
+    notebooks: Sequence[str] = ()
+    """Patterns of the files in which its agent keeps notes by itself."""
 
     @property
     def folder(self) -> str:

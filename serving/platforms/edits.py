@@ -1,10 +1,11 @@
 """Which self-files an edit to a written file changed."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from identity.alignment import Change, changes
-from serving.platforms.layout import Span
+from serving.platforms.layout import UNREVIEWED_FILE, Span
 
 
 class Edits(NamedTuple):
@@ -17,6 +18,8 @@ class Edits(NamedTuple):
 def attribute(base: str, edited: str, spans: Sequence[Span]) -> Edits:
     if "\r\n" not in base:
         edited = edited.replace("\r\n", "\n")
+    if spans and base.startswith(UNREVIEWED_FILE):
+        return Edits({spans[0]: re.sub(rf"{re.escape(UNREVIEWED_FILE)}\n{{,2}}", "", edited, count=1)}, "")
     old, new = base.splitlines(keepends=True), edited.splitlines(keepends=True)
     found = changes(old, new)
     # With its frame gone a section was rewritten away, and what stands there now is not an edit of it.

@@ -49,7 +49,7 @@ class Target:
     others: Mapping[str, str] = field(default_factory=dict)
     """Text that is not ours and takes up room, by the name of its file."""
     tracked: frozenset[str] = frozenset()
-    """Files that git already follows, which no ignore rule can keep private."""
+    """Files that git would take, whatever the ignore rules of a connection say."""
 
     def file_for(self, path: str) -> str:
         return f"{self.folder}/{path}" + ("" if path.lower().endswith(".md") else ".md")

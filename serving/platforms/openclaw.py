@@ -23,6 +23,7 @@ class OpenClaw(Platform):
     slug, title, unit = "openclaw", "OpenClaw", "UTF-16 units"
     total_limit = 60_000
     end_seconds = 5
+    notebooks = ("MEMORY.md", "memory/*.md")
 
     def size(self, text: str) -> int:
         return utf16_units(text)
@@ -75,6 +76,7 @@ class OpenClaw(Platform):
     def advice(self, wiring: Wiring) -> list[str]:
         return [
             "Restart the gateway. Once one hook is named in its settings, only named ones run.",
+            "New notes in MEMORY.md and memory/ become memories. `soulkeep import` takes earlier ones.",
             "Group chats do not get MEMORY.md, which holds what the agent knows of you. They can still reach "
             "the soulkeep tools, and so recall your memories and read those files: deny the tools to groups.",
         ]

@@ -171,20 +171,33 @@ def disconnect(platform: str, for_user: bool) -> None:
 @click.command()
 def sync() -> None:
     """Send local edits to the server, and bring the files of this folder's connections up to date."""
-    from soulkeep.client import connections, outbox
-    from soulkeep.client.workspace import Workspace
+    from soulkeep.client import connections
 
     with plain_errors():
-        if not (found := connections.around(Path.cwd().resolve())):
-            raise click.ClickException("Nothing is connected here. Run `soulkeep connect PLATFORM` first.")
-        for connection in found:
-            with connection.locked():
-                refused = outbox.flush(connection, 120)
-                report = Workspace(connection).sync(connection.project())
-            report.messages += refused
-            _tell(report)
-            state = f"updated {', '.join(report.changed)}" if report.changed else "up to date"
-            click.echo(f"{connection.platform.title} in {connection.root}: {state}.")
+        found = connections.around(Path.cwd().resolve())
+    if not found:
+        raise click.ClickException("Nothing is connected here. Run `soulkeep connect PLATFORM` first.")
+    results = [_synced(connection) for connection in found]
+    if not all(results):
+        sys.exit(1)
+
+
+def _synced(connection: "Connection") -> bool:
+    from soulkeep.client import outbox
+    from soulkeep.client.workspace import Workspace
+
+    name = f"{connection.platform.title} in {connection.root}"
+    try:
+        with plain_errors(), connection.locked():
+            refused = outbox.flush(connection, 120)
+            report = Workspace(connection).sync(connection.project())
+    except click.ClickException as error:
+        click.echo(f"Error: {name}: {error.message}", err=True)
+        return False
+    report.messages += refused
+    _tell(report)
+    click.echo(f"{name}: updated {', '.join(report.changed)}." if report.changed else f"{name}: up to date.")
+    return True
 
 
 @click.command()

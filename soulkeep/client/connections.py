@@ -1,7 +1,6 @@
 """A connection: one platform in one place, joined to one soul. It is kept outside the project."""
 
 import fcntl
-import hashlib
 import json
 import os
 import time
@@ -13,7 +12,7 @@ from typing import Any, Literal
 
 from serving import platforms
 from serving.platforms.base import Platform
-from soulkeep.client import disk
+from soulkeep.client import blocks, disk, git
 from soulkeep.client.http import ClientError, Server
 
 FORMAT = 1
@@ -46,8 +45,8 @@ class Connection:
     @classmethod
     def at(cls, slug: str, root: Path, mode: Literal["project", "user"]) -> "Connection":
         """The platform's connection in `root`, or a new one."""
-        folder = home() / f"{slug}-{hashlib.sha256(os.fsencode(root)).hexdigest()[:10]}"
-        return cls.load(folder) if (folder / FILE).exists() else cls(folder, slug, root, mode)
+        found = (each for each in known(root) if (each.slug, each.root) == (slug, root))
+        return next(found, None) or cls(home() / f"{slug}-{os.urandom(5).hex()}", slug, root, mode)
 
     @classmethod
     def load(cls, folder: Path) -> "Connection":
@@ -72,7 +71,19 @@ class Connection:
         if self.mode == "user" and not cwd:
             return ""
         here = Path(cwd) if self.mode == "user" else self.root
-        return next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here).name
+        return (git.top_of(here) or here).name
+
+    @property
+    def ignore_block(self) -> blocks.Markers:
+        return blocks.ignore_rules(self.folder.name)
+
+    def follow(self, here: Path) -> None:
+        """If the project has been moved to around `here`, which its ignore rules show, move with it."""
+        for folder in () if self.root.exists() else (here, *here.parents):
+            if self.ignore_block.split(disk.read(folder / git.IGNORE_FILE) or "")[1] is not None:
+                self.root = folder
+                return self.save()
+        return None
 
     def save(self) -> None:
         self._make_folder()
@@ -106,8 +117,14 @@ class Connection:
         return path
 
 
+def known(here: Path) -> list[Connection]:
+    connections = [Connection.load(file.parent) for file in sorted(home().glob(f"*/{FILE}"))]
+    for connection in connections:
+        connection.follow(here)
+    return connections
+
+
 def around(here: Path) -> list[Connection]:
     """The connections that apply in a folder, the nearest first."""
-    known = [Connection.load(file.parent) for file in sorted(home().glob(f"*/{FILE}"))]
-    applying = [found for found in known if found.mode == "user" or here.is_relative_to(found.root)]
+    applying = [found for found in known(here) if found.mode == "user" or here.is_relative_to(found.root)]
     return sorted(applying, key=lambda found: (not here.is_relative_to(found.root), -len(found.root.parts)))

@@ -43,6 +43,7 @@ class Session:
 
 
 def start(connection: Connection, event: dict[str, Any]) -> str:
+    connection.follow(Path(str(event.get("cwd") or Path.cwd())))
     session = Session(connection, event)
     with connection.locked():
         try:
@@ -52,11 +53,13 @@ def start(connection: Connection, event: dict[str, Any]) -> str:
             return _from_last_copy(connection, error)
     notes += report.messages
     heading = f"From Soulkeep, for the soul {connection.soul}."
-    # A read-only token opens no session, and needs none.
-    with suppress(ClientError):
+    try:
         if "id" not in session.notes:
             session.note(id=connection.server.call("POST", "sessions", session.name, timeout=3)["id"])
         heading += f" This is session {session.notes['id']} there."
+    except ClientError as error:
+        # A read-only token opens no session, and could not save one if it were asked to.
+        session.note(reminded=isinstance(error, Refused))
     return "\n".join([heading, *_fitted(connection, notes), connection.briefing])
 
 

@@ -70,7 +70,8 @@ class Document:
         elif table.get(last) == setting.value:
             return None
         else:
-            if last in table:
+            # Another connection's entry is not put back: it may be gone by then, and if not, sets its own.
+            if last in table and "--connection" not in str(table[last]):
                 applied["replaced"] = json.loads(json.dumps(table[last], default=str))
             table[last] = setting.value
         return applied

@@ -5,18 +5,18 @@ import shutil
 import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from serving.platforms.base import Wiring
 from soulkeep import home
-from soulkeep.client import blocks, connections, disk, outbox, workspace
+from soulkeep.client import connections, disk, git, notebooks, outbox, workspace
 from soulkeep.client.bridge import Bridge
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError
 from soulkeep.client.settings_files import Document
 from soulkeep.client.workspace import Workspace
 
-IGNORE_FILE = ".gitignore"
 REMAINING_RISK = (
     "Deny rules are not a wall. An agent with a free shell under the server's own account can still open the "
     "database, and get round approval. To prevent that, run the server under an account that no agent uses."
@@ -36,33 +36,26 @@ class Plan:
 
 def plan(connection: Connection) -> Plan:
     space = Workspace(connection)
+    _require_own_files(connection, space)
     answer = space.ask([], "", timeout=30)
     if connection.soul not in ("", answer["soul"]):
         raise ClientError(
             f"This is connected to {connection.soul}. Run `soulkeep disconnect {connection.slug}` first."
         )
     connection.soul = answer["soul"]
-    wiring = Wiring(
-        connection.root,
-        connection.mode,
-        connection.soul,
-        # -P keeps the project's own folders from being imported in place of ours.
-        program=[sys.executable, "-P", "-m", "soulkeep"],
-        connection=connection.folder,
-        off_limits=[home.locate(), connections.home()],
-    )
+    wiring = _wiring(connection)
     made = Plan(texts=connection.platform.files(wiring))
-    _plan_settings(connection, wiring, made)
+    _plan_settings(connection, made)
     wanted = {name: text for name, (_, text) in space.wanted(answer).items()}
-    made.texts[IGNORE_FILE] = _with_ignore_rules(connection, space, [*made.texts, *wanted])
+    made.texts |= _ignore_rules(connection, space, [*made.texts, *wanted])
 
     changing = [
         name for name, text in (wanted | made.texts).items() if text != disk.read(connection.root / name)
     ]
     inside = [name for name in changing if name.startswith(f"{connection.platform.folder}/")]
     made.steps = [_step(connection, name, made, answer) for name in changing if name not in inside]
-    if inside:
-        made.steps.append(f"write   {connection.platform.folder}/ ({len(inside)} to open on demand)")
+    if any(name.endswith(".md") for name in inside):
+        made.steps.append(f"write   {connection.platform.folder}/ (files to open on demand)")
     made.advice += [*connection.platform.advice(wiring), REMAINING_RISK]
     if not connection.platform.files(wiring) and not connection.platform.hook_limit:
         made.advice.insert(
@@ -71,8 +64,35 @@ def plan(connection: Connection) -> Plan:
     return made
 
 
-def _plan_settings(connection: Connection, wiring: Wiring, made: Plan) -> None:
-    wanted = connection.platform.settings(wiring)
+def _wiring(connection: Connection) -> Wiring:
+    return Wiring(
+        connection.root,
+        connection.mode,
+        connection.soul,
+        # -P keeps the project's own folders from being imported in place of ours.
+        program=[sys.executable, "-P", "-m", "soulkeep"],
+        connection=connection.folder,
+        off_limits=[home.locate(), connections.home()],
+    )
+
+
+def _others(connection: Connection) -> list[Connection]:
+    return [other for other in connections.known(connection.root) if other.folder != connection.folder]
+
+
+def _require_own_files(connection: Connection, space: Workspace) -> None:
+    """Two connections in one file would each take the other's text for an edit."""
+    ours = {space.path(name).resolve() for name in space.slots}
+    for other in _others(connection):
+        for slot in other.platform.slots(other.mode):
+            if (path := (other.root / slot.name).resolve()) in ours:
+                raise ClientError(
+                    f"{path} already holds a soul, for {other.platform.title}. Disconnect that first."
+                )
+
+
+def _plan_settings(connection: Connection, made: Plan) -> None:
+    wanted = connection.platform.settings(_wiring(connection))
     for name in dict.fromkeys(setting.file for setting in wanted):
         text = disk.read(connection.root / name) or ""
         document, earlier = Document(name, text), connection.settings.get(name, {"applied": []})
@@ -91,7 +111,7 @@ def _plan_settings(connection: Connection, wiring: Wiring, made: Plan) -> None:
             made.advice.append(f"{name} is rewritten without its comments. Disconnecting brings them back.")
 
 
-def _with_ignore_rules(connection: Connection, space: Workspace, names: list[str]) -> str:
+def _ignore_rules(connection: Connection, space: Workspace, names: list[str]) -> dict[str, str]:
     """Keep out of git what is private, and each new file, since those name paths of this machine."""
     ours = [
         name
@@ -99,8 +119,12 @@ def _with_ignore_rules(connection: Connection, space: Workspace, names: list[str
         if not name.startswith(("/", f"{connection.platform.folder}/"))
         and (space.slots[name].private if name in space.slots else _is_new(connection, name))
     ]
-    rules = "".join(f"/{name}\n" for name in (f"{connection.platform.folder}/", *sorted(ours)))
-    return blocks.ignore_rules(connection.slug).put(disk.read(connection.root / IGNORE_FILE) or "", rules)
+    # A folder that ignores itself needs nothing of the rules above it.
+    texts = {f"{connection.platform.folder}/{git.IGNORE_FILE}": "*\n"}
+    for file, prefix in git.ignore_files(connection.root).items():
+        rules = "".join(f"{prefix}{name}\n" for name in sorted(ours))
+        texts[file] = connection.ignore_block.put(disk.read(connection.root / file) or "", rules)
+    return texts
 
 
 def _is_new(connection: Connection, name: str) -> bool:
@@ -121,15 +145,22 @@ def _step(connection: Connection, name: str, made: Plan, answer: dict[str, Any])
     return f"update  {name}{what}" if name in connection.originals else f"add to  {name}{what}"
 
 
-def connect(connection: Connection, made: Plan) -> workspace.Report:
+def _write(connection: Connection, made: Plan) -> None:
     for name in made.texts:
         workspace.remember_original(connection, name)
     connection.settings |= made.settings
     connection.save()
-    # The ignore rules are among these, and so are in place before anything private is written.
     for name, text in made.texts.items():
         if text != disk.read(connection.root / name):
             disk.write(connection.root / name, text)
+
+
+def connect(connection: Connection, made: Plan) -> workspace.Report:
+    if not connection.written:
+        # Notes from before the connection are for `soulkeep import`, which previews them.
+        notebooks.mark_read(connection, notebooks.edits(connection))
+    # The ignore rules are among these, and so are in place before anything private is written.
+    _write(connection, made)
     report = Workspace(connection).sync(connection.project())
     # With a copy of the tools, the bridge can start, and queue writes, while the server is away.
     if connection.platform.has_mcp:
@@ -145,15 +176,23 @@ def disconnect(connection: Connection) -> list[str]:
     except ClientError as error:
         messages = [str(error)]
     rests = {name: _without_settings(connection, name) for name in connection.settings}
-    rests[IGNORE_FILE] = blocks.ignore_rules(connection.slug).outside(
-        disk.read(connection.root / IGNORE_FILE) or ""
-    )
+    for name in connection.originals.keys() - rests.keys():
+        if Path(name).name in (git.IGNORE_FILE, "exclude") and not name.startswith(
+            connection.platform.folder
+        ):
+            rests[name] = connection.ignore_block.outside(disk.read(connection.root / name) or "")
     messages += Workspace(connection).clear()
     for name in list(connection.originals):
         workspace.restore(connection, name, rests.get(name))
+    # A settings file outside the project may serve another connection, which needs again what both had set.
+    for other in _others(connection):
+        if any(Path(name).is_absolute() for name in other.settings.keys() & connection.settings.keys()):
+            with other.locked():
+                _plan_settings(other, again := Plan())
+                _write(other, again)
 
     if unsent := outbox.waiting(connection):
-        messages.append(f"{len(unsent)} writes were not sent. They go when this is connected again.")
+        messages.append(f"{len(unsent)} writes were not sent, and are kept in {unsent[0].parent}.")
     (connection.folder / connections.FILE).unlink()
     if not unsent and not (connection.folder / "rescued").exists():
         shutil.rmtree(connection.folder)

@@ -1,14 +1,13 @@
 """Keeping a platform's files in step with the soul. A local edit is stored before its file is rewritten."""
 
 import base64
-import subprocess
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from identity import encodings
-from soulkeep.client import blocks, disk
+from soulkeep.client import blocks, disk, git, notebooks
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError
 
@@ -88,7 +87,9 @@ class Workspace:
             "base": f"{connection.root}/" if connection.mode == "user" else "",
             "project": project,
             "others": {name: text for name, text in others.items() if text},
-            "tracked": tracked(connection.root, [name for name, slot in self.slots.items() if slot.private]),
+            "tracked": [
+                name for name, slot in self.slots.items() if slot.private and git.would_take(self.path(name))
+            ],
             "loaded": {
                 span["path"]: span["revision"]
                 for name in self.slots
@@ -111,17 +112,22 @@ class Workspace:
 
     def sync(self, project: str = "", timeout: float = 30) -> Report:
         connection, report = self.connection, Report()
+        if not connection.root.is_dir():
+            raise ClientError(f"{connection.root} is gone. Run `soulkeep connect` where the project is now.")
         edits = self.edits()
         room, sendable = EDIT_BYTES, []
-        for edit in edits:
+        for edit in (*edits, *notebooks.edits(connection)):
             if (size := len(f"{edit['base']}{edit['text']}".encode())) <= room:
                 room -= size
                 sendable.append(edit)
         answer = self.ask(sendable, project, timeout)
-        stored = {outcome["name"] for outcome in answer["outcomes"] if outcome["stored"]}
+        stored = [
+            edit for edit, outcome in zip(sendable, answer["outcomes"], strict=True) if outcome["stored"]
+        ]
+        notebooks.mark_read(connection, (edit for edit in stored if edit.get("notebook")))
         report.messages += [message for outcome in answer["outcomes"] for message in outcome["messages"]]
         for edit in edits:
-            if edit["name"] not in stored:
+            if edit not in stored:
                 kept_in = connection.rescue(edit["name"], edit["text"])
                 report.messages.append(f"{edit['name']} is put back. The edited file is kept in {kept_in}.")
 
@@ -181,18 +187,6 @@ def _plain(text: str) -> str:
     return text.replace("\r\n", "\n").rstrip("\n")
 
 
-def tracked(root: Path, names: list[str]) -> list[str]:
-    if not names or not any((folder / ".git").exists() for folder in (root, *root.parents)):
-        return []
-    try:
-        command = ["git", "--literal-pathspecs", "ls-files", "-z", "--", *names]
-        listed = subprocess.run(command, cwd=root, capture_output=True, text=True, timeout=5, check=True)
-    except (OSError, subprocess.SubprocessError):
-        # In a repository that cannot be asked, anything might be followed.
-        return names
-    return [name for name in listed.stdout.split("\0") if name]
-
-
 def remember_original(connection: Connection, name: str) -> None:
     path = connection.root / name
     if name not in connection.originals:
@@ -203,9 +197,9 @@ def restore(connection: Connection, name: str, rest: str | None = None) -> None:
     """Put a file back as it was. `rest` is what others have made of it since, which then stays."""
     path, original = connection.root / name, connection.originals.pop(name, None)
     content = None if original is None else base64.b64decode(original)
-    if rest is not None and rest != encodings.decode(content or b""):
-        disk.write(path, rest)
-    elif content is None:
+    if rest is not None and rest.rstrip("\n") != encodings.decode(content or b"").rstrip("\n"):
+        content = rest.encode() or None
+    if content is None:
         disk.remove(path, connection.root)
     else:
         disk.write(path, content)

@@ -128,3 +128,17 @@ def test_a_file_that_was_never_loaded_is_given_by_the_hook_and_not_called_a_chan
     briefing = Tool(api, "codex").sync(loaded={span["path"]: span["revision"] for span in spans})["briefing"]
     assert "# People" in briefing
     assert "updated" not in briefing
+
+
+def test_goals_added_on_both_sides_are_both_kept(api, owner, soul):
+    goals.add(owner, soul, "First")
+    claw = Tool(api, "openclaw")
+    goals.add(owner, soul, "On the server")
+    claw.edit("AGENTS.md", "- First\n", "- First\n- In the file\n")
+    assert [goal.title for goal in soul.goals.all()] == ["First", "On the server", "In the file"]
+
+
+def test_a_line_above_a_notes_label_belongs_to_the_note(api, owner, soul):
+    api.put("self/memory/n.md", "Old\n")
+    Tool(api, "openclaw").edit(".soulkeep/openclaw/self/memory/n.md", "> You wrote", "New\n> You wrote")
+    assert files.read(owner, soul, "self/memory/n.md").content == "New\nOld\n"

@@ -42,7 +42,7 @@ def read(folder: Folder) -> None:
     if has_ops and not (has_self or own_persona or plan.has(paths.IDENTITY)):
         plan.self_space = False
 
-    always = rf"(?:instructions|shared/instructions|owner/[^/]+|self/[^/]+|core/.+){MARKDOWN}"
+    always = rf"(?:instructions|shared/instructions|owner/[^/]+|self/[^/]+|core/.+){MARKDOWN}|core/.+\.txt"
     ops = "|ops(?!/(?:sessions|queue|health)/)" if has_ops else ""
     on_demand = rf"(?:index|playbook|shared/core|owner|self{ops})/.+{MARKDOWN}"
     if not (has_self or has_ops or has_layers or plan.has(paths.IDENTITY) or own_persona):

@@ -18,7 +18,7 @@ _USER = "(?:memories/)?user"
 _KNOWN = re.compile(
     rf"(?:{'|'.join((*_PERSONA, *_CONTEXT, _CORE, _PROCEDURES, _USER))}|bootstrap){MARKDOWN}", re.IGNORECASE
 )
-_IMPORT = re.compile(r"(?<!\S)@([^\s`]+\.(?:md|markdown|txt))\b", re.IGNORECASE)
+_IMPORT = re.compile(r"(?<!\S)@([^\s`]+\.(?:md|markdown|txt)\b|[\w/-]+(?!\S))", re.IGNORECASE)
 _SKILLS = r"(?:\.(?:claude|agents|cursor|codex)/)?skills/"
 
 

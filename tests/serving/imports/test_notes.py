@@ -78,8 +78,17 @@ def test_a_long_note_is_split_under_the_limit_and_loses_nothing(unit):
         ("* [ ] Pack\n\t* [ ] Socks\n* ~~Book~~\n\nAreas: [[trips]]\n", [("Pack", "Socks"), ("Book", "")]),
         ("- Paint\n  the shed\nTopics:\n- [[home]]\n", [("Paint the shed", "")]),
         ("- " + "x" * 600, [("x" * 499 + "…", "")]),
+        ("## This quarter\n### Learn Spanish\nA little each day.\n", [("Learn Spanish", "")]),
         ("Nothing but prose.", []),
     ],
 )
 def test_goals_are_read_from_the_lists_that_people_keep(text, goals):
     assert [(entry.title, entry.next_step) for entry in goal_lists.read(text)] == goals
+
+
+@pytest.mark.parametrize(
+    ("heading", "status"),
+    [("What I want to get done", "active"), ("Open-source, someday", "deferred"), ("Done for now", "done")],
+)
+def test_a_heading_gives_the_status_that_it_means(heading, status):
+    assert [entry.status for entry in goal_lists.read(f"## {heading}\n- A goal\n")] == [status]
