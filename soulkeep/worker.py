@@ -51,19 +51,30 @@ class Supervisor(threading.Thread):
     def __init__(self) -> None:
         super().__init__(name="worker supervisor", daemon=True)
         self._stopping = threading.Event()
+        # A copy: starting a process fails if another thread changes the real one at that moment.
+        self._env = os.environ.copy()
 
     def run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                outcome = f"ended with status {self._run_worker()}"
+            except OSError as error:
+                outcome = f"could not be started ({error})"
+            if not self._stopping.is_set():
+                logger.warning("The worker %s, and is started again.", outcome)
+                self._stopping.wait(RESTART_SECONDS)
+
+    def _run_worker(self) -> int:
         # -P keeps the working directory off the import path, where a stray `memory/` would shadow ours.
         command = [sys.executable, "-P", "-m", "soulkeep", "worker", "--supervised"]
-        while not self._stopping.is_set():
-            # In its own session Ctrl-C misses it. Leaving this block closes its input, which ends it;
-            # a job that is cut short loses nothing, since its row still says that it is pending.
-            with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as process:
-                while process.poll() is None and not self._stopping.wait(0.5):
-                    pass
-            if not self._stopping.is_set():
-                logger.warning("The worker ended with status %s, and is started again.", process.returncode)
-                self._stopping.wait(RESTART_SECONDS)
+        # In its own session Ctrl-C misses it. Leaving this block closes its input, which ends it;
+        # a job that is cut short loses nothing, since its row still says that it is pending.
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, env=self._env, start_new_session=True
+        ) as process:
+            while process.poll() is None and not self._stopping.wait(0.5):
+                pass
+        return process.returncode
 
     def stop(self) -> None:
         self._stopping.set()
