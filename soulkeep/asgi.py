@@ -1,10 +1,14 @@
 """The ASGI application that uvicorn serves."""
 
+import asyncio
 import os
 from collections.abc import Awaitable, Callable
+from contextlib import closing
+from io import BytesIO
 from typing import Any, cast
 
 from a2wsgi import WSGIMiddleware
+from a2wsgi.wsgi import build_environ
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse
@@ -60,8 +64,30 @@ async def route(scope: Message, receive: Receive, send: Send) -> None:
     # WSGI reads no body without a length, which a chunked request lacks.
     headers = [(name, value) for name, value in scope["headers"] if name != b"content-length"]
     headers.append((b"content-length", b"%d" % len(body)))
+    if scope["path"].startswith("/api/v1/"):
+        return await answer_whole({**scope, "headers": headers}, body, send)
     answer = mcp if scope["path"] in ("/mcp", "/mcp/") else site
     return await answer({**scope, "headers": headers}, replay, send)
+
+
+async def answer_whole(scope: Message, body: bytes, send: Send) -> None:
+    """REST never streams, so its thread hands over once; `site` would wait on the loop for each part."""
+    start: Message = {"type": "http.response.start"}
+
+    def start_response(status: str, headers: list[tuple[str, str]], exc_info: object = None) -> None:
+        start["status"] = int(status[:3])
+        start["headers"] = [
+            (name.lower().encode(), value.strip().encode("latin-1")) for name, value in headers
+        ]
+
+    def run() -> bytes:
+        environ = build_environ(scope, BytesIO(body))  # type: ignore[arg-type]
+        with closing(cast(HttpResponse, _django.app(environ, start_response))) as response:  # type: ignore[arg-type]
+            return b"".join(response)
+
+    content = await asyncio.get_running_loop().run_in_executor(_django.executor, run)
+    await send(start)
+    await send({"type": "http.response.body", "body": content})
 
 
 def declared_length(scope: Message) -> int:

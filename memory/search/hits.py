@@ -1,6 +1,6 @@
 """From scores to hits. Archiving and importance change often, and are read afresh for the best only."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,7 +35,6 @@ class Scored:
 
 def best(soul: Soul, scored: Scored, limit: int, filters: Filters, explain: bool) -> list[Hit]:
     totals = np.where(scored.allowed, sum(scored.parts.values()), 0)
-    wanted = Memory.objects.filter(archived_at=None) if filters.archived is False else Memory.objects.all()
     memories: dict[int, Memory] = {}
     rows: dict[int, int] = {}
     standing: dict[int, dict[str, float]] = {}
@@ -49,7 +48,9 @@ def best(soul: Soul, scored: Scored, limit: int, filters: Filters, explain: bool
         ids.update(*chains.values())
         successors |= chains
         rows |= {pk: row for pk in ids if (row := scored.row(pk)) is not None}
-        for memory in wanted.filter(pk__in=ids & rows.keys()):
+        for memory in _read(soul, ids & rows.keys()):
+            if memory.archived_at and filters.archived is False:
+                continue
             memory.soul, score = soul, float(totals[rows[memory.pk]])
             weight = 1.0 if memory.pinned else memory.importance
             standing[memory.pk] = ranking.standing(score, weight, archived=memory.archived_at is not None)
@@ -75,6 +76,13 @@ def best(soul: Soul, scored: Scored, limit: int, filters: Filters, explain: bool
         )
 
     return [hit(score, pk) for score, pk in top]
+
+
+def _read(soul: Soul, ids: Collection[int]) -> Iterable[Memory]:
+    """In SQL, since building this query would take longer than running it."""
+    marks = ", ".join(["%s"] * len(ids))
+    sql = f"SELECT * FROM memory_memory WHERE owner_id = %s AND id IN ({marks})"
+    return Memory.objects.raw(sql, [soul.owner_id, *ids]) if ids else []
 
 
 def pages(scores: Scores, size: int) -> Iterator[Rows]:
