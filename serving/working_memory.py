@@ -15,6 +15,7 @@ from identity.models import Proposal, Soul
 from memory import reminders, sentences, sessions
 from memory.models import Reminder, Session
 from serving import sections
+from serving.platforms.base import utf16_units
 
 # A hook may print 10,000, and needs some for its own words. Summaries get what the other parts leave.
 MOST_CHARS = 9500
@@ -46,7 +47,7 @@ def compose(actor: Actor, soul: Soul, project: str = "") -> Iterator[sections.Se
     handoff = _handoff(actor, soul, sessions.checked_project(project))
     due, decisions = _reminders(actor, soul), _decisions(actor, soul)
     frame = sections.whole("working-memory", "\n".join([PREFACE, handoff, "", due, decisions]))
-    recent = _summaries(actor, soul, MOST_CHARS - _size(frame.text))
+    recent = _summaries(actor, soul, MOST_CHARS - utf16_units(frame.text))
     parts = [PREFACE if handoff or recent or due else "", handoff, recent, due, decisions]
     if any(parts):
         yield sections.whole("working-memory", "\n".join(filter(None, parts)))
@@ -67,7 +68,9 @@ def _handoff(actor: Actor, soul: Soul, project: str) -> str:
             f"\nOther projects have handoffs too, most lately {_named(other.project)}. "
             "`GET bootstrap?project={name}` shows one, and `GET sessions` lists them.\n"
         )
-    return label + _excerpt(session.handoff, HANDOFF_CHARS - _size(label + elsewhere), session) + elsewhere
+    return (
+        label + _excerpt(session.handoff, HANDOFF_CHARS - utf16_units(label + elsewhere), session) + elsewhere
+    )
 
 
 def _summaries(actor: Actor, soul: Soul, room: int) -> str:
@@ -78,12 +81,12 @@ def _summaries(actor: Actor, soul: Soul, room: int) -> str:
     for place, session in enumerate(recent):
         about = _about(session, session.summary_at or session.active_at, soul.owner.zone)
         label = f"\n{about}, {AUTHORS[session.summary_by]}"
-        share = min(left // 2, SUMMARY_CHARS) - _size(label)
+        share = min(left // 2, SUMMARY_CHARS) - utf16_units(label)
         if session.summary == session.precis or (place < WHOLE_SUMMARIES and share > NOTE_CHARS):
             entries.append(f"{label}:\n{_excerpt(session.summary, max(share, NOTE_CHARS), session)}")
         else:
             entries.append(f"{label}, shortened to one line:\n{sections.quoted(session.precis)}\n")
-        left -= _size(entries[-1])
+        left -= utf16_units(entries[-1])
     more = "\nNot shown: {:,} earlier. `GET sessions` lists every summary whole.\n"
     return _fitted("## Recent sessions\n", entries, rows, more, room)
 
@@ -139,20 +142,22 @@ def _fitted(heading: str, entries: Sequence[str], rows: QuerySet[Any], more: str
     def text(shown: int) -> str:
         return heading + "".join(entries[:shown]) + (more.format(total - shown) if total > shown else "")
 
-    return next((text(n) for n in range(len(entries), 0, -1) if _size(text(n)) <= room), text(0))
+    return next((text(n) for n in range(len(entries), 0, -1) if utf16_units(text(n)) <= room), text(0))
 
 
 def _excerpt(note: str, room: int, session: Session) -> str:
     """`note`, quoted; if that is over `room`, its start and where to read on."""
     note = note.strip()
-    if _size(whole := f"{sections.quoted(note)}\n") <= room:
+    if utf16_units(whole := f"{sections.quoted(note)}\n") <= room:
         return whole
 
     def start(chars: int) -> str:
         rest = f"Cut here: `GET sessions/{session.pk}` has the other {len(note) - chars:,} characters."
         return f"{sections.quoted(note[:chars])}\n\n{rest}\n"
 
-    return start(max(bisect_right(range(len(note)), room, key=lambda chars: _size(start(chars))) - 1, 0))
+    return start(
+        max(bisect_right(range(len(note)), room, key=lambda chars: utf16_units(start(chars))) - 1, 0)
+    )
 
 
 def _about(session: Session, moment: datetime, zone: ZoneInfo) -> str:
@@ -166,8 +171,3 @@ def _named(project: str) -> str:
 
 def _day(moment: datetime, zone: ZoneInfo) -> str:
     return moment.astimezone(zone).date().isoformat()
-
-
-def _size(text: str) -> int:
-    """In UTF-16 units, as the platforms written in JavaScript count: an emoji is two."""
-    return len(text.encode("utf-16-le")) // 2

@@ -13,7 +13,8 @@ from identity.errors import Refusal
 from identity.models import Token
 from serving.api import idempotency
 from serving.mcp import tools
-from serving.mcp.tools.base import RESULT_CHARS, Result, Tool, size
+from serving.mcp.tools.base import RESULT_CHARS, Result, Tool
+from serving.platforms.base import utf16_units
 
 logger = logging.getLogger(__name__)
 
@@ -78,7 +79,7 @@ def _run(token: Token, tool: Tool, arguments: dict[str, Any], key: str | None) -
 
 def _texts(result: Result) -> list[str]:
     texts = result if isinstance(result, list) else [json.dumps(result, ensure_ascii=False)]
-    if (total := sum(map(size, texts))) <= RESULT_CHARS:
+    if (total := sum(map(utf16_units, texts))) <= RESULT_CHARS:
         return texts
     warning = (
         f"This result has {total:,} characters, and some clients show at most {RESULT_CHARS:,}. "

@@ -11,8 +11,9 @@ from memory import memories, reminders, sessions
 from memory.models import Finding
 from serving import erasure
 from serving.mcp import calls, tools
-from serving.mcp.tools.base import RESULT_CHARS, size
+from serving.mcp.tools.base import RESULT_CHARS
 from serving.models import Receipt
+from serving.platforms.base import utf16_units
 from tests.conftest import IDENTITY
 
 MARKER = "zebrafish"
@@ -163,7 +164,7 @@ def test_the_bootstrap_is_rests_with_the_tools_for_its_routes(call, api, agent):
 def test_a_bootstrap_past_the_clients_limit_comes_in_parts_and_says_so(call, api, owner, soul):
     files.write(owner, soul, "core/long.md", "🌱 grow\n" * 90_000, None)
     more, first, _ = blocks = call.texts("bootstrap")
-    assert sum(map(size, blocks)) <= RESULT_CHARS
+    assert sum(map(utf16_units, blocks)) <= RESULT_CHARS
     assert f"offset={len(first)}" in more
     assert first + call.texts("bootstrap", offset=len(first))[0] == api.prompt()
 

@@ -53,11 +53,6 @@ def listed_as(schema: dict[str, Any]) -> WithJsonSchema:
     return WithJsonSchema({"type": "array", "items": schema})
 
 
-def size(text: str) -> int:
-    """In UTF-16 units, as clients written in JavaScript count."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
 class _PlainSchema(GenerateJsonSchema):
     """Without titles and unions with null, which cost tokens and which some clients refuse."""
 

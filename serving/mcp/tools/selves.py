@@ -9,7 +9,8 @@ from identity.errors import Invalid
 from identity.models import SelfFile, Soul
 from serving import bootstrap as bootstraps
 from serving.api import proposals as shapes
-from serving.mcp.tools.base import RESULT_CHARS, Id, Offset, Result, Text, about, reading, size, writing
+from serving.mcp.tools.base import RESULT_CHARS, Id, Offset, Result, Text, about, reading, writing
+from serving.platforms.base import utf16_units
 from serving.sections import UNREVIEWED
 
 # Under what Claude Code shows of any tool's result.
@@ -36,8 +37,8 @@ def page(text: str, offset: int, room: int) -> tuple[str, int | None]:
     if offset > len(text):
         raise Invalid(f"There are only {len(text):,} characters. Start again without `offset`.")
     part = text[offset : offset + room]
-    if size(part) > room:
-        part = part[: bisect_right(range(len(part)), room, key=lambda chars: size(part[:chars])) - 1]
+    if utf16_units(part) > room:
+        part = part[: bisect_right(range(len(part)), room, key=lambda chars: utf16_units(part[:chars])) - 1]
     return part, end if (end := offset + len(part)) < len(text) else None
 
 
