@@ -168,7 +168,10 @@ CELERY_BEAT_SCHEDULE = {
         "memory.tasks.index.sweep": 10,
         "memory.tasks.sessions.sweep": 15,
         "memory.tasks.curation.sweep": 60,
+        "memory.tasks.relationship.sweep": 60,
+        "identity.tasks.sweep": 15,
         "presets.tasks.sweep": 30,
+        "serving.tasks.unprompted.sweep": 60,
         "serving.tasks.clear_expired": 3600,
     }.items()
 }

@@ -1,3 +1,4 @@
+from identity.models import baselines, comments, webhooks  # noqa: F401
 from identity.models.accounts import AccountLink, User
 from identity.models.audit import AuditEntry
 from identity.models.base import Owned

@@ -28,6 +28,12 @@ class AuditEntry(Owned):
         PROPOSAL_REJECTED = "proposal.rejected", "rejected the proposal for"
         PROPOSAL_WITHDRAWN = "proposal.withdrawn", "withdrew the proposal for"
         PROPOSAL_CONFLICT = "proposal.conflict", "overtook a proposal for"
+        PROPOSAL_REVISED = "proposal.revised", "revised the proposal for"
+        PROPOSAL_COMMENTED = "proposal.commented", "commented on the proposal for"
+        BASELINE_AFFIRMED = "baseline.affirmed", "affirmed a new baseline"
+        VALUE_MARKED = "value.marked", "marked a core value in"
+        VALUE_UNMARKED = "value.unmarked", "unmarked a core value in"
+        UNPROMPTED = "soul.unprompted", "switched unprompted work"
         TOKEN_CREATED = "token.created", "created the token"
         TOKEN_REVOKED = "token.revoked", "revoked the token"
 

@@ -1,4 +1,4 @@
-"""The queue of proposals, and the page on which one is decided. The admin shows the same review."""
+"""The page on which a proposal is decided. The admin shows the same review."""
 
 from typing import Any
 
@@ -9,18 +9,7 @@ from django.shortcuts import redirect, render
 
 from identity import reviews
 from identity.errors import Refusal
-from identity.models import Proposal
-from identity.pages.base import Form, PageRequest, TextField, page_of, posted, with_line_endings_of
-
-
-def queue(request: PageRequest) -> HttpResponse:
-    decided = request.GET.get("show") == "decided"
-    if decided:
-        rows = reviews.visible(request.actor).exclude(status=Proposal.Status.PENDING).order_by("-decided_at")
-    else:
-        rows = reviews.pending(request.actor).order_by("pk")
-    page = page_of(request, rows.select_related("soul", "owner").defer("content"))
-    return render(request, "proposals/queue.html", {"page": page, "decided": decided})
+from identity.pages.base import Form, PageRequest, TextField, posted, with_line_endings_of
 
 
 class DecisionForm(Form):

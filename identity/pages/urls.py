@@ -1,7 +1,20 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from identity.pages import accounts, activity, editor, files, goals, proposals, souls, tokens
+from identity.pages import (
+    accounts,
+    activity,
+    comments,
+    drift,
+    editor,
+    files,
+    goals,
+    moderation,
+    proposals,
+    queue,
+    souls,
+    tokens,
+)
 
 of_a_soul = [
     path("", souls.overview, name="soul"),
@@ -32,10 +45,13 @@ of_a_soul = [
 urlpatterns = [
     path("", souls.home, name="souls"),
     path("souls/<slug:slug>/", include(of_a_soul)),
-    path("proposals/", proposals.queue, name="proposals"),
+    path("proposals/", queue.queue, name="proposals"),
     path("proposals/<int:proposal_id>/", proposals.detail, name="proposal"),
     path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("welcome/<slug:secret>/", accounts.welcome, name="welcome"),
     path("account/", accounts.account, name="account"),
+    *drift.urlpatterns,
+    *moderation.urlpatterns,
+    *comments.urlpatterns,
 ]

@@ -1,3 +1,4 @@
+from memory.models import relationship  # noqa: F401
 from memory.models.curation import Alias, Entity, Finding, Link, Mention, Merge, Survey
 from memory.models.index import Embedding, EmbeddingCursor
 from memory.models.memories import ActivityDay, Correction, Memory, Store

@@ -1,3 +1,3 @@
-from memory.pages import memory_urls, session_urls
+from memory.pages import memory_urls, relationship, session_urls
 
-urlpatterns = [*memory_urls.urlpatterns, *session_urls.urlpatterns]
+urlpatterns = [*memory_urls.urlpatterns, *session_urls.urlpatterns, *relationship.urlpatterns]

@@ -1,3 +1,3 @@
-from memory.tasks import curation, index, sessions
+from memory.tasks import curation, index, relationship, sessions
 
-__all__ = ["curation", "index", "sessions"]
+__all__ = ["curation", "index", "relationship", "sessions"]

@@ -3,15 +3,20 @@ from django.urls.converters import PathConverter
 
 from serving.api import (
     bootstrap,
+    comments,
     curation,
     files,
     goals,
+    health,
     memories,
     proposals,
+    relationship,
     search,
     self_knowledge,
     sessions,
     sync,
+    turns,
+    unprompted,
 )
 
 
@@ -41,4 +46,9 @@ urlpatterns = [
     *search.urlpatterns,
     *curation.urlpatterns,
     *sessions.urlpatterns,
+    *turns.urlpatterns,
+    *comments.urlpatterns,
+    *health.urlpatterns,
+    *relationship.urlpatterns,
+    *unprompted.urlpatterns,
 ]

@@ -1,10 +1,13 @@
 from django.urls import path
 
-from serving.pages import connect, imports, inspector
+from serving.pages import chat, connect, health, imports, inspector, unprompted
 
 urlpatterns = [
     path("souls/<slug:slug>/bootstrap/", inspector.inspector, name="inspector"),
     path("souls/<slug:slug>/connect/", connect.connect, name="connect"),
     path("souls/<slug:slug>/export/<slug:platform>/", connect.download, name="export"),
     *imports.urlpatterns,
+    *health.urlpatterns,
+    *chat.urlpatterns,
+    *unprompted.urlpatterns,
 ]

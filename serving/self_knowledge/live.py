@@ -115,7 +115,7 @@ def _thresholds() -> Statement:
         "importance_floor": importance.FLOOR,
         "quiet_minutes": settings.SOULKEEP_QUIET_MINUTES,
         "working_memory_chars": working_memory.MOST_CHARS,
-        "decision_days": working_memory.DECISION_DAYS,
+        "decision_days": working_memory.decisions.DECISION_DAYS,
         "unreviewed_chars": settings.SOULKEEP_UNREVIEWED_LIMIT,
         "pending_proposals": limits.PENDING_PROPOSALS,
         "requests_a_minute": settings.SOULKEEP_RATE_LIMIT,

@@ -77,5 +77,8 @@ jobs:
   memory.tasks.index.sweep: embeds new memories for search
   memory.tasks.sessions.sweep: closes quiet sessions, and reads closed ones for facts and a summary
   memory.tasks.curation.sweep: archives faded memories, and looks for duplicates, conflicts and stale ones
+  memory.tasks.relationship.sweep: drafts the portrait, user model and persona when they are due, for the owner to decide
+  identity.tasks.sweep: announces new proposals to the webhook, if an admin has set one
+  serving.tasks.unprompted.sweep: runs the heartbeat and the questions handed to the background, where they are switched on
   presets.tasks.sweep: finishes the drafts that the owner asked for in the wizard
   serving.tasks.clear_expired: clears expired sign-ins, links and idempotency keys

@@ -6,7 +6,7 @@ from identity.actors import Actor
 from identity.errors import NotFound, Refusal
 from identity.models import Soul
 from serving import self_knowledge
-from serving.mcp.tools import memories, records, selves, work
+from serving.mcp.tools import memories, proposals, records, relationship, selves, turns, unprompted, work
 from serving.mcp.tools.base import Offset, Result, Text, Tool, about, reading
 from serving.self_knowledge import sources
 
@@ -53,7 +53,10 @@ ALL: dict[str, Tool] = {
     tool.name: tool
     for tool in (
         *(selves.bootstrap, selves.read_file, selves.write_file, records.look_up),
-        *(selves.observe, selves.propose, selves.withdraw_proposal),
+        *proposals.TOOLS,
+        *relationship.TOOLS,
+        *turns.TOOLS,
+        *unprompted.TOOLS,
         *(memories.remember, memories.recall, memories.correct_memory, memories.curate),
         *(work.set_goal, work.set_reminder, work.close_session, describe_myself),
     )

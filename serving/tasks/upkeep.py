@@ -6,7 +6,7 @@ from serving.api import idempotency
 from serving.imports import uploads
 
 
-@shared_task
+@shared_task(name="serving.tasks.clear_expired")
 def clear_expired() -> None:
     idempotency.clear_expired()
     accounts.clear_expired_links()

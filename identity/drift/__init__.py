@@ -1,0 +1,1 @@
+"""How far one set of texts stands from another. Plain functions on plain values."""

@@ -1,0 +1,3 @@
+from serving.mcp.tools.base import Tool
+
+TOOLS: tuple[Tool, ...] = ()
