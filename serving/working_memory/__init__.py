@@ -2,15 +2,9 @@
 
 from collections.abc import Iterator
 
-from identity import proposals as proposals
 from identity.actors import Actor
-from identity.models import Proposal as Proposal
 from identity.models import Soul
-from memory import reminders as reminders
-from memory import sentences as sentences
 from memory import sessions
-from memory.models import Reminder as Reminder
-from memory.models import Session as Session
 from serving import sections
 from serving.platforms.base import utf16_units
 from serving.working_memory import decisions, drafts, inbox, recent
