@@ -34,6 +34,15 @@ class GoalUpdate:
     status: str | None = None
 
 
+@dataclass(frozen=True)
+class Said:
+    """A message that is checked, redacted and read, which for a long one is too slow to do under a lock."""
+
+    role: str
+    text: str
+    requests: explicit.Reading
+
+
 def listing(actor: Actor, soul: Soul) -> QuerySet[Session]:
     actor.require_reader(soul)
     return soul.sessions.order_by("-pk")
@@ -87,24 +96,41 @@ def add_message(
 ) -> tuple[Message, list[Memory]]:
     """Store a message with whatever it asks to have remembered. A closed session opens again."""
     actor.require_writer(soul)
-    if role not in Message.Role.values:
-        raise Invalid("A message's role is user, assistant, system or tool.")
-    text, key = redact(limits.checked_text(text, "A message", MESSAGE_BYTES)), _checked_key(key)
-    requests = explicit.read(text) if role == Message.Role.USER else explicit.Reading()
+    said, key = checked_message(role, text), _checked_key(key)
     with locked(actor, soul, session_id) as session:
         if key and (known := session.messages.filter(key=key).first()):
             return known, []
-        _note_activity(actor)
-        session.active_at, session.closed_at = timezone.now(), None
-        session.save(update_fields=["active_at", "closed_at"])
-        message = session.messages.create(
-            owner_id=soul.owner_id,
-            role=role,
-            text=text,
-            key=key,
-            occurred_at=occurred_at or session.active_at,
-        )
-        return message, extraction.store(actor, session, extraction.asked_for(message, requests))
+        return append(actor, session, said, occurred_at=occurred_at, key=key)
+
+
+def checked_message(role: str, text: str) -> Said:
+    if role not in Message.Role.values:
+        raise Invalid("A message's role is user, assistant, system or tool.")
+    text = redact(limits.checked_text(text, "A message", MESSAGE_BYTES))
+    return Said(role, text, explicit.read(text) if role == Message.Role.USER else explicit.Reading())
+
+
+def append(
+    actor: Actor, session: Session, said: Said, *, occurred_at: datetime | None = None, key: str = ""
+) -> tuple[Message, list[Memory]]:
+    """Runs inside `locked`."""
+    wake(actor, session)
+    message = Message.objects.create(
+        owner_id=session.owner_id,
+        session=session,
+        role=said.role,
+        text=said.text,
+        key=key,
+        occurred_at=occurred_at or session.active_at,
+    )
+    return message, extraction.store(actor, session, extraction.asked_for(message, said.requests))
+
+
+def wake(actor: Actor, session: Session) -> None:
+    """Count a session as active now, and open. Runs inside `locked`."""
+    _note_activity(actor)
+    session.active_at, session.closed_at = timezone.now(), None
+    session.save(update_fields=["active_at", "closed_at"])
 
 
 def save(
@@ -169,7 +195,7 @@ def _checked_note(text: str, what: str) -> str:
 
 def _end(session: Session) -> bool:
     """Return whether the summary changed. An extract is there at once, and a model may replace it later."""
-    session.closed_at = timezone.now()
+    session.closed_at, session.closings = timezone.now(), session.closings + 1
     if not session.messages.filter(pk__gt=session.read_through).exists():
         return False
     session.reading_due_at = session.reading_due_at or session.closed_at

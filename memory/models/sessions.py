@@ -23,6 +23,7 @@ class Session(Owned):
     project = models.CharField(max_length=NAME_CHARS, blank=True)
     active_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True)
+    closings = models.PositiveIntegerField(default=0, help_text="How often it has closed.")
 
     summary = models.TextField(blank=True)
     precis = models.CharField(max_length=PRECIS_CHARS, blank=True)

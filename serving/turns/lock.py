@@ -1,0 +1,64 @@
+"""One turn at a time for a soul. A constraint holds the lock, and a lease frees it after a crash."""
+
+import math
+from datetime import timedelta
+
+from django.db.models import F, Q
+from django.utils import timezone
+
+from identity.errors import Conflict
+from memory.models import Session
+from serving.models.turns import Turn
+
+# An outside agent cannot renew, so this covers a slow reply with a few tool calls.
+LEASE = timedelta(minutes=2)
+# Most turns end long before their lease does.
+RETRY_SECONDS = 5
+
+
+class Busy(Conflict):
+    code = "busy"
+
+    def __init__(self, holder: Turn) -> None:
+        now = timezone.now()
+        left = max(math.ceil(((holder.held_until or now) - now).total_seconds()), 1)
+        self.retry_after = min(left, RETRY_SECONDS)
+        super().__init__(
+            f"Busy: turn {holder.pk} is running in session {holder.session_id}. Your message is stored. "
+            f"Retry in {self.retry_after} s with the same message, which is not stored twice. "
+            f"If that turn is neither finished nor renewed, it ends by itself in {left} s."
+        )
+
+
+def holder(session: Session, *, by_hook: bool) -> Turn | None:
+    """The turn that is in the way of a new one in this locked session. Any that is over is cleared away."""
+    near = Q(session=session) if by_hook else Q(session=session) | Q(soul_id=session.soul_id, by_hook=False)
+    # Each half repeats the condition of its index, or a database would not use it.
+    rows = Turn.objects.filter(near, held_until__isnull=False).annotate(closed=F("session__closings"))
+    found = None
+    for turn in rows.order_by():
+        over = (
+            turn.by_hook
+            or turn.closed != turn.closings
+            or (turn.held_until or timezone.now()) <= timezone.now()
+        )
+        # By its lease too, in case that has just been renewed.
+        if not (over and Turn.objects.filter(pk=turn.pk, held_until=turn.held_until).update(held_until=None)):
+            found = turn
+    return found
+
+
+def renew(turn: Turn, lease: timedelta = LEASE) -> bool:
+    """Hold the lock for `lease` from now. False if the turn has ended, or another has taken its place."""
+    until = timezone.now() + lease
+    held = Turn.objects.filter(pk=turn.pk, held_until__isnull=False)
+    still_open = Session.objects.filter(pk=turn.session_id, closings=turn.closings)
+    renewed = bool(held.filter(session__in=still_open).update(held_until=until))
+    turn.held_until = until if renewed else None
+    return renewed
+
+
+def release(turn: Turn) -> None:
+    """End a turn with no reply. `finish` can still store one."""
+    turn.held_until = None
+    Turn.objects.filter(pk=turn.pk).update(held_until=None)
