@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from openai import OpenAI
+    from openai import AsyncOpenAI, OpenAI
 
 
 def client_for(base_url: str, key: str, *, timeout: float) -> "OpenAI":
@@ -12,3 +12,9 @@ def client_for(base_url: str, key: str, *, timeout: float) -> "OpenAI":
 
     # With no key given the client would send OPENAI_API_KEY from the environment, to any address.
     return OpenAI(base_url=base_url, api_key=key or "none", timeout=timeout, max_retries=0)
+
+
+def async_client_for(base_url: str, key: str, *, timeout: float) -> "AsyncOpenAI":
+    from openai import AsyncOpenAI
+
+    return AsyncOpenAI(base_url=base_url, api_key=key or "none", timeout=timeout, max_retries=0)

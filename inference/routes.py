@@ -1,22 +1,19 @@
 """Asking a language model. Call this outside any transaction: an answer can take minutes."""
 
-import re
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from typing import Any
+from urllib.parse import urlsplit
 
-from inference import sealing
-from inference.clients import client_for
+from inference import exchanges
+from inference.answers import UNSTORABLE, Answer, Assembly, Message, Usage, storable
+from inference.exchanges import OutOfTime, RouteError, ToolsRefused
 from inference.models import Route
 
-_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
-_STATUSES = {
-    401: "The endpoint refused the key.",
-    403: "The endpoint refused the key.",
-    404: "The endpoint does not know that model or address.",
-    429: "The endpoint is limiting requests (429). Try again later.",
-}
+__all__ = ["OutOfTime", "RouteError", "ToolsRefused", "complete", "complete_with_usage", "converse", "find"]
 
-
-class RouteError(Exception):
-    """Why there is no answer, for the owner. It never quotes the endpoint, which may echo a key."""
+_NO_TEXT = "The model gave no usable text."
 
 
 def find(*names: str) -> Route | None:
@@ -26,40 +23,84 @@ def find(*names: str) -> Route | None:
 
 
 def complete(route: Route, system: str, prompt: str, *, max_tokens: int = 2000) -> str:
-    import openai
+    return complete_with_usage(route, system, prompt, max_tokens=max_tokens)[0]
 
-    key = sealing.unseal(route.sealed_key)
-    if key is None:
-        raise RouteError("The route’s key was saved under another secret key. An admin must enter it again.")
-    try:
-        with client_for(route.base_url, key, timeout=route.timeout) as client:
-            answer = client.chat.completions.create(
-                model=route.model,
-                messages=[{"role": "system", "content": system}, {"role": "user", "content": prompt}],
-                # OpenAI's own newer models refuse the old name, and other servers ignore the new one.
-                extra_body={_limit_name(client.base_url.host): max_tokens},
-            )
-        choice = answer.choices[0]
-        text = _THINKING.sub("", choice.message.content or "").strip()
-    except openai.APITimeoutError as error:
-        raise RouteError(f"The model did not answer within {route.timeout} s.") from error
-    except openai.APIConnectionError as error:
-        raise RouteError("The endpoint could not be reached.") from error
-    except openai.APIStatusError as error:
-        status = error.status_code
-        raise RouteError(_STATUSES.get(status, f"The endpoint failed with status {status}.")) from error
-    except (openai.OpenAIError, AttributeError, IndexError, TypeError, ValueError) as error:
-        # The client does not check what it gets, so a page that is no completion fails on first use.
-        raise RouteError("The endpoint did not answer as an OpenAI-compatible one does.") from error
 
-    if choice.message.refusal or choice.finish_reason == "content_filter":
-        raise RouteError("The model refused.")
-    if choice.finish_reason == "length":
+def complete_with_usage(
+    route: Route, system: str, prompt: str, *, max_tokens: int = 2000, seconds: float | None = None
+) -> tuple[str, Usage]:
+    """A whole answer to one prompt, within `seconds` by the clock, or else the route's timeout."""
+    messages = [{"role": "system", "content": system}, {"role": "user", "content": prompt}]
+    request = _request(route, messages, max_tokens)
+    assembly = _assembled(route, request, seconds, lambda text: None)
+    answer = assembly.answer(request)
+    if answer.cut:
         raise RouteError("The model ran on past the length allowed.")
-    if not text or re.search("[\x00\ud800-\udfff]", text):
-        raise RouteError("The model gave no usable text.")
-    return text
+    if not answer.text or UNSTORABLE.search(assembly.text):
+        raise RouteError(_NO_TEXT)
+    return answer.text, answer.usage
 
 
-def _limit_name(host: str) -> str:
-    return "max_completion_tokens" if host.endswith((".openai.com", ".openai.azure.com")) else "max_tokens"
+def converse(
+    route: Route,
+    messages: Sequence[Message],
+    *,
+    tools: Sequence[dict[str, Any]] = (),
+    max_tokens: int = 2000,
+    seconds: float | None = None,
+    watch: Callable[[str], None] = lambda text: None,
+) -> Answer:
+    """The model's next message, streamed: text, calls of `tools` (see `answers.tool`), or both.
+
+    `watch` gets the text so far about ten times a second, grown or not, and once more at the end, even of
+    a failure. It may raise to hang up.
+    """
+    request = _request(route, messages, max_tokens) | {"stream": True} | ({"tools": tools} if tools else {})
+    answer = _assembled(route, request, seconds, watch).answer(request)
+    if not (answer.text or answer.calls or answer.cut):
+        raise RouteError(_NO_TEXT)
+    return answer
+
+
+def _request(route: Route, messages: Sequence[Message], max_tokens: int) -> dict[str, Any]:
+    # OpenAI's own newer models refuse the old name, and other servers ignore the new one.
+    own = (urlsplit(route.base_url).hostname or "").endswith((".openai.com", ".openai.azure.com"))
+    limit = "max_completion_tokens" if own else "max_tokens"
+    return {"model": route.model, "messages": list(messages), limit: max_tokens}
+
+
+def _assembled(
+    route: Route, request: dict[str, Any], seconds: float | None, watch: Callable[[str], None]
+) -> Assembly:
+    assembly, done, watched = Assembly(), False, 0.0
+    try:
+        with closing(
+            exchanges.chunks(route, request, route.timeout if seconds is None else seconds)
+        ) as chunks:
+            for chunk in chunks:
+                if chunk is exchanges.DONE:
+                    done = True
+                elif chunk is not None:
+                    _add(assembly, chunk)
+                if time.monotonic() - watched >= exchanges.TICK_SECONDS:
+                    watch(storable(assembly.text))
+                    watched = time.monotonic()
+    except RouteError:
+        watch(storable(assembly.text))
+        raise
+    watch(storable(assembly.text))
+
+    if not (done or assembly.finish_reason):
+        raise RouteError(exchanges.BROKEN)
+    if not assembly.begun:
+        raise RouteError(exchanges.NOT_COMPATIBLE)
+    if assembly.refused:
+        raise RouteError("The model refused.")
+    return assembly
+
+
+def _add(assembly: Assembly, chunk: object) -> None:
+    try:
+        assembly.add(chunk)
+    except ValueError as error:
+        raise RouteError(exchanges.NOT_COMPATIBLE) from error

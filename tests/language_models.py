@@ -1,7 +1,9 @@
 """A scripted OpenAI-compatible endpoint on loopback."""
 
 import json
+import re
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -10,11 +12,53 @@ from inference import sealing
 from inference.models import Route
 
 HANG = object()
+BREAK = object()
 
 
-def completion(text, finish_reason="stop", refusal=None):
+def completion(text, finish_reason="stop", refusal=None, usage=None):
     message = {"role": "assistant", "content": text, "refusal": refusal}
-    return {"choices": [{"index": 0, "message": message, "finish_reason": finish_reason}]}
+    counts = usage and {"prompt_tokens": usage[0], "completion_tokens": usage[1]}
+    return {"choices": [{"index": 0, "message": message, "finish_reason": finish_reason}], "usage": counts}
+
+
+def calling(*calls, text=None, usage=None):
+    """A completion that calls tools. Each call is a name and its arguments, as a dict or as raw text."""
+    body = completion(text, "tool_calls", usage=usage)
+    body["choices"][0]["message"]["tool_calls"] = [
+        {
+            "id": f"call_{number}",
+            "type": "function",
+            "function": {"name": name, "arguments": given if isinstance(given, str) else json.dumps(given)},
+        }
+        for number, (name, given) in enumerate(calls)
+    ]
+    return body
+
+
+def chunk(finish_reason=None, **delta):
+    return {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]}
+
+
+def stream(*pieces):
+    """A stream, piece by piece: text, a whole chunk, an Event to wait for, HANG, or BREAK to hang up."""
+    return list(pieces)
+
+
+def failure(status, message):
+    return status, message
+
+
+def _pieces(body):
+    """A completion as the chunks that would stream it: text by words, arguments by five characters."""
+    choice = body["choices"][0]
+    yield chunk(role="assistant", refusal=choice["message"].get("refusal"))
+    yield from re.findall(r"\s*\S+|\s+", choice["message"]["content"] or "")
+    for index, call in enumerate(choice["message"].get("tool_calls", [])):
+        yield chunk(tool_calls=[{**call, "index": index, "function": {"name": call["function"]["name"]}}])
+        for part in re.findall(".{1,5}", call["function"]["arguments"], re.DOTALL):
+            yield chunk(tool_calls=[{"index": index, "function": {"arguments": part}}])
+    yield chunk(choice["finish_reason"])
+    yield {"choices": [], "usage": body.get("usage")}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -24,16 +68,44 @@ class Handler(BaseHTTPRequestHandler):
         script = self.server.script
         reply = script.pop(0) if len(script) > 1 else script[0]
         reply = reply(body) if callable(reply) else reply
-        if reply is HANG:
-            self.server.closing.wait()
-            return
-        status = reply if isinstance(reply, int) else 200
-        payload = completion(reply) if isinstance(reply, str) else reply
-        data = json.dumps(payload if status == 200 else {"error": {"message": self.headers["Authorization"]}})
+        reply = completion(reply) if isinstance(reply, str) else reply
+        reply = failure(reply, self.headers["Authorization"]) if isinstance(reply, int) else reply
+        with suppress(ConnectionError):
+            if reply is HANG:
+                self.server.closing.wait()
+            elif isinstance(reply, tuple):
+                self.send_json(reply[0], {"error": {"message": reply[1]}})
+            elif isinstance(reply, list):
+                self.send_stream(reply)
+            elif body.get("stream") and self.server.streams and "choices" in reply:
+                self.send_stream(_pieces(reply))
+            else:
+                self.send_json(200, reply)
+
+    def send_json(self, status, payload):
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.end_headers()
-        self.wfile.write(data.encode())
+        self.wfile.write(json.dumps(payload).encode())
+
+    def send_stream(self, pieces):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        for piece in pieces:
+            if piece is HANG:
+                self.connection.recv(1)
+                self.server.hung_up.set()
+            if piece is HANG or piece is BREAK:
+                return
+            if isinstance(piece, threading.Event):
+                piece.wait(60)
+            else:
+                data = json.dumps(
+                    chunk(content=piece) if isinstance(piece, str) else piece, ensure_ascii=False
+                )
+                self.wfile.write(f"data: {data}\n\n".encode(errors="backslashreplace"))
+        self.wfile.write(b"data: [DONE]\n\n")
 
     def log_message(self, *arguments):
         pass
@@ -44,9 +116,13 @@ class Endpoint(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.script, self.requests, self.closing = [500], [], threading.Event()
+        self.streams, self.hung_up = True, threading.Event()
 
     def says(self, *replies):
-        """Each is text, a status, a whole body, HANG, or a function of the request. The last one repeats."""
+        """Each is text, a status, a whole body, a `stream`, a `failure`, HANG, or a function of the request.
+
+        The last one repeats. Text and bodies are streamed when the request asks for that.
+        """
         self.script = list(replies)
 
     def route(self, name, timeout=30):

@@ -1,0 +1,212 @@
+"""What a model answers, put together from the chunks in which it arrives."""
+
+import json
+import re
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+
+Message = dict[str, Any]
+"""One entry of a conversation, as the chat completions API takes it."""
+
+CHARS_PER_TOKEN = 4
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_THINKING = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Usage:
+    input_tokens: int = 0
+    output_tokens: int = 0
+    estimated: bool = False
+    """Counted from characters, because the endpoint gave no figures."""
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            self.estimated or other.estimated,
+        )
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+    """As the model wrote them, which may not be JSON."""
+
+    def parsed(self) -> dict[str, Any]:
+        """Raises ValueError, with words for the model, unless the arguments are a JSON object."""
+        try:
+            arguments = json.loads(self.arguments.strip() or "{}")
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"The arguments are not valid JSON: {error}.") from error
+        if not isinstance(arguments, dict):
+            raise ValueError("The arguments must be a JSON object.")
+        return arguments
+
+    def result(self, content: str) -> Message:
+        return {"role": "tool", "tool_call_id": self.id, "content": content}
+
+    def requested(self) -> dict[str, Any]:
+        # Endpoints refuse a conversation that holds broken arguments, even their own model's.
+        try:
+            arguments = json.dumps(self.parsed(), ensure_ascii=False)
+        except ValueError:
+            arguments = "{}"
+        function = {"name": self.name or "unnamed", "arguments": storable(arguments)}
+        return {"id": self.id, "type": "function", "function": function}
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    calls: tuple[ToolCall, ...] = ()
+    usage: Usage = Usage()
+    cut: bool = False
+    """The model was stopped at the length allowed."""
+
+    def message(self) -> Message:
+        """This answer as it goes back to the model, ahead of the results of its calls."""
+        calls = {"tool_calls": [call.requested() for call in self.calls]} if self.calls else {}
+        return {"role": "assistant", "content": self.text, **calls}
+
+
+def tool(name: str, description: str, schema: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "function", "function": {"name": name, "description": description, "parameters": schema}}
+
+
+def storable(text: str) -> str:
+    return UNSTORABLE.sub("\ufffd", text)
+
+
+class _Function(BaseModel):
+    name: str | None = None
+    arguments: str | dict[str, Any] | None = None
+
+
+class _Call(BaseModel):
+    index: int | None = None
+    id: str | None = None
+    function: _Function | None = None
+
+
+class _Delta(BaseModel):
+    content: Any = None
+    refusal: str | None = None
+    tool_calls: list[_Call] | None = None
+
+
+class _Choice(BaseModel):
+    delta: _Delta | None = None
+    message: _Delta | None = None
+    finish_reason: str | None = None
+
+
+class _Counts(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class _Chunk(BaseModel):
+    choices: list[_Choice] | None = None
+    usage: _Counts | None = None
+
+
+@dataclass
+class _Fragments:
+    index: int | None
+    id: str = ""
+    name: str = ""
+    arguments: str = ""
+
+
+class Assembly:
+    """Takes the chunks of a stream, or one whole completion."""
+
+    def __init__(self) -> None:
+        self.begun = self.refused = False
+        self.finish_reason = ""
+        self._pieces: list[str] = []
+        self._calls: list[_Fragments] = []
+        self._counts = _Counts()
+
+    def add(self, data: object) -> None:
+        """Raises ValueError for what is no chunk."""
+        chunk = _Chunk.model_validate(data)
+        self._counts = chunk.usage or self._counts
+        for choice in (chunk.choices or [])[:1]:
+            delta = choice.delta or choice.message or _Delta()
+            self.begun = True
+            self.finish_reason = choice.finish_reason or self.finish_reason
+            self.refused |= bool(delta.refusal) or choice.finish_reason == "content_filter"
+            self._pieces.append(_text_of(delta.content))
+            for call in delta.tool_calls or []:
+                self._extend(call)
+
+    @property
+    def text(self) -> str:
+        """So far, less the reasoning that some models put first."""
+        # An endpoint that escapes its JSON may end a chunk between the halves of an emoji.
+        joined = "".join(self._pieces).encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+        return _THINKING.sub("", joined).strip()
+
+    def answer(self, request: dict[str, Any]) -> Answer:
+        calls: dict[str, ToolCall] = {}
+        for call in self._calls:
+            # Nine letters and digits is the one form of id that every endpoint takes back.
+            id = storable(call.id) if call.id and call.id not in calls else secrets.token_hex(5)[:9]
+            calls[id] = ToolCall(id, storable(call.name), storable(call.arguments))
+        usage = self._usage(request)
+        return Answer(storable(self.text), tuple(calls.values()), usage, self.finish_reason == "length")
+
+    def _usage(self, request: dict[str, Any]) -> Usage:
+        if self._counts.prompt_tokens:
+            return Usage(max(self._counts.prompt_tokens, 0), max(self._counts.completion_tokens or 0, 0))
+        read = len(json.dumps([request["messages"], request.get("tools", "")], ensure_ascii=False))
+        written = sum(map(len, self._pieces)) + sum(len(call.name + call.arguments) for call in self._calls)
+        return Usage(-(-read // CHARS_PER_TOKEN), -(-written // CHARS_PER_TOKEN), estimated=True)
+
+    def _extend(self, piece: _Call) -> None:
+        function = piece.function or _Function()
+        name, arguments = function.name or "", function.arguments
+        call = self._continued(piece, name)
+        if call is None:
+            self._calls.append(call := _Fragments(piece.index))
+        call.id = call.id or piece.id or ""
+        # Some endpoints split the name, and others repeat it in every chunk.
+        call.name += "" if name == call.name else name
+        call.arguments += json.dumps(arguments) if isinstance(arguments, dict) else arguments or ""
+
+    def _continued(self, piece: _Call, name: str) -> _Fragments | None:
+        """The call that a piece belongs to. Endpoints leave out ids or indexes, or never vary them."""
+        placed = [call for call in self._calls if piece.index in (None, call.index)]
+        call = next(
+            (call for call in reversed(placed) if piece.id == call.id), placed[-1] if placed else None
+        )
+        if call is None or not name or not call.name:
+            return call
+        other_id = piece.id and call.id and piece.id != call.id
+        other_name = call.arguments and name != call.name
+        more = piece.function and piece.function.arguments
+        return None if other_id or other_name or (more and _whole(call.arguments)) else call
+
+
+def _text_of(content: object) -> str:
+    if isinstance(content, list):
+        return "".join(_text_of(part.get("text")) for part in content if isinstance(part, dict))
+    return content if isinstance(content, str) else ""
+
+
+def _whole(arguments: str) -> bool:
+    try:
+        return arguments.rstrip().endswith("}") and isinstance(json.loads(arguments), dict)
+    except (ValueError, RecursionError):
+        return False
