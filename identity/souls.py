@@ -9,11 +9,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.text import slugify
 
-from identity import files, limits, paths, revisions, scope
+from identity import baselines, files, limits, paths, revisions, scope
 from identity.actors import Actor
 from identity.changes import Verb, changing, record
 from identity.errors import NotFound
-from identity.models import Goal, Owned, Soul
+from identity.models import Goal, Owned, Revision, Soul
 
 Row = TypeVar("Row", bound=Owned)
 
@@ -50,6 +50,7 @@ def create(actor: Actor, name: str, contents: Mapping[str, str], *, self_space: 
         record(actor, soul, Verb.SOUL_CREATED)
         for path, content in {paths.GOALS: "", **contents}.items():
             files.store(actor, soul, revisions.file_at(soul, path), content)
+        baselines.found(soul)
     return soul
 
 
@@ -92,19 +93,21 @@ def set_archived(actor: Actor, soul: Soul, archived: bool) -> None:
 
 
 def copy(actor: Actor, soul: Soul, name: str) -> Soul:
-    """A new soul with the same files, history and goals, and no tokens or proposals."""
+    """A new soul with the same files, history, baselines, core values and goals, and no tokens or proposals."""
     actor.require_owner(soul)
     with changing(soul, even_if_archived=True):
         twin = _insert(actor, name, soul.self_space, soul.evolution)
         Goal.objects.bulk_create(_clone(goal, soul=twin) for goal in soul.goals.all())
+        clones: dict[int, Revision] = {}
         for file in soul.files.all():
             history = list(file.revisions.order_by("number"))
             head, reviewed = file.head_id, file.reviewed_id
             _clone(file, soul=twin, head=None, reviewed=None).save()
-            clones = {revision.pk: _clone(revision, file=file) for revision in history}
-            file.revisions.bulk_create(clones.values())
+            clones |= {revision.pk: _clone(revision, file=file) for revision in history}
+            file.revisions.bulk_create(history)
             file.head, file.reviewed = clones.get(head or 0), clones.get(reviewed or 0)
             file.save()
+        baselines.copy(soul, twin, clones)
         record(actor, twin, Verb.SOUL_COPIED, soul.name)
     return twin
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from identity import files, goal_view, limits, paths, proposals, revisions, roles, souls
+from identity import baselines, files, goal_view, limits, paths, proposals, revisions, roles, souls
 from identity.actors import Actor
 from identity.changes import changing
 from identity.errors import Conflict
@@ -120,6 +120,7 @@ def create(actor: Actor, plan: Plan, name: str) -> tuple[Soul, Outcome]:
         soul.save(update_fields=["evolution"])
         for file in outcome.written:
             _write(actor, soul, file)
+        baselines.found(soul)
         _add_goals(actor, soul, plan)
         _add_working_memory(soul, plan)
         if plan.seed:

@@ -1,0 +1,58 @@
+"""Setting a baseline."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from identity.actors import Actor
+from identity.baselines import distances, marks, states
+from identity.changes import Verb, changing, record
+from identity.errors import Stale
+from identity.models import Revision, Soul
+from identity.models.baselines import Baseline, BaselineFile
+
+
+def found(soul: Soul) -> None:
+    """Make a soul that is being created its own baseline. Call it again if more files follow."""
+    soul.baselines.all().delete()
+    _store(soul, [version.pk for version in states.present(soul, {}).values()])
+
+
+def seal(baseline: Baseline, present: states.State) -> str:
+    """Names the state that a page showed."""
+    return distances.digest(baseline.pk, sorted(present.items()))
+
+
+def affirm(actor: Actor, soul: Soul, shown: str) -> Baseline:
+    """Make the state that was shown under the seal `shown` the baseline."""
+    actor.require_owner(soul)
+    with changing(soul):
+        baseline = states.history(soul)[-1]
+        present = states.present(soul, states.affirmed(soul, baseline))
+        if seal(baseline, present) != shown:
+            raise Stale(f"{soul.name} changed while you were reading. Nothing was affirmed; look once more.")
+        if identity := states.identities(soul).last():
+            held = marks.current(soul)
+            lost = set(held.lost)
+            kept = {value: value for value in held.marked if value not in lost}
+            marks.store(soul, replace(held, marked=kept), identity)
+        record(actor, soul, Verb.BASELINE_AFFIRMED)
+        protected = states.state_of(present.values(), {})
+        return _store(soul, [version.pk for version in protected.values()], affirmed_by=str(actor))
+
+
+def copy(soul: Soul, twin: Soul, clones: Mapping[int, Revision]) -> None:
+    """Give a copy the baselines and core values of its original. `clones` are its revisions, by the old ids."""
+    for baseline in states.history(soul):
+        old = [version.pk for version in states.affirmed(soul, baseline).values()]
+        new = [clones[pk].pk if pk in clones else pk for pk in old]
+        _store(twin, new, affirmed_by=baseline.affirmed_by, created_at=baseline.created_at)
+    if identity := states.identities(twin).last():
+        marks.store(twin, marks.current(soul), identity)
+
+
+def _store(soul: Soul, revision_ids: list[int], **fields: object) -> Baseline:
+    baseline = soul.baselines.create(owner_id=soul.owner_id, **fields)
+    BaselineFile.objects.bulk_create(
+        BaselineFile(owner_id=soul.owner_id, baseline=baseline, revision_id=pk) for pk in revision_ids
+    )
+    return baseline

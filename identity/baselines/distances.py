@@ -1,0 +1,74 @@
+"""Measuring between two states of a soul, once for each pair."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from django.core.cache import cache
+
+from identity import drift, frontmatter, roles
+from identity.baselines.states import Version
+from identity.models import Revision
+from inference import embedder
+
+CACHE_SECONDS = 3600
+
+
+class Text(NamedTuple):
+    path: str
+    content: str
+
+    @property
+    def loads_whole(self) -> bool:
+        return roles.of(self.path).load_with(frontmatter.parse(self.content).load) == roles.Load.WHOLE
+
+
+Side = Mapping[int, Version | Text]
+"""Stored or proposed texts, by the file's id."""
+
+
+def digest(*inputs: object) -> str:
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()
+
+
+def fingerprint(before: Side, after: Side, values: Sequence[str]) -> str:
+    """Names all that decides a measure. Revisions never change, so what is kept under it is never stale."""
+    model = embedder.current()
+    return digest(sorted(before.items()), sorted(after.items()), values, model.ready() and model.name)
+
+
+class Ruler:
+    """Measures for one request, and reads each revision's text at most once."""
+
+    def __init__(self) -> None:
+        self._contents: dict[int, str] = {}
+
+    def cached(self, before: Side, after: Side, values: Sequence[str]) -> drift.Drift:
+        key = f"drift:{fingerprint(before, after, values)}"
+        measured: drift.Drift | None = cache.get(key)
+        if measured is None:
+            measured = self.measure(before, after, values)
+            cache.set(key, measured, CACHE_SECONDS)
+        return measured
+
+    def measure(self, before: Side, after: Side, values: Sequence[str]) -> drift.Drift:
+        old, new = self.texts(before), self.texts(after)
+        earlier: dict[str, str] = {}
+        for file, text in old.items():
+            path, now = text.path, new.get(file)
+            if now and now != text and text.loads_whole and not now.loads_whole:
+                # Out of the prompt is as good as removed, whether by a rename or by `load`.
+                del new[file]
+            elif now and roles.of(now.path) is roles.of(path):
+                path = now.path
+            earlier[path] = f"{earlier[path]}\n\n{text.content}" if path in earlier else text.content
+        return drift.measure(earlier, dict(new.values()), values)
+
+    def texts(self, side: Side) -> dict[int, Text]:
+        stored = {entry.pk for entry in side.values() if isinstance(entry, Version)}
+        unread = Revision.objects.only("content").in_bulk(stored - self._contents.keys())
+        self._contents |= {pk: revision.content for pk, revision in unread.items()}
+        return {
+            file: Text(entry.path, self._contents[entry.pk]) if isinstance(entry, Version) else entry
+            for file, entry in side.items()
+        }

@@ -1,0 +1,61 @@
+"""A text as passages, and what became of each in the next revision. Plain functions on plain values."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from rapidfuzz import fuzz, process, utils
+
+from identity import alignment
+
+_HEADING = re.compile(r"#{1,6} ")
+_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
+_ALIKE = 75
+# Past these, a passage is followed by its place alone.
+_MAX_PAIRS = 20_000
+_COMPARED_CHARS = 600
+
+
+def passages(text: str) -> list[str]:
+    """Each heading, list item and paragraph, on one line and without its bullet."""
+    found: list[list[str]] = [[]]
+    for line in text.splitlines():
+        item = _ITEM.match(line)
+        words = line[item.end() if item else 0 :].split()
+        if is_heading(line.lstrip()):
+            found += [words, []]
+        elif item or not words:
+            found.append(words)
+        else:
+            found[-1] += words
+    return [" ".join(words) for words in found if words]
+
+
+def is_heading(passage: str) -> bool:
+    return bool(_HEADING.match(passage))
+
+
+def heirs(old: Sequence[str], new: Sequence[str], wanted: Collection[str]) -> dict[str, list[str]]:
+    """What stands for each wanted passage that `new` has lost: new ones like it, else the one in its place."""
+    before, after = set(old), set(new)
+    gone = [passage for passage in wanted if passage in before and passage not in after]
+    fresh = {passage: passage[:_COMPARED_CHARS] for passage in new if passage not in before}
+    fresh = {passage: start for passage, start in fresh.items() if not is_heading(passage)}
+    if not gone or not fresh:
+        return {}
+    in_place = {}
+    for start, end, new_start, new_end in alignment.changes(old, new):
+        if end - start == new_end - new_start:
+            in_place |= dict(zip(old[start:end], new[new_start:new_end], strict=True))
+    found = {passage: [in_place[passage]] for passage in gone if in_place.get(passage) in fresh}
+    if len(gone) * len(fresh) <= _MAX_PAIRS:
+        for passage in gone:
+            alike = process.extract(
+                passage[:_COMPARED_CHARS],
+                fresh,
+                scorer=fuzz.token_set_ratio,
+                processor=utils.default_process,
+                score_cutoff=_ALIKE,
+            )
+            if alike:
+                found[passage] = [heir for _, _, heir in alike]
+    return found
