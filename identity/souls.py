@@ -93,7 +93,7 @@ def set_archived(actor: Actor, soul: Soul, archived: bool) -> None:
 
 
 def copy(actor: Actor, soul: Soul, name: str) -> Soul:
-    """A new soul with the same files, history, baselines, core values and goals, and no tokens or proposals."""
+    """A new soul with the same files, history, baselines and goals, and no tokens or proposals."""
     actor.require_owner(soul)
     with changing(soul, even_if_archived=True):
         twin = _insert(actor, name, soul.self_space, soul.evolution)

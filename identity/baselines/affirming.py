@@ -41,7 +41,7 @@ def affirm(actor: Actor, soul: Soul, shown: str) -> Baseline:
 
 
 def copy(soul: Soul, twin: Soul, clones: Mapping[int, Revision]) -> None:
-    """Give a copy the baselines and core values of its original. `clones` are its revisions, by the old ids."""
+    """Give a copy its original's baselines and core values. `clones` are its revisions, by the old ids."""
     for baseline in states.history(soul):
         old = [version.pk for version in states.affirmed(soul, baseline).values()]
         new = [clones[pk].pk if pk in clones else pk for pk in old]

@@ -58,8 +58,8 @@ class Effect:
 class Assessment:
     effects: tuple[Effect, ...]
     """On the soul that was asked about, then on the others that a change to the shared layer reaches."""
-    touched: tuple[str, ...] = ()
-    """The texts that the change replaces, and those that it brings."""
+    touched: tuple[Text, ...]
+    """The files that the change touches: as they were affirmed, as they are, and as they would be."""
 
     @property
     def flagged(self) -> bool:
@@ -94,7 +94,7 @@ def standing(soul: Soul, ruler: Ruler | None = None) -> Standing:
     baseline = states.history(soul)[-1]
     affirmed = states.affirmed(soul, baseline)
     present, values = states.present(soul, affirmed), marks.current(soul)
-    now = (ruler or Ruler()).cached(affirmed, present, values.wordings)
+    now = (ruler or Ruler()).cached(affirmed, present, values.as_affirmed)
     return Standing(soul, baseline, affirmed, present, values, now)
 
 
@@ -109,13 +109,14 @@ def assess(soul: Soul, changes: Mapping[str, str | None]) -> Assessment:
         for other in others.order_by("name", "pk"):
             reached = standing(other, ruler)
             effects.append(_effect(reached, _applied(reached, shared, ruler), ruler))
-    replaced = ruler.texts({file: old for file, old in stood.present.items() if after.get(file) != old})
-    touched = (*(text.content for text in replaced.values()), *filter(None, changes.values()))
-    return Assessment(tuple(effects), touched)
+    files = {file for file in (*stood.present, *after) if stood.present.get(file) != after.get(file)}
+    sides = (stood.affirmed, stood.present, after)
+    touched = (ruler.texts({file: side[file] for file in files & side.keys()}) for side in sides)
+    return Assessment(tuple(effects), tuple(text for texts in touched for text in texts.values()))
 
 
 def _effect(stood: Standing, after: Side, ruler: Ruler) -> Effect:
-    total = ruler.cached(stood.affirmed, after, stood.values.wordings)
+    total = ruler.cached(stood.affirmed, after, stood.values.as_affirmed)
     step = ruler.cached(stood.present, after, tuple(stood.values.marked))
     return Effect(stood, total, step)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from importlib.metadata import version
 from typing import NamedTuple
 
 from django.core.cache import cache
@@ -12,6 +13,7 @@ from identity.models import Revision
 from inference import embedder
 
 CACHE_SECONDS = 3600
+_RELEASE = version("soulkeep")
 
 
 class Text(NamedTuple):
@@ -34,7 +36,16 @@ def digest(*inputs: object) -> str:
 def fingerprint(before: Side, after: Side, values: Sequence[str]) -> str:
     """Names all that decides a measure. Revisions never change, so what is kept under it is never stale."""
     model = embedder.current()
-    return digest(sorted(before.items()), sorted(after.items()), values, model.ready() and model.name)
+    method = (_RELEASE, model.ready() and model.name)
+    return digest(_names(before), _names(after), values, method)
+
+
+def _names(side: Side) -> list[object]:
+    # An id alone would not do: SQLite gives it out again after a rollback.
+    return [
+        (file, entry.pk, entry.created_at.microsecond) if isinstance(entry, Version) else (file, *entry)
+        for file, entry in sorted(side.items())
+    ]
 
 
 class Ruler:

@@ -35,7 +35,7 @@ def is_heading(passage: str) -> bool:
 
 
 def heirs(old: Sequence[str], new: Sequence[str], wanted: Collection[str]) -> dict[str, list[str]]:
-    """What stands for each wanted passage that `new` has lost: new ones like it, else the one in its place."""
+    """For each wanted passage that `new` has lost: the new ones like it, else the one in its place."""
     before, after = set(old), set(new)
     gone = [passage for passage in wanted if passage in before and passage not in after]
     fresh = {passage: passage[:_COMPARED_CHARS] for passage in new if passage not in before}

@@ -28,8 +28,8 @@ class Marks:
     unmarked: frozenset[str] = frozenset()
 
     @property
-    def wordings(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([*self.marked, *self.marked.values()]))
+    def as_affirmed(self) -> tuple[str, ...]:
+        return tuple(sorted(set(self.marked.values())))
 
     @property
     def lost(self) -> list[str]:
@@ -93,8 +93,7 @@ def handle(passage: str) -> str:
     return distances.digest(passage)[:16]
 
 
-def set_marked(actor: Actor, soul: Soul, passage_handle: str, marked: bool) -> str:
-    """Mark or unmark a passage of the identity, and return its text."""
+def set_marked(actor: Actor, soul: Soul, passage_handle: str, marked: bool) -> None:
     actor.require_owner(soul)
     with changing(soul):
         marks, revision = current(soul), states.identities(soul).last()
@@ -103,7 +102,7 @@ def set_marked(actor: Actor, soul: Soul, passage_handle: str, marked: bool) -> s
         if passage is None or revision is None:
             raise Stale("That passage has changed since you opened the page. Look at it once more.")
         if marked == (passage in marks.marked):
-            return passage
+            return
         if marked:
             chosen = {**marks.marked, passage: _as_affirmed(soul, marks, passage)}
             marks = replace(marks, marked=chosen, unmarked=marks.unmarked - {passage})
@@ -112,7 +111,6 @@ def set_marked(actor: Actor, soul: Soul, passage_handle: str, marked: bool) -> s
             marks = replace(marks, marked=chosen, unmarked=marks.unmarked | {passage})
         store(soul, marks, revision)
         record(actor, soul, Verb.VALUE_MARKED if marked else Verb.VALUE_UNMARKED, paths.IDENTITY)
-    return passage
 
 
 def _as_affirmed(soul: Soul, marks: Marks, passage: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -34,6 +35,7 @@ def versions(rows: QuerySet[Revision]) -> list[Version]:
     return [Version(*row) for row in rows.order_by("created_at", "pk").values_list(*fields)]
 
 
+@lru_cache(maxsize=50_000)
 def counts(path: str, *, kept: bool) -> bool:
     """Whether a file is measured. `kept` is for one that the owner protected, or that is in the baseline.
 

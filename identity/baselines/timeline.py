@@ -1,0 +1,123 @@
+"""Drift after each change, for the plot. A long history is sampled, and each point is measured once."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from identity import revisions
+from identity.actors import Actor
+from identity.baselines import distances, states
+from identity.baselines.assessments import Standing
+from identity.baselines.states import State, Version
+from identity.models import Proposal, Revision, Soul
+from identity.models.baselines import Baseline, BaselineFile, Reading
+
+BASELINES = 8
+LATEST = 24
+SAMPLES = 32
+
+Event = Baseline | Version
+
+
+@dataclass(frozen=True)
+class Point:
+    """A baseline, or else a revision."""
+
+    moment: datetime
+    change: float
+    growth: float
+    baseline: Baseline | None = None
+    revision: Revision | None = None
+    proposal: Proposal | None = None
+
+
+@dataclass(frozen=True)
+class Timeline:
+    points: list[Point]
+    changes: int
+    """How many there have been since the first point."""
+    unmeasured: int
+    """Points left for the next request."""
+    earlier_baselines: int
+
+    @property
+    def shown_changes(self) -> int:
+        return sum(point.revision is not None for point in self.points)
+
+    @property
+    def sampled(self) -> bool:
+        return self.shown_changes + self.unmeasured < self.changes
+
+
+def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
+    """Points that are not yet known are measured from the newest back, for about `seconds`."""
+    soul, values = standing.soul, standing.values.as_affirmed
+    actor.require_owner(soul)
+    history, versions = states.history(soul), _versions(soul)
+    shown = history[-BASELINES:]
+    later = [version for version in versions if version.created_at > shown[0].created_at]
+    events: list[Event] = [*later, *shown]
+    events.sort(key=lambda event: event.created_at)
+    heads = {version.file_id: version for version in versions if version.created_at <= shown[0].created_at}
+    wanted = [
+        (event, before, after, distances.fingerprint(before, after, values))
+        for event, before, after in _replay(soul, heads, events)
+    ]
+
+    known = {reading.digest: reading for reading in soul.readings.all()}
+    ruler, deadline, fresh = distances.Ruler(), time.monotonic() + seconds, list[Reading]()
+    for _, before, after, digest in reversed(wanted):
+        if before == after:
+            known[digest] = Reading(change=0, growth=0)
+        elif digest not in known and (not fresh or time.monotonic() < deadline):
+            found = ruler.measure(before, after, values)
+            known[digest] = Reading(
+                owner_id=soul.owner_id, soul=soul, digest=digest, change=found.change, growth=found.growth
+            )
+            fresh.append(known[digest])
+    if fresh:
+        soul.readings.exclude(digest__in=[digest for *_, digest in wanted]).delete()
+        Reading.objects.bulk_create(fresh, ignore_conflicts=True)
+
+    measured = [(event, known[digest]) for event, _, _, digest in wanted if digest in known]
+    return Timeline(_points(measured), len(later), len(wanted) - len(measured), len(history) - len(shown))
+
+
+def _versions(soul: Soul) -> list[Version]:
+    affirmed = set(BaselineFile.objects.filter(baseline__soul=soul).values_list("revision__file", flat=True))
+    files = revisions.files_of(soul).values_list("pk", "path", "locked")
+    measured = [pk for pk, path, locked in files if pk in affirmed or states.counts(path, kept=locked)]
+    return states.versions(Revision.objects.filter(file__in=measured))
+
+
+def _replay(soul: Soul, heads: State, events: Sequence[Event]) -> Iterator[tuple[Event, State, State]]:
+    """Each sampled event, with the baseline then in force and the state that the event left."""
+    # A stride that only ever doubles keeps choosing the points that are already measured.
+    stride = 1 << (max(len(events) - LATEST, 0) // SAMPLES).bit_length()
+    affirmed: State = {}
+    for index, event in enumerate(events):
+        if isinstance(event, Baseline):
+            affirmed = states.affirmed(soul, event)
+        else:
+            heads[event.file_id] = event
+        at_a_baseline = any(isinstance(near, Baseline) for near in events[index : index + 2])
+        if at_a_baseline or index % stride == 0 or index >= len(events) - LATEST:
+            written = {
+                file: first for file, first in affirmed.items() if first.created_at <= event.created_at
+            }
+            yield event, written, states.state_of(heads.values(), affirmed)
+
+
+def _points(measured: list[tuple[Event, Reading]]) -> list[Point]:
+    ids = [event.pk for event, _ in measured if isinstance(event, Version)]
+    found = Revision.objects.defer("content").select_related("file").in_bulk(ids)
+    proposals = {p.result_id: p for p in Proposal.objects.filter(result__in=ids).defer("content")}
+    return [
+        Point(event.created_at, reading.change, reading.growth, baseline=event)
+        if isinstance(event, Baseline)
+        else Point(
+            event.created_at, reading.change, reading.growth, None, found[event.pk], proposals.get(event.pk)
+        )
+        for event, reading in measured
+    ]
