@@ -8,8 +8,8 @@ from django.db import transaction
 
 from identity import scope
 from identity.actors import Actor
-from identity.errors import Conflict
-from identity.models import AuditEntry, Soul, User
+from identity.errors import Conflict, Proposed
+from identity.models import AuditEntry, Proposal, Soul, User
 
 Verb = AuditEntry.Verb
 
@@ -19,14 +19,21 @@ def changing(soul: Soul, *, even_if_archived: bool = False) -> Iterator[None]:
     """Run a change alone, on a fresh `soul`, and retire the soul's cached bootstraps with it.
 
     The lock is the owner's row, not the soul's, because the shared layer belongs to all their souls.
+    `Proposed` is the one exception that commits, so that the proposal which it announces exists.
     """
+    proposed = None
     with scope.owner(soul.owner_id), transaction.atomic():
         User.objects.select_for_update(no_key=True).values("pk").get(pk=soul.owner_id)
-        soul.refresh_from_db(fields=["name", "self_space", "evolution", "archived_at"])
+        soul.refresh_from_db(fields=["name", "self_space", "evolution", "policy", "archived_at"])
         if soul.archived_at and not even_if_archived:
             raise Conflict(f"{soul.name} is archived. Bring it back in its settings first.", code="archived")
-        yield
+        try:
+            yield
+        except Proposed as instead:
+            proposed = instead
         touch(soul)
+    if proposed:
+        raise proposed
 
 
 def touch(soul: Soul) -> None:
@@ -35,7 +42,14 @@ def touch(soul: Soul) -> None:
     soul.save(update_fields=["stamp"])
 
 
-def record(actor: Actor, soul: Soul, verb: AuditEntry.Verb, subject: object = "") -> None:
+def record(
+    actor: Actor, soul: Soul, verb: AuditEntry.Verb, subject: object = "", *, proposal: Proposal | None = None
+) -> None:
     AuditEntry.objects.create(
-        owner_id=soul.owner_id, soul=soul, actor=str(actor), verb=verb, subject=str(subject)
+        owner_id=soul.owner_id,
+        soul=soul,
+        actor=str(actor),
+        verb=verb,
+        subject=str(subject),
+        proposal=proposal,
     )

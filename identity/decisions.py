@@ -1,11 +1,38 @@
-"""How a proposal stands against its file, and how it ends."""
+"""How a proposal begins, how it stands against its files, and how it ends."""
 
+import hashlib
+
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from identity import diffs, limits
+from identity import diffs, limits, plans
 from identity.actors import Actor
 from identity.changes import Verb, record, touch
-from identity.models import Proposal, SelfFile
+from identity.errors import Conflict
+from identity.models import Proposal, SelfFile, Soul
+from identity.models.proposals import Step
+
+Status = Proposal.Status
+
+
+def submit(actor: Actor, proposal: Proposal) -> None:
+    require_room(proposal.soul)
+    proposal.author, proposal.by_person = str(actor), actor.is_person
+    proposal.save()
+    log(actor, proposal, Verb.PROPOSAL_PENDING)
+
+
+def require_room(soul: Soul) -> None:
+    if soul.proposals.filter(status=Status.PENDING).count() >= limits.PENDING_PROPOSALS:
+        raise Conflict(
+            f"A soul may have {limits.PENDING_PROPOSALS} pending proposals. Wait, or withdraw some.",
+            code="too_many_proposals",
+        )
+
+
+def log(actor: Actor, proposal: Proposal, verb: Verb) -> None:
+    subject = proposal.path if proposal.is_text else f"“{proposal.title}”"
+    record(actor, proposal.soul, verb, subject, proposal=proposal)
 
 
 def outcome(proposal: Proposal, file: SelfFile) -> str | None:
@@ -19,21 +46,49 @@ def outcome(proposal: Proposal, file: SelfFile) -> str | None:
     return merged.text if merged.clean and len(merged.text.encode()) <= limits.FILE_BYTES else None
 
 
+def seal(proposal: Proposal, file: SelfFile, after: str) -> str:
+    """Names the file's revision, the proposal's own, and the text that approval would give."""
+    return f"{file.revision}-{proposal.earlier_texts.count()}-{hashlib.sha256(after.encode()).hexdigest()}"
+
+
+def replace_text(actor: Actor, proposal: Proposal, content: str) -> None:
+    """Keep what the proposal says, and let it say `content`, which no one has approved. It is not saved."""
+    proposal.earlier_texts.create(
+        owner_id=proposal.owner_id,
+        base=proposal.base,
+        content=proposal.content,
+        reason=proposal.reason,
+        replaced_by=str(actor),
+    )
+    proposal.content, proposal.first_approver, proposal.first_seal = content, None, ""
+
+
 def close(actor: Actor, proposal: Proposal, status: Proposal.Status, note: str = "") -> None:
     proposal.status, proposal.note = status, note
     proposal.decided_at, proposal.decided_by = timezone.now(), str(actor)
     proposal.save()
-    record(actor, proposal.soul, Verb(f"proposal.{status}"), proposal.path)
+    log(actor, proposal, Verb(f"proposal.{status}"))
     touch(proposal.soul)
 
 
 def close_overtaken(actor: Actor, file: SelfFile) -> None:
-    """Mark the pending proposals that a change to `file` has left unable to apply."""
-    pending = Proposal.objects.filter(status=Proposal.Status.PENDING, decided_at=None)
-    if file.soul_id:
-        pending = pending.filter(soul_id=file.soul_id)
-    for proposal in (pending.filter(key=file.key) | pending.filter(base__file=file)).select_related(
-        "base", "soul"
-    ):
-        if outcome(proposal, file) is None:
-            close(actor, proposal, Proposal.Status.CONFLICT)
+    """After a change to `file`, close the proposals that cannot apply, and void approvals of the rest."""
+    pending = Proposal.objects.filter(owner_id=file.owner_id, status=Status.PENDING, decided_at=None)
+    nearby = pending.filter(soul_id=file.soul_id) if file.soul_id else pending
+    texts = nearby.filter(key=file.key) | pending.filter(base__file=file)
+    steps = Step.objects.filter(Q(proposal__in=pending, file=file) | Q(proposal__in=nearby, key=file.key))
+
+    overtaken = [text for text in texts.select_related("base", "soul") if outcome(text, file) is None]
+    overtaken += _overtaken_acts(steps, file)
+    for proposal in overtaken:
+        close(actor, proposal, Status.CONFLICT)
+    shown_again = pending.filter(Q(pk__in=texts.values("pk")) | Q(pk__in=steps.values("proposal")))
+    shown_again.exclude(first_seal="").update(first_approver=None, first_seal="")
+
+
+def _overtaken_acts(steps: QuerySet[Step], file: SelfFile) -> set[Proposal]:
+    """`steps` are those that move `file`, or that want its path for another."""
+    found = list(steps.select_related("base", "proposal__soul").defer("content", "base__content"))
+    return {step.proposal for step in found} - {
+        step.proposal for step in found if step.file_id == file.pk and plans.fits(step, file)
+    }

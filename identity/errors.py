@@ -39,6 +39,10 @@ class Stale(Conflict):
     code = "stale_revision"
 
 
+class Unconfirmed(Conflict):
+    code = "needs_confirmation"
+
+
 class TooLarge(Refusal):
     status = 413
     code = "too_large"
@@ -51,3 +55,12 @@ class TooFast(Refusal):
     def __init__(self, message: str, *, retry_after: int) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class Proposed(Exception):
+    """Not a refusal: the owner's act needs a moderator, and is stored as a proposal instead."""
+
+    def __init__(self, proposal_id: int) -> None:
+        self.proposal_id = proposal_id
+        self.message = f"Sent as proposal {proposal_id}. Nothing changes until a moderator approves it."
+        super().__init__(self.message)

@@ -1,16 +1,22 @@
-"""Reading and changing self-files."""
+"""Reading and changing self-files.
+
+Where the soul's policy needs a moderator, the owner's change is stored as a proposal and raises `Proposed`.
+"""
 
 import re
+from datetime import datetime
 
 from django.db.models import Q, QuerySet
 
-from identity import frontmatter, goal_view, links, paths, revisions, roles
+from identity import frontmatter, goal_view, links, paths, plans, policies, referrals, revisions, roles
 from identity.actors import Actor
 from identity.changes import Verb, changing, record
 from identity.errors import Conflict, Invalid, NotFound, Stale
-from identity.models import Revision, SelfFile, Soul
+from identity.models import Proposal, Revision, SelfFile, Soul
+from identity.models.proposals import Step
 from identity.revisions import Action
 
+Act = Proposal.Act
 _EVOLUTION = re.compile(rf"^ *evolution: *({'|'.join(Soul.Evolution.values)})\b", re.MULTILINE)
 
 
@@ -69,8 +75,10 @@ def revision(file: SelfFile, number: int) -> Revision:
     raise NotFound(f"{file.path} has no revision {number}.")
 
 
-def write(actor: Actor, soul: Soul, path: str, content: str, base_revision: int | None) -> SelfFile:
-    """Save `content` over `base_revision`, which is None for a new file."""
+def write(
+    actor: Actor, soul: Soul, path: str, content: str, base_revision: int | None, reason: str = ""
+) -> SelfFile:
+    """Save `content` over `base_revision`, which is None for a new file. `reason` is for a moderator."""
     actor.require_writer(soul)
     with changing(soul):
         file = revisions.file_at(soul, path)
@@ -78,6 +86,7 @@ def write(actor: Actor, soul: Soul, path: str, content: str, base_revision: int 
             revisions.require_writable(soul, file)
         require_current(file, base_revision)
         if content != file.content or not file.live_revision:
+            referrals.refer_text(actor, soul, file, content, reason.strip() or "The owner wrote this.")
             store(actor, soul, file, content)
     return file
 
@@ -89,6 +98,9 @@ def store(
     content: str,
     action: Revision.Action | None = None,
     note: str = "",
+    *,
+    approved: Proposal | None = None,
+    at: datetime | None = None,
 ) -> Revision:
     """Append a revision inside `changing(soul)`. The goals and the evolution model follow their files."""
     if file.role is roles.GOALS:
@@ -96,7 +108,7 @@ def store(
     elif file.role is roles.DERIVATION and (stated := _EVOLUTION.search(frontmatter.parse(content).head)):
         soul.evolution = stated[1]
         soul.save(update_fields=["evolution"])
-    return revisions.append(actor, soul, file, content, action, note=note)
+    return revisions.append(actor, soul, file, content, action, note=note, approved=approved, at=at)
 
 
 def require_current(file: SelfFile, base_revision: int | None) -> None:
@@ -112,7 +124,9 @@ def restore(actor: Actor, soul: Soul, path: str, number: int) -> SelfFile:
     actor.require_owner(soul)
     with changing(soul):
         file = inspect(actor, soul, path)
-        store(actor, soul, file, revision(file, number).content, Action.RESTORED, f"from revision {number}")
+        content = revision(file, number).content
+        referrals.refer_text(actor, soul, file, content, f"The owner wants revision {number} back.")
+        store(actor, soul, file, content, Action.RESTORED, f"from revision {number}")
     return file
 
 
@@ -123,24 +137,41 @@ def rename(actor: Actor, soul: Soul, path: str, new_path: str) -> SelfFile:
         if target.pk not in (None, file.pk):
             state = "An archived file" if target.archived_at else "A file"
             raise Conflict(f"{state} is already at {target.path}. Choose another path.")
-        old_path = file.path
-        file.path, file.key, file.soul = roles.canonical(new_path), target.key, target.soul
-        if paths.is_shared(old_path) and not paths.is_shared(file.path):
-            raise Invalid("Your other souls would lose this file. Copy its text, then archive it.")
-        if paths.is_shared(file.path) and file.unreviewed:
-            raise Conflict("Review the agent's changes before you share this file with your other souls.")
-        if file.path != old_path:
+        old_path, new_path = file.path, roles.canonical(new_path)
+        _require_may_move(soul, file, new_path)
+        if new_path != old_path:
+            _refer(actor, soul, file, Act.RENAME, plans.step(file, path=new_path))
+            file.path, file.key, file.soul = new_path, target.key, target.soul
             note = f"from {old_path}"
             revisions.append(actor, soul, file, file.content, Action.RENAMED, note=note, reviews=False)
     return file
+
+
+def _require_may_move(soul: Soul, file: SelfFile, new_path: str) -> None:
+    if paths.is_shared(file.path) and not paths.is_shared(new_path):
+        raise Invalid("Your other souls would lose this file. Copy its text, then archive it.")
+    if paths.is_shared(new_path) and file.unreviewed:
+        raise Conflict("Review the agent's changes before you share this file with your other souls.")
+    if paths.is_about_owner(file.path) and referrals.applies_to(soul, file, new_path):
+        raise Invalid(
+            "A moderator must approve this, and may not read files about you. "
+            "Copy what they may read into a new file instead."
+        )
 
 
 def archive(actor: Actor, soul: Soul, path: str) -> SelfFile:
     actor.require_owner(soul)
     with changing(soul):
         file = _movable(actor, soul, path)
+        _refer(actor, soul, file, Act.ARCHIVE, plans.step(file, archived=True))
         revisions.append(actor, soul, file, file.content, Action.ARCHIVED, reviews=False)
     return file
+
+
+def _refer(actor: Actor, soul: Soul, file: SelfFile, act: Proposal.Act, step: Step) -> None:
+    if policies.guarded(file, step.path):
+        plan = plans.Plan(act, [step], file.path)
+        referrals.refer_plan(actor, soul, plan, f"The owner wants to {act} this file.")
 
 
 def _movable(actor: Actor, soul: Soul, path: str) -> SelfFile:
@@ -157,9 +188,25 @@ def protect(actor: Actor, soul: Soul, path: str, *, locked: bool) -> SelfFile:
     actor.require_owner(soul)
     with changing(soul):
         file = inspect(actor, soul, path)
-        file.locked = locked
-        if file.protected != locked:
+        if not locked and file.role.protects:
             raise Invalid(f"{file.path} is always protected, because of its path.")
-        file.save(update_fields=["locked"])
-        record(actor, soul, Verb.FILE_PROTECTED if locked else Verb.FILE_UNPROTECTED, file.path)
+        if not locked:
+            unlocked = plans.step(file, archived=bool(file.archived_at), locked=False)
+            _refer(actor, soul, file, Act.UNPROTECT, unlocked)
+        set_lock(actor, soul, file, locked)
     return file
+
+
+def set_lock(
+    actor: Actor, soul: Soul, file: SelfFile, locked: bool, approved: Proposal | None = None
+) -> None:
+    """Inside `changing(soul)`. Taking protection away passes the same guard as changing the text."""
+    if file.locked == locked:
+        return
+    if not locked:
+        policies.require_approved(actor, soul, [file.path], approved)
+    file.locked = locked
+    file.save(update_fields=["locked"])
+    record(
+        actor, soul, Verb.FILE_PROTECTED if locked else Verb.FILE_UNPROTECTED, file.path, proposal=approved
+    )

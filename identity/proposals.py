@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from django.db.models import QuerySet
 
-from identity import decisions, files, goal_view, limits, revisions, roles, values
+from identity import decisions, files, flags, goal_view, limits, paths, revisions, roles, scope
 from identity.actors import Actor
-from identity.changes import Verb, changing, record
-from identity.errors import Conflict, Invalid, NotFound, Stale
+from identity.changes import Verb, changing
+from identity.errors import Conflict, Forbidden, Invalid, NotFound, Stale
 from identity.models import Evidence, Proposal, SelfFile, Soul
 
 Status = Proposal.Status
@@ -36,13 +36,9 @@ def propose(
     actor.require_writer(soul)
     limits.checked_text(content, "A self-file", limits.FILE_BYTES, required=False)
     limits.checked_text(reason, "A proposal's reason", limits.NOTE_BYTES)
+    flagged = flags.raised(soul, {roles.canonical(path): content})
     with changing(soul):
-        file = revisions.file_at(soul, path)
-        if not actor.is_person:
-            revisions.require_proposable(soul, file)
-        if file.role is roles.GOALS:
-            goal_view.parse(content)
-        _require_room(soul)
+        file = _proposable(actor, soul, path, content)
         proposal = Proposal(
             owner_id=soul.owner_id,
             soul=soul,
@@ -50,30 +46,75 @@ def propose(
             key=file.key,
             content=content,
             reason=reason,
-            author=str(actor),
+            shared=paths.is_shared(file.path),
         )
-        proposal.flagged = bool(values_touched(file, _applied(proposal, file, base_revision)))
-        proposal.save()
+        _rebase(proposal, file, base_revision, flagged)
+        decisions.submit(actor, proposal)
         _cite(proposal, set(observations))
-        record(actor, soul, Verb.PROPOSAL_PENDING, file.path)
     return proposal
 
 
-def values_touched(file: SelfFile, content: str) -> list[str]:
-    """The core values that `content` would take out of `file`, or reword."""
-    return values.touched(file.content, content) if file.role is roles.IDENTITY else []
+def revise(
+    actor: Actor,
+    soul: Soul,
+    proposal_id: int,
+    content: str,
+    base_revision: int | None,
+    reason: str = "",
+    observations: Collection[int] = (),
+) -> Proposal:
+    """Replace the text of a pending or conflicting proposal. Its reason and evidence stay, or grow."""
+    actor.require_writer(soul)
+    limits.checked_text(content, "A self-file", limits.FILE_BYTES, required=False)
+    limits.checked_text(reason, "A proposal's reason", limits.NOTE_BYTES, required=False)
+    with scope.owner(soul.owner_id):
+        flagged = flags.raised(soul, {_revisable(actor, soul, proposal_id).path: content})
+    with changing(soul):
+        proposal = _revisable(actor, soul, proposal_id)
+        file = _proposable(actor, soul, proposal.path, content)
+        if not proposal.is_pending:
+            decisions.require_room(soul)
+        decisions.replace_text(actor, proposal, content)
+        _rebase(proposal, file, base_revision, flagged)
+        proposal.reason = reason if reason.strip() else proposal.reason
+        proposal.status, proposal.decided_at, proposal.decided_by = Status.PENDING, None, ""
+        proposal.note, proposal.edited = "", False
+        proposal.save()
+        _cite(proposal, set(observations))
+        decisions.log(actor, proposal, Verb.PROPOSAL_REVISED)
+    return proposal
 
 
-def _require_room(soul: Soul) -> None:
-    if soul.proposals.filter(status=Status.PENDING).count() >= limits.PENDING_PROPOSALS:
-        raise Conflict(
-            f"A soul may have {limits.PENDING_PROPOSALS} pending proposals. Wait, or withdraw some.",
-            code="too_many_proposals",
-        )
+def _revisable(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:
+    proposal = _changeable(actor, soul, proposal_id)
+    if actor.is_person and not proposal.by_person:
+        raise Forbidden("This proposal is the agent's. Approve it with your edits, or ask in a comment.")
+    if not proposal.is_text:
+        raise Invalid("Only a text can be revised. Withdraw this proposal, and ask again.")
+    if proposal.status != Status.CONFLICT:
+        require_pending(proposal)
+    return proposal
 
 
-def _applied(proposal: Proposal, file: SelfFile, base_revision: int | None) -> str:
-    """Set the proposal's base and return the text that approval would give."""
+def _changeable(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:
+    proposal = get(actor, soul, proposal_id)
+    if proposal.by_person and not actor.is_person:
+        raise Forbidden("A person made this proposal, so only they can change it. Send one of your own.")
+    return proposal
+
+
+def _proposable(actor: Actor, soul: Soul, path: str, content: str) -> SelfFile:
+    file = revisions.file_at(soul, path)
+    if not actor.is_person:
+        revisions.require_proposable(soul, file)
+    if file.role is roles.GOALS:
+        goal_view.parse(content)
+    return file
+
+
+def _rebase(proposal: Proposal, file: SelfFile, base_revision: int | None, flagged: bool) -> None:
+    """Set the proposal's base and flag. `flagged` was measured before the lock, on the text as sent."""
+    proposal.base = None
     if base_revision and file.live_revision:
         proposal.base = file.revisions.filter(number=base_revision).first()
     if proposal.base is None:
@@ -88,7 +129,8 @@ def _applied(proposal: Proposal, file: SelfFile, base_revision: int | None) -> s
         raise Invalid(
             "The file already says this. Send its whole text with your change in it.", code="no_change"
         )
-    return outcome
+    merged = outcome != proposal.content
+    proposal.flagged = flags.raised(proposal.soul, {file.path: outcome}) if merged else flagged
 
 
 def _cite(proposal: Proposal, ids: set[int]) -> None:
@@ -97,15 +139,16 @@ def _cite(proposal: Proposal, ids: set[int]) -> None:
         raise Invalid(
             f"There is no observation {min(missing)}. Record it first, and cite the id that you get."
         )
-    Evidence.objects.bulk_create(
+    cited = (
         Evidence(owner_id=proposal.owner_id, proposal=proposal, observation_id=pk) for pk in sorted(found)
     )
+    Evidence.objects.bulk_create(cited, ignore_conflicts=True)
 
 
 def withdraw(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:
     actor.require_writer(soul)
     with changing(soul):
-        proposal = get(actor, soul, proposal_id)
+        proposal = _changeable(actor, soul, proposal_id)
         require_pending(proposal)
         decisions.close(actor, proposal, Status.WITHDRAWN)
     return proposal

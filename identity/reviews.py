@@ -1,40 +1,31 @@
 """Deciding on proposals. Only a person gets here: the soul's owner, or a moderator."""
 
-import hashlib
-from dataclasses import dataclass
-
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from identity import decisions, diffs, files, limits, paths, proposals, revisions, scope
+from identity import (
+    acts,
+    decisions,
+    files,
+    flags,
+    goal_view,
+    limits,
+    policies,
+    proposals,
+    readings,
+    roles,
+    scope,
+)
 from identity.actors import Actor
-from identity.changes import changing
-from identity.errors import NotFound, Stale
-from identity.models import Observation, Proposal, Revision, SelfFile, Soul
+from identity.changes import Verb, changing
+from identity.errors import Conflict, Forbidden, Invalid, NotFound, Stale
+from identity.models import Proposal, Revision, SelfFile
+from identity.models.proposals import Step
+from identity.policies import Party
+from identity.readings import Review
 
 Status = Proposal.Status
-
-
-@dataclass(frozen=True)
-class Review:
-    """A proposal as its reviewer sees it."""
-
-    proposal: Proposal
-    before: str
-    after: str
-    observations: list[Observation]
-    seal: str = ""
-    """Names the revision and text shown. Approval needs it, so that nothing else can be applied."""
-    merged: bool = False
-    values_touched: tuple[str, ...] = ()
-    unreviewed: diffs.Diff | None = None
-    """The agent's own earlier changes to the file, which approval accepts too."""
-    reaches: tuple[str, ...] = ()
-    """For the shared layer, the names of the souls that inherit it."""
-
-    @property
-    def diff(self) -> diffs.Diff:
-        return diffs.diff(self.before, self.after)
+ABOUT_THE_OWNER = Q(key__startswith="owner/")
 
 
 def visible(actor: Actor) -> QuerySet[Proposal]:
@@ -42,7 +33,7 @@ def visible(actor: Actor) -> QuerySet[Proposal]:
     actor.require_person()
     allowed = Q(owner=actor.user)
     if actor.is_moderator:
-        allowed |= ~Q(key__startswith="owner/")
+        allowed |= ~ABOUT_THE_OWNER
     with scope.all_owners():
         return Proposal.objects.filter(allowed)
 
@@ -51,75 +42,129 @@ def pending(actor: Actor) -> QuerySet[Proposal]:
     return visible(actor).filter(status=Status.PENDING, soul__archived_at=None)
 
 
+def waiting_for(actor: Actor) -> QuerySet[Proposal]:
+    """The pending proposals that this person can approve now."""
+    with scope.all_owners():
+        owner, moderator = policies.needing(Party.OWNER), policies.needing(Party.MODERATOR)
+    own, by_owner = Q(owner=actor.user), Q(first_approver=F("owner"))
+    by_moderator = Q(first_approver__is_staff=True, first_approver__is_active=True) & ~by_owner
+    return pending(actor).filter(
+        own & (ABOUT_THE_OWNER | ~moderator | owner & ~by_owner) | ~own & (~owner | moderator & ~by_moderator)
+    )
+
+
 def get(actor: Actor, proposal_id: int) -> Proposal:
-    if proposal := visible(actor).select_related("soul", "owner", "base").filter(pk=proposal_id).first():
+    rows = visible(actor).select_related("soul", "owner", "base", "first_approver")
+    if proposal := rows.filter(pk=proposal_id).first():
         return proposal
     raise NotFound("There is no such proposal.")
 
 
-def review(actor: Actor, proposal_id: int) -> Review:
+def review(actor: Actor, proposal_id: int, *, content: str | None = None) -> Review:
+    """The proposal as it would apply now, or as it would with the reviewer's own `content` in its place."""
     proposal = get(actor, proposal_id)
     with scope.owner(proposal.owner_id):
-        observations = list(proposal.observations.order_by("pk"))
-        file = revisions.file_at(proposal.soul, proposal.path)
-        after = decisions.outcome(proposal, file) if proposal.is_pending else None
-        if after is None:
-            return Review(proposal, *_as_decided(proposal), observations)
-        live = file.live_revision is not None
-        shared = Soul.objects.filter(archived_at=None) if paths.is_shared(file.path) else Soul.objects.none()
-        return Review(
-            proposal,
-            before=file.content if live else "",
-            after=after,
-            observations=observations,
-            seal=_seal(file, after),
-            merged=live and proposal.base != file.head,
-            values_touched=tuple(proposals.values_touched(file, after)),
-            unreviewed=diffs.diff(file.reviewed_content, file.content) if live and file.unreviewed else None,
-            reaches=tuple(shared.order_by("name").values_list("name", flat=True)),
-        )
-
-
-def _as_decided(proposal: Proposal) -> tuple[str, str]:
-    if proposal.result and proposal.base:
-        return files.revision(
-            proposal.result.file, proposal.result.number - 1
-        ).content, proposal.result.content
-    return (proposal.base.content if proposal.base else ""), (proposal.result or proposal).content
-
-
-def _seal(file: SelfFile, after: str) -> str:
-    return f"{file.revision}-{hashlib.sha256(after.encode()).hexdigest()}"
+        found = readings.read(actor, proposal, content)
+        # Other approvals use up the budget, so the flag may have changed since the proposal was made.
+        if found.seal and content is None and proposal.flagged != bool(found.confirmation):
+            proposal.flagged = bool(found.confirmation)
+            Proposal.objects.filter(pk=proposal.pk, status=Status.PENDING).update(flagged=proposal.flagged)
+    return found
 
 
 def approve(
-    actor: Actor, proposal_id: int, seal: str, *, content: str | None = None, note: str = ""
+    actor: Actor,
+    proposal_id: int,
+    seal: str,
+    *,
+    content: str | None = None,
+    note: str = "",
+    confirmation: str = "",
 ) -> Proposal:
-    """Apply what the review under `seal` showed, or the reviewer's own `content` in its place."""
+    """Approve what the review under `seal` showed, or the reviewer's own `content` in its place.
+
+    The proposal stays pending if a second person must approve too. A flagged one needs the review's
+    `confirmation`.
+    """
     limits.checked_text(note, "A note", limits.NOTE_BYTES, required=False)
-    with changing(get(actor, proposal_id).soul):
+    if content is not None:
+        limits.checked_text(content, "A self-file", limits.FILE_BYTES, required=False)
+    # Read once without the lock, which leaves the drift measure little to do under it.
+    soul = review(actor, proposal_id, content=content).proposal.soul
+    with changing(soul):
         proposal = get(actor, proposal_id)
         proposals.require_pending(proposal)
-        file = revisions.file_at(proposal.soul, proposal.path)
-        shown = decisions.outcome(proposal, file)
-        if shown is None or _seal(file, shown) != seal:
-            raise Stale("The file changed while you were reading. Nothing was applied; read it once more.")
-        # Dated first, so that its own revision does not count as having overtaken it.
-        proposal.decided_at = timezone.now()
-        proposal.save(update_fields=["decided_at"])
-        applied = shown if content is None else content
-        proposal.edited = applied != shown
-        proposal.result = files.store(
-            actor, proposal.soul, file, applied, Revision.Action.APPROVED, f"proposal {proposal.pk}"
-        )
-        decisions.close(actor, proposal, Status.APPROVED, note)
+        offer = readings.offer(proposal)
+        if offer is None or offer.seal != seal:
+            raise Stale("This changed while you were reading. Nothing was applied; read it once more.")
+        if content is not None and not offer.file:
+            raise Invalid("Only a text can be edited. Approve this as it is, or reject it.")
+        edit = None if content == offer.after else content
+        if edit is not None or proposal.first_seal != seal:
+            proposal.first_approver = None
+        turn = readings.turn(actor, proposal)
+        if not turn.may_approve:
+            raise _refusal(turn)
+        texts = offer.texts if edit is None else {proposal.path: edit}
+        proposal.flagged = flags.require_confirmed(proposal.soul, texts, confirmation)
+        if proposal.flagged:
+            decisions.log(actor, proposal, Verb.PROPOSAL_CONFIRMED)
+        note = "\n\n".join(filter(None, [proposal.note if proposal.first_approver else "", note]))
+        if turn.is_last:
+            _apply(actor, proposal, offer, edit)
+            decisions.close(actor, proposal, Status.APPROVED, note)
+        else:
+            proposal.note = note
+            _approve_first(actor, proposal, offer, edit)
     return proposal
 
 
+def _refusal(turn: readings.Turn) -> Conflict | Forbidden:
+    if turn.party in turn.needed:
+        return Conflict(f"This has the approval of {turn.party}, and waits for {turn.waits_for}.")
+    return Forbidden(f"Under this soul's policy, only {turn.waits_for} can approve this.")
+
+
+def _approve_first(actor: Actor, proposal: Proposal, offer: readings.Offer, edit: str | None) -> None:
+    seal = offer.seal
+    if offer.file and edit is not None:
+        _replace(actor, proposal, offer.file, edit)
+        seal = decisions.seal(proposal, offer.file, edit)
+    proposal.first_approver, proposal.first_seal = actor.user, seal
+    proposal.save()
+    decisions.log(actor, proposal, Verb.PROPOSAL_HALF_APPROVED)
+
+
+def _replace(actor: Actor, proposal: Proposal, file: SelfFile, edit: str) -> None:
+    if file.role is roles.GOALS:
+        goal_view.parse(edit)
+    decisions.replace_text(actor, proposal, edit)
+    proposal.base, proposal.edited = file.head if file.live_revision else None, True
+    decisions.log(actor, proposal, Verb.PROPOSAL_REVISED)
+
+
+def _apply(actor: Actor, proposal: Proposal, offer: readings.Offer, edit: str | None) -> None:
+    # Dated first, so that its own revisions do not count as having overtaken it.
+    proposal.decided_at = timezone.now()
+    proposal.save(update_fields=["decided_at"])
+    if offer.plan:
+        Step.objects.bulk_update(offer.plan.steps, ["base"], batch_size=500)
+        acts.carry_out(actor, proposal.soul, offer.plan, proposal)
+    elif offer.file:
+        proposal.edited |= edit is not None
+        text, note = offer.after if edit is None else edit, f"proposal {proposal.pk}"
+        proposal.result = files.store(
+            actor, proposal.soul, offer.file, text, Revision.Action.APPROVED, note, approved=proposal
+        )
+
+
 def reject(actor: Actor, proposal_id: int, note: str) -> Proposal:
+    """One rejection ends a proposal. The owner may always give it, since it changes nothing."""
     limits.checked_text(note, "The reason for a rejection", limits.NOTE_BYTES)
     with changing(get(actor, proposal_id).soul):
         proposal = get(actor, proposal_id)
         proposals.require_pending(proposal)
+        if not readings.turn(actor, proposal).may_reject:
+            raise Forbidden("Under this soul's policy, only the owner can decide on this.")
         decisions.close(actor, proposal, Status.REJECTED, note)
     return proposal

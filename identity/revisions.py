@@ -5,16 +5,17 @@ Callers hold `changing(soul)` and have checked that the actor may act on the sou
 
 import uuid
 from collections import Counter
+from datetime import datetime
 
 from django.conf import settings
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
-from identity import decisions, frontmatter, limits, paths, roles
+from identity import decisions, frontmatter, limits, paths, policies, roles
 from identity.actors import Actor
 from identity.changes import Verb, record
 from identity.errors import Forbidden
-from identity.models import Revision, SelfFile, Soul
+from identity.models import Proposal, Revision, SelfFile, Soul
 from identity.roles import Load, Right
 
 Action = Revision.Action
@@ -45,10 +46,13 @@ def append(
     note: str = "",
     reviews: bool = True,
     unreviewed: bool = False,
+    approved: Proposal | None = None,
+    at: datetime | None = None,
 ) -> Revision:
     """Give `file` a new revision. `reviews` is false where a person acts without reading the whole file.
 
-    `unreviewed` is for an agent's words that a person only carries in, as an import does.
+    `unreviewed` is for an agent's words that a person only carries in, as an import does. `approved` is the
+    proposal that the actor is giving its last approval.
     """
     limits.checked_text(content, "A self-file", limits.FILE_BYTES, required=False)
     document = frontmatter.parse(content)
@@ -60,6 +64,8 @@ def append(
     if not actor.is_person:
         require_writable(soul, file)
         _require_harmless(soul, file, document, unreviewed_chars)
+    elif touched := policies.guarded(file):
+        policies.require_approved(actor, soul, touched, approved)
 
     file.revision += 1
     file.archived_at = timezone.now() if action == Action.ARCHIVED else None
@@ -78,12 +84,13 @@ def append(
         note=note,
         author=str(actor),
         by_agent=not actor.is_person,
+        created_at=at or timezone.now(),
     )
     if reviewed:
         file.reviewed = revision
     file.save()
 
-    record(actor, soul, Verb(f"file.{action}"), file.path)
+    record(actor, soul, Verb(f"file.{action}"), file.path, proposal=approved)
     decisions.close_overtaken(actor, file)
     if file.soul_id is None:
         Soul.objects.update(stamp=uuid.uuid4())

@@ -34,6 +34,10 @@ class Role:
     def is_one_file(self) -> bool:
         return bool(self.pattern) and "*" not in self.pattern
 
+    @property
+    def protects(self) -> bool:
+        return self.right in (Right.READ, Right.PROPOSE)
+
     def load_with(self, hint: str) -> Load:
         return self.hints.get(hint, self.load)
 

@@ -17,7 +17,7 @@ def pending_badge(request: HttpRequest) -> list[str] | None:
     """The count in the header of every admin page."""
     if not request.user.is_authenticated:
         return None
-    count = reviews.pending(actor_of(request)).count()
+    count = reviews.waiting_for(actor_of(request)).count()
     return [f"{count} pending", "warning" if count else "info"]
 
 

@@ -1,7 +1,26 @@
+from typing import Any, ClassVar, NoReturn
+
 from django.db import models
 
-from identity.models.base import Owned
+from identity.models.base import Owned, ScopedManager
 from identity.models.souls import Soul
+
+
+class AppendOnly(TypeError):
+    def __init__(self) -> None:
+        super().__init__("The audit log is append-only. Its entries go only with their owner's account.")
+
+
+class Entries(models.QuerySet["AuditEntry"]):
+    def update(self, **kwargs: Any) -> NoReturn:
+        raise AppendOnly
+
+    def delete(self) -> NoReturn:
+        raise AppendOnly
+
+
+class EntryManager(ScopedManager["AuditEntry"]):
+    _queryset_class = Entries
 
 
 class AuditEntry(Owned):
@@ -14,6 +33,8 @@ class AuditEntry(Owned):
         SOUL_ARCHIVED = "soul.archived", "archived the soul"
         SOUL_RESTORED = "soul.restored", "brought back the soul"
         SELF_SPACE = "soul.self_space", "switched self space"
+        POLICY = "soul.policy", "set the policy to"
+        ROLLED_BACK = "soul.rolled_back", "returned the soul to"
         FILE_CREATED = "file.created", "created"
         FILE_EDITED = "file.edited", "edited"
         FILE_RESTORED = "file.restored", "restored"
@@ -24,6 +45,8 @@ class AuditEntry(Owned):
         FILE_UNPROTECTED = "file.unprotected", "unprotected"
         FILE_REVIEWED = "file.reviewed", "kept the agent's changes to"
         PROPOSAL_PENDING = "proposal.pending", "proposed a change to"
+        PROPOSAL_HALF_APPROVED = "proposal.half_approved", "gave the first of two approvals for"
+        PROPOSAL_CONFIRMED = "proposal.confirmed", "confirmed the flagged proposal for"
         PROPOSAL_APPROVED = "proposal.approved", "approved the proposal for"
         PROPOSAL_REJECTED = "proposal.rejected", "rejected the proposal for"
         PROPOSAL_WITHDRAWN = "proposal.withdrawn", "withdrew the proposal for"
@@ -36,14 +59,33 @@ class AuditEntry(Owned):
         UNPROMPTED = "soul.unprompted", "switched unprompted work"
         TOKEN_CREATED = "token.created", "created the token"
         TOKEN_REVOKED = "token.revoked", "revoked the token"
+        ERASED = "record.erased", "erased"
+        ROLE = "account.role", "changed the role of"
 
-    soul = models.ForeignKey(Soul, models.CASCADE, related_name="audit_entries")
+    soul = models.ForeignKey(
+        Soul,
+        models.CASCADE,
+        null=True,
+        related_name="audit_entries",
+        help_text="Null for the account itself.",
+    )
     actor = models.CharField(max_length=200)
     verb = models.CharField(max_length=32, choices=Verb)
     subject = models.TextField(blank=True)
+    proposal = models.ForeignKey("Proposal", models.RESTRICT, null=True, related_name="+")
+
+    objects: ClassVar[EntryManager] = EntryManager()
 
     class Meta:
         verbose_name_plural = "audit entries"
 
     def __str__(self) -> str:
         return f"{self.actor} {self.get_verb_display()} {self.subject}"
+
+    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+        if not self._state.adding:
+            raise AppendOnly
+        super().save(**{**kwargs, "force_insert": True})
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise AppendOnly

@@ -58,7 +58,7 @@ class SelfFile(Owned):
 
     @property
     def protected(self) -> bool:
-        return self.locked or self.role.right in (roles.Right.READ, roles.Right.PROPOSE)
+        return self.locked or self.role.protects
 
     @property
     def unreviewed(self) -> bool:

@@ -1,9 +1,10 @@
+from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
 from identity import paths
 from identity.models.base import Owned
-from identity.models.files import Revision
+from identity.models.files import Revision, SelfFile
 from identity.models.souls import Soul
 
 
@@ -23,7 +24,18 @@ class Proposal(Owned):
         WITHDRAWN = "withdrawn"
         CONFLICT = "conflict"
 
+    class Act(models.TextChoices):
+        """An agent only asks to write. The rest are the owner's acts, with steps in place of a text."""
+
+        WRITE = "write"
+        RENAME = "rename"
+        ARCHIVE = "archive"
+        UNPROTECT = "unprotect"
+        SELF_SPACE = "self_space", "Switch self space"
+        ROLLBACK = "rollback", "Return to an earlier moment"
+
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="proposals")
+    act = models.CharField(max_length=16, choices=Act, default=Act.WRITE)
     path = models.CharField(max_length=paths.MAX_CHARS)
     key = models.CharField(max_length=paths.MAX_CHARS)
     base = models.ForeignKey(Revision, models.RESTRICT, null=True, related_name="+")
@@ -33,7 +45,20 @@ class Proposal(Owned):
     observations: "models.ManyToManyField[Observation, Evidence]" = models.ManyToManyField(
         Observation, through="Evidence", related_name="proposals"
     )
+    by_person = models.BooleanField(default=False)
     flagged = models.BooleanField(default=False)
+    shared = models.BooleanField(default=False, help_text="It touches the shared layer.")
+    self_space = models.BooleanField(null=True, help_text="What it switches self space to, if it does.")
+    moment = models.DateTimeField(null=True, help_text="What a rollback returns to.")
+
+    first_approver = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="Where two must approve.",
+    )
+    first_seal = models.CharField(max_length=100, blank=True, help_text="What the first approver saw.")
 
     status = models.CharField(max_length=16, choices=Status, default=Status.PENDING)
     decided_at = models.DateTimeField("decided", null=True)
@@ -46,14 +71,14 @@ class Proposal(Owned):
         indexes = [models.Index(fields=["status", "owner"]), models.Index(fields=["soul", "decided_at"])]
         constraints = [
             models.CheckConstraint(
-                name="only_approved_proposals_have_a_result",
-                condition=models.Q(status="approved", result__isnull=False)
-                | ~models.Q(status="approved") & models.Q(result__isnull=True),
+                name="only_approved_texts_have_a_result",
+                condition=models.Q(status="approved", act="write", result__isnull=False)
+                | ~models.Q(status="approved", act="write") & models.Q(result__isnull=True),
             )
         ]
 
     def __str__(self) -> str:
-        return f"Proposal {self.pk} for {self.path}"
+        return f"Proposal {self.pk} for {self.path or self.get_act_display().lower()}"
 
     def get_absolute_url(self) -> str:
         return reverse("proposal", args=[self.pk])
@@ -63,12 +88,55 @@ class Proposal(Owned):
         return paths.shown(self.path, self.soul.self_space)
 
     @property
+    def title(self) -> str:
+        if self.is_text:
+            return self.shown_path
+        switch = "on" if self.self_space else "off"
+        subject = switch if self.act == self.Act.SELF_SPACE else self.shown_path
+        return f"{self.get_act_display()} {subject}".rstrip()
+
+    @property
+    def is_text(self) -> bool:
+        return self.act == self.Act.WRITE
+
+    @property
     def out_of_use(self) -> bool:
         return paths.served(self.path, self.soul.self_space) is None
 
     @property
     def is_pending(self) -> bool:
         return self.status == self.Status.PENDING
+
+
+class EarlierText(Owned):
+    """What a proposal said until its author revised it, or a first approver edited it."""
+
+    proposal = models.ForeignKey(Proposal, models.CASCADE, related_name="earlier_texts")
+    base = models.ForeignKey(Revision, models.RESTRICT, null=True, related_name="+")
+    content = models.TextField(blank=True)
+    reason = models.TextField()
+    replaced_by = models.CharField(max_length=200)
+
+    def __str__(self) -> str:
+        return f"An earlier text of proposal {self.proposal_id}"
+
+
+class Step(Owned):
+    """Where an act leaves one file."""
+
+    proposal = models.ForeignKey(Proposal, models.CASCADE, related_name="steps")
+    file = models.ForeignKey(SelfFile, models.RESTRICT, null=True, related_name="+")
+    base = models.ForeignKey(
+        Revision, models.RESTRICT, null=True, related_name="+", help_text="The file's head before the act."
+    )
+    path = models.CharField(max_length=paths.MAX_CHARS)
+    key = models.CharField(max_length=paths.MAX_CHARS)
+    content = models.TextField(null=True, help_text="Null keeps the text.")  # noqa: DJ001
+    archived = models.BooleanField(default=False)
+    locked = models.BooleanField(null=True, help_text="Null keeps the protection.")
+
+    def __str__(self) -> str:
+        return self.path
 
 
 class Evidence(Owned):

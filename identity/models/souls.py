@@ -13,10 +13,19 @@ class Soul(Owned):
         ADAPTIVE = "adaptive"
         PROVISIONAL = "provisional"
 
+    class Policy(models.TextChoices):
+        """Who must approve a change, in rising strictness."""
+
+        EITHER = "either", "The owner or a moderator"
+        OWNER = "owner", "The owner"
+        MODERATOR = "moderator", "A moderator"
+        BOTH = "both", "The owner and a moderator"
+
     name = models.CharField(max_length=limits.NAME_CHARS)
     slug = models.SlugField(unique=True, editable=False)
     self_space = models.BooleanField(default=True)
     evolution = models.CharField(max_length=16, choices=Evolution, default=Evolution.ADAPTIVE)
+    policy = models.CharField("approved by", max_length=16, choices=Policy, default=Policy.EITHER)
     archived_at = models.DateTimeField("archived", null=True, blank=True)
     stamp = models.UUIDField(
         default=uuid.uuid4, editable=False, help_text="Replaced by every change that a bootstrap could show."

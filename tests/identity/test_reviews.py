@@ -95,7 +95,7 @@ def test_two_proposals_for_one_new_file_cannot_both_apply(owner, propose):
 
 def test_a_failure_half_way_leaves_the_file_and_the_proposal_as_they_were(owner, soul, propose, monkeypatch):
     proposal = propose()
-    monkeypatch.setattr("identity.decisions.record", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("identity.decisions.record", lambda *arguments, **more: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         approve(owner, proposal)
     assert (files.read(owner, soul, PATH).revision, reviews.get(owner, proposal.pk).status) == (1, "pending")

@@ -1,0 +1,185 @@
+"""A proposal as its reviewer reads it. `reviews` checks who asks, and enters the owner's scope."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from identity import baselines, decisions, diffs, files, flags, paths, plans, policies, revisions
+from identity.actors import Actor
+from identity.models import Observation, Proposal, SelfFile, Soul
+from identity.models.proposals import EarlierText
+from identity.policies import Parties, Party
+
+
+class Change(NamedTuple):
+    """A text is empty where there is no file in use."""
+
+    path: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What approval would do now: give `file` the text `after`, or carry out `plan`."""
+
+    seal: str
+    texts: flags.Texts
+    file: SelfFile | None = None
+    after: str = ""
+    plan: plans.Plan | None = None
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Where one person stands in the approval of a proposal."""
+
+    party: Party | None
+    needed: Parties
+    given: Party | None
+
+    @property
+    def missing(self) -> Parties:
+        # A first approval counts only while two are needed: a policy may have changed since.
+        return self.needed - {self.given} if self.takes_two else self.needed
+
+    @property
+    def takes_two(self) -> bool:
+        return len(self.needed) > 1
+
+    @property
+    def waits_for(self) -> str:
+        return policies.named(self.missing)
+
+    @property
+    def may_approve(self) -> bool:
+        return not self.needed or self.party in self.missing
+
+    @property
+    def may_edit(self) -> bool:
+        return not self.needed or self.party in self.needed
+
+    @property
+    def may_reject(self) -> bool:
+        return self.may_edit or self.party == Party.OWNER
+
+    @property
+    def is_last(self) -> bool:
+        return self.missing <= {self.party}
+
+
+@dataclass(frozen=True)
+class Review:
+    proposal: Proposal
+    observations: list[Observation]
+    earlier: list[EarlierText]
+    turn: Turn
+    changes: tuple[Change, ...] = ()
+    """Every file that approval changes, less those about the owner if another person reads."""
+    effects: tuple[plans.Effect, ...] = ()
+    """The same for an act, with its moves and protections."""
+    seal: str = ""
+    """Names the revisions and texts shown. Approval needs it, so that nothing else can be applied."""
+    assessment: baselines.Assessment | None = None
+    confirmation: str = ""
+    """What a flagged change needs as well."""
+    merged: bool = False
+    unreviewed: diffs.Diff | None = None
+    """The agent's own earlier changes to the file, which approval accepts too."""
+    reaches: tuple[str, ...] = ()
+    """For the shared layer, the names of the souls that inherit it."""
+    withheld: bool = False
+    """It also changes files about the owner, which this reader may not see."""
+    lacks_moderator: bool = False
+
+    @property
+    def before(self) -> str:
+        return self.changes[0].before if self.proposal.is_text else ""
+
+    @property
+    def after(self) -> str:
+        return self.changes[0].after if self.proposal.is_text else ""
+
+    @property
+    def diff(self) -> diffs.Diff:
+        return diffs.diff(self.before, self.after)
+
+
+def offer(proposal: Proposal) -> Offer | None:
+    """None if the proposal is decided, or can no longer apply."""
+    if not proposal.is_pending:
+        return None
+    if not proposal.is_text:
+        plan = plans.current(proposal)
+        return Offer(plan.seal, plan.texts(), plan=plan) if plan else None
+    file = revisions.file_at(proposal.soul, proposal.path)
+    after = decisions.outcome(proposal, file)
+    if after is None:
+        return None
+    return Offer(decisions.seal(proposal, file, after), {file.path: after}, file, after)
+
+
+def turn(actor: Actor, proposal: Proposal) -> Turn:
+    party, given = (policies.party_of(user, proposal.soul) for user in (actor.user, proposal.first_approver))
+    return Turn(party, policies.needs_of(proposal), given)
+
+
+def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
+    observations, earlier = proposal.observations.order_by("pk"), proposal.earlier_texts.order_by("-pk")
+    review = Review(proposal, list(observations), list(earlier), turn(actor, proposal))
+    offered = offer(proposal)
+    if offered and offered.file:
+        after = offered.after if edit is None else edit
+        offered = replace(offered, texts={offered.file.path: after})
+        review = _with_text(review, offered.file, after)
+    elif proposal.is_text:
+        review = replace(review, changes=(_as_decided(proposal),))
+    else:
+        review = _with_plan(review, offered.plan if offered and offered.plan else plans.stored(proposal))
+    if offered is None:
+        return review
+    assessment = flags.assess(proposal.soul, offered.texts)
+    return replace(
+        review,
+        seal=offered.seal,
+        assessment=assessment,
+        confirmation=flags.confirmation(offered.texts, assessment),
+        reaches=reached(proposal.soul) if proposal.shared else (),
+        lacks_moderator=Party.MODERATOR in review.turn.missing and not policies.has_moderator(proposal.soul),
+    )
+
+
+def reached(soul: Soul) -> tuple[str, ...]:
+    """The souls that inherit the shared layer of `soul`."""
+    souls = Soul.objects.filter(owner_id=soul.owner_id).order_by("name").values_list("name", "archived_at")
+    return tuple(f"{name} (archived)" if archived else name for name, archived in souls)
+
+
+def _with_text(review: Review, file: SelfFile, after: str) -> Review:
+    live = file.live_revision is not None
+    return replace(
+        review,
+        changes=(Change(file.path, file.content if live else "", after),),
+        merged=live and review.proposal.base != file.head,
+        unreviewed=diffs.diff(file.reviewed_content, file.content) if live and file.unreviewed else None,
+    )
+
+
+def _with_plan(review: Review, plan: plans.Plan) -> Review:
+    for_owner = review.turn.party == Party.OWNER
+    effects = plan.effects(for_owner=for_owner)
+    before = {effect.source: effect.before for effect in effects if effect.source}
+    after = {effect.target: effect.after for effect in effects if effect.target}
+    changed = (path for path in before | after if before.get(path) != after.get(path))
+    return replace(
+        review,
+        changes=tuple(Change(path, before.get(path, ""), after.get(path, "")) for path in changed),
+        effects=tuple(effects),
+        withheld=not for_owner and any(map(paths.is_about_owner, plan.touched)),
+    )
+
+
+def _as_decided(proposal: Proposal) -> Change:
+    before = proposal.base
+    if proposal.result and before:
+        before = files.revision(proposal.result.file, proposal.result.number - 1)
+    return Change(proposal.path, before.content if before else "", (proposal.result or proposal).content)
