@@ -196,7 +196,8 @@ def _checked_note(text: str, what: str) -> str:
 def _end(session: Session) -> bool:
     """Return whether the summary changed. An extract is there at once, and a model may replace it later."""
     session.closed_at, session.closings = timezone.now(), session.closings + 1
-    if not session.messages.filter(pk__gt=session.read_through).exists():
+    session.closed_through = session.messages.values_list("pk", flat=True).last() or 0
+    if session.closed_through <= session.read_through:
         return False
     session.reading_due_at = session.reading_due_at or session.closed_at
     jobs.enqueue(READ, session.owner_id, session.pk)

@@ -24,6 +24,7 @@ class Session(Owned):
     active_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True)
     closings = models.PositiveIntegerField(default=0, help_text="How often it has closed.")
+    closed_through = models.PositiveBigIntegerField(default=0, help_text="The last message when it last did.")
 
     summary = models.TextField(blank=True)
     precis = models.CharField(max_length=PRECIS_CHARS, blank=True)
