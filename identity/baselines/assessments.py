@@ -47,6 +47,7 @@ class Effect:
     """From the baseline."""
     step: drift.Drift
     """From the present: the change by itself."""
+    values_touched: tuple[str, ...]
 
     @property
     def over_budget(self) -> bool:
@@ -67,7 +68,7 @@ class Assessment:
 
     @property
     def values_touched(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(value for effect in self.effects for value in effect.step.values_touched))
+        return tuple(dict.fromkeys(value for effect in self.effects for value in effect.values_touched))
 
     @property
     def over_budget(self) -> bool:
@@ -118,7 +119,19 @@ def assess(soul: Soul, changes: Mapping[str, str | None]) -> Assessment:
 def _effect(stood: Standing, after: Side, ruler: Ruler) -> Effect:
     total = ruler.cached(stood.affirmed, after, stood.values.as_affirmed)
     step = ruler.cached(stood.present, after, tuple(stood.values.marked))
-    return Effect(stood, total, step)
+    return Effect(stood, total, step, tuple(dict.fromkeys([*step.values_touched, *_leaving(stood, after)])))
+
+
+def _leaving(stood: Standing, after: Side) -> list[str]:
+    """The values that would leave the identity, however harmless the measure finds their going."""
+    was, now = (
+        next((entry for entry in side.values() if entry.path == paths.IDENTITY), None)
+        for side in (stood.present, after)
+    )
+    if was is None or isinstance(now, states.Version):
+        return []
+    lost = set(stood.values.lost)
+    return [value for value in stood.values.after(now.content if now else "").lost if value not in lost]
 
 
 def _applied(stood: Standing, changes: Mapping[str, str | None], ruler: Ruler) -> Side:

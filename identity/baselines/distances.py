@@ -13,6 +13,7 @@ from identity.models import Revision
 from inference import embedder
 
 CACHE_SECONDS = 3600
+_CHARACTER = (roles.IDENTITY, roles.CORE, roles.PERSONA)
 _RELEASE = version("soulkeep")
 
 
@@ -73,7 +74,7 @@ class Ruler:
             elif now and roles.of(now.path) is roles.of(path):
                 path = now.path
             earlier[path] = f"{earlier[path]}\n\n{text.content}" if path in earlier else text.content
-        return drift.measure(earlier, dict(new.values()), values)
+        return drift.measure(earlier, _without_parked(old, new), values)
 
     def texts(self, side: Side) -> dict[int, Text]:
         stored = {entry.pk for entry in side.values() if isinstance(entry, Version)}
@@ -83,3 +84,19 @@ class Ruler:
             file: Text(entry.path, self._contents[entry.pk]) if isinstance(entry, Version) else entry
             for file, entry in side.items()
         }
+
+
+def _without_parked(old: dict[int, Text], new: dict[int, Text]) -> dict[str, str]:
+    """The new texts by path. A sentence of the character does not live on in a file that is not loaded."""
+    texts = dict(new.values())
+    unloaded = [text for file, text in new.items() if old.get(file) != text and not text.loads_whole]
+    edited = [
+        text for file, text in old.items() if new.get(file) != text and roles.of(text.path) in _CHARACTER
+    ]
+    if not unloaded or not edited:
+        return texts
+    character = {sentence for text in edited for sentence in drift.sentences(text.content)}
+    for text in unloaded:
+        if not character.isdisjoint(sentences := drift.sentences(text.content)):
+            texts[text.path] = "\n\n".join(sentence for sentence in sentences if sentence not in character)
+    return texts

@@ -34,6 +34,11 @@ def is_heading(passage: str) -> bool:
     return bool(_HEADING.match(passage))
 
 
+def title(passage: str) -> str:
+    """A heading's words, or nothing for another passage."""
+    return passage.lstrip("# ") if is_heading(passage) else ""
+
+
 def heirs(old: Sequence[str], new: Sequence[str], wanted: Collection[str]) -> dict[str, list[str]]:
     """For each wanted passage that `new` has lost: the new ones like it, else the one in its place."""
     before, after = set(old), set(new)

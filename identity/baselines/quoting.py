@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from identity import drift
+from identity.baselines import lineage
 from identity.baselines.assessments import Assessment
 
 
@@ -13,6 +14,7 @@ class Quoter:
         texts = () if to_owner else assessment.touched
         self._paths = {text.path for text in texts}
         self._sentences = {sentence for text in texts for sentence in drift.sentences(text.content)}
+        self._sentences |= {lineage.title(each) for text in texts for each in lineage.passages(text.content)}
 
     def text(self, text: str) -> str:
         """The text, or nothing if it comes from another file."""

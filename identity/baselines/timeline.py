@@ -81,7 +81,8 @@ def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
         Reading.objects.bulk_create(fresh, ignore_conflicts=True)
 
     measured = [(event, known[digest]) for event, _, _, digest in wanted if digest in known]
-    return Timeline(_points(measured), len(later), len(wanted) - len(measured), len(history) - len(shown))
+    changes = len({version.created_at for version in later})
+    return Timeline(_points(measured), changes, len(wanted) - len(measured), len(history) - len(shown))
 
 
 def _versions(soul: Soul) -> list[Version]:
@@ -101,7 +102,11 @@ def _replay(soul: Soul, heads: State, events: Sequence[Event]) -> Iterator[tuple
             affirmed = states.affirmed(soul, event)
         else:
             heads[event.file_id] = event
-        at_a_baseline = any(isinstance(near, Baseline) for near in events[index : index + 2])
+        near = events[index : index + 2]
+        at_a_baseline = any(isinstance(each, Baseline) for each in near)
+        if not at_a_baseline and near[1:] and near[1].created_at == event.created_at:
+            # The revisions of one rollback are one step.
+            continue
         if at_a_baseline or index % stride == 0 or index >= len(events) - LATEST:
             written = {
                 file: first for file, first in affirmed.items() if first.created_at <= event.created_at

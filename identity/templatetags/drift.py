@@ -12,6 +12,7 @@ from identity.baselines.quoting import Quoter
 from identity.models import Soul, User
 
 register = template.Library()
+register.filter("title_of", lineage.title)
 
 CARD_SECONDS = 0.3
 QUOTED = 30
@@ -30,12 +31,6 @@ def address(point: timeline.Point, soul: Soul) -> str:
     if point.revision:
         return reverse("file-revision", args=[soul.slug, point.revision.number, point.revision.file.path])
     return ""
-
-
-@register.filter
-def title_of(passage: str) -> str:
-    """A heading's words, or nothing for another passage."""
-    return passage.lstrip("# ") if lineage.is_heading(passage) else ""
 
 
 @register.filter

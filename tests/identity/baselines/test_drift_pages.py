@@ -1,0 +1,124 @@
+import html
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from identity import baselines, files, souls
+from identity.baselines import authorship, marks, timeline
+from tests.conftest import signed_in
+from tests.identity.baselines.characters import EDITS, IDENTITY, LESSONS, approve, edit, propose, write
+
+DRIFT = "/souls/juno/drift/"
+PAGES = ["", "sentences/", "values/", "authors/", "authors/instructions.md"]
+
+
+def history(owner, soul, seconds=60):
+    return timeline.timeline(owner, baselines.standing(soul), seconds)
+
+
+def credits(owner, soul, path=IDENTITY):
+    file, passages = authorship.passages(owner, soul, path)
+    return {passage: run for run in authorship.runs(owner, soul, file, passages) for passage in run.passages}
+
+
+def test_only_the_owner_reaches_the_pages(site, outsider, moderator, soul):
+    for page in PAGES:
+        assert site.get(DRIFT + page).status_code == 200
+    for stranger in map(signed_in, (outsider, moderator)):
+        assert {stranger.get(DRIFT + page).status_code for page in PAGES} == {404}
+        assert {
+            stranger.post(DRIFT + act).status_code for act in ("affirm/", "evolution/", "values/mark/")
+        } == {404}
+
+
+def test_a_soul_with_no_files_has_pages_too(owner, site):
+    souls.create(owner, "Juno", {})
+    assert {site.get(DRIFT + page).status_code for page in PAGES[:4]} == {200}
+
+
+def test_markup_in_a_sentence_stays_text(owner, site, soul):
+    edit(owner, soul, "I never diagnose.", "I never <img src=x> diagnose.")
+    for page in PAGES[:4]:
+        body = site.get(DRIFT + page).text
+        assert "&lt;img" in body and "<img src=x" not in body
+
+
+def test_the_forms_act_and_refuse(owner, site, soul):
+    edit(owner, soul, *EDITS[0])
+    assert site.post(f"{DRIFT}affirm/", {"seal": "old"}).status_code == 409
+    assert site.post(f"{DRIFT}evolution/", {"evolution": "wild"}).status_code == 400
+    seal = re.search(r'name="seal" value="(\w+)"', site.get(DRIFT).text)[1]
+    assert "Juno is as you affirmed it" in site.post(f"{DRIFT}affirm/", {"seal": seal}, follow=True).text
+    site.post(f"{DRIFT}values/mark/", {"unmark": marks.handle("I never diagnose.")})
+    assert list(marks.current(soul).marked) == ["I say when I do not know."]
+
+
+def test_a_moderator_reads_sentences_only_of_the_files_that_the_proposal_touches(
+    owner, agent, moderator, site, soul
+):
+    edit(owner, soul, *EDITS[0])
+    proposal = propose(agent, soul, "", "\nI diagnose.\n", "instructions.md")
+    private = ["I never diagnose", EDITS[0][0]]
+    own = re.sub("<[^>]*>", "", site.get(proposal.get_absolute_url()).text)
+    assert all(text in own for text in private)
+    for address in (proposal.get_absolute_url(), f"/admin/identity/proposal/{proposal.pk}/change/"):
+        shown = html.unescape(re.sub("<[^>]*>", "", signed_in(moderator).get(address).text))
+        assert "This touches a core value" in shown and "Cancels" in shown
+        assert [text for text in private if text in shown] == []
+
+
+def test_the_plot_follows_each_edit_and_starts_again_at_a_baseline(owner, agent, soul):
+    proposal = approve(owner, propose(agent, soul, *EDITS[0]))
+    write(agent, soul, "A good day.\n", "self/journal/today.md")
+    edit(owner, soul, *EDITS[1])
+    baselines.affirm(owner, soul, baselines.standing(soul).seal)
+    edit(owner, soul, *EDITS[2])
+    first, one, two, affirmed, three = history(owner, soul).points
+    assert first.change == affirmed.change == 0 < one.change < two.change
+    assert three.change == baselines.standing(soul).now.change
+    assert one.proposal == proposal and two.revision.number == 3 and affirmed.baseline.affirmed_by == "olive"
+
+
+def test_a_long_history_is_sampled_and_measured_a_little_at_a_time(owner, site, soul):
+    for number in range(120):
+        write(owner, soul, f"{LESSONS[number % 20]}\n", "core/lessons.md")
+    hurried = history(owner, soul, seconds=0)
+    assert hurried.unmeasured and hurried.points[-1].revision.number == 120
+    whole = history(owner, soul)
+    assert whole.sampled and len(whole.points) <= timeline.LATEST + timeline.SAMPLES + 1
+    assert history(owner, soul, seconds=0) == whole
+    assert "from 120 edits" in site.get(DRIFT).text
+
+
+@pytest.mark.parametrize("page", PAGES[:4])
+def test_queries_do_not_grow_with_the_history(owner, agent, site, soul, page):
+    def queries(edits):
+        for pair in edits:
+            approve(owner, propose(agent, soul, *pair))
+        history(owner, soul)
+        with CaptureQueriesContext(connection) as captured:
+            site.get(DRIFT + page)
+        return len(captured)
+
+    site.get(DRIFT)
+    assert queries(EDITS[:2]) >= queries(EDITS[2:9])
+
+
+def test_a_passage_keeps_its_author_through_a_restore_and_a_rename(owner, agent, soul):
+    write(owner, soul, "I began as a list.\n", "core/past.md")
+    proposal = approve(owner, propose(agent, soul, "", "\nI grew.\n", "core/past.md"))
+    write(owner, soul, "Nothing.\n", "core/past.md")
+    files.restore(owner, soul, "core/past.md", 2)
+    files.rename(owner, soul, "core/past.md", "core/origins.md")
+    began, grew = credits(owner, soul, "core/origins.md").values()
+    assert (began.revision.number, began.proposal) == (1, None)
+    assert (grew.revision.number, grew.proposal) == (2, proposal)
+
+
+def test_a_passage_older_than_what_was_read_is_credited_to_nobody(owner, soul, monkeypatch):
+    monkeypatch.setattr(authorship, "MAX_REVISIONS", 2)
+    for pair in EDITS[:3]:
+        edit(owner, soul, *pair)
+    assert credits(owner, soul)["I never diagnose."].or_earlier
