@@ -83,6 +83,11 @@ def tool(name: str, description: str, schema: dict[str, Any]) -> dict[str, Any]:
     return {"type": "function", "function": {"name": name, "description": description, "parameters": schema}}
 
 
+def new_id() -> str:
+    """Nine letters and digits is the one form of a call's id that every endpoint takes back."""
+    return secrets.token_hex(5)[:9]
+
+
 def storable(text: str) -> str:
     return UNSTORABLE.sub("\ufffd", text)
 
@@ -161,8 +166,7 @@ class Assembly:
     def answer(self, request: dict[str, Any]) -> Answer:
         calls: dict[str, ToolCall] = {}
         for call in self._calls:
-            # Nine letters and digits is the one form of id that every endpoint takes back.
-            id = storable(call.id) if call.id and call.id not in calls else secrets.token_hex(5)[:9]
+            id = storable(call.id) if call.id and call.id not in calls else new_id()
             calls[id] = ToolCall(id, storable(call.name), storable(call.arguments))
         usage = self._usage(request)
         return Answer(storable(self.text), tuple(calls.values()), usage, self.finish_reason == "length")

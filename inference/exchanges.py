@@ -37,6 +37,10 @@ class ToolsRefused(RouteError):
     """The same request may succeed without tools."""
 
 
+class TooLong(RouteError):
+    """A shorter prompt may succeed."""
+
+
 class OutOfTime(RouteError):
     pass
 
@@ -140,7 +144,7 @@ def _explained(error: BaseException, route: Route, request: dict[str, Any]) -> R
         status, said = error.status_code, str(error.body)
         if status not in (401, 403, 429):
             if status == 413 or _OVERFLOW.search(said):
-                return RouteError("The prompt is longer than the model’s context window.")
+                return TooLong("The prompt is longer than the model’s context window.")
             if "tools" in request and (status in (400, 422) or "tool" in said.lower()):
                 return ToolsRefused("The endpoint does not take tools.")
         return RouteError(_STATUSES.get(status, f"The endpoint failed with status {status}."))

@@ -8,10 +8,19 @@ from urllib.parse import urlsplit
 
 from inference import exchanges
 from inference.answers import UNSTORABLE, Answer, Assembly, Message, Usage, storable
-from inference.exchanges import OutOfTime, RouteError, ToolsRefused
+from inference.exchanges import OutOfTime, RouteError, TooLong, ToolsRefused
 from inference.models import Route
 
-__all__ = ["OutOfTime", "RouteError", "ToolsRefused", "complete", "complete_with_usage", "converse", "find"]
+__all__ = [
+    "OutOfTime",
+    "RouteError",
+    "TooLong",
+    "ToolsRefused",
+    "complete",
+    "complete_with_usage",
+    "converse",
+    "find",
+]
 
 _NO_TEXT = "The model gave no usable text."
 

@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -12,7 +12,7 @@ from cachetools import LRUCache, cached
 from django.conf import settings
 from django.template.loader import render_to_string
 
-from identity import files, limits, paths, roles
+from identity import files, frontmatter, limits, paths, revisions, roles
 from identity.actors import Actor
 from identity.models import Revision, SelfFile, Soul
 from identity.roles import Load
@@ -58,6 +58,12 @@ def build(
     return replace(bootstrap, sections=(*bootstrap.sections, overlay))
 
 
+def supposing(actor: Actor, soul: Soul, texts: Mapping[str, str | None]) -> Bootstrap:
+    """The bootstrap if these paths held these approved texts, or with None no file. It is never cached."""
+    actor.require_reader(soul)
+    return _assemble(actor, soul, Mode.FULL, "", texts)
+
+
 def _state(actor: Actor, soul: Soul, mode: Mode, project: str) -> tuple[object, ...]:
     """The stamp comes from the database with every request, so no process can serve a stale prompt."""
     return soul.pk, soul.stamp, soul.owner.today, soul.owner.time_zone, mode, project
@@ -67,7 +73,13 @@ def _state(actor: Actor, soul: Soul, mode: Mode, project: str) -> tuple[object, 
     LRUCache(CACHED_CHARS, getsizeof=lambda bootstrap: bootstrap.chars), key=_state, lock=threading.Lock()
 )
 def _compose(actor: Actor, soul: Soul, mode: Mode, project: str) -> Bootstrap:
-    shelf = _Shelf(soul, list(files.listing(actor, soul)), mode)
+    return _assemble(actor, soul, mode, project, {})
+
+
+def _assemble(
+    actor: Actor, soul: Soul, mode: Mode, project: str, supposed: Mapping[str, str | None]
+) -> Bootstrap:
+    shelf = _Shelf(soul, list(files.listing(actor, soul)), mode, supposed)
     context = {"soul": soul, "today": soul.owner.today, "api": f"{settings.SOULKEEP_PUBLIC_URL}/api/v1"}
     instructions = list(shelf.whole(roles.INSTRUCTIONS))
     identity = list(shelf.whole(roles.IDENTITY))
@@ -98,11 +110,26 @@ def _compose(actor: Actor, soul: Soul, mode: Mode, project: str) -> Bootstrap:
     return Bootstrap(parts, tuple(warnings))
 
 
+def _unsaved(path: str, text: str) -> SelfFile:
+    document = frontmatter.parse(text)
+    load, description = roles.of(path).load_with(document.load), revisions._description(document)
+    return SelfFile(path=path, key=paths.key(path), load=load, description=description)
+
+
 class _Shelf:
     """A soul's files by role, with the text of those that load whole."""
 
-    def __init__(self, soul: Soul, in_use: list[SelfFile], mode: Mode) -> None:
+    def __init__(
+        self, soul: Soul, in_use: list[SelfFile], mode: Mode, supposed: Mapping[str, str | None]
+    ) -> None:
         self._self_space = soul.self_space
+        texts = {paths.key(path): text for path, text in supposed.items()}
+        in_use = [file for file in in_use if file.key not in texts]
+        in_use += [
+            _unsaved(path, text)
+            for path, text in supposed.items()
+            if text is not None and paths.served(path, soul.self_space)
+        ]
         self._by_role: dict[str, list[SelfFile]] = defaultdict(list)
         # Sorted here, since each database has its own idea of alphabetical order.
         for file in sorted(in_use, key=lambda file: file.key):
@@ -112,8 +139,11 @@ class _Shelf:
             for file in in_use
             if file.load == Load.WHOLE and not (mode == Mode.CATALOG and file.role is roles.INDEX)
         ]
-        heads = Revision.objects.filter(pk__in=[file.head_id for file in self._loaded])
-        self._texts = dict(heads.values_list("file_id", "content"))
+        heads = Revision.objects.filter(pk__in=[file.head_id for file in self._loaded if file.pk])
+        stored = dict(heads.values_list("file_id", "content"))
+        self._texts = {
+            file.key: stored[file.pk] if file.pk else texts[file.key] or "" for file in self._loaded
+        }
 
     def _path(self, file: SelfFile) -> str:
         return paths.shown(file.path, self._self_space)
@@ -121,12 +151,12 @@ class _Shelf:
     def whole(self, *wanted: roles.Role) -> Iterator[Section]:
         for role in wanted:
             for file in self._by_role[role.pattern]:
-                if file.pk in self._texts:
-                    yield sections.whole(self._path(file), self._texts[file.pk], unreviewed=file.unreviewed)
+                if file.key in self._texts:
+                    yield sections.whole(self._path(file), self._texts[file.key], unreviewed=file.unreviewed)
 
     def pointers(self, *wanted: roles.Role) -> Iterator[Pointer]:
         for role in wanted:
-            on_demand = [file for file in self._by_role[role.pattern] if file.pk not in self._texts]
+            on_demand = [file for file in self._by_role[role.pattern] if file.key not in self._texts]
             if role.load != Load.FOLDER:
                 yield from (Pointer(file.path, file.description, file.unreviewed) for file in on_demand)
             elif on_demand:
@@ -141,7 +171,7 @@ class _Shelf:
     def warnings(self) -> Iterator[str]:
         limit = limits.FILE_WARNING_BYTES
         for file in sorted(self._loaded, key=lambda file: file.key):
-            if (size := len(self._texts[file.pk].encode())) > limit:
+            if (size := len(self._texts[file.key].encode())) > limit:
                 yield (
                     f"{self._path(file)} is {size / 1000:,.0f} KB, over {limit // 1000} KB. "
                     "It loads whole; move what is not needed on every turn to a file that loads on demand."

@@ -1,3 +1,133 @@
-from django.urls import URLPattern
+"""The chat. A page asks for a running reply's news in short requests, so none holds a thread of the pool."""
 
-urlpatterns: list[URLPattern] = []
+import uuid
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect, retarget, trigger_client_event
+
+from identity.errors import Refusal
+from identity.models import Soul
+from identity.pages.base import PageRequest, page_of, soul_page
+from memory.models import Session
+from serving import turns
+from serving.chat import conversations, transcript
+from serving.pages import trials
+
+ENTRIES = 30
+LISTED = 15
+
+
+@soul_page
+def latest(request: PageRequest, soul: Soul) -> HttpResponse:
+    session = conversations.listing(request.actor, soul).filter(closed_at=None).first()
+    return redirect("chat-conversation", soul.slug, session.pk) if session else _show(request, soul, None)
+
+
+@soul_page
+def conversation(request: PageRequest, soul: Soul, session_id: int | None = None) -> HttpResponse:
+    session = None if session_id is None else conversations.get(request.actor, soul, session_id)
+    if request.method != "POST":
+        return _show(request, soul, session)
+    typed, key = request.POST.get("message", "").replace("\r\n", "\n"), request.POST.get("key") or _new_key()
+    try:
+        if "preview" in request.POST:
+            preview = turns.preview(request.actor, soul, typed, session_id)
+            return _show(request, soul, session, typed=typed, preview=preview)
+        session = session or conversations.begin(request.actor, soul, typed, key)
+        pk = session.pk
+        return _act(request, soul, session, lambda: conversations.send(request.actor, soul, pk, typed, key))
+    except Refusal as refusal:
+        return _show(request, soul, session if session_id else None, typed=typed, refusal=refusal)
+
+
+@require_POST
+@soul_page
+def retry(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
+    session = conversations.get(request.actor, soul, session_id)
+    try:
+        return _act(request, soul, session, lambda: conversations.retry(request.actor, soul, session_id))
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+        return _leave_for(request, soul, session)
+
+
+@require_POST
+@soul_page
+def stop(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
+    session = conversations.get(request.actor, soul, session_id)
+    return _act(request, soul, session, lambda: conversations.stop(request.actor, soul, session_id))
+
+
+@require_POST
+@soul_page
+def close(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
+    conversations.close(request.actor, soul, session_id)
+    return redirect("chat-conversation", soul.slug, session_id)
+
+
+@soul_page
+def news(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
+    """Nothing, the draft alone, or the whole thread, by how far the page's copy is behind."""
+    session = conversations.get(request.actor, soul, session_id)
+    reply = conversations.running_reply(request.actor, soul, session_id)
+    if not reply or request.GET.get("seen") != f"{reply.pk}.{reply.version}":
+        return retarget(_show(request, soul, session), "#thread")
+    if request.GET.get("chars") == str(len(reply.draft)):
+        return HttpResponse(status=204)
+    return render(request, "chat/draft.html", {"soul": soul, "session": session, "reply": reply})
+
+
+def _act(request: PageRequest, soul: Soul, session: Session, act: Callable[[], None]) -> HttpResponse:
+    try:
+        act()
+    except turns.Busy as busy:
+        messages.warning(
+            request,
+            f"{soul.name} is busy with another message, here or in another tool. Yours is kept. "
+            f"Try again in {busy.retry_after} s.",
+        )
+    address = reverse("chat-conversation", args=[soul.slug, session.pk])
+    if not request.htmx or request.htmx.current_url_abs_path != address:
+        response = _leave_for(request, soul, session)
+    else:
+        response = _show(request, soul, conversations.get(request.actor, soul, session.pk))
+    return trigger_client_event(response, "chat:stored")
+
+
+def _leave_for(request: PageRequest, soul: Soul, session: Session) -> HttpResponse:
+    address = reverse("chat-conversation", args=[soul.slug, session.pk])
+    return HttpResponseClientRedirect(address) if request.htmx else redirect(address)
+
+
+def _show(request: PageRequest, soul: Soul, session: Session | None, **context: Any) -> HttpResponse:
+    context |= {"soul": soul, "session": session, "route": conversations.route(), "key": _new_key()}
+    if session:
+        page = page_of(request, transcript.newest_first(session.pk), ENTRIES)
+        entries = transcript.entries(page)[::-1]
+        running = any(entry.reply and entry.reply.running for entry in entries)
+        context |= {"page": page, "entries": entries, "running": running}
+    context["conversations"] = conversations.listing(request.actor, soul)[:LISTED]
+    template = "chat/thread.html" if request.htmx else "chat/page.html"
+    return render(request, template, context, status=400 if "refusal" in context else 200)
+
+
+def _new_key() -> str:
+    return uuid.uuid4().hex
+
+
+urlpatterns = [
+    path("souls/<slug:slug>/chat/", latest, name="chat"),
+    path("souls/<slug:slug>/chat/new/", conversation, name="chat-new"),
+    path("souls/<slug:slug>/chat/<int:session_id>/", conversation, name="chat-conversation"),
+    path("souls/<slug:slug>/chat/<int:session_id>/news/", news, name="chat-news"),
+    path("souls/<slug:slug>/chat/<int:session_id>/stop/", stop, name="chat-stop"),
+    path("souls/<slug:slug>/chat/<int:session_id>/retry/", retry, name="chat-retry"),
+    path("souls/<slug:slug>/chat/<int:session_id>/close/", close, name="chat-close"),
+    path("proposals/<int:proposal_id>/try/", trials.trial, name="chat-trial"),
+]

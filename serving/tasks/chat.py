@@ -1,0 +1,8 @@
+from celery import shared_task
+
+from serving.chat import replies
+
+
+@shared_task
+def sweep() -> None:
+    replies.sweep()

@@ -1,0 +1,1 @@
+"""Talking to a soul in the browser, and trying a proposal before it is decided."""

@@ -1,0 +1,118 @@
+"""What an owner does in the chat. A conversation is a session, and each message is a turn."""
+
+import hashlib
+
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.functions import Left
+
+from identity.actors import Actor
+from identity.errors import Conflict
+from identity.models import Soul
+from inference import routes
+from inference.models import Route
+from memory import sessions
+from memory.models import Message, Session
+from serving import turns
+from serving.chat import replies, transcript, writer
+from serving.models.chat import Reply
+
+KEY_PREFIX = "chat:"
+TITLE_CHARS = 100
+
+
+def route() -> Route | None:
+    return routes.find(Route.Name.CONVERSATION)
+
+
+def required_route() -> Route:
+    if found := route():
+        return found
+    raise Conflict("No conversation route is set. An admin adds one under Admin, Routes.", code="no_route")
+
+
+def listing(actor: Actor, soul: Soul) -> QuerySet[Session]:
+    """Those begun in the chat, the latest first, each with its `opening` words."""
+    actor.require_owner(soul)
+    opening = Message.objects.filter(session=OuterRef("pk")).values(words=Left("text", TITLE_CHARS))[:1]
+    rows = sessions.listing(actor, soul).filter(key__startswith=KEY_PREFIX).defer("summary", "handoff")
+    return rows.annotate(opening=Subquery(opening)).order_by("-active_at", "-pk")
+
+
+def begin(actor: Actor, soul: Soul, message: str, key: str) -> Session:
+    """The conversation for a first message, which `send` has yet to store. One `key` gives one."""
+    _checked_route(actor, soul)
+    sessions.checked_message(Message.Role.USER, message)
+    return sessions.start(actor, soul, KEY_PREFIX + key)[0]
+
+
+def send(actor: Actor, soul: Soul, session_id: int, message: str, key: str) -> None:
+    """Store the message and set its reply going. Under one `key`, a message is sent once.
+
+    If this raises `turns.Busy` the message is stored too, and `retry` answers it.
+    """
+    route = _checked_route(actor, soul)
+    session = get(actor, soul, session_id)
+    key = hashlib.sha256(f"{session_id} {key} {message}".encode(errors="replace")).hexdigest()
+    if (waiting := _unanswered(session)) and waiting.text == message:
+        _answer_again(actor, soul, waiting, route)
+    elif not session.messages.filter(key=key).exists():
+        _answer(actor, soul, session_id, message, route, message_key=key, request_key=key)
+
+
+def retry(actor: Actor, soul: Soul, session_id: int) -> None:
+    """Answer the last message, if it has no whole reply. The tools that have run are not run again."""
+    route = _checked_route(actor, soul)
+    if waiting := _unanswered(get(actor, soul, session_id)):
+        _answer_again(actor, soul, waiting, route)
+
+
+def _unanswered(session: Session) -> Message | None:
+    last = transcript.entries(transcript.newest_first(session.pk)[:1])
+    return last[0].message if last and last[0].unanswered else None
+
+
+def _answer_again(actor: Actor, soul: Soul, message: Message, route: Route) -> None:
+    attempt = f"{message.pk} after {message.turns.count()}"
+    _answer(
+        actor, soul, message.session_id, message.text, route, message_key=message.key, request_key=attempt
+    )
+
+
+def _answer(
+    actor: Actor, soul: Soul, session_id: int, text: str, route: Route, *, message_key: str, request_key: str
+) -> None:
+    turn = turns.start(
+        actor, soul, session_id, text, lease=replies.LEASE, message_key=message_key, request_key=request_key
+    )
+    if not turn.replayed:
+        writer.launch(replies.begin(turn), route)
+
+
+def _checked_route(actor: Actor, soul: Soul) -> Route:
+    actor.require_owner(soul)
+    if soul.archived_at:
+        raise Conflict(f"{soul.name} is archived. Bring it back in its settings first.", code="archived")
+    return required_route()
+
+
+def get(actor: Actor, soul: Soul, session_id: int) -> Session:
+    """Any session of the soul's can be carried on here. A reply whose writer has died is ended first."""
+    actor.require_owner(soul)
+    replies.end_abandoned(replies.abandoned().filter(turn__soul=soul, turn__session=session_id))
+    return sessions.get(actor, soul, session_id)
+
+
+def running_reply(actor: Actor, soul: Soul, session_id: int) -> Reply | None:
+    actor.require_owner(soul)
+    return replies.running().filter(turn__soul=soul, turn__session=session_id).first()
+
+
+def stop(actor: Actor, soul: Soul, session_id: int) -> None:
+    if reply := running_reply(actor, soul, session_id):
+        replies.break_off(actor, reply, Reply.State.STOPPED, "You stopped it.")
+
+
+def close(actor: Actor, soul: Soul, session_id: int) -> None:
+    """As for any session, this sums it up and reads it for lasting facts."""
+    stop(actor, soul, session_id)
+    sessions.close(actor, soul, session_id)

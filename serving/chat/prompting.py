@@ -1,0 +1,126 @@
+"""What the model is sent, built from stored rows alone, so that trying again is the same as going on."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.db.models import Q
+from django.template.loader import render_to_string
+
+from identity.actors import Actor
+from inference.answers import Answer, Message, ToolCall
+from memory import models
+from serving import bootstrap, sections, turns
+from serving.chat import transcript
+from serving.mcp.tools.base import RECORDS
+from serving.models.chat import Step
+from serving.models.turns import Turn
+
+HISTORY_CHARS = 24_000
+HISTORY_ENTRIES = 100
+EARLIER_RESULT_CHARS = 600
+_WORKING_MEMORY = re.compile('^<section name="working-memory">', re.MULTILINE)
+
+
+@dataclass
+class Prompt:
+    bootstrap: str
+    context: str
+    message: str
+    history: list[transcript.Entry]
+    """Oldest first."""
+    left_out: int
+
+    def shorten(self, chars: int) -> None:
+        """Keep the latest entries that fit in `chars`, from one of the user's."""
+        sizes = [_size(entry) for entry in self.history]
+        while self.history and (sum(sizes) > chars or not self.history[0].is_users):
+            sizes.pop(0)
+            self.left_out += 1 + sum(bool(step.message_id) for step in self.history.pop(0).steps)
+
+    def halve(self) -> None:
+        self.shorten(sum(map(_size, self.history)) // 2)
+
+    def messages(self, steps: Sequence[Step], *, tools: bool) -> list[Message]:
+        frame = sections.whole("chat", render_to_string("prompts/chat.md", {"tools": tools})).text
+        gap = f"Not shown: {self.left_out:,} earlier messages of this conversation."
+        # With the message, not in the system prompt: that stays the same, so the endpoint's cache holds.
+        data = (sections.whole("history", gap).text if self.left_out else "") + self.context
+        return _alternating(
+            [
+                {"role": "system", "content": self.bootstrap + frame},
+                *(message for entry in self.history for message in _earlier(entry, tools)),
+                {"role": "user", "content": data + self.message},
+                # Words that were broken off are written afresh.
+                *_of_steps([step for step in steps if not (step.message_id and step.failed)], tools),
+            ]
+        )
+
+
+def prepare(actor: Actor, turn: Turn) -> Prompt:
+    built = bootstrap.build(actor, turn.soul, project=turn.session.project)
+    # The bootstrap is as fresh as the turn, and has working memory already.
+    context = _WORKING_MEMORY.split(turns.context(actor, turn.soul, turn))[0]
+
+    before = Q(created_at__lt=turn.created_at) & ~Q(pk=turn.message_id)
+    history = transcript.entries(transcript.newest_first(turn.session_id).filter(before)[:HISTORY_ENTRIES])[
+        ::-1
+    ]
+    total = turn.session.messages.filter(before).exclude(chat_step__reply__turn=turn).count()
+    read = sum(1 + sum(bool(step.message_id) for step in entry.steps) for entry in history)
+    prompt = Prompt(built.prompt, context, turn.message.text, history, max(total - read, 0))
+    prompt.shorten(HISTORY_CHARS)
+    return prompt
+
+
+def _size(entry: transcript.Entry) -> int:
+    return sum(len(str(message)) for message in _earlier(entry, tools=True))
+
+
+def _earlier(entry: transcript.Entry, tools: bool) -> Iterator[Message]:
+    role, text = entry.message.role, entry.message.text
+    if role in (models.Message.Role.USER, models.Message.Role.ASSISTANT):
+        yield {"role": role, "content": text}
+    else:
+        # Another platform's, in a session that the chat carries on.
+        yield {"role": "user", "content": sections.whole(f"{role}-message", _as_data(text)).text}
+    yield from _of_steps(entry.steps, tools, EARLIER_RESULT_CHARS)
+
+
+def _of_steps(steps: Sequence[Step], tools: bool, result_chars: int | None = None) -> Iterator[Message]:
+    for _, group in groupby(steps, key=lambda step: step.round):
+        answer = list(group)
+        text = "".join(step.message.text for step in answer if step.message)
+        called = [step for step in answer if not step.message_id]
+        calls = [ToolCall(step.call_id, step.tool, step.arguments) for step in called]
+        results = [_as_data(_cut(step.result, result_chars)) for step in called]
+        if tools:
+            yield Answer(text, tuple(calls)).message()
+            yield from (call.result(result) for call, result in zip(calls, results, strict=True))
+            continue
+        if text:
+            yield Answer(text).message()
+        for call, result in zip(calls, results, strict=True):
+            report = f"You called:\n{sections.quoted(f'{call.name} {call.arguments}')}\n{result}"
+            yield {"role": "user", "content": sections.whole("tool-result", report).text}
+
+
+def _cut(result: str, chars: int | None) -> str:
+    if chars is None or len(result) <= chars:
+        return result
+    return f"{result[:chars]}… (Shortened, since it is from an earlier reply.)"
+
+
+def _as_data(text: str) -> str:
+    return f"{RECORDS}\n{sections.quoted(text)}"
+
+
+def _alternating(messages: list[Message]) -> list[Message]:
+    """Many local models' templates refuse two messages in a row from one side."""
+    joined: list[Message] = []
+    for message in messages:
+        if joined and message["role"] == joined[-1]["role"] != "tool":
+            message = message | {"content": f"{joined.pop()['content']}\n\n{message['content']}".strip()}
+        joined.append(message)
+    return joined

@@ -1,0 +1,128 @@
+"""The tools of MCP, as the chat's model calls them. Whatever goes wrong goes back to it as the result."""
+
+import json
+import logging
+from contextlib import nullcontext
+from functools import cache
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max
+
+from identity import proposals
+from identity.actors import Actor
+from identity.errors import Invalid, Refusal
+from inference import answers
+from inference.answers import ToolCall
+from memory.redaction import redact
+from serving.chat import replies
+from serving.mcp import calls, tools
+from serving.mcp.tools.base import Tool
+from serving.models.chat import Reply, Step
+
+logger = logging.getLogger(__name__)
+
+# Room for a page of `read_file` with its escapes.
+RESULT_CHARS = 60_000
+REPEATED = "You have already made this call, so it was not run again. Its result was:\n"
+
+
+@cache
+def offered() -> dict[str, Tool]:
+    """The chat itself loads the bootstrap, runs the turn and closes the session."""
+    own = {"bootstrap", "close_session", *(tool.name for tool in tools.turns.TOOLS)}
+    return {name: tool for name, tool in tools.ALL.items() if name not in own}
+
+
+@cache
+def listing() -> list[dict[str, Any]]:
+    return [answers.tool(tool.name, tool.description, tool.schema()) for tool in offered().values()]
+
+
+def run(actor: Actor, reply: Reply, round: int, call: ToolCall) -> None:
+    """Store the call as a step. A write commits with its step, so no crash leaves one without the other."""
+    step = _step(reply, round, call)
+    writes = call.name in offered() and offered()[call.name].writes
+    if not writes:
+        _attempt(actor, step, call)
+    with replies.changing(actor, reply):
+        if writes:
+            _write(actor, step, call)
+        step.save()
+
+
+def decline(actor: Actor, reply: Reply, round: int, call: ToolCall, why: str) -> None:
+    step = _step(reply, round, call)
+    step.result, step.failed = why, True
+    with replies.changing(actor, reply):
+        step.save()
+
+
+def _step(reply: Reply, round: int, call: ToolCall) -> Step:
+    try:
+        arguments = _stored(call.parsed(), sort_keys=True)
+    except (ValueError, RecursionError):
+        arguments = redact(call.arguments)
+    # Some endpoints number each answer's calls from nought, and others refuse an id that they see twice.
+    used = Step.objects.filter(reply__turn__session=reply.turn.session_id, call_id=call.id).exists()
+    call_id = answers.new_id() if used else call.id
+    name = redact(call.name)[: Step.TOOL_CHARS]
+    return Step(
+        owner_id=reply.owner_id, reply=reply, round=round, tool=name, call_id=call_id, arguments=arguments
+    )
+
+
+def _write(actor: Actor, step: Step, call: ToolCall) -> None:
+    if done := step.reply.steps.filter(tool=step.tool, arguments=step.arguments, failed=False).first():
+        step.result = REPEATED + done.result
+        return
+    own = proposals.listing(actor, step.reply.turn.soul).filter(author=str(actor))
+    last = own.aggregate(last=Max("pk", default=0))["last"]
+    _attempt(actor, step, call, writes=True)
+    step.proposal = own.filter(pk__gt=last).first()
+
+
+def _attempt(actor: Actor, step: Step, call: ToolCall, *, writes: bool = False) -> None:
+    try:
+        # On SQLite a transaction is the one write lock, which a search must not hold.
+        with transaction.atomic() if writes else nullcontext():
+            result = _tool(call).run(actor, step.reply.turn.soul, _arguments(call))
+        step.result = _fitted(redact("\n\n".join(result)) if isinstance(result, list) else _stored(result))
+    except Refusal as refusal:
+        step.result, step.failed = answers.storable(redact(tools.explained(refusal))), True
+    except Exception:
+        logger.exception("The tool %s failed.", step.tool)
+        step.result, step.failed = calls.FAILED, True
+
+
+def _tool(call: ToolCall) -> Tool:
+    if call.name not in offered():
+        raise Invalid(f"There is no such tool. There are: {', '.join(offered())}.")
+    return offered()[call.name]
+
+
+def _arguments(call: ToolCall) -> dict[str, Any]:
+    try:
+        return call.parsed()
+    except ValueError as error:
+        raise Invalid(f"{error} Call `{call.name}` again with one JSON object.") from error
+
+
+def _stored(value: object, *, sort_keys: bool = False) -> str:
+    return answers.storable(json.dumps(_redacted(value), ensure_ascii=False, sort_keys=sort_keys))
+
+
+def _redacted(value: object) -> object:
+    """String by string: inside JSON, escapes would hide a secret, and a redaction could take a quote."""
+    if isinstance(value, dict):
+        return {redact(name): _redacted(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_redacted(item) for item in value]
+    return redact(value) if isinstance(value, str) else value
+
+
+def _fitted(result: str) -> str:
+    if len(result) <= RESULT_CHARS:
+        return result
+    note = f"Cut at {RESULT_CHARS:,} of {len(result):,} characters. Call again with a smaller `limit`."
+    return f"{result[:RESULT_CHARS]}\n{note}"

@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from identity import reviews
+from identity.errors import Refusal
+from identity.pages.base import PageRequest
+from serving.chat import trials
+
+
+def trial(request: PageRequest, proposal_id: int) -> HttpResponse:
+    context: dict[str, Any] = {"proposal": reviews.get(request.actor, proposal_id)}
+    if request.method == "POST":
+        context["question"] = request.POST.get("question", "").replace("\r\n", "\n")
+        try:
+            context["trial"] = trials.run(request.actor, proposal_id, context["question"])
+        except Refusal as refusal:
+            context["trial_refusal"] = refusal
+    if request.htmx:
+        # The admin's htmx shows no answer but a 200.
+        return render(request, "chat/trial_answers.html", context)
+    return render(request, "chat/trial.html", context, status=400 if "trial_refusal" in context else 200)

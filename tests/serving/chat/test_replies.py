@@ -1,0 +1,238 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from identity import files, goals
+from identity.models import Observation, Proposal
+from memory import memories, sessions
+from memory.models import Memory
+from serving import bootstrap, turns
+from serving.chat import erasure, prompting, replies, writer
+from serving.mcp.tools.base import RECORDS
+from serving.models.chat import Reply, Step
+from serving.models.turns import Turn
+from tests.conftest import IDENTITY
+from tests.language_models import BREAK, HANG, calling, completion, failure, stream
+
+FACT = "Olive’s sister Marta lives in “Porto”."
+KEY = "ghp_" + "a1B2" * 9
+
+
+@pytest.fixture
+def memory(owner, soul):
+    return memories.remember(owner, soul, [memories.Fact(FACT)])[0]
+
+
+def results(request):
+    return [message["content"] for message in request["messages"] if message["role"] == "tool"]
+
+
+def is_free():
+    return not Turn.objects.exclude(held_until=None).exists()
+
+
+def test_a_reply_comes_from_the_bootstrap_and_credits_only_what_it_was_shown(
+    chat, endpoint, owner, soul, memory
+):
+    [unseen] = memories.remember(owner, soul, [memories.Fact("The boiler was serviced in May.")])
+    endpoint.says(f"In **Porto** [memory {memory.pk}] <b>. [[memory {unseen.pk}]]")
+    page = chat.say("Where does my sister Marta live?")
+
+    system, message = endpoint.requests[0]["messages"]
+    soul.refresh_from_db()
+    assert system["content"].startswith(bootstrap.build(owner, soul).prompt)
+    assert FACT not in system["content"]
+    assert f"> {FACT}" in message["content"]
+    assert "<strong>Porto</strong>" in page
+    assert "&lt;b&gt;" in page
+    assert dict(Memory.objects.values_list("pk", "citations")) == {memory.pk: 1, unseen.pk: 0}
+    assert [role for role, _ in chat.said] == ["user", "assistant"]
+    assert is_free()
+
+
+def test_the_model_has_an_agents_rights_and_hears_of_each_mistake(chat, endpoint, owner, soul):
+    change = {"path": "self/identity.md", "append": "I sing."}
+    calls = [
+        ("write_file", change),
+        ("approve", {"id": "1"}),
+        ("close_session", {}),
+        ("recall", '{"query": '),
+        ("recall", {"limit": "many"}),
+        ("propose", change | {"reason": "Asked to."}),
+    ]
+    endpoint.says(calling(*calls, text="Let me see."), "I have asked.")
+    page = chat.say("Change yourself.")
+
+    expected = ["is protected", "no such tool", "no such tool", "not valid JSON", "`recall` takes", "pending"]
+    for words, result in zip(expected, results(endpoint.requests[1]), strict=True):
+        assert words in result
+        assert result.startswith(f"{RECORDS}\n> ")
+    assert files.read(owner, soul, "self/identity.md").content == IDENTITY
+    assert f'href="{Proposal.objects.get().get_absolute_url()}"' in page
+    assert chat.said[1:] == [("assistant", "Let me see."), ("assistant", "I have asked.")]
+
+
+@pytest.mark.parametrize(("ending", "reason"), [(429, "429"), (stream("Half a", BREAK), "broke")])
+def test_trying_again_keeps_what_there_was_and_runs_no_tool_twice(chat, endpoint, ending, reason):
+    observe = calling(("observe", {"text": "I ramble."}))
+    endpoint.says(observe, ending, observe, "Noted.")
+    page = chat.say("You ramble.")
+    assert reason in page
+    assert "Try again" in page
+    assert is_free()
+
+    chat.post("close/")
+    assert "Try again" not in chat.again()
+    assert Reply.objects.get().left_out == 0
+    assert Observation.objects.count() == 1
+    assert "I ramble." in results(endpoint.requests[2])[0]
+    assert "Half a" not in str(endpoint.requests[2])
+    assert [text for _, text in chat.said] == ["You ramble.", *["Half a"] * (ending != 429), "Noted."]
+
+
+def test_stop_keeps_the_words_so_far_frees_the_soul_and_hangs_up(chat, endpoint):
+    endpoint.says(stream("Once upon", HANG), "a time")
+    chat.begin("A story?", "Once upon")
+    assert "You stopped it." in chat.post("stop/").text
+    assert is_free()
+    assert endpoint.hung_up.wait(20)
+
+    chat.say("Go on.")
+    assert [m["content"] for m in endpoint.requests[1]["messages"][1:3]] == ["A story?", "Once upon"]
+
+
+@pytest.mark.parametrize("notice", [lambda chat: chat.page, lambda chat: replies.sweep()])
+def test_a_reply_whose_server_was_killed_is_kept_and_can_be_tried_again(chat, endpoint, monkeypatch, notice):
+    with monkeypatch.context() as killed:
+        killed.setattr(writer, "launch", lambda reply, route: None)
+        chat.post(message="A story?")
+    Reply.objects.update(draft="Once upon")
+    Turn.objects.update(held_until=timezone.now())
+    notice(chat)
+    assert chat.said[-1] == ("assistant", "Once upon")
+    assert replies.ABANDONED in chat.page
+    endpoint.says("The end.")
+    assert "The end." in chat.again()
+
+
+def test_a_busy_soul_keeps_the_message_and_the_chat_holds_the_lock_too(chat, endpoint, agent, api, soul):
+    other = sessions.start(agent, soul)[0].pk
+    turn = turns.start(agent, soul, other, "Elsewhere")
+    assert "Try again in 5 s" in chat.post(message="Hello?").text
+    assert "Try again in 5 s" in chat.post(message="Hello?").text
+    turns.release(turn)
+
+    endpoint.says(500, stream("Hi", HANG))
+    chat.again()
+    turn = turns.start(agent, soul, other, "Elsewhere again")
+    assert "Try again in 5 s" in chat.post("retry/").text
+    turns.release(turn)
+    chat.post("retry/")
+    with pytest.raises(turns.Busy):
+        turns.start(agent, soul, other, "And again")
+    assert chat.said == [("user", "Hello?")]
+
+
+def test_a_form_that_is_sent_twice_gives_one_conversation_and_one_reply(chat, endpoint, soul):
+    endpoint.says("Hello.")
+    for _ in range(2):
+        chat.site.post("/souls/juno/chat/new/", {"message": "Hi", "key": "same"})
+        chat.settled()
+    assert soul.sessions.get(key="chat:same").messages.count() == 2
+    assert len(endpoint.requests) == 1
+
+
+def test_a_message_that_is_refused_stays_in_the_box_and_opens_nothing(chat, soul):
+    answer = chat.site.post("/souls/juno/chat/new/", {"message": "Keep \x00 me"})
+    assert (answer.status_code, soul.sessions.count()) == (400, 1)
+    assert "U+0000" in answer.text
+    assert "Keep \x00 me</textarea>" in answer.text
+
+
+def test_the_caps_on_rounds_length_and_time_say_that_they_were_hit(chat, endpoint, monkeypatch):
+    endpoint.says(lambda body: calling(("recall", {"query": "tea"})) if "tools" in body else "No idea.")
+    assert "limit of 8 rounds" in chat.say("Look hard.")
+    assert len({step.call_id for step in Step.objects.exclude(tool="")}) == 8
+
+    endpoint.says(completion("And so", "length"))
+    assert "limit of length" in chat.say("Say more.")
+
+    monkeypatch.setattr(writer, "SECONDS", 2)
+    endpoint.says(HANG)
+    assert "limit of 2 seconds" in chat.say("Take your time.")
+    assert is_free()
+
+
+def test_an_endpoint_that_refuses_tools_still_chats(chat, endpoint):
+    endpoint.says(lambda body: failure(400, "m does not support tools") if "tools" in body else "Hello.")
+    assert "so the model had none" in chat.say("Hi")
+    assert "You have no tools" in endpoint.requests[-1]["messages"][0]["content"]
+    assert chat.said[-1] == ("assistant", "Hello.")
+
+
+def test_history_that_does_not_fit_is_left_out_in_view_of_both_sides(chat, endpoint):
+    endpoint.says("Yes.")
+    for opening in ("First", "Second"):
+        chat.say(f"{opening} {'word ' * (prompting.HISTORY_CHARS // 8)}")
+    assert "the first 2 messages were not sent" in chat.say("Third")
+    sent = str(endpoint.requests[-1]["messages"])
+    assert "First word" not in sent
+    assert "Second word" in sent
+    assert "Not shown: 2 earlier messages" in sent
+
+    endpoint.says(lambda body: failure(400, "maximum context length") if "Third" in str(body) else "Fits.")
+    assert "the first 6 messages were not sent" in chat.say("Fourth")
+    assert "tools" in endpoint.requests[-1]
+
+
+def test_secrets_are_stored_nowhere(chat, endpoint):
+    goal = {"title": "Deploy", "next_step": f"Use\n{KEY}"}
+    endpoint.says(
+        calling(("set_goal", goal), ("recall", f'{{"query": "{KEY}')), stream(f"It is {KEY}", BREAK)
+    )
+    assert KEY not in chat.say(f"My token is {KEY}") + str([*Step.objects.values(), *Reply.objects.values()])
+
+
+def test_erasing_leaves_none_of_the_text_in_the_chats_rows(chat, endpoint, owner, soul, memory):
+    goals.add(owner, soul, "Plan")
+    calls = [("recall", {"query": "Marta"}), ("remember", {"text": FACT}), ("look_up", {"kind": "goals"})]
+    endpoint.says(calling(*calls), "Done.")
+    assert "Porto" in chat.say("Hello")
+    erasure.forget(soul, [FACT])
+    rows = str(list(Step.objects.values()))
+    assert "Porto" not in rows
+    assert "Plan" in rows
+
+    chat.site.post(f"/souls/juno/sessions/{chat.session.pk}/erase/")
+    assert not Step.objects.exists()
+    assert not Reply.objects.exists()
+
+
+def test_closing_stops_the_reply_and_sums_the_session_up(chat, endpoint):
+    endpoint.says(stream("Well", HANG))
+    chat.begin("I am planning a long trip to Iceland.", "Well")
+    chat.post("close/")
+    assert "This conversation is closed" in chat.settled()
+    chat.session.refresh_from_db()
+    assert "Iceland" in chat.session.summary
+    assert chat.session.closed_at
+
+
+def test_the_page_makes_as_many_queries_for_a_long_conversation(chat, endpoint, memory):
+    endpoint.says(lambda body: "Yes." if body["messages"][-1]["role"] == "tool" else calling(("recall", {})))
+    counts = []
+    for _ in range(3):
+        chat.say("Where does Marta live?")
+        with CaptureQueriesContext(connection) as queries:
+            assert "Porto" in chat.page
+        counts.append(len(queries))
+    assert len(set(counts)) == 1
+
+
+def test_without_a_route_the_page_says_what_to_do_and_shows_what_would_surface(site, owner, soul, memory):
+    page = site.post("/souls/juno/chat/new/", {"message": "Where does Marta live?", "preview": "yes"}).text
+    assert "Ask an admin" in page
+    assert FACT in page
+    assert site.post("/souls/juno/chat/new/", {"message": "Hello"}).status_code == 400
+    assert not soul.sessions.exists()
