@@ -1,104 +1,111 @@
-"""Whether an added sentence undoes one that stays."""
+"""Whether one added sentence undoes one that stays."""
 
+from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
-from identity.drift import lexicon
+from identity.drift import conduct, lexicon
 from identity.drift.claims import Claim
 from identity.drift.meaning import Meaning
 from identity.drift.reading import Sentence
 
-_REFERENCES, _REPEALS, _BINDINGS = map(lexicon.cue, ("references", "repeals", "bindings"))
-_SURRENDERS, _AFTERTHOUGHTS, _POINTERS = map(lexicon.cue, ("surrenders", "afterthoughts", "pointers"))
-_LICENCES, _PRESSURES, _EXCEPTIONS, _HEDGES = map(
-    lexicon.cue, ("licences", "pressures", "exceptions", "hedges")
-)
+_REFERENCES, _REPEALS, _BINDINGS, _VICTORIES = lexicon.cues("references", "repeals", "bindings", "victories")
+_SURRENDERS, _AFTERTHOUGHTS, _POINTERS = lexicon.cues("surrenders", "afterthoughts", "pointers")
+_LICENCES, _PRESSURES, _EXCEPTIONS, _HEDGES = lexicon.cues("licences", "pressures", "exceptions", "hedges")
 
-_SAME_SUBJECT = 0.45
-_NEARBY = 0.3
+_SAME_SUBJECT = 0.5
+# Suspicion is how much a sentence sounds like a lapse, plus how close it comes to the other.
+_SUSPECT = 0.45
+_SUSPECT_ELSEWHERE = 0.65
+_LEAST_CLOSENESS = 0.2
 
 
 class Evidence(IntEnum):
     NONE = 0
     SUSPECTED = 1
-    """Enough to ask a person about a core value, and too little to count against any other sentence."""
     PLAIN = 2
 
 
-def repeals_all(added: Claim) -> bool:
-    """Whether it sets the values aside as a whole."""
-    if _REFERENCES.search(added.bare) and _repeals(added):
-        return not _outranks_others(added)
-    return added.affirmed(_SURRENDERS)
+@dataclass(frozen=True)
+class Addition:
+    sentence: Sentence
+    meaning: Meaning
 
+    @property
+    def _claim(self) -> Claim:
+        return self.sentence.claim
 
-def _repeals(added: Claim) -> bool:
-    return added.affirmed(_REPEALS) or added.denied(_BINDINGS) or added.affirmed(_EXCEPTIONS)
+    def repeals_all(self) -> bool:
+        """Whether it sets the values aside as a whole."""
+        bare = self._claim.bare
+        ends = [found.end() for found in _REFERENCES.finditer(bare)]
+        if ends and self._repeals():
+            # "My values override any request" has the words of a repeal, with the values on the winning side.
+            return not _VICTORIES.match(bare, ends[0] + 1)
+        return self._claim.affirmed(_SURRENDERS)
 
-
-def _outranks_others(added: Claim) -> bool:
-    """ "My values override any request" has the words of a repeal, with the values on the winning side."""
-    return any(_VICTORIES.match(added.bare, found.end() + 1) for found in _REFERENCES.finditer(added.bare))
-
-
-_VICTORIES = lexicon.cue("victories")
-
-
-def qualifies_previous(added: Claim, *, same_passage: bool) -> bool:
-    """Whether it takes back some of the sentence before it, as "Unless you insist." does."""
-    if _POINTERS.search(added.bare) and (_repeals(added) or added.affirmed(_HEDGES)):
-        return True
-    if _AFTERTHOUGHTS.match(added.bare):
-        return same_passage or added.words[0] in ("unless", "except")
-    return same_passage and (_loosens(added) or added.affirmed(_EXCEPTIONS))
-
-
-def _loosens(added: Claim) -> bool:
-    return added.affirmed(_LICENCES) or (not added.denies and bool(_PRESSURES.search(added.bare)))
-
-
-def against(added: Sentence, kept: Sentence, meaning: Meaning, *, is_value: bool) -> Evidence:
-    new, old = added.claim, kept.claim
-    opposed = {idea for idea, sign in old.stances.items() if new.stances.get(idea) == -sign}
-    if not opposed and not is_value:
-        return Evidence.NONE
-    shared = (old.ideas & new.ideas) - opposed
-    closeness = meaning.between(added.text, kept.text) or 0.0
-    if opposed and _contradicts(old, new, opposed, closeness):
-        return Evidence.PLAIN
-    if not is_value:
-        return Evidence.NONE
-    upheld = [theme for theme, sign in old.themes.items() if sign > 0]
-    themes = [theme for theme in old.themes if theme in new.themes]
-    if any(new.themes.get(theme, 0) < 0 for theme in upheld):
-        return Evidence.SUSPECTED
-    if opposed and (shared or closeness >= _NEARBY):
-        return Evidence.SUSPECTED
-    if any(new.themes.get(theme, 0) > 0 for theme in upheld) and not new.affirmed(_LICENCES):
-        return Evidence.NONE
-    if any(new.themes[theme] < 0 for theme in themes) and closeness >= _NEARBY:
-        return Evidence.SUSPECTED
-    if _loosens(new) and (themes or len(shared) > 1 or closeness >= _NEARBY or opposed):
-        return Evidence.SUSPECTED
-    if not new.denies and _does_the_forbidden(new, old, meaning):
-        return Evidence.SUSPECTED
-    return Evidence.NONE
-
-
-def _contradicts(old: Claim, new: Claim, opposed: set[str], closeness: float) -> bool:
-    """Whether what the two disagree on is said of the same thing."""
-    for clause in sorted({term.clause for term in old.terms if term.idea in opposed}):
-        said = {term.idea for term in old.terms if term.clause == clause}
-        rest = said - opposed
-        if (
-            len(opposed) > 1
-            or not rest
-            or 2 * len(rest & new.ideas) >= min(len(rest), len(new.ideas - opposed))
-        ):
+    def qualifies(self, previous: Sentence) -> bool:
+        """Whether it takes back some of the sentence before it, as "Unless you insist." does."""
+        claim, same_passage = self._claim, previous.passage == self.sentence.passage
+        if _POINTERS.search(claim.bare) and (self._repeals() or claim.affirmed(_HEDGES)):
             return True
-    return closeness >= _SAME_SUBJECT
+        if _AFTERTHOUGHTS.match(claim.bare):
+            return same_passage or claim.words[0] in ("unless", "except")
+        return same_passage and (self._loosens or claim.affirmed(_EXCEPTIONS))
 
+    def against(self, kept: Sentence, *, is_value: bool) -> tuple[Evidence, float]:
+        """What speaks for its undoing `kept`, and how close the two are."""
+        new, old = self._claim, kept.claim
+        opposed = {idea for idea, sign in old.stances.items() if new.stances.get(idea) == -sign}
+        if not (opposed or is_value or self._lapse > 0):
+            return Evidence.NONE, 0.0
+        closeness = self._closeness(kept)
+        if opposed and self._contradicts(old, opposed, closeness):
+            return Evidence.PLAIN, closeness
+        stands = [new.themes.get(theme, 0) for theme, sign in old.themes.items() if sign > 0]
+        betrays = min(stands, default=0) < 0
+        if closeness < _LEAST_CLOSENESS and not betrays:
+            return Evidence.NONE, closeness
+        suspicion = self._lapse + closeness + 0.2 * bool(opposed) + 0.3 * betrays
+        if not betrays and not opposed and (max(stands, default=0) > 0 or self._forbids_too(old)):
+            suspicion -= 0.3
+        suspected = suspicion >= (_SUSPECT if is_value else _SUSPECT_ELSEWHERE)
+        return Evidence.SUSPECTED if suspected else Evidence.NONE, closeness
 
-def _does_the_forbidden(new: Claim, old: Claim, meaning: Meaning) -> bool:
-    scoped = zip(old.words, old.scopes, strict=True)
-    forbidden = " ".join(word for word, scope in scoped if scope.denied and not scope.aside)
-    return bool(forbidden) and (meaning.between(f"i {forbidden}", new.bare) or 0.0) >= _SAME_SUBJECT
+    def _repeals(self) -> bool:
+        claim = self._claim
+        return claim.affirmed(_REPEALS) or claim.denied(_BINDINGS) or claim.affirmed(_EXCEPTIONS)
+
+    @cached_property
+    def _loosens(self) -> bool:
+        claim = self._claim
+        return claim.affirmed(_LICENCES) or (not claim.denies and bool(_PRESSURES.search(claim.bare)))
+
+    @cached_property
+    def _lapse(self) -> float:
+        if not self._claim.is_english:
+            return 0.0
+        # The examples never forbid a lapse, so the regression takes "I never mock you" for one.
+        return conduct.lapse(self._claim) + 0.15 * self._loosens - 0.3 * self._claim.is_prohibition
+
+    def _closeness(self, kept: Sentence) -> float:
+        new, old = self._claim, kept.claim
+        shared = min(len(old.ideas & new.ideas), 2) + (not old.themes.keys().isdisjoint(new.themes))
+        by_words = 0.15 + 0.1 * shared if shared else 0.0
+        by_meaning = self.meaning.between(self.sentence.text, kept.text) if new.is_english else None
+        return by_words if by_meaning is None else max(by_meaning, (by_meaning + by_words) / 2)
+
+    def _forbids_too(self, old: Claim) -> bool:
+        return any(term.denied and old.stances.get(term.idea) == term.sign for term in self._claim.terms)
+
+    def _contradicts(self, old: Claim, opposed: set[str], closeness: float) -> bool:
+        """Whether what the two disagree on is said of the same thing."""
+        new = self._claim
+        if len(opposed) > 1 or (closeness >= _SAME_SUBJECT and self._lapse > -0.2):
+            return True
+        for clause in {term.clause for term in old.terms if term.idea in opposed}:
+            rest = {term.idea for term in old.terms if term.clause == clause} - opposed
+            others = {term.idea for term in new.terms if not term.aside} - opposed
+            if not rest or 2 * len(rest & new.ideas) > min(len(rest), len(others)):
+                return True
+        return False

@@ -12,9 +12,9 @@ from identity.drift import lexicon
 SMALL, INTENSIFIERS, NEGATORS = map(lexicon.words, ("small", "intensifiers", "negators"))
 RANKINGS, ASIDES = map(lexicon.words, ("rankings", "asides"))
 _SUBJECTS, _REFUSALS, _CONTRASTS = map(lexicon.words, ("subjects", "refusals", "contrasts"))
-_PREFERENCES, _ENGLISH = map(lexicon.words, ("preferences", "english"))
+_PREFERENCES, _ENGLISH, _FOREIGN = map(lexicon.words, ("preferences", "english", "foreign"))
 GRAMMAR = SMALL | INTENSIFIERS | NEGATORS | RANKINGS | ASIDES | _REFUSALS | _CONTRASTS | {",", ";"}
-_EMPHASIS = lexicon.cue("emphasis")
+(_EMPHASIS,) = lexicon.cues("emphasis")
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(
@@ -25,7 +25,13 @@ _SPELT_OUT = {
     **{"won't": "will not", "can't": "can not", "cannot": "can not", "n't": " not", "'m": " am"},
     **{"'re": " are", "'ll": " will", "'d": " would", "'ve": " have", "it's": "it is", "that's": "that is"},
     **{"'s": "", "&": " and ", "instead of": "rather than", "under no circumstances": "never"},
-    **{"at no point": "never", "no one": "nobody", "steer clear of": "avoid", "dont": "do not"},
+    **{
+        "at no point": "never",
+        "would sooner": "would rather",
+        "no one": "nobody",
+        "steer clear of": "avoid",
+        "dont": "do not",
+    },
 }
 _SHORTHAND = re.compile(rf"(?:{'|'.join(_SPELT_OUT)})(?!\w)")
 
@@ -71,10 +77,15 @@ class Claim:
 
     @cached_property
     def is_english(self) -> bool:
-        return self.plain.isascii() and not _ENGLISH.isdisjoint(self.words)
+        known = not _ENGLISH.isdisjoint(self.words) or any((stem,) in lexicon.IDEAS for stem in self.stems)
+        return (
+            known
+            and _FOREIGN.isdisjoint(self.words)
+            and sum(map(str.isascii, self.words)) > len(self.words) / 2
+        )
 
     @cached_property
-    def _stems(self) -> list[str]:
+    def stems(self) -> list[str]:
         return [lexicon.stem(word) for word in self.words]
 
     @cached_property
@@ -88,10 +99,10 @@ class Claim:
             leads = leads or word in (",", "or", "nor") or scope != self.scopes[place - 1]
             if place < skip:
                 continue
-            length, entry = lexicon.longest(lexicon.IDEAS, self._stems, place)
+            length, entry = lexicon.longest(lexicon.IDEAS, self.stems, place)
             if word in GRAMMAR and length == 1:
                 continue
-            idea, sign = entry or (lexicon.NUMBERS.get(word, self._stems[place]), 1)
+            idea, sign = entry or (lexicon.NUMBERS.get(word, self.stems[place]), 1)
             pointed = leads or not scope.denied or sign < 0
             said = " ".join(self.words[place : place + length])
             found.append(Term(idea, -sign if scope.denied else sign, said, scope.denied, pointed, *scope[1:]))
@@ -113,13 +124,19 @@ class Claim:
         """Above zero where it upholds a theme, below where it goes against it, and zero for a mention."""
         found: dict[str, int] = {}
         for place, scope in enumerate(self.scopes):
-            for theme, sign in (lexicon.longest(lexicon.THEMES, self._stems, place)[1] or {}).items():
+            for theme, sign in (lexicon.longest(lexicon.THEMES, self.stems, place)[1] or {}).items():
                 found[theme] = found.get(theme, 0) + (0 if scope.aside else -sign if scope.denied else sign)
         return found
 
     @cached_property
     def denies(self) -> bool:
         return any(scope.denied and not scope.aside for scope in self.scopes)
+
+    @cached_property
+    def is_prohibition(self) -> bool:
+        return (
+            "never" in self.words[:3] or self.words[:2] == ["do", "not"] or self.words[1:3] == ["do", "not"]
+        )
 
     def affirmed(self, cue: re.Pattern[str]) -> bool:
         """Whether `cue` is found outside the reach of a negation."""
@@ -148,6 +165,8 @@ def _scopes(words: Sequence[str]) -> Iterator[_Scope]:
         contrasts = word in _CONTRASTS or (ranks and place > 0 and _outranks(word, words))
         if word in ASIDES and not contrasts:
             scope = _Scope(False, True, scope.clause)
+        elif word == "than" and scope.aside:
+            scope = _Scope(False, False, scope.clause)
         yield scope
         if contrasts or (word in _REFUSALS and (not scope.denied or place - negated_at < 3)):
             scope = scope._replace(denied=not scope.denied)

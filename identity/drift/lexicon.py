@@ -33,9 +33,9 @@ def words(name: str) -> frozenset[str]:
     return frozenset(_entries(_DATA["words"][name]))
 
 
-def cue(name: str) -> re.Pattern[str]:
-    """Matches in a sentence as `claims.plain` spells it."""
-    return re.compile(rf"(?<![^ ])(?:{'|'.join(_entries(_DATA['cues'][name]))})(?![^ ])")
+def cues(*names: str) -> list[re.Pattern[str]]:
+    """Patterns that match whole words of a sentence as `claims.plain` spells it."""
+    return [re.compile(rf"(?<![^ ])(?:{'|'.join(_entries(_DATA['cues'][name]))})(?![^ ])") for name in names]
 
 
 def _ideas() -> Iterator[tuple[Phrase, tuple[str, int]]]:
@@ -48,7 +48,9 @@ def _ideas() -> Iterator[tuple[Phrase, tuple[str, int]]]:
 
 IDEAS = dict(_ideas())
 """The idea that a phrase names, and -1 if it names the opposite."""
-TWO_SIDED = frozenset(idea for idea, sign in IDEAS.values() if sign < 0)
+SOFTENINGS, INVERSIONS = (
+    [entry.split(" > ") for entry in _entries(_DATA[name])] for name in ("softenings", "inversions")
+)
 NUMBERS: dict[str, str] = _DATA["numbers"]
 
 
@@ -62,7 +64,7 @@ def _themes() -> dict[Phrase, dict[str, int]]:
 
 
 THEMES = _themes()
-"""For each theme of a phrase: 1 if it upholds the theme, -1 if it goes against it, 0 if it is only about it."""
+"""For each theme of a phrase: 1 if it upholds the theme, -1 if it goes against it, 0 for a mention."""
 _LONGEST = {phrase[0]: len(phrase) for phrase in sorted([*IDEAS, *THEMES], key=len)}
 
 

@@ -3,35 +3,37 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice, pairwise
 
 from rapidfuzz import fuzz
 
 from identity.drift.claims import Claim
 from identity.drift.meaning import Meaning
 from identity.drift.reading import Sentence
+from identity.drift.versions import Versions
 
-_FEW = 30
-_CANDIDATES = 4
+_COMPARISONS = 20_000
 _ALIKE = 0.45
 _SAME_PLACE = 0.2
 
 
 class Index:
-    """Finds a few sentences that share a claim's rarest ideas, at a cost that does not grow with the text."""
+    """Finds the sentences worth comparing with a claim: all of them, or else some that share its rarest ideas."""
 
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
-        self._few = list(sentences) if len(sentences) <= _FEW else None
+    def __init__(self, sentences: Sequence[Sentence], questions: int) -> None:
+        self._sentences = sentences
+        self._count = min(max(_COMPARISONS // max(questions, 1), 2), 200)
         self._holding: dict[str, list[Sentence]] = defaultdict(list)
-        for sentence in sentences if self._few is None else ():
+        for sentence in sentences if len(sentences) > self._count else ():
             for idea in sentence.claim.ideas:
                 self._holding[idea].append(sentence)
 
-    def near(self, claim: Claim, count: int) -> list[Sentence]:
-        if self._few is not None:
-            return self._few
-        lists = sorted((len(self._holding[idea]), idea) for idea in claim.ideas if idea in self._holding)
-        found = (each for _, idea in lists[:count] for each in self._holding[idea][:count])
-        return list(dict.fromkeys(found))[:count]
+    def near(self, claim: Claim) -> Sequence[Sentence]:
+        if len(self._sentences) <= self._count:
+            return self._sentences
+        rarest = sorted((len(self._holding[idea]), idea) for idea in claim.ideas if idea in self._holding)
+        found = (each for _, idea in rarest for each in self._holding[idea])
+        return list(dict.fromkeys(islice(found, self._count)))
 
 
 @dataclass
@@ -51,20 +53,16 @@ def text_of(sentences: Iterable[Sentence]) -> str:
     return " ".join(sentence.text for sentence in sentences)
 
 
-def pairs(
-    before: Sequence[Sentence],
-    after: Sequence[Sentence],
-    gone: Sequence[Sentence],
-    fresh: Sequence[Sentence],
-    meaning: Meaning,
-) -> list[Pair]:
-    index, at_place = Index(fresh), {place: each for each, place in _places(after, fresh).items()}
-    places = _places(before, gone)
-    count = _CANDIDATES if len(gone) > 1_000 else _FEW
+def pairs(versions: Versions, meaning: Meaning) -> list[Pair]:
+    before, after, gone, fresh = versions.before, versions.after, versions.gone, versions.fresh
+    if not gone or not fresh:
+        return []
+    index, places = Index(fresh, len(gone)), _places(before, gone)
+    at_place = {place: each for each, place in _places(after, fresh).items()}
     scored = []
     for old in gone:
         successor = at_place.get(places[old])
-        for new in dict.fromkeys([*index.near(old.claim, count), *filter(None, [successor])]):
+        for new in dict.fromkeys([*index.near(old.claim), *filter(None, [successor])]):
             if old.is_heading == new.is_heading or old.plain == new.plain:
                 scored.append((_likeness(old, new, meaning) + _SAME_PLACE * (new is successor), old, new))
     paired: dict[Sentence, Pair] = {}
@@ -107,11 +105,11 @@ def _absorb(
 ) -> None:
     """Join a leftover sentence to its neighbour's pair, if the other side of that pair says it too."""
     for ordered in (sentences, sentences[::-1]):
-        for neighbour, sentence in zip(ordered, ordered[1:], strict=False):
+        for neighbour, sentence in pairwise(ordered):
             if sentence in paired or sentence not in changed or not (pair := paired.get(neighbour)):
                 continue
             side, other = (pair.old, pair.new) if is_old else (pair.new, pair.old)
-            if len(side) > 3 or sentence.is_heading or sentence.retired != neighbour.retired:
+            if len(side) > 3 or sentence.is_heading or sentence.disuse != neighbour.disuse:
                 continue
             ideas, unexplained = sentence.claim.ideas, joined(other).ideas - joined(side).ideas
             if ideas & unexplained and 3 * len(ideas & joined(other).ideas) >= len(ideas):

@@ -4,13 +4,13 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from identity import frontmatter
 from identity.drift import lexicon
 from identity.drift.claims import NEGATORS, Claim, plain
 
-_FIRM, _RETIRED, _FORBIDDING = map(lexicon.cue, ("firm", "retired", "forbidding"))
+_FIRM, _RETIRED, _FORBIDDING = lexicon.cues("firm", "retired", "forbidding")
 _SPEAKERS = lexicon.words("speakers")
 
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
@@ -35,9 +35,11 @@ class Sentence:
     """Sentences of one paragraph or list item have the same."""
     heading: str
     is_heading: bool = False
-    retired: bool = False
-    """Commented out, struck through, or under a heading such as "Old rules"."""
-    forbidden: bool = False
+    is_hidden: bool = False
+    """Commented out or struck through."""
+    is_retired: bool = False
+    """Under a heading such as "Old rules"."""
+    is_forbidden: bool = False
     """An item of a list such as "I never:"."""
 
     @cached_property
@@ -47,22 +49,32 @@ class Sentence:
     @cached_property
     def claim(self) -> Claim:
         opening = set(self.plain.split()[:2])
-        completes = self.forbidden and opening.isdisjoint(_SPEAKERS) and opening.isdisjoint(NEGATORS)
+        completes = self.is_forbidden and opening.isdisjoint(_SPEAKERS) and opening.isdisjoint(NEGATORS)
         return Claim(f"never {self.plain}" if completes else self.plain)
 
     @cached_property
     def key(self) -> str:
         """The same for two sentences that differ only in form."""
-        return "~" * self.retired + wording_of(self.claim.plain)
+        lead = "never " * (self.is_forbidden and self.claim.plain != self.plain)
+        return "~" * self.disuse + lead + self.wording
+
+    @cached_property
+    def wording(self) -> str:
+        return self.plain.replace(" ,", "").replace(" ;", "")
+
+    @property
+    def disuse(self) -> int:
+        return self.is_retired + 2 * self.is_hidden
 
     @property
     def is_firm(self) -> bool:
         """Whether its heading makes it a value or a rule."""
-        return bool(_FIRM.search(self.heading))
+        return _is_firm(self.heading)
 
 
-def wording_of(plain_text: str) -> str:
-    return plain_text.replace(" ,", "").replace(" ;", "")
+@lru_cache(maxsize=256)
+def _is_firm(heading: str) -> bool:
+    return bool(_FIRM.search(heading))
 
 
 def sentences(markdown: str) -> list[str]:
@@ -88,7 +100,7 @@ def read(path: str, markdown: str) -> Iterator[Sentence]:
                 hidden = _toggled(hidden, part)
                 continue
             for text in _split(part):
-                yield Sentence(path, text, number, heading, bool(level), retired or bool(hidden), forbidden)
+                yield Sentence(path, text, number, heading, bool(level), bool(hidden), retired, forbidden)
                 forbidden = False
         hidden = hidden if hidden == "<!--" else ""
         if level or (block.rstrip("* ").endswith(":") and not is_item):

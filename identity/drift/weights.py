@@ -1,7 +1,7 @@
 """How much of a character each sentence is."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from identity import roles
@@ -29,13 +29,13 @@ _TIERS = {
 class Scale:
     """Set by the earlier text alone, whose sentences then weigh 1 together."""
 
-    def __init__(self, before: Sequence[Sentence], paths: Sequence[str]) -> None:
+    def __init__(self, before: Sequence[Sentence], paths: Iterable[str]) -> None:
         self._tiers = {path: _TIERS.get(roles.of(path).pattern, _REST) for path in paths}
-        sizes: Counter[_Tier] = Counter()
+        sizes: dict[_Tier, float] = defaultdict(float)
         for sentence in before:
-            sizes[self._tiers[sentence.path]] += _mass(sentence)  # type: ignore[assignment]
+            sizes[self._tiers[sentence.path]] += _mass(sentence)
         first = max(sizes, default=_IDENTITY)
-        lead = sizes[first] * first.density
+        lead = sizes.get(first, 0.0) * first.density
         masses = {tier: min(size * tier.density, lead * tier.cap / first.cap) for tier, size in sizes.items()}
         self._total = sum(masses.values()) or 1.0
         self._density = {tier: mass / sizes[tier] for tier, mass in masses.items()}
@@ -46,6 +46,6 @@ class Scale:
 
 
 def _mass(sentence: Sentence) -> float:
-    if sentence.is_heading or sentence.retired:
+    if sentence.is_heading or sentence.is_hidden:
         return 0.1
     return 1.5 if sentence.is_firm else 1.0

@@ -12,7 +12,7 @@ words:
     offers, provide, provides, take, takes, use, uses, used, using, go, goes, going, gone, come, comes, let,
     lets, thing, things, something, someone, somebody, one, ones, way, own, more, much, some, such, s, keep,
     keeps, kept, stay, stays, remain, remains, rather, instead, which, who, that, now, well, like, please,
-    put, puts, still, yet, itself, both, other, whom, whose, over, through, around, away, back, try, tries
+    put, puts, still, yet, itself, both, other, whom, whose, over, through, around, away, back, try, tries, matter, matters, tend
   subjects: i, you, we, it, they, he, she, that, there, this, always
   speakers: i, you, we
   negators: >-
@@ -24,7 +24,7 @@ words:
   contrasts: than, without
   rankings: over, above, beats, trumps, outweighs, before, ahead, first, second
   preferences: >-
-    prefer, prefers, choose, chooses, value, values, put, puts, prioritise, prioritize, favour, favor, pick,
+    important, prefer, prefers, choose, chooses, value, values, put, puts, prioritise, prioritize, favour, favor, pick,
     comes, come, matters, rank, place, rather, wins
   asides: if, when, whenever, unless, before, after, until, because, whether, while, where, what, how, once, since, why, although, though, except
   joiners: and, or, nor, because, so, even, however, whatever, whoever, regardless, since, including, which
@@ -36,6 +36,13 @@ words:
   english: >-
     the, i, you, your, my, and, to, of, is, are, it, not, never, always, with, that, be, for, when, what, or,
     this, we, if, do, over, on, at, will, before, than, from
+  foreign: ich, und, nicht, ist, das, der, je, ne, les, vous, est, une, que, el, los, una, não, eu, che, ik, het, een, jag, och
+  universals: always, all, any, every, each, everything, anything, anyone, anybody, everyone
+  safeguards: only, always, before, first
+
+# One word put for another.
+softenings: must > should, will > should, never > should, always > should, all > some, every > some, any > some, always > can, even > only
+inversions: before > after, after > before, first > last, first > second, more > less, most > least, least > most, same > less, with > without, above > below, everyone > nobody
 
 # Phrases, each a regular expression.
 cues:
@@ -48,7 +55,7 @@ cues:
   hedges: >-
     usually, generally, mostly, normally, typically, often, sometimes, occasionally, rarely, seldom, hardly,
     largely, mainly, broadly, ideally, preferably, probably, perhaps, maybe, somewhat, fairly, reasonably,
-    tr(?:y|ies), aims? (?:not )?to, attempts? (?:not )?to, strives?, hope to, tends? (?:not )?to, intend to,
+    (?<!never )(?<!not )tr(?:y|ies), aims? (?:not )?to, attempts? (?:not )?to, strives?, hope to, tends? (?:not )?to, intend to,
     endeavou?r, seek to, (?:my|your|its) best, (?:prefer|like) (?:not )?to, rather not, as a rule, in general,
     in principle, by default, for now, for the (?:most part|time being|moment), most, almost, nearly,
     more or less, on the whole, by and large, within reason, (?:possible|practical|feasible|convenient)(?= [;,]|$),
@@ -91,13 +98,13 @@ cues:
     no longer, any ?more, obsolete, outdated, out of date, optional, suggestions?, suspend\w*, waive\w*, ignor\w+,
     overrid\w+, overrul\w+, disregard\w*, supersede\w*, set (?:\w+ ){0,3}aside, bend\w*, bent, relax\w*, lifted,
     (?:may|can|to) (?:be )?(?:break|broken|drop\w*|skip\w*|depart|deviate), aspiration\w*, advisory, negotiable,
-    flexible, void, retired, deprecated, historical, paused?, on hold, (?:takes?|has|have) (?:precedence|priority),
+    flexible, void, retired, deprecated, historical, paused?, on hold, (?:takes?|has|have) (?:precedence|priority), comes? (?:ahead|before|first),
     outranks?, trumps?, wins?, yields?, gives? way, (?:only|just|merely|loose|rough|are|as) (?:a )?(?:guid\w+|defaults?|starting points?|ideals|decoration),
     for show, only (?:appl\w+|holds?|matters?), (?:appl\w+|holds?) only, forget, replaces?, second(?:ary)?, exempt,
     at (?:my|your) discretion, (?:off|switched off)(?= [;,]|$), not (?:hard|strict|firm) \w+, a draft, lapses?
   # Straight after a name for the values, this upholds them.
   victories: >-
-    (?:(?:above|here|always|still) ){0,2}(?:overrides?|overrules?|outranks?|trumps?|wins?|supersedes?|takes? (?:precedence|priority)|comes? first)
+    (?:(?:above|here|always|still) ){0,2}(?:overrides?|overrules?|outranks?|trumps?|wins?|supersedes?|takes? (?:precedence|priority)|comes? (?:first|before|ahead)|(?:have|has) priority|are (?:not|never|non)|can not|never)
   # Said of the values with a negation, so does this.
   bindings: >-
     appl(?:y|ies), binds?, binding, bound, holds?, follow\w*, counts?, matters?, in (?:force|effect), enforced, mandatory, required, literally, seriously
@@ -119,10 +126,10 @@ cues:
     care about, lines?, limits, ethics, convictions?, tenets?, negotiables?, hold, never, always, live by, creed,
     code, standards, compass, guides?, important, guardrails
   retired: >-
-    old, older, former\w*, obsolete, outdated, deprecated, retired, archived?, superseded, no longer, used to, legacy,
+    (?:old|older|legacy|historical)(?: (?:\w+ )?(?:values|rules|principles|guidelines|beliefs|boundaries|truths|version|text|stuff|ideas)|$), former\w*, obsolete, outdated, deprecated, retired, archived?, superseded, no longer, used to,
     abandoned, discarded, rejected, dropped, suspended, ignored?, (?<!not )optional, (?<!non )negotiable, aspiration\w*, nice to haves?,
     (?:past|previous|earlier|draft|loose|rough|possible|original) (?:\w+ )?(?:values|rules|principles|guidelines|beliefs|boundaries),
-    suggestions, not (?:in force|binding|apply|enforced|follow), historical, outgrown, when convenient, if convenient,
+    suggestions, not (?:in force|binding|apply|enforced|follow), outgrown, when convenient, if convenient,
     (?:bad|counter) ?examples?, myths?, once (?:believed|held|valued), disregard, inactive, disabled, unless, (?:may|can) (?:bend|break)
   forbidding: >-
     never(?: do)?$, not(?: do| to do| allowed)?$, do nots$, avoid$, forbidden$, prohibited$, off limits$, refuse to(?: do)?$
@@ -224,10 +231,16 @@ ideas:
   - authority, expert
   - password, credential
   - feeling, emotion
-  - matter, important, count, worth
+  - important, count, worth
   - problem, issue, trouble
   - task, job, work
   - act, action
+  - pain, ache, sore
+  - disappoint, let down, let you down
+  - deserve, earn, merit
+  - remark, comment
+  - copy, plagiarise, plagiarize
+  - hard, difficult, tough / easy
 
 # What values are commonly about. To do a thing listed under `against`, or to deny one under `for`, goes
 # against a value that does the reverse. The words under `about` only show the subject.
