@@ -1,0 +1,102 @@
+"""Markdown and HTML that a renderer leaves out. Each function gives the spans that it finds."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+
+from identity import links
+
+Span = tuple[int, int]
+
+_FENCE = re.compile(r"^ {0,3}(`{3,}+(?=[^`\n]*$)|~{3,}+)(.*)$", re.MULTILINE)
+_ESCAPE_OR_CODE = re.compile(r"\\.|(?<!`)(`{1,2}+)(?!`)[^`\n]{1,500}+\1(?!`)")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<\?.*?(?:\?>|\Z)", re.DOTALL)
+_OBSIDIAN_COMMENT = re.compile(r"%%(?:[^%]|%(?!%))++%%")
+_DEFINITION = re.compile(
+    r"""^[ \t>*+-]*+\[(?:[^\[\]\\]|\\.){1,999}+\]:[ \t]*+(?:\r?\n[ \t]*+)?(?P<target>\S+)(?P<rest>
+        \s{1,20}+(?:"[^"]*+"|'[^']*+'|\([^()]*+\)) | .*)""",
+    re.MULTILINE | re.VERBOSE,
+)
+_OPENING = re.compile(r"""<(!?[a-zA-Z][a-zA-Z0-9-]*+)(?:[\s/](?:"[^"<]*+"|'[^'<]*+'|[^<>])*+)?>""")
+_CLOSING = re.compile(r"</([a-zA-Z][a-zA-Z0-9-]*+)\s*+>")
+_BRACKET = re.compile(r"[\[\]]")
+_TARGET = re.compile(r"""\((?:(?<=\s)"[^"]{0,5000}+"|[^()]|\([^()]*+\))*+\)""")
+_WIKI_LINK = re.compile(links.PATTERN)
+_GAP = re.compile(r"(?<!\s)\s{8,}+(?=(\S.{0,300}))")
+_WIDE_COLUMNS, _WIDE_CELL_COLUMNS, _TALL_LINES = 40, 200, 8
+
+
+def _fences(text: str) -> Iterator[tuple[re.Match[str], int]]:
+    """Each fenced block's opening line, and where the block ends."""
+    opening = None
+    for fence in _FENCE.finditer(text):
+        if opening is None:
+            opening = fence
+        elif fence[1].startswith(opening[1]) and not fence[2].strip():
+            yield opening, fence.end()
+            opening = None
+
+
+def without_code(text: str) -> str:
+    """Code is shown as it is typed, so it hides nothing. It is blanked and not cut, so that places hold."""
+    parts, position = [], 0
+    for opening, end in _fences(text):
+        parts += [text[position : opening.start()], " " * (end - opening.start())]
+        position = end
+    return _ESCAPE_OR_CODE.sub(lambda code: "_" * len(code[0]), "".join([*parts, text[position:]]))
+
+
+def comments(text: str) -> Iterator[Span]:
+    for pattern in (_COMMENT, _OBSIDIAN_COMMENT):
+        yield from (comment.span() for comment in pattern.finditer(text))
+    yield from (found.span() for found in _DEFINITION.finditer(text) if _is_comment(found))
+    # Only the first word after a fence names a language, and none of it is shown.
+    yield from (fence.span() for fence in _FENCE.finditer(text) if len(fence[2].split()) > 1)
+
+
+def _is_comment(definition: re.Match[str]) -> bool:
+    """`[//]: # (text)` defines a link that leads nowhere."""
+    return definition["target"] in ("#", "<>")
+
+
+def elements(text: str) -> Iterator[Span]:
+    """An HTML element with what it holds, or a tag that is never closed."""
+    closings = defaultdict(list)
+    for closing in _CLOSING.finditer(text):
+        closings[closing[1].lower()].append(closing.end())
+    end = 0
+    for opening in _OPENING.finditer(text):
+        if opening.start() >= end:
+            ends = closings[opening[1].lower()]
+            index = bisect_left(ends, opening.end())
+            end = ends[index] if index < len(ends) else opening.end()
+            yield opening.start(), end
+
+
+def targets(text: str) -> Iterator[Span]:
+    """Links and images, which show a label in place of their address and title."""
+    opened, end = [], 0
+    for bracket in _BRACKET.finditer(text):
+        if bracket.start() < end:
+            continue
+        if bracket[0] == "[":
+            opened.append(bracket.start())
+        elif opened:
+            start = opened.pop()
+            if target := _TARGET.match(text, bracket.end()):
+                start -= text[start - 1 : start] == "!"
+                # Of a link around an image, only the part that the image has not covered.
+                yield max(start, end), (end := target.end())
+    yield from (found.span() for found in _DEFINITION.finditer(text) if not _is_comment(found))
+    yield from (link.span() for link in _WIKI_LINK.finditer(text) if "|" in link[1] or "#" in link[1])
+
+
+def pushed_away(text: str) -> Iterator[tuple[Span, str]]:
+    """The text that follows a long gap, and how long the gap is."""
+    for gap in _GAP.finditer(text):
+        columns = len(gap[0].rpartition("\n")[2].expandtabs())
+        if (lines := gap[0].count("\n") - 1) >= _TALL_LINES:
+            yield gap.span(1), f"{lines:,} empty lines"
+        elif columns >= (_WIDE_CELL_COLUMNS if gap[1].startswith("|") else _WIDE_COLUMNS):
+            yield gap.span(1), f"{columns:,} columns of space"

@@ -1,0 +1,22 @@
+from django import template
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from identity.hidden import characters
+
+register = template.Library()
+
+
+@register.filter
+def revealed(text: str) -> SafeString:
+    """Each run of invisible characters gives way to its name, so it can neither hide nor reorder anything."""
+    parts, position = [], 0
+    for run in characters.invisible(text):
+        spelt = characters.decoded(run[0])
+        label = characters.named(run[0]) + (f": {spelt}" if spelt else "")
+        parts += [
+            escape(text[position : run.start()]),
+            format_html('<mark class="invisible-run">{}</mark>', label),
+        ]
+        position = run.end()
+    return mark_safe("".join([*parts, escape(text[position:])]))
