@@ -1,6 +1,8 @@
 from celery import shared_task
 
+from identity.webhooks import deliveries
+
 
 @shared_task
 def sweep() -> None:
-    pass
+    deliveries.sweep()

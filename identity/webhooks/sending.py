@@ -1,0 +1,73 @@
+"""One signed POST. It follows no redirect, and reads nothing of the answer but its status and headers."""
+
+import http.client
+import json
+import socket
+import threading
+import time
+import uuid
+from contextlib import closing, suppress
+from datetime import datetime
+from typing import Any
+from urllib.parse import urlsplit
+
+from identity.models.webhooks import Webhook
+from identity.webhooks import signing
+from inference import sealing
+
+TIMEOUT_SECONDS = 10
+
+
+class Undelivered(Exception):
+    pass
+
+
+def send(webhook: Webhook, message_id: uuid.UUID, event: str, at: datetime, data: dict[str, Any]) -> None:
+    secret = sealing.unseal(webhook.sealed_secret)
+    if not secret:
+        raise Undelivered("The secret was sealed under another secret key. Make a new one.")
+    body = json.dumps({"type": event, "timestamp": at.isoformat(), "data": data}).encode()
+    headers = signing.headers(secret, f"msg_{message_id.hex}", int(time.time()), body)
+    status = _post(
+        webhook.url, body, {**headers, "Content-Type": "application/json", "User-Agent": "Soulkeep"}
+    )
+    if 300 <= status < 400:
+        raise Undelivered(
+            f"The receiver answered {status}. Redirects are not followed: give the final address."
+        )
+    if not 200 <= status < 300:
+        raise Undelivered(f"The receiver answered {status}.")
+
+
+def _post(url: str, body: bytes, headers: dict[str, str]) -> int:
+    address = urlsplit(url)
+    kind = http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
+    target = (address.path or "/") + (f"?{address.query}" if address.query else "")
+    late = threading.Event()
+    with closing(kind(address.netloc, timeout=TIMEOUT_SECONDS)) as connection:
+        # A socket's timeout starts again with each byte, so a slow answer needs a deadline of its own.
+        deadline = threading.Timer(TIMEOUT_SECONDS, _hang_up, [connection, late])
+        deadline.start()
+        try:
+            connection.request("POST", target, body, headers)
+            with connection.getresponse() as response:
+                status = response.status
+        except OSError as error:
+            if not (late.is_set() or isinstance(error, TimeoutError)):
+                raise Undelivered(f"The receiver could not be reached: {error}") from error
+        except http.client.HTTPException as error:
+            if not late.is_set():
+                raise Undelivered("The receiver's answer was not HTTP.") from error
+        else:
+            if not late.is_set():
+                return status
+        finally:
+            deadline.cancel()
+    raise Undelivered(f"The receiver did not answer within {TIMEOUT_SECONDS} seconds.")
+
+
+def _hang_up(connection: http.client.HTTPConnection, late: threading.Event) -> None:
+    late.set()
+    if open_socket := connection.sock:
+        with suppress(OSError):
+            open_socket.shutdown(socket.SHUT_RDWR)
