@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from identity import files, proposals, revisions
+from identity import files, proposals, revisions, scope
 from identity.actors import Actor
 from identity.changes import changing
 from identity.errors import Invalid, Stale
@@ -83,9 +83,31 @@ def propose(
     observations: Collection[int] = (),
 ) -> Proposal:
     actor.require_writer(soul)
-    with changing(soul):
+    # No lock is needed: if the file changes in between, the proposal is merged like any other.
+    with scope.owner(soul.owner_id):
         content, base_revision = _whole(actor, soul, path, edit, base_revision)
         return proposals.propose(actor, soul, path, content, base_revision, reason, observations)
+
+
+def revise(
+    actor: Actor,
+    soul: Soul,
+    proposal_id: int,
+    edit: Edit,
+    base_revision: int | None,
+    reason: str = "",
+    observations: Collection[int] = (),
+) -> Proposal:
+    """`edit` takes the place of the earlier change, so a passage goes into the file and not the proposal."""
+    actor.require_writer(soul)
+    with scope.owner(soul.owner_id):
+        proposal = proposals.get(actor, soul, proposal_id)
+        if not proposal.is_text:
+            raise Invalid("This proposal is the owner's act, and has no text to revise.")
+        content, base_revision = _whole(actor, soul, proposal.path, edit, base_revision)
+        if base_revision is None and edit.content is not None and proposal.base:
+            base_revision = proposal.base.number
+        return proposals.revise(actor, soul, proposal_id, content, base_revision, reason, observations)
 
 
 def write(actor: Actor, soul: Soul, path: str, edit: Edit, base_revision: int | None) -> SelfFile:

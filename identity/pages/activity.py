@@ -6,19 +6,19 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from identity import diffs, observations, proposals, unreviewed
+from identity import diffs, limits, observations, queue, recurrence, unreviewed
 from identity.errors import Invalid
-from identity.models import Proposal, Soul
+from identity.models import Soul
 from identity.pages.base import Form, PageRequest, page_of, soul_page
 
 
 @soul_page
 def review(request: PageRequest, soul: Soul) -> HttpResponse:
-    pending = proposals.listing(request.actor, soul).filter(status=Proposal.Status.PENDING)
+    pending = queue.page(request.actor, queue.Filter({"soul": soul.slug}), size=limits.PENDING_PROPOSALS)
     page = page_of(request, unreviewed.listing(request.actor, soul).select_related("head", "reviewed"), 10)
     context = {
         "soul": soul,
-        "proposals": pending.defer("content").order_by("pk"),
+        "rows": pending,
         "page": page,
         "writes": [(file, diffs.diff(file.reviewed_content, file.content)) for file in page],
     }
@@ -48,7 +48,8 @@ def judge_write(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
 @soul_page
 def observed(request: PageRequest, soul: Soul) -> HttpResponse:
     page = page_of(request, observations.listing(request.actor, soul))
-    return render(request, "souls/observations.html", {"soul": soul, "page": page})
+    groups = recurrence.groups(request.actor, soul) if page.number == 1 else []
+    return render(request, "souls/observations.html", {"soul": soul, "page": page, "groups": groups})
 
 
 @soul_page

@@ -3,16 +3,28 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from identity import reviews
-from identity.models import Proposal
-from identity.pages.base import PageRequest, page_of
+from identity.pages.base import PageRequest
+from identity.queue import Filter, page, souls_and_owners
 
 
 def queue(request: PageRequest) -> HttpResponse:
-    decided = request.GET.get("show") == "decided"
-    if decided:
-        rows = reviews.visible(request.actor).exclude(status=Proposal.Status.PENDING).order_by("-decided_at")
-    else:
-        rows = reviews.pending(request.actor).order_by("pk")
-    page = page_of(request, rows.select_related("soul", "owner").defer("content"))
-    return render(request, "proposals/queue.html", {"page": page, "decided": decided})
+    form = Filter(request.GET, label_suffix="")
+    rows = page(request.actor, form, request.GET.get("page"))
+    souls = souls_and_owners(request.actor)
+    owners = sorted({owner for _, _, owner in souls})
+    labels = {slug: f"{name} ({owner})" if len(owners) > 1 else name for slug, name, owner in souls}
+    for name, choices in (("soul", labels), ("owner", {owner: owner for owner in owners})):
+        # One that has no proposals yet stays selected, so that the empty list makes sense.
+        asked = form.cleaned_data.get(name, "")
+        offered = {"": "Any", **choices}
+        offered.setdefault(asked, asked)
+        form.fields[name].widget.choices = list(offered.items())
+    if not request.actor.is_moderator:
+        del form.fields["owner"]
+    context = {
+        "form": form,
+        "page": rows,
+        "show": form.cleaned_data.get("show", ""),
+        "narrowed": any(request.GET.get(name) for name in Filter.base_fields if name != "show"),
+    }
+    return render(request, "proposals/queue.html", context, status=400 if form.errors else 200)

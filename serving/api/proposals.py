@@ -6,7 +6,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from identity import models, observations, passages, proposals
+from identity.recurrence import Group
+from serving import observing
 from serving.api.base import AgentView
+from serving.api.comments import Comment
 from serving.api.formats import Id, PageQuery, Text
 
 STATUSES = models.Proposal.Status.choices
@@ -18,11 +21,36 @@ class Observation(serializers.Serializer[models.Observation]):
     created_at = serializers.DateTimeField(read_only=True)
 
 
+class Recurrence(serializers.Serializer[Group]):
+    observations = serializers.ListField(
+        child=Id(), source="ids", help_text="The ids to cite, with this one."
+    )
+    message = serializers.SerializerMethodField()
+
+    def get_message(self, group: Group) -> str:
+        return (
+            f"You have noticed this {len(group.ids)} times. If it calls for a change in how you work, "
+            "send a proposal that cites these observations."
+        )
+
+
+class Observed(serializers.Serializer[observing.Observed]):
+    id = Id(source="observation.pk")
+    text = Text(source="observation.text")
+    created_at = serializers.DateTimeField(source="observation.created_at")
+    recurs = Recurrence(allow_null=True, help_text="Set if earlier ones say the same.")
+
+
 class Proposal(serializers.Serializer[models.Proposal]):
     id = Id()
     status = serializers.ChoiceField(STATUSES)
-    flagged = serializers.BooleanField(help_text="It removes, rewords or weakens a core value.")
-    path = serializers.CharField(source="shown_path")
+    flagged = serializers.BooleanField(
+        help_text="It removes, weakens or reverses a core value, or exceeds the drift budget."
+    )
+    act = serializers.ChoiceField(
+        models.Proposal.Act.choices, help_text="Yours are `write`. The others are acts of the owner."
+    )
+    path = serializers.CharField(source="shown_path", help_text="Empty for an act on the whole soul.")
     base_revision = serializers.IntegerField(source="base.number", allow_null=True)
     reason = serializers.CharField()
     observations = serializers.SerializerMethodField()
@@ -36,16 +64,19 @@ class Proposal(serializers.Serializer[models.Proposal]):
 
 
 class WholeProposal(Proposal):
-    content = serializers.CharField()
+    content = serializers.SerializerMethodField(help_text="Null for an act, or a file that self space hides.")
+    comments = Comment(many=True)
+
+    def get_content(self, proposal: models.Proposal) -> str | None:
+        return proposal.content if proposal.is_text and not proposal.out_of_use else None
 
 
 class ProposalQuery(PageQuery):
     status = serializers.ChoiceField(STATUSES, required=False)
 
 
-class NewProposal(serializers.Serializer[Any]):
-    path = Text()
-    reason = Text()
+class RevisedProposal(serializers.Serializer[Any]):
+    reason = Text(default="", allow_blank=True, help_text="Left out, the earlier one stays.")
     content = Text(default=None, allow_null=True, allow_blank=True, help_text="The whole new text.")
     append = Text(default=None, allow_null=True, help_text="A passage to add at the end.")
     replace = Text(default=None, allow_null=True, help_text="A passage that is in the file exactly once.")
@@ -62,6 +93,16 @@ class NewProposal(serializers.Serializer[Any]):
         return {**super().get_fields(), "with": replacement}
 
 
+class NewProposal(RevisedProposal):
+    path = Text()
+    reason = Text()
+
+
+def _with_edit(body: dict[str, Any]) -> dict[str, Any]:
+    edit = passages.Edit(*(body.pop(name) for name in ("content", "replace", "with", "append")))
+    return {**body, "edit": edit}
+
+
 class ObservationList(AgentView):
     serializer_class = Observation
 
@@ -70,10 +111,11 @@ class ObservationList(AgentView):
         """Every observation, newest first."""
         return self.answer_page(observations.listing(self.actor, self.soul))
 
-    @extend_schema(responses={201: Observation})
+    @extend_schema(responses={201: Observed})
     def post(self, request: Request) -> Response:
         """Record something that you noticed about how you work, to cite in a proposal."""
-        return self.answer(observations.add(self.actor, self.soul, **self.body(Observation)), 201)
+        observed = observing.observe(self.actor, self.soul, **self.body(Observation))
+        return Response(Observed(observed).data, 201)
 
 
 class ProposalList(AgentView):
@@ -93,17 +135,22 @@ class ProposalList(AgentView):
     @extend_schema(request=NewProposal, responses={201: Proposal})
     def post(self, request: Request) -> Response:
         """Ask a person to change a file. Give one of `content`, `append`, and `replace` with `with`."""
-        body = self.body(NewProposal)
-        edit = passages.Edit(*(body.pop(name) for name in ("content", "replace", "with", "append")))
-        return self.answer(passages.propose(self.actor, self.soul, edit=edit, **body), 201)
+        return self.answer(passages.propose(self.actor, self.soul, **_with_edit(self.body(NewProposal))), 201)
 
 
 class ProposalDetail(AgentView):
     serializer_class = WholeProposal
 
     def get(self, request: Request, id: int) -> Response:
-        """One proposal, with its text."""
+        """One proposal, with its text and comments."""
         return self.answer(proposals.get(self.actor, self.soul, id))
+
+    @extend_schema(request=RevisedProposal)
+    def patch(self, request: Request, id: int) -> Response:
+        """Replace the change in a pending or conflicting proposal. A passage goes into the file as it is now."""
+        return self.answer(
+            passages.revise(self.actor, self.soul, id, **_with_edit(self.body(RevisedProposal)))
+        )
 
 
 class ProposalWithdrawal(AgentView):

@@ -1,0 +1,68 @@
+"""The conversation on a pending proposal, between the agent and those who decide."""
+
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+
+from identity import decisions, limits, proposals, reviews, scope
+from identity.actors import Actor
+from identity.changes import Verb, changing
+from identity.errors import Conflict
+from identity.models import Proposal, Soul
+from identity.models.comments import Comment
+from identity.models.proposals import EarlierText
+
+PER_SIDE = 50
+"""Counted apart, so that the agent cannot use up the reviewers' room."""
+
+
+def listing(actor: Actor, soul: Soul, proposal_id: int) -> QuerySet[Comment]:
+    return proposals.get(actor, soul, proposal_id).comments.all()
+
+
+def for_reviewer(actor: Actor, proposal_id: int) -> list[Comment]:
+    proposal = reviews.get(actor, proposal_id)
+    with scope.owner(proposal.owner_id):
+        return list(proposal.comments.all())
+
+
+def by_agent(actor: Actor, soul: Soul, proposal_id: int, text: str) -> Comment:
+    actor.require_writer(soul)
+    return _add(actor, proposals.get(actor, soul, proposal_id), text)
+
+
+def by_reviewer(actor: Actor, proposal_id: int, text: str) -> Comment:
+    return _add(actor, reviews.get(actor, proposal_id), text)
+
+
+def _add(actor: Actor, proposal: Proposal, text: str) -> Comment:
+    limits.checked_text(text, "A comment", limits.NOTE_BYTES)
+    with changing(proposal.soul):
+        proposal.refresh_from_db(fields=["status"])
+        proposals.require_pending(proposal)
+        if proposal.comments.filter(by_agent=not actor.is_person).count() >= PER_SIDE:
+            raise Conflict(
+                f"A proposal takes {PER_SIDE} comments from each side. It is time to revise or decide it.",
+                code="too_many_comments",
+            )
+        decisions.log(actor, proposal, Verb.PROPOSAL_COMMENTED)
+        return proposal.comments.create(
+            owner_id=proposal.owner_id, text=text, author=str(actor), by_agent=not actor.is_person
+        )
+
+
+def unanswered(actor: Actor, soul: Soul) -> QuerySet[Comment]:
+    """For each pending proposal of the agent's, a reviewer's last word, if no reply or revision followed."""
+    actor.require_reader(soul)
+    last = Comment.objects.filter(proposal=OuterRef("proposal")).order_by("-pk").values("pk")[:1]
+    revised = EarlierText.objects.filter(
+        proposal=OuterRef("proposal"),
+        created_at__gt=OuterRef("created_at"),
+        replaced_by=OuterRef("proposal__author"),
+    )
+    return Comment.objects.filter(
+        ~Exists(revised),
+        pk=Subquery(last),
+        by_agent=False,
+        proposal__soul=soul,
+        proposal__status=Proposal.Status.PENDING,
+        proposal__by_person=False,
+    ).order_by("-pk")

@@ -1,0 +1,143 @@
+"""What approving a proposal would add to the bootstrap, or take from it.
+
+The files are laid out as sections twice, before and after. One that stays as it is cancels out, so its
+text is never read.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass, replace
+
+from django.template.loader import render_to_string
+
+from identity import frontmatter, goal_view, paths, revisions, roles, scope
+from identity.errors import Refusal
+from identity.models import Revision, Soul
+from identity.plans import Effect
+from identity.readings import Review
+from identity.roles import Load
+from serving import sections
+from serving.sections import Pointer, Section
+
+CHARS_A_TOKEN = 4
+
+
+@dataclass(frozen=True)
+class _File:
+    path: str
+    load: str
+    description: str
+    unreviewed: bool
+    content: str = ""
+
+
+@dataclass(frozen=True)
+class Loading:
+    """How one file stands in the bootstrap, before and after: whole, as a pointer, or not at all."""
+
+    path: str
+    before: Section | None
+    after: Section | None
+
+    @property
+    def pointer(self) -> str:
+        """The pointer's line, if it is new."""
+        old, new = (part.text.partition("\n")[0] if part else "" for part in (self.before, self.after))
+        return new if self.after and self.after.load == "pointer" and new != old else ""
+
+    @property
+    def switches(self) -> bool:
+        return (self.before and self.before.load) != (self.after and self.after.load)
+
+
+@dataclass(frozen=True)
+class Footprint:
+    change: int
+    """In characters, of the full bootstrap, leaving working memory aside."""
+    files: list[Loading]
+
+    @property
+    def chars(self) -> int:
+        return abs(self.change)
+
+    @property
+    def tokens(self) -> int:
+        return -(-self.chars // CHARS_A_TOKEN)
+
+
+def of(review: Review) -> Footprint:
+    proposal, soul = review.proposal, copy(review.proposal.soul)
+    self_space = soul.self_space if proposal.self_space is None else proposal.self_space
+    effects = [_written(review)] if proposal.is_text else review.effects
+    with scope.owner(proposal.owner_id):
+        held = _files(soul, effects, switches=self_space != soul.self_space)
+        before = list(_sections(soul, held.values()))
+        soul.self_space = self_space
+        after = list(_sections(soul, _changed(held, effects, accepts=proposal.is_text)))
+    old, new = ({paths.stored(section.path): section for section in side} for side in (before, after))
+    return Footprint(
+        sum(section.chars for section in after) - sum(section.chars for section in before),
+        [Loading(paths.shown(e.path, self_space), old.get(e.source), new.get(e.target)) for e in effects],
+    )
+
+
+def _written(review: Review) -> Effect:
+    path, before, after = review.changes[0]
+    if roles.of(path) is roles.GOALS:
+        with suppress(Refusal):
+            after = goal_view.write(goal_view.parse(after))
+    return Effect(path, path, before, after)
+
+
+def _files(soul: Soul, effects: Iterable[Effect], *, switches: bool) -> dict[str, _File]:
+    texts = {effect.source: effect.before for effect in effects}
+    rows = revisions.files_of(soul).filter(archived_at=None)
+    rows = rows.exclude(key__startswith="owner/") | rows.filter(path__in=filter(paths.is_about_owner, texts))
+    if switches:
+        heads = rows.filter(key__startswith="self/", load=Load.WHOLE).values("head")
+        texts |= Revision.objects.filter(pk__in=heads).values_list("path", "content")
+    return {
+        file.path: _File(file.path, file.load, file.description, file.unreviewed, texts.get(file.path, ""))
+        for file in rows
+    }
+
+
+def _changed(held: dict[str, _File], effects: Iterable[Effect], *, accepts: bool) -> Iterable[_File]:
+    """Approving a text accepts the agent's unreviewed lines with it, which moving a file does not."""
+    gone = {effect.source for effect in effects}
+    files = {path: file for path, file in held.items() if path not in gone}
+    for effect in effects:
+        if effect.target:
+            document, was = frontmatter.parse(effect.after), held.get(effect.source)
+            files[effect.target] = _File(
+                effect.target,
+                roles.of(effect.target).load_with(document.load),
+                revisions._description(document),
+                unreviewed=bool(was and was.unreviewed and not accepts and effect.before == effect.after),
+                content=effect.after,
+            )
+    return files.values()
+
+
+def _sections(soul: Soul, files: Iterable[_File]) -> Iterator[Section]:
+    served = [
+        replace(file, path=path) for file in files if (path := paths.served(file.path, soul.self_space))
+    ]
+    context = {"soul": soul}
+    yield sections.whole("environment", render_to_string("bootstrap/environment.md", context))
+    if not any(file.path == paths.IDENTITY for file in served):
+        yield sections.whole("baseline", render_to_string("bootstrap/baseline.md", context))
+    catalogs: dict[str, dict[str, Pointer]] = {"catalog": {}, "shared-catalog": {}}
+    for file in served:
+        role = roles.of(file.path)
+        catalog = catalogs["shared-catalog" if role is roles.SHARED_CORE else "catalog"]
+        if file.load == Load.WHOLE:
+            yield sections.whole(file.path, file.content, unreviewed=file.unreviewed)
+        elif file.load == Load.POINTER:
+            catalog[file.path] = Pointer(file.path, file.description, file.unreviewed)
+        elif file.load == Load.FOLDER:
+            folder = role.pattern.removesuffix("*.md")
+            catalog[folder] = Pointer(folder, f"{role.holds}. List the folder to see them.")
+    for name, pointers in catalogs.items():
+        yield from sections.catalog(name, pointers.values())

@@ -1,0 +1,29 @@
+# Model-labelled. Each list says one thing; a list of one is like no other.
+- - My answer was too long, and Olive asked for a shorter one.
+  - Olive asked me to keep it shorter again; I wrote a long answer.
+  - I gave five paragraphs where a short answer would have done.
+- - I forgot to update the goals before closing the session.
+  - The goals were stale because I did not update them last time.
+  - Closed without updating my goals again.
+- - I said that the tests passed without running them.
+  - Claimed the fix worked, but I had not run the tests.
+  - I reported success before running the test suite.
+- - I apologised three times in one reply.
+  - Too many apologies; Olive told me to stop apologising.
+- - I cited a paper that I had not opened.
+  - I gave a citation from memory, and the paper did not say that.
+- - I scheduled a meeting in the wrong time zone.
+  - Mixed up time zones when I booked the call.
+- - I asked three clarifying questions when one was enough.
+  - Olive was annoyed by how many questions I asked before starting.
+- - 我的回答太长了，她要求简短一些。
+  - 她又说我的回答太长了。
+- [A table made the comparison easy to read.]
+- [I used jargon that Olive did not know.]
+- [I deleted a draft without asking first.]
+- [Olive liked the joke about the printer.]
+- [I searched memory only after she repeated herself.]
+- [I agreed too quickly when she pushed back on the budget.]
+- [My commit message did not say why.]
+- [I answered in English although she wrote in German.]
+- [我忘记了更新目标。]
