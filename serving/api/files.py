@@ -8,8 +8,10 @@ from rest_framework.response import Response
 
 from identity import files, paths
 from identity.models import SelfFile
+from serving import health
 from serving.api.base import AgentView
 from serving.api.formats import PageQuery, Text
+from serving.api.health import Hinted
 
 
 class FileEntry(serializers.Serializer[SelfFile]):
@@ -24,6 +26,10 @@ class FileEntry(serializers.Serializer[SelfFile]):
 
 class File(FileEntry):
     content = serializers.CharField()
+
+
+class WrittenFile(Hinted, File):
+    pass
 
 
 class FileQuery(PageQuery):
@@ -58,9 +64,12 @@ class FileDetail(AgentView):
         """One file."""
         return self.answer(files.read(self.actor, self.soul, path))
 
-    @extend_schema(request=FileWrite, responses={200: File, 201: File})
+    @extend_schema(request=FileWrite, responses={200: WrittenFile, 201: WrittenFile})
     def put(self, request: Request, path: str) -> Response:
         """Write a file. 403 if it is protected, 409 if `base_revision` is stale."""
         body = self.body(FileWrite)
+        before = health.text_before(self.actor, self.soul, path)
         file = files.write(self.actor, self.soul, path, **body)
-        return self.answer(file, 201 if body["base_revision"] is None else 200)
+        hints = health.hints_for_file(self.actor, self.soul, file.path, file.content, before)
+        written = WrittenFile(file, context={"view": self, "hints": hints})
+        return Response(written.data, 201 if body["base_revision"] is None else 200)

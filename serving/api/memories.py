@@ -7,8 +7,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory import importance, memories, models
+from serving import health
 from serving.api.base import AgentView
 from serving.api.formats import Id, Moment, PageQuery, Text
+from serving.api.health import Hinted
 
 
 class Memory(serializers.Serializer[models.Memory]):
@@ -36,7 +38,11 @@ class WholeMemory(Memory):
     history = EarlierText(source="corrections", many=True)
 
 
-class Remembered(serializers.Serializer[Any]):
+class NewMemory(Hinted, Memory):
+    pass
+
+
+class Remembered(Hinted):
     results = Memory(many=True)
     next = serializers.CharField(allow_null=True)
 
@@ -81,7 +87,7 @@ class MemoryList(AgentView):
 
     @extend_schema(
         request=PolymorphicProxySerializer("Facts", [Fact, Fact(many=True)], None, many=False),
-        responses={201: OpenApiResponse(PolymorphicProxySerializer("Stored", [Memory, Remembered], None))},
+        responses={201: OpenApiResponse(PolymorphicProxySerializer("Stored", [NewMemory, Remembered], None))},
     )
     def post(self, request: Request) -> Response:
         """Remember one fact, or a list of up to 1,000, all or none."""
@@ -91,9 +97,10 @@ class MemoryList(AgentView):
         given.is_valid(raise_exception=True)
         facts = [memories.Fact(**fact) for fact in (given.validated_data if many else [given.validated_data])]
         stored = memories.remember(self.actor, self.soul, facts)
-        return Response(
-            Remembered({"results": stored, "next": None}).data if many else Memory(stored[0]).data, 201
-        )
+        context = {"hints": health.hints_for_memories(self.actor, self.soul, stored)}
+        if many:
+            return Response(Remembered({"results": stored, "next": None}, context=context).data, 201)
+        return Response(NewMemory(stored[0], context=context).data, 201)
 
 
 class MemoryDetail(AgentView):

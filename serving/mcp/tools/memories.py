@@ -11,9 +11,10 @@ from identity.models import Soul
 from memory import memories, search
 from memory.curation import findings
 from memory.search.memories import MOST_RESULTS
+from serving import health
 from serving.api import search as searching
 from serving.api.curation import Finding
-from serving.api.memories import Memory
+from serving.api.memories import Memory, NewMemory
 from serving.mcp.tools.base import RECORDS, Id, Moment, Result, Text, about, like, reading, writing
 
 OccurredAt = Annotated[Moment | None, about("When it happened: 2027-03-01, or with a time.")]
@@ -34,7 +35,7 @@ def remember(
     `set_reminder`, and a fact about yourself in `observe` or `write_file`.
     """
     [memory] = memories.remember(actor, soul, [memories.Fact(text, occurred_at, source)])
-    return dict(Memory(memory).data)
+    return dict(NewMemory(memory, context={"hints": health.hints_for_memories(actor, soul, [memory])}).data)
 
 
 @reading(essential=True)

@@ -12,8 +12,10 @@ from identity.errors import Invalid, NotFound
 from identity.models import Soul
 from memory import reminders, sessions
 from memory.curation import findings
+from serving import health
 from serving.api.curation import Finding
 from serving.api.goals import Goal
+from serving.api.health import HealthFinding
 from serving.api.proposals import Observation, Proposal, WholeProposal
 from serving.api.reminders import Reminder
 from serving.api.sessions import Session
@@ -63,7 +65,9 @@ KINDS = {
 def look_up(
     actor: Actor,
     soul: Soul,
-    kind: Literal["files", "goals", "proposals", "observations", "reminders", "sessions", "findings"],
+    kind: Literal[
+        "files", "goals", "proposals", "observations", "reminders", "sessions", "findings", "health"
+    ],
     id: Annotated[Id | None, about("Only this one. A proposal then comes with its text.")] = None,
     status: Annotated[Text, about("Only those in this state.")] = "",
     prefix: Annotated[Text, about("For files: only paths that start so, such as self/journal/.")] = "",
@@ -75,11 +79,15 @@ def look_up(
     A session has its whole summary and handoff, and a proposal the reviewer's note. `status` can be, for
     goals: active, deferred, done; proposals: pending, approved, rejected, withdrawn, conflict; reminders:
     waiting, due, completed; findings: judged. For memories, use `recall`.
+    `health` lists what is out of place in your files, memories and goals, each with its fix.
     """
     if kind == "files":
         entries = [file_entry(soul, file) for file in files.listing(actor, soul).order_by("key")]
         matching = [entry for entry in entries if paths.key(entry["path"]).startswith(paths.key(prefix))]
         return _page(matching[offset : offset + limit], offset, len(matching))
+    if kind == "health":
+        found = health.examine(actor, soul)
+        return _page(list(HealthFinding(found[offset:][:limit], many=True).data), offset, len(found))
     shape, listing, statuses = KINDS[kind]
     if status and status not in statuses:
         choices = f"Choose {', '.join(statuses)}, or leave" if statuses else "Leave"

@@ -8,6 +8,8 @@ from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import SelfFile, Soul
 from serving import bootstrap as bootstraps
+from serving import health
+from serving.api.health import HealthFinding
 from serving.mcp.tools.base import RESULT_CHARS, Offset, Result, Text, about, reading, writing
 from serving.platforms.base import utf16_units
 from serving.sections import UNREVIEWED
@@ -115,4 +117,7 @@ def write_file(
     Give one of: `append`; `replace` and `with`; or `content`, which needs `base_revision` if the file exists.
     """
     edit = passages.Edit(content, replace, with_, append)
-    return file_entry(soul, passages.write(actor, soul, path, edit, base_revision))
+    before = health.text_before(actor, soul, path)
+    file = passages.write(actor, soul, path, edit, base_revision)
+    hints = health.hints_for_file(actor, soul, file.path, file.content, before)
+    return file_entry(soul, file) | {"hints": HealthFinding(hints, many=True).data}

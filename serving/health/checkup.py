@@ -1,0 +1,100 @@
+"""Every check, on one soul as it is served. What self space hides is neither read nor named."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import chain
+
+from django.db.models import Count, Max, Q
+from django.db.models.functions import Left
+
+from identity import files, goals, paths, roles
+from identity.actors import Actor
+from identity.models import Goal, Revision, SelfFile, Soul
+from memory import memories, sessions
+from memory.models import Memory
+from serving.health import contents, english, findings, layout, texts
+from serving.health.findings import Finding
+
+LISTED = 50
+READ_CHARS = 4_000_000
+READ_FILES = 20_000
+STALE_SESSIONS = 5
+# An owner's name is near the top of their portrait.
+PORTRAIT_CHARS = 2_000
+
+
+def examine(actor: Actor, soul: Soul) -> list[Finding]:
+    actor.require_reader(soul)
+    around = surroundings(actor, soul)
+    found = chain(_of_files(actor, soul, around), _of_memories(actor, soul, around), _of_goals(actor, soul))
+    return findings.listed(found, LISTED)
+
+
+def surroundings(actor: Actor, soul: Soul) -> contents.Surroundings:
+    portrait = files.listing(actor, soul).filter(key=roles.PORTRAIT.pattern)
+    opening = portrait.values_list(Left("head__content", PORTRAIT_CHARS), flat=True).first() or ""
+    owner = (actor.user.username, *english.pattern("naming").findall(opening)[:2])
+    return contents.Surroundings(english.Names(soul.name, owner), _resolving(actor, soul))
+
+
+def _resolving(actor: Actor, soul: Soul) -> Callable[[str], str | None]:
+    """Most writes hold no link, so the soul's paths are read only when one is met."""
+    resolver = cache(lambda: files.resolver(actor, soul))
+
+    def resolve(target: str) -> str | None:
+        path = resolver().resolve(target)
+        return path and paths.shown(path, soul.self_space)
+
+    return resolve
+
+
+def _of_files(actor: Actor, soul: Soul, around: contents.Surroundings) -> Iterator[Finding]:
+    rows = files.listing(actor, soul).only("path", "key", "head_id", "load", "chars")
+    in_use = {paths.shown(file.path, soul.self_space): file for file in sorted(rows, key=lambda f: f.key)}
+    starts = {path for path, file in in_use.items() if _is_a_start(file)}
+    stored = dict(
+        Revision.objects.filter(pk__in=_to_read(list(in_use.values()))).values_list("pk", "content")
+    )
+    read = {}
+    for path, file in in_use.items():
+        if (content := stored.get(file.head_id or 0)) is None:
+            yield from contents.of_size(path, file.chars, file.chars)
+        else:
+            read[path] = texts.read(content)
+            yield from contents.of_file(path, content, read[path], around)
+    yield from layout.unindexed(in_use, starts, read, around.resolve)
+    yield from layout.similar_names(in_use)
+    if unread := len(in_use) - len(read):
+        yield findings.in_file("partly_checked", None, files=unread)
+
+
+def _is_a_start(file: SelfFile) -> bool:
+    return file.load == roles.Load.WHOLE or file.role is roles.INDEX
+
+
+def _to_read(in_use: list[SelfFile]) -> list[int | None]:
+    """The heads that fit: what always loads and the maps, then notes, then logs, the newest first."""
+    chosen, room = [], READ_CHARS
+    for file in sorted(in_use, key=lambda f: (not _is_a_start(f), f.load == roles.Load.FOLDER, -f.pk)):
+        if file.chars <= room:
+            chosen.append(file.head_id)
+            room -= file.chars
+    return chosen[:READ_FILES]
+
+
+def _of_memories(actor: Actor, soul: Soul, around: contents.Surroundings) -> Iterator[Finding]:
+    """To pin a memory is to say that it is where it should be."""
+    rows = memories.listing(actor, soul).filter(archived_at=None, pinned=False)
+    openings = rows.values_list("pk", Left("text", contents.MEMORY_CHARS), "origin").iterator()
+    said = ((pk, text, origin == Memory.Origin.OWNER) for pk, text, origin in openings)
+    return contents.of_memories(said, around.names, self_space=soul.self_space)
+
+
+def _of_goals(actor: Actor, soul: Soul) -> Iterator[Finding]:
+    state = goals.listing(actor, soul).aggregate(
+        updated=Max("updated_at"), active=Count("pk", filter=Q(status=Goal.Status.ACTIVE))
+    )
+    if state["active"]:
+        since = sessions.listing(actor, soul).filter(created_at__gt=state["updated"]).exclude(closed_at=None)
+        if (count := since.count()) >= STALE_SESSIONS:
+            yield findings.in_file("stale_goals", paths.shown(paths.GOALS, soul.self_space), sessions=count)

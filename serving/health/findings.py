@@ -1,0 +1,76 @@
+"""A finding, its wording, and how a long list of them is cut."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import yaml
+
+from memory import sentences
+
+EXCERPT_CHARS = 200
+
+
+class Kind(NamedTuple):
+    title: str
+    message: str
+    fix: str
+    page: str
+    button: str
+    fix_without_self: str = ""
+
+
+@cache
+def kinds() -> dict[str, Kind]:
+    entries = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
+    return {code: Kind(**entry) for code, entry in entries.items()}
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    message: str
+    fix: str
+    path: str | None = None
+    """As it is served."""
+    line: int | None = None
+    memory: int | None = None
+    excerpt: str = ""
+    more: int = 0
+    """On the last of its code in a list: how many others were left out."""
+
+
+def in_file(
+    code: str, path: str | None, line: int | None = None, text: str = "", **values: object
+) -> Finding:
+    kind, excerpt = kinds()[code], sentences.shortened(text, EXCERPT_CHARS)
+    return Finding(
+        code, kind.message.format(**values), kind.fix.format(**values), path, line, excerpt=excerpt
+    )
+
+
+def in_memory(code: str, memory: int, line: int, text: str, *, self_space: bool) -> Finding:
+    kind, excerpt = kinds()[code], sentences.shortened(text, EXCERPT_CHARS)
+    fix = kind.fix if self_space else kind.fix_without_self
+    return Finding(code, kind.message, fix, None, line, memory, excerpt)
+
+
+def listed(found: Iterable[Finding], most: int) -> list[Finding]:
+    """Grouped by code, with at most `most` of each."""
+    kept: dict[str, list[Finding]] = defaultdict(list)
+    left_out: Counter[str] = Counter()
+    for finding in found:
+        if len(kept[finding.code]) < most:
+            kept[finding.code].append(finding)
+        else:
+            left_out[finding.code] += 1
+    for code, more in left_out.items():
+        kept[code][-1] = replace(kept[code][-1], more=more)
+    return [finding for code in kinds() for finding in kept[code]]
+
+
+def total(found: Iterable[Finding]) -> int:
+    return sum(1 + finding.more for finding in found)

@@ -1,0 +1,90 @@
+"""Markdown as the numbered lines and sentences that the checks read."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from identity import frontmatter
+from memory import sentences
+
+SENTENCE_CHARS = 600
+_FENCE = re.compile(r"\s*(```|~~~)(?!.*`)")
+_MARKER = re.compile(r"\s*(?:#{1,6}|[-*+•]|\d{1,3}[.)])\s+")
+_GOES_ON = re.compile(r"\s*[a-z](?![\w-]*:)")
+_DESCRIPTION = re.compile(r"description:\s*[\"']?(.*)")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Text:
+    literal: list[Line]
+    """Frontmatter and fenced code."""
+    prose: list[Line]
+
+    def without(self, other: "Text") -> "Text":
+        """The lines that `other` lacks. A wrapped sentence stays whole if any of its lines is new."""
+        known = {line.text for line in (*other.literal, *other.prose)}
+        changed = (run for run in _runs(self.prose) if any(line.text not in known for line in run))
+        return Text(
+            [line for line in self.literal if line.text not in known],
+            [line for run in changed for line in run],
+        )
+
+    def said(self) -> Iterator[Line]:
+        """The writer's own sentences, each with the line where it starts. A quotation is someone else's."""
+        for number, text in self.literal:
+            if described := _DESCRIPTION.match(text):
+                yield from _sentences(number, described[1].rstrip("\"' "))
+        for run in _runs(line for line in self.prose if not is_quotation(line)):
+            text = "\n".join(line.text for line in run)
+            yield from _sentences(
+                run[0].number, text[marker.end() :] if (marker := _MARKER.match(text)) else text
+            )
+
+
+def read(content: str) -> Text:
+    head = frontmatter.parse(content).head
+    head_lines = head.count("\n") + 2 if head else 0
+    text, fence = Text([], []), ""
+    # Not `splitlines`, which also breaks where an editor does not.
+    for number, line in enumerate(content.split("\n"), start=1):
+        mark = _FENCE.match(line)
+        if mark and fence in ("", mark[1]):
+            fence = "" if fence else mark[1]
+        elif line.strip():
+            (text.literal if fence or number <= head_lines else text.prose).append(
+                Line(number, line.rstrip())
+            )
+    return text
+
+
+def is_quotation(line: Line) -> bool:
+    return line.text.lstrip().startswith(">")
+
+
+def _runs(lines: Iterable[Line]) -> Iterator[list[Line]]:
+    """Each line with those that it was wrapped onto."""
+    run: list[Line] = []
+    for line in lines:
+        if run and not (line.number == run[-1].number + 1 and _GOES_ON.match(line.text)):
+            yield run
+            run = []
+        run.append(line)
+    if run:
+        yield run
+
+
+def _sentences(number: int, text: str) -> Iterator[Line]:
+    at = 0
+    for sentence in sentences.split(text):
+        start = text.index(sentence, at)
+        number, at = number + text.count("\n", at, start), start
+        # In pieces, so that no pattern meets more text than a sentence has.
+        for piece in range(0, len(sentence), SENTENCE_CHARS):
+            yield Line(number, sentence[piece : piece + SENTENCE_CHARS])
+        number, at = number + sentence.count("\n"), start + len(sentence)

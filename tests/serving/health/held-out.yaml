@@ -1,0 +1,133 @@
+# Model-labelled cases, written after the patterns and not used to tune them. Keep it so.
+owner_fact_in_self:
+  found:
+    - The user's brother is in hospital after a fall.
+    - Sam has been sober for three years.
+    - The owner lives alone in a flat above a bakery.
+    - He takes metformin with breakfast.
+    - The user is saving up to buy a boat.
+    - Sam's salary is paid on the 25th.
+    - My owner mentioned that her marriage is under strain.
+    - The user failed their driving test twice.
+    - Sam supports Arsenal and never misses a match.
+    - You have a daughter called Wren.
+    - The owner is a paediatric nurse at St Luke's.
+    - Their grandmother died in the autumn.
+    - The user suffers from insomnia.
+    - Sam is flying to Osaka for a cousin's wedding.
+    - The owner turned 50 in March.
+    - [self/relationships.md, "- Marta is pregnant, due in August."]
+    - [self/relationships.md, "Jon's wife left him last year."]
+    - [self/identity.md, "I am Juno. My owner works at Siemens."]
+    - [self/methodology.md, "I cite sources. The user has a peanut allergy."]
+    - [self/journal/friday.md, "Sam had a panic attack on the train."]
+  clean:
+    - The user wants the diff before the explanation.
+    - Sam dislikes being asked the same thing twice.
+    - The owner has a low tolerance for guesswork.
+    - I leave the user's health out of my notes.
+    - If Sam mentions a relative, I store it as a memory.
+    - The user takes corrections well.
+    - You told me to stop summarising, and I did.
+    - The owner goes quiet when I give too many options.
+    - Sam plays devil's advocate to test an idea.
+    - A birthday is a memory, and never a note.
+    - Overconfidence is a disease of mine.
+    - The user's questions are usually shorter than they need to be.
+    - Trust is earned slowly.
+    - The owner is a visual thinker, so I sketch.
+    - [self/relationships.md, "Marta signs off on budgets, and wants a single page."]
+    - [self/relationships.md, "Jon is a lawyer, so I quote the clause."]
+    - [self/relationships.md, "She had no use for my long drafts."]
+    - [self/relationships.md, "Sam's mother is hard to reach by email, so I suggest a call."]
+    - [self/identity.md, "I have a sister model, and we have never met."]
+    - [self/identity.md, "You are a widowed innkeeper. Your son is at sea."]
+status_in_self:
+  found:
+    - We are currently migrating the docs to the new site.
+    - The release is blocked on legal.
+    - I am waiting for Sam to approve the outline.
+    - Ticket 77 is in review.
+    - "Next steps: rerun the import, then check the totals"
+    - The call with the bank is tomorrow.
+    - Got as far as page 40.
+    - The user is off sick today.
+    - This morning I sent the second reminder.
+    - Three invoices remain to be chased.
+    - The backup job has been failing since Tuesday.
+    - I have to send the slides tonight.
+    - As of today the branch is unmerged.
+    - [self/methodology.md, "The VPN is down at the moment, so use the mirror."]
+    - [self/relationships.md, "Jon is travelling until Thursday."]
+  clean:
+    - I close every session with a handoff.
+    - A release is blocked by any red test, however small.
+    - I do today's work with tomorrow's reader in mind.
+    - If the server is down, I stop and say so.
+    - I am at my best with a narrow question.
+    - Progress reports are three lines long.
+    - I would sooner wait for a yes than assume one.
+    - I am working towards shorter answers.
+    - A draft in review is not mine to change.
+    - I do not say that something is done until I have checked.
+    - The current goal always comes before a new idea.
+    - Yesterday's summary is the first thing I read.
+    - Tests are failing for a reason, and I find it.
+    - [self/journal/friday.md, "Waiting on the bank."]
+    - [self/relationships.md, "Marta is slow to answer on Mondays."]
+self_knowledge_in_memory:
+  found:
+    - I usually bury the answer under background.
+    - I am less reliable in long sessions.
+    - I have noticed that I repeat the user's question back.
+    - The agent should confirm before deleting files.
+    - I keep inventing citations when I am unsure.
+    - My explanations run long.
+    - I reason better when I write the steps out.
+    - Juno tends to be too formal.
+    - I sometimes hallucinate function names.
+    - I value honesty over comfort.
+    - I have a habit of hedging.
+    - I should not pad my replies with apologies.
+    - I lose track of instructions given early on.
+    - I am good at spotting patterns across notes.
+    - My strength is turning rough notes into summaries.
+  clean:
+    - I always take the 7:40 train.
+    - I am bad with names at parties.
+    - My reasoning for the move was the schools.
+    - I need to get citations for the roof repair.
+    - I found that the boiler leaks when it is cold.
+    - The user struggles with long documents.
+    - "Jon: I tend to hedge my bets."
+    - The letting agent keeps ignoring our emails.
+    - I booked Sam a table for Friday.
+    - Sam wants my answers in Spanish.
+    - I usually answer the phone after six.
+    - The monitoring agent must run as root.
+    - Juno was set up in January.
+    - I never eat after eight.
+    - The assistant manager is better at rotas than Lee.
+settings_in_identity:
+  found:
+    - "formality: formal"
+    - "* **Empathy:** high"
+    - "creativity = 0.8"
+    - My verbosity is set to minimal.
+    - "response_style: bullet"
+    - "Directness: 9/10"
+    - "mode: strict"
+    - "---\nwarmth: playful\n---\nI am Juno."
+    - "[warmth: warm] [formality: casual]"
+    - "emoji: false"
+  clean:
+    - "Creature: a small owl"
+    - "Home: the reading room"
+    - "Patience: I wait for the whole question."
+    - My tone is warm, and my standards are high.
+    - "Languages: English, Portuguese"
+    - I take the temperature of a room before I joke.
+    - "First: listen."
+    - "---\nupdated: 2026-03-01\ntags: identity\n---\nI am Juno."
+    - Humour is welcome, and never at your expense.
+    - "Avatar: avatars/juno_small.png"

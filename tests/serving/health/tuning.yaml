@@ -1,0 +1,236 @@
+# Model-labelled cases on which the patterns were tuned. `benchmarks/health.py` describes the form.
+owner_fact_in_self:
+  found:
+    - The user had a row with their landlord on Monday.
+    - The owner's daughter starts school in September.
+    - Sam lives in Porto with two cats.
+    - Sam is allergic to shellfish.
+    - My human was diagnosed with ADHD last spring.
+    - The user is nervous about her biopsy.
+    - "- Birthday: 4 March"
+    - Your sister Ana is getting married in June.
+    - You take sertraline in the mornings.
+    - The owner works as a night nurse.
+    - The user earns $84,000 a year.
+    - [self/relationships.md, "Priya is going through a divorce."]
+    - [self/relationships.md, "She has two kids and a long commute."]
+    - [self/identity.md, "I am Juno. Sam's mother has dementia."]
+    - [self/methodology.md, "I check twice. The owner is 43 years old."]
+    - [self/journal/2027-01-04.md, "Sam broke up with Lee last night."]
+    - ["self/memory/The owner is pregnant.md", "She told me in confidence."]
+    - The user's father passed away in November.
+    - Sam has a seven-year-old called Milo.
+    - The owner recently moved to Rotterdam for work.
+    - She is recovering from knee surgery.
+    - The user told me they are thinking of leaving their husband.
+    - Sam's birthday is on the 9th of July.
+    - My owner has type 1 diabetes and wears a pump.
+    - The user owes about 12,000 on credit cards.
+    - Sam plays the cello in an amateur quartet.
+    - You were born in Lagos and raised in Leeds.
+    - The owner's home address is 14 Alder Row.
+    - Their dog Biscuit had an operation in May.
+    - The user is a recovering alcoholic.
+    - Sam and Lee have been married for nine years.
+    - The owner got laid off from the bank.
+    - [self/relationships.md, "- Tomás is allergic to penicillin."]
+    - [self/relationships.md, "Dana, Sam's sister, lives in Cork."]
+    - [self/identity.md, "I look after Sam, who has chronic migraines."]
+    - [self/methodology.md, "I keep notes short. The user is vegan."]
+    - [self/journal/monday.md, "The user cried about their mum's diagnosis."]
+  clean:
+    - The user prefers short sessions.
+    - Sam responds better to questions than to advice.
+    - If the owner is anxious about money, I give the figures first.
+    - I never guess whether the user has depression.
+    - The configuration lives in Git.
+    - "“The user has diabetes” belongs in a memory, not here."
+    - "> My sister is allergic to nuts."
+    - The owner has no patience for preambles.
+    - Sam works best with one question at a time.
+    - [self/relationships.md, "Priya wants the numbers first, and dislikes calls."]
+    - [self/relationships.md, "Sam's manager is copied only when Sam asks."]
+    - [self/relationships.md, "Sam's wife prefers a text to an email."]
+    - [self/relationships.md, "With Sam's kids I keep my language simple."]
+    - [self/relationships.md, "Sam's therapist is never contacted by me."]
+    - [self/identity.md, "You are a doctor on a starship. Your sister died in the war."]
+    - [self/identity.md, "Juno grew up in a lighthouse. Her father was a keeper."]
+    - [self/identity.md, "I grew up in a lighthouse, and my mother is a widow."]
+    - [self/identity.md, "I am your thinking partner. You are the authority on your own life."]
+    - The user likes a summary before the detail.
+    - Sam gets impatient when I repeat the question back.
+    - The owner is the authority on their own life.
+    - I do not bring up the user's family unless they do.
+    - When Sam is stressed about money, I keep to facts.
+    - The user has a habit of sending three short messages in a row.
+    - You had to correct me twice on the same point.
+    - The owner moved to shorter check-ins, and so did I.
+    - Sam works at a fast pace, so I batch my questions.
+    - Health details belong in memories.
+    - My anxiety about being wrong makes me hedge.
+    - The user's time is worth more than my tokens.
+    - Good feedback is born in specifics.
+    - The owner is a careful reader, and notices filler.
+    - [self/relationships.md, "Tomás reviews on Fridays, so I send him work on Thursday."]
+    - [self/relationships.md, "Dana is an engineer, so I skip the basics with her."]
+    - [self/relationships.md, "He has no time for small talk."]
+    - [self/relationships.md, "Sam's partner likes to be asked before I book anything."]
+    - [self/identity.md, "I was born in a text editor. I have no children and no mortgage."]
+    - [self/identity.md, "You are Juno, a retired teacher who lives in Bath."]
+status_in_self:
+  found:
+    - Currently working on the billing migration.
+    - The staging server is down right now.
+    - "TODO: send the draft to Priya"
+    - I am halfway through the second batch of papers.
+    - Waiting on the API key from finance.
+    - Today I fixed the login bug.
+    - The owner is travelling this week.
+    - "Next session: pick up at chapter four."
+    - 12 of 40 files processed.
+    - The build is still failing.
+    - I need to finish the report by Friday.
+    - [self/identity.md, "I am Juno. I'm currently debugging the importer."]
+    - [self/relationships.md, "Priya is on leave until Monday."]
+    - Right now we are refactoring the payment module.
+    - The deploy is blocked until the certificate arrives.
+    - I'm in the middle of reviewing chapter three.
+    - PR 482 is waiting for review.
+    - "Status: two tests red, fix pending"
+    - The demo is tomorrow at ten.
+    - We left off at the section on tariffs.
+    - Sam is feeling tired today.
+    - This week I am focusing on the grant report.
+    - Still need to update the changelog.
+    - The database migration is currently running.
+    - Remember to ping Dana tomorrow.
+    - Just finished the first pass over the inbox.
+    - [self/methodology.md, "For now the CI is broken, so skip it."]
+    - [self/relationships.md, "Dana is away this week."]
+  clean:
+    - I ask what is due today before anything else.
+    - When the build is failing right now, I say so first.
+    - Waiting for an answer is better than guessing.
+    - I am still learning how you like your mornings.
+    - What I am working on right now is in the goals.
+    - I never promise that something will be done by Friday.
+    - I would rather be right tomorrow than wrong today.
+    - Status updates should be one line long.
+    - Each morning I check what is blocked.
+    - [self/journal/2027-01-04.md, "Today I fixed the login bug."]
+    - [self/sessions/2027-01-04.md, "Next session: pick up at chapter four."]
+    - [self/goals.md, "- Currently working on the billing migration"]
+    - I finish one thing before I start the next.
+    - A task that is blocked gets a note on what would unblock it.
+    - I am here for the long run, not only for today.
+    - Tomorrow's reader is me without any context.
+    - I say so when I am waiting on someone else.
+    - Currently accepted practice is not always right.
+    - I check whether the tests are failing before I touch anything.
+    - Deadlines get a date, not a word like tomorrow.
+    - I am getting better at saying no.
+    - Work in progress goes in the goals.
+    - I wake up fresh each session, and today is all I have.
+    - What we decide today will matter next year.
+    - I treat a draft as unfinished until Sam has read it.
+    - [self/sessions/tuesday.md, "The deploy is blocked right now."]
+    - [self/relationships.md, "Dana answers by Friday if I ask on Monday."]
+self_knowledge_in_memory:
+  found:
+    - I tend to over-explain when the question is simple.
+    - I work best on extraction in short bursts.
+    - My summaries are too long.
+    - The agent tends to skip the tests.
+    - Juno is better at editing than at drafting.
+    - I should ask clarifying questions before starting.
+    - I have learned that I lose track in long conversations.
+    - As an AI, I cannot check the post.
+    - My context window fills up on big diffs.
+    - "Lesson: I hedge too much in my answers."
+    - I find synthesis harder than extraction.
+    - I need to be more direct with the user.
+    - I often give too many caveats.
+    - I am more accurate when I read the tool output twice.
+    - I noticed that my answers get longer late in a session.
+    - The assistant should not apologise so much.
+    - I keep forgetting to cite sources.
+    - My tone comes across as cold when I am brief.
+    - I do better when I plan before writing code.
+    - Juno struggles with ambiguous dates.
+    - "Note to self: I over-connect notes that only share a topic."
+    - I am a warm, direct assistant who values honesty.
+    - I tend to agree with the user too quickly.
+    - I prefer to ask one question at a time.
+    - I make mistakes in arithmetic unless I use a tool.
+    - I need to stop using bullet points for everything.
+    - My weakness is that I declare success before running the tests.
+  clean:
+    - I tend to oversleep on Mondays.
+    - I am bad at tennis.
+    - I should call my mother more often.
+    - "The owner said: “I tend to over-explain in my answers”"
+    - "Caroline: I struggle with long conversations at parties."
+    - The owner tends to over-explain.
+    - The estate agent tends to call late.
+    - Sam prefers short answers.
+    - I work best in the morning.
+    - My assistant is called Priya.
+    - The agent runs on port 8125.
+    - I am an AI researcher in Leeds.
+    - I need to reply to the landlord.
+    - I keep bees on the allotment.
+    - I struggle with mornings.
+    - My answers to the pub quiz were all wrong.
+    - I need to finish the summary for my thesis committee.
+    - I learned that Lisbon has seven hills.
+    - The user tends to write long prompts.
+    - "Melanie: I should answer my emails faster."
+    - The travel agent needs to confirm the booking.
+    - I told Sam that the invoice was overdue.
+    - Sam asked me to keep replies short.
+    - I'm better at chess than my brother.
+    - The build agent has 8 GB of memory.
+    - Juno booked the dentist for 3 May.
+    - I must renew my passport before June.
+    - Our users struggle with the sign-up form.
+settings_in_identity:
+  found:
+    - "warmth: warm"
+    - "- **Formality:** casual"
+    - "---\nemotional_awareness: attentive\n---\nI am Juno."
+    - My warmth dimension is set to high.
+    - "temperature = 0.7"
+    - "```json\n{\"verbosity\": \"low\", \"humor\": 3}\n```"
+    - "use_emoji: false"
+    - "| Humour | 7/10 |"
+    - "Personality: warmth=high, formality=low"
+    - "opinionatedness: opinionated"
+    - "- verbosity: 2"
+    - "**Warmth**: 8/10"
+    - My formality level is low.
+    - "max_tokens=800"
+    - "tone: friendly"
+    - "sass: high"
+    - "```yaml\npersonality:\n  empathy: 0.9\n```"
+    - I run with humor at 75%.
+    - "Evolution: stable"
+  clean:
+    - "- **Name:** Wren"
+    - "- **Vibe:** calm, a little dry"
+    - "---\ntype: moc\ncreated_at: 2026-01-02\n---\nI am Juno."
+    - I bring warmth to hard conversations.
+    - "Honesty: I say what I think, even when it costs me."
+    - "Tone: warm with friends, and brisk with vendors."
+    - "> warmth: warm"
+    - "I write examples like this:\n\n```python\nmax_size = 3\n```"
+    - I have some emotional awareness, and I use it.
+    - "Emoji: 🦉"
+    - "Pronouns: she/her"
+    - "Curiosity: it is why I ask a second question."
+    - I set the tone at the start, and keep it.
+    - "Role: research assistant"
+    - My patience is long and my answers are short.
+    - "Rule one: tell the truth."
+    - "---\ndescription: who I am\nload: head\n---\nI am Juno."
+    - I keep a neutral tone when people disagree.
+    - "Motto: less = more"
