@@ -1,27 +1,55 @@
-"""Erasing a memory together with its copies in the answers that are kept for `Idempotency-Key`."""
+"""Erasing a memory or a session with its copies in the answers that are kept for `Idempotency-Key`."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from identity.actors import Actor
 from identity.models import Soul
-from memory import erasure
+from memory import erasure, sessions
+from memory.relationship.forgetting import QUOTABLE_CHARS
 from serving.models import Receipt
+from serving.models.turns import Turn
 
-# A short text also turns up inside others by chance, so only a longer one is looked for as a quotation.
-_QUOTABLE_CHARS = 12
 # SQLite limits the length of a LIKE pattern.
 _LOOKUP_CHARS = 200
 
 
-def erase(actor: Actor, soul: Soul, memory_id: int) -> None:
+def erase(actor: Actor, soul: Soul, memory_id: int) -> erasure.Erased:
     """The receipts stay, so that a late repeat of a request cannot store the memory again."""
     with erasure.erasing(actor, soul, memory_id) as erased:
-        receipts = Receipt.objects.filter(token__soul=soul)
-        for text in erased.texts | erased.names:
-            for receipt in receipts.filter(body__contains=json.dumps(text[:_LOOKUP_CHARS])[1:-1]):
-                receipt.body = json.dumps(_without(erased, json.loads(receipt.body)))
-                receipt.save(update_fields=["body"])
+        _clear_quotations(soul, erased)
+    return erased
+
+
+def erase_session(actor: Actor, soul: Soul, session_id: int) -> erasure.Erased:
+    turns = Turn.objects.filter(session=sessions.get(actor, soul, session_id))
+    turn_ids = set(map(str, turns.values_list("pk", flat=True)))
+    with erasure.erasing_session(actor, soul, session_id) as erased:
+        # By id, since an answer may hold a summary that a later one replaced.
+        _rewrite(soul, '"precis": ', partial(_blanked, {str(session_id)}, ("summary", "precis", "handoff")))
+        _rewrite(soul, '"query": ', partial(_blanked, turn_ids, ("query", "context")))
+        _clear_quotations(soul, erased)
+    return erased
+
+
+def _clear_quotations(soul: Soul, erased: erasure.Erased) -> None:
+    for text in erased.texts | erased.names:
+        _rewrite(soul, json.dumps(text[:_LOOKUP_CHARS])[1:-1], partial(_without, erased))
+
+
+def _rewrite(soul: Soul, holding: str, change: Callable[[Any], Any]) -> None:
+    for receipt in Receipt.objects.filter(token__soul=soul, body__contains=holding):
+        if (body := json.dumps(change(json.loads(receipt.body)))) != receipt.body:
+            receipt.body = body
+            receipt.save(update_fields=["body"])
+
+
+def _blanked(ids: set[str], fields: tuple[str, ...], answer: Any) -> Any:
+    if isinstance(answer, dict) and answer.get("id") in ids:
+        return answer | {name: "" for name in fields if name in answer}
+    return answer
 
 
 def _without(erased: erasure.Erased, value: Any, field: str = "") -> Any:
@@ -36,6 +64,6 @@ def _without(erased: erasure.Erased, value: Any, field: str = "") -> Any:
     if (field == "text" and value in erased.texts) or (field == "name" and value in erased.names):
         return ""
     for text in sorted(erased.texts, key=len, reverse=True):
-        if len(text) >= _QUOTABLE_CHARS:
+        if len(text) >= QUOTABLE_CHARS:
             value = value.replace(text, "")
     return value

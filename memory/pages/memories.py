@@ -19,7 +19,9 @@ from identity.pages.base import (
 )
 from memory import activity, entities, erasure, importance, links, memories
 from memory.models import Link
+from memory.pages.erasure import report
 from memory.pages.memory_search import DayField, start_of
+from memory.relationship import forgetting
 from serving.erasure import erase as erase_everywhere
 
 
@@ -124,18 +126,13 @@ def unlink(request: PageRequest, soul: Soul, memory_id: int, link_id: int) -> Ht
 def erase(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
     memory, form = memories.get(request.actor, soul, memory_id), EraseForm(posted(request))
     if form.is_valid():
-        try:
-            erase_everywhere(request.actor, soul, memory.pk)
-        except erasure.TracesRemain as traces:
-            messages.warning(request, traces.message)
-        else:
-            messages.success(request, "The memory is erased.")
+        report(request, lambda: erase_everywhere(request.actor, soul, memory.pk), "The memory is erased.")
         return redirect("memories", soul.slug)
     alike = soul.memories.filter(digest=memory.digest) | soul.memories.filter(
         pk__in=memory.merges_out.values("kept")
     )
     folded = erasure.folded_into(memory)
     staying = alike.exclude(pk=memory.pk).exclude(pk__in=folded)
-    return render_form(
-        request, "memories/erase.html", form, soul=soul, memory=memory, folded=folded, staying=staying
-    )
+    accepted = forgetting.standing(soul, forgetting.citing([memory, *folded]))
+    context = {"soul": soul, "memory": memory, "folded": folded, "staying": staying, "accepted": accepted}
+    return render_form(request, "memories/erase.html", form, **context)

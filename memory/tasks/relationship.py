@@ -1,6 +1,14 @@
 from celery import shared_task
 
+from identity.jobs import owner_task
+from memory.relationship import drafting, facets
+
+
+@owner_task
+def draft(facet_id: int) -> None:
+    drafting.run(facet_id)
+
 
 @shared_task
 def sweep() -> None:
-    pass
+    facets.sweep()

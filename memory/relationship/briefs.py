@@ -1,0 +1,71 @@
+"""What a drafter is given, whether a model or an agent."""
+
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from identity import revisions
+from identity.actors import Actor
+from identity.models import Proposal, Soul
+from memory import sentences
+from memory.models.relationship import Citation, Claim
+from memory.redaction import redact
+from memory.relationship import critic, facets, kinds, texts
+from memory.relationship.evidence import Piece, Shelf
+
+TEXT_CHARS = 12_000
+PIECE_CHARS = 400
+DECLINED = 20
+
+
+def prompt(kind: kinds.Kind) -> str:
+    return f"relationship_{kind.name.name.lower()}"
+
+
+def for_agent(actor: Actor, soul: Soul, name: str) -> dict[str, Any]:
+    actor.require_reader(soul)
+    kind = kinds.get(soul, name)
+    task = render_to_string(f"prompts/{prompt(kind)}.md", {"for_agent": True}).strip()
+    state = {"due": facets.of(soul, kind).due, "revision": revisions.file_at(soul, kind.path).live_revision}
+    return {"kind": name, "path": kind.path, **state, "task": task, **data(soul, kind)}
+
+
+def data(soul: Soul, kind: kinds.Kind) -> dict[str, Any]:
+    facet, text = facets.of(soul, kind), kind.text(soul)
+    waiting, last = facets.waiting(facet).first(), facets.drafts_of(facet).first()
+    declined = critic.decided(soul, kind).filter(draft__proposal__status=Proposal.Status.REJECTED)
+    notes = declined.exclude(text="").order_by("-pk").values_list("text", "draft__proposal__note")
+    offered = waiting.claims.filter(fault="").prefetch_related("citations") if waiting else ()
+    sections = texts.sections(soul) if kind is kinds.USER_MODEL else {}
+    return {
+        "text": redact(text[:TEXT_CHARS]),
+        "text_chars_left_out": max(0, len(text) - TEXT_CHARS),
+        "request": facet.request if facet.due or waiting else "",
+        "sections": [{"name": name, "opens": opens} for name, opens in sections.items()],
+        "evidence": [shown(piece, soul) for piece in Shelf(soul, kind).selection()],
+        "waiting": [_offered(claim) for claim in offered],
+        "dropped": list(last.claims.exclude(fault="").values("text", "fault")) if last else [],
+        "declined": [
+            {"text": text, "note": sentences.shortened(note, PIECE_CHARS)} for text, note in notes[:DECLINED]
+        ],
+    }
+
+
+def shown(piece: Piece, soul: Soul, text: str = "") -> dict[str, str]:
+    return {
+        "id": piece.id,
+        "date": piece.date.astimezone(soul.owner.zone).date().isoformat(),
+        **({"speaker": piece.speaker} if piece.speaker else {}),
+        "text": text
+        or sentences.shortened(piece.text, PIECE_CHARS * (3 if piece.source == "session" else 1)),
+    }
+
+
+def _offered(claim: Claim) -> dict[str, Any]:
+    evidence = [{"id": str(each), **grading(each)} for each in claim.citations.all()]
+    given = {"text": claim.text, "evidence": evidence, "section": claim.section, "replaces": claim.replaces}
+    return {name: value for name, value in given.items() if value}
+
+
+def grading(citation: Citation) -> dict[str, str]:
+    return {"grade": citation.grade, "strength": citation.strength} if citation.grade else {}

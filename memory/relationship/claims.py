@@ -1,0 +1,53 @@
+"""A claim as its drafter gives it, whether a model or an agent."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+
+from identity import limits
+from identity.errors import Invalid
+from memory.models.relationship import Citation
+
+CLAIMS = 20
+CITATIONS = 5
+CHARS = 400
+
+
+def _line(value: Any) -> Any:
+    if isinstance(value, str) and limits.UNSTORABLE.search(value):
+        raise ValueError("This holds a character that cannot be stored")
+    return " ".join(value.split()) if isinstance(value, str) else "" if value is None else value
+
+
+# Looser than the critic, so that a claim which is somewhat long costs itself and not the whole draft.
+Line = Annotated[str, BeforeValidator(_line), Field(max_length=5 * CHARS)]
+_blank_is_none = BeforeValidator(lambda value: value or None)
+
+
+class Cited(BaseModel):
+    id: Annotated[Line, Field(max_length=50)]
+    grade: Annotated[Citation.Grade | None, _blank_is_none] = None
+    strength: Annotated[Citation.Strength | None, _blank_is_none] = None
+
+
+class Offered(BaseModel):
+    text: Annotated[Line, Field(min_length=1)]
+    evidence: list[
+        Annotated[Cited, BeforeValidator(lambda value: {"id": value} if isinstance(value, str) else value)]
+    ] = Field([], max_length=4 * CITATIONS)
+    section: Line = ""
+    replaces: Line = ""
+
+
+class Offer(BaseModel):
+    claims: list[Offered] = Field(max_length=CLAIMS)
+
+
+def parsed(claims: object) -> list[Offered]:
+    try:
+        return Offer.model_validate({"claims": claims}).claims
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors()[:5])
+        raise Invalid(
+            f'{" ".join(faults)} Send a list of claims like {{"text": "…", "evidence": ["memory:1"]}}.'
+        ) from error

@@ -1,0 +1,51 @@
+"""What sets the portrait, the user model and the persona apart."""
+
+from dataclasses import dataclass
+
+from identity import paths, revisions, roles
+from identity.errors import Forbidden, NotFound
+from identity.models import Soul
+from memory.models.relationship import Facet
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: Facet.Kind
+    path: str
+    days: int
+    """Activity days from one draft to the next."""
+    sources: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return str(self.name.label)
+
+    def in_use(self, soul: Soul) -> bool:
+        return paths.served(self.path, soul.self_space) is not None
+
+    def text(self, soul: Soul) -> str:
+        file = revisions.file_at(soul, self.path)
+        return file.content if file.live_revision else ""
+
+
+PORTRAIT = Kind(Facet.Kind.PORTRAIT, roles.PORTRAIT.pattern, 3, ("memory", "session", "message"))
+USER_MODEL = Kind(
+    Facet.Kind.USER_MODEL, roles.USER_MODEL.pattern, 5, ("memory", "session", "message", "observation")
+)
+PERSONA = Kind(Facet.Kind.PERSONA, roles.PERSONA.pattern, 7, ("session", "message", "observation"))
+
+ALL = {kind.name.value: kind for kind in (PORTRAIT, USER_MODEL, PERSONA)}
+
+
+def get(soul: Soul, name: str) -> Kind:
+    if name not in ALL:
+        raise NotFound(f"There is no such thing to draft. There are: {', '.join(ALL)}.")
+    if not ALL[name].in_use(soul):
+        raise Forbidden(
+            "Self space is off, so there is no persona. Only the owner can switch it on.",
+            code="self_space_off",
+        )
+    return ALL[name]
+
+
+def at(path: str) -> Kind | None:
+    return next((kind for kind in ALL.values() if kind.path == paths.key(path)), None)

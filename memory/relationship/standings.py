@@ -1,0 +1,110 @@
+"""How each of the three stands, for its owner, and what a reviewer is shown of a draft."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from django.db.models import Prefetch
+
+from identity import reviews, scope
+from identity.actors import Actor
+from identity.models import Soul
+from memory import sentences, withholding
+from memory.models import Message
+from memory.models.relationship import SOURCES, Citation, Claim, Draft, Facet
+from memory.relationship import drafts, facets, kinds, wording
+from memory.relationship.evidence import TEXT_CHARS
+
+EXCERPT_CHARS = 300
+
+State = Literal["off", "checking", "agent", "drafting", "proposed", "resting"]
+
+
+@dataclass(frozen=True)
+class Standing:
+    kind: kinds.Kind
+    facet: Facet
+    state: State
+    days_left: int
+    waiting: Draft | None
+    last: Draft | None
+
+
+def listing(actor: Actor, soul: Soul) -> list[Standing]:
+    actor.require_reader(soul)
+    return [_standing(soul, kind) for kind in kinds.ALL.values()]
+
+
+def _standing(soul: Soul, kind: kinds.Kind) -> Standing:
+    facet = facets.of(soul, kind)
+    waiting = facets.waiting(facet).first()
+    state: State = "proposed" if waiting else "resting"
+    if not kind.in_use(soul):
+        state = "off"
+    elif facets.drafts_of(facet).filter(checking=True).exists():
+        state = "checking"
+    elif facet.due:
+        state = "agent" if facet.asks_agent else "drafting"
+    return Standing(kind, facet, state, facets.days_left(facet), waiting, facets.drafts_of(facet).first())
+
+
+@dataclass(frozen=True)
+class Source:
+    """For a moderator it has the grade and the strength alone."""
+
+    grade: str
+    strength: str
+    what: str = ""
+    excerpt: str = ""
+    date: datetime | None = None
+    memory_id: int | None = None
+    session_id: int | None = None
+
+
+@dataclass(frozen=True)
+class Critique:
+    draft: Draft
+    passed: list[tuple[Claim, list[Source]]]
+    dropped: list[Claim]
+    whole: bool
+    """With the evidence and the dropped claims, as only the owner sees it."""
+
+
+def of_proposal(actor: Actor, proposal_id: int) -> Critique | None:
+    """None unless the proposal's text is what the critic passed."""
+    proposal = reviews.get(actor, proposal_id)
+    with scope.owner(proposal.owner_id):
+        draft = Draft.objects.filter(proposal=proposal, digest=drafts.digest(proposal.content)).first()
+        return _critique(actor, draft) if draft else None
+
+
+def _critique(actor: Actor, draft: Draft) -> Critique:
+    own = actor.user.pk == draft.owner_id
+    citations = Citation.objects.select_related(*SOURCES) if own else Citation.objects.all()
+    every = list(draft.claims.prefetch_related(Prefetch("citations", citations)))
+    source = _source if own else _grading
+    passed = [
+        (claim, [source(claim, each) for each in claim.citations.all()]) for claim in every if not claim.fault
+    ]
+    return Critique(draft, passed, [claim for claim in every if claim.fault and own], own)
+
+
+def _grading(claim: Claim, citation: Citation) -> Source:
+    return Source(citation.grade, citation.strength)
+
+
+def _source(claim: Claim, citation: Citation) -> Source:
+    row, session_id = getattr(citation, citation.source), citation.session_id
+    if citation.memory:
+        what, text, date = f"Memory {row.pk}, {row.get_origin_display()}", row.text, row.date
+    elif citation.session:
+        what, text, date = f"Session {row.pk}, its summary", row.summary, row.created_at
+    elif citation.message:
+        speaker = "you" if row.role == Message.Role.USER else "it"
+        what, text, date = f"Session {row.session_id}, what {speaker} said", row.text, row.occurred_at
+        text, session_id = withholding.screen(text[:TEXT_CHARS]).text, row.session_id
+    else:
+        what, text, date = "Its own observation", row.text, row.created_at
+    if len(text) > EXCERPT_CHARS:
+        text = sentences.shortened(" ".join(wording.closest(claim.text, text[:TEXT_CHARS])), EXCERPT_CHARS)
+    return Source(citation.grade, citation.strength, what, text, date, citation.memory_id, session_id)

@@ -1,0 +1,18 @@
+from typing import Any
+
+from django import template
+
+from identity.actors import Actor
+from identity.models import Proposal, User
+from memory.relationship import kinds, standings
+
+register = template.Library()
+
+
+@register.inclusion_tag("relationship/verdict.html")
+def critique(proposal: Proposal, user: User) -> dict[str, Any]:
+    """What the critic made of a proposal for one of the three. A person's own edit needs no critic."""
+    kind = kinds.at(proposal.path)
+    if kind is None or proposal.by_person:
+        return {}
+    return {"kind": kind, "soul": proposal.soul, "critique": standings.of_proposal(Actor(user), proposal.pk)}

@@ -1,0 +1,66 @@
+import json
+
+from playwright.sync_api import expect
+
+from tests.browsers import become_first_admin, inspect
+from tests.memory.relationship.conftest import BEES, claim, graded
+from tests.memory.relationship.test_drafting import drafted, verdicts
+from tests.servers import eventually
+
+HENS = "The owner has three hens."
+
+
+def test_the_owner_asks_declines_accepts_and_edits(installation, page, endpoint):
+    installation.serve()
+    become_first_admin(page, installation)
+    token = installation.init()["token"]
+    address = f"{installation.url}/souls/juno/relationship/"
+    portrait, persona = (page.get_by_role("region", name=name) for name in ("Portrait", "Persona"))
+
+    def post(route, **body):
+        return installation.api(token, "POST", route, json=body).json()
+
+    bees = f"memory:{post('memories', text='I keep bees on my roof in Lisbon')['id']}"
+    hens = f"memory:{post('memories', text='I have three hens')['id']}"
+    seen = post("observations", text="I sent an invoice without asking first, and it had to be recalled.")
+    page.goto(address)
+    portrait.get_by_text("Ask for a").click()
+    portrait.get_by_label("What should the next draft do?").fill("Start with my animals.")
+    portrait.get_by_role("button", name="Ask").click()
+    expect(portrait).to_contain_text("Waiting for Juno")
+    inspect(page, "relationship-asked")
+
+    post("relationship/portrait/drafts", claims=[claim(HENS, hens), claim("The owner is a pilot.", hens)])
+    directive = claim("Ask first before sending an invoice.", graded(f"observation:{seen['id']}"))
+    post("relationship/persona/drafts", claims=[directive])
+    page.reload()
+    expect(portrait).to_contain_text("The critic dropped 1 claim")
+    expect(persona).to_contain_text("hurt, strong evidence")
+    inspect(page, "relationship-drafts")
+    persona.get_by_role("link", name="See the change").click()
+    inspect(page, "relationship-review")
+    page.goto(address)
+    portrait.get_by_role("button", name="Decline").click()
+    expect(page.get_by_role("status")).to_contain_text("Declined")
+
+    endpoint.says("Hello", drafted(claim(BEES, bees), claim(HENS, hens)), verdicts(True))
+    page.goto(f"{installation.url}/admin/inference/route/add/")
+    page.locator("[name=name]").select_option("batch")
+    page.get_by_label("Address").fill(endpoint.url)
+    page.get_by_label("Model").fill("scripted")
+    page.get_by_role("button", name="Save and test").click()
+    expect(page.get_by_text("Scripted answered in")).to_be_visible()
+    page.goto(address)
+    portrait.get_by_text("Ask for a").click()
+    portrait.get_by_label("What should the next draft do?").fill("The bees, please.")
+    portrait.get_by_role("button", name="Ask").click()
+    eventually(lambda: installation.api(token, "GET", "relationship").json()["results"][0]["proposal"])
+    assert json.loads(endpoint.requests[1]["messages"][1]["content"])["request"] == "The bees, please."
+    page.reload()
+    expect(portrait).to_contain_text("a second pass by scripted")
+    portrait.get_by_role("button", name="Accept").click()
+    expect(page.get_by_role("status")).to_contain_text("Accepted")
+    prompt = installation.api(token, "GET", "bootstrap").text
+    assert (BEES in prompt, HENS in prompt) == (True, False)
+    portrait.get_by_role("link", name="Edit the portrait").click()
+    expect(page.get_by_label("Text")).to_have_value(f"# Portrait\n\n{BEES}\n")
