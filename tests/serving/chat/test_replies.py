@@ -14,6 +14,7 @@ from serving.models.chat import Reply, Step
 from serving.models.turns import Turn
 from tests.conftest import IDENTITY
 from tests.language_models import BREAK, HANG, calling, completion, failure, stream
+from tests.servers import eventually
 
 FACT = "Olive’s sister Marta lives in “Porto”."
 KEY = "ghp_" + "a1B2" * 9
@@ -236,3 +237,19 @@ def test_without_a_route_the_page_says_what_to_do_and_shows_what_would_surface(s
     assert FACT in page
     assert site.post("/souls/juno/chat/new/", {"message": "Hello"}).status_code == 400
     assert not soul.sessions.exists()
+
+
+def test_news_is_nothing_the_draft_or_the_thread_by_what_the_page_lacks(chat, endpoint):
+    def news(**seen):
+        return chat.site.get(f"{chat.address}news/", seen, headers={"HX-Request": "true"})
+
+    endpoint.says(stream("Once upon", HANG))
+    sent = chat.site.post(chat.address, {"message": "A story?"}, headers={"HX-Request": "true"})
+    assert sent["HX-Redirect"] == chat.address
+    reply = eventually(lambda: Reply.objects.filter(draft="Once upon").first())
+    seen = f"{reply.pk}.{reply.version}"
+    assert news(seen=seen, chars=9).status_code == 204
+    assert "Once upon" in (draft := news(seen=seen, chars=4).text)
+    assert "A story?" not in draft
+    chat.post("stop/")
+    assert news(seen=seen, chars=9)["HX-Retarget"] == "#thread"
