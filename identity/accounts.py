@@ -8,18 +8,20 @@ from datetime import timedelta
 from functools import cache
 from zoneinfo import available_timezones
 
+from django.contrib.auth.models import Group
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from identity import credentials
+from identity import credentials, scope
 from identity.actors import Actor
-from identity.errors import Conflict, Invalid, NotFound
-from identity.models import AccountLink, User
+from identity.errors import Conflict, Forbidden, Invalid, NotFound
+from identity.models import AccountLink, AuditEntry, User
 
 Purpose = AccountLink.Purpose
 LINK_LIFETIME = timedelta(days=7)
+MODERATORS = "Moderators"
 
 
 @cache
@@ -33,6 +35,31 @@ def set_time_zone(actor: Actor, name: str) -> None:
         raise Invalid(f"{name!r} is not a known time zone.")
     actor.user.time_zone = name
     actor.user.save(update_fields=["time_zone"])
+
+
+def moderators() -> Group:
+    return Group.objects.get_or_create(name=MODERATORS)[0]
+
+
+def set_role(actor: Actor, user: User, *, active: bool, moderator: bool, admin: bool) -> None:
+    """An admin is a moderator too."""
+    actor.require_admin()
+    if user == actor.user and not (active and admin):
+        raise Forbidden("You cannot take your own rights away, so that there is always an admin left.")
+    _store_role(str(actor), user, active=active, moderator=moderator or admin, admin=admin)
+
+
+@transaction.atomic
+def _store_role(by: str, user: User, *, active: bool, moderator: bool, admin: bool) -> None:
+    """`is_staff` follows the group: the admin site asks for it, and it costs a request no query."""
+    was = User.objects.select_for_update(no_key=True).get(pk=user.pk).role
+    user.is_active, user.is_staff, user.is_superuser = active, moderator, admin
+    user.save(update_fields=["is_active", "is_staff", "is_superuser"])
+    (user.groups.add if moderator else user.groups.remove)(moderators())
+    if user.role != was:
+        subject = f"{user} from {was} to {user.role}"
+        with scope.owner(user.pk):
+            AuditEntry.objects.create(owner=user, actor=by, verb=AuditEntry.Verb.ROLE, subject=subject)
 
 
 def first_admin_link() -> str | None:
@@ -113,10 +140,10 @@ def redeem(link: AccountLink, username: str, password: str) -> User:
     # Whoever can read the server's console may claim an account that `soulkeep init` made.
     if user.pk and not link.user and not (first_admin and not user.has_usable_password()):
         raise Conflict(f"The username {username} is taken. Choose another.")
-    if first_admin:
-        user.is_staff = user.is_superuser = True
     user.set_password(password)
     user.save()
+    if first_admin:
+        _store_role("the first admin's link", user, active=user.is_active, moderator=True, admin=True)
     AccountLink.objects.filter(user=user).delete()
     return user
 

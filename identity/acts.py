@@ -23,6 +23,9 @@ def request(actor: Actor, soul: Soul, plan: plans.Plan, reason: str) -> None:
 
 
 def carry_out(actor: Actor, soul: Soul, plan: plans.Plan, approved: Proposal | None = None) -> None:
+    if plan.moment:
+        # First, so that the entry's own time is the moment that undoes it.
+        record(actor, soul, Verb.ROLLED_BACK, in_words(soul, plan.moment), proposal=approved)
     if plan.self_space not in (None, soul.self_space):
         policies.require_approved(actor, soul, [], approved)
         soul.self_space = bool(plan.self_space)
@@ -38,8 +41,6 @@ def carry_out(actor: Actor, soul: Soul, plan: plans.Plan, approved: Proposal | N
     at = timezone.now()
     for step in plan.steps:
         _take(actor, soul, step, _note(plan, step, soul, approved), approved, at)
-    if plan.moment:
-        record(actor, soul, Verb.ROLLED_BACK, in_words(soul, plan.moment), proposal=approved)
     if follow_up := FOLLOW_UPS.get(plan.act):
         follow_up(soul, plan)
 

@@ -12,6 +12,7 @@ FILE_WARNING_BYTES = 50_000
 NOTE_BYTES = 16 * KIB
 NAME_CHARS = 80
 PENDING_PROPOSALS = 100
+PROPOSAL_REVISIONS = 20
 
 # PostgreSQL cannot store the first, and UTF-8 cannot encode the others.
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")

@@ -24,6 +24,10 @@ class Effect:
     def path(self) -> str:
         return self.target or self.source
 
+    @property
+    def moved(self) -> bool:
+        return bool(self.source and self.target) and self.source != self.target
+
     @cached_property
     def diff(self) -> diffs.Diff:
         return diffs.diff(self.before, self.after)
@@ -41,6 +45,10 @@ class Plan:
     @property
     def touched(self) -> list[str]:
         return [path for step in self.steps for path in paths_of(step)]
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.steps and self.self_space is None
 
     @property
     def shared(self) -> bool:

@@ -34,16 +34,16 @@ def needs(soul: Soul, touched: Collection[str] = ()) -> Parties:
     """For a change to the files at `touched`, or with none, to the soul itself."""
     if touched and all(map(paths.is_about_owner, touched)):
         return NEEDS[Policy.OWNER]
-    return _of_every_soul(soul) if any(map(paths.is_shared, touched)) else NEEDS[soul.policy]
+    return needs_of_shared(soul) if any(map(paths.is_shared, touched)) else NEEDS[soul.policy]
 
 
 def needs_of(proposal: Proposal) -> Parties:
     if proposal.shared:
-        return _of_every_soul(proposal.soul)
+        return needs_of_shared(proposal.soul)
     return needs(proposal.soul, [proposal.key] if proposal.is_text else [])
 
 
-def _of_every_soul(soul: Soul) -> Parties:
+def needs_of_shared(soul: Soul) -> Parties:
     # Archived souls count: they inherit the change when they are brought back.
     policies = Soul.objects.filter(owner_id=soul.owner_id).values_list("policy", flat=True)
     return frozenset().union(*(NEEDS[policy] for policy in policies))

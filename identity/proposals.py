@@ -72,6 +72,11 @@ def revise(
     with changing(soul):
         proposal = _revisable(actor, soul, proposal_id)
         file = _proposable(actor, soul, proposal.path, content)
+        if proposal.earlier_texts.count() >= limits.PROPOSAL_REVISIONS:
+            raise Conflict(
+                f"A proposal may be revised {limits.PROPOSAL_REVISIONS} times. Withdraw it, and send a new one.",
+                code="too_many_revisions",
+            )
         if not proposal.is_pending:
             decisions.require_room(soul)
         decisions.replace_text(actor, proposal, content)

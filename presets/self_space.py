@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from identity import files, paths, revisions
+from identity import acts, paths, plans, revisions
 from identity.actors import Actor
-from identity.changes import Verb, changing, record
-from identity.models import Soul
+from identity.changes import changing
+from identity.models import Proposal, Soul
 from presets import seeds
 from presets.derivation import Derivation
 
@@ -35,21 +35,22 @@ def preview(actor: Actor, soul: Soul) -> Preview:
 
 
 def switch(actor: Actor, soul: Soul, on: bool) -> None:
+    """Switch at once, or raise `Proposed` where the policy needs a moderator."""
     actor.require_owner(soul)
     with changing(soul):
         if soul.self_space == on:
             return
         created = _first_self(actor, soul) if on else {}
-        soul.self_space = on
-        soul.save(update_fields=["self_space"])
-        record(actor, soul, Verb.SELF_SPACE, "on" if on else "off")
-        for path, content in created.items():
-            files.store(
-                actor, soul, revisions.file_at(soul, path), content, note="from the stored derivation"
-            )
-        if created and (first := soul.seeds.order_by("pk").first()):
-            first.files |= created
-            first.save(update_fields=["files"])
+        steps = [plans.step(revisions.file_at(soul, path), content=text) for path, text in created.items()]
+        plan = plans.Plan(Proposal.Act.SELF_SPACE, steps, self_space=on)
+        acts.request(actor, soul, plan, f"The owner wants self space {'on' if on else 'off'}.")
+
+
+def note_first_self(soul: Soul, plan: plans.Plan) -> None:
+    """A reseed merges against the files as they were composed, so the first seed learns of the new ones."""
+    if plan.steps and (first := soul.seeds.order_by("pk").first()):
+        first.files |= {step.path: step.content for step in plan.steps}
+        first.save(update_fields=["files"])
 
 
 def _first_self(actor: Actor, soul: Soul) -> dict[str, str]:

@@ -1,16 +1,21 @@
+from collections import defaultdict
 from typing import Any, cast
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import F, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from unfold.decorators import display
 
-from identity import reviews
+from identity import limits, reviews
 from identity.admin.base import AdminsOnly, actor_of
+from identity.errors import Refusal
 from identity.models import Proposal
-from identity.pages.base import PageRequest
+from identity.pages.base import Form, PageRequest, TextField, refusals_on, render_form
 from identity.pages.proposals import decide
+
+# The form names each one, and Django takes 1,000 fields in a request.
+REJECTED_AT_ONCE = 500
 
 
 def pending_badge(request: HttpRequest) -> list[str] | None:
@@ -21,10 +26,26 @@ def pending_badge(request: HttpRequest) -> list[str] | None:
     return [f"{count} pending", "warning" if count else "info"]
 
 
+class RejectionForm(Form):
+    reason = TextField(help_text="Each agent reads this in its next bootstrap.")
+
+
+class WaitingFilter(admin.SimpleListFilter):
+    title = "waiting for"
+    parameter_name = "waiting"
+
+    def lookups(self, request: HttpRequest, model_admin: admin.ModelAdmin) -> list[tuple[str, str]]:
+        return [("me", "Me")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Proposal]) -> QuerySet[Proposal]:
+        return queryset.filter(pk__in=reviews.waiting_for(actor_of(request))) if self.value() else queryset
+
+
 @admin.register(Proposal)
 class ProposalAdmin(AdminsOnly):
-    list_display = ["path", "soul", "owner", "state", "flag", "created_at", "decided_by"]
-    list_filter = ["status", "flagged"]
+    list_display = ["change", "soul", "owner", "state", "flag", "soul__policy", "created_at", "decided_by"]
+    list_filter = [WaitingFilter, "status", "flagged"]
+    actions = ["reject"]
     list_select_related = ["soul", "owner"]
     search_fields = ["path", "reason", "soul__name", "owner__username"]
     view_on_site = False
@@ -41,13 +62,32 @@ class ProposalAdmin(AdminsOnly):
     def has_change_permission(self, request: HttpRequest, obj: Proposal | None = None) -> bool:
         return False
 
+    @display(ordering="path")
+    def change(self, proposal: Proposal) -> str:
+        return proposal.title
+
     @display(description="status", ordering="status", label={"pending": "warning", "approved": "success"})
     def state(self, proposal: Proposal) -> str:
         return proposal.status
 
     @display(description="flag", ordering="flagged")
     def flag(self, proposal: Proposal) -> str:
-        return "core value" if proposal.flagged else ""
+        return "flagged" if proposal.flagged else ""
+
+    @admin.action(description="Reject the selected proposals", permissions=["view"])
+    def reject(self, request: HttpRequest, selected: QuerySet[Proposal]) -> HttpResponse | None:
+        chosen = list(selected.filter(status=Proposal.Status.PENDING).order_by("pk")[: REJECTED_AT_ONCE + 1])
+        if not 0 < len(chosen) <= REJECTED_AT_ONCE:
+            messages.error(request, f"Select from 1 to {REJECTED_AT_ONCE} pending proposals.")
+            return None
+        form = RejectionForm(request.POST if "reason" in request.POST else None)
+        if form.is_valid():
+            with refusals_on(form):
+                reason = limits.checked_text(form.cleaned_data["reason"], "The reason", limits.NOTE_BYTES)
+                _reject_each(request, chosen, reason)
+                return None
+        context = {**self.admin_site.each_context(request), "title": "Reject proposals", "proposals": chosen}
+        return render_form(request, "admin/reject.html", form, **context)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         if not object_id.isdecimal():
@@ -58,6 +98,18 @@ class ProposalAdmin(AdminsOnly):
         proposal = context["proposal"]
         context |= {
             **self.admin_site.each_context(request),
-            "title": f"{proposal.soul}: {proposal.shown_path}",
+            "title": f"{proposal.soul}: {proposal.title}",
         }
         return render(request, "admin/proposal.html", context, status=context["status"])
+
+
+def _reject_each(request: HttpRequest, chosen: list[Proposal], reason: str) -> None:
+    refused: dict[str, list[str]] = defaultdict(list)
+    for proposal in chosen:
+        try:
+            reviews.reject(actor_of(request), proposal.pk, reason)
+        except Refusal as refusal:
+            refused[refusal.message].append(str(proposal.pk))
+    messages.success(request, f"Rejected {len(chosen) - sum(map(len, refused.values()))} of {len(chosen)}.")
+    for message, ids in refused.items():
+        messages.warning(request, f"Not rejected: {', '.join(ids)}. {message}")

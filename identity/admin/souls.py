@@ -4,25 +4,27 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from identity import souls, tokens
+from identity import policies, souls, tokens
 from identity.admin.base import AdminsOnly, actor_of
 from identity.models import Soul, Token
 
 
 @admin.register(Soul)
 class SoulAdmin(AdminsOnly):
-    list_display = ["name", "slug", "owner", "self_space", "created_at", "archived_at"]
-    list_filter = ["self_space", ("archived_at", admin.EmptyFieldListFilter)]
+    list_display = ["name", "slug", "owner", "policy", "self_space", "created_at", "archived_at"]
+    list_filter = ["policy", "self_space", ("archived_at", admin.EmptyFieldListFilter)]
     list_select_related = ["owner"]
     search_fields = ["name", "slug", "owner__username"]
     readonly_fields = ["slug", "owner", "self_space", "evolution", "created_at", "archived_at"]
-    fields = ["name", *readonly_fields]
+    fields = ["name", "policy", *readonly_fields]
     actions = ["archive", "bring_back"]
     view_on_site = False
 
     def save_model(self, request: HttpRequest, obj: Soul, form: Any, change: bool) -> None:
-        if form.has_changed():
-            souls.rename(actor_of(request), obj, obj.name)
+        if "name" in form.changed_data:
+            souls.rename(actor_of(request), obj, form.cleaned_data["name"])
+        if "policy" in form.changed_data:
+            policies.assign(actor_of(request), obj, form.cleaned_data["policy"])
 
     @admin.action(description="Archive the selected souls", permissions=["change"])
     def archive(self, request: HttpRequest, selected: QuerySet[Soul]) -> None:

@@ -1,10 +1,13 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
+from django.contrib.auth.models import Group
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.cache import add_never_cache_headers
 from unfold.decorators import action, display
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from identity import accounts
 from identity.admin.base import AdminsOnly, actor_of
@@ -12,37 +15,58 @@ from identity.models import User
 from identity.pages.tokens import site_url
 
 
+class UserForm(forms.ModelForm):
+    groups = forms.ModelMultipleChoiceField(
+        Group.objects.filter(name=accounts.MODERATORS),
+        required=False,
+        widget=UnfoldAdminCheckboxSelectMultipleWidget,
+        help_text="Moderators decide on other owners’ proposals.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        group = accounts.moderators()
+        # Staff who were made outside the admin are moderators too, and join the group on the next save.
+        self.initial["groups"] = [group] if self.instance.is_staff else []
+
+
 @admin.register(User)
 class UserAdmin(AdminsOnly):
+    form = UserForm
     list_display = ["username", "role", "is_active", "last_login"]
     list_filter = ["is_active", "is_staff"]
     search_fields = ["username"]
     ordering = ["username"]
-    fields = ["username", "is_active", "is_staff", "is_superuser", "time_zone", "last_login", "date_joined"]
+    fields = ["username", "is_active", "groups", "is_superuser", "time_zone", "last_login", "date_joined"]
     actions_list = ["invite"]
     actions_detail = ["reset_password"]
 
     @display(label=True)
     def role(self, user: User) -> str:
-        return "admin" if user.is_superuser else "moderator" if user.is_staff else "owner"
+        return user.role
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         # Admins cannot take their own rights away, so there is always one left.
-        own = ["is_active", "is_staff", "is_superuser"] if obj == request.user else []
+        own = ["is_active", "is_superuser"] if obj == request.user else []
         return ["time_zone", "last_login", "date_joined", *own]
 
     def get_form(self, request: HttpRequest, obj: User | None = None, **kwargs: Any) -> Any:
-        labels = {"is_staff": "Moderator", "is_superuser": "Admin"}
+        labels = {"is_superuser": "Admin"}
         help_texts = {
             "is_active": "Without this they cannot sign in and their tokens stop. Nothing is deleted.",
-            "is_staff": "May decide on any owner’s proposals.",
-            "is_superuser": "A moderator who also manages users, souls and tokens.",
+            "is_superuser": "A moderator who also manages users, souls, policies and tokens.",
         }
         return super().get_form(request, obj, **kwargs, labels=labels, help_texts=help_texts)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        obj.is_staff = obj.is_staff or obj.is_superuser
-        obj.save()
+        obj.save(update_fields=["username"])
+        moderator = bool(form.cleaned_data["groups"])
+        accounts.set_role(
+            actor_of(request), obj, active=obj.is_active, moderator=moderator, admin=obj.is_superuser
+        )
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        """`set_role` has saved the group."""
 
     @action(description="Invite someone", url_path="invite", permissions=["change"])
     def invite(self, request: HttpRequest) -> HttpResponse:

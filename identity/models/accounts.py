@@ -10,6 +10,11 @@ class User(AbstractUser):
     time_zone = models.CharField(max_length=64, blank=True, help_text="Empty until a browser reports one.")
 
     @property
+    def role(self) -> str:
+        name = "admin" if self.is_superuser else "moderator" if self.is_staff else "owner"
+        return name if self.is_active else f"inactive {name}"
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone or "UTC")
 

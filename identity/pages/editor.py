@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from identity import diffs, files, paths, revisions
+from identity import diffs, files, paths, referrals, revisions
 from identity.errors import Conflict, Stale
 from identity.models import Soul
 from identity.pages.base import (
@@ -73,6 +73,7 @@ def place(request: PageRequest, soul: Soul) -> HttpResponse:
 class EditorForm(Form):
     content = TextField(label="Text", required=False, rows=26, css="source")
     base_revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    reason = forms.CharField(label="Why", required=False, help_text="The moderator reads this.")
 
 
 @soul_page
@@ -81,27 +82,33 @@ def edit(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
     place = PLACES.get(request.GET.get("place", ""))
     start = file.content if file.live_revision else place.opening if place else ""
     form = EditorForm(posted(request), initial={"content": start, "base_revision": file.live_revision})
-    context: dict[str, Any] = {"soul": soul, "file": file}
+    context: dict[str, Any] = {
+        "soul": soul,
+        "file": file,
+        "needs_moderator": referrals.applies_to(soul, file),
+    }
     if form.is_valid():
         typed = with_line_endings_of(file.content, form.cleaned_data["content"])
+        base_revision, reason = form.cleaned_data["base_revision"], form.cleaned_data["reason"]
         with refusals_on(form, "content"):
             try:
-                file = files.write(request.actor, soul, path, typed, form.cleaned_data["base_revision"])
+                file = files.write(request.actor, soul, path, typed, base_revision, reason)
             except Stale:
-                return _conflict(request, soul, path, typed)
+                return _conflict(request, soul, path, typed, reason)
             messages.success(request, f"Saved as revision {file.revision}.")
             return redirect(file_url(soul, file.path))
     context["html"] = rendered(request.actor, soul, form["content"].value() or "")
     return render_form(request, "files/edit.html", form, **context)
 
 
-def _conflict(request: PageRequest, soul: Soul, path: str, typed: str) -> HttpResponse:
+def _conflict(request: PageRequest, soul: Soul, path: str, typed: str, reason: str) -> HttpResponse:
     """Give the typed text back, now against the newer revision, with what saving it would replace."""
     file = revisions.file_at(soul, path)
     context = {
         "soul": soul,
         "file": file,
-        "form": EditorForm(initial={"content": typed, "base_revision": file.live_revision}),
+        "form": EditorForm(initial={"content": typed, "base_revision": file.live_revision, "reason": reason}),
+        "needs_moderator": referrals.applies_to(soul, file),
         "html": rendered(request.actor, soul, typed),
         "conflict": diffs.diff(file.content, typed),
     }

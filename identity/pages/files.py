@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
-from identity import diffs, files, paths, rendering, roles
+from identity import diffs, files, paths, referrals, rendering, roles
 from identity.actors import Actor
 from identity.models import Soul
 from identity.pages.base import PageRequest, page_of, soul_page
@@ -62,6 +62,7 @@ def detail(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
         "file": file,
         "html": rendered(request.actor, soul, file.content),
         "backlinks": files.backlinks(request.actor, soul, file),
+        "needs_moderator": referrals.applies_to(soul, file),
         "hidden": paths.served(file.path, soul.self_space) is None,
     }
     return render(request, "files/detail.html", context)

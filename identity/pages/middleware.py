@@ -10,7 +10,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from identity import scope
 from identity.actors import Actor
-from identity.errors import NotFound, Refusal
+from identity.errors import NotFound, Proposed, Refusal
 from identity.pages.base import PageRequest
 
 
@@ -31,6 +31,9 @@ class OwnerMiddleware:
             return self.get_response(page)
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, Proposed):
+            messages.success(request, exception.message)
+            return redirect("proposal", exception.proposal_id)
         if not isinstance(exception, Refusal):
             return None
         origin = request.headers.get("Referer", "")

@@ -3,7 +3,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from identity import rendering
+from identity import policies, rendering
 from identity.models import Soul
 from identity.pages.base import PageRequest, soul_page
 from presets import seeds, self_space
@@ -18,7 +18,13 @@ def toggle(request: PageRequest, soul: Soul) -> HttpResponse:
         return redirect("files", soul.slug)
     preview = self_space.preview(request.actor, soul)
     created = {path: rendering.render(content) for path, content in preview.created.items()}
-    return render(request, "souls/self_space.html", {"soul": soul, "preview": preview, "created": created})
+    context = {
+        "soul": soul,
+        "preview": preview,
+        "created": created,
+        "needs_moderator": policies.needs_moderator(soul),
+    }
+    return render(request, "souls/self_space.html", context)
 
 
 @require_POST

@@ -86,7 +86,7 @@ def test_an_admin_revokes_tokens_and_can_neither_create_one_nor_delete_anything(
 
 def test_an_admin_renames_a_soul_promotes_a_user_and_makes_links(admin, owner, api, soul):
     browser = signed_in(admin)
-    browser.post(f"/admin/identity/soul/{soul.pk}/change/", {"name": "Hera"})
+    browser.post(f"/admin/identity/soul/{soul.pk}/change/", {"name": "Hera", "policy": "either"})
     assert "Soul: Hera" in api.prompt()
     user = f"/admin/identity/user/{owner.user.pk}"
     browser.post(f"{user}/change/", {"username": "olive", "is_active": "on", "is_superuser": "on"})

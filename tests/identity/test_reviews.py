@@ -3,6 +3,7 @@ import pytest
 from identity import files, observations, proposals, reviews, souls
 from identity.errors import Conflict, Forbidden, Invalid, NotFound, Stale
 from tests.conftest import IDENTITY
+from tests.identity.deciding import approve
 
 PATH = "self/identity.md"
 TIDY = IDENTITY.replace("in order", "tidy")
@@ -14,10 +15,6 @@ def propose(agent, soul):
         return proposals.propose(agent, soul, path, content, base, "It suits me.", **evidence)
 
     return propose
-
-
-def approve(actor, proposal, **arguments):
-    return reviews.approve(actor, proposal.pk, reviews.review(actor, proposal.pk).seal, **arguments)
 
 
 def test_approval_applies_the_text_once(owner, soul, propose):

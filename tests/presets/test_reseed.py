@@ -2,6 +2,7 @@ import pytest
 
 from identity import files, goals, reviews
 from presets import drafts, seeds
+from tests.identity.deciding import approve
 
 IDENTITY = "self/identity.md"
 
@@ -20,7 +21,7 @@ def reseed(owner, soul, **answers):
 
 def approve_all(owner):
     for proposal in reviews.pending(owner):
-        reviews.approve(owner, proposal.pk, reviews.review(owner, proposal.pk).seal)
+        approve(owner, proposal)
 
 
 def texts(owner, soul):

@@ -1,0 +1,48 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from identity import audit
+from identity.admin.base import AdminsOnly, actor_of
+from identity.models import AuditEntry
+from identity.pages.audit import download
+
+
+class SoulFilter(admin.SimpleListFilter):
+    """Django's own filter would offer the admin's souls alone."""
+
+    title = parameter_name = "soul"
+
+    def lookups(self, request: HttpRequest, model_admin: admin.ModelAdmin) -> list[tuple[str, str]]:
+        entries = model_admin.get_queryset(request).exclude(soul=None)
+        return [
+            (slug, slug)
+            for slug in entries.order_by("soul__slug").values_list("soul__slug", flat=True).distinct()
+        ]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[AuditEntry]) -> QuerySet[AuditEntry]:
+        return queryset.filter(soul__slug=self.value()) if self.value() else queryset
+
+
+@admin.register(AuditEntry)
+class AuditAdmin(AdminsOnly):
+    list_display = ["created_at", "owner", "soul", "actor", "verb", "subject"]
+    list_filter = [SoulFilter, "verb", "actor", "created_at"]
+    list_select_related = ["owner", "soul"]
+    list_display_links = None
+    date_hierarchy = "created_at"
+    search_fields = ["actor", "subject", "owner__username"]
+    fields = list_display
+    actions = ["export"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[AuditEntry]:
+        return audit.everything(actor_of(request))
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    @admin.action(description="Export the selected entries as CSV", permissions=["view"])
+    def export(self, request: HttpRequest, selected: QuerySet[AuditEntry]) -> HttpResponse:
+        return download(selected, "soulkeep")

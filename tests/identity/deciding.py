@@ -1,0 +1,40 @@
+"""What the tests of moderation share."""
+
+import pytest
+
+from identity import reviews, revisions
+from identity.errors import Proposed
+from identity.models import Proposal, Soul
+
+
+def under(policy, soul):
+    Soul.objects.filter(pk=soul.pk).update(policy=policy)
+    soul.refresh_from_db()
+    return soul
+
+
+def approve(actor, proposal, content=None, note=""):
+    """As a reviewer does who reads the page, and confirms what it flags."""
+    review = reviews.review(actor, proposal.pk, content=content)
+    return reviews.approve(
+        actor, proposal.pk, review.seal, content=content, note=note, confirmation=review.confirmation
+    )
+
+
+def sent(act, *arguments, **more):
+    """The proposal that the owner's act becomes."""
+    with pytest.raises(Proposed) as caught:
+        act(*arguments, **more)
+    return Proposal.objects.get(pk=caught.value.proposal_id)
+
+
+def state(soul):
+    """All that a rollback covers."""
+    soul = Soul.objects.get(pk=soul.pk)
+    in_use = revisions.files_of(soul).filter(archived_at=None).select_related("head")
+    return {
+        "files": {file.path: (file.pk, file.content, file.locked) for file in in_use},
+        "goals": sorted(soul.goals.values_list("title", "next_step", "status")),
+        "self_space": soul.self_space,
+        "evolution": soul.evolution,
+    }
