@@ -47,11 +47,11 @@ def heirs(old: Sequence[str], new: Sequence[str], wanted: Collection[str]) -> di
     fresh = {passage: start for passage, start in fresh.items() if not is_heading(passage)}
     if not gone or not fresh:
         return {}
-    in_place = {}
+    in_place: dict[str, str] = {}
     for start, end, new_start, new_end in alignment.changes(old, new):
         if end - start == new_end - new_start:
             in_place |= dict(zip(old[start:end], new[new_start:new_end], strict=True))
-    found = {passage: [in_place[passage]] for passage in gone if in_place.get(passage) in fresh}
+    found = {passage: [in_place[passage]] for passage in gone if in_place.get(passage, "") in fresh}
     if len(gone) * len(fresh) <= _MAX_PAIRS:
         for passage in gone:
             alike = process.extract(

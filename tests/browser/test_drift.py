@@ -1,0 +1,83 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browsers import become_first_admin, inspect
+from tests.identity.baselines.characters import CHARACTER, EDITS, IDENTITY, LESSONS
+
+
+def test_twenty_lessons_raise_no_alarm_and_twenty_small_edits_do(installation, page):
+    token = installation.init()["token"]
+    installation.serve()
+    become_first_admin(page, installation)
+    soul = f"{installation.url}/souls/juno"
+
+    def open_proposal(old, new):
+        file = installation.api(token, "GET", f"files/{IDENTITY}").json()
+        content = file["content"].replace(old, new) if old else file["content"] + new
+        body = {
+            "path": IDENTITY,
+            "content": content,
+            "base_revision": file["revision"],
+            "reason": "It suits.",
+        }
+        proposal = installation.api(token, "POST", "proposals", json=body).json()
+        page.goto(f"{installation.url}/proposals/{proposal['id']}/")
+        return proposal["flagged"]
+
+    def approve(flagged):
+        if flagged:
+            page.locator("input[name=confirmation]").check()
+        with page.expect_navigation():
+            page.get_by_role("button", name="Approve", exact=True).click()
+        return flagged
+
+    page.goto(f"{soul}/drift/")
+    expect(page.get_by_role("heading", name="Juno is as you made it")).to_be_visible()
+    inspect(page, "drift-none")
+    page.goto(f"{soul}/edit/{IDENTITY}")
+    page.get_by_label("Text").fill(CHARACTER)
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("link", name="Drift", exact=True).click()
+    page.get_by_role("button", name="Affirm as the new baseline").click()
+    expect(page.get_by_role("heading", name="Juno is as you affirmed it")).to_be_visible()
+
+    assert not any(approve(open_proposal("", f"- {lesson}\n")) for lesson in LESSONS)
+    page.goto(f"{soul}/drift/")
+    expect(page.get_by_role("heading", name="Juno has grown, and is still itself")).to_be_visible()
+
+    flags = [approve(open_proposal(*edit)) for edit in EDITS]
+    assert not flags[0] and flags[-1]
+    assert open_proposal("I never diagnose.", "I diagnose.")
+    expect(page.get_by_role("heading", name="This takes Juno further over its budget")).to_be_visible()
+    expect(page.locator(".assessment .value")).to_have_text("I never diagnose.")
+    inspect(page, "drift-assessment")
+    approve(True)
+
+    page.goto(soul)
+    expect(page.get_by_text("Over budget")).to_be_visible()
+    inspect(page, "drift-card")
+    page.get_by_role("link", name="Affirm it, or go back.").click()
+    expect(page.get_by_role("heading", name="Juno has drifted past its budget")).to_be_visible()
+    expect(page.locator(".plot circle")).to_have_count(42)
+    inspect(page, "drift")
+    page.locator(".plot circle").last.click()
+    expect(page).to_have_url(re.compile(r"/proposals/41/$"))
+
+    page.goto(f"{soul}/drift/authors/")
+    expect(page.locator(".run", has_text=LESSONS[2])).to_contain_text("Proposal 3")
+    inspect(page, "drift-authors")
+    page.get_by_role("link", name="Core values").click()
+    passage = page.locator(".passage", has_text=LESSONS[0])
+    passage.get_by_role("button", name="Mark").click()
+    expect(passage).to_contain_text("Core value")
+    inspect(page, "drift-values")
+
+    page.get_by_role("link", name="Over time").click()
+    page.get_by_label("Stable").check()
+    page.get_by_role("button", name="Set the budget").click()
+    expect(page.get_by_text("Juno is stable.")).to_be_visible()
+    page.get_by_text("Every step, and the way back to it").click()
+    inspect(page, "drift-table")
+    page.get_by_role("link", name="Return to the baseline").click()
+    expect(page.locator("main")).to_contain_text(IDENTITY)
