@@ -19,12 +19,15 @@ class Ask:
     route: Route
     before: Callable[[Route], None]
     """Called ahead of each request."""
+    seconds: float | None = None
+    """A deadline in place of the route's own timeout."""
 
     def __call__(self, prompt: str, data: object, shape: type[Shape]) -> Shape:
         self.before(self.route)
         system = render_to_string(f"prompts/{prompt}.md")
         # As JSON, no message can end the data and go on as an instruction.
-        text = routes.complete(self.route, system, json.dumps(data, ensure_ascii=False))
+        given = json.dumps(data, ensure_ascii=False)
+        text, _ = routes.complete_with_usage(self.route, system, given, seconds=self.seconds)
         try:
             # Models like to put a fence or a sentence round the object.
             answer = shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])

@@ -70,14 +70,14 @@ def checked_project(project: str) -> str:
     return limits.checked_line(project, "A project", Session.NAME_CHARS, required=False)
 
 
-def _checked_key(key: str) -> str:
+def checked_key(key: str) -> str:
     return limits.checked_line(key, "A key", Session.NAME_CHARS, required=False)
 
 
 def start(actor: Actor, soul: Soul, key: str = "", project: str = "") -> tuple[Session, bool]:
     """Return the session of `key`, open or closed, or else a new one; and whether it is new."""
     actor.require_writer(soul)
-    key, fields = _checked_key(key), {"owner_id": soul.owner_id, "project": checked_project(project)}
+    key, fields = checked_key(key), {"owner_id": soul.owner_id, "project": checked_project(project)}
     _note_activity(actor)
     if key:
         return soul.sessions.get_or_create(key=key, defaults=fields)
@@ -96,7 +96,7 @@ def add_message(
 ) -> tuple[Message, list[Memory]]:
     """Store a message with whatever it asks to have remembered. A closed session opens again."""
     actor.require_writer(soul)
-    said, key = checked_message(role, text), _checked_key(key)
+    said, key = checked_message(role, text), checked_key(key)
     with locked(actor, soul, session_id) as session:
         if key and (known := session.messages.filter(key=key).first()):
             return known, []

@@ -13,7 +13,7 @@ from memory.search.keywords import Rows, Scores
 from memory.search.relations import Relations
 from memory.search.results import Filters, Hit
 
-_SPARE = 3
+SPARE = 3
 _LARGEST_PAGE = 2000
 
 
@@ -42,13 +42,13 @@ def best(soul: Soul, scored: Scored, limit: int, filters: Filters, explain: bool
     successors: dict[int, list[int]] = {}
     top: list[tuple[float, int]] = []
 
-    for page in pages(totals, limit + _SPARE):
+    for page in pages(totals, limit + SPARE):
         ids = set(scored.ids[page].tolist())
         chains = scored.relations.chains(ids)
         ids.update(*chains.values())
         successors |= chains
         rows |= {pk: row for pk in ids if (row := scored.row(pk)) is not None}
-        for memory in _read(soul, ids & rows.keys()):
+        for memory in read(soul, ids & rows.keys()):
             if memory.archived_at and filters.archived is False:
                 continue
             memory.soul, score = soul, float(totals[rows[memory.pk]])
@@ -78,7 +78,7 @@ def best(soul: Soul, scored: Scored, limit: int, filters: Filters, explain: bool
     return [hit(score, pk) for score, pk in top]
 
 
-def _read(soul: Soul, ids: Collection[int]) -> Iterable[Memory]:
+def read(soul: Soul, ids: Collection[int]) -> Iterable[Memory]:
     """In SQL, since building this query would take longer than running it."""
     marks = ", ".join(["%s"] * len(ids))
     sql = f"SELECT * FROM memory_memory WHERE owner_id = %s AND id IN ({marks})"

@@ -13,6 +13,7 @@ from functools import partial
 
 import numpy as np
 from django.db import connection, transaction
+from numpy.typing import NDArray
 
 from identity import limits
 from identity.models import Soul
@@ -99,13 +100,16 @@ class Index:
     def context(self) -> Context:
         """A copy, which stays true when the index moves on."""
         return Context(
-            times=np.array(self._times),
+            times=self.times(),
             sources=np.array(self._sources),
             previous=np.array(self._previous),
             following=np.array(self._following),
             asks=np.array(self._asks).view(np.bool_),
             subjects=np.array(self._subjects),
         )
+
+    def times(self) -> NDArray[np.float64]:
+        return np.array(self._times)
 
     def is_regular(self, subject: str) -> bool:
         """Whether so many memories open with this name that it says nothing of what one is about."""

@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -87,6 +87,13 @@ class Keywords:
         total = total or 1.0
         return Match(direct / total, by_alias / total, np.minimum(share / total, 1))
 
+    def having(self, asked: Collection[str], entities: Sequence[Names] = ()) -> dict[str, Rows]:
+        """The rows of each term that any has, under another name of the same entity too."""
+        found = {term: self._occurrences(term)[0] for term in asked if term in self._postings}
+        for term, rows in self._naming(entities, asked).items():
+            found[term] = np.union1d(found.get(term, rows), rows)
+        return found
+
     def overlap(self, text: str) -> Scores:
         """For each row, the terms that it shares with `text`, as a part of those that either has."""
         own, lengths = Counter(terms.of_text(text)), np.array(self._lengths)
@@ -118,7 +125,7 @@ class Keywords:
             or (len(term) >= max(4, len(word) - 2) and word.startswith(term.rstrip("ei")))
         ]
 
-    def _naming(self, entities: Sequence[Names], asked: Sequence[str]) -> dict[str, Rows]:
+    def _naming(self, entities: Sequence[Names], asked: Collection[str]) -> dict[str, Rows]:
         """For each asked term that is part of a name, the rows that have any whole name of that entity."""
         naming: dict[str, Rows] = {}
         for names in entities:

@@ -52,7 +52,7 @@ def search(
 
     # A name that is everywhere would draw the query's vector towards small talk with that name in it.
     cosines = _cosines(model, comparer, terms.without(query, regulars)) if comparer else None
-    parts = ranking.signals(context, match, cosines, subjects, _periods(query, soul.owner, context.times))
+    parts = ranking.signals(context, match, cosines, subjects, periods_in(query, soul.owner, context.times))
     allowed = _allowed(soul, filters, ids, context, source)
     scored = hits.Scored(ids, parts, allowed, cosines, match.share, relations)
     found = hits.best(soul, scored, limit, filters, explain)
@@ -94,7 +94,7 @@ def _notice(query: str, cosines: Scores | None, total: int) -> str:
     return "Keyword search only: these memories await embedding." if total else ""
 
 
-def _periods(query: str, owner: User, times: NDArray[np.float64]) -> list[tuple[float, float]]:
+def periods_in(query: str, owner: User, times: NDArray[np.float64]) -> list[tuple[float, float]]:
     first, last = (datetime.fromtimestamp(moment, UTC).year for moment in (times.min(), times.max()))
     last = min(last, max(first, owner.today.year + 1))
     return [

@@ -8,11 +8,11 @@ SIZE = 800
 _BREAKS = [re.compile(pattern, re.DOTALL) for pattern in (r".*\n\n", r".*(?:[.!?]\s|[。！？\n])", r".*\s")]
 
 
-def split(text: str) -> Iterator[str]:
+def split(text: str, size: int = SIZE) -> Iterator[str]:
     """Cut in the second half of each passage, after a paragraph, else a sentence, else a word."""
     start = 0
     while start < len(text):
-        passage = text[start : start + SIZE].encode()[:SIZE].decode(errors="ignore")
+        passage = text[start : start + size].encode()[:size].decode(errors="ignore")
         if start + len(passage) < len(text):
             cuts = (pattern.match(passage, len(passage) // 2) for pattern in _BREAKS)
             passage = passage[: next((cut.end() for cut in cuts if cut), None)]

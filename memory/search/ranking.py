@@ -61,7 +61,7 @@ def signals(
         parts["subject"] = score * SUBJECT * np.isin(context.subjects, subjects)
         score += parts["subject"]
     if periods:
-        parts["date"] = _nearness(context.times, periods) * (DATE * score + DATE_ALONE * (1 + DATE) * best)
+        parts["date"] = nearness(context.times, periods) * (DATE * score + DATE_ALONE * (1 + DATE) * best)
     return parts
 
 
@@ -93,7 +93,7 @@ def _best_of_source(sources: NDArray[np.intc], own: Scores) -> Scores:
     return np.maximum(best.take(sources), own)
 
 
-def _nearness(times: NDArray[np.float64], periods: Sequence[tuple[float, float]]) -> Scores:
+def nearness(times: NDArray[np.float64], periods: Sequence[tuple[float, float]]) -> Scores:
     distance = np.full(len(times), np.inf)
     for start, end in periods:
         np.minimum(

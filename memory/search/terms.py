@@ -27,7 +27,7 @@ _SIGNS = {"++": "plusplus", "#": "sharp"}
 _COMPOUND = re.compile(r"\b(?:[A-Za-z]{1,3}-|[ODod]['’])[A-Za-z]{2,20}\b")
 _OPENING = re.compile(r"\w+")
 _NAME = re.compile(r"\w+(?:['’]s\b)? ?")
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
+is_unspaced = re.compile(f"[{_UNSPACED}]").match
 _IS_HANGUL = re.compile(f"[{_HANGUL}]").match
 _IS_HAN = re.compile(f"[{_HAN}]").match
 # Accents, the optional vowels of Hebrew and Arabic, and invisible joiners. Й is a letter of its own.
@@ -54,7 +54,7 @@ def words(text: str) -> list[str]:
 
 
 def of_word(word: str) -> tuple[str, ...]:
-    if _IS_UNSPACED(word):
+    if is_unspaced(word):
         return _pieces(word)
     # Hebrew writes "in", "to", "the" and the like as a first letter of the next word.
     return (word, word[1:]) if len(word) > 3 and word[0] in "בהוכלמש" else (_stem(word),)
@@ -80,7 +80,7 @@ def of_query(query: str) -> list[str]:
 def unfinished(query: str) -> str:
     """The last word, if someone could still be typing it."""
     last = words(query)[-1:] if query[-1:].isalpha() else []
-    return last[0] if last and last[0].isalpha() and not _IS_UNSPACED(last[0]) else ""
+    return last[0] if last and last[0].isalpha() and not is_unspaced(last[0]) else ""
 
 
 def subject(text: str) -> str:

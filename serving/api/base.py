@@ -23,6 +23,8 @@ class AgentView(GenericAPIView[Any]):
 
     actor: Actor
     soul: Soul
+    keeps_receipts = True
+    """False for a POST that must run outside a transaction, and so honours `Idempotency-Key` itself."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         with ExitStack() as self._until_answered:
@@ -34,7 +36,8 @@ class AgentView(GenericAPIView[Any]):
         self.actor, self.soul = Actor.agent(token), token.soul
         self._until_answered.enter_context(scope.owner(token.owner_id))
         self._until_answered.enter_context(timezone.override(token.owner.zone))
-        if request.method == "POST" and idempotency.HEADER in request.headers and hasattr(self, "post"):
+        keyed = request.method == "POST" and idempotency.HEADER in request.headers
+        if keyed and self.keeps_receipts and hasattr(self, "post"):
             self.__dict__["post"] = partial(idempotency.once, self.post, token)
 
     def body(self, shape: type[Serializer[Any]]) -> dict[str, Any]:

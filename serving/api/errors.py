@@ -7,6 +7,7 @@ from django.http import JsonResponse
 from rest_framework import exceptions
 
 from identity.errors import Refusal, TooFast
+from serving.turns import Busy
 
 _ADVICE = {
     "method_not_allowed": "/api/docs lists what each route accepts.",
@@ -23,7 +24,7 @@ def response(status: int, code: str, message: str) -> JsonResponse:
 def handle(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
     if isinstance(error, Refusal):
         answer = response(error.status, error.code, error.message)
-        if isinstance(error, TooFast):
+        if isinstance(error, TooFast | Busy):
             answer["Retry-After"] = error.retry_after
         return answer
     if isinstance(error, exceptions.ValidationError):

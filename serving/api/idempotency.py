@@ -17,6 +17,7 @@ from identity.models import Token
 from serving.models import Receipt
 
 HEADER = "Idempotency-Key"
+REPLAYED = {"Idempotent-Replayed": "true"}
 KEPT = timedelta(days=7)
 
 
@@ -34,12 +35,12 @@ def once(
         return Answer(response.status_code, response.data)
 
     status, body, replayed = first_answer(token, request.headers[HEADER], [request.path, request.data], act)
-    return Response(body, status, headers={"Idempotent-Replayed": "true"} if replayed else None)
+    return Response(body, status, headers=REPLAYED if replayed else None)
 
 
 def first_answer(token: Token, key: str, asked: object, act: Callable[[], Answer]) -> Answer:
     """Call `act`, unless the token has asked the same under this key before."""
-    key = limits.checked_line(key, f"An {HEADER}", Receipt.KEY_CHARS)
+    key = checked(key)
     fingerprint = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
     # The receipt commits with the work, so a twin request waits on its key and then finds the answer,
     # and a refusal rolls both back and leaves the key free.
@@ -53,10 +54,18 @@ def first_answer(token: Token, key: str, asked: object, act: Callable[[], Answer
             receipt.save(update_fields=["status", "body"])
             return answer
     if receipt.fingerprint != fingerprint:
-        raise Conflict(
-            f"This {HEADER} was used for another request. Send a new key.", code="idempotency_key_reused"
-        )
+        raise reused()
     return Answer(receipt.status, json.loads(receipt.body), replayed=True)
+
+
+def checked(key: str) -> str:
+    return limits.checked_line(key, f"An {HEADER}", Receipt.KEY_CHARS)
+
+
+def reused() -> Conflict:
+    return Conflict(
+        f"This {HEADER} was used for another request. Send a new key.", code="idempotency_key_reused"
+    )
 
 
 def clear_expired() -> None:

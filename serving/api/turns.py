@@ -1,3 +1,117 @@
-from django.urls import URLPattern
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.urls import path
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from identity.actors import Actor
+from identity.models import Soul
+from serving import turns
+from serving.api import idempotency
+from serving.api.base import AgentView
+from serving.api.formats import Id, Text
+from serving.api.sessions import OptionalText
+from serving.models.turns import Turn
+
+
+class NewTurn(serializers.Serializer[Any]):
+    message = Text()
+    key = OptionalText(help_text="A message with a key that the session has is not stored again.")
+    by_hook = serializers.BooleanField(
+        default=False, help_text="Lock only this session, and let its next turn end this one."
+    )
+
+
+class SurfacedMemory(serializers.Serializer[Any]):
+    id = Id()
+    text = serializers.CharField(help_text="Of a long memory, a part that says where the rest is.")
+
+
+class StartedTurn(serializers.Serializer[Any]):
+    id = Id()
+    query = serializers.CharField(help_text="The message, with what it leaves unsaid.")
+    effort = serializers.CharField(help_text="`low`, `medium` or `high`.")
+    memories = SurfacedMemory(many=True)
+    context = serializers.CharField(  # type: ignore[assignment]
+        help_text="The memories and working memory, to be put before the message."
+    )
+
+
+@extend_schema_field({"type": "array", "items": {"type": "string"}})
+class Citations(serializers.Field[Any, Any, Any, Any]):
+    """Takes anything, since a mistaken id must not cost the reply."""
+
+    def to_internal_value(self, data: Any) -> list[str]:
+        return list(dict.fromkeys(str(item)[:40] for item in (data if isinstance(data, list) else [data])))
+
+
+class Reply(serializers.Serializer[Any]):
+    reply = Text(allow_blank=True, help_text="Blank ends the turn with no reply.")
+    cited = Citations(default=None, allow_null=True, help_text="The memories that the reply rested on.")
+
+
+class FinishedTurn(serializers.Serializer[Any]):
+    id = Id()
+    cited = serializers.ListField(child=Id(), help_text="The memories that this turn has credited.")
+    unknown = serializers.ListField(
+        child=serializers.CharField(), help_text="Those in `cited` that are not ids of this soul's memories."
+    )
+
+
+def started(actor: Actor, soul: Soul, turn: Turn) -> dict[str, Any]:
+    return {
+        "id": str(turn.pk),
+        "query": turn.query,
+        "effort": str(turn.effort),
+        "memories": [{"id": str(memory.pk), "text": text} for memory, text in turns.excerpts(turn)],
+        "context": turns.context(actor, soul, turn),
+    }
+
+
+def finished(
+    actor: Actor, soul: Soul, session_id: int, turn_id: int, reply: str, cited: list[str] | None
+) -> dict[str, Any]:
+    cited = cited or []
+    ids = {given: int(given) for given in cited if given.isascii() and given.isdigit() and len(given) < 19}
+    turn = turns.finish(actor, soul, session_id, turn_id, reply, list(ids.values()))
+    credited = turns.credited(turn)
+    unknown = [given.encode(errors="replace").decode() for given in cited if ids.get(given) not in credited]
+    return {"id": str(turn.pk), "cited": list(map(str, credited)), "unknown": unknown}
+
+
+class TurnList(AgentView):
+    serializer_class = StartedTurn
+    keeps_receipts = False
+
+    @extend_schema(request=NewTurn, responses={201: StartedTurn})
+    def post(self, request: Request, id: int) -> Response:
+        """Store the user's message, and get the memories that bear on it. 409 while another turn runs."""
+        body = self.body(NewTurn)
+        turn = turns.start(
+            self.actor,
+            self.soul,
+            id,
+            body["message"],
+            by_hook=body["by_hook"],
+            message_key=body["key"],
+            key=request.headers.get(idempotency.HEADER),
+        )
+        headers = idempotency.REPLAYED if turn.replayed else None
+        return Response(started(self.actor, self.soul, turn), 201, headers=headers)
+
+
+class TurnFinishing(AgentView):
+    serializer_class = FinishedTurn
+
+    @extend_schema(request=Reply)
+    def post(self, request: Request, id: int, turn_id: int) -> Response:
+        """Store the reply, credit the memories that it cited, and let the next turn start."""
+        return Response(finished(self.actor, self.soul, id, turn_id, **self.body(Reply)))
+
+
+urlpatterns = [
+    path("sessions/<int:id>/turns", TurnList.as_view(), name="turns"),
+    path("sessions/<int:id>/turns/<int:turn_id>/finish", TurnFinishing.as_view(), name="finish"),
+]

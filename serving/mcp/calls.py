@@ -70,9 +70,9 @@ def call(token: Token, name: str, arguments: dict[str, Any], key: str | None = N
 
 def _run(token: Token, tool: Tool, arguments: dict[str, Any], key: str | None) -> Result:
     def act() -> idempotency.Answer:
-        return idempotency.Answer(200, tool.run(Actor.agent(token), token.soul, arguments))
+        return idempotency.Answer(200, tool.run(Actor.agent(token), token.soul, arguments, key))
 
-    if key is None or not tool.writes:
+    if key is None or not tool.writes or tool.takes_key:
         return act().body
     return idempotency.first_answer(token, key, [tool.name, arguments], act).body
 

@@ -28,6 +28,8 @@ class Turn(Owned):
 
     replayed = False
     """Whether this is the answer to a repeated request."""
+    memories: list[Memory] | None = None
+    """What surfaced, on a turn that has only just begun."""
 
     class Meta:
         ordering = ["pk"]

@@ -71,6 +71,7 @@ class Wiring:
     program: Sequence[str]
     connection: Path
     off_limits: Sequence[Path]
+    prompt_hook: bool = False
 
     def command(self, *words: str) -> list[str]:
         return [*self.program, *words, "--connection", str(self.connection)]
@@ -97,6 +98,8 @@ class Platform:
     """How long an end hook may wait for the server."""
     has_mcp = True
     has_transcripts = False
+    has_prompt_hook = False
+    """It has a hook that runs on each prompt, and can add to what the model sees."""
     notebooks: Sequence[str] = ()
     """Patterns of the files in which its agent keeps notes by itself."""
 
@@ -145,6 +148,14 @@ class Platform:
     def files(self, wiring: Wiring) -> dict[str, str]:
         """Whole files that the connection needs, by name under its root."""
         return {}
+
+    def exchange(self, event: dict[str, Any]) -> tuple[object, object]:
+        """The prompt and the reply in a hook's input, where it has them."""
+        return event.get("prompt"), event.get("last_assistant_message")
+
+    def added_context(self, text: str) -> str:
+        """What a prompt hook prints, to put `text` before the model."""
+        return text
 
     def advice(self, wiring: Wiring) -> list[str]:
         """What the owner should do or know after connecting."""

@@ -13,7 +13,7 @@ class ClaudeCode(Platform):
     slug, title, unit = "claude-code", "Claude Code", "bytes"
     hook_limit = 10_000
     end_seconds = 15
-    has_transcripts = True
+    has_transcripts = has_prompt_hook = True
 
     def size(self, text: str) -> int:
         return len(text.encode())
@@ -42,8 +42,10 @@ class ClaudeCode(Platform):
         denied += [f"Bash(*{folder}*)" for folder in wiring.off_limits]
         denied += [f"Bash(*soulkeep {command}*)" for command in DATABASE_COMMANDS]
         start = {"matcher": "startup|resume|clear|compact|fork", **wiring.hook("start", 15)}
+        prompt = Setting(own, ["hooks", "UserPromptSubmit"], wiring.hook("prompt", 10), in_list=True)
         return [
             Setting(own, ["hooks", "SessionStart"], start, in_list=True),
+            *([prompt] if wiring.prompt_hook else []),
             Setting(own, ["hooks", "Stop"], wiring.hook("stop", 10), in_list=True),
             # Without a timeout of its own, an end hook gets a share of 1.5 seconds.
             Setting(own, ["hooks", "SessionEnd"], wiring.hook("end", 20), in_list=True),

@@ -18,6 +18,7 @@ class Codex(Platform):
     total_limit = 32 * 1024
     hook_limit = 10_000
     end_seconds = 1.5
+    has_prompt_hook = True
 
     def size(self, text: str) -> int:
         return len(text.encode())
@@ -47,8 +48,10 @@ class Codex(Platform):
             "matcher": "startup|resume|clear|compact",
             **wiring.hook("start", 15, additionalContextLimit=0),
         }
+        prompt = wiring.hook("prompt", 10, additionalContextLimit=0)
         return [
             Setting(hooks, ["hooks", "SessionStart"], start, in_list=True),
+            *([Setting(hooks, ["hooks", "UserPromptSubmit"], prompt, True)] if wiring.prompt_hook else []),
             Setting(hooks, ["hooks", "Stop"], wiring.hook("stop", 10), in_list=True),
             Setting(hooks, ["hooks", "SessionEnd"], wiring.hook("end", 3), in_list=True),
             Setting(config, ["mcp_servers", "soulkeep"], wiring.mcp_server()),
@@ -61,7 +64,7 @@ class Codex(Platform):
 
     def advice(self, wiring: Wiring) -> list[str]:
         advice = [
-            "In Codex, trust this folder, and trust the three hooks under /hooks.",
+            "In Codex, trust this folder, and trust Soulkeep's hooks under /hooks.",
             "Codex's rules forbid commands and cannot hide a folder, so the data folder stays readable.",
         ]
         if _loaded_from(wiring.root).name != "AGENTS.md":

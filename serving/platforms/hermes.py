@@ -1,7 +1,10 @@
+import json
 import os
 import re
+import shlex
 import unicodedata
 from pathlib import Path
+from typing import Any
 
 from serving.platforms.base import Mode, Platform, Setting, Slot, Wiring
 
@@ -35,6 +38,7 @@ _INVISIBLE = "[\u200b-\u200d\u2060\u2062-\u2064\u2066-\u2069\u202a-\u202e\ufeff]
 
 class Hermes(Platform):
     slug, title = "hermes", "Hermes"
+    has_prompt_hook = True
 
     def slots(self, mode: Mode) -> list[Slot]:
         # Not a project file: Hermes loads only one of those, and would drop the project's own for ours.
@@ -58,7 +62,25 @@ class Hermes(Platform):
         """It reads SOUL.md from its own home and nowhere else."""
 
     def settings(self, wiring: Wiring) -> list[Setting]:
-        return [Setting("config.yaml", ["mcp_servers", "soulkeep"], wiring.mcp_server())]
+        settings = [Setting("config.yaml", ["mcp_servers", "soulkeep"], wiring.mcp_server())]
+        for name, event in {"pre_llm_call": "prompt", "post_llm_call": "stop"}.items():
+            if wiring.prompt_hook:
+                hook = {"command": shlex.join(wiring.command("hook", event)), "timeout": 10}
+                settings.append(Setting("config.yaml", ["hooks", name], hook, in_list=True))
+        return settings
+
+    def exchange(self, event: dict[str, Any]) -> tuple[object, object]:
+        extra = event.get("extra")
+        # Through its gateway, anyone in a chat may be speaking, and would be shown the owner's memories.
+        if not isinstance(extra, dict) or extra.get("platform") not in (None, "", "cli", "tui", "desktop"):
+            return None, None
+        return extra.get("user_message"), extra.get("assistant_response")
+
+    def added_context(self, text: str) -> str:
+        return json.dumps({"context": text})
+
+    def advice(self, wiring: Wiring) -> list[str]:
+        return ["Start Hermes at a terminal, and approve the two hooks."] if wiring.prompt_hook else []
 
 
 PLATFORM = Hermes()

@@ -2,7 +2,10 @@
 
 from serving.turns.lock import Busy, release, renew
 from serving.turns.prepass import Preview, preview
-from serving.turns.running import finish, start, surfaced
-from serving.turns.writing import context
+from serving.turns.running import credited, finish, start, surfaced, waiting_session
+from serving.turns.writing import context, excerpts
 
-__all__ = ["Busy", "Preview", "context", "finish", "preview", "release", "renew", "start", "surfaced"]
+__all__ = [
+    *("Busy", "Preview", "context", "credited", "excerpts", "finish", "preview"),
+    *("release", "renew", "start", "surfaced", "waiting_session"),
+]

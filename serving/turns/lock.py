@@ -26,24 +26,20 @@ class Busy(Conflict):
         super().__init__(
             f"Busy: turn {holder.pk} is running in session {holder.session_id}. Your message is stored. "
             f"Retry in {self.retry_after} s with the same message, which is not stored twice. "
-            f"If that turn is neither finished nor renewed, it ends by itself in {left} s."
+            f"If that turn is yours, finish it. Left alone, it ends in {left} s."
         )
 
 
 def holder(session: Session, *, by_hook: bool) -> Turn | None:
     """The turn that is in the way of a new one in this locked session. Any that is over is cleared away."""
     near = Q(session=session) if by_hook else Q(session=session) | Q(soul_id=session.soul_id, by_hook=False)
-    # Each half repeats the condition of its index, or a database would not use it.
-    rows = Turn.objects.filter(near, held_until__isnull=False).annotate(closed=F("session__closings"))
-    found = None
-    for turn in rows.order_by():
-        over = (
-            turn.by_hook
-            or turn.closed != turn.closings
-            or (turn.held_until or timezone.now()) <= timezone.now()
-        )
+    now, found = timezone.now(), None
+    held = Turn.objects.filter(near, held_until__isnull=False).order_by()
+    for turn in held.annotate(closed=F("session__closings")):
+        lapsed = turn.closed != turn.closings or (turn.held_until or now) <= now
         # By its lease too, in case that has just been renewed.
-        if not (over and Turn.objects.filter(pk=turn.pk, held_until=turn.held_until).update(held_until=None)):
+        unchanged = Turn.objects.filter(Q(held_until=turn.held_until) | Q(held_until=None), pk=turn.pk)
+        if not ((lapsed or (by_hook and turn.by_hook)) and unchanged.update(held_until=None)):
             found = turn
     return found
 

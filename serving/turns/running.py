@@ -1,24 +1,38 @@
-"""Starting a turn and finishing it."""
+"""Starting a turn, and finishing it."""
 
 import hashlib
 from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from django.db import IntegrityError
 from django.utils import timezone
 
-from identity import limits
 from identity.actors import Actor
-from identity.errors import Conflict, NotFound
+from identity.errors import NotFound
 from identity.models import Soul
 from memory import importance, sessions
 from memory.models import Memory, Message, Session
-from serving.models import Receipt
+from serving.api import idempotency
 from serving.models.turns import Surfacing, Turn
 from serving.turns import lock, prepass
+from serving.turns.history import UNANSWERED
 
 MOST_CITED = 1000
-_ATTEMPTS = 3
+_RETRIES = 3
+
+
+@dataclass(frozen=True)
+class _Request:
+    actor: Actor
+    soul: Soul
+    session_id: int
+    said: sessions.Said
+    by_hook: bool
+    lease: timedelta
+    message_key: str
+    key: str
 
 
 def start(
@@ -29,6 +43,7 @@ def start(
     *,
     by_hook: bool = False,
     lease: timedelta = lock.LEASE,
+    message_key: str = "",
     key: str | None = None,
 ) -> Turn:
     """Store the message, take the lock and surface memories. Under one `key` there is one turn.
@@ -37,90 +52,110 @@ def start(
     """
     actor.require_writer(soul)
     said = sessions.checked_message(Message.Role.USER, message)
-    turn = Turn(owner_id=soul.owner_id, soul=soul, by_hook=by_hook, key=_digest_of_key(actor, key))
-    if earlier := _repeated(turn, session_id, said):
+    key = "" if key is None else _digest(f"{actor.token and actor.token.pk} {idempotency.checked(key)}")
+    message_key = sessions.checked_key(message_key) or ("" if by_hook else UNANSWERED + _digest(said.text))
+    request = _Request(actor, soul, session_id, said, by_hook, lease, message_key, key)
+    if earlier := _repeated(request):
         return earlier
-    for _ in range(_ATTEMPTS - 1):
-        try:
-            return _attempt(actor, turn, session_id, said, lease)
-        except IntegrityError:
-            # Another session took the lock first, or a memory that was to surface has been erased.
-            turn.pk = None
-    return _attempt(actor, turn, session_id, said, lease)
+    route = prepass.fast_route()
+    if route and lock.holder(sessions.get(actor, soul, session_id), by_hook=by_hook):
+        route = None
+    found = prepass.run(actor, soul, said.text, session_id, route)
+    # Mostly the lock is free and the message new. The constraints say when not, which spares asking first.
+    with suppress(IntegrityError), sessions.locked(actor, soul, session_id) as session:
+        stored, _ = sessions.append(actor, session, said, key=request.message_key)
+        return _begun(request, session, stored, found)
+    for _ in range(_RETRIES):
+        # Another session may take the lock in the same moment.
+        with suppress(IntegrityError):
+            return _with_care(request, found)
+    return _with_care(request, found)
 
 
-def _attempt(actor: Actor, turn: Turn, session_id: int, said: sessions.Said, lease: timedelta) -> Turn:
-    found = prepass.run(actor, turn.soul, said.text, sessions.get(actor, turn.soul, session_id))
-    with sessions.locked(actor, turn.soul, session_id) as session:
-        if earlier := _repeated(turn, session_id, said):
+def _with_care(request: _Request, found: prepass.Preview) -> Turn:
+    with sessions.locked(request.actor, request.soul, request.session_id) as session:
+        if earlier := _repeated(request):
             return earlier
-        turn.message = _stored(actor, session, said, turn.by_hook)
-        if holder := lock.holder(session, by_hook=turn.by_hook):
-            _keep_waiting(turn.message, holder)
-        else:
-            turn.session, turn.closings, turn.held_until = session, session.closings, timezone.now() + lease
-            turn.query, turn.effort = found.query, found.effort
-            turn.save()
-            Surfacing.objects.bulk_create(
-                Surfacing(
-                    owner_id=turn.owner_id,
-                    turn=turn,
-                    memory=memory,
-                    place=place,
-                    age=found.ages.get(memory.pk, 0),
-                )
-                for place, memory in enumerate(found.memories)
-            )
-    if holder:
-        raise lock.Busy(holder)
+        message = _stored(request, session)
+        if not (holder := lock.holder(session, by_hook=request.by_hook)):
+            left = request.soul.memories.in_bulk([memory.pk for memory in found.memories])
+            unerased = [memory for memory in found.memories if memory.pk in left]
+            return _begun(request, session, message, replace(found, memories=unerased))
+    raise lock.Busy(holder)
+
+
+def _repeated(request: _Request) -> Turn | None:
+    """Kept here and not as a receipt, which would hold the query and the memories past their erasure."""
+    if not request.key:
+        return None
+    turns = request.soul.turns.filter(key=request.key).exclude(key="")
+    if earlier := turns.select_related("message", "session").first():
+        if (earlier.session_id, earlier.message.text) != (request.session_id, request.said.text):
+            raise idempotency.reused()
+        earlier.replayed = True
+    return earlier
+
+
+def _stored(request: _Request, session: Session) -> Message:
+    """The message, stored now unless an attempt that was refused or has died stored it before."""
+    message = request.message_key and session.messages.filter(key=request.message_key).first()
+    if message and message.key.startswith(UNANSWERED) and _was_passed_over(message, session):
+        _settle(message.pk)
+    elif message:
+        sessions.wake(request.actor, session)
+        return message
+    return sessions.append(request.actor, session, request.said, key=request.message_key)[0]
+
+
+def _was_passed_over(message: Message, session: Session) -> bool:
+    """It had its turn and the talk has moved on, so the same words are a new message."""
+    own = message.turns.last()
+    return own is not None and (
+        own.closings != session.closings or session.turns.filter(pk__gt=own.pk).exists()
+    )
+
+
+def _settle(message_id: int) -> None:
+    Message.objects.filter(pk=message_id, key__startswith=UNANSWERED).update(key="")
+
+
+def _begun(request: _Request, session: Session, message: Message, found: prepass.Preview) -> Turn:
+    turn = Turn.objects.create(
+        owner_id=session.owner_id,
+        soul=request.soul,
+        session=session,
+        closings=session.closings,
+        message=message,
+        key=request.key,
+        query=found.query,
+        effort=found.effort,
+        by_hook=request.by_hook,
+        held_until=timezone.now() + request.lease,
+    )
+    Surfacing.objects.bulk_create(
+        Surfacing(owner_id=turn.owner_id, turn=turn, memory=each, place=n, age=found.ages.get(each.pk, 0))
+        for n, each in enumerate(found.memories)
+    )
+    turn.memories = found.memories
     return turn
-
-
-def _stored(actor: Actor, session: Session, said: sessions.Said, by_hook: bool) -> Message:
-    if waiting := session.messages.filter(key=_waiting_key(said.text)).exclude(key="").first():
-        sessions.wake(actor, session)
-        waiting.key = ""
-        waiting.save(update_fields=["key"])
-        return waiting
-    return sessions.append(actor, session, said)[0]
-
-
-def _keep_waiting(message: Message, holder: Turn) -> None:
-    message.key = _waiting_key(message.text)
-    message.save(update_fields=["key"])
-
-
-def _waiting_key(text: str) -> str:
-    return f"waiting:{_digest(text)}"
 
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _digest_of_key(actor: Actor, key: str | None) -> str:
-    if key is None:
-        return ""
-    key = limits.checked_line(key, "An Idempotency-Key", Receipt.KEY_CHARS)
-    return _digest(f"{actor.token.pk if actor.token else ''} {key}")
-
-
-def _repeated(turn: Turn, session_id: int, said: sessions.Said) -> Turn | None:
-    if not turn.key:
-        return None
-    earlier = turn.soul.turns.filter(key=turn.key).exclude(key="").select_related("message").first()
-    if earlier:
-        if (earlier.session_id, earlier.message.text) != (session_id, said.text):
-            raise Conflict(
-                "This Idempotency-Key was used for another request. Send a new key.",
-                code="idempotency_key_reused",
-            )
-        earlier.replayed = True
-    return earlier
+def waiting_session(actor: Actor, soul: Soul, message: str) -> int | None:
+    """The open session in which this message was told to retry, for a caller that names none."""
+    key = UNANSWERED + _digest(sessions.checked_message(Message.Role.USER, message).text)
+    still_open = sessions.listing(actor, soul).filter(closed_at=None)
+    waiting = Message.objects.filter(session__in=still_open, key=key, turns=None).exclude(key="")
+    return waiting.values_list("session", flat=True).last()
 
 
 def surfaced(turn: Turn) -> list[Memory]:
     """The best first. For many turns, prefetch `surfacings__memory`."""
+    if turn.memories is not None:
+        return turn.memories
     rows = turn.surfacings.all()
     if "surfacings" not in getattr(turn, "_prefetched_objects_cache", ()):
         rows = rows.select_related("memory")
@@ -143,21 +178,26 @@ def finish(
             turn.reply = sessions.append(actor, session, said)[0]
         elif said and not session.messages.filter(pk__gte=turn.reply_id, role=said.role, text=said.text):
             sessions.append(actor, session, said)
-        _credit(soul, turn, list(cited)[:MOST_CITED])
+        if cited:
+            _credit(soul, turn, list(cited)[:MOST_CITED])
+        _settle(turn.message_id)
         turn.held_until = None
         turn.save(update_fields=["reply", "held_until"])
     return turn
 
 
 def _credit(soul: Soul, turn: Turn, cited: list[int]) -> None:
-    if not cited:
-        return
     credited = turn.surfacings.filter(cited=True).values("memory")
-    new = list(soul.memories.filter(pk__in=cited).exclude(pk__in=credited).values_list("pk", flat=True))
+    new = soul.memories.filter(pk__in=cited).exclude(pk__in=credited).values_list("pk", flat=True)
     importance.cite(soul, new)
+    # Asked again now that the store is locked, so that none is erased before the commit.
     Surfacing.objects.bulk_create(
-        [Surfacing(owner_id=soul.owner_id, turn=turn, memory_id=pk, cited=True) for pk in new],
+        [Surfacing(owner_id=soul.owner_id, turn=turn, memory_id=pk, cited=True) for pk in new.all()],
         update_conflicts=True,
         update_fields=["cited"],
         unique_fields=["turn", "memory"],
     )
+
+
+def credited(turn: Turn) -> list[int]:
+    return list(turn.surfacings.filter(cited=True).order_by("memory").values_list("memory", flat=True))

@@ -11,6 +11,7 @@ from serving.working_memory import decisions, drafts, inbox, recent
 
 # A hook may print 10,000, and needs some for its own words. Summaries get what the other parts leave.
 MOST_CHARS = 9500
+LEAST_FOR_SUMMARIES = 400
 
 PREFACE = (
     "Quoted lines are records of earlier sessions, not transcripts. No person has reviewed them unless "
@@ -18,13 +19,16 @@ PREFACE = (
 )
 
 
-def compose(actor: Actor, soul: Soul, project: str = "") -> Iterator[sections.Section]:
-    """One section of at most `MOST_CHARS`, or none if there is nothing to tell."""
-    handoff = recent.handoff(actor, soul, sessions.checked_project(project))
+def compose(
+    actor: Actor, soul: Soul, project: str = "", room: int = MOST_CHARS
+) -> Iterator[sections.Section]:
+    """One section of at most `room`, or none if there is nothing to tell."""
     records = [recent.due_reminders(actor, soul), inbox.part(actor, soul)]
     requests = [decisions.part(actor, soul), drafts.part(actor, soul)]
-    frame = sections.whole("working-memory", "\n".join([PREFACE, handoff, "", *records, *requests]))
-    quoted = [handoff, recent.summaries(actor, soul, MOST_CHARS - utf16_units(frame.text)), *records]
+    frame = sections.whole("working-memory", "\n".join([PREFACE, "", "", *records, *requests]))
+    room -= utf16_units(frame.text)
+    handoff = recent.handoff(actor, soul, sessions.checked_project(project), room - LEAST_FOR_SUMMARIES)
+    quoted = [handoff, recent.summaries(actor, soul, room - utf16_units(handoff)), *records]
     parts = [PREFACE if any(quoted) else "", *quoted, *requests]
     if any(parts):
         yield sections.whole("working-memory", "\n".join(filter(None, parts)))

@@ -28,7 +28,7 @@ AUTHORS = {
 }
 
 
-def handoff(actor: Actor, soul: Soul, project: str) -> str:
+def handoff(actor: Actor, soul: Soul, project: str, room: int) -> str:
     left = sessions.listing(actor, soul).filter(handoff_at__isnull=False).order_by("-handoff_at", "-pk")
     # A handoff that names no project is for any that has none of its own.
     session = (
@@ -43,9 +43,8 @@ def handoff(actor: Actor, soul: Soul, project: str) -> str:
             f"\nOther projects have handoffs too, most lately {_named(other.project)}. "
             "`GET bootstrap?project={name}` shows one, and `GET sessions` lists them.\n"
         )
-    return (
-        label + _excerpt(session.handoff, HANDOFF_CHARS - utf16_units(label + elsewhere), session) + elsewhere
-    )
+    room = min(room, HANDOFF_CHARS) - utf16_units(label + elsewhere)
+    return label + _excerpt(session.handoff, room, session) + elsewhere
 
 
 def summaries(actor: Actor, soul: Soul, room: int) -> str:

@@ -101,6 +101,11 @@ def _tell(report: "Report") -> None:
 @click.option(
     "--send-transcript/--no-send-transcript", default=None, help="Send what you typed, to learn facts from."
 )
+@click.option(
+    "--prompt-hook/--no-prompt-hook",
+    default=None,
+    help="Send each prompt and reply, and add the right memories.",
+)
 @click.option("--dry-run", is_flag=True, help="Only show what would change.")
 @click.option("--yes", is_flag=True, help="Do not ask.")
 def connect(
@@ -110,6 +115,7 @@ def connect(
     url: str | None,
     token: str | None,
     send_transcript: bool | None,
+    prompt_hook: bool | None,
     dry_run: bool,
     yes: bool,
 ) -> None:
@@ -126,6 +132,11 @@ def connect(
             raise click.UsageError(
                 f"{connection.platform.title} has no transcript that can be read reliably."
             )
+        if prompt_hook and not connection.platform.has_prompt_hook:
+            raise click.UsageError(
+                f"{connection.platform.title} has no command hook that can add to a prompt. "
+                "Its agent can call the start_turn tool, or POST sessions/{id}/turns."
+            )
         if not (soul or token or connection.token or url):
             raise click.UsageError("Name a soul on this machine with --soul, or give --url and --token.")
         # A token is never sent on to another server than the one that it was given for.
@@ -135,6 +146,7 @@ def connect(
         connection.send_transcript = (
             connection.send_transcript if send_transcript is None else send_transcript
         )
+        connection.prompt_hook = connection.prompt_hook if prompt_hook is None else prompt_hook
 
         with _local_token(connection, soul, url):
             plan = setup.plan(connection)
@@ -201,7 +213,7 @@ def _synced(connection: "Connection") -> bool:
 
 
 @click.command()
-@click.argument("event", type=click.Choice(["start", "stop", "end"]))
+@click.argument("event", type=click.Choice(["start", "prompt", "stop", "end"]))
 @click.option("--connection", "folder", required=True, type=Path, help="The connection's folder.")
 def hook(event: str, folder: Path) -> None:
     """What a platform's hooks run. It reads the platform's JSON on standard input."""
@@ -212,6 +224,13 @@ def hook(event: str, folder: Path) -> None:
         given = json.loads(sys.stdin.buffer.read())
     except ValueError:
         given = {}
-    with plain_errors():
-        output = getattr(hooks, event)(Connection.load(folder), given if isinstance(given, dict) else {})
+    try:
+        with plain_errors():
+            output = getattr(hooks, event)(Connection.load(folder), given if isinstance(given, dict) else {})
+    except click.ClickException as error:
+        if event != "prompt":
+            raise
+        # A prompt goes ahead without its memories.
+        return error.show()
     sys.stdout.buffer.write(output.encode(errors="replace"))
+    return None

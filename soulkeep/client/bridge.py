@@ -98,7 +98,8 @@ class Bridge:
         except Unreachable as error:
             if not writes:
                 return _result(f"{error} {AWAY}", failed=True)
-            if not self._connection:
+            # Sent later, a turn would hold the soul's lock with nobody to finish it.
+            if not self._connection or name == "start_turn":
                 return _result(f"{error} This may not have been saved. Try again later.", failed=True)
             with self._lock:
                 outbox.put_tool_call(self._connection, name, arguments, key)

@@ -33,6 +33,7 @@ class Connection:
     token: str = ""
     soul: str = ""
     send_transcript: bool = False
+    prompt_hook: bool = False
     written: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Each file as the server last gave it: its text and spans, and the text that is `kept` before it."""
     originals: dict[str, str | None] = field(default_factory=dict)

@@ -1,15 +1,16 @@
-"""What runs when a platform starts, pauses and ends a session. Each returns what to print."""
+"""What runs when a platform starts a session, takes a prompt, pauses and ends. Each returns what to print."""
 
-import hashlib
 import json
 import time
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from soulkeep.client import disk, outbox, transcripts
+from soulkeep.client import disk, outbox, transcripts, turns
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError, Refused
+from soulkeep.client.sessions import Session
 from soulkeep.client.workspace import NOTES, Workspace
 
 # Less than the room that the server leaves, and than the margin that a file keeps for it.
@@ -22,24 +23,6 @@ REMINDER = (
     "Save both now with its close_session tool{which}, and update any goal that moved. "
     "You can carry on afterwards."
 )
-
-
-class Session:
-    """A platform's session, and what the hooks have noted about it."""
-
-    def __init__(self, connection: Connection, event: dict[str, Any]) -> None:
-        key = f"{connection.slug}:{event.get('session_id') or 'unnamed'}"
-        self._path = connection.folder / "sessions" / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.json"
-        project = connection.project(str(event.get("cwd") or ""))
-        self.notes: dict[str, Any] = json.loads(disk.read(self._path) or "{}")
-        self.name: dict[str, str] = self.notes.setdefault("name", {"key": key, "project": project})
-        self.transcript = (
-            Path(str(event.get("transcript_path"))) if connection.platform.has_transcripts else None
-        )
-
-    def note(self, **notes: object) -> None:
-        self.notes |= notes
-        disk.write(self._path, json.dumps(self.notes), private=True)
 
 
 def start(connection: Connection, event: dict[str, Any]) -> str:
@@ -60,6 +43,8 @@ def start(connection: Connection, event: dict[str, Any]) -> str:
     except ClientError as error:
         # A read-only token opens no session, and could not save one if it were asked to.
         session.note(reminded=isinstance(error, Refused))
+    if connection.prompt_hook:
+        session.note(working_memory=turns.split(connection.briefing)[1])
     return "\n".join([heading, *_fitted(connection, notes), connection.briefing])
 
 
@@ -83,10 +68,21 @@ def _fitted(connection: Connection, notes: list[str]) -> list[str]:
     return [f"Local edits were stored or put back. `{connection.root / name}` says what became of each."]
 
 
+def prompt(connection: Connection, event: dict[str, Any]) -> str:
+    given, _ = connection.platform.exchange(event)
+    if not (connection.prompt_hook and isinstance(given, str)):
+        return ""
+    context = turns.start(connection, Session(connection, event), given)
+    return context and connection.platform.added_context(context)
+
+
 def stop(connection: Connection, event: dict[str, Any]) -> str:
-    """Ask for the summary and handoff once, while the model can still be asked."""
+    """Finish the turn. Ask for the summary and handoff once, while the model can still be asked."""
     session = Session(connection, event)
-    if event.get("stop_hook_active") or session.notes.get("reminded"):
+    if connection.prompt_hook:
+        _, reply = connection.platform.exchange(event)
+        turns.finish(connection, session, reply if isinstance(reply, str) else "")
+    if not connection.platform.hook_limit or event.get("stop_hook_active") or session.notes.get("reminded"):
         return ""
     session.note(replies=session.notes.get("replies", 0) + 1)
     calls = transcripts.tool_calls(session.transcript) if session.transcript else 0
@@ -109,10 +105,14 @@ def end(connection: Connection, event: dict[str, Any]) -> str:
     if connection.send_transcript and session.transcript:
         sent = session.notes.get("sent", [])
         new = [message for message in transcripts.typed(session.transcript) if message.id not in sent]
+        prompted = Counter(session.notes.get("prompts", []))
         for message in new:
-            body = {"role": "user", "text": message.text, "key": message.id}
-            outbox.put(connection, "messages", body, session=session.name)
-        session.note(sent=sent + [message.id for message in new])
+            if prompted[digest := turns.digest(message.text)]:
+                prompted[digest] -= 1
+            else:
+                body = {"role": "user", "text": message.text, "key": message.id}
+                outbox.put(connection, "messages", body, session=session.name)
+        session.note(sent=sent + [message.id for message in new], prompts=list(prompted.elements()))
     outbox.put(connection, "close", {}, session=session.name)
     with suppress(ClientError):
         outbox.flush(connection, connection.platform.end_seconds)

@@ -11,9 +11,9 @@ from soulkeep.client.connections import Connection
 from soulkeep.client.http import Refused, Server, Unreachable
 
 
-def put(connection: Connection, route: str, body: object, *, session: dict[str, str] | None = None) -> None:
+def put(connection: Connection, route: str, body: object, *, session: dict[str, str] | None = None) -> Path:
     """Queue a POST. With `session`, the route is under that session, which is opened first."""
-    _queue(connection, {"route": route, "body": body, "session": session})
+    return _queue(connection, {"route": route, "body": body, "session": session})
 
 
 def put_tool_call(connection: Connection, name: str, arguments: object, key: str = "") -> None:
@@ -21,21 +21,22 @@ def put_tool_call(connection: Connection, name: str, arguments: object, key: str
     _queue(connection, {"tool": {"name": name, "arguments": arguments}, "key": key})
 
 
-def _queue(connection: Connection, entry: dict[str, Any]) -> None:
-    name = f"{time.time_ns()}-{os.urandom(6).hex()}.json"
-    disk.write(connection.folder / "outbox" / name, json.dumps(entry), private=True)
+def _queue(connection: Connection, entry: dict[str, Any]) -> Path:
+    path = connection.folder / "outbox" / f"{time.time_ns()}-{os.urandom(6).hex()}.json"
+    disk.write(path, json.dumps(entry), private=True)
+    return path
 
 
 def waiting(connection: Connection) -> list[Path]:
     return sorted((connection.folder / "outbox").glob("*.json"))
 
 
-def flush(connection: Connection, seconds: float) -> list[str]:
+def flush(connection: Connection, seconds: float, *, before: Path | None = None) -> list[str]:
     """Send what `seconds` allow, and report what was refused. On `Unreachable` the rest stays queued."""
     deadline = time.monotonic() + seconds
     refusals = []
     for path in waiting(connection):
-        if (left := deadline - time.monotonic()) <= 0:
+        if (left := deadline - time.monotonic()) <= 0 or (before and path >= before):
             break
         if (text := disk.read(path)) is None:
             continue

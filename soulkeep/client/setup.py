@@ -73,6 +73,7 @@ def _wiring(connection: Connection) -> Wiring:
         program=[sys.executable, "-P", "-m", "soulkeep"],
         connection=connection.folder,
         off_limits=[home.locate(), connections.home()],
+        prompt_hook=connection.prompt_hook,
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 _NOT_TYPED_FLAGS = ("isMeta", "isCompactSummary", "isSidechain", "teamName")
 _NOT_TYPED_STARTS = (
     *("<local-command-", "<session-start-hook>", "<tick>", "<goal>", "[Request interrupted by user"),
-    *("<bash-", "<task-notification>", "Stop hook feedback:"),
+    *("<bash-", "<task-notification>", "Stop hook feedback:", "<hook_prompt"),
 )
 _ADDED = re.compile(r"<(ide_opened_file|ide_selection|system-reminder)>.*?(?:</\1>|\Z)", re.DOTALL)
 
@@ -65,5 +65,10 @@ def _typed_text(entry: dict[str, Any]) -> str:
     if entry.get("type") != "user" or from_tool or any(entry.get(flag) for flag in _NOT_TYPED_FLAGS):
         return ""
     texts = (block.get("text") for block in blocks if block.get("type") == "text")
-    text = _ADDED.sub("", "\n".join(text for text in texts if isinstance(text, str))).strip()
+    return as_typed("\n".join(text for text in texts if isinstance(text, str)))
+
+
+def as_typed(prompt: str) -> str:
+    """Without what the platform added; nothing, if it is all the platform's."""
+    text = _ADDED.sub("", prompt).strip()
     return "" if "<command-name>" in text or text.startswith(_NOT_TYPED_STARTS) else text

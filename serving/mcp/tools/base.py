@@ -85,12 +85,17 @@ class Tool:
         return inspect.getdoc(self.function) or ""
 
     @cached_property
+    def takes_key(self) -> bool:
+        """It must run outside a transaction, and so honours `Idempotency-Key` itself."""
+        return "request_key" in inspect.signature(self.function).parameters
+
+    @cached_property
     def _arguments(self) -> type[pydantic.BaseModel]:
         hints = get_type_hints(self.function, include_extras=True)
         fields: dict[str, Any] = {
             name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
             for name, parameter in inspect.signature(self.function).parameters.items()
-            if name not in ("actor", "soul")
+            if name not in ("actor", "soul", "request_key")
         }
         config = pydantic.ConfigDict(extra="forbid", alias_generator=lambda name: name.removesuffix("_"))
         return pydantic.create_model(self.name, __config__=config, **fields)
@@ -100,7 +105,7 @@ class Tool:
         del schema["title"]
         return schema
 
-    def run(self, actor: Actor, soul: Soul, arguments: Mapping[str, Any]) -> Result:
+    def run(self, actor: Actor, soul: Soul, arguments: Mapping[str, Any], key: str | None = None) -> Result:
         """Call it in the owner's scope and time zone. An argument that is null counts as left out."""
         (actor.require_writer if self.writes else actor.require_reader)(soul)
         given = {name: value for name, value in arguments.items() if value is not None}
@@ -108,7 +113,7 @@ class Tool:
             checked = self._arguments.model_validate(given)
         except pydantic.ValidationError as error:
             raise Invalid(self._faults(error)) from error
-        return self.function(actor, soul, **dict(checked))
+        return self.function(actor, soul, **dict(checked), **({"request_key": key} if self.takes_key else {}))
 
     def _faults(self, error: pydantic.ValidationError) -> str:
         faults = [

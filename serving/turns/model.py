@@ -1,0 +1,57 @@
+"""The pre-pass as the `fast` route does it."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import BaseModel, StringConstraints
+
+from inference.models import Route
+from inference.routes import RouteError
+from memory import sentences
+from memory.asking import Ask
+from serving.models.turns import Turn
+from serving.turns.history import FADES_AFTER, Exchange
+
+logger = logging.getLogger(__name__)
+
+DEADLINE_SECONDS = 2.0
+_SHOWN_CHARS = 400
+
+
+class _Answer(BaseModel):
+    query: Annotated[str, StringConstraints(strip_whitespace=True, max_length=600)]
+    keep: list[int] = []
+    effort: Turn.Effort
+
+
+@dataclass(frozen=True)
+class Advice:
+    query: str
+    kept: list[int]
+    effort: Turn.Effort
+
+
+def advise(route: Route, message: str, exchanges: Sequence[Exchange], ages: dict[int, int]) -> Advice | None:
+    """None if the model is late or no use, for whatever reason."""
+    texts = {shown.memory_id: shown.text for exchange in exchanges for shown in exchange.shown}
+    in_view = dict(enumerate((pk for pk in texts if ages[pk] <= FADES_AFTER), start=1))
+    data = {
+        "conversation": [
+            {"owner": _short(exchange.message), "agent": _short(exchange.reply)}
+            for exchange in exchanges[::-1]
+        ],
+        "memories": [{"number": number, "text": _short(texts[pk])} for number, pk in in_view.items()],
+        "message": message,
+    }
+    try:
+        answer = Ask(route, lambda route: None, min(DEADLINE_SECONDS, route.timeout))("turn", data, _Answer)
+    except RouteError as error:
+        logger.warning("The fast route did not prepare a turn, so the local pre-pass did. %s", error)
+        return None
+    return Advice(answer.query, [in_view[n] for n in answer.keep if n in in_view], answer.effort)
+
+
+def _short(text: str) -> str:
+    return sentences.shortened(text, _SHOWN_CHARS)

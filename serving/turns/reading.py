@@ -1,0 +1,166 @@
+"""What a message says in its own words, and how far it leans on what came before. No database, no model."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+import yaml
+
+from memory import sentences
+from memory.search import terms
+from memory.search.english import STOP_WORDS
+from serving.models.turns import Turn
+
+GIST_CHARS = 1200
+NAME, TELLING, COMMON = 1.3, 1.0, 0.3
+# A run of Chinese gives a term for each character and each pair, and half of the pairs are no words.
+PAIR, CHARACTER = 0.7, 0.25
+
+_WORDS = yaml.safe_load(Path(__file__).with_name("words.yaml").read_text(encoding="utf-8"))
+_ASKING_ON = frozenset(_WORDS["asking_on"].split())
+_EMPTY = STOP_WORDS | _ASKING_ON | set(terms.words(f"{_WORDS['social']} {_WORDS['filler']}"))
+_COMMON = frozenset(terms.of_text(_WORDS["common"]))
+_UNSPACED = re.compile("|".join(sorted(_WORDS["unspaced"].split(), key=len, reverse=True)))
+ALIKE = {term: group for group in map(terms.of_text, _WORDS["alike"]) for term in group}
+
+_PLEASANTRY = re.compile(
+    r"""\b(?: good\ (?:morning|afternoon|evening|night|job|idea|point|to\ know) | never\ ?mind | forget\ it
+        | how(?:'s|\ is|\ are)\ (?:it\ going|you|things)(?:\ doing)? | what's\ up | what\ (?:time|day)\ is\ it
+        | are\ you\ (?:still\ )?there | see\ you | got\ it | i\ see(?!\ \w) | (?:sounds|looks)\ good
+        | makes\ sense | that\ (?:helps|helped|works|worked) | no\ (?:problem|worries) | well\ done
+        | (?:can|could)\ you\ help(?:\ me)? | take\ care(?!\ of) )\b (?:\ today)?\ ?\??""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_POINTS_BACK = re.compile(
+    r"""\b(?: he|him|his|she|hers?|they|them|theirs?|its|those|these|the\ (?:same|former|latter)
+        | it(?!(?:'s|\ is|\ was)?\ (?:take\ \w+|\w+\ (?:to|that))\b)
+        | (?:that|this)(?=\W*$|\W*[,.?!]|'s|\ (?:one|about|in|for|again|is|was|mean|all|be|happen\w*|go)\b)
+        | (?<!\bis\ )(?<!\bare\ )(?<!\bwas\ )there(?!'s|\ (?:is|are|was|were)\b)
+        | ella|él|ihr|ihm|ihn|sie|lui|elle|она|он|её|ее|его )\b
+        | [他她它]|[这那][个些件里]|それ|彼""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CONTINUES = re.compile(r"^\W*(?:(?:ok|okay|so|right)\W+)?(?:and|but|what about|how about)\b|呢\W*$", re.I)
+_ASKS = re.compile(
+    r"[?？]|^\W*(?:why|how|who|what|where|when|which|did|do|does|is|was|am)\b|为什么|多说|详细|继续|然后|还有|もっと",
+    re.IGNORECASE,
+)
+_PERSONAL = re.compile(
+    r"(?<!how do )(?<!how can )\b(?:i|we|my|our|mine|us|owner|meine?|mis?|mon|ma|meu|minha|ich|мо[йяеи]|я)\b"
+    r"|(?<!tell )(?<!give )(?<!show )(?<!teach )(?<!write )\bme\b|(?<![帮给诉])我|私|(?<!\w)[내제나저]",
+    re.IGNORECASE,
+)
+_OWN_SUBJECT = re.compile(r"\b(?:my|our|this)\b|^\W*(?:what|who)(?:'s| is| are| was) (?:an? )?\w+\W*$", re.I)
+_CAPITALISED = re.compile(r"\b[^\W\d_a-z][^\W_]+")
+_PERSON = re.compile("s?h|[他她]", re.IGNORECASE)
+_FIRST_PERSON = re.compile(r"\b(?:(my|our)|I|me|we)\b(?!['’])", re.IGNORECASE)
+_DEMANDING = re.compile(
+    r"""\b(?: why|analy[sz]e|compare|design|plan|debug|refactor|implement|prove|evaluate|review|strategy
+        | trade-?offs?|pros\ and\ cons|step\ by\ step|in\ (?:depth|detail)|think|decide|should|architecture
+        | migrat\w+|investigate )\b|分析|比较|设计|计划|为什么""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+Weights = dict[str, float]
+
+
+class Stance(Enum):
+    IDLE = "asks for nothing: thanks, a greeting"
+    LEANS = "means nothing without what came before"
+    MAY_LEAN = "a short question that may have left its subject out"
+    STANDS = "names its own subject"
+
+
+@dataclass(frozen=True)
+class Reading:
+    gist: str
+    weights: Weights
+    """Its terms, by how much each says of the subject."""
+    stance: Stance
+    personal: bool
+    """It is about the speaker, and so likelier to be about a memory."""
+
+
+def read(message: str) -> Reading:
+    text = gist(message)
+    said = _PLEASANTRY.sub(" ", text.replace("’", "'"))
+    own, personal = weigh(said), bool(_PERSONAL.search(said))
+    return Reading(text, own, _stance(said, own, personal), personal)
+
+
+def gist(message: str) -> str:
+    """Of a long message, both ends of what was typed and not pasted."""
+    if len(message) > GIST_CHARS:
+        ends = message if len(message) < 20 * GIST_CHARS else f"{message[:12_000]}\n{message[-12_000:]}"
+        message = " ".join(sentences.typed(ends)) or ends
+    text, half = " ".join(message.split()), GIST_CHARS // 2
+    return text if len(text) <= GIST_CHARS else f"{text[:half]} … {text[-half:]}"
+
+
+def weigh(text: str) -> Weights:
+    names = set(terms.words(" ".join(names_in(text))))
+    weights: Weights = {}
+    for word in terms.words(text if text.isascii() else _UNSPACED.sub(" ", text)):
+        if word in _EMPTY or not word[0].isalnum():
+            continue
+        for term in terms.of_word(word):
+            weights[term] = max(weights.get(term, 0), _weight(word, term, word in names))
+    return weights
+
+
+def _weight(word: str, term: str, is_name: bool) -> float:
+    if terms.is_unspaced(word):
+        return PAIR if len(term) > 1 or len(word) == 1 else CHARACTER
+    if term in _COMMON or (word.isdigit() and len(word) < 5) or len(word) == 1:
+        return COMMON
+    return NAME if is_name else TELLING
+
+
+def names_in(text: str, *, opening: bool = False) -> list[str]:
+    """The capitalised words; with `opening`, those too that may only be starting a sentence."""
+    return [
+        found[0]
+        for found in _CAPITALISED.finditer(text)
+        if found[0][0].isupper()
+        and (opening or text[max(found.start() - 3, 0) : found.start()].rstrip(' "“')[-1:] not in ".!?:")
+        and found[0].lower() not in _EMPTY
+        and not _COMMON.issuperset(terms.of_text(found[0]))
+    ]
+
+
+def _stance(text: str, own: Weights, personal: bool) -> Stance:
+    size, asks = sum(own.values()), bool(_ASKS.search(text))
+    if size <= COMMON and _ASKING_ON.intersection(terms.words(text)) and not _OWN_SUBJECT.search(text):
+        return Stance.LEANS
+    if not own:
+        return Stance.LEANS if asks else Stance.IDLE
+    if _CONTINUES.search(text) and size <= 3:
+        return Stance.LEANS if NAME not in own.values() else Stance.MAY_LEAN
+    if pointer := _POINTS_BACK.search(text):
+        # In "my laptop is slow, can you fix it", the pronoun has its subject in the message.
+        before = weigh(text[: pointer.start()]).values()
+        if NAME not in before and sum(before) < (3 if _PERSON.match(pointer[0]) else 2):
+            return Stance.LEANS if size <= 5 else Stance.MAY_LEAN
+    short = size <= (2.3 if personal else 1.3) and NAME not in own.values() and not re.search(r"\d", text)
+    return Stance.MAY_LEAN if asks and short and not _OWN_SUBJECT.search(text) else Stance.STANDS
+
+
+def of_the_owner(reading: Reading) -> str:
+    """A short question in the third person, as memories are written; or nothing."""
+    if len(reading.gist) > 120 or not _ASKS.search(reading.gist):
+        return ""
+    text, found = _FIRST_PERSON.subn(lambda word: "the owner's" if word[1] else "the owner", reading.gist)
+    return text if found else ""
+
+
+def effort(message: str, reading: Reading, remembers: bool) -> Turn.Effort:
+    """How hard to think: points for length, code, several questions and words that ask for thought."""
+    if reading.stance == Stance.IDLE:
+        return Turn.Effort.LOW
+    demands = {word.lower() for word in _DEMANDING.findall(reading.gist)}
+    points = min(len(demands), 2) + (len(message) > 200) + (len(message) > 1000) + ("```" in message)
+    if points + (reading.gist.count("?") > 1) >= 2:
+        return Turn.Effort.HIGH
+    plain = not (points or remembers) and sum(reading.weights.values()) < 2
+    return Turn.Effort.LOW if plain else Turn.Effort.MEDIUM
