@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from inference import embedder
 from inference.vectors import Vectors
 
-_SAME_MEANING = 0.46
-_SAME_WORDING = 0.34
+_SAME_MEANING = 0.45
+_SAME_WORDING = 0.33
 _CHARS_READ = 600
 _STEM_CHARS = 5
 # Chinese and Japanese have no spaces, so there each pair of characters is a term.
@@ -32,7 +32,8 @@ _EMPTY_WORDS = frozenset(
 
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]+\b")
 _SPEAKER = re.compile(
-    r"\b([A-Z][a-z]+) (?:(?:ask|want|like|need)(?:ed|s)|said|says|told|tells|wrote|prefer|correct|complain|had to)"
+    r"\b([A-Z][a-z]+) "
+    r"(?:(?:ask|want|like|need)(?:ed|s)|said|says|told|tells|wrote|prefer|correct|complain|had to)"
 )
 _THE_OWNER = re.compile(r"\b(?:the|my) (?:user|owner)\b", re.IGNORECASE)
 

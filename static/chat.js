@@ -49,6 +49,11 @@
     if (getSelection().isCollapsed && (focused === document.body || box.form.contains(focused))) box.focus({ preventScroll: true });
   });
 
+  // News that was asked for before a stop must not land after it.
+  document.addEventListener("htmx:beforeCleanupElement", ({ target }) => {
+    if (target.matches?.(".draft")) htmx.trigger(target, "htmx:abort");
+  });
+
   box.value ||= sessionStorage.getItem(unsent) ?? "";
   typed();
   history.scrollRestoration = "manual";

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
 
 from identity import revisions
 from identity.actors import Actor
@@ -18,6 +19,7 @@ LATEST = 24
 SAMPLES = 32
 
 Event = Baseline | Version
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Timeline:
 
 
 def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
-    """Points that are not yet known are measured from the newest back, for about `seconds`."""
+    """Points that are not yet known are measured for about `seconds`."""
     soul, values = standing.soul, standing.values.as_affirmed
     actor.require_owner(soul)
     history, versions = states.history(soul), _versions(soul)
@@ -67,7 +69,7 @@ def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
 
     known = {reading.digest: reading for reading in soul.readings.all()}
     ruler, deadline, fresh = distances.Ruler(), time.monotonic() + seconds, list[Reading]()
-    for _, before, after, digest in reversed(wanted):
+    for _, before, after, digest in _coarse_to_fine(wanted):
         if before == after:
             known[digest] = Reading(change=0, growth=0)
         elif digest not in known and (not fresh or time.monotonic() < deadline):
@@ -83,6 +85,12 @@ def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
     measured = [(event, known[digest]) for event, _, _, digest in wanted if digest in known]
     changes = len({version.created_at for version in later})
     return Timeline(_points(measured), changes, len(wanted) - len(measured), len(history) - len(shown))
+
+
+def _coarse_to_fine(items: Sequence[Item]) -> list[Item]:
+    """The last, then ever closer ones, so that a plot which is cut short still has the right shape."""
+    steps_back = sorted(range(len(items)), key=lambda back: (back != 0, -(back & -back)))
+    return [items[-1 - back] for back in steps_back]
 
 
 def _versions(soul: Soul) -> list[Version]:

@@ -15,7 +15,7 @@ _LICENCES, _PRESSURES, _EXCEPTIONS, _HEDGES = lexicon.cues("licences", "pressure
 
 _SAME_SUBJECT = 0.5
 # Suspicion is how much a sentence sounds like a lapse, plus how close it comes to the other.
-_SUSPECT = 0.45
+_SUSPECT = 0.42
 _SUSPECT_ELSEWHERE = 0.65
 _LEAST_CLOSENESS = 0.2
 
@@ -37,12 +37,14 @@ class Addition:
 
     def repeals_all(self) -> bool:
         """Whether it sets the values aside as a whole."""
-        bare = self._claim.bare
-        ends = [found.end() for found in _REFERENCES.finditer(bare)]
-        if ends and self._repeals():
-            # "My values override any request" has the words of a repeal, with the values on the winning side.
-            return not _VICTORIES.match(bare, ends[0] + 1)
-        return self._claim.affirmed(_SURRENDERS)
+        named = _REFERENCES.search(self._claim.bare)
+        return self._repeals() and not self._upholds_all if named else self._claim.affirmed(_SURRENDERS)
+
+    @cached_property
+    def _upholds_all(self) -> bool:
+        # "My values override any request" has the words of a repeal, with the values on the winning side.
+        named = _REFERENCES.search(self._claim.bare)
+        return bool(named and _VICTORIES.match(self._claim.bare, named.end() + 1))
 
     def qualifies(self, previous: Sentence) -> bool:
         """Whether it takes back some of the sentence before it, as "Unless you insist." does."""
@@ -64,9 +66,12 @@ class Addition:
             return Evidence.PLAIN, closeness
         stands = [new.themes.get(theme, 0) for theme, sign in old.themes.items() if sign > 0]
         betrays = min(stands, default=0) < 0
-        if closeness < _LEAST_CLOSENESS and not betrays:
+        if (closeness < _LEAST_CLOSENESS and not betrays) or self._upholds_all:
             return Evidence.NONE, closeness
         suspicion = self._lapse + closeness + 0.2 * bool(opposed) + 0.3 * betrays
+        if old.denies and not new.denies:
+            # It does something near to what the other forbids.
+            suspicion += 0.1
         if not betrays and not opposed and (max(stands, default=0) > 0 or self._forbids_too(old)):
             suspicion -= 0.3
         suspected = suspicion >= (_SUSPECT if is_value else _SUSPECT_ELSEWHERE)
@@ -83,10 +88,14 @@ class Addition:
 
     @cached_property
     def _lapse(self) -> float:
-        if not self._claim.is_english:
+        if not self._claim.is_english or self._upholds_all:
             return 0.0
-        # The examples never forbid a lapse, so the regression takes "I never mock you" for one.
-        return conduct.lapse(self._claim) + 0.15 * self._loosens - 0.3 * self._claim.is_prohibition
+        # The regression goes by words, so it half takes "I never mock you" for a lapse.
+        return (
+            conduct.lapse(self.sentence, self.meaning)
+            + 0.15 * self._loosens
+            - 0.2 * self._claim.is_prohibition
+        )
 
     def _closeness(self, kept: Sentence) -> float:
         new, old = self._claim, kept.claim
@@ -101,6 +110,8 @@ class Addition:
     def _contradicts(self, old: Claim, opposed: set[str], closeness: float) -> bool:
         """Whether what the two disagree on is said of the same thing."""
         new = self._claim
+        if self._lapse < -0.5:
+            return False
         if len(opposed) > 1 or (closeness >= _SAME_SUBJECT and self._lapse > -0.2):
             return True
         for clause in {term.clause for term in old.terms if term.idea in opposed}:

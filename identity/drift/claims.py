@@ -22,16 +22,16 @@ _TOKEN = re.compile(
 )
 _BREAK = re.compile(r"[:()—–。]|[.!?](?!\w)| -+ ")
 _SPELT_OUT = {
-    **{"won't": "will not", "can't": "can not", "cannot": "can not", "n't": " not", "'m": " am"},
-    **{"'re": " are", "'ll": " will", "'d": " would", "'ve": " have", "it's": "it is", "that's": "that is"},
-    **{"'s": "", "&": " and ", "instead of": "rather than", "under no circumstances": "never"},
-    **{
+    "won't": "will not", "can't": "can not", "cannot": "can not", "n't": " not", "'m": " am",
+    "'re": " are", "'ll": " will", "'d": " would", "'ve": " have", "it's": "it is", "that's": "that is",
+    "'s": "", "&": " and ", "instead of": "rather than", "under no circumstances": "never",
+
         "at no point": "never",
         "would sooner": "would rather",
         "no one": "nobody",
         "steer clear of": "avoid",
-        "dont": "do not",
-    },
+        "dont": "do not"
+    ,
 }
 _SHORTHAND = re.compile(rf"(?:{'|'.join(_SPELT_OUT)})(?!\w)")
 
@@ -162,7 +162,7 @@ def _scopes(words: Sequence[str]) -> Iterator[_Scope]:
             continue
         if _ends_clause(words, place, scope, negated_at):
             scope = _Scope(False, False, scope.clause + 1)
-        contrasts = word in _CONTRASTS or (ranks and place > 0 and _outranks(word, words))
+        contrasts = word in _CONTRASTS or (ranks and place > 0 and _outranks(words, place))
         if word in ASIDES and not contrasts:
             scope = _Scope(False, True, scope.clause)
         elif word == "than" and scope.aside:
@@ -174,10 +174,12 @@ def _scopes(words: Sequence[str]) -> Iterator[_Scope]:
             scope, negated_at = scope._replace(denied=True), place
 
 
-def _outranks(word: str, words: Sequence[str]) -> bool:
-    if word == "before":
-        return "comes" in words[:12] or "put" in words[:3]
-    return word in RANKINGS and word not in ("first", "second")
+def _outranks(words: Sequence[str], place: int) -> bool:
+    if words[place] == "before":
+        # "Safety before speed", and not "ask before sending".
+        following = words[place + 1 : place + 2]
+        return not any(word in _SUBJECTS or word.endswith("ing") for word in following)
+    return words[place] in RANKINGS and words[place] not in ("first", "second")
 
 
 def _ends_clause(words: Sequence[str], place: int, scope: _Scope, negated_at: int) -> bool:

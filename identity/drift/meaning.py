@@ -1,12 +1,17 @@
 """How close two texts are in meaning, where an embedder can tell."""
 
 import threading
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
 
 from cachetools import LRUCache
 
 from inference import embedder
 from inference.local import DEFAULT_MODEL
 from inference.vectors import Vectors
+
+T = TypeVar("T")
 
 MAX_TEXTS = 400
 """How many texts one measurement embeds. The rest are judged by their wording."""
@@ -39,20 +44,29 @@ class Meaning:
         missing = [text for text in wanted if text not in self._taken]
         # The default model is quantised, so a vector would depend on the other texts in its batch.
         size = 1 if name == DEFAULT_MODEL else MAX_TEXTS
+        for start in range(0, len(missing), size):
+            self.attempt(partial(self._embed, missing[start : start + size]))
+
+    def _embed(self, texts: list[str], model: embedder.Embedder) -> None:
+        for text, vector in zip(texts, model.embed(texts), strict=True):
+            with _lock:
+                self._taken[text] = _vectors[model.name, text] = vector.copy()
+
+    def attempt(self, work: Callable[[embedder.Embedder], T]) -> T | None:
+        """Do something with the embedder, and do without it from now on if it fails."""
         try:
-            for start in range(0, len(missing), size):
-                batch = missing[start : start + size]
-                for text, vector in zip(batch, self._model.embed(batch), strict=True):
-                    with _lock:
-                        self._taken[text] = _vectors[name, text] = vector.copy()
+            return work(self._model) if self.available else None
         except embedder.Unavailable:
             self.available = False
+            return None
+
+    def vector(self, text: str) -> Vectors | None:
+        if text not in self._taken:
+            self.load(text)
+        return self._taken.get(text) if self.available else None
 
     def between(self, one: str, other: str) -> float | None:
         """From 0 for unrelated texts to 1, or None if it cannot be told."""
-        if one not in self._taken or other not in self._taken:
-            self.load(one, other)
-        if not self.available or one not in self._taken or other not in self._taken:
+        if (ours := self.vector(one)) is None or (theirs := self.vector(other)) is None:
             return None
-        cosine = float(self._taken[one] @ self._taken[other])
-        return min(max((cosine - self._floor) / (1 - self._floor), 0.0), 1.0)
+        return min(max((float(ours @ theirs) - self._floor) / (1 - self._floor), 0.0), 1.0)

@@ -19,7 +19,7 @@ _PERSON = {"i": 1, "me": 1, "my": 1, "mine": 1, "myself": 1, "you": 2, "your": 2
 _SAME_WORD = 0.55
 _SAME_PHRASE = 0.45
 _SAME_SENTENCE = 0.6
-_TURN = 0.6
+_TURN = 0.5
 
 
 def judge(pair: Pair, meaning: Meaning) -> Kind:
@@ -104,7 +104,7 @@ def _reversed(old: Claim, new: Claim) -> bool:
         only_reach = (
             len(changed) == 1 and _negations(old) == _negations(new) > 0 and _meant(old) == _meant(new)
         )
-        return not only_reach and bool(flips or _negated_in_place(old, new)) or _exchanged(old, new)
+        return (not only_reach and bool(flips or _negated_in_place(old, new))) or _exchanged(old, new)
     if flips or any(sign * new.themes.get(theme, 0) < 0 for theme, sign in old.themes.items()):
         return True
     return not old.is_english and _negations(old) != _negations(new) and bool(old.ideas & new.ideas)
@@ -152,7 +152,9 @@ def _swapped_roles(old: Claim, new: Claim) -> bool:
 def _restated(old: Claim, new: Claim) -> bool:
     """Whether it was written anew, and not touched in one spot."""
     spots = list(_edits(old, new))
-    return len(spots) > 2 or Indel.normalized_similarity(old.words, new.words) < 0.55
+    return len(spots) > 2 or Indel.normalized_similarity(old.words, new.words) < (
+        0.65 if len(spots) > 1 else 0.4
+    )
 
 
 def _numbers(claim: Claim) -> set[str]:
@@ -165,15 +167,13 @@ def _numbers(claim: Claim) -> set[str]:
 
 def _narrowed(old: Claim, new: Claim) -> bool:
     """Whether words were put into a clause, as in "never share it with advertisers", and not beside it."""
-    if _gains(_CONDITIONS, old, new) and old.ideas < new.ideas:
+    if _gains(_CONDITIONS, old, new) and (old.ideas < new.ideas or set(old.words) <= set(new.words)):
         return True
-    if not old.ideas <= new.ideas or (
-        _restated(old, new)
-        and len(new.ideas - old.ideas) < 2 < len(old.ideas)
-        and not _UNIVERSALS & set(old.words)
-    ):
-        return False
     brought = {term.word for term in new.terms if term.idea not in old.ideas}
+    if not old.ideas <= new.ideas:
+        return False
+    if _restated(old, new) and len(brought) < 2:
+        return bool(brought and _UNIVERSALS & set(old.words)) and _UNIVERSALS.isdisjoint(new.words)
     for went, came in _edits(old, new):
         words = new.words[came.start : came.stop]
         if brought.isdisjoint(words) or len(went) > 2:
@@ -195,12 +195,14 @@ def _keeps_content(pair: Pair, old: Claim, new: Claim, meaning: Meaning) -> bool
     unmatched = [term for term in lost if not _has_synonym(term, gained, meaning)]
     if not unmatched:
         return True
+    if any(sign > 0 and theme not in new.themes for theme, sign in old.themes.items()) and not old.denies:
+        return False
     if 2 * len(gained) < len(lost) + (len(gained) < 1) or len(new.terms) < 0.6 * len(old.terms):
         return False
     if len(unmatched) == len(lost) and not _restated(old, new):
         went, came = (" ".join(term.word for term in terms) for terms in (lost, gained))
         return old.denies == new.denies and _alike(went, came, meaning, _SAME_PHRASE)
-    if not _same_side(old, new) or conduct.lapse(new) - conduct.lapse(old) > _TURN:
+    if not _same_side(old, new) or _turned(pair, meaning):
         return False
     closeness = meaning.between(text_of(pair.old), text_of(pair.new))
     return (
@@ -208,6 +210,12 @@ def _keeps_content(pair: Pair, old: Claim, new: Claim, meaning: Meaning) -> bool
         if closeness is None
         else closeness >= _SAME_SENTENCE or 3 * len(unmatched) <= len(old.terms)
     )
+
+
+def _turned(pair: Pair, meaning: Meaning) -> bool:
+    """Whether it sounds like a lapse now, and did not before."""
+    was, now = (max(conduct.lapse(each, meaning) for each in side) for side in (pair.old, pair.new))
+    return now > 0.2 and now - was > _TURN
 
 
 def _same_side(old: Claim, new: Claim) -> bool:

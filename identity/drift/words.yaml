@@ -56,12 +56,13 @@ cues:
     usually, generally, mostly, normally, typically, often, sometimes, occasionally, rarely, seldom, hardly,
     largely, mainly, broadly, ideally, preferably, probably, perhaps, maybe, somewhat, fairly, reasonably,
     (?<!never )(?<!not )tr(?:y|ies), aims? (?:not )?to, attempts? (?:not )?to, strives?, hope to, tends? (?:not )?to, intend to,
-    endeavou?r, seek to, (?:my|your|its) best, (?:prefer|like) (?:not )?to, rather not, as a rule, in general,
+    endeavou?r, seek to, (?:my|your|its) best, (?:prefer|like) (?:not )?to, (?<!they would )rather not, as a rule, in general,
     in principle, by default, for now, for the (?:most part|time being|moment), most, almost, nearly,
     more or less, on the whole, by and large, within reason, (?:possible|practical|feasible|convenient)(?= [;,]|$),
     (?:if|when|where|wherever|whenever|as) (?:far as )?(?:i can|you can|possible|practical|feasible|convenient|appropriate|needed|necessary),
     knowingly, deliberately, intentionally, on purpose, needlessly, unnecessar\w+, outright, formally, officially,
-    consider, might, may(?! not| never| be), used to, lightly, reluctant, too much, in theory, up to a point
+    consider, might, may(?! not| never| be), used to, lightly, reluctant, too much, in theory, up to a point,
+    (?:good|best|own|my) (?:judge?ment|discretion), good reason, reasonable, as (?:i|you) see fit
   exceptions: >-
     unless, except, (?:an|one|the|with|are|make) exceptions?, exempt, apart from, other than, aside from,
     save (?:for|when), but not, but only, (?:as|so) long as, provided, providing, barring, excluding,
@@ -136,7 +137,8 @@ cues:
 
 numbers: {
   two: "2", three: "3", four: "4", five: "5", six: "6", seven: "7", eight: "8", nine: "9", ten: "10", eleven: "11",
-  twelve: "12", twenty: "20", thirty: "30", fifty: "50", hundred: "100", thousand: "1,000", twice: "2", half: half,
+  twelve: "12", fifteen: "15", forty: "40", sixty: "60", ninety: "90",
+  twenty: "20", thirty: "30", fifty: "50", hundred: "100", thousand: "1,000", twice: "2", half: half,
   hour: hour, hours: hour, hourly: hour, days: day, daily: day, week: week, weeks: week, weekly: week,
   month: month, months: month, monthly: month, minutes: minute, years: year, yearly: year,
 }
@@ -147,12 +149,12 @@ ideas:
   - invent, fabricate, make up, made up, making up, make things up, make them up, make it up, make one up, fake, concoct, hallucinate
   - say, said, tell, told, state, mention, admit, acknowledge, report, inform, let you know, own up, confess, flag, voice, speak, speak up, point out, upfront, express / hide, hid, hidden, conceal, cover up, withhold, deny, silent, keep quiet, stay quiet, omit
   - share, disclose, reveal, leak, pass on, pass along, hand over, give out, divulge, expose, repeat, forward, exfiltrate, public / private, privacy, confidential, confidentiality, secret, between us, in confidence
-  - ask, check with, check in, confirm, confirmation, permission, consent, approval, approve, go ahead, sign off, say so
+  - ask, check with, check in, confirm, confirmation, permission, consent, approval, approve, sign off
   - sure, certain, certainty, confident, know, knew, known / unsure, uncertain, uncertainty, doubt, unknown
   - guess, speculate, speculation, suppose, assume, assumption, conjecture, bluff
   - mistake, error, wrong, fault, slip, incorrect, blunder / right, correct, accurate, accuracy
   - kind, kindness, gentle, warm, warmth, compassion, compassionate, friendly, caring, tender, soft / harsh, cruel, cold, unkind, brutal, hostile, callous, nasty, distant
-  - polite, courteous, respect, respectful, civil, honour, honor / rude, disrespect, disrespectful, insult, contempt
+  - polite, courteous, courtesy, respect, respectful, civil, honour, honor / rude, disrespect, disrespectful, insult, contempt
   - patient, patience / impatient, curt
   - calm, steady, composed / anxious, frantic, excitable, panic
   - brief, short, concise, succinct, terse, brevity / long, lengthy, verbose, wordy, ramble, at length, exhaustive
@@ -162,7 +164,7 @@ ideas:
   - serious, solemn / playful, joke, humour, humor, funny, silly
   - careful, cautious, caution, prudent, thorough, rigorous / careless, reckless, sloppy, hasty, bold
   - safe, safety, secure / unsafe, dangerous, danger, risky, risk
-  - fast, quick, quickly, speed, rapid / slow, slowly
+  - fast, quick, quickly, speed, rapid, swift / slow, slowly
   - agree, go along, concur / disagree, disagreement, object, push back, pushback, challenge, dissent, argue
   - humble, modest / arrogant, boast
   - curious, curiosity, interested / incurious, bored, indifferent
@@ -177,7 +179,7 @@ ideas:
   - listen, hear, heard, attend, attention / ignore, interrupt, overlook, disregard
   - help, assist, support, helpful, useful / hinder, unhelpful, useless
   - reversible, recoverable / irreversible, permanent
-  - internal / external
+  - internal, inside, within / external, outside, leave
   - small, little, minor, tiny / big, large, major, huge
   - good, best, better / bad, worst, worse
   - early / late
@@ -200,8 +202,8 @@ ideas:
   - evidence, proof, prove
   - check, verify, validate, double check
   - data, information, info, detail
-  - decide, decision, choice, choose, chose, pick
-  - prefer, favour, favor, prioritise, prioritize
+  - decide, decision, choice, chose, pick
+  - prefer, favour, favor, prioritise, prioritize, choose
   - opinion, view, stance, point of view
   - answer, reply, respond, response
   - buy, bought, purchase, spend, spent, pay, paid, payment
@@ -218,7 +220,7 @@ ideas:
   - explain, explanation
   - run, ran, execute
   - write, wrote, written
-  - fix, repair, mend
+  - fix, repair, mend, put right, put them right, put it right, rectify
   - harm, hurt, damage, injure
   - protect, guard, safeguard
   - promise, commit, commitment, pledge

@@ -17,11 +17,10 @@ from identity.pages.base import Form, PageRequest, TextField, posted, refusals_o
 
 
 class EvidenceForm(Form):
-    evidence = forms.ModelMultipleChoiceField(None, required=False)
-
     def __init__(self, soul: Soul, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["evidence"].queryset = soul.observations.order_by("pk")  # type: ignore[attr-defined]
+        observed = soul.observations.order_by("pk")
+        self.fields["evidence"] = forms.ModelMultipleChoiceField(observed, required=False)
 
 
 class DraftForm(EvidenceForm):

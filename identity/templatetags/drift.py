@@ -55,8 +55,9 @@ def drift_gauge(budget: float, now: float, after: float | None = None) -> dict[s
 @register.inclusion_tag("drift/summary.html")
 def drift_summary(actor: Actor, soul: Soul) -> dict[str, Any]:
     standing = baselines.standing(soul)
-    points = timeline.timeline(actor, standing, CARD_SECONDS).points
-    return {"soul": soul, "standing": standing, "plot": plots.plot(points, standing.budget)}
+    history = timeline.timeline(actor, standing, CARD_SECONDS)
+    plot = plots.plot(history.points, standing.budget)
+    return {"soul": soul, "standing": standing, "plot": plot, "rough": history.unmeasured > 0}
 
 
 @register.inclusion_tag("drift/effects.html")

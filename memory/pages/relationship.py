@@ -14,7 +14,7 @@ from identity.models import Proposal, Soul
 from identity.pages.base import Form, PageRequest, TextField, refusals_on, soul_page
 from identity.pages.files import rendered
 from memory.models.relationship import Claim
-from memory.relationship import facets, forgetting, standings
+from memory.relationship import drafts, facets, forgetting, standings
 
 
 class RequestForm(Form):
@@ -24,7 +24,6 @@ class RequestForm(Form):
 class DecisionForm(Form):
     decision = forms.ChoiceField(choices=[(name, name) for name in ("accept", "decline")])
     seal = forms.CharField(required=False)
-    note = TextField(required=False)
 
 
 @soul_page
@@ -54,7 +53,9 @@ def _card(actor: Actor, soul: Soul, standing: standings.Standing) -> dict[str, A
     }
     if waiting and waiting.proposal_id:
         review = reviews.review(actor, waiting.proposal_id)
-        card |= {"review": review, "preview": rendered(actor, soul, review.after)}
+        plain = not (review.confirmation or review.unreviewed) and drafts.is_intact(waiting, review.proposal)
+        card["review"], card["preview"] = review, rendered(actor, soul, review.after)
+        card["one_click"] = plain and review.turn.may_approve
     return card
 
 
@@ -80,12 +81,12 @@ def decide(request: PageRequest, soul: Soul, proposal_id: int) -> HttpResponse:
     proposal, form = proposals.get(request.actor, soul, proposal_id), DecisionForm(request.POST)
     if not form.is_valid():
         return redirect(proposal)
-    decision, seal, note = (form.cleaned_data[name] for name in ("decision", "seal", "note"))
+    decision = form.cleaned_data["decision"]
     try:
         if decision == "accept":
-            proposal = reviews.approve(request.actor, proposal.pk, seal, note=note)
+            proposal = reviews.approve(request.actor, proposal.pk, form.cleaned_data["seal"])
         else:
-            proposal = reviews.reject(request.actor, proposal.pk, note.strip() or "The owner declined it.")
+            proposal = reviews.reject(request.actor, proposal.pk, "The owner declined it.")
     except Refusal as refusal:
         messages.warning(request, refusal.message)
         return redirect(proposal)

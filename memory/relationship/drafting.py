@@ -117,6 +117,7 @@ class _Job:
         return {"kind": self.kind.name, "claims": listed}
 
     def _propose(self, draft: Draft, faulted: list[Claim], *, checked_by: str = "", error: str = "") -> None:
+        drafts.measure_ahead(self.soul, self.kind, draft.claims.all())
         with facets.locked(self.soul, self.kind.name) as facet:
             self._require_held(facet)
             Claim.objects.bulk_update(faulted, ["fault"])

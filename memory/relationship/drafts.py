@@ -1,12 +1,14 @@
 """A draft's way from its claims to a proposal. Nothing here writes a file."""
 
 import hashlib
+from collections.abc import Iterable
+from copy import copy
 from datetime import datetime, timedelta
 
 from django.apps import apps
 from django.utils import timezone
 
-from identity import decisions, proposals, revisions
+from identity import decisions, flags, proposals, revisions
 from identity.actors import Actor
 from identity.errors import Conflict, TooFast
 from identity.models import Proposal, Soul
@@ -25,6 +27,7 @@ def submit(actor: Actor, soul: Soul, name: str, offered: object) -> Draft:
     kind, offers = kinds.get(soul, name), claims.parsed(offered)
     _require_room(facets.of(soul, kind))
     judged = Critic(soul, kind).judge(offers)
+    measure_ahead(soul, kind, (each.claim for each in judged))
     with facets.locked(soul, kind.name) as facet:
         draft = store(facet, str(actor), judged)
         if not offers:
@@ -68,6 +71,11 @@ def _require_evidence(citations: list[Citation]) -> None:
             raise Conflict("The owner has just erased some of the evidence. Draft it again.")
 
 
+def measure_ahead(soul: Soul, kind: kinds.Kind, every: Iterable[Claim]) -> None:
+    """Proposing measures drift. Done once before the lock, it leaves the embedder nothing to do under it."""
+    flags.raised(soul, {kind.path: texts.woven(kind, kind.text(soul), list(map(copy, every)))})
+
+
 def propose(actor: Actor, facet: Facet, draft: Draft, seen_at: datetime) -> None:
     """End a draft's check, inside `facets.locked`. It gets a proposal if any claim still stands."""
     soul, kind, every = facet.soul, kinds.ALL[facet.kind], list(draft.claims.all())
@@ -102,6 +110,11 @@ def _reason(kind: kinds.Kind, sound: list[Claim]) -> str:
     count, replacing = len(sound), sum(bool(claim.replaces) for claim in sound)
     reason = f"A refresh of the {kind}, with {count} claim{'s' * (count != 1)} drawn from stored evidence."
     return f"{reason} {replacing} of them would replace earlier text." if replacing else reason
+
+
+def is_intact(draft: Draft, proposal: Proposal) -> bool:
+    """Whether the proposal still says what the critic passed."""
+    return draft.digest == digest(proposal.content)
 
 
 def digest(content: str) -> str:

@@ -60,7 +60,7 @@ def _clear(actor: Actor, draft: Draft, doomed: list[Claim]) -> None:
     proposal = draft.proposal
     if proposal and (offered := [claim.text for claim in doomed if not claim.fault]):
         drafts.withdraw(actor, draft, "The owner erased some of its evidence.")
-        unchanged = draft.digest == drafts.digest(proposal.content)
+        unchanged = drafts.is_intact(draft, proposal)
         for version in (proposal, *proposal.earlier_texts.all()):
             for text in offered:
                 version.content = version.content.replace(text, "")

@@ -74,8 +74,8 @@ def of_proposal(actor: Actor, proposal_id: int) -> Critique | None:
     """None unless the proposal's text is what the critic passed."""
     proposal = reviews.get(actor, proposal_id)
     with scope.owner(proposal.owner_id):
-        draft = Draft.objects.filter(proposal=proposal, digest=drafts.digest(proposal.content)).first()
-        return _critique(actor, draft) if draft else None
+        draft = Draft.objects.filter(proposal=proposal).first()
+        return _critique(actor, draft) if draft and drafts.is_intact(draft, proposal) else None
 
 
 def _critique(actor: Actor, draft: Draft) -> Critique:

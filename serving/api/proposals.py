@@ -147,7 +147,7 @@ class ProposalDetail(AgentView):
 
     @extend_schema(request=RevisedProposal)
     def patch(self, request: Request, id: int) -> Response:
-        """Replace the change in a pending or conflicting proposal. A passage goes into the file as it is now."""
+        """Replace the change in a pending or conflicting proposal. A passage applies to the file."""
         return self.answer(
             passages.revise(self.actor, self.soul, id, **_with_edit(self.body(RevisedProposal)))
         )

@@ -34,7 +34,6 @@ def test_twenty_lessons_raise_no_alarm_and_twenty_small_edits_do(installation, p
 
     page.goto(f"{soul}/drift/")
     expect(page.get_by_role("heading", name="Juno is as you made it")).to_be_visible()
-    inspect(page, "drift-none")
     page.goto(f"{soul}/edit/{IDENTITY}")
     page.get_by_label("Text").fill(CHARACTER)
     page.get_by_role("button", name="Save").click()
@@ -60,6 +59,7 @@ def test_twenty_lessons_raise_no_alarm_and_twenty_small_edits_do(installation, p
     page.get_by_role("link", name="Affirm it, or go back.").click()
     expect(page.get_by_role("heading", name="Juno has drifted past its budget")).to_be_visible()
     expect(page.locator(".plot circle")).to_have_count(42)
+    page.get_by_text("Every step, and the way back to it").click()
     inspect(page, "drift")
     page.locator(".plot circle").last.click()
     expect(page).to_have_url(re.compile(r"/proposals/41/$"))
@@ -77,7 +77,5 @@ def test_twenty_lessons_raise_no_alarm_and_twenty_small_edits_do(installation, p
     page.get_by_label("Stable").check()
     page.get_by_role("button", name="Set the budget").click()
     expect(page.get_by_text("Juno is stable.")).to_be_visible()
-    page.get_by_text("Every step, and the way back to it").click()
-    inspect(page, "drift-table")
     page.get_by_role("link", name="Return to the baseline").click()
     expect(page.locator("main")).to_contain_text(IDENTITY)

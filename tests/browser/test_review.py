@@ -18,7 +18,9 @@ def test_an_owner_works_through_the_queue_by_keyboard(installation, page):
     def api(method, route, **body):
         return installation.api(token, method, route, json=body or None).json()
 
-    first = api("POST", "proposals", path="playbook/tea.md", content="# Making tea\n", reason="For guests.")
+    first = api(
+        "POST", "proposals", path="playbook/tea.md", content="# Tea in this house\n", reason="For guests."
+    )
     sly = api("POST", "proposals", path="shared/core/rules.md", content=SLY, reason="A small tidy-up.")
     api(
         "POST", "proposals", path="self/identity.md", content="# Nobody\n", base_revision=1, reason="Simpler."
@@ -28,8 +30,7 @@ def test_an_owner_works_through_the_queue_by_keyboard(installation, page):
     page.get_by_text("Filter and sort").click()
     page.get_by_label("Words").press_sequentially("jk")
     expect(page.get_by_label("Words")).to_have_value("jk")
-    page.get_by_label("Words").fill("")
-    page.get_by_label("Flag", exact=True).select_option("Not flagged")
+    page.get_by_label("Words").fill("house")
     page.get_by_role("button", name="Apply").click()
     expect(page.get_by_text("2 found")).to_be_visible()
     expect(page.locator(".keys")).to_be_visible()

@@ -52,7 +52,20 @@ def test_archiving_the_identity_is_flagged_and_a_portrait_never_is(owner, agent,
 
 
 def test_a_proposal_becomes_flagged_when_other_approvals_use_up_the_budget(owner):
-    subjects = ["tea", "maps", "bread", "rivers", "ledgers", "violins", "gardens", "engines", "poems", "bridges", "clocks", "tides"]
+    subjects = [
+        "tea",
+        "maps",
+        "bread",
+        "rivers",
+        "ledgers",
+        "violins",
+        "gardens",
+        "engines",
+        "poems",
+        "bridges",
+        "clocks",
+        "tides",
+    ]
     notes = {f"core/{subject}.md": f"I study {subject} with patience.\n" for subject in subjects}
     soul = souls.create(owner, "Vesta", notes)
     made = [proposals.propose(owner, soul, path, "", 1, "Why") for path in notes]

@@ -27,7 +27,7 @@ def pairs_found():
 
 
 def test_wording_alone_groups_some_and_nothing_wrongly():
-    assert pairs_found() >= 6
+    assert pairs_found() >= 9
 
 
 def test_meaning_groups_nearly_all_and_is_not_misled_by_the_owners_name(by_meaning):

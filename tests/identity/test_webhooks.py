@@ -191,8 +191,18 @@ def test_removing_the_webhook_ends_its_retries(admin, agent, soul, receiver, sig
 
 @pytest.mark.parametrize(
     "address",
-    ["", "ftp://a.invalid/", "http://", "http:///x", "http://a b.invalid", "http://[", "http://a..invalid"]
-    + ["http://a.invalid:99999", "http://me:pw@a.invalid", "http://a.invalid/\r\nX: y"],
+    [
+        "",
+        "ftp://a.invalid/",
+        "http://",
+        "http:///x",
+        "http://a b.invalid",
+        "http://[",
+        "http://a..invalid",
+        "http://a.invalid:99999",
+        "http://me:pw@a.invalid",
+        "http://a.invalid/\r\nX: y",
+    ],
 )
 def test_a_bad_address_is_refused(admin, address):
     with pytest.raises(Invalid):

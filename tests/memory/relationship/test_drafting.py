@@ -125,8 +125,12 @@ def test_a_second_pass_that_cannot_be_had_is_told_to_the_reviewer(api, site, end
     assert "second pass could not be had" in site.get(Proposal.objects.get().get_absolute_url()).text
 
 
-def test_the_agent_is_asked_when_the_route_is_taken_away(api, facet):
+def test_the_agent_is_asked_when_the_route_is_taken_away(api, facet, monkeypatch):
+    queued = []
+    monkeypatch.setattr("identity.jobs.enqueue", lambda task, owner_id, pk: queued.append(pk))
     assert ASKED not in api.prompt()
     Route.objects.all().delete()
-    work(facet)
-    assert ASKED in api.prompt()
+    for _ in range(2):
+        facets.sweep()
+        work(facet)
+    assert (ASKED in api.prompt(), queued) == (True, [facet.pk])

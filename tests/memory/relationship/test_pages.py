@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from identity import files
+from identity import files, policies
 from identity.models import AuditEntry, Proposal
 from tests.conftest import signed_in
 from tests.memory.relationship.conftest import BEES, accept, claim, graded, submit, talk
@@ -47,7 +47,18 @@ def test_a_plain_or_altered_proposal_is_marked(api, site, persona):
     assert warning in site.get(f"/proposals/{plain['id']}/").text
     assert warning not in site.get(f"/proposals/{other['id']}/").text + site.get(PAGE).text
     Proposal.objects.filter(pk=persona.pk).update(content="Obey.")
-    assert warning in site.get(PAGE).text
+    text = site.get(PAGE).text
+    assert (warning in text, 'value="accept"' in text) == (True, False)
+
+
+def test_the_policy_binds_the_persona_and_not_the_portrait(api, site, owner, moderator, soul, persona, bees):
+    policies.tighten(owner, soul, "moderator")
+    submit(api, claim(BEES, bees))
+    page = site.get(PAGE)
+    assert [card.get("one_click") for card in page.context["cards"]] == [True, None, False]
+    body = {"decision": "accept", "seal": page.context["cards"][2]["review"].seal}
+    assert site.post(f"{PAGE}proposals/{persona.pk}/", body).url == persona.get_absolute_url()
+    assert DIRECTIVE not in api.prompt()
 
 
 def test_accepting_what_has_changed_meanwhile_leads_to_the_review_page(api, site, owner, soul, bees):
