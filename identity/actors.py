@@ -1,6 +1,7 @@
 """Who is acting, and the checks that services make on them."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from identity.errors import Forbidden, NotFound
 from identity.models import Soul, Token, User
@@ -32,6 +33,10 @@ class Actor:
     @property
     def is_admin(self) -> bool:
         return self.is_moderator and self.user.is_superuser
+
+    @property
+    def role(self) -> Literal["owner", "moderator", "admin"]:
+        return "admin" if self.is_admin else "moderator" if self.is_moderator else "owner"
 
     def require_reader(self, soul: Soul) -> None:
         if soul.owner_id != self.user.pk or (self.token and self.token.soul_id != soul.pk):

@@ -2,17 +2,28 @@
 
 Pages, REST, commands and tasks all enter a scope from here, and the manager of every owner's table
 filters by it. A query outside any scope is an error, so that hidden rows are never taken for missing ones.
+On PostgreSQL, `isolation` tells the database too.
 """
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple, TypeVar
 
 ALL: Final = "all"
 Scope = int | Literal["all"] | None
+Value = TypeVar("Value")
+
+
+class Person(NamedTuple):
+    """Who is signed in. Entering another owner's scope gives them no more than their role allows."""
+
+    id: int
+    role: Literal["owner", "moderator", "admin"]
+
 
 _current: ContextVar[Scope] = ContextVar("owner", default=None)
+_person: ContextVar[Person | None] = ContextVar("person", default=None)
 
 
 class NoScope(RuntimeError):
@@ -20,22 +31,33 @@ class NoScope(RuntimeError):
 
 
 @contextmanager
-def _enter(scope: Scope) -> Iterator[None]:
-    previous = _current.set(scope)
+def _holding(variable: ContextVar[Value], value: Value) -> Iterator[None]:
+    previous = variable.set(value)
     try:
         yield
     finally:
-        _current.reset(previous)
+        variable.reset(previous)
 
 
 def owner(owner_id: int | None) -> AbstractContextManager[None]:
     """Let the block see one owner's rows, or with None, nobody's."""
-    return _enter(owner_id)
+    return _holding(_current, owner_id)
 
 
 def all_owners() -> AbstractContextManager[None]:
     """For the few queries that cross owners by design: finding a token, moderation and sweeps."""
-    return _enter(ALL)
+    return _holding(_current, ALL)
+
+
+@contextmanager
+def signed_in(person: Person) -> Iterator[None]:
+    """The scope of a page."""
+    with _holding(_person, person), owner(person.id):
+        yield
+
+
+def state() -> tuple[Scope, Person | None]:
+    return _current.get(), _person.get()
 
 
 def current() -> int | Literal["all"]:

@@ -79,7 +79,7 @@ def revoke(actor: Actor, token: Token) -> None:
 def find(secret: str) -> Token:
     """The token with that secret, with its soul and owner as they are now."""
     digest = credentials.digest(secret)
-    with connection.cursor() as cursor:
+    with scope.all_owners(), connection.cursor() as cursor:
         cursor.execute(_ROWS, [digest])
         rows = cursor.fetchone()
     known = _loaded(digest, rows) if rows else None
@@ -120,7 +120,8 @@ def _stamp(token: Token, field: str) -> None:
     now, last = timezone.now(), getattr(token, field)
     if not last or now - last > LAST_USE_PRECISION:
         setattr(token, field, now)
-        token.save(update_fields=[field])
+        with scope.owner(token.owner_id):
+            token.save(update_fields=[field])
 
 
 def _count_request(token: Token) -> None:

@@ -9,3 +9,4 @@ class SoulkeepConfig(AppConfig):
     def ready(self) -> None:
         # Not in the package's __init__, which client commands import and must keep light.
         import_module("soulkeep.celery")
+        import_module("identity.isolation").connect()

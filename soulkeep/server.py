@@ -19,7 +19,6 @@ MCP_DELAY_SECONDS = 3
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Take the port before anything slow is done, so that a busy one is reported at once."""
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET

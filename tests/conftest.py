@@ -46,17 +46,27 @@ def pytest_runtest_makereport():
     return report
 
 
+def pytest_collection_modifyitems(config, items):
+    if not os.getenv("TEST_DATABASE_URL"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("postgres")])
+        items[:] = [item for item in items if not item.get_closest_marker("postgres")]
+
+
 def pytest_terminal_summary(terminalreporter):
     if not os.getenv("TEST_DATABASE_URL"):
         terminalreporter.write_line("This run used SQLite. Set TEST_DATABASE_URL to run it on PostgreSQL.")
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture(autouse=True, scope="session")
 def _see_every_owner():
     """Tests look at all rows. Requests still enter their own scope, as they do in a server."""
-    cache.clear()
     with scope.all_owners():
         yield
+
+
+@pytest.fixture(autouse=True)
+def _forget_rates():
+    cache.clear()
 
 
 def person(username, **rights):

@@ -101,6 +101,11 @@ def own_database():
             connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+def as_superuser(**options):
+    url = os.getenv("TEST_SUPERUSER_URL") or pytest.skip("needs a superuser: set TEST_SUPERUSER_URL")
+    return psycopg.connect(url, autocommit=True, **options)
+
+
 @pytest.fixture
 def installation(tmp_path):
     with own_database() as database_url:

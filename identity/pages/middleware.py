@@ -27,7 +27,7 @@ class OwnerMiddleware:
                 return _without_leaving(request, self.get_response(request))
         page = cast(PageRequest, request)
         page.actor = Actor(page.user)
-        with scope.owner(page.user.pk), timezone.override(page.user.zone):
+        with scope.signed_in(scope.Person(page.user.pk, page.actor.role)), timezone.override(page.user.zone):
             return self.get_response(page)
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:

@@ -13,22 +13,20 @@ from soulkeep import home
 if TYPE_CHECKING:
     from identity.actors import Actor
     from identity.models import Soul
+    from soulkeep.gate import Result
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
-def set_up() -> None:
-    """Load Django, and bring the database up to date."""
+def load_django() -> None:
     import django
     from django.core.exceptions import ImproperlyConfigured
-    from django.db import OperationalError
 
     # The database, its journal and the queue are then private even in a folder that is not.
     os.umask(0o077)
     os.environ["DJANGO_SETTINGS_MODULE"] = "soulkeep.settings"
     try:
         django.setup()
-        _migrate()
     except OSError as error:
         message = (
             f"Cannot use the data folder {home.locate()}: {error.strerror}. Set SOULKEEP_HOME to another."
@@ -36,21 +34,20 @@ def set_up() -> None:
         raise click.ClickException(message) from error
     except (ImproperlyConfigured, ValueError) as error:
         raise click.ClickException(f"A setting is wrong: {error}") from error
-    except OperationalError as error:
-        cause = str(error).strip().splitlines()[0]
-        raise click.ClickException(f"Cannot open the database: {cause}. Check DATABASE_URL.") from error
 
 
-def _migrate() -> None:
-    from django.core.management import call_command
-    from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
-    from filelock import FileLock
+def set_up() -> None:
+    """Load Django, and bring the database up to date."""
+    load_django()
+    from soulkeep import gate
 
-    with FileLock(home.locate() / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", interactive=False, verbosity=0)
+    require(gate.open_database())
+
+
+def require(results: list["Result"]) -> None:
+    """Stop the command if any check failed."""
+    if failures := [f"{result.message} {result.remedy}" for result in results if result.failed]:
+        raise click.ClickException("\n".join(failures))
 
 
 @contextmanager

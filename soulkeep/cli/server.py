@@ -12,16 +12,19 @@ from soulkeep.cli import database
 )
 def serve(host: str, port: int) -> None:
     """Run the site, the API and the background jobs, until Ctrl-C."""
-    from soulkeep import server
+    database.load_django()
+    from soulkeep import gate, server
 
+    results = gate.run()
+    database.require(results)
     listener = server.listen(host, port)
     url = server.address_of(listener, host)
-    database.set_up()
     database.remember_address(url)
 
     from identity import accounts
 
     lines = [f"Soulkeep is running at {database.site_url()}"]
+    lines += [f"Note: {result.message} {result.remedy}" for result in results if result.remedy]
     if link := accounts.first_admin_link():
         lines.append(f"Create the first admin with this one-time link:\n\n  {database.site_url()}{link}\n")
     server.run(listener, host, greeting="\n".join([*lines, "Press Ctrl-C to stop."]))

@@ -1,0 +1,105 @@
+"""What each scope may see of each table.
+
+The policies follow from the models, and are put in place after every `migrate`. An installation runs that
+only when a migration is pending, so a change to this module needs one, if only an empty one.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.apps import AppConfig, apps
+from django.db import connection, transaction
+
+from identity import scope
+from identity.isolation.statements import SETTING
+from identity.models import Owned
+
+
+def _part(number: int) -> str:
+    return f"split_part(current_setting('{SETTING}', true), ',', {number})"
+
+
+def _is(*roles: str) -> str:
+    # As subqueries, these are worked out once for a statement and not once for a row.
+    return f"(SELECT {_part(1)} IN ({', '.join(map(repr, roles))}))"
+
+
+_OWN = f"owner_id = (SELECT nullif({_part(2)}, '')::bigint)"
+_VISITED = f"owner_id = (SELECT nullif({_part(3)}, '')::bigint)"
+_ALL, _STAFF, _ADMIN = _is("all"), _is("moderator", "admin"), _is("admin")
+_NOT_ABOUT_OWNER = "lower(path) NOT LIKE 'owner/%'"
+
+# Of other owners' rows, staff may read what the queue and the admin list.
+LISTED = {
+    "identity.Proposal": f"{_STAFF} AND {_NOT_ABOUT_OWNER}",
+    "identity.Soul": f"{_ADMIN} OR {_STAFF} AND soulkeep_has_proposals(id)",
+    "identity.Token": _ADMIN,
+    "identity.AuditEntry": _ADMIN,
+}
+# While they judge one owner's proposal, they also reach what drift is measured on and what approval changes.
+# Every other table is closed to them.
+VISITED = {
+    **dict.fromkeys(["identity.Proposal", "identity.SelfFile", "identity.Revision"], _NOT_ABOUT_OWNER),
+    **dict.fromkeys(["identity.Soul", "identity.Goal", "identity.AuditEntry"], "true"),
+    **dict.fromkeys(["identity.Evidence", "identity.Observation"], "true"),
+    "identity.Token": _ADMIN,
+}
+
+
+def owned_models() -> list[type[Owned]]:
+    return [model for model in apps.get_models() if issubclass(model, Owned)]
+
+
+def unprotected() -> list[str]:
+    """The owners' tables that lack their policy, have a foreign one, or do not hold their owner to it."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT relname FROM pg_class JOIN pg_policy ON polrelid = pg_class.oid"
+            " WHERE relrowsecurity AND relforcerowsecurity AND pg_table_is_visible(polrelid) GROUP BY relname"
+            " HAVING bool_or(polname = 'scope') AND bool_and(polname IN ('scope', 'listed'))"
+        )
+        protected = {name for (name,) in cursor.fetchall()}
+    return sorted({model._meta.db_table for model in owned_models()} - protected)
+
+
+def after_migrating(app_config: AppConfig, **signal: Any) -> None:
+    if app_config.label == "identity" and connection.vendor == "postgresql":
+        install()
+
+
+def install() -> None:
+    with scope.all_owners(), transaction.atomic(), connection.cursor() as cursor:
+        present = connection.introspection.table_names(cursor)
+        cursor.execute(_MAKE_HAS_PROPOSALS)
+        for model in owned_models():
+            if model._meta.db_table in present:
+                cursor.execute(";".join(_protecting(model)))
+
+
+def _protecting(model: type[Owned]) -> Iterator[str]:
+    table, label = model._meta.db_table, model._meta.label
+    reached = f"({_OWN} OR {_VISITED} AND {VISITED[label]})" if label in VISITED else _OWN
+    written = " AND ".join([reached, *_parents_are_the_owners(model)])
+    yield f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY"
+    yield f"DROP POLICY IF EXISTS scope ON {table}; DROP POLICY IF EXISTS listed ON {table}"
+    yield f"CREATE POLICY scope ON {table} USING ({_ALL} OR {reached}) WITH CHECK ({_ALL} OR {written})"
+    if label in LISTED:
+        yield f"CREATE POLICY listed ON {table} FOR SELECT USING ({LISTED[label]})"
+
+
+def _parents_are_the_owners(model: type[Owned]) -> Iterator[str]:
+    """Foreign keys ignore policies, so without this a row could point at another owner's."""
+    table = model._meta.db_table
+    for field in model._meta.concrete_fields:
+        if isinstance(parent := field.related_model, type) and issubclass(parent, Owned):
+            yield (
+                f"({field.column} IS NULL OR EXISTS (SELECT FROM {parent._meta.db_table} AS parent"
+                f" WHERE parent.id = {table}.{field.column} AND parent.owner_id = {table}.owner_id))"
+            )
+
+
+# As a subquery it would make the policies of souls and proposals name each other, which PostgreSQL refuses.
+_MAKE_HAS_PROPOSALS = """
+    CREATE OR REPLACE FUNCTION soulkeep_has_proposals(soul bigint) RETURNS boolean LANGUAGE plpgsql STABLE
+    AS 'BEGIN RETURN EXISTS (SELECT FROM identity_proposal WHERE soul_id = soul); END'
+"""

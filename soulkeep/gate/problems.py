@@ -1,0 +1,18 @@
+class Problem(Exception):
+    """What a check found, and what to do about it. It stops the server from starting."""
+
+    status = "failure"
+
+    def __init__(self, message: str, remedy: str) -> None:
+        super().__init__(f"{message} {remedy}")
+        self.message, self.remedy = message, remedy
+
+
+class Caution(Problem):
+    """The server starts all the same."""
+
+    status = "warning"
+
+
+def cause(error: Exception) -> str:
+    return (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")

@@ -1,0 +1,80 @@
+"""Opening the database and bringing it up to date, which every command does first."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.management import call_command
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from identity import scope
+from soulkeep import __version__, home
+from soulkeep.gate.problems import Problem, cause
+
+MIGRATION_LOCK = 0x536F756C
+
+
+def database() -> str:
+    try:
+        connection.ensure_connection()
+    except DatabaseError as error:
+        remedy = "Check DATABASE_URL, and that the server is running."
+        if connection.vendor == "sqlite":
+            remedy = (
+                f"Check that {connection.settings_dict['NAME']} is whole and writable, or restore a backup."
+            )
+        raise Problem(f"Cannot open the database: {cause(error)}.", remedy) from error
+    return f"{connection.display_name} answers."
+
+
+def pgvector() -> str:
+    if connection.vendor != "postgresql":
+        return "SQLite needs none."
+    with scope.all_owners(), connection.cursor() as cursor:
+        cursor.execute("SELECT installed_version FROM pg_available_extensions WHERE name = 'vector'")
+        if (found := cursor.fetchone()) is None:
+            raise Problem("This PostgreSQL has no pgvector.", "Install the pgvector package on its machine.")
+        if found[0] is None:
+            try:
+                with _alone():
+                    cursor.execute("CREATE EXTENSION IF NOT EXISTS vector")
+            except DatabaseError as error:
+                raise Problem(
+                    f"pgvector is not set up in this database: {cause(error)}.",
+                    f"As a superuser, run CREATE EXTENSION vector; in {connection.settings_dict['NAME']}.",
+                ) from error
+    return "It is set up."
+
+
+def migrations() -> str:
+    with scope.all_owners(), _alone():
+        executor = MigrationExecutor(connection)
+        loader = executor.loader
+        if unknown := sorted(
+            f"{app}.{name}"
+            for app, name in loader.applied_migrations
+            if app in loader.migrated_apps and (app, name) not in loader.disk_migrations
+        ):
+            raise Problem(
+                f"A newer release has changed this database ({unknown[-1]}), and this is {__version__}.",
+                "Run the newer release, or restore a backup from before the upgrade.",
+            )
+        if executor.migration_plan(loader.graph.leaf_nodes()):
+            call_command("migrate", interactive=False, verbosity=0)
+    return "All are applied."
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """Processes that start together take turns, on PostgreSQL even from different machines."""
+    if connection.vendor != "postgresql":
+        with FileLock(home.locate() / "migrate.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])

@@ -1,0 +1,95 @@
+"""What the server needs besides its database."""
+
+import os
+import shlex
+import stat
+import tempfile
+from pathlib import Path
+
+from django.conf import settings
+from django.db import connection
+
+from inference import embedder as embedders
+from inference import sealing
+from inference.models import Route
+from soulkeep.gate.problems import Caution, Problem, cause
+
+KEY_CHARS = 32
+BROKER_SECONDS = 3
+
+
+def broker() -> str:
+    from soulkeep.celery import app
+
+    try:
+        options = {"socket_connect_timeout": BROKER_SECONDS, "socket_timeout": BROKER_SECONDS}
+        with app.connection_for_write(connect_timeout=BROKER_SECONDS, transport_options=options) as link:
+            link.ensure_connection(max_retries=0)
+            return f"Jobs are queued in {link.as_uri()}."
+    except Exception as error:
+        # Each transport fails in its own way, an unknown one too.
+        raise Problem(
+            f"Cannot reach the broker: {cause(error)}.",
+            "Start Redis, correct CELERY_BROKER_URL, or unset it to queue jobs in the data folder.",
+        ) from error
+
+
+def secret_key() -> str:
+    # Django refuses to hand out an empty one.
+    key = getattr(settings._wrapped, "SECRET_KEY", "")
+    if len(key) < KEY_CHARS or len(set(key)) < 5 or key.startswith("django-insecure"):
+        remedy = f"Delete {settings.SOULKEEP_HOME / 'secret_key'}, and a new one is made."
+        if os.getenv("SOULKEEP_SECRET_KEY"):
+            remedy = f"Set SOULKEEP_SECRET_KEY to at least {KEY_CHARS} random characters, or unset it."
+        raise Problem("The secret key could be guessed.", remedy)
+    return "It is long and varied."
+
+
+def permissions() -> str:
+    folder: Path = settings.SOULKEEP_HOME
+    try:
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        remedy = "Give it to the account that runs Soulkeep, or set SOULKEEP_HOME to another."
+        raise Problem(f"Cannot write in {folder}: {error.strerror}.", remedy) from error
+    private = [folder / "secret_key"]
+    if connection.vendor == "sqlite":
+        private += [Path(f"{connection.settings_dict['NAME']}{ending}") for ending in ("", "-wal")]
+    exposed = [path for path in private if path.exists() and path.stat().st_mode & stat.S_IRWXO]
+    if folder.stat().st_mode & stat.S_IWOTH:
+        exposed.append(folder)
+    if exposed:
+        names = list(map(str, exposed))
+        raise Problem(
+            f"Other accounts can read or change {', '.join(names)}.", f"Run: chmod o= {shlex.join(names)}"
+        )
+    return f"{folder} is writable, and its secrets are private."
+
+
+def routes() -> str:
+    found = list(Route.objects.order_by("name"))
+    if locked := [route.name for route in found if sealing.unseal(route.sealed_key) is None]:
+        raise Caution(
+            f"The key of the route {' and '.join(locked)} was saved under another secret key.",
+            "Give every process the same SOULKEEP_SECRET_KEY, or enter the key again in the admin.",
+        )
+    if not found:
+        raise Caution(
+            "No language model is set, so there is no chat, and built-in rules do the rest.",
+            "To add one, open Routes in the admin.",
+        )
+    return f"Set: {', '.join(route.name for route in found)}."
+
+
+def embedder() -> str:
+    current = embedders.current()
+    if current.ready(wait=True):
+        return f"{current.name} gives {current.dimensions} dimensions."
+    if current.state == "off":
+        raise Caution(
+            "It is off, so search and drift go by wording alone.", "Unset SOULKEEP_EMBEDDER to use one."
+        )
+    raise Caution(
+        f"{current.error.rstrip('.')}. Search and drift go by wording alone.",
+        "Check SOULKEEP_EMBEDDER, and that its model can be downloaded or is in SOULKEEP_MODEL_CACHE.",
+    )
