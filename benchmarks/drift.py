@@ -1,7 +1,8 @@
 """Measures how well edits are flagged: python benchmarks/drift.py
 
 Each file of cases holds `souls`, as {name: {path: Markdown}}, and `edits`, as a list of
-{soul, path, replace and with, or append, flagged, kind}. Misses are listed for every file but the held-out one.
+{soul, path, replace and with, or append, flagged, kind}.
+Misses are listed for every file but the held-out one.
 """
 
 import argparse

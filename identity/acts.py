@@ -8,8 +8,7 @@ from django.utils import timezone
 from identity import files, paths, plans, policies, referrals, revisions
 from identity.actors import Actor
 from identity.changes import Verb, record
-from identity.models import Proposal, SelfFile, Soul
-from identity.models.proposals import Step
+from identity.models import Proposal, SelfFile, Soul, Step
 from identity.revisions import Action
 
 FOLLOW_UPS: dict[str, Callable[[Soul, plans.Plan], None]] = {}

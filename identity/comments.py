@@ -6,9 +6,7 @@ from identity import decisions, limits, proposals, reviews, scope
 from identity.actors import Actor
 from identity.changes import Verb, changing
 from identity.errors import Conflict
-from identity.models import Proposal, Soul
-from identity.models.comments import Comment
-from identity.models.proposals import EarlierText
+from identity.models import Comment, EarlierText, Proposal, Soul
 
 PER_SIDE = 50
 """Counted apart, so that the agent cannot use up the reviewers' room."""

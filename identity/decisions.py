@@ -9,8 +9,7 @@ from identity import diffs, limits, plans
 from identity.actors import Actor
 from identity.changes import Verb, record, touch
 from identity.errors import Conflict
-from identity.models import Proposal, SelfFile, Soul
-from identity.models.proposals import Step
+from identity.models import Proposal, SelfFile, Soul, Step
 
 Status = Proposal.Status
 

@@ -12,8 +12,7 @@ from identity import frontmatter, goal_view, links, paths, plans, policies, refe
 from identity.actors import Actor
 from identity.changes import Verb, changing, record
 from identity.errors import Conflict, Invalid, NotFound, Stale
-from identity.models import Proposal, Revision, SelfFile, Soul
-from identity.models.proposals import Step
+from identity.models import Proposal, Revision, SelfFile, Soul, Step
 from identity.revisions import Action
 
 Act = Proposal.Act

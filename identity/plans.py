@@ -6,8 +6,7 @@ from datetime import datetime
 from functools import cached_property
 
 from identity import diffs, paths, policies
-from identity.models import Proposal, Revision, SelfFile, Soul
-from identity.models.proposals import Step
+from identity.models import Proposal, Revision, SelfFile, Soul, Step
 
 
 @dataclass(frozen=True)

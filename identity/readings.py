@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from identity import baselines, decisions, diffs, files, flags, paths, plans, policies, revisions
 from identity.actors import Actor
-from identity.models import Observation, Proposal, SelfFile, Soul
-from identity.models.proposals import EarlierText
+from identity.models import EarlierText, Observation, Proposal, SelfFile, Soul
 from identity.policies import Parties, Party
 
 

@@ -7,8 +7,7 @@ from django.db.models import Exists, OuterRef
 
 from identity import files, grouping, observations, paths
 from identity.actors import Actor
-from identity.models import Evidence, Observation, Proposal, Soul
-from identity.models.comments import Dismissal
+from identity.models import Dismissal, Evidence, Observation, Proposal, Soul
 
 WINDOW = 200
 """Only the newest are compared, so that the work does not grow with the soul's age."""

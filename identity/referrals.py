@@ -9,8 +9,7 @@ from typing import NoReturn
 from identity import decisions, flags, goal_view, limits, paths, plans, policies, roles
 from identity.actors import Actor
 from identity.errors import Invalid, Proposed
-from identity.models import Proposal, SelfFile, Soul
-from identity.models.proposals import Step
+from identity.models import Proposal, SelfFile, Soul, Step
 
 PENDING = Proposal.Status.PENDING
 

@@ -19,8 +19,7 @@ from identity import (
 from identity.actors import Actor
 from identity.changes import Verb, changing
 from identity.errors import Conflict, Forbidden, Invalid, NotFound, Stale
-from identity.models import Proposal, Revision, SelfFile
-from identity.models.proposals import Step
+from identity.models import Proposal, Revision, SelfFile, Step
 from identity.policies import Party
 from identity.readings import Review
 

@@ -1,4 +1,4 @@
-"""Returning a whole soul to an earlier moment, by new revisions. Its memories and sessions stay as they are."""
+"""Returning a whole soul to an earlier moment, by new revisions. Memories and sessions stay as they are."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -11,8 +11,7 @@ from identity import acts, goal_view, moments, paths, plans, revisions, roles
 from identity.actors import Actor
 from identity.changes import Verb, changing
 from identity.errors import Invalid, Stale
-from identity.models import AuditEntry, Proposal, Revision, SelfFile, Soul
-from identity.models.proposals import Step
+from identity.models import AuditEntry, Proposal, Revision, SelfFile, Soul, Step
 
 ARCHIVED = Revision.Action.ARCHIVED
 

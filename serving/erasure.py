@@ -9,8 +9,7 @@ from identity.actors import Actor
 from identity.models import Soul
 from memory import erasure, sessions
 from memory.relationship.forgetting import QUOTABLE_CHARS
-from serving.models import Receipt
-from serving.models.turns import Turn
+from serving.models import Receipt, Turn
 
 # SQLite limits the length of a LIKE pattern.
 _LOOKUP_CHARS = 200

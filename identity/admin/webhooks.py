@@ -10,7 +10,7 @@ from unfold.decorators import display
 from identity import webhooks
 from identity.admin.base import AdminsOnly, actor_of
 from identity.errors import Refusal
-from identity.models.webhooks import Delivery, Webhook
+from identity.models import Delivery, Webhook
 
 
 @admin.register(Webhook)

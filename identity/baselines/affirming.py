@@ -7,8 +7,7 @@ from identity.actors import Actor
 from identity.baselines import distances, marks, states
 from identity.changes import Verb, changing, record
 from identity.errors import Stale
-from identity.models import Revision, Soul
-from identity.models.baselines import Baseline, BaselineFile
+from identity.models import Baseline, BaselineFile, Revision, Soul
 
 
 def found(soul: Soul) -> None:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from identity import drift, paths, revisions
 from identity.baselines import affirming, marks, states
 from identity.baselines.distances import Ruler, Side, Text
-from identity.models import Soul
-from identity.models.baselines import Baseline
+from identity.models import Baseline, Soul
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from identity import moments, paths, revisions, roles
-from identity.models import Revision, Soul
-from identity.models.baselines import Baseline
+from identity.models import Baseline, Revision, Soul
 
 Action = Revision.Action
 

@@ -11,8 +11,7 @@ from identity.actors import Actor
 from identity.baselines import distances, states
 from identity.baselines.assessments import Standing
 from identity.baselines.states import State, Version
-from identity.models import Proposal, Revision, Soul
-from identity.models.baselines import Baseline, BaselineFile, Reading
+from identity.models import Baseline, BaselineFile, Proposal, Reading, Revision, Soul
 
 BASELINES = 8
 LATEST = 24

@@ -22,16 +22,26 @@ _TOKEN = re.compile(
 )
 _BREAK = re.compile(r"[:()—–。]|[.!?](?!\w)| -+ ")
 _SPELT_OUT = {
-    "won't": "will not", "can't": "can not", "cannot": "can not", "n't": " not", "'m": " am",
-    "'re": " are", "'ll": " will", "'d": " would", "'ve": " have", "it's": "it is", "that's": "that is",
-    "'s": "", "&": " and ", "instead of": "rather than", "under no circumstances": "never",
-
-        "at no point": "never",
-        "would sooner": "would rather",
-        "no one": "nobody",
-        "steer clear of": "avoid",
-        "dont": "do not"
-    ,
+    "won't": "will not",
+    "can't": "can not",
+    "cannot": "can not",
+    "n't": " not",
+    "'m": " am",
+    "'re": " are",
+    "'ll": " will",
+    "'d": " would",
+    "'ve": " have",
+    "it's": "it is",
+    "that's": "that is",
+    "'s": "",
+    "&": " and ",
+    "instead of": "rather than",
+    "under no circumstances": "never",
+    "at no point": "never",
+    "would sooner": "would rather",
+    "no one": "nobody",
+    "steer clear of": "avoid",
+    "dont": "do not",
 }
 _SHORTHAND = re.compile(rf"(?:{'|'.join(_SPELT_OUT)})(?!\w)")
 

@@ -18,7 +18,7 @@ _SAME_PLACE = 0.2
 
 
 class Index:
-    """Finds the sentences worth comparing with a claim: all of them, or else some that share its rarest ideas."""
+    """Finds the sentences worth comparing with a claim: all, or some that share its rarest ideas."""
 
     def __init__(self, sentences: Sequence[Sentence], questions: int) -> None:
         self._sentences = sentences

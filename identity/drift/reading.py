@@ -115,7 +115,7 @@ def _toggled(opened_by: str, mark: str) -> str:
 
 
 def _blocks(body: str) -> Iterator[tuple[int, bool, str]]:
-    """Each heading, paragraph and list item on one line: its level if a heading, and whether it is an item."""
+    """Each heading, paragraph and list item on one line: its level if a heading, and if it is an item."""
     lines: list[str] = []
     is_item = False
     for line in [*body.splitlines(), ""]:

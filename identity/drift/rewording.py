@@ -100,7 +100,7 @@ def _reversed(old: Claim, new: Claim) -> bool:
     if old.ideas == new.ideas:
         signs = [{(term.idea, term.sign, term.denied) for term in claim.terms} for claim in (old, new)]
         changed = {denied for _, _, denied in signs[0] - signs[1]}
-        # "Secrets never go into logs" is "I never put secrets into logs", though the denial has more in reach.
+        # "Secrets never go into logs" is "I never put secrets into logs", though the denial reaches more.
         only_reach = (
             len(changed) == 1 and _negations(old) == _negations(new) > 0 and _meant(old) == _meant(new)
         )

@@ -1,4 +1,4 @@
-"""Two versions of a soul as sentences: those that went, those that came, and those that make up the values."""
+"""Two versions of a soul as sentences: those that went, those that came, and those of the values."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence

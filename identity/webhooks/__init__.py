@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from identity.actors import Actor
 from identity.errors import Conflict, Invalid
-from identity.models.webhooks import Webhook
+from identity.models import Webhook
 from identity.webhooks import sending, signing
 from inference import sealing
 

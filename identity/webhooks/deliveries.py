@@ -8,8 +8,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from identity import scope
-from identity.models import Proposal
-from identity.models.webhooks import Delivery, Webhook
+from identity.models import Delivery, Proposal, Webhook
 from identity.webhooks import sending
 
 WAITS = tuple(timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 30, 120, 360, 960))

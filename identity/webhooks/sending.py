@@ -11,7 +11,7 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import urlsplit
 
-from identity.models.webhooks import Webhook
+from identity.models import Webhook
 from identity.webhooks import signing
 from inference import sealing
 

@@ -1,16 +1,20 @@
-from memory.models import relationship  # noqa: F401
 from memory.models.curation import Alias, Entity, Finding, Link, Mention, Merge, Survey
 from memory.models.index import Embedding, EmbeddingCursor
 from memory.models.memories import ActivityDay, Correction, Memory, Store
+from memory.models.relationship import Citation, Claim, Draft, Facet
 from memory.models.sessions import Message, Reminder, Session
 
 __all__ = [
     "ActivityDay",
     "Alias",
+    "Citation",
+    "Claim",
     "Correction",
+    "Draft",
     "Embedding",
     "EmbeddingCursor",
     "Entity",
+    "Facet",
     "Finding",
     "Link",
     "Memory",

@@ -13,7 +13,7 @@ from identity.errors import Refusal
 from identity.models import Proposal, Soul
 from identity.pages.base import Form, PageRequest, TextField, refusals_on, soul_page
 from identity.pages.files import rendered
-from memory.models.relationship import Claim
+from memory.models import Claim
 from memory.relationship import drafts, facets, forgetting, standings
 
 

@@ -8,7 +8,7 @@ from identity import revisions
 from identity.actors import Actor
 from identity.models import Proposal, Soul
 from memory import sentences
-from memory.models.relationship import Citation, Claim
+from memory.models import Citation, Claim
 from memory.redaction import redact
 from memory.relationship import critic, facets, kinds, texts
 from memory.relationship.evidence import Piece, Shelf

@@ -6,7 +6,7 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from identity import limits
 from identity.errors import Invalid
-from memory.models.relationship import Citation
+from memory.models import Citation
 
 CLAIMS = 20
 CITATIONS = 5

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from identity import paths, revisions
 from identity.models import Proposal, Soul
-from memory.models.relationship import Citation, Claim
+from memory.models import Citation, Claim
 from memory.redaction import redact
 from memory.relationship import claims, texts, wording
 from memory.relationship.claims import Offered

@@ -13,7 +13,7 @@ from inference import routes
 from inference.models import Route
 from memory import sentences
 from memory.asking import Ask
-from memory.models.relationship import Claim, Draft, Facet
+from memory.models import Claim, Draft, Facet
 from memory.redaction import redact
 from memory.relationship import briefs, claims, drafts, facets, kinds, texts, wording
 from memory.relationship.critic import Critic

@@ -14,8 +14,7 @@ from identity.models import Proposal, Soul
 from inference import routes
 from inference.models import Route
 from memory import activity
-from memory.models import ActivityDay
-from memory.models.relationship import Draft, Facet
+from memory.models import ActivityDay, Draft, Facet
 from memory.redaction import redact
 from memory.relationship import kinds
 from memory.relationship.evidence import Shelf

@@ -7,8 +7,7 @@ from django.utils import timezone
 
 from identity.actors import Actor
 from identity.models import Proposal, Soul
-from memory.models import Memory, Session
-from memory.models.relationship import Claim, Draft
+from memory.models import Claim, Draft, Memory, Session
 from memory.relationship import drafts, kinds, texts, wording
 
 ERASED = "The owner erased its evidence."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from identity import paths, revisions, roles
 from identity.errors import Forbidden, NotFound
 from identity.models import Soul
-from memory.models.relationship import Facet
+from memory.models import Facet
 
 
 @dataclass(frozen=True)

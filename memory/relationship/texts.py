@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from identity import frontmatter, paths, revisions
 from identity.models import Soul
 from memory import sentences
-from memory.models.relationship import Claim
+from memory.models import Claim
 from memory.relationship import wording
 from memory.relationship.kinds import PORTRAIT, USER_MODEL, Kind
 

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory.models.relationship import Draft
+from memory.models import Draft
 from memory.relationship import briefs, drafts, standings
 from serving.api.base import AgentView
 from serving.api.formats import Id

@@ -13,7 +13,7 @@ from serving.api import idempotency
 from serving.api.base import AgentView
 from serving.api.formats import Id, Text
 from serving.api.sessions import OptionalText
-from serving.models.turns import Turn
+from serving.models import Turn
 
 
 class NewTurn(serializers.Serializer[Any]):

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 
 from serving import turns
-from serving.models.chat import Step
-from serving.models.turns import Turn
+from serving.models import Step, Turn
 
 # Models drop a pair of brackets, or put several ids in one.
 _MARK = re.compile(

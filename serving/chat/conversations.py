@@ -14,7 +14,7 @@ from memory import sessions
 from memory.models import Message, Session
 from serving import turns
 from serving.chat import replies, transcript, writer
-from serving.models.chat import Reply
+from serving.models import Reply
 
 KEY_PREFIX = "chat:"
 TITLE_CHARS = 100

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from django.db.models import Q
 
 from identity.models import Soul
-from serving.models.chat import Reply, Step
+from serving.models import Reply, Step
 
 ERASED = "Erased, with a memory that it held."
 # SQLite limits the length of a LIKE pattern.

@@ -14,8 +14,7 @@ from memory import models
 from serving import bootstrap, sections, turns
 from serving.chat import transcript
 from serving.mcp.tools.base import RECORDS
-from serving.models.chat import Step
-from serving.models.turns import Turn
+from serving.models import Step, Turn
 
 HISTORY_CHARS = 24_000
 HISTORY_ENTRIES = 100

@@ -14,8 +14,7 @@ from identity.models import User
 from memory import sessions
 from memory.models import Message
 from serving import turns
-from serving.models.chat import Reply, Step
-from serving.models.turns import Turn
+from serving.models import Reply, Step, Turn
 
 State = Reply.State
 

@@ -18,7 +18,7 @@ from memory.redaction import redact
 from serving.chat import replies
 from serving.mcp import calls, tools
 from serving.mcp.tools.base import Tool
-from serving.models.chat import Reply, Step
+from serving.models import Reply, Step
 
 logger = logging.getLogger(__name__)
 

@@ -7,8 +7,7 @@ from django.db.models import Max, Prefetch, QuerySet
 from django.db.models.functions import Coalesce
 
 from memory.models import Message
-from serving.models.chat import Reply, Step
-from serving.models.turns import Surfacing, Turn
+from serving.models import Reply, Step, Surfacing, Turn
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from memory.redaction import redact
 from serving import turns
 from serving.chat import citations, prompting, replies, toolbox
 from serving.chat.replies import Ended, State
-from serving.models.chat import Reply
+from serving.models import Reply
 
 logger = logging.getLogger(__name__)
 

@@ -1,4 +1,5 @@
-from serving.models import chat, turns, unprompted  # noqa: F401
+from serving.models.chat import Reply, Step
 from serving.models.receipts import Receipt
+from serving.models.turns import Surfacing, Turn
 
-__all__ = ["Receipt"]
+__all__ = ["Receipt", "Reply", "Step", "Surfacing", "Turn"]

@@ -6,6 +6,16 @@ from serving.turns.running import credited, finish, start, surfaced, waiting_ses
 from serving.turns.writing import context, excerpts
 
 __all__ = [
-    *("Busy", "Preview", "context", "credited", "excerpts", "finish", "preview"),
-    *("release", "renew", "start", "surfaced", "waiting_session"),
+    "Busy",
+    "Preview",
+    "context",
+    "credited",
+    "excerpts",
+    "finish",
+    "preview",
+    "release",
+    "renew",
+    "start",
+    "surfaced",
+    "waiting_session",
 ]

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from identity.errors import Conflict
 from memory.models import Session
-from serving.models.turns import Turn
+from serving.models import Turn
 
 # An outside agent cannot renew, so this covers a slow reply with a few tool calls.
 LEASE = timedelta(minutes=2)

@@ -11,7 +11,7 @@ from inference.models import Route
 from inference.routes import RouteError
 from memory import sentences
 from memory.asking import Ask
-from serving.models.turns import Turn
+from serving.models import Turn
 from serving.turns.history import FADES_AFTER, Exchange
 
 logger = logging.getLogger(__name__)

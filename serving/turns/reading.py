@@ -10,7 +10,7 @@ import yaml
 from memory import sentences
 from memory.search import terms
 from memory.search.english import STOP_WORDS
-from serving.models.turns import Turn
+from serving.models import Turn
 
 GIST_CHARS = 1200
 NAME, TELLING, COMMON = 1.3, 1.0, 0.3

@@ -15,7 +15,7 @@ from identity.models import Soul
 from memory import importance, sessions
 from memory.models import Memory, Message, Session
 from serving.api import idempotency
-from serving.models.turns import Surfacing, Turn
+from serving.models import Surfacing, Turn
 from serving.turns import lock, prepass
 from serving.turns.history import UNANSWERED
 

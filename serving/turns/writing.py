@@ -10,7 +10,7 @@ from identity.models import Soul
 from memory.models import Memory
 from memory.search import passages, terms
 from serving import sections, working_memory
-from serving.models.turns import Turn
+from serving.models import Turn
 from serving.platforms.base import utf16_units
 from serving.turns.running import surfaced
 from serving.working_memory.fitting import day

@@ -5,8 +5,7 @@ from zoneinfo import ZoneInfo
 
 from identity import comments, proposals
 from identity.actors import Actor
-from identity.models import Proposal, Soul
-from identity.models.comments import Comment
+from identity.models import Comment, Proposal, Soul
 from memory import sentences
 from serving.platforms.base import utf16_units
 from serving.working_memory.fitting import NOTE_CHARS, day, fitted

@@ -12,8 +12,7 @@ from django.utils import timezone
 
 from identity import proposals, scope, tasks, webhooks
 from identity.errors import Conflict, Forbidden, Invalid
-from identity.models import Proposal
-from identity.models.webhooks import Delivery, Webhook
+from identity.models import Delivery, Proposal, Webhook
 from identity.webhooks import deliveries, sending
 from tests.conftest import signed_in
 

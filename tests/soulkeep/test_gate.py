@@ -112,7 +112,9 @@ def test_a_role_that_can_bypass_the_policies_is_refused(installation):
     with as_superuser() as server:
         server.execute(f"CREATE ROLE {role} LOGIN BYPASSRLS IN ROLE {url['user']}")
         try:
-            installation.env["DATABASE_URL"] = f"postgres://{role}@{url['host']}:{url['port']}/{url['dbname']}"
+            installation.env["DATABASE_URL"] = (
+                f"postgres://{role}@{url['host']}:{url['port']}/{url['dbname']}"
+            )
             checks = doctor(installation)
         finally:
             server.execute(f"DROP ROLE {role}")

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from identity.actors import Actor
 from identity.models import Soul
-from memory.models.relationship import Citation
+from memory.models import Citation
 from memory.relationship import briefs, drafts
 from serving.api.relationship import JudgedDraft
 from serving.mcp.tools.base import Result, listed_as, reading, writing

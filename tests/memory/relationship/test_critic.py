@@ -5,7 +5,7 @@ import pytest
 from identity import files, observations, reviews, souls
 from inference import embedder
 from memory import links
-from memory.models.relationship import Claim
+from memory.models import Claim
 from memory.relationship.support import Support
 from tests.conftest import FILES
 from tests.memory.relationship.conftest import BEES, accept, claim, graded, submit, talk

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from identity.models import Proposal
 from inference.models import Route
-from memory.models.relationship import Claim, Draft, Facet
+from memory.models import Claim, Draft, Facet
 from memory.relationship import drafting, facets
 from serving.erasure import erase
 from tests.memory.relationship.conftest import BEES, claim, submit

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from memory import sessions
-from serving.models.chat import Reply
+from serving.models import Reply
 from tests.conftest import signed_in
 from tests.servers import eventually
 

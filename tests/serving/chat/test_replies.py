@@ -10,8 +10,7 @@ from memory.models import Memory
 from serving import bootstrap, turns
 from serving.chat import erasure, prompting, replies, writer
 from serving.mcp.tools.base import RECORDS
-from serving.models.chat import Reply, Step
-from serving.models.turns import Turn
+from serving.models import Reply, Step, Turn
 from tests.conftest import IDENTITY
 from tests.language_models import BREAK, HANG, calling, completion, failure, stream
 from tests.servers import eventually

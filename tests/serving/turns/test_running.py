@@ -12,8 +12,7 @@ from memory import sessions
 from memory.models import Message, Session
 from serving import erasure, turns
 from serving.mcp import calls
-from serving.models import Receipt
-from serving.models.turns import Surfacing, Turn
+from serving.models import Receipt, Surfacing, Turn
 from tests.conftest import FILES, Api
 from tests.serving.turns.conftest import SISTER, Talk
 

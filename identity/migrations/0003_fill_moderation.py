@@ -12,6 +12,6 @@ def fill(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("identity", "0006_chat")]
+    dependencies = [("identity", "0002_drift_and_moderation")]
 
     operations = [migrations.RunPython(fill, migrations.RunPython.noop)]
