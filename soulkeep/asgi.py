@@ -14,7 +14,7 @@ from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse
 
 from identity.errors import Refusal, TooLarge
-from soulkeep import __version__
+from soulkeep import __version__, traffic
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -36,6 +36,7 @@ from serving.mcp.endpoint import Endpoint  # noqa: E402
 mcp = Endpoint(_django.executor, __version__)
 
 
+@traffic.observed
 async def application(scope: Message, receive: Receive, send: Send) -> None:
     if scope["type"] != "http":
         return await site(scope, receive, send)
@@ -66,8 +67,10 @@ async def route(scope: Message, receive: Receive, send: Send) -> None:
     headers.append((b"content-length", b"%d" % len(body)))
     if scope["path"].startswith("/api/v1/"):
         return await answer_whole({**scope, "headers": headers}, body, send)
-    answer = mcp if scope["path"] in ("/mcp", "/mcp/") else site
-    return await answer({**scope, "headers": headers}, replay, send)
+    if scope["path"] in ("/mcp", "/mcp/"):
+        traffic.name_route(scope, "/mcp")
+        return await mcp({**scope, "headers": headers}, replay, send)
+    return await site({**scope, "headers": headers}, replay, send)
 
 
 async def answer_whole(scope: Message, body: bytes, send: Send) -> None:

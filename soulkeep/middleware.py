@@ -1,9 +1,14 @@
-"""Headers that every response carries."""
+"""What is done around every request."""
 
+import ipaddress
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.http import HttpRequest, HttpResponse
+from django.http.request import split_domain_port
 from django.utils.cache import patch_vary_headers
+
+from soulkeep import logs, traffic
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -13,6 +18,20 @@ POLICY = (
 INLINE_STYLES = "; style-src 'self' 'unsafe-inline'"
 # The admin's Alpine.js evaluates its attributes, and both it and Swagger UI set styles inline.
 EXCEPTIONS = {"/admin/": INLINE_STYLES + "; script-src 'self' 'unsafe-eval'", "/api/docs": INLINE_STYLES}
+
+
+def monitoring(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path in traffic.PROBES:
+            # A probe names the process by an address that nobody knows in advance. Rebinding needs a name.
+            with suppress(ValueError):
+                ipaddress.ip_address(split_domain_port(request.META.get("HTTP_HOST", ""))[0].strip("[]"))
+                request.META["HTTP_HOST"] = "localhost"
+        response = get_response(request)
+        traffic.name_route(request.META.get("asgi.scope", {}), logs.route_of(request))
+        return response
+
+    return middleware
 
 
 def response_policy(get_response: View) -> View:

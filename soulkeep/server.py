@@ -1,8 +1,9 @@
-"""uvicorn, with a worker beside it."""
+"""uvicorn, by default with a worker beside it."""
 
 import asyncio
 import errno
 import ipaddress
+import logging
 import os
 import signal
 import socket
@@ -11,8 +12,12 @@ from contextlib import suppress
 
 import click
 import uvicorn
+from django.conf import settings
 
+from soulkeep import logs
 from soulkeep.worker import Supervisor
+
+logger = logging.getLogger(__name__)
 
 # Importing the MCP SDK holds the interpreter, so it waits for the first answers, or for a call that needs it.
 MCP_DELAY_SECONDS = 3
@@ -47,7 +52,7 @@ def address_of(listener: socket.socket, host: str) -> str:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, greeting: str, worker: Supervisor) -> None:
+    def __init__(self, config: uvicorn.Config, greeting: str, worker: Supervisor | None) -> None:
         super().__init__(config)
         self.greeting, self.worker = greeting, worker
 
@@ -55,9 +60,14 @@ class _Server(uvicorn.Server):
         from inference import embedder
 
         await super().startup(sockets)
-        click.echo(self.greeting)
+        if settings.SOULKEEP_LOG_FORMAT == "json":
+            for line in self.greeting.splitlines():
+                logger.info("%s", line)
+        else:
+            click.echo(self.greeting)
         # Last, so that neither slows the first answer.
-        self.worker.start()
+        if self.worker:
+            self.worker.start()
         embedder.current().ready()
         self.loading_mcp = asyncio.create_task(_load_mcp())
 
@@ -69,8 +79,7 @@ async def _load_mcp() -> None:
     await mcp.load()
 
 
-def run(listener: socket.socket, host: str, greeting: str) -> None:
-    from django.conf import settings
+def run(listener: socket.socket, host: str, greeting: str, *, with_worker: bool) -> None:
     from django.urls import get_resolver
 
     from soulkeep.asgi import application
@@ -78,9 +87,17 @@ def run(listener: socket.socket, host: str, greeting: str) -> None:
     settings.ALLOWED_HOSTS.append(_host_name(host))
     get_resolver().check()
     config = uvicorn.Config(
-        application, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=5
+        application,
+        interface="asgi3",
+        log_config=None,
+        access_log=False,
+        ws="none",
+        timeout_graceful_shutdown=5,
+        proxy_headers=bool(settings.SOULKEEP_TRUSTED_PROXIES),
+        forwarded_allow_ips=settings.SOULKEEP_TRUSTED_PROXIES,
     )
-    worker = Supervisor()
+    logs.capture_the_rest()
+    worker = Supervisor() if with_worker else None
     # uvicorn raises the signal again when it has stopped; as an exception it lets the worker be stopped too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -88,7 +105,8 @@ def run(listener: socket.socket, host: str, greeting: str) -> None:
         with suppress(KeyboardInterrupt):
             _Server(config, greeting, worker).run([listener])
     finally:
-        worker.stop()
+        if worker:
+            worker.stop()
     # A model that is still downloading or loading would hold up, or crash, an ordinary exit.
     sys.stdout.flush()
     os._exit(0)

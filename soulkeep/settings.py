@@ -1,5 +1,6 @@
 """Settings, all read from the environment. `docs/settings.md` lists them."""
 
+import ipaddress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,19 @@ def _count(name: str, default: int) -> int:
     return int(text)
 
 
+def _choice(name: str, default: str, *others: str) -> str:
+    if (text := env.str(name, "").strip().lower() or default) not in (default, *others):
+        raise ImproperlyConfigured(f"{name} must be {', '.join(others)} or {default}, and is {text!r}")
+    return text
+
+
+def _networks(name: str) -> list[str]:
+    try:
+        return [str(ipaddress.ip_network(text.strip())) for text in env.list(name, default=[])]
+    except ValueError as error:
+        raise ImproperlyConfigured(f"{name} must list addresses or networks: {error}") from error
+
+
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside this package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates" / "base.html").exists() else PACKAGE.parent
@@ -35,6 +49,9 @@ SOULKEEP_MODEL_CACHE = Path(env.str("SOULKEEP_MODEL_CACHE", "") or home.model_ca
 SOULKEEP_RATE_LIMIT = _count("SOULKEEP_RATE_LIMIT", 60_000)
 SOULKEEP_UNREVIEWED_LIMIT = _count("SOULKEEP_UNREVIEWED_LIMIT", 8_000)
 SOULKEEP_QUIET_MINUTES = _count("SOULKEEP_QUIET_MINUTES", 120)
+SOULKEEP_METRICS_TOKEN: str = env.str("SOULKEEP_METRICS_TOKEN", "")
+SOULKEEP_TRUSTED_PROXIES = _networks("SOULKEEP_TRUSTED_PROXIES")
+SOULKEEP_LOG_FORMAT = _choice("SOULKEEP_LOG_FORMAT", "text", "json")
 
 DEBUG = False
 SECRET_KEY = env.str("SOULKEEP_SECRET_KEY", "") or home.secret_key(SOULKEEP_HOME)
@@ -46,6 +63,20 @@ if SOULKEEP_PUBLIC_URL:
     ALLOWED_HOSTS.append(_public.hostname)
     CSRF_TRUSTED_ORIGINS = [SOULKEEP_PUBLIC_URL]
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+    if _public.scheme == "https":
+        SECURE_HSTS_SECONDS = _count("SOULKEEP_HSTS_SECONDS", 365 * 86_400)
+        SECURE_HSTS_PRELOAD = _choice("SOULKEEP_HSTS_PRELOAD", "off", "on") == "on"
+        SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD
+        # Behind a proxy that is not believed, every request would look plain, and be redirected for ever.
+        SECURE_SSL_REDIRECT = bool(SOULKEEP_TRUSTED_PROXIES)
+        SECURE_SSL_HOST = _public.netloc
+        # A call to the API has sent its token already, and a redirect would turn its POST into a GET.
+        SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$", r"^api/v1/"]
+if not SOULKEEP_TRUSTED_PROXIES and (SOULKEEP_PUBLIC_URL or env.str("SOULKEEP_ALLOWED_HOSTS", "")):
+    # Not where there is no sign of a proxy: a local agent could guess passwords under ever new addresses.
+    SOULKEEP_TRUSTED_PROXIES = [
+        text.strip() for text in env.list("FORWARDED_ALLOW_IPS", default=["127.0.0.1", "::1"])
+    ]
 
 INSTALLED_APPS = [
     "unfold",
@@ -70,6 +101,7 @@ INSTALLED_APPS = [
     "inference",
 ]
 MIDDLEWARE = [
+    "soulkeep.middleware.monitoring",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "soulkeep.middleware.response_policy",
@@ -120,7 +152,9 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
-elif _database.get("ENGINE") != "django.db.backends.postgresql":
+elif _database.get("ENGINE") == "django.db.backends.postgresql":
+    _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+else:
     raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -150,17 +184,35 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "folder://localhost"
-if CELERY_BROKER_URL.startswith(("redis://", "rediss://")):
-    # Several web processes then count a token's requests together.
+SOULKEEP_ON_REDIS = CELERY_BROKER_URL.startswith(("redis://", "rediss://"))
+# What processes share for a short while goes where their jobs go: to Redis, or to the data folder.
+CACHES: dict[str, dict[str, Any]]
+if SOULKEEP_ON_REDIS:
+    _redis = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": CELERY_BROKER_URL,
+        "OPTIONS": {"socket_connect_timeout": 2, "socket_timeout": 5},
+    }
     CACHES = {
-        "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": CELERY_BROKER_URL}
+        "default": _redis | {"BACKEND": "soulkeep.caches.OptionalRedis"},
+        "uploads": _redis,
+        "pulse": _redis,
+    }
+else:
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}} | {
+        name: {
+            "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+            "LOCATION": SOULKEEP_HOME / name,
+            "OPTIONS": {"MAX_ENTRIES": 1_000_000},
+        }
+        for name in ("uploads", "pulse")
     }
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULER = "soulkeep.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     # A sweep that has waited until the next is due has nothing to add to it.
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
@@ -172,7 +224,9 @@ CELERY_BEAT_SCHEDULE = {
         "identity.tasks.sweep": 15,
         "presets.tasks.sweep": 30,
         "serving.tasks.unprompted.sweep": 60,
+        "serving.tasks.chat.sweep": 60,
         "serving.tasks.clear_expired": 3600,
+        "soulkeep.tasks.record_pulse": 10,
     }.items()
 }
 
@@ -222,12 +276,20 @@ UNFOLD = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "lines": {
+            "()": "soulkeep.logs.Formatter",
+            "as_json": SOULKEEP_LOG_FORMAT == "json",
+            "unredacted": _choice("SOULKEEP_LOG_UNREDACTED", "off", "on") == "on",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "lines"}},
     "root": {"handlers": ["stderr"], "level": env.str("SOULKEEP_LOG_LEVEL", "WARNING").upper()},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        # A refusal is the caller's news, and its address may hold a one-time link.
+        # A refusal is the caller's news.
         "django.request": {"level": "ERROR"},
+        "soulkeep.server": {"level": "INFO"},
+        "soulkeep.traffic": {"level": "INFO" if SOULKEEP_LOG_FORMAT == "json" else "NOTSET"},
     },
 }

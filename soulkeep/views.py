@@ -1,25 +1,12 @@
-"""The health check, and the answers to requests that reach no view."""
+"""The answers to requests that reach no view."""
 
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import DisallowedHost, PermissionDenied
-from django.db import DatabaseError, connection
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from serving.api import errors
-
-
-@login_not_required
-def health(request: HttpRequest) -> HttpResponse:
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except DatabaseError:
-        return errors.response(
-            503, "database_unavailable", "The database does not answer. See the server's log."
-        )
-    return JsonResponse({"status": "ok"})
 
 
 @login_not_required

@@ -15,8 +15,11 @@ def run(*, beat: bool) -> None:
     from celery.beat import Service
     from celery.signals import setup_logging, worker_ready
 
+    from soulkeep import logs, pulse
     from soulkeep.celery import app
 
+    logs.capture_the_rest()
+    worker_ready.connect(lambda **_: pulse.record(), weak=False)
     # With a receiver connected, Celery leaves logging as the settings made it.
     setup_logging.connect(lambda **_: None, weak=False)
     if beat:

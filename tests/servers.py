@@ -48,18 +48,21 @@ class Installation:
     def output(self):
         return (self.folder / "serve.log").read_text()
 
-    def serve(self, **env):
+    def start(self, *arguments, **env):
+        """Run a command in the background, until `stop`."""
         with (self.folder / "serve.log").open("w") as log:
             self.process = subprocess.Popen(
-                [*self.command, "serve", "--port", "0"],
-                env=self.env | env,
-                cwd=self.folder,
-                stdout=log,
-                stderr=log,
+                [*self.command, *arguments], env=self.env | env, cwd=self.folder, stdout=log, stderr=log
             )
+        return self
+
+    def serve(self, *options, **env):
+        return self.start("serve", "--port", "0", *options, **env).serving()
+
+    def serving(self):
         eventually(lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
-        self.url = re.search(r"running at (\S+)", self.output)[1]
+        self.url = (self.home / "address").read_text()
         return self
 
     @property

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 
 from identity.errors import Invalid, TooLarge
 from identity.limits import MIB
@@ -73,7 +74,7 @@ def read(path: Path) -> Tree:
             raise Invalid(f"There is no folder or file at {path}.")
         with path.open("rb") as file:
             if is_zip(path.name, file.read(4)):
-                return _from_zip(path)
+                return from_zip(file, path.stem)
         check_limits(1, path.stat().st_size)
         return Tree({path.name: path.read_bytes()})
     except OSError as error:
@@ -113,10 +114,10 @@ def _walk(top: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
                     waiting.append(f"{folder}{entry.name}/")
 
 
-def _from_zip(path: Path) -> Tree:
-    tree, links = Tree(name=path.stem), {}
+def from_zip(file: IO[bytes], title: str = "") -> Tree:
+    tree, links = Tree(name=title), {}
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(file) as archive:
             named = [(_member_name(member), member) for member in archive.infolist()]
             wanted = [(name, member) for name, member in named if name and "/.git/" not in f"/{name}"]
             check_limits(len(wanted), sum(member.file_size for _, member in wanted))
@@ -129,7 +130,7 @@ def _from_zip(path: Path) -> Tree:
                     links[name] = posixpath.normpath(posixpath.join(posixpath.dirname(name), target))
                 else:
                     tree.add(name, data)
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError) as error:
         raise Invalid(f"The zip is damaged ({error}). Make it again.") from error
     _require_inside(links)
     return _with_links(tree, links)

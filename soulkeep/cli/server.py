@@ -1,7 +1,9 @@
 import os
+from collections.abc import Iterator
 
 import click
 
+from soulkeep import home
 from soulkeep.cli import database
 
 
@@ -10,7 +12,14 @@ from soulkeep.cli import database
 @click.option(
     "--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 picks a free one."
 )
-def serve(host: str, port: int) -> None:
+@click.option(
+    "--worker/--no-worker",
+    "with_worker",
+    default=True,
+    show_default=True,
+    help="Without one, run `soulkeep worker` separately.",
+)
+def serve(host: str, port: int, with_worker: bool) -> None:
     """Run the site, the API and the background jobs, until Ctrl-C."""
     database.load_django()
     from soulkeep import gate, server
@@ -21,13 +30,38 @@ def serve(host: str, port: int) -> None:
     url = server.address_of(listener, host)
     database.remember_address(url)
 
-    from identity import accounts
-
     lines = [f"Soulkeep is running at {database.site_url()}"]
     lines += [f"Note: {result.message} {result.remedy}" for result in results if result.remedy]
-    if link := accounts.first_admin_link():
-        lines.append(f"Create the first admin with this one-time link:\n\n  {database.site_url()}{link}\n")
-    server.run(listener, host, greeting="\n".join([*lines, "Press Ctrl-C to stop."]))
+    if not with_worker:
+        lines += _what_to_share()
+    lines += [*_first_admin(), "Press Ctrl-C to stop."]
+    server.run(listener, host, greeting="\n".join(lines), with_worker=with_worker)
+
+
+def _what_to_share() -> Iterator[str]:
+    from django.conf import settings
+
+    if not settings.SOULKEEP_ON_REDIS:
+        yield "Note: Every process must use this data folder, unless CELERY_BROKER_URL names Redis."
+    elif not os.getenv("SOULKEEP_SECRET_KEY"):
+        yield "Note: Every process must use this data folder, unless all have the same SOULKEEP_SECRET_KEY."
+
+
+def _first_admin() -> Iterator[str]:
+    from django.conf import settings
+
+    from identity import accounts
+
+    file = home.locate() / "first-admin-link"
+    file.unlink(missing_ok=True)
+    if not (link := accounts.first_admin_link()):
+        return
+    if settings.SOULKEEP_LOG_FORMAT == "json":
+        # Such output is collected, and whoever could read it could become the admin.
+        file.write_text(f"{database.site_url()}{link}\n")
+        yield f"Create the first admin with the one-time link in {file}"
+    else:
+        yield f"Create the first admin with this one-time link:\n\n  {database.site_url()}{link}\n"
 
 
 @click.command()

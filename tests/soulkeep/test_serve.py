@@ -140,6 +140,7 @@ def test_tokens_are_made_listed_and_revoked_beside_a_running_server(installation
         ("SOULKEEP_HOME", "/dev/null/home", "Cannot use the data folder"),
         ("DATABASE_URL", "mysql://localhost/soulkeep", "postgres://"),
         ("SOULKEEP_RATE_LIMIT", "many", "SOULKEEP_RATE_LIMIT"),
+        ("SOULKEEP_TRUSTED_PROXIES", "proxy.lan", "SOULKEEP_TRUSTED_PROXIES"),
     ],
 )
 def test_a_wrong_setting_is_one_line_that_names_it(installation, setting, value, cause):
@@ -148,6 +149,7 @@ def test_a_wrong_setting_is_one_line_that_names_it(installation, setting, value,
     assert cause in line
 
 
-def test_every_scheduled_task_exists(settings):
+def test_every_scheduled_task_exists_and_every_sweep_is_scheduled(settings):
     app.loader.import_default_modules()
     assert set(settings.CELERY_BEAT_SCHEDULE) <= set(app.tasks)
+    assert {name for name in app.tasks if name.endswith(".sweep")} <= set(settings.CELERY_BEAT_SCHEDULE)

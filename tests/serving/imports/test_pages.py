@@ -11,6 +11,8 @@ from tests.serving.imports.samples import OPENCLAW, tree, zipped
 @pytest.fixture(autouse=True)
 def stored(settings, tmp_path):
     settings.SOULKEEP_HOME = tmp_path
+    folder = settings.CACHES["uploads"] | {"LOCATION": tmp_path / "uploads"}
+    settings.CACHES = settings.CACHES | {"uploads": folder}
     return lambda: list(tmp_path.glob("uploads/*"))
 
 
@@ -38,9 +40,11 @@ def test_loose_files_go_into_a_soul_as_proposals(site, soul):
 
 def test_an_upload_goes_when_it_is_cancelled_replaced_or_old(site, stored):
     upload(site, {"SOUL.md": "One"})
+    files_of_one = len(stored())
     preview = upload(site, {"SOUL.md": "Two"})["Location"]
-    [kept] = stored()
-    os.utime(kept, (0, 0))
+    assert len(stored()) == files_of_one
+    for kept in stored():
+        os.utime(kept, (0, 0))
     assert "expired" in site.get(preview, follow=True).text and not stored()
     site.post(upload(site, {"SOUL.md": "Three"})["Location"], {"cancel": ""})
     assert not stored()

@@ -1,0 +1,20 @@
+"""Redis as the cache of what can be worked out again."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.core.cache.backends.redis import RedisCache
+from redis import RedisError
+
+
+class OptionalRedis(RedisCache):
+    """While Redis is down, a read is a miss and a write is dropped. Counting still raises."""
+
+    def get(self, key: Any, default: Any = None, version: int | None = None) -> Any:
+        with suppress(RedisError):
+            return super().get(key, default, version)
+        return default
+
+    def set(self, *arguments: Any, **options: Any) -> None:
+        with suppress(RedisError):
+            super().set(*arguments, **options)

@@ -1,0 +1,90 @@
+import json
+import logging
+import subprocess
+import sys
+
+import pytest
+from django.db import DatabaseError, connection, transaction
+from django.test import Client
+
+from identity.models import User
+from soulkeep import logs, tasks
+
+PRIVATE = "quetzal"
+
+
+@pytest.fixture(params=["text", "json"])
+def written(request, caplog):
+    caplog.set_level(logging.INFO)
+    formatter = logs.Formatter(as_json=request.param == "json")
+    return lambda: "\n".join(map(formatter.format, caplog.records))
+
+
+def test_a_database_error_keeps_its_codes_and_loses_the_value_that_it_quotes(db, written, caplog):
+    User.objects.create(username=PRIVATE)
+    for fail in (
+        lambda: User.objects.create(username=PRIVATE),
+        lambda: connection.cursor().execute(f"SELECT {PRIVATE}"),
+    ):
+        with pytest.raises(DatabaseError) as caught, transaction.atomic():
+            fail()
+        logging.getLogger("memory").warning("Not counted: %s", caught.value, exc_info=caught.value)
+    assert PRIVATE in caplog.text and PRIVATE not in written()
+    code = (
+        "SQLITE_CONSTRAINT_UNIQUE" if connection.vendor == "sqlite" else "23505, identity_user_username_key"
+    )
+    assert f"Not counted: django.db.utils.IntegrityError ({code})" in written()
+    assert "test_logs.py" in written()
+
+
+def test_a_failed_page_is_named_by_its_pattern_and_not_its_link(db, written, caplog, monkeypatch):
+    def fail(secret):
+        error = ValueError(secret)
+        error.add_note(secret)
+        raise ExceptionGroup(secret, [error]) from OSError(28, secret, secret)
+
+    monkeypatch.setattr("identity.credentials.digest", fail)
+    assert Client(raise_request_exception=False).get(f"/welcome/{PRIVATE}/?q={PRIVATE}").status_code == 500
+    assert PRIVATE in caplog.text and PRIVATE not in written()
+    for told in ("/welcome/<slug:secret>/ answered 500", "ValueError", "OSError (No space left on device)"):
+        assert told in written()
+
+
+def test_a_failed_job_is_named_without_what_its_error_says(written, caplog, monkeypatch):
+    monkeypatch.setattr("soulkeep.pulse.record", lambda: int(PRIVATE))
+    tasks.record_pulse.apply()
+    assert PRIVATE in caplog.text and PRIVATE not in written()
+    assert "soulkeep.tasks.record_pulse" in written() and "ValueError" in written()
+
+
+def test_what_libraries_say_of_a_request_is_withheld(db, written, caplog):
+    Client().get("/healthz", headers={"Host": f"{PRIVATE}.example.org"})
+    Client().post("/sign-in/", {"username": PRIVATE, "password": PRIVATE}, headers={"User-Agent": PRIVATE})
+    logging.getLogger("mcp.shared").warning(f"Failed to validate {PRIVATE}")
+    logging.getLogger("serving").warning("%s failed.", User(pk=7, username=PRIVATE))
+    assert PRIVATE in caplog.text and PRIVATE not in written()
+    for told in ("DisallowedHost", "login failure", "from test_logs.py", "User 7 failed."):
+        assert told in written()
+
+
+def test_an_operator_can_ask_for_whole_messages(caplog):
+    logging.getLogger("mcp").warning("Got %s", PRIVATE, exc_info=ValueError(PRIVATE))
+    assert logs.Formatter(unredacted=True).format(caplog.records[0]).count(PRIVATE) == 2
+
+
+def test_what_python_itself_would_print_goes_through_the_log():
+    program = f"""
+import logging, threading, warnings
+from soulkeep import logs
+logging.basicConfig()
+logging.root.handlers[0].formatter = logs.Formatter(as_json=True)
+logs.capture_the_rest()
+warnings.warn({PRIVATE!r})
+thread = threading.Thread(target=int, args=[{PRIVATE!r}])
+thread.start()
+thread.join()
+int({PRIVATE!r})
+"""
+    output = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stderr
+    assert [json.loads(line)["level"] for line in output.splitlines()] == ["warning", "error", "error"]
+    assert PRIVATE not in output
