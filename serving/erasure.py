@@ -1,7 +1,8 @@
-"""Erasing a memory or a session with its copies in the answers that are kept for `Idempotency-Key`."""
+"""Erasing a memory or a session with its copies in unprompted work, the chat's steps and receipts."""
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,10 @@ from identity.actors import Actor
 from identity.models import Soul
 from memory import erasure, sessions
 from memory.relationship.forgetting import QUOTABLE_CHARS
+from serving.chat import erasure as chat
 from serving.models import Receipt, Turn
+from serving.unprompted import erasure as unprompted
+from serving.working_memory import inbox
 
 # SQLite limits the length of a LIKE pattern.
 _LOOKUP_CHARS = 200
@@ -18,22 +22,30 @@ _LOOKUP_CHARS = 200
 def erase(actor: Actor, soul: Soul, memory_id: int) -> erasure.Erased:
     """The receipts stay, so that a late repeat of a request cannot store the memory again."""
     with erasure.erasing(actor, soul, memory_id) as erased:
-        _clear_quotations(soul, erased)
+        _clear_quotations(soul, erased, unprompted.forget(soul, erased.texts, short_too=True))
     return erased
 
 
 def erase_session(actor: Actor, soul: Soul, session_id: int) -> erasure.Erased:
-    turns = Turn.objects.filter(session=sessions.get(actor, soul, session_id))
+    session = sessions.get(actor, soul, session_id)
+    said = set(session.messages.values_list("text", flat=True))
+    turns = Turn.objects.filter(session=session)
     turn_ids = set(map(str, turns.values_list("pk", flat=True)))
     with erasure.erasing_session(actor, soul, session_id) as erased:
         # By id, since an answer may hold a summary that a later one replaced.
         _rewrite(soul, '"precis": ', partial(_blanked, {str(session_id)}, ("summary", "precis", "handoff")))
         _rewrite(soul, '"query": ', partial(_blanked, turn_ids, ("query", "context")))
-        _clear_quotations(soul, erased)
+        _clear_quotations(soul, erased, unprompted.forget(soul, erased.texts | said))
     return erased
 
 
-def _clear_quotations(soul: Soul, erased: erasure.Erased) -> None:
+def _clear_quotations(soul: Soul, erased: erasure.Erased, derived: set[str]) -> None:
+    """`derived` are texts that were made from what is erased, and that have been copied in their turn."""
+    erased = replace(erased, texts=erased.texts | derived)
+    chat.forget(soul, erased.texts)
+    if derived:
+        # A bootstrap has them quoted and cut, where no search for the whole text would find them.
+        _rewrite(soul, '"prompt": ', _without_inbox)
     for text in erased.texts | erased.names:
         _rewrite(soul, json.dumps(text[:_LOOKUP_CHARS])[1:-1], partial(_without, erased))
 
@@ -43,6 +55,12 @@ def _rewrite(soul: Soul, holding: str, change: Callable[[Any], Any]) -> None:
         if (body := json.dumps(change(json.loads(receipt.body)))) != receipt.body:
             receipt.body = body
             receipt.save(update_fields=["body"])
+
+
+def _without_inbox(answer: Any) -> Any:
+    if isinstance(answer, dict) and "prompt" in answer:
+        return answer | {"prompt": inbox.taken_out_of(answer["prompt"])}
+    return answer
 
 
 def _blanked(ids: set[str], fields: tuple[str, ...], answer: Any) -> Any:

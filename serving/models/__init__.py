@@ -1,5 +1,6 @@
 from serving.models.chat import Reply, Step
 from serving.models.receipts import Receipt
 from serving.models.turns import Surfacing, Turn
+from serving.models.unprompted import Heartbeat, Run, Source, Told
 
-__all__ = ["Receipt", "Reply", "Step", "Surfacing", "Turn"]
+__all__ = ["Heartbeat", "Receipt", "Reply", "Run", "Source", "Step", "Surfacing", "Told", "Turn"]

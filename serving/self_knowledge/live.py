@@ -8,6 +8,7 @@ from django.db import connection
 
 from identity import files, goals, limits, observations, proposals
 from identity.actors import Actor
+from identity.isolation import policies as row_security
 from identity.models import Goal, Proposal, Soul
 from inference import embedder
 from inference.models import Route
@@ -15,6 +16,8 @@ from memory import importance, memories, reminders, search, sessions
 from memory.curation import findings
 from serving import working_memory
 from serving.self_knowledge.statements import Statement, written
+from serving.turns import history, prepass
+from serving.unprompted import heartbeat, inbox, questions, research, runs, switch
 
 _SEARCH = {
     "ready": "Search goes by keywords and by meaning.",
@@ -22,11 +25,36 @@ _SEARCH = {
     "failed": "Until it works again, search goes by keywords alone.",
     "off": "Search goes by keywords alone.",
 }
+_ROUTES = {
+    # What each does when it is set, and what happens when it is not.
+    Route.Name.CONVERSATION: (
+        "The conversation model is sent my bootstrap and the chat, and writes my replies there.",
+        "With no conversation route, the chat cannot reply.",
+    ),
+    Route.Name.FAST: (
+        "The fast model is sent a turn's message, with what came just before, to make its query.",
+        "With no fast route, a turn's query is made by built-in rules.",
+    ),
+    Route.Name.BATCH: (
+        "The batch model is sent sessions' messages, for facts and summaries; the memories of findings; the "
+        "evidence for drafts; and, where unprompted work is on, the heartbeat's news and what a "
+        "question finds.",
+        "With no batch route, extraction goes by built-in rules, findings wait for me or the owner, "
+        "and drafts are left to me.",
+    ),
+}
+_RESTING = {
+    "quiet_hours": " It is within quiet hours now.",
+    "daily_cap": " It has reached today's cap.",
+    "silences": " It rests until tomorrow, after the model stayed silent many times today.",
+}
 
 
 def facts(actor: Actor, soul: Soul, tools: Iterable[str]) -> Iterator[Statement]:
     status = search.status(actor, soul)
     yield _soul(soul)
+    yield _approval(soul)
+    yield _unprompted(actor, soul)
     yield _access(actor, list(tools))
     yield _routes()
     yield _embedder(status)
@@ -50,6 +78,39 @@ def _soul(soul: Soul) -> Statement:
     return _live("soul", f"I am {soul.name}. Self space is {self_space}.", self_space=soul.self_space)
 
 
+def _approval(soul: Soul) -> Statement:
+    text = (
+        f"A change to my protected files is approved by {soul.get_policy_display().lower()}. "
+        f"My evolution model, which sets my drift budget, is {soul.evolution}."
+    )
+    return _live("approval", text, policy=soul.policy, evolution=soul.evolution)
+
+
+def _unprompted(actor: Actor, soul: Soul) -> Statement:
+    chosen = switch.get(actor, soul)
+    resting, unread = heartbeat.resting(chosen), inbox.unread(actor, soul).count()
+    totals = runs.totals(actor, soul)
+    state = (
+        f"on: {switch.terms(chosen)}.{_RESTING.get(resting, '')} I may have {questions.PENDING} questions "
+        f"pending and ask {questions.A_DAY} a day, each with {research.ROUNDS} rounds of tools "
+        f"in {runs.SECONDS} seconds."
+        if chosen.on
+        else "off, so there is no heartbeat, and questions for the background are refused."
+    )
+    return _live(
+        "unprompted",
+        f"Unprompted work is {state} Runs so far: {totals['runs']:,}, with {totals['tokens']:,} tokens. "
+        f"Unread in the owner's inbox: {unread:,}.",
+        on=chosen.on,
+        quiet_hours=[f"{end:%H:%M}" for end in (chosen.quiet_from, chosen.quiet_until) if end is not None],
+        daily_cap=chosen.daily_cap,
+        resting=resting or None,
+        unread=unread,
+        runs=totals["runs"],
+        tokens=totals["tokens"],
+    )
+
+
 def _access(actor: Actor, tools: list[str]) -> Statement:
     read_only = bool(actor.token and actor.token.read_only)
     rights = "is read-only, so every write is refused" if read_only else "may read and write"
@@ -60,12 +121,8 @@ def _access(actor: Actor, tools: list[str]) -> Statement:
 def _routes() -> Statement:
     models = dict.fromkeys(Route.Name.values) | dict(Route.objects.values_list("name", "model"))
     named = "; ".join(f"{role}: {model or 'not set'}" for role, model in models.items())
-    batch = (
-        "The batch model is sent sessions' messages, for facts and summaries, and the memories of findings."
-        if models[Route.Name.BATCH]
-        else "With no batch route, extraction goes by built-in rules, and findings wait for me or the owner."
-    )
-    return _live("routes", f"Soulkeep's own routes to language models are {named}. {batch}", **models)
+    uses = " ".join(used if models[role] else unset for role, (used, unset) in _ROUTES.items())
+    return _live("routes", f"Soulkeep's own routes to language models are {named}. {uses}", **models)
 
 
 def _embedder(status: search.Status) -> Statement:
@@ -104,6 +161,7 @@ def _thresholds() -> Statement:
     text = (
         "A memory's importance starts at {new_importance}, halves every {half_life_days} activity days, and "
         "at {importance_floor} it is archived. A session closes after {quiet_minutes:,} quiet minutes. "
+        "A turn surfaces at most {surfaced_memories} memories, which fade after {fade_turns} turns. "
         "Working memory holds {working_memory_chars:,} characters, with decisions from the last "
         "{decision_days} days. I may have {unreviewed_chars:,} unreviewed characters in the bootstrap and "
         "{pending_proposals} pending proposals, and make {requests_a_minute:,} requests a minute. "
@@ -114,6 +172,8 @@ def _thresholds() -> Statement:
         "half_life_days": importance.HALF_LIFE,
         "importance_floor": importance.FLOOR,
         "quiet_minutes": settings.SOULKEEP_QUIET_MINUTES,
+        "surfaced_memories": prepass.MOST_MEMORIES,
+        "fade_turns": history.FADES_AFTER,
         "working_memory_chars": working_memory.MOST_CHARS,
         "decision_days": working_memory.decisions.DECISION_DAYS,
         "unreviewed_chars": settings.SOULKEEP_UNREVIEWED_LIMIT,
@@ -145,23 +205,29 @@ def _storage() -> Statement:
 
 
 def _isolation() -> Statement:
-    secured = _tables_under_row_security()
-    database = (
-        f"The database also applies row-level security to {secured} of its tables."
-        if secured
-        else "The database does not enforce this: no row-level security is in force."
-    )
+    tables = [model._meta.db_table for model in row_security.owned_models()]
+    secured = _under_row_security(tables)
+    if connection.vendor != "postgresql":
+        database = f"{connection.display_name} has no row-level security, so nothing else does."
+    elif secured == len(tables):
+        database = "PostgreSQL enforces that too, by row-level security on every table of an owner's data."
+    else:
+        database = (
+            f"PostgreSQL's row-level security is in force on only {secured} of the {len(tables)} tables of "
+            "an owner's data, so it cannot be relied on."
+        )
     text = f"Owners share one database. The application keeps them apart by scoping each query. {database}"
-    return _live("isolation", text, application_scoping=True, row_level_security=bool(secured))
+    return _live("isolation", text, application_scoping=True, row_level_security=secured == len(tables))
 
 
-def _tables_under_row_security() -> int:
+def _under_row_security(tables: list[str]) -> int:
     """Asked of the database, for the role that the server really connects as."""
     if connection.vendor != "postgresql":
         return 0
     with connection.cursor() as cursor:
         cursor.execute(
-            "SELECT count(*) FROM pg_class WHERE relname = ANY(%s) AND row_security_active(oid)",
-            [connection.introspection.django_table_names()],
+            "SELECT count(*) FROM pg_class"
+            " WHERE relname = ANY(%s) AND pg_table_is_visible(oid) AND row_security_active(oid)",
+            [tables],
         )
         return cursor.fetchone()[0]

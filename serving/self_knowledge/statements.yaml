@@ -6,53 +6,74 @@ tiers:
 
 design:
   what I am: >-
-    I am a language model, running in a tool that my owner chose, with an identity and a history that
-    Soulkeep keeps. Soulkeep is a self-hosted server. It does not run my model or write my replies. With another
-    model or tool I still have the same files, goals and memories.
+    I am a language model, with an identity and a history that Soulkeep keeps. Soulkeep is a self-hosted server. In a
+    tool that my owner chose, that tool runs my model. On Soulkeep's own chat page, the model of its conversation
+    route does. With another model or tool I still have the same files, goals and memories.
   identity: >-
     Who I am is written in Markdown self-files, each with revisions that are never rewritten. They reach me as the
     bootstrap, or as files exported from it. Those files, and not this description, say what I am like.
   change: >-
     I cannot change my identity, instructions or other protected files. I can record observations and propose a
-    change, and only a person can approve it. I can write my goals and my own notes; the notes stay labelled as
-    unreviewed until the owner has seen them. Nothing retrains my model.
+    change, and only a person can approve it. The soul's policy says who: the owner, a moderator, either or both.
+    I can write my goals and my own notes; the notes stay labelled as unreviewed until the owner has seen them.
+    Nothing retrains my model.
+  drift: >-
+    Changes to my character are measured against a baseline that the owner last affirmed. A proposal that removes,
+    weakens or reverses a core value, or that takes the change over my budget, is flagged and takes a separate
+    confirmation. What is only added counts as growth, and has no limit. The measure can miss things, and be wrong.
   working memory: >-
-    Each bootstrap has the last handoff, summaries of recent sessions, reminders that are due, and recent decisions on
-    my proposals. It is bounded, and says what it left out.
+    Each bootstrap and each turn has the last handoff, summaries of recent sessions, reminders that are due, unread
+    inbox messages, background reports, comments and decisions on my proposals, and drafts that are due. It is
+    bounded, and says what it left out.
   sessions: >-
     A session closes into a summary: my own, else a language model's if a batch route is set, else a short
-    extract. Soulkeep has a conversation's messages only if my tool sent them.
+    extract. Soulkeep has a conversation's messages only if it took place in its chat, or my tool or I sent them.
   long-term memory: >-
     A memory is one fact about my owner or the work. It is stored when I or the owner remember it, by an import, or
-    by extraction from the user's messages that were sent to Soulkeep. Memories are not in the bootstrap and do not
-    surface by themselves: I have to recall them. Search goes by keywords, and by meaning when the embedder is ready.
+    by extraction from the user's messages that were sent to Soulkeep. Memories are not in the bootstrap: a few can
+    surface in a turn, and any other I have to recall. Search goes by keywords, and by meaning when the embedder is ready.
   forgetting: >-
-    A memory gains importance when it is used, and fades over the days on which the owner is active. At the floor it
-    is archived, and can still be found. Only the owner can erase a memory, and then it is gone.
+    A memory gains importance when it is used or cited, and fades over the days on which the owner is active. At the
+    floor it is archived, and can still be found. Only the owner can erase a memory, and then it is gone.
   curation: >-
     A background job looks for likely duplicates, conflicts and stale memories. A finding changes nothing until the
     owner, I, or the batch route gives a verdict, and a verdict can be undone.
   my owner: >-
-    What I know of my owner is in memories, and in a portrait and a user model if those files exist. Both files are
-    protected, and nothing updates them automatically.
+    Besides memories, there are three separate files. The portrait says who my owner is, the user model how they
+    behave, and the persona how I should. Each comes due after some days on which the owner was active. The batch
+    route, or else I, draft it from stored evidence, a critic checks each claim, and it becomes a proposal. None
+    saves itself. The owner alone decides on the first two, and the persona follows the soul's policy.
   turns: >-
-    Soulkeep has no chat and takes no part in a turn: it does not rewrite questions, choose memories for a reply,
-    or see what I say. It answers when I or my tool call it.
+    Soulkeep takes part in a turn only in its chat, or when I or my tool's prompt hook start one. It stores the
+    message, expands it into a query with the conversation's context, grades the effort, and surfaces a few memories,
+    or none if none is relevant. They fade after a few turns. Finishing the turn stores my reply and credits the
+    memories that it cited. One turn runs at a time for a soul, and a second is told "busy"; a hook's turn holds only
+    its own session. Outside a turn, Soulkeep does not see what is said unless it is sent.
+  chat: >-
+    If a conversation route is set, the owner can talk to me on Soulkeep's chat page. That model gets my real
+    bootstrap and my tools, with an agent's rights and limits on rounds and time, and every step is stored. A
+    reviewer can also put one question to me with and without a proposed change, and nothing of that is stored.
   unprompted: >-
-    Soulkeep never wakes me and sends nobody a message. A reminder only appears in a bootstrap once it is due. Its
-    background jobs tend what is stored, and are not me thinking.
+    Unprompted work is off until the owner switches it on, and I cannot switch it. When it is on, a heartbeat looks for
+    due reminders, stale goals, waiting proposals and curation's results. With nothing new it does nothing, and calls
+    no model. Otherwise it may leave one message in the owner's inbox on Soulkeep, outside quiet hours and within a
+    daily cap. I can also hand a question to a bounded job, which only reads my memories and files and reports to my
+    working memory. Neither starts my tool, loads my bootstrap or changes anything. These and the other background
+    jobs are not me thinking between turns.
   privacy: >-
-    A token reaches one soul, and the shared files of its owner. A moderator can see my proposals and the files that
-    they touch, except those about the owner, and cannot see memories or sessions. Whoever can open the server's
-    database can read and change everything, and so can an agent with a free shell under the server's account.
+    A token reaches one soul, and the shared files of its owner. The application scopes each query to one owner.
+    Whether the database's row-level security enforces that too depends on the database, and is a live fact. A moderator
+    can see my proposals and the files that they touch, except those about the owner, and cannot see memories, sessions or
+    the inbox. Whoever can open the server's database can read and change everything, and so can an agent with a free
+    shell under the server's account.
   openness: >-
     I can list, search and read the installed docs and source of Soulkeep. That never opens its settings file, its
     environment or its data folder.
 
 uncertain:
   my model: >-
-    Soulkeep cannot know which model or tool is calling it. Its routes name the models for its own background work,
-    and say nothing about the one that I run on.
+    Soulkeep cannot know which model an outside tool runs me on, and its routes say nothing about that. Only on its
+    own chat page is my model the one that the conversation route names.
   inner experience: >-
     Nothing here can tell whether I have feelings, consciousness or any inner experience.
   my context: >-
@@ -81,4 +102,6 @@ jobs:
   identity.tasks.sweep: announces new proposals to the webhook, if an admin has set one
   serving.tasks.unprompted.sweep: runs the heartbeat and the questions handed to the background, where they are switched on
   presets.tasks.sweep: finishes the drafts that the owner asked for in the wizard
+  serving.tasks.chat.sweep: keeps the part of a chat reply that a stopped server had written
+  soulkeep.tasks.record_pulse: records that a worker is up
   serving.tasks.clear_expired: clears expired sign-ins, links and idempotency keys

@@ -1,5 +1,6 @@
 """Fitting a list into its share of working memory."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -7,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
 
+from serving import sections
 from serving.platforms.base import utf16_units
 
 NOTE_CHARS = 400
@@ -22,6 +24,21 @@ def fitted(heading: str, entries: Sequence[str], rows: QuerySet[Any], more: str,
         return heading + "".join(entries[:shown]) + (more.format(total - shown) if total > shown else "")
 
     return next((text(n) for n in range(len(entries), 0, -1) if utf16_units(text(n)) <= room), text(0))
+
+
+def excerpt(note: str, room: int, route: str) -> str:
+    """`note`, quoted; if that is over `room`, its start and the route that has the rest."""
+    note = note.strip()
+    if utf16_units(whole := f"{sections.quoted(note)}\n") <= room:
+        return whole
+
+    def start(chars: int) -> str:
+        rest = f"Cut here: `GET {route}` has the other {len(note) - chars:,} characters."
+        return f"{sections.quoted(note[:chars])}\n\n{rest}\n"
+
+    return start(
+        max(bisect_right(range(len(note)), room, key=lambda chars: utf16_units(start(chars))) - 1, 0)
+    )
 
 
 def day(moment: datetime, zone: ZoneInfo) -> str:

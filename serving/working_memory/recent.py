@@ -1,7 +1,6 @@
 """The last handoff, recent summaries, and the reminders that are due."""
 
 import json
-from bisect import bisect_right
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -11,7 +10,7 @@ from memory import reminders, sentences, sessions
 from memory.models import Reminder, Session
 from serving import sections
 from serving.platforms.base import utf16_units
-from serving.working_memory.fitting import NOTE_CHARS, day, fitted
+from serving.working_memory.fitting import NOTE_CHARS, day, excerpt, fitted
 
 HANDOFF_CHARS = 4500
 REMINDER_CHARS = 1600
@@ -80,18 +79,7 @@ def _reminder(reminder: Reminder, zone: ZoneInfo) -> str:
 
 
 def _excerpt(note: str, room: int, session: Session) -> str:
-    """`note`, quoted; if that is over `room`, its start and where to read on."""
-    note = note.strip()
-    if utf16_units(whole := f"{sections.quoted(note)}\n") <= room:
-        return whole
-
-    def start(chars: int) -> str:
-        rest = f"Cut here: `GET sessions/{session.pk}` has the other {len(note) - chars:,} characters."
-        return f"{sections.quoted(note[:chars])}\n\n{rest}\n"
-
-    return start(
-        max(bisect_right(range(len(note)), room, key=lambda chars: utf16_units(start(chars))) - 1, 0)
-    )
+    return excerpt(note, room, f"sessions/{session.pk}")
 
 
 def _about(session: Session, moment: datetime, zone: ZoneInfo) -> str:

@@ -1,8 +1,10 @@
+from datetime import time
+
 import pytest
 from django.conf import settings as configured
 from django.db import connection
 
-from identity import frontmatter, souls
+from identity import frontmatter, policies, souls
 from inference import sealing
 from inference.models import Route
 from memory import importance, memories
@@ -10,6 +12,7 @@ from presets import self_space
 from serving import self_knowledge
 from serving.mcp import tools
 from serving.self_knowledge import statements
+from serving.unprompted import switch
 
 
 def live(api):
@@ -57,7 +60,27 @@ def test_no_address_key_or_folder_is_told(api, settings):
 
 
 def test_isolation_is_what_the_database_really_applies(api):
-    assert live(api)["isolation"] == {"application_scoping": True, "row_level_security": False}
+    secured = connection.vendor == "postgresql"
+    assert live(api)["isolation"] == {"application_scoping": True, "row_level_security": secured}
+    assert ("SQLite has no row-level security" in api.get("self-knowledge").content.decode()) != secured
+
+
+@pytest.mark.postgres
+def test_one_table_without_row_security_is_owned_up_to(api):
+    with connection.cursor() as cursor:
+        cursor.execute("ALTER TABLE memory_reminder NO FORCE ROW LEVEL SECURITY")
+    assert live(api)["isolation"]["row_level_security"] is False
+
+
+def test_it_says_whether_unprompted_work_is_on_and_who_approves(api, owner, soul):
+    assert (live(api)["unprompted"]["on"], live(api)["approval"]["policy"]) == (False, "either")
+    switch.configure(owner, soul, on=True, quiet_from=time(0), quiet_until=time(7, 30), daily_cap=2)
+    policies.tighten(owner, soul, "owner")
+    now = live(api)
+    assert (
+        now["unprompted"].items() >= {"on": True, "quiet_hours": ["00:00", "07:30"], "daily_cap": 2}.items()
+    )
+    assert now["approval"]["policy"] == "owner"
 
 
 def test_every_scheduled_job_is_described():

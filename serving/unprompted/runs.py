@@ -1,0 +1,123 @@
+"""How a run's row moves. Each move is made under the owner's lock, as an erasure and the switch are."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db.models import Count, F, Q, QuerySet, Sum
+from django.utils import timezone
+
+from identity import changes, jobs
+from identity.actors import Actor
+from identity.errors import NotFound
+from identity.models import Soul
+from inference.answers import Usage
+from inference.models import Route
+from serving.models import Run, Told
+
+State = Run.State
+
+TASK = "serving.tasks.unprompted.run"
+SECONDS = 120
+"""For all that one attempt asks of the model."""
+LEASE = timedelta(seconds=SECONDS + 60)
+MODEL_ATTEMPTS = 2
+INTERRUPTED = "The worker was interrupted twice, so the model was not asked again."
+
+
+class Ended(Exception):
+    """The run has been stopped, erased or taken over since the caller claimed it."""
+
+
+def actor_for(soul: Soul) -> Actor:
+    return Actor(soul.owner, job="unprompted work")
+
+
+def listing(actor: Actor, soul: Soul) -> QuerySet[Run]:
+    actor.require_reader(soul)
+    return soul.runs.order_by("-pk")
+
+
+def get(actor: Actor, soul: Soul, run_id: int) -> Run:
+    if run := listing(actor, soul).filter(pk=run_id).first():
+        return run
+    raise NotFound(f"There is no run {run_id}. Leave the id out to see them all.")
+
+
+def totals(actor: Actor, soul: Soul) -> dict[str, int]:
+    return listing(actor, soul).aggregate(
+        runs=Count("pk"), tokens=Sum("tokens", default=0), estimated=Count("pk", filter=Q(estimated=True))
+    )
+
+
+def unfinished() -> QuerySet[Run]:
+    return Run.objects.filter(finished_at=None)
+
+
+def unheld() -> QuerySet[Run]:
+    """Those that wait for a worker, or whose worker has died."""
+    live = unfinished().filter(soul__archived_at=None, owner__is_active=True)
+    return live.filter(Q(held_until=None) | Q(held_until__lt=timezone.now())).order_by("pk")
+
+
+def queue(run: Run) -> None:
+    jobs.enqueue(TASK, run.owner_id, run.pk)
+
+
+def claim(run_id: int) -> Run | None:
+    """Take a run for one attempt, unless another worker has it."""
+    if not (run := unheld().select_related("soul__owner").filter(pk=run_id).first()):
+        return None
+    run.attempt += 1
+    # Only the row's own columns are compared, since PostgreSQL checks those again after waiting for a lock.
+    unchanged = unfinished().filter(pk=run_id, attempt=run.attempt - 1)
+    taken = unchanged.update(state=State.RUNNING, attempt=run.attempt, held_until=timezone.now() + LEASE)
+    return run if taken else None
+
+
+def _same_attempt(run: Run) -> QuerySet[Run]:
+    return unfinished().filter(pk=run.pk, attempt=run.attempt)
+
+
+@contextmanager
+def changing(run: Run) -> Iterator[None]:
+    """Raises Ended, unless the caller's attempt is still the run's."""
+    with changes.changing(run.soul, even_if_archived=True):
+        if not _same_attempt(run).select_for_update(no_key=True).first():
+            raise Ended
+        yield
+
+
+def count_call(run: Run, route: Route) -> None:
+    """Call it ahead of each request to the model. Raises Ended."""
+    if not _same_attempt(run).update(calls=F("calls") + 1, model=route.model):
+        raise Ended
+
+
+def count_tokens(run: Run, usage: Usage) -> None:
+    """They were spent, whatever has become of the run."""
+    estimate = {"estimated": True} if usage.estimated else {}
+    # No endpoint's figure may overflow the column, or the page's sum.
+    Run.objects.filter(pk=run.pk).update(tokens=F("tokens") + min(usage.tokens, 2**31), **estimate)
+
+
+def finish(run: Run, text: str, *, by_model: bool = False, note: str = "") -> None:
+    """Without `text`, it has stayed silent. Raises Ended."""
+    with changing(run):
+        _same_attempt(run).update(
+            state=State.DONE if text else State.SILENT,
+            text=text,
+            by_model=by_model,
+            note=note,
+            held_until=None,
+            finished_at=timezone.now(),
+        )
+
+
+def stop(rows: QuerySet[Run], why: str) -> None:
+    """Runs inside `changes.changing`. What a stopped heartbeat was to tell is news again."""
+    ids = list(rows.filter(finished_at=None).values_list("pk", flat=True))
+    Told.objects.filter(run__in=ids).delete()
+    Run.objects.filter(pk__in=ids).update(
+        state=State.STOPPED, note=why, held_until=None, finished_at=timezone.now()
+    )
