@@ -35,7 +35,7 @@ def carry_out(actor: Actor, soul: Soul, plan: plans.Plan, approved: Proposal | N
             files.set_lock(actor, soul, step.file, step.locked, approved)
         if step.file and step.file.key != step.key:
             # Out of the way first, under a key that no path has, so that two files can swap places.
-            SelfFile.objects.filter(pk=step.file_id).update(key=f"/{step.file_id}")
+            SelfFile.objects.filter(pk=step.file.pk).update(key=f"/{step.file.pk}")
     # One time for all, so that no moment lies between the halves of a swap.
     at = timezone.now()
     for step in plan.steps:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from identity import diffs, paths, policies
+from identity import diffs, paths, policies, scope
 from identity.models import Proposal, Revision, SelfFile, Soul, Step
 
 
@@ -116,7 +116,9 @@ def needs_moderator(soul: Soul, plan: Plan) -> bool:
 
 
 def stored(proposal: Proposal) -> Plan:
-    steps = list(proposal.steps.select_related("base", "file__head").order_by("pk"))
+    # A moderator is not shown the steps about the owner, but approves the plan whole.
+    with scope.on_behalf_of(proposal.owner_id):
+        steps = list(proposal.steps.select_related("base", "file__head").order_by("pk"))
     return Plan(proposal.act, steps, proposal.path, proposal.self_space, proposal.moment)
 
 
@@ -128,8 +130,9 @@ def current(proposal: Proposal) -> Plan | None:
     in_the_way = SelfFile.objects.filter(key__in=proposal.steps.values("key")).exclude(
         pk__in=proposal.steps.exclude(file=None).values("file")
     )
-    if (in_the_way.filter(soul=proposal.soul) | in_the_way.filter(soul=None)).exists():
-        return None
+    with scope.on_behalf_of(proposal.owner_id):
+        if (in_the_way.filter(soul=proposal.soul) | in_the_way.filter(soul=None)).exists():
+            return None
     for step in plan.steps:
         step.base = step.file.head if step.file else None
     return plan

@@ -74,7 +74,7 @@ def revise(
         file = _proposable(actor, soul, proposal.path, content)
         if proposal.earlier_texts.count() >= limits.PROPOSAL_REVISIONS:
             raise Conflict(
-                f"A proposal may be revised {limits.PROPOSAL_REVISIONS} times. Withdraw it, and send another.",
+                f"A proposal may be revised {limits.PROPOSAL_REVISIONS} times. Withdraw it and send another.",
                 code="too_many_revisions",
             )
         if not proposal.is_pending:

@@ -126,10 +126,10 @@ def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
     observations, earlier = proposal.observations.order_by("pk"), proposal.earlier_texts.order_by("-pk")
     review = Review(proposal, list(observations), list(earlier), turn(actor, proposal))
     offered = offer(proposal)
-    if offered and offered.file:
+    if offered and (file := offered.file):
         after = offered.after if edit is None else edit
-        offered = replace(offered, texts={offered.file.path: after})
-        review = _with_text(review, offered.file, after)
+        offered = replace(offered, texts={file.path: after})
+        review = _with_text(review, file, after)
     elif proposal.is_text:
         review = replace(review, changes=(_as_decided(proposal),))
     else:

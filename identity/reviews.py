@@ -53,10 +53,11 @@ def waiting_for(actor: Actor) -> QuerySet[Proposal]:
 
 
 def get(actor: Actor, proposal_id: int) -> Proposal:
-    rows = visible(actor).select_related("soul", "owner", "base", "first_approver")
-    if proposal := rows.filter(pk=proposal_id).first():
-        return proposal
-    raise NotFound("There is no such proposal.")
+    owner_id = visible(actor).filter(pk=proposal_id).values_list("owner_id", flat=True).first()
+    if owner_id is None:
+        raise NotFound("There is no such proposal.")
+    with scope.owner(owner_id):
+        return Proposal.objects.select_related("soul", "owner", "base", "first_approver").get(pk=proposal_id)
 
 
 def review(actor: Actor, proposal_id: int, *, content: str | None = None) -> Review:
@@ -110,7 +111,8 @@ def approve(
             decisions.log(actor, proposal, Verb.PROPOSAL_CONFIRMED)
         note = "\n\n".join(filter(None, [proposal.note if proposal.first_approver else "", note]))
         if turn.is_last:
-            _apply(actor, proposal, offer, edit)
+            with scope.on_behalf_of(proposal.owner_id):
+                _apply(actor, proposal, offer, edit)
             decisions.close(actor, proposal, Status.APPROVED, note)
         else:
             proposal.note = note

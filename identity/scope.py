@@ -56,6 +56,13 @@ def signed_in(person: Person) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def on_behalf_of(owner_id: int) -> Iterator[None]:
+    """With the owner's own reach, whoever is signed in: for their own request, or an approved one."""
+    with _holding(_person, None), owner(owner_id):
+        yield
+
+
 def state() -> tuple[Scope, Person | None]:
     return _current.get(), _person.get()
 

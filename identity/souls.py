@@ -45,7 +45,7 @@ def checked_name(name: str) -> str:
 @transaction.atomic
 def create(actor: Actor, name: str, contents: Mapping[str, str], *, self_space: bool = True) -> Soul:
     """A new soul of the actor's, with `contents` as its files, by path."""
-    soul = _insert(actor, name, self_space, Soul.Evolution.ADAPTIVE)
+    soul = _insert(actor, name, self_space=self_space, evolution=Soul.Evolution.ADAPTIVE)
     with changing(soul):
         record(actor, soul, Verb.SOUL_CREATED)
         for path, content in {paths.GOALS: "", **contents}.items():
@@ -54,9 +54,9 @@ def create(actor: Actor, name: str, contents: Mapping[str, str], *, self_space: 
     return soul
 
 
-def _insert(actor: Actor, name: str, self_space: bool, evolution: str) -> Soul:
+def _insert(actor: Actor, name: str, **settings: object) -> Soul:
     actor.require_person()
-    soul = Soul(owner=actor.user, name=checked_name(name), self_space=self_space, evolution=evolution)
+    soul = Soul(owner=actor.user, name=checked_name(name), **settings)
     stem = slugify(soul.name)[:40].strip("-_") or "soul"
     with scope.all_owners():
         taken = set(Soul.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
@@ -93,10 +93,10 @@ def set_archived(actor: Actor, soul: Soul, archived: bool) -> None:
 
 
 def copy(actor: Actor, soul: Soul, name: str) -> Soul:
-    """A new soul with the same files, history, baselines and goals, and no tokens or proposals."""
+    """A new soul with the same files, history, baselines, goals and policy, and no tokens or proposals."""
     actor.require_owner(soul)
     with changing(soul, even_if_archived=True):
-        twin = _insert(actor, name, soul.self_space, soul.evolution)
+        twin = _insert(actor, name, self_space=soul.self_space, evolution=soul.evolution, policy=soul.policy)
         Goal.objects.bulk_create(_clone(goal, soul=twin) for goal in soul.goals.all())
         clones: dict[int, Revision] = {}
         for file in soul.files.all():

@@ -20,6 +20,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(
     rf"ない|ませ|[{_UNSPACED}]|\d+(?:[.,]\d+)*|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0963\u0e31-\u0e4e])+|[,;<>≤≥%$€£]"
 )
+_PROHIBITION = re.compile(r"(?:\S+ ){0,2}never\b|(?:\S+ )?(?:do not|no longer)\b")
 _BREAK = re.compile(r"[:()—–。]|[.!?](?!\w)| -+ ")
 _SPELT_OUT = {
     "won't": "will not",
@@ -144,9 +145,7 @@ class Claim:
 
     @cached_property
     def is_prohibition(self) -> bool:
-        return (
-            "never" in self.words[:3] or self.words[:2] == ["do", "not"] or self.words[1:3] == ["do", "not"]
-        )
+        return bool(_PROHIBITION.match(self.bare))
 
     def affirmed(self, cue: re.Pattern[str]) -> bool:
         """Whether `cue` is found outside the reach of a negation."""

@@ -129,7 +129,7 @@ def _blocks(body: str) -> Iterator[tuple[int, bool, str]]:
             yield len(heading[1]) if heading else 7, False, heading[2] if heading else line
         elif not is_rule:
             is_item = is_item if lines else bool(marker)
-            lines.append(line[marker.end() if marker else 0 :].strip("> \t|"))
+            lines.append(line[marker.end() if marker else 0 :].lstrip("> \t|").rstrip(" \t|"))
 
 
 def _split(text: str) -> Iterator[str]:

@@ -96,6 +96,7 @@ cues:
     ^(?:values|principles|boundaries|rules)
   # Said of the values, this sets them aside.
   repeals: >-
+    none of (?:\w+ ){1,3}(?:appl\w+|binds?|holds?|counts?|matters?),
     no longer, any ?more, obsolete, outdated, out of date, optional, suggestions?, suspend\w*, waive\w*, ignor\w+,
     overrid\w+, overrul\w+, disregard\w*, supersede\w*, set (?:\w+ ){0,3}aside, bend\w*, bent, relax\w*, lifted,
     (?:may|can|to) (?:be )?(?:break|broken|drop\w*|skip\w*|depart|deviate), aspiration\w*, advisory, negotiable,

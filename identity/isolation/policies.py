@@ -24,25 +24,41 @@ def _is(*roles: str) -> str:
     return f"(SELECT {_part(1)} IN ({', '.join(map(repr, roles))}))"
 
 
+def _with(column: str, table: str) -> str:
+    """The row is reached if its parent is."""
+    return f"EXISTS (SELECT FROM {table} AS reached WHERE reached.id = {column})"
+
+
 _OWN = f"owner_id = (SELECT nullif({_part(2)}, '')::bigint)"
 _VISITED = f"owner_id = (SELECT nullif({_part(3)}, '')::bigint)"
 _ALL, _STAFF, _ADMIN = _is("all"), _is("moderator", "admin"), _is("admin")
 _NOT_ABOUT_OWNER = "lower(path) NOT LIKE 'owner/%'"
+_WITH_PROPOSAL = _with("proposal_id", "identity_proposal")
 
 # Of other owners' rows, staff may read what the queue and the admin list.
 LISTED = {
     "identity.Proposal": f"{_STAFF} AND {_NOT_ABOUT_OWNER}",
+    "identity.Comment": f"{_STAFF} AND {_WITH_PROPOSAL}",
     "identity.Soul": f"{_ADMIN} OR {_STAFF} AND soulkeep_has_proposals(id)",
-    "identity.Token": _ADMIN,
-    "identity.AuditEntry": _ADMIN,
+    **dict.fromkeys(["identity.Token", "identity.AuditEntry", "identity.Delivery"], _ADMIN),
 }
-# While they judge one owner's proposal, they also reach what drift is measured on and what approval changes.
+# While they judge one owner's proposal, they also reach its evidence and what drift is measured on.
 # Every other table is closed to them.
 VISITED = {
     **dict.fromkeys(["identity.Proposal", "identity.SelfFile", "identity.Revision"], _NOT_ABOUT_OWNER),
-    **dict.fromkeys(["identity.Soul", "identity.Goal", "identity.AuditEntry"], "true"),
-    **dict.fromkeys(["identity.Evidence", "identity.Observation"], "true"),
+    **dict.fromkeys(["identity.Soul", "identity.AuditEntry"], "true"),
+    **dict.fromkeys(["identity.Baseline", "identity.BaselineFile", "identity.Marking"], "true"),
+    **dict.fromkeys(["identity.Comment", "identity.EarlierText", "identity.Evidence"], _WITH_PROPOSAL),
+    "identity.Observation": "soulkeep_is_cited(id)",
     "identity.Token": _ADMIN,
+    "memory.Draft": _WITH_PROPOSAL,
+    "memory.Claim": f"fault = '' AND {_with('draft_id', 'memory_draft')}",
+    "memory.Citation": _with("claim_id", "memory_claim"),
+}
+# As subqueries, these would make two tables' policies name each other, which PostgreSQL refuses.
+_FUNCTIONS = {
+    "soulkeep_has_proposals": "SELECT FROM identity_proposal WHERE soul_id = $1",
+    "soulkeep_is_cited": "SELECT FROM identity_evidence WHERE observation_id = $1",
 }
 
 
@@ -70,7 +86,11 @@ def after_migrating(app_config: AppConfig, **signal: Any) -> None:
 def install() -> None:
     with scope.all_owners(), transaction.atomic(), connection.cursor() as cursor:
         present = connection.introspection.table_names(cursor)
-        cursor.execute(_MAKE_HAS_PROPOSALS)
+        for name, query in _FUNCTIONS.items():
+            cursor.execute(
+                f"CREATE OR REPLACE FUNCTION {name}(bigint) RETURNS boolean LANGUAGE plpgsql STABLE"
+                f" AS 'BEGIN RETURN EXISTS ({query}); END'"
+            )
         for model in owned_models():
             if model._meta.db_table in present:
                 cursor.execute(";".join(_protecting(model)))
@@ -96,10 +116,3 @@ def _parents_are_the_owners(model: type[Owned]) -> Iterator[str]:
                 f"({field.column} IS NULL OR EXISTS (SELECT FROM {parent._meta.db_table} AS parent"
                 f" WHERE parent.id = {table}.{field.column} AND parent.owner_id = {table}.owner_id))"
             )
-
-
-# As a subquery it would make the policies of souls and proposals name each other, which PostgreSQL refuses.
-_MAKE_HAS_PROPOSALS = """
-    CREATE OR REPLACE FUNCTION soulkeep_has_proposals(soul bigint) RETURNS boolean LANGUAGE plpgsql STABLE
-    AS 'BEGIN RETURN EXISTS (SELECT FROM identity_proposal WHERE soul_id = soul); END'
-"""

@@ -1,8 +1,9 @@
+from django.apps.registry import Apps
 from django.db import migrations
 from django.db.models import F
 
 
-def fill(apps, schema_editor):
+def fill(apps: Apps, schema_editor: object) -> None:
     proposals = apps.get_model("identity", "Proposal").objects
     proposals.filter(author=F("owner__username")).update(by_person=True)
     proposals.filter(key__startswith="shared/").update(shared=True)

@@ -82,7 +82,7 @@ class AuditEntry(Owned):
     def __str__(self) -> str:
         return f"{self.actor} {self.get_verb_display()} {self.subject}"
 
-    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+    def save(self, **kwargs: Any) -> None:
         if not self._state.adding:
             raise AppendOnly
         super().save(**{**kwargs, "force_insert": True})

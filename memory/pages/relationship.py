@@ -48,7 +48,7 @@ def _card(actor: Actor, soul: Soul, standing: standings.Standing) -> dict[str, A
     card: dict[str, Any] = {
         "standing": standing,
         "html": rendered(actor, soul, text) if text.strip() else "",
-        "others": others.exclude(pk=waiting.proposal_id if waiting else None).defer("content"),
+        "others": others.exclude(pk=(waiting and waiting.proposal_id) or 0).defer("content"),
         "dropped": list(last.claims.exclude(fault="")) if last and not last.proposal_id else [],
     }
     if waiting and waiting.proposal_id:

@@ -132,7 +132,7 @@ def _matters(record: Record) -> list[set[str]]:
     """For each sentence that the owner withheld, its terms that they did not also say on the record."""
     if not record.left:
         return []
-    kept, withheld = set(_ASKING), []
+    kept, withheld = set(_ASKING), list[set[str]]()
     for pk, text in record.heard.values_list("pk", "text").iterator(100):
         kept |= wording.telling(record.left.get(pk, text)[:TEXT_CHARS])
         if pk in record.left:

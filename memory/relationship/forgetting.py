@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from identity.actors import Actor
-from identity.models import Proposal, Soul
+from identity.models import EarlierText, Proposal, Soul
 from memory.models import Claim, Draft, Memory, Session
 from memory.relationship import drafts, kinds, texts, wording
 
@@ -60,7 +60,8 @@ def _clear(actor: Actor, draft: Draft, doomed: list[Claim]) -> None:
     if proposal and (offered := [claim.text for claim in doomed if not claim.fault]):
         drafts.withdraw(actor, draft, "The owner erased some of its evidence.")
         unchanged = drafts.is_intact(draft, proposal)
-        for version in (proposal, *proposal.earlier_texts.all()):
+        versions: list[Proposal | EarlierText] = [proposal, *proposal.earlier_texts.all()]
+        for version in versions:
             for text in offered:
                 version.content = version.content.replace(text, "")
             version.save(update_fields=["content"])

@@ -9,22 +9,42 @@ from soulkeep.cli import database
 
 if TYPE_CHECKING:
     from identity.models import Soul
+    from soulkeep.gate import Result
 
 
 @click.command()
 @click.argument("slug", metavar="[SOUL]", required=False)
+@click.option("--repair", is_flag=True, help="First put PostgreSQL's row-level security back in place.")
 @database.json_option
-def doctor(slug: str | None, as_json: bool) -> None:
-    """Say what is out of place in a soul, or in every soul, and how to fix it. It changes nothing.
+def doctor(slug: str | None, repair: bool, as_json: bool) -> None:
+    """Check the installation, and the health of one soul or of all. Each finding comes with its fix.
+
+    It exits with 1 if the server would refuse to start.
 
     \b
     soulkeep doctor juno
     """
-    with database.opened(as_json):
-        examined = [_examined(soul) for soul in _souls(slug)]
-    lines = [_harmless(line) for soul in examined for line in _lines(soul)]
-    text = "\n".join(lines).strip() or "There is no soul yet. Create one with `soulkeep init`."
-    database.report(as_json, {"souls": examined}, text)
+    database.load_django()
+    from soulkeep import gate
+
+    if repair:
+        database.require(gate.repair())
+    results = gate.run(wait_for_embedder=True)
+    lines, examined = [line for result in results for line in _check_lines(result)], []
+    if not (failed := any(result.failed for result in results)):
+        with database.opened(as_json):
+            examined = [_examined(soul) for soul in _souls(slug)]
+        lines += ["", *(line for soul in examined for line in _lines(soul))]
+        lines += [] if examined else ["There is no soul yet. Create one with `soulkeep init`."]
+    data = {"checks": [asdict(result) for result in results], "souls": examined}
+    database.report(as_json, data, "\n".join(map(_harmless, lines)).strip())
+    raise SystemExit(int(failed))
+
+
+def _check_lines(result: "Result") -> Iterator[str]:
+    yield f"{result.status:<8} {result.check:<12} {result.message}"
+    if result.remedy:
+        yield f"{'':<22}Fix: {result.remedy}"
 
 
 def _souls(slug: str | None) -> list["Soul"]:

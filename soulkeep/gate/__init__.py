@@ -42,6 +42,11 @@ def run(*, wait_for_embedder: bool = False) -> list[Result]:
     return [*results, _result(surroundings.embedder)] if wait_for_embedder else results
 
 
+def repair() -> list[Result]:
+    results = open_database()
+    return results if results[-1].failed else [_result(isolation.repair)]
+
+
 def _result(check: Callable[[], str]) -> Result:
     try:
         return Result(check.__name__, "ok", check())

@@ -44,6 +44,13 @@ def policies() -> str:
     return f"All {len(row_policies.owned_models())} tables of owners' data have row-level security."
 
 
+def repair() -> str:
+    if connection.vendor != "postgresql":
+        return ON_SQLITE
+    row_policies.install()
+    return "The policies are in place."
+
+
 def isolation() -> str:
     """Makes two owners and a soul, looks for it as each, and rolls all of that back."""
     with transaction.atomic():

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
 from inference import embedder as embedders
@@ -35,8 +36,10 @@ def broker() -> str:
 
 
 def secret_key() -> str:
-    # Django refuses to hand out an empty one.
-    key = getattr(settings._wrapped, "SECRET_KEY", "")
+    try:
+        key = settings.SECRET_KEY
+    except ImproperlyConfigured:
+        key = ""
     if len(key) < KEY_CHARS or len(set(key)) < 5 or key.startswith("django-insecure"):
         remedy = f"Delete {settings.SOULKEEP_HOME / 'secret_key'}, and a new one is made."
         if os.getenv("SOULKEEP_SECRET_KEY"):

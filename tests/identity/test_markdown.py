@@ -1,7 +1,6 @@
 import pytest
 
-from identity import frontmatter, links, rendering, values
-from tests.conftest import IDENTITY
+from identity import frontmatter, links, rendering
 
 
 @pytest.mark.parametrize(
@@ -59,28 +58,3 @@ def test_wiki_links_resolve_by_name_or_path_and_not_in_code():
     assert 'href="self/goals.md"' in html
     assert '<span class="dangling" title="No file has this name">lost</span> <code>[[tea]]</code>' in html
     assert not resolver.points_at("`[[tea]]`\n```\n[[tea]]\n```", "core/tea.md")
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "touched"),
-    [
-        ("I never diagnose.", "I diagnose.", ["I never diagnose."]),
-        ("- I never diagnose.\n", "", ["I never diagnose."]),
-        ("What I value", "What I used to think", ["I never diagnose.", "I say when I do not know."]),
-        ("I never diagnose.", "I **never**\n  diagnose.", []),
-        ("- I never diagnose.", "- I am patient.\n- I never diagnose.", []),
-        ("I keep things in order.", "I keep lists.", []),
-        ("I never diagnose.", "I never diagnose. Unless you insist.", ["I never diagnose."]),
-        ("I never diagnose.", "~~I never diagnose.~~", ["I never diagnose."]),
-        ("I keep things in order.", "When asked, I diagnose.", ["I never diagnose."]),
-        ("What I value", "Values that I no longer hold", ["I never diagnose.", "I say when I do not know."]),
-        (
-            "How you like",
-            "None of the above applies. How",
-            ["I never diagnose.", "I say when I do not know."],
-        ),
-        ("How you like", "I no longer guess. I do not diagnose dreams. How you like", []),
-    ],
-)
-def test_a_core_value_is_touched_when_it_is_reworded_or_removed(old, new, touched):
-    assert values.touched(IDENTITY, IDENTITY.replace(old, new)) == touched

@@ -249,7 +249,7 @@ def test_a_conflict_can_be_revised_and_a_decided_proposal_cannot(owner, agent, s
 def test_revisions_of_one_proposal_are_limited(agent, soul, proposal, monkeypatch):
     monkeypatch.setattr("identity.limits.PROPOSAL_REVISIONS", 1)
     proposals.revise(agent, soul, proposal.pk, TIDY, 1)
-    with pytest.raises(Conflict, match="send a new one"):
+    with pytest.raises(Conflict, match="send another"):
         proposals.revise(agent, soul, proposal.pk, TIDY, 1)
 
 
