@@ -11,12 +11,12 @@ from django.utils import timezone
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from identity import limits, scope
-from identity.errors import Conflict
+from identity import scope
 from identity.models import Token
+from serving import request_keys
 from serving.models import Receipt
 
-HEADER = "Idempotency-Key"
+HEADER = request_keys.NAME
 REPLAYED = {"Idempotent-Replayed": "true"}
 KEPT = timedelta(days=7)
 
@@ -40,7 +40,7 @@ def once(
 
 def first_answer(token: Token, key: str, asked: object, act: Callable[[], Answer]) -> Answer:
     """Call `act`, unless the token has asked the same under this key before."""
-    key = checked(key)
+    key = request_keys.checked(key)
     fingerprint = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
     # The receipt commits with the work, so a twin request waits on its key and then finds the answer,
     # and a refusal rolls both back and leaves the key free.
@@ -54,18 +54,8 @@ def first_answer(token: Token, key: str, asked: object, act: Callable[[], Answer
             receipt.save(update_fields=["status", "body"])
             return answer
     if receipt.fingerprint != fingerprint:
-        raise reused()
+        raise request_keys.reused()
     return Answer(receipt.status, json.loads(receipt.body), replayed=True)
-
-
-def checked(key: str) -> str:
-    return limits.checked_line(key, f"An {HEADER}", Receipt.KEY_CHARS)
-
-
-def reused() -> Conflict:
-    return Conflict(
-        f"This {HEADER} was used for another request. Send a new key.", code="idempotency_key_reused"
-    )
 
 
 def clear_expired() -> None:

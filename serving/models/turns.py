@@ -56,7 +56,8 @@ class Turn(Owned):
 def cascade_with_queries(collector: Collector, field: Any, surfacings: Any, using: str) -> None:
     """Once a memory has surfaced, any later query of that session may repeat its words."""
     turns = Turn.objects.filter(session__in=set(surfacings.values_list("turn__session", flat=True)))
-    collector.add_field_update(Turn._meta.get_field("query"), "", turns)
+    # Django takes a queryset here, and its stubs do not say so.
+    collector.add_field_update(Turn._meta.get_field("query"), "", turns)  # type: ignore[arg-type]
     models.CASCADE(collector, field, surfacings, using)
 
 

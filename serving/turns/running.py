@@ -14,7 +14,7 @@ from identity.errors import NotFound
 from identity.models import Soul
 from memory import importance, sessions
 from memory.models import Memory, Message, Session
-from serving.api import idempotency
+from serving import request_keys
 from serving.models import Surfacing, Turn
 from serving.turns import lock, prepass
 from serving.turns.history import UNANSWERED
@@ -52,7 +52,7 @@ def start(
     """
     actor.require_writer(soul)
     said = sessions.checked_message(Message.Role.USER, message)
-    key = "" if key is None else _digest(f"{actor.token and actor.token.pk} {idempotency.checked(key)}")
+    key = "" if key is None else _digest(f"{actor.token and actor.token.pk} {request_keys.checked(key)}")
     message_key = sessions.checked_key(message_key) or ("" if by_hook else UNANSWERED + _digest(said.text))
     request = _Request(actor, soul, session_id, said, by_hook, lease, message_key, key)
     if earlier := _repeated(request):
@@ -91,7 +91,7 @@ def _repeated(request: _Request) -> Turn | None:
     turns = request.soul.turns.filter(key=request.key).exclude(key="")
     if earlier := turns.select_related("message", "session").first():
         if (earlier.session_id, earlier.message.text) != (request.session_id, request.said.text):
-            raise idempotency.reused()
+            raise request_keys.reused()
         earlier.replayed = True
     return earlier
 

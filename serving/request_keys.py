@@ -1,0 +1,17 @@
+"""The key by which a caller marks a request as a repeat, over any transport."""
+
+from identity import limits
+from identity.errors import Conflict
+from serving.models import Receipt
+
+NAME = "Idempotency-Key"
+
+
+def checked(key: str) -> str:
+    return limits.checked_line(key, f"An {NAME}", Receipt.KEY_CHARS)
+
+
+def reused() -> Conflict:
+    return Conflict(
+        f"This {NAME} was used for another request. Send a new key.", code="idempotency_key_reused"
+    )
