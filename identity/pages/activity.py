@@ -50,9 +50,3 @@ def observed(request: PageRequest, soul: Soul) -> HttpResponse:
     page = page_of(request, observations.listing(request.actor, soul))
     groups = recurrence.groups(request.actor, soul) if page.number == 1 else []
     return render(request, "souls/observations.html", {"soul": soul, "page": page, "groups": groups})
-
-
-@soul_page
-def log(request: PageRequest, soul: Soul) -> HttpResponse:
-    page = page_of(request, soul.audit_entries.order_by("-pk"))
-    return render(request, "souls/log.html", {"soul": soul, "page": page})

@@ -49,7 +49,7 @@ def policy(request: PageRequest, soul: Soul) -> HttpResponse:
 
 of_a_soul = [
     path("settings/policy/", policy, name="soul-policy"),
-    path("audit/", audit.log, name="log"),
+    path("log/", audit.log, name="log"),
     path("drift/return/", rollback.go_back, name="drift-return"),
 ]
 urlpatterns = [path("souls/<slug:slug>/", include(of_a_soul))]

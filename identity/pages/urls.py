@@ -37,7 +37,6 @@ of_a_soul = [
     path("review/", activity.review, name="review"),
     path("review/<path:path>", activity.judge_write, name="judge-write"),
     path("observations/", activity.observed, name="observations"),
-    path("log/", activity.log, name="log"),
     path("tokens/", tokens.listing, name="tokens"),
     path("tokens/<int:token_id>/revoke/", tokens.revoke, name="token-revoke"),
 ]

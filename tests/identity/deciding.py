@@ -2,7 +2,7 @@
 
 import pytest
 
-from identity import reviews, revisions
+from identity import reviews, revisions, scope
 from identity.errors import Proposed
 from identity.models import Proposal, Soul
 
@@ -13,12 +13,18 @@ def under(policy, soul):
     return soul
 
 
+def page_of(actor):
+    """The scope of their request, in which PostgreSQL holds them to their role."""
+    return scope.signed_in(scope.Person(actor.user.pk, actor.role))
+
+
 def approve(actor, proposal, content=None, note=""):
     """As a reviewer does who reads the page, and confirms what it flags."""
-    review = reviews.review(actor, proposal.pk, content=content)
-    return reviews.approve(
-        actor, proposal.pk, review.seal, content=content, note=note, confirmation=review.confirmation
-    )
+    with page_of(actor):
+        review = reviews.review(actor, proposal.pk, content=content)
+        return reviews.approve(
+            actor, proposal.pk, review.seal, content=content, note=note, confirmation=review.confirmation
+        )
 
 
 def sent(act, *arguments, **more):

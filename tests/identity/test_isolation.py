@@ -1,7 +1,5 @@
 """What PostgreSQL itself lets through, asked in raw SQL under the application's own role."""
 
-from contextlib import contextmanager
-
 import pytest
 from django.apps import apps
 from django.db import DatabaseError, connection, transaction
@@ -9,6 +7,7 @@ from django.db import DatabaseError, connection, transaction
 from identity import files, proposals, scope
 from identity.isolation import policies
 from identity.models import Owned
+from tests.identity.deciding import page_of
 from tests.lived_in import live
 
 pytestmark = pytest.mark.postgres
@@ -31,12 +30,6 @@ def owners_in(table):
 
 def tables_with(actor):
     return {table for table in TABLES if actor.user.pk in owners_in(table)}
-
-
-@contextmanager
-def page_of(actor):
-    with scope.signed_in(scope.Person(actor.user.pk, actor.role)):
-        yield
 
 
 def test_every_table_has_a_policy_or_is_known_to_need_none(db):

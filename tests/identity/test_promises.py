@@ -34,6 +34,7 @@ from identity.models import Proposal, Revision, SelfFile, Soul
 from presets import self_space
 from serving.imports import applying
 from serving.imports.plans import Plan
+from tests.identity.deciding import page_of
 
 FIXED = ["self/identity.md", "core/a.md", "ops/derivation.md", "shared/core/a.md", "owner/portrait.md"]
 FREE = ["self/relationships.md", "self/memory/a.md"]
@@ -169,9 +170,10 @@ class Keep(RuleBasedStateMachine):
             persons |= {"owner"} if review.withheld and not review.turn.takes_two else set()
 
         def approve():
-            done = reviews.approve(
-                actor, proposal.pk, review.seal, content=edit, confirmation=review.confirmation
-            )
+            with page_of(actor):
+                done = reviews.approve(
+                    actor, proposal.pk, review.seal, content=edit, confirmation=review.confirmation
+                )
             agreed[who] = shown
             for path, _, after in shown if done.status == "approved" else ():
                 file = revisions.file_at(proposal.soul, path)
@@ -268,7 +270,6 @@ def explore(owner, moderator, admin):
 
 def test_a_protected_file_changes_only_as_its_policy_allows_and_no_revision_is_lost(explore):
     seen = explore()
-    print(seen)
     assert {"approve", "write", "apply", "switch"} <= seen.keys()
 
 

@@ -64,7 +64,7 @@ def test_an_act_is_foretold_too(owner, moderator, soul, act):
     policies.tighten(owner, soul, "moderator")
     with pytest.raises(Proposed):
         act(owner, soul)
-    assert "The bootstrap shrinks" in signed_in(moderator).get(Proposal.objects.get().get_absolute_url()).text
+    assert "characters</strong>" in signed_in(moderator).get(Proposal.objects.get().get_absolute_url()).text
     assert_foretold(owner, soul, moderator)
 
 

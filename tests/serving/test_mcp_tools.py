@@ -9,10 +9,10 @@ from identity import files, goals, proposals, souls, tokens
 from identity.models import AuditEntry, Proposal
 from memory import memories, reminders, sessions
 from memory.models import Finding
-from serving import erasure
+from serving import erasure, turns
 from serving.mcp import calls, tools
 from serving.mcp.tools.base import RESULT_CHARS
-from serving.models import Receipt
+from serving.models import Heartbeat, Receipt, Run
 from serving.platforms.base import utf16_units
 from tests.conftest import IDENTITY
 
@@ -54,12 +54,18 @@ def ids(owner, agent, soul):
     finding = Finding.objects.create(
         owner=owner.user, soul=soul, kind="duplicate", memory=older, other=newer, reason=MARKER
     )
+    session = sessions.start(agent, soul, project=MARKER)[0].pk
+    turn = turns.start(agent, soul, session, MARKER).pk
+    turns.finish(agent, soul, session, turn, MARKER)
+    run = {"kind": "heartbeat", "state": "done", "text": MARKER, "finished_at": timezone.now()}
     return {
+        "turn": turn,
+        "run": Run.objects.create(owner=owner.user, soul=soul, **run).pk,
         "memory": older.pk,
         "finding": finding.pk,
         "goal": goals.add(owner, soul, MARKER).pk,
         "reminder": reminders.add(owner, soul, MARKER).pk,
-        "session": sessions.start(agent, soul, project=MARKER)[0].pk,
+        "session": session,
         "proposal": proposals.propose(agent, soul, "core/a.md", MARKER, None, MARKER).pk,
     }
 
@@ -75,6 +81,18 @@ ACCESS = {
     "observe": (True, lambda ids: {"text": "T"}, False),
     "propose": (True, lambda ids: {"path": "core/b.md", "append": "T", "reason": "T"}, False),
     "withdraw_proposal": (True, lambda ids: {"id": ids["proposal"]}, True),
+    "comment_on_proposal": (True, lambda ids: {"id": ids["proposal"], "text": "T"}, True),
+    "relationship_brief": (False, lambda ids: {"kind": "portrait"}, False),
+    "draft_relationship": (True, lambda ids: {"kind": "portrait", "claims": []}, False),
+    "start_turn": (True, lambda ids: {"message": "T", "session_id": ids["session"]}, True),
+    "finish_turn": (
+        True,
+        lambda ids: {"session_id": ids["session"], "turn_id": ids["turn"], "reply": "T"},
+        True,
+    ),
+    "ask_in_background": (True, lambda ids: {"question": "T"}, False),
+    "read_unprompted": (False, lambda ids: {"id": ids["run"]}, True),
+    "dismiss_unprompted": (True, lambda ids: {"id": ids["run"]}, True),
     "remember": (True, lambda ids: {"text": "T"}, False),
     "correct_memory": (True, lambda ids: {"id": ids["memory"], "text": "T"}, True),
     "curate": (True, lambda ids: {"id": ids["finding"], "verdict": "keep"}, True),
@@ -86,16 +104,18 @@ ACCESS = {
 
 @pytest.mark.parametrize("name", tools.ALL)
 def test_a_tool_serves_only_its_own_soul_and_writes_only_with_the_right(
-    name, ids, call, owner, outsider, soul
+    name, ids, call, owner, outsider, moderator, soul
 ):
     assert name in ACCESS, f"{name} has no access rule"
     writes, arguments, names_a_row = ACCESS[name]
     assert tools.ALL[name].writes == writes
     read_only = Caller(tokens.issue(owner, soul, "reader", read_only=True)).raw(name, **arguments(ids))
     assert (read_only["isError"], "(read_only)" in str(read_only)) == (writes, writes)
-    for person in (owner, outsider):
-        other = Caller(tokens.issue(person, souls.create(person, "Other", {}), "t"))
-        result = other.raw(name, **arguments(ids))
+    Heartbeat.objects.create(owner=owner.user, soul=soul, on=True)
+    for person in (owner, outsider, moderator):
+        theirs = souls.create(person, "Other", {})
+        Heartbeat.objects.create(owner=person.user, soul=theirs, on=True)
+        result = Caller(tokens.issue(person, theirs, "t")).raw(name, **arguments(ids))
         assert (result["isError"], MARKER in str(result)) == (names_a_row, False)
     call.texts(name, **arguments(ids))
 
@@ -103,6 +123,7 @@ def test_a_tool_serves_only_its_own_soul_and_writes_only_with_the_right(
 @pytest.mark.parametrize("kind", tools.ALL["look_up"].schema()["properties"]["kind"]["enum"])
 def test_each_kind_is_listed_to_its_own_soul_alone(kind, ids, call, owner):
     call("observe", text=MARKER)
+    call("write_file", path="self/memory/link.md", content=f"[[{MARKER}]]")
     other = Caller(tokens.issue(owner, souls.create(owner, "Other", {}), "t"))
     mine = "mine.md" if kind == "files" else MARKER
     assert mine in str(call("look_up", kind=kind))

@@ -1,20 +1,27 @@
 """Every route, against everyone who might call it. A new route fails here until it has a rule."""
 
 import pytest
+from django.contrib import admin as admin_site
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
 
-from identity import accounts, goals, proposals, souls, tokens
+from identity import accounts, goals, observations, proposals, souls, tokens
 from memory import entities, links, reminders, sessions
 from memory.curation import findings
+from serving import turns
+from serving.models import Run
 from tests.conftest import Api, signed_in
+from tests.lived_in import live
 from tests.memory.stories import raised
 
-PUBLIC = {"sign-in", "welcome", "health", "schema", "api-docs", "favicon"}
-SIGNED_IN = {"souls", "proposals", "account", "sign-out", "admin-sign-in", "import"} | {
-    f"wizard-{step}" for step in ("preset", "purpose", "reading", "voice", "files")
-}
-OWNER_OR_MODERATOR = {"proposal"}
+PUBLIC = {"sign-in", "welcome", "health", "ready", "metrics", "schema", "api-docs", "favicon"}
+SIGNED_IN = (
+    {"souls", "proposals", "sign-out", "admin-sign-in", "import"}
+    | {"account", "account-download", "account-erase"}
+    | {f"wizard-{step}" for step in ("preset", "purpose", "reading", "voice", "files")}
+)
+OWNER_OR_MODERATOR = {"proposal", "proposal-comment", "chat-trial"}
 READ_ONLY_MAY_POST = {"api:bootstrap", "api:sync"}
 ID_OF = {
     "withdraw": "proposal",
@@ -22,6 +29,9 @@ ID_OF = {
     "close": "session",
     "complete": "reminder",
     "curation": "finding",
+    "comments": "proposal",
+    "turns": "session",
+    "finish": "session",
 }
 # One body that every writing route finds valid, so that only the caller's rights can refuse it.
 BODY = {
@@ -32,6 +42,10 @@ BODY = {
     "reason": "T",
     "role": "user",
     "name": "T",
+    "message": "T",
+    "question": "T",
+    "claims": [],
+    "reply": "T",
 } | {"platform": "codex", "mode": "project", "kind": "relates", "target": "1", "verdict": "keep"}
 
 
@@ -57,7 +71,14 @@ def address(owner, agent, soul):
     memory, other, finding = raised(owner, soul)
     findings.judge(owner, soul, finding.pk, "keep")
     entity = entities.add_alias(owner, soul, entities.add(owner, soul, "Anna").pk, "Annie")
+    noticed, _ = (observations.add(agent, soul, "I ramble on.") for _ in range(2))
+    session = sessions.start(agent, soul)[0].pk
+    run = {"kind": "heartbeat", "state": "done", "text": "T", "finished_at": timezone.now()}
     values = {
+        "kind": "portrait",
+        "observation_id": noticed.pk,
+        "turn_id": turns.start(agent, soul, session, "Hello").pk,
+        "run_id": Run.objects.create(owner=owner.user, soul=soul, **run).pk,
         "slug": soul.slug,
         "path": "self/relationships.md",
         "platform": "codex",
@@ -66,7 +87,7 @@ def address(owner, agent, soul):
         "token_id": agent.token.pk,
         "goal_id": goal,
         "proposal_id": proposal,
-        "session_id": sessions.start(agent, soul)[0].pk,
+        "session_id": session,
         "reminder_id": reminders.add(agent, soul, "Call").pk,
         "memory_id": memory.pk,
         "link_id": links.add(owner, soul, memory.pk, "relates", other.pk).pk,
@@ -91,7 +112,7 @@ def methods(view):
 
 @pytest.mark.parametrize(("name", "arguments", "view"), PAGES)
 def test_a_page_opens_only_to_those_that_it_is_for(
-    name, arguments, view, address, owner, outsider, admin, api
+    name, arguments, view, address, owner, outsider, moderator, admin, api
 ):
     url = address(name, arguments)
     for stranger in (Client(), api.client):
@@ -103,22 +124,38 @@ def test_a_page_opens_only_to_those_that_it_is_for(
     method = "post" if signed_in(owner).get(url).status_code == 405 else "get"
     assert getattr(signed_in(outsider), method)(url).status_code == 404
     assert signed_in(outsider).post(url).status_code in (404, 405)
-    assert getattr(signed_in(admin), method)(url).status_code == (200 if name in OWNER_OR_MODERATOR else 404)
-    assert getattr(signed_in(owner), method)(url).status_code in (200, 302, 400)
+    for staff in (moderator, admin):
+        answer = getattr(signed_in(staff), method)(url)
+        assert answer.status_code == (200 if name in OWNER_OR_MODERATOR else 404)
+    assert getattr(signed_in(owner), method)(url).status_code in (200, 302, 400, 409)
 
 
 @pytest.mark.parametrize(("name", "arguments", "view"), API)
 def test_a_route_answers_only_its_own_souls_tokens(
-    name, arguments, view, address, owner, outsider, soul, site
+    name, arguments, view, address, owner, outsider, moderator, soul, site, api
 ):
     route = address(name, arguments).removeprefix("/api/v1/")
     read_only = Api(tokens.issue(owner, soul, "reader", read_only=True))
-    others = [Api(tokens.issue(actor, souls.create(actor, "Other", {}), "t")) for actor in (owner, outsider)]
+    people = (owner, outsider, moderator)
+    others = [Api(tokens.issue(actor, souls.create(actor, "Other", {}), "t")) for actor in people]
     route += "?q=tea" * name.endswith("search")
     body = BODY | ({"mode": "full"} if name == "api:bootstrap" else {})
     for method in methods(view):
-        assert site.generic(method, f"/api/v1/{route}").status_code == 401
+        for tokenless in (Client(), site):
+            assert tokenless.generic(method, f"/api/v1/{route}").status_code == 401
         may = method == "GET" or name in READ_ONLY_MAY_POST
         assert read_only.request(method, route, body).status_code == (200 if may else 403)
-        if "id" in arguments or (arguments and method == "GET"):
-            assert [other.request(method, route, body).status_code for other in others] == [404, 404]
+        if "id" in arguments or ("path" in arguments and method == "GET"):
+            assert [other.request(method, route, body).status_code for other in others] == [404] * 3
+        # The body need not suit, and the owner's verdict is not the agent's to change.
+        allowed = (403,) if name.startswith("api:curation-") else (200, 201, 202, 204, 400, 409)
+        assert api.request(method, route, body).status_code in allowed
+
+
+def test_the_admin_shows_a_moderator_proposals_alone_and_an_owner_nothing(owner, moderator, admin):
+    live(owner)
+    for model in admin_site.site._registry:
+        url = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
+        answers = [signed_in(actor).get(url).status_code for actor in (owner, moderator, admin)]
+        assert answers == [302, 200 if model.__name__ == "Proposal" else 403, 200], url
+        assert model._meta.app_label not in ("memory", "serving")
