@@ -1,6 +1,6 @@
 """An owner with a row in every table of owners' data, for tests that must miss none."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 
 import numpy as np
 from django.utils import timezone
@@ -15,7 +15,7 @@ from memory.memories import Fact
 from memory.models import Citation, Claim, Draft, Embedding, EmbeddingCursor, Facet, Finding, Survey
 from presets import drafts
 from presets.models import Seed, Tailoring
-from serving.models import Receipt, Reply, Step
+from serving.models import Heartbeat, Receipt, Reply, Run, Source, Step, Told
 from serving.turns import running
 from tests.identity.deciding import approve, sent, under
 
@@ -39,6 +39,7 @@ def live(actor):
         memory = _memories(actor, agent, soul, who)
         _conversation(agent, soul, who, proposal)
         _relationship(soul, who, memory)
+        _unprompted(soul, who, memory)
         _wizard(actor, soul, who)
     return soul
 
@@ -119,6 +120,15 @@ def _relationship(soul, who, memory):
     draft = _row(Draft, soul, facet=facet, author="the agent")
     claim = _row(Claim, soul, draft=draft, text=f"{who} is a beekeeper.", digest="0" * 64)
     _row(Citation, soul, claim=claim, memory=memory)
+
+
+def _unprompted(soul, who, memory):
+    _row(Heartbeat, soul, soul=soul, quiet_from=time(21, 30))
+    done = {"soul": soul, "state": "done", "finished_at": MOMENT}
+    beat = _row(Run, soul, kind="heartbeat", text=f"The hives of {who} are due.", topics=["reminder"], **done)
+    _row(Told, soul, run=beat, topic="reminder", number=soul.reminders.get().pk, since=MOMENT)
+    question = _row(Run, soul, kind="question", given=f"What does {who} keep?", text="Bees.", **done)
+    _row(Source, soul, run=question, memory=memory)
 
 
 def _wizard(actor, soul, who):

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from serving.pages import chat, connect, health, imports, inspector, unprompted
+from serving.pages import chat, connect, health, imports, inspector, own_data, unprompted
 
 urlpatterns = [
     path("souls/<slug:slug>/bootstrap/", inspector.inspector, name="inspector"),
@@ -10,4 +10,5 @@ urlpatterns = [
     *health.urlpatterns,
     *chat.urlpatterns,
     *unprompted.urlpatterns,
+    *own_data.urlpatterns,
 ]

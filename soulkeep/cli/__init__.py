@@ -3,7 +3,7 @@
 import click
 
 from soulkeep import __version__
-from soulkeep.cli import accounts, bridge, doctor, exports, imports, server, souls, tools
+from soulkeep.cli import accounts, backups, bridge, doctor, exports, imports, server, souls, tools
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -14,7 +14,7 @@ def main() -> None:
 
 for command in (
     *(server.serve, server.worker, souls.init, imports.import_soul, exports.export),
-    *(accounts.token, accounts.reset_password, doctor.doctor),
+    *(accounts.token, accounts.reset_password, doctor.doctor, backups.backup, backups.restore),
     *(tools.connect, tools.disconnect, tools.sync, tools.hook, bridge.mcp),
 ):
     main.add_command(command)

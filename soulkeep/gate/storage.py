@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import click
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -22,7 +23,8 @@ def database() -> str:
         remedy = "Check DATABASE_URL, and that the server is running."
         if connection.vendor == "sqlite":
             remedy = (
-                f"Check that {connection.settings_dict['NAME']} is whole and writable, or restore a backup."
+                f"Check that {connection.settings_dict['NAME']} is whole and writable,"
+                " or move it aside and restore a backup."
             )
         raise Problem(f"Cannot open the database: {cause(error)}.", remedy) from error
     return f"{connection.display_name} answers."
@@ -49,20 +51,56 @@ def pgvector() -> str:
 
 def migrations() -> str:
     with scope.all_owners(), _alone():
-        executor = MigrationExecutor(connection)
-        loader = executor.loader
-        if unknown := sorted(
-            f"{app}.{name}"
-            for app, name in loader.applied_migrations
-            if app in loader.migrated_apps and (app, name) not in loader.disk_migrations
-        ):
-            raise Problem(
-                f"A newer release has changed this database ({unknown[-1]}), and this is {__version__}.",
-                "Run the newer release, or restore a backup from before the upgrade.",
-            )
-        if executor.migration_plan(loader.graph.leaf_nodes()):
+        executor = _executor()
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if connection.vendor == "sqlite":
+                _keep_a_copy()
             call_command("migrate", interactive=False, verbosity=0)
     return "All are applied."
+
+
+def open_up_to_date() -> None:
+    database()
+    pgvector()
+    migrations()
+
+
+def open_as_it_is() -> None:
+    """For a backup, which is wanted most before an upgrade. Only a database that is new is set up."""
+    database()
+    with scope.all_owners(), _alone():
+        is_new = not any(app == "identity" for app, _ in _executor().loader.applied_migrations)
+    if is_new:
+        open_up_to_date()
+
+
+def _executor() -> MigrationExecutor:
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    if unknown := sorted(
+        f"{app}.{name}"
+        for app, name in loader.applied_migrations
+        if app in loader.migrated_apps and (app, name) not in loader.disk_migrations
+    ):
+        raise Problem(
+            f"A newer release has changed this database ({unknown[-1]}), and this is {__version__}.",
+            "Run the newer release, or go back to a backup from before the upgrade: see docs/backup.md.",
+        )
+    return executor
+
+
+def _keep_a_copy() -> None:
+    from serving.backups import saving
+
+    try:
+        path = saving.copy_before_upgrade()
+    except (DatabaseError, OSError) as error:
+        raise Problem(
+            f"The database needs an upgrade, and cannot be backed up first: {cause(error)}.",
+            f"Nothing was changed. Make room in {home.locate()}, and check that it is writable.",
+        ) from error
+    if path:
+        click.echo(f"Upgrading the database. A backup of it as it was is in {path}.", err=True)
 
 
 @contextmanager

@@ -1,0 +1,161 @@
+"""Tables as the applied migrations left them, and their rows as JSON values."""
+
+import base64
+from collections.abc import Collection, Generator, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date, time
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from django.apps import apps as installed
+from django.apps.registry import Apps
+from django.db import connection, models, transaction
+from django.db.migrations.loader import MigrationLoader
+
+from memory.models.index import VectorField
+
+Table = type[models.Model]
+Row = dict[str, Any]
+Rows = Generator[Row, None, None]
+
+LEFT_OUT = ("sessions", "axes")
+"""The apps that know who is signed in, and who has tried to."""
+# Few, since a row may hold a whole self-file.
+_ROWS_A_READ = 50
+_ROWS_A_WRITE, _CHARS_A_WRITE = 500, 4_000_000
+
+
+class State:
+    """What the database's own record of migrations says that it holds."""
+
+    def __init__(self) -> None:
+        loader = MigrationLoader(connection)
+        applied = sorted(key for key in loader.applied_migrations if key[0] in loader.migrated_apps)
+        self.migrations = [f"{app}.{name}" for app, name in applied if app not in LEFT_OUT]
+        self.is_current = set(loader.graph.leaf_nodes()) <= set(applied)
+        self.apps: Apps = installed
+        if not self.is_current:
+            self.apps = loader.project_state([key for key in applied if key in loader.graph.nodes]).apps
+        every = self.apps.get_models(include_auto_created=True)
+        self.tables = {model._meta.db_table: model for model in every if not model._meta.proxy}
+        self.kept = {
+            name: model
+            for name, model in sorted(self.tables.items())
+            if model._meta.app_label not in LEFT_OUT
+        }
+
+    def has_data(self) -> bool:
+        """Whether it holds more than migrating and a first start put there."""
+        return any(
+            model._base_manager.exists()
+            for name, model in self.kept.items()
+            if model._meta.app_label not in ("auth", "contenttypes") and name != "identity_accountlink"
+        )
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Let the block read the database as it is at one moment, while others go on writing."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "postgresql":
+        with transaction.atomic():
+            run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+    else:
+        connection.ensure_connection()
+        usual, connection.transaction_mode = connection.transaction_mode, "DEFERRED"  # type: ignore[attr-defined]
+        try:
+            with transaction.atomic():
+                yield
+        finally:
+            connection.transaction_mode = usual  # type: ignore[attr-defined]
+
+
+def read(rows: models.QuerySet[Any], without: Collection[str] = ()) -> Rows:
+    names = [field.attname for field in rows.model._meta.concrete_fields if field.name not in without]
+    for values in rows.order_by("pk").values_list(*names).iterator(_ROWS_A_READ):
+        yield dict(zip(names, map(_plain, values), strict=True))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return base64.b64encode(value.astype("<f4").tobytes()).decode()
+    if isinstance(value, date | time):
+        return value.isoformat()
+    return str(value) if isinstance(value, UUID) else value
+
+
+def insert(model: Table, rows: Iterable[Row]) -> None:
+    """In SQL, since the ORM would put the present time in every `auto_now` column."""
+    fields = model._meta.concrete_fields
+    names = {field.attname for field in fields}
+    statement = (
+        f"INSERT INTO {quoted(model._meta.db_table)} ({', '.join(quoted(field.column) for field in fields)})"
+        f" VALUES ({', '.join(['%s'] * len(fields))})"
+    )
+    batch: list[list[Any]] = []
+    chars = 0
+    with connection.cursor() as cursor:
+        database = cursor.db
+        for row in rows:
+            if row.keys() != names:
+                raise ValueError(f"a row does not have the columns {', '.join(sorted(names))}")
+            batch.append([_stored(field, row[field.attname], database) for field in fields])
+            chars += sum(len(value) for value in batch[-1] if isinstance(value, str | bytes))
+            if len(batch) == _ROWS_A_WRITE or chars > _CHARS_A_WRITE:
+                cursor.executemany(statement, batch)
+                batch, chars = [], 0
+        if batch:
+            cursor.executemany(statement, batch)
+
+
+def _stored(field: models.Field[Any, Any], value: Any, database: Any) -> Any:
+    if value is None and field.null:
+        return None
+    if isinstance(field, VectorField):
+        value = np.frombuffer(base64.b64decode(value, validate=True), "<f4")
+    return field.get_db_prep_value(field.to_python(value), database)
+
+
+def last_id(model: Table) -> int:
+    """The highest id that the table has given out, even to a row that is gone."""
+    if not (field := model._meta.auto_field):
+        return 0
+    if connection.vendor == "postgresql":
+        query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s)::regclass)"
+        found = run(query, model._meta.db_table, field.column)
+    else:
+        found = run("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", model._meta.db_table)
+    return found[0][0] or 0
+
+
+def skip_ids(model: Table, through: int) -> None:
+    """Never backwards: an agent or a job may still hold an id, which must not come to mean another row."""
+    if not (field := model._meta.auto_field):
+        return
+    through = max(through, model._base_manager.aggregate(last=models.Max("pk"))["last"] or 0)
+    if through <= last_id(model):
+        return
+    name = model._meta.db_table
+    if connection.vendor == "postgresql":
+        run("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", name, field.column, through)
+    else:
+        run("DELETE FROM sqlite_sequence WHERE name = %s", name)
+        run("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", name, through)
+
+
+def quoted(name: str | None) -> str:
+    return connection.ops.quote_name(str(name))
+
+
+def run(statement: str, *parameters: Any) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, parameters or None)
+        return cursor.fetchall() if cursor.description else []
+
+
+def cause(error: Exception) -> str:
+    """The first line alone, since PostgreSQL goes on to quote the row."""
+    return (str(error).strip().splitlines() or [type(error).__name__])[0][:300].rstrip(".")

@@ -1,0 +1,125 @@
+"""Erasing an account with all that it owns."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from django.db import DatabaseError, OperationalError, transaction
+from django.db.models import Q
+from redis import RedisError
+
+from identity import scope
+from identity.actors import Actor
+from identity.errors import Conflict, Invalid, Refusal
+from identity.models import Soul, User
+from memory.erasure import TracesRemain, _leave_no_bytes
+from serving.backups import disk, saving, staging, tables
+from serving.backups.archives import Archive
+from serving.imports import uploads
+from serving.own_data import caches, rows
+
+logger = logging.getLogger(__name__)
+
+_ATTEMPTS = 3
+_ADMINS = Q(is_active=True, is_staff=True, is_superuser=True)
+
+
+def confirmation(user: User) -> str:
+    return f"erase {user.username}"
+
+
+def is_last_admin(actor: Actor) -> bool:
+    return actor.is_admin and not User.objects.filter(_ADMINS).exclude(pk=actor.user.pk).exists()
+
+
+def erase(actor: Actor, password: str, typed: str) -> list[str]:
+    """Return the places that could not be cleared, once the rows are gone."""
+    actor.require_person()
+    user = actor.user
+    if not user.check_password(password):
+        raise Invalid("That is not your password. Nothing was erased.", code="wrong_password")
+    if typed.strip() != confirmation(user):
+        raise Invalid(
+            f"Type “{confirmation(user)}” to confirm. Nothing was erased.", code="needs_confirmation"
+        )
+    with scope.owner(user.pk):
+        souls = list(Soul.objects.all())
+    left = []
+    try:
+        _erase_rows(user)
+    except TracesRemain:
+        left.append("the database's file, which was too busy or its disk too full to rewrite")
+    places: dict[str, Callable[[], None]] = {
+        "an upload, which expires within the hour": partial(uploads.forget, user.pk),
+        "the cache, which expires within the hour": partial(caches.forget, souls),
+        "the backups in the data folder": partial(_clear_backups, user),
+    }
+    for place, clear in places.items():
+        try:
+            clear()
+        except (DatabaseError, OSError, RedisError, Refusal) as error:
+            logger.warning("Account %s is erased, but not from %s: %s", user.pk, place, tables.cause(error))
+            left.append(place)
+    return left
+
+
+def _erase_rows(user: User) -> None:
+    for _ in range(_ATTEMPTS):
+        # Their agents may be writing, and lock the same rows in another order.
+        # All owners, since the first of two approvals that they gave lapses on others' proposals too.
+        with suppress(OperationalError), scope.all_owners(), transaction.atomic():
+            # The admins as well, or the last two could each leave because the other is there.
+            held = User.objects.filter(_ADMINS | Q(pk=user.pk)).order_by("pk")
+            admins = [each for each in held.select_for_update(no_key=True) if Actor(each).is_admin]
+            if admins == [user]:
+                raise Conflict("You are the last admin. Make someone else an admin first.", code="last_admin")
+            # This lock also holds back a row that is about to point at the account.
+            User.objects.select_for_update().filter(pk=user.pk).first()
+            _leave_no_bytes()
+            rows.delete(user, tables.State())
+            return
+    raise Conflict(
+        "The database is too busy, or its disk is full. Nothing was erased. Try again.", code="busy"
+    )
+
+
+def _clear_backups(user: User) -> None:
+    """Those that Soulkeep made by itself. Other owners still need them, so they are rewritten."""
+    failure = None
+    with disk.workroom() as workroom:
+        for path in disk.folder().glob(disk.DRAFTS):
+            path.unlink(missing_ok=True)
+        for pattern, clear in (
+            ("before-upgrade-*.sqlite3", _clear_copy),
+            ("before-restore-*.zip", _clear_zip),
+        ):
+            for path in sorted(disk.folder().glob(pattern)):
+                try:
+                    clear(user, path, workroom)
+                except (DatabaseError, OSError, Refusal) as error:
+                    failure = Refusal(f"{path.name}: {tables.cause(error)}")
+    if failure:
+        raise failure
+
+
+def _clear_copy(user: User, path: Path, workroom: Path) -> None:
+    with staging.standing_in(path):
+        if _delete_if_there(user, tables.State()):
+            tables.run("VACUUM")
+
+
+def _clear_zip(user: User, path: Path, workroom: Path) -> None:
+    with path.open("rb") as file, staging.staged(archive := Archive(file), workroom) as state:
+        if _delete_if_there(user, state):
+            saving.save(path, overwrite=True, of=archive.manifest.created_at)
+
+
+def _delete_if_there(user: User, state: tables.State) -> bool:
+    # In a backup of what a restore replaced, the same id may be someone else's.
+    same = state.tables[User._meta.db_table]._base_manager.filter(pk=user.pk, date_joined=user.date_joined)
+    if found := same.exists():
+        with transaction.atomic():
+            rows.delete(user, state)
+    return found

@@ -1,0 +1,119 @@
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from soulkeep.cli import database
+
+if TYPE_CHECKING:
+    from serving.backups.archives import Manifest
+
+COUNTED = {
+    "users": "identity_user",
+    "souls": "identity_soul",
+    "revisions": "identity_revision",
+    "proposals": "identity_proposal",
+    "memories": "memory_memory",
+}
+
+
+@click.command()
+@click.argument("file", required=False, default=".", type=click.Path(path_type=Path, readable=False))
+@click.option("--overwrite", is_flag=True, help="Replace the backup that is at FILE.")
+@database.json_option
+def backup(file: Path, overwrite: bool, as_json: bool) -> None:
+    """Save the whole installation in one file, even while it serves.
+
+    If FILE is a folder, or is left out for the current one, the backup goes there under a dated name.
+
+    \b
+    soulkeep backup
+    soulkeep backup /mnt/safe/soulkeep.zip --overwrite
+    """
+    with _refusals(as_json):
+        from serving.backups import saving
+        from soulkeep.gate import storage
+
+        storage.open_as_it_is()
+        path = (saving.new_name(file, "soulkeep") if os.path.isdir(file) else file).absolute()  # noqa: PTH112
+        manifest = saving.save(path, overwrite=overwrite)
+    database.report(as_json, _summary(path, manifest), f"Saved {path} ({_contents(manifest)}).")
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.option("--overwrite", is_flag=True, help="Replace all that is here, after making a backup of it.")
+@click.option("--check", "only_check", is_flag=True, help="Check the file, and change nothing.")
+@database.json_option
+def restore(file: Path, overwrite: bool, only_check: bool, as_json: bool) -> None:
+    """Load a backup from this release or an earlier one, and from either database.
+
+    \b
+    soulkeep restore soulkeep.zip --check
+    soulkeep restore soulkeep.zip --overwrite
+    """
+    path, replaced = file.absolute(), None
+    with _refusals(as_json):
+        from serving.backups import restoring
+        from soulkeep.gate import storage
+
+        with restoring.checked(path) as checked:
+            if not only_check:
+                storage.open_up_to_date()
+                replaced = restoring.restore(checked, overwrite=overwrite)
+    manifest = checked.manifest
+    lines = [
+        f"{'Checked' if only_check else 'Restored'} {path}, of {manifest.created_at:%Y-%m-%d %H:%M %Z}"
+        f" ({_contents(manifest)}).",
+        *(["It is whole, and this release can restore it."] if only_check else []),
+        *([f"What it replaced is in {replaced}."] if replaced else []),
+        *(f"Note: {warning}" for warning in checked.warnings),
+    ]
+    outcome = {
+        "restored": not only_check,
+        "replaced": replaced and str(replaced),
+        "warnings": checked.warnings,
+    }
+    database.report(as_json, _summary(path, manifest) | outcome, "\n".join(lines))
+
+
+@contextmanager
+def _refusals(as_json: bool) -> Iterator[None]:
+    """In place of `database.opened`, which would migrate the database before anything else."""
+    database.load_django()
+    from django.db import DatabaseError
+
+    from identity.errors import Refusal
+    from soulkeep.gate.problems import Problem, cause
+
+    try:
+        yield
+    except (Refusal, Problem, DatabaseError) as error:
+        code = error.code if isinstance(error, Refusal) else "database"
+        message = (
+            f"The database cannot be used: {cause(error)}."
+            if isinstance(error, DatabaseError)
+            else str(error)
+        )
+        if as_json:
+            click.echo(json.dumps({"error": {"code": code, "message": message}}))
+        raise click.ClickException(message) from error
+
+
+def _summary(path: Path, manifest: "Manifest") -> dict[str, Any]:
+    return {
+        "file": str(path),
+        "format": manifest.format,
+        "release": manifest.release,
+        "created_at": manifest.created_at.isoformat(),
+        "counts": {name: manifest.count(table) for name, table in COUNTED.items()},
+        "rows": sum(entry.rows for entry in manifest.tables.values()),
+    }
+
+
+def _contents(manifest: "Manifest") -> str:
+    return ", ".join(f"{name}: {manifest.count(table):,}" for name, table in COUNTED.items())
