@@ -14,6 +14,7 @@ from serving import erasure, turns
 from serving.mcp import calls
 from serving.models import Receipt, Surfacing, Turn
 from tests.conftest import FILES, Api
+from tests.serving.test_mcp_tools import Caller
 from tests.serving.turns.conftest import SISTER, Talk
 
 ASKED = "Where does my sister live?"
@@ -165,6 +166,29 @@ def test_over_mcp_a_busy_turn_is_retried_without_naming_its_session(agent, known
     other.finish(first)
     assert SISTER in calls.call(agent.token, "start_turn", {"message": ASKED}, "new")["content"][0]["text"]
     assert Message.objects.filter(text=ASKED).count() == 1
+
+
+def test_over_mcp_a_key_gives_the_same_turn_in_the_same_session(secret, known):
+    call = Caller(secret)
+    turn, sister = call("start_turn", key="k", message=ASKED), str(known[0].pk)
+    assert list(turn) == ["id", "query", "effort", "memories", "context", "session_id"]
+    assert call("start_turn", key="k", message=ASKED) == turn
+    assert "idempotency_key_reused" in call.refusal("start_turn", key="k", message="else")
+
+    ids = {"session_id": turn["session_id"], "turn_id": turn["id"]}
+    for _ in range(2):
+        finished = call("finish_turn", key="f", reply="In Porto.", cited=[sister, "none"], **ids)
+        assert finished == {"id": turn["id"], "cited": [sister], "unknown": ["none"]}
+    assert list(Message.objects.values_list("session", "text")) == [
+        (int(turn["session_id"]), text) for text in (ASKED, "In Porto.")
+    ]
+
+
+def test_a_finish_is_replayed_under_its_key(api, talk):
+    route = f"sessions/{talk.id}/turns/{talk.start('first').pk}/finish"
+    first, again = (api.post(route, {"reply": "Done."}, Idempotency_Key="k") for _ in range(2))
+    assert (again.json(), again["Idempotent-Replayed"]) == (first.json(), "true")
+    assert talk.messages == ["first", "Done."]
 
 
 def test_erasing_leaves_no_text_in_turns(owner, soul, api, known, talk):
