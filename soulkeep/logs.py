@@ -9,6 +9,7 @@ import os
 import sys
 import threading
 import traceback
+import warnings
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -115,7 +116,13 @@ def capture_the_rest() -> None:
         if not isinstance(error, SystemExit):
             logging.getLogger(__name__).error("An exception was not handled.", exc_info=error)
 
-    logging.captureWarnings(True)
+    def warn(
+        message: object, category: type, filename: str, lineno: int, *more: object, **named: object
+    ) -> None:
+        warning = message if isinstance(message, Warning) else category(message)
+        logging.getLogger(__name__).warning("%s, at %s:%d", warning, filename, lineno)
+
+    warnings.showwarning = warn
     sys.excepthook = lambda kind, error, trace: report(error)
     sys.unraisablehook = lambda uncaught: report(uncaught.exc_value)
     threading.excepthook = lambda uncaught: report(uncaught.exc_value)
