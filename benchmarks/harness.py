@@ -5,6 +5,7 @@ It runs on SQLite, or with TEST_DATABASE_URL in a throwaway database on that Pos
 
 import http.client
 import json
+import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -59,13 +60,29 @@ class Agent:
 
 
 @contextmanager
-def server() -> Iterator[Installation]:
+def installed() -> Iterator[Installation]:
     with tempfile.TemporaryDirectory() as folder, own_database() as database_url:
         installation = Installation(Path(folder), database_url)
         try:
-            yield installation.serve()
+            yield installation
         finally:
             installation.stop()
+
+
+@contextmanager
+def server() -> Iterator[Installation]:
+    with installed() as installation:
+        yield installation.serve()
+
+
+def database_name() -> str:
+    return "PostgreSQL" if os.getenv("TEST_DATABASE_URL") else "SQLite"
+
+
+def processor_seconds(pid: int) -> float:
+    """What a running process has used so far. Unlike the clock, it hardly counts the machine's other load."""
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def milliseconds(work: Callable[..., object], *arguments: object) -> float:

@@ -4,11 +4,12 @@ import hashlib
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 from django.conf import settings
 from django.template.loader import render_to_string
 
@@ -32,6 +33,8 @@ class Mode(StrEnum):
 class Bootstrap:
     sections: tuple[Section, ...]
     warnings: tuple[str, ...]
+    encoded: dict[str, bytes] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """As the API has sent it, by media type. Kept here, it leaves the cache when this does."""
 
     @property
     def prompt(self) -> str:
@@ -64,16 +67,28 @@ def supposing(actor: Actor, soul: Soul, texts: Mapping[str, str | None]) -> Boot
     return _assemble(actor, soul, Mode.FULL, "", texts)
 
 
-def _state(actor: Actor, soul: Soul, mode: Mode, project: str) -> tuple[object, ...]:
-    """The stamp comes from the database with every request, so no process can serve a stale prompt."""
-    return soul.pk, soul.stamp, soul.owner.today, soul.owner.time_zone, mode, project
+class _Kept(NamedTuple):
+    state: tuple[object, ...]
+    bootstrap: Bootstrap
 
 
-@cached(
-    LRUCache(CACHED_CHARS, getsizeof=lambda bootstrap: bootstrap.chars), key=_state, lock=threading.Lock()
-)
+# The state is no part of the key, so that a soul that changes often replaces its own entry and not others'.
+_kept: LRUCache[tuple[int, Mode, str], _Kept] = LRUCache(CACHED_CHARS, lambda kept: kept.bootstrap.chars)
+_lock = threading.Lock()
+
+
 def _compose(actor: Actor, soul: Soul, mode: Mode, project: str) -> Bootstrap:
-    return _assemble(actor, soul, mode, project, {})
+    # The stamp comes from the database with every request, so no process can serve a stale prompt.
+    key, state = (soul.pk, mode, project), (soul.stamp, soul.owner.today, soul.owner.time_zone)
+    with _lock:
+        kept = _kept.get(key)
+    if kept and kept.state == state:
+        return kept.bootstrap
+    bootstrap = _assemble(actor, soul, mode, project, {})
+    if bootstrap.chars <= CACHED_CHARS:
+        with _lock:
+            _kept[key] = _Kept(state, bootstrap)
+    return bootstrap
 
 
 def _assemble(

@@ -7,11 +7,12 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from soulkeep import probes, views
 
 urlpatterns = [
+    # First, since patterns are tried in turn and agents make most of the requests.
+    path("api/v1/", include("serving.api.urls")),
     path("", include("identity.pages.urls")),
     path("", include("presets.pages.urls")),
     path("souls/<slug:slug>/", include("memory.pages.urls")),
     path("", include("serving.pages.urls")),
-    path("api/v1/", include("serving.api.urls")),
     path("api/schema", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
     path("healthz", probes.health, name="health"),

@@ -1,6 +1,7 @@
+from functools import lru_cache
 from typing import Any
 
-from django.http import HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.utils.cache import get_conditional_response
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import serializers
@@ -47,27 +48,44 @@ class Bootstrap(serializers.Serializer[Any]):
     warnings = serializers.ListField(child=serializers.CharField())
 
 
+RENDERERS: list[type[BaseRenderer]] = [JSONRenderer, MarkdownRenderer]
 ANSWERS = {(200, "application/json"): Bootstrap, (200, "text/markdown"): str}
 
 
+# Agents ask in a few ways, again and again, and reading the question would cost more than the answer.
+@lru_cache(maxsize=256)
+def _asked(query_string: str) -> dict[str, Any]:
+    query = BootstrapQuery(data=QueryDict(query_string))
+    query.is_valid(raise_exception=True)
+    return dict(query.validated_data)
+
+
+@lru_cache(maxsize=64)
+def _renderers(accept: str) -> list[BaseRenderer]:
+    """DRF ignores the weights in `Accept`, and takes the first renderer that is named there."""
+    request, renderers = HttpRequest(), [each() for each in RENDERERS]
+    request.META["HTTP_ACCEPT"] = accept
+    preferred = request.get_preferred_type([each.media_type for each in renderers])
+    return sorted(renderers, key=lambda renderer: renderer.media_type != preferred)
+
+
 class BootstrapView(AgentView):
-    renderer_classes = [JSONRenderer, MarkdownRenderer]
+    renderer_classes = RENDERERS
     serializer_class = Bootstrap
 
     def get_renderers(self) -> list[BaseRenderer]:
-        """DRF ignores the weights in `Accept`, and takes the first renderer that is named there."""
-        renderers = super().get_renderers()
-        preferred = self.request and self.request.get_preferred_type([each.media_type for each in renderers])
-        return sorted(renderers, key=lambda renderer: renderer.media_type != preferred)
+        return _renderers(self.request.META.get("HTTP_ACCEPT", "*/*") if self.request else "*/*")
 
     @extend_schema(
         parameters=[BootstrapQuery], responses={**ANSWERS, 304: OpenApiResponse(description="No change.")}
     )
     def get(self, request: Request) -> HttpResponseBase:
         """The prompt to load at the start. `Accept: text/markdown` gives the prompt alone."""
-        built = self._build(**self.query(BootstrapQuery))
+        built = self._build(**_asked(request.META.get("QUERY_STRING", "")))
         etag = f'"{built.digest}-{request.accepted_renderer.format}"'
-        response = get_conditional_response(request, etag=etag) or self.answer(built)
+        response = get_conditional_response(request, etag=etag) or self._encoded(
+            built, request.accepted_renderer
+        )
         response["ETag"] = etag
         return response
 
@@ -75,6 +93,12 @@ class BootstrapView(AgentView):
     def post(self, request: Request) -> Response:
         """The same, with the caller's project instructions as the last section. They are not stored."""
         return self.answer(self._build(**self.body(Overlay)))
+
+    def _encoded(self, built: bootstrap.Bootstrap, renderer: BaseRenderer) -> HttpResponse:
+        kind = renderer.media_type + (f"; charset={renderer.charset}" if renderer.charset else "")
+        if kind not in built.encoded:
+            built.encoded[kind] = renderer.render(self.get_serializer(built).data)
+        return HttpResponse(built.encoded[kind], content_type=kind)
 
     def _build(self, mode: str, project: str, project_instructions: str | None = None) -> bootstrap.Bootstrap:
         tokens.note_fetch(self.actor)

@@ -3,6 +3,8 @@ import os
 import signal
 import socket
 import stat
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -153,3 +155,45 @@ def test_every_scheduled_task_exists_and_every_sweep_is_scheduled(settings):
     app.loader.import_default_modules()
     assert set(settings.CELERY_BEAT_SCHEDULE) <= set(app.tasks)
     assert {name for name in app.tasks if name.endswith(".sweep")} <= set(settings.CELERY_BEAT_SCHEDULE)
+
+
+def test_a_warm_bootstrap_shows_every_change_that_another_process_made(installation):
+    token = installation.init()["token"]
+    installation.serve("--no-worker")
+    changes = """
+from identity import files, goals, revisions
+from memory import reminders, sessions
+from presets import self_space
+from serving import bootstrap
+
+def write(path):
+    files.write(owner, soul, path, "Changed.", revisions.file_at(soul, path).live_revision)
+
+for change in (
+    lambda: write("self/identity.md"),
+    lambda: write("shared/instructions.md"),
+    lambda: goals.add(owner, soul, "Plan"),
+    lambda: reminders.add(owner, soul, "Call"),
+    lambda: sessions.close(owner, soul, sessions.start(owner, soul)[0].pk, handoff="Go on."),
+    lambda: self_space.switch(owner, soul, False),
+):
+    change()
+    print(json.dumps(bootstrap.supposing(owner, soul, {}).prompt), flush=True)
+    input()
+"""
+    program = f"""
+import json
+from soulkeep.cli import database
+with database.as_owner_of("juno") as (owner, soul):
+    exec({changes!r})
+"""
+    warm = installation.api(token, "GET", "bootstrap")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", program], env=installation.env, **pipes) as other:
+        for line in other.stdout:
+            warm = installation.api(
+                token, "GET", "bootstrap", headers={"If-None-Match": warm.headers["ETag"]}
+            )
+            assert (warm.status_code, warm.json()["prompt"]) == (200, json.loads(line))
+            print(file=other.stdin, flush=True)
+    assert other.returncode == 0

@@ -1,0 +1,97 @@
+"""A warm bootstrap beside a bare DRF view, at 1,000 and 10,000 souls: python benchmarks/bootstrap.py
+
+Needs wrk and Linux. Set TEST_DATABASE_URL for PostgreSQL.
+"""
+
+import argparse
+import random
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from statistics import median
+from typing import NamedTuple
+
+from benchmarks import harness
+from tests.servers import Installation
+
+ROUTES = ("bare", "bootstrap")
+TOKENS = 100
+TAKE_TURNS = """
+local tokens, turn = {}, 0
+for token in io.lines("tokens") do tokens[#tokens + 1] = token end
+function request()
+  turn = turn % #tokens + 1
+  return wrk.format(nil, nil, {Authorization = "Bearer " .. tokens[turn]})
+end
+"""
+
+
+class Rate(NamedTuple):
+    by_clock: float
+    by_processor: float
+
+
+@contextmanager
+def serving(souls: int) -> Iterator[Installation]:
+    with harness.installed() as installation:
+        installation.init()
+        command = [sys.executable, "-m", "benchmarks.population", str(souls), str(TOKENS)]
+        tokens = subprocess.check_output(command, env=installation.env, text=True)
+        (installation.folder / "tokens").write_text(tokens)
+        (installation.folder / "turns.lua").write_text(TAKE_TURNS)
+        installation.command[-1] = "benchmarks.bare"
+        installation.serve("--no-worker", SOULKEEP_EMBEDDER="off")
+        sizes = [
+            len(installation.api(token, "GET", "bootstrap").json()["prompt"]) for token in tokens.split()
+        ]
+        print(f"{souls:,} souls, with prompts of {median(sizes):,.0f} characters", flush=True)
+        yield installation
+
+
+def load(installation: Installation, route: str) -> Rate:
+    address = f"{installation.url}/api/v1/{route}"
+    before = harness.processor_seconds(installation.process.pid)
+    command = ["wrk", "--threads=1", "--connections=8", "--duration=1s", "--script=turns.lua", address]
+    report = subprocess.check_output(command, cwd=installation.folder, text=True)
+    used = harness.processor_seconds(installation.process.pid) - before
+    if "Non-2xx" in report or "Socket errors" in report:
+        sys.exit(report)
+    answered, rate = re.findall(r"(\d+) requests in.*Requests/sec: *([\d.]+)", report, re.DOTALL)[0]
+    return Rate(float(rate), int(answered) / used)
+
+
+def ratio(above: list[Rate], below: list[Rate]) -> str:
+    pairs = list(zip(above, below, strict=True))
+    clock, processor = (median(one[kind] / other[kind] for one, other in pairs) for kind in (0, 1))
+    return f"{clock:.2f} by the clock, {processor:.2f} by the server's processor time"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--souls", type=int, default=1000, help="in the smaller installation")
+    parser.add_argument("--rounds", type=int, default=21)
+    options = parser.parse_args()
+    small, large = options.souls, options.souls * 10
+    rates = defaultdict(list)
+    with ExitStack() as stack:
+        servers = {souls: stack.enter_context(serving(souls)) for souls in (small, large)}
+        sides = [(souls, route) for souls in servers for route in ROUTES]
+        for souls, route in sides * 2:
+            load(servers[souls], route)
+        # The sides take turns, so that a busy spell on the machine slows all of them.
+        for _ in range(options.rounds):
+            for souls, route in random.sample(sides, len(sides)):
+                rates[souls, route].append(load(servers[souls], route))
+    print(harness.database_name())
+    for souls in servers:
+        bare, bootstrap = (median(rate.by_clock for rate in rates[souls, route]) for route in ROUTES)
+        print(f"{souls:,} souls: bootstrap {bootstrap:,.0f} a second, bare view {bare:,.0f}")
+        print(f"  bootstrap / bare (at least 0.6): {ratio(rates[souls, 'bootstrap'], rates[souls, 'bare'])}")
+    print(f"large / small (at least 0.8): {ratio(rates[large, 'bootstrap'], rates[small, 'bootstrap'])}")
+
+
+if __name__ == "__main__":
+    main()

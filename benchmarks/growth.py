@@ -1,0 +1,124 @@
+"""A cold bootstrap, an import and a diff, at a tenth of their limits and at them: python benchmarks/growth.py
+
+Work that grows as its input does gives a ratio of 10. Set TEST_DATABASE_URL for PostgreSQL.
+"""
+
+import argparse
+import os
+import random
+import time
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import Any
+
+from benchmarks import harness
+from soulkeep.cli import database
+
+MIB = 2**20
+FILES = 20_000
+WORDS = [f"{start}{middle}{end}" for start in "bcdfghlmnprst" for middle in "aeiou" for end in "dklmnprst"]
+
+Work = Callable[[], object]
+
+
+def prose(chars: int, seed: int = 0) -> str:
+    chance, lines = random.Random(seed), []
+    while (chars := chars - len(line := " ".join(chance.choices(WORDS, k=16)) + ".\n")) >= 0:
+        lines.append(line)
+    return "".join(lines)
+
+
+def edited(text: str) -> str:
+    """With one word in 50 replaced."""
+    return " ".join(word if number % 50 else "new" for number, word in enumerate(text.split(" ")))
+
+
+def shuffled(text: str) -> str:
+    lines = text.splitlines(keepends=True)
+    return "".join(random.Random(0).sample(lines, len(lines)))
+
+
+DIFFS: dict[str, Callable[[str], tuple[str, str]]] = {
+    "one word in 50 changed": lambda text: (text, edited(text)),
+    "the same, all on one line": lambda text: (text.replace("\n", " "), edited(text.replace("\n", " "))),
+    "lines shuffled": lambda text: (text, shuffled(text)),
+    "rewritten": lambda text: (text, prose(len(text), seed=1)),
+    "repeated lines": lambda text: ("a\nb\n" * (len(text) // 4), "b\nb\na\nc\n" * (len(text) // 8)),
+}
+IMPORTS: dict[str, Callable[[float], dict[str, str]]] = {
+    "20,000 files": lambda share: {
+        f"self/memory/note-{number}.md": prose(300, number) for number in range(int((FILES - 1) * share))
+    },
+    "200 MiB": lambda share: {
+        f"core/part-{number}.md": f"# {number}\n\n{_nearly_a_mib()}" for number in range(int(200 * share))
+    },
+    "20,000 daily notes": lambda share: {
+        f"memory/{1900 + number // 300}-{number // 25 % 12 + 1:02}-{number % 25 + 1:02}.md": prose(
+            300, number
+        )
+        for number in range(int((FILES - 1) * share))
+    },
+}
+
+
+@cache
+def _nearly_a_mib() -> str:
+    return prose(MIB - 100)
+
+
+def compare(name: str, sides: list[Work], rounds: int) -> None:
+    """The sides take turns, and each is judged by its best round."""
+    times: list[list[tuple[float, float]]] = [[], []]
+    for side, work in list(enumerate(sides)) * rounds:
+        clock, processor = time.perf_counter(), time.process_time()
+        work()
+        times[side].append((time.perf_counter() - clock, time.process_time() - processor))
+    (tenth, tenth_used), (whole, whole_used) = (map(min, zip(*side, strict=True)) for side in times)
+    print(f"{name:48}{tenth:9.3f}{whole:9.3f}{whole / tenth:7.1f}{whole_used / tenth_used:11.1f}", flush=True)
+
+
+def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Work], int]]:
+    from identity import accounts, changes, diffs, scope
+    from identity.actors import Actor
+    from serving import bootstrap
+    from serving.imports import applying, planning, trees
+
+    actor = Actor(accounts.find_or_create("olive")[0])
+    souls: list[Any] = []
+
+    def take_in(files: dict[str, str]) -> None:
+        tree = trees.Tree({path: text.encode() for path, text in {"SOUL.md": "# Juno\n", **files}.items()})
+        soul, outcome = applying.create(actor, planning.plan(tree), "Juno")
+        assert not outcome.skipped, outcome.skipped
+        souls.append(soul)
+
+    def cold(soul: Any) -> None:
+        changes.touch(soul)
+        bootstrap.build(actor, soul).digest  # noqa: B018
+
+    for name, pair in DIFFS.items():
+        if only in f"diff, {name}":
+            yield f"diff, {name}", [partial(diffs.diff, *pair(prose(int(MIB * s)))) for s in shares], 3
+    with scope.owner(actor.user.pk):
+        take_in({})
+        for name, files in IMPORTS.items():
+            if only in f"import, {name}":
+                yield f"import, {name}", [partial(take_in, files(share)) for share in shares], 1
+                yield "  its cold bootstrap", [partial(cold, soul) for soul in souls[-2:]], 3
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--share", type=float, default=1, help="of each limit, for a shorter run")
+    parser.add_argument("--only", default="", help="words in the name of a case")
+    options = parser.parse_args()
+    with harness.installed() as installation:
+        os.environ.update(installation.env, SOULKEEP_EMBEDDER="off")
+        database.set_up()
+        print(f"{harness.database_name():48}  tenth s  limit s  clock  processor")
+        for case in cases((options.share / 10, options.share), options.only):
+            compare(*case)
+
+
+if __name__ == "__main__":
+    main()

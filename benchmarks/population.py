@@ -1,0 +1,87 @@
+"""Fills the installation with copies of its one soul: python -m benchmarks.population SOULS TOKENS
+
+Prints the secrets of that many tokens, for souls spread evenly among the copies.
+"""
+
+import sys
+from typing import Any
+
+from soulkeep.cli import database
+
+SOULS_AN_OWNER = 10
+REVISIONS_A_FILE = 3
+MEMORIES_A_SOUL = 20
+SOULS_A_BATCH = 200
+
+
+def copy(row: Any, **changes: object) -> Any:
+    values = {field.attname: getattr(row, field.attname) for field in row._meta.concrete_fields}
+    return type(row)(**values | {"id": None} | changes)
+
+
+def add(original: Any, numbers: range) -> list[str]:
+    """In bulk, since the services would take an hour. Returns each new soul's secret."""
+    from django.db.models import OuterRef, Subquery
+
+    from identity import credentials
+    from identity.models import Revision, SelfFile, Soul, Token, User
+    from memory import memories
+    from memory.models import Memory
+
+    owners = User.objects.bulk_create(User(username=f"owner{number}") for number in numbers[::SOULS_AN_OWNER])
+    souls = Soul.objects.bulk_create(
+        copy(original, slug=f"soul-{number}", owner_id=owners[place // SOULS_AN_OWNER].pk)
+        for place, number in enumerate(numbers)
+    )
+    within = [{"owner_id": soul.owner_id, "soul_id": soul.pk} for soul in souls]
+    sources = {file.key: file for file in original.files.select_related("head")}
+    files = SelfFile.objects.bulk_create(
+        copy(file, **soul, head_id=None, reviewed_id=None, revision=REVISIONS_A_FILE)
+        for soul in within
+        for file in sources.values()
+    )
+    Revision.objects.bulk_create(
+        (
+            copy(sources[file.key].head, owner_id=file.owner_id, file_id=file.pk, number=number + 1)
+            for file in files
+            for number in range(REVISIONS_A_FILE)
+        ),
+        batch_size=1000,
+    )
+    head = Subquery(Revision.objects.filter(file=OuterRef("pk"), number=REVISIONS_A_FILE).values("pk"))
+    SelfFile.objects.filter(soul__in=souls).update(head=head, reviewed=head)
+    texts = [f"The tea is on shelf {number}." for number in range(MEMORIES_A_SOUL)]
+    Memory.objects.bulk_create(
+        Memory(**soul, text=text, digest=memories.digest(text), version=1, active_day=0)
+        for soul in within
+        for text in texts
+    )
+    secrets = [credentials.generate("soul_") for _ in souls]
+    Token.objects.bulk_create(
+        Token(**soul, name="Benchmark", digest=credentials.digest(secret))
+        for soul, secret in zip(within, secrets, strict=True)
+    )
+    return secrets
+
+
+def main(souls: int, tokens: int) -> None:
+    database.set_up()
+    from django.db import connection, transaction
+
+    from identity import scope
+    from identity.models import Soul
+
+    secrets = []
+    with scope.all_owners():
+        original = Soul.objects.get()
+        for start in range(0, souls, SOULS_A_BATCH):
+            with transaction.atomic():
+                secrets += add(original, range(start, min(start + SOULS_A_BATCH, souls)))
+        if connection.vendor == "postgresql":
+            # Autovacuum would do this in the middle of the measurement.
+            connection.cursor().execute("VACUUM ANALYZE")
+    print(*secrets[:: max(souls // tokens, 1)], sep="\n")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
