@@ -208,6 +208,8 @@ else:
         for name in ("uploads", "pulse")
     }
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# Without these, a write would wait for ever on a Redis that hangs.
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 5}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
