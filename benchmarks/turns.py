@@ -4,6 +4,7 @@ SOULKEEP_EMBEDDER=off measures keywords alone.
 """
 
 import argparse
+import os
 import random
 import re
 from collections import defaultdict
@@ -17,6 +18,8 @@ from typing import Any
 import yaml
 
 from benchmarks import harness
+from soulkeep.cli import database
+from tests.servers import eventually
 
 DATA = Path(__file__).with_name("follow_ups")
 HALVES = ("tuning", "held_out")
@@ -60,7 +63,8 @@ def distractors(count: int) -> list[str]:
 
 class Talk:
     def __init__(self, agent: harness.Agent) -> None:
-        self.agent, self.route = agent, f"sessions/{agent.call('POST', 'sessions', {'project': 'b'})['id']}"
+        self.id = int(agent.call("POST", "sessions", {"project": "b"})["id"])
+        self.agent, self.route = agent, f"sessions/{self.id}"
         self.turn: dict[str, Any] = {}
 
     def say(self, message: str) -> None:
@@ -72,11 +76,37 @@ class Talk:
         return [memory["text"] for memory in self.turn["memories"]]
 
 
-def measure(agent: harness.Agent, ids: dict[str, str], case: Case) -> Iterator[tuple[str, float]]:
+def time_services(name: str, session_id: int, message: str) -> Iterator[tuple[str, float]]:
+    """The pre-pass and a search in this process, with no HTTP and no writes on either side."""
+    from identity import scope
+    from identity.actors import Actor
+    from identity.models import Soul
+    from inference import embedder
+    from memory.search.memories import search
+    from serving.turns import prepass
+
+    eventually(lambda: embedder.current().ready() or embedder.current().state == "off")
+    with scope.all_owners():
+        soul = Soul.objects.select_related("owner").get(name=name)
+    actor = Actor(soul.owner)
+    works = [
+        ("pre-pass ms", lambda: prepass.run(actor, soul, message, session_id, None)),
+        ("search service ms", lambda: search(actor, soul, message)),
+    ]
+    with scope.owner(soul.owner_id):
+        # Whichever goes second finds the caches warm, so they take turns.
+        for label, work in works[:: 1 if session_id % 2 else -1]:
+            yield label, harness.milliseconds(work)
+
+
+def measure(agent: harness.Agent, name: str, ids: dict[str, str], case: Case) -> Iterator[tuple[str, float]]:
     talk = Talk(agent)
     if case.said:
         talk.say(case.said[0])
         talk.reply(case.said[1])
+    # A message that should surface nothing is often seen through at once, which would flatter the pre-pass.
+    if case.wanted:
+        yield from time_services(name, talk.id, case.message)
     yield "turn ms", harness.milliseconds(talk.say, case.message)
     surfaced = talk.reply("")
     yield "search ms", harness.milliseconds(agent.search, case.message)
@@ -98,23 +128,31 @@ def measure(agent: harness.Agent, ids: dict[str, str], case: Case) -> Iterator[t
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--distractors", type=int, nargs="+", default=[0, 500, 5000])
+    parser.add_argument("--halves", nargs="+", choices=HALVES, default=HALVES)
     arguments = parser.parse_args()
     with harness.server() as installation:
-        for half in HALVES:
+        os.environ.update(installation.env)
+        database.load_django()
+        for half in arguments.halves:
             texts, cases = load(half)
             for count in arguments.distractors:
-                agent = harness.Agent(installation, f"{half} {count}")
+                agent = harness.Agent(installation, soul := f"{half} {count}")
                 every = texts + distractors(count)
                 ids = dict(zip(every, agent.remember([{"text": text} for text in every]), strict=True))
                 agent.wait_until_embedded()
                 results = defaultdict(list)
                 for case in cases:
-                    for name, value in measure(agent, ids, case):
+                    for name, value in measure(agent, soul, ids, case):
                         results[name].append(value)
                 turn, search = median(results.pop("turn ms")), median(results.pop("search ms"))
+                prepass, service = (
+                    median(results.pop("pre-pass ms")),
+                    median(results.pop("search service ms")),
+                )
                 print(f"\n{half}, among {len(every):,} memories")
                 for name, values in sorted(results.items()):
                     print(f"  {name}: {mean(values):.2f} of {len(values)}")
+                print(f"  pre-pass {prepass:.1f} ms, search {service:.1f} ms: ratio {prepass / service:.2f}")
                 print(f"  POST turns {turn:.1f} ms, GET search {search:.1f} ms: ratio {turn / search:.2f}")
 
 

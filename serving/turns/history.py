@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from django.db.models import F
-from django.db.models.functions import Left
+from django.db import connection
 
 from identity.models import Soul
 from memory.models import Message
@@ -13,8 +12,21 @@ FADES_AFTER = 3
 READ_CHARS = 1200
 # Opens the key of a message until it has a reply, so that the database knows a retry of it.
 UNANSWERED = "unanswered:"
-_SPEAKERS = (Message.Role.USER, Message.Role.ASSISTANT)
+_SPEAKERS = (Message.Role.USER.value, Message.Role.ASSISTANT.value)
 _MOST_ROWS = 60
+# In SQL, since building this query took as long as all the rest of the pre-pass.
+_RECENT = f"""
+    SELECT said.id, said.role, said.key, substr(said.text, 1, {READ_CHARS}), turn.id, shown.place,
+        shown.memory_id, substr(memory.text, 1, {READ_CHARS}), shown.age, shown.cited
+    FROM memory_message said
+    JOIN memory_session session ON session.id = said.session_id
+    LEFT JOIN serving_turn turn ON turn.message_id = said.id
+    LEFT JOIN serving_surfacing shown ON shown.turn_id = turn.id
+    LEFT JOIN memory_memory memory ON memory.id = shown.memory_id
+    WHERE said.owner_id = %s AND session.soul_id = %s AND said.session_id = %s
+        AND said.id > session.closed_through AND said.role IN (%s, %s)
+    ORDER BY said.id DESC LIMIT {_MOST_ROWS}
+"""
 
 
 @dataclass(frozen=True)
@@ -38,20 +50,12 @@ def recent(soul: Soul, session_id: int | None) -> list[Exchange]:
     """The latest first. One query, since this runs ahead of every reply."""
     if session_id is None:
         return []
-    rows = (
-        Message.objects.filter(
-            session=session_id, session__soul=soul, pk__gt=F("session__closed_through"), role__in=_SPEAKERS
-        )
-        .order_by("-pk")
-        .values_list(
-            *("pk", "role", "key", Left("text", READ_CHARS), "turns", "turns__surfacings__place"),
-            *("turns__surfacings__memory", Left("turns__surfacings__memory__text", READ_CHARS)),
-            *("turns__surfacings__age", "turns__surfacings__cited"),
-        )
-    )
+    with connection.cursor() as cursor:
+        cursor.execute(_RECENT, [soul.owner_id, soul.pk, session_id, *_SPEAKERS])
+        rows = cursor.fetchall()
     exchanges: dict[int, Exchange] = {}
     reply = ""
-    for pk, role, key, text, turn, _, *shown in sorted(rows[:_MOST_ROWS], key=lambda r: (-r[0], r[5] or 0)):
+    for pk, role, key, text, turn, _, *shown in sorted(rows, key=lambda r: (-r[0], r[5] or 0)):
         if role == Message.Role.ASSISTANT:
             reply = reply or text
         elif turn or not key.startswith(UNANSWERED):

@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 
 DEADLINE_SECONDS = 2.0
 _SHOWN_CHARS = 400
+_EXAMPLE_QUERY = "the search"
 
 
 class _Answer(BaseModel):
@@ -48,7 +49,11 @@ def advise(route: Route, message: str, exchanges: Sequence[Exchange], ages: dict
     try:
         answer = Ask(route, lambda route: None, min(DEADLINE_SECONDS, route.timeout))("turn", data, _Answer)
     except RouteError as error:
-        logger.warning("The fast route did not prepare a turn, so the local pre-pass did. %s", error)
+        logger.warning("The fast route did not prepare a turn, so the local pre-pass did. %s", str(error))
+        return None
+    # A small model copies it, with a `keep` that would hold a memory in view on any subject.
+    if answer.query.lower() == _EXAMPLE_QUERY:
+        logger.warning("The fast route repeated the prompt's example, so the local pre-pass ran.")
         return None
     return Advice(answer.query, [in_view[n] for n in answer.keep if n in in_view], answer.effort)
 

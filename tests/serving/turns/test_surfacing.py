@@ -175,6 +175,15 @@ def test_the_local_pre_pass_stands_in_for_a_route_that_fails(endpoint, known, ta
     assert talk.say("and her husband?")[0] == HUSBAND
 
 
+def test_a_model_that_copies_the_prompts_example_is_not_followed(endpoint, known, talk):
+    endpoint.route("fast")
+    endpoint.says(lambda body: body["messages"][0]["content"].strip().splitlines()[-1])
+    assert talk.say(ASKED) == [SISTER]
+    assert talk.say("Which car do I drive?") == [CAR]
+    assert talk.say("What is the capital of Peru?") == []
+    assert len(endpoint.requests) == 3
+
+
 @pytest.mark.django_db(transaction=True)
 def test_the_route_is_asked_outside_any_transaction_under_a_key_too(endpoint, api, known, monkeypatch):
     monkeypatch.setattr(model, "DEADLINE_SECONDS", 30)
