@@ -21,6 +21,7 @@
     box.style.height = `${box.scrollHeight + 2}px`;
   }
   box.addEventListener("input", typed);
+  addEventListener("resize", typed);
   box.addEventListener("keydown", (event) => {
     // Safari ends a composition before the Enter that confirms it, and marks that with 229.
     if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
