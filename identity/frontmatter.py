@@ -43,7 +43,13 @@ def _fields(head: str) -> dict[str, str]:
         # People write `description: a: b`, which is not YAML; their `load` line must still count.
         return {name.lower(): value.strip().strip("'\"") for name, value in _PAIR.findall(head)}
     return {
-        name.value.lower(): value.value
+        _storable(name.value).lower(): _storable(value.value)
         for name, value in node.value
         if isinstance(name, yaml.ScalarNode) and isinstance(value, yaml.ScalarNode)
     }
+
+
+def _storable(text: str) -> str:
+    """An escape can spell NUL, or half of a character. JSON writes an emoji as two such halves."""
+    joined = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return joined.replace("\0", "\ufffd")

@@ -117,6 +117,7 @@ def _walk(top: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
 def from_zip(file: IO[bytes], title: str = "") -> Tree:
     tree, links = Tree(name=title), {}
     try:
+        _check_entries(file)
         with zipfile.ZipFile(file) as archive:
             named = [(_member_name(member), member) for member in archive.infolist()]
             wanted = [(name, member) for name, member in named if name and "/.git/" not in f"/{name}"]
@@ -134,6 +135,14 @@ def from_zip(file: IO[bytes], title: str = "") -> Tree:
         raise Invalid(f"The zip is damaged ({error}). Make it again.") from error
     _require_inside(links)
     return _with_links(tree, links)
+
+
+def _check_entries(file: IO[bytes]) -> None:
+    """`zipfile` builds an object for every entry before any can be counted."""
+    file.seek(0)
+    entries = sum(part.count(b"PK\1\2") for part in iter(lambda: file.read(MIB), b""))
+    # Folders and what is under .git are entries, and do not count as files.
+    check_limits(entries // 10, 0)
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:

@@ -9,12 +9,15 @@ from identity.errors import Invalid
 
 Fields = dict[str, Any]
 
+MAX_VALUES = 3_000_000
+TOO_MANY_VALUES = f"JSON may hold at most {MAX_VALUES:,} values."
+
 
 def parse(data: bytes) -> Fields:
     """The object in `data`, which may be a string of JSON inside JSON. Empty if there is none."""
     try:
-        value = json.loads(encodings.decode(data), strict=False)
-        return fields(json.loads(value, strict=False) if isinstance(value, str) else value)
+        value = _load(data)
+        return fields(_load(value.encode(errors="replace")) if isinstance(value, str) else value)
     except (ValueError, RecursionError, Invalid):
         return {}
 
@@ -22,10 +25,21 @@ def parse(data: bytes) -> Fields:
 def fault(data: bytes) -> str:
     """Why `data` is not JSON, if it is not."""
     try:
-        json.loads(encodings.decode(data), strict=False)
+        _load(data)
     except (ValueError, RecursionError, Invalid) as error:
         return str(error)
     return ""
+
+
+def has_too_many_values(data: bytes) -> bool:
+    """Counted before parsing, since three bytes of JSON can take a hundred of memory."""
+    return sum(map(data.count, b"{[,")) > MAX_VALUES
+
+
+def _load(data: bytes) -> Any:
+    if has_too_many_values(data):
+        raise ValueError(TOO_MANY_VALUES)
+    return json.loads(encodings.decode(data), strict=False)
 
 
 def fields(value: object) -> Fields:

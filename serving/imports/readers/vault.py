@@ -4,10 +4,11 @@ import re
 from contextlib import suppress
 
 from identity import encodings, goal_view, paths, roles
-from identity.errors import Refusal
+from identity.errors import Refusal, TooLarge
 from serving.imports import aliases, dates, goal_lists, splitting
 from serving.imports.folders import Folder, Source
 from serving.imports.plans import SETTINGS, File, Note, Plan
+from serving.imports.readers import documents
 from serving.vault import manifest, memory_notes
 from serving.vault.manifest import Manifest
 
@@ -17,6 +18,8 @@ TITLE = "Soulkeep vault"
 def read(folder: Folder) -> None:
     if not (found := folder.named(manifest.PATH)):
         return
+    if documents.has_too_many_values(found[0].data):
+        raise TooLarge(f"{manifest.PATH}: {documents.TOO_MANY_VALUES} Export the vault again.")
     plan, vault = folder.plan, manifest.parse(found[0].data)
     folder.take(found[0])
     plan.went(found[0].path, SETTINGS)
