@@ -1,0 +1,125 @@
+"""Each limit, broken under a cap on memory: `python -m benchmarks.faults.limits`."""
+
+import io
+import re
+import time
+import zipfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.faults.callers import Answer, Caller
+from benchmarks.faults.services import DATABASES, Site, conclude, site_on
+from benchmarks.harness import processor_seconds
+
+MIB = 2**20
+CAP = 1024 * MIB
+RATE = 200
+SOUL = "# Wren\n\nI am a sparrow.\n"
+ALIASES = "a0: &a0 x\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 40))
+
+Case = tuple[str, str, Callable[[], Answer]]
+"""What is sent, words that the refusal must hold, and the sending."""
+
+
+def zipped(files: dict[str, list[bytes]]) -> bytes:
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, parts in files.items():
+            with archive.open(name, "w") as member:
+                member.writelines(parts)
+    return buffer.getvalue()
+
+
+def with_entries(count: int) -> bytes:
+    """A zip whose directory lists its one file `count` times."""
+    whole = zipped({"a": []})
+    start, end = whole.index(b"PK\1\2"), whole.index(b"PK\5\6")
+    directory = whole[start:end] * count
+    return (
+        whole[:start] + directory + whole[end : end + 12] + len(directory).to_bytes(4, "little") + whole[-6:]
+    )
+
+
+def bad_files() -> Iterator[tuple[str, str, bytes]]:
+    soul = {"SOUL.md": [SOUL.encode()]}
+    bomb = zipped(soul | {"MEMORY.md": [bytes(MIB)] * 1100})
+    yield "a zip of 1.1 GiB unpacked", "200 MiB", bomb
+    yield (
+        "the same, declared as 1 KiB",
+        "damaged",
+        bomb.replace((1100 * MIB).to_bytes(4, "little"), b"\0\4\0\0"),
+    )
+    yield "20,001 files", "20,000 files", zipped(soul | {f"{n}.md": [] for n in range(20_000)})
+    yield "3 million files", "20,000 files", with_entries(3_000_000)
+    yield "a 2 MiB SOUL.md", "1 MiB", zipped({"SOUL.md": [b"word " * (2 * MIB // 5)]})
+    yield "YAML aliases, 9^39", "aliases", zipped({"SOUL.md": [f"---\n{ALIASES}---\n{SOUL}".encode()]})
+    objects = [b"[", *[b"{}," * MIB] * 40, b"{}]"]
+    yield "JSON of 42 million objects", "values", zipped({"card.json": objects})
+    yield "the same as a vault", "values", zipped(soul | {".soulkeep/vault.json": objects})
+
+
+def cases(site: Site, caller: Caller, hasty: Caller) -> Iterator[Case]:
+    file, fact = {"content": "x" * (MIB + 1)}, {"text": "x" * (16 * 1024 + 1)}
+    path = "self/journal/a.md"
+    yield "self-file, REST", "1 MiB", partial(caller.rest, "PUT", f"files/{path}", file)
+    yield "self-file, MCP", "1 MiB", partial(caller.tool, "write_file", {"path": path, **file})
+    yield "self-file, editor", "1 MiB", partial(caller.page, f"/souls/soul-0/edit/{path}", file)
+    yield "memory, REST", "16 KiB", partial(caller.rest, "POST", "memories", fact)
+    yield "memory, MCP", "16 KiB", partial(caller.tool, "remember", fact)
+    yield "2 million memories", "1,000", partial(caller.rest, "POST", "memories", [{}] * 2_000_000)
+    large = {"text": "x" * 8 * MIB}
+    yield "request, REST", "8 MiB", partial(caller.rest, "POST", "memories", large)
+    yield "request, MCP", "8 MiB", partial(caller.tool, "remember", large)
+    yield "request, page", "8 MiB", partial(caller.page, "/souls/soul-0/goals/", large)
+    chunks = (bytes(MIB) for _ in range(100))
+    yield "request, 100 MiB in chunks", "8 MiB", partial(caller.rest, "POST", "memories", data=chunks)
+    yield "upload of 201 MiB", "200 MiB", partial(upload, caller, bytes(201 * MIB))
+
+    def propose(number: int) -> Answer:
+        change = {"path": f"playbook/{number}.md", "content": "Ask.", "base_revision": None, "reason": "Why."}
+        return caller.rest("POST", "proposals", change)
+
+    assert all(propose(number).ok for number in range(100))
+    yield "proposal 101", "100", partial(propose, 100)
+    while hasty.rest("GET", "goals").ok or time.time() % 60 > 55:
+        pass
+    yield f"request {RATE + 1} of a minute", f"{RATE} requests", partial(hasty.rest, "GET", "goals")
+    for what, words, content in bad_files():
+        yield f"{what}, page", words, partial(upload, caller, content)
+        (site.installation.folder / "bad.zip").write_bytes(content)
+        yield f"{what}, command", words, partial(imported, site)
+
+
+def upload(caller: Caller, content: bytes) -> Answer:
+    return caller.page("/import/", {}, files={"upload": ("agent.zip", content)})
+
+
+def imported(site: Site) -> Answer:
+    done = site.installation.run("import", "bad.zip", "--owner=owner0", "--name=Wren")
+    return Answer(done.returncode, done.stderr)
+
+
+def run(database: str) -> list[str]:
+    faults = []
+    with site_on(database) as site:
+        (token, other), cookie = site.populate(2)
+        site.installation.command[:0] = ["prlimit", f"--data={CAP}"]
+        site.installation.env["SOULKEEP_RATE_LIMIT"] = str(RATE)
+        site.serve()
+        caller, pid = Caller(site.url, token, cookie), site.installation.process.pid
+        caller.tool("recall", {"query": "warm"})
+        for what, words, send in cases(site, caller, Caller(site.url, other)):
+            started, used = time.monotonic(), processor_seconds(pid)
+            status, body = send()
+            seconds, used = time.monotonic() - started, processor_seconds(pid) - used
+            print(f"{database}, {what}: {status} in {seconds:.2f} s, server's CPU {used:.2f} s", flush=True)
+            if words not in str(body) or status >= 500 or "Traceback" in str(body):
+                faults.append(f"{database}, {what}: {status} {str(body)[-400:]}")
+        peak = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+        print(f"{database}: the server's peak was {int(peak[1]) // 1024} MiB resident")
+        faults += [] if caller.rest("GET", "bootstrap").ok else [f"{database}: the server stopped answering"]
+    return faults
+
+
+if __name__ == "__main__":
+    conclude([fault for database in DATABASES for fault in run(database)])
