@@ -57,6 +57,20 @@ class TooFast(Refusal):
         self.retry_after = retry_after
 
 
+class Unavailable(Refusal):
+    """No fault of the request, which may work later as it is."""
+
+    status = 503
+    code = "database_unavailable"
+    retry_after = 5
+
+
+class DiskFull(Unavailable):
+    status = 507
+    code = "disk_full"
+    retry_after = 60
+
+
 class Proposed(Exception):
     """Not a refusal: the owner's act needs a moderator, and is stored as a proposal instead."""
 

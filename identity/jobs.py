@@ -30,7 +30,10 @@ def enqueue(task: str, owner_id: int, *ids: int) -> None:
 
     def send() -> None:
         try:
-            current_app.send_task(task, [owner_id, *ids])
+            with current_app.producer_or_acquire() as producer:
+                # Left to itself, Kombu keeps trying for six seconds, while the caller waits.
+                producer.connection.ensure_connection(max_retries=0)
+                current_app.send_task(task, [owner_id, *ids], producer=producer)
         except (OperationalError, OSError) as error:
             logger.warning("%s was not queued, and is left to the sweep: %s", task, error)
 

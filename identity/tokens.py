@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from django.conf import settings
 from django.core.cache import cache
-from django.db import connection
+from django.db import OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from redis import RedisError
@@ -120,8 +120,13 @@ def _stamp(token: Token, field: str) -> None:
     now, last = timezone.now(), getattr(token, field)
     if not last or now - last > LAST_USE_PRECISION:
         setattr(token, field, now)
-        with scope.owner(token.owner_id):
-            token.save(update_fields=[field])
+        try:
+            # A savepoint, so that a failure here spoils no transaction around it.
+            with scope.owner(token.owner_id), transaction.atomic():
+                token.save(update_fields=[field])
+        except OperationalError as error:
+            # On a full disk an agent can still read.
+            logger.warning("A token's use was not recorded: %s", error)
 
 
 def _count_request(token: Token) -> None:

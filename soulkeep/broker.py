@@ -27,8 +27,12 @@ class Channel(virtual.Channel):
 
     def _put(self, queue: str, message: dict[str, Any], **kwargs: Any) -> None:
         draft = self._folder(queue) / f"{time.time_ns()}-{uuid.uuid4().hex}.draft"
-        draft.write_text(json.dumps(message))
-        draft.rename(draft.with_suffix(".json"))
+        try:
+            draft.write_text(json.dumps(message))
+            draft.rename(draft.with_suffix(".json"))
+        except OSError:
+            draft.unlink(missing_ok=True)
+            raise
 
     def _get(self, queue: str, timeout: float | None = None) -> dict[str, Any]:
         for path in self._waiting(queue):

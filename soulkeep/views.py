@@ -1,11 +1,14 @@
 """The answers to requests that reach no view."""
 
+import sys
+
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import DisallowedHost, PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
+from identity import outages
 from serving.api import errors
 
 
@@ -45,6 +48,9 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def _failure(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
+    # Django calls this while it handles the exception, and takes a session that it cannot save for a 400.
+    if outage := outages.report(sys.exception()):
+        status, code, message = outage.status, outage.code, outage.message
     if request.path.startswith("/api/"):
         return errors.response(status, code, message)
     # Without the request, a page asks nothing of the database, which may be what failed.

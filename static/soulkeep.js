@@ -9,8 +9,11 @@ function toast(message) {
 }
 
 on("htmx:sendError", () => toast("The server does not answer. What you typed is still here."));
-on("htmx:responseError", ({ detail: { xhr } }) =>
-  toast(xhr.status === 401 ? "You are signed out. Sign in from another tab, and carry on here." : `That failed (${xhr.status}). What you typed is still here.`));
+on("htmx:responseError", ({ detail: { xhr } }) => {
+  if (xhr.status === 401) return toast("You are signed out. Sign in from another tab, and carry on here.");
+  const page = xhr.status > 500 ? new DOMParser().parseFromString(xhr.responseText, "text/html") : null;
+  toast(`${page?.querySelector(".lead")?.textContent ?? `That failed (${xhr.status}).`} What you typed is still here.`);
+});
 
 on("click", async ({ target }) => {
   const button = target.closest("[data-copy]");

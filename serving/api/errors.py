@@ -6,7 +6,8 @@ from typing import Any
 from django.http import JsonResponse
 from rest_framework import exceptions
 
-from identity.errors import Refusal, TooFast
+from identity import outages
+from identity.errors import Refusal, TooFast, Unavailable
 from serving.turns import Busy
 
 _ADVICE = {
@@ -22,9 +23,11 @@ def response(status: int, code: str, message: str) -> JsonResponse:
 
 
 def handle(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
+    if not isinstance(error, Refusal):
+        error = outages.report(error) or error
     if isinstance(error, Refusal):
         answer = response(error.status, error.code, error.message)
-        if isinstance(error, TooFast | Busy):
+        if isinstance(error, TooFast | Busy | Unavailable):
             answer["Retry-After"] = error.retry_after
         return answer
     if isinstance(error, exceptions.ValidationError):

@@ -10,7 +10,7 @@ from serving.api.base import AgentView
 from serving.api.formats import Id
 
 
-class Standing(serializers.Serializer[Any]):
+class Importance(serializers.Serializer[Any]):
     id = Id()
     importance = serializers.FloatField(help_text="From 0 to 1, today.")
     accesses = serializers.IntegerField(help_text="Counted some seconds after they happen.")
@@ -18,7 +18,7 @@ class Standing(serializers.Serializer[Any]):
 
 
 class StandingView(AgentView):
-    serializer_class = Standing
+    serializer_class = Importance
 
     def answer_standing(self, memory_id: int) -> Response:
         memory = memories.get(self.actor, self.soul, memory_id)

@@ -9,6 +9,12 @@ from rest_framework import serializers
 
 from serving.api import idempotency
 
+FAILURES = {
+    "4XX": "A refusal.",
+    "503": "The database is away or busy. Send the same again after `Retry-After`.",
+    "507": "The disk is full. Send the same again when there is room.",
+}
+
 
 class Problem(serializers.Serializer[Any]):
     code = serializers.CharField()
@@ -34,6 +40,10 @@ class Schema(AutoSchema):
         return [key] if self.method == "POST" else []
 
     def _get_response_bodies(self, direction: Direction = "response") -> dict[str, Any]:
-        refusal = OpenApiResponse(Error, "A refusal.")
-        error = self._get_response_for_code(refusal, "4XX", ["application/json"], direction)
-        return {**super()._get_response_bodies(direction), "4XX": error}
+        failures = {
+            code: self._get_response_for_code(
+                OpenApiResponse(Error, meaning), code, ["application/json"], direction
+            )
+            for code, meaning in FAILURES.items()
+        }
+        return super()._get_response_bodies(direction) | failures

@@ -48,7 +48,7 @@ class SyncRequest(serializers.Serializer[Any]):
     edits = LocalEdit(many=True, default=list)
 
 
-class WrittenFile(serializers.Serializer[Any]):
+class SyncedFile(serializers.Serializer[Any]):
     text = serializers.CharField()
     spans = FileSpan(many=True)
 
@@ -61,7 +61,7 @@ class EditOutcome(serializers.Serializer[Any]):
 
 class Synced(serializers.Serializer[sync.Synced]):
     soul = serializers.CharField(source="soul.slug")
-    files = serializers.DictField(child=WrittenFile())
+    files = serializers.DictField(child=SyncedFile())
     outcomes = EditOutcome(many=True)
     absorbed = serializers.ListField(child=serializers.CharField())
     warnings = serializers.ListField(child=serializers.CharField())

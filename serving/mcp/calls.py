@@ -7,9 +7,9 @@ from typing import Any
 
 from django.utils import timezone
 
-from identity import scope
+from identity import outages, scope
 from identity.actors import Actor
-from identity.errors import Refusal
+from identity.errors import Refusal, Unavailable
 from identity.models import Token
 from serving.api import idempotency
 from serving.mcp import tools
@@ -59,13 +59,23 @@ def call(token: Token, name: str, arguments: dict[str, Any], key: str | None = N
     """Run a tool as the token's agent. Under one `key`, a write acts once."""
     try:
         with scope.owner(token.owner_id), timezone.override(token.owner.zone):
-            texts, failed = _texts(_run(token, tools.get(name), arguments, key)), False
-    except Refusal as refusal:
-        texts, failed = [tools.explained(refusal)], True
-    except Exception:
+            return _result(_texts(_run(token, tools.get(name), arguments, key)), failed=False)
+    except Exception as error:
+        if refusal := error if isinstance(error, Refusal) else outages.report(error):
+            return _refused(refusal)
         # The SDK would pass the exception's own text on to the caller.
         logger.exception("The tool %s failed.", name)
-        texts, failed = [FAILED], True
+        return _result([FAILED], failed=True)
+
+
+def _refused(refusal: Refusal) -> dict[str, Any]:
+    result = _result([tools.explained(refusal)], failed=True)
+    # The model reads the text. This tells a client that queues writes to keep this one.
+    later = {"soulkeep/retryAfter": refusal.retry_after} if isinstance(refusal, Unavailable) else None
+    return result | {"_meta": later} if later else result
+
+
+def _result(texts: list[str], *, failed: bool) -> dict[str, Any]:
     return {"content": [{"type": "text", "text": text} for text in texts], "isError": failed}
 
 

@@ -13,12 +13,13 @@ from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.signals import request_finished, request_started
-from django.db import DatabaseError
+from django.db import Error as DatabaseError
 from django.http import HttpRequest
 from django.http.request import split_domain_port, validate_host
 from rest_framework.request import Request
 
-from identity.errors import Forbidden, Refusal
+from identity import outages
+from identity.errors import Forbidden, Refusal, Unavailable
 from identity.models import Token
 from serving.api import idempotency
 from serving.api.access import BearerAuthentication
@@ -32,11 +33,6 @@ T = TypeVar("T")
 class Misdirected(Refusal):
     status = 421
     code = "bad_request"
-
-
-class Unavailable(Refusal):
-    status = 503
-    code = "database_unavailable"
 
 
 class Endpoint:
@@ -106,5 +102,7 @@ def _authenticate(request: HttpRequest) -> Token:
     try:
         return BearerAuthentication().authenticate(Request(request))[1]
     except DatabaseError as error:
+        if outage := outages.report(error):
+            raise outage from error
         logger.exception("A token could not be checked.")
-        raise Unavailable("The database does not answer. See the server's log.") from error
+        raise Unavailable("The database cannot be used. See the server's log.") from error

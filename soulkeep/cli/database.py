@@ -52,16 +52,19 @@ def require(results: list["Result"]) -> None:
 
 @contextmanager
 def opened(as_json: bool = False) -> Iterator[None]:
-    """Run a command on the database, with a refusal as its error message."""
+    """Run a command on the database, with a refusal or an outage as its error message."""
+    set_up()
+    from identity import outages
     from identity.errors import Refusal
 
-    set_up()
     try:
         yield
-    except Refusal as refusal:
+    except Exception as error:
+        if not (refusal := error if isinstance(error, Refusal) else outages.explain(error)):
+            raise
         if as_json:
             click.echo(json.dumps({"error": {"code": refusal.code, "message": refusal.message}}))
-        raise click.ClickException(refusal.message) from refusal
+        raise click.ClickException(refusal.message) from error
 
 
 @contextmanager
@@ -105,8 +108,12 @@ def site_url() -> str:
     from django.conf import settings
 
     last = home.locate() / "address"
-    return settings.SOULKEEP_PUBLIC_URL or (last.read_text() if last.exists() else "http://127.0.0.1:8000")
+    return settings.SOULKEEP_PUBLIC_URL or (last.exists() and last.read_text()) or "http://127.0.0.1:8000"
 
 
 def remember_address(url: str) -> None:
-    (home.locate() / "address").write_text(url)
+    try:
+        (home.locate() / "address").write_text(url)
+    except OSError as error:
+        # A server on a full disk can still be read from.
+        click.echo(f"Note: {url} cannot be noted in {home.locate()}: {error.strerror}.", err=True)

@@ -11,7 +11,7 @@ from typing import Any
 from soulkeep import __version__
 from soulkeep.client import disk, outbox
 from soulkeep.client.connections import Connection
-from soulkeep.client.http import ClientError, Refused, Server, Unreachable
+from soulkeep.client.http import ClientError, Refused, Server, Unreachable, settled
 
 Json = dict[str, Any]
 
@@ -130,7 +130,7 @@ class Bridge:
             answer = json.loads(content)
             if "error" in answer:
                 raise Refused(status, answer["error"]["message"])
-            return answer["result"]
+            return settled(answer["result"])
         except (ValueError, KeyError, TypeError) as error:
             url = self._server.url
             raise Unreachable(f"What answers at {url} is not Soulkeep (status {status}).") from error

@@ -3,6 +3,7 @@
 import http.client
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -20,6 +21,13 @@ class Refused(ClientError):
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
         self.status = status
+
+
+def settled(result: dict[str, Any]) -> dict[str, Any]:
+    """An MCP result, unless it says that the same call may work later."""
+    if "soulkeep/retryAfter" in (result.get("_meta") or {}):
+        raise Unreachable(result["content"][0]["text"])
+    return result
 
 
 @dataclass(frozen=True)
@@ -61,7 +69,10 @@ class Server:
         finally:
             connection.close()
         if status >= 500 or status == 429:
-            raise Unreachable(f"Soulkeep at {self.url} cannot answer just now (status {status}).")
+            message = f"Soulkeep at {self.url} cannot answer just now (status {status})."
+            with suppress(ValueError, KeyError, TypeError):
+                message += f" {json.loads(content)['error']['message']}"
+            raise Unreachable(message)
         return status, content
 
     def call(

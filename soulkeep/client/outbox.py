@@ -8,7 +8,7 @@ from typing import Any
 
 from soulkeep.client import disk
 from soulkeep.client.connections import Connection
-from soulkeep.client.http import Refused, Server, Unreachable
+from soulkeep.client.http import Refused, Server, Unreachable, settled
 
 
 def put(connection: Connection, route: str, body: object, *, session: dict[str, str] | None = None) -> Path:
@@ -77,5 +77,5 @@ def _call_tool(server: Server, call: dict[str, Any], key: str, timeout: float) -
         raise Unreachable(f"What answers at {server.url} is not Soulkeep.") from error
     if "error" in answer:
         raise Refused(400, answer["error"]["message"])
-    if answer["result"].get("isError"):
+    if settled(answer["result"]).get("isError"):
         raise Refused(400, " ".join(part.get("text", "") for part in answer["result"]["content"]))

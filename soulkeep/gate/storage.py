@@ -9,7 +9,8 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from identity import scope
+from identity import outages, scope
+from identity.errors import DiskFull
 from soulkeep import __version__, home
 from soulkeep.gate.problems import Problem, cause
 
@@ -20,6 +21,8 @@ def database() -> str:
     try:
         connection.ensure_connection()
     except DatabaseError as error:
+        if isinstance(outages.explain(error), DiskFull):
+            raise Problem("Cannot open the database: its disk is full.", "Make room on it.") from error
         remedy = "Check DATABASE_URL, and that the server is running."
         if connection.vendor == "sqlite":
             remedy = (

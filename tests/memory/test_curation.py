@@ -96,7 +96,7 @@ def test_the_sweep_queues_only_stores_with_something_to_do(
 ):
     def due():
         queued = []
-        monkeypatch.setattr("celery.Celery.send_task", lambda app, task, arguments: queued.append(arguments))
+        monkeypatch.setattr("celery.Celery.send_task", lambda app, task, ids, **_: queued.append(ids))
         monkeypatch.setattr("django.db.transaction.on_commit", lambda send: send())
         with django_assert_num_queries(2):
             survey.sweep()

@@ -1,0 +1,165 @@
+"""A database that is full, busy or away, through each door. benchmarks/faults/ does it to real servers."""
+
+import errno
+import json
+import socket
+import sqlite3
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+import psycopg
+import pytest
+from celery import Celery
+from django.db import connection
+from django.db.utils import DatabaseErrorWrapper
+from drf_spectacular.drainage import GENERATOR_STATS
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.validation import validate_schema
+
+from identity import jobs, outages, tokens
+from serving.mcp import calls
+from soulkeep import broker
+from soulkeep.cli import database
+from soulkeep.client import outbox
+from soulkeep.client.bridge import Bridge
+from soulkeep.client.connections import Connection
+from soulkeep.client.http import Server, Unreachable
+
+
+def of_sqlite(name):
+    error = sqlite3.OperationalError(name)
+    error.sqlite_errorname = name
+    return error
+
+
+def fail_with(error):
+    """Raise a driver's error as Django passes it on."""
+    driver = sqlite3 if isinstance(error, sqlite3.Error) else psycopg
+    with DatabaseErrorWrapper(type("Connection", (), {"Database": driver})):
+        raise error
+
+
+@contextmanager
+def failing(error, *verbs):
+    def wrapper(execute, sql, *rest):
+        return fail_with(error) if any(verb in sql for verb in verbs) else execute(sql, *rest)
+
+    with connection.execute_wrapper(wrapper):
+        yield
+
+
+def full_disk():
+    return failing(of_sqlite("SQLITE_FULL"), "INSERT INTO", 'UPDATE "')
+
+
+@pytest.mark.parametrize(
+    ("error", "code"),
+    [
+        (of_sqlite("SQLITE_FULL"), "disk_full"),
+        (of_sqlite("SQLITE_BUSY"), "database_busy"),
+        (of_sqlite("SQLITE_ERROR"), None),
+        (psycopg.errors.DiskFull(), "disk_full"),
+        (psycopg.errors.DeadlockDetected(), "database_busy"),
+        (psycopg.errors.AdminShutdown(), "database_unavailable"),
+        (psycopg.OperationalError("connection refused"), "database_unavailable"),
+        (psycopg.errors.ProgramLimitExceeded(), None),
+        (psycopg.errors.UniqueViolation(), None),
+        (OSError(errno.ENOSPC, "No space left on device"), "disk_full"),
+        (OSError(errno.ENOENT, "No such file"), None),
+    ],
+)
+def test_an_outage_is_told_from_a_fault_even_behind_a_failed_clean_up(error, code):
+    with pytest.raises(RuntimeError) as raised:
+        try:
+            fail_with(error)
+        finally:
+            raise RuntimeError("The clean-up failed too.")
+    assert getattr(outages.explain(raised.value), "code", None) == code
+
+
+def test_on_a_full_disk_a_write_names_the_cause_and_works_once_when_there_is_room(api):
+    with full_disk():
+        refused = api.post("goals", {"title": "Tidy up"}, Idempotency_Key="1")
+    assert (refused.status_code, refused["Retry-After"]) == (507, "60")
+    assert "disk is full" in refused.json()["error"]["message"]
+    assert [api.post("goals", {"title": "Tidy up"}, Idempotency_Key="1").status_code for _ in "12"] == [
+        201
+    ] * 2
+    assert len(api.get("goals").json()["results"]) == 1
+
+
+def test_on_a_full_disk_an_agent_still_wakes_up(api):
+    with full_disk():
+        assert "I keep things in order." in api.prompt()
+
+
+def test_a_page_names_a_full_disk_and_a_database_that_is_away(site, soul):
+    site.raise_request_exception = False
+    with full_disk():
+        page = site.post(f"/souls/{soul.slug}/goals/", {"title": "Tidy up"})
+    assert (page.status_code, "disk is full" in page.text) == (507, True)
+    with failing(psycopg.OperationalError(), "SELECT"):
+        page = site.get("/")
+    assert (page.status_code, "database does not answer" in page.text) == (503, True)
+
+
+def test_a_command_names_a_full_disk(monkeypatch, capsys):
+    monkeypatch.setattr(database, "set_up", lambda: None)
+    with pytest.raises(click.ClickException, match="disk is full"), database.opened(as_json=True):
+        fail_with(psycopg.errors.DiskFull())
+    assert json.loads(capsys.readouterr().out)["error"]["code"] == "disk_full"
+
+
+def test_a_tool_call_that_meets_a_full_disk_stays_queued_until_there_is_room(
+    api, secret, tmp_path, monkeypatch
+):
+    def send(server, method, path, request, headers, timeout):
+        params, token = request["params"], tokens.authenticate(secret)
+        result = {"tools": calls.listing()}
+        if request["method"] == "tools/call":
+            result = calls.call(token, params["name"], params["arguments"], headers["Idempotency-Key"])
+        return 200, json.dumps({"result": result}).encode()
+
+    monkeypatch.setattr(Server, "send", send)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    link = Connection.at("claude-code", tmp_path, "project")
+    with full_disk():
+        told = Bridge(link.server, link).call("observe", {"text": "I hurry."})["content"][0]["text"]
+        with pytest.raises(Unreachable, match="disk is full"):
+            outbox.flush(link, 60)
+    assert "disk is full" in told and "queued" in told
+    assert outbox.flush(link, 60) == []
+    assert [row["text"] for row in api.get("observations").json()["results"]] == ["I hurry."]
+
+
+def test_a_write_tries_a_redis_that_is_down_only_once(db, monkeypatch, django_capture_on_commit_callbacks):
+    tries = []
+
+    def refuse(*arguments):
+        tries.append(arguments)
+        raise ConnectionRefusedError
+
+    monkeypatch.setattr(socket, "getaddrinfo", refuse)
+    monkeypatch.setattr(jobs, "current_app", Celery(broker="redis://127.0.0.1", set_as_current=False))
+    with django_capture_on_commit_callbacks(execute=True):
+        jobs.enqueue("memory.tasks.index.embed", 1, 1)
+    assert len(tries) == 1
+
+
+def test_a_message_that_finds_no_room_leaves_no_file(tmp_path, monkeypatch):
+    def no_room(path, text):
+        path.touch()
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(broker.Channel, "_folder", lambda channel, queue: tmp_path)
+    monkeypatch.setattr(Path, "write_text", no_room)
+    with pytest.raises(OSError, match="No space"):
+        broker.Channel.__new__(broker.Channel)._put("celery", {})
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_schema_is_valid_and_is_made_without_warnings():
+    GENERATOR_STATS.reset()
+    validate_schema(SchemaGenerator().get_schema(public=True))
+    assert not GENERATOR_STATS
