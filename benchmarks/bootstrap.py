@@ -4,10 +4,12 @@ Needs wrk and Linux. Set TEST_DATABASE_URL for PostgreSQL.
 """
 
 import argparse
+import operator
 import random
 import re
 import subprocess
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -29,9 +31,10 @@ end
 """
 
 
-class Rate(NamedTuple):
-    by_clock: float
-    by_processor: float
+class Run(NamedTuple):
+    answered: int
+    seconds: float
+    processor_seconds: float
 
 
 @contextmanager
@@ -51,21 +54,25 @@ def serving(souls: int) -> Iterator[Installation]:
         yield installation
 
 
-def load(installation: Installation, route: str) -> Rate:
+def load(installation: Installation, route: str) -> Run:
     address = f"{installation.url}/api/v1/{route}"
-    before = harness.processor_seconds(installation.process.pid)
+    started, before = time.perf_counter(), harness.processor_seconds(installation.process.pid)
     command = ["wrk", "--threads=1", "--connections=8", "--duration=1s", "--script=turns.lua", address]
     report = subprocess.check_output(command, cwd=installation.folder, text=True)
     used = harness.processor_seconds(installation.process.pid) - before
     if "Non-2xx" in report or "Socket errors" in report:
         sys.exit(report)
-    answered, rate = re.findall(r"(\d+) requests in.*Requests/sec: *([\d.]+)", report, re.DOTALL)[0]
-    return Rate(float(rate), int(answered) / used)
+    return Run(int(re.findall(r"(\d+) requests in", report)[0]), time.perf_counter() - started, used)
 
 
-def ratio(above: list[Rate], below: list[Rate]) -> str:
-    pairs = list(zip(above, below, strict=True))
-    clock, processor = (median(one[kind] / other[kind] for one, other in pairs) for kind in (0, 1))
+def per_second(runs: list[Run]) -> tuple[float, float]:
+    """Over all rounds: for each second of the clock, and of the server's processor time."""
+    answered, clock, processor = map(sum, zip(*runs, strict=True))
+    return answered / clock, answered / processor
+
+
+def ratio(above: list[Run], below: list[Run]) -> str:
+    clock, processor = map(operator.truediv, per_second(above), per_second(below))
     return f"{clock:.2f} by the clock, {processor:.2f} by the server's processor time"
 
 
@@ -75,7 +82,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=21)
     options = parser.parse_args()
     small, large = options.souls, options.souls * 10
-    rates = defaultdict(list)
+    runs = defaultdict(list)
     with ExitStack() as stack:
         servers = {souls: stack.enter_context(serving(souls)) for souls in (small, large)}
         sides = [(souls, route) for souls in servers for route in ROUTES]
@@ -84,13 +91,13 @@ def main() -> None:
         # The sides take turns, so that a busy spell on the machine slows all of them.
         for _ in range(options.rounds):
             for souls, route in random.sample(sides, len(sides)):
-                rates[souls, route].append(load(servers[souls], route))
+                runs[souls, route].append(load(servers[souls], route))
     print(harness.database_name())
     for souls in servers:
-        bare, bootstrap = (median(rate.by_clock for rate in rates[souls, route]) for route in ROUTES)
+        bare, bootstrap = (per_second(runs[souls, route])[0] for route in ROUTES)
         print(f"{souls:,} souls: bootstrap {bootstrap:,.0f} a second, bare view {bare:,.0f}")
-        print(f"  bootstrap / bare (at least 0.6): {ratio(rates[souls, 'bootstrap'], rates[souls, 'bare'])}")
-    print(f"large / small (at least 0.8): {ratio(rates[large, 'bootstrap'], rates[small, 'bootstrap'])}")
+        print(f"  bootstrap / bare (at least 0.6): {ratio(runs[souls, 'bootstrap'], runs[souls, 'bare'])}")
+    print(f"large / small (at least 0.8): {ratio(runs[large, 'bootstrap'], runs[small, 'bootstrap'])}")
 
 
 if __name__ == "__main__":

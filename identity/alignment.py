@@ -38,13 +38,17 @@ def _refine(old: Sequence[str], new: Sequence[str], span: Change, depth: int) ->
     left, right = old[start:end], new[new_start:new_end]
     if not left and not right:
         return
+    if not left or not right or len(left) == len(right) == 1:
+        yield Change(start, end, new_start, new_end)
+        return
     if len(left) <= _SHORT and len(right) <= _SHORT:
         common = [tuple(block) for block in Indel.editops(left, right).as_matching_blocks()]
     elif depth and (anchors := _anchors(left, right)):
         i = k = 0
         for j, m in [*anchors, (len(left), len(right))]:
-            between = Change(start + i, start + j, new_start + k, new_start + m)
-            yield from _refine(old, new, between, depth - 1)
+            if (i, k) != (j, m):
+                between = Change(start + i, start + j, new_start + k, new_start + m)
+                yield from _refine(old, new, between, depth - 1)
             i, k = j + 1, m + 1
         return
     elif Levenshtein.distance(left, right, score_cutoff=_SHORT) <= _SHORT:
@@ -69,11 +73,13 @@ def _anchors(left: Sequence[str], right: Sequence[str]) -> list[tuple[int, int]]
     ]
 
     tails: list[int] = []
+    tail_positions: list[int] = []
     before: list[int] = []
     for number, (_, position) in enumerate(pairs):
-        length = bisect_left(tails, position, key=lambda tail: pairs[tail][1])
+        length = bisect_left(tail_positions, position)
         before.append(tails[length - 1] if length else -1)
         tails[length : length + 1] = [number]
+        tail_positions[length : length + 1] = [position]
 
     run = []
     number = tails[-1] if tails else -1

@@ -41,12 +41,12 @@ def test_a_failed_page_is_named_by_its_pattern_and_not_its_link(db, written, cap
     def fail(secret):
         error = ValueError(secret)
         error.add_note(secret)
-        raise ExceptionGroup(secret, [error]) from OSError(28, secret, secret)
+        raise ExceptionGroup(secret, [error]) from OSError(13, secret, secret)
 
     monkeypatch.setattr("identity.credentials.digest", fail)
     assert Client(raise_request_exception=False).get(f"/welcome/{PRIVATE}/?q={PRIVATE}").status_code == 500
     assert PRIVATE in caplog.text and PRIVATE not in written()
-    for told in ("/welcome/<slug:secret>/ answered 500", "ValueError", "OSError (No space left on device)"):
+    for told in ("/welcome/<slug:secret>/ answered 500", "ValueError", "PermissionError (Permission denied)"):
         assert told in written()
 
 

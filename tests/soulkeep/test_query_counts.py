@@ -171,7 +171,8 @@ def addresses(world):
         yield reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
 
 
-def test_no_page_or_route_takes_more_queries_for_a_longer_list(owner, agent, soul, secret):
+def test_no_page_or_route_takes_more_queries_for_a_longer_list(owner, agent, soul, secret, monkeypatch):
+    monkeypatch.setattr(tokens, "LAST_USE_PRECISION", timedelta(days=1))
     owner.user.is_staff = owner.user.is_superuser = True
     owner.user.save()
     world, browser = World(owner, agent, soul), signed_in(owner)
@@ -200,7 +201,6 @@ def test_no_page_or_route_takes_more_queries_for_a_longer_list(owner, agent, sou
     assert set(rows_before) - set(rows() - rows_before) <= NOT_LISTED, "World.grow has to add to a new table"
     assert len(short) > 80
     longer = {address: queries(address) for address in short}
-    # Rows that are fetched one by one cost four more. One may be a token's time of last use.
     grown = {
         page: longer[page] - short[page] for page in short if longer[page].total() > short[page].total() + 1
     }
