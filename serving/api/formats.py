@@ -67,6 +67,13 @@ class Moment(serializers.DateTimeField):
         return super().enforce_timezone(value)
 
 
+@extend_schema_field({"type": "string", "pattern": "^[0-9]{2}:[0-9]{2}$"})
+class ClockTime(serializers.TimeField):
+    """Hours and minutes. OpenAPI's `time` would promise seconds and an offset."""
+
+    format = "%H:%M"
+
+
 class PageQuery(serializers.Serializer[Any]):
     limit = serializers.IntegerField(min_value=1, max_value=1000, default=100)
     after = Id(required=False, help_text="Set by `next`.")

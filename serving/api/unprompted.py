@@ -8,14 +8,14 @@ from rest_framework.response import Response
 
 from serving import models
 from serving.api.base import AgentView
-from serving.api.formats import Id, Moment, PageQuery, Text
+from serving.api.formats import ClockTime, Id, Moment, PageQuery, Text
 from serving.unprompted import inbox, questions, runs, switch
 
 
 class Unprompted(serializers.Serializer[models.Heartbeat]):
     on = serializers.BooleanField()
-    quiet_from = serializers.TimeField(format="%H:%M", allow_null=True, help_text="On the owner's clock.")
-    quiet_until = serializers.TimeField(format="%H:%M", allow_null=True)
+    quiet_from = ClockTime(allow_null=True, help_text="On the owner's clock.")
+    quiet_until = ClockTime(allow_null=True)
     daily_cap = serializers.IntegerField()
     checked_at = Moment(allow_null=True, help_text="When the heartbeat last looked.")
 
