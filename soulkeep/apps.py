@@ -1,6 +1,9 @@
 from importlib import import_module
 
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
+
+from soulkeep import turnstile
 
 
 class SoulkeepConfig(AppConfig):
@@ -10,3 +13,4 @@ class SoulkeepConfig(AppConfig):
         # Not in the package's __init__, which client commands import and must keep light.
         import_module("soulkeep.celery")
         import_module("identity.isolation").connect()
+        connection_created.connect(turnstile.watch)

@@ -57,7 +57,7 @@ def check_import(data):
             parts = (part.partition(b"\n") for part in data.split(NEXT_FILE))
             named = {name.decode(errors="replace"): content for name, _, content in parts}
             tree = trees.from_zip(
-                io.BytesIO(samples.zipped({name[:300] or "a": named[name] for name in named}))
+                io.BytesIO(samples.zipped({name[:300].strip("\0") or "a": named[name] for name in named}))
             )
         _check_plan(tree, planning.plan(tree))
 
@@ -108,7 +108,7 @@ _VAULT = {
     "self/identity.md": "# Juno\n",
     "self/goals.md": samples.GOALS,
     "Memories/2025-03.md": f"## Memory 1\n\n> Tea.\n\n- date: {_MOMENT}\n"
-    "- importance: 0.5\n- link: related 2\n",
+    "- importance: 0.5\n- link: relates 2\n",
 }
 _AGENTS = (
     *(samples.OPENCLAW, samples.ARSCONTEXTA, samples.NAMED, _VAULT),

@@ -2,10 +2,14 @@
 
 import errno
 import json
+import re
 import socket
 import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import click
 import psycopg
@@ -19,7 +23,7 @@ from drf_spectacular.validation import validate_schema
 
 from identity import jobs, outages, tokens
 from serving.mcp import calls
-from soulkeep import broker
+from soulkeep import broker, turnstile
 from soulkeep.cli import database
 from soulkeep.client import outbox
 from soulkeep.client.bridge import Bridge
@@ -163,3 +167,28 @@ def test_the_schema_is_valid_and_is_made_without_warnings():
     GENERATOR_STATS.reset()
     validate_schema(SchemaGenerator().get_schema(public=True))
     assert not GENERATOR_STATS
+
+
+def test_a_writer_to_sqlite_waits_behind_the_one_that_is_polling_and_a_reader_does_not():
+    sqlite = SimpleNamespace(vendor="sqlite", execute_wrappers=[])
+    turnstile.watch(sqlite)
+    (in_turn,) = sqlite.execute_wrappers
+    polling, free, order = threading.Event(), threading.Event(), []
+
+    def poll(sql):
+        polling.set()
+        free.wait()
+        order.append("first")
+
+    with ThreadPoolExecutor() as threads:
+        threads.submit(in_turn, poll, "BEGIN IMMEDIATE")
+        polling.wait()
+        threads.submit(in_turn, lambda sql: order.append("second"), "BEGIN IMMEDIATE")
+        threads.submit(in_turn, lambda sql: order.append("reader"), "SELECT 1").result()
+        free.set()
+    assert order == ["reader", "first", "second"]
+
+
+def test_a_clock_time_is_answered_as_the_schema_says(api):
+    schema = SchemaGenerator().get_schema(public=True)["components"]["schemas"]["Unprompted"]
+    assert re.match(schema["properties"]["quiet_from"]["pattern"], api.get("unprompted").json()["quiet_from"])
