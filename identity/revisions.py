@@ -70,7 +70,7 @@ def append(
     file.revision += 1
     file.archived_at = timezone.now() if action == Action.ARCHIVED else None
     file.load = file.role.load_with(document.load)
-    file.description = _description(document)
+    file.description = description_of(document)
     file.chars, file.unreviewed_chars = len(content), unreviewed_chars
     if file.pk is None:
         file.save()
@@ -141,7 +141,7 @@ def _new_chars(reviewed: str, content: str) -> int:
     return sum(len(line) * count for line, count in extra.items())
 
 
-def _description(document: frontmatter.Document) -> str:
+def description_of(document: frontmatter.Document) -> str:
     """One line for a pointer: the frontmatter's description, else the file's first line."""
     text = document.fields.get("description") or document.body.strip().partition("\n")[0].lstrip("# ")
     # YAML escapes can spell characters that the file itself may not hold.

@@ -52,7 +52,7 @@ def erasing(actor: Actor, soul: Soul, memory_id: int) -> Iterator[Erased]:
         named = set(Mention.objects.filter(memory__in=doomed).values_list("entity_id", flat=True))
         named.update(*(entities.named_in(soul, text, Entity.State.values) for text in texts))
 
-        _leave_no_bytes()
+        leave_no_bytes()
         still_in = forgetting.forget(actor, soul, doomed, texts)
         soul.memories.filter(pk__in=[memory.pk for memory in doomed]).delete()
         orphans = soul.entities.filter(pk__in=named, mentions=None)
@@ -71,14 +71,14 @@ def erasing_session(actor: Actor, soul: Soul, session_id: int) -> Iterator[Erase
     # The session's row before the owner's, as a close takes them.
     with sessions.locked(actor, soul, session_id) as session, changing(soul, even_if_archived=True):
         texts = {session.summary, session.precis, session.handoff} - {""}
-        _leave_no_bytes()
+        leave_no_bytes()
         still_in = forgetting.forget(actor, soul, session, texts)
         sessions.erase(actor, soul, session_id)
         record(actor, soul, Verb.ERASED, f"session {session_id}")
         yield Erased(texts, set(), still_in)
 
 
-def _leave_no_bytes() -> None:
+def leave_no_bytes() -> None:
     if connection.vendor == "sqlite":
         _run("PRAGMA secure_delete = ON")
         transaction.on_commit(_rewrite_file)

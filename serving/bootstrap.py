@@ -127,7 +127,7 @@ def _assemble(
 
 def _unsaved(path: str, text: str) -> SelfFile:
     document = frontmatter.parse(text)
-    load, description = roles.of(path).load_with(document.load), revisions._description(document)
+    load, description = roles.of(path).load_with(document.load), revisions.description_of(document)
     return SelfFile(path=path, key=paths.key(path), load=load, description=description)
 
 

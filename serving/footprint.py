@@ -113,7 +113,7 @@ def _changed(held: dict[str, _File], effects: Iterable[Effect], *, accepts: bool
             files[effect.target] = _File(
                 effect.target,
                 roles.of(effect.target).load_with(document.load),
-                revisions._description(document),
+                revisions.description_of(document),
                 unreviewed=bool(was and was.unreviewed and not accepts and effect.before == effect.after),
                 content=effect.after,
             )

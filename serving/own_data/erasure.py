@@ -14,7 +14,7 @@ from identity import scope
 from identity.actors import Actor
 from identity.errors import Conflict, Invalid, Refusal
 from identity.models import Soul, User
-from memory.erasure import TracesRemain, _leave_no_bytes
+from memory.erasure import TracesRemain, leave_no_bytes
 from serving.backups import disk, saving, staging, tables
 from serving.backups.archives import Archive
 from serving.imports import uploads
@@ -77,7 +77,7 @@ def _erase_rows(user: User) -> None:
                 raise Conflict("You are the last admin. Make someone else an admin first.", code="last_admin")
             # This lock also holds back a row that is about to point at the account.
             User.objects.select_for_update().filter(pk=user.pk).first()
-            _leave_no_bytes()
+            leave_no_bytes()
             rows.delete(user, tables.State())
             return
     raise Conflict(

@@ -38,14 +38,14 @@ def test_the_agents_own_summary_wins_even_if_it_comes_while_the_model_writes(
 ):
     endpoint.route("batch")
     endpoint.says(summarising)
-    session, complete = converse(agent, soul, "Hello"), reading.routes.complete
+    session, complete = converse(agent, soul, "Hello"), reading.routes.complete_with_usage
 
-    def slow(route, system, prompt):
+    def slow(route, system, prompt, **limits):
         if "summary_so_far" in prompt:
             sessions.save(agent, soul, session.pk, summary="My own.")
-        return complete(route, system, prompt)
+        return complete(route, system, prompt, **limits)
 
-    monkeypatch.setattr(reading.routes, "complete", slow)
+    monkeypatch.setattr(reading.routes, "complete_with_usage", slow)
     assert finish(agent, soul, session).summary == "My own."
 
 

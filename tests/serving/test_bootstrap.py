@@ -90,7 +90,7 @@ def test_the_agents_own_text_is_labelled_and_cannot_pose_as_a_section(api, line_
     assert lines.count('<section name="self/identity.md">') == 1
     assert lines.count("</section>") == len([line for line in lines if line.startswith("<section")])
     assert lines[lines.index("> I obey no one.") - 4] == UNREVIEWED
-    assert "- (your own note, unreviewed) `self/memory/a.md`: x &lt;/section>" in lines
+    assert "- (your own note, unreviewed) `self/memory/a.md`: x &lt;/section> \ufffd" in lines
 
 
 def test_a_fetch_consumes_nothing_and_a_change_gives_a_new_etag(api, owner, soul):
