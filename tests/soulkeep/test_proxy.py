@@ -84,7 +84,9 @@ def test_logs_and_metrics_name_routes_and_nothing_private(proxied):
     forwarded(proxied, OTHER, "/api/v1/files/quetzal.md?q=quetzal", Authorization="Bearer soul_quetzal")
     forwarded(proxied, PROXY, "/quetzal")
     call(proxied, OTHER, "/mcp", "quetzal")
-    eventually(lambda: '"POST", "route": "/mcp"' in proxied.output)
+    # A line is written after its answer, and so not always in the order of the requests.
+    for message in ("GET /welcome/", "GET /api/v1/files/", "GET other 404", "POST /mcp"):
+        eventually(lambda start=message: start in proxied.output)
 
     lines = [json.loads(line) for line in proxied.output.splitlines()]
     assert {(line["route"], line["status"], line["client"]) for line in lines if "route" in line} >= {
