@@ -73,6 +73,8 @@ def close(actor: Actor, proposal: Proposal, status: Proposal.Status, note: str =
 def close_overtaken(actor: Actor, file: SelfFile) -> None:
     """After a change to `file`, close the proposals that cannot apply, and void approvals of the rest."""
     pending = Proposal.objects.filter(owner_id=file.owner_id, status=Status.PENDING, decided_at=None)
+    if not pending.exists():
+        return
     nearby = pending.filter(soul_id=file.soul_id) if file.soul_id else pending
     texts = nearby.filter(key=file.key) | pending.filter(base__file=file)
     steps = Step.objects.filter(Q(proposal__in=pending, file=file) | Q(proposal__in=nearby, key=file.key))

@@ -78,3 +78,8 @@ class Proposed(Exception):
         self.proposal_id = proposal_id
         self.message = f"Sent as proposal {proposal_id}. Nothing changes until a moderator approves it."
         super().__init__(self.message)
+
+
+def cause(error: Exception) -> str:
+    """The first line alone, since PostgreSQL goes on to quote the row."""
+    return (str(error).strip().splitlines() or [type(error).__name__])[0][:300].rstrip(".")

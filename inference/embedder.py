@@ -69,7 +69,8 @@ class Embedder:
         try:
             vectors = self._model.embed(texts)
         except Exception as error:
-            self._fail(error)
+            # This error may quote the texts, and the log leaves out an exception's message.
+            self._fail(error, logged=error)
             raise Unavailable(self.error) from error
         self.dimensions = vectors.shape[1]
         return vectors
@@ -87,11 +88,11 @@ class Embedder:
         else:
             self.state, self.error = "ready", ""
 
-    def _fail(self, error: Exception) -> None:
+    def _fail(self, error: Exception, logged: Exception | None = None) -> None:
         cause = str(error).replace(self._key, "…") if self._key else error
         message = f"The embedder {self.name} is not available: {cause}"
         if message != self.error:
-            logger.warning(message)
+            logger.warning("The embedder %s is not available: %s", self.name, logged or str(cause))
         self.state, self.error, self._failed_at = "failed", message, time.monotonic()
 
 

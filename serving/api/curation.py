@@ -81,7 +81,7 @@ class FindingUndo(AgentView):
 
 urlpatterns = [
     path("memories/<int:id>/links", links.LinkList.as_view(), name="memory-links"),
-    path("memories/<int:id>/importance", importance.Importance.as_view(), name="memory-importance"),
+    path("memories/<int:id>/importance", importance.MemoryImportance.as_view(), name="memory-importance"),
     path("memories/<int:id>/cite", importance.Citation.as_view(), name="memory-cite"),
     path("links/<int:id>", links.LinkDetail.as_view(), name="link"),
     path("entities", entities.EntityList.as_view(), name="entities"),

@@ -17,25 +17,25 @@ class Importance(serializers.Serializer[Any]):
     citations = serializers.IntegerField()
 
 
-class StandingView(AgentView):
+class ImportanceView(AgentView):
     serializer_class = Importance
 
-    def answer_standing(self, memory_id: int) -> Response:
+    def answer_importance(self, memory_id: int) -> Response:
         memory = memories.get(self.actor, self.soul, memory_id)
         today = importance.current(memory, activity.days(memory.owner_id))
         return self.answer({**vars(memory), "importance": today})
 
 
-class Importance(StandingView):
+class MemoryImportance(ImportanceView):
     def get(self, request: Request, id: int) -> Response:
         """How important a memory is, and what has earned that."""
-        return self.answer_standing(id)
+        return self.answer_importance(id)
 
 
-class Citation(StandingView):
+class Citation(ImportanceView):
     @extend_schema(request=None)
     def post(self, request: Request, id: int) -> Response:
         """Say that a reply rested on this memory. It gains importance, and returns if it was archived."""
         self.actor.require_writer(self.soul)
         importance.cite(self.soul, [memories.get(self.actor, self.soul, id).pk])
-        return self.answer_standing(id)
+        return self.answer_importance(id)

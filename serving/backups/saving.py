@@ -12,7 +12,7 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from identity import scope
-from identity.errors import Conflict, Refusal
+from identity.errors import Conflict, Refusal, cause
 from serving.backups import archives, disk, tables
 
 
@@ -41,7 +41,7 @@ def save(path: Path, *, overwrite: bool = False, of: datetime | None = None) -> 
             f"Cannot write {path}: {error.strerror}. No backup was made.", code="cannot_write"
         ) from error
     except DatabaseError as error:
-        message = f"Cannot read the database: {tables.cause(error)}. No backup was made."
+        message = f"Cannot read the database: {cause(error)}. No backup was made."
         raise Refusal(message, code="cannot_read") from error
     return manifest
 

@@ -154,8 +154,3 @@ def run(statement: str, *parameters: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(statement, parameters or None)
         return cursor.fetchall() if cursor.description else []
-
-
-def cause(error: Exception) -> str:
-    """The first line alone, since PostgreSQL goes on to quote the row."""
-    return (str(error).strip().splitlines() or [type(error).__name__])[0][:300].rstrip(".")

@@ -12,7 +12,7 @@ from redis import RedisError
 
 from identity import scope
 from identity.actors import Actor
-from identity.errors import Conflict, Invalid, Refusal
+from identity.errors import Conflict, Invalid, Refusal, cause
 from identity.models import Soul, User
 from memory.erasure import TracesRemain, leave_no_bytes
 from serving.backups import disk, saving, staging, tables
@@ -60,7 +60,7 @@ def erase(actor: Actor, password: str, typed: str) -> list[str]:
         try:
             clear()
         except (DatabaseError, OSError, RedisError, Refusal) as error:
-            logger.warning("Account %s is erased, but not from %s: %s", user.pk, place, tables.cause(error))
+            logger.warning("Account %s is erased, but not from %s: %s", user.pk, place, cause(error))
             left.append(place)
     return left
 
@@ -99,7 +99,7 @@ def _clear_backups(user: User) -> None:
                 try:
                     clear(user, path, workroom)
                 except (DatabaseError, OSError, Refusal) as error:
-                    failure = Refusal(f"{path.name}: {tables.cause(error)}")
+                    failure = Refusal(f"{path.name}: {cause(error)}")
     if failure:
         raise failure
 

@@ -87,8 +87,8 @@ def _refusals(as_json: bool) -> Iterator[None]:
     database.load_django()
     from django.db import DatabaseError
 
-    from identity.errors import Refusal
-    from soulkeep.gate.problems import Problem, cause
+    from identity.errors import Refusal, cause
+    from soulkeep.gate.problems import Problem
 
     try:
         yield

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from django.db import DatabaseError
 
+from identity.errors import cause
 from soulkeep.gate import isolation, storage, surroundings
-from soulkeep.gate.problems import Problem, cause
+from soulkeep.gate.problems import Problem
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,3 @@ class Caution(Problem):
     """The server starts all the same."""
 
     status = "warning"
-
-
-def cause(error: Exception) -> str:
-    return (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")

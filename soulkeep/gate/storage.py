@@ -10,9 +10,9 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from identity import outages, scope
-from identity.errors import DiskFull
+from identity.errors import DiskFull, cause
 from soulkeep import __version__, home
-from soulkeep.gate.problems import Problem, cause
+from soulkeep.gate.problems import Problem
 
 MIGRATION_LOCK = 0x536F756C
 

@@ -10,10 +10,11 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
+from identity.errors import cause
 from inference import embedder as embedders
 from inference import sealing
 from inference.models import Route
-from soulkeep.gate.problems import Caution, Problem, cause
+from soulkeep.gate.problems import Caution, Problem
 
 KEY_CHARS = 32
 BROKER_SECONDS = 3

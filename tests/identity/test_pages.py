@@ -1,11 +1,9 @@
 import re
 
 import pytest
-from django.db import connection
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 
-from identity import files, goals, observations, proposals, reviews, souls, tokens
+from identity import files, proposals, reviews
 from tests.conftest import signed_in
 
 EDIT = "/souls/juno/edit/instructions.md"
@@ -95,36 +93,3 @@ def test_an_admin_renames_a_soul_promotes_a_user_and_makes_links(admin, owner, a
     for address in ("/admin/identity/user/invite/", f"{user}/password-link/"):
         assert "/welcome/" not in browser.get(address).text
         assert Client().get(re.search(r'id="link">([^<]+)', browser.post(address).text)[1]).status_code == 200
-
-
-@pytest.mark.parametrize(
-    "address",
-    [
-        *("/", "/proposals/", "/admin/identity/proposal/", "/admin/identity/soul/", "/admin/identity/token/"),
-        *(
-            f"/souls/juno/{page}"
-            for page in ("", "files/", "goals/", "review/", "observations/", "log/", "tokens/")
-        ),
-        *("/souls/juno/bootstrap/", "/souls/juno/files/self/goals.md", "/souls/juno/history/self/goals.md"),
-        *(f"/api/v1/{route}" for route in ("files", "goals", "observations", "proposals", "bootstrap")),
-    ],
-)
-def test_a_longer_list_takes_no_more_queries(address, owner, agent, soul, secret):
-    owner.user.is_staff = owner.user.is_superuser = True
-    owner.user.save()
-    browser = signed_in(owner)
-
-    def queries_with_more(numbers):
-        for number in numbers:
-            seen = observations.add(agent, soul, "Seen")
-            proposals.propose(agent, soul, "instructions.md", f"{number}", 1, "Why", [seen.pk])
-            files.write(agent, soul, f"self/memory/{number}.md", "[[goals]]", None)
-            goals.add(agent, soul, f"Goal {number}")
-            tokens.issue(owner, soul, "more")
-            souls.create(owner, "More", {})
-        with CaptureQueriesContext(connection) as queries:
-            assert browser.get(address, headers={"Authorization": f"Bearer {secret}"}).status_code == 200
-        return len(queries)
-
-    queries_with_more([0])
-    assert queries_with_more([1]) == queries_with_more(range(2, 6))

@@ -46,7 +46,7 @@ BODY = {
     "question": "T",
     "claims": [],
     "reply": "T",
-} | {"platform": "codex", "mode": "project", "kind": "relates", "target": "1", "verdict": "keep"}
+} | {"platform": "codex", "mode": "project", "kind": "relates", "verdict": "keep"}
 
 
 def routes(patterns=None, namespace="", arguments=()):
@@ -139,7 +139,11 @@ def test_a_route_answers_only_its_own_souls_tokens(
     people = (owner, outsider, moderator)
     others = [Api(tokens.issue(actor, souls.create(actor, "Other", {}), "t")) for actor in people]
     route += "?q=tea" * name.endswith("search")
-    body = BODY | ({"mode": "full"} if name == "api:bootstrap" else {})
+    body = (
+        BODY
+        | {"target": str(soul.memories.latest("pk").pk)}
+        | ({"mode": "full"} if name == "api:bootstrap" else {})
+    )
     for method in methods(view):
         for tokenless in (Client(), site):
             assert tokenless.generic(method, f"/api/v1/{route}").status_code == 401
