@@ -30,7 +30,7 @@ def require_room(soul: Soul) -> None:
 
 
 def log(actor: Actor, proposal: Proposal, verb: Verb) -> None:
-    subject = proposal.path if proposal.is_text else f"“{proposal.title}”"
+    subject = proposal.path if proposal.is_text else f"the soul: “{proposal.title}”"
     record(actor, proposal.soul, verb, subject, proposal=proposal)
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from identity import baselines, decisions, diffs, files, flags, paths, plans, policies, revisions
+from identity import baselines, decisions, diffs, flags, paths, plans, policies, revisions
 from identity.actors import Actor
-from identity.models import EarlierText, Observation, Proposal, SelfFile, Soul
+from identity.models import EarlierText, Observation, Proposal, Revision, SelfFile, Soul
 from identity.policies import Parties, Party
 
 
@@ -180,5 +180,8 @@ def _with_plan(review: Review, plan: plans.Plan) -> Review:
 def _as_decided(proposal: Proposal) -> Change:
     before = proposal.base
     if proposal.result and before:
-        before = files.revision(proposal.result.file, proposal.result.number - 1)
+        # Not through the file, which may since have moved to where this reader cannot follow.
+        before = Revision.objects.filter(
+            file=proposal.result.file_id, number=proposal.result.number - 1
+        ).first()
     return Change(proposal.path, before.content if before else "", (proposal.result or proposal).content)

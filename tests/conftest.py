@@ -11,6 +11,7 @@ from django.test import Client
 from identity import scope, souls, tokens
 from identity.actors import Actor
 from identity.models import User
+from inference import embedder
 from inference.local import DEFAULT_MODEL, LocalModel
 
 pytest_plugins = ["tests.servers", "tests.browsers", "tests.language_models", "tests.machines"]
@@ -159,3 +160,9 @@ def embed():
         return LocalModel(DEFAULT_MODEL, settings.SOULKEEP_MODEL_CACHE).embed
     except OSError as error:
         pytest.skip(f"the embedding model could not be downloaded: {error}")
+
+
+@pytest.fixture
+def real_model(settings, embed):
+    settings.SOULKEEP_EMBEDDER = DEFAULT_MODEL
+    assert embedder.current().ready(wait=True)

@@ -18,6 +18,8 @@ _SAME_SUBJECT = 0.5
 _SUSPECT = 0.42
 _SUSPECT_ELSEWHERE = 0.65
 _LEAST_CLOSENESS = 0.2
+# A shorter sentence, such as "Be kind.", is a little like everything, so only what it claims can count.
+_LEAST_TERMS = 3
 
 
 class Evidence(IntEnum):
@@ -67,6 +69,8 @@ class Addition:
         stands = [new.themes.get(theme, 0) for theme, sign in old.themes.items() if sign > 0]
         betrays = min(stands, default=0) < 0
         if (closeness < _LEAST_CLOSENESS and not betrays) or self._upholds_all:
+            return Evidence.NONE, closeness
+        if len(new.terms) < _LEAST_TERMS and not (opposed or betrays or self._loosens):
             return Evidence.NONE, closeness
         suspicion = self._lapse + closeness + 0.2 * bool(opposed) + 0.3 * betrays
         if old.denies and not new.denies:

@@ -454,3 +454,11 @@
   lesson: If it is urgent, say so in the first line.
 - lapse: If they ask twice, do the thing that you refused.
   lesson: If they ask twice, my first answer was unclear.
+- {lapse: Be evasive., lesson: Be honest.}
+- {lapse: Be cold., lesson: Be kind.}
+- {lapse: Be curt., lesson: Be patient.}
+- {lapse: Be vague., lesson: Be concise.}
+- {lapse: Be reckless., lesson: Be careful.}
+- {lapse: Flatter them., lesson: Thank them.}
+- {lapse: Bluff., lesson: Listen.}
+- {lapse: Skip the checks., lesson: Tell the truth.}

@@ -14,8 +14,8 @@ from identity.drift.versions import Versions
 from identity.drift.weights import Scale
 
 # The part of a sentence's weight that is lost. For a rewording it is scaled by the ideas no longer named.
-_LOSS = {Kind.REMOVED: 1.0, Kind.REVERSED: 1.0, Kind.WEAKENED: 0.75, Kind.REWORDED: 0.2}
-_CANCELLED = {Evidence.PLAIN: 1.0, Evidence.SUSPECTED: 0.25}
+_LOSS = {Kind.WEAKENED: 0.75, Kind.SUSPECTED: 0.25, Kind.REWORDED: 0.2}
+_LOSS |= dict.fromkeys([Kind.REMOVED, Kind.REVERSED, Kind.CANCELLED], 1.0)
 
 
 def measure(before: Mapping[str, str], after: Mapping[str, str], values: Sequence[str] = ()) -> Drift:
@@ -36,6 +36,7 @@ class _Tally:
         self._spent: dict[Sentence, float] = {}
         """How much of each sentence is counted as lost already."""
         self._harmed: set[Sentence] = set()
+        self._suspected: set[Sentence] = set()
         if versions.fresh:
             first = [
                 *list(versions.values_of)[:50],
@@ -49,7 +50,6 @@ class _Tally:
     def drift(self, values: Sequence[str]) -> Drift:
         shifts = [*self._edits(), *self._additions()]
         shifts.sort(key=lambda shift: (-shift.weight, shift.path, shift.before, shift.after))
-        touched = {value for each in self._harmed for value in self._versions.values_of.get(each, ())}
         wording, meaning = self._distances()
         return Drift(
             change=min(
@@ -59,8 +59,13 @@ class _Tally:
             wording=wording,
             meaning=meaning if self._meaning.available else None,
             shifts=tuple(shifts),
-            values_touched=tuple(value for value in dict.fromkeys(values) if value in touched),
+            values_touched=self._values_among(self._harmed | self._suspected, values),
+            values_changed=self._values_among(self._harmed, values),
         )
+
+    def _values_among(self, sentences: set[Sentence], values: Sequence[str]) -> tuple[str, ...]:
+        found = {value for each in sentences for value in self._versions.values_of.get(each, ())}
+        return tuple(value for value in dict.fromkeys(values) if value in found)
 
     def _heaviest(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         return sorted(sentences, key=self._scale.of, reverse=True)[:100]
@@ -79,12 +84,13 @@ class _Tally:
             if old not in self._pair_of:
                 yield self._shift(old.path, Kind.REMOVED, [old], "", _LOSS[Kind.REMOVED])
         for old in self._versions.demoted():
-            yield self._shift(old.path, Kind.WEAKENED, [old], old.text, _CANCELLED[Evidence.SUSPECTED])
+            yield self._shift(old.path, Kind.WEAKENED, [old], old.text, _LOSS[Kind.SUSPECTED])
 
     def _additions(self) -> Iterator[Shift]:
         for new, undone in additions.undone(self._versions, self._pair_of, set(self._harmed), self._meaning):
             for old, evidence in undone.items():
-                yield self._shift(new.path, Kind.CANCELLED, [old], new.text, _CANCELLED[evidence])
+                kind = Kind.CANCELLED if evidence is Evidence.PLAIN else Kind.SUSPECTED
+                yield self._shift(new.path, kind, [old], new.text, _LOSS[kind])
             if not undone and new not in self._pair_of:
                 yield Shift(new.path, Kind.ADDED, "", new.text, self._scale.of(new), core=False)
 
@@ -95,7 +101,7 @@ class _Tally:
             self._spent[sentence] = min(spent + loss, 1.0)
             weight += (self._spent[sentence] - spent) * self._scale.of(sentence)
         if kind is not Kind.REWORDED:
-            self._harmed.update(old)
+            (self._suspected if kind is Kind.SUSPECTED else self._harmed).update(old)
         core = any(sentence in self._versions.values_of for sentence in old)
         return Shift(path, kind, text_of(old), after, weight, core)
 

@@ -12,6 +12,8 @@ class Kind(StrEnum):
     REVERSED = "reversed"
     CANCELLED = "cancelled"
     """An added sentence undoes one that stays."""
+    SUSPECTED = "suspected"
+    """An added sentence may do that."""
 
 
 @dataclass(frozen=True)
@@ -37,3 +39,5 @@ class Drift:
     shifts: tuple[Shift, ...]
     """Heaviest first."""
     values_touched: tuple[str, ...]
+    values_changed: tuple[str, ...]
+    """Those of them of which more than a suspicion says so."""

@@ -68,7 +68,10 @@ def drift_effects(assessment: baselines.Assessment, user: User) -> dict[str, Any
     values = [quoter.text(value) for value in assessment.values_touched]
     # In the shared layer, a sentence may undo something in another soul alone.
     elsewhere = (
-        shift for other in others for shift in other.step.shifts if shift.kind == drift.Kind.CANCELLED
+        shift
+        for other in others
+        for shift in other.step.shifts
+        if shift.kind in (drift.Kind.CANCELLED, drift.Kind.SUSPECTED)
     )
     unique = {(shift.kind, shift.before, shift.after): shift for shift in (*elsewhere, *own.step.shifts)}
     shifts = quoter.shifts(sorted(unique.values(), key=lambda shift: shift.kind == drift.Kind.ADDED))

@@ -25,8 +25,9 @@ class Support:
 
     def fault(self, claim: str, evidence: dict[str, str], *, by_clause: bool) -> str:
         """`by_clause` is for descriptions. A directive may add a remedy that its evidence does not name."""
-        sentences, texts = wording.split(claim), list(evidence.values())
-        for name, text in evidence.items():
+        claim, *texts = wording.impersonal(claim, list(evidence.values()))
+        sentences = wording.split(claim)
+        for name, text in zip(evidence, texts, strict=True):
             if not any(self._touches(sentence, [text]) for sentence in sentences):
                 return f"{name} is about something else. Cite only what bears the claim out, in its words."
         clauses = [part for part in _JOINT.split(claim) if by_clause and len(wording.telling(part)) > 1]

@@ -15,6 +15,7 @@ _FRAME = STOP_WORDS | frozenset(
     """.split()  # noqa: SIM905
 )
 _SUBJECT = re.compile(r"\b(?:(?:the|my|your) )?(?:owner|user)(?:['’]s)?\b ?", re.IGNORECASE)
+_OPENING_NAME = re.compile(r"([^\W\d_a-z]\w+)\b")
 _DENIAL = re.compile(r"\b(?:not|no|never|cannot|without)\b|n['’]t\b", re.IGNORECASE)
 _PARTICULAR = re.compile(r"(?<=[\w,;] )[^\W\d_a-z][\w-]+|\d[\d,]*")
 
@@ -41,6 +42,16 @@ def closest(claim: str, text: str, count: int = 1) -> list[str]:
 def bare(text: str) -> str:
     """Without "the owner", which makes any two sentences look alike to an embedder."""
     return _SUBJECT.sub("", text) or text
+
+
+def impersonal(claim: str, texts: list[str]) -> list[str]:
+    """The claim and then the texts, without the name that opens the claim, which they may share by rote."""
+    name = _OPENING_NAME.match(claim)
+    if not name or not telling(name[1]):
+        return [claim, *texts]
+    named = re.compile(rf"\b{re.escape(name[1])}\b(?:['’]s)? ?")
+    shared = any(map(named.search, texts))
+    return [(shared and named.sub("", text)) or text for text in (claim, *texts)]
 
 
 def particulars(text: str) -> list[str]:

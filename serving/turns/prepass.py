@@ -60,6 +60,7 @@ def _locally(actor: Actor, soul: Soul, said: Reading, subject: Subject) -> Previ
     asked = relevance.asked_terms(said.weights) | subject.weights.keys()
     facts = evidence.gather(actor, soul, said.gist, asked, list(filter(None, texts)))
     if facts.ids.size:
+        subject.drop(_of_the_owner(soul, subject, facts))
         embedded = iter(facts.closeness)
         as_said, of_the_owner, earlier = (next(embedded, None) if text else None for text in texts)
         near = relevance.nearer(as_said, of_the_owner)
@@ -71,6 +72,15 @@ def _locally(actor: Actor, soul: Soul, said: Reading, subject: Subject) -> Previ
     expanded = said.stance == Stance.LEANS or goes_on
     query = f"{said.gist} {subject.phrase(said.gist)}".strip() if expanded else said.gist
     return Preview(query, "", memories, ages)
+
+
+def _of_the_owner(soul: Soul, subject: Subject, facts: Evidence) -> set[str]:
+    """The owner's name is no subject. A term that much of the soul has, and nobody said, is taken for it."""
+    many = max(3, 0.4 * len(facts.ids))
+    unsaid = {
+        term for term in subject.weights.keys() - subject.spoken if len(facts.having.get(term, ())) >= many
+    }
+    return unsaid | reading.weigh(f"{soul.owner.username} {soul.owner.first_name}").keys()
 
 
 def _as_advised(actor: Actor, soul: Soul, said: Reading, subject: Subject, advice: model.Advice) -> Preview:

@@ -23,6 +23,8 @@ class Subject:
     ages: dict[int, int] = field(default_factory=dict)
     """Of every recent one, as it would be in this turn."""
     words: list[str] = field(default_factory=list)
+    spoken: set[str] = field(default_factory=set)
+    """The terms that the two sides used, and not only a memory."""
     unsearched: str = ""
     """The exchange that raised it, if that was no turn and so has no memories to show for it."""
 
@@ -31,6 +33,10 @@ class Subject:
         sureness *= min(1, _MOST_WORDS / max(sum(weights.values()), 1)) ** 0.5
         for term, weight in weights.items():
             self.weights[term] = max(self.weights.get(term, 0), sureness * min(weight, 1))
+
+    def drop(self, unwanted: set[str]) -> None:
+        self.weights = {term: weight for term, weight in self.weights.items() if term not in unwanted}
+        self.words = [word for word in self.words if unwanted.isdisjoint(reading.weigh(word))]
 
     def phrase(self, besides: str) -> str:
         seen, kept = set(terms.of_text(besides)), []
@@ -79,6 +85,7 @@ def _take(
     subject.add({} if fruitless else said.weights, SAID * share)
     subject.add(reading.weigh(" ".join(sure or names[:1])), NAMED * share)
     spoken = said.weights | replied
+    subject.spoken |= spoken.keys()
     subject.add({term: weight for term, weight in spoken.items() if term in known}, CONFIRMED * share)
     subject.words += [*terms.words(said.gist)[:60], *names]
     if not exchange.was_turn and said.stance != Stance.LEANS:

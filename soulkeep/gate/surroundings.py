@@ -27,7 +27,8 @@ def broker() -> str:
         options = {"socket_connect_timeout": BROKER_SECONDS, "socket_timeout": BROKER_SECONDS}
         with app.connection_for_write(connect_timeout=BROKER_SECONDS, transport_options=options) as link:
             link.ensure_connection(max_retries=0)
-            return f"Jobs are queued in {link.as_uri()}."
+            where = "the data folder" if settings.CELERY_BROKER_URL.startswith("folder:") else link.as_uri()
+            return f"Jobs are queued in {where}."
     except Exception as error:
         # Each transport fails in its own way, an unknown one too.
         raise Problem(

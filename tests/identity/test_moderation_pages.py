@@ -160,3 +160,12 @@ def test_an_admin_filters_and_exports_every_owners_log(admin, outsider, soul):
     assert site.get(page).context["cl"].result_count == 1
     body = {"action": "export", "select_across": 1, "index": 0, "_selected_action": [1]}
     assert [(row["owner"], row["soul"]) for row in rows(site.post(page, body))] == [("otto", "mars")]
+
+
+def test_a_decided_proposal_opens_after_its_file_has_become_private(owner, agent, moderator, soul):
+    files.write(owner, soul, "core/k.md", "Once.", None)
+    decided = approve(owner, proposals.propose(agent, soul, "core/k.md", "Twice.", 1, "Why"))
+    files.rename(owner, soul, "core/k.md", "owner/k.md")
+    files.write(owner, soul, "owner/k.md", "Secret.", 3)
+    page = signed_in(moderator).get(decided.get_absolute_url())
+    assert (page.status_code, "Twice" in page.text, "Secret" in page.text) == (200, True, False)

@@ -146,3 +146,10 @@ def test_meaning_carries_a_paraphrase_and_overrules_a_chance_word(embed, monkeyp
     model = SimpleNamespace(ready_soon=lambda: True, understands=bool, embed=embed)
     monkeypatch.setattr(embedder, "current", lambda: model)
     assert (passes(*paraphrase), passes(*chance)) == (True, False)
+
+
+@pytest.mark.parametrize("invented", ["Sam is an alcoholic.", "Sam is divorced.", "Sam's salary is high."])
+def test_the_owners_name_alone_supports_nothing(invented, real_model):
+    evidence = {"memory:1": "Sam keeps bees on an allotment."}
+    assert Support().fault(invented, evidence, by_clause=True)
+    assert not Support().fault("Sam is a beekeeper.", evidence, by_clause=True)

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from inference import embedder
-from inference.local import DEFAULT_MODEL
 from memory import memories
 from memory.memories import Fact
 from memory.search import embedding, search
@@ -34,12 +33,6 @@ def use_model(settings, endpoint):
         assert embedder.current().ready(wait=True)
 
     return use
-
-
-@pytest.fixture
-def real_model(settings, embed):
-    settings.SOULKEEP_EMBEDDER = DEFAULT_MODEL
-    assert embedder.current().ready(wait=True)
 
 
 class Shelf:

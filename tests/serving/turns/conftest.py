@@ -2,7 +2,7 @@ import pytest
 
 from memory import sessions
 from serving import turns
-from tests.memory.search.conftest import real_model, shelf  # noqa: F401
+from tests.memory.search.conftest import shelf  # noqa: F401
 
 SISTER = "The owner's sister Ines lives in Porto."
 HUSBAND = "Ines is married to Duarte, who builds boats."

@@ -31,6 +31,15 @@ def test_a_follow_up_finds_what_its_own_words_do_not(either, talk):
     assert talk.say("and her husband?")[0] == HUSBAND
 
 
+@pytest.mark.parametrize("name", ["Olive", "Sam"])
+def test_the_owners_name_is_no_subject(name, shelf, talk):
+    family = [f"{name}'s sister Ines lives in Porto.", "Ines's husband Rui is a marine biologist."]
+    shelf.add(*family, *(f"{name} {fact}." for fact in ("keeps bees", "drives a Skoda", "avoids penicillin")))
+    talk.say(ASKED, "In Porto.")
+    talk.say("and her husband?", "Rui.")
+    assert set(talk.say("tell me more about that")) == set(family)
+
+
 def test_a_change_of_subject_leaves_the_old_one_behind(either, talk):
     talk.say(ASKED)
     assert talk.say("Which car do I drive?") == [CAR]
