@@ -10,7 +10,7 @@ from serving.api.base import AgentView
 from serving.api.formats import Id
 
 
-class Importance(serializers.Serializer[Any]):
+class MemoryStanding(serializers.Serializer[Any]):
     id = Id()
     importance = serializers.FloatField(help_text="From 0 to 1, today.")
     accesses = serializers.IntegerField(help_text="Counted some seconds after they happen.")
@@ -18,7 +18,7 @@ class Importance(serializers.Serializer[Any]):
 
 
 class ImportanceView(AgentView):
-    serializer_class = Importance
+    serializer_class = MemoryStanding
 
     def answer_importance(self, memory_id: int) -> Response:
         memory = memories.get(self.actor, self.soul, memory_id)
