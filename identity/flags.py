@@ -1,9 +1,9 @@
 """Whether a change is flagged, and the separate confirmation that approving one takes."""
 
-import hashlib
 from collections.abc import Mapping
 
 from identity import baselines, paths, scope
+from identity.baselines.distances import digest
 from identity.errors import Unconfirmed
 from identity.models import Soul
 
@@ -27,8 +27,7 @@ def confirmation(texts: Texts, assessment: baselines.Assessment | None) -> str:
     """Names these texts with these alarms, so that confirming one thing confirms no other."""
     if not assessment or not assessment.flagged:
         return ""
-    facts = sorted(texts.items()), assessment.values_touched, assessment.over_budget
-    return hashlib.sha256(repr(facts).encode()).hexdigest()
+    return digest(sorted(texts.items()), assessment.values_touched, assessment.over_budget)
 
 
 def require_confirmed(soul: Soul, texts: Texts, given: str) -> bool:

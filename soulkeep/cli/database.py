@@ -52,8 +52,15 @@ def require(results: list["Result"]) -> None:
 
 @contextmanager
 def opened(as_json: bool = False) -> Iterator[None]:
-    """Run a command on the database, with a refusal or an outage as its error message."""
+    """Run a command on the database."""
     set_up()
+    with refusals(as_json):
+        yield
+
+
+@contextmanager
+def refusals(as_json: bool) -> Iterator[None]:
+    """Make a refusal or an outage the command's error message."""
     from identity import outages
     from identity.errors import Refusal
 

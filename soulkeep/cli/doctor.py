@@ -32,7 +32,7 @@ def doctor(slug: str | None, repair: bool, as_json: bool) -> None:
     results = gate.run(wait_for_embedder=True)
     lines, examined = [line for result in results for line in _check_lines(result)], []
     if not (failed := any(result.failed for result in results)):
-        with database.opened(as_json):
+        with database.refusals(as_json):
             examined = [_examined(soul) for soul in _souls(slug)]
         lines += ["", *(line for soul in examined for line in _lines(soul))]
         lines += [] if examined else ["There is no soul yet. Create one with `soulkeep init`."]
