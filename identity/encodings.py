@@ -1,59 +1,53 @@
 """Text from the bytes that people's editors save."""
 
-import codecs
-import re
+import math
+from typing import NamedTuple
 
 from identity.errors import Invalid
 
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
-_STRAY = re.compile("[\udc80-\udcff]")
-_NOT_ASCII = re.compile("[^\x00-\x7f]")
+NOT_TEXT = "This is not text in a known encoding. Save it as UTF-8."
+# Among all that the library knows, a short Windows-1252 file fits several rare code pages just as well.
+_LIKELY = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16",
+    "utf_16_be": "UTF-16",
+    "utf_32": "UTF-32",
+    "cp1252": "Windows-1252",
+    "cp1251": "Windows-1251",
+    "gb18030": "GBK",
+    "big5": "Big5",
+    "cp932": "Shift-JIS",
+    "euc_kr": "EUC-KR",
+}
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    """Its name as an editor shows it."""
+
+
+def read(data: bytes) -> Decoded:
+    # Imported here, because a hook that reads no file should not wait for it.
+    from charset_normalizer import from_bytes
+
+    # With no threshold, a file full of symbols is still text. A file that mentions a charset is not in it.
+    matches = from_bytes(data, cp_isolation=list(_LIKELY), threshold=math.inf, preemptive_behaviour=False)
+    # The library ranks by looks, and puts valid UTF-8 such as "ação" below its reading as GBK.
+    match = max(matches, key=lambda match: match.encoding == "utf_8" and b"\0" not in data, default=None)
+    if match is None or "\0" in str(match):
+        raise Invalid(NOT_TEXT)
+    return Decoded(str(match), _LIKELY[match.encoding])
 
 
 def decode(data: bytes) -> str:
-    """Read UTF-8, UTF-16 or Windows-1252, or UTF-8 to which a Windows program has added."""
-    try:
-        text = _decoded(data)
-    except UnicodeError:
-        text = "\x00"
-    if "\x00" in text:
-        raise Invalid("This is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return text
+    return read(data).text
 
 
 def is_text(data: bytes) -> bool:
     try:
-        decode(data)
+        read(data)
     except Invalid:
         return False
     return True
-
-
-def is_guessed(data: bytes) -> bool:
-    """Whether `decode` falls back on Windows-1252, which almost any bytes can be read as."""
-    return not _wide(data) and bool(_STRAY.search(data.decode(errors="surrogateescape")))
-
-
-def _decoded(data: bytes) -> str:
-    if wide := _wide(data):
-        return data.decode(wide)
-    text = data.decode("utf-8-sig", errors="surrogateescape")
-    if not (stray := len(_STRAY.findall(text))):
-        return text
-    if stray * 2 > len(_NOT_ASCII.findall(text)):
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252")
-    return _STRAY.sub(lambda byte: byte[0].encode(errors="surrogateescape").decode("cp1252"), text)
-
-
-def _wide(data: bytes) -> str:
-    """UTF-16 or UTF-32, by a byte order mark, or else by the zero beside each Latin letter."""
-    if marked := next((encoding for marks, encoding in _MARKS if data.startswith(marks)), ""):
-        return marked
-    even, odd = data[:1000:2], data[1:1000:2]
-    for zeros, letters, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if zeros.count(0) > max(3, len(zeros) // 3) and letters.count(0) <= len(letters) // 20:
-            return encoding
-    return ""

@@ -74,17 +74,14 @@ class Folder:
         """Take `sources`, and give those that say something. An unreadable `vital` one is refused."""
         for source in sources:
             if not vital and not encodings.is_text(source.data):
-                self.drop(source, "It is not text in UTF-8, UTF-16 or Windows-1252.")
+                self.drop(source, encodings.NOT_TEXT)
             elif not (text := source.text()).strip():
                 self.drop(source, "It is empty.")
             elif source.stem.lower() == "readme" and _is_placeholder(text):
                 self.drop(source, "It only holds its folder open.")
             else:
                 self.take(source)
-                if encodings.is_guessed(source.data):
-                    self.plan.warnings.append(
-                        f"{printable(source.path)} is not UTF-8, and was read as Windows-1252."
-                    )
+                self.plan.note_encoding(source.path, source.data)
                 yield source, text
 
     def keep(self, source: Source, text: str, *choices: str) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from identity import limits, paths, roles
+from identity import encodings, limits, paths, roles
 from identity.errors import Invalid, Refusal
 from identity.goal_view import Entry
 
@@ -105,6 +105,10 @@ class Plan:
             self.went(source, MEMORIES)
         else:
             self.skipped[source] = "It has nothing to remember."
+
+    def note_encoding(self, source: str, data: bytes) -> None:
+        if not (encoding := encodings.read(data).encoding).startswith("UTF"):
+            self.warnings.append(f"{printable(source)} is not UTF-8, and was read as {encoding}.")
 
     def went(self, source: str, destination: str) -> None:
         self.imported.setdefault(source, []).append(destination)

@@ -112,6 +112,15 @@ LETTA = {
         {"id": "b4", "label": "persona", "value": "I only sweep."},
     ],
 }
+# Each with Python's codec, and the name that the owner is told.
+LEGACY_TEXTS = [
+    ("gbk", "GBK", "我是小满，一个安静的助手。我说话简短，不确定的时候会先问你。"),
+    ("big5", "Big5", "我是小滿，一個安靜的助手。我說話簡短，不確定的時候會先問你。"),
+    ("shift_jis", "Shift-JIS", "私はハルです。静かに話し、分からないときは先に質問します。"),
+    ("euc_kr", "EUC-KR", "저는 하루입니다. 짧게 말하고, 모르는 것이 있으면 먼저 물어봅니다."),
+    ("cp1251", "Windows-1251", "Меня зовут Вера. Я говорю коротко и спрашиваю, если не уверена."),
+    ("cp1252", "Windows-1252", "Je m’appelle Élodie. Je parle peu, et je préfère demander d’abord."),
+]
 
 
 def tree(files):

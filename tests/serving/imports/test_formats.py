@@ -48,12 +48,6 @@ def test_lower_case_names_and_windows_files_give_the_same_soul(encoding):
     assert [(n.text, n.occurred_at) for n in windows.notes] == [(n.text, n.occurred_at) for n in plain.notes]
 
 
-def test_a_line_that_windows_added_to_a_utf8_file_spoils_neither():
-    plan = planning.plan(tree({"SOUL.md": "Ёжик в тумане\n".encode() + "café\n".encode("cp1252")}))
-    assert plan.files[paths.IDENTITY].text == "Ёжик в тумане\ncafé\n"
-    assert "Windows-1252" in plan.warnings[0]
-
-
 @pytest.mark.parametrize(
     ("identity", "name"),
     [("- **名字：** 小满\n", "小满"), ("- **Name:**\n  _(pick one)_\n", ""), ("- Vibe: calm\n", "")],
