@@ -10,6 +10,7 @@ from typing import Literal
 
 from django.conf import settings
 
+from inference import remote
 from inference.local import DEFAULT_MODEL, LocalModel
 from inference.remote import RemoteModel
 from inference.vectors import Vectors
@@ -30,6 +31,9 @@ class Embedder:
         self.name, self._url, self._key = name, url, key
         self.state: State = "off" if name.lower() == "off" else "loading"
         self.error = ""
+        """Every owner may read this, so it never quotes the model or the endpoint."""
+        self.load_error = ""
+        """Why the last load failed, in the model's or the endpoint's own words. For `doctor` alone."""
         self.dimensions = 0
         self._model: LocalModel | RemoteModel | None = None
         self._loader: threading.Thread | None = None
@@ -69,8 +73,7 @@ class Embedder:
         try:
             vectors = self._model.embed(texts)
         except Exception as error:
-            # This error may quote the texts, and the log leaves out an exception's message.
-            self._fail(error, logged=error)
+            self._fail(error)
             raise Unavailable(self.error) from error
         self.dimensions = vectors.shape[1]
         return vectors
@@ -84,15 +87,17 @@ class Embedder:
             self.dimensions = self._model.embed(["ready"]).shape[1]
         except Exception as error:
             # Hubs, runtimes and endpoints each fail in their own way, and none may stop the server.
+            self.load_error = str(error).replace(self._key, "…") if self._key else str(error)
             self._fail(error)
         else:
-            self.state, self.error = "ready", ""
+            self.state, self.error, self.load_error = "ready", "", ""
 
-    def _fail(self, error: Exception, logged: Exception | None = None) -> None:
-        cause = str(error).replace(self._key, "…") if self._key else error
-        message = f"The embedder {self.name} is not available: {cause}"
+    def _fail(self, error: Exception) -> None:
+        cause = remote.explain(error) if self._url else "its model could not be loaded or run"
+        message = f"The embedder {self.name} is not available: {cause}. An admin can run `soulkeep doctor`."
         if message != self.error:
-            logger.warning("The embedder %s is not available: %s", self.name, logged or str(cause))
+            # Given as an exception, whose message the log leaves out: it may quote the texts.
+            logger.warning("The embedder %s is not available: %s (%s)", self.name, cause, error)
         self.state, self.error, self._failed_at = "failed", message, time.monotonic()
 
 

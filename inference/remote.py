@@ -16,3 +16,16 @@ class RemoteModel:
         if len(answer.data) != len(texts):
             raise ValueError(f"the endpoint gave {len(answer.data)} vectors for {len(texts)} texts")
         return unit_rows(item.embedding for item in sorted(answer.data, key=lambda item: item.index))
+
+
+def explain(error: Exception) -> str:
+    """The kind of failure, with none of the endpoint's words, which may quote someone's text or a key."""
+    import openai
+
+    if isinstance(error, openai.APIStatusError):
+        return f"the endpoint answered with status {error.status_code}"
+    if isinstance(error, openai.APITimeoutError):
+        return "the endpoint did not answer in time"
+    if isinstance(error, openai.APIConnectionError):
+        return "the endpoint could not be reached"
+    return "the endpoint did not answer with one vector for each text"

@@ -95,6 +95,7 @@ def embedder() -> str:
             "It is off, so search and drift go by wording alone.", "Unset SOULKEEP_EMBEDDER to use one."
         )
     raise Caution(
-        f"{current.error.rstrip('.')}. Search and drift go by wording alone.",
+        f"The embedder {current.name} is not available: {current.load_error.rstrip('.')}."
+        " Search and drift go by wording alone.",
         "Check SOULKEEP_EMBEDDER, and that its model can be downloaded or is in SOULKEEP_MODEL_CACHE.",
     )
