@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from identity.errors import Invalid, Refusal
 from identity.limits import NOTE_BYTES
-from memory import models, sessions
+from memory import models, projects, sessions
 from serving.api import reminders
 from serving.api.base import AgentView
 from serving.api.formats import Id, Moment, OptionalText, PageQuery, Text
@@ -125,8 +125,12 @@ class SessionList(AgentView):
     def get(self, request: Request) -> Response:
         """Every session, newest first."""
         query = self.query(SessionQuery)
-        wanted = {name: query[name] for name in ("key", "project") if name in query}
-        return self.answer_page(sessions.listing(self.actor, self.soul).filter(**wanted))
+        rows = sessions.listing(self.actor, self.soul)
+        if "key" in query:
+            rows = rows.filter(key=query["key"])
+        if "project" in query:
+            rows = rows.filter(projects.matching(query["project"]))
+        return self.answer_page(rows)
 
     @extend_schema(request=NewSession, responses={200: Session, 201: Session})
     def post(self, request: Request) -> Response:

@@ -5,6 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from memory import projects
 from serving import platforms, sync
 from serving.api.base import AgentView
 from serving.api.formats import Text
@@ -35,11 +36,18 @@ class LocalEdit(serializers.Serializer[Any]):
     )
 
 
+class EarlierNames(serializers.Serializer[Any]):
+    paths = serializers.ListField(child=Text(), max_length=10)
+    folder = Text(allow_blank=True)
+    session_keys = serializers.ListField(child=Text(), max_length=10_000)
+
+
 class SyncRequest(serializers.Serializer[Any]):
     platform = serializers.ChoiceField(platforms.SLUGS)
     mode = serializers.ChoiceField(["project", "user"])
     base = Text(default="", allow_blank=True, max_length=1000, help_text="What pointers start with.")
     project = Text(default="", allow_blank=True)
+    earlier = EarlierNames(required=False, help_text="Earlier names of the project.")
     others = serializers.DictField(
         child=Text(allow_blank=True), default=dict, help_text="Text that is not ours."
     )
@@ -82,4 +90,7 @@ class SyncView(AgentView):
         edits = [
             Edit(**{**edit, "spans": [Span(**span) for span in edit["spans"]]}) for edit in body["edits"]
         ]
+        projects.carry_over(
+            self.actor, self.soul, body["project"], projects.Earlier(**body.get("earlier", {}))
+        )
         return self.answer(sync.sync(self.actor, self.soul, target, edits, body["loaded"], body["project"]))

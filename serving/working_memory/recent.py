@@ -8,7 +8,7 @@ from django.utils.timezone import localdate
 
 from identity.actors import Actor
 from identity.models import Soul
-from memory import reminders, sentences, sessions
+from memory import projects, reminders, sentences, sessions
 from memory.models import Reminder, Session
 from serving import sections
 from serving.platforms.base import utf16_units
@@ -31,10 +31,7 @@ AUTHORS = {
 
 def handoff(actor: Actor, soul: Soul, project: str, room: int) -> str:
     left = sessions.listing(actor, soul).filter(handoff_at__isnull=False).order_by("-handoff_at", "-pk")
-    # A handoff that names no project is for any that has none of its own.
-    session = (
-        (left.filter(project=project).first() or left.filter(project="").first()) if project else left.first()
-    )
+    session = projects.last_handoff(left, project) if project else left.first()
     if not session or not session.handoff_at:
         return ""
     label = f"## Last handoff\n\n{_about(session, session.handoff_at, soul.owner.zone)}, in your own words:\n"

@@ -203,7 +203,7 @@ def _synced(connection: "Connection") -> bool:
     try:
         with plain_errors(), connection.locked():
             refused = outbox.flush(connection, 120)
-            report = Workspace(connection).sync(connection.project())
+            report = Workspace(connection).sync()
     except click.ClickException as error:
         click.echo(f"Error: {name}: {error.message}", err=True)
         return False

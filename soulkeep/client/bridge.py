@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from soulkeep import __version__
-from soulkeep.client import disk, outbox
+from soulkeep.client import disk, outbox, projects
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError, Refused, Server, Unreachable, settled
 
@@ -88,7 +88,7 @@ class Bridge:
         tool = next((tool for tool in self.tools() if tool["name"] == name), None)
         writes = tool is not None and not tool["annotations"]["readOnlyHint"]
         if self._connection and tool and "project" in tool["inputSchema"]["properties"]:
-            arguments = {"project": self._connection.project(str(Path.cwd())), **arguments}
+            arguments = {**arguments, "project": _project(self._connection, arguments.get("project"))}
         # The server may have acted on a call whose answer was lost, so the queued one has the same key.
         key = uuid.uuid4().hex if writes and self._connection else ""
         try:
@@ -134,6 +134,13 @@ class Bridge:
         except (ValueError, KeyError, TypeError) as error:
             url = self._server.url
             raise Unreachable(f"What answers at {url} is not Soulkeep (status {status}).") from error
+
+
+def _project(connection: Connection, given: object) -> object:
+    """An agent that calls this project by a short name means this one, and not its namesakes."""
+    folder = connection.project_folder(str(Path.cwd())) or Path.cwd()
+    name = projects.name_of(folder)
+    return name if given in (None, name.rpartition("/")[2], projects.folder_name_of(folder)) else given
 
 
 def _text(text: str) -> Json:

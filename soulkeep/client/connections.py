@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from serving import platforms
 from serving.platforms.base import Platform
-from soulkeep.client import blocks, disk, git
+from soulkeep.client import blocks, disk, git, projects
 from soulkeep.client.http import ClientError, Server
 
 FORMAT = 1
@@ -42,6 +42,8 @@ class Connection:
     """By file: what was set in it, and the digest of the result."""
     briefing: str = ""
     synced_at: str = ""
+    project_path: str = ""
+    """The project's name by its path at the last sync, so that its handoffs follow a move."""
 
     @classmethod
     def at(cls, slug: str, root: Path, mode: Literal["project", "user"]) -> "Connection":
@@ -67,12 +69,16 @@ class Connection:
     def server(self) -> Server:
         return Server(self.url, self.token)
 
+    def project_folder(self, cwd: str = "") -> Path | None:
+        """A connection for every project is in one only while a session works in `cwd`."""
+        if self.mode == "project":
+            return self.root
+        return Path(cwd) if cwd else None
+
     def project(self, cwd: str = "") -> str:
-        """The name under which handoffs are kept: the repository's folder, else the one being worked in."""
-        if self.mode == "user" and not cwd:
-            return ""
-        here = Path(cwd) if self.mode == "user" else self.root
-        return (git.top_of(here) or here).name
+        """The name under which handoffs are kept."""
+        folder = self.project_folder(cwd)
+        return projects.name_of(folder) if folder else ""
 
     @property
     def ignore_block(self) -> blocks.Markers:

@@ -31,7 +31,7 @@ def start(connection: Connection, event: dict[str, Any]) -> str:
     with connection.locked():
         try:
             notes = outbox.flush(connection, 3)
-            report = Workspace(connection).sync(session.name["project"], timeout=6)
+            report = Workspace(connection).sync(session.cwd, timeout=6)
         except (ClientError, OSError) as error:
             return _from_last_copy(connection, error)
     notes += report.messages

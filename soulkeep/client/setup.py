@@ -162,7 +162,7 @@ def connect(connection: Connection, made: Plan) -> workspace.Report:
         notebooks.mark_read(connection, notebooks.edits(connection))
     # The ignore rules are among these, and so are in place before anything private is written.
     _write(connection, made)
-    report = Workspace(connection).sync(connection.project())
+    report = Workspace(connection).sync()
     # With a copy of the tools, the bridge can start, and queue writes, while the server is away.
     if connection.platform.has_mcp:
         with suppress(ClientError):
@@ -173,7 +173,7 @@ def connect(connection: Connection, made: Plan) -> workspace.Report:
 def disconnect(connection: Connection) -> list[str]:
     """Put every file back. What others changed meanwhile stays, and what was not yet sent is kept."""
     try:
-        messages = outbox.flush(connection, 30) + Workspace(connection).sync(connection.project()).messages
+        messages = outbox.flush(connection, 30) + Workspace(connection).sync().messages
     except ClientError as error:
         messages = [str(error)]
     rests = {name: _without_settings(connection, name) for name in connection.settings}

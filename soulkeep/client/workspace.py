@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from identity import encodings
-from soulkeep.client import blocks, disk, git, notebooks
+from soulkeep.client import blocks, disk, git, notebooks, projects, sessions
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError
 
@@ -74,7 +74,7 @@ class Workspace:
             return last["kept"]
         return f"{text.rstrip()}\n\n" if name in self.slots and text.strip() else ""
 
-    def ask(self, edits: list[dict[str, Any]], project: str, timeout: float) -> dict[str, Any]:
+    def ask(self, edits: list[dict[str, Any]], cwd: str, timeout: float) -> dict[str, Any]:
         connection = self.connection
         others = {name: self._theirs(name) for name in self.slots}
         others |= {
@@ -85,7 +85,7 @@ class Workspace:
             "platform": connection.slug,
             "mode": connection.mode,
             "base": f"{connection.root}/" if connection.mode == "user" else "",
-            "project": project,
+            **sessions.describe_project(connection, cwd),
             "others": {name: text for name, text in others.items() if text},
             "tracked": [
                 name for name, slot in self.slots.items() if slot.private and git.would_take(self.path(name))
@@ -110,7 +110,7 @@ class Workspace:
                 wanted[name] = {**file, "kept": kept}, kept + file["text"]
         return wanted
 
-    def sync(self, project: str = "", timeout: float = 30) -> Report:
+    def sync(self, cwd: str = "", timeout: float = 30) -> Report:
         connection, report = self.connection, Report()
         if not connection.root.is_dir():
             raise ClientError(f"{connection.root} is gone. Run `soulkeep connect` where the project is now.")
@@ -120,7 +120,7 @@ class Workspace:
             if (size := len(f"{edit['base']}{edit['text']}".encode())) <= room:
                 room -= size
                 sendable.append(edit)
-        answer = self.ask(sendable, project, timeout)
+        answer = self.ask(sendable, cwd, timeout)
         stored = [
             edit for edit, outcome in zip(sendable, answer["outcomes"], strict=True) if outcome["stored"]
         ]
@@ -143,6 +143,8 @@ class Workspace:
         connection.written = before | {name: noted for name, (noted, _) in wanted.items()}
         connection.soul, connection.briefing = answer["soul"], answer["briefing"]
         connection.synced_at = time.strftime("%Y-%m-%d %H:%M")
+        if connection.mode == "project":
+            connection.project_path = projects.path_name_of(connection.root)
         if changed or stale:
             self._rewrite(changed, stale, before, report)
         connection.save()

@@ -1,0 +1,86 @@
+"""The name under which a project's handoffs are kept. Clones and worktrees share it, and namesakes do not.
+
+It is the remote, such as `github.com/acme/api`, or else the path, such as `~/work/api`.
+"""
+
+import hashlib
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from soulkeep.client import git
+
+MAX_CHARS = 400
+MAX_LOCAL_CLONES = 8
+_URL = re.compile(
+    r"[\w+.-]+://(?:[^?#]*@)?(?P<host>[\w.-]+|\[[\w:]+\])(?::\d*)?/(?P<path>[^?#@]+)(?:[?#].*)?"
+)
+_SCP = re.compile(r"(?:[^/]*@)?(?P<host>[\w.-]+):(?![:]|//)(?P<path>[^?#]+)")
+# What Azure DevOps and Bitbucket have in only one of a repository's ssh and https addresses.
+_TRANSPORT_PARTS = re.compile(r"^(?:v3|scm)/(?=.+/)|(?<=/)_git/")
+
+
+def name_of(folder: Path) -> str:
+    source = _main_folder(folder)
+    # A clone of a folder on this machine is the same project as that folder.
+    for _ in range(MAX_LOCAL_CLONES):
+        url = git.remote_url(source) if _is_repository(source) else ""
+        if name := remote_name(url):
+            return name
+        local = unquote(url.removeprefix("file://")) if url.startswith("file://") else url
+        if not local or ":" in local.partition("/")[0]:
+            break
+        origin = (source / Path(local).expanduser()).resolve()
+        origin = origin.parent if origin.name == ".git" else origin
+        source = _main_folder(origin) if (origin / ".git").exists() else origin
+    return _path_name(source)
+
+
+def path_name_of(folder: Path) -> str:
+    """The name that the project has while it has no remote."""
+    return _path_name(_main_folder(folder))
+
+
+def folder_name_of(folder: Path) -> str:
+    """The name that release 0.2.0 gave the project."""
+    return (git.top_of(folder) or folder).name
+
+
+def remote_name(url: str) -> str:
+    """Host and path, without the credentials, port and suffix that differ between spellings."""
+    found = _URL.fullmatch(url) or _SCP.fullmatch(url)
+    if not found:
+        return ""
+    host = re.sub(r"^(?:ssh|altssh|www)\.(?=.+\.)", "", found["host"].lower())
+    path = _TRANSPORT_PARTS.sub("", unquote(found["path"]).lower().strip("/").removesuffix(".git").strip("/"))
+    return _storable(f"{host}/{path}")
+
+
+def _is_repository(folder: Path) -> bool:
+    return (folder / ".git").exists() or (folder / "HEAD").is_file()
+
+
+def _main_folder(folder: Path) -> Path:
+    """The repository's main worktree, or `folder` if it is in no repository."""
+    folder = folder.resolve()
+    top = git.top_of(folder)
+    # A repository of dotfiles holds the whole home folder, and the projects in it are not one project.
+    if not top or top == Path.home().resolve():
+        return folder
+    if (top / ".git").is_dir():
+        return top
+    shared = git.common_folder(top) or top
+    return shared.parent if shared.name == ".git" else shared
+
+
+def _path_name(folder: Path) -> str:
+    home = Path.home().resolve()
+    return _storable(f"~/{folder.relative_to(home)}" if home in folder.parents else str(folder))
+
+
+def _storable(name: str) -> str:
+    line = " ".join("".join(char if char.isprintable() else "?" for char in name).split())
+    if line == name and len(name) <= MAX_CHARS:
+        return name
+    digest = hashlib.sha256(name.encode(errors="surrogatepass")).hexdigest()[:8]
+    return f"/{digest}…{line[-MAX_CHARS:]}"
