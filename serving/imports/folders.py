@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from identity import encodings, paths
 from identity.errors import Invalid
 from serving.imports import aliases
-from serving.imports.plans import Plan, printable
+from serving.imports.plans import Plan, SetAside, printable
 from serving.platforms import layout
 
 MARKDOWN = r"\.(?:md|markdown)"
+TEXT_FILE = r".*\.(?:mdc?|markdown|txt)"
 PLACEHOLDER_CHARS = 200
 _LABEL = re.compile(rf"\A{re.escape(layout.UNREVIEWED_FILE)}[ \t]*(?:\r?\n){{0,2}}")
 
@@ -23,16 +24,21 @@ class Source:
     name: str
     """Relative to the agent's folder."""
     data: bytes
+    included: bool = False
+    """The owner asked for it, whatever a rule suggests."""
 
     @property
     def stem(self) -> str:
         return paths.stem(self.name)
 
-    def text(self) -> str:
+    def decode(self) -> str:
         try:
-            text = encodings.decode(self.data)
+            return encodings.decode(self.data)
         except Invalid as error:
             raise Invalid(f"{printable(self.path)}: {error.message}") from error
+
+    def text(self) -> str:
+        text = self.decode()
         aliases.check_frontmatter(self.path, text)
         return text
 
@@ -40,6 +46,10 @@ class Source:
 class Folder:
     def __init__(self, sources: list[Source], plan: Plan, *, names: list[str], is_new: bool) -> None:
         self.plan = plan
+        self.all_names = {source.name for source in sources}
+        """Taken or not."""
+        self.left_out: set[str] = set()
+        """The names of the files that the owner left out."""
         self.names = [paths.key(name) for name in names]
         """What the agent may be called: the name that was given, and its folder's."""
         self.is_new = is_new
@@ -70,6 +80,20 @@ class Folder:
         self.take(source)
         self.plan.skipped[source.path] = reason
 
+    def set_aside(self, source: Source, reason: str, folder: str = "") -> bool:
+        """Skip a file unless the owner included it, and say whether it was skipped."""
+        self.plan.set_aside.setdefault(source.path, SetAside(reason, folder))
+        if not source.included:
+            self.drop(source, reason)
+        return not source.included
+
+    def set_aside_all(self, pattern: str, reason: str) -> None:
+        for source in self.matching(pattern):
+            if re.fullmatch(TEXT_FILE, source.name, re.IGNORECASE | re.DOTALL):
+                self.set_aside(source, reason)
+            else:
+                self.drop(source, reason)
+
     def texts(self, sources: list[Source], *, vital: bool = False) -> Iterator[tuple[Source, str]]:
         """Take `sources`, and give those that say something. An unreadable `vital` one is refused."""
         for source in sources:
@@ -77,11 +101,8 @@ class Folder:
                 self.drop(source, encodings.NOT_TEXT)
             elif not (text := source.text()).strip():
                 self.drop(source, "It is empty.")
-            elif source.stem.lower() == "readme" and _is_placeholder(text):
-                self.drop(source, "It only holds its folder open.")
-            else:
+            elif not (_is_stub(source, text) and self.set_aside(source, "It only describes its folder.")):
                 self.take(source)
-                self.plan.note_encoding(source.path, source.data)
                 yield source, text
 
     def keep(self, source: Source, text: str, *choices: str) -> None:
@@ -96,6 +117,8 @@ def unlabelled(text: str) -> tuple[str, bool]:
     return text, bool(labels)
 
 
-def _is_placeholder(text: str) -> bool:
+def _is_stub(source: Source, text: str) -> bool:
+    if source.stem.lower() != "readme":
+        return False
     prose = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
     return len(prose) <= 2 and len("".join(prose)) <= PLACEHOLDER_CHARS

@@ -7,7 +7,7 @@ from identity import frontmatter, goal_view, paths
 from identity.errors import Refusal
 from identity.goal_view import Entry, Status
 from identity.models import Goal
-from serving.imports import outlines
+from serving.imports import outlines, placeholders
 from serving.imports.folders import unlabelled
 from serving.imports.plans import Plan
 
@@ -26,7 +26,6 @@ _STATUSES = {
 _FOOTER = re.compile(r"\W{0,2}(?:topics|areas|relevant notes|related|see also)\W{0,3}$", re.IGNORECASE)
 _NEXT = re.compile(r"(?:\*\*)?(?:\bnext(?: steps?| action)?|下一步)(?:\*\*)?[:：](?:\*\*)?", re.IGNORECASE)
 _BOX = re.compile(r"\[([ xX/-])\]\s*")
-_NOTHING = re.compile(r"\W*(?:(?:none|nothing|empty)(?: yet| so far)?|n/a|tbd)?\W*", re.IGNORECASE)
 
 
 def add(plan: Plan, source: str, text: str, *, unreviewed: bool = False) -> None:
@@ -42,12 +41,16 @@ def add(plan: Plan, source: str, text: str, *, unreviewed: bool = False) -> None
         entries = strict if exact else entries
     known = {entry.title for entry in plan.goals}
     plan.goals += [entry for entry in entries if entry.title not in known]
+    # A view that Soulkeep wrote holds only goals that someone added.
+    if goal_view.REMINDER not in text:
+        titles = (entry.title for entry in entries)
+        plan.placeholder_goals.update(filter(placeholders.is_placeholder_goal, titles))
     if not exact:
         plan.add_file(source, text, ORIGINAL, unreviewed=unreviewed or labelled)
 
 
 def read(text: str) -> list[Entry]:
-    blocks = outlines.blocks(frontmatter.parse(text).body)
+    blocks = outlines.blocks(placeholders.split(frontmatter.parse(text).body, lines=False)[0])
     has_lists = False
     entries: list[Entry] = []
     trail: list[tuple[int, str | None]] = []
@@ -75,7 +78,9 @@ def read(text: str) -> list[Entry]:
         elif len(block.lines) == 1 and block.text.endswith((":", "**")) and (label := _status(block.text)):
             trail = [*(entry for entry in trail if entry[0] < 7), (7, label)]
         elif heading and (status or (len(trail) > 1 and trail[-1][0] > 2)) and not has_lists:
-            entries.append(_entry(heading, "", status))
+            # With only a placeholder under it, the heading is an empty section.
+            is_empty = placeholders.is_placeholder_goal(block.text)
+            entries.append(_entry(block.text if is_empty else heading, "", status))
             heading, in_footer = None, True
     return entries
 
@@ -107,7 +112,7 @@ def _item(lines: list[str], status: str | None) -> list[Entry]:
     if (found := _NEXT.search(title)) and found.start():
         title, steps = title[: found.start()].rstrip(" -–—,;(|"), [title[found.end() :]]
     steps = steps or [detail[3:] for detail in details if detail.startswith("[ ]")]
-    is_empty = not any(map(str.isalnum, title)) or _NOTHING.fullmatch(title[:100])
+    is_empty = not any(map(str.isalnum, title))
     return [] if is_empty else [_entry(title, steps[0] if steps else "", status)]
 
 

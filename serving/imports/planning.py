@@ -3,16 +3,17 @@
 import posixpath
 import re
 
-from identity import frontmatter, limits, paths
+from identity import encodings, frontmatter, limits, paths
 from identity.errors import Invalid
 from identity.syntax import LINE_START
 from inference.characters import UNSTORABLE
-from serving.imports import readers, roots
+from serving.imports import damage, placeholders, readers, roots
+from serving.imports.choices import LEFT_OUT, Choices
 from serving.imports.folders import MARKDOWN, Folder, Source
-from serving.imports.plans import Plan, printable
-from serving.imports.readers import documents
+from serving.imports.plans import Plan, SetAside, printable
+from serving.imports.readers import card
 from serving.imports.roots import Root
-from serving.imports.trees import Tree
+from serving.imports.trees import Tree, is_vendored
 
 NOTHING_FOUND = (
     "No agent was found here. Give a folder or a zip with SOUL.md, IDENTITY.md, AGENTS.md, CLAUDE.md, "
@@ -26,15 +27,19 @@ _NAME = re.compile(
 _TITLE = re.compile(rf"{LINE_START}# +(?!\w+\.md|soul\b|identity\b|who )([^\r\n]*)", re.IGNORECASE)
 
 
-def plan(tree: Tree, *, name: str = "", root: str = "", is_new: bool = True) -> Plan:
+def plan(
+    tree: Tree, *, name: str = "", root: str = "", is_new: bool = True, choices: Choices | None = None
+) -> Plan:
     """`name` and `root` choose among several agents. `is_new` is false for an import into a soul."""
+    choices = choices or Choices()
     chosen, others = roots.choose(tree, name, root)
     if chosen is None:
         lone = len(tree.files) == 1 and re.search(rf"(?:{MARKDOWN}|\.txt)$", next(iter(tree.files)), re.I)
         if is_new and not lone:
-            raise Invalid(_why_nothing(tree))
+            raise Invalid(_find_damage(tree) or NOTHING_FOUND)
         chosen = Root("", 0)
     result = Plan(root=chosen.label, other_roots=[other.label for other in others], skipped=dict(tree.unread))
+    result.includes_template_text = choices.include_template_text
     if others:
         result.warnings.append(
             f"There are several agents here. This import takes the one at “{chosen.label}”, "
@@ -42,24 +47,67 @@ def plan(tree: Tree, *, name: str = "", root: str = "", is_new: bool = True) -> 
         )
     names = [name, posixpath.basename(chosen.label) if chosen.path else tree.name]
     folder = Folder(_sources(tree, chosen, others, result), result, names=names, is_new=is_new)
+    _apply_to_files(choices, tree, folder)
     for reader in readers.ALL:
         before = len(result.imported)
         reader.read(folder)
         if len(result.imported) > before:
             result.formats.append(reader.TITLE)
-    if not result.imported:
-        reasons = "".join(f" {path!r}: {why}" for path, why in list(result.skipped.items())[:3])
-        raise Invalid(f"There is nothing to import here.{reasons}")
+    # Where a choice could change it, the preview is still shown.
+    if not (result.imported or result.set_aside or result.template_text or folder.left_out):
+        if fault := _find_damage(tree):
+            raise Invalid(fault)
+        require_something(result)
+    _apply_to_goals(choices, result)
     result.name = " ".join(UNSTORABLE.sub("", result.name or _name(result)).split())[: limits.NAME_CHARS]
     _report_own_paths(tree, result)
+    _report_encodings(tree, result)
     return result
 
 
-def _why_nothing(tree: Tree) -> str:
+def require_something(plan: Plan) -> None:
+    if plan.imported:
+        return
+    reasons = "".join(f" {path!r}: {why}" for path, why in list(plan.skipped.items())[:3])
+    raise Invalid(f"There is nothing to import here.{reasons}")
+
+
+def _find_damage(tree: Tree) -> str:
     for path, data in tree.files.items():
-        if path.lower().endswith(".json") and (fault := documents.fault(data)):
-            return f"{NOTHING_FOUND} {printable(path)} is not valid JSON: {fault}"
-    return NOTHING_FOUND
+        if not is_vendored(path) and (fault := damage.explain(path, data, is_alone=len(tree.files) == 1)):
+            return f"{printable(path)} {fault}"
+    return ""
+
+
+def _apply_to_files(choices: Choices, tree: Tree, folder: Folder) -> None:
+    for source in folder.matching(".*"):
+        wanted = choices.wants(tree.real.get(source.path, source.path))
+        source.included = bool(wanted)
+        if wanted is False:
+            folder.drop(source, LEFT_OUT)
+            folder.left_out.add(source.name)
+
+
+def _apply_to_goals(choices: Choices, result: Plan) -> None:
+    for goal in result.goals:
+        if goal.title in choices.leave_out_goals:
+            result.skipped_goals[goal.title] = LEFT_OUT
+        elif goal.title in result.placeholder_goals and goal.title not in choices.include_goals:
+            result.skipped_goals[goal.title] = placeholders.GOAL_REASON
+    result.goals = [goal for goal in result.goals if goal.title not in result.skipped_goals]
+
+
+def _report_encodings(tree: Tree, result: Plan) -> None:
+    for path in result.imported:
+        data = card.find_json(path, tree.files[path]) or tree.files[path]
+        if not data.isascii() and not (encoding := encodings.read(data).encoding).startswith("UTF"):
+            result.encodings[path] = encoding
+    for encoding in dict.fromkeys(result.encodings.values()):
+        first, *others = (path for path, name in result.encodings.items() if name == encoding)
+        files = f"{printable(first)} and {len(others):,} more are" if others else f"{printable(first)} is"
+        result.warnings.append(
+            f"{files} not UTF-8, and read as {encoding}. If the text looks wrong, save it as UTF-8."
+        )
 
 
 def _sources(tree: Tree, chosen: Root, others: list[Root], result: Plan) -> list[Source]:
@@ -103,7 +151,11 @@ def _name(result: Plan) -> str:
 def _report_own_paths(tree: Tree, result: Plan) -> None:
     """Give each file one row, under its own path and not one through a link to its folder."""
     for alias, real in tree.real.items():
-        result.skipped.pop(alias, None)
+        reason = result.skipped.pop(alias, None)
+        if suggestion := result.set_aside.pop(alias, None):
+            result.set_aside[real] = SetAside(suggestion.reason)
+        if reason and (suggestion or reason == LEFT_OUT):
+            result.skipped[real] = reason
         if destinations := result.imported.pop(alias, None):
             result.imported[real] = destinations + result.imported.get(real, [])
     result.skipped = {path: why for path, why in result.skipped.items() if path not in result.imported}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from identity import encodings, limits, paths, roles
+from identity import limits, paths, roles
 from identity.errors import Invalid, Refusal
 from identity.goal_view import Entry
 
@@ -41,6 +41,15 @@ class Note:
     """Each a kind, and the number of its target."""
 
 
+@dataclass(frozen=True)
+class SetAside:
+    """Why a rule suggests that a file stays out."""
+
+    reason: str
+    folder: str = ""
+    """The folder that it was set aside with, if any."""
+
+
 @dataclass
 class Plan:
     name: str = ""
@@ -65,6 +74,16 @@ class Plan:
     imported: dict[str, list[str]] = field(default_factory=dict)
     """Each source file's destinations."""
     skipped: dict[str, str] = field(default_factory=dict)
+    set_aside: dict[str, SetAside] = field(default_factory=dict)
+    """These are among the skipped, unless the owner included them."""
+    placeholder_goals: set[str] = field(default_factory=set)
+    skipped_goals: dict[str, str] = field(default_factory=dict)
+    """Why, by title."""
+    template_text: dict[str, list[str]] = field(default_factory=dict)
+    """Each note's comments and placeholders, which become memories only if the owner asks."""
+    includes_template_text: bool = False
+    encodings: dict[str, str] = field(default_factory=dict)
+    """By source, for those whose encoding had to be guessed."""
     warnings: list[str] = field(default_factory=list)
     _tries: Counter[str] = field(default_factory=Counter, repr=False)
 
@@ -105,10 +124,6 @@ class Plan:
             self.went(source, MEMORIES)
         else:
             self.skipped[source] = "It has nothing to remember."
-
-    def note_encoding(self, source: str, data: bytes) -> None:
-        if not (encoding := encodings.read(data).encoding).startswith("UTF"):
-            self.warnings.append(f"{printable(source)} is not UTF-8, and was read as {encoding}.")
 
     def went(self, source: str, destination: str) -> None:
         self.imported.setdefault(source, []).append(destination)

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from identity import paths
+from identity import encodings, paths
 from identity.errors import Invalid
-from serving.imports import trees
+from serving.imports import trees, unused
 from serving.imports.plans import printable
 from serving.imports.readers import card, exported, letta
 from serving.imports.trees import Tree
@@ -71,6 +71,7 @@ def choose(tree: Tree, name: str, wanted: str) -> tuple[Root | None, list[Root]]
         chosen = min(
             candidates,
             key=lambda root: (
+                any(map(unused.is_folder_name, root.path.split("/")[:-1])),
                 not _is_called(tree, root, name),
                 root.path.count("/"),
                 -root.weight,
@@ -140,7 +141,8 @@ def _is_called(tree: Tree, root: Root, name: str) -> bool:
         return False
     called = re.compile(rf"(?<![^\W_]){re.escape(paths.key(name))}(?![^\W_])")
     identities = ("IDENTITY.md", "SOUL.md", "identity.md", "soul.md", "self/identity.md")
-    openings = [tree.files.get(root.path + file, b"")[:200].decode(errors="ignore") for file in identities]
+    contents = (tree.files.get(root.path + file, b"") for file in identities)
+    openings = [encodings.decode(data)[:200] for data in contents if encodings.is_text(data)]
     return f"{root.path}{name}.md" in tree.files or any(
         called.search(paths.key(text)) for text in (root.label.rpartition("/")[2], *openings)
     )

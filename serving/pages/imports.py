@@ -1,5 +1,6 @@
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.contrib import messages
@@ -12,12 +13,13 @@ from django.views.decorators.cache import never_cache
 
 from identity import limits, paths, roles, souls, tokens
 from identity.errors import Refusal
-from identity.models import Soul
+from identity.models import Goal, Soul
 from identity.pages.base import Form, PageRequest, posted, refusals_on, render_form
 from identity.pages.tokens import redirect_with_token
-from serving.imports import applying, planning, uploads
+from serving.imports import applying, excerpts, planning, uploads
 from serving.imports.applying import Outcome
-from serving.imports.plans import Plan
+from serving.imports.choices import LEFT_OUT, Choices
+from serving.imports.plans import Plan, printable
 
 PREVIEW_CHARS = 2_000_000
 
@@ -60,25 +62,78 @@ def start(request: PageRequest, slug: str = "") -> HttpResponse:
 
 
 def _preview(request: PageRequest, soul: Soul | None, key: str) -> HttpResponse:
+    choices = Choices(
+        leave_out=frozenset(request.POST.getlist("leave_out")),
+        include=frozenset(request.POST.getlist("include")),
+        leave_out_goals=frozenset(request.POST.getlist("leave_out_goal")),
+        include_goals=frozenset(request.POST.getlist("include_goal")),
+        include_template_text="include_template_text" in request.POST,
+    )
     try:
         if "cancel" in request.POST:
             uploads.discard(request.actor, key)
             return redirect(request.path)
-        root = request.GET.get("root", "")
-        plan = planning.plan(uploads.read(request.actor, key), root=root, is_new=soul is None)
+        tree, root = uploads.read(request.actor, key), request.GET.get("root", "")
+        plan = planning.plan(tree, root=root, is_new=soul is None, choices=choices)
         outcome = applying.preview(request.actor, plan, soul)
     except Refusal as refusal:
         messages.error(request, refusal.message)
-        return redirect(request.path)
-    form = Form(posted(request)) if soul else NameForm(posted(request), initial={"name": plan.name})
+        # The upload may be fine with other choices.
+        return redirect(request.path if choices == Choices() else request.get_full_path())
+    data = None if "update" in request.POST else posted(request)
+    form = Form(data) if soul else NameForm(data, initial={"name": request.POST.get("name", plan.name)})
     if form.is_valid():
         with refusals_on(form), uploads.used_up(request.actor, key):
+            planning.require_something(plan)
             return _merge(request, plan, soul) if soul else _create(request, plan, form.cleaned_data["name"])
-    # As lists, since a template would take a file named "items" for the method.
-    rows = {"imported": list(outcome.imported.items()), "skipped": list(outcome.skipped.items())}
     return render_form(
-        request, "imports/preview.html", form, soul=soul, outcome=outcome, persona=_persona(outcome), **rows
+        request,
+        "imports/preview.html",
+        form,
+        soul=soul,
+        outcome=outcome,
+        choices=choices,
+        persona=_persona(outcome),
+        **_file_rows(outcome),
+        goals=_goal_rows(plan),
+        template_text=[
+            (printable(source), [excerpts.shorten(text) for text in texts])
+            for source, texts in plan.template_text.items()
+        ],
     )
+
+
+class FileRow(NamedTuple):
+    path: str
+    destinations: list[str]
+    reason: str
+    excerpt: str
+    encoding: str
+
+
+def _file_rows(outcome: Outcome) -> dict[str, list[Any]]:
+    """A file stays in its list when its box is ticked, so that the tick can be taken back."""
+    plan, texts = outcome.plan, excerpts.collect(outcome.plan)
+    imported, skipped, groups = [], [], defaultdict(list)
+    for source in sorted([*outcome.imported, *outcome.skipped]):
+        reason, encoding = outcome.skipped.get(source, ""), plan.encodings.get(source, "")
+        row = FileRow(
+            printable(source), outcome.imported.get(source, []), reason, texts.get(source, ""), encoding
+        )
+        if source in plan.set_aside:
+            groups[plan.set_aside[source]].append(row)
+        elif row.destinations or reason == LEFT_OUT:
+            imported.append(row)
+        else:
+            skipped.append(row)
+    set_aside = [(printable(why.folder), why.reason, rows) for why, rows in groups.items()]
+    return {"imported": imported, "set_aside": set_aside, "skipped": skipped}
+
+
+def _goal_rows(plan: Plan) -> list[tuple[str, str, bool]]:
+    """Each title, a line about it, and whether a rule set it aside."""
+    about = {goal.title: Goal.Status(goal.status).label for goal in plan.goals} | plan.skipped_goals
+    return [(title, line, title in plan.placeholder_goals) for title, line in about.items()]
 
 
 def _persona(outcome: Outcome) -> Iterator[tuple[str, str, int]]:

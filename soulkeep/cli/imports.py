@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -7,6 +9,20 @@ from soulkeep.cli import database
 
 if TYPE_CHECKING:
     from serving.imports.applying import Outcome
+    from serving.imports.plans import Plan
+
+
+@dataclass
+class _Selection:
+    """The options that say what is imported."""
+
+    path: Path
+    root: str
+    leave_out: tuple[str, ...]
+    include: tuple[str, ...]
+    leave_out_goal: tuple[str, ...]
+    include_goal: tuple[str, ...]
+    include_template_text: bool
 
 
 @click.command("import")
@@ -15,31 +31,58 @@ if TYPE_CHECKING:
 @click.option("--name", default="", metavar="NAME", help="The new soul's name.")
 @click.option("--into", metavar="SOUL", help="Add to this soul: notes as memories, all else as proposals.")
 @click.option("--root", default="", metavar="FOLDER", help="Which agent to take, where PATH holds several.")
+@click.option("--leave-out", multiple=True, metavar="PATH", help="A file or folder not to import.")
+@click.option("--include", multiple=True, metavar="PATH", help="A file or folder to import though set aside.")
+@click.option("--leave-out-goal", multiple=True, metavar="TITLE", help="A goal not to import.")
+@click.option("--include-goal", multiple=True, metavar="TITLE", help="A goal to import though set aside.")
+@click.option("--include-template-text", is_flag=True, help="Import notes' comments and placeholders too.")
 @click.option("--dry-run", is_flag=True, help="Say where each file would go, and change nothing.")
 @database.json_option
 def import_soul(
-    path: Path, owner: str | None, name: str, into: str | None, root: str, dry_run: bool, as_json: bool
+    owner: str | None, name: str, into: str | None, dry_run: bool, as_json: bool, **selected: Any
 ) -> None:
     """Create a soul from an agent's folder, zip or file, and print its token.
 
     \b
     soulkeep import ~/.openclaw/workspace --owner sam --name Juno --dry-run
-    soulkeep import notes.zip --into juno
+    soulkeep import notes.zip --into juno --leave-out diary --include archive/2023
+
+    The options that leave out or include can be repeated, and take names as a dry run lists them.
     """
+    selection = _Selection(**selected)
     if into is not None:
-        _merge(path, into, owner, name, root, dry_run, as_json)
+        _merge(selection, into, owner, name, dry_run, as_json)
     elif owner is not None and name:
-        _create(path, owner, name, root, dry_run, as_json)
+        _create(selection, owner, name, dry_run, as_json)
     else:
         raise click.UsageError("Give --owner and --name for a new soul, or --into for one that exists.")
 
 
-def _create(path: Path, owner: str, name: str, root: str, dry_run: bool, as_json: bool) -> None:
+def _plan(selection: _Selection, name: str, *, is_new: bool, dry_run: bool) -> "Plan":
+    from serving.imports import planning, trees
+    from serving.imports.choices import Choices, clean_paths
+
+    choices = Choices(
+        clean_paths(selection.leave_out),
+        clean_paths(selection.include),
+        frozenset(selection.leave_out_goal),
+        frozenset(selection.include_goal),
+        selection.include_template_text,
+    )
+    tree = trees.read(selection.path)
+    plan = planning.plan(tree, name=name, root=selection.root, is_new=is_new, choices=choices)
+    choices.check(plan)
+    if not dry_run:
+        planning.require_something(plan)
+    return plan
+
+
+def _create(selection: _Selection, owner: str, name: str, dry_run: bool, as_json: bool) -> None:
     with database.opened(as_json):
         from identity import souls, tokens
-        from serving.imports import applying, planning, trees
+        from serving.imports import applying
 
-        plan = planning.plan(trees.read(path), name=souls.checked_name(name), root=root)
+        plan = _plan(selection, souls.checked_name(name), is_new=True, dry_run=dry_run)
         with database.as_user(owner, dry_run=dry_run) as actor:
             if dry_run:
                 return _report(applying.preview(actor, plan), None, None, "", as_json)
@@ -56,18 +99,18 @@ def _create(path: Path, owner: str, name: str, root: str, dry_run: bool, as_json
 
 
 def _merge(
-    path: Path, slug: str, owner: str | None, name: str, root: str, dry_run: bool, as_json: bool
+    selection: _Selection, slug: str, owner: str | None, name: str, dry_run: bool, as_json: bool
 ) -> None:
     with database.as_owner_of(slug, as_json) as (actor, soul):
         from django.urls import reverse
 
         from identity import accounts
         from identity.errors import Invalid
-        from serving.imports import applying, planning, trees
+        from serving.imports import applying
 
         if owner is not None and accounts.find(owner) != actor.user:
             raise Invalid(f"{soul.slug} does not belong to {owner}. Check --into and --owner.")
-        plan = planning.plan(trees.read(path), name=name or soul.name, root=root, is_new=False)
+        plan = _plan(selection, name or soul.name, is_new=False, dry_run=dry_run)
         outcome = (applying.preview if dry_run else applying.merge)(actor, plan, soul)
     ending = "Done."
     if outcome.proposed:
@@ -76,13 +119,17 @@ def _merge(
 
 
 def _report(outcome: "Outcome", slug: str | None, token: str | None, ending: str, as_json: bool) -> None:
-    from serving.imports.plans import printable
+    from serving.imports import excerpts
 
+    plan = outcome.plan
+    shown = {
+        source: text for source, text in excerpts.collect(plan).items() if text and source in outcome.imported
+    }
     for warning in outcome.warnings:
         click.echo(f"Warning: {warning}", err=True)
     counts = {
         "files": len(outcome.written),
-        "goals": len(outcome.plan.goals),
+        "goals": len(plan.goals),
         "memories": len(outcome.notes),
         "proposals": len(outcome.proposed),
     }
@@ -94,14 +141,57 @@ def _report(outcome: "Outcome", slug: str | None, token: str | None, ending: str
             for source, (first, *rest) in outcome.imported.items()
         ],
         "skipped": [{"from": source, "reason": reason} for source, reason in outcome.skipped.items()],
+        "set_aside": [source for source in outcome.skipped if source in plan.set_aside],
+        "goals": [vars(goal) for goal in plan.goals],
+        "skipped_goals": [{"title": title, "reason": why} for title, why in plan.skipped_goals.items()],
+        "skipped_text": [{"from": source, "text": text} for source, text in _skipped_text(plan)],
+        "excerpts": [
+            {"from": source, "text": text, "guessed_encoding": plan.encodings.get(source)}
+            for source, text in shown.items()
+        ],
         "counts": counts,
         "warnings": outcome.warnings,
     }
     lines = [
-        *(f"imported  {printable(source)} -> {', '.join(to)}" for source, to in outcome.imported.items()),
-        *(f"skipped   {printable(source)}: {reason}" for source, reason in outcome.skipped.items()),
+        *_rows(outcome, shown, is_dry_run=not ending),
         "",
         ", ".join(f"{what}: {number:,}" for what, number in counts.items()),
         ending or "This was a dry run, and nothing was changed.",
     ]
     database.report(as_json, summary, "\n".join(lines))
+
+
+def _skipped_text(plan: "Plan") -> list[tuple[str, str]]:
+    from serving.imports import excerpts
+
+    if plan.includes_template_text:
+        return []
+    return [
+        (source, excerpts.shorten(text)) for source, texts in plan.template_text.items() for text in texts
+    ]
+
+
+def _rows(outcome: "Outcome", shown: dict[str, str], *, is_dry_run: bool) -> Iterator[str]:
+    from serving.imports.plans import printable
+
+    plan = outcome.plan
+    for source, destinations in outcome.imported.items():
+        yield f"imported  {printable(source)} -> {', '.join(destinations)}"
+        if source in shown and (is_dry_run or source in plan.encodings):
+            yield f"          | {shown[source]}"
+    for goal in plan.goals:
+        yield f"goal      {printable(goal.title)} ({goal.status})"
+    for source, reason in outcome.skipped.items():
+        yield f"skipped   {printable(source)}: {reason}"
+    for title, reason in plan.skipped_goals.items():
+        yield f"skipped   the goal “{printable(title)}”: {reason}"
+    skipped_text = _skipped_text(plan)
+    for source, text in skipped_text:
+        yield f"skipped   template text in {printable(source)}: {text}"
+    options = {
+        "--include PATH": plan.set_aside.keys() & outcome.skipped.keys(),
+        "--include-goal TITLE": plan.placeholder_goals & plan.skipped_goals.keys(),
+        "--include-template-text": skipped_text,
+    }
+    if offered := [option for option, skipped in options.items() if skipped]:
+        yield f"\nTo import what was set aside: {', '.join(offered)}"

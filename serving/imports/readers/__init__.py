@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from serving.imports.folders import Folder
-from serving.imports.readers import card, exported, layered, letta, notes, vault, workspace
+from serving.imports.readers import card, exported, layered, letta, notes, set_aside, vault, workspace
 
 
 class Reader(Protocol):
@@ -13,4 +13,4 @@ class Reader(Protocol):
         """Take the files that this format knows, and add them to `folder.plan`."""
 
 
-ALL: tuple[Reader, ...] = (vault, exported, card, letta, layered, workspace, notes)
+ALL: tuple[Reader, ...] = (vault, exported, card, letta, set_aside, layered, workspace, notes)

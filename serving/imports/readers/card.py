@@ -15,7 +15,7 @@ from serving.imports.readers import documents
 from serving.imports.readers.documents import Fields, line, markdown, strings, text
 
 TITLE = "Character Card"
-_PNG = b"\x89PNG\r\n\x1a\n"
+PNG = b"\x89PNG\r\n\x1a\n"
 _MAX_TEXT_BYTES = 16 * limits.MIB
 _IDENTITY = {"description": "Description", "personality": "Personality", "scenario": "Scenario"}
 _INSTRUCTIONS = {"system_prompt": "System prompt", "post_history_instructions": "Before each reply"}
@@ -26,19 +26,23 @@ _GREETINGS = ("alternate_greetings", "group_only_greetings")
 
 def load(path: str, data: bytes) -> Fields:
     """The card's fields, or none if this is no card."""
-    if data.startswith(_PNG):
-        chunks = dict(_card_chunks(data))
-        found = (documents.parse(chunks[keyword]) for keyword in (b"ccv3", b"chara") if keyword in chunks)
-        card = next(filter(None, found), {})
-    else:
-        card = documents.parse(data) if path.lower().endswith(".json") else {}
+    card = documents.parse(find_json(path, data))
     if text(card.get("spec")).startswith("chara_card"):
         return documents.fields(card.get("data"))
     return card if "name" in card and card.keys() & {"first_mes", "mes_example", "personality"} else {}
 
 
+def find_json(path: str, data: bytes) -> bytes:
+    """The bytes that would be the card. A picture may hold two, of which the newer counts if it is sound."""
+    if not data.startswith(PNG):
+        return data if path.lower().endswith(".json") else b""
+    chunks = dict(_card_chunks(data))
+    found = [chunks[keyword] for keyword in (b"ccv3", b"chara") if keyword in chunks]
+    return next(filter(documents.parse, found), found[0] if found else b"")
+
+
 def _card_chunks(png: bytes) -> Iterator[tuple[bytes, bytes]]:
-    position, wanted = len(_PNG), {b"ccv3", b"chara"}
+    position, wanted = len(PNG), {b"ccv3", b"chara"}
     while wanted and position + 12 <= len(png):
         length, kind = int.from_bytes(png[position : position + 4]), png[position + 4 : position + 8]
         if kind in (b"tEXt", b"zTXt", b"iTXt"):

@@ -3,7 +3,6 @@
 import re
 
 from identity import paths
-from identity.errors import Invalid
 from serving.imports import splitting
 from serving.imports.folders import Folder
 from serving.imports.plans import printable
@@ -25,8 +24,6 @@ def load(path: str, data: bytes) -> Fields:
     known = any(
         agent.keys() & {"block_ids", "memory_blocks", "system"} for agent in records(file.get("agents"))
     )
-    if not known and path.lower().endswith(".af"):
-        raise Invalid(f"{printable(path)} is not a Letta agent file, or is cut short. Export it again.")
     return file if known else {}
 
 

@@ -1,11 +1,28 @@
 """All that is left: notes become memories, whatever their folder is called, and the rest is skipped."""
 
+import re
+
 from identity import encodings, frontmatter
-from serving.imports import aliases, dates, splitting, trees
-from serving.imports.folders import MARKDOWN, Folder
+from serving.imports import aliases, damage, dates, placeholders, splitting, trees
+from serving.imports.folders import MARKDOWN, TEXT_FILE, Folder, Source
 from serving.imports.plans import printable
 
 TITLE = "notes"
+_PROJECT_DOCS = (
+    r"(?:.*/)?(?:readme|change(?:log|s)|contributing|code[-_]of[-_]conduct|(?-i:SECURITY|INSTALL|AUTHORS|NOTICE))"
+    r"(?:[._-][a-z]{2}(?:[_-][a-z]{2,4})?)?\.(?:md|markdown|txt)"
+)
+_PROJECT_FILE = re.compile(
+    r"(?:^|(?<=/))(?:package\.json|(?:pyproject|cargo)\.toml|go\.mod|pom\.xml|(?:gem|make|docker)file"
+    r"|composer\.json|cmakelists\.txt|requirements\.txt|licen[cs]e(?:\.\w+)?|src/.*"
+    r"|[^/]+\.(?:py|[cm]?js|tsx?|go|rs|rb|java|c|cpp|cs|php|swift|kts?|gradle|csproj|sln|sh))$",
+    re.IGNORECASE,
+)
+_PROJECT_TEXT = re.compile(
+    r"^#+ \W{0,4}(?:install(?:ation|ing)?|licen[cs]e|contributing|安装)[ \t\r]*$|img\.shields\.io"
+    r"|\b(?:git clone|(?:pipx?|npm|pnpm|yarn|cargo|brew|go) (?:install|add)|docker (?:run|compose))\b",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 def read(folder: Folder) -> None:
@@ -17,15 +34,20 @@ def read(folder: Folder) -> None:
     for source in folder.matching(r".*\.ya?ml"):
         if encodings.is_text(source.data):
             aliases.check(source.path, source.text())
-    folder.skip(r"(?:.*/)?\..*|hooks/.*", "It is a tool's own file, and neither a persona nor a note.")
-    folder.skip(rf"_?templates/.*{MARKDOWN}", "It is a template for notes, and not a note.")
-    folder.skip(
+    folder.set_aside_all(
+        r"(?:.*/)?\..*|hooks/.*", "It is a tool's own file, and neither a persona nor a note."
+    )
+    folder.set_aside_all(
+        rf"(?:.*/)?[\d_. -]*templates/.*{MARKDOWN}", "It is a template for notes, and not a note."
+    )
+    folder.set_aside_all(
         rf".*/(?:claude|agents){MARKDOWN}", "It instructs an agent in one folder, and not everywhere."
     )
-    folder.skip(r"(?:.*/)?(?:licen[cs]e|requirements|robots)\.(?:md|txt)", "It is not a note.")
+    folder.set_aside_all(r"(?:.*/)?(?:licen[cs]e|requirements|robots)\.(?:md|txt)", "It is not a note.")
+    _set_aside_project_docs(folder)
 
-    for source, text in folder.texts(folder.matching(rf".*(?:{MARKDOWN}|\.txt)")):
-        folder.plan.add_notes(source.path, splitting.notes(source.path, text, name=source.name))
+    for source, text in folder.texts(folder.matching(TEXT_FILE)):
+        _add(folder, source, text)
         fields = frontmatter.parse(text).fields
         stated = [source.stem, *(fields.get(name, "") for name in splitting.DATE_FIELDS)]
         if unclear := next(filter(dates.is_ambiguous, stated), None):
@@ -33,4 +55,23 @@ def read(folder: Folder) -> None:
                 f"In {printable(source.path)}, {unclear!r} could be day or month first, so it dates nothing. "
                 "Write it as YYYY-MM-DD."
             )
-    folder.skip(".*", "It is not Markdown or plain text.")
+    for source in folder.matching(".*"):
+        fault = damage.explain(source.name, source.data)
+        folder.drop(source, f"It {fault}" if fault else "It is not Markdown or plain text.")
+
+
+def _set_aside_project_docs(folder: Folder) -> None:
+    projects = {name[: found.start()] for name in folder.all_names if (found := _PROJECT_FILE.search(name))}
+    for source in folder.matching(_PROJECT_DOCS):
+        beside_code = source.name[: source.name.rfind("/") + 1] in projects
+        if beside_code or (encodings.is_text(source.data) and _PROJECT_TEXT.search(source.text())):
+            folder.set_aside(source, "It looks like the documentation of a software project.")
+
+
+def _add(folder: Folder, source: Source, text: str) -> None:
+    plan = folder.plan
+    rest, removed = placeholders.split(text)
+    if removed:
+        plan.template_text[source.path] = removed
+    kept = text if plan.includes_template_text or not removed else rest
+    plan.add_notes(source.path, splitting.notes(source.path, kept, name=source.name))

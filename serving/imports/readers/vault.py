@@ -1,5 +1,6 @@
 """Soulkeep's own vault. The files say what they hold, edits included, and the manifest adds their state."""
 
+import codecs
 import re
 from contextlib import suppress
 
@@ -8,7 +9,7 @@ from identity.errors import Refusal, TooLarge
 from serving.imports import aliases, dates, goal_lists, splitting
 from serving.imports.folders import Folder, Source
 from serving.imports.plans import SETTINGS, File, Note, Plan
-from serving.imports.readers import documents
+from serving.imports.readers import documents, set_aside
 from serving.vault import manifest, memory_notes
 from serving.vault.manifest import Manifest
 
@@ -25,7 +26,8 @@ def read(folder: Folder) -> None:
     plan.went(found[0].path, SETTINGS)
     plan.self_space, plan.evolution = vault.self_space, vault.evolution
     plan.seed = vault.seed.model_dump(mode="json") if vault.seed else None
-    plan.goals = vault.entries()
+    if not any(roles.of(name) is roles.GOALS for name in folder.left_out):
+        plan.goals = vault.entries()
     plan.observations = [row.model_dump() for row in vault.observations]
     plan.reminders = [row.model_dump() for row in vault.reminders]
     plan.sessions = [row.model_dump() for row in vault.sessions]
@@ -45,6 +47,7 @@ def read(folder: Folder) -> None:
     for source, text in folder.texts(folder.matching(rf"{re.escape(vault.memories)}/.+\.md")):
         plan.add_notes(source.path, _notes(source, text))
     plan.notes.sort(key=lambda note: (note.number is None, note.number))
+    set_aside.read(folder)
     # A page that was added since is a self-file too, unless it is a daily note.
     for source in folder.matching(r"(?!\.)(?!.*/\.).+\.md"):
         is_daily = roles.of(source.name) is roles.OTHER and dates.within(source.stem)
@@ -54,11 +57,10 @@ def read(folder: Folder) -> None:
 
 
 def _add(plan: Plan, vault: Manifest, source: Source, path: str) -> File | None:
-    try:
-        # A byte order mark is part of the file, if the file had one.
-        text = source.data.decode() if b"\0" not in source.data else source.text()
-    except UnicodeDecodeError:
-        text = source.text()
+    text = source.decode()
+    if source.data.startswith(codecs.BOM_UTF8):
+        # The mark is part of the file, if the file had one.
+        text = f"\ufeff{text}"
     if path not in vault.files:
         aliases.check_frontmatter(source.path, text)
     if roles.of(path) is not roles.GOALS:

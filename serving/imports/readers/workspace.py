@@ -60,10 +60,12 @@ def read(folder: Folder) -> None:
         folder.keep(source, text, f"playbook/{source.stem.lower()}.md")
     for source, text in folder.texts(folder.matching(f"users/[^/]+/user{MARKDOWN}")):
         folder.keep(source, text, f"owner/users/{source.name.split('/')[1]}.md")
-    folder.skip(f"bootstrap{MARKDOWN}", "It is the script for a first run, and this agent has had its own.")
+    folder.set_aside_all(
+        f"bootstrap{MARKDOWN}", "It is the script for a first run, and this agent has had its own."
+    )
     _read_skills(folder)
 
-    if folder.is_new and len(folder) == 1 and not plan.imported:
+    if folder.is_new and len(folder) == 1 and not (plan.imported or plan.set_aside or folder.left_out):
         lone = folder.matching(rf"(?!memory\.)[^/]+(?:{MARKDOWN}|\.txt)")
         wanted = [
             source for source in lone if not trees.is_secret(source.name) and not dates.within(source.stem)

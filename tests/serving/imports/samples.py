@@ -151,7 +151,8 @@ def card(version, **changes):
 
 
 def png(**cards):
-    texts = [(b"tEXt", b"%s\0%s" % (key.encode(), base64.b64encode(cards[key].encode()))) for key in cards]
+    encoded = {key.encode(): base64.b64encode(data) for key, data in tree(cards).files.items()}
+    texts = [(b"tEXt", b"%s\0%s" % pair) for pair in encoded.items()]
     chunks = [(b"IHDR", struct.pack(">IIBBBBB", 1, 1, 8, 0, 0, 0, 0)), *texts, (b"IEND", b"")]
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         len(data).to_bytes(4) + kind + data + zlib.crc32(kind + data).to_bytes(4) for kind, data in chunks

@@ -5,7 +5,7 @@ import pytest
 from identity import files, paths
 from identity.errors import Invalid, TooLarge
 from identity.models import Revision, Soul
-from serving.imports import planning
+from serving.imports import excerpts, planning
 from tests.serving.imports import samples
 from tests.serving.imports.samples import ARSCONTEXTA, NAMED, OPENCLAW, imported, prompt, tree, under
 
@@ -46,6 +46,48 @@ def test_lower_case_names_and_windows_files_give_the_same_soul(encoding):
         key: file.text for key, file in plain.files.items()
     }
     assert [(n.text, n.occurred_at) for n in windows.notes] == [(n.text, n.occurred_at) for n in plain.notes]
+
+
+@pytest.mark.parametrize(("codec", "name", "text"), samples.LEGACY_TEXTS, ids=lambda value: value[:9])
+@pytest.mark.parametrize("path", ["SOUL.md", "card.json", "card.png", "agent.af"])
+def test_a_file_in_a_windows_code_page_is_read_and_shown(path, codec, name, text):
+    fields = {"agents": [{"system": text}]} if path == "agent.af" else {"name": "A", "personality": text}
+    data = (f"# Soul\n\n{text}\n" if path == "SOUL.md" else json.dumps(fields, ensure_ascii=False)).encode(
+        codec
+    )
+    plan = planning.plan(tree({path: samples.png(chara=data) if path == "card.png" else data}))
+    assert text in plan.files[paths.IDENTITY].text and text in excerpts.collect(plan)[path]
+    assert f"{path} is not UTF-8, and read as {name}." in plan.warnings[-1]
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        ({"a.json": '{"name": "A",\n}'}, "a.json is not valid JSON: there is a trailing comma in line 1"),
+        ({"a.png": samples.png(), "card.json": "[1,]"}, "card.json is not valid JSON: there is a trailing"),
+        ({"a.json": samples.card(2)[:90]}, "a.json is not valid JSON: it is cut short"),
+        ({"a.json": "{'name': 1}"}, "a.json is not valid JSON: .* line 1, column 2"),
+        ({"a.json": '{"spec": "chara_card_v2"}'}, "a.json is a Character Card whose “data” is missing"),
+        ({"a.json": "[]"}, "a.json is JSON, but neither"),
+        (
+            {"a.png": samples.png(chara='{"a": 1,}')},
+            "a.png holds a damaged Character Card: .* trailing comma",
+        ),
+        ({"a.png": samples.png(chara=samples.card(2))[:200]}, "a.png holds a damaged .* cut short"),
+        ({"a.png": samples.png()}, "a.png is a picture with no Character Card"),
+        ({"a.af": '{"agents": ['}, "a.af is not valid JSON: it is cut short"),
+        ({"a.af": "{}"}, "a.af is not a Letta agent file"),
+    ],
+)
+def test_a_damaged_file_is_refused_with_its_cause_first(given, words, is_new):
+    with pytest.raises(Invalid, match=f"^{words}"):
+        planning.plan(tree(given), is_new=is_new)
+
+
+def test_a_damaged_card_beside_an_agent_is_listed_with_its_cause():
+    plan = planning.plan(tree(OPENCLAW | {"odile.json": samples.card(2)[:-1]}))
+    assert "cut short" in plan.skipped["odile.json"]
 
 
 @pytest.mark.parametrize(
@@ -188,9 +230,7 @@ def test_names_that_a_path_cannot_have_are_mapped_and_none_is_dropped(owner):
         (OPENCLAW | {"IDENTITY.md": "x" * (2**20 + 1)}, TooLarge, "IDENTITY.md: .* 1 MiB"),
         (OPENCLAW | {"SOUL.md": b"\0\1\0\0\2"}, Invalid, "SOUL.md: This is not text"),
         ({"main.py": "", "README.md": "A library."}, Invalid, "No agent was found"),
-        ({"photo.png": samples.png()}, Invalid, "No agent was found"),
-        ({"card.json": '{"name": "A",}'}, Invalid, "card.json is not valid JSON: .* line 1"),
-        ({"cut.af": '{"agents": ['}, Invalid, "not a Letta agent file"),
+        ({"main.ts": "", "tsconfig.json": "{,}"}, Invalid, "^No agent was found"),
         ({"SOUL.md": " \n"}, Invalid, "It is empty"),
     ],
 )

@@ -43,7 +43,7 @@ def test_a_preview_says_what_it_has_no_room_to_show(site, monkeypatch):
     given = {"SOUL.md": "I am Wren, " + "x" * 2000, "AGENTS.md": "Be brief."}
     preview = upload(site, given)["Location"]
     page = site.get(preview).text
-    assert "I am Wren," in page and "xxx" not in page and "Be brief" not in page
+    assert "I am Wren," in page and "x" * 200 not in page and '"typed" dir="auto">Be' not in page
     assert "the last 2,001 characters" in page and "its 9 characters" in page
     site.post(preview, {"name": "Wren"})
     assert Soul.objects.get().files.get(path="self/identity.md").content == given["SOUL.md"]
@@ -65,3 +65,23 @@ def test_a_bad_upload_says_what_is_wrong(site):
     assert site.post("/import/").status_code == 400
     assert "damaged" in site.get(upload(site, {"a.zip": "no zip"})["Location"], follow=True).text
     assert "expired" in site.get("/import/?upload=../secret_key", follow=True).text
+
+
+def test_ticks_survive_an_update_of_the_preview_and_decide_what_is_imported(site):
+    given = {"SOUL.md": "I am Wren.", "goals.md": "- Paint\n- Sing\n- TBD\n", "diary.md": "Private."}
+    preview = upload(site, {"a.zip": zipped(given | {"old/a.md": "Wanted.", "old/b.md": "Stale."})})[
+        "Location"
+    ]
+    ticks = {"name": "Pip", "leave_out": "diary.md", "include": "old/a.md", "leave_out_goal": "Sing"}
+    page = site.post(preview, ticks | {"update": ""}).text
+    assert page.count(" checked>") == 3 and 'value="Pip"' in page and not Soul.objects.exists()
+    site.post(preview, ticks)
+    soul = Soul.objects.get()
+    assert [memory.source for memory in soul.memories.all()] == ["old/a.md"]
+    assert [goal.title for goal in soul.goals.all()] == ["Paint"]
+
+
+def test_leaving_out_everything_makes_no_soul_and_keeps_the_upload(site):
+    preview = upload(site, {"SOUL.md": "I am Wren."})["Location"]
+    assert "nothing to import" in site.post(preview, {"name": "Wren", "leave_out": "SOUL.md"}).text
+    assert "Wren is ready" in site.post(preview, {"name": "Wren"}, follow=True).text
