@@ -5,6 +5,7 @@ queue for a thread. So after one timeout every command of the process fails at o
 and a thread of its own does the waiting.
 """
 
+import ssl
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -67,7 +68,10 @@ class Connection(redis.Connection):
 
 
 class SSLConnection(Connection, redis.SSLConnection):
-    pass
+    def __init__(self, **options: Any) -> None:
+        # Before version 6, redis-py does not check the host name unless it is asked to.
+        verifies = options.get("ssl_cert_reqs", "required") not in (None, "none", ssl.CERT_NONE)
+        super().__init__(**{"ssl_check_hostname": verifies, **options})
 
 
 class Channel(kombu.Channel):

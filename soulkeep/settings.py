@@ -1,13 +1,17 @@
 """Settings, all read from the environment. `docs/settings.md` lists them."""
 
 import ipaddress
+import ssl
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
+from zoneinfo import ZoneInfo
 
 import django_stubs_ext
 import environ
+import tzlocal
 from django.core.exceptions import ImproperlyConfigured
 
 from soulkeep import __version__, home
@@ -36,6 +40,34 @@ def _networks(name: str) -> list[str]:
         raise ImproperlyConfigured(f"{name} must list addresses or networks: {error}") from error
 
 
+def _time_zone(name: str) -> str:
+    if text := env.str(name, "").strip():
+        try:
+            return ZoneInfo(text).key
+        except (LookupError, OSError, ValueError) as error:
+            message = f"{name} must be a time zone such as Europe/Lisbon, and is {text!r}"
+            raise ImproperlyConfigured(message) from error
+    # A machine whose zone has no name, or two, must still start.
+    with suppress(LookupError, OSError, ValueError):
+        return ZoneInfo(tzlocal.get_localzone_name() or "UTC").key
+    return "UTC"
+
+
+def _verified(url: str) -> str:
+    """A rediss:// address with its TLS options spelled out, as both kombu and redis-py read them."""
+    address, _, query = url.partition("?")
+    options = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"} | dict(parse_qsl(query))
+    level = options["ssl_cert_reqs"]
+    # kombu takes any other spelling to mean that nothing is verified.
+    if level not in ("required", "optional", "none", "CERT_REQUIRED", "CERT_OPTIONAL", "CERT_NONE"):
+        message = f"ssl_cert_reqs in CELERY_BROKER_URL must be required, optional or none, and is {level!r}"
+        raise ImproperlyConfigured(message)
+    options["ssl_cert_reqs"] = level.removeprefix("CERT_").lower()
+    if options["ssl_cert_reqs"] == "none":
+        options["ssl_check_hostname"] = "false"
+    return f"{address}?{urlencode(options)}"
+
+
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside this package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates" / "base.html").exists() else PACKAGE.parent
@@ -52,6 +84,8 @@ SOULKEEP_QUIET_MINUTES = _count("SOULKEEP_QUIET_MINUTES", 120)
 SOULKEEP_METRICS_TOKEN: str = env.str("SOULKEEP_METRICS_TOKEN", "")
 SOULKEEP_TRUSTED_PROXIES = _networks("SOULKEEP_TRUSTED_PROXIES")
 SOULKEEP_LOG_FORMAT = _choice("SOULKEEP_LOG_FORMAT", "text", "json")
+# Read here, because Django overwrites TZ with TIME_ZONE once it has loaded this module.
+SOULKEEP_TIME_ZONE = _time_zone("SOULKEEP_TIME_ZONE")
 
 DEBUG = False
 SECRET_KEY = env.str("SOULKEEP_SECRET_KEY", "") or home.secret_key(SOULKEEP_HOME)
@@ -128,6 +162,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "identity.pages.context.pending_proposals",
+                "identity.pages.context.account_alert",
             ]
         },
     }
@@ -184,6 +219,10 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "folder://localhost"
+if CELERY_BROKER_URL.lower().startswith("rediss:"):
+    CELERY_BROKER_URL = _verified(CELERY_BROKER_URL)
+    # Celery prefers the environment's address to the one above, and verifies nothing if it has no options.
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
 # Without these, a write would wait for ever on a Redis that hangs.
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 5}
 SOULKEEP_ON_REDIS = CELERY_BROKER_URL.startswith(("redis://", "rediss://"))

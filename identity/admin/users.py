@@ -59,7 +59,7 @@ class UserAdmin(AdminsOnly):
         return super().get_form(request, obj, **kwargs, labels=labels, help_texts=help_texts)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        obj.save(update_fields=["username"])
+        accounts.rename(actor_of(request), obj, obj.username)
         moderator = bool(form.cleaned_data["groups"])
         accounts.set_role(
             actor_of(request), obj, active=obj.is_active, moderator=moderator, admin=obj.is_superuser
@@ -79,7 +79,10 @@ class UserAdmin(AdminsOnly):
     def reset_password(self, request: HttpRequest, object_id: str) -> HttpResponse:
         user = get_object_or_404(User, pk=object_id if object_id.isdecimal() else 0)
         link = accounts.reset_link(actor_of(request), user) if request.method == "POST" else ""
-        about = f"Whoever opens it sets a new password for {user}. It replaces any earlier link."
+        about = (
+            f"Whoever opens it sets a new password for {user}. It replaces any earlier link."
+            f" Its making and its use are logged, and {user} is told of both."
+        )
         return self._link_page(request, f"Password link for {user}", about, link)
 
     def _link_page(self, request: HttpRequest, title: str, about: str, link: str) -> HttpResponse:

@@ -9,7 +9,18 @@ from identity.scope import Role
 
 
 class User(AbstractUser):
-    time_zone = models.CharField(max_length=64, blank=True, help_text="Empty until a browser reports one.")
+    time_zone = models.CharField(max_length=64, blank=True, help_text="Empty means UTC.")
+    time_zone_guessed = models.BooleanField(
+        default=False, editable=False, help_text="It is the machine's, until a browser reports one."
+    )
+    # By these a restore tells whether the backup or the database that it replaces has the later word.
+    password_changed_at = models.DateTimeField(null=True, editable=False)
+    role_changed_at = models.DateTimeField(null=True, editable=False)
+
+    def set_password(self, raw_password: str | None) -> None:
+        # Here, because Django's own forms and commands change passwords too.
+        super().set_password(raw_password)
+        self.password_changed_at = timezone.now()
 
     @property
     def role(self) -> Role:
@@ -42,6 +53,7 @@ class AccountLink(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     expires_at = models.DateTimeField()
+    made_by = models.CharField(max_length=200, blank=True, help_text="For the audit entry of its use.")
 
     class Meta:
         constraints = [
@@ -54,3 +66,24 @@ class AccountLink(models.Model):
 
     def __str__(self) -> str:
         return f"{self.purpose} link"
+
+
+class Revocation(models.Model):
+    """Something that no restore may bring back. It names nobody, and outlives the row that it is about."""
+
+    class Kind(models.TextChoices):
+        TOKEN = "token", "A revoked token"
+        ACCOUNT = "account", "An erased account"
+        PASSWORD = "password", "An account's latest password"
+        ROLE = "role", "An account's latest role"
+
+    kind = models.CharField(max_length=16, choices=Kind)
+    digest = models.CharField(max_length=64, help_text="A hash that identifies its subject in any backup.")
+    at = models.DateTimeField()
+    values = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_revocation_a_subject", fields=["kind", "digest"])]
+
+    def __str__(self) -> str:
+        return self.get_kind_display()

@@ -60,7 +60,14 @@ class AuditEntry(Owned):
         TOKEN_CREATED = "token.created", "created the token"
         TOKEN_REVOKED = "token.revoked", "revoked the token"
         ERASED = "record.erased", "erased"
+        SECRET_RESTORED = "secret.restored", "restored a masked text in"
+        HISTORY_ERASED = "file.history_erased", "erased words from the history of"
         ROLE = "account.role", "changed the role of"
+        INVITED = "account.invited", "made an invitation link"
+        ACCOUNT_CREATED = "account.created", "created the account"
+        ACCOUNT_RENAMED = "account.renamed", "renamed the account"
+        LINK_MADE = "account.link_made", "made a password link for"
+        LINK_USED = "account.link_used", "set the password of"
 
     soul = models.ForeignKey(
         Soul,

@@ -13,11 +13,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from identity import accounts
+from identity import accounts, audit, scope
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import AccountLink, User
-from identity.pages.base import Form, PageRequest, posted, refusals_on, render_form
+from identity.pages import alerts
+from identity.pages.base import Form, PageRequest, page_of, posted, refusals_on, render_form
 from memory import dates
 
 
@@ -35,8 +36,8 @@ class SignIn(LoginView):
 
 def _adopt_time_zone(request: HttpRequest, user: User) -> None:
     """Take the browser's zone once. After that it is the person's to change, wherever they travel."""
-    if not user.time_zone:
-        with suppress(Invalid):
+    if not user.time_zone or user.time_zone_guessed:
+        with suppress(Invalid), scope.on_behalf_of(user.pk):
             dates.set_time_zone(Actor(user), request.POST.get("time_zone", ""))
 
 
@@ -92,6 +93,10 @@ class PasswordForm(PasswordChangeForm):
 
 
 def account(request: PageRequest) -> HttpResponse:
+    if "dismiss" in request.POST:
+        response = redirect("account")
+        alerts.dismiss(request, response, request.POST["dismiss"])
+        return response
     saving = request.POST.get("save")
     zone = TimeZoneForm(
         request.POST if saving == "zone" else None, initial={"time_zone": str(request.user.zone)}
@@ -105,6 +110,7 @@ def account(request: PageRequest) -> HttpResponse:
         update_session_auth_hash(request, password.save())
         messages.success(request, "Your password is changed, and your other browsers are signed out.")
     else:
-        context = {"zone": zone, "password": password}
+        entries = page_of(request, audit.account_listing(request.actor))
+        context = {"zone": zone, "password": password, "page": entries}
         return render(request, "accounts/account.html", context, status=400 if saving else 200)
     return redirect("account")

@@ -19,7 +19,7 @@ KINDS = {
 
 def _verbs() -> list[tuple[str, str]]:
     kinds = [(f"{kind}.", f"{label}: anything") for kind, label in KINDS.items()]
-    verbs = [verb for verb in sorted(AuditEntry.Verb.values) if verb != AuditEntry.Verb.ROLE]
+    verbs = [verb for verb in sorted(AuditEntry.Verb.values) if not verb.startswith("account.")]
     return [("", "Anything"), *kinds, *((verb, verb.replace(".", ": ").replace("_", " ")) for verb in verbs)]
 
 

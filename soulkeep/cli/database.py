@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -51,6 +51,29 @@ def set_up() -> None:
     from soulkeep import gate
 
     require(gate.open_database())
+    fill_time_zones()
+
+
+def fill_time_zones() -> None:
+    """Give the machine's time zone to every owner who has none, until their browser reports one."""
+    from django.db import OperationalError, transaction
+
+    from identity import accounts
+    from identity.actors import Actor
+    from identity.models import User
+    from memory import dates
+
+    zone = accounts.machine_time_zone()
+    if not zone:
+        return
+    # A full disk must not stop a command that only reads, and the next one tries again.
+    with suppress(OperationalError):
+        for pk in list(User.objects.filter(time_zone="").values_list("pk", flat=True)):
+            with transaction.atomic():
+                user = User.objects.select_for_update(no_key=True).filter(pk=pk, time_zone="").first()
+                if user:
+                    dates.set_time_zone(Actor(user), zone)
+                    User.objects.filter(pk=pk).update(time_zone_guessed=True)
 
 
 def open_as_it_is() -> None:

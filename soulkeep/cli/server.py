@@ -22,10 +22,15 @@ from soulkeep.cli import database
 def serve(host: str, port: int, with_worker: bool) -> None:
     """Run the site, the API and the background jobs, until Ctrl-C."""
     database.load_django()
+    from django.conf import settings
+
     from soulkeep import gate, server
 
     results = gate.run()
     database.require(results)
+    database.fill_time_zones()
+    # The worker inherits the TZ that Django has overwritten, and could not find the machine's zone itself.
+    os.environ["SOULKEEP_TIME_ZONE"] = settings.SOULKEEP_TIME_ZONE
     listener = server.listen(host, port)
     url = server.address_of(listener, host)
     database.remember_address(url)

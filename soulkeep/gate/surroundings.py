@@ -31,10 +31,13 @@ def broker() -> str:
             return f"Jobs are queued in {where}."
     except Exception as error:
         # Each transport fails in its own way, an unknown one too.
-        raise Problem(
-            f"Cannot reach the broker: {cause(error)}.",
-            "Start Redis, correct CELERY_BROKER_URL, or unset it to queue jobs in the data folder.",
-        ) from error
+        remedy = "Start Redis, correct CELERY_BROKER_URL, or unset it to queue jobs in the data folder."
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            remedy = (
+                "In CELERY_BROKER_URL, use the host name that is on Redis's certificate."
+                " For a private certificate authority, add ?ssl_ca_certs=/path/to/ca.pem."
+            )
+        raise Problem(f"Cannot reach the broker: {cause(error)}.", remedy) from error
 
 
 def secret_key() -> str:
