@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from django.apps import apps
@@ -13,11 +13,12 @@ from django.db.models import F, Max
 
 from identity import scope
 from identity.errors import Conflict, Invalid, Refusal, cause
-from identity.models import Soul, Webhook
+from identity.models import Soul, User, Webhook
 from inference import sealing
 from inference.models import Route
+from memory.erasure import TracesRemain
 from memory.models import Store
-from serving.backups import disk, saving, staging, tables
+from serving.backups import carryover, disk, saving, staging, tables
 from serving.backups.archives import Archive, Manifest
 
 LOCK_SECONDS = 30
@@ -30,6 +31,14 @@ class Checked:
     archive: Archive
     """Its rows as this release has them."""
     warnings: list[str]
+
+
+@dataclass
+class Restored:
+    replaced: Path | None = None
+    """The backup of what was replaced, if there was anything."""
+    carried_over: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 @contextmanager
@@ -60,28 +69,54 @@ def _unreadable_secrets() -> Iterator[str]:
         yield f"The webhook's secret {sealed} make a new secret in the admin."
 
 
-def restore(backup: Checked, *, overwrite: bool = False) -> Path | None:
-    """Return the backup of what was replaced, if there was anything."""
-    state, replaced = tables.State(), None
-    with _changing_nothing("The backup could not be restored"), scope.all_owners(), transaction.atomic():
-        _hold_writers(state)
-        if state.has_data():
-            if not overwrite:
-                raise Conflict(
-                    "This installation has data. To replace all of it, add --overwrite;"
-                    " a backup of it is then kept in the data folder.",
-                    code="not_empty",
-                )
-            # Under the lock, so that every write that was acknowledged is in it.
-            saving.save(replaced := saving.new_name(disk.folder(), "before-restore"))
-        reached = Store.objects.aggregate(highest=Max("version"))["highest"]
-        # Not TRUNCATE, which would stop readers, and show empty tables to a backup that is under way.
-        for name in state.tables:
-            tables.run(f"DELETE FROM {tables.quoted(name)}")
-        staging.load(backup.archive, state)
-        if reached is not None:
-            _retire_indexes(reached + 1)
-    return replaced
+def restore(backup: Checked, *, overwrite: bool = False) -> Restored:
+    state, result = tables.State(), Restored()
+    try:
+        with _changing_nothing("The backup could not be restored"), scope.all_owners(), transaction.atomic():
+            _hold_writers(state)
+            if state.has_data():
+                if not overwrite:
+                    raise Conflict(
+                        "This installation has data. To replace all of it, add --overwrite;"
+                        " a backup of it is then kept in the data folder.",
+                        code="not_empty",
+                    )
+                result = _overwrite(backup, state)
+            else:
+                _replace_rows(backup, state)
+    except TracesRemain:
+        # Raised after the commit.
+        result.warnings.append(
+            "The database was too busy or the disk too full to rewrite its file, which may hold traces"
+            " of what stays erased. The next erasure that succeeds clears them."
+        )
+    return result
+
+
+def _overwrite(backup: Checked, state: tables.State) -> Restored:
+    # Under the lock, so that every write that was acknowledged is in it.
+    replaced = saving.new_name(disk.folder(), "before-restore")
+    saving.save(replaced)
+    reached = Store.objects.aggregate(highest=Max("version"))["highest"]
+    carried, had_admin = carryover.collect(), _has_admin()
+    _replace_rows(backup, state)
+    result = Restored(replaced, carryover.apply(carried))
+    if reached is not None:
+        _retire_indexes(reached + 1)
+    if had_admin and not _has_admin():
+        result.warnings.append("There is no admin. Start `soulkeep serve` again for a link that creates one.")
+    return result
+
+
+def _has_admin() -> bool:
+    return User.objects.filter(is_active=True, is_superuser=True).exists()
+
+
+def _replace_rows(backup: Checked, state: tables.State) -> None:
+    # Not TRUNCATE, which would stop readers, and show empty tables to a backup that is under way.
+    for name in state.tables:
+        tables.run(f"DELETE FROM {tables.quoted(name)}")
+    staging.load(backup.archive, state)
 
 
 def _hold_writers(state: tables.State) -> None:
@@ -114,7 +149,7 @@ def _retire_indexes(offset: int) -> None:
         Store(owner_id=soul.owner_id, soul=soul) for soul in Soul.objects.filter(store=None)
     )
     for model in apps.get_app_config("memory").get_models():
-        if any(field.name == "version" for field in model._meta.concrete_fields):
+        if any(each.name == "version" for each in model._meta.concrete_fields):
             model._base_manager.update(version=F("version") + offset)
     Store.objects.update(erased_version=F("version"))
 

@@ -9,7 +9,9 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import models
 from django.db.models.functions import Cast
 
+from identity import revocations
 from identity.models import User
+from identity.models.accounts import Revocation
 from serving.backups import tables
 
 
@@ -35,6 +37,8 @@ def delete(user: User, state: tables.State) -> None:
         if isinstance(field, models.ForeignKey) and field.related_model is account
     ]
     owned = [key for key in keys if key.remote_field.on_delete is not models.SET_NULL]
+    if Revocation._meta.db_table in state.tables:
+        revocations.record_erasure(user)
     _delete_admin_log(user, state, owned)
     for found in sign_ins(user, state.apps):
         found.delete()

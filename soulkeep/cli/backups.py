@@ -52,28 +52,32 @@ def restore(file: Path, overwrite: bool, only_check: bool, as_json: bool) -> Non
     soulkeep restore soulkeep.zip --check
     soulkeep restore soulkeep.zip --overwrite
     """
-    path, replaced = file.absolute(), None
+    path = file.absolute()
     with database.refusals(as_json):
         database.load_django()
         from serving.backups import restoring
         from soulkeep import gate
 
+        result = restoring.Restored()
         with restoring.checked(path) as checked:
             if not only_check:
                 database.require(gate.open_database())
-                replaced = restoring.restore(checked, overwrite=overwrite)
-    manifest = checked.manifest
+                result = restoring.restore(checked, overwrite=overwrite)
+                database.fill_time_zones()
+    manifest, replaced, warnings = checked.manifest, result.replaced, checked.warnings + result.warnings
     lines = [
         f"{'Checked' if only_check else 'Restored'} {path}, of {manifest.created_at:%Y-%m-%d %H:%M %Z}"
         f" ({_contents(manifest)}).",
         *(["It is whole, and this release can restore it."] if only_check else []),
         *([f"What it replaced is in {replaced}."] if replaced else []),
-        *(f"Note: {warning}" for warning in checked.warnings),
+        *result.carried_over,
+        *(f"Note: {warning}" for warning in warnings),
     ]
     outcome = {
         "restored": not only_check,
         "replaced": replaced and str(replaced),
-        "warnings": checked.warnings,
+        "carried_over": result.carried_over,
+        "warnings": warnings,
     }
     database.report(as_json, _summary(path, manifest) | outcome, "\n".join(lines))
 

@@ -15,9 +15,10 @@ def _no_backups_left_behind():
 
 
 @pytest.fixture
-def command(transactional_db, monkeypatch, tmp_path):
+def command(transactional_db, monkeypatch, tmp_path, settings):
     """Runs `soulkeep ... --json` in this process, on the tests' database."""
     monkeypatch.setattr(database, "load_django", lambda: None)
+    settings.SOULKEEP_TIME_ZONE = "UTC"
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments):
