@@ -16,6 +16,7 @@ from identity.models import Goal, Observation, Proposal, SelfFile, Soul
 from memory import memories, redaction
 from memory.models import Link, Memory, Reminder, Session
 from serving.imports.plans import MEMORIES, SETTINGS, File, Note, Plan, printable
+from serving.vault import baselines as vault_baselines
 
 UNCHANGED = "The soul has this already, or it is already proposed."
 # A statement holds copies of all that it stores.
@@ -81,8 +82,11 @@ def _sort_for_new_soul(actor: Actor, outcome: Outcome) -> None:
 def _sort_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
     """Every file is proposed. Returns the destinations where nothing would change."""
     plan, unchanged = outcome.plan, {SETTINGS}
-    if plan.observations or plan.reminders or plan.sessions:
-        outcome.warnings.append("A vault's observations, reminders and sessions go only into a new soul.")
+    if plan.observations or plan.reminders or plan.sessions or plan.baselines:
+        outcome.warnings.append(
+            "A vault's baselines, core-value marks, observations, reminders and sessions "
+            "go only into a new soul."
+        )
     in_use = revisions.files_of(soul).filter(archived_at=None)
     known = set(in_use.values_list("key", "head__content"))
     known |= set(soul.proposals.filter(status=Proposal.Status.PENDING).values_list("key", "content"))
@@ -120,8 +124,14 @@ def create(actor: Actor, plan: Plan, name: str) -> tuple[Soul, Outcome]:
     with changing(soul):
         soul.evolution = plan.evolution
         soul.save(update_fields=["evolution"])
-        _write_all(actor, soul, outcome.written)
-        baselines.found(soul)
+        started = vault_baselines.write_affirmed_texts(actor, soul, plan.baselines, outcome.written)
+        _write_all(actor, soul, outcome.written, started)
+        if plan.baselines:
+            vault_baselines.store_baselines(soul, plan.baselines, plan.files)
+        else:
+            baselines.found(soul)
+        if plan.core_values:
+            vault_baselines.store_core_values(soul, plan.core_values)
         _add_goals(actor, soul, plan)
         _add_working_memory(soul, plan)
         if plan.seed:
@@ -139,12 +149,15 @@ def merge(actor: Actor, plan: Plan, soul: Soul) -> Outcome:
     return outcome
 
 
-def _write_all(actor: Actor, soul: Soul, written: list[File]) -> None:
+def _write_all(actor: Actor, soul: Soul, written: list[File], started: set[str]) -> None:
+    """`started` are the keys of files that have revisions already."""
     batch: list[revisions.Text] = []
     chars = 0
     for planned in written:
         file = revisions.new_file(soul, planned.path)
-        if file.soul is None or file.role in (roles.GOALS, roles.DERIVATION):
+        if file.key in started and not planned.unreviewed and _holds(soul, planned):
+            continue
+        if file.key in started or file.soul is None or file.role in (roles.GOALS, roles.DERIVATION):
             _write(actor, soul, planned)
             continue
         batch += _texts(file, planned)
@@ -153,6 +166,10 @@ def _write_all(actor: Actor, soul: Soul, written: list[File]) -> None:
             revisions.furnish(actor, soul, batch)
             batch, chars = [], 0
     revisions.furnish(actor, soul, batch)
+
+
+def _holds(soul: Soul, planned: File) -> bool:
+    return revisions.file_at(soul, planned.path).content == planned.text
 
 
 def _write(actor: Actor, soul: Soul, planned: File) -> None:

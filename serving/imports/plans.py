@@ -5,11 +5,14 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from identity import limits, paths, roles
 from identity.errors import Invalid, Refusal
 from identity.goal_view import Entry
+
+if TYPE_CHECKING:
+    from serving.vault.manifest import BaselineState, CoreValues
 
 # Destinations that are no file.
 MEMORIES, SETTINGS = "memories", "settings"
@@ -70,6 +73,8 @@ class Plan:
     observations: list[dict[str, Any]] = field(default_factory=list)
     reminders: list[dict[str, Any]] = field(default_factory=list)
     sessions: list[dict[str, Any]] = field(default_factory=list)
+    baselines: list["BaselineState"] = field(default_factory=list)
+    core_values: "CoreValues | None" = None
 
     imported: dict[str, list[str]] = field(default_factory=dict)
     """Each source file's destinations."""

@@ -1,6 +1,5 @@
 """The vault: a soul at its own paths, which opens in Obsidian and imports back."""
 
-from collections.abc import Iterator
 from itertools import count
 from typing import Any, TypeVar
 
@@ -9,12 +8,12 @@ from pydantic import BaseModel
 
 from identity import files, paths
 from identity.actors import Actor
-from identity.models import Revision, SelfFile, Soul
+from identity.models import SelfFile, Soul
 from memory import activity, importance, memories
-from memory.models import Link, Memory, Message
+from memory.models import Link, Memory
 from presets import seeds
 from serving.imports.plans import Note
-from serving.vault import manifest, memory_notes
+from serving.vault import baselines, manifest, memory_notes, omissions
 from serving.vault.manifest import FileState, GoalState, Manifest, SeedState
 
 MEMORIES = "Memories"
@@ -22,7 +21,7 @@ State = TypeVar("State", bound=BaseModel)
 
 
 def write(actor: Actor, soul: Soul) -> tuple[dict[str, str], list[str]]:
-    """The vault's files by path, and warnings."""
+    """The vault's files by path, and warnings that name all that it leaves out."""
     actor.require_owner(soul)
     in_use = sorted(files.listing(actor, soul).select_related("head", "reviewed"), key=lambda file: file.key)
     served = {paths.shown(file.path, soul.self_space): file for file in in_use}
@@ -39,12 +38,14 @@ def write(actor: Actor, soul: Soul) -> tuple[dict[str, str], list[str]]:
         observations=_rows(soul.observations.all(), manifest.ObservationState),
         reminders=_rows(soul.reminders.all(), manifest.ReminderState),
         sessions=_rows(soul.sessions.exclude(summary="", handoff=""), manifest.SessionState),
+        baselines=baselines.export_baselines(soul),
+        core_values=baselines.export_core_values(soul),
     )
     written = {path: file.content for path, file in served.items() if vault.files[path].text is None}
     for name, text in memory_notes.write(_notes(actor, soul)).items():
         written[f"{vault.memories}/{name}"] = text
     written[manifest.PATH] = manifest.write(vault)
-    return written, list(_warnings(soul))
+    return written, list(omissions.describe(soul))
 
 
 def _rows(rows: QuerySet[Any], state: type[State]) -> list[State]:
@@ -83,18 +84,3 @@ def _note(memory: Memory, number: int, day: int) -> Note:
     state = {name: getattr(memory, name) for name in ("origin", "created_at", "archived_at", "pinned")}
     state["importance"] = round(importance.current(memory, day), 4)
     return Note(memory.text, memory.occurred_at, memory.source, state, number)
-
-
-def _warnings(soul: Soul) -> Iterator[str]:
-    hidden = soul.files.filter(key__startswith="self/", archived_at=None).exclude(key__in=paths.TWINS)
-    if not soul.self_space and (number := hidden.count()):
-        yield f"Self space is off, so the files under self/ ({number:,}) are left out. Switch it on first."
-    left: dict[str, QuerySet[Any]] = {
-        "earlier revisions": Revision.objects.filter(file__soul=soul, number__gt=1),
-        "archived files": soul.files.exclude(archived_at=None),
-        "proposals": soul.proposals.all(),
-        "sessions' messages": Message.objects.filter(session__soul=soul),
-        "earlier texts of corrected memories": soul.memories.filter(corrections__isnull=False),
-    }
-    if counted := [f"{what} ({number:,})" for what, rows in left.items() if (number := rows.count())]:
-        yield f"A vault holds the soul as it is now. It does not carry its {', '.join(counted)}."

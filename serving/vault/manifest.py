@@ -6,12 +6,14 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, ValidationError
 
-from identity import encodings, goal_view, limits
-from identity.errors import Invalid
+from identity import encodings, goal_view, limits, roles
+from identity.baselines import states
+from identity.errors import Invalid, Refusal
 from identity.goal_view import Entry
 from identity.models import Goal, Soul
 from memory.models import Session
 from presets.derivation import Derivation
+from serving.imports import json_errors
 
 PATH = ".soulkeep/vault.json"
 VERSION = 1
@@ -68,6 +70,36 @@ class SeedState(BaseModel):
     files: dict[FileText, FileText]
 
 
+def _check_measured_path(path: str) -> str:
+    path = roles.canonical(path)
+    if not states.counts(path, kept=True):
+        raise ValueError(f"{path} is never part of a baseline")
+    return path
+
+
+MeasuredPath = Annotated[str, AfterValidator(_check_measured_path)]
+
+
+class AffirmedText(BaseModel):
+    path: MeasuredPath
+    """Where the file was then."""
+    text: FileText
+
+
+class BaselineState(BaseModel):
+    affirmed_by: str = Field(max_length=200)
+    created_at: Moment
+    files: dict[MeasuredPath, AffirmedText]
+    """By the path that each is stored at now."""
+
+
+class CoreValues(BaseModel):
+    passages: list[FileText]
+    """Of the identity as it was exported, so that marks can follow an edit made since."""
+    marked: list[tuple[FileText, FileText]]
+    unmarked: list[FileText]
+
+
 class Manifest(BaseModel):
     version: int
     self_space: bool
@@ -80,6 +112,9 @@ class Manifest(BaseModel):
     observations: list[ObservationState] = []
     reminders: list[ReminderState] = []
     sessions: list[SessionState] = []
+    baselines: list[BaselineState] = []
+    """Oldest first. Without any, the soul begins as its own baseline."""
+    core_values: CoreValues | None = None
 
     def entries(self) -> list[Entry]:
         return [Entry(goal.title, goal.next_step, goal.status.value) for goal in self.goals]
@@ -98,15 +133,20 @@ def write(manifest: Manifest) -> str:
 def parse(data: bytes) -> Manifest:
     try:
         fields = json.loads(encodings.decode(data))
-        if isinstance(fields, dict) and fields.get("version", VERSION) != VERSION:
-            raise Invalid(f"This vault is not of version {VERSION}, the one read here. Upgrade Soulkeep.")
+    except json.JSONDecodeError as error:
+        raise _damaged(json_errors.describe(error)) from error
+    except (ValueError, RecursionError, Refusal) as error:
+        raise _damaged(str(error)) from error
+    if isinstance(fields, dict) and fields.get("version", VERSION) != VERSION:
+        raise Invalid(f"This vault is not of version {VERSION}, the one read here. Upgrade Soulkeep.")
+    try:
         manifest = Manifest.model_validate(fields)
         if b"\\u0000" in write(manifest).encode().replace(b"\\\\", b""):
             raise ValueError("it holds U+0000")
     except ValidationError as error:
         fault = error.errors()[0]
         raise _damaged(f"{'.'.join(map(ascii, fault['loc']))}: {fault['msg']}") from error
-    except (ValueError, RecursionError) as error:
+    except (ValueError, RecursionError, Invalid) as error:
         raise _damaged(str(error)) from error
     return manifest
 

@@ -29,7 +29,7 @@ def test_an_owner_uploads_a_workspace_and_ends_with_its_token(installation, page
     page.get_by_label("Leave out Requeen the east hive").check()
     page.get_by_text("2 files").click()
     page.get_by_label("Include agents/wren/ops/quarantine/dogs.md").check()
-    page.get_by_role("button", name="Update the preview").click()
+    page.get_by_role("button", name="Update preview").click()
     expect(page.get_by_text("0 goals")).to_be_visible()
     page.get_by_text("2 files").click()
     expect(page.get_by_text("Sam has a dog.")).to_be_visible()

@@ -5,18 +5,20 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from identity import files, goals, observations, paths, revisions, unreviewed
+from identity import baselines, files, goals, observations, paths, proposals, revisions, tokens, unreviewed
 from identity.actors import Actor
+from identity.baselines import marks, states, timeline
 from identity.errors import Invalid
 from memory import links, memories, reminders, sessions
 from memory.memories import Fact
-from memory.models import Link
+from memory.models import Link, Memory
 from presets import seeds, self_space
 from serving import sections, vault
 from serving.imports import applying, planning, trees
+from serving.imports.choices import Choices
 from serving.platforms import layout
 from soulkeep.client import folders
-from tests.serving.imports.samples import imported, prompt
+from tests.serving.imports.samples import imported, prompt, tree
 
 PIECES = [
     *(
@@ -119,6 +121,7 @@ def test_export_then_import_is_exact(owner, outsider, tmp_path, seed):
     twin, outcome = applying.create(outsider, planning.plan(trees.read(tmp_path)), "Juno")
     assert state(outsider, twin) == state(owner, soul)
     assert vault.write(outsider, twin)[0] == written
+    assert not soul.self_space or drift(twin) == drift(soul)
     assert (list(outcome.skipped), outcome.warnings) == ([folders.RECORD], [])
 
 
@@ -132,9 +135,98 @@ def test_with_self_space_off_no_self_file_leaves_and_the_owner_is_told(owner):
 
 
 def test_what_a_vault_does_not_carry_is_named(owner, soul):
-    assert vault.write(owner, soul)[1] == []
+    assert vault.write(owner, soul)[1] == [
+        "A vault holds the soul as it is now. It does not carry its audit log."
+    ]
     files.archive(owner, soul, "self/relationships.md")
-    assert "earlier revisions (1), archived files (1)" in vault.write(owner, soul)[1][0]
+    tokens.issue(owner, soul, "laptop")
+    sessions.start(owner, soul)
+    proposals.propose(owner, soul, "core/new.md", "New.", None, "Why not.")
+    soul.policy = "owner"
+    [warning] = vault.write(owner, soul)[1]
+    assert warning.endswith(
+        "earlier revisions (1), archived files (1), tokens (1), sessions with no summary or handoff (1), "
+        "proposals (1), approval policy (the owner), audit log."
+    )
+
+
+def test_each_field_of_a_memory_is_carried_or_named_as_left_out_or_worked_out_again():
+    carried = {"text", "occurred_at", "source", "origin", "created_at", "archived_at", "pinned", "importance"}
+    named = {"session", "accesses", "citations"}
+    worked_out = {"id", "owner", "soul", "digest", "version", "active_day"}
+    assert {field.name for field in Memory._meta.fields} == carried | named | worked_out
+
+
+IDENTITY = "# Juno\n\nI speak plainly.\n\nI keep bees.\n\n## Values\n\n- I never flatter.\n- I like lists.\n"
+
+
+@pytest.fixture
+def drifted(owner, soul):
+    """A soul with two baselines and marks of the owner's, which has changed in every way since."""
+
+    def write(path, content):
+        files.write(owner, soul, path, content, revisions.file_at(soul, path).live_revision)
+
+    write(paths.IDENTITY, IDENTITY)
+    for path in ("core/gone.md", "core/moved.md", "core/same.md", "shared/core/house.md"):
+        write(path, f"I read {path} every morning.\n")
+    baselines.affirm(owner, soul, baselines.standing(soul).seal)
+    marks.set_marked(owner, soul, marks.handle("I speak plainly."), True)
+    marks.set_marked(owner, soul, marks.handle("I like lists."), False)
+    write(
+        paths.IDENTITY, IDENTITY.replace("speak plainly", "speak plainly at times").replace("never", "often")
+    )
+    write("shared/core/house.md", "Shoes come off at the door.\n")
+    write("core/new.md", "I hum while I work.\n")
+    files.archive(owner, soul, "core/gone.md")
+    files.rename(owner, soul, "core/moved.md", "playbook/moved.md")
+    return soul
+
+
+def drift(soul):
+    standing = baselines.standing(soul)
+    return standing.now, standing.values, [(row.affirmed_by, row.created_at) for row in states.history(soul)]
+
+
+@pytest.mark.parametrize("same_owner", [False, True])
+def test_drift_and_core_values_read_the_same_after_a_round_trip(owner, outsider, drifted, same_owner):
+    actor, written = owner if same_owner else outsider, vault.write(owner, drifted)[0]
+    twin, _ = imported(actor, written)
+    assert drift(twin) == drift(drifted)
+    standing = baselines.standing(twin)
+    assert (
+        standing.now.change > 0 and standing.values.marked["I speak plainly at times."] == "I speak plainly."
+    )
+    assert "I like lists." not in standing.values.marked
+    assert timeline.timeline(actor, standing, 60).points[-1].change == standing.now.change
+    assert vault.write(actor, twin)[0] == written
+
+
+def test_a_soul_at_its_baseline_has_not_moved_after_a_round_trip(owner, outsider, drifted):
+    baselines.affirm(owner, drifted, baselines.standing(drifted).seal)
+    assert not baselines.standing(imported(outsider, vault.write(owner, drifted)[0])[0]).moved
+
+
+def test_a_mark_follows_an_edit_made_in_the_vault(owner, outsider, drifted):
+    written = vault.write(owner, drifted)[0]
+    written[paths.IDENTITY] = written[paths.IDENTITY].replace("at times", "at most times")
+    twin, _ = imported(outsider, written)
+    assert marks.current(twin).marked["I speak plainly at most times."] == "I speak plainly."
+
+
+def test_a_file_that_is_left_out_does_not_come_in_with_a_baseline(owner, outsider, drifted):
+    choices = Choices(leave_out=frozenset({"core/same.md"}))
+    plan = planning.plan(tree(vault.write(owner, drifted)[0]), choices=choices)
+    assert not applying.create(outsider, plan, "Twin")[0].files.filter(path="core/same.md").exists()
+
+
+def test_a_vault_without_baselines_imports_whole_and_is_its_own_baseline(owner, outsider):
+    soul = grow(random.Random(1), owner)
+    written = vault.write(owner, soul)[0]
+    released = json.loads(written[".soulkeep/vault.json"])
+    del released["baselines"], released["core_values"]
+    twin, _ = imported(outsider, written | {".soulkeep/vault.json": json.dumps(released)}, "Juno")
+    assert state(outsider, twin) == state(owner, soul) and not baselines.standing(twin).moved
 
 
 def test_edits_made_in_obsidian_are_imported(owner, agent, soul):
@@ -175,6 +267,7 @@ def test_edits_made_in_obsidian_are_imported(owner, agent, soul):
         ({"goals": [{"title": 5}]}, "damaged"),
         ({"seed": {"derivation": {}, "files": {}}}, "damaged"),
         ({"memories": "\0"}, "damaged"),
+        ({"baselines": [{"files": {"../a.md": {}}}]}, "damaged"),
     ],
 )
 def test_a_manifest_that_cannot_be_trusted_is_refused(owner, soul, change, words):

@@ -6,6 +6,7 @@ from typing import Any
 
 from identity import encodings
 from identity.errors import Invalid
+from serving.imports import json_errors
 
 Fields = dict[str, Any]
 
@@ -27,25 +28,12 @@ def fault(data: bytes) -> str:
     try:
         _load(data)
     except json.JSONDecodeError as error:
-        return _describe(error)
+        return json_errors.describe(error)
     except RecursionError:
         return "it is nested too deeply"
     except (ValueError, Invalid) as error:
         return str(error).rstrip(".")
     return ""
-
-
-def _describe(error: json.JSONDecodeError) -> str:
-    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
-    if not error.doc.strip():
-        return "it is empty"
-    if not after or error.msg.startswith("Unterminated"):
-        return f"it is cut short at line {error.lineno}"
-    # From 3.13, Python points at the comma, and before that at the bracket.
-    if "trailing comma" in error.msg or (before.endswith(",") and after[0] in "]}"):
-        line = before.count("\n") + 1
-        return f"there is a trailing comma in line {line}"
-    return f"{error.msg.removesuffix(' at')} in line {error.lineno}, column {error.colno}"
 
 
 def has_too_many_values(data: bytes) -> bool:

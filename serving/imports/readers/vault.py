@@ -10,7 +10,7 @@ from serving.imports import aliases, dates, goal_lists, splitting
 from serving.imports.folders import Folder, Source
 from serving.imports.plans import SETTINGS, File, Note, Plan
 from serving.imports.readers import documents, set_aside
-from serving.vault import manifest, memory_notes
+from serving.vault import baselines, manifest, memory_notes
 from serving.vault.manifest import Manifest
 
 TITLE = "Soulkeep vault"
@@ -31,6 +31,8 @@ def read(folder: Folder) -> None:
     plan.observations = [row.model_dump() for row in vault.observations]
     plan.reminders = [row.model_dump() for row in vault.reminders]
     plan.sessions = [row.model_dump() for row in vault.sessions]
+    baselines.drop_files(vault.baselines, folder.left_out)
+    plan.baselines, plan.core_values = vault.baselines, vault.core_values
     folder.skip(r"\.soulkeep/exported\.json", "It is only a list of what the export wrote.")
 
     for path, state in vault.files.items():
