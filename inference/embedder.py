@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 State = Literal["ready", "loading", "off", "failed"]
 RETRY_SECONDS = 60
 LOAD_SECONDS = 10
+_THREAD = "embedder"
 
 
 class Unavailable(Exception):
@@ -46,7 +47,7 @@ class Embedder:
             retry = self.state == "failed" and time.monotonic() - self._failed_at > RETRY_SECONDS
             idle = self._loader is None or not self._loader.is_alive()
             if idle and (self.state == "loading" or retry):
-                self._loader = threading.Thread(target=self._load, name="embedder", daemon=True)
+                self._loader = threading.Thread(target=self._load, name=_THREAD, daemon=True)
                 self._started_at = time.monotonic()
                 self._loader.start()
         if wait and self._loader:
@@ -107,3 +108,11 @@ _embedder = cache(Embedder)
 def current() -> Embedder:
     name = settings.SOULKEEP_EMBEDDER or DEFAULT_MODEL
     return _embedder(name, settings.SOULKEEP_EMBEDDER_URL, settings.SOULKEEP_EMBEDDER_KEY)
+
+
+def wait_for_loading(seconds: float) -> bool:
+    """Whether no model is loading any more. This starts none."""
+    loaders = [thread for thread in threading.enumerate() if thread.name == _THREAD]
+    for loader in loaders:
+        loader.join(seconds)
+    return not any(loader.is_alive() for loader in loaders)

@@ -1,12 +1,45 @@
 """The `soulkeep` command. Subcommands import Django only when they run, so that the rest start fast."""
 
+import os
+import sys
+from contextlib import suppress
+from typing import Any
+
 import click
 
 from soulkeep import __version__
 from soulkeep.cli import accounts, backups, bridge, doctor, exports, imports, server, souls, tools
 
+EMBEDDER_WAIT_SECONDS = 30
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+
+class Group(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        status = 1
+        try:
+            return super().main(*args, **kwargs)
+        except SystemExit as ending:
+            status = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
+            raise
+        finally:
+            _wait_for_embedder(status)
+
+
+def _wait_for_embedder(status: int) -> None:
+    """Python's shutdown aborts the process if a thread is inside the model's native code."""
+    # Not imported here, because a command that never used it should not pay for Django and numpy.
+    embedder = sys.modules.get("inference.embedder")
+    with suppress(KeyboardInterrupt):
+        if embedder is None or embedder.wait_for_loading(EMBEDDER_WAIT_SECONDS):
+            return
+    # A download may never end. The command's work is done, so it leaves without that shutdown.
+    with suppress(OSError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(status)
+
+
+@click.group(cls=Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, prog_name="soulkeep")
 def main() -> None:
     """A self-hosted home for an AI agent's identity and memory."""
