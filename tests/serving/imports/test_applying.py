@@ -11,7 +11,17 @@ from serving import exports, platforms
 from serving.imports import applying, planning
 from serving.imports.plans import File, Plan
 from tests.conftest import IDENTITY
-from tests.serving.imports.samples import ARSCONTEXTA, NAMED, OPENCLAW, imported, on_disk, prompt, tree, under
+from tests.serving.imports.samples import (
+    ARSCONTEXTA,
+    LEGACY_TEXTS,
+    NAMED,
+    OPENCLAW,
+    imported,
+    on_disk,
+    prompt,
+    tree,
+    under,
+)
 
 
 def merged(actor, given, soul):
@@ -88,7 +98,7 @@ def test_files_written_in_batches_end_as_those_written_one_by_one(owner, monkeyp
     monkeypatch.setattr(
         applying,
         "_write_all",
-        lambda actor, soul, written: [applying._write(actor, soul, f) for f in written],
+        lambda actor, soul, written, _: [applying._write(actor, soul, f) for f in written],
     )
     assert batched == stored()
 
@@ -172,3 +182,28 @@ def test_the_command_takes_a_soul_from_openclaw_to_claude_code(installation):
     assert (into["imported"], into["token"]) == ([{"from": "SOUL.md", "to": paths.IDENTITY}], None)
     again = installation.run("import", "wren", "--into", "wren")
     assert "Done." in again.stdout and "Decide on" not in again.stdout
+
+
+def test_the_command_shows_text_as_it_was_read_and_takes_the_owners_choices(installation):
+    russian = next(text for codec, _, text in LEGACY_TEXTS if codec == "cp1251")
+    given = {"SOUL.md": russian.encode("cp1251"), "goals.md": "- Paint\n- Sing\n- TBD\n", "old/a.md": "Rain."}
+    on_disk(installation.folder / "vera", given | {"diary/a.md": "Private.", "b.md": "<!-- Hint -->\nSnow."})
+    command = ["import", "vera", "--owner", "sam", "--name", "Vera"]
+    dry = installation.run(*command, "--dry-run")
+    assert "Windows-1251" in dry.stderr
+    assert all(
+        words in dry.stdout for words in (russian, "the goal “TBD”", "<!-- Hint -->", "--include PATH")
+    )
+    chosen = [
+        "--leave-out",
+        "diary/",
+        "--include",
+        "old",
+        "--leave-out-goal",
+        "Sing",
+        "--include-goal",
+        "TBD",
+    ]
+    done = json.loads(installation.run(*command, *chosen, "--json").stdout)
+    assert [row["from"] for row in done["skipped"]] == ["diary/a.md"]
+    assert [goal["title"] for goal in done["goals"]] == ["Paint", "TBD"]
