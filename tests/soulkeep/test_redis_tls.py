@@ -9,6 +9,7 @@ import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
+import requests
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -94,3 +95,10 @@ def test_a_misspelled_option_does_not_switch_verification_off(installation, redi
     url = "rediss://localhost:{port}/0?ssl_cert_reqs=Required".format(**redis_over_tls)
     installation.env["CELERY_BROKER_URL"] = url
     assert "must be required, optional or none" in installation.run("token", "list", "juno").stderr
+
+
+def test_a_server_and_its_worker_run_on_a_verified_redis(installation, redis_over_tls):
+    installation.serve(
+        CELERY_BROKER_URL="rediss://localhost:{port}/1?ssl_ca_certs={ca}".format(**redis_over_tls)
+    )
+    eventually(lambda: requests.get(f"{installation.url}/readyz", timeout=60).json()["worker"] == "ok")
