@@ -1,12 +1,11 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
 from identity import policies, rendering
 from identity.models import Soul
 from identity.pages.base import PageRequest, soul_page
-from presets import seeds, self_space
+from presets import self_space
 
 
 @soul_page
@@ -25,13 +24,3 @@ def toggle(request: PageRequest, soul: Soul) -> HttpResponse:
         "needs_moderator": policies.needs_moderator(soul),
     }
     return render(request, "souls/self_space.html", context)
-
-
-@require_POST
-@soul_page
-def copy(request: PageRequest, soul: Soul) -> HttpResponse:
-    twin = seeds.copy_soul(request.actor, soul, request.POST.get("name", ""))
-    messages.success(
-        request, f"This is the copy. It needs a token of its own, and its files still say {soul.name}."
-    )
-    return redirect(twin)

@@ -15,5 +15,4 @@ urlpatterns = [
     path("souls/<slug:slug>/reseed/", include(steps)),
     path("souls/<slug:slug>/ready/", wizard.done, name="wizard-done"),
     path("souls/<slug:slug>/settings/self-space/", souls.toggle, name="self-space"),
-    path("souls/<slug:slug>/settings/copy/", souls.copy, name="soul-copy"),
 ]
