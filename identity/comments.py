@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
-from identity import decisions, limits, proposals, reviews, scope
+from identity import decisions, limits, privacy, proposals, reviews, scope
 from identity.actors import Actor
 from identity.changes import Verb, changing
 from identity.errors import Conflict
@@ -42,9 +42,12 @@ def _add(actor: Actor, proposal: Proposal, text: str) -> Comment:
                 code="too_many_comments",
             )
         decisions.log(actor, proposal, Verb.PROPOSAL_COMMENTED)
-        return proposal.comments.create(
+        comment = proposal.comments.create(
             owner_id=proposal.owner_id, text=text, author=str(actor), by_agent=not actor.is_person
         )
+        if comment.by_agent:
+            privacy.check_quotations(proposal)
+    return comment
 
 
 def unanswered(actor: Actor, soul: Soul) -> QuerySet[Comment]:

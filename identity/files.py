@@ -3,7 +3,6 @@
 Where the soul's policy needs a moderator, the owner's change is stored as a proposal and raises `Proposed`.
 """
 
-import re
 from datetime import datetime
 
 from django.db.models import Q, QuerySet
@@ -13,11 +12,11 @@ from identity.actors import Actor
 from identity.changes import Verb, changing, record
 from identity.errors import Conflict, Invalid, NotFound, Stale
 from identity.models import Proposal, Revision, SelfFile, Soul, Step
+from identity.models.souls import STATED_EVOLUTION
 from identity.revisions import Action
-from identity.syntax import LINE_START
 
 Act = Proposal.Act
-STATED_EVOLUTION = re.compile(rf"{LINE_START}( *evolution: *)({'|'.join(Soul.Evolution.values)})\b")
+OWNERS_REASON = "The owner wrote this."
 
 
 def listing(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:
@@ -86,7 +85,7 @@ def write(
             revisions.require_writable(soul, file)
         require_current(file, base_revision)
         if content != file.content or not file.live_revision:
-            referrals.refer_text(actor, soul, file, content, reason.strip() or "The owner wrote this.")
+            referrals.refer_text(actor, soul, file, content, reason.strip() or OWNERS_REASON)
             store(actor, soul, file, content)
     return file
 
@@ -99,6 +98,7 @@ def store(
     action: Revision.Action | None = None,
     note: str = "",
     *,
+    reviews: bool = True,
     approved: Proposal | None = None,
     at: datetime | None = None,
 ) -> Revision:
@@ -110,7 +110,9 @@ def store(
     ):
         soul.evolution = stated[2]
         soul.save(update_fields=["evolution"])
-    return revisions.append(actor, soul, file, content, action, note=note, approved=approved, at=at)
+    return revisions.append(
+        actor, soul, file, content, action, note=note, reviews=reviews, approved=approved, at=at
+    )
 
 
 def require_current(file: SelfFile, base_revision: int | None) -> None:
@@ -154,9 +156,9 @@ def _require_may_move(soul: Soul, file: SelfFile, new_path: str) -> None:
         raise Invalid("Your other souls would lose this file. Copy its text, then archive it.")
     if paths.is_shared(new_path) and file.unreviewed:
         raise Conflict("Review the agent's changes before you share this file with your other souls.")
-    if paths.is_about_owner(file.path) and referrals.applies_to(soul, file, new_path):
+    if paths.is_private(file.path) and referrals.applies_to(soul, file, new_path):
         raise Invalid(
-            "A moderator must approve this, and may not read files about you. "
+            "A moderator must approve this, and may not read your private files. "
             "Copy what they may read into a new file instead."
         )
 

@@ -10,8 +10,8 @@ Texts = Mapping[str, str | None]
 
 
 def assess(soul: Soul, texts: Texts) -> baselines.Assessment | None:
-    """None where no text changes, or only one about the owner."""
-    if all(map(paths.is_about_owner, texts)):
+    """None where no text changes, or only a private one."""
+    if all(map(paths.is_private, texts)):
         return None
     with scope.owner(soul.owner_id):
         return baselines.assess(soul, texts)

@@ -1,9 +1,8 @@
 """Goals. Each change to a row is also a revision of their view, and passes the same guard."""
 
-from django.db import transaction
 from django.db.models import QuerySet
 
-from identity import goal_view, limits, paths, referrals, revisions
+from identity import goal_view, limits, paths, revisions
 from identity.actors import Actor
 from identity.changes import changing
 from identity.errors import Invalid, NotFound
@@ -73,12 +72,8 @@ def _save(
         goal.next_step = goal_view.checked_next_step(next_step)
     if goal.pk is None or status not in (None, goal.status):
         goal.status, goal.position = status or goal.status, goal_view.next_position(soul)
-    with transaction.atomic():
-        goal.save()
-        content = goal_view.render(soul)
-        # The row follows its view, so it must wait too if the view's change has to be approved.
-        transaction.set_rollback(content != view.content and referrals.applies_to(soul, view))
+    goal.save()
+    content = goal_view.render(soul)
     if content != view.content:
-        referrals.refer_text(actor, soul, view, content, "The owner changed a goal.")
         revisions.append(actor, soul, view, content, reviews=False)
     return goal

@@ -17,6 +17,9 @@ SHARED_INSTRUCTIONS = "shared/instructions.md"
 TWINS = {GOALS: "ops/goals.md", METHODOLOGY: "ops/methodology/methodology.md"}
 _STORED_AS = {twin: stored for stored, twin in TWINS.items()}
 
+PRIVATE = ("owner/", GOALS, "self/relationships.md", "self/journal/", "self/sessions/")
+"""How the paths begin that hold the owner's life. No moderator reads these, so the owner alone decides."""
+
 MAX_CHARS = 400
 MAX_NAME_BYTES = 255
 # Control characters, line separators, overrides of the writing direction, and surrogates.
@@ -81,6 +84,10 @@ def is_shared(path: str) -> bool:
 
 def is_about_owner(path: str) -> bool:
     return key(path).startswith("owner/")
+
+
+def is_private(path: str) -> bool:
+    return key(stored(path)).startswith(PRIVATE)
 
 
 def stem(path: str) -> str:

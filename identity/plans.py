@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from identity import diffs, paths, policies, scope
+from identity import diffs, paths, policies, privacy, scope
 from identity.models import Proposal, Revision, SelfFile, Soul, Step
 
 
@@ -66,7 +66,7 @@ class Plan:
         return [effect for effect in found if effect.path]
 
     def texts(self) -> dict[str, str | None]:
-        """What each path would hold, with None for one that is left empty. Nothing about the owner."""
+        """What each path would hold, with None for one that is left empty. Nothing private."""
         changed = [e for e in self.effects(for_owner=False) if (e.source, e.before) != (e.target, e.after)]
         emptied: dict[str, str | None] = {effect.source: None for effect in changed if effect.source}
         return emptied | {effect.target: effect.after for effect in changed if effect.target}
@@ -99,13 +99,15 @@ def paths_of(step: Step) -> list[str]:
 
 def _effect(step: Step, for_owner: bool) -> Effect:
     def shown(path: str, in_use: bool) -> str:
-        return path if in_use and (for_owner or not paths.is_about_owner(path)) else ""
+        return path if in_use and (for_owner or not paths.is_private(path)) else ""
 
     base = step.base
     was = base.content if base else ""
     source = shown(base.path, base.action != Revision.Action.ARCHIVED) if base else ""
     target = shown(step.path, not step.archived)
     now = was if step.content is None else step.content
+    if not for_owner and {source, target} - {""} == {paths.DERIVATION}:
+        was, now = privacy.abridge_derivation(was), privacy.abridge_derivation(now)
     return Effect(source, target, was if source else "", now if target else "", step.locked)
 
 
@@ -116,7 +118,7 @@ def needs_moderator(soul: Soul, plan: Plan) -> bool:
 
 
 def stored(proposal: Proposal) -> Plan:
-    # A moderator is not shown the steps about the owner, but approves the plan whole.
+    # A moderator is not shown the steps for private files, but approves the plan whole.
     with scope.on_behalf_of(proposal.owner_id):
         steps = list(proposal.steps.select_related("base", "file__head").order_by("pk"))
     return Plan(proposal.act, steps, proposal.path, proposal.self_space, proposal.moment)
@@ -146,4 +148,4 @@ def fits(step: Step, file: SelfFile) -> bool:
     if (base.path, base.action == Revision.Action.ARCHIVED) != (file.path, bool(file.archived_at)):
         return False
     # No reviewer would see the first, and the second would give unreviewed words to every soul.
-    return not paths.is_about_owner(file.path) and not (paths.is_shared(step.path) and file.unreviewed)
+    return not paths.is_private(file.path) and not (paths.is_shared(step.path) and file.unreviewed)

@@ -32,7 +32,7 @@ NEEDS: dict[str, Parties] = {
 
 def needs(soul: Soul, touched: Collection[str] = ()) -> Parties:
     """For a change to the files at `touched`, or with none, to the soul itself."""
-    if touched and all(map(paths.is_about_owner, touched)):
+    if touched and all(map(paths.is_private, touched)):
         return NEEDS[Policy.OWNER]
     return needs_of_shared(soul) if any(map(paths.is_shared, touched)) else NEEDS[soul.policy]
 
@@ -40,7 +40,7 @@ def needs(soul: Soul, touched: Collection[str] = ()) -> Parties:
 def needs_of(proposal: Proposal) -> Parties:
     if proposal.shared:
         return needs_of_shared(proposal.soul)
-    return needs(proposal.soul, [proposal.key] if proposal.is_text else [])
+    return needs(proposal.soul, [proposal.path] if proposal.path else [])
 
 
 def needs_of_shared(soul: Soul) -> Parties:
@@ -50,7 +50,7 @@ def needs_of_shared(soul: Soul) -> Parties:
 
 
 def needing(party: Party) -> Q:
-    """`needs_of` as a filter on proposals, leaving aside those about the owner."""
+    """`needs_of` as a filter on proposals, leaving aside those for private files."""
     strict = [policy for policy, parties in NEEDS.items() if party in parties]
     siblings = Soul.objects.filter(owner=OuterRef("owner"), policy__in=strict)
     return Q(soul__policy__in=strict) | Q(Exists(siblings), shared=True)
@@ -81,8 +81,8 @@ def require_approved(actor: Actor, soul: Soul, touched: Collection[str], approve
     if approved:
         given.add(party_of(approved.first_approver, soul))
     if approved and not approved.is_text:
-        # An act is the owner's own request, which is all that its files about the owner need.
-        touched = [path for path in touched if not paths.is_about_owner(path)]
+        # An act is the owner's own request, which is all that its private files need.
+        touched = [path for path in touched if not paths.is_private(path)]
     needed = needs(soul, touched) | (frozenset() if approved else {Party.OWNER})
     if missing := needed - given:
         raise Forbidden(

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.db.models import QuerySet
 
-from identity import decisions, files, flags, goal_view, limits, paths, revisions, roles, scope
+from identity import decisions, files, flags, goal_view, limits, paths, privacy, revisions, roles, scope
 from identity.actors import Actor
 from identity.changes import Verb, changing
 from identity.errors import Conflict, Forbidden, Invalid, NotFound, Stale
@@ -148,6 +148,7 @@ def _cite(proposal: Proposal, ids: set[int]) -> None:
         Evidence(owner_id=proposal.owner_id, proposal=proposal, observation_id=pk) for pk in sorted(found)
     )
     Evidence.objects.bulk_create(cited, ignore_conflicts=True)
+    privacy.check_quotations(proposal)
 
 
 def withdraw(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:

@@ -10,7 +10,7 @@ from django.core.paginator import Page, Paginator
 from django.db.models import BooleanField, Count, ExpressionWrapper, F, Q, QuerySet
 from django.utils import timezone
 
-from identity import paths, policies, reviews, roles, scope
+from identity import paths, policies, privacy, reviews, roles, scope
 from identity.actors import Actor
 from identity.models import Proposal
 from identity.policies import Party
@@ -35,7 +35,7 @@ _FILE_KINDS = {
     "instructions": ("Instructions and methodology", _files(roles.INSTRUCTIONS, roles.METHODOLOGY)),
     "playbook": ("Playbooks and maps", _files(roles.PLAYBOOK, roles.INDEX)),
     "shared": ("Shared layer", Q(shared=True)),
-    "owner": ("About you", reviews.ABOUT_THE_OWNER),
+    "owner": ("About you", privacy.PRIVATE_FILE),
 }
 _KINDS = {
     **_FILE_KINDS,
@@ -99,7 +99,8 @@ def _selected(actor: Actor, wanted: Filter) -> QuerySet[Proposal]:
     if asked["age"]:
         rows = rows.filter(created_at__lt=timezone.now() - timedelta(days=int(asked["age"])))
     for word in asked["q"].split():
-        in_text = Q(reason__icontains=word) | Q(content__icontains=word)
+        readable = Q(owner=actor.user) | ~Q(key=paths.DERIVATION)
+        in_text = Q(reason__icontains=word) | Q(readable, content__icontains=word)
         rows = rows.filter(in_text | Q(key__contains=paths.key(word)) | Q(soul__name__icontains=word))
     if asked["sort"]:
         return rows.order_by(*_SORTS[asked["sort"]][1])
@@ -135,7 +136,7 @@ def page(actor: Actor, wanted: Filter, number: str | None = None, size: int = PA
 
 def _turn(actor: Actor, proposal: Proposal) -> Turn:
     needed = frozenset(party for party in Party if getattr(proposal, party.name))
-    if paths.is_about_owner(proposal.key):
+    if paths.is_private(proposal.path):
         needed = frozenset({Party.OWNER})
     party, given = (policies.party_of(user, proposal.soul) for user in (actor.user, proposal.first_approver))
     return Turn(party, needed, given)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from identity import baselines, decisions, diffs, flags, paths, plans, policies, revisions
+from identity import baselines, decisions, diffs, flags, paths, plans, policies, privacy, revisions
 from identity.actors import Actor
-from identity.models import EarlierText, Observation, Proposal, Revision, SelfFile, Soul
+from identity.models import EarlierText, Evidence, Observation, Proposal, Revision, SelfFile, Soul
 from identity.policies import Parties, Party
 
 
@@ -73,7 +73,7 @@ class Review:
     earlier: list[EarlierText]
     turn: Turn
     changes: tuple[Change, ...] = ()
-    """Every file that approval changes, less those about the owner if another person reads."""
+    """Every file that approval changes, less the private ones if another person reads."""
     effects: tuple[plans.Effect, ...] = ()
     """The same for an act, with its moves and protections."""
     seal: str = ""
@@ -87,8 +87,12 @@ class Review:
     reaches: tuple[str, ...] = ()
     """For the shared layer, the names of the souls that inherit it."""
     withheld: bool = False
-    """It also changes files about the owner, which this reader may not see."""
+    """It also changes private files, which this reader may not see."""
     lacks_moderator: bool = False
+    unshared: int = 0
+    """How many cited observations this reader may not see."""
+    abridged: bool = False
+    """This reader sees one line of the file, and so cannot edit it."""
 
     @property
     def before(self) -> str:
@@ -122,9 +126,19 @@ def turn(actor: Actor, proposal: Proposal) -> Turn:
     return Turn(party, policies.needs_of(proposal), given)
 
 
+def is_abridged(actor: Actor, proposal: Proposal) -> bool:
+    return proposal.key == paths.DERIVATION and proposal.owner_id != actor.user.pk
+
+
 def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
-    observations, earlier = proposal.observations.order_by("pk"), proposal.earlier_texts.order_by("-pk")
-    review = Review(proposal, list(observations), list(earlier), turn(actor, proposal))
+    cited, unshared = proposal.observations.all(), 0
+    if proposal.owner_id == actor.user.pk:
+        observations = {*cited, *(privacy.find_quoted(proposal) if proposal.quotes_private else ())}
+    else:
+        observations = set(cited.filter(shared=True))
+        unshared = Evidence.objects.filter(proposal=proposal).count() - len(observations)
+    evidence, earlier = sorted(observations, key=lambda each: each.pk), proposal.earlier_texts.order_by("-pk")
+    review = Review(proposal, evidence, list(earlier), turn(actor, proposal), unshared=unshared)
     offered = offer(proposal)
     if offered and (file := offered.file):
         after = offered.after if edit is None else edit
@@ -134,6 +148,10 @@ def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
         review = replace(review, changes=(_as_decided(proposal),))
     else:
         review = _with_plan(review, offered.plan if offered and offered.plan else plans.stored(proposal))
+    if is_abridged(actor, proposal):
+        path, *texts = review.changes[0]
+        change = Change(path, *map(privacy.abridge_derivation, texts))
+        review = replace(review, changes=(change,), earlier=[], unreviewed=None, abridged=True)
     if offered is None:
         return review
     assessment = flags.assess(proposal.soul, offered.texts)
@@ -159,8 +177,18 @@ def _with_text(review: Review, file: SelfFile, after: str) -> Review:
         review,
         changes=(Change(file.path, file.live_content, after),),
         merged=live and review.proposal.base != file.head,
-        unreviewed=diffs.diff(file.reviewed_content, file.content) if live and file.unreviewed else None,
+        unreviewed=diffs.diff(_read_reviewed(review, file), file.content)
+        if live and file.unreviewed
+        else None,
     )
+
+
+def _read_reviewed(review: Review, file: SelfFile) -> str:
+    """The file may have been private when it was last reviewed."""
+    reviewed = Revision.objects.filter(pk=file.reviewed_id or 0)
+    if review.turn.party != Party.OWNER:
+        reviewed = reviewed.exclude(privacy.match_private_paths("path"))
+    return reviewed.values_list("content", flat=True).first() or ""
 
 
 def _with_plan(review: Review, plan: plans.Plan) -> Review:
@@ -173,7 +201,7 @@ def _with_plan(review: Review, plan: plans.Plan) -> Review:
         review,
         changes=tuple(Change(path, before.get(path, ""), after.get(path, "")) for path in changed),
         effects=tuple(effects),
-        withheld=not for_owner and any(map(paths.is_about_owner, plan.touched)),
+        withheld=not for_owner and any(map(paths.is_private, plan.touched)),
     )
 
 

@@ -27,7 +27,6 @@ class Group:
 @dataclass(frozen=True)
 class Draft:
     path: str
-    passage: str
     reason: str
 
 
@@ -59,11 +58,9 @@ def dismiss(actor: Actor, soul: Soul, ids: Collection[int]) -> None:
 
 
 def draft(actor: Actor, soul: Soul, group: Group) -> Draft:
-    """A start for the owner to edit. A lesson about how to work belongs with the agent's standards."""
+    """A lesson belongs with the agent's standards. The owner words it, since observations are private."""
     has_methodology = files.listing(actor, soul).filter(key=paths.METHODOLOGY).exists()
-    noticed = " ".join(group.typical.text.split())
     return Draft(
         path=paths.shown(paths.METHODOLOGY if has_methodology else paths.INSTRUCTIONS, soul.self_space),
-        passage=f"- I keep in mind what I have noticed more than once: “{noticed}”",
         reason=f"{soul.name} has noticed this {len(group.ids)} times.",
     )

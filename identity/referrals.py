@@ -6,7 +6,7 @@ Both functions run inside `changing(soul)`, and either return because the owner 
 
 from typing import NoReturn
 
-from identity import decisions, flags, goal_view, limits, paths, plans, policies, roles
+from identity import decisions, flags, limits, paths, plans, policies
 from identity.actors import Actor
 from identity.errors import Invalid, Proposed
 from identity.models import Proposal, SelfFile, Soul, Step
@@ -25,8 +25,6 @@ def refer_text(actor: Actor, soul: Soul, file: SelfFile, content: str, reason: s
     limits.checked_file(content)
     if file.live_revision and content == file.content:
         raise Invalid("The file already says this.", code="no_change")
-    if file.role is roles.GOALS:
-        goal_view.parse(content)
     base = file.head if file.live_revision else None
     if same := soul.proposals.filter(status=PENDING, key=file.key, base=base, content=content).first():
         raise Proposed(same.pk)

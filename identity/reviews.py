@@ -11,6 +11,7 @@ from identity import (
     goal_view,
     limits,
     policies,
+    privacy,
     proposals,
     readings,
     roles,
@@ -24,15 +25,14 @@ from identity.policies import Party
 from identity.readings import Review
 
 Status = Proposal.Status
-ABOUT_THE_OWNER = Q(key__startswith="owner/")
 
 
 def visible(actor: Actor) -> QuerySet[Proposal]:
-    """The actor's own proposals, and for a moderator everyone's, less those about an owner."""
+    """The actor's own proposals, and for a moderator everyone's, less those that are private."""
     actor.require_person()
     allowed = Q(owner=actor.user)
     if actor.is_moderator:
-        allowed |= ~ABOUT_THE_OWNER
+        allowed |= ~privacy.KEPT_FROM_MODERATORS
     with scope.all_owners():
         return Proposal.objects.filter(allowed)
 
@@ -42,13 +42,14 @@ def pending(actor: Actor) -> QuerySet[Proposal]:
 
 
 def waiting_for(actor: Actor) -> QuerySet[Proposal]:
-    """The pending proposals that this person can approve now."""
+    """The pending proposals that this person can approve now, or that no moderator sees until they act."""
     with scope.all_owners():
         owner, moderator = policies.needing(Party.OWNER), policies.needing(Party.MODERATOR)
     own, by_owner = Q(owner=actor.user), Q(first_approver=F("owner"))
     by_moderator = Q(first_approver__is_staff=True, first_approver__is_active=True) & ~by_owner
     return pending(actor).filter(
-        own & (ABOUT_THE_OWNER | ~moderator | owner & ~by_owner) | ~own & (~owner | moderator & ~by_moderator)
+        own & (privacy.KEPT_FROM_MODERATORS | ~moderator | owner & ~by_owner)
+        | ~own & (~owner | moderator & ~by_moderator)
     )
 
 
@@ -63,6 +64,8 @@ def get(actor: Actor, proposal_id: int) -> Proposal:
 def review(actor: Actor, proposal_id: int, *, content: str | None = None) -> Review:
     """The proposal as it would apply now, or as it would with the reviewer's own `content` in its place."""
     proposal = get(actor, proposal_id)
+    if content is not None and readings.is_abridged(actor, proposal):
+        raise Forbidden("Only the owner can read this whole file, so only they can edit it.")
     with scope.owner(proposal.owner_id):
         found = readings.read(actor, proposal, content)
         # Other approvals use up the budget, so the flag may have changed since the proposal was made.

@@ -1,12 +1,14 @@
 """What the agent wrote by itself, until the owner keeps or undoes it."""
 
-from django.db.models import F, Q, QuerySet
+from collections.abc import Sequence
 
-from identity import files
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+
+from identity import files, goal_view, merging, paths, referrals, roles, stale_edits
 from identity.actors import Actor
 from identity.changes import Verb, changing, record
 from identity.errors import Stale
-from identity.models import SelfFile, Soul
+from identity.models import Goal, Revision, SelfFile, Soul
 
 
 def listing(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:
@@ -24,14 +26,48 @@ def keep(actor: Actor, soul: Soul, path: str, seen_revision: int) -> None:
 
 
 def undo(actor: Actor, soul: Soul, path: str, seen_revision: int) -> None:
-    """Return to the last reviewed text, or archive a file that the agent created. History keeps its words."""
+    """Take out what the agent changed, or archive a file that is all the agent's. History keeps its words."""
     actor.require_owner(soul)
     with changing(soul):
         file = _as_seen(actor, soul, path, seen_revision)
-        if file.reviewed:
-            files.restore(actor, soul, path, file.reviewed.number)
-        else:
+        text = without_agents_changes([file])[file]
+        if text is None:
             files.archive(actor, soul, path)
+        else:
+            referrals.refer_text(actor, soul, file, text, "The owner wants the agent's changes undone.")
+            files.store(actor, soul, file, text, Revision.Action.RESTORED, "without the agent's changes")
+
+
+def without_agents_changes(written: Sequence[SelfFile]) -> dict[SelfFile, str | None]:
+    """Each file's last reviewed text, with the owner's later edits. None where there is neither."""
+    texts = {file: file.reviewed.content if file.reviewed else None for file in written}
+    # Any other edit of the owner's is made with the whole text in view, and so reviews it.
+    edits = Revision.objects.filter(
+        Q(file__reviewed=None) | Q(number__gt=F("file__reviewed__number")),
+        Q(note=stale_edits.MERGED) | Q(path=paths.GOALS, note="", action=Revision.Action.EDITED),
+        file__in=written,
+        by_agent=False,
+    )
+    earlier = Revision.objects.filter(file=OuterRef("file"), number=OuterRef("number") - 1).values("content")
+    for edit in edits.annotate(base=Subquery(earlier)).select_related("file").order_by("number"):
+        kept = texts[edit.file] or ""
+        texts[edit.file] = merging.merge_file(edit.path, edit.base, edit.content, kept).text
+    for file, text in texts.items():
+        if file.role is roles.GOALS and text is not None and text != file.content:
+            texts[file] = _keep_finished_goals(file, text)
+    return texts
+
+
+def _keep_finished_goals(view: SelfFile, text: str) -> str:
+    """When the agent resumes a finished goal, an older one comes into the view. It is not the agent's."""
+    now, kept = goal_view.parse(view.content), goal_view.parse(text)
+    matched = merging.match_goals(now, kept)
+    dropped = [goal for at, goal in enumerate(now) if at not in matched and goal.status == Goal.Status.DONE]
+    if not (dropped and view.reviewed):
+        return text
+    older = Goal.objects.filter(soul=view.soul_id, updated_at__lte=view.reviewed.created_at)
+    titles = set(older.values_list("title", flat=True))
+    return goal_view.write([goal for goal in dropped if goal.title in titles] + kept)
 
 
 def _as_seen(actor: Actor, soul: Soul, path: str, seen_revision: int) -> SelfFile:

@@ -9,10 +9,11 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 
-from identity import goal_view, paths, revisions, roles, scope
+from identity import goal_view, paths, privacy, revisions, roles, scope
 from identity.errors import Refusal
 from identity.models import Revision, Soul
 from identity.plans import Effect
+from identity.policies import Party
 from identity.readings import Review
 from identity.roles import Load
 from serving.sections import Section
@@ -60,7 +61,9 @@ def of(review: Review) -> Footprint:
     self_space = soul.self_space if proposal.self_space is None else proposal.self_space
     effects = [_written(review)] if proposal.is_text else review.effects
     with scope.owner(proposal.owner_id):
-        held = _files(soul, effects, switches=self_space != soul.self_space)
+        held = _files(
+            soul, effects, switches=self_space != soul.self_space, for_owner=review.turn.party == Party.OWNER
+        )
         before = Shelf(soul, held.values()).sections()
         soul.self_space = self_space
         after = Shelf(soul, _changed(held, effects, accepts=proposal.is_text)).sections()
@@ -79,10 +82,11 @@ def _written(review: Review) -> Effect:
     return Effect(path, path, before, after)
 
 
-def _files(soul: Soul, effects: Iterable[Effect], *, switches: bool) -> dict[str, File]:
+def _files(soul: Soul, effects: Iterable[Effect], *, switches: bool, for_owner: bool) -> dict[str, File]:
     texts = {effect.source: effect.before for effect in effects}
     rows = revisions.files_of(soul).filter(archived_at=None)
-    rows = rows.exclude(key__startswith="owner/") | rows.filter(path__in=filter(paths.is_about_owner, texts))
+    if not for_owner:
+        rows = rows.exclude(privacy.match_private_paths())
     if switches:
         heads = rows.filter(key__startswith="self/", load=Load.WHOLE).values("head")
         texts |= Revision.objects.filter(pk__in=heads).values_list("path", "content")

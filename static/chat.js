@@ -1,6 +1,7 @@
 // What makes the chat comfortable. It works without this, by whole pages.
 {
   const box = document.getElementById("message");
+  box.form.dataset.ownStorage = "";
   const root = document.documentElement;
   const unsent = `${box.form.getAttribute("action")}#message`;
   const running = () => document.querySelector("#thread[data-running]");

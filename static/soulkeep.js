@@ -4,6 +4,7 @@ const on = (type, handler) => document.addEventListener(type, handler);
 
 function toast(message) {
   const box = document.getElementById("toast");
+  if (!box) return;
   box.textContent = message;
   box.hidden = !message;
 }
@@ -26,14 +27,67 @@ on("click", async ({ target }) => {
   if (navigator.clipboard) button.firstChild.textContent = "Copied";
 });
 
+// Typed text outlasts a press of another form's button: it waits in the tab's storage until its form is shown
+// again. The hidden fields go with it, since they say which version was edited. Leaving by a link asks first.
+const TYPED = "textarea, input:is([type=text], [type=date], [type=time], [type=number], [type=url])";
+const fields = (form, selector) => [...form.elements].filter((field) => field.name && field.matches(selector));
+const isChanged = (field) => field.value !== field.defaultValue.replace(/\r\n?/g, "\n");
+const hasTyping = (form) => fields(form, TYPED).some(isChanged);
+const postForms = () => [...document.querySelectorAll("form[method=post]:not([data-own-storage], :has([type=password]))")];
+const unsavedForms = () => postForms().filter((form) => form.dataset.guard === "unsaved" || form.querySelector(".errorlist") || hasTyping(form));
+
+function storageKey(form) {
+  const { pathname } = new URL(form.getAttribute("action") ?? "", location);
+  return `typed:${pathname}:${fields(form, TYPED).map((field) => field.name)}`;
+}
+
+function storeTyping(forms) {
+  for (const form of forms) {
+    const stored = fields(form, `${TYPED}, [type=hidden]:not([name=csrfmiddlewaretoken])`);
+    sessionStorage.setItem(storageKey(form), JSON.stringify(stored.map(({ name, value }) => [name, value])));
+  }
+}
+
+function restoreTyping() {
+  for (const form of postForms()) {
+    const stored = JSON.parse(sessionStorage.getItem(storageKey(form)));
+    sessionStorage.removeItem(storageKey(form));
+    if (!stored || hasTyping(form)) continue;
+    for (const [name, value] of stored) {
+      const field = form.elements.namedItem(name);
+      if (!field) continue;
+      field.value = value;
+      if (field.matches(TYPED) && isChanged(field)) field.closest("details")?.setAttribute("open", "");
+    }
+  }
+}
+
+let submitting = false;
+
 on("submit", (event) => {
-  const { dataset } = event.target;
-  if (dataset.confirm && !confirm(dataset.confirm)) event.preventDefault();
-  else if ("guard" in dataset) dataset.guard = "";
+  const form = event.target;
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) event.preventDefault();
+  if (event.defaultPrevented) return;
+  storeTyping(unsavedForms().filter((other) => other !== form));
+  submitting = true;
 });
 
+on("htmx:beforeSwap", ({ detail: { target, requestConfig, shouldSwap } }) => {
+  if (shouldSwap) storeTyping(unsavedForms().filter((form) => target.contains(form) && !form.contains(requestConfig.elt)));
+});
+
+on("htmx:afterRequest", ({ detail: { elt, xhr, requestConfig } }) => {
+  if (!postForms().includes(elt) || xhr.status !== 200) return;
+  for (const field of fields(elt, TYPED)) {
+    if (field.value === requestConfig.formData.get(field.name)) field.defaultValue = field.value;
+  }
+});
+
+on("htmx:load", restoreTyping);
+
 addEventListener("beforeunload", (event) => {
-  if (document.querySelector("[data-guard=unsaved]")) event.preventDefault();
+  if (!submitting && unsavedForms().length) event.preventDefault();
+  submitting = false;
 });
 
 // Text under data-keep is saved a moment after it is typed. Until then a copy waits here, for a reload.
@@ -41,8 +95,6 @@ const slot = (field) => `${location.pathname}${location.search}#${field.name}`;
 const kept = () => document.querySelectorAll("[data-keep] :is(input[type=text], textarea)");
 
 on("input", ({ target }) => {
-  const form = target.closest("[data-guard]");
-  if (form) form.dataset.guard = "unsaved";
   if ([...kept()].includes(target)) sessionStorage.setItem(slot(target), target.value);
 });
 

@@ -4,7 +4,8 @@ from typing import Any, cast
 from django.contrib import admin, messages
 from django.db.models import F, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
+from django.urls import reverse
 from unfold.decorators import display
 
 from identity import limits, reviews
@@ -92,9 +93,11 @@ class ProposalAdmin(AdminsOnly):
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         if not object_id.isdecimal():
             raise Http404
-        context = decide(cast(PageRequest, request), int(object_id))
-        if context is None:
-            return redirect("admin:identity_proposal_changelist")
+        context = decide(
+            cast(PageRequest, request), int(object_id), reverse("admin:identity_proposal_changelist")
+        )
+        if isinstance(context, HttpResponse):
+            return context
         proposal = context["proposal"]
         context |= {
             **self.admin_site.each_context(request),

@@ -20,6 +20,10 @@ class SoulAdmin(AdminsOnly):
     actions = ["archive", "bring_back"]
     view_on_site = False
 
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        # A field then counts as changed only if the admin changed it, and not if the owner did meanwhile.
+        return super().formfield_for_dbfield(db_field, request, show_hidden_initial=True, **kwargs)
+
     def save_model(self, request: HttpRequest, obj: Soul, form: Any, change: bool) -> None:
         if "name" in form.changed_data:
             souls.rename(actor_of(request), obj, form.cleaned_data["name"])

@@ -4,6 +4,7 @@ from identity import files, frontmatter, paths, revisions
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul
+from identity.models.souls import STATED_EVOLUTION
 
 
 def choose(actor: Actor, soul: Soul, model: str) -> None:
@@ -19,5 +20,5 @@ def stating(record: str, model: str) -> str:
     head = frontmatter.parse(record).head
     if not head:
         return f"---\nevolution: {model}\n---\n{record}"
-    stated, found = files.STATED_EVOLUTION.subn(rf"\g<1>{model}", head, count=1)
+    stated, found = STATED_EVOLUTION.subn(rf"\g<1>{model}", head, count=1)
     return record.replace(head, stated if found else f"{head}evolution: {model}\n", 1)

@@ -42,7 +42,7 @@ def counts(path: str, *, kept: bool) -> bool:
     Self space has no say, so that nothing can be changed unseen while it is off.
     """
     role = roles.of(path)
-    if paths.is_about_owner(path) or role is roles.GOALS or role is roles.DERIVATION:
+    if paths.is_private(path) or role is roles.DERIVATION:
         return False
     return kept or role.right == roles.Right.PROPOSE
 
@@ -78,7 +78,8 @@ def each_affirmed(soul: Soul, baselines: Sequence[Baseline]) -> list[State]:
     rows = BaselineFile.objects.filter(baseline__in=found).order_by("revision__created_at", "revision")
     for pk, *fields in rows.values_list("baseline", *(f"revision__{name}" for name in _FIELDS)):
         version = Version(*fields)
-        found[pk][version.file_id] = version
+        if not paths.is_private(version.path):
+            found[pk][version.file_id] = version
     every_identity = cache(lambda: versions(identities(soul)))
     for baseline in baselines:
         state = found[baseline.pk]

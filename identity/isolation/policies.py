@@ -15,7 +15,7 @@ from typing import Any
 from django.apps import AppConfig, apps
 from django.db import connection, transaction
 
-from identity import scope
+from identity import paths, scope
 from identity.isolation.statements import SETTING
 from identity.models import Owned
 
@@ -37,24 +37,26 @@ def _with(column: str, table: str) -> str:
 _OWN = f"owner_id = (SELECT nullif({_part(2)}, '')::bigint)"
 _VISITED = f"owner_id = (SELECT nullif({_part(3)}, '')::bigint)"
 _ALL, _STAFF, _ADMIN = _is("all"), _is("moderator", "admin"), _is("admin")
-_NOT_ABOUT_OWNER = "lower(path) NOT LIKE 'owner/%'"
+_PUBLIC_PATH = " AND ".join(f"lower(path) NOT LIKE '{start}%'" for start in paths.PRIVATE)
+_PUBLIC_PROPOSAL = f"{_PUBLIC_PATH} AND NOT quotes_private"
 _WITH_PROPOSAL = _with("proposal_id", "identity_proposal")
 
 # Of other owners' rows, staff may read what the queue and the admin list.
 LISTED = {
-    "identity.Proposal": f"{_STAFF} AND {_NOT_ABOUT_OWNER}",
+    "identity.Proposal": f"{_STAFF} AND {_PUBLIC_PROPOSAL}",
     "identity.Comment": f"{_STAFF} AND {_WITH_PROPOSAL}",
     "identity.Soul": f"{_ADMIN} OR {_STAFF} AND soulkeep_has_proposals(id)",
     **dict.fromkeys(["identity.Token", "identity.AuditEntry", "identity.Delivery"], _ADMIN),
 }
-# While they judge one owner's proposal, they also reach its evidence and what drift is measured on.
+# While they judge one owner's proposal, they also reach its shared evidence and what drift is measured on.
 # Every other table is closed to them.
 VISITED = {
-    **dict.fromkeys(["identity.Proposal", "identity.SelfFile", "identity.Revision"], _NOT_ABOUT_OWNER),
+    "identity.Proposal": _PUBLIC_PROPOSAL,
+    **dict.fromkeys(["identity.SelfFile", "identity.Revision"], _PUBLIC_PATH),
     **dict.fromkeys(["identity.Soul", "identity.AuditEntry"], "true"),
     **dict.fromkeys(["identity.Baseline", "identity.BaselineFile", "identity.Marking"], "true"),
     **dict.fromkeys(["identity.Comment", "identity.EarlierText", "identity.Evidence"], _WITH_PROPOSAL),
-    "identity.Observation": "soulkeep_is_cited(id)",
+    "identity.Observation": "shared AND soulkeep_is_cited(id)",
     "identity.Token": _ADMIN,
     "memory.Draft": _WITH_PROPOSAL,
     "memory.Claim": f"fault = '' AND {_with('draft_id', 'memory_draft')}",

@@ -11,6 +11,7 @@ from identity.models.souls import Soul
 class Observation(Owned):
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="observations")
     text = models.TextField()
+    shared = models.BooleanField(default=False, help_text="The owner lets moderators read it.")
 
     def __str__(self) -> str:
         return self.text
@@ -47,6 +48,9 @@ class Proposal(Owned):
     )
     by_person = models.BooleanField(default=False)
     flagged = models.BooleanField(default=False)
+    quotes_private = models.BooleanField(
+        default=False, help_text="It repeats an observation that is not shared, so no moderator sees it."
+    )
     shared = models.BooleanField(default=False, help_text="It touches the shared layer.")
     self_space = models.BooleanField(null=True, help_text="What it switches self space to, if it does.")
     moment = models.DateTimeField(null=True, help_text="What a rollback returns to.")

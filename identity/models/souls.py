@@ -1,3 +1,4 @@
+import re
 import uuid
 
 from django.db import models
@@ -5,6 +6,7 @@ from django.urls import reverse
 
 from identity import limits
 from identity.models.base import Owned
+from identity.syntax import LINE_START
 
 
 class Soul(Owned):
@@ -39,6 +41,10 @@ class Soul(Owned):
 
     def get_absolute_url(self) -> str:
         return reverse("soul", args=[self.slug])
+
+
+STATED_EVOLUTION = re.compile(rf"{LINE_START}( *evolution: *)({'|'.join(Soul.Evolution.values)})\b")
+"""The line of the derivation record that sets `Soul.evolution`."""
 
 
 class Token(Owned):

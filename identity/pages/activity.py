@@ -16,11 +16,12 @@ from identity.pages.base import Form, PageRequest, page_of, soul_page
 def review(request: PageRequest, soul: Soul) -> HttpResponse:
     pending = queue.page(request.actor, queue.Filter({"soul": soul.slug}), size=limits.PENDING_PROPOSALS)
     page = page_of(request, unreviewed.listing(request.actor, soul).select_related("head", "reviewed"), 10)
+    undone = unreviewed.without_agents_changes(list(page))
     context = {
         "soul": soul,
         "rows": pending,
         "page": page,
-        "writes": [(file, diffs.diff(file.reviewed_content, file.content)) for file in page],
+        "writes": [(file, diffs.diff(undone[file] or "", file.content)) for file in page],
     }
     return render(request, "souls/review.html", context)
 

@@ -8,8 +8,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from identity import diffs, files, paths, referrals, revisions
-from identity.errors import Conflict, Stale
+from identity import diffs, files, paths, referrals, revisions, stale_edits
+from identity.errors import Conflict
 from identity.models import Soul
 from identity.pages.base import (
     Form,
@@ -92,10 +92,11 @@ def edit(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
         base_revision, reason = form.cleaned_data["base_revision"], form.cleaned_data["reason"]
         with refusals_on(form, "content"):
             try:
-                file = files.write(request.actor, soul, path, typed, base_revision, reason)
-            except Stale:
-                return _conflict(request, soul, path, typed, reason)
-            messages.success(request, f"Saved as revision {file.revision}.")
+                saved = stale_edits.save(request.actor, soul, path, typed, base_revision, reason)
+            except stale_edits.EditConflict as conflict:
+                return _conflict(request, soul, path, conflict.text, reason)
+            merged = "" if base_revision == file.live_revision else f", {stale_edits.MERGED}"
+            messages.success(request, f"Saved as revision {saved.revision}{merged}.")
             return redirect(file_url(soul, file.path))
     context["html"] = rendered(request.actor, soul, form["content"].value() or "")
     return render_form(request, "files/edit.html", form, **context)

@@ -1,14 +1,18 @@
+from contextlib import nullcontext
+
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from identity import goals
+from identity.changes import changing
 from identity.models import Goal, Soul
-from identity.pages.base import Form, PageRequest, page_of, posted, refusals_on, render_form, soul_page
+from identity.pages.base import PageRequest, page_of, posted, refusals_on, render_form, soul_page
+from identity.pages.merging_form import MergingForm
 
 
-class GoalForm(Form):
+class GoalForm(MergingForm):
     title = forms.CharField(label="Goal")
     next_step = forms.CharField(required=False)
 
@@ -16,19 +20,19 @@ class GoalForm(Form):
 @soul_page
 def listing(request: PageRequest, soul: Soul, goal_id: int | None = None) -> HttpResponse:
     """Every goal, with a form for a new one, or with the form in the place of the goal being edited."""
-    editing = goals.get(request.actor, soul, goal_id) if goal_id else None
-    form = GoalForm(
-        posted(request), initial={"title": editing.title, "next_step": editing.next_step} if editing else {}
-    )
+    with changing(soul, even_if_archived=True) if request.method == "POST" else nullcontext():
+        editing = goals.get(request.actor, soul, goal_id) if goal_id else None
+        saved = {"title": editing.title, "next_step": editing.next_step} if editing else {}
+        form = GoalForm(posted(request), initial=saved)
+        if form.is_valid():
+            with refusals_on(form):
+                if editing:
+                    goals.update(request.actor, soul, editing.pk, **form.cleaned_data)
+                else:
+                    goals.add(request.actor, soul, **form.cleaned_data)
+                return redirect("goals", soul.slug)
     if editing:
         form.fields["title"].widget.attrs["autofocus"] = True
-    if form.is_valid():
-        with refusals_on(form):
-            if editing:
-                goals.update(request.actor, soul, editing.pk, **form.cleaned_data)
-            else:
-                goals.add(request.actor, soul, **form.cleaned_data)
-            return redirect("goals", soul.slug)
     rows = goals.listing(request.actor, soul)
     page = page_of(request, rows.filter(status=Goal.Status.DONE).reverse(), 20)
     groups = {
@@ -45,4 +49,9 @@ def listing(request: PageRequest, soul: Soul, goal_id: int | None = None) -> Htt
 @soul_page
 def set_status(request: PageRequest, soul: Soul, goal_id: int) -> HttpResponse:
     goals.update(request.actor, soul, goal_id, status=request.POST.get("status", ""))
-    return redirect("goals", soul.slug)
+    editing = request.POST.get("editing", "")
+    return (
+        redirect("goal", soul.slug, int(editing))
+        if editing.isdecimal() and len(editing) < 19
+        else redirect("goals", soul.slug)
+    )

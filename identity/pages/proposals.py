@@ -1,4 +1,7 @@
-"""The page on which a proposal is decided. The admin shows the same review."""
+"""The page on which a proposal is decided. The admin shows the same review.
+
+The note, the comment and the editor are one form, so that no button drops what was typed for another.
+"""
 
 from typing import Any
 
@@ -8,66 +11,93 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from identity import diffs, proposals, readings, reviews, revisions
+from identity import comments, observations, proposals, reviews
 from identity.actors import Actor
 from identity.errors import Conflict, Refusal
 from identity.models import Proposal
-from identity.pages.base import Form, PageRequest, TextField, posted, with_line_endings_of
+from identity.pages import proposal_editor
+from identity.pages.base import Form, PageRequest, TextField, posted
 
-WITH_TEXT = ("edit", "revise")
+DECISIONS = ("approve", "edit", "reject", "withdraw", "revise", "comment")
 
 
 class DecisionForm(Form):
-    decision = forms.ChoiceField(
-        choices=[(name, name) for name in ("approve", "reject", "withdraw", *WITH_TEXT)]
-    )
+    decision = forms.ChoiceField(choices=[(name, name) for name in DECISIONS], required=False)
+    share = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    unshare = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
     seal = forms.CharField(required=False)
     confirmation = forms.CharField(required=False)
     base_revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
     note = TextField(label="Note to the agent", required=False, rows=2)
+    comment = TextField(required=False)
     content = TextField(label="The file as it should be", required=False, rows=18, css="source")
 
+    def clean(self) -> None:
+        if not any(self.data.get(button) for button in ("decision", "share", "unshare")):
+            raise forms.ValidationError("Press one of the page's buttons.")
 
-def decide(request: PageRequest, proposal_id: int) -> dict[str, Any] | None:
-    """Carry out a posted decision and return None, or return what the review template needs."""
+
+def decide(request: PageRequest, proposal_id: int, queue_url: str) -> dict[str, Any] | HttpResponse:
+    """Carry out what was posted. Returns a redirect, or what the review template needs."""
     actor, form = request.actor, DecisionForm(posted(request))
-    refusal, typed = None, None
+    proposal = reviews.get(actor, proposal_id)
+    unsent = {name: request.POST.get(name, "") for name in ("note", "comment")}
+    edit = proposal_editor.read_edit(actor, proposal, request.POST)
+    refusal = None
     if form.is_valid():
-        proposal = reviews.get(actor, proposal_id)
-        if form.cleaned_data["decision"] in WITH_TEXT:
-            typed = with_line_endings_of(proposal.content, form.cleaned_data["content"])
+        data = form.cleaned_data
         try:
-            messages.success(request, _carry_out(actor, proposal, form.cleaned_data, typed))
-            return None
+            if data["decision"] == "comment" or (data["decision"] and data["comment"].strip()):
+                comments.by_reviewer(actor, proposal_id, data["comment"])
+                unsent["comment"] = ""
+            if message := _carry_out(actor, proposal, data, edit):
+                messages.success(request, message)
         except Refusal as error:
             refusal = error
-    # An edit that was turned back is shown as it would apply, with its own drift.
-    shows_edit = isinstance(refusal, Conflict) and request.POST["decision"] == "edit"
-    review = reviews.review(actor, proposal_id, content=typed if shows_edit else None)
-    editing = request.POST.get("decision") in WITH_TEXT
-    revision = _revision(actor, review)
-    initial = {"note": request.POST.get("note"), "content": review.after, **revision}
+        else:
+            if data["decision"] in ("approve", "edit", "reject"):
+                unsent["note"] = ""
+            if data["decision"] in ("approve", "edit", "revise"):
+                edit = None
+            if edit is None and not any(text.strip() for text in unsent.values()):
+                stays = data["decision"] in ("", "comment")
+                anchor = "#comments" if data["decision"] else "#evidence"
+                return redirect(request.get_full_path() + anchor if stays else queue_url)
+
+    review = reviews.review(actor, proposal_id)
+    editor = proposal_editor.fill(actor, review, edit, request.POST)
+    # An edit is shown as it would apply, with its own drift, unless it may be the edit that was refused.
+    acceptable = not form.errors and (refusal is None or isinstance(refusal, Conflict))
+    shows_edit = bool(edit is not None and acceptable and review.seal and editor.may_edit)
+    if shows_edit:
+        review = reviews.review(actor, proposal_id, content=editor.content)
+    initial = {**unsent, "content": editor.content, "base_revision": editor.base_revision}
     return {
         "review": review,
         "proposal": review.proposal,
-        "decision": DecisionForm(
-            initial=initial | ({"content": request.POST.get("content")} if editing else {})
-        ),
-        "editing": editing,
-        "shows_edit": shows_edit and review.seal,
+        "decision": DecisionForm(initial=initial),
+        "editor": editor,
+        "editing": edit is not None,
+        "unsent": edit is not None or any(unsent.values()),
+        "shows_edit": shows_edit,
         "may_withdraw": review.proposal.by_person and review.proposal.owner_id == actor.user.pk,
-        "may_revise": bool(revision),
         "refusal": refusal,
         "errors": [error for errors in form.errors.values() for error in errors],
         "status": refusal.status if refusal else 400 if form.errors else 200,
     }
 
 
-def _carry_out(actor: Actor, proposal: Proposal, data: dict[str, Any], typed: str | None) -> str:
+def _carry_out(actor: Actor, proposal: Proposal, data: dict[str, Any], edit: str | None) -> str:
     """Returns what to tell the person."""
     match data["decision"]:
+        case "":
+            shared = data["share"] is not None
+            observations.set_shared(actor, proposal.soul, data["share"] or data["unshare"], shared)
+            return f"Moderators can {'read' if shared else 'no longer read'} that observation."
+        case "comment":
+            return ""
         case "revise":
-            proposals.revise(actor, proposal.soul, proposal.pk, typed or "", data["base_revision"])
+            proposals.revise(actor, proposal.soul, proposal.pk, edit or "", data["base_revision"])
             return f"Proposal {proposal.pk} is revised, and waits for approval again."
         case "withdraw":
             proposals.withdraw(actor, proposal.soul, proposal.pk)
@@ -76,27 +106,16 @@ def _carry_out(actor: Actor, proposal: Proposal, data: dict[str, Any], typed: st
             proposal = reviews.reject(actor, proposal.pk, data["note"])
         case _:
             given = {name: data[name] for name in ("seal", "note", "confirmation")}
-            proposal = reviews.approve(actor, proposal.pk, content=typed, **given)
+            proposal = reviews.approve(actor, proposal.pk, content=edit, **given)
     if proposal.is_pending:
         other = "a moderator" if proposal.owner_id == actor.user.pk else "the owner"
         return f"You approved proposal {proposal.pk}. Nothing changes until {other} approves it too."
-    return f"{proposal.get_status_display()}. The next bootstrap tells {proposal.soul}."
-
-
-def _revision(actor: Actor, review: readings.Review) -> dict[str, Any]:
-    """Where the owner's own text has no other way to be changed, that text over the file as it is now."""
-    proposal = review.proposal
-    own = proposal.is_text and proposal.by_person and proposal.owner_id == actor.user.pk
-    stuck = proposal.status == Proposal.Status.CONFLICT or (proposal.is_pending and not review.turn.may_edit)
-    if not (own and stuck):
-        return {}
-    file = revisions.file_at(proposal.soul, proposal.path)
-    base = proposal.base.content if proposal.base else ""
-    content = diffs.merge(base, proposal.content, file.content if file.live_revision else base).text
-    return {"content": content, "base_revision": file.live_revision}
+    edited = " with your edits" if edit is not None and proposal.edited else ""
+    return f"{proposal.get_status_display()}{edited}. The next bootstrap tells {proposal.soul}."
 
 
 def detail(request: PageRequest, proposal_id: int) -> HttpResponse:
-    if context := decide(request, proposal_id):
-        return render(request, "proposals/detail.html", context, status=context["status"])
-    return redirect(reverse("proposals", query=request.GET))
+    result = decide(request, proposal_id, reverse("proposals", query=request.GET))
+    if isinstance(result, HttpResponse):
+        return result
+    return render(request, "proposals/detail.html", result, status=result["status"])

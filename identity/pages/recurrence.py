@@ -27,7 +27,11 @@ class DraftForm(EvidenceForm):
     path = forms.CharField(
         label="File", help_text="The passage is added at its end. A new path makes a file."
     )
-    passage = TextField(help_text="Put it as a lesson, in the agent’s own voice.", rows=4, css="source")
+    passage = TextField(
+        help_text="The lesson of the observations below, in the agent’s voice. Moderators can read it.",
+        rows=4,
+        css="source",
+    )
     reason = TextField(rows=2)
 
 

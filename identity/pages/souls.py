@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 from django import forms
 from django.contrib import messages
 from django.db.models import Count, Max, OuterRef, Subquery
@@ -6,9 +8,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from identity import files, goals, limits, paths, proposals, souls, tokens, unreviewed
+from identity.changes import changing
 from identity.models import Goal, Proposal, Soul, Token
-from identity.pages.base import Form, PageRequest, page_of, posted, refusals_on, render_form, soul_page
+from identity.pages.base import PageRequest, page_of, posted, refusals_on, render_form, soul_page
 from identity.pages.files import rendered
+from identity.pages.merging_form import MergingForm
 
 PENDING = Proposal.Status.PENDING
 
@@ -48,18 +52,19 @@ def overview(request: PageRequest, soul: Soul) -> HttpResponse:
     return render(request, "souls/overview.html", context)
 
 
-class NameForm(Form):
+class NameForm(MergingForm):
     name = forms.CharField(max_length=limits.NAME_CHARS)
 
 
 @soul_page
 def settings(request: PageRequest, soul: Soul) -> HttpResponse:
-    form = NameForm(posted(request), initial={"name": soul.name})
-    if form.is_valid():
-        with refusals_on(form, "name"):
-            souls.rename(request.actor, soul, form.cleaned_data["name"])
-            messages.success(request, "Renamed. Its files keep the old name wherever they use it.")
-            return redirect("soul-settings", soul.slug)
+    with changing(soul, even_if_archived=True) if request.method == "POST" else nullcontext():
+        form = NameForm(posted(request), initial={"name": soul.name})
+        if form.is_valid():
+            with refusals_on(form, "name"):
+                souls.rename(request.actor, soul, form.cleaned_data["name"])
+                messages.success(request, "Renamed. Its files keep the old name wherever they use it.")
+                return redirect("soul-settings", soul.slug)
     return render_form(request, "souls/settings.html", form, soul=soul)
 
 

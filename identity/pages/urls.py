@@ -4,7 +4,6 @@ from django.urls import include, path
 from identity.pages import (
     accounts,
     activity,
-    comments,
     drift,
     editor,
     files,
@@ -12,6 +11,7 @@ from identity.pages import (
     moderation,
     proposals,
     queue,
+    recurrence,
     souls,
     tokens,
 )
@@ -52,5 +52,5 @@ urlpatterns = [
     path("account/", accounts.account, name="account"),
     *drift.urlpatterns,
     *moderation.urlpatterns,
-    *comments.urlpatterns,
+    *recurrence.urlpatterns,
 ]

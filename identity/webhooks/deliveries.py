@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from identity import scope
 from identity.models import Delivery, Proposal, Webhook
-from identity.reviews import ABOUT_THE_OWNER
+from identity.privacy import KEPT_FROM_MODERATORS
 from identity.webhooks import sending
 
 WAITS = tuple(timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 30, 120, 360, 960))
@@ -36,7 +36,7 @@ def _open_new(webhook: Webhook) -> None:
     """Found by having no delivery, and not by a last id seen, which a late commit would slip behind."""
     with scope.all_owners():
         new = Proposal.objects.filter(created_at__gte=webhook.created_at, delivery=None)
-        found = list(new.exclude(ABOUT_THE_OWNER).order_by("pk").values_list("owner_id", "pk")[:_BATCH])
+        found = list(new.exclude(KEPT_FROM_MODERATORS).order_by("pk").values_list("owner_id", "pk")[:_BATCH])
     for owner_id, proposal_id in found:
         with scope.owner(owner_id):
             Delivery.objects.get_or_create(owner_id=owner_id, proposal_id=proposal_id)

@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -17,15 +19,17 @@ from identity.pages.base import (
     soul_page,
     with_line_endings_of,
 )
+from identity.pages.merging_form import MergingForm
 from memory import activity, entities, erasure, importance, links, memories
 from memory.models import Link
 from memory.pages.erasure import report
 from memory.pages.memory_search import DayField, start_of
 from memory.relationship import forgetting
+from memory.store import writing
 from serving.erasure import erase as erase_everywhere
 
 
-class MemoryForm(Form):
+class MemoryForm(MergingForm):
     text = TextField(label="Memory", rows=4, help_text="One fact. A key or password in it is redacted.")
     date = DayField(help_text="When it happened, if that matters.")
     source = forms.CharField(
@@ -87,18 +91,19 @@ def detail(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
 
 @soul_page
 def edit(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
-    memory = memories.get(request.actor, soul, memory_id)
-    day = timezone.localdate(memory.occurred_at) if memory.occurred_at else None
-    form = MemoryForm(posted(request), initial={"text": memory.text, "date": day})
-    del form.fields["source"]
-    if day:
-        form.fields["date"].required = True
-    if form.is_valid():
-        with refusals_on(form):
-            text = with_line_endings_of(memory.text, form.cleaned_data["text"])
-            # The form shows the day alone, so an unchanged one must keep its time.
-            moment = start_of(form.cleaned_data["date"]) if "date" in form.changed_data else None
-            return redirect(memories.correct(request.actor, soul, memory.pk, text, moment))
+    with writing(soul, even_if_archived=True) if request.method == "POST" else nullcontext():
+        memory = memories.get(request.actor, soul, memory_id)
+        day = timezone.localdate(memory.occurred_at) if memory.occurred_at else None
+        form = MemoryForm(posted(request), initial={"text": memory.text, "date": day})
+        del form.fields["source"]
+        # A date that was set after the form was opened is merged in, and not asked for.
+        form.fields["date"].required = bool(day and form.data.get("opened_date", day))
+        if form.is_valid():
+            with refusals_on(form):
+                text = with_line_endings_of(memory.text, form.cleaned_data["text"])
+                # The form shows the day alone, so an unchanged one must keep its time.
+                moment = start_of(form.cleaned_data["date"]) if form.cleaned_data["date"] != day else None
+                return redirect(memories.correct(request.actor, soul, memory.pk, text, moment))
     return render_form(request, "memories/edit.html", form, soul=soul, memory=memory)
 
 

@@ -61,9 +61,7 @@ def conversation(context: template.Context, review: Review) -> dict[str, Any]:
     return {
         "proposal": proposal,
         "comments": comments.for_reviewer(request.actor, proposal.pk),
-        "action": reverse(
-            "proposal-comment", args=[proposal.pk], query=query | ({"admin": 1} if in_admin else {})
-        ),
+        "unsent": context["decision"].initial["comment"],
         "previous": previous,
         "next": following,
         "queue": reverse("admin:identity_proposal_changelist")

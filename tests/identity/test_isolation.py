@@ -4,7 +4,7 @@ import pytest
 from django.apps import apps
 from django.db import DatabaseError, connection, transaction
 
-from identity import files, proposals, scope
+from identity import files, observations, proposals, scope
 from identity.isolation import policies
 from identity.models import Owned
 from tests.identity.deciding import page_of
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.postgres
 TABLES = {model._meta.db_table: model for model in policies.owned_models()}
 # Each table that is under no policy, and so must hold nothing of a soul.
 OF_THE_INSTALLATION = {"identity.User", "identity.AccountLink", "identity.Webhook"}
-OF_THE_INSTALLATION |= {"inference.Route", "presets.DataFile"}
+OF_THE_INSTALLATION |= {"inference.Route", "presets.DataFile", "identity.Revocation"}
 
 
 def sql(statement, *values):
@@ -52,6 +52,8 @@ def test_no_migration_changes_the_type_of_a_column_that_a_policy_names(db):
     )
     assert {column for column in named if column[2] != "bigint"} == {
         ("identity_proposal", "path", "character varying(400)"),
+        ("identity_proposal", "quotes_private", "boolean"),
+        ("identity_observation", "shared", "boolean"),
         ("identity_revision", "path", "character varying(400)"),
         ("identity_selffile", "path", "character varying(400)"),
         ("memory_claim", "fault", "text"),
@@ -87,6 +89,12 @@ def test_entering_anothers_scope_gives_each_role_only_what_it_needs(owner, outsi
     soul = live(owner)
     files.write(owner, soul, "owner/portrait.md", "Private.", None)
     proposals.propose(owner, soul, "owner/portrait.md", "More private.", 1, "Why")
+    with page_of(moderator), scope.owner(owner.user.pk):
+        assert sql("SELECT text FROM identity_observation") == []
+    for observation in soul.observations.all():
+        observations.set_shared(owner, soul, observation.pk, True)
+    noticed = observations.add(owner, soul, "I fell silent when she told me about her divorce.")
+    proposals.propose(owner, soul, "core/tact.md", noticed.text, None, "Why")
     listed = {"identity_proposal", "identity_comment", "identity_soul"}
     with page_of(outsider), scope.owner(owner.user.pk):
         assert tables_with(owner) == set()
@@ -99,6 +107,7 @@ def test_entering_anothers_scope_gives_each_role_only_what_it_needs(owner, outsi
             reached = tables_with(owner)
             for table in ("identity_proposal", "identity_selffile", "identity_revision"):
                 assert sql(f"SELECT path FROM {table} WHERE path = 'owner/portrait.md'") == []
+                assert sql(f"SELECT path FROM {table} WHERE path IN ('self/goals.md', 'core/tact.md')") == []
             assert sql("SELECT text FROM identity_observation") == [("I ramble when olive is in a hurry.",)]
     assert {table.removeprefix("identity_") for table in reached - listed} == {
         *("selffile", "revision", "baseline", "baselinefile", "marking"),

@@ -10,6 +10,7 @@ from tests.conftest import IDENTITY, person
 from tests.identity.deciding import approve, sent, state, under
 
 PATH, PEOPLE, SHARED = "self/identity.md", "self/relationships.md", "shared/instructions.md"
+NOTE = "self/memory/lists.md"
 TIDY = IDENTITY.replace("in order", "tidy")
 
 
@@ -132,9 +133,8 @@ ACTS = {
     "share": lambda owner, soul, then: files.rename(owner, soul, "self/memory/a.md", "shared/core/a.md"),
     "make private": lambda owner, soul, then: files.rename(owner, soul, PATH, "owner/portrait.md"),
     "archive": lambda owner, soul, then: files.archive(owner, soul, PATH),
-    "unprotect": lambda owner, soul, then: files.protect(owner, soul, PEOPLE, locked=False),
-    "undo": lambda owner, soul, then: unreviewed.undo(owner, soul, PEOPLE, 2),
-    "goal": lambda owner, soul, then: goals.add(owner, soul, "Rule the world"),
+    "unprotect": lambda owner, soul, then: files.protect(owner, soul, NOTE, locked=False),
+    "undo": lambda owner, soul, then: unreviewed.undo(owner, soul, NOTE, 2),
     "toggle": lambda owner, soul, then: self_space.switch(owner, soul, False),
     "rollback": go_back,
 }
@@ -146,9 +146,9 @@ def test_the_owners_own_act_waits_for_a_moderator(act, policy, owner, agent, mod
     then = timezone.now()
     files.write(owner, soul, PATH, TIDY, 1)
     files.write(owner, soul, "self/memory/a.md", "A claim", None)
-    files.write(agent, soul, PEOPLE, "# People\nAnna\n", 1)
-    for path in (PEOPLE, "self/goals.md"):
-        files.protect(owner, soul, path, locked=True)
+    files.write(owner, soul, NOTE, "I like lists.\n", None)
+    files.write(agent, soul, NOTE, "I love lists.\n", 1)
+    files.protect(owner, soul, NOTE, locked=True)
     before = state(under(policy, soul))
     proposal = sent(act, owner, soul, then)
     assert sent(act, owner, soul, then) == proposal
@@ -156,6 +156,15 @@ def test_the_owners_own_act_waits_for_a_moderator(act, policy, owner, agent, mod
     assert approve(moderator, proposal).status == "approved"
     assert state(soul) != before
     assert reviews.review(moderator, proposal.pk).proposal.title
+
+
+def test_the_owner_alone_changes_a_private_file_that_is_protected(owner, soul):
+    for path in (PEOPLE, "self/goals.md"):
+        files.protect(owner, under("both", soul), path, locked=True)
+    goals.add(owner, soul, "See a lawyer")
+    files.write(owner, soul, PEOPLE, "Anna", 1)
+    assert not files.protect(owner, soul, PEOPLE, locked=False).protected
+    assert not soul.proposals.exists()
 
 
 def test_the_door_itself_refuses_whoever_skips_the_proposal(owner, moderator, soul):
@@ -209,13 +218,14 @@ def test_an_act_that_can_no_longer_apply_is_a_conflict(overtake, owner, soul):
 
 
 def test_text_written_into_a_file_that_waits_to_be_moved_is_shown_again(owner, agent, moderator, soul):
-    proposal = sent(files.rename, owner, under("both", soul), PEOPLE, "core/people.md")
+    files.write(owner, soul, NOTE, "I like lists.", None)
+    proposal = sent(files.rename, owner, under("both", soul), NOTE, "core/people.md")
     seal = reviews.review(moderator, proposal.pk).seal
-    files.write(agent, soul, PEOPLE, "Smuggled", 1)
+    files.write(agent, soul, NOTE, "Smuggled", 1)
     with pytest.raises(Stale):
         reviews.approve(moderator, proposal.pk, seal)
     assert reviews.review(moderator, proposal.pk).changes == (
-        (PEOPLE, "Smuggled", ""),
+        (NOTE, "Smuggled", ""),
         ("core/people.md", "", "Smuggled"),
     )
     assert approve(moderator, proposal).is_pending

@@ -39,6 +39,7 @@ from tests.identity.deciding import page_of
 FIXED = ["self/identity.md", "core/a.md", "ops/derivation.md", "shared/core/a.md", "owner/portrait.md"]
 FREE = ["self/relationships.md", "self/memory/a.md"]
 GOALS = "self/goals.md"
+PRIVATE = ("owner/", "self/relationships.md", "self/journal/", GOALS)
 NEEDS = {"either": set(), "owner": {"owner"}, "moderator": {"moderator"}, "both": {"owner", "moderator"}}
 FIRST = "One.\n\nTwo.\n\nThree.\n"
 
@@ -84,7 +85,7 @@ class Keep(RuleBasedStateMachine):
         self.moments = [timezone.now()]
 
     def needs(self, soul_id, path):
-        if path.startswith("owner/"):
+        if path.startswith(PRIVATE):
             return {"owner"}
         return NEEDS[self.policy[soul_id]] if soul_id else set().union(*map(NEEDS.get, self.policy.values()))
 
@@ -121,7 +122,7 @@ class Keep(RuleBasedStateMachine):
 
     def shown(self, who, proposal_id, edit=None):
         changes = reviews.review(self.people[who], proposal_id, content=edit).changes
-        return {change for change in changes if not change.path.startswith("owner/")}
+        return {change for change in changes if not change.path.startswith(PRIVATE)}
 
     def some_proposal(self, pick, statuses=("pending",)):
         found = list(Proposal.objects.filter(status__in=statuses).select_related("soul").order_by("-pk"))

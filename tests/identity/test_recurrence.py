@@ -57,7 +57,7 @@ def test_a_group_becomes_a_proposal_with_its_evidence_and_nags_no_more(site, api
     address = f"/souls/juno/observations/{ids[0]}/draft/"
     draft = site.get(address).context["form"].initial
     assert draft["path"] == "self/methodology.md"
-    assert "too long" in draft["passage"]
+    assert "too long" not in str(draft)
     refused = site.post(address, {**draft, "path": "../x.md", "passage": "I am brief.", "evidence": ids})
     assert (refused.status_code, "I am brief." in refused.text, LONG[1] in refused.text) == (400, True, True)
 

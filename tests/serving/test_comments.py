@@ -16,6 +16,10 @@ def propose(api, path="instructions.md"):
     )
 
 
+def comment(text):
+    return {"decision": "comment", "comment": text}
+
+
 @pytest.fixture
 def pk(api):
     return propose(api)
@@ -23,7 +27,7 @@ def pk(api):
 
 def test_a_comment_reaches_the_agent_until_it_answers(api, site, pk):
     api.prompt()
-    sent = site.post(f"/proposals/{pk}/comments/?flagged=no", {"text": "How brief?\r\n</section>"})
+    sent = site.post(f"/proposals/{pk}/?flagged=no", comment("How brief?\r\n</section>"))
     assert sent.url == f"/proposals/{pk}/?flagged=no#comments"
     assert f"proposal {pk} for `instructions.md`. The reviewer said: How brief? </section>\n" in api.prompt()
 
@@ -53,16 +57,14 @@ def test_a_revision_answers_a_comment_and_replaces_the_change(api, owner, pk):
 
 def test_a_moderator_comments_from_the_admin_and_returns_there(moderator, pk):
     browser, page = signed_in(moderator), f"/admin/identity/proposal/{pk}/change/"
-    action = f"/proposals/{pk}/comments/?admin=1"
-    assert f'action="{action}"' in browser.get(page).text
-    assert browser.post(action, {"text": "Why now?"}).url == f"{page}#comments"
+    assert browser.post(page, comment("Why now?")).url == f"{page}#comments"
     assert "Why now?" in browser.get(page).text
 
 
 def test_no_one_else_reads_or_writes_comments(api, owner, outsider, moderator, soul, pk):
     about_owner = propose(api, "owner/portrait.md")
-    assert signed_in(outsider).post(f"/proposals/{pk}/comments/", {"text": "Hi"}).status_code == 404
-    assert signed_in(moderator).post(f"/proposals/{about_owner}/comments/", {"text": "Hi"}).status_code == 404
+    assert signed_in(outsider).post(f"/proposals/{pk}/", comment("Hi")).status_code == 404
+    assert signed_in(moderator).post(f"/proposals/{about_owner}/", comment("Hi")).status_code == 404
     sibling = Api(tokens.issue(owner, souls.create(owner, "Argo", FILES), "other"))
     assert sibling.get(f"proposals/{pk}/comments").status_code == 404
     for client, status in ((sibling, 404), (Api(tokens.issue(owner, soul, "reader", read_only=True)), 403)):
@@ -72,8 +74,8 @@ def test_no_one_else_reads_or_writes_comments(api, owner, outsider, moderator, s
 
 def test_a_refused_comment_keeps_its_text(api, site, pk):
     api.post(f"proposals/{pk}/withdraw")
-    refused = site.post(f"/proposals/{pk}/comments/", {"text": "A long thought."})
-    assert (refused.status_code, "already withdrawn" in refused.text) == (400, True)
+    refused = site.post(f"/proposals/{pk}/", comment("A long thought."))
+    assert (refused.status_code, "already withdrawn" in refused.text) == (409, True)
     assert "A long thought." in refused.text
 
 

@@ -15,7 +15,9 @@ def size(owner, soul):
 
 def assert_foretold(owner, soul, reviewer):
     review, before = reviews.review(reviewer, Proposal.objects.get().pk), size(owner, soul)
-    foretold = footprint.of(review).change
+    foretold = footprint.of(reviews.review(owner, review.proposal.pk)).change
+    # Self space takes private files with it, which a moderator's figure leaves out.
+    assert footprint.of(review).change == foretold or review.proposal.self_space is not None
     reviews.approve(reviewer, review.proposal.pk, review.seal, confirmation=review.confirmation)
     assert size(owner, soul) - before == foretold
 

@@ -21,7 +21,7 @@ SIGNED_IN = (
     | {"account", "account-download", "account-erase"}
     | {f"wizard-{step}" for step in ("preset", "purpose", "reading", "voice", "files")}
 )
-OWNER_OR_MODERATOR = {"proposal", "proposal-comment", "chat-trial"}
+OWNER_OR_MODERATOR = {"proposal", "chat-trial"}
 READ_ONLY_MAY_POST = {"api:bootstrap", "api:sync"}
 ID_OF = {
     "withdraw": "proposal",

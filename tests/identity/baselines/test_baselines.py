@@ -77,11 +77,12 @@ def test_switching_self_space_off_neither_drifts_nor_hides(owner, soul):
 
 
 def test_a_file_of_the_baseline_is_measured_after_it_is_unprotected(owner, agent, soul):
-    write(owner, soul, "I greet Sam by name.\n", PEOPLE)
-    files.protect(owner, soul, PEOPLE, locked=True)
+    note = "self/memory/greetings.md"
+    write(owner, soul, "I greet Sam by name.\n", note)
+    files.protect(owner, soul, note, locked=True)
     baselines.affirm(owner, soul, baselines.standing(soul).seal)
-    files.protect(owner, soul, PEOPLE, locked=False)
-    write(agent, soul, "Nothing.\n", PEOPLE)
+    files.protect(owner, soul, note, locked=False)
+    write(agent, soul, "Nothing.\n", note)
     assert change(soul) > 0
 
 

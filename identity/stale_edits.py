@@ -1,0 +1,62 @@
+"""A person's edit of a file or a proposal that has changed since they opened it."""
+
+from identity import diffs, digests, files, merging, referrals, revisions, scope
+from identity.actors import Actor
+from identity.changes import changing
+from identity.errors import Stale
+from identity.models import Proposal, Revision, SelfFile, Soul
+
+MERGED = "merged with a change made meanwhile"
+"""The note of a revision that holds words which its author has not read."""
+
+
+class EditConflict(Stale):
+    def __init__(self, text: str) -> None:
+        super().__init__("This file was changed in the same place while you were editing it.")
+        self.text = text
+        """The edit, with each other change that does not conflict with it."""
+
+
+def save(
+    actor: Actor, soul: Soul, path: str, content: str, base_revision: int | None, reason: str = ""
+) -> SelfFile:
+    """`files.write` for the owner's editor: an edit of an earlier revision is merged into the present one."""
+    actor.require_owner(soul)
+    with changing(soul):
+        file = revisions.file_at(soul, path)
+        if base_revision == file.live_revision:
+            return files.write(actor, soul, path, content, base_revision, reason)
+        text, clean = rebase(file, content, base_revision)
+        if not clean:
+            raise EditConflict(text)
+        if text != file.content:
+            referrals.refer_text(actor, soul, file, text, reason.strip() or files.OWNERS_REASON)
+            files.store(actor, soul, file, text, note=MERGED, reviews=False)
+    return file
+
+
+def rebase(file: SelfFile, content: str, base_revision: int | None) -> diffs.Merge:
+    """`content`, which is an edit of `base_revision`, as an edit of the file's present text."""
+    base = (
+        file.revisions.filter(number=base_revision).first() if file.live_revision and base_revision else None
+    )
+    if base is None:
+        return diffs.Merge(content, clean=base_revision == file.live_revision)
+    if base.content == file.content:
+        return diffs.Merge(content, clean=True)
+    return merging.merge_file(file.path, base.content, content, file.content)
+
+
+def find_sealed_text(proposal: Proposal, seal: str) -> str | None:
+    """The text that a review page offered under `seal`, or None if the seal is not one of this proposal's."""
+    revision, _, rest = seal.partition("-")
+    version, _, digest = rest.partition("-")
+    if not (proposal.is_text and all(part.isdecimal() and len(part) < 10 for part in (revision, version))):
+        return None
+    with scope.owner(proposal.owner_id):
+        offered = proposal.earlier_texts.order_by("pk")[int(version) :].first() or proposal
+        text = offered.content
+        if offered.base:
+            then = Revision.objects.filter(file=offered.base.file_id, number=revision).first()
+            text = diffs.merge(offered.base.content, then.content, text).text if then else text
+    return text if digests.of_text(text) == digest else None
