@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
-from identity import decisions, limits, privacy, proposals, reviews, scope
+from identity import decisions, limits, masking, privacy, proposals, reviews, scope
 from identity.actors import Actor
 from identity.changes import Verb, changing
 from identity.errors import Conflict
@@ -42,6 +42,8 @@ def _add(actor: Actor, proposal: Proposal, text: str) -> Comment:
                 code="too_many_comments",
             )
         decisions.log(actor, proposal, Verb.PROPOSAL_COMMENTED)
+        if not actor.is_person:
+            text = masking.mask(proposal.soul, text)
         comment = proposal.comments.create(
             owner_id=proposal.owner_id, text=text, author=str(actor), by_agent=not actor.is_person
         )

@@ -7,7 +7,19 @@ from datetime import datetime
 
 from django.db.models import Q, QuerySet
 
-from identity import frontmatter, goal_view, links, paths, plans, policies, referrals, revisions, roles
+from identity import (
+    frontmatter,
+    goal_view,
+    limits,
+    links,
+    masking,
+    paths,
+    plans,
+    policies,
+    referrals,
+    revisions,
+    roles,
+)
 from identity.actors import Actor
 from identity.changes import Verb, changing, record
 from identity.errors import Conflict, Invalid, NotFound, Stale
@@ -83,11 +95,19 @@ def write(
         file = revisions.file_at(soul, path)
         if not actor.is_person:
             revisions.require_writable(soul, file)
+            content = mask_for(soul, file, limits.checked_file(content))
         require_current(file, base_revision)
         if content != file.content or not file.live_revision:
             referrals.refer_text(actor, soul, file, content, reason.strip() or OWNERS_REASON)
             store(actor, soul, file, content)
     return file
+
+
+def mask_for(soul: Soul, file: SelfFile, content: str) -> str:
+    """An agent's text as `file` may hold it. For a protected file, a person reads it first as it is."""
+    if file.pk is None:
+        masking.require_none(file.path.rpartition("/")[2].removesuffix(".md"), "This file's name")
+    return content if file.protected else masking.mask(soul, content, replacing=file.content)
 
 
 def store(

@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from identity import goal_view, limits, paths, revisions
+from identity import goal_view, limits, masking, paths, revisions
 from identity.actors import Actor
 from identity.changes import changing
 from identity.errors import Invalid, NotFound
@@ -52,7 +52,9 @@ def put(
     """Update the goal of that id. Without one, update the goal of that title, or add it."""
     if goal_id is None:
         title = limits.checked_line(title or "", "The title of a goal without an id", Goal.TITLE_CHARS)
-        if not (known := listing(actor, soul).filter(title=title).order_by("pk").last()):
+        same_title = listing(actor, soul).filter(title__in=[title, masking.mask_copy(soul, title)])
+        known = same_title.order_by("pk").last()
+        if known is None:
             return add(actor, soul, title, next_step or "", status or Goal.Status.ACTIVE)
         goal_id = known.pk
     return update(actor, soul, goal_id, title=title, next_step=next_step, status=status)
@@ -66,6 +68,13 @@ def _save(
         revisions.require_writable(soul, view)
     if status not in (None, *Goal.Status.values):
         raise Invalid("A goal's status is active, deferred or done.")
+    if not actor.is_person:
+        title = title and masking.mask_line(
+            soul, title, "A goal's title", Goal.TITLE_CHARS, replacing=view.content
+        )
+        next_step = next_step and masking.mask_line(
+            soul, next_step, "A next step", Goal.NEXT_STEP_CHARS, required=False, replacing=view.content
+        )
     if title is not None:
         goal.title = goal_view.checked_title(title)
     if next_step is not None:

@@ -2,7 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
-from identity import limits, privacy
+from identity import limits, masking, privacy
 from identity.actors import Actor
 from identity.changes import changing
 from identity.errors import NotFound
@@ -16,7 +16,7 @@ def listing(actor: Actor, soul: Soul) -> QuerySet[Observation]:
 
 def add(actor: Actor, soul: Soul, text: str) -> Observation:
     actor.require_writer(soul)
-    text = limits.checked_text(text, "An observation", limits.NOTE_BYTES)
+    text = masking.mask(soul, limits.checked_text(text, "An observation", limits.NOTE_BYTES))
     return Observation.objects.create(owner_id=soul.owner_id, soul=soul, text=text)
 
 

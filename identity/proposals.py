@@ -4,7 +4,19 @@ from collections.abc import Collection
 
 from django.db.models import QuerySet
 
-from identity import decisions, files, flags, goal_view, limits, paths, privacy, revisions, roles, scope
+from identity import (
+    decisions,
+    files,
+    flags,
+    goal_view,
+    limits,
+    masking,
+    paths,
+    privacy,
+    revisions,
+    roles,
+    scope,
+)
 from identity.actors import Actor
 from identity.changes import Verb, changing
 from identity.errors import Conflict, Forbidden, Invalid, NotFound, Stale
@@ -39,6 +51,7 @@ def propose(
     flagged = flags.raised(soul, {roles.canonical(path): content})
     with changing(soul):
         file = _proposable(actor, soul, path, content)
+        content, reason = _masked(actor, soul, file, content, reason)
         proposal = Proposal(
             owner_id=soul.owner_id,
             soul=soul,
@@ -72,6 +85,7 @@ def revise(
     with changing(soul):
         proposal = _revisable(actor, soul, proposal_id)
         file = _proposable(actor, soul, proposal.path, content)
+        content, reason = _masked(actor, soul, file, content, reason)
         if proposal.earlier_texts.count() >= limits.PROPOSAL_REVISIONS:
             raise Conflict(
                 f"A proposal may be revised {limits.PROPOSAL_REVISIONS} times. Withdraw it and send another.",
@@ -115,6 +129,12 @@ def _proposable(actor: Actor, soul: Soul, path: str, content: str) -> SelfFile:
     if file.role is roles.GOALS:
         goal_view.parse(content)
     return file
+
+
+def _masked(actor: Actor, soul: Soul, file: SelfFile, content: str, reason: str) -> tuple[str, str]:
+    if actor.is_person:
+        return content, reason
+    return files.mask_for(soul, file, content), masking.mask(soul, reason)
 
 
 def _rebase(proposal: Proposal, file: SelfFile, base_revision: int | None, flagged: bool) -> None:

@@ -1,4 +1,4 @@
-"""Encryption of API keys under the installation's secret key, so that a database dump holds none."""
+"""Encryption of API keys and masked text under the secret key, so that a database dump holds none."""
 
 import base64
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from django.db.models import Count, QuerySet
 
-from identity import limits
+from identity import limits, masking
 from identity.actors import Actor
 from identity.errors import Conflict, Invalid, NotFound
 from identity.models import Soul
@@ -131,7 +131,7 @@ def of(memory: Memory) -> QuerySet[Entity]:
 def add(actor: Actor, soul: Soul, name: str) -> Entity:
     """The entity of this name, new if need be: for names that no capital gives away."""
     actor.require_writer(soul)
-    name, key = _checked(name)
+    name, key = _checked(actor, name)
     with writing(soul):
         if alias := soul.aliases.filter(key=key).first():
             entity = alias.entity
@@ -146,14 +146,14 @@ def add_alias(actor: Actor, soul: Soul, entity_id: int, name: str) -> Entity:
     """Give an entity another name. An entity that has the name already is joined to this one."""
     actor.require_writer(soul)
     with writing(soul):
-        _name(actor, soul, get(actor, soul, entity_id), *_checked(name))
+        _name(actor, soul, get(actor, soul, entity_id), *_checked(actor, name))
     return get(actor, soul, entity_id)
 
 
 def rename(actor: Actor, soul: Soul, entity_id: int, name: str) -> None:
     """The earlier name stays as an alias."""
     actor.require_owner(soul)
-    name, key = _checked(name)
+    name, key = _checked(actor, name)
     with writing(soul):
         entity = get(actor, soul, entity_id)
         _name(actor, soul, entity, name, key)
@@ -190,8 +190,10 @@ def set_dismissed(actor: Actor, soul: Soul, entity_id: int, dismissed: bool) -> 
         entity.save(update_fields=["state"])
 
 
-def _checked(name: str) -> tuple[str, str]:
+def _checked(actor: Actor, name: str) -> tuple[str, str]:
     name = limits.checked_line(name, "A name", Entity.NAME_CHARS)
+    if not actor.is_person:
+        masking.require_none(name, "This name")
     if not (key := names.key(name)):
         raise Invalid("A name needs a letter or a digit.")
     if len(key) > Entity.NAME_CHARS:

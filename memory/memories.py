@@ -9,11 +9,11 @@ from datetime import datetime
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from identity import digests, jobs, limits
+from identity import digests, jobs, limits, masking
 from identity.actors import Actor
 from identity.errors import Conflict, Invalid, NotFound, Refusal
 from identity.models import Soul
-from memory import activity, entities, importance, redaction
+from memory import activity, entities, importance
 from memory.models import Memory, Session, Store
 from memory.store import writing
 
@@ -58,7 +58,8 @@ def remember(
     actor.require_writer(soul)
     require_one_batch(facts)
     checked = [
-        _checked(fact, f"Memory {n}: " if len(facts) > 1 else "") for n, fact in enumerate(facts, start=1)
+        _checked(soul, fact, f"Memory {n}: " if len(facts) > 1 else "")
+        for n, fact in enumerate(facts, start=1)
     ]
     origin = origin or (Memory.Origin.OWNER if actor.is_person else Memory.Origin.AGENT)
     with writing(soul) as store:
@@ -91,13 +92,13 @@ def require_one_batch(facts: Sized) -> None:
         )
 
 
-def _checked(fact: Fact, which: str = "") -> Fact:
+def _checked(soul: Soul, fact: Fact, which: str = "") -> Fact:
     try:
         text = limits.checked_text(fact.text, "A memory", TEXT_BYTES)
-        source = limits.checked_line(fact.source, "A source", Memory.SOURCE_CHARS, required=False)
+        source = masking.mask_line(soul, fact.source, "A source", Memory.SOURCE_CHARS, required=False)
     except Refusal as refusal:
         raise type(refusal)(which + refusal.message) from refusal
-    return Fact(redaction.redact(text), fact.occurred_at, source)
+    return Fact(masking.mask(soul, text), fact.occurred_at, source)
 
 
 def _known(soul: Soul, facts: Sequence[Fact]) -> dict[str, ByDate]:
@@ -149,7 +150,7 @@ def correct(
     with writing(soul) as store:
         memory = get(actor, soul, memory_id)
         date = None if undated else occurred_at or memory.occurred_at
-        fact = _checked(Fact(memory.text if text is None else text, date))
+        fact = _checked(soul, Fact(memory.text if text is None else text, date))
         if (fact.text, fact.occurred_at) == (memory.text, memory.occurred_at):
             return memory
         others = soul.memories.filter(digest=digest(fact.text)).exclude(pk=memory.pk)
@@ -163,6 +164,21 @@ def correct(
         memory.save(update_fields=["text", "digest", "occurred_at", "version"])
         _index(soul, [memory])
     return memory
+
+
+def unmask(actor: Actor, soul: Soul, memory_id: int, text: str, source: str) -> None:
+    """Give a memory back what was masked in it. That is no correction, so no earlier text is kept."""
+    actor.require_owner(soul)
+    with writing(soul) as store:
+        memory = get(actor, soul, memory_id)
+        others = soul.memories.filter(digest=digest(text), occurred_at=memory.occurred_at).exclude(
+            pk=memory.pk
+        )
+        if not others.exists():
+            memory.digest = digest(text)
+        memory.text, memory.source, memory.version = text, source, store.version
+        memory.save(update_fields=["text", "source", "digest", "version"])
+        _index(soul, [memory])
 
 
 def set_archived(actor: Actor, soul: Soul, memory_id: int, archived: bool) -> Memory:

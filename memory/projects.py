@@ -63,7 +63,7 @@ def carry_over(actor: Actor, soul: Soul, project: str, earlier: Earlier) -> None
         actor.require_writer(soul)
     except Forbidden:
         return
-    project = sessions.checked_project(project)
+    project = sessions.checked_project(soul, project)
     if not project:
         return
     rows = soul.sessions.exclude(project__in=["", project])

@@ -96,7 +96,9 @@ class _Reader:
         if session.summary_by == Session.Author.AGENT:
             return None
         earlier = session.summary if session.read_through else ""
-        written = self._with_model("Summary", lambda ask: summaries.by_model(ask, earlier, part))
+        written = self._with_model(
+            "Summary", lambda ask: summaries.by_model(ask, session.soul, earlier, part)
+        )
         by_model = self.route and "Summary" not in self.failures
         return written if by_model else summaries.extract(session, self.record)
 

@@ -6,13 +6,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from identity import limits
+from identity import limits, masking
 from identity.actors import Actor
 from identity.changes import touch
 from identity.errors import Archived, NotFound
 from identity.models import Soul
 from memory.models import Reminder
-from memory.redaction import redact
 
 
 def listing(actor: Actor, soul: Soul) -> QuerySet[Reminder]:
@@ -44,7 +43,7 @@ def add(actor: Actor, soul: Soul, text: str, due_at: datetime | None = None) -> 
     _require_changeable(actor, soul)
     reminder = soul.reminders.create(
         owner_id=soul.owner_id,
-        text=redact(limits.checked_line(text, "A reminder", Reminder.TEXT_CHARS)),
+        text=masking.mask(soul, limits.checked_line(text, "A reminder", Reminder.TEXT_CHARS)),
         due_at=due_at or timezone.now(),
         by_owner=actor.is_person,
     )

@@ -10,14 +10,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from identity import goals, jobs, limits, scope
+from identity import goals, jobs, limits, masking, scope
 from identity.actors import Actor
 from identity.changes import touch
 from identity.errors import Invalid, NotFound, Refusal
 from identity.models import Soul
 from memory import activity, explicit, extraction, summaries
 from memory.models import Memory, Message, Session
-from memory.redaction import redact
 
 MESSAGE_BYTES = limits.MIB
 GOAL_UPDATES = 100
@@ -36,7 +35,7 @@ class GoalUpdate:
 
 @dataclass(frozen=True)
 class Said:
-    """A message that is checked, redacted and read, which for a long one is too slow to do under a lock."""
+    """A message that is checked, masked and read, which for a long one is too slow to do under a lock."""
 
     role: str
     text: str
@@ -66,8 +65,11 @@ def locked(actor: Actor, soul: Soul, session_id: int) -> Iterator[Session]:
         yield _one(soul.sessions.select_for_update(no_key=True), session_id)
 
 
-def checked_project(project: str) -> str:
-    return limits.checked_line(project, "A project", Session.NAME_CHARS, required=False)
+def checked_project(soul: Soul, project: str) -> str:
+    """As it is stored, to look it up by."""
+    return masking.mask_copy(
+        soul, limits.checked_line(project, "A project", Session.NAME_CHARS, required=False)
+    )
 
 
 def checked_key(key: str) -> str:
@@ -77,7 +79,8 @@ def checked_key(key: str) -> str:
 def start(actor: Actor, soul: Soul, key: str = "", project: str = "") -> tuple[Session, bool]:
     """Return the session of `key`, open or closed, or else a new one; and whether it is new."""
     actor.require_writer(soul)
-    key, fields = checked_key(key), {"owner_id": soul.owner_id, "project": checked_project(project)}
+    project = masking.mask_line(soul, project, "A project", Session.NAME_CHARS, required=False)
+    key, fields = checked_key(key), {"owner_id": soul.owner_id, "project": project}
     _note_activity(actor)
     if key:
         return soul.sessions.get_or_create(key=key, defaults=fields)
@@ -96,17 +99,21 @@ def add_message(
 ) -> tuple[Message, list[Memory]]:
     """Store a message with whatever it asks to have remembered. A closed session opens again."""
     actor.require_writer(soul)
-    said, key = checked_message(role, text), checked_key(key)
+    said, key = checked_message(soul, role, text), checked_key(key)
     with locked(actor, soul, session_id) as session:
         if key and (known := session.messages.filter(key=key).first()):
             return known, []
         return append(actor, session, said, occurred_at=occurred_at, key=key)
 
 
-def checked_message(role: str, text: str) -> Said:
+def checked_text(text: str) -> str:
+    return limits.checked_text(text, "A message", MESSAGE_BYTES)
+
+
+def checked_message(soul: Soul, role: str, text: str) -> Said:
     if role not in Message.Role.values:
         raise Invalid("A message's role is user, assistant, system or tool.")
-    text = redact(limits.checked_text(text, "A message", MESSAGE_BYTES))
+    text = masking.mask(soul, checked_text(text))
     return Said(role, text, explicit.read(text) if role == Message.Role.USER else explicit.Reading())
 
 
@@ -173,8 +180,9 @@ def close(
 
 def _keep_notes(session: Session, summary: str, precis: str, handoff: str) -> bool:
     """Return whether anything is new. A repeat keeps its first time, and so overtakes no later session's."""
-    summary, handoff = _checked_note(summary, "A summary"), _checked_note(handoff, "A handoff")
-    precis = redact(limits.checked_line(precis, "A precis", Session.PRECIS_CHARS, required=False))
+    soul = session.soul
+    summary, handoff = _checked_note(soul, summary, "A summary"), _checked_note(soul, handoff, "A handoff")
+    precis = masking.mask(soul, limits.checked_line(precis, "A precis", Session.PRECIS_CHARS, required=False))
     now, changed = timezone.now(), False
     if summary or precis:
         own = session.summary if session.summary_by == Session.Author.AGENT else ""
@@ -188,9 +196,9 @@ def _keep_notes(session: Session, summary: str, precis: str, handoff: str) -> bo
     return changed
 
 
-def _checked_note(text: str, what: str) -> str:
+def _checked_note(soul: Soul, text: str, what: str) -> str:
     limits.checked_text(text, what, limits.NOTE_BYTES, required=False)
-    return redact(text) if text.strip() else ""
+    return masking.mask(soul, text) if text.strip() else ""
 
 
 def _end(session: Session) -> bool:

@@ -7,11 +7,12 @@ from typing import Annotated
 
 from pydantic import BaseModel, StringConstraints
 
+from identity import masking
+from identity.models import Soul
 from memory import sentences
 from memory.asking import Ask
 from memory.models import Message, Session
 from memory.record import Record
-from memory.redaction import redact
 
 MODEL_CHARS = 1500
 QUOTE_CHARS = 140
@@ -73,7 +74,7 @@ class _Answer(BaseModel):
     precis: str = ""
 
 
-def by_model(ask: Ask, earlier: str, messages: Sequence[Message]) -> Summary | None:
+def by_model(ask: Ask, soul: Soul, earlier: str, messages: Sequence[Message]) -> Summary | None:
     """Carry the summary of a session's earlier part on through `messages`."""
     spoken = [
         {"role": message.role, "text": _abridged(message.text)}
@@ -83,7 +84,9 @@ def by_model(ask: Ask, earlier: str, messages: Sequence[Message]) -> Summary | N
     if not spoken:
         return None
     answer = ask("summary", {"summary_so_far": earlier, "messages": spoken}, _Answer)
-    return Summary(redact(answer.summary), Session.Author.MODEL, redact(answer.precis))
+    return Summary(
+        masking.mask(soul, answer.summary), Session.Author.MODEL, masking.mask(soul, answer.precis)
+    )
 
 
 def _abridged(text: str) -> str:

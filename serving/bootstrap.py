@@ -55,7 +55,7 @@ def build(
 ) -> Bootstrap:
     """The same state on the same day gives the same bytes. `soul` must be fresh from the database."""
     actor.require_reader(soul)
-    bootstrap = _compose(actor, soul, mode, sessions.checked_project(project))
+    bootstrap = _compose(actor, soul, mode, sessions.checked_project(soul, project))
     if not project_instructions.strip():
         return bootstrap
     overlay = sections.whole("project-instructions", project_instructions)

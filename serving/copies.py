@@ -13,6 +13,7 @@ from memory.store import writing
 from presets import seeds
 
 TABLES = {
+    "identity.Secret": "soul",
     "identity.Observation": "soul",
     "identity.Dismissal": "observation__soul",
     "memory.Reminder": "soul",

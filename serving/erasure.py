@@ -6,10 +6,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from identity import masking
 from identity.actors import Actor
 from identity.models import Soul
 from memory import erasure, sessions
 from memory.relationship.forgetting import QUOTABLE_CHARS
+from serving import secrets
 from serving.chat import erasure as chat
 from serving.models import Receipt, Turn
 from serving.unprompted import erasure as unprompted
@@ -20,6 +22,7 @@ def erase(actor: Actor, soul: Soul, memory_id: int) -> erasure.Erased:
     """The receipts stay, so that a late repeat of a request cannot store the memory again."""
     with erasure.erasing(actor, soul, memory_id) as erased:
         _clear_quotations(soul, erased, unprompted.forget(soul, erased.texts, short_too=True))
+        secrets.delete_unused(soul, masking.tags(erased.texts))
     return erased
 
 
@@ -33,6 +36,7 @@ def erase_session(actor: Actor, soul: Soul, session_id: int) -> erasure.Erased:
         _rewrite(soul, '"precis": ', partial(_blanked, {str(session_id)}, ("summary", "precis", "handoff")))
         _rewrite(soul, '"query": ', partial(_blanked, turn_ids, ("query", "context")))
         _clear_quotations(soul, erased, unprompted.forget(soul, erased.texts | said))
+        secrets.delete_unused(soul, masking.tags(erased.texts | said))
     return erased
 
 

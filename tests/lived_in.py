@@ -5,7 +5,18 @@ from datetime import UTC, datetime, time, timedelta
 import numpy as np
 from django.utils import timezone
 
-from identity import comments, files, goals, observations, proposals, recurrence, scope, souls, tokens
+from identity import (
+    comments,
+    files,
+    goals,
+    masking,
+    observations,
+    proposals,
+    recurrence,
+    scope,
+    souls,
+    tokens,
+)
 from identity.actors import Actor
 from identity.baselines import affirming, states
 from identity.models import Delivery, Reading
@@ -85,6 +96,7 @@ def _memories(actor, agent, soul, who):
     ]
     bees, tea, twin, hives = memories.remember(agent, soul, facts)
     memories.correct(actor, soul, hives.pk, f"{who} has three hives.")
+    masking.mask(soul, f"The PIN of {who} is 2024.")
     links.add(agent, soul, hives.pk, "refines", bees.pk)
     entities.add(actor, soul, "Lisbon")
     finding = _row(Finding, soul, soul=soul, kind="duplicate", reason="Alike.", memory=tea, other=twin)

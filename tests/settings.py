@@ -12,7 +12,7 @@ atexit.register(shutil.rmtree, _home, ignore_errors=True)
 for _name in [name for name in os.environ if name.startswith(("SOULKEEP_", "CELERY_"))]:
     del os.environ[_name]
 os.environ.update(
-    SOULKEEP_HOME=_home, SOULKEEP_EMBEDDER="off", DATABASE_URL=os.getenv("TEST_DATABASE_URL", "")
+    SOULKEEP_HOME=_home, SOULKEEP_EMBEDDER="off", TZ="UTC", DATABASE_URL=os.getenv("TEST_DATABASE_URL", "")
 )
 
 from soulkeep.settings import *  # noqa: E402, F403

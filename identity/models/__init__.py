@@ -6,6 +6,7 @@ from identity.models.comments import Comment, Dismissal
 from identity.models.files import Revision, SelfFile
 from identity.models.goals import Goal
 from identity.models.proposals import EarlierText, Evidence, Observation, Proposal, Step
+from identity.models.secrets import Secret
 from identity.models.souls import Soul, Token
 from identity.models.webhooks import Delivery, Webhook
 
@@ -26,6 +27,7 @@ __all__ = [
     "Proposal",
     "Reading",
     "Revision",
+    "Secret",
     "SelfFile",
     "Soul",
     "Step",

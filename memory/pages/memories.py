@@ -30,7 +30,7 @@ from serving.erasure import erase as erase_everywhere
 
 
 class MemoryForm(MergingForm):
-    text = TextField(label="Memory", rows=4, help_text="One fact. A key or password in it is redacted.")
+    text = TextField(label="Memory", rows=4, help_text="One fact. A key or password in it is masked.")
     date = DayField(help_text="When it happened, if that matters.")
     source = forms.CharField(
         required=False, help_text="A label for memories from one conversation or document."

@@ -5,12 +5,11 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.timezone import localdate
 
-from identity import revisions
+from identity import masking, revisions
 from identity.actors import Actor
 from identity.models import Proposal, Soul
 from memory import sentences
 from memory.models import Citation, Claim
-from memory.redaction import redact
 from memory.relationship import critic, facets, kinds, texts
 from memory.relationship.evidence import Piece, Shelf
 
@@ -39,7 +38,7 @@ def data(soul: Soul, kind: kinds.Kind) -> dict[str, Any]:
     offered = waiting.claims.filter(fault="").prefetch_related("citations") if waiting else ()
     sections = texts.sections(soul) if kind is kinds.USER_MODEL else {}
     return {
-        "text": redact(text[:TEXT_CHARS]),
+        "text": masking.mask_copy(soul, text[:TEXT_CHARS]),
         "text_chars_left_out": max(0, len(text) - TEXT_CHARS),
         "request": facet.request if facet.due or waiting else "",
         "sections": [{"name": name, "opens": opens} for name, opens in sections.items()],

@@ -8,10 +8,9 @@ from functools import cached_property
 from django.db.models import QuerySet
 from django.utils.timezone import localdate
 
-from identity import paths, revisions
+from identity import masking, paths, revisions
 from identity.models import Proposal, Soul
 from memory.models import Citation, Claim
-from memory.redaction import redact
 from memory.relationship import claims, texts, wording
 from memory.relationship.claims import Offered
 from memory.relationship.evidence import Piece, Shelf
@@ -79,8 +78,8 @@ class Critic:
         fault = WITHHELD if withheld else self._form(offer) or self._kind(offer) or self._cited(offer, pieces)
         claim = Claim(
             owner_id=self.soul.owner_id,
-            text="" if withheld else redact(offer.text),
-            digest=wording.digest(redact(offer.text)),
+            text="" if withheld else masking.mask_copy(self.soul, offer.text),
+            digest=wording.digest(masking.mask_copy(self.soul, offer.text)),
             section=self._section(offer.section) if self.kind is USER_MODEL else "",
             replaces=offer.replaces if not fault else "",
             fault=fault,
@@ -97,7 +96,7 @@ class Critic:
         return Judged(claim, citations)
 
     def _form(self, offer: Offered) -> str:
-        if redact(offer.text) != offer.text or "[redacted" in offer.text.lower():
+        if masking.mask_copy(self.soul, offer.text) != offer.text or "[redacted" in offer.text.lower():
             return "It holds a key, a password or another secret. Leave that out."
         if len(offer.text) > claims.CHARS:
             return f"A claim may be at most {claims.CHARS} characters. Split it."
@@ -120,9 +119,8 @@ class Critic:
             return f"A claim cites 1 to {claims.CITATIONS} pieces of evidence, by the ids in the brief."
         known = {piece.id for piece in pieces}
         if missing := next((each for each in offer.evidence if each.id not in known), None):
-            return (
-                f"“{redact(missing.id)}” is no evidence that the {self.kind} can cite. Use the brief's ids."
-            )
+            name = masking.mask_copy(self.soul, missing.id)
+            return f"“{name}” is no evidence that the {self.kind} can cite. Use the brief's ids."
         own = self._directive if self.kind is PERSONA else self._description
         evidence = {piece.id: piece.text for piece in pieces}
         return self.support.fault(offer.text, evidence, by_clause=self.kind is not PERSONA) or own(

@@ -7,6 +7,7 @@ from django.db.models import F
 from django.utils import timezone
 from pydantic import BaseModel
 
+from identity import masking
 from identity.actors import Actor
 from identity.errors import Refusal
 from inference import routes
@@ -14,7 +15,6 @@ from inference.models import Route
 from memory import sentences
 from memory.asking import Ask
 from memory.models import Claim, Draft, Facet
-from memory.redaction import redact
 from memory.relationship import briefs, claims, drafts, facets, kinds, texts, wording
 from memory.relationship.critic import Critic
 from memory.relationship.evidence import Shelf
@@ -96,7 +96,10 @@ class _Job:
             raise routes.RouteError("The model left a claim without a verdict.")
         for verdict in verdicts:
             if not verdict.supported and verdict.claim in sound:
-                reason = sentences.shortened(redact(verdict.reason), claims.CHARS) or "It gave no reason."
+                reason = (
+                    sentences.shortened(masking.mask_copy(self.soul, verdict.reason), claims.CHARS)
+                    or "It gave no reason."
+                )
                 sound[verdict.claim].fault = f"The second pass did not find it supported. {reason}"
         return [claim for claim in sound.values() if claim.fault]
 

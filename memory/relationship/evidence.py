@@ -12,10 +12,10 @@ from typing import Any
 from django.db.models import QuerySet, Window
 from django.db.models.functions import RowNumber
 
+from identity import masking
 from identity.models import Soul
 from memory import record, sentences
 from memory.models import Link, Message, Session
-from memory.redaction import redact
 from memory.relationship import wording
 from memory.relationship.kinds import PERSONA, Kind
 
@@ -126,7 +126,7 @@ class Shelf:
             else:
                 text, date = row.text, row.date if source == "memory" else date
             if text.strip():
-                yield Piece(source, row.pk, redact(text[:TEXT_CHARS]), date, speaker)
+                yield Piece(source, row.pk, masking.mask_copy(self.soul, text[:TEXT_CHARS]), date, speaker)
 
     def _screen(self, cited: Iterable[int]) -> None:
         """Learn what was withheld in the recent sessions and the `cited` ones."""

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from identity import jobs, limits, scope
+from identity import jobs, limits, masking, scope
 from identity.actors import Actor
 from identity.changes import changing
 from identity.models import Proposal, Soul
@@ -15,7 +15,6 @@ from inference import routes
 from inference.models import Route
 from memory import activity
 from memory.models import ActivityDay, Draft, Facet
-from memory.redaction import redact
 from memory.relationship import kinds
 from memory.relationship.evidence import Shelf
 from memory.relationship.kinds import Kind
@@ -66,7 +65,7 @@ def ask(actor: Actor, soul: Soul, name: str, note: str = "") -> Facet:
     """Have one drafted now. The draft that waits, if one does, stays until the new one takes its place."""
     actor.require_owner(soul)
     kind = kinds.get(soul, name)
-    note = redact(limits.checked_text(note, "A request", REQUEST_BYTES, required=False).strip())
+    note = masking.mask(soul, limits.checked_text(note, "A request", REQUEST_BYTES, required=False).strip())
     with locked(soul, kind.name) as facet:
         facet.request = note
         facet.drafts.update(checking=False)

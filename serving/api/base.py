@@ -1,5 +1,6 @@
 """What every view of the API shares."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from typing import Any, cast
@@ -12,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
-from identity import scope
+from identity import masking, scope
 from identity.actors import Actor
 from identity.models import Soul, Token
 from serving.api import idempotency
@@ -36,6 +37,9 @@ class AgentView(GenericAPIView[Any]):
         self.actor, self.soul = Actor.agent(token), token.soul
         self._until_answered.enter_context(scope.owner(token.owner_id))
         self._until_answered.enter_context(timezone.override(token.owner.zone))
+        method = (request.method or "").lower()
+        if method in ("post", "put", "patch") and hasattr(self, method):
+            self.__dict__[method] = partial(_reporting_masks, getattr(self, method))
         keyed = request.method == "POST" and idempotency.HEADER in request.headers
         if keyed and self.keeps_receipts and hasattr(self, "post"):
             self.__dict__["post"] = partial(idempotency.once, self.post, token)
@@ -51,6 +55,13 @@ class AgentView(GenericAPIView[Any]):
 
     def answer_page(self, rows: QuerySet[Any]) -> Response:
         return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rows), many=True).data)
+
+
+def _reporting_masks(handler: Callable[..., Response], *args: Any, **kwargs: Any) -> Response:
+    with masking.counting() as tally:
+        response = handler(*args, **kwargs)
+    tally.added_to(getattr(response, "data", None))
+    return response
 
 
 def _validated(shape: type[Serializer[Any]], data: object) -> dict[str, Any]:

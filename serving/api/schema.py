@@ -17,6 +17,10 @@ FAILURES = {
     "503": "The database is away or busy. Send the same again after `Retry-After`.",
     "507": "The disk is full. Send the same again when there is room.",
 }
+MASKED = {
+    "type": "object",
+    "properties": {"masked": {"type": "integer", "description": "How many secrets were masked, if any."}},
+}
 # By the name of a route's parameter.
 ADDRESS_RULES = {
     "id": {"minimum": 1},
@@ -84,4 +88,8 @@ class Schema(AutoSchema):
             )
             for code, meaning in FAILURES.items()
         }
-        return super()._get_response_bodies(direction) | failures
+        answers = super()._get_response_bodies(direction)
+        for answer in answers.values() if self.method != "GET" else ():
+            if body := answer.get("content", {}).get("application/json"):
+                body["schema"] = {"allOf": [body["schema"], MASKED]}
+        return answers | failures

@@ -13,7 +13,7 @@ from django.db.models import F, Max
 
 from identity import scope
 from identity.errors import Conflict, Invalid, Refusal, cause
-from identity.models import Soul, User, Webhook
+from identity.models import Secret, Soul, User, Webhook
 from inference import sealing
 from inference.models import Route
 from memory.erasure import TracesRemain
@@ -65,6 +65,8 @@ def _unreadable_secrets() -> Iterator[str]:
     for route in Route.objects.order_by("name"):
         if sealing.unseal(route.sealed_key) is None:
             yield f"The key of the route {route.name} {sealed} enter the key again in the admin."
+    if any(sealing.unseal(secret.sealed) is None for secret in Secret._base_manager.order_by("pk")[:100]):
+        yield f"Masked text {sealed} it cannot be restored."
     if any(sealing.unseal(webhook.sealed_secret) is None for webhook in Webhook.objects.all()):
         yield f"The webhook's secret {sealed} make a new secret in the admin."
 

@@ -40,7 +40,7 @@ def listing(actor: Actor, soul: Soul) -> QuerySet[Session]:
 def begin(actor: Actor, soul: Soul, message: str, key: str) -> Session:
     """The conversation for a first message, which `send` has yet to store. One `key` gives one."""
     _checked_route(actor, soul)
-    sessions.checked_message(Message.Role.USER, message)
+    sessions.checked_text(message)
     return sessions.start(actor, soul, KEY_PREFIX + key)[0]
 
 

@@ -9,13 +9,13 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Max
 
-from identity import proposals
+from identity import masking, proposals
 from identity.actors import Actor
 from identity.errors import Invalid, Refusal
+from identity.models import Soul
 from inference import answers
 from inference.answers import ToolCall
 from inference.characters import storable
-from memory.redaction import redact
 from serving.chat import replies
 from serving.mcp import calls, tools
 from serving.mcp.tools.base import Tool
@@ -60,14 +60,15 @@ def decline(actor: Actor, reply: Reply, round: int, call: ToolCall, why: str) ->
 
 
 def _step(reply: Reply, round: int, call: ToolCall) -> Step:
+    soul = reply.turn.soul
     try:
-        arguments = _stored(call.parsed(), sort_keys=True)
+        arguments = _stored(soul, call.parsed(), sort_keys=True)
     except (ValueError, RecursionError):
-        arguments = redact(call.arguments)
+        arguments = masking.mask_copy(soul, call.arguments)
     # Some endpoints number each answer's calls from nought, and others refuse an id that they see twice.
     used = Step.objects.filter(reply__turn__session=reply.turn.session_id, call_id=call.id).exists()
     call_id = answers.new_id() if used else call.id
-    name = redact(call.name)[: Step.TOOL_CHARS]
+    name = masking.mask_copy(soul, call.name)[: Step.TOOL_CHARS]
     return Step(
         owner_id=reply.owner_id, reply=reply, round=round, tool=name, call_id=call_id, arguments=arguments
     )
@@ -84,13 +85,18 @@ def _write(actor: Actor, step: Step, call: ToolCall) -> None:
 
 
 def _attempt(actor: Actor, step: Step, call: ToolCall, *, writes: bool = False) -> None:
+    soul = step.reply.turn.soul
     try:
         # On SQLite a transaction is the one write lock, which a search must not hold.
         with transaction.atomic() if writes else nullcontext():
-            result = _tool(call).run(actor, step.reply.turn.soul, _arguments(call))
-        step.result = _fitted(redact("\n\n".join(result)) if isinstance(result, list) else _stored(result))
+            result = _tool(call).run(actor, soul, _arguments(call))
+        step.result = _fitted(
+            masking.mask_copy(soul, "\n\n".join(result))
+            if isinstance(result, list)
+            else _stored(soul, result)
+        )
     except Refusal as refusal:
-        step.result, step.failed = storable(redact(tools.explained(refusal))), True
+        step.result, step.failed = storable(masking.mask_copy(soul, tools.explained(refusal))), True
     except Exception:
         logger.exception("The tool %s failed.", step.tool)
         step.result, step.failed = calls.FAILED, True
@@ -109,17 +115,17 @@ def _arguments(call: ToolCall) -> dict[str, Any]:
         raise Invalid(f"{error} Call `{call.name}` again with one JSON object.") from error
 
 
-def _stored(value: object, *, sort_keys: bool = False) -> str:
-    return storable(json.dumps(_redacted(value), ensure_ascii=False, sort_keys=sort_keys))
+def _stored(soul: Soul, value: object, *, sort_keys: bool = False) -> str:
+    return storable(json.dumps(_masked(soul, value), ensure_ascii=False, sort_keys=sort_keys))
 
 
-def _redacted(value: object) -> object:
-    """String by string: inside JSON, escapes would hide a secret, and a redaction could take a quote."""
+def _masked(soul: Soul, value: object) -> object:
+    """String by string: inside JSON, escapes would hide a secret, and a mark could take a quote."""
     if isinstance(value, dict):
-        return {redact(name): _redacted(item) for name, item in value.items()}
+        return {masking.mask_copy(soul, name): _masked(soul, item) for name, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_redacted(item) for item in value]
-    return redact(value) if isinstance(value, str) else value
+        return [_masked(soul, item) for item in value]
+    return masking.mask_copy(soul, value) if isinstance(value, str) else value
 
 
 def _fitted(result: str) -> str:

@@ -8,14 +8,13 @@ from functools import partial
 
 from django.template.loader import render_to_string
 
-from identity import goal_view, limits, paths, proposals, reviews, roles, scope
+from identity import goal_view, limits, masking, paths, proposals, reviews, roles, scope
 from identity.actors import Actor
 from identity.errors import Conflict, TooFast
 from identity.models import Soul
 from identity.readings import Review
 from inference import routes
 from inference.models import Route
-from memory.redaction import redact
 from serving import bootstrap, sections
 from serving.chat import conversations
 
@@ -46,7 +45,8 @@ def run(actor: Actor, proposal_id: int, question: str) -> Trial:
     proposals.require_pending(review.proposal)
     if not review.seal:
         raise Conflict("This proposal can no longer apply, so there is nothing to try.")
-    question = redact(limits.checked_text(question, "A question", limits.NOTE_BYTES))
+    soul = review.proposal.soul
+    question = masking.mask_copy(soul, limits.checked_text(question, "A question", limits.NOTE_BYTES))
     route = conversations.required_route()
     with scope.owner(review.proposal.owner_id):
         both = _prompts(actor, review)
@@ -54,7 +54,7 @@ def run(actor: Actor, proposal_id: int, question: str) -> Trial:
         raise TooFast(f"{AT_ONCE} trials are running already. Ask again in a minute.", retry_after=60)
     try:
         with ThreadPoolExecutor(2) as pool:
-            without, changed = pool.map(partial(_answer, route, question), both)
+            without, changed = pool.map(partial(_answer, soul, route, question), both)
     finally:
         _places.release()
     return Trial(without, changed, same_prompt=both[0] == both[1])
@@ -93,15 +93,19 @@ def _opened(loaded: tuple[sections.Section, ...], soul: Soul, texts: Texts) -> s
     return "".join(section.text for section in (*loaded, *opened))
 
 
-def _answer(route: Route, question: str, prompt: str) -> Side:
+def _answer(soul: Soul, route: Route, question: str, prompt: str) -> Side:
     messages = [{"role": "system", "content": prompt}, {"role": "user", "content": question}]
     heard = [""]
     try:
         answer = routes.converse(route, messages, max_tokens=MAX_TOKENS, watch=heard.append)
     except routes.RouteError as error:
-        return Side(redact(heard[-1]), str(error))
+        return Side(masking.mask_copy(soul, heard[-1]), str(error))
     if answer.cut:
         return Side(
-            redact(answer.text), f"It was cut off at its limit of length ({MAX_TOKENS:,} tokens at most)."
+            masking.mask_copy(soul, answer.text),
+            f"It was cut off at its limit of length ({MAX_TOKENS:,} tokens at most).",
         )
-    return Side(redact(answer.text), "" if answer.text else "It asked for a tool, and a trial has none.")
+    return Side(
+        masking.mask_copy(soul, answer.text),
+        "" if answer.text else "It asked for a tool, and a trial has none.",
+    )

@@ -12,11 +12,10 @@ from contextlib import suppress
 from django.db import connection
 from django.utils import timezone
 
-from identity import scope
+from identity import masking, scope
 from inference import routes
 from inference.answers import Answer
 from inference.models import Route
-from memory.redaction import redact
 from serving import turns
 from serving.chat import citations, prompting, replies, toolbox
 from serving.chat.replies import Ended, State
@@ -121,7 +120,9 @@ class _Writer:
 
     def _save_draft(self) -> None:
         if self.heard != self.saved:
-            if not replies.same_attempt(self.reply).update(draft=redact(self.heard)):
+            if not replies.same_attempt(self.reply).update(
+                draft=masking.mask_copy(self.reply.turn.soul, self.heard)
+            ):
                 raise Ended
             self.saved, self.saved_at = self.heard, time.monotonic()
 

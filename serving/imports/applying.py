@@ -8,13 +8,14 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from identity import baselines, files, goal_view, limits, paths, proposals, revisions, roles, souls
+from identity import baselines, files, goal_view, limits, masking, paths, proposals, revisions, roles, souls
 from identity.actors import Actor
 from identity.changes import changing
 from identity.errors import Conflict
 from identity.models import Goal, Observation, Proposal, SelfFile, Soul
-from memory import memories, redaction
+from memory import memories
 from memory.models import Link, Memory, Reminder, Session
+from serving.imports import secrets
 from serving.imports.plans import MEMORIES, SETTINGS, File, Note, Plan, printable
 from serving.vault import baselines as vault_baselines
 
@@ -35,6 +36,7 @@ class Outcome:
     imported: dict[str, list[str]] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    masked: int = 0
 
 
 def preview(actor: Actor, plan: Plan, soul: Soul | None = None) -> Outcome:
@@ -47,6 +49,9 @@ def preview(actor: Actor, plan: Plan, soul: Soul | None = None) -> Outcome:
     else:
         unchanged = set()
         _sort_for_new_soul(actor, outcome)
+    outcome.masked = secrets.count(
+        [*outcome.written, *outcome.proposed], outcome.notes, None if soul else plan
+    )
     outcome.skipped = dict(plan.skipped)
     for source, destinations in sorted(plan.imported.items()):
         changed = [path for path in dict.fromkeys(destinations) if path not in unchanged]
@@ -91,7 +96,7 @@ def _sort_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
     known = set(in_use.values_list("key", "head__content"))
     known |= set(soul.proposals.filter(status=Proposal.Status.PENDING).values_list("key", "content"))
     for key, file in {**plan.files, paths.GOALS: _with_new_goals(soul, plan)}.items():
-        if (key, file.text) in known:
+        if (key, file.text) in known or (key, masking.mask_copy(soul, file.text)) in known:
             unchanged.add(file.path)
         else:
             outcome.proposed.append(file)
@@ -105,7 +110,7 @@ def _new_notes(actor: Actor, soul: Soul, notes: list[Note]) -> Iterator[Note]:
     for digest, date in memories.listing(actor, soul).values_list("digest", "occurred_at"):
         held[digest].add(date)
     for note in notes:
-        dates = held[memories.digest(redaction.redact(note.text))]
+        dates = held[memories.digest(masking.mask_copy(soul, note.text))]
         if not dates or (note.occurred_at and dates.isdisjoint({None, _aware(actor, note.occurred_at)})):
             yield note
 
@@ -113,7 +118,11 @@ def _new_notes(actor: Actor, soul: Soul, notes: list[Note]) -> Iterator[Note]:
 def _with_new_goals(soul: Soul, plan: Plan) -> File:
     view = revisions.file_at(soul, paths.GOALS).content
     titles = set(soul.goals.values_list("title", flat=True))
-    added = [entry for entry in plan.goals if entry.title not in titles]
+    added = [
+        entry
+        for entry in plan.goals
+        if titles.isdisjoint({entry.title, masking.mask_copy(soul, entry.title)})
+    ]
     return replace(plan.goals_file, text=goal_view.write(goal_view.parse(view) + added) if added else view)
 
 
@@ -124,6 +133,8 @@ def create(actor: Actor, plan: Plan, name: str) -> tuple[Soul, Outcome]:
     with changing(soul):
         soul.evolution = plan.evolution
         soul.save(update_fields=["evolution"])
+        secrets.mask_files(soul, outcome.written)
+        secrets.mask_rows(soul, plan)
         started = vault_baselines.write_affirmed_texts(actor, soul, plan.baselines, outcome.written)
         _write_all(actor, soul, outcome.written, started)
         if plan.baselines:
@@ -209,8 +220,9 @@ def _propose_and_remember(actor: Actor, soul: Soul, outcome: Outcome) -> None:
         reason = f"Imported from {printable(file.source)}."
         if file.unreviewed:
             reason += " An agent wrote this, and no person has reviewed it."
-        base = revisions.file_at(soul, file.path).live_revision
-        proposals.propose(actor, soul, file.path, file.text, base, reason)
+        stored = revisions.file_at(soul, file.path)
+        text = file.text if stored.protected else masking.mask(soul, file.text, replacing=stored.content)
+        proposals.propose(actor, soul, file.path, text, stored.live_revision, reason)
     numbered: dict[int | None, Memory] = {}
     for start in range(0, len(outcome.notes), memories.BATCH):
         numbered |= _remember(actor, soul, outcome.notes[start : start + memories.BATCH])

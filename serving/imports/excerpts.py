@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from memory import redaction
+from identity import masking
 from serving.imports import splitting
 from serving.imports.plans import Plan, printable
 
@@ -30,7 +30,7 @@ def shorten(text: str, is_guessed: bool = False) -> str:
     position = found.start() if found else 0
     line_start = text.rfind("\n", 0, position) + 1
     # Masked with what surrounds it, since a key that is cut in two is no longer recognised.
-    line = " ".join(redaction.redact(text[line_start : position + 10 * CHARS]).split())
+    line = " ".join(masking.mask_excerpt(text[line_start : position + 10 * CHARS]).split())
     found = _BEYOND_ASCII.search(line) if is_guessed else None
     start = max(found.start() - CHARS // 2, 0) if found else 0
     return printable(f"{'…' * bool(start)}{line[start : start + CHARS]}{'…' * (len(line) > start + CHARS)}")

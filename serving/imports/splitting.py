@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from identity import frontmatter, paths
+from identity.masking import rules
 from inference.characters import storable
-from memory import redaction
 from memory.models import Memory
 from serving.imports import dates, outlines
 from serving.imports.plans import Note, printable
@@ -17,6 +17,7 @@ PASSAGE_CHARS = 1200
 BLOCK_CHARS = 3000
 HEADING_CHARS = 200
 CONTEXT_CHARS = 500
+SECRET_LEAD_CHARS = 100
 DATE_FIELDS = ("date", "created", "created_at", "date_created", "day")
 _SAYS_NOTHING = re.compile(r"(?:long[- ]term )?memory|memories|notes?|readme|undated|\W*", re.IGNORECASE)
 _BOOKKEEPING = re.compile(rf"(?:{'|'.join(DATE_FIELDS)}|description|title)[ \t]*:", re.IGNORECASE)
@@ -112,14 +113,14 @@ def _context(title: str, passage: _Passage, date: datetime | None) -> str:
 
 
 def _parts(text: str) -> Iterator[str]:
-    if len(text) > BLOCK_CHARS:
-        # Cut in two, a key would no longer be recognised.
-        text = redaction.redact(text)
+    secrets = rules.find(text) if len(text) > BLOCK_CHARS else []
     start = 0
     while len(text) - start > (PASSAGE_CHARS if start else BLOCK_CHARS):
         limit = start + PASSAGE_CHARS
         places = ((text.rfind(mark, start + PASSAGE_CHARS // 4, limit), mark) for mark in _PLACES_TO_SPLIT)
         end = next((place + len(mark) for place, mark in places if place >= 0), limit)
+        # Cut in two, or away from the words that name it, a secret would no longer be recognised.
+        end = next((each.end for each in secrets if each.start - SECRET_LEAD_CHARS < end < each.end), end)
         if part := text[start:end].strip():
             yield part
         start = end

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from serving.pages import chat, connect, copies, health, imports, inspector, own_data, unprompted
+from serving.pages import chat, connect, copies, health, imports, inspector, own_data, secrets, unprompted
 
 urlpatterns = [
     path("souls/<slug:slug>/bootstrap/", inspector.inspector, name="inspector"),
@@ -12,4 +12,5 @@ urlpatterns = [
     *chat.urlpatterns,
     *unprompted.urlpatterns,
     *own_data.urlpatterns,
+    *secrets.urlpatterns,
 ]

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from identity import masking
 from identity.actors import Actor
 from identity.models import Soul
 from inference import routes
 from inference.models import Route
 from memory import sessions
-from memory.models import Memory, Message
-from memory.redaction import redact
+from memory.models import Memory
 from memory.search import evidence
 from memory.search.evidence import Evidence
 from memory.search.keywords import Scores
@@ -34,9 +34,8 @@ def preview(actor: Actor, soul: Soul, message: str, session_id: int | None = Non
     actor.require_reader(soul)
     if session_id is not None:
         sessions.get(actor, soul, session_id)
-    return run(
-        actor, soul, sessions.checked_message(Message.Role.USER, message).text, session_id, fast_route()
-    )
+    text = masking.mask_copy(soul, sessions.checked_text(message))
+    return run(actor, soul, text, session_id, fast_route())
 
 
 def fast_route() -> Route | None:
@@ -85,7 +84,7 @@ def _of_the_owner(soul: Soul, subject: Subject, facts: Evidence) -> set[str]:
 
 def _as_advised(actor: Actor, soul: Soul, said: Reading, subject: Subject, advice: model.Advice) -> Preview:
     """The model's query has to pass the same test as a message, and hides nothing that the message names."""
-    query = redact(advice.query)
+    query = masking.mask_copy(soul, advice.query)
     readings = [replace(reading.read(query), personal=said.personal or said.stance != Stance.STANDS)]
     readings = [each for each in readings + [said] * (said.stance == Stance.STANDS) if each.weights]
     asked = relevance.asked_terms(*(each.weights for each in readings))

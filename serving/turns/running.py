@@ -8,7 +8,7 @@ from datetime import timedelta
 from django.db import IntegrityError
 from django.utils import timezone
 
-from identity import digests
+from identity import digests, masking
 from identity.actors import Actor
 from identity.errors import NotFound
 from identity.models import Soul
@@ -51,7 +51,7 @@ def start(
     Call it outside any transaction: it may ask a model, and the message must outlast a `Busy`.
     """
     actor.require_writer(soul)
-    said = sessions.checked_message(Message.Role.USER, message)
+    said = sessions.checked_message(soul, Message.Role.USER, message)
     key = (
         ""
         if key is None
@@ -148,7 +148,7 @@ def _begun(request: _Request, session: Session, message: Message, found: prepass
 
 def waiting_session(actor: Actor, soul: Soul, message: str) -> int | None:
     """The open session in which this message was told to retry, for a caller that names none."""
-    key = UNANSWERED + digests.of_text(sessions.checked_message(Message.Role.USER, message).text)
+    key = UNANSWERED + digests.of_text(masking.mask_copy(soul, sessions.checked_text(message)))
     still_open = sessions.listing(actor, soul).filter(closed_at=None)
     waiting = Message.objects.filter(session__in=still_open, key=key, turns=None).exclude(key="")
     return waiting.values_list("session", flat=True).last()
@@ -172,7 +172,7 @@ def finish(
     A blank reply stores nothing. An id that is not one of the soul's memories is passed over.
     """
     actor.require_writer(soul)
-    said = sessions.checked_message(Message.Role.ASSISTANT, reply) if reply.strip() else None
+    said = sessions.checked_message(soul, Message.Role.ASSISTANT, reply) if reply.strip() else None
     with sessions.locked(actor, soul, session_id) as session:
         if not (turn := session.turns.filter(pk=turn_id).first()):
             raise NotFound(f"Session {session_id} has no turn {turn_id}. Use the id that starting it gave.")

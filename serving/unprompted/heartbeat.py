@@ -6,11 +6,11 @@ import re
 from django.db.models import Count, Q
 from django.template.loader import render_to_string
 
+from identity import masking
 from identity.changes import changing
 from identity.models import Soul
 from inference import routes
 from inference.models import Route
-from memory.redaction import redact
 from serving.models import Heartbeat, Run
 from serving.unprompted import digest, runs, switch
 
@@ -49,7 +49,7 @@ def beat(soul: Soul) -> None:
         run = soul.runs.create(
             owner_id=soul.owner_id,
             kind=Run.Kind.HEARTBEAT,
-            given=redact(digest.written(soul, news)),
+            given=masking.mask_copy(soul, digest.written(soul, news)),
             topics=list(news),
         )
         digest.mark_told(run, news)
@@ -99,4 +99,4 @@ def _worded(run: Run, route: Route) -> str:
     runs.count_tokens(run, usage)
     if len(text) > MESSAGE_CHARS:
         raise routes.RouteError(f"The model wrote more than {MESSAGE_CHARS:,} characters.")
-    return "" if _SILENCE.match(text) else redact(text)
+    return "" if _SILENCE.match(text) else masking.mask(run.soul, text)

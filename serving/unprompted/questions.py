@@ -4,12 +4,11 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from identity import limits
+from identity import limits, masking
 from identity.actors import Actor
 from identity.changes import changing
 from identity.errors import Conflict, TooFast
 from identity.models import Soul
-from memory.redaction import redact
 from serving.models import Run, Source, Turn
 from serving.unprompted import runs, switch
 
@@ -21,7 +20,7 @@ A_DAY = 20
 def ask(actor: Actor, soul: Soul, question: str) -> Run:
     """A question that is pending already is not asked twice."""
     actor.require_writer(soul)
-    question = redact(limits.checked_line(question, "A question", QUESTION_CHARS))
+    question = masking.mask(soul, limits.checked_line(question, "A question", QUESTION_CHARS))
     with changing(soul):
         if not switch.get(actor, soul).on:
             raise Conflict(

@@ -6,10 +6,10 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
+from identity import masking
 from inference import routes
 from inference.answers import Answer, Message
 from inference.models import Route
-from memory.redaction import redact
 from serving.models import Run
 from serving.unprompted import library, runs
 
@@ -28,11 +28,13 @@ def answer(run: Run, route: Route | None, note: str = "") -> None:
     if route:
         try:
             report, note = _Inquiry(run, route, shelves, found).report()
-            runs.finish(run, redact(report), by_model=True, note=note)
+            runs.finish(run, masking.mask(run.soul, report), by_model=True, note=note)
             return
         except routes.RouteError as error:
             note = f"{error} These are the results of one search."
-    runs.finish(run, redact(render_to_string("unprompted/matches.md", found).strip()), note=note)
+    runs.finish(
+        run, masking.mask_copy(run.soul, render_to_string("unprompted/matches.md", found).strip()), note=note
+    )
 
 
 class _Inquiry:

@@ -22,7 +22,14 @@ _CARRIED = {
 }
 _REBUILT = {"identity.Reading", "memory.Store", "memory.Embedding", "memory.EmbeddingCursor", "memory.Facet"}
 _DESCRIBED_BELOW = {
-    *("identity.SelfFile", "identity.Token", "identity.AuditEntry", "presets.Seed", "presets.Draft"),
+    *(
+        "identity.SelfFile",
+        "identity.Token",
+        "identity.Secret",
+        "identity.AuditEntry",
+        "presets.Seed",
+        "presets.Draft",
+    ),
     *("memory.Memory", "memory.Session", "memory.Entity", "memory.Alias", "memory.Finding"),
     *("serving.Heartbeat", "serving.Run"),
 }
@@ -52,6 +59,7 @@ def _find_rows(soul: Soul) -> dict[str, QuerySet[Any]]:
         "archived files": files.exclude(archived_at=None),
         "comments on proposals": Comment.objects.filter(proposal__soul=soul),
         "dismissals of observations": Dismissal.objects.filter(observation__soul=soul),
+        "masked passwords and keys": soul.secrets.filter(restored=False),
         "tokens": soul.tokens.filter(revoked_at=None),
         "earlier answers to the wizard": soul.seeds.order_by("-pk")[1:],
         "unfinished answers to the wizard": Draft.objects.filter(soul=soul),

@@ -27,7 +27,7 @@ def compose(
     requests = [decisions.part(actor, soul), drafts.part(actor, soul)]
     frame = sections.whole("working-memory", "\n".join([PREFACE, "", "", *records, *requests]))
     room -= utf16_units(frame.text)
-    handoff = recent.handoff(actor, soul, sessions.checked_project(project), room - LEAST_FOR_SUMMARIES)
+    handoff = recent.handoff(actor, soul, sessions.checked_project(soul, project), room - LEAST_FOR_SUMMARIES)
     quoted = [handoff, recent.summaries(actor, soul, room - utf16_units(handoff)), *records]
     parts = [PREFACE if any(quoted) else "", *quoted, *requests]
     if any(parts):

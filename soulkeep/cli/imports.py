@@ -150,12 +150,15 @@ def _report(outcome: "Outcome", slug: str | None, token: str | None, ending: str
             for source, text in shown.items()
         ],
         "counts": counts,
+        **({"masked": outcome.masked} if outcome.masked else {}),
         "warnings": outcome.warnings,
     }
+    masked = f"Masked as keys or passwords: {outcome.masked:,}. Restore a wrong guess under Memory > Masked."
     lines = [
         *_rows(outcome, shown, is_dry_run=not ending),
         "",
         ", ".join(f"{what}: {number:,}" for what, number in counts.items()),
+        *([masked] if outcome.masked else []),
         ending or "This was a dry run, and nothing was changed.",
     ]
     database.report(as_json, summary, "\n".join(lines))

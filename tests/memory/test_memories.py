@@ -130,7 +130,7 @@ def test_the_agent_cannot_archive_what_the_owner_pinned(api, owner, soul):
 
 def test_a_password_is_never_stored_on_any_path(api):
     memory = api.post("memories", {"text": "My password is hunter2"}, Idempotency_Key="k").json()
-    assert memory["text"] == "My password is [redacted password]"
+    assert memory["text"].startswith("My password is [redacted password #")
     assert "hunter3" not in api.patch(f"memories/{memory['id']}", {"text": "Now password: hunter3"}).text
 
 

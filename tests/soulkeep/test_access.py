@@ -74,6 +74,7 @@ def address(owner, agent, soul):
     noticed, _ = (observations.add(agent, soul, "I ramble on.") for _ in range(2))
     session = sessions.start(agent, soul)[0].pk
     run = {"kind": "heartbeat", "state": "done", "text": "T", "finished_at": timezone.now()}
+    observations.add(agent, soul, "My PIN is 2024.")
     values = {
         "kind": "portrait",
         "observation_id": noticed.pk,
@@ -94,6 +95,7 @@ def address(owner, agent, soul):
         "entity_id": entity.pk,
         "alias_id": entity.aliases.get(name="Annie").pk,
         "finding_id": finding.pk,
+        "secret_id": soul.secrets.get().pk,
     }
 
     def address(name, arguments):

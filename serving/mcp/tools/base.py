@@ -12,6 +12,7 @@ from pydantic import Field, PlainValidator, WithJsonSchema
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from rest_framework import serializers
 
+from identity import masking
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul
@@ -123,7 +124,9 @@ class Tool:
             checked = self._arguments.model_validate(given)
         except pydantic.ValidationError as error:
             raise Invalid(self._faults(error)) from error
-        return self.function(actor, soul, **dict(checked), **({"request_key": key} if self.takes_key else {}))
+        keyed = {"request_key": key} if self.takes_key else {}
+        with masking.counting() as tally:
+            return tally.added_to(self.function(actor, soul, **dict(checked), **keyed))
 
     def _faults(self, error: pydantic.ValidationError) -> str:
         faults = [

@@ -31,7 +31,7 @@ def remember(
 ) -> Result:
     """Store a lasting fact about your owner or the work, to `recall` in any later session.
 
-    The same fact twice is one memory. Keys and passwords are redacted. A to-do belongs in `set_goal` or
+    The same fact twice is one memory. Keys and passwords are masked. A to-do belongs in `set_goal` or
     `set_reminder`, and a fact about yourself in `observe` or `write_file`.
     """
     [memory] = memories.remember(actor, soul, [memories.Fact(text, occurred_at, source)])

@@ -1,13 +1,17 @@
-"""Keys, passwords and card numbers are taken out of text before it is stored. A mark is left for each.
+"""Finding keys, passwords and card numbers in text.
 
 Every repeat in a pattern is bounded or starts only at the edge of a word, so the time is linear.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
-MARK = "[redacted {}]"
+MARK = re.compile(r"\[redacted (?:key|password|private key|card number)(?: #(?P<tag>[0-9a-f]{10}))?\]")
+# Stands in for what is masked already. It is white space and no space, so a value or a phrase ends at it.
+_BLANK = "\f"
 
 _KEY_FORMATS = (
     r"(?:sk|pk|rk)[-_](?=[\w-]{0,200}[0-9A-Z])[\w-]{16,}",  # OpenAI, Anthropic, Stripe
@@ -42,22 +46,24 @@ _PHRASE = rf"""(?P<secret>{_QUOTED}
     | (?=\S{{0,60}}[\d!@\#$%^&*_]){_WORD}(?:\ (?!{_SMALL}|{_NEW_CLAUSE}){_WORD}){{0,30}}
     | {_WORD}(?:\ (?!{_NEW_CLAUSE}){_WORD}){{0,30}})"""
 
-_PASSWORD = r"(?:pass(?:word|wd|phrase|code)|(?<![a-z])pwd?|(?:seed|recovery)\ phrase)"
+_PASSWORD = r"(?:(?<!\b1)pass(?:word|wd|phrase|code)|(?<![a-z])pwd?|(?:seed|recovery)\ phrase)"
 _KEY = (
     r"(?:(?:api|access|secret|private|licen[cs]e|account|signing|encryption|master)[\ _-]?key|token|secret)"
 )
 _FOR_WHAT = r"(?:\ (?:for|to|on|of|at)(?:\ \S{1,60}){1,4}?)?"
 _IS = rf"{_FOR_WHAT}(?:\ (?:is|was|are)(?:\ now|\ still)?+:?|['’]s)\ +"
 _COLON = rf"""(?:["'*]{{0,2}}\ ?(?::=|=>|[:=](?!=))(?:\*\*(?=\ ))?+\ *+|{_FOR_WHAT}:\ +)"""
-_LOGIN_NAME = rf"""\b(?:log-?ins?|credentials|creds|(?:log|sign)(?:ged|ed)?\ ?in)(?:\ details)?
-    (?:{_IS}|{_COLON}|\ (?:with|as|using)\ (?!google|github|apple|sso|e-?mail|user))[\w.@+-]{{1,100}}"""
-_ARGUMENTS = r"\b[^\n|;&]{0,200}?\ "
+_LOGIN_NAME = rf"""\b(?:log-?ins?|credentials|creds|(?:log|sign)(?:ged|ed)?\ ?in(?:to\ \S{{1,60}})?)
+    (?:\ details)?(?:{_IS}|{_COLON}|{_FOR_WHAT}\ (?:with|as|using)\ (?!google|github|apple|sso|e-?mail|user))
+    [\w.@+-]{{1,100}}"""
+_ARGUMENTS = r"\b[^\n\f|;&]{0,200}?\ "
 
 _STAND_IN = re.compile(
-    r"""["'`]?(?: \[redacted.* | \$\{.* | \$\(.* | \$[A-Z_]+ | \{\{.* | \{\w+\}? | <[\w\ -]+>?
+    r"""["'`]?(?: \$\{.* | \$\(.* | \$[A-Z_]+ | \{\{.* | \{\w+\}? | <[\w\ -]+>?
     | [*.…•_-]* | x{3,}
       | (?i:none|null|nil|true|false|str|string|required|password|token|flag|option|your[_-][\w-]+) )["'`]?
     | [a-z_][A-Za-z_.]*[(\[](?:["'].*|[a-z_.]*[)\]]?)
+    | (?:[A-Za-z]+[._][A-Za-z_.\d]+|[A-Z][a-z]+[A-Z][A-Za-z]+)\(.* | \[[A-Za-z\ ]+\] | </\w+> | \{[a-z_.]+\}
     | (?:self|os|process|settings|config|env|request|args)\.[\w.]+""",
     re.VERBOSE,
 )
@@ -106,31 +112,83 @@ def _passes_luhn(number: str) -> bool:
     return (sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])) % 10 == 0
 
 
+def _has_random_run(key: str) -> bool:
+    """Tell a provider's key from a name that starts like one, such as pk_customer_orders_2024."""
+    return any(map(_is_mixed, re.findall(r"[A-Za-z0-9]{16,}", key)))
+
+
+def _has_no_prose(block: str) -> bool:
+    return not re.search(r"[a-z]{2} [a-z]{2,12} [a-z]{2}", block)
+
+
+def _is_random(value: str) -> bool:
+    """Hashes and UUIDs are not, since people need those back, unless a prefix names one as a key."""
+    if re.fullmatch(r"(?!commit|sha|md5|hash)[a-z]{2,12}_(?:[a-z]{2,8}_)?[0-9a-f]{32,}", value):
+        return _is_mixed(value.rpartition("_")[2])
+    runs = [run for run in re.findall(r"[A-Za-z0-9]{8,}", value) if not re.fullmatch(r"(?i)[0-9a-f]+", run)]
+    letters = "".join(runs)
+    if len(letters) < max(20, len(value) / 2):
+        return False
+    if letters.islower() or letters.isupper():
+        return len(re.findall(r"\d+", letters)) >= max(4, len(letters) / 12)
+    in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{3,}", letters)))
+    return in_words < len(letters) * (0.55 if re.search(r"\d", letters) else 0.35)
+
+
+def _looks_like_a_password(word: str) -> bool:
+    return all(re.search(kind, word) for kind in (r"[a-z]{2}", r"[A-Z]", r"\d", r"\w[!@#$%&]\w|^\w+!$"))
+
+
+def _always(value: str) -> bool:
+    return True
+
+
+def _never(value: str) -> bool:
+    return False
+
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    certain: bool
+    """Its format leaves no doubt. Anything else is a guess."""
+
+
 @dataclass
 class _Rule:
     kind: str
     pattern: str
-    """Its group `secret` is what goes."""
-    accepts: Callable[[str], bool] = bool
+    """Its group `secret` is what is masked."""
+    accepts: Callable[[str], bool] = _always
+    certain: Callable[[str], bool] = _never
 
-    def apply(self, text: str) -> str:
-        return re.sub(self.pattern, self._marked, text, flags=re.VERBOSE)
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(self.pattern, re.VERBOSE)
 
-    def _marked(self, found: re.Match[str]) -> str:
-        if _STAND_IN.fullmatch(found["secret"]) or not self.accepts(found["secret"]):
-            return found[0]
-        start, end = found.span("secret")
-        return found.string[found.start() : start] + MARK.format(self.kind) + found.string[end : found.end()]
+    def find(self, text: str) -> Iterator[Found]:
+        for match in self._compiled.finditer(text):
+            value = match["secret"]
+            if _BLANK not in value and not _STAND_IN.fullmatch(value) and self.accepts(value):
+                yield Found(*match.span("secret"), self.kind, self.certain(value))
 
 
-_RULES = (
-    # Known by their own shape.
+_BY_SHAPE = (
     _Rule(
         "private key",
-        r"(?s)(?P<secret>-----BEGIN\ [A-Z\ ]{0,20}PRIVATE\ KEY.*?(?:-----END\ [A-Z\ ]+-----|\Z))",
+        r"""(?s)(?P<secret>-----BEGIN\ [A-Z\ ]{0,20}PRIVATE\ KEY(?:\ BLOCK)?-----
+        (?: (?:(?!-----).){40,20000}-----END\ [A-Z\ ]{1,40}-----
+          | (?:(?:\s|\\n){1,20}[\w+/=]{20,})+ ))""",
+        certain=_has_no_prose,
     ),
-    _Rule("key", rf"(?a)(?<![\w-])(?P<secret>{'|'.join(_KEY_FORMATS)})"),
-    _Rule("key", r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]{20,})"),
+    _Rule("key", rf"(?a)(?<![\w-])(?P<secret>{'|'.join(_KEY_FORMATS)})", certain=_has_random_run),
+    _Rule(
+        "key",
+        r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]{20,})",
+        certain=_has_random_run,
+    ),
+    # One number in ten of this length has a right check digit, so this is a guess.
     _Rule(
         "card number",
         r"""(?a)(?<![\w./-])(?=[3-6]|2[2-7])
@@ -142,6 +200,15 @@ _RULES = (
     _Rule("password", r"://[^\s/:@]{0,100}:(?P<secret>[^\s/]{1,200})@"),
     _Rule("key", r"(?a)\b(?:Bearer|Basic)\ (?P<secret>[\w.~+/-]{12,}=*)", _is_keylike),
     _Rule("key", r"(?ai)authorization:\ (?:bearer|basic|token)\ (?P<secret>[\w.~+/-]{12,}=*)"),
+)
+# Each needs one of `_CUES`, which is far quicker to look for than to try them all.
+_CUES = (
+    *("pass", "pw", "phrase", "key", "token", "secret", "_salt", "_auth", "cred", "pin", "cvv", "cvc"),
+    *("login", "log-in", "log in", "logged", "loged", "signin", "sign in", "signed", "identified by"),
+    *(" -p", " -a ", " -u", "--user", "密码", "密碼", "パスワード", "비밀번호", "пароль"),
+    *("contraseña", "senha", "wachtwoord"),
+)
+_BY_NAME = (
     # DB_PASS=…, ?password=…&, STRIPE_KEY=…
     _Rule("password", rf"(?:PASS(?:WORD|WD)|(?<![A-Z])(?:DB|PG)?(?:PASS|PWD?))=(?![/=]){_VALUE}"),
     _Rule("password", rf"(?i)[?&;]{_PASSWORD}=(?P<secret>[^\s&;\"']{{1,200}})"),
@@ -185,10 +252,10 @@ _RULES = (
     # Named in a sentence or a form.
     _Rule(
         "password",
-        rf"(?i){_PASSWORD}(?:{_COLON}|{_FOR_WHAT}\ is:\ +)(?!\[redacted|/){_PHRASE}",
+        rf"(?i){_PASSWORD}(?:{_COLON}|{_FOR_WHAT}\ is:\ +)(?!/){_PHRASE}",
         _is_no_remark,
     ),
-    _Rule("password", rf"(?i){_PASSWORD}{_IS}(?!\[redacted){_PHRASE}", _is_no_description),
+    _Rule("password", rf"(?i){_PASSWORD}{_IS}{_PHRASE}", _is_no_description),
     _Rule(
         "password",
         rf"(?i){_PASSWORD}(?::\ ?\n\s{{0,9}}(?=\S{{1,200}}(?:\n|\Z))|(?:\ to|\ -)?+\ +){_VALUE}",
@@ -196,7 +263,7 @@ _RULES = (
     ),
     _Rule(
         "password",
-        rf"(?i)(?:changed?|set)\ (?:\w{{1,20}}\ ){{1,3}}{_PASSWORD}\ to\ (?!\[redacted){_PHRASE}",
+        rf"(?i)(?:changed?|set)\ (?:\w{{1,20}}\ ){{1,3}}{_PASSWORD}\ to\ {_PHRASE}",
         _is_no_description,
     ),
     _Rule(
@@ -213,9 +280,38 @@ _RULES = (
         (?=[!-~]{0,100}\d)(?P<secret>[!-Z^-~][!-~]{4,}[^\s.,;\x80-\U0010ffff])""",
     ),
 )
+# Known only by how they look, in any language. Part of an address, a path or a checksum is left alone.
+_BY_LOOK = (
+    _Rule(
+        "key",
+        r"""(?a)(?<![\w+/.\\%,@~-])(?<!ssh-rsa\ )(?<!ssh-ed25519\ )(?<![?&]id=)(?!sha\d{1,3}-)
+        (?P<secret>[A-Za-z0-9][\w+/-]{19,}+(?:\n[\w+/]{40,}+)*+={0,2})(?![\w@]|\.\w)""",
+        _is_random,
+    ),
+    _Rule(
+        "password",
+        r"""(?a)(?<![^\s"'`(:])(?=\w{1,30}[!@\#$%&])(?P<secret>[\w!@\#$%&*-]{8,40}+)(?=[\s"'`),;]|\.?\Z|\.\s)""",
+        _looks_like_a_password,
+    ),
+    _Rule("password", rf"(?i)\b(?:admin(?:istrator)?|root|as\ [\w.@+-]{{1,100}})\ /\ {_VALUE}", _is_mixed),
+)
 
 
-def redact(text: str) -> str:
-    for rule in _RULES:
-        text = rule.apply(text)
-    return text
+def find(text: str) -> list[Found]:
+    """The secrets in `text`, in order and without overlaps. A mark is never taken for one."""
+    left, lowered = MARK.sub(lambda mark: _BLANK * len(mark[0]), text), text.lower()
+    named = any(cue in lowered for cue in _CUES)
+    found: list[Found] = []
+    for rule in (*_BY_SHAPE, *(_BY_NAME if named else ()), *_BY_LOOK):
+        if new := list(rule.find(left)):
+            found += new
+            left = replace(left, [(each, _BLANK * (each.end - each.start)) for each in new])
+    return sorted(found)
+
+
+def replace(text: str, replacements: list[tuple[Found, str]]) -> str:
+    parts, position = [], 0
+    for found, replacement in replacements:
+        parts += [text[position : found.start], replacement]
+        position = found.end
+    return "".join([*parts, text[position:]])

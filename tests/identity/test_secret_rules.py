@@ -1,6 +1,7 @@
 import pytest
 
-from memory.redaction import redact
+from identity.masking import mask_excerpt as redact
+from identity.masking import rules
 
 # Joined here, so that no scanner takes this file for a leak.
 TAIL = "a1B2c3D4" * 5
@@ -52,6 +53,13 @@ TAIL = "a1B2c3D4" * 5
         ("Use ", "dop_v1_" + TAIL, ""),
         ("Pay with ", "4111 1111 1111 1111", " 12/27"),
         ("Amex ", "378282246310005", "."),
+        ("Log in to the NAS as admin / ", "Wint3r!sComing", ""),
+        ("ssh in as deploy / ", "hunter2x", " tonight"),
+        ("der Zugang ist ", "P@ssw0rd", "."),
+        ("Use ", "acme_live_9fKq2LmZ7xRb4TnW8vYc3HdJ", " there."),
+        ("Use ", "k9x2m4q8z1v7b3n6c5w0r2t8y4", ""),
+        ("Use ", "acme_" + "0f3a9c1e" * 4, ""),
+        ("It starts\n", f"-----BEGIN {'PRIVATE'} KEY-----\n{TAIL}", "\nand I cut it there."),
         ("我的密码是", "hunter2", "，别忘了"),
     ],
 )
@@ -85,8 +93,31 @@ def test_a_secret_is_replaced_by_a_mark_and_the_rest_is_kept(before, secret, aft
         "The token limit is 128000.",
         "The pin is red, and I was spinning 2023 records.",
         "Commit 3f786850e387550fdab836ed7e6dc881de23001b fixed the task-runner-configuration.",
+        f"A key file opens with -----BEGIN RSA {'PRIVATE'} KEY----- and this one does not.",
+        "password = db.Column(db.String(120))",
+        "Call getUserProfileByAccountId2FromCache or test_that_2_users_share_1_account.",
+        "See https://docs.example.org/d/1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms/edit",
+        "Request 123e4567-e89b-12d3-a456-426614174000 came from Bob2@Example.com.",
         "We use sk-learn-compatible-estimators at https://example.org:8443/a@b.",
     ],
 )
 def test_talk_about_secrets_is_left_alone(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "certain"),
+    [
+        ("ghp_" + TAIL, True),
+        (f"-----BEGIN {'PRIVATE'} KEY-----\n{TAIL}\n-----END PRIVATE KEY-----", True),
+        (
+            f"-----BEGIN {'PRIVATE'} KEY----- opens it, and then it all runs to -----END PRIVATE KEY-----",
+            False,
+        ),
+        ("The index is pk_customer_orders_by_region_2024", False),
+        ("Parcel 4111 1111 1111 1111", False),
+        ("The design token is primary500", False),
+    ],
+)
+def test_only_a_format_makes_a_secret_certain(text, certain):
+    assert [found.certain for found in rules.find(text)] == [certain]
