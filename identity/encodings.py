@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from identity.errors import Invalid
 
-NOT_TEXT = "This is not text in a known encoding. Save it as UTF-8."
 # Among all that the library knows, a short Windows-1252 file fits several rare code pages just as well.
 _LIKELY = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
-    "utf_16_le": "UTF-16",
-    "utf_16_be": "UTF-16",
+    "utf_16_le": "UTF-16 LE",
+    "utf_16_be": "UTF-16 BE",
     "utf_32": "UTF-32",
     "cp1252": "Windows-1252",
     "cp1251": "Windows-1251",
@@ -27,6 +26,11 @@ class Decoded(NamedTuple):
     encoding: str
     """Its name as an editor shows it."""
 
+    @property
+    def is_guessed(self) -> bool:
+        """Valid UTF-8 and a byte order mark leave no doubt."""
+        return self.encoding not in ("UTF-8", "UTF-16", "UTF-32")
+
 
 def read(data: bytes) -> Decoded:
     # Imported here, because a hook that reads no file should not wait for it.
@@ -36,8 +40,10 @@ def read(data: bytes) -> Decoded:
     matches = from_bytes(data, cp_isolation=list(_LIKELY), threshold=math.inf, preemptive_behaviour=False)
     # The library ranks by looks, and puts valid UTF-8 such as "ação" below its reading as GBK.
     match = max(matches, key=lambda match: match.encoding == "utf_8" and b"\0" not in data, default=None)
-    if match is None or "\0" in str(match):
-        raise Invalid(NOT_TEXT)
+    if match is None:
+        raise Invalid("This is not text in a known encoding. Save it as UTF-8.")
+    if "\0" in str(match):
+        raise Invalid("This is not text: it holds a NUL character. Remove that, and save it as UTF-8.")
     return Decoded(str(match), _LIKELY[match.encoding])
 
 

@@ -6,6 +6,7 @@ from identity import files, frontmatter, paths, revisions
 from identity.baselines import evolution
 from serving.health import texts
 from serving.imports import planning
+from serving.vault import memory_notes
 from tests.serving.imports.samples import tree
 
 pytestmark = pytest.mark.parametrize("end", ["\n", "\r\n", "\r"], ids=["lf", "crlf", "cr"])
@@ -48,3 +49,14 @@ def test_an_imported_name_and_scoped_rule(end):
     plan = planning.plan(tree({path: text.replace("\n", end) for path, text in workspace.items()}))
     assert plan.name == "Wren"
     assert plan.has("playbook/hives.md")
+
+
+def test_an_imported_evolution_model(end):
+    vault = {"self/identity.md": "Marl", "ops/config.yaml": f"name: Marl{end}evolution: stable{end}"}
+    assert planning.plan(tree(vault)).evolution == "stable"
+
+
+def test_a_vaults_page_of_memories(end):
+    page = "## Memory 1\n\n> Tea.\n> Green.\n\n- pinned: yes\n".replace("\n", end)
+    [note], _ = memory_notes.parse("Undated.md", page)
+    assert (note.text, note.state) == ("Tea.\nGreen.", {"pinned": True})

@@ -8,6 +8,8 @@ from serving.imports import splitting
 from serving.imports.plans import Plan, printable
 
 CHARS = 160
+# Masking takes a millisecond a file. One whose encoding was guessed is shown however many there are.
+MAX_FILES = 1000
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f›]")
 
 
@@ -21,7 +23,8 @@ def collect(plan: Plan) -> dict[str, str]:
     texts[splitting.source_label(plan.goals_file.source)] += [goal.title for goal in plan.goals]
     return {
         source: shorten("\n".join(texts[splitting.source_label(source)]), source in plan.encodings)
-        for source in plan.imported
+        for number, source in enumerate(plan.imported)
+        if number < MAX_FILES or source in plan.encodings
     }
 
 

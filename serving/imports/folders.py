@@ -97,9 +97,15 @@ class Folder:
     def texts(self, sources: list[Source], *, vital: bool = False) -> Iterator[tuple[Source, str]]:
         """Take `sources`, and give those that say something. An unreadable `vital` one is refused."""
         for source in sources:
-            if not vital and not encodings.is_text(source.data):
-                self.drop(source, encodings.NOT_TEXT)
-            elif not (text := source.text()).strip():
+            try:
+                text = source.decode() if vital else encodings.decode(source.data)
+            except Invalid as error:
+                if vital:
+                    raise
+                self.drop(source, error.message)
+                continue
+            aliases.check_frontmatter(source.path, text)
+            if not text.strip():
                 self.drop(source, "It is empty.")
             elif not (_is_stub(source, text) and self.set_aside(source, "It only describes its folder.")):
                 self.take(source)

@@ -86,6 +86,7 @@ def read(text: str) -> list[Entry]:
 
 
 def _status(heading: str) -> str | None:
+    heading = " ".join(heading.split())
     return next((status.value for status, words in _STATUSES.items() if words.search(heading)), None)
 
 

@@ -100,8 +100,9 @@ def _apply_to_goals(choices: Choices, result: Plan) -> None:
 def _report_encodings(tree: Tree, result: Plan) -> None:
     for path in result.imported:
         data = card.find_json(path, tree.files[path]) or tree.files[path]
-        if not data.isascii() and not (encoding := encodings.read(data).encoding).startswith("UTF"):
-            result.encodings[path] = encoding
+        decoded = encodings.read(data)
+        if decoded.is_guessed:
+            result.encodings[path] = decoded.encoding
     for encoding in dict.fromkeys(result.encodings.values()):
         first, *others = (path for path, name in result.encodings.items() if name == encoding)
         files = f"{printable(first)} and {len(others):,} more are" if others else f"{printable(first)} is"

@@ -137,7 +137,7 @@ def parse(data: bytes) -> Manifest:
         raise _damaged(json_errors.describe(error)) from error
     except (ValueError, RecursionError, Refusal) as error:
         raise _damaged(str(error)) from error
-    if isinstance(fields, dict) and fields.get("version", VERSION) != VERSION:
+    if isinstance(fields, dict) and fields.get("version", VERSION) not in (VERSION, str(VERSION)):
         raise Invalid(f"This vault is not of version {VERSION}, the one read here. Upgrade Soulkeep.")
     try:
         manifest = Manifest.model_validate(fields)

@@ -76,7 +76,7 @@ def _shown(value: object) -> str:
 def parse(path: str, page: str) -> tuple[list[Note], str]:
     """A page's memories, and the text on it that belongs to none."""
     if page.count("\n") == page.count("\r\n"):
-        page = page.replace("\r\n", "\n")
+        page = page.replace("\r\n", "\n") if "\n" in page else page.replace("\r", "\n")
     entries: list[tuple[Note, list[str]]] = []
     other: list[str] = []
     current: tuple[Note, list[str]] | None = None
@@ -84,7 +84,7 @@ def parse(path: str, page: str) -> tuple[list[Note], str]:
         if heading := _HEADING.fullmatch(line):
             entries.append(current := (Note("", number=int(heading[1])), []))
         elif current and line.startswith(">"):
-            current[1].append(line[1:].removeprefix(" "))
+            current[1].append(re.sub("^>[ \xa0]?", "", line))
         elif current and (field := _FIELD.match(line)):
             try:
                 _set(current[0], field[1], field[2].strip())

@@ -1,6 +1,7 @@
 """Vaults whose folders are roles: arscontexta's `self/` and `ops/`, or `<Name>.md` with `core/`."""
 
 import re
+import unicodedata
 
 from identity import encodings, paths, roles
 from identity.models import Soul
@@ -30,7 +31,8 @@ def read(folder: Folder) -> None:
     has_layers = bool(folder.named(paths.INSTRUCTIONS))
 
     for source in folder.matching(r"ops/(?:derivation\.md|config\.ya?ml)"):
-        if encodings.is_text(source.data) and (stated := _EVOLUTION.search(source.text())):
+        text = source.text() if encodings.is_text(source.data) else ""
+        if stated := _EVOLUTION.search(unicodedata.normalize("NFKC", text).replace("\r", "\n")):
             plan.evolution = stated[1].lower()
     for source, text in folder.texts(folder.matching(rf"(?:self/|ops/)?goals{MARKDOWN}")):
         goal_lists.add(plan, source.path, text)
