@@ -1,9 +1,12 @@
 """Text from the bytes that people's editors save."""
 
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from identity.errors import Invalid
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 # Among all that the library knows, a short Windows-1252 file fits several rare code pages just as well.
 _LIKELY = {
@@ -38,13 +41,23 @@ def read(data: bytes) -> Decoded:
 
     # With no threshold, a file full of symbols is still text. A file that mentions a charset is not in it.
     matches = from_bytes(data, cp_isolation=list(_LIKELY), threshold=math.inf, preemptive_behaviour=False)
-    # The library ranks by looks, and puts valid UTF-8 such as "ação" below its reading as GBK.
-    match = max(matches, key=lambda match: match.encoding == "utf_8" and b"\0" not in data, default=None)
+    match = max(matches, key=_preference, default=None)
     if match is None:
         raise Invalid("This is not text in a known encoding. Save it as UTF-8.")
     if "\0" in str(match):
         raise Invalid("This is not text: it holds a NUL character. Remove that, and save it as UTF-8.")
-    return Decoded(str(match), _LIKELY[match.encoding])
+    # Several encodings may give the same text.
+    return Decoded(str(match), _LIKELY[min(match.could_be_from_charset, key=list(_LIKELY).index)])
+
+
+def _preference(match: "CharsetMatch") -> tuple[bool, bool]:
+    """The library reads "ação" in UTF-8 as GBK and "It’s" in Windows-1252 as Shift-JIS."""
+
+
+def _preference(match: "CharsetMatch") -> tuple[bool, bool]:
+    """By looks alone, the library reads "ação" in UTF-8 as GBK, and "It’s" in Windows-1252 as Shift-JIS."""
+    is_utf8 = match.encoding == "utf_8" and b"\0" not in match.raw
+    return is_utf8, "cp1252" in match.could_be_from_charset and match.chaos < 0.02
 
 
 def decode(data: bytes) -> str:

@@ -42,3 +42,10 @@ def test_a_picture_is_not_text():
 def test_importing_the_module_loads_neither_django_nor_the_library():
     code = "import sys, identity.encodings; print({'django', 'charset_normalizer'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    "text", ["It’s Wren.", "# Wren\n\nI keep the garden.\nI don’t guess.\n", "Café at nine."]
+)
+def test_one_special_character_does_not_make_windows_1252_another_encoding(text):
+    assert encodings.decode(text.encode("cp1252")) == text

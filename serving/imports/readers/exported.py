@@ -39,10 +39,18 @@ class _Section:
     body_end: int | None = None
 
 
+def _undo_editor(text: str) -> str:
+    """An export's own tags end in a bare LF. If one does not, an editor has changed the line ends."""
+    if re.search(r'(?:\A|[\r\n])(?:<section name="[^"\r\n]+">|</section>)(?:[ \t]+[\r\n]|\r)', text):
+        text = re.sub(r"\r\n?", "\n", text)
+        return re.sub(r'(?m)^(<section name="[^"\n]+">|</section>)[ \t]+$', r"\1", text)
+    return text
+
+
 def folder_of(path: str, data: bytes) -> str | None:
     """The folder of the export whose main file this is, if it is one."""
     found = _LOADED_PATH.search(path)
-    if found and encodings.is_text(data) and _ENVIRONMENT.search(encodings.decode(data)):
+    if found and encodings.is_text(data) and _ENVIRONMENT.search(_undo_editor(encodings.decode(data))):
         return path[: found.start()]
     return None
 
@@ -50,12 +58,14 @@ def folder_of(path: str, data: bytes) -> str | None:
 def read(folder: Folder) -> None:
     plan = folder.plan
     loaded = {
-        source.name: source.text() for source in folder.matching(_LOADED) if encodings.is_text(source.data)
+        source.name: _undo_editor(source.text())
+        for source in folder.matching(_LOADED)
+        if encodings.is_text(source.data)
     }
     environment = next(filter(None, map(_ENVIRONMENT.search, loaded.values())), None)
     if not environment:
         return
-    plan.name, plan.self_space = environment[1], environment[2] == "on"
+    plan.name, plan.self_space = environment[1].strip(), environment[2] == "on"
     folder.skip(rf"(?:.*/)?skills/{self_knowledge.SKILL_NAME}/.*|\.soulkeep/exported\.json", GENERATED)
 
     bare = []
@@ -84,8 +94,6 @@ def _is_generated(text: str) -> bool:
 
 
 def _read_sections(folder: Folder, source: Source, text: str) -> None:
-    if re.search(r'^<section name="[^\n]*">\r\n', text, re.MULTILINE) and "</section>\n" not in text:
-        text = text.replace("\r\n", "\n")
     outside, position = [], 0
     for section in _sections(text):
         outside.append(text[position : section.start])
