@@ -41,7 +41,7 @@ def test_an_owner_keeps_files_goals_and_tokens(installation, page):
     expect(page.get_by_label("Text")).to_have_value("Three lines are enough.\n")
     inspect(page, "file-conflict")
     page.get_by_role("button", name="Save").click()
-    page.get_by_role("link", name="History").click()
+    page.get_by_role("link", name="History", exact=True).click()
     inspect(page, "file-history")
 
     page.goto(f"{soul}/goals/")
