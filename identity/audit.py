@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from django.db.models import Q, QuerySet
 
-from identity import scope
+from identity import privacy, scope
 from identity.actors import Actor
 from identity.errors import TooLarge
 from identity.models import AuditEntry, Soul, User
@@ -57,7 +57,9 @@ def account_alerts(actor: Actor, after: datetime | None) -> QuerySet[AuditEntry]
 def everything(actor: Actor) -> QuerySet[AuditEntry]:
     actor.require_admin()
     with scope.all_owners():
-        return AuditEntry.objects.order_by("-pk")
+        # The name of a private file can say as much as its text.
+        private = Q(soul__isnull=False) & privacy.match_private_paths("subject") & ~Q(owner=actor.user)
+        return AuditEntry.objects.exclude(private).order_by("-pk")
 
 
 def as_csv(entries: QuerySet[AuditEntry]) -> str:

@@ -79,6 +79,7 @@ def plant(owner, markers, policy):
     files.write(owner, soul, "ops/derivation.md", record, None)
     files.write(owner, soul, "core/voice.md", "I speak plainly.\n", None)
     goals.add(agent, soul, markers.new("goal"), markers.new("next step"))
+    files.write(agent, soul, f"self/journal/{markers.new('file name')}.md", "Notes.\n", None)
     for path in PRIVATE_FILES:
         files.write(owner, soul, path, f"I never mention {markers.new(path)}.\n", None)
     for path in (*PRIVATE_FILES, "self/goals.md"):

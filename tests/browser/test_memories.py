@@ -88,3 +88,17 @@ def test_an_owner_searches_curates_and_erases_memories(installation, page):
     expect(page.get_by_text("The memory is erased.")).to_be_visible()
     expect(page.locator("#found")).not_to_contain_text("green tea")
     assert not any(b"green tea" in file.read_bytes() for file in installation.home.glob("soulkeep.sqlite3*"))
+
+
+def test_an_owner_restores_a_wrong_guess_at_a_secret(installation, page):
+    installation.serve()
+    become_first_admin(page, installation)
+    soul = installation.init()
+    texts = ["Log in to the NAS as admin / Wint3r!sComing", "The PIN 2024 conference is in Oslo"]
+    installation.api(soul["token"], "POST", "memories", json=[{"text": text} for text in texts])
+    page.goto(f"{installation.url}/souls/{soul['soul']}/masked/")
+    inspect(page, "masked")
+    page.get_by_role("button", name="Restore").first.click()
+    page.get_by_role("link", name="Memories", exact=True).click()
+    expect(page.get_by_role("link", name=texts[1])).to_be_visible()
+    expect(page.get_by_text("Wint3r")).to_have_count(0)
