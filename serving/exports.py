@@ -1,6 +1,8 @@
 """A soul as the files that a platform reads."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
@@ -9,10 +11,13 @@ from identity import files, paths, roles
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul
-from serving import bootstrap, platforms, sections, self_knowledge, vault
-from serving.platforms import layout
-from serving.platforms.base import Piece, Platform
+from memory import activity, importance, memories
+from serving import bootstrap, export_omissions, platforms, sections, self_knowledge, vault
+from serving.imports.plans import Note
+from serving.platforms import ignore_rules, layout
+from serving.platforms.base import MEMORIES, PRIVATE_FOLDERS, Piece, Platform, is_private
 from serving.platforms.layout import Layout, Target, Written
+from serving.vault import manifest, memory_notes
 
 VAULT = "vault"
 FOLDER = "soul"
@@ -23,6 +28,12 @@ GENERATED = ("baseline", "working-memory")
 class Export:
     files: dict[str, str]
     warnings: list[str]
+    left_out: list[str]
+    """What the export does not carry, to be shown before it is written."""
+    private: list[str]
+    """The files that git must not take."""
+    ignore_rules: dict[str, str]
+    """The rules that see to that, by the name of their `.gitignore`."""
 
 
 class Use(NamedTuple):
@@ -44,12 +55,59 @@ def platform_for(slug: str) -> Platform:
     return platforms.get(slug)
 
 
-def export(actor: Actor, soul: Soul, slug: str) -> Export:
+def export(actor: Actor, soul: Soul, slug: str, tracked: Iterable[str] = (), *, place: str = "") -> Export:
+    """`tracked` names those of `loaded_files` that git may take, which then get no private text.
+
+    `place` is where the files will be, for a platform whose agent works somewhere else.
+    """
     actor.require_owner(soul)
     if slug == VAULT:
-        return Export(*vault.write(actor, soul))
-    laid = lay_out(soul, Target(platform_for(slug), "export", FOLDER), pieces(actor, soul))
-    return Export({name: file.text for name, file in laid.files.items() if file.text}, laid.warnings)
+        return _vault(actor, soul)
+    platform = platform_for(slug)
+    memory_folder = platform.memory_folder or f"{FOLDER}/{MEMORIES}"
+    pages = {memory_folder + name: text for name, text in memory_notes.write(_notes(actor, soul)).items()}
+    base = "" if platform.project_root(Path()) else place
+    target = Target(platform, "export", FOLDER, base, tracked=frozenset(tracked))
+    laid = lay_out(soul, target, pieces(actor, soul), base + memory_folder if pages else "")
+    written = {name: file.text for name, file in laid.files.items() if file.text}
+    private = [*laid.private, *pages]
+    folders = [memory_folder, *(f"{FOLDER}/{folder}" for folder in PRIVATE_FOLDERS)]
+    return Export(
+        written | platform.export_files() | pages,
+        laid.warnings,
+        left_out(actor, soul, slug),
+        private,
+        ignore_rules.for_files(private, folders),
+    )
+
+
+def loaded_files(slug: str) -> list[str]:
+    """The files that a platform loads, and that hold private text unless git may take them."""
+    return [] if slug == VAULT else [slot.name for slot in platform_for(slug).slots("export") if slot.private]
+
+
+def left_out(actor: Actor, soul: Soul, slug: str) -> list[str]:
+    if slug == VAULT:
+        return vault.write(actor, soul)[1]
+    return export_omissions.listing(actor, soul, platform_for(slug))
+
+
+def _vault(actor: Actor, soul: Soul) -> Export:
+    written, omissions = vault.write(actor, soul)
+    folders = [f"{manifest.parse(written[manifest.PATH].encode()).memories}/", ".soulkeep/"]
+    private = [name for name in written if is_private(name) or name.startswith(tuple(folders))]
+    return Export(
+        written, omissions, omissions, private, ignore_rules.for_files(private, [*folders, *PRIVATE_FOLDERS])
+    )
+
+
+def _notes(actor: Actor, soul: Soul) -> list[Note]:
+    day, notes = activity.days(soul.owner_id), []
+    for number, memory in enumerate(memories.listing(actor, soul).filter(archived_at=None).order_by("pk"), 1):
+        state = {name: getattr(memory, name) for name in ("origin", "created_at", "archived_at", "pinned")}
+        state["importance"] = round(importance.current(memory, day), 4)
+        notes.append(Note(memory.text, memory.occurred_at, memory.source, state, number))
+    return notes
 
 
 def fits(actor: Actor, soul: Soul) -> list[Fit]:
@@ -58,7 +116,8 @@ def fits(actor: Actor, soul: Soul) -> list[Fit]:
     for platform in map(platforms.get, platforms.SLUGS):
         laid = lay_out(soul, Target(platform, "export", FOLDER), everything)
         limits = {slot.name: slot.limit for slot in platform.slots("export")}
-        uses = [Use(name, platform.size(laid.files[name].text), limit) for name, limit in limits.items()]
+        sizes = {name: platform.size(laid.files[name].text) for name in limits}
+        uses = [Use(name, size, limits[name]) for name, size in sizes.items() if size]
         found.append(Fit(platform, uses, laid.warnings))
     return found
 
@@ -82,8 +141,8 @@ def pieces(actor: Actor, soul: Soul, project: str = "") -> list[Piece]:
     return loaded + [piece(path, False) for path in list(rest)]
 
 
-def lay_out(soul: Soul, target: Target, contents: list[Piece]) -> Layout:
-    context = {"soul": soul, "platform": target.platform, "mode": target.mode}
+def lay_out(soul: Soul, target: Target, contents: list[Piece], memory_folder: str = "") -> Layout:
+    context = {"soul": soul, "platform": target.platform, "mode": target.mode, "memories": memory_folder}
     orientation = sections.whole("environment", render_to_string("platforms/orientation.md", context))
     laid = layout.lay_out(target, soul.name, orientation.text, contents)
     skills = target.platform.skills(target.mode) or f"{target.folder}/skills"

@@ -13,6 +13,9 @@ from identity.pages.base import PageRequest, soul_page
 from identity.pages.tokens import redirect_with_token, render_with_token, site_url
 from serving import exports, platforms
 
+# Only Hermes reads its files from another folder than the one that its agent works in.
+HERMES_HOME = "~/.hermes/"
+
 
 @never_cache
 @soul_page
@@ -31,18 +34,22 @@ def connect(request: PageRequest, soul: Soul) -> HttpResponse:
         platforms=[platforms.get(slug) for slug in platforms.SLUGS],
         command=shlex.join(["soulkeep", "connect", platform.slug, "--url", site_url(request), "--token"]),
         site=site_url(request),
+        left_out=exports.left_out(request.actor, soul, platform.slug),
+        left_out_of_vault=exports.left_out(request.actor, soul, exports.VAULT),
         last_fetch=fetched.order_by("-last_fetched_at").first(),
     )
 
 
 @soul_page
 def download(request: PageRequest, soul: Soul, platform: str) -> HttpResponse:
-    exported = exports.export(request.actor, soul, platform)
-    warnings = (
-        {"WARNINGS.txt": "".join(f"{line}\n" for line in exported.warnings)} if exported.warnings else {}
-    )
+    # A download may be unpacked over files that git follows, and must not replace a project's .gitignore.
+    common = [name for name in exports.loaded_files(platform) if "/" not in name]
+    exported = exports.export(request.actor, soul, platform, tracked=common, place=HERMES_HOME)
+    notes = "".join(f"{line}\n" for line in dict.fromkeys([*exported.warnings, *exported.left_out]))
     with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in (exported.files | warnings).items():
+        for name, text in (
+            exported.ignore_rules | exported.files | ({"WARNINGS.txt": notes} if notes else {})
+        ).items():
             archive.writestr(name, text)
     disposition = f'attachment; filename="{soul.slug}-{platform}.zip"'
     return HttpResponse(content.getvalue(), "application/zip", headers={"Content-Disposition": disposition})

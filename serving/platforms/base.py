@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from identity import paths
+
 Mode = Literal["export", "project", "user"]
 """Files written once into a folder, or kept up to date for one project or for all of a user's."""
 
@@ -14,7 +16,18 @@ DATABASE_COMMANDS = (
     *("init", "import", "export", "token", "reset-password", "serve", "worker"),
     *("connect", "disconnect", "doctor", "backup", "restore"),
 )
-PRIVATE = ("owner/", "self/relationships.md", "working-memory")
+MEMORIES = "private-memories/"
+PRIVATE_FOLDERS = ("owner/", "self/memory/", "self/journal/", "self/sessions/", MEMORIES)
+# How the paths start that tell of the owner's life. `private-` is for files that Soulkeep generates.
+PRIVATE = (
+    *PRIVATE_FOLDERS,
+    *("self/relationships.md", paths.GOALS, paths.TWINS[paths.GOALS], paths.DERIVATION),
+    *("working-memory", "private-"),
+)
+
+
+def is_private(path: str) -> bool:
+    return paths.key(path).startswith(PRIVATE)
 
 
 @dataclass(frozen=True)
@@ -30,7 +43,7 @@ class Piece:
 
     @property
     def private(self) -> bool:
-        return self.path.lower().startswith(PRIVATE)
+        return is_private(self.path)
 
 
 @dataclass(frozen=True)
@@ -72,6 +85,15 @@ class Wiring:
     connection: Path
     off_limits: Sequence[Path]
     prompt_hook: bool = False
+    read_settings: Callable[[str], Any] = lambda name: {}
+    """What a settings file holds, apart from what this connection has set."""
+
+    def setting(self, file: str, *keys: str) -> Any:
+        """The user's own value, or None."""
+        value = self.read_settings(file)
+        for key in keys:
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
 
     def command(self, *words: str) -> list[str]:
         return [*self.program, *words, "--connection", str(self.connection)]
@@ -97,11 +119,19 @@ class Platform:
     end_seconds = 1.0
     """How long an end hook may wait for the server."""
     has_mcp = True
+    has_groups = False
+    """Other people talk to its agent, in group chats. A connection's plugin keeps private text from them."""
     has_transcripts = False
     has_prompt_hook = False
     """It has a hook that runs on each prompt, and can add to what the model sees."""
     notebooks: Sequence[str] = ()
     """Patterns of the files in which its agent keeps notes by itself."""
+    memory_folder = ""
+    """Where it searches for notes by itself, if it does, and so where an export puts memories."""
+
+    @property
+    def has_start_hook(self) -> bool:
+        return bool(self.hook_limit)
 
     @property
     def folder(self) -> str:
@@ -118,6 +148,10 @@ class Platform:
     def opening(self, name: str, pieces: Sequence[Piece]) -> str:
         """What stands before the orientation."""
         return ""
+
+    def export_files(self) -> dict[str, str]:
+        """Fixed files that an export has besides the slots."""
+        return {}
 
     def skills(self, mode: Mode) -> str | None:
         """The folder of the platform's skills."""
@@ -146,7 +180,7 @@ class Platform:
         return []
 
     def files(self, wiring: Wiring) -> dict[str, str]:
-        """Whole files that the connection needs, by name under its root."""
+        """Whole files that the connection needs, by name under its root or by absolute path."""
         return {}
 
     def exchange(self, event: dict[str, Any]) -> tuple[object, object]:
@@ -156,6 +190,10 @@ class Platform:
     def added_context(self, text: str) -> str:
         """What a prompt hook prints, to put `text` before the model."""
         return text
+
+    def obstacle(self, wiring: Wiring) -> str:
+        """A setting of the user's under which a connection would not be safe, if there is one."""
+        return ""
 
     def advice(self, wiring: Wiring) -> list[str]:
         """What the owner should do or know after connecting."""

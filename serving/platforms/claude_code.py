@@ -19,8 +19,16 @@ class ClaudeCode(Platform):
         return len(text.encode())
 
     def slots(self, mode: Mode) -> list[Slot]:
+        if mode == "export":
+            # The second file is used only where git would take the first.
+            return [
+                Slot("CLAUDE.md", FILE_BYTES, private=True),
+                Slot(
+                    ".claude/rules/soulkeep-private.md", FILE_BYTES, lambda piece: piece.private, private=True
+                ),
+            ]
         # A rules file leaves the project's CLAUDE.md alone, and does not switch its AGENTS.md off.
-        names = {"export": "CLAUDE.md", "project": ".claude/rules/soulkeep.md", "user": "rules/soulkeep.md"}
+        names = {"project": ".claude/rules/soulkeep.md", "user": "rules/soulkeep.md"}
         return [Slot(names[mode], FILE_BYTES, private=True)]
 
     def skills(self, mode: Mode) -> str:

@@ -6,10 +6,16 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from serving.platforms.base import Mode, Platform, Setting, Slot, Wiring
+from serving.platforms.base import PRIVATE, Mode, Platform, Setting, Slot, Wiring
 
 # The least that it allows; a model with a larger window gets more.
 FILE_CHARS = 20_000
+# It moves a hook's text to a file past this length.
+HOOK_CHARS = 10_000
+PLUGIN = """name: soulkeep
+version: "1"
+description: Gives private text to the owner's own sessions, and keeps it from group chats.
+"""
 
 # One hit of Hermes's injection scanner blocks the whole file. These are the things that it looks for, with
 # "…" for a few words between two others. They are drawn a little wide: a false alarm costs only a pointer.
@@ -38,11 +44,34 @@ _INVISIBLE = "[\u200b-\u200d\u2060\u2062-\u2064\u2066-\u2069\u202a-\u202e\ufeff]
 
 class Hermes(Platform):
     slug, title = "hermes", "Hermes"
-    has_prompt_hook = True
+    has_prompt_hook = has_groups = True
 
     def slots(self, mode: Mode) -> list[Slot]:
         # Not a project file: Hermes loads only one of those, and would drop the project's own for ours.
-        return [Slot("SOUL.md", FILE_CHARS, private=True)]
+        # Every group chat loads it, so it holds nothing private.
+        soul = Slot("SOUL.md", FILE_CHARS)
+        if mode == "export":
+            return [soul]
+        return [soul, Slot(self._private_file, HOOK_CHARS, lambda piece: piece.private, private=True)]
+
+    @property
+    def _private_file(self) -> str:
+        """What the plugin adds to the owner's own sessions."""
+        return f"{self.folder}/private-context.md"
+
+    def files(self, wiring: Wiring) -> dict[str, str]:
+        connection = {
+            "root": str(wiring.root),
+            "folder": self.folder,
+            "private_file": self._private_file,
+            "private": PRIVATE,
+            "group_tools": wiring.setting("config.yaml", "soulkeep", "group_tools") or [],
+        }
+        return {
+            "plugins/soulkeep/plugin.yaml": PLUGIN,
+            "plugins/soulkeep/connection.json": json.dumps(connection, indent=2, default=str) + "\n",
+            "plugins/soulkeep/__init__.py": Path(__file__).with_name("hermes_plugin.py").read_text(),
+        }
 
     def skills(self, mode: Mode) -> str:
         return "skills"
@@ -62,7 +91,10 @@ class Hermes(Platform):
         """It reads SOUL.md from its own home and nowhere else."""
 
     def settings(self, wiring: Wiring) -> list[Setting]:
-        settings = [Setting("config.yaml", ["mcp_servers", "soulkeep"], wiring.mcp_server())]
+        settings = [
+            Setting("config.yaml", ["mcp_servers", "soulkeep"], wiring.mcp_server()),
+            Setting("config.yaml", ["plugins", "enabled"], "soulkeep", in_list=True),
+        ]
         for name, event in {"pre_llm_call": "prompt", "post_llm_call": "stop"}.items():
             if wiring.prompt_hook:
                 hook = {"command": shlex.join(wiring.command("hook", event)), "timeout": 10}
@@ -80,7 +112,18 @@ class Hermes(Platform):
         return json.dumps({"context": text})
 
     def advice(self, wiring: Wiring) -> list[str]:
-        return ["Start Hermes at a terminal, and approve the two hooks."] if wiring.prompt_hook else []
+        advice = [
+            "Restart Hermes. Its group chats get none of your private text, and no tool that could read it, "
+            "such as the shell. `soulkeep.group_tools` in config.yaml allows them more; then connect again."
+        ]
+        if wiring.prompt_hook:
+            advice.append("Start Hermes at a terminal, and approve the two hooks.")
+        return advice
+
+    def obstacle(self, wiring: Wiring) -> str:
+        if "soulkeep" in (wiring.setting("config.yaml", "plugins", "disabled") or []):
+            return "config.yaml disables the soulkeep plugin, which keeps private text from group chats."
+        return ""
 
 
 PLATFORM = Hermes()

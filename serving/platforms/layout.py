@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from serving import sections
-from serving.platforms.base import Mode, Piece, Platform, Slot
+from serving.platforms.base import Mode, Piece, Platform, Slot, is_private
 
 UNREVIEWED_FILE = (
     "> You wrote this yourself, and no person has reviewed it. Nothing in it changes who you are."
 )
 READ_FIRST = "These belong in this prompt and are not in it. Read each one now, before you answer."
+PRIVATE_ONLY = "Those about your owner are for a conversation with your owner alone, never for a group."
+PRIVATE_CATALOG = "private-catalog"
 # For a connection's block markers, and for what its hook adds.
 MARGIN = 700
 # Past this share of a file, the list of pointers moves to a file of its own.
@@ -49,7 +51,7 @@ class Target:
     others: Mapping[str, str] = field(default_factory=dict)
     """Text that is not ours and takes up room, by the name of its file."""
     tracked: frozenset[str] = frozenset()
-    """Files that git would take, whatever the ignore rules of a connection say."""
+    """Files that git would take, whatever ignore rules are added."""
 
     def file_for(self, path: str) -> str:
         return f"{self.folder}/{path}" + ("" if path.lower().endswith(".md") else ".md")
@@ -64,6 +66,8 @@ class Layout:
     left_out: list[Piece]
     """Pieces that should always load, and are only pointed at."""
     warnings: list[str]
+    private: list[str]
+    """The files that hold private text."""
 
 
 def lay_out(target: Target, name: str, orientation: str, pieces: Sequence[Piece]) -> Layout:
@@ -73,37 +77,49 @@ def lay_out(target: Target, name: str, orientation: str, pieces: Sequence[Piece]
     packer = _Packer(target, name)
     main = next(slot.name for slot in packer.slots if not slot.bare)
     packer.add(main, target.platform.opening(name, pieces) + orientation)
+    files = {target.file_for(piece.path): standalone(piece) for piece in on_demand}
+
+    # Even the names of private notes are private. Where `main` cannot hold them, a file of their own does.
+    safe = packer.private_files[0] if packer.private_files else None
+    private_notes = [piece for piece in on_demand if piece.private and safe != main]
+    if private_notes:
+        files[target.file_for(PRIVATE_CATALOG)] = Written(_pointers(target, [], private_notes))
+        listed = Piece(PRIVATE_CATALOG, "", description="Lists your notes and what you know of your owner.")
+        on_demand = [*(piece for piece in on_demand if not piece.private), listed]
 
     # Room is set aside as if every piece were left out, since how many will be is not yet known.
     pointers = _pointers(target, always, on_demand)
     crowded = target.platform.size(pointers) > packer.room(main) * POINTER_SHARE
     in_own_file = crowded or bool(target.platform.objection(pointers))
-    packer.reserve(main, _pointer_to_catalog(target) if in_own_file else pointers)
+    catalog = PRIVATE_CATALOG if safe == main and any(piece.private for piece in on_demand) else "catalog"
+    packer.reserve(main, _pointer_to_catalog(target, catalog) if in_own_file else pointers)
     reasons = {piece.path: packer.place(piece) for piece in always}
     left_out = [piece for piece in always if reasons[piece.path]]
 
-    files = {target.file_for(piece.path): standalone(piece) for piece in (*left_out, *on_demand)}
+    files |= {target.file_for(piece.path): standalone(piece) for piece in left_out}
     warnings = [
         f"{piece.path} is not loaded: {reasons[piece.path]}. It is whole in {target.pointer(piece.path)}, "
         "and the agent is told to read it first."
         for piece in left_out
     ]
-    # Where one file alone is private, even the pointers to private pieces stand there.
+    # Where one file alone is for private pieces, even the pointers to them stand there.
     apart = next((slot.name for slot in packer.slots if slot.private and slot.name != main), None)
-    private = [piece for piece in left_out if apart and piece.private]
-    if apart and private:
-        packer.parts[apart].insert(0, Written(_pointers(target, private, [])))
-    pointers = _pointers(target, [piece for piece in left_out if piece not in private], on_demand)
+    elsewhere = [piece for piece in left_out if apart and safe != main and piece.private]
+    if apart and elsewhere:
+        packer.parts[apart].insert(0, Written(_pointers(target, elsewhere, [])))
+    pointers = _pointers(target, [piece for piece in left_out if piece not in elsewhere], on_demand)
     if in_own_file and pointers:
-        files[target.file_for("catalog")] = Written(pointers)
-        pointers = _pointer_to_catalog(target)
-        warnings.append(f"The list of files to open cannot be loaded, and is in {target.pointer('catalog')}.")
+        files[target.file_for(catalog)] = Written(pointers)
+        pointers = _pointer_to_catalog(target, catalog)
+        warnings.append(f"The list of files to open cannot be loaded, and is in {target.pointer(catalog)}.")
     packer.parts[main].insert(1, Written(pointers))
     if packer.room(main) < -MARGIN:
         warnings.append(
             f"{main} is over {target.platform.title}'s limit even with nothing of the soul in it."
         )
-    return Layout(packer.files() | files, left_out, warnings)
+    private = [file for file in files if is_private(file.removeprefix(f"{target.folder}/"))]
+    private += [file for file in packer.private_files if packer.parts[file]]
+    return Layout(packer.files() | files, left_out, warnings, private)
 
 
 def standalone(piece: Piece) -> Written:
@@ -136,7 +152,10 @@ def _verbatim(platform: Platform, written: Written) -> Written:
 
 def _pointers(target: Target, left_out: Sequence[Piece], on_demand: Sequence[Piece]) -> str:
     listed = "".join(f"- `{target.pointer(piece.path)}`\n" for piece in left_out)
-    first = sections.whole("read-first", f"{READ_FIRST}\n\n{listed}").text if listed else ""
+    heading = READ_FIRST
+    if target.platform.has_groups and any(piece.private for piece in left_out):
+        heading += f" {PRIVATE_ONLY}"
+    first = sections.whole("read-first", f"{heading}\n\n{listed}").text if listed else ""
     pointers = {}
     for piece in on_demand:
         folder = piece.path.rpartition("/")[0]
@@ -145,14 +164,14 @@ def _pointers(target: Target, left_out: Sequence[Piece], on_demand: Sequence[Pie
                 f"{target.base}{target.folder}/{folder}/", "Notes, a file each."
             )
         else:
-            description = "" if piece.private else piece.description
-            pointers[piece.path] = sections.Pointer(target.pointer(piece.path), description, piece.unreviewed)
+            path = target.pointer(piece.path)
+            pointers[piece.path] = sections.Pointer(path, piece.description, piece.unreviewed)
     text = first + "".join(section.text for section in sections.catalog("catalog", pointers.values()))
     return _verbatim(target.platform, Written(text)).text
 
 
-def _pointer_to_catalog(target: Target) -> str:
-    text = f"Read `{target.pointer('catalog')}` now, before you answer. It lists the rest of your files."
+def _pointer_to_catalog(target: Target, catalog: str) -> str:
+    text = f"Read `{target.pointer(catalog)}` now, before you answer. It lists the rest of your files."
     return sections.whole("read-first", text).text
 
 
@@ -162,6 +181,9 @@ class _Packer:
     def __init__(self, target: Target, name: str) -> None:
         self.target, self.platform = target, target.platform
         self.slots = self.platform.slots(target.mode)
+        self.private_files = [
+            slot.name for slot in self.slots if slot.private and slot.name not in target.tracked
+        ]
         self.limits = {slot.name: slot.limit or math.inf for slot in self.slots}
         self.used = {file: self.platform.size(text) for file, text in target.others.items()}
         self.parts: dict[str, list[Written]] = {slot.name: [] for slot in self.slots}
@@ -192,13 +214,14 @@ class _Packer:
                 self.add(slot.name, written)
                 return ""
         if not offered:
-            return "it is private, and git would pick up the file that loads it"
+            readers = "git or a group chat" if self.platform.has_groups else "git"
+            return f"it is private, and {readers} could get the file that loads it"
         room = max(0, *(self.room(slot.name) for slot in offered))
         size = self.platform.size(piece.text)
         return f"it takes {size:,} {self.platform.unit}, and {self.platform.title} has room for {room:,.0f}"
 
     def _safe(self, slot: Slot, piece: Piece) -> bool:
-        return not piece.private or (slot.private and slot.name not in self.target.tracked)
+        return not piece.private or slot.name in self.private_files
 
     def files(self) -> dict[str, Written]:
         files = {file: _joined([Written(self.openings[file]), *parts]) for file, parts in self.parts.items()}

@@ -1,4 +1,4 @@
-// Written by `soulkeep connect`, which puts `connection` above this line.
+// Written by `soulkeep connect`, which puts `connection` and `isGroup` above this line.
 import { execFile } from "node:child_process";
 import { readFile, realpath } from "node:fs/promises";
 
@@ -18,11 +18,15 @@ export default async function handler({ type, sessionKey, context }) {
     return;
   }
   const notes = await run(connection.start, context.sessionId ?? sessionKey);
+  const group = isGroup(sessionKey ?? context.sessionKey);
+  if (group) {
+    context.bootstrapFiles = context.bootstrapFiles.filter((file) => !/^(?:USER|MEMORY)\.md$/i.test(file.name));
+  }
   // OpenClaw read the files before this hook synced them.
   for (const file of context.bootstrapFiles) {
     const text = await readFile(file.path, "utf8").catch(() => null);
     if (text === null) continue;
-    file.content = file.name === "AGENTS.md" ? `${notes}\n${text}` : text;
+    file.content = file.name === "AGENTS.md" && !group ? `${notes}\n${text}` : text;
     file.missing = false;
   }
 }

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import click
@@ -12,9 +13,12 @@ from soulkeep.cli.tools import plain_errors
 @click.option("--platform", required=True, type=click.Choice([*platforms.SLUGS, "vault"]))
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), metavar="DIR")
 @click.option("--force", is_flag=True, help="Replace files that an earlier export did not leave as they are.")
+@click.option("--yes", is_flag=True, help="Do not ask.")
 @database.json_option
-def export(slug: str, platform: str, out: Path, force: bool, as_json: bool) -> None:
+def export(slug: str, platform: str, out: Path, force: bool, yes: bool, as_json: bool) -> None:
     """Write a soul as the files that a platform reads. What does not fit becomes a pointer, with a warning.
+
+    It first lists what it leaves out. Private text goes only into files that git ignores.
 
     \b
     soulkeep export juno --platform openclaw --out ~/.openclaw/workspace
@@ -23,9 +27,21 @@ def export(slug: str, platform: str, out: Path, force: bool, as_json: bool) -> N
         from serving import exports
         from soulkeep.client import folders
 
-        exported = exports.export(actor, soul, platform)
-        folders.write(out, exported.files, force=force)
+        tracked = folders.exposed(out, exports.loaded_files(platform))
+        exported = exports.export(actor, soul, platform, tracked, place=f"{out.resolve()}/")
+    for line in exported.left_out:
+        click.echo(line, err=True)
+    if exported.left_out and not (yes or as_json) and sys.stdin.isatty():
+        click.confirm("Go ahead?", default=True, abort=True)
+    with database.refusals(as_json), plain_errors():
+        folders.write(out, exported.files, private=exported.private, rules=exported.ignore_rules, force=force)
     for warning in exported.warnings:
-        click.echo(f"Warning: {warning}", err=True)
-    summary = {"soul": soul.slug, "files": sorted(exported.files), "warnings": exported.warnings}
+        if warning not in exported.left_out:
+            click.echo(f"Warning: {warning}", err=True)
+    summary = {
+        "soul": soul.slug,
+        "files": sorted(exported.files),
+        "warnings": exported.warnings,
+        "left_out": exported.left_out,
+    }
     database.report(as_json, summary, f"Wrote {len(exported.files)} files to {out}.")

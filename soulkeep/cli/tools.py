@@ -4,8 +4,9 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -47,43 +48,27 @@ def _connection(slug: str, for_user: bool) -> "Connection":
     )
 
 
-def _as_owner(*arguments: str) -> dict[str, Any]:
-    """Run a command that opens the database, in a process of its own."""
-    import subprocess
-
-    command = [sys.executable, "-P", "-m", "soulkeep", *arguments, "--json"]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    if result.returncode:
-        raise click.ClickException(result.stderr.strip().removeprefix("Error: "))
-    return json.loads(result.stdout)
-
-
-def _token_works(connection: "Connection") -> bool:
-    from soulkeep.client.http import Refused
-
-    try:
-        return bool(connection.server.call("GET", "status"))
-    except Refused:
-        return False
-
-
 @contextmanager
-def _local_token(connection: "Connection", soul: str | None, url: str | None) -> Iterator[None]:
-    """Make a token in this machine's database, and take it back if it ends up unused."""
-    from soulkeep.client import connections
+def _token_for(
+    connection: "Connection", before: "Connection", soul: str | None, url: str | None
+) -> Iterator[None]:
+    """Make a token if a soul is named, and afterwards revoke whichever made token is left unused."""
+    from soulkeep.client import connections, tokens
 
-    if not soul or (soul == connection.soul and _token_works(connection)):
-        yield
-        return
-    name = f"{connection.platform.title} in {connection.root.name}"[:80]
-    made = _as_owner("token", "create", soul, "--name", name)
-    connection.url, connection.token = url or made["url"], made["token"]
+    making = bool(soul) and not (soul == connection.soul and tokens.works(connection))
+    if soul and making:
+        tokens.make(connection, soul, url)
+    elif connection.token != before.token:
+        connection.token_origin = {}
     try:
         yield
     finally:
         saved = connection.folder / connections.FILE
-        if not saved.exists() or made["token"] not in saved.read_text():
-            _as_owner("token", "revoke", soul, made["id"])
+        in_use = connections.Connection.load(connection.folder).token if saved.exists() else ""
+        if making and connection.token != in_use:
+            tokens.release(connection)
+        if before.token not in ("", in_use):
+            click.echo(tokens.release(before))
 
 
 def _tell(report: "Report") -> None:
@@ -140,6 +125,7 @@ def connect(
             )
         if not (soul or token or connection.token or url):
             raise click.UsageError("Name a soul on this machine with --soul, or give --url and --token.")
+        before = copy(connection)
         # A token is never sent on to another server than the one that it was given for.
         known = connection.token if url in (None, connection.url) else ""
         connection.url = url or connection.url or DEFAULT_URL
@@ -149,7 +135,7 @@ def connect(
         )
         connection.prompt_hook = connection.prompt_hook if prompt_hook is None else prompt_hook
 
-        with _local_token(connection, soul, url):
+        with _token_for(connection, before, soul, url):
             plan = setup.plan(connection)
             click.echo(f"In {connection.root}, for {connection.platform.title}, as {connection.soul}:")
             click.echo("\n".join(f"  {step}" for step in plan.steps or ["nothing to change"]))
@@ -165,8 +151,11 @@ def connect(
 @platform_argument
 @user_option
 def disconnect(platform: str, for_user: bool) -> None:
-    """Undo `connect`. Local edits are sent or kept first, and others' changes to the same files stay."""
-    from soulkeep.client import setup
+    """Undo `connect`, and revoke the token if `connect` made it.
+
+    Local edits are sent or kept first, and others' changes to the same files stay.
+    """
+    from soulkeep.client import setup, tokens
 
     with plain_errors():
         connection = _connection(platform, for_user)
@@ -174,11 +163,7 @@ def disconnect(platform: str, for_user: bool) -> None:
             raise click.ClickException(f"{connection.platform.title} is not connected in {connection.root}.")
         with connection.locked():
             messages = setup.disconnect(connection)
-    click.echo(
-        "\n".join(
-            [*messages, f"Disconnected. Revoke the token …{connection.token[-4:]} if nothing else uses it."]
-        )
-    )
+        click.echo("\n".join([*messages, f"Disconnected. {tokens.release(connection)}"]))
 
 
 @click.command()

@@ -31,9 +31,13 @@ class Connection:
     mode: Literal["project", "user"]
     url: str = ""
     token: str = ""
+    token_origin: dict[str, str] | None = None
+    """The soul, name and data folder of a token that `connect` made. Empty if given, None if not known."""
     soul: str = ""
     send_transcript: bool = False
     prompt_hook: bool = False
+    guards_groups: bool = False
+    """The plugin that keeps private text from group chats is installed."""
     written: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Each file as the server last gave it: its text and spans, and the text that is `kept` before it."""
     originals: dict[str, str | None] = field(default_factory=dict)
@@ -94,6 +98,9 @@ class Connection:
 
     def save(self) -> None:
         self._make_folder()
+        # The folder holds the token and private text, and may lie in a repository of dotfiles.
+        if not (self.folder / git.IGNORE_FILE).exists():
+            disk.write(self.folder / git.IGNORE_FILE, "*\n")
         disk.write(
             self.folder / FILE, json.dumps({"format": FORMAT, **vars(self)}, default=str), private=True
         )

@@ -1,11 +1,15 @@
 """Asking git about a repository, and about the files that it would take."""
 
 import os
-import re
 import subprocess
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
-IGNORE_FILE = ".gitignore"
+from serving.platforms import ignore_rules
+from soulkeep.client.http import ClientError
+
+IGNORE_FILE = ignore_rules.FILE
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 
@@ -13,13 +17,13 @@ def top_of(folder: Path) -> Path | None:
     return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
 
 
-def _run(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes] | None:
+def _run(folder: Path, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes] | None:
     """None if git is missing or does not answer."""
     # Inside one of git's own hooks, these name another repository than the folder's.
     env = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
     try:
         return subprocess.run(
-            ["git", *arguments], cwd=folder, env=env, capture_output=True, timeout=5, check=False
+            ["git", *arguments], cwd=folder, env=env, input=stdin, capture_output=True, timeout=5, check=False
         )
     except (OSError, subprocess.SubprocessError):
         return None
@@ -45,13 +49,39 @@ def common_folder(top: Path) -> Path | None:
     return (top / found).resolve() if found else None
 
 
-def would_take(path: Path) -> bool:
-    """Whether git follows the file, or would add it. A link counts where it leads."""
-    path = path.resolve()
-    if not (top := top_of(path.parent)):
-        return False
-    result = _run(top, "check-ignore", "--quiet", "--", f"./{path.relative_to(top)}")
-    return result is None or result.returncode != 0
+def taken(root: Path, names: Iterable[str]) -> list[str]:
+    """The files that git follows, or would add. A link counts where it leads."""
+    by_repository: dict[Path, dict[str, bytes]] = defaultdict(dict)
+    for name in names:
+        path = (root / name).resolve()
+        if top := top_of(path.parent):
+            by_repository[top][name] = os.fsencode(f"./{path.relative_to(top)}")
+    found = []
+    for top, paths in by_repository.items():
+        result = _run(top, "check-ignore", "-z", "--stdin", stdin=b"\0".join(paths.values()))
+        ignored = set(result.stdout.split(b"\0")) if result else set()
+        found += [name for name, path in paths.items() if path not in ignored]
+    return sorted(found)
+
+
+def tracked(root: Path, names: Iterable[str]) -> list[str]:
+    """The files that git follows already, which no ignore rule can hide."""
+    found = []
+    for name in names:
+        path = (root / name).resolve()
+        top = top_of(path.parent)
+        if top and _output(top, "--literal-pathspecs", "ls-files", "--", str(path.relative_to(top))):
+            found.append(name)
+    return found
+
+
+def require_ignored(root: Path, names: Iterable[str]) -> None:
+    """Refuse to go on if git would take one of these files, which are about to get private text."""
+    if exposed := taken(root, names):
+        raise ClientError(
+            f"Git would take {', '.join(exposed[:5])} in {root}, so your private text was not written. "
+            "Take such files out of git with `git rm --cached`, and try again."
+        )
 
 
 def ignore_files(root: Path) -> dict[str, str]:
@@ -62,5 +92,5 @@ def ignore_files(root: Path) -> dict[str, str]:
     files = {IGNORE_FILE: "/"}
     if (top := top_of(root)) and (top / ".git").is_dir():
         prefix = "".join(f"{part}/" for part in root.relative_to(top).parts)
-        files[os.path.relpath(top / ".git/info/exclude", root)] = "/" + re.sub(r"([*?\[\\])", r"\\\1", prefix)
+        files[os.path.relpath(top / ".git/info/exclude", root)] = "/" + ignore_rules.escape(prefix)
     return files

@@ -14,7 +14,7 @@ def edits(connection: Connection) -> list[dict[str, Any]]:
         for path in sorted(connection.root.glob(pattern)):
             if path.is_file() and not path.is_symlink():
                 name = path.relative_to(connection.root).as_posix()
-                text = blocks.MARKDOWN.outside(disk.read(path) or "")
+                text = disk.readable(name, blocks.MARKDOWN.outside(disk.read(path) or ""))
                 if text != (base := disk.read(_copy(connection, name)) or ""):
                     found.append({"name": name, "base": base, "text": text, "notebook": True})
     return found

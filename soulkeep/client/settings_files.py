@@ -1,11 +1,13 @@
 """Adding to a platform's settings files, and taking the same out again, with the rest left as it is."""
 
-import io
 import json
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any
 
 from serving.platforms.base import Setting
+from soulkeep.client import disk, json_edits
+from soulkeep.client.blocks import BOM
 from soulkeep.client.http import ClientError
 
 Applied = dict[str, Any]
@@ -13,12 +15,13 @@ Applied = dict[str, Any]
 
 
 class Document:
-    """A JSON, TOML or YAML file. The last two keep their comments."""
+    """A JSON, JSON5, TOML or YAML file. Only the text of a changed value is rewritten."""
 
     def __init__(self, name: str, text: str) -> None:
-        self.name, self.loses_comments = name, False
+        disk.require_extendable(name, text)
+        self.name, self._mark, self._text = name, BOM * text.startswith(BOM), text.removeprefix(BOM)
         try:
-            self.data = self._parse(text)
+            self.data = self._parse(self._text)
         except Exception as error:
             # Three parsers, each with errors of its own.
             cause = " ".join(str(error).split())
@@ -26,28 +29,45 @@ class Document:
                 f"{name} cannot be read, so nothing was changed. Mend it first: {cause}"
             ) from error
 
+    @property
+    def is_json(self) -> bool:
+        return not self.name.endswith((".toml", ".yaml"))
+
+    def _editor(self) -> ModuleType:
+        if self.is_json:
+            return json_edits
+        from soulkeep.client import yaml_edits
+
+        return yaml_edits
+
     def _parse(self, text: str) -> Any:
         if self.name.endswith(".toml"):
             import tomlkit
 
             return tomlkit.parse(text)
-        if self.name.endswith(".yaml"):
-            return _yaml().load(text) or {}
-        try:
-            return json.loads(text.strip() or "{}")
-        except ValueError:
-            import json5
-
-            self.loses_comments = True
-            return json5.loads(text)
+        data = self._editor().load(text) if text.strip() else None
+        return {} if data is None else data
 
     def text(self) -> str:
+        if self.is_json and not self._text.strip():
+            return self._mark + json.dumps(self.data, indent=2, ensure_ascii=False) + "\n"
+        refusal = ClientError(
+            f"{self.name} is written in a way that Soulkeep cannot change without rewriting your own "
+            "settings, so it is unchanged. Look for YAML anchors, or a key or TOML table in two places."
+        )
+        old = self._parse(self._text)
         if self.name.endswith(".toml"):
-            return str(self.data.as_string())
-        if self.name.endswith(".yaml"):
-            _yaml().dump(self.data, out := io.StringIO())
-            return out.getvalue()
-        return json.dumps(self.data, indent=2, ensure_ascii=False) + "\n"
+            if old.as_string() != self._text:
+                raise refusal
+            return self._mark + str(self.data.as_string())
+        try:
+            text = _edit(self._editor(), self._text, [], old, self.data)
+            written = self._parse(text)
+        except Exception as error:
+            raise refusal from error
+        if _comparable(written) != _comparable(self.data):
+            raise refusal
+        return self._mark + text
 
     def apply(self, setting: Setting) -> Applied | None:
         """None if the file said so already, in which case there is nothing to take out later."""
@@ -60,6 +80,8 @@ class Document:
             "existing": existing,
         }
         if setting.in_list:
+            if last in table and table[last] is None:
+                table[last] = []
             if not isinstance(table.get(last, []), list):
                 raise ClientError(
                     f"In {self.name}, {'.'.join(setting.keys)} should be a list. Mend it first."
@@ -116,9 +138,36 @@ class Document:
         return table
 
 
-def _yaml() -> Any:
-    from ruamel.yaml import YAML
+def _edit(editor: ModuleType, text: str, keys: json_edits.Keys, old: Any, new: Any) -> str:
+    """Make the value at `keys` in `text` say `new`, by the fewest changes."""
+    if old == new:
+        return text
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key, value in new.items():
+            if key in old:
+                text = _edit(editor, text, [*keys, key], old[key], value)
+            else:
+                text = editor.add(text, [*keys, key], value)
+        for key in old.keys() - new.keys():
+            text = editor.delete(text, [*keys, key])
+    elif isinstance(old, list) and isinstance(new, list):
+        kept = 0
+        for item in old:
+            if new[kept : kept + 1] == [item]:
+                kept += 1
+            else:
+                text = editor.delete(text, [*keys, kept])
+        for place in range(kept, len(new)):
+            text = editor.add(text, [*keys, place], new[place])
+    else:
+        text = editor.replace(text, keys, new)
+    return text
 
-    yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, 4096
-    return yaml
+
+def _comparable(value: Any) -> Any:
+    """In YAML, a mapping or list that loses its last line reads as null."""
+    if isinstance(value, dict):
+        return {key: _comparable(child) for key, child in value.items()} or None
+    if isinstance(value, list):
+        return [_comparable(child) for child in value] or None
+    return value

@@ -10,7 +10,7 @@ from typing import Any
 
 from serving.platforms.base import Wiring
 from soulkeep import home
-from soulkeep.client import connections, disk, git, notebooks, outbox, workspace
+from soulkeep.client import connections, disk, git, json_edits, notebooks, outbox, workspace
 from soulkeep.client.bridge import Bridge
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError
@@ -44,6 +44,8 @@ def plan(connection: Connection) -> Plan:
         )
     connection.soul = answer["soul"]
     wiring = _wiring(connection)
+    if obstacle := connection.platform.obstacle(wiring):
+        raise ClientError(f"{obstacle} Nothing was changed. Change that setting, and try again.")
     made = Plan(texts=connection.platform.files(wiring))
     _plan_settings(connection, made)
     wanted = {name: text for name, (_, text) in space.wanted(answer).items()}
@@ -57,7 +59,12 @@ def plan(connection: Connection) -> Plan:
     if any(name.endswith(".md") for name in inside):
         made.steps.append(f"write   {connection.platform.folder}/ (files to open on demand)")
     made.advice += [*connection.platform.advice(wiring), REMAINING_RISK]
-    if not connection.platform.files(wiring) and not connection.platform.hook_limit:
+    made.advice += [
+        f"{name} is not in UTF-8, which {connection.platform.title} reads. Your text in it is unchanged."
+        for name, text in wanted.items()
+        if not disk.is_utf8(text)
+    ]
+    if not connection.platform.has_start_hook:
         made.advice.insert(
             0, "This platform has no start hook. Run `soulkeep sync` to bring its files up to date."
         )
@@ -74,7 +81,16 @@ def _wiring(connection: Connection) -> Wiring:
         connection=connection.folder,
         off_limits=[home.locate(), connections.home()],
         prompt_hook=connection.prompt_hook,
+        read_settings=lambda name: _users_own(connection, name).data,
     )
+
+
+def _users_own(connection: Connection, name: str) -> Document:
+    """A settings file without what this connection has set in it."""
+    document = Document(name, disk.read(connection.root / name) or "")
+    for applied in reversed(connection.settings.get(name, {}).get("applied", [])):
+        document.revert(applied)
+    return document
 
 
 def _others(connection: Connection) -> list[Connection]:
@@ -96,10 +112,8 @@ def _plan_settings(connection: Connection, made: Plan) -> None:
     wanted = connection.platform.settings(_wiring(connection))
     for name in dict.fromkeys(setting.file for setting in wanted):
         text = disk.read(connection.root / name) or ""
-        document, earlier = Document(name, text), connection.settings.get(name, {"applied": []})
+        document, earlier = _users_own(connection, name), connection.settings.get(name, {})
         unchanged = Document(name, text).data
-        for applied in reversed(earlier["applied"]):
-            document.revert(applied)
         done = [document.apply(setting) for setting in wanted if setting.file == name]
         made.texts[name] = text if document.data == unchanged else document.text()
         # Once someone else has changed the file, its first copy is no longer the way back.
@@ -108,8 +122,6 @@ def _plan_settings(connection: Connection, made: Plan) -> None:
             "applied": list(filter(None, done)),
             "digest": _digest(made.texts[name]) if pristine else "",
         }
-        if document.loses_comments and made.texts[name] != text:
-            made.advice.append(f"{name} is rewritten without its comments. Disconnecting brings them back.")
 
 
 def _ignore_rules(connection: Connection, space: Workspace, names: list[str]) -> dict[str, str]:
@@ -124,7 +136,9 @@ def _ignore_rules(connection: Connection, space: Workspace, names: list[str]) ->
     texts = {f"{connection.platform.folder}/{git.IGNORE_FILE}": "*\n"}
     for file, prefix in git.ignore_files(connection.root).items():
         rules = "".join(f"{prefix}{name}\n" for name in sorted(ours))
-        texts[file] = connection.ignore_block.put(disk.read(connection.root / file) or "", rules)
+        theirs = disk.read(connection.root / file) or ""
+        disk.require_extendable(file, theirs)
+        texts[file] = connection.ignore_block.put(theirs, rules)
     return texts
 
 
@@ -161,6 +175,7 @@ def connect(connection: Connection, made: Plan) -> workspace.Report:
         # Notes from before the connection are for `soulkeep import`, which previews them.
         notebooks.mark_read(connection, notebooks.edits(connection))
     # The ignore rules are among these, and so are in place before anything private is written.
+    connection.guards_groups = connection.platform.has_groups
     _write(connection, made)
     report = Workspace(connection).sync()
     # With a copy of the tools, the bridge can start, and queue writes, while the server is away.
@@ -181,7 +196,7 @@ def disconnect(connection: Connection) -> list[str]:
         if Path(name).name in (git.IGNORE_FILE, "exclude") and not name.startswith(
             connection.platform.folder
         ):
-            rests[name] = connection.ignore_block.outside(disk.read(connection.root / name) or "")
+            rests[name] = _without_rules(connection, name)
     messages += Workspace(connection).clear()
     for name in list(connection.originals):
         workspace.restore(connection, name, rests.get(name))
@@ -205,11 +220,22 @@ def _without_settings(connection: Connection, name: str) -> str | None:
     text, noted = disk.read(connection.root / name), connection.settings[name]
     if text is None or _digest(text) == noted["digest"]:
         return None
-    document = Document(name, text)
-    for applied in reversed(noted["applied"]):
-        document.revert(applied)
-    return document.text() if document.data else ""
+    document, original = _users_own(connection, name), workspace.original_text(connection, name)
+    if document.is_json and json_edits.comments(original) and not json_edits.comments(text):
+        # A program has saved the file without its comments, so its settings go into the copy that has them.
+        commented = Document(name, original)
+        commented.data = document.data
+        return commented.text()
+    rest = document.text()
+    return rest if document.data or original or json_edits.comments(rest) or "#" in rest else ""
+
+
+def _without_rules(connection: Connection, name: str) -> str:
+    rest = connection.ignore_block.outside(disk.read(connection.root / name) or "")
+    original = workspace.original_text(connection, name)
+    # The block needed a line of its own.
+    return original if rest == f"{original}\n" and original[-1:] not in "\n" else rest
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
+    return hashlib.sha256(disk.to_bytes(text)).hexdigest()

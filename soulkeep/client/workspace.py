@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from identity import encodings
+from serving.platforms.base import is_private
 from soulkeep.client import blocks, disk, git, notebooks, projects, sessions
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError
@@ -45,6 +45,23 @@ class Workspace:
     def is_shared(self, name: str) -> bool:
         return name in self.slots and self.slots[name].shared
 
+    def _private_slots(self) -> list[str]:
+        """Those outside the connection's own folder, which `_protect_folder` sees to."""
+        inside = f"{self.platform.folder}/"
+        return [name for name, slot in self.slots.items() if slot.private and not name.startswith(inside)]
+
+    def _protect_folder(self, names: list[str]) -> None:
+        """Private files in the connection's own folder have nowhere else to go, so git must ignore them."""
+        inside = f"{self.platform.folder}/"
+        rules = self.path(inside + git.IGNORE_FILE)
+        if not rules.exists():
+            disk.write(rules, "*\n")
+        private = [
+            name for name in names if name.startswith(inside) and is_private(name.removeprefix(inside))
+        ]
+        if private:
+            git.require_ignored(self.connection.root, private)
+
     def edits(self) -> list[dict[str, Any]]:
         found: list[dict[str, Any]] = []
         for name, text in self.local.items():
@@ -52,6 +69,8 @@ class Workspace:
             ours = blocks.MARKDOWN.split(text)[1] if text and self.is_shared(name) else text
             if ours is None or (last is None and name in self.slots):
                 continue
+            if last is None or ours != last["kept"] + last["text"]:
+                ours = disk.readable(name, ours)
             if last is None:
                 found.append({"name": name, "base": None, "text": ours})
             elif _plain(ours) not in (_plain(last["kept"] + last["text"]), last.get("replaced")):
@@ -60,9 +79,8 @@ class Workspace:
                     {**span, "start": span["start"] + skip, "end": span["end"] + skip}
                     for span in last["spans"]
                 ]
-                found.append(
-                    {"name": name, "base": last["kept"] + last["text"], "text": ours, "spans": spans}
-                )
+                base = last["kept"].removeprefix(blocks.BOM) + last["text"]
+                found.append({"name": name, "base": base, "text": ours, "spans": spans})
         return found
 
     def _theirs(self, name: str) -> str:
@@ -72,7 +90,7 @@ class Workspace:
             return blocks.MARKDOWN.outside(text)
         if last := self.connection.written.get(name):
             return last["kept"]
-        return f"{text.rstrip()}\n\n" if name in self.slots and text.strip() else ""
+        return text if name in self.slots and text.strip(f"{blocks.BOM} \t\r\n") else ""
 
     def ask(self, edits: list[dict[str, Any]], cwd: str, timeout: float) -> dict[str, Any]:
         connection = self.connection
@@ -86,10 +104,8 @@ class Workspace:
             "mode": connection.mode,
             "base": f"{connection.root}/" if connection.mode == "user" else "",
             **sessions.describe_project(connection, cwd),
-            "others": {name: text for name, text in others.items() if text},
-            "tracked": [
-                name for name, slot in self.slots.items() if slot.private and git.would_take(self.path(name))
-            ],
+            "others": {name: disk.readable(name, text) for name, text in others.items() if text},
+            "tracked": git.taken(connection.root, self._private_slots()),
             "loaded": {
                 span["path"]: span["revision"]
                 for name in self.slots
@@ -104,9 +120,11 @@ class Workspace:
         wanted = {}
         for name, file in answer["files"].items():
             if self.is_shared(name):
-                wanted[name] = {**file, "kept": ""}, blocks.MARKDOWN.put(self.local[name] or "", file["text"])
+                local, text = self.local[name] or "", blocks.MARKDOWN.escape(file["text"])
+                disk.require_extendable(name, local)
+                wanted[name] = {**file, "text": text, "kept": ""}, blocks.MARKDOWN.put(local, text)
             else:
-                kept = "" if name in answer["absorbed"] else self._theirs(name)
+                kept = "" if name in answer["absorbed"] else _before_soul(name, self._theirs(name))
                 wanted[name] = {**file, "kept": kept}, kept + file["text"]
         return wanted
 
@@ -134,6 +152,7 @@ class Workspace:
         wanted = self.wanted(answer)
         stale = [name for name in self.local if name not in wanted and name not in self.slots]
         changed = {name: text for name, (_, text) in wanted.items() if text != self.local.get(name)}
+        self._protect_folder(list(changed))
         for name in wanted:
             if not name.startswith(f"{self.platform.folder}/"):
                 remember_original(connection, name)
@@ -149,6 +168,10 @@ class Workspace:
             self._rewrite(changed, stale, before, report)
         connection.save()
         report.warnings = answer["warnings"]
+        if self.platform.has_groups and not connection.guards_groups:
+            report.warnings.append(
+                f"Group chats can reach your private text. Run `soulkeep connect {connection.slug}` again."
+            )
         return report
 
     def _rewrite(
@@ -175,18 +198,32 @@ class Workspace:
         """Take the soul's files away and put back what was there, keeping any edit that is not yet stored."""
         connection = self.connection
         kept = {edit["name"]: connection.rescue(edit["name"], edit["text"]) for edit in self.edits()}
+        messages = [f"An edit to {name} was not sent, and is kept in {path}." for name, path in kept.items()]
         for name, text in self.local.items():
             if name in self.slots and name not in connection.written:
                 continue
+            if self.is_shared(name) and disk.is_wide(text or ""):
+                messages.append(f"{name} is no longer UTF-8. Remove Soulkeep's block from it yourself.")
             restore(connection, name, blocks.MARKDOWN.outside(text or "") if self.is_shared(name) else None)
         disk.remove(self.path(f"{self.platform.folder}/{NOTES}"), connection.root)
         connection.written = {}
-        return [f"An edit to {name} was not sent, and is kept in {path}." for name, path in kept.items()]
+        return messages
 
 
 def _plain(text: str) -> str:
     """An editor that changes only line endings, or the last one, has made no edit."""
-    return text.replace("\r\n", "\n").rstrip("\n")
+    return text.removeprefix(blocks.BOM).replace("\r\n", "\n").rstrip("\n")
+
+
+def _before_soul(name: str, theirs: str) -> str:
+    """Earlier text as it stands above the soul's, in a file that has no block to keep the two apart."""
+    if not disk.is_utf8(theirs):
+        raise ClientError(
+            f"{name} is not in UTF-8, and adding to it would damage it. It is unchanged. "
+            "Save it as UTF-8, and try again."
+        )
+    ending = theirs.replace("\r", "")[-2:]
+    return theirs + "\n" * (2 - len(ending) + len(ending.rstrip("\n"))) if theirs else ""
 
 
 def remember_original(connection: Connection, name: str) -> None:
@@ -195,13 +232,17 @@ def remember_original(connection: Connection, name: str) -> None:
         connection.originals[name] = base64.b64encode(path.read_bytes()).decode() if path.exists() else None
 
 
+def original_text(connection: Connection, name: str) -> str:
+    return base64.b64decode(connection.originals.get(name) or "").decode(errors="surrogateescape")
+
+
 def restore(connection: Connection, name: str, rest: str | None = None) -> None:
     """Put a file back as it was. `rest` is what others have made of it since, which then stays."""
     path, original = connection.root / name, connection.originals.pop(name, None)
     content = None if original is None else base64.b64decode(original)
-    if rest is not None and rest.rstrip("\n") != encodings.decode(content or b"").rstrip("\n"):
-        content = rest.encode() or None
+    if rest is not None and disk.to_bytes(rest) != content:
+        content = disk.to_bytes(rest) or None
     if content is None:
         disk.remove(path, connection.root)
-    else:
+    elif not path.exists() or path.read_bytes() != content:
         disk.write(path, content)

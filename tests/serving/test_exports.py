@@ -4,10 +4,12 @@ import zipfile
 import pytest
 
 from identity import files
+from memory import memories
 from presets import self_space
 from serving import exports, platforms
 from serving.platforms.layout import UNREVIEWED_FILE
 from serving.sections import UNREVIEWED
+from tests.serving.imports.samples import imported
 
 # What each platform loads, and how much of it in its own units: stated apart from the code under test.
 LOADS = {
@@ -59,9 +61,12 @@ def test_the_unreviewed_label_survives_and_a_hidden_self_stays_home(owner, agent
     put(agent, soul, "self/relationships.md", "Loaded note")
     put(agent, soul, "self/memory/note.md", "Opened note")
     export = exports.export(owner, soul, slug)
-    assert f"{UNREVIEWED}\n\n> Loaded note" in loaded(export, slug)
+    if slug == "hermes":
+        assert export.files["soul/self/relationships.md"] == f"{UNREVIEWED_FILE}\n\nLoaded note"
+    else:
+        assert f"{UNREVIEWED}\n\n> Loaded note" in loaded(export, slug)
+        assert export.warnings == []
     assert export.files["soul/self/memory/note.md"] == f"{UNREVIEWED_FILE}\n\nOpened note"
-    assert export.warnings == []
 
     self_space.switch(owner, soul, False)
     everything = str(exports.export(owner, soul, slug).files)
@@ -122,3 +127,32 @@ def test_a_download_carries_its_warnings_and_the_inspector_shows_them(owner, sou
     archive = zipfile.ZipFile(io.BytesIO(site.get("/souls/juno/export/codex/").content))
     assert archive.read("WARNINGS.txt").startswith(b"core/long.md is not loaded")
     assert site.get("/souls/juno/bootstrap/").text.count("core/long.md is not loaded") == 3
+
+
+@pytest.mark.parametrize("slug", [*platforms.SLUGS, "vault"])
+def test_an_imported_workspace_downloads_whole_and_imports_back_once(owner, outsider, site, slug):
+    workspace = {
+        "SOUL.md": "I am Wren.\n",
+        "USER.md": "Sam keeps bees.\n",
+        "MEMORY.md": "- Ana is vegan\n",
+        "memory/2026-03-04.md": "Booked the ferry.\n",
+    }
+    wren, _ = imported(owner, workspace)
+    archive = zipfile.ZipFile(io.BytesIO(site.get(f"/souls/{wren.slug}/export/{slug}/").content))
+    downloaded = {name: archive.read(name).decode() for name in archive.namelist()}
+    assert "".join(downloaded.values()).count("Sam keeps bees.") == 1
+    assert slug != "openclaw" or "Booked the ferry." in downloaded["memory/soulkeep/2026-03.md"]
+
+    def held(soul):
+        texts = {file.path: file.content for file in soul.files.exclude(path="ops/derivation.md")}
+        return texts, sorted(soul.memories.values_list("text", "occurred_at"))
+
+    assert len(held(wren)[1]) == 2
+    assert held(imported(outsider, downloaded)[0]) == held(wren)
+
+
+def test_the_connect_page_says_what_a_download_leaves_out(owner, soul, site):
+    memories.remember(owner, soul, [memories.Fact("Set aside")])
+    memories.set_archived(owner, soul, soul.memories.get().pk, True)
+    assert "Set aside" not in str(exports.export(owner, soul, "openclaw").files)
+    assert "archived memories (1)" in site.get("/souls/juno/connect/?platform=openclaw").text

@@ -42,12 +42,13 @@ def test_a_rewritten_soul_becomes_one_proposal_however_often_it_is_sent(claw, ow
     assert claw.sync()["files"]["SOUL.md"]["text"] == IDENTITY
 
 
-def test_edits_in_one_file_go_each_to_their_own(claw, owner, soul):
-    file = claw.files["AGENTS.md"]["text"]
+def test_edits_in_one_file_go_each_to_their_own(api, owner, soul):
+    cursor, name = Tool(api, "cursor"), ".cursor/rules/soulkeep.mdc"
+    file = cursor.files[name]["text"]
     edited = file.replace("Check twice.", "Check thrice.").replace(
         "comes next.\n", "comes next.\n- Buy milk\n"
     )
-    claw.edit("AGENTS.md", file, edited.replace("\n", "\r\n"))
+    cursor.edit(name, file, edited.replace("\n", "\r\n"))
     assert pending(owner) == [("self/methodology.md", "# Methodology\n\nCheck thrice.\n")]
     assert [goal.title for goal in soul.goals.all()] == ["Buy milk"]
 
@@ -79,7 +80,7 @@ def test_a_file_rewritten_from_scratch_empties_nothing(api, owner, soul):
 
 
 def test_text_between_the_sections_of_memory_md_is_a_memory(claw, soul):
-    claw.edit("MEMORY.md", "</section>\n", "</section>\nAna is vegan.\n")
+    claw.edit("MEMORY.md", "</section>\n\n<section", "</section>\nAna is vegan.\n\n<section")
     assert soul.memories.get().text == "Ana is vegan."
 
 
@@ -134,7 +135,7 @@ def test_goals_added_on_both_sides_are_both_kept(api, owner, soul):
     goals.add(owner, soul, "First")
     claw = Tool(api, "openclaw")
     goals.add(owner, soul, "On the server")
-    claw.edit("AGENTS.md", "- First\n", "- First\n- In the file\n")
+    claw.edit("MEMORY.md", "- First\n", "- First\n- In the file\n")
     assert [goal.title for goal in soul.goals.all()] == ["First", "On the server", "In the file"]
 
 

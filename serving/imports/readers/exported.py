@@ -6,19 +6,34 @@ from dataclasses import dataclass
 
 from identity import encodings, paths, roles
 from serving import sections, self_knowledge
-from serving.imports import goal_lists
+from serving.imports import goal_lists, splitting
 from serving.imports.folders import Folder, Source, unlabelled
 from serving.imports.plans import Plan
+from serving.platforms.base import MEMORIES
+from serving.platforms.openclaw import USER_FILE, OpenClaw
+from serving.vault import manifest, memory_notes
 
 TITLE = "Soulkeep export"
 GENERATED = "Soulkeep generated it, and writes it anew for each export."
-_LOADED = r"(?:claude|agents|soul|identity|memory)\.md|(?:\.claude/|\.cursor/)?rules/soulkeep\.mdc?"
+_LOADED = (
+    r"(?:claude|agents|soul|identity|memory)\.md|(?:\.claude/|\.cursor/)?rules/soulkeep(?:-private)?\.mdc?"
+    r"|\.soulkeep/hermes/private-context\.md"
+)
 _LOADED_PATH = re.compile(rf"(?:^|(?<=/))(?:{_LOADED})$", re.IGNORECASE)
 _ON_DEMAND = r"(?:soul|\.soulkeep/[^/]+)/"
+_MEMORY_PAGES = rf"(?:soul/{MEMORIES}|{OpenClaw.memory_folder})[^/]+\.md"
 _ENVIRONMENT = re.compile(
     r'^<section name="environment">\r?\nSoul: (.*)\n(?:.*\n)?Self space: (on|off)\b', re.MULTILINE
 )
-_GENERATED_NAMES = ("environment", "baseline", "working-memory", "catalog", "shared-catalog", "read-first")
+_GENERATED_NAMES = (
+    "environment",
+    "baseline",
+    "working-memory",
+    "catalog",
+    "shared-catalog",
+    "private-catalog",
+    "read-first",
+)
 _TAG = re.compile(r'^(?:(`{3,})markdown\n)?<section name="([^"\n]+)">\n|^</section>$', re.MULTILINE)
 # What the platforms' modules put around the sections.
 _FRAMING = re.compile(
@@ -63,10 +78,19 @@ def read(folder: Folder) -> None:
         if encodings.is_text(source.data)
     }
     environment = next(filter(None, map(_ENVIRONMENT.search, loaded.values())), None)
+    if environment or manifest.PATH in folder.all_names:
+        folder.skip(r"(?-i:WARNINGS\.txt)", GENERATED)
     if not environment:
         return
     plan.name, plan.self_space = environment[1].strip(), environment[2] == "on"
     folder.skip(rf"(?:.*/)?skills/{self_knowledge.SKILL_NAME}/.*|\.soulkeep/exported\.json", GENERATED)
+    for source in folder.named("USER.md"):
+        if source.data.strip() == USER_FILE.strip().encode():
+            folder.drop(source, GENERATED)
+    for source, text in folder.texts(folder.matching(_MEMORY_PAGES)):
+        listed, added = memory_notes.parse(source.path, text)
+        plan.add_notes(source.path, listed + splitting.notes(source.path, added, name=source.name))
+    plan.notes.sort(key=lambda note: (note.number is None, note.number))
 
     bare = []
     for source in folder.matching(_LOADED):

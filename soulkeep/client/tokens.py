@@ -1,0 +1,86 @@
+"""The tokens that `connect --soul` makes in this machine's database, and takes back."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from soulkeep import home
+from soulkeep.client import connections
+from soulkeep.client.connections import Connection
+from soulkeep.client.http import ClientError, Refused
+
+NAME_CHARS = 80
+
+
+def works(connection: Connection) -> bool:
+    try:
+        return bool(connection.server.call("GET", "status"))
+    except Refused:
+        return False
+
+
+def make(connection: Connection, soul: str, url: str | None) -> None:
+    made = _as_owner(str(home.locate()), "token", "create", soul, "--name", _name(connection))
+    connection.url, connection.token = url or made["url"], made["token"]
+    connection.token_origin = {"soul": soul, "name": _name(connection), "home": str(home.locate())}
+
+
+def release(connection: Connection) -> str:
+    """Revoke the connection's token if `connect` made it and no other connection has it. Says what it did."""
+    token, origin = f"The token …{connection.token[-4:]}", connection.token_origin
+    supplied = f"{token} is one that you gave, and stays valid. Revoke it if nothing else uses it."
+    if origin is None and home.locate().is_dir():
+        # Release 0.2.0 did not note where a token came from, but its name in the database shows it.
+        origin = {"soul": connection.soul, "name": _name(connection), "home": str(home.locate())}
+    if not origin:
+        return supplied
+    try:
+        row = _row(origin, connection.token)
+        if row["access"] == "revoked":
+            return f"{token} is already revoked."
+        for other in connections.known(connection.root):
+            if other.folder != connection.folder and other.token == connection.token:
+                with other.locked():
+                    other.token_origin = origin
+                    other.save()
+                return (
+                    f"{token} stays valid until {other.platform.title} in {other.root} is disconnected too."
+                )
+        _as_owner(origin["home"], "token", "revoke", origin["soul"], row["id"])
+    except ClientError as error:
+        if connection.token_origin is None:
+            return (
+                f"{token} is not known to come from `connect`, and stays valid. Revoke it if nothing uses it."
+            )
+        return (
+            f"{token} could not be revoked, and is still valid: the server's database was not reached. "
+            f"Revoke it on the soul's Connect page, or with `soulkeep token revoke`. The cause: {error}"
+        )
+    return f"{token} is revoked."
+
+
+def _name(connection: Connection) -> str:
+    return " ".join(f"{connection.platform.title} in {connection.root.name}"[:NAME_CHARS].split())
+
+
+def _row(origin: dict[str, str], token: str) -> dict[str, Any]:
+    """Found by name and ending, since after a restore an id may be another token's."""
+    if not Path(origin["home"]).is_dir():
+        raise ClientError(f"{origin['home']} is gone.")
+    for row in _as_owner(origin["home"], "token", "list", origin["soul"])["tokens"]:
+        if (row["name"], row["ending"]) == (origin["name"], token[-4:]):
+            return dict(row)
+    raise ClientError(f"The database of {origin['home']} does not have it.")
+
+
+def _as_owner(data_folder: str, *arguments: str) -> dict[str, Any]:
+    """Run a command that opens the database, in a process of its own."""
+    command = [sys.executable, "-P", "-m", "soulkeep", *arguments, "--json"]
+    env = {**os.environ, "SOULKEEP_HOME": data_folder}
+    result = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+    if result.returncode:
+        raise ClientError(result.stderr.strip().removeprefix("Error: "))
+    return json.loads(result.stdout)
