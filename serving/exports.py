@@ -17,7 +17,7 @@ from serving.imports.plans import Note
 from serving.platforms import ignore_rules, layout
 from serving.platforms.base import MEMORIES, PRIVATE_FOLDERS, Piece, Platform, is_private
 from serving.platforms.layout import Layout, Target, Written
-from serving.vault import manifest, memory_notes
+from serving.vault import manifest, memory_notes, omissions
 
 VAULT = "vault"
 FOLDER = "soul"
@@ -87,17 +87,18 @@ def loaded_files(slug: str) -> list[str]:
 
 
 def left_out(actor: Actor, soul: Soul, slug: str) -> list[str]:
+    actor.require_owner(soul)
     if slug == VAULT:
-        return vault.write(actor, soul)[1]
+        return list(omissions.describe(soul))
     return export_omissions.listing(actor, soul, platform_for(slug))
 
 
 def _vault(actor: Actor, soul: Soul) -> Export:
-    written, omissions = vault.write(actor, soul)
+    written, missing = vault.write(actor, soul)
     folders = [f"{manifest.parse(written[manifest.PATH].encode()).memories}/", ".soulkeep/"]
     private = [name for name in written if is_private(name) or name.startswith(tuple(folders))]
     return Export(
-        written, omissions, omissions, private, ignore_rules.for_files(private, [*folders, *PRIVATE_FOLDERS])
+        written, missing, missing, private, ignore_rules.for_files(private, [*folders, *PRIVATE_FOLDERS])
     )
 
 

@@ -51,7 +51,7 @@ function isAllowed({ toolName, params = {} }, added) {
     return files.length > 0 && files.every(isPublic);
   }
   // It only passes a call on, and that call comes here too.
-  if (toolName === "tool_call") return true;
+  if (toolName === "tool_call") return !/soulkeep/i.test(String(params.id));
   if (toolName === "message") return attachments(params).every(mayAttach);
   return GROUP_TOOLS.includes(toolName);
 }
