@@ -236,11 +236,21 @@ def original_text(connection: Connection, name: str) -> str:
     return base64.b64decode(connection.originals.get(name) or "").decode(errors="surrogateescape")
 
 
+def _is_unchanged(connection: Connection, text: str, original: bytes | None) -> bool:
+    if original is None or disk.to_bytes(text) == original:
+        return original is not None
+    # Release 0.2.0, which noted no token's origin, read a file in one of these and saved it as UTF-8.
+    return connection.token_origin is None and any(
+        text.rstrip("\n") == original.decode(encoding, errors="replace").rstrip("\n")
+        for encoding in ("utf-8-sig", "cp1252", "utf-16")
+    )
+
+
 def restore(connection: Connection, name: str, rest: str | None = None) -> None:
     """Put a file back as it was. `rest` is what others have made of it since, which then stays."""
     path, original = connection.root / name, connection.originals.pop(name, None)
     content = None if original is None else base64.b64decode(original)
-    if rest is not None and disk.to_bytes(rest) != content:
+    if rest is not None and not _is_unchanged(connection, rest, content):
         content = disk.to_bytes(rest) or None
     if content is None:
         disk.remove(path, connection.root)
