@@ -10,6 +10,13 @@ from identity.models import Revision, Soul
 from memory.models import Link, Message
 from serving.platforms.base import Platform
 
+NEVER_CARRIED = (
+    "locks, core-value marks and baselines",
+    "the soul's settings, tokens and masked secrets",
+    "records of review, curation and unprompted work",
+    "the audit log",
+)
+
 
 def listing(actor: Actor, soul: Soul, platform: Platform) -> list[str]:
     actor.require_owner(soul)
@@ -28,7 +35,7 @@ def listing(actor: Actor, soul: Soul, platform: Platform) -> list[str]:
     }
     never_loaded = files.listing(actor, soul).filter(load=roles.Load.NEVER).values_list("path", flat=True)
     counted = [f"{what} ({number:,})" for what, found in rows.items() if (number := found.count())]
-    left_out = [*never_loaded, *counted, "locks, core-value marks and baselines", "the soul's settings"]
+    left_out = [*never_loaded, *counted, *NEVER_CARRIED]
     lines = [f"A copy for {platform.title} leaves out: {'; '.join(left_out)}."]
     if platform.has_groups:
         lines.append(
