@@ -29,14 +29,14 @@ def export(slug: str, platform: str, out: Path, force: bool, yes: bool, as_json:
 
         tracked = folders.exposed(out, exports.loaded_files(platform))
         exported = exports.export(actor, soul, platform, tracked, place=f"{out.resolve()}/")
-    for line in exported.left_out:
-        click.echo(line, err=True)
-    if exported.left_out and not (yes or as_json) and sys.stdin.isatty():
-        click.confirm("Go ahead?", default=True, abort=True)
+    if exported.left_out and not as_json:
+        click.echo("\n".join(exported.left_out), err=True)
+        if not yes and sys.stdin.isatty():
+            click.confirm("Go ahead?", default=True, abort=True)
     with database.refusals(as_json), plain_errors():
         folders.write(out, exported.files, private=exported.private, rules=exported.ignore_rules, force=force)
     for warning in exported.warnings:
-        if warning not in exported.left_out:
+        if as_json or warning not in exported.left_out:
             click.echo(f"Warning: {warning}", err=True)
     summary = {
         "soul": soul.slug,

@@ -43,7 +43,8 @@ def write(
             "Choose another folder, replace them with --force, or merge with `soulkeep connect`."
         )
     # The record names the private files.
-    with _ignoring(folder, {**(rules or {}), f"{Path(RECORD).parent}/{git.IGNORE_FILE}": "*\n"}):
+    record_rules = {f"{Path(RECORD).parent}/{git.IGNORE_FILE}": "*\n"} if private else {}
+    with _ignoring(folder, {**(rules or {}), **record_rules}):
         git.require_ignored(folder, private)
     for name in earlier.keys() - new.keys():
         if present.get(name) == earlier[name]:
