@@ -23,7 +23,7 @@ def changing(soul: Soul, *, even_if_archived: bool = False) -> Iterator[None]:
     """
     proposed = None
     with scope.owner(soul.owner_id), transaction.atomic():
-        User.objects.select_for_update(no_key=True).values("pk").get(pk=soul.owner_id)
+        lock_owner(soul)
         soul.refresh_from_db(fields=["name", "self_space", "evolution", "policy", "archived_at"])
         if soul.archived_at and not even_if_archived:
             raise Archived(soul.name)
@@ -34,6 +34,11 @@ def changing(soul: Soul, *, even_if_archived: bool = False) -> Iterator[None]:
         touch(soul)
     if proposed:
         raise proposed
+
+
+def lock_owner(soul: Soul) -> None:
+    """Inside a transaction, and before any lock on a session or on the memories, so that none deadlock."""
+    User.objects.select_for_update(no_key=True).values("pk").get(pk=soul.owner_id)
 
 
 def touch(soul: Soul) -> None:

@@ -211,7 +211,7 @@ def _name(actor: Actor, soul: Soul, entity: Entity, name: str, key: str) -> None
         holder.aliases.update(entity=entity)
         holder.mentions.exclude(memory__in=entity.mentions.values("memory")).update(entity=entity)
         holder.delete()
-    _mention(soul, ((pk, entity.pk) for pk in _naming(soul.memories.all(), [key])))
+    _mention(soul, ((pk, entity.pk) for pk in _naming(soul.memories.filter(kind=Memory.Kind.FACT), [key])))
     entity.state = State.NAMED
     entity.save(update_fields=["state"])
 

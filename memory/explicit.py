@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from memory import durability, sentences, withholding
+from memory import durability, sentences
 
 # "This" belongs to the request only where it stands alone, unlike in "Remember this Friday is free".
 _ALONE = r"""(?=\ ?(?:[^\w\s'’]|$)
@@ -68,7 +68,7 @@ class Reading:
 
 
 def read(message: str) -> Reading:
-    reading, message = Reading(), withholding.screen(message).text
+    reading = Reading()
     going_on: Callable[[str], bool] | None = None
     for sentence in sentences.typed(message):
         request = _request_in(sentence)

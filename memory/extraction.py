@@ -10,11 +10,10 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from identity.actors import Actor
 from inference.routes import RouteError
-from memory import durability, explicit, memories
+from memory import explicit, marks, memories, passages
 from memory.asking import Ask
 from memory.memories import Fact
 from memory.models import Memory, Message, Session
-from memory.record import Record
 
 # At four bytes a character, this is still within a memory's limit.
 QUOTE_CHARS = 3500
@@ -26,19 +25,26 @@ def asked_for(message: Message, reading: explicit.Reading) -> list[Fact]:
     if reading.points_back:
         earlier = message.session.messages.filter(role=Message.Role.USER, pk__lt=message.pk).last()
         if earlier:
-            return list(_quoted(earlier, [" ".join(explicit.statements(explicit.read(earlier.text).rest))]))
+            return list(
+                _quoted(
+                    earlier, [" ".join(explicit.statements(explicit.read(marks.strip(earlier.text)).rest))]
+                )
+            )
     return list(_quoted(message, reading.asked))
 
 
-def _quoted(message: Message, passages: Iterable[str]) -> Iterator[Fact]:
+def _quoted(message: Message, quotes: Iterable[str]) -> Iterator[Fact]:
     """Quoted and not reworded, so that "I" is plainly the owner and no meaning is lost, in any language."""
-    for passage in passages:
-        for piece in textwrap.wrap(passage, QUOTE_CHARS, expand_tabs=False, replace_whitespace=False):
-            yield _fact(message, f"The owner said: “{piece.rstrip('.!。 ')}”")
+    for quote in quotes:
+        for piece in textwrap.wrap(quote, QUOTE_CHARS, expand_tabs=False, replace_whitespace=False):
+            yield _fact(message, f"The owner said: “{piece.rstrip('.!。 ')}”", piece)
 
 
-def _fact(message: Message, text: str) -> Fact:
-    return Fact(text, message.occurred_at, f"session {message.session_id}")
+def _fact(message: Message, text: str, quote: str = "") -> Fact:
+    passage = passages.find_holding(message, max(message.text.find(quote), 0))
+    quote = quote or (passage.text if passage else "")
+    source = f"session {message.session_id}"
+    return Fact(text, message.occurred_at, source, message.session.project, message, passage, quote)
 
 
 def _unremembered(session: Session, messages: Iterable[Message]) -> Iterator[tuple[Message, list[str]]]:
@@ -46,41 +52,9 @@ def _unremembered(session: Session, messages: Iterable[Message]) -> Iterator[tup
     stored = "\n".join(session.memories.values_list("text", flat=True))
     for message in messages:
         if message.role == Message.Role.USER:
-            rest = explicit.read(message.text).rest
+            rest = explicit.read(marks.strip(message.text)).rest
             if rest and f"“{' '.join(explicit.statements(rest)).rstrip('.!。 ')}”" not in stored:
                 yield message, rest
-
-
-def by_rules(session: Session, messages: Iterable[Message]) -> list[Fact]:
-    said = _unremembered(session, messages)
-    return [fact for message, rest in said for fact in _quoted(message, durability.lasting(rest))]
-
-
-def archive_withheld(actor: Actor, session: Session, record: Record) -> None:
-    """Archive what was stored before the user withheld it or took it back. Only the owner may erase."""
-    if not record.left:
-        return
-    cut = [message for message in record.heard if message.pk in record.left]
-    dates = {message.occurred_at for message in cut}
-    live = session.memories.filter(origin=Memory.Origin.EXTRACTION, archived_at=None, pinned=False)
-    if not (suspects := [memory for memory in live if memory.occurred_at in dates]):
-        return
-    standing = list(record.usable(record.heard))
-    quotes = _quotes(cut) - _quotes(standing)
-    # A model rewords a fact, so only its date tells which message it came from.
-    dates -= {message.occurred_at for message in standing}
-    for memory in suspects:
-        if memory.text in quotes or memory.occurred_at in dates:
-            memories.set_archived(actor, session.soul, memory.pk, True)
-
-
-def _quotes(messages: Iterable[Message]) -> set[str]:
-    readings = ((message, explicit.read(message.text)) for message in messages)
-    return {
-        fact.text
-        for message, reading in readings
-        for fact in _quoted(message, reading.asked + durability.lasting(reading.rest))
-    }
 
 
 class _Found(BaseModel):

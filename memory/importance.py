@@ -35,8 +35,8 @@ def _decayed_in_sql(day: int) -> Expression:
 
 
 def at_most(soul: Soul, level: float, day: int) -> QuerySet[Memory]:
-    """The memories in use that have decayed to `level`."""
-    ageing = soul.memories.filter(archived_at=None, pinned=False, active_day__lt=day)
+    """The facts in use that have decayed to `level`. A passage is a record, and does not fade."""
+    ageing = soul.memories.filter(kind=Memory.Kind.FACT, archived_at=None, pinned=False, active_day__lt=day)
     return ageing.alias(now=_decayed_in_sql(day)).filter(now__lte=level)
 
 

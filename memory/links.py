@@ -17,7 +17,9 @@ _AGAINST = (Kind.CONTRADICTS, Kind.SUPERSEDES)
 
 def of(memory: Memory) -> QuerySet[Link]:
     """Those from it and those to it."""
-    either_end = Link.objects.filter(Q(source=memory) | Q(target=memory))
+    either_end = Link.objects.filter(
+        Q(source=memory) | Q(target=memory), source__hidden=False, target__hidden=False
+    )
     return either_end.select_related("source", "target").order_by("pk")
 
 

@@ -1,20 +1,21 @@
 """Long-term memories: remembering, correcting, archiving and pinning."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from identity import digests, jobs, limits, masking
+from identity import limits, masking
 from identity.actors import Actor
-from identity.errors import Conflict, Invalid, NotFound, Refusal
+from identity.errors import Conflict, Forbidden, Invalid, NotFound, Refusal
 from identity.models import Soul
-from memory import activity, entities, importance
-from memory.models import Memory, Session, Store
+from memory import activity, importance, indexing
+from memory.forgetting import hiding, removal
+from memory.indexing import digest
+from memory.models import Memory, Message, Session, Store
 from memory.store import writing
 
 TEXT_BYTES = 16 * limits.KIB
@@ -28,6 +29,11 @@ class Fact:
     text: str
     occurred_at: datetime | None = None
     source: str = ""
+    project: str = ""
+    message: Message | None = None
+    passage: Memory | None = None
+    quote: str = ""
+    """The words of `message` that it came from."""
 
 
 def listing(actor: Actor, soul: Soul) -> QuerySet[Memory]:
@@ -35,15 +41,14 @@ def listing(actor: Actor, soul: Soul) -> QuerySet[Memory]:
     return soul.memories.order_by("-pk")
 
 
+def list_facts(actor: Actor, soul: Soul) -> QuerySet[Memory]:
+    return listing(actor, soul).filter(kind=Memory.Kind.FACT)
+
+
 def get(actor: Actor, soul: Soul, memory_id: int) -> Memory:
     if memory := listing(actor, soul).filter(pk=memory_id).first():
         return memory
     raise NotFound(f"There is no memory {memory_id}. Search for it to get its id.")
-
-
-def digest(text: str) -> str:
-    """Texts are equal when they differ only in spacing or in how their accents are encoded."""
-    return digests.of_text(unicodedata.normalize("NFC", " ".join(text.split())))
 
 
 def remember(
@@ -81,7 +86,7 @@ def remember(
             same_text[found.occurred_at] = found
             results.append(found)
         Memory.objects.bulk_create(new)
-        _index(soul, new)
+        indexing.index(soul, new)
     return results
 
 
@@ -98,7 +103,7 @@ def _checked(soul: Soul, fact: Fact, which: str = "") -> Fact:
         source = masking.mask_line(soul, fact.source, "A source", Memory.SOURCE_CHARS, required=False)
     except Refusal as refusal:
         raise type(refusal)(which + refusal.message) from refusal
-    return Fact(masking.mask(soul, text), fact.occurred_at, source)
+    return replace(fact, text=masking.mask(soul, text), source=source)
 
 
 def _known(soul: Soul, facts: Sequence[Fact]) -> dict[str, ByDate]:
@@ -130,12 +135,6 @@ def _said_again(store: Store, memory: Memory, fact: Fact) -> None:
         importance.revive(memory)
 
 
-def _index(soul: Soul, changed: Sequence[Memory]) -> None:
-    if changed:
-        entities.attach(soul, changed)
-        jobs.enqueue("memory.tasks.index.embed", soul.owner_id, soul.pk)
-
-
 def correct(
     actor: Actor,
     soul: Soul,
@@ -147,38 +146,29 @@ def correct(
 ) -> Memory:
     """Change a memory's text or date, and keep what it said before."""
     actor.require_writer(soul)
-    with writing(soul) as store:
+    with removal.removing(soul), writing(soul) as store:
         memory = get(actor, soul, memory_id)
         date = None if undated else occurred_at or memory.occurred_at
         fact = _checked(soul, Fact(memory.text if text is None else text, date))
         if (fact.text, fact.occurred_at) == (memory.text, memory.occurred_at):
             return memory
+        if memory.is_passage:
+            raise Forbidden(
+                "A passage records what was said, and cannot be edited. Remember the right fact instead.",
+                code="passage",
+            )
         others = soul.memories.filter(digest=digest(fact.text)).exclude(pk=memory.pk)
         if twin := _same({other.occurred_at: other for other in others}, fact.occurred_at):
             raise Conflict(f"Memory {twin.pk} says this already. Archive this one instead.", code="duplicate")
+        hiding.retire(actor, soul, memory, fact.text)
         memory.corrections.create(
             owner_id=soul.owner_id, text=memory.text, occurred_at=memory.occurred_at, author=str(actor)
         )
         memory.text, memory.digest, memory.occurred_at = fact.text, digest(fact.text), fact.occurred_at
         memory.version = store.version
         memory.save(update_fields=["text", "digest", "occurred_at", "version"])
-        _index(soul, [memory])
+        indexing.index(soul, [memory])
     return memory
-
-
-def unmask(actor: Actor, soul: Soul, memory_id: int, text: str, source: str) -> None:
-    """Give a memory back what was masked in it. That is no correction, so no earlier text is kept."""
-    actor.require_owner(soul)
-    with writing(soul) as store:
-        memory = get(actor, soul, memory_id)
-        others = soul.memories.filter(digest=digest(text), occurred_at=memory.occurred_at).exclude(
-            pk=memory.pk
-        )
-        if not others.exists():
-            memory.digest = digest(text)
-        memory.text, memory.source, memory.version = text, source, store.version
-        memory.save(update_fields=["text", "source", "digest", "version"])
-        _index(soul, [memory])
 
 
 def set_archived(actor: Actor, soul: Soul, memory_id: int, archived: bool) -> Memory:

@@ -11,11 +11,12 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from identity.actors import Actor
-from identity.changes import touch
+from identity.changes import lock_owner, touch
 from identity.errors import Forbidden
 from identity.models import Soul
 from memory import sessions
-from memory.models import Session
+from memory.models import Memory, Session
+from memory.store import writing
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,12 @@ def carry_over(actor: Actor, soul: Soul, project: str, earlier: Earlier) -> None
             moving |= Q(pk=latest.pk)
     if rows.filter(moving).exists():
         with transaction.atomic():
+            lock_owner(soul)
+            with writing(soul) as store:
+                labelled = Q(session__in=rows.filter(moving)) | Q(project__in=earlier.paths)
+                Memory.with_hidden.filter(labelled, soul=soul).exclude(project="").update(
+                    project=project, version=store.version
+                )
             rows.filter(moving).update(project=project)
             touch(soul)
 

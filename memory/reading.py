@@ -19,7 +19,6 @@ from inference.models import Route
 from memory import extraction, sessions, summaries
 from memory.asking import Ask
 from memory.models import Message, Session
-from memory.record import Record
 
 PART_CHARS = 12_000
 PART_MESSAGES = 200
@@ -40,37 +39,36 @@ def run(session_id: int) -> None:
             _Reader(session).read()
 
 
+def _is_unchanged(session: Session, part: list[Message]) -> bool:
+    """Words that were hidden or erased while the model read them must not come back as facts."""
+    now = dict(session.messages.filter(pk__in=[message.pk for message in part]).values_list("pk", "text"))
+    return all(now.get(message.pk) == message.text for message in part)
+
+
 class _Reader:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.actor = Actor(session.owner, job="extraction")
         self.route = routes.find(Route.Name.BATCH)
         self.failures: dict[str, str] = {}
-        self.record = self._screened()
-
-    def _screened(self) -> Record:
-        record = Record(self.session)
-        extraction.archive_withheld(self.actor, self.session, record)
-        return record
 
     def read(self) -> None:
+        sessions.add_passages(self.session)
         while self.session.pending:
             self._read_part(self._next_part())
 
     def _read_part(self, part: list[Message]) -> None:
-        # The session may have been resumed since it was screened.
-        if self.record.spoken.filter(pk__gt=self.record.last_id).exists():
-            self.record = self._screened()
-        usable = list(self.record.usable(part))
-        found = self._with_model("Extraction", lambda ask: extraction.by_model(ask, self.session, usable))
-        facts = extraction.by_rules(self.session, usable) if found is None else found
-        summary = self._summary(usable)
+        found = self._with_model("Extraction", lambda ask: extraction.by_model(ask, self.session, part))
+        summary = self._summary(part)
         with sessions.locked(self.actor, self.session.soul, self.session.pk) as session:
             if session.read_through != self.session.read_through:
                 raise _Overtaken
-            extraction.store(self.actor, session, facts)
+            if not _is_unchanged(session, part):
+                self.session = session
+                return
+            extraction.store(self.actor, session, found or [])
             session.read_through = part[-1].pk if part else session.read_through
-            session.extracted_by = Session.Extractor.RULES if found is None else Session.Extractor.MODEL
+            session.extracted_by = "" if found is None else Session.Extractor.MODEL
             session.route_error = " ".join(f"{work}: {why}" for work, why in self.failures.items())
             # A session that was resumed is read on at its next close.
             if not (session.closed_at and session.messages.filter(pk__gt=session.read_through).exists()):
@@ -100,7 +98,7 @@ class _Reader:
             "Summary", lambda ask: summaries.by_model(ask, session.soul, earlier, part)
         )
         by_model = self.route and "Summary" not in self.failures
-        return written if by_model else summaries.extract(session, self.record)
+        return written if by_model else summaries.extract(session)
 
     def _with_model(self, work: str, attempt: Callable[[Ask], Result]) -> Result | None:
         """None if there is no route, or it has failed at this work: a long session waits for it only once."""

@@ -25,6 +25,7 @@ _HANDS_OVER = re.compile(
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
+_LINE = re.compile(r"[ \t]*(?:(?:[-*•>]|#{1,6}|\d{1,2}[.)]) +(?:Next: )?|[a-z_]{1,30}: )?(?P<words>[^\r\n]*)")
 _END = re.compile(r"[.!?…؟।]{1,9}[\"”’')]?(?=\s)|[。！？]+")
 _SHORTENED = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|vs|approx|e\.g|i\.e)|(?<![\w'’])[A-HJ-Z])\.\Z"
@@ -70,6 +71,18 @@ def split(line: str) -> list[str]:
             found.append(line[start : end.end()])
             start = end.end()
     return [sentence.strip() for sentence in (*found, line[start:]) if sentence.strip()]
+
+
+def spans(text: str) -> list[tuple[int, int]]:
+    """Where each sentence starts and ends, pasted ones too. A line's Markdown marker is part of none."""
+    found = []
+    for line in _LINE.finditer(text):
+        end = line.start("words")
+        for sentence in split(line["words"]):
+            start = text.index(sentence, end)
+            end = start + len(sentence)
+            found.append((start, end))
+    return found
 
 
 def is_question(sentence: str) -> bool:

@@ -1,7 +1,7 @@
-"""Sessions: opening one, adding to it, closing it and erasing it."""
+"""Sessions: opening one, adding to it, and closing it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -12,14 +12,17 @@ from django.utils import timezone
 
 from identity import goals, jobs, limits, masking, scope
 from identity.actors import Actor
-from identity.changes import touch
+from identity.changes import lock_owner, touch
 from identity.errors import Invalid, NotFound, Refusal
 from identity.models import Soul
-from memory import activity, explicit, extraction, summaries
+from memory import activity, backfill, explicit, extraction, marks, passages, summaries
+from memory.forgetting import off_the_record, requests, tombstones
 from memory.models import Memory, Message, Session
 
 MESSAGE_BYTES = limits.MIB
 GOAL_UPDATES = 100
+SESSIONS_A_SWEEP = 500
+ADD_PASSAGES = "memory.tasks.sessions.add_passages"
 READ = "memory.tasks.sessions.read"
 
 
@@ -39,7 +42,8 @@ class Said:
 
     role: str
     text: str
-    requests: explicit.Reading
+    screening: requests.Screening
+    to_remember: explicit.Reading
 
 
 def listing(actor: Actor, soul: Soul) -> QuerySet[Session]:
@@ -62,6 +66,8 @@ def locked(actor: Actor, soul: Soul, session_id: int) -> Iterator[Session]:
     """Change a session alone. Its messages are added under this lock, so their ids are in order."""
     actor.require_writer(soul)
     with transaction.atomic():
+        # Hiding words reaches into other sessions.
+        lock_owner(soul)
         yield _one(soul.sessions.select_for_update(no_key=True), session_id)
 
 
@@ -114,7 +120,10 @@ def checked_message(soul: Soul, role: str, text: str) -> Said:
     if role not in Message.Role.values:
         raise Invalid("A message's role is user, assistant, system or tool.")
     text = masking.mask(soul, checked_text(text))
-    return Said(role, text, explicit.read(text) if role == Message.Role.USER else explicit.Reading())
+    if role != Message.Role.USER:
+        return Said(role, text, requests.Screening(text), explicit.Reading())
+    screening = requests.screen(text)
+    return Said(role, text, screening, explicit.read(screening.text))
 
 
 def append(
@@ -122,6 +131,8 @@ def append(
 ) -> tuple[Message, list[Memory]]:
     """Runs inside `locked`."""
     wake(actor, session)
+    backfill.add_passages(actor, session)
+    said = _without_erased(session, said, key, occurred_at)
     message = Message.objects.create(
         owner_id=session.owner_id,
         session=session,
@@ -130,7 +141,21 @@ def append(
         key=key,
         occurred_at=occurred_at or session.active_at,
     )
-    return message, extraction.store(actor, session, extraction.asked_for(message, said.requests))
+    passages.create(session, message)
+    off_the_record.apply(actor, session, message, said.screening)
+    if marks.is_all_marks(message.text):
+        return message, []
+    return message, extraction.store(actor, session, extraction.asked_for(message, said.to_remember))
+
+
+def _without_erased(session: Session, said: Said, key: str, occurred_at: datetime | None) -> Said:
+    """A conversation from before an erasure may arrive after it. In a later one, the words are said anew."""
+    if tombstones.is_erased_message(session, key, said.text):
+        text = marks.ERASED
+    else:
+        began = min(session.created_at, occurred_at or session.created_at)
+        text = tombstones.ErasedWords(session.soul.owner, began).cut(said.text)
+    return said if text == said.text else checked_message(session.soul, said.role, text)
 
 
 def wake(actor: Actor, session: Session) -> None:
@@ -147,6 +172,7 @@ def save(
     with locked(actor, soul, session_id) as session:
         if _keep_notes(session, summary, precis, handoff):
             session.save()
+            off_the_record.apply_to_notes(actor, session)
             touch(soul)
     return session
 
@@ -167,13 +193,14 @@ def close(
     same reason, a caller that cannot read an update passes its refusal in its place.
     """
     with locked(actor, soul, session_id) as session:
+        backfill.add_passages(actor, session)
         shown = _keep_notes(session, summary, precis, handoff)
-        # Before `touch`, since every change locks the owner's row first and the soul's second.
         refused = dict(_update_goals(actor, soul, goal_updates))
         if not session.closed_at:
             shown |= _end(session)
         session.save()
         if shown:
+            off_the_record.apply_to_notes(actor, session)
             touch(soul)
     return session, refused
 
@@ -183,6 +210,8 @@ def _keep_notes(session: Session, summary: str, precis: str, handoff: str) -> bo
     soul = session.soul
     summary, handoff = _checked_note(soul, summary, "A summary"), _checked_note(soul, handoff, "A handoff")
     precis = masking.mask(soul, limits.checked_line(precis, "A precis", Session.PRECIS_CHARS, required=False))
+    erased = tombstones.ErasedWords(soul.owner, session.created_at)
+    summary, precis, handoff = map(erased.cut, (summary, precis, handoff))
     now, changed = timezone.now(), False
     if summary or precis:
         own = session.summary if session.summary_by == Session.Author.AGENT else ""
@@ -228,13 +257,17 @@ def _update_goals(
         yield GOAL_UPDATES, Invalid(f"A close takes {GOAL_UPDATES} goal updates. Send the rest in another.")
 
 
-def erase(actor: Actor, soul: Soul, session_id: int) -> None:
-    """Its messages, summary and handoff go for good. The memories that it gave stay."""
-    actor.require_owner(soul)
-    with locked(actor, soul, session_id) as session:
-        session.delete()
-        if session.summary or session.handoff:
-            touch(soul)
+def add_passages(session: Session) -> None:
+    """If its messages were stored without them."""
+    if session.needs_passages:
+        actor = Actor(session.owner, job="the sweep")
+        with locked(actor, session.soul, session.pk) as fresh:
+            backfill.add_passages(actor, fresh)
+
+
+def add_missing_passages(soul: Soul) -> None:
+    for session in soul.sessions.filter(needs_passages=True).order_by("pk"):
+        add_passages(session)
 
 
 def _note_activity(actor: Actor) -> None:
@@ -249,13 +282,17 @@ def sweep() -> None:
         live = Session.objects.filter(soul__archived_at=None)
         for owner_id, pk in live.filter(reading_due_at__lte=now).values_list("owner_id", "pk"):
             jobs.enqueue(READ, owner_id, pk)
+        unsplit = live.filter(needs_passages=True).order_by("-pk")[:SESSIONS_A_SWEEP]
+        for owner_id, pk in unsplit.values_list("owner_id", "pk"):
+            jobs.enqueue(ADD_PASSAGES, owner_id, pk)
         quiet = {
             "closed_at": None,
             "active_at__lte": now - timedelta(minutes=settings.SOULKEEP_QUIET_MINUTES),
         }
-        found = list(live.filter(**quiet).values_list("owner_id", "pk"))
-    for owner_id, pk in found:
-        with scope.owner(owner_id), transaction.atomic():
+        found = list(live.filter(**quiet).select_related("soul__owner"))
+    for session in found:
+        actor = Actor(session.soul.owner, job="the sweep")
+        with scope.owner(session.owner_id), suppress(NotFound), locked(actor, session.soul, session.pk):
             # Asked again under the lock: a message may have come since.
-            if session := Session.objects.select_for_update(no_key=True).filter(pk=pk, **quiet).first():
-                close(Actor(session.owner, job="the sweep"), session.soul, pk)
+            if Session.objects.filter(pk=session.pk, **quiet).exists():
+                close(actor, session.soul, session.pk)

@@ -9,10 +9,10 @@ from pydantic import BaseModel, StringConstraints
 
 from identity import masking
 from identity.models import Soul
-from memory import sentences
+from memory import marks, sentences
 from memory.asking import Ask
 from memory.models import Message, Session
-from memory.record import Record
+from memory.passages import splitting
 
 MODEL_CHARS = 1500
 QUOTE_CHARS = 140
@@ -40,15 +40,14 @@ def put(session: Session, summary: Summary, moment: datetime) -> bool:
     return True
 
 
-def extract(session: Session, record: Record | None = None) -> Summary | None:
+def extract(session: Session) -> Summary | None:
     """A sentence from each end of the conversation, or None if nobody spoke."""
     heard = session.messages.filter(role=Message.Role.USER)
     replies = session.messages.filter(role=Message.Role.ASSISTANT)
     if not (count := heard.count() + replies.count()):
         return None
-    record = record or Record(session)
     ends = (heard, heard.reverse(), replies.reverse())
-    first, last, reply = (_quote(record.usable(end[:NEAR_THE_END])) for end in ends)
+    first, last, reply = (_quote(end[:NEAR_THE_END]) for end in ends)
     lines = [
         f"I had a conversation of {count:,} message{'s' * (count != 1)}.",
         first and f"Near its start I was told: “{first}”",
@@ -62,9 +61,21 @@ def extract(session: Session, record: Record | None = None) -> Summary | None:
     )
 
 
+def refresh_extract(session: Session) -> None:
+    """After its messages have changed. It keeps its place among the other sessions' summaries."""
+    summary = extract(session)
+    if summary:
+        put(session, summary, session.summary_at or session.active_at)
+    else:
+        session.summary = session.precis = session.summary_by = ""
+        session.summary_at = None
+    session.save(update_fields=["summary", "precis", "summary_by", "summary_at"])
+
+
 def _quote(messages: Iterable[Message]) -> str:
     """The first sentence that is more than a greeting or a thank-you; failing that, the longest."""
-    said = [sentence for message in messages for sentence in sentences.typed(message.text[:MESSAGE_CHARS])]
+    texts = (marks.ANY.sub("\n", splitting.without_injected(message.text)) for message in messages)
+    said = [sentence for text in texts for sentence in sentences.typed(text[:MESSAGE_CHARS])]
     telling = (sentence for sentence in said if len(sentence.encode()) >= 24)
     return sentences.shortened(next(telling, max(said, key=len, default="")), QUOTE_CHARS)
 
@@ -79,7 +90,7 @@ def by_model(ask: Ask, soul: Soul, earlier: str, messages: Sequence[Message]) ->
     spoken = [
         {"role": message.role, "text": _abridged(message.text)}
         for message in messages
-        if message.role in Message.SPEAKERS
+        if message.role in Message.SPEAKERS and not marks.is_all_marks(message.text)
     ]
     if not spoken:
         return None

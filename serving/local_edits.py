@@ -9,7 +9,7 @@ from identity.actors import Actor
 from identity.errors import Forbidden, Refusal, Stale
 from identity.models import Proposal, Soul
 from memory import memories
-from serving.imports import applying, splitting
+from serving.imports import applying, erased, splitting
 from serving.platforms import edits
 from serving.platforms.layout import Span, Target
 
@@ -105,9 +105,9 @@ def _add_to_instructions(actor: Actor, soul: Soul, text: str, reason: str) -> st
 
 
 def _remember(actor: Actor, soul: Soul, name: str, before: str, text: str) -> str:
-    """Only what is new, so that a memory that the owner erased does not come back with the next note."""
     known = {note.text for note in splitting.notes(name, before, name=name)}
     new = [note for note in splitting.notes(name, text, name=name) if note.text not in known]
+    new = erased.cut_notes(soul.owner, new)
     for start in range(0, len(new), memories.BATCH):
         memories.remember(
             actor, soul, [applying.fact(actor, note) for note in new[start : start + memories.BATCH]]

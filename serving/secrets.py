@@ -15,8 +15,9 @@ from identity.changes import Verb, changing, record
 from identity.errors import Conflict, NotFound
 from identity.models import Comment, Goal, Observation, Proposal, Secret, SelfFile, Soul
 from inference import sealing
-from memory import memories
-from memory.models import Facet, Memory, Message, Reminder, Session
+from memory import indexing
+from memory.models import Facet, HiddenText, Memory, Message, Reminder, Session
+from memory.store import writing
 from serving.models import Run
 
 CONTEXT_CHARS = 80
@@ -31,11 +32,12 @@ class Table(NamedTuple):
 
 # Every place that `masking.mask` writes to. The goals file follows the goals.
 TABLES = (
-    Table(Memory, "a memory", ("text", "source")),
+    Table(Memory, "a memory", ("text", "source", "context", "quote", "project")),
     Table(Goal, "a goal", ("title", "next_step")),
     Table(SelfFile, "a file", ("head__content",)),
     Table(Message, "a message", ("text",), "session__soul"),
     Table(Session, "a session", ("summary", "precis", "handoff", "project")),
+    Table(HiddenText, "hidden words", ("text",), "hiding__soul"),
     Table(Reminder, "a reminder", ("text",)),
     Table(Observation, "an observation", ("text",)),
     Table(Proposal, "a proposal", ("reason", "content")),
@@ -104,7 +106,7 @@ def _get(actor: Actor, soul: Soul, secret_id: int) -> Secret:
 
 def _holding(soul: Soul, table: Table, tags: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
     """The rows that have a mark with one of these tags, with their texts by field."""
-    rows = table.model._default_manager.filter(**{table.soul: soul})
+    rows = table.model._base_manager.filter(**{table.soul: soul})
     if table.model is SelfFile:
         rows = rows.exclude(key=paths.GOALS).filter(archived_at=None)
     marked = reduce(or_, (Q(**{f"{name}__contains": "[redacted "}) for name in table.fields))
@@ -121,13 +123,18 @@ def _find_places(soul: Soul, tags: Collection[str]) -> dict[str, list[Place]]:
                 for mark in masking.rules.MARK.finditer(text):
                     before = text[max(mark.start() - CONTEXT_CHARS, 0) : mark.start()].rpartition("\n")[2]
                     after = text[mark.end() : mark.end() + CONTEXT_CHARS].partition("\n")[0]
-                    places[mark["tag"]].append(Place(table.label, before, after))
+                    # A passage repeats its message.
+                    if all((before, after) != place[1:] for place in places[mark["tag"]]):
+                        places[mark["tag"]].append(Place(table.label, before, after))
     return places
 
 
 def _put_back(actor: Actor, soul: Soul, table: Table, pk: int, texts: dict[str, Any]) -> None:
     if table.model is Memory:
-        memories.unmask(actor, soul, pk, **texts)
+        memory = Memory.with_hidden.get(pk=pk)
+        vars(memory).update(texts)
+        with writing(soul) as store:
+            indexing.save_rewritten(store, soul, memory)
     elif table.model is Goal:
         goals.update(actor, soul, pk, **texts)
     elif table.model is SelfFile:

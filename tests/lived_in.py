@@ -119,6 +119,7 @@ def _conversation(agent, soul, who, proposal):
     turn = running.finish(agent, soul, session.pk, turn.pk, f"In Lisbon, {who}.", [bees.pk])
     reply = _row(Reply, soul, turn=turn, state="done")
     _row(Step, soul, reply=reply, round=1, tool="propose", arguments=f'"{who}"', proposal=proposal)
+    sessions.add_message(agent, soul, session.pk, "user", f"Off the record, {who} cannot swim.")
     sessions.close(
         agent, soul, session.pk, summary=f"We spoke of the bees of {who}.", handoff="Order frames."
     )

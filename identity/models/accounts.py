@@ -76,6 +76,9 @@ class Revocation(models.Model):
         ACCOUNT = "account", "An erased account"
         PASSWORD = "password", "An account's latest password"
         ROLE = "role", "An account's latest role"
+        ROW = "row", "What was erased from a row"
+        WORDS = "words", "An erased sentence or message"
+        CORRECTED = "corrected", "A sentence that a correction replaced"
 
     kind = models.CharField(max_length=16, choices=Kind)
     digest = models.CharField(max_length=64, help_text="A hash that identifies its subject in any backup.")

@@ -14,10 +14,14 @@ from memory.store import writing
 Verdict = Finding.Verdict
 
 
+def _visible(rows: QuerySet[Finding]) -> QuerySet[Finding]:
+    return rows.filter(memory__hidden=False).exclude(other__hidden=True)
+
+
 def pending() -> QuerySet[Finding]:
     """A finding lapses while one of its memories is archived, and a stale one when it is pinned."""
     unjudged = Finding.objects.filter(verdict="", memory__archived_at=None, other__archived_at=None)
-    return unjudged.exclude(kind=Finding.Kind.STALE, memory__pinned=True)
+    return _visible(unjudged).exclude(kind=Finding.Kind.STALE, memory__pinned=True)
 
 
 def waiting(actor: Actor, soul: Soul) -> QuerySet[Finding]:
@@ -29,12 +33,22 @@ def waiting(actor: Actor, soul: Soul) -> QuerySet[Finding]:
 
 def judged(actor: Actor, soul: Soul) -> QuerySet[Finding]:
     actor.require_reader(soul)
-    return soul.findings.exclude(verdict="").select_related("memory", "other").order_by("-judged_at")
+    return (
+        _visible(soul.findings.all())
+        .exclude(verdict="")
+        .select_related("memory", "other")
+        .order_by("-judged_at")
+    )
 
 
 def get(actor: Actor, soul: Soul, finding_id: int) -> Finding:
     actor.require_reader(soul)
-    if finding := soul.findings.select_related("memory", "other").filter(pk=finding_id).first():
+    if (
+        finding := _visible(soul.findings.all())
+        .select_related("memory", "other")
+        .filter(pk=finding_id)
+        .first()
+    ):
         return finding
     raise NotFound(f"There is no finding {finding_id}. One of its memories may have been erased.")
 

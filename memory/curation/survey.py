@@ -83,7 +83,7 @@ def _read_on(store: Store, survey: Survey) -> None:
     room = WAITING_PAIRS - findings.pending().filter(soul=soul).exclude(other=None).count()
     if room <= 0:
         return
-    unread = soul.memories.filter(version__range=(survey.version, store.version), archived_at=None)
+    unread = _in_use(soul).filter(version__range=(survey.version, store.version))
     batch = list(
         unread.exclude(version=survey.version, pk__lte=survey.after).order_by("version", "pk")[
             :MEMORIES_A_ROUND
@@ -141,4 +141,4 @@ def _raise(soul: Soul, found: Sequence[Finding]) -> None:
 
 
 def _in_use(soul: Soul) -> QuerySet[Memory]:
-    return soul.memories.filter(archived_at=None)
+    return soul.memories.filter(kind=Memory.Kind.FACT, archived_at=None)

@@ -1,4 +1,5 @@
 from memory.models.curation import Alias, Entity, Finding, Link, Mention, Merge, Survey
+from memory.models.hiding import HiddenText, Hiding
 from memory.models.index import Embedding, EmbeddingCursor
 from memory.models.memories import ActivityDay, Correction, Memory, Store
 from memory.models.relationship import Citation, Claim, Draft, Facet
@@ -16,6 +17,8 @@ __all__ = [
     "Entity",
     "Facet",
     "Finding",
+    "HiddenText",
+    "Hiding",
     "Link",
     "Memory",
     "Mention",

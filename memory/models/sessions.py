@@ -18,6 +18,13 @@ class Session(Owned):
         RULES = "rules", "the built-in rules"
         MODEL = "model", "a language model"
 
+    class Hides(models.TextChoices):
+        """What an off-the-record request still covers."""
+
+        REPLIES = "replies", "all until the user's next message"
+        NEXT = "next", "that, and the user's next message with its replies"
+        ALL = "all", "the whole session"
+
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="sessions")
     key = models.CharField(max_length=NAME_CHARS, blank=True, help_text="The platform's own name for it.")
     project = models.CharField(max_length=NAME_CHARS, blank=True)
@@ -42,8 +49,13 @@ class Session(Owned):
     extracted_by = models.CharField(max_length=16, choices=Extractor, blank=True)
     route_error = models.TextField(blank=True, help_text="Why the built-in rules stood in for the route.")
 
+    needs_passages = models.BooleanField(default=False, help_text="Its messages were stored without them.")
+    hides = models.CharField(max_length=8, choices=Hides, blank=True)
+    last_hiding = models.ForeignKey("Hiding", models.SET_NULL, null=True, related_name="+")
+
     class Meta:
         indexes = [
+            models.Index(fields=["soul"], condition=models.Q(needs_passages=True), name="sessions_to_split"),
             models.Index(fields=["soul", "summary_at"]),
             models.Index(fields=["soul", "handoff_at"]),
             models.Index(fields=["active_at"], condition=models.Q(closed_at=None), name="open_sessions"),

@@ -20,13 +20,10 @@ from identity.pages.base import (
     with_line_endings_of,
 )
 from identity.pages.merging_form import MergingForm
-from memory import activity, entities, erasure, importance, links, memories
+from memory import activity, entities, importance, links, memories
+from memory.forgetting import hiding, removal
 from memory.models import Link
-from memory.pages.erasure import report
 from memory.pages.memory_search import DayField, start_of
-from memory.relationship import forgetting
-from memory.store import writing
-from serving.erasure import erase as erase_everywhere
 
 
 class MemoryForm(MergingForm):
@@ -41,12 +38,6 @@ class LinkForm(Form):
     kind = forms.ChoiceField(label="This memory", choices=Link.Kind, initial=Link.Kind.RELATES)
     target = forms.IntegerField(
         label="Memory number", min_value=1, widget=forms.TextInput({"inputmode": "numeric"})
-    )
-
-
-class EraseForm(Form):
-    sure = forms.BooleanField(
-        label="I understand that this cannot be undone", error_messages={"required": "Tick this to erase it."}
     )
 
 
@@ -91,7 +82,7 @@ def detail(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
 
 @soul_page
 def edit(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
-    with writing(soul, even_if_archived=True) if request.method == "POST" else nullcontext():
+    with removal.removing(soul) if request.method == "POST" else nullcontext():
         memory = memories.get(request.actor, soul, memory_id)
         day = timezone.localdate(memory.occurred_at) if memory.occurred_at else None
         form = MemoryForm(posted(request), initial={"text": memory.text, "date": day})
@@ -116,6 +107,9 @@ def set_state(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
             memories.set_pinned(request.actor, soul, memory.pk, action == "pin")
         case "archive" | "restore" as action:
             memories.set_archived(request.actor, soul, memory.pk, action == "archive")
+        case "hide":
+            hiding.forget(request.actor, soul, memory.pk)
+            return redirect("hidden", soul.slug)
     return redirect(memory)
 
 
@@ -125,19 +119,3 @@ def unlink(request: PageRequest, soul: Soul, memory_id: int, link_id: int) -> Ht
     memory = memories.get(request.actor, soul, memory_id)
     links.remove(request.actor, soul, link_id)
     return redirect(memory)
-
-
-@soul_page
-def erase(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
-    memory, form = memories.get(request.actor, soul, memory_id), EraseForm(posted(request))
-    if form.is_valid():
-        report(request, lambda: erase_everywhere(request.actor, soul, memory.pk), "The memory is erased.")
-        return redirect("memories", soul.slug)
-    alike = soul.memories.filter(digest=memory.digest) | soul.memories.filter(
-        pk__in=memory.merges_out.values("kept")
-    )
-    folded = erasure.folded_into(memory)
-    staying = alike.exclude(pk=memory.pk).exclude(pk__in=folded)
-    approved = forgetting.standing(soul, forgetting.citing([memory, *folded]))
-    context = {"soul": soul, "memory": memory, "folded": folded, "staying": staying, "approved": approved}
-    return render_form(request, "memories/erase.html", form, **context)

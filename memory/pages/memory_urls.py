@@ -1,6 +1,6 @@
 from django.urls import path
 
-from memory.pages import curation, entities, memories, memory_search
+from memory.pages import curation, entities, erasure, memories, memory_search
 
 urlpatterns = [
     path("memories/", memory_search.listing, name="memories"),
@@ -10,8 +10,11 @@ urlpatterns = [
     path("memories/<int:memory_id>/", memories.detail, name="memory"),
     path("memories/<int:memory_id>/edit/", memories.edit, name="memory-edit"),
     path("memories/<int:memory_id>/state/", memories.set_state, name="memory-state"),
-    path("memories/<int:memory_id>/erase/", memories.erase, name="memory-erase"),
+    path("memories/<int:memory_id>/erase/", erasure.erase_memory, name="memory-erase"),
     path("memories/<int:memory_id>/links/<int:link_id>/remove/", memories.unlink, name="memory-unlink"),
+    path("hidden/", erasure.hidden, name="hidden"),
+    path("hidden/<int:hiding_id>/erase/", erasure.erase_hidden, name="hidden-erase"),
+    path("hidden/<int:hiding_id>/restore/", erasure.restore, name="hidden-restore"),
     path("entities/", entities.listing, name="entities"),
     path("entities/<int:entity_id>/", entities.detail, name="entity"),
     path("entities/<int:entity_id>/dismiss/", entities.set_dismissed, name="entity-dismiss"),

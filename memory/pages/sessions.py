@@ -6,8 +6,8 @@ from django.views.decorators.http import require_POST
 from identity.models import Soul
 from identity.pages.base import PageRequest, page_of, soul_page
 from memory import sessions
+from memory.forgetting.erasure import erase_session
 from memory.pages.erasure import report
-from serving.erasure import erase_session
 
 
 @soul_page
@@ -33,6 +33,6 @@ def detail(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
 @require_POST
 @soul_page
 def erase(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
-    done = "The session is erased. Any memories that it gave are still under Memory."
+    done = "The session is erased. Any facts that it gave are still under Memory."
     report(request, lambda: erase_session(request.actor, soul, session_id), done)
     return redirect("sessions", soul.slug)

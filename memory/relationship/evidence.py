@@ -1,12 +1,10 @@
 """What a draft may draw on: one soul's memories, summaries, messages and observations, less the withheld."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 from django.db.models import QuerySet, Window
@@ -14,8 +12,9 @@ from django.db.models.functions import RowNumber
 
 from identity import masking
 from identity.models import Soul
-from memory import record, sentences
-from memory.models import Link, Message, Session
+from memory import marks, sentences
+from memory.forgetting.statements import Statements
+from memory.models import HiddenText, Link, Memory, Message, Session
 from memory.relationship import wording
 from memory.relationship.kinds import PERSONA, Kind
 
@@ -27,7 +26,6 @@ MESSAGES_A_SESSION = 8
 OBSERVATIONS = 15
 
 _ID = re.compile(r"([a-z]+):([0-9]{1,18})")
-_ASKING = wording.telling("remember memorise save store record keep forget note between kidding joking")
 
 
 @dataclass(frozen=True)
@@ -44,24 +42,25 @@ class Piece:
 
 
 class Shelf:
-    """The evidence for one kind of one soul. Withholding looks at whole sessions, so each is read once."""
+    """The evidence for one kind of one soul."""
 
     def __init__(self, soul: Soul, kind: Kind) -> None:
         self.soul, self.kind = soul, kind
-        self._screened: set[int] = set()
-        self._left: dict[int, str] = {}
-        self._withheld: list[set[str]] = []
 
     def rows(self, source: str) -> QuerySet[Any]:
         if source == "memory":
             superseded = Link.objects.filter(kind=Link.Kind.SUPERSEDES).values("target")
-            return self.soul.memories.filter(archived_at=None).exclude(pk__in=superseded)
+            return self.soul.memories.filter(kind=Memory.Kind.FACT, archived_at=None).exclude(
+                pk__in=superseded
+            )
         if source == "session":
             return self.soul.sessions.exclude(summary="")
         if source == "message":
             # What the agent said is evidence of how it behaved, and not of who its owner is.
             roles = Message.SPEAKERS if self.kind is PERSONA else [Message.Role.USER]
-            return Message.objects.filter(session__soul=self.soul, role__in=roles)
+            return Message.objects.filter(
+                session__soul=self.soul, session__needs_passages=False, role__in=roles
+            )
         return self.soul.observations.all()
 
     def has_new(self, since: datetime) -> bool:
@@ -101,23 +100,23 @@ class Shelf:
         }
 
     def withholds(self, text: str) -> bool:
-        """Whether `text` draws on what was kept off the record in a recent session, or in a cited one."""
-        self._screen([])
-        said = wording.telling(text)
-        return any(len(said & matter) >= (1 if len(matter) <= 3 else 2) for matter in self._withheld)
+        """Whether `text` says what is hidden."""
+        return bool(self._hidden.find(text))
+
+    @cached_property
+    def _hidden(self) -> Statements:
+        texts = HiddenText.objects.filter(hiding__soul=self.soul, is_subject=True)
+        return Statements(texts.values_list("text", flat=True), self.soul.owner.username)
 
     @cached_property
     def _recent(self) -> list[Session]:
         return list(self.soul.sessions.order_by("-active_at", "-pk")[:SESSIONS])
 
     def _pieces(self, source: str, rows: Iterable[Any]) -> Iterator[Piece]:
-        rows = list(rows)
-        if source in ("session", "message"):
-            self._screen(row.pk if source == "session" else row.session_id for row in rows)
         for row in rows:
             text, date, speaker = "", row.created_at, ""
             if source == "message":
-                left = self._left.get(row.pk, row.text)[:TEXT_CHARS]
+                left = marks.ANY.sub("\n", row.text[:TEXT_CHARS])
                 text, date = "\n".join(sentences.typed(left)), row.occurred_at
                 speaker = "the owner" if row.role == Message.Role.USER else "the agent"
             elif source == "session":
@@ -127,23 +126,3 @@ class Shelf:
                 text, date = row.text, row.date if source == "memory" else date
             if text.strip():
                 yield Piece(source, row.pk, masking.mask_copy(self.soul, text[:TEXT_CHARS]), date, speaker)
-
-    def _screen(self, cited: Iterable[int]) -> None:
-        """Learn what was withheld in the recent sessions and the `cited` ones."""
-        new = {*cited, *(session.pk for session in self._recent)} - self._screened
-        self._screened |= new
-        if new and (by_session := record.left_in(new)):
-            self._left |= {pk: text for left in by_session.values() for pk, text in left.items()}
-            self._withheld += _matters(by_session, self._left)
-
-
-def _matters(session_ids: Collection[int], left: dict[int, str]) -> Iterator[set[str]]:
-    """For each sentence that the owner withheld, its terms that they did not also say in that session."""
-    heard = Message.objects.filter(session__in=session_ids, role=Message.Role.USER).order_by("session", "pk")
-    for _, own in groupby(heard.values_list("session", "pk", "text").iterator(100), itemgetter(0)):
-        kept, withheld = set(_ASKING), list[set[str]]()
-        for _, pk, text in own:
-            kept |= wording.telling(left.get(pk, text)[:TEXT_CHARS])
-            if pk in left:
-                withheld += map(wording.telling, sentences.typed(text[:TEXT_CHARS]))
-        yield from filter(None, (matter - kept for matter in withheld))

@@ -1,27 +1,29 @@
-"""Taking erased evidence out of drafts, and out of the proposals that they became."""
+"""Taking hidden or erased evidence out of drafts, and out of the proposals that they became."""
 
 from collections.abc import Collection
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from identity import digests
 from identity.actors import Actor
 from identity.models import EarlierText, Proposal, Soul
-from memory.models import Claim, Draft, Memory, Session
+from memory.forgetting.removal import Removal
+from memory.models import Citation, Claim, Draft
 from memory.relationship import drafts, kinds, texts, wording
 
-ERASED = "The owner erased its evidence."
-# A short text also turns up inside others by chance, so only a longer one is looked for as a quotation.
-QUOTABLE_CHARS = 12
+ERASED = "Its evidence was hidden or erased."
 
 
-def citing(erased: Collection[Memory] | Session) -> QuerySet[Claim]:
-    if isinstance(erased, Session):
-        cites = Q(citations__session=erased) | Q(citations__message__session=erased)
-    else:
-        cites = Q(citations__memory__in=erased)
-    return Claim.objects.filter(pk__in=Claim.objects.filter(cites).values("pk"))
+def citing(
+    memory_ids: Collection[int], message_ids: Collection[int], session_ids: Collection[int]
+) -> set[int]:
+    rows = Citation.objects.values_list("claim", "memory", "message", "session")
+    return {
+        claim
+        for claim, memory, message, session in rows
+        if memory in memory_ids or message in message_ids or session in session_ids
+    }
 
 
 def standing(soul: Soul, claims: QuerySet[Claim]) -> dict[kinds.Kind, list[str]]:
@@ -36,30 +38,32 @@ def standing(soul: Soul, claims: QuerySet[Claim]) -> dict[kinds.Kind, list[str]]
     return {kind: passages for kind, passages in found.items() if passages}
 
 
-def forget(
-    actor: Actor, soul: Soul, erased: Collection[Memory] | Session, said: Collection[str]
-) -> list[kinds.Kind]:
-    """Call it inside `changing`, before the rows go. Returns the files in which an accepted claim stays."""
-    quotable = [" ".join(text.split()) for text in said if len(text) >= QUOTABLE_CHARS]
+def clear_drafts(removed: Removal) -> None:
+    """Take out each claim that cites what was removed, or says the same."""
+    soul, statements = removed.soul, removed.statements
     own = Claim.objects.filter(draft__facet__soul=soul)
-    quoting = [pk for pk, text in own.values_list("pk", "text") if any(each in text for each in quotable)]
-    doomed = own.filter(pk__in=[*quoting, *citing(erased).values_list("pk", flat=True)])
-    staying = list(standing(soul, doomed))
-    for draft in Draft.objects.filter(claims__in=doomed).distinct().select_related("proposal__soul"):
-        _clear(actor, draft, list(doomed.filter(draft=draft)))
+    cited = citing(removed.memory_ids, removed.message_ids, removed.session_ids)
+    doomed = [claim for claim in own if claim.pk in cited or statements.find(f"{claim.text}\n{claim.fault}")]
+    for draft in Draft.objects.filter(pk__in={claim.draft_id for claim in doomed}):
+        _clear(
+            Actor(soul.owner, job="an erasure"),
+            draft,
+            [claim for claim in doomed if claim.draft_id == draft.pk],
+        )
+    for claim in own.exclude(replaces=""):
+        claim.replaces = statements.cut(claim.replaces)
+        claim.save(update_fields=["replaces"])
     for facet in soul.facets.all():
-        for text in quotable:
-            facet.request = facet.request.replace(text, "")
+        facet.request = statements.cut(facet.request)
         # A model that is being asked now has seen the evidence, so its answer is not taken.
         facet.try_at = facet.try_at and timezone.now()
         facet.save()
-    return staying
 
 
 def _clear(actor: Actor, draft: Draft, doomed: list[Claim]) -> None:
     proposal = draft.proposal
     if proposal and (offered := [claim.text for claim in doomed if not claim.fault]):
-        drafts.withdraw(actor, draft, "The owner erased some of its evidence.")
+        drafts.withdraw(actor, draft, "Some of its evidence was hidden or erased.")
         unchanged = drafts.is_intact(draft, proposal)
         versions: list[Proposal | EarlierText] = [proposal, *proposal.earlier_texts.all()]
         for version in versions:

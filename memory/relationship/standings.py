@@ -9,7 +9,7 @@ from django.db.models import Prefetch
 from identity import reviews, scope
 from identity.actors import Actor
 from identity.models import Soul
-from memory import sentences, withholding
+from memory import marks, sentences
 from memory.models import Message
 from memory.models.relationship import SOURCES, Citation, Claim, Draft, Facet
 from memory.relationship import drafts, facets, kinds, wording
@@ -102,7 +102,7 @@ def _source(claim: Claim, citation: Citation) -> Source:
     elif citation.message:
         speaker = "you" if row.role == Message.Role.USER else "it"
         what, text, date = f"Session {row.session_id}, what {speaker} said", row.text, row.occurred_at
-        text, session_id = withholding.screen(text[:TEXT_CHARS]).text, row.session_id
+        text, session_id = marks.strip(text[:TEXT_CHARS]), row.session_id
     else:
         what, text, date = "Its own observation", row.text, row.created_at
     if len(text) > EXCERPT_CHARS:

@@ -28,3 +28,26 @@ _FORMS = """
 IRREGULAR = {form: base for base, *forms in map(str.split, _FORMS.split(",")) for form in forms}
 
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+
+# Talk about the conversation itself, which says nothing of its subject.
+SOCIAL_WORDS = """
+    ok okay k kk yes yeah yep yup nope sure thanks thank thx ty cheers great cool nice perfect awesome
+    excellent fine alright lovely wonderful brilliant amazing hello hi hey hiya yo bye goodbye later lol
+    haha hahaha hmm hm oh ah ugh wow oops um uh sorry please pls appreciate appreciated helpful welcome
+    gotcha understood nevermind indeed exactly gracias merci danke obrigado obrigada grazie hola bonjour
+    hallo ciao спасибо привет
+"""
+# Words that many unrelated texts share. One of them alone does not make two texts alike.
+COMMON_WORDS = """
+    time day days week month year hour minute morning afternoon evening night weekend tomorrow yesterday
+    last next first second new old good bad best better big small long short high low early late right wrong
+    true false same different every another few several two three four five six seven eight nine ten half
+    take use put keep find see look ask call try start stop end finish turn move leave bring set show write
+    read update connect share match return add change check fix open close send pick play feel seem mind
+    care talk speak forget follow hold stay plan point part place line side level case fact idea problem
+    issue number name word people person world life back away around between without within across since ago
+    instead also even less least enough extra story background context like work live love enjoy prefer
+    suggest recommend draft list note answer example difference cause safe free full monday tuesday
+    wednesday thursday friday saturday sunday january february march april june july august september
+    october november december
+"""

@@ -76,7 +76,7 @@ def best(soul: Soul, scored: Scored, limit: int, filters: Filters, explain: bool
 def read(soul: Soul, ids: Collection[int]) -> Iterable[Memory]:
     """In SQL, since building this query would take longer than running it."""
     marks = ", ".join(["%s"] * len(ids))
-    sql = f"SELECT * FROM memory_memory WHERE owner_id = %s AND id IN ({marks})"
+    sql = f"SELECT * FROM memory_memory WHERE owner_id = %s AND NOT hidden AND id IN ({marks})"
     return Memory.objects.raw(sql, [soul.owner_id, *ids]) if ids else []
 
 

@@ -58,11 +58,11 @@ class Index:
         self._seen, self._erased = version, erased_version
         if version == self._committed:
             return
-        changed = Memory.objects.filter(soul_id=self.soul_id, version__gt=self._committed)
+        changed = Memory.with_hidden.filter(soul_id=self.soul_id, version__gt=self._committed)
         # Sorted here, since a database that is asked for this order may scan the whole soul to give it.
         ids = sorted(changed.values_list("pk", flat=True))
         for start in range(0, len(ids), _BATCH):
-            batch = Memory.objects.filter(pk__in=ids[start : start + _BATCH]).order_by("pk")
+            batch = Memory.with_hidden.filter(pk__in=ids[start : start + _BATCH]).order_by("pk")
             for pk, own_version, text, source, stated, created in batch.values_list(
                 "pk", "version", "text", "source", "occurred_at", "created_at"
             ):

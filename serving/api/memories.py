@@ -1,21 +1,42 @@
 from typing import Any
 
 from django.db import transaction
-from drf_spectacular.utils import OpenApiResponse, PolymorphicProxySerializer, extend_schema
+from drf_spectacular.utils import (
+    OpenApiResponse,
+    PolymorphicProxySerializer,
+    extend_schema,
+    extend_schema_field,
+)
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory import accesses, memories, models
+from memory.forgetting import hiding
 from serving import health
 from serving.api.base import AgentView
 from serving.api.formats import Id, Moment, OptionalText, PageQuery, Text, one_or_more_of
 from serving.api.health import Hinted
 
 
+@extend_schema_field({"type": "string", "enum": ["user", "assistant", None], "nullable": True})
+class Speaker(serializers.ReadOnlyField):
+    """Null for a fact."""
+
+    def to_representation(self, value: str) -> str | None:
+        return value or None
+
+
 class Memory(serializers.Serializer[models.Memory]):
     id = Id()
-    text = serializers.CharField(help_text="As stored: a key or password is replaced by a mark.")
+    kind = serializers.ChoiceField(models.Memory.Kind.values)
+    text = serializers.CharField(
+        source="text_in_context",
+        help_text="A key or password is masked. A passage has what it answers before it.",
+    )
+    message = Id(source="message_id", allow_null=True, help_text="The message that it came from.")
+    speaker = Speaker()
+    project = serializers.CharField()
     occurred_at = Moment(allow_null=True)
     source = serializers.CharField()  # type: ignore[assignment]
     origin = serializers.ChoiceField(models.Memory.Origin.values)
@@ -54,6 +75,7 @@ class Fact(serializers.Serializer[Any]):
 
 
 class MemoryQuery(PageQuery):
+    kind = serializers.ChoiceField(models.Memory.Kind.values, default=models.Memory.Kind.FACT)
     archived = serializers.BooleanField(
         default=None, allow_null=True, help_text="Left out, both kinds are listed."
     )
@@ -78,8 +100,9 @@ class MemoryList(AgentView):
 
     @extend_schema(parameters=[MemoryQuery], responses=Memory(many=True))
     def get(self, request: Request) -> Response:
-        """Every memory, newest first."""
+        """The facts, or the passages, newest first."""
         query, rows = self.query(MemoryQuery), memories.listing(self.actor, self.soul)
+        rows = rows.filter(kind=query["kind"])
         if query["archived"] is not None:
             rows = rows.filter(archived_at__isnull=not query["archived"])
         return self.answer_page(rows.filter(source=query["source"]) if "source" in query else rows)
@@ -122,3 +145,18 @@ class MemoryDetail(AgentView):
         if "archived" in body:
             memory = memories.set_archived(self.actor, self.soul, id, body["archived"])
         return self.answer(memory)
+
+
+class Forgotten(serializers.Serializer[Any]):
+    id = Id()
+    hidden = serializers.BooleanField()
+
+
+class MemoryForgetting(AgentView):
+    serializer_class = Forgotten
+
+    @extend_schema(request=None)
+    def post(self, request: Request, id: int) -> Response:
+        """Hide a memory and the words that it came from, until the owner erases or restores it."""
+        hiding.forget(self.actor, self.soul, id)
+        return self.answer({"id": id, "hidden": True})

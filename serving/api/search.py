@@ -15,6 +15,7 @@ from memory import entities, search
 from memory.search.memories import MOST_RESULTS
 from serving.api.base import AgentView
 from serving.api.formats import Id, Moment, Text
+from serving.api.memories import Speaker
 
 
 class LastMoment(Moment):
@@ -44,7 +45,12 @@ class SearchQuery(Query):
 
 class Hit(serializers.Serializer[search.Hit]):
     id = Id(source="memory.pk")
-    text = serializers.CharField(source="memory.text")
+    text = serializers.CharField(source="memory.text_in_context")
+    kind = serializers.CharField(source="memory.kind")
+    message = Id(source="memory.message_id", allow_null=True)
+    session = Id(source="memory.session_id", allow_null=True)
+    speaker = Speaker(source="memory.speaker")
+    project = serializers.CharField(source="memory.project")
     occurred_at = Moment(source="memory.occurred_at", allow_null=True)
     created_at = Moment(source="memory.created_at")
     source = serializers.CharField(source="memory.source")  # type: ignore[assignment]

@@ -158,7 +158,10 @@ class MessageList(AgentView):
     @extend_schema(parameters=[PageQuery], responses=Message(many=True))
     def get(self, request: Request, id: int) -> Response:
         """A session's messages, in order."""
-        return self.answer_page(sessions.get(self.actor, self.soul, id).messages.all())
+        session = sessions.get(self.actor, self.soul, id)
+        # That is also when an earlier release's messages lose what was off the record.
+        sessions.add_passages(session)
+        return self.answer_page(session.messages.all())
 
     @extend_schema(request=NewMessage, responses={201: AddedMessage})
     def post(self, request: Request, id: int) -> Response:

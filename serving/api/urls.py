@@ -41,6 +41,7 @@ urlpatterns = [
     path("proposals/<int:id>/withdraw", proposals.ProposalWithdrawal.as_view(), name="withdraw"),
     path("memories", memories.MemoryList.as_view(), name="memories"),
     path("memories/<int:id>", memories.MemoryDetail.as_view(), name="memory"),
+    path("memories/<int:id>/forget", memories.MemoryForgetting.as_view(), name="memory-forget"),
     path("sync", sync.SyncView.as_view(), name="sync"),
     *self_knowledge.urlpatterns,
     *search.urlpatterns,

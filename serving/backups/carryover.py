@@ -13,7 +13,8 @@ from datetime import datetime
 from identity import accounts, revocations
 from identity.models import AccountLink, AuditEntry, Token, User
 from identity.models.accounts import Revocation
-from memory.erasure import leave_no_bytes
+from memory.forgetting import restores
+from memory.forgetting.traces import leave_no_bytes
 from serving.backups import tables
 from serving.own_data import rows
 
@@ -128,11 +129,18 @@ def _remove_roles() -> Iterator[str]:
             yield f"{user} keeps the lower role: {accounts.describe_role(user)}."
 
 
+def _erase_words() -> Iterator[str]:
+    count = restores.erase_again()
+    if count:
+        yield f"Memories, messages and other records whose erased words stay erased: {count:,}."
+
+
 _ENFORCERS: tuple[Callable[[], Iterator[str]], ...] = (
     _erase_accounts,
     _revoke_tokens,
     _keep_passwords,
     _remove_roles,
+    _erase_words,
 )
 
 

@@ -16,7 +16,7 @@ from identity.errors import Conflict, Invalid, Refusal, cause
 from identity.models import Secret, Soul, User, Webhook
 from inference import sealing
 from inference.models import Route
-from memory.erasure import TracesRemain
+from memory.forgetting.traces import TracesRemain
 from memory.models import Store
 from serving.backups import carryover, disk, saving, staging, tables
 from serving.backups.archives import Archive, Manifest

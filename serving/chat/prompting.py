@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from identity.actors import Actor
 from inference.answers import Answer, Message, ToolCall
 from memory import models
+from memory.forgetting import hiding
 from serving import bootstrap, sections, turns
 from serving.chat import transcript
 from serving.mcp.tools.base import RECORDS
@@ -68,7 +69,10 @@ def prepare(actor: Actor, turn: Turn) -> Prompt:
     ]
     total = turn.session.messages.filter(before).exclude(chat_step__reply__turn=turn).count()
     read = sum(1 + sum(bool(step.message_id) for step in entry.steps) for entry in history)
-    prompt = Prompt(built.prompt, context, turn.message.text, history, max(total - read, 0))
+    # A message that is off the record is still answered. Later turns no longer have it.
+    message = models.Message.objects.get(pk=turn.message_id)
+    hiding.reveal([message])
+    prompt = Prompt(built.prompt, context, message.text, history, max(total - read, 0))
     prompt.shorten(HISTORY_CHARS)
     return prompt
 

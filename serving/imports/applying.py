@@ -15,7 +15,7 @@ from identity.errors import Conflict
 from identity.models import Goal, Observation, Proposal, SelfFile, Soul
 from memory import memories
 from memory.models import Link, Memory, Reminder, Session
-from serving.imports import secrets
+from serving.imports import erased, secrets
 from serving.imports.plans import MEMORIES, SETTINGS, File, Note, Plan, printable
 from serving.vault import baselines as vault_baselines
 
@@ -42,6 +42,7 @@ class Outcome:
 def preview(actor: Actor, plan: Plan, soul: Soul | None = None) -> Outcome:
     """What `create`, or with a soul `merge`, would do. Nothing is changed."""
     actor.require_person()
+    erased.leave_out(actor.user, plan)
     outcome = Outcome(plan, soul.self_space if soul else plan.self_space, warnings=list(plan.warnings))
     if soul:
         actor.require_owner(soul)
@@ -107,7 +108,7 @@ def _sort_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
 def _new_notes(actor: Actor, soul: Soul, notes: list[Note]) -> Iterator[Note]:
     """Saying a known memory again would change it, and bring it back from the archive."""
     held = defaultdict(set)
-    for digest, date in memories.listing(actor, soul).values_list("digest", "occurred_at"):
+    for digest, date in memories.list_facts(actor, soul).values_list("digest", "occurred_at"):
         held[digest].add(date)
     for note in notes:
         dates = held[memories.digest(masking.mask_copy(soul, note.text))]

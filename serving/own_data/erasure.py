@@ -14,7 +14,7 @@ from identity import scope
 from identity.actors import Actor
 from identity.errors import Conflict, Invalid, Refusal, cause
 from identity.models import Soul, User
-from memory.erasure import TracesRemain, leave_no_bytes
+from memory.forgetting.traces import TracesRemain, leave_no_bytes
 from serving.backups import disk, saving, staging, tables
 from serving.backups.archives import Archive
 from serving.imports import uploads

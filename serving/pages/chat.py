@@ -14,6 +14,7 @@ from django_htmx.http import HttpResponseClientRedirect, retarget, trigger_clien
 from identity.errors import Refusal
 from identity.models import Soul
 from identity.pages.base import PageRequest, page_of, soul_page
+from memory.forgetting import hiding
 from memory.models import Session
 from serving import turns
 from serving.chat import conversations, transcript
@@ -110,6 +111,8 @@ def _show(request: PageRequest, soul: Soul, session: Session | None, **context: 
     if session:
         page = page_of(request, transcript.newest_first(session.pk), ENTRIES)
         entries = transcript.entries(page)[::-1]
+        replies = [step.message for entry in entries for step in entry.steps if step.message]
+        hiding.reveal([*(entry.message for entry in entries), *replies])
         running = any(entry.reply and entry.reply.running for entry in entries)
         context |= {"page": page, "entries": entries, "running": running}
     context["conversations"] = conversations.listing(request.actor, soul)[:LISTED]

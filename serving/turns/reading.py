@@ -9,7 +9,7 @@ import yaml
 
 from memory import sentences
 from memory.search import terms
-from memory.search.english import STOP_WORDS
+from memory.search.english import COMMON_WORDS, SOCIAL_WORDS, STOP_WORDS
 from serving.models import Turn
 
 GIST_CHARS = 1200
@@ -19,8 +19,8 @@ PAIR, CHARACTER = 0.7, 0.25
 
 _WORDS = yaml.safe_load(Path(__file__).with_name("words.yaml").read_text(encoding="utf-8"))
 _ASKING_ON = frozenset(_WORDS["asking_on"].split())
-_EMPTY = STOP_WORDS | _ASKING_ON | set(terms.words(f"{_WORDS['social']} {_WORDS['filler']}"))
-_COMMON = frozenset(terms.of_text(_WORDS["common"]))
+_EMPTY = STOP_WORDS | _ASKING_ON | set(terms.words(f"{SOCIAL_WORDS} {_WORDS['filler']}"))
+_COMMON = frozenset(terms.of_text(COMMON_WORDS))
 _UNSPACED = re.compile("|".join(sorted(_WORDS["unspaced"].split(), key=len, reverse=True)))
 ALIKE = {term: group for group in map(terms.of_text, _WORDS["alike"]) for term in group}
 

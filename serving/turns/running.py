@@ -12,7 +12,8 @@ from identity import digests, masking
 from identity.actors import Actor
 from identity.errors import NotFound
 from identity.models import Soul
-from memory import importance, sessions
+from memory import importance, marks, sessions
+from memory.forgetting import hiding
 from memory.models import Memory, Message, Session
 from serving import request_keys
 from serving.models import Surfacing, Turn
@@ -64,9 +65,11 @@ def start(
     if earlier := _repeated(request):
         return earlier
     route = prepass.fast_route()
-    if route and lock.holder(sessions.get(actor, soul, session_id), by_hook=by_hook):
-        route = None
-    found = prepass.run(actor, soul, said.text, session_id, route)
+    if route:
+        session = sessions.get(actor, soul, session_id)
+        if session.hides in (Session.Hides.NEXT, Session.Hides.ALL) or lock.holder(session, by_hook=by_hook):
+            route = None
+    found = prepass.run(actor, soul, said.screening.text, session_id, route)
     # Mostly the lock is free and the message new. The constraints say when not, which spares asking first.
     with suppress(IntegrityError), sessions.locked(actor, soul, session_id) as session:
         stored, _ = sessions.append(actor, session, said, key=request.message_key)
@@ -96,6 +99,7 @@ def _repeated(request: _Request) -> Turn | None:
         return None
     turns = request.soul.turns.filter(key=request.key).exclude(key="")
     if earlier := turns.select_related("message", "session").first():
+        hiding.reveal([earlier.message])
         if (earlier.session_id, earlier.message.text) != (request.session_id, request.said.text):
             raise request_keys.reused()
         earlier.replayed = True
@@ -133,7 +137,7 @@ def _begun(request: _Request, session: Session, message: Message, found: prepass
         closings=session.closings,
         message=message,
         key=request.key,
-        query=found.query,
+        query="" if marks.is_all_marks(message.text) else found.query,
         effort=found.effort,
         by_hook=request.by_hook,
         held_until=timezone.now() + request.lease,
@@ -178,7 +182,7 @@ def finish(
             raise NotFound(f"Session {session_id} has no turn {turn_id}. Use the id that starting it gave.")
         if said and not turn.reply_id:
             turn.reply = sessions.append(actor, session, said)[0]
-        elif said and not session.messages.filter(pk__gte=turn.reply_id, role=said.role, text=said.text):
+        elif said and not _has_reply(session, turn, said.text):
             sessions.append(actor, session, said)
         if cited:
             _credit(soul, turn, list(cited)[:MOST_CITED])
@@ -186,6 +190,12 @@ def finish(
         turn.held_until = None
         turn.save(update_fields=["reply", "held_until"])
     return turn
+
+
+def _has_reply(session: Session, turn: Turn, text: str) -> bool:
+    replies = list(session.messages.filter(pk__gte=turn.reply_id or 0, role=Message.Role.ASSISTANT))
+    hiding.reveal(replies)
+    return any(reply.text == text for reply in replies)
 
 
 def _credit(soul: Soul, turn: Turn, cited: list[int]) -> None:

@@ -1,11 +1,5 @@
 # How the local pre-pass reads a message. Search's stop words apply as well.
 
-# Talk about the conversation itself, which says nothing of its subject.
-social: >-
-  ok okay k kk yes yeah yep yup nope sure thanks thank thx ty cheers great cool nice perfect awesome excellent fine
-  alright lovely wonderful brilliant amazing hello hi hey hiya yo bye goodbye later lol haha hahaha hmm hm oh ah ugh
-  wow oops um uh sorry please pls appreciate appreciated helpful welcome gotcha understood nevermind indeed exactly
-  gracias merci danke obrigado obrigada grazie hola bonjour hallo ciao спасибо привет
 asking_on: >-
   tell say more else elaborate expand explain continue go going went told detail details detailed remind remember recall know
   describe fill further deeper mean reason reasoning happen happened info information
@@ -20,19 +14,6 @@ filler: >-
   le les une et est je tu nous qui quoi où dans avec mon ma mes ce du des quel quelle
   o os uma não em meu minha il di che non per mio mia
   и в не на я что как это с по у мой моя мне где кто
-
-# Words that many unrelated texts share. One of them alone is no reason to surface a memory.
-common: >-
-  time day days week month year hour minute morning afternoon evening night weekend tomorrow yesterday last next first
-  second new old good bad best better big small long short high low early late right wrong true false same different
-  every another few several two three four five six seven eight nine ten half
-  take use put keep find see look ask call try start stop end finish turn move leave bring set show write read
-  update connect share match return add change check fix open close send pick play feel seem mind care talk speak forget follow hold stay
-  plan point part place line side level case fact idea problem issue number name word people person world life
-  back away around between without within across since ago instead also even less least enough extra
-  story background context like work live love enjoy prefer suggest recommend draft list note answer example difference cause safe free full
-  monday tuesday wednesday thursday friday saturday sunday january february march april june july august september
-  october november december
 
 # What a memory is likely to call the same thing.
 alike:

@@ -71,7 +71,7 @@ def _seed(actor: Actor, soul: Soul) -> SeedState | None:
 
 def _notes(actor: Actor, soul: Soul) -> list[Note]:
     day = activity.days(soul.owner_id)
-    rows = memories.listing(actor, soul).order_by("pk")
+    rows = memories.list_facts(actor, soul).order_by("pk")
     notes = {memory.pk: _note(memory, number, day) for number, memory in enumerate(rows, start=1)}
     links = Link.objects.filter(source__in=rows.values("pk")).order_by("target_id", "kind")
     for source, kind, target in links.values_list("source_id", "kind", "target_id"):

@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 from identity import paths, revisions
 from identity.models import BaselineFile, Comment, Revision, Soul
 from identity.models.comments import Dismissal
-from memory.models import Claim, Correction, Entity, Merge, Message
+from memory.models import Claim, Correction, Entity, Memory, Merge, Message
 from presets.models import Draft
 from serving.models import Heartbeat
 
@@ -30,7 +30,7 @@ _DESCRIBED_BELOW = {
         "presets.Seed",
         "presets.Draft",
     ),
-    *("memory.Memory", "memory.Session", "memory.Entity", "memory.Alias", "memory.Finding"),
+    *("memory.Memory", "memory.Hiding", "memory.Session", "memory.Entity", "memory.Alias", "memory.Finding"),
     *("serving.Heartbeat", "serving.Run"),
 }
 
@@ -51,7 +51,7 @@ def describe(soul: Soul) -> Iterator[str]:
 
 
 def _find_rows(soul: Soul) -> dict[str, QuerySet[Any]]:
-    files = revisions.files_of(soul)
+    files, facts = revisions.files_of(soul), soul.memories.filter(kind=Memory.Kind.FACT)
     affirmed = BaselineFile.objects.filter(baseline__soul=soul).values("revision")
     earlier = Revision.objects.filter(file__in=files, number__lt=F("file__revision"))
     return {
@@ -60,14 +60,16 @@ def _find_rows(soul: Soul) -> dict[str, QuerySet[Any]]:
         "comments on proposals": Comment.objects.filter(proposal__soul=soul),
         "dismissals of observations": Dismissal.objects.filter(observation__soul=soul),
         "masked passwords and keys": soul.secrets.filter(restored=False),
+        "hidden words": soul.hidings.all(),
+        "memories' projects": facts.exclude(project=""),
         "tokens": soul.tokens.filter(revoked_at=None),
         "earlier answers to the wizard": soul.seeds.order_by("-pk")[1:],
         "unfinished answers to the wizard": Draft.objects.filter(soul=soul),
-        "sessions' messages": Message.objects.filter(session__soul=soul),
+        "sessions' messages and passages": Message.objects.filter(session__soul=soul),
         "sessions with no summary or handoff": soul.sessions.filter(summary="", handoff=""),
         "earlier texts of corrected memories": Correction.objects.filter(memory__soul=soul),
-        "links from memories to their sessions": soul.memories.exclude(session=None),
-        "counts of memories' use": soul.memories.filter(Q(accesses__gt=0) | Q(citations__gt=0)),
+        "links from memories to their sessions": facts.exclude(session=None),
+        "counts of memories' use": facts.filter(Q(accesses__gt=0) | Q(citations__gt=0)),
         "edits to entities": soul.entities.filter(state__in=[Entity.State.NAMED, Entity.State.DISMISSED]),
         "curation's verdicts": soul.findings.exclude(verdict=""),
         "records of merged memories": Merge.objects.filter(kept__soul=soul, undone_at=None),

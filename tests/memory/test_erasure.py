@@ -9,8 +9,8 @@ from identity.actors import Actor
 from identity.errors import Forbidden, NotFound
 from memory import entities, links, memories
 from memory.curation import findings
+from memory.forgetting.erasure import erase_memory as erase
 from memory.models import Embedding, Entity, Memory
-from serving.erasure import erase
 from tests.memory.stories import raised, remember, tend
 
 SECRET = 'My “friend” Quetzalbert hides it in the "attic"'
@@ -97,7 +97,7 @@ def test_only_the_owner_erases(api, agent, owner, admin, outsider, soul):
 def test_erasing_a_folded_memory_keeps_the_one_that_it_went_into(owner, soul):
     older, newer, finding = raised(owner, soul)
     findings.judge(owner, soul, finding.pk, "merge")
-    erase(owner, soul, older.pk)
+    erase(owner, soul, older.pk, chosen=[])
     assert (list(Memory.objects.all()), list(links.of(newer))) == ([newer], [])
     assert entities.called(owner, soul, "Anna")
 
@@ -106,5 +106,5 @@ def test_a_folded_memory_that_is_back_in_use_is_not_erased_with_the_other(owner,
     older, newer, finding = raised(owner, soul)
     findings.judge(owner, soul, finding.pk, "merge")
     remember(owner, soul, older.text)
-    erase(owner, soul, newer.pk)
+    erase(owner, soul, newer.pk, chosen=[])
     assert list(Memory.objects.all()) == [older]

@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from identity.errors import Forbidden, NotFound
 from memory import sessions
+from memory.forgetting import erasure
 from memory.models import Memory, Message
 from tests.language_models import HANG
 from tests.memory.test_extraction import converse, finish
@@ -22,7 +23,7 @@ def test_erasing_takes_a_session_out_of_the_bootstrap_and_leaves_its_memories(ap
     assert site.get(session.get_absolute_url()).text.count("I keep &lt;b&gt;bees") == 3
     assert "honey" in api.prompt()
     with pytest.raises(Forbidden):
-        sessions.erase(agent, soul, session.pk)
+        erasure.erase_session(agent, soul, session.pk)
 
     site.post(f"{session.get_absolute_url()}erase/")
     assert "working-memory" not in api.prompt()

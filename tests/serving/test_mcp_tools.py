@@ -8,8 +8,9 @@ from django.utils import timezone
 from identity import files, goals, proposals, souls, tokens
 from identity.models import AuditEntry, Proposal
 from memory import memories, reminders, sessions
+from memory.forgetting import erasure
 from memory.models import Finding
-from serving import erasure, turns
+from serving import turns
 from serving.mcp import calls, tools
 from serving.mcp.tools.base import RESULT_CHARS
 from serving.models import Heartbeat, Receipt, Run
@@ -237,7 +238,7 @@ def test_closing_keeps_the_handoff_though_a_goal_update_is_refused(call, api):
 def test_a_write_acts_once_under_a_key_and_erasing_reaches_its_receipt(call, owner, soul):
     assert call("observe", key="a", text="Once") == call("observe", key="a", text="Once")
     assert "idempotency_key_reused" in call.refusal("observe", key="a", text="Other")
-    erasure.erase(owner, soul, int(call("remember", key="b", text=MARKER)["id"]))
+    erasure.erase_memory(owner, soul, int(call("remember", key="b", text=MARKER)["id"]))
     assert not Receipt.objects.filter(body__contains=MARKER)
     call("remember", key="b", text=MARKER)
     assert not memories.listing(owner, soul)

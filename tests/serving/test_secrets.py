@@ -9,7 +9,8 @@ from django.urls import reverse
 from identity import files, goals, proposals
 from identity.errors import Forbidden
 from identity.models import AuditEntry, Secret
-from serving import erasure, secrets
+from memory.forgetting import erasure
+from serving import secrets
 from serving.imports import applying, planning
 from serving.mcp import calls
 from serving.unprompted import switch
@@ -173,9 +174,9 @@ def test_only_the_owner_sees_a_guess(api, agent, soul):
 
 def test_a_guess_can_be_deleted_and_goes_with_the_last_text_that_held_it(api, site, owner, soul):
     first, second = (int(new(api, "memories", {"text": f"{SAID} for {name}"})) for name in ("Ana", "Ben"))
-    erasure.erase(owner, soul, first)
+    erasure.erase_memory(owner, soul, first)
     assert Secret.objects.count() == 1
-    erasure.erase(owner, soul, second)
+    erasure.erase_memory(owner, soul, second)
     assert not Secret.objects.exists()
     new(api, "memories", {"text": SAID})
     site.post(reverse("masked-decide", args=[soul.slug, Secret.objects.get().pk]), {"do": "delete"})

@@ -9,11 +9,12 @@ from django.utils import timezone
 from identity import accounts, goals, observations, proposals, souls, tokens
 from memory import entities, links, reminders, sessions
 from memory.curation import findings
+from memory.forgetting import hiding
 from serving import turns
 from serving.models import Run
 from tests.conftest import Api, signed_in
 from tests.lived_in import live
-from tests.memory.stories import raised
+from tests.memory.stories import raised, remember
 
 PUBLIC = {"sign-in", "welcome", "health", "ready", "metrics", "schema", "api-docs", "favicon"}
 SIGNED_IN = (
@@ -95,6 +96,7 @@ def address(owner, agent, soul):
         "entity_id": entity.pk,
         "alias_id": entity.aliases.get(name="Annie").pk,
         "finding_id": finding.pk,
+        "hiding_id": hiding.forget(agent, soul, remember(agent, soul, "I snore")[0].pk).pk,
         "secret_id": soul.secrets.get().pk,
     }
 

@@ -10,6 +10,7 @@ from identity.errors import Invalid
 from identity.models import Soul
 from memory import memories, search
 from memory.curation import findings
+from memory.forgetting import hiding
 from memory.search.memories import MOST_RESULTS
 from serving import health
 from serving.api import search as searching
@@ -80,6 +81,16 @@ def correct_memory(
     if archived is not None:
         memory = memories.set_archived(actor, soul, id, archived)
     return dict(Memory(memory).data)
+
+
+@writing(repeatable=True)
+def forget(actor: Actor, soul: Soul, id: Annotated[Id, about("From `recall`.")]) -> Result:
+    """Hide a memory, with the words that it came from, when your owner asks you to forget it.
+
+    You can no longer recall it. Your owner is shown it, and erases or restores it.
+    """
+    hiding.forget(actor, soul, id)
+    return {"id": str(id), "hidden": True}
 
 
 @writing()

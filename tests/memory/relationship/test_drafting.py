@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from identity.models import Proposal
 from inference.models import Route
+from memory.forgetting.erasure import erase_memory as erase
 from memory.models import Claim, Draft, Facet
 from memory.relationship import drafting, facets
-from serving.erasure import erase
 from tests.memory.relationship.conftest import BEES, claim, submit
 from tests.memory.stories import remember
 

@@ -6,7 +6,8 @@ import pytest
 from django.urls import reverse
 
 from identity import files, tokens
-from serving import erasure, health
+from memory.forgetting import erasure
+from serving import health
 from serving.models import Receipt
 from tests.conftest import Api, signed_in
 from tests.serving.test_mcp_tools import Caller
@@ -63,7 +64,7 @@ def test_a_bulk_load_gets_ten_hints_and_a_count(api):
 
 def test_a_hint_keeps_no_copy_of_an_erased_memory(owner, soul, api):
     reply = api.post("memories", {"text": f"{TRAIT} So it goes."}, Idempotency_Key="k").json()
-    erasure.erase(owner, soul, int(reply["id"]))
+    erasure.erase_memory(owner, soul, int(reply["id"]))
     assert reply["hints"] and "over-explain" not in Receipt.objects.get().body
 
 

@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from identity import scope, souls, tokens
 from memory import sessions
+from memory.forgetting import erasure
 from memory.models import Message, Session
-from serving import erasure, turns
+from serving import turns
 from serving.mcp import calls
 from serving.models import Receipt, Surfacing, Turn
 from tests.conftest import FILES, Api
@@ -200,7 +201,7 @@ def test_erasing_leaves_no_text_in_turns(owner, soul, api, known, talk):
     talk.say(ASKED)
     api.post(f"sessions/{talk.id}/turns", {"message": "go on"}, Idempotency_Key="k")
     assert "Porto" in kept()
-    erasure.erase(owner, soul, known[0].pk)
+    erasure.erase_memory(owner, soul, known[0].pk)
     assert "Porto" not in kept()
-    sessions.erase(owner, soul, talk.id)
+    erasure.erase_session(owner, soul, talk.id)
     assert kept() == "[]" * 3

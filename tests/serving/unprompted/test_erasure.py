@@ -1,7 +1,8 @@
 import pytest
 
 from memory import reminders, sessions
-from serving import erasure, turns
+from memory.forgetting import erasure
+from serving import turns
 from serving.chat import replies
 from serving.models import Receipt, Run, Step
 from serving.unprompted import library, questions, runs
@@ -26,7 +27,7 @@ def test_a_report_goes_with_a_memory_that_it_reworded_and_so_do_its_copies(
     reply = replies.begin(turns.start(agent, soul, sessions.start(agent, soul)[0].pk, "Hello"))
     reply.steps.create(owner=soul.owner, round=1, tool="read_unprompted", result=report.text)
 
-    erasure.erase(owner, soul, memory.pk)
+    erasure.erase_memory(owner, soul, memory.pk)
     assert ("zebra" in kept(), "zebra" in api.prompt()) == (False, False)
     assert (runs.get(owner, soul, report.pk).tokens, runs.get(owner, soul, other.pk).text) == (
         report.tokens,
@@ -39,7 +40,7 @@ def test_a_message_or_question_that_quotes_a_memory_goes_with_it(on, owner, agen
     reminders.add(owner, soul, f"Tell Rui: {text.upper()}!")
     answered(agent, soul, f"{text}, since when?")
     assert Run.objects.count() == 2
-    erasure.erase(owner, soul, remember(owner, soul, text)[0].pk)
+    erasure.erase_memory(owner, soul, remember(owner, soul, text)[0].pk)
     work()
     assert "quagga" not in kept()
 
@@ -48,7 +49,7 @@ def test_a_job_that_has_seen_the_memory_cannot_report(on, owner, agent, soul):
     [memory] = remember(owner, soul, FACT)
     run = runs.claim(questions.ask(agent, soul, "What about Marta?").pk)
     library.Library(run).search_memories("Marta")
-    erasure.erase(owner, soul, memory.pk)
+    erasure.erase_memory(owner, soul, memory.pk)
     with pytest.raises(runs.Ended):
         runs.finish(run, FACT)
 

@@ -1,13 +1,13 @@
-"""What the user keeps off the record or takes back, and so what is left of a conversation to draw on.
+"""Finding a user's requests to keep something off the record, to take it back, or to forget it.
 
 Where it is unclear how far a "that" reaches, more is withheld: a fact can be said again, but not unsaid.
 """
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from memory import sentences
+from memory import passages, sentences
+from memory.passages import Span
 
 COURTESY_CHARS = 100
 
@@ -74,42 +74,86 @@ _COURTESY = re.compile(
 )
 
 
+# "Forget the tests" and "forget about my last question" are about the work.
+_FORGET = re.compile(
+    r"""(?:(?: please|pls|oh|ok|okay|actually|wait|sorry|just|also|hey|hi|btw|and|now
+             | (?:can|could|will|would)\ you
+             | i(?:\ want|\ need|(?:['’]d|\ would)\ like)\ you\ to|bitte|por\ favor ),?\ ){0,4}
+    (?: (?:forget|(?:do\ not|don['’]?t|stop)\ remember(?:ing)?)
+        (?: \ (?:about\ )?(?:everything|anything|all|what|whatever)\ (?:that\ )?
+              (?:(?:i|you|we)(?:['’]ve|\ have)?(?:\ just|\ ever)?\ (?:said|told\ you|mentioned|know)\ )?about
+          | \ (?:that\ )?i\ (?:ever\ |just\ |even\ )?(?:said|told\ you|mentioned)(?:\ that|\ about)?
+          | \ (?:the\ fact\ )?that
+          | (?:\ about)?(?=\ (?:my|our)\ (?!last|previous|earlier|prior|first|question|request|instruction))
+          | (?=\ (?:i|im|we|where\ i)\b) )
+      | (?:delete|erase|remove)\ (?:the|your)\ memor(?:y|ies)\ (?:that|of|about)
+      | vergiss(?:\ bitte)?,?\ dass | olvida(?:te\ de)?\ que | oublie[sz]?\ que? | esque[cç][ea]\ que
+      | dimentica\ che | vergeet\ dat | забудь(?:те)?,?\ что
+    )[\ '’](?P<what>.+)
+    | 请?(?:忘记|忘掉)(?P<chinese>我.+)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NO_SUBJECT = re.compile(
+    r"(?:that|this|it|anything|so|one|part|bit|last)\b[\w ]{0,20}(?:\W|$)|\W", re.IGNORECASE
+)
+
+
 @dataclass
 class Screening:
     text: str
-    """What may be used of the message."""
+    """The message less `spans`."""
+    spans: list[Span] = field(default_factory=list)
+    """What is to be hidden of it."""
     withholds: bool = False
     withholds_the_last: bool = False
     withholds_the_next: bool = False
     withholds_the_session: bool = False
     retracts_the_last: bool = False
+    to_forget: list[str] = field(default_factory=list)
+    """What it opens by asking to have forgotten."""
 
 
 def screen(message: str) -> Screening:
-    result = _without_withheld(message)
-    result.text, result.retracts_the_last = _without_retracted(result.text)
+    result = Screening(message)
+    for find in (_find_forgotten, _find_withheld, _find_retracted):
+        # Blanked and not cut, so that positions hold.
+        find(passages.replace(message, [(a, b, "\n" * (b - a)) for a, b in result.spans]), result)
+        result.spans = passages.join_spans(result.spans)
+    result.text = passages.replace(message, [(start, end, "") for start, end in result.spans])
     return result
 
 
-def _without_withheld(message: str) -> Screening:
-    result, kept = Screening(message), list[str]()
-    open_from: int | None = 0
+def _find_forgotten(message: str, result: Screening) -> None:
     for start, sentence in sentences.placed(message):
-        if found := _WITHHOLDS.search(sentence):
+        found = _FORGET.match(sentence)
+        what = (found["what"] or found["chinese"]) if found else ""
+        if what and not _NO_SUBJECT.match(what):
+            result.to_forget, result.withholds = [re.split(r"[,;—] ?| - ", what)[0]], True
+            result.spans.append((start, start + len(sentence)))
+        if not _is_courtesy(sentence):
+            return
+
+
+def _find_withheld(message: str, result: Screening) -> None:
+    withholds, closed_from = False, None
+    for start, sentence in sentences.placed(message):
+        found = _WITHHOLDS.search(sentence)
+        if found:
             if not (_points_ahead(found) and _is_courtesy(sentence[: found.start()])):
-                kept = []
-            elif open_from is not None:
-                kept.append(message[open_from:start])
-            first = not result.withholds and _is_courtesy(message[: start + found.start()])
+                closed_from = 0
+            elif closed_from is None:
+                closed_from = start
+            first = not withholds and _is_courtesy(message[: start + found.start()])
             last = _is_courtesy(message[start + found.end() : start + found.end() + COURTESY_CHARS])
-            result.withholds_the_last |= first and _points_back(found, last)
+            result.withholds_the_last |= first and not result.to_forget and _points_back(found, last)
             result.withholds_the_next = last and (_points_ahead(found) or (first and bool(found["label"])))
             result.withholds_the_session |= bool(_ALL_OF_IT.search(found[0]))
-            result.withholds, open_from = True, None
-        elif open_from is None and _BACK_ON.match(sentence):
-            open_from = start
-    result.text = "".join(kept) + ("" if open_from is None else message[open_from:])
-    return result
+            withholds = result.withholds = True
+        elif closed_from is not None and _BACK_ON.match(sentence):
+            result.spans.append((closed_from, start))
+            closed_from = None
+    if closed_from is not None:
+        result.spans.append((closed_from, len(message)))
 
 
 def _points_ahead(request: re.Match[str]) -> bool:
@@ -131,45 +175,15 @@ def _is_courtesy(text: str) -> bool:
     return len(text) < COURTESY_CHARS and bool(_COURTESY.fullmatch(text))
 
 
-def _without_retracted(message: str) -> tuple[str, bool]:
-    """The message without its jokes, and whether it opens by taking back the one before it."""
-    kept, open_from, opens = [], 0, False
+def _find_retracted(message: str, result: Screening) -> None:
+    """A joke with its "just kidding". One that opens the message takes back the end of the one before."""
     previous: int | None = None
     for start, sentence in sentences.placed(message):
-        if found := _RETRACTS.search(sentence):
+        found = _RETRACTS.search(sentence)
+        if found:
             alone = _is_courtesy(sentence[: found.start()])
-            opens |= alone and previous is None
-            kept.append(message[open_from : previous if alone and previous is not None else start])
-            open_from = previous = start + found.end()
+            result.retracts_the_last |= alone and previous is None
+            result.spans.append((previous if alone and previous is not None else start, start + found.end()))
+            previous = start + found.end()
         elif not _is_courtesy(sentence):
             previous = start
-    return "".join(kept) + message[open_from:], opens
-
-
-def changes(conversation: Iterable[tuple[int, bool, str]]) -> dict[int, str]:
-    """Given each message's id, whether it is the user's, and its text: what is left of those that lose any.
-
-    A reply to a message that withholds something goes too, since it may repeat it.
-    """
-    left: dict[int, str] = {}
-    seen: list[int] = []
-    last, last_at = Screening(""), 0
-    messages = iter(conversation)
-    for pk, by_user, text in messages:
-        if by_user:
-            this = screen(text)
-            if last.withholds_the_next:
-                this.text, this.withholds = "", True
-            if this.withholds_the_session:
-                return dict.fromkeys([*seen, pk, *(later for later, _, _ in messages)], "")
-            if this.withholds_the_last:
-                left |= dict.fromkeys(seen[last_at:], "")
-            elif this.retracts_the_last and (said := sentences.placed(last.text)):
-                left[seen[last_at]] = last.text[: said[-1][0]]
-            if this.text != text:
-                left[pk] = this.text
-            last, last_at = this, len(seen)
-        elif last.withholds:
-            left[pk] = ""
-        seen.append(pk)
-    return left

@@ -1,0 +1,91 @@
+"""Passages for a session that release 0.2.0 stored, without bringing back what was withheld or erased."""
+
+import re
+from collections.abc import Iterator
+from datetime import timedelta
+
+from identity.actors import Actor
+from identity.changes import Verb
+from identity.models import AuditEntry
+from memory import passages, sentences
+from memory.forgetting import hiding, off_the_record, requests, sources
+from memory.forgetting.places import MESSAGES, Place
+from memory.forgetting.statements import Statements, list_sentences, normalise
+from memory.models import Hiding, Memory, Message, Session
+
+READING_DELAY = timedelta(minutes=10)
+"""How long after its close a session's facts may have been stored."""
+
+
+def add_passages(actor: Actor, session: Session) -> None:
+    """Runs under the session's lock."""
+    if not session.needs_passages:
+        return
+    session.needs_passages = False
+    session.save(update_fields=["needs_passages"])
+    ids = list(session.messages.values_list("pk", flat=True))
+    for message in session.messages.all():
+        passages.ensure(message)
+    _tie_facts(session)
+    # Each is read afresh, since a request may have changed it.
+    for message in (session.messages.get(pk=pk) for pk in ids):
+        is_users = message.role == Message.Role.USER
+        asked = requests.screen(message.text) if is_users else requests.Screening(message.text)
+        off_the_record.apply(actor, session, message, asked)
+    off_the_record.apply_to_notes(actor, session)
+    suspects = list(_find_possibly_erased(session))
+    if suspects:
+        echoes = sources.find_echoes(suspects, Statements(sources.list_subjects(suspects)))
+        hiding.hide(actor, hiding.begin(session.soul, Hiding.Reason.MAY_BE_ERASED), [*suspects, *echoes])
+    session.refresh_from_db()
+
+
+def _tie_facts(session: Session) -> None:
+    """An extracted fact quotes its message, or else has its date."""
+    heard = list(session.messages.filter(role=Message.Role.USER))
+    for fact in session.memories.filter(kind=Memory.Kind.FACT, origin=Memory.Origin.EXTRACTION, message=None):
+        quote = " ".join(list_sentences(fact.text))
+        quoting = [message for message in heard if quote and quote in message.text]
+        dated = [message for message in heard if message.occurred_at == fact.occurred_at]
+        if quoting or len(dated) == 1:
+            fact.message = (quoting or dated)[0]
+            fact.quote = quote if quoting else fact.message.text
+            fact.passage = passages.find_holding(fact.message, fact.message.text.find(fact.quote))
+            fact.save(update_fields=["message", "quote", "passage"])
+
+
+def _find_possibly_erased(session: Session) -> Iterator[Place]:
+    """Of an erased memory, 0.2.0 kept only the id. The facts with the nearest ids tell when it was stored."""
+    entries = AuditEntry.objects.filter(
+        soul=session.soul, verb=Verb.ERASED, created_at__gt=session.created_at
+    )
+    facts = (
+        Memory.with_hidden.filter(kind=Memory.Kind.FACT).exclude(origin=Memory.Origin.IMPORT).order_by("pk")
+    )
+    kept = [normalise(quote) for quote in session.memories.exclude(quote="").values_list("quote", flat=True)]
+    for entry in entries:
+        erased = re.fullmatch(r"memory (\d+)", entry.subject)
+        if not erased:
+            continue
+        before, after = facts.filter(pk__lt=erased[1]).last(), facts.filter(pk__gt=erased[1]).first()
+        if before and (session.closed_at or session.active_at) + READING_DELAY < before.created_at:
+            continue
+        latest = min(entry.created_at, after.created_at) if after else entry.created_at
+        heard = session.messages.filter(role=Message.Role.USER, created_at__lte=latest)
+        # A session's facts were stored in the order of its messages.
+        if before and before.session_id == session.pk and before.message_id:
+            heard = heard.filter(pk__gte=before.message_id)
+        if after and after.session_id == session.pk and after.message_id:
+            heard = heard.filter(pk__lte=after.message_id)
+        for message in heard:
+            spans = [
+                span
+                for span in sentences.spans(message.text)
+                if _may_be_a_fact(message.text[slice(*span)], kept)
+            ]
+            yield Place(MESSAGES, message, "text", spans, is_subject=True)
+
+
+def _may_be_a_fact(sentence: str, kept: list[str]) -> bool:
+    words = normalise(sentence)
+    return not sentences.is_question(sentence) and not any(quote in words or words in quote for quote in kept)

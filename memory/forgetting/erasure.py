@@ -1,0 +1,207 @@
+"""Erasing words for good: those of a memory, of a hiding, or of a whole session."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+
+from identity import history_erasure
+from identity.actors import Actor
+from identity.changes import Verb, record
+from identity.models import Soul
+from memory import entities, marks, memories, names, sessions
+from memory.forgetting import choices, hiding, places, removal, sources, tombstones
+from memory.forgetting.choices import Choice
+from memory.forgetting.places import FACTS, HIDDEN_TEXTS, MESSAGES, REVISIONS, SESSIONS, Place
+from memory.forgetting.removal import Removal
+from memory.forgetting.statements import Likeness, Statements
+from memory.forgetting.traces import leave_no_bytes
+from memory.models import Alias, Entity, HiddenText, Hiding, Memory, Message, Session
+
+
+@dataclass(frozen=True)
+class Plan:
+    subjects: list[str]
+    certain: list[Place]
+    """The words themselves, with what they came from and what was made from them."""
+    choices: list[Choice]
+
+    def select(self, chosen: Collection[str] | None) -> list[Place]:
+        """With None, the suggested choices are taken."""
+        taken = [each for each in self.choices if (each.suggested if chosen is None else each.key in chosen)]
+        return [*self.certain, *(place for choice in taken for place in choices.list_erasable(choice))]
+
+
+def plan_memory(actor: Actor, soul: Soul, memory_id: int) -> Plan:
+    actor.require_owner(soul)
+    sessions.add_missing_passages(soul)
+    found = sources.trace(memories.get(actor, soul, memory_id))
+    return _plan(soul, sources.list_subjects(found), [*found, *sources.find_facts(found)])
+
+
+def plan_hiding(actor: Actor, soul: Soul, hiding_id: int) -> Plan:
+    sessions.add_missing_passages(soul)
+    texts = list(hiding.get(actor, soul, hiding_id).texts.all())
+    subjects = [text.text for text in texts if text.is_subject] or [text.text for text in texts]
+    return _plan(soul, subjects, [places.whole(HIDDEN_TEXTS, text) for text in texts])
+
+
+def _plan(soul: Soul, subjects: list[str], certain: list[Place]) -> Plan:
+    statements, certain = Statements(subjects, soul.owner.username), places.merge(certain)
+    alike = list(places.find(soul, statements, places.ALL, Likeness.LOOSE))
+    close = [place for place in alike if place.likeness >= Likeness.CLOSE]
+    echoes = list(sources.find_echoes([*certain, *close], statements))
+    taken: dict[tuple[str, int, str], list[tuple[int, int]]] = {
+        place.key: [*place.spans] for place in certain
+    }
+    others = []
+    for place in (*close, *echoes, *alike):
+        known = taken.setdefault(place.key, [])
+        new = [
+            span
+            for span in place.spans
+            if not any(first <= span[0] and span[1] <= last for first, last in known)
+        ]
+        known += new
+        if new:
+            others.append(Place(place.table, place.row, place.field, new, place.likeness))
+    return Plan(subjects, certain, choices.group(soul, others))
+
+
+def erase_memory(actor: Actor, soul: Soul, memory_id: int, chosen: Collection[str] | None = None) -> None:
+    """`chosen` are keys of the plan's choices."""
+    with _erasing(actor, soul) as removed:
+        _carry_out(actor, removed, plan_memory(actor, soul, memory_id), chosen)
+        record(actor, soul, Verb.ERASED, "a memory")
+
+
+def erase_hiding(actor: Actor, soul: Soul, hiding_id: int, chosen: Collection[str] | None = None) -> None:
+    with _erasing(actor, soul) as removed:
+        _carry_out(actor, removed, plan_hiding(actor, soul, hiding_id), chosen)
+        record(actor, soul, Verb.ERASED, "hidden words")
+
+
+def erase_session(actor: Actor, soul: Soul, session_id: int) -> None:
+    """Its messages, passages, summary and handoff go. The facts that it gave stay."""
+    with _erasing(actor, soul) as removed:
+        session = sessions.get(actor, soul, session_id)
+        messages = list(session.messages.all())
+        hiding.reveal(messages)
+        tombstones.record_messages(session, messages)
+        delete_rows(removed, [session])
+        record(actor, soul, Verb.ERASED, f"session {session_id}")
+
+
+@contextmanager
+def _erasing(actor: Actor, soul: Soul) -> Iterator[Removal]:
+    actor.require_owner(soul)
+    with removal.removing(soul) as removed:
+        leave_no_bytes()
+        removed.erases = True
+        yield removed
+
+
+def _carry_out(actor: Actor, removed: Removal, plan: Plan, chosen: Collection[str] | None) -> None:
+    found = plan.select(chosen)
+    removed.subjects = plan.subjects
+    tombstones.record_words(actor.user, plan.subjects)
+    tombstones.record_words(
+        actor.user, [words for place in found if _is_stated(place) for words in place.words]
+    )
+    files = {place.row.file_id: place.row.file for place in found if place.table is REVISIONS}
+    erase_places(removed, found)
+    for file in files.values():
+        history_erasure.finish(actor, removed.soul, file, Statements(removed.words).cut)
+
+
+def _is_stated(place: Place) -> bool:
+    """Whether it is in a fact, a file or a session's notes, which an import or a close could bring back."""
+    label, name = (place.row.table, place.row.field) if place.table is HIDDEN_TEXTS else place.key[::2]
+    return label == SESSIONS.label or (label, name) in ((FACTS.label, "text"), (REVISIONS.label, "content"))
+
+
+def erase_places(removed: Removal, found: Sequence[Place]) -> None:
+    soul, found = removed.soul, places.merge([*found, *sources.find_facts(list(found))])
+    said = "\n".join([*removed.subjects, *(words for place in found for words in place.words)])
+    named = entities.named_in(soul, said, Entity.State.values)
+    # Those of words that were hidden first have no entity left, except in a backup.
+    known = {*Alias.objects.filter(entity__in=named).values_list("name", flat=True)}
+    known |= {name.text for name in names.find(said)}
+    for place in found:
+        tombstones.record_row(soul, place.row, place.words)
+        if place.table is HIDDEN_TEXTS:
+            _record_origin(removed, place)
+    removal.cut(removed, found, lambda place, words: marks.ERASED)
+    hidden_ids = [place.row.pk for place in found if place.table is HIDDEN_TEXTS]
+    _drop_emptied_texts(removed, HiddenText.objects.filter(pk__in=hidden_ids))
+    soul.entities.filter(pk__in=named, mentions=None).delete()
+    removed.names |= known - set(soul.aliases.values_list("name", flat=True))
+    changed = Memory.with_hidden.filter(soul=soul, version__gte=removed.store.version, hidden=True)
+    delete_rows(removed, [memory for memory in changed if not marks.HIDDEN.search(memory.text)])
+
+
+def _record_origin(removed: Removal, place: Place) -> None:
+    """In a backup from before they were hidden, the words still stand where they were said."""
+    text: HiddenText = place.row
+    origin = places.BY_LABEL[text.table].rows(removed.soul).filter(pk=text.row).first()
+    if origin:
+        tombstones.record_row(removed.soul, origin, place.words)
+        removed.erased_from[origin._meta.db_table, origin.pk] += place.words
+
+
+def _drop_emptied_texts(removed: Removal, texts: QuerySet[HiddenText]) -> None:
+    emptied = texts.filter(pk__in=[text.pk for text in texts if marks.is_all_marks(text.text)])
+    hiding.replace_marks(removed, emptied, erase=True)
+    emptied.delete()
+    for each in removed.soul.hidings.filter(texts=None):
+        hiding.end(each)
+
+
+def delete_rows(removed: Removal, rows: Iterable[Memory | Session]) -> None:
+    """End an erasure: clear what was derived, then delete these memories and sessions."""
+    soul, rows = removed.soul, list(rows)
+    doomed = [row.pk for row in rows if isinstance(row, Memory)]
+    for row in rows:
+        if isinstance(row, Session):
+            doomed += _empty_session(removed, row)
+        if isinstance(row, Session) or not row.is_passage:
+            tombstones.record_row(soul, row)
+    removed.memory_ids.update(doomed)
+    for row in rows:
+        if isinstance(row, Memory):
+            removed.erased_from[row._meta.db_table, row.pk].append(row.source)
+    removal.clear_derived(removed)
+    for start in range(0, len(doomed), 500):
+        Memory.with_hidden.filter(pk__in=doomed[start : start + 500]).delete()
+    soul.sessions.filter(pk__in=[row.pk for row in rows if isinstance(row, Session)]).delete()
+    Hiding.objects.filter(soul=soul, texts=None).delete()
+    removed.store.erased_version = removed.store.version
+    removed.store.save(update_fields=["erased_version"])
+
+
+def _empty_session(removed: Removal, session: Session) -> list[int]:
+    """Note all that it holds, drop its words from other tables, and return the ids of its passages."""
+    messages = Message.objects.filter(session=session)
+    hidden = HiddenText.objects.filter(
+        Q(table=MESSAGES.label, row__in=messages.values("pk")) | Q(table=SESSIONS.label, row=session.pk)
+    )
+    own = Memory.with_hidden.filter(session=session, kind=Memory.Kind.PASSAGE)
+    quoting = Memory.with_hidden.filter(message__session=session, kind=Memory.Kind.FACT)
+    held = [(session, SESSIONS.fields), *((fact, ("quote",)) for fact in quoting)]
+    held += [(row, ("text",)) for rows in (messages, hidden, own) for row in rows]
+    for row, fields in held:
+        texts = [getattr(row, name) for name in fields if getattr(row, name)]
+        removed.words += texts
+        removed.erased_from[row._meta.db_table, row.pk] += texts
+    for text in hidden:
+        removed.erased_from[places.BY_LABEL[text.table].model._meta.db_table, text.row].append(text.text)
+    removed.session_ids.add(session.pk)
+    removed.message_ids.update(messages.values_list("pk", flat=True))
+    quoting.update(quote="")
+    hidden.delete()
+    # Emptied now and deleted last, so that the cleaners find their words nowhere.
+    messages.update(text="")
+    own.update(text="", context="")
+    Session.objects.filter(pk=session.pk).update(summary="", precis="", handoff="", summary_by="", project="")
+    return list(own.values_list("pk", flat=True))

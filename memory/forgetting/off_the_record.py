@@ -1,0 +1,102 @@
+"""Hiding what the user keeps off the record, takes back or asks to have forgotten, as each message arrives.
+
+Everything here runs under the session's lock.
+"""
+
+from dataclasses import replace
+
+from identity.actors import Actor
+from memory import sentences
+from memory.forgetting import hiding, places, sources
+from memory.forgetting.hiding import Reason
+from memory.forgetting.places import FACTS, MESSAGES, SESSIONS, Place
+from memory.forgetting.requests import Screening
+from memory.forgetting.statements import Statements
+from memory.models import Hiding, Message, Session
+
+Hides = Session.Hides
+
+
+def apply(actor: Actor, session: Session, message: Message, asked: Screening) -> None:
+    """`message` is stored, and has its text less the hidden words afterwards. `asked` is what it asks for."""
+    # A request is never the owner's own act, even in their chat, so it leaves pinned memories alone.
+    actor = replace(actor, job="a request to forget")
+    if message.role == Message.Role.USER:
+        _apply_request(actor, session, message, asked)
+    elif session.hides:
+        _add(actor, session, [places.whole(MESSAGES, message)])
+    elif session.last_hiding_id:
+        _add(actor, session, list(places.find_in(MESSAGES, message, hiding.read_statements(session))))
+
+
+def apply_to_notes(actor: Actor, session: Session) -> None:
+    """Hide what a saved summary or handoff repeats."""
+    if session.hides == Hides.ALL:
+        _add(actor, session, [places.whole(SESSIONS, session, name) for name in SESSIONS.fields])
+    elif session.last_hiding_id:
+        _add(actor, session, list(places.find_in(SESSIONS, session, hiding.read_statements(session))))
+
+
+def _apply_request(actor: Actor, session: Session, message: Message, asked: Screening) -> None:
+    covered = session.hides in (Hides.NEXT, Hides.ALL)
+    spans = [(0, len(message.text))] if covered or asked.withholds_the_session else asked.spans
+    found = [Place(MESSAGES, message, "text", spans, is_subject=True)] if spans else []
+    earlier = _find_earlier(session, message, asked)
+    if earlier:
+        found += [*earlier, *_find_noted(session, message, earlier)]
+    if asked.to_forget:
+        statements = Statements(asked.to_forget, session.soul.owner.username)
+        alike = hiding.find_alike(session.soul, statements)
+        found += [*alike, *sources.find_echoes(alike, statements)]
+
+    before = session.hides
+    if session.hides == Hides.ALL or asked.withholds_the_session:
+        session.hides = Hides.ALL
+    elif asked.withholds_the_next:
+        session.hides = Hides.NEXT
+    else:
+        session.hides = Hides.REPLIES if covered or asked.withholds else ""
+    if session.hides != before:
+        session.save(update_fields=["hides"])
+    if found:
+        withheld = Reason.OFF_THE_RECORD if session.hides else Reason.TAKEN_BACK
+        _add(actor, session, found, None if covered else Reason.REQUESTED if asked.to_forget else withheld)
+
+
+def _find_earlier(session: Session, message: Message, asked: Screening) -> list[Place]:
+    if not (asked.withholds_the_session or asked.withholds_the_last or asked.retracts_the_last):
+        return []
+    earlier = session.messages.filter(pk__lt=message.pk)
+    last = earlier.filter(role=Message.Role.USER).last()
+    if asked.withholds_the_session or asked.withholds_the_last:
+        if not asked.withholds_the_session:
+            earlier = earlier.filter(pk__gte=last.pk if last else 0)
+        return [places.whole(MESSAGES, each, is_subject=each.role == Message.Role.USER) for each in earlier]
+    said = sentences.placed(last.text) if last else []
+    if not last or not said:
+        return []
+    found = [Place(MESSAGES, last, "text", [(said[-1][0], len(last.text))], is_subject=True)]
+    return [*found, *sources.find_echoes(found, Statements(sources.list_subjects(found)))]
+
+
+def _find_noted(session: Session, message: Message, earlier: list[Place]) -> list[Place]:
+    """What the agent made of these words before the user withdrew them."""
+    statements = Statements(sources.list_subjects(earlier), session.soul.owner.username)
+    since = min(place.row.created_at for place in earlier)
+    facts = FACTS.rows(session.soul).filter(created_at__range=(since, message.created_at))
+    noted = [place for fact in facts for place in places.find_in(FACTS, fact, statements)]
+    if session.summary_by != Session.Author.EXTRACT:
+        noted += places.find_in(SESSIONS, session, statements)
+    return noted
+
+
+def _add(actor: Actor, session: Session, found: list[Place], reason: Hiding.Reason | None = None) -> None:
+    """Without a `reason`, the words join the session's last hiding."""
+    if not found:
+        return
+    last = None if reason else Hiding.objects.filter(pk=session.last_hiding_id or 0).first()
+    into = last or hiding.begin(session.soul, reason or Reason.OFF_THE_RECORD, session)
+    hiding.hide(actor, into, found)
+    if into.pk:
+        Session.objects.filter(pk=session.pk).update(last_hiding=into)
+    session.refresh_from_db(fields=["last_hiding", "summary_by", "summary_at", *SESSIONS.fields])

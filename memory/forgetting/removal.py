@@ -1,0 +1,103 @@
+"""Replacing words in a soul's rows, and clearing what was derived from them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from identity import history_erasure
+from identity.changes import changing
+from identity.models import Soul
+from memory import indexing, marks, passages, sentences, summaries
+from memory.forgetting import places
+from memory.forgetting.places import FACTS, MESSAGES, REVISIONS, SESSIONS, Place, Table
+from memory.forgetting.statements import Statements
+from memory.models import Session, Store
+from memory.passages import Replacement
+from memory.store import writing
+
+
+@dataclass
+class Removal:
+    """What one hiding or erasure has changed."""
+
+    soul: Soul
+    store: Store
+    subjects: list[str] = field(default_factory=list)
+    """The texts that were to go."""
+    words: list[str] = field(default_factory=list)
+    """All that went, echoes too."""
+    memory_ids: set[int] = field(default_factory=set)
+    message_ids: set[int] = field(default_factory=set)
+    session_ids: set[int] = field(default_factory=set)
+    """Of those messages, and of the summaries that changed."""
+    names: set[str] = field(default_factory=set)
+    """Of the entities that went with the words."""
+    erases: bool = False
+    erased_from: dict[tuple[str, int], list[str]] = field(default_factory=lambda: defaultdict(list))
+    """The words by the table and id of their row, for finding them in a backup."""
+    is_repeat: bool = False
+    """It erases again what a restore brought back."""
+
+    @cached_property
+    def statements(self) -> Statements:
+        """Ask for it once all the words are known."""
+        return Statements([*self.subjects, *self.words], self.soul.owner.username)
+
+
+CLEANERS: list[Callable[[Removal], None]] = []
+"""Each clears something that is derived from a soul's words. `serving.apps` fills it."""
+
+
+@contextmanager
+def removing(soul: Soul) -> Iterator[Removal]:
+    with changing(soul, even_if_archived=True), writing(soul, even_if_archived=True) as store:
+        yield Removal(soul, store)
+
+
+def cut(removal: Removal, found: Sequence[Place], make_mark: Callable[[Place, str], str]) -> None:
+    for place in places.merge(found):
+        if place.table is MESSAGES:
+            passages.ensure(place.row)
+            place.spans = passages.split_spans(place.row, place.spans)
+        removal.words += place.words
+        removal.erased_from[place.row._meta.db_table, place.row.pk] += place.words
+        replacements = [(start, end, make_mark(place, place.text[start:end])) for start, end in place.spans]
+        rewrite(removal, place.table, place.row, place.field, replacements)
+
+
+def rewrite(removal: Removal, table: Table, row: Any, name: str, replacements: Sequence[Replacement]) -> None:
+    if table is MESSAGES:
+        changed = passages.rewrite(removal.store, removal.soul, row, replacements)
+        removal.memory_ids.update(passage.pk for passage in changed)
+        removal.message_ids.add(row.pk)
+        removal.session_ids.add(row.session_id)
+        return
+    text = passages.replace(getattr(row, name), replacements)
+    # A mark can be longer than the words that it stands for.
+    limit = getattr(table.model._meta.get_field(name), "max_length", None)
+    setattr(row, name, sentences.shortened(text, limit) if limit and len(text) > limit else text)
+    if table is FACTS:
+        row.hidden = marks.is_all_marks(row.text)
+        indexing.save_rewritten(removal.store, removal.soul, row)
+        removal.memory_ids.add(row.pk)
+    elif table is REVISIONS:
+        history_erasure.rewrite_revision(row)
+    else:
+        row.save(update_fields=[name])
+    if table is SESSIONS:
+        removal.session_ids.add(row.pk)
+
+
+def refresh_extracts(removal: Removal) -> None:
+    for session in Session.objects.filter(pk__in=removal.session_ids, summary_by=Session.Author.EXTRACT):
+        summaries.refresh_extract(session)
+
+
+def clear_derived(removal: Removal) -> None:
+    """Call it before any row is deleted, while what was derived still points at its sources."""
+    refresh_extracts(removal)
+    for clean in CLEANERS:
+        clean(removal)

@@ -1,0 +1,106 @@
+"""Where a memory's words came from, and which facts were made from them."""
+
+from collections.abc import Iterator
+
+from memory import passages
+from memory.forgetting import places
+from memory.forgetting.places import CORRECTIONS, FACTS, MESSAGES, Place
+from memory.forgetting.statements import Likeness, Statements, normalise
+from memory.models import Correction, Memory, Merge, Message
+
+
+def trace(memory: Memory) -> list[Place]:
+    """The memory with its earlier texts and what was merged into it, and the words that they came from."""
+    if memory.is_passage:
+        return list(_find_passage(memory))
+    facts = [memory, *find_merged(memory)]
+    return [place for fact in facts for place in (*list_fact(fact, is_subject=True), *find_quote(fact))]
+
+
+def list_fact(fact: Memory, *, is_subject: bool = False) -> list[Place]:
+    earlier = Correction.objects.filter(memory=fact)
+    return [
+        places.whole(FACTS, fact, is_subject=is_subject),
+        places.whole(FACTS, fact, "quote"),
+        *(places.whole(CORRECTIONS, each, is_subject=is_subject) for each in earlier),
+    ]
+
+
+def find_merged(memory: Memory) -> list[Memory]:
+    """Those that curation merged into it. One that is back in use stands alone."""
+    found, edge = {memory.pk}, {memory.pk}
+    while edge:
+        standing = Merge.objects.filter(kept__in=edge, undone_at=None, folded__archived_at__isnull=False)
+        edge = set(standing.values_list("folded_id", flat=True)) - found
+        found |= edge
+    return list(Memory.objects.filter(pk__in=found - {memory.pk}).order_by("pk"))
+
+
+def find_quote(fact: Memory) -> Iterator[Place]:
+    message = Message.objects.filter(pk=fact.message_id).first() if fact.message_id and fact.quote else None
+    if message is None:
+        return
+    start = message.text.find(fact.quote)
+    if start >= 0:
+        yield Place(MESSAGES, message, "text", [(start, start + len(fact.quote))], is_subject=True)
+    else:
+        yield from places.find_in(MESSAGES, message, Statements([fact.quote]))
+
+
+def _find_passage(memory: Memory) -> Iterator[Place]:
+    message = Message.objects.get(pk=memory.message_id or 0)
+    for passage, span in passages.locate(message):
+        if passage.pk == memory.pk:
+            yield Place(MESSAGES, message, "text", [span], is_subject=True)
+    if memory.speaker == Message.Role.ASSISTANT and memory.context:
+        # The reply is shown after the user's words, and may only repeat them.
+        heard = Message.objects.filter(session=message.session_id, role=Message.Role.USER, pk__lt=message.pk)
+        for asked in heard.reverse()[:1]:
+            for place in places.find_in(MESSAGES, asked, Statements([memory.text]), Likeness.LOOSE):
+                place.is_subject = True
+                yield place
+
+
+def find_facts(found: list[Place]) -> Iterator[Place]:
+    """The facts that were made from those of these words that are in a message."""
+    for place in found:
+        if place.table is MESSAGES:
+            for fact in Memory.objects.filter(message=place.row, kind=Memory.Kind.FACT).exclude(quote=""):
+                if any(_overlap(fact.quote, words) for words in place.words):
+                    yield from list_fact(fact)
+
+
+def _overlap(one: str, other: str) -> bool:
+    first, second = normalise(one), normalise(other)
+    return bool(first and second) and (
+        first in second or second in first or bool(Statements([one]).find(other))
+    )
+
+
+def find_echoes(found: list[Place], statements: Statements) -> Iterator[Place]:
+    """What the replies to these messages repeat. There, one telling word is enough."""
+    for place in found:
+        if place.table is MESSAGES and place.row.role == Message.Role.USER:
+            later = Message.objects.filter(session=place.row.session_id, pk__gt=place.row.pk)
+            end = later.filter(role=Message.Role.USER).values_list("pk", flat=True).first()
+            for reply in later.filter(pk__lt=end) if end else later:
+                for echo in places.find_in(MESSAGES, reply, statements, Likeness.FAINT):
+                    echo.likeness = max(echo.likeness, Likeness.CLOSE)
+                    yield echo
+
+
+def list_subjects(found: list[Place]) -> list[str]:
+    """The texts by which to find what says the same."""
+    return [
+        strip_headings(place.row, words) if place.table is FACTS else words
+        for place in found
+        if place.is_subject
+        for words in place.words
+    ]
+
+
+def strip_headings(fact: Memory, text: str) -> str:
+    """An imported note opens with the headings above it, which other notes share."""
+    first, _, rest = text.partition("\n")
+    is_heading = fact.origin == Memory.Origin.IMPORT and rest and not first.endswith(tuple(".!?。:"))
+    return rest if is_heading else text

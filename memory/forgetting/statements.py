@@ -1,0 +1,113 @@
+"""Whether a sentence says the same as some that are to go. It goes by words, so it only suggests."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from memory import marks, passages, sentences
+from memory.search import terms
+from memory.search.english import COMMON_WORDS, SOCIAL_WORDS, STOP_WORDS
+
+COMMON_WEIGHT = 0.3
+CLOSE_SHARE = 0.6
+LOOSE_SHARE = 0.3
+FEWEST_WORDS = 3
+
+# How a memory or a request frames what it is about.
+_FRAME = (
+    "owner user said says remember memorise save store record forget note between kidding joking told im ive"
+)
+_EMPTY = STOP_WORDS | set(terms.words(f"{SOCIAL_WORDS} {_FRAME}"))
+_COMMON = frozenset(terms.of_text(COMMON_WORDS))
+_QUOTED = re.compile(r"The owner said: “(.*)”", re.DOTALL)
+
+
+class Likeness(IntEnum):
+    NONE = 0
+    FAINT = 1
+    """It shares a telling word."""
+    LOOSE = 2
+    """That word is a good part of what is said."""
+    CLOSE = 3
+    SAME = 4
+    """It has all the words."""
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    likeness: Likeness
+
+
+def normalise(text: str) -> str:
+    return " ".join(terms.words(marks.strip(text)))
+
+
+def list_sentences(text: str) -> list[str]:
+    quoted = _QUOTED.fullmatch(text)
+    text = marks.ANY.sub("\n", quoted[1] if quoted else text)
+    return [text[start:end] for start, end in sentences.spans(text)]
+
+
+class _Statement:
+    def __init__(self, sentence: str, ignored: set[str], alone: bool) -> None:
+        words = [word for word in terms.words(sentence) if word not in _EMPTY and word not in ignored]
+        self.terms = {term for word in words for term in terms.of_word(word)}
+        self.telling = self.terms - _COMMON
+        self.words = normalise(sentence)
+        # One word of one sentence among several says too little of what they are about.
+        self.only_verbatim = len(self.telling) < (1 if alone else 2)
+        self.weight = self._weigh(self.terms)
+
+    def _weigh(self, some: set[str]) -> float:
+        return sum(1 if term in self.telling else COMMON_WEIGHT for term in some)
+
+    def compare(self, words: str, present: set[str]) -> Likeness:
+        if len(self.words.split()) >= FEWEST_WORDS and f" {self.words} " in f" {words} ":
+            return Likeness.SAME
+        shared = self.telling & present
+        if not shared:
+            return Likeness.NONE
+        share = self._weigh(self.terms & present) / self.weight
+        if not self.only_verbatim and self.terms <= present:
+            return Likeness.SAME
+        if not self.only_verbatim and share >= CLOSE_SHARE and 3 * len(shared) >= 2 * len(self.telling):
+            return Likeness.CLOSE
+        if share >= LOOSE_SHARE or len(self.telling) <= 4:
+            return Likeness.LOOSE
+        # Outside English no list tells the small words, but they are short.
+        return Likeness.FAINT if any(len(term.encode()) > 4 for term in shared) else Likeness.NONE
+
+
+class Statements:
+    """`owner` is the owner's name, which a fact may have in place of "I"."""
+
+    def __init__(self, texts: Iterable[str], owner: str = "") -> None:
+        self._by_term: dict[str, list[_Statement]] = defaultdict(list)
+        for text in dict.fromkeys(texts):
+            said = list_sentences(text)
+            for sentence in said:
+                statement = _Statement(sentence, set(terms.words(owner)), len(said) == 1)
+                for term in statement.telling or statement.terms:
+                    self._by_term[term].append(statement)
+
+    def find(self, text: str, least: Likeness = Likeness.CLOSE) -> list[Match]:
+        """The sentences of `text` that are at least this alike. None includes a mark."""
+        if not self._by_term or self._by_term.keys().isdisjoint(terms.of_text(text)):
+            return []
+        return [match for match in self._compare_sentences(text) if match.likeness >= least]
+
+    def cut(self, text: str, least: Likeness = Likeness.CLOSE) -> str:
+        return passages.replace(
+            text, [(start, end, marks.ERASED) for start, end, _ in self.find(text, least)]
+        )
+
+    def _compare_sentences(self, text: str) -> Iterator[Match]:
+        for start, end in sentences.spans(marks.ANY.sub(lambda mark: "\n" * len(mark[0]), text)):
+            words, present = normalise(text[start:end]), set(terms.of_text(text[start:end]))
+            candidates = {each for term in present & self._by_term.keys() for each in self._by_term[term]}
+            yield Match(
+                start, end, max((each.compare(words, present) for each in candidates), default=Likeness.NONE)
+            )

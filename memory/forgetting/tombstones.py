@@ -1,0 +1,118 @@
+"""Keyed hashes of what was erased, so that a close, an import or a restore does not bring it back.
+
+They are `Revocation` rows, which name nobody and which every restore carries over.
+"""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from identity import revocations
+from identity.models import Soul, User
+from identity.models.accounts import Revocation
+from memory import marks, passages, sentences
+from memory.forgetting import statements
+from memory.forgetting.statements import FEWEST_WORDS, normalise
+from memory.models import Message, Session
+from memory.passages import Span
+
+Kind = Revocation.Kind
+Record = dict[str, Any]
+"""What was erased from one row: `all` of it, or `parts`, each as its length and hash."""
+
+
+def _hash(*parts: object) -> str:
+    return salted_hmac("tombstones", "\n".join(map(str, parts)), algorithm="sha256").hexdigest()
+
+
+def _save(kind: Revocation.Kind, values: dict[str, Record]) -> None:
+    now = timezone.now()
+    Revocation.objects.bulk_create(
+        (Revocation(kind=kind, digest=digest, at=now, values=each) for digest, each in values.items()),
+        update_conflicts=True,
+        unique_fields=["kind", "digest"],
+        update_fields=["at", "values"],
+    )
+
+
+def hash_row(soul: Soul, label: str, pk: int, created_at: datetime) -> str:
+    """In another backup, the same id may be another row."""
+    return _hash(soul.created_at.astimezone(UTC), label, pk, created_at.astimezone(UTC))
+
+
+def record_row(soul: Soul, row: Any, parts: Iterable[str] | None = None) -> None:
+    """Without `parts`, the whole row is erased."""
+    digest = hash_row(soul, row._meta.label, row.pk, row.created_at)
+    known = (
+        Revocation.objects.filter(kind=Kind.ROW, digest=digest).values_list("values", flat=True).first() or {}
+    )
+    if parts is None:
+        known["all"] = True
+    else:
+        known["parts"] = [*known.get("parts", []), *([len(part), _hash(digest, part)] for part in set(parts))]
+    _save(Kind.ROW, {digest: known})
+
+
+def read_rows() -> dict[str, Record]:
+    return dict(Revocation.objects.filter(kind=Kind.ROW).values_list("digest", "values"))
+
+
+def find_parts(digest: str, record: Record, text: str) -> Iterator[Span]:
+    starts = [at for at in range(len(text)) if at == 0 or not text[at - 1 : at + 1].encode().isalnum()]
+    for length, wanted in record.get("parts", ()):
+        yield from ((at, at + length) for at in starts if _hash(digest, text[at : at + length]) == wanted)
+
+
+def record_words(owner: User, texts: Iterable[str], *, corrected: bool = False) -> None:
+    """Each text as a whole, and those of its sentences that would not be said again by chance."""
+    account, said = revocations.digest_account(owner), set()
+    for text in texts:
+        own = [normalise(sentence) for sentence in statements.list_sentences(text)]
+        # Chinese has no spaces to count.
+        said |= {words for words in own if len(words.split()) >= FEWEST_WORDS or len(words.encode()) >= 18}
+        said.add(" ".join(own))
+    _save(Kind.CORRECTED if corrected else Kind.WORDS, {_hash(account, words): {} for words in said - {""}})
+
+
+def record_messages(session: Session, messages: Iterable[Message]) -> None:
+    """A tool may send a session's transcript again after the session was erased."""
+    _save(Kind.WORDS, {_hash_message(session, each.key, each.text): {} for each in messages if session.key})
+
+
+def _hash_message(session: Session, key: str, text: str) -> str:
+    return _hash(session.soul.created_at.astimezone(UTC), session.key, key, text)
+
+
+def is_erased_message(session: Session, key: str, text: str) -> bool:
+    if not (session.key and key):
+        return False
+    return Revocation.objects.filter(kind=Kind.WORDS, digest=_hash_message(session, key, text)).exists()
+
+
+class ErasedWords:
+    """The sentences that an owner has erased; with `since`, only after then.
+
+    `as_facts` adds those that a correction replaced, which may be said, but not be remembered as true.
+    """
+
+    def __init__(self, owner: User, since: datetime | None = None, *, as_facts: bool = False) -> None:
+        rows = Revocation.objects.filter(kind__in=[Kind.WORDS, Kind.CORRECTED] if as_facts else [Kind.WORDS])
+        rows = rows.filter(at__gte=since) if since else rows
+        self._account, self._known = (
+            revocations.digest_account(owner),
+            set(rows.values_list("digest", flat=True)),
+        )
+
+    def cut(self, text: str) -> str:
+        if not self._known or not text.strip():
+            return text
+        if self._has(" ".join(statements.list_sentences(text))):
+            return marks.ERASED
+        erased = [span for span in sentences.spans(text) if self._has(text[slice(*span)])]
+        return passages.replace(text, [(start, end, marks.ERASED) for start, end in erased])
+
+    def _has(self, sentence: str) -> bool:
+        return _hash(self._account, normalise(sentence)) in self._known

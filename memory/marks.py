@@ -1,0 +1,19 @@
+"""The marks that stand in a text for hidden and erased words."""
+
+import re
+
+ERASED = "[erased]"
+HIDDEN = re.compile(r"\[hidden #(?P<tag>[0-9a-f]{8})\]")
+ANY = re.compile(rf"{HIDDEN.pattern}|{re.escape(ERASED)}")
+
+
+def hidden(tag: str) -> str:
+    return f"[hidden #{tag}]"
+
+
+def strip(text: str) -> str:
+    return ANY.sub("", text).strip()
+
+
+def is_all_marks(text: str) -> bool:
+    return bool(ANY.search(text)) and not re.search(r"\w", strip(text))

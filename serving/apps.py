@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+
+
+class ServingConfig(AppConfig):
+    name = "serving"
+
+    def ready(self) -> None:
+        from memory.forgetting import removal
+        from memory.relationship.forgetting import clear_drafts
+        from serving import forgetting
+        from serving.backups.erasure import erase_from_backups
+
+        removal.CLEANERS[:] = [clear_drafts, forgetting.clear_copies, erase_from_backups]

@@ -1,0 +1,146 @@
+"""Taking erased words out of the backups that Soulkeep has made by itself, whichever release made them.
+
+A backup that someone made with `soulkeep backup` is out of reach. A restore erases the words from it again.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from django.db import transaction
+
+from identity import masking
+from identity.errors import Refusal, cause
+from memory import indexing, marks
+from memory.forgetting import places
+from memory.forgetting.removal import Removal
+from memory.forgetting.statements import Likeness
+from memory.forgetting.traces import TracesRemain
+from serving.backups import archives, disk
+from serving.backups.tables import Row, Rows
+from serving.forgetting import AnswerCleaner
+
+QUOTABLE_CHARS = 12
+"""A shorter text turns up by chance, so it is erased only from the rows that held it."""
+
+_STORED = {table.model._meta.db_table: table.fields for table in places.ALL}
+_DERIVED = {
+    "memory_memory": ("context",),
+    "memory_session": ("summary", "precis"),
+    "memory_claim": ("text", "fault", "replaces"),
+    "memory_facet": ("request",),
+    "identity_selffile": ("description",),
+    "serving_run": ("given", "text"),
+    "serving_reply": ("draft",),
+}
+_ANSWERS = {"serving_receipt": ("body",), "serving_step": ("arguments", "result")}
+_OTHERS = ("serving_turn", "memory_embedding", "memory_entity", "memory_alias", "identity_secret")
+_TABLES = {*_STORED, *_DERIVED, *_ANSWERS, *_OTHERS}
+
+
+def erase_from_backups(removed: Removal) -> None:
+    if removed.erases and not removed.is_repeat:
+        kept_tags = set(removed.soul.secrets.values_list("tag", flat=True))
+        transaction.on_commit(
+            partial(_rewrite_all, _RowCleaner(removed, masking.tags(removed.words) - kept_tags))
+        )
+
+
+def _rewrite_all(cleaner: "_RowCleaner") -> None:
+    failures = []
+    with disk.workroom():
+        for path in sorted(disk.folder().glob("before-*")):
+            try:
+                (_rewrite_archive if path.suffix == ".zip" else _rewrite_database)(path, cleaner)
+            except (OSError, ValueError, sqlite3.Error, Refusal) as error:
+                failures.append(f"{path.name} ({cause(error)})")
+    if failures:
+        raise TracesRemain(
+            f"It is erased, but may still be in an automatic backup that could not be rewritten: "
+            f"{', '.join(failures)}. Ask whoever runs the server to delete that."
+        )
+
+
+def _rewrite_archive(path: Path, cleaner: "_RowCleaner") -> None:
+    def read_cleaned(archive: archives.Archive, table: str) -> Rows:
+        yield from filter(None, (cleaner.clean(table, row) for row in archive.rows(table)))
+
+    with path.open("rb") as file, disk.drafting(path, overwrite=True) as draft, draft.open("wb") as into:
+        archive = archives.Archive(file)
+        old = archive.manifest
+        rows = {table: read_cleaned(archive, table) for table in old.tables}
+        last_ids = {table: entry.last_id for table, entry in old.tables.items()}
+        archives.write(into, old.kind, old.migrations, rows, last_ids, old.created_at)
+
+
+def _rewrite_database(path: Path, cleaner: "_RowCleaner") -> None:
+    with closing(sqlite3.connect(path)) as database:
+        database.row_factory = sqlite3.Row
+        database.execute("PRAGMA secure_delete = ON")
+        present = {row["name"] for row in database.execute("SELECT name FROM sqlite_master")}
+        with database:
+            for table in sorted(_TABLES & present):
+                for statement, values in list(_list_changes(database, table, cleaner)):
+                    database.execute(statement, values)
+        database.execute("VACUUM")
+
+
+def _list_changes(
+    database: sqlite3.Connection, table: str, cleaner: "_RowCleaner"
+) -> Iterator[tuple[str, list[object]]]:
+    for row in map(dict, database.execute(f"SELECT * FROM {table}")):
+        cleaned = cleaner.clean(table, row)
+        if cleaned is None:
+            yield f"DELETE FROM {table} WHERE id = ?", [row["id"]]
+        else:
+            for name in (name for name in row if cleaned[name] != row[name]):
+                yield f'UPDATE {table} SET "{name}" = ? WHERE id = ?', [cleaned[name], row["id"]]
+
+
+class _RowCleaner:
+    def __init__(self, removed: Removal, secret_tags: set[str]) -> None:
+        self._removed, self._secret_tags = removed, secret_tags
+        self._answers = AnswerCleaner(removed, removed.statements)
+        # The words of an erased session are many and everyday, and are erased from its own rows alone.
+        everywhere = [*removed.subjects, *removed.words] if removed.subjects else []
+        self._quotable = {words for words in everywhere if len(words) >= QUOTABLE_CHARS}
+
+    def clean(self, table: str, row: Row) -> Row | None:
+        """None for a row that is to go."""
+        removed = self._removed
+        if table not in _TABLES or row["owner_id"] != removed.soul.owner_id:
+            return row
+        if row.get("soul_id") not in (None, removed.soul.pk):
+            return row
+        if (table == "memory_embedding" and row["memory_id"] in removed.memory_ids) or (
+            table == "identity_secret" and row["tag"] in self._secret_tags
+        ):
+            return None
+        new = row | dict(self._clean_texts(table, row))
+        if table == "serving_turn":
+            new["query"] = removed.statements.cut(row["query"], Likeness.LOOSE)
+        elif table in ("memory_entity", "memory_alias") and row["name"] in removed.names:
+            new |= {name: f"erased {row['id']}" for name in ("name", "key", "first_word") if name in row}
+        elif table == "memory_memory" and new["text"] != row["text"]:
+            new["digest"] = indexing.unique_digest()
+        return new
+
+    def _clean_texts(self, table: str, row: Row) -> Iterator[tuple[str, str]]:
+        own = self._removed.erased_from.get((table, row["id"]), [])
+        if table == "memory_memory":
+            own = [*own, *self._removed.erased_from.get(("memory_message", row.get("message_id")), [])]
+        erased = sorted({*filter(None, own), *self._quotable}, key=len, reverse=True)
+        for name in {
+            *_STORED.get(table, ()),
+            *_DERIVED.get(table, ()),
+            *_ANSWERS.get(table, ()),
+        } & row.keys():
+            text = row[name]
+            if text and name in _ANSWERS.get(table, ()):
+                yield name, self._answers.clean(text)
+            elif text:
+                for words in erased:
+                    text = text.replace(words, marks.ERASED)
+                yield name, self._removed.statements.cut(text) if name in _DERIVED.get(table, ()) else text

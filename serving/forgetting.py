@@ -1,0 +1,107 @@
+"""Clearing what turns, the chat, background work and repeated requests keep of hidden or erased words."""
+
+import json
+from typing import Any
+
+from django.utils import timezone
+
+from identity import masking
+from memory.forgetting.removal import Removal
+from memory.forgetting.statements import Likeness, Statements
+from memory.models import Message
+from serving import secrets
+from serving.models import Receipt, Reply, Run, Source, Step, Surfacing, Turn
+from serving.turns.history import UNANSWERED
+from serving.working_memory import inbox
+
+RUN_NOTE = "Its text was erased, since it drew on words that were hidden or erased."
+_TEXT_FIELDS = ("text", "source", "quote", "summary", "precis", "handoff")
+
+
+def clear_copies(removed: Removal) -> None:
+    run_texts = _clear_runs(removed)
+    statements = Statements([*removed.subjects, *removed.words, *run_texts], removed.soul.owner.username)
+    _clear_turns(removed)
+    cleaner = AnswerCleaner(removed, statements, has_runs=bool(run_texts))
+    for step in Step.objects.filter(reply__turn__soul=removed.soul, message=None):
+        _save_changed(step, arguments=cleaner.clean(step.arguments), result=cleaner.clean(step.result))
+    for reply in Reply.objects.filter(turn__soul=removed.soul).exclude(draft=""):
+        _save_changed(reply, draft=statements.cut(reply.draft, Likeness.LOOSE))
+    # The receipts stay, so that a late repeat of a request cannot store the words again.
+    for receipt in Receipt.objects.filter(token__soul=removed.soul):
+        _save_changed(receipt, body=cleaner.clean(receipt.body))
+    if removed.erases:
+        secrets.delete_unused(removed.soul, masking.tags(removed.words))
+
+
+def _save_changed(row: Any, **texts: str) -> None:
+    if any(getattr(row, name) != text for name, text in texts.items()):
+        type(row).objects.filter(pk=row.pk).update(**texts)
+
+
+def _clear_runs(removed: Removal) -> set[str]:
+    """A model may have reworded its sources, so a run loses all its text. Return what they held."""
+    sources = Source.objects.filter(run__soul=removed.soul).values_list("run", "memory", "session")
+    sourced = {
+        run
+        for run, memory, session in sources
+        if memory in removed.memory_ids or session in removed.session_ids
+    }
+    cleared = set()
+    for run in removed.soul.runs.filter(erased=False):
+        if run.pk in sourced or removed.statements.find(f"{run.given}\n{run.text}"):
+            cleared |= {run.given, run.text} - {""}
+            if not run.finished_at:
+                # Its worker has seen the text, so its answer is not taken.
+                run.state, run.held_until, run.finished_at = Run.State.STOPPED, None, timezone.now()
+            run.given, run.text, run.note, run.erased = "", "", RUN_NOTE, True
+            run.save()
+            run.sources.all().delete()
+    return cleared
+
+
+def _clear_turns(removed: Removal) -> None:
+    """A turn's query takes words from its session, and from the memories that have surfaced in it."""
+    shown = Surfacing.objects.filter(turn__soul=removed.soul).values_list("memory", "turn__session")
+    sessions = removed.session_ids | {session for memory, session in shown if memory in removed.memory_ids}
+    Turn.objects.filter(session__in=sessions).update(query="")
+    Surfacing.objects.filter(turn__session__in=sessions, memory__hidden=True).delete()
+    if removed.erases:
+        # Such a key is a hash of the message.
+        Message.objects.filter(session__in=removed.session_ids, key__startswith=UNANSWERED).update(key="")
+
+
+class AnswerCleaner:
+    """Cleans a stored answer of the API or of a tool."""
+
+    def __init__(self, removed: Removal, statements: Statements, *, has_runs: bool = False) -> None:
+        self._statements, self._names, self._has_runs = statements, removed.names, has_runs
+        self._memories, self._sessions = set(map(str, removed.memory_ids)), set(map(str, removed.session_ids))
+
+    def clean(self, stored: str) -> str:
+        try:
+            answer = json.loads(stored)
+        except (ValueError, RecursionError):
+            return self._statements.cut(stored)
+        cleaned = self._clean(answer)
+        return stored if cleaned == answer else json.dumps(cleaned, ensure_ascii=False)
+
+    def _clean(self, value: Any, name: str = "") -> Any:
+        if isinstance(value, list):
+            return [self._clean(item, name) for item in value]
+        if isinstance(value, dict):
+            own_id = str(value.get("id"))
+            # By id, since the answer may hold a text that a later one has replaced.
+            if ("source" in value and own_id in self._memories) or (
+                "precis" in value and own_id in self._sessions
+            ):
+                value = value | {field: "" for field in _TEXT_FIELDS if field in value}
+            return {key: self._clean(item, key) for key, item in value.items()}
+        if not isinstance(value, str) or name in ("id", "status", "kind", "origin"):
+            return value
+        if name == "name" and value in self._names:
+            return ""
+        if name == "prompt" and self._has_runs:
+            value = inbox.taken_out_of(value)
+        # A query has a few of the words, in any order.
+        return self._statements.cut(value, Likeness.LOOSE if name == "query" else Likeness.CLOSE)

@@ -1,0 +1,42 @@
+"""Keeping out of an import what the owner has erased or corrected."""
+
+from identity import paths
+from identity.models import User
+from memory import marks
+from memory.forgetting.tombstones import ErasedWords
+from serving.imports import secrets
+from serving.imports.plans import Note, Plan
+
+
+def leave_out(owner: User, plan: Plan) -> None:
+    """Files that say who the agent is stay whole."""
+    erased, before = ErasedWords(owner), _count(plan)
+    notes = len(plan.notes)
+    plan.notes = cut_notes(owner, plan.notes)
+    for file in plan.files.values():
+        if paths.is_private(file.path) or not secrets.is_protected(file):
+            file.text = erased.cut(file.text)
+    for goal in plan.goals:
+        goal.title, goal.next_step = erased.cut(goal.title), erased.cut(goal.next_step)
+    count = _count(plan) - before + notes - len(plan.notes)
+    if count > 0:
+        plan.warnings.append(f"Sentences that you erased or corrected earlier are left out: {count:,}.")
+
+
+def cut_notes(owner: User, notes: list[Note]) -> list[Note]:
+    erased, kept = ErasedWords(owner, as_facts=True), []
+    for note in notes:
+        # A note opens with the headings above it.
+        headings, separator, body = note.text.partition("\n")
+        text = f"{headings}{separator}{erased.cut(body)}" if body else note.text
+        text = erased.cut(text)
+        if text == note.text or not marks.is_all_marks(text.partition("\n")[2] or text):
+            note.text = text
+            kept.append(note)
+    return kept
+
+
+def _count(plan: Plan) -> int:
+    texts = [*(note.text for note in plan.notes), *(file.text for file in plan.files.values())]
+    texts += [f"{goal.title} {goal.next_step}" for goal in plan.goals]
+    return sum(text.count(marks.ERASED) for text in texts)
