@@ -9,6 +9,7 @@ from django.apps import apps
 from identity.actors import Actor
 from identity.changes import changing
 from identity.models import Owned, Soul
+from memory import sessions
 from memory.store import writing
 from presets import seeds
 
@@ -49,6 +50,8 @@ NewIds = dict[str, dict[int, int]]
 
 def copy_soul(actor: Actor, soul: Soul, name: str) -> Soul:
     actor.require_owner(soul)
+    # The copy has no log to tell which of an earlier release's words were erased.
+    sessions.add_missing_passages(soul)
     with changing(soul, even_if_archived=True), writing(soul, even_if_archived=True):
         twin = seeds.copy_soul(actor, soul, name)
         new_ids: NewIds = {Soul._meta.label: {soul.pk: twin.pk}}

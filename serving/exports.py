@@ -104,7 +104,9 @@ def _vault(actor: Actor, soul: Soul) -> Export:
 
 def _notes(actor: Actor, soul: Soul) -> list[Note]:
     day, notes = activity.days(soul.owner_id), []
-    for number, memory in enumerate(memories.listing(actor, soul).filter(archived_at=None).order_by("pk"), 1):
+    for number, memory in enumerate(
+        memories.list_facts(actor, soul).filter(archived_at=None).order_by("pk"), 1
+    ):
         state = {name: getattr(memory, name) for name in ("origin", "created_at", "archived_at", "pinned")}
         state["importance"] = round(importance.current(memory, day), 4)
         notes.append(Note(memory.text, memory.occurred_at, memory.source, state, number))

@@ -71,7 +71,7 @@ class SelfFile(Owned):
 
 
 class Revision(Owned):
-    """A file as one change left it. Never rewritten."""
+    """A file as one change left it. Only `history_erasure` rewrites one."""
 
     class Action(models.TextChoices):
         CREATED = "created"

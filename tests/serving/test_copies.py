@@ -23,6 +23,7 @@ LEFT_OUT = {
     "drafts of the portrait": {f"memory.{name}" for name in ("Facet", "Draft", "Claim", "Citation")},
     "the inbox": {f"serving.{name}" for name in ("Heartbeat", "Run", "Told", "Source")},
     "tool calls": {f"serving.{name}" for name in ("Turn", "Surfacing", "Reply", "Step")},
+    "hidden words": {"memory.Hiding", "memory.HiddenText"},
     "the wizard": {"presets.Draft", "presets.Tailoring"},
 }
 

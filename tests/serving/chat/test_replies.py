@@ -6,9 +6,10 @@ from django.utils import timezone
 from identity import files, goals
 from identity.models import Observation, Proposal
 from memory import memories, sessions
+from memory.forgetting import erasure
 from memory.models import Memory
 from serving import bootstrap, turns
-from serving.chat import erasure, prompting, replies, writer
+from serving.chat import prompting, replies, writer
 from serving.mcp.tools.base import RECORDS
 from serving.models import Reply, Step, Turn
 from tests.conftest import IDENTITY
@@ -194,12 +195,20 @@ def test_secrets_are_stored_nowhere(chat, endpoint):
     assert KEY not in chat.say(f"My token is {KEY}") + str([*Step.objects.values(), *Reply.objects.values()])
 
 
+def test_what_is_off_the_record_is_answered_and_shown_but_sent_only_once(chat, endpoint):
+    endpoint.says("A hernia hurts.", "Tea it is.")
+    assert "A hernia hurts." in chat.say("Off the record, I have a hernia")
+    assert "hernia" in str(endpoint.requests[-1])
+    chat.say("Some tea?")
+    assert "hernia" not in str(endpoint.requests[-1])
+
+
 def test_erasing_leaves_none_of_the_text_in_the_chats_rows(chat, endpoint, owner, soul, memory):
     goals.add(owner, soul, "Plan")
     calls = [("recall", {"query": "Marta"}), ("remember", {"text": FACT}), ("look_up", {"kind": "goals"})]
     endpoint.says(calling(*calls), "Done.")
     assert "Porto" in chat.say("Hello")
-    erasure.forget(soul, [FACT])
+    erasure.erase_memory(owner, soul, memory.pk)
     rows = str(list(Step.objects.values()))
     assert "Porto" not in rows
     assert "Plan" in rows
