@@ -15,6 +15,9 @@ class Filters:
     entity_id: int | None = None
     source: str | None = None
     archived: bool | None = None
+    kind: str | None = None
+    project: str | None = None
+    """Its memories rank first. Those of other projects are still found."""
 
 
 @dataclass(frozen=True)
