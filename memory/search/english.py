@@ -28,6 +28,7 @@ _FORMS = """
 IRREGULAR = {form: base for base, *forms in map(str.split, _FORMS.split(",")) for form in forms}
 
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
 
 # Talk about the conversation itself, which says nothing of its subject.
 SOCIAL_WORDS = """
