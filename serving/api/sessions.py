@@ -1,14 +1,20 @@
 from typing import Any
 
 from django.urls import path
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import (
+    OpenApiResponse,
+    PolymorphicProxySerializer,
+    extend_schema,
+    extend_schema_field,
+)
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.urls import remove_query_param, replace_query_param
 
 from identity.errors import Invalid, Refusal
 from identity.limits import NOTE_BYTES
-from memory import models, projects, sessions
+from memory import messages, models, projects, sessions
 from serving.api import reminders
 from serving.api.base import AgentView
 from serving.api.formats import Id, Moment, OptionalText, PageQuery, Text
@@ -59,6 +65,15 @@ class Message(serializers.Serializer[models.Message]):
 class AddedMessage(serializers.Serializer[Any]):
     id = Id()
     memories = serializers.ListField(child=Id(), help_text="What it asked to have remembered, now stored.")
+
+
+class AddedMessages(serializers.Serializer[Any]):
+    results = AddedMessage(many=True)
+    next = serializers.CharField(allow_null=True)
+
+
+class MessageQuery(PageQuery):
+    around = Id(required=False, help_text="A message's id. The page then has it in the middle.")
 
 
 class SessionQuery(PageQuery):
@@ -155,19 +170,44 @@ class SessionDetail(AgentView):
 class MessageList(AgentView):
     serializer_class = Message
 
-    @extend_schema(parameters=[PageQuery], responses=Message(many=True))
+    @extend_schema(parameters=[MessageQuery], responses=Message(many=True))
     def get(self, request: Request, id: int) -> Response:
-        """A session's messages, in order."""
-        session = sessions.get(self.actor, self.soul, id)
-        # That is also when an earlier release's messages lose what was off the record.
-        sessions.add_passages(session)
-        return self.answer_page(session.messages.all())
+        """A session's messages, in order. With `around`, 11 of them unless `limit` is given."""
+        query, rows = self.query(MessageQuery), messages.listing(self.actor, self.soul, id)
+        if "around" not in query:
+            return self.answer_page(rows)
+        count = query["limit"] if "limit" in request.query_params else messages.AROUND
+        found = list(messages.start_around(rows, query["around"], count)[: count + 1])
+        page, url = found[:count], remove_query_param(request.build_absolute_uri(), "around")
+        following = replace_query_param(url, "after", page[-1].pk) if len(found) > count else None
+        return Response({"results": Message(page, many=True).data, "next": following})
 
-    @extend_schema(request=NewMessage, responses={201: AddedMessage})
+    @extend_schema(
+        request=PolymorphicProxySerializer(
+            "NewMessages", [NewMessage, NewMessage(many=True)], None, many=False
+        ),
+        responses={
+            201: OpenApiResponse(PolymorphicProxySerializer("Added", [AddedMessage, AddedMessages], None))
+        },
+    )
     def post(self, request: Request, id: int) -> Response:
-        """Add a message. A user's "remember this" is stored at once. A closed session opens again."""
-        message, stored = sessions.add_message(self.actor, self.soul, id, **self.body(NewMessage))
-        return Response(AddedMessage({"id": message.pk, "memories": [m.pk for m in stored]}).data, 201)
+        """Add a message, or a list of up to 1,000, all or none. A closed session opens again.
+
+        A user's "remember this" is stored at once.
+        """
+        if not isinstance(request.data, list):
+            added = sessions.add_message(self.actor, self.soul, id, **self.body(NewMessage))
+            return Response(AddedMessage(_describe(*added)).data, 201)
+        messages.require_one_batch(request.data)
+        given = NewMessage(data=request.data, many=True)
+        given.is_valid(raise_exception=True)
+        new = [messages.NewMessage(**message) for message in given.validated_data]
+        results = [_describe(*added) for added in messages.add_all(self.actor, self.soul, id, new)]
+        return Response(AddedMessages({"results": results, "next": None}).data, 201)
+
+
+def _describe(message: models.Message, remembered: list[models.Memory]) -> dict[str, Any]:
+    return {"id": message.pk, "memories": [memory.pk for memory in remembered]}
 
 
 class SessionClosing(AgentView):

@@ -57,7 +57,8 @@ ALL: dict[str, Tool] = {
         *relationship.TOOLS,
         *turns.TOOLS,
         *unprompted.TOOLS,
-        *(memories.remember, memories.recall, memories.correct_memory, memories.forget, memories.curate),
+        *(memories.remember, memories.recall, memories.read_conversation),
+        *(memories.correct_memory, memories.forget, memories.curate),
         *(work.set_goal, work.set_reminder, work.close_session, describe_myself),
     )
 }

@@ -8,7 +8,7 @@ from django.db import transaction
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul
-from memory import memories, search
+from memory import memories, messages, search
 from memory.curation import findings
 from memory.forgetting import hiding
 from memory.search.memories import MOST_RESULTS
@@ -16,6 +16,7 @@ from serving import health
 from serving.api import search as searching
 from serving.api.curation import Finding
 from serving.api.memories import Memory, NewMemory
+from serving.api.sessions import Message
 from serving.mcp.tools.base import RECORDS, Id, Moment, Result, Text, about, like, reading, writing
 
 OccurredAt = Annotated[Moment | None, about("When it happened: 2027-03-01, or with a time.")]
@@ -62,6 +63,20 @@ def recall(
     for result in results:
         del result["why"]
     return {"note": RECORDS, "notice": found.notice, "results": results}
+
+
+@reading()
+def read_conversation(
+    actor: Actor,
+    soul: Soul,
+    message: Annotated[Id, about("The `message` of a result from `recall`.")],
+    limit: Annotated[int, about("How many messages.", ge=1, le=100)] = messages.AROUND,
+) -> Result:
+    """Read what was said before and after a passage. To read on, call again with the first or last `id`."""
+    session = messages.get_session(actor, soul, message)
+    found = messages.start_around(messages.listing(actor, soul, session.pk), message, limit)[:limit]
+    results = list(Message(found, many=True).data)
+    return {"note": RECORDS, "session": str(session.pk), "project": session.project, "results": results}
 
 
 @writing(repeatable=True)
