@@ -52,3 +52,19 @@ COMMON_WORDS = """
     wednesday thursday friday saturday sunday january february march april june july august september
     october november december
 """
+
+# How people say that something is no longer as it was.
+CHANGE_PHRASES = """
+    now, nowadays, these days, lately, no longer, anymore, any more, instead, actually, new, changed,
+    switched, moved, relocated, migrated, replaced, updated, revised, adjusted, corrected, correction,
+    wrong, rescheduled, postponed, delayed, pushed, extended, cancelled, canceled, stopped, quit, gave up,
+    left, started, sold, increased, raised, upped, doubled, up to, reduced, lowered, halved, dropped,
+    down to, broke up
+"""
+# The changes that people tell in other words than they ask about.
+STATE_CHANGES = {
+    "live home address city town based": "moved, moving to, relocated, relocating",
+    "work job employer occupation company": "started at, started as, job, quit, joined, hired, resigned, "
+    "retired, promoted, laid off, work at, work for, work as, working at, working for",
+    "manager boss": "report to, reporting to, manager, boss",
+}
