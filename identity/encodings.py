@@ -51,10 +51,6 @@ def read(data: bytes) -> Decoded:
 
 
 def _preference(match: "CharsetMatch") -> tuple[bool, bool]:
-    """The library reads "ação" in UTF-8 as GBK and "It’s" in Windows-1252 as Shift-JIS."""
-
-
-def _preference(match: "CharsetMatch") -> tuple[bool, bool]:
     """By looks alone, the library reads "ação" in UTF-8 as GBK, and "It’s" in Windows-1252 as Shift-JIS."""
     is_utf8 = match.encoding == "utf_8" and b"\0" not in match.raw
     return is_utf8, "cp1252" in match.could_be_from_charset and match.chaos < 0.02

@@ -30,7 +30,8 @@ def listing(actor: Actor, soul: Soul, platform: Platform) -> list[str]:
         "archived memories": soul.memories.exclude(archived_at=None),
         "links between memories": Link.objects.filter(source__soul=soul),
         "sessions, beyond what working memory says of them": soul.sessions.all(),
-        "sessions' messages": Message.objects.filter(session__soul=soul),
+        "sessions' messages and passages": Message.objects.filter(session__soul=soul),
+        "hidden words": soul.hidings.all(),
         "reminders, beyond those due today": soul.reminders.all(),
     }
     never_loaded = files.listing(actor, soul).filter(load=roles.Load.NEVER).values_list("path", flat=True)

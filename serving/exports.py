@@ -11,7 +11,7 @@ from identity import files, paths, roles
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul
-from memory import activity, importance, memories
+from memory import activity, memories
 from serving import bootstrap, export_omissions, platforms, sections, self_knowledge, vault
 from serving.imports.plans import Note
 from serving.platforms import ignore_rules, layout
@@ -103,14 +103,8 @@ def _vault(actor: Actor, soul: Soul) -> Export:
 
 
 def _notes(actor: Actor, soul: Soul) -> list[Note]:
-    day, notes = activity.days(soul.owner_id), []
-    for number, memory in enumerate(
-        memories.list_facts(actor, soul).filter(archived_at=None).order_by("pk"), 1
-    ):
-        state = {name: getattr(memory, name) for name in ("origin", "created_at", "archived_at", "pinned")}
-        state["importance"] = round(importance.current(memory, day), 4)
-        notes.append(Note(memory.text, memory.occurred_at, memory.source, state, number))
-    return notes
+    day, facts = activity.days(soul.owner_id), memories.list_facts(actor, soul).filter(archived_at=None)
+    return [vault.to_note(fact, number, day) for number, fact in enumerate(facts.order_by("pk"), 1)]
 
 
 def fits(actor: Actor, soul: Soul) -> list[Fit]:

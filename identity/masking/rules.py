@@ -12,6 +12,7 @@ from typing import NamedTuple
 MARK = re.compile(r"\[redacted (?:key|password|private key|card number)(?: #(?P<tag>[0-9a-f]{10}))?\]")
 # Stands in for what is masked already. It is white space and no space, so a value or a phrase ends at it.
 _BLANK = "\f"
+_MAX_PASSES = 4
 
 _KEY_FORMATS = (
     r"(?:sk|pk|rk)[-_](?=[\w-]{0,200}[0-9A-Z])[\w-]{16,}",  # OpenAI, Anthropic, Stripe
@@ -302,10 +303,15 @@ def find(text: str) -> list[Found]:
     left, lowered = MARK.sub(lambda mark: _BLANK * len(mark[0]), text), text.lower()
     named = any(cue in lowered for cue in _CUES)
     found: list[Found] = []
-    for rule in (*_BY_SHAPE, *(_BY_NAME if named else ()), *_BY_LOOK):
-        if new := list(rule.find(left)):
+    # A mark can uncover another secret, and a masked text must come through a second masking unchanged.
+    for _ in range(_MAX_PASSES):
+        before = len(found)
+        for rule in (*_BY_SHAPE, *(_BY_NAME if named else ()), *_BY_LOOK):
+            new = list(rule.find(left))
             found += new
             left = replace(left, [(each, _BLANK * (each.end - each.start)) for each in new])
+        if len(found) == before:
+            break
     return sorted(found)
 
 

@@ -24,7 +24,8 @@ class Choice:
 
     @property
     def sentences(self) -> list[str]:
-        return list(dict.fromkeys(words for place in self.places for words in place.words))
+        shown = [place for place in self.places if place.field != "quote"] or self.places
+        return list(dict.fromkeys(words for place in shown for words in place.words))
 
     @property
     def changes_history(self) -> bool:

@@ -18,6 +18,7 @@ from memory.forgetting.removal import Removal
 from memory.forgetting.statements import Likeness, Statements
 from memory.forgetting.traces import leave_no_bytes
 from memory.models import Alias, Entity, HiddenText, Hiding, Memory, Message, Session
+from memory.passages import Span
 
 
 @dataclass(frozen=True)
@@ -52,21 +53,20 @@ def _plan(soul: Soul, subjects: list[str], certain: list[Place]) -> Plan:
     alike = list(places.find(soul, statements, places.ALL, Likeness.LOOSE))
     close = [place for place in alike if place.likeness >= Likeness.CLOSE]
     echoes = list(sources.find_echoes([*certain, *close], statements))
-    taken: dict[tuple[str, int, str], list[tuple[int, int]]] = {
-        place.key: [*place.spans] for place in certain
-    }
+    taken: dict[tuple[str, int, str], list[Span]] = {place.key: [*place.spans] for place in certain}
     others = []
     for place in (*close, *echoes, *alike):
         known = taken.setdefault(place.key, [])
-        new = [
-            span
-            for span in place.spans
-            if not any(first <= span[0] and span[1] <= last for first, last in known)
-        ]
+        new = [span for span in place.spans if not _is_mostly_in(span, known)]
         known += new
         if new:
             others.append(Place(place.table, place.row, place.field, new, place.likeness))
     return Plan(subjects, certain, choices.group(soul, others))
+
+
+def _is_mostly_in(span: Span, others: list[Span]) -> bool:
+    start, end = span
+    return any(2 * (min(end, last) - max(start, first)) > end - start for first, last in others)
 
 
 def erase_memory(actor: Actor, soul: Soul, memory_id: int, chosen: Collection[str] | None = None) -> None:

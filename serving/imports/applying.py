@@ -50,9 +50,9 @@ def preview(actor: Actor, plan: Plan, soul: Soul | None = None) -> Outcome:
     else:
         unchanged = set()
         _sort_for_new_soul(actor, outcome)
-    outcome.masked = secrets.count(
-        [*outcome.written, *outcome.proposed], outcome.notes, None if soul else plan
-    )
+    outcome.masked = secrets.count(outcome.proposed, outcome.notes)
+    if not soul:
+        outcome.masked += secrets.count_for_new_soul(plan, outcome.written)
     outcome.skipped = dict(plan.skipped)
     for source, destinations in sorted(plan.imported.items()):
         changed = [path for path in dict.fromkeys(destinations) if path not in unchanged]
@@ -134,8 +134,7 @@ def create(actor: Actor, plan: Plan, name: str) -> tuple[Soul, Outcome]:
     with changing(soul):
         soul.evolution = plan.evolution
         soul.save(update_fields=["evolution"])
-        secrets.mask_files(soul, outcome.written)
-        secrets.mask_rows(soul, plan)
+        secrets.mask_for_new_soul(soul, plan, outcome.written)
         started = vault_baselines.write_affirmed_texts(actor, soul, plan.baselines, outcome.written)
         _write_all(actor, soul, outcome.written, started)
         if plan.baselines:

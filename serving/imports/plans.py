@@ -61,6 +61,7 @@ class Plan:
     root: str = ""
     other_roots: list[str] = field(default_factory=list)
 
+    is_vault: bool = False
     self_space: bool = True
     evolution: str = "adaptive"
     seed: dict[str, Any] | None = None

@@ -72,7 +72,7 @@ def _seed(actor: Actor, soul: Soul) -> SeedState | None:
 def _notes(actor: Actor, soul: Soul) -> list[Note]:
     day = activity.days(soul.owner_id)
     rows = memories.list_facts(actor, soul).order_by("pk")
-    notes = {memory.pk: _note(memory, number, day) for number, memory in enumerate(rows, start=1)}
+    notes = {memory.pk: to_note(memory, number, day) for number, memory in enumerate(rows, start=1)}
     links = Link.objects.filter(source__in=rows.values("pk")).order_by("target_id", "kind")
     for source, kind, target in links.values_list("source_id", "kind", "target_id"):
         if source in notes and target in notes:
@@ -80,7 +80,7 @@ def _notes(actor: Actor, soul: Soul) -> list[Note]:
     return list(notes.values())
 
 
-def _note(memory: Memory, number: int, day: int) -> Note:
+def to_note(memory: Memory, number: int, day: int) -> Note:
     state = {name: getattr(memory, name) for name in ("origin", "created_at", "archived_at", "pinned")}
     state["importance"] = round(importance.current(memory, day), 4)
     return Note(memory.text, memory.occurred_at, memory.source, state, number)

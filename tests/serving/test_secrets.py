@@ -174,7 +174,7 @@ def test_only_the_owner_sees_a_guess(api, agent, soul):
 
 def test_a_guess_can_be_deleted_and_goes_with_the_last_text_that_held_it(api, site, owner, soul):
     first, second = (int(new(api, "memories", {"text": f"{SAID} for {name}"})) for name in ("Ana", "Ben"))
-    erasure.erase_memory(owner, soul, first)
+    erasure.erase_memory(owner, soul, first, chosen=[])
     assert Secret.objects.count() == 1
     erasure.erase_memory(owner, soul, second)
     assert not Secret.objects.exists()

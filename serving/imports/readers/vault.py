@@ -24,6 +24,7 @@ def read(folder: Folder) -> None:
     plan, vault = folder.plan, manifest.parse(found[0].data)
     folder.take(found[0])
     plan.went(found[0].path, SETTINGS)
+    plan.is_vault = True
     plan.self_space, plan.evolution = vault.self_space, vault.evolution
     plan.seed = vault.seed.model_dump(mode="json") if vault.seed else None
     if not any(roles.of(name) is roles.GOALS for name in folder.left_out):

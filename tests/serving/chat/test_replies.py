@@ -47,7 +47,10 @@ def test_a_reply_comes_from_the_bootstrap_and_credits_only_what_it_was_shown(
     assert f"> {FACT}" in message["content"]
     assert "<strong>Porto</strong>" in page
     assert "&lt;b&gt;" in page
-    assert dict(Memory.objects.values_list("pk", "citations")) == {memory.pk: 1, unseen.pk: 0}
+    assert dict(Memory.objects.filter(kind="fact").values_list("pk", "citations")) == {
+        memory.pk: 1,
+        unseen.pk: 0,
+    }
     assert [role for role, _ in chat.said] == ["user", "assistant"]
     assert is_free()
 

@@ -61,6 +61,6 @@ def test_a_session_takes_the_questions_of_its_turns_and_those_that_quote_it(on, 
     turns.finish(agent, soul, session.pk, turn.pk, "Noted", None)
     answered(agent, soul, f"Is it true that {FACT}?")
     answered(agent, soul, "a quagga in Porto?")
-    other = answered(agent, soul, "Guess what is due")
+    other = answered(agent, soul, "Which rent falls due")
     erasure.erase_session(owner, soul, session.pk)
     assert ("quagga" in kept(), list(Run.objects.filter(erased=False))) == (False, [other])
