@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import takewhile
 
+import numpy as np
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from identity import jobs, scope
@@ -14,11 +15,13 @@ from identity.actors import Actor
 from identity.models import Soul
 from inference import embedder
 from inference.embedder import Embedder
+from memory import marks, sentences
 from memory.models import Embedding, EmbeddingCursor, Memory
+from memory.passages import splitting
 from memory.search import passages
 from memory.store import writing
 
-PASSAGES_A_BATCH = 64
+CHUNKS_A_BATCH = 64
 # A large soul then goes to the back of the queue.
 TURN_SECONDS = 3
 
@@ -92,15 +95,20 @@ def _embed_batch(soul: Soul, model: Embedder) -> bool:
     """Save the next vectors and move the cursor in one step. Returns whether anything was pending."""
     batch: list[tuple[int, int]] = []
     texts: dict[tuple[int, int], str] = {}
-    for pk, version, text in pending(soul, model).values_list("pk", "version", "text")[:PASSAGES_A_BATCH]:
-        own = {(pk, number): passage for number, passage in enumerate(passages.split(text))}
-        if batch and len(texts) + len(own) > PASSAGES_A_BATCH:
+    earlier = Memory.with_hidden.filter(
+        message=OuterRef("message"), kind=Memory.Kind.PASSAGE, pk__lt=OuterRef("pk")
+    )
+    rows = pending(soul, model).annotate(continues=Exists(earlier))
+    fields = "pk", "version", "text", "speaker", "context", "continues"
+    for pk, version, *said in rows.values_list(*fields)[:CHUNKS_A_BATCH]:
+        own = {(pk, number): chunk for number, chunk in enumerate(list_chunks(*said))}
+        if batch and len(texts) + len(own) > CHUNKS_A_BATCH:
             break
         batch.append((pk, version))
         texts |= own
     if not batch:
         return False
-    vectors = model.embed(list(texts.values()))
+    vectors = model.embed(list(texts.values())) if texts else np.empty((0, model.dimensions), np.float32)
     made_by = {"owner_id": soul.owner_id, "model": model.name, "dimensions": vectors.shape[1]}
     with writing(soul) as store:
         # A correction, an erasure or another worker may have come between, and the model may have changed.
@@ -119,6 +127,19 @@ def _embed_batch(soul: Soul, model: Embedder) -> bool:
                 made_by | {"version": version, "after": after}, soul=soul
             )
     return True
+
+
+def list_chunks(text: str, speaker: str, context: str, continues: bool) -> list[str]:
+    """What is embedded of a memory. `continues` says that it is not its message's first passage."""
+    text = marks.strip(text)
+    if not speaker:
+        return list(passages.split(text))
+    # The assistant writes most of a conversation, and the opening of an answer says what the rest is about.
+    if not text or (speaker == "assistant" and continues):
+        return []
+    if speaker == "user" and context and not continues and len(text) <= splitting.SHORT_CHARS:
+        return [" ".join([*sentences.split(context)[-1:], text])]
+    return [text]
 
 
 def sweep() -> None:

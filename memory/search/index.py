@@ -2,14 +2,14 @@
 
 import threading
 from array import array
-from bisect import bisect_left
-from collections import Counter, OrderedDict
-from collections.abc import Iterator
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, tzinfo
 from functools import partial
+from itertools import chain
 
 import numpy as np
 from django.db import connection, transaction
@@ -18,109 +18,144 @@ from numpy.typing import NDArray
 from identity import limits
 from identity.models import Soul
 from inference.embedder import Embedder
-from memory.models import Memory
-from memory.search import relations, terms
+from memory.search import columns, relations
+from memory.search.columns import Columns, Row
+from memory.search.context import Context, Numbers
 from memory.search.keywords import Keywords
-from memory.search.ranking import Context
-from memory.search.vectors import Comparer, SoulVectors
+from memory.search.vector_store import SoulVectors
+from memory.search.vectors import Comparer, find_rows
 
 MOST_BYTES = 400 * limits.MIB
-_BATCH = 1000
-_BYTES_A_ROW, _BYTES_A_LABEL, _BYTES_A_SOUL = 40, 200, 4000
+_BYTES_A_ROW, _BYTES_A_SOUL = columns.BYTES_A_ROW + 80, 4000
 
 
 class Index:
-    """A row for each memory, in the order of their ids."""
+    """A row for each memory, in the order of their ids. An erased one leaves a row that holds nothing."""
 
-    def __init__(self, soul_id: int) -> None:
-        self.soul_id = soul_id
+    def __init__(self, soul_id: int, zone: tzinfo) -> None:
+        self.soul_id, self.zone = soul_id, zone
         self.keywords, self.relations = Keywords(), relations.Relations()
-        self.ids, self._versions, self._times = array("q"), array("q"), array("d")
-        self._sources, self._subjects = array("i"), array("i")
-        self._previous, self._following, self._asks = array("i"), array("i"), array("b")
-        self.source_codes, self.subject_codes = {"": 0}, {"": 0}
-        self._last_of_source: dict[int, int] = {}
-        self._openings: Counter[str] = Counter()
+        self.ids = array("q")
+        self._columns = columns.describe([], zone)
+        self._added: list[Columns] = []
+        self._context: Context | None = None
         self._vectors: SoulVectors | None = None
+        self._comparer: Comparer | None = None
         self._committed = self._seen = self._erased = 0
 
     @property
     def nbytes(self) -> int:
-        labels = len(self.source_codes) + len(self.subject_codes)
-        rows = _BYTES_A_SOUL + _BYTES_A_ROW * len(self.ids) + _BYTES_A_LABEL * labels
+        rows = _BYTES_A_SOUL + _BYTES_A_ROW * len(self.ids)
         return rows + self.keywords.nbytes + (self._vectors.nbytes if self._vectors else 0)
 
-    def can_reach(self, version: int, erased_version: int) -> bool:
-        """Not past an erasure, whose words must leave the index too, nor back to a restored backup."""
-        return version >= self._committed and (erased_version == self._erased or not self.ids)
-
-    def catch_up(self, version: int, erased_version: int) -> None:
-        self._seen, self._erased = version, erased_version
-        if version == self._committed:
-            return
-        changed = Memory.with_hidden.filter(soul_id=self.soul_id, version__gt=self._committed)
-        # Sorted here, since a database that is asked for this order may scan the whole soul to give it.
-        ids = sorted(changed.values_list("pk", flat=True))
-        for start in range(0, len(ids), _BATCH):
-            batch = Memory.with_hidden.filter(pk__in=ids[start : start + _BATCH]).order_by("pk")
-            for pk, own_version, text, source, stated, created in batch.values_list(
-                "pk", "version", "text", "source", "occurred_at", "created_at"
-            ):
-                self._put(pk, own_version, text, source, (stated or created).timestamp())
-        self.relations = relations.read(self.soul_id)
-        # A version that is rolled back is given out again, and must then be read again.
-        transaction.on_commit(partial(self._confirm, version))
-
-    def _confirm(self, version: int) -> None:
-        self._committed = max(self._committed, version)
-
-    def _put(self, pk: int, version: int, text: str, source: str, time: float) -> None:
-        row = bisect_left(self.ids, pk)
-        subject = terms.subject(text)
-        if row == len(self.ids):
-            self._add(pk, source)
-            self._openings[subject] += 1
-        self._versions[row], self._times[row], self._asks[row] = version, time, "?" in text or "？" in text
-        self._subjects[row] = self.subject_codes.setdefault(subject, len(self.subject_codes))
-        self.keywords.put(row, text)
-
-    def _add(self, pk: int, source: str) -> None:
-        row, code = len(self.ids), self.source_codes.setdefault(source, len(self.source_codes))
-        previous = self._last_of_source.get(code, -1) if source else -1
-        self._last_of_source[code] = row
-        if previous >= 0:
-            self._following[previous] = row
-        self.ids.append(pk)
-        self._sources.append(code)
-        self._previous.append(previous)
-        self._following.append(-1)
-        for column in (self._versions, self._times, self._subjects, self._asks):
-            column.append(0)
-
+    @property
     def context(self) -> Context:
-        """A copy, which stays true when the index moves on."""
-        return Context(
-            times=self.times(),
-            sources=np.array(self._sources),
-            previous=np.array(self._previous),
-            following=np.array(self._following),
-            asks=np.array(self._asks).view(np.bool_),
-            subjects=np.array(self._subjects),
-        )
+        """It stays true when the index moves on."""
+        if self._context is None:
+            self._context = Context.of(self._get_columns())
+        return self._context
 
     def times(self) -> NDArray[np.float64]:
-        return np.array(self._times)
+        return self.context.times
+
+    def find_subjects(self, asked: Iterable[str]) -> list[str]:
+        """Those of these terms with which a fact opens."""
+        return [term for term in asked if columns.encode(term) in self.context.openings]
 
     def is_regular(self, subject: str) -> bool:
         """Whether so many memories open with this name that it says nothing of what one is about."""
-        return self._openings[subject] >= max(10, len(self.ids) / 10)
+        return self.context.openings[columns.encode(subject)] >= max(10, len(self.ids) / 10)
 
     def vectors(self, model: Embedder) -> Comparer:
         space = model.name, model.dimensions
         if not self._vectors or (self._vectors.model, self._vectors.dimensions) != space:
-            self._vectors = SoulVectors(self.soul_id, *space)
+            self._vectors, self._comparer = SoulVectors(self.soul_id, *space), None
         self._vectors.catch_up(self._seen)
-        return Comparer(copy(self._vectors), np.array(self.ids), np.array(self._versions))
+        if not self._comparer or self._comparer.vectors.held is not self._vectors.held:
+            self._comparer = Comparer(copy(self._vectors), self.context)
+        return self._comparer
+
+    def catch_up(self, version: int, erased_version: int) -> bool:
+        """False if the database has been restored, so that only a new index can be right."""
+        is_after_erasure = erased_version != self._erased and bool(self.ids)
+        if version < self._committed or (is_after_erasure and erased_version <= self._committed):
+            return False
+        self._seen, self._erased = version, erased_version
+        if version == self._committed:
+            return True
+        if is_after_erasure:
+            changed = self._drop_erased()
+        else:
+            changed, _ = _read_versions(self.soul_id, after=self._committed)
+        known = changed[changed <= self.ids[-1]] if self.ids else changed[:0]
+        if known.size and not np.isin(known, self._get_columns()["ids"]).all():
+            return False
+        self._put(changed.tolist())
+        if is_after_erasure:
+            self._drop_replaced()
+        self.relations = relations.read(self.soul_id)
+        # A version that is rolled back is given out again, and must then be read again.
+        transaction.on_commit(partial(self._confirm, version))
+        return True
+
+    def _confirm(self, version: int) -> None:
+        self._committed = max(self._committed, version)
+
+    def _drop_erased(self) -> Numbers:
+        """Empty the rows of memories that are gone, and return the ids of those that have changed."""
+        (ids, versions), held = _read_versions(self.soul_id, after=0), self._get_columns()
+        gone = held["ids"][(held["versions"] > 0) & ~np.isin(held["ids"], ids)]
+        self._replace([Row(pk, 0, "", columns.NO_TIME, hidden=True) for pk in gone.tolist()])
+        rows = held["ids"].searchsorted(ids).clip(max=len(self.ids) - 1)
+        is_same = (held["ids"][rows] == ids) & (held["versions"][rows] == versions)
+        return ids[~is_same]
+
+    def _drop_replaced(self) -> None:
+        """Erased words must leave this process too, and a vector gives away its words."""
+        self.keywords.drop_replaced()
+        if self._vectors:
+            self._vectors.keep(find_rows(self.context, self._vectors.held.labels) < len(self.ids))
+
+    def _put(self, ids: Sequence[int]) -> None:
+        last = self.ids[-1] if self.ids else 0
+        for rows in columns.read(ids):
+            self._replace([row for row in rows if row.id <= last])
+            if new := [row for row in rows if row.id > last]:
+                for number, row in enumerate(new, len(self.ids)):
+                    self.keywords.put(number, *row.words)
+                self._add(columns.describe(new, self.zone))
+
+    def _add(self, new: Columns) -> None:
+        self.ids.frombytes(new["ids"].tobytes())
+        self._added.append(new)
+        self._context = self._comparer = None
+
+    def _replace(self, rows: Sequence[Row]) -> None:
+        if not rows:
+            return
+        held = self._get_columns()
+        numbers = held["ids"].searchsorted([row.id for row in rows]).tolist()
+        for number, row in zip(numbers, rows, strict=True):
+            self.keywords.put(number, *row.words)
+        self._columns = columns.overwrite(held, numbers, columns.describe(rows, self.zone))
+        self._context = self._comparer = None
+
+    def _get_columns(self) -> Columns:
+        if self._added:
+            self._columns, self._added = columns.join([self._columns, *self._added]), []
+        return self._columns
+
+
+def _read_versions(soul_id: int, after: int) -> tuple[Numbers, Numbers]:
+    """The ids and versions of the memories that have changed since a version, in the order of the ids."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT id, version FROM memory_memory WHERE soul_id = %s AND version > %s", [soul_id, after]
+        )
+        ids, versions = np.fromiter(chain.from_iterable(cursor.fetchall()), np.int64).reshape(-1, 2).T
+    # Sorted here, since a database that is asked for this order may scan the whole soul to give it.
+    order = ids.argsort()
+    return ids[order], versions[order]
 
 
 @dataclass
@@ -142,7 +177,7 @@ class _Shelf:
         key = soul.pk, soul.created_at
         with self._lock:
             if key not in self._slots:
-                self._slots[key] = _Slot(Index(soul.pk))
+                self._slots[key] = _Slot(Index(soul.pk, soul.owner.zone))
             self._slots.move_to_end(key)
             return self._slots[key]
 
@@ -164,10 +199,16 @@ def current(soul: Soul) -> Iterator[Index]:
     """The soul's index, up to date, for this thread alone."""
     slot = _shelf.slot(soul)
     with slot.lock:
-        state = _versions_of(soul)
-        if not slot.index.can_reach(*state):
-            slot.index = Index(soul.pk)
-        slot.index.catch_up(*state)
+        state, zone = _versions_of(soul), soul.owner.zone
+        try:
+            # Which day "tomorrow" meant depends on the time zone.
+            if slot.index.zone != zone or not slot.index.catch_up(*state):
+                slot.index = Index(soul.pk, zone)
+                slot.index.catch_up(*state)
+        except BaseException:
+            # One that has read half of a change cannot read the rest.
+            slot.index = Index(soul.pk, zone)
+            raise
         yield slot.index
         _shelf.weigh(slot)
 

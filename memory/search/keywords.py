@@ -2,14 +2,15 @@
 
 import math
 from array import array
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memory.search import terms
+from memory.search.postings import Documents, Postings
 
 Scores = NDArray[np.float32]
 Rows = NDArray[np.intp]
@@ -22,14 +23,21 @@ LONGEST = 4
 UNFINISHED = 0.5
 MOST_TERMS = 100
 _HEAD = 2
+# Before a term of a row's context. No term has this character.
+_IN_CONTEXT = "^"
+_BYTES_A_TERM = 200
 
 
 @dataclass(frozen=True)
 class Match:
-    """For each row. A score is near 1 when a row has each term once, and `share` is then exactly 1."""
+    """For each row. A score is near 1 when a row has each term once.
+
+    `share` is the part of the query's weight (IDF) that a row has, in its text or in its context.
+    """
 
     direct: Scores
     by_alias: Scores
+    by_context: Scores
     share: Scores
 
 
@@ -37,14 +45,15 @@ class Keywords:
     """Each text that a row has had is a document. Postings only grow, and a replaced document has no row."""
 
     def __init__(self) -> None:
-        self._postings: dict[str, array[int]] = {}
-        self._starting: dict[str, list[str]] = defaultdict(list)
+        self._packed: list[Postings] = []
+        self._recent: dict[str, array[int]] = {}
         self._row_of = array("i")
         self._document_of = array("i")
         self._lengths = array("f")
+        self._damping: Scores | None = None
         self.nbytes = 0
 
-    def put(self, row: int, text: str) -> None:
+    def put(self, row: int, text: str, context: str = "") -> None:
         """Replace a row, or add the next."""
         document, found = len(self._row_of), terms.of_text(text)
         self._row_of.append(row)
@@ -54,19 +63,42 @@ class Keywords:
         else:
             self._row_of[self._document_of[row]] = -1
             self._document_of[row], self._lengths[row] = document, len(found)
+        if context:
+            found = found + [_IN_CONTEXT + term for term in set(terms.of_text(context)).difference(found)]
         for term in found:
-            if (postings := self._postings.get(term)) is None:
-                postings = self._postings[term] = array("i")
-                self._starting[term[:_HEAD]].append(term)
-                self.nbytes += 200
+            if (postings := self._recent.get(term)) is None:
+                postings = self._recent[term] = array("i")
+                self.nbytes += _BYTES_A_TERM
             postings.append(document)
         self.nbytes += 4 * len(found) + 12
+        self._damping = None
+
+    def pack(self) -> tuple[Postings, Scores]:
+        """The postings and lengths of rows that were each put once, for `extend`."""
+        return Postings.pack(self._recent), np.array(self._lengths)
+
+    def extend(self, postings: Postings, lengths: Scores) -> None:
+        """Add the next rows."""
+        document, row, numbers = len(self._row_of), len(self._lengths), np.arange(len(lengths), dtype=np.intc)
+        self._packed.append(replace(postings, documents=postings.documents + document))
+        self._row_of.frombytes((numbers + row).tobytes())
+        self._document_of.frombytes((numbers + document).tobytes())
+        self._lengths.frombytes(lengths.tobytes())
+        self.nbytes += postings.nbytes + 12 * len(lengths)
+        self._damping = None
+
+    def drop_replaced(self) -> None:
+        """Forget the words of every text that has been replaced."""
+        current = np.array(self._row_of) >= 0
+        every = [*self._packed, Postings.pack(self._recent)]
+        self._packed = [kept for each in every if (kept := each.keep(current)).terms]
+        self._recent = {}
+        self.nbytes = sum(each.nbytes for each in self._packed) + 12 * len(current)
 
     def match(self, query: str, entities: Sequence[Names] = ()) -> Match:
         """A row that has one name of an entity is taken to have the one that the query uses."""
-        asked, lengths = self._rarest(terms.of_query(query)), np.array(self._lengths)
-        direct, by_alias, share = np.zeros((3, len(lengths)), np.float32)
-        damping = K1 * (1 - B + B * np.minimum(lengths / max(lengths.mean(), 1), LONGEST))
+        asked, damping = self._rarest(terms.of_query(query)), self._get_damping()
+        direct, by_alias, by_context, share = scores = np.zeros((4, len(damping)), np.float32)
         naming = self._naming(entities, asked)
         unfinished = terms.unfinished(query)
         total = 0.0
@@ -78,18 +110,20 @@ class Keywords:
                 certainty = UNFINISHED
             others = np.setdiff1d(naming[term], rows, assume_unique=True) if term in naming else rows[:0]
             having = max(rows.size + others.size, 1)
-            weight = math.log(1 + (len(lengths) - having + 0.5) / (having + 0.5))
+            weight = math.log(1 + (len(damping) - having + 0.5) / (having + 0.5))
             total += weight
             direct[rows] += certainty * weight * (K1 + 1) * counts / (counts + damping[rows])
-            by_alias[others] += weight * (K1 + 1) / (1 + damping[others])
             share[rows] += certainty * weight
-            share[others] += weight
-        total = total or 1.0
-        return Match(direct / total, by_alias / total, np.minimum(share / total, 1))
+            for into, found in ((by_alias, others), (by_context, self._find_rows(_IN_CONTEXT + term))):
+                if found.size:
+                    into[found] += weight * (K1 + 1) / (1 + damping[found])
+                    share[found] += weight
+        scores /= total or 1.0
+        return Match(direct, by_alias, by_context, np.minimum(share, 1))
 
     def having(self, asked: Collection[str], entities: Sequence[Names] = ()) -> dict[str, Rows]:
         """The rows of each term that any has, under another name of the same entity too."""
-        found = {term: self._occurrences(term)[0] for term in asked if term in self._postings}
+        found = {term: rows for term in asked if (rows := self._occurrences(term)[0]).size}
         for term, rows in self._naming(entities, asked).items():
             found[term] = np.union1d(found.get(term, rows), rows)
         return found
@@ -103,24 +137,48 @@ class Keywords:
             shared[rows] += np.minimum(counts, count)
         return shared / np.maximum(lengths + own.total() - shared, 1)
 
+    def _get_damping(self) -> Scores:
+        if self._damping is None:
+            lengths = np.array(self._lengths)
+            self._damping = K1 * (1 - B + B * np.minimum(lengths / max(lengths.mean(), 1), LONGEST))
+        return self._damping
+
     def _rarest(self, asked: list[str]) -> list[str]:
         if len(asked) <= MOST_TERMS:
             return asked
-        known = [term for term in asked if term in self._postings]
-        return sorted(known, key=lambda term: len(self._postings[term]))[:MOST_TERMS]
+        counts = Counter[str]()
+        for postings in self._packed:
+            counts.update(
+                {term: len(postings.find(term)) for term in set(asked).intersection(postings.terms)}
+            )
+        counts.update({term: len(self._recent[term]) for term in asked if term in self._recent})
+        return sorted(filter(counts.get, asked), key=counts.__getitem__)[:MOST_TERMS]
+
+    def _find_documents(self, *any_of: str) -> Documents:
+        packed = [postings.find(term) for postings in self._packed for term in any_of]
+        recent = [self._recent[term] for term in any_of if term in self._recent]
+        return np.frombuffer(b"".join([*packed, *recent]), np.intc)  # type: ignore[list-item]
+
+    def _find_rows(self, *any_of: str) -> Rows:
+        """A row is listed once for each time that it has one of these terms."""
+        rows = np.frombuffer(self._row_of, np.intc).take(self._find_documents(*any_of))
+        return rows[rows >= 0].astype(np.intp)
 
     def _occurrences(self, *any_of: str) -> tuple[Rows, Scores]:
         """The rows that have any of these terms, and how often."""
-        postings = np.frombuffer(b"".join(self._postings.get(term, b"") for term in any_of), np.intc)
-        rows, counts = np.unique(np.frombuffer(self._row_of, np.intc)[postings], return_counts=True)
-        live = rows >= 0
-        return rows[live].astype(np.intp), counts[live].astype(np.float32)
+        rows, counts = np.unique(self._find_rows(*any_of), return_counts=True)
+        return rows, counts.astype(np.float32)
 
     def _completions(self, word: str) -> list[str]:
         """The terms that `word` could grow into, as "hik" and "hikin" both could into "hike"."""
+        if len(word) < _HEAD:
+            return []
+        head = word[:_HEAD]
+        known = {term for postings in self._packed for term in postings.find_terms(head)}
+        known.update(term for term in self._recent if term.startswith(head))
         return [
             term
-            for term in self._starting.get(word[:_HEAD], ())
+            for term in known
             if term.startswith(word)
             or (len(term) >= max(4, len(word) - 2) and word.startswith(term.rstrip("ei")))
         ]

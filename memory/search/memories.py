@@ -1,6 +1,6 @@
 """Searching a soul's memories."""
 
-from datetime import UTC, datetime, time
+import math
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,15 +12,17 @@ from identity.models import Soul, User
 from inference import embedder
 from inference.characters import UNSTORABLE
 from memory import accesses, activity
-from memory.models import Mention
-from memory.search import hits, index, passages, periods, ranking, terms
-from memory.search.keywords import Scores
+from memory.models import Memory, Mention
+from memory.search import columns, dates, hits, scoring
+from memory.search.context import Context, Flags
 from memory.search.results import Filters, Results
-from memory.search.vectors import Comparer
+from memory.search.scoring import Scored
 
 MOST_RESULTS = 1000
 QUERY_BYTES = limits.MIB
-_MOST_YEARS = 10
+# The closeness at which a memory bears on a query with which it shares no word. More memories give more
+# chance matches, so it rises with each tenfold.
+BAR, BAR_A_TENFOLD = 0.2, 0.05
 _UNFILTERED = Filters()
 
 
@@ -37,30 +39,20 @@ def search(
     """The best memories first. With `credit`, those that an agent finds count as accessed."""
     actor.require_reader(soul)
     query = checked(query, limit)
+    if filters.kind and filters.kind not in Memory.Kind.values:
+        raise Invalid('A memory\'s kind is "fact" or "passage".')
     if not query.strip():
         return Results([])
-    model, asked = embedder.current(), set(terms.of_query(query))
-    with index.current(soul) as held:
-        if not held.ids:
-            return Results([], _notice(query, None, 0))
-        relations, aliases = held.relations, held.relations.named_by(asked)
-        ids, context, match = np.array(held.ids), held.context(), held.keywords.match(query, aliases)
-        asked |= {name[0] for names in aliases for name in names}
-        subjects = [held.subject_codes[term] for term in asked if term in held.subject_codes]
-        regulars = {term for term in asked if held.is_regular(term)}
-        comparer = held.vectors(model) if model.ready() and model.understands(query) else None
-        source = None if filters.source is None else held.source_codes.get(filters.source, -1)
-
-    # A name that is everywhere would draw the query's vector towards small talk with that name in it.
-    cosines = _cosines(model, comparer, terms.without(query, regulars)) if comparer else None
-    parts = ranking.signals(context, match, cosines, subjects, periods_in(query, soul.owner, context.times))
-    allowed = _allowed(soul, filters, ids, context, source)
-    scored = hits.Scored(ids, parts, allowed, relations)
-    found = hits.best(soul, scored, limit, filters, explain)
+    scored, found = scoring.score(soul, query, filters.project), []
+    if scored:
+        allowed = _allowed(soul, filters, scored.context)
+        if _bears(scored, allowed):
+            with_archived = filters.archived is not False
+            found = hits.best(soul, scored, allowed, limit, with_archived=with_archived, explain=explain)
     if actor.token and credit:
         activity.mark(soul.owner)
         accesses.note(soul, [hit.memory.pk for hit in found])
-    return Results(found, _notice(query, cosines, len(ids)))
+    return Results(found, _notice(query, scored))
 
 
 def checked(query: str, limit: int) -> str:
@@ -69,19 +61,21 @@ def checked(query: str, limit: int) -> str:
     return limits.checked_text(UNSTORABLE.sub(" ", query), "A query", QUERY_BYTES, required=False)
 
 
-def _cosines(model: embedder.Embedder, comparer: Comparer, query: str) -> Scores | None:
-    try:
-        vector = model.embed([next(passages.split(query))])
-    except embedder.Unavailable:
-        return None
-    [cosines] = comparer.cosines(vector)
-    return None if np.isnan(cosines).all() else cosines
+def _bears(scored: Scored, allowed: Flags) -> bool:
+    """Whether any memory has a word of the query, is of its time, or is close to it in meaning."""
+    bearing = scored.share > 0
+    if scored.timing:
+        bearing |= scored.timing.timely > 0
+    if scored.closeness is not None:
+        bearing |= scored.closeness >= BAR + BAR_A_TENFOLD * math.log10(max(len(allowed) / 10, 1))
+    return bool((bearing & allowed & scored.matches).any())
 
 
-def _notice(query: str, cosines: Scores | None, total: int) -> str:
+def _notice(query: str, scored: Scored | None) -> str:
     model = embedder.current()
-    if cosines is not None:
-        waiting = np.isnan(cosines).sum()
+    if scored and scored.closeness is not None:
+        waiting = np.count_nonzero(np.isnan(scored.closeness) & scored.context.expects_vector)
+        total = np.count_nonzero(scored.context.visible)
         return (
             f"{waiting:,} of {total:,} memories await embedding, and match by keyword only."
             if waiting
@@ -92,34 +86,28 @@ def _notice(query: str, cosines: Scores | None, total: int) -> str:
         return f"Keyword search only: the embedder {reason[model.state]}."
     if not model.understands(query):
         return "Keyword search only: the embedder does not know this script."
-    return "Keyword search only: these memories await embedding." if total else ""
+    has_memories = scored and scored.context.visible.any()
+    return "Keyword search only: these memories await embedding." if has_memories else ""
 
 
 def periods_in(query: str, owner: User, times: NDArray[np.float64]) -> list[tuple[float, float]]:
-    first, last = (datetime.fromtimestamp(moment, UTC).year for moment in (times.min(), times.max()))
-    last = min(last, max(first, owner.today.year + 1))
-    return [
-        (
-            datetime.combine(start, time.min, owner.zone).timestamp(),
-            datetime.combine(end, time.max, owner.zone).timestamp(),
-        )
-        for start, end in periods.named_in(query, owner.today, range(first, last + 1)[-_MOST_YEARS:])
-    ]
+    return [dates.to_timestamps(each, owner.zone) for each in dates.find_periods(query, owner.today, times)]
 
 
-def _allowed(
-    soul: Soul, filters: Filters, ids: NDArray[np.int64], context: ranking.Context, source: int | None
-) -> NDArray[np.bool_]:
-    allowed = np.ones(len(ids), np.bool_)
+def _allowed(soul: Soul, filters: Filters, context: Context) -> Flags:
+    allowed = context.visible.copy()
+    if filters.kind:
+        allowed &= context.passages == (filters.kind == Memory.Kind.PASSAGE)
     if filters.since:
         allowed &= context.times >= filters.since.timestamp()
     if filters.until:
         allowed &= context.times <= filters.until.timestamp()
-    if source is not None:
-        allowed &= context.sources == source
+    if filters.source is not None:
+        allowed &= context.sources == columns.encode(filters.source)
     if filters.entity_id is not None:
         mentions = Mention.objects.filter(entity_id=filters.entity_id)
-        allowed &= np.isin(ids, list(mentions.values_list("memory_id", flat=True)))
+        allowed &= np.isin(context.ids, list(mentions.values_list("memory_id", flat=True)))
     if filters.archived:
-        allowed &= np.isin(ids, list(soul.memories.exclude(archived_at=None).values_list("pk", flat=True)))
+        archived = soul.memories.exclude(archived_at=None)
+        allowed &= np.isin(context.ids, list(archived.values_list("pk", flat=True)))
     return allowed

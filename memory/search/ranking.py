@@ -1,101 +1,144 @@
 """The one ranking, on plain arrays with an entry for each memory. `docs/search.md` explains the signals."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.search.keywords import Match, Scores
+from memory.search.context import Context, Flags
+from memory.search.keywords import Match, Rows, Scores
+from memory.search.vectors import Meaning
 
-MEANING = 1.25
-FROM_PREVIOUS, FROM_QUESTION, FROM_NEXT = 0.4, 0.7, 0.4
+OWN = ("keywords", "entities", "context", "meaning")
+"""The signals that rest on a memory's own words."""
+
+MEANING = 1.5
+CONTEXT = 0.5
+# Memories like the best few matches gain. Only a shortlist does, which spares a second pass over all vectors.
+FEEDBACK, LEADERS, SHORTLIST, ASSISTANT = 0.4, 3, 300, 0.7
+FROM_QUESTION, FROM_NEXT, FROM_EARLIER = 0.25, 0.25, 0.2
+# The part of its own score that a memory is taken to find in a neighbour that it lacks.
+NO_NEIGHBOUR = 0.6
+SHORT_CHARS = 150
 SOURCE = 0.5
 SUBJECT = 0.3
-DATE, DATE_ALONE = 0.5, 0.3
+DATED, ASKS = 0.2, -0.1
+DATE, DATE_ALONE = 0.8, 3.0
 # People tell of a thing in the days after it, and seldom before.
 DAYS_BEFORE, DAYS_AFTER = 2, 7
+ADDRESSED = 0.25
+THIS_PROJECT, OTHER_PROJECT = 0.5, -0.25
 IMPORTANCE = 0.02
 ARCHIVED = 0.6
 SUPERSEDED = 0.8
 
 _DAY = 86_400
+_ADDRESSES_ASSISTANT = re.compile(
+    r"\b(?:did|have|had) you\b|\byou (?:\w+[^e\W]ed|said|told|gave|wrote)\b"
+    r"|\byour (?:advice|answer|recommendation|suggestion)s?\b|\bthe assistant\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
-class Context:
-    """Where each memory stands. A row of -1 is none, and so is source 0."""
-
-    times: NDArray[np.float64]
-    sources: NDArray[np.intc]
-    previous: NDArray[np.intc]
-    following: NDArray[np.intc]
-    asks: NDArray[np.bool_]
-    subjects: NDArray[np.intc]
+class Timing:
+    timely: Scores
+    """1 for a memory that is about the period or was said in it, and less for one said near it."""
+    misdated: Flags
+    """It shares no more with the query than a word like "tomorrow", by which it meant another day."""
+    is_all_asked: bool
+    """The query has no subject besides its time."""
 
 
-def signals(
-    context: Context,
-    match: Match,
-    cosines: Scores | None,
-    subjects: Sequence[int] = (),
-    periods: Sequence[tuple[float, float]] = (),
-) -> dict[str, Scores]:
-    """What each signal adds to each memory's score. `cosines` is NaN for a memory that has no vector yet."""
+@dataclass(frozen=True)
+class Query:
+    """What is known of a query, and of how each memory matches it."""
+
+    text: str
+    match: Match
+    meaning: Meaning | None = None
+    compare_with_first: Callable[[Rows, int], Scores] | None = None
+    timing: Timing | None = None
+    subjects: Sequence[int] = ()
+    project: int = 0
+
+
+def signals(context: Context, query: Query) -> tuple[dict[str, Scores], Flags]:
+    """What each signal adds to each memory's score, and which memories match at all."""
+    parts = _match(context, query)
+    own: Scores = sum(parts.values())  # type: ignore[assignment]
+    best = np.float32(max(float(own.max()), 0.1))
+    addressed = bool(_ADDRESSES_ASSISTANT.search(query.text))
+    # Only the user's words gain from their surroundings, and so they rank above the assistant's.
+    favoured = context.visible if addressed else ~context.assistant
+
+    of_turn = best_of_each(context.turns, own)
+    lacking = NO_NEIGHBOUR * own
+    from_question = np.maximum(of_turn[context.previous] - own, 0) * context.answers
+    from_next = np.where(context.following < 0, lacking, of_turn[context.following])
+    from_earlier = np.where(context.earlier < 0, lacking, of_turn[context.earlier])
+    shortness = SHORT_CHARS / np.maximum(context.turn_chars, SHORT_CHARS)
+    parts["neighbours"] = (FROM_QUESTION * from_question + FROM_NEXT * from_next) * favoured
+    parts["neighbours"] += FROM_EARLIER * from_earlier * shortness
+    parts["source"] = SOURCE * best_of_each(context.threads, own)[context.threads] * favoured
+    parts["wording"] = DATED * best * context.has_days + ASKS * np.minimum(best, 5 * own) * context.asks
+    if addressed:
+        parts["speaker"] = ADDRESSED * best * context.assistant
+    if query.subjects:
+        parts["subject"] = SUBJECT * sum(parts.values()) * np.isin(context.subjects, query.subjects)
+    matches = own > 0
+    if timing := query.timing:
+        parts["date"] = (DATE_ALONE if timing.is_all_asked else DATE) * best * timing.timely
+        matches = (matches | (timing.timely > 0)) & ~timing.misdated
+    if query.project:
+        gains = np.where(context.projects == query.project, THIS_PROJECT, OTHER_PROJECT).astype(np.float32)
+        parts["project"] = sum(parts.values()) * gains * (context.projects != 0)
+    return parts, matches & context.visible
+
+
+def _match(context: Context, query: Query) -> dict[str, Scores]:
+    match = query.match
     # Halfway to scaling the best match to 1: a wordy question still counts, and one stray word counts less.
-    scale = 1 / np.sqrt(max((match.direct + match.by_alias).max(), 1e-6))
-    parts = {"keywords": match.direct * scale, "entities": match.by_alias * scale}
-    own = parts["keywords"] + parts["entities"]
-    if cosines is not None:
-        parts["meaning"] = MEANING * _meaning(cosines, match.share)
-        own += parts["meaning"]
-    best = max(float(own.max()), 0.1)
-
-    # Context closes a part of the gap to the best match, so it never carries a memory past it.
-    parts["neighbours"] = _lent(context, own) * (1 - own / best) * (own > 0)
-    score = own + parts["neighbours"]
-    parts["source"] = score * (SOURCE / best) * _best_of_source(context.sources, own)
-    score += parts["source"]
-    if subjects:
-        parts["subject"] = score * SUBJECT * np.isin(context.subjects, subjects)
-        score += parts["subject"]
-    if periods:
-        parts["date"] = nearness(context.times, periods) * (DATE * score + DATE_ALONE * (1 + DATE) * best)
+    scale = 1 / np.sqrt(max((match.direct + match.by_alias).max(), np.float32(1e-6)))
+    parts = {
+        "keywords": match.direct * scale,
+        "entities": match.by_alias * scale,
+        "context": match.by_context * (CONTEXT * scale),
+    }
+    if query.meaning and query.compare_with_first:
+        missing = np.isnan(query.meaning.cosines)
+        # The last term keeps those at the centre or behind it in order.
+        meaning = MEANING * np.fmax(query.meaning.centred + (1 + query.meaning.cosines) / 1000, 0)
+        standing = (sum(parts.values()) + meaning) * (1 - np.float32(1 - ASSISTANT) * context.assistant)
+        shortlist = find_best(standing * ~missing, SHORTLIST)
+        meaning[shortlist] += FEEDBACK * query.compare_with_first(shortlist, LEADERS)
+        waiting = missing & context.expects_vector
+        if waiting.any():
+            meaning[waiting] = np.sqrt(match.share[waiting]) * max(meaning.max(), MEANING / 2)
+        parts["meaning"] = meaning
     return parts
 
 
-def _meaning(cosines: Scores, share: Scores) -> Scores:
-    """From 0 at the soul's average cosine, which differs by model, to 1."""
-    waiting = np.isnan(cosines)
-    average = cosines[~waiting].mean()
-    # The last term keeps those below the average in order.
-    meaning = np.maximum(cosines - average, 0) / max(1 - average, 0.05) + (1 + cosines) / 100
-    if waiting.any():
-        meaning[waiting] = np.sqrt(share[waiting]) * max(np.nanmax(meaning), 0.5)
-    return meaning
+def find_best(scores: Scores, count: int) -> Rows:
+    """The rows with the highest scores above 0, best and then newest first."""
+    floor = np.partition(scores, -count)[-count] if count < len(scores) else 0
+    rows = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)[::-1]
+    return rows[np.argsort(-scores[rows], kind="stable")[:count]]
 
 
-def _lent(context: Context, own: Scores) -> Scores:
-    """An answer often has none of the words of its question."""
-    forward = own * np.where(context.asks, np.float32(FROM_QUESTION), np.float32(FROM_PREVIOUS))
-    none = np.float32(0)
-    return np.maximum(
-        np.append(forward, none).take(context.previous),
-        FROM_NEXT * np.append(own, none).take(context.following),
-    )
+def best_of_each(groups: Rows, own: Scores, count: int = 0) -> Scores:
+    """By the group's number, which is below `count` or the number of rows. That of -1 is 0."""
+    best = np.zeros((count or len(own)) + 1, np.float32)
+    np.maximum.at(best, groups, own)
+    return best
 
 
-def _best_of_source(sources: NDArray[np.intc], own: Scores) -> Scores:
-    best = np.zeros(sources.max() + 1, np.float32)
-    np.maximum.at(best, sources, own)
-    best[0] = 0
-    return np.maximum(best.take(sources), own)
-
-
-def nearness(times: NDArray[np.float64], periods: Sequence[tuple[float, float]]) -> Scores:
+def nearness(times: NDArray[np.float64], spans: list[tuple[float, float]]) -> Scores:
     distance = np.full(len(times), np.inf)
-    for start, end in periods:
+    for start, end in spans:
         np.minimum(
             distance, np.maximum((start - times) / DAYS_BEFORE, (times - end) / DAYS_AFTER), out=distance
         )

@@ -32,8 +32,13 @@ def read(soul_id: int) -> Relations:
     successors, names = defaultdict(list), defaultdict(list)
     # Those of the owner's other souls do no harm, and a join to leave them out would scan every memory.
     links = Link.objects.filter(kind=Link.Kind.SUPERSEDES)
-    for old, new in links.values_list("target_id", "source_id"):
+    for old, passage, new, new_passage in links.values_list(
+        "target_id", "target__passage_id", "source_id", "source__passage_id"
+    ):
         successors[old].append(new)
+        # The words that a fact came from are as outdated as it is.
+        if passage and passage not in (new, new_passage):
+            successors[passage].append(new)
     # An entity that was only found in a text has one name.
     aliases = Alias.objects.filter(entity__soul_id=soul_id, entity__state=Entity.State.NAMED)
     for entity_id, name in aliases.values_list("entity_id", "name"):

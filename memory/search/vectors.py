@@ -1,102 +1,135 @@
-"""One soul's vectors of one model: held in this process if they fit, else scored where they are stored."""
+"""How close each memory is to a query in meaning."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
-from django.db import connection
-from django.db.models import QuerySet
-from numpy.typing import NDArray
-from pgvector.django import MaxInnerProduct
 
-from identity import limits
+from inference.embedder import Embedder
 from inference.vectors import Vectors
-from memory.models import Embedding
+from memory.search import vector_store
+from memory.search.context import Context
+from memory.search.keywords import Rows, Scores
+from memory.search.vector_store import Labels, SoulVectors
 
-# For each vector, its memory's id and the version at which it was saved.
-Labels = NDArray[np.int64]
-
-MOST_BYTES = 320 * limits.MIB
-_BLOCK_BYTES = 2 * limits.MIB
-_MOST_IDS = 2000
-
-
-class SoulVectors:
-    """Its arrays and lists are replaced and never changed, so a shallow copy is a snapshot."""
-
-    def __init__(self, soul_id: int, model: str, dimensions: int) -> None:
-        self.soul_id, self.model, self.dimensions = soul_id, model, dimensions
-        self.held = True
-        self._block_rows = min(_BLOCK_BYTES // (4 * dimensions), _MOST_IDS)
-        # In blocks, so that one more vector never copies them all.
-        self._blocks: list[Vectors] = []
-        self._labels: Labels = np.empty((2, 0), np.int64)
-        self._newest = self._store_version = 0
-
-    @property
-    def nbytes(self) -> int:
-        return self._labels.shape[1] * (4 * self.dimensions + 16)
-
-    def stored(self) -> QuerySet[Embedding]:
-        return Embedding.objects.filter(soul_id=self.soul_id, model=self.model, dimensions=self.dimensions)
-
-    def catch_up(self, store_version: int) -> None:
-        if not self.held or store_version == self._store_version:
-            return
-        rows = self.stored().filter(version__gt=self._newest, version__lte=store_version)
-        ids = list(rows.values_list("pk", flat=True))
-        if self.nbytes + len(ids) * 4 * self.dimensions > MOST_BYTES:
-            self.held, self._blocks, self._labels = False, [], self._labels[:, :0].copy()
-        elif new := list(self._read(ids)):
-            self._labels = np.hstack([self._labels, *(labels for labels, _ in new)])
-            self._newest = int(self._labels[1].max())
-            blocks = list(self._blocks)
-            for _, block in new:
-                fits = blocks and len(blocks[-1]) + len(block) <= self._block_rows
-                blocks.append(np.vstack([blocks.pop(), block]) if fits else block)
-            self._blocks = blocks
-        self._store_version = store_version
-
-    def cosines(self, queries: Vectors) -> tuple[Labels, Vectors]:
-        """A row for each query, a column for each vector. Exact, so no filter leaves a search short."""
-        if self.held:
-            labels, parts = [self._labels], [queries @ block.T for block in self._blocks]
-        elif connection.vendor == "postgresql":
-            products = [-MaxInnerProduct("vector", query) for query in queries]
-            rows = list(self.stored().values_list("memory_id", "version", *products))
-            table = np.array(rows).reshape(-1, 2 + len(queries)).T
-            labels, parts = [table[:2].astype(np.int64)], [table[2:].astype(np.float32)]
-        else:
-            labels, parts = [self._labels], []
-            for block_labels, block in self._read(list(self.stored().values_list("pk", flat=True))):
-                labels.append(block_labels)
-                parts.append(queries @ block.T)
-        return np.hstack(labels), np.hstack([queries[:, :0], *parts])
-
-    def _read(self, ids: Sequence[int]) -> Iterator[tuple[Labels, Vectors]]:
-        for start in range(0, len(ids), self._block_rows):
-            batch = Embedding.objects.filter(pk__in=ids[start : start + self._block_rows])
-            if rows := list(batch.values_list("memory_id", "version", "vector")):
-                memory_ids, versions, vectors = zip(*rows, strict=True)
-                yield np.array([memory_ids, versions]), np.array(vectors)
+# The centre is the mean of at most so many memories' vectors.
+_SAMPLE = 2000
+# The mean of a few vectors is mostly those vectors, so it is drawn towards zero as if by so many more.
+_SHRINKAGE = 20
+_UNRELATED = (
+    *("The invoice is due at the end of the quarter.", "How do bees find their way home?"),
+    *("She repainted the hallway green.", "Which port does the proxy listen on?"),
+)
 
 
 @dataclass(frozen=True)
+class Meaning:
+    """For each memory, by its nearest vector, or NaN if it has none."""
+
+    cosines: Scores
+    centred: Scores
+    """As seen from the soul's centre, so that what all its memories have in common counts for nothing."""
+
+
+@lru_cache(maxsize=4)
+def measure_floor(model: Embedder) -> float:
+    """The cosine of unrelated texts, which is near 0 for one model and 0.7 for another."""
+    found = model.embed(_UNRELATED)
+    return float((found @ found.T)[np.triu_indices(len(found), 1)].mean().clip(0, 0.9))
+
+
+def find_rows(context: Context, labels: Labels) -> Rows:
+    """Each vector's row, or one past the last if its memory has changed or gone since."""
+    (memory_ids, versions), spare = labels, len(context.ids)
+    rows = context.ids.searchsorted(memory_ids).clip(max=spare - 1)
+    is_current = (context.ids[rows] == memory_ids) & (versions > context.versions[rows])
+    return np.where(is_current & context.visible[rows], rows, spare)
+
+
 class Comparer:
     """An index's vectors and memories at one moment, so that a slow embedder holds up no other search."""
 
-    vectors: SoulVectors
-    ids: NDArray[np.int64]
-    versions: NDArray[np.int64]
+    def __init__(self, soul_vectors: SoulVectors, context: Context) -> None:
+        self.vectors, self.context = soul_vectors, context
+        self._towards_centre: Vectors | None = None
 
     def cosines(self, queries: Vectors) -> Vectors:
-        """For each query and memory, that of the nearest passage, or NaN if its text has no vector yet."""
-        spare = len(self.ids)
-        nearest = np.full((len(queries), spare + 1), np.nan, np.float32)
-        if queries.shape[1] == self.vectors.dimensions:
-            (memory_ids, versions), found = self.vectors.cosines(queries)
-            rows = self.ids.searchsorted(memory_ids).clip(max=spare - 1)
-            rows[(self.ids[rows] != memory_ids) | (versions <= self.versions[rows])] = spare
-            for into, values in zip(nearest, found, strict=True):
-                np.fmax.at(into, rows, values)
-        return nearest[:, :spare].clip(-1, 1)
+        """For each query and memory, that of the nearest vector, or NaN if it has none."""
+        if queries.shape[1] != self.vectors.dimensions:
+            return np.full((len(queries), len(self.context.ids)), np.nan, np.float32)
+        labels, products = self.vectors.multiply(queries)
+        rows = self._find_rows(labels)
+        return np.array([self._nearest(rows, each) for each in products])
+
+    def compare(self, query: Vectors) -> Meaning | None:
+        """None if no memory has a vector like this one."""
+        if len(query) != self.vectors.dimensions:
+            return None
+        towards = self._towards_centre
+        if towards is None:
+            labels, (products, towards) = self.vectors.multiply(np.array([query, self._centre]))
+            self._towards_centre = towards if self.vectors.is_held else None
+        else:
+            labels, (products,) = self.vectors.multiply(query[None])
+        rows = self._find_rows(labels)
+        if not rows.size or rows.min() == len(self.context.ids):
+            return None
+        centred = self._centre_cosines(query, products, towards)
+        return Meaning(self._nearest(rows, products), self._nearest(rows, centred))
+
+    def compare_with_first(self, rows: Rows, count: int) -> Scores:
+        """Each row's centred cosine with the mean of the first `count`."""
+        found = self.get_vectors(rows)
+        typical = found[:count].mean(axis=0)
+        return self._centre_cosines(typical, found @ typical, found @ self._centre) * found.any(axis=1)
+
+    def get_vectors(self, rows: Rows) -> Vectors:
+        """One vector of each row, or zeros."""
+        if self.vectors.is_held:
+            places = self._places[rows]
+            if places.min(initial=0) >= 0:
+                return self.vectors.held.select(places).unpack()
+        found = np.zeros((len(rows), self.vectors.dimensions), np.float32)
+        if self.vectors.is_held:
+            found[places >= 0] = self.vectors.held.select(places[places >= 0]).unpack()
+            return found
+        place_of = {row: place for place, row in enumerate(rows.tolist())}
+        for packed in vector_store.read(
+            self.vectors.stored().filter(memory__in=self.context.ids[rows].tolist())
+        ):
+            for row, vector in zip(find_rows(self.context, packed.labels), packed.unpack(), strict=True):
+                if row in place_of:
+                    found[place_of[row]] = vector
+        return found
+
+    @cached_property
+    def _held_rows(self) -> Rows:
+        return find_rows(self.context, self.vectors.held.labels)
+
+    @cached_property
+    def _places(self) -> Rows:
+        places = np.full(len(self.context.ids) + 1, -1)
+        places[self._held_rows] = np.arange(len(self._held_rows))
+        return places
+
+    @cached_property
+    def _centre(self) -> Vectors:
+        rows = np.flatnonzero(self.context.expects_vector)
+        sample = self.get_vectors(rows[:: len(rows) // _SAMPLE + 1])
+        return sample.sum(axis=0) / np.float32(sample.any(axis=1).sum() + _SHRINKAGE)
+
+    def _find_rows(self, labels: Labels) -> Rows:
+        return self._held_rows if self.vectors.is_held else find_rows(self.context, labels)
+
+    def _nearest(self, rows: Rows, values: Vectors) -> Scores:
+        nearest = np.full(len(self.context.ids) + 1, np.nan, np.float32)
+        np.fmax.at(nearest, rows, values)
+        return np.minimum(nearest[:-1], 1)
+
+    def _centre_cosines(self, query: Vectors, products: Vectors, towards: Vectors) -> Vectors:
+        """From unit vectors' products with the query and with the centre."""
+        centre, moved = self._centre, query - self._centre
+        radii = np.sqrt(np.maximum(1 + centre @ centre - 2 * towards, 1e-4))
+        return np.maximum(products - towards - centre @ moved, 0) / (
+            radii * max(np.sqrt(moved @ moved), 0.01)
+        )

@@ -12,6 +12,7 @@ from identity import proposals
 from identity.errors import NotFound
 from identity.models import Proposal
 from memory import entities, search
+from memory.models import Memory
 from memory.search.memories import MOST_RESULTS
 from serving.api.base import AgentView
 from serving.api.formats import Id, Moment, Text
@@ -37,8 +38,10 @@ class SearchQuery(Query):
     until = LastMoment(default=None, help_text="A date alone includes that day.")
     entity = Text(default=None, help_text="A name, an alias or an id.")
     source = Text(default=None)  # type: ignore[assignment]
-    archived = serializers.BooleanField(
-        default=None, allow_null=True, help_text="Left out, both kinds are found."
+    archived = serializers.BooleanField(default=None, allow_null=True, help_text="Left out, both are found.")
+    kind = serializers.ChoiceField(Memory.Kind.values, default=None, help_text="Left out, both are found.")
+    project = Text(
+        default=None, help_text="Its memories rank first. Those of other projects are still found."
     )
     explain = serializers.BooleanField(default=False, help_text="Fill in `why`.")
 
@@ -83,7 +86,7 @@ class FileHits(serializers.Serializer[Any]):
 
 
 class Status(serializers.Serializer[Any]):
-    memories = serializers.IntegerField()
+    memories = serializers.IntegerField(help_text="Facts and passages, without those that are hidden.")
     unindexed = serializers.IntegerField(help_text="Those that await embedding. They are found by keyword.")
     pending_proposals = serializers.IntegerField()
     embedder = serializers.ChoiceField(["ready", "loading", "off", "failed"])
@@ -100,7 +103,8 @@ class MemorySearch(AgentView):
         query = self.query(SearchQuery)
         entity_id = self.entity_id(query["entity"]) if query["entity"] else None
         filters = search.Filters(
-            query["since"], query["until"], entity_id, query["source"], query["archived"]
+            entity_id=entity_id,
+            **{name: query[name] for name in ("since", "until", "source", "archived", "kind", "project")},
         )
         found = search.search(
             self.actor, self.soul, query["q"], limit=query["limit"], filters=filters, explain=query["explain"]

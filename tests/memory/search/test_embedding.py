@@ -24,7 +24,7 @@ def queued(monkeypatch):
 
 @pytest.fixture
 def one_at_a_time(monkeypatch):
-    monkeypatch.setattr(embedding, "PASSAGES_A_BATCH", 1)
+    monkeypatch.setattr(embedding, "CHUNKS_A_BATCH", 1)
     monkeypatch.setattr(embedding, "TURN_SECONDS", 0)
 
 

@@ -4,8 +4,9 @@ import pytest
 from django.db import transaction
 
 from identity import souls
-from memory import erasure, memories
-from memory.search import index, terms, vectors
+from memory import memories
+from memory.forgetting import erasure
+from memory.search import index, terms, vector_store
 from tests.conftest import FILES
 from tests.memory.search.conftest import Shelf
 
@@ -60,9 +61,8 @@ def test_an_erased_memory_leaves_every_index(shelf, owner, soul, use_model):
     car, _ = shelf.add("car", "tea")
     shelf.embed()
     assert shelf.find("car")[0] == "car"
-    with erasure.erasing(owner, soul, car.pk):
-        pass
-    assert (shelf.find("car"), soul.embeddings.count()) == (["tea"], 1)
+    erasure.erase_memory(owner, soul, car.pk)
+    assert (shelf.find("car"), soul.embeddings.count()) == ([], 1)
     with index.current(soul) as held:
         assert not held.keywords.match("car").direct.any()
 
@@ -72,7 +72,7 @@ def test_vectors_that_do_not_fit_are_scored_from_the_database_alike(shelf, soul,
     shelf.add(*(f"the car {'is red ' * n}" for n in range(9)))
     shelf.embed()
     held = shelf.search("automobile").hits
-    monkeypatch.setattr(vectors, "MOST_BYTES", 1000)
+    monkeypatch.setattr(vector_store, "MOST_BYTES", 1000)
     monkeypatch.setattr(index, "_shelf", index._Shelf())
     stored = shelf.search("automobile").hits
     assert [hit.memory for hit in stored] == [hit.memory for hit in held]
@@ -98,8 +98,8 @@ def test_a_small_soul_beside_a_large_one_gets_all_its_rows(shelf, outsider, use_
         large.add(*(f"car {n}" for n in range(start, start + 1000)))
     own = [memory.text for memory in shelf.add(*(f"a rusty old car, number {n}" for n in range(10)))]
     large.embed(), shelf.embed()
-    for room in (vectors.MOST_BYTES, 0):
-        monkeypatch.setattr(vectors, "MOST_BYTES", room)
+    for room in (vector_store.MOST_BYTES, 0):
+        monkeypatch.setattr(vector_store, "MOST_BYTES", room)
         monkeypatch.setattr(index, "_shelf", index._Shelf())
         assert sorted(shelf.find("automobile")) == own
 
