@@ -22,10 +22,10 @@ BATCH = 1000
 class Agent:
     """One soul's client, on a connection that it keeps while it is busy."""
 
-    def __init__(self, installation: Installation, name: str) -> None:
+    def __init__(self, installation: Installation, name: str, owner: str = "olive") -> None:
         self._installation = installation
         self._headers = {
-            "Authorization": f"Bearer {installation.init(name)['token']}",
+            "Authorization": f"Bearer {installation.init(name, owner=owner)['token']}",
             "Content-Type": "application/json",
         }
         self._connection: http.client.HTTPConnection | None = None
@@ -35,7 +35,8 @@ class Agent:
         # The server closes a connection that has been idle for five seconds.
         if not self._connection or time.monotonic() - self._used_at > 2:
             self._connection = http.client.HTTPConnection(urlsplit(self._installation.url).netloc)
-        self._connection.request(method, f"/api/v1/{route}", body and json.dumps(body), self._headers)
+        content = None if body is None else json.dumps(body)
+        self._connection.request(method, f"/api/v1/{route}", content, self._headers)
         response = self._connection.getresponse()
         answer = json.load(response)
         self._used_at = time.monotonic()
@@ -47,10 +48,23 @@ class Agent:
         batches = (facts[start : start + BATCH] for start in range(0, len(facts), BATCH))
         return [row["id"] for batch in batches for row in self.call("POST", "memories", batch)["results"]]
 
+    def find(self, query: str) -> list[dict[str, Any]]:
+        return self.call("GET", f"memories/search?{urlencode({'q': query})}")["results"]
+
     def search(self, query: str) -> list[str]:
-        return [
-            row["id"] for row in self.call("GET", f"memories/search?{urlencode({'q': query})}")["results"]
-        ]
+        return [row["id"] for row in self.find(query)]
+
+    def list_passages(self) -> list[dict[str, Any]]:
+        passages: list[dict[str, Any]] = []
+        while True:
+            after = f"&after={passages[-1]['id']}" if passages else ""
+            page = self.call("GET", f"memories?kind=passage&limit={BATCH}{after}")
+            passages += page["results"]
+            if not page["next"]:
+                return passages
+
+    def disconnect(self) -> None:
+        self._connection = None
 
     def wait_until_embedded(self) -> None:
         while (status := self.call("GET", "status"))["unindexed"] or status["embedder"] == "loading":

@@ -40,10 +40,10 @@ class Conversation:
 
 
 def load(path: Path) -> list[Conversation]:
-    return [_conversation(sample) for sample in json.loads(path.read_text(encoding="utf-8"))]
+    return [read(sample) for sample in json.loads(path.read_text(encoding="utf-8"))]
 
 
-def _conversation(sample: dict[str, Any]) -> Conversation:
+def read(sample: dict[str, Any]) -> Conversation:
     talk, turns, facts = sample["conversation"], [], []
     for number in sorted(int(key[8:]) for key in talk if re.fullmatch(r"session_\d+", key)):
         session = f"session_{number}"

@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import harness, locomo
+from tests.servers import Installation
 
 SMALL, LARGE = 10_000, 100_000
 MEMORIES_A_SOURCE = 25
@@ -40,6 +41,15 @@ def peak_megabytes(pid: int) -> float:
     return int(kibibytes) * 1024 / 1e6
 
 
+def restart_and_search(installation: Installation, agent: harness.Agent, question: str) -> float:
+    """Once the embedder has loaded, so that the search reads the vectors too."""
+    installation.stop()
+    installation.serve()
+    agent.disconnect()
+    agent.wait_until_embedded()
+    return harness.milliseconds(agent.search, question)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("path", type=Path)
@@ -55,8 +65,9 @@ def main() -> None:
         small.wait_until_embedded()
         large.wait_until_embedded()
         print(f"embedded after {time.monotonic() - started:.0f} s", flush=True)
-        for size, agent in ((SMALL, small), (LARGE, large)):
-            print(f"first search of {size:,}: {harness.milliseconds(agent.search, questions[0]):.0f} ms")
+        worker_peak = max(map(peak_megabytes, installation.workers()))
+        first = restart_and_search(installation, large, questions[0])
+        small.disconnect()
 
         # In turns, so that a busy spell on the machine slows each alike.
         times = defaultdict(list)
@@ -72,8 +83,9 @@ def main() -> None:
         print(f"median of {SMALL:,}: {few:.1f} ms")
         print(f"median of {LARGE:,}: {many:.1f} ms, {many / few:.2f} times as long")
         print(f"just after a write: {written:.1f} ms, {written / many:.2f} times as long")
+        print(f"first search after a restart: {first:.0f} ms, {first / many:.0f} times as long")
         print(f"peak of the server: {peak_megabytes(installation.process.pid):.0f} MB")
-        print(f"peak of the worker: {max(map(peak_megabytes, installation.workers())):.0f} MB")
+        print(f"peak of the worker: {worker_peak:.0f} MB")
 
 
 if __name__ == "__main__":

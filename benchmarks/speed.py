@@ -8,12 +8,11 @@ import json
 import os
 import subprocess
 import sys
-from itertools import product
 from pathlib import Path
 from statistics import mean, median, quantiles
 from typing import Any
 
-from benchmarks import harness, locomo
+from benchmarks import conversations, harness
 from tests.servers import Installation, own_database
 
 # The two take turns, so that a busy spell on the machine slows both.
@@ -26,32 +25,27 @@ def ask(mem0: subprocess.Popen[str], **request: object) -> Any:
     return json.loads(mem0.stdout.readline() or sys.exit("mem0 stopped. Is it installed? See --mem0-python."))
 
 
-def compare(
-    conversations: list[locomo.Conversation], installation: Installation, mem0: subprocess.Popen[str]
-) -> None:
-    loaded = {}
-    for task, (number, conversation) in product(locomo.TASKS, enumerate(conversations)):
-        name, items = f"{task}_{number}", conversation.items[task]
-        agent = harness.Agent(installation, name)
-        agent.remember([item.as_json() for item in items])
-        ids = ask(mem0, store=name, add=[item.text for item in items])["ids"]
+def compare(path: Path, installation: Installation, mem0: subprocess.Popen[str]) -> None:
+    loaded = []
+    for number, conversation in enumerate(conversations.load(path)):
+        name, agent = f"soul_{number}", harness.Agent(installation, conversation.name, conversation.owner)
+        keys, passages = conversations.send(agent, conversation), agent.list_passages()
+        ids = ask(mem0, store=name, add=[passage["text"] for passage in passages])["ids"]
         agent.wait_until_embedded()
-        loaded[task, number] = name, agent, dict(zip(ids, items, strict=True))
+        loaded.append((name, agent, conversation.questions, keys, dict(zip(ids, passages, strict=True))))
 
-    for task in locomo.TASKS:
-        ours, theirs, recalls = [], [], []
-        for number, conversation in enumerate(conversations):
-            name, agent, stored = loaded[task, number]
-            for start in range(0, len(conversation.questions), QUESTIONS_A_TURN):
-                questions = conversation.questions[start : start + QUESTIONS_A_TURN]
-                ours += [harness.milliseconds(agent.search, question.text) for question in questions]
-                for question in questions:
-                    answer = ask(mem0, store=name, search=question.text)
-                    theirs.append(answer["milliseconds"])
-                    recalls.append(question.recall(stored[pk] for pk in answer["ids"]))
-        for who, times in (("Soulkeep over HTTP", ours), ("mem0 in process", theirs)):
-            print(f"{task}: {who}: median {median(times):.1f} ms, p95 {quantiles(times, n=20)[-1]:.1f} ms")
-        print(f"{task}: ratio {median(ours) / median(theirs):.2f}; mem0's recall@10 {mean(recalls):.3f}")
+    ours, theirs, recalls = [], [], []
+    for name, agent, questions, keys, stored in loaded:
+        for start in range(0, len(questions), QUESTIONS_A_TURN):
+            turn = questions[start : start + QUESTIONS_A_TURN]
+            ours += [harness.milliseconds(agent.search, question.text) for question in turn]
+            for question in turn:
+                answer = ask(mem0, store=name, search=question.text)
+                theirs.append(answer["milliseconds"])
+                recalls.append(conversations.measure_recall(question, map(stored.get, answer["ids"]), keys))
+    for who, times in (("Soulkeep over HTTP", ours), ("mem0 in process", theirs)):
+        print(f"{who}: median {median(times):.1f} ms, p95 {quantiles(times, n=20)[-1]:.1f} ms")
+    print(f"ratio {median(ours) / median(theirs):.2f}; mem0's recall@10 {mean(recalls):.3f}")
 
 
 def main() -> None:
@@ -67,7 +61,7 @@ def main() -> None:
         command = [arguments.mem0_python, "-m", "benchmarks.mem0_side", database_url]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with subprocess.Popen(command, cwd=Path(__file__).parent.parent, text=True, **pipes) as mem0:
-            compare(locomo.load(arguments.path), installation, mem0)
+            compare(arguments.path, installation, mem0)
 
 
 if __name__ == "__main__":

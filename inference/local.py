@@ -27,7 +27,8 @@ class LocalModel:
         self._model = TextEmbedding(name, str(cache_dir), threads, specific_model_path=folder)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        return unit_rows(self._model.embed(list(texts), batch_size=32))
+        # One at a time: a quantised model's vector for a text depends on the rest of its batch.
+        return unit_rows(self._model.embed(list(texts), batch_size=1))
 
 
 def _default_model(cache_dir: Path) -> str:
