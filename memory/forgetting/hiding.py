@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from identity.actors import Actor
 from identity.errors import Conflict, NotFound
@@ -12,7 +12,7 @@ from identity.models import Soul
 from memory import marks, passages
 from memory.forgetting import places, removal, sources, tombstones
 from memory.forgetting.places import CORRECTIONS, FACTS, MESSAGES, Place
-from memory.forgetting.statements import Likeness, Statements, list_sentences
+from memory.forgetting.statements import Likeness, Statements, find_telling_terms, list_sentences
 from memory.models import HiddenText, Hiding, Memory, Message, Session
 
 Reason = Hiding.Reason
@@ -49,6 +49,8 @@ def forget(actor: Actor, soul: Soul, memory_id: int) -> Hiding | None:
         found += list(sources.find_echoes(found, statements))
         hiding = begin(soul, Reason.BY_OWNER if actor.is_person else Reason.FORGOTTEN)
         hide(actor, hiding, found)
+        # The agent's reply and its summary are still to come, and may repeat the words.
+        soul.sessions.filter(closed_at=None, hides="").update(last_hiding=hiding)
     return hiding
 
 
@@ -65,13 +67,12 @@ def retire(actor: Actor, soul: Soul, fact: Memory, new_text: str) -> None:
     quoted = list(sources.find_quote(fact))
     fact.message, fact.passage, fact.quote = None, None, ""
     fact.save(update_fields=["message", "passage", "quote"])
-    statements, still_true = (
-        Statements(untrue, soul.owner.username),
-        Statements([new_text], soul.owner.username),
-    )
-    repeats = places.find(soul, statements, [MESSAGES], Likeness.SAME)
-    # "Not Porto, but Lisbon" has the old words and the new.
-    old = [place for place in (*quoted, *repeats) if not still_true.find(place.text, Likeness.SAME)]
+    repeats = places.find(soul, Statements(untrue, soul.owner.username), [MESSAGES], Likeness.SAME)
+    # "Not Porto, but Lisbon" has the old words and the new, and stays.
+    added = find_telling_terms(new_text) - find_telling_terms(fact.text)
+    old = [
+        place for place in (*quoted, *repeats) if added.isdisjoint(find_telling_terms(" ".join(place.words)))
+    ]
     hide(actor, begin(soul, Reason.CORRECTED), old, with_facts=False)
 
 
@@ -157,6 +158,11 @@ def reveal(messages: Iterable[Message]) -> set[int]:
 
 
 def read_statements(session: Session) -> Statements:
-    """What was hidden at the user's request in this session, to keep it out of whatever the agent adds."""
-    texts = HiddenText.objects.filter(hiding__session=session, is_subject=True)
-    return Statements(texts.values_list("text", flat=True) if session.last_hiding_id else ())
+    """What was hidden on request during this session, to keep it out of whatever the agent adds."""
+    if not session.last_hiding_id:
+        return Statements(())
+    forgotten = Q(hiding__reason__in=[Reason.FORGOTTEN, Reason.BY_OWNER], created_at__gte=session.created_at)
+    texts = HiddenText.objects.filter(Q(hiding__session=session) | forgotten, hiding__soul=session.soul_id)
+    return Statements(
+        texts.filter(is_subject=True).values_list("text", flat=True), session.soul.owner.username
+    )

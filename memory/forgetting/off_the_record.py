@@ -5,13 +5,15 @@ Everything here runs under the session's lock.
 
 from dataclasses import replace
 
+from django.db.models import Subquery
+
 from identity.actors import Actor
 from memory import sentences
 from memory.forgetting import hiding, places, sources
 from memory.forgetting.hiding import Reason
 from memory.forgetting.places import FACTS, MESSAGES, SESSIONS, Place
 from memory.forgetting.requests import Screening
-from memory.forgetting.statements import Statements
+from memory.forgetting.statements import Likeness, Statements
 from memory.models import Hiding, Message, Session
 
 Hides = Session.Hides
@@ -26,7 +28,19 @@ def apply(actor: Actor, session: Session, message: Message, asked: Screening) ->
     elif session.hides:
         _add(actor, session, [places.whole(MESSAGES, message)])
     elif session.last_hiding_id:
-        _add(actor, session, list(places.find_in(MESSAGES, message, hiding.read_statements(session))))
+        statements = hiding.read_statements(session)
+        _add(
+            actor,
+            session,
+            list(places.find_in(MESSAGES, message, statements, _echo_likeness(session, message))),
+        )
+
+
+def _echo_likeness(session: Session, message: Message) -> Likeness:
+    """The reply to a request to forget may name its subject in a word. Later ones must say more of it."""
+    heard = session.messages.filter(role=Message.Role.USER, pk__lt=message.pk)
+    hidden_at = Hiding.objects.filter(pk=session.last_hiding_id or 0).values("created_at")
+    return Likeness.CLOSE if heard.filter(created_at__gt=Subquery(hidden_at)).exists() else Likeness.LOOSE
 
 
 def apply_to_notes(actor: Actor, session: Session) -> None:

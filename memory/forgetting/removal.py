@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from identity import history_erasure
@@ -40,11 +39,8 @@ class Removal:
     """The words by the table and id of their row, for finding them in a backup."""
     is_repeat: bool = False
     """It erases again what a restore brought back."""
-
-    @cached_property
-    def statements(self) -> Statements:
-        """Ask for it once all the words are known."""
-        return Statements([*self.subjects, *self.words], self.soul.owner.username)
+    statements: Statements = field(default_factory=lambda: Statements(()))
+    """For the cleaners: `subjects` and `words`."""
 
 
 CLEANERS: list[Callable[[Removal], None]] = []
@@ -99,5 +95,6 @@ def refresh_extracts(removal: Removal) -> None:
 def clear_derived(removal: Removal) -> None:
     """Call it before any row is deleted, while what was derived still points at its sources."""
     refresh_extracts(removal)
+    removal.statements = Statements([*removal.subjects, *removal.words], removal.soul.owner.username)
     for clean in CLEANERS:
         clean(removal)

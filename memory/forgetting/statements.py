@@ -4,16 +4,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from memory import marks, passages, sentences
 from memory.search import terms
-from memory.search.english import COMMON_WORDS, SOCIAL_WORDS, STOP_WORDS
+from memory.search.english import COMMON_WORDS, IRREGULAR, SOCIAL_WORDS, STOP_WORDS
 
 COMMON_WEIGHT = 0.3
 CLOSE_SHARE = 0.6
 LOOSE_SHARE = 0.3
 FEWEST_WORDS = 3
+QUICK_TERMS = 50
 
 # How a memory or a request frames what it is about.
 _FRAME = (
@@ -21,6 +23,7 @@ _FRAME = (
 )
 _EMPTY = STOP_WORDS | set(terms.words(f"{SOCIAL_WORDS} {_FRAME}"))
 _COMMON = frozenset(terms.of_text(COMMON_WORDS))
+_JOINERS = str.maketrans("", "", ",-'")
 _QUOTED = re.compile(r"The owner said: “(.*)”", re.DOTALL)
 
 
@@ -43,6 +46,10 @@ class Match(NamedTuple):
 
 def normalise(text: str) -> str:
     return " ".join(terms.words(marks.strip(text)))
+
+
+def find_telling_terms(text: str) -> set[str]:
+    return _Statement(text, set(), alone=True).telling
 
 
 def list_sentences(text: str) -> list[str]:
@@ -95,7 +102,7 @@ class Statements:
 
     def find(self, text: str, least: Likeness = Likeness.CLOSE) -> list[Match]:
         """The sentences of `text` that are at least this alike. None includes a mark."""
-        if not self._by_term or self._by_term.keys().isdisjoint(terms.of_text(text)):
+        if not self._may_match(text) or self._by_term.keys().isdisjoint(terms.of_text(text)):
             return []
         return [match for match in self._compare_sentences(text) if match.likeness >= least]
 
@@ -103,6 +110,19 @@ class Statements:
         return passages.replace(
             text, [(start, end, marks.ERASED) for start, end, _ in self.find(text, least)]
         )
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        """What a word must hold to have one of the terms. A stem may end in other letters than its word."""
+        irregular = [form for form, base in IRREGULAR.items() if terms.of_word(base)[0] in self._by_term]
+        return [*(term[: max(len(term) - 2, 1)] for term in self._by_term), *irregular]
+
+    def _may_match(self, text: str) -> bool:
+        """Far quicker than finding a text's terms, which matters when all of a soul is read."""
+        if not text.isascii() or len(self._by_term) > QUICK_TERMS:
+            return True
+        plain = text.lower().translate(_JOINERS).replace("+", "plus").replace("#", "sharp")
+        return any(spelling in plain for spelling in self._spellings)
 
     def _compare_sentences(self, text: str) -> Iterator[Match]:
         for start, end in sentences.spans(marks.ANY.sub(lambda mark: "\n" * len(mark[0]), text)):

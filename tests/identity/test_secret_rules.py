@@ -111,7 +111,7 @@ def test_talk_about_secrets_is_left_alone(text):
         ("ghp_" + TAIL, True),
         (f"-----BEGIN {'PRIVATE'} KEY-----\n{TAIL}\n-----END PRIVATE KEY-----", True),
         (
-            f"-----BEGIN {'PRIVATE'} KEY----- opens it, and then it all runs to -----END PRIVATE KEY-----",
+            f"-----BEGIN {'PRIVATE'} KEY----- {'and so on ' * 5} -----END PRIVATE KEY-----",
             False,
         ),
         ("The index is pk_customer_orders_by_region_2024", False),

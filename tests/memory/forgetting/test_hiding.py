@@ -140,6 +140,14 @@ def test_an_agent_hides_a_memory_with_the_words_that_it_came_from(kind, door, ap
     assert "lithium" in api.get(f"memories/{memory}").json()["text"]
 
 
+def test_what_the_agent_says_after_forgetting_does_not_bring_it_back(api):
+    session = talk(api, "Mam przepuklinę", close=False)
+    api.post(f"memories/{found(api, 'przepuklinę')[0]['id']}/forget")
+    say(api, session, "Zapomniałem, że masz przepuklinę. Co teraz?", "assistant")
+    api.post(f"sessions/{session}/close", {"summary": "I forgot: mam przepuklinę."})
+    assert "przepuklin" not in everything_for(api)
+
+
 def test_only_the_owner_hides_a_pinned_memory(api, agent, owner, soul):
     [memory] = memories.remember(owner, soul, [memories.Fact(HERNIA)])
     memories.set_pinned(owner, soul, memory.pk, True)
@@ -164,9 +172,11 @@ def test_a_long_hidden_message_comes_back_as_the_passages_that_it_was(api, site,
 def test_a_correction_retires_the_old_words(api):
     talk(api, "Remember that my sister Anna lives in Porto", "Noted.")
     [fact] = api.get("memories").json()["results"]
+    right = "my sister anna lives in lisbon, not porto"
+    talk(api, right)
     api.patch(f"memories/{fact['id']}", {"text": "Olive's sister Anna lives in Lisbon"})
     assert "Porto" not in api.prompt()
-    assert not any("Porto" in hit["text"] for hit in found(api, "Anna Porto"))
+    assert [hit["text"] for hit in found(api, "Anna Porto") if "porto" in hit["text"].lower()] == [right]
     assert Hiding.objects.get().reason == "corrected"
 
 
