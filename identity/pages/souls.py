@@ -46,6 +46,7 @@ def overview(request: PageRequest, soul: Soul) -> HttpResponse:
         "goals": goals.listing(actor, soul).filter(status=Goal.Status.ACTIVE),
         "pending": proposals.listing(actor, soul).filter(status=PENDING).count(),
         "unreviewed": unreviewed.listing(actor, soul).count(),
+        "hidden": soul.hidings.count(),
         "last_seen": tokens.listing(actor, soul).aggregate(last=Max("last_used_at"))["last"],
         "activity": soul.audit_entries.order_by("-pk")[:6],
     }

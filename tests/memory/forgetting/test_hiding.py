@@ -54,6 +54,7 @@ def test_what_the_user_withdraws_reaches_no_token_until_the_owner_restores_it(sa
     assert not any("hernia" in hit["text"] for hit in found(api, "hernia"))
     assert read(api, kept) == ["I keep bees in Leeds."]
     assert "hernia" in site.get(reverse("hidden", args=[soul.slug])).text
+    assert "to erase or restore" in site.get(reverse("soul", args=[soul.slug])).text
 
     restore_all(site, soul)
     assert read(api, session) == said
