@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from memory import durability, sentences
+from memory import sentences
+from memory.passages import splitting
 
 # "This" belongs to the request only where it stands alone, unlike in "Remember this Friday is free".
 _ALONE = r"""(?=\ ?(?:[^\w\s'’]|$)
@@ -47,6 +48,15 @@ _AFTER = re.compile(
 _COLONS = (":", "：")
 # "Thanks" or "Juno" before a request is not the thing to remember.
 COURTESY_BYTES = 8
+GREETING_BYTES = 16
+SHORT_CHARS = 200
+SHORT_SENTENCES = 3
+# A sentence that says more about the last one, or corrects it.
+_GOES_ON = re.compile(
+    r"""(?:and\ )?(?:he|she|they|it|his|her|their|its)\b
+    | (?:\w+\W+){0,2}(?:i\ meant?|no\W+wait|wait\W+no|correction|make\ that)\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _EDGES = " \t\n,;:：，、—–"
 
 
@@ -68,8 +78,29 @@ class Reading:
 
 
 def read(message: str) -> Reading:
+    """Further into a long message, the words may be those of a page or a letter that was pasted."""
+    message = splitting.without_injected(message)
+    if _is_short(message) or _opens_with_request(message):
+        return _read_requests(message)
+    return Reading(rest=sentences.typed(message))
+
+
+def _is_short(message: str) -> bool:
+    return len(message) <= SHORT_CHARS and len(sentences.spans(message)) <= SHORT_SENTENCES
+
+
+def _opens_with_request(message: str) -> bool:
+    """At most a greeting comes before it."""
+    for sentence in sentences.typed(message)[:2]:
+        request = _request_in(sentence)
+        if request and len(message.partition(sentence)[0].encode()) <= GREETING_BYTES:
+            return not request.before or bool(_AFTER.search(sentence))
+    return False
+
+
+def _read_requests(message: str) -> Reading:
     reading = Reading()
-    going_on: Callable[[str], bool] | None = None
+    going_on: Callable[[str], object] | None = None
     for sentence in sentences.typed(message):
         request = _request_in(sentence)
         if request is None:
@@ -87,7 +118,7 @@ def read(message: str) -> Reading:
         elif request.after:
             reading.rest += filter(None, [request.before])
             reading.asked.append(request.after)
-            going_on = bool if request.announced else durability.adds_to_the_last
+            going_on = bool if request.announced else _GOES_ON.match
         elif request.before:
             reading.asked.append(request.before)
         else:

@@ -5,14 +5,16 @@ from collections.abc import Sequence, Sized
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from identity import limits, masking
 from identity.actors import Actor
+from identity.changes import changing, lock_owner, touch
 from identity.errors import Conflict, Forbidden, Invalid, NotFound, Refusal
 from identity.models import Soul
-from memory import activity, importance, indexing
+from memory import activity, importance, indexing, repeats
 from memory.forgetting import hiding, removal
 from memory.indexing import digest
 from memory.models import Memory, Message, Session, Store
@@ -58,8 +60,13 @@ def remember(
     *,
     origin: Memory.Origin | None = None,
     session: Session | None = None,
+    said_now: bool = True,
 ) -> list[Memory]:
-    """Store all of `facts` or none, and return a memory for each. One that is known is not stored twice."""
+    """Store all of `facts` or none, and return a memory for each. One that is known is not stored twice.
+
+    Said again, it takes the new date: that of its saying in `session`, or else the present. An import is
+    not `said_now`, so it gives a known fact only a date that it states.
+    """
     actor.require_writer(soul)
     require_one_batch(facts)
     checked = [
@@ -67,27 +74,118 @@ def remember(
         for n, fact in enumerate(facts, start=1)
     ]
     origin = origin or (Memory.Origin.OWNER if actor.is_person else Memory.Origin.AGENT)
-    with writing(soul) as store:
-        if not actor.job:
-            activity.mark(soul.owner)
-        day = activity.days(soul.owner_id)
-        known, results, new = _known(soul, checked), [], []
-        for fact in checked:
+    said_now = said_now and origin != Memory.Origin.IMPORT
+    with transaction.atomic():
+        # The bootstrap may have to be retired, and that lock comes first.
+        lock_owner(soul)
+        with writing(soul) as store:
+            if not actor.job:
+                activity.mark(soul.owner)
+            batch = _Batch(actor, soul, store, origin, session, said_now)
+            return batch.store_all(checked)
+
+
+@dataclass
+class _Batch:
+    """The facts of one call, as they are stored."""
+
+    actor: Actor
+    soul: Soul
+    store: Store
+    origin: Memory.Origin
+    session: Session | None
+    said_now: bool
+
+    def store_all(self, facts: Sequence[Fact]) -> list[Memory]:
+        known = _known(self.soul, facts, any_date=self.session is not None)
+        day, results, new, changed = activity.days(self.soul.owner_id), [], [], []
+        for fact in facts:
             same_text = known[digest(fact.text)]
-            if (found := _same(same_text, fact.occurred_at)) is None:
-                found = Memory(
-                    owner_id=soul.owner_id, soul=soul, origin=origin, session=session, **vars(fact)
-                )
-                found.digest, found.version, found.active_day = digest(fact.text), store.version, day
-                new.append(found)
+            memory = self._match(same_text, fact)
+            if memory is None:
+                memory = self._build(fact, day)
+                if memory.occurred_at in same_text:
+                    # Another project's memory is the undated one of this text.
+                    memory.occurred_at = timezone.now()
+                new.append(memory)
             else:
-                _said_again(store, found, fact)
-                same_text.pop(None, None)
-            same_text[found.occurred_at] = found
-            results.append(found)
+                del same_text[memory.occurred_at]
+                if self._repeat(memory, fact, follows_others=bool(new or changed)) and memory.pk:
+                    memory.version = self.store.version
+                    memory.save()
+                    changed.append(memory)
+            same_text[memory.occurred_at] = memory
+            results.append(memory)
         Memory.objects.bulk_create(new)
-        indexing.index(soul, new)
-    return results
+        indexing.index(self.soul, new)
+        reinstated = repeats.reinstate(self.actor, self.soul, [*new, *changed])
+        if reinstated or any(memory.pinned for memory in changed):
+            touch(self.soul)
+        return results
+
+    def _build(self, fact: Fact, day: int) -> Memory:
+        return Memory(
+            owner_id=self.soul.owner_id,
+            soul=self.soul,
+            origin=self.origin,
+            session=self.session,
+            digest=digest(fact.text),
+            version=self.store.version,
+            active_day=day,
+            **vars(fact),
+        )
+
+    def _match(self, same_text: ByDate, fact: Fact) -> Memory | None:
+        """The same words in two projects may be about two things."""
+        if fact.occurred_at and fact.occurred_at in same_text:
+            return same_text[fact.occurred_at]
+        near = {
+            date: memory
+            for date, memory in same_text.items()
+            if not fact.project or memory.project in ("", fact.project)
+        }
+        if self.session:
+            # Its date is when it was said, and not when it happened.
+            return max(near.values(), key=lambda memory: memory.date, default=None)
+        return _same(near, fact.occurred_at)
+
+    def _repeat(self, memory: Memory, fact: Fact, *, follows_others: bool) -> bool:
+        """Change `memory`, unsaved, and return whether it did change."""
+        if self.session:
+            return self._repeat_from_session(memory, fact)
+        before, now = (memory.occurred_at, memory.project), timezone.now()
+        memory.project = memory.project or fact.project
+        if fact.occurred_at:
+            memory.occurred_at = fact.occurred_at
+        elif self.said_now and not memory.pk:
+            memory.created_at = now
+        elif (
+            self.said_now
+            and memory.date < now
+            and (follows_others or not repeats.is_latest(self.soul, memory))
+        ):
+            repeats.move_date(self.actor, self.soul, memory, now)
+        changed = before != (memory.occurred_at, memory.project)
+        if memory.archived_at and (changed or self.origin != Memory.Origin.IMPORT):
+            importance.revive(memory)
+        return changed
+
+    def _repeat_from_session(self, memory: Memory, fact: Fact) -> bool:
+        """A session may be closed or read twice, so only a later saying counts."""
+        said_at, message_id = fact.occurred_at or timezone.now(), fact.message.pk if fact.message else 0
+        is_later = (said_at, message_id) > (memory.date, memory.message_id or message_id)
+        gives_source = fact.message is not None and (is_later or not memory.message_id)
+        if is_later:
+            repeats.move_date(self.actor, self.soul, memory, said_at)
+            if memory.archived_at:
+                importance.revive(memory)
+        if gives_source:
+            memory.message, memory.passage, memory.quote = fact.message, fact.passage, fact.quote
+        if gives_source or (is_later and not memory.message_id):
+            if memory.source in ("", f"session {memory.session_id}"):
+                memory.source = fact.source
+            memory.session, memory.project = self.session, fact.project or memory.project
+        return is_later or gives_source
 
 
 def require_one_batch(facts: Sized) -> None:
@@ -101,16 +199,17 @@ def _checked(soul: Soul, fact: Fact, which: str = "") -> Fact:
     try:
         text = limits.checked_text(fact.text, "A memory", TEXT_BYTES)
         source = masking.mask_line(soul, fact.source, "A source", Memory.SOURCE_CHARS, required=False)
+        project = masking.mask_line(soul, fact.project, "A project", Session.NAME_CHARS, required=False)
     except Refusal as refusal:
         raise type(refusal)(which + refusal.message) from refusal
-    return replace(fact, text=masking.mask(soul, text), source=source)
+    return replace(fact, text=masking.mask(soul, text), source=source, project=project)
 
 
-def _known(soul: Soul, facts: Sequence[Fact]) -> dict[str, ByDate]:
+def _known(soul: Soul, facts: Sequence[Fact], *, any_date: bool) -> dict[str, ByDate]:
     """By digest, the memories that `facts` could be. A daily line may be there under thousands of dates."""
     dates = {fact.occurred_at for fact in facts}
     equal = soul.memories.filter(digest__in={digest(fact.text) for fact in facts})
-    if None not in dates:
+    if None not in dates and not any_date:
         equal = equal.filter(Q(occurred_at=None) | Q(occurred_at__in=dates))
     known: dict[str, ByDate] = defaultdict(dict)
     # Sorted here: asked to, SQLite would walk the whole soul in order instead of using the digests.
@@ -124,15 +223,6 @@ def _same(same_text: ByDate, occurred_at: datetime | None) -> Memory | None:
     if occurred_at:
         return same_text.get(occurred_at) or same_text.get(None)
     return same_text.get(None) or next(iter(same_text.values()), None)
-
-
-def _said_again(store: Store, memory: Memory, fact: Fact) -> None:
-    if fact.occurred_at and not memory.occurred_at:
-        memory.occurred_at, memory.version = fact.occurred_at, store.version
-        if memory.pk:
-            memory.save(update_fields=["occurred_at", "version"])
-    if memory.archived_at:
-        importance.revive(memory)
 
 
 def correct(
@@ -174,7 +264,7 @@ def correct(
 def set_archived(actor: Actor, soul: Soul, memory_id: int, archived: bool) -> Memory:
     """An archived memory stays searchable, lower down, and can return."""
     actor.require_writer(soul)
-    with writing(soul):
+    with changing(soul), writing(soul):
         memory = get(actor, soul, memory_id)
         if archived and not memory.archived_at:
             if memory.pinned and not actor.is_person:
@@ -187,9 +277,9 @@ def set_archived(actor: Actor, soul: Soul, memory_id: int, archived: bool) -> Me
 
 
 def set_pinned(actor: Actor, soul: Soul, memory_id: int, pinned: bool) -> Memory:
-    """A pinned memory does not fade."""
+    """A pinned memory does not fade, and a pinned fact is in the bootstrap."""
     actor.require_owner(soul)
-    with writing(soul):
+    with changing(soul), writing(soul):
         memory = get(actor, soul, memory_id)
         importance.revive(memory)
         memory.pinned = pinned

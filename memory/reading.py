@@ -16,7 +16,7 @@ from identity.changes import touch
 from identity.errors import NotFound
 from inference import routes
 from inference.models import Route
-from memory import extraction, sessions, summaries
+from memory import extraction, facts, sessions, summaries
 from memory.asking import Ask
 from memory.models import Message, Session
 
@@ -66,7 +66,7 @@ class _Reader:
             if not _is_unchanged(session, part):
                 self.session = session
                 return
-            extraction.store(self.actor, session, found or [])
+            facts.store_extracted(self.actor, session, found or [])
             session.read_through = part[-1].pk if part else session.read_through
             session.extracted_by = "" if found is None else Session.Extractor.MODEL
             session.route_error = " ".join(f"{work}: {why}" for work, why in self.failures.items())

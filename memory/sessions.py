@@ -15,7 +15,7 @@ from identity.actors import Actor
 from identity.changes import lock_owner, touch
 from identity.errors import Invalid, NotFound, Refusal
 from identity.models import Soul
-from memory import activity, backfill, explicit, extraction, marks, passages, summaries
+from memory import activity, backfill, explicit, facts, marks, passages, summaries
 from memory.forgetting import off_the_record, requests, tombstones
 from memory.models import Memory, Message, Session
 
@@ -44,6 +44,14 @@ class Said:
     text: str
     screening: requests.Screening
     to_remember: explicit.Reading
+
+
+@dataclass(frozen=True)
+class Refused:
+    """The parts of a close that were refused, each by its place in its list."""
+
+    goals: dict[int, Refusal]
+    facts: dict[int, Refusal]
 
 
 def listing(actor: Actor, soul: Soul) -> QuerySet[Session]:
@@ -145,7 +153,7 @@ def append(
     off_the_record.apply(actor, session, message, said.screening)
     if marks.is_all_marks(message.text):
         return message, []
-    return message, extraction.store(actor, session, extraction.asked_for(message, said.to_remember))
+    return message, facts.store_requested(actor, session, message, said.to_remember)
 
 
 def _without_erased(session: Session, said: Said, key: str, occurred_at: datetime | None) -> Said:
@@ -186,23 +194,25 @@ def close(
     precis: str = "",
     handoff: str = "",
     goal_updates: Sequence[GoalUpdate | Refusal] = (),
-) -> tuple[Session, dict[int, Refusal]]:
-    """Close a session, and return it with the goal updates that were refused, by their place in the list.
+    offered_facts: Sequence[facts.Offered | Refusal] = (),
+) -> tuple[Session, Refused]:
+    """Close a session, and return it with the goal updates and the facts that were refused.
 
-    A refused update undoes nothing else: an agent that is ending may never send its handoff again. For the
-    same reason, a caller that cannot read an update passes its refusal in its place.
+    A refused one undoes nothing else: an agent that is ending may never send its handoff again. For the
+    same reason, a caller that cannot read one passes its refusal in its place.
     """
     with locked(actor, soul, session_id) as session:
         backfill.add_passages(actor, session)
         shown = _keep_notes(session, summary, precis, handoff)
-        refused = dict(_update_goals(actor, soul, goal_updates))
+        refused_goals = dict(_update_goals(actor, soul, goal_updates))
         if not session.closed_at:
             shown |= _end(session)
         session.save()
         if shown:
             off_the_record.apply_to_notes(actor, session)
             touch(soul)
-    return session, refused
+        refused_facts = facts.store_offered(actor, session, offered_facts)
+    return session, Refused(refused_goals, refused_facts)
 
 
 def _keep_notes(session: Session, summary: str, precis: str, handoff: str) -> bool:

@@ -17,8 +17,10 @@ def merge(actor: Actor, soul: Soul, finding: Finding, preferred: Memory, other: 
     kept, made_kept = preferred, False
     if text.strip() and memories.digest(text) != preferred.digest:
         newest = memories.listing(actor, soul).values_list("pk", flat=True)[0]
-        fact = memories.Fact(text, preferred.occurred_at or other.occurred_at, preferred.source)
-        [kept] = memories.remember(actor, soul, [fact])
+        fact = memories.Fact(
+            text, preferred.occurred_at or other.occurred_at, preferred.source, preferred.project
+        )
+        [kept] = memories.remember(actor, soul, [fact], said_now=False)
         made_kept = kept.pk > newest
     folded = [memory for memory in (preferred, other) if memory != kept]
     day = activity.days(soul.owner_id)

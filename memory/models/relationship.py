@@ -95,6 +95,11 @@ class Citation(Owned):
     observation = models.ForeignKey(Observation, models.CASCADE, null=True, related_name="+")
     grade = models.CharField(max_length=16, choices=Grade, blank=True)
     strength = models.CharField(max_length=16, choices=Strength, blank=True)
+    quote_start = models.PositiveIntegerField(null=True, help_text="Where its quotation is in the source.")
+    quote_end = models.PositiveIntegerField(null=True)
+    quote_hash = models.CharField(
+        max_length=64, blank=True, help_text="Keyed. It shows that the source changed."
+    )
 
     class Meta:
         ordering = ["pk"]

@@ -15,6 +15,8 @@ class Session(Owned):
         EXTRACT = "extract", "an extract of the messages"
 
     class Extractor(models.TextChoices):
+        """Only a session that release 0.2.0 read has `RULES`."""
+
         RULES = "rules", "the built-in rules"
         MODEL = "model", "a language model"
 
@@ -47,7 +49,7 @@ class Session(Owned):
         null=True, help_text="Set while messages wait to be read; in the future while a model is being asked."
     )
     extracted_by = models.CharField(max_length=16, choices=Extractor, blank=True)
-    route_error = models.TextField(blank=True, help_text="Why the built-in rules stood in for the route.")
+    route_error = models.TextField(blank=True, help_text="Why the route did not read it.")
 
     needs_passages = models.BooleanField(default=False, help_text="Its messages were stored without them.")
     hides = models.CharField(max_length=8, choices=Hides, blank=True)

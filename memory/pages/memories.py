@@ -20,7 +20,7 @@ from identity.pages.base import (
     with_line_endings_of,
 )
 from identity.pages.merging_form import MergingForm
-from memory import activity, entities, importance, links, memories
+from memory import activity, entities, facts, importance, links, memories
 from memory.forgetting import hiding, removal
 from memory.models import Link
 from memory.pages.memory_search import DayField, start_of
@@ -73,6 +73,7 @@ def detail(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
         page=page_of(request, links.of(memory)),
         successor=memory.links_in.filter(kind=Link.Kind.SUPERSEDES).last(),
         entities=entities.of(memory),
+        facts=memory.facts.filter(hidden=False).order_by("pk") if memory.is_passage else (),
         importance=importance.current(memory, activity.days(soul.owner_id)),
         corrections=memory.corrections.order_by("-pk"),
         folded_in=memory.merges_in.filter(undone_at=None).select_related("folded"),
@@ -84,6 +85,9 @@ def detail(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
 def edit(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
     with removal.removing(soul) if request.method == "POST" else nullcontext():
         memory = memories.get(request.actor, soul, memory_id)
+        if memory.is_passage:
+            messages.info(request, "A passage records what was said, and cannot be edited.")
+            return redirect(memory)
         day = timezone.localdate(memory.occurred_at) if memory.occurred_at else None
         form = MemoryForm(posted(request), initial={"text": memory.text, "date": day})
         del form.fields["source"]
@@ -107,6 +111,9 @@ def set_state(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
             memories.set_pinned(request.actor, soul, memory.pk, action == "pin")
         case "archive" | "restore" as action:
             memories.set_archived(request.actor, soul, memory.pk, action == "archive")
+        case "keep":
+            memory = facts.keep(request.actor, soul, memory.pk)
+            messages.success(request, "Kept as a fact.")
         case "hide":
             hiding.forget(request.actor, soul, memory.pk)
             return redirect("hidden", soul.slug)

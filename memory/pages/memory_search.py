@@ -38,6 +38,9 @@ class QueryForm(Form):
 
 
 class SearchForm(QueryForm):
+    kind = forms.ChoiceField(
+        required=False, choices=[("", "Facts and passages"), ("fact", "Facts"), ("passage", "Passages")]
+    )
     since = DayField(label="From")
     until = DayField(label="To")
     entity = forms.CharField(label="Mentions", required=False)
@@ -56,6 +59,7 @@ class SearchForm(QueryForm):
             entity_id=entities.called(request.actor, soul, given["entity"]).pk if given["entity"] else None,
             source=given["source"] or None,
             archived=given["archived"],
+            kind=given["kind"] or None,
         )
 
 
@@ -68,7 +72,7 @@ def listing(request: PageRequest, soul: Soul) -> HttpResponse:
             filters = form.filters(request, soul)
             if query := form.cleaned_data["q"]:
                 results = search.search(request.actor, soul, query, limit=HITS, filters=filters, explain=True)
-                found = {"hits": results.hits, "notice": results.notice}
+                found = {"hits": results.hits, "notice": results.notice, "most": HITS}
             else:
                 found = browse(request, _narrowed(memories.listing(request.actor, soul), filters))
     return render_form(request, "memories/list.html", form, **found, **_indexing(request, soul))
@@ -85,6 +89,7 @@ def browse(request: PageRequest, rows: QuerySet[Memory]) -> dict[str, Any]:
 
 def _narrowed(rows: QuerySet[Memory], filters: search.Filters) -> QuerySet[Memory]:
     lookups = {
+        "kind": filters.kind,
         "dated__gte": filters.since,
         "dated__lte": filters.until,
         "mentions__entity": filters.entity_id,

@@ -10,7 +10,7 @@ from identity.actors import Actor
 from identity.models import Proposal, Soul
 from memory import sentences
 from memory.models import Citation, Claim
-from memory.relationship import critic, facets, kinds, texts
+from memory.relationship import critic, facets, kinds, quotations, texts
 from memory.relationship.evidence import Piece, Shelf
 
 TEXT_CHARS = 12_000
@@ -35,15 +35,17 @@ def data(soul: Soul, kind: kinds.Kind) -> dict[str, Any]:
     waiting, last = facets.waiting(facet).first(), facets.drafts_of(facet).first()
     declined = critic.decided(soul, kind).filter(draft__proposal__status=Proposal.Status.REJECTED)
     notes = declined.exclude(text="").order_by("-pk").values_list("text", "draft__proposal__note")
-    offered = waiting.claims.filter(fault="").prefetch_related("citations") if waiting else ()
+    offered = list(waiting.claims.filter(fault="").prefetch_related("citations")) if waiting else []
+    shelf = Shelf(soul, kind)
+    cited = shelf.find(str(each) for claim in offered for each in claim.citations.all())
     sections = texts.sections(soul) if kind is kinds.USER_MODEL else {}
     return {
         "text": masking.mask_copy(soul, text[:TEXT_CHARS]),
         "text_chars_left_out": max(0, len(text) - TEXT_CHARS),
         "request": facet.request if facet.due or waiting else "",
         "sections": [{"name": name, "opens": opens} for name, opens in sections.items()],
-        "evidence": [shown(piece, soul) for piece in Shelf(soul, kind).selection()],
-        "waiting": [_offered(claim) for claim in offered],
+        "evidence": [shown(piece, soul) for piece in shelf.selection()],
+        "waiting": [_offered(claim, cited) for claim in offered],
         "dropped": list(last.claims.exclude(fault="").values("text", "fault")) if last else [],
         "declined": [
             {"text": text, "note": sentences.shortened(note, PIECE_CHARS)} for text, note in notes[:DECLINED]
@@ -51,21 +53,25 @@ def data(soul: Soul, kind: kinds.Kind) -> dict[str, Any]:
     }
 
 
-def shown(piece: Piece, soul: Soul, text: str = "") -> dict[str, str]:
+def shown(piece: Piece, soul: Soul, chars: int = PIECE_CHARS) -> dict[str, str]:
     return {
         "id": piece.id,
         "date": str(localdate(piece.date, soul.owner.zone)),
         **({"speaker": piece.speaker} if piece.speaker else {}),
-        "text": text
-        or sentences.shortened(piece.text, PIECE_CHARS * (3 if piece.source == "session" else 1)),
+        **({"superseded_by": f"memory:{piece.superseded_by}"} if piece.superseded_by else {}),
+        "text": sentences.shortened(piece.text, chars * (3 if piece.source == "session" else 1)),
     }
 
 
-def _offered(claim: Claim) -> dict[str, Any]:
-    evidence = [{"id": str(each), **grading(each)} for each in claim.citations.all()]
+def _offered(claim: Claim, cited: dict[str, Piece]) -> dict[str, Any]:
+    evidence = [
+        {"id": str(each), **describe_citation(each, cited.get(str(each)))} for each in claim.citations.all()
+    ]
     given = {"text": claim.text, "evidence": evidence, "section": claim.section, "replaces": claim.replaces}
     return {name: value for name, value in given.items() if value}
 
 
-def grading(citation: Citation) -> dict[str, str]:
-    return {"grade": citation.grade, "strength": citation.strength} if citation.grade else {}
+def describe_citation(citation: Citation, piece: Piece | None) -> dict[str, str]:
+    quote = quotations.read(citation, piece.original) if piece else ""
+    given = {"quote": quote, "grade": citation.grade, "strength": citation.strength}
+    return {name: value for name, value in given.items() if value}

@@ -26,6 +26,7 @@ _blank_is_none = BeforeValidator(lambda value: value or None)
 
 class Cited(BaseModel):
     id: Annotated[Line, Field(max_length=50)]
+    quote: Line = ""
     grade: Annotated[Citation.Grade | None, _blank_is_none] = None
     strength: Annotated[Citation.Strength | None, _blank_is_none] = None
 
@@ -49,5 +50,6 @@ def parsed(claims: object) -> list[Offered]:
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors()[:5])
         raise Invalid(
-            f'{" ".join(faults)} Send a list of claims like {{"text": "…", "evidence": ["memory:1"]}}.'
+            f"{' '.join(faults)} Send a list of claims like "
+            '{"text": "…", "evidence": [{"id": "memory:1", "quote": "…"}]}.'
         ) from error

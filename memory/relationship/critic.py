@@ -1,4 +1,7 @@
-"""The first pass over a draft, which needs no model. Each reason says how to mend the claim."""
+"""The first pass over a draft, which needs no model. Each reason says how to mend the claim.
+
+It checks that quotations are real. Whether they bear a claim out is for the route and the owner to judge.
+"""
 
 import re
 import unicodedata
@@ -6,16 +9,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.db.models import QuerySet
-from django.utils.timezone import localdate
 
 from identity import masking, paths, revisions
 from identity.models import Proposal, Soul
 from memory.models import Citation, Claim
-from memory.relationship import claims, texts, wording
-from memory.relationship.claims import Offered
+from memory.relationship import claims, quotations, texts, wording
+from memory.relationship.claims import Cited, Offered
 from memory.relationship.evidence import Piece, Shelf
 from memory.relationship.kinds import PERSONA, USER_MODEL, Kind
-from memory.relationship.support import Support
 
 QUOTED_WORDS = 8
 WITHHELD = "It draws on something that the owner kept off the record or took back. Leave it out."
@@ -59,7 +60,6 @@ def decided(soul: Soul, kind: Kind) -> QuerySet[Claim]:
 class Critic:
     def __init__(self, soul: Soul, kind: Kind) -> None:
         self.soul, self.kind, self.shelf = soul, kind, Shelf(soul, kind)
-        self.support = Support()
 
     def judge(self, offers: list[Offered]) -> list[Judged]:
         found = self.shelf.find(cited.id for offer in offers for cited in offer.evidence)
@@ -72,10 +72,11 @@ class Critic:
         return judged
 
     def _judged(self, offer: Offered, found: dict[str, Piece]) -> Judged:
-        cited = {each.id: each for each in offer.evidence if each.id in found}
-        pieces, graded = [found[name] for name in cited], self.kind is PERSONA
+        cited = list({(each.id, each.quote): each for each in offer.evidence if each.id in found}.values())
+        pieces = [found[name] for name in dict.fromkeys(each.id for each in cited)]
         withheld = self.shelf.withholds(offer.text)
         fault = WITHHELD if withheld else self._form(offer) or self._kind(offer) or self._cited(offer, pieces)
+        fault = fault or self._quoted(offer, found)
         claim = Claim(
             owner_id=self.soul.owner_id,
             text="" if withheld else masking.mask_copy(self.soul, offer.text),
@@ -84,16 +85,18 @@ class Critic:
             replaces=offer.replaces if not fault else "",
             fault=fault,
         )
-        citations = [
-            Citation(
-                owner_id=self.soul.owner_id,
-                grade=(graded and cited[piece.id].grade) or "",
-                strength=(graded and cited[piece.id].strength) or "",
-                **{f"{piece.source}_id": piece.pk},
-            )
-            for piece in pieces
-        ]
-        return Judged(claim, citations)
+        return Judged(claim, [self._cite(each, found[each.id]) for each in cited])
+
+    def _cite(self, cited: Cited, piece: Piece) -> Citation:
+        graded = self.kind is PERSONA
+        location = quotations.locate(piece, cited.quote) or quotations.Location()
+        return Citation(
+            owner_id=self.soul.owner_id,
+            grade=(graded and cited.grade) or "",
+            strength=(graded and cited.strength) or "",
+            **{f"{piece.source}_id": piece.pk},
+            **location._asdict(),
+        )
 
     def _form(self, offer: Offered) -> str:
         if masking.mask_copy(self.soul, offer.text) != offer.text or "[redacted" in offer.text.lower():
@@ -121,21 +124,12 @@ class Critic:
         if missing := next((each for each in offer.evidence if each.id not in known), None):
             name = masking.mask_copy(self.soul, missing.id)
             return f"“{name}” is no evidence that the {self.kind} can cite. Use the brief's ids."
-        own = self._directive if self.kind is PERSONA else self._description
-        evidence = {piece.id: piece.text for piece in pieces}
-        return self.support.fault(offer.text, evidence, by_clause=self.kind is not PERSONA) or own(
-            offer, pieces
-        )
+        return self._directive(offer, pieces) if self.kind is PERSONA else ""
 
-    def _description(self, offer: Offered, pieces: list[Piece]) -> str:
-        said = "\n".join(piece.text for piece in pieces)
-        known = wording.telling(f"{said} {self.soul.name} {self.soul.owner.username} {offer.replaces}")
-        days = (localdate(piece.date, self.soul.owner.zone) for piece in pieces)
-        known |= wording.telling(" ".join(f"{day:%B %Y}" for day in days))
-        if any(not wording.telling(word) <= known for word in wording.particulars(offer.text)):
-            return "It has a name or a number that its evidence does not."
-        if any(wording.reverses(one, *wording.closest(one, said)) for one in wording.split(offer.text)):
-            return "Its evidence says the opposite."
+    def _quoted(self, offer: Offered, found: dict[str, Piece]) -> str:
+        for each in offer.evidence:
+            if each.quote and not quotations.locate(found[each.id], each.quote):
+                return f"Its quotation is not in {each.id}. Copy the words exactly, as one piece."
         return ""
 
     def _directive(self, offer: Offered, pieces: list[Piece]) -> str:

@@ -15,7 +15,7 @@ from inference.models import Route
 from memory import sentences
 from memory.asking import Ask
 from memory.models import Claim, Draft, Facet
-from memory.relationship import briefs, claims, drafts, facets, kinds, texts, wording
+from memory.relationship import briefs, claims, drafts, facets, kinds, texts
 from memory.relationship.critic import Critic
 from memory.relationship.evidence import Shelf
 
@@ -110,7 +110,7 @@ class _Job:
         listed = []
         for number, claim in sound.items():
             evidence = [
-                briefs.shown(piece, self.soul, _excerpt(claim, piece.text)) | briefs.grading(each)
+                briefs.shown(piece, self.soul, 2 * briefs.PIECE_CHARS) | briefs.describe_citation(each, piece)
                 for each in cited[number]
                 if (piece := found.get(str(each)))
             ]
@@ -169,10 +169,3 @@ def _put_off(facet: Facet, why: str) -> None:
     again = facet.tries < TRIES and (facet.due or checking)
     facet.try_at = timezone.now() + PAUSES[max(facet.tries - 1, 0)] if again else None
     facet.error, facet.asks_agent = why, not checking
-
-
-def _excerpt(claim: Claim, text: str) -> str:
-    """The sentences nearest to the claim, in their order."""
-    nearest = set(wording.closest(claim.text, text, 4))
-    kept = " ".join(sentence for sentence in wording.split(text) if sentence in nearest)
-    return sentences.shortened(kept, 2 * briefs.PIECE_CHARS)

@@ -1,20 +1,21 @@
 """What a draft may draw on: one soul's memories, summaries, messages and observations, less the withheld."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet, Window
+from django.db.models import Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
 from identity import masking
 from identity.models import Soul
-from memory import marks, sentences
-from memory.forgetting.statements import Statements
-from memory.models import HiddenText, Link, Memory, Message, Session
+from memory import marks, repeats, sentences
+from memory.forgetting.statements import Likeness, Statements
+from memory.models import HiddenText, Hiding, Memory, Message, Session
+from memory.passages import splitting
 from memory.relationship import wording
 from memory.relationship.kinds import PERSONA, Kind
 
@@ -34,11 +35,23 @@ class Piece:
     pk: int
     text: str
     date: datetime
+    original: str
+    """The source's text as it is stored, where `text` is what a drafter may see of it."""
     speaker: str = ""
+    superseded_by: int | None = None
 
     @property
     def id(self) -> str:
         return f"{self.source}:{self.pk}"
+
+
+def find_successors(source: str, pks: Collection[int]) -> dict[int, int]:
+    """By the id of a memory, or of the message that one came from: the memory that superseded it."""
+    field = {"memory": "target", "message": "target__message"}.get(source)
+    if not (field and pks):
+        return {}
+    links = repeats.list_supersessions().filter(**{f"{field}__in": pks}, source__hidden=False)
+    return dict(links.order_by("pk").values_list(field, "source"))
 
 
 class Shelf:
@@ -49,10 +62,7 @@ class Shelf:
 
     def rows(self, source: str) -> QuerySet[Any]:
         if source == "memory":
-            superseded = Link.objects.filter(kind=Link.Kind.SUPERSEDES).values("target")
-            return self.soul.memories.filter(kind=Memory.Kind.FACT, archived_at=None).exclude(
-                pk__in=superseded
-            )
+            return self.soul.memories.filter(kind=Memory.Kind.FACT, archived_at=None)
         if source == "session":
             return self.soul.sessions.exclude(summary="")
         if source == "message":
@@ -100,12 +110,20 @@ class Shelf:
         }
 
     def withholds(self, text: str) -> bool:
-        """Whether `text` says what is hidden."""
-        return bool(self._hidden.find(text))
+        """Whether `text` touches on what is hidden, or says what was corrected."""
+        return bool(self._hidden.find(text, Likeness.LOOSE) or self._corrected.find(text, Likeness.SAME))
 
     @cached_property
     def _hidden(self) -> Statements:
-        texts = HiddenText.objects.filter(hiding__soul=self.soul, is_subject=True)
+        return self._read_hidden(~Q(hiding__reason=Hiding.Reason.CORRECTED))
+
+    @cached_property
+    def _corrected(self) -> Statements:
+        """What replaced these has most of their words."""
+        return self._read_hidden(Q(hiding__reason=Hiding.Reason.CORRECTED))
+
+    def _read_hidden(self, which: Q) -> Statements:
+        texts = HiddenText.objects.filter(which, hiding__soul=self.soul, is_subject=True)
         return Statements(texts.values_list("text", flat=True), self.soul.owner.username)
 
     @cached_property
@@ -113,10 +131,13 @@ class Shelf:
         return list(self.soul.sessions.order_by("-active_at", "-pk")[:SESSIONS])
 
     def _pieces(self, source: str, rows: Iterable[Any]) -> Iterator[Piece]:
+        rows = list(rows)
+        successors = find_successors(source, [row.pk for row in rows])
         for row in rows:
+            original = row.summary if source == "session" else row.text
             text, date, speaker = "", row.created_at, ""
             if source == "message":
-                left = marks.ANY.sub("\n", row.text[:TEXT_CHARS])
+                left = marks.ANY.sub("\n", splitting.without_injected(row.text)[:TEXT_CHARS])
                 text, date = "\n".join(sentences.typed(left)), row.occurred_at
                 speaker = "the owner" if row.role == Message.Role.USER else "the agent"
             elif source == "session":
@@ -124,5 +145,6 @@ class Shelf:
                 text = " ".join(line for line in wording.split(row.summary) if not self.withholds(line))
             else:
                 text, date = row.text, row.date if source == "memory" else date
-            if text.strip():
-                yield Piece(source, row.pk, masking.mask_copy(self.soul, text[:TEXT_CHARS]), date, speaker)
+            if marks.strip(text):
+                shown = masking.mask_copy(self.soul, marks.strip(text)[:TEXT_CHARS])
+                yield Piece(source, row.pk, shown, date, original, speaker, successors.get(row.pk))

@@ -72,6 +72,7 @@ def _clear(actor: Actor, draft: Draft, doomed: list[Claim]) -> None:
             version.save(update_fields=["content"])
         draft.digest = digests.of_text(proposal.content) if unchanged else ""
         draft.save(update_fields=["digest"])
+    Citation.objects.filter(claim__in=doomed).update(quote_start=None, quote_end=None, quote_hash="")
     for claim in doomed:
         # A second pass may have quoted the evidence in its reason.
         claim.fault = ERASED if claim.fault or not proposal else ""

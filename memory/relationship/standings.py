@@ -12,10 +12,10 @@ from identity.models import Soul
 from memory import marks, sentences
 from memory.models import Message
 from memory.models.relationship import SOURCES, Citation, Claim, Draft, Facet
-from memory.relationship import drafts, facets, kinds, wording
-from memory.relationship.evidence import TEXT_CHARS
+from memory.relationship import drafts, facets, kinds, quotations
+from memory.relationship.evidence import find_successors
 
-EXCERPT_CHARS = 300
+EXCERPT_CHARS = 600
 
 State = Literal["off", "checking", "agent", "drafting", "proposed", "resting"]
 
@@ -59,6 +59,12 @@ class Source:
     date: datetime | None = None
     memory_id: int | None = None
     session_id: int | None = None
+    message_id: int | None = None
+    is_quotation: bool = False
+    """Otherwise `excerpt` is the start of what was cited."""
+    has_changed: bool = False
+    """Its quotation is no longer in the source."""
+    superseded_by: int | None = None
 
 
 @dataclass(frozen=True)
@@ -82,18 +88,27 @@ def _critique(actor: Actor, draft: Draft) -> Critique:
     own = actor.user.pk == draft.owner_id
     citations = Citation.objects.select_related(*SOURCES) if own else Citation.objects.all()
     every = list(draft.claims.prefetch_related(Prefetch("citations", citations)))
-    source = _source if own else _grading
+    cited = [each for claim in every for each in claim.citations.all() if own]
+    successors = {
+        f"{source}:{pk}": successor
+        for source in SOURCES
+        for pk, successor in find_successors(
+            source, {getattr(each, f"{source}_id") for each in cited} - {None}
+        ).items()
+    }
+
+    def show(claim: Claim, citation: Citation) -> Source:
+        if not own or claim.erased:
+            return Source(citation.grade, citation.strength)
+        return _source(citation, successors.get(str(citation)))
+
     passed = [
-        (claim, [source(claim, each) for each in claim.citations.all()]) for claim in every if not claim.fault
+        (claim, [show(claim, each) for each in claim.citations.all()]) for claim in every if not claim.fault
     ]
     return Critique(draft, passed, [claim for claim in every if claim.fault and own], own)
 
 
-def _grading(claim: Claim, citation: Citation) -> Source:
-    return Source(citation.grade, citation.strength)
-
-
-def _source(claim: Claim, citation: Citation) -> Source:
+def _source(citation: Citation, superseded_by: int | None) -> Source:
     row, session_id = getattr(citation, citation.source), citation.session_id
     if citation.memory:
         what, text, date = f"Memory {row.pk}, {row.get_origin_display()}", row.text, row.date
@@ -102,9 +117,20 @@ def _source(claim: Claim, citation: Citation) -> Source:
     elif citation.message:
         speaker = "you" if row.role == Message.Role.USER else "it"
         what, text, date = f"Session {row.session_id}, what {speaker} said", row.text, row.occurred_at
-        text, session_id = marks.strip(text[:TEXT_CHARS]), row.session_id
+        session_id = row.session_id
     else:
         what, text, date = "Its own observation", row.text, row.created_at
-    if len(text) > EXCERPT_CHARS:
-        text = sentences.shortened(" ".join(wording.closest(claim.text, text[:TEXT_CHARS])), EXCERPT_CHARS)
-    return Source(citation.grade, citation.strength, what, text, date, citation.memory_id, session_id)
+    quote = quotations.read(citation, text)
+    return Source(
+        citation.grade,
+        citation.strength,
+        what,
+        quote or sentences.shortened(marks.strip(text), EXCERPT_CHARS),
+        date,
+        citation.memory_id,
+        session_id,
+        citation.message_id,
+        is_quotation=bool(quote),
+        has_changed=bool(citation.quote_hash and not quote),
+        superseded_by=superseded_by,
+    )

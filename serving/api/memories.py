@@ -37,6 +37,7 @@ class Memory(serializers.Serializer[models.Memory]):
     message = Id(source="message_id", allow_null=True, help_text="The message that it came from.")
     speaker = Speaker()
     project = serializers.CharField()
+    quote = serializers.CharField(help_text="The words of `message` that a fact came from.")
     occurred_at = Moment(allow_null=True)
     source = serializers.CharField()  # type: ignore[assignment]
     origin = serializers.ChoiceField(models.Memory.Origin.values)
@@ -72,6 +73,7 @@ class Fact(serializers.Serializer[Any]):
     text = Text(memories.TEXT_BYTES)
     occurred_at = Moment(default=None, allow_null=True)
     source = OptionalText(models.Memory.SOURCE_CHARS)  # type: ignore[assignment]
+    project = OptionalText(models.Session.NAME_CHARS, help_text="The project in which it was learnt.")
 
 
 class MemoryQuery(PageQuery):
@@ -79,6 +81,7 @@ class MemoryQuery(PageQuery):
     archived = serializers.BooleanField(
         default=None, allow_null=True, help_text="Left out, both kinds are listed."
     )
+    pinned = serializers.BooleanField(default=None, allow_null=True)
     source = Text(required=False)  # type: ignore[assignment]
 
 
@@ -105,6 +108,8 @@ class MemoryList(AgentView):
         rows = rows.filter(kind=query["kind"])
         if query["archived"] is not None:
             rows = rows.filter(archived_at__isnull=not query["archived"])
+        if query["pinned"] is not None:
+            rows = rows.filter(pinned=query["pinned"])
         return self.answer_page(rows.filter(source=query["source"]) if "source" in query else rows)
 
     @extend_schema(

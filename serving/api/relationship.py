@@ -42,7 +42,7 @@ class Brief(serializers.Serializer[Any]):
     text_chars_left_out = serializers.IntegerField()
     request = serializers.CharField(help_text="What the owner asked for.")
     sections = _objects("For the user model, each `name` that a claim may give as its `section`.")
-    evidence = _objects("`id`, `date`, `text`, and a message's `speaker`.")
+    evidence = _objects("`id`, `date`, `text`, a message's `speaker`, and perhaps `superseded_by`.")
     waiting = _objects("The claims of the draft that waits.")
     dropped = _objects("What the critic dropped from the last draft: `text` and `fault`.")
     declined = _objects("What was turned down: `text` and the reviewer's `note`.")
@@ -55,6 +55,7 @@ _GRADED = {
     "required": ["id"],
     "properties": {
         "id": _ID,
+        "quote": _LINE,
         "grade": {"type": "string", "enum": Citation.Grade.values},
         "strength": {"type": "string", "enum": Citation.Strength.values},
     },
@@ -81,7 +82,7 @@ class Claims(serializers.ListField):
 class NewDraft(serializers.Serializer[Any]):
     claims = Claims(
         help_text="Each has `text`, `evidence`, and perhaps `replaces`. For the user model, `section` too. "
-        "Evidence is a list of ids, or for the persona, of `id`, `grade` and `strength`."
+        "Evidence is a list of `id` and `quote`; for the persona, with `grade` and `strength`."
     )
 
 

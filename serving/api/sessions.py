@@ -14,7 +14,7 @@ from rest_framework.utils.urls import remove_query_param, replace_query_param
 
 from identity.errors import Invalid, Refusal
 from identity.limits import NOTE_BYTES
-from memory import messages, models, projects, sessions
+from memory import facts, memories, messages, models, projects, sessions
 from serving.api import reminders
 from serving.api.base import AgentView
 from serving.api.formats import Id, Moment, OptionalText, PageQuery, Text
@@ -32,26 +32,36 @@ class Session(serializers.Serializer[models.Session]):
     summary_by = serializers.CharField(help_text="`agent`, `model`, `extract`, or empty.")
     handoff = serializers.CharField()
     pending = serializers.BooleanField(help_text="Its messages are waiting to be read for facts.")
-    extracted_by = serializers.CharField(help_text="`rules`, `model`, or empty.")
-    route_error = serializers.CharField(help_text="Why the built-in rules stood in for the `batch` route.")
+    extracted_by = serializers.CharField(help_text="`model` once the `batch` route has read it for facts.")
+    route_error = serializers.CharField(help_text="Why the `batch` route gave no facts or no summary.")
     created_at = Moment()
     active_at = Moment()
     closed_at = Moment(allow_null=True)
 
 
-class RefusedGoal(serializers.Serializer[Any]):
-    index = serializers.IntegerField(help_text="Its place in `goals`, from 0.")
+class RefusedItem(serializers.Serializer[Any]):
+    index = serializers.IntegerField(help_text="Its place in its list, from 0.")
     code = serializers.CharField()
     message = serializers.CharField()
 
 
 class ClosedSession(Session):
     refused_goals = serializers.SerializerMethodField()
+    refused_facts = serializers.SerializerMethodField()
 
-    @extend_schema_field(RefusedGoal(many=True))
+    @extend_schema_field(RefusedItem(many=True))
     def get_refused_goals(self, session: models.Session) -> list[dict[str, Any]]:
-        refused = sorted(self.context["refused"].items())
-        return [{"index": index, "code": why.code, "message": why.message} for index, why in refused]
+        return _list_refusals(self.context["refused"].goals)
+
+    @extend_schema_field(RefusedItem(many=True))
+    def get_refused_facts(self, session: models.Session) -> list[dict[str, Any]]:
+        return _list_refusals(self.context["refused"].facts)
+
+
+def _list_refusals(refused: dict[int, Refusal]) -> list[dict[str, Any]]:
+    return [
+        {"index": index, "code": why.code, "message": why.message} for index, why in sorted(refused.items())
+    ]
 
 
 class Message(serializers.Serializer[models.Message]):
@@ -129,8 +139,33 @@ class GoalUpdates(serializers.Field[Any, Any, Any, Any]):
         )
 
 
+class OfferedFact(serializers.Serializer[Any]):
+    text = Text(memories.TEXT_BYTES)
+    quote = OptionalText(help_text="The user's words that it rests on, from one message of this session.")
+    supersedes = Id(default=None, allow_null=True, help_text="A memory that this makes out of date.")
+
+
+@extend_schema_field(OfferedFact(many=True))
+class OfferedFacts(serializers.Field[Any, Any, Any, Any]):
+    """Gives a refusal in the place of each malformed fact, as `GoalUpdates` does."""
+
+    def to_internal_value(self, data: Any) -> list[facts.Offered | Refusal]:
+        given = data if isinstance(data, list) else [data]
+        return [self._read(item) for item in given[: facts.FACTS_A_CLOSE + 1]]
+
+    def _read(self, item: object) -> facts.Offered | Refusal:
+        if isinstance(item, dict) and item.get("supersedes") == "":
+            item = {**item, "supersedes": None}
+        given = OfferedFact(data=item)
+        if given.is_valid():
+            return facts.Offered(**given.validated_data)
+        faulty = ", ".join(name for name in given.errors if name in given.fields) or "This fact"
+        return Invalid(f'{faulty} cannot be read. Send {{"text", "quote", "supersedes"}}, each as text.')
+
+
 class Closing(Notes):
     goals = GoalUpdates(default=None, allow_null=True)
+    facts = OfferedFacts(default=None, allow_null=True)
 
 
 class SessionList(AgentView):
@@ -215,10 +250,12 @@ class SessionClosing(AgentView):
 
     @extend_schema(request=Closing)
     def post(self, request: Request, id: int) -> Response:
-        """Close a session. A goal update that is refused is listed in the answer, and undoes nothing else."""
+        """Close a session. A refused goal update or fact is listed in the answer, and undoes nothing else."""
         body = self.body(Closing)
-        updates = body.pop("goals") or []
-        session, refused = sessions.close(self.actor, self.soul, id, goal_updates=updates, **body)
+        updates, offered = body.pop("goals") or [], body.pop("facts") or []
+        session, refused = sessions.close(
+            self.actor, self.soul, id, goal_updates=updates, offered_facts=offered, **body
+        )
         return Response(ClosedSession(session, context={"refused": refused}).data)
 
 

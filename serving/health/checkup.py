@@ -84,7 +84,7 @@ def _to_read(in_use: list[SelfFile]) -> list[int | None]:
 
 def _of_memories(actor: Actor, soul: Soul, around: contents.Surroundings) -> Iterator[Finding]:
     """To pin a memory is to say that it is where it should be."""
-    rows = memories.listing(actor, soul).filter(archived_at=None, pinned=False)
+    rows = memories.list_facts(actor, soul).filter(archived_at=None, pinned=False)
     openings = rows.values_list("pk", Left("text", contents.MEMORY_CHARS), "origin").iterator()
     said = ((pk, text, origin == Memory.Origin.OWNER) for pk, text, origin in openings)
     return contents.of_memories(said, around.names, self_space=soul.self_space)

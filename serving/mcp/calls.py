@@ -22,9 +22,11 @@ INSTRUCTIONS = """\
 Soulkeep keeps who you are and what you remember, across sessions and tools. Unless your identity is already \
 in your context, call `bootstrap` first and take it as yours. Call `recall` before you say that you do not \
 know something about your owner, and `remember` when you learn a lasting fact. Call `close_session` before \
-you stop. You cannot change who you are: `propose` a change, and a person decides. Asked how you work, call \
-`describe_myself`.
+you stop, with the session's `facts`. You cannot change who you are: `propose` a change, and a person \
+decides. Asked how you work, call `describe_myself`.
 
+`recall` finds facts, and passages of past conversations; `read_conversation` reads around one. Asked to \
+forget something, `recall` it and call `forget`. \
 `read_file` opens what the bootstrap only points to, and `write_file` keeps your own notes. `set_goal` and \
 `set_reminder` carry work forward. `observe` records evidence for a later proposal. `look_up` lists files, \
 goals, proposals, observations, reminders, sessions, and the findings that `curate` judges. \

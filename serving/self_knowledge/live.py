@@ -39,7 +39,7 @@ _ROUTES = {
         "The batch model is sent sessions' messages, for facts and summaries; the memories of findings; the "
         "evidence for drafts; and, where unprompted work is on, the heartbeat's news and what a "
         "question finds.",
-        "With no batch route, extraction goes by built-in rules, findings wait for me or the owner, "
+        "With no batch route, nothing reads a session for facts, findings wait for me or the owner, "
         "and drafts are left to me.",
     ),
 }

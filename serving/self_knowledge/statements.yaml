@@ -22,27 +22,31 @@ design:
     weakens or reverses a core value, or that takes the change over my budget, is flagged and takes a separate
     confirmation. What is only added counts as growth, and has no limit. The measure can miss things, and be wrong.
   working memory: >-
-    Each bootstrap and each turn has the last handoff, summaries of recent sessions, reminders that are due, unread
-    inbox messages, background reports, comments and decisions on my proposals, and drafts that are due. It is
+    Each bootstrap and each turn has the last handoff, summaries of recent sessions, pinned facts, reminders that are
+    due, unread inbox messages, background reports, comments and decisions on my proposals, and drafts that are due. It is
     bounded, and says what it left out.
   sessions: >-
     A session closes into a summary: my own, else a language model's if a batch route is set, else a short
     extract. Soulkeep has a conversation's messages only if it took place in its chat, or my tool or I sent them.
   long-term memory: >-
-    A memory is one fact about my owner or the work. It is stored when I or the owner remember it, by an import, or
-    by extraction from the user's messages that were sent to Soulkeep. Memories are not in the bootstrap: a few can
-    surface in a turn, and any other I have to recall. Search goes by keywords, and by meaning when the embedder is ready.
+    A memory is a fact or a passage. A passage is what the user or I said in a message that was sent to Soulkeep,
+    word for word, and nobody can edit it. A fact is one that someone judged worth keeping: I, when I remember it or
+    give it at a session's close; the owner; the batch route, from the user's words; an import; or the user, with
+    "remember that". A fact that is said again takes the new date. Only pinned facts are in the bootstrap: a few other
+    memories can surface in a turn, and any other I have to recall. Search goes by keywords, and by meaning when the
+    embedder is ready.
   forgetting: >-
-    A memory gains importance when it is used or cited, and fades over the days on which the owner is active. At the
-    floor it is archived, and can still be found. Only the owner can erase a memory, and then it is gone.
+    A fact gains importance when it is used or cited, and fades over the days on which the owner is active. At the
+    floor it is archived, and can still be found. What is off the record, or what I am asked to forget, is hidden from
+    me until the owner erases or restores it. Only the owner can erase a memory, and then it is gone.
   curation: >-
     A background job looks for likely duplicates, conflicts and stale memories. A finding changes nothing until the
     owner, I, or the batch route gives a verdict, and a verdict can be undone.
   my owner: >-
     Besides memories, there are three separate files. The portrait says who my owner is, the user model how they
     behave, and the persona how I should. Each comes due after some days on which the owner was active. The batch
-    route, or else I, draft it from stored evidence, a critic checks each claim, and it becomes a proposal. None
-    saves itself. The owner alone decides on the first two, and the persona follows the soul's policy.
+    route, or else I, draft it from stored evidence, a critic checks that its quotations are real, and it becomes a
+    proposal. None saves itself. The owner alone decides on the first two, and the persona follows the soul's policy.
   turns: >-
     Soulkeep takes part in a turn only in its chat, or when I or my tool's prompt hook start one. It stores the
     message, expands it into a query with the conversation's context, grades the effort, and surfaces a few memories,
@@ -96,7 +100,7 @@ rules:
 
 jobs:
   memory.tasks.index.sweep: embeds new memories for search
-  memory.tasks.sessions.sweep: closes quiet sessions, and reads closed ones for facts and a summary
+  memory.tasks.sessions.sweep: closes quiet sessions, and has the batch route read closed ones for facts and a summary
   memory.tasks.curation.sweep: archives faded memories, and looks for duplicates, conflicts and stale ones
   memory.tasks.relationship.sweep: drafts the portrait, user model and persona when they are due, for the owner to decide
   identity.tasks.sweep: announces new proposals to the webhook, if an admin has set one

@@ -7,7 +7,7 @@ from identity.models import Soul
 from memory import sessions
 from serving import sections
 from serving.platforms.base import utf16_units
-from serving.working_memory import decisions, drafts, inbox, recent
+from serving.working_memory import decisions, drafts, inbox, pinned, recent
 
 # A hook may print 10,000, and needs some for its own words. Summaries get what the other parts leave.
 MOST_CHARS = 9500
@@ -25,10 +25,12 @@ def compose(
     """One section of at most `room`, or none if there is nothing to tell."""
     records = [recent.due_reminders(actor, soul), inbox.part(actor, soul)]
     requests = [decisions.part(actor, soul), drafts.part(actor, soul)]
-    frame = sections.whole("working-memory", "\n".join([PREFACE, "", "", *records, *requests]))
+    frame = sections.whole("working-memory", "\n".join([PREFACE, "", "", "", *records, *requests]))
     room -= utf16_units(frame.text)
+    facts = pinned.part(actor, soul, room // 3)
+    room -= utf16_units(facts)
     handoff = recent.handoff(actor, soul, sessions.checked_project(soul, project), room - LEAST_FOR_SUMMARIES)
-    quoted = [handoff, recent.summaries(actor, soul, room - utf16_units(handoff)), *records]
+    quoted = [handoff, recent.summaries(actor, soul, room - utf16_units(handoff)), facts, *records]
     parts = [PREFACE if any(quoted) else "", *quoted, *requests]
     if any(parts):
         yield sections.whole("working-memory", "\n".join(filter(None, parts)))

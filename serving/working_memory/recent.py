@@ -4,12 +4,14 @@ import json
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Length
 from django.utils.timezone import localdate
 
 from identity.actors import Actor
 from identity.models import Soul
 from memory import projects, reminders, sentences, sessions
-from memory.models import Reminder, Session
+from memory.models import Message, Reminder, Session
 from serving import sections
 from serving.platforms.base import utf16_units
 from serving.working_memory.fitting import NOTE_CHARS, excerpt, fitted
@@ -21,6 +23,10 @@ SUMMARY_CHARS = 2500
 WHOLE_SUMMARIES = 3
 SUMMARIES_SHOWN = 10
 REMINDERS_SHOWN = 20
+# Below these, a session or a summary is taken for little more than a greeting, and is the first left out.
+TELLING_MESSAGE_CHARS = 24
+TELLING_MESSAGES = 3
+TELLING_SUMMARY_CHARS = 40
 
 AUTHORS = {
     Session.Author.AGENT.value: "your own summary",
@@ -38,7 +44,7 @@ def handoff(actor: Actor, soul: Soul, project: str, room: int) -> str:
     elsewhere = ""
     if not project and (other := left.exclude(project__in=["", session.project]).first()):
         elsewhere = (
-            f"\nOther projects have handoffs too, most lately {_named(other.project)}. "
+            f"\nOther projects have handoffs too, most lately {name_project(other.project)}. "
             "`GET bootstrap?project={name}` shows one, and `GET sessions` lists them.\n"
         )
     room = min(room, HANDOFF_CHARS) - utf16_units(label + elsewhere)
@@ -47,20 +53,36 @@ def handoff(actor: Actor, soul: Soul, project: str, room: int) -> str:
 
 def summaries(actor: Actor, soul: Soul, room: int) -> str:
     rows = sessions.listing(actor, soul).filter(summary_at__isnull=False).order_by("-summary_at", "-pk")
-    recent = list(rows.defer("handoff")[:SUMMARIES_SHOWN])
+    recent, best = _choose(rows.defer("handoff"))
     # Half of what is left each time, so that one long summary cannot crowd out all the others.
     entries, left = [], room
     for place, session in enumerate(recent):
         about = _about(session, session.summary_at or session.active_at, soul.owner.zone)
         label = f"\n{about}, {AUTHORS[session.summary_by]}"
         share = min(left // 2, SUMMARY_CHARS) - utf16_units(label)
-        if session.summary == session.precis or (place < WHOLE_SUMMARIES and share > NOTE_CHARS):
+        wanted_whole = place < WHOLE_SUMMARIES or session == best
+        if session.summary == session.precis or (wanted_whole and share > NOTE_CHARS):
             entries.append(f"{label}:\n{_excerpt(session.summary, max(share, NOTE_CHARS), session)}")
         else:
             entries.append(f"{label}, shortened to one line:\n{sections.quoted(session.precis)}\n")
         left -= utf16_units(entries[-1])
-    more = "\nNot shown: {:,} earlier. `GET sessions` lists every summary whole.\n"
+    more = "\nNot shown: {:,} earlier or brief. `GET sessions` lists every summary whole.\n"
     return fitted("## Recent sessions\n", entries, rows, more, room)
+
+
+def _choose(rows: QuerySet[Session]) -> tuple[list[Session], Session | None]:
+    """The sessions to show, with the brief ones last; and the latest that has a real summary."""
+    heard = Message.objects.filter(session=OuterRef("pk"), role=Message.Role.USER)
+    long = heard.alias(chars=Length("text")).filter(chars__gte=TELLING_MESSAGE_CHARS)
+    telling = Q(Exists(long)) | Q(Exists(heard[TELLING_MESSAGES - 1 :]))
+    written = rows.exclude(summary_by=Session.Author.EXTRACT).alias(chars=Length("summary"))
+    real = list(written.filter(telling | ~Exists(heard), chars__gte=TELLING_SUMMARY_CHARS)[:WHOLE_SUMMARIES])
+    spoken = rows.filter(telling)[:1]
+    notable = rows.filter(telling | Q(summary_by=Session.Author.AGENT))[:SUMMARIES_SHOWN]
+    chosen = list(dict.fromkeys([*real, *spoken, *notable]))[:SUMMARIES_SHOWN]
+    chosen.sort(key=lambda session: (session.summary_at, session.pk), reverse=True)
+    brief = [session for session in rows[:SUMMARIES_SHOWN] if session not in chosen]
+    return [*chosen, *brief][:SUMMARIES_SHOWN], real[0] if real else None
 
 
 def due_reminders(actor: Actor, soul: Soul) -> str:
@@ -82,9 +104,9 @@ def _excerpt(note: str, room: int, session: Session) -> str:
 
 
 def _about(session: Session, moment: datetime, zone: ZoneInfo) -> str:
-    project = f", project {_named(session.project)}" if session.project else ""
+    project = f", project {name_project(session.project)}" if session.project else ""
     return f"Session {session.pk}, {localdate(moment, zone)}{project}"
 
 
-def _named(project: str) -> str:
+def name_project(project: str) -> str:
     return json.dumps(sentences.shortened(project, 120), ensure_ascii=False).replace("<", r"\u003c")

@@ -21,6 +21,7 @@ NOTES_KEPT_SECONDS = 90 * 86400
 REMINDER = (
     "Soulkeep has no summary or handoff for this session yet, and cannot ask for them once it ends. "
     "Save both now with its close_session tool{which}, and update any goal that moved. "
+    "Give as `facts` whatever lasting things the user told you about themselves or the work{quoted}. "
     "You can carry on afterwards."
 )
 
@@ -94,9 +95,10 @@ def stop(connection: Connection, event: dict[str, Any]) -> str:
             saved = connection.server.call("GET", f"sessions/{number}", timeout=3)
             if saved["summary"] and saved["handoff"]:
                 return ""
-    return json.dumps(
-        {"decision": "block", "reason": REMINDER.format(which=f" (session_id {number})" if number else "")}
-    )
+    which = f" (session_id {number})" if number else ""
+    # Without the prompt hook, the server has no messages yet to check a quote against.
+    quoted = ", each with a `quote` of their words" if connection.prompt_hook and number else ""
+    return json.dumps({"decision": "block", "reason": REMINDER.format(which=which, quoted=quoted)})
 
 
 def end(connection: Connection, event: dict[str, Any]) -> str:

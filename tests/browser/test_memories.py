@@ -85,9 +85,42 @@ def test_an_owner_searches_curates_and_erases_memories(installation, page):
     inspect(page, "memory-erase")
     page.get_by_label("I understand").check()
     press("Erase for good")
-    expect(page.get_by_text("The memory is erased.")).to_be_visible()
+    expect(page.get_by_text("Erased.", exact=True)).to_be_visible()
     expect(page.locator("#found")).not_to_contain_text("green tea")
     assert not any(b"green tea" in file.read_bytes() for file in installation.home.glob("soulkeep.sqlite3*"))
+
+
+def test_an_owner_finds_a_passage_opens_its_conversation_and_keeps_it(installation, page):
+    installation.serve()
+    become_first_admin(page, installation)
+    soul = installation.init()
+
+    def post(route, body):
+        return installation.api(soul["token"], "POST", route, json=body).json()
+
+    session = post("sessions", {"project": "github.com/acme/shop"})["id"]
+    said = [("tool", f"Step {number} is done") for number in range(110)]
+    said += [("assistant", "I can book the dinner. Any allergies?"), ("user", "yeah peanuts, pretty bad")]
+    said += [("user", "Book it for eight. Off the record, I have a hernia.")]
+    post(f"sessions/{session}/messages", [{"role": role, "text": text} for role, text in said])
+    post("memories", {"text": "The owner grows peanuts on the balcony."})
+
+    page.goto(f"{installation.url}/souls/{soul['soul']}/memories/?q=peanuts")
+    page.get_by_text("Filters").click()
+    inspect(page, "passages-search")
+    page.get_by_label("Kind").select_option("Passages")
+    expect(page.locator("#found")).not_to_contain_text("balcony")
+    page.get_by_role("link", name="yeah peanuts, pretty bad").click()
+    inspect(page, "passage")
+    page.get_by_role("link", name="Open the conversation").click()
+    expect(page.locator("li[aria-current]")).to_contain_text("yeah peanuts")
+    expect(page.locator("li[aria-current]")).to_be_in_viewport()
+    expect(page.locator(".hidden-words")).to_contain_text("hernia")
+    inspect(page, "session-at-passage")
+    page.go_back()
+    page.get_by_role("button", name="Keep as a fact").click()
+    expect(page.get_by_text("Kept as a fact.")).to_be_visible()
+    inspect(page, "fact-from-passage")
 
 
 def test_an_owner_restores_a_wrong_guess_at_a_secret(installation, page):

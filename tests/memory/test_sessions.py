@@ -18,7 +18,10 @@ from tests.servers import eventually
 
 def test_erasing_takes_a_session_out_of_the_bootstrap_and_leaves_its_memories(api, site, agent, soul):
     session = finish(
-        agent, soul, converse(agent, soul, "I keep <b>bees</b> in Kent"), handoff="Ask about honey."
+        agent,
+        soul,
+        converse(agent, soul, "Remember that I keep <b>bees</b> in Kent"),
+        handoff="Ask about honey.",
     )
     assert site.get(session.get_absolute_url()).text.count("I keep &lt;b&gt;bees") == 3
     assert "honey" in api.prompt()

@@ -108,7 +108,7 @@ def test_only_a_quiet_session_closes_by_itself(api, route, settings):
     sessions.sweep()
     work()
     assert [session["status"] for session in api.get("sessions").json()["results"]] == ["open", "closed"]
-    assert remembered() == ["The owner said: “We deploy on Fridays”"]
+    assert remembered() == ["We deploy on Fridays."]
 
 
 def test_secrets_are_redacted_wherever_they_are_sent(api, route):

@@ -1,10 +1,12 @@
 import re
+from datetime import UTC, datetime
 
 import pytest
 
 from identity import proposals, reviews
-from memory import reminders, sessions
+from memory import links, memories, reminders, sessions
 from serving import working_memory
+from tests.memory.talk import talk
 
 
 def close(agent, soul, project="", **notes):
@@ -50,6 +52,8 @@ def test_it_fits_a_hook_however_much_there_is_and_says_what_it_left_out(owner, a
     for number in range(12):
         last = close(agent, soul, f"{number}{'<' * 400}", summary=long, handoff=long)
         reminders.add(agent, soul, long[:500])
+        [fact] = memories.remember(agent, soul, [memories.Fact(f"{number}{long}")])
+        memories.set_pinned(owner, soul, fact.pk, True)
         reviews.reject(owner, proposals.propose(agent, soul, "instructions.md", "New", 1, "Why").pk, long)
     text = composed(agent, soul)
     assert len(text.encode("utf-16-le")) // 2 <= working_memory.MOST_CHARS
@@ -65,3 +69,46 @@ def test_nothing_that_the_agent_wrote_can_pose_as_a_section(agent, soul, line_en
     unquoted = "\n".join(line for line in composed(agent, soul).splitlines() if not line.startswith("> "))
     assert (unquoted.count("<section"), unquoted.count("</section>")) == (1, 1)
     assert unquoted.count("\n## Reminders due") == 1
+
+
+@pytest.mark.parametrize(
+    "notes", [{}, {"summary": "The user said hi, and I said hi back. Nothing else came up."}]
+)
+@pytest.mark.parametrize("summary", ["I planned the week in Lisbon with them. We chose the ferry.", ""])
+def test_greetings_do_not_push_the_one_real_summary_out(api, notes, summary):
+    real = talk(api, "Help me plan the week in Lisbon, and the ferry.", close=False)
+    api.post(f"sessions/{real}/close", {"summary": summary})
+    for _ in range(12):
+        api.post(f"sessions/{talk(api, 'hi', 'Hello! How can I help you today?', close=False)}/close", notes)
+    assert "ferry" in api.prompt()
+
+
+def test_pinned_facts_are_in_the_bootstrap_as_they_stand(api, owner, soul):
+    fact, other = (
+        api.post("memories", {"text": text}).json()["id"] for text in ("Allergic to nuts", "Cured")
+    )
+    assert "nuts" not in api.prompt()
+    memories.set_pinned(owner, soul, int(fact), True)
+    assert f"Memory {fact}, {soul.owner.today}:\n> Allergic to nuts\n" in api.prompt()
+    memories.correct(owner, soul, int(fact), "Allergic to eggs", datetime(2020, 1, 1, tzinfo=UTC))
+    assert "2020-01-01:\n> Allergic to eggs\n" in api.prompt()
+    api.post("memories", {"text": "Allergic to eggs"})
+    assert "2020-01-01" not in api.prompt()
+    links.add(owner, soul, int(other), "supersedes", int(fact))
+    assert f"superseded by memory {other}:\n> Allergic to eggs" in api.prompt()
+    memories.set_pinned(owner, soul, int(fact), False)
+    assert "eggs" not in api.prompt()
+    memories.set_pinned(owner, soul, int(fact), True)
+    assert "eggs" in api.prompt()
+    memories.set_archived(owner, soul, int(fact), True)
+    assert "eggs" not in api.prompt()
+
+
+def test_pinned_facts_keep_to_their_bound_and_the_rest_are_counted(api, agent, soul):
+    api.post("memories", [{"text": f"Fact {number}. " + "word " * 200} for number in range(60)])
+    api.post("memories", {"text": "Not pinned"})
+    soul.memories.filter(text__startswith="Fact").update(pinned=True)
+    text = composed(agent, soul)
+    assert f"Not shown: {60 - text.count('> Fact')} more. `GET memories?pinned=true`" in text
+    assert 1500 < len(text) < working_memory.pinned.PINNED_CHARS + 300
+    assert len(api.get("memories?pinned=true").json()["results"]) == 60

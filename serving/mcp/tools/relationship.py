@@ -16,6 +16,7 @@ _CITED = {
     "type": "object",
     "properties": {
         "id": _STRING,
+        "quote": _STRING,
         "grade": {**_STRING, "enum": Citation.Grade.values},
         "strength": {**_STRING, "enum": Citation.Strength.values},
     },

@@ -11,13 +11,25 @@ from identity.models import Soul
 from memory import reminders, sessions
 from serving.api.goals import Goal
 from serving.api.reminders import Reminder
-from serving.api.sessions import ClosedSession, GoalUpdates
+from serving.api.sessions import ClosedSession, GoalUpdates, OfferedFacts
 from serving.mcp.tools.base import Id, Moment, Result, Text, about, listed_as, writing
 
 GOAL_UPDATE = {
     "type": "object",
     "properties": {name: {"type": "string"} for name in ("id", "title", "next_step")}
     | {"status": {"type": "string", "enum": ["active", "deferred", "done"]}},
+}
+FACT = {
+    "type": "object",
+    "properties": {
+        "text": {"type": "string", "description": "One fact that makes sense alone."},
+        "quote": {
+            "type": "string",
+            "description": "The user's exact words. Only if this session's messages were sent to Soulkeep.",
+        },
+        "supersedes": {"type": "string", "description": "The id of a memory that this makes out of date."},
+    },
+    "required": ["text"],
 }
 
 
@@ -65,22 +77,28 @@ def close_session(
     goals: Annotated[
         Any, listed_as(GOAL_UPDATE), about("Goals that moved or are new, each by its title or id.")
     ] = None,
+    facts: Annotated[
+        Any, listed_as(FACT), about("Lasting facts that the user stated, not from pasted text or role-play.")
+    ] = None,
     session_id: Annotated[
         Id | None, about("If you were told this session's id, or have one from here.")
     ] = None,
     project: Annotated[Text, about("Without `session_id`: the project that the handoff is for.")] = "",
 ) -> Result:
-    """Save this session's summary and handoff, and update your goals. The next bootstrap shows them.
+    """Save this session's summary, handoff and facts, and update your goals.
 
     Call it before you stop. You may carry on afterwards: call again with the `id` that it gave as
-    `session_id`, and the new summary and handoff replace the old. A goal update that is refused is listed
-    in `refused_goals`, and the rest is saved.
+    `session_id`, and the new summary and handoff replace the old. What is refused is listed in
+    `refused_goals` and `refused_facts`, and the rest is saved.
     """
     if session_id is None:
         session_id = sessions.start(actor, soul, project=project)[0].pk
     updates = [] if goals is None else GoalUpdates().to_internal_value(goals)
+    offered = [] if facts is None else OfferedFacts().to_internal_value(facts)
     session, refused = sessions.close(
-        actor, soul, session_id, summary=summary, handoff=handoff, goal_updates=updates
+        actor, soul, session_id, summary=summary, handoff=handoff, goal_updates=updates, offered_facts=offered
     )
     closed = ClosedSession(session, context={"refused": refused}).data
-    return {name: closed[name] for name in ("id", "project", "status", "precis", "refused_goals")}
+    return {
+        name: closed[name] for name in ("id", "project", "status", "precis", "refused_goals", "refused_facts")
+    }

@@ -47,7 +47,7 @@ def test_a_draft_becomes_a_proposal_and_saves_nothing(api, agent, owner, soul, b
     facets.ask(owner, soul, "portrait", "Mention the bees.")
     brief = api.get("relationship/portrait").json()
     assert (brief["due"], brief["request"], brief["evidence"][0]["id"]) == (True, "Mention the bees.", bees)
-    answer = submit(api, claim("The owner flies gliders.", bees), claim(BEES, bees))
+    answer = submit(api, claim("The owner flies gliders.", {"id": bees, "quote": "I fly"}), claim(BEES, bees))
     assert (answer["status"], [each["index"] for each in answer["dropped"]]) == ("proposed", [0])
     assert not SelfFile.objects.filter(key="owner/portrait.md").exists()
     assert "Drafts that are due" not in api.prompt()
@@ -62,7 +62,9 @@ def test_a_mended_draft_replaces_the_waiting_one_and_a_failed_one_does_not(api, 
     submit(api, claim(BEES, bees))
     assert api.get("relationship/portrait").json()["waiting"] == [claim(BEES, {"id": bees})]
     second = submit(api, claim("The owner keeps bees.", bees))
-    assert submit(api, claim("The owner flies gliders.", bees))["status"] == "dropped"
+    assert (
+        submit(api, claim("The owner flies gliders.", {"id": bees, "quote": "I fly"}))["status"] == "dropped"
+    )
     assert str(Proposal.objects.get(status="pending").pk) == second["proposal"]
 
 

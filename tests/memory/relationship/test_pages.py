@@ -89,24 +89,26 @@ def test_queries_do_not_grow_with_the_claims(api, site, owner, soul):
     assert queries(1) == queries(8)
 
 
-def erase_memory(site, id):
-    return site.post(f"/souls/juno/memories/{id.partition(':')[2]}/erase/", {"sure": "on"}, follow=True).text
+def erase_memory(site, id, **more):
+    return site.post(
+        f"/souls/juno/memories/{id.partition(':')[2]}/erase/", {"sure": "on", **more}, follow=True
+    ).text
 
 
 def test_erasing_a_memory_clears_and_withdraws_the_drafts_that_cite_it(api, site, bees):
     submit(api, claim(BEES, bees), claim("The owner adores Lisbon bees in Faro.", bees))
     submit(api, claim(BEES, bees), claim("As said, I keep bees on my roof in Lisbon", "memory:999"))
-    assert "approved cited it" not in erase_memory(site, bees)
+    erase_memory(site, bees)
     assert traces("lisbon") == []
     assert set(Proposal.objects.values_list("status", flat=True)) == {"withdrawn"}
-    assert AuditEntry.objects.get(verb="record.erased").subject == bees.replace(":", " ")
+    assert AuditEntry.objects.get(verb="record.erased").subject == "a memory"
 
 
 def test_the_owner_is_told_of_an_approved_claim_until_it_is_edited_out(api, site, owner, soul, bees):
     accept(owner, submit(api, claim(BEES, bees))["proposal"])
     assert BEES in site.get(f"/souls/juno/memories/{bees.partition(':')[2]}/erase/").text
-    assert "still in the portrait" in erase_memory(site, bees)
-    assert not {"Claim", "Proposal"} & set(traces("lisbon"))
+    erase_memory(site, bees, listed="on")
+    assert "Claim" not in traces("lisbon")
     assert "You erased evidence" in site.get(PAGE).text
     files.write(owner, soul, "owner/portrait.md", "# Portrait\n", 1)
     assert "You erased evidence" not in site.get(PAGE).text

@@ -1,0 +1,41 @@
+"""A citation's quotation. Only its place is stored, so it goes when its source is hidden or erased."""
+
+from typing import NamedTuple
+
+from django.utils.crypto import salted_hmac
+
+from memory import marks, quotes, sentences
+from memory.models import Citation
+from memory.relationship.evidence import Piece
+
+AROUND_CHARS = 300
+
+
+class Location(NamedTuple):
+    quote_start: int | None = None
+    quote_end: int | None = None
+    quote_hash: str = ""
+
+
+def locate(piece: Piece, quote: str) -> Location | None:
+    """None if the evidence does not say it. It is widened to whole sentences, so that no "not" is cut off."""
+    text = piece.original
+    words = quotes.find(text, quote) if quotes.find(piece.text, quote) else ""
+    if not words:
+        return None
+    start = text.index(words)
+    end = start + len(words)
+    touched = [(first, last) for first, last in sentences.spans(text) if first < end and start < last]
+    first = max(min([start, *(span[0] for span in touched)]), start - AROUND_CHARS)
+    last = min(max([end, *(span[1] for span in touched)]), end + AROUND_CHARS)
+    return Location(first, last, _hash(text[first:last]))
+
+
+def read(citation: Citation, original: str) -> str:
+    """Empty if it has none, or its source has changed since."""
+    words = original[citation.quote_start : citation.quote_end]
+    return marks.strip(words) if citation.quote_hash and citation.quote_hash == _hash(words) else ""
+
+
+def _hash(words: str) -> str:
+    return salted_hmac("quotations", words, algorithm="sha256").hexdigest()
