@@ -65,7 +65,7 @@ def _read_locomo(sample: dict[str, Any]) -> Conversation:
     user, published = sample["conversation"]["speaker_a"], locomo.read(sample)
     sessions: dict[str, list[Message]] = {}
     for item in published.items["turns"]:
-        [key], (speaker, _, text) = item.turns, item.text.partition(": ")
+        [key], (speaker, _, text) = item.turns, item.text.partition(" [photo: ")[0].partition(": ")
         role = "user" if speaker == user else "assistant"
         message = {"key": key, "role": role, "text": text, "occurred_at": item.occurred_at.isoformat()}
         sessions.setdefault(item.source, []).append(message)
