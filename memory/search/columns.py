@@ -1,6 +1,7 @@
 """What the index knows of each memory besides its words, as an array for each attribute."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, tzinfo
 from functools import lru_cache
@@ -20,11 +21,15 @@ NO_TIME = datetime.fromtimestamp(0, UTC)
 _IDS_A_QUERY = 1000
 # A question stands near the end of what was said.
 _ENDING_CHARS = 200
+_RECENT = re.compile(
+    r"\b(?:yesterday|today|tomorrow|tonight|ago|recently|(?:last|next|this) "
+    r"(?:week|weekend|month|year|night|spring|summer|autumn|fall|winter|\w+day))\b"
+)
 _RECORD = np.dtype(
     [
         *((name, "<i8") for name in ("ids", "versions", "messages", "sessions")),
         *((name, "<i8") for name in ("sources", "projects", "subjects")),
-        *((name, "?") for name in ("visible", "passages", "assistant", "asks")),
+        *((name, "?") for name in ("visible", "passages", "assistant", "asks", "recounts")),
         ("times", "<f8"),
         ("chars", "<i4"),
         ("days", "<i4", (MOST_PERIODS, 2)),
@@ -89,6 +94,7 @@ def _describe_row(row: Row, zone: tzinfo) -> tuple[object, ...]:
         *map(encode, (row.source, row.project, "" if is_passage else terms.subject(text))),
         *(not row.hidden, is_passage, row.speaker == "assistant"),
         any(mark in text[-_ENDING_CHARS:] for mark in "?？؟"),
+        bool(_RECENT.search(text.lower())),
         said_at.timestamp(),
         len(text),
         days + [(0, 0)] * (MOST_PERIODS - len(days)),

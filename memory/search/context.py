@@ -36,6 +36,8 @@ class Context:
     passages: Flags
     assistant: Flags
     asks: Flags
+    recounts: Flags
+    """It places something near the day when it was said, and so tells of an event."""
     times: NDArray[np.float64]
     chars: NDArray[np.intc]
     days: NDArray[np.intc]

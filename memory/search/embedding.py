@@ -17,11 +17,12 @@ from inference import embedder
 from inference.embedder import Embedder
 from memory import marks, sentences
 from memory.models import Embedding, EmbeddingCursor, Memory
-from memory.passages import splitting
 from memory.search import passages
 from memory.store import writing
 
 CHUNKS_A_BATCH = 64
+# An answer of at most so many means little alone, and is embedded after the sentence before it.
+SHORT_ANSWER_CHARS = 60
 # A large soul then goes to the back of the queue.
 TURN_SECONDS = 3
 
@@ -137,7 +138,7 @@ def list_chunks(text: str, speaker: str, context: str, continues: bool) -> list[
     # The assistant writes most of a conversation, and the opening of an answer says what the rest is about.
     if not text or (speaker == "assistant" and continues):
         return []
-    if speaker == "user" and context and not continues and len(text) <= splitting.SHORT_CHARS:
+    if speaker == "user" and context and not continues and len(text) <= SHORT_ANSWER_CHARS:
         return [" ".join([*sentences.split(context)[-1:], text])]
     return [text]
 

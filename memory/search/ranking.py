@@ -16,7 +16,8 @@ OWN = ("keywords", "entities", "context", "meaning")
 """The signals that rest on a memory's own words."""
 
 MEANING = 1.5
-CONTEXT = 0.5
+# A word of the context counts for more, the less a passage says itself.
+CONTEXT, CONTEXT_OF_SHORT, FEWEST_CHARS = 0.1, 0.5, 30
 # Memories like the best few matches gain. Only a shortlist does, which spares a second pass over all vectors.
 FEEDBACK, LEADERS, SHORTLIST, ASSISTANT = 0.4, 3, 300, 0.7
 FROM_QUESTION, FROM_NEXT, FROM_EARLIER = 0.25, 0.25, 0.2
@@ -25,7 +26,7 @@ NO_NEIGHBOUR = 0.6
 SHORT_CHARS = 150
 SOURCE = 0.5
 SUBJECT = 0.3
-DATED, ASKS = 0.2, -0.1
+RECOUNTS, ASKS = 0.2, -0.1
 DATE, DATE_ALONE = 0.8, 3.0
 # People tell of a thing in the days after it, and seldom before.
 DAYS_BEFORE, DAYS_AFTER = 2, 7
@@ -84,7 +85,7 @@ def signals(context: Context, query: Query) -> tuple[dict[str, Scores], Flags]:
     parts["neighbours"] = (FROM_QUESTION * from_question + FROM_NEXT * from_next) * favoured
     parts["neighbours"] += FROM_EARLIER * from_earlier * shortness
     parts["source"] = SOURCE * best_of_each(context.threads, own)[context.threads] * favoured
-    parts["wording"] = DATED * best * context.has_days + ASKS * np.minimum(best, 5 * own) * context.asks
+    parts["wording"] = RECOUNTS * best * context.recounts + ASKS * np.minimum(best, 5 * own) * context.asks
     if addressed:
         parts["speaker"] = ADDRESSED * best * context.assistant
     if query.subjects:
@@ -103,10 +104,11 @@ def _match(context: Context, query: Query) -> dict[str, Scores]:
     match = query.match
     # Halfway to scaling the best match to 1: a wordy question still counts, and one stray word counts less.
     scale = 1 / np.sqrt(max((match.direct + match.by_alias).max(), np.float32(1e-6)))
+    shortness = FEWEST_CHARS / np.maximum(context.turn_chars, FEWEST_CHARS)
     parts = {
         "keywords": match.direct * scale,
         "entities": match.by_alias * scale,
-        "context": match.by_context * (CONTEXT * scale),
+        "context": match.by_context * scale * (CONTEXT + CONTEXT_OF_SHORT * shortness),
     }
     if query.meaning and query.compare_with_first:
         missing = np.isnan(query.meaning.cosines)
