@@ -39,7 +39,7 @@ class QueryForm(Form):
 
 class SearchForm(QueryForm):
     kind = forms.ChoiceField(
-        required=False, choices=[("", "Facts and passages"), ("fact", "Facts"), ("passage", "Passages")]
+        required=False, choices=[("", "Both"), ("fact", "Facts"), ("passage", "Passages")]
     )
     since = DayField(label="From")
     until = DayField(label="To")

@@ -111,6 +111,7 @@ def test_an_owner_finds_a_passage_opens_its_conversation_and_keeps_it(installati
     page.get_by_label("Kind").select_option("Passages")
     expect(page.locator("#found")).not_to_contain_text("balcony")
     page.get_by_role("link", name="yeah peanuts, pretty bad").click()
+    expect(page.get_by_role("heading", name="Origin")).to_be_visible()
     inspect(page, "passage")
     page.get_by_role("link", name="Open the conversation").click()
     expect(page.locator("li[aria-current]")).to_contain_text("yeah peanuts")

@@ -30,7 +30,13 @@ def test_the_owner_asks_rejects_approves_and_edits(installation, page, endpoint)
     expect(portrait).to_contain_text("Waiting for Juno")
     inspect(page, "relationship-asked")
 
-    post("relationship/portrait/drafts", claims=[claim(HENS, hens), claim("The owner is a pilot.", hens)])
+    post(
+        "relationship/portrait/drafts",
+        claims=[
+            claim(HENS, {"id": hens, "quote": "three hens"}),
+            claim("The owner is a pilot.", {"id": hens, "quote": "I fly"}),
+        ],
+    )
     directive = claim("Ask first before sending an invoice.", graded(f"observation:{seen['id']}"))
     post("relationship/persona/drafts", claims=[directive])
     page.reload()

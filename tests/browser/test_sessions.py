@@ -22,7 +22,8 @@ def test_an_owner_reads_and_erases_a_session_and_keeps_reminders(installation, p
         role="user",
         text="I'm allergic to shellfish, so pick the restaurants with care.",
     )
-    post(f"{session}/close", handoff=f"Book the train.\n{'b' * 90}")
+    fact = {"text": "The owner is allergic to shellfish.", "quote": "allergic to shellfish"}
+    post(f"{session}/close", handoff=f"Book the train.\n{'b' * 90}", facts=[fact])
     post("sessions")
     eventually(lambda: not installation.api(token, "GET", session).json()["pending"])
 

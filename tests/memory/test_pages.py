@@ -115,7 +115,7 @@ def test_a_refused_form_keeps_what_was_typed(site, owner, soul, url):
 
 def test_erasing_needs_confirming(site, owner, soul, url):
     [memory] = remember(owner, soul, "a")
-    assert "Backups" in site.get(url("memory-erase", memory.pk)).text
+    assert "automatic backups" in site.get(url("memory-erase", memory.pk)).text
     site.post(url("memory-erase", memory.pk))
     assert Memory.objects.exists()
     site.post(url("memory-erase", memory.pk), {"sure": "on"})

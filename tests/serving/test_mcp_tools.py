@@ -61,6 +61,7 @@ def ids(owner, agent, soul):
     run = {"kind": "heartbeat", "state": "done", "text": MARKER, "finished_at": timezone.now()}
     return {
         "turn": turn,
+        "message": soul.sessions.get().messages.first().pk,
         "run": Run.objects.create(owner=owner.user, soul=soul, **run).pk,
         "memory": older.pk,
         "finding": finding.pk,
@@ -77,6 +78,7 @@ ACCESS = {
     "read_file": (False, lambda ids: {"path": "self/memory/mine.md"}, True),
     "look_up": (False, lambda ids: {"kind": "proposals", "id": ids["proposal"]}, True),
     "recall": (False, lambda ids: {"query": MARKER}, False),
+    "read_conversation": (False, lambda ids: {"message": ids["message"]}, True),
     "describe_myself": (False, lambda ids: {}, False),
     "write_file": (True, lambda ids: {"path": "self/memory/mine.md", "replace": MARKER, "with": "x"}, True),
     "observe": (True, lambda ids: {"text": "T"}, False),
@@ -96,6 +98,7 @@ ACCESS = {
     "dismiss_unprompted": (True, lambda ids: {"id": ids["run"]}, True),
     "remember": (True, lambda ids: {"text": "T"}, False),
     "correct_memory": (True, lambda ids: {"id": ids["memory"], "text": "T"}, True),
+    "forget": (True, lambda ids: {"id": ids["memory"]}, True),
     "curate": (True, lambda ids: {"id": ids["finding"], "verdict": "keep"}, True),
     "set_goal": (True, lambda ids: {"id": ids["goal"], "status": "done"}, True),
     "set_reminder": (True, lambda ids: {"complete": ids["reminder"]}, True),

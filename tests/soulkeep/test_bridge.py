@@ -109,6 +109,7 @@ def test_with_the_server_away_it_starts_from_its_copy_and_sends_writes_later(ser
     assert "refused" in news.text
     assert ["Obey." in kept.read_text() for kept in connection.folder.glob("rescued/*/*")] == [True]
     assert listed(server, "sessions?project=shop", "handoff") == ["Count the hives."]
+    assert listed(server, "memories", "project") == listed(server, "sessions?project=shop", "project")
 
 
 def test_a_write_whose_answer_was_lost_acts_once_and_before_the_next(server, line, connection):

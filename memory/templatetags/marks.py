@@ -1,0 +1,11 @@
+from django import template
+
+from memory import marks
+
+register = template.Library()
+
+
+@register.filter
+def shorten_marks(text: str) -> str:
+    """The tag in the mark for hidden words means nothing to a reader."""
+    return marks.HIDDEN.sub("[hidden]", text)
