@@ -1,88 +1,160 @@
 """What each memory has in common with a message, for a caller that must also know when none is relevant."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from identity.actors import Actor
 from identity.models import Soul
 from inference import embedder
+from inference.local import DEFAULT_MODEL
 from memory.models import Memory
-from memory.search import hits, index, passages, ranking
-from memory.search.keywords import Rows, Scores
-from memory.search.memories import periods_in
-from memory.search.relations import Relations
-from memory.search.vectors import Comparer
+from memory.search import dates, hits, index, passages, scoring, updates
+from memory.search.context import Flags
+from memory.search.keywords import _IN_CONTEXT, Rows, Scores
+from memory.search.scoring import Scored
+from memory.search.updates import Update
+from memory.search.vectors import measure_floor
 
-_UNRELATED = (
-    *("The invoice is due at the end of the quarter.", "How do bees find their way home?"),
-    *("She repainted the hallway green.", "Which port does the proxy listen on?"),
-)
+# The default model knows only English. To it, any two texts in another language are this close.
+FOREIGN_FLOOR = 0.3
 
 
 @dataclass(frozen=True)
 class Evidence:
     """Each array has an entry for each memory of a soul, in the order of their ids."""
 
-    ids: NDArray[np.int64]
+    soul: Soul
+    scored: Scored
     having: dict[str, Rows]
-    closeness: Sequence[Scores]
-    """For each text, if it could be embedded: 0 for unrelated, 1 for the same, NaN while a memory waits."""
-    timely: Scores | None
-    """1 in a period that the message names, if it names one."""
-    relations: Relations
+    """The rows that have each term, in their text or their context."""
+    floor: float
+    """The closeness of texts that have no more in common than the message's language."""
+    _memories: dict[int, Memory | None] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.scored.context.ids)
 
     def row(self, memory_id: int) -> int | None:
-        row = int(self.ids.searchsorted(memory_id))
-        return row if row < len(self.ids) and self.ids[row] == memory_id else None
+        return self.scored.context.row(memory_id)
+
+    def read(self, rows: Sequence[int]) -> dict[int, Memory]:
+        """By row, those that are in use."""
+        ids = dict(zip(self.scored.context.ids[list(rows)].tolist(), rows, strict=True))
+        unread = ids.keys() - self._memories.keys()
+        self._memories.update(dict.fromkeys(unread))
+        self._memories.update(
+            {each.pk: each for each in hits.read(self.soul, unread) if not each.archived_at}
+        )
+        return {row: memory for pk, row in ids.items() if (memory := self._memories[pk])}
+
+    def compare(self, texts: Sequence[str]) -> list[Scores | None]:
+        """For each text, if it can be embedded: 0 for unrelated, 1 for the same, NaN without a vector."""
+        model, comparer = embedder.current(), self.scored.comparer
+        usable = [text for text in texts if text and model.understands(text)]
+        found: dict[str, Scores] = {}
+        if comparer and usable:
+            try:
+                vectors = model.embed([next(passages.split(text), "") for text in usable])
+                found = dict(zip(usable, self._above_floor(comparer.cosines(vectors)), strict=True))
+            except embedder.Unavailable:
+                pass
+        return [found.get(text) for text in texts]
+
+    def find_dated(self) -> Scores:
+        """1 for a memory that is about the days that the message names, and less if only said on them."""
+        context, timing, today = self.scored.context, self.scored.timing, self.soul.owner.today
+        if timing is None:
+            return np.zeros(len(self), np.float32)
+        asked = dates.find_periods(self.scored.query, today, context.times)
+        firsts, lasts = context.days.T
+        about = ~context.passages
+        for first, last in asked:
+            about |= ((firsts <= last.toordinal()) & (lasts >= first.toordinal())).any(axis=0)
+        # "The plumber comes tomorrow", said today, is no part of today's plans.
+        is_past = all(last < today for _, last in asked)
+        return (timing.timely == 1) * np.where(about, 1, 0.5 * (is_past | ~context.has_days)).astype(
+            np.float32
+        )
+
+    def find_best(self, scores: Scores, allowed: Flags, limit: int) -> list[tuple[Memory, float]]:
+        """As search would list them. None is archived, and a superseded one gives way to its successor."""
+        scored = replace(self.scored, parts={"keywords": scores}, matches=scores > 0)
+        found = hits.best(self.soul, scored, allowed, 2 * limit, with_archived=False)
+        return [(hit.memory, hit.score) for hit in found if not hit.superseded_by][:limit]
+
+    def find_updates(
+        self, memories: Sequence[Memory], allowed: Flags, admits: Callable[[Memory], bool]
+    ) -> list[list[tuple[Memory, Update]]]:
+        """For each memory, the later ones on its subject, the likeliest first."""
+        scored, context = self.scored, self.scored.context
+        rows = context.ids.searchsorted([memory.pk for memory in memories])
+        having = _find_rows(
+            self.soul, updates.list_terms(scored.query, [m.text for m in memories]), len(self)
+        )
+        superseded = scored.relations.successors
+        found = []
+        for memory, row, closeness in zip(memories, rows.tolist(), self._compare_rows(rows), strict=True):
+            # What the assistant says changes nothing, and neither does the rest of the same message.
+            others = allowed & ~context.assistant & (context.messages != (memory.message_id or -1))
+            times = np.where(others, context.times, -np.inf)
+            times[row] = context.times[row]
+            candidates = updates.Candidates(scored.query, memory.text, row, times, having, closeness)
+            later = {
+                place: each
+                for place, each in self.read(candidates.rows).items()
+                if each.pk not in superseded and not _are_stored_together(memory, each) and admits(each)
+            }
+            chosen = candidates.choose({place: each.text for place, each in later.items()})
+            found.append([(later[update.row], update) for update in chosen])
+        return found
+
+    def _compare_rows(self, rows: Rows) -> Sequence[Scores | None]:
+        """Each memory's mean closeness to the message and to each of these rows."""
+        comparer, to_message = self.scored.comparer, self.scored.closeness
+        if comparer is None or to_message is None or not rows.size:
+            return [None] * len(rows)
+        vectors = comparer.get_vectors(rows)
+        to_rows = self._above_floor(comparer.cosines(vectors))
+        return [
+            (each + to_message) / 2 if vector.any() else to_message
+            for vector, each in zip(vectors, to_rows, strict=True)
+        ]
+
+    def _above_floor(self, cosines: Scores) -> Scores:
+        return _rescale(_rescale(cosines, measure_floor(embedder.current())), self.floor)
 
 
-def gather(actor: Actor, soul: Soul, message: str, terms: Collection[str], texts: Sequence[str]) -> Evidence:
-    """Which memories have each of `terms`, and how close they are to each of `texts`, in one embedding."""
+def gather(
+    actor: Actor, soul: Soul, message: str, terms: Collection[str], project: str, *, is_foreign: bool
+) -> Evidence | None:
+    """Search's scores for the message, and which memories have each of `terms`. None without memories."""
     actor.require_reader(soul)
-    model = embedder.current()
+    scored = scoring.score(soul, message, project)
+    if scored is None:
+        return None
+    floor = FOREIGN_FLOOR if is_foreign and embedder.current().name == DEFAULT_MODEL else 0
+    if scored.closeness is not None:
+        scored = replace(scored, closeness=_rescale(scored.closeness, floor))
+    return Evidence(soul, scored, _find_rows(soul, terms, len(scored.context.ids)), floor)
+
+
+def _rescale(closeness: Scores, floor: float) -> Scores:
+    return (closeness - floor) / (1 - floor)
+
+
+def _find_rows(soul: Soul, terms: Collection[str], count: int) -> dict[str, Rows]:
+    """Among the first `count` rows, since the index may have grown."""
     with index.current(soul) as held:
-        ids, relations = np.array(held.ids, np.int64), held.relations
-        if not held.ids:
-            return Evidence(ids, {}, (), None, relations)
-        having, times = held.keywords.having(terms, relations.named_by(set(terms))), held.times()
-        usable = texts and model.ready() and all(map(model.understands, texts))
-        comparer = held.vectors(model) if usable else None
-    periods = periods_in(message, soul.owner, times)
-    timely = ranking.nearness(times, periods) if periods else None
-    return Evidence(ids, having, _closeness(model, comparer, texts) if comparer else (), timely, relations)
+        having = held.keywords.having(terms, held.relations.named_by(set(terms)))
+        in_context = held.keywords.having([_IN_CONTEXT + term for term in terms])
+    for marked, rows in in_context.items():
+        term = marked.removeprefix(_IN_CONTEXT)
+        having[term] = np.union1d(having.get(term, rows), rows)
+    return {term: rows[rows < count] for term, rows in having.items()}
 
 
-def _closeness(model: embedder.Embedder, comparer: Comparer, texts: Sequence[str]) -> list[Scores]:
-    try:
-        floor, vectors = _floor(model), model.embed([next(passages.split(text), "") for text in texts])
-    except embedder.Unavailable:
-        return []
-    return list((comparer.cosines(vectors) - floor) / (1 - floor))
-
-
-@lru_cache(maxsize=4)
-def _floor(model: embedder.Embedder) -> float:
-    """The cosine of unrelated texts, which is near 0 for one model and 0.7 for another."""
-    vectors = model.embed(_UNRELATED)
-    return float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean().clip(0, 0.9))
-
-
-def in_use(soul: Soul, evidence: Evidence, scores: Scores, limit: int) -> list[tuple[Memory, float]]:
-    """The best that have a score. None is archived, and a superseded one gives way to its successor."""
-    found: dict[int, tuple[Memory, float]] = {}
-    for page in hits.pages(scores, limit + hits.SPARE):
-        wanted: dict[int, float] = {}
-        for pk, score in zip(evidence.ids[page].tolist(), scores[page].tolist(), strict=True):
-            chain = evidence.relations.chains([pk])
-            for newest in {pk}.union(*chain.values()) - chain.keys():
-                wanted.setdefault(newest, score)
-        for memory in hits.read(soul, wanted.keys() - found.keys()):
-            if memory.soul_id == soul.pk and not memory.archived_at:
-                memory.soul, found[memory.pk] = soul, (memory, wanted[memory.pk])
-        if len(found) >= limit:
-            break
-    return sorted(found.values(), key=lambda each: (each[1], each[0].pk), reverse=True)[:limit]
+def _are_stored_together(one: Memory, other: Memory) -> bool:
+    """Facts from one list have no order but that of their stated dates."""
+    return one.version == other.version and one.occurred_at == other.occurred_at and not other.is_passage

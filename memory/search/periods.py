@@ -99,6 +99,11 @@ def relative(text: str, said_on: date) -> list[Period]:
     return _find_relative(_find_dates(_fold(text), _STATED_YEAR)[1], said_on)
 
 
+def without_day_names(text: str) -> str:
+    """In lower case, and without words such as "tomorrow"."""
+    return _NAMED_DAY.sub(" ", _fold(text))
+
+
 def _fold(text: str) -> str:
     return text.lower().replace("’", "'")
 

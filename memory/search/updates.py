@@ -1,5 +1,6 @@
 """Later memories on the subject of an earlier one. Whether they replace it is for their reader to judge."""
 
+import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.search import terms
-from memory.search.english import CHANGE_PHRASES, STATE_CHANGES
+from memory.search.english import CHANGE_PHRASES, COMMON_WORDS, STATE_CHANGES
 
 Numbers = NDArray[np.floating[Any]]
 
@@ -17,9 +18,10 @@ Numbers = NDArray[np.floating[Any]]
 WORDS, SAYS_CHANGE = 0.3, 0.12
 # Shared words stand in for the meaning of a memory that has no vector.
 WORDS_FOR_MEANING = 0.4
-NAMED_CHANGE = 0.7
-ENOUGH = 0.42
-SHORTLIST = 12
+COMMON_WORD = 0.3
+# More memories give more chance matches, so the bar rises with each tenfold.
+ENOUGH, MORE_A_TENFOLD = 0.37, 0.06
+SHORTLIST = 8
 
 
 def _any_of(phrases: str) -> re.Pattern[str]:
@@ -27,6 +29,7 @@ def _any_of(phrases: str) -> re.Pattern[str]:
 
 
 _CHANGE = _any_of(CHANGE_PHRASES)
+_COMMON = frozenset(terms.of_text(COMMON_WORDS))
 _STATES = [
     (set(terms.of_text(state)), terms.of_query(changes), _any_of(changes))
     for state, changes in STATE_CHANGES.items()
@@ -60,17 +63,18 @@ class Candidates:
         self._words = np.maximum(
             _share(asked, having, len(times)), _share(terms.of_query(text), having, len(times))
         )
+        self._enough = ENOUGH + MORE_A_TENFOLD * max(math.log10(len(times) / 50), 0)
         self._closeness = np.full(len(times), np.nan) if closeness is None else closeness
         self._changes, hoped = [], self._words.copy()
         for state, change_terms, pattern in _STATES:
             if not state.isdisjoint(asked):
                 self._changes.append(pattern)
                 for rows in (having[term] for term in change_terms if term in having):
-                    hoped[rows] = np.maximum(hoped[rows], NAMED_CHANGE)
+                    hoped[rows] = 1
         later = times > times[row]
         later[row + 1 :] |= times[row + 1 :] == times[row]
         likeness = _blend(self._closeness, hoped) * later
-        rows = np.flatnonzero(likeness >= ENOUGH - SAYS_CHANGE)
+        rows = np.flatnonzero(likeness >= self._enough - SAYS_CHANGE)
         self.rows: list[int] = rows[np.argsort(-likeness[rows], kind="stable")[:SHORTLIST]].tolist()
 
     def choose(self, texts: Mapping[int, str]) -> list[Update]:
@@ -79,9 +83,9 @@ class Candidates:
         for row in texts.keys() & self.rows:
             named = any(pattern.search(texts[row]) for pattern in self._changes)
             says_change = named or bool(_CHANGE.search(texts[row]))
-            words = np.maximum(self._words[row : row + 1], NAMED_CHANGE * named)
+            words = np.maximum(self._words[row : row + 1], named)
             likeness = float(_blend(self._closeness[row : row + 1], words)[0]) + SAYS_CHANGE * says_change
-            if likeness >= ENOUGH:
+            if likeness >= self._enough:
                 found.append(Update(row, likeness, says_change))
         return sorted(found, key=lambda each: (each.likeness, self._times[each.row], each.row), reverse=True)
 
@@ -98,7 +102,7 @@ def _share(wanted: Collection[str], having: Mapping[str, NDArray[np.intp]], coun
     share, total = np.zeros(count, np.float32), 1e-6
     for term in wanted:
         rows = having.get(term, np.zeros(0, np.intp))
-        weight = np.log(1 + max(count, 50) / max(len(rows), 3))
+        weight = np.log(1 + max(count, 50) / max(len(rows), 3)) * (COMMON_WORD if term in _COMMON else 1)
         share[rows] += weight
         total += weight
     return share / total

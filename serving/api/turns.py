@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from identity.actors import Actor
 from identity.models import Soul
-from memory.models import Session
+from memory.models import Memory, Session
 from memory.sessions import MESSAGE_BYTES
 from serving import turns
 from serving.api import idempotency
@@ -30,6 +30,10 @@ class NewTurn(serializers.Serializer[Any]):
 class SurfacedMemory(serializers.Serializer[Any]):
     id = Id()
     text = serializers.CharField(help_text="Of a long memory, a part that says where the rest is.")
+    kind = serializers.CharField(help_text="`fact` or `passage`.")
+    message = Id(allow_null=True, help_text="The message in which it was said.")
+    speaker = serializers.CharField(allow_null=True, help_text="A passage's: `user` or `assistant`.")
+    project = serializers.CharField(allow_blank=True)
 
 
 class StartedTurn(serializers.Serializer[Any]):
@@ -64,12 +68,24 @@ class FinishedTurn(serializers.Serializer[Any]):
 
 
 def started(actor: Actor, soul: Soul, turn: Turn) -> dict[str, Any]:
+    written = turns.write(actor, soul, turn)
     return {
         "id": str(turn.pk),
         "query": turn.query,
         "effort": str(turn.effort),
-        "memories": [{"id": str(memory.pk), "text": text} for memory, text in turns.excerpts(turn)],
-        "context": turns.context(actor, soul, turn),
+        "memories": [_describe(memory, text) for memory, text in written.excerpts],
+        "context": written.context,
+    }
+
+
+def _describe(memory: Memory, text: str) -> dict[str, str | None]:
+    return {
+        "id": str(memory.pk),
+        "text": text,
+        "kind": str(memory.kind),
+        "message": str(memory.message_id) if memory.message_id else None,
+        "speaker": memory.speaker or None,
+        "project": memory.project,
     }
 
 

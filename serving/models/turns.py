@@ -28,7 +28,7 @@ class Turn(Owned):
 
     replayed = False
     """Whether this is the answer to a repeated request."""
-    memories: list[Memory] | None = None
+    shown: list["Surfacing"] | None = None
     """What surfaced, on a turn that has only just begun."""
 
     class Meta:
@@ -68,6 +68,9 @@ class Surfacing(Owned):
     memory = models.ForeignKey(Memory, cascade_with_queries, related_name="surfacings")
     place = models.PositiveSmallIntegerField(null=True, help_text="From 0; none if it was only cited.")
     age = models.PositiveSmallIntegerField(default=0, help_text="Turns since a message itself called for it.")
+    later_than = models.PositiveSmallIntegerField(
+        null=True, help_text="The place of an earlier memory on the same subject."
+    )
     cited = models.BooleanField(default=False)
 
     class Meta:

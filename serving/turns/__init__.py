@@ -3,14 +3,13 @@
 from serving.turns.lock import Busy, release, renew
 from serving.turns.prepass import Preview, preview
 from serving.turns.running import credited, finish, start, surfaced, waiting_session
-from serving.turns.writing import context, excerpts
+from serving.turns.writing import context, write
 
 __all__ = [
     "Busy",
     "Preview",
     "context",
     "credited",
-    "excerpts",
     "finish",
     "preview",
     "release",
@@ -18,4 +17,5 @@ __all__ = [
     "start",
     "surfaced",
     "waiting_session",
+    "write",
 ]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from django.db import connection
 
 from identity.models import Soul
-from memory.models import Message
+from memory import marks
+from memory.models import Message, Session
 
 # A memory stays for this many turns after the last message that called for it.
 FADES_AFTER = 3
@@ -30,6 +31,15 @@ _RECENT = f"""
 
 
 @dataclass(frozen=True)
+class Place:
+    """Where a message is said. The agent still has the session's messages after `closed_through`."""
+
+    session_id: int = -1
+    project: str = ""
+    closed_through: int = 0
+
+
+@dataclass(frozen=True)
 class Shown:
     memory_id: int
     text: str
@@ -46,6 +56,11 @@ class Exchange:
     """The best first."""
 
 
+def locate(soul: Soul, session_id: int | None) -> Place:
+    found = Session.objects.filter(soul=soul, pk=session_id).values_list("pk", "project", "closed_through")
+    return next((Place(*row) for row in found), Place())
+
+
 def recent(soul: Soul, session_id: int | None) -> list[Exchange]:
     """The latest first. One query, since this runs ahead of every reply."""
     if session_id is None:
@@ -56,10 +71,11 @@ def recent(soul: Soul, session_id: int | None) -> list[Exchange]:
     exchanges: dict[int, Exchange] = {}
     reply = ""
     for pk, role, key, text, turn, _, *shown in sorted(rows, key=lambda r: (-r[0], r[5] or 0)):
+        text = marks.strip(text)
         if role == Message.Role.ASSISTANT:
             reply = reply or text
         elif turn or not key.startswith(UNANSWERED):
             exchange, reply = exchanges.setdefault(pk, Exchange(text, reply, turn is not None)), ""
             if shown[0]:
-                exchange.shown.append(Shown(*shown))
+                exchange.shown.append(Shown(shown[0], marks.strip(shown[1]), *shown[2:]))
     return [*exchanges.values(), *([Exchange(reply=reply)] if reply else [])][:FADES_AFTER]

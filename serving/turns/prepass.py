@@ -15,10 +15,10 @@ from memory.search import evidence
 from memory.search.evidence import Evidence
 from memory.search.keywords import Scores
 from serving.turns import history, model, reading, relevance, subjects
+from serving.turns.choosing import Chooser
+from serving.turns.history import Place
 from serving.turns.reading import Reading, Stance
 from serving.turns.subjects import Subject
-
-MOST_MEMORIES = 5
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Preview:
     memories: list[Memory]
     ages: dict[int, int] = field(default_factory=dict)
     """For each memory that only stays, the turns since a message called for it."""
+    later_than: dict[int, int] = field(default_factory=dict)
+    """For each memory that may update another of them, the other's id."""
 
 
 def preview(actor: Actor, soul: Soul, message: str, session_id: int | None = None) -> Preview:
@@ -46,66 +48,86 @@ def run(actor: Actor, soul: Soul, message: str, session_id: int | None, route: R
     said = reading.read(message)
     if said.stance == Stance.IDLE:
         return Preview(said.gist, reading.effort(message, said, False), [])
+    place = history.locate(soul, session_id)
     exchanges = history.recent(soul, session_id) if route or said.stance != Stance.STANDS else []
     subject = subjects.of(exchanges)
     if route and (advice := model.advise(route, said.gist, exchanges, subject.ages)):
-        return _as_advised(actor, soul, said, subject, advice)
-    found = _locally(actor, soul, said, subject)
+        return _as_advised(actor, soul, said, place, subject, advice)
+    found = _locally(actor, soul, said, place, subject)
     return replace(found, effort=reading.effort(message, said, bool(found.memories)))
 
 
-def _locally(actor: Actor, soul: Soul, said: Reading, subject: Subject) -> Preview:
-    texts = [*((said.gist, reading.of_the_owner(said)) if said.weights else ("", "")), subject.unsearched]
+def _locally(actor: Actor, soul: Soul, said: Reading, place: Place, subject: Subject) -> Preview:
     asked = relevance.asked_terms(said.weights) | subject.weights.keys()
-    facts = evidence.gather(actor, soul, said.gist, asked, list(filter(None, texts)))
-    if facts.ids.size:
-        subject.drop(_of_the_owner(soul, subject, facts))
-        embedded = iter(facts.closeness)
-        as_said, of_the_owner, earlier = (next(embedded, None) if text else None for text in texts)
-        near = relevance.nearer(as_said, of_the_owner)
-        own = relevance.direct(said, facts, near)
-        scores, goes_on = relevance.in_context(said, subject, facts, own, near, earlier)
-        memories, ages = _chosen(soul, facts, scores, own, subject)
-    else:
-        memories, ages, goes_on = [], {}, False
-    expanded = said.stance == Stance.LEANS or goes_on
-    query = f"{said.gist} {subject.phrase(said.gist)}".strip() if expanded else said.gist
-    return Preview(query, "", memories, ages)
+    found = evidence.gather(
+        actor, soul, said.gist, asked, place.project, is_foreign=reading.is_foreign(said.gist)
+    )
+    if found is None:
+        return Preview(_expand(said, subject, said.stance == Stance.LEANS), "", [])
+    subject.drop(_of_the_owner(soul, subject, found))
+    chooser = Chooser(found, said, place, set(subject.weights))
+    if said.asks_for_plans and found.scored.timing:
+        choice = chooser.choose(relevance.rank_by_date(found), with_updates=False)
+        return Preview(said.gist, "", choice.memories)
+    of_the_owner, earlier = found.compare([reading.of_the_owner(said), subject.unsearched])
+    near = relevance.nearer(found.scored.closeness, of_the_owner) if said.weights else None
+    own = chooser.screen(relevance.direct(said, found, near), relevance.NEARLY)
+    scores = relevance.in_context(said, subject, found, own, near, earlier)
+    goes_on = scores is not None
+    choice = chooser.choose(relevance.rank(found, own) if scores is None else scores)
+    query = _expand(said, subject, goes_on or said.stance == Stance.LEANS)
+    ages = _find_ages(found, choice.memories, own, subject) if goes_on else {}
+    return Preview(query, "", choice.memories, ages, choice.later_than)
 
 
-def _of_the_owner(soul: Soul, subject: Subject, facts: Evidence) -> set[str]:
+def _expand(said: Reading, subject: Subject, goes_on: bool) -> str:
+    return f"{said.gist} {subject.phrase(said.gist)}".strip() if goes_on else said.gist
+
+
+def _of_the_owner(soul: Soul, subject: Subject, found: Evidence) -> set[str]:
     """The owner's name is no subject. A term that much of the soul has, and nobody said, is taken for it."""
-    many = max(3, 0.4 * len(facts.ids))
+    many = max(3, 0.4 * np.count_nonzero(~found.scored.context.passages))
     unsaid = {
-        term for term in subject.weights.keys() - subject.spoken if len(facts.having.get(term, ())) >= many
+        term
+        for term in subject.weights.keys() - subject.spoken
+        if term in found.having
+        and np.count_nonzero(~found.scored.context.passages[found.having[term]]) >= many
     }
     return unsaid | reading.weigh(f"{soul.owner.username} {soul.owner.first_name}").keys()
 
 
-def _as_advised(actor: Actor, soul: Soul, said: Reading, subject: Subject, advice: model.Advice) -> Preview:
+def _as_advised(
+    actor: Actor, soul: Soul, said: Reading, place: Place, subject: Subject, advice: model.Advice
+) -> Preview:
     """The model's query has to pass the same test as a message, and hides nothing that the message names."""
     query = masking.mask_copy(soul, advice.query)
     readings = [replace(reading.read(query), personal=said.personal or said.stance != Stance.STANDS)]
     readings = [each for each in readings + [said] * (said.stance == Stance.STANDS) if each.weights]
     asked = relevance.asked_terms(*(each.weights for each in readings))
-    facts = evidence.gather(actor, soul, said.gist, asked, [each.gist for each in readings])
-    if not facts.ids.size:
+    searched = said.gist if said.asks_for_plans else " ".join(each.gist for each in readings) or said.gist
+    found = evidence.gather(
+        actor, soul, searched, asked, place.project, is_foreign=reading.is_foreign(said.gist)
+    )
+    if found is None:
         return Preview(query or said.gist, advice.effort, [])
-    own, embedded = np.zeros(len(facts.ids), np.float32), iter(facts.closeness)
-    for each in readings:
-        own = np.maximum(own, relevance.direct(each, facts, next(embedded, None)))
-    scores = np.where(own >= 1, own, 0)
-    kept = [row for pk in advice.kept if (row := facts.row(pk)) is not None]
+    chooser = Chooser(found, said, place, asked | subject.weights.keys())
+    if said.asks_for_plans and found.scored.timing:
+        choice = chooser.choose(relevance.rank_by_date(found), with_updates=False)
+        return Preview(query or said.gist, advice.effort, choice.memories)
+    own = np.zeros(len(found), np.float32)
+    for each, closeness in zip(readings, found.compare([each.gist for each in readings]), strict=True):
+        own = np.maximum(own, relevance.direct(each, found, closeness))
+    own = chooser.screen(own, relevance.NEARLY)
+    scores = relevance.rank(found, own)
+    kept = [row for pk in advice.kept if (row := found.row(pk)) is not None]
     scores[kept] = np.maximum(scores[kept], max(scores.max() * 0.9, 1))
-    return Preview(query or said.gist, advice.effort, *_chosen(soul, facts, scores, own, subject))
+    choice = chooser.choose(scores)
+    ages = _find_ages(found, choice.memories, own, subject)
+    return Preview(query or said.gist, advice.effort, choice.memories, ages, choice.later_than)
 
 
-def _chosen(
-    soul: Soul, facts: Evidence, scores: Scores, own: Scores, subject: Subject
-) -> tuple[list[Memory], dict[int, int]]:
-    best = evidence.in_use(soul, facts, scores, MOST_MEMORIES)
-    memories = [memory for memory, score in best if score >= relevance.OF_THE_BEST * best[0][1]]
-    staying = (m.pk for m in memories if (row := facts.row(m.pk)) is None or own[row] < 1)
+def _find_ages(found: Evidence, memories: list[Memory], own: Scores, subject: Subject) -> dict[int, int]:
+    staying = (m.pk for m in memories if (row := found.row(m.pk)) is None or own[row] < 1)
     # One that the subject alone has brought in fades with the subject.
     usual = min(subject.ages.values(), default=0)
-    return memories, {pk: subject.ages.get(pk, usual) for pk in staying}
+    return {pk: subject.ages.get(pk, usual) for pk in staying}

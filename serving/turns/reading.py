@@ -7,8 +7,8 @@ from pathlib import Path
 
 import yaml
 
-from memory import sentences
-from memory.search import terms
+from memory import marks, sentences
+from memory.search import periods, terms
 from memory.search.english import COMMON_WORDS, SOCIAL_WORDS, STOP_WORDS
 from serving.models import Turn
 
@@ -19,8 +19,11 @@ PAIR, CHARACTER = 0.7, 0.25
 
 _WORDS = yaml.safe_load(Path(__file__).with_name("words.yaml").read_text(encoding="utf-8"))
 _ASKING_ON = frozenset(_WORDS["asking_on"].split())
-_EMPTY = STOP_WORDS | _ASKING_ON | set(terms.words(f"{SOCIAL_WORDS} {_WORDS['filler']}"))
+_FOREIGN = frozenset(terms.words(_WORDS["foreign"])) - STOP_WORDS
+_EMPTY = STOP_WORDS | _FOREIGN | _ASKING_ON | set(terms.words(f"{SOCIAL_WORDS} {_WORDS['filler']}"))
 _COMMON = frozenset(terms.of_text(COMMON_WORDS))
+_OF_PLANS = frozenset(terms.of_text(_WORDS["plans"]))
+_SMALL_TALK = STOP_WORDS | set(terms.words(SOCIAL_WORDS))
 _UNSPACED = re.compile("|".join(sorted(_WORDS["unspaced"].split(), key=len, reverse=True)))
 ALIKE = {term: group for group in map(terms.of_text, _WORDS["alike"]) for term in group}
 
@@ -47,11 +50,13 @@ _ASKS = re.compile(
     re.IGNORECASE,
 )
 _PERSONAL = re.compile(
-    r"(?<!how do )(?<!how can )\b(?:i|we|my|our|mine|us|owner|meine?|mis?|mon|ma|meu|minha|ich|мо[йяеи]|я)\b"
+    r"(?<!how do )(?<!how can )\b(?:i|we|my|our|mine|us|owner"
+    r"|mein(?:e[mnrs]?)?|mijn|ik|mi[oa]|mis?|mon|ma|meu|minha|ich|мо[йяеи]|я)\b"
     r"|(?<!tell )(?<!give )(?<!show )(?<!teach )(?<!write )\bme\b|(?<![帮给诉])我|私|(?<!\w)[내제나저]",
     re.IGNORECASE,
 )
 _OWN_SUBJECT = re.compile(r"\b(?:my|our|this)\b|^\W*(?:what|who)(?:'s| is| are| was) (?:an? )?\w+\W*$", re.I)
+_COMPOUND = re.compile(r"\b(?i:my|our|the|an?|this|which|what) ([a-z]+) ([a-z]+)\b")
 _CAPITALISED = re.compile(r"\b[^\W\d_a-z][^\W_]+")
 _PERSON = re.compile("s?h|[他她]", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\b(?:(my|our)|I|me|we)\b(?!['’])", re.IGNORECASE)
@@ -80,13 +85,43 @@ class Reading:
     stance: Stance
     personal: bool
     """It is about the speaker, and so likelier to be about a memory."""
+    asks_for_plans: bool
+    """It asks what is or was on, and names no subject: "What do I have on tomorrow?"."""
+    modifiers: dict[str, str]
+    """For a term that ends a compound, the term before it: "package" for "manager"."""
 
 
 def read(message: str) -> Reading:
-    text = gist(message)
+    text = gist(marks.strip(message))
     said = _PLEASANTRY.sub(" ", text.replace("’", "'"))
     own, personal = weigh(said), bool(_PERSONAL.search(said))
-    return Reading(text, own, _stance(said, own, personal), personal)
+    has_subject = any(weight > COMMON and term not in _OF_PLANS for term, weight in own.items())
+    asks = _ASKS.search(said) or _ASKING_ON.intersection(terms.words(said))
+    asks_for_plans = bool(asks) and not (has_subject or _POINTS_BACK.search(said))
+    return Reading(
+        text, own, _stance(said, own, personal), personal, asks_for_plans, _find_modifiers(said, own)
+    )
+
+
+def is_foreign(text: str) -> bool:
+    """Whether it seems to be in another language than English."""
+    words = terms.words(text)
+    # The shortest English words are words of other languages too.
+    english = sum(word in STOP_WORDS and len(word) > 2 and word != "was" for word in words)
+    return sum(word in _FOREIGN for word in words) > english
+
+
+def is_personal(text: str) -> bool:
+    return bool(_PERSONAL.search(text))
+
+
+def is_small_talk(text: str) -> bool:
+    return _SMALL_TALK.issuperset(terms.words(_PLEASANTRY.sub(" ", text.replace("’", "'"))))
+
+
+def _find_modifiers(text: str, own: Weights) -> dict[str, str]:
+    pairs = (terms.of_text(" ".join(pair)) for pair in _COMPOUND.findall(text))
+    return {pair[1]: pair[0] for pair in pairs if len(pair) == 2 and all(own.get(t) == TELLING for t in pair)}
 
 
 def gist(message: str) -> str:
@@ -101,6 +136,7 @@ def gist(message: str) -> str:
 def weigh(text: str) -> Weights:
     names = set(terms.words(" ".join(names_in(text))))
     weights: Weights = {}
+    text = periods.without_day_names(text)
     for word in terms.words(text if text.isascii() else _UNSPACED.sub(" ", text)):
         if word in _EMPTY or not word[0].isalnum():
             continue

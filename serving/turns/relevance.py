@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from memory.search import terms
 from memory.search.evidence import Evidence
 from memory.search.keywords import Scores
 from serving.turns.history import FADES_AFTER
@@ -23,7 +24,16 @@ ON_SUBJECT, LINKED = 0.5, 0.2
 ABOUT_SUBJECT = 0.05
 CHANGES_SUBJECT = 1.8
 NEARLY = 0.8
-OF_THE_BEST = 0.6
+# "My package manager" is not about a manager.
+WITHOUT_MODIFIER = 0.3
+# The closeness taken for a passage that gets no vector, since an earlier one stands for its message.
+UNEMBEDDED = 0.1
+# A long passage has some of any message's words by chance.
+LONG_CHARS = 400
+# A passage is often found through its neighbours, so it needs less of its own to come with a relevant one.
+ALONGSIDE = 0.3
+# The part of a memory's place that its relevance decides. Search's ranking decides the rest.
+BY_RELEVANCE = 0.1
 
 
 def asked_terms(*weights: Weights) -> set[str]:
@@ -38,18 +48,18 @@ def _rarity(having: int, total: int) -> float:
 
 def _by_words(reading: Reading, evidence: Evidence) -> Scores:
     """Near 1 for a memory that has the two or three telling words of a message."""
-    mass = np.zeros(len(evidence.ids), np.float32)
+    mass = np.zeros(len(evidence), np.float32)
     for term, weight in reading.weights.items():
-        found = np.zeros_like(mass) if term in ALIKE else None
+        found = np.zeros_like(mass)
         for other in ALIKE.get(term, [term]):
             if (rows := evidence.having.get(other)) is not None:
                 worth = weight * _rarity(len(rows), len(mass)) ** 0.5
-                if found is None:
-                    mass[rows] += worth
-                else:
-                    found[rows] = np.maximum(found[rows], worth * (1 if other == term else ALIKE_WORD))
-        if found is not None:
-            mass += found
+                found[rows] = np.maximum(found[rows], worth * (1 if other == term else ALIKE_WORD))
+        if term in reading.modifiers:
+            whole = evidence.having.get(reading.modifiers[term], [])
+            mass[whole] += (1 - WITHOUT_MODIFIER) * found[whole]
+            found *= WITHOUT_MODIFIER
+        mass += found
     # Less than in proportion, or a wordy message could never find anything.
     return np.minimum(mass / np.float32(max(sum(reading.weights.values()), 0.6) ** 0.65), 1.5)
 
@@ -60,25 +70,52 @@ def nearer(as_said: Scores | None, of_the_owner: Scores | None) -> Scores | None
     return np.maximum(as_said, of_the_owner - np.float32(ANY_OF_THE_OWNER))
 
 
+def _names_the_owner(reading: Reading, evidence: Evidence) -> bool:
+    """By their own name, or by one that comes up all the time."""
+    names = {term for term, weight in reading.weights.items() if weight == NAME}
+    many, owner = max(10, len(evidence) / 30), evidence.soul.owner
+    own_names = terms.of_text(f"{owner.username} {owner.first_name}")
+    return any(name in own_names or len(evidence.having.get(name, ())) >= many for name in names)
+
+
 def direct(reading: Reading, evidence: Evidence, closeness: Scores | None) -> Scores:
     """How relevant each memory is to the message's own words. From 1 up, it is relevant enough."""
+    context = evidence.scored.context
     words = _by_words(reading, evidence)
+    words /= np.sqrt(
+        np.maximum(context.chars * context.passages / np.float32(LONG_CHARS), 1), dtype=np.float32
+    )
     crowd = 1 + FOR_A_TENFOLD * max(math.log10(len(words)) - 1, 0)
-    alone, both = (PERSONAL_BY_WORDS, PERSONAL_BY_BOTH) if reading.personal else (BY_WORDS, BY_BOTH)
+    personal = reading.personal or _names_the_owner(reading, evidence)
+    alone, both = (PERSONAL_BY_WORDS, PERSONAL_BY_BOTH) if personal else (BY_WORDS, BY_BOTH)
     scores = words / np.float32(alone * crowd)
     if closeness is not None:
+        closeness = np.where(context.expects_vector, closeness, np.float32(UNEMBEDDED))
         blended = (np.maximum(closeness, 0) + WORDS * words) / np.float32(both * crowd)
         scores = np.where(np.isnan(closeness), scores, blended)
-    if evidence.timely is not None and reading.personal:
-        # "What did I do yesterday?" has nothing else to go by.
-        only_a_time = max(reading.weights.values(), default=0) < 1
-        scores = scores * (1 + 0.3 * evidence.timely) + only_a_time * (evidence.timely == 1)
+    if timing := evidence.scored.timing:
+        scores = scores * (1 + 0.3 * timing.timely * personal) * ~timing.misdated
     return scores
+
+
+def rank(evidence: Evidence, own: Scores) -> Scores:
+    """Once any memory is relevant enough, those that nearly are come too, in the order of a search."""
+    if own.max() < 1:
+        return np.zeros_like(own)
+    fits = own >= np.where(evidence.scored.context.passages, ALONGSIDE, NEARLY)
+    totals = evidence.scored.totals * fits
+    by_search = totals / max(totals.max(), 1e-6)
+    return ((1 - BY_RELEVANCE) * by_search + BY_RELEVANCE * own / own.max()) * fits
+
+
+def rank_by_date(evidence: Evidence) -> Scores:
+    totals = evidence.scored.totals
+    return evidence.find_dated() * (1 + 0.1 * totals / max(totals.max(), 1e-6))
 
 
 def _on_subject(subject: Subject, evidence: Evidence, closeness: Scores | None) -> Scores:
     """From 0 to 1: each sign that a memory is on the subject closes a part of the gap."""
-    doubt = np.ones(len(evidence.ids), np.float32)
+    doubt = np.ones(len(evidence), np.float32)
     for term, weight in subject.weights.items():
         if (rows := evidence.having.get(term)) is not None:
             doubt[rows] *= 1 - weight * _rarity(len(rows), len(doubt)) ** 0.5
@@ -97,14 +134,14 @@ def in_context(
     own: Scores,
     near: Scores | None,
     earlier: Scores | None,
-) -> tuple[Scores, bool]:
-    """The scores, and whether the message was taken to go on with the subject.
+) -> Scores | None:
+    """The scores, if the message goes on with the subject.
 
     `near` is each memory's closeness to the message, and `earlier` to an exchange that was no turn.
     """
     alone = np.where(own >= 1, own, 0)
     if not (subject.weights or subject.memories):
-        return alone, False
+        return None
     topical = _on_subject(subject, evidence, earlier)
     # A slight link will do for a memory that has the message's own words as well.
     topical[topical < np.where(own >= 1, LINKED, ON_SUBJECT)] = 0
@@ -112,13 +149,13 @@ def in_context(
         if age > FADES_AFTER and (row := evidence.row(memory_id)) is not None and own[row] < 1:
             topical[row] = 0
     if not topical.any() or not _goes_on(reading, own, topical, near):
-        return alone, False
+        return None
     scores = np.where(topical > 0, np.maximum(topical, ON_SUBJECT), 0) * (1 + np.minimum(own, 2))
     if NAME in reading.weights.values():
-        return scores + alone, True
+        return scores + alone
     # "And her husband?" is not about everyone's husband.
     unanswered = reading.stance == Stance.MAY_LEAN and own[topical > 0].max() < 1
-    return np.maximum(scores, alone * unanswered), True
+    return np.maximum(scores, alone * unanswered)
 
 
 def _goes_on(reading: Reading, own: Scores, topical: Scores, closeness: Scores | None) -> bool:

@@ -142,11 +142,19 @@ def _begun(request: _Request, session: Session, message: Message, found: prepass
         by_hook=request.by_hook,
         held_until=timezone.now() + request.lease,
     )
-    Surfacing.objects.bulk_create(
-        Surfacing(owner_id=turn.owner_id, turn=turn, memory=each, place=n, age=found.ages.get(each.pk, 0))
-        for n, each in enumerate(found.memories)
+    places = {memory.pk: place for place, memory in enumerate(found.memories)}
+    later_than = {later: places.get(earlier) for later, earlier in found.later_than.items()}
+    turn.shown = Surfacing.objects.bulk_create(
+        Surfacing(
+            owner_id=turn.owner_id,
+            turn=turn,
+            memory=memory,
+            place=places[memory.pk],
+            age=found.ages.get(memory.pk, 0),
+            later_than=later_than.get(memory.pk),
+        )
+        for memory in found.memories
     )
-    turn.memories = found.memories
     return turn
 
 
@@ -159,13 +167,17 @@ def waiting_session(actor: Actor, soul: Soul, message: str) -> int | None:
 
 
 def surfaced(turn: Turn) -> list[Memory]:
+    return [row.memory for row in list_surfacings(turn)]
+
+
+def list_surfacings(turn: Turn) -> list[Surfacing]:
     """The best first. For many turns, prefetch `surfacings__memory`."""
-    if turn.memories is not None:
-        return turn.memories
+    if turn.shown is not None:
+        return turn.shown
     rows = turn.surfacings.all()
     if "surfacings" not in getattr(turn, "_prefetched_objects_cache", ()):
         rows = rows.select_related("memory")
-    return [row.memory for row in rows if row.place is not None]
+    return [row for row in rows if row.place is not None and not row.memory.hidden]
 
 
 def finish(

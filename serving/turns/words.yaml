@@ -9,11 +9,22 @@ filler: >-
   tonight one ones thing things stuff way kind sort let lets need want wanna gonna get got give make help able
   shall must wouldn couldn shouldn aren weren haven hasn cant dont im ive whats interesting anyway btw
   owner user said someone anyone please quick quickly question think thought wonder wondering come
-  der das dem ein eine einen und ist sind ich du wir nicht mit von zu für auf wie was wer wo mein meine
-  el la los las un una y es que qué de del en por para como cómo donde dónde cuál mi mis se
-  le les une et est je tu nous qui quoi où dans avec mon ma mes ce du des quel quelle
-  o os uma não em meu minha il di che non per mio mia
-  и в не на я что как это с по у мой моя мне где кто
+
+# The stop words of other languages.
+foreign: >-
+  der das dem ein eine einen und ist sind ich du wir nicht mit von zu für auf wie was wer wo mein meine habe hab
+  vor el la los las un una y es que qué de del en por para como cómo donde dónde cuál mi mis se tengo soy hay le
+  les une et est je tu nous qui quoi où dans avec mon ma mes ce des quel quelle o os uma não em meu minha il di che
+  non per mio mia и в не на я что как это с по у мой моя мне где кто einem einer meinen meinem meiner meines warum
+  wann welche welcher welches wieviel gibt kann zum zur bei nach aus über gegen oder aber mir mich bitte dass wird
+  cuándo quién cuánto cuántos porqué está al lo su sus puedo pourquoi quand combien sur au aux pas ai suis sont qu
+  ça é qual quem onde quando porque eu com na da sou tenho sono ho cosa dove chi perché quale della gli het een ik
+  mijn wat waar hoe waarom niet voor zijn heb
+
+# With no other telling word than these, a question about a day asks for all that is dated then.
+plans: >-
+  plan planned schedule scheduled calendar agenda diary appointment event meeting booked due happening coming upcoming
+  busy lined supposed discuss termin steht geplant planes prévu 安排 计划 安 排 计 划
 
 # What a memory is likely to call the same thing.
 alike:

@@ -55,7 +55,9 @@ class Library:
             {
                 "id": hit.memory.pk,
                 "date": str(localdate(hit.memory.date, self.soul.owner.zone)),
-                "text": _bearing_on(query, hit.memory.text),
+                "text": _bearing_on(query, hit.memory.text_in_context),
+                **({"said_by": hit.memory.speaker} if hit.memory.is_passage else {}),
+                **({"project": hit.memory.project} if hit.memory.project else {}),
                 **({"superseded_by": hit.superseded_by} if hit.superseded_by else {}),
                 **({"archived": True} if hit.memory.archived_at else {}),
             }

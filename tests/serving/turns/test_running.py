@@ -31,7 +31,9 @@ def test_a_turn_over_rest_stores_both_sides_and_credits_once(api, known, talk, o
     answer = api.post(f"sessions/{talk.id}/turns", {"message": ASKED})
     turn, sister = answer.json(), str(known[0].pk)
     assert (answer.status_code, list(turn)) == (201, ["id", "query", "effort", "memories", "context"])
-    assert turn["memories"] == [{"id": sister, "text": SISTER}]
+    assert turn["memories"] == [
+        {"id": sister, "text": SISTER, "kind": "fact", "message": None, "speaker": None, "project": ""}
+    ]
     assert f"Memory {sister}, stored " in turn["context"]
     known[0].refresh_from_db()
     assert known[0].citations == 0

@@ -3,7 +3,7 @@ import json
 import pytest
 from django.db import connections
 
-from benchmarks.turns import distractors
+from benchmarks.follow_ups import distractors
 from memory import links, memories, reminders, sessions
 from memory.models import Link
 from serving import turns
