@@ -17,7 +17,7 @@ def peanuts(api):
 def test_a_passage_is_a_dated_quotation_with_its_speaker_project_and_context(site, soul, peanuts):
     for address in (f"/souls/{soul.slug}/memories/?q=peanuts", peanuts.get_absolute_url()):
         page = site.get(address).text
-        assert "<q>yeah &lt;b&gt;peanuts&lt;/b&gt;, pretty bad</q>" in page
+        assert "“yeah &lt;b&gt;peanuts&lt;/b&gt;, pretty bad”" in page
         assert re.search(r"You, 1 Mar(ch)? 2026 · in shop", page)
         assert f"{soul.name}: Any allergies?" in page
         assert ("Keep as a fact" in page, ">Edit<" in page) == (True, False)
