@@ -1,8 +1,11 @@
 """From scores to hits. Archiving and importance change often, and are read afresh for the best only."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
+from django.db import DEFAULT_DB_ALIAS, connection
 
 from identity.models import Soul
 from memory.models import Memory
@@ -104,11 +107,32 @@ def _without_repeats(scores: Mapping[int, float], memories: Mapping[int, Memory]
     return found
 
 
-def read(soul: Soul, ids: Collection[int]) -> Iterable[Memory]:
-    """In SQL, since building this query would take longer than running it."""
-    marks = ", ".join(["%s"] * len(ids))
-    sql = f"SELECT * FROM memory_memory WHERE owner_id = %s AND NOT hidden AND id IN ({marks})"
-    return Memory.objects.raw(sql, [soul.owner_id, *ids]) if ids else []
+def read(soul: Soul, ids: Collection[int]) -> list[Memory]:
+    """In SQL, since building this query, even as a raw queryset, would take longer than running it."""
+    if not ids:
+        return []
+    select, names, converters = _prepare_reading()
+    with connection.cursor() as cursor:
+        sql = f"{select} WHERE owner_id = %s AND NOT hidden AND id IN ({', '.join(['%s'] * len(ids))})"
+        cursor.execute(sql, [soul.owner_id, *ids])
+        rows = list(map(list, cursor.fetchall()))
+    for place, convert in converters:
+        for row in rows:
+            row[place] = convert(row[place])
+    return [Memory.from_db(DEFAULT_DB_ALIAS, names, row) for row in rows]
+
+
+@cache
+def _prepare_reading() -> tuple[str, list[str], list[tuple[int, Callable[[Any], Any]]]]:
+    """A memory's `SELECT`, its fields, and what turns this database's values into theirs."""
+    fields, table = Memory._meta.concrete_fields, Memory._meta.db_table
+    converters = [
+        (place, partial(convert, expression=field.get_col(table), connection=connection))
+        for place, field in enumerate(fields)
+        for convert in connection.ops.get_db_converters(field.get_col(table))
+    ]
+    names = [field.attname for field in fields]
+    return f"SELECT {', '.join(map(connection.ops.quote_name, names))} FROM {table}", names, converters
 
 
 def pages(scores: Scores, size: int) -> Iterator[Rows]:

@@ -1,5 +1,6 @@
 """What this process holds of each soul's memories. Every use first reads what has changed since the last."""
 
+import re
 import threading
 from array import array
 from collections import OrderedDict
@@ -18,7 +19,7 @@ from numpy.typing import NDArray
 from identity import limits
 from identity.models import Soul
 from inference.embedder import Embedder
-from memory.search import columns, relations
+from memory.search import columns, relations, terms
 from memory.search.columns import Columns, Row
 from memory.search.context import Context, Numbers
 from memory.search.keywords import Keywords
@@ -27,6 +28,8 @@ from memory.search.vectors import Comparer, find_rows
 
 MOST_BYTES = 400 * limits.MIB
 _BYTES_A_ROW, _BYTES_A_SOUL = columns.BYTES_A_ROW + 80, 4000
+_CAPITALISED = re.compile(r"(?<=\w )[A-Z][a-z]+")
+_MOST_NAMES, _FEWEST_SESSIONS = 10, 6
 
 
 class Index:
@@ -65,6 +68,17 @@ class Index:
     def is_regular(self, subject: str) -> bool:
         """Whether so many memories open with this name that it says nothing of what one is about."""
         return self.context.openings[columns.encode(subject)] >= max(10, len(self.ids) / 10)
+
+    def find_owners_names(self, query: str) -> set[str]:
+        """The query's capitalised terms that the assistant says in many sessions, and the user hardly ever."""
+        names = [term for word in _CAPITALISED.findall(query)[:_MOST_NAMES] for term in terms.of_query(word)]
+        assistant, found = self.context.assistant, set()
+        for term, rows in self.keywords.having(names).items():
+            by_assistant = np.count_nonzero(assistant[rows])
+            often = max(10, np.count_nonzero(assistant) / 20, 10 * (len(rows) - by_assistant))
+            if by_assistant >= often and len(np.unique(self.context.threads[rows])) >= _FEWEST_SESSIONS:
+                found.add(term)
+        return found
 
     def vectors(self, model: Embedder) -> Comparer:
         space = model.name, model.dimensions

@@ -20,9 +20,9 @@ Names = Sequence[Sequence[str]]
 K1, B = 1.2, 0.3
 # In average lengths. Without a limit, a long memory among short ones could not be found by any word.
 LONGEST = 4
-UNFINISHED = 0.5
+UNFINISHED, RELATED = 0.5, 0.5
 MOST_TERMS = 100
-_HEAD = 2
+_SHORTEST_UNFINISHED, _SHORTEST_ROOT, _LONGEST_ENDING = 2, 6, 3
 # Before a term of a row's context. No term has this character.
 _IN_CONTEXT = "^"
 _BYTES_A_TERM = 200
@@ -108,6 +108,9 @@ class Keywords:
             if not rows.size and unfinished and term in terms.of_word(unfinished):
                 rows, counts = self._occurrences(*self._completions(unfinished))
                 certainty = UNFINISHED
+            if not rows.size and len(term) >= _SHORTEST_ROOT and term.isalpha():
+                rows, counts = self._occurrences(*self._relatives(term))
+                certainty = RELATED
             others = np.setdiff1d(naming[term], rows, assume_unique=True) if term in naming else rows[:0]
             having = max(rows.size + others.size, 1)
             weight = math.log(1 + (len(damping) - having + 0.5) / (having + 0.5))
@@ -166,22 +169,34 @@ class Keywords:
 
     def _occurrences(self, *any_of: str) -> tuple[Rows, Scores]:
         """The rows that have any of these terms, and how often."""
-        rows, counts = np.unique(self._find_rows(*any_of), return_counts=True)
-        return rows, counts.astype(np.float32)
+        counts = np.bincount(self._find_rows(*any_of))
+        rows = (counts > 0).nonzero()[0]
+        return rows, counts[rows].astype(np.float32)
 
     def _completions(self, word: str) -> list[str]:
         """The terms that `word` could grow into, as "hik" and "hikin" both could into "hike"."""
-        if len(word) < _HEAD:
+        if len(word) < _SHORTEST_UNFINISHED:
             return []
-        head = word[:_HEAD]
-        known = {term for postings in self._packed for term in postings.find_terms(head)}
-        known.update(term for term in self._recent if term.startswith(head))
         return [
             term
-            for term in known
+            for term in self._find_terms(word[: min(len(word), max(3, len(word) - 4))])
             if term.startswith(word)
             or (len(term) >= max(4, len(word) - 2) and word.startswith(term.rstrip("ei")))
         ]
+
+    def _relatives(self, term: str) -> list[str]:
+        """The terms that differ by an ending which the stemmer left, as those of allergy and allergic do."""
+        root = term[: max(_SHORTEST_ROOT, len(term) - _LONGEST_ENDING)]
+        return [
+            other
+            for other in self._find_terms(root)
+            if term.startswith(other)
+            or (other.startswith(term) and len(other) - len(term) <= _LONGEST_ENDING)
+        ]
+
+    def _find_terms(self, prefix: str) -> set[str]:
+        packed = {term for postings in self._packed for term in postings.find_terms(prefix)}
+        return packed.union([term for term in self._recent if term.startswith(prefix)])
 
     def _naming(self, entities: Sequence[Names], asked: Collection[str]) -> dict[str, Rows]:
         """For each asked term that is part of a name, the rows that have any whole name of that entity."""

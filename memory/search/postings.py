@@ -2,9 +2,9 @@
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import compress, islice, takewhile
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,9 +38,8 @@ class Postings:
             return self.documents[:0]
         return self.documents[self.starts[place] : self.starts[place + 1]]
 
-    def find_terms(self, prefix: str) -> Iterator[str]:
-        later = islice(self.terms, bisect_left(self.terms, prefix), None)
-        return takewhile(lambda term: term.startswith(prefix), later)
+    def find_terms(self, prefix: str) -> list[str]:
+        return self.terms[bisect_left(self.terms, prefix) : bisect_left(self.terms, f"{prefix}\U0010ffff")]
 
     def keep(self, wanted: NDArray[np.bool_]) -> "Postings":
         """With only the wanted documents, and only their terms."""

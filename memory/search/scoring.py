@@ -50,6 +50,7 @@ def score(soul: Soul, query: str, project: str | None = None) -> Scored | None:
         asked |= {name[0] for names in aliases for name in names}
         subjects = held.find_subjects(asked)
         regulars = {term for term in subjects if held.is_regular(term)}
+        regulars |= held.find_owners_names(query)
         comparer = held.vectors(model) if model.ready() and model.understands(query) else None
 
     # A name that is everywhere would draw the query's vector towards small talk with that name in it.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
+from functools import cache, partial
 from typing import Any, cast
 
 from django.db.models import QuerySet
@@ -48,7 +48,7 @@ class AgentView(GenericAPIView[Any]):
         return _validated(shape, self.request.data)
 
     def query(self, shape: type[Serializer[Any]]) -> dict[str, Any]:
-        return _validated(shape, self.request.query_params)
+        return dict(_prepare(shape).run_validation(self.request.query_params))
 
     def answer(self, instance: object, status: int = 200) -> Response:
         return Response(self.get_serializer(instance).data, status)
@@ -62,6 +62,12 @@ def _reporting_masks(handler: Callable[..., Response], *args: Any, **kwargs: Any
         response = handler(*args, **kwargs)
     tally.added_to(getattr(response, "data", None))
     return response
+
+
+@cache
+def _prepare(shape: type[Serializer[Any]]) -> Serializer[Any]:
+    """One serves every request, since making its fields takes longer than reading a query with them."""
+    return shape()
 
 
 def _validated(shape: type[Serializer[Any]], data: object) -> dict[str, Any]:

@@ -1,5 +1,5 @@
 from contextlib import suppress
-from datetime import date, datetime, time
+from datetime import date, datetime, time, tzinfo
 from typing import Any
 
 from django.urls import path
@@ -68,6 +68,31 @@ class Hit(serializers.Serializer[search.Hit]):
         return hit.memory.archived_at is not None
 
 
+def describe_hit(hit: search.Hit, zone: tzinfo) -> dict[str, Any]:
+    """What `Hit` gives. Going through its fields would take a tenth of a search's time."""
+    memory = hit.memory
+    return {
+        "id": str(memory.pk),
+        "text": memory.text_in_context,
+        "kind": memory.kind,
+        "message": memory.message_id and str(memory.message_id),
+        "session": memory.session_id and str(memory.session_id),
+        "speaker": memory.speaker or None,
+        "project": memory.project,
+        "occurred_at": memory.occurred_at and _format(memory.occurred_at, zone),
+        "created_at": _format(memory.created_at, zone),
+        "source": memory.source,
+        "archived": memory.archived_at is not None,
+        "superseded_by": hit.superseded_by and str(hit.superseded_by),
+        "score": hit.score,
+        "why": hit.why,
+    }
+
+
+def _format(moment: datetime, zone: tzinfo) -> str:
+    return moment.astimezone(zone).isoformat().replace("+00:00", "Z")
+
+
 class Hits(serializers.Serializer[Any]):
     results = Hit(many=True)
     next = serializers.CharField(allow_null=True)
@@ -109,7 +134,9 @@ class MemorySearch(AgentView):
         found = search.search(
             self.actor, self.soul, query["q"], limit=query["limit"], filters=filters, explain=query["explain"]
         )
-        return self.answer({"results": found.hits, "next": None, "notice": found.notice})
+        zone = self.soul.owner.zone
+        results = [describe_hit(hit, zone) for hit in found.hits]
+        return Response({"results": results, "next": None, "notice": found.notice})
 
     def entity_id(self, name_or_id: str) -> int:
         """That of an unknown entity is 0, which no memory mentions."""

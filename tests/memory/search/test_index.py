@@ -1,5 +1,7 @@
 """With real commits, since an index trusts only what has been committed."""
 
+import pickle
+
 import pytest
 from django.db import transaction
 
@@ -109,3 +111,13 @@ def test_more_results_take_no_more_queries(shelf, django_assert_max_num_queries)
     shelf.find("tea")
     with django_assert_max_num_queries(2):
         assert len(shelf.find("tea", limit=50)) == 50
+
+
+def test_an_erasure_makes_the_index_read_no_other_memory_again(shelf, owner, soul, read):
+    car, _ = shelf.add("I own a zeppelin", "I like tea")
+    assert shelf.find("zeppelin")
+    erasure.erase_memory(owner, soul, car.pk)
+    read.clear()
+    assert (shelf.find("zeppelin"), shelf.find("tea"), any(read)) == ([], ["I like tea"], False)
+    with index.current(soul) as held:
+        assert b"zeppelin" not in pickle.dumps(held.keywords)
