@@ -20,7 +20,8 @@ Names = Sequence[Sequence[str]]
 K1, B = 1.2, 0.3
 # In average lengths. Without a limit, a long memory among short ones could not be found by any word.
 LONGEST = 4
-UNFINISHED, RELATED = 0.5, 0.5
+# For a term that no row has, and that is taken for one that it could be.
+GUESSED = 0.5
 MOST_TERMS = 100
 _SHORTEST_UNFINISHED, _SHORTEST_ROOT, _LONGEST_ENDING = 2, 6, 3
 # Before a term of a row's context. No term has this character.
@@ -103,21 +104,21 @@ class Keywords:
         unfinished = terms.unfinished(query)
         total = 0.0
         for term in asked:
+            forms, certainty = [term], 1.0
             rows, counts = self._occurrences(term)
-            certainty = 1.0
-            if not rows.size and unfinished and term in terms.of_word(unfinished):
-                rows, counts = self._occurrences(*self._completions(unfinished))
-                certainty = UNFINISHED
-            if not rows.size and len(term) >= _SHORTEST_ROOT and term.isalpha():
-                rows, counts = self._occurrences(*self._relatives(term))
-                certainty = RELATED
+            if not rows.size:
+                is_unfinished = bool(unfinished) and term in terms.of_word(unfinished)
+                guesses = [*(self._completions(unfinished) if is_unfinished else ()), *self._relatives(term)]
+                forms, certainty = list({term, *guesses}), GUESSED
+                rows, counts = self._occurrences(*forms)
+            in_context = self._find_rows(*(_IN_CONTEXT + form for form in forms))
             others = np.setdiff1d(naming[term], rows, assume_unique=True) if term in naming else rows[:0]
             having = max(rows.size + others.size, 1)
             weight = math.log(1 + (len(damping) - having + 0.5) / (having + 0.5))
             total += weight
             direct[rows] += certainty * weight * (K1 + 1) * counts / (counts + damping[rows])
             share[rows] += certainty * weight
-            for into, found in ((by_alias, others), (by_context, self._find_rows(_IN_CONTEXT + term))):
+            for into, found in ((by_alias, others), (by_context, in_context)):
                 if found.size:
                     into[found] += weight * (K1 + 1) / (1 + damping[found])
                     share[found] += weight
@@ -186,6 +187,8 @@ class Keywords:
 
     def _relatives(self, term: str) -> list[str]:
         """The terms that differ by an ending which the stemmer left, as those of allergy and allergic do."""
+        if len(term) < _SHORTEST_ROOT or not term.isalpha():
+            return []
         root = term[: max(_SHORTEST_ROOT, len(term) - _LONGEST_ENDING)]
         return [
             other

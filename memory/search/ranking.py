@@ -17,7 +17,7 @@ OWN = ("keywords", "entities", "context", "meaning")
 
 MEANING = 1.5
 # A word of the context counts for more, the less a passage says itself.
-CONTEXT, CONTEXT_OF_SHORT, FEWEST_CHARS = 0.05, 0.4, 30
+CONTEXT, CONTEXT_OF_SHORT, FEWEST_CHARS = 0.02, 0.3, 30
 # Memories like the best few matches gain. Only a shortlist does, which spares a second pass over all vectors.
 FEEDBACK, LEADERS, SHORTLIST, ASSISTANT = 0.4, 3, 300, 0.7
 FROM_QUESTION, FROM_NEXT, FROM_EARLIER = 0.25, 0.25, 0.2
@@ -31,7 +31,7 @@ DATE, DATE_ALONE = 0.8, 3.0
 # People tell of a thing in the days after it, and seldom before.
 DAYS_BEFORE, DAYS_AFTER = 2, 7
 ADDRESSED = 0.25
-THIS_PROJECT, OTHER_PROJECT = 0.5, -0.25
+THIS_PROJECT, OTHER_PROJECT = 0.75, -0.5
 IMPORTANCE = 0.02
 ARCHIVED = 0.6
 SUPERSEDED = 0.8

@@ -87,7 +87,8 @@ def test_a_passage_keeps_its_place_for_what_its_fact_left_out(api):
 
 def test_the_words_of_a_superseded_fact_rank_below_its_successor(api, shelf, owner, soul):
     close_with(api, "my flat in ghent is tiny", text="Olive lives there", quote="my flat in ghent")
-    [old], [new] = soul.memories.filter(kind="fact"), shelf.add("Olive moved to Porto")
+    old = soul.memories.get(kind="fact")
+    [new] = shelf.add("Olive moved to Porto")
     links.add(owner, soul, new.pk, "supersedes", old.pk)
     hits = found(api, "flat in ghent")
     assert [(row["kind"], row["superseded_by"]) for row in hits] == [("fact", None), ("passage", str(new.pk))]
@@ -114,8 +115,8 @@ def test_nothing_is_found_when_nothing_bears(api, shelf, real_model):
     assert texts(api, "who is the boss?")[0] == "My manager is Petra"
 
 
-def test_tomorrow_is_the_day_after_it_was_said(api, shelf, owner, real_model):
-    now, tomorrow = timezone.now(), owner.today + timedelta(days=1)
+def test_tomorrow_is_the_day_after_it_was_said(api, shelf, soul, real_model):
+    now, tomorrow = timezone.now(), soul.owner.today + timedelta(days=1)
     say_on(api, now - timedelta(days=200), "The plumber comes tomorrow")
     say_on(api, now - timedelta(days=20), f"Dentist on {tomorrow:%d %B}")
     say_on(api, now, "The soup needs salt")
