@@ -1,21 +1,35 @@
 """Which memories belong to the time that a query asks about."""
 
 import re
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, tzinfo
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memory.search import periods, terms
-from memory.search.context import Context
+from memory.search.context import Context, Flags
 from memory.search.english import STOP_WORDS
-from memory.search.keywords import Keywords
+from memory.search.keywords import Keywords, Scores
 from memory.search.periods import Period
-from memory.search.ranking import Timing, nearness
 
+# People tell of a thing in the days after it, and seldom before.
+DAYS_BEFORE, DAYS_AFTER = 2, 7
+
+_DAY = 86_400
 _MOST_YEARS = 10
 _MOST_WORDS = 40
 _WORD = re.compile(r"\w+")
+
+
+@dataclass(frozen=True)
+class Timing:
+    timely: Scores
+    """1 for a memory that is about the period or was said in it, and less for one said near it."""
+    misdated: Flags
+    """It shares no more with the query than a word like "tomorrow", by which it meant another day."""
+    is_all_asked: bool
+    """The query has no subject besides its time."""
 
 
 def find_timing(query: str, context: Context, keywords: Keywords, today: date, zone: tzinfo) -> Timing | None:
@@ -26,7 +40,7 @@ def find_timing(query: str, context: Context, keywords: Keywords, today: date, z
     dated = np.flatnonzero(context.has_days)
     firsts, lasts = context.days[dated].T
     for first, last in asked:
-        near = nearness(context.times, [to_timestamps((first, last), zone)])
+        near = _measure_nearness(context.times, *_to_timestamps((first, last), zone))
         # What was said today is not about tomorrow.
         np.maximum(timely, near == 1 if first > today else near, out=timely)
         start, end = first.toordinal(), last.toordinal()
@@ -63,6 +77,12 @@ def find_periods(query: str, today: date, times: NDArray[np.float64]) -> list[Pe
     return periods.named_in(query, today, range(first, last + 1)[-_MOST_YEARS:])
 
 
-def to_timestamps(period: Period, zone: tzinfo) -> tuple[float, float]:
+def _measure_nearness(times: NDArray[np.float64], start: float, end: float) -> Scores:
+    days = np.maximum((start - times) / DAYS_BEFORE, (times - end) / DAYS_AFTER) / _DAY
+    distance = days.astype(np.float32)
+    return np.exp(-distance.clip(0, 3)) * (distance < 3)
+
+
+def _to_timestamps(period: Period, zone: tzinfo) -> tuple[float, float]:
     first, last = datetime.combine(period[0], time.min, zone), datetime.combine(period[1], time.max, zone)
     return first.timestamp(), last.timestamp()

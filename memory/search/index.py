@@ -14,7 +14,6 @@ from itertools import chain
 
 import numpy as np
 from django.db import connection, transaction
-from numpy.typing import NDArray
 
 from identity import limits
 from identity.models import Soul
@@ -58,9 +57,6 @@ class Index:
             self._context = Context.of(self._get_columns())
         return self._context
 
-    def times(self) -> NDArray[np.float64]:
-        return self.context.times
-
     def find_subjects(self, asked: Iterable[str]) -> list[str]:
         """Those of these terms with which a fact opens."""
         return [term for term in asked if columns.encode(term) in self.context.openings]
@@ -70,7 +66,7 @@ class Index:
         return self.context.openings[columns.encode(subject)] >= max(10, len(self.ids) / 10)
 
     def find_owners_names(self, query: str) -> set[str]:
-        """The query's capitalised terms that the assistant says in many sessions, and the user hardly ever."""
+        """The query's names that the assistant says in many sessions, and the user hardly ever."""
         names = [term for word in _CAPITALISED.findall(query)[:_MOST_NAMES] for term in terms.of_query(word)]
         assistant, found = self.context.assistant, set()
         for term, rows in self.keywords.having(names).items():

@@ -3,17 +3,16 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from identity import limits
 from identity.actors import Actor
 from identity.errors import Invalid
-from identity.models import Soul, User
+from identity.models import Soul
 from inference import embedder
 from inference.characters import UNSTORABLE
 from memory import accesses, activity
 from memory.models import Memory, Mention
-from memory.search import columns, dates, hits, scoring
+from memory.search import columns, hits, recency, scoring
 from memory.search.context import Context, Flags
 from memory.search.results import Filters, Results
 from memory.search.scoring import Scored
@@ -49,6 +48,8 @@ def search(
         if _bears(scored, allowed):
             with_archived = filters.archived is not False
             found = hits.best(soul, scored, allowed, limit, with_archived=with_archived, explain=explain)
+            found = recency.put_latest_first(soul, scored, allowed, found, filters.project, explain=explain)
+            del found[limit:]
     if actor.token and credit:
         activity.mark(soul.owner)
         accesses.note(soul, [hit.memory.pk for hit in found])
@@ -88,10 +89,6 @@ def _notice(query: str, scored: Scored | None) -> str:
         return "Keyword search only: the embedder does not know this script."
     has_memories = scored and scored.context.visible.any()
     return "Keyword search only: these memories await embedding." if has_memories else ""
-
-
-def periods_in(query: str, owner: User, times: NDArray[np.float64]) -> list[tuple[float, float]]:
-    return [dates.to_timestamps(each, owner.zone) for each in dates.find_periods(query, owner.today, times)]
 
 
 def _allowed(soul: Soul, filters: Filters, context: Context) -> Flags:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
-from numpy.typing import NDArray
 
 from memory.search.context import Context, Flags
+from memory.search.dates import Timing
 from memory.search.keywords import Match, Rows, Scores
 from memory.search.vectors import Meaning
 
@@ -28,30 +28,17 @@ SOURCE = 0.5
 SUBJECT = 0.3
 RECOUNTS, ASKS = 0.2, -0.1
 DATE, DATE_ALONE = 0.8, 3.0
-# People tell of a thing in the days after it, and seldom before.
-DAYS_BEFORE, DAYS_AFTER = 2, 7
 ADDRESSED = 0.25
 THIS_PROJECT, OTHER_PROJECT = 0.75, -0.5
 IMPORTANCE = 0.02
 ARCHIVED = 0.6
 SUPERSEDED = 0.8
 
-_DAY = 86_400
 _ADDRESSES_ASSISTANT = re.compile(
     r"\b(?:did|have|had) you\b|\byou (?:\w+[^e\W]ed|said|told|gave|wrote)\b"
     r"|\byour (?:advice|answer|recommendation|suggestion)s?\b|\bthe assistant\b",
     re.IGNORECASE,
 )
-
-
-@dataclass(frozen=True)
-class Timing:
-    timely: Scores
-    """1 for a memory that is about the period or was said in it, and less for one said near it."""
-    misdated: Flags
-    """It shares no more with the query than a word like "tomorrow", by which it meant another day."""
-    is_all_asked: bool
-    """The query has no subject besides its time."""
 
 
 @dataclass(frozen=True)
@@ -136,16 +123,6 @@ def best_of_each(groups: Rows, own: Scores, count: int = 0) -> Scores:
     best = np.zeros((count or len(own)) + 1, np.float32)
     np.maximum.at(best, groups, own)
     return best
-
-
-def nearness(times: NDArray[np.float64], spans: list[tuple[float, float]]) -> Scores:
-    distance = np.full(len(times), np.inf)
-    for start, end in spans:
-        np.minimum(
-            distance, np.maximum((start - times) / DAYS_BEFORE, (times - end) / DAYS_AFTER), out=distance
-        )
-    distance = (distance / _DAY).astype(np.float32)
-    return np.exp(-distance.clip(0, 3)) * (distance < 3)
 
 
 def standing(score: float, importance: float, *, archived: bool) -> dict[str, float]:

@@ -9,8 +9,8 @@ from identity.models import Soul
 from inference import embedder
 from memory.search import columns, dates, index, passages, ranking, terms
 from memory.search.context import Context, Flags
+from memory.search.dates import Timing
 from memory.search.keywords import Scores
-from memory.search.ranking import Timing
 from memory.search.relations import Relations
 from memory.search.vectors import Comparer, Meaning, measure_floor
 

@@ -148,3 +148,24 @@ def test_a_hit_is_written_as_its_schema_says(api, shelf, owner, soul, zone):
     hits = shelf.search("tea", explain=True).hits
     with timezone.override(zone):
         assert len(hits) == 3 and [describe_hit(hit, zone) for hit in hits] == Hit(hits, many=True).data
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "query"),
+    [
+        ("I live in Cork", "I moved to Galway", "Where do I live?"),
+        ("My dose of sertraline is 50 mg", "The doctor raised my sertraline to 100 mg", "my sertraline dose"),
+    ],
+)
+def test_a_later_memory_on_the_subject_comes_ahead_of_the_earlier(
+    api, shelf, real_model, earlier, later, query
+):
+    now = timezone.now()
+    say_on(api, now - timedelta(days=300), earlier)
+    say_on(api, now - timedelta(days=30), later)
+    say_on(api, now, "The soup needs salt")
+    shelf.embed()
+    hits = found(api, query, explain=True)
+    assert [row["text"] for row in hits[:2]] == [later, earlier]
+    assert sum(hits[0]["why"].values()) == pytest.approx(hits[0]["score"], rel=1e-4)
+    assert texts(api, query, limit=1) == [later]
