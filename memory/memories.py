@@ -98,7 +98,10 @@ class _Batch:
 
     def store_all(self, facts: Sequence[Fact]) -> list[Memory]:
         known = _known(self.soul, facts, any_date=self.session is not None)
-        day, results, new, changed = activity.days(self.soul.owner_id), [], [], []
+        day = activity.days(self.soul.owner_id)
+        results: list[Memory] = []
+        new: list[Memory] = []
+        changed: list[Memory] = []
         for fact in facts:
             same_text = known[digest(fact.text)]
             memory = self._match(same_text, fact)

@@ -29,7 +29,7 @@ class Speaker(serializers.ReadOnlyField):
 
 class Memory(serializers.Serializer[models.Memory]):
     id = Id()
-    kind = serializers.ChoiceField(models.Memory.Kind.values)
+    kind = serializers.CharField(help_text="`fact` or `passage`.")
     text = serializers.CharField(
         source="text_in_context",
         help_text="A key or password is masked. A passage has what it answers before it.",

@@ -215,7 +215,7 @@ class MessageList(AgentView):
         found = list(messages.start_around(rows, query["around"], count)[: count + 1])
         page, url = found[:count], remove_query_param(request.build_absolute_uri(), "around")
         following = replace_query_param(url, "after", page[-1].pk) if len(found) > count else None
-        return Response({"results": Message(page, many=True).data, "next": following})
+        return Response({"results": [Message(each).data for each in page], "next": following})
 
     @extend_schema(
         request=PolymorphicProxySerializer(

@@ -16,7 +16,7 @@ from memory import importance, memories, reminders, search, sessions
 from memory.curation import findings
 from serving import working_memory
 from serving.self_knowledge.statements import Statement, written
-from serving.turns import history, prepass
+from serving.turns import choosing, history
 from serving.unprompted import heartbeat, inbox, questions, research, runs, switch
 
 _SEARCH = {
@@ -172,7 +172,7 @@ def _thresholds() -> Statement:
         "half_life_days": importance.HALF_LIFE,
         "importance_floor": importance.FLOOR,
         "quiet_minutes": settings.SOULKEEP_QUIET_MINUTES,
-        "surfaced_memories": prepass.MOST_MEMORIES,
+        "surfaced_memories": choosing.MOST_MEMORIES,
         "fade_turns": history.FADES_AFTER,
         "working_memory_chars": working_memory.MOST_CHARS,
         "decision_days": working_memory.decisions.DECISION_DAYS,

@@ -80,7 +80,7 @@ def read_conversation(
     """Read what was said before and after a passage. To read on, call again with the first or last `id`."""
     session = messages.get_session(actor, soul, message)
     found = messages.start_around(messages.listing(actor, soul, session.pk), message, limit)[:limit]
-    results = list(Message(found, many=True).data)
+    results = [Message(each).data for each in found]
     return {"note": RECORDS, "session": str(session.pk), "project": session.project, "results": results}
 
 
