@@ -63,7 +63,7 @@ CHANGE_PHRASES = """
 """
 # The changes that people tell in other words than they ask about.
 STATE_CHANGES = {
-    "live home address city town based": "moved, moving to, relocated, relocating",
+    "live home address city town": "moved to, moved into, moved back, moved house, moving to, relocated",
     "work job employer occupation company": "started at, started as, job, quit, joined, hired, resigned, "
     "retired, promoted, laid off, work at, work for, work as, working at, working for",
     "manager boss": "report to, reporting to, manager, boss",

@@ -18,7 +18,7 @@ from memory.search.updates import Update
 from memory.search.vectors import measure_floor
 
 # The default model knows only English. To it, any two texts in another language are this close.
-FOREIGN_FLOOR = 0.3
+FOREIGN_FLOOR = 0.38
 
 
 @dataclass(frozen=True)

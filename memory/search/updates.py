@@ -17,7 +17,7 @@ Numbers = NDArray[np.floating[Any]]
 # What shared words, and a phrase such as "no longer", add to closeness in meaning.
 WORDS, SAYS_CHANGE = 0.3, 0.12
 # Shared words stand in for the meaning of a memory that has no vector.
-WORDS_FOR_MEANING = 0.4
+WORDS_FOR_MEANING = 0.3
 COMMON_WORD = 0.3
 # More memories give more chance matches, so the bar rises with each tenfold.
 ENOUGH, MORE_A_TENFOLD = 0.37, 0.06
@@ -30,6 +30,8 @@ def _any_of(phrases: str) -> re.Pattern[str]:
 
 _CHANGE = _any_of(CHANGE_PHRASES)
 _COMMON = frozenset(terms.of_text(COMMON_WORDS))
+# "The meeting was moved to ten" is nobody's change of address.
+_OF_A_THING = re.compile(r"\b(?:be|been|is|was|were|got) moved\b|\bmoved to \d", re.IGNORECASE)
 _STATES = [
     (set(terms.of_text(state)), terms.of_query(changes), _any_of(changes))
     for state, changes in STATE_CHANGES.items()
@@ -81,10 +83,12 @@ class Candidates:
         """The likeliest first. A row that has no text is passed over."""
         found = []
         for row in texts.keys() & self.rows:
-            named = any(pattern.search(texts[row]) for pattern in self._changes)
+            named = any(pattern.search(_OF_A_THING.sub("", texts[row])) for pattern in self._changes)
             says_change = named or bool(_CHANGE.search(texts[row]))
             words = np.maximum(self._words[row : row + 1], named)
-            likeness = float(_blend(self._closeness[row : row + 1], words)[0]) + SAYS_CHANGE * says_change
+            likeness = float(_blend(self._closeness[row : row + 1], words)[0]) + SAYS_CHANGE * (
+                says_change + named
+            )
             if likeness >= self._enough:
                 found.append(Update(row, likeness, says_change))
         return sorted(found, key=lambda each: (each.likeness, self._times[each.row], each.row), reverse=True)

@@ -8,14 +8,13 @@ from memory.models import Memory
 from memory.search import hits
 from memory.search.evidence import Evidence
 from memory.search.keywords import Scores
-from serving.turns import passages
+from serving.turns import passages, relevance
 from serving.turns.history import Place
 from serving.turns.reading import Reading
 
 MOST_MEMORIES = 5
 # The best few keep their places. The rest go first to later memories on their subjects.
 KEPT = 3
-OF_THE_BEST = 0.4
 # A later memory that scores nearly as well as the earlier one goes ahead of it.
 NEARLY_AS_GOOD = 0.85
 _ENOUGH_READ, _MOST_READ = 10, 1500
@@ -50,7 +49,7 @@ class Chooser:
 
     def choose(self, scores: Scores, *, with_updates: bool = True) -> Choice:
         best = self._evidence.find_best(self.screen(scores, only_read=True), self._allowed, MOST_MEMORIES)
-        ranked = [memory for memory, score in best if score >= OF_THE_BEST * best[0][1]]
+        ranked = [memory for memory, score in best if score >= relevance.OF_THE_BEST * best[0][1]]
         if not (ranked and with_updates):
             return Choice(ranked, {})
         score_of = {memory.pk: score for memory, score in best}
@@ -58,7 +57,11 @@ class Chooser:
         updates = self._evidence.find_updates(shown, self._allowed, self._admits)
         for earlier, found in zip(ranked, updates, strict=False):
             # The likeliest, and the latest that says it is a change: there may have been several.
-            changes = [each for each in found if each[1].says_change]
+            changes = [
+                each
+                for each in found
+                if each[1].says_change and each[1].likeness >= NEARLY_AS_GOOD * found[0][1].likeness
+            ]
             latest = sorted(changes, key=lambda each: (each[0].date, each[0].pk))[-1:]
             for later, update in found[:1] + latest * (earlier is ranked[0]):
                 if later.pk in later_than or not (later in shown or _has_room(shown, later)):

@@ -6,7 +6,7 @@ import numpy as np
 
 from memory.search import terms
 from memory.search.evidence import Evidence
-from memory.search.keywords import Scores
+from memory.search.keywords import Rows, Scores
 from serving.turns.history import FADES_AFTER
 from serving.turns.reading import ALIKE, COMMON, NAME, Reading, Stance, Weights
 from serving.turns.subjects import Subject
@@ -23,15 +23,17 @@ ANY_OF_THE_OWNER = 0.12
 ON_SUBJECT, LINKED = 0.5, 0.2
 ABOUT_SUBJECT = 0.05
 CHANGES_SUBJECT = 1.8
-NEARLY = 0.8
+NEARLY, SURELY = 0.8, 1.2
+OF_THE_BEST = 0.4
 # "My package manager" is not about a manager.
-WITHOUT_MODIFIER = 0.3
+WITHOUT_MODIFIER, CLOSENESS_WITHOUT_MODIFIER = 0.3, 0.6
 # The closeness taken for a passage that gets no vector, since an earlier one stands for its message.
 UNEMBEDDED = 0.1
 # A long passage has some of any message's words by chance.
 LONG_CHARS = 400
 # A passage is often found through its neighbours, so it needs less of its own to come with a relevant one.
-ALONGSIDE = 0.3
+# That holds in full from the second of these numbers of memories: among a few, the runners-up are unrelated.
+ALONGSIDE, FEW, MANY = 0.3, 50, 300
 # The part of a memory's place that its relevance decides. Search's ranking decides the rest.
 BY_RELEVANCE = 0.1
 
@@ -46,6 +48,14 @@ def _rarity(having: int, total: int) -> float:
     return min(1, math.log(1 + total / max(having, 1)) / math.log(1 + total / 3))
 
 
+def _lacking_modifier(reading: Reading, evidence: Evidence, term: str) -> Rows:
+    """The rows that have the last word of a compound, and not its first."""
+    last, first = (
+        evidence.having.get(each, np.zeros(0, np.intp)) for each in (term, reading.modifiers[term])
+    )
+    return np.setdiff1d(last, first)
+
+
 def _by_words(reading: Reading, evidence: Evidence) -> Scores:
     """Near 1 for a memory that has the two or three telling words of a message."""
     mass = np.zeros(len(evidence), np.float32)
@@ -56,9 +66,7 @@ def _by_words(reading: Reading, evidence: Evidence) -> Scores:
                 worth = weight * _rarity(len(rows), len(mass)) ** 0.5
                 found[rows] = np.maximum(found[rows], worth * (1 if other == term else ALIKE_WORD))
         if term in reading.modifiers:
-            whole = evidence.having.get(reading.modifiers[term], [])
-            mass[whole] += (1 - WITHOUT_MODIFIER) * found[whole]
-            found *= WITHOUT_MODIFIER
+            found[_lacking_modifier(reading, evidence, term)] *= WITHOUT_MODIFIER
         mass += found
     # Less than in proportion, or a wordy message could never find anything.
     return np.minimum(mass / np.float32(max(sum(reading.weights.values()), 0.6) ** 0.65), 1.5)
@@ -88,9 +96,12 @@ def direct(reading: Reading, evidence: Evidence, closeness: Scores | None) -> Sc
     crowd = 1 + FOR_A_TENFOLD * max(math.log10(len(words)) - 1, 0)
     personal = reading.personal or _names_the_owner(reading, evidence)
     alone, both = (PERSONAL_BY_WORDS, PERSONAL_BY_BOTH) if personal else (BY_WORDS, BY_BOTH)
-    scores = words / np.float32(alone * crowd)
+    # Talk has more words by chance than facts do.
+    scores = words / np.where(context.passages, np.float32(alone * crowd**2), np.float32(alone * crowd))
     if closeness is not None:
         closeness = np.where(context.expects_vector, closeness, np.float32(UNEMBEDDED))
+        for term in reading.modifiers:
+            closeness[_lacking_modifier(reading, evidence, term)] *= CLOSENESS_WITHOUT_MODIFIER
         blended = (np.maximum(closeness, 0) + WORDS * words) / np.float32(both * crowd)
         scores = np.where(np.isnan(closeness), scores, blended)
     if timing := evidence.scored.timing:
@@ -102,10 +113,13 @@ def rank(evidence: Evidence, own: Scores) -> Scores:
     """Once any memory is relevant enough, those that nearly are come too, in the order of a search."""
     if own.max() < 1:
         return np.zeros_like(own)
-    fits = own >= np.where(evidence.scored.context.passages, ALONGSIDE, NEARLY)
+    alongside = np.interp(len(own), (FEW, MANY), (NEARLY, ALONGSIDE))
+    fits = own >= np.where(evidence.scored.context.passages, alongside, NEARLY)
     totals = evidence.scored.totals * fits
     by_search = totals / max(totals.max(), 1e-6)
-    return ((1 - BY_RELEVANCE) * by_search + BY_RELEVANCE * own / own.max()) * fits
+    scores = ((1 - BY_RELEVANCE) * by_search + BY_RELEVANCE * own / own.max()) * fits
+    # A far better match does not push out one that surely bears, such as a second allergy.
+    return np.where(own >= SURELY, np.maximum(scores, OF_THE_BEST + 0.05 * (1 + scores)), scores)
 
 
 def rank_by_date(evidence: Evidence) -> Scores:

@@ -62,7 +62,13 @@ def test_a_short_answer_comes_with_its_question(juno, api):
 
 
 @pytest.mark.parametrize(
-    "message", ["why does my package manager hang?", "Which window manager do I use?", "xyzzy quux"]
+    "message",
+    [
+        "why does my package manager hang?",
+        "Which window manager do I use?",
+        "my password manager is broken",
+        "xyzzy quux",
+    ],
 )
 def test_one_shared_word_is_not_enough(juno, message):
     juno.hear("My manager is Petra")
@@ -73,6 +79,7 @@ def test_other_languages_are_answered_and_left_alone(juno):
     juno.hear(sister := "Meine Schwester wohnt in Hamburg")
     juno.hear("Ich bin allergisch gegen Haselnüsse")
     assert juno.ask("Wo wohnt meine Schwester?") == [sister]
+    assert juno.ask("Warum hängt mein Paketmanager?") == []
     assert juno.ask("Wie funktioniert ein Kühlschrank?") == []
 
 
