@@ -1,6 +1,7 @@
 """Which memories a message calls for, on plain arrays. A score is 0 for one that should not surface."""
 
 import math
+import re
 
 import numpy as np
 
@@ -37,9 +38,17 @@ ALONGSIDE, FEW, MANY = 0.3, 50, 300
 # The part of a memory's place that its relevance decides. Search's ranking decides the rest.
 BY_RELEVANCE = 0.1
 
+_DOUBLED = re.compile(r"([a-z])\1")
+
 
 def asked_terms(*weights: Weights) -> set[str]:
-    return {alike for each in weights for term in each for alike in ALIKE.get(term, [term])}
+    return {alike for each in weights for term in each for alike in _list_alike(term)}
+
+
+def _list_alike(term: str) -> set[str]:
+    """The term and its synonyms, and each as it is often misspelt: with a double letter written once."""
+    alike = set(ALIKE.get(term, [term]))
+    return alike | {_DOUBLED.sub(r"\1", each) for each in alike if len(each) > 5}
 
 
 def _rarity(having: int, total: int) -> float:
@@ -61,7 +70,7 @@ def _by_words(reading: Reading, evidence: Evidence) -> Scores:
     mass = np.zeros(len(evidence), np.float32)
     for term, weight in reading.weights.items():
         found = np.zeros_like(mass)
-        for other in ALIKE.get(term, [term]):
+        for other in _list_alike(term):
             if (rows := evidence.having.get(other)) is not None:
                 worth = weight * _rarity(len(rows), len(mass)) ** 0.5
                 found[rows] = np.maximum(found[rows], worth * (1 if other == term else ALIKE_WORD))

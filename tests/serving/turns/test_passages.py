@@ -61,6 +61,14 @@ def test_a_short_answer_comes_with_its_question(juno, api):
     assert juno.ask("what am I allergic to?") == ["Assistant: Any allergies?\nUser: yeah peanuts, pretty bad"]
 
 
+def test_a_second_allergy_surfaces_though_it_is_misspelt(juno, api):
+    talk(api, "", "Any allergies?", "yeah peanuts, pretty bad")
+    talk(api, "im alergic to penicillin")
+    surfaced = " ".join(juno.ask("Do I have any allergies?"))
+    assert "peanuts" in surfaced
+    assert "penicillin" in surfaced
+
+
 @pytest.mark.parametrize(
     "message",
     [
