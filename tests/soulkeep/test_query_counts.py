@@ -129,6 +129,12 @@ class World:
         earlier = sessions.start(owner, soul, f"chat:{number}")[0]
         self.row("memory.Message", session=earlier)
         sessions.close(owner, soul, earlier.pk, summary="We had tea.", handoff="Buy more.")
+        for text in (
+            f"More tea, cup {number}. The PIN is {2024 + number}.",
+            f"Off the record, I owe {number}.",
+        ):
+            sessions.add_message(agent, soul, self.session.pk, "user", text)
+        memories.set_pinned(owner, soul, first.pk, True)
         memories.listing(owner, soul).filter(pk=first.pk).update(session=self.session)
         asked, said = (
             self.row("memory.Message", session=self.session, role=r) for r in ("user", "assistant")
