@@ -79,7 +79,7 @@ def _merge_messages(scored: Scored, totals: Scores) -> tuple[Scores, Scores]:
     facts, turns = context.quoting
     of_turn = ranking.best_of_each(context.turns, totals)
     if facts.size:
-        own = sum(scored.parts[name] for name in ranking.OWN if name in scored.parts) * (totals > 0)
+        own = np.sum([scored.parts[name] for name in ranking.OWN if name in scored.parts], 0) * (totals > 0)
         stands_in = own[facts] >= STANDS_IN * ranking.best_of_each(context.turns, own)[turns]
         # Of several facts from one message, the best takes the place and the others keep their distance.
         gains = of_turn[turns] / np.maximum(
@@ -96,7 +96,7 @@ def _without_repeats(scores: Mapping[int, float], memories: Mapping[int, Memory]
     """The best first, without a passage whose message is among them already, or through a fact in use."""
     shown = {each.message_id for each in memories.values() if not each.is_passage and not each.archived_at}
     shown.discard(None)
-    by_passage, found = set(), []
+    by_passage, found = set[int](), []
     for score, pk in sorted(((score, pk) for pk, score in scores.items()), reverse=True):
         memory = memories[pk]
         if memory.message_id in by_passage or (memory.is_passage and memory.message_id in shown):
@@ -126,7 +126,7 @@ def read(soul: Soul, ids: Collection[int]) -> list[Memory]:
 def _prepare_reading() -> tuple[str, list[str], list[tuple[int, Callable[[Any], Any]]]]:
     """A memory's `SELECT`, its fields, and what turns this database's values into theirs."""
     fields, table = Memory._meta.concrete_fields, Memory._meta.db_table
-    converters = [
+    converters: list[tuple[int, Callable[[Any], Any]]] = [
         (place, partial(convert, expression=field.get_col(table), connection=connection))
         for place, field in enumerate(fields)
         for convert in connection.ops.get_db_converters(field.get_col(table))

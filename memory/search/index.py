@@ -70,8 +70,8 @@ class Index:
         names = [term for word in _CAPITALISED.findall(query)[:_MOST_NAMES] for term in terms.of_query(word)]
         assistant, found = self.context.assistant, set()
         for term, rows in self.keywords.having(names).items():
-            by_assistant = np.count_nonzero(assistant[rows])
-            often = max(10, np.count_nonzero(assistant) / 20, 10 * (len(rows) - by_assistant))
+            by_assistant = int(assistant[rows].sum())
+            often = max(10, int(np.count_nonzero(assistant)) // 20, 10 * (len(rows) - by_assistant))
             if by_assistant >= often and len(np.unique(self.context.threads[rows])) >= _FEWEST_SESSIONS:
                 found.add(term)
         return found

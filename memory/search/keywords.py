@@ -18,6 +18,8 @@ Rows = NDArray[np.intp]
 Names = Sequence[Sequence[str]]
 
 K1, B = 1.2, 0.3
+# Below 1, since the rarest word of a question is often one of its phrasing and not of its subject.
+IDF_POWER = 0.85
 # In average lengths. Without a limit, a long memory among short ones could not be found by any word.
 LONGEST = 4
 # For a term that no row has, and that is taken for one that it could be.
@@ -102,7 +104,7 @@ class Keywords:
         direct, by_alias, by_context, share = scores = np.zeros((4, len(damping)), np.float32)
         naming = self._naming(entities, asked)
         unfinished = terms.unfinished(query)
-        total = 0.0
+        total = total_idf = 0.0
         for term in asked:
             forms, certainty = [term], 1.0
             rows, counts = self._occurrences(term)
@@ -114,16 +116,17 @@ class Keywords:
             in_context = self._find_rows(*(_IN_CONTEXT + form for form in forms))
             others = np.setdiff1d(naming[term], rows, assume_unique=True) if term in naming else rows[:0]
             having = max(rows.size + others.size, 1)
-            weight = math.log(1 + (len(damping) - having + 0.5) / (having + 0.5))
-            total += weight
+            idf = math.log(1 + (len(damping) - having + 0.5) / (having + 0.5))
+            weight = idf**IDF_POWER
+            total, total_idf = total + weight, total_idf + idf
             direct[rows] += certainty * weight * (K1 + 1) * counts / (counts + damping[rows])
-            share[rows] += certainty * weight
+            share[rows] += certainty * idf
             for into, found in ((by_alias, others), (by_context, in_context)):
                 if found.size:
                     into[found] += weight * (K1 + 1) / (1 + damping[found])
-                    share[found] += weight
-        scores /= total or 1.0
-        return Match(direct, by_alias, by_context, np.minimum(share, 1))
+                    share[found] += idf
+        scores[:3] /= total or 1.0
+        return Match(direct, by_alias, by_context, np.minimum(share / (total_idf or 1.0), 1))
 
     def having(self, asked: Collection[str], entities: Sequence[Names] = ()) -> dict[str, Rows]:
         """The rows of each term that any has, under another name of the same entity too."""

@@ -26,7 +26,7 @@ NO_NEIGHBOUR = 0.6
 SHORT_CHARS = 150
 SOURCE = 0.5
 SUBJECT = 0.3
-RECOUNTS, ASKS = 0.2, -0.1
+RECOUNTS, ASKS = 0.17, -0.1
 DATE, DATE_ALONE = 0.8, 3.0
 ADDRESSED = 0.25
 THIS_PROJECT, OTHER_PROJECT = 0.75, -0.5
@@ -69,8 +69,8 @@ def signals(context: Context, query: Query) -> tuple[dict[str, Scores], Flags]:
     from_next = np.where(context.following < 0, lacking, of_turn[context.following])
     from_earlier = np.where(context.earlier < 0, lacking, of_turn[context.earlier])
     shortness = SHORT_CHARS / np.maximum(context.turn_chars, SHORT_CHARS)
-    parts["neighbours"] = (FROM_QUESTION * from_question + FROM_NEXT * from_next) * favoured
-    parts["neighbours"] += FROM_EARLIER * from_earlier * shortness
+    lent = (FROM_QUESTION * from_question + FROM_NEXT * from_next) * favoured
+    parts["neighbours"] = (lent + FROM_EARLIER * from_earlier * shortness).astype(np.float32, copy=False)
     parts["source"] = SOURCE * best_of_each(context.threads, own)[context.threads] * favoured
     parts["wording"] = RECOUNTS * best * context.recounts + ASKS * np.minimum(best, 5 * own) * context.asks
     if addressed:
@@ -101,7 +101,9 @@ def _match(context: Context, query: Query) -> dict[str, Scores]:
         missing = np.isnan(query.meaning.cosines)
         # The last term keeps those at the centre or behind it in order.
         meaning = MEANING * np.fmax(query.meaning.centred + (1 + query.meaning.cosines) / 1000, 0)
-        standing = (sum(parts.values()) + meaning) * (1 - np.float32(1 - ASSISTANT) * context.assistant)
+        standing: Scores = (sum(parts.values()) + meaning) * (
+            1 - np.float32(1 - ASSISTANT) * context.assistant
+        )
         shortlist = find_best(standing * ~missing, SHORTLIST)
         meaning[shortlist] += FEEDBACK * query.compare_with_first(shortlist, LEADERS)
         waiting = missing & context.expects_vector
