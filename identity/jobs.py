@@ -1,7 +1,9 @@
 """Background work. A row says what is pending and a sweep finishes it, so a message only makes it sooner."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 from typing import Any
 
@@ -12,6 +14,8 @@ from kombu.exceptions import OperationalError
 from identity import scope
 
 logger = logging.getLogger(__name__)
+
+_queued: ContextVar[set[tuple[str, int, tuple[int, ...]]] | None] = ContextVar("queued", default=None)
 
 
 def owner_task(work: Callable[..., None]) -> Any:
@@ -25,8 +29,24 @@ def owner_task(work: Callable[..., None]) -> Any:
     return shared_task(typing=False)(task)
 
 
+@contextmanager
+def each_once() -> Iterator[None]:
+    """Within the block, which must be within one transaction, queue no job twice."""
+    previous = _queued.set(set())
+    try:
+        yield
+    finally:
+        _queued.reset(previous)
+
+
 def enqueue(task: str, owner_id: int, *ids: int) -> None:
     """Queue an `owner_task` by name, once the present transaction has committed."""
+
+    queued = _queued.get()
+    if queued is not None:
+        if (task, owner_id, ids) in queued:
+            return
+        queued.add((task, owner_id, ids))
 
     def send() -> None:
         try:

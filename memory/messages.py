@@ -6,6 +6,7 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
+from identity import jobs
 from identity.actors import Actor
 from identity.errors import Invalid, NotFound, Refusal
 from identity.models import Soul
@@ -39,7 +40,7 @@ def add_all(
     actor.require_writer(soul)
     require_one_batch(messages)
     checked = [_check(soul, message, number) for number, message in enumerate(messages, start=1)]
-    with sessions.locked(actor, soul, session_id) as session:
+    with sessions.locked(actor, soul, session_id) as session, jobs.each_once():
         keys = {key for _, key in checked if key}
         known = {message.key: message for message in session.messages.filter(key__in=keys)}
         results: list[tuple[Message, list[Memory]]] = []

@@ -271,7 +271,7 @@ def add_passages(session: Session) -> None:
     """If its messages were stored without them."""
     if session.needs_passages:
         actor = Actor(session.owner, job="the sweep")
-        with locked(actor, session.soul, session.pk) as fresh:
+        with locked(actor, session.soul, session.pk) as fresh, jobs.each_once():
             backfill.add_passages(actor, fresh)
 
 

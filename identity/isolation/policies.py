@@ -62,8 +62,9 @@ VISITED = {
     "memory.Claim": f"fault = '' AND {_with('draft_id', 'memory_draft')}",
     "memory.Citation": _with("claim_id", "memory_claim"),
 }
-# As subqueries, these would make two tables' policies name each other, which PostgreSQL refuses.
+# As subqueries, these would make a policy lead back to its own table, which PostgreSQL refuses.
 _FUNCTIONS = {
+    "soulkeep_memory_memory_is_reached": "SELECT FROM memory_memory WHERE id = $1",
     "soulkeep_has_proposals": "SELECT FROM identity_proposal WHERE soul_id = $1",
     "soulkeep_is_cited": "SELECT FROM identity_evidence WHERE observation_id = $1",
 }
@@ -118,7 +119,9 @@ def _parents_are_the_owners(model: type[Owned]) -> Iterator[str]:
     """Foreign keys ignore policies, so without this a row could point at another owner's."""
     table = model._meta.db_table
     for field in model._meta.concrete_fields:
-        if isinstance(parent := field.related_model, type) and issubclass(parent, Owned):
+        if field.related_model is model:
+            yield f"({field.column} IS NULL OR soulkeep_{table}_is_reached({field.column}))"
+        elif isinstance(parent := field.related_model, type) and issubclass(parent, Owned):
             yield (
                 f"({field.column} IS NULL OR EXISTS (SELECT FROM {parent._meta.db_table} AS parent"
                 f" WHERE parent.id = {table}.{field.column} AND parent.owner_id = {table}.owner_id))"

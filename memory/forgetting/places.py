@@ -30,10 +30,10 @@ class Table:
     def rows(self, soul: Soul) -> QuerySet[Any]:
         if self.model is Memory:
             return Memory.with_hidden.filter(soul=soul, kind=Memory.Kind.FACT)
-        own = Q(**{self.soul: soul})
         if self.model is Revision:
-            own |= Q(file__soul=None, owner_id=soul.owner_id)
-        return self.model.objects.filter(own)
+            shared = Q(file__soul=None, owner_id=soul.owner_id)
+            return Revision.objects.filter(Q(file__soul=soul) | shared).select_related("file")
+        return self.model._default_manager.filter(**{self.soul: soul})
 
 
 FACTS = Table(Memory, ("text", "quote", "source"))
@@ -99,11 +99,11 @@ def find(
     soul: Soul, statements: Statements, tables: Iterable[Table], least: Likeness = Likeness.CLOSE
 ) -> Iterator[Place]:
     for table in tables:
-        rows = table.rows(soul).order_by("pk")
-        for pk, *texts in rows.values_list("pk", *table.fields).iterator(200):
-            if any(statements.find(text, least) for text in texts if text):
-                found = find_in(table, rows.get(pk=pk), statements, least)
-                yield from (place for place in found if not _is_extract(place))
+        rows = table.rows(soul)
+        every = rows.order_by("pk").values_list("pk", *table.fields).iterator(200)
+        ids = [pk for pk, *texts in every if any(statements.find(text, least) for text in texts if text)]
+        for _, row in sorted(rows.in_bulk(ids).items()):
+            yield from (place for place in find_in(table, row, statements, least) if not _is_extract(place))
 
 
 def _is_extract(place: Place) -> bool:

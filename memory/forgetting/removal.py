@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from identity import history_erasure
+from identity import history_erasure, jobs
 from identity.changes import changing
 from identity.models import Soul
 from memory import indexing, marks, passages, sentences, summaries
@@ -49,7 +49,11 @@ CLEANERS: list[Callable[[Removal], None]] = []
 
 @contextmanager
 def removing(soul: Soul) -> Iterator[Removal]:
-    with changing(soul, even_if_archived=True), writing(soul, even_if_archived=True) as store:
+    with (
+        changing(soul, even_if_archived=True),
+        writing(soul, even_if_archived=True) as store,
+        jobs.each_once(),
+    ):
         yield Removal(soul, store)
 
 

@@ -1,5 +1,6 @@
 """Where a memory's words came from, and which facts were made from them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from memory import passages
@@ -63,11 +64,13 @@ def _find_passage(memory: Memory) -> Iterator[Place]:
 
 def find_facts(found: list[Place]) -> Iterator[Place]:
     """The facts that were made from those of these words that are in a message."""
+    words = defaultdict(list)
     for place in found:
         if place.table is MESSAGES:
-            for fact in Memory.objects.filter(message=place.row, kind=Memory.Kind.FACT).exclude(quote=""):
-                if any(_overlap(fact.quote, words) for words in place.words):
-                    yield from list_fact(fact)
+            words[place.row.pk] += place.words
+    for fact in Memory.objects.filter(message__in=words, kind=Memory.Kind.FACT).exclude(quote=""):
+        if any(_overlap(fact.quote, each) for each in words[fact.message_id]):
+            yield from list_fact(fact)
 
 
 def _overlap(one: str, other: str) -> bool:
@@ -79,14 +82,20 @@ def _overlap(one: str, other: str) -> bool:
 
 def find_echoes(found: list[Place], statements: Statements) -> Iterator[Place]:
     """What the replies to these messages repeat. There, one telling word is enough."""
-    for place in found:
-        if place.table is MESSAGES and place.row.role == Message.Role.USER:
-            later = Message.objects.filter(session=place.row.session_id, pk__gt=place.row.pk)
-            end = later.filter(role=Message.Role.USER).values_list("pk", flat=True).first()
-            for reply in later.filter(pk__lt=end) if end else later:
-                for echo in places.find_in(MESSAGES, reply, statements, Likeness.FAINT):
-                    echo.likeness = max(echo.likeness, Likeness.CLOSE)
-                    yield echo
+    heard = {place.row for place in found if place.table is MESSAGES and place.row.role == Message.Role.USER}
+    heard_ids, reply_ids, answered = {message.pk for message in heard}, [], None
+    in_order = Message.objects.filter(session__in={each.session_id for each in heard}).order_by(
+        "session", "pk"
+    )
+    for pk, session_id, role in in_order.values_list("pk", "session", "role"):
+        if role == Message.Role.USER:
+            answered = session_id if pk in heard_ids else None
+        elif answered == session_id:
+            reply_ids.append(pk)
+    for reply in Message.objects.in_bulk(reply_ids).values():
+        for echo in places.find_in(MESSAGES, reply, statements, Likeness.FAINT):
+            echo.likeness = max(echo.likeness, Likeness.CLOSE)
+            yield echo
 
 
 def list_subjects(found: list[Place]) -> list[str]:
