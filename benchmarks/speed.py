@@ -43,9 +43,15 @@ def compare(path: Path, installation: Installation, mem0: subprocess.Popen[str])
                 answer = ask(mem0, store=name, search=question.text)
                 theirs.append(answer["milliseconds"])
                 recalls.append(conversations.measure_recall(question, map(stored.get, answer["ids"]), keys))
+    own = [
+        conversations.measure_recall(question, agent.find(question.text), keys)
+        for _, agent, questions, keys, _ in loaded
+        for question in questions
+    ]
     for who, times in (("Soulkeep over HTTP", ours), ("mem0 in process", theirs)):
         print(f"{who}: median {median(times):.1f} ms, p95 {quantiles(times, n=20)[-1]:.1f} ms")
-    print(f"ratio {median(ours) / median(theirs):.2f}; mem0's recall@10 {mean(recalls):.3f}")
+    print(f"ratio {median(ours) / median(theirs):.2f}")
+    print(f"recall@10 {mean(own):.3f}, and mem0's {mean(recalls):.3f}")
 
 
 def main() -> None:

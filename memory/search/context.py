@@ -87,6 +87,11 @@ class Context:
         )
 
     @cached_property
+    def must_have_vector(self) -> Flags:
+        """Not the assistant's: once the opening of an answer is erased, the rest never gets one."""
+        return self.visible & ~self.assistant
+
+    @cached_property
     def openings(self) -> dict[int, int]:
         """How many memories have each subject."""
         subjects, counts = np.unique(self.subjects, return_counts=True)

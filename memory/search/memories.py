@@ -75,7 +75,7 @@ def _bears(scored: Scored, allowed: Flags) -> bool:
 def _notice(query: str, scored: Scored | None) -> str:
     model = embedder.current()
     if scored and scored.closeness is not None:
-        waiting = np.count_nonzero(np.isnan(scored.closeness) & scored.context.expects_vector)
+        waiting = np.count_nonzero(np.isnan(scored.closeness) & scored.context.must_have_vector)
         total = np.count_nonzero(scored.context.visible)
         return (
             f"{waiting:,} of {total:,} memories await embedding, and match by keyword only."

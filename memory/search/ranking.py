@@ -106,7 +106,7 @@ def _match(context: Context, query: Query) -> dict[str, Scores]:
         )
         shortlist = find_best(standing * ~missing, SHORTLIST)
         meaning[shortlist] += FEEDBACK * query.compare_with_first(shortlist, LEADERS)
-        waiting = missing & context.expects_vector
+        waiting = missing & context.must_have_vector
         if waiting.any():
             meaning[waiting] = np.sqrt(match.share[waiting]) * max(meaning.max(), MEANING / 2)
         parts["meaning"] = meaning

@@ -7,7 +7,7 @@ import pytest
 from django.utils import timezone
 
 from memory import links
-from memory.search import embedding, similar
+from memory.search import embedding, index, similar
 from serving.api.search import Hit, describe_hit
 from tests.memory.talk import found, say, talk
 
@@ -126,12 +126,17 @@ def test_tomorrow_is_the_day_after_it_was_said(api, shelf, soul, real_model):
     assert "The plumber comes tomorrow" in texts(api, "Is the plumber coming tomorrow?")
 
 
-def test_the_rest_of_a_long_answer_awaits_no_vector_and_is_found_by_keyword(api, shelf, soul, use_model):
+def test_the_rest_of_a_long_answer_awaits_no_vector_and_is_found_by_keyword(
+    api, shelf, soul, use_model, monkeypatch
+):
     use_model()
     talk(api, "Tell me of owls", "Owls hunt at night. " * 150 + "Some eat voles.")
     shelf.embed()
     assert (soul.embeddings.count(), shelf.search("voles").notice) == (2, "")
     assert any(text.endswith("voles.") for text in texts(api, "voles"))
+    soul.memories.filter(speaker="assistant").earliest("pk").delete()
+    monkeypatch.setattr(index, "_shelf", index._Shelf())
+    assert shelf.search("voles").notice == ""
 
 
 def test_a_short_answer_is_embedded_after_its_question():
