@@ -32,7 +32,7 @@ class Table:
             return Memory.with_hidden.filter(soul=soul, kind=Memory.Kind.FACT)
         if self.model is Revision:
             shared = Q(file__soul=None, owner_id=soul.owner_id)
-            return Revision.objects.filter(Q(file__soul=soul) | shared).select_related("file")
+            return Revision.objects.filter(Q(file__soul=soul) | shared).select_related("file__head")
         return self.model._default_manager.filter(**{self.soul: soul})
 
 

@@ -45,7 +45,7 @@ def erase(actor: Actor, password: str, typed: str) -> list[str]:
             f"Type “{confirmation(user)}” to confirm. Nothing was erased.", code="needs_confirmation"
         )
     with scope.owner(user.pk):
-        souls = list(Soul.objects.all())
+        souls = list(Soul.objects.select_related("owner"))
     left = []
     try:
         _erase_rows(user)
