@@ -14,6 +14,8 @@ from memory.search.scoring import Scored
 # A later memory goes ahead if it says that something changed, or is from another day and has this part of
 # the earlier one's score.
 NEARLY_AS_GOOD = 0.85
+# In a longer text, a phrase of change is often about something else, so it takes no other result's place.
+SHORT_CHARS = 160
 _LEAST_GAP = timedelta(hours=12)
 _ABOUT_THE_PAST = re.compile(r"\b(?:did|was|were|used to|ago)\b", re.IGNORECASE)
 
@@ -33,7 +35,7 @@ def put_latest_first(
         """Another project has its own facts, and a message that is shown takes no second place."""
         is_shown = later.message_id and any(hit.memory.message_id == later.message_id for hit in found)
         is_elsewhere = later.project and (project or best.memory.project) not in ("", later.project)
-        return not is_elsewhere and (later.pk in by_id or not is_shown)
+        return not is_elsewhere and (later.pk in by_id or (not is_shown and len(later.text) <= SHORT_CHARS))
 
     [updates] = Evidence(soul, scored, {}, 0).find_updates([best.memory], allowed, admits)
     as_good = {
