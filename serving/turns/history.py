@@ -57,6 +57,8 @@ class Exchange:
 
 
 def locate(soul: Soul, session_id: int | None) -> Place:
+    if session_id is None:
+        return Place()
     found = Session.objects.filter(soul=soul, pk=session_id).values_list("pk", "project", "closed_through")
     return next((Place(*row) for row in found), Place())
 

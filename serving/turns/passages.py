@@ -39,7 +39,12 @@ def is_worth_showing(passage: Memory, message: Reading, subject_terms: set[str])
         return tells(text, answers=answers) or bool(_OF_A_REQUEST.search(message.gist))
     # A reply such as "I could not find that" is otherwise found by the question before it.
     shared = reading.weigh(text).keys() & (message.weights.keys() | subject_terms)
-    return bool(shared or _OF_THE_ASSISTANT.search(message.gist)) and tells(text)
+    return (bool(shared) or asks_the_assistant(message)) and tells(text)
+
+
+def asks_the_assistant(message: Reading) -> bool:
+    """Whether it is about what the assistant said or did."""
+    return bool(_OF_THE_ASSISTANT.search(message.gist))
 
 
 def tells(text: str, *, answers: bool = False) -> bool:

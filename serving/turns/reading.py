@@ -57,6 +57,7 @@ _PERSONAL = re.compile(
 )
 _OWN_SUBJECT = re.compile(r"\b(?:my|our|this)\b|^\W*(?:what|who)(?:'s| is| are| was) (?:an? )?\w+\W*$", re.I)
 _COMPOUND = re.compile(r"\b(?i:my|our|the|an?|this|which|what) ([a-z]+) ([a-z]+)\b")
+_PAST = re.compile(r"\b(?:did|was|were|had|used to|before|first|originally)\b", re.IGNORECASE)
 _CAPITALISED = re.compile(r"\b[^\W\d_a-z][^\W_]+")
 _PERSON = re.compile("s?h|[他她]", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\b(?:(my|our)|I|me|we)\b(?!['’])", re.IGNORECASE)
@@ -109,6 +110,10 @@ def is_foreign(text: str) -> bool:
     # The shortest English words are words of other languages too.
     english = sum(word in STOP_WORDS and len(word) > 2 and word != "was" for word in words)
     return sum(word in _FOREIGN for word in words) > english
+
+
+def is_of_the_past(text: str) -> bool:
+    return bool(_PAST.search(text))
 
 
 def is_personal(text: str) -> bool:

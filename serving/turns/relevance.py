@@ -115,7 +115,7 @@ def direct(reading: Reading, evidence: Evidence, closeness: Scores | None) -> Sc
         scores = np.where(np.isnan(closeness), scores, blended)
     if timing := evidence.scored.timing:
         scores = scores * (1 + 0.3 * timing.timely * personal) * ~timing.misdated
-    return scores
+    return scores.astype(np.float32)
 
 
 def rank(evidence: Evidence, own: Scores) -> Scores:

@@ -14,7 +14,7 @@ def test_the_chat_says_who_said_a_passage_and_when(installation, page, endpoint)
 
     say(page, "Where does my sister Marta live?")
     expect(page.get_by_role("link", name="How is your sister Marta?")).to_contain_text("Braga")
-    expect(page.get_by_text("You said this on 12 Mar 2025, in family")).to_be_visible()
+    expect(page.get_by_text("You said this on 12 Mar 2025, in family", exact=True)).to_be_visible()
     inspect(page, "chat-passage-preview")
 
     add_route(page, endpoint)

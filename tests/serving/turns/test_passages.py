@@ -132,6 +132,15 @@ def test_the_assistants_words_surface_when_it_is_asked_for_them(juno, api):
     assert "said by the assistant" in juno.context
 
 
+def test_repeats_and_the_assistants_echoes_do_not_crowd_out_a_fact(juno, api, shelf):
+    [fact] = shelf.add("The owner's greyhound Biscuit takes thyroid tablets.")
+    for number in range(6):
+        talk(api, "I'm walking my greyhound Biscuit", f"Your greyhound Biscuit will enjoy walk {number}.")
+    surfaced = juno.ask("Tell me about my greyhound Biscuit")
+    assert fact.text in surfaced
+    assert len(surfaced) <= 3
+
+
 def test_a_fact_and_its_passage_take_one_place(juno, api):
     session, message = juno.hear("My manager is Petra")
     fact = {"text": "The owner's manager is Petra.", "quote": "My manager is Petra"}
@@ -193,6 +202,15 @@ def test_a_later_memory_on_the_subject_comes_first_and_is_said_to_be_later(juno,
     assert juno.context.count(f"This is later than memory {juno.memories[1]['id']}, and may update it.") == 1
 
 
+def test_a_question_about_the_past_gets_the_best_match_first(juno):
+    juno.hear(earlier := "My thesis deadline is 30 September", JANUARY)
+    juno.hear(
+        later := "The thesis can wait until December, since the deadline got an extension of weeks", MARCH
+    )
+    assert juno.ask("When is my thesis deadline?") == [later, earlier]
+    assert juno.ask("When was my September thesis deadline?")[0] == earlier
+
+
 def test_what_is_said_again_is_the_latest(juno):
     for city, date in (("Ghent", JANUARY), ("Porto", MARCH), ("Ghent", NOVEMBER)):
         _, message = juno.hear(f"I live in {city}", date)
@@ -230,5 +248,5 @@ def test_long_labels_and_passages_still_fit_a_hook(api, shelf):
         talk(api, "", f"The kayak {number} is in the shed tomorrow. " + "😀\n" * 200, project="😀\n" * 200)
     session = talk(api, close=False)
     api.post(f"sessions/{session}/close", {"handoff": "h\n" * 8000, "summary": "s " * 8000})
-    assert len(juno.ask("Is my kayak in the shed?")) == 5
+    assert len(juno.ask("Did you say my kayak is in the shed?")) == 5
     assert utf16_units(juno.context) < 10_000
