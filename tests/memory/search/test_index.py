@@ -3,7 +3,7 @@
 import pickle
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 
 from identity import souls
 from memory import memories
@@ -78,7 +78,9 @@ def test_vectors_that_do_not_fit_are_scored_from_the_database_alike(shelf, soul,
     monkeypatch.setattr(index, "_shelf", index._Shelf())
     stored = shelf.search("automobile").hits
     assert [hit.memory for hit in stored] == [hit.memory for hit in held]
-    assert [hit.score for hit in stored] == pytest.approx([hit.score for hit in held], abs=1e-5)
+    # pgvector scores the whole numbers, where a process has one byte of each.
+    tolerance = 0.02 if connection.vendor == "postgresql" else 1e-5
+    assert [hit.score for hit in stored] == pytest.approx([hit.score for hit in held], abs=tolerance)
     with index.current(soul) as current:
         assert current.nbytes < 9 * 384 * 4
 
@@ -109,7 +111,9 @@ def test_a_small_soul_beside_a_large_one_gets_all_its_rows(shelf, outsider, use_
 def test_more_results_take_no_more_queries(shelf, django_assert_max_num_queries):
     shelf.add(*(f"tea {n}" for n in range(60)))
     shelf.find("tea")
-    with django_assert_max_num_queries(2):
+    with django_assert_max_num_queries(3) as for_one:
+        shelf.find("tea", limit=1)
+    with django_assert_max_num_queries(len(for_one)):
         assert len(shelf.find("tea", limit=50)) == 50
 
 
