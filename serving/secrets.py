@@ -116,7 +116,7 @@ def _holding(soul: Soul, table: Table, tags: Collection[str]) -> Iterator[tuple[
 
 
 def _find_places(soul: Soul, tags: Collection[str]) -> dict[str, list[Place]]:
-    places = defaultdict(list)
+    places: dict[str, list[Place]] = defaultdict(list)
     for table in TABLES if tags else ():
         for _, texts in _holding(soul, table, tags):
             for text in texts.values():

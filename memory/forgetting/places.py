@@ -4,7 +4,7 @@ Passages follow their messages, and `derived` clears all that can be made again.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -61,7 +61,7 @@ class Place:
     table: Table
     row: Any
     field: str
-    spans: list[Span] = field(default_factory=list)
+    spans: list[Span]
     likeness: Likeness = Likeness.SAME
     is_subject: bool = False
     """It is what is to be forgotten, and no echo of that."""
@@ -120,7 +120,7 @@ def merge(places: Iterable[Place]) -> list[Place]:
     merged: dict[tuple[str, int, str], Place] = {}
     for place in places:
         row = rows.setdefault(place.key[:2], place.row)
-        into = merged.setdefault(place.key, Place(place.table, row, place.field))
+        into = merged.setdefault(place.key, Place(place.table, row, place.field, []))
         into.spans += place.spans
         into.is_subject |= place.is_subject
     for place in merged.values():

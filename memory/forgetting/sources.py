@@ -64,7 +64,7 @@ def _find_passage(memory: Memory) -> Iterator[Place]:
 
 def find_facts(found: list[Place]) -> Iterator[Place]:
     """The facts that were made from those of these words that are in a message."""
-    words = defaultdict(list)
+    words: dict[int | None, list[str]] = defaultdict(list)
     for place in found:
         if place.table is MESSAGES:
             words[place.row.pk] += place.words

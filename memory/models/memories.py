@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from django.db import models
 from django.urls import reverse
@@ -77,7 +77,7 @@ class Memory(Owned):
     citations = models.PositiveIntegerField(default=0)
 
     objects: ClassVar[VisibleManager] = VisibleManager()
-    with_hidden: ClassVar[ScopedManager["Memory"]] = ScopedManager()
+    with_hidden: ClassVar[ScopedManager[Self]] = ScopedManager()
 
     class Meta:
         verbose_name_plural = "memories"

@@ -130,7 +130,7 @@ class _RowCleaner:
     def _clean_texts(self, table: str, row: Row) -> Iterator[tuple[str, str]]:
         own = self._removed.erased_from.get((table, row["id"]), [])
         if table == "memory_memory":
-            own = [*own, *self._removed.erased_from.get(("memory_message", row.get("message_id")), [])]
+            own = [*own, *self._removed.erased_from.get(("memory_message", row.get("message_id") or 0), [])]
         erased = sorted({*filter(None, own), *self._quotable}, key=len, reverse=True)
         for name in {
             *_STORED.get(table, ()),

@@ -109,7 +109,7 @@ def state(actor, soul):
             Link.objects.filter(source__soul=soul).values_list("source__text", "kind", "target__text")
         ),
         "observations": list(soul.observations.values_list("text", "created_at")),
-        "bootstrap": re.sub(r"(Reminder|Session) \d+,", r"\1 of any id,", prompt(actor, soul)),
+        "bootstrap": re.sub(r"(Reminder|Session|Memory) \d+,", r"\1 of any id,", prompt(actor, soul)),
     }
 
 
