@@ -47,7 +47,7 @@ class Markers(dict):
         return marker
 
     def found_in(self, text):
-        return {self[marker] for marker in MARKER.findall(text.lower())}
+        return {self[marker] for marker in MARKER.findall(text.lower()) if marker in self}
 
 
 def mark_tables(markers):

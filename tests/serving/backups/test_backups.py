@@ -18,7 +18,6 @@ from identity.models import Soul, User
 from inference import sealing
 from inference.models import Route
 from memory import memories
-from memory.forgetting import erasure
 from memory.memories import Fact
 from serving.backups import archives, restoring, staging, tables
 from tests.conftest import PASSWORD, Api, signed_in
@@ -109,7 +108,7 @@ def test_a_backup_replaces_only_a_backup_and_only_when_asked_and_whole(command, 
 def test_a_restore_asks_first_keeps_what_it_replaces_and_leaves_no_cache_stale(command, owner, soul, api):
     [bees] = memories.remember(owner, soul, [Fact("Olive keeps bees.")])
     saved, prompt, browser = command("backup")["file"], api.prompt(), signed_in(owner)
-    erasure.erase_memory(owner, soul, bees.pk)
+    memories.correct(owner, soul, bees.pk, "Olive keeps goats.")
     files.write(owner, soul, "core/later.md", "Written later.", None)
     later = Api(tokens.issue(owner, soul, "later"))
     assert (found(later, "bees"), "Written later." in api.prompt()) == ([], True)
