@@ -72,7 +72,8 @@ def signals(context: Context, query: Query) -> tuple[dict[str, Scores], Flags]:
     lent = (FROM_QUESTION * from_question + FROM_NEXT * from_next) * favoured
     parts["neighbours"] = (lent + FROM_EARLIER * from_earlier * shortness).astype(np.float32, copy=False)
     parts["source"] = SOURCE * best_of_each(context.threads, own)[context.threads] * favoured
-    parts["wording"] = RECOUNTS * best * context.recounts + ASKS * np.minimum(best, 5 * own) * context.asks
+    wording = RECOUNTS * best * context.recounts + ASKS * np.minimum(best, 5 * own) * context.asks
+    parts["wording"] = wording.astype(np.float32, copy=False)
     if addressed:
         parts["speaker"] = ADDRESSED * best * context.assistant
     if query.subjects:
@@ -101,10 +102,8 @@ def _match(context: Context, query: Query) -> dict[str, Scores]:
         missing = np.isnan(query.meaning.cosines)
         # The last term keeps those at the centre or behind it in order.
         meaning = MEANING * np.fmax(query.meaning.centred + (1 + query.meaning.cosines) / 1000, 0)
-        standing: Scores = (sum(parts.values()) + meaning) * (
-            1 - np.float32(1 - ASSISTANT) * context.assistant
-        )
-        shortlist = find_best(standing * ~missing, SHORTLIST)
+        standing = (sum(parts.values()) + meaning) * (1 - np.float32(1 - ASSISTANT) * context.assistant)
+        shortlist = find_best((standing * ~missing).astype(np.float32, copy=False), SHORTLIST)
         meaning[shortlist] += FEEDBACK * query.compare_with_first(shortlist, LEADERS)
         waiting = missing & context.must_have_vector
         if waiting.any():
