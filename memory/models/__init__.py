@@ -1,6 +1,6 @@
 from memory.models.curation import Alias, Entity, Finding, Link, Mention, Merge, Survey
 from memory.models.hiding import HiddenText, Hiding
-from memory.models.index import Embedding, EmbeddingCursor
+from memory.models.index import Embedding, EmbeddingCursor, IndexSegment
 from memory.models.memories import ActivityDay, Correction, Memory, Store
 from memory.models.relationship import Citation, Claim, Draft, Facet
 from memory.models.sessions import Message, Reminder, Session
@@ -19,6 +19,7 @@ __all__ = [
     "Finding",
     "HiddenText",
     "Hiding",
+    "IndexSegment",
     "Link",
     "Memory",
     "Mention",

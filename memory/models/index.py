@@ -57,3 +57,28 @@ class EmbeddingCursor(Owned):
 
     def __str__(self) -> str:
         return f"{self.model} after {self.after}"
+
+
+class IndexSegment(Owned):
+    """What search needs of a range of a soul's memories, as arrays. See `memory.search.segments`."""
+
+    soul = models.ForeignKey(Soul, models.CASCADE, related_name="index_segments")
+    first_id = models.PositiveBigIntegerField()
+    last_id = models.PositiveBigIntegerField()
+    format = models.PositiveSmallIntegerField()
+    zone = models.TextField(help_text="The owner's time zone, in which dates were read.")
+    model = models.TextField()
+    dimensions = models.PositiveIntegerField()
+
+    records = models.BinaryField()
+    lengths = models.BinaryField()
+    terms = models.TextField()
+    starts = models.BinaryField()
+    documents = models.BinaryField()
+    # Last, since SQLite reads through every column before the one that it is asked for.
+    labels = models.BinaryField()
+    scales = models.BinaryField()
+    codes = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Memories {self.first_id} to {self.last_id}"

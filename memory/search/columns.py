@@ -77,8 +77,19 @@ def encode(label: str) -> int:
 
 
 def describe(rows: Sequence[Row], zone: tzinfo) -> Columns:
-    records = np.array([_describe_row(row, zone) for row in rows], _RECORD)
+    return from_bytes(np.array([_describe_row(row, zone) for row in rows], _RECORD).tobytes())
+
+
+def from_bytes(content: bytes) -> Columns:
+    records = np.frombuffer(content, _RECORD)
     return {name: records[name].copy() for name in _RECORD.names or ()}
+
+
+def to_bytes(columns: Columns) -> bytes:
+    records = np.empty(len(columns["ids"]), _RECORD)
+    for name, column in columns.items():
+        records[name] = column
+    return records.tobytes()
 
 
 def _describe_row(row: Row, zone: tzinfo) -> tuple[object, ...]:

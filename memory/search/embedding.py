@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import takewhile
@@ -16,8 +16,8 @@ from identity.models import Soul
 from inference import embedder
 from inference.embedder import Embedder
 from memory import marks, sentences
-from memory.models import Embedding, EmbeddingCursor, Memory
-from memory.search import passages
+from memory.models import Embedding, EmbeddingCursor, Memory, Store
+from memory.search import passages, segments
 from memory.store import writing
 
 CHUNKS_A_BATCH = 64
@@ -29,6 +29,8 @@ TURN_SECONDS = 3
 _TASK = "memory.tasks.index.embed"
 _busy: set[int] = set()
 _busy_lock = threading.Lock()
+# Each soul's version when it was last found to have all its segments.
+_saved_through: dict[int, int] = {}
 
 
 @dataclass(frozen=True)
@@ -64,18 +66,33 @@ def pending(soul: Soul, model: Embedder) -> QuerySet[Memory]:
 
 
 def run(soul_id: int) -> None:
-    """Take one turn at a soul's pending memories, and queue another if any are left."""
+    """Take one turn at a soul's pending memories and then at its segments. Queue another if any are left."""
     model = embedder.current()
-    soul = Soul.objects.filter(pk=soul_id, archived_at=None).first()
+    soul = Soul.objects.filter(pk=soul_id, archived_at=None).select_related("owner").first()
     with _claim(soul_id) as claimed:
-        if not (soul and claimed and model.ready_soon()):
+        if not (soul and claimed):
             return
-        deadline = time.monotonic() + TURN_SECONDS
+        is_ready, deadline = model.ready_soon(), time.monotonic() + TURN_SECONDS
         with suppress(embedder.Unavailable):
-            while _embed_batch(soul, model) and time.monotonic() < deadline:
+            while is_ready and _embed_batch(soul, model) and time.monotonic() < deadline:
                 pass
+        if not _awaits_embedding(soul, model):
+            for ids in segments.find_unsaved(soul, model):
+                segments.save(soul, model, ids)
+                if time.monotonic() > deadline:
+                    break
     # Asked after the claim has ended, since a write whose message met the claim has no other.
-    if model.state == "ready" and pending(soul, model).exists():
+    if _awaits_embedding(soul, model) or any(segments.find_unsaved(soul, model)):
+        jobs.enqueue(_TASK, soul.owner_id, soul.pk)
+
+
+def _awaits_embedding(soul: Soul, model: Embedder) -> bool:
+    return model.state == "ready" and pending(soul, model).exists()
+
+
+def drop_segments(soul: Soul, memory_ids: Collection[int]) -> None:
+    """For memories whose words are hidden or erased. Runs inside `writing`."""
+    if segments.drop(soul, memory_ids):
         jobs.enqueue(_TASK, soul.owner_id, soul.pk)
 
 
@@ -117,6 +134,7 @@ def _embed_batch(soul: Soul, model: Embedder) -> bool:
         if done := list(takewhile(set(batch).__contains__, still)):
             ids, (after, version) = {pk for pk, _ in done}, done[-1]
             Embedding.objects.filter(memory_id__in=ids).delete()
+            segments.drop(soul, ids)
             Embedding.objects.bulk_create(
                 Embedding(
                     soul=soul, memory_id=pk, passage=number, version=store.version, vector=vector, **made_by
@@ -144,13 +162,27 @@ def list_chunks(text: str, speaker: str, context: str, continues: bool) -> list[
 
 
 def sweep() -> None:
-    """Queue each soul that has pending memories. After a change of model, that is every soul."""
+    """Queue each soul that has pending memories, or lacks a segment. After a change of model, that is all."""
     model = embedder.current()
-    if not model.ready_soon():
-        return
     with scope.all_owners():
-        later = Memory.objects.filter(_past(OuterRef("version"), OuterRef("after")), soul=OuterRef("soul"))
-        finished = _cursors(model).filter(~Exists(later)).values("soul")
-        souls = Soul.objects.filter(Exists(Memory.objects.filter(soul=OuterRef("pk"))), archived_at=None)
-        for owner_id, soul_id in souls.exclude(pk__in=finished).values_list("owner_id", "pk"):
-            jobs.enqueue(_TASK, owner_id, soul_id)
+        due = _find_unembedded(model) if model.ready_soon() else {}
+        for soul_id, version in Store.objects.filter(soul__archived_at=None).values_list(
+            "soul_id", "version"
+        ):
+            if soul_id in due or _saved_through.get(soul_id) == version:
+                continue
+            for soul in Soul.objects.filter(pk=soul_id).select_related("owner"):
+                if any(segments.find_unsaved(soul, model)):
+                    due[soul_id] = soul.owner_id
+                else:
+                    _saved_through[soul_id] = version
+    for soul_id, owner_id in due.items():
+        jobs.enqueue(_TASK, owner_id, soul_id)
+
+
+def _find_unembedded(model: Embedder) -> dict[int, int]:
+    """The owner's id by the soul's."""
+    later = Memory.objects.filter(_past(OuterRef("version"), OuterRef("after")), soul=OuterRef("soul"))
+    finished = _cursors(model).filter(~Exists(later)).values("soul")
+    souls = Soul.objects.filter(Exists(Memory.objects.filter(soul=OuterRef("pk"))), archived_at=None)
+    return dict(souls.exclude(pk__in=finished).values_list("pk", "owner_id"))

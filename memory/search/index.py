@@ -18,7 +18,7 @@ from django.db import connection, transaction
 from identity import limits
 from identity.models import Soul
 from inference.embedder import Embedder
-from memory.search import columns, relations, terms
+from memory.search import columns, relations, segments, terms
 from memory.search.columns import Columns, Row
 from memory.search.context import Context, Numbers
 from memory.search.keywords import Keywords
@@ -80,6 +80,8 @@ class Index:
         space = model.name, model.dimensions
         if not self._vectors or (self._vectors.model, self._vectors.dimensions) != space:
             self._vectors, self._comparer = SoulVectors(self.soul_id, *space), None
+            segments.load_vectors(self._vectors, self.context.ids, self.zone)
+            self._vectors.mark_loaded(self._seen)
         self._vectors.catch_up(self._seen)
         if not self._comparer or self._comparer.vectors.held is not self._vectors.held:
             self._comparer = Comparer(copy(self._vectors), self.context)
@@ -93,8 +95,10 @@ class Index:
         self._seen, self._erased = version, erased_version
         if version == self._committed:
             return True
-        if is_after_erasure:
-            changed = self._drop_erased()
+        if not self.ids:
+            changed = self._load_segments()
+        elif is_after_erasure:
+            changed = self._drop_erased(*_read_versions(self.soul_id, after=0))
         else:
             changed, _ = _read_versions(self.soul_id, after=self._committed)
         known = changed[changed <= self.ids[-1]] if self.ids else changed[:0]
@@ -111,9 +115,20 @@ class Index:
     def _confirm(self, version: int) -> None:
         self._committed = max(self._committed, version)
 
-    def _drop_erased(self) -> Numbers:
+    def _load_segments(self) -> Numbers:
+        """With the memories between them. Returns the ids of those that are later, or have changed."""
+        saved = segments.read(self.soul_id, self.zone)
+        ids, versions = _read_versions(self.soul_id, after=0)
+        for segment in saved:
+            start = ids.searchsorted(self.ids[-1], "right") if self.ids else 0
+            self._put(ids[start : ids.searchsorted(segment.columns["ids"][0])].tolist())
+            self.keywords.extend(segment.postings, segment.lengths)
+            self._add(segment.columns)
+        return self._drop_erased(ids, versions) if saved else ids
+
+    def _drop_erased(self, ids: Numbers, versions: Numbers) -> Numbers:
         """Empty the rows of memories that are gone, and return the ids of those that have changed."""
-        (ids, versions), held = _read_versions(self.soul_id, after=0), self._get_columns()
+        held = self._get_columns()
         gone = held["ids"][(held["versions"] > 0) & ~np.isin(held["ids"], ids)]
         self._replace([Row(pk, 0, "", columns.NO_TIME, hidden=True) for pk in gone.tolist()])
         rows = held["ids"].searchsorted(ids).clip(max=len(self.ids) - 1)

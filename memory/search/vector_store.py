@@ -89,21 +89,25 @@ class SoulVectors:
             self.add_stored(self.stored().filter(version__gt=self._newest, version__lte=store_version))
         self._store_version = store_version
 
+    def mark_loaded(self, store_version: int) -> None:
+        """It has been given all that was saved up to this version, and perhaps some of what came later."""
+        self._newest, self._store_version = min(self._newest, store_version), store_version
+
     def add_stored(self, rows: QuerySet[Embedding]) -> None:
         ids = list(rows.values_list("pk", flat=True))
-        if self._make_room(len(ids)):
+        if self.make_room(len(ids)):
             for packed in _read(ids):
                 self.add(packed)
 
     def add(self, new: Packed) -> None:
         start, end = len(self.held.codes), len(self.held.codes) + len(new.codes)
-        if start < end and self._make_room(len(new.codes)):
+        if start < end and self.make_room(len(new.codes)):
             self._room[start:end] = new.codes
             labels = np.hstack([self.held.labels, new.labels])
             self.held = Packed(labels, self._room[:end], np.append(self.held.scales, new.scales))
             self._newest = max(self._newest, int(new.labels[1].max()))
 
-    def _make_room(self, more: int) -> bool:
+    def make_room(self, more: int) -> bool:
         """Whether the vectors are still held."""
         count = len(self.held.codes)
         if not self.is_held or self.nbytes + more * self.dimensions > MOST_BYTES:
