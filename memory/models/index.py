@@ -28,7 +28,7 @@ class VectorField(models.Field[Vectors, Vectors]):
 
 
 class Embedding(Owned):
-    """The vector of one passage of a memory. It counts while it is newer than the memory."""
+    """The vector of one chunk of a memory. It counts while it is newer than the memory."""
 
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="embeddings", db_index=False)
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="embeddings")
@@ -43,7 +43,7 @@ class Embedding(Owned):
         constraints = [models.UniqueConstraint(fields=["memory", "passage"], name="one_vector_a_passage")]
 
     def __str__(self) -> str:
-        return f"Passage {self.passage} of {self.memory_id}"
+        return f"Chunk {self.passage} of {self.memory_id}"
 
 
 class EmbeddingCursor(Owned):

@@ -17,7 +17,7 @@ from inference import embedder
 from inference.embedder import Embedder
 from memory import marks, sentences
 from memory.models import Embedding, EmbeddingCursor, Memory, Store
-from memory.search import passages, segments
+from memory.search import chunks, segments
 from memory.store import writing
 
 CHUNKS_A_BATCH = 64
@@ -152,7 +152,7 @@ def list_chunks(text: str, speaker: str, context: str, continues: bool) -> list[
     """What is embedded of a memory. `continues` says that it is not its message's first passage."""
     text = marks.strip(text)
     if not speaker:
-        return list(passages.split(text))
+        return list(chunks.split(text))
     # The assistant writes most of a conversation, and the opening of an answer says what the rest is about.
     if not text or (speaker == "assistant" and continues):
         return []

@@ -7,7 +7,7 @@ import numpy as np
 
 from identity.models import Soul
 from inference import embedder
-from memory.search import columns, dates, index, passages, ranking, terms
+from memory.search import chunks, columns, dates, index, ranking, terms
 from memory.search.context import Context, Flags
 from memory.search.dates import Timing
 from memory.search.keywords import Scores
@@ -76,7 +76,7 @@ def _compare(model: embedder.Embedder, comparer: Comparer | None, query: str) ->
     if not comparer:
         return None, 0
     try:
-        floor, [vector] = measure_floor(model), model.embed([next(passages.split(query))])
+        floor, [vector] = measure_floor(model), model.embed([next(chunks.split(query))])
     except embedder.Unavailable:
         return None, 0
     return comparer.compare(vector), floor

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from identity import files, paths
 from identity.actors import Actor
 from identity.models import Soul
-from memory.search import passages
+from memory.search import chunks
 from memory.search.keywords import Keywords
 from memory.search.memories import checked
 
@@ -18,16 +18,16 @@ class FileHit:
 
 
 def search_self(actor: Actor, soul: Soul, query: str, *, limit: int = 10) -> list[FileHit]:
-    """The best files first, each with its best passage."""
+    """The best files first, each with its best chunk."""
     served = files.listing(actor, soul).select_related("head").order_by("key")
     query = checked(query, limit)
     keywords, excerpts = Keywords(), list[tuple[str, str]]()
     for file in served:
         if paths.is_about_owner(file.path) or file.key == paths.DERIVATION:
             continue
-        for passage in passages.split(file.content):
-            keywords.put(len(excerpts), f"{paths.stem(file.path)} {passage}")
-            excerpts.append((paths.shown(file.path, soul.self_space), passage))
+        for chunk in chunks.split(file.content):
+            keywords.put(len(excerpts), f"{paths.stem(file.path)} {chunk}")
+            excerpts.append((paths.shown(file.path, soul.self_space), chunk))
     if not excerpts:
         return []
     scores = keywords.match(query).direct

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.search import passages, terms
+from memory.search import chunks, terms
 from memory.search.keywords import Keywords
 
 FOUND_BY = {
@@ -60,7 +60,7 @@ def test_any_text_can_be_indexed_and_asked_for(text, query):
         "".join
     )
 )
-def test_passages_are_short_and_leave_nothing_out(text):
-    parts = list(passages.split(text))
-    assert all(0 < len(part.encode()) <= passages.SIZE for part in parts)
+def test_chunks_are_short_and_leave_nothing_out(text):
+    parts = list(chunks.split(text))
+    assert all(0 < len(part.encode()) <= chunks.SIZE for part in parts)
     assert "".join("".join(parts).split()) == "".join(text.split())
