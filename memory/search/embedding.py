@@ -76,18 +76,21 @@ def run(soul_id: int) -> None:
         with suppress(embedder.Unavailable):
             while is_ready and _embed_batch(soul, model) and time.monotonic() < deadline:
                 pass
-        if not _awaits_embedding(soul, model):
-            for ids in segments.find_unsaved(soul, model):
-                segments.save(soul, model, ids)
-                if time.monotonic() > deadline:
-                    break
+        _save_segments(soul, model)
     # Asked after the claim has ended, since a write whose message met the claim has no other.
-    if _awaits_embedding(soul, model) or any(segments.find_unsaved(soul, model)):
+    if (model.state == "ready" and pending(soul, model).exists()) or any(segments.find_unsaved(soul, model)):
         jobs.enqueue(_TASK, soul.owner_id, soul.pk)
 
 
-def _awaits_embedding(soul: Soul, model: Embedder) -> bool:
-    return model.state == "ready" and pending(soul, model).exists()
+def _save_segments(soul: Soul, model: Embedder) -> None:
+    """Each as soon as its memories have their vectors, so that they keep up with a long import."""
+    deadline = time.monotonic() + TURN_SECONDS
+    for ids in segments.find_unsaved(soul, model):
+        if model.state == "ready" and pending(soul, model).filter(pk__range=(ids[0], ids[-1])).exists():
+            return
+        segments.save(soul, model, ids)
+        if time.monotonic() > deadline:
+            return
 
 
 def drop_segments(soul: Soul, memory_ids: Collection[int]) -> None:

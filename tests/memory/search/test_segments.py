@@ -111,3 +111,11 @@ def test_the_sweep_queues_a_soul_that_lacks_a_segment(soul, stored, monkeypatch)
         embedding.sweep()
         IndexSegment.objects.all().delete()
     assert queued == [soul.pk]
+
+
+def test_segments_keep_up_while_later_memories_await_embedding(shelf, soul, stored, monkeypatch):
+    monkeypatch.setattr(embedding, "CHUNKS_A_BATCH", 2)
+    monkeypatch.setattr(embedding, "TURN_SECONDS", 0)
+    shelf.add(*(f"note {number}" for number in range(8)))
+    embedding.run(soul.pk)
+    assert (soul.index_segments.count(), embedding.status(shelf.owner, soul).unindexed) == (3, 6)
