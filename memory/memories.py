@@ -18,6 +18,7 @@ from memory import activity, importance, indexing, repeats
 from memory.forgetting import hiding, removal
 from memory.indexing import digest
 from memory.models import Memory, Message, Session, Store
+from memory.search.embedding import drop_segments
 from memory.store import writing
 
 TEXT_BYTES = 16 * limits.KIB
@@ -261,6 +262,7 @@ def correct(
         memory.version = store.version
         memory.save(update_fields=["text", "digest", "occurred_at", "version"])
         indexing.index(soul, [memory])
+        drop_segments(soul, [memory.pk])
     return memory
 
 

@@ -20,10 +20,12 @@ from identity import (
 from identity.actors import Actor
 from identity.baselines import affirming, states
 from identity.models import Delivery, Reading
+from inference import embedder
 from memory import activity, entities, links, memories, reminders, sessions
 from memory.curation import findings
 from memory.memories import Fact
 from memory.models import Citation, Claim, Draft, Embedding, EmbeddingCursor, Facet, Finding, Survey
+from memory.search import segments
 from presets import drafts
 from presets.models import Seed, Tailoring
 from serving.models import Heartbeat, Receipt, Reply, Run, Source, Step, Told
@@ -109,6 +111,7 @@ def _memories(actor, agent, soul, who):
     vector = np.array([0.1, -1 / 3, 1e-30, 0.9374], np.float32)
     _row(Embedding, soul, memory=bees, passage=0, vector=vector, **space)
     _row(EmbeddingCursor, soul, after=bees.pk, **space)
+    segments.save(soul, embedder.current(), [bees.pk])
     return bees
 
 

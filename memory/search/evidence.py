@@ -10,9 +10,9 @@ from identity.models import Soul
 from inference import embedder
 from inference.local import DEFAULT_MODEL
 from memory.models import Memory
-from memory.search import dates, hits, index, passages, scoring, updates
+from memory.search import chunks, dates, hits, index, scoring, updates
 from memory.search.context import Flags
-from memory.search.keywords import _IN_CONTEXT, Rows, Scores
+from memory.search.keywords import IN_CONTEXT, Rows, Scores
 from memory.search.scoring import Scored
 from memory.search.updates import Update
 from memory.search.vectors import measure_floor
@@ -56,7 +56,7 @@ class Evidence:
         found: dict[str, Scores] = {}
         if comparer and usable:
             try:
-                vectors = model.embed([next(passages.split(text), "") for text in usable])
+                vectors = model.embed([next(chunks.split(text), "") for text in usable])
                 found = dict(zip(usable, self._above_floor(comparer.cosines(vectors)), strict=True))
             except embedder.Unavailable:
                 pass
@@ -148,9 +148,9 @@ def _find_rows(soul: Soul, terms: Collection[str], count: int) -> dict[str, Rows
     """Among the first `count` rows, since the index may have grown."""
     with index.current(soul) as held:
         having = held.keywords.having(terms, held.relations.named_by(set(terms)))
-        in_context = held.keywords.having([_IN_CONTEXT + term for term in terms])
+        in_context = held.keywords.having([IN_CONTEXT + term for term in terms])
     for marked, rows in in_context.items():
-        term = marked.removeprefix(_IN_CONTEXT)
+        term = marked.removeprefix(IN_CONTEXT)
         having[term] = np.union1d(having.get(term, rows), rows)
     return {term: rows[rows < count] for term, rows in having.items()}
 

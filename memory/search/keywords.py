@@ -27,7 +27,7 @@ GUESSED = 0.5
 MOST_TERMS = 100
 _SHORTEST_UNFINISHED, _SHORTEST_ROOT, _LONGEST_ENDING = 2, 6, 3
 # Before a term of a row's context. No term has this character.
-_IN_CONTEXT = "^"
+IN_CONTEXT = "^"
 _BYTES_A_TERM = 200
 
 
@@ -67,7 +67,7 @@ class Keywords:
             self._row_of[self._document_of[row]] = -1
             self._document_of[row], self._lengths[row] = document, len(found)
         if context:
-            found = found + [_IN_CONTEXT + term for term in set(terms.of_text(context)).difference(found)]
+            found = found + [IN_CONTEXT + term for term in set(terms.of_text(context)).difference(found)]
         for term in found:
             if (postings := self._recent.get(term)) is None:
                 postings = self._recent[term] = array("i")
@@ -113,7 +113,7 @@ class Keywords:
                 guesses = [*(self._completions(unfinished) if is_unfinished else ()), *self._relatives(term)]
                 forms, certainty = list({term, *guesses}), GUESSED
                 rows, counts = self._occurrences(*forms)
-            in_context = self._find_rows(*(_IN_CONTEXT + form for form in forms))
+            in_context = self._find_rows(*(IN_CONTEXT + form for form in forms))
             others = np.setdiff1d(naming[term], rows, assume_unique=True) if term in naming else rows[:0]
             having = max(rows.size + others.size, 1)
             idf = math.log(1 + (len(damping) - having + 0.5) / (having + 0.5))

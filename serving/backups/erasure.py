@@ -36,7 +36,14 @@ _DERIVED = {
     "serving_reply": ("draft",),
 }
 _ANSWERS = {"serving_receipt": ("body",), "serving_step": ("arguments", "result")}
-_OTHERS = ("serving_turn", "memory_embedding", "memory_entity", "memory_alias", "identity_secret")
+_OTHERS = (
+    "serving_turn",
+    "memory_embedding",
+    "memory_indexsegment",
+    "memory_entity",
+    "memory_alias",
+    "identity_secret",
+)
 _TABLES = {*_STORED, *_DERIVED, *_ANSWERS, *_OTHERS}
 
 
@@ -117,6 +124,8 @@ class _RowCleaner:
         if (table == "memory_embedding" and row["memory_id"] in removed.memory_ids) or (
             table == "identity_secret" and row["tag"] in self._secret_tags
         ):
+            return None
+        if table == "memory_indexsegment":
             return None
         new = row | dict(self._clean_texts(table, row))
         if table == "serving_turn":

@@ -13,7 +13,7 @@ from identity.actors import Actor
 from identity.models import Soul
 from memory import sentences
 from memory.models import Link, Memory
-from memory.search import passages, periods, terms
+from memory.search import chunks, periods, terms
 from serving import sections, working_memory
 from serving.models import Surfacing, Turn
 from serving.platforms.base import utf16_units
@@ -134,7 +134,7 @@ def _fitted(memory: Memory, asked: Sequence[str], room: int) -> str:
     whole = memory.text_in_context
     if _size(whole) <= room:
         return whole
-    pieces = list(passages.split(memory.text, room // 3))
+    pieces = list(chunks.split(memory.text, room // 3))
     best = max(range(len(pieces)), key=lambda n: len(set(terms.of_text(pieces[n])).intersection(asked)))
     text = ("… " if best or memory.context else "") + " ".join(" ".join(pieces[best:]).split())
     notice = _CUT.format(memory.pk, len(whole))

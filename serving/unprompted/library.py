@@ -12,7 +12,7 @@ from inference import answers
 from inference.answers import ToolCall
 from inference.characters import storable
 from memory import search
-from memory.search import passages, terms
+from memory.search import chunks, terms
 from serving.models import Run, Source
 from serving.unprompted import runs
 
@@ -116,5 +116,5 @@ def _bearing_on(query: str, text: str) -> str:
     if len(text) <= EXCERPT_CHARS:
         return " ".join(text.split())
     asked = set(terms.of_query(query))
-    best = max(passages.split(text), key=lambda passage: len(asked.intersection(terms.of_text(passage))))
+    best = max(chunks.split(text), key=lambda passage: len(asked.intersection(terms.of_text(passage))))
     return f"{' '.join(best.split())} [An excerpt of {len(text):,} characters.]"

@@ -20,7 +20,14 @@ _CARRIED = {
     "identity.Observation",
     "memory.Reminder",
 }
-_REBUILT = {"identity.Reading", "memory.Store", "memory.Embedding", "memory.EmbeddingCursor", "memory.Facet"}
+_REBUILT = {
+    "identity.Reading",
+    "memory.Store",
+    "memory.Embedding",
+    "memory.EmbeddingCursor",
+    "memory.IndexSegment",
+    "memory.Facet",
+}
 _DESCRIBED_BELOW = {
     *(
         "identity.SelfFile",

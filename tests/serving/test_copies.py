@@ -14,7 +14,13 @@ WITH_THE_FILES = {
     ),
     "presets.Seed",
 }
-NOT_THE_SOULS_OWN = {"identity.Reading", "identity.Delivery", "memory.ActivityDay", "serving.Receipt"}
+NOT_THE_SOULS_OWN = {
+    "memory.IndexSegment",
+    "identity.Reading",
+    "identity.Delivery",
+    "memory.ActivityDay",
+    "serving.Receipt",
+}
 # By the words with which the page names them.
 LEFT_OUT = {
     "tokens": {"identity.Token"},

@@ -18,6 +18,7 @@ def everything(without=()):
             for row in model._base_manager.order_by("pk").values()
         ]
         for model in apps.get_models(include_auto_created=True)
+        if model._meta.label != "memory.IndexSegment"
     }
 
 
