@@ -76,7 +76,8 @@ def _compare(model: embedder.Embedder, comparer: Comparer | None, query: str) ->
     if not comparer:
         return None, 0
     try:
-        floor, [vector] = measure_floor(model), model.embed([next(chunks.split(query))])
+        [vector] = model.embed([next(chunks.split(query))])
+        floor = measure_floor(model)
     except embedder.Unavailable:
         return None, 0
     return comparer.compare(vector), floor

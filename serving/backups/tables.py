@@ -22,7 +22,7 @@ Rows = Generator[Row, None, None]
 LEFT_OUT = ("sessions", "axes")
 """The apps that know who is signed in, and who has tried to."""
 # The worker makes these again, and an erasure could not find its words in them.
-_REBUILT = ("memory_indexsegment",)
+REBUILT = ("memory_indexsegment",)
 # Few, since a row may hold a whole self-file.
 _ROWS_A_READ = 50
 _ROWS_A_WRITE, _CHARS_A_WRITE = 500, 4_000_000
@@ -44,7 +44,7 @@ class State:
         self.kept = {
             name: model
             for name, model in sorted(self.tables.items())
-            if model._meta.app_label not in LEFT_OUT and name not in _REBUILT
+            if model._meta.app_label not in LEFT_OUT and name not in REBUILT
         }
 
     def has_data(self) -> bool:

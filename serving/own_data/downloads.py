@@ -15,9 +15,10 @@ def write(actor: Actor, file: IO[bytes]) -> None:
     with scope.owner(user.pk), tables.snapshot():
         rows = {User._meta.db_table: tables.read(User.objects.filter(pk=user.pk), without=["password"])}
         for model in owned_models():
-            rows[model._meta.db_table] = tables.read(
-                model.objects.all(), ["digest"] if model is Token else []
-            )
+            if model._meta.db_table not in tables.REBUILT:
+                # Not through `objects`, which leaves out hidden memories.
+                own = model._base_manager.filter(owner=user)
+                rows[model._meta.db_table] = tables.read(own, ["digest"] if model is Token else [])
         for found in sign_ins(user):
             # What was typed at a failed sign-in may be close to the password.
             rows[found.model._meta.db_table] = tables.read(found, ["session_hash", "get_data", "post_data"])

@@ -14,6 +14,7 @@ from identity import accounts, proposals, tokens
 from identity.errors import Conflict, Forbidden
 from identity.isolation.policies import owned_models
 from identity.models import Proposal, User
+from memory.models import IndexSegment
 from memory.search import index
 from serving.imports import uploads
 from serving.own_data import caches, downloads, erasure
@@ -44,8 +45,8 @@ def test_a_download_has_every_row_of_its_owner_and_nothing_else(owner, outsider)
     assert "attachment" in answer["Content-Disposition"]
     file = io.BytesIO(b"".join(answer.streaming_content))
 
-    for model in owned_models():
-        own = model.objects.filter(owner=owner.user).order_by("pk").values_list("pk", flat=True)
+    for model in set(owned_models()) - {IndexSegment}:
+        own = model._base_manager.filter(owner=owner.user).order_by("pk").values_list("pk", flat=True)
         assert [row["id"] for row in rows(file, model._meta.db_table)] == list(own) != []
     assert [row["username"] for row in rows(file, "identity_user") + rows(file, "axes_accesslog")] == [
         "olive"
