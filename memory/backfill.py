@@ -68,7 +68,7 @@ def _find_possibly_erased(session: Session) -> Iterator[Place]:
         if not erased:
             continue
         before, after = facts.filter(pk__lt=erased[1]).last(), facts.filter(pk__gt=erased[1]).first()
-        if before and (session.closed_at or session.active_at) + READING_DELAY < before.created_at:
+        if before and _was_read_before(session, before):
             continue
         latest = min(entry.created_at, after.created_at) if after else entry.created_at
         heard = session.messages.filter(role=Message.Role.USER, created_at__lte=latest)
@@ -84,6 +84,20 @@ def _find_possibly_erased(session: Session) -> Iterator[Place]:
                 if _may_be_a_fact(message.text[slice(*span)], kept)
             ]
             yield Place(MESSAGES, message, "text", spans, is_subject=True)
+
+
+def _was_read_before(session: Session, fact: Memory) -> bool:
+    """Whether all of the session's facts were stored before `fact`. Sessions were read as they closed."""
+    ended = session.closed_at or session.active_at
+    if fact.session_id == session.pk or fact.created_at <= ended:
+        return False
+    closed_later = bool(fact.session and fact.session.closed_at and fact.session.closed_at > ended)
+    own_facts = session.memories.filter(
+        kind=Memory.Kind.FACT, origin=Memory.Origin.EXTRACTION, created_at__gt=ended
+    )
+    is_by_rules = session.extracted_by == Session.Extractor.RULES
+    was_read = is_by_rules and (closed_later or own_facts.filter(pk__lt=fact.pk).exists())
+    return was_read or ended + READING_DELAY < fact.created_at
 
 
 def _may_be_a_fact(sentence: str, kept: list[str]) -> bool:

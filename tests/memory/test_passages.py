@@ -1,4 +1,5 @@
 import pytest
+from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -142,3 +143,16 @@ def test_the_words_that_an_erased_memory_may_have_come_from_are_held_back(api, o
     ]
     assert "lithium" not in everything_for(api)
     assert Hiding.objects.get().reason == "may_be_erased"
+
+
+def test_a_session_that_was_read_before_the_erased_memory_is_not_held_back(api, owner, soul):
+    sessions_read = []
+    for said in ("yeah peanuts", "I keep bees", "I take lithium"):
+        session = stored_earlier(soul, said)
+        session.closed_at, session.extracted_by = timezone.now(), "rules"
+        session.save()
+        sessions_read.append(session.pk)
+        last = said.startswith("I ") and extracted(session, said)
+    record(owner, soul, Verb.ERASED, f"memory {last.pk}")
+    last.delete()
+    assert [read(api, pk)[0].startswith("[hidden") for pk in sessions_read] == [False, False, True]

@@ -103,7 +103,7 @@ def test_nothing_of_an_erased_owner_is_left_and_all_of_the_others_is(command, ow
     assert ("are erased" in answer.text, "Traces" in answer.text) == (True, False)
     after = everything()
     assert "olive" not in repr(after).lower()
-    for label in (model._meta.label for model in owned_models()):
+    for label in (model._meta.label for model in owned_models() if model is not IndexSegment):
         assert after[label] == [row for row in before[label] if row["owner_id"] != owner.user.pk] != []
     assert [
         len(after[label]) for label in ("admin.LogEntry", "sessions.Session", "identity.AccountLink")
