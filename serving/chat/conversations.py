@@ -112,6 +112,6 @@ def stop(actor: Actor, soul: Soul, session_id: int) -> None:
 
 
 def close(actor: Actor, soul: Soul, session_id: int) -> None:
-    """As for any session, this sums it up and reads it for lasting facts."""
+    """As for any session, this sums it up, and has the `batch` route read it for facts."""
     stop(actor, soul, session_id)
     sessions.close(actor, soul, session_id)
