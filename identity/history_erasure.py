@@ -4,15 +4,10 @@ import uuid
 from collections.abc import Callable
 from typing import Any
 
-from identity import frontmatter, referrals, revisions
+from identity import frontmatter, revisions
 from identity.actors import Actor
 from identity.changes import Verb, record
 from identity.models import Marking, Revision, SelfFile, Soul
-
-
-def needs_moderator(soul: Soul, file: SelfFile) -> bool:
-    """Whether taking words out of the file's present text would get round the soul's policy."""
-    return referrals.applies_to(soul, file)
 
 
 def rewrite_revision(revision: Revision) -> None:

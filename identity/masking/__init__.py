@@ -16,6 +16,7 @@ from identity import limits, scope
 from identity.errors import Invalid
 from identity.masking import rules
 from identity.models import Secret, Soul
+from identity.spans import replace_spans
 from inference import sealing
 
 _LOOKUP_BATCH = 500
@@ -88,7 +89,9 @@ def mask_copy(soul: Soul, text: str) -> str:
 
 def mask_excerpt(text: str) -> str:
     """For showing a text that belongs to no soul yet."""
-    return rules.replace(text, [(each, f"[redacted {each.kind}]") for each in rules.find(text)])
+    return replace_spans(
+        text, [(each.start, each.end, f"[redacted {each.kind}]") for each in rules.find(text)]
+    )
 
 
 def tags(texts: Iterable[str]) -> set[str]:
@@ -113,11 +116,11 @@ def _apply(soul: Soul, text: str, replacing: str) -> tuple[str, int, dict[str, s
         if value in standing:
             continue
         if each.certain:
-            marks.append((each, f"[redacted {each.kind}]"))
+            marks.append((each.start, each.end, f"[redacted {each.kind}]"))
         elif tag_of[value] not in restored:
-            marks.append((each, f"[redacted {each.kind} #{tag_of[value]}]"))
+            marks.append((each.start, each.end, f"[redacted {each.kind} #{tag_of[value]}]"))
             guesses[tag_of[value]] = value
-    return rules.replace(text, marks), len(marks), guesses
+    return replace_spans(text, marks), len(marks), guesses
 
 
 def _tag(soul: Soul, value: str) -> str:

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from identity.spans import replace_spans
+
 MARK = re.compile(r"\[redacted (?:key|password|private key|card number)(?: #(?P<tag>[0-9a-f]{10}))?\]")
 # Stands in for what is masked already. It is white space and no space, so a value or a phrase ends at it.
 _BLANK = "\f"
@@ -309,15 +311,9 @@ def find(text: str) -> list[Found]:
         for rule in (*_BY_SHAPE, *(_BY_NAME if named else ()), *_BY_LOOK):
             new = list(rule.find(left))
             found += new
-            left = replace(left, [(each, _BLANK * (each.end - each.start)) for each in new])
+            left = replace_spans(
+                left, [(each.start, each.end, _BLANK * (each.end - each.start)) for each in new]
+            )
         if len(found) == before:
             break
     return sorted(found)
-
-
-def replace(text: str, replacements: list[tuple[Found, str]]) -> str:
-    parts, position = [], 0
-    for found, replacement in replacements:
-        parts += [text[position : found.start], replacement]
-        position = found.end
-    return "".join([*parts, text[position:]])

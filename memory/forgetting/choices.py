@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from identity import history_erasure, paths
+from identity import paths, referrals
 from identity.models import Soul
 from memory.forgetting import places
 from memory.forgetting.places import CORRECTIONS, GOALS, PROPOSALS, REVISIONS, Place
@@ -50,13 +50,10 @@ def _limit_file(soul: Soul, choice: Choice) -> None:
     file = choice.places[0].row.file
     # Words that say who the agent is go only if the owner picks them.
     choice.suggested &= paths.is_private(file.path) or not file.protected
-    choice.needs_moderator = history_erasure.needs_moderator(soul, file) and any(
+    # Taking words out of the present text must be no way round the soul's policy.
+    choice.needs_moderator = referrals.applies_to(soul, file) and any(
         place.row.pk == file.head_id for place in choice.places
     )
-
-
-def list_erasable(choice: Choice) -> list[Place]:
-    return [] if choice.needs_moderator else choice.places
 
 
 def _describe(soul: Soul, place: Place) -> tuple[str, str]:

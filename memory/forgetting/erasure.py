@@ -31,7 +31,10 @@ class Plan:
     def select(self, chosen: Collection[str] | None) -> list[Place]:
         """With None, the suggested choices are taken."""
         taken = [each for each in self.choices if (each.suggested if chosen is None else each.key in chosen)]
-        return [*self.certain, *(place for choice in taken for place in choices.list_erasable(choice))]
+        return [
+            *self.certain,
+            *(place for each in taken if not each.needs_moderator for place in each.places),
+        ]
 
 
 def plan_memory(actor: Actor, soul: Soul, memory_id: int) -> Plan:
@@ -165,12 +168,11 @@ def delete_rows(removed: Removal, rows: Iterable[Memory | Session]) -> None:
     for row in rows:
         if isinstance(row, Session):
             doomed += _empty_session(removed, row)
+        else:
+            removed.erased_from[row._meta.db_table, row.pk].append(row.source)
         if isinstance(row, Session) or not row.is_passage:
             tombstones.record_row(soul, row)
     removed.memory_ids.update(doomed)
-    for row in rows:
-        if isinstance(row, Memory):
-            removed.erased_from[row._meta.db_table, row.pk].append(row.source)
     removal.clear_derived(removed)
     for start in range(0, len(doomed), 500):
         Memory.with_hidden.filter(pk__in=doomed[start : start + 500]).delete()

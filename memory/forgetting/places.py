@@ -1,6 +1,6 @@
 """Every place in which a soul keeps words of its own, and finding some words there.
 
-Passages follow their messages, and `derived` clears all that can be made again.
+Passages follow their messages, and `removal` clears all that can be made again.
 """
 
 from collections.abc import Iterable, Iterator

@@ -9,12 +9,12 @@ from typing import Any
 from identity import history_erasure, jobs
 from identity.changes import changing
 from identity.models import Soul
+from identity.spans import Replacement, replace_spans
 from memory import indexing, marks, passages, sentences, summaries
 from memory.forgetting import places
 from memory.forgetting.places import FACTS, MESSAGES, REVISIONS, SESSIONS, Place, Table
 from memory.forgetting.statements import Statements
 from memory.models import Session, Store
-from memory.passages import Replacement
 from memory.store import writing
 
 
@@ -75,7 +75,7 @@ def rewrite(removal: Removal, table: Table, row: Any, name: str, replacements: S
         removal.message_ids.add(row.pk)
         removal.session_ids.add(row.session_id)
         return
-    text = passages.replace(getattr(row, name), replacements)
+    text = replace_spans(getattr(row, name), replacements)
     # A mark can be longer than the words that it stands for.
     limit = getattr(table.model._meta.get_field(name), "max_length", None)
     setattr(row, name, sentences.shortened(text, limit) if limit and len(text) > limit else text)

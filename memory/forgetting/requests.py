@@ -6,6 +6,7 @@ Where it is unclear how far a "that" reaches, more is withheld: a fact can be sa
 import re
 from dataclasses import dataclass, field
 
+from identity.spans import replace_spans
 from memory import passages, sentences
 from memory.passages import Span
 
@@ -117,9 +118,9 @@ def screen(message: str) -> Screening:
     result = Screening(message)
     for find in (_find_forgotten, _find_withheld, _find_retracted):
         # Blanked and not cut, so that positions hold.
-        find(passages.replace(message, [(a, b, "\n" * (b - a)) for a, b in result.spans]), result)
+        find(replace_spans(message, [(a, b, "\n" * (b - a)) for a, b in result.spans]), result)
         result.spans = passages.join_spans(result.spans)
-    result.text = passages.replace(message, [(start, end, "") for start, end in result.spans])
+    result.text = replace_spans(message, [(start, end, "") for start, end in result.spans])
     return result
 
 

@@ -7,7 +7,8 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from memory import marks, passages, sentences
+from identity.spans import replace_spans
+from memory import marks, sentences
 from memory.search import terms
 from memory.search.english import COMMON_WORDS, IRREGULAR, SOCIAL_WORDS, STOP_WORDS
 
@@ -107,9 +108,7 @@ class Statements:
         return [match for match in self._compare_sentences(text) if match.likeness >= least]
 
     def cut(self, text: str, least: Likeness = Likeness.CLOSE) -> str:
-        return passages.replace(
-            text, [(start, end, marks.ERASED) for start, end, _ in self.find(text, least)]
-        )
+        return replace_spans(text, [(start, end, marks.ERASED) for start, end, _ in self.find(text, least)])
 
     @cached_property
     def _spellings(self) -> list[str]:

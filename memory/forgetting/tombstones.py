@@ -13,7 +13,8 @@ from django.utils.crypto import salted_hmac
 from identity import revocations
 from identity.models import Soul, User
 from identity.models.accounts import Revocation
-from memory import marks, passages, sentences
+from identity.spans import replace_spans
+from memory import marks, sentences
 from memory.forgetting import statements
 from memory.forgetting.statements import FEWEST_WORDS, normalise
 from memory.models import Message, Session
@@ -112,7 +113,7 @@ class ErasedWords:
         if self._has(" ".join(statements.list_sentences(text))):
             return marks.ERASED
         erased = [span for span in sentences.spans(text) if self._has(text[slice(*span)])]
-        return passages.replace(text, [(start, end, marks.ERASED) for start, end in erased])
+        return replace_spans(text, [(start, end, marks.ERASED) for start, end in erased])
 
     def _has(self, sentence: str) -> bool:
         return _hash(self._account, normalise(sentence)) in self._known

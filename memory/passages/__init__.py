@@ -9,13 +9,13 @@ from itertools import pairwise
 from django.db.models import QuerySet
 
 from identity.models import Soul
+from identity.spans import Replacement, replace_spans
 from memory import activity, indexing, marks
 from memory.models import Memory, Message, Session, Store
 from memory.passages import splitting
 from memory.store import writing
 
 Span = tuple[int, int]
-Replacement = tuple[int, int, str]
 
 
 def create(session: Session, message: Message) -> None:
@@ -91,25 +91,17 @@ def join_spans(spans: Sequence[Span]) -> list[Span]:
     return joined
 
 
-def replace(text: str, replacements: Sequence[Replacement]) -> str:
-    parts, position = [], 0
-    for start, end, new in sorted(replacements):
-        parts += [text[position:start], new]
-        position = end
-    return "".join([*parts, text[position:]])
-
-
 def rewrite(store: Store, soul: Soul, message: Message, replacements: Sequence[Replacement]) -> list[Memory]:
     """Change a message and its passages alike, and return the passages that changed. Inside `writing`."""
     changed = []
     for passage, (first, last) in locate(message):
         own = [(start - first, end - first, new) for start, end, new in replacements if first <= start < last]
         if own:
-            passage.text = replace(passage.text, own)
+            passage.text = replace_spans(passage.text, own)
             passage.hidden = marks.is_all_marks(passage.text)
             indexing.save_rewritten(store, soul, passage)
             changed.append(passage)
-    message.text = replace(message.text, replacements)
+    message.text = replace_spans(message.text, replacements)
     message.save(update_fields=["text"])
     following = _spoken(message).filter(pk__gt=message.pk).first()
     for each in filter(None, [message, following]):

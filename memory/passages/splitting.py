@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memory import marks, sentences
+from memory.search import chunks
 
 # In bytes, which follow an embedder's tokens more closely than characters do across scripts.
 SIZES = {"user": 400, "assistant": 1100}
@@ -12,7 +13,6 @@ CONTEXT_CHARS = 300
 SHORT_CHARS = 160
 ANSWER_CHARS = 400
 
-_BREAKS = [re.compile(pattern, re.DOTALL) for pattern in (r".*\n\n", r".*(?:[.!?]\s|[。！？\n])", r".*\s")]
 # What Soulkeep or the agent's tool put into a prompt, which nobody said.
 _INJECTED = re.compile(
     r"""<section\ name="(?:surfaced-memories|working-memory|environment|history|tool-result
@@ -44,16 +44,7 @@ def split(text: str, speaker: str) -> list[str]:
 
 
 def _cut(text: str, size: int) -> Iterator[str]:
-    """In the second half of each piece: after a paragraph, else a sentence, else a word."""
-    start = 0
-    while start < len(text):
-        piece = text[start : start + size].encode()[:size].decode(errors="ignore")
-        if start + len(piece) < len(text):
-            cuts = (pattern.match(piece, len(piece) // 2) for pattern in _BREAKS)
-            piece = _MARK_OPENING.sub("", piece[: next((cut.end() for cut in cuts if cut), None)])
-        start += len(piece)
-        if piece.strip():
-            yield piece.strip()
+    return chunks.split(text, size, unfinished=_MARK_OPENING)
 
 
 def find_contexts(pieces: list[str], speaker: str, previous: Said | None) -> list[Said]:
