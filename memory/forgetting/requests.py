@@ -13,7 +13,8 @@ from memory.passages import Span
 COURTESY_CHARS = 100
 
 _OPENING = r"""(?:^|[,;:(—–]\ ?|\ -\ |\b(?:and|but|so|please|pls)\ )
-    (?:(?: please|pls|oh|ok|okay|actually|wait|sorry|just|also|hey|btw|(?:can|could|will|would)\ you|you\ can
+    (?:(?: please|pls|oh|ok|okay|actually|wait|sorry|just|also|hey|btw|plz|you\ can
+      | (?:can|could|will|would)\ (?:you|u)
     ),?\ ){0,4}"""
 _DO_NOT = r"""(?: do\ not|don['’]?t(?:\ ever)?|never|no\ need\ to|you\ (?:should|must|need)(?:n['’]t|\ not)
     | (?:can|could|will|would)\ you\ (?:please\ )?not
@@ -78,7 +79,7 @@ _COURTESY = re.compile(
 # "Forget the tests" and "forget about my last question" are about the work.
 _FORGET = re.compile(
     r"""(?:(?: please|pls|oh|ok|okay|actually|wait|sorry|just|also|hey|hi|btw|and|now
-             | (?:can|could|will|would)\ you
+             | plz | (?:can|could|will|would)\ (?:you|u)
              | i(?:\ want|\ need|(?:['’]d|\ would)\ like)\ you\ to|bitte|por\ favor ),?\ ){0,4}
     (?: (?:forget|(?:do\ not|don['’]?t|stop)\ remember(?:ing)?)
         (?: \ (?:about\ )?(?:everything|anything|all|what|whatever)\ (?:that\ )?

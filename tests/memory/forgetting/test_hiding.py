@@ -44,6 +44,8 @@ def restore_all(site, soul):
             "No more hernia.",
         ],
         [HERNIA, "Oh.", "can you forget what i told you about my hernia?"],
+        [HERNIA, "Oh.", "can u forget i have a hernia"],
+        [HERNIA, "Oh.", "plz dont remember that"],
         [HERNIA, "Oh.", "Vergiss, dass I have a hernia"],
     ],
 )
