@@ -24,7 +24,9 @@ def changing(soul: Soul, *, even_if_archived: bool = False) -> Iterator[None]:
     proposed = None
     with scope.owner(soul.owner_id), transaction.atomic():
         lock_owner(soul)
-        soul.refresh_from_db(fields=["name", "self_space", "evolution", "policy", "archived_at"])
+        soul.refresh_from_db(
+            fields=["name", "self_space", "evolution", "policy", "first_meeting", "archived_at"]
+        )
         if soul.archived_at and not even_if_archived:
             raise Archived(soul.name)
         try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from identity import baselines, digests, paths, scope
+from identity import baselines, digests, scope
 from identity.errors import Unconfirmed
 from identity.models import Soul
 
@@ -10,9 +10,6 @@ Texts = Mapping[str, str | None]
 
 
 def assess(soul: Soul, texts: Texts) -> baselines.Assessment | None:
-    """None where no text changes, or only a private one."""
-    if all(map(paths.is_private, texts)):
-        return None
     with scope.owner(soul.owner_id):
         return baselines.assess(soul, texts)
 

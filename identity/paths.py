@@ -11,6 +11,9 @@ INSTRUCTIONS = "instructions.md"
 METHODOLOGY = "self/methodology.md"
 GOALS = "self/goals.md"
 DERIVATION = "ops/derivation.md"
+DESCRIPTION = "owner/description.md"
+PRIVATE_INSTRUCTIONS = "owner/instructions.md"
+PORTRAIT = "owner/portrait.md"
 SHARED_INSTRUCTIONS = "shared/instructions.md"
 
 # With self space off these two stay in use, under a second name. They are stored under the first.

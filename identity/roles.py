@@ -55,7 +55,11 @@ PLAYBOOK = Role("playbook/*.md", "A procedure", Right.PROPOSE, Load.POINTER)
 SELF_MEMORY = Role("self/memory/*.md", "One claim about itself", Right.WRITE, Load.POINTER)
 JOURNAL = Role("self/journal/*.md", "Raw notes", Right.WRITE, Load.FOLDER)
 SESSION_LOG = Role("self/sessions/*.md", "Session logs", Right.WRITE, Load.FOLDER)
-PORTRAIT = Role("owner/portrait.md", "Who its owner is", Right.PROPOSE, Load.WHOLE)
+PRIVATE_INSTRUCTIONS = Role(
+    paths.PRIVATE_INSTRUCTIONS, "Its private job and rules", Right.PROPOSE, Load.WHOLE
+)
+DESCRIPTION = Role(paths.DESCRIPTION, "What you wrote in describing it", Right.PROPOSE, Load.WHOLE)
+PORTRAIT = Role(paths.PORTRAIT, "Who its owner is", Right.PROPOSE, Load.WHOLE)
 USER_MODEL = Role("owner/user-model.md", "How its owner works", Right.PROPOSE, Load.WHOLE)
 GOALS = Role(paths.GOALS, "What it is working on", Right.WRITE, Load.WHOLE)
 DERIVATION = Role(paths.DERIVATION, "How it was derived", Right.READ, Load.NEVER)
@@ -63,7 +67,8 @@ OTHER = Role("", "A reference", Right.PROPOSE, Load.POINTER)
 
 ALL = (
     *(IDENTITY, SHARED_INSTRUCTIONS, SHARED_CORE, INSTRUCTIONS, METHODOLOGY, CORE, PERSONA, RELATIONSHIPS),
-    *(INDEX, PLAYBOOK, SELF_MEMORY, JOURNAL, SESSION_LOG, PORTRAIT, USER_MODEL, GOALS, DERIVATION, OTHER),
+    *(INDEX, PLAYBOOK, SELF_MEMORY, JOURNAL, SESSION_LOG, PRIVATE_INSTRUCTIONS, DESCRIPTION, PORTRAIT),
+    *(USER_MODEL, GOALS, DERIVATION, OTHER),
 )
 _BY_PATTERN = {role.pattern: role for role in ALL}
 

@@ -60,6 +60,7 @@ class Shelf:
             *(() if instructions_first else instructions),
             *self._whole(roles.METHODOLOGY, roles.CORE, roles.PERSONA, roles.RELATIONSHIPS, roles.INDEX),
             *sections.catalog("catalog", self._pointers(*on_demand, roles.OTHER)),
+            *self._whole(roles.PRIVATE_INSTRUCTIONS, roles.DESCRIPTION),
             *self._whole(roles.PORTRAIT, roles.USER_MODEL, roles.GOALS),
         ]
 

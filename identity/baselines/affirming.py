@@ -14,7 +14,7 @@ from identity.models import Baseline, BaselineFile, Revision, Soul
 def found(soul: Soul) -> None:
     """Make a soul that is being created its own baseline. Call it again if more files follow."""
     soul.baselines.all().delete()
-    _store(soul, [version.pk for version in states.present(soul, {}).values()])
+    store_baseline(soul, [version.pk for version in states.present(soul, {}).values()])
 
 
 def seal(baseline: Baseline, present: states.State) -> str:
@@ -37,7 +37,7 @@ def affirm(actor: Actor, soul: Soul, shown: str) -> Baseline:
             marks.store(soul, replace(held, marked=kept), identity)
         record(actor, soul, Verb.BASELINE_AFFIRMED)
         protected = states.state_of(present.values(), {})
-        return _store(soul, [version.pk for version in protected.values()], affirmed_by=str(actor))
+        return store_baseline(soul, [version.pk for version in protected.values()], affirmed_by=str(actor))
 
 
 def copy(soul: Soul, twin: Soul, clones: Mapping[int, Revision]) -> None:
@@ -45,12 +45,12 @@ def copy(soul: Soul, twin: Soul, clones: Mapping[int, Revision]) -> None:
     for baseline in states.history(soul):
         old = [version.pk for version in states.affirmed(soul, baseline).values()]
         new = [clones[pk].pk if pk in clones else pk for pk in old]
-        _store(twin, new, affirmed_by=baseline.affirmed_by, created_at=baseline.created_at)
+        store_baseline(twin, new, affirmed_by=baseline.affirmed_by, created_at=baseline.created_at)
     if identity := states.identities(twin).last():
         marks.store(twin, marks.current(soul), identity)
 
 
-def _store(soul: Soul, revision_ids: list[int], **fields: object) -> Baseline:
+def store_baseline(soul: Soul, revision_ids: list[int], **fields: object) -> Baseline:
     baseline = soul.baselines.create(owner_id=soul.owner_id, **fields)
     BaselineFile.objects.bulk_create(
         BaselineFile(owner_id=soul.owner_id, baseline=baseline, revision_id=pk) for pk in revision_ids

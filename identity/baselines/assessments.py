@@ -82,8 +82,13 @@ def standing(soul: Soul, ruler: Ruler | None = None) -> Standing:
     return Standing(soul, baseline, affirmed, present, values, now)
 
 
-def assess(soul: Soul, changes: Mapping[str, str | None]) -> Assessment:
-    """Judge new texts, by stored path, under the budget now in force. None stands for an archived file."""
+def assess(soul: Soul, changes: Mapping[str, str | None]) -> Assessment | None:
+    """Judge new texts, by stored path, under the budget now in force. None stands for an archived file.
+
+    There is no assessment where no text changes, or only a private one.
+    """
+    if all(map(paths.is_private, changes)):
+        return None
     ruler = Ruler()
     stood = standing(soul, ruler)
     after = _applied(stood, changes, ruler)

@@ -28,6 +28,9 @@ class Soul(Owned):
     self_space = models.BooleanField(default=True)
     evolution = models.CharField(max_length=16, choices=Evolution, default=Evolution.ADAPTIVE)
     policy = models.CharField("approved by", max_length=16, choices=Policy, default=Policy.EITHER)
+    first_meeting = models.BooleanField(
+        default=False, editable=False, help_text="Its bootstrap invites the agent to a first meeting."
+    )
     archived_at = models.DateTimeField("archived", null=True, blank=True)
     stamp = models.UUIDField(
         default=uuid.uuid4, editable=False, help_text="Replaced by every change that a bootstrap could show."
