@@ -3,14 +3,24 @@ BIN := .venv/bin
 # Editing the dependencies installs them again; nothing else does.
 INPUTS := pyproject.toml constraints.txt
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
+# The tests start hundreds of processes, which would each compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint
+.PHONY: run test test-all lint format
 
 run: .venv/run-installed
 	@exec $(BIN)/soulkeep serve $(ARGS)
 
 test: .venv/test-installed
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
+	$(PYTEST) -m "not slow" --hypothesis-profile=quick $(ARGS)
+
+test-all: .venv/test-installed
+	$(PYTEST) $(ARGS)
+
+format: .venv/lint-installed
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
 
 lint: .venv/lint-installed
 	$(BIN)/ruff check

@@ -1,8 +1,12 @@
 """The same people appear in every test: an owner, an outsider, a moderator and an admin."""
 
+import gc
 import json
 import os
+import shutil
+from pathlib import Path
 
+import hypothesis
 import pytest
 from django.conf import settings
 from django.core.cache import cache
@@ -13,8 +17,14 @@ from identity.actors import Actor
 from identity.models import User
 from inference import embedder
 from inference.local import DEFAULT_MODEL, LocalModel
+from tests.databases import postgres_template, sqlite_template
 
 pytest_plugins = ["tests.servers", "tests.browsers", "tests.language_models", "tests.machines"]
+
+hypothesis.settings.register_profile("quick", hypothesis.settings.default, max_examples=10)
+
+# A test that uses one of these, even through another fixture, starts processes and is marked slow.
+SLOW_FIXTURES = {"installation", "new_installation", "module_installation", "server", "page"}
 
 PASSWORD = "a long enough password"
 IDENTITY = """# Juno
@@ -47,6 +57,22 @@ def pytest_runtest_makereport():
     return report
 
 
+def pytest_configure():
+    startup = Path(__file__).parent / "startup"
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(startup), os.getenv("PYTHONPATH")]))
+    gc.set_threshold(50_000, 20, 100)
+
+
+def pytest_collection_finish():
+    # What is loaded by now lives to the end, so the collector need not search it again and again.
+    gc.freeze()
+
+
+def pytest_itemcollected(item):
+    if SLOW_FIXTURES.intersection(item.fixturenames) and not item.get_closest_marker("smoke"):
+        item.add_marker(pytest.mark.slow)
+
+
 def pytest_collection_modifyitems(config, items):
     if not os.getenv("TEST_DATABASE_URL"):
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("postgres")])
@@ -56,6 +82,22 @@ def pytest_collection_modifyitems(config, items):
 def pytest_terminal_summary(terminalreporter):
     if not os.getenv("TEST_DATABASE_URL"):
         terminalreporter.write_line("This run used SQLite. Set TEST_DATABASE_URL to run it on PostgreSQL.")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
+    """Start the tests' database as a copy of the migrated one."""
+    test_database = settings.DATABASES["default"]["TEST"]
+    if os.getenv("TEST_DATABASE_URL"):
+        test_database["TEMPLATE"] = postgres_template()
+    else:
+        shutil.copy(sqlite_template(), test_database["NAME"])
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """Otherwise Django would delete the SQLite copy and migrate from nothing."""
+    return not os.getenv("TEST_DATABASE_URL")
 
 
 @pytest.fixture(autouse=True, scope="session")

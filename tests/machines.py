@@ -6,16 +6,10 @@ import sys
 
 import pytest
 
-from tests.servers import Installation, own_database
-
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with own_database() as database_url:
-        installed = Installation(tmp_path_factory.mktemp("server"), database_url)
-        installed.env["SOULKEEP_EMBEDDER"] = "off"
-        yield installed.serve()
-        installed.stop()
+def server(module_installation):
+    return module_installation.serve()
 
 
 class Machine:
@@ -40,6 +34,12 @@ class Machine:
 
     def soulkeep(self, *arguments, **options):
         return self.run(sys.executable, "-P", "-m", "soulkeep", *arguments, input="", **options)
+
+    def export(self, *arguments, check=True):
+        """`soulkeep export` in the project, without the start of a new process."""
+        result = self.server.commands.run(("export", *arguments), self.env, self.project)
+        assert not check or result.returncode == 0, result.stderr
+        return result
 
     def connect(self, platform, *more, **options):
         return self.soulkeep(

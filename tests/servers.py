@@ -3,17 +3,20 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 import time
 import uuid
 from contextlib import contextmanager
-from urllib.parse import urlsplit
 
 import psycopg
 import pytest
 import requests
+
+from tests.commands import CommandProcess
+from tests.databases import postgres_template, sqlite_template, url_of
 
 
 def eventually(check, seconds=60):
@@ -39,8 +42,12 @@ class Installation:
             command, env=self.env, cwd=self.folder, capture_output=True, text=True, timeout=180
         )
 
+    def set_up(self, *arguments):
+        """Run a command that only prepares a test."""
+        return self.run(*arguments)
+
     def init(self, name="Juno", *arguments, owner="olive", preset="personal-assistant"):
-        result = self.run("init", name, "--owner", owner, "--preset", preset, "--json", *arguments)
+        result = self.set_up("init", name, "--owner", owner, "--preset", preset, "--json", *arguments)
         assert result.returncode == 0, result.stderr
         return json.loads(result.stdout)
 
@@ -89,17 +96,52 @@ class Installation:
                 self.process.kill()
 
 
+class MigratedInstallation(Installation):
+    """Starts from a copy of the migrated SQLite database, unless the test has chosen or made another."""
+
+    def run(self, *arguments):
+        self.copy_database()
+        return super().run(*arguments)
+
+    def start(self, *arguments, **env):
+        self.copy_database()
+        return super().start(*arguments, **env)
+
+    def copy_database(self):
+        if not self.env["DATABASE_URL"] and not self.home.exists():
+            self.home.mkdir(mode=0o700)
+            shutil.copy(sqlite_template(), self.home / "soulkeep.sqlite3")
+
+
+class SharedInstallation(MigratedInstallation):
+    """Serves many tests, so it keeps one process for the commands that prepare them."""
+
+    def __init__(self, folder, database_url=""):
+        super().__init__(folder, database_url)
+        self.commands = CommandProcess()
+
+    def set_up(self, *arguments):
+        self.copy_database()
+        return self.commands.run(arguments, self.env, self.folder)
+
+    def stop(self):
+        self.commands.stop()
+        super().stop()
+
+
 @contextmanager
-def own_database():
+def own_database(*, migrated=False):
     """An empty database on the server that TEST_DATABASE_URL names, or "" for SQLite."""
     if not (server := os.getenv("TEST_DATABASE_URL")):
         yield ""
         return
     name = f"soulkeep_{uuid.uuid4().hex}"
     with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(
+            f"CREATE DATABASE {name} TEMPLATE {postgres_template() if migrated else 'template1'}"
+        )
         try:
-            yield urlsplit(server)._replace(path=f"/{name}").geturl()
+            yield url_of(server, name)
         finally:
             _drop(connection, name)
 
@@ -120,8 +162,25 @@ def as_superuser(**options):
 
 @pytest.fixture
 def installation(tmp_path):
+    with own_database(migrated=True) as database_url:
+        installed = MigratedInstallation(tmp_path, database_url)
+        yield installed
+        installed.stop()
+
+
+@pytest.fixture
+def new_installation(tmp_path):
+    """For a test of the first start: there is no data folder yet, and the database has no tables."""
     with own_database() as database_url:
         installed = Installation(tmp_path, database_url)
+        yield installed
+        installed.stop()
+
+
+@pytest.fixture(scope="module")
+def module_installation(tmp_path_factory):
+    with own_database(migrated=True) as database_url:
+        installed = SharedInstallation(tmp_path_factory.mktemp("server"), database_url)
         yield installed
         installed.stop()
 

@@ -8,6 +8,7 @@ from identity.errors import Refusal
 from serving.imports import planning, trees
 from tests.parsers import PARSERS, WORDS
 from tests.serving.imports import samples
+from tests.sizes import examples
 
 EDITS = st.lists(
     st.tuples(st.integers(0, 9999), st.integers(0, 12), st.sampled_from(WORDS) | st.binary(max_size=6)),
@@ -16,7 +17,7 @@ EDITS = st.lists(
 
 
 @pytest.mark.parametrize("parser", PARSERS)
-@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@settings(max_examples=examples(200), derandomize=True, deadline=None, database=None)
 @given(choice=st.integers(0, 99), edits=EDITS)
 def test_a_parser_reads_damaged_input_or_refuses_it_clearly(parser, choice, edits):
     check, seeds = PARSERS[parser]

@@ -37,7 +37,7 @@ def planted(server, tmp_path_factory):
         (source / name).parent.mkdir(parents=True, exist_ok=True)
         (source / name).write_text(text)
     made = json.loads(
-        server.run("import", str(source), "--owner", "olive", "--name", "Planted", "--json").stdout
+        server.set_up("import", str(source), "--owner", "olive", "--name", "Planted", "--json").stdout
     )
 
     def post(route, **body):
@@ -102,7 +102,7 @@ def test_connect_and_sync_give_git_nothing_private(machine, platform, state):
 @pytest.mark.parametrize("platform", EXPORTS)
 def test_export_gives_git_nothing_private(machine, planted, platform, state):
     prepare(machine, state)
-    machine.soulkeep("export", planted["soul"], "--platform", platform, "--out", ".", "--force")
+    machine.export(planted["soul"], "--platform", platform, "--out", ".", "--force")
     assert leaked(machine) == []
     assert missing(machine) == set()
 
@@ -119,7 +119,7 @@ def test_a_private_file_that_git_already_follows_is_refused_with_the_remedy(mach
     machine.run("git", "add", name)
     if command == "export":
         arguments = [planted["soul"], "--platform", "codex", "--out", ".", "--force"]
-        result = machine.soulkeep("export", *arguments, check=False)
+        result = machine.export(*arguments, check=False)
     else:
         result = machine.connect("codex", check=False)
     assert name in result.stderr and "git rm --cached" in result.stderr

@@ -7,6 +7,8 @@ import pytest
 
 from tests.servers import as_superuser, own_database
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.postgres
 def test_a_database_is_dropped_under_a_session_left_open_and_one_of_another_role():

@@ -269,6 +269,7 @@ def explore(owner, moderator, admin):
     return explore
 
 
+@pytest.mark.slow
 def test_a_protected_file_changes_only_as_its_policy_allows_and_no_revision_is_lost(explore):
     seen = explore()
     assert {"approve", "write", "apply", "switch"} <= seen.keys()
@@ -285,6 +286,7 @@ def test_a_protected_file_changes_only_as_its_policy_allows_and_no_revision_is_l
     ],
     ids=["the guard against the agent", "the guard of the policy"],
 )
+@pytest.mark.slow
 def test_the_runs_notice_a_broken_guard(broken, explore, monkeypatch):
     for name, stand_in in broken.items():
         monkeypatch.setattr(name, stand_in)

@@ -11,19 +11,16 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from serving.mcp import calls, tools
-from tests.servers import Installation, own_database
 
 GENERATIONS = {"legacy": "2025-11-25", "auto": "2026-07-28"}
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with own_database() as database_url:
-        installed = Installation(tmp_path_factory.mktemp("mcp"), database_url)
-        installed.token = installed.init()["token"]
-        installed.other_token = installed.init("Kite", owner="otto")["token"]
-        yield installed.serve(SOULKEEP_ALLOWED_HOSTS=".lan.example.org")
-        installed.stop()
+def server(module_installation):
+    installed = module_installation
+    installed.token = installed.init()["token"]
+    installed.other_token = installed.init("Kite", owner="otto")["token"]
+    return installed.serve(SOULKEEP_ALLOWED_HOSTS=".lan.example.org")
 
 
 @asynccontextmanager

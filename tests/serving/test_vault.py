@@ -19,6 +19,7 @@ from serving.imports.choices import Choices
 from serving.platforms import layout
 from soulkeep.client import folders
 from tests.serving.imports.samples import imported, prompt, tree
+from tests.sizes import seed_range
 
 PIECES = [
     *(
@@ -113,7 +114,7 @@ def state(actor, soul):
     }
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seed_range(12))
 def test_export_then_import_is_exact(owner, outsider, tmp_path, seed):
     soul = grow(random.Random(seed), owner)
     written, _ = vault.write(owner, soul)

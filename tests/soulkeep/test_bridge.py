@@ -15,7 +15,7 @@ from mcp import Client, StdioServerParameters
 from soulkeep.client import outbox
 from soulkeep.client.bridge import Bridge
 from soulkeep.client.connections import Connection
-from tests.servers import Installation, eventually, own_database
+from tests.servers import eventually
 
 
 class Line:
@@ -44,12 +44,9 @@ class Line:
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with own_database() as database_url:
-        installed = Installation(tmp_path_factory.mktemp("bridge"), database_url)
-        installed.token = installed.init()["token"]
-        yield installed.serve()
-        installed.stop()
+def server(module_installation):
+    module_installation.token = module_installation.init()["token"]
+    return module_installation.serve()
 
 
 @pytest.fixture

@@ -19,6 +19,8 @@ from soulkeep.celery import app
 from tests.conftest import PASSWORD
 from tests.servers import Installation, eventually, own_database
 
+pytestmark = pytest.mark.slow
+
 RATE = 150
 
 

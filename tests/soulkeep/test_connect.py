@@ -22,7 +22,7 @@ def large(server, tmp_path):
     for name, size in SIZES.items():
         markers += (own := [f"{place}-OF-{name[:-3]}" for place in ("START", "MIDDLE", "END")])
         (workspace / name).write_text(("\n" + "Some words here.\n" * (size // 34)).join(own) + "\n")
-    imported = server.run("import", str(workspace), "--owner", "olive", "--name", "Large", "--json")
+    imported = server.set_up("import", str(workspace), "--owner", "olive", "--name", "Large", "--json")
     return Machine(server, tmp_path, json.loads(imported.stdout)["token"]), markers
 
 
@@ -181,7 +181,7 @@ def test_a_local_soul_connects_by_its_name_alone(machine):
     machine.soulkeep("connect", "cursor", "--soul", made["soul"], "--dry-run")
     machine.soulkeep("connect", "cursor", "--soul", made["soul"])
     assert "Soul: Local" in machine.read(".cursor/rules/soulkeep.mdc")
-    listed = json.loads(machine.server.run("token", "list", made["soul"], "--json").stdout)["tokens"]
+    listed = json.loads(machine.server.set_up("token", "list", made["soul"], "--json").stdout)["tokens"]
     assert [token["access"] for token in listed] == ["read-write", "revoked", "read-write"]
 
 

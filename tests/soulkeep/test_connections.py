@@ -81,7 +81,7 @@ def test_what_an_openclaw_agent_notes_by_itself_becomes_memories(machine):
 
 def test_a_read_only_agent_is_not_asked_to_save(machine):
     slug = machine.server.init("Reader")["soul"]
-    machine.token = machine.server.run("token", "create", slug, "--read-only").stdout.strip()
+    machine.token = machine.server.set_up("token", "create", slug, "--read-only").stdout.strip()
     machine.connect("claude-code")
     machine.hook(CLAUDE, "SessionStart", source="startup")
     assert [machine.hook(CLAUDE, "Stop") for _ in range(4)] == [""] * 4

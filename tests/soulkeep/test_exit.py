@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 COMMAND = """
 import atexit, sys, threading, click
 from django.conf import settings

@@ -33,7 +33,8 @@ def unused_port():
         return listener.getsockname()[1]
 
 
-def test_a_sound_installation_gets_only_warnings(installation):
+def test_a_sound_installation_gets_only_warnings(new_installation):
+    installation = new_installation
     checks = doctor(installation)
     assert with_status(checks, "warning") - {"role"} == {"routes", "embedder"}
     assert with_status(checks, "ok") | {"role"} == {
@@ -123,7 +124,8 @@ def test_a_role_that_can_bypass_the_policies_is_refused(installation):
 
 
 @pytest.mark.postgres
-def test_without_pgvector_the_one_statement_is_named_and_a_superuser_is_confined(installation):
+def test_without_pgvector_the_one_statement_is_named_and_a_superuser_is_confined(new_installation):
+    installation = new_installation
     name = installation.env["DATABASE_URL"].rpartition("/")[2]
     with as_superuser(dbname=name) as database:
         database.execute("DROP EXTENSION vector")

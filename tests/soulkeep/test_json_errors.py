@@ -6,6 +6,8 @@ import pytest
 
 from tests.servers import Installation
 
+pytestmark = pytest.mark.slow
+
 INIT = ("init", "Juno", "--owner", "olive", "--preset", "research")
 
 
@@ -31,8 +33,7 @@ def test_a_data_folder_that_cannot_be_used(tmp_path, command):
     assert error_of(installation, *command) == "settings"
 
 
-def test_an_export_that_cannot_be_written(tmp_path):
-    installation = Installation(tmp_path)
+def test_an_export_that_cannot_be_written(installation, tmp_path):
     installation.init()
     (tmp_path / "file").touch()
     assert error_of(installation, "export", "juno", "--platform", "codex", "--out", "file/out") == "failed"

@@ -11,7 +11,7 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 from django.conf import settings
 
-from tests.servers import Installation, eventually, own_database
+from tests.servers import eventually
 
 PROXY, OTHER = "127.0.0.2", "127.0.0.1"
 PUBLIC = "soulkeep.example.org"
@@ -23,12 +23,12 @@ def documented():
 
 
 @pytest.fixture(scope="module")
-def proxied(tmp_path_factory):
-    with own_database() as database_url:
-        installed = Installation(tmp_path_factory.mktemp("proxied"), database_url)
-        installed.env |= documented() | {"SOULKEEP_TRUSTED_PROXIES": PROXY, "SOULKEEP_LOG_FORMAT": "json"}
-        yield installed.serve("--no-worker", SOULKEEP_METRICS_TOKEN="scraper")
-        installed.stop()
+def proxied(module_installation):
+    module_installation.env |= documented() | {
+        "SOULKEEP_TRUSTED_PROXIES": PROXY,
+        "SOULKEEP_LOG_FORMAT": "json",
+    }
+    return module_installation.serve("--no-worker", SOULKEEP_METRICS_TOKEN="scraper")
 
 
 def call(server, source, path, body=None, **headers):
@@ -107,6 +107,7 @@ def test_logs_and_metrics_name_routes_and_nothing_private(proxied):
     ("given", "believed"),
     [({}, "[] False"), ({"SOULKEEP_PUBLIC_URL": f"https://{PUBLIC}"}, "['127.0.0.1', '::1'] False")],
 )
+@pytest.mark.slow
 def test_unnamed_proxies_are_believed_only_on_loopback_and_with_a_public_address(proxied, given, believed):
     env = {name: value for name, value in proxied.env.items() if name not in documented()} | given
     program = (

@@ -19,7 +19,23 @@ def alive(pid):
     return state and not state.startswith("Z")
 
 
-def test_a_first_start_is_private_and_ctrl_c_stops_all_of_it(installation):
+@pytest.mark.smoke
+def test_the_server_gives_a_page_and_a_prompt_and_its_worker_reads_a_session(installation):
+    token = installation.init()["token"]
+    installation.serve()
+    assert "Create account" in requests.get(installation.first_admin_link).text
+    assert "self/identity.md" in installation.api(token, "GET", "bootstrap").json()["prompt"]
+    session = f"sessions/{installation.api(token, 'POST', 'sessions').json()['id']}"
+    installation.api(
+        token, "POST", f"{session}/messages", json={"role": "user", "text": "Remember that I live in Lisbon."}
+    )
+    installation.api(token, "POST", f"{session}/close")
+    assert eventually(lambda: not installation.api(token, "GET", session).json()["pending"])
+    assert "Lisbon" in installation.api(token, "GET", "memories").text
+
+
+def test_a_first_start_is_private_and_ctrl_c_stops_all_of_it(new_installation):
+    installation = new_installation
     installation.serve()
     assert stat.S_IMODE(installation.home.stat().st_mode) == 0o700
     assert [path for path in installation.home.iterdir() if path.stat().st_mode & 0o077] == []

@@ -154,7 +154,9 @@ def test_a_made_token_is_revoked_with_the_last_connection_that_uses_it(machine):
 
 def test_a_made_token_that_is_replaced_is_revoked(machine):
     token, file = connect_by_name(machine)
-    machine.token = machine.server.run("token", "create", json.loads(file.read_text())["soul"]).stdout.strip()
+    machine.token = machine.server.set_up(
+        "token", "create", json.loads(file.read_text())["soul"]
+    ).stdout.strip()
     machine.connect("cursor")
     machine.soulkeep("disconnect", "cursor")
     assert (works(machine, token), works(machine, machine.token)) == (False, True)

@@ -9,7 +9,8 @@ import requests
 CHECKOUT = Path(__file__).parents[2]
 
 
-def test_a_built_wheel_serves_with_its_templates_styles_and_presets(installation, tmp_path):
+def test_a_built_wheel_serves_with_its_templates_styles_and_presets(new_installation, tmp_path):
+    installation = new_installation
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=CHECKOUT, check=True
     )

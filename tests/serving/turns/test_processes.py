@@ -11,8 +11,10 @@ import requests
 
 from tests.conftest import PASSWORD
 from tests.language_models import HANG, stream
-from tests.servers import Installation, eventually, own_database
+from tests.servers import MigratedInstallation, eventually, own_database
 from tests.serving.test_mcp import over_http
+
+pytestmark = pytest.mark.slow
 
 # More than a process has threads.
 READERS = 20
@@ -36,8 +38,8 @@ class Browser:
 
 @pytest.fixture(scope="module")
 def pair(tmp_path_factory):
-    with own_database() as database_url:
-        one, two = (Installation(tmp_path_factory.mktemp("web"), database_url) for _ in range(2))
+    with own_database(migrated=True) as database_url:
+        one, two = (MigratedInstallation(tmp_path_factory.mktemp("web"), database_url) for _ in range(2))
         one.env["SOULKEEP_EMBEDDER"] = "off"
         two.env, two.home = one.env, one.home
         try:
