@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from identity import goal_view, merging
 from identity.goal_view import Entry
-from tests.sizes import examples
 
 
 @pytest.mark.parametrize(
@@ -30,7 +29,7 @@ def test_in_a_conflict_the_edit_stands_and_other_changes_are_kept():
 CHANGES = st.lists(st.sampled_from(["keep", "keep", "drop", "reword", "add"]), min_size=8, max_size=8)
 
 
-@settings(derandomize=True, deadline=None, max_examples=examples(500))
+@settings(derandomize=True, deadline=None, max_examples=500)
 @given(st.lists(st.sampled_from([" ", "\n", "\n\n"]), min_size=8, max_size=8), CHANGES, CHANGES)
 def test_a_merge_loses_no_new_sentence_without_reporting_a_conflict(gaps, own, other):
     def write(changes, who):
