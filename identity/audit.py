@@ -58,8 +58,9 @@ def everything(actor: Actor) -> QuerySet[AuditEntry]:
     actor.require_admin()
     with scope.all_owners():
         # The name of a private file can say as much as its text.
-        private = Q(soul__isnull=False) & privacy.match_private_paths("subject") & ~Q(owner=actor.user)
-        return AuditEntry.objects.exclude(private).order_by("-pk")
+        private = Q(soul__isnull=False) & privacy.match_private_paths("subject")
+        hidden = (private | privacy.OF_HIDDEN_PROPOSAL) & ~Q(owner=actor.user)
+        return AuditEntry.objects.exclude(hidden).order_by("-pk")
 
 
 def as_csv(entries: QuerySet[AuditEntry]) -> str:

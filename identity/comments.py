@@ -19,7 +19,8 @@ def listing(actor: Actor, soul: Soul, proposal_id: int) -> QuerySet[Comment]:
 def for_reviewer(actor: Actor, proposal_id: int) -> list[Comment]:
     proposal = reviews.get(actor, proposal_id)
     with scope.owner(proposal.owner_id):
-        return list(proposal.comments.all())
+        every = proposal.comments.all()
+        return list(every if proposal.owner_id == actor.user.pk else every.filter(private=False))
 
 
 def by_agent(actor: Actor, soul: Soul, proposal_id: int, text: str) -> Comment:
@@ -34,7 +35,7 @@ def by_reviewer(actor: Actor, proposal_id: int, text: str) -> Comment:
 def _add(actor: Actor, proposal: Proposal, text: str) -> Comment:
     limits.checked_text(text, "A comment", limits.NOTE_BYTES)
     with changing(proposal.soul):
-        proposal.refresh_from_db(fields=["status"])
+        proposal.refresh_from_db(fields=["status", "content", "released"])
         proposals.require_pending(proposal)
         if proposal.comments.filter(by_agent=not actor.is_person).count() >= PER_SIDE:
             raise Conflict(
@@ -45,7 +46,11 @@ def _add(actor: Actor, proposal: Proposal, text: str) -> Comment:
         if not actor.is_person:
             text = masking.mask(proposal.soul, text)
         comment = proposal.comments.create(
-            owner_id=proposal.owner_id, text=text, author=str(actor), by_agent=not actor.is_person
+            owner_id=proposal.owner_id,
+            text=text,
+            author=str(actor),
+            by_agent=not actor.is_person,
+            private=not actor.is_person and privacy.quotes_owner(proposal, text),
         )
         if comment.by_agent:
             privacy.check_quotations(proposal)

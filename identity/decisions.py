@@ -3,7 +3,7 @@
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from identity import diffs, digests, limits, plans
+from identity import diffs, digests, limits, plans, scope
 from identity.actors import Actor
 from identity.changes import Verb, record, touch
 from identity.errors import Conflict
@@ -39,13 +39,23 @@ def outcome(proposal: Proposal, file: SelfFile) -> str | None:
         return None if file.live_revision else proposal.content
     if base.file_id != file.pk or file.key != proposal.key or not file.live_revision:
         return None
-    merged = diffs.merge(base.content, file.content, proposal.content)
+    return merge_into(proposal, file.content)
+
+
+def merge_into(proposal: Proposal, text: str) -> str | None:
+    """`text` with the proposal's change, or None if the two conflict."""
+    if proposal.base is None:
+        return None
+    merged = diffs.merge_additions(proposal.base.content, text, proposal.content)
     return merged.text if merged.clean and len(merged.text.encode()) <= limits.FILE_BYTES else None
 
 
 def seal(proposal: Proposal, file: SelfFile, after: str) -> str:
     """Names the file's revision, the proposal's own, and the text that approval would give."""
-    return f"{file.revision}-{proposal.earlier_texts.count()}-{digests.of_text(after)}"
+    # Private earlier texts count too, so that the owner and a moderator get the same seal.
+    with scope.on_behalf_of(proposal.owner_id):
+        version = proposal.earlier_texts.count()
+    return f"{file.revision}-{version}-{digests.of_text(after)}"
 
 
 def replace_text(actor: Actor, proposal: Proposal, content: str) -> None:

@@ -122,6 +122,43 @@ def merge(base: str, ours: str, theirs: str) -> Merge:
     return Merge(text if ours.endswith("\n") or theirs.endswith("\n") else text.removesuffix("\n"), clean)
 
 
+def merge_additions(base: str, ours: str, theirs: str) -> Merge:
+    """As `merge`, but lines that are only inserted meet no conflict, except inside a replaced passage."""
+    plain = merge(base, ours, theirs)
+    if plain.clean:
+        return plain
+    lines = _closed_lines(base)
+    inserted: dict[int, str] = {}
+    replaced: set[_Edit] = set()
+    for edit in _edits(lines, ours) + _edits(lines, theirs):
+        if edit.start < edit.end:
+            replaced.add(edit)
+        else:
+            follows_text = edit.start > 0 and bool(lines[edit.start - 1].strip())
+            inserted[edit.start] = _join_insertions(inserted.get(edit.start, ""), edit.text, follows_text)
+    merged: list[str] = []
+    position = 0
+    for start, end, text in sorted([*replaced, *(_Edit(at, at, text) for at, text in inserted.items())]):
+        if start < position:
+            return plain
+        merged += [*lines[position:start], text]
+        position = end
+    return Merge("".join([*merged, *lines[position:]]), clean=True)
+
+
+def _join_insertions(first: str, second: str, follows_text: bool) -> str:
+    if f"\n{second}" in f"\n{first}":
+        return first
+    if f"\n{first}" in f"\n{second}":
+        return second
+    lines = first.splitlines(keepends=True)
+    place = len(lines)
+    if follows_text and all(line.strip() for line in second.splitlines()):
+        # It continues the list or paragraph above, so it goes before any new paragraph or heading.
+        place = next((number for number, line in enumerate(lines) if not line.strip()), place)
+    return "".join([*lines[:place], second, *lines[place:]])
+
+
 class _Edit(NamedTuple):
     start: int
     end: int

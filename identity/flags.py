@@ -1,21 +1,35 @@
 """Whether a change is flagged, and the separate confirmation that approving one takes."""
 
 from collections.abc import Mapping
+from dataclasses import fields, replace
 
 from identity import baselines, digests, scope
+from identity.baselines.assessments import Effect
 from identity.errors import Unconfirmed
 from identity.models import Soul
 
 Texts = Mapping[str, str | None]
 
 
-def assess(soul: Soul, texts: Texts) -> baselines.Assessment | None:
+class _WithoutBudget(Effect):
+    @property
+    def over_budget(self) -> bool:
+        return False
+
+
+def assess(soul: Soul, texts: Texts, *, meeting: bool = False) -> baselines.Assessment | None:
+    """A first `meeting` is meant to rewrite its soul, so that soul's drift budget does not apply."""
     with scope.owner(soul.owner_id):
-        return baselines.assess(soul, texts)
+        assessment = baselines.assess(soul, texts)
+    if not assessment or not meeting:
+        return assessment
+    own, *others = assessment.effects
+    exempt = _WithoutBudget(**{field.name: getattr(own, field.name) for field in fields(own)})
+    return replace(assessment, effects=(exempt, *others))
 
 
-def raised(soul: Soul, texts: Texts) -> bool:
-    assessment = assess(soul, texts)
+def raised(soul: Soul, texts: Texts, *, meeting: bool = False) -> bool:
+    assessment = assess(soul, texts, meeting=meeting)
     return bool(assessment and assessment.flagged)
 
 
@@ -26,9 +40,9 @@ def confirmation(texts: Texts, assessment: baselines.Assessment | None) -> str:
     return digests.of_values(sorted(texts.items()), assessment.values_touched, assessment.over_budget)
 
 
-def require_confirmed(soul: Soul, texts: Texts, given: str) -> bool:
+def require_confirmed(soul: Soul, texts: Texts, given: str, *, meeting: bool = False) -> bool:
     """Refuse a flagged change that `given` does not confirm. Returns whether it is flagged."""
-    assessment = assess(soul, texts)
+    assessment = assess(soul, texts, meeting=meeting)
     if not assessment or not assessment.flagged:
         return False
     if given != confirmation(texts, assessment):

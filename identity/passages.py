@@ -84,7 +84,7 @@ def propose(
     actor.require_writer(soul)
     # No lock is needed: if the file changes in between, the proposal is merged like any other.
     with scope.owner(soul.owner_id):
-        content, base_revision = _whole(actor, soul, path, edit, base_revision)
+        content, base_revision = resolve(actor, soul, path, edit, base_revision)
         return proposals.propose(actor, soul, path, content, base_revision, reason, observations)
 
 
@@ -103,7 +103,7 @@ def revise(
         proposal = proposals.get(actor, soul, proposal_id)
         if not proposal.is_text:
             raise Invalid("This proposal is the owner's act, and has no text to revise.")
-        content, base_revision = _whole(actor, soul, proposal.path, edit, base_revision)
+        content, base_revision = resolve(actor, soul, proposal.path, edit, base_revision)
         if base_revision is None and edit.content is not None and proposal.base:
             base_revision = proposal.base.number
         return proposals.revise(actor, soul, proposal_id, content, base_revision, reason, observations)
@@ -114,10 +114,10 @@ def write(actor: Actor, soul: Soul, path: str, edit: Edit, base_revision: int | 
     with changing(soul):
         if not actor.is_person:
             revisions.require_writable(soul, revisions.file_at(soul, path))
-        return files.write(actor, soul, path, *_whole(actor, soul, path, edit, base_revision))
+        return files.write(actor, soul, path, *resolve(actor, soul, path, edit, base_revision))
 
 
-def _whole(
+def resolve(
     actor: Actor, soul: Soul, path: str, edit: Edit, base_revision: int | None
 ) -> tuple[str, int | None]:
     """The new text and the revision that it changes.

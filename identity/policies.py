@@ -39,8 +39,10 @@ def needs(soul: Soul, touched: Collection[str] = ()) -> Parties:
 
 def needs_of(proposal: Proposal) -> Parties:
     if proposal.shared:
-        return needs_of_shared(proposal.soul)
-    return needs(proposal.soul, [proposal.path] if proposal.path else [])
+        needed = needs_of_shared(proposal.soul)
+    else:
+        needed = needs(proposal.soul, [proposal.path] if proposal.path else [])
+    return needed | {Party.OWNER} if proposal.owner_only else needed
 
 
 def needs_of_shared(soul: Soul) -> Parties:
@@ -53,7 +55,8 @@ def needing(party: Party) -> Q:
     """`needs_of` as a filter on proposals, leaving aside those for private files."""
     strict = [policy for policy, parties in NEEDS.items() if party in parties]
     siblings = Soul.objects.filter(owner=OuterRef("owner"), policy__in=strict)
-    return Q(soul__policy__in=strict) | Q(Exists(siblings), shared=True)
+    by_policy = Q(soul__policy__in=strict) | Q(Exists(siblings), shared=True)
+    return by_policy | Q(owner_only=True) if party == Party.OWNER else by_policy
 
 
 def party_of(user: User | None, soul: Soul) -> Party | None:

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from identity import (
     decisions,
     files,
+    first_meeting,
     flags,
     goal_view,
     limits,
@@ -44,11 +45,14 @@ def propose(
     base_revision: int | None,
     reason: str,
     observations: Collection[int] = (),
+    *,
+    meeting: bool = False,
 ) -> Proposal:
+    """`meeting` is for `proposal_groups`, which knows whether this is part of a first meeting."""
     actor.require_writer(soul)
     limits.checked_file(content)
     limits.checked_text(reason, "A proposal's reason", limits.NOTE_BYTES)
-    flagged = flags.raised(soul, {roles.canonical(path): content})
+    flagged = flags.raised(soul, {roles.canonical(path): content}, meeting=meeting)
     with changing(soul):
         file = _proposable(actor, soul, path, content)
         content, reason = _masked(actor, soul, file, content, reason)
@@ -60,8 +64,12 @@ def propose(
             content=content,
             reason=reason,
             shared=paths.is_shared(file.path),
+            first_meeting=meeting,
         )
         _rebase(proposal, file, base_revision, flagged)
+        proposal.owner_only = meeting or (
+            not actor.is_person and privacy.quotes_owner(proposal, content, reason)
+        )
         decisions.submit(actor, proposal)
         _cite(proposal, set(observations))
     return proposal
@@ -81,7 +89,8 @@ def revise(
     limits.checked_file(content)
     limits.checked_text(reason, "A proposal's reason", limits.NOTE_BYTES, required=False)
     with scope.owner(soul.owner_id):
-        flagged = flags.raised(soul, {_revisable(actor, soul, proposal_id).path: content})
+        proposal = _revisable(actor, soul, proposal_id)
+        flagged = flags.raised(soul, {proposal.path: content}, meeting=proposal.is_meeting_open)
     with changing(soul):
         proposal = _revisable(actor, soul, proposal_id)
         file = _proposable(actor, soul, proposal.path, content)
@@ -95,7 +104,9 @@ def revise(
             decisions.require_room(soul)
         decisions.replace_text(actor, proposal, content)
         _rebase(proposal, file, base_revision, flagged)
-        proposal.reason = reason if reason.strip() else proposal.reason
+        if proposal.released or (not actor.is_person and privacy.quotes_owner(proposal, content, reason)):
+            privacy.keep_for_owner(proposal)
+        proposal.reason = proposal.own_reason = reason if reason.strip() else proposal.reason
         proposal.status, proposal.decided_at, proposal.decided_by = Status.PENDING, None, ""
         proposal.note, proposal.edited = "", False
         proposal.save()
@@ -154,8 +165,9 @@ def _rebase(proposal: Proposal, file: SelfFile, base_revision: int | None, flagg
         raise Invalid(
             "The file already says this. Send its whole text with your change in it.", code="no_change"
         )
-    merged = outcome != proposal.content
-    proposal.flagged = flags.raised(proposal.soul, {file.path: outcome}) if merged else flagged
+    if outcome != proposal.content:
+        flagged = flags.raised(proposal.soul, {file.path: outcome}, meeting=proposal.is_meeting_open)
+    proposal.flagged = flagged
 
 
 def _cite(proposal: Proposal, ids: set[int]) -> None:
@@ -177,6 +189,7 @@ def withdraw(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:
         proposal = _changeable(actor, soul, proposal_id)
         require_pending(proposal)
         decisions.close(actor, proposal, Status.WITHDRAWN)
+        first_meeting.finish_if_decided(actor, proposal)
     return proposal
 
 

@@ -79,6 +79,10 @@ class Row:
     comments: int
 
     @property
+    def reason(self) -> str:
+        return self.proposal.own_reason if self.turn.party == Party.OWNER else self.proposal.reason
+
+    @property
     def is_old(self) -> bool:
         return self.proposal.is_pending and timezone.now() - self.proposal.created_at > OLD
 
@@ -126,10 +130,13 @@ def page(actor: Actor, wanted: Filter, number: str | None = None, size: int = PA
     with scope.all_owners():
         needs = {party.name: ExpressionWrapper(policies.needing(party), BooleanField()) for party in Party}
         selected = _selected(actor, wanted).select_related("soul", "owner", "first_approver").defer("content")
-        found: Page[Any] = Paginator(selected.annotate(**needs), size).get_page(number)
+        found: Page[Any] = Paginator(
+            selected.annotate(**needs, own_reason=privacy.select_own_reason()), size
+        ).get_page(number)
         proposals = list(found.object_list)
         on_page = Proposal.objects.filter(pk__in=[proposal.pk for proposal in proposals])
-        comments = dict(on_page.values_list("pk").annotate(Count("comments")))
+        readable = Q(owner=actor.user) | Q(comments__private=False)
+        comments = dict(on_page.values_list("pk").annotate(count=Count("comments", filter=readable)))
     found.object_list = [Row(each, _turn(actor, each), comments[each.pk]) for each in proposals]
     return found
 

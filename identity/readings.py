@@ -1,12 +1,15 @@
 """A proposal as its reviewer reads it. `reviews` checks who asks, and enters the owner's scope."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from identity import baselines, decisions, diffs, flags, paths, plans, policies, privacy, revisions
 from identity.actors import Actor
 from identity.models import EarlierText, Evidence, Observation, Proposal, Revision, SelfFile, Soul
 from identity.policies import Parties, Party
+
+REWRITE_SHARE = 0.5
 
 
 class Change(NamedTuple):
@@ -102,9 +105,23 @@ class Review:
     def after(self) -> str:
         return self.changes[0].after if self.proposal.is_text else ""
 
-    @property
+    @cached_property
     def diff(self) -> diffs.Diff:
         return diffs.diff(self.before, self.after)
+
+    @property
+    def is_rewrite(self) -> bool:
+        """So little of the old text stays that the new one is easier to read by itself."""
+        return bool(self.after) and self.diff.removed >= REWRITE_SHARE * len(self.before)
+
+    @property
+    def reason(self) -> str:
+        return self.proposal.own_reason if self.turn.party == Party.OWNER else self.proposal.reason
+
+    @property
+    def releases(self) -> bool:
+        """Approval shows the text to moderators, who have not seen it."""
+        return self.proposal.owner_only and bool(self.seal) and not self.turn.is_last
 
 
 def offer(proposal: Proposal) -> Offer | None:
@@ -138,6 +155,8 @@ def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
         observations = set(cited.filter(shared=True))
         unshared = Evidence.objects.filter(proposal=proposal).count() - len(observations)
     evidence, earlier = sorted(observations, key=lambda each: each.pk), proposal.earlier_texts.order_by("-pk")
+    if proposal.owner_id != actor.user.pk:
+        earlier = earlier.filter(private=False)
     review = Review(proposal, evidence, list(earlier), turn(actor, proposal), unshared=unshared)
     offered = offer(proposal)
     if offered and (file := offered.file):
@@ -154,7 +173,7 @@ def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
         review = replace(review, changes=(change,), earlier=[], unreviewed=None, abridged=True)
     if offered is None:
         return review
-    assessment = flags.assess(proposal.soul, offered.texts)
+    assessment = flags.assess(proposal.soul, offered.texts, meeting=proposal.is_meeting_open)
     return replace(
         review,
         seal=offered.seal,

@@ -7,6 +7,7 @@ from identity import (
     acts,
     decisions,
     files,
+    first_meeting,
     flags,
     goal_view,
     limits,
@@ -103,24 +104,39 @@ def approve(
         if content is not None and not offer.file:
             raise Invalid("Only a text can be edited. Approve this as it is, or reject it.")
         edit = None if content == offer.after else content
-        if edit is not None or proposal.first_seal != seal:
-            proposal.first_approver = None
-        turn = readings.turn(actor, proposal)
+        turn = find_turn(actor, proposal, seal if edit is None else None)
         if not turn.may_approve:
             raise _refusal(turn)
         texts = offer.texts if edit is None else {proposal.path: edit}
-        proposal.flagged = flags.require_confirmed(proposal.soul, texts, confirmation)
-        if proposal.flagged:
-            decisions.log(actor, proposal, Verb.PROPOSAL_CONFIRMED)
-        note = "\n\n".join(filter(None, [proposal.note if proposal.first_approver else "", note]))
-        if turn.is_last:
-            with scope.on_behalf_of(proposal.owner_id):
-                _apply(actor, proposal, offer, edit)
-            decisions.close(actor, proposal, Status.APPROVED, note)
-        else:
-            proposal.note = note
-            _approve_first(actor, proposal, offer, edit)
+        proposal.flagged = flags.require_confirmed(
+            proposal.soul, texts, confirmation, meeting=proposal.is_meeting_open
+        )
+        record_approval(actor, proposal, offer, edit, note)
     return proposal
+
+
+def find_turn(actor: Actor, proposal: Proposal, seal: str | None) -> readings.Turn:
+    """The actor's turn for the text under `seal`. A first approval of any other text is dropped."""
+    if proposal.first_seal != seal:
+        proposal.first_approver = None
+    return readings.turn(actor, proposal)
+
+
+def record_approval(
+    actor: Actor, proposal: Proposal, offer: readings.Offer, edit: str | None, note: str
+) -> None:
+    """Inside `changing(soul)`, once the seal, the actor's turn and any confirmation have been checked."""
+    if proposal.flagged:
+        decisions.log(actor, proposal, Verb.PROPOSAL_CONFIRMED)
+    note = "\n\n".join(filter(None, [proposal.note if proposal.first_approver else "", note]))
+    if readings.turn(actor, proposal).is_last:
+        with scope.on_behalf_of(proposal.owner_id):
+            _apply(actor, proposal, offer, edit)
+        decisions.close(actor, proposal, Status.APPROVED, note)
+        first_meeting.finish_if_decided(actor, proposal)
+    else:
+        proposal.note = note
+        _approve_first(actor, proposal, offer, edit)
 
 
 def _refusal(turn: readings.Turn) -> Conflict | Forbidden:
@@ -133,10 +149,25 @@ def _approve_first(actor: Actor, proposal: Proposal, offer: readings.Offer, edit
     seal = offer.seal
     if offer.file and edit is not None:
         _replace(actor, proposal, offer.file, edit)
-        seal = decisions.seal(proposal, offer.file, edit)
+    if offer.file and proposal.owner_only:
+        _release(actor, proposal, has_earlier_text=edit is not None)
+    if offer.file:
+        seal = decisions.seal(proposal, offer.file, offer.after if edit is None else edit)
     proposal.first_approver, proposal.first_seal = actor.user, seal
     proposal.save()
     decisions.log(actor, proposal, Verb.PROPOSAL_HALF_APPROVED)
+
+
+def _release(actor: Actor, proposal: Proposal, *, has_earlier_text: bool) -> None:
+    """Moderators read the whole row, so the reason and the owner's note move to rows that they do not."""
+    if not has_earlier_text:
+        decisions.replace_text(actor, proposal, proposal.content)
+    if proposal.note.strip():
+        proposal.comments.create(
+            owner_id=proposal.owner_id, text=proposal.note, author=str(actor), by_agent=False
+        )
+    proposal.note = ""
+    privacy.release(proposal)
 
 
 def _replace(actor: Actor, proposal: Proposal, file: SelfFile, edit: str) -> None:
@@ -171,4 +202,5 @@ def reject(actor: Actor, proposal_id: int, note: str) -> Proposal:
         if not readings.turn(actor, proposal).may_reject:
             raise Forbidden("Under this soul's policy, only the owner can decide on this.")
         decisions.close(actor, proposal, Status.REJECTED, note)
+        first_meeting.finish_if_decided(actor, proposal)
     return proposal

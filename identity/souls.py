@@ -96,7 +96,8 @@ def copy(actor: Actor, soul: Soul, name: str) -> Soul:
     """A new soul with the same files, history, baselines, goals and policy, and no tokens or proposals."""
     actor.require_owner(soul)
     with changing(soul, even_if_archived=True):
-        twin = _insert(actor, name, self_space=soul.self_space, evolution=soul.evolution, policy=soul.policy)
+        settings = ("self_space", "evolution", "policy", "first_meeting")
+        twin = _insert(actor, name, **{setting: getattr(soul, setting) for setting in settings})
         Goal.objects.bulk_create(_clone(goal, soul=twin) for goal in soul.goals.all())
         clones: dict[int, Revision] = {}
         for file in soul.files.all():

@@ -53,10 +53,10 @@ def find_sealed_text(proposal: Proposal, seal: str) -> str | None:
     version, _, digest = rest.partition("-")
     if not (proposal.is_text and all(part.isdecimal() and len(part) < 10 for part in (revision, version))):
         return None
-    with scope.owner(proposal.owner_id):
+    with scope.on_behalf_of(proposal.owner_id):
         offered = proposal.earlier_texts.order_by("pk")[int(version) :].first() or proposal
         text = offered.content
         if offered.base:
             then = Revision.objects.filter(file=offered.base.file_id, number=revision).first()
-            text = diffs.merge(offered.base.content, then.content, text).text if then else text
+            text = diffs.merge_additions(offered.base.content, then.content, text).text if then else text
     return text if digests.of_text(text) == digest else None

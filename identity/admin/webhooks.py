@@ -11,6 +11,7 @@ from identity import webhooks
 from identity.admin.base import AdminsOnly, actor_of
 from identity.errors import Refusal
 from identity.models import Delivery, Webhook
+from identity.privacy import OF_HIDDEN_PROPOSAL
 
 
 @admin.register(Webhook)
@@ -73,7 +74,7 @@ class DeliveryAdmin(AdminsOnly):
     ordering = ["-pk"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Delivery]:
-        return super().get_queryset(request).defer("proposal__content")
+        return super().get_queryset(request).exclude(OF_HIDDEN_PROPOSAL).defer("proposal__content")
 
     def has_change_permission(self, request: HttpRequest, obj: Delivery | None = None) -> bool:
         return False

@@ -38,25 +38,30 @@ _OWN = f"owner_id = (SELECT nullif({_part(2)}, '')::bigint)"
 _VISITED = f"owner_id = (SELECT nullif({_part(3)}, '')::bigint)"
 _ALL, _STAFF, _ADMIN = _is("all"), _is("moderator", "admin"), _is("admin")
 _PUBLIC_PATH = " AND ".join(f"lower(path) NOT LIKE '{start}%'" for start in paths.PRIVATE)
-_PUBLIC_PROPOSAL = f"{_PUBLIC_PATH} AND NOT quotes_private"
+_PUBLIC_PROPOSAL = f"{_PUBLIC_PATH} AND NOT quotes_private AND NOT owner_only"
 _WITH_PROPOSAL = _with("proposal_id", "identity_proposal")
+_PUBLIC_WITH_PROPOSAL = f"NOT private AND {_WITH_PROPOSAL}"
+_WITH_ANY_PROPOSAL = f"(proposal_id IS NULL OR {_WITH_PROPOSAL})"
 
 # Of other owners' rows, staff may read what the queue and the admin list.
 LISTED = {
     "identity.Proposal": f"{_STAFF} AND {_PUBLIC_PROPOSAL}",
-    "identity.Comment": f"{_STAFF} AND {_WITH_PROPOSAL}",
+    "identity.Comment": f"{_STAFF} AND {_PUBLIC_WITH_PROPOSAL}",
     "identity.Soul": f"{_ADMIN} OR {_STAFF} AND soulkeep_has_proposals(id)",
-    **dict.fromkeys(["identity.Token", "identity.AuditEntry", "identity.Delivery"], _ADMIN),
+    "identity.Token": _ADMIN,
+    **dict.fromkeys(["identity.AuditEntry", "identity.Delivery"], f"{_ADMIN} AND {_WITH_ANY_PROPOSAL}"),
 }
 # While they judge one owner's proposal, they also reach its shared evidence and what drift is measured on.
 # Every other table is closed to them.
 VISITED = {
     "identity.Proposal": _PUBLIC_PROPOSAL,
     **dict.fromkeys(["identity.SelfFile", "identity.Revision"], _PUBLIC_PATH),
-    **dict.fromkeys(["identity.Soul", "identity.AuditEntry"], "true"),
+    "identity.Soul": "true",
+    "identity.AuditEntry": _WITH_ANY_PROPOSAL,
     **dict.fromkeys(["identity.Baseline", "identity.BaselineFile"], "true"),
     "identity.Marking": _with("revision_id", "identity_revision"),
-    **dict.fromkeys(["identity.Comment", "identity.EarlierText", "identity.Evidence"], _WITH_PROPOSAL),
+    **dict.fromkeys(["identity.Comment", "identity.EarlierText"], _PUBLIC_WITH_PROPOSAL),
+    "identity.Evidence": _WITH_PROPOSAL,
     "identity.Observation": "shared AND soulkeep_is_cited(id)",
     "identity.Token": _ADMIN,
     "memory.Draft": _WITH_PROPOSAL,

@@ -11,6 +11,7 @@ class Comment(Owned):
     text = models.TextField()
     author = models.CharField(max_length=200, help_text="A name, so that it outlives the account or token.")
     by_agent = models.BooleanField()
+    private = models.BooleanField(default=False, help_text="No moderator reads it.")
 
     class Meta:
         ordering = ["pk"]

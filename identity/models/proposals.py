@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -51,6 +53,17 @@ class Proposal(Owned):
     quotes_private = models.BooleanField(
         default=False, help_text="It repeats an observation that is not shared, so no moderator sees it."
     )
+    group = models.BigIntegerField(
+        null=True, db_index=True, help_text="The id of the first of the proposals that were sent together."
+    )
+    first_meeting = models.BooleanField(default=False, help_text="Its group is a first meeting.")
+    owner_only = models.BooleanField(
+        default=False,
+        help_text="It may repeat private words, so the owner decides before a moderator sees it.",
+    )
+    released = models.BooleanField(
+        default=False, help_text="The owner let moderators see its text. Its reason is in an earlier text."
+    )
     shared = models.BooleanField(default=False, help_text="It touches the shared layer.")
     self_space = models.BooleanField(null=True, help_text="What it switches self space to, if it does.")
     moment = models.DateTimeField(null=True, help_text="What a rollback returns to.")
@@ -87,6 +100,20 @@ class Proposal(Owned):
     def get_absolute_url(self) -> str:
         return reverse("proposal", args=[self.pk])
 
+    def get_group_url(self) -> str:
+        """The page of its group, or its own page if it was sent alone."""
+        return reverse("proposal-group", args=[self.group]) if self.group else self.get_absolute_url()
+
+    @cached_property
+    def own_reason(self) -> str:
+        """The reason for the owner and the agent. Lists get it from `privacy.select_own_reason`."""
+        kept = self.earlier_texts.filter(private=True).order_by("pk").last() if self.released else None
+        return kept.reason if kept else self.reason
+
+    @property
+    def is_meeting_open(self) -> bool:
+        return self.first_meeting and self.soul.first_meeting
+
     @property
     def shown_path(self) -> str:
         return paths.shown(self.path, self.soul.self_space)
@@ -120,6 +147,7 @@ class EarlierText(Owned):
     content = models.TextField(blank=True)
     reason = models.TextField()
     replaced_by = models.CharField(max_length=200)
+    private = models.BooleanField(default=False, help_text="No moderator reads it.")
 
     def __str__(self) -> str:
         return f"An earlier text of proposal {self.proposal_id}"

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from identity import files, goals, limits, paths, proposals, souls, tokens, unreviewed
+from identity import files, first_meeting, goals, limits, paths, proposals, souls, tokens, unreviewed
 from identity.changes import changing
 from identity.models import Goal, Proposal, Soul, Token
 from identity.pages.base import PageRequest, page_of, posted, refusals_on, render_form, soul_page
@@ -45,12 +45,22 @@ def overview(request: PageRequest, soul: Soul) -> HttpResponse:
         "html": rendered(actor, soul, lead.content) if lead else "",
         "goals": goals.listing(actor, soul).filter(status=Goal.Status.ACTIVE),
         "pending": proposals.listing(actor, soul).filter(status=PENDING).count(),
+        "meeting": soul.first_meeting
+        and proposals.listing(actor, soul).filter(first_meeting=True, status=PENDING).first(),
         "unreviewed": unreviewed.listing(actor, soul).count(),
         "hidden": soul.hidings.count(),
         "last_seen": tokens.listing(actor, soul).aggregate(last=Max("last_used_at"))["last"],
         "activity": soul.audit_entries.order_by("-pk")[:6],
     }
     return render(request, "souls/overview.html", context)
+
+
+@require_POST
+@soul_page
+def skip_first_meeting(request: PageRequest, soul: Soul) -> HttpResponse:
+    first_meeting.dismiss(request.actor, soul)
+    messages.success(request, f"{soul.name} will not ask for a first meeting.")
+    return redirect(soul)
 
 
 class NameForm(MergingForm):

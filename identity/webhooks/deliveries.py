@@ -49,6 +49,10 @@ def attempt(delivery_id: int) -> None:
     if delivery is None:
         return
     proposal, made = delivery.proposal, delivery.attempts
+    if proposal.owner_only or proposal.quotes_private:
+        # The sweep opens a new delivery once moderators may see the proposal again.
+        row.delete()
+        return
     webhook = Webhook.objects.filter(created_at__lte=proposal.created_at).first()
     if webhook is None:
         row.update(due_at=None, error="The webhook was removed.")

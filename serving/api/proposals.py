@@ -1,13 +1,15 @@
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiResponse, PolymorphicProxySerializer, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from identity import models, observations, passages, proposals
+from identity import models, observations, passages, privacy, proposal_groups, proposals
+from identity.actors import Actor
 from identity.limits import FILE_BYTES, NOTE_BYTES
 from identity.recurrence import Group
+from presets import meeting
 from serving import observing
 from serving.api.base import AgentView
 from serving.api.comments import Comment
@@ -47,14 +49,16 @@ class Proposal(serializers.Serializer[models.Proposal]):
     id = Id()
     status = serializers.ChoiceField(STATUSES)
     flagged = serializers.BooleanField(
-        help_text="It removes, weakens or reverses a core value, or exceeds the drift budget."
+        help_text="A core value's words change, or the drift budget is exceeded. "
+        "Unflagged does not mean checked."
     )
+    group = Id(allow_null=True, help_text="The same for proposals that were sent together.")
     act = serializers.ChoiceField(
         models.Proposal.Act.choices, help_text="Yours are `write`. The others are acts of the owner."
     )
     path = serializers.CharField(source="shown_path", help_text="Empty for an act on the whole soul.")
     base_revision = serializers.IntegerField(source="base.number", allow_null=True)
-    reason = serializers.CharField()
+    reason = serializers.CharField(source="own_reason")
     observations = serializers.SerializerMethodField()
     note = serializers.CharField(help_text="What the reviewer said.")
     edited = serializers.BooleanField(help_text="The reviewer changed the text before approving.")
@@ -71,6 +75,25 @@ class WholeProposal(Proposal):
 
     def get_content(self, proposal: models.Proposal) -> str | None:
         return proposal.content if proposal.is_text and not proposal.out_of_use else None
+
+
+class GroupMember(Proposal):
+    warnings = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="In a first meeting: what to revise."
+    )
+
+
+class ProposalGroup(serializers.Serializer[Any]):
+    results = GroupMember(many=True)
+    next = serializers.CharField(allow_null=True)
+
+
+def describe_group(actor: Actor, soul: models.Soul, members: list[models.Proposal]) -> dict[str, Any]:
+    results = [dict(Proposal(member).data) for member in members]
+    for member, result in zip(members, results, strict=True):
+        if member.first_meeting:
+            result["warnings"] = meeting.check(actor, soul, member.path, member.content)
+    return {"results": results, "next": None}
 
 
 class ProposalQuery(PageQuery):
@@ -138,15 +161,39 @@ class ProposalList(AgentView):
         rows = (
             proposals.listing(self.actor, self.soul).select_related("base").defer("content", "base__content")
         )
+        rows = rows.annotate(own_reason=privacy.select_own_reason())
         status = self.query(ProposalQuery).get("status")
         return self.answer_page(
             (rows.filter(status=status) if status else rows).prefetch_related("observations")
         )
 
-    @extend_schema(request=NewProposal, responses={201: Proposal})
+    @extend_schema(
+        request=PolymorphicProxySerializer(
+            "NewProposals", [NewProposal, NewProposal(many=True)], None, many=False
+        ),
+        responses={
+            201: OpenApiResponse(PolymorphicProxySerializer("Proposed", [Proposal, ProposalGroup], None))
+        },
+    )
     def post(self, request: Request) -> Response:
-        """Ask a person to change a file. Give one of `content`, `append`, and `replace` with `with`."""
-        return self.answer(passages.propose(self.actor, self.soul, **_with_edit(self.body(NewProposal))), 201)
+        """Ask a person to change a file. Give one of `content`, `append`, and `replace` with `with`.
+
+        A list of up to 20 is stored all or none, and reviewed together.
+        """
+        if not isinstance(request.data, list):
+            return self.answer(
+                passages.propose(self.actor, self.soul, **_with_edit(self.body(NewProposal))), 201
+            )
+        self.actor.require_writer(self.soul)
+        proposal_groups.require_size(request.data)
+        given = NewProposal(data=request.data, many=True)
+        given.is_valid(raise_exception=True)
+        changes = []
+        for number, item in enumerate(given.validated_data, start=1):
+            with proposal_groups.naming_item(number):
+                changes.append(proposal_groups.Change(**_with_edit(dict(item))))
+        members = proposal_groups.propose(self.actor, self.soul, changes)
+        return Response(describe_group(self.actor, self.soul, members), 201)
 
 
 class ProposalDetail(AgentView):

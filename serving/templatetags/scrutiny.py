@@ -6,11 +6,12 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
-from identity import comments, hidden, paths, queue
+from identity import comments, hidden, paths, queue, rendering
 from identity.readings import Review
 from serving import footprint
 
 register = template.Library()
+register.filter("as_html", rendering.render)
 
 # For each kind, so that a flood of links cannot push a comment off the page.
 FINDINGS_SHOWN = 50
@@ -23,7 +24,7 @@ def prompt_size(review: Review) -> dict[str, Any]:
 
 
 @register.inclusion_tag("proposals/hidden.html")
-def hidden_text(review: Review) -> dict[str, Any]:
+def hidden_text(review: Review, in_group: bool = False) -> dict[str, Any]:
     changes = list(review.changes)
     if review.unreviewed:
         # Approval accepts the agent's earlier lines too, so what they hide counts as added.
@@ -36,13 +37,14 @@ def hidden_text(review: Review) -> dict[str, Any]:
         for finding in hidden.added(before, after)
     ]
     # The reason is shown as it was typed, so only invisible characters can hide in it.
-    in_reason = hidden.added("", proposal.reason)
+    in_reason = hidden.added("", review.reason)
     found += [("the reason", finding) for finding in in_reason if finding.kind == hidden.Kind.INVISIBLE]
     found.sort(key=lambda pair: list(hidden.Kind).index(pair[1].kind))
     kinds = [(kind, list(group)) for kind, group in groupby(found, lambda pair: pair[1].kind)]
     return {
         "total": len(found),
         "kinds": [(kind, group[:FINDINGS_SHOWN], len(group[FINDINGS_SHOWN:])) for kind, group in kinds],
+        "in_group": in_group,
         "chars": FINDING_CHARS,
         "has_text": any(change.after for change in changes),
     }

@@ -53,6 +53,9 @@ def test_no_migration_changes_the_type_of_a_column_that_a_policy_names(db):
     assert {column for column in named if column[2] != "bigint"} == {
         ("identity_proposal", "path", "character varying(400)"),
         ("identity_proposal", "quotes_private", "boolean"),
+        ("identity_proposal", "owner_only", "boolean"),
+        ("identity_comment", "private", "boolean"),
+        ("identity_earliertext", "private", "boolean"),
         ("identity_observation", "shared", "boolean"),
         ("identity_revision", "path", "character varying(400)"),
         ("identity_selffile", "path", "character varying(400)"),

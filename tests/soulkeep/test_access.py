@@ -22,7 +22,7 @@ SIGNED_IN = (
     | {"account", "account-download", "account-erase"}
     | {f"wizard-{step}" for step in ("preset", "purpose", "reading", "voice", "files")}
 )
-OWNER_OR_MODERATOR = {"proposal", "chat-trial"}
+OWNER_OR_MODERATOR = {"proposal", "proposal-group", "chat-trial"}
 READ_ONLY_MAY_POST = {"api:bootstrap", "api:sync"}
 ID_OF = {
     "withdraw": "proposal",
@@ -69,6 +69,7 @@ API = [route for route in routes() if route.id.startswith("api:")]
 def address(owner, agent, soul):
     goal = goals.add(owner, soul, "Plan").pk
     proposal = proposals.propose(agent, soul, "instructions.md", "New", 1, "Why").pk
+    soul.proposals.update(group=proposal)
     memory, other, finding = raised(owner, soul)
     findings.judge(owner, soul, finding.pk, "keep")
     entity = entities.add_alias(owner, soul, entities.add(owner, soul, "Anna").pk, "Annie")
@@ -89,6 +90,7 @@ def address(owner, agent, soul):
         "token_id": agent.token.pk,
         "goal_id": goal,
         "proposal_id": proposal,
+        "group_id": proposal,
         "session_id": session,
         "reminder_id": reminders.add(agent, soul, "Call").pk,
         "memory_id": memory.pk,

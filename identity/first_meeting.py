@@ -1,0 +1,62 @@
+"""How the invitation to a first meeting ends: its proposals are decided, or it is skipped."""
+
+from identity import flags, readings, scope
+from identity.actors import Actor
+from identity.baselines import affirming, states
+from identity.changes import Verb, changing, record
+from identity.models import Proposal, Revision, Soul
+
+Status = Proposal.Status
+
+
+def dismiss(actor: Actor, soul: Soul) -> None:
+    """End the invitation, if it is open. Its pending proposals stay, as ordinary changes."""
+    actor.require_writer(soul)
+    with changing(soul):
+        if soul.first_meeting:
+            record(actor, soul, Verb.MEETING_SKIPPED)
+            _end_invitation(soul)
+
+
+def finish_if_decided(actor: Actor, proposal: Proposal) -> None:
+    """Call inside `changing(soul)`, after `proposal` was approved, rejected or withdrawn."""
+    if not proposal.first_meeting:
+        return
+    soul = proposal.soul
+    # A moderator may decide the last member without seeing the others.
+    with scope.on_behalf_of(soul.owner_id):
+        soul.refresh_from_db(fields=["first_meeting"])
+        members = list(soul.proposals.filter(group=proposal.group).values_list("status", "result"))
+        statuses = {status for status, _ in members}
+        undecided = statuses & {Status.PENDING, Status.CONFLICT}
+        if not soul.first_meeting or undecided or statuses == {Status.WITHDRAWN}:
+            return
+        record(actor, soul, Verb.MEETING_FINISHED)
+        _move_baseline(soul, [result for _, result in members if result])
+        _end_invitation(soul)
+
+
+def _move_baseline(soul: Soul, revision_ids: list[int]) -> None:
+    affirmed = states.affirmed(soul, states.history(soul)[-1])
+    approved = states.state_of(states.versions(Revision.objects.filter(pk__in=revision_ids)), affirmed)
+    # The owner may have affirmed a later text of a file while the rest of the meeting waited.
+    newer = {
+        file: version
+        for file, version in approved.items()
+        if file not in affirmed or affirmed[file].number < version.number
+    }
+    if newer:
+        # The owner approved each of these texts, whoever decided last.
+        owner = Actor(soul.owner)
+        kept = [version.pk for version in (affirmed | newer).values()]
+        affirming.store_baseline(soul, kept, affirmed_by=str(owner))
+        record(owner, soul, Verb.BASELINE_AFFIRMED)
+
+
+def _end_invitation(soul: Soul) -> None:
+    soul.first_meeting = False
+    soul.save(update_fields=["first_meeting"])
+    for proposal in soul.proposals.filter(first_meeting=True, status=Status.PENDING):
+        if offer := readings.offer(proposal):
+            proposal.flagged = flags.raised(soul, offer.texts)
+            proposal.save(update_fields=["flagged"])
