@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect, sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -65,16 +65,19 @@ def inspect(page, name):
             page.screenshot(
                 path=Path(folder) / f"{name}-{width}-{scheme}.png", full_page=True, caret="initial"
             )
-        violations = (
-            Axe().run(page, options={"preload": False, "resultTypes": ["violations"]}).response["violations"]
-        )
-        serious = [
-            (fault["id"], fault["nodes"][0]["html"])
-            for fault in violations
-            if fault["impact"] in ("serious", "critical")
-        ]
-        assert serious == [], (name, width, scheme)
+        assert _find_serious_violations(page) == [], (name, width, scheme)
         assert page.evaluate("document.documentElement.scrollWidth") <= width, (name, width)
+
+
+def _find_serious_violations(page):
+    """Loading axe-core and passing its whole report to Python each take longer than most checks."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    return page.evaluate(
+        """async () => (await axe.run({preload: false, resultTypes: ["violations"]})).violations
+            .filter(fault => ["serious", "critical"].includes(fault.impact))
+            .map(fault => [fault.id, fault.nodes[0].html])"""
+    )
 
 
 def _show_in(page, scheme):
