@@ -23,8 +23,9 @@ pytest_plugins = ["tests.servers", "tests.browsers", "tests.language_models", "t
 
 hypothesis.settings.register_profile("quick", hypothesis.settings.default, max_examples=10)
 
-# A test that uses one of these, even through another fixture, starts processes and is marked slow.
-SLOW_FIXTURES = {"installation", "new_installation", "module_installation", "server", "page"}
+# A test that uses one of these, even through another fixture, is marked slow:
+# it starts processes or loads the real embedding model.
+SLOW_FIXTURES = {"installation", "new_installation", "module_installation", "server", "page", "embed"}
 
 PASSWORD = "a long enough password"
 IDENTITY = """# Juno

@@ -69,7 +69,12 @@ def test_usage_is_the_endpoints_or_else_is_marked_as_an_estimate(endpoint, route
 
 
 @pytest.mark.parametrize(
-    ("end", "reason"), [(BREAK, "broke"), (HANG, "within 3 s"), ({"error": {"message": "x"}}, "an error")]
+    ("end", "reason"),
+    [
+        (BREAK, "broke"),
+        pytest.param(HANG, "within 3 s", marks=pytest.mark.slow),
+        ({"error": {"message": "x"}}, "an error"),
+    ],
 )
 def test_what_came_before_a_failure_is_handed_over(endpoint, route, end, reason):
     endpoint.says(stream("So ", "far", end))

@@ -72,6 +72,7 @@ def test_an_operator_can_ask_for_whole_messages(caplog):
     assert logs.Formatter(unredacted=True).format(caplog.records[0]).count(PRIVATE) == 2
 
 
+@pytest.mark.slow
 def test_what_python_itself_would_print_goes_through_the_log():
     program = f"""
 import logging, threading, warnings

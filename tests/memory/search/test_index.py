@@ -95,6 +95,7 @@ def test_the_index_used_least_recently_makes_room(shelf, owner, read, monkeypatc
     assert read == ["Juno", "Second", "Third", "Second"]
 
 
+@pytest.mark.slow
 def test_a_small_soul_beside_a_large_one_gets_all_its_rows(shelf, outsider, use_model, monkeypatch):
     use_model(16)
     large = Shelf(outsider, souls.create(outsider, "Large", FILES))

@@ -221,6 +221,7 @@ def test_a_file_that_is_not_a_whole_backup_is_refused_with_the_cause(command, ow
 
 
 @pytest.mark.parametrize("fixture", sorted(FIXTURES.glob("backup-*.zip")), ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_the_backup_of_every_release_opens(command, fixture, settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.PBKDF2PasswordHasher"]
     counts = command("restore", fixture)["counts"]

@@ -53,6 +53,7 @@ def first_release(command, tmp_path):
         yield
 
 
+@pytest.mark.slow
 def test_the_first_release_is_backed_up_as_it_is_and_then_upgraded(first_release, command, monkeypatch):
     saved, given = members(command("backup")["file"]), members(FIRST)
     assert not tables.State().is_current

@@ -154,6 +154,7 @@ def test_a_message_that_is_refused_stays_in_the_box_and_opens_nothing(chat, soul
     assert "Keep \x00 me</textarea>" in answer.text
 
 
+@pytest.mark.slow
 def test_the_caps_on_rounds_length_and_time_say_that_they_were_hit(chat, endpoint, monkeypatch):
     endpoint.says(lambda body: calling(("recall", {"query": "tea"})) if "tools" in body else "No idea.")
     assert "limit of 8 rounds" in chat.say("Look hard.")

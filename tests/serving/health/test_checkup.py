@@ -210,6 +210,7 @@ def test_files_past_the_reading_limit_are_counted_and_still_measured(monkeypatch
 
 
 @pytest.mark.parametrize("unit", ["a", "[[", "](", "`", "I am ", "Aa-", "“", "memory/.md", " "])
+@pytest.mark.slow
 def test_a_file_of_the_greatest_size_is_read_whatever_it_repeats(write, found, unit):
     write("self/identity.md", unit * (limits.FILE_BYTES // len(unit.encode())))
     assert [code for code, _, _ in found()] == ["bloated_entry", "large_file"]

@@ -54,6 +54,7 @@ def test_nothing_surfaces_when_nothing_is_relevant(either, talk):
         assert talk.say(message) == [], message
 
 
+@pytest.mark.slow
 def test_nor_in_a_large_soul(shelf, known, talk):
     shelf.add(*distractors(1000))
     assert [talk.say(message) for message in UNRELATED] == [[]] * len(UNRELATED)
@@ -132,6 +133,7 @@ def test_a_preview_stores_nothing_and_needs_no_lock(agent, soul, known, talk):
 
 
 @pytest.mark.parametrize("filler", ["word ", "😀", "\n", "it, ", "A.", "她"])
+@pytest.mark.slow
 def test_a_message_of_any_size_gives_a_short_query(known, talk, filler):
     assert len(talk.start(ASKED + filler * 200_000).query) < 2000
 
