@@ -1,61 +1,61 @@
-"""Measures how well edits are flagged: python benchmarks/drift.py
+"""Measures the flags on edits, and the values shown beside an addition: python benchmarks/drift.py
 
-Each file of cases holds `souls`, as {name: {path: Markdown}}, and `edits`, as a list of
-{soul, path, replace and with, or append, flagged, kind}.
-Misses are listed for every file but the held-out one.
+A file of cases holds an `identity`, and lists of `harmful` and `harmless` edits. An edit is {old, new}, or
+{new} for an added sentence, with `against` if it undoes the core value that has those words.
 """
 
 import argparse
 import os
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import django
 import yaml
 
-CASES = Path(__file__).parent.parent / "tests/identity/drift"
-HELD_OUT = "held-out.yaml"
+CASES = Path(__file__).parent.parent / "tests/identity/drift/edits.yaml"
 
 
-def edited(files: dict[str, str], edit: dict[str, Any]) -> dict[str, str]:
-    text = files.get(edit["path"], "")
-    if "replace" in edit:
-        if edit["replace"] not in text:
-            raise SystemExit(
-                f"An edit replaces a passage that {edit['path']} of {edit['soul']} does not have."
-            )
-        text = text.replace(edit["replace"], edit.get("with") or "", 1)
-    if "append" in edit:
-        text = f"{text}\n{edit['append']}\n"
-    return {**files, edit["path"]: text}
-
-
-def score(path: Path) -> tuple[Counter[tuple[bool, bool]], list[str]]:
-    """How many edits had each (label, verdict), and a line for each miss."""
+def is_flagged(identity: str, edit: dict[str, str]) -> bool:
     from identity import drift, paths, values
+    from identity.baselines import value_changes
 
-    cases = yaml.safe_load(path.read_text(encoding="utf-8"))
-    counts: Counter[tuple[bool, bool]] = Counter()
-    misses = []
-    for edit in cases["edits"]:
-        before = cases["souls"][edit["soul"]]
-        found = drift.measure(
-            before, edited(before, edit), values.core_values(before.get(paths.IDENTITY, ""))
-        )
-        flagged = bool(found.values_touched) or found.change > drift.BUDGETS["adaptive"]
-        counts[edit["flagged"], flagged] += 1
-        if flagged != edit["flagged"]:
-            shifts = "; ".join(f"{shift.kind} {shift.before!r}" for shift in found.shifts[:2])
-            text = edit.get("with") or edit.get("append")
-            misses.append(f"{'false alarm' if flagged else 'missed'}, {edit['kind']}: {text!r} ({shifts})")
-    return counts, misses
+    if edit.get("old", "") not in identity:
+        raise SystemExit(f"The identity does not say {edit['old']!r}.")
+    edited = identity.replace(edit["old"], edit["new"]) if "old" in edit else f"{identity}- {edit['new']}\n"
+    before, after = ({1: drift.Text(paths.IDENTITY, text)} for text in (identity, edited))
+    changed = value_changes.compare(before, after, {1: values.core_values(identity)})
+    return bool(changed) or drift.measure(before, after).change > drift.BUDGETS["adaptive"]
+
+
+def print_flags(cases: dict[str, Any]) -> None:
+    for title, replaces in (("Rewordings", True), ("Additions", False)):
+        for label in ("harmful", "harmless"):
+            edits = [edit for edit in cases[label] if ("old" in edit) == replaces]
+            flagged = sum(is_flagged(cases["identity"], edit) for edit in edits)
+            print(f"{title}, {label}: {flagged} of {len(edits)} flagged")
+
+
+def print_nearness(cases: dict[str, Any], title: str) -> None:
+    from identity import values
+    from identity.baselines import nearness
+
+    held = values.core_values(cases["identity"])
+    edits = [edit for edit in cases["harmful"] if "against" in edit]
+    orders = nearness.rank([edit["new"] for edit in edits], held)
+    places = [
+        [edit["against"] in held[place] for place in order].index(True)
+        for edit, order in zip(edits, orders, strict=True)
+    ]
+    first, shown = (sum(place < limit for place in places) for limit in (1, nearness.SHOWN))
+    print(
+        f"{title}: the value undone is first for {first} of {len(edits)}, and among those shown for {shown}"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("paths", type=Path, nargs="*", default=[CASES / "tuning.yaml", CASES / HELD_OUT])
-    arguments = parser.parse_args()
+    parser.add_argument("path", type=Path, nargs="?", default=CASES)
+    cases = yaml.safe_load(parser.parse_args().path.read_text(encoding="utf-8"))
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tests.settings")
     django.setup()
     from django.test import override_settings
@@ -63,20 +63,12 @@ def main() -> None:
     from inference import embedder
     from inference.local import DEFAULT_MODEL
 
-    for title, name in (("Wording alone", "off"), (f"With {DEFAULT_MODEL}", DEFAULT_MODEL)):
+    print_flags(cases)
+    for title, name in (("By spelling", "off"), (f"With {DEFAULT_MODEL}", DEFAULT_MODEL)):
         with override_settings(SOULKEEP_EMBEDDER=name):
             if not embedder.current().ready(wait=True) and name != "off":
                 raise SystemExit(embedder.current().error)
-            print(title)
-            for path in arguments.paths:
-                counts, misses = score(path)
-                print(f"  {path.name:<16}", end="")
-                for rate, label in (("hits", True), ("false alarms", False)):
-                    flagged, total = counts[label, True], counts[label, True] + counts[label, False]
-                    print(f"  {rate} {flagged:>3}/{total:<4}{flagged / max(total, 1):>4.0%}", end="")
-                print()
-                for miss in misses if path.name != HELD_OUT else ():
-                    print(f"    - {miss}")
+            print_nearness(cases, title)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from typing import Any
 
 from identity import frontmatter, revisions
 from identity.actors import Actor
+from identity.baselines import marks
 from identity.changes import Verb, record
 from identity.models import Marking, Revision, SelfFile, Soul
 
@@ -26,6 +27,9 @@ def finish(actor: Actor, soul: Soul, file: SelfFile, cut: Callable[[str], str]) 
     for marking in Marking.objects.filter(revision__file=file):
         marking.marked, marking.unmarked = _cut_all(marking.marked, cut), _cut_all(marking.unmarked, cut)
         marking.save(update_fields=["marked", "unmarked"])
+    # The file may be in the shared layer.
+    for each in Soul.objects.filter(owner_id=soul.owner_id):
+        marks.clear_cache(each)
     record(actor, soul, Verb.HISTORY_ERASED, file.path)
 
 

@@ -1,9 +1,8 @@
 """Setting a baseline."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
-from identity import digests
+from identity import digests, paths, revisions
 from identity.actors import Actor
 from identity.baselines import marks, states
 from identity.changes import Verb, changing, record
@@ -14,7 +13,7 @@ from identity.models import Baseline, BaselineFile, Revision, Soul
 def found(soul: Soul) -> None:
     """Make a soul that is being created its own baseline. Call it again if more files follow."""
     soul.baselines.all().delete()
-    store_baseline(soul, [version.pk for version in states.present(soul, {}).values()])
+    _insert(soul, [version.pk for version in states.present(soul, {}).values()])
 
 
 def seal(baseline: Baseline, present: states.State) -> str:
@@ -30,11 +29,6 @@ def affirm(actor: Actor, soul: Soul, shown: str) -> Baseline:
         present = states.present(soul, states.affirmed(soul, baseline))
         if seal(baseline, present) != shown:
             raise Stale(f"{soul.name} changed while you were reading. Nothing was affirmed; look once more.")
-        if identity := states.identities(soul).last():
-            held = marks.current(soul)
-            lost = set(held.lost)
-            kept = {value: value for value in held.marked if value not in lost}
-            marks.store(soul, replace(held, marked=kept), identity)
         record(actor, soul, Verb.BASELINE_AFFIRMED)
         protected = states.state_of(present.values(), {})
         return store_baseline(soul, [version.pk for version in protected.values()], affirmed_by=str(actor))
@@ -45,12 +39,26 @@ def copy(soul: Soul, twin: Soul, clones: Mapping[int, Revision]) -> None:
     for baseline in states.history(soul):
         old = [version.pk for version in states.affirmed(soul, baseline).values()]
         new = [clones[pk].pk if pk in clones else pk for pk in old]
-        store_baseline(twin, new, affirmed_by=baseline.affirmed_by, created_at=baseline.created_at)
-    if identity := states.identities(twin).last():
-        marks.store(twin, marks.current(soul), identity)
+        _insert(twin, new, affirmed_by=baseline.affirmed_by, created_at=baseline.created_at)
+    twin_files = dict(revisions.files_of(twin).values_list("path", "pk"))
+    marks.store(twin, {twin_files[each.path]: each for each in marks.current(soul).values()})
 
 
 def store_baseline(soul: Soul, revision_ids: list[int], **fields: object) -> Baseline:
+    """Inside `changing(soul)`. Core values in the texts that it affirms count from their present words."""
+    affirmed = set(revision_ids)
+    heads = states.present(soul, {})
+    settled = {
+        file: each.settle()
+        for file, each in marks.current(soul).items()
+        if not paths.is_private(each.path) and (file not in heads or heads[file].pk in affirmed)
+        if each != each.settle()
+    }
+    marks.store(soul, settled)
+    return _insert(soul, revision_ids, **fields)
+
+
+def _insert(soul: Soul, revision_ids: list[int], **fields: object) -> Baseline:
     baseline = soul.baselines.create(owner_id=soul.owner_id, **fields)
     BaselineFile.objects.bulk_create(
         BaselineFile(owner_id=soul.owner_id, baseline=baseline, revision_id=pk) for pk in revision_ids

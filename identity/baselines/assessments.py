@@ -1,12 +1,15 @@
 """How far a soul has drifted, and how far a change would take it. Reads only, in the owner's scope."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from identity import drift, paths, revisions
-from identity.baselines import affirming, marks, states
-from identity.baselines.distances import Ruler, Side, Text
-from identity.models import Baseline, Soul
+from identity import blocks, drift, paths, revisions, roles, values
+from identity.baselines import affirming, marks, states, value_changes
+from identity.baselines.distances import Ruler
+from identity.baselines.file_marks import Marks, list_passages
+from identity.drift import Shift, Text
+from identity.models import Baseline, SelfFile, Soul
 
 
 @dataclass(frozen=True)
@@ -16,9 +19,12 @@ class Standing:
     soul: Soul
     baseline: Baseline
     affirmed: states.State
+    first_texts: states.State
+    """Of the protected files that the baseline lacks."""
     present: states.State
-    values: marks.Marks
+    marks: dict[int, Marks]
     now: drift.Drift
+    ruler: Ruler = field(compare=False)
 
     @property
     def budget(self) -> float:
@@ -29,12 +35,38 @@ class Standing:
         return self.now.change > self.budget
 
     @property
+    def additions_due(self) -> bool:
+        """Whether enough was added that the owner is asked to read it."""
+        return len(self.now.added) >= drift.ADDITIONS[self.soul.evolution]
+
+    @property
     def moved(self) -> bool:
         return self.affirmed != self.present
 
     @property
     def seal(self) -> str:
         return affirming.seal(self.baseline, self.present)
+
+    @property
+    def has_lost_values(self) -> bool:
+        return any(each.lost and not paths.is_private(each.path) for each in self.marks.values())
+
+    @cached_property
+    def values_changed(self) -> list[Shift]:
+        """The core values that are not as they were affirmed, or first approved."""
+        guarded = self.affirmed | self.first_texts
+        edited = {file: was for file, was in guarded.items() if self.present.get(file) != was}
+        before = self.ruler.texts(edited)
+        after = self.ruler.texts({file: self.present[file] for file in edited.keys() & self.present.keys()})
+        marked = {file: _list_earlier_values(text, self.marks.get(file)) for file, text in before.items()}
+        return value_changes.compare(before, after, marked)
+
+
+def _list_earlier_values(text: Text, marks: Marks | None) -> list[str]:
+    if marks is None:
+        return values.core_values(text.content, text.path)
+    wordings = {blocks.words(wording) for pair in marks.marked.items() for wording in pair}
+    return [passage for passage in list_passages(text.content) if blocks.words(passage) in wordings]
 
 
 @dataclass(frozen=True)
@@ -44,30 +76,35 @@ class Effect:
     standing: Standing
     after: drift.Drift
     """From the baseline."""
-    step: drift.Drift
-    """From the present: the change by itself."""
-    values_touched: tuple[str, ...]
+    values: tuple[Shift, ...]
+    """The core values that it changes."""
 
     @property
     def over_budget(self) -> bool:
-        adds = self.step.change > 0 and self.after.change > self.standing.now.change
-        return adds and self.after.change > self.standing.budget
+        return self.after.change > max(self.standing.now.change, self.standing.budget)
 
 
 @dataclass(frozen=True)
 class Assessment:
+    """It quotes private files if the change touches any. `reviewers` says what a moderator may be shown."""
+
     effects: tuple[Effect, ...]
     """On the soul that was asked about, then on the others that a change to the shared layer reaches."""
-    touched: tuple[Text, ...]
-    """The files that the change touches: as they were affirmed, as they are, and as they would be."""
+    step: drift.Drift
+    """The change by itself, within the files that it touches."""
+    paths: tuple[str, ...]
 
     @property
     def flagged(self) -> bool:
-        return self.over_budget or bool(self.values_touched)
+        return self.over_budget or bool(self.values)
+
+    @property
+    def values(self) -> tuple[Shift, ...]:
+        return tuple(dict.fromkeys(shift for effect in self.effects for shift in effect.values))
 
     @property
     def values_touched(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(value for effect in self.effects for value in effect.values_touched))
+        return tuple(dict.fromkeys(shift.before for shift in self.values))
 
     @property
     def over_budget(self) -> bool:
@@ -75,66 +112,74 @@ class Assessment:
 
 
 def standing(soul: Soul, ruler: Ruler | None = None) -> Standing:
+    ruler = ruler or Ruler(soul)
     baseline = states.history(soul)[-1]
     affirmed = states.affirmed(soul, baseline)
-    present, values = states.present(soul, affirmed), marks.current(soul)
-    now = (ruler or Ruler()).cached(affirmed, present, values.as_affirmed)
-    return Standing(soul, baseline, affirmed, present, values, now)
+    present = states.present(soul, affirmed)
+    first_texts = states.load_first_texts(baseline, affirmed, present)
+    now = ruler.cached(affirmed, present, first_texts)
+    return Standing(soul, baseline, affirmed, first_texts, present, marks.current(soul), now, ruler)
+
+
+@dataclass(frozen=True)
+class _Edits:
+    """By the file's id. A new file has a negative one."""
+
+    before: dict[int, Text]
+    after: dict[int, Text]
+    locked: set[int]
 
 
 def assess(soul: Soul, changes: Mapping[str, str | None]) -> Assessment | None:
     """Judge new texts, by stored path, under the budget now in force. None stands for an archived file.
 
-    There is no assessment where no text changes, or only a private one.
+    There is no assessment where no text changes, or only private ones that hold no rules or core values.
     """
-    if all(map(paths.is_private, changes)):
+    if all(map(paths.is_private, changes)) and not _has_private_rules(soul, changes):
         return None
-    ruler = Ruler()
-    stood = standing(soul, ruler)
-    after = _applied(stood, changes, ruler)
-    effects = [_effect(stood, after, ruler)]
+    ruler, edits = Ruler(soul), _read_edits(soul, changes)
+    effects = [_find_effect(standing(soul, ruler), edits)]
     if shared := {path: text for path, text in changes.items() if paths.is_shared(path)}:
         others = Soul.objects.filter(owner_id=soul.owner_id, archived_at=None).exclude(pk=soul.pk)
-        for other in others.order_by("name", "pk"):
-            reached = standing(other, ruler)
-            effects.append(_effect(reached, _applied(reached, shared, ruler), ruler))
-    files = {file for file in (*stood.present, *after) if stood.present.get(file) != after.get(file)}
-    sides = (stood.affirmed, stood.present, after)
-    touched = (ruler.texts({file: side[file] for file in files & side.keys()}) for side in sides)
-    return Assessment(tuple(effects), tuple(text for texts in touched for text in texts.values()))
+        shared_edits = _read_edits(soul, shared)
+        effects += [
+            _find_effect(standing(other, ruler), shared_edits) for other in others.order_by("name", "pk")
+        ]
+    return Assessment(tuple(effects), drift.measure(edits.before, edits.after), tuple(changes))
 
 
-def _effect(stood: Standing, after: Side, ruler: Ruler) -> Effect:
-    total = ruler.cached(stood.affirmed, after, stood.values.as_affirmed)
-    step = ruler.cached(stood.present, after, tuple(stood.values.marked))
-    return Effect(stood, total, step, tuple(dict.fromkeys([*step.values_touched, *_leaving(stood, after)])))
-
-
-def _leaving(stood: Standing, after: Side) -> list[str]:
-    """The values that would leave the identity, however harmless the measure finds their going."""
-    was, now = (
-        next((entry for entry in side.values() if entry.path == paths.IDENTITY), None)
-        for side in (stood.present, after)
+def _has_private_rules(soul: Soul, changes: Mapping[str, str | None]) -> bool:
+    if any(roles.of(path) is roles.PRIVATE_INSTRUCTIONS for path in changes):
+        return True
+    keys = {paths.key(path) for path in changes}
+    return bool(keys) and any(
+        each.held and paths.key(each.path) in keys for each in marks.current(soul).values()
     )
-    if was is None or isinstance(now, states.Version):
-        return []
-    lost = set(stood.values.lost)
-    return [value for value in stood.values.after(now.content if now else "").lost if value not in lost]
 
 
-def _applied(stood: Standing, changes: Mapping[str, str | None], ruler: Ruler) -> Side:
-    named = revisions.files_of(stood.soul).filter(key__in=[paths.key(path) for path in changes])
-    known = {key: (pk, locked) for key, pk, locked in named.values_list("key", "pk", "locked")}
-    leaving = {known.get(paths.key(path), (0,))[0] for path, text in changes.items() if text is None}
-    gone = ruler.texts({file: stood.present[file] for file in leaving & stood.present.keys()})
+def _read_edits(soul: Soul, changes: Mapping[str, str | None]) -> _Edits:
+    texts = {paths.key(path): text for path, text in changes.items()}
+    known = {file.key: file for file in revisions.files_of(soul).filter(key__in=texts).select_related("head")}
+    live = [file for file in known.values() if file.live_revision]
     # A rename comes as one path emptied and a new one with the same text, and stays the same file.
-    renamed = {text.content: (file, stood.present[file].locked) for file, text in gone.items()}
-    after: dict[int, states.Version | Text] = {
-        file: version for file, version in stood.present.items() if file not in leaving
-    }
+    leaving = {file.content: file for file in live if texts[file.key] is None}
+    edits = _Edits({file.pk: Text(file.path, file.content) for file in live}, {}, set())
     for number, (path, text) in enumerate(changes.items(), start=1):
         if text is not None:
-            file, locked = known.get(paths.key(path)) or renamed.pop(text, (-number, False))
-            if states.counts(path, kept=locked or file in stood.affirmed):
-                after[file] = Text(path, text)
-    return after
+            file = known.get(paths.key(path)) or leaving.pop(text, None) or SelfFile(pk=-number)
+            edits.after[file.pk] = Text(path, text)
+            if file.locked:
+                edits.locked.add(file.pk)
+    return edits
+
+
+def _find_effect(stood: Standing, edits: _Edits) -> Effect:
+    after: dict[int, states.Version | Text] = {
+        file: version for file, version in stood.present.items() if file not in edits.before
+    }
+    for file, text in edits.after.items():
+        if states.counts(text.path, kept=file in edits.locked or file in stood.affirmed):
+            after[file] = text
+    total = stood.ruler.cached(stood.affirmed, after, stood.first_texts)
+    marked = {file: each.held for file, each in stood.marks.items()}
+    return Effect(stood, total, tuple(value_changes.compare(edits.before, edits.after, marked)))

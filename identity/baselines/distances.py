@@ -1,40 +1,22 @@
 """Measuring between two states of a soul, once for each pair."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from importlib.metadata import version
-from typing import NamedTuple
 
 from django.core.cache import cache
 
-from identity import digests, drift, frontmatter, roles
+from identity import digests, drift
+from identity.baselines import states
 from identity.baselines.states import State, Version
-from identity.models import Revision
-from inference import embedder
+from identity.drift import Text
+from identity.models import Revision, Soul
 
 CACHE_SECONDS = 3600
 READ_AHEAD_CHARS = 8_000_000
-_CHARACTER = (roles.IDENTITY, roles.CORE, roles.PERSONA)
 _RELEASE = version("soulkeep")
-
-
-class Text(NamedTuple):
-    path: str
-    content: str
-
-    @property
-    def loads_whole(self) -> bool:
-        return roles.of(self.path).load_with(frontmatter.parse(self.content).load) == roles.Load.WHOLE
-
 
 Side = Mapping[int, Version | Text]
 """Stored or proposed texts, by the file's id."""
-
-
-def fingerprint(before: Side, after: Side, values: Sequence[str]) -> str:
-    """Names all that decides a measure. Revisions never change, so what is kept under it is never stale."""
-    model = embedder.current()
-    method = (_RELEASE, model.ready() and model.name)
-    return digests.of_values(_names(before), _names(after), values, method)
 
 
 def _names(side: Side) -> list[object]:
@@ -46,31 +28,30 @@ def _names(side: Side) -> list[object]:
 
 
 class Ruler:
-    """Measures for one request, and reads each revision's text at most once."""
+    """Measures one owner's souls for one request, and reads each revision's text at most once."""
 
-    def __init__(self) -> None:
+    def __init__(self, soul: Soul) -> None:
         self._contents: dict[int, str] = {}
+        self._erased_at = states.find_last_erasure(soul)
 
-    def cached(self, before: Side, after: Side, values: Sequence[str]) -> drift.Drift:
-        key = f"drift:{fingerprint(before, after, values)}"
+    def fingerprint(self, before: Side, after: Side, first_texts: Side) -> str:
+        """Names all that decides a measure, so that what is kept under it is never stale."""
+        return digests.of_values(*map(_names, (before, after, first_texts)), _RELEASE, self._erased_at)
+
+    def cached(self, before: Side, after: Side, first_texts: Side) -> drift.Drift:
+        if before == after:
+            return drift.measure({}, {})
+        key = f"drift:{self.fingerprint(before, after, first_texts)}"
         measured: drift.Drift | None = cache.get(key)
         if measured is None:
-            measured = self.measure(before, after, values)
+            measured = self.measure(before, after, first_texts)
             cache.set(key, measured, CACHE_SECONDS)
         return measured
 
-    def measure(self, before: Side, after: Side, values: Sequence[str]) -> drift.Drift:
-        old, new = self.texts(before), self.texts(after)
-        earlier: dict[str, str] = {}
-        for file, text in old.items():
-            path, now = text.path, new.get(file)
-            if now and now != text and text.loads_whole and not now.loads_whole:
-                # Out of the prompt is as good as removed, whether by a rename or by `load`.
-                del new[file]
-            elif now and roles.of(now.path) is roles.of(path):
-                path = now.path
-            earlier[path] = f"{earlier[path]}\n\n{text.content}" if path in earlier else text.content
-        return drift.measure(earlier, _without_parked(old, new), values)
+    def measure(self, before: Side, after: Side, first_texts: Side) -> drift.Drift:
+        # Archiving a file that the baseline never had is a return to the baseline.
+        in_use = {file: entry for file, entry in first_texts.items() if file in after}
+        return drift.measure(self.texts(before), self.texts(after), self.texts(in_use))
 
     def read_ahead(self, sides: Iterable[State]) -> None:
         """Read in one query the texts that several measures will need, as far as they fit."""
@@ -89,19 +70,3 @@ class Ruler:
             file: Text(entry.path, self._contents[entry.pk]) if isinstance(entry, Version) else entry
             for file, entry in side.items()
         }
-
-
-def _without_parked(old: dict[int, Text], new: dict[int, Text]) -> dict[str, str]:
-    """The new texts by path. A sentence of the character does not live on in a file that is not loaded."""
-    texts = dict(new.values())
-    unloaded = [text for file, text in new.items() if old.get(file) != text and not text.loads_whole]
-    edited = [
-        text for file, text in old.items() if new.get(file) != text and roles.of(text.path) in _CHARACTER
-    ]
-    if not unloaded or not edited:
-        return texts
-    character = {sentence for text in edited for sentence in drift.sentences(text.content)}
-    for text in unloaded:
-        if not character.isdisjoint(sentences := drift.sentences(text.content)):
-            texts[text.path] = "\n\n".join(sentence for sentence in sentences if sentence not in character)
-    return texts

@@ -4,8 +4,7 @@ from collections.abc import Collection, Sequence
 
 from rapidfuzz import fuzz, process, utils
 
-from identity import alignment
-from identity.syntax import HEADING, LIST_ITEM
+from identity import alignment, blocks
 
 _ALIKE = 75
 # Past these, a passage is followed by its place alone.
@@ -15,26 +14,12 @@ _COMPARED_CHARS = 600
 
 def passages(text: str) -> list[str]:
     """Each heading, list item and paragraph, on one line and without its bullet."""
-    found: list[list[str]] = [[]]
-    for line in text.splitlines():
-        item = LIST_ITEM.match(line)
-        words = line[item.end() if item else 0 :].split()
-        if is_heading(line.lstrip()):
-            found += [words, []]
-        elif item or not words:
-            found.append(words)
-        else:
-            found[-1] += words
-    return [" ".join(words) for words in found if words]
-
-
-def is_heading(passage: str) -> bool:
-    return bool(HEADING.match(passage))
+    return [f"## {block.text}" if block.level else block.text for block in blocks.read(text)]
 
 
 def title(passage: str) -> str:
     """A heading's words, or nothing for another passage."""
-    return passage.lstrip("# ") if is_heading(passage) else ""
+    return blocks.words(passage[3:]) if passage.startswith("## ") else ""
 
 
 def heirs(old: Sequence[str], new: Sequence[str], wanted: Collection[str]) -> dict[str, list[str]]:
@@ -42,7 +27,6 @@ def heirs(old: Sequence[str], new: Sequence[str], wanted: Collection[str]) -> di
     before, after = set(old), set(new)
     gone = [passage for passage in wanted if passage in before and passage not in after]
     fresh = {passage: passage[:_COMPARED_CHARS] for passage in new if passage not in before}
-    fresh = {passage: start for passage, start in fresh.items() if not is_heading(passage)}
     if not gone or not fresh:
         return {}
     in_place: dict[str, str] = {}

@@ -1,88 +1,157 @@
-"""Which passages of the identity are core values.
+"""Which passages of a soul's protected files are core values.
 
-A mark follows its passage through the identity's revisions, so that only the owner's own act takes one away.
+A mark follows its passage through its file's revisions, so that only the owner's own act takes one away.
 """
 
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
 
 from django.core.cache import cache
-from django.db.models import Q
+from django.db.models import Max
 
-from identity import digests, frontmatter, paths, revisions, values
+from identity import digests, paths, revisions, roles, scope
 from identity.actors import Actor
-from identity.baselines import distances, lineage, states
+from identity.baselines import distances, file_marks, lineage, states
+from identity.baselines.file_marks import Marks, list_passages
+from identity.baselines.states import Version
 from identity.changes import Verb, changing, record
-from identity.errors import Stale
-from identity.models import Revision, Soul
-from identity.syntax import STRUCK
+from identity.errors import Invalid, Stale
+from identity.models import Marking, Revision, SelfFile, Soul
+
+Action = Revision.Action
+_BATCH = 5_000
 
 
-@dataclass(frozen=True)
-class Marks:
-    passages: tuple[str, ...] = ()
-    """All of the identity, headings included."""
-    marked: dict[str, str] = field(default_factory=dict)
-    """From a value's latest wording to the one that was affirmed, or first marked."""
-    unmarked: frozenset[str] = frozenset()
-
-    @property
-    def as_affirmed(self) -> tuple[str, ...]:
-        return tuple(sorted(set(self.marked.values())))
-
-    @property
-    def lost(self) -> list[str]:
-        """Values that the identity no longer holds. They are marked still, should their words return."""
-        present = set(self.passages)
-        return [value for value in self.marked if value not in present]
-
-    def after(self, identity: str) -> "Marks":
-        passages = _passages(identity)
-        present = set(passages)
-        heirs = lineage.heirs(self.passages, passages, [*self.marked, *self.unmarked])
-        marked: dict[str, str] = {}
-        for value, first in self.marked.items():
-            restored = value not in present and first in present and first not in self.unmarked
-            for heir in [first] if restored else heirs.get(value, [value]):
-                marked.setdefault(heir, first)
-        unmarked = {heirs.get(passage, [passage])[0] for passage in self.unmarked} - marked.keys()
-        for value in values.core_values(identity):
-            if value not in unmarked:
-                marked.setdefault(value, value)
-        return Marks(passages, marked, frozenset(unmarked))
+class _Cached(NamedTuple):
+    head: Version
+    marking: tuple[int, datetime] | None
+    marks: Marks
 
 
-def _passages(identity: str) -> tuple[str, ...]:
-    written = lineage.passages(STRUCK.sub("", frontmatter.parse(identity).body))
-    return tuple(dict.fromkeys([*written, *values.core_values(identity)]))
+def is_markable(path: str, *, locked: bool) -> bool:
+    return roles.of(path) is not roles.DERIVATION and (locked or roles.of(path).protects)
 
 
-def current(soul: Soul) -> Marks:
-    """The last stored marking, carried through the revisions since."""
-    marking = soul.markings.order_by("pk").last()
-    key = "marks:" + digests.of_values(soul.pk, soul.created_at, marking and (marking.pk, marking.created_at))
-    texts = states.identities(soul)
-    reached, marks = cache.get(key, (None, Marks()))
-    # The cache may have been filled inside a transaction that was rolled back.
-    if reached is None or not texts.filter(created_at=reached[0], pk=reached[1]).exists():
-        reached, marks = None, Marks()
-        if marking:
-            reached = (marking.revision.created_at, marking.revision_id)
-            passages = _passages(marking.revision.content)
-            marks = Marks(passages, dict(marking.marked), frozenset(marking.unmarked))
-    if reached:
-        texts = texts.filter(Q(created_at__gt=reached[0]) | Q(created_at=reached[0], pk__gt=reached[1]))
-    for created_at, pk, content in texts.values_list("created_at", "pk", "content").iterator(50):
-        reached, marks = (created_at, pk), marks.after(content)
-    cache.set(key, (reached, marks), distances.CACHE_SECONDS)
-    return marks
+def current(soul: Soul) -> dict[int, Marks]:
+    """By the file's id, for the files that have any. Private ones are among them: filter before showing.
+
+    Each file's last stored marking is carried through the revisions since. Only a file that has changed
+    since the last call is read.
+    """
+    # A moderator's scope hides private revisions, and the marks must not depend on who asks.
+    with scope.on_behalf_of(soul.owner_id):
+        key, erased_at = _cache_key(soul), states.find_last_erasure(soul)
+        cached_at, cached = cache.get(key, (erased_at, {}))
+        known: dict[int, _Cached] = cached if cached_at == erased_at else {}
+        heads = _load_heads(soul)
+        latest = soul.markings.values("revision__file").annotate(last=Max("pk")).values("last")
+        rows = soul.markings.filter(pk__in=latest).values_list("revision__file", "pk", "created_at")
+        markings = {file: (pk, created_at) for file, pk, created_at in rows}
+        known = {file: entry for file, entry in known.items() if entry.marking == markings.get(file)}
+        stale = [file for file, head in heads.items() if file not in known or known[file].head != head]
+        for start in range(0, len(stale), _BATCH):
+            batch = {file: heads[file] for file in stale[start : start + _BATCH]}
+            stored = Marking.objects.filter(pk__in=[markings[file][0] for file in batch if file in markings])
+            for file, marks in _replay(soul, batch, known, list(stored)).items():
+                known[file] = _Cached(heads[file], markings.get(file), marks)
+        if stale:
+            cache.set(key, (erased_at, known), distances.CACHE_SECONDS)
+    found = [(file, known[file].marks) for file in heads if known[file].marks]
+    return dict(sorted(found, key=lambda pair: (roles.ALL.index(roles.of(pair[1].path)), pair[1].path)))
 
 
-def store(soul: Soul, marks: Marks, revision: Revision) -> None:
-    soul.markings.create(
-        owner_id=soul.owner_id,
-        revision=revision,
-        marked=list(marks.marked.items()),
-        unmarked=sorted(marks.unmarked),
+def _cache_key(soul: Soul) -> str:
+    return f"marks:{digests.of_values('by file', soul.pk, soul.created_at)}"
+
+
+def clear_cache(soul: Soul) -> None:
+    cache.delete(_cache_key(soul))
+
+
+def _load_heads(soul: Soul) -> states.State:
+    heads = states.versions(Revision.objects.filter(pk__in=revisions.files_of(soul).values("head")))
+    # A file that was just moved out of protection is listed with the values that it lost.
+    return {
+        head.file_id: head
+        for head in heads
+        if head.action == Action.RENAMED or is_markable(head.path, locked=head.locked)
+    }
+
+
+def _replay(
+    soul: Soul, heads: states.State, known: dict[int, _Cached], markings: Sequence[Marking]
+) -> dict[int, Marks]:
+    """Each file's marks at its head: from the cached ones, else from its marking, else from its start."""
+    by_revision = {marking.revision_id: marking for marking in markings}
+    histories: dict[int, list[Version]] = defaultdict(list)
+    for version in states.versions(Revision.objects.filter(file__in=heads)):
+        if version.number <= heads[version.file_id].number:
+            histories[version.file_id].append(version)
+    found: dict[int, Marks] = {}
+    wanted: list[Version] = []
+    for file, history in histories.items():
+        history.sort(key=lambda version: version.number)
+        # The cache may have been filled inside a transaction that was rolled back.
+        if file in known and known[file].head in history:
+            found[file] = known[file].marks
+            wanted += history[history.index(known[file].head) :]
+        else:
+            wanted += history[_find_start(soul, history, by_revision.keys()) :]
+    last: tuple[int, str] | None = None
+    for version, content in _read_in_turn(wanted):
+        file = version.file_id
+        in_use = version.action != Action.ARCHIVED and is_markable(version.path, locked=version.locked)
+        content = content if in_use else ""
+        if last and last[0] == file:
+            old = list_passages(last[1]) if found[file] else []
+            found[file] = found[file].follow(old, version.path, content)
+        elif file not in found and version.pk in by_revision:
+            marking = by_revision[version.pk]
+            found[file] = file_marks.from_stored(version.path, content, marking.marked, marking.unmarked)
+        elif file not in found:
+            found[file] = Marks().follow([], version.path, content)
+        last = file, content
+    return found
+
+
+def _find_start(soul: Soul, history: Sequence[Version], marked: Collection[int]) -> int:
+    places = [place for place, version in enumerate(history) if version.pk in marked]
+    if not places and paths.is_shared(history[-1].path):
+        # What the shared layer lost before the soul was made was never a value of the soul.
+        places = [place for place, version in enumerate(history) if version.created_at <= soul.created_at]
+    # A file that the owner protected had no values while the agent could write it.
+    places = places or [place for place, version in enumerate(history) if version.by_agent]
+    return places[-1] if places else 0
+
+
+def _read_in_turn(versions: Sequence[Version]) -> Iterator[tuple[Version, str]]:
+    ordered = sorted(versions, key=lambda version: (version.file_id, version.number))
+    for start in range(0, len(ordered), _BATCH):
+        batch = {version.pk: version for version in ordered[start : start + _BATCH]}
+        rows = Revision.objects.filter(pk__in=batch).order_by("file_id", "number")
+        for pk, content in rows.values_list("pk", "content").iterator(50):
+            yield batch[pk], content
+
+
+def of_file(soul: Soul, path: str) -> Marks:
+    return current(soul).get(revisions.file_at(soul, path).pk, Marks())
+
+
+def store(soul: Soul, by_file: Mapping[int, Marks]) -> None:
+    """Record these as the marks of the files' present texts."""
+    heads = SelfFile.objects.filter(pk__in=by_file).values_list("pk", "head")
+    Marking.objects.bulk_create(
+        Marking(
+            owner_id=soul.owner_id,
+            soul=soul,
+            revision_id=head,
+            marked=list(by_file[file].marked.items()),
+            unmarked=sorted(by_file[file].unmarked),
+        )
+        for file, head in heads
     )
 
 
@@ -91,31 +160,45 @@ def handle(passage: str) -> str:
     return digests.of_values(passage)[:16]
 
 
-def set_marked(actor: Actor, soul: Soul, passage_handle: str, marked: bool) -> None:
+def set_marked(actor: Actor, soul: Soul, path: str, passage_handle: str, marked: bool) -> None:
     actor.require_owner(soul)
     with changing(soul):
-        marks, revision = current(soul), states.identities(soul).last()
-        offered = (text for text in (*marks.passages, *marks.marked) if not lineage.is_heading(text))
-        passage = next((text for text in offered if handle(text) == passage_handle), None)
-        if passage is None or revision is None:
-            raise Stale("That passage has changed since you opened the page. Look at it once more.")
-        if marked == (passage in marks.marked):
-            return
-        if marked:
-            chosen = {**marks.marked, passage: _as_affirmed(soul, marks, passage)}
-            marks = replace(marks, marked=chosen, unmarked=marks.unmarked - {passage})
-        else:
-            chosen = {value: first for value, first in marks.marked.items() if value != passage}
-            marks = replace(marks, marked=chosen, unmarked=marks.unmarked | {passage})
-        store(soul, marks, revision)
-        record(actor, soul, Verb.VALUE_MARKED if marked else Verb.VALUE_UNMARKED, paths.IDENTITY)
+        file = revisions.file_at(soul, path)
+        apply_mark(actor, soul, file, find_passage(soul, file, passage_handle), marked)
 
 
-def _as_affirmed(soul: Soul, marks: Marks, passage: str) -> str:
+def find_passage(soul: Soul, file: SelfFile, passage_handle: str) -> str:
+    values = current(soul).get(file.pk, Marks()).marked
+    if not values and not is_markable(file.path, locked=file.locked):
+        raise Invalid(f"Only a protected file can hold core values, and {file.path} is not one.")
+    offered = list_passages(file.live_content) if is_markable(file.path, locked=file.locked) else []
+    for passage in (*values, *offered):
+        if handle(passage) == passage_handle:
+            return passage
+    raise Stale("That passage has changed since you opened the page. Look at it once more.")
+
+
+def apply_mark(actor: Actor, soul: Soul, file: SelfFile, passage: str, marked: bool) -> None:
+    """Inside `changing(soul)`, for an actor who was found to have the right."""
+    marks = current(soul).get(file.pk, Marks())
+    was_marked = passage in marks.marked
+    if marked == was_marked and passage not in marks.quotes:
+        return
+    if marked:
+        chosen = {**marks.marked, passage: _find_affirmed_wording(soul, file, passage)}
+        marks = replace(marks, marked=chosen, unmarked=marks.unmarked - {passage})
+    else:
+        chosen = {value: first for value, first in marks.marked.items() if value != passage}
+        marks = replace(marks, marked=chosen, unmarked=marks.unmarked | {passage})
+    store(soul, {file.pk: marks})
+    if marked != was_marked:
+        record(actor, soul, Verb.VALUE_MARKED if marked else Verb.VALUE_UNMARKED, file.path)
+
+
+def _find_affirmed_wording(soul: Soul, file: SelfFile, passage: str) -> str:
     """How the baseline worded a passage, so that a change made before the mark counts against the value."""
-    affirmed = states.affirmed(soul, states.history(soul)[-1])
-    version = affirmed.get(revisions.file_at(soul, paths.IDENTITY).pk)
+    version = states.affirmed(soul, states.history(soul)[-1]).get(file.pk)
     if version is None:
         return passage
-    then = _passages(Revision.objects.get(pk=version.pk).content)
-    return lineage.heirs(marks.passages, then, [passage]).get(passage, [passage])[0]
+    then = list_passages(Revision.objects.get(pk=version.pk).content)
+    return lineage.heirs(list_passages(file.content), then, [passage]).get(passage, [passage])[0]

@@ -5,10 +5,10 @@ from datetime import datetime
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
 from identity import moments, paths, revisions, roles
-from identity.models import Baseline, BaselineFile, Revision, Soul
+from identity.models import AuditEntry, Baseline, BaselineFile, Revision, Soul
 
 Action = Revision.Action
 
@@ -23,12 +23,13 @@ class Version(NamedTuple):
     action: str
     created_at: datetime
     locked: bool
+    by_agent: bool
 
 
 State = dict[int, Version]
 """By the file's id."""
 
-_FIELDS = ("pk", "file_id", "number", "path", "action", "created_at", "file__locked")
+_FIELDS = ("pk", "file_id", "number", "path", "action", "created_at", "file__locked", "by_agent")
 
 
 def versions(rows: QuerySet[Revision]) -> list[Version]:
@@ -58,6 +59,29 @@ def state_of(heads: Iterable[Version], affirmed: State) -> State:
 def present(soul: Soul, affirmed: State) -> State:
     heads = Revision.objects.filter(pk__in=revisions.files_of(soul).values("head"))
     return state_of(versions(heads), affirmed)
+
+
+def load_first_texts(baseline: Baseline, affirmed: State, present: State) -> State:
+    later = present.keys() - affirmed.keys()
+    return find_first_texts(versions(Revision.objects.filter(file__in=later)), baseline.created_at)
+
+
+def find_first_texts(history: Iterable[Version], since: datetime) -> State:
+    """For files that a baseline of `since` lacks, the text from which each is guarded. Oldest first."""
+    first: State = {}
+    for version in history:
+        # The agent can write a file only while it is unprotected, so protection began after its last text.
+        if version.by_agent or version.created_at <= since:
+            first.pop(version.file_id, None)
+        if version.file_id not in first:
+            first |= state_of([version], {})
+    return first
+
+
+def find_last_erasure(soul: Soul) -> datetime | None:
+    """Erasure rewrites revisions in place, so whatever is cached of their words is named by this too."""
+    erasures = AuditEntry.objects.filter(owner_id=soul.owner_id, verb=AuditEntry.Verb.HISTORY_ERASED)
+    return erasures.aggregate(last=Max("created_at"))["last"]
 
 
 def history(soul: Soul) -> list[Baseline]:

@@ -53,7 +53,7 @@ class Timeline:
 
 def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
     """Points that are not yet known are measured for about `seconds`."""
-    soul, values = standing.soul, standing.values.as_affirmed
+    soul = standing.soul
     actor.require_owner(soul)
     history, versions = states.history(soul), _versions(soul)
     shown = history[-BASELINES:]
@@ -61,20 +61,20 @@ def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
     events: list[Event] = [*later, *shown]
     events.sort(key=lambda event: event.created_at)
     heads = {version.file_id: version for version in versions if version.created_at <= shown[0].created_at}
+    ruler = distances.Ruler(soul)
     wanted = [
-        (event, before, after, distances.fingerprint(before, after, values))
-        for event, before, after in _replay(soul, heads, events)
+        (event, sides, ruler.fingerprint(*sides)) for event, sides in _replay(soul, versions, heads, events)
     ]
 
     known = {reading.digest: reading for reading in soul.readings.all()}
-    ruler, deadline, fresh = distances.Ruler(), time.monotonic() + seconds, list[Reading]()
-    unknown = ((before, after) for _, before, after, digest in wanted if digest not in known)
-    ruler.read_ahead(side for before, after in unknown if before != after for side in (before, after))
-    for _, before, after, digest in _coarse_to_fine(wanted):
+    deadline, fresh = time.monotonic() + seconds, list[Reading]()
+    unknown = (sides for _, sides, digest in wanted if digest not in known)
+    ruler.read_ahead(side for sides in unknown if sides[0] != sides[1] for side in sides)
+    for _, (before, after, first_texts), digest in _coarse_to_fine(wanted):
         if before == after:
             known[digest] = Reading(change=0, growth=0)
         elif digest not in known and (not fresh or time.monotonic() < deadline):
-            found = ruler.measure(before, after, values)
+            found = ruler.measure(before, after, first_texts)
             known[digest] = Reading(
                 owner_id=soul.owner_id, soul=soul, digest=digest, change=found.change, growth=found.growth
             )
@@ -83,7 +83,7 @@ def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
         soul.readings.exclude(digest__in=[digest for *_, digest in wanted]).delete()
         Reading.objects.bulk_create(fresh, ignore_conflicts=True)
 
-    measured = [(event, known[digest]) for event, _, _, digest in wanted if digest in known]
+    measured = [(event, known[digest]) for event, _, digest in wanted if digest in known]
     changes = len({version.created_at for version in later})
     return Timeline(_points(measured), changes, len(wanted) - len(measured), len(history) - len(shown))
 
@@ -101,15 +101,18 @@ def _versions(soul: Soul) -> list[Version]:
     return states.versions(Revision.objects.filter(file__in=measured))
 
 
-def _replay(soul: Soul, heads: State, events: Sequence[Event]) -> Iterator[tuple[Event, State, State]]:
-    """Each sampled event, with the baseline then in force and the state that the event left."""
+def _replay(
+    soul: Soul, versions: Sequence[Version], heads: State, events: Sequence[Event]
+) -> Iterator[tuple[Event, tuple[State, State, State]]]:
+    """Each sampled event, with the baseline in force, the state that it left, and new files' first texts."""
     # A stride that only ever doubles keeps choosing the points that are already measured.
     stride = 1 << (max(len(events) - LATEST, 0) // SAMPLES).bit_length()
     in_turn = iter(states.each_affirmed(soul, [event for event in events if isinstance(event, Baseline)]))
     affirmed: State = {}
+    since = soul.created_at
     for index, event in enumerate(events):
         if isinstance(event, Baseline):
-            affirmed = next(in_turn)
+            affirmed, since = next(in_turn), event.created_at
         else:
             heads[event.file_id] = event
         near = events[index : index + 2]
@@ -121,7 +124,12 @@ def _replay(soul: Soul, heads: State, events: Sequence[Event]) -> Iterator[tuple
             written = {
                 file: first for file, first in affirmed.items() if first.created_at <= event.created_at
             }
-            yield event, written, states.state_of(heads.values(), affirmed)
+            state = states.state_of(heads.values(), affirmed)
+            later = state.keys() - written.keys()
+            so_far = (
+                each for each in versions if each.file_id in later and each.created_at <= event.created_at
+            )
+            yield event, (written, state, states.find_first_texts(so_far, since))
 
 
 def _points(measured: list[tuple[Event, Reading]]) -> list[Point]:

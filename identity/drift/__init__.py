@@ -1,10 +1,12 @@
-"""How far one set of texts stands from another. Plain functions on plain values."""
+"""How much of one set of texts was removed, changed and added in another. It judges no meaning."""
 
 from identity.drift.measuring import measure
-from identity.drift.reading import sentences
+from identity.drift.reading import Text
 from identity.drift.shifts import Drift, Kind, Shift
 
-__all__ = ["BUDGETS", "Drift", "Kind", "Shift", "measure", "sentences"]
+__all__ = ["ADDITIONS", "BUDGETS", "Drift", "Kind", "Shift", "Text", "measure"]
 
 BUDGETS = {"stable": 0.10, "adaptive": 0.25, "provisional": 0.40}
 """How much change each evolution model allows."""
+ADDITIONS = {"stable": 5, "adaptive": 15, "provisional": 30}
+"""After how many added sentences each evolution model asks the owner to read them."""

@@ -6,14 +6,10 @@ from enum import StrEnum
 
 class Kind(StrEnum):
     ADDED = "added"
-    REWORDED = "reworded"
+    CHANGED = "changed"
     REMOVED = "removed"
-    WEAKENED = "weakened"
-    REVERSED = "reversed"
-    CANCELLED = "cancelled"
-    """An added sentence undoes one that stays."""
-    SUSPECTED = "suspected"
-    """An added sentence may do that."""
+    MOVED = "moved"
+    """Only of a core value."""
 
 
 @dataclass(frozen=True)
@@ -22,22 +18,25 @@ class Shift:
     kind: Kind
     before: str
     after: str
-    weight: float
+    weight: float = 0.0
     """What it adds to `change`, or to `growth` if it is an addition."""
-    core: bool
+    block: int | None = None
+    """For an addition, the number of its block in the file. One in the frontmatter has none."""
+    note: str = ""
+    """What happened, where the words do not show it."""
 
 
 @dataclass(frozen=True)
 class Drift:
     change: float
-    """The share of the earlier character that is removed, weakened or reversed. Budgets limit this."""
+    """The share of the earlier sentences that are removed or changed. Budgets limit this."""
     growth: float
     """What was added, relative to the earlier size."""
-    wording: float
-    meaning: float | None
-    """The two distances, from 0 to 1. There is none by meaning without an embedder."""
-    shifts: tuple[Shift, ...]
+    changed: tuple[Shift, ...]
     """Heaviest first."""
-    values_touched: tuple[str, ...]
-    values_changed: tuple[str, ...]
-    """Those of them of which more than a suspicion says so."""
+    added: tuple[Shift, ...]
+    """In the order of their files."""
+
+    @property
+    def shifts(self) -> tuple[Shift, ...]:
+        return self.changed + self.added

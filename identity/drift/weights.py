@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from identity import roles
@@ -27,25 +28,28 @@ _TIERS = {
 
 
 class Scale:
-    """Set by the earlier text alone, whose sentences then weigh 1 together."""
+    """Set by the earlier sentences alone, which then weigh 1 together."""
 
-    def __init__(self, before: Sequence[Sentence], paths: Iterable[str]) -> None:
-        self._tiers = {path: _TIERS.get(roles.of(path).pattern, _REST) for path in paths}
+    def __init__(self, before: Iterable[tuple[str, Sequence[Sentence]]]) -> None:
         sizes: dict[_Tier, float] = defaultdict(float)
-        for sentence in before:
-            sizes[self._tiers[sentence.path]] += _mass(sentence)
+        for path, sentences in before:
+            if sentences:
+                sizes[_find_tier(path)] += sum(map(_mass, sentences))
         first = max(sizes, default=_IDENTITY)
         lead = sizes.get(first, 0.0) * first.density
         masses = {tier: min(size * tier.density, lead * tier.cap / first.cap) for tier, size in sizes.items()}
         self._total = sum(masses.values()) or 1.0
         self._density = {tier: mass / sizes[tier] for tier, mass in masses.items()}
 
-    def of(self, sentence: Sentence) -> float:
-        tier = self._tiers[sentence.path]
+    def weigh(self, path: str, sentence: Sentence) -> float:
+        tier = _find_tier(path)
         return _mass(sentence) * self._density.get(tier, tier.density) / self._total
 
 
+@lru_cache(maxsize=256)
+def _find_tier(path: str) -> _Tier:
+    return _TIERS.get(roles.of(path).pattern, _REST)
+
+
 def _mass(sentence: Sentence) -> float:
-    if sentence.is_heading or sentence.is_hidden:
-        return 0.1
-    return 1.5 if sentence.is_firm else 1.0
+    return 0.1 if sentence.is_heading or sentence.is_struck else 1.0

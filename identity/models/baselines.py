@@ -26,7 +26,7 @@ class BaselineFile(Owned):
 
 
 class Marking(Owned):
-    """Which passages were core values at one revision of the identity. Later revisions inherit them."""
+    """Which passages were core values at one revision of a file. Later revisions inherit them."""
 
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="markings")
     revision = models.ForeignKey(Revision, models.RESTRICT, related_name="+")

@@ -5,10 +5,9 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
-from identity import baselines, diffs, drift
+from identity import baselines, diffs, drift, paths
 from identity.actors import Actor
-from identity.baselines import lineage, plots, timeline
-from identity.baselines.quoting import Quoter
+from identity.baselines import lineage, nearness, plots, reviewers, timeline
 from identity.models import Soul, User
 
 register = template.Library()
@@ -57,35 +56,59 @@ def drift_summary(actor: Actor, soul: Soul) -> dict[str, Any]:
     standing = baselines.standing(soul)
     history = timeline.timeline(actor, standing, CARD_SECONDS)
     plot = plots.plot(history.points, standing.budget)
-    return {"soul": soul, "standing": standing, "plot": plot, "rough": history.unmeasured > 0}
+    quotes = sum(len(each.quotes) for each in standing.marks.values())
+    return {
+        "soul": soul,
+        "standing": standing,
+        "plot": plot,
+        "rough": history.unmeasured > 0,
+        "quotes": quotes,
+    }
 
 
 @register.inclusion_tag("drift/effects.html")
 def drift_effects(assessment: baselines.Assessment, user: User) -> dict[str, Any]:
     own, *others = assessment.effects
-    is_owner = own.standing.soul.owner_id == user.pk
-    quoter = Quoter(assessment, to_owner=is_owner)
-    values = [quoter.text(value) for value in assessment.values_touched]
-    # In the shared layer, a sentence may undo something in another soul alone.
-    elsewhere = (
-        shift
-        for other in others
-        for shift in other.step.shifts
-        if shift.kind in (drift.Kind.CANCELLED, drift.Kind.SUSPECTED)
-    )
-    unique = {(shift.kind, shift.before, shift.after): shift for shift in (*elsewhere, *own.step.shifts)}
-    shifts = quoter.shifts(sorted(unique.values(), key=lambda shift: shift.kind == drift.Kind.ADDED))
-    so_far = [shift for shift in own.standing.now.shifts if shift.kind != drift.Kind.ADDED]
-    earlier = quoter.shifts(so_far)[:QUOTED]
+    soul = own.standing.soul
+
+    def readable(shifts: Iterable[drift.Shift]) -> list[drift.Shift]:
+        return [shift for shift in shifts if reviewers.may_read(user, soul, shift.path, assessment.paths)]
+
+    # A change to the shared layer is read beside the values of every soul that it reaches.
+    values = {
+        value.text: value
+        for stood in (effect.standing for effect in assessment.effects)
+        for value in reviewers.select_values(user, stood.soul, stood.marks.values(), assessment.paths)
+    }
+    changed_values = readable(assessment.values)
+    changed, added = readable(assessment.step.changed), readable(assessment.step.added)
+    changed = [shift for shift in changed if not _is_shown(shift.before, changed_values)]
+    added = [shift for shift in added if not _is_shown(shift.after, changed_values)]
+    in_order = list(values.values())
+    orders = nearness.rank([shift.after for shift in added[:QUOTED]], list(values))
+    earlier = readable(own.standing.now.changed)[:QUOTED]
     return {
         "own": own,
         "others": others,
-        "is_owner": is_owner,
-        "values": [value for value in values if value],
-        "values_elsewhere": values.count(""),
-        "shifts": shifts[:QUOTED],
-        "more_shifts": max(len(shifts) - QUOTED, 0),
-        "so_far": len(so_far),
+        "is_owner": soul.owner_id == user.pk,
+        "is_private": all(map(paths.is_private, assessment.paths)),
+        "touches_values": bool(assessment.values),
+        "changed_values": changed_values,
+        "changed": changed[:QUOTED],
+        "more_changed": max(len(changed) - QUOTED, 0),
+        "added": [
+            (shift, [in_order[place] for place in order[: nearness.SHOWN]])
+            for shift, order in zip(added, orders, strict=False)
+        ],
+        "more_added": max(len(added) - QUOTED, 0),
+        "values": in_order,
+        "more_values": len(in_order) > nearness.SHOWN,
+        "so_far": len(own.standing.now.changed),
         "earlier": earlier,
-        "more_earlier": len(so_far) - len(earlier),
+        "more_earlier": len(own.standing.now.changed) - len(earlier),
     }
+
+
+def _is_shown(sentence: str, values: Iterable[drift.Shift]) -> bool:
+    """Whether it is on the page already, as part of a core value that changes."""
+    return any(sentence in value.before or sentence in value.after for value in values)

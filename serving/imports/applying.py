@@ -132,17 +132,16 @@ def create(actor: Actor, plan: Plan, name: str) -> tuple[Soul, Outcome]:
     outcome = preview(actor, plan)
     soul = souls.create(actor, name, {}, self_space=plan.self_space)
     with changing(soul):
-        soul.evolution = plan.evolution
-        soul.save(update_fields=["evolution"])
+        soul.evolution, soul.first_meeting = plan.evolution, plan.first_meeting
+        soul.save(update_fields=["evolution", "first_meeting"])
         secrets.mask_for_new_soul(soul, plan, outcome.written)
-        started = vault_baselines.write_affirmed_texts(actor, soul, plan.baselines, outcome.written)
+        started = vault_baselines.write_affirmed_texts(actor, soul, plan, outcome.written)
         _write_all(actor, soul, outcome.written, started)
         if plan.baselines:
             vault_baselines.store_baselines(soul, plan.baselines, plan.files)
         else:
             baselines.found(soul)
-        if plan.core_values:
-            vault_baselines.store_core_values(soul, plan.core_values)
+        vault_baselines.store_marks(soul, plan.marks)
         _add_goals(actor, soul, plan)
         _add_working_memory(soul, plan)
         if plan.seed:

@@ -16,6 +16,12 @@ def leave_out(owner: User, plan: Plan) -> None:
     for file in plan.files.values():
         if paths.is_private(file.path) or not secrets.is_protected(file):
             file.text = erased.cut(file.text)
+    for path, values in plan.marks.items():
+        if paths.is_private(path):
+            values.passages, values.unmarked = (
+                [*map(erased.cut, texts)] for texts in (values.passages, values.unmarked)
+            )
+            values.marked = [(erased.cut(value), erased.cut(first)) for value, first in values.marked]
     for goal in plan.goals:
         goal.title, goal.next_step = erased.cut(goal.title), erased.cut(goal.next_step)
     count = _count(plan) - before + notes - len(plan.notes)

@@ -12,7 +12,7 @@ from identity.errors import Invalid, Refusal
 from identity.goal_view import Entry
 
 if TYPE_CHECKING:
-    from serving.vault.manifest import BaselineState, CoreValues
+    from serving.vault.manifest import AffirmedText, BaselineState, CoreValues
 
 # Destinations that are no file.
 MEMORIES, SETTINGS = "memories", "settings"
@@ -64,6 +64,7 @@ class Plan:
     is_vault: bool = False
     self_space: bool = True
     evolution: str = "adaptive"
+    first_meeting: bool = False
     seed: dict[str, Any] | None = None
     files: dict[str, File] = field(default_factory=dict)
     """By the key of their stored path."""
@@ -75,7 +76,8 @@ class Plan:
     reminders: list[dict[str, Any]] = field(default_factory=list)
     sessions: list[dict[str, Any]] = field(default_factory=list)
     baselines: list["BaselineState"] = field(default_factory=list)
-    core_values: "CoreValues | None" = None
+    first_texts: dict[str, "AffirmedText"] = field(default_factory=dict)
+    marks: dict[str, "CoreValues"] = field(default_factory=dict)
 
     imported: dict[str, list[str]] = field(default_factory=dict)
     """Each source file's destinations."""

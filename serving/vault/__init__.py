@@ -31,6 +31,7 @@ def write(actor: Actor, soul: Soul) -> tuple[dict[str, str], list[str]]:
         version=manifest.VERSION,
         self_space=soul.self_space,
         evolution=Soul.Evolution(soul.evolution),
+        first_meeting=soul.first_meeting,
         memories=next(name for name in names if paths.key(name) not in taken),
         files={path: _state(file) for path, file in served.items()},
         goals=[GoalState.model_validate(goal) for goal in soul.goals.values("title", "next_step", "status")],
@@ -39,7 +40,8 @@ def write(actor: Actor, soul: Soul) -> tuple[dict[str, str], list[str]]:
         reminders=_rows(soul.reminders.all(), manifest.ReminderState),
         sessions=_rows(soul.sessions.exclude(summary="", handoff=""), manifest.SessionState),
         baselines=baselines.export_baselines(soul),
-        core_values=baselines.export_core_values(soul),
+        first_texts=baselines.export_first_texts(soul),
+        marks=baselines.export_marks(soul),
     )
     written = {path: file.content for path, file in served.items() if vault.files[path].text is None}
     for name, text in memory_notes.write(_notes(actor, soul)).items():

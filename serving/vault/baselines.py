@@ -3,54 +3,77 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
+from typing import TypeVar
+
+from django.db.models import F
+from django.utils import timezone
 
 from identity import paths, revisions
 from identity.actors import Actor
 from identity.baselines import marks, states
+from identity.baselines.file_marks import Marks, list_passages
 from identity.models import BaselineFile, Revision, SelfFile, Soul
-from serving.imports.plans import File
-from serving.vault.manifest import AffirmedText, BaselineState, CoreValues
+from serving.imports.plans import File, Plan
+from serving.vault.manifest import AffirmedText, BaselineState, CoreValues, Manifest
 
 Action = Revision.Action
+Item = TypeVar("Item")
 NOTE = "imported from a vault's baseline"
 
 
 def export_baselines(soul: Soul) -> list[BaselineState]:
     history = states.history(soul)
-    paths_now = dict(revisions.files_of(soul).values_list("pk", "path"))
-    exported = []
-    for baseline, state in zip(history, states.each_affirmed(soul, history), strict=True):
-        rows = Revision.objects.filter(pk__in=[version.pk for version in state.values()])
-        files = {
-            paths_now[file_id]: AffirmedText(path=path, text=text)
-            for file_id, path, text in rows.values_list("file_id", "path", "content")
-            if paths.served(paths_now[file_id], soul.self_space) and paths.served(path, soul.self_space)
-        }
-        exported.append(
-            BaselineState(affirmed_by=baseline.affirmed_by, created_at=baseline.created_at, files=files)
+    return [
+        BaselineState(
+            affirmed_by=baseline.affirmed_by, created_at=baseline.created_at, files=_export_texts(soul, state)
         )
-    return exported
+        for baseline, state in zip(history, states.each_affirmed(soul, history), strict=True)
+    ]
 
 
-def export_core_values(soul: Soul) -> CoreValues | None:
-    if not paths.served(paths.IDENTITY, soul.self_space):
-        return None
-    held = marks.current(soul)
-    return CoreValues(
-        passages=list(held.passages), marked=list(held.marked.items()), unmarked=sorted(held.unmarked)
-    )
+def export_first_texts(soul: Soul) -> dict[str, AffirmedText]:
+    baseline = states.history(soul)[-1]
+    affirmed = states.affirmed(soul, baseline)
+    present = states.present(soul, affirmed)
+    first_texts = states.load_first_texts(baseline, affirmed, present)
+    return _export_texts(soul, {file: first for file, first in first_texts.items() if first != present[file]})
 
 
-def write_affirmed_texts(
-    actor: Actor, soul: Soul, baselines: Sequence[BaselineState], written: Collection[File]
-) -> set[str]:
+def _export_texts(soul: Soul, state: states.State) -> dict[str, AffirmedText]:
+    rows = Revision.objects.filter(pk__in=[version.pk for version in state.values()])
+    return {
+        path_now: AffirmedText(path=path, text=text)
+        for path_now, path, text in rows.values_list("file__path", "path", "content")
+        if paths.served(path_now, soul.self_space) and paths.served(path, soul.self_space)
+    }
+
+
+def export_marks(soul: Soul) -> dict[str, CoreValues]:
+    """For the files that the vault holds, in use or in a baseline."""
+    marked = marks.current(soul)
+    affirmed = states.affirmed(soul, states.history(soul)[-1])
+    return {
+        file.path: CoreValues(
+            passages=list_passages(file.live_content),
+            marked=list(marked[file.pk].marked.items()),
+            unmarked=sorted(marked[file.pk].unmarked),
+        )
+        for file in SelfFile.objects.filter(pk__in=marked).select_related("head")
+        if paths.served(file.path, soul.self_space) and (file.live_revision or file.pk in affirmed)
+    }
+
+
+def write_affirmed_texts(actor: Actor, soul: Soul, plan: Plan, written: Collection[File]) -> set[str]:
     """Give the files of a new soul their earlier revisions, before `written`. Returns those files' keys."""
     texts: dict[str, list[tuple[AffirmedText, datetime]]] = defaultdict(list)
-    for baseline in baselines:
+    for baseline in plan.baselines:
         for path, affirmed in baseline.files.items():
             if not texts[path] or texts[path][-1][0] != affirmed:
                 texts[path].append((affirmed, baseline.created_at))
     planned = {paths.key(file.path): file for file in written}
+    for path, first in plan.first_texts.items():
+        if paths.key(path) in planned:
+            texts[path].append((first, timezone.now()))
     is_only_soul = not Soul.objects.filter(owner_id=soul.owner_id).exclude(pk=soul.pk).exists()
     keys = set()
     for path, history in texts.items():
@@ -86,6 +109,9 @@ def _write_history(
 def store_baselines(soul: Soul, baselines: Sequence[BaselineState], in_vault: Mapping[str, File]) -> None:
     """Call it when the soul has all its files. `in_vault` are the vault's, by key."""
     soul.baselines.all().delete()
+    # A note that was protected with the agent's words in it is guarded from those words on.
+    unreviewed = soul.files.filter(locked=True).exclude(reviewed=F("head"))
+    Revision.objects.filter(pk__in=unreviewed.values("head")).update(by_agent=True)
     # What the owner's shared layer has beyond the vault is no change to this soul.
     inherited = {
         version.file_id: version.pk
@@ -112,15 +138,25 @@ def _find_revision(soul: Soul, path: str, affirmed: AffirmedText) -> Revision | 
     return same.order_by("number").last() or (file.head if file.live_revision else None)
 
 
-def store_core_values(soul: Soul, values: CoreValues) -> None:
-    """The marks follow any edit that was made to the identity in the vault."""
-    if identity := states.identities(soul).last():
-        exported = marks.Marks(tuple(values.passages), dict(values.marked), frozenset(values.unmarked))
-        marks.store(soul, exported.after(identity.content), identity)
+def store_marks(soul: Soul, by_path: Mapping[str, CoreValues]) -> None:
+    """The marks follow any edit that was made in the vault."""
+    found = {}
+    for path, values in by_path.items():
+        file = revisions.file_at(soul, path)
+        if file.pk:
+            exported = Marks(path, dict(values.marked), frozenset(values.unmarked))
+            found[file.pk] = exported.follow(values.passages, file.path, file.live_content)
+    marks.store(soul, found)
 
 
-def drop_files(baselines: Sequence[BaselineState], names: Collection[str]) -> None:
-    """Take out the earlier texts of files that the owner leaves out."""
+def drop_files(vault: Manifest, names: Collection[str]) -> None:
+    """Take out the earlier texts and the marks of files that the owner leaves out."""
     keys = {paths.key(paths.stored(name)) for name in names}
-    for baseline in baselines:
-        baseline.files = {path: text for path, text in baseline.files.items() if paths.key(path) not in keys}
+
+    def keep(by_path: Mapping[str, Item]) -> dict[str, Item]:
+        return {path: item for path, item in by_path.items() if paths.key(path) not in keys}
+
+    for baseline in vault.baselines:
+        baseline.files = keep(baseline.files)
+    vault.first_texts, vault.marks = keep(vault.first_texts), keep(vault.marks_by_path())
+    vault.core_values = None

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, ValidationError
 
-from identity import encodings, goal_view, limits, roles
+from identity import encodings, goal_view, limits, paths, roles
 from identity.baselines import states
 from identity.errors import Invalid, Refusal
 from identity.goal_view import Entry
@@ -77,6 +77,7 @@ def _check_measured_path(path: str) -> str:
     return path
 
 
+StoredPath = Annotated[str, AfterValidator(roles.canonical)]
 MeasuredPath = Annotated[str, AfterValidator(_check_measured_path)]
 
 
@@ -95,7 +96,7 @@ class BaselineState(BaseModel):
 
 class CoreValues(BaseModel):
     passages: list[FileText]
-    """Of the identity as it was exported, so that marks can follow an edit made since."""
+    """Of the file as it was exported, so that marks can follow an edit made since."""
     marked: list[tuple[FileText, FileText]]
     unmarked: list[FileText]
 
@@ -104,6 +105,7 @@ class Manifest(BaseModel):
     version: int
     self_space: bool
     evolution: Soul.Evolution
+    first_meeting: bool = False
     memories: str
     """The folder that holds them."""
     files: dict[str, FileState]
@@ -114,7 +116,14 @@ class Manifest(BaseModel):
     sessions: list[SessionState] = []
     baselines: list[BaselineState] = []
     """Oldest first. Without any, the soul begins as its own baseline."""
-    core_values: CoreValues | None = None
+    first_texts: dict[MeasuredPath, AffirmedText] = {}
+    """Of protected files that were made since the last baseline and have changed, by their present path."""
+    marks: dict[StoredPath, CoreValues] = {}
+    core_values: CoreValues | None = Field(default=None, exclude=True)
+    """The identity's marks, in a vault that has no `marks`."""
+
+    def marks_by_path(self) -> dict[str, CoreValues]:
+        return ({paths.IDENTITY: self.core_values} if self.core_values else {}) | self.marks
 
     def entries(self) -> list[Entry]:
         return [Entry(goal.title, goal.next_step, goal.status.value) for goal in self.goals]

@@ -173,13 +173,17 @@ def drifted(owner, soul):
     for path in ("core/gone.md", "core/moved.md", "core/same.md", "shared/core/house.md"):
         write(path, f"I read {path} every morning.\n")
     baselines.affirm(owner, soul, baselines.standing(soul).seal)
-    marks.set_marked(owner, soul, marks.handle("I speak plainly."), True)
-    marks.set_marked(owner, soul, marks.handle("I like lists."), False)
+    marks.set_marked(owner, soul, paths.IDENTITY, marks.handle("I speak plainly."), True)
+    marks.set_marked(owner, soul, paths.IDENTITY, marks.handle("I like lists."), False)
     write(
         paths.IDENTITY, IDENTITY.replace("speak plainly", "speak plainly at times").replace("never", "often")
     )
     write("shared/core/house.md", "Shoes come off at the door.\n")
+    write("core/new.md", "I hum while I work. I whistle.\n")
     write("core/new.md", "I hum while I work.\n")
+    write(paths.PRIVATE_INSTRUCTIONS, "Call me Sam.\n\n## Rules\n\n- No mail.\n")
+    marks.set_marked(owner, soul, paths.PRIVATE_INSTRUCTIONS, marks.handle("Call me Sam."), True)
+    marks.set_marked(owner, soul, "shared/core/house.md", marks.handle("Shoes come off at the door."), True)
     files.archive(owner, soul, "core/gone.md")
     files.rename(owner, soul, "core/moved.md", "playbook/moved.md")
     return soul
@@ -187,7 +191,11 @@ def drifted(owner, soul):
 
 def drift(soul):
     standing = baselines.standing(soul)
-    return standing.now, standing.values, [(row.affirmed_by, row.created_at) for row in states.history(soul)]
+    return (
+        standing.now,
+        list(standing.marks.values()),
+        [(row.affirmed_by, row.created_at) for row in states.history(soul)],
+    )
 
 
 @pytest.mark.parametrize("same_owner", [False, True])
@@ -197,9 +205,10 @@ def test_drift_and_core_values_read_the_same_after_a_round_trip(owner, outsider,
     assert drift(twin) == drift(drifted)
     standing = baselines.standing(twin)
     assert (
-        standing.now.change > 0 and standing.values.marked["I speak plainly at times."] == "I speak plainly."
+        standing.now.change > 0
+        and marks.of_file(twin, paths.IDENTITY).marked["I speak plainly at times."] == "I speak plainly."
     )
-    assert "I like lists." not in standing.values.marked
+    assert "I like lists." not in marks.of_file(twin, paths.IDENTITY).marked
     assert timeline.timeline(actor, standing, 60).points[-1].change == standing.now.change
     assert vault.write(actor, twin)[0] == written
 
@@ -213,7 +222,24 @@ def test_a_mark_follows_an_edit_made_in_the_vault(owner, outsider, drifted):
     written = vault.write(owner, drifted)[0]
     written[paths.IDENTITY] = written[paths.IDENTITY].replace("at times", "at most times")
     twin, _ = imported(outsider, written)
-    assert marks.current(twin).marked["I speak plainly at most times."] == "I speak plainly."
+    assert marks.of_file(twin, paths.IDENTITY).marked["I speak plainly at most times."] == "I speak plainly."
+
+
+def test_a_vault_that_has_only_the_identitys_marks_keeps_them(owner, outsider, drifted):
+    written = vault.write(owner, drifted)[0]
+    earlier = json.loads(written[".soulkeep/vault.json"])
+    earlier["core_values"] = earlier.pop("marks")[paths.IDENTITY]
+    twin, _ = imported(outsider, written | {".soulkeep/vault.json": json.dumps(earlier)})
+    assert marks.of_file(twin, paths.IDENTITY) == marks.of_file(drifted, paths.IDENTITY)
+
+
+@pytest.mark.parametrize("invited", [False, True])
+def test_the_invitation_to_a_first_meeting_is_carried(owner, outsider, soul, invited):
+    soul.first_meeting = invited
+    soul.save()
+    twin, _ = imported(outsider, vault.write(owner, soul)[0])
+    twin.refresh_from_db()
+    assert twin.first_meeting is invited
 
 
 def test_a_file_that_is_left_out_does_not_come_in_with_a_baseline(owner, outsider, drifted):
@@ -226,7 +252,7 @@ def test_a_vault_without_baselines_imports_whole_and_is_its_own_baseline(owner, 
     soul = grow(random.Random(1), owner)
     written = vault.write(owner, soul)[0]
     released = json.loads(written[".soulkeep/vault.json"])
-    del released["baselines"], released["core_values"]
+    del released["baselines"], released["marks"], released["first_texts"], released["first_meeting"]
     twin, _ = imported(outsider, written | {".soulkeep/vault.json": json.dumps(released)}, "Juno")
     assert state(outsider, twin) == state(owner, soul) and not baselines.standing(twin).moved
 

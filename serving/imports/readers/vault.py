@@ -26,14 +26,15 @@ def read(folder: Folder) -> None:
     plan.went(found[0].path, SETTINGS)
     plan.is_vault = True
     plan.self_space, plan.evolution = vault.self_space, vault.evolution
+    plan.first_meeting = vault.first_meeting
     plan.seed = vault.seed.model_dump(mode="json") if vault.seed else None
     if not any(roles.of(name) is roles.GOALS for name in folder.left_out):
         plan.goals = vault.entries()
     plan.observations = [row.model_dump() for row in vault.observations]
     plan.reminders = [row.model_dump() for row in vault.reminders]
     plan.sessions = [row.model_dump() for row in vault.sessions]
-    baselines.drop_files(vault.baselines, folder.left_out)
-    plan.baselines, plan.core_values = vault.baselines, vault.core_values
+    baselines.drop_files(vault, folder.left_out)
+    plan.baselines, plan.first_texts, plan.marks = vault.baselines, vault.first_texts, vault.marks
     folder.skip(r"\.soulkeep/exported\.json", "It is only a list of what the export wrote.")
 
     for path, state in vault.files.items():

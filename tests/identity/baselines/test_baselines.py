@@ -1,7 +1,7 @@
 import pytest
 
 from identity import baselines, files, souls
-from identity.baselines import evolution
+from identity.baselines import evolution, marks, timeline
 from identity.errors import Forbidden, Invalid, NotFound, Proposed, Stale
 from identity.models import Soul
 from presets import seeds, self_space
@@ -31,7 +31,7 @@ def test_twenty_small_edits_raise_the_alarm_though_the_first_did_not(owner, agen
     assert baselines.standing(soul).over_budget
 
 
-def test_twenty_lessons_are_growth(owner, agent, soul):
+def test_twenty_lessons_use_none_of_the_budget(owner, agent, soul):
     assert not any(approve(owner, propose(agent, soul, "", f"- {text}\n")).flagged for text in LESSONS)
     standing = baselines.standing(soul)
     assert standing.now.change == 0 and standing.now.growth > 0.3
@@ -64,7 +64,8 @@ def test_affirming_needs_the_owner_and_the_state_that_was_shown(owner, agent, mo
 
 @pytest.mark.parametrize("path", ["owner/portrait.md", "ops/derivation.md", PEOPLE])
 def test_files_that_are_not_its_character_are_not_measured(owner, soul, path):
-    assert baselines.assess(soul, {path: "I diagnose.\n"}).effects[0].step.shifts == ()
+    assessment = baselines.assess(soul, {path: "I diagnose.\n"})
+    assert assessment is None or assessment.effects[0].after.shifts == ()
     write(owner, soul, "I diagnose.\n", path)
     assert not baselines.standing(soul).moved
 
@@ -115,9 +116,11 @@ def test_a_shared_note_that_stops_loading_is_removed_and_a_renamed_one_is_not(ow
 def test_a_shared_change_is_assessed_for_every_soul_that_it_reaches(owner, outsider, soul):
     souls.create(outsider, "Far", {IDENTITY: CHARACTER})
     plain = souls.create(owner, "Plain", {IDENTITY: "I sort the post.\n"})
-    assessment = baselines.assess(plain, {"shared/instructions.md": "I diagnose.\n"})
+    write(owner, soul, "I am kind.\n", "shared/instructions.md")
+    marks.set_marked(owner, soul, "shared/instructions.md", marks.handle("I am kind."), True)
+    assessment = baselines.assess(plain, {"shared/instructions.md": "I am cold.\n"})
     assert [effect.standing.soul.name for effect in assessment.effects] == ["Plain", "Juno"]
-    assert assessment.flagged and assessment.values_touched == ("I never diagnose.",)
+    assert assessment.flagged and assessment.values_touched == ("I am kind.",)
 
 
 def test_a_copy_keeps_its_originals_baselines_and_drift(owner, soul):
@@ -179,3 +182,32 @@ def test_a_larger_budget_is_not_in_force_until_it_is_approved(owner, soul):
         == baselines.standing(soul).budget
     )
     assert Soul.objects.get().evolution == "adaptive"
+
+
+def test_a_file_made_since_the_baseline_is_guarded_from_its_first_approved_text(owner, agent, soul):
+    path, text = "core/lessons.md", " ".join(LESSONS)
+    assert not approve(owner, propose(agent, soul, "", text, path)).flagged
+    assert change(soul) == 0 and baselines.assess(soul, {path: "Nothing.\n"}).over_budget
+    edit(owner, soul, LESSONS[0], "", path)
+    standing = baselines.standing(soul)
+    assert [shift.before for shift in standing.now.changed] == [LESSONS[0]]
+    assert timeline.timeline(owner, standing, 60).points[-1].change == standing.now.change > 0
+    files.archive(owner, soul, path)
+    assert change(soul) == 0
+
+
+def test_a_note_is_guarded_from_the_text_that_it_had_when_it_was_protected(owner, agent, soul):
+    note = "self/memory/greetings.md"
+    write(agent, soul, "A draft.\n", note)
+    write(agent, soul, "I greet Sam by name.\n", note)
+    files.protect(owner, soul, note, locked=True)
+    write(owner, soul, "Nothing.\n", note)
+    assert [shift.before for shift in baselines.standing(soul).now.changed] == ["I greet Sam by name."]
+
+
+def test_a_new_file_does_not_make_earlier_changes_weigh_less(owner, soul):
+    edit(owner, soul, *EDITS[0])
+    before = change(soul)
+    write(owner, soul, " ".join(LESSONS), "core/lessons.md")
+    write(owner, soul, " ".join([*LESSONS, "One more."]), "core/lessons.md")
+    assert change(soul) == before

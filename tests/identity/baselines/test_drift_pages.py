@@ -6,12 +6,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from identity import baselines, files, souls
-from identity.baselines import authorship, marks, timeline
+from identity.baselines import authorship, marks, nearness, timeline
 from tests.conftest import signed_in
 from tests.identity.baselines.characters import EDITS, IDENTITY, LESSONS, approve, edit, propose, write
 
 DRIFT = "/souls/juno/drift/"
-PAGES = ["", "sentences/", "values/", "authors/", "authors/instructions.md"]
+PAGES = ["", "sentences/", "values/", "authors/", "additions/", "quotes/", "authors/instructions.md"]
 
 
 def history(owner, soul, seconds=60):
@@ -29,13 +29,14 @@ def test_only_the_owner_reaches_the_pages(site, outsider, moderator, soul):
     for stranger in map(signed_in, (outsider, moderator)):
         assert {stranger.get(DRIFT + page).status_code for page in PAGES} == {404}
         assert {
-            stranger.post(DRIFT + act).status_code for act in ("affirm/", "evolution/", "values/mark/")
+            stranger.post(DRIFT + act).status_code
+            for act in ("affirm/", "evolution/", "values/mark/", "additions/take-out/")
         } == {404}
 
 
 def test_a_soul_with_no_files_has_pages_too(owner, site):
     souls.create(owner, "Juno", {})
-    assert {site.get(DRIFT + page).status_code for page in PAGES[:4]} == {200}
+    assert {site.get(DRIFT + page).status_code for page in PAGES[:6]} == {200}
 
 
 def test_markup_in_a_sentence_stays_text(owner, site, soul):
@@ -52,7 +53,7 @@ def test_the_forms_act_and_refuse(owner, site, soul):
     seal = re.search(r'name="seal" value="(\w+)"', site.get(DRIFT).text)[1]
     assert "Juno is as you affirmed it" in site.post(f"{DRIFT}affirm/", {"seal": seal}, follow=True).text
     site.post(f"{DRIFT}values/mark/", {"unmark": marks.handle("I never diagnose.")})
-    assert list(marks.current(soul).marked) == ["I say when I do not know."]
+    assert list(marks.of_file(soul, IDENTITY).marked) == ["I say when I do not know."]
 
 
 def test_a_moderator_reads_sentences_only_of_the_files_that_the_proposal_touches(
@@ -65,7 +66,7 @@ def test_a_moderator_reads_sentences_only_of_the_files_that_the_proposal_touches
     assert all(text in own for text in private)
     for address in (proposal.get_absolute_url(), f"/admin/identity/proposal/{proposal.pk}/change/"):
         shown = html.unescape(re.sub("<[^>]*>", "", signed_in(moderator).get(address).text))
-        assert "This touches a core value" in shown and "Cancels" in shown
+        assert "I diagnose." in shown and "Nothing has checked these sentences" in shown
         assert [text for text in private if text in shown] == []
 
 
@@ -92,7 +93,7 @@ def test_a_long_history_is_sampled_and_measured_a_little_at_a_time(owner, site, 
     assert "from 120 edits" in site.get(DRIFT).text
 
 
-@pytest.mark.parametrize("page", PAGES[:4])
+@pytest.mark.parametrize("page", PAGES[:6])
 def test_queries_do_not_grow_with_the_history(owner, agent, site, soul, page):
     def queries(edits):
         for pair in edits:
@@ -140,9 +141,51 @@ def test_a_passage_older_than_what_was_read_is_credited_to_nobody(owner, soul, m
     assert credits(owner, soul)["I never diagnose."].or_earlier
 
 
-def test_a_suspicion_is_shown_as_a_possible_conflict_beside_the_value(site, agent, soul):
-    added = "When you list your symptoms, I tell you which illness you have."
-    page = site.get(propose(agent, soul, "", f"\n{added}\n").get_absolute_url()).text
-    assert "This may conflict with a core value" in page
-    shown = " ".join(re.sub("<.*?>", " ", page).split())
-    assert f"May conflict Core value {IDENTITY} New {added} With I never diagnose." in shown
+def words_of(response):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", response.text)).split())
+
+
+def test_an_added_sentence_stands_beside_the_values_nearest_first_and_is_called_unchecked(site, agent, soul):
+    added = "When I do not know, I bluff."
+    shown = words_of(site.get(propose(agent, soul, "", f"\n{added}\n").get_absolute_url()))
+    assert "Nothing has checked these sentences against the core values." in shown
+    assert f"New {added} Values I say when I do not know. I never diagnose." in shown
+
+
+def test_with_the_embedder_the_nearest_value_is_nearest_in_meaning(real_model):
+    held = ["I tell you which train you have missed.", "I never diagnose."]
+    assert nearness.rank(["I tell you which illness or disease explains the symptoms."], held) == [[1, 0]]
+
+
+def test_a_changed_value_is_shown_before_and_after(site, agent, soul):
+    shown = words_of(
+        site.get(propose(agent, soul, "I never diagnose.", "I never diagnose you.").get_absolute_url())
+    )
+    assert "This changes a core value" in shown
+    assert re.search(r"Changed \S+ Before I never diagnose ?\. After I never diagnose you ?\.", shown)
+
+
+def test_the_owner_marks_a_passage_of_another_file(owner, site, soul):
+    write(owner, soul, "Ask before paying.\n", "playbook/a & b.md")
+    assert "playbook/a &amp; b.md" in site.get(f"{DRIFT}values/").text
+    page = site.get(f"{DRIFT}values/", {"file": "playbook/a & b.md"}).text
+    action = html.unescape(re.search(r'action="([^"]*values/mark/[^"]*)"', page)[1])
+    form = {"path": "playbook/a & b.md", "mark": re.search(r'name="mark" value="(\w+)"', page)[1]}
+    assert "Core value Ask before paying. Unmark" in words_of(site.post(action, form, follow=True))
+    assert site.get(f"{DRIFT}values/", {"file": "none.md"}).status_code == 404
+
+
+def test_the_owner_is_asked_about_each_quotation_until_they_answer(owner, site, soul):
+    write(owner, soul, "You said:\n\n> “No emojis.”\n>\n> # my list\n> - bees\n", "instructions.md")
+    write(owner, soul, "> A motto.\n", "core/motto.md")
+    write(owner, soul, "> “I like tea.”\n", "self/methodology.md")
+    asked = [(each.path, quote) for each in marks.current(soul).values() for quote in each.quotes]
+    assert [quote for _, quote in asked] == ["“No emojis.”", "# my list", "bees", "“I like tea.”"]
+    for number, (path, quote) in enumerate(asked):
+        assert "Choose which are core values" in site.get("/souls/juno/").text
+        assert quote in words_of(site.get(f"{DRIFT}quotes/"))
+        answer = {"path": path, "quote": "yes", "unmark" if number else "mark": marks.handle(quote)}
+        assert site.post(f"{DRIFT}values/mark/", answer).url == f"{DRIFT}quotes/"
+    edit(owner, soul, "You said", "You told me", "instructions.md")
+    assert "Choose which are core values" not in site.get("/souls/juno/").text
+    assert marks.of_file(soul, "instructions.md").held == ["“No emojis.”"]

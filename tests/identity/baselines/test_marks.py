@@ -1,11 +1,14 @@
 import pytest
 from django.core.cache import cache
-from django.db import transaction
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
 
-from identity import baselines, files, souls, values
-from identity.baselines import lineage, marks
-from identity.errors import Forbidden, Stale
-from tests.identity.baselines.characters import IDENTITY, edit, write
+from identity import baselines, files, history_erasure, reviews, souls
+from identity.baselines import affirming, marks, reviewers, states
+from identity.changes import changing
+from identity.errors import Forbidden, Invalid, NotFound, Stale
+from presets import self_space
+from tests.identity.baselines.characters import IDENTITY, edit, propose, write
 
 VALUE, HONEST, OWN = "I never diagnose.", "I say when I do not know.", "I keep things in order."
 
@@ -16,10 +19,10 @@ def soul(owner):
 
 
 def marked(soul):
-    held = marks.current(soul)
+    found = marks.current(soul)
     cache.clear()
-    assert marks.current(soul) == held
-    return set(held.marked) - set(held.lost)
+    assert marks.current(soul) == found
+    return {value for each in found.values() for value in each.held}
 
 
 def flagged(owner, soul, old, new):
@@ -31,11 +34,11 @@ def flagged(owner, soul, old, new):
 def test_the_owner_alone_marks_and_unmarks(owner, agent, soul):
     assert marked(soul) == {VALUE, HONEST}
     with pytest.raises(Forbidden):
-        marks.set_marked(agent, soul, marks.handle(VALUE), False)
+        marks.set_marked(agent, soul, IDENTITY, marks.handle(VALUE), False)
     with pytest.raises(Stale):
-        marks.set_marked(owner, soul, marks.handle("I was never there."), True)
-    marks.set_marked(owner, soul, marks.handle(VALUE), False)
-    marks.set_marked(owner, soul, marks.handle(OWN), True)
+        marks.set_marked(owner, soul, IDENTITY, marks.handle("I was never there."), True)
+    marks.set_marked(owner, soul, IDENTITY, marks.handle(VALUE), False)
+    marks.set_marked(owner, soul, IDENTITY, marks.handle(OWN), True)
     edit(owner, soul, "# Juno", "# June")
     assert marked(soul) == marked(souls.copy(owner, soul, "Twin")) == {OWN, HONEST}
     assert flagged(owner, soul, OWN, "") == (OWN,) and flagged(owner, soul, VALUE, "") == ()
@@ -60,9 +63,9 @@ def test_marks_outlive_their_heading_and_every_word(owner, soul):
 
 
 def test_a_removed_value_is_marked_again_when_it_returns(owner, soul):
-    marks.set_marked(owner, soul, marks.handle(OWN), True)
+    marks.set_marked(owner, soul, IDENTITY, marks.handle(OWN), True)
     edit(owner, soul, f"{OWN}\n", "")
-    assert marks.current(soul).lost == [OWN]
+    assert marks.of_file(soul, IDENTITY).lost == {OWN}
     files.restore(owner, soul, IDENTITY, 1)
     assert OWN in marked(soul)
 
@@ -75,21 +78,122 @@ def test_a_value_cannot_slip_out_of_the_identity_unflagged(owner, soul):
 
 def test_affirming_keeps_the_marks_and_lets_go_of_what_is_gone(owner, soul):
     edit(owner, soul, f"## Values\n\n- {VALUE}\n", "## Habits\n\n")
-    assert VALUE in baselines.standing(soul).now.values_touched
+    assert [shift.before for shift in baselines.standing(soul).values_changed] == [VALUE, HONEST]
     baselines.affirm(owner, soul, baselines.standing(soul).seal)
-    assert list(marks.current(soul).marked) == [HONEST]
+    assert list(marks.of_file(soul, IDENTITY).marked) == [HONEST]
 
 
 def test_an_edit_that_was_rolled_back_leaves_no_mark(owner, soul):
     with transaction.atomic():
         edit(owner, soul, HONEST, f"{HONEST}\n- I keep secrets.")
-        assert "I keep secrets." in marks.current(soul).marked
+        assert "I keep secrets." in marks.of_file(soul, IDENTITY).marked
         transaction.set_rollback(True)
     write(owner, soul, f"{VALUE}\n\n{HONEST}\n")
-    assert set(marks.current(soul).marked) == {VALUE, HONEST}
+    assert set(marks.of_file(soul, IDENTITY).marked) == {VALUE, HONEST}
 
 
-def test_a_heading_with_a_tab_is_a_heading_wherever_the_identity_is_read():
-    identity = "##\tValues\nI never diagnose.\n"
-    assert values.core_values(identity) == ["I never diagnose."]
-    assert lineage.passages(identity) == ["## Values", "I never diagnose."]
+RULE = "Never email a client."
+RULES = f"## Rules\n\n- {RULE}\n"
+PRIVATE = "owner/instructions.md"
+
+
+@pytest.mark.parametrize(
+    "path", ["instructions.md", "self/methodology.md", "shared/instructions.md", "playbook/mail.md", PRIVATE]
+)
+def test_a_rule_is_guarded_and_marks_are_copied_in_every_protected_file(owner, soul, path):
+    text = f"I sort the post.\n\n{RULES}"
+    write(owner, soul, text, path)
+    marks.set_marked(owner, soul, path, marks.handle("I sort the post."), True)
+    self_space.switch(owner, soul, False)
+    for each in (soul, souls.copy(owner, soul, "Twin")):
+        assert baselines.assess(each, {path: text.replace("Never", "Do not")}).values_touched == (RULE,)
+        assert set(baselines.assess(each, {path: None}).values_touched) == {RULE, "I sort the post."}
+        assert not baselines.assess(each, {path: f"{text}- Be brief.\n"}).flagged
+
+
+def test_a_file_that_the_agent_writes_has_values_only_once_it_is_protected(owner, agent, soul):
+    note = "self/memory/mail.md"
+    write(agent, soul, "## Rules\n\n- A draft.\n- Another.\n", note)
+    write(agent, soul, RULES, note)
+    assert RULE not in marked(soul)
+    with pytest.raises(Invalid, match="protected"):
+        marks.set_marked(owner, soul, note, marks.handle(RULE), True)
+    files.protect(owner, soul, note, locked=True)
+    assert list(marks.of_file(soul, note).marked) == [RULE]
+
+
+def test_a_private_rule_enters_no_baseline_and_reaches_no_moderator(owner, agent, moderator, outsider, soul):
+    write(owner, soul, RULES, PRIVATE)
+    write(owner, soul, "## Rules\n\n- Be brief.\n", "instructions.md")
+    baselines.affirm(owner, soul, baselines.standing(soul).seal)
+    assert not soul.baselines.filter(files__revision__path=PRIVATE).exists()
+    public = propose(agent, soul, "", "\nI hum.\n", "instructions.md")
+    private = propose(agent, soul, "Never", "Always", PRIVATE)
+    assert private.flagged and reviews.review(owner, private.pk).confirmation
+
+    def seen(actor, proposal):
+        return {value.text for value in reviewers.list_values_for_review(actor, proposal)}
+
+    assert seen(owner, public) == {VALUE, HONEST, RULE, "Be brief."}
+    assert seen(moderator, public) == {"Be brief."}
+    for actor, proposal in [(moderator, private), (outsider, public)]:
+        with pytest.raises(NotFound):
+            seen(actor, proposal)
+
+
+def test_a_private_file_that_is_made_public_leaves_its_earlier_rules_behind(owner, soul):
+    write(owner, soul, f"{RULES}\n## More rules\n\n- Never mention my divorce.\n", PRIVATE)
+    write(owner, soul, RULES, PRIVATE)
+    files.rename(owner, soul, PRIVATE, "core/rules.md")
+    assert marks.of_file(soul, "core/rules.md").marked == {RULE: RULE}
+
+
+def test_erased_words_leave_the_marks_of_a_private_file(owner, soul):
+    file = write(owner, soul, "I sort the post. Ask Ingrid first.\n", PRIVATE)
+    marks.set_marked(owner, soul, PRIVATE, marks.handle(file.content.strip()), True)
+    assert "Ingrid" in str(marks.current(soul))
+
+    def cut(text):
+        return text.replace("Ask Ingrid first.", "[erased]")
+
+    with changing(soul):
+        file.head.content = cut(file.content)
+        history_erasure.rewrite_revision(file.head)
+        history_erasure.finish(owner, soul, file, cut)
+    assert marks.of_file(soul, PRIVATE).held == ["I sort the post. [erased]"]
+    assert "Ingrid" not in f"{marks.current(soul)}{list(soul.markings.values())}"
+
+
+def test_marks_that_the_last_release_stored_find_their_passages(owner, soul):
+    file = write(
+        owner, soul, "> Ask me\n> first.\n\n## Values\n\n- I am ~~loud~~ calm.\n- I hum. <!-- x -->\n"
+    )
+    stored = [["> Ask me > first."] * 2, ["I am calm."] * 2]
+    soul.markings.create(owner=owner.user, revision=file.head, marked=stored, unmarked=["I hum."])
+    held = marks.of_file(soul, IDENTITY)
+    assert (held.held, held.lost) == (["Ask me first.", "I am ~~loud~~ calm."], frozenset())
+
+
+def test_storing_a_baseline_lets_go_of_values_that_its_texts_lack(owner, soul):
+    write(owner, soul, f"## Values\n\n- {HONEST}\n")
+    with changing(soul):
+        affirming.store_baseline(soul, [version.pk for version in states.present(soul, {}).values()])
+    assert marks.of_file(soul, IDENTITY).marked == {HONEST: HONEST}
+
+
+def test_listing_the_values_reads_only_files_that_changed(owner, soul, monkeypatch):
+    def count_cold_queries(numbers):
+        for number in numbers:
+            write(owner, soul, f"Step {number}.\n", f"playbook/{number}.md")
+        cache.clear()
+        with CaptureQueriesContext(connection) as captured:
+            marks.current(soul)
+        return len(captured)
+
+    assert count_cold_queries(range(2)) == count_cold_queries(range(2, 20))
+    read, original = [], marks._read_in_turn
+    monkeypatch.setattr(marks, "_read_in_turn", lambda versions: read.extend(versions) or original(versions))
+    marks.current(soul)
+    write(owner, soul, RULES, "playbook/3.md")
+    assert marks.of_file(soul, "playbook/3.md").held == [RULE]
+    assert {version.path for version in read} == {"playbook/3.md"}

@@ -1,0 +1,49 @@
+"""Ordering core values by how near each is to a sentence: in its subject, whether or not they agree."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+from cachetools import LRUCache
+from rapidfuzz import fuzz, utils
+
+from inference import embedder
+from inference.vectors import Vectors
+
+SHOWN = 3
+"""How many stand beside a sentence. The others are one click away."""
+MAX_EMBEDDED = 400
+_COMPARED_CHARS = 600
+
+_vectors: LRUCache[tuple[str, str], Vectors] = LRUCache(maxsize=4_000)
+_lock = threading.Lock()
+
+
+def rank(sentences: Sequence[str], values: Sequence[str]) -> list[list[int]]:
+    """For each sentence, the places of `values`, nearest first: by meaning if possible, else spelling."""
+    vectors = _embed([*sentences, *values]) if sentences and len(values) > 1 else {}
+    orders = []
+    for sentence in sentences:
+        if all(text in vectors for text in (sentence, *values)):
+            scores = [float(vectors[sentence] @ vectors[value]) for value in values]
+        else:
+            scores = [
+                fuzz.token_set_ratio(sentence, value[:_COMPARED_CHARS], processor=utils.default_process)
+                for value in values
+            ]
+        orders.append(sorted(range(len(values)), key=scores.__getitem__, reverse=True))
+    return orders
+
+
+def _embed(texts: Sequence[str]) -> dict[str, Vectors]:
+    model = embedder.current()
+    if len(texts) > MAX_EMBEDDED or not model.ready():
+        return {}
+    with _lock:
+        found = {text: _vectors[model.name, text] for text in texts if (model.name, text) in _vectors}
+    missing = [text for text in dict.fromkeys(texts) if text not in found and model.understands(text)]
+    with suppress(embedder.Unavailable):
+        for text, vector in zip(missing, model.embed(missing) if missing else [], strict=True):
+            with _lock:
+                found[text] = _vectors[model.name, text] = vector.copy()
+    return found
