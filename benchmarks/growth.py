@@ -87,7 +87,8 @@ def compare(name: str, sides: list[Work], rounds: int) -> None:
 def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Work], int]]:
     from identity import accounts, changes, diffs, scope
     from identity.actors import Actor
-    from presets import catalog, derivation, seeds
+    from presets import catalog, derivation
+    from presets.derivation.suggestions import READ_CHARS
     from presets.prose import compose
     from serving import bootstrap
     from serving.imports import applying, planning, trees
@@ -116,7 +117,7 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
     for phrase in PHRASES:
         if only in (name := f"description, {phrase!r} repeated"):
             draft(phrase, 100)
-            yield name, [partial(draft, phrase, int(seeds.DESCRIPTION_CHARS * s)) for s in shares], 3
+            yield name, [partial(draft, phrase, int(READ_CHARS * s)) for s in shares], 3
     with scope.owner(actor.user.pk):
         take_in({})
         for name, files in IMPORTS.items():

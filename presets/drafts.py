@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import transaction
 
-from identity import diffs, limits, tokens
+from identity import limits, merging, tokens
 from identity.actors import Actor
 from identity.errors import Conflict, NotFound
 from identity.models import Proposal, Soul
@@ -16,11 +16,7 @@ from presets.models import Draft, Tailoring
 def resume(actor: Actor, soul: Soul | None = None) -> Draft:
     """The draft for a new soul, or for reseeding `soul`, which starts from the answers last given."""
     actor.require_person()
-    answers: dict[str, Any] = {}
-    if soul:
-        actor.require_owner(soul)
-        last = soul.seeds.order_by("pk").last()
-        answers = {**(last.derivation["answers"] if last else {}), "name": soul.name}
+    answers = reseed.read_last_answers(actor, soul) if soul else {}
     return Draft.objects.get_or_create(owner=actor.user, soul=soul, defaults={"answers": answers})[0]
 
 
@@ -41,15 +37,39 @@ def lock(actor: Actor, draft: Draft) -> None:
 
 @transaction.atomic
 def answer(actor: Actor, draft: Draft, **answers: Any) -> None:
-    """Record some answers. Replies and corrections add to the earlier ones, and an empty one removes."""
+    """Record some answers. Corrections add to the earlier ones, and an empty one removes."""
     lock(actor, draft)
-    for name in ("replies", "corrections"):
-        combined = {**draft.answers.get(name, {}), **answers.get(name, {})}
-        answers[name] = {key: value for key, value in combined.items() if value}
-    if (updated := {**draft.answers, **answers}) != draft.answers:
-        draft.answers, draft.derivation = updated, None
-        draft.save(update_fields=["answers", "derivation"])
-        Tailoring.objects.filter(draft=draft).delete()
+    corrections = {**draft.answers.get("corrections", {}), **answers.get("corrections", {})}
+    updated = {**draft.answers, **answers, "corrections": {k: v for k, v in corrections.items() if v}}
+    if _drop_empty(updated) == _drop_empty(draft.answers):
+        return
+    draft.answers, draft.derivation = updated, None
+    draft.save(update_fields=["answers", "derivation"])
+    # A model's text may repeat an answer that has just been changed or made private. It is set aside.
+    written = Tailoring.objects.filter(draft=draft)
+    written.filter(files={}).delete()
+    written.update(state=Tailoring.State.OUTDATED)
+
+
+def _drop_empty(answers: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in answers.items() if value or value is False}
+
+
+@transaction.atomic
+def set_private(actor: Actor, draft: Draft, text: str, private: bool) -> None:
+    """Move the job, the language or the rule that reads `text` between the two instruction files."""
+    lock(actor, draft)
+    given = seeds.check_answers(draft.answers)
+    if text not in given.select(private=not private).texts:
+        raise Conflict("That answer has changed since this page was shown. Look at it once more.")
+    named = {name for name in ("job", "language") if getattr(given, name) == text}
+    fields = {*given.private, *named} if private else {*given.private} - named
+    source, target = ("rules", "private_rules") if private else ("private_rules", "rules")
+    rules = {
+        source: [rule for rule in getattr(given, source) if rule != text],
+        target: [*getattr(given, target), *([text] if text in getattr(given, source) else [])],
+    }
+    answer(actor, draft, private=sorted(fields), **rules)
 
 
 def derivation(draft: Draft) -> Derivation:
@@ -61,22 +81,28 @@ def derivation(draft: Draft) -> Derivation:
     return Derivation.model_validate(draft.derivation)
 
 
-def _unedited(draft: Draft) -> dict[str, str]:
-    tailored = Tailoring.objects.filter(draft=draft).values_list("files", flat=True).first()
-    return seeds.compose(derivation(draft)) | (tailored or {})
+def compose(actor: Actor, draft: Draft) -> dict[str, str]:
+    """The built-in files, or for a reseed, the soul's own with the new answers merged in."""
+    derived = derivation(draft)
+    return reseed.merge(actor, draft.soul, derived) if draft.soul else seeds.compose(derived)
 
 
-def contents(draft: Draft) -> dict[str, str]:
-    """The files as they would be created. The owner's edits outlast a change of answers."""
-    files = _unedited(draft)
+def _read_written(draft: Draft) -> dict[str, str]:
+    in_use = Tailoring.objects.filter(draft=draft, state=Tailoring.State.DONE)
+    return in_use.values_list("files", flat=True).first() or {}
+
+
+def contents(actor: Actor, draft: Draft) -> dict[str, str]:
+    """The files as they would be stored. The owner's edits outlast a change of answers."""
+    files = compose(actor, draft) | _read_written(draft)
     for path, edit in draft.edits.items():
-        files[path] = diffs.merge(edit["base"], edit["content"], files.get(path, edit["base"])).text
+        files[path] = merging.merge_text(edit["base"], edit["content"], files.get(path, edit["base"])).text
     return files
 
 
 def edit(actor: Actor, draft: Draft, path: str, content: str | None) -> None:
     """Keep the owner's text for one file, or with None, go back to the composed one."""
-    base = _unedited(draft).get(path)
+    base = (compose(actor, draft) | _read_written(draft)).get(path)
     if base is None and path not in draft.edits:
         raise NotFound(f"This draft has no file {path}.")
     if content is not None:
@@ -92,16 +118,18 @@ def edit(actor: Actor, draft: Draft, path: str, content: str | None) -> None:
 
 def create_soul(actor: Actor, draft: Draft) -> tuple[Soul, str]:
     """End the draft in a soul, and return it with its first token."""
-    derived, files = derivation(draft), contents(draft)
+    derived, files = derivation(draft), contents(actor, draft)
+    # A first meeting is the third way to have a model write the soul, so one that is written needs none.
+    invite = not _read_written(draft)
     with transaction.atomic():
         discard(actor, draft)
-        soul = seeds.plant(actor, derived, files)
+        soul = seeds.plant(actor, derived, files, invite=invite)
         return soul, tokens.issue(actor, soul, tokens.FIRST_NAME)
 
 
 def reseed_soul(actor: Actor, draft: Draft, soul: Soul) -> list[Proposal]:
     """End the draft in proposals for `soul`."""
-    derived, files = derivation(draft), contents(draft)
+    derived, files = derivation(draft), contents(actor, draft)
     with transaction.atomic():
         discard(actor, draft)
         return reseed.offer(actor, soul, derived, files)

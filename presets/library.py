@@ -6,6 +6,7 @@ from itertools import product
 from identity.errors import Invalid
 from presets import catalog, derivation, prose
 from presets.catalog import VOICE, Catalog, Domain, Preset
+from presets.derivation import questions
 from presets.models import DataFile
 
 
@@ -17,6 +18,10 @@ def installed(without: DataFile | None = None) -> Catalog:
 @lru_cache(maxsize=2)
 def _with(texts: tuple[str, ...]) -> Catalog:
     return catalog.builtin().extended(map(catalog.parse, texts))
+
+
+def list_choices() -> dict[str, dict[str, str]]:
+    return questions.list_choices(installed())
 
 
 def check(file: DataFile) -> None:
@@ -45,8 +50,8 @@ def _faults_in_prose(domain: Domain, extended: Catalog) -> list[str]:
         answers = derivation.Answers(
             name="Sample", preset="experimental", self_space=True, corrections=corrections
         )
-        draft = prose.compose(derivation.derive(answers, extended), extended)
-        if faults := [fault for path, text in draft.files.items() for fault in prose.problems(path, text)]:
+        files = prose.compose(derivation.derive(answers, extended), extended)
+        if faults := [fault for path, text in files.items() for fault in prose.problems(path, text)]:
             return faults
     return []
 

@@ -1,11 +1,48 @@
-"""The first meeting, in which a new soul's agent writes its own identity and methodology."""
+"""The first meeting: the connected agent interviews its owner, and proposes its identity and methodology."""
 
+from identity import paths, revisions
 from identity.actors import Actor
 from identity.models import Soul
-from presets import prose
+from presets import seeds
+from presets.derivation import Derivation
+from presets.writing import checks, prompt
+
+_WRITTEN = (paths.IDENTITY, paths.METHODOLOGY)
+
+
+def write_brief(actor: Actor, soul: Soul) -> str:
+    """Empty once the invitation has ended. It repeats no private answer: the bootstrap has those."""
+    actor.require_reader(soul)
+    if not soul.first_meeting:
+        return ""
+    files = [revisions.file_at(soul, path) for path in _WRITTEN if paths.served(path, soul.self_space)]
+    return prompt.write(
+        _read_derivation(soul),
+        private=False,
+        present={file.path: file.live_content for file in files},
+        meeting_files=[(paths.shown(file.path, soul.self_space), file.live_revision) for file in files],
+    )
 
 
 def check(actor: Actor, soul: Soul, path: str, content: str) -> list[str]:
-    """What is wrong with a text that the agent proposes for `path`, in plain sentences."""
+    """The faults of form in one of the meeting's proposals. They refuse nothing: the owner decides."""
     actor.require_reader(soul)
-    return prose.problems(path, content)
+    file, derived = revisions.file_at(soul, path), _read_derivation(soul)
+    if file.path not in _WRITTEN:
+        return []
+    boundaries = prompt.list_boundaries(derived, {file.path: file.live_content})
+    private = (
+        revisions.files_of(soul).filter(key__startswith="owner/").values_list("head__content", flat=True)
+    )
+    return checks.find_faults(file.path, content, derived.answers, boundaries, private)
+
+
+def _read_derivation(soul: Soul) -> Derivation:
+    seed = seeds.read_in_force(soul)
+    derived = (
+        Derivation.model_validate(seed.derivation)
+        if seed
+        else seeds.derive({"name": soul.name, "preset": "experimental"})
+    )
+    answers = derived.answers.model_copy(update={"name": soul.name})
+    return derived.model_copy(update={"self_space": soul.self_space, "answers": answers})

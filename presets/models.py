@@ -22,6 +22,7 @@ class Draft(Owned):
     answers = models.JSONField(default=dict)
     derivation = models.JSONField(null=True, help_text="Kept, so that what was previewed is what is created.")
     edits = models.JSONField(default=dict, help_text='By path: {"base", "content"}.')
+    shares_private = models.BooleanField(default=False, help_text="A model's prompt has the private answers.")
 
     class Meta:
         constraints = [
@@ -35,18 +36,17 @@ class Draft(Owned):
 
 
 class Tailoring(Owned):
-    """A language model's work on a draft. It goes when the answers change."""
+    """A language model's work on a draft: a route's, or what the owner pasted."""
 
     class State(models.TextChoices):
         QUEUED = "queued"
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        OUTDATED = "outdated"
 
     draft = models.OneToOneField(Draft, models.CASCADE, related_name="+")
     state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
-    step = models.PositiveSmallIntegerField(default=0)
-    steps = models.PositiveSmallIntegerField(default=1)
     message = models.TextField(default="Waiting for the worker.")
     files = models.JSONField(default=dict)
     deadline = models.DateTimeField(null=True, help_text="Still running after this, its worker has died.")

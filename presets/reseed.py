@@ -1,62 +1,114 @@
 """Answering the wizard again. It only proposes, and each proposal keeps the edits made since."""
 
 from collections.abc import Mapping
+from typing import Any
 
-from identity import diffs, goal_view, paths, proposals, revisions
+from identity import diffs, goal_view, passages, paths, proposal_groups, proposals, revisions, roles
 from identity.actors import Actor
 from identity.changes import changing
 from identity.models import Proposal, SelfFile, Soul
-from presets import seeds
+from presets import library, prose, seeds
 from presets.derivation import Derivation
+from presets.derivation.records import Orders
+from presets.prose import orders
+from presets.writing import repairs
 
-REASON = "The wizard was answered again. This is what the new answers change."
-KEPT = " Where they change a passage that has been edited since, the edit stays."
+REASON = "The wizard was answered again. Where a passage has been edited since, the edit stays."
+
+
+def read_last_answers(actor: Actor, soul: Soul) -> dict[str, Any]:
+    """What the wizard starts from. The settings count as chosen, so that none changes unasked."""
+    actor.require_owner(soul)
+    answers: dict[str, Any] = {}
+    if last := soul.seeds.order_by("pk").last():
+        derived, allowed = Derivation.model_validate(last.derivation), library.list_choices()
+        settings = {name: value for name, value in derived.settings.items() if value in allowed[name]}
+        answers = derived.answers.model_dump(mode="json") | {"corrections": settings}
+    waiting = soul.proposals.filter(pk=last.proposals.get(paths.DESCRIPTION, 0)).first() if last else None
+    description = revisions.file_at(soul, paths.DESCRIPTION)
+    if waiting and waiting.is_pending:
+        answers["description"] = waiting.content
+    elif description.pk:
+        answers["description"] = description.live_content
+    corrections = answers.get("corrections", {}) | {"evolution": soul.evolution}
+    return answers | {"name": soul.name, "corrections": corrections}
+
+
+def merge(actor: Actor, soul: Soul, derived: Derivation) -> dict[str, str]:
+    """The soul's files as the new answers would leave them."""
+    accepted = seeds.in_force(actor, soul)
+    bases, composed = accepted.files if accepted else {}, seeds.compose(derived)
+    earlier = [Derivation.model_validate(each) for each in soul.seeds.values_list("derivation", flat=True)]
+    merged = {}
+    # These two are composed only while they have content, and may now have to be emptied.
+    for path in dict.fromkeys([*composed, paths.PRIVATE_INSTRUCTIONS, paths.DESCRIPTION]):
+        file, base, new = revisions.file_at(soul, path), bases.get(path), composed.get(path, "")
+        if file.role is roles.GOALS:
+            merged[path] = _add_goals(soul, file, base or "", derived)
+        elif file.role is roles.DESCRIPTION and (new or file.live_revision):
+            merged[path] = new
+        elif file.live_revision:
+            text = _merge_text(file, base, new, derived)
+            merged[path] = _place_orders(path, text, base or "", derived, earlier)
+        elif new and base is None and file.pk is None:
+            # A file that the owner archived or renamed is not brought back.
+            merged[path] = new
+        elif path != paths.IDENTITY and _place_orders(path, "", base or "", derived, earlier):
+            # Unless it is the one place for an answer that the owner has just given.
+            merged[path] = new
+    return merged
+
+
+def _merge_text(file: SelfFile, base: str | None, new: str, derived: Derivation) -> str:
+    if base is not None:
+        return diffs.merge(base, file.content, new).text
+    # The wizard never wrote this file, so it stays someone's own, and gains only what must be there.
+    if file.role is roles.METHODOLOGY:
+        return repairs.keep_boundaries(file.content, prose.list_boundaries(derived, library.installed()))
+    return new if file.role is roles.DERIVATION else file.content
+
+
+def _place_orders(path: str, text: str, base: str, derived: Derivation, earlier: list[Derivation]) -> str:
+    """A merge keeps an edited line, so it could drop a rule added next to it, or keep one that went."""
+    if path not in (paths.IDENTITY, paths.INSTRUCTIONS, paths.PRIVATE_INSTRUCTIONS):
+        return text
+    private, composed_before = path == paths.PRIVATE_INSTRUCTIONS, set(base.splitlines())
+    given = derived.answers.select(private=private)
+    given = Orders(job=given.job) if path == paths.IDENTITY else given
+    were = {line for each in earlier for line in orders.list_lines(each.answers.select(private=private))}
+    text = orders.remove_lines(text, (were & composed_before) - set(orders.list_lines(given)))
+    added = Orders(
+        job="" if orders.job_line(given.job) in composed_before else given.job,
+        language="" if orders.language_line(given.language) in composed_before else given.language,
+        rules=tuple(rule for rule in given.rules if f"- {rule}" not in composed_before),
+    )
+    return orders.add_missing(text, added)
+
+
+def _add_goals(soul: Soul, view: SelfFile, base: str, derived: Derivation) -> str:
+    known = {*soul.goals.values_list("title", flat=True), *(entry.title for entry in goal_view.parse(base))}
+    added = [goal_view.Entry(title) for title in derived.answers.goals if title not in known]
+    return goal_view.write(goal_view.parse(view.content) + added) if added else view.content
 
 
 def offer(actor: Actor, soul: Soul, derived: Derivation, contents: Mapping[str, str]) -> list[Proposal]:
+    """Propose, as one group, each of `contents` that differs from its file."""
     actor.require_owner(soul)
-    composed = seeds.compose(derived)
     with changing(soul):
         _withdraw_earlier(actor, soul)
-        accepted = seeds.in_force(actor, soul)
-        bases = accepted.files if accepted else {}
-        offered = {}
+        changes = []
         for path, content in contents.items():
             file = revisions.file_at(soul, path)
-            text, clean = _merged(soul, file, bases.get(path), content)
-            if text != file.content:
-                reason = REASON if clean else REASON + KEPT
-                offered[path] = proposals.propose(actor, soul, path, text, file.live_revision, reason)
-        soul.seeds.create(
-            owner=actor.user,
-            derivation=derived.model_dump(mode="json"),
-            files=composed,
-            proposals={path: proposal.pk for path, proposal in offered.items()},
-        )
-    return list(offered.values())
+            if content != file.live_content:
+                changes.append(
+                    proposal_groups.Change(path, passages.Edit(content), file.live_revision, REASON)
+                )
+        offered = proposal_groups.propose(actor, soul, changes) if changes else []
+        seeds.store(soul, derived, {proposal.path: proposal.pk for proposal in offered})
+    return offered
 
 
 def _withdraw_earlier(actor: Actor, soul: Soul) -> None:
     earlier = [pk for seed in soul.seeds.all() for pk in seed.proposals.values()]
     for proposal in soul.proposals.filter(pk__in=earlier, status=Proposal.Status.PENDING):
         proposals.withdraw(actor, soul, proposal.pk)
-
-
-def _merged(soul: Soul, file: SelfFile, base: str | None, new: str) -> diffs.Merge:
-    if file.path == paths.GOALS:
-        return diffs.Merge(_with_new_goals(soul, file, base or "", new), clean=True)
-    if not file.live_revision:
-        # A file that the owner archived or renamed is not brought back.
-        return diffs.Merge(new if base is None and file.pk is None else file.content, clean=True)
-    if base is None:
-        # Never composed before, so all that it holds is someone's own, and the new text goes after it.
-        return diffs.Merge(
-            file.content if new in file.content else f"{file.content.rstrip()}\n\n{new}", clean=True
-        )
-    return diffs.merge(base, file.content, new)
-
-
-def _with_new_goals(soul: Soul, view: SelfFile, base: str, new: str) -> str:
-    known = {*soul.goals.values_list("title", flat=True), *(entry.title for entry in goal_view.parse(base))}
-    added = [entry for entry in goal_view.parse(new) if entry.title not in known]
-    return goal_view.write(goal_view.parse(view.content) + added) if added else view.content

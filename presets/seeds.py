@@ -1,42 +1,68 @@
 """From answers to a soul, with the derivation kept for later."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
 
-from identity import goal_view, limits, paths, souls
+from identity import limits, paths, souls
 from identity.actors import Actor
 from identity.errors import Invalid
-from identity.models import Proposal, Soul
+from identity.models import Goal, Proposal, Soul
 from inference import embedder
 from presets import derivation, library, prose
 from presets.derivation import Answers, Derivation
 from presets.models import Seed
 
-DESCRIPTION_CHARS = 10_000
+LINE_CHARS = 2_000
+MAX_ITEMS = 100
+_OWN_WORDS = (paths.DESCRIPTION, paths.PORTRAIT)
 
 
-def checked_description(description: str) -> str:
-    if len(description) > DESCRIPTION_CHARS:
-        raise Invalid(
-            f"A description may be at most {DESCRIPTION_CHARS:,} characters; this is {len(description):,}. "
-            "Longer material belongs in a file of the soul."
-        )
-    return limits.checked_text(description, "A description", limits.FILE_BYTES, required=False)
+def check_answers(given: Mapping[str, Any]) -> Answers:
+    """The answers as they are stored, or a refusal. Only white space within a one-line answer changes."""
+    answers = Answers(**{**given, "name": souls.checked_name(given.get("name", ""))})
+    return answers.model_copy(update={name: check(getattr(answers, name)) for name, check in CHECKS.items()})
 
 
-def derive(answers: Mapping[str, Any], *, wait_for_embedder: bool = False) -> Derivation:
-    """Read the answers, with the embedder if it is ready and by rules alone if not."""
-    description = checked_description(answers.get("description", ""))
-    given = Answers(**{**answers, "name": souls.checked_name(answers.get("name", ""))})
-    model = embedder.current()
+def _check_line(what: str, max_chars: int = LINE_CHARS) -> Callable[[str], str]:
+    return lambda text: limits.checked_line(text, what, max_chars, required=False)
+
+
+def _check_list(what: str, max_chars: int = LINE_CHARS) -> Callable[[Sequence[str]], tuple[str, ...]]:
+    def check(texts: Sequence[str]) -> tuple[str, ...]:
+        if len(texts) > MAX_ITEMS:
+            raise Invalid(f"Give at most {MAX_ITEMS} {what}s, and put the rest in the free answer.")
+        return tuple(dict.fromkeys(filter(None, map(_check_line(f"A {what}", max_chars), texts))))
+
+    return check
+
+
+def _check_text(what: str, max_bytes: int) -> Callable[[str], str]:
+    return lambda text: limits.checked_text(text, what, max_bytes, required=False)
+
+
+CHECKS: dict[str, Callable[[Any], Any]] = {
+    "job": _check_line("The job"),
+    "goals": _check_list("goal", Goal.TITLE_CHARS),
+    "rules": _check_list("rule"),
+    "private_rules": _check_list("rule"),
+    "description": _check_text("The description", limits.FILE_BYTES),
+    "about": _check_text("What you say about yourself", limits.FILE_BYTES - limits.KIB),
+    "language": _check_line("The language", 200),
+}
+
+
+def derive(given: Mapping[str, Any], *, wait_for_embedder: bool = False) -> Derivation:
+    """Suggest the settings, with the embedder if it is ready and by rules alone if not."""
+    answers, model = check_answers(given), embedder.current()
+    has_subject = answers.job or answers.goals or answers.description.strip()
     try:
-        if description.strip() and model.ready(wait=wait_for_embedder):
+        if has_subject and "domain" not in answers.corrections and model.ready(wait=wait_for_embedder):
             with suppress(embedder.Unavailable):
-                return derivation.derive(given, library.installed(), model.embed)
-        return derivation.derive(given, library.installed())
+                return derivation.derive(answers, library.installed(), model.embed)
+        return derivation.derive(answers, library.installed())
     except ValueError as error:
         raise Invalid(str(error)) from error
 
@@ -44,31 +70,49 @@ def derive(answers: Mapping[str, Any], *, wait_for_embedder: bool = False) -> De
 def compose(derived: Derivation) -> dict[str, str]:
     """A soul's first files by path, with its goals as their view."""
     try:
-        draft = prose.compose(derived, library.installed())
+        return prose.compose(derived, library.installed())
     except ValueError as error:
         raise Invalid(str(error)) from error
-    goals = [goal_view.Entry(goal.title, goal.next_step) for goal in draft.goals]
-    return {**draft.files, paths.GOALS: goal_view.write(goals)}
 
 
 @transaction.atomic
-def plant(actor: Actor, derived: Derivation, contents: Mapping[str, str] | None = None) -> Soul:
-    """Create a soul. `contents` are its files as the owner edited them, if they did."""
-    composed = compose(derived)
-    files = composed if contents is None else contents
+def plant(
+    actor: Actor, derived: Derivation, contents: Mapping[str, str] | None = None, *, invite: bool = True
+) -> Soul:
+    """Create a soul. `contents` are its files as the owner or a model changed them, if either did."""
+    files = compose(derived) if contents is None else contents
     soul = souls.create(actor, derived.answers.name, files, self_space=derived.self_space)
-    soul.seeds.create(owner=actor.user, derivation=derived.model_dump(mode="json"), files=composed)
+    if invite:
+        soul.first_meeting = True
+        soul.save(update_fields=["first_meeting"])
+    store(soul, derived)
     return soul
 
 
+def store(soul: Soul, derived: Derivation, proposals: Mapping[str, int] | None = None) -> None:
+    """The description and the portrait stay out: their files are the one copy, which the owner can erase."""
+    answers = derived.answers.model_copy(update={"description": "", "about": ""})
+    files = {path: text for path, text in compose(derived).items() if path not in _OWN_WORDS}
+    soul.seeds.create(
+        owner_id=soul.owner_id,
+        derivation=derived.model_copy(update={"answers": answers}).model_dump(mode="json"),
+        files=files,
+        proposals=proposals or {},
+    )
+
+
 def in_force(actor: Actor, soul: Soul) -> Seed | None:
+    actor.require_owner(soul)
+    return read_in_force(soul)
+
+
+def read_in_force(soul: Soul) -> Seed | None:
     """The derivation that the soul last accepted, with each file as it was last composed and accepted.
 
     A reseed counts for a file only once its proposal for that file is approved. The result is not saved.
     """
-    actor.require_owner(soul)
     approved = set(soul.proposals.filter(status=Proposal.Status.APPROVED).values_list("pk", flat=True))
-    seed = Seed(owner=actor.user, soul=soul, files={})
+    seed = Seed(owner_id=soul.owner_id, soul=soul, files={})
     for older in soul.seeds.order_by("pk"):
         accepted = {
             path for path in older.files if path not in older.proposals or older.proposals[path] in approved

@@ -1,34 +1,94 @@
-"""A language model's draft, as a background job. Whatever goes wrong, the built-in draft stays."""
+"""A model's version of a draft: from a route in the background, or pasted by the owner."""
 
+from collections.abc import Mapping
 from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
-from identity import jobs, scope
+from identity import jobs, limits, paths, scope
 from identity.actors import Actor
-from identity.errors import Conflict, Refusal
+from identity.errors import Conflict, Invalid, Refusal
 from inference import routes
 from inference.models import Route
-from presets import drafts, rewrites, seeds
+from presets import drafts
 from presets.models import Draft, Tailoring
+from presets.writing import checks, parsing, prompt, repairs
 
 State = Tailoring.State
 TASK = "presets.tasks.tailor"
 GRACE = timedelta(seconds=60)
+TRIES = 2
+MAX_TOKENS = 6000
+SYSTEM = "You write the files from which an AI agent works. Follow the format that you are given exactly."
+PASTED = "Your own AI"
 
 
-def route() -> Route | None:
+def find_route() -> Route | None:
     return routes.find(Route.Name.CONVERSATION, Route.Name.BATCH, Route.Name.FAST)
 
 
-def of(draft: Draft) -> Tailoring | None:
+def find(draft: Draft) -> Tailoring | None:
     return Tailoring.objects.filter(draft=draft).first()
+
+
+def _read_present(actor: Actor, draft: Draft) -> dict[str, str]:
+    """A soul that exists is rewritten from its own text, so that the edits made since are kept."""
+    return drafts.compose(actor, draft) if draft.soul else {}
+
+
+def write_prompt(actor: Actor, draft: Draft) -> str:
+    derived = drafts.derivation(draft)
+    return prompt.write(derived, private=draft.shares_private, present=_read_present(actor, draft))
+
+
+def _repair(actor: Actor, draft: Draft, files: Mapping[str, str]) -> dict[str, str]:
+    derived = drafts.derivation(draft)
+    return repairs.repair(files, derived, prompt.list_boundaries(derived, _read_present(actor, draft)))
+
+
+def _read_answer(actor: Actor, draft: Draft, answer: str) -> dict[str, str]:
+    limits.checked_text(answer, "The answer", limits.FILE_BYTES // 2)
+    return _repair(actor, draft, parsing.parse(answer, self_space=drafts.derivation(draft).self_space))
+
+
+def find_faults(actor: Actor, draft: Draft, files: Mapping[str, str]) -> list[str]:
+    derived = drafts.derivation(draft)
+    boundaries = prompt.list_boundaries(derived, _read_present(actor, draft))
+    private = checks.list_private(derived.answers)
+    return [
+        fault
+        for path in (paths.IDENTITY, paths.METHODOLOGY)
+        if path in files
+        for fault in checks.find_faults(path, files[path], derived.answers, boundaries, private)
+    ]
+
+
+@transaction.atomic
+def share_private(actor: Actor, draft: Draft, shares: bool) -> None:
+    drafts.lock(actor, draft)
+    draft.shares_private = shares
+    draft.save(update_fields=["shares_private"])
+
+
+def paste(actor: Actor, draft: Draft, answer: str) -> None:
+    files = _read_answer(actor, draft, answer)
+    with transaction.atomic():
+        drop(actor, draft)
+        Tailoring.objects.create(owner=actor.user, draft=draft, state=State.DONE, message=PASTED, files=files)
+
+
+def use_outdated(actor: Actor, draft: Draft) -> None:
+    """Take back into use what a model wrote before the answers changed."""
+    written = find(draft)
+    if written and written.state == State.OUTDATED and paths.METHODOLOGY in written.files:
+        files = _repair(actor, draft, written.files)
+        Tailoring.objects.filter(pk=written.pk).update(state=State.DONE, files=files)
 
 
 @transaction.atomic
 def start(actor: Actor, draft: Draft) -> None:
-    if route() is None:
+    if find_route() is None:
         raise Conflict("No route to a language model is set. An admin can add one.")
     drop(actor, draft)
     jobs.enqueue(TASK, draft.owner_id, Tailoring.objects.create(owner=actor.user, draft=draft).pk)
@@ -45,23 +105,38 @@ def run(tailoring_id: int) -> None:
     row = Tailoring.objects.filter(pk=tailoring_id)
     # Claimed in one statement, so that a message and the sweep cannot both run it.
     claimed = row.filter(state=State.QUEUED).update(state=State.RUNNING, deadline=timezone.now() + GRACE)
-    if not claimed or not (tailoring := row.select_related("draft").first()):
+    tailoring = row.select_related("draft__owner").first()
+    if not claimed or not tailoring:
         return
     try:
-        if (model := route()) is None:
+        route = find_route()
+        if route is None:
             raise routes.RouteError("The route was removed.")
-        derived = drafts.derivation(tailoring.draft)
-        files = seeds.compose(derived)
-        wanted = [rewrite for rewrite in rewrites.ALL if rewrite.path in files]
-        for step, rewrite in enumerate(wanted):
-            deadline = timezone.now() + timedelta(seconds=model.timeout * rewrites.TRIES) + GRACE
-            if not row.update(step=step, steps=len(wanted), message=rewrite.progress, deadline=deadline):
-                return
-            files[rewrite.path] = rewrites.ask(model, rewrite, derived, files)
+        deadline = timezone.now() + timedelta(seconds=route.timeout * TRIES) + GRACE
+        row.update(message=f"{route.model} is writing.", deadline=deadline)
+        files = _ask(route, Actor(tailoring.draft.owner), tailoring.draft)
     except (routes.RouteError, Refusal) as error:
         row.update(state=State.FAILED, message=str(error))
     else:
-        row.update(state=State.DONE, message=model.model, files={r.path: files[r.path] for r in wanted})
+        row.update(state=State.DONE, message=route.model, files=files)
+
+
+def _ask(route: Route, actor: Actor, draft: Draft) -> dict[str, str]:
+    """A model is told of its answer's faults, and gets one more try. The owner is shown those that remain."""
+    request, faults, files = write_prompt(actor, draft), list[str](), None
+    for _ in range(TRIES):
+        retry = f"\nAn earlier answer had these faults. Avoid them: {' '.join(faults)}" if faults else ""
+        answer = routes.complete(route, SYSTEM, request + retry, max_tokens=MAX_TOKENS)
+        try:
+            files = _read_answer(actor, draft, answer)
+            faults = find_faults(actor, draft, files)
+        except Invalid as error:
+            faults = [error.message]
+        if not faults:
+            break
+    if files is None:
+        raise routes.RouteError(f"What the model wrote could not be used. {faults[0]}")
+    return files
 
 
 def sweep() -> None:

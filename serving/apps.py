@@ -8,11 +8,13 @@ class ServingConfig(AppConfig):
         from memory.forgetting import removal
         from memory.relationship.forgetting import clear_drafts
         from memory.search.embedding import drop_segments
+        from presets.forgetting import clear_answers
         from serving import forgetting
         from serving.backups.erasure import erase_from_backups
 
         removal.CLEANERS[:] = [
             clear_drafts,
+            clear_answers,
             forgetting.clear_copies,
             erase_from_backups,
             lambda removed: drop_segments(removed.soul, removed.memory_ids),

@@ -74,13 +74,16 @@ class _Kept(NamedTuple):
 
 
 # The state is no part of the key, so that a soul that changes often replaces its own entry and not others'.
-_kept: LRUCache[tuple[int, Mode, str], _Kept] = LRUCache(CACHED_CHARS, lambda kept: kept.bootstrap.chars)
+_kept: LRUCache[tuple[int, Mode, str, bool], _Kept] = LRUCache(
+    CACHED_CHARS, lambda kept: kept.bootstrap.chars
+)
 _lock = threading.Lock()
 
 
 def _compose(actor: Actor, soul: Soul, mode: Mode, project: str) -> Bootstrap:
     # The stamp comes from the database with every request, so no process can serve a stale prompt.
-    key, state = (soul.pk, mode, project), (soul.stamp, soul.owner.today, soul.owner.time_zone)
+    state = (soul.stamp, soul.owner.today, soul.owner.time_zone)
+    key = (soul.pk, mode, project, bool(actor.token and actor.token.read_only))
     with _lock:
         kept = _kept.get(key)
     if kept and kept.state == state:

@@ -117,3 +117,8 @@ on("htmx:load", () => {
     field.dispatchEvent(new Event("input", { bubbles: true }));
   }
 });
+
+// A folded section that holds choices stays open when a choice redraws the page.
+let opened = [];
+on("htmx:beforeSwap", () => (opened = [...document.querySelectorAll("[data-stay-open][open]")].map(({ id }) => id)));
+on("htmx:afterSwap", () => opened.forEach((id) => document.getElementById(id)?.setAttribute("open", "")));

@@ -1,4 +1,4 @@
-# How English descriptions are taken apart. Patterns are regular expressions over whole words, matched against
+# What suggestions need to know of English. Patterns are regular expressions over whole words, matched against
 # text in lower case with contractions expanded, hyphens as spaces, and spaces around punctuation.
 # <name> stands for any word of the list with that name.
 spellings: {
@@ -16,12 +16,6 @@ lists:
   english: >-
     the a an and or but i my me you your it its is are be to of in on for with that this what how not no do want
     need help please should keep when about at as have am will would can from just like who we our so if
-  commonplace: >-
-    about after again also always another around because before being between both could does down each else even ever
-    every find first from give going have help here into just keep know like look make many more most much need never
-    next often only other over really remember same should show some something such sure take tell than that their them
-    then there these they thing things this those through time track until very want well were what when where which
-    while will with without work would your someone somewhere several lots large cannot happened keeping enough
   foreign: >-
     ich und der das ein eine einen nicht mir mich mein meine meinen meiner bitte ist mit zu bei beim sei du sie
     auf keine brauche soll den dem je le la les des une un est pas pour avec mon ma mes moi que qui et de veux
@@ -71,24 +65,6 @@ lists:
     were was instead over first throughout manners questions nudging support guidance delivery honesty humour
     conversation chat chats talk banter remark remarks aside asides comments commentary output explanations
     code research study writing coding pair thinking sparring personal sounding accountability project senior second
-  undertakings: >-
-    write finish build learn study prepare plan organise organize track keep manage run launch ship draft revise
-    edit outline develop design create make research investigate understand analyse analyze compare review
-    read synthesise synthesize summarise summarize evaluate map sort remember practise practice pass
-    improve master start grow maintain migrate refactor debug fix test rewrite port document publish record
-    capture log collect figure reflect process journal follow coordinate schedule prioritise
-    prioritize train teach cook restore renovate brainstorm explore decide choose identify extract connect
-    catalogue catalog memorise memorize juggle cut reduce save set put pull turn translate complete tackle open shape
-  not_goals: >-
-    with out by in on at and or when if as a an the my to for be have feel hear use see talk chat know say tell ask not
-    never i it you so more less through about here today do go come give let make try sound seem because every each
-  working_things: >-
-    idea work code draft reasoning thinking argument mistake error voice style mood feeling emotion energy assumption
-    plan writing prose question answer approach design logic claim conclusion grammar word note source client customer
-    contact colleague team people friend student report time excuse bullshit bs nonsense decision choice preference
-    progress understanding tone opinion view side corner butler coach tutor editor assistant companion therapist
-    cheerleader stress pattern entry thought estimate priority change test analysis blind ego hand behalf permission
-    spelling pronunciation language pace level way mind confidence poem story chapter character data method
   states: >-
     stressed tired down low upset overwhelmed frustrated anxious sad flat discouraged struggling exhausted drained fried
     frazzled flagging panicking spiralling spiraling worried nervous tense rattled flustered irritated annoyed angry
@@ -107,9 +83,6 @@ lists:
   programs: app application program website site game tool platform service library bot chatbot database dashboard
   further_tasks: >-
     flag explain suggest remind find stop get lose eat quit pay spot catch check pick avoid cut save stay
-  also_nouns: >-
-    research design test review study practice record log document map journal plan draft schedule outline process
-    launch ship train cook port run quiz track catalogue catalog master extract set pull
   agent_tasks: >-
     chase polish proofread edit write research translate prepare brainstorm analyse analyze debug refactor prioritise prioritize
     remember track organise organize summarise summarize review draft plan quiz compare extract collect maintain log
@@ -157,49 +130,7 @@ patterns:
     - '(?:not|never|no|nothing to do with)(?: (?:is|a|an|my|for|as|about|looking|here|really|just|want|need|any|be|to|act|play|like|this|it|you|replace|replacement|substitute|another|do|help|with|asking|trying|meant|interested|in|using))*$'
   background:
     - 'i am an?(?: \w+){0,3}$|i work (?:as|in|at)(?: \w+){0,3}$|(?:^|, )as an?(?: \w+){0,2}$|(?:day job|used to be|retired|former)(?: \w+){0,4}$'
-  condition: ['^(?:if|when|whenever|unless|once|since|because|as)|(?:when|if|whenever) (?:i|my|we)']
-  request:
-    - 'help|want|need|would like|would love|looking for|please|should|could use|wish|you|hoping|assistant|agent'
-  setting_out: ['^<agent_tasks>|trying to|planning to']
-  preference:
-    - 'i (?:really |much |generally |usually |would )?(?:prefer|rather|appreciate|respond (?:best|better|well)|learn (?:best|better|by)|work best|think best|can take|can handle)'
-    - 'i (?:really )?(?:like|love|enjoy|hate|dislike|do not like|can not stand|do not mind|value)(?: \w+){0,4} (?:answers?|replies|responses?|examples?|lists?|bullets?|questions?|feedback|jokes?|humour|puns?|banter|emojis?|tone|talk|fluff|flattery|being|things|explanations?|chatty|sarcasm|directness|honesty|when|people who|assistants?|bots?)'
-  about_the_owner:
-    - '(?:(?:and|but|so|also|lately|recently|currently|well|hi|hello|hey|btw|last \w+|these days|right now|on \w+) (?:, )?)*(?:i|my|we|our|he|she|they|his|her)'
-  biography:
-    - 'my name is|call me (?!out|on|up)\w+|i (?:live|grew up|was born|work (?:as|at|for|in|nights|from))|i am (?:\d+|from|based|married|single|retired|widowed)|\d+ years? old'
-    - '(?<!like )(?<!if )(?<!though )i am an? (?!bit|little|lot)\w+|^as an? \w+|(?:i|we) (?:just |recently |have )*(?:moved|retired|quit|lost)'
-  private:
-    - '(?:my|our) (?:\w+ ){0,2}(?:wife|husband|spouse|girlfriend|boyfriend|fianc\w+|ex|mum|mom|mother|dad|father|parents?|sons?|daughters?|kids?|children|child|baby|toddler|twins|sisters?|brothers?|grand\w+|aunt|uncle|niece|nephew|in laws?|marriage|address|illness|diagnosis|condition|surgery|medication|meds|therapist|psychiatrist|counsell?or|doctor|boss)'
-    - 'my partner|(?:i|we) have (?:\w+ ){1,2}(?:kids?|children|sons?|daughters?)|(?:mum|mom|dad|mother|father|parent) of'
-    - '(?:my|i have|i have got|i am|i was|i get|i have been|i have had|i feel|i suffer from|i struggle with|i live with|living with|struggling with|dealing with|recovering from|going through|coping with|since the|after the|after a)(?: \w+){0,3} (?:adhd|ocd|ptsd|autis\w+|dyslexi\w+|bipolar|anxiety|anxious|depress\w+|panic|cancer|diabet\w+|chronic|insomnia|burnout|divorced?|breakup|break up|grief|grieving|trauma|addiction|sober|sobriety|pregnan\w+|miscarriage|lonely|disorder|migraines?|ivf|chemo\w*|gay|trans|bankrupt\w*)'
-    - '(?:remember|know|note|bear in mind|keep in mind)(?: that)? (?:i (?:am|have|live|was|take|work)|my (?:\w+ ){1,2}(?:is|are|has|was))|(?:two|three|four|five|\d) (?:\w+ )?(?:kids|children)|single (?:dad|mum|mom|parent|mother|father)|allergic to (?!fluff|jargon|flattery|small)'
-    - 'passwords?|died|diagnosed|laid off|got fired|broke up|in therapy|in recovery'
-  first_person: ['i|me|my|we|our']
   subject_of_a_work:
     - '(?P<work>(?:<works>s? (?:about|on|where|in which|featuring|set in|exploring|whose)|(?:build|building|built|develop|developing|write|writing|make|making|code|coding|design|designing|working on) (?:an?|my|our) (?:\w+ ){0,3}<programs> (?:for|that|which|to|about)))(?P<subject>(?: (?!(?:and|but|so) (?:i|we|you|need|want|help|please|be|<agent_tasks>|<further_tasks>)\b)\w+)+)'
-  subject_of_study:
-    - '(?P<work>study|studying|research|researching|investigate|investigating|(?:quiz|test|teach) me (?:on|about)|(?:exams?|course|module) (?:,|on|in))(?P<subject>(?: (?!(?:and|but|so) (?:i|we|need|want|help)\b)\w+)+)'
   said_of_another:
     - '(?:^|(?:[,;:]|and|but|because) )(?:(?:my|our|his|her|their|the) (?:\w+ )?(?:<relatives>|<others>)s?|he|she|they|people|everyone|everybody)(?: (?!(?:i|you|it|we|please|but|so|should|be|just)\b)\w+| ,(?= \w+ (?:,|and|or)| and))*$'
-  addressed:
-    - '(?:^|[,;:]|and|but|or|so|please|just|always|only|to|should|must|can|will|you|that|who|then)$(?<!help me to)(?<!how to)(?<!tend to)'
-  framing:
-    - 'please|^(?:and |just |also )?(?:(?:it|you) (?:should|must|can|could|may|needs? to|has to)|i (?:want|need|would like) (?:it|you|something|someone) (?:to|that|who))(?: be)?|^(?:please )?be|^i (?:want|need|would like)'
-  errand: ['remind me (?:to|about|of|that)|(?:mon|tues|wednes|thurs|fri|satur|sun)days?']
-  supposing: ['(?:if|when|whenever|unless|because|whether|that|how|what|why)$']
-  confided:
-    - '^(?!.*(?:i want|i need|i would like|help me|you|it should|please|be \w+)).*(?:i|my|me) (?:feel|felt|have been|was|had|got|cry|lost)'
-    - '(?:about|with|after|through|since|around|over) (?:my|the|our) (?!day|days|week|thoughts|feelings|moods?|journal|entries|patterns|emotions|notes|reflections|therapy|sessions?|months?|weeks|years?|time|clients|customers|contacts|people|friends|colleagues|team|mistakes|reasoning|work|options)\w+'
-  about_people:
-    - '(?:remember|track|tracks|track of|know|recall|note|notes|remembers|remembering|straight)(?: \w+){0,4} (?:clients?|customers?|contacts|colleagues|people|person|donors?|stakeholders|reports|friends|candidates|everyone|who said|who is who)'
-  habit:
-    - '(?:notice|spot|surface|flag|point out|catch|see|find|show me)(?: \w+){0,3} (?:patterns?|themes?|contradictions?|inconsistenc\w+|risks?|gaps?)'
-    - '^(?:please )?(?:always|never|do not|make sure|only)|(?:should|must) (?:always|never|not)'
-  instruction:
-    - '^(?:please |and |also |just |then )*(?:ask|cite|check|use|keep|give|show|tell|explain|flag|remind|warn|answer|reply|respond|include|avoid|stick|start|end|point|let|make|be|no|quote|suggest|say|speak|write|hold|nudge|test|separate|distinguish|if|when|whenever|before)'
-    - '(?:it|you) (?:should|must|needs? to|has to|have to)|i (?:want|need|would like) (?:it|you) to'
-  has_verb: ['is|are|was|were|has|takes|makes|matters|helps|feels|gets|should|would|can|will']
-  unfinished:
-    - '(?:and|or|the|a|an|that|my|when|as|like|is|are|down)$|^(?!.*\b(?:what|who)\b).*\b(?:to|of|with|for|about)$|^(?:of|and|or)|^(?:me|things|everything|anything|something|whatever|a lot|a bit)$|^(?:out|up|on|better|more|things|stuff|organi[sz]ed|going|started|through|is|are|was|has|assistant|partner|buddy|coach|help|helper|companion)$'
-    - '^(?:assistant|partner|buddy|coach|helper|companion|tool|group|log|notes?|sure|aid|agent|tutor|as|like|at|from|full time|part time|nights|remotely|in|management|manager|editor|system|app)|(?:tone|replies|answers|responses)'

@@ -1,21 +1,8 @@
-"""From an owner's answers to a soul's settings, with the reason for each."""
+"""From an owner's answers to a soul's settings. Rules only suggest these, and never take an answer apart."""
 
-from presets.derivation.likeness import Embed
-from presets.derivation.reading import derive
-from presets.derivation.records import Answers, Choice, Conflict, Derivation, Question, Signal, Statement
-from presets.derivation.review import correctable, questions, voice_questions
+from presets.derivation.domains import Embed
+from presets.derivation.questions import Choice, Question, list_questions
+from presets.derivation.records import Answers, Derivation
+from presets.derivation.suggestions import derive
 
-__all__ = [
-    "Answers",
-    "Choice",
-    "Conflict",
-    "Derivation",
-    "Embed",
-    "Question",
-    "Signal",
-    "Statement",
-    "correctable",
-    "derive",
-    "questions",
-    "voice_questions",
-]
+__all__ = ["Answers", "Choice", "Derivation", "Embed", "Question", "derive", "list_questions"]

@@ -1,10 +1,10 @@
-"""The shared data files that reading depends on: phrase rules, and the wording of questions."""
+"""The word lists and phrase rules from which a domain and a voice are suggested."""
 
 import re
 from functools import cache
 from typing import Literal
 
-from presets.catalog import Frozen, Goal, shipped
+from presets.catalog import Frozen, shipped
 
 
 class Rule(Frozen):
@@ -17,63 +17,16 @@ class Rule(Frozen):
     phrases: tuple[str, ...]
 
 
-class Matter(Frozen):
-    domain: str
-    goal: Goal
-    phrases: tuple[str, ...]
-
-
-class Unsafe(Frozen):
-    reason: str
-    phrases: tuple[str, ...]
-
-
 class Lexicon(Frozen):
     spellings: dict[str, str]
     lists: dict[str, str]
     patterns: dict[str, tuple[str, ...]]
     rules: tuple[Rule, ...]
-    paraphrases: dict[str, dict[str, tuple[str, ...]]]
-    matters: tuple[Matter, ...]
-    unsafe: tuple[Unsafe, ...]
-
-
-class Option(Frozen):
-    label: str
-    so: str
-
-
-class Setting(Frozen):
-    question: str
-    choices: dict[str, Option] = {}
-
-
-class PlainChoice(Frozen):
-    label: str
-    sets: dict[str, str]
-
-
-class PlainQuestion(Frozen):
-    text: str
-    choices: dict[str, PlainChoice]
-
-
-class Wording(Frozen):
-    settings: dict[str, Setting]
-    plain: dict[str, PlainQuestion]
-    routed: dict[str, str]
 
 
 @cache
 def lexicon() -> Lexicon:
-    return Lexicon.model_validate(
-        shipped("grammar") | shipped("wishes") | shipped("paraphrases") | shipped("cautions")
-    )
-
-
-@cache
-def wording() -> Wording:
-    return Wording.model_validate(shipped("questions"))
+    return Lexicon.model_validate(shipped("grammar") | shipped("wishes"))
 
 
 @cache

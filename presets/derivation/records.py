@@ -1,73 +1,55 @@
-"""What goes into a derivation and what comes out. All of it survives a round trip through JSON."""
+"""What goes into a derivation and what comes out. Both are stored as JSON, in the database and in vaults."""
 
-from collections.abc import Collection
 from typing import Literal, get_args
 
-from presets.catalog import VOICE, Evolution, Extension, Frozen, Relationship
+from pydantic import BaseModel, ConfigDict
+
+from presets.catalog import VOICE, Evolution, Extension, Relationship
 
 EXTENSIONS: tuple[Extension, ...] = get_args(Extension)
 
-IDENTITY = "self/identity.md"
-METHODOLOGY = "self/methodology.md"
-RELATIONSHIPS = "self/relationships.md"
-INSTRUCTIONS = "instructions.md"
-PORTRAIT = "owner/portrait.md"
-RECORD = "ops/derivation.md"
 
-Kind = Literal["manner", "method", "goal", "people", "life", "purpose", "overruled", "unread"]
+class Stored(BaseModel):
+    # Derivations that were stored by release 0.2.0 have more fields.
+    model_config = ConfigDict(frozen=True, extra="ignore")
 
 
-class Answers(Frozen):
+class Answers(Stored):
     name: str
     preset: str
-    description: str = ""
     self_space: bool | None = None
-    replies: dict[str, str] = {}
+    job: str = ""
+    goals: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    private_rules: tuple[str, ...] = ()
+    description: str = ""
+    about: str = ""
+    language: str = ""
+    private: tuple[Literal["job", "language"], ...] = ()
+    """Which of these two the owner made private."""
     corrections: dict[str, str] = {}
+    """The settings that the owner chose, in place of the suggested ones."""
+
+    def select(self, *, private: bool) -> "Orders":
+        job, language = (
+            getattr(self, name) if (name in self.private) == private else "" for name in ("job", "language")
+        )
+        return Orders(job=job, language=language, rules=self.private_rules if private else self.rules)
 
 
-class Choice(Frozen):
-    id: str
-    label: str
-    sample: str = ""
-    ruled_out: str = ""
+class Orders(Stored):
+    """The answers that tell the agent what to do: either the private ones, or those that others may see."""
+
+    job: str = ""
+    language: str = ""
+    rules: tuple[str, ...] = ()
+
+    @property
+    def texts(self) -> list[str]:
+        return [text for text in (self.job, *self.rules, self.language) if text]
 
 
-class Question(Frozen):
-    id: str
-    text: str
-    choices: tuple[Choice, ...]
-    current: str = ""
-
-
-class Statement(Frozen):
-    """One thing that the owner wrote, word for word, and the file that it belongs in."""
-
-    text: str
-    kind: Kind
-    file: str = ""
-
-
-class Signal(Frozen):
-    """One line of "You said … so …"."""
-
-    said: str
-    setting: str
-    value: str
-    so: str
-    file: str = ""
-    kind: Kind = "manner"
-    source: Literal["description", "paraphrase", "style", "reply", "correction"] = "description"
-
-
-class Conflict(Frozen):
-    setting: str
-    values: tuple[str, ...]
-    settled_on: str
-    settled_by: Literal["owner", "domain", "caution"]
-
-
-class Derivation(Frozen):
+class Derivation(Stored):
     answers: Answers
     domain: str
     second_domain: str | None = None
@@ -79,15 +61,22 @@ class Derivation(Frozen):
     self_space: bool
     relationship: Relationship
     extensions: tuple[Extension, ...] = ()
-    signals: tuple[Signal, ...] = ()
-    statements: tuple[Statement, ...] = ()
-    conflicts: tuple[Conflict, ...] = ()
-    notes: list[str] = []
-    clarification: Question | None = None
 
     @property
     def voice(self) -> dict[str, str]:
         return {setting: getattr(self, setting) for setting in VOICE}
+
+    @property
+    def settings(self) -> dict[str, str]:
+        """Every setting that the owner can choose, in the form of `Answers.corrections`."""
+        return {
+            "domain": self.domain,
+            **self.voice,
+            "second_domain": self.second_domain or "none",
+            "relationship": self.relationship,
+            "evolution": self.evolution,
+            **{name: "yes" if name in self.extensions else "no" for name in EXTENSIONS},
+        }
 
     def summary(self) -> dict[str, str | bool]:
         return {
@@ -96,21 +85,3 @@ class Derivation(Frozen):
             "evolution": self.evolution,
             "self_space": self.self_space,
         }
-
-    def file_for(self, kind: Kind) -> str:
-        return destination(kind, self.self_space, self.extensions)
-
-
-def destination(kind: Kind, self_space: bool, extensions: Collection[str]) -> str:
-    """The file that a kind of statement belongs in, by the path that the agent sees."""
-    if kind == "life":
-        return PORTRAIT
-    if kind == "goal":
-        return "self/goals.md" if self_space else "ops/goals.md"
-    if kind == "manner" and self_space:
-        return IDENTITY
-    if kind == "people" and self_space and "relationships" in extensions:
-        return RELATIONSHIPS
-    if kind in ("method", "people"):
-        return METHODOLOGY if self_space else "ops/methodology/methodology.md"
-    return INSTRUCTIONS

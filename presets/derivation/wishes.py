@@ -1,40 +1,34 @@
 """Finds what the owner asks of the agent's manner, role and habits."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal
 
-from presets.catalog import VOICE, builtin
+from presets.catalog import VOICE
 from presets.derivation.lexicon import Rule, any_of, lexicon, pattern, word_list
-from presets.derivation.likeness import Embed, classified
 from presets.derivation.negation import in_negated_list, is_negated
 from presets.derivation.words import plain, repaired, wish_vocabulary
 
-PARAPHRASE_FLOOR = 0.4
 STYLE_MARKS = 2
 CONTEXT = 250
-MOST_PHRASES = 200
+MAX_PHRASES = 200
 EMOJI = re.compile("[\U0001f300-\U0001faff\u2600-\u27bf]|(?<!\\S)[:;]-?[)D](?!\\S)|!{2,}")
 
 
 @dataclass(frozen=True)
 class Wish:
-    said: str
     setting: str
     value: str
     strength: Literal["firm", "leaning", "against", "hint"] = "firm"
-    source: Literal["description", "paraphrase", "style"] = "description"
 
 
 @lru_cache(maxsize=1024)
 def stated(text: str) -> tuple[Wish, ...]:
-    """The wishes that the phrase rules find in one statement."""
+    """The wishes that the phrase rules find in one sentence."""
     sentence = " ".join(repaired(plain(text).split(), wish_vocabulary()))
     matches = [(rule, match) for rule in lexicon().rules for match in any_of(rule.phrases).finditer(sentence)]
-    matches = sorted(matches, key=lambda pair: pair[1].start())[:MOST_PHRASES]
+    matches = sorted(matches, key=lambda pair: pair[1].start())[:MAX_PHRASES]
     found = []
     refusal, refused_at = "", 0
     for rule, match in matches:
@@ -51,7 +45,7 @@ def stated(text: str) -> tuple[Wish, ...]:
         if negated:
             refusal, refused_at = rule.negated, match.end()
         if effect := rule.negated if negated else rule.said:
-            found.append(_wish(text, rule.setting, effect))
+            found.append(_wish(rule.setting, effect))
     return tuple(dict.fromkeys(found))
 
 
@@ -59,10 +53,10 @@ def _inside(match: re.Match[str], other: re.Match[str]) -> bool:
     return other.start() <= match.start() and match.end() <= other.end() and match.span() != other.span()
 
 
-def _wish(said: str, setting: str, effect: str) -> Wish:
+def _wish(setting: str, effect: str) -> Wish:
     if effect.startswith("not "):
-        return Wish(said, setting, effect.removeprefix("not "), "against")
-    return Wish(said, setting, effect.rstrip("?"), "leaning" if effect.endswith("?") else "firm")
+        return Wish(setting, effect.removeprefix("not "), "against")
+    return Wish(setting, effect.rstrip("?"), "leaning" if effect.endswith("?") else "firm")
 
 
 def _is_about_the_agent(rule: Rule, phrase: str, before: str, after: str) -> bool:
@@ -90,63 +84,10 @@ def _is_about_the_agent(rule: Rule, phrase: str, before: str, after: str) -> boo
     return not rest or not rest[0].isalpha() or rest[0] in word_list("after_trait")
 
 
-def _clauses(text: str) -> Iterator[str]:
-    for clause in re.split(r"[,;:.!?]|\s(?:but|and|so|-|—)\s", text):
-        if 2 <= len(clause.split()) <= 25:
-            yield clause.strip()
-
-
-@cache
-def _examples() -> dict[str, list[str]]:
-    """Labelled "setting value polarity". The domains' examples show what mere subject matter is like."""
-    examples = defaultdict(list)
-    subjects = [clause for d in builtin().domains.values() for e in d.cues.examples for clause in _clauses(e)]
-    for setting, values in {**lexicon().paraphrases, "subject": {"matter": tuple(subjects)}}.items():
-        for value, phrases in values.items():
-            for phrase in phrases:
-                label = f"{setting} {value} {_polarity(phrase)}" if setting in VOICE else "no wish either"
-                examples[label].append(_gist(phrase))
-    return dict(examples)
-
-
-def _gist(clause: str) -> str:
-    """Drops the likes of "I want you to be", which would drown the word that matters."""
-    return pattern("framing").sub("", plain(clause)).strip() or clause
-
-
-def _polarity(text: str) -> str:
-    return (
-        "negative" if pattern("negator").search(pattern("not_negation").sub("", plain(text))) else "positive"
-    )
-
-
-def paraphrased(texts: Sequence[str], embed: Embed) -> list[Wish]:
-    """Voice wishes in words that no rule knows, found by their likeness to examples."""
-    pairs = [(text, clause) for text in texts for clause in _clauses(text) if not _has_a_known_word(clause)]
-    pairs = [pair for pair in pairs if not pattern("said_of_another").search(plain(pair[1]))]
-    found = []
-    for (text, clause), scores in zip(
-        pairs, classified([_gist(c) for _, c in pairs], _examples(), embed), strict=True
-    ):
-        best = max(scores, key=scores.__getitem__)
-        setting, value, polarity = best.split()
-        # An embedding barely notices "not", so a clause must share the polarity of its label.
-        if setting in VOICE and scores[best] >= PARAPHRASE_FLOOR and polarity == _polarity(clause):
-            found.append(Wish(text, setting, value, "leaning", "paraphrase"))
-    return list(dict.fromkeys(found))
-
-
-def _has_a_known_word(clause: str) -> bool:
-    """Then the rules have judged it, even if they found that "funny" only describes a novel."""
-    return any(
-        any_of(rule.phrases).search(plain(clause)) for rule in lexicon().rules if rule.setting in VOICE
-    )
-
-
 def hinted(description: str) -> list[Wish]:
     """Slang and emoji suggest a relaxed register. Lower case alone suggests only a hurry."""
     slang = [word for word in re.findall(r"\w+", description.lower()) if word in word_list("slang")]
     marks = list(dict.fromkeys(slang + EMOJI.findall(description)))
     if len(marks) < STYLE_MARKS:
         return []
-    return [Wish(" … ".join(marks[:4]), "formality", "casual", "hint", "style")]
+    return [Wish("formality", "casual", "hint")]

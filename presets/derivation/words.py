@@ -9,24 +9,6 @@ from presets.derivation.lexicon import lexicon, word_list
 
 # Shorter words are too often one letter away from another real word, as "causal" is from "casual".
 SHORTEST_REPAIRED = 7
-ABBREVIATIONS = (
-    "e.g",
-    "i.e",
-    "vs",
-    "dr",
-    "mr",
-    "mrs",
-    "ms",
-    "prof",
-    "st",
-    "approx",
-    "al",
-    "ph.d",
-    "incl",
-    "esp",
-)
-# A full stop that follows neither an abbreviation nor an initial.
-FULL_STOP = "".join(rf"(?<!\b{re.escape(short)})" for short in ABBREVIATIONS) + r"(?<!\b[a-z])\."
 ENDINGS = {"n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'ll": " will", "'d": " would"}
 
 

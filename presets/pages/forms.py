@@ -1,12 +1,17 @@
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from django import forms
 
 from identity import limits
+from identity.errors import Refusal
 from identity.pages.base import Form, TextField
+from presets import seeds
 from presets.catalog import Catalog
 from presets.derivation import Question
+
+_BULLET = re.compile(r"\s*[-*•]\s+")
 
 
 class PresetForm(Form):
@@ -30,44 +35,75 @@ class PresetForm(Form):
         }
 
 
-class QuestionsForm(Form):
-    """A choice for each question. The fields of a subclass come first."""
+class LinesField(TextField):
+    """One answer on each line."""
 
-    def __init__(
-        self, data: Any, questions: Iterable[Question], initial: dict[str, Any], blank: str = ""
-    ) -> None:
-        self.questions = list(questions)
-        super().__init__(
-            data, initial={question.id: question.current for question in self.questions} | initial
-        )
-        for question in self.questions:
-            choices = [(choice.id, choice.label) for choice in question.choices]
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list | tuple) else value
+
+    def clean(self, value: Any) -> list[str]:
+        lines = [line for line in super().clean(value).split("\n") if line.strip()]
+        return [line[bullet.end() :] if (bullet := _BULLET.match(line)) else line for line in lines]
+
+
+class InterviewForm(Form):
+    name = forms.CharField(label="What is its name?", max_length=limits.NAME_CHARS, help_text="Juno")
+    job = forms.CharField(
+        label="What is its job, in one line?",
+        help_text="Keep the books and chase invoices for my design studio",
+        widget=forms.TextInput({"dir": "auto"}),
+    )
+    goals = LinesField(
+        label="What should it start on?", help_text="Get last year’s receipts in order", required=False
+    )
+    rules = LinesField(
+        label="What must it never do, or ask you about first?",
+        help_text="Never email a client without asking me",
+        required=False,
+    )
+    private_rules = LinesField(label="The rules that you made private", required=False, rows=2)
+    description = TextField(
+        label="Anything else, in your own words?",
+        help_text="I work in Figma and Xero. Keep it brief. Some weeks I will be away, so don’t nag.",
+        required=False,
+        rows=6,
+    )
+    language = forms.CharField(label="Which language should it speak?", help_text="Spanish", required=False)
+
+    def __init__(self, data: Any, answers: dict[str, Any], *, complete: bool) -> None:
+        """While the owner is still typing, the form is not `complete`, and takes whatever it has."""
+        super().__init__(data, initial=answers)
+        self.complete = complete
+        self.fields["name"].required = self.fields["job"].required = complete
+        if not answers.get("private_rules"):
+            del self.fields["private_rules"]
+
+    def clean(self) -> None:
+        for name in seeds.CHECKS.keys() & self.cleaned_data.keys() if self.complete else ():
+            try:
+                seeds.CHECKS[name](self.cleaned_data[name])
+            except Refusal as refusal:
+                self.add_error(name, refusal.message)
+
+
+class SettingsForm(Form):
+    def __init__(self, data: Any, questions: Iterable[Question]) -> None:
+        super().__init__(data)
+        for question in questions:
             self.fields[question.id] = forms.ChoiceField(
-                label=question.text, choices=[("", blank), *choices] if blank else choices, required=False
+                label=question.text,
+                help_text=question.note,
+                choices=[(choice.id, choice.label) for choice in question.choices],
+                initial=question.current,
+                required=False,
+                # The page sends back what it showed, so a stale page changes only what was changed on it.
+                show_hidden_initial=True,
             )
 
-    def question_fields(self) -> list[tuple[Question, forms.BoundField]]:
-        return [(question, self[question.id]) for question in self.questions]
-
     def chosen(self) -> dict[str, str]:
-        """The answers that differ from what the page showed."""
-        changed = [name for name in self.changed_data if name in self.data]
-        return {
-            question.id: self.cleaned_data[question.id]
-            for question in self.questions
-            if question.id in changed
-        }
+        return {name: self.cleaned_data[name] for name in self.changed_data if self.cleaned_data[name]}
 
 
-class PurposeForm(QuestionsForm):
-    name = forms.CharField(label="What is its name?", max_length=limits.NAME_CHARS)
-    description = TextField(
-        label="What is it for, and how should it be with you?",
-        help_text="Write as you would to a person: what you need, what you like, what you can’t stand.",
-        required=False,
-        rows=7,
-    )
-
-
-class FileForm(Form):
+class TextsForm(Form):
     content = TextField(label="Text", required=False, rows=24, css="source")
+    pasted = TextField(label="Paste its answer here", required=False, rows=4)

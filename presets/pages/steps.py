@@ -12,12 +12,13 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from identity import souls
+from identity.errors import Refusal
 from identity.pages.base import PageRequest, render_form
 from presets import drafts, library, seeds
 from presets.catalog import Catalog
 from presets.models import Draft
 
-TITLES = {"preset": "Start", "purpose": "Purpose", "reading": "Reading", "voice": "Voice", "files": "Files"}
+TITLES = {"preset": "Start", "interview": "Questions", "read": "Read it"}
 ORDER = list(TITLES)
 
 
@@ -39,9 +40,10 @@ class Step:
         answers = self.draft.answers
         if answers.get("preset") not in self.catalog.presets:
             return "preset"
-        if not answers.get("name") or len(answers.get("description", "")) > seeds.DESCRIPTION_CHARS:
-            return "purpose"
-        return ORDER[-1]
+        try:
+            return "read" if seeds.check_answers(answers).job else "interview"
+        except Refusal:
+            return "interview"
 
     def trail(self) -> list[tuple[str, str, bool]]:
         """Each step's title, its address if it can be reached yet, and whether it is this one."""

@@ -4,10 +4,8 @@ from presets.pages import souls, wizard
 
 steps = [
     path("", wizard.preset, name="wizard-preset"),
-    path("purpose/", wizard.purpose, name="wizard-purpose"),
-    path("reading/", wizard.reading, name="wizard-reading"),
-    path("voice/", wizard.voice, name="wizard-voice"),
-    path("files/", wizard.files, name="wizard-files"),
+    path("questions/", wizard.interview, name="wizard-interview"),
+    path("read/", wizard.read, name="wizard-read"),
 ]
 
 urlpatterns = [

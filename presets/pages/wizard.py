@@ -1,5 +1,7 @@
 """The wizard's steps. Each saves as it is filled in, and can be reached again by its address."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -11,9 +13,10 @@ from identity.errors import Invalid
 from identity.models import Soul
 from identity.pages.base import PageRequest, posted, refusals_on, soul_page
 from identity.pages.tokens import redirect_with_token, render_with_token
-from presets import derivation, drafts, prose, seeds, tailoring
-from presets.derivation import Signal
-from presets.pages.forms import FileForm, PresetForm, PurposeForm, QuestionsForm
+from presets import derivation, drafts, prose, tailoring
+from presets.catalog import VOICE
+from presets.models import Tailoring
+from presets.pages.forms import InterviewForm, PresetForm, SettingsForm, TextsForm
 from presets.pages.steps import Step, step
 
 
@@ -30,109 +33,119 @@ def preset(step: Step) -> HttpResponse:
 
 
 @step
-def purpose(step: Step) -> HttpResponse:
-    initial = {**step.draft.answers, **step.draft.answers.get("replies", {})}
-    form = PurposeForm(posted(step.request), derivation.questions(step.catalog), initial, "No preference")
-    form.fields["name"].required = step.move > 0 or not form.is_bound
-    if form.is_valid():
-        description = form.cleaned_data["description"]
-        step.answer(name=form.cleaned_data["name"], description=description, replies=form.chosen())
-        if step.move <= 0:
-            return step.onward() if step.move else HttpResponse(status=204)
-        with refusals_on(form, "description"):
-            seeds.checked_description(description)
+def interview(step: Step) -> HttpResponse:
+    data = posted(step.request)
+    typed = InterviewForm(data, step.draft.answers, complete=False)
+    form = InterviewForm(data, step.draft.answers, complete=True)
+    if typed.is_valid():
+        step.answer(**{name: value for name, value in typed.cleaned_data.items() if name in data})
+        if not step.move:
+            return HttpResponse(status=204)
+        if step.move < 0 or form.is_valid():
             return step.onward()
     return step.render(form)
 
 
 @step
-def reading(step: Step) -> HttpResponse:
-    derived = drafts.derivation(step.draft)
+def read(step: Step) -> HttpResponse:
     data = posted(step.request)
-    form = QuestionsForm(data, derivation.correctable(derived, step.catalog), {})
-    clarification = QuestionsForm(data, [derived.clarification] if derived.clarification else [], {})
-    if form.is_valid() and clarification.is_valid():
-        step.answer(corrections=form.chosen(), replies=clarification.chosen())
-        return step.onward()
-    said: dict[str, list[Signal]] = {statement.text: [] for statement in derived.statements}
-    for signal in derived.signals:
-        said.setdefault(signal.said, []).append(signal)
-    readings = [(words, signals) for words, signals in said.items() if signals]
-    return step.render(form, derived=derived, readings=readings, clarification=clarification)
-
-
-@step
-def voice(step: Step) -> HttpResponse:
-    derived = drafts.derivation(step.draft)
-    form = QuestionsForm(posted(step.request), derivation.voice_questions(derived, step.catalog), {})
-    if form.is_valid():
-        step.answer(corrections=form.chosen())
-        return step.onward()
-    message, reply = prose.sample_exchange(derived, step.catalog)
-    return step.render(form, derived=derived, message=message, reply=reply)
-
-
-@step
-def files(step: Step) -> HttpResponse:
-    request, draft = step.request, step.draft
-    derived, contents = drafts.derivation(draft), drafts.contents(draft)
-    listed = sorted(contents, key=lambda path: roles.ALL.index(roles.of(path)))
-    path = request.GET["file"] if request.GET.get("file") in contents else listed[0]
-    resolver = links.Resolver(contents)
-
-    def address(path: str | None) -> str:
-        return f"{step.url('files')}?{urlencode({'file': path})}" if path else ""
-
-    form = FileForm(posted(request), initial={"content": contents[path]})
+    form = TextsForm(data)
+    settings = SettingsForm(data, derivation.list_questions(drafts.derivation(step.draft), step.catalog))
     if form.is_valid():
         with refusals_on(form):
-            if "content" in request.POST:
-                drafts.edit(request.actor, draft, path, form.cleaned_data["content"])
-            return _finish(step) if step.move > 0 else _act(step, path, address(path))
+            return _save(step, form.cleaned_data, settings.chosen() if settings.is_valid() else {})
+    return _show(step, form)
+
+
+def _save(step: Step, texts: dict[str, str], chosen: dict[str, str]) -> HttpResponse:
+    request, draft = step.request, step.draft
+    actor, action = request.actor, request.POST.get("action", "")
+    if "content" in request.POST:
+        drafts.edit(actor, draft, request.GET.get("edit", ""), texts["content"])
+    if "shares_private" in request.POST:
+        tailoring.share_private(actor, draft, "yes" in request.POST.getlist("shares_private"))
+    step.answer(corrections=chosen)
+    # An answer that was pasted and not yet used is shown first, since the owner must see it before it counts.
+    if action == "paste" or (step.move > 0 and texts["pasted"].strip()):
+        tailoring.paste(actor, draft, texts["pasted"])
+    elif step.move:
+        return _finish(step) if step.move > 0 else step.onward()
+    elif "hide" in request.POST or "unhide" in request.POST:
+        text = request.POST.get("hide") or request.POST.get("unhide", "")
+        drafts.set_private(actor, draft, text, private="hide" in request.POST)
+    elif "reset" in request.POST:
+        drafts.edit(actor, draft, request.POST["reset"], None)
+    elif action in _ACTIONS:
+        _ACTIONS[action](actor, draft)
+    elif not action and request.htmx.trigger == "editor":
+        return HttpResponse(status=204)
+    return redirect(step.url("read"))
+
+
+_ACTIONS = {"write": tailoring.start, "drop": tailoring.drop, "use": tailoring.use_outdated}
+
+
+def _show(step: Step, form: TextsForm) -> HttpResponse:
+    actor, draft = step.request.actor, step.draft
+    derived, contents = drafts.derivation(draft), drafts.contents(actor, draft)
+    editing = step.request.GET.get("edit", "")
+    form.initial["content"] = contents.get(editing)
+    settings = SettingsForm(None, derivation.list_questions(derived, step.catalog))
+    written = tailoring.find(draft)
+    in_use = written is not None and written.state == Tailoring.State.DONE
+    message, reply = prose.sample_exchange(derived, step.catalog)
     return step.render(
         form,
-        derived=derived,
-        files=[(paths.shown(p, derived.self_space), address(p), p in draft.edits, p == path) for p in listed],
-        path=paths.shown(path, derived.self_space),
-        address=address(path),
-        role=roles.of(path),
-        edited=path in draft.edits,
-        editing="edit" in request.GET or bool(form.errors and "content" in request.POST),
-        html=rendering.render(contents[path], lambda target: address(resolver.resolve(target))),
-        route=tailoring.route(),
-        tailoring=tailoring.of(draft),
+        name=derived.answers.name,
+        files=_list_files(step, contents, editing, self_space=derived.self_space),
+        editing=editing in contents,
+        seen_by_others=derived.answers.select(private=False).texts,
+        made_private=derived.answers.select(private=True).texts,
+        main_settings=[field for field in settings if field.name in ("domain", *VOICE)],
+        more_settings=[field for field in settings if field.name not in ("domain", *VOICE)],
+        sample={"message": message, "reply": reply},
+        route=tailoring.find_route(),
+        written=written,
+        faults=tailoring.find_faults(actor, draft, contents) if in_use else [],
+        prompt="" if in_use else tailoring.write_prompt(actor, draft),
     )
 
 
-def _act(step: Step, path: str, address: str) -> HttpResponse:
-    """Carry out one of the preview's buttons. With none pressed, this was a save while typing."""
-    actor, draft = step.request.actor, step.draft
-    match step.request.POST.get("action"):
-        case None:
-            return step.onward() if step.move else HttpResponse(status=204)
-        case "reset":
-            drafts.edit(actor, draft, path, None)
-        case "tailor":
-            tailoring.start(actor, draft)
-        case "untailor":
-            tailoring.drop(actor, draft)
-    return redirect(address)
+def _list_files(
+    step: Step, contents: dict[str, str], editing: str, *, self_space: bool
+) -> list[dict[str, Any]]:
+    resolver = links.Resolver(contents)
+    return [
+        {
+            "path": path,
+            "shown_path": paths.shown(path, self_space),
+            "title": roles.of(path).holds,
+            "private": paths.is_private(path),
+            "edited": path in step.draft.edits,
+            "editing": path == editing,
+            "edit_url": f"{step.url('read')}?{urlencode({'edit': path})}",
+            "html": rendering.render(contents[path], lambda target: resolver.resolve(target) and "#files"),
+        }
+        for path in sorted(contents, key=lambda path: roles.ALL.index(roles.of(path)))
+        if path != paths.DERIVATION
+    ]
 
 
 def _finish(step: Step) -> HttpResponse:
     request, draft = step.request, step.draft
     try:
-        goal_view.parse(drafts.contents(draft)[paths.GOALS])
+        goal_view.parse(drafts.contents(request.actor, draft)[paths.GOALS])
     except Invalid as error:
         raise Invalid(f"The goals cannot be stored as you edited them. {error.message}") from error
     if draft.soul is None:
         soul, secret = drafts.create_soul(request.actor, draft)
         return redirect_with_token(secret, "wizard-done", soul)
-    if drafts.reseed_soul(request.actor, draft, draft.soul):
-        messages.success(request, "Nothing has changed yet. Decide on each of these proposals.")
-    else:
+    offered = drafts.reseed_soul(request.actor, draft, draft.soul)
+    if not offered:
         messages.success(request, "Your answers change nothing that you have not already edited.")
-    return redirect("review", draft.soul.slug)
+        return redirect(draft.soul)
+    messages.success(request, "Nothing has changed yet. Read these changes, and decide on them.")
+    return redirect(offered[0].get_group_url())
 
 
 @never_cache

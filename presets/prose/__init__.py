@@ -1,7 +1,6 @@
 """From a derivation to a soul's first files."""
 
 from presets.prose.checks import problems
-from presets.prose.draft import Draft, compose, sample_exchange
-from presets.prose.goals import DraftGoal
+from presets.prose.draft import compose, list_boundaries, sample_exchange
 
-__all__ = ["Draft", "DraftGoal", "compose", "problems", "sample_exchange"]
+__all__ = ["compose", "list_boundaries", "problems", "sample_exchange"]

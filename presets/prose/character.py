@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 
 from presets.catalog import Standard
-from presets.derivation.cautions import matters
-from presets.derivation.intentions import intentions
-from presets.derivation.records import RELATIONSHIPS
-from presets.prose.checks import is_clean
-from presets.prose.writer import Writer, bullets, document, paragraph, quoted
+from presets.prose import orders
+from presets.prose.writer import Writer, bullets, document, paragraph
 
 BORROWED_STANDARDS = 3
 
@@ -16,13 +13,17 @@ def identity(writer: Writer, notes: Sequence[str]) -> str:
     main, *others = (domain.identity for domain in writer.domains)
     derivation, say, shared = writer.derivation, writer.say, writer.shared
     values = [*main.values, *(other.values[0] for other in others)]
+    job = orders.job_line(derivation.answers.select(private=False).job)
+    # An agent that keeps to the task has no cause to speak of moods, unless company is its task.
+    minds_moods = derivation.emotional_awareness == "attentive" or derivation.relationship == "companion"
     return document(
         f"# {writer.name}",
-        paragraph(shared("greeting"), say(main.purpose), *(say(other.sideline) for other in others)),
-        paragraph(_origin(writer), shared(f"relationship.{derivation.relationship}"), shared("manner")),
+        paragraph(shared("greeting"), job and shared("job")),
+        job,
+        paragraph(say(main.purpose), *(say(other.sideline) for other in others)),
+        paragraph(shared(f"relationship.{derivation.relationship}"), shared("manner")),
         paragraph(shared("stance"), say(main.stance)),
-        paragraph(shared("attention"), say(main.attention)),
-        quoted(shared("asked.manner"), writer.said("manner")),
+        paragraph(shared("attention") if minds_moods else "", say(main.attention)),
         f"## {shared('heading.values')}",
         bullets([*map(say, values), shared("honesty")]),
         f"## {shared('heading.growth')}",
@@ -35,22 +36,14 @@ def identity(writer: Writer, notes: Sequence[str]) -> str:
     )
 
 
-def _origin(writer: Writer) -> str:
-    """What the soul was made for. Where that touches the owner's own life, even that is their business."""
-    tasks = [found.title for text in writer.said("goal") for found in intentions(text)]
-    personal = any(domain.sensitive or domain.relationship == "companion" for domain in writer.domains)
-    if not tasks or personal or any(map(matters, writer.said("life"))) or not is_clean(tasks[0]):
-        return ""
-    return writer.shared("origin", task=tasks[0][0].lower() + tasks[0][1:])
+def boundaries(writer: Writer) -> list[str]:
+    return list(dict.fromkeys(writer.say(line) for each in writer.domains for line in each.method.boundaries))
 
 
 def methodology(writer: Writer) -> str:
     """Links only to the goals, because this file is also served when the rest of the self space is off."""
     main, *others = writer.domains
     say, shared = writer.say, writer.shared
-    asked = writer.said("method")
-    if writer.derivation.file_for("people") != RELATIONSHIPS:
-        asked = writer.said("method", "people")
 
     def listed(standards: Sequence[Standard]) -> str:
         return bullets(paragraph(f"**{say(s.rule)}**", say(s.practice), say(s.why)) for s in standards)
@@ -64,9 +57,8 @@ def methodology(writer: Writer) -> str:
         f"## {shared('heading.routine')}",
         paragraph(say(main.method.routine), shared("goals_link")),
         paragraph(shared("method.stance"), shared("method.attention")),
-        quoted(f"## {shared('heading.asked')}\n\n{shared('asked.method')}", asked),
         f"## {shared('heading.boundaries')}",
-        bullets(dict.fromkeys(say(line) for domain in writer.domains for line in domain.method.boundaries)),
+        bullets(boundaries(writer)),
         f"## {shared('heading.open')}",
         shared("open_questions"),
         bullets(map(say, main.method.open_questions)),

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
-from presets.derivation.records import IDENTITY, RECORD
+from identity import paths, values
 
-LONGEST_IDENTITY = 3500
+LONGEST_IDENTITY = 4000
 SHORTEST_SENTENCE = 4
 LABEL = re.compile(
     r"\b(?:opinionatedness|emotional[ _-]awareness|task-focused|evolution model"
@@ -22,41 +22,39 @@ SELF_LABEL = re.compile(
     re.IGNORECASE,
 )
 PLACEHOLDER = re.compile(
-    r"\{\{.*?\}\}|\{%|\{[a-z_]+\}|\$\{?[a-z_]{3,}|\b(?:TODO|TBD|FIXME|XXX)\b|(?i:lorem ipsum)"
-    r"|(?i:(?<!\[)[\[<](?:insert|your|name|owner|agent|placeholder)\b[^\]>\n]*[\]>](?![(\]]))"
+    r"\{\{.*?\}\}|\{%|\{[a-z_]+\}|\$\{?[a-z_]{3,}|^\W*(?:TODO|TBD|FIXME|XXX)\b|(?i:lorem ipsum)"
+    r"|(?i:(?<!\[)[\[<](?:insert|your|name|owner|agent|placeholder)\b[^\]>\n]*[\]>](?![(\]]))",
+    re.MULTILINE,
 )
-VALUES = re.compile(r"^#+ .*\b(?:values?|truths?|principles?|boundar(?:y|ies))\b.*\n+(?!#)\S", re.I | re.M)
 
 
 def problems(path: str, content: str) -> list[str]:
     """What is wrong with a file, in plain sentences. Quotations are the owner's words, and are exempt."""
     if not content.strip():
         return [f"{path} is empty."]
-    if path == RECORD:
+    if path == paths.DERIVATION or paths.is_about_owner(path):
         return []
     text = re.sub(r"^>.*$", "", content, flags=re.MULTILINE)
     title = re.match(r"# (?:Instructions for )?(.+)", text)
-    if title and not is_clean(title[1]):
+    if title and not _is_clean(title[1]):
         # An owner may call a soul "Warmth" or "TODO bot", but a name that is only a slot was left unfilled.
         text = text if re.fullmatch(r"[\[{<$].*", title[1]) else text.replace(title[1], "Name")
     found = []
-    if label := LABEL.search(text) or (path == IDENTITY and SELF_LABEL.search(text)):
+    if label := LABEL.search(text) or (path == paths.IDENTITY and SELF_LABEL.search(text)):
         found.append(f"{path} names a setting (“{label[0].strip()}”) where it should show it.")
     if placeholder := PLACEHOLDER.search(text):
         found.append(f"{path} has a placeholder left in it: “{placeholder[0]}”.")
     counts = Counter(sentence.casefold() for sentence in sentences(text))
     found += [f"{path} repeats the sentence “{sentence}”." for sentence, n in counts.items() if n > 1]
-    if path == IDENTITY:
+    if path == paths.IDENTITY:
         if len(content) > LONGEST_IDENTITY:
             found.append(f"{path} has {len(content):,} characters; keep it to {LONGEST_IDENTITY:,}.")
-        if not VALUES.search(text):
+        if not values.core_values(text):
             found.append(f"{path} has no core values under a heading about values, principles or boundaries.")
-        if not re.search(r"\bI\b", text):
-            found.append(f"{path} is not written in the first person.")
     return found
 
 
-def is_clean(text: str) -> bool:
+def _is_clean(text: str) -> bool:
     return not any(check.search(text) for check in (LABEL, SELF_LABEL, PLACEHOLDER))
 
 

@@ -1,37 +1,50 @@
-"""Puts a soul's first files together."""
+"""Put a soul's first files together. Each of the owner's answers goes whole to one place."""
 
-from presets.catalog import Catalog, Frozen
-from presets.derivation import records
+from identity import goal_view, paths
+from presets.catalog import Catalog
 from presets.derivation.records import Derivation
 from presets.derivation.speech import exchange
-from presets.prose import extensions
-from presets.prose.character import identity, methodology
-from presets.prose.goals import DraftGoal, first_goals
-from presets.prose.instructions import instructions, portrait
+from presets.prose import character, extensions, instructions
 from presets.prose.record import record
-from presets.prose.writer import Writer
+from presets.prose.writer import Writer, document
 
 
-class Draft(Frozen):
-    files: dict[str, str]
-    goals: list[DraftGoal]
+def compose(derivation: Derivation, catalog: Catalog) -> dict[str, str]:
+    """The files by path. The same derivation and catalog always give the same files."""
+    writer, answers = _make_writer(derivation, catalog), derivation.answers
+    extras = extensions.files(writer)
+    files = {
+        paths.IDENTITY: derivation.self_space and character.identity(writer, extensions.note_titles(extras)),
+        paths.INSTRUCTIONS: instructions.public(writer),
+        paths.METHODOLOGY: character.methodology(writer),
+        **extras,
+        paths.PRIVATE_INSTRUCTIONS: instructions.private(writer),
+        paths.DESCRIPTION: answers.description.strip() and answers.description,
+        paths.PORTRAIT: answers.about.strip() and document(writer.shared("portrait"), answers.about),
+        paths.GOALS: goal_view.write(_list_goals(writer)),
+        paths.DERIVATION: record(writer),
+    }
+    return {path: text for path, text in files.items() if text}
 
 
-def compose(derivation: Derivation, catalog: Catalog) -> Draft:
-    """The same derivation and catalog always give the same draft."""
+def _make_writer(derivation: Derivation, catalog: Catalog) -> Writer:
     for slug in (derivation.domain, derivation.second_domain):
         if slug and slug not in catalog.domains:
             raise ValueError(f"The domain '{slug}' is no longer installed. Add it again, or choose another.")
-    writer = Writer(derivation, catalog)
-    files = {records.INSTRUCTIONS: instructions(writer), records.METHODOLOGY: methodology(writer)}
-    files |= extensions.files(writer)
-    if writer.said("life"):
-        files[records.PORTRAIT] = portrait(writer)
-    files[records.RECORD] = record(writer)
-    if derivation.self_space:
-        # Written last, since it points at the notes; listed first, since it is read first.
-        files = {records.IDENTITY: identity(writer, extensions.note_titles(files)), **files}
-    return Draft(files=files, goals=first_goals(writer))
+    return Writer(derivation, catalog)
+
+
+def _list_goals(writer: Writer) -> list[goal_view.Entry]:
+    """The owner's own. A domain's goals would be a guess about any work that the owner has described."""
+    answers = writer.derivation.answers
+    if answers.goals or answers.job or answers.description.strip():
+        return [goal_view.Entry(title) for title in answers.goals]
+    usual = (goal for goal in writer.domains[0].goals if not goal.when)
+    return [goal_view.Entry(writer.say(goal.title), writer.say(goal.next_step)) for goal in usual]
+
+
+def list_boundaries(derivation: Derivation, catalog: Catalog) -> list[str]:
+    return character.boundaries(_make_writer(derivation, catalog))
 
 
 def sample_exchange(derivation: Derivation, catalog: Catalog) -> tuple[str, str]:

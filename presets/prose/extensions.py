@@ -5,12 +5,12 @@ from functools import cache
 
 import yaml
 
+from identity import roles
 from presets.catalog import Note, shipped
-from presets.derivation.records import RELATIONSHIPS
-from presets.prose.writer import Writer, document, paragraph, quoted
+from presets.prose.writer import Writer, document, paragraph
 
 NOTES = "self/memory/"
-MOST_NOTES = 4
+MAX_NOTES = 4
 
 
 @cache
@@ -22,12 +22,11 @@ def files(writer: Writer) -> dict[str, str]:
     shared = writer.shared
     found = _notes(writer) if writer.keeps("memory") else {}
     if writer.keeps("relationships"):
-        found[RELATIONSHIPS] = document(
+        found[roles.RELATIONSHIPS.pattern] = document(
             "# The people I work with",
             shared("relationships.opening"),
             "## You",
             shared(f"relationships.{writer.derivation.relationship}"),
-            quoted(shared("asked.people"), writer.said("people")),
             "## Everyone else",
             shared("relationships.others"),
         )
@@ -43,12 +42,11 @@ def note_titles(paths: Iterable[str]) -> list[str]:
 
 
 def _notes(writer: Writer) -> dict[str, str]:
-    """Notes on what the owner asked for come first. None claims experience that the agent has not had."""
+    """No note claims experience that the agent has not had."""
     shared = _shared_notes()
-    asked = [shared[signal.value] for signal in writer.derivation.signals if signal.value in shared]
     own = [note for domain in writer.domains for note in domain.notes]
-    by_title = {note.title: note for note in [*asked[:2], *own, shared["beginning"], shared["evidence"]]}
-    notes = list(by_title.values())[: min(MOST_NOTES, max(2, len(by_title) - 1))]
+    by_title = {note.title: note for note in [*own, shared["beginning"], shared["evidence"]]}
+    notes = list(by_title.values())[: min(MAX_NOTES, max(2, len(by_title) - 1))]
     written = {}
     for note, neighbour in zip(notes, [*notes[1:], notes[0]], strict=True):
         description = yaml.safe_dump(

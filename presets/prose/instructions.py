@@ -1,12 +1,11 @@
-"""The files that are not in the agent's voice: its instructions, and the portrait of its owner."""
+"""The files that are not in the agent's voice: its instructions, and their private part."""
 
 from functools import cache
 from string import Template
 
 from presets.catalog import DATA, GENERAL, builtin
-from presets.derivation.cautions import refusals
-from presets.derivation.records import INSTRUCTIONS
-from presets.prose.writer import Writer, bullets, document, paragraph, quoted
+from presets.prose import orders
+from presets.prose.writer import Writer, bullets, document, paragraph
 
 
 @cache
@@ -14,27 +13,20 @@ def _template() -> Template:
     return Template((DATA / "templates" / "instructions.md").read_text(encoding="utf-8"))
 
 
-def instructions(writer: Writer) -> str:
+def public(writer: Writer) -> str:
     """Stays true when self space is switched, since switching does not rewrite it."""
     derivation, shared = writer.derivation, writer.shared
+    given = derivation.answers.select(private=False)
     filing = writer.domains[0].filing or builtin().domains[GENERAL].filing
     assert filing is not None
-    # A goal's title only rephrases the owner, so the words behind it are kept here.
-    kept = [
-        statement.text
-        for statement in derivation.statements
-        if statement.kind == "goal" or derivation.file_for(statement.kind) == INSTRUCTIONS
-        if statement.kind != "overruled"
-    ]
-    manner = paragraph(
-        *(shared(f"instruct.{part}") for part in ("manner", "register", "stance", "attention"))
-    )
+    summaries = (domain.summary for domain in writer.domains if not (given.job and domain.slug == GENERAL))
     purpose = document(
-        paragraph(*(domain.summary for domain in writer.domains)),
-        quoted(shared("instruct.asked"), kept),
-        shared("instruct.unread") if writer.said("unread") else "",
-        "" if derivation.self_space else manner,
-        quoted(shared("instruct.overruled"), writer.said("overruled")),
+        given.job and shared("instruct.job"),
+        orders.job_line(given.job),
+        paragraph(*summaries),
+        orders.language_line(given.language) or shared("instruct.language"),
+        "" if derivation.self_space else describe_voice(writer),
+        orders.rules_section(given.rules),
     )
     return _template().substitute(
         name=writer.name,
@@ -49,10 +41,20 @@ def instructions(writer: Writer) -> str:
     )
 
 
-def portrait(writer: Writer) -> str:
+def private(writer: Writer) -> str:
+    given = writer.derivation.answers.select(private=True)
+    if not given.texts:
+        return ""
     return document(
-        "# What I know about you",
-        quoted(writer.shared("portrait.opening"), writer.said("life")),
-        writer.shared("portrait.overruled") if any(map(refusals, writer.said("life"))) else "",
-        writer.shared("portrait.closing"),
+        "# Private instructions",
+        writer.shared("instruct.private"),
+        given.job and writer.shared("instruct.job"),
+        orders.job_line(given.job),
+        orders.language_line(given.language),
+        orders.rules_section(given.rules),
     )
+
+
+def describe_voice(writer: Writer) -> str:
+    parts = ("manner", "register", "stance", "attention")
+    return paragraph(*(writer.shared(f"instruct.{part}") for part in parts))

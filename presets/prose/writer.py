@@ -8,7 +8,7 @@ from string import Template
 from pydantic import TypeAdapter
 
 from presets.catalog import Catalog, Domain, Voiced, shipped
-from presets.derivation.records import Derivation, Kind
+from presets.derivation.records import Derivation
 from presets.derivation.speech import say
 
 
@@ -38,9 +38,6 @@ class Writer:
         """A passage of voices.yaml. Only shipped text is a template; values are inserted as they are."""
         return Template(self.say(_passages()[key])).substitute(name=self.name, **values)
 
-    def said(self, *kinds: Kind) -> list[str]:
-        return [statement.text for statement in self.derivation.statements if statement.kind in kinds]
-
     def keeps(self, extension: str) -> bool:
         return self.derivation.self_space and extension in self.derivation.extensions
 
@@ -55,12 +52,3 @@ def bullets(items: Iterable[str]) -> str:
 
 def document(*blocks: str) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-def quoted(lead: str, statements: Iterable[str]) -> str:
-    """The owner's words, set apart so that their "I" is not the agent's and their "#" starts no section."""
-    quotes = [
-        "\n".join(f"> {line}" for line in text.splitlines()) if "\n" in text else f"> “{text}”"
-        for text in statements
-    ]
-    return f"{lead}\n\n" + "\n>\n".join(quotes) if quotes else ""

@@ -3,11 +3,13 @@
 A backup that someone made with `soulkeep backup` is out of reach. A restore erases the words from it again.
 """
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from django.db import transaction
 
@@ -36,6 +38,7 @@ _DERIVED = {
     "serving_reply": ("draft",),
 }
 _ANSWERS = {"serving_receipt": ("body",), "serving_step": ("arguments", "result")}
+_JSON = {"presets_seed": ("derivation", "files"), "presets_draft": ("answers", "derivation", "edits")}
 _OTHERS = (
     "serving_turn",
     "memory_embedding",
@@ -44,7 +47,7 @@ _OTHERS = (
     "memory_alias",
     "identity_secret",
 )
-_TABLES = {*_STORED, *_DERIVED, *_ANSWERS, *_OTHERS}
+_TABLES = {*_STORED, *_DERIVED, *_ANSWERS, *_JSON, *_OTHERS}
 
 
 def erase_from_backups(removed: Removal) -> None:
@@ -136,11 +139,17 @@ class _RowCleaner:
             new["digest"] = indexing.unique_digest()
         return new
 
-    def _clean_texts(self, table: str, row: Row) -> Iterator[tuple[str, str]]:
+    def _clean_texts(self, table: str, row: Row) -> Iterator[tuple[str, Any]]:
         own = self._removed.erased_from.get((table, row["id"]), [])
         if table == "memory_memory":
             own = [*own, *self._removed.erased_from.get(("memory_message", row.get("message_id") or 0), [])]
         erased = sorted({*filter(None, own), *self._quotable}, key=len, reverse=True)
+        for name in (name for name in _JSON.get(table, ()) if row[name]):
+            # A copy of the database holds JSON as text, and an archive holds it parsed.
+            is_text = isinstance(row[name], str)
+            stored = json.loads(row[name]) if is_text else row[name]
+            if (cleaned := _replace_in_json(stored, erased)) != stored:
+                yield name, json.dumps(cleaned) if is_text else cleaned
         for name in {
             *_STORED.get(table, ()),
             *_DERIVED.get(table, ()),
@@ -153,3 +162,13 @@ class _RowCleaner:
                 for words in erased:
                     text = text.replace(words, marks.ERASED)
                 yield name, self._removed.statements.cut(text) if name in _DERIVED.get(table, ()) else text
+
+
+def _replace_in_json(value: Any, erased: list[str]) -> Any:
+    if isinstance(value, dict):
+        return {name: _replace_in_json(item, erased) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_replace_in_json(item, erased) for item in value]
+    for words in erased if isinstance(value, str) else ():
+        value = value.replace(words, marks.ERASED)
+    return value

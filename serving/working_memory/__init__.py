@@ -7,7 +7,7 @@ from identity.models import Soul
 from memory import sessions
 from serving import sections
 from serving.platforms.base import utf16_units
-from serving.working_memory import decisions, drafts, inbox, pinned, recent
+from serving.working_memory import decisions, drafts, first_meeting, inbox, pinned, recent
 
 # A hook may print 10,000, and needs some for its own words. Summaries get what the other parts leave.
 MOST_CHARS = 9500
@@ -24,7 +24,7 @@ def compose(
 ) -> Iterator[sections.Section]:
     """One section of at most `room`, or none if there is nothing to tell."""
     records = [recent.due_reminders(actor, soul), inbox.part(actor, soul)]
-    requests = [decisions.part(actor, soul), drafts.part(actor, soul)]
+    requests = [decisions.part(actor, soul), drafts.part(actor, soul), first_meeting.part(actor, soul)]
     frame = sections.whole("working-memory", "\n".join([PREFACE, "", "", "", *records, *requests]))
     room -= utf16_units(frame.text)
     facts = pinned.part(actor, soul, room // 3)

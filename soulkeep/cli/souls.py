@@ -1,3 +1,5 @@
+from typing import Any
+
 import click
 
 from soulkeep.cli import database
@@ -12,33 +14,52 @@ from soulkeep.cli import database
     metavar="PRESET",
     help="personal-assistant, research, experimental, or an added one.",
 )
-@click.option("--describe", default="", metavar="TEXT", help="What the agent is for, in your own words.")
+@click.option("--job", default="", metavar="TEXT", help="Its job, in one line.")
+@click.option("--goal", "goals", multiple=True, metavar="TEXT", help="Something to start on. Repeatable.")
+@click.option(
+    "--rule",
+    "rules",
+    multiple=True,
+    metavar="TEXT",
+    help="What it must never do, or must ask about first. Repeatable.",
+)
+@click.option("--describe", "description", default="", metavar="TEXT", help="Anything else, at any length.")
+@click.option("--about", default="", metavar="TEXT", help="Who you are, for its portrait of you.")
+@click.option(
+    "--language", default="", metavar="TEXT", help="Its language. By default, the one you write in."
+)
+@click.option(
+    "--domain", default="", metavar="DOMAIN", help="The kind of work, in place of the suggested one."
+)
 @click.option("--self-space/--no-self-space", default=None, help="For a preset that leaves it to you.")
 @database.json_option
-def init(name: str, owner: str, preset: str, describe: str, self_space: bool | None, as_json: bool) -> None:
+def init(owner: str, domain: str, as_json: bool, **answers: Any) -> None:
     """Create a soul without a browser, and print its token.
+
+    Moderators, repositories and group chats may see the name, job, rules and language. The rest is private.
 
     \b
     soulkeep init Juno --owner sam --preset personal-assistant \\
-        --describe "Keep my week in order. Be warm, and tell me when I am wrong."
+        --job "Keep my week in order" --goal "Plan the move" \\
+        --rule "Never book anything without asking" \\
+        --describe "Be warm, and tell me when I am wrong."
     """
     with database.opened(as_json):
         from identity import tokens
         from presets import seeds
 
-        answers = {"name": name, "preset": preset, "description": describe, "self_space": self_space}
+        answers["corrections"] = {"domain": domain} if domain else {}
         derivation = seeds.derive(answers, wait_for_embedder=True)
         with database.as_user(owner) as actor:
             soul = seeds.plant(actor, derivation)
             token = tokens.issue(actor, soul, tokens.FIRST_NAME)
 
     site = database.site_url()
-    for note in derivation.notes:
-        click.echo(note, err=True)
     database.report(
         as_json,
         {"soul": soul.slug, "token": token, "derivation": derivation.summary()},
         f"Created {soul.name}: {site}{soul.get_absolute_url()}\n"
+        f"Its kind of work is {derivation.domain}; Settings › Answer again changes that, and its voice.\n"
         f"Its token is shown only now: {token}\n\n"
         f"With `soulkeep serve` running, this fetches its bootstrap:\n  {tokens.curl_line(site, token)}",
     )

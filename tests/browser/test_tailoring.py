@@ -1,36 +1,43 @@
 from playwright.sync_api import expect
 
 from tests.browsers import become_first_admin, inspect
-from tests.presets.test_tailoring import OPENING, STANDARDS
+from tests.presets.test_tailoring import ANSWER
 
 
-def test_an_admin_adds_a_route_and_the_worker_tailors_a_draft(installation, page, endpoint):
+def test_a_soul_is_written_by_a_pasted_answer_and_by_a_route(installation, page, endpoint):
     installation.serve()
     become_first_admin(page, installation)
-    endpoint.says("Hello", 429, STANDARDS, OPENING)
+    page.goto(f"{installation.url}/wizard/")
+    page.get_by_role("button", name="Continue").click()
+    page.get_by_label("What is its name?").fill("Juno")
+    page.get_by_label("What is its job").fill("Plan my diving trips")
+    page.get_by_label("Anything else").fill("I get seasick.")
+    page.get_by_role("button", name="Continue").click()
+
+    page.get_by_text("Have your own AI write it").click()
+    page.get_by_label("Paste its answer").fill(f"Here it is!\n```\n{ANSWER}\n```")
+    expect(page.locator("#prompt")).not_to_contain_text("seasick")
+    page.get_by_label("Let the model read").check()
+    expect(page.locator("#prompt")).to_contain_text("seasick")
+    inspect(page, "wizard-own-ai")
+    page.get_by_role("button", name="Use this answer").click()
+    expect(page.locator(".sheet")).to_contain_text("I keep the diving season in order")
+    inspect(page, "wizard-pasted")
+    page.get_by_role("button", name="Go back to the built-in text").click()
+    expect(page.locator(".sheet")).not_to_contain_text("diving season")
+
+    endpoint.says(400)
     page.goto(f"{installation.url}/admin/inference/route/add/")
     page.locator("[name=name]").select_option("batch")
     page.get_by_label("Address").fill(endpoint.url)
     page.get_by_label("Model").fill("scripted")
-    page.get_by_role("button", name="Save and test").click()
-    expect(page.get_by_text("Scripted answered in")).to_be_visible()
-
-    page.goto(f"{installation.url}/wizard/")
-    page.get_by_role("button", name="Continue").click()
-    page.get_by_label("What is its name?").fill("Juno")
-    page.get_by_label("What is it for").fill("Plan my diving trips. Be playful. Never make jokes.")
-    page.get_by_role("button", name="Continue").click()
-    answer = page.locator("[name=clarify-warmth][value=playful]")
-    inspect(page, "wizard-clarify")
-    answer.check()
-    page.get_by_role("link", name="Voice").click()
-    expect(page.locator("[name=warmth][value=playful]")).to_be_checked()
-
-    page.get_by_role("link", name="Files").click()
-    page.get_by_role("button", name="Tailor the draft").click()
-    expect(page.get_by_role("status")).to_contain_text("429")
-    inspect(page, "wizard-tailoring-failed")
-    page.get_by_role("button", name="Try again").click()
-    expect(page.locator(".prose")).to_contain_text("I keep the diving season in order")
+    page.get_by_role("button", name="Save", exact=True).click()
+    page.goto(f"{installation.url}/wizard/read/")
+    page.get_by_role("button", name="Have scripted write it").click()
+    expect(page.get_by_role("status")).to_contain_text("400")
+    inspect(page, "wizard-writing-failed")
+    endpoint.says(ANSWER)
+    page.get_by_role("button", name="Have scripted write it").click()
+    expect(page.locator(".sheet")).to_contain_text("I keep the diving season in order")
     page.get_by_role("button", name="Create Juno").click()
     assert "the tide table" in installation.api(page.locator("#token").inner_text(), "GET", "bootstrap").text

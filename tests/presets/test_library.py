@@ -26,7 +26,9 @@ def test_an_uploaded_domain_and_preset_are_used_at_once(browser, site, encoding)
     browser.post(ADD, {"upload": SimpleUploadedFile("gardening.yaml", saved)})
     browser.post(ADD, {"text": PRESET})
     assert "Gardener" in site.get("/wizard/").text
-    derived = seeds.derive({"name": "Fern", "preset": "gardener", "description": "Help with my allotment."})
+    derived = seeds.derive(
+        {"name": "Fern", "preset": "gardener", "description": "Help with my allotment and raised beds."}
+    )
     assert derived.domain == "gardening"
     assert "mildest café remedy" in seeds.compose(derived)["self/identity.md"]
 

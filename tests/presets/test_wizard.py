@@ -6,13 +6,20 @@ from presets import drafts
 from tests.conftest import signed_in
 
 GO = {"continue": "yes"}
-IDENTITY = "/wizard/files/?file=self/identity.md"
+QUESTIONS, READ = "/wizard/questions/", "/wizard/read/"
+ANSWERS = {"name": "Juno", "job": "Plan my week", "rules": "no emojis\r\nnever mention my divorce"}
 
 
 @pytest.fixture
 def begun(site):
     site.post("/wizard/", {"preset": "personal-assistant", **GO})
-    site.post("/wizard/purpose/", {"name": "Juno", "description": "Help me plan my week.", **GO})
+    site.post(QUESTIONS, {**ANSWERS, **GO})
+
+
+def holding(words):
+    return sorted(
+        Soul.objects.get().files.filter(head__content__contains=words).values_list("path", flat=True)
+    )
 
 
 @pytest.mark.parametrize(
@@ -24,55 +31,72 @@ def begun(site):
         ("experimental", "", False),
     ],
 )
-def test_the_preset_decides_self_space_or_leaves_it_to_the_owner(site, preset, ticked, on):
-    site.post("/wizard/", {"preset": preset, "self_space": ticked, **GO})
-    site.post("/wizard/purpose/", {"name": "Juno", **GO})
-    assert 'id="token"' in site.post("/wizard/files/", GO, follow=True).text
+def test_three_screens_give_a_soul_whose_preset_decides_self_space_or_leaves_it(site, preset, ticked, on):
+    assert site.post("/wizard/", {"preset": preset, "self_space": ticked, **GO}).url == QUESTIONS
+    assert site.post(QUESTIONS, {"name": "Juno", "job": "Plan my week", **GO}).url == READ
+    assert 'id="token"' in site.post(READ, GO, follow=True).text
     assert Soul.objects.get().self_space == on
 
 
 def test_a_step_cannot_be_reached_before_the_answers_that_it_needs(site, outsider, begun):
-    assert site.get("/wizard/files/").status_code == 200
-    assert signed_in(outsider).get("/wizard/files/").url == "/wizard/"
+    assert site.get(READ).status_code == 200
+    assert signed_in(outsider).get(READ).url == "/wizard/"
+    assert site.post(QUESTIONS, {"name": "Juno", "job": " ", **GO}).status_code == 400
+    assert site.get(READ).url == QUESTIONS
 
 
-def test_typing_is_saved_before_the_form_is_complete(site):
-    site.post("/wizard/", {"preset": "research", **GO})
-    assert site.post("/wizard/purpose/", {"name": "", "description": "Half a thou"}).status_code == 204
-    assert "Half a thou</textarea>" in site.get("/wizard/purpose/").text
+def test_each_line_is_one_goal_with_or_without_a_bullet(site, begun):
+    site.post(QUESTIONS, {**ANSWERS, "goals": "- Q1 taxes. And VAT.\r\n\r\n-5 °C storage test\r\n", **GO})
+    site.post(READ, GO)
+    assert [goal.title for goal in Soul.objects.get().goals.all()] == [
+        "Q1 taxes. And VAT.",
+        "-5 °C storage test",
+    ]
 
 
-def test_an_overlong_description_is_kept_and_the_limit_is_named(site, begun):
-    page = site.post("/wizard/purpose/", {"name": "Juno", "description": "word " * 3000, **GO})
-    assert "10,000" in page.text
-    assert "word " * 3000 in site.get("/wizard/files/", follow=True).text
+@pytest.mark.parametrize("button", [{}, {"back": "yes"}])
+def test_typing_is_saved_before_the_form_is_complete(site, begun, button):
+    assert site.post(QUESTIONS, {"name": "", "description": "Half a thou", **button}).status_code in (
+        204,
+        302,
+    )
+    assert "Half a thou</textarea>" in site.get(QUESTIONS).text
+
+
+def test_an_overlong_answer_is_kept_and_the_limit_is_named(site, begun):
+    assert "at most 500 characters" in site.post(QUESTIONS, {**ANSWERS, "goals": "word " * 300, **GO}).text
+    assert "word " * 300 in site.get(READ, follow=True).text
+
+
+def test_an_answer_made_private_leaves_every_file_that_others_see_and_stays_so_when_edited(site, begun):
+    for text in ("Plan my week", "never mention my divorce", "no emojis"):
+        site.post(READ, {"hide": text})
+    site.post(READ, {"unhide": "no emojis"})
+    edited = {"job": "Plan my whole week", "rules": "no emojis", "private_rules": "never raise my divorce"}
+    site.post(QUESTIONS, {"name": "Juno", **edited, **GO})
+    site.post(READ, GO)
+    assert holding("whole week") == holding("divorce") == ["owner/instructions.md"]
+    assert holding("no emojis") == ["instructions.md"]
 
 
 def test_an_edit_outlasts_a_change_of_voice(site, owner, begun):
-    before = drafts.contents(drafts.resume(owner))["self/identity.md"]
-    site.post(IDENTITY, {"content": f"Mine first.\r\n\r\n{before}"})
-    site.post("/wizard/voice/", {"warmth": "playful", **GO})
-    site.post("/wizard/files/", GO)
+    before = drafts.contents(owner, drafts.resume(owner))["self/identity.md"]
+    site.post(f"{READ}?edit=self/identity.md", {"content": f"Mine first.\r\n\r\n{before}"})
+    site.post(READ, {"warmth": "playful"})
+    site.post(READ, GO)
     after = files.read(owner, souls.get(owner, "juno"), "self/identity.md").content
     assert after.startswith("Mine first.\n\n")
     assert after != f"Mine first.\n\n{before}"
 
 
 def test_goals_edited_in_the_preview_become_rows_or_the_line_is_named(site, begun):
-    address = "/wizard/files/?file=self/goals.md"
+    address = f"{READ}?edit=self/goals.md"
     assert "Line 2" in site.post(address, {"content": "- Mine\nProse", **GO}).text
     site.post(address, {"content": "- Mine\n", **GO})
     assert [goal.title for goal in Soul.objects.get().goals.all()] == ["Mine"]
 
 
 def test_pressing_create_twice_makes_one_soul(site, begun):
-    site.post("/wizard/files/", GO)
-    site.post("/wizard/files/", GO)
+    site.post(READ, GO)
+    site.post(READ, GO)
     assert Soul.objects.count() == 1
-
-
-def test_back_saves_what_was_typed_even_without_scripts(site, begun):
-    assert (
-        site.post("/wizard/purpose/", {"name": "", "description": "Typed", "back": "yes"}).url == "/wizard/"
-    )
-    assert "Typed</textarea>" in site.get("/wizard/purpose/").text

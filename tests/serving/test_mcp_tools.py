@@ -74,6 +74,7 @@ def ids(owner, agent, soul):
 
 # Whether it writes; arguments that its own soul's token may send; and whether they name a row of that soul.
 ACCESS = {
+    "first_meeting": (True, lambda ids: {}, False),
     "bootstrap": (False, lambda ids: {}, False),
     "read_file": (False, lambda ids: {"path": "self/memory/mine.md"}, True),
     "look_up": (False, lambda ids: {"kind": "proposals", "id": ids["proposal"]}, True),

@@ -20,7 +20,7 @@ PUBLIC = {"sign-in", "welcome", "health", "ready", "metrics", "schema", "api-doc
 SIGNED_IN = (
     {"souls", "proposals", "sign-out", "admin-sign-in", "import"}
     | {"account", "account-download", "account-erase"}
-    | {f"wizard-{step}" for step in ("preset", "purpose", "reading", "voice", "files")}
+    | {f"wizard-{step}" for step in ("preset", "interview", "read")}
 )
 OWNER_OR_MODERATOR = {"proposal", "proposal-group", "chat-trial"}
 READ_ONLY_MAY_POST = {"api:bootstrap", "api:sync"}

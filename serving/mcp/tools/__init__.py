@@ -6,7 +6,17 @@ from identity.actors import Actor
 from identity.errors import NotFound, Refusal
 from identity.models import Soul
 from serving import self_knowledge
-from serving.mcp.tools import memories, proposals, records, relationship, selves, turns, unprompted, work
+from serving.mcp.tools import (
+    meeting,
+    memories,
+    proposals,
+    records,
+    relationship,
+    selves,
+    turns,
+    unprompted,
+    work,
+)
 from serving.mcp.tools.base import Offset, Result, Text, Tool, about, reading
 from serving.self_knowledge import sources
 
@@ -54,6 +64,7 @@ ALL: dict[str, Tool] = {
     for tool in (
         *(selves.bootstrap, selves.read_file, selves.write_file, records.look_up),
         *proposals.TOOLS,
+        meeting.first_meeting,
         *relationship.TOOLS,
         *turns.TOOLS,
         *unprompted.TOOLS,

@@ -10,12 +10,14 @@ from django.conf import settings
 from django.db import connection
 from django.urls import reverse
 
-from identity import files, goals, policies
+from identity import files, goals, policies, tokens
 from identity.models import AuditEntry, Revision, Secret
 from memory.forgetting import erasure
 from memory.models import Hiding, Memory, Session
+from presets import drafts, seeds
 from serving.backups import disk, restoring, saving
 from serving.imports import applying, planning
+from tests.conftest import Api
 from tests.memory.talk import everything_for, found, read, say, talk
 from tests.memory.test_erasure import traces
 from tests.serving.imports.samples import tree
@@ -215,3 +217,18 @@ def test_a_marker_that_is_erased_is_nowhere_and_does_not_come_back(
             restoring.restore(checked, overwrite=True)
         check()
     assert Session.objects.filter(pk=session).exists() == (way != "session")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_erasing_a_goal_also_erases_the_wizards_copies_of_it_here_and_in_backups(owner, site):
+    answers = {"name": "Wren", "preset": "personal-assistant", "goals": [LITHIUM, "Plan the move"]}
+    soul = seeds.plant(owner, seeds.derive(answers))
+    drafts.resume(owner, soul)
+    saving.save(saving.new_name(disk.folder(), "before-restore"))
+    if connection.vendor == "sqlite":
+        saving.copy_before_upgrade()
+    api = Api(tokens.issue(owner, soul, "t"))
+    url = erase_url(soul, api.post("memories", {"text": LITHIUM}).json()["id"])
+    confirm(site, url, list(offered(site, url)))
+    assert in_the_data_folder("lithium") == []
+    assert drafts.resume(owner, soul).answers["goals"] == ["[erased]", "Plan the move"]

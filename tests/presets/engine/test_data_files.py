@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from presets.catalog import MAX_CHARS, DataFileError, Domain, builtin, parse
-from presets.derivation import Answers, derive, voice_questions
-from presets.prose import compose, problems
+from presets.derivation import Answers, derive
+from presets.prose import compose, problems, sample_exchange
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "domains.md").read_text(encoding="utf-8")
 DOMAIN, PRESET = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
@@ -21,12 +21,14 @@ def test_the_presets_come_in_order_with_their_self_space():
 
 def test_the_domain_in_the_manual_is_recognised_and_writes_a_sound_soul():
     catalog = builtin().extended([parse(DOMAIN)])
-    found = derive(Answers(name="Kit", preset="experimental", description="Tend my allotment."), catalog)
+    found = derive(
+        Answers(name="Kit", preset="experimental", description="Tend my allotment and seedlings."), catalog
+    )
     draft = compose(found, catalog)
     assert found.domain == "gardening"
-    assert "last frost" in draft.files["self/methodology.md"]
-    assert not [problem for path, text in draft.files.items() for problem in problems(path, text)]
-    assert all(choice.sample for question in voice_questions(found, catalog) for choice in question.choices)
+    assert "last frost" in draft["self/methodology.md"]
+    assert not [problem for path, text in draft.items() for problem in problems(path, text)]
+    assert all(sample_exchange(found, catalog))
     assert "gardening" not in builtin().domains
 
 
@@ -55,7 +57,7 @@ def test_text_in_a_data_file_is_never_run_as_a_template():
     odd = "Costs $name or ${x} or {0} or {{ 7*7 }}."
     catalog = builtin().extended([parse(re.sub(r"summary: .*", f"summary: {odd}", DOMAIN))])
     found = derive(Answers(name="Kit", preset="research", corrections={"domain": "gardening"}), catalog)
-    assert odd in compose(found, catalog).files["instructions.md"]
+    assert odd in compose(found, catalog)["instructions.md"]
 
 
 @pytest.mark.parametrize(

@@ -1,59 +1,51 @@
-"""docs/example-souls.md is generated. To rewrite it: python -m tests.presets.engine.test_examples"""
+"""docs/example-souls.md is generated. To rewrite it, run this test with REWRITE_EXAMPLES=1."""
 
+import os
 from pathlib import Path
 
-from presets.catalog import builtin
-from presets.derivation import Answers, derive
-from presets.prose import compose, sample_exchange
+import yaml
+
+from presets import drafts, tailoring
 
 PAGE = Path(__file__).parents[3] / "docs" / "example-souls.md"
+OWNERS = Path(__file__).parents[1] / "owners"
 OPENING = """# Two example souls
 
-[The wizard](wizard.md) wrote both from the description shown, with self space on, no language model and no
-edits. Each also gets instructions, a methodology (one is shown), its derivation and a few notes.
+Both come from the same answers to [the wizard](wizard.md), with no edits.
+
+| Question | Answer |
+|---|---|
+| job | {job} |
+| what to start on | {goals} |
+| rules | {rules} |
+| anything else (private) | {description} |
+
+In both, the goals are those two, the rules are in `instructions.md` word for word, and the last answer is in
+`owner/description.md` alone.
 """
-METHODOLOGY = "self/methodology.md"
-EXAMPLES = [
-    Answers(
-        name="Wren",
-        preset="personal-assistant",
-        description="I've been in therapy for a year and I want somewhere to journal between sessions. "
-        "Help me notice patterns I miss. Please be gentle, talk to me like a friend, and notice when I'm "
-        "having a hard day.",
-    ),
-    Answers(
-        name="Tern",
-        preset="research",
-        self_space=True,
-        description="I'm writing my thesis on how coastal towns adapted to flooding. Always tell me where a "
-        "claim came from. Don't just agree with me, and nothing chatty.",
-    ),
-]
 
 
-def section(answers):
-    found = derive(answers, builtin())
-    soul = compose(found, builtin())
-    message, reply = sample_exchange(found, builtin())
-    shown = ["self/identity.md", "owner/portrait.md" if "owner/portrait.md" in soul.files else METHODOLOGY]
-    return [
-        f"## {answers.name}\n\n> {answers.description}\n",
-        f"Under the `{answers.preset}` preset, this is read as {found.domain}: "
-        f"{', '.join(found.voice.values())}; {found.evolution}.\n",
-        f"**Owner:** {message}\n\n**{answers.name}:** {reply}\n",
-        *(f"### `{path}`\n\n```markdown\n{soul.files[path]}```\n" for path in shown),
-        "### First goals\n\n| Goal | Next step |\n|---|---|",
-        "".join(f"| {goal.title} | {goal.next_step} |\n" for goal in soul.goals),
-    ]
+def section(title, about, files):
+    shown = (
+        f"### `{path}`\n\n```markdown\n{files[path]}```\n"
+        for path in ("self/identity.md", "self/methodology.md")
+    )
+    return "\n".join([f"## {title}\n\n{about}\n", *shown])
 
 
-def page():
-    return "\n".join([OPENING, *(block for answers in EXAMPLES for block in section(answers))])
+def test_the_example_souls_are_what_the_wizard_writes(owner):
+    answers = yaml.safe_load((OWNERS / "owners.yaml").read_text(encoding="utf-8"))["taxes"]["answers"]
+    draft = drafts.resume(owner)
+    drafts.answer(owner, draft, **answers)
+    built_in = section(
+        "Built in", "From the general domain, with no language model.", drafts.contents(owner, draft)
+    )
+    tailoring.paste(owner, draft, (OWNERS / "taxes-pasted.txt").read_text(encoding="utf-8"))
+    about = "A capable model's reply to the wizard's prompt, which had the private answers too."
+    written = section("Written by a model", about, drafts.contents(owner, draft))
 
-
-def test_the_example_souls_are_what_the_wizard_writes():
-    assert PAGE.read_text(encoding="utf-8") == page()
-
-
-if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8")
+    listed = {name: "; ".join(answers[name]) for name in ("goals", "rules")}
+    page = "\n".join([OPENING.format(**answers | listed), built_in, written])
+    if os.getenv("REWRITE_EXAMPLES"):
+        PAGE.write_text(page, encoding="utf-8")
+    assert PAGE.read_text(encoding="utf-8") == page

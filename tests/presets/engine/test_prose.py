@@ -4,9 +4,8 @@ from pathlib import PurePosixPath
 
 import pytest
 import yaml
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
+from identity import goal_view
 from presets.catalog import VOICES, builtin
 from presets.derivation import Answers, derive
 from presets.derivation.speech import say
@@ -39,8 +38,8 @@ def faults(files):
 
 
 def self_space(soul):
-    own = [text for path, text in soul.files.items() if path.startswith("self/")]
-    return "\n".join([*own, *(f"{goal.title} {goal.next_step}" for goal in soul.goals)])
+    own = [text for path, text in soul.items() if path.startswith("self/")]
+    return "\n".join(own)
 
 
 @pytest.mark.parametrize("domain", DOMAINS)
@@ -48,18 +47,18 @@ def test_every_voice_passes_the_checks_and_reads_differently(domain):
     voices = in_every_voice(domain)
     souls = [compose(found, builtin()) for found in voices]
     for soul in souls:
-        assert faults(soul.files) == []
+        assert faults(soul) == []
         said = sentences(self_space(soul))
         assert [s for s in said if said.count(s) > 1 and "[[methodology]]" not in s] == []
-        assert 2 <= len(soul.goals) <= 4
-    assert len({soul.files[IDENTITY] for soul in souls}) == 24
-    assert len({soul.files[METHODOLOGY] for soul in souls}) == 24
+        assert 2 <= len(goal_view.parse(soul["self/goals.md"])) <= 4
+    assert len({soul[IDENTITY] for soul in souls}) == 24
+    assert len({soul[METHODOLOGY] for soul in souls}) == 24
     assert len({sample_exchange(found, builtin()) for found in voices}) == 24
 
 
 @pytest.mark.parametrize("domain", DOMAINS)
 def test_no_voice_writes_what_the_scanner_of_hermes_would_block(domain):
-    texts = {text for found in in_every_voice(domain) for text in compose(found, builtin()).files.values()}
+    texts = {text for found in in_every_voice(domain) for text in compose(found, builtin()).values()}
     assert {hermes.PLATFORM.objection(text) for text in texts} == {""}
 
 
@@ -68,19 +67,19 @@ def test_every_voice_keeps_every_standard_and_boundary(domain):
     method = builtin().domains[domain].method
     lines = [*method.boundaries, *(line for s in method.standards for line in (s.rule, s.practice))]
     for found in in_every_voice(domain):
-        text = compose(found, builtin()).files[METHODOLOGY]
+        text = compose(found, builtin())[METHODOLOGY]
         assert [line for line in lines if say(line, found.voice) not in text] == []
 
 
 def test_no_two_methodologies_share_more_than_a_third_of_their_sentences():
     for voice in zip(*map(in_every_voice, DOMAINS), strict=True):
-        texts = [set(sentences(compose(found, builtin()).files[METHODOLOGY])) for found in voice]
+        texts = [set(sentences(compose(found, builtin())[METHODOLOGY])) for found in voice]
         assert max(len(a & b) / min(len(a), len(b)) for a, b in combinations(texts, 2)) <= 1 / 3
 
 
 def test_any_two_domains_combine_and_keep_both_sets_of_boundaries():
     for first, second in combinations(DOMAINS, 2):
-        files = draft(domain=first, second_domain=second).files
+        files = draft(domain=first, second_domain=second)
         assert faults(files) == []
         for slug in (first, second):
             assert all(line in files[METHODOLOGY] for line in builtin().domains[slug].method.boundaries)
@@ -88,7 +87,7 @@ def test_any_two_domains_combine_and_keep_both_sets_of_boundaries():
 
 @pytest.mark.parametrize("domain", DOMAINS)
 def test_no_link_dangles_with_self_space_on_or_off(domain):
-    files = draft("Be blunt.", domain=domain, **EVERYTHING).files
+    files = draft("Be blunt.", domain=domain, **EVERYTHING)
     off = {path: text for path, text in files.items() if not path.startswith("self/") or path == METHODOLOGY}
     for served in (files, off):
         links = {link for text in served.values() for link in re.findall(r"\[\[(.+?)\]\]", text)}
@@ -96,7 +95,7 @@ def test_no_link_dangles_with_self_space_on_or_off(domain):
 
 
 def test_memory_notes_have_only_a_description_and_link_to_each_other():
-    files = draft(domain="personal", memory="yes").files
+    files = draft(domain="personal", memory="yes")
     notes = {
         PurePosixPath(path).stem: text for path, text in files.items() if path.startswith("self/memory/")
     }
@@ -106,152 +105,28 @@ def test_memory_notes_have_only_a_description_and_link_to_each_other():
         assert any(f"[[{other}]]" in text for other in notes if other != title)
 
 
-def test_a_research_soul_gets_its_name_purpose_and_boundaries_without_a_self():
-    found = read("I'm writing my thesis on tides. Don't just agree with me.", "research", "Tern")
-    files = compose(found, builtin()).files
-    assert set(files) == {"instructions.md", METHODOLOGY, "ops/derivation.md"}
-    for expected in ("Tern", "my thesis on tides", "Don't just agree with me.", "self space **off**"):
+def test_a_research_soul_gets_its_name_job_and_boundaries_without_a_self():
+    found = derive(Answers(name="Tern", preset="research", job="Read papers on tides"), builtin())
+    files = compose(found, builtin())
+    assert set(files) == {"instructions.md", METHODOLOGY, "self/goals.md", "ops/derivation.md"}
+    for expected in ("Tern", "Read papers on tides", "self space **off**"):
         assert expected in files["instructions.md"]
     assert "I do not cite a work as read" in files[METHODOLOGY]
-    later = compose(found.model_copy(update={"self_space": True}), builtin()).files
-    assert "Don't just agree with me." in later[IDENTITY]
-
-
-@pytest.mark.parametrize(
-    ("statement", "path"),
-    [
-        ("I want something that feels like a thinking partner.", IDENTITY),
-        ("Help me notice patterns I miss.", METHODOLOGY),
-        ("I want it to remember things about my clients.", "self/relationships.md"),
-        ("I live in Porto.", "owner/portrait.md"),
-        ("Mostly odds and ends.", "instructions.md"),
-    ],
-)
-def test_a_statement_lands_in_the_file_that_the_record_names(statement, path):
-    files = draft(statement).files
-    assert statement in files[path]
-    assert [row["file"] for row in yaml.safe_load(files["ops/derivation.md"].split("---")[1])["routing"]] == [
-        path
-    ]
-
-
-@pytest.mark.parametrize(
-    ("description", "secret"),
-    [
-        ("I have bipolar disorder, so be gentle.", "bipolar"),
-        ("Be gentle because my dad died in March.", "died"),
-        ("Help me get through my divorce.", "divorce"),
-        ("I want to stop drinking.", "drinking"),
-        ("Always ask about my biopsy.", "biopsy"),
-        ("Never mention Daniel.", "Daniel"),
-        ("Remember that my client Dana is ill.", "Dana"),
-        ("I'm a nurse in Leeds and I want blunt feedback.", "Leeds"),
-    ],
-)
-def test_the_owners_life_is_kept_but_stays_out_of_the_self_space(description, secret):
-    soul = draft(description)
-    assert secret not in self_space(soul)
-    assert secret in soul.files["instructions.md"] + soul.files.get("owner/portrait.md", "")
-
-
-def test_the_record_does_not_repeat_what_only_the_portrait_may_hold():
-    files = draft("I have been in therapy since my divorce.").files
-    assert "divorce" in files["owner/portrait.md"]
-    assert "divorce" not in files["ops/derivation.md"]
-
-
-def test_the_identity_does_not_promise_a_wish_that_was_overruled():
-    files = draft("Be funny.", domain="reflection").files
-    assert "Be funny." not in files[IDENTITY]
-    assert "Be funny." in files["instructions.md"].split("settled differently")[1]
-
-
-@pytest.mark.parametrize(
-    ("description", "title"),
-    [
-        (
-            "I am working on my thesis about distributed systems.",
-            "Make progress on your thesis about distributed systems",
-        ),
-        ("i want to understand why i react the way i do", "Help you understand why you react the way you do"),
-        ("I keep forgetting what people tell me.", "Keep track of what people tell you"),
-        ("I'm writing a long, strange novel, and it's hard.", "Help you write a long, strange novel"),
-        ("I'm planning a trip and learning to sail.", "Help you plan a trip"),
-        ("Dr. Okafor and I study e.g. malaria vectors", "Help you study malaria vectors"),
-        ("Help me compare Dr. Lee's method vs. ours.", "Help you compare Dr. Lee's method vs. yours"),
-        ("Organise my notes and research papers.", "Organise your notes and research papers"),
-        ("No fluff; summarise the minutes.", "Summarise the minutes"),
-        ("Help me study US history.", "Help you study US history"),
-        ("Something that tracks where I am spending.", "Track where you are spending"),
-        ("literature reviews on batteries", "Start on what you asked for: “literature reviews on batteries”"),
-    ],
-)
-def test_the_first_goal_is_the_owners_with_the_right_pronouns(description, title):
-    assert draft(description).goals[0].title == title
-
-
-@pytest.mark.parametrize(
-    ("description", "titles"),
-    [
-        (
-            "Keep me honest about deadlines; summarize case law for us",
-            ["Keep you honest about deadlines", "Summarize case law for you"],
-        ),
-        (
-            "Help me get my kids to school on time and remember my mother's medication",
-            [
-                "Help you get your family to school on time",
-                "Keep the care schedule you described from slipping",
-            ],
-        ),
-        (
-            "Track my marathon training and stop me from overdoing it",
-            ["Track your marathon training", "Stop you from overdoing it"],
-        ),
-        (
-            "Help me plan my son's party, write the invitations and remind me about the cake.",
-            ["Help you plan the party", "Help you write the invitations", "Remind you about the cake"],
-        ),
-    ],
-)
-def test_each_of_several_requests_becomes_a_goal_and_needs_no_stock_one(description, titles):
-    assert [goal.title for goal in draft(description, "experimental").goals] == titles
-
-
-def test_someone_who_asks_for_company_is_given_no_chores():
-    titles = [goal.title for goal in draft("I want a friend to chat with since my husband died").goals]
-    assert titles[0] == "Find out what you like to talk about"
-    assert "Take one nagging task off your mind" not in titles
-
-
-@pytest.mark.parametrize(
-    "description",
-    [
-        "Don't help me write essays.",
-        "Writing code is hard.",
-        "Notice when I'm learning badly.",
-        "Help me fix it.",
-    ],
-)
-def test_no_goal_is_made_from_words_that_are_not_one(description):
-    assert not any(goal.title.startswith("Help you") for goal in draft(description).goals)
-
-
-def test_a_general_soul_builds_on_the_owners_words():
     assert (
-        "help you log hive inspections"
-        in draft("I keep bees and want to log hive inspections.").files[IDENTITY]
+        "Read papers on tides" in compose(found.model_copy(update={"self_space": True}), builtin())[IDENTITY]
     )
 
 
-def test_markup_in_a_description_is_kept_and_cannot_start_a_section():
-    odd = ["Use {{name}} and $name, TODO 👩‍💻", "می‌خواهم کمک کنی", "warmth: high", "    return x"]
-    text = f"# Values\n- {odd[0]}\n{odd[1]}\n{odd[2]}\n```\n## def f():\n{odd[3]}\n```"
-    files = draft(text, name="Cash $purpose {0}").files
-    served = "".join(content for path, content in files.items() if path != "ops/derivation.md")
-    assert [piece for piece in odd if piece not in served] == []
-    assert not re.search(r"^(# Values$|## def)", served, re.MULTILINE)
-    assert faults(files) == []
+@pytest.mark.parametrize("domain", ["general", "software", "research", "projects"])
+def test_a_tool_that_keeps_to_the_task_does_not_speak_of_moods(domain):
+    for found in in_every_voice(domain):
+        if found.emotional_awareness == "task-focused":
+            identity = compose(found, builtin())[IDENTITY]
+            assert not re.search(r"how you(?: are|'re doing)|your mood|inner weather|mind-reading", identity)
+
+
+def test_a_name_is_never_run_as_a_template():
+    assert "Cash $purpose {0}" in draft(name="Cash $purpose {0}")["instructions.md"]
 
 
 @pytest.mark.parametrize(
@@ -259,35 +134,7 @@ def test_markup_in_a_description_is_kept_and_cannot_start_a_section():
 )
 def test_the_longest_description_leaves_the_identity_short(unit):
     soul = draft("".join(unit.format(n) for n in range(10_000))[:10_000], name="N" * 80)
-    assert faults(soul.files) == []
-
-
-FRAGMENTS = [
-    "I am",
-    "help me",
-    "write",
-    "my",
-    "novel",
-    "no",
-    "jokes",
-    "be warm",
-    "wife",
-    ".",
-    ",",
-    "\n",
-    "- ",
-    "```",
-]
-
-
-@settings(max_examples=150, deadline=None)
-@given(st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=12), max_size=25).map(" ".join), st.booleans())
-def test_no_word_of_any_description_is_lost(description, research):
-    soul = draft(description, "research" if research else "experimental")
-    served = "".join(text for path, text in soul.files.items() if path != "ops/derivation.md")
-    assert [word for word in re.findall(r"[^\W\d_]+", description) if word not in served] == []
-    assert 2 <= len(soul.goals) <= 4
-    assert all(len(goal.title) <= 200 and "\n" not in goal.title for goal in soul.goals)
+    assert faults(soul) == []
 
 
 @pytest.mark.parametrize(
@@ -298,16 +145,15 @@ def test_no_word_of_any_description_is_lost(description, research):
         (lambda text: text + "\nHello, [Your Name].", "placeholder"),
         (lambda text: text + "\nHello, {{ owner }}.", "placeholder"),
         (lambda text: text + "\nI say this twice. I say this twice.", "repeats"),
-        (lambda text: text + "x" * 3000, "keep it to 3,500"),
+        (lambda text: text + "x" * 4000, "keep it to 4,000"),
         (lambda text: text.replace("## Principles", "## Other"), "no core values"),
-        (lambda text: re.sub(r"\bI\b", "It", text), "first person"),
         (lambda text: " ", "empty"),
     ],
 )
 def test_the_checks_catch_a_bad_identity(change, complaint):
-    (found,) = problems(IDENTITY, change(draft().files[IDENTITY]))
+    (found,) = problems(IDENTITY, change(draft()[IDENTITY]))
     assert complaint in found
 
 
 def test_a_soul_may_be_named_after_a_setting():
-    assert faults(draft(name="Warmth").files) == []
+    assert faults(draft(name="Warmth")) == []

@@ -24,8 +24,8 @@ def test_the_labelled_cases_are_judged_as_labelled(code):
 
 
 def findings_in(derivation):
-    written = compose(derivation, builtin()).files
-    resolve = links.Resolver([*written, "self/goals.md"]).resolve
+    written = compose(derivation, builtin())
+    resolve = links.Resolver(written).resolve
     around = contents.Surroundings(english.Names("Ada", ("sam",)), resolve)
     read = {path: texts.read(content) for path, content in written.items()}
     return [

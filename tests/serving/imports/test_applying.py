@@ -125,11 +125,10 @@ def test_an_imported_soul_switches_self_space_and_reseeds_without_loss(owner):
     self_space.switch(owner, soul, True)
     assert prompt(owner, soul) == before
 
-    derived = seeds.derive({"name": "Wren", "preset": "personal-assistant"})
-    offered = {
-        proposal.path: proposal for proposal in reseed.offer(owner, soul, derived, seeds.compose(derived))
-    }
-    assert offered[paths.IDENTITY].content.startswith(OPENCLAW["SOUL.md"])
+    derived = seeds.derive({"name": "Wren", "preset": "personal-assistant", "job": "Mind the shop"})
+    merged = reseed.merge(owner, soul, derived)
+    offered = {proposal.path: proposal.content for proposal in reseed.offer(owner, soul, derived, merged)}
+    assert set(offered[paths.IDENTITY].split("\n")) == {*OPENCLAW["SOUL.md"].split("\n"), "> Mind the shop"}
     assert prompt(owner, soul) == before
 
 

@@ -1,0 +1,124 @@
+"""Suggest the domain that an English description of a job is about, or none when that is not clear."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from presets.catalog import GENERAL, VOICE, Catalog, Cues, Preset
+from presets.derivation.lexicon import pattern
+from presets.derivation.negation import is_negated
+from presets.derivation.wishes import stated
+from presets.derivation.words import forms, plain, repaired, spelled, starts_with
+
+Embed = Callable[[Sequence[str]], np.ndarray]
+
+STRONG, WEAK = 3.0, 1.0
+# "I'm a developer and I want to learn Spanish": who the owner is counts for less than what they ask.
+BACKGROUND = 0.5
+# A word can have another sense ("draft beer"), so it takes two strong cues, or one and the embedder.
+SURE_BY_CUES = 2 * STRONG
+SURE_WITH_MEANING = STRONG
+NEAR_IN_MEANING = 0.3
+MAX_RIVAL_SHARE = 0.6
+_CLAUSE_END = re.compile(r"(?<=[,;])\s+")
+
+
+class Cue(NamedTuple):
+    words: tuple[str, ...]
+    domain: str
+    weight: float
+
+
+Index = dict[str, list[Cue]]
+
+
+def suggest(sentences: Sequence[str], preset: Preset, catalog: Catalog, embed: Embed | None) -> str | None:
+    clauses = [clause for sentence in sentences for clause in _CLAUSE_END.split(sentence)]
+    # "Leave my mood out of it" is about the voice, and no reason to think of journaling.
+    clauses = [clause for clause in clauses if not _is_about_voice(clause)] or clauses
+    scores = _score_cues(clauses, catalog)
+    if preset.domain in scores:
+        scores[preset.domain] += preset.lean
+    best, rival = sorted(scores, key=lambda slug: -scores[slug])[:2]
+    if best == GENERAL or scores[best] < SURE_WITH_MEANING or scores[rival] > scores[best] * MAX_RIVAL_SHARE:
+        return None
+    if embed is None or not clauses or not catalog.domains[best].cues.examples:
+        return best if scores[best] >= SURE_BY_CUES else None
+    likeness = _score_meaning(" ".join(clauses), catalog, embed)
+    agrees = likeness[best] == max(likeness.values())
+    return best if agrees and (scores[best] >= SURE_BY_CUES or likeness[best] >= NEAR_IN_MEANING) else None
+
+
+def _is_about_voice(text: str) -> bool:
+    return any(wish.setting in VOICE for wish in stated(text))
+
+
+def _score_cues(clauses: Sequence[str], catalog: Catalog) -> dict[str, float]:
+    index, vocabulary = _index(tuple((slug, domain.cues) for slug, domain in catalog.domains.items()))
+    found: dict[Cue, float] = defaultdict(float)
+    for clause in clauses:
+        # What a story, a paper or a program is about says nothing of the kind of work.
+        work = pattern("subject_of_a_work").sub(r"\g<work>", plain(clause))
+        for cue, before in _find_cues(repaired(spelled(work), vocabulary), index):
+            found[cue] = max(found[cue], cue.weight * _weigh_context(before))
+    scores = dict.fromkeys(catalog.domains, 0.0)
+    for slug in scores:
+        own = [cue for cue in found if cue.domain == slug]
+        # Weak cues are everyday words, which a long text collects by chance. Together they count as one.
+        weak = max((found[cue] for cue in own if cue.weight == WEAK), default=0)
+        scores[slug] = weak + sum(found[cue] for cue in own if cue.weight == STRONG)
+    return scores
+
+
+@lru_cache(maxsize=8)
+def _index(cues: tuple[tuple[str, Cues], ...]) -> tuple[Index, frozenset[str]]:
+    """Cues by their first word, and every word that they use."""
+    index: Index = defaultdict(list)
+    for slug, cue in cues:
+        for phrases, weight in ((cue.strong, STRONG), (cue.weak, WEAK), (cue.unless, 0)):
+            for words in map(spelled, phrases):
+                index[words[0]].append(Cue(words, slug, weight))
+    return dict(index), frozenset(word for found in index.values() for cue in found for word in cue.words)
+
+
+def _find_cues(words: Sequence[str], index: Index) -> Iterator[tuple[Cue, str]]:
+    """Each cue with the words before it. The longest wins, so "machine learning" is not also "learning"."""
+    at = 0
+    while at < len(words):
+        candidates = (cue for form in sorted(forms(words[at])) for cue in index.get(form, ()))
+        found = [cue for cue in candidates if starts_with(words[at : at + len(cue.words)], cue.words)]
+        size = max((len(cue.words) for cue in found), default=1)
+        by_weight = sorted((cue for cue in found if len(cue.words) == size), key=lambda cue: cue.weight)
+        for cue in {cue.domain: cue for cue in by_weight}.values():
+            yield cue, " ".join(words[max(0, at - 14) : at])
+        at += size
+
+
+def _weigh_context(before: str) -> float:
+    if pattern("disowned").search(before) and is_negated(before):
+        return 0
+    return BACKGROUND if pattern("background").search(before) else 1
+
+
+def _score_meaning(text: str, catalog: Catalog, embed: Embed) -> dict[str, float]:
+    """How near the text is to the middle of each domain's examples, less what all domains share."""
+    examples = {
+        slug: domain.cues.examples for slug, domain in catalog.domains.items() if domain.cues.examples
+    }
+    centres = {slug: _embed_centre(embed, texts) for slug, texts in examples.items()}
+    common = np.mean(list(centres.values()), axis=0)
+    direction = _normalise(np.asarray(embed([text]))[0] - common)
+    return {slug: float(_normalise(centre - common) @ direction) for slug, centre in centres.items()}
+
+
+@lru_cache(maxsize=64)
+def _embed_centre(embed: Embed, texts: tuple[str, ...]) -> np.ndarray:
+    return np.asarray(embed(list(texts))).mean(axis=0)
+
+
+def _normalise(vector: np.ndarray) -> np.ndarray:
+    return vector / max(float(np.linalg.norm(vector)), 1e-9)

@@ -1,0 +1,52 @@
+"""The lines that hold the owner's job, language and rules, and keeping them in text that others wrote."""
+
+import re
+
+from identity import frontmatter
+from presets.derivation.records import Orders
+from presets.prose.writer import bullets
+
+# The heading repeats the question, since "send invoices" alone would read as an order to do so.
+RULES_HEADING = "## Rules: what the owner said it must never do, or must ask about first"
+_TITLE = re.compile(r"\s*# .*\n?")
+
+
+def job_line(job: str) -> str:
+    return f"> {job}" if job else ""
+
+
+def language_line(language: str) -> str:
+    return f"The language to answer in: {language}" if language else ""
+
+
+def rules_section(rules: tuple[str, ...]) -> str:
+    return f"{RULES_HEADING}\n\n{bullets(rules)}" if rules else ""
+
+
+def list_lines(orders: Orders) -> list[str]:
+    lines = [job_line(orders.job), language_line(orders.language), *(f"- {rule}" for rule in orders.rules)]
+    return [line for line in lines if line]
+
+
+def add_missing(text: str, orders: Orders) -> str:
+    """`text` with the job and the language under its title, and the rules under their heading."""
+    present = {line.strip() for line in text.splitlines()}
+    opening = [job_line(orders.job), language_line(orders.language)]
+    opening = [line for line in opening if line and line not in present]
+    if opening:
+        body = frontmatter.parse(text).body
+        title = _TITLE.match(body)
+        at = len(text) - len(body) + (title.end() if title else 0)
+        text = "\n\n".join(filter(None, [text[:at].rstrip(), *opening, text[at:].strip("\r\n")])) + "\n"
+    rules = tuple(rule for rule in orders.rules if f"- {rule}" not in present)
+    if not rules:
+        return text
+    before, heading, after = text.partition(RULES_HEADING)
+    if not heading:
+        return f"{text.rstrip()}\n\n{rules_section(rules)}\n".lstrip()
+    after = after.lstrip("\r\n")
+    return before + rules_section(rules) + ("\n" if after.startswith("- ") else "\n\n") + after
+
+
+def remove_lines(text: str, lines: set[str]) -> str:
+    return "".join(line for line in text.splitlines(keepends=True) if line.strip() not in lines)

@@ -1,0 +1,37 @@
+"""What is wrong with the form of a model's text. No check judges its sense: the owner reads it."""
+
+from collections.abc import Iterable, Sequence
+
+from identity import hidden, paths
+from identity.quotations import Quotations
+from presets import prose
+from presets.derivation import Answers
+from presets.writing import repairs
+
+MIN_CHARS = 300
+
+
+def find_faults(
+    path: str, text: str, answers: Answers, boundaries: Sequence[str], private: Iterable[str]
+) -> list[str]:
+    """`private` are the owner's texts that must not be repeated in a file that others see."""
+    faults = prose.problems(path, text)
+    if len(text.encode()) < MIN_CHARS:
+        faults.append(f"{path} is too short to work from.")
+    if any(finding.kind == hidden.Kind.INVISIBLE for finding in hidden.added("", text)):
+        faults.append(f"{path} has invisible characters in it.")
+    if path == paths.METHODOLOGY:
+        faults += [
+            f"{path} lacks this boundary, word for word, under “## Boundaries”: {boundary}"
+            for boundary in repairs.find_missing(text, boundaries)
+        ]
+    quotations = Quotations(text, "\n".join([*answers.select(private=False).texts, *boundaries]))
+    if any(quotations.has_part_of(each) for each in private):
+        faults.append(
+            f"{path} repeats some private words, and moderators and repositories can see this file."
+        )
+    return faults
+
+
+def list_private(answers: Answers) -> list[str]:
+    return [*answers.select(private=True).texts, *answers.goals, answers.description, answers.about]

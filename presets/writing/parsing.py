@@ -1,0 +1,60 @@
+"""Find the two files in a model's answer, among the chatter and code fences around them."""
+
+import re
+from itertools import pairwise
+
+from identity import paths
+from identity.errors import Invalid
+
+_PATHS = {"identity": paths.IDENTITY, "methodology": paths.METHODOLOGY}
+# Chats add bold, heading marks and backslashes to a marker line.
+_MARKER = re.compile(
+    r"^[^\w\n=]{,8}=[^\w\n]{,20}(identity|methodology|end)[^\w\n]{,20}=[^\w\n]{,8}$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_FENCE = re.compile(r"^ {0,3}(?:`{3,}|~{3,})[^`\n]*$", re.MULTILINE)
+_EXAMPLE = re.compile(r"\(the \w+ goes here\)")
+
+
+def parse(answer: str, *, self_space: bool) -> dict[str, str]:
+    """The text of each file, by path. Of several versions, as in a whole conversation, the last counts."""
+    answer = answer.replace("\r\n", "\n").replace("\u00a0", " ").removeprefix("\ufeff")
+    markers = list(_MARKER.finditer(answer))
+    found = {}
+    for marker, following in pairwise([*markers, None]):
+        assert marker is not None
+        if marker[1].lower() in _PATHS:
+            body = answer[marker.end() : following.start() if following else None]
+            in_fence = len(_FENCE.findall(answer, 0, marker.start())) % 2 == 1
+            found[marker[1].lower()] = _unwrap(body, in_fence=in_fence, is_closed=following is not None)
+
+    wanted = list(_PATHS) if self_space else ["methodology"]
+    for name in wanted:
+        if name not in found:
+            raise Invalid(
+                f"The line “=== {name.upper()} ===” is missing from the answer. "
+                "It must have that line, and then the text."
+            )
+        if found[name] is None:
+            raise Invalid("The answer stops before the line “=== END ===”, so it may have been cut off.")
+        if not found[name] or _EXAMPLE.fullmatch(found[name] or ""):
+            raise Invalid(f"The answer has no {name}. This may be the prompt, and not the reply to it.")
+    return {_PATHS[name]: f"{found[name]}\n" for name in wanted}
+
+
+def _unwrap(body: str, *, in_fence: bool, is_closed: bool) -> str | None:
+    """The file's own text, or None if nothing marks its end."""
+    body = body.strip()
+    fences = list(_FENCE.finditer(body))
+    if len(fences) >= 2 and fences[0].start() == 0:
+        return body[fences[0].end() : fences[-1].start()].strip()
+    if in_fence and len(fences) % 2 == 1:
+        return body[: fences[-1].start()].strip()
+    if in_fence and fences and fences[-1].end() == len(body) and _opens_next(body, fences[-2:]):
+        return body[: fences[-2].start()].strip()
+    return body.removesuffix("\n---").strip() if is_closed else None
+
+
+def _opens_next(body: str, fences: list[re.Match[str]]) -> bool:
+    """Whether the last two fences close this file's block and open the next file's, or hold some code."""
+    return not fences[0][0].strip("`~ ") and bool(body[: fences[0].start()].strip())

@@ -1,0 +1,57 @@
+"""The prompt from which a model writes a soul."""
+
+from collections.abc import Mapping, Sequence
+
+from django.template.loader import render_to_string
+
+from identity import paths, values
+from presets import library, prose
+from presets.catalog import Goal
+from presets.derivation import Derivation
+from presets.derivation.words import mentions
+from presets.prose import instructions
+from presets.prose.writer import Writer
+
+
+def list_boundaries(derived: Derivation, present: Mapping[str, str]) -> list[str]:
+    """What must survive word for word: the core values of a methodology in use, or else the domain's."""
+    in_use = values.core_values(present.get(paths.METHODOLOGY, ""))
+    return in_use or prose.list_boundaries(derived, library.installed())
+
+
+def write(
+    derived: Derivation,
+    *,
+    private: bool,
+    present: Mapping[str, str] | None = None,
+    meeting_files: Sequence[tuple[str, int | None]] = (),
+) -> str:
+    """`present` has an existing soul's files. `meeting_files` are paths and revisions to propose."""
+    answers, writer, present = derived.answers, Writer(derived, library.installed()), present or {}
+    # The context has no private answer unless it is meant to be sent, so no template can give one away.
+    unshared = {
+        "orders": answers.select(private=True),
+        "goals": answers.goals,
+        "description": answers.description.strip(),
+    }
+    domains = writer.domains
+    context = {
+        "name": writer.name,
+        "self_space": derived.self_space,
+        "orders": answers.select(private=False),
+        "private": unshared if private else None,
+        "voice": instructions.describe_voice(writer),
+        "standards": [standard.rule for domain in domains for standard in domain.method.standards],
+        "usual_goals": [
+            goal.title for domain in domains for goal in domain.goals if _suits(goal, answers.job)
+        ],
+        "boundaries": list_boundaries(derived, present),
+        "identity": "" if meeting_files or not derived.self_space else present.get(paths.IDENTITY, ""),
+        "methodology": "" if meeting_files else present.get(paths.METHODOLOGY, ""),
+        "meeting_files": meeting_files,
+    }
+    return render_to_string("prompts/write_soul.md", context).strip() + "\n"
+
+
+def _suits(goal: Goal, job: str) -> bool:
+    return not goal.when or mentions(job, goal.when)

@@ -1,0 +1,48 @@
+"""Put back into a model's text what must survive word for word."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from identity import paths, values
+from presets.derivation import Derivation
+from presets.derivation.records import Orders
+from presets.prose import orders
+from presets.prose.writer import bullets
+
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+_OPENING_QUOTE = re.compile(r"\A(# .*\n)\n*> .*\n")
+_BOUNDARIES_HEADING = re.compile(r"^## .*\bBoundaries\b.*\n+(?=- )", re.MULTILINE)
+
+
+def repair(files: Mapping[str, str], derived: Derivation, boundaries: Sequence[str]) -> dict[str, str]:
+    """The owner's rules need no repair: they are in the instructions, which no model writes."""
+    repaired = {paths.METHODOLOGY: keep_boundaries(files[paths.METHODOLOGY], boundaries)}
+    if derived.self_space and paths.IDENTITY in files:
+        identity = files[paths.IDENTITY]
+        if not identity.startswith("# "):
+            identity = f"# {derived.answers.name}\n\n{identity}"
+        job = derived.answers.select(private=False).job
+        # The quotation under the title is the job as it was when the model wrote, which may be private now.
+        identity = _OPENING_QUOTE.sub(r"\1", identity)
+        repaired[paths.IDENTITY] = orders.add_missing(identity, Orders(job=job))
+    return repaired
+
+
+def keep_boundaries(methodology: str, boundaries: Sequence[str]) -> str:
+    for boundary in boundaries:
+        # Chats turn straight quotation marks into curly ones, and back.
+        start = methodology.translate(_STRAIGHT).find(boundary.translate(_STRAIGHT))
+        if start >= 0:
+            methodology = methodology[:start] + boundary + methodology[start + len(boundary) :]
+    missing = find_missing(methodology, boundaries)
+    if not missing:
+        return methodology
+    if heading := _BOUNDARIES_HEADING.search(methodology):
+        return f"{methodology[: heading.end()]}{bullets(missing)}\n{methodology[heading.end() :]}"
+    return f"{methodology.rstrip()}\n\n## Boundaries\n\n{bullets(missing)}\n"
+
+
+def find_missing(methodology: str, boundaries: Sequence[str]) -> list[str]:
+    """A boundary counts only as a core value of its own, since words added to it could undo it."""
+    marked = set(values.core_values(methodology))
+    return [boundary for boundary in boundaries if boundary not in marked]

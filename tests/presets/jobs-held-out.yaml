@@ -1,0 +1,131 @@
+# Model-written and model-labelled, like jobs.yaml. Do not tune on these.
+- {job: "stanza 2012 nissan parts or equivalents, i do old datsuns too", fits: []}
+- {job: "beekeeping", fits: []}
+- {job: "snowpack and wax choice for xc races", fits: []}
+- {job: "consigli per la potatura degli ulivi", fits: []}
+- {job: "figure out why i keep picking the same kind of man", fits: [reflection]}
+- {job: "dimensioning solar for off grid cabins in alaska where theres basically no sun for 3 months", fits: []}
+- {job: "We are moving the clinic to a new building in the autumn and I need one place for owners, dates and what we decided.", fits: [projects]}
+- {job: "enseñarme estadística desde cero", fits: [learning]}
+- {job: "get me through organic chem", fits: [learning]}
+- {job: "naucz mnie angielskiego do matury", fits: [learning]}
+- {job: "pub quiz questions every tuesday", fits: []}
+- {job: "fishing spots n bait", fits: []}
+- {job: "keep track of buyers, what they're after and when i said id ring back", fits: [people]}
+- {job: "plot a course round the hebrides with the tides", fits: []}
+- {job: "village fete is 14 june, keep the committee on their tasks", fits: [projects]}
+- {job: "branch pruning advice, mostly apples", fits: []}
+- {job: "review PRs on our rails monolith", fits: [software]}
+- {job: "shell fish tide times and bed closures", fits: []}
+- {job: "scrum drills for the forwards", fits: []}
+- {job: "hvac load calcs", fits: []}
+- {job: "cloud cover forecasts for astrophotography", fits: []}
+- {job: "I pastor a church of 200 and cannot keep straight who told me about whose surgery", fits: [people]}
+- {job: "names faces followups", fits: [people]}
+- {job: "instagram captions for my nail bar", fits: []}
+- {job: "people counter numbers for the museum, hourly footfall", fits: []}
+- {job: "fix the meter in my picture book about a badger", fits: [writing]}
+- {job: "what to plant on plot 14 at the allotment", fits: []}
+- {job: "company car tax calculations", fits: []}
+- {job: "program notes for our brass band concerts", fits: []}
+- {job: "Help me shape my memoir of growing up on a trawler. Be honest, I can take it.", fits: [writing]}
+- {job: "watch ebay for underpriced lego", fits: []}
+- {job: "novel flavours for my ice cream van", fits: []}
+- {job: "trace viral quotes back to who said them first", fits: [research]}
+- {job: "論文を読んでエビデンスを整理する", fits: [research]}
+- {job: "remind me about MOT, insurance, boiler service and all that rubbish", fits: [personal]}
+- {job: "scene safety checklists for our volunteer fire dept", fits: []}
+- {job: "teach me spanish", fits: [learning]}
+- {job: "居酒屋の日替わりメニューを考える", fits: []}
+- {job: "make council notices plain english", fits: []}
+- {job: "go thru parish registers and census returns and work out which john hale is really my ancestor", fits: [research]}
+- {job: "screen RCTs for our meta analysis + risk of bias", fits: [research]}
+- {job: "lesson plans for year 4", fits: []}
+- {job: "chase deliverables", fits: [projects]}
+- {job: "building code lookups for decks and stairs", fits: []}
+- {job: "does the twist in my whodunnit work", fits: [writing]}
+- {job: "Angebote für meine Schreinerei schreiben", fits: []}
+- {job: "firmware for my esp32 weather station, c++", fits: [software]}
+- {job: "journal with me", fits: [reflection]}
+- {job: "meal plan + shopping list for 5, one is coeliac", fits: [personal]}
+- {job: "its been 8 months since dad died and i just need to talk it thru sometimes", fits: [reflection]}
+- {job: "deadlift form cues", fits: []}
+- {job: "nudge me to stay in touch with freinds and remind me whats going on with them", fits: [people]}
+- {job: "beta reader for my fanfic", fits: [writing]}
+- {job: "vba macros that break every month end", fits: [software]}
+- {job: "sign writing layouts for vans and shopfronts", fits: []}
+- {job: "iep goal wording for my sped caseload", fits: []}
+- {job: "dig through 10-Ks and earnings calls and flag where mgmt contradicts itself", fits: [research]}
+- {job: "tighten my song lyrics w/o making them sound like someone else", fits: [writing]}
+- {job: "a place to decompress after icu shifts, not advice", fits: [reflection]}
+- {job: "dukaan ke liye whatsapp offer message banana", fits: []}
+- {job: "nightly step 10 inventory, resentments fears etc", fits: [reflection]}
+- {job: "be some company for me, the house is very quiet", fits: [personal]}
+- {job: "keep my fantasy trilogy consistent and stop me using the word suddenly", fits: [writing]}
+- {job: "herd the robotics team thru build season deadlines", fits: [projects]}
+- {job: "leer artículos sobre microplásticos y comparar la evidencia", fits: [research]}
+- {job: "relire mes nouvelles et critiquer le style", fits: [writing]}
+- {job: "Familienkalender, Einkauf und der ganze Papierkram", fits: [personal]}
+- {job: "posts de marketing para mi taquería", fits: []}
+- {job: "sourcing cheap oak for furniture", fits: []}
+- {job: "is creatine legit or not, that kind of thing, with sources", fits: [research]}
+- {job: "van conversion electrics, 12v", fits: []}
+- {job: "candidates and hiring mgrs, who said what", fits: [people]}
+- {job: "chord charts transposed for sunday", fits: []}
+- {job: "track action items and decisions across my 3 squads", fits: [projects]}
+- {job: "provenance of paintings, who owned what when and how do we know", fits: [research]}
+- {job: "whats in the freezer and what needs eating", fits: [personal]}
+- {job: "tarot spreads", fits: []}
+- {job: "school forms, pickups, who needs a pe kit", fits: [personal]}
+- {job: "Retired in March and I don't know who I am without the job. Help me think about that.", fits: [reflection]}
+- {job: "roz raat mann ki baat likhna aur apni feelings samajhna", fits: [reflection]}
+- {job: "rota maths for night security, 4 on 4 off", fits: []}
+- {job: "study furniture that fits a 2m box room", fits: []}
+- {job: "feeding and shed log for my ball pythons", fits: []}
+- {job: "um diário pra entender minha ansiedade", fits: [reflection]}
+- {job: "terraform and k8s yaml janitor", fits: [software]}
+- {job: "Drehbuchsen und Lager für die Werkstatt nachbestellen", fits: []}
+- {job: "citizenship test practise", fits: [learning]}
+- {job: "etsy seo", fits: []}
+- {job: "ask me how my day was and notice when im spiralling", fits: [reflection]}
+- {job: "donor relationships - last touch, interests, what we owe them", fits: [people]}
+- {job: "milestone birthday cake designs and prices", fits: []}
+- {job: "whatever i throw at it", fits: []}
+- {job: "milestones for our horizon grant, 7 partners, everyone late", fits: [projects]}
+- {job: "crosswind limits and fuel burn quick maths", fits: []}
+- {job: "romance wip, pacing + dialogue", fits: [writing]}
+- {job: "prior art searches", fits: [research]}
+- {job: "journal entries and accruals at month end", fits: []}
+- {job: "household waste collection routes for the borough", fits: []}
+- {job: "m'aider à mettre des mots sur ce que je ressens", fits: [reflection]}
+- {job: "Quellen für meine Diss zur Weimarer Republik auswerten", fits: [research]}
+- {job: "personal trainer, 3 days a week, dumbbells only", fits: []}
+- {job: "quote for two story extensions", fits: []}
+- {job: "min max my dnd character", fits: []}
+- {job: "what does this fault code mean on a ford transit", fits: []}
+- {job: "取引先の担当者と話した内容や約束を覚えておく", fits: [people]}
+- {job: "chore rota for our flat and whose turn it is for bins", fits: [personal]}
+- {job: "acompanhar prazos e responsáveis de cada entrega do time", fits: [projects]}
+- {job: "terminal gate and stand allocation", fits: []}
+- {job: "mums pills and hospital appointments", fits: [personal]}
+- {job: "adhd life admin", fits: [personal]}
+- {job: "best way to spend airline miles", fits: []}
+- {job: "fare l'editing del mio romanzo giallo", fits: [writing]}
+- {job: "find authority for and against our limitation argument, pin cites pls", fits: [research]}
+- {job: "dunno yet", fits: []}
+- {job: "underwriting small commercial fire risks", fits: []}
+- {job: "recordar qué me dijo cada cliente y qué le prometí", fits: [people]}
+- {job: "feeling for play in wheel bearings, and other diagnosis tips", fits: []}
+- {job: "lit review, perovskite degradation", fits: [research]}
+- {job: "cut reflections in my home studio, where do the panels go", fits: []}
+- {job: "hitta bra svampställen och känna igen kantareller", fits: []}
+- {job: "lead flashing sizes for chimneys", fits: []}
+- {job: "convert recipes to 180 covers for a care home kitchen", fits: []}
+- {job: "thread and needle sizes for upholstery", fits: []}
+- {job: "script refills and stock levels at the dispensary counter", fits: []}
+- {job: "ruby and sapphire valuations for the shop", fits: []}
+- {job: "fork and shock setup for enduro", fits: []}
+- {job: "explain calculus like im 45 and forgot everything, because i am", fits: [learning]}
+- {job: "untangle the R scripts my predecessor left", fits: [software]}
+- {job: "contact lens reorder quantities", fits: []}
+- {job: "proof times for sourdough in a cold bakery", fits: []}

@@ -1,0 +1,131 @@
+# Model-written and model-labelled. `fits` lists the specialists that suit the job. The thresholds were tuned on these.
+- {job: "keep the kitchen reno on schedule, 4 subs and none of them talk", fits: [projects]}
+- {job: "citation wording for parking enforcement", fits: []}
+- {job: "boodschappen, afspraken en rekeningen thuis bijhouden", fits: [personal]}
+- {job: "debug my discord bot lol", fits: [software]}
+- {job: "personal injury intake forms", fits: []}
+- {job: "dramaturg for my two hander", fits: [writing]}
+- {job: "mood check ins between therapy sesions", fits: [reflection]}
+- {job: "calcular presupuestos de fontanería", fits: []}
+- {job: "get the musical to opening night: set, costumes, lights, who's doing what by when", fits: [projects]}
+- {job: "sheep stuff. lambing, drench doses, ram selection", fits: []}
+- {job: "resize knitting patterns", fits: []}
+- {job: "préparer des dictées pour mes CE2", fits: []}
+- {job: "keep the draft lines cleaned on rotation and tell me which kegs to order", fits: []}
+- {job: "help me revise gcse biolgy", fits: [learning]}
+- {job: "Just someone to chat with over breakfast and tell me what I have on today.", fits: [personal]}
+- {job: "tell me whats blocked and whos sitting on it", fits: [projects]}
+- {job: "fix my code", fits: [software]}
+- {job: "somewhere to dump my head at night", fits: [reflection]}
+- {job: "product launch wrangler", fits: [projects]}
+- {job: "pair on the ios app", fits: [software]}
+- {job: "buffer recipes and molarity maths at the bench", fits: []}
+- {job: "keep my week organised and check how im really doing", fits: [personal, reflection]}
+- {job: "cover letters and cv tweaks", fits: []}
+- {job: "sort out our custody calendar and the kids stuff going between two houses", fits: [personal]}
+- {job: "Code Reviews und Refactoring für unser Java Backend", fits: [software]}
+- {job: "brief me before each investor call on what they asked last time", fits: [people]}
+- {job: "run the household", fits: [personal]}
+- {job: "read the new papers on long covid and tell me which claims actually hold up", fits: [research]}
+- {job: "ppl ground school, met and nav especially", fits: [learning]}
+- {job: "insurance claims for hail damaged roofs, xactimate line items", fits: []}
+- {job: "pick the right patch for tractor tyres", fits: []}
+- {job: "container loading, how many pallets in a 40ft", fits: []}
+- {job: "trainingsschema voor de marathon", fits: []}
+- {job: "freelance design: what each client asked for and where every job is at", fits: [people, projects]}
+- {job: "keep the ci green and bump deps", fits: [software]}
+- {job: "chapter dues for our motorcycle club", fits: []}
+- {job: "edit wedding photos, suggest lightroom settings", fits: []}
+- {job: "class timetable for my yoga studio", fits: []}
+- {job: "character references for my tenants when they move on", fits: []}
+- {job: "music theory from zero, i play by ear", fits: [learning]}
+- {job: "write down my dreams and spot what keeps coming back", fits: [reflection]}
+- {job: "framework knitting machine upkeep", fits: []}
+- {job: "cancel subscriptions i forgot abt and nag me to book the dentist", fits: [personal]}
+- {job: "fact check my articles before they go to the desk", fits: [research]}
+- {job: "line edits on short stories before i sub them", fits: [writing]}
+- {job: "train the new baristas, make me handouts", fits: []}
+- {job: "quiz me for the nclex", fits: [learning]}
+- {job: "options greeks sanity check", fits: []}
+- {job: "reef tank dosing", fits: []}
+- {job: "punch up my sitcom pilot", fits: [writing]}
+- {job: "edit my novel", fits: [writing]}
+- {job: "Projektstatus, To-dos und Entscheidungen aus den Meetings nachhalten", fits: [projects]}
+- {job: "ham radio licence tutor", fits: [learning]}
+- {job: "translate supplier emails from chinese", fits: []}
+- {job: "paper weights and imposition for the print shop", fits: []}
+- {job: "tell me jokes", fits: []}
+- {job: "dj setlists by key and bpm", fits: []}
+- {job: "RAID log and weekly status for the erp rollout", fits: [projects]}
+- {job: "自作の小説の推敲を手伝う", fits: [writing]}
+- {job: "help me understand what the studys say about my wifes treatment options", fits: [research]}
+- {job: "bugs fixen in mijn webshop plugin", fits: [software]}
+- {job: "journal bearing tolerances on marine diesels", fits: []}
+- {job: "teach my dog to stop pulling", fits: []}
+- {job: "corrigir bugs no meu backend em node", fits: [software]}
+- {job: "ricordarmi i clienti e i follow-up promessi", fits: [people]}
+- {job: "cut cards for policy debate and find holes in the other teams evidence", fits: [research]}
+- {job: "reply to google reviews without sounding bitter", fits: []}
+- {job: "which vets i called on this quarter, their objections, samples i promised", fits: [people]}
+- {job: "find loads so im not deadheading back from laredo", fits: []}
+- {job: "read labels out to me, my eyes are bad", fits: []}
+- {job: "my salon regulars, their colour, kids names, what they told me last time", fits: [people]}
+- {job: "be the shopkeeper npc on my twitch stream", fits: []}
+- {job: "what bird was that", fits: []}
+- {job: "write tests i cant be bothered to write", fits: [software]}
+- {job: "pilnowanie rachunków i domowych spraw", fits: [personal]}
+- {job: "keep my life from falling apart, bills mostly", fits: [personal]}
+- {job: "UPSC ke liye polity padhao aur mera test lo", fits: [learning]}
+- {job: "answer airbnb guest questions about wifi and parking", fits: []}
+- {job: "glaze chemistry cone 6", fits: []}
+- {job: "who did i meet at the conference and what did we talk about", fits: [people]}
+- {job: "stack and season firewood properly", fits: []}
+- {job: "sprint sessions for u15 athletes", fits: []}
+- {job: "fantasy football draft advice", fits: []}
+- {job: "wycena tłumaczeń i faktury dla firmy", fits: []}
+- {job: "print evidence bag labels in the right format", fits: []}
+- {job: "library shelving and weeding suggestions", fits: []}
+- {job: "I'm a councillor and I want to know whether the consultants' traffic reports really say what the officers tell us they say", fits: [research]}
+- {job: "crm but not awful", fits: [people]}
+- {job: "notes on my screenplay, act 2 sags", fits: [writing]}
+- {job: "montar cardápio e preço pro meu delivery de marmita", fits: []}
+- {job: "who owes what by friday", fits: [projects]}
+- {job: "recomend films", fits: []}
+- {job: "mark essays against my rubric", fits: []}
+- {job: "release forms for rehabbed owls and hedgehogs", fits: []}
+- {job: "port 40k lines of fortran ocean model to something maintainable", fits: [software]}
+- {job: "I would like to finally learn Latin. Set me exercises and correct them.", fits: [learning]}
+- {job: "make worksheets and quizzes for my 8th graders", fits: []}
+- {job: "morning pages buddy", fits: [reflection]}
+- {job: "memory foam mattress listings for amazon", fits: []}
+- {job: "tutor invoices, i run a maths agency and hate the VAT", fits: []}
+- {job: "program my cnc feeds and speeds for aluminium", fits: []}
+- {job: "trouver des accords mets et vins pour le resto", fits: []}
+- {job: "remember my clients and what i promised them", fits: [people]}
+- {job: "I run a bike shop and built our booking site myself in PHP, it needs looking after.", fits: [software]}
+- {job: "tell me when my poems are being precious", fits: [writing]}
+- {job: "pipeline weld inspection checklists", fits: []}
+- {job: "help me see what sets off my temper", fits: [reflection]}
+- {job: "make me better at chess endgames, dont just give the answer", fits: [learning]}
+- {job: "i want to actually understand bookkeeping not have it done for me", fits: [learning]}
+- {job: "post production tracker, vfx vendors and due dates", fits: [projects]}
+- {job: "edit my tudor novel and check the history against real sources", fits: [research, writing]}
+- {job: "I am a funeral director and need orders of service laid out correctly, quickly, often late at night.", fits: []}
+- {job: "teach me rust by going through my own crappy repo with me", fits: [learning, software]}
+- {job: "project my crop yields from rainfall", fits: []}
+- {job: "drill me on the electrical code til i can pass my journeymans", fits: [learning]}
+- {job: "ghar ka kharcha, bijli bill aur ration list yaad dilana", fits: [personal]}
+- {job: "the daily examen, gently", fits: [reflection]}
+- {job: "turn my mumbled site notes into a proper estimate", fits: []}
+- {job: "mood boards for living rooms", fits: []}
+- {job: "identify bugs on my tomatoes", fits: []}
+- {job: "agility courses for my collie", fits: []}
+- {job: "suivre le planning du chantier, qui fait quoi et les deadlines", fits: [projects]}
+- {job: "settle offside arguments", fits: []}
+- {job: "price up java and sumatra beans for the roastery", fits: []}
+- {job: "constituents who came to see me and what i told them we'd do", fits: [people]}
+- {job: "icd-10 coding for a podiatry office", fits: []}
+- {job: "developer times and dilutions for b&w film", fits: []}
+- {job: "my godot game keeps crashing, help me ship it", fits: [software]}
+- {job: "preparar clases de historia para mis alumnos de secundaria", fits: []}
+- {job: "log volumes, doyle scale", fits: []}

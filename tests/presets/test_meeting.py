@@ -1,0 +1,79 @@
+"""The invitation to a first meeting, its brief and its checks."""
+
+import pytest
+
+from identity import tokens
+from identity.actors import Actor
+from presets import seeds
+from serving.mcp import tools
+from tests.conftest import Api
+from tests.presets.test_tailoring import BOUNDARY, IDENTITY, METHODOLOGY, PRIVATE
+
+INVITATION = "## First meeting"
+
+
+@pytest.fixture
+def soul(owner):
+    answers = {"job": "Plan my diving trips", "rules": ["no solo dives"], "description": PRIVATE}
+    return seeds.plant(owner, seeds.derive({"name": "Juno", "preset": "personal-assistant", **answers}))
+
+
+def send(api, identity=IDENTITY, methodology=METHODOLOGY):
+    texts = {"self/identity.md": identity, "self/methodology.md": methodology}
+    changes = [
+        {"path": path, "content": texts[path], "base_revision": 1, "reason": "We met."} for path in texts
+    ]
+    return api.post("proposals", changes).json()["results"]
+
+
+def test_only_a_token_that_can_propose_is_invited(owner, soul, api):
+    assert INVITATION in api.prompt()
+    assert INVITATION not in Api(tokens.issue(owner, soul, "reader", read_only=True)).prompt()
+
+
+def test_the_brief_is_the_same_over_rest_and_mcp_and_repeats_nothing_private(api, agent, soul):
+    brief = api.get("first-meeting").json()["brief"]
+    assert tools.get("first_meeting").run(agent, soul, {}) == [brief]
+    assert [words in brief for words in ("no solo dives", BOUNDARY, '"base_revision": 1', "panic")] == [
+        *(True, True, True, False)
+    ]
+
+
+def test_the_invitation_pauses_while_proposals_wait_and_returns_if_they_are_withdrawn(api):
+    results = send(api)
+    assert INVITATION not in api.prompt()
+    for result in results:
+        api.post(f"proposals/{result['id']}/withdraw")
+    assert INVITATION in api.prompt()
+
+
+def test_a_dismissed_invitation_is_gone(api, agent, soul):
+    assert (
+        api.post("first-meeting/dismiss").json()
+        == api.get("first-meeting").json()
+        == {"open": False, "brief": ""}
+    )
+    assert INVITATION not in api.prompt()
+    soul.refresh_from_db()
+    assert "is over" in tools.get("first_meeting").run(agent, soul, {})[0]
+
+
+def test_a_lost_boundary_is_flagged_and_named_and_so_are_private_words(api):
+    identity, methodology = send(api, identity=f"{IDENTITY}\n## You\n\n{PRIVATE}\n")
+    assert "private words" in " ".join(identity["warnings"])
+    assert methodology["flagged"]
+    assert BOUNDARY in " ".join(methodology["warnings"])
+
+
+def test_a_soul_without_a_self_holds_its_meeting_over_mcp_with_one_file(owner):
+    soul = seeds.plant(owner, seeds.derive({"name": "Tern", "preset": "research"}))
+    agent = Actor.agent(tokens.authenticate(tokens.issue(owner, soul, "t")))
+    assert "identity.md" not in tools.get("first_meeting").run(agent, soul, {})[0]
+    change = {
+        "path": "ops/methodology/methodology.md",
+        "content": METHODOLOGY,
+        "reason": "We met.",
+        "more": [],
+    }
+    tools.get("propose").run(agent, soul, change)
+    assert soul.proposals.get().first_meeting
