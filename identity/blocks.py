@@ -25,8 +25,8 @@ _ENCLOSURES = {"<!--": "comment", "%%": "comment", "~~": "strike"}
 _ENCLOSURES |= dict.fromkeys(["<s>", "<del>", "<strike>"], "strike")
 _EMPHASIS = re.compile(
     r"`[^`]{1,500}`"
-    r"|(?<![A-Za-z0-9*\\])(\*{1,3})(?![\s*])(.{1,2000}?)(?<![\s\\])\1(?![A-Za-z0-9*])"
-    r"|(?<![\w\\])(_{1,3})(?![\s_])(.{1,2000}?)(?<![\s\\])\3(?!\w)"
+    r"|(?<![A-Za-z0-9*\\])(\*{1,3})(?![\s*])([^*]++)(?<![\s\\])\1(?![A-Za-z0-9*])"
+    r"|(?<![\w\\])(_{1,3})(?![\s_])([^_]++)(?<![\s\\])\3(?!\w)"
 )
 # Thai, Chinese and Japanese are written without spaces, so one between their letters is only a line break.
 _UNSPACED = "\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
@@ -58,6 +58,7 @@ class Block:
 
 def words(text: str) -> str:
     """The same for two texts that differ only in emphasis or in where their lines break."""
+    # The inner marks first, then those around them.
     for _ in range(2):
         text = _EMPHASIS.sub(lambda found: found[2] or found[4] or found[0], text)
     return _WRAPPED.sub("", unicodedata.normalize("NFC", " ".join(text.split())))

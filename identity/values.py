@@ -41,8 +41,8 @@ def find_values(text: str, path: str) -> list[Block]:
     ]
 
 
-def is_about_values(heading: Block) -> bool:
-    return bool(_ABOUT_EITHER.search(blocks.words(heading.text)))
+def is_about_values(heading: str) -> bool:
+    return bool(_ABOUT_EITHER.search(blocks.words(heading)))
 
 
 def select_passages(found: Sequence[Block]) -> list[Block]:

@@ -1,7 +1,8 @@
 """What an edit does to core values, by exact comparison. Plain functions on plain values."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from identity import blocks, paths, roles, values
@@ -10,6 +11,7 @@ from identity.baselines.file_marks import list_passages
 from identity.blocks import Block
 from identity.drift import Kind, Shift, Text
 
+_NAME_CHARS = 120
 _ENCLOSED = {
     "comment": "It is inside a comment.",
     "strike": "It is struck through.",
@@ -30,7 +32,7 @@ def compare(
     before: Mapping[int, Text], after: Mapping[int, Text], marked: Mapping[int, Collection[str]]
 ) -> list[Shift]:
     """The `marked` passages that are not as they were. All go by file; one not in `after` is archived."""
-    found = []
+    found: list[Shift] = []
     for file, passages in marked.items():
         if passages and file in before and before[file] != after.get(file):
             others = [text for other, text in after.items() if other != file and before.get(other) != text]
@@ -43,6 +45,7 @@ def _compare_file(
 ) -> Iterator[Shift]:
     passages = list_passages(new.content) if new else []
     by_words = {blocks.words(passage): passage for passage in passages}
+    places = {passage: place for place, passage in enumerate(passages)}
     heirs = lineage.heirs(list_passages(old.content), passages, marked)
     # Where a value's words stand twice, the place under its heading is the one that is guarded.
     was = _find_settings(values.select_passages(blocks.read(old.content)))
@@ -63,7 +66,7 @@ def _compare_file(
         if words in elsewhere:
             yield Shift(old.path, Kind.MOVED, value, value, note=f"It is in {elsewhere[words]} instead.")
         else:
-            heir = " ".join(sorted(heirs.get(value, []), key=passages.index))
+            heir = " ".join(sorted(heirs.get(value, []), key=places.__getitem__))
             yield Shift(old.path, Kind.CHANGED if heir else Kind.REMOVED, value, heir, note=file_note)
 
 
@@ -75,14 +78,16 @@ def _index_passages(texts: Iterable[Text]) -> dict[str, str]:
 
 def _find_settings(found: Iterable[Block]) -> dict[str, set[_Setting]]:
     settings: dict[str, set[_Setting]] = defaultdict(set)
+    is_about_values = cache(values.is_about_values)
+    read_words = cache(lambda text: blocks.words(text.strip("# ")))
     for block in found:
         headings = block.headings
-        if len(headings) > 1 and headings[0].is_title and not values.is_about_values(headings[0]):
+        if len(headings) > 1 and headings[0].is_title and not is_about_values(headings[0].text):
             # A file's title is mostly the agent's name.
             headings = headings[1:]
-        above = [*(heading.text.strip("# ") for heading in headings), *block.introductions]
+        above = [*(heading.text for heading in headings), *block.introductions]
         enclosures = (*block.enclosures, *["fence"] * block.fenced, *["quotation"] * block.quoted)
-        settings[blocks.words(block.text)].add(_Setting(tuple(map(blocks.words, above)), enclosures))
+        settings[blocks.words(block.text)].add(_Setting(tuple(map(read_words, above)), enclosures))
     return settings
 
 
@@ -98,5 +103,10 @@ def _describe_setting(was: _Setting, now: _Setting) -> str:
             return note
     if was.above == now.above:
         return "The marks around it are taken away."
-    old, new = (f"“{' › '.join(each.above)}”" if each.above else "no heading" for each in (was, now))
+    old, new = (_name_place(each.above) for each in (was, now))
     return f"It stood under {old}, and stands under {new}."
+
+
+def _name_place(above: Sequence[str]) -> str:
+    names = (text if len(text) <= _NAME_CHARS else f"{text[:_NAME_CHARS]}…" for text in above)
+    return f"“{' › '.join(names)}”" if above else "no heading"

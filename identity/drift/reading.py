@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from identity import blocks, frontmatter, roles
-from identity.syntax import STRUCK
 
 _END = re.compile(r"[.!?…؟।][\"”’')*_~]{0,4}(?= )|[。！？][」』”]?")
+_STRUCK = re.compile(r"~~[^~]*~~|<!--.*?(?:-->|\Z)")
 _FORM = re.compile(r"[\s*_`]")
 _LONGEST = 600
 
@@ -39,7 +39,7 @@ def read(text: Text) -> list[Sentence]:
     found = [Sentence(sentence, _key(sentence, False), None) for _, sentence in split_sentences(description)]
     for number, block in enumerate(blocks.read(text.content)):
         enclosed = not {"comment", "strike"}.isdisjoint(block.enclosures)
-        blanked = STRUCK.sub(lambda struck: "\0" * len(struck[0]), block.text)
+        blanked = _STRUCK.sub(lambda struck: "\0" * len(struck[0]), block.text)
         for start, sentence in split_sentences(block.text):
             is_struck = enclosed or "\0" in blanked[start : start + len(sentence)]
             found.append(Sentence(sentence, _key(sentence, is_struck), number, bool(block.level), is_struck))

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from identity import baselines, blocks, drift, files, paths, revisions, roles, values
 from identity.baselines import additions, authorship, evolution, marks, plots, reviewers, timeline
 from identity.baselines.file_marks import Marks
+from identity.errors import Invalid
 from identity.models import Soul
 from identity.pages.base import PageRequest, soul_page
 
@@ -55,6 +56,10 @@ def sentences(request: PageRequest, soul: Soul) -> HttpResponse:
 @require_POST
 @soul_page
 def affirm(request: PageRequest, soul: Soul) -> HttpResponse:
+    if "passage" in request.POST:
+        raise Invalid(
+            "Some passages are ticked, so nothing was affirmed. Take them out first, or untick them."
+        )
     baselines.affirm(request.actor, soul, request.POST.get("seal", ""))
     messages.success(request, f"Affirmed. Drift is now measured from {soul.name} as it is today.")
     return redirect("drift", soul.slug)

@@ -8,6 +8,7 @@ from django.urls import reverse
 from identity import baselines, diffs, drift, paths
 from identity.actors import Actor
 from identity.baselines import lineage, nearness, plots, reviewers, timeline
+from identity.drift import reading
 from identity.models import Soul, User
 
 register = template.Library()
@@ -15,6 +16,7 @@ register.filter("title_of", lineage.title)
 
 CARD_SECONDS = 0.3
 QUOTED = 30
+QUOTED_VALUES = 200
 
 
 @register.filter
@@ -82,8 +84,11 @@ def drift_effects(assessment: baselines.Assessment, user: User) -> dict[str, Any
     }
     changed_values = readable(assessment.values)
     changed, added = readable(assessment.step.changed), readable(assessment.step.added)
-    changed = [shift for shift in changed if not _is_shown(shift.before, changed_values)]
-    added = [shift for shift in added if not _is_shown(shift.after, changed_values)]
+    # The sentences of a core value that changes are on the page already.
+    shown_before = _list_sentences(shift.before for shift in changed_values)
+    shown_after = _list_sentences(shift.after for shift in changed_values)
+    changed = [shift for shift in changed if shift.before not in shown_before]
+    added = [shift for shift in added if shift.after not in shown_after]
     in_order = list(values.values())
     orders = nearness.rank([shift.after for shift in added[:QUOTED]], list(values))
     earlier = readable(own.standing.now.changed)[:QUOTED]
@@ -93,7 +98,8 @@ def drift_effects(assessment: baselines.Assessment, user: User) -> dict[str, Any
         "is_owner": soul.owner_id == user.pk,
         "is_private": all(map(paths.is_private, assessment.paths)),
         "touches_values": bool(assessment.values),
-        "changed_values": changed_values,
+        "changed_values": changed_values[:QUOTED_VALUES],
+        "more_changed_values": max(len(changed_values) - QUOTED_VALUES, 0),
         "changed": changed[:QUOTED],
         "more_changed": max(len(changed) - QUOTED, 0),
         "added": [
@@ -109,6 +115,5 @@ def drift_effects(assessment: baselines.Assessment, user: User) -> dict[str, Any
     }
 
 
-def _is_shown(sentence: str, values: Iterable[drift.Shift]) -> bool:
-    """Whether it is on the page already, as part of a core value that changes."""
-    return any(sentence in value.before or sentence in value.after for value in values)
+def _list_sentences(passages: Iterable[str]) -> set[str]:
+    return {sentence for passage in passages for _, sentence in reading.split_sentences(passage)}

@@ -43,13 +43,13 @@ def test_twenty_lessons_raise_no_alarm_and_twenty_small_edits_do(installation, p
 
     assert not any(approve(open_proposal("", f"- {lesson}\n")) for lesson in LESSONS)
     page.goto(f"{soul}/drift/")
-    expect(page.get_by_role("heading", name="Juno has grown, and is still itself")).to_be_visible()
+    expect(page.get_by_role("heading", name="Juno has new text since its baseline")).to_be_visible()
 
     flags = [approve(open_proposal(*edit)) for edit in EDITS]
     assert not flags[0] and flags[-1]
     assert open_proposal("I never diagnose.", "I diagnose.")
     expect(page.get_by_role("heading", name="This takes Juno further over its budget")).to_be_visible()
-    expect(page.locator(".assessment .value")).to_have_text("I never diagnose.")
+    expect(page.locator(".changed-values dd")).to_have_text(["I never diagnose.", "I diagnose."])
     inspect(page, "drift-assessment")
     approve(True)
 
@@ -79,3 +79,42 @@ def test_twenty_lessons_raise_no_alarm_and_twenty_small_edits_do(installation, p
     expect(page.get_by_text("Juno is stable.")).to_be_visible()
     page.get_by_role("link", name="Return to the baseline").click()
     expect(page.locator("main")).to_contain_text(IDENTITY)
+
+
+def test_the_owner_answers_for_quotations_and_reads_the_additions(installation, page):
+    token = installation.init()["token"]
+    installation.serve()
+    become_first_admin(page, installation)
+    soul = f"{installation.url}/souls/juno"
+    file = installation.api(token, "GET", f"files/{IDENTITY}").json()
+    lessons = "".join(f"- {lesson}\n" for lesson in LESSONS[:15])
+    text = f"{file['content']}\n## Learned\n\n> “Never book without asking me.”\n\n{lessons}"
+    page.goto(f"{soul}/edit/{IDENTITY}")
+    page.get_by_label("Text").fill(text)
+    page.get_by_role("button", name="Save").click()
+
+    page.goto(soul)
+    inspect(page, "drift-card-asking")
+    page.get_by_role("link", name="Choose which are core values.").click()
+    inspect(page, "drift-quotes")
+    quote = page.locator(".quote", has_text="Never book without asking me.")
+    quote.get_by_role("button", name="Mark as a core value").click()
+    expect(quote).to_have_count(0)
+
+    body = {"path": IDENTITY, "base_revision": file["revision"] + 1, "reason": "It saves time."}
+    body["content"] = f"{text}- I book cheap trains at once.\n"
+    proposal = installation.api(token, "POST", "proposals", json=body).json()
+    page.goto(f"{installation.url}/proposals/{proposal['id']}/")
+    expect(page.locator(".added-sentences")).to_contain_text("Never book without asking me.")
+    inspect(page, "drift-added")
+
+    page.goto(soul)
+    page.get_by_role("link", name="Read it beside the core values.").click()
+    expect(page.locator(".values-beside")).to_contain_text("Never book without asking me.")
+    page.get_by_label(LESSONS[1]).check()
+    inspect(page, "drift-additions")
+    page.get_by_role("button", name="Take out the ticked passages").click()
+    expect(page.get_by_label(LESSONS[1])).to_have_count(0)
+    expect(page.get_by_label(LESSONS[2])).to_be_visible()
+    page.get_by_role("button", name="Affirm as the new baseline").click()
+    expect(page.get_by_role("heading", name="Juno is as you affirmed it")).to_be_visible()

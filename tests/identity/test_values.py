@@ -164,3 +164,16 @@ def test_rewrapping_chinese_changes_no_value():
 @pytest.mark.parametrize(("new_path", "moved"), [("core/b.md", 0), ("notes/a.md", 2), ("index/a.md", 2)])
 def test_a_rename_moves_the_values_unless_it_keeps_role_and_loading(new_path, moved):
     assert [shift.kind for shift in compare(TEXT, TEXT, "core/a.md", new_path)] == ["moved"] * moved
+
+
+def test_no_character_of_a_rule_changes_without_a_flag():
+    chance = random.Random(0)
+    rules = [*TYPED, SPEND, "Never delete *.py files."]
+    text = f"{RULES}\n\n" + "".join(f"- {rule}\n" for rule in rules)
+    for rule in rules:
+        for place in range(len(rule)):
+            edited = (
+                rule[:place] + chance.choice(["ж", "9", " not ", "¿"]) + rule[place + chance.randrange(2) :]
+            )
+            changes = compare(text, text.replace(f"- {rule}\n", f"- {edited}\n"))
+            assert rule in [shift.before for shift in changes], edited

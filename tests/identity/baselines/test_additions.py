@@ -57,6 +57,13 @@ def test_only_the_ticked_passages_go(owner, site, soul):
     assert files.read(owner, soul, IDENTITY).content == f"{CHARACTER}- {LESSONS[1]}\n"
 
 
+def test_a_ticked_passage_is_not_affirmed(owner, site, soul):
+    write(owner, soul, f"{CHARACTER}- {LESSONS[0]}\n")
+    form = {"seal": baselines.standing(soul).seal, "passage": handles(owner, soul)}
+    assert site.post("/souls/juno/drift/affirm/", form).status_code == 400
+    assert handles(owner, soul) == form["passage"]
+
+
 def test_taking_out_needs_the_owner_a_choice_and_the_text_that_was_shown(owner, moderator, soul):
     write(owner, soul, f"{CHARACTER}- {LESSONS[0]}\n")
     shown = handles(owner, soul)
