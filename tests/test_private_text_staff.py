@@ -136,6 +136,7 @@ def list_addresses(soul):
 
 
 @pytest.mark.parametrize(("role", "policy", "seed"), [("moderator", "either", 1), ("admin", "both", 2)])
+@pytest.mark.slow
 def test_no_private_text_reaches_staff(role, policy, seed, request, owner, endpoint):
     markers = Markers(seed)
     soul = plant(owner, markers, policy)

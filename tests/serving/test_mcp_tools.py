@@ -136,6 +136,7 @@ def test_each_kind_is_listed_to_its_own_soul_alone(kind, ids, call, owner):
 
 
 @pytest.mark.parametrize("name", tools.ALL)
+@pytest.mark.slow
 def test_no_argument_makes_a_tool_fail(name, ids, call):
     for argument in [*tools.ALL[name].schema()["properties"], "unknown"]:
         for value in ("a\x00", "", "0001-01-01", 10**30, -1, 1.5, True, [[]], {"a": 1}, None):

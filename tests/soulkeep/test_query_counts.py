@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from datetime import date, timedelta
 
+import pytest
 from django.apps import apps
 from django.conf import settings
 from django.contrib import admin
@@ -176,6 +177,7 @@ def addresses(world):
         yield reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
 
 
+@pytest.mark.slow
 def test_no_page_or_route_takes_more_queries_for_a_longer_list(owner, agent, soul, secret, monkeypatch):
     monkeypatch.setattr(tokens, "LAST_USE_PRECISION", timedelta(days=1))
     owner.user.is_staff = owner.user.is_superuser = True

@@ -21,7 +21,6 @@ from tests.conftest import Api
 from tests.memory.talk import everything_for, found, read, say, talk
 from tests.memory.test_erasure import traces
 from tests.serving.imports.samples import tree
-from tests.sizes import seed_range
 
 LITHIUM = "I take lithium every morning."
 
@@ -168,8 +167,9 @@ CHATTER = ["I keep bees in Leeds.", "Can you fix the cart?", "Der Zug war zu sp√
 
 
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize("seed", seed_range(3))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("way", WAYS)
+@pytest.mark.slow
 def test_a_marker_that_is_erased_is_nowhere_and_does_not_come_back(
     way, seed, api, site, owner, soul, tmp_path
 ):

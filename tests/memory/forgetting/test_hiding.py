@@ -49,6 +49,7 @@ def restore_all(site, soul):
         [HERNIA, "Oh.", "Vergiss, dass I have a hernia"],
     ],
 )
+@pytest.mark.slow
 def test_what_the_user_withdraws_reaches_no_token_until_the_owner_restores_it(said, api, site, soul):
     kept = talk(api, "I keep bees in Leeds.")
     session = talk(api, *said)

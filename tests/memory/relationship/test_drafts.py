@@ -116,6 +116,7 @@ def test_the_tools_do_the_same(agent, soul, bees):
 
 
 @pytest.mark.parametrize("kind", ["portrait", "user-model", "persona"])
+@pytest.mark.slow
 def test_a_brief_takes_as_many_queries_for_six_sessions_as_for_one(agent, soul, kind):
     def brief_after(sessions):
         for number in range(sessions):

@@ -75,6 +75,7 @@ def test_another_installations_rows_under_the_same_ids_are_left_alone(back_up, r
     assert (works(secret), signs_in("olive")) == (True, True)
 
 
+@pytest.mark.slow
 def test_an_erased_account_stays_erased_with_its_tokens(back_up, restore, owner, outsider):
     secret = tokens.issue(owner, live(owner), "phone")
     live(outsider)

@@ -80,6 +80,7 @@ def test_the_last_admin_cannot_leave(admin):
     assert "are erased" in erase(signed_in(admin), "ada").text
 
 
+@pytest.mark.slow
 def test_nothing_of_an_erased_owner_is_left_and_all_of_the_others_is(command, owner, outsider, admin):
     # SQLite gives out an id again after a rollback, so an earlier test's index could pass for this soul's.
     index._shelf._slots.clear()

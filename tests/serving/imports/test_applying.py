@@ -134,6 +134,7 @@ def test_an_imported_soul_switches_self_space_and_reseeds_without_loss(owner):
 
 @pytest.mark.parametrize("platform", platforms.SLUGS)
 @pytest.mark.parametrize("shape", ["small", "too large", "self space off"])
+@pytest.mark.slow
 def test_a_platforms_export_returns_to_its_paths_with_its_labels(
     owner, outsider, agent, soul, platform, shape
 ):
