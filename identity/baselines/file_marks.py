@@ -1,5 +1,7 @@
 """Which passages of one file are core values, and how that carries over to its next text. Plain values."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -8,10 +10,24 @@ from identity.baselines import lineage
 from identity.syntax import STRUCK
 
 _QUOTING_FILES = (paths.IDENTITY, paths.METHODOLOGY, paths.INSTRUCTIONS)
+_QUOTED_LINES = re.compile(r"^>.*+(?:\n>.*+)++", re.MULTILINE)
 
 
 def list_passages(content: str) -> list[str]:
     return list(dict.fromkeys(block.text for block in values.select_passages(blocks.read(content))))
+
+
+def _list_quotes(content: str) -> list[str]:
+    """As the wizard of 0.2.0 wrote them: in quotation marks, or over several lines. A job is neither."""
+    runs = [found.span() for found in _QUOTED_LINES.finditer(content)]
+    starts = [start for start, _ in runs]
+    quotes = []
+    for block in blocks.read(content):
+        run = bisect_right(starts, block.start) - 1
+        in_run = run >= 0 and block.start < runs[run][1]
+        if block.quoted and not block.fenced and (in_run or block.text.startswith("“")):
+            quotes.append(block.text)
+    return list(dict.fromkeys(quotes))
 
 
 @dataclass(frozen=True)
@@ -52,8 +68,7 @@ class Marks:
         for value in values.core_values(content, path):
             if value not in unmarked:
                 marked.setdefault(value, value)
-        quoted = blocks.read(content) if path in _QUOTING_FILES else ()
-        quotes = {block.text: None for block in quoted if block.quoted and not block.fenced}
+        quotes = _list_quotes(content) if path in _QUOTING_FILES else []
         unanswered = tuple(quote for quote in quotes if quote not in marked and quote not in unmarked)
         followed = Marks(path, marked, frozenset(unmarked), frozenset(lost), unanswered)
         if paths.is_private(self.path) and not paths.is_private(path):

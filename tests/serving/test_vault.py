@@ -250,6 +250,8 @@ def test_a_file_that_is_left_out_does_not_come_in_with_a_baseline(owner, outside
 
 def test_a_vault_without_baselines_imports_whole_and_is_its_own_baseline(owner, outsider):
     soul = grow(random.Random(1), owner)
+    soul.first_meeting = False
+    soul.save(update_fields=["first_meeting"])
     written = vault.write(owner, soul)[0]
     released = json.loads(written[".soulkeep/vault.json"])
     del released["baselines"], released["marks"], released["first_texts"], released["first_meeting"]

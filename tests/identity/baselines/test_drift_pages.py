@@ -178,7 +178,7 @@ def test_the_owner_marks_a_passage_of_another_file(owner, site, soul):
 def test_the_owner_is_asked_about_each_quotation_until_they_answer(owner, site, soul):
     write(owner, soul, "You said:\n\n> “No emojis.”\n>\n> # my list\n> - bees\n", "instructions.md")
     write(owner, soul, "> A motto.\n", "core/motto.md")
-    write(owner, soul, "> “I like tea.”\n", "self/methodology.md")
+    write(owner, soul, "> Do my taxes\n\n> “I like tea.”\n", "self/methodology.md")
     asked = [(each.path, quote) for each in marks.current(soul).values() for quote in each.quotes]
     assert [quote for _, quote in asked] == ["“No emojis.”", "# my list", "bees", "“I like tea.”"]
     for number, (path, quote) in enumerate(asked):
