@@ -36,7 +36,7 @@ def _add(actor: Actor, proposal: Proposal, text: str) -> Comment:
     limits.checked_text(text, "A comment", limits.NOTE_BYTES)
     with changing(proposal.soul):
         proposal.refresh_from_db(fields=["status", "content", "released"])
-        proposals.require_pending(proposal)
+        proposals.require_open(proposal)
         if proposal.comments.filter(by_agent=not actor.is_person).count() >= PER_SIDE:
             raise Conflict(
                 f"A proposal takes {PER_SIDE} comments from each side. It is time to revise or decide it.",
@@ -71,6 +71,6 @@ def unanswered(actor: Actor, soul: Soul) -> QuerySet[Comment]:
         pk=Subquery(last),
         by_agent=False,
         proposal__soul=soul,
-        proposal__status=Proposal.Status.PENDING,
+        proposal__status__in=Proposal.OPEN,
         proposal__by_person=False,
     ).order_by("-pk")

@@ -20,9 +20,10 @@ def submit(actor: Actor, proposal: Proposal) -> None:
 
 
 def require_room(soul: Soul) -> None:
-    if soul.proposals.filter(status=Status.PENDING).count() >= limits.PENDING_PROPOSALS:
+    if soul.proposals.filter(status__in=Proposal.OPEN).count() >= limits.PENDING_PROPOSALS:
         raise Conflict(
-            f"A soul may have {limits.PENDING_PROPOSALS} pending proposals. Wait, or withdraw some.",
+            f"A soul may have {limits.PENDING_PROPOSALS} pending proposals, with those in conflict. "
+            "Wait, or withdraw some.",
             code="too_many_proposals",
         )
 
@@ -78,8 +79,13 @@ def close(actor: Actor, proposal: Proposal, status: Proposal.Status, note: str =
     touch(proposal.soul)
 
 
+def reopen(proposal: Proposal) -> None:
+    """Make a proposal pending again, once its text fits the file. It is not saved."""
+    proposal.status, proposal.decided_at, proposal.decided_by = Status.PENDING, None, ""
+
+
 def close_overtaken(actor: Actor, file: SelfFile) -> None:
-    """After a change to `file`, close the proposals that cannot apply, and void approvals of the rest."""
+    """After a change to `file`, mark the proposals that conflict with it, and void first approvals."""
     pending = Proposal.objects.filter(owner_id=file.owner_id, status=Status.PENDING, decided_at=None)
     if not pending.exists():
         return
@@ -90,7 +96,8 @@ def close_overtaken(actor: Actor, file: SelfFile) -> None:
     overtaken = [text for text in texts.select_related("base", "soul") if outcome(text, file) is None]
     overtaken += _overtaken_acts(steps, file)
     for proposal in overtaken:
-        close(actor, proposal, Status.CONFLICT)
+        proposal.first_approver, proposal.first_seal = None, ""
+        close(actor, proposal, Status.CONFLICT, proposal.note)
     shown_again = pending.filter(Q(pk__in=texts.values("pk")) | Q(pk__in=steps.values("proposal")))
     shown_again.exclude(first_seal="").update(first_approver=None, first_seal="")
 

@@ -53,6 +53,13 @@ def diff(old: str, new: str) -> Diff:
     return Diff(pieces)
 
 
+def list_new_lines(old: str, new: str) -> list[str]:
+    """The lines with words that `new` adds or rewrites."""
+    lines = new.splitlines()
+    changed = (lines[change.new_start : change.new_end] for change in changes(old.splitlines(), lines))
+    return [line.strip() for block in changed for line in block if line.strip()]
+
+
 def _piece(kind: Kind, parts: list[str]) -> list[Piece]:
     return [Piece(kind, "".join(parts))] if parts else []
 

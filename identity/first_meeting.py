@@ -28,7 +28,7 @@ def finish_if_decided(actor: Actor, proposal: Proposal) -> None:
         soul.refresh_from_db(fields=["first_meeting"])
         members = list(soul.proposals.filter(group=proposal.group).values_list("status", "result"))
         statuses = {status for status, _ in members}
-        undecided = statuses & {Status.PENDING, Status.CONFLICT}
+        undecided = statuses.intersection(Proposal.OPEN)
         if not soul.first_meeting or undecided or statuses == {Status.WITHDRAWN}:
             return
         record(actor, soul, Verb.MEETING_FINISHED)

@@ -28,11 +28,11 @@ class GroupReview:
 
     @property
     def approvable(self) -> list[Review]:
-        return [member for member in self.members if member.seal and member.turn.may_approve]
+        return [member for member in self.members if member.is_approvable]
 
     @property
     def rejectable(self) -> list[Review]:
-        return [member for member in self.members if member.proposal.is_pending and member.turn.may_reject]
+        return [member for member in self.members if member.is_rejectable]
 
     @property
     def seal(self) -> str:

@@ -100,14 +100,12 @@ def revise(
                 f"A proposal may be revised {limits.PROPOSAL_REVISIONS} times. Withdraw it and send another.",
                 code="too_many_revisions",
             )
-        if not proposal.is_pending:
-            decisions.require_room(soul)
         decisions.replace_text(actor, proposal, content)
         _rebase(proposal, file, base_revision, flagged)
         if proposal.released or (not actor.is_person and privacy.quotes_owner(proposal, content, reason)):
             privacy.keep_for_owner(proposal)
         proposal.reason = proposal.own_reason = reason if reason.strip() else proposal.reason
-        proposal.status, proposal.decided_at, proposal.decided_by = Status.PENDING, None, ""
+        decisions.reopen(proposal)
         proposal.note, proposal.edited = "", False
         proposal.save()
         _cite(proposal, set(observations))
@@ -121,8 +119,7 @@ def _revisable(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:
         raise Forbidden("This proposal is the agent's. Approve it with your edits, or ask in a comment.")
     if not proposal.is_text:
         raise Invalid("Only a text can be revised. Withdraw this proposal, and ask again.")
-    if proposal.status != Status.CONFLICT:
-        require_pending(proposal)
+    require_open(proposal)
     return proposal
 
 
@@ -187,14 +184,20 @@ def withdraw(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:
     actor.require_writer(soul)
     with changing(soul):
         proposal = _changeable(actor, soul, proposal_id)
-        require_pending(proposal)
+        require_open(proposal)
         decisions.close(actor, proposal, Status.WITHDRAWN)
         first_meeting.finish_if_decided(actor, proposal)
     return proposal
 
 
 def require_pending(proposal: Proposal) -> None:
-    if proposal.status == Status.CONFLICT:
-        raise Conflict("The file has changed where this proposal changes it, so it can no longer apply.")
-    if not proposal.is_pending:
+    if proposal.in_conflict:
+        raise Conflict(
+            "The file has changed where this proposal changes it, so it can no longer apply as it is."
+        )
+    require_open(proposal)
+
+
+def require_open(proposal: Proposal) -> None:
+    if not proposal.is_open:
         raise Conflict(f"This proposal is already {proposal.status}.", code="already_decided")

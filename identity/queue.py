@@ -1,16 +1,16 @@
 """The proposals that a person may see, across souls: filtered, sorted, and with whose turn it is."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
 from django import forms
 from django.core.paginator import Page, Paginator
-from django.db.models import BooleanField, Count, ExpressionWrapper, F, Q, QuerySet
+from django.db.models import BooleanField, Case, Count, ExpressionWrapper, F, Q, QuerySet, When
 from django.utils import timezone
 
-from identity import paths, policies, privacy, reviews, roles, scope
+from identity import excerpts, paths, policies, privacy, reviews, roles, scope
 from identity.actors import Actor
 from identity.models import Proposal
 from identity.policies import Party
@@ -19,6 +19,8 @@ from identity.readings import Turn
 OLD = timedelta(days=7)
 PAGE_SIZE = 50
 Status, Act = Proposal.Status, Proposal.Act
+# Those that wait, longest first; then the latest decisions.
+USUAL_ORDER = (Case(When(~Q(status__in=Proposal.OPEN), then=F("decided_at"))).desc(nulls_first=True), "pk")
 
 
 def _files(*wanted: roles.Role) -> Q:
@@ -77,14 +79,19 @@ class Row:
     proposal: Proposal
     turn: Turn
     comments: int
+    excerpt: excerpts.Excerpt
 
     @property
     def reason(self) -> str:
         return self.proposal.own_reason if self.turn.party == Party.OWNER else self.proposal.reason
 
     @property
+    def is_selectable(self) -> bool:
+        return self.proposal.is_open and self.turn.may_reject
+
+    @property
     def is_old(self) -> bool:
-        return self.proposal.is_pending and timezone.now() - self.proposal.created_at > OLD
+        return self.proposal.is_open and timezone.now() - self.proposal.created_at > OLD
 
 
 def _selected(actor: Actor, wanted: Filter) -> QuerySet[Proposal]:
@@ -108,8 +115,7 @@ def _selected(actor: Actor, wanted: Filter) -> QuerySet[Proposal]:
         rows = rows.filter(in_text | Q(key__contains=paths.key(word)) | Q(soul__name__icontains=word))
     if asked["sort"]:
         return rows.order_by(*_SORTS[asked["sort"]][1])
-    # Those that wait, longest first; then the latest decisions.
-    return rows.order_by(F("decided_at").desc(nulls_first=True), "pk")
+    return rows.order_by(*USUAL_ORDER)
 
 
 def _with_status(actor: Actor, show: str) -> QuerySet[Proposal]:
@@ -119,7 +125,7 @@ def _with_status(actor: Actor, show: str) -> QuerySet[Proposal]:
         case "mine":
             return reviews.waiting_for(actor)
         case "decided":
-            return reviews.visible(actor).exclude(status=Status.PENDING)
+            return reviews.visible(actor).exclude(status__in=Proposal.OPEN)
         case "all":
             return reviews.visible(actor)
     return reviews.visible(actor).filter(status=show)
@@ -128,17 +134,29 @@ def _with_status(actor: Actor, show: str) -> QuerySet[Proposal]:
 def page(actor: Actor, wanted: Filter, number: str | None = None, size: int = PAGE_SIZE) -> Page[Any]:
     """A page of `Row`s."""
     with scope.all_owners():
-        needs = {party.name: ExpressionWrapper(policies.needing(party), BooleanField()) for party in Party}
-        selected = _selected(actor, wanted).select_related("soul", "owner", "first_approver").defer("content")
-        found: Page[Any] = Paginator(
-            selected.annotate(**needs, own_reason=privacy.select_own_reason()), size
-        ).get_page(number)
-        proposals = list(found.object_list)
-        on_page = Proposal.objects.filter(pk__in=[proposal.pk for proposal in proposals])
-        readable = Q(owner=actor.user) | Q(comments__private=False)
-        comments = dict(on_page.values_list("pk").annotate(count=Count("comments", filter=readable)))
-    found.object_list = [Row(each, _turn(actor, each), comments[each.pk]) for each in proposals]
+        found: Page[Any] = Paginator(_selected(actor, wanted).values_list("pk", flat=True), size).get_page(
+            number
+        )
+        found.object_list = list_rows(actor, found.object_list)
     return found
+
+
+def list_rows(actor: Actor, proposal_ids: Iterable[int]) -> list[Row]:
+    """The rows of those proposals that this person may see, in the order given."""
+    ids = list(proposal_ids)
+    with scope.all_owners():
+        needs = {party.name: ExpressionWrapper(policies.needing(party), BooleanField()) for party in Party}
+        chosen = reviews.visible(actor).filter(pk__in=ids)
+        whole = chosen.select_related("soul", "owner", "first_approver", "base")
+        proposals = {
+            each.pk: each for each in whole.annotate(**needs, own_reason=privacy.select_own_reason())
+        }
+        readable = Q(owner=actor.user) | Q(comments__private=False)
+        comments = dict(chosen.values_list("pk").annotate(count=Count("comments", filter=readable)))
+    in_order = [proposals[pk] for pk in ids if pk in proposals]
+    return [
+        Row(each, _turn(actor, each), comments.get(each.pk, 0), excerpts.of(actor, each)) for each in in_order
+    ]
 
 
 def _turn(actor: Actor, proposal: Proposal) -> Turn:
@@ -164,3 +182,20 @@ def neighbours(actor: Actor, wanted: Filter, proposal_id: int) -> tuple[int | No
         return None, ids[1]
     place = ids.index(proposal_id)
     return ids[place - 1], ids[place + 1]
+
+
+def list_following(actor: Actor, wanted: Filter, proposal_id: int) -> list[int]:
+    """The rest of the queue: those after this proposal, and then those before it."""
+    with scope.all_owners():
+        ids = list(_selected(actor, wanted).values_list("pk", flat=True))
+    if proposal_id not in ids:
+        return ids
+    place = ids.index(proposal_id)
+    return ids[place + 1 :] + ids[:place]
+
+
+def find_waiting(actor: Actor, proposal_ids: list[int]) -> Proposal | None:
+    """The first of these that waits for this person."""
+    waiting = reviews.waiting_for(actor).only("owner", "group")
+    by_id = {proposal.pk: proposal for proposal in waiting}
+    return next((by_id[pk] for pk in proposal_ids if pk in by_id), None)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from identity import baselines, decisions, diffs, flags, paths, plans, policies, privacy, revisions
+from identity import baselines, conflicts, decisions, diffs, flags, paths, plans, policies, privacy, revisions
 from identity.actors import Actor
 from identity.models import EarlierText, Evidence, Observation, Proposal, Revision, SelfFile, Soul
 from identity.policies import Parties, Party
@@ -94,6 +94,8 @@ class Review:
     lacks_moderator: bool = False
     unshared: int = 0
     """How many cited observations this reader may not see."""
+    asked: diffs.Diff | None = None
+    """For a conflict, the change as it was sent."""
     abridged: bool = False
     """This reader sees one line of the file, and so cannot edit it."""
 
@@ -119,13 +121,26 @@ class Review:
         return self.proposal.own_reason if self.turn.party == Party.OWNER else self.proposal.reason
 
     @property
+    def is_approvable(self) -> bool:
+        """By this reader, as it is."""
+        return bool(self.seal) and self.proposal.is_pending and self.turn.may_approve
+
+    @property
+    def is_rejectable(self) -> bool:
+        return self.proposal.is_open and self.turn.may_reject
+
+    @property
     def releases(self) -> bool:
         """Approval shows the text to moderators, who have not seen it."""
         return self.proposal.owner_only and bool(self.seal) and not self.turn.is_last
 
 
 def offer(proposal: Proposal) -> Offer | None:
-    """None if the proposal is decided, or can no longer apply."""
+    """None if the proposal is decided, or can no longer apply. For a conflict, the text is a suggestion."""
+    if proposal.in_conflict and proposal.is_text:
+        file = revisions.file_at(proposal.soul, proposal.path)
+        text = conflicts.suggest(proposal.base, proposal.content, file.head)
+        return Offer(decisions.seal(proposal, file, text), {file.path: text}, file, text)
     if not proposal.is_pending:
         return None
     if not proposal.is_text:
@@ -147,6 +162,14 @@ def is_abridged(actor: Actor, proposal: Proposal) -> bool:
     return proposal.key == paths.DERIVATION and proposal.owner_id != actor.user.pk
 
 
+def read_base(actor: Actor, proposal: Proposal) -> str:
+    """The text that the proposal changes. The file may have been private then."""
+    base = proposal.base
+    if base is None or (proposal.owner_id != actor.user.pk and paths.is_private(base.path)):
+        return ""
+    return base.content
+
+
 def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
     cited, unshared = proposal.observations.all(), 0
     if proposal.owner_id == actor.user.pk:
@@ -163,6 +186,8 @@ def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
         after = offered.after if edit is None else edit
         offered = replace(offered, texts={file.path: after})
         review = _with_text(review, file, after)
+        if proposal.in_conflict:
+            review = replace(review, asked=diffs.diff(read_base(actor, proposal), proposal.content))
     elif proposal.is_text:
         review = replace(review, changes=(_as_decided(proposal),))
     else:
@@ -170,7 +195,7 @@ def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
     if is_abridged(actor, proposal):
         path, *texts = review.changes[0]
         change = Change(path, *map(privacy.abridge_derivation, texts))
-        review = replace(review, changes=(change,), earlier=[], unreviewed=None, abridged=True)
+        review = replace(review, changes=(change,), earlier=[], unreviewed=None, asked=None, abridged=True)
     if offered is None:
         return review
     assessment = flags.assess(proposal.soul, offered.texts, meeting=proposal.is_meeting_open)

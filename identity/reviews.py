@@ -39,7 +39,8 @@ def visible(actor: Actor) -> QuerySet[Proposal]:
 
 
 def pending(actor: Actor) -> QuerySet[Proposal]:
-    return visible(actor).filter(status=Status.PENDING, soul__archived_at=None)
+    """Those that no one has decided, conflicts included."""
+    return visible(actor).filter(status__in=Proposal.OPEN, soul__archived_at=None)
 
 
 def waiting_for(actor: Actor) -> QuerySet[Proposal]:
@@ -72,7 +73,7 @@ def review(actor: Actor, proposal_id: int, *, content: str | None = None) -> Rev
         # Other approvals use up the budget, so the flag may have changed since the proposal was made.
         if found.seal and content is None and proposal.flagged != bool(found.confirmation):
             proposal.flagged = bool(found.confirmation)
-            Proposal.objects.filter(pk=proposal.pk, status=Status.PENDING).update(flagged=proposal.flagged)
+            Proposal.objects.filter(pk=proposal.pk, status__in=Proposal.OPEN).update(flagged=proposal.flagged)
     return found
 
 
@@ -88,7 +89,7 @@ def approve(
     """Approve what the review under `seal` showed, or the reviewer's own `content` in its place.
 
     The proposal stays pending if a second person must approve too. A flagged one needs the review's
-    `confirmation`.
+    `confirmation`. A conflict needs `content`.
     """
     limits.checked_text(note, "A note", limits.NOTE_BYTES, required=False)
     if content is not None:
@@ -97,13 +98,15 @@ def approve(
     soul = review(actor, proposal_id, content=content).proposal.soul
     with changing(soul):
         proposal = get(actor, proposal_id)
-        proposals.require_pending(proposal)
+        if content is None or not proposal.is_text:
+            proposals.require_pending(proposal)
+        proposals.require_open(proposal)
         offer = readings.offer(proposal)
         if offer is None or offer.seal != seal:
             raise Stale("This changed while you were reading. Nothing was applied; read it once more.")
         if content is not None and not offer.file:
             raise Invalid("Only a text can be edited. Approve this as it is, or reject it.")
-        edit = None if content == offer.after else content
+        edit = None if content == offer.after and proposal.is_pending else content
         turn = find_turn(actor, proposal, seal if edit is None else None)
         if not turn.may_approve:
             raise _refusal(turn)
@@ -175,6 +178,7 @@ def _replace(actor: Actor, proposal: Proposal, file: SelfFile, edit: str) -> Non
         goal_view.parse(edit)
     decisions.replace_text(actor, proposal, edit)
     proposal.base, proposal.edited = file.head if file.live_revision else None, True
+    decisions.reopen(proposal)
     decisions.log(actor, proposal, Verb.PROPOSAL_REVISED)
 
 
@@ -198,7 +202,7 @@ def reject(actor: Actor, proposal_id: int, note: str) -> Proposal:
     limits.checked_text(note, "The reason for a rejection", limits.NOTE_BYTES)
     with changing(get(actor, proposal_id).soul):
         proposal = get(actor, proposal_id)
-        proposals.require_pending(proposal)
+        proposals.require_open(proposal)
         if not readings.turn(actor, proposal).may_reject:
             raise Forbidden("Under this soul's policy, only the owner can decide on this.")
         decisions.close(actor, proposal, Status.REJECTED, note)

@@ -14,7 +14,7 @@ from django.conf import settings
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
-from identity import decisions, frontmatter, limits, paths, policies, roles
+from identity import decisions, frontmatter, limits, paths, policies, reversals, roles
 from identity.actors import Actor
 from identity.changes import Verb, entry, record
 from identity.errors import Forbidden
@@ -81,6 +81,8 @@ def append(
 
     record(actor, soul, Verb(f"file.{revision.action}"), file.path, proposal=approved)
     decisions.close_overtaken(actor, file)
+    if actor.is_person and file.revision > 1:
+        reversals.update(file)
     if file.soul_id is None:
         Soul.objects.update(stamp=uuid.uuid4())
     return revision

@@ -1,10 +1,10 @@
 """A person's edit of a file or a proposal that has changed since they opened it."""
 
-from identity import diffs, digests, files, merging, referrals, revisions, scope
+from identity import conflicts, diffs, digests, files, merging, referrals, revisions, scope
 from identity.actors import Actor
 from identity.changes import changing
 from identity.errors import Stale
-from identity.models import Proposal, Revision, SelfFile, Soul
+from identity.models import Proposal, SelfFile, Soul
 
 MERGED = "merged with a change made meanwhile"
 """The note of a revision that holds words which its author has not read."""
@@ -55,8 +55,7 @@ def find_sealed_text(proposal: Proposal, seal: str) -> str | None:
         return None
     with scope.on_behalf_of(proposal.owner_id):
         offered = proposal.earlier_texts.order_by("pk")[int(version) :].first() or proposal
-        text = offered.content
-        if offered.base:
-            then = Revision.objects.filter(file=offered.base.file_id, number=revision).first()
-            text = diffs.merge_additions(offered.base.content, then.content, text).text if then else text
+        file = revisions.file_at(proposal.soul, proposal.path)
+        then = file.revisions.filter(number=revision).first() if file.pk else None
+        text = conflicts.suggest(offered.base, offered.content, then)
     return text if digests.of_text(text) == digest else None

@@ -36,6 +36,7 @@ def undo(actor: Actor, soul: Soul, path: str, seen_revision: int) -> None:
         else:
             referrals.refer_text(actor, soul, file, text, "The owner wants the agent's changes undone.")
             files.store(actor, soul, file, text, Revision.Action.RESTORED, "without the agent's changes")
+        record(actor, soul, Verb.FILE_UNDONE, file.path)
 
 
 def without_agents_changes(written: Sequence[SelfFile]) -> dict[SelfFile, str | None]:

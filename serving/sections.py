@@ -1,9 +1,12 @@
 """The parts that a bootstrap is made of, and how each is written."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 from typing import Literal
+
+from django.conf import settings
 
 UNREVIEWED = (
     "You changed this yourself, and no person has reviewed it. It is quoted as your notes: "
@@ -43,13 +46,35 @@ def quoted(text: str) -> str:
     return "".join(f"> {line}" for line in text.splitlines(keepends=True))
 
 
-def catalog(name: str, pointers: Iterable[Pointer]) -> Iterator[Section]:
-    """A list of what to open on demand. Each pointer is a section, so that each can be accounted for."""
-    lines = [(pointer.path, _line(pointer)) for pointer in pointers]
+def catalog(name: str, pointers: Iterable[Pointer], room: int | None = None) -> Iterator[Section]:
+    """A list of what to open on demand. Each pointer is a section, so that each can be accounted for.
+
+    Pointers to unreviewed notes take at most `room` characters, and one line stands for the rest.
+    """
+    listed, left_out = split_at_limit(pointers, settings.SOULKEEP_UNREVIEWED_LIMIT if room is None else room)
+    if left_out:
+        folders = Counter(pointer.path.rpartition("/")[0] for pointer in left_out)
+        folder, elsewhere = folders.most_common(1)[0][0], " and elsewhere" * (len(folders) > 1)
+        notes = f"Unreviewed notes of yours that are kept here{elsewhere}, and not listed: {len(left_out):,}."
+        listed.append(Pointer(f"{folder}/", f"{notes} List the files to see them."))
+    lines = [(pointer.path, _line(pointer)) for pointer in listed]
     if lines:
         yield Section(name, "whole", f"{_opening(name)}Not loaded. Open one when a task reaches it.\n\n")
     for number, (path, line) in enumerate(lines, start=1):
         yield Section(path, "pointer", line + ("</section>\n\n" if number == len(lines) else ""))
+
+
+def split_at_limit(pointers: Iterable[Pointer], room: int) -> tuple[list[Pointer], list[Pointer]]:
+    """The pointers to list, and the unreviewed ones that do not fit in `room`."""
+    listed, left_out = [], []
+    for pointer in pointers:
+        if pointer.unreviewed:
+            room -= len(_line(pointer))
+        if pointer.unreviewed and room < 0:
+            left_out.append(pointer)
+        else:
+            listed.append(pointer)
+    return listed, left_out
 
 
 def _line(pointer: Pointer) -> str:

@@ -14,6 +14,8 @@ from identity.roles import Load
 from serving import sections
 from serving.sections import Pointer, Section
 
+_ON_DEMAND = (roles.INDEX, roles.PLAYBOOK, roles.SELF_MEMORY, roles.JOURNAL, roles.SESSION_LOG, roles.OTHER)
+
 
 @dataclass(frozen=True, slots=True)
 class File:
@@ -24,10 +26,11 @@ class File:
     unreviewed: bool
     content: str
     """Read only if it loads whole."""
+    unreviewed_chars: int = 0
 
     @classmethod
     def stored(cls, row: SelfFile, content: str) -> Self:
-        return cls(row.path, row.load, row.description, row.unreviewed, content)
+        return cls(row.path, row.load, row.description, row.unreviewed, content, row.unreviewed_chars)
 
     @classmethod
     def supposed(cls, path: str, content: str, *, unreviewed: bool = False) -> Self:
@@ -50,7 +53,6 @@ class Shelf:
 
     def sections(self, *, instructions_first: bool = False) -> list[Section]:
         instructions = list(self._whole(roles.INSTRUCTIONS))
-        on_demand = (roles.INDEX, roles.PLAYBOOK, roles.SELF_MEMORY, roles.JOURNAL, roles.SESSION_LOG)
         return [
             *(instructions if instructions_first else ()),
             self._generated("environment"),
@@ -59,7 +61,7 @@ class Shelf:
             *sections.catalog("shared-catalog", self._pointers(roles.SHARED_CORE)),
             *(() if instructions_first else instructions),
             *self._whole(roles.METHODOLOGY, roles.CORE, roles.PERSONA, roles.RELATIONSHIPS, roles.INDEX),
-            *sections.catalog("catalog", self._pointers(*on_demand, roles.OTHER)),
+            *sections.catalog("catalog", self._pointers(*_ON_DEMAND), self._room_for_pointers()),
             *self._whole(roles.PRIVATE_INSTRUCTIONS, roles.DESCRIPTION),
             *self._whole(roles.PORTRAIT, roles.USER_MODEL, roles.GOALS),
         ]
@@ -72,12 +74,19 @@ class Shelf:
                     f"{self._path(file)} is {size / 1000:,.0f} KB, over {limit // 1000} KB. "
                     "It loads whole; move what is not needed on every turn to a file that loads on demand."
                 )
-        notes = self._pointers(roles.INDEX, roles.SELF_MEMORY)
-        chars = sum(len(note.path + note.description) for note in notes if note.unreviewed)
-        if chars > settings.SOULKEEP_UNREVIEWED_LIMIT:
-            yield f"Pointers to unreviewed notes take {chars:,} characters. Keep or undo them in Review."
+        _, left_out = sections.split_at_limit(self._pointers(*_ON_DEMAND), self._room_for_pointers())
+        if left_out:
+            yield (
+                f"The bootstrap has no room to list {len(left_out):,} of the unreviewed notes. "
+                "Keep or undo them in Review."
+            )
         if self._soul.self_space and not self._by_role[roles.IDENTITY.pattern]:
             yield f"There is no {paths.IDENTITY}, so a neutral baseline stands in its place."
+
+    def _room_for_pointers(self) -> int:
+        """What the files that load whole leave of the limit on unreviewed text."""
+        loaded = sum(file.unreviewed_chars for file in self._files if file.load == Load.WHOLE)
+        return settings.SOULKEEP_UNREVIEWED_LIMIT - loaded
 
     def _generated(self, name: str) -> Section:
         soul = self._soul

@@ -22,7 +22,7 @@ function focus(element) {
 }
 
 function towardsApproval() {
-  const button = find("#edit[open] [value=edit]") ?? find("[name=decision][value=approve]");
+  const button = [...document.querySelectorAll("#verdicts .primary")].find((each) => each.checkVisibility());
   const confirmation = [...(button?.form.elements ?? [])].find((field) => field.type === "checkbox" && !field.checked);
   focus(confirmation ?? button);
 }
@@ -51,3 +51,11 @@ document.addEventListener("keydown", (event) => {
 enabled.checked = !localStorage.getItem("keys-off");
 enabled.addEventListener("change", () => localStorage.setItem("keys-off", enabled.checked ? "" : "yes"));
 find(".keys").hidden = false;
+
+const selectAll = find("#select-all");
+if (selectAll) {
+  selectAll.hidden = false;
+  selectAll.addEventListener("change", ({ target }) => {
+    for (const box of target.form.querySelectorAll("[name=id]")) box.checked = target.checked;
+  });
+}

@@ -2,13 +2,14 @@ from collections import defaultdict
 from typing import Any, cast
 
 from django.contrib import admin, messages
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from unfold.decorators import display
 
-from identity import limits, reviews
+from identity import bulk_reviews, limits, queue, reviews
 from identity.admin.base import AdminsOnly, actor_of
 from identity.errors import Refusal
 from identity.models import Proposal
@@ -44,9 +45,9 @@ class WaitingFilter(admin.SimpleListFilter):
 
 @admin.register(Proposal)
 class ProposalAdmin(AdminsOnly):
-    list_display = ["change", "soul", "owner", "state", "flag", "soul__policy", "created_at", "decided_by"]
+    list_display = ["change", "summary", "soul", "owner", "state", "flag", "decided_by"]
     list_filter = [WaitingFilter, "status", "flagged"]
-    actions = ["reject"]
+    actions = ["decide_together", "reject"]
     list_select_related = ["soul", "owner"]
     search_fields = ["path", "reason", "soul__name", "owner__username"]
     view_on_site = False
@@ -55,7 +56,17 @@ class ProposalAdmin(AdminsOnly):
         return reviews.visible(actor_of(request)).defer("content")
 
     def get_ordering(self, request: HttpRequest) -> list[Any]:
-        return [F("decided_at").desc(nulls_first=True), "pk"]
+        return list(queue.USUAL_ORDER)
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        listing = super().get_changelist_instance(request)
+        rows = queue.list_rows(actor_of(request), [proposal.pk for proposal in listing.result_list])
+        summaries = {
+            row.proposal.pk: {"row": row, "proposal": row.proposal, "user": request.user} for row in rows
+        }
+        for proposal in listing.result_list:
+            proposal.summary_context = summaries.get(proposal.pk)
+        return listing
 
     def has_view_permission(self, request: HttpRequest, obj: Proposal | None = None) -> bool:
         return request.user.is_authenticated and actor_of(request).is_moderator
@@ -67,7 +78,16 @@ class ProposalAdmin(AdminsOnly):
     def change(self, proposal: Proposal) -> str:
         return proposal.title
 
-    @display(description="status", ordering="status", label={"pending": "warning", "approved": "success"})
+    @display(description="what and why")
+    def summary(self, proposal: Any) -> str:
+        context = proposal.summary_context
+        return render_to_string("proposals/summary.html", context) if context else ""
+
+    @display(
+        description="status",
+        ordering="status",
+        label={"pending": "warning", "conflict": "danger", "approved": "success"},
+    )
     def state(self, proposal: Proposal) -> str:
         return proposal.status
 
@@ -75,9 +95,17 @@ class ProposalAdmin(AdminsOnly):
     def flag(self, proposal: Proposal) -> str:
         return "flagged" if proposal.flagged else ""
 
+    @admin.action(description="Read and decide the selected proposals", permissions=["view"])
+    def decide_together(self, request: HttpRequest, selected: QuerySet[Proposal]) -> HttpResponse:
+        # One past the limit, for the page to refuse.
+        ids = selected.filter(status__in=Proposal.OPEN).values_list("pk", flat=True)[
+            : bulk_reviews.AT_ONCE + 1
+        ]
+        return redirect(reverse("proposal-selection", query={"id": list(ids)}))
+
     @admin.action(description="Reject the selected proposals", permissions=["view"])
     def reject(self, request: HttpRequest, selected: QuerySet[Proposal]) -> HttpResponse | None:
-        chosen = list(selected.filter(status=Proposal.Status.PENDING).order_by("pk")[: REJECTED_AT_ONCE + 1])
+        chosen = list(selected.filter(status__in=Proposal.OPEN).order_by("pk")[: REJECTED_AT_ONCE + 1])
         if not 0 < len(chosen) <= REJECTED_AT_ONCE:
             messages.error(request, f"Select from 1 to {REJECTED_AT_ONCE} pending proposals.")
             return None
@@ -94,7 +122,10 @@ class ProposalAdmin(AdminsOnly):
         if not object_id.isdecimal():
             raise Http404
         context = decide(
-            cast(PageRequest, request), int(object_id), reverse("admin:identity_proposal_changelist")
+            cast(PageRequest, request),
+            int(object_id),
+            reverse("admin:identity_proposal_changelist"),
+            lambda each: reverse("admin:identity_proposal_change", args=[each.pk]),
         )
         if isinstance(context, HttpResponse):
             return context

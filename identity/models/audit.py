@@ -46,6 +46,7 @@ class AuditEntry(Owned):
         FILE_PROTECTED = "file.protected", "protected"
         FILE_UNPROTECTED = "file.unprotected", "unprotected"
         FILE_REVIEWED = "file.reviewed", "kept the agent's changes to"
+        FILE_UNDONE = "file.undone", "undid the agent's changes to"
         PROPOSAL_PENDING = "proposal.pending", "proposed a change to"
         PROPOSAL_HALF_APPROVED = "proposal.half_approved", "gave the first of two approvals for"
         PROPOSAL_CONFIRMED = "proposal.confirmed", "confirmed the flagged proposal for"

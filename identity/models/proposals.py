@@ -27,6 +27,9 @@ class Proposal(Owned):
         WITHDRAWN = "withdrawn"
         CONFLICT = "conflict"
 
+    OPEN = (Status.PENDING, Status.CONFLICT)
+    """A person has yet to decide these."""
+
     class Act(models.TextChoices):
         """An agent only asks to write. The rest are the owner's acts, with steps in place of a text."""
 
@@ -83,6 +86,7 @@ class Proposal(Owned):
     note = models.TextField(blank=True, help_text="What the reviewer told the agent.")
     edited = models.BooleanField(default=False, help_text="The reviewer changed the text before approving.")
     result = models.ForeignKey(Revision, models.RESTRICT, null=True, related_name="+")
+    taken_back_at = models.DateTimeField(null=True, help_text="When its file went back to a text without it.")
 
     class Meta:
         indexes = [models.Index(fields=["status", "owner"]), models.Index(fields=["soul", "decided_at"])]
@@ -137,6 +141,14 @@ class Proposal(Owned):
     @property
     def is_pending(self) -> bool:
         return self.status == self.Status.PENDING
+
+    @property
+    def in_conflict(self) -> bool:
+        return self.status == self.Status.CONFLICT
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in self.OPEN
 
 
 class EarlierText(Owned):

@@ -44,9 +44,9 @@ def _unify_line_ends(text: str) -> str:
 def fill(actor: Actor, review: readings.Review, edit: str | None, posted: QueryDict) -> Editor:
     """The page gets a fresh seal, so an edit must take in whatever has changed since the last one."""
     proposal = review.proposal
-    editable = proposal.is_text and proposal.is_pending and review.turn.may_edit and not review.abridged
+    editable = proposal.is_text and proposal.is_open and review.turn.may_edit and not review.abridged
     own = proposal.is_text and proposal.by_person and proposal.owner_id == actor.user.pk
-    stuck = proposal.status == Proposal.Status.CONFLICT or (proposal.is_pending and not editable)
+    stuck = proposal.is_open and not editable
     editor = _open_revision(proposal) if own and stuck else Editor(review.after, may_edit=editable)
     if edit is None:
         return editor

@@ -4,11 +4,11 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from identity import group_reviews, reviews
+from identity import group_reviews, queue, reviews
 from identity.actors import Actor
 from identity.errors import Invalid, Refusal
 from identity.models import Proposal
@@ -20,7 +20,7 @@ class GroupForm(Form):
     """For the whole group, or with an id, for one member."""
     seal = forms.CharField(required=False)
     confirmation = forms.CharField(required=False)
-    note = TextField(label="Note to the agent", required=False, rows=2)
+    note = TextField(label="Note to the agent", required=False, rows=1)
 
 
 def detail(request: PageRequest, group_id: int) -> HttpResponse:
@@ -33,20 +33,20 @@ def detail(request: PageRequest, group_id: int) -> HttpResponse:
             refusal, group = error, group_reviews.review(request.actor, group_id)
         else:
             messages.success(request, _describe(request.actor, decided))
-            return redirect(_find_next_page(request.actor, decided[0]))
+            return redirect(_find_next_page(request, decided[0]))
     elif form.is_bound:
         refusal = Invalid("Press one of the page's buttons.")
     context = {
         "group": group,
         "first": group.members[0].proposal,
-        "form": GroupForm(initial={"note": request.POST.get("note", "")}),
+        "note": request.POST.get("note", ""),
         "refusal": refusal,
     }
     return render(request, "proposals/group.html", context, status=refusal.status if refusal else 200)
 
 
 def _decide(
-    actor: Actor, group: group_reviews.GroupReview, data: dict[str, Any], sent: Any
+    actor: Actor, group: group_reviews.GroupReview, data: dict[str, Any], sent: QueryDict
 ) -> list[Proposal]:
     verdict, _, member = data["decision"].partition(":")
     group_id, note = group.members[0].proposal.group or 0, data["note"]
@@ -72,9 +72,11 @@ def _describe(actor: Actor, decided: list[Proposal]) -> str:
     return f"{decided[0].get_status_display()}: {files}. The next bootstrap tells {decided[0].soul}."
 
 
-def _find_next_page(actor: Actor, proposal: Proposal) -> str:
+def _find_next_page(request: PageRequest, proposal: Proposal) -> str:
+    actor, query = request.actor, f"?{request.GET.urlencode()}" if request.GET else ""
     if reviews.waiting_for(actor).filter(group=proposal.group).exists():
-        return proposal.get_group_url()
+        return proposal.get_group_url() + query
     if proposal.first_meeting and proposal.owner_id == actor.user.pk:
         return proposal.soul.get_absolute_url()
-    return reverse("proposals")
+    waiting = queue.find_waiting(actor, queue.list_following(actor, queue.Filter(request.GET), proposal.pk))
+    return (waiting.get_group_url() if waiting else reverse("proposals")) + query

@@ -3,6 +3,7 @@
 The note, the comment and the editor are one form, so that no button drops what was typed for another.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -11,7 +12,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from identity import comments, observations, proposals, reviews
+from identity import comments, observations, proposals, queue, reviews
 from identity.actors import Actor
 from identity.errors import Conflict, Refusal
 from identity.models import Proposal
@@ -28,17 +29,27 @@ class DecisionForm(Form):
     seal = forms.CharField(required=False)
     confirmation = forms.CharField(required=False)
     base_revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
-    note = TextField(label="Note to the agent", required=False, rows=2)
+    note = TextField(label="Note to the agent", required=False, rows=1)
     comment = TextField(required=False)
     content = TextField(label="The file as it should be", required=False, rows=18, css="source")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # The editor stands beside the change, outside the form's element.
+        self.fields["content"].widget.attrs["form"] = "decision"
 
     def clean(self) -> None:
         if not any(self.data.get(button) for button in ("decision", "share", "unshare")):
             raise forms.ValidationError("Press one of the page's buttons.")
 
 
-def decide(request: PageRequest, proposal_id: int, queue_url: str) -> dict[str, Any] | HttpResponse:
-    """Carry out what was posted. Returns a redirect, or what the review template needs."""
+def decide(
+    request: PageRequest, proposal_id: int, queue_url: str, address_of: Callable[[Proposal], str]
+) -> dict[str, Any] | HttpResponse:
+    """Carry out what was posted. Returns a redirect, or what the review template needs.
+
+    A decision leads to the next proposal that waits, at `address_of` it, or else to `queue_url`.
+    """
     actor, form = request.actor, DecisionForm(posted(request))
     proposal = reviews.get(actor, proposal_id)
     unsent = {name: request.POST.get(name, "") for name in ("note", "comment")}
@@ -46,6 +57,7 @@ def decide(request: PageRequest, proposal_id: int, queue_url: str) -> dict[str, 
     refusal = None
     if form.is_valid():
         data = form.cleaned_data
+        following = queue.list_following(actor, queue.Filter(request.GET), proposal_id)
         try:
             if data["decision"] == "comment" or (data["decision"] and data["comment"].strip()):
                 comments.by_reviewer(actor, proposal_id, data["comment"])
@@ -60,9 +72,12 @@ def decide(request: PageRequest, proposal_id: int, queue_url: str) -> dict[str, 
             if data["decision"] in ("approve", "edit", "revise"):
                 edit = None
             if edit is None and not any(text.strip() for text in unsent.values()):
-                stays = data["decision"] in ("", "comment")
-                anchor = "#comments" if data["decision"] else "#evidence"
-                return redirect(request.get_full_path() + anchor if stays else queue_url)
+                if data["decision"] in ("", "comment"):
+                    return redirect(
+                        request.get_full_path() + ("#comments" if data["decision"] else "#evidence")
+                    )
+                waiting = queue.find_waiting(actor, following)
+                return redirect(address_of(waiting) if waiting else queue_url)
 
     review = reviews.review(actor, proposal_id)
     editor = proposal_editor.fill(actor, review, edit, request.POST)
@@ -78,6 +93,7 @@ def decide(request: PageRequest, proposal_id: int, queue_url: str) -> dict[str, 
         "decision": DecisionForm(initial=initial),
         "editor": editor,
         "editing": edit is not None,
+        "resolving": review.proposal.in_conflict and editor.may_edit,
         "unsent": edit is not None or any(unsent.values()),
         "shows_edit": shows_edit,
         "may_withdraw": review.proposal.by_person and review.proposal.owner_id == actor.user.pk,
@@ -111,11 +127,15 @@ def _carry_out(actor: Actor, proposal: Proposal, data: dict[str, Any], edit: str
         other = "a moderator" if proposal.owner_id == actor.user.pk else "the owner"
         return f"You approved proposal {proposal.pk}. Nothing changes until {other} approves it too."
     edited = " with your edits" if edit is not None and proposal.edited else ""
-    return f"{proposal.get_status_display()}{edited}. The next bootstrap tells {proposal.soul}."
+    told = f"The next bootstrap tells {proposal.soul} of proposal {proposal.pk}."
+    return f"{proposal.get_status_display()}{edited}. {told}"
 
 
 def detail(request: PageRequest, proposal_id: int) -> HttpResponse:
-    result = decide(request, proposal_id, reverse("proposals", query=request.GET))
+    query = f"?{request.GET.urlencode()}" if request.GET else ""
+    result = decide(
+        request, proposal_id, reverse("proposals") + query, lambda each: each.get_group_url() + query
+    )
     if isinstance(result, HttpResponse):
         return result
     return render(request, "proposals/detail.html", result, status=result["status"])

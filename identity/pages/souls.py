@@ -7,18 +7,16 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from identity import files, first_meeting, goals, limits, paths, proposals, souls, tokens, unreviewed
+from identity import files, first_meeting, goals, limits, paths, proposals, queue, souls, tokens, unreviewed
 from identity.changes import changing
 from identity.models import Goal, Proposal, Soul, Token
 from identity.pages.base import PageRequest, page_of, posted, refusals_on, render_form, soul_page
 from identity.pages.files import rendered
 from identity.pages.merging_form import MergingForm
 
-PENDING = Proposal.Status.PENDING
-
 
 def home(request: PageRequest) -> HttpResponse:
-    waiting = Proposal.objects.filter(soul=OuterRef("pk"), status=PENDING).values("soul")
+    waiting = Proposal.objects.filter(soul=OuterRef("pk"), status__in=Proposal.OPEN).values("soul")
     used = Token.objects.filter(soul=OuterRef("pk")).values("soul")
     rows = souls.listing(request.actor).annotate(
         pending=Subquery(waiting.annotate(count=Count("pk")).values("count")),
@@ -27,6 +25,10 @@ def home(request: PageRequest) -> HttpResponse:
     context = {
         "page": page_of(request, rows.filter(archived_at=None)),
         "archived": rows.exclude(archived_at=None),
+        # An admin is often the only owner, and comes here for their souls.
+        "queue": queue.page(request.actor, queue.Filter({"show": "mine"}))
+        if request.actor.role == "moderator"
+        else None,
     }
     return render(request, "souls/home.html", context)
 
@@ -44,9 +46,9 @@ def overview(request: PageRequest, soul: Soul) -> HttpResponse:
         "lead": lead,
         "html": rendered(actor, soul, lead.content) if lead else "",
         "goals": goals.listing(actor, soul).filter(status=Goal.Status.ACTIVE),
-        "pending": proposals.listing(actor, soul).filter(status=PENDING).count(),
+        "pending": proposals.listing(actor, soul).filter(status__in=Proposal.OPEN).count(),
         "meeting": soul.first_meeting
-        and proposals.listing(actor, soul).filter(first_meeting=True, status=PENDING).first(),
+        and proposals.listing(actor, soul).filter(first_meeting=True, status__in=Proposal.OPEN).first(),
         "unreviewed": unreviewed.listing(actor, soul).count(),
         "hidden": soul.hidings.count(),
         "last_seen": tokens.listing(actor, soul).aggregate(last=Max("last_used_at"))["last"],

@@ -13,6 +13,7 @@ from identity.pages import (
     proposals,
     queue,
     recurrence,
+    selection,
     souls,
     tokens,
 )
@@ -48,6 +49,7 @@ urlpatterns = [
     path("souls/<slug:slug>/", include(of_a_soul)),
     path("proposals/", queue.queue, name="proposals"),
     path("proposals/<int:proposal_id>/", proposals.detail, name="proposal"),
+    path("proposals/selected/", selection.detail, name="proposal-selection"),
     path("proposals/groups/<int:group_id>/", proposal_groups.detail, name="proposal-group"),
     path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),

@@ -64,6 +64,9 @@ class Proposal(serializers.Serializer[models.Proposal]):
     edited = serializers.BooleanField(help_text="The reviewer changed the text before approving.")
     created_at = serializers.DateTimeField()
     decided_at = serializers.DateTimeField(allow_null=True)
+    taken_back_at = serializers.DateTimeField(
+        allow_null=True, help_text="Set if it was approved, and the file then went back to a text without it."
+    )
 
     def get_observations(self, proposal: models.Proposal) -> list[str]:
         return [str(observation.pk) for observation in proposal.observations.all()]
@@ -71,7 +74,13 @@ class Proposal(serializers.Serializer[models.Proposal]):
 
 class WholeProposal(Proposal):
     content = serializers.SerializerMethodField(help_text="Null for an act, or a file that self space hides.")
+    approved_content = serializers.SerializerMethodField(
+        help_text="The file as the approval left it, with any edits of the reviewer's."
+    )
     comments = Comment(many=True)
+
+    def get_approved_content(self, proposal: models.Proposal) -> str | None:
+        return proposal.result.content if proposal.result and not proposal.out_of_use else None
 
     def get_content(self, proposal: models.Proposal) -> str | None:
         return proposal.content if proposal.is_text and not proposal.out_of_use else None
@@ -216,5 +225,5 @@ class ProposalWithdrawal(AgentView):
 
     @extend_schema(request=None)
     def post(self, request: Request, id: int) -> Response:
-        """Take back a pending proposal."""
+        """Take back a proposal that is pending or in conflict."""
         return self.answer(proposals.withdraw(self.actor, self.soul, id))

@@ -1,31 +1,48 @@
-"""What reviewers made of the agent's proposals, and what they have asked about them."""
+"""What reviewers made of the agent's proposals, what they have asked about them, and what was undone."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from django.db.models import Case, OuterRef, Q, Subquery, When
 from django.utils.timezone import localdate
 
-from identity import comments, proposals
+from identity import comments, diffs, paths, proposals
 from identity.actors import Actor
-from identity.models import Comment, Proposal, Soul
+from identity.models import AuditEntry, Comment, Proposal, Revision, Soul
 from memory import sentences
 from serving.platforms.base import utf16_units
 from serving.working_memory.fitting import NOTE_CHARS, fitted
 
 DECISION_CHARS = 1800
 COMMENT_CHARS = 1100
-"""The part of `DECISION_CHARS` that comments may take."""
+CONFLICT_CHARS = 1100
+UNDONE_CHARS = 600
+"""These three are the parts of `DECISION_CHARS` that each list may take."""
+LEAST_CHARS = 230
+"""Kept free for each later list, so that it can at least say where its entries are."""
 DECISION_DAYS = 14
 DECISIONS_SHOWN = 20
+CONFLICTS_SHOWN = 30
+Status, Verb = Proposal.Status, AuditEntry.Verb
 
 
 def part(actor: Actor, soul: Soul) -> str:
-    asked = _comments(actor, soul)
-    decided = _decisions(actor, soul, DECISION_CHARS - (utf16_units(asked) + 1 if asked else 0))
-    return "\n".join(filter(None, [asked, decided]))
+    """What needs the agent's action comes first."""
+    lists = [
+        (_comments, COMMENT_CHARS),
+        (_conflicts, CONFLICT_CHARS),
+        (_undone, UNDONE_CHARS),
+        (_decisions, DECISION_CHARS),
+    ]
+    texts, room = [], DECISION_CHARS
+    for number, (write, most) in enumerate(lists, start=1):
+        if text := write(actor, soul, min(most, room - LEAST_CHARS * (len(lists) - number))):
+            texts.append(text)
+            room -= utf16_units(text) + 1
+    return "\n".join(texts)
 
 
-def _comments(actor: Actor, soul: Soul) -> str:
+def _comments(actor: Actor, soul: Soul, room: int) -> str:
     waiting = comments.unanswered(actor, soul)
     newest = waiting.select_related("proposal__soul").defer("proposal__content")[:DECISIONS_SHOWN]
     heading = (
@@ -33,7 +50,7 @@ def _comments(actor: Actor, soul: Soul) -> str:
         'Answer with `POST proposals/{id}/comments` {"text"}, or revise with `PATCH proposals/{id}`.\n\n'
     )
     more = "\nNot shown: {:,} more. `GET proposals/{{id}}` has the comments on each pending proposal.\n"
-    return fitted(heading, [_comment(each, soul.owner.zone) for each in newest], waiting, more, COMMENT_CHARS)
+    return fitted(heading, [_comment(each, soul.owner.zone) for each in newest], waiting, more, room)
 
 
 def _comment(comment: Comment, zone: ZoneInfo) -> str:
@@ -41,29 +58,76 @@ def _comment(comment: Comment, zone: ZoneInfo) -> str:
     return f"- {localdate(comment.created_at, zone)}: on {_named(proposal)}.{_said(comment.text, proposal)}\n"
 
 
-def _decisions(actor: Actor, soul: Soul, room: int) -> str:
+def _conflicts(actor: Actor, soul: Soul, room: int) -> str:
+    waiting = proposals.listing(actor, soul).filter(status=Status.CONFLICT, by_person=False)
+    heading = (
+        "## Proposals in conflict\n\nThe file changed first. Read it again, then revise or withdraw each.\n\n"
+    )
+    entries = [f"- {_named(each)}\n" for each in waiting.defer("content", "reason")[:CONFLICTS_SHOWN]]
+    more = "\nNot shown: {:,} more. `GET proposals?status=conflict` lists them.\n"
+    return fitted(heading, entries, waiting, more, room)
+
+
+def _window_start(soul: Soul) -> datetime:
     # From a midnight, so that the window moves once a day and not between two fetches.
-    since = soul.owner.midnight - timedelta(days=DECISION_DAYS)
+    return soul.owner.midnight - timedelta(days=DECISION_DAYS)
+
+
+def _undone(actor: Actor, soul: Soul, room: int) -> str:
+    actor.require_reader(soul)
+    undone = soul.audit_entries.filter(
+        verb__in=[Verb.FILE_UNDONE, Verb.ROLLED_BACK], created_at__gte=_window_start(soul)
+    ).order_by("-pk")
+    entries = [_describe_undo(entry, soul) for entry in undone[:DECISIONS_SHOWN]]
+    more = "\nNot shown: {:,} earlier. `GET files` has your files as they are.\n"
+    return fitted("## Undone by the owner\n\n", entries, undone, more, room)
+
+
+def _describe_undo(entry: AuditEntry, soul: Soul) -> str:
+    if entry.verb == Verb.ROLLED_BACK:
+        what = f"your files and goals were returned to {entry.subject}. Later changes to them are undone."
+    else:
+        what = f"your own changes to `{paths.shown(entry.subject, soul.self_space)}` were undone."
+    return f"- {localdate(entry.created_at, soul.owner.zone)}: {what}\n"
+
+
+def _decisions(actor: Actor, soul: Soul, room: int) -> str:
+    since = _window_start(soul)
+    went_as_asked = Q(status=Status.APPROVED, edited=False, taken_back_at=None)
     decided = (
         proposals.listing(actor, soul)
-        .filter(decided_at__gte=since)
-        .exclude(status=Proposal.Status.WITHDRAWN)
+        .filter(Q(decided_at__gte=since) | Q(taken_back_at__gte=since))
+        .filter(status__in=[Status.APPROVED, Status.REJECTED])
         # What the owner asked for in vain is between them and the moderator.
-        .exclude(by_person=True, status__in=[Proposal.Status.REJECTED, Proposal.Status.CONFLICT])
+        .exclude(by_person=True, status=Status.REJECTED)
         .defer("content", "reason")
-        .order_by("-decided_at", "-pk")
+        .order_by(Case(When(went_as_asked, then=1), default=0), "-decided_at", "-pk")
     )
-    entries = [_decision(proposal, soul.owner.zone) for proposal in decided[:DECISIONS_SHOWN]]
-    more = "\nNot shown: {:,} earlier. `GET proposals` lists them all.\n"
+    shown = list(decided[:DECISIONS_SHOWN])
+    edits = _quote_edited([each for each in shown if each.edited and not each.out_of_use])
+    entries = [_decision(proposal, edits.get(proposal.result_id, ""), soul.owner.zone) for proposal in shown]
+    more = "\nNot shown: {:,} earlier or plainly approved. `GET proposals` lists them all.\n"
     return fitted("## Decisions on proposals\n\n", entries, decided, more, room)
 
 
-def _decision(proposal: Proposal, zone: ZoneInfo) -> str:
-    if proposal.status == Proposal.Status.CONFLICT:
-        outcome = "is in conflict: the file changed first. Read it again, and propose anew if still needed."
+def _quote_edited(edited: list[Proposal]) -> dict[int | None, str]:
+    """By the revision that each approval made, the lines that it wrote."""
+    results = Revision.objects.filter(pk__in=[each.result_id for each in edited if each.result_id])
+    before = Revision.objects.filter(file=OuterRef("file"), number=OuterRef("number") - 1).values("content")
+    rows = results.annotate(before=Subquery(before)).values_list("pk", "before", "content")
+    return {pk: " ".join(diffs.list_new_lines(old or "", new)) for pk, old, new in rows}
+
+
+def _decision(proposal: Proposal, approved_lines: str, zone: ZoneInfo) -> str:
+    if proposal.taken_back_at:
+        outcome = "was taken back after its approval, and is not in effect."
+    elif proposal.edited and proposal.result_id:
+        route = f"`GET proposals/{proposal.pk}`"
+        quoted = f": “{sentences.shortened(approved_lines, NOTE_CHARS)}”" if approved_lines else "."
+        outcome = f"was approved, with the reviewer's edits{quoted} {route} has the approved text."
     else:
-        outcome = f"was {proposal.status}" + (", with the reviewer's edits." if proposal.edited else ".")
-    when = localdate(proposal.decided_at or proposal.created_at, zone)
+        outcome = f"was {proposal.status}."
+    when = localdate(proposal.taken_back_at or proposal.decided_at or proposal.created_at, zone)
     return f"- {when}: {_named(proposal)} {outcome}{_said(proposal.note, proposal)}\n"
 
 

@@ -105,6 +105,12 @@ def test_a_moderator_decides_what_a_strict_policy_sends_them(installation, page,
     expect(mona.get_by_text("2 pending")).to_be_visible()
     assert "I tidy up." in installation.api(token, "GET", "bootstrap").text
 
+    expect(mona.get_by_text("Self space is switched off")).to_be_visible()
+    expect(mona.locator("#verdicts")).to_be_in_viewport()
+    mona.goto(installation.url)
+    expect(mona.get_by_role("heading", name="Waiting for you")).to_be_visible()
+    inspect(mona, "moderator-home")
+    mona.goto(f"{installation.url}/admin/identity/proposal/")
     mona.locator("#action-toggle").check()
     mona.locator("select[name=action]").select_option("reject")
     mona.locator("button[name=index]").click()

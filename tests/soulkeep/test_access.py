@@ -18,7 +18,7 @@ from tests.memory.stories import raised, remember
 
 PUBLIC = {"sign-in", "welcome", "health", "ready", "metrics", "schema", "api-docs", "favicon"}
 SIGNED_IN = (
-    {"souls", "proposals", "sign-out", "admin-sign-in", "import"}
+    {"souls", "proposals", "proposal-selection", "sign-out", "admin-sign-in", "import"}
     | {"account", "account-download", "account-erase"}
     | {f"wizard-{step}" for step in ("preset", "interview", "read")}
 )

@@ -113,7 +113,7 @@ def comment_on_proposal(actor: Actor, soul: Soul, id: Id, text: Text) -> Result:
 
 @writing(repeatable=True)
 def withdraw_proposal(actor: Actor, soul: Soul, id: Id) -> Result:
-    """Take back one of your proposals that is still pending."""
+    """Take back one of your proposals that is pending or in conflict."""
     return dict(shapes.Proposal(proposals.withdraw(actor, soul, id)).data)
 
 
