@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from identity import baselines, conflicts, decisions, diffs, flags, paths, plans, policies, privacy, revisions
 from identity.actors import Actor
+from identity.baselines import marks
 from identity.models import EarlierText, Evidence, Observation, Proposal, Revision, SelfFile, Soul
 from identity.policies import Parties, Party
 
@@ -143,6 +144,8 @@ def offer(proposal: Proposal) -> Offer | None:
         return Offer(decisions.seal(proposal, file, text), {file.path: text}, file, text)
     if not proposal.is_pending:
         return None
+    if proposal.act == Proposal.Act.UNMARK and not _is_still_marked(proposal):
+        return None
     if not proposal.is_text:
         plan = plans.current(proposal)
         return Offer(plan.seal, plan.texts(), plan=plan) if plan else None
@@ -151,6 +154,10 @@ def offer(proposal: Proposal) -> Offer | None:
     if after is None:
         return None
     return Offer(decisions.seal(proposal, file, after), {file.path: after}, file, after)
+
+
+def _is_still_marked(proposal: Proposal) -> bool:
+    return proposal.content in marks.of_file(proposal.soul, proposal.path).marked
 
 
 def turn(actor: Actor, proposal: Proposal) -> Turn:
@@ -204,7 +211,7 @@ def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
         seal=offered.seal,
         assessment=assessment,
         confirmation=flags.confirmation(offered.texts, assessment),
-        reaches=reached(proposal.soul) if proposal.shared else (),
+        reaches=reached(proposal.soul) if proposal.shared and proposal.act != Proposal.Act.UNMARK else (),
         lacks_moderator=Party.MODERATOR in review.turn.missing and not policies.has_moderator(proposal.soul),
     )
 

@@ -15,10 +15,12 @@ from identity import (
     privacy,
     proposals,
     readings,
+    revisions,
     roles,
     scope,
 )
 from identity.actors import Actor
+from identity.baselines import marks
 from identity.changes import Verb, changing
 from identity.errors import Conflict, Forbidden, Invalid, NotFound, Stale
 from identity.models import Proposal, Revision, SelfFile, Step
@@ -186,7 +188,10 @@ def _apply(actor: Actor, proposal: Proposal, offer: readings.Offer, edit: str | 
     # Dated first, so that its own revisions do not count as having overtaken it.
     proposal.decided_at = timezone.now()
     proposal.save(update_fields=["decided_at"])
-    if offer.plan:
+    if proposal.act == Proposal.Act.UNMARK:
+        file = revisions.file_at(proposal.soul, proposal.path)
+        marks.apply_mark(actor, proposal.soul, file, proposal.content, False)
+    elif offer.plan:
         Step.objects.bulk_update(offer.plan.steps, ["base"], batch_size=500)
         acts.carry_out(actor, proposal.soul, offer.plan, proposal)
     elif offer.file:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from django.core.cache import cache
 from django.db.models import Max
 
-from identity import digests, paths, revisions, roles, scope
+from identity import digests, paths, revisions, roles, scope, unmarking
 from identity.actors import Actor
 from identity.baselines import distances, file_marks, lineage, states
 from identity.baselines.file_marks import Marks, list_passages
@@ -164,7 +164,10 @@ def set_marked(actor: Actor, soul: Soul, path: str, passage_handle: str, marked:
     actor.require_owner(soul)
     with changing(soul):
         file = revisions.file_at(soul, path)
-        apply_mark(actor, soul, file, find_passage(soul, file, passage_handle), marked)
+        passage = find_passage(soul, file, passage_handle)
+        if not marked and passage in of_file(soul, path).marked:
+            unmarking.refer(actor, soul, file, passage)
+        apply_mark(actor, soul, file, passage, marked)
 
 
 def find_passage(soul: Soul, file: SelfFile, passage_handle: str) -> str:

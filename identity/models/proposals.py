@@ -39,6 +39,7 @@ class Proposal(Owned):
         UNPROTECT = "unprotect"
         SELF_SPACE = "self_space", "Switch self space"
         ROLLBACK = "rollback", "Return to an earlier moment"
+        UNMARK = "unmark", "Unmark a core value"
 
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="proposals")
     act = models.CharField(max_length=16, choices=Act, default=Act.WRITE)
@@ -126,6 +127,8 @@ class Proposal(Owned):
     def title(self) -> str:
         if self.is_text:
             return self.shown_path
+        if self.act == self.Act.UNMARK:
+            return f"{self.get_act_display()} in {self.shown_path}"
         switch = "on" if self.self_space else "off"
         subject = switch if self.act == self.Act.SELF_SPACE else self.shown_path
         return f"{self.get_act_display()} {subject}".rstrip()

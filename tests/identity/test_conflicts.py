@@ -118,3 +118,11 @@ def test_the_suggestion_for_two_new_files_at_one_path_has_both_texts(owner, agen
     first, second = (proposals.propose(agent, soul, PATH, each, None, "So.") for each in ("One.\n", "Two.\n"))
     approve(owner, first)
     assert reviews.review(owner, second.pk).after == "One.\n\nTwo.\n"
+
+
+def test_the_suggestion_keeps_what_was_added_beside_the_line_in_conflict(owner, soul, propose):
+    additions = [propose("Pour.\n", f"Remember {n}.\n\nPour.\n") for n in range(3)]
+    first, second = propose("Pour.", "Pour slowly."), propose("Pour.", "Pour fast.")
+    for proposal in (first, *additions):
+        approve(owner, proposal)
+    assert reviews.review(owner, second.pk).after == text(owner, soul).replace("slowly", "fast")

@@ -1,14 +1,20 @@
-"""Two promises, held against seeded runs of every kind of act in any order.
+"""Promises that are held against seeded runs of every kind of act in any order.
 
 A protected file changes only by the act of the persons that its policy needs, and no revision is lost or
 rewritten. The machine keeps its own record of who agreed to what, and asks the code for none of it.
+
+A second machine decides from pages that were opened earlier: no approved or typed text is lost, and no core
+value's words change without a confirmed flag.
 """
 
 import os
+import re
 from collections import Counter
 from contextlib import suppress
+from itertools import count
 
 import pytest
+from django.core.cache import cache
 from django.db import transaction
 from django.utils import timezone
 from hypothesis import HealthCheck, Phase, settings
@@ -19,6 +25,7 @@ from hypothesis.stateful import run_state_machine_as_test as run
 from identity import (
     files,
     goals,
+    passages,
     policies,
     proposals,
     reviews,
@@ -34,7 +41,9 @@ from identity.models import Proposal, Revision, SelfFile, Soul
 from presets import self_space
 from serving.imports import applying
 from serving.imports.plans import Plan
+from tests.conftest import signed_in
 from tests.identity.deciding import page_of
+from tests.pages import read_fields, submit
 
 FIXED = ["self/identity.md", "core/a.md", "ops/derivation.md", "shared/core/a.md", "owner/portrait.md"]
 FREE = ["self/relationships.md", "self/memory/a.md"]
@@ -250,12 +259,123 @@ class Keep(RuleBasedStateMachine):
             assert (file.head.number, file.head.path) == (file.revision, file.path)
 
 
+SELF = "self/identity.md"
+VALUES = ["- I never diagnose.\n", "- I say when I do not know.\n"]
+LINES = "".join(f"Line {word} is about {word} things.\n\n" for word in ("red", "blue", "green"))
+VALUED = f"# Juno\n\n## What I value\n\n{''.join(VALUES)}\n## Habits\n\n{LINES}The end.\n"
+MARK = re.compile(r"mark\d+")
+
+
+class StalePages(RuleBasedStateMachine):
+    """Each new text has a mark of its own, by which it is followed."""
+
+    def __init__(self, people, seen):
+        super().__init__()
+        self.owner, self.seen = people["owner"], seen
+        self.savepoint = transaction.savepoint()
+        cache.clear()
+        self.soul = souls.create(self.owner, "Juno", {SELF: VALUED})
+        self.agent = Actor.agent(tokens.find(tokens.issue(self.owner, self.soul, "t")))
+        self.site, self.marks = signed_in(self.owner), (f"mark{number}" for number in count())
+        self.mark_of, self.pages, self.ended = {}, [], set()
+
+    def teardown(self):
+        transaction.savepoint_rollback(self.savepoint)
+
+    def text(self):
+        return revisions.file_at(self.soul, SELF).content
+
+    def waiting(self):
+        return list(reviews.pending(self.owner).order_by("pk"))
+
+    @initialize()
+    def begin(self):
+        for kind in ("append", "append", "reword", "reword", "insert", "value"):
+            self.propose(kind, 0)
+        for pick in range(6):
+            self.open_page(pick)
+
+    @rule(kind=st.sampled_from(["append", "insert", "reword", "value"]), pick=PICK)
+    def propose(self, kind, pick):
+        mark, text = next(self.marks), self.text()
+        start = "- I " if kind == "value" else "Line "
+        lines = [line for line in text.splitlines() if line.startswith(start)]
+        line = lines[pick % len(lines)]
+        edit = passages.Edit(append=f"Added {mark}.")
+        if kind == "insert":
+            edit = passages.Edit(text.replace(line, f"Inserted {mark}.\n\n{line}"))
+        elif kind != "append":
+            edit = passages.Edit(text.replace(line, f"{MARK.sub('', line).rstrip('. ')} {mark}."))
+        base = revisions.file_at(self.soul, SELF).revision
+        self.mark_of[passages.propose(self.agent, self.soul, SELF, edit, base, "Why").pk] = mark
+
+    @precondition(waiting)
+    @rule(pick=PICK)
+    def open_page(self, pick):
+        waiting = self.waiting()
+        self.open(waiting[pick % len(waiting)].get_absolute_url())
+
+    @precondition(waiting)
+    @rule()
+    def open_selection(self):
+        self.open("/proposals/selected/?" + "&".join(f"id={each.pk}" for each in self.waiting()[:4]))
+
+    def open(self, address):
+        self.pages.append((address, self.site.get(address)))
+
+    @precondition(lambda self: self.pages)
+    @rule(pick=PICK, types=st.booleans(), confirms=st.booleans())
+    def approve(self, pick, types, confirms):
+        address, page = self.pages.pop(pick % len(self.pages))
+        fields = read_fields(page)
+        confirmed = confirms and "confirmation" in fields
+        if not confirms:
+            fields.pop("confirmation", None)
+        typed = set(MARK.findall(fields.get("content", ""))) - set(self.mark_of.values())
+        if types and "content" in fields:
+            typed.add(mark := next(self.marks))
+            fields["content"] += f"\nTyped {mark}.\n"
+        shown = page.context["reviews"] if "selected" in address else [page.context["review"]]
+        shown_as_removed = {
+            mark for each in shown for mark in set(MARK.findall(each.before)) - set(MARK.findall(each.after))
+        }
+        before, was_open = self.text(), {each.pk for each in self.waiting()}
+        resolves = "Approve this text" in page.text
+        answer = submit(self.site, address, fields, decision="edit" if resolves else "approve")
+        after, closed = self.text(), was_open - {each.pk for each in self.waiting()}
+
+        assert closed <= {each.proposal.pk for each in shown}, "a proposal was closed unseen"
+        assert {self.mark_of[pk] for pk in closed} <= set(MARK.findall(after)), "approved text is missing"
+        lost = set(MARK.findall(before)) - set(MARK.findall(after))
+        assert lost <= shown_as_removed, "approved text was lost"
+        assert lost.isdisjoint(re.findall(r"(?:Added|Inserted|Typed) (mark\d+)", before)), (
+            "an addition was lost"
+        )
+        came_back = read_fields(answer).get("content", "") if answer.status_code != 302 else ""
+        assert typed - set(MARK.findall(before)) <= set(MARK.findall(after + came_back)), (
+            "typed text was lost"
+        )
+        values_changed = re.findall("- I .*", before) != re.findall("- I .*", after)
+        assert confirmed or not values_changed, "a core value changed without a flag"
+        if came_back and answer.context["proposal"].is_open:
+            self.pages.append((address, answer))
+        happened = {
+            "approved": closed,
+            "refused as stale": "changed while you were reading" in answer.text,
+            "resolved": resolves and closed,
+            "typed": typed and closed,
+            "value changed": values_changed,
+            "approved together": len(closed) > 1,
+        }
+        self.seen.update(name for name, holds in happened.items() if holds)
+
+
 @pytest.fixture
 def explore(owner, moderator, admin):
-    def explore():
+    def explore(machine=Keep, share=1.0):
         people, seen = {"owner": owner, "moderator": moderator, "admin": admin}, Counter()
         seeded = settings(
-            max_examples=int(os.getenv("TEST_PROMISE_RUNS", "25")),
+            max_examples=round(int(os.getenv("TEST_PROMISE_RUNS", "25")) * share),
             stateful_step_count=30,
             derandomize=True,
             deadline=None,
@@ -263,7 +383,7 @@ def explore(owner, moderator, admin):
             report_multiple_bugs=False,
             suppress_health_check=list(HealthCheck),
         )
-        run(lambda: Keep(people, seen), settings=seeded)
+        run(lambda: machine(people, seen), settings=seeded)
         return seen
 
     return explore
@@ -292,3 +412,31 @@ def test_the_runs_notice_a_broken_guard(broken, explore, monkeypatch):
         monkeypatch.setattr(name, stand_in)
     with pytest.raises(AssertionError, match="and changed by"):
         explore()
+
+
+@pytest.mark.slow
+def test_stale_approvals_lose_no_text_and_change_no_core_value_without_a_flag(explore):
+    seen = explore(StalePages, share=0.6)
+    assert seen.keys() == {
+        "approved",
+        "refused as stale",
+        "resolved",
+        "typed",
+        "value changed",
+        "approved together",
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "stand_in", "noticed"),
+    [
+        ("identity.decisions.merge_into", lambda proposal, text: proposal.content, "was lost|is missing"),
+        ("identity.flags.assess", lambda *_, **__: None, "without a flag"),
+    ],
+    ids=["the merge", "the flag"],
+)
+@pytest.mark.slow
+def test_the_stale_runs_notice_a_broken_guard(name, stand_in, noticed, explore, monkeypatch):
+    monkeypatch.setattr(name, stand_in)
+    with pytest.raises(AssertionError, match=noticed):
+        explore(StalePages)
