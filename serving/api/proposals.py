@@ -170,7 +170,7 @@ class ProposalList(AgentView):
         rows = (
             proposals.listing(self.actor, self.soul).select_related("base").defer("content", "base__content")
         )
-        rows = rows.annotate(own_reason=privacy.select_own_reason())
+        rows = rows.annotate(own_reason=privacy.select_own_reason())  # type: ignore[no-redef]
         status = self.query(ProposalQuery).get("status")
         return self.answer_page(
             (rows.filter(status=status) if status else rows).prefetch_related("observations")

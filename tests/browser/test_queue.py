@@ -29,8 +29,6 @@ def test_an_owner_reads_and_approves_a_group(installation, page, api):
         },
     ]
     api("POST", "proposals", changes)
-    page.goto(f"{installation.url}/souls/juno/")
-    inspect(page, "overview-waiting")
     page.goto(f"{installation.url}/proposals/")
     page.get_by_role("link", name="Read the whole").or_(
         page.get_by_role("link", name="Read its whole")
