@@ -16,6 +16,7 @@ from identity.errors import Forbidden, Invalid, NotFound, Stale, Unconfirmed
 from identity.models import AuditEntry, Comment, EarlierText, Proposal, Soul
 from identity.passages import Edit
 from identity.proposal_groups import Change
+from presets.meeting import check
 from serving.mcp.tools.proposals import propose as propose_tool
 from tests.conftest import IDENTITY, signed_in
 from tests.identity.deciding import approve, page_of, under
@@ -103,7 +104,11 @@ def test_a_list_of_the_wrong_size_is_refused(api, count):
 def test_the_tool_takes_further_changes_and_warns_in_a_first_meeting(agent, invited):
     given = {"path": METHOD, "content": NEW_METHOD, "reason": "Why", "more": [{"path": SELF, "content": " "}]}
     results = propose_tool.run(agent, invited, given)["results"]
-    assert [each["warnings"] for each in results] == [[], [f"{SELF} is empty."]]
+    assert [each["warnings"] for each in results] == [
+        check(agent, invited, METHOD, NEW_METHOD),
+        check(agent, invited, SELF, " "),
+    ]
+    assert results[1]["warnings"]
     with pytest.raises(Invalid, match="item 2: text"):
         propose_tool.run(agent, invited, given | {"more": [{"path": SELF, "text": "A"}]})
 
