@@ -47,7 +47,7 @@ from tests.pages import read_fields, submit
 
 FIXED = ["self/identity.md", "core/a.md", "ops/derivation.md", "shared/core/a.md", "owner/portrait.md"]
 FREE = ["self/relationships.md", "self/memory/a.md"]
-GOALS = "self/goals.md"
+GOALS, RECORD = "self/goals.md", "ops/derivation.md"
 PRIVATE = ("owner/", "self/relationships.md", "self/journal/", GOALS)
 NEEDS = {"either": set(), "owner": {"owner"}, "moderator": {"moderator"}, "both": {"owner", "moderator"}}
 FIRST = "One.\n\nTwo.\n\nThree.\n"
@@ -131,6 +131,9 @@ class Keep(RuleBasedStateMachine):
 
     def shown(self, who, proposal_id, edit=None):
         changes = reviews.review(self.people[who], proposal_id, content=edit).changes
+        # A moderator reads one line of the derivation record, and approves the whole that the owner reads.
+        whole = reviews.review(self.people["owner"], proposal_id, content=edit).changes
+        changes = [*(c for c in changes if c.path != RECORD), *(c for c in whole if c.path == RECORD)]
         return {change for change in changes if not change.path.startswith(PRIVATE)}
 
     def some_proposal(self, pick, statuses=("pending",)):
