@@ -183,6 +183,22 @@ class Platform:
         """Whole files that the connection needs, by name under its root or by absolute path."""
         return {}
 
+    def read_event(self, hook: str, event: dict[str, Any]) -> dict[str, Any]:
+        """A hook's input, under the names that Claude Code gives it, such as `session_id` and `cwd`."""
+        return event
+
+    def write_output(self, hook: str, text: str) -> str:
+        """What a hook prints, from what it would print for Claude Code."""
+        return text
+
+    def has_person(self, event: dict[str, Any]) -> bool:
+        """Whether the owner is typing: not in a piped or scheduled run, a subagent or a group chat."""
+        return True
+
+    def find_problems(self, wiring: Wiring) -> list[tuple[str, str]]:
+        """What in the platform's own state keeps the connection from working, each with its remedy."""
+        return []
+
     def exchange(self, event: dict[str, Any]) -> tuple[object, object]:
         """The prompt and the reply in a hook's input, where it has them."""
         return event.get("prompt"), event.get("last_assistant_message")

@@ -212,7 +212,7 @@ def hook(event: str, folder: Path) -> None:
         given = {}
     try:
         with plain_errors():
-            output = getattr(hooks, event)(Connection.load(folder), given if isinstance(given, dict) else {})
+            output = hooks.run(Connection.load(folder), event, given if isinstance(given, dict) else {})
     except click.ClickException as error:
         if event != "prompt":
             raise

@@ -71,7 +71,7 @@ class Connection:
 
     @property
     def server(self) -> Server:
-        return Server(self.url, self.token)
+        return Server(self.url, self.token, self.slug)
 
     def project_folder(self, cwd: str = "") -> Path | None:
         """A connection for every project is in one only while a session works in `cwd`."""
@@ -123,6 +123,10 @@ class Connection:
             # A connection that was never made, or is undone, leaves nothing behind.
             with suppress(OSError):
                 self.folder.rmdir()
+
+    def hook_stamp(self, name: str) -> Path:
+        """A file that was last modified when this hook last ran."""
+        return self.folder / "hooks" / name
 
     def rescue(self, name: str, text: str | bytes) -> Path:
         """Keep text that the server did not take."""

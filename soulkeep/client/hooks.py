@@ -26,6 +26,13 @@ REMINDER = (
 )
 
 
+def run(connection: Connection, name: str, event: dict[str, Any]) -> str:
+    disk.write(connection.hook_stamp(name), "")
+    hook = {"start": start, "prompt": prompt, "stop": stop, "end": end}[name]
+    platform = connection.platform
+    return platform.write_output(name, hook(connection, platform.read_event(name, event)))
+
+
 def start(connection: Connection, event: dict[str, Any]) -> str:
     connection.follow(Path(str(event.get("cwd") or Path.cwd())))
     session = Session(connection, event)

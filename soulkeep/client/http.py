@@ -34,6 +34,8 @@ def settled(result: dict[str, Any]) -> dict[str, Any]:
 class Server:
     url: str
     token: str
+    tool: str = ""
+    """The platform that calls, for the server to show."""
 
     def send(
         self,
@@ -57,6 +59,7 @@ class Server:
         sent = {
             "Authorization": f"Bearer {self.token}",
             "Content-Type": "application/json",
+            **({"X-Soulkeep-Tool": self.tool} if self.tool else {}),
             **(headers or {}),
         }
         data = None if body is None else json.dumps(body, ensure_ascii=False).encode(errors="replace")
