@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import socket
 import subprocess
 import time
@@ -346,11 +345,10 @@ class OpenClaw(Program):
         return Call("write", {"path": str(self.workspace / path), "content": content})
 
     def mcp(self, tool, **arguments):
-        """OpenClaw lists MCP tools in its prompt, and offers one tool that calls them."""
+        """OpenClaw offers no MCP tool by name, but one tool that calls any of them."""
 
         def call(request):
-            name = re.search(rf"[\w-]+__{tool}\b", request.text)
-            assert name, f"The prompt lists no tool {tool}."
-            return Call("tool_call", {"id": name[0], "args": arguments})
+            [server] = json.loads((self.home / ".openclaw/openclaw.json").read_text())["mcp"]["servers"]
+            return Call("tool_call", {"id": f"{server}__{tool}", "args": arguments})
 
         return call

@@ -82,8 +82,10 @@ class Terminal:
         os.write(self.keyboard, keys.encode())
 
     def type(self, line):
-        self.press(line)
-        self.wait_until(lambda: self.screen.strip(), "the typed text")
+        # Until Gemini CLI has drawn a first letter, it takes a question mark for its help key.
+        for keys in filter(None, (line[0], line[1:])):
+            self.press(keys)
+            self.wait_until(lambda: self.screen.strip(), "the typed text")
         self.press(ENTER)
 
     def close(self):
@@ -105,7 +107,8 @@ class Session(Terminal):
         self.type(line)
         self.wait_until(lambda: self.model.requests[seen:], "a request to the model")
         if not until:
-            self.wait_until(lambda: self.model.last_text, "the end of the script")
+            self.wait_until(lambda: self.model.last_text or self.model.errors, "the end of the script")
+        assert not self.model.errors
         self.wait_for(until or self.model.last_text)
         return self.model.requests[seen]
 
