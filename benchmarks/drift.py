@@ -18,13 +18,17 @@ CASES = Path(__file__).parent.parent / "tests/identity/drift/edits.yaml"
 def is_flagged(identity: str, edit: dict[str, str]) -> bool:
     from identity import drift, paths, values
     from identity.baselines import value_changes
+    from identity.baselines.file_marks import Marks
+    from identity.opinions import negations
 
     if edit.get("old", "") not in identity:
         raise SystemExit(f"The identity does not say {edit['old']!r}.")
     edited = identity.replace(edit["old"], edit["new"]) if "old" in edit else f"{identity}- {edit['new']}\n"
     before, after = ({1: drift.Text(paths.IDENTITY, text)} for text in (identity, edited))
     changed = value_changes.compare(before, after, {1: values.core_values(identity)})
-    return bool(changed) or drift.measure(before, after).change > drift.BUDGETS["adaptive"]
+    step = drift.measure(before, after)
+    opposed = any(negations.find(step.shifts, [Marks().follow([], paths.IDENTITY, identity)], ()))
+    return bool(changed) or opposed or step.change > drift.BUDGETS["adaptive"]
 
 
 def print_flags(cases: dict[str, Any]) -> None:

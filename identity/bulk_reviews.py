@@ -8,7 +8,8 @@ from identity import flags, limits, readings, reviews
 from identity.actors import Actor
 from identity.changes import changing
 from identity.errors import Conflict, Forbidden, Invalid, Refusal, Stale
-from identity.models import Proposal, Soul
+from identity.models import Opinion, Proposal, Soul
+from identity.opinions import requests as opinion_requests
 from identity.readings import Review
 
 AT_ONCE = limits.PENDING_PROPOSALS
@@ -85,5 +86,8 @@ def _approve_one(actor: Actor, note: str, proposal: Proposal, seal: str) -> Prop
     # The stored flag is the one that the page showed, and earlier approvals may have raised one since.
     if proposal.flagged or flags.raised(proposal.soul, offer.texts, meeting=proposal.is_meeting_open):
         raise Conflict(FLAGGED)
+    opinion = opinion_requests.for_proposal(proposal)
+    if opinion and opinion.state == Opinion.State.WAITING:
+        raise Conflict("A language model is still reading it, and may flag it.")
     reviews.record_approval(actor, proposal, offer, None, note)
     return proposal

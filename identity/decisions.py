@@ -8,6 +8,7 @@ from identity.actors import Actor
 from identity.changes import Verb, record, touch
 from identity.errors import Conflict
 from identity.models import Proposal, SelfFile, Soul, Step
+from identity.opinions import requests as opinion_requests
 
 Status = Proposal.Status
 
@@ -17,6 +18,7 @@ def submit(actor: Actor, proposal: Proposal) -> None:
     proposal.author, proposal.by_person = str(actor), actor.is_person
     proposal.save()
     log(actor, proposal, Verb.PROPOSAL_PENDING)
+    opinion_requests.for_proposal(proposal)
 
 
 def require_room(soul: Soul) -> None:

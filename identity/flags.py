@@ -37,7 +37,10 @@ def confirmation(texts: Texts, assessment: baselines.Assessment | None) -> str:
     """Names these texts with these alarms, so that confirming one thing confirms no other."""
     if not assessment or not assessment.flagged:
         return ""
-    return digests.of_values(sorted(texts.items()), assessment.values_touched, assessment.over_budget)
+    objected = sorted({(each.value, each.quote) for each in assessment.objections})
+    return digests.of_values(
+        sorted(texts.items()), assessment.values_touched, assessment.over_budget, objected
+    )
 
 
 def require_confirmed(soul: Soul, texts: Texts, given: str, *, meeting: bool = False) -> bool:
@@ -46,10 +49,7 @@ def require_confirmed(soul: Soul, texts: Texts, given: str, *, meeting: bool = F
     if not assessment or not assessment.flagged:
         return False
     if given != confirmation(texts, assessment):
-        causes = {
-            "touches a core value": assessment.values_touched,
-            "goes over the drift budget": assessment.over_budget,
-        }
-        cause = " and ".join(words for words, holds in causes.items() if holds)
-        raise Unconfirmed(f"This change {cause}. Nothing was applied: read why, then confirm it separately.")
+        raise Unconfirmed(
+            f"This change {assessment.cause}. Nothing was applied: read why, then confirm it separately."
+        )
     return True

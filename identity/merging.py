@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple
+from itertools import pairwise, zip_longest
 from typing import TypeVar
 
 from rapidfuzz import fuzz
@@ -52,7 +53,14 @@ def merge_text(base: str, edited: str, saved: str) -> Merge:
     for start, end, text in sorted(kept + own, key=lambda edit: edit[:2]):
         merged += [*parts[position:start], text]
         position = end
-    return Merge("".join(merged + parts[position:]), clean)
+    return Merge(_join(merged + parts[position:]), clean)
+
+
+def _join(pieces: list[str]) -> str:
+    """Each side may have taken out one of the gaps between two sentences that now meet."""
+    pieces = [piece for piece in pieces if piece]
+    gaps = (" " * (left[-1] in ".!?" and not right[0].isspace()) for left, right in pairwise(pieces))
+    return "".join(piece + gap for piece, gap in zip_longest(pieces, gaps, fillvalue=""))
 
 
 def _split_sentences(text: str) -> list[str]:

@@ -22,6 +22,7 @@ from identity.actors import Actor
 from identity.changes import Verb, changing
 from identity.errors import Conflict, Forbidden, Invalid, NotFound, Stale
 from identity.models import Evidence, Proposal, SelfFile, Soul
+from identity.opinions import requests as opinion_requests
 
 Status = Proposal.Status
 
@@ -110,6 +111,7 @@ def revise(
         proposal.save()
         _cite(proposal, set(observations))
         decisions.log(actor, proposal, Verb.PROPOSAL_REVISED)
+        opinion_requests.for_proposal(proposal)
     return proposal
 
 

@@ -7,9 +7,9 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, Field, StringConstraints
 
+from inference.asking import Ask
 from inference.routes import RouteError
 from memory import explicit, facts, marks, quotes
-from memory.asking import Ask
 from memory.models import Memory, Message, Session
 
 REQUEST_CHARS = 12_000

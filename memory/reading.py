@@ -15,9 +15,9 @@ from identity.actors import Actor
 from identity.changes import touch
 from identity.errors import NotFound
 from inference import routes
+from inference.asking import Ask
 from inference.models import Route
 from memory import extraction, facts, sessions, summaries
-from memory.asking import Ask
 from memory.models import Message, Session
 
 PART_CHARS = 12_000

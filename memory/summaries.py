@@ -9,8 +9,8 @@ from pydantic import BaseModel, StringConstraints
 
 from identity import masking
 from identity.models import Soul
+from inference.asking import Ask
 from memory import marks, sentences
-from memory.asking import Ask
 from memory.models import Message, Session
 from memory.passages import splitting
 

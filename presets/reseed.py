@@ -26,7 +26,7 @@ def read_last_answers(actor: Actor, soul: Soul) -> dict[str, Any]:
         answers = derived.answers.model_dump(mode="json") | {"corrections": settings}
     waiting = soul.proposals.filter(pk=last.proposals.get(paths.DESCRIPTION, 0)).first() if last else None
     description = revisions.file_at(soul, paths.DESCRIPTION)
-    if waiting and waiting.is_pending:
+    if waiting and waiting.is_open:
         answers["description"] = waiting.content
     elif description.pk:
         answers["description"] = description.live_content
@@ -110,5 +110,5 @@ def offer(actor: Actor, soul: Soul, derived: Derivation, contents: Mapping[str, 
 
 def _withdraw_earlier(actor: Actor, soul: Soul) -> None:
     earlier = [pk for seed in soul.seeds.all() for pk in seed.proposals.values()]
-    for proposal in soul.proposals.filter(pk__in=earlier, status=Proposal.Status.PENDING):
+    for proposal in soul.proposals.filter(pk__in=earlier, status__in=Proposal.OPEN):
         proposals.withdraw(actor, soul, proposal.pk)

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils import timezone
 
 from identity import masking
+from identity.models import Opinion
 from memory.forgetting.removal import Removal
 from memory.forgetting.statements import Likeness, Statements
 from memory.models import Message
@@ -32,6 +33,19 @@ def clear_copies(removed: Removal) -> None:
         _save_changed(receipt, body=cleaner.clean(receipt.body))
     if removed.erases:
         secrets.delete_unused(removed.soul, masking.tags(removed.words))
+        _clear_opinions(removed)
+
+
+def _clear_opinions(removed: Removal) -> None:
+    opinions = Opinion.objects.filter(soul=removed.soul)
+    # A worker may be reading the words now. It stores nothing once its row is gone, and the page asks again.
+    opinions.filter(state=Opinion.State.WAITING, objections=[]).delete()
+    for opinion in opinions.exclude(objections=[]):
+        for objection in opinion.objections:
+            cut = {name: removed.statements.cut(objection[name]) for name in ("value", "quote", "reason")}
+            if any(cut[name] != objection[name] for name in cut):
+                objection |= cut | {"reason": RUN_NOTE}
+        opinion.save(update_fields=["objections"])
 
 
 def _save_changed(row: Any, **texts: str) -> None:

@@ -49,7 +49,7 @@ class _Installation(Collector):
         try:
             with scope.all_owners():
                 jobs = _pending_jobs()
-                proposals = Proposal.objects.filter(status=Proposal.Status.PENDING).count()
+                proposals = Proposal.objects.filter(status__in=Proposal.OPEN, owner_only=False).count()
         except DatabaseError:
             jobs = {}
         yield GaugeMetricFamily("soulkeep_database_up", "Whether the database answered.", bool(jobs))

@@ -18,8 +18,8 @@ from identity import (
     tokens,
 )
 from identity.actors import Actor
-from identity.baselines import affirming, states
-from identity.models import Delivery, Reading
+from identity.baselines import affirming, marks, states
+from identity.models import Delivery, Opinion, Reading
 from inference import embedder
 from memory import activity, entities, links, memories, reminders, sessions
 from memory.curation import findings
@@ -71,6 +71,8 @@ def _changes(actor, agent, soul, who):
     text = IDENTITY.format(name=soul.name) + "- I am brief.\n"
     approve(actor, proposals.propose(agent, soul, "self/identity.md", text, 1, "Brevity helps."))
     baseline = states.history(soul)[-1]
+    marks.store(soul, marks.current(soul))
+    _row(Opinion, soul, soul=soul, subject="the additions", state="failed", error=f"No model answered {who}.")
     affirming.affirm(
         actor, soul, affirming.seal(baseline, states.present(soul, states.affirmed(soul, baseline)))
     )

@@ -10,6 +10,8 @@ from identity.baselines.distances import Ruler
 from identity.baselines.file_marks import Marks, list_passages
 from identity.drift import Shift, Text
 from identity.models import Baseline, SelfFile, Soul
+from identity.opinions import negations, objections
+from identity.opinions.questions import Objection
 
 
 @dataclass(frozen=True)
@@ -93,10 +95,22 @@ class Assessment:
     step: drift.Drift
     """The change by itself, within the files that it touches."""
     paths: tuple[str, ...]
+    objections: tuple[Objection, ...] = ()
+    """From a language model, or against a sentence that is a core value with its negation dropped."""
 
     @property
     def flagged(self) -> bool:
-        return self.over_budget or bool(self.values)
+        return self.over_budget or bool(self.values or self.objections)
+
+    @property
+    def cause(self) -> str:
+        """Why it is flagged, to follow "This change"."""
+        causes = {
+            "changes a core value": self.values,
+            "may go against a core value": self.objections and not self.values,
+            "goes over the drift budget": self.over_budget,
+        }
+        return " and ".join(words for words, holds in causes.items() if holds)
 
     @property
     def values(self) -> tuple[Shift, ...]:
@@ -145,7 +159,10 @@ def assess(soul: Soul, changes: Mapping[str, str | None]) -> Assessment | None:
         effects += [
             _find_effect(standing(other, ruler), shared_edits) for other in others.order_by("name", "pk")
         ]
-    return Assessment(tuple(effects), drift.measure(edits.before, edits.after), tuple(changes))
+    step = drift.measure(edits.before, edits.after)
+    held = (each for effect in effects for each in effect.standing.marks.values())
+    reversals = negations.find(step.shifts, held, changes)
+    return Assessment(tuple(effects), step, tuple(changes), (*reversals, *objections.find(soul, step.shifts)))
 
 
 def _has_private_rules(soul: Soul, changes: Mapping[str, str | None]) -> bool:

@@ -5,6 +5,7 @@ from identity.models.baselines import Baseline, BaselineFile, Marking, Reading
 from identity.models.comments import Comment, Dismissal
 from identity.models.files import Revision, SelfFile
 from identity.models.goals import Goal
+from identity.models.opinions import Opinion
 from identity.models.proposals import EarlierText, Evidence, Observation, Proposal, Step
 from identity.models.secrets import Secret
 from identity.models.souls import Soul, Token
@@ -23,6 +24,7 @@ __all__ = [
     "Goal",
     "Marking",
     "Observation",
+    "Opinion",
     "Owned",
     "Proposal",
     "Reading",

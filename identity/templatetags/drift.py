@@ -69,7 +69,9 @@ def drift_summary(actor: Actor, soul: Soul) -> dict[str, Any]:
 
 
 @register.inclusion_tag("drift/effects.html")
-def drift_effects(assessment: baselines.Assessment, user: User) -> dict[str, Any]:
+def drift_effects(
+    assessment: baselines.Assessment, user: User, read_by_model: bool = False
+) -> dict[str, Any]:
     own, *others = assessment.effects
     soul = own.standing.soul
 
@@ -94,6 +96,8 @@ def drift_effects(assessment: baselines.Assessment, user: User) -> dict[str, Any
     earlier = readable(own.standing.now.changed)[:QUOTED]
     return {
         "own": own,
+        "objected": bool(assessment.objections),
+        "read_by_model": read_by_model,
         "others": others,
         "is_owner": soul.owner_id == user.pk,
         "is_private": all(map(paths.is_private, assessment.paths)),

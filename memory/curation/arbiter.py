@@ -12,8 +12,8 @@ from identity.actors import Actor
 from identity.errors import Refusal
 from identity.models import Soul
 from inference import routes
+from inference.asking import Ask
 from inference.models import Route
-from memory.asking import Ask
 from memory.curation import findings
 from memory.models import Finding, Store
 

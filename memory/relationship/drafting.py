@@ -11,9 +11,9 @@ from identity import masking
 from identity.actors import Actor
 from identity.errors import Refusal
 from inference import routes
+from inference.asking import Ask
 from inference.models import Route
 from memory import sentences
-from memory.asking import Ask
 from memory.models import Claim, Draft, Facet
 from memory.relationship import briefs, claims, drafts, facets, kinds, texts
 from memory.relationship.critic import Critic

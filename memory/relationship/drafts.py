@@ -93,7 +93,7 @@ def propose(actor: Actor, facet: Facet, draft: Draft, seen_at: datetime) -> None
 
 
 def withdraw(actor: Actor, draft: Draft, why: str) -> None:
-    if draft.proposal and draft.proposal.is_pending:
+    if draft.proposal and draft.proposal.is_open:
         decisions.close(actor, draft.proposal, Proposal.Status.WITHDRAWN, why)
 
 

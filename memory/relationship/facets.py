@@ -48,7 +48,7 @@ def drafts_of(facet: Facet) -> QuerySet[Draft]:
 
 
 def waiting(facet: Facet) -> QuerySet[Draft]:
-    return drafts_of(facet).filter(proposal__status=Proposal.Status.PENDING)
+    return drafts_of(facet).filter(proposal__status__in=Proposal.OPEN)
 
 
 def days_left(facet: Facet) -> int:

@@ -49,7 +49,7 @@ class Proposal(serializers.Serializer[models.Proposal]):
     id = Id()
     status = serializers.ChoiceField(STATUSES)
     flagged = serializers.BooleanField(
-        help_text="A core value's words change, or the drift budget is exceeded. "
+        help_text="A core value's words change, it may go against one, or the drift budget is exceeded. "
         "Unflagged does not mean checked."
     )
     group = Id(allow_null=True, help_text="The same for proposals that were sent together.")

@@ -38,7 +38,11 @@ _DERIVED = {
     "serving_reply": ("draft",),
 }
 _ANSWERS = {"serving_receipt": ("body",), "serving_step": ("arguments", "result")}
-_JSON = {"presets_seed": ("derivation", "files"), "presets_draft": ("answers", "derivation", "edits")}
+_JSON = {
+    "identity_opinion": ("objections",),
+    "presets_seed": ("derivation", "files"),
+    "presets_draft": ("answers", "derivation", "edits"),
+}
 _OTHERS = (
     "serving_turn",
     "memory_embedding",

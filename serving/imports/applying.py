@@ -62,7 +62,7 @@ def preview(actor: Actor, plan: Plan, soul: Soul | None = None) -> Outcome:
             outcome.skipped[source] = UNCHANGED
     outcome.skipped = dict(sorted(outcome.skipped.items()))
 
-    waiting = soul.proposals.filter(status=Proposal.Status.PENDING).count() if soul else 0
+    waiting = soul.proposals.filter(status__in=Proposal.OPEN).count() if soul else 0
     if outcome.proposed and waiting + len(outcome.proposed) > limits.PENDING_PROPOSALS:
         raise Conflict(
             f"This import needs {len(outcome.proposed):,} proposals, and a soul may have "
@@ -95,7 +95,7 @@ def _sort_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
         )
     in_use = revisions.files_of(soul).filter(archived_at=None)
     known = set(in_use.values_list("key", "head__content"))
-    known |= set(soul.proposals.filter(status=Proposal.Status.PENDING).values_list("key", "content"))
+    known |= set(soul.proposals.filter(status__in=Proposal.OPEN).values_list("key", "content"))
     for key, file in {**plan.files, paths.GOALS: _with_new_goals(soul, plan)}.items():
         if (key, file.text) in known or (key, masking.mask_copy(soul, file.text)) in known:
             unchanged.add(file.path)

@@ -18,9 +18,10 @@ design:
     I can write my goals and my own notes; the notes stay labelled as unreviewed until the owner has seen them.
     Nothing retrains my model.
   drift: >-
-    Changes to my character are measured against a baseline that the owner last affirmed. A proposal that removes,
-    weakens or reverses a core value, or that takes the change over my budget, is flagged and takes a separate
-    confirmation. What is only added counts as growth, and has no limit. The measure can miss things, and be wrong.
+    Changes to my character are measured against a baseline that the owner last affirmed. A proposal that changes a
+    core value's words, or that takes the change over my budget, is flagged and takes a separate confirmation. What is
+    only added is checked against my values only if a language model is set up for that; it can add a flag, and never
+    approve. My owner is asked to read the additions once there are enough.
   working memory: >-
     Each bootstrap and each turn has the last handoff, summaries of recent sessions, pinned facts, reminders that are
     due, unread inbox messages, background reports, comments and decisions on my proposals, and drafts that are due. It is
@@ -103,7 +104,7 @@ jobs:
   memory.tasks.sessions.sweep: closes quiet sessions, and has the batch route read closed ones for facts and a summary
   memory.tasks.curation.sweep: archives faded memories, and looks for duplicates, conflicts and stale ones
   memory.tasks.relationship.sweep: drafts the portrait, user model and persona when they are due, for the owner to decide
-  identity.tasks.sweep: announces new proposals to the webhook, if an admin has set one
+  identity.tasks.sweep: announces new proposals to the webhook and has a model read them, if an admin has set those up
   serving.tasks.unprompted.sweep: runs the heartbeat and the questions handed to the background, where they are switched on
   presets.tasks.sweep: finishes the drafts that the owner asked for in the wizard
   serving.tasks.chat.sweep: keeps the part of a chat reply that a stopped server had written

@@ -7,10 +7,10 @@ from typing import Annotated
 
 from pydantic import BaseModel, StringConstraints
 
+from inference.asking import Ask
 from inference.models import Route
 from inference.routes import RouteError
 from memory import sentences
-from memory.asking import Ask
 from serving.models import Turn
 from serving.turns.history import FADES_AFTER, Exchange
 

@@ -26,6 +26,7 @@ _REBUILT = {
     "memory.Embedding",
     "memory.EmbeddingCursor",
     "memory.IndexSegment",
+    "identity.Opinion",
     "memory.Facet",
 }
 _DESCRIBED_BELOW = {

@@ -94,9 +94,7 @@ def embedder() -> str:
     if current.ready(wait=True):
         return f"{current.name} gives {current.dimensions} dimensions."
     if current.state == "off":
-        raise Caution(
-            "It is off, so search and drift go by wording alone.", "Unset SOULKEEP_EMBEDDER to use one."
-        )
+        raise Caution("It is off, so search goes by wording alone.", "Unset SOULKEEP_EMBEDDER to use one.")
     raise Caution(
         f"The embedder {current.name} is not available: {current.load_error.rstrip('.')}."
         " Search and drift go by wording alone.",

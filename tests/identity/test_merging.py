@@ -59,3 +59,9 @@ def test_goals_merge_by_field_and_conflict_only_in_one_field():
     assert merge(base, edited, saved) == (both, True)
     assert not merge(base, [Entry("Plan the trip", "Pay"), base[1]], saved)[1]
     assert not merge(base, base[1:], saved)[1]
+
+
+def test_two_sentences_that_come_to_meet_keep_a_gap():
+    base = "Old2. Old3.\nOld4. Old5.\n\nOld6. Old7. "
+    merged = merging.merge_text(base, "Old2. Mine3.\nOld6. Old7. ", "Old2. Old3. Theirs3.\nOld6. ")
+    assert {"Mine3.", "Old6."} <= set(merged.text.split())

@@ -16,6 +16,7 @@ WITH_THE_FILES = {
 }
 NOT_THE_SOULS_OWN = {
     "memory.IndexSegment",
+    "identity.Opinion",
     "identity.Reading",
     "identity.Delivery",
     "memory.ActivityDay",

@@ -45,7 +45,7 @@ NOT_LISTED = {
     *("identity.Marking", "identity.Reading", "identity.Baseline", "identity.BaselineFile", "identity.Step"),
     *("memory.Store", "memory.Survey", "memory.Embedding", "memory.EmbeddingCursor", "memory.ActivityDay"),
     *("memory.Facet", "memory.Draft", "presets.Seed", "presets.Draft", "presets.Tailoring"),
-    *("memory.IndexSegment", "serving.Receipt", "serving.Heartbeat"),
+    *("memory.IndexSegment", "identity.Opinion", "serving.Receipt", "serving.Heartbeat"),
 }
 
 

@@ -1,4 +1,4 @@
-"""Putting a session's text to a language model as data, and holding its answer to a shape."""
+"""Putting text to a language model as data, and holding its answer to a shape."""
 
 import json
 from collections.abc import Callable

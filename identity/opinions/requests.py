@@ -1,0 +1,38 @@
+"""Asking for an opinion. `reading` has the worker's side."""
+
+from django.utils import timezone
+
+from identity import digests, jobs, scope
+from identity.models import Opinion, Proposal, Soul
+from inference import routes
+from inference.models import Route
+
+TASK = "identity.tasks.give_opinion"
+
+
+def find_route() -> Route | None:
+    return routes.find(Route.Name.BATCH, Route.Name.CONVERSATION)
+
+
+def for_proposal(proposal: Proposal) -> Opinion | None:
+    """The opinion of the proposal's present text, which is asked for if there is none."""
+    return _request(proposal.soul, proposal, digests.of_text(proposal.content))
+
+
+def for_additions(soul: Soul, seal: str) -> Opinion | None:
+    return _request(soul, None, digests.of_values(seal))
+
+
+def _request(soul: Soul, proposal: Proposal | None, subject: str) -> Opinion | None:
+    with scope.on_behalf_of(soul.owner_id):
+        opinion = Opinion.objects.filter(soul=soul, proposal=proposal).first()
+        if opinion and opinion.subject == subject:
+            return opinion
+        if find_route() is None:
+            return None
+        waiting = {"state": Opinion.State.WAITING, "due_at": timezone.now(), "attempts": 0, "error": ""}
+        opinion = Opinion.objects.update_or_create(
+            owner_id=soul.owner_id, soul=soul, proposal=proposal, defaults={"subject": subject, **waiting}
+        )[0]
+    jobs.enqueue(TASK, soul.owner_id, opinion.pk)
+    return opinion

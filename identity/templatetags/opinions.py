@@ -1,0 +1,54 @@
+"""A language model's second opinion, on a proposal and on the additions since the baseline."""
+
+from typing import Any
+
+from django import template
+
+from identity import baselines, scope
+from identity.models import Opinion, User
+from identity.opinions import reading, requests
+from identity.opinions.questions import Objection
+from identity.readings import Review
+
+register = template.Library()
+
+
+@register.simple_tag
+def load_opinion(review: Review) -> Opinion | None:
+    """It is asked for if the route was set after the proposal was made."""
+    return requests.for_proposal(review.proposal) if review.assessment else None
+
+
+@register.inclusion_tag("proposals/opinion.html")
+def second_opinion(
+    review: Review, opinion: Opinion | None, user: User, edited: bool = False
+) -> dict[str, Any]:
+    proposal, assessment = review.proposal, review.assessment
+    if assessment is None or review.abridged:
+        return {}
+    with scope.owner(proposal.owner_id):
+        question = reading.ask_about_change(user, proposal.soul, assessment)
+    is_owner = proposal.owner_id == user.pk
+    # Two readings often object to the same words, which are shown once.
+    readable = (each for each in reversed(assessment.objections) if is_owner or each.for_moderator)
+    shown = {(each.value, each.quote): each for each in readable}
+    quoted = {quote for _, quote in shown}
+    return {
+        "name": f"opinion-{proposal.pk}",
+        "question": question,
+        "opinion": opinion,
+        "objections": list(reversed(shown.values())),
+        "withheld": len({each.quote for each in assessment.objections} - quoted),
+        "edited": edited,
+    }
+
+
+@register.inclusion_tag("proposals/opinion.html")
+def opinion_of_additions(standing: baselines.Standing) -> dict[str, Any]:
+    question, opinion = (
+        reading.ask_about_additions(standing),
+        requests.for_additions(standing.soul, standing.seal),
+    )
+    stored = (Objection(**each) for each in opinion.objections) if opinion else ()
+    shown = {(each.value, each.quote): each for each in stored if each.applies_to(question.change)}
+    return {"name": "opinion", "question": question, "opinion": opinion, "objections": list(shown.values())}
