@@ -15,7 +15,7 @@ from rest_framework.utils.urls import remove_query_param, replace_query_param
 from identity.errors import Invalid, Refusal
 from identity.limits import NOTE_BYTES
 from memory import facts, memories, messages, models, projects, sessions
-from serving.api import reminders
+from serving.api import reminders, token
 from serving.api.base import AgentView
 from serving.api.formats import Id, Moment, OptionalText, PageQuery, Text
 
@@ -266,4 +266,5 @@ urlpatterns = [
     path("sessions/<int:id>/close", SessionClosing.as_view(), name="close"),
     path("reminders", reminders.ReminderList.as_view(), name="reminders"),
     path("reminders/<int:id>/complete", reminders.ReminderCompletion.as_view(), name="complete"),
+    path("token", token.TokenView.as_view(), name="token"),
 ]

@@ -8,24 +8,24 @@ from typing import Any
 import click
 
 from soulkeep import __version__
-from soulkeep.cli import accounts, backups, bridge, doctor, exports, imports, server, souls, tools
+from soulkeep.cli import accounts, backups, bridge, doctor, exports, imports, server, souls, status, tools
 
 EMBEDDER_WAIT_SECONDS = 30
 
 
 class Group(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        status = 1
+        code = 1
         try:
             return super().main(*args, **kwargs)
         except SystemExit as ending:
-            status = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
+            code = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
             raise
         finally:
-            _wait_for_embedder(status)
+            _wait_for_embedder(code)
 
 
-def _wait_for_embedder(status: int) -> None:
+def _wait_for_embedder(code: int) -> None:
     """Python's shutdown aborts the process if a thread is inside the model's native code."""
     # Not imported here, because a command that never used it should not pay for Django and numpy.
     embedder = sys.modules.get("inference.embedder")
@@ -36,7 +36,7 @@ def _wait_for_embedder(status: int) -> None:
     with suppress(OSError):
         sys.stdout.flush()
         sys.stderr.flush()
-    os._exit(status)
+    os._exit(code)
 
 
 @click.group(cls=Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -48,6 +48,6 @@ def main() -> None:
 for command in (
     *(server.serve, server.worker, souls.init, imports.import_soul, exports.export),
     *(accounts.token, accounts.reset_password, doctor.doctor, backups.backup, backups.restore),
-    *(tools.connect, tools.disconnect, tools.sync, tools.hook, bridge.mcp),
+    *(tools.connect, tools.disconnect, tools.sync, status.status, tools.hook, bridge.mcp),
 ):
     main.add_command(command)

@@ -1,0 +1,20 @@
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from identity.models import Token
+from serving.api.base import AgentView
+
+
+class OwnToken(serializers.Serializer[Token]):
+    name = serializers.CharField()
+    soul = serializers.CharField(source="soul.slug")
+    read_only = serializers.BooleanField()
+
+
+class TokenView(AgentView):
+    serializer_class = OwnToken
+
+    def get(self, request: Request) -> Response:
+        """The caller's token: its name, its soul, and whether it is read-only."""
+        return self.answer(self.actor.token)

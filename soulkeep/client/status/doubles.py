@@ -1,0 +1,54 @@
+"""The check for two connections that reach one tool in one folder."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from soulkeep.client.connections import Connection
+from soulkeep.client.status.findings import Result, connect_command
+
+# These load a project's AGENTS.md, whichever tool's connection wrote it.
+READ_AGENTS_FILE = ("codex", "cursor", "opencode")
+
+
+def applies_in(connection: Connection, folder: Path) -> bool:
+    if connection.mode == "project":
+        return folder.is_relative_to(connection.root)
+    # A connection in another profile of the tool is not loaded beside this one.
+    profile = connection.platform.user_root()
+    return profile is not None and profile.resolve() == connection.root
+
+
+def check_doubles(connection: Connection, known: list[Connection]) -> Iterator[Result]:
+    here, title = Path.cwd().resolve(), connection.platform.title
+    folder = here if applies_in(connection, here) else connection.root
+    others = [
+        other
+        for other in known
+        if other.folder != connection.folder
+        and applies_in(connection, folder)
+        and applies_in(other, folder)
+        and _reaches(other, connection)
+    ]
+    for other in others:
+        source = f"the connection for {other.platform.title} in {other.root}"
+        if other.soul == connection.soul:
+            yield Result("doubles", "ok", f"{title} also gets {other.soul} from {source}.")
+            continue
+        message = f"{title} gets two souls in {folder}: {connection.soul}, and {other.soul} from {source}."
+        first, second = (connect_command(each, "disconnect") for each in (connection, other))
+        remedy = f"Keep {connection.soul} with `{second}`, or {other.soul} with `{first}`."
+        yield Result("doubles", "fault", message, remedy)
+    if not others:
+        yield Result("doubles", "ok", f"No other connection reaches {title} here.")
+
+
+def _reaches(other: Connection, connection: Connection) -> bool:
+    """Whether the tool of `connection` loads what `other` wrote, in a folder where both apply."""
+    if other.slug == connection.slug:
+        # An agent that joins chats runs in one workspace, and loads nothing from any other.
+        return not connection.platform.has_groups
+    if other.mode != "project" or "AGENTS.md" not in other.written:
+        return False
+    if connection.slug == "claude-code":
+        return not (other.root / "CLAUDE.md").exists()
+    return connection.slug in READ_AGENTS_FILE
