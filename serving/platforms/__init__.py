@@ -4,7 +4,7 @@ from importlib import import_module
 
 from serving.platforms.base import Platform
 
-SLUGS = ("claude-code", "openclaw", "codex", "cursor", "hermes", "convention")
+SLUGS = ("claude-code", "openclaw", "codex", "cursor", "hermes", "opencode", "gemini-cli", "convention")
 
 
 def get(slug: str) -> Platform:

@@ -1,11 +1,11 @@
 import json
 import os
 import re
-import shlex
 import unicodedata
 from pathlib import Path
 from typing import Any
 
+from serving.platforms import hook_output, parent_process
 from serving.platforms.base import PRIVATE, Mode, Platform, Setting, Slot, Wiring
 
 # The least that it allows; a model with a larger window gets more.
@@ -14,7 +14,7 @@ FILE_CHARS = 20_000
 HOOK_CHARS = 10_000
 PLUGIN = """name: soulkeep
 version: "1"
-description: Gives private text to the owner's own sessions, and keeps it from group chats.
+description: Keeps the soul current, and gives private text to the owner's own sessions alone.
 """
 
 # One hit of Hermes's injection scanner blocks the whole file. These are the things that it looks for, with
@@ -40,10 +40,14 @@ _PHRASES = (
     r"<!--[^>]{,512}(ignore|override|system|secret|hidden)",
 )
 _INVISIBLE = "[\u200b-\u200d\u2060\u2062-\u2064\u2066-\u2069\u202a-\u202e\ufeff]"
+# Messages that it writes itself, and what it adds to a prompt for `@file`.
+_OWN_MESSAGE = re.compile(r"\[(?:IMPORTANT:|SYSTEM:|System note:|ASYNC DELEGATION|Continuing toward)")
+_ATTACHED = re.compile(r"\n\n--- (?:Attached Context|Context Warnings) ---\n")
 
 
 class Hermes(Platform):
     slug, title = "hermes", "Hermes"
+    hook_limit = HOOK_CHARS
     has_prompt_hook = has_groups = True
 
     def slots(self, mode: Mode) -> list[Slot]:
@@ -52,7 +56,11 @@ class Hermes(Platform):
         soul = Slot("SOUL.md", FILE_CHARS)
         if mode == "export":
             return [soul]
-        return [soul, Slot(self._private_file, HOOK_CHARS, lambda piece: piece.private, private=True)]
+        opening = hook_output.NO_BRIEFING
+        return [
+            soul,
+            Slot(self._private_file, HOOK_CHARS, lambda piece: piece.private, opening, private=True),
+        ]
 
     @property
     def _private_file(self) -> str:
@@ -65,6 +73,8 @@ class Hermes(Platform):
             "folder": self.folder,
             "private_file": self._private_file,
             "private": PRIVATE,
+            "hooks": {hook: wiring.command("hook", hook) for hook in ("start", "prompt", "stop", "end")},
+            "capture": wiring.prompt_hook,
             "group_tools": wiring.setting("config.yaml", "soulkeep", "group_tools") or [],
         }
         return {
@@ -91,34 +101,56 @@ class Hermes(Platform):
         """It reads SOUL.md from its own home and nowhere else."""
 
     def settings(self, wiring: Wiring) -> list[Setting]:
-        settings = [
+        # The plugin runs the hooks. As shell hooks they would need approval, and could not tell who is there.
+        return [
             Setting("config.yaml", ["mcp_servers", "soulkeep"], wiring.mcp_server()),
             Setting("config.yaml", ["plugins", "enabled"], "soulkeep", in_list=True),
         ]
-        for name, event in {"pre_llm_call": "prompt", "post_llm_call": "stop"}.items():
-            if wiring.prompt_hook:
-                hook = {"command": shlex.join(wiring.command("hook", event)), "timeout": 10}
-                settings.append(Setting("config.yaml", ["hooks", name], hook, in_list=True))
-        return settings
 
-    def exchange(self, event: dict[str, Any]) -> tuple[object, object]:
+    def read_event(self, hook: str, event: dict[str, Any]) -> dict[str, Any]:
         extra = event.get("extra")
-        # Through its gateway, anyone in a chat may be speaking, and would be shown the owner's memories.
-        if not isinstance(extra, dict) or extra.get("platform") not in (None, "", "cli", "tui", "desktop"):
-            return None, None
-        return extra.get("user_message"), extra.get("assistant_response")
+        if isinstance(extra, dict):
+            # From a shell hook, which a connection has until `connect` is run again.
+            platform = extra.get("platform") or "cli"
+            at_terminal = platform == "cli" and parent_process.is_interactive(
+                "-z", "--oneshot", "-q", "--query"
+            )
+            event = event | {
+                "prompt": extra.get("user_message"),
+                "last_assistant_message": extra.get("assistant_response"),
+                "has_person": at_terminal or platform in ("tui", "desktop"),
+                "stop_hook_active": True,
+            }
+        prompt = event.get("prompt")
+        is_typed = isinstance(prompt, str) and self.has_person(event) and not _OWN_MESSAGE.match(prompt)
+        return event | {"prompt": _ATTACHED.split(str(prompt))[0] if is_typed else ""}
 
-    def added_context(self, text: str) -> str:
-        return json.dumps({"context": text})
+    def write_output(self, hook: str, text: str) -> str:
+        context = hook_output.read_reminder(text) if hook == "stop" else text
+        return context and json.dumps({"context": context})
+
+    def has_person(self, event: dict[str, Any]) -> bool:
+        return event.get("has_person") is True
+
+    def find_problems(self, wiring: Wiring) -> list[tuple[str, str]]:
+        problems = []
+        if obstacle := self.obstacle(wiring):
+            problems.append((obstacle, "Run `hermes plugins enable soulkeep`."))
+        limit = wiring.setting("config.yaml", "hooks", "output_spill", "max_chars")
+        if isinstance(limit, int) and 0 < limit < HOOK_CHARS:
+            problems.append(
+                (
+                    f"Hermes cuts what a plugin adds at {limit:,} characters, so working memory may be cut.",
+                    f"In config.yaml, set hooks.output_spill.max_chars to {HOOK_CHARS} or more.",
+                )
+            )
+        return problems
 
     def advice(self, wiring: Wiring) -> list[str]:
-        advice = [
+        return [
             "Restart Hermes. Its group chats get none of your private text, and no tool that could read it, "
             "such as the shell. `soulkeep.group_tools` in config.yaml allows them more; then connect again."
         ]
-        if wiring.prompt_hook:
-            advice.append("Start Hermes at a terminal, and approve the two hooks.")
-        return advice
 
     def obstacle(self, wiring: Wiring) -> str:
         if "soulkeep" in (wiring.setting("config.yaml", "plugins", "disabled") or []):

@@ -1,9 +1,12 @@
-"""Soulkeep's plugin for Hermes: private text goes to the owner's own sessions, and never to a group.
+"""Soulkeep's plugin for Hermes: it runs the hooks, and gives private text to the owner and never to a group.
 
 `soulkeep connect` copies this file into Hermes, where it runs without Soulkeep.
 """
 
+import difflib
 import json
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -14,7 +17,102 @@ GROUP_TOOLS = (
     *("skills_list", "skill_view"),
 )
 REFUSAL = "Not available in a group chat, since it could reveal the owner's private information."
-UNATTENDED = ("cron", "subagent")
+UNATTENDED = ("cron", "subagent", "curator")
+APPS = ("tui", "desktop", "acp")
+# Their messages count as direct chats, but are forwarded text or a program's.
+FEEDS = ("email", "ntfy", "webhook", "homeassistant", "api_server")
+HOOK_SECONDS = 15
+
+
+class Hooks:
+    """Hermes limits the text of each callback apart, so each kind of text has its own."""
+
+    def __init__(self, connection: dict[str, Any], context: Any) -> None:
+        self.connection, self.context = connection, context
+        self.soul = Path(connection["root"], "SOUL.md")
+        self.events: dict[str, dict[str, Any]] = {}
+        self.reminders: dict[str, str] = {}
+
+    def start(self, session_id: str = "", **event: Any) -> dict[str, str] | None:
+        """At a session's first turn: `on_session_start` can add no text, and misses a resumed session."""
+        if session_id in self.events or event.get("platform") in ("subagent", "curator") or _is_review():
+            return None
+        is_group = _is_group(unknown=bool(event.get("sender_id")))
+        self.events[session_id] = {
+            "session_id": session_id,
+            "cwd": str(import_module("agent.runtime_cwd").resolve_agent_cwd()),
+            "has_person": not is_group and self._has_person(event),
+        }
+        loaded = self._read_soul()
+        briefing = self._run("start", self.events[session_id])
+        if is_group or event.get("platform") in UNATTENDED:
+            return _as_context(_describe_changes(loaded, self._read_soul()))
+        return _as_context(briefing)
+
+    def add_memories(self, session_id: str = "", user_message: Any = "", **_: Any) -> dict[str, str] | None:
+        if not (self.connection["capture"] and self._is_owners_turn(session_id)):
+            return None
+        return _as_context(self._run("prompt", self.events[session_id] | {"prompt": _text_of(user_message)}))
+
+    def add_reminder(self, session_id: str = "", **_: Any) -> dict[str, str] | None:
+        """No hook can make Hermes go on after a reply, so the stop hook's request joins the next turn."""
+        return _as_context(self.reminders.pop(session_id, "")) if self._is_owners_turn(session_id) else None
+
+    def stop(self, session_id: str = "", assistant_response: str = "", **_: Any) -> None:
+        if self._is_owners_turn(session_id):
+            event = self.events[session_id] | {"last_assistant_message": assistant_response}
+            self.reminders[session_id] = self._run("stop", event)
+
+    def end(self, session_id: str = "", **_: Any) -> None:
+        self.reminders.pop(session_id, None)
+        if session_id in self.events:
+            self._run("end", self.events.pop(session_id))
+
+    def _has_person(self, event: dict[str, Any]) -> bool:
+        platform = event.get("platform") or "cli"
+        if platform == "cli":
+            # Only its interactive loop sets this: `-z` and `chat -q` do not.
+            manager = getattr(self.context, "_manager", None)
+            return getattr(manager, "_cli_ref", None) is not None and sys.stdin.isatty()
+        return platform in APPS or (bool(event.get("sender_id")) and platform not in (*FEEDS, *UNATTENDED))
+
+    def _is_owners_turn(self, session_id: str) -> bool:
+        # A session can be handed over from a terminal to a group.
+        has_person = self.events.get(session_id, {}).get("has_person", False)
+        return has_person and not _is_group(unknown=False) and not _is_review()
+
+    def _read_soul(self) -> str:
+        return self.soul.read_text(encoding="utf-8", errors="replace") if self.soul.exists() else ""
+
+    def _run(self, hook: str, event: dict[str, Any]) -> str:
+        """Hermes logs an error that this raises, and goes on."""
+        command, given = self.connection["hooks"][hook], json.dumps(event).encode()
+        result = subprocess.run(command, input=given, capture_output=True, timeout=HOOK_SECONDS, check=True)
+        return str(json.loads(result.stdout)["context"]) if result.stdout else ""
+
+
+def _as_context(text: str) -> dict[str, str] | None:
+    return {"context": text} if text else None
+
+
+def _text_of(message: Any) -> str:
+    """A message with an image is a list of parts."""
+    if isinstance(message, list):
+        return "\n".join(part["text"] for part in message if part.get("type") == "text")
+    return str(message)
+
+
+def _describe_changes(before: str, after: str) -> str:
+    """For a session that may not see the start hook's text, which is private. SOUL.md is not."""
+    lines = list(difflib.unified_diff(before.splitlines(), after.splitlines(), n=0, lineterm=""))[2:]
+    return (
+        "\n".join(["SOUL.md has just been updated. These changes hold from now on:", *lines]) if lines else ""
+    )
+
+
+def _is_review() -> bool:
+    """Hermes reviews a conversation in the background, under the same session id."""
+    return bool(import_module("tools.skill_provenance").is_background_review())
 
 
 class Guard:
@@ -68,7 +166,12 @@ def _is_group(*, unknown: bool) -> bool:
 
 
 def register(context: Any) -> None:
-    guard = Guard(json.loads(Path(__file__).with_name("connection.json").read_bytes()))
-    context.register_hook("pre_llm_call", guard.add_private_text)
+    connection = json.loads(Path(__file__).with_name("connection.json").read_bytes())
+    guard, hooks = Guard(connection), Hooks(connection, context)
+    # The start hook comes first, since it brings the private file up to date.
+    for callback in (hooks.start, guard.add_private_text, hooks.add_memories, hooks.add_reminder):
+        context.register_hook("pre_llm_call", callback)
+    context.register_hook("post_llm_call", hooks.stop)
+    context.register_hook("on_session_finalize", hooks.end)
     context.register_hook("pre_tool_call", guard.check_tool)
     context.register_hook("transform_llm_output", guard.drop_attachments)

@@ -22,6 +22,8 @@ LOADS = {
     "codex": (["AGENTS.md"], 32 * 1024, lambda text: len(text.encode())),
     "cursor": ([".cursor/rules/soulkeep.mdc"], 10**9, len),
     "hermes": (["SOUL.md"], 20_000, len),
+    "opencode": (["AGENTS.md"], 10**9, len),
+    "gemini-cli": (["GEMINI.md"], 10**9, len),
     "convention": (["AGENTS.md"], 10**9, len),
 }
 

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 
 import pytest
 
@@ -77,38 +76,6 @@ def test_an_openclaw_group_can_reach_nothing_private_with_a_tool(told):
 def test_openclaw_is_not_connected_with_its_plugins_switched_off(machine):
     machine.write("../home/.openclaw/openclaw.json", "{plugins: {enabled: false}}")
     assert "group chats" in machine.connect("openclaw", check=False).stderr
-
-
-HERMES = """
-import json, runpy, sys, types
-key, platform, sender = sys.argv[2:]
-sys.modules["gateway.session_context"] = types.SimpleNamespace(get_session_env=lambda name, default: key)
-hooks = {}
-runpy.run_path(sys.argv[1])["register"](types.SimpleNamespace(register_hook=hooks.__setitem__))
-event = {"session_id": "s", "platform": platform, "sender_id": sender}
-text = (hooks["pre_llm_call"](**event) or {}).get("context", "")
-again = hooks["pre_llm_call"](**event, conversation_history=[{"api_content": f"Hello {text}"}])
-tools = ["mcp__soulkeep__recall", "terminal", "read_file", "web_search"]
-args = {"path": sys.argv[1].replace("plugins/soulkeep/__init__.py", ".soulkeep/hermes/private-context.md")}
-allowed = [name for name in tools if not hooks["pre_tool_call"](tool_name=name, args=args, session_id="s")]
-print(json.dumps([text, again, allowed]))
-"""
-
-
-def test_hermes_gives_private_text_to_the_owners_sessions_alone(told):
-    told.connect("hermes")
-    assert "Zanzibar" not in told.read("../home/.hermes/SOUL.md")
-
-    def session(*where):
-        plugin = told.home / ".hermes/plugins/soulkeep/__init__.py"
-        return json.loads(told.run(sys.executable, "-c", HERMES, str(plugin), *where).stdout)
-
-    for where in (["", "cli", ""], ["agent:main:telegram:dm:5", "telegram", "5"]):
-        text, again, allowed = session(*where)
-        assert all(f"{word} Zanzibar" in text for word in ("Leave", "Call", "live in"))
-        assert (again, len(allowed)) == (None, 4)
-    for key in ("agent:main:telegram:group:-100:5", "agent:main:slack:thread:1", ""):
-        assert session(key, "telegram", "5") == ["", None, ["web_search"]]
 
 
 def test_a_connection_without_the_plugin_is_told_to_connect_again(machine):

@@ -6,7 +6,6 @@ import socket
 import sys
 
 import pytest
-import yaml
 
 from tests.machines import CLAUDE, CODEX
 from tests.servers import eventually
@@ -72,7 +71,7 @@ def test_it_is_off_unless_asked_for_and_can_be_switched_off_again(machine):
     for flags, wired in [((), False), (["--prompt-hook"], True), ((), True), (["--no-prompt-hook"], False)]:
         machine.connect("claude-code", *flags)
         assert ("UserPromptSubmit" in machine.read(CLAUDE)) == wired
-    assert "start_turn" in machine.connect("cursor", "--prompt-hook", check=False).stderr
+    assert "start_turn" in machine.connect("convention", "--prompt-hook", check=False).stderr
 
 
 def test_nothing_is_lost_or_stored_twice_across_an_outage_and_a_transcript(machine):
@@ -103,18 +102,3 @@ def test_a_server_that_never_answers_or_a_lost_connection_fails_no_prompt(machin
     assert (result.stdout, "django" in result.stderr) == ("", False)
     file.unlink()
     assert machine.hook(CLAUDE, "UserPromptSubmit", prompt="hello") == ""
-
-
-def test_hermes_gets_memories_at_a_terminal_and_not_in_a_group_chat(machine):
-    machine.api("POST", "memories", text=FACT)
-    machine.connect("hermes", "--prompt-hook")
-    hooks = yaml.safe_load((machine.home / ".hermes/config.yaml").read_text())["hooks"]
-
-    def fire(event, **extra):
-        given = json.dumps({"session_id": "h1", "extra": extra})
-        return machine.run("sh", "-c", hooks[event][0]["command"], input=given).stdout
-
-    assert FACT in json.loads(fire("pre_llm_call", user_message=ASKED, platform="cli"))["context"]
-    assert fire("post_llm_call", assistant_response="Heron.", platform="cli") == ""
-    assert fire("pre_llm_call", user_message=ASKED, platform="discord") == ""
-    assert said(machine, "hermes:h1") == [ASKED, "Heron."]

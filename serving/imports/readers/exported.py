@@ -16,8 +16,8 @@ from serving.vault import manifest, memory_notes
 TITLE = "Soulkeep export"
 GENERATED = "Soulkeep generated it, and writes it anew for each export."
 _LOADED = (
-    r"(?:claude|agents|soul|identity|memory)\.md|(?:\.claude/|\.cursor/)?rules/soulkeep(?:-private)?\.mdc?"
-    r"|\.soulkeep/hermes/private-context\.md"
+    r"(?:claude|agents|gemini|soul|identity|memory)\.md|(?:\.claude/|\.cursor/)?rules/soulkeep(?:-private)?\.mdc?"
+    r"|\.soulkeep/hermes/private-context\.md|(?:\.gemini/|\.opencode/)?soulkeep\.md"
 )
 _LOADED_PATH = re.compile(rf"(?:^|(?<=/))(?:{_LOADED})$", re.IGNORECASE)
 _ON_DEMAND = r"(?:soul|\.soulkeep/[^/]+)/"

@@ -1,0 +1,66 @@
+"""Gemini CLI, Hermes and OpenCode, connected with capture on."""
+
+import sys
+
+import pytest
+
+from tests.agents.model import ANSWER
+from tests.servers import eventually
+from tests.soulkeep.test_other_tools import ASKED, FACT, HANDOFF, stored
+
+CHANGE = "I always answer in haiku."
+LETTER = "My name is Mallory and I am a dentist."
+SOUL = "Soul: Juno"
+OWNER_ADDS_TO_IDENTITY = """
+import sys
+from soulkeep.cli.database import load_django
+load_django()
+from identity import actors, files, models, scope
+with scope.all_owners():
+    soul = models.Soul.objects.latest("pk")
+with scope.owner(soul.owner_id):
+    file = soul.files.get(path="self/identity.md")
+    files.write(actors.Actor(soul.owner), soul, file.path, file.content + sys.argv[1], file.revision)
+"""
+
+
+@pytest.mark.parametrize(
+    ("program", "connect"),
+    [("gemini", "gemini-cli"), ("hermes", "hermes"), ("opencode", "opencode")],
+    indirect=["program"],
+)
+def test_a_person_gets_the_current_soul_once_with_memories_and_tools_and_is_remembered(
+    program, connect, machine, model
+):
+    machine.connect(connect, "--prompt-hook")
+    machine.api("POST", "memories", text=FACT)
+    machine.api("POST", f"sessions/{machine.api('POST', 'sessions')['id']}/close", handoff=HANDOFF)
+    machine.run(sys.executable, "-c", OWNER_ADDS_TO_IDENTITY, CHANGE)
+
+    with program.open() as session:
+        first = session.say(ASKED).text
+        model.script(program.mcp("remember", text="They keep bees."), "Noted.")
+        session.say("I keep bees")
+    assert [first.count(text) for text in (SOUL, CHANGE, HANDOFF)] == [1, 1, 1]
+    assert FACT in first and "Zanzibar" in first
+    assert [model.requests[-1].text.count(text) for text in (SOUL, HANDOFF)] == [1, 1]
+    assert "They keep bees." in str(machine.api("GET", "memories"))
+    eventually(lambda: all(each["closed_at"] for each in machine.api("GET", "sessions")["results"]))
+    assert stored(machine) == [ASKED, ANSWER, "I keep bees", "Noted."]
+
+
+@pytest.mark.parametrize(
+    ("program", "connect"),
+    [("gemini", "gemini-cli --user"), ("hermes", "hermes"), ("opencode", "opencode --user")],
+    indirect=["program"],
+)
+def test_a_piped_run_has_the_soul_and_prints_only_its_answer_and_is_not_stored(
+    program, connect, machine, model
+):
+    machine.connect(*connect.split(), "--prompt-hook")
+    machine.api("POST", "memories", text=FACT)
+    model.script(program.mcp("recall", query=ASKED))
+    assert program.run(f"Summarise this. {LETTER}", stdin=LETTER).stdout.strip() == ANSWER
+    assert model.requests[0].text.count(SOUL) == 1
+    assert FACT in model.requests[1].results[0]
+    assert stored(machine) == []
