@@ -13,7 +13,7 @@ class OpenCode(Platform):
     slug, title = "opencode", "OpenCode"
     # It has no limit of its own.
     hook_limit = 20_000
-    has_prompt_hook = loads_after_hook = True
+    has_prompt_hook = True
 
     def size(self, text: str) -> int:
         return utf16_units(text)

@@ -7,6 +7,7 @@ import { isMainThread } from "node:worker_threads";
 const HOOK_MILLISECONDS = 15_000;
 // What a connection for another tool has put into AGENTS.md, which OpenCode loads too.
 const OTHER_BLOCK = /^<!-- soulkeep: begin -->\r?\n[^]*?^<!-- soulkeep: end -->/gm;
+const FROM_DATE = /^Today is [^]*/m;
 // By folder, the plugin in charge. A project's loads after the user's, and takes its place.
 const inCharge = (globalThis[Symbol.for("soulkeep.plugins")] ??= new Map());
 
@@ -22,6 +23,21 @@ function runHook(name, event) {
     child.on("close", (code) => resolve(code === 0 ? Buffer.concat(chunks).toString() : ""));
     child.stdin.end(JSON.stringify(event));
   });
+}
+
+function readSoul() {
+  return readFile(new URL("../soulkeep.md", import.meta.url), "utf8").catch(() => "");
+}
+
+// After a change, the start hook repeats it for tools that have loaded the old file. A second run does not.
+async function sync(event) {
+  const before = await readSoul();
+  const first = await runHook("start", event);
+  const soul = await readSoul();
+  const second = soul === before ? "" : await runHook("start", event);
+  if (!FROM_DATE.test(first) || !FROM_DATE.test(second)) return { soul, briefing: first };
+  // Above the date, the first run says what became of local edits.
+  return { soul, briefing: first.replace(FROM_DATE, () => second.match(FROM_DATE)[0]) };
 }
 
 // The terminal interface runs plugins in a worker. `run` and `serve`, which scripts use, do not.
@@ -53,9 +69,8 @@ export const Soulkeep = async ({ client, directory }) => {
     const { data: info } = await client.session.get({ path: { id } }).catch(() => ({}));
     const event = { session_id: id, cwd: directory, has_person: hasInterface() && !isUnattended(info) };
     const isSubagent = Boolean(info?.parentID);
-    const briefing = isSubagent ? "" : await runHook("start", event);
-    const soul = await readFile(new URL("../soulkeep.md", import.meta.url), "utf8").catch(() => "");
-    return { event, isSubagent, soul, briefing, reply: "", answering: false, reminder: "", queue: Promise.resolve() };
+    const texts = isSubagent ? { soul: await readSoul(), briefing: "" } : await sync(event);
+    return { event, isSubagent, ...texts, reply: "", answering: false, reminder: "", queue: Promise.resolve() };
   }
 
   function open(id) {

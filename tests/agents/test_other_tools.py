@@ -64,3 +64,15 @@ def test_a_piped_run_has_the_soul_and_prints_only_its_answer_and_is_not_stored(
     assert model.requests[0].text.count(SOUL) == 1
     assert FACT in model.requests[1].results[0]
     assert stored(machine) == []
+
+
+def test_opencode_loads_one_soul_from_three_connections_and_keeps_the_database_closed(
+    opencode, machine, model
+):
+    for connect in ("opencode --user", "opencode", "codex"):
+        machine.connect(*connect.split())
+    machine.write("AGENTS.md", machine.read("AGENTS.md") + "\nUse tabs.\n")
+    model.script(opencode.shell("echo soulkeep token"))
+    opencode.run("Hello")
+    assert [model.requests[0].text.count(text) for text in (SOUL, "Use tabs.", "Today is")] == [1, 1, 1]
+    assert "prevents you from using" in model.requests[1].results[0]
