@@ -16,6 +16,7 @@ from identity.models import Revision, Soul
 from identity.roles import Load
 from memory import sessions
 from serving import sections, working_memory
+from serving.interfaces import Interface, is_read_only
 from serving.sections import Section
 from serving.shelf import File, Shelf
 
@@ -51,11 +52,17 @@ class Bootstrap:
 
 
 def build(
-    actor: Actor, soul: Soul, mode: Mode = Mode.FULL, project_instructions: str = "", *, project: str = ""
+    actor: Actor,
+    soul: Soul,
+    mode: Mode = Mode.FULL,
+    project_instructions: str = "",
+    *,
+    project: str = "",
+    interface: Interface = Interface.REST,
 ) -> Bootstrap:
-    """The same state on the same day gives the same bytes. `soul` must be fresh from the database."""
+    """The same state, day and kind of caller give the same bytes. `soul` must be fresh from the database."""
     actor.require_reader(soul)
-    bootstrap = _compose(actor, soul, mode, sessions.checked_project(soul, project))
+    bootstrap = _compose(actor, soul, mode, sessions.checked_project(soul, project), interface)
     if not project_instructions.strip():
         return bootstrap
     overlay = sections.whole("project-instructions", project_instructions)
@@ -65,7 +72,7 @@ def build(
 def supposing(actor: Actor, soul: Soul, texts: Mapping[str, str | None]) -> Bootstrap:
     """The bootstrap if these paths held these approved texts, or with None no file. It is never cached."""
     actor.require_reader(soul)
-    return _assemble(actor, soul, Mode.FULL, "", texts)
+    return _assemble(actor, soul, Mode.FULL, "", Interface.REST, texts)
 
 
 class _Kept(NamedTuple):
@@ -74,21 +81,21 @@ class _Kept(NamedTuple):
 
 
 # The state is no part of the key, so that a soul that changes often replaces its own entry and not others'.
-_kept: LRUCache[tuple[int, Mode, str, bool], _Kept] = LRUCache(
+_kept: LRUCache[tuple[int, Mode, str, Interface, bool], _Kept] = LRUCache(
     CACHED_CHARS, lambda kept: kept.bootstrap.chars
 )
 _lock = threading.Lock()
 
 
-def _compose(actor: Actor, soul: Soul, mode: Mode, project: str) -> Bootstrap:
+def _compose(actor: Actor, soul: Soul, mode: Mode, project: str, interface: Interface) -> Bootstrap:
     # The stamp comes from the database with every request, so no process can serve a stale prompt.
     state = (soul.stamp, soul.owner.today, soul.owner.time_zone)
-    key = (soul.pk, mode, project, bool(actor.token and actor.token.read_only))
+    key = (soul.pk, mode, project, interface, is_read_only(actor))
     with _lock:
         kept = _kept.get(key)
     if kept and kept.state == state:
         return kept.bootstrap
-    bootstrap = _assemble(actor, soul, mode, project, {})
+    bootstrap = _assemble(actor, soul, mode, project, interface, {})
     if bootstrap.chars <= CACHED_CHARS:
         with _lock:
             _kept[key] = _Kept(state, bootstrap)
@@ -96,7 +103,12 @@ def _compose(actor: Actor, soul: Soul, mode: Mode, project: str) -> Bootstrap:
 
 
 def _assemble(
-    actor: Actor, soul: Soul, mode: Mode, project: str, supposed: Mapping[str, str | None]
+    actor: Actor,
+    soul: Soul,
+    mode: Mode,
+    project: str,
+    interface: Interface,
+    supposed: Mapping[str, str | None],
 ) -> Bootstrap:
     replaced = {paths.key(path) for path in supposed}
     rows = [row for row in files.listing(actor, soul) if row.key not in replaced]
@@ -109,5 +121,9 @@ def _assemble(
             replace(file, load=Load.POINTER) if roles.of(file.path) is roles.INDEX else file for file in held
         ]
     shelf = Shelf(soul, held)
-    parts = shelf.sections(instructions_first=mode == Mode.CATALOG)
-    return Bootstrap((*parts, *working_memory.compose(actor, soul, project)), tuple(shelf.warnings()))
+    parts = shelf.sections(
+        instructions_first=mode == Mode.CATALOG, interface=interface, read_only=is_read_only(actor)
+    )
+    return Bootstrap(
+        (*parts, *working_memory.compose(actor, soul, project, interface=interface)), tuple(shelf.warnings())
+    )

@@ -12,6 +12,7 @@ from identity import frontmatter, limits, paths, revisions, roles
 from identity.models import SelfFile, Soul
 from identity.roles import Load
 from serving import sections
+from serving.interfaces import Interface
 from serving.sections import Pointer, Section
 
 _ON_DEMAND = (roles.INDEX, roles.PLAYBOOK, roles.SELF_MEMORY, roles.JOURNAL, roles.SESSION_LOG, roles.OTHER)
@@ -51,11 +52,17 @@ class Shelf:
         for file in self._files:
             self._by_role[roles.of(file.path).pattern].append(file)
 
-    def sections(self, *, instructions_first: bool = False) -> list[Section]:
+    def sections(
+        self,
+        *,
+        instructions_first: bool = False,
+        interface: Interface = Interface.REST,
+        read_only: bool = False,
+    ) -> list[Section]:
         instructions = list(self._whole(roles.INSTRUCTIONS))
         return [
             *(instructions if instructions_first else ()),
-            self._generated("environment"),
+            self._generated("environment", interface=interface, read_only=read_only),
             *(list(self._whole(roles.IDENTITY)) or [self._generated("baseline")]),
             *self._whole(roles.SHARED_INSTRUCTIONS, roles.SHARED_CORE),
             *sections.catalog("shared-catalog", self._pointers(roles.SHARED_CORE)),
@@ -88,10 +95,10 @@ class Shelf:
         loaded = sum(file.unreviewed_chars for file in self._files if file.load == Load.WHOLE)
         return settings.SOULKEEP_UNREVIEWED_LIMIT - loaded
 
-    def _generated(self, name: str) -> Section:
+    def _generated(self, name: str, **caller: object) -> Section:
         soul = self._soul
         context = {"soul": soul, "today": soul.owner.today, "api": f"{settings.SOULKEEP_PUBLIC_URL}/api/v1"}
-        return sections.whole(name, render_to_string(f"bootstrap/{name}.md", context))
+        return sections.whole(name, render_to_string(f"bootstrap/{name}.md", context | caller))
 
     def _path(self, file: File) -> str:
         return paths.shown(file.path, self._soul.self_space)

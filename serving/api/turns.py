@@ -14,6 +14,7 @@ from serving import turns
 from serving.api import idempotency
 from serving.api.base import AgentView
 from serving.api.formats import Id, OptionalText, Text
+from serving.interfaces import Interface
 from serving.models import Turn
 
 
@@ -24,6 +25,9 @@ class NewTurn(serializers.Serializer[Any]):
     )
     by_hook = serializers.BooleanField(
         default=False, help_text="Lock only this session, and let its next turn end this one."
+    )
+    known_digest = OptionalText(
+        help_text="An earlier turn's `digest`. Working memory is left out of `context` unless it has changed."
     )
 
 
@@ -44,6 +48,7 @@ class StartedTurn(serializers.Serializer[Any]):
     context = serializers.CharField(  # type: ignore[assignment]
         help_text="The memories and working memory, to be put before the message."
     )
+    digest = serializers.CharField(help_text="Of working memory, to send as the next `known_digest`.")
 
 
 @extend_schema_field({"type": "array", "items": {"type": "string"}})
@@ -67,14 +72,15 @@ class FinishedTurn(serializers.Serializer[Any]):
     )
 
 
-def started(actor: Actor, soul: Soul, turn: Turn) -> dict[str, Any]:
-    written = turns.write(actor, soul, turn)
+def started(actor: Actor, soul: Soul, turn: Turn, interface: Interface, known_digest: str) -> dict[str, Any]:
+    written = turns.write(actor, soul, turn, interface, known_digest)
     return {
         "id": str(turn.pk),
         "query": turn.query,
         "effort": str(turn.effort),
         "memories": [_describe(memory, text) for memory, text in written.excerpts],
         "context": written.context,
+        "digest": written.digest,
     }
 
 
@@ -118,7 +124,10 @@ class TurnList(AgentView):
             key=request.headers.get(idempotency.HEADER),
         )
         headers = idempotency.REPLAYED if turn.replayed else None
-        return Response(started(self.actor, self.soul, turn), 201, headers=headers)
+        # A hook's context goes to a model that has the tools, and no token.
+        interface = Interface.MCP if body["by_hook"] else Interface.REST
+        answer = started(self.actor, self.soul, turn, interface, body["known_digest"])
+        return Response(answer, 201, headers=headers)
 
 
 class TurnFinishing(AgentView):

@@ -14,6 +14,7 @@ from memory import models
 from memory.forgetting import hiding
 from serving import bootstrap, sections, turns
 from serving.chat import transcript
+from serving.interfaces import Interface
 from serving.mcp.tools.base import RECORDS
 from serving.models import Step, Turn
 
@@ -59,9 +60,9 @@ class Prompt:
 
 
 def prepare(actor: Actor, turn: Turn) -> Prompt:
-    built = bootstrap.build(actor, turn.soul, project=turn.session.project)
+    built = bootstrap.build(actor, turn.soul, project=turn.session.project, interface=Interface.CHAT)
     # The bootstrap is as fresh as the turn, and has working memory already.
-    context = _WORKING_MEMORY.split(turns.context(actor, turn.soul, turn))[0]
+    context = _WORKING_MEMORY.split(turns.context(actor, turn.soul, turn, Interface.CHAT))[0]
 
     before = Q(created_at__lt=turn.created_at) & ~Q(pk=turn.message_id)
     history = transcript.entries(transcript.newest_first(turn.session_id).filter(before)[:HISTORY_ENTRIES])[

@@ -35,9 +35,14 @@ def offered() -> dict[str, Tool]:
     return {name: tool for name, tool in tools.ALL.items() if name not in own}
 
 
+def listing(actor: Actor, soul: Soul) -> list[dict[str, Any]]:
+    return [_describe(tool.name) for tool in tools.list_usable(actor, soul) if tool.name in offered()]
+
+
 @cache
-def listing() -> list[dict[str, Any]]:
-    return [answers.tool(tool.name, tool.description, tool.schema()) for tool in offered().values()]
+def _describe(name: str) -> dict[str, Any]:
+    tool = offered()[name]
+    return answers.tool(name, tool.description, tool.schema())
 
 
 def run(actor: Actor, reply: Reply, round: int, call: ToolCall) -> None:

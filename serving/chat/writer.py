@@ -93,7 +93,7 @@ class _Writer:
                 answer = routes.converse(
                     self.route,
                     prompt.messages(list(self.reply.steps.select_related("message")), tools=tools),
-                    tools=toolbox.listing() if tools else (),
+                    tools=toolbox.listing(self.actor, self.reply.turn.soul) if tools else (),
                     max_tokens=MAX_TOKENS,
                     seconds=self.deadline - time.monotonic(),
                     watch=self._watch,

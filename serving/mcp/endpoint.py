@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Executor
+from contextlib import contextmanager
 from importlib import import_module
 from io import BytesIO
 from typing import Any, TypeVar
@@ -58,12 +59,12 @@ class Endpoint:
         from serving.mcp import protocol
 
         async def list_tools() -> list[dict[str, Any]]:
-            return calls.listing()
+            return await self._as_request(lambda: _list_tools(token))
 
         async def call_tool(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
             return await self._as_request(lambda: calls.call(token, name, arguments, key))
 
-        server = protocol.server(self._version, calls.INSTRUCTIONS, list_tools, call_tool)
+        server = protocol.server(self._version, calls.get_instructions(token), list_tools, call_tool)
         await protocol.answer_http(server, settings.DATA_UPLOAD_MAX_MEMORY_SIZE, scope, receive, send)
 
     def _as_request(self, work: Callable[[], T]) -> Awaitable[T]:
@@ -98,11 +99,22 @@ def _require_own_origin(origin: str) -> None:
         raise Forbidden("Pages at that origin may not call this server. Add it to SOULKEEP_ALLOWED_HOSTS.")
 
 
+def _list_tools(token: Token) -> list[dict[str, Any]]:
+    with _naming_database_errors():
+        return calls.listing(token)
+
+
 def _authenticate(request: HttpRequest) -> Token:
-    try:
+    with _naming_database_errors():
         return BearerAuthentication().authenticate(Request(request))[1]
+
+
+@contextmanager
+def _naming_database_errors() -> Iterator[None]:
+    try:
+        yield
     except DatabaseError as error:
         if outage := outages.report(error):
             raise outage from error
-        logger.exception("A token could not be checked.")
+        logger.exception("The database could not be read for an MCP request.")
         raise Unavailable("The database cannot be used. See the server's log.") from error

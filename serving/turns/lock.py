@@ -1,5 +1,6 @@
 """One turn at a time for a soul. A constraint holds the lock, and a lease frees it after a crash."""
 
+import json
 import math
 from datetime import timedelta
 
@@ -8,6 +9,7 @@ from django.utils import timezone
 
 from identity.errors import Conflict
 from memory.models import Session
+from serving.interfaces import Interface
 from serving.models import Turn
 
 # An outside agent cannot renew, so this covers a slow reply with a few tool calls.
@@ -19,14 +21,20 @@ RETRY_SECONDS = 5
 class Busy(Conflict):
     code = "busy"
 
-    def __init__(self, holder: Turn) -> None:
+    def __init__(self, holder: Turn, interface: Interface = Interface.REST) -> None:
         now = timezone.now()
         left = max(math.ceil(((holder.held_until or now) - now).total_seconds()), 1)
         self.retry_after = min(left, RETRY_SECONDS)
+        arguments = {"session_id": str(holder.session_id), "turn_id": str(holder.pk), "reply": ""}
+        ending = interface.choose(
+            f'`POST sessions/{holder.session_id}/turns/{holder.pk}/finish` with {{"reply": ""}}',
+            f"`finish_turn` with {json.dumps(arguments)}",
+        )
         super().__init__(
             f"Busy: turn {holder.pk} is running in session {holder.session_id}. Your message is stored. "
             f"Retry in {self.retry_after} s with the same message, which is not stored twice. "
-            f"If that turn is yours, finish it. Left alone, it ends in {left} s."
+            f"If that turn is yours and was broken off, end it now: {ending}. "
+            f"Left alone, it ends in {left} s."
         )
 
 

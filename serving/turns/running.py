@@ -16,6 +16,7 @@ from memory import importance, marks, sessions
 from memory.forgetting import hiding
 from memory.models import Memory, Message, Session
 from serving import request_keys
+from serving.interfaces import Interface
 from serving.models import Surfacing, Turn
 from serving.turns import lock, prepass
 from serving.turns.history import UNANSWERED
@@ -34,6 +35,7 @@ class _Request:
     lease: timedelta
     message_key: str
     key: str
+    interface: Interface
 
 
 def start(
@@ -46,6 +48,7 @@ def start(
     lease: timedelta = lock.LEASE,
     message_key: str = "",
     key: str | None = None,
+    interface: Interface = Interface.REST,
 ) -> Turn:
     """Store the message, take the lock and surface memories. Under one `key` there is one turn.
 
@@ -61,7 +64,7 @@ def start(
     message_key = sessions.checked_key(message_key) or (
         "" if by_hook else UNANSWERED + digests.of_text(said.text)
     )
-    request = _Request(actor, soul, session_id, said, by_hook, lease, message_key, key)
+    request = _Request(actor, soul, session_id, said, by_hook, lease, message_key, key, interface)
     if earlier := _repeated(request):
         return earlier
     route = prepass.fast_route()
@@ -90,7 +93,7 @@ def _with_care(request: _Request, found: prepass.Preview) -> Turn:
             left = request.soul.memories.in_bulk([memory.pk for memory in found.memories])
             unerased = [memory for memory in found.memories if memory.pk in left]
             return _begun(request, session, message, replace(found, memories=unerased))
-    raise lock.Busy(holder)
+    raise lock.Busy(holder, request.interface)
 
 
 def _repeated(request: _Request) -> Turn | None:
@@ -198,7 +201,9 @@ def finish(
             sessions.append(actor, session, said)
         if cited:
             _credit(soul, turn, list(cited)[:MOST_CITED])
-        _settle(turn.message_id)
+        # With no reply the message still waits for one, so that sending it again does not store it twice.
+        if said:
+            _settle(turn.message_id)
         turn.held_until = None
         turn.save(update_fields=["reply", "held_until"])
     return turn

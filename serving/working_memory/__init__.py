@@ -6,6 +6,7 @@ from identity.actors import Actor
 from identity.models import Soul
 from memory import sessions
 from serving import sections
+from serving.interfaces import Interface
 from serving.platforms.base import utf16_units
 from serving.working_memory import decisions, drafts, first_meeting, inbox, pinned, recent
 
@@ -20,17 +21,23 @@ PREFACE = (
 
 
 def compose(
-    actor: Actor, soul: Soul, project: str = "", room: int = MOST_CHARS
+    actor: Actor, soul: Soul, project: str = "", room: int = MOST_CHARS, interface: Interface = Interface.REST
 ) -> Iterator[sections.Section]:
     """One section of at most `room`, or none if there is nothing to tell."""
-    records = [recent.due_reminders(actor, soul), inbox.part(actor, soul)]
-    requests = [decisions.part(actor, soul), drafts.part(actor, soul), first_meeting.part(actor, soul)]
+    records = [recent.due_reminders(actor, soul, interface), inbox.part(actor, soul, interface)]
+    requests = [
+        decisions.part(actor, soul, interface),
+        drafts.part(actor, soul, interface),
+        first_meeting.part(actor, soul, interface),
+    ]
     frame = sections.whole("working-memory", "\n".join([PREFACE, "", "", "", *records, *requests]))
     room -= utf16_units(frame.text)
-    facts = pinned.part(actor, soul, room // 3)
+    facts = pinned.part(actor, soul, interface, room // 3)
     room -= utf16_units(facts)
-    handoff = recent.handoff(actor, soul, sessions.checked_project(soul, project), room - LEAST_FOR_SUMMARIES)
-    quoted = [handoff, recent.summaries(actor, soul, room - utf16_units(handoff)), facts, *records]
+    handoff = recent.handoff(
+        actor, soul, sessions.checked_project(soul, project), interface, room - LEAST_FOR_SUMMARIES
+    )
+    quoted = [handoff, recent.summaries(actor, soul, interface, room - utf16_units(handoff)), facts, *records]
     parts = [PREFACE if any(quoted) else "", *quoted, *requests]
     if any(parts):
         yield sections.whole("working-memory", "\n".join(filter(None, parts)))

@@ -10,6 +10,7 @@ from identity import comments, diffs, paths, proposals
 from identity.actors import Actor
 from identity.models import AuditEntry, Comment, Proposal, Revision, Soul
 from memory import sentences
+from serving.interfaces import Interface
 from serving.platforms.base import utf16_units
 from serving.working_memory.fitting import NOTE_CHARS, fitted
 
@@ -26,7 +27,7 @@ CONFLICTS_SHOWN = 30
 Status, Verb = Proposal.Status, AuditEntry.Verb
 
 
-def part(actor: Actor, soul: Soul) -> str:
+def part(actor: Actor, soul: Soul, interface: Interface = Interface.REST) -> str:
     """What needs the agent's action comes first."""
     lists = [
         (_comments, COMMENT_CHARS),
@@ -36,35 +37,41 @@ def part(actor: Actor, soul: Soul) -> str:
     ]
     texts, room = [], DECISION_CHARS
     for number, (write, most) in enumerate(lists, start=1):
-        if text := write(actor, soul, min(most, room - LEAST_CHARS * (len(lists) - number))):
+        if text := write(actor, soul, interface, min(most, room - LEAST_CHARS * (len(lists) - number))):
             texts.append(text)
             room -= utf16_units(text) + 1
     return "\n".join(texts)
 
 
-def _comments(actor: Actor, soul: Soul, room: int) -> str:
+def _comments(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
     waiting = comments.unanswered(actor, soul)
     newest = waiting.select_related("proposal__soul").defer("proposal__content")[:DECISIONS_SHOWN]
-    heading = (
-        "## Comments that wait for your answer\n\n"
-        'Answer with `POST proposals/{id}/comments` {"text"}, or revise with `PATCH proposals/{id}`.\n\n'
+    heading = "## Comments on your proposals\n\n"
+    if interface.lets_write(actor):
+        answer = interface.choose('`POST proposals/{id}/comments` {"text"}', "`comment_on_proposal`")
+        revise = interface.choose("`PATCH proposals/{id}`", "`propose` and `revises`")
+        heading = (
+            f"## Comments that wait for your answer\n\nAnswer with {answer}, or revise with {revise}.\n\n"
+        )
+    source = interface.name_source("proposals/{{id}}", "`look_up` (proposals, by id)")
+    more = f"\nNot shown: {{:,}} more. {source} has the comments on each pending proposal.\n"
+    return fitted(
+        heading, [_comment(each, soul.owner.zone, interface) for each in newest], waiting, more, room
     )
-    more = "\nNot shown: {:,} more. `GET proposals/{{id}}` has the comments on each pending proposal.\n"
-    return fitted(heading, [_comment(each, soul.owner.zone) for each in newest], waiting, more, room)
 
 
-def _comment(comment: Comment, zone: ZoneInfo) -> str:
+def _comment(comment: Comment, zone: ZoneInfo, interface: Interface) -> str:
     proposal = comment.proposal
-    return f"- {localdate(comment.created_at, zone)}: on {_named(proposal)}.{_said(comment.text, proposal)}\n"
+    said = _said(comment.text, proposal, interface)
+    return f"- {localdate(comment.created_at, zone)}: on {_named(proposal)}.{said}\n"
 
 
-def _conflicts(actor: Actor, soul: Soul, room: int) -> str:
+def _conflicts(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
     waiting = proposals.listing(actor, soul).filter(status=Status.CONFLICT, by_person=False)
-    heading = (
-        "## Proposals in conflict\n\nThe file changed first. Read it again, then revise or withdraw each.\n\n"
-    )
+    advice = " Read it again, then revise or withdraw each." if interface.lets_write(actor) else ""
+    heading = f"## Proposals in conflict\n\nThe file changed first.{advice}\n\n"
     entries = [f"- {_named(each)}\n" for each in waiting.defer("content", "reason")[:CONFLICTS_SHOWN]]
-    more = "\nNot shown: {:,} more. `GET proposals?status=conflict` lists them.\n"
+    more = f"\nNot shown: {{:,}} more. {interface.name_list('proposals', 'conflict')} lists them.\n"
     return fitted(heading, entries, waiting, more, room)
 
 
@@ -73,13 +80,13 @@ def _window_start(soul: Soul) -> datetime:
     return soul.owner.midnight - timedelta(days=DECISION_DAYS)
 
 
-def _undone(actor: Actor, soul: Soul, room: int) -> str:
+def _undone(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
     actor.require_reader(soul)
     undone = soul.audit_entries.filter(
         verb__in=[Verb.FILE_UNDONE, Verb.ROLLED_BACK], created_at__gte=_window_start(soul)
     ).order_by("-pk")
     entries = [_describe_undo(entry, soul) for entry in undone[:DECISIONS_SHOWN]]
-    more = "\nNot shown: {:,} earlier. `GET files` has your files as they are.\n"
+    more = f"\nNot shown: {{:,}} earlier. {interface.name_list('files')} has your files as they are.\n"
     return fitted("## Undone by the owner\n\n", entries, undone, more, room)
 
 
@@ -91,7 +98,7 @@ def _describe_undo(entry: AuditEntry, soul: Soul) -> str:
     return f"- {localdate(entry.created_at, soul.owner.zone)}: {what}\n"
 
 
-def _decisions(actor: Actor, soul: Soul, room: int) -> str:
+def _decisions(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
     since = _window_start(soul)
     went_as_asked = Q(status=Status.APPROVED, edited=False, taken_back_at=None)
     decided = (
@@ -105,8 +112,12 @@ def _decisions(actor: Actor, soul: Soul, room: int) -> str:
     )
     shown = list(decided[:DECISIONS_SHOWN])
     edits = _quote_edited([each for each in shown if each.edited and not each.out_of_use])
-    entries = [_decision(proposal, edits.get(proposal.result_id, ""), soul.owner.zone) for proposal in shown]
-    more = "\nNot shown: {:,} earlier or plainly approved. `GET proposals` lists them all.\n"
+    entries = [
+        _decision(proposal, edits.get(proposal.result_id, ""), soul.owner.zone, interface)
+        for proposal in shown
+    ]
+    source = interface.name_list("proposals")
+    more = f"\nNot shown: {{:,}} earlier or plainly approved. {source} lists them all.\n"
     return fitted("## Decisions on proposals\n\n", entries, decided, more, room)
 
 
@@ -118,17 +129,17 @@ def _quote_edited(edited: list[Proposal]) -> dict[int | None, str]:
     return {pk: " ".join(diffs.list_new_lines(old or "", new)) for pk, old, new in rows}
 
 
-def _decision(proposal: Proposal, approved_lines: str, zone: ZoneInfo) -> str:
+def _decision(proposal: Proposal, approved_lines: str, zone: ZoneInfo, interface: Interface) -> str:
     if proposal.taken_back_at:
         outcome = "was taken back after its approval, and is not in effect."
     elif proposal.edited and proposal.result_id:
-        route = f"`GET proposals/{proposal.pk}`"
+        source = interface.name_record("proposals", proposal.pk)
         quoted = f": “{sentences.shortened(approved_lines, NOTE_CHARS)}”" if approved_lines else "."
-        outcome = f"was approved, with the reviewer's edits{quoted} {route} has the approved text."
+        outcome = f"was approved, with the reviewer's edits{quoted} {source} has the approved text."
     else:
         outcome = f"was {proposal.status}."
     when = localdate(proposal.taken_back_at or proposal.decided_at or proposal.created_at, zone)
-    return f"- {when}: {_named(proposal)} {outcome}{_said(proposal.note, proposal)}\n"
+    return f"- {when}: {_named(proposal)} {outcome}{_said(proposal.note, proposal, interface)}\n"
 
 
 def _named(proposal: Proposal) -> str:
@@ -138,7 +149,8 @@ def _named(proposal: Proposal) -> str:
     return f"{whose}proposal {proposal.pk} to {proposal.title[0].lower()}{proposal.title[1:]}"
 
 
-def _said(text: str, proposal: Proposal) -> str:
+def _said(text: str, proposal: Proposal, interface: Interface) -> str:
     line = " ".join(text.split())
-    rest = f" (`GET proposals/{proposal.pk}` has the rest.)" if len(line) > NOTE_CHARS else ""
+    source = interface.name_record("proposals", proposal.pk)
+    rest = f" ({source} has the rest.)" if len(line) > NOTE_CHARS else ""
     return f" The reviewer said: {sentences.shortened(line, NOTE_CHARS)}{rest}" if line else ""

@@ -3,14 +3,19 @@
 from identity.actors import Actor
 from identity.models import Soul
 from memory.relationship import facets
+from serving.interfaces import Interface
 
 
-def part(actor: Actor, soul: Soul) -> str:
-    if not (due := facets.for_the_agent(actor, soul)):
+def part(actor: Actor, soul: Soul, interface: Interface = Interface.REST) -> str:
+    due = facets.for_the_agent(actor, soul) if interface.lets_write(actor) else []
+    if not due:
         return ""
     names = ", ".join(f"`{facet.kind}`" for facet in due)
+    steps = interface.choose(
+        f"`GET relationship/{due[0].kind}`, then `POST relationship/{due[0].kind}/drafts`",
+        "`relationship_brief`, then `draft_relationship`",
+    )
     return (
         f"## Drafts that are due\n\nWhen the owner's own work allows, draft: {names}. "
-        f"Call `relationship_brief`, then `draft_relationship`; over REST, `GET relationship/{due[0].kind}`, "
-        f"then `POST relationship/{due[0].kind}/drafts`. A person decides.\n"
+        f"Call {steps}. A person decides.\n"
     )

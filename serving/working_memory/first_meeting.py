@@ -2,19 +2,23 @@
 
 from identity.actors import Actor
 from identity.models import Proposal, Soul
+from serving.interfaces import Interface
 
 INVITATION = (
     "## First meeting\n\n"
     "Your files are still stock text. The owner's task always comes first. When it is done, or if there is "
     "none, offer once to ask a few questions, so that you can set your goals and propose files that fit this "
-    "job. Do not offer it where no person is present, or in a group chat. If they agree, get the brief: call "
-    "`first_meeting`, or `GET first-meeting`. If they want none, call it with `dismiss`, or "
-    "`POST first-meeting/dismiss`.\n"
+    "job. Do not offer it where no person is present, or in a group chat. If they agree, get the brief: "
+    "call {brief}. If they want none, call {dismiss}.\n"
 )
 
 
-def part(actor: Actor, soul: Soul) -> str:
-    if not soul.first_meeting or (actor.token and actor.token.read_only):
+def part(actor: Actor, soul: Soul, interface: Interface) -> str:
+    if not (soul.first_meeting and interface.lets_write(actor)):
         return ""
-    waiting = soul.proposals.filter(first_meeting=True, status=Proposal.Status.PENDING)
-    return "" if waiting.exists() else INVITATION
+    if soul.proposals.filter(first_meeting=True, status=Proposal.Status.PENDING).exists():
+        return ""
+    return INVITATION.format(
+        brief=interface.choose("`GET first-meeting`", "`first_meeting`"),
+        dismiss=interface.choose("`POST first-meeting/dismiss`", "it with `dismiss`"),
+    )

@@ -24,14 +24,14 @@ def fitted(heading: str, entries: Sequence[str], rows: QuerySet[Any], more: str,
     return next((text(n) for n in range(len(entries), 0, -1) if utf16_units(text(n)) <= room), text(0))
 
 
-def excerpt(note: str, room: int, route: str) -> str:
-    """`note`, quoted; if that is over `room`, its start and the route that has the rest."""
+def excerpt(note: str, room: int, source: str) -> str:
+    """`note`, quoted; if that is over `room`, its start and the source that has the rest."""
     note = note.strip()
     if utf16_units(whole := f"{sections.quoted(note)}\n") <= room:
         return whole
 
     def start(chars: int) -> str:
-        rest = f"Cut here: `GET {route}` has the other {len(note) - chars:,} characters."
+        rest = f"Cut here: {source} has the other {len(note) - chars:,} characters."
         return f"{sections.quoted(note[:chars])}\n\n{rest}\n"
 
     return start(

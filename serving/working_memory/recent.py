@@ -13,6 +13,7 @@ from identity.models import Soul
 from memory import projects, reminders, sentences, sessions
 from memory.models import Message, Reminder, Session
 from serving import sections
+from serving.interfaces import Interface
 from serving.platforms.base import utf16_units
 from serving.working_memory.fitting import NOTE_CHARS, excerpt, fitted
 
@@ -35,7 +36,7 @@ AUTHORS = {
 }
 
 
-def handoff(actor: Actor, soul: Soul, project: str, room: int) -> str:
+def handoff(actor: Actor, soul: Soul, project: str, interface: Interface, room: int) -> str:
     left = sessions.listing(actor, soul).filter(handoff_at__isnull=False).order_by("-handoff_at", "-pk")
     session = projects.last_handoff(left, project) if project else left.first()
     if not session or not session.handoff_at:
@@ -45,13 +46,13 @@ def handoff(actor: Actor, soul: Soul, project: str, room: int) -> str:
     if not project and (other := left.exclude(project__in=["", session.project]).first()):
         elsewhere = (
             f"\nOther projects have handoffs too, most lately {name_project(other.project)}. "
-            "`GET bootstrap?project={name}` shows one, and `GET sessions` lists them.\n"
+            f"{interface.name_list('sessions')} lists them.\n"
         )
     room = min(room, HANDOFF_CHARS) - utf16_units(label + elsewhere)
-    return label + _excerpt(session.handoff, room, session) + elsewhere
+    return label + _excerpt(session.handoff, room, session, interface) + elsewhere
 
 
-def summaries(actor: Actor, soul: Soul, room: int) -> str:
+def summaries(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
     rows = sessions.listing(actor, soul).filter(summary_at__isnull=False).order_by("-summary_at", "-pk")
     recent, best = _choose(rows.defer("handoff"))
     # Half of what is left each time, so that one long summary cannot crowd out all the others.
@@ -62,11 +63,14 @@ def summaries(actor: Actor, soul: Soul, room: int) -> str:
         share = min(left // 2, SUMMARY_CHARS) - utf16_units(label)
         wanted_whole = place < WHOLE_SUMMARIES or session == best
         if session.summary == session.precis or (wanted_whole and share > NOTE_CHARS):
-            entries.append(f"{label}:\n{_excerpt(session.summary, max(share, NOTE_CHARS), session)}")
+            entries.append(
+                f"{label}:\n{_excerpt(session.summary, max(share, NOTE_CHARS), session, interface)}"
+            )
         else:
             entries.append(f"{label}, shortened to one line:\n{sections.quoted(session.precis)}\n")
         left -= utf16_units(entries[-1])
-    more = "\nNot shown: {:,} earlier or brief. `GET sessions` lists every summary whole.\n"
+    source = interface.name_list("sessions")
+    more = f"\nNot shown: {{:,}} earlier or brief. {source} lists every summary whole.\n"
     return fitted("## Recent sessions\n", entries, rows, more, room)
 
 
@@ -85,11 +89,11 @@ def _choose(rows: QuerySet[Session]) -> tuple[list[Session], Session | None]:
     return [*chosen, *brief][:SUMMARIES_SHOWN], real[0] if real else None
 
 
-def due_reminders(actor: Actor, soul: Soul) -> str:
+def due_reminders(actor: Actor, soul: Soul, interface: Interface) -> str:
     due = reminders.due(actor, soul)
     # The latest first, so that a pile of forgotten ones cannot hide today's.
     entries = [_reminder(reminder, soul.owner.zone) for reminder in due.reverse()[:REMINDERS_SHOWN]]
-    more = "\nNot shown: {:,} more. `GET reminders?status=due` lists them all.\n"
+    more = f"\nNot shown: {{:,}} more. {interface.name_list('reminders', 'due')} lists them all.\n"
     return fitted("## Reminders due\n", entries, due, more, REMINDER_CHARS)
 
 
@@ -99,8 +103,8 @@ def _reminder(reminder: Reminder, zone: ZoneInfo) -> str:
     return f"\n{label}:\n{sections.quoted(reminder.text)}\n"
 
 
-def _excerpt(note: str, room: int, session: Session) -> str:
-    return excerpt(note, room, f"sessions/{session.pk}")
+def _excerpt(note: str, room: int, session: Session, interface: Interface) -> str:
+    return excerpt(note, room, interface.name_record("sessions", session.pk))
 
 
 def _about(session: Session, moment: datetime, zone: ZoneInfo) -> str:

@@ -1,6 +1,7 @@
 """The tools, without a transport."""
 
 import json
+import re
 
 import pytest
 from django.utils import timezone
@@ -147,7 +148,7 @@ def test_no_argument_makes_a_tool_fail(name, ids, call):
 
 def test_descriptions_fit_what_clients_show():
     assert calls.INSTRUCTIONS.index("\n") <= 512 < len(calls.INSTRUCTIONS) < 2048
-    assert all(0 < len(tool["description"]) < 2048 for tool in calls.listing())
+    assert all(0 < len(tool.description) < 2048 for tool in tools.ALL.values())
 
 
 @pytest.mark.parametrize("path", ["self/identity.md", "Self/Identity.md", "ｓelf/identity.md", "core/new.md"])
@@ -179,10 +180,14 @@ def test_a_proposal_needs_no_revision_and_changes_nothing(call, api):
     assert call("withdraw_proposal", id=whole["id"])["status"] == Proposal.Status.WITHDRAWN
 
 
-def test_the_bootstrap_is_rests_with_the_tools_for_its_routes(call, api, agent):
-    prompt, routes = call.texts("bootstrap", mode="catalog")
-    assert prompt == api.prompt("catalog")
-    assert "`read_file`" in routes
+def without_environment(prompt):
+    return re.sub(r'(?s)<section name="environment">.*?</section>', "", prompt)
+
+
+def test_the_bootstrap_has_rests_files_and_names_tools(call, api, agent):
+    [prompt] = call.texts("bootstrap", mode="catalog")
+    assert without_environment(prompt) == without_environment(api.prompt("catalog"))
+    assert "`read_file`" in prompt
     assert "Use tabs." in call.texts("bootstrap", project_instructions="Use tabs.")[0]
     agent.token.refresh_from_db()
     assert agent.token.last_fetched_at
@@ -193,7 +198,8 @@ def test_a_bootstrap_past_the_clients_limit_comes_in_parts_and_says_so(call, api
     more, first, _ = blocks = call.texts("bootstrap")
     assert sum(map(utf16_units, blocks)) <= RESULT_CHARS
     assert f"offset={len(first)}" in more
-    assert first + call.texts("bootstrap", offset=len(first))[0] == api.prompt()
+    whole = first + call.texts("bootstrap", offset=len(first))[0]
+    assert without_environment(whole) == without_environment(api.prompt())
 
 
 def test_a_long_file_is_read_in_parts(call, owner, soul):

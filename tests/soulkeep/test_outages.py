@@ -130,7 +130,7 @@ def test_a_tool_call_that_meets_a_full_disk_stays_queued_until_there_is_room(
 ):
     def send(server, method, path, request, headers, timeout):
         params, token = request["params"], tokens.authenticate(secret)
-        result = {"tools": calls.listing()}
+        result = {"tools": calls.listing(token)}
         if request["method"] == "tools/call":
             result = calls.call(token, params["name"], params["arguments"], headers["Idempotency-Key"])
         return 200, json.dumps({"result": result}).encode()

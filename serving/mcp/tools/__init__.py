@@ -1,11 +1,10 @@
 """What an agent can do, as plain functions. `get(name).run(actor, soul, arguments)` needs no MCP."""
 
-from typing import Annotated
-
 from identity.actors import Actor
 from identity.errors import NotFound, Refusal
 from identity.models import Soul
 from serving import self_knowledge
+from serving.interfaces import is_read_only
 from serving.mcp.tools import (
     meeting,
     memories,
@@ -17,7 +16,7 @@ from serving.mcp.tools import (
     unprompted,
     work,
 )
-from serving.mcp.tools.base import Offset, Result, Text, Tool, about, reading
+from serving.mcp.tools.base import Offset, Result, Text, Tool, reading
 from serving.self_knowledge import sources
 
 # A service's message names the next step, in words that suit every caller. This names its tool.
@@ -40,16 +39,11 @@ _NEXT_STEPS = {
 def describe_myself(
     actor: Actor,
     soul: Soul,
-    search: Annotated[Text, about("Words to find on one line of the docs and source.")] = "",
-    path: Annotated[Text, about("A file to read, such as docs/memory.md; a folder, or /, to list.")] = "",
+    search: Text = "",
+    path: Text = "",
     offset: Offset = 0,
 ) -> Result:
-    """Find out how you really work. Call it before you answer a question about yourself: what you are,
-    how you remember, what you do unprompted, which model runs you, who can see your data.
-
-    Without arguments it gives statements, each with a tier (design, live or uncertain), and the rules for
-    answering. For more detail, `search` or read by `path` the docs and source of this installation.
-    """
+    """Call before you say how you work. Arguments read your docs."""
     if search:
         return sources.search(actor, soul, search, prefix=path.lstrip("/"))
     if not path:
@@ -73,6 +67,12 @@ ALL: dict[str, Tool] = {
         *(work.set_goal, work.set_reminder, work.close_session, describe_myself),
     )
 }
+
+
+def list_usable(actor: Actor, soul: Soul) -> list[Tool]:
+    """Clients keep a list for a whole session, so a tool is left out only by a setting, or for good."""
+    allowed = [tool for tool in ALL.values() if not (tool.writes and is_read_only(actor))]
+    return [tool for tool in allowed if tool.is_usable(actor, soul)]
 
 
 def get(name: str) -> Tool:

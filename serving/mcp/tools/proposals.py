@@ -11,16 +11,13 @@ from identity.models import Soul
 from serving import observing
 from serving.api import proposals as shapes
 from serving.api.comments import Comment
-from serving.mcp.tools.base import Id, Result, Text, about, listed_as, writing
+from serving.mcp.tools.base import Id, Result, Text, listed_as, writing
 from serving.mcp.tools.selves import Append, BaseRevision, Content, Path, Replace, With
 
 
 @writing()
-def observe(actor: Actor, soul: Soul, text: Annotated[Text, about("What happened, concretely.")]) -> Result:
-    """Record something that you noticed about how you work. Cite its id in `propose`, as evidence.
-
-    `recurs` has the ids of earlier ones like it. For a fact about your owner or the work, use `remember`.
-    """
+def observe(actor: Actor, soul: Soul, text: Text) -> Result:
+    """Note how you work, as evidence for `propose`."""
     return dict(shapes.Observed(observing.observe(actor, soul, text)).data)
 
 
@@ -44,25 +41,18 @@ def propose(
     actor: Actor,
     soul: Soul,
     path: Path,
-    reason: Annotated[Text, about("Why, for the person who decides.")],
+    reason: Text,
     content: Content = None,
     replace: Replace = None,
     with_: With = None,
     append: Append = None,
     base_revision: BaseRevision = None,
-    observations: Annotated[tuple[Id, ...], about("Ids from `observe`.", max_length=1000)] = (),
-    revises: Annotated[Id | None, about("A proposal of yours, whose change this one replaces.")] = None,
-    more: Annotated[
-        tuple[dict[str, Any], ...],
-        listed_as({"type": "object"}),
-        about("Further changes to review with this one, each with `path` and the same arguments."),
-    ] = (),
+    observations: Annotated[tuple[Id, ...], pydantic.Field(max_length=1000)] = (),
+    revises: Id | None = None,
+    more: Annotated[tuple[dict[str, Any], ...] | None, listed_as({"type": "object"})] = None,
 ) -> Result:
-    """Ask a person to change a protected file, such as your identity or instructions, or to add one.
-
-    Give one of: `replace` and `with`; `append`; or `content`, best with its `base_revision`.
-    Nothing changes until a person approves, which no tool can do. Your next bootstrap has the decision.
-    `flagged`: a core value's words change, or the drift budget is exceeded. Unflagged does not mean checked.
+    """Ask a person to change a protected file; edit as in `write_file`. `observations`, `revises`: ids.
+    `more`: further changes, reviewed together.
     """
     edit = passages.Edit(content, replace, with_, append)
     if more and revises is not None:
@@ -76,7 +66,7 @@ def propose(
         revised = passages.revise(actor, soul, revises, edit, base_revision, reason, observations)
         return dict(shapes.Proposal(revised).data)
     base_revision = _find_base(soul, path, edit, base_revision)
-    if not more:
+    if more is None:
         proposal = passages.propose(actor, soul, path, edit, base_revision, reason, observations)
         return dict(shapes.Proposal(proposal).data)
     changes = [proposal_groups.Change(path, edit, base_revision, reason, observations)]
@@ -107,13 +97,13 @@ def _read_change(soul: Soul, given: dict[str, Any], first_reason: str) -> propos
 
 @writing()
 def comment_on_proposal(actor: Actor, soul: Soul, id: Id, text: Text) -> Result:
-    """Answer a reviewer on a pending proposal. `look_up` with its id gives the comments so far."""
+    """Answer a reviewer."""
     return dict(Comment(comments.by_agent(actor, soul, id, text)).data)
 
 
-@writing(repeatable=True)
+@writing()
 def withdraw_proposal(actor: Actor, soul: Soul, id: Id) -> Result:
-    """Take back one of your proposals that is pending or in conflict."""
+    """Take back a pending proposal."""
     return dict(shapes.Proposal(proposals.withdraw(actor, soul, id)).data)
 
 

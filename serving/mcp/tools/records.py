@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Any, Literal, NamedTuple
 
 from django.db.models import QuerySet
+from pydantic import Field
 from rest_framework.serializers import Serializer
 
 from identity import files, goals, models, observations, paths, proposals
@@ -19,7 +20,7 @@ from serving.api.health import HealthFinding
 from serving.api.proposals import Observation, Proposal, WholeProposal
 from serving.api.reminders import Reminder
 from serving.api.sessions import Session
-from serving.mcp.tools.base import Id, Offset, Result, Text, about, one_page, reading
+from serving.mcp.tools.base import Id, Offset, Result, Text, one_page, reading
 from serving.mcp.tools.selves import file_entry
 
 Listing = Callable[[Actor, Soul], QuerySet[Any]]
@@ -68,19 +69,13 @@ def look_up(
     kind: Literal[
         "files", "goals", "proposals", "observations", "reminders", "sessions", "findings", "health"
     ],
-    id: Annotated[Id | None, about("Only this one. A proposal then comes with its text.")] = None,
-    status: Annotated[Text, about("Only those in this state.")] = "",
-    prefix: Annotated[Text, about("For files: only paths that start so, such as self/journal/.")] = "",
-    limit: Annotated[int, about("How many results.", ge=1, le=1000)] = 50,
+    id: Id | None = None,
+    status: Text = "",
+    prefix: Text = "",
+    limit: Annotated[int, Field(ge=1, le=1000)] = 50,
     offset: Offset = 0,
 ) -> Result:
-    """List your files, goals, proposals, observations, reminders or sessions, or curation's findings.
-
-    A session has its whole summary and handoff, and a proposal the reviewer's note. `status` can be, for
-    goals: active, deferred, done; proposals: pending, approved, rejected, withdrawn, conflict; reminders:
-    waiting, due, completed; findings: judged. For memories, use `recall`.
-    `health` lists what is out of place in your files, memories and goals, each with its fix.
-    """
+    """List records, or get one by `id`. For memories, `recall`."""
     if kind == "files":
         entries = [file_entry(soul, file) for file in files.listing(actor, soul).order_by("key")]
         matching = [entry for entry in entries if paths.key(entry["path"]).startswith(paths.key(prefix))]

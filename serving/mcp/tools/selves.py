@@ -1,7 +1,7 @@
 """The tools for who the agent is: its bootstrap and its files."""
 
 from bisect import bisect_right
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from identity import files, passages, paths, tokens
 from identity.actors import Actor
@@ -10,27 +10,21 @@ from identity.models import SelfFile, Soul
 from serving import bootstrap as bootstraps
 from serving import health
 from serving.api.health import HealthFinding
-from serving.mcp.tools.base import RESULT_CHARS, Offset, Result, Text, about, reading, writing
+from serving.interfaces import Interface
+from serving.mcp.tools.base import RESULT_CHARS, Offset, Result, Text, reading, writing
 from serving.platforms.base import utf16_units
 from serving.sections import UNREVIEWED
 
 # Under what Claude Code shows of any tool's result.
 FILE_PAGE = 40_000
 BOOTSTRAP_PAGE = RESULT_CHARS - 20_000
-ROUTES = (
-    "Where the bootstrap names a REST route, use these tools instead. GET files/{path}: `read_file`. "
-    "PUT files/{path}: `write_file`. GET of files, goals, proposals, reminders or sessions: `look_up`. "
-    "POST or PATCH goals: `set_goal`. POST memories: `remember`. GET memories/search: `recall`. "
-    "POST or PATCH sessions: `close_session`. POST reminders: `set_reminder`. POST observations: `observe`. "
-    "POST proposals: `propose`."
-)
 
-Path = Annotated[Text, about("Such as self/identity.md.")]
-Content = Annotated[Text | None, about("The whole new text.")]
-Replace = Annotated[Text | None, about("A passage that is in the file exactly once, copied exactly.")]
-With = Annotated[Text | None, about("What takes the place of `replace`. Empty removes it.")]
-Append = Annotated[Text | None, about("A passage to add at the end.")]
-BaseRevision = Annotated[int | None, about("The revision that `read_file` gave.")]
+Path = Text
+Content = Text | None
+Replace = Text | None
+With = Text | None
+Append = Text | None
+BaseRevision = int | None
 
 
 def page(text: str, offset: int, room: int) -> tuple[str, int | None]:
@@ -64,21 +58,18 @@ def file_entry(soul: Soul, file: SelfFile) -> dict[str, Any]:
 def bootstrap(
     actor: Actor,
     soul: Soul,
-    mode: Annotated[
-        Literal["full", "catalog"], about("`catalog` puts the instructions first and only points to maps.")
-    ] = "full",
-    project_instructions: Annotated[Text, about("Added as the last section, and not stored.")] = "",
-    project: Annotated[Text, about("Whose handoff to show. Left out: the latest.")] = "",
+    mode: Literal["full", "catalog"] = "full",
+    project_instructions: Text = "",
+    project: Text = "",
     offset: Offset = 0,
 ) -> Result:
-    """Load who you are: identity, instructions, goals, today's date, the last handoff and due reminders.
-
-    Call it at the start of a session, and again if you have lost that context. It changes nothing.
-    """
-    built = bootstraps.build(actor, soul, bootstraps.Mode(mode), project_instructions, project=project)
+    """Load your identity first, unless it is in context."""
+    built = bootstraps.build(
+        actor, soul, bootstraps.Mode(mode), project_instructions, project=project, interface=Interface.MCP
+    )
     tokens.note_fetch(actor)
     part, following = page(built.prompt, offset, BOOTSTRAP_PAGE)
-    blocks = [part, "\n".join([ROUTES, *(f"Warning: {warning}" for warning in built.warnings)])]
+    blocks = [part, *(f"Warning: {warning}" for warning in built.warnings)]
     if following is None:
         return blocks
     more = (
@@ -90,10 +81,7 @@ def bootstrap(
 
 @reading()
 def read_file(actor: Actor, soul: Soul, path: Path, offset: Offset = 0) -> Result:
-    """Open one of your files, such as one that the bootstrap points to. `look_up` lists them.
-
-    It gives the text, its revision, and whether it is protected. A long file comes in parts.
-    """
+    """Read a file and its revision."""
     file = files.read(actor, soul, path)
     label = {"note": UNREVIEWED} if file.unreviewed else {}
     return file_entry(soul, file) | label | paged(file.content, offset)
@@ -110,11 +98,8 @@ def write_file(
     append: Append = None,
     base_revision: BaseRevision = None,
 ) -> Result:
-    """Write one of your own notes. Earlier revisions are kept, and the owner sees what you wrote.
-
-    Yours are self/memory/*.md (one claim about yourself each), self/journal/*.md, self/sessions/*.md,
-    self/relationships.md, and the maps that exist under index/. For any other file, use `propose`.
-    Give one of: `append`; `replace` and `with`; or `content`, which needs `base_revision` if the file exists.
+    """Write a note in self/memory/ or self/journal/; else `propose`. Give `append`; or `replace` (exact,
+    unique text) and `with`; or `content` and `base_revision`.
     """
     edit = passages.Edit(content, replace, with_, append)
     before = health.text_before(actor, soul, path)

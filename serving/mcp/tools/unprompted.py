@@ -1,32 +1,31 @@
 """The tools for unprompted work."""
 
-from typing import Annotated
-
 from identity.actors import Actor
 from identity.models import Soul
 from serving.api.unprompted import Run, RunState
-from serving.mcp.tools.base import RECORDS, Id, Offset, Result, Text, about, one_page, reading, writing
-from serving.unprompted import inbox, questions, runs
+from serving.mcp.tools.base import RECORDS, Id, Offset, Result, Text, one_page, reading, writing
+from serving.unprompted import inbox, questions, runs, switch
 
 PAGE = 10
 
 
-@writing()
-def ask_in_background(
-    actor: Actor, soul: Soul, question: Annotated[Text, about("One question that makes sense alone.")]
-) -> Result:
-    """Have your own memories and files searched while you go on, if your owner has switched that on.
+def _is_on(actor: Actor, soul: Soul) -> bool:
+    return switch.get(actor, soul).on
 
-    The report comes to your working memory, and `read_unprompted` has it. For an answer now, use `recall`.
-    """
+
+def _is_on_or_has_run(actor: Actor, soul: Soul) -> bool:
+    return _is_on(actor, soul) or runs.listing(actor, soul).exists()
+
+
+@writing(when=_is_on)
+def ask_in_background(actor: Actor, soul: Soul, question: Text) -> Result:
+    """Have memory searched, for a later report."""
     return dict(RunState(questions.ask(actor, soul, question)).data)
 
 
-@reading()
-def read_unprompted(
-    actor: Actor, soul: Soul, id: Annotated[Id | None, about("Only this one.")] = None, offset: Offset = 0
-) -> Result:
-    """Read the messages left in your owner's inbox and the reports on your questions, newest first."""
+@reading(when=_is_on_or_has_run)
+def read_unprompted(actor: Actor, soul: Soul, id: Id | None = None, offset: Offset = 0) -> Result:
+    """Read inbox messages and reports."""
     if id is not None:
         return {"note": RECORDS, "results": [Run(runs.get(actor, soul, id)).data]}
     rows = runs.listing(actor, soul)
@@ -34,9 +33,9 @@ def read_unprompted(
     return one_page([Run(run).data for run in rows[min(offset, total) :][:PAGE]], offset, total)
 
 
-@writing(repeatable=True)
+@writing(when=_is_on_or_has_run)
 def dismiss_unprompted(actor: Actor, soul: Soul, id: Id) -> Result:
-    """Take a message that you have passed on, or a report that you have used, out of working memory."""
+    """Clear a message or report once used."""
     return dict(RunState(inbox.dismiss(actor, soul, id)).data)
 
 

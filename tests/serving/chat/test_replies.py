@@ -10,6 +10,7 @@ from memory.forgetting import erasure
 from memory.models import Memory
 from serving import bootstrap, turns
 from serving.chat import prompting, replies, writer
+from serving.interfaces import Interface
 from serving.mcp.tools.base import RECORDS
 from serving.models import Reply, Step, Turn
 from tests.conftest import IDENTITY
@@ -42,7 +43,7 @@ def test_a_reply_comes_from_the_bootstrap_and_credits_only_what_it_was_shown(
 
     system, message = endpoint.requests[0]["messages"]
     soul.refresh_from_db()
-    assert system["content"].startswith(bootstrap.build(owner, soul).prompt)
+    assert system["content"].startswith(bootstrap.build(owner, soul, interface=Interface.CHAT).prompt)
     assert FACT not in system["content"]
     assert f"> {FACT}" in message["content"]
     assert "<strong>Porto</strong>" in page

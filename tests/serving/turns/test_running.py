@@ -30,7 +30,10 @@ def other(owner, soul):
 def test_a_turn_over_rest_stores_both_sides_and_credits_once(api, known, talk, outsider):
     answer = api.post(f"sessions/{talk.id}/turns", {"message": ASKED})
     turn, sister = answer.json(), str(known[0].pk)
-    assert (answer.status_code, list(turn)) == (201, ["id", "query", "effort", "memories", "context"])
+    assert (answer.status_code, list(turn)) == (
+        201,
+        ["id", "query", "effort", "memories", "context", "digest"],
+    )
     assert turn["memories"] == [
         {"id": sister, "text": SISTER, "kind": "fact", "message": None, "speaker": None, "project": ""}
     ]
@@ -174,7 +177,7 @@ def test_over_mcp_a_busy_turn_is_retried_without_naming_its_session(agent, known
 def test_over_mcp_a_key_gives_the_same_turn_in_the_same_session(secret, known):
     call = Caller(secret)
     turn, sister = call("start_turn", key="k", message=ASKED), str(known[0].pk)
-    assert list(turn) == ["id", "query", "effort", "memories", "context", "session_id"]
+    assert list(turn) == ["id", "query", "effort", "memories", "context", "digest", "session_id"]
     assert call("start_turn", key="k", message=ASKED) == turn
     assert "idempotency_key_reused" in call.refusal("start_turn", key="k", message="else")
 
