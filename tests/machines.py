@@ -20,10 +20,18 @@ class Machine:
         self.home, self.project = folder / "home", folder / "a project's $(name)"
         self.home.mkdir()
         self.project.mkdir()
-        redirecting = ("XDG_", "CLAUDE_", "CODEX_", "HERMES_", "OPENCLAW_")
+        redirecting = ("XDG_", "CLAUDE_", "CODEX_", "GEMINI_", "HERMES_", "OPENCLAW_", "OPENCODE_")
         self.env = {name: value for name, value in server.env.items() if not name.startswith(redirecting)}
         self.env["HOME"] = str(self.home)
+        self.codex_log = folder / "rollout.jsonl"
+        self.set_person(True)
         self.run("git", "init", "--quiet")
+
+    def set_person(self, present):
+        """What Claude Code and Codex show their hooks, at a terminal or in a piped run."""
+        self.env["CLAUDE_CODE_ENTRYPOINT"] = "cli" if present else "sdk-cli"
+        session = {"type": "session_meta", "payload": {"source": "cli" if present else "exec"}}
+        self.codex_log.write_text(json.dumps(session) + "\n")
 
     def run(self, *command, check=True, **options):
         result = subprocess.run(
@@ -65,6 +73,8 @@ class Machine:
         """Run a hook as Claude Code and Codex do: its string in a shell, with JSON on standard input."""
         hooks = [hook for entry in json.loads(self.read(settings))["hooks"][event] for hook in entry["hooks"]]
         [command] = [hook["command"] for hook in hooks if "soulkeep" in hook["command"]]
+        if settings == CODEX:
+            payload.setdefault("transcript_path", str(self.codex_log))
         event = {"session_id": "s1", "cwd": str(self.project), "hook_event_name": event, **payload}
         return self.run("sh", "-c", command, input=json.dumps(event)).stdout
 

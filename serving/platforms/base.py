@@ -124,6 +124,10 @@ class Platform:
     has_transcripts = False
     has_prompt_hook = False
     """It has a hook that runs on each prompt, and can add to what the model sees."""
+    loads_after_hook = False
+    """It reads its files once the start hook has synced them, so the hook need not say what changed."""
+    limits_unattended_runs = False
+    """The bridge can tell a run with no person, and lets it only read unless the owner has opted in."""
     notebooks: Sequence[str] = ()
     """Patterns of the files in which its agent keeps notes by itself."""
     memory_folder = ""
@@ -187,6 +191,14 @@ class Platform:
         """A hook's input, under the names that Claude Code gives it, such as `session_id` and `cwd`."""
         return event
 
+    def read_call(self, meta: dict[str, Any]) -> dict[str, Any]:
+        """What the `_meta` of an MCP call says of its session, as an event. Empty if it says nothing."""
+        return {}
+
+    def is_foreign(self, event: dict[str, Any]) -> bool:
+        """Whether another program, which reads this one's settings, is running the hook."""
+        return False
+
     def write_output(self, hook: str, text: str) -> str:
         """What a hook prints, from what it would print for Claude Code."""
         return text
@@ -202,6 +214,10 @@ class Platform:
     def exchange(self, event: dict[str, Any]) -> tuple[object, object]:
         """The prompt and the reply in a hook's input, where it has them."""
         return event.get("prompt"), event.get("last_assistant_message")
+
+    def count_tool_calls(self, event: dict[str, Any]) -> int:
+        """The session's tool calls so far, where its log is not a transcript in Claude Code's format."""
+        return 0
 
     def added_context(self, text: str) -> str:
         """What a prompt hook prints, to put `text` before the model."""

@@ -1,7 +1,9 @@
 import json
 import os
 from pathlib import Path
+from typing import Any
 
+from serving.platforms import codex_log
 from serving.platforms.base import DATABASE_COMMANDS, Mode, Platform, Setting, Slot, Wiring
 
 RULES = """# Written by soulkeep connect.
@@ -18,7 +20,7 @@ class Codex(Platform):
     total_limit = 32 * 1024
     hook_limit = 10_000
     end_seconds = 1.5
-    has_prompt_hook = True
+    has_prompt_hook = limits_unattended_runs = True
 
     def size(self, text: str) -> int:
         return len(text.encode())
@@ -61,6 +63,22 @@ class Codex(Platform):
         return {
             f"{_folder(wiring)}rules/soulkeep.rules": RULES.format(commands=json.dumps(DATABASE_COMMANDS))
         }
+
+    def read_call(self, meta: dict[str, Any]) -> dict[str, Any]:
+        turn = meta.get("x-codex-turn-metadata")
+        return {"session_id": turn.get("session_id"), "turn": turn} if isinstance(turn, dict) else {}
+
+    def has_person(self, event: dict[str, Any]) -> bool:
+        turn = event.get("turn") or codex_log.describe_turn(Path(str(event.get("transcript_path"))))
+        if event.get("agent_id") or turn.get("thread_source", "user") != "user":
+            return False
+        # The turn decides where it can, since `codex exec` can resume a person's session.
+        if trigger := turn.get("turn_trigger"):
+            return trigger in ("user", "composer")
+        return turn.get("source") in ("cli", "vscode")
+
+    def count_tool_calls(self, event: dict[str, Any]) -> int:
+        return codex_log.count_tool_calls(Path(str(event.get("transcript_path"))))
 
     def advice(self, wiring: Wiring) -> list[str]:
         advice = [

@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     from soulkeep.client.connections import Connection
     from soulkeep.client.workspace import Report
 
+SWITCHES = {
+    "prompt_hook": "capture (each prompt that you type, and its reply, is stored)",
+    "send_transcript": "transcripts (what you typed is stored when a session ends)",
+    "unattended_writes": "writes by runs with no person",
+}
+
 platform_argument = click.argument("platform", type=click.Choice(platforms.SLUGS))
 user_option = click.option(
     "--user", "for_user", is_flag=True, help="For every project, not only this folder."
@@ -71,6 +77,26 @@ def _token_for(
             click.echo(tokens.release(before))
 
 
+def _ask_about_capture(*, can_ask: bool) -> bool:
+    if can_ask:
+        click.echo("Capture stores each prompt that you type, and its reply, on your Soulkeep server.")
+        return click.confirm("Turn it on, so that the agent remembers what you say?", default=True)
+    click.echo(
+        "Capture is off, since nobody was asked: the agent remembers only what it saves with a tool. "
+        "Add --prompt-hook to store each prompt that you type, and its reply."
+    )
+    return False
+
+
+def _list_switches(before: "Connection", after: "Connection") -> list[str]:
+    """The steps that change the connection itself, which no file of the platform's shows."""
+    return [
+        f"turn {'on ' if getattr(after, name) else 'off'} {meaning}"
+        for name, meaning in SWITCHES.items()
+        if getattr(before, name) != getattr(after, name)
+    ]
+
+
 def _tell(report: "Report") -> None:
     for message in report.messages:
         click.echo(message)
@@ -90,7 +116,12 @@ def _tell(report: "Report") -> None:
 @click.option(
     "--prompt-hook/--no-prompt-hook",
     default=None,
-    help="Send each prompt and reply, and add the right memories.",
+    help="Capture: store each prompt that you type and its reply, and add the right memories.",
+)
+@click.option(
+    "--unattended-writes/--no-unattended-writes",
+    default=None,
+    help="Let a run with no person, such as `claude -p`, write as well as read.",
 )
 @click.option("--dry-run", is_flag=True, help="Only show what would change.")
 @click.option("--yes", is_flag=True, help="Do not ask.")
@@ -102,6 +133,7 @@ def connect(
     token: str | None,
     send_transcript: bool | None,
     prompt_hook: bool | None,
+    unattended_writes: bool | None,
     dry_run: bool,
     yes: bool,
 ) -> None:
@@ -123,6 +155,11 @@ def connect(
                 f"{connection.platform.title} has no command hook that can add to a prompt. "
                 "Its agent can call the start_turn tool, or POST sessions/{id}/turns."
             )
+        if unattended_writes is not None and not connection.platform.limits_unattended_runs:
+            raise click.UsageError(
+                f"{connection.platform.title} does not tell Soulkeep's tools whether a person is there, "
+                "so they can always write. A read-only token prevents that."
+            )
         if not (soul or token or connection.token or url):
             raise click.UsageError("Name a soul on this machine with --soul, or give --url and --token.")
         before = copy(connection)
@@ -133,10 +170,16 @@ def connect(
         connection.send_transcript = (
             connection.send_transcript if send_transcript is None else send_transcript
         )
-        connection.prompt_hook = connection.prompt_hook if prompt_hook is None else prompt_hook
+        if unattended_writes is not None:
+            connection.unattended_writes = unattended_writes
+        if prompt_hook is not None:
+            connection.prompt_hook = prompt_hook
+        elif connection.platform.has_prompt_hook and not before.token:
+            connection.prompt_hook = _ask_about_capture(can_ask=sys.stdin.isatty() and not yes)
 
         with _token_for(connection, before, soul, url):
             plan = setup.plan(connection)
+            plan.steps += _list_switches(before, connection)
             click.echo(f"In {connection.root}, for {connection.platform.title}, as {connection.soul}:")
             click.echo("\n".join(f"  {step}" for step in plan.steps or ["nothing to change"]))
             if dry_run:

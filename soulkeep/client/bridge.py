@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from soulkeep import __version__
-from soulkeep.client import disk, outbox, projects
+from soulkeep.client import disk, outbox, projects, sessions
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError, Refused, Server, Unreachable, settled
 
@@ -32,6 +32,11 @@ QUEUED = (
     "It has not been checked yet; if it is refused then, you will be told."
 )
 AWAY = "The server is away, so this cannot be read now. Go on from what you have, and try again later."
+READ_ONLY = (
+    "No person is in this run, so Soulkeep can only be read, and nothing was saved. Carry on without it. "
+    "The owner can allow writes with `soulkeep connect {slug}{user} --unattended-writes`."
+)
+NO_TURNS = "No person is in this run, so its messages are not stored as the owner's. `recall` finds memories."
 
 
 class Bridge:
@@ -74,26 +79,37 @@ class Bridge:
             self.refresh()
         return self._offer["tools"]
 
-    def call(self, name: str, arguments: Json) -> Json:
-        """The tool's result, with any news of queued writes after it."""
+    def call(self, name: str, arguments: Json, meta: Json | None = None) -> Json:
+        """The tool's result, with any news of queued writes after it. `meta` is the request's `_meta`."""
         try:
-            result = self._call(name, arguments)
+            result = self._call(name, arguments, meta or {})
         except (ClientError, OSError) as error:
             result = _result(str(error), failed=True)
         with self._lock:
             news, self._news = self._news, []
         return {**result, "content": [*result["content"], *map(_text, news)]}
 
-    def _call(self, name: str, arguments: Json) -> Json:
+    def _call(self, name: str, arguments: Json, meta: Json) -> Json:
         tool = next((tool for tool in self.tools() if tool["name"] == name), None)
         writes = tool is not None and not tool["annotations"]["readOnlyHint"]
         if self._connection and tool and "project" in tool["inputSchema"]["properties"]:
             arguments = {**arguments, "project": _project(self._connection, arguments.get("project"))}
+        running: Json = {}
+        # A tool that is not listed can still be called, and may write.
+        if self._connection and (writes or tool is None):
+            running = _find_session(self._connection, name, meta)
+        takes_session = tool is not None and "session_id" in tool["inputSchema"]["properties"]
+        to_open = running.get("name") if takes_session and not arguments.get("session_id") else None
+        if to_open and running.get("id"):
+            arguments, to_open = {**arguments, "session_id": running["id"]}, None
         # The server may have acted on a call whose answer was lost, so the queued one has the same key.
         key = uuid.uuid4().hex if writes and self._connection else ""
         try:
             if not self.flush() and writes:
                 raise Unreachable("Earlier writes are still being sent.")
+            if to_open:
+                opened = self._server.call("POST", "sessions", to_open, timeout=START_SECONDS)
+                arguments, to_open = {**arguments, "session_id": opened["id"]}, None
             return self._ask("tools/call", {"name": name, "arguments": arguments}, CALL_SECONDS, key)
         except Unreachable as error:
             if not writes:
@@ -102,7 +118,7 @@ class Bridge:
             if not self._connection or name == "start_turn":
                 return _result(f"{error} This may not have been saved. Try again later.", failed=True)
             with self._lock:
-                outbox.put_tool_call(self._connection, name, arguments, key)
+                outbox.put_tool_call(self._connection, name, arguments, key, to_open)
             return _result(f"{error} {QUEUED}", failed=False)
 
     def flush(self) -> bool:
@@ -134,6 +150,24 @@ class Bridge:
         except (ValueError, KeyError, TypeError) as error:
             url = self._server.url
             raise Unreachable(f"What answers at {url} is not Soulkeep (status {status}).") from error
+
+
+def _find_session(connection: Connection, tool: str, meta: Json) -> Json:
+    """The notes of the person's session that a write belongs to. Refuses what a run with none may not do."""
+    platform = connection.platform
+    event = platform.read_call(meta)
+    running = sessions.find_running(connection, event)
+    has_person = running["has_person"] if running and not event else None
+    if has_person is None and platform.limits_unattended_runs:
+        has_person = platform.has_person(event)
+    if has_person is not False:
+        return running
+    if tool == "start_turn":
+        raise ClientError(NO_TURNS)
+    if platform.limits_unattended_runs and not connection.unattended_writes:
+        user = " --user" if connection.mode == "user" else ""
+        raise ClientError(READ_ONLY.format(slug=connection.slug, user=user))
+    return {}
 
 
 def _project(connection: Connection, given: object) -> object:

@@ -36,6 +36,8 @@ class Connection:
     soul: str = ""
     send_transcript: bool = False
     prompt_hook: bool = False
+    unattended_writes: bool = False
+    """A run with no person may call the tools that write."""
     guards_groups: bool = False
     """The plugin that keeps private text from group chats is installed."""
     written: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -83,6 +85,11 @@ class Connection:
         """The name under which handoffs are kept."""
         folder = self.project_folder(cwd)
         return projects.name_of(folder) if folder else ""
+
+    def reaches(self, folder: Path) -> bool:
+        """Whether a session that starts in `folder` gets this project's hooks."""
+        folder = folder.resolve()
+        return folder == self.root or (folder.is_relative_to(self.root) and bool(git.top_of(self.root)))
 
     @property
     def ignore_block(self) -> blocks.Markers:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from soulkeep.client import disk, outbox, transcripts, turns
+from soulkeep.client import connections, disk, outbox, transcripts, turns
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError, Refused
 from soulkeep.client.sessions import Session
@@ -24,18 +24,38 @@ REMINDER = (
     "Give as `facts` whatever lasting things the user told you about themselves or the work{quoted}. "
     "You can carry on afterwards."
 )
+READ_ONLY = "No person is in this run, so Soulkeep's tools only read, and there is no handoff to save."
 
 
 def run(connection: Connection, name: str, event: dict[str, Any]) -> str:
-    disk.write(connection.hook_stamp(name), "")
-    hook = {"start": start, "prompt": prompt, "stop": stop, "end": end}[name]
     platform = connection.platform
-    return platform.write_output(name, hook(connection, platform.read_event(name, event)))
+    if platform.is_foreign(event):
+        return ""
+    disk.write(connection.hook_stamp(name), "")
+    event = platform.read_event(name, event)
+    if _is_overridden(connection, event):
+        return platform.write_output(name, "")
+    hook = {"start": start, "prompt": prompt, "stop": stop, "end": end}[name]
+    return platform.write_output(name, hook(connection, event))
+
+
+def _is_overridden(connection: Connection, event: dict[str, Any]) -> bool:
+    """A connection for every project leaves a session to the project's own, whose hooks run too."""
+    if connection.mode != "user" or not event.get("cwd"):
+        return False
+    session = Session(connection, event)
+    # Decided once, since the agent may change its folder later.
+    if "overridden" not in session.notes:
+        folder = Path(session.cwd)
+        others = (other for other in connections.known(folder) if other.slug == connection.slug)
+        session.note(overridden=any(other.mode == "project" and other.reaches(folder) for other in others))
+    return bool(session.notes["overridden"])
 
 
 def start(connection: Connection, event: dict[str, Any]) -> str:
     connection.follow(Path(str(event.get("cwd") or Path.cwd())))
-    session = Session(connection, event)
+    session, has_person = Session(connection, event), connection.platform.has_person(event)
+    session.mark_running(has_person)
     with connection.locked():
         try:
             notes = outbox.flush(connection, 3)
@@ -44,16 +64,24 @@ def start(connection: Connection, event: dict[str, Any]) -> str:
             return _from_last_copy(connection, error)
     notes += report.messages
     heading = f"From Soulkeep, for the soul {connection.soul}."
-    try:
-        if "id" not in session.notes:
-            session.note(id=connection.server.call("POST", "sessions", session.name, timeout=3)["id"])
-        heading += f" This is session {session.notes['id']} there."
-    except ClientError as error:
-        # A read-only token opens no session, and could not save one if it were asked to.
-        session.note(reminded=isinstance(error, Refused))
+    if has_person:
+        heading += _open_session(connection, session)
+    elif connection.platform.limits_unattended_runs and not connection.unattended_writes:
+        heading += f" {READ_ONLY}"
     if connection.prompt_hook:
         session.note(working_memory=turns.split(connection.briefing)[1])
     return "\n".join([heading, *_fitted(connection, notes), connection.briefing])
+
+
+def _open_session(connection: Connection, session: Session) -> str:
+    try:
+        if "id" not in session.notes:
+            session.note(id=connection.server.call("POST", "sessions", session.name, timeout=3)["id"])
+    except ClientError as error:
+        # A read-only token opens no session, and could not save one if it were asked to.
+        session.note(reminded=isinstance(error, Refused))
+        return ""
+    return f" This is session {session.notes['id']} there."
 
 
 def _from_last_copy(connection: Connection, error: Exception) -> str:
@@ -77,15 +105,19 @@ def _fitted(connection: Connection, notes: list[str]) -> list[str]:
 
 
 def prompt(connection: Connection, event: dict[str, Any]) -> str:
+    session, has_person = Session(connection, event), connection.platform.has_person(event)
+    session.mark_running(has_person)
     given, _ = connection.platform.exchange(event)
-    if not (connection.prompt_hook and isinstance(given, str)):
+    if not (connection.prompt_hook and has_person and isinstance(given, str)):
         return ""
-    context = turns.start(connection, Session(connection, event), given)
+    context = turns.start(connection, session, given)
     return context and connection.platform.added_context(context)
 
 
 def stop(connection: Connection, event: dict[str, Any]) -> str:
     """Finish the turn. Ask for the summary and handoff once, while the model can still be asked."""
+    if not connection.platform.has_person(event):
+        return ""
     session = Session(connection, event)
     if connection.prompt_hook:
         _, reply = connection.platform.exchange(event)
@@ -93,7 +125,10 @@ def stop(connection: Connection, event: dict[str, Any]) -> str:
     if not connection.platform.hook_limit or event.get("stop_hook_active") or session.notes.get("reminded"):
         return ""
     session.note(replies=session.notes.get("replies", 0) + 1)
-    calls = transcripts.tool_calls(session.transcript) if session.transcript else 0
+    if session.transcript:
+        calls = transcripts.tool_calls(session.transcript)
+    else:
+        calls = connection.platform.count_tool_calls(event)
     if calls < REAL_WORK_TOOL_CALLS and session.notes["replies"] < REAL_WORK_REPLIES:
         return ""
     session.note(reminded=True)
@@ -110,8 +145,9 @@ def stop(connection: Connection, event: dict[str, Any]) -> str:
 
 def end(connection: Connection, event: dict[str, Any]) -> str:
     """Queued first, so that a platform that ends the hook early loses nothing."""
-    session = Session(connection, event)
-    if connection.send_transcript and session.transcript:
+    session, has_person = Session(connection, event), connection.platform.has_person(event)
+    session.note(processes=[])
+    if connection.send_transcript and session.transcript and has_person:
         sent = session.notes.get("sent", [])
         new = [message for message in transcripts.typed(session.transcript) if message.id not in sent]
         prompted = Counter(session.notes.get("prompts", []))
@@ -122,7 +158,9 @@ def end(connection: Connection, event: dict[str, Any]) -> str:
                 body = {"role": "user", "text": message.text, "key": message.id}
                 outbox.put(connection, "messages", body, session=session.name)
         session.note(sent=sent + [message.id for message in new], prompts=list(prompted.elements()))
-    outbox.put(connection, "close", {}, session=session.name)
+    # Closing would open a session that a run with no person never had.
+    if has_person or session.notes.get("id") or session.notes.get("prompts"):
+        outbox.put(connection, "close", {}, session=session.name)
     with suppress(ClientError):
         outbox.flush(connection, connection.platform.end_seconds)
     for notes in (connection.folder / "sessions").glob("*.json"):

@@ -16,9 +16,14 @@ def put(connection: Connection, route: str, body: object, *, session: dict[str, 
     return _queue(connection, {"route": route, "body": body, "session": session})
 
 
-def put_tool_call(connection: Connection, name: str, arguments: object, key: str = "") -> None:
-    """Queue a call of an MCP tool. `key` is its Idempotency-Key, if it has been tried under one."""
-    _queue(connection, {"tool": {"name": name, "arguments": arguments}, "key": key})
+def put_tool_call(
+    connection: Connection, name: str, arguments: object, key: str = "", session: dict[str, str] | None = None
+) -> None:
+    """Queue a call of an MCP tool. `key` is its Idempotency-Key, if it has been tried under one.
+
+    With `session`, that session is opened first, and the call gets its id.
+    """
+    _queue(connection, {"tool": {"name": name, "arguments": arguments}, "key": key, "session": session})
 
 
 def _queue(connection: Connection, entry: dict[str, Any]) -> Path:
@@ -56,6 +61,10 @@ def flush(connection: Connection, seconds: float, *, before: Path | None = None)
 
 def _send(server: Server, entry: dict[str, Any], key: str, timeout: float) -> None:
     if "tool" in entry:
+        if entry.get("session"):
+            timeout /= 2
+            opened = server.call("POST", "sessions", entry["session"], timeout=timeout)
+            entry["tool"]["arguments"]["session_id"] = opened["id"]
         return _call_tool(server, entry["tool"], entry["key"] or key, timeout)
     route = entry["route"]
     if entry["session"]:

@@ -2,6 +2,9 @@
 
 import hashlib
 import json
+import os
+import subprocess
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +30,36 @@ class Session:
     def note(self, **notes: object) -> None:
         self.notes |= notes
         disk.write(self._path, json.dumps(self.notes), private=True)
+
+    def mark_running(self, has_person: bool) -> None:
+        """Note the program that runs this hook, directly or through a shell, for `find_running`."""
+        parent = os.getppid()
+        self.note(processes=[parent, _find_parent(parent)], has_person=has_person)
+
+
+def find_running(connection: Connection, event: dict[str, Any]) -> dict[str, Any]:
+    """The notes of the session that an MCP call comes from, or none.
+
+    Unless the call names it, it is the latest one of the program that started this process.
+    """
+    if event.get("session_id"):
+        notes = Session(connection, event).notes
+        return notes if notes.get("processes") else {}
+    program, candidates = os.getppid(), []
+    for path in (connection.folder / "sessions").glob("*.json"):
+        with suppress(OSError, ValueError):
+            notes = json.loads(path.read_bytes())
+            # The nearest comes first: the program may be running another one as a command.
+            candidates.append((-notes.get("processes", []).index(program), path.stat().st_mtime_ns, notes))
+    return max(candidates, key=lambda candidate: candidate[:2])[2] if candidates else {}
+
+
+def _find_parent(process: int) -> int | None:
+    with suppress(OSError, ValueError, subprocess.SubprocessError):
+        if Path("/proc/self/stat").exists():
+            return int(Path(f"/proc/{process}/stat").read_bytes().rpartition(b")")[2].split()[1])
+        return int(subprocess.check_output(["ps", "-o", "ppid=", "-p", str(process)], timeout=2))
+    return None
 
 
 def describe_project(connection: Connection, cwd: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 _NOT_TYPED_FLAGS = ("isMeta", "isCompactSummary", "isSidechain", "teamName")
 _NOT_TYPED_STARTS = (
     *("<local-command-", "<session-start-hook>", "<tick>", "<goal>", "[Request interrupted by user"),
-    *("<bash-", "<task-notification>", "Stop hook feedback:", "<hook_prompt"),
+    *("<bash-", "<task-notification>", "Stop hook feedback:", "<hook_prompt", "<agent-message"),
 )
 _ADDED = re.compile(r"<(ide_opened_file|ide_selection|system-reminder)>.*?(?:</\1>|\Z)", re.DOTALL)
 
@@ -63,6 +63,9 @@ def _typed_text(entry: dict[str, Any]) -> str:
     blocks = _blocks(entry)
     from_tool = any(block.get("type") == "tool_result" for block in blocks)
     if entry.get("type") != "user" or from_tool or any(entry.get(flag) for flag in _NOT_TYPED_FLAGS):
+        return ""
+    # A person's session may have been resumed by a piped run, or woken by a schedule.
+    if str(entry.get("entrypoint")).startswith("sdk") or entry.get("promptSource") == "system":
         return ""
     texts = (block.get("text") for block in blocks if block.get("type") == "text")
     return as_typed("\n".join(text for text in texts if isinstance(text, str)))

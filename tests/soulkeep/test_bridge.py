@@ -60,6 +60,8 @@ def line(server):
 @pytest.fixture
 def connection(server, line, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", "cli")
+    monkeypatch.delenv("CLAUDE_CODE_SESSION_ATTENDED", raising=False)
     (tmp_path / "shop").mkdir()
     connection = Connection.at("claude-code", tmp_path / "shop", "project")
     connection.url, connection.token = line.url, server.token
@@ -84,7 +86,9 @@ def test_with_the_server_away_it_starts_from_its_copy_and_sends_writes_later(ser
     arguments = ["-m", "soulkeep", "mcp", "--connection", str(connection.folder)]
 
     async def converse():
-        async with Client(StdioServerParameters(command=sys.executable, args=arguments)) as client:
+        async with Client(
+            StdioServerParameters(command=sys.executable, args=arguments, env=os.environ)
+        ) as client:
             assert "`bootstrap`" in client.instructions
             assert "recall" in [tool.name for tool in (await client.list_tools()).tools]
             read = await client.call_tool("recall", {"query": "bees"})
