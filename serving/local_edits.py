@@ -8,8 +8,7 @@ from identity import diffs, files, goal_view, paths, proposals, revisions
 from identity.actors import Actor
 from identity.errors import Forbidden, Refusal, Stale
 from identity.models import Proposal, Soul
-from memory import memories
-from serving.imports import applying, erased, splitting
+from serving import note_edits
 from serving.platforms import edits
 from serving.platforms.layout import Span, Target
 
@@ -50,7 +49,7 @@ def store(actor: Actor, soul: Soul, target: Target, edit: Edit) -> Outcome:
 def _steps(target: Target, edit: Edit) -> Iterator[Callable[[Actor, Soul], str]]:
     reason = f"{edit.name} was edited in {target.platform.title}."
     if edit.notebook:
-        yield partial(_remember, name=edit.name, before=edit.base or "", text=edit.text)
+        yield partial(note_edits.remember, name=edit.name, before=edit.base or "", text=edit.text)
         return
     if edit.base is None:
         path = edit.name.removeprefix(f"{target.folder}/")
@@ -61,7 +60,7 @@ def _steps(target: Target, edit: Edit) -> Iterator[Callable[[Actor, Soul], str]]
         yield partial(_save, path=span.path, text=text, base_revision=span.revision, reason=reason)
     for_memories = {slot.name for slot in target.platform.slots(target.mode) if slot.for_memories}
     if stray and edit.name in for_memories:
-        yield partial(_remember, name=edit.name, before="", text=stray)
+        yield partial(note_edits.remember, name=edit.name, before="", text=stray)
     elif stray:
         yield partial(_add_to_instructions, text=stray, reason=reason)
 
@@ -102,17 +101,6 @@ def _add_to_instructions(actor: Actor, soul: Soul, text: str, reason: str) -> st
     instructions = revisions.file_at(soul, paths.INSTRUCTIONS).live_content
     reason += " This text was added outside any of the soul's files."
     return _propose(actor, soul, paths.INSTRUCTIONS, f"{instructions.rstrip()}\n\n{text}\n".lstrip(), reason)
-
-
-def _remember(actor: Actor, soul: Soul, name: str, before: str, text: str) -> str:
-    known = {note.text for note in splitting.notes(name, before, name=name)}
-    new = [note for note in splitting.notes(name, text, name=name) if note.text not in known]
-    new = erased.cut_notes(soul.owner, new)
-    for start in range(0, len(new), memories.BATCH):
-        memories.remember(
-            actor, soul, [applying.fact(actor, note) for note in new[start : start + memories.BATCH]]
-        )
-    return f"New memories from {name}: {len(new)}."
 
 
 def _propose(actor: Actor, soul: Soul, path: str, content: str, reason: str) -> str:

@@ -8,6 +8,7 @@ from identity.syntax import LINE_START
 from serving import self_knowledge
 from serving.imports import dates, trees
 from serving.imports.folders import MARKDOWN, Folder, Source
+from serving.platforms import openclaw_notes
 
 TITLE = "workspace"
 IMPORT_HOPS = 4
@@ -64,6 +65,7 @@ def read(folder: Folder) -> None:
         f"bootstrap{MARKDOWN}", "It is the script for a first run, and this agent has had its own."
     )
     _read_skills(folder)
+    _prepare_session_notes(folder)
 
     if folder.is_new and len(folder) == 1 and not (plan.imported or plan.set_aside or folder.left_out):
         lone = folder.matching(rf"(?!memory\.)[^/]+(?:{MARKDOWN}|\.txt)")
@@ -90,6 +92,18 @@ def _read_imports(folder: Folder, loaded: list[tuple[Source, str]]) -> None:
         ]
         for source, text in loaded:
             folder.keep(source, text, f"core/{source.stem}.md")
+
+
+def _prepare_session_notes(folder: Folder) -> None:
+    """OpenClaw's saved conversations are left to the reader of notes, without their headers."""
+    for source in folder.matching(r"memory/[^/]+\.md"):
+        text = source.data.decode(errors="surrogateescape")
+        header = openclaw_notes.SESSION_HEADER.match(text)
+        if not header:
+            continue
+        source.data = text[header.end() :].encode(errors="surrogateescape")
+        if openclaw_notes.NOT_THE_OWNERS.search(header["key"]):
+            folder.set_aside(source, "It is a group chat or a scheduled run, and not your own conversation.")
 
 
 def _read_skills(folder: Folder) -> None:
