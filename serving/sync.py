@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from posixpath import basename
 
-from identity import revisions, tokens
+from identity import paths, revisions, roles, tokens
 from identity.actors import Actor
 from identity.alignment import changes
 from identity.models import Soul
@@ -25,6 +26,8 @@ class Synced:
     outcomes: list[Outcome]
     absorbed: list[str]
     """Files whose earlier text the soul holds word for word, so that it need not stay beside ours."""
+    repeated: dict[str, list[str]]
+    """By notebook, the lines that were imported as the portrait, and so would load twice."""
     warnings: list[str]
     briefing: str
 
@@ -56,7 +59,37 @@ def sync(
     if target.platform.hook_limit:
         briefing = _briefing(soul, target, briefing, pieces, loaded, [*by_hook, *laid.left_out])
     tokens.note_fetch(actor)
-    return Synced(soul, laid.files, outcomes, absorbed, laid.warnings, briefing)
+    repeated = _find_repeated(soul, target, pieces)
+    return Synced(soul, laid.files, outcomes, [*absorbed, *repeated], repeated, laid.warnings, briefing)
+
+
+def _find_repeated(soul: Soul, target: Target, pieces: Sequence[Piece]) -> dict[str, list[str]]:
+    """Earlier revisions count too: the portrait may have changed since the import."""
+    portraits = [
+        piece.path
+        for piece in pieces
+        if piece.always and piece.path in (paths.PORTRAIT, roles.USER_MODEL.pattern)
+    ]
+    found = {}
+    for path, text in target.others.items():
+        name = basename(path)
+        if name not in target.platform.notebooks or name not in target.platform.export_files():
+            continue
+        theirs, repeated = _list_lines(text) - _list_lines(target.platform.export_files()[name]), set()
+        for portrait in portraits if theirs else ():
+            for content in revisions.file_at(soul, portrait).revisions.values_list("content", flat=True):
+                ours = _list_lines(content)
+                common = theirs & ours
+                is_same_text = 2 * len(common) > min(len(theirs), len(ours))
+                if is_same_text and not all(line.startswith("#") for line in common):
+                    repeated |= common
+        if repeated:
+            found[name] = sorted(repeated)
+    return found
+
+
+def _list_lines(text: str) -> set[str]:
+    return {line.strip() for line in text.splitlines()} - {""}
 
 
 def _holds(pieces: Sequence[Piece], text: str) -> bool:

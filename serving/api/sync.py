@@ -72,6 +72,7 @@ class Synced(serializers.Serializer[sync.Synced]):
     files = serializers.DictField(child=SyncedFile())
     outcomes = EditOutcome(many=True)
     absorbed = serializers.ListField(child=serializers.CharField())
+    repeated = serializers.DictField(child=serializers.ListField(child=serializers.CharField()))
     warnings = serializers.ListField(child=serializers.CharField())
     briefing = serializers.CharField(help_text="What a start hook says.")
 

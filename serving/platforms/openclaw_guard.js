@@ -1,6 +1,7 @@
-// Written by `soulkeep connect`, which puts `connection` and `isGroup` above this line.
+// Written by `soulkeep connect`, which puts `connection` and the shared functions above this line.
 import { realpathSync } from "node:fs";
 import path from "node:path";
+import { followConversations } from "./conversations.js";
 
 // Any other tool may read a file, a memory or another session, or start something that does.
 const GROUP_TOOLS = [
@@ -60,6 +61,7 @@ export default {
   id: connection.id,
   name: "Soulkeep guard",
   register(api) {
+    followConversations(api);
     const added = api.pluginConfig?.groupTools ?? [];
     api.on("before_tool_call", (event, context) => {
       if (isGroup(context.sessionKey) && !isAllowed(event, added)) return { block: true, blockReason: REFUSAL };

@@ -1,10 +1,10 @@
 """The notes that a platform's agent keeps by itself. What it adds to them becomes memories, and they stay."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
-from soulkeep.client import blocks, disk
+from serving.platforms.openclaw_notes import SESSION_HEADER
+from soulkeep.client import blocks, disk, user_files
 from soulkeep.client.connections import Connection
 
 
@@ -15,15 +15,18 @@ def edits(connection: Connection) -> list[dict[str, Any]]:
             if path.is_file() and not path.is_symlink():
                 name = path.relative_to(connection.root).as_posix()
                 text = disk.readable(name, blocks.MARKDOWN.outside(disk.read(path) or ""))
-                if text != (base := disk.read(_copy(connection, name)) or ""):
-                    found.append({"name": name, "base": base, "text": text, "notebook": True})
+                base = disk.read(user_files.find_copy(connection, name))
+                if text != (base or "") and not _is_passed_over(connection, name, base, text):
+                    found.append({"name": name, "base": base or "", "text": text, "notebook": True})
     return found
 
 
 def mark_read(connection: Connection, read: Iterable[dict[str, Any]]) -> None:
     for edit in read:
-        disk.write(_copy(connection, edit["name"]), edit["text"], private=True)
+        disk.write(user_files.find_copy(connection, edit["name"]), edit["text"], private=True)
 
 
-def _copy(connection: Connection, name: str) -> Path:
-    return connection.folder / "notebooks" / name
+def _is_passed_over(connection: Connection, name: str, base: str | None, text: str) -> bool:
+    """A transcript is no note, and may be a group's. A USER.md with no copy yet may be the portrait."""
+    is_unread = base is None and bool(connection.written) and name in user_files.list_pointers(connection)
+    return is_unread or bool(SESSION_HEADER.match(text))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from serving.platforms.base import is_private
-from soulkeep.client import blocks, disk, git, notebooks, projects, sessions
+from soulkeep.client import blocks, disk, git, notebooks, projects, sessions, user_files
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError
 
@@ -166,6 +166,7 @@ class Workspace:
             connection.project_path = projects.path_name_of(connection.root)
         if changed or stale:
             self._rewrite(changed, stale, before, report)
+        self._rewrite_user_files(answer, report)
         connection.save()
         report.warnings = answer["warnings"]
         if self.platform.has_groups and not connection.guards_groups:
@@ -194,6 +195,14 @@ class Workspace:
                 written.pop(name, None)
             report.changed.append(name)
 
+    def _rewrite_user_files(self, answer: dict[str, Any], report: Report) -> None:
+        for name, text in user_files.plan(self.connection, answer).items():
+            remember_original(self.connection, name)
+            self.connection.save()
+            disk.write(self.path(name), text, private=True)
+            report.changed.append(name)
+        user_files.update_copies(self.connection, answer)
+
     def clear(self) -> list[str]:
         """Take the soul's files away and put back what was there, keeping any edit that is not yet stored."""
         connection = self.connection
@@ -205,6 +214,10 @@ class Workspace:
             if self.is_shared(name) and disk.is_wide(text or ""):
                 messages.append(f"{name} is no longer UTF-8. Remove Soulkeep's block from it yourself.")
             restore(connection, name, blocks.MARKDOWN.outside(text or "") if self.is_shared(name) else None)
+        for name, pointer in user_files.list_pointers(connection).items():
+            if name in connection.originals:
+                text = disk.read(self.path(name)) or ""
+                restore(connection, name, user_files.put_back(original_text(connection, name), text, pointer))
         disk.remove(self.path(f"{self.platform.folder}/{NOTES}"), connection.root)
         connection.written = {}
         return messages

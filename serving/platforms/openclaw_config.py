@@ -1,0 +1,94 @@
+"""Where OpenClaw keeps its settings and workspaces, by the rules that it follows itself."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+INCLUDE_DEPTH = 10
+
+
+def find_state_folder() -> Path:
+    return _expand(os.getenv("OPENCLAW_STATE_DIR") or "~/.openclaw")
+
+
+def find_config() -> str:
+    return str(_expand(os.getenv("OPENCLAW_CONFIG_PATH") or str(find_state_folder() / "openclaw.json")))
+
+
+def list_workspaces() -> list[Path]:
+    """Each agent's workspace, the default agent's first."""
+    settings = _read(Path(find_config()))
+    section = _table(settings.get("agents"))
+    agents = {name: _table(agent) for name, agent in _table(section.get("entries")).items()}
+    if not agents and isinstance(section.get("list"), list):
+        agents = {str(_table(agent).get("id")): _table(agent) for agent in section["list"]}
+    agents = agents or {"main": {}}
+    shared = _table(section.get("defaults")).get("workspace")
+
+    def is_default(name: str) -> bool:
+        return len(agents) == 1 or agents[name].get("default") is True
+
+    def find_workspace(name: str) -> Path:
+        if agents[name].get("workspace"):
+            return _expand(str(agents[name]["workspace"]))
+        if is_default(name):
+            return _expand(str(shared)) if shared else _find_default_workspace()
+        return _expand(str(shared)) / name if shared else find_state_folder() / f"workspace-{name}"
+
+    names = sorted(agents, key=lambda name: (not is_default(name), name != "main"))
+    return [find_workspace(name).resolve() for name in names]
+
+
+def is_set_up() -> bool:
+    """Whether OpenClaw has a workspace, or has been told where to make one."""
+    first = list_workspaces()[0]
+    return first.is_dir() or first != (find_state_folder() / "workspace").resolve()
+
+
+def _find_default_workspace() -> Path:
+    if os.getenv("OPENCLAW_WORKSPACE_DIR"):
+        return Path(os.environ["OPENCLAW_WORKSPACE_DIR"])
+    profile = os.getenv("OPENCLAW_PROFILE") or "default"
+    if os.getenv("OPENCLAW_STATE_DIR") or profile.lower() == "default":
+        return find_state_folder() / "workspace"
+    return _expand(f"~/.openclaw-{profile}/workspace")
+
+
+def _expand(path: str) -> Path:
+    """To OpenClaw, `~` is OPENCLAW_HOME."""
+    home = str(Path(os.getenv("OPENCLAW_HOME") or "~").expanduser())
+    path = os.path.expandvars(path.strip())
+    return Path(home + path[1:] if path == "~" or path.startswith("~/") else path).absolute()
+
+
+def _read(file: Path, depth: int = 0) -> dict[str, Any]:
+    import json5
+
+    try:
+        settings = json5.loads(file.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError):
+        # `connect` reads the file again to add to it, and then names the fault.
+        return {}
+    return _table(_include(settings, file.parent, depth))
+
+
+def _include(value: Any, folder: Path, depth: int) -> Any:
+    """`value` with the files that it names under `$include` merged in."""
+    if not isinstance(value, dict):
+        return value
+    names = value.get("$include", []) if depth < INCLUDE_DEPTH else []
+    merged: dict[str, Any] = {}
+    for name in names if isinstance(names, list) else [names]:
+        merged = _merge(merged, _read(folder / str(name), depth + 1))
+    own = {key: _include(item, folder, depth) for key, item in value.items() if key != "$include"}
+    return _merge(merged, own)
+
+
+def _merge(earlier: Any, later: Any) -> Any:
+    if isinstance(earlier, dict) and isinstance(later, dict):
+        return earlier | {key: _merge(earlier.get(key), item) for key, item in later.items()}
+    return later
+
+
+def _table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
