@@ -55,8 +55,8 @@ def listing(token: Token) -> list[dict[str, Any]]:
 @cache
 def _entry(name: str) -> dict[str, Any]:
     tool = tools.ALL[name]
-    # Left out, these two count as true, and Codex then asks for approval of each write.
-    harmless = {"destructiveHint": False, "openWorldHint": False} if tool.writes else {}
+    # Only what differs from MCP's defaults. Without a write's two, Codex asks for approval of each.
+    hints = {"destructiveHint": False, "openWorldHint": False} if tool.writes else {"readOnlyHint": True}
     meta: dict[str, Any] = {"anthropic/alwaysLoad": True} if tool.essential else {}
     if name == "bootstrap":
         meta["anthropic/maxResultSizeChars"] = RESULT_CHARS
@@ -64,7 +64,7 @@ def _entry(name: str) -> dict[str, Any]:
         "name": name,
         "description": tool.description,
         "inputSchema": tool.schema(),
-        "annotations": {"readOnlyHint": not tool.writes, **harmless},
+        "annotations": hints,
     } | ({"_meta": meta} if meta else {})
 
 

@@ -1,4 +1,4 @@
-"""The SDK's server, for both transports. The SDK is slow to import, so callers import this late."""
+"""The SDK's server, for HTTP. The SDK is slow to import, so callers import this late."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from mcp.server.lowlevel import Server
-from mcp.server.stdio import stdio_server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Receive, Scope, Send
 
@@ -52,8 +51,3 @@ async def answer_http(
     )
     async with manager.run():
         await manager.handle_request(scope, receive, send)
-
-
-async def serve_stdio(served: Server[Any]) -> None:
-    async with stdio_server() as (incoming, outgoing):
-        await served.run(incoming, outgoing, served.create_initialization_options())

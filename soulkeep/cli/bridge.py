@@ -1,10 +1,11 @@
 import os
+import sys
+import threading
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from soulkeep import __version__
 from soulkeep.cli.database import DEFAULT_URL
 
 if TYPE_CHECKING:
@@ -25,15 +26,18 @@ def mcp(folder: Path | None) -> None:
     connection that applies in this folder.
     """
     from soulkeep.client.http import ClientError, Unreachable
+    from soulkeep.client.stdio import StdioServer
 
     try:
         bridge = _bridge(folder)
-        bridge.refresh()
+        server = StdioServer(bridge, sys.stdout.buffer)
+        server.start()
     except Unreachable as error:
         click.echo(error, err=True)
     except ClientError as error:
         raise click.ClickException(str(error)) from error
-    _serve(bridge)
+    threading.Thread(target=bridge.keep_flushing, name="outbox", daemon=True).start()
+    server.serve(sys.stdin.buffer)
 
 
 def _bridge(folder: Path | None) -> "Bridge":
@@ -49,26 +53,3 @@ def _bridge(folder: Path | None) -> "Bridge":
             "No soul is connected here. Run `soulkeep connect`, or set SOULKEEP_URL and SOULKEEP_TOKEN."
         )
     return Bridge(found[0].server, found[0])
-
-
-def _serve(bridge: "Bridge") -> None:
-    import asyncio
-    import threading
-
-    from identity.errors import Refusal
-    from serving.mcp import protocol
-    from soulkeep.client.http import ClientError
-
-    async def list_tools() -> list[dict[str, Any]]:
-        try:
-            return await asyncio.to_thread(bridge.tools)
-        except ClientError as error:
-            raise Refusal(str(error)) from error
-
-    async def call_tool(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        return await asyncio.to_thread(bridge.call, name, arguments)
-
-    threading.Thread(target=bridge.keep_flushing, name="outbox", daemon=True).start()
-    asyncio.run(
-        protocol.serve_stdio(protocol.server(__version__, bridge.instructions, list_tools, call_tool))
-    )

@@ -50,8 +50,7 @@ class Bridge:
 
     def refresh(self) -> None:
         """Fetch the server's instructions and tools, or else fall back on the last copy."""
-        self._offer = self._offer or self._last_copy()
-        seconds = START_SECONDS if self._offer else FIRST_START_SECONDS
+        seconds = START_SECONDS if self.load_copy() else FIRST_START_SECONDS
         try:
             instructions = self._ask("initialize", HELLO, seconds).get("instructions", "")
             offer = {"instructions": instructions, "tools": self._ask("tools/list", {}, seconds)["tools"]}
@@ -59,10 +58,15 @@ class Bridge:
             if self._offer:
                 return
             raise
-        self._offer = offer
-        if self._connection:
+        changed, self._offer = offer != self._offer, offer
+        if self._connection and changed:
             with self._lock, suppress(OSError):
                 disk.write(self._connection.folder / COPY, json.dumps(offer), private=True)
+
+    def load_copy(self) -> bool:
+        """Use the last copy until the server has answered. False if there are no tools to list yet."""
+        self._offer = self._offer or self._last_copy()
+        return bool(self._offer)
 
     def _last_copy(self) -> Json:
         with suppress(ValueError, OSError):
@@ -91,7 +95,7 @@ class Bridge:
 
     def _call(self, name: str, arguments: Json, meta: Json) -> Json:
         tool = next((tool for tool in self.tools() if tool["name"] == name), None)
-        writes = tool is not None and not tool["annotations"]["readOnlyHint"]
+        writes = tool is not None and not tool["annotations"].get("readOnlyHint")
         if self._connection and tool and "project" in tool["inputSchema"]["properties"]:
             arguments = {**arguments, "project": _project(self._connection, arguments.get("project"))}
         running: Json = {}

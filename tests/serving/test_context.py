@@ -58,12 +58,13 @@ def crowded(owner, agent, soul):
 
 
 @pytest.mark.parametrize("with_routes", [False, True])
-def test_a_new_souls_tool_list_is_under_9000_characters(owner, with_routes):
+def test_a_new_souls_tool_list_is_under_9000_characters_with_everything_on(owner, with_routes):
     soul = seeds.plant(owner, seeds.derive({"name": "Tern", "preset": "research"}))
+    Heartbeat.objects.create(owner=owner.user, soul=soul, on=True)
     for name in Route.Name.values if with_routes else ():
         Route.objects.create(name=name, base_url="http://127.0.0.1:1/v1", model="m")
     listing = calls.listing(tokens.authenticate(tokens.issue(owner, soul, "t")))
-    assert {tool["name"] for tool in listing} == set(tools.ALL) - UNPROMPTED
+    assert {tool["name"] for tool in listing} == set(tools.ALL)
     # The protocol's latest version adds about 150 characters to the result.
     assert len(json.dumps({"tools": listing}, separators=(",", ":"))) < 9000 - 150
 

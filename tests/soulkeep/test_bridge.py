@@ -132,11 +132,12 @@ def test_without_a_connection_a_write_that_fails_is_not_called_queued(line, conn
     assert (result["isError"], "queued" in str(result)) == (True, False)
 
 
-def test_it_finds_the_folders_connection_and_imports_no_django(connection):
+def test_it_finds_the_folders_connection_and_imports_neither_django_nor_the_sdk(connection):
     result = run(cwd=connection.root)
     assert (result.returncode, result.stdout) == (0, "")
-    assert "serving.mcp.protocol" in result.stderr
-    assert "django" not in result.stderr
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "soulkeep.client.stdio" in imported
+    assert not imported & {"django", "mcp", "pydantic", "asyncio"}
 
 
 def test_no_connection_and_a_wrong_token_are_each_explained(server, connection, tmp_path):
