@@ -17,7 +17,7 @@ STATELESS_VERSIONS = ("2026-07-28",)
 VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
 SERVER_KEY = "io.modelcontextprotocol/serverInfo"
 SERVER = {"name": "soulkeep", "version": __version__}
-NOT_CACHED = {"ttlMs": 0, "cacheScope": "private"}
+NOT_CACHED: Json = {"ttlMs": 0, "cacheScope": "private"}
 # Some clients never list twice, so a fresh list is worth a moment.
 FRESH_SECONDS = 0.25
 
@@ -105,7 +105,7 @@ class StdioServer:
         if version not in STATELESS_VERSIONS:
             versions = {"supported": STATELESS_VERSIONS, "requested": version}
             raise RequestError(UNSUPPORTED_VERSION, "This server does not speak that version.", versions)
-        result = self._methods[method](params) | (NOT_CACHED if method == "tools/list" else {})
+        result: Json = self._methods[method](params) | (NOT_CACHED if method == "tools/list" else {})
         return result | {"resultType": "complete", "_meta": result.get("_meta", {}) | {SERVER_KEY: SERVER}}
 
     def _initialize(self, params: Json) -> Json:
