@@ -137,6 +137,8 @@ def test_a_tool_call_that_meets_a_full_disk_stays_queued_until_there_is_room(
 
     monkeypatch.setattr(Server, "send", send)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ATTENDED", "1")
+    monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", "cli")
     link = Connection.at("claude-code", tmp_path, "project")
     with full_disk():
         told = Bridge(link.server, link).call("observe", {"text": "I hurry."})["content"][0]["text"]
