@@ -14,6 +14,7 @@ from identity.models import Soul
 from memory import activity, memories
 from serving import bootstrap, export_omissions, platforms, sections, self_knowledge, vault
 from serving.imports.plans import Note
+from serving.interfaces import Interface
 from serving.platforms import ignore_rules, layout
 from serving.platforms.base import MEMORIES, PRIVATE_FOLDERS, Piece, Platform, is_private
 from serving.platforms.layout import Layout, Target, Written
@@ -130,9 +131,10 @@ def pieces(actor: Actor, soul: Soul, project: str = "") -> list[Piece]:
         file = rest.pop(path)
         return Piece(path, file.content, file.revision, always, file.unreviewed, file.description)
 
+    # An agent in a tool holds no token. Its turns say the same, or working memory would come twice.
     loaded = [
         Piece(section.path, section.text) if section.path in GENERATED else piece(section.path, True)
-        for section in bootstrap.build(actor, soul, project=project).sections
+        for section in bootstrap.build(actor, soul, project=project, interface=Interface.MCP).sections
         if section.load == "whole" and (section.path in GENERATED or section.path in rest)
     ]
     return loaded + [piece(path, False) for path in list(rest)]

@@ -14,6 +14,7 @@ class Cursor(Platform):
     slug, title = "cursor", "Cursor"
     hook_limit = 10_000
     has_prompt_hook = True
+    looks_upward = False
 
     def slots(self, mode: Mode) -> list[Slot]:
         # It ignores a rule that ends in .md, and does not wait for the start hook.

@@ -1,6 +1,7 @@
 import json
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,15 +19,6 @@ POLICY = """# Written by soulkeep connect.
 [[rule]]
 mcpName = "soulkeep"
 toolName = "*"
-interactive = true
-decision = "allow"
-priority = 100
-
-# A run with no person may be reading a stranger's text.
-[[rule]]
-mcpName = "soulkeep"
-toolName = "*"
-toolAnnotations = {{ readOnlyHint = true }}
 decision = "allow"
 priority = 100
 
@@ -54,7 +46,8 @@ _OWN_PROMPTS = ("Please continue.", "System: Please continue.")
 class GeminiCli(Platform):
     slug, title = "gemini-cli", "Gemini CLI"
     hook_limit = 10_000
-    has_prompt_hook = True
+    has_prompt_hook = limits_unattended_runs = loads_both_modes = True
+    looks_upward = False
 
     def size(self, text: str) -> int:
         return utf16_units(text)
@@ -119,7 +112,24 @@ class GeminiCli(Platform):
         return json.dumps({"hookSpecificOutput": output})
 
     def has_person(self, event: dict[str, Any]) -> bool:
-        return not event.get("headless") and parent_process.is_interactive("-p", "--prompt")
+        if event.get("headless"):
+            return False
+        # With --acp, an editor is its interface.
+        return parent_process.is_interactive("-p", "--prompt") or parent_process.has_option("--acp")
+
+    def count_tool_calls(self, event: dict[str, Any]) -> int:
+        log = Path(str(event.get("transcript_path")))
+        if not log.is_file():
+            return 0
+        # A message is logged again each time that one of its calls changes state.
+        calls = {}
+        with log.open(encoding="utf-8", errors="replace") as lines:
+            for line in lines:
+                with suppress(ValueError, KeyError, TypeError):
+                    if '"toolCalls"' in line:
+                        message = json.loads(line)
+                        calls[message["id"]] = len(message["toolCalls"])
+        return sum(calls.values())
 
     def find_problems(self, wiring: Wiring) -> list[tuple[str, str]]:
         problems = []

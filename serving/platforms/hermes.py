@@ -48,7 +48,7 @@ _ATTACHED = re.compile(r"\n\n--- (?:Attached Context|Context Warnings) ---\n")
 class Hermes(Platform):
     slug, title = "hermes", "Hermes"
     hook_limit = HOOK_CHARS
-    has_prompt_hook = has_groups = True
+    has_prompt_hook = has_groups = wraps_mcp_servers = True
 
     def slots(self, mode: Mode) -> list[Slot]:
         # Not a project file: Hermes loads only one of those, and would drop the project's own for ours.
@@ -131,6 +131,9 @@ class Hermes(Platform):
 
     def has_person(self, event: dict[str, Any]) -> bool:
         return event.get("has_person") is True
+
+    def count_tool_calls(self, event: dict[str, Any]) -> int:
+        return int(event.get("tool_calls", 0))
 
     def find_problems(self, wiring: Wiring) -> list[tuple[str, str]]:
         problems = []

@@ -58,9 +58,13 @@ class Hooks:
         """No hook can make Hermes go on after a reply, so the stop hook's request joins the next turn."""
         return _as_context(self.reminders.pop(session_id, "")) if self._is_owners_turn(session_id) else None
 
-    def stop(self, session_id: str = "", assistant_response: str = "", **_: Any) -> None:
+    def stop(self, session_id: str = "", assistant_response: str = "", **given: Any) -> None:
         if self._is_owners_turn(session_id):
-            event = self.events[session_id] | {"last_assistant_message": assistant_response}
+            calls = sum(message.get("role") == "tool" for message in given.get("conversation_history") or [])
+            event = self.events[session_id] | {
+                "last_assistant_message": assistant_response,
+                "tool_calls": calls,
+            }
             self.reminders[session_id] = self._run("stop", event)
 
     def end(self, session_id: str = "", **_: Any) -> None:

@@ -13,7 +13,7 @@ class OpenCode(Platform):
     slug, title = "opencode", "OpenCode"
     # It has no limit of its own.
     hook_limit = 20_000
-    has_prompt_hook = True
+    has_prompt_hook = limits_unattended_runs = True
 
     def size(self, text: str) -> int:
         return utf16_units(text)
@@ -46,6 +46,9 @@ class OpenCode(Platform):
 
     def has_person(self, event: dict[str, Any]) -> bool:
         return event.get("has_person") is True
+
+    def count_tool_calls(self, event: dict[str, Any]) -> int:
+        return int(event.get("tool_calls", 0))
 
     def find_problems(self, wiring: Wiring) -> list[tuple[str, str]]:
         switches = ["OPENCODE_PURE", *(["OPENCODE_DISABLE_PROJECT_CONFIG"] * (wiring.mode == "project"))]

@@ -67,7 +67,8 @@ export const Soulkeep = async ({ client, directory }) => {
 
   async function start(id) {
     const { data: info } = await client.session.get({ path: { id } }).catch(() => ({}));
-    const event = { session_id: id, cwd: directory, has_person: hasInterface() && !isUnattended(info) };
+    const hasPerson = hasInterface() && !isUnattended(info);
+    const event = { session_id: id, cwd: directory, has_person: hasPerson, tool_calls: 0 };
     const isSubagent = Boolean(info?.parentID);
     const texts = isSubagent ? { soul: await readSoul(), briefing: "" } : await sync(event);
     return { event, isSubagent, ...texts, reply: "", answering: false, reminder: "", queue: Promise.resolve() };
@@ -137,6 +138,10 @@ export const Soulkeep = async ({ client, directory }) => {
 
     async "experimental.text.complete"({ sessionID }, { text }) {
       (await open(sessionID)).reply = text;
+    },
+
+    async "tool.execute.after"({ sessionID }) {
+      (await open(sessionID)).event.tool_calls += 1;
     },
 
     async event({ event: { type, properties } }) {

@@ -46,6 +46,7 @@ def test_a_person_gets_the_current_soul_once_with_memories_and_tools_and_is_reme
     assert [model.requests[-1].text.count(text) for text in (SOUL, HANDOFF)] == [1, 1]
     assert "They keep bees." in str(machine.api("GET", "memories"))
     eventually(lambda: all(each["closed_at"] for each in machine.api("GET", "sessions")["results"]))
+    assert len(machine.api("GET", "sessions")["results"]) == 2
     assert stored(machine) == [ASKED, ANSWER, "I keep bees", "Noted."]
 
 
@@ -59,11 +60,13 @@ def test_a_piped_run_has_the_soul_and_prints_only_its_answer_and_is_not_stored(
 ):
     machine.connect(*connect.split(), "--prompt-hook")
     machine.api("POST", "memories", text=FACT)
-    model.script(program.mcp("recall", query=ASKED))
+    model.script(program.mcp("recall", query=ASKED), program.mcp("remember", text=LETTER))
     assert program.run(f"Summarise this. {LETTER}", stdin=LETTER).stdout.strip() == ANSWER
     assert model.requests[0].text.count(SOUL) == 1
     assert FACT in model.requests[1].results[0]
     assert stored(machine) == []
+    if connect != "hermes":
+        assert "can only be read" in model.requests[2].results[1]
 
 
 def test_opencode_loads_one_soul_from_three_connections_and_keeps_the_database_closed(
@@ -76,3 +79,41 @@ def test_opencode_loads_one_soul_from_three_connections_and_keeps_the_database_c
     opencode.run("Hello")
     assert [model.requests[0].text.count(text) for text in (SOUL, "Use tabs.", "Today is")] == [1, 1, 1]
     assert "prevents you from using" in model.requests[1].results[0]
+
+
+@pytest.mark.parametrize(
+    ("program", "platform"), [("gemini", "gemini-cli"), ("opencode", "opencode")], indirect=["program"]
+)
+def test_an_export_is_loaded_once(program, platform, machine, model):
+    machine.export(machine.api("GET", "token")["soul"], "--platform", platform, "--out", ".", "--yes")
+    program.run("Hello")
+    assert model.requests[0].text.count(SOUL) == 1
+    # Git would take the loaded file, so it only points at what is private.
+    assert "`soul/owner/description.md`" in model.requests[0].text
+
+
+def test_gemini_cli_asks_for_a_handoff_once_and_stores_only_what_was_typed(gemini, machine, model):
+    machine.connect("gemini-cli", "--user", "--prompt-hook")
+    machine.write("letter.txt", LETTER)
+    typed = ["Read @letter.txt please", "Two", "Three", "Four"]
+    with gemini.open() as session:
+        assert LETTER in session.say(typed[0]).text
+        for line in typed[1:3]:
+            session.say(line)
+        model.script(ANSWER, gemini.mcp("close_session", summary="We counted.", handoff=HANDOFF), "Saved.")
+        session.say(typed[3])
+    assert stored(machine) == [text for line in typed for text in (line, ANSWER)]
+    [saved] = machine.api("GET", "sessions")["results"]
+    assert saved["handoff"] == HANDOFF
+
+
+@pytest.mark.parametrize("program", ["hermes", "opencode"], indirect=True)
+def test_after_five_tool_calls_the_next_message_asks_for_a_handoff(program, machine, model):
+    machine.connect(program.command)
+    with program.open() as session:
+        model.script(*(program.shell(f"echo {number}") for number in range(5)), "Done.")
+        session.say("Count")
+        model.script(program.mcp("close_session", summary="We counted.", handoff=HANDOFF), "Saved.")
+        assert "no summary or handoff" in session.say("Thanks").text
+    [saved] = machine.api("GET", "sessions")["results"]
+    assert (saved["handoff"], stored(machine)) == (HANDOFF, [])

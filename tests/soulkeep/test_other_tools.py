@@ -61,6 +61,7 @@ def test_a_direct_chat_with_hermes_gets_private_text_once_and_only_what_was_type
     messages = [attached, "[IMPORTANT: Background process 1 ended]", "Review this"]
     added, allowed = hermes(told, "agent:main:telegram:dm:5", "telegram", "5", *messages)
     assert all(text in added[0] for text in ("Zanzibar", HANDOFF, FACT))
+    assert added[0].count(HANDOFF) == 1
     assert (added[1:], len(allowed)) == (["", ""], 4)
     assert stored(told) == [ASKED, "Heron."]
 
@@ -173,6 +174,12 @@ def test_connect_repeats_hides_what_is_private_and_is_undone(machine, platform):
 )
 def test_what_gemini_cli_adds_to_a_prompt_is_not_the_owners(prompt, typed):
     assert platforms.get("gemini-cli").read_event("prompt", {"prompt": prompt})["prompt"] == typed
+
+
+def test_a_tool_call_in_the_log_of_gemini_cli_counts_once(tmp_path):
+    entries = [{"id": "a", "toolCalls": [{}]}, {"id": "a", "toolCalls": [{}, {}]}, {"id": "b"}, ["toolCalls"]]
+    (log := tmp_path / "log").write_text("\n".join(map(json.dumps, entries)) + '\n{"toolCalls"')
+    assert platforms.get("gemini-cli").count_tool_calls({"transcript_path": str(log)}) == 2
 
 
 @pytest.mark.parametrize(
