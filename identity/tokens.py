@@ -9,12 +9,12 @@ from functools import lru_cache
 
 from django.conf import settings
 from django.core.cache import cache
-from django.db import OperationalError, connection, transaction
+from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 from redis import RedisError
 
-from identity import credentials, limits, scope
+from identity import credentials, limits, scope, token_uses
 from identity.actors import Actor
 from identity.changes import Verb, changing, record
 from identity.errors import Forbidden, NotFound, TooFast, Unauthenticated
@@ -98,7 +98,7 @@ def _loaded(digest: str, rows: tuple[object, ...]) -> Token | None:
         return Token.objects.select_related("soul", "owner").filter(digest=digest).first()
 
 
-def authenticate(secret: str) -> Token:
+def authenticate(secret: str, *, tool: str = "", is_check: bool = False) -> Token:
     """The token with that secret, if it may be used. Counts as a use."""
     token = find(secret)
     if token.revoked_at:
@@ -106,27 +106,27 @@ def authenticate(secret: str) -> Token:
     if token.soul.archived_at:
         raise Forbidden("This soul is archived. Ask the owner to bring it back.", code="archived")
     _count_request(token)
-    _stamp(token, "last_used_at")
+    token.tool, token.is_check = tool, is_check
+    _note(token, "used")
     return token
 
 
 def note_fetch(actor: Actor) -> None:
-    """Record that an agent has loaded its soul."""
+    """Record that an agent has loaded its soul. A check by `soulkeep status` gives it to no agent."""
+    if actor.token and not actor.token.is_check:
+        _note(actor.token, "fetched")
+
+
+def note_sent(actor: Actor, what: str) -> None:
+    """Record that an agent has stored something. `what` is its kind, such as "a message", not its text."""
     if actor.token:
-        _stamp(actor.token, "last_fetched_at")
+        _note(actor.token, "sent", what)
 
 
-def _stamp(token: Token, field: str) -> None:
-    now, last = timezone.now(), getattr(token, field)
-    if not last or now - last > LAST_USE_PRECISION:
-        setattr(token, field, now)
-        try:
-            # A savepoint, so that a failure here spoils no transaction around it.
-            with scope.owner(token.owner_id), transaction.atomic():
-                token.save(update_fields=[field])
-        except OperationalError as error:
-            # On a full disk an agent can still read.
-            logger.warning("A token's use was not recorded: %s", error)
+def _note(token: Token, kind: token_uses.Kind, what: str = "") -> None:
+    now, last = timezone.now(), token_uses.find_last(token, kind, token.tool)
+    if not last or last.what != what or now - last.at > LAST_USE_PRECISION:
+        token_uses.record(token, token_uses.Use(kind, now, token.tool, what))
 
 
 def _count_request(token: Token) -> None:

@@ -60,7 +60,12 @@ class Token(Owned):
     read_only = models.BooleanField(default=False)
     last_used_at = models.DateTimeField("last used", null=True)
     last_fetched_at = models.DateTimeField("last fetch", null=True)
+    uses = models.JSONField(default=dict, editable=False, help_text="By tool: its last fetch and write.")
     revoked_at = models.DateTimeField("revoked", null=True)
+
+    # These two describe the request that presented the token, and are not stored.
+    tool: str = ""
+    is_check: bool = False
 
     def __str__(self) -> str:
         return self.name

@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from identity import tokens
 from identity.errors import Unauthenticated
 from identity.models import Token, User
+from serving import platforms
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -13,5 +14,11 @@ class BearerAuthentication(BaseAuthentication):
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not secret.strip():
             raise Unauthenticated('Send the soul\'s token in a header: "Authorization: Bearer TOKEN".')
-        token = tokens.authenticate(secret.strip())
+        tool = request.headers.get("X-Soulkeep-Tool", "")
+        token = tokens.authenticate(
+            secret.strip(),
+            # Only known names are stored, so a caller can neither grow the record nor put its own text in it.
+            tool=tool if tool in platforms.SLUGS else "",
+            is_check="X-Soulkeep-Check" in request.headers,
+        )
         return token.owner, token

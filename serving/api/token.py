@@ -9,7 +9,8 @@ from serving.api.base import AgentView
 class OwnToken(serializers.Serializer[Token]):
     name = serializers.CharField()
     soul = serializers.CharField(source="soul.slug")
-    read_only = serializers.BooleanField()
+    # DRF takes declared fields off the class, so this does not hide its attribute of the same name.
+    read_only = serializers.BooleanField()  # type: ignore[assignment]
 
 
 class TokenView(AgentView):

@@ -1,0 +1,129 @@
+"""Storing when a token was used, without making its request wait for another writer.
+
+A use is written at once if the database is free. If it is not, one thread writes it later.
+"""
+
+import logging
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from django.db import DEFAULT_DB_ALIAS, OperationalError, connection, connections, transaction
+
+from identity import scope
+from identity.models import Token
+
+logger = logging.getLogger(__name__)
+
+Kind = Literal["used", "fetched", "sent"]
+
+
+@dataclass(frozen=True)
+class Use:
+    kind: Kind
+    at: datetime
+    tool: str = ""
+    what: str = ""
+
+
+_waiting: dict[tuple[int, str, Kind, str], Use] = {}
+"""By owner, token digest, kind and tool: the latest use that is not yet written."""
+_waiting_lock = threading.Lock()
+
+
+def find_last(token: Token, kind: Kind, tool: str) -> Use | None:
+    if kind == "used":
+        return Use(kind, token.last_used_at) if token.last_used_at else None
+    stored = token.uses.get(tool, {}).get(kind)
+    return Use(kind, datetime.fromisoformat(stored["at"]), tool, stored["what"]) if stored else None
+
+
+def record(token: Token, use: Use) -> None:
+    _apply(token, use)
+    try:
+        with _failing_if_busy():
+            written = _write(token.owner_id, token.digest, use, wait=False)
+    except OperationalError as error:
+        if not _is_busy(error):
+            # On a full disk an agent can still read.
+            logger.warning("A token's use was not recorded: %s", error)
+            return
+        written = False
+    if not written:
+        with _waiting_lock:
+            if not _waiting:
+                threading.Thread(target=_write_waiting, name="token-uses", daemon=True).start()
+            _waiting[token.owner_id, token.digest, use.kind, use.tool] = use
+
+
+def _apply(token: Token, use: Use) -> None:
+    last = find_last(token, use.kind, use.tool)
+    if last and last.at > use.at:
+        return
+    if use.kind == "used":
+        token.last_used_at = use.at
+        return
+    if use.kind == "fetched":
+        token.last_fetched_at = max(use.at, token.last_fetched_at or use.at)
+    # A new dictionary, because copies of a cached token share the old one.
+    stored = {"at": use.at.isoformat(), "what": use.what}
+    token.uses = {**token.uses, use.tool: {**token.uses.get(use.tool, {}), use.kind: stored}}
+
+
+def _write(owner_id: int, digest: str, use: Use, *, wait: bool) -> bool:
+    """False if the token's row is locked or gone."""
+    # A savepoint, so that a failure here spoils no transaction around it.
+    with scope.owner(owner_id), transaction.atomic():
+        token = (
+            Token.objects.select_for_update(no_key=True, skip_locked=not wait).filter(digest=digest).first()
+        )
+        if token:
+            _apply(token, use)
+            token.save(update_fields=["last_used_at", "last_fetched_at", "uses"])
+    return token is not None
+
+
+@contextmanager
+def _failing_if_busy() -> Iterator[None]:
+    """SQLite has no SKIP LOCKED. But a deferred transaction that reads and then writes does not wait."""
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    if database.vendor != "sqlite":
+        yield
+        return
+    # Connecting sets the mode, so it must come first.
+    database.ensure_connection()
+    usual, database.transaction_mode = database.transaction_mode, "DEFERRED"
+    try:
+        yield
+    finally:
+        database.transaction_mode = usual
+
+
+def _is_busy(error: Exception) -> bool:
+    # The low byte of an extended result code is its primary code.
+    return getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+
+
+def _write_waiting() -> None:
+    """Runs for as long as `_waiting` holds anything."""
+    while True:
+        with _waiting_lock:
+            key, use = next(iter(_waiting.items()))
+        try:
+            _write(key[0], key[1], use, wait=True)
+        except Exception as error:
+            if _is_busy(error):
+                continue
+            logger.warning("A token's use was not recorded: %s", error)
+        finally:
+            connection.close()
+        with _waiting_lock:
+            latest = _waiting.pop(key)
+            if latest is not use:
+                _waiting[key] = latest
+            if not _waiting:
+                return
