@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from identity import goals, jobs, limits, masking, scope
+from identity import goals, jobs, limits, masking, scope, tokens
 from identity.actors import Actor
 from identity.changes import lock_owner, touch
 from identity.errors import Invalid, NotFound, Refusal
@@ -94,7 +94,8 @@ def start(actor: Actor, soul: Soul, key: str = "", project: str = "") -> tuple[S
     """Return the session of `key`, open or closed, or else a new one; and whether it is new."""
     actor.require_writer(soul)
     project = masking.mask_line(soul, project, "A project", Session.NAME_CHARS, required=False)
-    key, fields = checked_key(key), {"owner_id": soul.owner_id, "project": project}
+    key, tool = checked_key(key), actor.token.tool if actor.token else ""
+    fields = {"owner_id": soul.owner_id, "project": project, "tool": tool}
     _note_activity(actor)
     if key:
         return soul.sessions.get_or_create(key=key, defaults=fields)
@@ -149,6 +150,7 @@ def append(
         key=key,
         occurred_at=occurred_at or session.active_at,
     )
+    tokens.note_sent(actor, "a message")
     passages.create(session, message)
     off_the_record.apply(actor, session, message, said.screening)
     if marks.is_all_marks(message.text):
@@ -178,7 +180,7 @@ def save(
 ) -> Session:
     """Keep the agent's summary or handoff, before a close or after it. What is left blank stays as it is."""
     with locked(actor, soul, session_id) as session:
-        if _keep_notes(session, summary, precis, handoff):
+        if _keep_notes(actor, session, summary, precis, handoff):
             session.save()
             off_the_record.apply_to_notes(actor, session)
             touch(soul)
@@ -203,7 +205,7 @@ def close(
     """
     with locked(actor, soul, session_id) as session:
         backfill.add_passages(actor, session)
-        shown = _keep_notes(session, summary, precis, handoff)
+        shown = _keep_notes(actor, session, summary, precis, handoff)
         refused_goals = dict(_update_goals(actor, soul, goal_updates))
         if not session.closed_at:
             shown |= _end(session)
@@ -215,7 +217,7 @@ def close(
     return session, Refused(refused_goals, refused_facts)
 
 
-def _keep_notes(session: Session, summary: str, precis: str, handoff: str) -> bool:
+def _keep_notes(actor: Actor, session: Session, summary: str, precis: str, handoff: str) -> bool:
     """Return whether anything is new. A repeat keeps its first time, and so overtakes no later session's."""
     soul = session.soul
     summary, handoff = _checked_note(soul, summary, "A summary"), _checked_note(soul, handoff, "A handoff")
@@ -232,6 +234,7 @@ def _keep_notes(session: Session, summary: str, precis: str, handoff: str) -> bo
         session.handoff, session.handoff_at, changed = handoff, now, True
     if changed:
         session.active_at = now
+        tokens.note_sent(actor, "a handoff" if handoff else "a summary")
     return changed
 
 

@@ -30,6 +30,7 @@ class Session(Owned):
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="sessions")
     key = models.CharField(max_length=NAME_CHARS, blank=True, help_text="The platform's own name for it.")
     project = models.CharField(max_length=NAME_CHARS, blank=True)
+    tool = models.CharField(max_length=32, blank=True, help_text="The platform that opened it, if it said.")
     active_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True)
     closings = models.PositiveIntegerField(default=0, help_text="How often it has closed.")

@@ -15,6 +15,7 @@ from rest_framework.utils.urls import remove_query_param, replace_query_param
 from identity.errors import Invalid, Refusal
 from identity.limits import NOTE_BYTES
 from memory import facts, memories, messages, models, projects, sessions
+from serving import connected_tools
 from serving.api import reminders, token
 from serving.api.base import AgentView
 from serving.api.formats import Id, Moment, OptionalText, PageQuery, Text
@@ -26,6 +27,7 @@ class Session(serializers.Serializer[models.Session]):
     id = Id()
     key = serializers.CharField()
     project = serializers.CharField()
+    tool = serializers.SerializerMethodField(help_text="The platform that it came from, `chat`, or empty.")
     status = serializers.CharField(help_text="`open` or `closed`.")
     summary = serializers.CharField()
     precis = serializers.CharField()
@@ -37,6 +39,9 @@ class Session(serializers.Serializer[models.Session]):
     created_at = Moment()
     active_at = Moment()
     closed_at = Moment(allow_null=True)
+
+    def get_tool(self, session: models.Session) -> str:
+        return connected_tools.find_tool(session)
 
 
 class RefusedItem(serializers.Serializer[Any]):

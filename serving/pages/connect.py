@@ -11,7 +11,7 @@ from identity import tokens
 from identity.models import Soul
 from identity.pages.base import PageRequest, soul_page
 from identity.pages.tokens import redirect_with_token, render_with_token, site_url
-from serving import exports, platforms
+from serving import connected_tools, exports, platforms
 
 # Only Hermes reads its files from another folder than the one that its agent works in.
 HERMES_HOME = "~/.hermes/"
@@ -24,19 +24,21 @@ def connect(request: PageRequest, soul: Soul) -> HttpResponse:
     if request.method == "POST":
         response = redirect_with_token(tokens.issue(request.actor, soul, platform.title), "connect", soul)
         response["Location"] += f"?platform={platform.slug}"
+        if request.POST.get("capture") == "off":
+            response["Location"] += "&capture=off"
         return response
-    fetched = tokens.listing(request.actor, soul).exclude(last_fetched_at=None)
     return render_with_token(
         request,
         "souls/connect.html",
         soul,
         platform=platform,
         platforms=[platforms.get(slug) for slug in platforms.SLUGS],
-        command=shlex.join(["soulkeep", "connect", platform.slug, "--url", site_url(request), "--token"]),
+        capture=request.GET.get("capture") != "off",
+        quoted_site=shlex.quote(site_url(request)),
         site=site_url(request),
         left_out=exports.left_out(request.actor, soul, platform.slug),
         left_out_of_vault=exports.left_out(request.actor, soul, exports.VAULT),
-        last_fetch=fetched.order_by("-last_fetched_at").first(),
+        connected=connected_tools.list_connected(request.actor, soul),
     )
 
 

@@ -71,7 +71,7 @@ def test_an_owner_keeps_files_goals_and_tokens(installation, page):
     expect(page.locator("#line")).to_contain_text(f"--url {installation.url} --token soul_")
     installation.api(page.locator("#line").inner_text().split()[-1], "GET", "bootstrap")
     page.reload()
-    expect(page.locator("#last-fetch")).to_contain_text("just now, with the token “Claude Code”")
+    expect(page.locator("#connected > li", has_text="Claude Code")).to_contain_text("memory, just now")
     page.goto(f"{installation.url}/account/")
     inspect(page, "account")
 

@@ -102,6 +102,24 @@ def test_a_revoked_token_is_a_fault_that_its_remedy_mends(machine):
     assert faults(machine) == {}
 
 
+ARCHIVE = """
+import sys
+from soulkeep.cli import database
+database.load_django()
+from django.utils import timezone
+from identity import models, scope
+with scope.all_owners():
+    models.Soul.objects.filter(slug=sys.argv[1]).update(archived_at=timezone.now())
+"""
+
+
+def test_an_archived_soul_is_a_fault_with_its_own_remedy(machine):
+    machine.connect("claude-code")
+    machine.run(sys.executable, "-c", ARCHIVE, soul_of(machine))
+    [finding] = faults(machine).values()
+    assert "archived" in finding["message"] and "Settings page" in finding["remedy"]
+
+
 def test_a_read_only_token_is_a_fault_only_with_capture_on(machine):
     made = machine.server.set_up("token", "create", soul_of(machine), "--name", "R", "--read-only", "--json")
     machine.token = json.loads(made.stdout)["token"]
