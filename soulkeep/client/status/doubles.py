@@ -12,7 +12,7 @@ READ_AGENTS_FILE = ("codex", "cursor", "opencode")
 
 def applies_in(connection: Connection, folder: Path) -> bool:
     if connection.mode == "project":
-        return folder.is_relative_to(connection.root)
+        return connection.reaches(folder)
     # A connection in another profile of the tool is not loaded beside this one.
     profile = connection.platform.user_root()
     return profile is not None and profile.resolve() == connection.root
