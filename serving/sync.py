@@ -59,7 +59,7 @@ def sync(
     if target.platform.hook_limit:
         briefing = _briefing(soul, target, briefing, pieces, loaded, [*by_hook, *laid.left_out])
     tokens.note_fetch(actor)
-    repeated = _find_repeated(soul, target, pieces)
+    repeated = _find_repeated(soul, target, [piece for piece in pieces if piece not in laid.left_out])
     return Synced(soul, laid.files, outcomes, [*absorbed, *repeated], repeated, laid.warnings, briefing)
 
 

@@ -139,6 +139,19 @@ def test_the_portraits_lines_leave_the_user_file_until_disconnect_and_new_ones_a
     assert imported.read("USER.md") == f"{PORTRAIT}\n## Dislikes\n- Jazz\n"
 
 
+def test_the_user_file_stays_where_git_keeps_the_portrait_out_of_the_prompt(imported):
+    imported.write("MEMORY.md", "Committed\n")
+    imported.run("git", "add", "MEMORY.md")
+    imported.connect("openclaw")
+    assert imported.read("USER.md") == PORTRAIT
+    assert "Zanzibar" not in imported.read("MEMORY.md")
+
+
+def test_the_check_says_that_a_connected_folder_is_no_workspace(machine):
+    machine.connect("openclaw")
+    assert "is not OpenClaw's workspace" in machine.soulkeep("status", check=False).stdout
+
+
 def test_a_user_file_that_was_not_imported_stays_as_it_is(machine):
     machine.write("USER.md", PORTRAIT)
     machine.connect("openclaw")
