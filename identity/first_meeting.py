@@ -1,12 +1,20 @@
-"""How the invitation to a first meeting ends: its proposals are decided, or it is skipped."""
+"""How a first meeting begins, and how its invitation ends: it is decided, or it is skipped."""
 
-from identity import flags, readings, scope
+from identity import flags, privacy, readings, scope
 from identity.actors import Actor
 from identity.baselines import affirming, states
 from identity.changes import Verb, changing, record
 from identity.models import Proposal, Revision, Soul
 
 Status = Proposal.Status
+
+
+def begin(actor: Actor, soul: Soul) -> None:
+    """Note that the agent has the brief, so that what it proposes next goes to the owner first."""
+    actor.require_writer(soul)
+    if soul.first_meeting and not privacy.is_meeting_under_way(soul):
+        with changing(soul):
+            record(actor, soul, Verb.MEETING_STARTED)
 
 
 def dismiss(actor: Actor, soul: Soul) -> None:

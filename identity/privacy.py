@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Case, F, OuterRef, Q, Subquery, When
 
 from identity import frontmatter, paths
-from identity.models import EarlierText, Proposal, SelfFile
+from identity.models import AuditEntry, EarlierText, Proposal, SelfFile, Soul
 from identity.models.souls import STATED_EVOLUTION
 from identity.quotations import Quotations
 from identity.syntax import HEADING
@@ -24,6 +24,11 @@ def match_private_paths(field: str = "key") -> Q:
 PRIVATE_FILE = match_private_paths("key") | match_private_paths("path")
 KEPT_FROM_MODERATORS = PRIVATE_FILE | Q(quotes_private=True) | Q(owner_only=True)
 OF_HIDDEN_PROPOSAL = Q(proposal__quotes_private=True) | Q(proposal__owner_only=True)
+
+
+def is_meeting_under_way(soul: Soul) -> bool:
+    started = AuditEntry.objects.filter(soul=soul, verb=AuditEntry.Verb.MEETING_STARTED)
+    return soul.first_meeting and started.exists()
 
 
 def abridge_derivation(content: str) -> str:

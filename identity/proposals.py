@@ -68,8 +68,10 @@ def propose(
             first_meeting=meeting,
         )
         _rebase(proposal, file, base_revision, flagged)
+        # An agent may send the meeting's files one by one, though its brief asks for a group.
         proposal.owner_only = meeting or (
-            not actor.is_person and privacy.quotes_owner(proposal, content, reason)
+            not actor.is_person
+            and (privacy.is_meeting_under_way(soul) or privacy.quotes_owner(proposal, content, reason))
         )
         decisions.submit(actor, proposal)
         _cite(proposal, set(observations))

@@ -1,6 +1,6 @@
 """The first meeting: the connected agent interviews its owner, and proposes its identity and methodology."""
 
-from identity import paths, revisions
+from identity import first_meeting, paths, revisions
 from identity.actors import Actor
 from identity.models import Soul
 from presets import seeds
@@ -15,6 +15,8 @@ def write_brief(actor: Actor, soul: Soul) -> str:
     actor.require_reader(soul)
     if not soul.first_meeting:
         return ""
+    if not (actor.token and actor.token.read_only):
+        first_meeting.begin(actor, soul)
     files = [revisions.file_at(soul, path) for path in _WRITTEN if paths.served(path, soul.self_space)]
     return prompt.write(
         _read_derivation(soul),

@@ -35,6 +35,7 @@ class AuditEntry(Owned):
         SELF_SPACE = "soul.self_space", "switched self space"
         POLICY = "soul.policy", "set the policy to"
         ROLLED_BACK = "soul.rolled_back", "returned the soul to"
+        MEETING_STARTED = "soul.meeting_started", "began the first meeting"
         MEETING_FINISHED = "soul.meeting_finished", "finished the first meeting"
         MEETING_SKIPPED = "soul.meeting_skipped", "skipped the first meeting"
         FILE_CREATED = "file.created", "created"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from identity import tokens
+from identity import reviews, tokens
 from identity.actors import Actor
 from presets import seeds
 from serving.mcp import tools
@@ -77,3 +77,11 @@ def test_a_soul_without_a_self_holds_its_meeting_over_mcp_with_one_file(owner):
     }
     tools.get("propose").run(agent, soul, change)
     assert soul.proposals.get().first_meeting
+
+
+def test_once_it_has_the_brief_even_a_single_proposal_goes_to_the_owner_first(api, moderator):
+    change = {"path": "self/identity.md", "append": "I hum.", "reason": "Why not"}
+    before = api.post("proposals", change).json()["id"]
+    api.get("first-meeting")
+    api.post("proposals", change | {"append": "I keep calm about your fears."})
+    assert [str(proposal.pk) for proposal in reviews.visible(moderator)] == [before]
