@@ -17,6 +17,7 @@ from identity import (
     revisions,
     roles,
     scope,
+    tokens,
 )
 from identity.actors import Actor
 from identity.changes import Verb, changing
@@ -75,6 +76,7 @@ def propose(
         )
         decisions.submit(actor, proposal)
         _cite(proposal, set(observations))
+    tokens.note_sent(actor, "a proposal")
     return proposal
 
 

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from identity import limits, masking
+from identity import limits, masking, tokens
 from identity.actors import Actor
 from identity.changes import changing, lock_owner, touch
 from identity.errors import Conflict, Forbidden, Invalid, NotFound, Refusal
@@ -83,7 +83,9 @@ def remember(
             if not actor.job:
                 activity.mark(soul.owner)
             batch = _Batch(actor, soul, store, origin, session, said_now)
-            return batch.store_all(checked)
+            stored = batch.store_all(checked)
+    tokens.note_sent(actor, "a memory")
+    return stored
 
 
 @dataclass

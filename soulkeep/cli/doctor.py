@@ -38,7 +38,7 @@ def doctor(slug: str | None, repair: bool, as_json: bool) -> None:
         lines += ["", *(line for soul in examined for line in _lines(soul))]
         lines += [] if examined else ["There is no soul yet. Create one with `soulkeep init`."]
     data = {"checks": [asdict(result) for result in results], "souls": examined}
-    database.report(as_json, data, "\n".join(map(_harmless, lines)).strip())
+    database.report(as_json, data, "\n".join(map(make_printable, lines)).strip())
     raise SystemExit(int(failed))
 
 
@@ -85,6 +85,6 @@ def _lines(soul: dict[str, Any]) -> Iterator[str]:
     yield ""
 
 
-def _harmless(line: str) -> str:
+def make_printable(line: str) -> str:
     """Without the characters that a terminal would obey: controls, and overrides of the direction."""
     return "".join("\ufffd" if unicodedata.category(c) in ("Cc", "Cf", "Zl", "Zp") else c for c in line)

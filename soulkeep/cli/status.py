@@ -10,7 +10,7 @@ import click
 
 from serving import platforms
 from soulkeep.cli import database
-from soulkeep.cli.doctor import _harmless
+from soulkeep.cli.doctor import make_printable
 
 if TYPE_CHECKING:
     from soulkeep.client.status import Finding
@@ -37,7 +37,7 @@ def status(as_json: bool) -> None:
 
 def show(findings: Sequence["Finding"]) -> None:
     blocks = [
-        "\n".join(map(_harmless, _format_connection(heading, list(its_findings))))
+        "\n".join(map(make_printable, _format_connection(heading, list(its_findings))))
         for heading, its_findings in groupby(findings, _format_heading)
     ]
     click.echo("\n\n".join(blocks))
