@@ -12,10 +12,11 @@ from inference.models import Route
 from memory import memories, reminders, sessions
 from memory.relationship import facets
 from presets import seeds
-from serving import bootstrap
+from serving import bootstrap, platforms, sync
 from serving.interfaces import Interface
 from serving.mcp import calls, tools
 from serving.models import Heartbeat, Run
+from serving.platforms.layout import Target
 from tests.conftest import Api
 from tests.serving.test_mcp_tools import Caller
 
@@ -110,14 +111,25 @@ def test_a_read_only_token_is_asked_for_no_write(crowded, api, secret, reader):
     assert "read-only" not in api.prompt()
 
 
-def test_a_turn_names_the_interface_of_the_model_that_reads_it(crowded, api, secret):
-    def start(**options):
-        session = api.post("sessions", {}).json()["id"]
-        return api.post(f"sessions/{session}/turns", {"message": "word", **options}).json()["context"]
-
-    by_hook, over_rest = start(by_hook=True), start()
+def test_a_turn_names_the_interface_of_its_caller(crowded, api, secret):
+    session = api.post("sessions", {}).json()["id"]
+    turn = api.post(f"sessions/{session}/turns", {"message": "word"}).json()
+    api.post(f"sessions/{session}/turns/{turn['id']}/finish", {"reply": ""})
+    over_rest, over_mcp = turn["context"], Caller(secret)("start_turn", message="word")["context"]
     assert (bool(ROUTE.search(over_rest)), bool(named_tools(over_rest))) == (True, False)
-    assert (bool(ROUTE.search(by_hook)), bool(named_tools(by_hook))) == (False, True)
+    assert (bool(ROUTE.search(over_mcp)), bool(named_tools(over_mcp))) == (False, True)
+
+
+@pytest.mark.parametrize("slug", ["claude-code", "codex"])
+def test_a_hooks_turn_words_working_memory_as_the_start_did_so_it_is_not_sent_twice(api, secret, soul, slug):
+    soul.first_meeting = True
+    soul.save(update_fields=["first_meeting"])
+    token = tokens.authenticate(secret)
+    target = Target(platforms.get(slug), "project", ".soulkeep")
+    briefing = sync.sync(Actor.agent(token), token.soul, target, [], {}).briefing
+    session = api.post("sessions", {}).json()["id"]
+    context = api.post(f"sessions/{session}/turns", {"message": "hi", "by_hook": True}).json()["context"]
+    assert "First meeting" in context and context in briefing
 
 
 class OverRest:
