@@ -10,7 +10,7 @@ from presets.writing import checks, prompt
 _WRITTEN = (paths.IDENTITY, paths.METHODOLOGY)
 
 
-def write_brief(actor: Actor, soul: Soul) -> str:
+def write_brief(actor: Actor, soul: Soul, *, over_rest: bool) -> str:
     """Empty once the invitation has ended. It repeats no private answer: the bootstrap has those."""
     actor.require_reader(soul)
     if not soul.first_meeting:
@@ -21,6 +21,7 @@ def write_brief(actor: Actor, soul: Soul) -> str:
     return prompt.write(
         _read_derivation(soul),
         private=False,
+        over_rest=over_rest,
         present={file.path: file.live_content for file in files},
         meeting_files=[(paths.shown(file.path, soul.self_space), file.live_revision) for file in files],
     )

@@ -120,7 +120,9 @@ def fits(actor: Actor, soul: Soul) -> list[Fit]:
     return found
 
 
-def pieces(actor: Actor, soul: Soul, project: str = "") -> list[Piece]:
+def pieces(
+    actor: Actor, soul: Soul, project: str = "", interface: Interface = Interface.FILES
+) -> list[Piece]:
     """All that a bootstrap loads, in its order, and then all that it points at."""
     in_use = files.listing(actor, soul).exclude(load=roles.Load.NEVER).select_related("head")
     rest = {
@@ -131,17 +133,24 @@ def pieces(actor: Actor, soul: Soul, project: str = "") -> list[Piece]:
         file = rest.pop(path)
         return Piece(path, file.content, file.revision, always, file.unreviewed, file.description)
 
-    # An agent in a tool holds no token. Its turns say the same, or working memory would come twice.
     loaded = [
         Piece(section.path, section.text) if section.path in GENERATED else piece(section.path, True)
-        for section in bootstrap.build(actor, soul, project=project, interface=Interface.MCP).sections
+        for section in bootstrap.build(actor, soul, project=project, interface=interface).sections
         if section.load == "whole" and (section.path in GENERATED or section.path in rest)
     ]
     return loaded + [piece(path, False) for path in list(rest)]
 
 
-def lay_out(soul: Soul, target: Target, contents: list[Piece], memory_folder: str = "") -> Layout:
-    context = {"soul": soul, "platform": target.platform, "mode": target.mode, "memories": memory_folder}
+def lay_out(
+    soul: Soul, target: Target, contents: list[Piece], memory_folder: str = "", *, read_only: bool = False
+) -> Layout:
+    context = {
+        "soul": soul,
+        "platform": target.platform,
+        "mode": target.mode,
+        "memories": memory_folder,
+        "read_only": read_only,
+    }
     orientation = sections.whole("environment", render_to_string("platforms/orientation.md", context))
     laid = layout.lay_out(target, soul.name, orientation.text, contents)
     skills = target.platform.skills(target.mode) or f"{target.folder}/skills"

@@ -9,6 +9,7 @@ from identity.actors import Actor
 from identity.alignment import changes
 from identity.models import Soul
 from serving import exports, local_edits, sections
+from serving.interfaces import Interface, is_read_only
 from serving.local_edits import Edit, Outcome
 from serving.platforms import layout
 from serving.platforms.base import Piece, utf16_units
@@ -44,7 +45,9 @@ def sync(
     actor.require_reader(soul)
     outcomes = [local_edits.store(actor, soul, target, edit) for edit in edits]
     soul.refresh_from_db(fields=["stamp"])
-    pieces = exports.pieces(actor, soul, project)
+    # An agent in a tool holds no token. Its turns say the same, or working memory would come twice.
+    interface = Interface.MCP if target.platform.has_mcp else Interface.FILES
+    pieces = exports.pieces(actor, soul, project, interface)
 
     own = {slot.name for slot in target.platform.slots(target.mode) if not slot.shared}
     absorbed = [name for name in own & set(target.others) if _holds(pieces, target.others[name])]
@@ -52,7 +55,9 @@ def sync(
         target, others={name: text for name, text in target.others.items() if name not in absorbed}
     )
     by_hook = [piece for piece in pieces if piece.path == WORKING_MEMORY and target.platform.hook_limit]
-    laid = exports.lay_out(soul, target, [piece for piece in pieces if piece not in by_hook])
+    laid = exports.lay_out(
+        soul, target, [piece for piece in pieces if piece not in by_hook], read_only=is_read_only(actor)
+    )
     laid.files.update({target.file_for(piece.path): layout.standalone(piece) for piece in by_hook})
 
     briefing = f"Today is {soul.owner.today:%A, %Y-%m-%d} ({soul.owner.zone}).\n"

@@ -25,6 +25,7 @@ def write(
     private: bool,
     present: Mapping[str, str] | None = None,
     meeting_files: Sequence[tuple[str, int | None]] = (),
+    over_rest: bool = False,
 ) -> str:
     """`present` has an existing soul's files. `meeting_files` are paths and revisions to propose."""
     answers, writer, present = derived.answers, Writer(derived, library.installed()), present or {}
@@ -49,6 +50,7 @@ def write(
         "identity": "" if meeting_files or not derived.self_space else present.get(paths.IDENTITY, ""),
         "methodology": "" if meeting_files else present.get(paths.METHODOLOGY, ""),
         "meeting_files": meeting_files,
+        "over_rest": over_rest,
     }
     return render_to_string("prompts/write_soul.md", context).strip() + "\n"
 

@@ -23,7 +23,7 @@ class MeetingDetail(AgentView):
 
     def get(self, request: Request) -> Response:
         """The brief for a new soul's first meeting with its owner."""
-        brief = meeting.write_brief(self.actor, self.soul)
+        brief = meeting.write_brief(self.actor, self.soul, over_rest=True)
         return self.answer({"open": bool(brief), "brief": brief})
 
 

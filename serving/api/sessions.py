@@ -16,7 +16,7 @@ from identity.errors import Invalid, Refusal
 from identity.limits import NOTE_BYTES
 from memory import facts, memories, messages, models, projects, sessions
 from serving import connected_tools
-from serving.api import reminders, token
+from serving.api import reminders
 from serving.api.base import AgentView
 from serving.api.formats import Id, Moment, OptionalText, PageQuery, Text
 
@@ -271,5 +271,4 @@ urlpatterns = [
     path("sessions/<int:id>/close", SessionClosing.as_view(), name="close"),
     path("reminders", reminders.ReminderList.as_view(), name="reminders"),
     path("reminders/<int:id>/complete", reminders.ReminderCompletion.as_view(), name="complete"),
-    path("token", token.TokenView.as_view(), name="token"),
 ]

@@ -16,6 +16,7 @@ from serving.api import (
     self_knowledge,
     sessions,
     sync,
+    token,
     turns,
     unprompted,
 )
@@ -43,6 +44,7 @@ urlpatterns = [
     path("memories", memories.MemoryList.as_view(), name="memories"),
     path("memories/<int:id>", memories.MemoryDetail.as_view(), name="memory"),
     path("memories/<int:id>/forget", memories.MemoryForgetting.as_view(), name="memory-forget"),
+    path("token", token.TokenView.as_view(), name="token"),
     path("sync", sync.SyncView.as_view(), name="sync"),
     *self_knowledge.urlpatterns,
     *first_meeting.urlpatterns,

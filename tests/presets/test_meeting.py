@@ -31,9 +31,11 @@ def test_only_a_token_that_can_propose_is_invited(owner, soul, api):
     assert INVITATION not in Api(tokens.issue(owner, soul, "reader", read_only=True)).prompt()
 
 
-def test_the_brief_is_the_same_over_rest_and_mcp_and_repeats_nothing_private(api, agent, soul):
+def test_the_brief_names_the_callers_interface_and_repeats_nothing_private(api, agent, soul):
     brief = api.get("first-meeting").json()["brief"]
-    assert tools.get("first_meeting").run(agent, soul, {}) == [brief]
+    (for_tools,) = tools.get("first_meeting").run(agent, soul, {})
+    assert ["POST proposals" in text for text in (brief, for_tools)] == [True, False]
+    assert ["`propose`" in text for text in (brief, for_tools)] == [False, True]
     assert [words in brief for words in ("no solo dives", BOUNDARY, '"base_revision": 1', "panic")] == [
         *(True, True, True, False)
     ]

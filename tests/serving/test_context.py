@@ -201,3 +201,17 @@ def test_a_caller_that_crashed_ends_its_turn_as_the_busy_answer_says(caller, sou
     caller.finish(caller.start(again))
     stored = [message.text for message in soul.sessions.get().messages.all()]
     assert stored == [*dict.fromkeys(["Book the train.", again]), "Fine."]
+
+
+@pytest.mark.parametrize("slug", platforms.SLUGS)
+@pytest.mark.parametrize("read_only", [False, True])
+def test_a_connected_tool_is_told_of_no_route_and_only_of_writes_that_it_can_make(
+    crowded, secret, reader, slug, read_only
+):
+    token, platform = tokens.authenticate(reader if read_only else secret), platforms.get(slug)
+    synced = sync.sync(Actor.agent(token), token.soul, Target(platform, "project", ".soulkeep"), [], {})
+    texts = [file.text for name, file in synced.files.items() if not name.endswith("SKILL.md")]
+    told = "".join([synced.briefing, *texts])
+    assert not ROUTE.search(told)
+    assert bool(named_tools(told) & WRITING) == (platform.has_mcp and not read_only)
+    assert ("Your access is read-only" in told, "You may edit" in told) == (read_only, not read_only)

@@ -12,4 +12,5 @@ def first_meeting(actor: Actor, soul: Soul, dismiss: bool = False) -> Result:
     """Get its brief, or `dismiss` it if unwanted."""
     if dismiss:
         end_invitation(actor, soul)
-    return [meeting.write_brief(actor, soul) or "The first meeting is over. Propose any change as usual."]
+    brief = meeting.write_brief(actor, soul, over_rest=False)
+    return [brief or "The first meeting is over. Propose any change as usual."]
