@@ -87,6 +87,8 @@ class Wiring:
     prompt_hook: bool = False
     read_settings: Callable[[str], Any] = lambda name: {}
     """What a settings file holds, apart from what this connection has set."""
+    agents_files: Sequence[Path] = ()
+    """The AGENTS.md files within its reach in which another platform's connection keeps a soul."""
 
     def setting(self, file: str, *keys: str) -> Any:
         """The user's own value, or None."""
@@ -124,8 +126,12 @@ class Platform:
     has_transcripts = False
     has_prompt_hook = False
     """It has a hook that runs on each prompt, and can add to what the model sees."""
-    loads_after_hook = False
-    """It reads its files once the start hook has synced them, so the hook need not say what changed."""
+    looks_upward = True
+    """It finds a project's settings from a folder below it."""
+    loads_both_modes = False
+    """With a user's and a project's connection it would load the soul twice, and no setting prevents that."""
+    rules_folder = ""
+    """Where a start hook can write files that the same session loads. Its hooks run in git worktrees too."""
     limits_unattended_runs = False
     """The bridge can tell a run with no person, and lets it only read unless the owner has opted in."""
     notebooks: Sequence[str] = ()
@@ -178,6 +184,10 @@ class Platform:
 
     def neighbours(self, root: Path, mode: Mode) -> list[Path]:
         """Other files that count toward the total limit."""
+        return []
+
+    def find_hidden_agents_files(self, applied: Sequence[dict[str, Any]], folder: Path) -> list[Path]:
+        """The AGENTS.md files that a session in `folder` would load, but for the settings in `applied`."""
         return []
 
     def settings(self, wiring: Wiring) -> list[Setting]:

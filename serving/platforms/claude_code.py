@@ -1,5 +1,6 @@
 import os
 import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,16 @@ _INTERPRETED = re.compile(r"(?<!\S)@\S|<!--")
 # For versions, and MCP servers, that are not told whether the session is attended.
 _INTERACTIVE_ENTRYPOINTS = ("cli", "claude-vscode", "claude-desktop")
 
+_MEMORY_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+_IMPORTS_AGENTS_FILE = re.compile(rb"(?<!\S)@(?:\.\.?/)?AGENTS\.md")
+EXCLUDES = "claudeMdExcludes"
+
 
 class ClaudeCode(Platform):
     slug, title, unit = "claude-code", "Claude Code", "bytes"
     hook_limit = 10_000
     end_seconds = 15
+    rules_folder = ".claude/rules/soulkeep"
     has_transcripts = has_prompt_hook = limits_unattended_runs = True
 
     def size(self, text: str) -> int:
@@ -46,8 +52,7 @@ class ClaudeCode(Platform):
 
     def settings(self, wiring: Wiring) -> list[Setting]:
         if wiring.mode == "user":
-            own = "settings.json"
-            servers = str(Path(os.getenv("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json")
+            own, servers = "settings.json", _state_file()
         else:
             own, servers = ".claude/settings.local.json", ".mcp.json"
         denied = [f"{tool}(/{folder}/**)" for folder in wiring.off_limits for tool in ("Read", "Edit")]
@@ -55,7 +60,8 @@ class ClaudeCode(Platform):
         denied += [f"Bash(*soulkeep {command}*)" for command in DATABASE_COMMANDS]
         start = {"matcher": "startup|resume|clear|compact|fork", **wiring.hook("start", 15)}
         prompt = Setting(own, ["hooks", "UserPromptSubmit"], wiring.hook("prompt", 10), in_list=True)
-        return [
+        server = {"type": "stdio", **wiring.mcp_server()}
+        settings = [
             Setting(own, ["hooks", "SessionStart"], start, in_list=True),
             *([prompt] if wiring.prompt_hook else []),
             Setting(own, ["hooks", "Stop"], wiring.hook("stop", 10), in_list=True),
@@ -63,8 +69,67 @@ class ClaudeCode(Platform):
             Setting(own, ["hooks", "SessionEnd"], wiring.hook("end", 20), in_list=True),
             Setting(own, ["permissions", "allow"], "mcp__soulkeep", in_list=True),
             *(Setting(own, ["permissions", "deny"], rule, in_list=True) for rule in denied),
-            Setting(servers, ["mcpServers", "soulkeep"], {"type": "stdio", **wiring.mcp_server()}),
+            *(Setting(own, [EXCLUDES], pattern, in_list=True) for pattern in self._list_excludes(wiring)),
+            Setting(servers, ["mcpServers", "soulkeep"], server),
         ]
+        if wiring.mode == "project":
+            # Otherwise Claude Code asks, and its suggested answer is to go on without the server.
+            settings.append(Setting(own, ["enabledMcpjsonServers"], "soulkeep", in_list=True))
+        if wiring.mode == "project" and (wiring.root / ".git").is_dir():
+            # A worktree lacks the ignored .mcp.json, but gets the servers that are noted for its repository.
+            keys = ["projects", str(wiring.root), "mcpServers", "soulkeep"]
+            settings.append(Setting(_state_file(), keys, server))
+        return settings
+
+    def _list_excludes(self, wiring: Wiring) -> Iterator[str]:
+        """Patterns of the other files from which a soul would arrive."""
+        if wiring.mode == "project":
+            yield _escape_glob(self.user_root() / self.slots("user")[0].name)
+        for file in wiring.agents_files:
+            folders = [_escape_glob(file.parent)]
+            if (file.parent / ".git").is_dir():
+                # Where worktrees usually are. In the user's settings, siblings would be other projects.
+                folders.append(f"{folders[0]}/.claude/worktrees/*")
+                if wiring.mode == "project":
+                    folders.append(f"{_escape_glob(file.parent.parent)}/*")
+            linked = file.with_name("CLAUDE.md").resolve() == file.resolve()
+            for name in ("AGENTS.md", "CLAUDE.md") if linked else ("AGENTS.md",):
+                yield from (f"{folder}/{name}" for folder in folders)
+
+    def find_hidden_agents_files(self, applied: Sequence[dict[str, Any]], folder: Path) -> list[Path]:
+        patterns = [setting["value"] for setting in applied if setting["keys"] == [EXCLUDES]]
+        lineage = (folder, *folder.parents)
+        files = (parent / "AGENTS.md" for parent in lineage)
+        hidden = [file for file in files if any(map(file.match, patterns)) and file.is_file()]
+        candidates = (parent / name for parent in lineage for name in _MEMORY_FILES)
+        own = [file for file in candidates if file.is_file() and file.parent != self.user_root()]
+        # Beside a CLAUDE.md, it loads AGENTS.md only through an import or a link.
+        if not own or any(_IMPORTS_AGENTS_FILE.search(file.read_bytes()) for file in own):
+            return hidden
+        return [file for file in hidden if file.resolve() in map(Path.resolve, own)]
+
+    def find_problems(self, wiring: Wiring) -> list[tuple[str, str]]:
+        files = [str(self.user_root() / "settings.json")]
+        if wiring.mode == "project":
+            files += [".claude/settings.json", ".claude/settings.local.json"]
+        problems = []
+        # Of the files that set it, the last one decides.
+        deciding = [file for file in files if wiring.setting(file, "disableAllHooks") is not None][-1:]
+        if deciding and wiring.setting(deciding[0], "disableAllHooks"):
+            problems.append(
+                ("Claude Code's hooks are disabled.", f"Remove disableAllHooks from {deciding[0]}.")
+            )
+        project = ("projects", str(wiring.root))
+        for file, keys in [
+            *((file, ("disabledMcpjsonServers",)) for file in files if wiring.mode == "project"),
+            (_state_file(), (*project, "disabledMcpjsonServers")),
+            (_state_file(), (*project, "disabledMcpServers")),
+        ]:
+            names = wiring.setting(file, *keys)
+            if isinstance(names, list) and "soulkeep" in names:
+                remedy = f"Remove soulkeep from {keys[-1]} in {file}."
+                problems.append(("The soulkeep MCP server is not approved in Claude Code.", remedy))
+        return problems
 
     def is_foreign(self, event: dict[str, Any]) -> bool:
         return "cursor_version" in event
@@ -82,7 +147,16 @@ class ClaudeCode(Platform):
         return prompt if event.get("source", "user") == "user" else None, reply
 
     def advice(self, wiring: Wiring) -> list[str]:
-        return ["Start Claude Code, and approve the soulkeep MCP server if it asks."]
+        return ["Start a new session of Claude Code."]
+
+
+def _state_file() -> str:
+    return str(Path(os.getenv("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json")
+
+
+def _escape_glob(path: Path) -> str:
+    """A wildcard stands for each special character, which Python's and Claude Code's globs read alike."""
+    return re.sub(r"[^\w/ .-]", "?", str(path))
 
 
 PLATFORM = ClaudeCode()

@@ -1,5 +1,8 @@
+import hashlib
 import json
 import os
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +23,7 @@ class Codex(Platform):
     total_limit = 32 * 1024
     hook_limit = 10_000
     end_seconds = 1.5
-    has_prompt_hook = limits_unattended_runs = True
+    has_prompt_hook = limits_unattended_runs = loads_both_modes = True
 
     def size(self, text: str) -> int:
         return len(text.encode())
@@ -80,16 +83,58 @@ class Codex(Platform):
     def count_tool_calls(self, event: dict[str, Any]) -> int:
         return codex_log.count_tool_calls(Path(str(event.get("transcript_path"))))
 
-    def advice(self, wiring: Wiring) -> list[str]:
-        advice = [
-            "In Codex, trust this folder, and trust Soulkeep's hooks under /hooks.",
-            "Codex's rules forbid commands and cannot hide a folder, so the data folder stays readable.",
-        ]
+    def find_problems(self, wiring: Wiring) -> list[tuple[str, str]]:
+        config, problems = str(self.user_root() / "config.toml"), []
+        if wiring.mode == "project" and not _is_trusted_folder(wiring, config):
+            problem = "Codex does not trust this folder, so it loads neither the hooks nor the tools."
+            problems.append((problem, f"Start `codex` in {wiring.root}, and trust the folder."))
+        if wiring.setting(config, "features", "hooks") is False:
+            problems.append(("Codex's hooks are disabled.", f"Remove features.hooks from {config}."))
+        if untrusted := ", ".join(_list_untrusted_hooks(wiring, config)):
+            problem = f"Codex does not trust these hooks, and skips them without a word: {untrusted}."
+            problems.append((problem, "Start `codex`, and trust them when it asks, or under /hooks."))
         if _loaded_from(wiring.root).name != "AGENTS.md":
-            advice.append(
-                "Codex reads AGENTS.override.md in place of AGENTS.md. Remove it, or the soul stays out."
-            )
-        return advice
+            problem = "Codex reads AGENTS.override.md in place of AGENTS.md, so the soul stays out."
+            problems.append((problem, f"Remove {_loaded_from(wiring.root)}."))
+        return problems
+
+    def advice(self, wiring: Wiring) -> list[str]:
+        return ["Codex's rules forbid commands and cannot hide a folder, so the data folder stays readable."]
+
+
+def _is_trusted_folder(wiring: Wiring, config: str) -> bool:
+    """The folder's own entry decides, or else its repository's."""
+    top = next((folder for folder in (wiring.root, *wiring.root.parents) if (folder / ".git").exists()), None)
+    levels = (wiring.setting(config, "projects", str(each), "trust_level") for each in (wiring.root, top))
+    return next(filter(None, levels), None) == "trusted"
+
+
+def _list_untrusted_hooks(wiring: Wiring, config: str) -> Iterator[str]:
+    file = wiring.root / f"{_folder(wiring)}hooks.json"
+    for event, entries in (wiring.setting(str(file), "hooks") or {}).items():
+        name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", event).lower()
+        for index, entry in enumerate(entries):
+            for place, hook in enumerate(entry.get("hooks", [])):
+                if wiring.connection.name not in str(hook.get("command")):
+                    continue
+                state = wiring.setting(config, "hooks", "state", f"{file}:{name}:{index}:{place}") or {}
+                trusted = state.get("trusted_hash")
+                # A later Codex may hash another way, but a hook that has run since it was written is trusted.
+                is_current = trusted == _hash_hook(name, entry, hook) or _has_run_since(wiring, file)
+                if not (trusted and is_current and state.get("enabled", True)):
+                    yield event
+
+
+def _hash_hook(event: str, entry: dict[str, Any], hook: dict[str, Any]) -> str:
+    """What Codex notes of a hook when the user trusts it."""
+    identity = {**entry, "event_name": event, "hooks": [{"async": False, **hook}]}
+    text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return f"sha256:{hashlib.sha256(text.encode()).hexdigest()}"
+
+
+def _has_run_since(wiring: Wiring, file: Path) -> bool:
+    stamp = wiring.connection / "hooks/start"
+    return stamp.exists() and stamp.stat().st_mtime > file.stat().st_mtime
 
 
 def _folder(wiring: Wiring) -> str:

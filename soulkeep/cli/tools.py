@@ -143,7 +143,8 @@ def connect(
     soulkeep connect claude-code --soul juno
     soulkeep connect codex --user --url https://soulkeep.example.org
     """
-    from soulkeep.client import setup
+    from soulkeep.cli.status import show
+    from soulkeep.client import setup, status
 
     with plain_errors(), (connection := _connection(platform, for_user)).locked():
         if send_transcript and not connection.platform.has_transcripts:
@@ -187,7 +188,9 @@ def connect(
             if plan.steps and not yes and sys.stdin.isatty():
                 click.confirm("Go ahead?", default=True, abort=True)
             _tell(setup.connect(connection, plan))
-    click.echo("Connected." + "".join(f"\n- {line}" for line in plan.advice))
+    click.echo("Connected." + "".join(f"\n- {line}" for line in plan.advice) + "\n")
+    with plain_errors():
+        show(status.check(connection))
 
 
 @click.command()

@@ -89,7 +89,16 @@ class Connection:
     def reaches(self, folder: Path) -> bool:
         """Whether a session that starts in `folder` gets this project's hooks."""
         folder = folder.resolve()
-        return folder == self.root or (folder.is_relative_to(self.root) and bool(git.top_of(self.root)))
+        if folder == self.root or self.find_worktree(folder):
+            return True
+        return self.platform.looks_upward and folder.is_relative_to(self.root) and bool(git.top_of(self.root))
+
+    def find_worktree(self, folder: Path) -> Path | None:
+        """The project's other git worktree around `folder`, which gets the hooks but no ignored file."""
+        top = git.top_of(folder)
+        if self.mode == "user" or not self.platform.rules_folder or not top or not (top / ".git").is_file():
+            return None
+        return top if git.common_folder(top) == self.root / ".git" else None
 
     @property
     def ignore_block(self) -> blocks.Markers:
@@ -149,7 +158,20 @@ def known(here: Path) -> list[Connection]:
     return connections
 
 
+def list_readable() -> list[Connection]:
+    """Unlike `known`, this changes nothing, and a broken connection does not stop it."""
+    found = []
+    for file in sorted(home().glob(f"*/{FILE}")):
+        with suppress(ClientError, AttributeError, KeyError, TypeError):
+            found.append(Connection.load(file.parent))
+    return found
+
+
 def around(here: Path) -> list[Connection]:
     """The connections that apply in a folder, the nearest first."""
-    applying = [found for found in known(here) if found.mode == "user" or here.is_relative_to(found.root)]
+    applying = [
+        found
+        for found in known(here)
+        if found.mode == "user" or here.is_relative_to(found.root) or found.find_worktree(here)
+    ]
     return sorted(applying, key=lambda found: (not here.is_relative_to(found.root), -len(found.root.parts)))

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from soulkeep.client import connections, disk, outbox, transcripts, turns
+from soulkeep.client import connections, disk, outbox, session_rules, transcripts, turns
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError, Refused
 from soulkeep.client.sessions import Session
@@ -40,20 +40,29 @@ def run(connection: Connection, name: str, event: dict[str, Any]) -> str:
 
 
 def _is_overridden(connection: Connection, event: dict[str, Any]) -> bool:
-    """A connection for every project leaves a session to the project's own, whose hooks run too."""
-    if connection.mode != "user" or not event.get("cwd"):
+    """Where the hooks of two connections run, the session is the nearer one's."""
+    if not event.get("cwd"):
         return False
     session = Session(connection, event)
     # Decided once, since the agent may change its folder later.
     if "overridden" not in session.notes:
         folder = Path(session.cwd)
-        others = (other for other in connections.known(folder) if other.slug == connection.slug)
-        session.note(overridden=any(other.mode == "project" and other.reaches(folder) for other in others))
+        worktree = connection.find_worktree(folder)
+        if connection.mode == "project" and not worktree:
+            return False
+        nearer = [
+            other
+            for other in connections.list_readable()
+            if (other.slug, other.mode) == (connection.slug, "project")
+            and (other.root == worktree if worktree else other.reaches(folder))
+        ]
+        session.note(overridden=bool(nearer))
     return bool(session.notes["overridden"])
 
 
 def start(connection: Connection, event: dict[str, Any]) -> str:
-    connection.follow(Path(str(event.get("cwd") or Path.cwd())))
+    folder = Path(str(event.get("cwd") or Path.cwd()))
+    connection.follow(folder)
     session, has_person = Session(connection, event), connection.platform.has_person(event)
     session.mark_running(has_person)
     with connection.locked():
@@ -62,6 +71,8 @@ def start(connection: Connection, event: dict[str, Any]) -> str:
             report = Workspace(connection).sync(session.cwd, timeout=6)
         except (ClientError, OSError) as error:
             return _from_last_copy(connection, error)
+        finally:
+            session_rules.refresh(connection, folder)
     notes += report.messages
     heading = f"From Soulkeep, for the soul {connection.soul}."
     if has_person:
@@ -70,6 +81,8 @@ def start(connection: Connection, event: dict[str, Any]) -> str:
         heading += f" {READ_ONLY}"
     if connection.prompt_hook:
         session.note(working_memory=turns.split(connection.briefing)[1])
+    if connection.find_worktree(folder):
+        heading += f" Paths under {connection.platform.folder}/ are in {connection.root}."
     return "\n".join([heading, *_fitted(connection, notes), connection.briefing])
 
 

@@ -10,7 +10,17 @@ from typing import Any
 
 from serving.platforms.base import Wiring
 from soulkeep import home
-from soulkeep.client import connections, disk, git, json_edits, notebooks, outbox, workspace
+from soulkeep.client import (
+    blocks,
+    connections,
+    disk,
+    git,
+    json_edits,
+    notebooks,
+    outbox,
+    session_rules,
+    workspace,
+)
 from soulkeep.client.bridge import Bridge
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError
@@ -37,6 +47,7 @@ class Plan:
 def plan(connection: Connection) -> Plan:
     space = Workspace(connection)
     _require_own_files(connection, space)
+    _require_one_mode(connection)
     answer = space.ask([], "", timeout=30)
     if connection.soul not in ("", answer["soul"]):
         raise ClientError(
@@ -82,7 +93,17 @@ def _wiring(connection: Connection) -> Wiring:
         off_limits=[home.locate(), connections.home()],
         prompt_hook=connection.prompt_hook,
         read_settings=lambda name: _users_own(connection, name).data,
+        agents_files=_find_agents_files(connection) if connection.platform.rules_folder else (),
     )
+
+
+def _find_agents_files(connection: Connection) -> list[Path]:
+    roots = {other.root for other in connections.list_readable() if other.mode == "project"}
+    if connection.mode == "project":
+        here = connection.root
+        roots = {here, *(root for root in roots if here.is_relative_to(root) or root.is_relative_to(here))}
+    files = (root / "AGENTS.md" for root in sorted(roots))
+    return [file for file in files if blocks.MARKDOWN.split(disk.read(file) or "")[1] is not None]
 
 
 def _users_own(connection: Connection, name: str) -> Document:
@@ -106,6 +127,38 @@ def _require_own_files(connection: Connection, space: Workspace) -> None:
                 raise ClientError(
                     f"{path} already holds a soul, for {other.platform.title}. Disconnect that first."
                 )
+
+
+def _require_one_mode(connection: Connection) -> None:
+    platform = connection.platform
+    if connection.written or not platform.loads_both_modes:
+        return
+    for other in _others(connection):
+        if other.slug != connection.slug or other.mode == connection.mode or not other.root.is_dir():
+            continue
+        where = "for every project" if other.mode == "user" else f"in {other.root}"
+        command = f"soulkeep disconnect {other.slug}"
+        undo = f"`{command} --user`" if other.mode == "user" else f"`{command}` there"
+        raise ClientError(
+            f"{platform.title} is already connected {where}, as {other.soul}, and would load a soul twice. "
+            f"Nothing was changed. Keep that connection, or first run {undo}."
+        )
+
+
+def _update_others(connection: Connection, *, disconnecting: bool) -> None:
+    """Set again what other connections need, now that this one has come or gone."""
+    for other in _others(connection):
+        # A settings file outside the project may serve both, and has lost what both had set.
+        shared = any(Path(name).is_absolute() for name in other.settings.keys() & connection.settings.keys())
+        near = other.mode == "user" or other.reaches(connection.root) or connection.reaches(other.root)
+        in_agents_file = connection.mode == "project" and any(
+            slot.name == "AGENTS.md" and slot.shared for slot in connection.platform.slots(connection.mode)
+        )
+        affected = (disconnecting and shared) or (in_agents_file and near and other.platform.rules_folder)
+        if affected and other.root.is_dir():
+            with other.locked():
+                _plan_settings(other, again := Plan())
+                _write(other, again)
 
 
 def _plan_settings(connection: Connection, made: Plan) -> None:
@@ -178,6 +231,7 @@ def connect(connection: Connection, made: Plan) -> workspace.Report:
     connection.guards_groups = connection.platform.has_groups
     _write(connection, made)
     report = Workspace(connection).sync()
+    _update_others(connection, disconnecting=False)
     # With a copy of the tools, the bridge can start, and queue writes, while the server is away.
     if connection.platform.has_mcp:
         with suppress(ClientError):
@@ -197,15 +251,11 @@ def disconnect(connection: Connection) -> list[str]:
             connection.platform.folder
         ):
             rests[name] = _without_rules(connection, name)
+    session_rules.clear(connection)
     messages += Workspace(connection).clear()
     for name in list(connection.originals):
         workspace.restore(connection, name, rests.get(name))
-    # A settings file outside the project may serve another connection, which needs again what both had set.
-    for other in _others(connection):
-        if any(Path(name).is_absolute() for name in other.settings.keys() & connection.settings.keys()):
-            with other.locked():
-                _plan_settings(other, again := Plan())
-                _write(other, again)
+    _update_others(connection, disconnecting=True)
 
     if unsent := outbox.waiting(connection):
         messages.append(f"{len(unsent)} writes were not sent, and are kept in {unsent[0].parent}.")

@@ -1,0 +1,85 @@
+"""Rules files that a start hook writes for its session to load.
+
+A git worktree gets a copy of the soul, which it lacks. Where an AGENTS.md is hidden because it holds the soul
+for another platform, the project's own text in it gets a copy.
+"""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+
+from soulkeep.client import blocks, disk, git
+from soulkeep.client.connections import Connection
+
+RECORD = "session_rules.json"
+SOUL, AGENTS = "soul.md", "agents.md"
+
+
+def refresh(connection: Connection, folder: Path) -> None:
+    """Bring the copies in and above `folder` up to date. The caller holds the connection's lock."""
+    rules, wanted = connection.platform.rules_folder, {}
+    if not rules:
+        return
+    worktree = connection.find_worktree(folder)
+    if worktree:
+        soul = disk.read(connection.root / connection.platform.slots(connection.mode)[0].name) or ""
+        wanted[worktree / rules / SOUL] = _point_to_root(connection, soul)
+    applied = [setting for noted in connection.settings.values() for setting in noted["applied"]]
+    for file in connection.platform.find_hidden_agents_files(applied, folder):
+        own_text = blocks.MARKDOWN.outside(disk.read(file) or "")
+        if own_text.strip():
+            heading = f"This is a copy of `{file}`. Make any change there.\n\n"
+            wanted[file.parent / rules / AGENTS] = heading + _move_imports(own_text, file.parent, rules)
+    in_reach = [parent / rules / name for parent in (folder, *folder.parents) for name in (SOUL, AGENTS)]
+    _replace(connection, in_reach, wanted)
+
+
+def clear(connection: Connection) -> None:
+    _replace(connection, list(map(Path, _read_record(connection))), {})
+
+
+def _point_to_root(connection: Connection, text: str) -> str:
+    """`text` with its pointers leading to the project's main worktree, where the files are."""
+    folder = f"{connection.platform.folder}/"
+    return re.sub(rf"(?<![\w/]){re.escape(folder)}", lambda _: f"{connection.root}/{folder}", text)
+
+
+def _move_imports(text: str, folder: Path, rules: str) -> str:
+    """An `@path` import is relative to the file that has it."""
+    way_back = "../" * len(Path(rules).parts)
+
+    def move(found: re.Match[str]) -> str:
+        return f"@{way_back}{found[1]}" if (folder / found[1]).is_file() else found[0]
+
+    return re.sub(r"(?<!\S)@([\w.][\w./-]{,200})(?!\S)", move, text)
+
+
+def _replace(connection: Connection, paths: list[Path], wanted: dict[Path, str]) -> None:
+    record = _read_record(connection)
+    before = dict(record)
+    for path in (path for path in paths if path in wanted or str(path) in record):
+        present, noted = disk.read(path), record.pop(str(path), None)
+        if present is not None and noted not in (None, _digest(present)):
+            connection.rescue(path.name, present)
+        ignore_file = path.with_name(git.IGNORE_FILE)
+        if path in wanted:
+            disk.write(ignore_file, "*\n")
+            git.require_ignored(path.parent, [path.name])
+            disk.write(path, wanted[path], private=True)
+            record[str(path)] = _digest(wanted[path])
+            continue
+        path.unlink(missing_ok=True)
+        if not any(path.parent.glob("*.md")):
+            disk.remove(ignore_file, path.parents[len(Path(connection.platform.rules_folder).parts)])
+    if record != before:
+        disk.write(connection.folder / RECORD, json.dumps(record), private=True)
+
+
+def _read_record(connection: Connection) -> dict[str, str]:
+    """The digest of each copy, by its path."""
+    return dict(json.loads(disk.read(connection.folder / RECORD) or "{}"))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(disk.to_bytes(text)).hexdigest()
