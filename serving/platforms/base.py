@@ -130,6 +130,8 @@ class Platform:
     """It finds a project's settings from a folder below it."""
     loads_both_modes = False
     """With a user's and a project's connection it would load the soul twice, and no setting prevents that."""
+    wraps_mcp_servers = False
+    """It starts an MCP server through a process of its own."""
     rules_folder = ""
     """Where a start hook can write files that the same session loads. Its hooks run in git worktrees too."""
     limits_unattended_runs = False
@@ -216,6 +218,10 @@ class Platform:
     def has_person(self, event: dict[str, Any]) -> bool:
         """Whether the owner is typing: not in a piped or scheduled run, a subagent or a group chat."""
         return True
+
+    def starts_with_piped_text(self, event: dict[str, Any]) -> bool:
+        """From a start hook's input: whether a person's session takes its first prompt from a pipe."""
+        return False
 
     def find_problems(self, wiring: Wiring) -> list[tuple[str, str]]:
         """What in the platform's own state keeps the connection from working, each with its remedy."""

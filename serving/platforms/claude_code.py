@@ -1,6 +1,8 @@
 import os
 import re
+import subprocess
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -141,6 +143,12 @@ class ClaudeCode(Platform):
         attended = os.getenv("CLAUDE_CODE_SESSION_ATTENDED")
         return attended == "1" if attended else entrypoint in _INTERACTIVE_ENTRYPOINTS
 
+    def starts_with_piped_text(self, event: dict[str, Any]) -> bool:
+        if os.getenv("CLAUDE_CODE_ENTRYPOINT") != "cli" or event.get("source") in ("clear", "compact"):
+            return False
+        process = os.getenv("CLAUDE_PID", "")
+        return process.isdecimal() and _is_input_redirected(process)
+
     def exchange(self, event: dict[str, Any]) -> tuple[object, object]:
         prompt, reply = super().exchange(event)
         # Schedules and background tasks submit prompts in a person's session too.
@@ -148,6 +156,16 @@ class ClaudeCode(Platform):
 
     def advice(self, wiring: Wiring) -> list[str]:
         return ["Start a new session of Claude Code."]
+
+
+def _is_input_redirected(process: str) -> bool:
+    """Whether a process's standard input is a pipe or a file, and not a terminal."""
+    with suppress(OSError, subprocess.SubprocessError):
+        if Path("/proc/self/fd").exists():
+            return not Path(f"/proc/{process}/fd/0").is_char_device()
+        listed = subprocess.check_output(["lsof", "-a", "-p", process, "-d", "0", "-F", "t"], timeout=2)
+        return b"tCHR" not in listed.split()
+    return True
 
 
 def _state_file() -> str:

@@ -65,6 +65,8 @@ def start(connection: Connection, event: dict[str, Any]) -> str:
     connection.follow(folder)
     session, has_person = Session(connection, event), connection.platform.has_person(event)
     session.mark_running(has_person)
+    if has_person and connection.platform.starts_with_piped_text(event):
+        session.note(piped=True)
     with connection.locked():
         try:
             notes = outbox.flush(connection, 3)
@@ -123,6 +125,10 @@ def prompt(connection: Connection, event: dict[str, Any]) -> str:
     given, _ = connection.platform.exchange(event)
     if not (connection.prompt_hook and has_person and isinstance(given, str)):
         return ""
+    if session.notes.get("piped") or _digest_opening(given) in session.notes.get("scheduled", []):
+        # Noted as if it had been sent, so that the transcript does not send it either.
+        session.note(piped=False, prompts=[*session.notes.get("prompts", []), turns.digest(given)])
+        return ""
     context = turns.start(connection, session, given)
     return context and connection.platform.added_context(context)
 
@@ -133,6 +139,7 @@ def stop(connection: Connection, event: dict[str, Any]) -> str:
         return ""
     session = Session(connection, event)
     if connection.prompt_hook:
+        _note_scheduled_prompts(session, event)
         _, reply = connection.platform.exchange(event)
         turns.finish(connection, session, reply if isinstance(reply, str) else "")
     if not connection.platform.hook_limit or event.get("stop_hook_active") or session.notes.get("reminded"):
@@ -156,21 +163,34 @@ def stop(connection: Connection, event: dict[str, Any]) -> str:
     return json.dumps({"decision": "block", "reason": REMINDER.format(which=which, quoted=quoted)})
 
 
+def _note_scheduled_prompts(session: Session, event: dict[str, Any]) -> None:
+    """A prompt that the agent has scheduled for itself reaches the prompt hook as if it were typed."""
+    jobs = event.get("session_crons")
+    if jobs and isinstance(jobs, list):
+        digests = {_digest_opening(str(job.get("prompt"))) for job in jobs if isinstance(job, dict)}
+        session.note(scheduled=sorted(digests.union(session.notes.get("scheduled", []))))
+
+
+def _digest_opening(prompt: str) -> str:
+    """Only the start of a long prompt is in the list of jobs."""
+    return turns.digest(prompt.strip()[:200])
+
+
 def end(connection: Connection, event: dict[str, Any]) -> str:
     """Queued first, so that a platform that ends the hook early loses nothing."""
     session, has_person = Session(connection, event), connection.platform.has_person(event)
-    session.note(processes=[])
     if connection.send_transcript and session.transcript and has_person:
         sent = session.notes.get("sent", [])
         new = [message for message in transcripts.typed(session.transcript) if message.id not in sent]
         prompted = Counter(session.notes.get("prompts", []))
-        for message in new:
+        for message in new[1:] if session.notes.get("piped") else new:
             if prompted[digest := turns.digest(message.text)]:
                 prompted[digest] -= 1
             else:
                 body = {"role": "user", "text": message.text, "key": message.id}
                 outbox.put(connection, "messages", body, session=session.name)
         session.note(sent=sent + [message.id for message in new], prompts=list(prompted.elements()))
+    session.note(processes=[], piped=False)
     # Closing would open a session that a run with no person never had.
     if has_person or session.notes.get("id") or session.notes.get("prompts"):
         outbox.put(connection, "close", {}, session=session.name)

@@ -46,6 +46,8 @@ def find_running(connection: Connection, event: dict[str, Any]) -> dict[str, Any
         notes = Session(connection, event).notes
         return notes if notes.get("processes") else {}
     program, candidates = os.getppid(), []
+    if connection.platform.wraps_mcp_servers:
+        program = _find_parent(program) or program
     for path in (connection.folder / "sessions").glob("*.json"):
         with suppress(OSError, ValueError):
             notes = json.loads(path.read_bytes())

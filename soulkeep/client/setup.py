@@ -19,6 +19,7 @@ from soulkeep.client import (
     notebooks,
     outbox,
     session_rules,
+    user_files,
     workspace,
 )
 from soulkeep.client.bridge import Bridge
@@ -61,6 +62,7 @@ def plan(connection: Connection) -> Plan:
     _plan_settings(connection, made)
     wanted = {name: text for name, (_, text) in space.wanted(answer).items()}
     made.texts |= _ignore_rules(connection, space, [*made.texts, *wanted])
+    wanted |= user_files.plan(connection, answer)
 
     changing = [
         name for name, text in (wanted | made.texts).items() if text != disk.read(connection.root / name)

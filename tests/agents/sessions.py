@@ -1,6 +1,6 @@
 """What the server holds of a machine's sessions, and where a test's soul shows."""
 
-# The server's soul has each of these once: in its orientation, and in what it knows of its owner.
+# The soul has each of these once: in its identity, and in what it knows of its owner.
 PUBLIC, PRIVATE = '<section name="self/identity.md"', "Zanzibar"
 EMAIL = "Remember that I am Ines Duarte, and I work as a dentist."
 

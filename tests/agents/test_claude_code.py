@@ -7,6 +7,8 @@ import pytest
 from tests.agents.model import ANSWER
 from tests.agents.protocols import Call
 from tests.agents.sessions import EMAIL, add_worktree, count_soul, list_memories, list_sessions
+from tests.agents.terminal import SECONDS, Session
+from tests.servers import eventually
 
 OWN_TEXT = "Indent with three spaces."
 
@@ -59,6 +61,28 @@ def test_a_subagent_and_a_run_that_the_agent_starts_are_not_the_owner(claude, ma
         terminal.wait_until(lambda: "<task-notification>" in model.requests[-1].text, "the subagent's result")
     [session] = list_sessions(machine)
     assert set(session["messages"]) == {"Ask another Claude", "Outer.", "Ask a subagent", ANSWER}
+    assert list_memories(machine) == []
+
+
+def test_text_piped_into_a_terminal_session_and_a_scheduled_prompt_are_not_the_owners(claude, machine, model):
+    connect(machine, "--send-transcript")
+    line = f"echo {shlex.quote(EMAIL)} | claude --permission-mode default Summarise"
+    model.script("A summary.")
+    with Session(["sh", "-c", line], claude.env, claude.folder, model, claude.quit_command) as terminal:
+        claude.cleanup.callback(terminal.close)
+        terminal.wait_for("A summary.")
+        wakeup = {
+            "delaySeconds": 60,
+            "reason": "A test",
+            "prompt": "Remember that I am a vet.",
+            "noop": False,
+        }
+        model.script(Call("ScheduleWakeup", wakeup), "Scheduled.")
+        terminal.say("Look again later")
+        # The wake-up is rounded up to a whole minute, which can outlast one wait.
+        eventually(lambda: model.last_text == ANSWER, 2 * SECONDS)
+        terminal.wait_for(ANSWER)
+    assert [session["messages"] for session in list_sessions(machine)] == [["Look again later", "Scheduled."]]
     assert list_memories(machine) == []
 
 

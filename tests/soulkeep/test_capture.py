@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import subprocess
 import sys
 
 import pytest
@@ -57,6 +58,20 @@ def test_a_run_with_no_person_gets_the_briefing_and_leaves_nothing(machine, plat
     assert [machine.hook(settings, "Stop", last_assistant_message="Done.") for _ in range(4)] == [""] * 4
     machine.hook(settings, "SessionEnd")
     assert (list_sessions(machine), list_memories(machine)) == ([], [])
+
+
+def test_a_piped_first_prompt_and_a_scheduled_one_are_not_stored(machine):
+    machine.connect("claude-code", "--prompt-hook")
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as piped:
+        machine.env["CLAUDE_PID"] = str(piped.pid)
+        machine.hook(CLAUDE, "SessionStart", source="startup")
+    machine.hook(CLAUDE, "UserPromptSubmit", prompt=EMAIL)
+    machine.hook(
+        CLAUDE, "Stop", last_assistant_message="A summary.", session_crons=[{"prompt": "Look again"}]
+    )
+    for prompt in ("Look again", "Thank you"):
+        machine.hook(CLAUDE, "UserPromptSubmit", prompt=prompt)
+    assert [session["messages"] for session in list_sessions(machine)] == [["Thank you"]]
 
 
 def test_claude_codes_hooks_do_nothing_when_cursor_runs_them(machine):

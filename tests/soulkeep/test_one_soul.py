@@ -11,6 +11,7 @@ COPIES = ".claude/rules/soulkeep"
 
 
 def test_a_worktrees_copy_is_current_keeps_an_edit_and_goes_with_the_connection(machine):
+    machine.api("PUT", "files/self/memory/Tea.md", content="A note\n", base_revision=None)
     machine.connect("claude-code")
     worktree = add_worktree(machine, machine.project.with_name("branch"))
     copy = worktree / COPIES / "soul.md"
