@@ -186,6 +186,7 @@ def test_a_local_soul_connects_by_its_name_alone(machine):
 
 
 def test_sync_saves_a_note_and_keeps_an_edit_that_the_server_refuses(machine):
+    machine.api("POST", "goals", title="Learn to sail")
     machine.connect("claude-code")
     rules = machine.read(".claude/rules/soulkeep.md")
     machine.write(".claude/rules/soulkeep.md", rules.replace("## Active\n", "## Active\nNot a goal\n"))
