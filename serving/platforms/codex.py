@@ -9,6 +9,7 @@ from typing import Any
 from serving.platforms import codex_log
 from serving.platforms.base import DATABASE_COMMANDS, Mode, Platform, Setting, Slot, Wiring
 
+HOOK_COMMANDS = {"SessionStart": "start", "UserPromptSubmit": "prompt", "Stop": "stop", "SessionEnd": "end"}
 RULES = """# Written by soulkeep connect.
 prefix_rule(
     pattern = ["soulkeep", {commands}],
@@ -111,18 +112,26 @@ def _is_trusted_folder(wiring: Wiring, config: str) -> bool:
 
 def _list_untrusted_hooks(wiring: Wiring, config: str) -> Iterator[str]:
     file = wiring.root / f"{_folder(wiring)}hooks.json"
-    for event, entries in (wiring.setting(str(file), "hooks") or {}).items():
+    for event, command in HOOK_COMMANDS.items():
         name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", event).lower()
-        for index, entry in enumerate(entries):
-            for place, hook in enumerate(entry.get("hooks", [])):
+        stamp = wiring.connection / "hooks" / command
+        for index, entry in _enumerate_tables(wiring.setting(str(file), "hooks", event)):
+            for place, hook in _enumerate_tables(entry.get("hooks")):
                 if wiring.connection.name not in str(hook.get("command")):
                     continue
-                state = wiring.setting(config, "hooks", "state", f"{file}:{name}:{index}:{place}") or {}
-                trusted = state.get("trusted_hash")
+                state = (config, "hooks", "state", f"{file}:{name}:{index}:{place}")
+                trusted = wiring.setting(*state, "trusted_hash") == _hash_hook(name, entry, hook)
                 # A later Codex may hash another way, but a hook that has run since it was written is trusted.
-                is_current = trusted == _hash_hook(name, entry, hook) or _has_run_since(wiring, file)
-                if not (trusted and is_current and state.get("enabled", True)):
+                has_run = stamp.exists() and stamp.stat().st_mtime > file.stat().st_mtime
+                is_noted = wiring.setting(*state) is not None
+                if not (trusted or (is_noted and has_run)) or wiring.setting(*state, "enabled") is False:
                     yield event
+
+
+def _enumerate_tables(items: object) -> list[tuple[int, dict[str, Any]]]:
+    """The user's file may hold anything."""
+    numbered = enumerate(items if isinstance(items, list) else [])
+    return [(index, item) for index, item in numbered if isinstance(item, dict)]
 
 
 def _hash_hook(event: str, entry: dict[str, Any], hook: dict[str, Any]) -> str:
@@ -130,11 +139,6 @@ def _hash_hook(event: str, entry: dict[str, Any], hook: dict[str, Any]) -> str:
     identity = {**entry, "event_name": event, "hooks": [{"async": False, **hook}]}
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return f"sha256:{hashlib.sha256(text.encode()).hexdigest()}"
-
-
-def _has_run_since(wiring: Wiring, file: Path) -> bool:
-    stamp = wiring.connection / "hooks/start"
-    return stamp.exists() and stamp.stat().st_mtime > file.stat().st_mtime
 
 
 def _folder(wiring: Wiring) -> str:

@@ -1,7 +1,5 @@
 """What the server holds of a machine's sessions, and where a test's soul shows."""
 
-# The soul has each of these once: in its identity, and in what it knows of its owner.
-PUBLIC, PRIVATE = '<section name="self/identity.md"', "Zanzibar"
 EMAIL = "Remember that I am Ines Duarte, and I work as a dentist."
 
 
@@ -18,8 +16,10 @@ def list_memories(machine):
     return [memory["text"] for memory in machine.api("GET", "memories")["results"]]
 
 
-def count_soul(request):
-    return request.text.count(PUBLIC), request.text.count(PRIVATE)
+def count_soul(machine, request):
+    """How often a line of its identity, and one of what it knows of its owner, reached the model."""
+    identity = machine.api("GET", "files/self/identity.md")["content"]
+    return request.text.count(max(identity.splitlines(), key=len)), request.text.count("Zanzibar")
 
 
 def add_worktree(machine, folder):

@@ -71,11 +71,11 @@ def test_one_line_for_each_tool_gives_one_agent_that_remembers(machine, model, c
         # Working memory quotes a session that has no summary, and the fact must arrive as a memory.
         model.script(claude.mcp("close_session", summary="We looked at the build.", handoff="None."), "Bye.")
         terminal.say("That is all")
-    assert count_soul(first) == (1, 1)
+    assert count_soul(machine, first) == (1, 1)
     for program in (codex, openclaw):
         request = ask(program, "Where does my sister live?")
         assert "sister lives in Porto" in request.text
-        assert count_soul(request) == (1, 1)
+        assert count_soul(machine, request) == (1, 1)
 
     proposal = machine.api("POST", "proposals", path="self/identity.md", append=CHANGE, reason="A habit.")
     owner.approve(proposal)
@@ -83,7 +83,7 @@ def test_one_line_for_each_tool_gives_one_agent_that_remembers(machine, model, c
     for program, options in ((claude, ()), (codex, ()), (openclaw, ("--session", "next"))):
         request = ask(program, "Good morning", *options)
         assert CHANGE in request.text
-        assert count_soul(request) == (1, 1)
+        assert count_soul(machine, request) == (1, 1)
 
     before = [session["id"] for session in list_sessions(machine)]
     assert pipe_email() == without_soulkeep

@@ -94,7 +94,7 @@ def test_a_worktree_gets_the_soul_once_with_the_tools_and_git_gets_nothing(claud
     claude.folder = add_worktree(machine, machine.project / place)
     claude.run("Hello")
     [request] = model.requests
-    assert count_soul(request) == (1, 1)
+    assert count_soul(machine, request) == (1, 1)
     assert request.text.count(OWN_TEXT) == 1
     assert request.tool("recall")
     assert machine.run("git", "-C", claude.folder, "status", "--porcelain").stdout == ""
@@ -108,7 +108,7 @@ def test_with_a_users_a_projects_and_a_codex_connection_everything_comes_once(cl
     connect(machine, "--user")
     with claude.open() as terminal:
         request = terminal.say("Hello there")
-    assert count_soul(request) == (1, 1)
+    assert count_soul(machine, request) == (1, 1)
     for text in (OWN_TEXT, "Name things plainly.", "From Soulkeep, for the soul"):
         assert request.text.count(text) == 1
     assert [session["messages"] for session in list_sessions(machine)] == [["Hello there", ANSWER]]
@@ -120,5 +120,5 @@ def test_a_users_connection_beside_codex_and_a_linked_claude_md_gives_the_soul_o
     connect(machine, "--user")
     machine.connect("codex")
     claude.run("Hello")
-    assert count_soul(model.requests[0]) == (1, 1)
+    assert count_soul(machine, model.requests[0]) == (1, 1)
     assert model.requests[0].text.count(OWN_TEXT) == 1

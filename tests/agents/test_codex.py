@@ -26,7 +26,7 @@ def test_after_real_work_it_is_asked_for_a_handoff_which_reaches_its_session(cod
     work = [codex.shell(f"echo {number}") for number in range(5)]
     model.script(*work, "Done.", codex.mcp("close_session", summary="Counted.", handoff="Go on."), "Saved.")
     with codex.open() as terminal:
-        assert count_soul(terminal.say("Count to five")) == (1, 1)
+        assert count_soul(machine, terminal.say("Count to five")) == (1, 1)
     assert "Soulkeep has no summary or handoff" in model.requests[6].text
     [session] = list_sessions(machine)
     assert (session["messages"], session["handoff"]) == (["Count to five", "Done."], "Go on.")

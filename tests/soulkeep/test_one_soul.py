@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.agents.sessions import add_worktree
-from tests.machines import CLAUDE
+from tests.machines import CLAUDE, CODEX
 
 COPIES = ".claude/rules/soulkeep"
 
@@ -69,3 +69,10 @@ def test_status_names_what_claude_code_has_switched_off(machine):
     said = machine.soulkeep("status", check=False).stdout
     assert f"Remove disableAllHooks from {CLAUDE}" in said
     assert f"Remove soulkeep from disabledMcpjsonServers in {CLAUDE}" in said
+
+
+def test_codexs_untrusted_hooks_are_named_whatever_else_its_file_holds(machine):
+    machine.write(CODEX, json.dumps({"hooks": {"Stop": ["a word", {"hooks": 3}], "PreToolUse": None}}))
+    said = machine.connect("codex").stdout
+    assert "does not trust this folder" in said
+    assert "without a word: SessionStart, Stop, SessionEnd." in said
