@@ -62,11 +62,13 @@ def remember(
     origin: Memory.Origin | None = None,
     session: Session | None = None,
     said_now: bool = True,
+    during: Session | None = None,
 ) -> list[Memory]:
     """Store all of `facts` or none, and return a memory for each. One that is known is not stored twice.
 
     Said again, it takes the new date: that of its saying in `session`, or else the present. An import is
-    not `said_now`, so it gives a known fact only a date that it states.
+    not `said_now`, so it gives a known fact only a date that it states. A fact that is stored `during` a
+    session belongs to it, and keeps its own date.
     """
     actor.require_writer(soul)
     require_one_batch(facts)
@@ -82,7 +84,7 @@ def remember(
         with writing(soul) as store:
             if not actor.job:
                 activity.mark(soul.owner)
-            batch = _Batch(actor, soul, store, origin, session, said_now)
+            batch = _Batch(actor, soul, store, origin, session, said_now, during)
             stored = batch.store_all(checked)
     tokens.note_sent(actor, "a memory")
     return stored
@@ -98,6 +100,7 @@ class _Batch:
     origin: Memory.Origin
     session: Session | None
     said_now: bool
+    during: Session | None
 
     def store_all(self, facts: Sequence[Fact]) -> list[Memory]:
         known = _known(self.soul, facts, any_date=self.session is not None)
@@ -134,7 +137,7 @@ class _Batch:
             owner_id=self.soul.owner_id,
             soul=self.soul,
             origin=self.origin,
-            session=self.session,
+            session=self.session or self.during,
             digest=digest(fact.text),
             version=self.store.version,
             active_day=day,

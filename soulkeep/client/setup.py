@@ -55,7 +55,7 @@ def plan(connection: Connection) -> Plan:
             f"This is connected to {connection.soul}. Run `soulkeep disconnect {connection.slug}` first."
         )
     connection.soul = answer["soul"]
-    wiring = _wiring(connection)
+    wiring = build_wiring(connection)
     if obstacle := connection.platform.obstacle(wiring):
         raise ClientError(f"{obstacle} Nothing was changed. Change that setting, and try again.")
     made = Plan(texts=connection.platform.files(wiring))
@@ -84,7 +84,7 @@ def plan(connection: Connection) -> Plan:
     return made
 
 
-def _wiring(connection: Connection) -> Wiring:
+def build_wiring(connection: Connection) -> Wiring:
     return Wiring(
         connection.root,
         connection.mode,
@@ -164,7 +164,7 @@ def _update_others(connection: Connection, *, disconnecting: bool) -> None:
 
 
 def _plan_settings(connection: Connection, made: Plan) -> None:
-    wanted = connection.platform.settings(_wiring(connection))
+    wanted = connection.platform.settings(build_wiring(connection))
     for name in dict.fromkeys(setting.file for setting in wanted):
         text = disk.read(connection.root / name) or ""
         document, earlier = _users_own(connection, name), connection.settings.get(name, {})

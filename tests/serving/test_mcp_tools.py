@@ -258,3 +258,12 @@ def test_a_write_acts_once_under_a_key_and_erasing_reaches_its_receipt(call, own
 def test_the_tools_run_without_mcp(agent, soul):
     tools.get("write_file").run(agent, soul, {"path": "self/journal/today.md", "append": "A note."})
     assert AuditEntry.objects.filter(subject="self/journal/today.md", actor=str(agent))
+
+
+def test_a_fact_belongs_to_the_session_that_it_was_stored_in_and_keeps_its_date(call, api, soul):
+    session = api.post("sessions", {}).json()["id"]
+    for day in ("2026-05-01", "2026-06-01"):
+        call("remember", text="Went swimming.", occurred_at=day, session_id=session)
+    call("remember", text="Likes tea.", session_id="999999")
+    stored = soul.memories.order_by("pk").values_list("session", flat=True)
+    assert list(stored) == [int(session), int(session), None]

@@ -171,7 +171,8 @@ def test_old_files_are_a_fault_only_where_no_hook_updates_them(machine, platform
 )
 def test_hooks_whose_python_is_gone_or_lacks_soulkeep_are_a_fault(machine, program, said):
     machine.connect("claude-code")
-    for file in (connection_file(machine), machine.project / CLAUDE, machine.project / ".mcp.json"):
+    settings = (machine.project / CLAUDE, machine.project / ".mcp.json", machine.home / ".claude.json")
+    for file in (connection_file(machine), *settings):
         file.write_text(file.read_text().replace(sys.executable, program))
     [finding] = faults(machine).values()
     assert said in finding["message"]
@@ -189,13 +190,17 @@ def test_a_problem_that_the_platform_finds_is_a_fault(machine, monkeypatch):
 
 
 @pytest.mark.parametrize("second", ["claude-code --user", "codex"])
-def test_two_souls_in_one_tool_are_a_fault_and_the_same_soul_twice_is_not(machine, second):
+def test_a_second_soul_that_claude_code_is_kept_from_is_no_fault(machine, second):
     machine.connect("claude-code")
+    machine.token = machine.server.init("Hidden")["token"]
     machine.connect(*second.split())
-    assert run(machine)["doubles"]["status"] == "ok"
-    machine.soulkeep("disconnect", *second.split())
+    assert "doubles" not in faults(machine)
+
+
+def test_two_souls_in_one_tool_are_a_fault(machine):
+    machine.connect("cursor")
     machine.token = machine.server.init("Other")["token"]
-    machine.connect(*second.split(), check=False)
+    machine.connect("codex", check=False)
     finding = faults(machine)["doubles"]
     assert "two souls" in finding["message"]
     apply_remedy(machine, finding)

@@ -31,9 +31,13 @@ def remember(
     occurred_at: Moment | None = None,
     source: Text = "",
     project: Text = "",
+    session_id: Id | None = None,
 ) -> Result:
-    """Store one lasting fact about your owner or the work, clear on its own. For to-dos, `set_goal`."""
-    [memory] = memories.remember(actor, soul, [memories.Fact(text, occurred_at, source, project)])
+    """Store a lasting, self-contained fact on your owner or work. To-dos: `set_goal`."""
+    # The bridge adds the id. The owner may have erased that session, which is no reason to lose the fact.
+    session = soul.sessions.filter(pk=session_id).first() if session_id else None
+    fact = memories.Fact(text, occurred_at, source, project)
+    [memory] = memories.remember(actor, soul, [fact], during=session)
     return dict(NewMemory(memory, context={"hints": health.hints_for_memories(actor, soul, [memory])}).data)
 
 

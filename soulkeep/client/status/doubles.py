@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from serving.platforms.claude_code import EXCLUDES
 from soulkeep.client.connections import Connection
 from soulkeep.client.status.findings import Result, connect_command
 
 # These load a project's AGENTS.md, whichever tool's connection wrote it.
-READ_AGENTS_FILE = ("codex", "cursor", "opencode")
+READ_AGENTS_FILE = ("codex", "cursor")
 
 
 def applies_in(connection: Connection, folder: Path) -> bool:
@@ -31,13 +32,15 @@ def check_doubles(connection: Connection, known: list[Connection]) -> Iterator[R
     ]
     for other in others:
         source = f"the connection for {other.platform.title} in {other.root}"
-        if other.soul == connection.soul:
-            yield Result("doubles", "ok", f"{title} also gets {other.soul} from {source}.")
-            continue
-        message = f"{title} gets two souls in {folder}: {connection.soul}, and {other.soul} from {source}."
+        same = other.soul == connection.soul
+        souls = f"{connection.soul} twice" if same else f"two souls, {connection.soul} and {other.soul},"
         first, second = (connect_command(each, "disconnect") for each in (connection, other))
-        remedy = f"Keep {connection.soul} with `{second}`, or {other.soul} with `{first}`."
-        yield Result("doubles", "fault", message, remedy)
+        yield Result(
+            "doubles",
+            "warning" if same else "fault",
+            f"{title} gets {souls} in {folder}: also from {source}.",
+            f"Keep this connection with `{second}`, or the other with `{first}`.",
+        )
     if not others:
         yield Result("doubles", "ok", f"No other connection reaches {title} here.")
 
@@ -46,9 +49,17 @@ def _reaches(other: Connection, connection: Connection) -> bool:
     """Whether the tool of `connection` loads what `other` wrote, in a folder where both apply."""
     if other.slug == connection.slug:
         # An agent that joins chats runs in one workspace, and loads nothing from any other.
-        return not connection.platform.has_groups
+        if connection.platform.has_groups:
+            return False
+        nearer, further = sorted((connection, other), key=lambda each: each.mode == "user")
+        return nearer.mode == further.mode or connection.platform.loads_both_modes or _shows_all(nearer)
     if other.mode != "project" or "AGENTS.md" not in other.written:
         return False
     if connection.slug == "claude-code":
-        return not (other.root / "CLAUDE.md").exists()
+        return _shows_all(connection) and not (other.root / "CLAUDE.md").exists()
     return connection.slug in READ_AGENTS_FILE
+
+
+def _shows_all(connection: Connection) -> bool:
+    """Whether it is a connection of Claude Code that hides no other soul."""
+    return connection.slug == "claude-code" and EXCLUDES not in str(connection.settings)

@@ -18,7 +18,7 @@ START_SECONDS = 20
 
 
 def check_settings(connection: Connection) -> Iterator[Result]:
-    platform, wiring = connection.platform, setup._wiring(connection)
+    platform, wiring = connection.platform, setup.build_wiring(connection)
     settings, files = platform.settings(wiring), platform.files(wiring)
     names = {*connection.settings, *(setting.file for setting in settings)}
     data = {name: Document(name, disk.read(connection.root / name) or "").data for name in names}
@@ -106,7 +106,7 @@ def _try_program(program: str) -> str:
 
 def check_hooks(connection: Connection) -> Iterator[Result]:
     platform = connection.platform
-    for problem, remedy in platform.find_problems(setup._wiring(connection)):
+    for problem, remedy in platform.find_problems(setup.build_wiring(connection)):
         yield Result("hooks", "fault", problem, remedy)
     stamps = {name: connection.hook_stamp(name) for name in HOOKS}
     runs = [
