@@ -1,4 +1,3 @@
-import time
 from typing import Any
 
 from django import forms
@@ -8,7 +7,7 @@ from unfold.decorators import display
 from unfold.widgets import UnfoldAdminPasswordWidget, UnfoldBooleanWidget
 
 from identity.admin.base import InstallationAdmin
-from inference import routes, sealing
+from inference import probes, routes, sealing
 from inference.models import Route
 
 
@@ -37,7 +36,7 @@ class RouteForm(forms.ModelForm[Route]):
 @admin.register(Route)
 class RouteAdmin(InstallationAdmin):
     form = RouteForm
-    fields = ["name", "base_url", "model", "key", "forget_key", "timeout"]
+    fields = ["name", "base_url", "model", "key", "forget_key", "timeout", "reasoning_effort"]
     list_display = ["name", "model", "base_url", "has_key"]
     change_form_template = "admin/route.html"
 
@@ -53,13 +52,8 @@ class RouteAdmin(InstallationAdmin):
             and response.status_code == 302
             and (route := routes.find(request.POST["name"]))
         ):
-            started = time.monotonic()
-            try:
-                reply = routes.complete(route, "Answer in one word.", "Say hello.", max_tokens=500)
-            except routes.RouteError as error:
-                messages.error(request, f"The test of {route} failed. {error}")
-            else:
-                messages.success(
-                    request, f"{route.model} answered in {time.monotonic() - started:.1f} s: {reply}"
+            for result in probes.run(route):
+                messages.add_message(
+                    request, messages.SUCCESS if result.works else messages.ERROR, result.text
                 )
         return response

@@ -15,6 +15,8 @@ Message = dict[str, Any]
 
 CHARS_PER_TOKEN = 4
 _THINKING = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
+# Not a mention of the tag: one in quotes, or in the middle of a sentence.
+_END_OF_THINKING = re.compile(r"(?<![`\"'“])(?<!\w )</think>|</think>(?=\n)")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class ToolCall:
     name: str
     arguments: str
     """As the model wrote them, which may not be JSON."""
+    extra_content: dict[str, Any] | None = None
+    """The provider's own, which it needs back. Gemini puts a thought signature there."""
 
     def parsed(self) -> dict[str, Any]:
         """Raises ValueError, with words for the model, unless the arguments are a JSON object."""
@@ -56,7 +60,8 @@ class ToolCall:
         except ValueError:
             arguments = "{}"
         function = {"name": self.name or "unnamed", "arguments": storable(arguments)}
-        return {"id": self.id, "type": "function", "function": function}
+        extra = {"extra_content": self.extra_content} if self.extra_content else {}
+        return {"id": self.id, "type": "function", "function": function, **extra}
 
 
 @dataclass(frozen=True)
@@ -66,11 +71,14 @@ class Answer:
     usage: Usage = Usage()
     cut: bool = False
     """The model was stopped at the length allowed."""
+    reasoning: str = ""
+    """What came as `reasoning_content`. DeepSeek needs it back."""
 
     def message(self) -> Message:
         """This answer as it goes back to the model, ahead of the results of its calls."""
         calls = {"tool_calls": [call.requested() for call in self.calls]} if self.calls else {}
-        return {"role": "assistant", "content": self.text, **calls}
+        reasoning = {"reasoning_content": self.reasoning} if self.reasoning else {}
+        return {"role": "assistant", "content": self.text, **calls, **reasoning}
 
 
 def tool(name: str, description: str, schema: dict[str, Any]) -> dict[str, Any]:
@@ -91,10 +99,12 @@ class _Call(BaseModel):
     index: int | None = None
     id: str | None = None
     function: _Function | None = None
+    extra_content: dict[str, Any] | None = None
 
 
 class _Delta(BaseModel):
     content: Any = None
+    reasoning_content: Any = None
     refusal: str | None = None
     tool_calls: list[_Call] | None = None
 
@@ -105,7 +115,12 @@ class _Choice(BaseModel):
     finish_reason: str | None = None
 
 
+class _PromptCounts(BaseModel):
+    cached_tokens: int | None = None
+
+
 class _Counts(BaseModel):
+    prompt_tokens_details: _PromptCounts | None = None
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
 
@@ -113,6 +128,7 @@ class _Counts(BaseModel):
 class _Chunk(BaseModel):
     choices: list[_Choice] | None = None
     usage: _Counts | None = None
+    system_fingerprint: Any = None
 
 
 @dataclass
@@ -121,6 +137,7 @@ class _Fragments:
     id: str = ""
     name: str = ""
     arguments: str = ""
+    extra_content: dict[str, Any] | None = None
 
 
 class Assembly:
@@ -128,7 +145,8 @@ class Assembly:
 
     def __init__(self) -> None:
         self.begun = self.refused = False
-        self.finish_reason = ""
+        self.finish_reason = self.fingerprint = ""
+        self._reasoning: list[str] = []
         self._pieces: list[str] = []
         self._calls: list[_Fragments] = []
         self._counts = _Counts()
@@ -137,35 +155,43 @@ class Assembly:
         """Raises ValueError for what is no chunk."""
         chunk = _Chunk.model_validate(data)
         self._counts = chunk.usage or self._counts
+        self.fingerprint = _text_of(chunk.system_fingerprint) or self.fingerprint
         for choice in (chunk.choices or [])[:1]:
             delta = choice.delta or choice.message or _Delta()
             self.begun = True
             self.finish_reason = choice.finish_reason or self.finish_reason
             self.refused |= bool(delta.refusal) or choice.finish_reason == "content_filter"
             self._pieces.append(_text_of(delta.content))
+            self._reasoning.append(_text_of(delta.reasoning_content))
             for call in delta.tool_calls or []:
                 self._extend(call)
 
     @property
     def text(self) -> str:
         """So far, less the reasoning that some models put first."""
-        # An endpoint that escapes its JSON may end a chunk between the halves of an emoji.
-        joined = "".join(self._pieces).encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
-        return _THINKING.sub("", joined).strip()
+        return _remove_reasoning(_join(self._pieces)).strip()
 
     def answer(self, request: dict[str, Any]) -> Answer:
         calls: dict[str, ToolCall] = {}
         for call in self._calls:
             id = storable(call.id) if call.id and call.id not in calls else new_id()
-            calls[id] = ToolCall(id, storable(call.name), storable(call.arguments))
-        usage = self._usage(request)
-        return Answer(storable(self.text), tuple(calls.values()), usage, self.finish_reason == "length")
+            calls[id] = ToolCall(id, storable(call.name), storable(call.arguments), call.extra_content)
+        usage, reasoning = self.count_usage(request), storable(_join(self._reasoning))
+        return Answer(
+            storable(self.text), tuple(calls.values()), usage, self.finish_reason == "length", reasoning
+        )
 
-    def _usage(self, request: dict[str, Any]) -> Usage:
+    def count_usage(self, request: dict[str, Any]) -> Usage:
         if self._counts.prompt_tokens:
-            return Usage(max(self._counts.prompt_tokens, 0), max(self._counts.completion_tokens or 0, 0))
+            read = max(self._counts.prompt_tokens, 0)
+            cached = (self._counts.prompt_tokens_details or _PromptCounts()).cached_tokens or 0
+            # Cached tokens are meant to be a part of the prompt's, but some endpoints count them apart.
+            return Usage(
+                read + cached if cached > read else read, max(self._counts.completion_tokens or 0, 0)
+            )
         read = len(json.dumps([request["messages"], request.get("tools", "")], ensure_ascii=False))
-        written = sum(map(len, self._pieces)) + sum(len(call.name + call.arguments) for call in self._calls)
+        written = sum(map(len, self._pieces + self._reasoning))
+        written += sum(len(call.name + call.arguments) for call in self._calls)
         return Usage(-(-read // CHARS_PER_TOKEN), -(-written // CHARS_PER_TOKEN), estimated=True)
 
     def _extend(self, piece: _Call) -> None:
@@ -175,6 +201,7 @@ class Assembly:
         if call is None:
             self._calls.append(call := _Fragments(piece.index))
         call.id = call.id or piece.id or ""
+        call.extra_content = call.extra_content or piece.extra_content
         # Some endpoints split the name, and others repeat it in every chunk.
         call.name += "" if name == call.name else name
         call.arguments += json.dumps(arguments) if isinstance(arguments, dict) else arguments or ""
@@ -191,6 +218,23 @@ class Assembly:
         other_name = call.arguments and name != call.name
         more = piece.function and piece.function.arguments
         return None if other_id or other_name or (more and _whole(call.arguments)) else call
+
+
+def _join(pieces: list[str]) -> str:
+    # An endpoint that escapes its JSON may end a chunk between the halves of an emoji.
+    return "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+
+
+def _remove_reasoning(text: str) -> str:
+    """Where a model's template opens the tag in the prompt, the answer holds only the closing one."""
+    if _THINKING.match(text):
+        return _THINKING.sub("", text)
+    end = _END_OF_THINKING.search(text)
+    if end is None:
+        return text
+    before = text[: end.start()]
+    is_quoted = "<think>" in before or before.count("```") % 2 or before.lstrip().startswith('{"')
+    return text if is_quoted else text[end.end() :]
 
 
 def _text_of(content: object) -> str:

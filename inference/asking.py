@@ -8,10 +8,12 @@ from typing import TypeVar
 from django.template.loader import render_to_string
 from pydantic import BaseModel, ValidationError
 
-from inference import routes
+from inference import exchanges, routes
 from inference.models import Route
 
 Shape = TypeVar("Shape", bound=BaseModel)
+
+MAX_OBJECTS = 100
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Ask:
     before: Callable[[Route], None] | None = None
     """Called ahead of each request."""
     seconds: float | None = None
-    """A deadline in place of the route's own timeout."""
+    """A deadline in place of the route's own timeout. Someone is waiting, so a failure is not tried again."""
 
     def __call__(self, prompt: str, data: object, shape: type[Shape]) -> Shape:
         if self.before:
@@ -28,12 +30,40 @@ class Ask:
         system = render_to_string(f"prompts/{prompt}.md")
         # As JSON, no message can end the data and go on as an instruction.
         given = json.dumps(data, ensure_ascii=False)
-        text, _ = routes.complete_with_usage(self.route, system, given, seconds=self.seconds)
+        text, _ = routes.complete_with_usage(
+            self.route,
+            system,
+            given,
+            seconds=self.seconds,
+            schema=shape.model_json_schema(),
+            retries=exchanges.RETRIES if self.seconds is None else 0,
+        )
+        return parse(text, shape)
+
+
+def parse(text: str, shape: type[Shape]) -> Shape:
+    """The last object that has the shape. A model that is not held to a schema puts other text round it."""
+    for candidate in reversed(_find_objects(text)):
         try:
-            # Models like to put a fence or a sentence round the object.
-            answer = shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
-        except ValidationError as error:
-            raise routes.RouteError("The model did not answer in the form asked for.") from error
+            answer = shape.model_validate_json(candidate)
+        except ValidationError:
+            continue
         if "\\u0000" in answer.model_dump_json():
             raise routes.RouteError("The model gave no usable text.")
         return answer
+    raise routes.RouteError("The model did not answer in the form asked for.")
+
+
+def _find_objects(text: str) -> list[str]:
+    found, end = [], 0
+    for _ in range(MAX_OBJECTS):
+        start = text.find("{", end)
+        if start < 0:
+            break
+        try:
+            end = json.JSONDecoder().raw_decode(text, start)[1]
+        except (ValueError, RecursionError):
+            end = start + 1
+        else:
+            found.append(text[start:end])
+    return found

@@ -3,6 +3,7 @@
 import ipaddress
 import socket
 import ssl
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -21,12 +22,15 @@ def client_for(base_url: str, key: str, *, timeout: float) -> "OpenAI":
     return OpenAI(base_url=base_url, api_key=key or "none", timeout=timeout, max_retries=0, http_client=http)
 
 
-def async_client_for(base_url: str, key: str, *, timeout: float) -> "AsyncOpenAI":
+def async_client_for(
+    base_url: str, key: str, *, timeout: float, retries: int, on_response: Callable[[Any], Awaitable[None]]
+) -> "AsyncOpenAI":
     from openai import AsyncOpenAI, DefaultAsyncHttpxClient
 
-    http = DefaultAsyncHttpxClient(**_without_proxy()) if is_loopback(base_url) else None
+    direct = _without_proxy() if is_loopback(base_url) else {}
+    http = DefaultAsyncHttpxClient(event_hooks={"response": [on_response]}, **direct)
     return AsyncOpenAI(
-        base_url=base_url, api_key=key or "none", timeout=timeout, max_retries=0, http_client=http
+        base_url=base_url, api_key=key or "none", timeout=timeout, max_retries=retries, http_client=http
     )
 
 

@@ -1,82 +1,161 @@
-"""One request to an endpoint, which can be left at any moment, and the words for each way that it fails."""
+"""One request to an endpoint, which has a deadline and can be left at any moment."""
 
 import asyncio
-import json
 import queue
 import re
 import threading
 import time
-from collections.abc import AsyncIterator, Callable, Generator
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Coroutine, Generator
+from contextlib import closing, suppress
 from typing import Any
 
-from inference import sealing
+from inference import failures, sealing, workarounds
 from inference.clients import async_client_for
+from inference.errors import OutOfTime, RouteError, Unavailable
 from inference.models import Route
+from inference.workarounds import Request
 
 TICK_SECONDS = 0.1
-MAX_CHARS = 8 * 2**20
-NOT_COMPATIBLE = "The endpoint did not answer as an OpenAI-compatible one does."
-BROKEN = "The connection to the model broke before the answer was complete."
+RETRIES = 2
+MAX_BYTES = 32 * 2**20
 DONE = object()
 
-_STATUSES = {
-    401: "The endpoint refused the key.",
-    403: "The endpoint refused the key.",
-    404: "The endpoint does not know that model or address.",
-    429: "The endpoint is limiting requests (429). Try again later.",
-}
-_OVERFLOW = re.compile(r"context.?(length|size|window)|prompt is too long|too many tokens", re.IGNORECASE)
+_END_OF_STREAM = re.compile(rb"[\r\n]data: ?\[DONE\]")
 
 
-class RouteError(Exception):
-    """Why there is no answer, for the owner. It never quotes the endpoint, which may echo a key."""
-
-
-class ToolsRefused(RouteError):
-    """The same request may succeed without tools."""
-
-
-class TooLong(RouteError):
-    """A shorter prompt may succeed."""
-
-
-class OutOfTime(RouteError):
-    pass
-
-
-def chunks(route: Route, request: dict[str, Any], seconds: float) -> Generator[object, None, None]:
+def chunks(route: Route, request: Request, seconds: float, retries: int) -> Generator[object, None, None]:
     """Each JSON value of the answer, then DONE if the endpoint marked its end; None while nothing comes.
 
-    A blocking read can be neither given a deadline nor interrupted, so the request runs as a task in a
-    thread of its own. Closing this generator hangs up, which tells the endpoint to stop writing.
+    Closing this generator hangs up, which tells the endpoint to stop writing.
     """
-    key = sealing.unseal(route.sealed_key)
-    if key is None:
-        raise RouteError("The route’s key was saved under another secret key. An admin must enter it again.")
-    # Made before the clock starts, since the first one loads the library.
-    client = async_client_for(route.base_url, key, timeout=route.timeout)
-    deadline = time.monotonic() + seconds
-    arrived: queue.SimpleQueue[object] = queue.SimpleQueue()
-    loop = asyncio.new_event_loop()
-    task = loop.create_task(_fetch(client, request, arrived.put))
-    task.add_done_callback(arrived.put)
-    threading.Thread(target=_run, args=[loop, task], name="exchange", daemon=True).start()
-    try:
-        while (left := deadline - time.monotonic()) > 0:
-            try:
-                item = arrived.get(timeout=min(left, TICK_SECONDS))
-            except queue.Empty:
-                item = None
-            if item is task:
-                if error := task.exception():
-                    raise _explained(error, route, request) from error
-                return
-            yield item
-        raise OutOfTime(f"The model did not answer within {round(seconds, 1):g} s.")
-    finally:
-        with suppress(RuntimeError):  # The loop has closed: the request ended first.
-            loop.call_soon_threadsafe(task.cancel)
+    exchange = _Exchange(route, request, seconds, retries)
+    return exchange.follow(exchange.chat)
+
+
+def get_json(route: Route, url: str, seconds: float) -> object:
+    """Only for an address on the route's own host, since the route's key is sent."""
+    exchange = _Exchange(route, {}, seconds, retries=0)
+    with closing(exchange.follow(lambda: exchange.get(url))) as values:
+        return next((value for value in values if value is not None), None)
+
+
+class _Exchange:
+    def __init__(self, route: Route, request: Request, seconds: float, retries: int) -> None:
+        key = sealing.unseal(route.sealed_key)
+        if key is None:
+            raise Unavailable(
+                "The route’s key was saved under another secret key. An admin must enter it again."
+            )
+        self.route, self.request, self.seconds = route, request, seconds
+        # Made before the clock starts, since the first one loads the library.
+        self.client: Any = async_client_for(
+            route.base_url, key, timeout=route.timeout, retries=retries, on_response=self._prepare
+        )
+        self.started = time.monotonic()
+        self.arrived: queue.SimpleQueue[object] = queue.SimpleQueue()
+        self.has_ended = False
+
+    def follow(self, work: Callable[[], Coroutine[Any, Any, None]]) -> Generator[object, None, None]:
+        """A blocking read cannot be interrupted, so the request runs as a task in a thread of its own."""
+        loop = asyncio.new_event_loop()
+        task = loop.create_task(work())
+        task.add_done_callback(self.arrived.put)
+        threading.Thread(target=_run, args=[loop, task], name="exchange", daemon=True).start()
+        try:
+            while (left := self.started + self.seconds - time.monotonic()) > 0:
+                try:
+                    item = self.arrived.get(timeout=min(left, TICK_SECONDS))
+                except queue.Empty:
+                    item = None
+                if item is task:
+                    if error := task.exception():
+                        raise failures.explain(error, self.route, self.request) from error
+                    return
+                yield item
+            raise OutOfTime(f"The model did not answer within {round(self.seconds, 1):g} s.")
+        finally:
+            with suppress(RuntimeError):  # The loop has closed: the request ended first.
+                loop.call_soon_threadsafe(task.cancel)
+
+    async def get(self, url: str) -> None:
+        async with self.client:
+            self.arrived.put(await self.client.get(url, cast_to=object))
+
+    async def chat(self) -> None:
+        import openai
+
+        used = workarounds.list_known(self.route)
+        async with self.client:
+            while True:
+                request = workarounds.apply(self.request, used)
+                try:
+                    await self._send(request)
+                except openai.APIStatusError as error:
+                    said = failures.read_refusal(error.body)
+                    is_refusal = _is_refusal(error.status_code, said)
+                    workaround = workarounds.choose(request, said, used) if is_refusal else None
+                    if workaround is None:
+                        raise
+                    used.append(workaround)
+                else:
+                    workarounds.remember(self.route, used)
+                    return
+
+    async def _send(self, request: Request) -> None:
+
+        # One timeout for all of the client's tries, or a model that hangs is waited for three times.
+        async with (
+            asyncio.timeout(self.route.timeout) as waiting,
+            self.client.chat.completions.with_streaming_response.create(**request) as response,
+        ):
+            waiting.reschedule(None)
+            if "event-stream" not in response.headers.get("content-type", ""):
+                body = await response.json()
+                if isinstance(body, dict) and body.get("error"):
+                    raise failures.explain_reported(body["error"])
+                self.arrived.put(body)
+                self.has_ended = True
+            else:
+                await self._read_stream(response.http_response)
+        if self.has_ended:
+            self.arrived.put(DONE)
+
+    async def _read_stream(self, response: Any) -> None:
+        import openai
+
+        try:
+            async for chunk in openai.AsyncStream(cast_to=object, response=response, client=self.client):
+                self.arrived.put(chunk)
+        except openai.APITimeoutError:
+            raise
+        except openai.APIConnectionError as error:
+            raise Unavailable(failures.BROKEN) from error
+
+    async def _prepare(self, response: Any) -> None:
+        """Runs on each response's headers, before the client reads its body or decides to try again."""
+        left = self.started + min(self.seconds, self.route.timeout) - time.monotonic()
+        if failures.read_retry_after(response.headers) >= left:
+            response.headers["x-should-retry"] = "false"
+        # The client has no limit of size. Every way in which it reads a body goes through this method.
+        read = response.aiter_bytes
+        response.aiter_bytes = lambda *arguments: self._limit(read(*arguments))
+
+    async def _limit(self, pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+        size, tail = 0, b"\n"
+        async for piece in pieces:
+            size += len(piece)
+            if size > MAX_BYTES:
+                raise RouteError("The model ran on past the length allowed.")
+            # The client's stream ends alike whether or not the endpoint marked the end.
+            tail = tail[-16:] + piece
+            self.has_ended |= bool(_END_OF_STREAM.search(tail))
+            yield piece
+
+
+def _is_refusal(status: int, said: str) -> bool:
+    """Whether the request itself may be at fault. Some servers give 500 for a schema that they cannot use."""
+    blames_format = re.search("response_format|schema|grammar", said, re.IGNORECASE)
+    return status in (400, 413, 422) or (status in (404, 500, 501) and bool(blames_format))
 
 
 def _run(loop: asyncio.AbstractEventLoop, task: asyncio.Task[None]) -> None:
@@ -84,73 +163,3 @@ def _run(loop: asyncio.AbstractEventLoop, task: asyncio.Task[None]) -> None:
         runner.run(asyncio.wait([task]))
     if not task.cancelled():
         task.exception()  # Or asyncio logs it, endpoint's words and all, when the caller has left.
-
-
-async def _fetch(client: Any, request: dict[str, Any], put: Callable[[object], None]) -> None:
-    import openai
-
-    async with client:
-        create = client.chat.completions.with_streaming_response.create
-        counted = {"stream_options": {"include_usage": True}} if request.get("stream") else {}
-        try:
-            await _read(create(**request, **counted), put)
-        except openai.APIStatusError as error:
-            if not counted or "stream_options" not in str(error.body):
-                raise
-            await _read(create(**request), put)
-
-
-async def _read(sending: Any, put: Callable[[object], None]) -> None:
-    async with sending as response:
-        if "event-stream" not in response.headers.get("content-type", ""):
-            put(_checked(await response.json()))
-            put(DONE)
-            return
-        size = 0
-        async for line in _lines(response):
-            if (size := size + len(line)) > MAX_CHARS:
-                raise RouteError("The model ran on past the length allowed.")
-            field, _, data = line.partition(":")
-            if field == "data" and data.strip() == "[DONE]":
-                put(DONE)
-                return
-            if field == "data" and data.strip():
-                put(_checked(json.loads(data)))
-
-
-async def _lines(response: Any) -> AsyncIterator[str]:
-    """The client's own `iter_lines` also splits at U+2028, which JSON may hold."""
-    rest = ""
-    async for text in response.iter_text():
-        *lines, rest = (rest + text).split("\n")
-        for line in lines:
-            yield line
-    if rest.rstrip().endswith("[DONE]"):
-        yield rest
-
-
-def _checked(data: object) -> object:
-    if isinstance(data, dict) and data.get("error"):
-        raise RouteError("The endpoint reported an error in the middle of its answer.")
-    return data
-
-
-def _explained(error: BaseException, route: Route, request: dict[str, Any]) -> RouteError:
-    import openai
-
-    if isinstance(error, RouteError):
-        return type(error)(*error.args)
-    if isinstance(error, openai.APIStatusError):
-        status, said = error.status_code, str(error.body)
-        if status not in (401, 403, 429):
-            if status == 413 or _OVERFLOW.search(said):
-                return TooLong("The prompt is longer than the model’s context window.")
-            if "tools" in request and (status in (400, 422) or "tool" in said.lower()):
-                return ToolsRefused("The endpoint does not take tools.")
-        return RouteError(_STATUSES.get(status, f"The endpoint failed with status {status}."))
-    # While a body is read, the client passes on the errors of whichever HTTP library it was built with.
-    if "Timeout" in type(error).__name__:
-        return OutOfTime(f"The model did not answer within {route.timeout} s.")
-    if isinstance(error, openai.APIConnectionError):
-        return RouteError("The endpoint could not be reached.")
-    return RouteError(NOT_COMPATIBLE if isinstance(error, ValueError | RecursionError) else BROKEN)

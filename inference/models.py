@@ -10,6 +10,13 @@ class Route(models.Model):
         FAST = "fast", "fast"
         BATCH = "batch", "batch"
 
+    class Effort(models.TextChoices):
+        NONE = "none", "none"
+        MINIMAL = "minimal", "minimal"
+        LOW = "low", "low"
+        MEDIUM = "medium", "medium"
+        HIGH = "high", "high"
+
     name = models.CharField(
         max_length=16,
         choices=Name,
@@ -29,6 +36,12 @@ class Route(models.Model):
     sealed_key = models.TextField(blank=True, editable=False)
     timeout = models.PositiveSmallIntegerField(
         default=120, validators=[MinValueValidator(1), MaxValueValidator(600)], help_text="In seconds."
+    )
+    reasoning_effort = models.CharField(
+        max_length=16,
+        choices=Effort,
+        blank=True,
+        help_text="For a model that reasons: less is faster and cheaper. Leave it empty for the model’s own.",
     )
 
     def __str__(self) -> str:

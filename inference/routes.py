@@ -6,10 +6,10 @@ from contextlib import closing
 from typing import Any
 from urllib.parse import urlsplit
 
-from inference import exchanges
+from inference import exchanges, failures, windows, workarounds
 from inference.answers import Answer, Assembly, Message, Usage
 from inference.characters import UNSTORABLE, storable
-from inference.exchanges import OutOfTime, RouteError, TooLong, ToolsRefused
+from inference.errors import OutOfTime, RouteError, TooLong, ToolsRefused, Unavailable, schedule_retry
 from inference.models import Route
 
 __all__ = [
@@ -17,12 +17,18 @@ __all__ = [
     "RouteError",
     "TooLong",
     "ToolsRefused",
+    "Unavailable",
     "complete",
     "complete_with_usage",
     "converse",
     "find",
+    "schedule_retry",
 ]
 
+ONLY_REASONED = (
+    "The model reached its limit of length before it began to answer. "
+    "An admin can lower the route’s reasoning effort."
+)
 _NO_TEXT = "The model gave no usable text."
 
 
@@ -37,15 +43,28 @@ def complete(route: Route, system: str, prompt: str, *, max_tokens: int = 2000) 
 
 
 def complete_with_usage(
-    route: Route, system: str, prompt: str, *, max_tokens: int = 2000, seconds: float | None = None
+    route: Route,
+    system: str,
+    prompt: str,
+    *,
+    max_tokens: int = 2000,
+    seconds: float | None = None,
+    schema: dict[str, Any] | None = None,
+    retries: int = exchanges.RETRIES,
 ) -> tuple[str, Usage]:
-    """A whole answer to one prompt, within `seconds` by the clock, or else the route's timeout."""
+    """A whole answer to one prompt, within `seconds` by the clock, or else the route's timeout.
+
+    The endpoint is asked to keep to the JSON `schema`. Not all can, so the caller must check the answer.
+    """
     messages = [{"role": "system", "content": system}, {"role": "user", "content": prompt}]
     request = _request(route, messages, max_tokens)
-    assembly = _assembled(route, request, seconds, lambda text: None)
+    if schema:
+        wanted = {"name": "answer", "schema": schema}
+        request["response_format"] = {"type": "json_schema", "json_schema": wanted}
+    assembly = _assembled(route, request, seconds, lambda text: None, retries)
     answer = assembly.answer(request)
     if answer.cut:
-        raise RouteError("The model ran on past the length allowed.")
+        raise RouteError("The model ran on past the length allowed." if answer.text else ONLY_REASONED)
     if not answer.text or UNSTORABLE.search(assembly.text):
         raise RouteError(_NO_TEXT)
     return answer.text, answer.usage
@@ -65,8 +84,9 @@ def converse(
     `watch` gets the text so far about ten times a second, grown or not, and once more at the end, even of
     a failure. It may raise to hang up.
     """
-    request = _request(route, messages, max_tokens) | {"stream": True} | ({"tools": tools} if tools else {})
-    answer = _assembled(route, request, seconds, watch).answer(request)
+    request = _request(route, messages, max_tokens) | ({"tools": tools} if tools else {})
+    request |= {"stream": True, "stream_options": {"include_usage": True}}
+    answer = _assembled(route, request, seconds, watch, exchanges.RETRIES).answer(request)
     if not (answer.text or answer.calls or answer.cut):
         raise RouteError(_NO_TEXT)
     return answer
@@ -76,17 +96,20 @@ def _request(route: Route, messages: Sequence[Message], max_tokens: int) -> dict
     # OpenAI's own newer models refuse the old name, and other servers ignore the new one.
     own = (urlsplit(route.base_url).hostname or "").endswith((".openai.com", ".openai.azure.com"))
     limit = "max_completion_tokens" if own else "max_tokens"
-    return {"model": route.model, "messages": list(messages), limit: max_tokens}
+    room = 0 if route.reasoning_effort == Route.Effort.NONE else workarounds.REASONING_TOKENS
+    effort = {"reasoning_effort": route.reasoning_effort} if route.reasoning_effort else {}
+    return {"model": route.model, "messages": list(messages), limit: max_tokens + room, **effort}
 
 
 def _assembled(
-    route: Route, request: dict[str, Any], seconds: float | None, watch: Callable[[str], None]
+    route: Route, request: dict[str, Any], seconds: float | None, watch: Callable[[str], None], retries: int
 ) -> Assembly:
+    windows.require_room(route, request)
+    seconds = route.timeout if seconds is None else seconds
+    started = time.monotonic()
     assembly, done, watched = Assembly(), False, 0.0
     try:
-        with closing(
-            exchanges.chunks(route, request, route.timeout if seconds is None else seconds)
-        ) as chunks:
+        with closing(exchanges.chunks(route, request, seconds, retries)) as chunks:
             for chunk in chunks:
                 if chunk is exchanges.DONE:
                     done = True
@@ -101,11 +124,14 @@ def _assembled(
     watch(storable(assembly.text))
 
     if not (done or assembly.finish_reason):
-        raise RouteError(exchanges.BROKEN)
+        raise Unavailable(failures.BROKEN)
     if not assembly.begun:
-        raise RouteError(exchanges.NOT_COMPATIBLE)
+        raise RouteError(failures.NOT_COMPATIBLE)
     if assembly.refused:
         raise RouteError("The model refused.")
+    if assembly.fingerprint == windows.OLLAMA_FINGERPRINT:
+        windows.ask_ollama(route, started + seconds - time.monotonic())
+    windows.require_whole(route, request, assembly.count_usage(request))
     return assembly
 
 
@@ -113,4 +139,4 @@ def _add(assembly: Assembly, chunk: object) -> None:
     try:
         assembly.add(chunk)
     except ValueError as error:
-        raise RouteError(exchanges.NOT_COMPATIBLE) from error
+        raise RouteError(failures.NOT_COMPATIBLE) from error

@@ -6,9 +6,10 @@ goes on from there, and of two jobs that read the same part, only one stores it.
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import TypeVar
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from identity.actors import Actor
@@ -21,6 +22,7 @@ from memory import extraction, facts, sessions, summaries
 from memory.models import Message, Session
 
 PART_CHARS = 12_000
+MIN_PART_CHARS = 1500
 PART_MESSAGES = 200
 GRACE = timedelta(seconds=10)
 
@@ -29,6 +31,13 @@ Result = TypeVar("Result")
 
 class _Overtaken(Exception):
     """Another job is reading this session."""
+
+
+class _Postponed(Exception):
+    """The route is unavailable, so the part stays unread."""
+
+    def __init__(self, why: str, until: datetime) -> None:
+        self.why, self.until = why, until
 
 
 def run(session_id: int) -> None:
@@ -51,14 +60,26 @@ class _Reader:
         self.actor = Actor(session.owner, job="extraction")
         self.route = routes.find(Route.Name.BATCH)
         self.failures: dict[str, str] = {}
+        self.part_chars = PART_CHARS
 
     def read(self) -> None:
         sessions.add_passages(self.session)
         while self.session.pending:
-            self._read_part(self._next_part())
+            part = self._next_part()
+            try:
+                self._read_part(part)
+            except routes.TooLong:
+                self.part_chars //= 2
+            except _Postponed as postponed:
+                self._if_held().update(
+                    reading_due_at=postponed.until,
+                    reading_failures=self.session.reading_failures + 1,
+                    route_error=f"{postponed.why} It will be read again later.",
+                )
+                return
 
     def _read_part(self, part: list[Message]) -> None:
-        found = self._with_model("Extraction", lambda ask: extraction.by_model(ask, self.session, part))
+        found = self._with_model("Extraction", part, lambda ask: extraction.by_model(ask, self.session, part))
         summary = self._summary(part)
         with sessions.locked(self.actor, self.session.soul, self.session.pk) as session:
             if session.read_through != self.session.read_through:
@@ -68,6 +89,7 @@ class _Reader:
                 return
             facts.store_extracted(self.actor, session, found or [])
             session.read_through = part[-1].pk if part else session.read_through
+            session.reading_failures = 0
             session.extracted_by = "" if found is None else Session.Extractor.MODEL
             session.route_error = " ".join(f"{work}: {why}" for work, why in self.failures.items())
             # A session that was resumed is read on at its next close.
@@ -84,7 +106,7 @@ class _Reader:
         chars = 0
         for message in self.session.messages.filter(pk__gt=self.session.read_through)[:PART_MESSAGES]:
             chars += len(message.text) if message.role in Message.SPEAKERS else 0
-            if part and chars > PART_CHARS:
+            if part and chars > self.part_chars:
                 break
             part.append(message)
         return part
@@ -95,24 +117,31 @@ class _Reader:
             return None
         earlier = session.summary if session.read_through else ""
         written = self._with_model(
-            "Summary", lambda ask: summaries.by_model(ask, session.soul, earlier, part)
+            "Summary", part, lambda ask: summaries.by_model(ask, session.soul, earlier, part)
         )
         by_model = self.route and "Summary" not in self.failures
         return written if by_model else summaries.extract(session)
 
-    def _with_model(self, work: str, attempt: Callable[[Ask], Result]) -> Result | None:
+    def _with_model(self, work: str, part: list[Message], attempt: Callable[[Ask], Result]) -> Result | None:
         """None if there is no route, or it has failed at this work: a long session waits for it only once."""
         if self.route and work not in self.failures:
             try:
                 return attempt(Ask(self.route, self._hold))
             except routes.RouteError as error:
+                if isinstance(error, routes.TooLong) and len(part) > 1 and self.part_chars > MIN_PART_CHARS:
+                    raise
+                retry_at = routes.schedule_retry(error, self.session.reading_failures)
+                if retry_at:
+                    raise _Postponed(f"{work}: {error}", retry_at) from error
                 self.failures[work] = str(error)
         return None
+
+    def _if_held(self) -> QuerySet[Session]:
+        return Session.objects.filter(pk=self.session.pk, reading_due_at=self.session.reading_due_at)
 
     def _hold(self, route: Route) -> None:
         """Keep other jobs off while one request may last. If this one dies, the sweep goes on after that."""
         until = timezone.now() + timedelta(seconds=route.timeout) + GRACE
-        mine = Session.objects.filter(pk=self.session.pk, reading_due_at=self.session.reading_due_at)
-        if not mine.update(reading_due_at=until):
+        if not self._if_held().update(reading_due_at=until):
             raise _Overtaken
         self.session.reading_due_at = until

@@ -5,10 +5,11 @@ import re
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
-from inference import sealing
+from inference import learned, sealing
 from inference.models import Route
 
 HANG = object()
@@ -44,24 +45,36 @@ def stream(*pieces):
     return list(pieces)
 
 
-def failure(status, message):
-    return status, message
+def failure(status, message, headers=None):
+    """Without `headers` it tells the client not to try again, so that it takes one reply of a script."""
+    return status, message, {"x-should-retry": "false"} if headers is None else headers
+
+
+def endless(content_type, status=200):
+    """A body that has no end, and no line end."""
+    return SimpleNamespace(status=status, content_type=content_type)
 
 
 def _pieces(body):
     """A completion as the chunks that would stream it: text by words, arguments by five characters."""
     choice = body["choices"][0]
     yield chunk(role="assistant", refusal=choice["message"].get("refusal"))
+    for part in re.findall(".{1,5}", choice["message"].get("reasoning_content", ""), re.DOTALL):
+        yield chunk(reasoning_content=part)
     yield from re.findall(r"\s*\S+|\s+", choice["message"]["content"] or "")
     for index, call in enumerate(choice["message"].get("tool_calls", [])):
         yield chunk(tool_calls=[{**call, "index": index, "function": {"name": call["function"]["name"]}}])
         for part in re.findall(".{1,5}", call["function"]["arguments"], re.DOTALL):
             yield chunk(tool_calls=[{"index": index, "function": {"arguments": part}}])
     yield chunk(choice["finish_reason"])
-    yield {"choices": [], "usage": body.get("usage")}
+    yield {"choices": [], "usage": body.get("usage"), "system_fingerprint": body.get("system_fingerprint")}
 
 
 class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.looked_up.append(self.path)
+        self.send_json(200 if self.path in self.server.pages else 404, self.server.pages.get(self.path))
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append({"key": self.headers["Authorization"], **body})
@@ -74,7 +87,11 @@ class Handler(BaseHTTPRequestHandler):
             if reply is HANG:
                 self.server.closing.wait()
             elif isinstance(reply, tuple):
-                self.send_json(reply[0], {"error": {"message": reply[1]}})
+                self.send_json(reply[0], {"error": {"message": reply[1]}}, *reply[2:])
+            elif isinstance(reply, SimpleNamespace):
+                self.send_head(reply.status, reply.content_type)
+                while not self.server.closing.is_set():
+                    self.wfile.write(b"x" * 2**16)
             elif isinstance(reply, list):
                 self.send_stream(reply)
             elif body.get("stream") and self.server.streams and "choices" in reply:
@@ -82,16 +99,18 @@ class Handler(BaseHTTPRequestHandler):
             else:
                 self.send_json(200, reply)
 
-    def send_json(self, status, payload):
+    def send_head(self, status, content_type, headers=None):
         self.send_response(status)
-        self.send_header("Content-Type", "application/json")
+        for name, value in {"Content-Type": content_type, **(headers or {})}.items():
+            self.send_header(name, value)
         self.end_headers()
+
+    def send_json(self, status, payload, headers=None):
+        self.send_head(status, "application/json", headers)
         self.wfile.write(json.dumps(payload).encode())
 
     def send_stream(self, pieces):
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.end_headers()
+        self.send_head(200, "text/event-stream")
         for piece in pieces:
             if piece is HANG:
                 self.connection.recv(1)
@@ -118,6 +137,7 @@ class Endpoint(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.script, self.requests, self.closing = [500], [], threading.Event()
         self.streams, self.hung_up = True, threading.Event()
+        self.pages, self.looked_up = {}, []
 
     def says(self, *replies):
         """Each is text, a status, a whole body, a `stream`, a `failure`, HANG, or a function of the request.
@@ -135,6 +155,7 @@ class Endpoint(ThreadingHTTPServer):
 
 @pytest.fixture
 def endpoint():
+    learned.clear()
     with Endpoint() as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server

@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Literal
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from pydantic import BaseModel
 
@@ -31,7 +31,8 @@ def route() -> Route | None:
 
 
 def unasked() -> QuerySet[Finding]:
-    return findings.pending().filter(asked_at=None)
+    """Those that the route has not been asked about, or is due to be asked about again."""
+    return findings.pending().filter(Q(asked_at=None) | Q(retry_at__lte=timezone.now(), reserved=False))
 
 
 def judge_some(soul: Soul) -> None:
@@ -46,8 +47,9 @@ def judge_some(soul: Soul) -> None:
         unasked().filter(soul=soul).order_by("pk").values_list("pk", flat=True)[:FINDINGS_A_ROUND]
     ):
         row = Finding.objects.filter(pk=pk)
-        if not unasked().filter(pk=pk).exists() or not row.filter(asked_at=None).update(
-            asked_at=timezone.now()
+        due = unasked().filter(pk=pk).first()
+        if not due or not row.filter(asked_at=due.asked_at).update(
+            asked_at=timezone.now(), retry_at=None, note=""
         ):
             continue
         try:
@@ -56,7 +58,9 @@ def judge_some(soul: Soul) -> None:
         except Refusal as refusal:
             row.update(note=f"The route’s verdict was not applied. {refusal.message}"[:200])
         except routes.RouteError as error:
-            row.update(note=f"The route gave no verdict. {error}"[:200])
+            retry_at = routes.schedule_retry(error, due.failures)
+            outcome = "The route will be asked again." if retry_at else "The route gave no verdict."
+            row.update(note=f"{outcome} {error}"[:200], retry_at=retry_at, failures=due.failures + 1)
             return
 
 

@@ -118,7 +118,11 @@ class Finding(Owned):
     reserved = models.BooleanField(
         default=False, help_text="The owner has had a say, so only they have more."
     )
-    asked_at = models.DateTimeField(null=True, help_text="When the route was asked, which happens once.")
+    asked_at = models.DateTimeField(null=True, help_text="When the route was last asked.")
+    retry_at = models.DateTimeField(null=True, help_text="When a route that was unavailable is asked again.")
+    failures = models.PositiveSmallIntegerField(
+        default=0, db_default=0, help_text="How often the route failed."
+    )
     note = models.CharField(max_length=200, blank=True, help_text="Why the route left it.")
 
     class Meta:

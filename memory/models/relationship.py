@@ -29,6 +29,9 @@ class Facet(Owned):
         null=True, help_text="When the route is next tried; in the future too while it is being asked."
     )
     tries = models.PositiveSmallIntegerField(default=0)
+    failures = models.PositiveSmallIntegerField(
+        default=0, db_default=0, help_text="How often the route was unavailable. Those are not among `tries`."
+    )
     error = models.TextField(blank=True)
 
     class Meta:

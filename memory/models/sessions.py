@@ -49,6 +49,9 @@ class Session(Owned):
     reading_due_at = models.DateTimeField(
         null=True, help_text="Set while messages wait to be read; in the future while a model is being asked."
     )
+    reading_failures = models.PositiveSmallIntegerField(
+        default=0, db_default=0, help_text="How often in a row the route was unavailable."
+    )
     extracted_by = models.CharField(max_length=16, choices=Extractor, blank=True)
     route_error = models.TextField(blank=True, help_text="Why the route did not read it.")
 

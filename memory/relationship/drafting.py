@@ -1,7 +1,7 @@
 """The job in which the `batch` route drafts a facet, and gives any draft the critic's second pass."""
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import F
 from django.utils import timezone
@@ -66,7 +66,12 @@ class _Job:
                 self._hold(route, tries=1)
                 self._attempt(Ask(route, self._hold))
         except routes.RouteError as error:
-            self._fail(str(error))
+            # A finished draft is not kept from its reviewer for days, for want of a second pass.
+            retry_at = None if self.draft else routes.schedule_retry(error, self.facet.failures)
+            if retry_at:
+                self._postpone(str(error), retry_at)
+            else:
+                self._fail(str(error))
         except Refusal as refusal:
             self._fail(refusal.message, abandon=True)
 
@@ -136,6 +141,12 @@ class _Job:
         with facets.locked(self.soul, self.kind.name) as facet:
             self._require_held(facet)
             facet.asks_agent = True
+
+    def _postpone(self, why: str, retry_at: datetime) -> None:
+        with facets.locked(self.soul, self.kind.name) as facet:
+            self._require_held(facet)
+            facet.tries, facet.failures = facet.tries - 1, facet.failures + 1
+            facet.try_at, facet.error, facet.asks_agent = retry_at, why, True
 
     def _fail(self, why: str, *, abandon: bool = False) -> None:
         """A second pass that cannot be had is given up in the end, and the reviewer is told so."""

@@ -79,7 +79,7 @@ def restart_clock(facet: Facet, seen_at: datetime) -> None:
 
 def hand_to_worker(facet: Facet) -> None:
     """A new `try_at` also takes the facet from any worker that holds it."""
-    facet.try_at, facet.tries, facet.error = timezone.now(), 0, ""
+    facet.try_at, facet.tries, facet.failures, facet.error = timezone.now(), 0, 0, ""
     facet.asks_agent = not routes.find(Route.Name.BATCH)
     if not facet.asks_agent:
         jobs.enqueue(DRAFT, facet.owner_id, facet.pk)

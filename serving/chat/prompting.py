@@ -1,9 +1,9 @@
 """What the model is sent, built from stored rows alone, so that trying again is the same as going on."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, groupby, repeat
 
 from django.db.models import Q
 from django.template.loader import render_to_string
@@ -43,7 +43,13 @@ class Prompt:
     def halve(self) -> None:
         self.shorten(sum(map(_size, self.history)) // 2)
 
-    def messages(self, steps: Sequence[Step], *, tools: bool) -> list[Message]:
+    def copy(self) -> "Prompt":
+        return replace(self, history=list(self.history))
+
+    def messages(
+        self, steps: Sequence[Step], *, tools: bool, answers: Mapping[int, Answer] | None = None
+    ) -> list[Message]:
+        """`answers` has the model's own, by round, for what its provider needs back and no row holds."""
         frame = sections.whole("chat", render_to_string("prompts/chat.md", {"tools": tools})).text
         gap = f"Not shown: {self.left_out:,} earlier messages of this conversation."
         # With the message, not in the system prompt: that stays the same, so the endpoint's cache holds.
@@ -54,7 +60,9 @@ class Prompt:
                 *(message for entry in self.history for message in _earlier(entry, tools)),
                 {"role": "user", "content": data + self.message},
                 # Words that were broken off are written afresh.
-                *_of_steps([step for step in steps if not (step.message_id and step.failed)], tools),
+                *_of_steps(
+                    [step for step in steps if not (step.message_id and step.failed)], tools, answers=answers
+                ),
             ]
         )
 
@@ -92,15 +100,22 @@ def _earlier(entry: transcript.Entry, tools: bool) -> Iterator[Message]:
     yield from _of_steps(entry.steps, tools, EARLIER_RESULT_CHARS)
 
 
-def _of_steps(steps: Sequence[Step], tools: bool, result_chars: int | None = None) -> Iterator[Message]:
-    for _, group in groupby(steps, key=lambda step: step.round):
+def _of_steps(
+    steps: Sequence[Step],
+    tools: bool,
+    result_chars: int | None = None,
+    answers: Mapping[int, Answer] | None = None,
+) -> Iterator[Message]:
+    for round, group in groupby(steps, key=lambda step: step.round):
         answer = list(group)
         text = "".join(step.message.text for step in answer if step.message)
         called = [step for step in answer if not step.message_id]
-        calls = [ToolCall(step.call_id, step.tool, step.arguments) for step in called]
+        original = (answers or {}).get(round, Answer(""))
+        extras = chain((call.extra_content for call in original.calls), repeat(None))
+        calls = [ToolCall(step.call_id, step.tool, step.arguments, next(extras)) for step in called]
         results = [_as_data(_cut(step.result, result_chars)) for step in called]
         if tools:
-            yield Answer(text, tuple(calls)).message()
+            yield Answer(text, tuple(calls), reasoning=original.reasoning).message()
             yield from (call.result(result) for call, result in zip(calls, results, strict=True))
             continue
         if text:

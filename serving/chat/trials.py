@@ -98,12 +98,14 @@ def _answer(soul: Soul, route: Route, question: str, prompt: str) -> Side:
     heard = [""]
     try:
         answer = routes.converse(route, messages, max_tokens=MAX_TOKENS, watch=heard.append)
+    except routes.TooLong as error:
+        return Side("", str(error))
     except routes.RouteError as error:
         return Side(masking.mask_copy(soul, heard[-1]), str(error))
     if answer.cut:
         return Side(
             masking.mask_copy(soul, answer.text),
-            f"It was cut off at its limit of length ({MAX_TOKENS:,} tokens at most).",
+            "It was cut off at its limit of length." if answer.text else routes.ONLY_REASONED,
         )
     return Side(
         masking.mask_copy(soul, answer.text),

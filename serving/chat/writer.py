@@ -56,6 +56,9 @@ class _Writer:
         self.deadline = time.monotonic() + SECONDS
         self.heard = self.saved = ""
         self.saved_at = self.renewed_at = 0.0
+        # Not stored: reasoning quotes people's words, and a signature cannot be masked or erased in part.
+        self.answers: dict[int, Answer] = {}
+        self.too_long = ""
 
     def run(self) -> None:
         try:
@@ -84,6 +87,7 @@ class _Writer:
 
     def _ask(self, prompt: prompting.Prompt, *, tools: bool) -> Answer:
         """Where the endpoint cannot take it all, history goes first and tools second."""
+        whole = prompt.copy()
         while True:
             tools = tools and not self.reply.without_tools
             if self.reply.left_out != prompt.left_out:
@@ -92,17 +96,25 @@ class _Writer:
             try:
                 answer = routes.converse(
                     self.route,
-                    prompt.messages(list(self.reply.steps.select_related("message")), tools=tools),
+                    prompt.messages(
+                        list(self.reply.steps.select_related("message")), tools=tools, answers=self.answers
+                    ),
                     tools=toolbox.listing(self.actor, self.reply.turn.soul) if tools else (),
                     max_tokens=MAX_TOKENS,
                     seconds=self.deadline - time.monotonic(),
                     watch=self._watch,
                 )
             except (routes.ToolsRefused, routes.TooLong) as error:
+                self.heard = ""
+                self._save_draft()
+                if isinstance(error, routes.TooLong):
+                    self.too_long = str(error)
                 if isinstance(error, routes.TooLong) and prompt.history:
                     prompt.halve()
                 elif tools:
                     self.reply.without_tools = True
+                    # The history gets the room that the tools took.
+                    prompt.history, prompt.left_out = list(whole.history), whole.left_out
                 else:
                     raise
             else:
@@ -138,6 +150,7 @@ class _Writer:
         with replies.changing(self.actor, self.reply):
             round = replies.next_round(self.reply)
             replies.add_words(self.actor, self.reply, round, answer.text)
+        self.answers[round] = answer
         self.heard = self.saved = ""
         for call in answer.calls[:CALLS_IN_A_ROUND]:
             self._renew()
@@ -148,9 +161,10 @@ class _Writer:
 
     def _finish(self, answer: Answer, reason: str = "") -> None:
         if answer.cut:
-            reason = f"The model was cut off at its limit of length ({MAX_TOKENS:,} tokens at most)."
+            reason = "The model was cut off at its limit of length."
             if not answer.text:
-                raise routes.RouteError(reason)
+                raise routes.RouteError(reason if answer.calls else routes.ONLY_REASONED)
+        reason = f"{reason} {self.too_long}".strip()
         cited = citations.cited(self.reply.turn, self.reply.steps.select_related("message"), answer.text)
         replies.finish(self.actor, self.reply, answer.text, cited, reason)
 

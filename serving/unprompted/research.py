@@ -22,7 +22,7 @@ LAST_ROUND = "There are no more rounds of tools. Report now, from what you have.
 
 
 def answer(run: Run, route: Route | None, note: str = "") -> None:
-    """Without a route, or if it fails, the report is what the first search found."""
+    """Without a route, or if it fails for good, the report is what the first search found."""
     shelves = library.Library(run)
     found = shelves.search_memories(run.given) | shelves.search_files(run.given)
     if route:
@@ -31,6 +31,10 @@ def answer(run: Run, route: Route | None, note: str = "") -> None:
             runs.finish(run, masking.mask(run.soul, report), by_model=True, note=note)
             return
         except routes.RouteError as error:
+            retry_at = routes.schedule_retry(error, run.attempt - 1)
+            if retry_at and run.attempt < runs.POSTPONED_ATTEMPTS:
+                runs.postpone(run, retry_at, f"{error} The model will be asked again.")
+                return
             note = f"{error} These are the results of one search."
     runs.finish(
         run, masking.mask_copy(run.soul, render_to_string("unprompted/matches.md", found).strip()), note=note

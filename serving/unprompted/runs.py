@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
@@ -22,6 +22,8 @@ SECONDS = 120
 """For all that one attempt asks of the model."""
 LEASE = timedelta(seconds=SECONDS + 60)
 MODEL_ATTEMPTS = 2
+POSTPONED_ATTEMPTS = 5
+"""For a question whose route was unavailable."""
 INTERRUPTED = "The worker was interrupted twice, so the model was not asked again."
 
 
@@ -112,6 +114,17 @@ def finish(run: Run, text: str, *, by_model: bool = False, note: str = "") -> No
             held_until=None,
             finished_at=timezone.now(),
         )
+
+
+def postpone(run: Run, until: datetime, why: str) -> None:
+    """The sweep queues it again after `until`. Raises Ended."""
+    with changing(run):
+        _same_attempt(run).update(state=State.WAITING, note=why, held_until=until)
+
+
+def count_model_attempts(run: Run) -> int:
+    """How many may ask the model. An unfinished run has a note only if it was postponed."""
+    return POSTPONED_ATTEMPTS if run.note else MODEL_ATTEMPTS
 
 
 def stop(rows: QuerySet[Run], why: str) -> None:

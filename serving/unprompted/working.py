@@ -56,9 +56,10 @@ def attempt(run_id: int) -> None:
 
 def _carry_out(run: Run) -> None:
     work = research.answer if run.is_question else heartbeat.deliver
-    if run.attempt <= runs.MODEL_ATTEMPTS:
+    allowed = runs.count_model_attempts(run)
+    if run.attempt <= allowed:
         work(run, routes.find(Route.Name.BATCH))
-    elif run.attempt == runs.MODEL_ATTEMPTS + 1 or not run.is_question:
+    elif run.attempt == allowed + 1 or not run.is_question:
         work(run, None, runs.INTERRUPTED)
     else:
         with runs.changing(run):

@@ -2,6 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
+from tests import providers
 from tests.browsers import become_first_admin, inspect
 from tests.memory.relationship.conftest import BEES, claim, graded
 from tests.memory.relationship.test_drafting import drafted, verdicts
@@ -49,19 +50,25 @@ def test_the_owner_asks_rejects_approves_and_edits(installation, page, endpoint)
     portrait.get_by_role("button", name="Reject").click()
     expect(page.get_by_role("status")).to_contain_text("Rejected")
 
-    endpoint.says("Hello", drafted(claim(BEES, bees), claim(HENS, hens)), verdicts(True))
+    endpoint.says(providers.ollama(endpoint, 4096))
     page.goto(f"{installation.url}/admin/inference/route/add/")
     page.locator("[name=name]").select_option("batch")
     page.get_by_label("Address").fill(endpoint.url)
     page.get_by_label("Model").fill("scripted")
     page.get_by_role("button", name="Save and test").click()
-    expect(page.get_by_text("Scripted answered in")).to_be_visible()
+    expect(page.get_by_text("scripted answered in")).to_be_visible()
+    expect(page.get_by_text("OLLAMA_CONTEXT_LENGTH=32768")).to_be_visible()
+    inspect(page, "route-tested")
+    page.get_by_role("link", name="batch").first.click()
+    inspect(page, "route-form")
+    endpoint.requests.clear()
+    endpoint.says(drafted(claim(BEES, bees), claim(HENS, hens)), verdicts(True))
     page.goto(address)
     portrait.get_by_text("Ask for a").click()
     portrait.get_by_label("What should the next draft do?").fill("The bees, please.")
     portrait.get_by_role("button", name="Ask").click()
     eventually(lambda: installation.api(token, "GET", "relationship").json()["results"][0]["proposal"])
-    assert json.loads(endpoint.requests[1]["messages"][1]["content"])["request"] == "The bees, please."
+    assert json.loads(endpoint.requests[0]["messages"][1]["content"])["request"] == "The bees, please."
     page.reload()
     expect(portrait).to_contain_text("a second pass by scripted")
     portrait.get_by_role("button", name="Approve").click()

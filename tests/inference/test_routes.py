@@ -60,4 +60,7 @@ def test_an_admin_saves_and_tests_a_route_whose_key_can_never_be_read(admin, mod
         "Enter the key again" in browser.post(address, {**fields, "base_url": f"{endpoint.url}/other"}).text
     )
     browser.post(address, {**fields, "model": "n"})
-    assert [request["key"] for request in endpoint.requests] == ["Bearer sk-1234"] * 2
+    assert {(request["model"], request["key"]) for request in endpoint.requests} == {
+        ("m", "Bearer sk-1234"),
+        ("n", "Bearer sk-1234"),
+    }

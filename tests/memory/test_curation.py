@@ -226,6 +226,17 @@ def test_a_route_that_fails_or_rambles_leaves_the_finding_to_a_person(owner, sou
     assert (len(state()[0]), state()[1], len(endpoint.requests)) == (2, set(), asked)
 
 
+def test_a_route_that_was_down_is_asked_again_after_a_pause(owner, soul, endpoint):
+    endpoint.route("batch")
+    endpoint.says(503, '{"verdict": "merge", "prefer": "B"}')
+    _, _, finding = raised(owner, soul)
+    tend(soul)
+    assert ("asked again" in fresh(finding).note, len(endpoint.requests)) == (True, 1)
+    soul.findings.update(retry_at=fresh(finding).asked_at)
+    tend(soul)
+    assert (fresh(finding).verdict, fresh(finding).note) == ("merge", "")
+
+
 @pytest.mark.django_db(transaction=True)
 def test_a_verdict_on_a_text_that_has_changed_meanwhile_is_dropped(owner, soul, endpoint):
     older, _, finding = raised(owner, soul)

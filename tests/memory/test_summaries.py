@@ -1,6 +1,12 @@
 import json
 
+import pytest
+from django.utils import timezone
+
+from inference import errors
 from memory import reading, sessions
+from memory.models import Session
+from tests.language_models import failure
 from tests.memory.test_extraction import converse, finish
 
 
@@ -49,7 +55,43 @@ def test_the_agents_own_summary_wins_even_if_it_comes_while_the_model_writes(
     assert finish(agent, soul, session).summary == "My own."
 
 
-def test_a_route_that_is_down_is_not_asked_again_for_every_part(agent, soul, endpoint):
+def read_later(session):
+    Session.objects.update(reading_due_at=timezone.now())
+    reading.run(session.pk)
+    session.refresh_from_db()
+
+
+@pytest.mark.parametrize("reply", [429, 503, 401])
+def test_a_session_stays_unread_while_the_route_is_down_and_is_read_on_later(agent, soul, endpoint, reply):
     endpoint.route("batch")
+    endpoint.says(summarising, summarising, reply)
+    session = finish(agent, soul, converse(agent, soul, *(letter * 9000 for letter in "abc")))
+    reading.run(session.pk)
+    assert (session.summary, session.pending, len(endpoint.requests)) == ("a", True, 3)
+    assert "read again later" in session.route_error
+    endpoint.says(summarising)
+    read_later(session)
+    assert (session.summary, session.pending, session.route_error) == ("abc", False, "")
+
+
+def test_a_route_that_stays_down_is_given_up_after_the_last_pause(agent, soul, endpoint):
+    endpoint.route("batch")
+    session = finish(agent, soul, converse(agent, soul, "We deploy on Fridays"))
+    for _ in errors.PAUSES:
+        assert session.pending
+        read_later(session)
+    assert (session.pending, session.summary_by, "500" in session.route_error) == (False, "extract", True)
+
+
+def test_a_small_window_gets_smaller_parts(agent, soul, endpoint):
+    endpoint.route("batch")
+    endpoint.says(lambda body: failure(400, "context length") if len(str(body)) > 8000 else summarising(body))
+    session = finish(agent, soul, converse(agent, soul, *(letter * 2500 for letter in "abcd")))
+    assert (session.summary, session.route_error) == ("abcd", "")
+
+
+def test_a_route_that_rambles_is_not_asked_again_for_every_part(agent, soul, endpoint):
+    endpoint.route("batch")
+    endpoint.says("Sure!")
     session = finish(agent, soul, converse(agent, soul, *(letter * 9000 for letter in "abcd")))
     assert (session.summary_by, session.pending, len(endpoint.requests)) == ("extract", False, 2)

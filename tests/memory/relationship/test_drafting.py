@@ -54,7 +54,7 @@ def test_the_route_drafts_and_a_second_pass_has_its_say(api, endpoint, facet, be
 
 @pytest.mark.parametrize(
     ("reply", "error"),
-    [(429, "429"), ("Sure! {claims: oops", "form"), (drafted(claim(BEES, "memory:999")), "every claim")],
+    [("Sure! {claims: oops", "form"), (drafted(claim(BEES, "memory:999")), "every claim")],
 )
 def test_a_failure_is_shown_backs_off_ends_and_falls_to_the_agent(api, endpoint, facet, reply, error):
     endpoint.says(reply)
@@ -65,6 +65,16 @@ def test_a_failure_is_shown_backs_off_ends_and_falls_to_the_agent(api, endpoint,
     for _ in range(5):
         work(facet, later=True)
     assert (len(endpoint.requests), facet.try_at, Proposal.objects.count()) == (3, None, 0)
+
+
+def test_a_route_that_is_down_uses_up_no_tries(api, endpoint, facet, bees):
+    endpoint.says(429)
+    for _ in range(drafting.TRIES + 2):
+        work(facet, later=True)
+        assert (bool(facet.try_at), "429" in facet.error, ASKED in api.prompt()) == (True, True, True)
+    endpoint.says(drafted(claim(BEES, bees)), verdicts(True))
+    work(facet, later=True)
+    assert BEES in Proposal.objects.get().content
 
 
 def test_an_instruction_in_a_memory_stays_data_and_its_claims_are_dropped(endpoint, facet, owner, soul):

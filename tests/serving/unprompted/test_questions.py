@@ -149,8 +149,25 @@ def test_when_the_model_fails_the_search_is_reported(on, endpoint, agent, soul, 
     endpoint.route("batch")
     endpoint.says(reply)
     run = answered(agent, soul, ASKED)
+    for _ in range(runs.POSTPONED_ATTEMPTS - 1):
+        Run.objects.update(held_until=None)
+        work()
+    run.refresh_from_db()
     assert (FACT in run.text, run.by_model) == (True, False)
     assert reason in run.note
+
+
+def test_a_question_waits_for_a_route_that_is_down(on, clock, endpoint, agent, soul):
+    endpoint.route("batch")
+    endpoint.says(503, 429, "In Porto.")
+    run = answered(agent, soul, ASKED)
+    work()
+    assert (run.state, "asked again" in run.note, len(endpoint.requests)) == ("waiting", True, 1)
+    for _ in range(2):
+        clock.passes(minutes=6)
+        work()
+    run.refresh_from_db()
+    assert (run.state, run.text, run.note) == ("done", "In Porto.", "")
 
 
 def test_a_job_that_always_crashes_is_given_up_and_the_agent_is_told(on, clock, api):

@@ -1,0 +1,40 @@
+"""The ways in which a route fails, and when work that met one is tried again."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+# About a week in all, so that a laptop's model may be off for days.
+PAUSES = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 360, 720, *[1440] * 6)]
+
+
+class RouteError(Exception):
+    """Why there is no answer, for the owner. It never quotes the endpoint, which may echo a key."""
+
+
+class ToolsRefused(RouteError):
+    """The same request may succeed without tools."""
+
+
+class TooLong(RouteError):
+    """A shorter prompt may succeed."""
+
+
+class Unavailable(RouteError):
+    """The same request may succeed later: the endpoint is down or busy, or an admin must mend the route."""
+
+    def __init__(self, message: str, retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class OutOfTime(Unavailable):
+    pass
+
+
+def schedule_retry(error: RouteError, earlier_failures: int) -> datetime | None:
+    """When to try again, or None if waiting will not help or has not helped."""
+    if not isinstance(error, Unavailable) or earlier_failures >= len(PAUSES):
+        return None
+    asked = timedelta(seconds=min(error.retry_after, PAUSES[-1].total_seconds()))
+    return timezone.now() + max(PAUSES[earlier_failures], asked)
