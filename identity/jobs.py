@@ -7,11 +7,11 @@ from contextvars import ContextVar
 from functools import wraps
 from typing import Any
 
-from celery import current_app, shared_task
-from django.db import transaction
+from celery import current_app, current_task, shared_task
+from django.db import DatabaseError, InterfaceError, connection, transaction
 from kombu.exceptions import OperationalError
 
-from identity import scope
+from identity import job_queues, scope
 
 logger = logging.getLogger(__name__)
 
@@ -20,13 +20,36 @@ _queued: ContextVar[set[tuple[str, int, tuple[int, ...]]] | None] = ContextVar("
 
 def owner_task(work: Callable[..., None]) -> Any:
     """A Celery task that takes an owner's id first, and runs `work` on the rest in that owner's scope."""
+    return _make_task(work, job_queues.OWNER_JOBS)
 
+
+def model_task(work: Callable[..., None]) -> Any:
+    """An `owner_task` that may wait for a language model, and so runs on the threads that are for that."""
+    return _make_task(work, job_queues.MODEL_JOBS)
+
+
+def _make_task(work: Callable[..., None], queue: job_queues.FairQueue) -> Any:
     @wraps(work)
     def task(owner_id: int, *ids: int) -> None:
         with scope.owner(owner_id):
             work(*ids)
 
-    return shared_task(typing=False)(task)
+    return shared_task(typing=False, job_queue=queue)(task)
+
+
+@contextmanager
+def log_failure(what: str, pk: int | None = None) -> Iterator[None]:
+    """For one row or step of a sweep, so that the rest go on. Only a lost database ends the sweep."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, DatabaseError | InterfaceError) and not _has_database():
+            raise
+        logger.exception("The sweep failed at %s, and goes on.", what if pk is None else f"{what} {pk}")
+
+
+def _has_database() -> bool:
+    return connection.connection is not None and connection.is_usable()
 
 
 @contextmanager
@@ -49,6 +72,8 @@ def enqueue(task: str, owner_id: int, *ids: int) -> None:
         queued.add((task, owner_id, ids))
 
     def send() -> None:
+        if _is_redundant(job_queues.Job(task, owner_id, ids)):
+            return
         try:
             with current_app.producer_or_acquire() as producer:
                 # Left to itself, Kombu keeps trying for six seconds, while the caller waits.
@@ -58,3 +83,10 @@ def enqueue(task: str, owner_id: int, *ids: int) -> None:
             logger.warning("%s was not queued, and is left to the sweep: %s", task, error)
 
     transaction.on_commit(send)
+
+
+def _is_redundant(job: job_queues.Job) -> bool:
+    """Whether this process is a worker that has the job already, or has no room for it."""
+    # A running job may have read its row before a write, so only a sweep, which comes again, can skip it.
+    is_sweep = bool(current_task) and not hasattr(current_task, "job_queue")
+    return any(not queue.accepts(job) or (is_sweep and queue.is_running(job)) for queue in job_queues.ALL)

@@ -302,10 +302,12 @@ def sweep() -> None:
             "closed_at": None,
             "active_at__lte": now - timedelta(minutes=settings.SOULKEEP_QUIET_MINUTES),
         }
-        found = list(live.filter(**quiet).select_related("soul__owner"))
-    for session in found:
-        actor = Actor(session.soul.owner, job="the sweep")
-        with scope.owner(session.owner_id), suppress(NotFound), locked(actor, session.soul, session.pk):
-            # Asked again under the lock: a message may have come since.
-            if Session.objects.filter(pk=session.pk, **quiet).exists():
-                close(actor, session.soul, session.pk)
+        found = list(live.filter(**quiet).values_list("owner_id", "soul_id", "pk"))
+    for owner_id, soul_id, pk in found:
+        with jobs.log_failure("session", pk), scope.owner(owner_id), suppress(NotFound, Soul.DoesNotExist):
+            soul = Soul.objects.select_related("owner").get(pk=soul_id)
+            actor = Actor(soul.owner, job="the sweep")
+            with locked(actor, soul, pk):
+                # Asked again under the lock: a message may have come since.
+                if Session.objects.filter(pk=pk, **quiet).exists():
+                    close(actor, soul, pk)

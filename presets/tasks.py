@@ -1,10 +1,10 @@
 from celery import shared_task
 
-from identity.jobs import owner_task
+from identity.jobs import model_task
 from presets import tailoring
 
 
-@owner_task
+@model_task
 def tailor(tailoring_id: int) -> None:
     tailoring.run(tailoring_id)
 

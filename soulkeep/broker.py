@@ -6,6 +6,7 @@ messages through the system's temporary folder. Here they appear by rename and s
 
 import time
 import uuid
+from collections import defaultdict, deque
 from pathlib import Path
 from queue import Empty
 from typing import Any
@@ -17,6 +18,12 @@ from soulkeep import home
 
 
 class Channel(virtual.Channel):
+    """It has no `_size`, which Kombu would call for each new connection, and whose answer nothing reads."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._listed: defaultdict[str, deque[Path]] = defaultdict(deque)
+
     def _folder(self, queue: str) -> Path:
         folder = home.locate() / "queue" / queue
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -35,7 +42,12 @@ class Channel(virtual.Channel):
             raise
 
     def _get(self, queue: str, timeout: float | None = None) -> dict[str, Any]:
-        for path in self._waiting(queue):
+        # One listing serves all the messages in it, so that taking one costs the same whatever the backlog.
+        listed = self._listed[queue]
+        if not listed:
+            listed.extend(self._waiting(queue))
+        while listed:
+            path = listed.popleft()
             try:
                 text = path.read_text()
                 path.unlink()
@@ -44,9 +56,6 @@ class Channel(virtual.Channel):
                 # Another worker took it, or a power cut emptied it; the sweep finishes its work.
                 continue
         raise Empty
-
-    def _size(self, queue: str) -> int:
-        return len(self._waiting(queue))
 
     def _purge(self, queue: str) -> int:
         waiting = self._waiting(queue)

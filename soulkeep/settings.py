@@ -254,6 +254,8 @@ else:
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
+# Threads share one embedder, where processes would each load their own.
+CELERY_WORKER_POOL = "soulkeep.pool:Pool"
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "soulkeep.beat:Scheduler"

@@ -31,14 +31,7 @@ def run(*, beat: bool) -> None:
         # A thread, where `--beat` would cost a whole process more.
         scheduler = threading.Thread(target=_schedule, name="beat", daemon=True)
         worker_ready.connect(lambda **_: scheduler.start(), weak=False)
-    # Threads share one embedder, where processes would each load their own.
-    options = [
-        "--pool=threads",
-        "--concurrency=8",
-        "--without-gossip",
-        "--without-mingle",
-        "--without-heartbeat",
-    ]
+    options = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.worker_main(["--quiet", "worker", *options])
 
 

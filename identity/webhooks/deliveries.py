@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
-from identity import scope
+from identity import jobs, scope
 from identity.models import Delivery, Proposal, Webhook
 from identity.privacy import KEPT_FROM_MODERATORS
 from identity.webhooks import sending
@@ -15,7 +15,7 @@ from identity.webhooks import sending
 WAITS = tuple(timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 30, 120, 360, 960))
 """After each failed attempt but the last: about a day in all."""
 _BATCH = 200
-# A receiver that is down then ties up two of the worker's threads at most.
+# A receiver that is down then keeps the next sweep waiting no longer than this and one attempt.
 _SWEEP_SECONDS = 15
 
 
@@ -28,7 +28,7 @@ def sweep() -> None:
         found = list(due.values_list("owner_id", "pk")[:_BATCH])
     for owner_id, delivery_id in found:
         if time.monotonic() < stop:
-            with scope.owner(owner_id):
+            with jobs.log_failure("delivery", delivery_id), scope.owner(owner_id):
                 attempt(delivery_id)
 
 
@@ -38,7 +38,7 @@ def _open_new(webhook: Webhook) -> None:
         new = Proposal.objects.filter(created_at__gte=webhook.created_at, delivery=None)
         found = list(new.exclude(KEPT_FROM_MODERATORS).order_by("pk").values_list("owner_id", "pk")[:_BATCH])
     for owner_id, proposal_id in found:
-        with scope.owner(owner_id):
+        with jobs.log_failure("proposal", proposal_id), scope.owner(owner_id):
             Delivery.objects.get_or_create(owner_id=owner_id, proposal_id=proposal_id)
 
 

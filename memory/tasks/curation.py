@@ -1,10 +1,10 @@
 from celery import shared_task
 
-from identity.jobs import owner_task
+from identity.jobs import model_task
 from memory.curation import survey
 
 
-@owner_task
+@model_task
 def tend(store_id: int) -> None:
     survey.tend(store_id)
 

@@ -1,10 +1,10 @@
 from celery import shared_task
 
-from identity.jobs import owner_task
+from identity.jobs import model_task
 from memory.relationship import drafting, facets
 
 
-@owner_task
+@model_task
 def draft(facet_id: int) -> None:
     drafting.run(facet_id)
 

@@ -1,11 +1,11 @@
 from celery import shared_task
 
-from identity.jobs import owner_task
+from identity.jobs import model_task, owner_task
 from memory import reading, sessions
 from memory.models import Session
 
 
-@owner_task
+@model_task
 def read(session_id: int) -> None:
     reading.run(session_id)
 

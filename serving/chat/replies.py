@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
-from identity import scope
+from identity import jobs, scope
 from identity.actors import Actor
 from identity.errors import NotFound
 from identity.models import User
@@ -110,7 +110,7 @@ def end_abandoned(replies: QuerySet[Reply]) -> None:
 def sweep() -> None:
     """Put into their sessions the drafts that a killed server left, though nobody opens the page."""
     with scope.all_owners():
-        owners = set(abandoned().values_list("owner_id", flat=True))
-    for owner_id in owners:
-        with scope.owner(owner_id):
-            end_abandoned(abandoned())
+        found = list(abandoned().values_list("owner_id", "pk"))
+    for owner_id, pk in found:
+        with jobs.log_failure("reply", pk), scope.owner(owner_id):
+            end_abandoned(abandoned().filter(pk=pk))

@@ -1,10 +1,10 @@
 from celery import shared_task
 
-from identity.jobs import owner_task
+from identity.jobs import model_task
 from serving.unprompted import working
 
 
-@owner_task
+@model_task
 def run(run_id: int) -> None:
     working.attempt(run_id)
 

@@ -1,14 +1,17 @@
 from celery import shared_task
 from django.core.management import call_command
 
-from identity import accounts
+from identity import accounts, jobs
 from serving.api import idempotency
 from serving.imports import uploads
 
 
 @shared_task(name="serving.tasks.clear_expired")
 def clear_expired() -> None:
-    idempotency.clear_expired()
-    accounts.clear_expired_links()
-    uploads.sweep()
+    with jobs.log_failure("the receipts"):
+        idempotency.clear_expired()
+    with jobs.log_failure("the one-time links"):
+        accounts.clear_expired_links()
+    with jobs.log_failure("the uploads"):
+        uploads.sweep()
     call_command("clearsessions")
