@@ -6,13 +6,19 @@ No pattern could find private text, so a line is built only of what is known to 
 import json
 import logging
 import os
+import platform
 import sys
 import threading
 import traceback
 import warnings
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
+from http import HTTPMethod
 from typing import Any
+
+from django.conf import settings
+
+from soulkeep import __version__
 
 WITHHELD = "[withheld]"
 # These put only names from the code into their messages, and pass an exception as an argument.
@@ -35,7 +41,7 @@ class Formatter(logging.Formatter):
         trace = ""
         if record.exc_info and (error := record.exc_info[1]):
             lines = traceback.format_exception(error) if self.unredacted else _trace(error, set())
-            trace = "".join(lines).rstrip()
+            trace = "".join(lines) + _describe_installation()
         if not self.as_json:
             return f"{self.formatTime(record)} {record.levelname} {record.name}: {message}\n{trace}".rstrip()
         entry = {
@@ -54,13 +60,26 @@ def route_of(request: Any) -> str:
     return f"/{match.route}" if match else "other"
 
 
+def _describe_installation() -> str:
+    """What a report of a fault needs beside its traceback."""
+    parts = [f"Soulkeep {__version__}", f"Python {platform.python_version()}", platform.system()]
+    if settings.configured:
+        database = settings.DATABASES["default"]["ENGINE"].rpartition(".")[2]
+        parts += [database, "Redis" if settings.SOULKEEP_ON_REDIS else "folder broker"]
+    return f"In {', '.join(parts)}"
+
+
 def _message(record: logging.LogRecord) -> str:
     names_only = record.name.partition(".")[0] in _NAMES_ONLY
     withheld = f"{WITHHELD} from {record.filename}:{record.lineno}"
     if not isinstance(record.msg, str) or not (names_only or record.name.startswith(_FIXED_MESSAGES)):
         return withheld
     if record.name == "django.request" and (status := getattr(record, "status_code", None)):
-        return f"{route_of(getattr(record, 'request', None))} answered {status}"
+        request = getattr(record, "request", None)
+        method = getattr(request, "method", None)
+        return (
+            f"{method if method in HTTPMethod.__members__ else 'other'} {route_of(request)} answered {status}"
+        )
     arguments: object
     if isinstance(record.args, Mapping):
         arguments = {key: _harmless(value, key in _OF_A_TASK) for key, value in record.args.items()}
@@ -92,9 +111,22 @@ def describe(error: BaseException) -> str:
         getattr(source, "sqlstate", None),
         getattr(getattr(source, "diag", None), "constraint_name", None),
         getattr(source, "status_code", None),
+        _find_name_in_code(error),
     ]
     known = ", ".join(str(code) for code in codes if code)
     return f"{name} ({known})" if known else name
+
+
+def _find_name_in_code(error: BaseException) -> str | None:
+    """The key or attribute that was missing, if the code spells it out and so it is nobody's text."""
+    frames = list(traceback.walk_tb(error.__traceback__))
+    if not frames:
+        return None
+    code = frames[-1][0].f_code
+    if isinstance(error, AttributeError) and error.name in code.co_names:
+        return f"{type(error.obj).__name__} has no {error.name}"
+    key = error.args[0] if isinstance(error, KeyError) and error.args else None
+    return repr(key) if isinstance(key, str) and key in code.co_consts else None
 
 
 def _trace(error: BaseException, seen: set[int]) -> Iterator[str]:

@@ -15,6 +15,10 @@ from inference import embedder
 from memory.models import Facet, Memory, Session
 from presets.models import Tailoring
 from soulkeep import pulse
+from soulkeep.deadline import database_deadline
+
+# Prometheus gives up after 10, and would then not learn that the database is down.
+DATABASE_SECONDS = 8
 
 registry = CollectorRegistry()
 _requests = Counter(
@@ -47,7 +51,7 @@ class _Installation(Collector):
             pulse.last() or 0,
         )
         try:
-            with scope.all_owners():
+            with database_deadline(DATABASE_SECONDS), scope.all_owners():
                 jobs = _pending_jobs()
                 proposals = Proposal.objects.filter(status__in=Proposal.OPEN, owner_only=False).count()
         except DatabaseError:

@@ -13,6 +13,9 @@ from django.utils.crypto import constant_time_compare
 
 from serving.api import errors
 from soulkeep import pulse
+from soulkeep.deadline import database_deadline
+
+DATABASE_SECONDS = 2
 
 
 def _no_database() -> HttpResponse:
@@ -24,7 +27,7 @@ def _no_database() -> HttpResponse:
 @login_not_required
 def health(request: HttpRequest) -> HttpResponse:
     try:
-        with connection.cursor() as cursor:
+        with database_deadline(DATABASE_SECONDS), connection.cursor() as cursor:
             cursor.execute("SELECT 1")
     except DatabaseError:
         return _no_database()
@@ -37,7 +40,8 @@ def ready(request: HttpRequest) -> HttpResponse:
     release = _release()
     try:
         rows = MigrationRecorder(connection).migration_qs.filter(app__in=release.migrated_apps)
-        applied = set(rows.values_list("app", "name"))
+        with database_deadline(DATABASE_SECONDS):
+            applied = set(rows.values_list("app", "name"))
     except DatabaseError:
         return _no_database()
     if applied != set(release.disk_migrations):

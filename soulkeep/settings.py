@@ -188,6 +188,7 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
+    _database["ENGINE"] = "soulkeep.postgresql"
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 else:
     raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://")

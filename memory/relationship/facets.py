@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -15,7 +15,7 @@ from inference import routes
 from inference.models import Route
 from memory import activity
 from memory.models import ActivityDay, Draft, Facet
-from memory.relationship import kinds
+from memory.relationship import kinds, screening
 from memory.relationship.evidence import Shelf
 from memory.relationship.kinds import Kind
 
@@ -119,10 +119,8 @@ def sweep() -> None:
         facets = facets if routes.find(Route.Name.BATCH) else facets.filter(asks_agent=False)
         for owner_id, pk in facets.values_list("owner_id", "pk"):
             jobs.enqueue(DRAFT, owner_id, pk)
-        # Nothing ripens while an owner is away. Two days cover every time zone.
-        here = ActivityDay.objects.filter(date__gte=now.date() - timedelta(days=2)).values("owner")
-        found = list(Soul.objects.filter(owner__in=here, archived_at=None).values_list("owner_id", "pk"))
+        found = screening.list_souls()
     for owner_id, pk in found:
-        with scope.owner(owner_id):
+        with jobs.log_failure("the drafts of soul", pk), scope.owner(owner_id):
             if soul := Soul.objects.select_related("owner").filter(pk=pk, archived_at=None).first():
                 advance(soul)

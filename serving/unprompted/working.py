@@ -1,18 +1,15 @@
 """The worker's side: the sweep, and one attempt at a run."""
 
-import logging
 import threading
 from contextlib import suppress
 
 from django.utils import timezone
 
-from identity import scope
+from identity import jobs, scope
 from inference import routes
 from inference.models import Route
 from serving.models import Heartbeat, Run
-from serving.unprompted import heartbeat, research, runs
-
-logger = logging.getLogger(__name__)
+from serving.unprompted import heartbeat, research, runs, screening
 
 # A slow model must leave the worker threads for embedding and for closing sessions.
 AT_ONCE = 3
@@ -24,19 +21,24 @@ def sweep() -> None:
     _queue_unheld()
     with scope.all_owners():
         live = Heartbeat.objects.filter(on=True, soul__archived_at=None, owner__is_active=True)
-        beating = list(live.select_related("soul__owner").order_by("pk"))
+        beating = screening.list_with_news(live)
+    failed = set()
     for each in beating:
-        try:
-            with scope.owner(each.owner_id):
+        failed.add(each.pk)
+        with jobs.log_failure("the heartbeat of soul", each.soul_id), scope.owner(each.owner_id):
+            if screening.may_speak(each):
                 heartbeat.beat(each.soul)
-                Heartbeat.objects.filter(pk=each.pk).update(checked_at=timezone.now())
-        except Exception:
-            logger.exception("%s failed, and the other souls go on.", each)
+            failed.remove(each.pk)
+    with scope.all_owners():
+        checked = live.exclude(pk__in=failed)
+        # On SQLite, even an update of no rows would wait for the write lock.
+        if checked.exists():
+            checked.update(checked_at=timezone.now())
 
 
 def _queue_unheld() -> None:
     with scope.all_owners():
-        for run in runs.unheld().only("owner_id")[:AT_ONCE]:
+        for run in runs.unheld().only("owner_id"):
             runs.queue(run)
 
 

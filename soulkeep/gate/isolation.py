@@ -6,7 +6,6 @@ from django.db import connection, transaction
 
 from identity import scope
 from identity.isolation import policies as row_policies
-from identity.isolation.statements import PLAIN_ROLE, is_superuser
 from identity.models import Soul, User
 from soulkeep.gate.problems import Caution, Problem
 
@@ -19,18 +18,18 @@ def role() -> str:
         return ON_SQLITE
     with scope.owner(None), connection.cursor() as cursor:
         cursor.execute(
-            "SELECT session_user, quote_ident(rolname), rolsuper OR rolbypassrls"
+            "SELECT quote_ident(session_user), quote_ident(rolname), rolsuper OR rolbypassrls"
             " FROM pg_roles WHERE rolname = current_user"
         )
         signed_in, acting, bypasses = cursor.fetchone()
     if bypasses:
         raise Problem(
             f"The role {acting} can bypass row-level security.",
-            f"As a superuser, run ALTER ROLE {acting} NOSUPERUSER NOBYPASSRLS;",
+            "In DATABASE_URL, name a role with NOBYPASSRLS, or one with CREATEROLE, which can make one.",
         )
-    if is_superuser(connection):
+    if signed_in != acting:
         raise Caution(
-            f"{signed_in} is a superuser, so owners' queries run as the plain role {PLAIN_ROLE}.",
+            f"{signed_in} can bypass row-level security, so owners' queries run as {acting}.",
             "Name a plain role in DATABASE_URL, which cannot switch back: see docs/operations.md.",
         )
     return f"{acting} cannot bypass the policies."

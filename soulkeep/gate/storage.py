@@ -1,7 +1,8 @@
 """Opening the database and bringing it up to date, which every command does first."""
 
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import click
 from django.core.management import call_command
@@ -15,6 +16,7 @@ from soulkeep import __version__, home
 from soulkeep.gate.problems import Problem
 
 MIGRATION_LOCK = 0x536F756C
+_TRY_LOCK = f"SELECT pg_try_advisory_xact_lock({MIGRATION_LOCK})"
 
 
 def database() -> str:
@@ -111,9 +113,21 @@ def _alone() -> Iterator[None]:
         with FileLock(home.locate() / "migrate.lock"):
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+    import psycopg
+
+    # A transaction's lock, since a pooler keeps no session. Migrations commit, so it has its own connection.
+    with connection.wrap_database_errors:
+        holder = psycopg.connect(**connection.get_connection_params())
+    with closing(holder):
+        with connection.wrap_database_errors:
+            # Those who wait stay out of a transaction, to leave a pooler's connections to the one at work.
+            while holder.execute(_TRY_LOCK).fetchone() != (True,):
+                holder.rollback()
+                time.sleep(0.2)
+            holder.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         try:
             yield
         finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+            # If the connection is lost, so is its lock.
+            with suppress(psycopg.OperationalError):
+                holder.rollback()

@@ -8,7 +8,7 @@ from django.db import DatabaseError, connection, transaction
 from django.test import Client
 
 from identity.models import User
-from soulkeep import logs, tasks
+from soulkeep import __version__, logs, tasks
 
 PRIVATE = "quetzal"
 
@@ -46,8 +46,23 @@ def test_a_failed_page_is_named_by_its_pattern_and_not_its_link(db, written, cap
     monkeypatch.setattr("identity.credentials.digest", fail)
     assert Client(raise_request_exception=False).get(f"/welcome/{PRIVATE}/?q={PRIVATE}").status_code == 500
     assert PRIVATE in caplog.text and PRIVATE not in written()
-    for told in ("/welcome/<slug:secret>/ answered 500", "ValueError", "PermissionError (Permission denied)"):
+    for told in (
+        "GET /welcome/<slug:secret>/ answered 500",
+        f"In Soulkeep {__version__}, Python 3.",
+        connection.vendor,
+        "ValueError",
+        "PermissionError (Permission denied)",
+    ):
         assert told in written()
+
+
+def test_a_missing_key_or_attribute_is_named_only_if_the_code_spells_it_out(written):
+    for fail in (lambda: {}["choices"], lambda: None.soul, lambda: {}[PRIVATE], lambda: getattr(1, PRIVATE)):
+        with pytest.raises((KeyError, AttributeError)) as caught:
+            fail()
+        logging.getLogger("memory").error("It failed.", exc_info=caught.value)
+    assert "KeyError ('choices')" in written() and "AttributeError (NoneType has no soul)" in written()
+    assert PRIVATE not in written()
 
 
 def test_a_failed_job_is_named_without_what_its_error_says(written, caplog, monkeypatch):
