@@ -75,7 +75,9 @@ class FairQueue:
     def _choose_job(self) -> Job | None:
         if len(self._running) == self._threads:
             return None
-        by_owner = Counter(job.owner_id for job in self._running if job.owner_id is not None)
+        by_owner = Counter(job.owner_id for job in self._running)
+        # Sweeps have no owner, and share no limit but the number of threads.
+        by_owner[None] = 0
         by_task = Counter((job.task, job.owner_id) for job in self._running)
         owner_limit = THREADS_PER_OWNER if len(self._running) < self._threads // 2 else 1
         ready = []

@@ -34,7 +34,9 @@ def _make_task(work: Callable[..., None], queue: job_queues.FairQueue) -> Any:
         with scope.owner(owner_id):
             work(*ids)
 
-    return shared_task(typing=False, job_queue=queue)(task)
+    # Celery makes each option an attribute of the task, which is where the pool looks.
+    options: dict[str, Any] = {"typing": False, "job_queue": queue}
+    return shared_task(**options)(task)
 
 
 @contextmanager
