@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Literal
 
+import numpy as np
 from django.conf import settings
 
 from inference import remote
 from inference.local import DEFAULT_MODEL, LocalModel
 from inference.remote import RemoteModel
-from inference.vectors import Vectors
+from inference.vectors import PROBE, Vectors
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +26,16 @@ _THREAD = "embedder"
 
 class Unavailable(Exception):
     pass
+
+
+class Refused(Unavailable):
+    """The endpoint will not embed some of the texts. The embedder stays in use."""
+
+    def __init__(self, places: set[int], vectors: Vectors) -> None:
+        super().__init__("The embedder refused a text.")
+        self.places = places
+        self.vectors = vectors
+        """Those of the other texts, in order."""
 
 
 class Embedder:
@@ -39,12 +50,19 @@ class Embedder:
         self._model: LocalModel | RemoteModel | None = None
         self._loader: threading.Thread | None = None
         self._started_at = self._failed_at = 0.0
+        self._asked_pause: float | None = None
         self._lock = threading.Lock()
+
+    @property
+    def batch_size(self) -> int | None:
+        """How many texts one request to the endpoint takes. None for a local model."""
+        return self._model.batch_size if isinstance(self._model, RemoteModel) else None
 
     def ready(self, *, wait: bool = False) -> bool:
         """Whether `embed` can be called. Starts loading, or after a failure tries again now and then."""
         with self._lock:
-            retry = self.state == "failed" and time.monotonic() - self._failed_at > RETRY_SECONDS
+            pause = RETRY_SECONDS if self._asked_pause is None else self._asked_pause
+            retry = self.state == "failed" and time.monotonic() - self._failed_at > pause
             idle = self._loader is None or not self._loader.is_alive()
             if idle and (self.state == "loading" or retry):
                 self._loader = threading.Thread(target=self._load, name=_THREAD, daemon=True)
@@ -62,33 +80,44 @@ class Embedder:
 
     def understands(self, text: str) -> bool:
         """To the default model, all texts in a script that it does not know look alike."""
-        if self.name != DEFAULT_MODEL or text.isascii():
-            return True
-        letters = [letter for letter in text[:500] if letter.isalpha()]
-        return 2 * sum("LATIN" in unicodedata.name(letter, "") for letter in letters) > len(letters)
+        return self.name != DEFAULT_MODEL or is_mostly_latin(text)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One unit-length row for each text."""
         if self._model is None or self.state != "ready":
             raise Unavailable(self.error or f"The embedder is {self.state}.")
         try:
-            vectors = self._model.embed(texts)
+            if isinstance(self._model, RemoteModel):
+                found = self._model.embed_each(texts)
+            else:
+                found = list(self._model.embed(texts))
+            rows = [vector for vector in found if vector is not None]
+            vectors = np.stack(rows) if rows else np.empty((0, self.dimensions), np.float32)
+        except remote.RequestFailed as error:
+            logger.warning("A request to the embedder %s failed: %s", self.name, error.args[0])
+            raise Unavailable(f"A request to the embedder {self.name} failed: {error}.") from error
         except Exception as error:
             self._fail(error)
             raise Unavailable(self.error) from error
         self.dimensions = vectors.shape[1]
+        if len(vectors) < len(texts):
+            raise Refused({place for place, vector in enumerate(found) if vector is None}, vectors)
         return vectors
+
+    def quote(self, error: BaseException) -> str:
+        """The error's own words without the key. Only for a request that held nobody's text."""
+        return str(error).replace(self._key, "…") if self._key else str(error)
 
     def _load(self) -> None:
         try:
-            if self._url:
+            if self._model is None and self._url:
                 self._model = RemoteModel(self.name, self._url, self._key)
             elif self._model is None:
                 self._model = LocalModel(self.name, settings.SOULKEEP_MODEL_CACHE)
-            self.dimensions = self._model.embed(["ready"]).shape[1]
+            self.dimensions = self._model.embed([PROBE]).shape[1]
         except Exception as error:
             # Hubs, runtimes and endpoints each fail in their own way, and none may stop the server.
-            self.load_error = str(error).replace(self._key, "…") if self._key else str(error)
+            self.load_error = self.quote(error)
             self._fail(error)
         else:
             self.state, self.error, self.load_error = "ready", "", ""
@@ -99,7 +128,15 @@ class Embedder:
         if message != self.error:
             # Given as an exception, whose message the log leaves out: it may quote the texts.
             logger.warning("The embedder %s is not available: %s (%s)", self.name, cause, error)
+        self._asked_pause = remote.find_pause(error) if self._url else None
         self.state, self.error, self._failed_at = "failed", message, time.monotonic()
+
+
+def is_mostly_latin(text: str) -> bool:
+    if text.isascii():
+        return True
+    letters = [letter for letter in text[:500] if letter.isalpha()]
+    return 2 * sum("LATIN" in unicodedata.name(letter, "") for letter in letters) > len(letters)
 
 
 _embedder = cache(Embedder)

@@ -1,21 +1,119 @@
-"""An embedding model behind an OpenAI-compatible endpoint."""
+"""An embedding model behind an OpenAI-compatible endpoint.
 
+When a request fails, a short fixed text is sent. If that is embedded, the fault lies with the request and not
+with the endpoint, which then stays in use for everyone else.
+"""
+
+import re
 from collections.abc import Sequence
 
 from inference.clients import client_for
-from inference.vectors import Vectors, unit_rows
+from inference.vectors import PROBE, Vectors, unit_rows
+
+# The default limit of text-embeddings-inference. A lower limit is learnt from refusals.
+MOST_TEXTS = 32
+# A batch size that was lowered is doubled after so many full batches, since the cause may have passed.
+BATCHES_BEFORE_GROWING = 10
+SECONDS, PROBE_SECONDS = 20, 3
+RATE_LIMIT_SECONDS, LONGEST_PAUSE_SECONDS = 5, 600
+
+# 403 and 451 are how firewalls and content filters refuse a text.
+_REFUSALS = {400, 403, 413, 422, 451}
+# llama.cpp and older versions of Ollama answer 500 to a text that is too long.
+_TOO_LONG = re.compile(r"input is too large|exceeds (?:the|maximum) (?:available )?context")
+
+
+class RequestFailed(Exception):
+    """One request failed, for a reason that may pass, while the endpoint still embeds other text."""
 
 
 class RemoteModel:
     def __init__(self, name: str, base_url: str, key: str) -> None:
         self._name = name
-        self._client = client_for(base_url, key, timeout=20)
+        self._client = client_for(base_url, key, timeout=SECONDS)
+        self.batch_size = MOST_TEXTS
+        self._full_batches = 0
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        answer = self._client.embeddings.create(model=self._name, input=list(texts), encoding_format="float")
+        """In one request."""
+        return self._request(texts, SECONDS)
+
+    def embed_each(self, texts: Sequence[str]) -> list[Vectors | None]:
+        """In as many requests as the endpoint needs. None for a text that it refuses."""
+        found: list[Vectors | None] = []
+        while len(found) < len(texts):
+            found += self._embed_batch(texts[len(found) : len(found) + self.batch_size])
+        return found
+
+    def _embed_batch(self, texts: Sequence[str], *, is_retry: bool = False) -> list[Vectors | None]:
+        import openai
+
+        try:
+            vectors = self.embed(texts)
+        except (openai.APIError, ValueError) as error:
+            if find_pause(error) is not None:
+                raise
+            is_refusal = _is_refusal(error)
+            if is_refusal and len(texts) > 1:
+                return self._split(texts)
+            if is_refusal and is_retry:
+                return [None]
+            # Also after a refusal: some endpoints answer 400 to everything, as for a wrong key.
+            self._request([PROBE], PROBE_SECONDS)
+            # After a time-out the caller has waited long enough.
+            if not is_retry and not isinstance(error, openai.APITimeoutError):
+                return self._embed_batch(texts, is_retry=True)
+            self._halve_batch_size(len(texts))
+            raise RequestFailed(explain(error)) from error
+        self._count_success(len(texts))
+        return list(vectors)
+
+    def _split(self, texts: Sequence[str]) -> list[Vectors | None]:
+        half = (len(texts) + 1) // 2
+        found = self._embed_batch(texts[:half]) + self._embed_batch(texts[half:])
+        if all(vector is not None for vector in found):
+            self._halve_batch_size(len(texts))
+        return found
+
+    def _halve_batch_size(self, failed_size: int) -> None:
+        if failed_size > 1:
+            self.batch_size, self._full_batches = min(self.batch_size, (failed_size + 1) // 2), 0
+
+    def _count_success(self, size: int) -> None:
+        self._full_batches += size == self.batch_size
+        if self._full_batches >= BATCHES_BEFORE_GROWING:
+            self.batch_size, self._full_batches = min(2 * self.batch_size, MOST_TEXTS), 0
+
+    def _request(self, texts: Sequence[str], seconds: float) -> Vectors:
+        answer = self._client.embeddings.create(
+            model=self._name, input=list(texts), encoding_format="float", timeout=seconds
+        )
         if len(answer.data) != len(texts):
             raise ValueError(f"the endpoint gave {len(answer.data)} vectors for {len(texts)} texts")
-        return unit_rows(item.embedding for item in sorted(answer.data, key=lambda item: item.index))
+        # Gemini leaves out an index of 0. With no index at all, the answer's own order stands.
+        return unit_rows(item.embedding for item in sorted(answer.data, key=lambda item: item.index or 0))
+
+
+def _is_refusal(error: Exception) -> bool:
+    """Whether the same request would fail again. So would one whose vectors are too few, or not numbers."""
+    import openai
+
+    if isinstance(error, openai.APIStatusError):
+        is_too_long = error.status_code == 500 and bool(_TOO_LONG.search(error.message))
+        return error.status_code in _REFUSALS or is_too_long
+    return isinstance(error, ValueError)
+
+
+def find_pause(error: Exception) -> float | None:
+    """For how many seconds the endpoint asks to be sent nothing, if it does."""
+    import openai
+
+    if not isinstance(error, openai.APIStatusError) or error.status_code not in (429, 503):
+        return None
+    asked = error.response.headers.get("Retry-After", "")
+    if asked.isdecimal():
+        return min(float(asked), LONGEST_PAUSE_SECONDS)
+    return RATE_LIMIT_SECONDS if error.status_code == 429 else None
 
 
 def explain(error: Exception) -> str:

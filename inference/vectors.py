@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Vectors = NDArray[np.float32]
+# Every model that works can embed this.
+PROBE = "ready"
 
 
 def unit_rows(rows: Iterable[ArrayLike]) -> Vectors:

@@ -28,7 +28,11 @@ class VectorField(models.Field[Vectors, Vectors]):
 
 
 class Embedding(Owned):
-    """The vector of one chunk of a memory. It counts while it is newer than the memory."""
+    """The vector of one chunk of a memory. It counts while it is newer than the memory.
+
+    A chunk that the model refused has a row too, with `dimensions` of 0, which no search reads. Its `vector`
+    is a single zero, since pgvector has no empty vector.
+    """
 
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="embeddings", db_index=False)
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="embeddings")
@@ -39,7 +43,12 @@ class Embedding(Owned):
     vector = VectorField()
 
     class Meta:
-        indexes = [models.Index(fields=["soul", "version"])]
+        indexes = [
+            models.Index(fields=["soul", "version"]),
+            models.Index(
+                fields=["soul", "dimensions"], condition=models.Q(dimensions=0), name="refused_chunks"
+            ),
+        ]
         constraints = [models.UniqueConstraint(fields=["memory", "passage"], name="one_vector_a_passage")]
 
     def __str__(self) -> str:

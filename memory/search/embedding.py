@@ -3,18 +3,19 @@
 import threading
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import takewhile
 
 import numpy as np
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from identity import jobs, scope
 from identity.actors import Actor
 from identity.models import Soul
 from inference import embedder
 from inference.embedder import Embedder
+from inference.vectors import Vectors
 from memory import marks, sentences
 from memory.models import Embedding, EmbeddingCursor, Memory, Store
 from memory.search import chunks, segments
@@ -27,6 +28,7 @@ SHORT_ANSWER_CHARS = 60
 TURN_SECONDS = 3
 
 _TASK = "memory.tasks.index.embed"
+_NO_VECTOR = np.zeros(1, np.float32)
 _busy: set[int] = set()
 _busy_lock = threading.Lock()
 # Each soul's version when it was last found to have all its segments.
@@ -65,6 +67,13 @@ def pending(soul: Soul, model: Embedder) -> QuerySet[Memory]:
     return soul.memories.filter(_past(version, after)).order_by("version", "pk")
 
 
+def list_refused(actor: Actor, soul: Soul) -> QuerySet[Memory]:
+    """The memories of which the embedder refused all or a part. A new text or model ends that."""
+    actor.require_reader(soul)
+    refusals = Embedding.objects.filter(soul=soul, dimensions=0, model=embedder.current().name)
+    return soul.memories.filter(pk__in=refusals.filter(version__gt=F("memory__version")).values("memory"))
+
+
 def run(soul_id: int) -> None:
     """Take one turn at a soul's pending memories and then at its segments. Queue another if any are left."""
     model = embedder.current()
@@ -73,10 +82,16 @@ def run(soul_id: int) -> None:
         if not (soul and claimed):
             return
         is_ready, deadline = model.ready_soon(), time.monotonic() + TURN_SECONDS
-        with suppress(embedder.Unavailable):
+        has_failed = False
+        try:
             while is_ready and _embed_batch(soul, model) and time.monotonic() < deadline:
                 pass
+        except embedder.Unavailable:
+            has_failed = True
         _save_segments(soul, model)
+    if has_failed and model.state == "ready":
+        # Left to the next sweep: another turn at once would repeat the request without a pause.
+        return
     # Asked after the claim has ended, since a write whose message met the claim has no other.
     if (model.state == "ready" and pending(soul, model).exists()) or any(segments.find_unsaved(soul, model)):
         jobs.enqueue(_TASK, soul.owner_id, soul.pk)
@@ -120,17 +135,22 @@ def _embed_batch(soul: Soul, model: Embedder) -> bool:
         message=OuterRef("message"), kind=Memory.Kind.PASSAGE, pk__lt=OuterRef("pk")
     )
     rows = pending(soul, model).annotate(continues=Exists(earlier))
+    # One request where possible, so that a failure throws away no vectors.
+    size = min(CHUNKS_A_BATCH, model.batch_size or CHUNKS_A_BATCH)
     fields = "pk", "version", "text", "speaker", "context", "continues"
-    for pk, version, *said in rows.values_list(*fields)[:CHUNKS_A_BATCH]:
+    for pk, version, *said in rows.values_list(*fields)[:size]:
         own = {(pk, number): chunk for number, chunk in enumerate(list_chunks(*said))}
-        if batch and len(texts) + len(own) > CHUNKS_A_BATCH:
+        if batch and len(texts) + len(own) > size:
             break
         batch.append((pk, version))
         texts |= own
     if not batch:
         return False
-    vectors = model.embed(list(texts.values())) if texts else np.empty((0, model.dimensions), np.float32)
-    made_by = {"owner_id": soul.owner_id, "model": model.name, "dimensions": vectors.shape[1]}
+    vectors, refused = _embed_texts(model, list(texts.values()))
+    accepted = [chunk for place, chunk in enumerate(texts) if place not in refused]
+    by_chunk = dict(zip(accepted, vectors, strict=True))
+    made_by = {"owner_id": soul.owner_id, "model": model.name}
+    dimensions = vectors.shape[1]
     with writing(soul) as store:
         # A correction, an erasure or another worker may have come between, and the model may have changed.
         still = list(pending(soul, model).values_list("pk", "version")[: len(batch)])
@@ -140,15 +160,31 @@ def _embed_batch(soul: Soul, model: Embedder) -> bool:
             segments.drop(soul, ids)
             Embedding.objects.bulk_create(
                 Embedding(
-                    soul=soul, memory_id=pk, passage=number, version=store.version, vector=vector, **made_by
+                    soul=soul,
+                    memory_id=pk,
+                    passage=number,
+                    version=store.version,
+                    dimensions=dimensions if (pk, number) in by_chunk else 0,
+                    vector=by_chunk.get((pk, number), _NO_VECTOR),
+                    **made_by,
                 )
-                for (pk, number), vector in zip(texts, vectors, strict=True)
+                for pk, number in texts
                 if pk in ids
             )
             EmbeddingCursor.objects.update_or_create(
-                made_by | {"version": version, "after": after}, soul=soul
+                made_by | {"dimensions": dimensions, "version": version, "after": after}, soul=soul
             )
     return True
+
+
+def _embed_texts(model: Embedder, texts: list[str]) -> tuple[Vectors, set[int]]:
+    """The vectors of the texts that the model takes, and the places of the others."""
+    if not texts:
+        return np.empty((0, model.dimensions), np.float32), set()
+    try:
+        return model.embed(texts), set()
+    except embedder.Refused as refusal:
+        return refusal.vectors, refusal.places
 
 
 def list_chunks(text: str, speaker: str, context: str, continues: bool) -> list[str]:

@@ -12,8 +12,8 @@ from inference import embedder
 from inference.characters import UNSTORABLE
 from memory import accesses, activity
 from memory.models import Memory, Mention
-from memory.search import columns, hits, recency, scoring
-from memory.search.context import Context, Flags
+from memory.search import columns, embedding, hits, recency, scoring
+from memory.search.context import Context, Flags, Numbers
 from memory.search.results import Filters, Results
 from memory.search.scoring import Scored
 
@@ -53,7 +53,7 @@ def search(
     if actor.token and credit:
         activity.mark(soul.owner)
         accesses.note(soul, [hit.memory.pk for hit in found])
-    return Results(found, _notice(query, scored))
+    return Results(found, _notice(actor, soul, query, scored))
 
 
 def checked(query: str, limit: int) -> str:
@@ -72,10 +72,11 @@ def _bears(scored: Scored, allowed: Flags) -> bool:
     return bool((bearing & allowed & scored.matches).any())
 
 
-def _notice(query: str, scored: Scored | None) -> str:
+def _notice(actor: Actor, soul: Soul, query: str, scored: Scored | None) -> str:
     model = embedder.current()
     if scored and scored.closeness is not None:
-        waiting = np.count_nonzero(np.isnan(scored.closeness) & scored.context.must_have_vector)
+        lacking = np.isnan(scored.closeness) & scored.context.must_have_vector
+        waiting = _count_waiting(actor, soul, scored.context.ids[lacking])
         total = np.count_nonzero(scored.context.visible)
         return (
             f"{waiting:,} of {total:,} memories await embedding, and match by keyword only."
@@ -87,8 +88,23 @@ def _notice(query: str, scored: Scored | None) -> str:
         return f"Keyword search only: the embedder {reason[model.state]}."
     if not model.understands(query):
         return "Keyword search only: the embedder does not know this script."
-    has_memories = scored and scored.context.visible.any()
-    return "Keyword search only: these memories await embedding." if has_memories else ""
+    if not scored or not scored.context.visible.any():
+        return ""
+    if isinstance(scored.failure, embedder.Refused):
+        return "Keyword search only: the embedder refused this query."
+    if scored.failure:
+        return "Keyword search only: the embedder failed on this query. Try again."
+    if _count_waiting(actor, soul, scored.context.ids[scored.context.expects_vector]):
+        return "Keyword search only: these memories await embedding."
+    return "Keyword search only: the embedder refused these memories."
+
+
+def _count_waiting(actor: Actor, soul: Soul, lacking_ids: Numbers) -> int:
+    """Of these memories without a vector, those that the embedder has not refused."""
+    if not lacking_ids.size:
+        return 0
+    refused = list(embedding.list_refused(actor, soul).values_list("pk", flat=True))
+    return int(np.count_nonzero(~np.isin(lacking_ids, refused)))
 
 
 def _allowed(soul: Soul, filters: Filters, context: Context) -> Flags:

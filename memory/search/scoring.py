@@ -32,6 +32,8 @@ class Scored:
     """The cosine with the query, from 0 for unrelated texts; NaN without a vector. None if none has one."""
     timing: Timing | None
     comparer: Comparer | None
+    failure: embedder.Unavailable | None = None
+    """Why the query has no vector, if it was sent to the embedder."""
 
     @cached_property
     def totals(self) -> Scores:
@@ -55,7 +57,11 @@ def score(soul: Soul, query: str, project: str | None = None) -> Scored | None:
 
     # A name that is everywhere would draw the query's vector towards small talk with that name in it.
     regulars.update(terms.of_query(owner.username))
-    meaning, floor = _compare(model, comparer, terms.without(query, regulars))
+    meaning, floor, failure = None, 0.0, None
+    try:
+        meaning, floor = _compare(model, comparer, terms.without(query, regulars))
+    except embedder.Unavailable as error:
+        failure = error
     parts, matches = ranking.signals(
         context,
         ranking.Query(
@@ -69,15 +75,13 @@ def score(soul: Soul, query: str, project: str | None = None) -> Scored | None:
         ),
     )
     closeness = (meaning.cosines - floor) / (1 - floor) if meaning else None
-    return Scored(query, context, relations, parts, matches, match.share, closeness, timing, comparer)
+    return Scored(
+        query, context, relations, parts, matches, match.share, closeness, timing, comparer, failure
+    )
 
 
 def _compare(model: embedder.Embedder, comparer: Comparer | None, query: str) -> tuple[Meaning | None, float]:
     if not comparer:
         return None, 0
-    try:
-        [vector] = model.embed([next(chunks.split(query))])
-        floor = measure_floor(model)
-    except embedder.Unavailable:
-        return None, 0
-    return comparer.compare(vector), floor
+    [vector] = model.embed([next(chunks.split(query))])
+    return comparer.compare(vector), measure_floor(model)

@@ -12,8 +12,9 @@ from django.db import connection
 
 from identity.errors import cause
 from inference import embedder as embedders
-from inference import sealing
+from inference import remote, sealing
 from inference.models import Route
+from memory.search import chunks
 from soulkeep.gate.problems import Caution, Problem
 
 KEY_CHARS = 32
@@ -92,7 +93,7 @@ def routes() -> str:
 def embedder() -> str:
     current = embedders.current()
     if current.ready(wait=True):
-        return f"{current.name} gives {current.dimensions} dimensions."
+        return _try_batch(current)
     if current.state == "off":
         raise Caution("It is off, so search goes by wording alone.", "Unset SOULKEEP_EMBEDDER to use one.")
     raise Caution(
@@ -100,3 +101,29 @@ def embedder() -> str:
         " Search and drift go by wording alone.",
         "Check SOULKEEP_EMBEDDER, and that its model can be downloaded or is in SOULKEEP_MODEL_CACHE.",
     )
+
+
+def _try_batch(current: embedders.Embedder) -> str:
+    """As the worker would send it: many texts, one of them as long as a chunk."""
+    texts = [f"This is test note {number}." for number in range(1, remote.MOST_TEXTS)]
+    texts.append(("A longer test note goes on. " * chunks.SIZE)[: chunks.SIZE])
+    try:
+        current.embed(texts)
+    except embedders.Refused as refusal:
+        longest = max(len(texts[place]) for place in refusal.places)
+        raise Caution(
+            f"The embedder {current.name} refused a test text of {longest} characters."
+            " Such memories are found by keyword only.",
+            "Raise the endpoint's limit on the length of an input, or have it truncate.",
+        ) from refusal
+    except embedders.Unavailable as error:
+        original = error.__cause__
+        if isinstance(original, remote.RequestFailed):
+            original = original.__cause__
+        raise Caution(
+            f"The embedder {current.name} takes one text, but failed on a batch of {len(texts)}:"
+            f" {current.quote(original or error).rstrip('.')}.",
+            "Run this again. If it still fails, see the log and the rate limits of the embedder's endpoint.",
+        ) from error
+    requests = f", in requests of {current.batch_size}" if current.batch_size else ""
+    return f"{current.name} gives {current.dimensions} dimensions. It embedded {len(texts)} texts{requests}."

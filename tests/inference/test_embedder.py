@@ -28,7 +28,7 @@ def test_an_unknown_model_fails_with_its_name():
 
 
 def test_an_endpoint_that_fails_is_tried_again_later(endpoint, monkeypatch):
-    endpoint.says(vectors, 500, vectors)
+    endpoint.says(vectors, 500, 500, vectors)
     model = Embedder("remote", endpoint.url, "sk-very-secret")
     assert model.ready(wait=True)
     with pytest.raises(Unavailable) as failure:

@@ -44,7 +44,7 @@ def test_an_embedders_error_shows_one_owners_query_to_nobody_else(
 
     remote.says(failure(400, f"Cannot embed: my {PRIVATE}"))
     assert api.get(f"memories/search?q=my+{PRIVATE}").status_code == 200
-    assert PRIVATE in str(remote.requests[-1])
+    assert PRIVATE in str(remote.requests)
     if retried:
         with monkeypatch.context() as patched:
             patched.setattr(embedder, "RETRY_SECONDS", 0)
