@@ -7,7 +7,8 @@ from pathlib import Path
 from inference.vectors import Vectors, unit_rows
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-# A quarter of the size of fastembed's own copy of this model, and it recalls as well.
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# A quarter of the size of fastembed's own copy of the default model, and it recalls as well.
 _WEIGHTS = "onnx/model_quantized.onnx"
 _FILES = (_WEIGHTS, "config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json")
 

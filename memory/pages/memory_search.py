@@ -74,7 +74,12 @@ def listing(request: PageRequest, soul: Soul) -> HttpResponse:
                 results = search.search(request.actor, soul, query, limit=HITS, filters=filters, explain=True)
                 found = {"hits": results.hits, "notice": results.notice, "most": HITS}
             else:
-                found = browse(request, _narrowed(memories.listing(request.actor, soul), filters))
+                rows = _narrowed(memories.listing(request.actor, soul), filters)
+                only_refused = "refused" in request.GET
+                if only_refused:
+                    rows = rows.filter(pk__in=search.list_refused(request.actor, soul))
+                found = browse(request, rows) | {"only_refused": only_refused}
+    found["suggested_model"] = search.suggest_model(request.actor, soul)
     return render_form(request, "memories/list.html", form, **found, **_indexing(request, soul))
 
 
@@ -107,7 +112,8 @@ def progress(request: PageRequest, soul: Soul) -> HttpResponse:
 
 def _indexing(request: PageRequest, soul: Soul) -> dict[str, Any]:
     status = search.status(request.actor, soul)
-    return {"soul": soul, "status": status, "indexed": status.memories - status.unindexed}
+    refused = search.list_refused(request.actor, soul).count()
+    return {"soul": soul, "status": status, "indexed": status.memories - status.unindexed, "refused": refused}
 
 
 @soul_page
