@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
 from io import BytesIO
 from typing import Any, cast
@@ -27,6 +28,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "soulkeep.settings")
 # own ASGI handler would start a thread and a connection for each request.
 _django = WSGIMiddleware(get_wsgi_application(), workers=16)  # type: ignore[arg-type]
 site: Callable[..., Awaitable[None]] = _django
+# A database that hangs takes every one of those threads, and a probe must still be answered.
+_probes = ThreadPoolExecutor(4, thread_name_prefix="probes")
 
 # These load models, and so have to follow the application.
 from serving.api import errors  # noqa: E402
@@ -66,14 +69,16 @@ async def route(scope: Message, receive: Receive, send: Send) -> None:
     headers = [(name, value) for name, value in scope["headers"] if name != b"content-length"]
     headers.append((b"content-length", b"%d" % len(body)))
     if scope["path"].startswith("/api/v1/"):
-        return await answer_whole({**scope, "headers": headers}, body, send)
+        return await answer_whole({**scope, "headers": headers}, body, send, _django.executor)
+    if scope["path"] in traffic.PROBES:
+        return await answer_whole({**scope, "headers": headers}, body, send, _probes)
     if scope["path"] in ("/mcp", "/mcp/"):
         traffic.name_route(scope, "/mcp")
         return await mcp({**scope, "headers": headers}, replay, send)
     return await site({**scope, "headers": headers}, replay, send)
 
 
-async def answer_whole(scope: Message, body: bytes, send: Send) -> None:
+async def answer_whole(scope: Message, body: bytes, send: Send, threads: Executor) -> None:
     """REST never streams, so its thread hands over once; `site` would wait on the loop for each part."""
     start: Message = {"type": "http.response.start"}
 
@@ -88,7 +93,7 @@ async def answer_whole(scope: Message, body: bytes, send: Send) -> None:
         with closing(cast(HttpResponse, _django.app(environ, start_response))) as response:  # type: ignore[arg-type]
             return b"".join(response)
 
-    content = await asyncio.get_running_loop().run_in_executor(_django.executor, run)
+    content = await asyncio.get_running_loop().run_in_executor(threads, run)
     await send(start)
     await send({"type": "http.response.body", "body": content})
 

@@ -211,10 +211,11 @@ def sweep() -> None:
             if soul_id in due or _saved_through.get(soul_id) == version:
                 continue
             for soul in Soul.objects.filter(pk=soul_id).select_related("owner"):
-                if any(segments.find_unsaved(soul, model)):
-                    due[soul_id] = soul.owner_id
-                else:
-                    _saved_through[soul_id] = version
+                with jobs.log_failure("the segments of soul", soul_id):
+                    if any(segments.find_unsaved(soul, model)):
+                        due[soul_id] = soul.owner_id
+                    else:
+                        _saved_through[soul_id] = version
     for soul_id, owner_id in due.items():
         jobs.enqueue(_TASK, owner_id, soul_id)
 

@@ -63,7 +63,13 @@ def _is_overridden(connection: Connection, event: dict[str, Any]) -> bool:
 def start(connection: Connection, event: dict[str, Any]) -> str:
     folder = Path(str(event.get("cwd") or Path.cwd()))
     connection.follow(folder)
-    session, has_person = Session(connection, event), connection.platform.has_person(event)
+    session = Session(connection, event)
+    with session.starting():
+        return _sync_and_brief(connection, session, event, folder)
+
+
+def _sync_and_brief(connection: Connection, session: Session, event: dict[str, Any], folder: Path) -> str:
+    has_person = connection.platform.has_person(event)
     session.mark_running(has_person)
     if has_person and connection.platform.starts_with_piped_text(event):
         session.note(piped=True)
@@ -121,6 +127,7 @@ def _fitted(connection: Connection, notes: list[str]) -> list[str]:
 
 def prompt(connection: Connection, event: dict[str, Any]) -> str:
     session, has_person = Session(connection, event), connection.platform.has_person(event)
+    session.wait_for_start()
     session.mark_running(has_person)
     given, _ = connection.platform.exchange(event)
     if not (connection.prompt_hook and has_person and isinstance(given, str)):

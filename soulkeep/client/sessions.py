@@ -4,12 +4,17 @@ import hashlib
 import json
 import os
 import subprocess
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from soulkeep.client import disk, projects
 from soulkeep.client.connections import Connection
+
+# With the turn's own time, less than any platform gives its prompt hook.
+START_WAIT_SECONDS = 5
 
 
 class Session:
@@ -30,6 +35,20 @@ class Session:
     def note(self, **notes: object) -> None:
         self.notes |= notes
         disk.write(self._path, json.dumps(self.notes), private=True)
+
+    @contextmanager
+    def starting(self) -> Iterator[None]:
+        self.note(starting_since=time.time())
+        try:
+            yield
+        finally:
+            self.note(starting_since=0)
+
+    def wait_for_start(self) -> None:
+        """Gemini CLI takes a prompt while the start hook still runs, and the prompt hook needs its notes."""
+        while 0 <= time.time() - self.notes.get("starting_since", 0) < START_WAIT_SECONDS:
+            time.sleep(0.05)
+            self.notes |= json.loads(disk.read(self._path) or "{}")
 
     def mark_running(self, has_person: bool) -> None:
         """Note the program that runs this hook, directly or through a shell, for `find_running`."""

@@ -161,5 +161,10 @@ def test_probes_answer_503_while_the_database_hangs_and_200_once_it_is_back(inst
     assert probe() == [200, 200]
     proxy.hangs = True
     assert probe() == [503, 503]
+    # More requests than the server has threads, each of which waits for the database.
+    for _ in range(40):
+        with pytest.raises(requests.Timeout):
+            requests.get(f"{installation.url}/sign-in/", cookies={"soulkeep_session": "a" * 32}, timeout=0.05)
+    assert probe() == [503, 503]
     proxy.hangs = False
     assert eventually(lambda: probe() == [200, 200])

@@ -4,9 +4,11 @@ import asyncio
 import json
 import socket
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
+from soulkeep.client.connections import Connection
 from tests.machines import CLAUDE, CODEX
 from tests.servers import eventually
 from tests.serving.test_mcp import over_http
@@ -65,6 +67,19 @@ def test_each_prompt_gets_its_memories_and_only_new_working_memory(machine, plat
 
     machine.soulkeep("disconnect", platform)
     assert machine.everything() == before
+
+
+def test_a_prompt_sent_while_the_session_starts_does_not_repeat_working_memory(machine):
+    machine.api("POST", "reminders", text="Renew the domain.")
+    machine.connect("claude-code", "--prompt-hook")
+    [file] = machine.home.glob(".config/soulkeep/*/connection.json")
+    with ThreadPoolExecutor() as pool:
+        with Connection.load(file.parent).locked():
+            start = pool.submit(machine.hook, CLAUDE, "SessionStart")
+            eventually(lambda: any(file.parent.glob("sessions/*.json")))
+            prompt = pool.submit(machine.hook, CLAUDE, "UserPromptSubmit", prompt=ASKED)
+            wait([prompt], timeout=1)
+        assert (start.result() + prompt.result()).count("Renew the domain.") == 1
 
 
 def test_it_is_off_unless_asked_for_and_can_be_switched_off_again(machine):
