@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 SHELLS = ("sh", "bash", "dash", "zsh", "fish")
@@ -20,6 +21,14 @@ def is_interactive(*batch_options: str) -> bool:
 
 def has_option(*options: str) -> bool:
     return bool(_names(_describe(os.getppid())[2]) & set(options))
+
+
+def find_parent(process: int) -> int | None:
+    with suppress(OSError, ValueError, subprocess.SubprocessError):
+        if Path("/proc/self/stat").exists():
+            return int(Path(f"/proc/{process}/stat").read_bytes().rpartition(b")")[2].split()[1])
+        return int(subprocess.check_output(["ps", "-o", "ppid=", "-p", str(process)], timeout=2))
+    return None
 
 
 def _names(words: list[str]) -> set[str]:

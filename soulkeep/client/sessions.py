@@ -3,13 +3,13 @@
 import hashlib
 import json
 import os
-import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from serving.platforms import parent_process
 from soulkeep.client import disk, projects
 from soulkeep.client.connections import Connection
 
@@ -24,7 +24,7 @@ class Session:
         key = f"{connection.slug}:{event.get('session_id') or 'unnamed'}"
         self._path = connection.folder / "sessions" / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.json"
         self.cwd = str(event.get("cwd") or "")
-        self.notes: dict[str, Any] = json.loads(disk.read(self._path) or "{}")
+        self.notes: dict[str, Any] = _read_notes(self._path)
         if "name" not in self.notes:
             self.notes["name"] = {"key": key, "project": connection.project(self.cwd)}
         self.name: dict[str, str] = self.notes["name"]
@@ -48,12 +48,16 @@ class Session:
         """Gemini CLI takes a prompt while the start hook still runs, and the prompt hook needs its notes."""
         while 0 <= time.time() - self.notes.get("starting_since", 0) < START_WAIT_SECONDS:
             time.sleep(0.05)
-            self.notes |= json.loads(disk.read(self._path) or "{}")
+            self.notes |= _read_notes(self._path)
 
     def mark_running(self, has_person: bool) -> None:
         """Note the program that runs this hook, directly or through a shell, for `find_running`."""
         parent = os.getppid()
-        self.note(processes=[parent, _find_parent(parent)], has_person=has_person)
+        self.note(processes=[parent, parent_process.find_parent(parent)], has_person=has_person)
+
+
+def _read_notes(path: Path) -> dict[str, Any]:
+    return dict(json.loads(disk.read(path) or "{}"))
 
 
 def find_running(connection: Connection, event: dict[str, Any]) -> dict[str, Any]:
@@ -66,21 +70,13 @@ def find_running(connection: Connection, event: dict[str, Any]) -> dict[str, Any
         return notes if notes.get("processes") else {}
     program, candidates = os.getppid(), []
     if connection.platform.wraps_mcp_servers:
-        program = _find_parent(program) or program
+        program = parent_process.find_parent(program) or program
     for path in (connection.folder / "sessions").glob("*.json"):
         with suppress(OSError, ValueError):
             notes = json.loads(path.read_bytes())
             # The nearest comes first: the program may be running another one as a command.
             candidates.append((-notes.get("processes", []).index(program), path.stat().st_mtime_ns, notes))
     return max(candidates, key=lambda candidate: candidate[:2])[2] if candidates else {}
-
-
-def _find_parent(process: int) -> int | None:
-    with suppress(OSError, ValueError, subprocess.SubprocessError):
-        if Path("/proc/self/stat").exists():
-            return int(Path(f"/proc/{process}/stat").read_bytes().rpartition(b")")[2].split()[1])
-        return int(subprocess.check_output(["ps", "-o", "ppid=", "-p", str(process)], timeout=2))
-    return None
 
 
 def describe_project(connection: Connection, cwd: str) -> dict[str, Any]:
@@ -93,7 +89,7 @@ def describe_project(connection: Connection, cwd: str) -> dict[str, Any]:
     if connection.mode == "project":
         paths += filter(None, [connection.project_path])
         for path in (connection.folder / "sessions").glob("*.json"):
-            name = json.loads(disk.read(path) or "{}").get("name", {})
+            name = _read_notes(path).get("name", {})
             if name.get("project") == short_name:
                 keys.append(name["key"])
     earlier = {"paths": paths, "folder": " ".join(short_name.split()), "session_keys": keys}
