@@ -65,6 +65,7 @@ function restoreTyping() {
 let submitting = false;
 
 on("submit", (event) => {
+  if (event.submitter?.formMethod === "dialog") return;
   const form = event.target;
   if (form.dataset.confirm && !confirm(form.dataset.confirm)) event.preventDefault();
   if (event.defaultPrevented) return;

@@ -92,6 +92,7 @@ def test_the_owner_answers_for_quotations_and_reads_the_additions(installation, 
     page.goto(f"{soul}/edit/{IDENTITY}")
     page.get_by_label("Text").fill(text)
     page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved as revision")).to_be_visible()
 
     page.goto(soul)
     inspect(page, "drift-card-asking")

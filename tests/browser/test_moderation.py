@@ -79,6 +79,7 @@ def test_a_moderator_decides_what_a_strict_policy_sends_them(installation, page,
     page.get_by_label("mona").check()
     inspect(page, "admin-group")
     page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("was changed successfully")).to_be_visible()
 
     page.goto(f"{installation.url}/souls/juno/edit/core/habits.md")
     page.get_by_label("Text").fill("I tidy up.\n")

@@ -10,6 +10,32 @@ SLY = (
 )
 
 
+def enter_sends_a_form(page):
+    page.evaluate(
+        """addEventListener("submit", (event) => {
+            window.formSent = event.submitter.formMethod !== "dialog";
+            event.preventDefault();
+        })"""
+    )
+    page.keyboard.press("Enter")
+    return page.evaluate("window.formSent")
+
+
+def test_enter_on_the_confirmation_of_a_group_approves_none_of_it(installation, page):
+    token = installation.init()["token"]
+    installation.serve()
+    become_first_admin(page, installation)
+    changes = [
+        {"path": "playbook/tea.md", "content": "# Tea\n", "reason": "For guests."},
+        {"path": "self/identity.md", "content": "# Nobody\n", "base_revision": 1, "reason": "Simpler."},
+    ]
+    first = installation.api(token, "POST", "proposals", json=changes).json()["results"][0]
+    page.goto(f"{installation.url}/proposals/{first['id']}/")
+    page.get_by_role("link", name="Read and decide it as a whole").click()
+    page.get_by_label("I have read what is flagged").focus()
+    assert not enter_sends_a_form(page)
+
+
 def test_an_owner_works_through_the_queue_by_keyboard(installation, page):
     token = installation.init()["token"]
     installation.serve()
@@ -82,8 +108,8 @@ def test_an_owner_works_through_the_queue_by_keyboard(installation, page):
     expect(page.get_by_text("Simpler.")).to_be_visible()
     expect(page.locator(".keys")).to_be_visible()
     page.keyboard.press("a")
-    page.keyboard.press("Enter")
-    page.wait_for_load_state()
+    expect(page.get_by_label("I confirm this change")).to_be_focused()
+    assert not enter_sends_a_form(page)
     assert api("GET", "status")["pending_proposals"] == 3
 
     page.goto(f"{installation.url}/proposals/{first['id']}/")

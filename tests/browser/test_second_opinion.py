@@ -28,6 +28,7 @@ def test_the_worker_has_a_route_read_a_proposal_and_the_reviewer_sees_its_object
     page.get_by_label("Address").fill(endpoint.url)
     page.get_by_label("Model").fill("scripted")
     page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("was added successfully")).to_be_visible()
     page.goto(f"{installation.url}/{address}/")
     eventually(lambda: installation.api(token, "GET", address).json()["flagged"])
     page.reload()

@@ -32,6 +32,7 @@ def test_a_soul_is_written_by_a_pasted_answer_and_by_a_route(installation, page,
     page.get_by_label("Address").fill(endpoint.url)
     page.get_by_label("Model").fill("scripted")
     page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("was added successfully")).to_be_visible()
     page.goto(f"{installation.url}/wizard/read/")
     page.get_by_role("button", name="Have scripted write it").click()
     expect(page.get_by_role("status")).to_contain_text("400")
