@@ -1,6 +1,5 @@
 """The worker's side: the sweep, and one attempt at a run."""
 
-import threading
 from contextlib import suppress
 
 from django.utils import timezone
@@ -11,15 +10,12 @@ from inference.models import Route
 from serving.models import Heartbeat, Run
 from serving.unprompted import heartbeat, research, runs, screening
 
-# A slow model must leave the worker threads for embedding and for closing sessions.
-AT_ONCE = 3
-_places = threading.BoundedSemaphore(AT_ONCE)
-
 
 def sweep() -> None:
     """Queue again the runs that no worker has, and give each soul that is switched on its beat."""
-    _queue_unheld()
     with scope.all_owners():
+        for run in runs.unheld().only("owner_id"):
+            runs.queue(run)
         live = Heartbeat.objects.filter(on=True, soul__archived_at=None, owner__is_active=True)
         beating = screening.list_with_news(live)
     failed = set()
@@ -36,24 +32,12 @@ def sweep() -> None:
             checked.update(checked_at=timezone.now())
 
 
-def _queue_unheld() -> None:
-    with scope.all_owners():
-        for run in runs.unheld().only("owner_id"):
-            runs.queue(run)
-
-
 def attempt(run_id: int) -> None:
-    """Safe to repeat. A run that finds no free place is queued again when one is given up."""
-    if not _places.acquire(blocking=False):
-        return
-    try:
-        if not (run := runs.claim(run_id)):
-            return
+    """Safe to repeat."""
+    run = runs.claim(run_id)
+    if run:
         with suppress(runs.Ended):
             _carry_out(run)
-    finally:
-        _places.release()
-    _queue_unheld()
 
 
 def _carry_out(run: Run) -> None:
