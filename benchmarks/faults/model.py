@@ -8,18 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-go_on = threading.Event()
-"""A streamed reply stops halfway until this is set."""
-
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
-        if json.loads(self.rfile.read(int(self.headers["Content-Length"]))).get("stream"):
-            self._stream()
-        else:
-            self._summarize()
-
-    def _summarize(self) -> None:
+        self.rfile.read(int(self.headers["Content-Length"]))
         # Long enough for a kill to fall between the question and the storing of its answer.
         time.sleep(0.3)
         fact = {"message": 1, "text": f"The owner's sister lives at {uuid.uuid4().hex[:8]} in Lisbon."}
@@ -33,16 +25,6 @@ class _Handler(BaseHTTPRequestHandler):
             self.end_headers()
             choice = {"index": 0, "message": message, "finish_reason": "stop"}
             self.wfile.write(json.dumps({"choices": [choice]}).encode())
-
-    def _stream(self) -> None:
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.end_headers()
-        for text, finish_reason in (("She lives ", None), ("in Porto.", "stop")):
-            choice = {"index": 0, "delta": {"content": text}, "finish_reason": finish_reason}
-            self.wfile.write(f"data: {json.dumps({'choices': [choice]})}\n\n".encode())
-            go_on.wait(120)
-        self.wfile.write(b"data: [DONE]\n\n")
 
     def log_message(self, *arguments: object) -> None:
         pass

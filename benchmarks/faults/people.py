@@ -19,6 +19,8 @@ def main(count: int, model_url: str) -> None:
     from inference.models import Route
 
     owners = [accounts.find_or_create(f"owner{number}")[0] for number in range(OWNERS)]
+    owners[0].is_staff = owners[0].is_superuser = True
+    owners[0].save()
     secrets = []
     for number in range(count):
         actor = Actor(owners[number % OWNERS])

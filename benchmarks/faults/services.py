@@ -67,14 +67,11 @@ class Service:
 class Postgres(Service):
     user = DATABASE_USER
 
-    def __init__(self, folder: Path, log: Path | None = None) -> None:
-        """The write-ahead log is in `log`, if given, in files of 1 MiB so that it soon needs another."""
-        for each in filter(None, (folder, log)):
-            each.mkdir()
-            if self.user:
-                shutil.chown(each, self.user)
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir()
+        if self.user:
+            shutil.chown(folder, self.user)
         options = ["--username=postgres", "--encoding=UTF8", "--no-locale", "--no-sync"]
-        options += [f"--waldir={log}", "--wal-segsize=1"] if log else []
         subprocess.run(
             [PROGRAMS / "initdb", folder, *options], user=self.user, cwd="/", check=True, capture_output=True
         )
@@ -138,7 +135,7 @@ class Site:
         assert self.installation.process.poll() is None, self.installation.output
 
     def populate(self, souls: int, model_url: str = "") -> tuple[list[str], str]:
-        """A token for each soul, and the session cookie of the first soul's owner."""
+        """A token for each soul, and the session cookie of the first soul's owner, who is an admin."""
         command = [sys.executable, "-m", "benchmarks.faults.people", str(souls), model_url]
         made = subprocess.run(command, env=self.installation.env, stdout=subprocess.PIPE, check=True)
         tokens, cookie = json.loads(made.stdout)
@@ -153,14 +150,13 @@ def scratch() -> Iterator[Path]:
 
 
 @contextmanager
-def site_on(database: str, disk: Path | None = None, log: Path | None = None) -> Iterator[Site]:
-    """SQLite with the folder as its broker, or PostgreSQL with Redis. `disk` holds the data, if given."""
+def site_on(database: str) -> Iterator[Site]:
+    """SQLite with the folder as its broker, or PostgreSQL with Redis."""
     with scratch() as folder, ExitStack() as stack:
         site = Site(Installation(folder))
-        site.installation.home = (disk or folder) / "home"
-        site.installation.env |= {"SOULKEEP_HOME": str(site.installation.home), "CELERY_BROKER_URL": ""}
+        site.installation.env["CELERY_BROKER_URL"] = ""
         if database == "postgres":
-            site.postgres, site.redis = Postgres((disk or folder) / "postgres", log), Redis(folder)
+            site.postgres, site.redis = Postgres(folder / "postgres"), Redis(folder)
             for service in (site.postgres, site.redis):
                 service.start()
                 stack.callback(service.kill)
