@@ -1,0 +1,1 @@
+"""Whether one owner's work slows another's. docs/faults.md has the method and the figures."""
