@@ -158,7 +158,9 @@ def audit_jobs(site: Site, agents: list[Agent]) -> list[str]:
         "memories without exactly one vector": "memory_memory AS m"
         " WHERE (SELECT count(*) FROM memory_embedding WHERE memory_id = m.id) <> 1",
         "sessions without exactly one extracted fact": "memory_session AS s"
-        " WHERE (SELECT count(*) FROM memory_memory WHERE session_id = s.id) <> 1",
+        " WHERE (SELECT count(*) FROM memory_memory WHERE session_id = s.id AND kind = 'fact') <> 1",
+        "messages without exactly one passage": "memory_message AS m"
+        " WHERE (SELECT count(*) FROM memory_memory WHERE message_id = m.id AND kind = 'passage') <> 1",
         "sessions without a summary": "memory_session WHERE summary = ''",
         "messages with two turns": "memory_message AS m"
         " WHERE (SELECT count(*) FROM serving_turn WHERE message_id = m.id) > 1",
