@@ -1,8 +1,9 @@
 """The transaction in which a soul changes, and the audit entry that goes with it."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from django.db import transaction
 
@@ -12,6 +13,29 @@ from identity.errors import Archived, Proposed
 from identity.models import AuditEntry, Proposal, Soul, User
 
 Verb = AuditEntry.Verb
+
+_deferred: ContextVar[Callable[[], None] | None] = ContextVar("deferred", default=None)
+
+
+@contextmanager
+def deferring(begin: Callable[[], None]) -> Iterator[None]:
+    """Put off `begin`, which opens a transaction around the block's writes, until `begin_deferred`.
+
+    So the block can work on text first, while it holds no lock.
+    """
+    previous = _deferred.set(begin)
+    try:
+        yield
+    finally:
+        _deferred.reset(previous)
+
+
+def begin_deferred() -> None:
+    """Call it just before the outermost transaction of a write. Only the first call does anything."""
+    begin = _deferred.get()
+    if begin:
+        _deferred.set(None)
+        begin()
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Passages for a session that release 0.2.0 stored, without bringing back what was withheld or erased."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import timedelta
 
 from identity.actors import Actor
@@ -17,21 +17,46 @@ READING_DELAY = timedelta(minutes=10)
 """How long after its close a session's facts may have been stored."""
 
 
-def add_passages(actor: Actor, session: Session) -> None:
+Prepared = Mapping[tuple[str, str], tuple[passages.Draft, requests.Screening]]
+"""By a message's role and text."""
+
+
+def prepare(session: Session) -> Prepared:
+    """The work on the messages' text, to be done before the lock is taken."""
+    return {said: _read(*said) for said in session.messages.values_list("role", "text")}
+
+
+def _read(role: str, text: str) -> tuple[passages.Draft, requests.Screening]:
+    asked = requests.screen(text) if role == Message.Role.USER else requests.Screening(text)
+    return passages.make_draft(role, text), asked
+
+
+def add_passages(actor: Actor, session: Session, prepared: Prepared | None = None) -> None:
     """Runs under the session's lock."""
     if not session.needs_passages:
         return
     session.needs_passages = False
     session.save(update_fields=["needs_passages"])
-    ids = list(session.messages.values_list("pk", flat=True))
-    for message in session.messages.all():
-        passages.ensure(message)
+
+    def read(message: Message) -> tuple[passages.Draft, requests.Screening]:
+        return (prepared or {}).get((message.role, message.text)) or _read(message.role, message.text)
+
+    stored = list(session.messages.all())
+    if Memory.with_hidden.filter(session=session, kind=Memory.Kind.PASSAGE).exists():
+        for message in stored:
+            passages.ensure(message)
+    else:
+        passages.create(session, [(message, read(message)[0]) for message in stored])
     _tie_facts(session)
-    # Each is read afresh, since a request may have changed it.
-    for message in (session.messages.get(pk=pk) for pk in ids):
-        is_users = message.role == Message.Role.USER
-        asked = requests.screen(message.text) if is_users else requests.Screening(message.text)
-        off_the_record.apply(actor, session, message, asked)
+    watch, has_applied = off_the_record.Watch(session), False
+    for message in stored:
+        if has_applied:
+            # A request may have changed it.
+            message.refresh_from_db(fields=["text"])
+        asked = read(message)[1]
+        if watch.may_hide(message.role, message.text, asked):
+            off_the_record.apply(actor, session, message, asked)
+            watch, has_applied = off_the_record.Watch(session), True
     off_the_record.apply_to_notes(actor, session)
     suspects = list(_find_possibly_erased(session))
     if suspects:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from memory import sentences
+from memory import marks, sentences
 from memory.passages import splitting
 
 # "This" belongs to the request only where it stands alone, unlike in "Remember this Friday is free".
@@ -57,6 +57,7 @@ _GOES_ON = re.compile(
     | (?:\w+\W+){0,2}(?:i\ meant?|no\W+wait|wait\W+no|correction|make\ that)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
+_FINISHED = re.compile(r"""(?:[.!?…؟।。！？]["”’')]?|\n)\s*\Z""")
 _EDGES = " \t\n,;:：，、—–"
 
 
@@ -83,6 +84,18 @@ def read(message: str) -> Reading:
     if _is_short(message) or _opens_with_request(message):
         return _read_requests(message)
     return Reading(rest=sentences.typed(message))
+
+
+def read_again(message: str) -> Reading:
+    """For a message that was found to hold requests. Some of its words may have been hidden since."""
+    *before_marks, last = marks.ANY.sub("\0", splitting.without_injected(message)).split("\0")
+    return _read_requests("\n".join([*map(_drop_unfinished, before_marks), last]).strip())
+
+
+def _drop_unfinished(text: str) -> str:
+    """Left standing, the start of "Remember that [hidden]" would ask for other words."""
+    spans = sentences.spans(text)
+    return text[: spans[-1][0]] if spans and not _FINISHED.search(text, spans[-1][1] - 2) else text
 
 
 def _is_short(message: str) -> bool:

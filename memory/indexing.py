@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from identity import digests, jobs
 from identity.models import Soul
-from memory import entities
+from memory import bulk, entities
 from memory.models import Embedding, Memory, Store
 
 
@@ -26,7 +26,11 @@ def index(soul: Soul, changed: Sequence[Memory]) -> None:
     if facts:
         entities.attach(soul, facts)
     if changed:
-        jobs.enqueue("memory.tasks.index.embed", soul.owner_id, soul.pk)
+        queue_embedding(soul)
+
+
+def queue_embedding(soul: Soul) -> None:
+    jobs.enqueue("memory.tasks.index.embed", soul.owner_id, soul.pk)
 
 
 def save_rewritten(store: Store, soul: Soul, memory: Memory) -> None:
@@ -41,3 +45,14 @@ def save_rewritten(store: Store, soul: Soul, memory: Memory) -> None:
     # A vector gives away the words that it was made from.
     Embedding.objects.filter(memory=memory).delete()
     index(soul, [memory])
+
+
+def save_rewritten_passages(store: Store, soul: Soul, changed: Sequence[Memory]) -> None:
+    """`save_rewritten` for many passages at once."""
+    for passage in changed:
+        passage.version = store.version
+    bulk.update(changed, ["text", "hidden", "context", "context_speaker", "version"])
+    for start in range(0, len(changed), bulk.ROWS_A_STATEMENT):
+        batch = changed[start : start + bulk.ROWS_A_STATEMENT]
+        Embedding.objects.filter(memory_id__in=[passage.pk for passage in batch]).delete()
+    index(soul, changed)

@@ -1,7 +1,7 @@
 """A session's messages in groups: adding a list of them, and reading around one."""
 
 from collections.abc import Sequence, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db.models import QuerySet
@@ -10,7 +10,7 @@ from identity import jobs
 from identity.actors import Actor
 from identity.errors import Invalid, NotFound, Refusal
 from identity.models import Soul
-from memory import sessions
+from memory import appending, sessions
 from memory.models import Memory, Message, Session
 
 BATCH = 1000
@@ -40,23 +40,24 @@ def add_all(
     actor.require_writer(soul)
     require_one_batch(messages)
     checked = [_check(soul, message, number) for number, message in enumerate(messages, start=1)]
+    checked = sessions.prepare(actor, soul, session_id, checked)
     with sessions.locked(actor, soul, session_id) as session, jobs.each_once():
-        keys = {key for _, key in checked if key}
-        known = {message.key: message for message in session.messages.filter(key__in=keys)}
-        results: list[tuple[Message, list[Memory]]] = []
-        for (said, key), given in zip(checked, messages, strict=True):
-            if key in known:
-                results.append((known[key], []))
-                continue
-            results.append(sessions.append(actor, session, said, occurred_at=given.occurred_at, key=key))
-            if key:
-                known[key] = results[-1][0]
-    return results
+        keys = {said.key for said in checked if said.key}
+        known = {message.key: message for message in session.messages.filter(key__in=keys).exclude(key="")}
+        new, taken = {}, set(known)
+        for place, said in enumerate(checked):
+            if not said.key or said.key not in taken:
+                new[place] = said
+                taken.add(said.key)
+        added = dict(zip(new, sessions.append(actor, session, list(new.values())), strict=True))
+    known |= {message.key: message for message, _ in added.values()}
+    return [added.get(place) or (known[said.key], []) for place, said in enumerate(checked)]
 
 
-def _check(soul: Soul, message: NewMessage, number: int) -> tuple[sessions.Said, str]:
+def _check(soul: Soul, message: NewMessage, number: int) -> appending.Said:
     try:
-        return sessions.checked_message(soul, message.role, message.text), sessions.checked_key(message.key)
+        said = appending.read_message(soul, message.role, message.text)
+        return replace(said, key=sessions.checked_key(message.key), occurred_at=message.occurred_at)
     except Refusal as refusal:
         raise type(refusal)(f"Message {number}: {refusal.message}") from refusal
 

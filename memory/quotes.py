@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from functools import cache
+from array import array
+from collections.abc import Sequence
+from functools import cache, cached_property
 
 from memory import marks
 from memory.passages import splitting
@@ -26,8 +28,19 @@ class Quotable:
 
     def __init__(self, text: str) -> None:
         self._whole = text
-        self._text = marks.ANY.sub("\0", splitting.without_injected(text))
-        self._folded = "".join(map(_fold, self._text))
+
+    @cached_property
+    def _text(self) -> str:
+        return marks.ANY.sub("\0", splitting.without_injected(self._whole))
+
+    @cached_property
+    def _folded(self) -> str:
+        return "".join(map(_fold, self._text))
+
+    @cached_property
+    def _positions(self) -> Sequence[int]:
+        """In the text, of each character of the folded text."""
+        return array("I", (at for at, character in enumerate(self._text) for _ in _fold(character)))
 
     def find(self, quote: str) -> str:
         """The text's own words for `quote`, or "" if it does not have them."""
@@ -40,9 +53,8 @@ class Quotable:
         wanted = "".join(map(_fold, quote))
         if not wanted or wanted not in self._folded:
             return ""
-        positions = [at for at, character in enumerate(self._text) for _ in _fold(character)]
         for found in re.finditer(re.escape(wanted), self._folded):
-            start, end = positions[found.start()], positions[found.end() - 1] + 1
+            start, end = self._positions[found.start()], self._positions[found.end() - 1] + 1
             cuts_a_word = any(_INSIDE_A_WORD.match(self._text, edge) for edge in (start, end))
             if not cuts_a_word and self._text[start:end] in self._whole:
                 return self._text[start:end]

@@ -1,9 +1,10 @@
 """The job that reads a closed session, part by part, for its facts and its summary.
 
-A part's memories commit together with the mark of how far the session has been read. So a job that is killed
-goes on from there, and of two jobs that read the same part, only one stores it.
+A part's last batch of facts commits together with the mark of how far the session has been read. So a job
+that is killed goes on from there, and of two jobs that read the same part, only one finishes it.
 """
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -14,11 +15,11 @@ from django.utils import timezone
 
 from identity.actors import Actor
 from identity.changes import touch
-from identity.errors import NotFound
+from identity.errors import Conflict, NotFound
 from inference import routes
 from inference.asking import Ask
 from inference.models import Route
-from memory import extraction, facts, sessions, summaries
+from memory import extraction, facts, session_facts, sessions, summaries
 from memory.models import Message, Session
 
 PART_CHARS = 12_000
@@ -81,13 +82,15 @@ class _Reader:
     def _read_part(self, part: list[Message]) -> None:
         found = self._with_model("Extraction", part, lambda ask: extraction.by_model(ask, self.session, part))
         summary = self._summary(part)
+        *first_batches, last_batch = list(session_facts.split_batches(found or [])) or [[]]
+        for batch in first_batches:
+            with sessions.locked(self.actor, self.session.soul, self.session.pk) as session:
+                if not self._store(session, part, batch):
+                    return
+            time.sleep(session_facts.PAUSE_SECONDS)
         with sessions.locked(self.actor, self.session.soul, self.session.pk) as session:
-            if session.read_through != self.session.read_through:
-                raise _Overtaken
-            if not _is_unchanged(session, part):
-                self.session = session
+            if not self._store(session, part, last_batch):
                 return
-            facts.store_extracted(self.actor, session, found or [])
             session.read_through = part[-1].pk if part else session.read_through
             session.reading_failures = 0
             session.extracted_by = "" if found is None else Session.Extractor.MODEL
@@ -100,6 +103,22 @@ class _Reader:
                 touch(session.soul)
             session.save()
         self.session = session
+
+    def _store(self, session: Session, part: list[Message], batch: list[facts.Extracted]) -> bool:
+        """False if the part has to be read again. A fact that is refused is still there as a passage."""
+        if session.read_through != self.session.read_through:
+            raise _Overtaken
+        if not _is_unchanged(session, part):
+            self.session = session
+            return False
+        withheld, allowed = facts._Withheld(session), []
+        for each in batch:
+            with suppress(Conflict):
+                withheld.require_absent(each.text, each.quote)
+                allowed.append(each)
+        with suppress(Conflict):
+            session_facts.store(self.actor, session, allowed)
+        return True
 
     def _next_part(self) -> list[Message]:
         part: list[Message] = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -12,14 +12,16 @@ from django.utils import timezone
 
 from identity import goals, jobs, limits, masking, scope, tokens
 from identity.actors import Actor
-from identity.changes import lock_owner, touch
+from identity.changes import begin_deferred, lock_owner, touch
 from identity.errors import Invalid, NotFound, Refusal
 from identity.models import Soul
-from memory import activity, backfill, explicit, facts, marks, passages, summaries
-from memory.forgetting import off_the_record, requests, tombstones
+from memory import activity, appending, backfill, facts, offered, requested, summaries
+from memory.appending import Said
+from memory.forgetting import off_the_record, tombstones
 from memory.models import Memory, Message, Session
 
-MESSAGE_BYTES = limits.MIB
+MESSAGE_BYTES = appending.MESSAGE_BYTES
+SHORT_CHARS = 4000
 GOAL_UPDATES = 100
 SESSIONS_A_SWEEP = 500
 ADD_PASSAGES = "memory.tasks.sessions.add_passages"
@@ -34,16 +36,6 @@ class GoalUpdate:
     title: str | None = None
     next_step: str | None = None
     status: str | None = None
-
-
-@dataclass(frozen=True)
-class Said:
-    """A message that is checked, masked and read, which for a long one is too slow to do under a lock."""
-
-    role: str
-    text: str
-    screening: requests.Screening
-    to_remember: explicit.Reading
 
 
 @dataclass(frozen=True)
@@ -73,6 +65,7 @@ def _one(rows: QuerySet[Session], session_id: int) -> Session:
 def locked(actor: Actor, soul: Soul, session_id: int) -> Iterator[Session]:
     """Change a session alone. Its messages are added under this lock, so their ids are in order."""
     actor.require_writer(soul)
+    begin_deferred()
     with transaction.atomic():
         # Hiding words reaches into other sessions.
         lock_owner(soul)
@@ -84,6 +77,10 @@ def checked_project(soul: Soul, project: str) -> str:
     return masking.mask_copy(
         soul, limits.checked_line(project, "A project", Session.NAME_CHARS, required=False)
     )
+
+
+def checked_text(text: str) -> str:
+    return appending.checked_text(text)
 
 
 def checked_key(key: str) -> str:
@@ -114,58 +111,28 @@ def add_message(
 ) -> tuple[Message, list[Memory]]:
     """Store a message with whatever it asks to have remembered. A closed session opens again."""
     actor.require_writer(soul)
-    said, key = checked_message(soul, role, text), checked_key(key)
+    said = replace(appending.read_message(soul, role, text), key=checked_key(key), occurred_at=occurred_at)
+    [said] = prepare(actor, soul, session_id, [said])
     with locked(actor, soul, session_id) as session:
-        if key and (known := session.messages.filter(key=key).first()):
+        if said.key and (known := session.messages.filter(key=said.key).first()):
             return known, []
-        return append(actor, session, said, occurred_at=occurred_at, key=key)
+        return append(actor, session, [said])[0]
 
 
-def checked_text(text: str) -> str:
-    return limits.checked_text(text, "A message", MESSAGE_BYTES)
+def prepare(actor: Actor, soul: Soul, session_id: int, messages: list[Said]) -> list[Said]:
+    """Call it before `locked`. For one short message, its queries would cost more than it saves."""
+    if len(messages) == 1 and len(messages[0].text) <= SHORT_CHARS:
+        return messages
+    return appending.prepare(get(actor, soul, session_id), messages)
 
 
-def checked_message(soul: Soul, role: str, text: str) -> Said:
-    if role not in Message.Role.values:
-        raise Invalid("A message's role is user, assistant, system or tool.")
-    text = masking.mask(soul, checked_text(text))
-    if role != Message.Role.USER:
-        return Said(role, text, requests.Screening(text), explicit.Reading())
-    screening = requests.screen(text)
-    return Said(role, text, screening, explicit.read(screening.text))
-
-
-def append(
-    actor: Actor, session: Session, said: Said, *, occurred_at: datetime | None = None, key: str = ""
-) -> tuple[Message, list[Memory]]:
+def append(actor: Actor, session: Session, messages: Sequence[Said]) -> list[appending.Added]:
     """Runs inside `locked`."""
+    if not messages:
+        return []
     wake(actor, session)
     backfill.add_passages(actor, session)
-    said = _without_erased(session, said, key, occurred_at)
-    message = Message.objects.create(
-        owner_id=session.owner_id,
-        session=session,
-        role=said.role,
-        text=said.text,
-        key=key,
-        occurred_at=occurred_at or session.active_at,
-    )
-    tokens.note_sent(actor, "a message")
-    passages.create(session, message)
-    off_the_record.apply(actor, session, message, said.screening)
-    if marks.is_all_marks(message.text):
-        return message, []
-    return message, facts.store_requested(actor, session, message, said.to_remember)
-
-
-def _without_erased(session: Session, said: Said, key: str, occurred_at: datetime | None) -> Said:
-    """A conversation from before an erasure may arrive after it. In a later one, the words are said anew."""
-    if tombstones.is_erased_message(session, key, said.text):
-        text = marks.ERASED
-    else:
-        began = min(session.created_at, occurred_at or session.created_at)
-        text = tombstones.ErasedWords(session.soul.owner, began).cut(said.text)
-    return said if text == said.text else checked_message(session.soul, said.role, text)
+    return appending.append_all(actor, session, messages)
 
 
 def wake(actor: Actor, session: Session) -> None:
@@ -179,8 +146,9 @@ def save(
     actor: Actor, soul: Soul, session_id: int, *, summary: str = "", precis: str = "", handoff: str = ""
 ) -> Session:
     """Keep the agent's summary or handoff, before a close or after it. What is left blank stays as it is."""
+    notes = _checked_notes(actor, soul, summary, precis, handoff)
     with locked(actor, soul, session_id) as session:
-        if _keep_notes(actor, session, summary, precis, handoff):
+        if _keep_notes(actor, session, *notes):
             session.save()
             off_the_record.apply_to_notes(actor, session)
             touch(soul)
@@ -203,9 +171,11 @@ def close(
     A refused one undoes nothing else: an agent that is ending may never send its handoff again. For the
     same reason, a caller that cannot read one passes its refusal in its place.
     """
+    notes = _checked_notes(actor, soul, summary, precis, handoff)
+    offer = offered.Offer(actor, soul, session_id, offered_facts)
     with locked(actor, soul, session_id) as session:
         backfill.add_passages(actor, session)
-        shown = _keep_notes(actor, session, summary, precis, handoff)
+        shown = _keep_notes(actor, session, *notes)
         refused_goals = dict(_update_goals(actor, soul, goal_updates))
         if not session.closed_at:
             shown |= _end(session)
@@ -213,16 +183,13 @@ def close(
         if shown:
             off_the_record.apply_to_notes(actor, session)
             touch(soul)
-        refused_facts = facts.store_offered(actor, session, offered_facts)
+        refused_facts = offer.store(session)
     return session, Refused(refused_goals, refused_facts)
 
 
 def _keep_notes(actor: Actor, session: Session, summary: str, precis: str, handoff: str) -> bool:
     """Return whether anything is new. A repeat keeps its first time, and so overtakes no later session's."""
-    soul = session.soul
-    summary, handoff = _checked_note(soul, summary, "A summary"), _checked_note(soul, handoff, "A handoff")
-    precis = masking.mask(soul, limits.checked_line(precis, "A precis", Session.PRECIS_CHARS, required=False))
-    erased = tombstones.ErasedWords(soul.owner, session.created_at)
+    erased = tombstones.ErasedWords(session.soul.owner, session.created_at)
     summary, precis, handoff = map(erased.cut, (summary, precis, handoff))
     now, changed = timezone.now(), False
     if summary or precis:
@@ -236,6 +203,13 @@ def _keep_notes(actor: Actor, session: Session, summary: str, precis: str, hando
         session.active_at = now
         tokens.note_sent(actor, "a handoff" if handoff else "a summary")
     return changed
+
+
+def _checked_notes(actor: Actor, soul: Soul, summary: str, precis: str, handoff: str) -> tuple[str, str, str]:
+    actor.require_writer(soul)
+    summary, handoff = _checked_note(soul, summary, "A summary"), _checked_note(soul, handoff, "A handoff")
+    precis = masking.mask(soul, limits.checked_line(precis, "A precis", Session.PRECIS_CHARS, required=False))
+    return summary, precis, handoff
 
 
 def _checked_note(soul: Soul, text: str, what: str) -> str:
@@ -274,8 +248,9 @@ def add_passages(session: Session) -> None:
     """If its messages were stored without them."""
     if session.needs_passages:
         actor = Actor(session.owner, job="the sweep")
+        prepared = backfill.prepare(session)
         with locked(actor, session.soul, session.pk) as fresh, jobs.each_once():
-            backfill.add_passages(actor, fresh)
+            backfill.add_passages(actor, fresh, prepared)
 
 
 def add_missing_passages(soul: Soul) -> None:
@@ -298,6 +273,9 @@ def sweep() -> None:
         unsplit = live.filter(needs_passages=True).order_by("-pk")[:SESSIONS_A_SWEEP]
         for owner_id, pk in unsplit.values_list("owner_id", "pk"):
             jobs.enqueue(ADD_PASSAGES, owner_id, pk)
+        asking = Message.objects.filter(requests_stored__isnull=False, session__soul__archived_at=None)
+        for owner_id, pk in asking.order_by().values_list("owner_id", "session_id").distinct():
+            jobs.enqueue(requested.STORE_WAITING, owner_id, pk)
         quiet = {
             "closed_at": None,
             "active_at__lte": now - timedelta(minutes=settings.SOULKEEP_QUIET_MINUTES),

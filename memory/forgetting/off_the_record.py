@@ -1,30 +1,61 @@
 """Hiding what the user keeps off the record, takes back or asks to have forgotten, as each message arrives.
 
-Everything here runs under the session's lock.
+Everything here but `prepare_forgetting` runs under the session's lock.
 """
 
 from dataclasses import replace
+from functools import cached_property
 
 from django.db.models import Subquery
 
 from identity.actors import Actor
+from identity.models import Soul
 from memory import sentences
 from memory.forgetting import hiding, places, sources
 from memory.forgetting.hiding import Reason
 from memory.forgetting.places import FACTS, MESSAGES, SESSIONS, Place
 from memory.forgetting.requests import Screening
-from memory.forgetting.statements import Likeness, Statements
+from memory.forgetting.statements import CachedStatements, Likeness, Statements
 from memory.models import Hiding, Message, Session
 
 Hides = Session.Hides
 
 
-def apply(actor: Actor, session: Session, message: Message, asked: Screening) -> None:
+class Watch:
+    """Tells which messages need `apply`. It holds until that is next called."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    def may_hide(self, role: str, text: str, asked: Screening) -> bool:
+        if self.session.hides:
+            return True
+        if role == Message.Role.USER:
+            return asked != Screening(asked.text)
+        return bool(self.session.last_hiding_id and self._hidden.find(text, Likeness.LOOSE))
+
+    @cached_property
+    def _hidden(self) -> Statements:
+        return hiding.read_statements(self.session)
+
+
+def prepare_forgetting(soul: Soul, asked: Screening) -> Statements | None:
+    """Compare the soul's texts with what is to be forgotten, so that under the lock only new ones are."""
+    if not asked.to_forget:
+        return None
+    statements = CachedStatements(asked.to_forget, soul.owner.username)
+    hiding.find_alike(soul, statements)
+    return statements
+
+
+def apply(
+    actor: Actor, session: Session, message: Message, asked: Screening, to_forget: Statements | None = None
+) -> None:
     """`message` is stored, and has its text less the hidden words afterwards. `asked` is what it asks for."""
     # A request is never the owner's own act, even in their chat, so it leaves pinned memories alone.
     actor = replace(actor, job="a request to forget")
     if message.role == Message.Role.USER:
-        _apply_request(actor, session, message, asked)
+        _apply_request(actor, session, message, asked, to_forget)
     elif session.hides:
         _add(actor, session, [places.whole(MESSAGES, message)])
     elif session.last_hiding_id:
@@ -51,7 +82,9 @@ def apply_to_notes(actor: Actor, session: Session) -> None:
         _add(actor, session, list(places.find_in(SESSIONS, session, hiding.read_statements(session))))
 
 
-def _apply_request(actor: Actor, session: Session, message: Message, asked: Screening) -> None:
+def _apply_request(
+    actor: Actor, session: Session, message: Message, asked: Screening, to_forget: Statements | None
+) -> None:
     covered = session.hides in (Hides.NEXT, Hides.ALL)
     spans = [(0, len(message.text))] if covered or asked.withholds_the_session else asked.spans
     found = [Place(MESSAGES, message, "text", spans, is_subject=True)] if spans else []
@@ -59,7 +92,7 @@ def _apply_request(actor: Actor, session: Session, message: Message, asked: Scre
     if earlier:
         found += [*earlier, *_find_noted(session, message, earlier)]
     if asked.to_forget:
-        statements = Statements(asked.to_forget, session.soul.owner.username)
+        statements = to_forget or Statements(asked.to_forget, session.soul.owner.username)
         alike = hiding.find_alike(session.soul, statements)
         found += [*alike, *sources.find_echoes(alike, statements)]
 

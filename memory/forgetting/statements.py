@@ -1,5 +1,6 @@
 """Whether a sentence says the same as some that are to go. It goes by words, so it only suggests."""
 
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -93,17 +94,22 @@ class Statements:
     """`owner` is the owner's name, which a fact may have in place of "I"."""
 
     def __init__(self, texts: Iterable[str], owner: str = "") -> None:
-        self._by_term: dict[str, list[_Statement]] = defaultdict(list)
-        for text in dict.fromkeys(texts):
-            said = list_sentences(text)
-            for sentence in said:
-                statement = _Statement(sentence, set(terms.words(owner)), len(said) == 1)
-                for term in statement.telling or statement.terms:
-                    self._by_term[term].append(statement)
+        self._texts, self._owner = list(dict.fromkeys(texts)), owner
+
+    @cached_property
+    def _by_term(self) -> dict[str, list[_Statement]]:
+        """Not before it is needed: a hiding may be long, and have nothing to be compared with."""
+        by_term, ignored = defaultdict(list), set(terms.words(self._owner))
+        sentence_lists = map(list_sentences, self._texts)
+        for sentence, alone in dict.fromkeys((s, len(said) == 1) for said in sentence_lists for s in said):
+            statement = _Statement(sentence, ignored, alone)
+            for term in statement.telling or statement.terms:
+                by_term[term].append(statement)
+        return by_term
 
     def find(self, text: str, least: Likeness = Likeness.CLOSE) -> list[Match]:
         """The sentences of `text` that are at least this alike. None includes a mark."""
-        if not self._may_match(text) or self._by_term.keys().isdisjoint(terms.of_text(text)):
+        if not text or not self._may_match(text) or self._by_term.keys().isdisjoint(terms.of_text(text)):
             return []
         return [match for match in self._compare_sentences(text) if match.likeness >= least]
 
@@ -130,3 +136,17 @@ class Statements:
             yield Match(
                 start, end, max((each.compare(words, present) for each in candidates), default=Likeness.NONE)
             )
+
+
+class CachedStatements(Statements):
+    """Compares each text once. It keeps the texts' digests, since it may be shown all of a soul."""
+
+    def __init__(self, texts: Iterable[str], owner: str = "") -> None:
+        super().__init__(texts, owner)
+        self._found: dict[tuple[bytes, Likeness], list[Match]] = {}
+
+    def find(self, text: str, least: Likeness = Likeness.CLOSE) -> list[Match]:
+        key = hashlib.sha256(text.encode(errors="surrogatepass")).digest(), least
+        if key not in self._found:
+            self._found[key] = super().find(text, least)
+        return self._found[key]

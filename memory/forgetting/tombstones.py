@@ -3,7 +3,7 @@
 They are `Revocation` rows, which name nobody and which every restore carries over.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -87,10 +87,16 @@ def _hash_message(session: Session, key: str, text: str) -> str:
     return _hash(session.soul.created_at.astimezone(UTC), session.key, key, text)
 
 
-def is_erased_message(session: Session, key: str, text: str) -> bool:
-    if not (session.key and key):
-        return False
-    return Revocation.objects.filter(kind=Kind.WORDS, digest=_hash_message(session, key, text)).exists()
+def find_erased_messages(session: Session, messages: Sequence[tuple[str, str]]) -> set[int]:
+    """The places in `messages`, each a key and a text, of those that were erased with this session."""
+    digests = {
+        place: _hash_message(session, key, text)
+        for place, (key, text) in enumerate(messages)
+        if session.key and key
+    }
+    rows = Revocation.objects.filter(kind=Kind.WORDS, digest__in=digests.values())
+    erased = set(rows.values_list("digest", flat=True)) if digests else set()
+    return {place for place, digest in digests.items() if digest in erased}
 
 
 class ErasedWords:
@@ -102,18 +108,21 @@ class ErasedWords:
     def __init__(self, owner: User, since: datetime | None = None, *, as_facts: bool = False) -> None:
         rows = Revocation.objects.filter(kind__in=[Kind.WORDS, Kind.CORRECTED] if as_facts else [Kind.WORDS])
         rows = rows.filter(at__gte=since) if since else rows
-        self._account, self._known = (
-            revocations.digest_account(owner),
-            set(rows.values_list("digest", flat=True)),
-        )
+        self._account = revocations.digest_account(owner)
+        self._erased_at = dict(rows.values_list("digest", "at"))
 
-    def cut(self, text: str) -> str:
-        if not self._known or not text.strip():
+    def includes(self, other: "ErasedWords") -> bool:
+        return other._erased_at.items() <= self._erased_at.items()
+
+    def cut(self, text: str, since: datetime | None = None) -> str:
+        """`since` leaves the sentences that were erased before then."""
+        if not self._erased_at or not text.strip():
             return text
-        if self._has(" ".join(statements.list_sentences(text))):
+        if self._has(" ".join(statements.list_sentences(text)), since):
             return marks.ERASED
-        erased = [span for span in sentences.spans(text) if self._has(text[slice(*span)])]
+        erased = [span for span in sentences.spans(text) if self._has(text[slice(*span)], since)]
         return replace_spans(text, [(start, end, marks.ERASED) for start, end in erased])
 
-    def _has(self, sentence: str) -> bool:
-        return _hash(self._account, normalise(sentence)) in self._known
+    def _has(self, sentence: str, since: datetime | None) -> bool:
+        erased_at = self._erased_at.get(_hash(self._account, normalise(sentence)))
+        return erased_at is not None and (since is None or erased_at >= since)

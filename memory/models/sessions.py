@@ -108,9 +108,17 @@ class Message(Owned):
     key = models.CharField(
         max_length=Session.NAME_CHARS, blank=True, help_text="The platform's own name for it."
     )
+    requests_stored = models.PositiveIntegerField(
+        null=True, help_text="Set while facts that it asks to have remembered wait: how many are stored."
+    )
 
     class Meta:
         ordering = ["pk"]
+        indexes = [
+            models.Index(
+                fields=["session"], condition=models.Q(requests_stored__isnull=False), name="waiting_requests"
+            )
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["session", "key"], condition=~models.Q(key=""), name="one_message_for_a_key"

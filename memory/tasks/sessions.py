@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from identity.jobs import model_task, owner_task
-from memory import reading, sessions
+from memory import reading, sessions, waiting_requests
 from memory.models import Session
 
 
@@ -14,6 +14,11 @@ def read(session_id: int) -> None:
 def add_passages(session_id: int) -> None:
     for session in Session.objects.filter(pk=session_id):
         sessions.add_passages(session)
+
+
+@owner_task
+def store_requests(session_id: int) -> None:
+    waiting_requests.run(session_id)
 
 
 @shared_task

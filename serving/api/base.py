@@ -26,6 +26,8 @@ class AgentView(GenericAPIView[Any]):
     soul: Soul
     keeps_receipts = True
     """False for a POST that must run outside a transaction, and so honours `Idempotency-Key` itself."""
+    prepares = False
+    """True for a POST whose service works on text first, and then calls `changes.begin_deferred`."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         with ExitStack() as self._until_answered:
@@ -42,7 +44,7 @@ class AgentView(GenericAPIView[Any]):
             self.__dict__[method] = partial(_reporting_masks, getattr(self, method))
         keyed = request.method == "POST" and idempotency.HEADER in request.headers
         if keyed and self.keeps_receipts and hasattr(self, "post"):
-            self.__dict__["post"] = partial(idempotency.once, self.post, token)
+            self.__dict__["post"] = partial(idempotency.once, self.post, token, self.prepares)
 
     def body(self, shape: type[Serializer[Any]]) -> dict[str, Any]:
         return _validated(shape, self.request.data)

@@ -209,6 +209,7 @@ class SessionDetail(AgentView):
 
 class MessageList(AgentView):
     serializer_class = Message
+    prepares = True
 
     @extend_schema(parameters=[MessageQuery], responses=Message(many=True))
     def get(self, request: Request, id: int) -> Response:
@@ -252,6 +253,7 @@ def _describe(message: models.Message, remembered: list[models.Memory]) -> dict[
 
 class SessionClosing(AgentView):
     serializer_class = ClosedSession
+    prepares = True
 
     @extend_schema(request=Closing)
     def post(self, request: Request, id: int) -> Response:

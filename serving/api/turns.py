@@ -132,6 +132,7 @@ class TurnList(AgentView):
 
 class TurnFinishing(AgentView):
     serializer_class = FinishedTurn
+    prepares = True
 
     @extend_schema(request=Reply)
     def post(self, request: Request, id: int, turn_id: int) -> Response:

@@ -98,7 +98,7 @@ def _run(token: Token, tool: Tool, arguments: dict[str, Any], key: str | None) -
 
     if key is None or not tool.writes or tool.takes_key:
         return act().body
-    return idempotency.first_answer(token, key, [tool.name, arguments], act).body
+    return idempotency.first_answer(token, key, [tool.name, arguments], act, prepares=tool.prepares).body
 
 
 def _texts(result: Result) -> list[str]:

@@ -12,7 +12,7 @@ from identity import digests, masking
 from identity.actors import Actor
 from identity.errors import NotFound
 from identity.models import Soul
-from memory import importance, marks, sessions
+from memory import appending, importance, marks, sessions
 from memory.forgetting import hiding
 from memory.models import Memory, Message, Session
 from serving import request_keys
@@ -30,10 +30,9 @@ class _Request:
     actor: Actor
     soul: Soul
     session_id: int
-    said: sessions.Said
+    said: appending.Said
     by_hook: bool
     lease: timedelta
-    message_key: str
     key: str
     interface: Interface
 
@@ -55,7 +54,7 @@ def start(
     Call it outside any transaction: it may ask a model, and the message must outlast a `Busy`.
     """
     actor.require_writer(soul)
-    said = sessions.checked_message(soul, Message.Role.USER, message)
+    said = appending.read_message(soul, Message.Role.USER, message)
     key = (
         ""
         if key is None
@@ -64,7 +63,8 @@ def start(
     message_key = sessions.checked_key(message_key) or (
         "" if by_hook else UNANSWERED + digests.of_text(said.text)
     )
-    request = _Request(actor, soul, session_id, said, by_hook, lease, message_key, key, interface)
+    [said] = sessions.prepare(actor, soul, session_id, [replace(said, key=message_key)])
+    request = _Request(actor, soul, session_id, said, by_hook, lease, key, interface)
     if earlier := _repeated(request):
         return earlier
     route = prepass.fast_route()
@@ -75,7 +75,7 @@ def start(
     found = prepass.run(actor, soul, said.screening.text, session_id, route)
     # Mostly the lock is free and the message new. The constraints say when not, which spares asking first.
     with suppress(IntegrityError), sessions.locked(actor, soul, session_id) as session:
-        stored, _ = sessions.append(actor, session, said, key=request.message_key)
+        [(stored, _)] = sessions.append(actor, session, [said])
         return _begun(request, session, stored, found)
     for _ in range(_RETRIES):
         # Another session may take the lock in the same moment.
@@ -111,13 +111,13 @@ def _repeated(request: _Request) -> Turn | None:
 
 def _stored(request: _Request, session: Session) -> Message:
     """The message, stored now unless an attempt that was refused or has died stored it before."""
-    message = request.message_key and session.messages.filter(key=request.message_key).first()
+    message = request.said.key and session.messages.filter(key=request.said.key).first()
     if message and message.key.startswith(UNANSWERED) and _was_passed_over(message, session):
         _settle(message.pk)
     elif message:
         sessions.wake(request.actor, session)
         return message
-    return sessions.append(request.actor, session, request.said, key=request.message_key)[0]
+    return sessions.append(request.actor, session, [request.said])[0][0]
 
 
 def _was_passed_over(message: Message, session: Session) -> bool:
@@ -191,14 +191,16 @@ def finish(
     A blank reply stores nothing. An id that is not one of the soul's memories is passed over.
     """
     actor.require_writer(soul)
-    said = sessions.checked_message(soul, Message.Role.ASSISTANT, reply) if reply.strip() else None
+    said = appending.read_message(soul, Message.Role.ASSISTANT, reply) if reply.strip() else None
+    if said:
+        [said] = sessions.prepare(actor, soul, session_id, [said])
     with sessions.locked(actor, soul, session_id) as session:
         if not (turn := session.turns.filter(pk=turn_id).first()):
             raise NotFound(f"Session {session_id} has no turn {turn_id}. Use the id that starting it gave.")
         if said and not turn.reply_id:
-            turn.reply = sessions.append(actor, session, said)[0]
+            turn.reply = sessions.append(actor, session, [said])[0][0]
         elif said and not _has_reply(session, turn, said.text):
-            sessions.append(actor, session, said)
+            sessions.append(actor, session, [said])
         if cited:
             _credit(soul, turn, list(cited)[:MOST_CITED])
         # With no reply the message still waits for one, so that sending it again does not store it twice.

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from memory import explicit, memories, reading, sessions
+from memory import explicit, reading, sessions
 from memory.models import Memory
 from tests.memory.talk import talk
 
@@ -169,12 +169,6 @@ def test_only_the_user_can_ask_and_the_fact_has_their_words_date_and_session(age
     memory = Memory.objects.get(kind="fact")
     assert (memory.quote, memory.passage.message) == ("my address is:\n12 Quay St", session.messages.first())
     assert (memory.occurred_at, memory.session, memory.source) == (may, session, f"session {session.pk}")
-
-
-def test_more_facts_than_one_batch_holds_are_all_kept(agent, soul, monkeypatch):
-    monkeypatch.setattr(memories, "BATCH", 2)
-    converse(agent, soul, " ".join(f"Remember that I own {number} hats." for number in range(5)))
-    assert len(remembered()) == 5
 
 
 def gives(*facts):

@@ -85,6 +85,8 @@ class Tool:
     """To be in view from the start, where a client hides tools until they are searched for."""
     is_usable: Condition
     """Whether to list it for a soul. It can be called either way."""
+    prepares: bool = False
+    """It works on text first, and then calls `changes.begin_deferred`."""
 
     @property
     def name(self) -> str:
@@ -146,5 +148,7 @@ def reading(*, essential: bool = False, when: Condition = _always) -> Decorator:
     return lambda function: Tool(function, writes=False, essential=essential, is_usable=when)
 
 
-def writing(*, essential: bool = False, when: Condition = _always) -> Decorator:
-    return lambda function: Tool(function, writes=True, essential=essential, is_usable=when)
+def writing(*, essential: bool = False, when: Condition = _always, prepares: bool = False) -> Decorator:
+    return lambda function: Tool(
+        function, writes=True, essential=essential, is_usable=when, prepares=prepares
+    )

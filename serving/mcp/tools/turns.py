@@ -34,7 +34,7 @@ def start_turn(
     return {**started(actor, soul, turn, Interface.MCP, known_digest), "session_id": str(session_id)}
 
 
-@writing()
+@writing(prepares=True)
 def finish_turn(
     actor: Actor,
     soul: Soul,

@@ -1,10 +1,11 @@
 """The tools that carry work from one session to the next."""
 
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from django.db import transaction
 
-from identity import goals
+from identity import changes, goals
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul
@@ -51,8 +52,7 @@ def set_reminder(
     raise Invalid("Give `text` and perhaps `due_at` to set a reminder, or `complete` alone to end one.")
 
 
-@writing(essential=True)
-@transaction.atomic
+@writing(essential=True, prepares=True)
 def close_session(
     actor: Actor,
     soul: Soul,
@@ -66,13 +66,18 @@ def close_session(
     """Call before you stop. `handoff`: what is next. `goals`: as in `set_goal`. `facts`: the user's own,
     not pasted; `supersedes` is an id. To redo, pass its `id` as `session_id`.
     """
-    if session_id is None:
-        session_id = sessions.start(actor, soul, project=project)[0].pk
     updates = [] if goals is None else GoalUpdates().to_internal_value(goals)
     offered = [] if facts is None else OfferedFacts().to_internal_value(facts)
-    session, refused = sessions.close(
-        actor, soul, session_id, summary=summary, handoff=handoff, goal_updates=updates, offered_facts=offered
+    close = partial(
+        sessions.close, summary=summary, handoff=handoff, goal_updates=updates, offered_facts=offered
     )
+    if session_id is None:
+        changes.begin_deferred()
+        # A refused close leaves no empty session behind.
+        with transaction.atomic():
+            session, refused = close(actor, soul, sessions.start(actor, soul, project=project)[0].pk)
+    else:
+        session, refused = close(actor, soul, session_id)
     closed = ClosedSession(session, context={"refused": refused}).data
     return {
         name: closed[name] for name in ("id", "project", "status", "precis", "refused_goals", "refused_facts")
