@@ -30,7 +30,8 @@ class Said:
     to_remember: list[str] | None
     """None if it points at the message before."""
     draft: passages.Draft
-    to_forget: Statements | None = None
+    compared: Statements | None = None
+    """What a user asks to have forgotten, or what a reply may not repeat, with the matches found so far."""
     key: str = ""
     occurred_at: datetime | None = None
     checked_against: tombstones.ErasedWords | None = None
@@ -56,9 +57,13 @@ def read_message(soul: Soul, role: str, text: str) -> Said:
 
 def prepare(session: Session, messages: Sequence[Said]) -> list[Said]:
     """Do before the lock what `append_all` would otherwise do under it."""
+    messages = _cut_erased(session, messages)
+    replies = (said.text for said in messages if said.role != Message.Role.USER)
+    hidden = off_the_record.prepare_replies(session, replies)
     prepared, previous = [], None
-    for said in _cut_erased(session, messages):
-        prepared.append(replace(said, draft=said.draft.place_after(previous)))
+    for said in messages:
+        compared = said.compared if said.role == Message.Role.USER else hidden
+        prepared.append(replace(said, draft=said.draft.place_after(previous), compared=compared))
         if said.role in Message.SPEAKERS:
             previous = splitting.Said(said.role, said.text)
     return prepared
@@ -91,12 +96,12 @@ def append_all(actor: Actor, session: Session, messages: Sequence[Said]) -> list
     added: list[Added] = []
     plain: list[Said] = []
     for said in _cut_erased(session, messages):
-        if not watch.may_hide(said.role, said.text, said.screening):
+        if not watch.may_hide(said.role, said.text, said.screening, said.compared):
             plain.append(said)
             continue
         added += _store_requests(first_batch, _insert(session, plain), plain)
         [message] = _insert(session, [said])
-        off_the_record.apply(actor, session, message, said.screening, said.to_forget)
+        off_the_record.apply(actor, session, message, said.screening, said.compared)
         added += _store_requests(first_batch, [message], [said])
         plain, watch = [], off_the_record.Watch(session)
     return added + _store_requests(first_batch, _insert(session, plain), plain)

@@ -1,8 +1,9 @@
 """Hiding what the user keeps off the record, takes back or asks to have forgotten, as each message arrives.
 
-Everything here but `prepare_forgetting` runs under the session's lock.
+Everything here but `prepare_forgetting` and `prepare_replies` runs under the session's lock.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -27,12 +28,14 @@ class Watch:
     def __init__(self, session: Session) -> None:
         self.session = session
 
-    def may_hide(self, role: str, text: str, asked: Screening) -> bool:
+    def may_hide(self, role: str, text: str, asked: Screening, prepared: Statements | None = None) -> bool:
         if self.session.hides:
             return True
         if role == Message.Role.USER:
             return asked != Screening(asked.text)
-        return bool(self.session.last_hiding_id and self._hidden.find(text, Likeness.LOOSE))
+        return bool(
+            self.session.last_hiding_id and _choose(prepared, self._hidden).find(text, Likeness.LOOSE)
+        )
 
     @cached_property
     def _hidden(self) -> Statements:
@@ -48,18 +51,33 @@ def prepare_forgetting(soul: Soul, asked: Screening) -> Statements | None:
     return statements
 
 
+def prepare_replies(session: Session, replies: Iterable[str]) -> Statements | None:
+    """Compare `replies` with what the session has hidden, so that this is not done under the lock."""
+    if session.hides or not session.last_hiding_id:
+        return None
+    statements = CachedStatements(hiding.read_statements(session).texts, session.soul.owner.username)
+    for reply in replies:
+        statements.find(reply)
+    return statements
+
+
+def _choose(prepared: Statements | None, current: Statements) -> Statements:
+    """More may have been hidden, or some restored, since the replies were compared."""
+    return prepared if prepared and prepared.texts == current.texts else current
+
+
 def apply(
-    actor: Actor, session: Session, message: Message, asked: Screening, to_forget: Statements | None = None
+    actor: Actor, session: Session, message: Message, asked: Screening, prepared: Statements | None = None
 ) -> None:
     """`message` is stored, and has its text less the hidden words afterwards. `asked` is what it asks for."""
     # A request is never the owner's own act, even in their chat, so it leaves pinned memories alone.
     actor = replace(actor, job="a request to forget")
     if message.role == Message.Role.USER:
-        _apply_request(actor, session, message, asked, to_forget)
+        _apply_request(actor, session, message, asked, prepared)
     elif session.hides:
         _add(actor, session, [places.whole(MESSAGES, message)])
     elif session.last_hiding_id:
-        statements = hiding.read_statements(session)
+        statements = _choose(prepared, hiding.read_statements(session))
         _add(
             actor,
             session,

@@ -94,13 +94,13 @@ class Statements:
     """`owner` is the owner's name, which a fact may have in place of "I"."""
 
     def __init__(self, texts: Iterable[str], owner: str = "") -> None:
-        self._texts, self._owner = list(dict.fromkeys(texts)), owner
+        self.texts, self._owner = list(dict.fromkeys(texts)), owner
 
     @cached_property
     def _by_term(self) -> dict[str, list[_Statement]]:
         """Not before it is needed: a hiding may be long, and have nothing to be compared with."""
         by_term, ignored = defaultdict(list), set(terms.words(self._owner))
-        sentence_lists = map(list_sentences, self._texts)
+        sentence_lists = map(list_sentences, self.texts)
         for sentence, alone in dict.fromkeys((s, len(said) == 1) for said in sentence_lists for s in said):
             statement = _Statement(sentence, ignored, alone)
             for term in statement.telling or statement.terms:
@@ -143,10 +143,10 @@ class CachedStatements(Statements):
 
     def __init__(self, texts: Iterable[str], owner: str = "") -> None:
         super().__init__(texts, owner)
-        self._found: dict[tuple[bytes, Likeness], list[Match]] = {}
+        self._found: dict[bytes, list[Match]] = {}
 
     def find(self, text: str, least: Likeness = Likeness.CLOSE) -> list[Match]:
-        key = hashlib.sha256(text.encode(errors="surrogatepass")).digest(), least
+        key = hashlib.sha256(text.encode(errors="surrogatepass")).digest()
         if key not in self._found:
-            self._found[key] = super().find(text, least)
-        return self._found[key]
+            self._found[key] = super().find(text, Likeness.FAINT)
+        return [match for match in self._found[key] if match.likeness >= least]

@@ -162,6 +162,13 @@ def test_a_request_to_forget_compares_the_soul_before_the_lock(api, session, wor
     assert "lithium" not in everything_for(api)
 
 
+def test_a_reply_is_compared_with_hidden_words_before_the_lock(api, work):
+    session = talk(api, "Off the record: I take lithium", "Noted.", "How is the garden?", close=False)
+    say(api, session, f"{LONG} You take lithium.", "assistant")
+    assert_done_outside(work, "_may_match")
+    assert "lithium" not in everything_for(api)
+
+
 def test_an_earlier_releases_session_is_split_before_the_lock(soul, work):
     sessions.add_passages(stored_earlier(soul, LONG, "Oh.", LONG))
     assert_done_outside(work, "split", "screen")
