@@ -10,7 +10,7 @@ from identity import limits, masking
 from identity.actors import Actor
 from identity.errors import Conflict, Invalid, NotFound
 from identity.models import Soul
-from memory import names
+from memory import bulk, names
 from memory.models import Alias, Entity, Memory, Mention
 from memory.store import writing
 
@@ -41,7 +41,7 @@ def attach(soul: Soul, memories: Sequence[Memory]) -> None:
     earlier = Mention.objects.filter(memory_id__in=words)
     if once_mentioned := list(earlier.values_list("entity_id", flat=True)):
         earlier.delete()
-    _mention(soul, mentions)
+    bulk.insert(Mention(owner_id=soul.owner_id), ("memory_id", "entity_id"), sorted(mentions))
     if once_mentioned:
         by_rules = soul.entities.filter(state__in=[State.DOUBTFUL, State.FOUND])
         by_rules.filter(pk__in=once_mentioned, mentions=None).delete()

@@ -65,16 +65,19 @@ class _Statement:
         words = [word for word in terms.words(sentence) if word not in _EMPTY and word not in ignored]
         self.terms = {term for word in words for term in terms.of_word(word)}
         self.telling = self.terms - _COMMON
-        self.words = normalise(sentence)
+        said = normalise(sentence)
+        self.phrase = f" {said} " if len(said.split()) >= FEWEST_WORDS else None
         # One word of one sentence among several says too little of what they are about.
         self.only_verbatim = len(self.telling) < (1 if alone else 2)
         self.weight = self._weigh(self.terms)
 
     def _weigh(self, some: set[str]) -> float:
-        return sum(1 if term in self.telling else COMMON_WEIGHT for term in some)
+        telling = len(some & self.telling)
+        return telling + COMMON_WEIGHT * (len(some) - telling)
 
     def compare(self, words: str, present: set[str]) -> Likeness:
-        if len(self.words.split()) >= FEWEST_WORDS and f" {self.words} " in f" {words} ":
+        """`words` have a space at each end."""
+        if self.phrase and self.phrase in words:
             return Likeness.SAME
         shared = self.telling & present
         if not shared:
@@ -131,7 +134,7 @@ class Statements:
 
     def _compare_sentences(self, text: str) -> Iterator[Match]:
         for start, end in sentences.spans(marks.ANY.sub(lambda mark: "\n" * len(mark[0]), text)):
-            words, present = normalise(text[start:end]), set(terms.of_text(text[start:end]))
+            words, present = f" {normalise(text[start:end])} ", set(terms.of_text(text[start:end]))
             candidates = {each for term in present & self._by_term.keys() for each in self._by_term[term]}
             yield Match(
                 start, end, max((each.compare(words, present) for each in candidates), default=Likeness.NONE)
