@@ -4,6 +4,9 @@ BIN := .venv/bin
 INPUTS := pyproject.toml constraints.txt
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
+# What runs beside an agent, without the server's modules and their slow plugins.
+MYPY_CLIENT := $(BIN)/mypy --config-file= --follow-imports=skip --ignore-missing-imports \
+	soulkeep/client serving/platforms soulkeep/home.py $(addprefix soulkeep/cli/,__init__.py bridge.py status.py tools.py)
 # The tests start hundreds of processes, which would each compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -26,6 +29,8 @@ lint: .venv/lint-installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(MYPY_CLIENT) --platform win32 --cache-dir .mypy_cache/win32
+	$(MYPY_CLIENT) --platform darwin --cache-dir .mypy_cache/darwin
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
 

@@ -1,12 +1,12 @@
 """What Soulkeep needs to know about a platform."""
 
-import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from identity import paths
+from serving.platforms import system
 
 Mode = Literal["export", "project", "user"]
 """Files written once into a folder, or kept up to date for one project or for all of a user's."""
@@ -98,11 +98,11 @@ class Wiring:
         return value
 
     def command(self, *words: str) -> list[str]:
-        return [*self.program, *words, "--connection", str(self.connection)]
+        return [*self.program, *words, "--connection", self.connection.as_posix()]
 
     def hook(self, event: str, timeout: int, **more: object) -> dict[str, Any]:
         """An entry in the form that Claude Code and Codex share."""
-        command = shlex.join(self.command("hook", event))
+        command = system.join_command(self.command("hook", event))
         return {"hooks": [{"type": "command", "command": command, "timeout": timeout, **more}]}
 
     def mcp_server(self) -> dict[str, Any]:

@@ -3,9 +3,10 @@ import re
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
+from serving.platforms import system
 from serving.platforms.base import DATABASE_COMMANDS, Mode, Platform, Setting, Slot, Wiring
 
 FILE_BYTES = 4 * 1024 * 1024
@@ -57,18 +58,16 @@ class ClaudeCode(Platform):
             own, servers = "settings.json", _state_file()
         else:
             own, servers = ".claude/settings.local.json", ".mcp.json"
-        denied = [f"{tool}(/{folder}/**)" for folder in wiring.off_limits for tool in ("Read", "Edit")]
-        denied += [f"Bash(*{folder}*)" for folder in wiring.off_limits]
-        denied += [f"Bash(*soulkeep {command}*)" for command in DATABASE_COMMANDS]
-        start = {"matcher": "startup|resume|clear|compact|fork", **wiring.hook("start", 15)}
-        prompt = Setting(own, ["hooks", "UserPromptSubmit"], wiring.hook("prompt", 10), in_list=True)
+        denied = _list_deny_rules(wiring.off_limits)
+        start = {"matcher": "startup|resume|clear|compact|fork", **_build_hook(wiring, "start", 15)}
+        prompt = Setting(own, ["hooks", "UserPromptSubmit"], _build_hook(wiring, "prompt", 10), in_list=True)
         server = {"type": "stdio", **wiring.mcp_server()}
         settings = [
             Setting(own, ["hooks", "SessionStart"], start, in_list=True),
             *([prompt] if wiring.prompt_hook else []),
-            Setting(own, ["hooks", "Stop"], wiring.hook("stop", 10), in_list=True),
+            Setting(own, ["hooks", "Stop"], _build_hook(wiring, "stop", 10), in_list=True),
             # Without a timeout of its own, an end hook gets a share of 1.5 seconds.
-            Setting(own, ["hooks", "SessionEnd"], wiring.hook("end", 20), in_list=True),
+            Setting(own, ["hooks", "SessionEnd"], _build_hook(wiring, "end", 20), in_list=True),
             Setting(own, ["permissions", "allow"], "mcp__soulkeep", in_list=True),
             *(Setting(own, ["permissions", "deny"], rule, in_list=True) for rule in denied),
             *(Setting(own, [EXCLUDES], pattern, in_list=True) for pattern in self._list_excludes(wiring)),
@@ -79,7 +78,7 @@ class ClaudeCode(Platform):
             settings.append(Setting(own, ["enabledMcpjsonServers"], "soulkeep", in_list=True))
         if wiring.mode == "project" and (wiring.root / ".git").is_dir():
             # A worktree lacks the ignored .mcp.json, but gets the servers that are noted for its repository.
-            keys = ["projects", str(wiring.root), "mcpServers", "soulkeep"]
+            keys = ["projects", wiring.root.as_posix(), "mcpServers", "soulkeep"]
             settings.append(Setting(_state_file(), keys, server))
         return settings
 
@@ -121,7 +120,7 @@ class ClaudeCode(Platform):
             problems.append(
                 ("Claude Code's hooks are disabled.", f"Remove disableAllHooks from {deciding[0]}.")
             )
-        project = ("projects", str(wiring.root))
+        project = ("projects", wiring.root.as_posix())
         for file, keys in [
             *((file, ("disabledMcpjsonServers",)) for file in files if wiring.mode == "project"),
             (_state_file(), (*project, "disabledMcpjsonServers")),
@@ -168,13 +167,32 @@ def _is_input_redirected(process: str) -> bool:
     return True
 
 
+def _build_hook(wiring: Wiring, event: str, timeout: int) -> dict[str, Any]:
+    """On Windows it runs a hook in Git Bash if that is installed, unless the hook names its shell."""
+    entry = wiring.hook(event, timeout)
+    if system.needs_powershell(entry["hooks"][0]["command"]):
+        return wiring.hook(event, timeout, shell="powershell")
+    return entry
+
+
+def _list_deny_rules(folders: Sequence[PurePath]) -> list[str]:
+    # In its rules, as in Git Bash, C:\Users is /c/Users.
+    in_bash = [re.sub(r"^(\w):", lambda drive: f"/{drive[1].lower()}", path.as_posix()) for path in folders]
+    spellings = dict.fromkeys([*in_bash, *(path.as_posix() for path in folders), *map(str, folders)])
+    texts = [*spellings, *(f"soulkeep {command}" for command in DATABASE_COMMANDS)]
+    shells = ("Bash", "PowerShell") if system.IS_WINDOWS else ("Bash",)
+    rules = [f"{tool}(/{folder}/**)" for folder in in_bash for tool in ("Read", "Edit")]
+    return rules + [f"{shell}(*{text}*)" for shell in shells for text in texts]
+
+
 def _state_file() -> str:
     return str(Path(os.getenv("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json")
 
 
 def _escape_glob(path: Path) -> str:
     """A wildcard stands for each special character, which Python's and Claude Code's globs read alike."""
-    return re.sub(r"[^\w/ .-]", "?", str(path))
+    text, start = path.as_posix(), len(path.drive)
+    return text[:start] + re.sub(r"[^\w/ .-]", "?", text[start:])
 
 
 PLATFORM = ClaudeCode()

@@ -106,12 +106,24 @@ class Codex(Platform):
 def _is_trusted_folder(wiring: Wiring, config: str) -> bool:
     """The folder's own entry decides, or else its repository's."""
     top = next((folder for folder in (wiring.root, *wiring.root.parents) if (folder / ".git").exists()), None)
-    levels = (wiring.setting(config, "projects", str(each), "trust_level") for each in (wiring.root, top))
+    projects = wiring.setting(config, "projects")
+    levels = (_look_up_path(projects, str(each)).get("trust_level") for each in (wiring.root, top))
     return next(filter(None, levels), None) == "trusted"
+
+
+def _look_up_path(table: object, key: str) -> dict[str, Any]:
+    """The entry whose key starts with a path, which Windows spells in either case and with either slash."""
+    for name, entry in table.items() if isinstance(table, dict) else ():
+        if os.path.normcase(name.removeprefix("\\\\?\\")) == os.path.normcase(key) and isinstance(
+            entry, dict
+        ):
+            return entry
+    return {}
 
 
 def _list_untrusted_hooks(wiring: Wiring, config: str) -> Iterator[str]:
     file = wiring.root / f"{_folder(wiring)}hooks.json"
+    states = wiring.setting(config, "hooks", "state")
     for event, command in HOOK_COMMANDS.items():
         name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", event).lower()
         stamp = wiring.connection / "hooks" / command
@@ -119,12 +131,11 @@ def _list_untrusted_hooks(wiring: Wiring, config: str) -> Iterator[str]:
             for place, hook in _enumerate_tables(entry.get("hooks")):
                 if wiring.connection.name not in str(hook.get("command")):
                     continue
-                state = (config, "hooks", "state", f"{file}:{name}:{index}:{place}")
-                trusted = wiring.setting(*state, "trusted_hash") == _hash_hook(name, entry, hook)
+                state = _look_up_path(states, f"{file}:{name}:{index}:{place}")
+                trusted = state.get("trusted_hash") == _hash_hook(name, entry, hook)
                 # A later Codex may hash another way, but a hook that has run since it was written is trusted.
                 has_run = stamp.exists() and stamp.stat().st_mtime > file.stat().st_mtime
-                is_noted = wiring.setting(*state) is not None
-                if not (trusted or (is_noted and has_run)) or wiring.setting(*state, "enabled") is False:
+                if not (trusted or (state and has_run)) or state.get("enabled") is False:
                     yield event
 
 

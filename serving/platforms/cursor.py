@@ -1,9 +1,8 @@
 import json
-import shlex
 from pathlib import Path
 from typing import Any
 
-from serving.platforms import hook_output, parent_process
+from serving.platforms import hook_output, parent_process, system
 from serving.platforms.base import Mode, Platform, Setting, Slot, Wiring
 
 FRONTMATTER = "---\ndescription: Who this agent is, from Soulkeep\nalwaysApply: true\n---\n\n"
@@ -32,11 +31,12 @@ class Cursor(Platform):
         if wiring.prompt_hook:
             hooks |= {"beforeSubmitPrompt": "prompt", "afterAgentResponse": "stop"}
         for event, hook in hooks.items():
-            entry = {"command": shlex.join(wiring.command("hook", hook)), "timeout": 15}
+            entry = {"command": system.join_command(wiring.command("hook", hook)), "timeout": 15}
             settings.append(Setting(HOOKS_FILE, ["hooks", event], entry, in_list=True))
         # Only its terminal agent has deny rules. A project's would replace the user's, so these join theirs.
         if (terminal := Path.home() / ".cursor/cli-config.json").exists():
-            denied = [f"{tool}({folder}/**)" for folder in wiring.off_limits for tool in ("Read", "Write")]
+            folders = [folder.as_posix() for folder in wiring.off_limits]
+            denied = [f"{tool}({folder}/**)" for folder in folders for tool in ("Read", "Write")]
             settings += [
                 Setting(str(terminal), ["permissions", "deny"], rule, in_list=True)
                 for rule in (*denied, "Shell(soulkeep)")
@@ -49,7 +49,7 @@ class Cursor(Platform):
         can_ask = event.get("status") == "completed" and not event.get("loop_count")
         return event | {
             "session_id": event.get("conversation_id") or event.get("session_id"),
-            "cwd": next(iter(event.get("workspace_roots") or []), ""),
+            "cwd": system.convert_url_path(str(next(iter(event.get("workspace_roots") or []), ""))),
             "prompt": "" if hook_output.is_reminder(prompt) else prompt,
             "last_assistant_message": event.get("text"),
             "stop_hook_active": not can_ask,

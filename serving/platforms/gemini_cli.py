@@ -93,7 +93,7 @@ class GeminiCli(Platform):
         policy = self.user_root() / "policies" / f"soulkeep-{wiring.connection.name}.toml"
         commands = json.dumps([f"soulkeep {command}" for command in DATABASE_COMMANDS])
         name = policy.relative_to(self.user_root()) if wiring.mode == "user" else policy
-        return {str(name): POLICY.format(commands=commands)}
+        return {name.as_posix(): POLICY.format(commands=commands)}
 
     def read_event(self, hook: str, event: dict[str, Any]) -> dict[str, Any]:
         prompt = str(event.get("prompt") or "")

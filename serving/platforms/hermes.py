@@ -5,7 +5,7 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from serving.platforms import hook_output, parent_process
+from serving.platforms import hook_output, parent_process, system
 from serving.platforms.base import PRIVATE, Mode, Platform, Setting, Slot, Wiring
 
 # The least that it allows; a model with a larger window gets more.
@@ -77,10 +77,11 @@ class Hermes(Platform):
             "capture": wiring.prompt_hook,
             "group_tools": wiring.setting("config.yaml", "soulkeep", "group_tools") or [],
         }
+        source = Path(__file__).with_name("hermes_plugin.py").read_text(encoding="utf-8")
         return {
             "plugins/soulkeep/plugin.yaml": PLUGIN,
             "plugins/soulkeep/connection.json": json.dumps(connection, indent=2, default=str) + "\n",
-            "plugins/soulkeep/__init__.py": Path(__file__).with_name("hermes_plugin.py").read_text(),
+            "plugins/soulkeep/__init__.py": source,
         }
 
     def skills(self, mode: Mode) -> str:
@@ -95,7 +96,10 @@ class Hermes(Platform):
         return ""
 
     def user_root(self) -> Path:
-        return Path(os.getenv("HERMES_HOME") or Path.home() / ".hermes")
+        default = Path.home() / ".hermes"
+        if system.IS_WINDOWS:
+            default = Path(os.getenv("LOCALAPPDATA") or Path.home() / "AppData/Local") / "hermes"
+        return Path(os.getenv("HERMES_HOME") or default)
 
     def project_root(self, here: Path) -> None:
         """It reads SOUL.md from its own home and nowhere else."""

@@ -22,6 +22,8 @@ APPS = ("tui", "desktop", "acp")
 # Their messages count as direct chats, but are forwarded text or a program's.
 FEEDS = ("email", "ntfy", "webhook", "homeassistant", "api_server")
 HOOK_SECONDS = 15
+# On Windows, a gateway with no console would open a window for each hook.
+NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 class Hooks:
@@ -91,7 +93,14 @@ class Hooks:
     def _run(self, hook: str, event: dict[str, Any]) -> str:
         """Hermes logs an error that this raises, and goes on."""
         command, given = self.connection["hooks"][hook], json.dumps(event).encode()
-        result = subprocess.run(command, input=given, capture_output=True, timeout=HOOK_SECONDS, check=True)
+        result = subprocess.run(
+            command,
+            input=given,
+            capture_output=True,
+            timeout=HOOK_SECONDS,
+            check=True,
+            creationflags=NO_WINDOW,
+        )
         return str(json.loads(result.stdout)["context"]) if result.stdout else ""
 
 

@@ -228,7 +228,9 @@ def _runs_every_hook(wiring: Wiring) -> bool:
 
 
 def _script(name: str, connection: Mapping[str, object]) -> str:
-    sources = (Path(__file__).with_name(file).read_text() for file in ("openclaw_shared.js", name))
+    sources = (
+        Path(__file__).with_name(file).read_text(encoding="utf-8") for file in ("openclaw_shared.js", name)
+    )
     return "\n".join([f"const connection = {json.dumps(connection)};", *sources])
 
 

@@ -58,7 +58,7 @@ def _expand(path: str) -> Path:
     """To OpenClaw, `~` is OPENCLAW_HOME."""
     home = str(Path(os.getenv("OPENCLAW_HOME") or "~").expanduser())
     path = os.path.expandvars(path.strip())
-    return Path(home + path[1:] if path == "~" or path.startswith("~/") else path).absolute()
+    return Path(home + path[1:] if path == "~" or path.startswith(("~/", f"~{os.sep}")) else path).absolute()
 
 
 def _read(file: Path, depth: int = 0) -> dict[str, Any]:

@@ -23,7 +23,7 @@ function realPath(file) {
 function isPublic(file) {
   const real = typeof file === "string" && !/^[~@]|^file:/i.test(file) && realPath(file);
   if (!real) return false;
-  const name = path.relative(connection.root, real);
+  const name = path.relative(connection.root, real).replaceAll(path.sep, "/");
   if (!name.startsWith(`${connection.folder}/`)) return PUBLIC_FILE.test(name);
   const inside = name.slice(connection.folder.length + 1).toLowerCase();
   return inside.endsWith(".md") && !connection.private.some((start) => inside.startsWith(start));

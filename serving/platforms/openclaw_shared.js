@@ -21,7 +21,8 @@ function isAutomated(sessionKey) {
 function runHook(name, event) {
   const [program, ...args] = connection.hooks[name];
   return new Promise((resolve) => {
-    const child = execFile(program, args, { timeout: 20_000 }, (error, output) => resolve(error ? null : output));
+    const options = { timeout: 20_000, windowsHide: true };
+    const child = execFile(program, args, options, (error, output) => resolve(error ? null : output));
     child.stdin.on("error", () => {}).end(JSON.stringify(event));
   });
 }

@@ -15,7 +15,8 @@ const inCharge = (globalThis[Symbol.for("soulkeep.plugins")] ??= new Map());
 function runHook(name, event) {
   return new Promise((resolve) => {
     const [program, ...words] = connection.hooks[name];
-    const child = spawn(program, words, { stdio: ["pipe", "pipe", "ignore"], timeout: HOOK_MILLISECONDS });
+    const options = { stdio: ["pipe", "pipe", "ignore"], timeout: HOOK_MILLISECONDS, windowsHide: true };
+    const child = spawn(program, words, options);
     const chunks = [];
     child.stdout.on("data", (chunk) => chunks.push(chunk));
     child.stdin.on("error", () => {});

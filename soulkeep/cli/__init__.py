@@ -1,5 +1,6 @@
 """The `soulkeep` command. Subcommands import Django only when they run, so that the rest start fast."""
 
+import io
 import os
 import sys
 from contextlib import suppress
@@ -7,14 +8,35 @@ from typing import Any
 
 import click
 
+from serving.platforms import system
 from soulkeep import __version__
-from soulkeep.cli import accounts, backups, bridge, doctor, exports, imports, server, souls, status, tools
+from soulkeep.cli import (
+    accounts,
+    backups,
+    bridge,
+    database,
+    doctor,
+    exports,
+    imports,
+    server,
+    souls,
+    status,
+    tools,
+)
 
 EMBEDDER_WAIT_SECONDS = 30
+NEEDS_POSIX = (
+    "The server, and the commands that open its database, do not run on Windows. Run them in WSL or Docker, "
+    "and connect from here with `soulkeep connect PLATFORM --url URL`."
+)
 
 
 class Group(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        _use_utf8()
+        if system.IS_WINDOWS:
+            # Otherwise a git.exe in the current folder, which may be a stranger's project, would be run.
+            os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
         code = 1
         try:
             return super().main(*args, **kwargs)
@@ -23,6 +45,18 @@ class Group(click.Group):
             raise
         finally:
             _wait_for_embedder(code)
+
+
+def _use_utf8() -> None:
+    """A pipe gets the locale's encoding, which on Windows lacks most characters."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+
+
+def _refuse_on_windows(as_json: bool = False, **_: object) -> None:
+    with database.refusals(as_json):
+        raise click.ClickException(NEEDS_POSIX)
 
 
 def _wait_for_embedder(code: int) -> None:
@@ -48,6 +82,10 @@ def main() -> None:
 for command in (
     *(server.serve, server.worker, souls.init, imports.import_soul, exports.export),
     *(accounts.token, accounts.reset_password, doctor.doctor, backups.backup, backups.restore),
-    *(tools.connect, tools.disconnect, tools.sync, status.status, tools.hook, bridge.mcp),
 ):
+    if system.IS_WINDOWS:
+        command.callback = _refuse_on_windows
+    main.add_command(command)
+
+for command in (tools.connect, tools.disconnect, tools.sync, status.status, tools.hook, bridge.mcp):
     main.add_command(command)

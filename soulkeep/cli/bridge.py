@@ -47,7 +47,7 @@ def _bridge(folder: Path | None) -> "Bridge":
 
     if not folder and (token := os.getenv("SOULKEEP_TOKEN", "").strip()):
         return Bridge(Server(os.getenv("SOULKEEP_URL") or DEFAULT_URL, token))
-    found = [connections.Connection.load(folder)] if folder else connections.around(Path.cwd())
+    found = [connections.Connection.load(folder)] if folder else connections.around(Path.cwd().resolve())
     if not found:
         raise ClientError(
             "No soul is connected here. Run `soulkeep connect`, or set SOULKEEP_URL and SOULKEEP_TOKEN."

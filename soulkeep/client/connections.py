@@ -1,8 +1,8 @@
 """A connection: one platform in one place, joined to one soul. It is kept outside the project."""
 
-import fcntl
 import json
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +17,7 @@ from soulkeep.client.http import ClientError, Server
 
 FORMAT = 1
 FILE = "connection.json"
+LOCK = "lock"
 
 
 def home() -> Path:
@@ -60,7 +61,7 @@ class Connection:
     @classmethod
     def load(cls, folder: Path) -> "Connection":
         try:
-            data = json.loads((folder / FILE).read_bytes())
+            data = json.loads(disk.read_bytes(folder / FILE))
         except (OSError, ValueError) as error:
             raise ClientError(f"There is no connection in {folder}. Run `soulkeep connect` again.") from error
         if data.pop("format") > FORMAT:
@@ -122,23 +123,34 @@ class Connection:
         )
 
     def _make_folder(self) -> None:
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not (self.folder / FILE).exists():
+            disk.make_private_folder(self.folder)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Work alone on the connection as it now is: two terminals may start at once."""
+        # Imported here, since most hooks take no lock and it would slow their start.
+        from filelock import FileLock
+
         self._make_folder()
-        lock = os.open(self.folder, os.O_RDONLY)
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if (self.folder / FILE).exists():
-                vars(self).update(vars(Connection.load(self.folder)))
-            yield
+            with FileLock(self.folder / LOCK, poll_interval=0.01):
+                if (self.folder / FILE).exists():
+                    vars(self).update(vars(Connection.load(self.folder)))
+                yield
         finally:
-            os.close(lock)
             # A connection that was never made, or is undone, leaves nothing behind.
-            with suppress(OSError):
-                self.folder.rmdir()
+            if not (self.folder / FILE).exists():
+                with suppress(OSError):
+                    disk.remove(self.folder / LOCK, self.folder.parent)
+
+    def empty_folder(self) -> None:
+        """Delete all but the lock, which Windows cannot delete while it is held."""
+        for path in self.folder.iterdir():
+            if path.is_dir():
+                shutil.rmtree(path)
+            elif path.name != LOCK:
+                disk.delete(path)
 
     def hook_stamp(self, name: str) -> Path:
         """A file that was last modified when this hook last ran."""
@@ -146,7 +158,8 @@ class Connection:
 
     def rescue(self, name: str, text: str | bytes) -> Path:
         """Keep text that the server did not take."""
-        path = self.folder / "rescued" / str(time.time_ns()) / Path(name).name
+        # The time alone is not unique: Windows' clock moves in steps of up to 16 ms.
+        path = self.folder / "rescued" / f"{time.time_ns()}-{os.urandom(3).hex()}" / Path(name).name
         disk.write(path, text, private=True)
         return path
 

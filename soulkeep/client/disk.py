@@ -2,20 +2,41 @@
 
 import os
 import re
+import sys
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from identity import encodings
 from identity.errors import Invalid
+from serving.platforms import system
 from soulkeep.client.http import ClientError
 
 _NOT_UTF8 = re.compile("[\0\udc80-\udcff]")
+IN_USE_SECONDS = 2
+T = TypeVar("T")
+
+
+def _retry_while_in_use(action: Callable[[], T]) -> T:
+    """Windows refuses to replace or delete a file that is open, and to open one that is being replaced."""
+    deadline = time.monotonic() + IN_USE_SECONDS
+    while system.IS_WINDOWS and time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(0.01)
+    return action()
+
+
+def read_bytes(path: Path) -> bytes:
+    return _retry_while_in_use(path.read_bytes)
 
 
 def read(path: Path) -> str | None:
     """The file as UTF-8. Bytes that are not stay in the text as surrogates, which `write` turns back."""
     try:
-        return path.read_bytes().decode(errors="surrogateescape")
+        return read_bytes(path).decode(errors="surrogateescape")
     except FileNotFoundError:
         return None
 
@@ -56,22 +77,39 @@ def write(path: Path, content: str | bytes, *, private: bool = False) -> None:
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".soulkeep-{os.getpid()}.tmp")
-    mode = path.stat().st_mode if path.exists() else 0o600 if private else 0o666
+    # Windows has only a read-only flag, and a draft that had it could not be deleted.
+    keeps_mode = path.exists() and not system.IS_WINDOWS
+    mode = path.stat().st_mode if keeps_mode else 0o600 if private else 0o666
     try:
         with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(to_bytes(content) if isinstance(content, str) else content)
-            if path.exists():
-                os.fchmod(file.fileno(), mode & 0o7777)
+            if keeps_mode:
+                draft.chmod(mode & 0o7777)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _retry_while_in_use(lambda: draft.replace(path))
+    except PermissionError as error:
+        # The message should name the user's file, and not the draft.
+        raise PermissionError(error.errno, error.strerror, str(path)) from error
     finally:
-        draft.unlink(missing_ok=True)
+        delete(draft)
+
+
+def make_private_folder(folder: Path) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if sys.platform == "win32":
+        from soulkeep.client import windows_acl
+
+        windows_acl.restrict_to_user(folder)
+
+
+def delete(path: Path) -> None:
+    _retry_while_in_use(lambda: path.unlink(missing_ok=True))
 
 
 def remove(path: Path, keep: Path) -> None:
     """Delete a file, and the folders that this leaves empty, up to `keep`."""
-    path.unlink(missing_ok=True)
+    delete(path)
     with suppress(OSError):
         for folder in path.parents:
             if folder == keep or not folder.is_relative_to(keep):

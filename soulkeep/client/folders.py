@@ -50,7 +50,8 @@ def write(
         if present.get(name) == earlier[name]:
             disk.remove(folder / name, folder)
     for name, text in files.items():
-        if present.get(name) != new[name]:
+        # Where the disk ignores case, it may just have been removed under its earlier name.
+        if present.get(name) != new[name] or not (folder / name).exists():
             disk.write(folder / name, text)
     disk.write(folder / RECORD, json.dumps(new, indent=1))
 

@@ -55,7 +55,7 @@ def taken(root: Path, names: Iterable[str]) -> list[str]:
     for name in names:
         path = (root / name).resolve()
         if top := top_of(path.parent):
-            by_repository[top][name] = os.fsencode(f"./{path.relative_to(top)}")
+            by_repository[top][name] = os.fsencode(f"./{path.relative_to(top).as_posix()}")
     found = []
     for top, paths in by_repository.items():
         result = _run(top, "check-ignore", "-z", "--stdin", stdin=b"\0".join(paths.values()))
@@ -70,7 +70,7 @@ def tracked(root: Path, names: Iterable[str]) -> list[str]:
     for name in names:
         path = (root / name).resolve()
         top = top_of(path.parent)
-        if top and _output(top, "--literal-pathspecs", "ls-files", "--", str(path.relative_to(top))):
+        if top and _output(top, "--literal-pathspecs", "ls-files", "--", path.relative_to(top).as_posix()):
             found.append(name)
     return found
 
@@ -92,5 +92,5 @@ def ignore_files(root: Path) -> dict[str, str]:
     files = {IGNORE_FILE: "/"}
     if (top := top_of(root)) and (top / ".git").is_dir():
         prefix = "".join(f"{part}/" for part in root.relative_to(top).parts)
-        files[os.path.relpath(top / ".git/info/exclude", root)] = "/" + ignore_rules.escape(prefix)
+        files["../" * prefix.count("/") + ".git/info/exclude"] = "/" + ignore_rules.escape(prefix)
     return files

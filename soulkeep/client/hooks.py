@@ -205,5 +205,5 @@ def end(connection: Connection, event: dict[str, Any]) -> str:
         outbox.flush(connection, connection.platform.end_seconds)
     for notes in (connection.folder / "sessions").glob("*.json"):
         if time.time() - notes.stat().st_mtime > NOTES_KEPT_SECONDS:
-            notes.unlink(missing_ok=True)
+            disk.delete(notes)
     return ""

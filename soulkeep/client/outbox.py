@@ -27,7 +27,10 @@ def put_tool_call(
 
 
 def _queue(connection: Connection, entry: dict[str, Any]) -> Path:
-    path = connection.folder / "outbox" / f"{time.time_ns()}-{os.urandom(6).hex()}.json"
+    # Names give the order, and on Windows the clock may not have moved since the last entry.
+    earlier = (path.name.partition("-")[0] for path in waiting(connection))
+    number = max([time.time_ns(), *(int(prefix) + 1 for prefix in earlier if prefix.isdecimal())])
+    path = connection.folder / "outbox" / f"{number}-{os.urandom(6).hex()}.json"
     disk.write(path, json.dumps(entry), private=True)
     return path
 
@@ -55,7 +58,7 @@ def flush(connection: Connection, seconds: float, *, before: Path | None = None)
             if entry.get("tool") or entry["body"]:
                 kept_in = connection.rescue(path.name, text)
                 refusals.append(f"A queued write was refused, and is kept in {kept_in}. {refusal}")
-        path.unlink(missing_ok=True)
+        disk.delete(path)
     return refusals
 
 

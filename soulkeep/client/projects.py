@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
+from serving.platforms import system
 from soulkeep.client import git
 
 MAX_CHARS = 400
@@ -25,11 +26,15 @@ def name_of(folder: Path) -> str:
     # A clone of a folder on this machine is the same project as that folder.
     for _ in range(MAX_LOCAL_CLONES):
         url = git.remote_url(source) if _is_repository(source) else ""
-        if name := remote_name(url):
-            return name
-        local = unquote(url.removeprefix("file://")) if url.startswith("file://") else url
-        if not local or ":" in local.partition("/")[0]:
-            break
+        local = url
+        if url.startswith("file://"):
+            local = system.convert_url_path(unquote(url.removeprefix("file://")))
+        # A Windows drive looks like a host in the short form of an ssh address.
+        if not Path(local).drive:
+            if name := remote_name(url):
+                return name
+            if not local or ":" in local.partition("/")[0]:
+                break
         origin = (source / Path(local).expanduser()).resolve()
         origin = origin.parent if origin.name == ".git" else origin
         source = _main_folder(origin) if (origin / ".git").exists() else origin
@@ -75,7 +80,7 @@ def _main_folder(folder: Path) -> Path:
 
 def _path_name(folder: Path) -> str:
     home = Path.home().resolve()
-    return _storable(f"~/{folder.relative_to(home)}" if home in folder.parents else str(folder))
+    return _storable(("~" / folder.relative_to(home) if home in folder.parents else folder).as_posix())
 
 
 def _storable(name: str) -> str:

@@ -42,7 +42,7 @@ def clear(connection: Connection) -> None:
 def _point_to_root(connection: Connection, text: str) -> str:
     """`text` with its pointers leading to the project's main worktree, where the files are."""
     folder = f"{connection.platform.folder}/"
-    return re.sub(rf"(?<![\w/]){re.escape(folder)}", lambda _: f"{connection.root}/{folder}", text)
+    return re.sub(rf"(?<![\w/]){re.escape(folder)}", lambda _: f"{connection.root.as_posix()}/{folder}", text)
 
 
 def _move_imports(text: str, folder: Path, rules: str) -> str:
@@ -69,7 +69,7 @@ def _replace(connection: Connection, paths: list[Path], wanted: dict[Path, str])
             disk.write(path, wanted[path], private=True)
             record[str(path)] = _digest(wanted[path])
             continue
-        path.unlink(missing_ok=True)
+        disk.delete(path)
         if not any(path.parent.glob("*.md")):
             disk.remove(ignore_file, path.parents[len(Path(connection.platform.rules_folder).parts)])
     if record != before:

@@ -73,7 +73,7 @@ def find_running(connection: Connection, event: dict[str, Any]) -> dict[str, Any
         program = parent_process.find_parent(program) or program
     for path in (connection.folder / "sessions").glob("*.json"):
         with suppress(OSError, ValueError):
-            notes = json.loads(path.read_bytes())
+            notes = _read_notes(path)
             # The nearest comes first: the program may be running another one as a command.
             candidates.append((-notes.get("processes", []).index(program), path.stat().st_mtime_ns, notes))
     return max(candidates, key=lambda candidate: candidate[:2])[2] if candidates else {}

@@ -1,7 +1,6 @@
 """Connecting a platform to a soul, and undoing it."""
 
 import hashlib
-import shutil
 import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -90,7 +89,7 @@ def build_wiring(connection: Connection) -> Wiring:
         connection.mode,
         connection.soul,
         # -P keeps the project's own folders from being imported in place of ours.
-        program=[sys.executable, "-P", "-m", "soulkeep"],
+        program=[Path(sys.executable).as_posix(), "-P", "-m", "soulkeep"],
         connection=connection.folder,
         off_limits=[home.locate(), connections.home()],
         prompt_hook=connection.prompt_hook,
@@ -184,7 +183,8 @@ def _ignore_rules(connection: Connection, space: Workspace, names: list[str]) ->
     ours = [
         name
         for name in names
-        if not name.startswith(("/", f"{connection.platform.folder}/"))
+        if not Path(name).is_absolute()
+        and not name.startswith(f"{connection.platform.folder}/")
         and (space.slots[name].private if name in space.slots else _is_new(connection, name))
     ]
     # A folder that ignores itself needs nothing of the rules above it.
@@ -261,9 +261,9 @@ def disconnect(connection: Connection) -> list[str]:
 
     if unsent := outbox.waiting(connection):
         messages.append(f"{len(unsent)} writes were not sent, and are kept in {unsent[0].parent}.")
-    (connection.folder / connections.FILE).unlink()
+    disk.delete(connection.folder / connections.FILE)
     if not unsent and not (connection.folder / "rescued").exists():
-        shutil.rmtree(connection.folder)
+        connection.empty_folder()
     return messages
 
 

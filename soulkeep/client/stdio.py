@@ -142,8 +142,8 @@ class StdioServer:
 
     def _send(self, message: Json) -> None:
         line = json.dumps({"jsonrpc": "2.0", **message}, separators=(",", ":")).encode() + b"\n"
-        # A client that has gone also ends the input, which ends the process.
-        with self._writing, suppress(BrokenPipeError):
+        # A client that has gone also ends the input, which ends the process. Windows reports EINVAL.
+        with self._writing, suppress(OSError):
             self._output.write(line)
             self._output.flush()
 

@@ -80,7 +80,9 @@ def _as_owner(data_folder: str, *arguments: str) -> dict[str, Any]:
     """Run a command that opens the database, in a process of its own."""
     command = [sys.executable, "-P", "-m", "soulkeep", *arguments, "--json"]
     env = {**os.environ, "SOULKEEP_HOME": data_folder}
-    result = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+    result = subprocess.run(
+        command, env=env, capture_output=True, encoding="utf-8", errors="replace", check=False
+    )
     if result.returncode:
         raise ClientError(result.stderr.strip().removeprefix("Error: "))
     return json.loads(result.stdout)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from soulkeep.client import outbox, transcripts
+from soulkeep.client import disk, outbox, transcripts
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError, Refused
 from soulkeep.client.sessions import Session
@@ -50,12 +50,12 @@ def start(connection: Connection, session: Session, prompt: str) -> str:
     answer = _in_time(ask)
     if isinstance(answer, Refused) and answer.status == 403:
         # A read-only token can never send it.
-        queued.unlink(missing_ok=True)
+        disk.delete(queued)
         session.note(answering=False)
     if not isinstance(answer, tuple):
         return ""
     number, turn = answer
-    queued.unlink(missing_ok=True)
+    disk.delete(queued)
     memories, working_memory = split(turn["context"])
     seen = working_memory == session.notes.get("working_memory")
     session.note(id=number, turn=turn["id"], working_memory=working_memory)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from identity import paths
+from serving.platforms import system
 from serving.platforms.base import is_private
 from soulkeep.client import blocks, disk, git, notebooks, projects, sessions, user_files
 from soulkeep.client.connections import Connection
@@ -30,15 +32,18 @@ class Workspace:
         folder = connection.root / self.platform.folder
         # A link is never followed to a file to send: it could lead to anything that the user can read.
         added = (path for path in folder.rglob("*.md") if path.is_file() and not path.is_symlink())
-        names = {
-            *self.slots,
-            *connection.written,
-            *(path.relative_to(connection.root).as_posix() for path in added),
-        }
+        names = {*self.slots, *connection.written}
+        written = {paths.key(name): self.path(name) for name in connection.written}
+        for path in added:
+            name = path.relative_to(connection.root).as_posix()
+            # The disks of Windows and macOS ignore case, and may list a known file under another spelling.
+            known = written.get(paths.key(name))
+            if not (known and known.exists() and known.samefile(path)):
+                names.add(name)
         self.local = {name: disk.read(self.path(name)) for name in sorted(names)}
 
     def path(self, name: str) -> Path:
-        if name.startswith("/") or ".." in name.split("/"):
+        if Path(name).anchor or ".." in Path(name).parts:
             raise ClientError(f"The server named a file outside the workspace: {name}")
         return self.connection.root / name
 
@@ -102,7 +107,7 @@ class Workspace:
         request = {
             "platform": connection.slug,
             "mode": connection.mode,
-            "base": f"{connection.root}/" if connection.mode == "user" else "",
+            "base": f"{connection.root.as_posix()}/" if connection.mode == "user" else "",
             **sessions.describe_project(connection, cwd),
             "others": {name: disk.readable(name, text) for name, text in others.items() if text},
             "tracked": git.taken(connection.root, self._private_slots()),
@@ -113,7 +118,14 @@ class Workspace:
             },
             "edits": edits,
         }
-        return connection.server.call("POST", "sync", request, timeout=timeout)
+        answer = connection.server.call("POST", "sync", request, timeout=timeout)
+        for name in [name for name in answer["files"] if not system.allows_file_name(name)]:
+            del answer["files"][name]
+            answer["warnings"].append(
+                f"Windows allows no file named {name}, so the agent can read it only with Soulkeep's tools. "
+                "Rename it in the soul."
+            )
+        return answer
 
     def wanted(self, answer: dict[str, Any]) -> dict[str, tuple[dict[str, Any], str]]:
         """For each file that the server gave: what to note about it, and its whole text."""
@@ -182,7 +194,8 @@ class Workspace:
         for name in changed.keys() & before.keys():
             written[name]["replaced"] = _plain(before[name]["kept"] + before[name]["text"])
         self.connection.save()
-        for name in (*changed, *stale):
+        # Stale files go first: where the disk ignores case, a renamed file is both stale and changed.
+        for name in (*stale, *changed):
             path = self.path(name)
             if name in self.local and (now := disk.read(path)) != self.local[name] and now is not None:
                 kept_in = self.connection.rescue(name, now)

@@ -1,10 +1,10 @@
 """What a check reports."""
 
-import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from serving.platforms import system
 from soulkeep.client.connections import Connection
 
 Status = Literal["ok", "note", "warning", "fault"]
@@ -38,7 +38,9 @@ def connect_command(connection: Connection, verb: str = "connect", *options: str
     """`connect` or `disconnect` for this connection, to paste in the current folder."""
     # A platform with no files for a project is connected for the user without being told.
     for_user = connection.mode == "user" and connection.platform.project_root(connection.root)
-    command = shlex.join(["soulkeep", verb, connection.slug, *(["--user"] if for_user else []), *options])
+    command = system.join_command(
+        ["soulkeep", verb, connection.slug, *(["--user"] if for_user else []), *options]
+    )
     return _in_folder(connection, command)
 
 
@@ -49,7 +51,7 @@ def sync_command(connection: Connection) -> str:
 def _in_folder(connection: Connection, command: str) -> str:
     if connection.mode == "user" or connection.root == Path.cwd().resolve():
         return command
-    return f"cd {shlex.quote(str(connection.root))} && {command}"
+    return system.prefix_with_cd(connection.root, command)
 
 
 def list_some(names: list[str]) -> str:

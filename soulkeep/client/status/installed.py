@@ -1,13 +1,14 @@
 """The checks of what `connect` installed in the tool: its settings, the command in them, and its hooks."""
 
-import shlex
 import shutil
 import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
+from serving.platforms import system
 from soulkeep.client import disk, setup
 from soulkeep.client.connections import Connection
 from soulkeep.client.settings_files import Document
@@ -88,13 +89,13 @@ def _find_programs(value: Any) -> Iterator[str]:
 
 
 def _first_word(command: str, is_program: bool) -> str:
-    return command if is_program else shlex.split(command)[0]
+    return command if is_program else system.find_program(command)
 
 
 def _try_program(program: str) -> str:
     if not shutil.which(program):
         return "no longer exists"
-    if program == sys.executable:
+    if Path(program) == Path(sys.executable):
         return ""
     command = [program, "-P", "-m", "soulkeep", "--version"]
     try:
