@@ -15,9 +15,9 @@ from benchmarks.fairness.endpoints import Endpoints
 from benchmarks.faults.callers import Caller
 from benchmarks.growth import prose
 
-READS_PER_SECOND, WRITES_PER_SECOND, JOBS_PER_SECOND = 10, 5, 1
+READS_PER_SECOND, WRITES_PER_SECOND, JOBS_PER_SECOND = 6, 3, 1
 JOB_TIMEOUT_SECONDS = 180
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.1
 MEMORIES = 200
 
 

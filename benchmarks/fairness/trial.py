@@ -13,6 +13,7 @@ from benchmarks.faults.people import OWNERS
 from benchmarks.faults.services import Site
 
 MAX_RATIO = 10
+MAX_IDLE_SECONDS = 1
 AFTERMATH_SECONDS = 5
 
 
@@ -27,7 +28,9 @@ def compare(idle: Timings, busy: Timings) -> tuple[list[str], list[str]]:
             f"{kind:<9} p99 {before * 1000:>6,.0f} ms idle, {during * 1000:>6,.0f} ms meanwhile: "
             f"ratio {ratio:>5.1f}, of {len(busy.seconds[kind]):,} samples"
         )
-        if ratio > MAX_RATIO:
+        if kind in ("read", "write") and before > MAX_IDLE_SECONDS:
+            faults.append(f"An idle {kind} took {before:.1f} s: the machine is too busy to compare.")
+        elif ratio > MAX_RATIO:
             faults.append(f"The p99 of a {kind} was {ratio:.1f} times its idle one.")
     return lines, faults
 
