@@ -1,5 +1,6 @@
 """Creating, renaming, copying and archiving souls."""
 
+import secrets
 from collections.abc import Mapping
 from itertools import count
 from typing import TypeVar
@@ -20,7 +21,7 @@ Row = TypeVar("Row", bound=Owned)
 
 def listing(actor: Actor) -> QuerySet[Soul]:
     actor.require_person()
-    return Soul.objects.filter(owner=actor.user).order_by("name", "pk")
+    return Soul.objects.filter(owner=actor.user, importing=False).order_by("name", "pk")
 
 
 def get(actor: Actor, slug: str) -> Soul:
@@ -33,7 +34,8 @@ def get(actor: Actor, slug: str) -> Soul:
 def by_slug(slug: str) -> Soul:
     """Any owner's soul, for the command line."""
     with scope.all_owners():
-        if slug.isprintable() and (soul := Soul.objects.select_related("owner").filter(slug=slug).first()):
+        whole = Soul.objects.select_related("owner").filter(importing=False)
+        if slug.isprintable() and (soul := whole.filter(slug=slug).first()):
             return soul
     raise NotFound(f"There is no soul {slug!r}. Its slug is in the address of its page, after /souls/.")
 
@@ -43,9 +45,14 @@ def checked_name(name: str) -> str:
 
 
 @transaction.atomic
-def create(actor: Actor, name: str, contents: Mapping[str, str], *, self_space: bool = True) -> Soul:
-    """A new soul of the actor's, with `contents` as its files, by path."""
-    soul = _insert(actor, name, self_space=self_space, evolution=Soul.Evolution.ADAPTIVE)
+def create(
+    actor: Actor, name: str, contents: Mapping[str, str], *, self_space: bool = True, importing: bool = False
+) -> Soul:
+    """A new soul of the actor's, with `contents` as its files, by path.
+
+    One that is `importing` is out of reach until `finish_import`.
+    """
+    soul = _insert(actor, name, self_space=self_space, evolution=Soul.Evolution.ADAPTIVE, importing=importing)
     with changing(soul):
         record(actor, soul, Verb.SOUL_CREATED)
         for path, content in {paths.GOALS: "", **contents}.items():
@@ -57,20 +64,36 @@ def create(actor: Actor, name: str, contents: Mapping[str, str], *, self_space: 
 def _insert(actor: Actor, name: str, **settings: object) -> Soul:
     actor.require_person()
     soul = Soul(owner=actor.user, name=checked_name(name), **settings)
+    if soul.importing:
+        # An import that is interrupted must not keep the real slug from the next one.
+        soul.slug = f"importing-{secrets.token_hex(16)}"
+        soul.save()
+    else:
+        _save_with_free_slug(soul)
+    return soul
+
+
+def finish_import(actor: Actor, soul: Soul) -> None:
+    actor.require_owner(soul)
+    with changing(soul):
+        soul.importing = False
+        _save_with_free_slug(soul)
+
+
+def _save_with_free_slug(soul: Soul) -> None:
     stem = slugify(soul.name)[:40].strip("-_") or "soul"
     with scope.all_owners():
         taken = set(Soul.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
-        while soul.pk is None:
+        while True:
             candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
             soul.slug = next(slug for slug in candidates if slug not in taken)
             try:
                 with transaction.atomic():
-                    soul.save()
+                    return soul.save()
             except IntegrityError:
                 if not Soul.objects.filter(slug=soul.slug).exists():
                     raise
                 taken.add(soul.slug)
-    return soul
 
 
 def rename(actor: Actor, soul: Soul, name: str) -> None:

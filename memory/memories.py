@@ -71,11 +71,32 @@ def remember(
     session belongs to it, and keeps its own date.
     """
     actor.require_writer(soul)
+    return store_prepared(
+        actor, soul, prepare(soul, facts), origin=origin, session=session, said_now=said_now, during=during
+    )
+
+
+def prepare(soul: Soul, facts: Sequence[Fact]) -> list[Fact]:
+    """Check and mask `facts`. It is slow, so call it before any lock is taken."""
     require_one_batch(facts)
-    checked = [
+    return [
         _checked(soul, fact, f"Memory {n}: " if len(facts) > 1 else "")
         for n, fact in enumerate(facts, start=1)
     ]
+
+
+def store_prepared(
+    actor: Actor,
+    soul: Soul,
+    checked: Sequence[Fact],
+    *,
+    origin: Memory.Origin | None = None,
+    session: Session | None = None,
+    said_now: bool = True,
+    during: Session | None = None,
+) -> list[Memory]:
+    """`remember`, for facts that came from `prepare`."""
+    actor.require_writer(soul)
     origin = origin or (Memory.Origin.OWNER if actor.is_person else Memory.Origin.AGENT)
     said_now = said_now and origin != Memory.Origin.IMPORT
     with transaction.atomic():
@@ -88,6 +109,13 @@ def remember(
             stored = batch.store_all(checked)
     tokens.note_sent(actor, "a memory")
     return stored
+
+
+def find_known(actor: Actor, soul: Soul, facts: Sequence[Fact]) -> list[Memory | None]:
+    """For each of `facts`, which are masked, the memory that says it already."""
+    actor.require_reader(soul)
+    known = _known(soul, facts, any_date=False)
+    return [_same(known[digest(fact.text)], fact.occurred_at) for fact in facts]
 
 
 @dataclass

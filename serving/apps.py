@@ -11,10 +11,12 @@ class ServingConfig(AppConfig):
         from presets.forgetting import clear_answers
         from serving import forgetting
         from serving.backups.erasure import erase_from_backups
+        from serving.imports.uploads import clear_after_erasure
 
         removal.CLEANERS[:] = [
             clear_drafts,
             clear_answers,
+            clear_after_erasure,
             forgetting.clear_copies,
             erase_from_backups,
             lambda removed: drop_segments(removed.soul, removed.memory_ids),

@@ -240,17 +240,16 @@ if SOULKEEP_ON_REDIS:
     }
     CACHES = {
         "default": _redis | {"BACKEND": "soulkeep.caches.OptionalRedis"},
-        "uploads": _redis,
         "pulse": _redis,
     }
 else:
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}} | {
-        name: {
+    CACHES = {
+        "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+        "pulse": {
             "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-            "LOCATION": SOULKEEP_HOME / name,
+            "LOCATION": SOULKEEP_HOME / "pulse",
             "OPTIONS": {"MAX_ENTRIES": 1_000_000},
-        }
-        for name in ("uploads", "pulse")
+        },
     }
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
@@ -272,6 +271,7 @@ CELERY_BEAT_SCHEDULE = {
         "presets.tasks.sweep": 30,
         "serving.tasks.unprompted.sweep": 60,
         "serving.tasks.chat.sweep": 60,
+        "serving.tasks.imports.sweep": 30,
         "serving.tasks.clear_expired": 600,
         "soulkeep.tasks.record_pulse": 10,
     }.items()

@@ -28,7 +28,7 @@ from memory.models import Citation, Claim, Draft, Embedding, EmbeddingCursor, Fa
 from memory.search import segments
 from presets import drafts
 from presets.models import Seed, Tailoring
-from serving.models import Heartbeat, Receipt, Reply, Run, Source, Step, Told
+from serving.models import Heartbeat, Import, Receipt, Reply, Run, Source, Step, Told
 from serving.turns import running
 from tests.identity.deciding import approve, sent, under
 
@@ -129,6 +129,16 @@ def _conversation(agent, soul, who, proposal):
         agent, soul, session.pk, summary=f"We spoke of the bees of {who}.", handoff="Order frames."
     )
     _row(Receipt, soul, token=agent.token, key="once", fingerprint="0" * 64, status=201, body=f'"{who}"')
+    _row(
+        Import,
+        soul,
+        soul=soul,
+        name=soul.name,
+        creates_soul=False,
+        state="finished",
+        total=0,
+        held_until=timezone.now(),
+    )
 
 
 def _relationship(soul, who, memory):

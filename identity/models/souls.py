@@ -31,6 +31,9 @@ class Soul(Owned):
     first_meeting = models.BooleanField(
         default=False, editable=False, help_text="Its bootstrap invites the agent to a first meeting."
     )
+    importing = models.BooleanField(
+        default=False, editable=False, help_text="An import is still creating it, so nobody can reach it."
+    )
     archived_at = models.DateTimeField("archived", null=True, blank=True)
     stamp = models.UUIDField(
         default=uuid.uuid4, editable=False, help_text="Replaced by every change that a bootstrap could show."

@@ -1,27 +1,44 @@
-"""Carrying out a plan, all of it or none."""
+"""Carrying out a plan, in short transactions. `recovery` ends one that is interrupted."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from itertools import chain
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
-from identity import baselines, files, goal_view, limits, masking, paths, proposals, revisions, roles, souls
+from identity import (
+    baselines,
+    digests,
+    files,
+    goal_view,
+    jobs,
+    limits,
+    masking,
+    paths,
+    proposals,
+    revisions,
+    roles,
+    souls,
+)
 from identity.actors import Actor
 from identity.changes import changing
-from identity.errors import Conflict
+from identity.errors import Conflict, Refusal
 from identity.models import Goal, Observation, Proposal, SelfFile, Soul
 from memory import memories
-from memory.models import Link, Memory, Reminder, Session
-from serving.imports import erased, secrets
+from memory.models import Reminder, Session
+from serving.imports import attempts, erased, recovery, remembering, secrets, spools, storage
+from serving.imports.attempts import Attempt, TakenOver, split_batches
 from serving.imports.plans import MEMORIES, SETTINGS, File, Note, Plan, printable
+from serving.imports.spools import Spool
+from serving.models import Import
 from serving.vault import baselines as vault_baselines
 
 UNCHANGED = "The soul has this already, or it is already proposed."
-# A statement holds copies of all that it stores.
-BATCH_TEXTS, BATCH_CHARS = 500, 2 * limits.MIB
+BATCH_CHARS = 256 * limits.KIB
+
+fact = remembering.make_fact
 
 
 @dataclass
@@ -32,7 +49,7 @@ class Outcome:
     self_space: bool
     written: list[File] = field(default_factory=list)
     proposed: list[File] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
+    notes: Spool[Note] = field(default_factory=Spool)
     imported: dict[str, list[str]] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -50,6 +67,7 @@ def preview(actor: Actor, plan: Plan, soul: Soul | None = None) -> Outcome:
     else:
         unchanged = set()
         _sort_for_new_soul(actor, outcome)
+        outcome.notes = plan.notes
     outcome.masked = secrets.count(outcome.proposed, outcome.notes)
     if not soul:
         outcome.masked += secrets.count_for_new_soul(plan, outcome.written)
@@ -82,7 +100,6 @@ def _sort_for_new_soul(actor: Actor, outcome: Outcome) -> None:
         elif key not in shared or not shared[key].live_revision or shared[key].content != file.text:
             outcome.proposed.append(file)
             outcome.warnings.append(f"{file.path} would change all of your souls, so it is only proposed.")
-    outcome.notes = outcome.plan.notes
 
 
 def _sort_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
@@ -94,26 +111,22 @@ def _sort_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
             "go only into a new soul."
         )
     in_use = revisions.files_of(soul).filter(archived_at=None)
-    known = set(in_use.values_list("key", "head__content"))
-    known |= set(soul.proposals.filter(status__in=Proposal.OPEN).values_list("key", "content"))
+    held = chain(
+        in_use.values_list("key", "head__content").iterator(20),
+        soul.proposals.filter(status__in=Proposal.OPEN).values_list("key", "content").iterator(20),
+    )
+    known = {(key, digests.of_text(text or "")) for key, text in held}
     for key, file in {**plan.files, paths.GOALS: _with_new_goals(soul, plan)}.items():
-        if (key, file.text) in known or (key, masking.mask_copy(soul, file.text)) in known:
+        text = file.text
+        if (key, digests.of_text(text)) in known or (
+            key,
+            digests.of_text(masking.mask_copy(soul, text)),
+        ) in known:
             unchanged.add(file.path)
         else:
             outcome.proposed.append(file)
-    outcome.notes = list(_new_notes(actor, soul, plan.notes))
+    outcome.notes = Spool(remembering.select_new(actor, soul, plan.notes))
     return unchanged if outcome.notes else unchanged | {MEMORIES}
-
-
-def _new_notes(actor: Actor, soul: Soul, notes: list[Note]) -> Iterator[Note]:
-    """Saying a known memory again would change it, and bring it back from the archive."""
-    held = defaultdict(set)
-    for digest, date in memories.list_facts(actor, soul).values_list("digest", "occurred_at"):
-        held[digest].add(date)
-    for note in notes:
-        dates = held[memories.digest(masking.mask_copy(soul, note.text))]
-        if not dates or (note.occurred_at and dates.isdisjoint({None, _aware(actor, note.occurred_at)})):
-            yield note
 
 
 def _with_new_goals(soul: Soul, plan: Plan) -> File:
@@ -124,58 +137,138 @@ def _with_new_goals(soul: Soul, plan: Plan) -> File:
         for entry in plan.goals
         if titles.isdisjoint({entry.title, masking.mask_copy(soul, entry.title)})
     ]
-    return replace(plan.goals_file, text=goal_view.write(goal_view.parse(view) + added) if added else view)
+    return replace(plan.goals_file, content=goal_view.write(goal_view.parse(view) + added) if added else view)
 
 
-@transaction.atomic
 def create(actor: Actor, plan: Plan, name: str) -> tuple[Soul, Outcome]:
-    outcome = preview(actor, plan)
-    soul = souls.create(actor, name, {}, self_space=plan.self_space)
-    with changing(soul):
+    """Nobody can reach the soul until the last transaction. If it never comes, the soul is deleted."""
+    row, outcome = _prepare(actor, plan, None)
+    with transaction.atomic():
+        soul = souls.create(actor, name, {}, self_space=plan.self_space, importing=True)
         soul.evolution, soul.first_meeting = plan.evolution, plan.first_meeting
         soul.save(update_fields=["evolution", "first_meeting"])
-        secrets.mask_for_new_soul(soul, plan, outcome.written)
-        started = vault_baselines.write_affirmed_texts(actor, soul, plan, outcome.written)
-        _write_all(actor, soul, outcome.written, started)
-        if plan.baselines:
-            vault_baselines.store_baselines(soul, plan.baselines, plan.files)
-        else:
-            baselines.found(soul)
-        vault_baselines.store_marks(soul, plan.marks)
-        _add_goals(actor, soul, plan)
-        _add_working_memory(soul, plan)
-        if plan.seed:
-            soul.seeds.create(owner=actor.user, **plan.seed)
-        _propose_and_remember(actor, soul, outcome)
+        attempt = _start(actor, row, soul)
+    try:
+        _write_all(actor, attempt, plan, outcome.written, shared=False)
+        _add_working_memory(attempt, plan)
+        remembering.store(actor, attempt, outcome.notes)
+        secrets.mask_goals(soul, plan)
+        with attempt.step():
+            _complete(actor, attempt, outcome)
+    except BaseException:
+        with jobs.log_failure("import", row.pk):
+            attempt.release()
+            recovery.recover(row.pk)
+        raise
     return soul, outcome
 
 
+def _complete(actor: Actor, attempt: Attempt, outcome: Outcome) -> None:
+    """All that other souls or people would see, and that could not be undone with the soul."""
+    soul, plan = attempt.soul, outcome.plan
+    # The owner may have made another soul since the preview, and its shared layer changes only by a proposal.
+    latest = Outcome(plan, plan.self_space)
+    _sort_for_new_soul(actor, latest)
+    outcome.written, outcome.proposed = latest.written, latest.proposed
+    outcome.warnings += [warning for warning in latest.warnings if warning not in outcome.warnings]
+    _write_all(actor, attempt, plan, outcome.written, shared=True)
+    if plan.baselines:
+        vault_baselines.store_baselines(soul, plan.baselines, plan.files)
+    else:
+        baselines.found(soul)
+    vault_baselines.store_marks(soul, plan.marks)
+    _add_goals(actor, soul, plan)
+    if plan.seed:
+        soul.seeds.create(owner=actor.user, **plan.seed)
+    souls.finish_import(actor, soul)
+    for file in outcome.proposed:
+        _propose(actor, soul, _mask_proposed(soul, file))
+    attempt.delete()
+
+
 def merge(actor: Actor, plan: Plan, soul: Soul) -> Outcome:
-    """Add the memories, and propose everything else."""
+    """Add the memories, and propose everything else.
+
+    The first transaction makes all the proposals. From then on, a sweep can add the memories that are left.
+    """
     actor.require_owner(soul)
-    with changing(soul):
-        outcome = preview(actor, plan, soul)
-        _propose_and_remember(actor, soul, outcome)
+    row, outcome = _prepare(actor, plan, soul)
+    masked = (_mask_proposed(soul, file) for file in outcome.proposed if file.path != paths.GOALS)
+    proposed = [replace(file, content=plan.store_text(file.text)) for file in masked]
+    with storage.create(row.owner_id, row.key.hex, storage.Kind.NOTES) as saved:
+        spools.save(outcome.notes, saved)
+    try:
+        with changing(soul):
+            if len(proposed) < len(outcome.proposed):
+                # The goals may have changed since the preview.
+                proposed.append(_mask_proposed(soul, _with_new_goals(soul, plan)))
+            for file in proposed:
+                _propose(actor, soul, file)
+            attempt = _start(actor, row, soul)
+    except Exception:
+        recovery.locate_notes(row).unlink(missing_ok=True)
+        raise
+    _remember_into_soul(actor, attempt, outcome.notes)
     return outcome
 
 
-def _write_all(actor: Actor, soul: Soul, written: list[File], started: set[str]) -> None:
+def _remember_into_soul(actor: Actor, attempt: Attempt, notes: Spool[Note]) -> None:
+    try:
+        remembering.store(actor, attempt, notes)
+    except TakenOver:
+        raise
+    except Refusal as refusal:
+        recovery.end(attempt, Import.State.STOPPED)
+        raise Conflict(f"{refusal.message} {recovery.describe(attempt.row)}", code=refusal.code) from refusal
+    except BaseException:
+        attempt.release()
+        raise
+    attempt.delete()
+    recovery.locate_notes(attempt.row).unlink(missing_ok=True)
+
+
+def _prepare(actor: Actor, plan: Plan, soul: Soul | None) -> tuple[Import, Outcome]:
+    """The import's row, unsaved, and what it will do."""
+    notices = recovery.recover_all(actor)
+    # The row is dated before the preview, so that it covers all that is erased after it.
+    row = Import(owner=actor.user, creates_soul=soul is None, created_at=timezone.now())
+    outcome = preview(actor, plan, soul)
+    for note in outcome.notes:
+        limits.checked_text(note.text, "A memory", memories.TEXT_BYTES)
+    outcome.warnings += notices
+    row.total = len(outcome.notes)
+    return row, outcome
+
+
+def _start(actor: Actor, row: Import, soul: Soul) -> Attempt:
+    recovery.clear_notices(actor)
+    row.soul, row.name, row.held_until = soul, soul.name, attempts.renew_lease()
+    row.save()
+    return Attempt(row, soul)
+
+
+def _write_all(actor: Actor, attempt: Attempt, plan: Plan, written: list[File], *, shared: bool) -> None:
+    """The soul's own files, or those of the shared layer."""
+    soul = attempt.soul
+    started = vault_baselines.write_affirmed_texts(actor, attempt, plan, written, shared=shared)
+    masked = (secrets.mask_file(soul, plan, file) for file in written if paths.is_shared(file.path) == shared)
+    for batch in split_batches(masked, lambda file: len(file.text), BATCH_CHARS):
+        with attempt.step():
+            _write_batch(actor, soul, batch, started)
+
+
+def _write_batch(actor: Actor, soul: Soul, batch: Iterable[File], started: set[str]) -> None:
     """`started` are the keys of files that have revisions already."""
-    batch: list[revisions.Text] = []
-    chars = 0
-    for planned in written:
+    texts: list[revisions.Text] = []
+    for planned in batch:
         file = revisions.new_file(soul, planned.path)
         if file.key in started and not planned.unreviewed and _holds(soul, planned):
             continue
         if file.key in started or file.soul is None or file.role in (roles.GOALS, roles.DERIVATION):
             _write(actor, soul, planned)
-            continue
-        batch += _texts(file, planned)
-        chars += len(planned.text)
-        if len(batch) >= BATCH_TEXTS or chars >= BATCH_CHARS:
-            revisions.furnish(actor, soul, batch)
-            batch, chars = [], 0
-    revisions.furnish(actor, soul, batch)
+        else:
+            texts += _texts(file, planned)
+    revisions.furnish(actor, soul, texts)
 
 
 def _holds(soul: Soul, planned: File) -> bool:
@@ -204,56 +297,33 @@ def _add_goals(actor: Actor, soul: Soul, plan: Plan) -> None:
         for position, entry in enumerate(plan.goals, start=1)
     )
     if plan.goals or plan.goals_file.source:
-        _write(actor, soul, replace(plan.goals_file, text=goal_view.render(soul)))
+        _write(actor, soul, replace(plan.goals_file, content=goal_view.render(soul)))
 
 
-def _add_working_memory(soul: Soul, plan: Plan) -> None:
-    own = {"owner_id": soul.owner_id, "soul": soul}
-    Observation.objects.bulk_create(Observation(**own, **row) for row in plan.observations)
-    Reminder.objects.bulk_create(Reminder(**own, **row) for row in plan.reminders)
-    Session.objects.bulk_create(Session(**own, **row, closed_at=row["active_at"]) for row in plan.sessions)
+def _add_working_memory(attempt: Attempt, plan: Plan) -> None:
+    tables: dict[Any, Iterable[dict[str, Any]]] = {
+        Observation: plan.observations,
+        Reminder: plan.reminders,
+        Session: (row | {"closed_at": row["active_at"]} for row in plan.sessions),
+    }
+    own = {"owner_id": attempt.soul.owner_id, "soul": attempt.soul}
+    for model, rows in tables.items():
+        for batch in split_batches(rows):
+            with attempt.step():
+                model.objects.bulk_create(model(**own, **row) for row in batch)
 
 
-def _propose_and_remember(actor: Actor, soul: Soul, outcome: Outcome) -> None:
-    for file in outcome.proposed:
-        reason = f"Imported from {printable(file.source)}."
-        if file.unreviewed:
-            reason += " An agent wrote this, and no person has reviewed it."
-        stored = revisions.file_at(soul, file.path)
-        text = file.text if stored.protected else masking.mask(soul, file.text, replacing=stored.content)
-        proposals.propose(actor, soul, file.path, text, stored.live_revision, reason)
-    numbered: dict[int | None, Memory] = {}
-    for start in range(0, len(outcome.notes), memories.BATCH):
-        numbered |= _remember(actor, soul, outcome.notes[start : start + memories.BATCH])
-    links = (
-        Link(
-            owner=actor.user,
-            source=numbered[note.number],
-            kind=kind,
-            target=numbered[target],
-            author=str(actor),
-        )
-        for note in outcome.notes
-        for kind, target in note.links
-        if target in numbered and numbered[target] != numbered[note.number]
+def _mask_proposed(soul: Soul, file: File) -> File:
+    stored = revisions.file_at(soul, file.path)
+    if stored.protected:
+        return file
+    return replace(file, content=masking.mask(soul, file.text, replacing=stored.content))
+
+
+def _propose(actor: Actor, soul: Soul, file: File) -> None:
+    reason = f"Imported from {printable(file.source)}."
+    if file.unreviewed:
+        reason += " An agent wrote this, and no person has reviewed it."
+    proposals.propose(
+        actor, soul, file.path, file.text, revisions.file_at(soul, file.path).live_revision, reason
     )
-    Link.objects.bulk_create(links, ignore_conflicts=True)
-
-
-def _remember(actor: Actor, soul: Soul, notes: list[Note]) -> dict[int | None, Memory]:
-    facts = [fact(actor, note) for note in notes]
-    rows = memories.remember(actor, soul, facts, origin=Memory.Origin.IMPORT)
-    for note, row in zip(notes, rows, strict=True):
-        if state := {
-            name: _aware(actor, v) if isinstance(v, datetime) else v for name, v in note.state.items()
-        }:
-            soul.memories.filter(pk=row.pk).update(**state)
-    return {note.number: row for note, row in zip(notes, rows, strict=True)}
-
-
-def fact(actor: Actor, note: Note) -> memories.Fact:
-    return memories.Fact(note.text, _aware(actor, note.occurred_at), note.source)
-
-
-def _aware(actor: Actor, moment: datetime | None) -> datetime | None:
-    return moment.replace(tzinfo=actor.user.zone) if moment and timezone.is_naive(moment) else moment

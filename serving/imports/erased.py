@@ -1,21 +1,28 @@
 """Keeping out of an import what the owner has erased or corrected."""
 
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
 from identity import paths
 from identity.models import User
 from memory import marks
 from memory.forgetting.tombstones import ErasedWords
 from serving.imports import secrets
 from serving.imports.plans import Note, Plan
+from serving.imports.spools import Spool
 
 
 def leave_out(owner: User, plan: Plan) -> None:
     """Files that say who the agent is stay whole."""
     erased, before = ErasedWords(owner), _count(plan)
     notes = len(plan.notes)
-    plan.notes = cut_notes(owner, plan.notes)
+    plan.notes = Spool(cut_each(ErasedWords(owner, as_facts=True), plan.notes))
     for file in plan.files.values():
         if paths.is_private(file.path) or not secrets.is_protected(file):
-            file.text = erased.cut(file.text)
+            text = file.text
+            kept = erased.cut(text)
+            if kept != text:
+                file.content = plan.store_text(kept)
     for path, values in plan.marks.items():
         if paths.is_private(path):
             values.passages, values.unmarked = (
@@ -30,7 +37,10 @@ def leave_out(owner: User, plan: Plan) -> None:
 
 
 def cut_notes(owner: User, notes: list[Note]) -> list[Note]:
-    erased, kept = ErasedWords(owner, as_facts=True), []
+    return list(cut_each(ErasedWords(owner, as_facts=True), notes))
+
+
+def cut_each(erased: ErasedWords, notes: Iterable[Note]) -> Iterator[Note]:
     for note in notes:
         # A note opens with the headings above it.
         headings, separator, body = note.text.partition("\n")
@@ -38,11 +48,13 @@ def cut_notes(owner: User, notes: list[Note]) -> list[Note]:
         text = erased.cut(text)
         if text == note.text or not marks.is_all_marks(text.partition("\n")[2] or text):
             note.text = text
-            kept.append(note)
-    return kept
+            yield note
 
 
 def _count(plan: Plan) -> int:
-    texts = [*(note.text for note in plan.notes), *(file.text for file in plan.files.values())]
-    texts += [f"{goal.title} {goal.next_step}" for goal in plan.goals]
+    texts = chain(
+        (note.text for note in plan.notes),
+        (file.text for file in plan.files.values()),
+        (f"{goal.title} {goal.next_step}" for goal in plan.goals),
+    )
     return sum(text.count(marks.ERASED) for text in texts)

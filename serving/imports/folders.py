@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from identity import encodings, paths
@@ -23,9 +23,21 @@ class Source:
     """As the report names it."""
     name: str
     """Relative to the agent's folder."""
-    data: bytes
+    read: Callable[[], bytes]
     included: bool = False
     """The owner asked for it, whatever a rule suggests."""
+
+    @property
+    def data(self) -> bytes:
+        return self.read()
+
+    @data.setter
+    def data(self, data: bytes) -> None:
+        self.read = lambda: data
+
+    def skip_bytes(self, count: int) -> None:
+        read = self.read
+        self.read = lambda: read()[count:]
 
     @property
     def stem(self) -> str:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import partial
 
 from identity import encodings, frontmatter, limits, paths
 from identity.errors import Invalid
@@ -99,8 +100,8 @@ def _apply_to_goals(choices: Choices, result: Plan) -> None:
 
 def _report_encodings(tree: Tree, result: Plan) -> None:
     for path in result.imported:
-        data = card.find_json(path, tree.files[path]) or tree.files[path]
-        decoded = encodings.read(data)
+        data = tree.files[path]
+        decoded = encodings.read(card.find_json(path, data) or data)
         if decoded.is_guessed:
             result.encodings[path] = decoded.encoding
     for encoding in dict.fromkeys(result.encodings.values()):
@@ -116,7 +117,8 @@ def _sources(tree: Tree, chosen: Root, others: list[Root], result: Plan) -> list
     # Souls that are kept side by side have their shared layer beside them.
     parent = re.sub(r"[^/]+/$", "", chosen.path)
     sources = {}
-    for path, data in tree.files.items():
+    for path in tree.files:
+        read = partial(tree.files.__getitem__, path)
         above = (path[: found.end()] for found in re.finditer("/|$", path))
         if other := next((foreign[folder] for folder in above if folder in foreign), None):
             result.skipped[path] = (
@@ -124,9 +126,9 @@ def _sources(tree: Tree, chosen: Root, others: list[Root], result: Plan) -> list
             )
         elif chosen.holds(path):
             name = posixpath.basename(path) if chosen.is_file else path.removeprefix(chosen.path)
-            sources[name] = Source(path, name, data)
+            sources[name] = Source(path, name, read)
         elif _is_shared_layer(parent, path) and chosen.path + path.removeprefix(parent) not in tree.files:
-            sources[path.removeprefix(parent)] = Source(path, path.removeprefix(parent), data)
+            sources[path.removeprefix(parent)] = Source(path, path.removeprefix(parent), read)
         else:
             result.skipped[path] = f"It is not part of the agent at {chosen.label}."
     return list(sources.values())

@@ -3,13 +3,16 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from identity import limits, paths, roles
 from identity.errors import Invalid, Refusal
 from identity.goal_view import Entry
+from serving.imports.spools import Spool
 
 if TYPE_CHECKING:
     from serving.vault.manifest import AffirmedText, BaselineState, CoreValues
@@ -22,12 +25,17 @@ NAME_BYTES = 200
 @dataclass
 class File:
     path: str
-    text: str
+    content: str | Callable[[], str]
+    """Its text, or how to load that from disk."""
     source: str
     unreviewed: bool = False
     reviewed_text: str | None = None
     """What an unreviewed file said when a person last saw it, if that is known."""
     locked: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.content if isinstance(self.content, str) else self.content()
 
 
 @dataclass
@@ -71,7 +79,7 @@ class Plan:
     goals: list[Entry] = field(default_factory=list)
     goals_file: File = field(default_factory=lambda: File(paths.GOALS, "", ""))
     """The state of the goals' view. Its text comes from `goals`."""
-    notes: list[Note] = field(default_factory=list)
+    notes: Spool[Note] = field(default_factory=Spool)
     observations: list[dict[str, Any]] = field(default_factory=list)
     reminders: list[dict[str, Any]] = field(default_factory=list)
     sessions: list[dict[str, Any]] = field(default_factory=list)
@@ -94,6 +102,12 @@ class Plan:
     """By source, for those whose encoding had to be guessed."""
     warnings: list[str] = field(default_factory=list)
     _tries: Counter[str] = field(default_factory=Counter, repr=False)
+    _texts: Spool[str] = field(default_factory=Spool, repr=False)
+
+    def store_text(self, text: str) -> Callable[[], str]:
+        """Move `text` to disk, and return how to load it."""
+        self._texts.extend([text])
+        return partial(self._texts.__getitem__, len(self._texts) - 1)
 
     def has(self, path: str) -> bool:
         return _key(path) in self.files
@@ -111,7 +125,7 @@ class Plan:
                     raise type(refusal)(f"{printable(source)}: {refusal.message}") from refusal
                 self.left_out(source, path, refusal.message)
                 return None
-            file = self.files[_key(path)] = File(path, text, source)
+            file = self.files[_key(path)] = File(path, self.store_text(text), source)
         file.unreviewed |= unreviewed
         self.went(source, file.path)
         return file
@@ -127,7 +141,7 @@ class Plan:
         return free
 
     def add_notes(self, source: str, notes: list[Note]) -> None:
-        self.notes += notes
+        self.notes.extend(notes)
         if notes:
             self.went(source, MEMORIES)
         else:

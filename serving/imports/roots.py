@@ -90,7 +90,7 @@ def choose(tree: Tree, name: str, wanted: str) -> tuple[Root | None, list[Root]]
 def _folders(tree: Tree, name: str) -> list[Root]:
     marks: dict[str, dict[object, int]] = defaultdict(dict)
     layered = set()
-    for path, data in tree.files.items():
+    for path in tree.files:
         if trees.is_vendored(path):
             continue
         for pattern, weight in _MARKS:
@@ -98,7 +98,7 @@ def _folders(tree: Tree, name: str) -> list[Root]:
                 marks[path[: found.start()]][pattern] = weight
         if found := _LAYER.search(path):
             layered.add(path[: found.start()])
-        if (folder := exported.folder_of(path, data)) is not None:
+        if (folder := exported.folder_of(path, tree.files)) is not None:
             marks[folder]["exported"] = OURS
         elif name and paths.key(path) == paths.key(f"{name}.md"):
             marks[""]["named"] = 1

@@ -1,6 +1,8 @@
 """Masking what an import writes outside protected files. Its memories are masked as they are remembered."""
 
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from identity import masking, roles
 from identity.masking import rules
@@ -13,9 +15,12 @@ def is_protected(file: File) -> bool:
 
 
 def count(files: Iterable[File], notes: Iterable[Note]) -> int:
-    texts = [text for note in notes for text in (note.text, note.source)]
-    texts += [file.text for file in files if not is_protected(file)]
-    return sum(len(rules.find(text)) for text in texts)
+    found = sum(len(rules.find(file.text)) for file in files if not is_protected(file))
+    sources: Counter[str] = Counter()
+    for note in notes:
+        found += len(rules.find(note.text))
+        sources[note.source] += 1
+    return found + sum(len(rules.find(source)) * times for source, times in sources.items())
 
 
 def count_for_new_soul(plan: Plan, files: Iterable[File]) -> int:
@@ -25,13 +30,16 @@ def count_for_new_soul(plan: Plan, files: Iterable[File]) -> int:
     return count(files, []) + sum(len(rules.find(text)) for text in texts)
 
 
-def mask_for_new_soul(soul: Soul, plan: Plan, files: Iterable[File]) -> None:
+def mask_file(soul: Soul, plan: Plan, file: File) -> File:
     """A vault is left exact: what an agent wrote in it was masked then, and the rest is the owner's."""
+    return (
+        file if plan.is_vault or is_protected(file) else replace(file, content=masking.mask(soul, file.text))
+    )
+
+
+def mask_goals(soul: Soul, plan: Plan) -> None:
     if plan.is_vault:
         return
-    for file in files:
-        if not is_protected(file):
-            file.text = masking.mask(soul, file.text)
     for goal in plan.goals:
         goal.title = masking.mask_line(soul, goal.title, "A goal's title", Goal.TITLE_CHARS)
         goal.next_step = masking.mask_line(

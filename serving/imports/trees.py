@@ -1,17 +1,18 @@
-"""The files of a folder, a zip or a single file, read within limits. Nothing is unpacked to disk."""
+"""The files of a folder, a zip or a single file, within limits. Each is read when it is needed."""
 
 import os
 import posixpath
 import re
 import stat
+import weakref
 import zipfile
 import zlib
 from bisect import bisect_left
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from identity.errors import Invalid, TooLarge
 from identity.limits import MIB
@@ -31,21 +32,45 @@ SECRET = "It holds secrets, which are never imported."
 _UTF8_NAMES = 0x800
 
 
-@dataclass
+class Member(NamedTuple):
+    size: int
+    read: Callable[[], bytes]
+
+
+class Files(Mapping[str, bytes]):
+    """By path. A file is read each time that it is asked for, and is not kept."""
+
+    def __init__(self) -> None:
+        self.members: dict[str, Member] = {}
+
+    def __getitem__(self, path: str) -> bytes:
+        return self.members[path].read()
+
+    def __contains__(self, path: object) -> bool:
+        return path in self.members
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.members)
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+
 class Tree:
     """Every path is POSIX, and relative to what was given."""
 
-    files: dict[str, bytes] = field(default_factory=dict)
-    unread: dict[str, str] = field(default_factory=dict)
-    """Why, by path."""
-    real: dict[str, str] = field(default_factory=dict)
-    """For a path through a link to a folder, the file's own path."""
-    name: str = ""
-    size: int = 0
+    def __init__(self, contents: Mapping[str, bytes] | None = None, *, name: str = "") -> None:
+        self.name, self.files, self.size = name, Files(), 0
+        self.unread: dict[str, str] = {}
+        """Why, by path."""
+        self.real: dict[str, str] = {}
+        """For a path through a link to a folder, the file's own path."""
+        for path, data in (contents or {}).items():
+            self.add(path, Member(len(data), partial(bytes, data)))
 
-    def add(self, path: str, data: bytes) -> None:
-        self.files[path] = data
-        self.size += len(data)
+    def add(self, path: str, member: Member) -> None:
+        self.files.members[path] = member
+        self.size += member.size
         check_limits(len(self.files), self.size)
 
 
@@ -67,16 +92,28 @@ def check_limits(files: int, size: int) -> None:
 
 
 def read(path: Path) -> Tree:
-    try:
+    with _refusing_read_errors(path):
         if path.is_dir():
             return _from_folder(path.resolve())
         if not path.is_file():
             raise Invalid(f"There is no folder or file at {path}.")
         with path.open("rb") as file:
             if is_zip(path.name, file.read(4)):
-                return from_zip(file, path.stem)
-        check_limits(1, path.stat().st_size)
-        return Tree({path.name: path.read_bytes()})
+                return open_zip(path, path.stem)
+        tree = Tree()
+        tree.add(path.name, Member(path.stat().st_size, partial(_read_file, path)))
+        return tree
+
+
+def _read_file(path: Path) -> bytes:
+    with _refusing_read_errors(path):
+        return path.read_bytes()
+
+
+@contextmanager
+def _refusing_read_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise Invalid(f"Cannot read {error.filename or path}: {error.strerror or error}.") from error
 
@@ -86,19 +123,19 @@ def is_zip(name: str, start: bytes) -> bool:
 
 
 def _from_folder(top: Path) -> Tree:
-    tree, links, regular, size = Tree(name=top.name), {}, [], 0
+    tree, links, regular, size = Tree(name=top.name), {}, {}, 0
     for count, (path, entry) in enumerate(_walk(top), start=1):
         if entry.is_symlink():
             links[path] = Path(os.path.relpath(os.path.realpath(entry), top)).as_posix()
         elif entry.is_file():
-            regular.append(path)
-            size += entry.stat().st_size
+            regular[path] = entry.stat().st_size
+            size += regular[path]
         else:
             tree.unread[path] = "It is not a regular file."
         check_limits(count, size)
     _require_inside(links)
     for path in sorted(regular):
-        tree.add(path, (top / path).read_bytes())
+        tree.add(path, Member(regular[path], partial(_read_file, top / path)))
     return _with_links(tree, links)
 
 
@@ -114,27 +151,45 @@ def _walk(top: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
                     waiting.append(f"{folder}{entry.name}/")
 
 
+def open_zip(path: Path, title: str = "") -> Tree:
+    """The file stays open for as long as the tree's files are in use."""
+    file = path.open("rb")
+    try:
+        tree = from_zip(file, title)
+    except BaseException:
+        file.close()
+        raise
+    weakref.finalize(tree.files, file.close)
+    return tree
+
+
 def from_zip(file: IO[bytes], title: str = "") -> Tree:
     tree, links = Tree(name=title), {}
-    try:
+    with _refusing_damage():
         _check_entries(file)
-        with zipfile.ZipFile(file) as archive:
-            named = [(_member_name(member), member) for member in archive.infolist()]
-            wanted = [(name, member) for name, member in named if name and "/.git/" not in f"/{name}"]
-            check_limits(len(wanted), sum(member.file_size for _, member in wanted))
-            for name, member in sorted(wanted, key=lambda pair: pair[0]):
-                if name in tree.files or name in links:
-                    raise Invalid(f"The zip has two files named {name!r}. Rename one, and zip it again.")
-                data = _unpacked(archive, member)
-                if stat.S_ISLNK(member.external_attr >> 16):
-                    target = data[:MAX_NAME_CHARS].decode(errors="replace").replace("\\", "/")
-                    links[name] = posixpath.normpath(posixpath.join(posixpath.dirname(name), target))
-                else:
-                    tree.add(name, data)
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError) as error:
-        raise Invalid(f"The zip is damaged ({error}). Make it again.") from error
+        archive = zipfile.ZipFile(file)
+        named = [(_member_name(member), member) for member in archive.infolist()]
+        wanted = [(name, member) for name, member in named if name and "/.git/" not in f"/{name}"]
+        check_limits(len(wanted), sum(member.file_size for _, member in wanted))
+        for name, member in sorted(wanted, key=lambda pair: pair[0]):
+            if name in tree.files or name in links:
+                raise Invalid(f"The zip has two files named {name!r}. Rename one, and zip it again.")
+            _verify(archive, member)
+            if stat.S_ISLNK(member.external_attr >> 16):
+                target = _unpack(archive, member, MAX_NAME_CHARS).decode(errors="replace").replace("\\", "/")
+                links[name] = posixpath.normpath(posixpath.join(posixpath.dirname(name), target))
+            else:
+                tree.add(name, Member(member.file_size, partial(_unpack, archive, member, member.file_size)))
     _require_inside(links)
     return _with_links(tree, links)
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError) as error:
+        raise Invalid(f"The zip is damaged ({error}). Make it again.") from error
 
 
 def _check_entries(file: IO[bytes]) -> None:
@@ -159,12 +214,18 @@ def _member_name(member: zipfile.ZipInfo) -> str:
     return "" if name.endswith("/") else posixpath.normpath(name)
 
 
-def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+def _verify(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
     # Only these two can be stopped at a given size. A header that understates then fails the checksum.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or member.flag_bits & 1:
         raise Invalid("The zip has a password or an unusual compression. Make an ordinary zip.")
     with archive.open(member) as file:
-        return file.read(member.file_size + 1)
+        while file.read(MIB):
+            pass
+
+
+def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, max_bytes: int) -> bytes:
+    with _refusing_damage(), archive.open(member) as file:
+        return file.read(max_bytes)
 
 
 def _require_inside(links: dict[str, str]) -> None:
@@ -186,11 +247,11 @@ def _with_links(tree: Tree, links: dict[str, str]) -> Tree:
         elif target in tree.files and is_secret(target):
             tree.unread[path] = SECRET
         elif target in tree.files:
-            tree.add(path, tree.files[target])
+            tree.add(path, tree.files.members[target])
         elif inside and not path.startswith(f"{target}/") and not is_secret(target):
             for file in inside:
                 tree.real[alias := path + file.removeprefix(target)] = file
-                tree.add(alias, tree.files[file])
+                tree.add(alias, tree.files.members[file])
         else:
             tree.unread[path] = "It is a link that leads to no file of its own."
     return tree

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
@@ -16,7 +15,7 @@ from identity.errors import Refusal
 from identity.models import Goal, Soul
 from identity.pages.base import Form, PageRequest, posted, refusals_on, render_form
 from identity.pages.tokens import redirect_with_token
-from serving.imports import applying, excerpts, planning, uploads
+from serving.imports import applying, excerpts, planning, recovery, uploads
 from serving.imports.applying import Outcome
 from serving.imports.choices import LEFT_OUT, Choices
 from serving.imports.plans import Plan, printable
@@ -58,7 +57,9 @@ def start(request: PageRequest, slug: str = "") -> HttpResponse:
             return redirect(
                 f"{request.path}?upload={uploads.keep(request.actor, form.cleaned_data['upload'])}"
             )
-    return render_form(request, "imports/upload.html", form, soul=soul)
+    return render_form(
+        request, "imports/upload.html", form, soul=soul, notices=recovery.describe_all(request.actor)
+    )
 
 
 def _preview(request: PageRequest, soul: Soul | None, key: str) -> HttpResponse:
@@ -75,17 +76,19 @@ def _preview(request: PageRequest, soul: Soul | None, key: str) -> HttpResponse:
             return redirect(request.path)
         tree, root = uploads.read(request.actor, key), request.GET.get("root", "")
         plan = planning.plan(tree, root=root, is_new=soul is None, choices=choices)
+        data = None if "update" in request.POST else posted(request)
+        form = Form(data) if soul else NameForm(data, initial={"name": request.POST.get("name", plan.name)})
+        if form.is_valid():
+            with refusals_on(form), uploads.used_up(request.actor, key):
+                planning.require_something(plan)
+                return (
+                    _merge(request, plan, soul) if soul else _create(request, plan, form.cleaned_data["name"])
+                )
         outcome = applying.preview(request.actor, plan, soul)
     except Refusal as refusal:
         messages.error(request, refusal.message)
         # The upload may be fine with other choices.
         return redirect(request.path if choices == Choices() else request.get_full_path())
-    data = None if "update" in request.POST else posted(request)
-    form = Form(data) if soul else NameForm(data, initial={"name": request.POST.get("name", plan.name)})
-    if form.is_valid():
-        with refusals_on(form), uploads.used_up(request.actor, key):
-            planning.require_something(plan)
-            return _merge(request, plan, soul) if soul else _create(request, plan, form.cleaned_data["name"])
     return render_form(
         request,
         "imports/preview.html",
@@ -147,7 +150,6 @@ def _persona(outcome: Outcome) -> Iterator[tuple[str, str, int]]:
         yield paths.shown(file.path, outcome.self_space), shown, len(file.text) - len(shown)
 
 
-@transaction.atomic
 def _create(request: PageRequest, plan: Plan, name: str) -> HttpResponse:
     soul, _ = applying.create(request.actor, plan, name)
     return redirect_with_token(tokens.issue(request.actor, soul, tokens.FIRST_NAME), "wizard-done", soul)

@@ -3,7 +3,7 @@ from django.core.management import call_command
 
 from identity import accounts, jobs
 from serving.api import idempotency
-from serving.imports import uploads
+from serving.imports import recovery, storage
 
 
 @shared_task(name="serving.tasks.clear_expired")
@@ -13,5 +13,7 @@ def clear_expired() -> None:
     with jobs.log_failure("the one-time links"):
         accounts.clear_expired_links()
     with jobs.log_failure("the uploads"):
-        uploads.sweep()
+        storage.sweep()
+    with jobs.log_failure("the notices of imports"):
+        recovery.clear_old_notices()
     call_command("clearsessions")

@@ -13,6 +13,7 @@ from identity.actors import Actor
 from identity.baselines import marks, states
 from identity.baselines.file_marks import Marks, list_passages
 from identity.models import BaselineFile, Revision, SelfFile, Soul
+from serving.imports.attempts import Attempt
 from serving.imports.plans import File, Plan
 from serving.vault.manifest import AffirmedText, BaselineState, CoreValues, Manifest
 
@@ -63,8 +64,11 @@ def export_marks(soul: Soul) -> dict[str, CoreValues]:
     }
 
 
-def write_affirmed_texts(actor: Actor, soul: Soul, plan: Plan, written: Collection[File]) -> set[str]:
-    """Give the files of a new soul their earlier revisions, before `written`. Returns those files' keys."""
+def write_affirmed_texts(
+    actor: Actor, attempt: Attempt, plan: Plan, written: Collection[File], *, shared: bool
+) -> set[str]:
+    """Give a new soul's own or `shared` files the revisions before `written`. Returns their keys."""
+    soul = attempt.soul
     texts: dict[str, list[tuple[AffirmedText, datetime]]] = defaultdict(list)
     for baseline in plan.baselines:
         for path, affirmed in baseline.files.items():
@@ -74,14 +78,17 @@ def write_affirmed_texts(actor: Actor, soul: Soul, plan: Plan, written: Collecti
     for path, first in plan.first_texts.items():
         if paths.key(path) in planned:
             texts[path].append((first, timezone.now()))
-    is_only_soul = not Soul.objects.filter(owner_id=soul.owner_id).exclude(pk=soul.pk).exists()
+    is_only_soul = not Soul.objects.filter(owner_id=soul.owner_id, importing=False).exists()
     keys = set()
     for path, history in texts.items():
         file = revisions.file_at(soul, path)
+        if (file.soul is None) != shared:
+            continue
         # The shared layer of other souls changes only by a proposal.
         if file.soul is None and (file.pk or not (is_only_soul or file.key in planned)):
             continue
-        _write_history(actor, soul, file, history, planned.get(file.key))
+        with attempt.step():
+            _write_history(actor, soul, file, history, planned.get(file.key))
         keys.add(file.key)
     return keys
 

@@ -79,11 +79,14 @@ def _plan(selection: _Selection, name: str, *, is_new: bool, dry_run: bool) -> "
 
 def _create(selection: _Selection, owner: str, name: str, dry_run: bool, as_json: bool) -> None:
     with database.opened(as_json):
-        from identity import souls, tokens
+        from identity import scope, souls, tokens
         from serving.imports import applying
 
         plan = _plan(selection, souls.checked_name(name), is_new=True, dry_run=dry_run)
+        # Only the account is made in this transaction, which would otherwise hold up every other writer.
         with database.as_user(owner, dry_run=dry_run) as actor:
+            owner_id = actor.user.pk
+        with scope.owner(owner_id):
             if dry_run:
                 return _report(applying.preview(actor, plan), None, None, "", as_json)
             soul, outcome = applying.create(actor, plan, name)

@@ -20,6 +20,7 @@ NOT_THE_SOULS_OWN = {
     "identity.Reading",
     "identity.Delivery",
     "memory.ActivityDay",
+    "serving.Import",
     "serving.Receipt",
 }
 # By the words with which the page names them.

@@ -1,4 +1,4 @@
-"""Two web processes and two workers that share PostgreSQL, Redis and their settings, and no folder."""
+"""Two web processes and two workers that share PostgreSQL, Redis, their settings and their uploads."""
 
 import io
 import os
@@ -37,6 +37,10 @@ def cluster(tmp_path_factory):
     }
     with own_database() as database_url:
         nodes = [Installation(tmp_path_factory.mktemp("node"), database_url) for _ in range(4)]
+        uploads = tmp_path_factory.mktemp("uploads")
+        for node in nodes:
+            node.home.mkdir(mode=0o700)
+            (node.home / "uploads").symlink_to(uploads)
         try:
             for node, command in zip(
                 nodes, [["serve", "--port=0", "--no-worker"]] * 2 + [["worker"]] * 2, strict=True

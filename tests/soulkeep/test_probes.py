@@ -44,7 +44,7 @@ def test_without_its_database_a_process_is_not_ready_and_still_has_metrics(db, c
         assert scrape(client)["soulkeep_database_up"] == 0
 
 
-def test_without_redis_a_process_is_ready_and_only_uploads_are_refused(site, client, settings):
+def test_without_redis_a_process_is_ready_and_takes_uploads(site, client, settings):
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
         redis = {
@@ -52,11 +52,11 @@ def test_without_redis_a_process_is_ready_and_only_uploads_are_refused(site, cli
             "LOCATION": f"redis://127.0.0.1:{not_listening.getsockname()[1]}",
         }
         optional = redis | {"BACKEND": "soulkeep.caches.OptionalRedis"}
-        settings.CACHES = {"default": optional, "uploads": redis, "pulse": redis}
+        settings.CACHES = {"default": optional, "pulse": redis}
         assert client.get("/readyz").json() == {"status": "ok", "broker": "down", "worker": "silent"}
         cache.set("drift", 1)
         assert cache.get("drift", "again") == "again"
-        assert "Redis, which is down or full" in upload(site, {"SOUL.md": "One"}).text
+        assert "Nothing is imported yet" in site.get(upload(site, {"SOUL.md": "One"})["Location"]).text
 
 
 def test_a_probe_may_name_the_server_by_any_address_but_not_by_any_name(db, client):

@@ -46,6 +46,7 @@ NOT_LISTED = {
     *("memory.Store", "memory.Survey", "memory.Embedding", "memory.EmbeddingCursor", "memory.ActivityDay"),
     *("memory.Facet", "memory.Draft", "presets.Seed", "presets.Draft", "presets.Tailoring"),
     *("memory.IndexSegment", "identity.Opinion", "serving.Receipt", "serving.Heartbeat"),
+    "serving.Import",
 }
 
 

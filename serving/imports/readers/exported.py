@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from identity import encodings, paths, roles
@@ -62,9 +63,10 @@ def _undo_editor(text: str) -> str:
     return text
 
 
-def folder_of(path: str, data: bytes) -> str | None:
+def folder_of(path: str, files: Mapping[str, bytes]) -> str | None:
     """The folder of the export whose main file this is, if it is one."""
     found = _LOADED_PATH.search(path)
+    data = files[path] if found else b""
     if found and encodings.is_text(data) and _ENVIRONMENT.search(_undo_editor(encodings.decode(data))):
         return path[: found.start()]
     return None

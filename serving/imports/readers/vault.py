@@ -42,7 +42,7 @@ def read(folder: Folder) -> None:
         for source in sources:
             folder.take(source)
         if state.text is not None:
-            sources = [Source(found[0].path, path, state.text.encode())]
+            sources = [Source(found[0].path, path, state.text.encode)]
         for source in sources:
             if file := _add(plan, vault, source, path):
                 file.locked, file.unreviewed = state.locked, state.unreviewed

@@ -101,7 +101,7 @@ def _prepare_session_notes(folder: Folder) -> None:
         header = openclaw_notes.SESSION_HEADER.match(text)
         if not header:
             continue
-        source.data = text[header.end() :].encode(errors="surrogateescape")
+        source.skip_bytes(len(header[0].encode(errors="surrogateescape")))
         if openclaw_notes.NOT_THE_OWNERS.search(header["key"]):
             folder.set_aside(source, "It is a group chat or a scheduled run, and not your own conversation.")
 

@@ -8,7 +8,7 @@ from identity.models import Revision, Soul
 from memory import memories
 from presets import reseed, seeds, self_space
 from serving import exports, platforms
-from serving.imports import applying, planning
+from serving.imports import applying, attempts, planning
 from serving.imports.plans import File, Plan
 from tests.conftest import IDENTITY
 from tests.serving.imports.samples import (
@@ -92,12 +92,12 @@ def test_files_written_in_batches_end_as_those_written_one_by_one(owner, monkeyp
             list(soul.audit_entries.order_by("pk").values_list("actor", "verb", "subject")),
         ]
 
-    monkeypatch.setattr(applying, "BATCH_TEXTS", 3)
+    monkeypatch.setattr(attempts, "BATCH_ROWS", 3)
     batched = stored()
     assert batched[0][-1][-4:] == (8, 8, "Unseen.\n", None)
     monkeypatch.setattr(
         applying,
-        "_write_all",
+        "_write_batch",
         lambda actor, soul, written, _: [applying._write(actor, soul, f) for f in written],
     )
     assert batched == stored()

@@ -11,8 +11,6 @@ from tests.serving.imports.samples import OPENCLAW, tree, zipped
 @pytest.fixture(autouse=True)
 def stored(settings, tmp_path):
     settings.SOULKEEP_HOME = tmp_path
-    folder = settings.CACHES["uploads"] | {"LOCATION": tmp_path / "uploads"}
-    settings.CACHES = settings.CACHES | {"uploads": folder}
     return lambda: list(tmp_path.glob("uploads/*"))
 
 

@@ -1,0 +1,86 @@
+"""One process's work on an import, in short transactions between which other writers get their turn."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+from typing import TypeVar
+
+from django.db import DatabaseError, connection
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from identity.changes import changing
+from identity.errors import Conflict
+from identity.models import Soul
+from serving.models import Import
+
+LEASE = timedelta(seconds=60)
+BATCH_ROWS = 100
+LONGEST_PAUSE_SECONDS = 1.0
+
+Item = TypeVar("Item")
+
+
+class TakenOver(Conflict):
+    def __init__(self) -> None:
+        super().__init__("This import stalled, and counts as interrupted. The import page says how it ends.")
+
+
+def renew_lease() -> datetime:
+    return timezone.now() + LEASE
+
+
+class Attempt:
+    def __init__(self, row: Import, soul: Soul) -> None:
+        self.row, self.soul = row, soul
+        self._next_turn = 0.0
+
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        """One transaction, which is refused once another attempt has taken over.
+
+        SQLite has no queue. A waiting writer polls, at intervals that are no longer than it has waited. So
+        the lock is left free for as long as the last step took, and each writer that it held up gets a try.
+        """
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            time.sleep(max(self._next_turn - time.monotonic(), 0))
+        started = time.monotonic()
+        with changing(self.soul, even_if_archived=self.row.state == Import.State.UNDOING):
+            self.update(held_until=renew_lease())
+            yield
+        ended = time.monotonic()
+        self._next_turn = ended + min(ended - started, LONGEST_PAUSE_SECONDS)
+
+    def update(self, **values: object) -> None:
+        if not self._own_row().update(**values):
+            raise TakenOver
+        for name, value in values.items():
+            setattr(self.row, name, value)
+
+    def delete(self) -> None:
+        self._own_row().delete()
+
+    def release(self) -> None:
+        """Let the next sweep take over. If the database is away, the lease runs out by itself."""
+        with suppress(DatabaseError):
+            self._own_row().update(held_until=timezone.now())
+
+    def _own_row(self) -> QuerySet[Import]:
+        return Import.objects.filter(pk=self.row.pk, attempt=self.row.attempt, state__in=Import.OPEN)
+
+
+def split_batches(
+    items: Iterable[Item], size: Callable[[Item], int] = lambda item: 0, max_size: int = 1
+) -> Iterator[list[Item]]:
+    """Each ends at `BATCH_ROWS` items, or with the item that takes it to `max_size`."""
+    batch: list[Item] = []
+    total = 0
+    for item in items:
+        batch.append(item)
+        total += size(item)
+        if len(batch) >= BATCH_ROWS or total >= max_size:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

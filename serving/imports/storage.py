@@ -1,0 +1,77 @@
+"""Private files that wait in the data folder: each belongs to one person, and is deleted when stale."""
+
+import enum
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from django.conf import settings
+
+from identity.errors import Conflict, NotFound
+
+HOUR = 3600
+DAY = 24 * HOUR
+
+
+class Kind(enum.StrEnum):
+    UPLOAD = "upload"
+    CLAIMED = "claimed"
+    """An upload that a request is importing."""
+    NOTES = "notes"
+    """The memories that an import has yet to store."""
+
+
+def _folder() -> Path:
+    return Path(settings.SOULKEEP_HOME) / "uploads"
+
+
+def locate(user_id: int, key: str, kind: Kind) -> Path:
+    """`key` is 32 hexadecimal digits, and may come from a request."""
+    if not re.fullmatch("[0-9a-f]{32}", key):
+        raise NotFound("There is no such upload.")
+    return _folder() / f"{user_id}-{key}.{kind}"
+
+
+@contextmanager
+def create(user_id: int, key: str, kind: Kind) -> Iterator[IO[bytes]]:
+    """A file to stream into. It is on the disk when the block ends, and is deleted if the block fails."""
+    path = locate(user_id, key, kind)
+    with refusing_disk_errors():
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        path.touch(mode=0o600, exist_ok=False)
+        try:
+            with path.open("r+b") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+        except BaseException:
+            path.unlink(missing_ok=True)
+            raise
+
+
+@contextmanager
+def refusing_disk_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"The data folder cannot hold this import: {error.strerror or error}. Nothing was imported."
+        raise Conflict(message, code="storage") from error
+
+
+def delete_all(user_id: int, *kinds: Kind) -> None:
+    for kind in kinds:
+        for path in _folder().glob(f"{user_id}-*.{kind}"):
+            path.unlink(missing_ok=True)
+
+
+def sweep() -> None:
+    for path in _folder().glob("*"):
+        # An import that was interrupted can still be finished after the server was off for some days.
+        lifetime = 7 * DAY if path.suffix == f".{Kind.NOTES}" else HOUR
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - lifetime:
+                path.unlink()
