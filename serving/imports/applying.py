@@ -269,6 +269,9 @@ def _write_batch(actor: Actor, soul: Soul, batch: Iterable[File], started: set[s
         else:
             texts += _texts(file, planned)
     revisions.furnish(actor, soul, texts)
+    for text in texts:
+        # A file and its revision point at each other, which would keep the text until a garbage collection.
+        text.file.head = text.file.reviewed = None
 
 
 def _holds(soul: Soul, planned: File) -> bool:
