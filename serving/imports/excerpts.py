@@ -24,7 +24,7 @@ def collect(plan: Plan) -> dict[str, str]:
     ]
     guessed = {splitting.source_label(source) for source in plan.encodings}
     room = {splitting.source_label(source): CONTEXT_CHARS for source in shown}
-    texts = defaultdict(list)
+    texts: dict[str, list[str]] = defaultdict(list)
     for label, text in _list_texts(plan):
         if room.get(label, 0) > 0:
             found = _BEYOND_ASCII.search(text) if label in guessed else None

@@ -21,7 +21,7 @@ class Spool(Generic[Item]):
     """A list in a temporary file, which has no name and so goes with its process. It gives out copies."""
 
     def __init__(self, items: Iterable[Item] = ()) -> None:
-        self._file = tempfile.SpooledTemporaryFile(MIB, dir=settings.SOULKEEP_HOME)  # noqa: SIM115
+        self._file = tempfile.SpooledTemporaryFile(MIB, dir=str(settings.SOULKEEP_HOME))  # noqa: SIM115
         self._offsets = array("q")
         weakref.finalize(self, _discard, self._file)
         self.extend(items)
