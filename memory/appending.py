@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from identity import limits, masking, tokens
+from django.db import connection
+
+from identity import limits, masking, pacing, tokens
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul
@@ -15,6 +17,7 @@ from memory.models import Memory, Message, Session
 from memory.passages import splitting
 
 MESSAGE_BYTES = limits.MIB
+PACED_CHARS = 20_000
 
 Added = tuple[Message, list[Memory]]
 """A message, with the facts that it asked to have remembered."""
@@ -43,6 +46,11 @@ def checked_text(text: str) -> str:
 
 def read_message(soul: Soul, role: str, text: str) -> Said:
     """Call it before the lock is taken."""
+    with pacing.paced(len(text) > PACED_CHARS and not connection.in_atomic_block):
+        return _read_message(soul, role, text)
+
+
+def _read_message(soul: Soul, role: str, text: str) -> Said:
     if role not in Message.Role.values:
         raise Invalid("A message's role is user, assistant, system or tool.")
     text = masking.mask(soul, checked_text(text))
@@ -50,7 +58,7 @@ def read_message(soul: Soul, role: str, text: str) -> Said:
     if role != Message.Role.USER:
         return Said(role, text, requests.Screening(text), [], draft)
     screening = requests.screen(text)
-    reading = explicit.read(screening.text)
+    reading = explicit.read(screening.text, with_rest=False)
     to_remember = None if reading.points_back else requested.split_requests(reading.asked)
     return Said(role, text, screening, to_remember, draft, off_the_record.prepare_forgetting(soul, screening))
 

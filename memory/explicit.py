@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from identity import pacing
 from memory import marks, sentences
 from memory.passages import splitting
 
@@ -49,6 +50,7 @@ _COLONS = (":", "：")
 # "Thanks" or "Juno" before a request is not the thing to remember.
 COURTESY_BYTES = 8
 GREETING_BYTES = 16
+OPENING_CHARS = 4000
 SHORT_CHARS = 200
 SHORT_SENTENCES = 3
 # A sentence that says more about the last one, or corrects it.
@@ -78,12 +80,12 @@ class Reading:
     """It says "remember that", and nothing in it is the "that"."""
 
 
-def read(message: str) -> Reading:
+def read(message: str, *, with_rest: bool = True) -> Reading:
     """Further into a long message, the words may be those of a page or a letter that was pasted."""
     message = splitting.without_injected(message)
     if _is_short(message) or _opens_with_request(message):
         return _read_requests(message)
-    return Reading(rest=sentences.typed(message))
+    return Reading(rest=sentences.typed(message) if with_rest else [])
 
 
 def read_again(message: str) -> Reading:
@@ -104,7 +106,8 @@ def _is_short(message: str) -> bool:
 
 def _opens_with_request(message: str) -> bool:
     """At most a greeting comes before it."""
-    for sentence in sentences.typed(message)[:2]:
+    opening = sentences.typed(message[:OPENING_CHARS])
+    for sentence in (opening if len(opening) > 2 else sentences.typed(message))[:2]:
         request = _request_in(sentence)
         if request and len(message.partition(sentence)[0].encode()) <= GREETING_BYTES:
             return not request.before or bool(_AFTER.search(sentence))
@@ -115,6 +118,7 @@ def _read_requests(message: str) -> Reading:
     reading = Reading()
     going_on: Callable[[str], object] | None = None
     for sentence in sentences.typed(message):
+        pacing.pause()
         request = _request_in(sentence)
         if request is None:
             if going_on and going_on(sentence) and not sentences.is_question(sentence):

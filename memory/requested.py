@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from identity import jobs
+from identity import jobs, pacing
 from identity.actors import Actor
 from memory import explicit, facts, marks, quotes, sentences, session_facts
 from memory.facts import Extracted
@@ -19,11 +19,11 @@ STORE_WAITING = "memory.tasks.sessions.store_requests"
 
 def split_requests(asked: Sequence[str]) -> list[str]:
     """The words of each fact."""
-    return [
-        piece
-        for words in asked
-        for piece in textwrap.wrap(words, facts.QUOTE_CHARS, expand_tabs=False, replace_whitespace=False)
-    ]
+    pieces = []
+    for words in asked:
+        pacing.pause()
+        pieces += textwrap.wrap(words, facts.QUOTE_CHARS, expand_tabs=False, replace_whitespace=False)
+    return pieces
 
 
 def find_earlier(message: Message) -> Message | None:

@@ -2,6 +2,8 @@
 
 import re
 
+from identity import pacing
+
 _FENCED = re.compile(
     r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|```.*?(?:```|\Z)|\"\"\".*?(?:\"\"\"|\Z)", re.S | re.M
 )
@@ -55,6 +57,7 @@ def placed(message: str) -> list[tuple[int, str]]:
 def _prose(text: str) -> list[str]:
     lines, closing = [], ""
     for line in text.splitlines():
+        pacing.pause()
         if not closing and (tag := _TAG.match(line)):
             closing = f"</{tag[1]}>"
         if closing:
@@ -67,6 +70,7 @@ def _prose(text: str) -> list[str]:
 def split(line: str) -> list[str]:
     found, start = [], 0
     for end in _END.finditer(line):
+        pacing.pause()
         if not _SHORTENED.search(line, max(start, end.end() - 8), end.end()):
             found.append(line[start : end.end()])
             start = end.end()

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from identity import pacing
 from identity.spans import replace_spans
 
 MARK = re.compile(r"\[redacted (?:key|password|private key|card number)(?: #(?P<tag>[0-9a-f]{10}))?\]")
@@ -309,6 +310,7 @@ def find(text: str) -> list[Found]:
     for _ in range(_MAX_PASSES):
         before = len(found)
         for rule in (*_BY_SHAPE, *(_BY_NAME if named else ()), *_BY_LOOK):
+            pacing.pause()
             new = list(rule.find(left))
             found += new
             left = replace_spans(

@@ -6,6 +6,7 @@ Where it is unclear how far a "that" reaches, more is withheld: a fact can be sa
 import re
 from dataclasses import dataclass, field
 
+from identity import pacing
 from identity.spans import replace_spans
 from memory import passages, sentences
 from memory.passages import Span
@@ -127,6 +128,7 @@ def screen(message: str) -> Screening:
 
 def _find_forgotten(message: str, result: Screening) -> None:
     for start, sentence in sentences.placed(message):
+        pacing.pause()
         found = _FORGET.match(sentence)
         what = (found["what"] or found["chinese"]) if found else ""
         if what and not _NO_SUBJECT.match(what):
@@ -139,6 +141,7 @@ def _find_forgotten(message: str, result: Screening) -> None:
 def _find_withheld(message: str, result: Screening) -> None:
     withholds, closed_from = False, None
     for start, sentence in sentences.placed(message):
+        pacing.pause()
         found = _WITHHOLDS.search(sentence)
         if found:
             if not (_points_ahead(found) and _is_courtesy(sentence[: found.start()])):
@@ -181,6 +184,7 @@ def _find_retracted(message: str, result: Screening) -> None:
     """A joke with its "just kidding". One that opens the message takes back the end of the one before."""
     previous: int | None = None
     for start, sentence in sentences.placed(message):
+        pacing.pause()
         found = _RETRACTS.search(sentence)
         if found:
             alone = _is_courtesy(sentence[: found.start()])

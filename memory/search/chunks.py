@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from identity import pacing
+
 # In bytes, which follow a model's tokens more closely than characters do across scripts.
 SIZE = 800
 _BREAKS = [re.compile(pattern, re.DOTALL) for pattern in (r".*\n\n", r".*(?:[.!?]\s|[。！？\n])", r".*\s")]
@@ -15,6 +17,7 @@ def split(text: str, size: int = SIZE, *, unfinished: re.Pattern[str] | None = N
     """
     start = 0
     while start < len(text):
+        pacing.pause()
         chunk = text[start : start + size].encode()[:size].decode(errors="ignore")
         if start + len(chunk) < len(text):
             cuts = (pattern.match(chunk, len(chunk) // 2) for pattern in _BREAKS)

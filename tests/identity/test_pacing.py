@@ -1,0 +1,19 @@
+from itertools import count
+from types import SimpleNamespace
+
+import pytest
+
+from identity import pacing
+from identity.masking import rules
+
+
+@pytest.mark.parametrize("wanted", [True, False])
+def test_masking_rests_between_its_rules_only_in_a_paced_block(monkeypatch, wanted):
+    rests = []
+    monkeypatch.setattr(pacing, "time", SimpleNamespace(monotonic=count().__next__, sleep=rests.append))
+    with pacing.paced(wanted):
+        rules.find("Nothing secret.")
+    assert set(rests) == ({pacing.LONGEST_PAUSE_SECONDS} if wanted else set())
+    rests.clear()
+    rules.find("Nothing secret.")
+    assert rests == []
