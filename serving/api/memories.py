@@ -11,6 +11,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from identity.changes import begin_deferred
 from memory import accesses, memories, models
 from memory.forgetting import hiding
 from serving import health
@@ -100,6 +101,7 @@ class MemoryChange(serializers.Serializer[Any]):
 
 class MemoryList(AgentView):
     serializer_class = Memory
+    prepares = True
 
     @extend_schema(parameters=[MemoryQuery], responses=Memory(many=True))
     def get(self, request: Request) -> Response:
@@ -123,7 +125,10 @@ class MemoryList(AgentView):
         given = Fact(data=request.data, many=many)
         given.is_valid(raise_exception=True)
         facts = [memories.Fact(**fact) for fact in (given.validated_data if many else [given.validated_data])]
-        stored = memories.remember(self.actor, self.soul, facts)
+        self.actor.require_writer(self.soul)
+        prepared = memories.prepare(self.soul, facts)
+        begin_deferred()
+        stored = memories.store_prepared(self.actor, self.soul, prepared)
         context = {"hints": health.hints_for_memories(self.actor, self.soul, stored)}
         if many:
             return Response(Remembered({"results": stored, "next": None}, context=context).data, 201)

@@ -90,6 +90,12 @@ def test_a_message_is_read_before_the_lock(api, session, work, key, as_list):
 
 
 @KEYS
+def test_a_fact_is_masked_before_the_lock(api, work, key):
+    post(api, "memories", [{"text": LONG}], key)
+    assert_done_outside(work, "mask")
+
+
+@KEYS
 def test_a_turn_and_its_reply_are_read_before_the_lock(api, session, work, key):
     turn = post(api, f"sessions/{session}/turns", {"message": LONG}, key)
     post(api, f"sessions/{session}/turns/{turn['id']}/finish", {"reply": LONG}, key)
