@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 WORK_SECONDS = 0.005
-LONGEST_PAUSE_SECONDS = 0.05
+LONGEST_PAUSE_SECONDS = 0.25
 
 _resumed_at: ContextVar[float | None] = ContextVar("resumed_at", default=None)
 
