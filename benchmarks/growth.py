@@ -1,7 +1,8 @@
 """Work at a tenth of its limit and at the limit: python benchmarks/growth.py
 
 It times a diff, the wizard's reading of a description, an import and a cold bootstrap. Work that grows as its
-input does gives a ratio of 10. Set TEST_DATABASE_URL for PostgreSQL.
+input does gives a ratio of 10. The health check and an observation's write should give 1.
+Set TEST_DATABASE_URL for PostgreSQL.
 """
 
 import argparse
@@ -18,6 +19,8 @@ from soulkeep.cli import database
 
 MIB = 2**20
 FILES = 20_000
+MEMORIES = 100_000
+OBSERVATIONS = 200
 WORDS = [f"{start}{middle}{end}" for start in "bcdfghlmnprst" for middle in "aeiou" for end in "dklmnprst"]
 
 Work = Callable[[], object]
@@ -87,10 +90,13 @@ def compare(name: str, sides: list[Work], rounds: int) -> None:
 def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Work], int]]:
     from identity import accounts, changes, diffs, scope
     from identity.actors import Actor
+    from identity.models import Observation
+    from memory import memories
+    from memory.models import Memory
     from presets import catalog, derivation
     from presets.derivation.suggestions import READ_CHARS
     from presets.prose import compose
-    from serving import bootstrap
+    from serving import bootstrap, health, observing
     from serving.imports import applying, planning, trees
 
     actor = Actor(accounts.find_or_create("olive")[0])
@@ -106,6 +112,29 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
         changes.touch(soul)
         bootstrap.build(actor, soul).digest  # noqa: B018
 
+    def fill(share: float) -> Any:
+        """A soul with memories and observations. In bulk, since the services would take minutes."""
+        take_in({})
+        soul = souls[-1]
+        within = {"owner_id": soul.owner_id, "soul": soul}
+        texts = [prose(200, number) for number in range(int(MEMORIES * share))]
+        Memory.objects.bulk_create(
+            Memory(**within, text=text, digest=memories.digest(text), version=0, active_day=0)
+            for text in texts
+        )
+        Observation.objects.bulk_create(
+            Observation(**within, text=text) for text in texts[: int(OBSERVATIONS * share)]
+        )
+        health.examine(actor, soul)
+        return soul
+
+    def examine(soul: Any) -> None:
+        memories.remember(actor, soul, [memories.Fact(f"The time is {time.time()}.")])
+        health.examine(actor, soul)
+
+    def observe(soul: Any) -> None:
+        observing.observe(actor, soul, prose(200, seed=-1)).observation.delete()
+
     def draft(phrase: str, chars: int) -> None:
         text = "".join(map(phrase.format, range(chars)))[:chars]
         answers = derivation.Answers(name="Juno", preset="personal-assistant", description=text)
@@ -120,6 +149,10 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
             yield name, [partial(draft, phrase, int(READ_CHARS * s)) for s in shares], 3
     with scope.owner(actor.user.pk):
         take_in({})
+        if only in "store":
+            filled = [fill(share) for share in shares]
+            yield "store, a write and a health check", [partial(examine, soul) for soul in filled], 10
+            yield "store, an observation's write", [partial(observe, soul) for soul in filled], 10
         for name, files in IMPORTS.items():
             if only in f"import, {name}":
                 yield f"import, {name}", [partial(take_in, files(share)) for share in shares], 2

@@ -1,18 +1,19 @@
 """Every check, on one soul as it is served. What self space hides is neither read nor named."""
 
+import threading
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain
 
+from cachetools import LRUCache
 from django.db.models import Count, Max, Q
 from django.db.models.functions import Left
 
 from identity import files, goals, paths, roles
 from identity.actors import Actor
 from identity.models import Goal, Revision, SelfFile, Soul
-from memory import memories, sessions
-from memory.models import Memory
-from serving.health import contents, english, findings, layout, texts
+from memory import sessions
+from serving.health import contents, english, findings, layout, suspects, texts
 from serving.health.findings import Finding
 
 LISTED = 50
@@ -22,11 +23,15 @@ STALE_SESSIONS = 5
 # An owner's name is near the top of their portrait.
 PORTRAIT_CHARS = 2_000
 
+_file_findings: LRUCache[int, tuple[object, list[Finding]]] = LRUCache(200)
+_lock = threading.Lock()
+
 
 def examine(actor: Actor, soul: Soul) -> list[Finding]:
     actor.require_reader(soul)
     around = surroundings(actor, soul)
-    found = chain(_of_files(actor, soul, around), _of_memories(actor, soul, around), _of_goals(actor, soul))
+    of_memories = suspects.list_findings(actor, soul, around.names, LISTED)
+    found = chain(_list_for_files(actor, soul, around), of_memories, _of_goals(actor, soul))
     return findings.listed(found, LISTED)
 
 
@@ -46,6 +51,20 @@ def _resolving(actor: Actor, soul: Soul) -> Callable[[str], str | None]:
         return path and paths.shown(path, soul.self_space)
 
     return resolve
+
+
+def _list_for_files(actor: Actor, soul: Soul, around: contents.Surroundings) -> list[Finding]:
+    """Kept until the soul's stamp changes, as it does with any file that the soul is served."""
+    stamp = Soul.objects.filter(pk=soul.pk).values_list("stamp", flat=True).first()
+    state = (stamp, soul.self_space, around.names)
+    with _lock:
+        kept = _file_findings.get(soul.pk)
+    if kept and kept[0] == state:
+        return kept[1]
+    found = findings.listed(_of_files(actor, soul, around), LISTED)
+    with _lock:
+        _file_findings[soul.pk] = state, found
+    return found
 
 
 def _of_files(actor: Actor, soul: Soul, around: contents.Surroundings) -> Iterator[Finding]:
@@ -80,14 +99,6 @@ def _to_read(in_use: list[SelfFile]) -> list[int | None]:
             chosen.append(file.head_id)
             room -= file.chars
     return chosen[:READ_FILES]
-
-
-def _of_memories(actor: Actor, soul: Soul, around: contents.Surroundings) -> Iterator[Finding]:
-    """To pin a memory is to say that it is where it should be."""
-    rows = memories.list_facts(actor, soul).filter(archived_at=None, pinned=False)
-    openings = rows.values_list("pk", Left("text", contents.MEMORY_CHARS), "origin").iterator()
-    said = ((pk, text, origin == Memory.Origin.OWNER) for pk, text, origin in openings)
-    return contents.of_memories(said, around.names, self_space=soul.self_space)
 
 
 def _of_goals(actor: Actor, soul: Soul) -> Iterator[Finding]:

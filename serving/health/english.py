@@ -24,8 +24,13 @@ _LONG = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " 
 
 
 @cache
+def read_patterns() -> str:
+    return Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8")
+
+
+@cache
 def _entries() -> dict[str, list[str]]:
-    entries = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
+    entries = yaml.safe_load(read_patterns())
     return {name: entry.split(", ") if isinstance(entry, str) else entry for name, entry in entries.items()}
 
 

@@ -194,10 +194,11 @@ def test_long_lists_are_cut_with_a_count_and_cost_no_more_queries(owner, agent, 
         with CaptureQueriesContext(connection) as queries:
             return health.examine(owner, soul), len(queries)
 
+    remember(agent, soul, f"{TRAIT} 0")
     _, few = examined()
     for number in range(60):
         write(f"self/journal/{number}.md", "[[gone]]")
-    remember(agent, soul, *(f"{TRAIT} {number}" for number in range(70)))
+    remember(agent, soul, *(f"{TRAIT} {number}" for number in range(1, 70)))
     result, many = examined()
     assert many == few
     assert (len(result), health.total(result), result[49].more, result[99].more) == (100, 130, 20, 10)
