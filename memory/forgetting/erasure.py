@@ -1,8 +1,10 @@
 """Erasing words for good: those of a memory, of a hiding, or of a whole session."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
@@ -37,23 +39,37 @@ class Plan:
         ]
 
 
+class _Target(NamedTuple):
+    subjects: list[str]
+    certain: list[Place]
+
+
 def plan_memory(actor: Actor, soul: Soul, memory_id: int) -> Plan:
-    actor.require_owner(soul)
-    sessions.add_missing_passages(soul)
-    found = sources.trace(memories.get(actor, soul, memory_id))
-    return _plan(soul, sources.list_subjects(found), [*found, *sources.find_facts(found)])
+    return _plan(soul, _trace_memory(actor, soul, memory_id))
 
 
 def plan_hiding(actor: Actor, soul: Soul, hiding_id: int) -> Plan:
+    return _plan(soul, _trace_hiding(actor, soul, hiding_id))
+
+
+def _trace_memory(actor: Actor, soul: Soul, memory_id: int) -> _Target:
+    actor.require_owner(soul)
+    sessions.add_missing_passages(soul)
+    found = sources.trace(memories.get(actor, soul, memory_id))
+    return _Target(sources.list_subjects(found), [*found, *sources.find_facts(found)])
+
+
+def _trace_hiding(actor: Actor, soul: Soul, hiding_id: int) -> _Target:
+    actor.require_owner(soul)
     sessions.add_missing_passages(soul)
     texts = list(hiding.get(actor, soul, hiding_id).texts.all())
     subjects = [text.text for text in texts if text.is_subject] or [text.text for text in texts]
-    return _plan(soul, subjects, [places.whole(HIDDEN_TEXTS, text) for text in texts])
+    return _Target(subjects, [places.whole(HIDDEN_TEXTS, text) for text in texts])
 
 
-def _plan(soul: Soul, subjects: list[str], certain: list[Place]) -> Plan:
-    statements, certain = Statements(subjects, soul.owner.username), places.merge(certain)
-    alike = list(places.find(soul, statements, places.ALL, Likeness.LOOSE))
+def _plan(soul: Soul, target: _Target, scan: places.Scan | None = None) -> Plan:
+    statements, certain = Statements(target.subjects, soul.owner.username), places.merge(target.certain)
+    alike = list(places.find(soul, statements, places.ALL, Likeness.LOOSE, scan))
     close = [place for place in alike if place.likeness >= Likeness.CLOSE]
     echoes = list(sources.find_echoes([*certain, *close], statements))
     taken: dict[tuple[str, int, str], list[Span]] = {place.key: [*place.spans] for place in certain}
@@ -64,7 +80,7 @@ def _plan(soul: Soul, subjects: list[str], certain: list[Place]) -> Plan:
         known += new
         if new:
             others.append(Place(place.table, place.row, place.field, new, place.likeness))
-    return Plan(subjects, certain, choices.group(soul, others))
+    return Plan(target.subjects, certain, choices.group(soul, others))
 
 
 def _is_mostly_in(span: Span, others: list[Span]) -> bool:
@@ -74,15 +90,23 @@ def _is_mostly_in(span: Span, others: list[Span]) -> bool:
 
 def erase_memory(actor: Actor, soul: Soul, memory_id: int, chosen: Collection[str] | None = None) -> None:
     """`chosen` are keys of the plan's choices."""
-    with _erasing(actor, soul) as removed:
-        _carry_out(actor, removed, plan_memory(actor, soul, memory_id), chosen)
-        record(actor, soul, Verb.ERASED, "a memory")
+    _erase(actor, soul, partial(_trace_memory, actor, soul, memory_id), chosen, "a memory")
 
 
 def erase_hiding(actor: Actor, soul: Soul, hiding_id: int, chosen: Collection[str] | None = None) -> None:
+    _erase(actor, soul, partial(_trace_hiding, actor, soul, hiding_id), chosen, "hidden words")
+
+
+def _erase(
+    actor: Actor, soul: Soul, trace: Callable[[], _Target], chosen: Collection[str] | None, label: str
+) -> None:
+    subjects = trace().subjects
+    scan = places.Scan(soul, Statements(subjects, soul.owner.username), Likeness.LOOSE)
     with _erasing(actor, soul) as removed:
-        _carry_out(actor, removed, plan_hiding(actor, soul, hiding_id), chosen)
-        record(actor, soul, Verb.ERASED, "hidden words")
+        # Again, since the words may have been corrected in the meantime.
+        target = trace()
+        _carry_out(actor, removed, _plan(soul, target, scan if target.subjects == subjects else None), chosen)
+        record(actor, soul, Verb.ERASED, label)
 
 
 def erase_session(actor: Actor, soul: Soul, session_id: int) -> None:
@@ -100,7 +124,7 @@ def erase_session(actor: Actor, soul: Soul, session_id: int) -> None:
 def _erasing(actor: Actor, soul: Soul) -> Iterator[Removal]:
     actor.require_owner(soul)
     with removal.removing(soul) as removed:
-        leave_no_bytes()
+        leave_no_bytes(soul.owner_id)
         removed.erases = True
         yield removed
 

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from identity.models import Comment, EarlierText, Goal, Observation, Owned, Proposal, Revision, Soul, Step
 from memory import marks, passages
 from memory.forgetting.statements import Likeness, Statements
-from memory.models import Correction, HiddenText, Memory, Message, Reminder, Session
+from memory.models import Correction, HiddenText, Memory, Message, Reminder, Session, Store
 from memory.passages import Span
 
 
@@ -95,15 +95,41 @@ def find_in(
             )
 
 
+class Scan:
+    """Which rows of the large tables are alike. It takes seconds, so it is made before any lock is taken."""
+
+    def __init__(self, soul: Soul, statements: Statements, least: Likeness) -> None:
+        version = Store.objects.filter(soul=soul).values_list("version", flat=True).first() or 0
+        # As a subquery, or SQLite would choose the index on the kind, and read every fact.
+        changed = Memory.with_hidden.filter(soul=soul, version__gt=version)
+        self.since = {FACTS: Q(pk__in=changed.values("pk"))}
+        """By table, the rows that may have been written since."""
+        for table in (MESSAGES, REVISIONS):
+            self.since[table] = Q(pk__gt=table.rows(soul).aggregate(last=Max("pk"))["last"] or 0)
+        self.ids = {table: _list_alike(table, table.rows(soul), statements, least) for table in self.since}
+
+
 def find(
-    soul: Soul, statements: Statements, tables: Iterable[Table], least: Likeness = Likeness.CLOSE
+    soul: Soul,
+    statements: Statements,
+    tables: Iterable[Table],
+    least: Likeness = Likeness.CLOSE,
+    scan: Scan | None = None,
 ) -> Iterator[Place]:
+    """`scan` must be of the same statements."""
     for table in tables:
         rows = table.rows(soul)
-        every = rows.order_by("pk").values_list("pk", *table.fields).iterator(200)
-        ids = [pk for pk, *texts in every if any(statements.find(text, least) for text in texts if text)]
+        if scan and table in scan.ids:
+            ids = [*scan.ids[table], *_list_alike(table, rows.filter(scan.since[table]), statements, least)]
+        else:
+            ids = _list_alike(table, rows, statements, least)
         for _, row in sorted(rows.in_bulk(ids).items()):
             yield from (place for place in find_in(table, row, statements, least) if not _is_extract(place))
+
+
+def _list_alike(table: Table, rows: QuerySet[Any], statements: Statements, least: Likeness) -> list[int]:
+    every = rows.order_by().values_list("pk", *table.fields).iterator(200)
+    return [pk for pk, *texts in every if any(statements.find(text, least) for text in texts if text)]
 
 
 def _is_extract(place: Place) -> bool:

@@ -22,7 +22,7 @@ def _erase_in(soul: Soul, records: dict[str, tombstones.Record]) -> int:
     found, doomed = _find(soul, records)
     if not (found or doomed):
         return 0
-    leave_no_bytes()
+    leave_no_bytes(soul.owner_id)
     with removal.removing(soul) as removed:
         removed.erases = removed.is_repeat = True
         erasure.erase_places(removed, found)

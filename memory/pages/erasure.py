@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -13,8 +13,7 @@ from django.views.decorators.http import require_POST
 from identity.models import Soul
 from identity.pages.base import Form, PageRequest, page_of, posted, render_form, soul_page
 from memory import memories
-from memory.forgetting import choices, erasure, hiding
-from memory.forgetting.traces import TracesRemain
+from memory.forgetting import choices, erasure, hiding, pending
 
 
 class EraseForm(Form):
@@ -23,13 +22,12 @@ class EraseForm(Form):
     )
 
 
-def report(request: HttpRequest, erase: Callable[[], None], success: str) -> None:
-    try:
-        erase()
-    except TracesRemain as traces:
-        messages.warning(request, traces.message)
-    else:
-        messages.success(request, success)
+def report(request: PageRequest, erase: Callable[[], None], success: str) -> None:
+    erase()
+    messages.success(request, success)
+    unfinished = pending.describe(request.user.pk)
+    if unfinished:
+        messages.info(request, unfinished)
 
 
 @soul_page
@@ -75,7 +73,8 @@ def _confirm(
 @soul_page
 def hidden(request: PageRequest, soul: Soul) -> HttpResponse:
     page = page_of(request, hiding.listing(request.actor, soul).prefetch_related("texts"), 20)
-    return render(request, "memories/hidden.html", {"soul": soul, "page": page})
+    context = {"soul": soul, "page": page, "unfinished": pending.describe(soul.owner_id)}
+    return render(request, "memories/hidden.html", context)
 
 
 @require_POST

@@ -82,9 +82,9 @@ def _accounts_with(kind: Revocation.Kind) -> Iterator[tuple[User, Revocation]]:
 def _erase_accounts() -> Iterator[str]:
     erased = [user for user, _ in _accounts_with(Kind.ACCOUNT)]
     if erased:
-        leave_no_bytes()
         state = tables.State()
         for user in erased:
+            leave_no_bytes(user.pk)
             rows.delete(user, state)
         yield f"Accounts that stay erased: {len(erased):,}."
 

@@ -22,6 +22,10 @@ def folder() -> Path:
     return path
 
 
+def list_automatic() -> list[Path]:
+    return sorted(path for kind in ("before-*.sqlite3", "before-*.zip") for path in folder().glob(kind))
+
+
 @contextmanager
 def workroom() -> Iterator[Path]:
     """An empty private folder, for one process at a time. What a killed one left there goes first."""

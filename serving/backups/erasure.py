@@ -5,22 +5,20 @@ A backup that someone made with `soulkeep backup` is out of reach. A restore era
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from functools import partial
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from django.db import transaction
-
-from identity import masking
-from identity.errors import Refusal, cause
+from identity import masking, scope
+from identity.models import Soul
 from memory import indexing, marks
 from memory.forgetting import places
 from memory.forgetting.removal import Removal
-from memory.forgetting.statements import Likeness
-from memory.forgetting.traces import TracesRemain
-from serving.backups import archives, disk
+from memory.forgetting.statements import Likeness, Statements
+from memory.models import Store
+from serving.backups import archives, disk, jobs
 from serving.backups.tables import Row, Rows
 from serving.forgetting import AnswerCleaner
 
@@ -53,33 +51,72 @@ _OTHERS = (
 )
 _TABLES = {*_STORED, *_DERIVED, *_ANSWERS, *_JSON, *_OTHERS}
 
+_Clean = Callable[[str, Row], Row | None]
+
+
+@dataclass(frozen=True)
+class ErasedWords:
+    """What a `Removal` erased, as JSON values."""
+
+    owner_id: int
+    username: str
+    soul_id: int
+    version: int
+    """The store's, in the transaction that erased them."""
+    subjects: list[str]
+    words: list[str]
+    memory_ids: list[int]
+    session_ids: list[int]
+    names: list[str]
+    secret_tags: list[str]
+    by_row: dict[str, list[str]]
+    """By "table:id"."""
+
+    def is_committed(self) -> bool:
+        with scope.owner(self.owner_id):
+            return not Store.objects.filter(soul=self.soul_id, erased_version__lt=self.version).exists()
+
 
 def erase_from_backups(removed: Removal) -> None:
-    if removed.erases and not removed.is_repeat:
-        kept_tags = set(removed.soul.secrets.values_list("tag", flat=True))
-        transaction.on_commit(
-            partial(_rewrite_all, _RowCleaner(removed, masking.tags(removed.words) - kept_tags))
-        )
+    """Leave the job to the worker."""
+    if not removed.erases or removed.is_repeat:
+        return
+    soul = removed.soul
+    kept_tags = set(soul.secrets.values_list("tag", flat=True))
+    erased = ErasedWords(
+        owner_id=soul.owner_id,
+        username=soul.owner.username,
+        soul_id=soul.pk,
+        version=removed.store.version,
+        subjects=removed.subjects,
+        words=removed.words,
+        memory_ids=list(removed.memory_ids),
+        session_ids=list(removed.session_ids),
+        names=list(removed.names),
+        secret_tags=list(masking.tags(removed.words) - kept_tags),
+        by_row={f"{table}:{pk}": words for (table, pk), words in removed.erased_from.items()},
+    )
+    jobs.add("words", soul.owner_id, vars(erased))
 
 
-def _rewrite_all(cleaner: "_RowCleaner") -> None:
-    failures = []
-    with disk.workroom():
-        for path in sorted(disk.folder().glob("before-*")):
-            try:
-                (_rewrite_archive if path.suffix == ".zip" else _rewrite_database)(path, cleaner)
-            except (OSError, ValueError, sqlite3.Error, Refusal) as error:
-                failures.append(f"{path.name} ({cause(error)})")
-    if failures:
-        raise TracesRemain(
-            f"It is erased, but may still be in an automatic backup that could not be rewritten: "
-            f"{', '.join(failures)}. Ask whoever runs the server to delete that."
-        )
+def rewrite(path: Path, erasures: Sequence[ErasedWords]) -> None:
+    """Take the words of all these erasures out of one backup, in one pass."""
+    cleaners = [_RowCleaner(erased) for erased in erasures]
+
+    def clean(table: str, row: Row) -> Row | None:
+        for cleaner in cleaners:
+            cleaned = cleaner.clean(table, row)
+            if cleaned is None:
+                return None
+            row = cleaned
+        return row
+
+    (_rewrite_archive if path.suffix == ".zip" else _rewrite_database)(path, clean)
 
 
-def _rewrite_archive(path: Path, cleaner: "_RowCleaner") -> None:
+def _rewrite_archive(path: Path, clean: _Clean) -> None:
     def read_cleaned(archive: archives.Archive, table: str) -> Rows:
-        yield from filter(None, (cleaner.clean(table, row) for row in archive.rows(table)))
+        yield from filter(None, (clean(table, row) for row in archive.rows(table)))
 
     with path.open("rb") as file, disk.drafting(path, overwrite=True) as draft, draft.open("wb") as into:
         archive = archives.Archive(file)
@@ -89,23 +126,23 @@ def _rewrite_archive(path: Path, cleaner: "_RowCleaner") -> None:
         archives.write(into, old.kind, old.migrations, rows, last_ids, old.created_at)
 
 
-def _rewrite_database(path: Path, cleaner: "_RowCleaner") -> None:
+def _rewrite_database(path: Path, clean: _Clean) -> None:
     with closing(sqlite3.connect(path)) as database:
         database.row_factory = sqlite3.Row
         database.execute("PRAGMA secure_delete = ON")
         present = {row["name"] for row in database.execute("SELECT name FROM sqlite_master")}
         with database:
             for table in sorted(_TABLES & present):
-                for statement, values in list(_list_changes(database, table, cleaner)):
+                for statement, values in list(_list_changes(database, table, clean)):
                     database.execute(statement, values)
         database.execute("VACUUM")
 
 
 def _list_changes(
-    database: sqlite3.Connection, table: str, cleaner: "_RowCleaner"
+    database: sqlite3.Connection, table: str, clean: _Clean
 ) -> Iterator[tuple[str, list[object]]]:
     for row in map(dict, database.execute(f"SELECT * FROM {table}")):
-        cleaned = cleaner.clean(table, row)
+        cleaned = clean(table, row)
         if cleaned is None:
             yield f"DELETE FROM {table} WHERE id = ?", [row["id"]]
         else:
@@ -114,8 +151,18 @@ def _list_changes(
 
 
 class _RowCleaner:
-    def __init__(self, removed: Removal, secret_tags: set[str]) -> None:
-        self._removed, self._secret_tags = removed, secret_tags
+    def __init__(self, erased: ErasedWords) -> None:
+        self._removed = removed = Removal(
+            Soul(pk=erased.soul_id, owner_id=erased.owner_id),
+            Store(),
+            subjects=erased.subjects,
+            words=erased.words,
+            memory_ids=set(erased.memory_ids),
+            session_ids=set(erased.session_ids),
+            names=set(erased.names),
+            statements=Statements([*erased.subjects, *erased.words], erased.username),
+        )
+        self._by_row, self._secret_tags = erased.by_row, set(erased.secret_tags)
         self._answers = AnswerCleaner(removed, removed.statements)
         # The words of an erased session are many and everyday, and are erased from its own rows alone.
         everywhere = [*removed.subjects, *removed.words] if removed.subjects else []
@@ -144,9 +191,9 @@ class _RowCleaner:
         return new
 
     def _clean_texts(self, table: str, row: Row) -> Iterator[tuple[str, Any]]:
-        own = self._removed.erased_from.get((table, row["id"]), [])
+        own = self._by_row.get(f"{table}:{row['id']}", [])
         if table == "memory_memory":
-            own = [*own, *self._removed.erased_from.get(("memory_message", row.get("message_id") or 0), [])]
+            own = [*own, *self._by_row.get(f"memory_message:{row.get('message_id')}", [])]
         erased = sorted({*filter(None, own), *self._quotable}, key=len, reverse=True)
         for name in (name for name in _JSON.get(table, ()) if row[name]):
             # A copy of the database holds JSON as text, and an archive holds it parsed.

@@ -16,7 +16,7 @@ from identity.errors import Conflict, Invalid, Refusal, cause
 from identity.models import Secret, Soul, User, Webhook
 from inference import sealing
 from inference.models import Route
-from memory.forgetting.traces import TracesRemain
+from memory.forgetting import traces
 from memory.models import Store
 from serving.backups import carryover, disk, saving, staging, tables
 from serving.backups.archives import Archive, Manifest
@@ -73,24 +73,23 @@ def _unreadable_secrets() -> Iterator[str]:
 
 def restore(backup: Checked, *, overwrite: bool = False) -> Restored:
     state, result = tables.State(), Restored()
-    try:
-        with _changing_nothing("The backup could not be restored"), scope.all_owners(), transaction.atomic():
-            _hold_writers(state)
-            if state.has_data():
-                if not overwrite:
-                    raise Conflict(
-                        "This installation has data. To replace all of it, add --overwrite;"
-                        " a backup of it is then kept in the data folder.",
-                        code="not_empty",
-                    )
-                result = _overwrite(backup, state)
-            else:
-                _replace_rows(backup, state)
-    except TracesRemain:
-        # Raised after the commit.
+    with _changing_nothing("The backup could not be restored"), scope.all_owners(), transaction.atomic():
+        _hold_writers(state)
+        if state.has_data():
+            if not overwrite:
+                raise Conflict(
+                    "This installation has data. To replace all of it, add --overwrite;"
+                    " a backup of it is then kept in the data folder.",
+                    code="not_empty",
+                )
+            result = _overwrite(backup, state)
+        else:
+            _replace_rows(backup, state)
+    # Here, since there may be no worker.
+    if not traces.rewrite_file():
         result.warnings.append(
             "The database was too busy or the disk too full to rewrite its file, which may hold traces"
-            " of what stays erased. The next erasure that succeeds clears them."
+            " of what stays erased. The worker tries again."
         )
     return result
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from identity import digests, scope
 from identity.errors import Conflict, Refusal, cause
+from memory.forgetting import pending
 from serving.backups import archives, disk, tables
 
 
@@ -70,4 +71,7 @@ def copy_before_upgrade() -> Path | None:
     ):
         connection.connection.backup(copy)
         copy.execute("PRAGMA journal_mode=DELETE")
+        # It is a copy of the pages, with whatever an erasure has left in them.
+        if pending.list_jobs("database"):
+            copy.execute("VACUUM")
     return path

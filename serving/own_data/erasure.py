@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from django.db import DatabaseError, OperationalError, transaction
 from django.db.models import Q
@@ -14,11 +13,10 @@ from identity import scope
 from identity.actors import Actor
 from identity.errors import Conflict, Invalid, Refusal, cause
 from identity.models import Soul, User
-from memory.forgetting.traces import TracesRemain, leave_no_bytes
-from serving.backups import disk, saving, staging, tables
-from serving.backups.archives import Archive
+from memory.forgetting.traces import leave_no_bytes
+from serving.backups import tables
 from serving.imports import uploads
-from serving.own_data import caches, rows
+from serving.own_data import backups, caches, rows
 
 logger = logging.getLogger(__name__)
 
@@ -46,15 +44,11 @@ def erase(actor: Actor, password: str, typed: str) -> list[str]:
         )
     with scope.owner(user.pk):
         souls = list(Soul.objects.select_related("owner"))
+    _erase_rows(user)
     left = []
-    try:
-        _erase_rows(user)
-    except TracesRemain:
-        left.append("the database's file, which was too busy or its disk too full to rewrite")
     places: dict[str, Callable[[], None]] = {
         "an upload, which expires within the hour": partial(uploads.forget, user.pk),
         "the cache, which expires within the hour": partial(caches.forget, souls),
-        "the backups in the data folder": partial(_clear_backups, user),
     }
     for place, clear in places.items():
         try:
@@ -77,49 +71,10 @@ def _erase_rows(user: User) -> None:
                 raise Conflict("You are the last admin. Make someone else an admin first.", code="last_admin")
             # This lock also holds back a row that is about to point at the account.
             User.objects.select_for_update().filter(pk=user.pk).first()
-            leave_no_bytes()
+            leave_no_bytes(user.pk)
+            backups.erase_later(user)
             rows.delete(user, tables.State())
             return
     raise Conflict(
         "The database is too busy, or its disk is full. Nothing was erased. Try again.", code="busy"
     )
-
-
-def _clear_backups(user: User) -> None:
-    """Those that Soulkeep made by itself. Other owners still need them, so they are rewritten."""
-    failure = None
-    with disk.workroom() as workroom:
-        for path in disk.folder().glob(disk.DRAFTS):
-            path.unlink(missing_ok=True)
-        for pattern, clear in (
-            ("before-upgrade-*.sqlite3", _clear_copy),
-            ("before-restore-*.zip", _clear_zip),
-        ):
-            for path in sorted(disk.folder().glob(pattern)):
-                try:
-                    clear(user, path, workroom)
-                except (DatabaseError, OSError, Refusal) as error:
-                    failure = Refusal(f"{path.name}: {cause(error)}")
-    if failure:
-        raise failure
-
-
-def _clear_copy(user: User, path: Path, workroom: Path) -> None:
-    with staging.standing_in(path):
-        if _delete_if_there(user, tables.State()):
-            tables.run("VACUUM")
-
-
-def _clear_zip(user: User, path: Path, workroom: Path) -> None:
-    with path.open("rb") as file, staging.staged(archive := Archive(file), workroom) as state:
-        if _delete_if_there(user, state):
-            saving.save(path, overwrite=True, of=archive.manifest.created_at)
-
-
-def _delete_if_there(user: User, state: tables.State) -> bool:
-    # In a backup of what a restore replaced, the same id may be someone else's.
-    same = state.tables[User._meta.db_table]._base_manager.filter(pk=user.pk, date_joined=user.date_joined)
-    if found := same.exists():
-        with transaction.atomic():
-            rows.delete(user, state)
-    return found

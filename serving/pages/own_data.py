@@ -17,6 +17,7 @@ from django.views.decorators.http import require_safe
 from identity import souls
 from identity.errors import Conflict
 from identity.pages.base import Form, PageRequest, posted, refusals_on, render_form
+from memory.forgetting import pending
 from serving.own_data import downloads, erasure
 
 
@@ -52,8 +53,9 @@ def erase(request: PageRequest) -> HttpResponse:
             left = erasure.erase(
                 request.actor, form.cleaned_data["password"], form.cleaned_data["confirmation"]
             )
+            unfinished = pending.describe(request.user.pk)
             logout(request)
-            messages.success(request, "Your account and its data are erased.")
+            messages.success(request, f"Your account and its data are erased. {unfinished}".strip())
             for place in left:
                 messages.warning(request, f"Traces may remain in {place}. Tell an admin.")
             return redirect("sign-in")

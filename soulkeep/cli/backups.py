@@ -55,6 +55,7 @@ def restore(file: Path, overwrite: bool, only_check: bool, as_json: bool) -> Non
     path = file.absolute()
     with database.refusals(as_json):
         database.load_django()
+        from serving import erasure_cleanup
         from serving.backups import restoring
         from soulkeep import gate
 
@@ -64,6 +65,11 @@ def restore(file: Path, overwrite: bool, only_check: bool, as_json: bool) -> Non
                 database.require(gate.open_database())
                 result = restoring.restore(checked, overwrite=overwrite)
                 database.fill_time_zones()
+        if not only_check:
+            result.warnings += [
+                f"The backup {name} could not be rewritten, and may still hold what was erased."
+                for name in erasure_cleanup.rewrite_backups()
+            ]
     manifest, replaced, warnings = checked.manifest, result.replaced, checked.warnings + result.warnings
     lines = [
         f"{'Checked' if only_check else 'Restored'} {path}, of {manifest.created_at:%Y-%m-%d %H:%M %Z}"

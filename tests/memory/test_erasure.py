@@ -10,6 +10,7 @@ from identity.errors import Forbidden, NotFound
 from memory import entities, links, memories
 from memory.curation import findings
 from memory.forgetting.erasure import erase_memory as erase
+from memory.forgetting.traces import rewrite_file
 from memory.models import Embedding, Entity, Memory
 from tests.memory.stories import raised, remember, tend
 
@@ -82,6 +83,7 @@ def test_its_bytes_leave_the_database(owner, soul, request):
 
     assert stored()
     erase(owner, soul, memory.pk)
+    assert rewrite_file()
     assert not stored()
 
 

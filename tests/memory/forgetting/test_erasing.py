@@ -13,8 +13,10 @@ from django.urls import reverse
 from identity import files, goals, policies, tokens
 from identity.models import AuditEntry, Revision, Secret
 from memory.forgetting import erasure
+from memory.forgetting.traces import rewrite_file
 from memory.models import Hiding, Memory, Session
 from presets import drafts, seeds
+from serving import erasure_cleanup
 from serving.backups import disk, restoring, saving
 from serving.imports import applying, planning
 from tests.conftest import Api
@@ -127,6 +129,11 @@ def in_the_data_folder(marker):
     return held
 
 
+def finish_erasures():
+    assert erasure_cleanup.rewrite_backups() == []
+    assert rewrite_file()
+
+
 def by_memory(kind):
     def erase(api, site, soul, session, statement):
         memory = (
@@ -199,6 +206,7 @@ def test_a_marker_that_is_erased_is_nowhere_and_does_not_come_back(
     assert len(in_the_data_folder(marker)) > 3
 
     WAYS[way](api, site, soul, session, statement)
+    finish_erasures()
 
     def check():
         assert in_the_data_folder(marker) == []
@@ -230,5 +238,6 @@ def test_erasing_a_goal_also_erases_the_wizards_copies_of_it_here_and_in_backups
     api = Api(tokens.issue(owner, soul, "t"))
     url = erase_url(soul, api.post("memories", {"text": LITHIUM}).json()["id"])
     confirm(site, url, list(offered(site, url)))
+    finish_erasures()
     assert in_the_data_folder("lithium") == []
     assert drafts.resume(owner, soul).answers["goals"] == ["[erased]", "Plan the move"]

@@ -16,12 +16,14 @@ from identity.isolation.policies import owned_models
 from identity.models import Proposal, User
 from memory.models import IndexSegment
 from memory.search import index
+from serving import erasure_cleanup
 from serving.imports import uploads
 from serving.own_data import caches, downloads, erasure
 from serving.sections import Section
 from tests.conftest import PASSWORD, Api, person, signed_in
 from tests.identity.deciding import approve, under
 from tests.lived_in import live
+from tests.memory.forgetting.test_erasing import finish_erasures
 from tests.serving.backups.contents import everything, members, rows
 
 
@@ -100,6 +102,7 @@ def test_nothing_of_an_erased_owner_is_left_and_all_of_the_others_is(command, ow
     before = everything()
 
     answer = erase(browser)
+    finish_erasures()
 
     assert ("are erased" in answer.text, "Traces" in answer.text) == (True, False)
     after = everything()
@@ -147,7 +150,8 @@ def test_what_an_erased_moderator_decided_stands_and_their_half_approval_lapses(
 def test_a_backup_that_cannot_be_cleared_is_reported(site):
     (folder := settings.SOULKEEP_HOME / "backups").mkdir()
     (folder / "before-restore-broken.zip").write_bytes(b"PK")
-    assert "Traces may remain in the backups" in erase(site).text
+    assert "backups are being rewritten" in erase(site).text
+    assert erasure_cleanup.rewrite_backups() == ["before-restore-broken.zip"]
     assert not User.objects.exists()
 
 

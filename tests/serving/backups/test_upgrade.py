@@ -13,6 +13,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from identity.actors import Actor
 from identity.models import Proposal, User
+from serving import erasure_cleanup
 from serving.backups import archives, disk, staging, tables
 from serving.own_data import erasure
 from soulkeep import gate
@@ -93,6 +94,7 @@ def test_the_first_release_is_backed_up_as_it_is_and_then_upgraded(first_release
     User.objects.filter(pk=mona.user.pk).update(is_superuser=True)
     olive.user.set_password(PASSWORD)
     assert erasure.erase(olive, PASSWORD, "erase olive") == []
+    assert erasure_cleanup.rewrite_backups() == []
     assert [(b"olive" in copy.read_bytes(), b"mona" in copy.read_bytes()) for copy in copies] == [
         (False, True)
     ] * on_sqlite

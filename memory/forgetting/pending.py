@@ -1,0 +1,95 @@
+"""The record of what is left to do after an erasure: one small file for each job, in the data folder.
+
+Not rows, since a job for the backups holds the erased words, which must not go back into the database.
+A job is written inside the erasure's transaction, so no crash leaves an erasure without it.
+"""
+
+import os
+import time
+import uuid
+from pathlib import Path
+from typing import Literal
+
+from django.conf import settings
+
+from identity.errors import Conflict
+
+Kind = Literal["database", "words", "account"]
+"""Rewrite SQLite's file, or take words or an account out of the automatic backups."""
+
+RETRY_SECONDS = 600
+
+
+def folder() -> Path:
+    return Path(settings.SOULKEEP_HOME) / "erasures"
+
+
+def add(kind: Kind, owner_id: int, content: str = "") -> None:
+    path = folder() / f"{owner_id}-{uuid.uuid4().hex}.{kind}"
+    try:
+        folder().mkdir(mode=0o700, exist_ok=True)
+        with path.open("x", encoding="ascii") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        descriptor = os.open(folder(), os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        raise Conflict(
+            f"The server cannot write to its data folder: {error.strerror}. Nothing was changed.",
+            code="cannot_write",
+        ) from error
+
+
+def list_jobs(*kinds: Kind, owner_id: int | None = None) -> list[Path]:
+    owner = "*" if owner_id is None else owner_id
+    return [path for kind in kinds for path in sorted(folder().glob(f"{owner}-*.{kind}"))]
+
+
+def finish(job: Path) -> None:
+    # The job goes last, or a crash would leave its failure on the page for ever.
+    failure_file(job).unlink(missing_ok=True)
+    job.unlink(missing_ok=True)
+
+
+def failure_file(job: Path) -> Path:
+    """It exists once the job has failed, and has the time of the last attempt."""
+    return job.with_suffix(".failed")
+
+
+def has_failed(jobs: list[Path]) -> bool:
+    return any(failure_file(job).exists() for job in jobs)
+
+
+def is_due(job: Path) -> bool:
+    """A rewrite is heavy, so one that has failed is not tried again at once."""
+    return measure_age(failure_file(job)) >= RETRY_SECONDS
+
+
+def measure_age(path: Path) -> float:
+    """The seconds since it was written, which are infinite if it does not exist."""
+    try:
+        return time.time() - path.stat().st_mtime
+    except FileNotFoundError:
+        return float("inf")
+
+
+def describe(owner_id: int) -> str:
+    """For a page: what is left to do for this owner's erasures, or nothing."""
+    database, backups = (
+        list_jobs("database", owner_id=owner_id),
+        list_jobs("words", "account", owner_id=owner_id),
+    )
+    sentences = []
+    if has_failed(backups):
+        sentences.append("An automatic backup could not be rewritten, and may still hold it. Tell an admin.")
+    elif backups:
+        sentences.append("The automatic backups are being rewritten without it.")
+    if has_failed(database):
+        sentences.append("The database’s file could not be rewritten, and may hold traces. Tell an admin.")
+    elif database:
+        sentences.append("Any traces in the database’s file go within about an hour.")
+    return " ".join(sentences)
