@@ -1,12 +1,10 @@
 import os
 import re
-import subprocess
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import Any
 
-from serving.platforms import system
+from serving.platforms import system, terminals
 from serving.platforms.base import DATABASE_COMMANDS, Mode, Platform, Setting, Slot, Wiring
 
 FILE_BYTES = 4 * 1024 * 1024
@@ -146,7 +144,7 @@ class ClaudeCode(Platform):
         if os.getenv("CLAUDE_CODE_ENTRYPOINT") != "cli" or event.get("source") in ("clear", "compact"):
             return False
         process = os.getenv("CLAUDE_PID", "")
-        return process.isdecimal() and _is_input_redirected(process)
+        return process.isdecimal() and not terminals.is_terminal(int(process), 0)
 
     def exchange(self, event: dict[str, Any]) -> tuple[object, object]:
         prompt, reply = super().exchange(event)
@@ -155,16 +153,6 @@ class ClaudeCode(Platform):
 
     def advice(self, wiring: Wiring) -> list[str]:
         return ["Start a new session of Claude Code."]
-
-
-def _is_input_redirected(process: str) -> bool:
-    """Whether a process's standard input is a pipe or a file, and not a terminal."""
-    with suppress(OSError, subprocess.SubprocessError):
-        if Path("/proc/self/fd").exists():
-            return not Path(f"/proc/{process}/fd/0").is_char_device()
-        listed = subprocess.check_output(["lsof", "-a", "-p", process, "-d", "0", "-F", "t"], timeout=2)
-        return b"tCHR" not in listed.split()
-    return True
 
 
 def _build_hook(wiring: Wiring, event: str, timeout: int) -> dict[str, Any]:

@@ -1,48 +1,64 @@
-"""How the program that runs a hook was started."""
+"""How the program that runs a hook or the MCP bridge was started."""
 
-import os
-import subprocess
+import sys
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import dropwhile, islice
 from pathlib import Path
+from typing import NamedTuple
 
-SHELLS = ("sh", "bash", "dash", "zsh", "fish")
+from serving.platforms import terminals
+
+SHELLS = ("sh", "bash", "dash", "zsh", "fish", "cmd", "powershell", "pwsh")
+
+
+class Process(NamedTuple):
+    id: int
+    words: list[str]
+    """Its command line. Empty if this account may not read it."""
 
 
 def is_interactive(*batch_options: str) -> bool:
-    """Whether it has a terminal, is not piped to or from, and was given none of `batch_options`."""
-    process, terminal, words = _describe(os.getppid())
-    if _names(words) & set(batch_options):
+    """Whether it reads from and writes to a terminal, and was given none of `batch_options`."""
+    program = _find_program()
+    if not program or _has_option(program, batch_options):
         return False
-    # Only Linux shows where another process's streams lead.
-    streams = [Path(f"/proc/{process}/fd/{number}") for number in (0, 1)]
-    targets = [str(stream.readlink()) for stream in streams if stream.is_symlink()]
-    return terminal and all(target.startswith(("/dev/pts/", "/dev/tty")) for target in targets)
+    return terminals.is_terminal(program.id, 0) and terminals.is_terminal(program.id, 1)
 
 
 def has_option(*options: str) -> bool:
-    return bool(_names(_describe(os.getppid())[2]) & set(options))
+    program = _find_program()
+    return program is not None and _has_option(program, options)
 
 
-def find_parent(process: int) -> int | None:
-    with suppress(OSError, ValueError, subprocess.SubprocessError):
-        if Path("/proc/self/stat").exists():
-            return int(Path(f"/proc/{process}/stat").read_bytes().rpartition(b")")[2].split()[1])
-        return int(subprocess.check_output(["ps", "-o", "ppid=", "-p", str(process)], timeout=2))
-    return None
+def list_ancestors(count: int) -> list[int]:
+    """The ids of the nearest processes above this one, the parent first."""
+    return [process.id for process in islice(_walk_up(), count)]
 
 
-def _names(words: list[str]) -> set[str]:
-    return {word.partition("=")[0] for word in words}
+def _has_option(process: Process, options: tuple[str, ...]) -> bool:
+    return any(word.partition("=")[0] in options for word in process.words[1:])
 
 
-def _describe(process: int) -> tuple[int, bool, list[str]]:
-    """The nearest process that is no shell: its id, whether it has a terminal, and its command line."""
-    command = ["ps", "-ww", "-o", "ppid=", "-o", "tty=", "-o", "args=", "-p", str(process)]
-    try:
-        listed = subprocess.run(command, capture_output=True, timeout=2, check=True).stdout
-        parent, terminal, program, *words = os.fsdecode(listed).split()
-    except (OSError, ValueError, subprocess.SubprocessError):
-        return process, False, []
-    if Path(program).name.lstrip("-") in SHELLS:
-        return _describe(int(parent))
-    return process, not terminal.startswith("?"), words
+def _find_program() -> Process | None:
+    return next(dropwhile(_is_shell, _walk_up()), None)
+
+
+def _is_shell(process: Process) -> bool:
+    return bool(process.words) and Path(process.words[0]).stem.lstrip("-").lower() in SHELLS
+
+
+def _walk_up() -> Iterator[Process]:
+    # Imported here, since most hooks do not need it and it would slow their start.
+    import psutil
+
+    with suppress(psutil.Error):
+        process = psutil.Process().parent()
+        while process:
+            words = []
+            with suppress(psutil.AccessDenied):
+                words = process.cmdline()
+            # On Windows, a virtual environment's python.exe runs the real one as a child.
+            if not words or words[1:] != sys.orig_argv[1:]:
+                yield Process(process.pid, words)
+            process = process.parent()

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -52,8 +51,7 @@ class Session:
 
     def mark_running(self, has_person: bool) -> None:
         """Note the program that runs this hook, directly or through a shell, for `find_running`."""
-        parent = os.getppid()
-        self.note(processes=[parent, parent_process.find_parent(parent)], has_person=has_person)
+        self.note(processes=parent_process.list_ancestors(2), has_person=has_person)
 
 
 def _read_notes(path: Path) -> dict[str, Any]:
@@ -68,9 +66,10 @@ def find_running(connection: Connection, event: dict[str, Any]) -> dict[str, Any
     if event.get("session_id"):
         notes = Session(connection, event).notes
         return notes if notes.get("processes") else {}
-    program, candidates = os.getppid(), []
-    if connection.platform.wraps_mcp_servers:
-        program = parent_process.find_parent(program) or program
+    ancestors = parent_process.list_ancestors(2 if connection.platform.wraps_mcp_servers else 1)
+    if not ancestors:
+        return {}
+    program, candidates = ancestors[-1], []
     for path in (connection.folder / "sessions").glob("*.json"):
         with suppress(OSError, ValueError):
             notes = _read_notes(path)
