@@ -2,8 +2,11 @@
 
 import re
 import threading
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from cachetools import LRUCache
@@ -47,14 +50,24 @@ def groups(texts: Sequence[str]) -> list[list[int]]:
         return []
     likeness = _likeness(_without_people([text[:_CHARS_READ] for text in texts]))
     found: list[list[int]] = []
+    group_of = np.zeros(len(texts), dtype=np.intp)
     for place, row in enumerate(likeness):
         # Like the group as a whole, so that a chain of neighbours cannot join two subjects.
-        best = max(found, key=lambda group: row[group].mean(), default=None)
-        if best is not None and row[best].mean() >= 1:
-            best.append(place)
+        means = np.bincount(group_of[:place], row[:place]) / np.bincount(group_of[:place])
+        if found and means.max() >= 1:
+            group_of[place] = means.argmax()
         else:
-            found.append([place])
-    return [sorted(group, key=lambda place: -likeness[place, group].sum()) for group in found]
+            group_of[place] = len(found)
+            found.append([])
+        found[group_of[place]].append(place)
+    return [_sort_by_likeness(group, likeness) for group in found]
+
+
+def _sort_by_likeness(group: list[int], likeness: NDArray[np.float32]) -> list[int]:
+    if len(group) == 1:
+        return group
+    totals = likeness[group][:, group].sum(axis=1, dtype=np.float64)
+    return [group[place] for place in np.argsort(-totals, kind="stable")]
 
 
 def _without_people(texts: list[str]) -> list[str]:
@@ -80,10 +93,19 @@ def _likeness(texts: list[str]) -> NDArray[np.float32]:
 
 def _by_wording(texts: list[str]) -> NDArray[np.float32]:
     terms = [_terms(text) for text in texts]
-    shared = [[len(one & other) / (len(one) * len(other)) ** 0.5 for other in terms] for one in terms]
-    return np.array(shared, dtype=np.float32)
+    repeated = [term for term, count in Counter(chain.from_iterable(terms)).items() if count > 1]
+    columns = {term: column for column, term in enumerate(repeated)}
+    has_term = np.zeros((len(texts), len(columns)), dtype=np.float32)
+    for place, own in enumerate(terms):
+        has_term[place, [columns[term] for term in own if term in columns]] = 1
+    sizes = np.array([len(own) for own in terms])
+    likeness: NDArray[np.float32] = (has_term @ has_term.T / np.outer(sizes, sizes) ** 0.5).astype(np.float32)
+    np.fill_diagonal(likeness, 1)
+    return likeness
 
 
+# Each write compares nearly the same texts as the one before.
+@lru_cache(5000)
 def _terms(text: str) -> set[str]:
     words = {found[1] or found[0] for found in _TERM.finditer(text.casefold())} - _EMPTY_WORDS
     return {re.sub(r"(?<=...)(?:ing|ed|s)$", "", word)[:_STEM_CHARS] for word in words} or {text}

@@ -52,7 +52,7 @@ class Offer:
 
     def _accept(self, session: Session, refused: dict[int, Refusal]) -> list[tuple[int, Fact, int | None]]:
         """Each fact that may be stored, between its place and the memory that it supersedes."""
-        withheld = facts._Withheld(session)
+        withheld = facts.Withheld(session)
         accepted: dict[int, Offered] = {}
         quoted: dict[int, Extracted] = {}
         for place, each in enumerate(self.offered[: facts.FACTS_A_CLOSE]):

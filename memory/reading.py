@@ -111,7 +111,7 @@ class _Reader:
         if not _is_unchanged(session, part):
             self.session = session
             return False
-        withheld, allowed = facts._Withheld(session), []
+        withheld, allowed = facts.Withheld(session), []
         for each in batch:
             with suppress(Conflict):
                 withheld.require_absent(each.text, each.quote)

@@ -13,6 +13,7 @@ from identity import goals, masking, paths, revisions
 from identity.actors import Actor
 from identity.changes import Verb, changing, record
 from identity.errors import Conflict, NotFound
+from identity.masking import rules
 from identity.models import Comment, Goal, Observation, Proposal, Secret, SelfFile, Soul
 from inference import sealing
 from memory import indexing
@@ -120,7 +121,7 @@ def _find_places(soul: Soul, tags: Collection[str]) -> dict[str, list[Place]]:
     for table in TABLES if tags else ():
         for _, texts in _holding(soul, table, tags):
             for text in texts.values():
-                for mark in masking.rules.MARK.finditer(text):
+                for mark in rules.MARK.finditer(text):
                     before = text[max(mark.start() - CONTEXT_CHARS, 0) : mark.start()].rpartition("\n")[2]
                     after = text[mark.end() : mark.end() + CONTEXT_CHARS].partition("\n")[0]
                     # A passage repeats its message.

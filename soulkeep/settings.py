@@ -185,7 +185,7 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
         # A deferred transaction that goes on to write fails at once when another writer got there first.
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _database["ENGINE"] = "soulkeep.postgresql"
