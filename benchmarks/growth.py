@@ -88,7 +88,7 @@ def compare(name: str, sides: list[Work], rounds: int) -> None:
 
 
 def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Work], int]]:
-    from identity import accounts, changes, diffs, scope
+    from identity import accounts, changes, scope
     from identity.actors import Actor
     from identity.models import Observation
     from memory import memories
@@ -98,6 +98,7 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
     from presets.prose import compose
     from serving import bootstrap, health, observing
     from serving.imports import applying, planning, trees
+    from textlib import diffs
 
     actor = Actor(accounts.find_or_create("olive")[0])
     souls: list[Any] = []

@@ -2,9 +2,10 @@
 
 from rapidfuzz import fuzz, process
 
-from identity import diffs, merging
-from identity.alignment import changes
+from identity import merging
 from identity.models import Revision
+from textlib import diffs
+from textlib.alignment import changes
 
 _SIMILAR_LINES = 50
 _COMPARED_PAIRS = 100_000

@@ -2,7 +2,7 @@
 
 import secrets
 
-from identity import digests
+from textlib import digests
 
 
 def generate(prefix: str = "") -> str:

@@ -3,12 +3,13 @@
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from identity import diffs, digests, limits, plans, scope
+from identity import limits, plans, scope
 from identity.actors import Actor
 from identity.changes import Verb, record, touch
 from identity.errors import Conflict
 from identity.models import Proposal, SelfFile, Soul, Step
 from identity.opinions import requests as opinion_requests
+from textlib import diffs, digests
 
 Status = Proposal.Status
 

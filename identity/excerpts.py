@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
-from identity import diffs, privacy, readings
+from identity import privacy, readings
 from identity.actors import Actor
 from identity.models import Proposal
+from textlib import diffs
 
 SHOWN_CHARS = 240
 # A page has up to a hundred rows, so very long texts are not compared for it.

@@ -7,25 +7,14 @@ from datetime import datetime
 
 from django.db.models import Q, QuerySet
 
-from identity import (
-    frontmatter,
-    goal_view,
-    limits,
-    links,
-    masking,
-    paths,
-    plans,
-    policies,
-    referrals,
-    revisions,
-    roles,
-)
+from identity import goal_view, limits, links, masking, paths, plans, policies, referrals, revisions, roles
 from identity.actors import Actor
 from identity.changes import Verb, changing, record
 from identity.errors import Conflict, Invalid, NotFound, Stale
 from identity.models import Proposal, Revision, SelfFile, Soul, Step
 from identity.models.souls import STATED_EVOLUTION
 from identity.revisions import Action
+from textlib import frontmatter
 
 Act = Proposal.Act
 OWNERS_REASON = "The owner wrote this."

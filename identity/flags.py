@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import fields, replace
 
-from identity import baselines, digests, scope
+from identity import baselines, scope
 from identity.baselines.assessments import Effect
 from identity.errors import Unconfirmed
 from identity.models import Soul
+from textlib import digests
 
 Texts = Mapping[str, str | None]
 

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from identity import baselines, decisions, digests, flags, limits, readings, reviews, scope
+from identity import baselines, decisions, flags, limits, readings, reviews, scope
 from identity.actors import Actor
 from identity.changes import changing
 from identity.errors import Conflict, Forbidden, NotFound, Stale, Unconfirmed
 from identity.models import Proposal, Soul
 from identity.readings import Review
+from textlib import digests
 
 STALE = "This changed while you were reading. Nothing was decided; read it once more."
 

@@ -4,11 +4,12 @@ import uuid
 from collections.abc import Callable
 from typing import Any
 
-from identity import frontmatter, revisions
+from identity import revisions
 from identity.actors import Actor
 from identity.baselines import marks
 from identity.changes import Verb, record
 from identity.models import Marking, Revision, SelfFile, Soul
+from textlib import frontmatter
 
 
 def rewrite_revision(revision: Revision) -> None:

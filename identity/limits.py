@@ -1,7 +1,7 @@
 """Limits on what may be stored. Text that breaks one is refused whole, never trimmed."""
 
 from identity.errors import Invalid, TooLarge
-from inference.characters import UNSTORABLE
+from textlib.control_characters import UNSTORABLE
 
 KIB = 1024
 MIB = 1024 * KIB

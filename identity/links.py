@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from identity import paths
+from textlib.syntax import WIKI_LINK
 
-PATTERN = r"\[\[([^\[\]\n]{1,500})\]\]"
-_LINK_OR_CODE = re.compile(rf"^```.*?(?:^```|\Z)|`[^`\n]*`|{PATTERN}", re.DOTALL | re.MULTILINE)
+_LINK_OR_CODE = re.compile(rf"^```.*?(?:^```|\Z)|`[^`\n]*`|{WIKI_LINK}", re.DOTALL | re.MULTILINE)
 
 
 class Link(NamedTuple):

@@ -8,10 +8,11 @@ from typing import TypeVar
 
 from rapidfuzz import fuzz
 
-from identity import diffs, goal_view, roles
-from identity.alignment import changes
-from identity.diffs import Merge
+from identity import goal_view, roles
 from identity.goal_view import Entry, Status
+from textlib import diffs
+from textlib.alignment import changes
+from textlib.diffs import Merge
 
 Value = TypeVar("Value")
 

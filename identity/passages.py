@@ -9,7 +9,7 @@ from identity.actors import Actor
 from identity.changes import changing
 from identity.errors import Invalid, Stale
 from identity.models import Proposal, SelfFile, Soul
-from identity.syntax import LIST_ITEM
+from textlib.syntax import LIST_ITEM
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from identity import diffs, paths, policies, privacy, scope
+from identity import paths, policies, privacy, scope
 from identity.models import Proposal, Revision, SelfFile, Soul, Step
+from textlib import diffs
 
 
 @dataclass(frozen=True)

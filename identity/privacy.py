@@ -4,11 +4,12 @@ from typing import Any
 
 from django.db.models import Case, F, OuterRef, Q, Subquery, When
 
-from identity import frontmatter, paths
+from identity import paths
 from identity.models import AuditEntry, EarlierText, Proposal, SelfFile, Soul
 from identity.models.souls import STATED_EVOLUTION
-from identity.quotations import Quotations
-from identity.syntax import HEADING
+from textlib import frontmatter
+from textlib.quotations import Quotations
+from textlib.syntax import HEADING
 
 RECENT_OBSERVATIONS = 200
 """How many are looked for in a proposal, besides those that it cites."""

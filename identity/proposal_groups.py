@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from identity import diffs, files, passages, paths, proposals, revisions
+from identity import files, passages, paths, proposals, revisions
 from identity.actors import Actor
 from identity.changes import changing
 from identity.errors import Invalid, Refusal
 from identity.models import Proposal, SelfFile, Soul
+from textlib import diffs
 
 MAX_CHANGES = 20
 

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from identity import baselines, conflicts, decisions, diffs, flags, paths, plans, policies, privacy, revisions
+from identity import baselines, conflicts, decisions, flags, paths, plans, policies, privacy, revisions
 from identity.actors import Actor
 from identity.baselines import marks
 from identity.models import EarlierText, Evidence, Observation, Proposal, Revision, SelfFile, Soul
 from identity.policies import Parties, Party
+from textlib import diffs
 
 REWRITE_SHARE = 0.5
 

@@ -11,7 +11,9 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown.inlinepatterns import IMAGE_LINK_RE, ImageInlineProcessor, InlineProcessor
 from markdown.util import AtomicString
 
-from identity import frontmatter, links
+from identity import links
+from textlib import frontmatter
+from textlib.syntax import WIKI_LINK
 
 LinkAddress = Callable[[str], str | None]
 
@@ -33,7 +35,7 @@ _MARKS = re.compile(r"[\[`*_>]")
 
 class _WikiLink(InlineProcessor):
     def __init__(self, address_of: LinkAddress) -> None:
-        super().__init__(links.PATTERN)
+        super().__init__(WIKI_LINK)
         self.address_of = address_of
 
     def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element, int, int]:  # type: ignore[override]

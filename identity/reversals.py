@@ -2,8 +2,8 @@
 
 from django.utils import timezone
 
-from identity import digests
 from identity.models import Proposal, Revision, SelfFile
+from textlib import digests
 
 ARCHIVED = Revision.Action.ARCHIVED
 

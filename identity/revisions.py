@@ -14,14 +14,15 @@ from django.conf import settings
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
-from identity import decisions, frontmatter, limits, paths, policies, reversals, roles
+from identity import decisions, limits, paths, policies, reversals, roles
 from identity.actors import Actor
 from identity.changes import Verb, entry, record
 from identity.errors import Forbidden
 from identity.models import AuditEntry, Proposal, Revision, SelfFile, Soul
 from identity.roles import Load, Right
-from identity.syntax import LINE_END
-from inference.characters import UNSTORABLE
+from textlib import frontmatter
+from textlib.control_characters import UNSTORABLE
+from textlib.syntax import LINE_END
 
 Action = Revision.Action
 DESCRIPTION_CHARS = 200

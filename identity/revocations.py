@@ -8,9 +8,9 @@ from datetime import UTC
 
 from django.utils import timezone
 
-from identity import digests
 from identity.models import User
 from identity.models.accounts import Revocation
+from textlib import digests
 
 Kind = Revocation.Kind
 

@@ -1,10 +1,11 @@
 """A person's edit of a file or a proposal that has changed since they opened it."""
 
-from identity import conflicts, diffs, digests, files, merging, referrals, revisions, scope
+from identity import conflicts, files, merging, referrals, revisions, scope
 from identity.actors import Actor
 from identity.changes import changing
 from identity.errors import Stale
 from identity.models import Proposal, SelfFile, Soul
+from textlib import diffs, digests
 
 MERGED = "merged with a change made meanwhile"
 """The note of a revision that holds words which its author has not read."""

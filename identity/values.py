@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from identity import blocks, paths, roles
-from identity.blocks import Block
+from identity import paths, roles
+from textlib import blocks
+from textlib.blocks import Block
 
 # English, Spanish, Portuguese, French, Italian, German, Dutch, Polish, Russian and Turkish, as whole words.
 # Then Chinese, Japanese, Korean, Arabic and Hindi, anywhere in the heading.

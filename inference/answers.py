@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from inference.characters import storable
+from textlib.control_characters import storable
 
 Message = dict[str, Any]
 """One entry of a conversation, as the chat completions API takes it."""

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 from inference import exchanges, failures, windows, workarounds
 from inference.answers import Answer, Assembly, Message, Usage
-from inference.characters import UNSTORABLE, storable
 from inference.errors import OutOfTime, RouteError, TooLong, ToolsRefused, Unavailable, schedule_retry
 from inference.models import Route
+from textlib.control_characters import UNSTORABLE, storable
 
 __all__ = [
     "OutOfTime",

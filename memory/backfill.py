@@ -7,11 +7,12 @@ from datetime import timedelta
 from identity.actors import Actor
 from identity.changes import Verb
 from identity.models import AuditEntry
-from memory import passages, sentences
+from memory import passages
 from memory.forgetting import hiding, off_the_record, requests, sources
 from memory.forgetting.places import MESSAGES, Place
 from memory.forgetting.statements import Statements, list_sentences, normalise
 from memory.models import Hiding, Memory, Message, Session
+from textlib import sentences
 
 READING_DELAY = timedelta(minutes=10)
 """How long after its close a session's facts may have been stored."""

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from identity import pacing
-from memory import marks, sentences
+from memory import marks
 from memory.passages import splitting
+from textlib import sentences
 
 # "This" belongs to the request only where it stands alone, unlike in "Remember this Friday is free".
 _ALONE = r"""(?=\ ?(?:[^\w\s'’]|$)

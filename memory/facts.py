@@ -7,11 +7,12 @@ from identity.actors import Actor
 from identity.changes import changing
 from identity.errors import Conflict, Invalid
 from identity.models import Soul
-from memory import marks, memories, sentences
+from memory import marks, memories
 from memory.forgetting import hiding, tombstones
 from memory.forgetting.statements import Statements
 from memory.memories import Fact
 from memory.models import HiddenText, Hiding, Memory, Message, Session
+from textlib import sentences
 
 FACTS_A_CLOSE = 100
 # At four bytes a character, this is still within a memory's limit.

@@ -4,10 +4,11 @@ import secrets
 import unicodedata
 from collections.abc import Sequence
 
-from identity import digests, jobs
+from identity import jobs
 from identity.models import Soul
 from memory import bulk, entities
 from memory.models import Embedding, Memory, Store
+from textlib import digests
 
 
 def digest(text: str) -> str:

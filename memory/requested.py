@@ -10,9 +10,10 @@ from itertools import islice
 
 from identity import jobs, pacing
 from identity.actors import Actor
-from memory import explicit, facts, marks, quotes, sentences, session_facts
+from memory import explicit, facts, marks, quotes, session_facts
 from memory.facts import Extracted
 from memory.models import Memory, Message, Session
+from textlib import sentences
 
 STORE_WAITING = "memory.tasks.sessions.store_requests"
 

@@ -10,9 +10,10 @@ from pydantic import BaseModel, StringConstraints
 from identity import masking
 from identity.models import Soul
 from inference.asking import Ask
-from memory import marks, sentences
+from memory import marks
 from memory.models import Message, Session
 from memory.passages import splitting
+from textlib import sentences
 
 MODEL_CHARS = 1500
 QUOTE_CHARS = 140

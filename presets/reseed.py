@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from identity import diffs, goal_view, passages, paths, proposal_groups, proposals, revisions, roles
+from identity import goal_view, passages, paths, proposal_groups, proposals, revisions, roles
 from identity.actors import Actor
 from identity.changes import changing
 from identity.models import Proposal, SelfFile, Soul
@@ -12,6 +12,7 @@ from presets.derivation import Derivation
 from presets.derivation.records import Orders
 from presets.prose import orders
 from presets.writing import repairs
+from textlib import diffs
 
 REASON = "The wizard was answered again. Where a passage has been edited since, the edit stays."
 

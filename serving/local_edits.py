@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from identity import diffs, files, goal_view, paths, proposals, revisions
+from identity import files, goal_view, paths, proposals, revisions
 from identity.actors import Actor
 from identity.errors import Forbidden, Refusal, Stale
 from identity.models import Proposal, Soul
 from serving import note_edits
 from serving.platforms import edits
 from serving.platforms.layout import Span, Target
+from textlib import diffs
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from rapidfuzz import fuzz, process
 
 from identity import masking
 from identity.actors import Actor
-from identity.alignment import changes
 from identity.errors import Conflict
 from identity.models import Soul
 from memory import links, memories
@@ -16,6 +15,7 @@ from memory.models import Memory
 from serving.imports import applying, erased, splitting
 from serving.imports.plans import Note
 from serving.platforms.openclaw_notes import remove_bookkeeping
+from textlib.alignment import changes
 
 # How alike two notes must be, out of 100, for one to count as an edit of the other.
 ALIKE_IN_PLACE = 50

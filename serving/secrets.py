@@ -13,13 +13,13 @@ from identity import goals, masking, paths, revisions
 from identity.actors import Actor
 from identity.changes import Verb, changing, record
 from identity.errors import Conflict, NotFound
-from identity.masking import rules
 from identity.models import Comment, Goal, Observation, Proposal, Secret, SelfFile, Soul
 from inference import sealing
 from memory import indexing
 from memory.models import Facet, HiddenText, Memory, Message, Reminder, Session
 from memory.store import writing
 from serving.models import Run
+from textlib import secret_patterns
 
 CONTEXT_CHARS = 80
 
@@ -121,7 +121,7 @@ def _find_places(soul: Soul, tags: Collection[str]) -> dict[str, list[Place]]:
     for table in TABLES if tags else ():
         for _, texts in _holding(soul, table, tags):
             for text in texts.values():
-                for mark in rules.MARK.finditer(text):
+                for mark in secret_patterns.MARK.finditer(text):
                     before = text[max(mark.start() - CONTEXT_CHARS, 0) : mark.start()].rpartition("\n")[2]
                     after = text[mark.end() : mark.end() + CONTEXT_CHARS].partition("\n")[0]
                     # A passage repeats its message.

@@ -8,12 +8,13 @@ from typing import Self
 from django.conf import settings
 from django.template.loader import render_to_string
 
-from identity import frontmatter, limits, paths, revisions, roles
+from identity import limits, paths, revisions, roles
 from identity.models import SelfFile, Soul
 from identity.roles import Load
 from serving import sections
 from serving.interfaces import Interface
 from serving.sections import Pointer, Section
+from textlib import frontmatter
 
 _ON_DEMAND = (roles.INDEX, roles.PLAYBOOK, roles.SELF_MEMORY, roles.JOURNAL, roles.SESSION_LOG, roles.OTHER)
 

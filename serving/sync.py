@@ -6,14 +6,15 @@ from posixpath import basename
 
 from identity import paths, revisions, roles, tokens
 from identity.actors import Actor
-from identity.alignment import changes
 from identity.models import Soul
 from serving import exports, local_edits, sections
 from serving.interfaces import Interface, is_read_only
 from serving.local_edits import Edit, Outcome
 from serving.platforms import layout
-from serving.platforms.base import Piece, utf16_units
+from serving.platforms.base import Piece
 from serving.platforms.layout import Target, Written
+from textlib.alignment import changes
+from textlib.length import utf16_units
 
 # Left to the client, for the session's id and for what happened to local edits.
 CLIENT_ROOM = 1200

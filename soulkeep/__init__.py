@@ -1,3 +1,17 @@
 """The site and the command."""
 
 __version__ = "0.2.0"
+
+PACKAGES = (
+    "soulkeep",
+    "chat",
+    "api",
+    "transfer",
+    "serving",
+    "presets",
+    "memory",
+    "identity",
+    "inference",
+    "textlib",
+)
+"""Each imports only from those after it. pyproject.toml and .dockerignore list them too."""

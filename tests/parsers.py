@@ -6,13 +6,14 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from identity import frontmatter, limits, links, roles
+from identity import limits, links, roles
 from identity.errors import Refusal
-from inference.characters import UNSTORABLE
 from memory import memories
 from serving.imports import planning, trees
 from soulkeep.client import transcripts
 from tests.serving.imports import samples
+from textlib import frontmatter
+from textlib.control_characters import UNSTORABLE
 
 NEXT_FILE = b"\n=====\n"
 

@@ -2,12 +2,13 @@
 
 import pytest
 
-from identity import files, frontmatter, paths, revisions
+from identity import files, paths, revisions
 from identity.baselines import evolution
 from serving.health import texts
 from serving.imports import planning
 from serving.vault import memory_notes
 from tests.serving.imports.samples import tree
+from textlib import frontmatter
 
 pytestmark = pytest.mark.parametrize("end", ["\n", "\r\n", "\r"], ids=["lf", "crlf", "cr"])
 

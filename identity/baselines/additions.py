@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from identity import blocks, digests, files, revisions
+from identity import files, revisions
 from identity.actors import Actor
 from identity.baselines import assessments
 from identity.changes import changing
 from identity.drift import reading
 from identity.errors import Invalid, Proposed, Stale
 from identity.models import Soul
+from textlib import blocks, digests
 
 REASON = "The owner read what was added since the baseline, and wants this part taken out."
 _GAP_BEFORE = re.compile(r"\n\r?\n\Z")

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 
-from identity import digests, paths, revisions
+from identity import paths, revisions
 from identity.actors import Actor
 from identity.baselines import marks, states
 from identity.changes import Verb, changing, record
 from identity.errors import Stale
 from identity.models import Baseline, BaselineFile, Revision, Soul
+from textlib import digests
 
 
 def found(soul: Soul) -> None:

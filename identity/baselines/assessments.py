@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from identity import blocks, drift, paths, revisions, roles, values
+from identity import drift, paths, revisions, roles, values
 from identity.baselines import affirming, marks, states, value_changes
 from identity.baselines.distances import Ruler
 from identity.baselines.file_marks import Marks, list_passages
@@ -12,6 +12,7 @@ from identity.drift import Shift, Text
 from identity.models import Baseline, SelfFile, Soul
 from identity.opinions import negations, objections
 from identity.opinions.questions import Objection
+from textlib import blocks
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ from importlib.metadata import version
 
 from django.core.cache import cache
 
-from identity import digests, drift
+from identity import drift
 from identity.baselines import states
 from identity.baselines.states import State, Version
 from identity.drift import Text
 from identity.models import Revision, Soul
+from textlib import digests
 
 CACHE_SECONDS = 3600
 READ_AHEAD_CHARS = 8_000_000

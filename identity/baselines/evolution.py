@@ -1,10 +1,11 @@
 """Choosing the evolution model. The derivation record states it, so a choice is an edit like any other."""
 
-from identity import files, frontmatter, paths, revisions
+from identity import files, paths, revisions
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul
 from identity.models.souls import STATED_EVOLUTION
+from textlib import frontmatter
 
 
 def choose(actor: Actor, soul: Soul, model: str) -> None:

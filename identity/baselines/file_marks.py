@@ -5,9 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from identity import blocks, paths, values
+from identity import paths, values
 from identity.baselines import lineage
-from identity.syntax import STRUCK
+from textlib import blocks
+from textlib.syntax import STRUCK
 
 _QUOTING_FILES = (paths.IDENTITY, paths.METHODOLOGY, paths.INSTRUCTIONS)
 _QUOTED_LINES = re.compile(r"^>.*+(?:\n>.*+)++", re.MULTILINE)

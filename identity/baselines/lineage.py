@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from rapidfuzz import fuzz, process, utils
 
-from identity import alignment, blocks
+from textlib import alignment, blocks
 
 _ALIKE = 75
 # Past these, a passage is followed by its place alone.

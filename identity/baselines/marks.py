@@ -12,7 +12,7 @@ from typing import NamedTuple
 from django.core.cache import cache
 from django.db.models import Max
 
-from identity import digests, paths, revisions, roles, scope, unmarking
+from identity import paths, revisions, roles, scope, unmarking
 from identity.actors import Actor
 from identity.baselines import distances, file_marks, lineage, states
 from identity.baselines.file_marks import Marks, list_passages
@@ -20,6 +20,7 @@ from identity.baselines.states import Version
 from identity.changes import Verb, changing, record
 from identity.errors import Invalid, Stale
 from identity.models import Marking, Revision, SelfFile, Soul
+from textlib import digests
 
 Action = Revision.Action
 _BATCH = 5_000

@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from identity import blocks, paths, roles, values
+from identity import paths, roles, values
 from identity.baselines import lineage
 from identity.baselines.file_marks import list_passages
-from identity.blocks import Block
 from identity.drift import Kind, Shift, Text
+from textlib import blocks
+from textlib.blocks import Block
 
 _NAME_CHARS = 120
 _ENCLOSED = {

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from identity import blocks, frontmatter, roles
+from identity import roles
+from textlib import blocks, frontmatter
 
 _END = re.compile(r"[.!?…؟।][\"”’')*_~]{0,4}(?= )|[。！？][」』”]?")
 _STRUCK = re.compile(r"~~[^~]*~~|<!--.*?(?:-->|\Z)")

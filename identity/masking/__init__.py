@@ -14,10 +14,10 @@ from django.utils.crypto import salted_hmac
 
 from identity import limits, scope
 from identity.errors import Invalid
-from identity.masking import rules
 from identity.models import Secret, Soul
-from identity.spans import replace_spans
 from inference import sealing
+from textlib import secret_patterns
+from textlib.spans import replace_spans
 
 _LOOKUP_BATCH = 500
 
@@ -78,7 +78,7 @@ def mask_line(
 
 def require_none(name: str, what: str) -> None:
     """For a name, in which a mark could not stand."""
-    if rules.find(name):
+    if secret_patterns.find(name):
         raise Invalid(f"{what} seems to hold a key or a password. Choose another.", code="secret")
 
 
@@ -90,25 +90,25 @@ def mask_copy(soul: Soul, text: str) -> str:
 def mask_excerpt(text: str) -> str:
     """For showing a text that belongs to no soul yet."""
     return replace_spans(
-        text, [(each.start, each.end, f"[redacted {each.kind}]") for each in rules.find(text)]
+        text, [(each.start, each.end, f"[redacted {each.kind}]") for each in secret_patterns.find(text)]
     )
 
 
 def tags(texts: Iterable[str]) -> set[str]:
     """Of the marks in `texts` that can be restored."""
-    return {mark["tag"] for text in texts for mark in rules.MARK.finditer(text) if mark["tag"]}
+    return {mark["tag"] for text in texts for mark in secret_patterns.MARK.finditer(text) if mark["tag"]}
 
 
 def unmask(text: str, tag: str, value: str) -> str:
-    return rules.MARK.sub(lambda mark: value if mark["tag"] == tag else mark[0], text)
+    return secret_patterns.MARK.sub(lambda mark: value if mark["tag"] == tag else mark[0], text)
 
 
 def _apply(soul: Soul, text: str, replacing: str) -> tuple[str, int, dict[str, str]]:
     """The masked text, the number of new marks, and the guessed secrets by tag."""
-    found = {each: text[each.start : each.end] for each in rules.find(text)}
+    found = {each: text[each.start : each.end] for each in secret_patterns.find(text)}
     if not found:
         return text, 0, {}
-    standing = {replacing[each.start : each.end] for each in rules.find(replacing)}
+    standing = {replacing[each.start : each.end] for each in secret_patterns.find(replacing)}
     tag_of = {value: _tag(soul, value) for each, value in found.items() if not each.certain}
     restored = _restored(soul, list(tag_of.values()))
     marks, guesses = [], {}

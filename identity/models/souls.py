@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from identity import limits
 from identity.models.base import Owned
-from identity.syntax import LINE_START
+from textlib.syntax import LINE_START
 
 
 class Soul(Owned):

@@ -2,10 +2,11 @@
 
 from django.utils import timezone
 
-from identity import digests, jobs, scope
+from identity import jobs, scope
 from identity.models import Opinion, Proposal, Soul
 from inference import routes
 from inference.models import Route
+from textlib import digests
 
 TASK = "identity.tasks.give_opinion"
 

@@ -6,10 +6,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from identity import diffs, limits, observations, queue, recurrence, unreviewed
+from identity import limits, observations, queue, recurrence, unreviewed
 from identity.errors import Invalid
 from identity.models import Soul
 from identity.pages.base import Form, PageRequest, page_of, soul_page
+from textlib import diffs
 
 
 @soul_page

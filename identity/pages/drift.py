@@ -5,12 +5,13 @@ from django.shortcuts import redirect, render
 from django.urls import include, path, reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from identity import baselines, blocks, drift, files, paths, revisions, roles, values
+from identity import baselines, drift, files, paths, revisions, roles, values
 from identity.baselines import additions, authorship, evolution, marks, plots, reviewers, timeline
 from identity.baselines.file_marks import Marks
 from identity.errors import Invalid
 from identity.models import Soul
 from identity.pages.base import PageRequest, soul_page
+from textlib import blocks
 
 PLOT_SECONDS = 1.5
 HEAVIEST = 8

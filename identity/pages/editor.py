@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from identity import diffs, files, paths, referrals, revisions, stale_edits
+from identity import files, paths, referrals, revisions, stale_edits
 from identity.errors import Conflict
 from identity.models import Soul
 from identity.pages.base import (
@@ -22,6 +22,7 @@ from identity.pages.base import (
     with_line_endings_of,
 )
 from identity.pages.files import file_url, rendered
+from textlib import diffs
 
 
 class Place(NamedTuple):

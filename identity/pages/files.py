@@ -7,11 +7,12 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
-from identity import diffs, files, paths, referrals, rendering, roles
+from identity import files, paths, referrals, rendering, roles
 from identity.actors import Actor
 from identity.models import Soul
 from identity.pages.base import PageRequest, page_of, soul_page
 from identity.roles import Load
+from textlib import diffs
 
 GROUPS = (
     ("Always loaded", "In every bootstrap, whole.", Load.WHOLE),

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 from django.http import QueryDict
 
-from identity import diffs, merging, readings, revisions, stale_edits
+from identity import merging, readings, revisions, stale_edits
 from identity.actors import Actor
 from identity.errors import Refusal
 from identity.models import Proposal
 from identity.pages.base import with_line_endings_of
+from textlib import diffs
 
 
 @dataclass(frozen=True)

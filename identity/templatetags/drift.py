@@ -5,11 +5,12 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
-from identity import baselines, diffs, drift, paths
+from identity import baselines, drift, paths
 from identity.actors import Actor
 from identity.baselines import lineage, nearness, plots, reviewers, timeline
 from identity.drift import reading
 from identity.models import Soul, User
+from textlib import diffs
 
 register = template.Library()
 register.filter("title_of", lineage.title)

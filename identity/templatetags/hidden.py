@@ -2,7 +2,7 @@ from django import template
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from identity.hidden import characters
+from textlib.hidden_text import characters
 
 register = template.Library()
 

@@ -11,13 +11,13 @@ from django.db.models import Subquery
 
 from identity.actors import Actor
 from identity.models import Soul
-from memory import sentences
 from memory.forgetting import hiding, places, sources
 from memory.forgetting.hiding import Reason
 from memory.forgetting.places import FACTS, MESSAGES, SESSIONS, Place
 from memory.forgetting.requests import Screening
 from memory.forgetting.statements import CachedStatements, Likeness, Statements
 from memory.models import Hiding, Message, Session
+from textlib import sentences
 
 Hides = Session.Hides
 

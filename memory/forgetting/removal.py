@@ -9,13 +9,14 @@ from typing import Any
 from identity import history_erasure, jobs
 from identity.changes import changing
 from identity.models import Soul
-from identity.spans import Replacement, replace_spans
-from memory import indexing, marks, passages, sentences, summaries
+from memory import indexing, marks, passages, summaries
 from memory.forgetting import places
 from memory.forgetting.places import FACTS, MESSAGES, REVISIONS, SESSIONS, Place, Table
 from memory.forgetting.statements import Statements
 from memory.models import Session, Store
 from memory.store import writing
+from textlib import sentences
+from textlib.spans import Replacement, replace_spans
 
 
 @dataclass

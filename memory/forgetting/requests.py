@@ -7,9 +7,10 @@ import re
 from dataclasses import dataclass, field
 
 from identity import pacing
-from identity.spans import replace_spans
-from memory import passages, sentences
+from memory import passages
 from memory.passages import Span
+from textlib import sentences
+from textlib.spans import replace_spans
 
 COURTESY_CHARS = 100
 

@@ -8,10 +8,10 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from identity.spans import replace_spans
-from memory import marks, sentences
-from memory.search import terms
-from memory.search.english import COMMON_WORDS, IRREGULAR, SOCIAL_WORDS, STOP_WORDS
+from memory import marks
+from textlib import sentences, terms
+from textlib.english import COMMON_WORDS, IRREGULAR, SOCIAL_WORDS, STOP_WORDS
+from textlib.spans import replace_spans
 
 COMMON_WEIGHT = 0.3
 CLOSE_SHARE = 0.6

@@ -13,12 +13,13 @@ from django.utils.crypto import salted_hmac
 from identity import revocations
 from identity.models import Soul, User
 from identity.models.accounts import Revocation
-from identity.spans import replace_spans
-from memory import marks, sentences
+from memory import marks
 from memory.forgetting import statements
 from memory.forgetting.statements import FEWEST_WORDS, normalise
 from memory.models import Message, Session
 from memory.passages import Span
+from textlib import sentences
+from textlib.spans import replace_spans
 
 Kind = Revocation.Kind
 Record = dict[str, Any]

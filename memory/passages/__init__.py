@@ -11,11 +11,11 @@ from itertools import pairwise
 from django.db.models import QuerySet
 
 from identity.models import Soul
-from identity.spans import Replacement, replace_spans
 from memory import activity, bulk, indexing, marks
 from memory.models import Memory, Message, Session, Store
 from memory.passages import splitting
 from memory.store import writing
+from textlib.spans import Replacement, replace_spans
 
 Span = tuple[int, int]
 

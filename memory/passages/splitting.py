@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memory import marks, sentences
-from memory.search import chunks
+from memory import marks
+from textlib import chunks, sentences
 
 # In bytes, which follow an embedder's tokens more closely than characters do across scripts.
 SIZES = {"user": 400, "assistant": 1100}

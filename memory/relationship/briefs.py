@@ -8,10 +8,10 @@ from django.utils.timezone import localdate
 from identity import masking, revisions
 from identity.actors import Actor
 from identity.models import Proposal, Soul
-from memory import sentences
 from memory.models import Citation, Claim
 from memory.relationship import critic, facets, kinds, quotations, texts
 from memory.relationship.evidence import Piece, Shelf
+from textlib import sentences
 
 TEXT_CHARS = 12_000
 PIECE_CHARS = 400

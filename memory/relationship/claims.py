@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from identity.errors import Invalid
-from inference.characters import UNSTORABLE
 from memory.models import Citation
+from textlib.control_characters import UNSTORABLE
 
 CLAIMS = 20
 CITATIONS = 5

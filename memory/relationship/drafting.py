@@ -13,11 +13,11 @@ from identity.errors import Refusal
 from inference import routes
 from inference.asking import Ask
 from inference.models import Route
-from memory import sentences
 from memory.models import Claim, Draft, Facet
 from memory.relationship import briefs, claims, drafts, facets, kinds, texts
 from memory.relationship.critic import Critic
 from memory.relationship.evidence import Shelf
+from textlib import sentences
 
 PAUSES = (timedelta(minutes=5), timedelta(minutes=30))
 TRIES = len(PAUSES) + 1

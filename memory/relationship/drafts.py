@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from django.apps import apps
 from django.utils import timezone
 
-from identity import decisions, digests, flags, proposals, revisions
+from identity import decisions, flags, proposals, revisions
 from identity.actors import Actor
 from identity.errors import Conflict, TooFast
 from identity.models import Proposal, Soul
@@ -16,6 +16,7 @@ from inference.models import Route
 from memory.models.relationship import SOURCES, Citation, Claim, Draft, Facet
 from memory.relationship import claims, facets, kinds, texts
 from memory.relationship.critic import Critic, Judged
+from textlib import digests
 
 DRAFTS_AN_HOUR = 10
 

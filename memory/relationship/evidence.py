@@ -12,12 +12,13 @@ from django.db.models.functions import RowNumber
 
 from identity import masking
 from identity.models import Soul
-from memory import marks, repeats, sentences
+from memory import marks, repeats
 from memory.forgetting.statements import Likeness, Statements
 from memory.models import HiddenText, Hiding, Memory, Message, Session
 from memory.passages import splitting
 from memory.relationship import wording
 from memory.relationship.kinds import PERSONA, Kind
+from textlib import sentences
 
 TEXT_CHARS = 6000
 NEWEST_MEMORIES = 30

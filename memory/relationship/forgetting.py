@@ -5,12 +5,12 @@ from collections.abc import Collection
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from identity import digests
 from identity.actors import Actor
 from identity.models import EarlierText, Proposal, Soul
 from memory.forgetting.removal import Removal
 from memory.models import Citation, Claim, Draft
 from memory.relationship import drafts, kinds, texts, wording
+from textlib import digests
 
 ERASED = "Its evidence was hidden or erased."
 

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from django.utils.crypto import salted_hmac
 
-from memory import marks, quotes, sentences
+from memory import marks, quotes
 from memory.models import Citation
 from memory.relationship.evidence import Piece
+from textlib import sentences
 
 AROUND_CHARS = 300
 

@@ -9,11 +9,12 @@ from django.db.models import Prefetch
 from identity import reviews, scope
 from identity.actors import Actor
 from identity.models import Soul
-from memory import marks, sentences
+from memory import marks
 from memory.models import Message
 from memory.models.relationship import SOURCES, Citation, Claim, Draft, Facet
 from memory.relationship import drafts, facets, kinds, quotations
 from memory.relationship.evidence import find_successors
+from textlib import sentences
 
 EXCERPT_CHARS = 600
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from identity import frontmatter, paths, revisions
+from identity import paths, revisions
 from identity.models import Soul
-from identity.syntax import HEADING
-from memory import sentences
 from memory.models import Claim
 from memory.relationship import wording
 from memory.relationship.kinds import PORTRAIT, USER_MODEL, Kind
+from textlib import frontmatter, sentences
+from textlib.syntax import HEADING
 
 SECTIONS = 100
 

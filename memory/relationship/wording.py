@@ -2,10 +2,8 @@
 
 import re
 
-from identity import digests
-from memory import sentences
-from memory.search import terms
-from memory.search.english import STOP_WORDS
+from textlib import digests, sentences, terms
+from textlib.english import STOP_WORDS
 
 # Any claim may have these, whatever it is about.
 _FRAME = STOP_WORDS | frozenset(

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from memory import marks
 from memory.models import Memory
-from memory.search import periods, terms
+from memory.search import periods
+from textlib import terms
 
 Columns = dict[str, NDArray[Any]]
 

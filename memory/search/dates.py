@@ -7,11 +7,12 @@ from datetime import UTC, date, datetime, time, tzinfo
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.search import periods, terms
+from memory.search import periods
 from memory.search.context import Context, Flags
-from memory.search.english import STOP_WORDS
 from memory.search.keywords import Keywords, Scores
 from memory.search.periods import Period
+from textlib import terms
+from textlib.english import STOP_WORDS
 
 # People tell of a thing in the days after it, and seldom before.
 DAYS_BEFORE, DAYS_AFTER = 2, 7

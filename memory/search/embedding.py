@@ -16,10 +16,11 @@ from identity.models import Soul
 from inference import embedder
 from inference.embedder import Embedder
 from inference.vectors import Vectors
-from memory import marks, sentences
+from memory import marks
 from memory.models import Embedding, EmbeddingCursor, Memory, Store
-from memory.search import chunks, segments
+from memory.search import segments
 from memory.store import writing
+from textlib import chunks, sentences
 
 CHUNKS_A_BATCH = 64
 # An answer of at most so many means little alone, and is embedded after the sentence before it.

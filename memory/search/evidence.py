@@ -10,12 +10,13 @@ from identity.models import Soul
 from inference import embedder
 from inference.local import DEFAULT_MODEL
 from memory.models import Memory
-from memory.search import chunks, dates, hits, index, scoring, updates
+from memory.search import dates, hits, index, scoring, updates
 from memory.search.context import Flags
 from memory.search.keywords import IN_CONTEXT, Rows, Scores
 from memory.search.scoring import Scored
 from memory.search.updates import Update
 from memory.search.vectors import measure_floor
+from textlib import chunks
 
 # The default model knows only English. To it, any two texts in another language are this close.
 FOREIGN_FLOOR = 0.38

@@ -18,12 +18,13 @@ from django.db import connection, transaction
 from identity import limits
 from identity.models import Soul
 from inference.embedder import Embedder
-from memory.search import columns, relations, segments, terms
+from memory.search import columns, relations, segments
 from memory.search.columns import Columns, Row
 from memory.search.context import Context, Numbers
 from memory.search.keywords import Keywords
 from memory.search.vector_store import SoulVectors
 from memory.search.vectors import Comparer, find_rows
+from textlib import terms
 
 MOST_BYTES = 400 * limits.MIB
 _BYTES_A_ROW, _BYTES_A_SOUL = columns.BYTES_A_ROW + 80, 4000

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.search import terms
 from memory.search.postings import Documents, Postings
+from textlib import terms
 
 Scores = NDArray[np.float32]
 Rows = NDArray[np.intp]

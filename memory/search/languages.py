@@ -9,7 +9,7 @@ from identity.models import Soul
 from inference import embedder
 from inference.local import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from memory import marks
-from memory.search.english import STOP_WORDS
+from textlib.english import STOP_WORDS
 
 SAMPLE, FEWEST, SAMPLE_CHARS = 100, 5, 300
 

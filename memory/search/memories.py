@@ -9,13 +9,13 @@ from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul
 from inference import embedder
-from inference.characters import UNSTORABLE
 from memory import accesses, activity
 from memory.models import Memory, Mention
 from memory.search import columns, embedding, hits, recency, scoring
 from memory.search.context import Context, Flags, Numbers
 from memory.search.results import Filters, Results
 from memory.search.scoring import Scored
+from textlib.control_characters import UNSTORABLE
 
 MOST_RESULTS = 1000
 QUERY_BYTES = limits.MIB

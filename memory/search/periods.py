@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 
-from memory.search.english import MONTHS, WEEKDAYS
+from textlib.english import MONTHS, WEEKDAYS
 
 Period = tuple[date, date]
 

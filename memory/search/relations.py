@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from memory.models import Alias, Entity, Link
-from memory.search import terms
 from memory.search.keywords import Names
+from textlib import terms
 
 
 @dataclass(frozen=True)

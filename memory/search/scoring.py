@@ -7,12 +7,13 @@ import numpy as np
 
 from identity.models import Soul
 from inference import embedder
-from memory.search import chunks, columns, dates, index, ranking, terms
+from memory.search import columns, dates, index, ranking
 from memory.search.context import Context, Flags
 from memory.search.dates import Timing
 from memory.search.keywords import Scores
 from memory.search.relations import Relations
 from memory.search.vectors import Comparer, Meaning, measure_floor
+from textlib import chunks, terms
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from identity import files, paths
 from identity.actors import Actor
 from identity.models import Soul
-from memory.search import chunks
 from memory.search.keywords import Keywords
 from memory.search.memories import checked
+from textlib import chunks
 
 
 @dataclass(frozen=True)

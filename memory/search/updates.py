@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.search import terms
-from memory.search.english import CHANGE_PHRASES, COMMON_WORDS, STATE_CHANGES
+from textlib import terms
+from textlib.english import CHANGE_PHRASES, COMMON_WORDS, STATE_CHANGES
 
 Numbers = NDArray[np.floating[Any]]
 

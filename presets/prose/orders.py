@@ -2,9 +2,9 @@
 
 import re
 
-from identity import frontmatter
 from presets.derivation.records import Orders
 from presets.prose.writer import bullets
+from textlib import frontmatter
 
 # The heading repeats the question, since "send invoices" alone would read as an order to do so.
 RULES_HEADING = "## Rules: what the owner said it must never do, or must ask about first"

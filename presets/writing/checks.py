@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from identity import hidden, paths
-from identity.quotations import Quotations
+from identity import paths
 from presets import prose
 from presets.derivation import Answers
 from presets.writing import repairs
+from textlib import hidden_text
+from textlib.quotations import Quotations
 
 MIN_CHARS = 300
 
@@ -18,7 +19,7 @@ def find_faults(
     faults = prose.problems(path, text)
     if len(text.encode()) < MIN_CHARS:
         faults.append(f"{path} is too short to work from.")
-    if any(finding.kind == hidden.Kind.INVISIBLE for finding in hidden.added("", text)):
+    if any(finding.kind == hidden_text.Kind.INVISIBLE for finding in hidden_text.added("", text)):
         faults.append(f"{path} has invisible characters in it.")
     if path == paths.METHODOLOGY:
         faults += [

@@ -11,10 +11,11 @@ from django.utils import timezone
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from identity import changes, digests, scope
+from identity import changes, scope
 from identity.models import Token
 from serving import request_keys
 from serving.models import Receipt
+from textlib import digests
 
 HEADER = request_keys.NAME
 REPLAYED = {"Idempotent-Replayed": "true"}

@@ -10,10 +10,11 @@ from pathlib import Path
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
-from identity import digests, scope
+from identity import scope
 from identity.errors import Conflict, Refusal, cause
 from memory.forgetting import pending
 from serving.backups import archives, disk, tables
+from textlib import digests
 
 
 def new_name(folder: Path, prefix: str) -> Path:

@@ -3,7 +3,6 @@
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Left
 
-from identity import digests
 from identity.actors import Actor
 from identity.errors import Archived, Conflict
 from identity.models import Soul
@@ -14,6 +13,7 @@ from memory.models import Message, Session
 from serving import turns
 from serving.chat import replies, transcript, writer
 from serving.models import Reply
+from textlib import digests
 
 KEY_PREFIX = "chat:"
 TITLE_CHARS = 100

@@ -15,11 +15,11 @@ from identity.errors import Invalid, Refusal
 from identity.models import Soul
 from inference import answers
 from inference.answers import ToolCall
-from inference.characters import storable
 from serving.chat import replies
 from serving.mcp import calls, tools
 from serving.mcp.tools.base import Tool
 from serving.models import Reply, Step
+from textlib.control_characters import storable
 
 logger = logging.getLogger(__name__)
 

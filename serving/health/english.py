@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from memory import sentences
+from textlib import sentences
 
 _QUOTED = re.compile(r"`[^`]*`|“[^“”]*”|\"[^\"]*\"|\[\[[^\[\]]*\]\]")
 _YOU = re.compile(r"\b[Yy]ou(r)?\b")

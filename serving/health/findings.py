@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import yaml
 
-from memory import sentences
+from textlib import sentences
 
 EXCERPT_CHARS = 200
 

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 from identity import paths, roles
-from memory.search import terms
 from serving.health import contents, english, findings
 from serving.health.findings import Finding
 from serving.health.texts import Text
+from textlib import terms
 
 # A map may also give a path with no link around it: in backticks, with spaces in its name, or bare.
 _MENTIONS = [

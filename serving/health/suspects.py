@@ -7,13 +7,13 @@ from django.core.cache import cache
 from django.db.models import QuerySet
 from django.db.models.functions import Left
 
-from identity import digests
 from identity.actors import Actor
 from identity.models import Soul
 from memory import memories
 from memory.models import Memory, Store
 from serving.health import contents, english
 from serving.health.findings import Finding
+from textlib import digests
 
 KEPT_SECONDS = 30 * 24 * 3600
 _IDS_A_QUERY = 10_000

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from identity import frontmatter
-from identity.syntax import LINE_END
-from memory import sentences
+from textlib import frontmatter, sentences
+from textlib.syntax import LINE_END
 
 SENTENCE_CHARS = 600
 _FENCE = re.compile(r"\s*(```|~~~)(?!.*`)")

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import yaml
 
-from identity import frontmatter
 from identity.errors import Invalid
 from identity.limits import MIB
 from serving.imports.plans import printable
+from textlib import frontmatter
 
 MAX_DEPTH = 200
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)

@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from identity import (
     baselines,
-    digests,
     files,
     goal_view,
     jobs,
@@ -34,6 +33,7 @@ from serving.imports.plans import MEMORIES, SETTINGS, File, Note, Plan, printabl
 from serving.imports.spools import Spool
 from serving.models import Import
 from serving.vault import baselines as vault_baselines
+from textlib import digests
 
 UNCHANGED = "The soul has this already, or it is already proposed."
 BATCH_CHARS = 256 * limits.KIB

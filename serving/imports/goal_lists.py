@@ -3,13 +3,14 @@
 import re
 from contextlib import suppress
 
-from identity import frontmatter, goal_view, paths
+from identity import goal_view, paths
 from identity.errors import Refusal
 from identity.goal_view import Entry, Status
 from identity.models import Goal
 from serving.imports import outlines, placeholders
 from serving.imports.folders import unlabelled
 from serving.imports.plans import Plan
+from textlib import frontmatter
 
 ORIGINAL = "ops/imported-goals.md"
 _STATUSES = {

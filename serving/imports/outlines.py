@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from identity.syntax import LINE_END
+from textlib.syntax import LINE_END
 
 Kind = Literal["heading", "item", "paragraph", "break"]
 ITEM = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])(?:\s+|$)")

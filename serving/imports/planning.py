@@ -4,10 +4,8 @@ import posixpath
 import re
 from functools import partial
 
-from identity import encodings, frontmatter, limits, paths
+from identity import encodings, limits, paths
 from identity.errors import Invalid
-from identity.syntax import LINE_START
-from inference.characters import UNSTORABLE
 from serving.imports import damage, placeholders, readers, roots
 from serving.imports.choices import LEFT_OUT, Choices
 from serving.imports.folders import MARKDOWN, Folder, Source
@@ -15,6 +13,9 @@ from serving.imports.plans import Plan, SetAside, printable
 from serving.imports.readers import card
 from serving.imports.roots import Root
 from serving.imports.trees import Tree, is_vendored
+from textlib import frontmatter
+from textlib.control_characters import UNSTORABLE
+from textlib.syntax import LINE_START
 
 NOTHING_FOUND = (
     "No agent was found here. Give a folder or a zip with SOUL.md, IDENTITY.md, AGENTS.md, CLAUDE.md, "

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from identity import masking, roles
-from identity.masking import rules
 from identity.models import Goal, Soul
 from serving.imports.plans import File, Note, Plan
+from textlib import secret_patterns
 
 
 def is_protected(file: File) -> bool:
@@ -15,19 +15,19 @@ def is_protected(file: File) -> bool:
 
 
 def count(files: Iterable[File], notes: Iterable[Note]) -> int:
-    found = sum(len(rules.find(file.text)) for file in files if not is_protected(file))
+    found = sum(len(secret_patterns.find(file.text)) for file in files if not is_protected(file))
     sources: Counter[str] = Counter()
     for note in notes:
-        found += len(rules.find(note.text))
+        found += len(secret_patterns.find(note.text))
         sources[note.source] += 1
-    return found + sum(len(rules.find(source)) * times for source, times in sources.items())
+    return found + sum(len(secret_patterns.find(source)) * times for source, times in sources.items())
 
 
 def count_for_new_soul(plan: Plan, files: Iterable[File]) -> int:
     if plan.is_vault:
         return 0
     texts = [text for goal in plan.goals for text in (goal.title, goal.next_step)]
-    return count(files, []) + sum(len(rules.find(text)) for text in texts)
+    return count(files, []) + sum(len(secret_patterns.find(text)) for text in texts)
 
 
 def mask_file(soul: Soul, plan: Plan, file: File) -> File:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from identity import frontmatter, paths
-from identity.masking import rules
-from inference.characters import storable
+from identity import paths
 from memory.models import Memory
 from serving.imports import dates, outlines
 from serving.imports.plans import Note, printable
+from textlib import frontmatter, secret_patterns
+from textlib.control_characters import storable
 
 # Paragraphs are joined up to the first size, and one block is split above the second.
 PASSAGE_CHARS = 1200
@@ -113,7 +113,7 @@ def _context(title: str, passage: _Passage, date: datetime | None) -> str:
 
 
 def _parts(text: str) -> Iterator[str]:
-    secrets = rules.find(text) if len(text) > BLOCK_CHARS else []
+    secrets = secret_patterns.find(text) if len(text) > BLOCK_CHARS else []
     start = 0
     while len(text) - start > (PASSAGE_CHARS if start else BLOCK_CHARS):
         limit = start + PASSAGE_CHARS

@@ -14,7 +14,7 @@ from identity.models import Token
 from serving.api import idempotency
 from serving.mcp import tools
 from serving.mcp.tools.base import RESULT_CHARS, Result, Tool
-from serving.platforms.base import utf16_units
+from textlib.length import utf16_units
 
 logger = logging.getLogger(__name__)
 

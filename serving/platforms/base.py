@@ -246,8 +246,3 @@ class Platform:
     def advice(self, wiring: Wiring) -> list[str]:
         """What the owner should do or know after connecting."""
         return []
-
-
-def utf16_units(text: str) -> int:
-    """A length as the platforms written in JavaScript count it: an emoji is two."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from identity.alignment import Change, changes
 from serving.platforms.layout import UNREVIEWED_FILE, Span
+from textlib.alignment import Change, changes
 
 
 class Edits(NamedTuple):

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from serving.platforms import hook_output, parent_process
-from serving.platforms.base import DATABASE_COMMANDS, Mode, Platform, Setting, Slot, Wiring, utf16_units
+from serving.platforms.base import DATABASE_COMMANDS, Mode, Platform, Setting, Slot, Wiring
+from textlib.length import utf16_units
 
 PROJECT_FILE = ".gemini/soulkeep.md"
 IGNORED_FILES = (

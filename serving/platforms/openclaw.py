@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from serving.platforms.base import PRIVATE, Mode, Piece, Platform, Setting, Slot, Wiring, utf16_units
+from serving.platforms.base import PRIVATE, Mode, Piece, Platform, Setting, Slot, Wiring
 from serving.platforms.openclaw_config import find_config, is_set_up, list_workspaces
 from serving.platforms.openclaw_notes import USER_FILE as USER_FILE
+from textlib.length import utf16_units
 
 FILE_UNITS = 20_000
 HOOK = """---

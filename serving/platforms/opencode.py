@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from serving.platforms import hook_output
-from serving.platforms.base import DATABASE_COMMANDS, Mode, Platform, Slot, Wiring, utf16_units
+from serving.platforms.base import DATABASE_COMMANDS, Mode, Platform, Slot, Wiring
+from textlib.length import utf16_units
 
 
 class OpenCode(Platform):

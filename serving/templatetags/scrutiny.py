@@ -6,9 +6,10 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
-from identity import comments, hidden, paths, queue, rendering
+from identity import comments, paths, queue, rendering
 from identity.readings import Review
 from serving import footprint
+from textlib import hidden_text as hidden
 
 register = template.Library()
 register.filter("as_html", rendering.render)

@@ -10,9 +10,9 @@ from pydantic import BaseModel, StringConstraints
 from inference.asking import Ask
 from inference.models import Route
 from inference.routes import RouteError
-from memory import sentences
 from serving.models import Turn
 from serving.turns.history import FADES_AFTER, Exchange
+from textlib import sentences
 
 logger = logging.getLogger(__name__)
 

@@ -2,10 +2,11 @@
 
 import re
 
-from memory import marks, sentences
+from memory import marks
 from memory.models import Memory, Message
 from serving.turns import reading
 from serving.turns.reading import Reading
+from textlib import sentences
 
 # A longer request has mostly set out its circumstances.
 LONGEST_REQUEST = 200

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import yaml
 
-from memory import marks, sentences
-from memory.search import periods, terms
-from memory.search.english import COMMON_WORDS, SOCIAL_WORDS, STOP_WORDS
+from memory import marks
+from memory.search import periods
 from serving.models import Turn
+from textlib import sentences, terms
+from textlib.english import COMMON_WORDS, SOCIAL_WORDS, STOP_WORDS
 
 GIST_CHARS = 1200
 NAME, TELLING, COMMON = 1.3, 1.0, 0.3

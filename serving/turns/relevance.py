@@ -5,12 +5,12 @@ import re
 
 import numpy as np
 
-from memory.search import terms
 from memory.search.evidence import Evidence
 from memory.search.keywords import Rows, Scores
 from serving.turns.history import FADES_AFTER
 from serving.turns.reading import ALIKE, COMMON, NAME, Reading, Stance, Weights
 from serving.turns.subjects import Subject
+from textlib import terms
 
 ALIKE_WORD = 0.7
 WORDS = 0.4

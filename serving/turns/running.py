@@ -8,7 +8,7 @@ from datetime import timedelta
 from django.db import IntegrityError
 from django.utils import timezone
 
-from identity import digests, masking
+from identity import masking
 from identity.actors import Actor
 from identity.errors import NotFound
 from identity.models import Soul
@@ -20,6 +20,7 @@ from serving.interfaces import Interface
 from serving.models import Surfacing, Turn
 from serving.turns import lock, prepass
 from serving.turns.history import UNANSWERED
+from textlib import digests
 
 MOST_CITED = 1000
 _RETRIES = 3

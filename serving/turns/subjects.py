@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from memory.search import terms
 from serving.turns import reading
 from serving.turns.history import FADES_AFTER, Exchange, Shown
 from serving.turns.reading import Stance, Weights
+from textlib import terms
 
 # How surely each thing points at the subject, from 0 to 1.
 CITED, BEST, SHOWN = 1.0, 0.9, 0.6

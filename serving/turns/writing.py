@@ -9,17 +9,16 @@ from cachetools import LRUCache, cached
 from django.db.models import Q
 from django.utils.timezone import localdate
 
-from identity import digests
 from identity.actors import Actor
 from identity.models import Soul
-from memory import sentences
 from memory.models import Link, Memory
-from memory.search import chunks, periods, terms
+from memory.search import periods
 from serving import sections, working_memory
 from serving.interfaces import Interface, is_read_only
 from serving.models import Surfacing, Turn
-from serving.platforms.base import utf16_units
 from serving.turns.running import list_surfacings
+from textlib import chunks, digests, sentences, terms
+from textlib.length import utf16_units
 
 # With a hook's own words, all of it stays within the 10,000 that a hook may print.
 CONTEXT_CHARS = 9800

@@ -10,11 +10,11 @@ from identity import files, limits, paths
 from identity.errors import Invalid, Refusal
 from inference import answers
 from inference.answers import ToolCall
-from inference.characters import storable
 from memory import search
-from memory.search import chunks, terms
 from serving.models import Run, Source
 from serving.unprompted import runs
+from textlib import chunks, terms
+from textlib.control_characters import storable
 
 MEMORIES = 6
 FILES = 3

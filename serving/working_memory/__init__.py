@@ -7,8 +7,8 @@ from identity.models import Soul
 from memory import sessions
 from serving import sections
 from serving.interfaces import Interface
-from serving.platforms.base import utf16_units
 from serving.working_memory import decisions, drafts, first_meeting, inbox, pinned, recent
+from textlib.length import utf16_units
 
 # A hook may print 10,000, and needs some for its own words. Summaries get what the other parts leave.
 MOST_CHARS = 9500

@@ -6,13 +6,13 @@ from zoneinfo import ZoneInfo
 from django.db.models import Case, OuterRef, Q, Subquery, When
 from django.utils.timezone import localdate
 
-from identity import comments, diffs, paths, proposals
+from identity import comments, paths, proposals
 from identity.actors import Actor
 from identity.models import AuditEntry, Comment, Proposal, Revision, Soul
-from memory import sentences
 from serving.interfaces import Interface
-from serving.platforms.base import utf16_units
 from serving.working_memory.fitting import NOTE_CHARS, fitted
+from textlib import diffs, sentences
+from textlib.length import utf16_units
 
 DECISION_CHARS = 1800
 COMMENT_CHARS = 1100

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from serving import sections
-from serving.platforms.base import utf16_units
+from textlib.length import utf16_units
 
 NOTE_CHARS = 400
 

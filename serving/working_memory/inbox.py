@@ -9,13 +9,13 @@ from django.utils.timezone import localdate
 
 from identity.actors import Actor
 from identity.models import Soul
-from memory import sentences
 from serving import sections
 from serving.interfaces import Interface
 from serving.models import Run
-from serving.platforms.base import utf16_units
 from serving.unprompted import inbox
 from serving.working_memory.fitting import excerpt, fitted
+from textlib import sentences
+from textlib.length import utf16_units
 
 INBOX_CHARS = 900
 REPORT_CHARS = 1200

@@ -10,12 +10,13 @@ from django.utils.timezone import localdate
 
 from identity.actors import Actor
 from identity.models import Soul
-from memory import projects, reminders, sentences, sessions
+from memory import projects, reminders, sessions
 from memory.models import Message, Reminder, Session
 from serving import sections
 from serving.interfaces import Interface
-from serving.platforms.base import utf16_units
 from serving.working_memory.fitting import NOTE_CHARS, excerpt, fitted
+from textlib import sentences
+from textlib.length import utf16_units
 
 HANDOFF_CHARS = 4500
 REMINDER_CHARS = 1600

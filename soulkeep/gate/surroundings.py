@@ -14,8 +14,8 @@ from identity.errors import cause
 from inference import embedder as embedders
 from inference import remote, sealing
 from inference.models import Route
-from memory.search import chunks
 from soulkeep.gate.problems import Caution, Problem
+from textlib import chunks
 
 KEY_CHARS = 32
 BROKER_SECONDS = 3

@@ -2,11 +2,12 @@ from itertools import permutations
 
 import pytest
 
-from identity import diffs, files, passages, proposals, reviews
+from identity import files, passages, proposals, reviews
 from identity.errors import Conflict
 from identity.models import Proposal
 from tests.identity.deciding import approve, under
 from tests.pages import read_fields, submit
+from textlib import diffs
 
 PATH = "playbook/tea.md"
 TEA = "# Tea\n\n- Boil water.\n- Steep.\n\nPour.\n"

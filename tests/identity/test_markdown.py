@@ -1,6 +1,7 @@
 import pytest
 
-from identity import frontmatter, links, rendering
+from identity import links, rendering
+from textlib import frontmatter
 
 
 @pytest.mark.parametrize(

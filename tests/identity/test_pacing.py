@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from identity import pacing
-from identity.masking import rules
+from textlib import secret_patterns
 
 
 @pytest.mark.parametrize("wanted", [True, False])
@@ -12,8 +12,8 @@ def test_masking_rests_between_its_rules_only_in_a_paced_block(monkeypatch, want
     rests = []
     monkeypatch.setattr(pacing, "time", SimpleNamespace(monotonic=count().__next__, sleep=rests.append))
     with pacing.paced(wanted):
-        rules.find("Nothing secret.")
+        secret_patterns.find("Nothing secret.")
     assert set(rests) == ({pacing.LONGEST_PAUSE_SECONDS} if wanted else set())
     rests.clear()
-    rules.find("Nothing secret.")
+    secret_patterns.find("Nothing secret.")
     assert rests == []

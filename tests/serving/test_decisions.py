@@ -4,9 +4,9 @@ import pytest
 from django.utils import timezone
 
 from identity import comments, files, proposals, reviews, rollback, unreviewed
-from serving.platforms.base import utf16_units
 from serving.working_memory import decisions
 from tests.identity.deciding import approve
+from textlib.length import utf16_units
 
 PATH = "self/methodology.md"
 

@@ -15,8 +15,8 @@ from serving import turns
 from serving.mcp import calls, tools
 from serving.mcp.tools.base import RESULT_CHARS
 from serving.models import Heartbeat, Receipt, Run
-from serving.platforms.base import utf16_units
 from tests.conftest import IDENTITY
+from textlib.length import utf16_units
 
 MARKER = "zebrafish"
 

@@ -4,7 +4,7 @@ import pytest
 from django.conf import settings as configured
 from django.db import connection
 
-from identity import frontmatter, policies, souls
+from identity import policies, souls
 from inference import sealing
 from inference.models import Route
 from memory import importance, memories
@@ -13,6 +13,7 @@ from serving import self_knowledge
 from serving.mcp import tools
 from serving.self_knowledge import statements
 from serving.unprompted import switch
+from textlib import frontmatter
 
 
 def live(api):

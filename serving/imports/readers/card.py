@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from identity import limits, paths
-from inference.characters import storable
 from serving.imports import splitting
 from serving.imports.folders import Folder
 from serving.imports.plans import Plan
 from serving.imports.readers import documents
 from serving.imports.readers.documents import Fields, line, markdown, strings, text
+from textlib.control_characters import storable
 
 TITLE = "Character Card"
 PNG = b"\x89PNG\r\n\x1a\n"

@@ -2,10 +2,11 @@
 
 import re
 
-from identity import encodings, frontmatter
+from identity import encodings
 from serving.imports import aliases, damage, dates, placeholders, splitting, trees
 from serving.imports.folders import MARKDOWN, TEXT_FILE, Folder, Source
 from serving.imports.plans import printable
+from textlib import frontmatter
 
 TITLE = "notes"
 _PROJECT_DOCS = (

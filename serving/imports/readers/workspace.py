@@ -3,12 +3,13 @@
 import posixpath
 import re
 
-from identity import frontmatter, paths
-from identity.syntax import LINE_START
+from identity import paths
 from serving import self_knowledge
 from serving.imports import dates, trees
 from serving.imports.folders import MARKDOWN, Folder, Source
 from serving.platforms import openclaw_notes
+from textlib import frontmatter
+from textlib.syntax import LINE_START
 
 TITLE = "workspace"
 IMPORT_HOPS = 4

@@ -12,8 +12,8 @@ from serving import health
 from serving.api.health import HealthFinding
 from serving.interfaces import Interface
 from serving.mcp.tools.base import RESULT_CHARS, Offset, Result, Text, reading, writing
-from serving.platforms.base import utf16_units
 from serving.sections import UNREVIEWED
+from textlib.length import utf16_units
 
 # Under what Claude Code shows of any tool's result.
 FILE_PAGE = 40_000

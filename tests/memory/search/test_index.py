@@ -8,9 +8,10 @@ from django.db import connection, transaction
 from identity import souls
 from memory import memories
 from memory.forgetting import erasure
-from memory.search import index, terms, vector_store
+from memory.search import index, vector_store
 from tests.conftest import FILES
 from tests.memory.search.conftest import Shelf
+from textlib import terms
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

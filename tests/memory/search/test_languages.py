@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.search import chunks, terms
 from memory.search.keywords import Keywords
+from textlib import chunks, terms
 
 FOUND_BY = {
     "周末我们去爬山看日出": ["爬山", "山", "什么时候去爬山？"],

@@ -6,8 +6,9 @@ from identity import jobs
 from memory import memories
 from memory.forgetting import erasure
 from memory.models import IndexSegment
-from memory.search import embedding, index, segments, terms
+from memory.search import embedding, index, segments
 from tests.memory.talk import found, talk
+from textlib import terms
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from memory.search import terms
+from textlib import terms
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import numpy as np
 
-from memory.search import terms, updates
+from memory.search import updates
+from textlib import terms
 
 
 def later_than(row, query, texts, times=None, closeness=None):

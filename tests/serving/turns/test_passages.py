@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from memory import links
 from memory.models import Link, Memory
-from serving.platforms.base import utf16_units
 from serving.turns.passages import tells
 from tests.memory.talk import say, talk
+from textlib.length import utf16_units
 
 JANUARY, MARCH, NOVEMBER = (f"2025-{month}-12T12:00:00Z" for month in ("01", "03", "11"))
 

@@ -7,10 +7,10 @@ from benchmarks.follow_ups import distractors
 from memory import links, memories, reminders, sessions
 from memory.models import Link
 from serving import turns
-from serving.platforms.base import utf16_units
 from serving.turns import model
 from tests.language_models import HANG
 from tests.serving.turns.conftest import CAR, HUSBAND, SISTER
+from textlib.length import utf16_units
 
 ASKED = "Where does my sister live?"
 UNRELATED = ["thanks!", "what is 17*3", "What is the capital of Peru?", "How are you?", "👍", "谢谢", "..."]

@@ -10,11 +10,11 @@ from identity.errors import Forbidden
 from memory import reminders, sessions
 from serving import working_memory
 from serving.models import Run
-from serving.platforms.base import utf16_units
 from serving.turns.writing import WORKING_CHARS
 from serving.unprompted import inbox, switch
 from serving.working_memory import inbox as part
 from tests.serving.unprompted.conftest import work
+from textlib.length import utf16_units
 
 PAGE = "/souls/juno/unprompted/"
 HEADING = "Unread in your owner's inbox"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import yaml
 
-from identity.syntax import LINE_END, LINE_START
+from textlib.syntax import LINE_END, LINE_START
 
 _BLOCK = re.compile(
     rf"\A\ufeff?---[ \t]*{LINE_END}(.*?){LINE_START}(?:---|\.\.\.)[ \t]*(?:{LINE_END}|\Z)", re.DOTALL

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from identity import frontmatter
-from identity.syntax import HEADING, LINE_END
+from textlib import frontmatter
+from textlib.syntax import HEADING, LINE_END
 
 _LINE = re.compile(rf"([^\r\n]*)(?:{LINE_END}|\Z)")
 _BULLET = re.compile(r"(\s*)(?:[-*+•]|\d{1,9}[.)])(?:\s+|\Z)")

@@ -9,3 +9,4 @@ HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 STRUCK = re.compile(r"~~[^~]*~~|<!--.{,2000}?-->", re.DOTALL)
 """Struck through or commented out, and so no longer in force."""
+WIKI_LINK = r"\[\[([^\[\]\n]{1,500})\]\]"

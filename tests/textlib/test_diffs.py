@@ -3,8 +3,8 @@ from unittest.mock import patch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from identity import alignment
-from identity.diffs import diff, merge
+from textlib import alignment
+from textlib.diffs import diff, merge
 
 texts = st.lists(st.sampled_from(["a", "b b", " ", "\n", "\r\n", "c\n", "爬山", "."]), max_size=40).map(
     "".join

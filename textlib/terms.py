@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from py_rust_stemmers import SnowballStemmer
 
-from memory.search.english import IRREGULAR, STOP_WORDS
+from textlib.english import IRREGULAR, STOP_WORDS
 
 _HAN = "\u3005\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _KANA = "\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff"

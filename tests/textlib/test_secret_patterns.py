@@ -1,7 +1,7 @@
 import pytest
 
 from identity.masking import mask_excerpt as redact
-from identity.masking import rules
+from textlib import secret_patterns
 
 # Joined here, so that no scanner takes this file for a leak.
 TAIL = "a1B2c3D4" * 5
@@ -120,4 +120,4 @@ def test_talk_about_secrets_is_left_alone(text):
     ],
 )
 def test_only_a_format_makes_a_secret_certain(text, certain):
-    assert [found.certain for found in rules.find(text)] == [certain]
+    assert [found.certain for found in secret_patterns.find(text)] == [certain]

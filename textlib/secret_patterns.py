@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from identity import pacing
-from identity.spans import replace_spans
+from textlib.spans import replace_spans
 
 MARK = re.compile(r"\[redacted (?:key|password|private key|card number)(?: #(?P<tag>[0-9a-f]{10}))?\]")
 # Stands in for what is masked already. It is white space and no space, so a value or a phrase ends at it.

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 
-from identity import links
+from textlib.syntax import WIKI_LINK
 
 Span = tuple[int, int]
 
@@ -22,7 +22,7 @@ _OPENING = re.compile(r"""<(!?[a-zA-Z][a-zA-Z0-9-]*+)(?:[\s/](?:"[^"<]*+"|'[^'<]
 _CLOSING = re.compile(r"</([a-zA-Z][a-zA-Z0-9-]*+)\s*+>")
 _BRACKET = re.compile(r"[\[\]]")
 _TARGET = re.compile(r"""\((?:(?<=\s)"[^"]{0,5000}+"|[^()]|\([^()]*+\))*+\)""")
-_WIKI_LINK = re.compile(links.PATTERN)
+_WIKI_LINK = re.compile(WIKI_LINK)
 _GAP = re.compile(r"(?<!\s)\s{8,}+(?=(\S.{0,300}))")
 _WIDE_COLUMNS, _WIDE_CELL_COLUMNS, _TALL_LINES = 40, 200, 8
 

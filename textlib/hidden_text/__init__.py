@@ -8,8 +8,8 @@ from enum import StrEnum
 from itertools import groupby
 from typing import NamedTuple
 
-from identity import frontmatter
-from identity.hidden import characters, markup
+from textlib import frontmatter
+from textlib.hidden_text import characters, markup
 
 _CONTEXT_CHARS = 60
 

@@ -1,0 +1,1 @@
+"""Functions on plain text. Nothing here imports Django."""
