@@ -56,7 +56,7 @@ def main() -> None:
     cases = yaml.safe_load(arguments.path.read_text(encoding="utf-8"))
     readers: dict[str, Embed | None] = {"Rules alone": None}
     if not arguments.rules_only:
-        from inference.local import LocalModel
+        from inference.embeddings.local import LocalModel
 
         readers[f"Rules and {MODEL}"] = LocalModel(MODEL, Path.home() / ".cache/soulkeep/models").embed
     for title, embed in readers.items():

@@ -64,8 +64,8 @@ def main() -> None:
     django.setup()
     from django.test import override_settings
 
-    from inference import embedder
-    from inference.local import DEFAULT_MODEL
+    from inference.embeddings import embedder
+    from inference.embeddings.local import DEFAULT_MODEL
 
     print_flags(cases)
     for title, name in (("By spelling", "off"), (f"With {DEFAULT_MODEL}", DEFAULT_MODEL)):

@@ -81,7 +81,7 @@ def time_services(name: str, session_id: int, message: str) -> Iterator[tuple[st
     from identity import scope
     from identity.actors import Actor
     from identity.models import Soul
-    from inference import embedder
+    from inference.embeddings import embedder
     from memory.search.memories import search
     from serving.turns import prepass
 

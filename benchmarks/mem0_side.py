@@ -10,7 +10,7 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from inference.local import DEFAULT_MODEL, LocalModel
+from inference.embeddings.local import DEFAULT_MODEL, LocalModel
 
 
 class SameEmbedder:

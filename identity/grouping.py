@@ -12,8 +12,8 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
-from inference import embedder
-from inference.vectors import Vectors
+from inference.embeddings import embedder
+from inference.embeddings.vectors import Vectors
 
 _SAME_MEANING = 0.45
 _SAME_WORDING = 0.33

@@ -7,7 +7,8 @@ from unfold.decorators import display
 from unfold.widgets import UnfoldAdminPasswordWidget, UnfoldBooleanWidget
 
 from identity.admin.base import InstallationAdmin
-from inference import probes, routes, sealing
+from inference import encryption
+from inference.llm import route_tests, routes
 from inference.models import Route
 
 
@@ -26,7 +27,7 @@ class RouteForm(forms.ModelForm[Route]):
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         if data.get("key") or data.get("forget_key"):
-            self.instance.sealed_key = sealing.seal(data.get("key", ""))
+            self.instance.sealed_key = encryption.seal(data.get("key", ""))
         elif self.instance.sealed_key and "base_url" in self.changed_data:
             # Otherwise the key could be read by pointing the route at one's own server.
             self.add_error("key", "Enter the key again, or remove it: it is not sent to a new address.")
@@ -52,7 +53,7 @@ class RouteAdmin(InstallationAdmin):
             and response.status_code == 302
             and (route := routes.find(request.POST["name"]))
         ):
-            for result in probes.run(route):
+            for result in route_tests.run(route):
                 messages.add_message(
                     request, messages.SUCCESS if result.works else messages.ERROR, result.text
                 )

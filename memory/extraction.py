@@ -7,8 +7,8 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from inference.asking import Ask
-from inference.routes import RouteError
+from inference.llm.routes import RouteError
+from inference.llm.structured_output import Ask
 from memory import explicit, facts, marks, quotes
 from memory.models import Memory, Message, Session
 

@@ -16,8 +16,8 @@ from django.utils import timezone
 from identity.actors import Actor
 from identity.changes import touch
 from identity.errors import Conflict, NotFound
-from inference import routes
-from inference.asking import Ask
+from inference.llm import routes
+from inference.llm.structured_output import Ask
 from inference.models import Route
 from memory import extraction, facts, session_facts, sessions, summaries
 from memory.models import Message, Session

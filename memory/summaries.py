@@ -9,7 +9,7 @@ from pydantic import BaseModel, StringConstraints
 
 from identity import masking
 from identity.models import Soul
-from inference.asking import Ask
+from inference.llm.structured_output import Ask
 from memory import marks
 from memory.models import Message, Session
 from memory.passages import splitting

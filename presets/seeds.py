@@ -10,7 +10,7 @@ from identity import limits, paths, souls
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Goal, Proposal, Soul
-from inference import embedder
+from inference.embeddings import embedder
 from presets import derivation, library, prose
 from presets.derivation import Answers, Derivation
 from presets.models import Seed

@@ -9,7 +9,7 @@ from django.utils import timezone
 from identity import jobs, limits, paths, scope
 from identity.actors import Actor
 from identity.errors import Conflict, Invalid, Refusal
-from inference import routes
+from inference.llm import routes
 from inference.models import Route
 from presets import drafts
 from presets.models import Draft, Tailoring

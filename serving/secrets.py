@@ -14,7 +14,7 @@ from identity.actors import Actor
 from identity.changes import Verb, changing, record
 from identity.errors import Conflict, NotFound
 from identity.models import Comment, Goal, Observation, Proposal, Secret, SelfFile, Soul
-from inference import sealing
+from inference import encryption
 from memory import indexing
 from memory.models import Facet, HiddenText, Memory, Message, Reminder, Session
 from memory.store import writing
@@ -70,14 +70,14 @@ def listing(actor: Actor, soul: Soul) -> QuerySet[Secret]:
 def show(actor: Actor, soul: Soul, secrets: Collection[Secret]) -> list[Shown]:
     actor.require_owner(soul)
     places = _find_places(soul, {secret.tag for secret in secrets})
-    return [Shown(secret, sealing.unseal(secret.sealed), places[secret.tag]) for secret in secrets]
+    return [Shown(secret, encryption.unseal(secret.sealed), places[secret.tag]) for secret in secrets]
 
 
 def restore(actor: Actor, soul: Soul, secret_id: int) -> None:
     """Put the text back wherever its mark stands."""
     with changing(soul):
         secret = _get(actor, soul, secret_id)
-        value = sealing.unseal(secret.sealed)
+        value = encryption.unseal(secret.sealed)
         if value is None:
             raise Conflict("This was encrypted under another secret key. Put that key back to restore it.")
         secret.restored, secret.sealed = True, ""

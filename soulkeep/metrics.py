@@ -11,7 +11,7 @@ from prometheus_client.registry import Collector
 
 from identity import scope
 from identity.models import Delivery, Proposal
-from inference import embedder
+from inference.embeddings import embedder
 from memory.models import Facet, Memory, Session
 from presets.models import Tailoring
 from soulkeep import pulse

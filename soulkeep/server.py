@@ -57,7 +57,7 @@ class _Server(uvicorn.Server):
         self.greeting, self.worker = greeting, worker
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        from inference import embedder
+        from inference.embeddings import embedder
 
         await super().startup(sockets)
         if settings.SOULKEEP_LOG_FORMAT == "json":

@@ -15,8 +15,8 @@ from django.test import Client
 from identity import scope, souls, tokens
 from identity.actors import Actor
 from identity.models import User
-from inference import embedder
-from inference.local import DEFAULT_MODEL, LocalModel
+from inference.embeddings import embedder
+from inference.embeddings.local import DEFAULT_MODEL, LocalModel
 from tests.databases import postgres_template, sqlite_template
 
 pytest_plugins = ["tests.servers", "tests.browsers", "tests.language_models", "tests.machines"]

@@ -9,7 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from inference import learned, sealing
+from inference import encryption
+from inference.llm import endpoint_cache
 from inference.models import Route
 
 HANG = object()
@@ -147,7 +148,7 @@ class Endpoint(ThreadingHTTPServer):
         self.script = list(replies)
 
     def route(self, name, timeout=30):
-        key = sealing.seal("sk-very-secret")
+        key = encryption.seal("sk-very-secret")
         return Route.objects.create(
             name=name, base_url=self.url, model="scripted", sealed_key=key, timeout=timeout
         )
@@ -155,7 +156,7 @@ class Endpoint(ThreadingHTTPServer):
 
 @pytest.fixture
 def endpoint():
-    learned.clear()
+    endpoint_cache.clear()
     with Endpoint() as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server

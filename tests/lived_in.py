@@ -20,7 +20,7 @@ from identity import (
 from identity.actors import Actor
 from identity.baselines import affirming, marks, states
 from identity.models import Delivery, Opinion, Reading
-from inference import embedder
+from inference.embeddings import embedder
 from memory import activity, entities, links, memories, reminders, sessions
 from memory.curation import findings
 from memory.memories import Fact

@@ -7,8 +7,8 @@ from contextlib import suppress
 from cachetools import LRUCache
 from rapidfuzz import fuzz, utils
 
-from inference import embedder
-from inference.vectors import Vectors
+from inference.embeddings import embedder
+from inference.embeddings.vectors import Vectors
 
 SHOWN = 3
 """How many stand beside a sentence. The others are one click away."""

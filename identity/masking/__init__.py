@@ -15,7 +15,7 @@ from django.utils.crypto import salted_hmac
 from identity import limits, scope
 from identity.errors import Invalid
 from identity.models import Secret, Soul
-from inference import sealing
+from inference import encryption
 from textlib import secret_patterns
 from textlib.spans import replace_spans
 
@@ -58,7 +58,7 @@ def mask(soul: Soul, text: str, *, replacing: str = "") -> str:
         with scope.owner(soul.owner_id):
             Secret.objects.bulk_create(
                 (
-                    Secret(owner_id=soul.owner_id, soul=soul, tag=tag, sealed=sealing.seal(value))
+                    Secret(owner_id=soul.owner_id, soul=soul, tag=tag, sealed=encryption.seal(value))
                     for tag, value in guesses.items()
                 ),
                 ignore_conflicts=True,

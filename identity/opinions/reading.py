@@ -12,8 +12,8 @@ from identity.changes import lock_owner, touch
 from identity.models import Opinion, Proposal, Soul, User
 from identity.opinions import requests
 from identity.opinions.questions import PROMPT, Answer, Objection, Question
-from inference import routes
-from inference.asking import Ask
+from inference.llm import routes
+from inference.llm.structured_output import Ask
 from inference.models import Route
 
 State = Opinion.State

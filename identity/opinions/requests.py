@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from identity import jobs, scope
 from identity.models import Opinion, Proposal, Soul
-from inference import routes
+from inference.llm import routes
 from inference.models import Route
 from textlib import digests
 

@@ -10,7 +10,7 @@ from identity.actors import Actor
 from identity.errors import Conflict, Invalid
 from identity.models import Webhook
 from identity.webhooks import sending, signing
-from inference import sealing
+from inference import encryption
 
 
 def current(actor: Actor) -> Webhook | None:
@@ -24,7 +24,7 @@ def set_address(actor: Actor, url: str) -> str | None:
     secret = signing.new_secret()
     address = {"url": _checked_address(url)}
     _, created = Webhook.objects.update_or_create(
-        pk=1, defaults=address, create_defaults={**address, "sealed_secret": sealing.seal(secret)}
+        pk=1, defaults=address, create_defaults={**address, "sealed_secret": encryption.seal(secret)}
     )
     return secret if created else None
 
@@ -55,7 +55,7 @@ def _existing(actor: Actor) -> Webhook:
 
 def renew_secret(actor: Actor) -> str:
     webhook, secret = _existing(actor), signing.new_secret()
-    webhook.sealed_secret = sealing.seal(secret)
+    webhook.sealed_secret = encryption.seal(secret)
     webhook.save(update_fields=["sealed_secret"])
     return secret
 

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from identity.models import Webhook
 from identity.webhooks import signing
-from inference import sealing
+from inference import encryption
 
 TIMEOUT_SECONDS = 10
 
@@ -23,7 +23,7 @@ class Undelivered(Exception):
 
 
 def send(webhook: Webhook, message_id: uuid.UUID, event: str, at: datetime, data: dict[str, Any]) -> None:
-    secret = sealing.unseal(webhook.sealed_secret)
+    secret = encryption.unseal(webhook.sealed_secret)
     if not secret:
         raise Undelivered("The secret was sealed under another secret key. Make a new one.")
     body = json.dumps({"type": event, "timestamp": at.isoformat(), "data": data}).encode()

@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from identity.actors import Actor
 from identity.errors import Refusal
 from identity.models import Soul
-from inference import routes
-from inference.asking import Ask
+from inference.llm import routes
+from inference.llm.structured_output import Ask
 from inference.models import Route
 from memory.curation import findings
 from memory.models import Finding, Store

@@ -6,7 +6,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from pgvector import Vector
 
 from identity.models import Owned, Soul
-from inference.vectors import Vectors
+from inference.embeddings.vectors import Vectors
 from memory.models.memories import Memory
 
 

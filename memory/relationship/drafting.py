@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from identity import masking
 from identity.actors import Actor
 from identity.errors import Refusal
-from inference import routes
-from inference.asking import Ask
+from inference.llm import routes
+from inference.llm.structured_output import Ask
 from inference.models import Route
 from memory.models import Claim, Draft, Facet
 from memory.relationship import briefs, claims, drafts, facets, kinds, texts

@@ -11,7 +11,7 @@ from identity import decisions, flags, proposals, revisions
 from identity.actors import Actor
 from identity.errors import Conflict, TooFast
 from identity.models import Proposal, Soul
-from inference import routes
+from inference.llm import routes
 from inference.models import Route
 from memory.models.relationship import SOURCES, Citation, Claim, Draft, Facet
 from memory.relationship import claims, facets, kinds, texts

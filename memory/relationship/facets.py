@@ -11,7 +11,7 @@ from identity import jobs, limits, masking, scope
 from identity.actors import Actor
 from identity.changes import changing
 from identity.models import Proposal, Soul
-from inference import routes
+from inference.llm import routes
 from inference.models import Route
 from memory import activity
 from memory.models import ActivityDay, Draft, Facet

@@ -13,9 +13,9 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from identity import jobs, scope
 from identity.actors import Actor
 from identity.models import Soul
-from inference import embedder
-from inference.embedder import Embedder
-from inference.vectors import Vectors
+from inference.embeddings import embedder
+from inference.embeddings.embedder import Embedder
+from inference.embeddings.vectors import Vectors
 from memory import marks
 from memory.models import Embedding, EmbeddingCursor, Memory, Store
 from memory.search import segments

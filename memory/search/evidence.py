@@ -7,8 +7,8 @@ import numpy as np
 
 from identity.actors import Actor
 from identity.models import Soul
-from inference import embedder
-from inference.local import DEFAULT_MODEL
+from inference.embeddings import embedder
+from inference.embeddings.local import DEFAULT_MODEL
 from memory.models import Memory
 from memory.search import dates, hits, index, scoring, updates
 from memory.search.context import Flags

@@ -17,7 +17,7 @@ from django.db import connection, transaction
 
 from identity import limits
 from identity.models import Soul
-from inference.embedder import Embedder
+from inference.embeddings.embedder import Embedder
 from memory.search import columns, relations, segments
 from memory.search.columns import Columns, Row
 from memory.search.context import Context, Numbers

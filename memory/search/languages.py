@@ -6,8 +6,8 @@ from django.db.models.functions import Left
 
 from identity.actors import Actor
 from identity.models import Soul
-from inference import embedder
-from inference.local import DEFAULT_MODEL, MULTILINGUAL_MODEL
+from inference.embeddings import embedder
+from inference.embeddings.local import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from memory import marks
 from textlib.english import STOP_WORDS
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from identity.models import Soul
-from inference import embedder
-from inference.vectors import Vectors, unit_rows
+from inference.embeddings import embedder
+from inference.embeddings.vectors import Vectors, unit_rows
 from memory.models import Embedding, Memory
 from memory.search import hits, index
 

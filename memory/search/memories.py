@@ -8,7 +8,7 @@ from identity import limits
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul
-from inference import embedder
+from inference.embeddings import embedder
 from memory import accesses, activity
 from memory.models import Memory, Mention
 from memory.search import columns, embedding, hits, recency, scoring

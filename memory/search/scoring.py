@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from identity.models import Soul
-from inference import embedder
+from inference.embeddings import embedder
 from memory.search import columns, dates, index, ranking
 from memory.search.context import Context, Flags
 from memory.search.dates import Timing

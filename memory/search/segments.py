@@ -12,7 +12,7 @@ import numpy as np
 from django.db.models import QuerySet
 
 from identity.models import Soul
-from inference.embedder import Embedder
+from inference.embeddings.embedder import Embedder
 from memory.models import Embedding, IndexSegment, Memory
 from memory.search import columns, vector_store
 from memory.search.columns import Columns

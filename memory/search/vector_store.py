@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pgvector.django import MaxInnerProduct
 
 from identity import limits
-from inference.vectors import Vectors
+from inference.embeddings.vectors import Vectors
 from memory.models import Embedding
 
 # For each vector, its memory's id and the version at which it was saved.

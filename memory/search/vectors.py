@@ -5,8 +5,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from inference.embedder import Embedder
-from inference.vectors import Vectors
+from inference.embeddings.embedder import Embedder
+from inference.embeddings.vectors import Vectors
 from memory.search import vector_store
 from memory.search.context import Context
 from memory.search.keywords import Rows, Scores

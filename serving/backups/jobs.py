@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from inference import sealing
+from inference import encryption
 from memory.forgetting import pending
 from serving.backups import disk
 
@@ -20,10 +20,10 @@ class Job:
 def add(kind: pending.Kind, owner_id: int, erased: dict[str, Any]) -> None:
     backups = [path.name for path in disk.list_automatic()]
     if backups or any(disk.folder().glob(disk.DRAFTS)):
-        pending.add(kind, owner_id, sealing.seal(json.dumps(vars(Job(backups, erased)))))
+        pending.add(kind, owner_id, encryption.seal(json.dumps(vars(Job(backups, erased)))))
 
 
 def read(path: Path) -> Job | None:
     """None if it is not whole, or was encrypted under another secret key."""
-    text = sealing.unseal(path.read_text(encoding="ascii"))
+    text = encryption.unseal(path.read_text(encoding="ascii"))
     return Job(**json.loads(text)) if text else None

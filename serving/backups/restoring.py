@@ -14,7 +14,7 @@ from django.db.models import F, Max
 from identity import scope
 from identity.errors import Conflict, Invalid, Refusal, cause
 from identity.models import Secret, Soul, User, Webhook
-from inference import sealing
+from inference import encryption
 from inference.models import Route
 from memory.forgetting import traces
 from memory.models import Store
@@ -63,11 +63,11 @@ def checked(path: Path) -> Iterator[Checked]:
 def _unreadable_secrets() -> Iterator[str]:
     sealed = "was saved under another secret key. Put that installation's secret_key in the data folder, or"
     for route in Route.objects.order_by("name"):
-        if sealing.unseal(route.sealed_key) is None:
+        if encryption.unseal(route.sealed_key) is None:
             yield f"The key of the route {route.name} {sealed} enter the key again in the admin."
-    if any(sealing.unseal(secret.sealed) is None for secret in Secret._base_manager.order_by("pk")[:100]):
+    if any(encryption.unseal(secret.sealed) is None for secret in Secret._base_manager.order_by("pk")[:100]):
         yield f"Masked text {sealed} it cannot be restored."
-    if any(sealing.unseal(webhook.sealed_secret) is None for webhook in Webhook.objects.all()):
+    if any(encryption.unseal(webhook.sealed_secret) is None for webhook in Webhook.objects.all()):
         yield f"The webhook's secret {sealed} make a new secret in the admin."
 
 

@@ -6,7 +6,7 @@ from django.db.models.functions import Left
 from identity.actors import Actor
 from identity.errors import Archived, Conflict
 from identity.models import Soul
-from inference import routes
+from inference.llm import routes
 from inference.models import Route
 from memory import sessions
 from memory.models import Message, Session

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.template.loader import render_to_string
 
 from identity.actors import Actor
-from inference.answers import Answer, Message, ToolCall
+from inference.llm.response import Answer, Message, ToolCall
 from memory import models
 from memory.forgetting import hiding
 from serving import bootstrap, sections, turns

@@ -13,8 +13,8 @@ from identity import masking, proposals
 from identity.actors import Actor
 from identity.errors import Invalid, Refusal
 from identity.models import Soul
-from inference import answers
-from inference.answers import ToolCall
+from inference.llm import response
+from inference.llm.response import ToolCall
 from serving.chat import replies
 from serving.mcp import calls, tools
 from serving.mcp.tools.base import Tool
@@ -42,7 +42,7 @@ def listing(actor: Actor, soul: Soul) -> list[dict[str, Any]]:
 @cache
 def _describe(name: str) -> dict[str, Any]:
     tool = offered()[name]
-    return answers.tool(name, tool.description, tool.schema())
+    return response.tool(name, tool.description, tool.schema())
 
 
 def run(actor: Actor, reply: Reply, round: int, call: ToolCall) -> None:
@@ -72,7 +72,7 @@ def _step(reply: Reply, round: int, call: ToolCall) -> Step:
         arguments = masking.mask_copy(soul, call.arguments)
     # Some endpoints number each answer's calls from nought, and others refuse an id that they see twice.
     used = Step.objects.filter(reply__turn__session=reply.turn.session_id, call_id=call.id).exists()
-    call_id = answers.new_id() if used else call.id
+    call_id = response.new_id() if used else call.id
     name = masking.mask_copy(soul, call.name)[: Step.TOOL_CHARS]
     return Step(
         owner_id=reply.owner_id, reply=reply, round=round, tool=name, call_id=call_id, arguments=arguments

@@ -13,7 +13,7 @@ from identity.actors import Actor
 from identity.errors import Conflict, TooFast
 from identity.models import Soul
 from identity.readings import Review
-from inference import routes
+from inference.llm import routes
 from inference.models import Route
 from serving import bootstrap, sections
 from serving.chat import conversations

@@ -13,8 +13,8 @@ from django.db import connection
 from django.utils import timezone
 
 from identity import masking, scope
-from inference import routes
-from inference.answers import Answer
+from inference.llm import routes
+from inference.llm.response import Answer
 from inference.models import Route
 from serving import turns
 from serving.chat import citations, prompting, replies, toolbox

@@ -10,7 +10,7 @@ from identity import files, goals, limits, observations, proposals
 from identity.actors import Actor
 from identity.isolation import policies as row_security
 from identity.models import Goal, Proposal, Soul
-from inference import embedder
+from inference.embeddings import embedder
 from inference.models import Route
 from memory import importance, memories, reminders, search, sessions
 from memory.curation import findings

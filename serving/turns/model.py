@@ -7,9 +7,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, StringConstraints
 
-from inference.asking import Ask
+from inference.llm.routes import RouteError
+from inference.llm.structured_output import Ask
 from inference.models import Route
-from inference.routes import RouteError
 from serving.models import Turn
 from serving.turns.history import FADES_AFTER, Exchange
 from textlib import sentences

@@ -7,7 +7,7 @@ import numpy as np
 from identity import masking
 from identity.actors import Actor
 from identity.models import Soul
-from inference import routes
+from inference.llm import routes
 from inference.models import Route
 from memory import sessions
 from memory.models import Memory

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from identity import masking
 from identity.changes import changing
 from identity.models import Soul
-from inference import routes
+from inference.llm import routes
 from inference.models import Route
 from serving.models import Heartbeat, Run
 from serving.unprompted import digest, runs, switch

@@ -8,8 +8,8 @@ from django.utils.timezone import localdate
 
 from identity import files, limits, paths
 from identity.errors import Invalid, Refusal
-from inference import answers
-from inference.answers import ToolCall
+from inference.llm import response
+from inference.llm.response import ToolCall
 from memory import search
 from serving.models import Run, Source
 from serving.unprompted import runs
@@ -25,7 +25,7 @@ QUERY_CHARS = 2000
 
 def _tool(name: str, description: str, required: str, **optional: dict[str, str]) -> dict[str, Any]:
     properties = {required: {"type": "string"}, **optional}
-    return answers.tool(
+    return response.tool(
         name, description, {"type": "object", "properties": properties, "required": [required]}
     )
 

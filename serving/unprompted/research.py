@@ -7,8 +7,8 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from identity import masking
-from inference import routes
-from inference.answers import Answer, Message
+from inference.llm import routes
+from inference.llm.response import Answer, Message
 from inference.models import Route
 from serving.models import Run
 from serving.unprompted import library, runs

@@ -11,7 +11,7 @@ from identity import changes, jobs
 from identity.actors import Actor
 from identity.errors import NotFound
 from identity.models import Soul
-from inference.answers import Usage
+from inference.llm.response import Usage
 from inference.models import Route
 from serving.models import Run, Told
 

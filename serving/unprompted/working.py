@@ -5,7 +5,7 @@ from contextlib import suppress
 from django.utils import timezone
 
 from identity import jobs, scope
-from inference import routes
+from inference.llm import routes
 from inference.models import Route
 from serving.models import Heartbeat, Run
 from serving.unprompted import heartbeat, research, runs, screening

@@ -62,7 +62,7 @@ def _refuse_on_windows(as_json: bool = False, **_: object) -> None:
 def _wait_for_embedder(code: int) -> None:
     """Python's shutdown aborts the process if a thread is inside the model's native code."""
     # Not imported here, because a command that never used it should not pay for Django and numpy.
-    embedder = sys.modules.get("inference.embedder")
+    embedder = sys.modules.get("inference.embeddings.embedder")
     with suppress(KeyboardInterrupt):
         if embedder is None or embedder.wait_for_loading(EMBEDDER_WAIT_SECONDS):
             return

@@ -11,8 +11,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
 from identity.errors import cause
-from inference import embedder as embedders
-from inference import remote, sealing
+from inference import encryption
+from inference.embeddings import embedder as embedders
+from inference.embeddings import remote
 from inference.models import Route
 from soulkeep.gate.problems import Caution, Problem
 from textlib import chunks
@@ -77,7 +78,7 @@ def permissions() -> str:
 
 def routes() -> str:
     found = list(Route.objects.order_by("name"))
-    if locked := [route.name for route in found if sealing.unseal(route.sealed_key) is None]:
+    if locked := [route.name for route in found if encryption.unseal(route.sealed_key) is None]:
         raise Caution(
             f"The key of the route {' and '.join(locked)} was saved under another secret key.",
             "Give every process the same SOULKEEP_SECRET_KEY, or enter the key again in the admin.",

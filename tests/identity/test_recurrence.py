@@ -6,7 +6,7 @@ import yaml
 
 from identity import grouping, observations, recurrence
 from identity.models import Observation, Proposal
-from inference import embedder
+from inference.embeddings import embedder
 from tests.conftest import signed_in
 
 LONG = ["My answer was too long again.", "Olive said that my answers are too long.", "Too long an answer."]

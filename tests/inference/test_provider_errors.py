@@ -5,7 +5,8 @@ import logging
 import pytest
 
 from identity import souls, tokens
-from inference import embedder, routes
+from inference.embeddings import embedder
+from inference.llm import routes
 from memory import memories
 from memory.memories import Fact
 from memory.search import embedding
@@ -13,7 +14,7 @@ from soulkeep.gate import surroundings
 from soulkeep.gate.problems import Caution
 from soulkeep.logs import Formatter
 from tests.conftest import FILES, Api, signed_in
-from tests.inference.test_embedder import vectors
+from tests.inference.embeddings.test_embedder import vectors
 from tests.language_models import failure
 
 PRIVATE = "divorce"

@@ -9,10 +9,10 @@ from django.utils import timezone
 from identity import webhooks
 from identity.models import Webhook
 from identity.webhooks import sending
-from inference import routes
 from inference.clients import is_loopback
-from inference.embedder import Embedder
-from tests.inference.test_embedder import vectors
+from inference.embeddings.embedder import Embedder
+from inference.llm import routes
+from tests.inference.embeddings.test_embedder import vectors
 from tests.language_models import Endpoint
 
 

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from inference import embedder
+from inference.embeddings import embedder
 from memory import entities, links, memories
 from memory.curation import findings
 from memory.models import Memory

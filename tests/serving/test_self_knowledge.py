@@ -5,7 +5,7 @@ from django.conf import settings as configured
 from django.db import connection
 
 from identity import policies, souls
-from inference import sealing
+from inference import encryption
 from inference.models import Route
 from memory import importance, memories
 from presets import self_space
@@ -51,7 +51,7 @@ def test_live_facts_follow_the_installation(api, owner, agent, soul, settings, m
 
 def test_no_address_key_or_folder_is_told(api, settings):
     Route.objects.create(
-        name="fast", base_url="http://127.0.0.1:9/v1", model="m", sealed_key=sealing.seal("k3y")
+        name="fast", base_url="http://127.0.0.1:9/v1", model="m", sealed_key=encryption.seal("k3y")
     )
     settings.CELERY_BROKER_URL = "redis://:hunter2@127.0.0.1:9/0"
     told = api.get("self-knowledge").content.decode()

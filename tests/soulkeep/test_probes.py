@@ -7,7 +7,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from prometheus_client.parser import text_string_to_metric_families
 
 from identity import proposals
-from inference import embedder
+from inference.embeddings import embedder
 from memory import memories
 from memory.models import EmbeddingCursor
 from soulkeep import pulse

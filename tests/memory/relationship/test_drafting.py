@@ -96,7 +96,7 @@ def test_a_second_worker_keeps_off_and_a_dying_one_runs_out_of_tries(endpoint, f
         drafting.run(facet.pk)
         raise SystemExit
 
-    monkeypatch.setattr("inference.routes.complete_with_usage", dies)
+    monkeypatch.setattr("inference.llm.routes.complete_with_usage", dies)
     for _ in range(3):
         with pytest.raises(SystemExit):
             work(facet, later=True)
@@ -109,7 +109,7 @@ def test_an_answer_is_not_taken_if_evidence_was_erased_meanwhile(facet, owner, s
         erase(owner, soul, int(bees.partition(":")[2]))
         return drafted(claim(BEES, bees)), None
 
-    monkeypatch.setattr("inference.routes.complete_with_usage", answers)
+    monkeypatch.setattr("inference.llm.routes.complete_with_usage", answers)
     work(facet)
     assert not Claim.objects.exists()
 

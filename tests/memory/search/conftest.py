@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 import pytest
 
-from inference import embedder
+from inference.embeddings import embedder
 from memory import memories
 from memory.memories import Fact
 from memory.search import embedding, search

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from identity import jobs, souls
-from inference import embedder
+from inference.embeddings import embedder
 from memory import memories
 from memory.search import embedding, status
 from tests.conftest import FILES

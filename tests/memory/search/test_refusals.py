@@ -3,7 +3,7 @@
 import pytest
 
 from identity import jobs, souls
-from inference import embedder, remote
+from inference.embeddings import embedder, remote
 from memory import memories
 from memory.search import embedding, list_refused, status
 from serving import copies

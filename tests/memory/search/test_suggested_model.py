@@ -3,8 +3,8 @@
 import pytest
 
 from identity import souls
-from inference import embedder
-from inference.local import DEFAULT_MODEL, MULTILINGUAL_MODEL
+from inference.embeddings import embedder
+from inference.embeddings.local import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from memory.search import languages, suggest_model
 from tests.conftest import FILES, signed_in
 from tests.memory.search.conftest import Shelf

@@ -15,7 +15,7 @@ from django.test import Client
 
 from identity import accounts, files, scope, tokens, webhooks
 from identity.models import Soul, User
-from inference import sealing
+from inference import encryption
 from inference.models import Route
 from memory import memories
 from memory.memories import Fact
@@ -50,7 +50,9 @@ def test_every_row_comes_back_as_it_was_by_way_of_sqlite(command, owner, outside
     soul = live(owner)
     live(outsider)
     accounts.set_role(admin, outsider.user, active=True, moderator=True, admin=False)
-    Route.objects.create(name="fast", base_url="http://127.0.0.1/v1", sealed_key=sealing.seal("sk-private"))
+    Route.objects.create(
+        name="fast", base_url="http://127.0.0.1/v1", sealed_key=encryption.seal("sk-private")
+    )
     [erased] = memories.remember(owner, soul, [Fact("Soon erased.")])
     soul.memories.filter(pk=erased.pk).delete()
     before = everything()
@@ -155,7 +157,9 @@ def test_a_restore_gives_way_to_a_writer_that_does_not_finish(command, soul, mon
 
 
 def test_secrets_that_were_sealed_under_another_key_are_named(command, admin, settings):
-    Route.objects.create(name="fast", base_url="http://127.0.0.1/v1", sealed_key=sealing.seal("sk-private"))
+    Route.objects.create(
+        name="fast", base_url="http://127.0.0.1/v1", sealed_key=encryption.seal("sk-private")
+    )
     webhooks.set_address(admin, "http://127.0.0.1/hook")
     saved = command("backup")["file"]
     settings.SECRET_KEY = "another installation's"

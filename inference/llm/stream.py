@@ -9,11 +9,12 @@ from collections.abc import AsyncIterator, Callable, Coroutine, Generator
 from contextlib import closing, suppress
 from typing import Any
 
-from inference import failures, sealing, workarounds
+from inference import encryption, provider_errors
 from inference.clients import async_client_for
 from inference.errors import OutOfTime, RouteError, Unavailable
+from inference.llm import workarounds
+from inference.llm.workarounds import Request
 from inference.models import Route
-from inference.workarounds import Request
 
 TICK_SECONDS = 0.1
 RETRIES = 2
@@ -41,7 +42,7 @@ def get_json(route: Route, url: str, seconds: float) -> object:
 
 class _Exchange:
     def __init__(self, route: Route, request: Request, seconds: float, retries: int) -> None:
-        key = sealing.unseal(route.sealed_key)
+        key = encryption.unseal(route.sealed_key)
         if key is None:
             raise Unavailable(
                 "The route’s key was saved under another secret key. An admin must enter it again."
@@ -69,7 +70,7 @@ class _Exchange:
                     item = None
                 if item is task:
                     if error := task.exception():
-                        raise failures.explain(error, self.route, self.request) from error
+                        raise provider_errors.explain(error, self.route, self.request) from error
                     return
                 yield item
             raise OutOfTime(f"The model did not answer within {round(self.seconds, 1):g} s.")
@@ -91,7 +92,7 @@ class _Exchange:
                 try:
                     await self._send(request)
                 except openai.APIStatusError as error:
-                    said = failures.read_refusal(error.body)
+                    said = provider_errors.read_refusal(error.body)
                     is_refusal = _is_refusal(error.status_code, said)
                     workaround = workarounds.choose(request, said, used) if is_refusal else None
                     if workaround is None:
@@ -112,7 +113,7 @@ class _Exchange:
             if "event-stream" not in response.headers.get("content-type", ""):
                 body = await response.json()
                 if isinstance(body, dict) and body.get("error"):
-                    raise failures.explain_reported(body["error"])
+                    raise provider_errors.explain_reported(body["error"])
                 self.arrived.put(body)
                 self.has_ended = True
             else:
@@ -129,12 +130,12 @@ class _Exchange:
         except openai.APITimeoutError:
             raise
         except openai.APIConnectionError as error:
-            raise Unavailable(failures.BROKEN) from error
+            raise Unavailable(provider_errors.BROKEN) from error
 
     async def _prepare(self, response: Any) -> None:
         """Runs on each response's headers, before the client reads its body or decides to try again."""
         left = self.started + min(self.seconds, self.route.timeout) - time.monotonic()
-        if failures.read_retry_after(response.headers) >= left:
+        if provider_errors.read_retry_after(response.headers) >= left:
             response.headers["x-should-retry"] = "false"
         # The client has no limit of size. Every way in which it reads a body goes through this method.
         read = response.aiter_bytes

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from inference.clients import client_for
-from inference.vectors import PROBE, Vectors, unit_rows
+from inference.embeddings.vectors import PROBE, Vectors, unit_rows
 
 # The default limit of text-embeddings-inference. A lower limit is learnt from refusals.
 MOST_TEXTS = 32

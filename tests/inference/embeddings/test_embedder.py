@@ -1,8 +1,8 @@
 import pytest
 
-from inference import embedder
-from inference.embedder import Embedder, Unavailable
-from inference.local import DEFAULT_MODEL
+from inference.embeddings import embedder
+from inference.embeddings.embedder import Embedder, Unavailable
+from inference.embeddings.local import DEFAULT_MODEL
 
 
 def vectors(request):

@@ -1,12 +1,12 @@
 import pytest
 
-from inference import answers, routes
-from inference.answers import Usage
+from inference.llm import response, routes
+from inference.llm.response import Usage
 from inference.models import Route
 from tests.language_models import BREAK, HANG, calling, chunk, completion, failure, stream
 
 HELLO = [{"role": "user", "content": "Hello"}]
-TOOLS = [answers.tool("recall", "Search.", {"type": "object"})]
+TOOLS = [response.tool("recall", "Search.", {"type": "object"})]
 
 
 @pytest.fixture

@@ -6,9 +6,10 @@ from contextlib import closing
 from typing import Any
 from urllib.parse import urlsplit
 
-from inference import exchanges, failures, windows, workarounds
-from inference.answers import Answer, Assembly, Message, Usage
+from inference import provider_errors
 from inference.errors import OutOfTime, RouteError, TooLong, ToolsRefused, Unavailable, schedule_retry
+from inference.llm import context_window, stream, workarounds
+from inference.llm.response import Answer, Assembly, Message, Usage
 from inference.models import Route
 from textlib.control_characters import UNSTORABLE, storable
 
@@ -50,7 +51,7 @@ def complete_with_usage(
     max_tokens: int = 2000,
     seconds: float | None = None,
     schema: dict[str, Any] | None = None,
-    retries: int = exchanges.RETRIES,
+    retries: int = stream.RETRIES,
 ) -> tuple[str, Usage]:
     """A whole answer to one prompt, within `seconds` by the clock, or else the route's timeout.
 
@@ -86,7 +87,7 @@ def converse(
     """
     request = _request(route, messages, max_tokens) | ({"tools": tools} if tools else {})
     request |= {"stream": True, "stream_options": {"include_usage": True}}
-    answer = _assembled(route, request, seconds, watch, exchanges.RETRIES).answer(request)
+    answer = _assembled(route, request, seconds, watch, stream.RETRIES).answer(request)
     if not (answer.text or answer.calls or answer.cut):
         raise RouteError(_NO_TEXT)
     return answer
@@ -104,18 +105,18 @@ def _request(route: Route, messages: Sequence[Message], max_tokens: int) -> dict
 def _assembled(
     route: Route, request: dict[str, Any], seconds: float | None, watch: Callable[[str], None], retries: int
 ) -> Assembly:
-    windows.require_room(route, request)
+    context_window.require_room(route, request)
     seconds = route.timeout if seconds is None else seconds
     started = time.monotonic()
     assembly, done, watched = Assembly(), False, 0.0
     try:
-        with closing(exchanges.chunks(route, request, seconds, retries)) as chunks:
+        with closing(stream.chunks(route, request, seconds, retries)) as chunks:
             for chunk in chunks:
-                if chunk is exchanges.DONE:
+                if chunk is stream.DONE:
                     done = True
                 elif chunk is not None:
                     _add(assembly, chunk)
-                if time.monotonic() - watched >= exchanges.TICK_SECONDS:
+                if time.monotonic() - watched >= stream.TICK_SECONDS:
                     watch(storable(assembly.text))
                     watched = time.monotonic()
     except RouteError:
@@ -124,14 +125,14 @@ def _assembled(
     watch(storable(assembly.text))
 
     if not (done or assembly.finish_reason):
-        raise Unavailable(failures.BROKEN)
+        raise Unavailable(provider_errors.BROKEN)
     if not assembly.begun:
-        raise RouteError(failures.NOT_COMPATIBLE)
+        raise RouteError(provider_errors.NOT_COMPATIBLE)
     if assembly.refused:
         raise RouteError("The model refused.")
-    if assembly.fingerprint == windows.OLLAMA_FINGERPRINT:
-        windows.ask_ollama(route, started + seconds - time.monotonic())
-    windows.require_whole(route, request, assembly.count_usage(request))
+    if assembly.fingerprint == context_window.OLLAMA_FINGERPRINT:
+        context_window.ask_ollama(route, started + seconds - time.monotonic())
+    context_window.require_whole(route, request, assembly.count_usage(request))
     return assembly
 
 
@@ -139,4 +140,4 @@ def _add(assembly: Assembly, chunk: object) -> None:
     try:
         assembly.add(chunk)
     except ValueError as error:
-        raise RouteError(failures.NOT_COMPATIBLE) from error
+        raise RouteError(provider_errors.NOT_COMPATIBLE) from error

@@ -6,11 +6,12 @@ from contextlib import suppress
 
 from pydantic import BaseModel
 
-from inference import exchanges, failures, learned
-from inference.answers import CHARS_PER_TOKEN, Usage
+from inference import provider_errors
 from inference.errors import RouteError, TooLong
+from inference.llm import endpoint_cache, stream
+from inference.llm.response import CHARS_PER_TOKEN, Usage
+from inference.llm.workarounds import Request
 from inference.models import Route
-from inference.workarounds import Request
 
 OLLAMA_FINGERPRINT = "fp_ollama"
 ANSWER_TOKENS = 256
@@ -35,20 +36,20 @@ class _Running(BaseModel):
 
 def get_known(route: Route) -> int:
     """In tokens, or 0."""
-    return learned.get(route, "window") or 0
+    return endpoint_cache.get(route, "window") or 0
 
 
 def ask_ollama(route: Route, seconds: float) -> None:
     """Call it after an answer: Ollama tells the window only of a model that it has loaded."""
-    if learned.get(route, "window") is not None:
+    if endpoint_cache.get(route, "window") is not None:
         return
     url = route.base_url.rstrip("/").removesuffix("/v1") + "/api/ps"
     names = {route.model.lower(), f"{route.model.lower()}:latest"}
     window = 0
     with suppress(RouteError, ValueError):
-        running = _Running.model_validate(exchanges.get_json(route, url, min(seconds, LOOKUP_SECONDS)))
+        running = _Running.model_validate(stream.get_json(route, url, min(seconds, LOOKUP_SECONDS)))
         window = next((each.context_length for each in running.models if each.name.lower() in names), 0)
-    learned.put(route, "window", max(window, 0), seconds=REMEMBER_SECONDS)
+    endpoint_cache.put(route, "window", max(window, 0), seconds=REMEMBER_SECONDS)
 
 
 def require_room(route: Route, request: Request) -> None:
@@ -71,7 +72,7 @@ def require_whole(route: Route, request: Request, usage: Usage) -> None:
     if may_be_cut and _SMALLEST_CUT <= usage.input_tokens < 0.9 * _count_words(request):
         raise TooLong(
             f"The model read only {usage.input_tokens:,} of about {sent:,} tokens, so its context window is "
-            f"too small. {failures.WIDEN} For Ollama, set OLLAMA_CONTEXT_LENGTH={_advise(sent)}."
+            f"too small. {provider_errors.WIDEN} For Ollama, set OLLAMA_CONTEXT_LENGTH={_advise(sent)}."
         )
 
 

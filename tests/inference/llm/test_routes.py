@@ -1,6 +1,6 @@
 import pytest
 
-from inference import routes
+from inference.llm import routes
 from inference.models import Route
 from tests.conftest import signed_in
 from tests.language_models import HANG, completion

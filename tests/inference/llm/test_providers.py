@@ -6,14 +6,16 @@ import pytest
 from django.utils import timezone
 from pydantic import BaseModel
 
-from inference import answers, asking, errors, exchanges, probes, routes, workarounds
+from inference import errors
+from inference.llm import response, route_tests, routes, structured_output, workarounds
+from inference.llm import stream as exchanges
 from inference.models import Route
 from serving.turns import model as prepass
 from tests import providers
 from tests.language_models import HANG, completion, endless, failure, stream
 
 HELLO = [{"role": "user", "content": "Hello"}]
-TOOLS = [answers.tool("recall", "Search.", {"type": "object"})]
+TOOLS = [response.tool("recall", "Search.", {"type": "object"})]
 LONG = "We met by the old mill on the hill. " * 800
 
 
@@ -27,16 +29,16 @@ def route(endpoint):
 
 
 def list_failures(route):
-    return [result.text for result in probes.run(route) if not result.works]
+    return [result.text for result in route_tests.run(route) if not result.works]
 
 
 @pytest.mark.parametrize("name", Route.Name.values)
 @pytest.mark.parametrize("provider", [providers.gpt, providers.gemini, providers.deepseek])
 def test_each_provider_passes_the_test_of_each_route(endpoint, route, provider, name, monkeypatch):
-    monkeypatch.setattr(probes, "FAST_SECONDS", 60)
+    monkeypatch.setattr(route_tests, "FAST_SECONDS", 60)
     endpoint.says(provider())
     route.name = name
-    results = list(probes.run(route))
+    results = list(route_tests.run(route))
     assert [result.works for result in results] == [True] * (4 if name == "batch" else 3), results
 
 
@@ -53,8 +55,8 @@ def test_the_test_says_what_fails_and_what_to_set(endpoint, route):
 
 
 def test_the_test_holds_the_fast_route_to_a_turns_deadline(endpoint, route, monkeypatch):
-    assert probes.FAST_SECONDS == prepass.DEADLINE_SECONDS
-    monkeypatch.setattr(probes, "FAST_SECONDS", 0)
+    assert route_tests.FAST_SECONDS == prepass.DEADLINE_SECONDS
+    monkeypatch.setattr(route_tests, "FAST_SECONDS", 0)
     endpoint.says(providers.capable)
     route.name = "fast"
     [failed] = list_failures(route)
@@ -123,13 +125,13 @@ def test_a_schema_is_asked_for_and_then_whatever_the_endpoint_takes(endpoint, ro
         return '{"summary": "Tea."}' if kind == taken else failure(400, "Bad request")
 
     endpoint.says(reply)
-    assert asking.Ask(route)("summary", {}, Note).summary == "Tea."
+    assert structured_output.Ask(route)("summary", {}, Note).summary == "Tea."
     assert endpoint.requests[0]["response_format"]["json_schema"]["schema"]["required"] == ["summary"]
 
 
 def test_an_object_is_found_among_other_braces():
     text = 'The form {x} is {"summary": "the note"}:\n```json\n{"summary": "a } b"}\n```\nDone {}. :-}'
-    assert asking.parse(text, Note).summary == "a } b"
+    assert structured_output.parse(text, Note).summary == "a } b"
 
 
 def test_a_prompt_that_ollama_cut_is_refused_and_then_not_sent_again(endpoint, route):
@@ -176,7 +178,7 @@ def test_a_wait_past_the_deadline_is_left_to_the_caller(endpoint, route, as_date
 def test_a_turn_does_not_wait_for_a_second_try(endpoint, route):
     endpoint.says(failure(503, "Busy", {}))
     with pytest.raises(routes.Unavailable, match="503"):
-        asking.Ask(route, seconds=30)("summary", {}, Note)
+        structured_output.Ask(route, seconds=30)("summary", {}, Note)
     assert len(endpoint.requests) == 1
 
 

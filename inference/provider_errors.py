@@ -8,8 +8,8 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
 from inference.errors import OutOfTime, RouteError, TooLong, ToolsRefused, Unavailable
+from inference.llm.workarounds import OVERFLOW, Request
 from inference.models import Route
-from inference.workarounds import OVERFLOW, Request
 
 NOT_COMPATIBLE = "The endpoint did not answer as an OpenAI-compatible one does."
 BROKEN = "The connection to the model broke before the answer was complete."

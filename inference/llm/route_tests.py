@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from inference import answers, asking, learned, routes, windows, workarounds
-from inference.answers import Message
+from inference.llm import context_window, endpoint_cache, response, routes, structured_output, workarounds
+from inference.llm.response import Message
 from inference.models import Route
 
 Name = Route.Name
@@ -18,7 +18,7 @@ PROMPT_CHARS: dict[str, int] = {Name.CONVERSATION: 44_000, Name.BATCH: 60_000, N
 """A chat's bootstrap, tools and history; the longest second opinion; a turn's pre-pass."""
 FAST_SECONDS = 2.0
 _FILLER = "The path runs on beside the river, and nothing of note happens there. "
-_TOOL = answers.tool(
+_TOOL = response.tool(
     "find_code",
     "Find the code of a locker.",
     {"type": "object", "properties": {"locker": {"type": "string"}}, "required": ["locker"]},
@@ -35,7 +35,7 @@ class _Colours(BaseModel):
 
 
 def run(route: Route) -> Iterator[Result]:
-    learned.clear()
+    endpoint_cache.clear()
     probes: dict[str, Callable[[Route], str]] = {"Answer": _try_answer}
     if route.name != Name.FAST:
         probes["Tools"] = _try_tools
@@ -84,7 +84,7 @@ def _try_json(route: Route) -> str:
         route, system, "Name two colours.", schema=_Colours.model_json_schema()
     )
     seconds = time.monotonic() - started
-    asking.parse(text, _Colours)
+    structured_output.parse(text, _Colours)
     if route.name == Name.FAST and seconds > FAST_SECONDS:
         raise routes.RouteError(
             f"It took {seconds:.1f} s, and a turn waits only {FAST_SECONDS:g} s. "
@@ -102,9 +102,9 @@ def _try_long_prompt(route: Route) -> str:
     if first not in reply or second not in reply:
         raise routes.RouteError(
             f"The model did not find two codes in {chars:,} characters, so the endpoint may have cut them. "
-            f"Give it a context window of {windows.ADVISED_WINDOW:,} tokens, or choose another model."
+            f"Give it a context window of {context_window.ADVISED_WINDOW:,} tokens, or choose another model."
         )
-    window = windows.get_known(route)
+    window = context_window.get_known(route)
     return f"it read {chars:,} characters." + (f" Its window holds {window:,} tokens." if window else "")
 
 

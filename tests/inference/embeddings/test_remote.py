@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from inference import embedder, remote
-from inference.embedder import Refused, Unavailable
+from inference.embeddings import embedder, remote
+from inference.embeddings.embedder import Refused, Unavailable
 from soulkeep.gate import surroundings
 from soulkeep.gate.problems import Caution
 from tests.language_models import HANG, Handler, failure

@@ -11,10 +11,10 @@ from typing import Literal
 import numpy as np
 from django.conf import settings
 
-from inference import remote
-from inference.local import DEFAULT_MODEL, LocalModel
-from inference.remote import RemoteModel
-from inference.vectors import PROBE, Vectors
+from inference.embeddings import remote
+from inference.embeddings.local import DEFAULT_MODEL, LocalModel
+from inference.embeddings.remote import RemoteModel
+from inference.embeddings.vectors import PROBE, Vectors
 
 logger = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from inference import learned
-from inference.answers import Message
+from inference.llm import endpoint_cache
+from inference.llm.response import Message
 from inference.models import Route
 
 Request = dict[str, Any]
@@ -135,11 +135,13 @@ def choose(request: Request, refusal: str, used: Sequence[Workaround]) -> Workar
 
 
 def list_known(route: Route) -> list[Workaround]:
-    return [ALL[index] for index in learned.get(route, "workarounds") or []]
+    return [ALL[index] for index in endpoint_cache.get(route, "workarounds") or []]
 
 
 def remember(route: Route, used: Sequence[Workaround]) -> None:
     """Call it once the endpoint has taken a request, so that the next is not refused first."""
     lasting = [each for each in used if each.is_lasting]
     if lasting != list_known(route):
-        learned.put(route, "workarounds", [ALL.index(each) for each in lasting], seconds=REMEMBER_SECONDS)
+        endpoint_cache.put(
+            route, "workarounds", [ALL.index(each) for each in lasting], seconds=REMEMBER_SECONDS
+        )

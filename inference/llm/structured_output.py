@@ -8,7 +8,7 @@ from typing import TypeVar
 from django.template.loader import render_to_string
 from pydantic import BaseModel, ValidationError
 
-from inference import exchanges, routes
+from inference.llm import routes, stream
 from inference.models import Route
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -36,7 +36,7 @@ class Ask:
             given,
             seconds=self.seconds,
             schema=shape.model_json_schema(),
-            retries=exchanges.RETRIES if self.seconds is None else 0,
+            retries=stream.RETRIES if self.seconds is None else 0,
         )
         return parse(text, shape)
 
