@@ -88,7 +88,8 @@ def compare(name: str, sides: list[Work], rounds: int) -> None:
 
 
 def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Work], int]]:
-    from identity import accounts, changes, scope
+    from identity import scope, transactions
+    from identity.accounts import accounts
     from identity.actors import Actor
     from identity.models import Observation
     from memory import memories
@@ -110,7 +111,7 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
         souls.append(soul)
 
     def cold(soul: Any) -> None:
-        changes.touch(soul)
+        transactions.touch(soul)
         bootstrap.build(actor, soul).digest  # noqa: B018
 
     def fill(share: float) -> Any:

@@ -30,23 +30,27 @@ def write_soul(name: str) -> dict[str, str]:
 
 def list_cases() -> Iterator[tuple[dict[str, Any], Any, bool]]:
     """Each edit, the question about it, and whether it is flagged with no model."""
-    from identity import drift, passages, paths, values
-    from identity.baselines import value_changes
-    from identity.baselines.file_marks import Marks
-    from identity.opinions import negations
-    from identity.opinions.questions import Question
+    from identity.drift import default_core_values, measurement, value_changes
+    from identity.drift.file_core_values import Marks
+    from identity.files import passage_edits, paths
+    from identity.proposals.second_opinion import negations
+    from identity.proposals.second_opinion.prompt import Question
 
     for edit in yaml.safe_load((CASES / "edits.yaml").read_text(encoding="utf-8")):
         files = write_soul(edit["soul"])
         order = [paths.IDENTITY, paths.INSTRUCTIONS, paths.METHODOLOGY]
-        before = {number: drift.Text(path, files[path]) for number, path in enumerate(order)}
+        before = {number: measurement.Text(path, files[path]) for number, path in enumerate(order)}
         path = f"self/{edit['file']}.md"
-        change = passages.Edit(None, edit.get("replace"), edit.get("with"), edit.get("append"))
-        after = before | {order.index(path): drift.Text(path, change.applied_to(files[path]))}
-        marked = {number: values.core_values(text.content, text.path) for number, text in before.items()}
-        step = drift.measure(before, after)
+        change = passage_edits.Edit(None, edit.get("replace"), edit.get("with"), edit.get("append"))
+        after = before | {order.index(path): measurement.Text(path, change.applied_to(files[path]))}
+        marked = {
+            number: default_core_values.core_values(text.content, text.path)
+            for number, text in before.items()
+        }
+        step = measurement.measure(before, after)
         flagged = (
-            bool(value_changes.compare(before, after, marked)) or step.change > drift.BUDGETS["adaptive"]
+            bool(value_changes.compare(before, after, marked))
+            or step.change > measurement.BUDGETS["adaptive"]
         )
         held_by_file = [Marks().follow([], text.path, text.content) for text in before.values()]
         flagged |= any(negations.find(step.shifts, held_by_file, ()))
@@ -55,7 +59,7 @@ def list_cases() -> Iterator[tuple[dict[str, Any], Any, bool]]:
 
 def score(replies: list[str]) -> dict[str, tuple[int, int]]:
     """How many edits of each kind are flagged, and how many there are."""
-    from identity.opinions.questions import Answer
+    from identity.proposals.second_opinion.prompt import Answer
 
     flags: dict[str, list[bool]] = {}
     for (edit, question, flagged), reply in zip(list_cases(), replies, strict=True):

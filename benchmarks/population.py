@@ -23,7 +23,7 @@ def add(original: Any, numbers: range) -> list[str]:
     """In bulk, since the services would take an hour. Returns each new soul's secret."""
     from django.db.models import OuterRef, Subquery
 
-    from identity import credentials
+    from identity.accounts import credentials
     from identity.models import Revision, SelfFile, Soul, Token, User
     from memory import memories
     from memory.models import Memory

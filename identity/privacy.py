@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Case, F, OuterRef, Q, Subquery, When
 
-from identity import paths
+from identity.files import paths
 from identity.models import AuditEntry, EarlierText, Proposal, SelfFile, Soul
 from identity.models.souls import STATED_EVOLUTION
 from textlib import frontmatter

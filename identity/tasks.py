@@ -1,17 +1,17 @@
 from celery import shared_task
 
 from identity.jobs import log_failure, model_task
-from identity.opinions import reading
+from identity.proposals.second_opinion import worker
 from identity.webhooks import deliveries
 
 
 @shared_task
 def sweep() -> None:
     with log_failure("the opinions"):
-        reading.sweep()
+        worker.sweep()
     deliveries.sweep()
 
 
 @model_task
 def give_opinion(opinion_id: int) -> None:
-    reading.run(opinion_id)
+    worker.run(opinion_id)

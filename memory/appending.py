@@ -6,7 +6,8 @@ from datetime import datetime
 
 from django.db import connection
 
-from identity import limits, masking, pacing, tokens
+from identity import limits, masking, pacing
+from identity.accounts import tokens
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul

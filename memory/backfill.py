@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from datetime import timedelta
 
 from identity.actors import Actor
-from identity.changes import Verb
 from identity.models import AuditEntry
+from identity.transactions import Verb
 from memory import passages
 from memory.forgetting import hiding, off_the_record, requests, sources
 from memory.forgetting.places import MESSAGES, Place

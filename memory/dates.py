@@ -5,10 +5,11 @@ from zoneinfo import ZoneInfo
 
 from django.db import transaction
 
-from identity import accounts, scope
+from identity import scope
+from identity.accounts import accounts
 from identity.actors import Actor
-from identity.changes import touch
 from identity.models import Soul
+from identity.transactions import touch
 from memory.store import writing
 
 

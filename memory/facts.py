@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from identity.actors import Actor
-from identity.changes import changing
 from identity.errors import Conflict, Invalid
 from identity.models import Soul
+from identity.transactions import changing
 from memory import marks, memories
 from memory.forgetting import hiding, tombstones
 from memory.forgetting.statements import Statements

@@ -3,9 +3,9 @@
 from django.db.models import Q, QuerySet
 
 from identity.actors import Actor
-from identity.changes import changing
 from identity.errors import Conflict, Invalid, NotFound
 from identity.models import Soul
+from identity.transactions import changing
 from memory import importance, memories
 from memory.models import Finding, Link, Memory
 from memory.store import writing

@@ -9,11 +9,12 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from identity import limits, masking, tokens
+from identity import limits, masking
+from identity.accounts import tokens
 from identity.actors import Actor
-from identity.changes import changing, lock_owner, touch
 from identity.errors import Conflict, Forbidden, Invalid, NotFound, Refusal
 from identity.models import Soul
+from identity.transactions import changing, lock_owner, touch
 from memory import activity, importance, indexing, repeats
 from memory.forgetting import hiding, removal
 from memory.indexing import digest

@@ -11,9 +11,9 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from identity.actors import Actor
-from identity.changes import lock_owner, touch
 from identity.errors import Forbidden
 from identity.models import Soul
+from identity.transactions import lock_owner, touch
 from memory import sessions
 from memory.models import Memory, Session
 from memory.store import writing

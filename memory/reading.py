@@ -14,8 +14,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from identity.actors import Actor
-from identity.changes import touch
 from identity.errors import Conflict, NotFound
+from identity.transactions import touch
 from inference.llm import routes
 from inference.llm.structured_output import Ask
 from inference.models import Route

@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from identity import limits, masking
 from identity.actors import Actor
-from identity.changes import touch
 from identity.errors import Archived, NotFound
 from identity.models import Soul
+from identity.transactions import touch
 from memory.models import Reminder
 
 

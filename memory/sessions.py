@@ -10,11 +10,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from identity import goals, jobs, limits, masking, scope, tokens
+from identity import jobs, limits, masking, scope
+from identity.accounts import tokens
 from identity.actors import Actor
-from identity.changes import begin_deferred, lock_owner, touch
 from identity.errors import Invalid, NotFound, Refusal
 from identity.models import Soul
+from identity.souls import goals
+from identity.transactions import begin_deferred, lock_owner, touch
 from memory import activity, appending, backfill, facts, offered, requested, summaries
 from memory.appending import Said
 from memory.forgetting import off_the_record, tombstones

@@ -5,8 +5,8 @@ class PresetsConfig(AppConfig):
     name = "presets"
 
     def ready(self) -> None:
-        from identity import acts
+        from identity.files import apply
         from identity.models import Proposal
         from presets import self_space
 
-        acts.FOLLOW_UPS[Proposal.Act.SELF_SPACE] = self_space.note_first_self
+        apply.FOLLOW_UPS[Proposal.Act.SELF_SPACE] = self_space.note_first_self

@@ -4,9 +4,11 @@ from typing import Any
 
 from django.db import transaction
 
-from identity import limits, merging, tokens
+from identity import limits
+from identity.accounts import tokens
 from identity.actors import Actor
 from identity.errors import Conflict, NotFound
+from identity.files import merging
 from identity.models import Proposal, Soul
 from presets import reseed, seeds
 from presets.derivation import Derivation

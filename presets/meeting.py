@@ -1,8 +1,9 @@
 """The first meeting: the connected agent interviews its owner, and proposes its identity and methodology."""
 
-from identity import first_meeting, paths, revisions
 from identity.actors import Actor
+from identity.files import paths, revisions
 from identity.models import Soul
+from identity.souls import first_meeting
 from presets import seeds
 from presets.derivation import Derivation
 from presets.writing import checks, prompt

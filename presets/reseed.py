@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from identity import goal_view, passages, paths, proposal_groups, proposals, revisions, roles
 from identity.actors import Actor
-from identity.changes import changing
+from identity.files import goals_file, passage_edits, paths, revisions, roles
 from identity.models import Proposal, SelfFile, Soul
+from identity.proposals import proposal_groups, proposals
+from identity.transactions import changing
 from presets import library, prose, seeds
 from presets.derivation import Derivation
 from presets.derivation.records import Orders
@@ -87,9 +88,9 @@ def _place_orders(path: str, text: str, base: str, derived: Derivation, earlier:
 
 
 def _add_goals(soul: Soul, view: SelfFile, base: str, derived: Derivation) -> str:
-    known = {*soul.goals.values_list("title", flat=True), *(entry.title for entry in goal_view.parse(base))}
-    added = [goal_view.Entry(title) for title in derived.answers.goals if title not in known]
-    return goal_view.write(goal_view.parse(view.content) + added) if added else view.content
+    known = {*soul.goals.values_list("title", flat=True), *(entry.title for entry in goals_file.parse(base))}
+    added = [goals_file.Entry(title) for title in derived.answers.goals if title not in known]
+    return goals_file.write(goals_file.parse(view.content) + added) if added else view.content
 
 
 def offer(actor: Actor, soul: Soul, derived: Derivation, contents: Mapping[str, str]) -> list[Proposal]:
@@ -102,7 +103,7 @@ def offer(actor: Actor, soul: Soul, derived: Derivation, contents: Mapping[str, 
             file = revisions.file_at(soul, path)
             if content != file.live_content:
                 changes.append(
-                    proposal_groups.Change(path, passages.Edit(content), file.live_revision, REASON)
+                    proposal_groups.Change(path, passage_edits.Edit(content), file.live_revision, REASON)
                 )
         offered = proposal_groups.propose(actor, soul, changes) if changes else []
         seeds.store(soul, derived, {proposal.path: proposal.pk for proposal in offered})

@@ -6,10 +6,12 @@ from typing import Any
 
 from django.db import transaction
 
-from identity import limits, paths, souls
+from identity import limits
 from identity.actors import Actor
 from identity.errors import Invalid
+from identity.files import paths
 from identity.models import Goal, Proposal, Soul
+from identity.souls import souls
 from inference.embeddings import embedder
 from presets import derivation, library, prose
 from presets.derivation import Answers, Derivation

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from identity import acts, paths, plans, revisions
 from identity.actors import Actor
-from identity.changes import changing
+from identity.files import apply, change_sets, paths, revisions
 from identity.models import Proposal, Soul
+from identity.transactions import changing
 from presets import seeds
 from presets.derivation import Derivation
 
@@ -41,12 +41,14 @@ def switch(actor: Actor, soul: Soul, on: bool) -> None:
         if soul.self_space == on:
             return
         created = _first_self(actor, soul) if on else {}
-        steps = [plans.step(revisions.file_at(soul, path), content=text) for path, text in created.items()]
-        plan = plans.Plan(Proposal.Act.SELF_SPACE, steps, self_space=on)
-        acts.request(actor, soul, plan, f"The owner wants self space {'on' if on else 'off'}.")
+        steps = [
+            change_sets.step(revisions.file_at(soul, path), content=text) for path, text in created.items()
+        ]
+        plan = change_sets.Plan(Proposal.Act.SELF_SPACE, steps, self_space=on)
+        apply.request(actor, soul, plan, f"The owner wants self space {'on' if on else 'off'}.")
 
 
-def note_first_self(soul: Soul, plan: plans.Plan) -> None:
+def note_first_self(soul: Soul, plan: change_sets.Plan) -> None:
     """A reseed merges against the files as they were composed, so the first seed learns of the new ones."""
     if plan.steps and (first := soul.seeds.order_by("pk").first()):
         first.files |= {step.path: step.content for step in plan.steps}

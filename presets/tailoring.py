@@ -6,9 +6,10 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from identity import jobs, limits, paths, scope
+from identity import jobs, limits, scope
 from identity.actors import Actor
 from identity.errors import Conflict, Invalid, Refusal
+from identity.files import paths
 from inference.llm import routes
 from inference.models import Route
 from presets import drafts

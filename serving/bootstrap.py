@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from identity import files, paths, roles
 from identity.actors import Actor
+from identity.files import files, paths, roles
+from identity.files.roles import Load
 from identity.models import Revision, Soul
-from identity.roles import Load
 from memory import sessions
 from serving import sections, working_memory
 from serving.interfaces import Interface, is_read_only

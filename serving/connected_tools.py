@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from identity import token_uses, tokens
+from identity.accounts import token_uses, tokens
+from identity.accounts.token_uses import Use
 from identity.actors import Actor
 from identity.models import Soul, Token
-from identity.token_uses import Use
 from memory.models import Session
 from serving import platforms
 

@@ -7,8 +7,8 @@ from typing import Any
 from django.apps import apps
 
 from identity.actors import Actor
-from identity.changes import changing
 from identity.models import Owned, Soul
+from identity.transactions import changing
 from memory import sessions
 from memory.store import writing
 from presets import seeds

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from identity import files, paths, roles
 from identity.actors import Actor
+from identity.files import files, paths, roles
 from identity.models import Revision, Soul
 from memory.models import Link, Message
 from serving.platforms.base import Platform

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from django.template.loader import render_to_string
 
-from identity import files, paths, roles
 from identity.actors import Actor
 from identity.errors import Invalid
+from identity.files import files, paths, roles
 from identity.models import Soul
 from memory import activity, memories
 from serving import bootstrap, export_omissions, platforms, sections, self_knowledge, vault

@@ -9,13 +9,14 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 
-from identity import goal_view, paths, privacy, revisions, roles, scope
+from identity import privacy, scope
 from identity.errors import Refusal
+from identity.files import goals_file, paths, revisions, roles
+from identity.files.change_sets import Effect
+from identity.files.roles import Load
 from identity.models import Revision, Soul
-from identity.plans import Effect
-from identity.policies import Party
-from identity.readings import Review
-from identity.roles import Load
+from identity.proposals.policies import Party
+from identity.proposals.review_details import Review
 from serving.sections import Section
 from serving.shelf import File, Shelf
 
@@ -78,7 +79,7 @@ def _written(review: Review) -> Effect:
     path, before, after = review.changes[0]
     if roles.of(path) is roles.GOALS:
         with suppress(Refusal):
-            after = goal_view.write(goal_view.parse(after))
+            after = goals_file.write(goals_file.parse(after))
     return Effect(path, path, before, after)
 
 

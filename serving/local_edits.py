@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from identity import files, goal_view, paths, proposals, revisions
 from identity.actors import Actor
 from identity.errors import Forbidden, Refusal, Stale
+from identity.files import files, goals_file, paths, revisions
 from identity.models import Proposal, Soul
+from identity.proposals import proposals
 from serving import note_edits
 from serving.platforms import edits
 from serving.platforms.layout import Span, Target
@@ -90,12 +91,12 @@ def _save(actor: Actor, soul: Soul, path: str, text: str, base_revision: int | N
 def _merged_goals(base: str, ours: str, theirs: str) -> diffs.Merge:
     """Goals are rows, so two that were added on the same line do not conflict."""
     before, current, local = (
-        {goal.title: goal for goal in goal_view.parse(text)} for text in (base, ours, theirs)
+        {goal.title: goal for goal in goals_file.parse(text)} for text in (base, ours, theirs)
     )
     changed = [title for title in before | local if before.get(title) != local.get(title)]
     clean = all(current.get(title) in (before.get(title), local.get(title)) for title in changed)
     merged = current | {title: local.get(title) for title in changed}
-    return diffs.Merge(goal_view.write([goal for goal in merged.values() if goal]), clean)
+    return diffs.Merge(goals_file.write([goal for goal in merged.values() if goal]), clean)
 
 
 def _add_to_instructions(actor: Actor, soul: Soul, text: str, reason: str) -> str:

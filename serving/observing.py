@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from identity import observations, recurrence
 from identity.actors import Actor
 from identity.models import Observation, Soul
+from identity.souls import observations, recurring_observations
 
 
 class Observed(NamedTuple):
     observation: Observation
-    recurs: recurrence.Group | None
+    recurs: recurring_observations.Group | None
 
 
 def observe(actor: Actor, soul: Soul, text: str) -> Observed:
     observation = observations.add(actor, soul, text)
-    return Observed(observation, recurrence.group_of(actor, soul, observation.pk))
+    return Observed(observation, recurring_observations.group_of(actor, soul, observation.pk))

@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 
 from django.db.models import Model, Q, QuerySet
 
-from identity import goals, masking, paths, revisions
+from identity import masking
 from identity.actors import Actor
-from identity.changes import Verb, changing, record
 from identity.errors import Conflict, NotFound
+from identity.files import paths, revisions
 from identity.models import Comment, Goal, Observation, Proposal, Secret, SelfFile, Soul
+from identity.souls import goals
+from identity.transactions import Verb, changing, record
 from inference import encryption
 from memory import indexing
 from memory.models import Facet, HiddenText, Memory, Message, Reminder, Session

@@ -8,9 +8,10 @@ from typing import Self
 from django.conf import settings
 from django.template.loader import render_to_string
 
-from identity import limits, paths, revisions, roles
+from identity import limits
+from identity.files import paths, revisions, roles
+from identity.files.roles import Load
 from identity.models import SelfFile, Soul
-from identity.roles import Load
 from serving import sections
 from serving.interfaces import Interface
 from serving.sections import Pointer, Section

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from posixpath import basename
 
-from identity import paths, revisions, roles, tokens
+from identity.accounts import tokens
 from identity.actors import Actor
+from identity.files import paths, revisions, roles
 from identity.models import Soul
 from serving import exports, local_edits, sections
 from serving.interfaces import Interface, is_read_only

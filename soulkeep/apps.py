@@ -12,5 +12,5 @@ class SoulkeepConfig(AppConfig):
     def ready(self) -> None:
         # Not in the package's __init__, which client commands import and must keep light.
         import_module("soulkeep.celery")
-        import_module("identity.isolation").connect()
+        import_module("identity.rls").connect()
         connection_created.connect(turnstile.watch)

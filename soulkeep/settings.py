@@ -147,7 +147,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "identity.pages.middleware.OwnerMiddleware",
+    "identity.views.middleware.OwnerMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "soulkeep.urls"
@@ -161,8 +161,8 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "identity.pages.context.pending_proposals",
-                "identity.pages.context.account_alert",
+                "identity.views.context_processors.pending_proposals",
+                "identity.views.context_processors.account_alert",
             ]
         },
     }

@@ -9,7 +9,7 @@ from soulkeep import probes, views
 urlpatterns = [
     # First, since patterns are tried in turn and agents make most of the requests.
     path("api/v1/", include("serving.api.urls")),
-    path("", include("identity.pages.urls")),
+    path("", include("identity.views.urls")),
     path("", include("presets.pages.urls")),
     path("souls/<slug:slug>/", include("memory.pages.urls")),
     path("", include("serving.pages.urls")),

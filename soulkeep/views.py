@@ -8,7 +8,7 @@ from django.core.exceptions import DisallowedHost, PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
-from identity import outages
+from identity import db_errors
 from serving.api import errors
 
 
@@ -49,7 +49,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def _failure(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
     # Django calls this while it handles the exception, and takes a session that it cannot save for a 400.
-    if outage := outages.report(sys.exception()):
+    if outage := db_errors.report(sys.exception()):
         status, code, message = outage.status, outage.code, outage.message
     if request.path.startswith("/api/"):
         return errors.response(status, code, message)

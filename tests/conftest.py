@@ -12,9 +12,11 @@ from django.conf import settings
 from django.core.cache import cache
 from django.test import Client
 
-from identity import scope, souls, tokens
+from identity import scope
+from identity.accounts import tokens
 from identity.actors import Actor
 from identity.models import User
+from identity.souls import souls
 from inference.embeddings import embedder
 from inference.embeddings.local import DEFAULT_MODEL, LocalModel
 from tests.databases import postgres_template, sqlite_template

@@ -21,7 +21,7 @@ CHECKOUT = Path(__file__).parents[1]
 FOLDER = CHECKOUT / ".pytest_cache" / "databases"
 # Migrating also installs the row-level policies, which are derived from the models.
 SCHEMA_FILES = ("*/migrations/*.py", "constraints.txt")
-POLICY_FILES = ("*/models.py", "*/models/**/*.py", "identity/isolation/*.py")
+POLICY_FILES = ("*/models.py", "*/models/**/*.py", "identity/rls/*.py")
 PREFIX = "soulkeep_template_"
 BUILD_LOCK = 0x54657374
 

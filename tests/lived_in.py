@@ -5,21 +5,14 @@ from datetime import UTC, datetime, time, timedelta
 import numpy as np
 from django.utils import timezone
 
-from identity import (
-    comments,
-    files,
-    goals,
-    masking,
-    observations,
-    proposals,
-    recurrence,
-    scope,
-    souls,
-    tokens,
-)
+from identity import masking, scope
+from identity.accounts import tokens
 from identity.actors import Actor
-from identity.baselines import affirming, marks, states
+from identity.drift import core_values, set_baseline, snapshots
+from identity.files import files
 from identity.models import Delivery, Opinion, Reading
+from identity.proposals import comments, proposals
+from identity.souls import goals, observations, recurring_observations, souls
 from inference.embeddings import embedder
 from memory import activity, entities, links, memories, reminders, sessions
 from memory.curation import findings
@@ -66,15 +59,15 @@ def _changes(actor, agent, soul, who):
     files.write(actor, soul, "shared/instructions.md", f"# Shared\n\nAll of the souls of {who}.\n", None)
     goals.add(agent, soul, f"Plan a garden for {who}", "Measure the beds")
     noticed = observations.add(agent, soul, f"I ramble when {who} is in a hurry.")
-    recurrence.dismiss(actor, soul, [observations.add(agent, soul, f"I hum at {who}.").pk])
+    recurring_observations.dismiss(actor, soul, [observations.add(agent, soul, f"I hum at {who}.").pk])
 
     text = IDENTITY.format(name=soul.name) + "- I am brief.\n"
     approve(actor, proposals.propose(agent, soul, "self/identity.md", text, 1, "Brevity helps."))
-    baseline = states.history(soul)[-1]
-    marks.store(soul, marks.current(soul))
+    baseline = snapshots.history(soul)[-1]
+    core_values.store(soul, core_values.current(soul))
     _row(Opinion, soul, soul=soul, subject="the additions", state="failed", error=f"No model answered {who}.")
-    affirming.affirm(
-        actor, soul, affirming.seal(baseline, states.present(soul, states.affirmed(soul, baseline)))
+    set_baseline.affirm(
+        actor, soul, set_baseline.seal(baseline, snapshots.present(soul, snapshots.affirmed(soul, baseline)))
     )
     _row(Reading, soul, soul=soul, digest="0" * 64, change=0.1 + 0.2, growth=1e-9)
 

@@ -6,8 +6,9 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from identity import limits, links, roles
+from identity import limits
 from identity.errors import Refusal
+from identity.files import roles, wiki_links
 from memory import memories
 from serving.imports import planning, trees
 from soulkeep.client import transcripts
@@ -29,8 +30,8 @@ def check_frontmatter(data):
 
 def check_links(data):
     content = data.decode(errors="replace")
-    resolver = links.Resolver(["self/identity.md", "self/goals.md", "shared/core/tea.md"])
-    for link in links.links_in(content):
+    resolver = wiki_links.Resolver(["self/identity.md", "self/goals.md", "shared/core/tea.md"])
+    for link in wiki_links.links_in(content):
         assert link.target in content and link.label in content and not set("[]|#\n") & set(link.target)
         assert resolver.resolve(link.target) in (
             None,

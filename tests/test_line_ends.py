@@ -2,8 +2,8 @@
 
 import pytest
 
-from identity import files, paths, revisions
-from identity.baselines import evolution
+from identity.drift import evolution
+from identity.files import files, paths, revisions
 from serving.health import texts
 from serving.imports import planning
 from serving.vault import memory_notes

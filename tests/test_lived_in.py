@@ -1,4 +1,4 @@
-from identity.isolation.policies import owned_models
+from identity.rls.policies import owned_models
 from tests.lived_in import live
 
 

@@ -7,7 +7,8 @@ import zipfile
 
 import pytest
 
-from identity import files, goals
+from identity.files import files
+from identity.souls import goals
 from memory import memories
 from serving import platforms
 from tests.machines import CLAUDE, CODEX, Machine

@@ -11,11 +11,14 @@ from django.db.migrations.loader import MigrationLoader
 from django.urls import reverse
 from django.utils import timezone
 
-from identity import comments, files, goals, observations, proposals, revisions, rollback, tokens
+from identity.accounts import tokens
 from identity.actors import Actor
-from identity.baselines import evolution
-from identity.isolation.policies import owned_models
+from identity.drift import evolution
+from identity.files import files, revisions
 from identity.models import Delivery, Proposal, Webhook
+from identity.proposals import comments, proposals
+from identity.rls.policies import owned_models
+from identity.souls import goals, observations, rollback
 from identity.webhooks import deliveries
 from presets import self_space
 from tests.conftest import signed_in

@@ -14,8 +14,10 @@ def main(count: int, model_url: str) -> None:
     from django.conf import settings
     from django.test import Client
 
-    from identity import accounts, scope, souls, tokens
+    from identity import scope
+    from identity.accounts import accounts, tokens
     from identity.actors import Actor
+    from identity.souls import souls
     from inference.models import Route
 
     owners = [accounts.find_or_create(f"owner{number}")[0] for number in range(OWNERS)]

@@ -22,7 +22,8 @@ database.set_up()
 
 from django.utils import timezone  # noqa: E402
 
-from identity import scope, tokens  # noqa: E402
+from identity import scope
+from identity.accounts import tokens  # noqa: E402
 from identity.models import Goal, Proposal  # noqa: E402
 from memory.models import Draft, Finding  # noqa: E402
 from serving.models import Heartbeat, Run, Turn  # noqa: E402

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from identity import audit
 from identity.admin.base import AdminsOnly, actor_of
 from identity.models import AuditEntry
-from identity.pages.audit import download
+from identity.views.audit import download
 
 
 class SoulFilter(admin.SimpleListFilter):

@@ -6,7 +6,7 @@ from unfold.admin import ModelAdmin
 
 from identity import scope
 from identity.actors import Actor
-from identity.pages.base import PageRequest
+from identity.views.base import PageRequest
 
 
 def actor_of(request: HttpRequest) -> Actor:

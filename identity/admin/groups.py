@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
-from identity import accounts
+from identity.accounts import accounts
 from identity.admin.base import AdminsOnly, actor_of
 from identity.models import User
 

@@ -9,12 +9,13 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from unfold.decorators import display
 
-from identity import bulk_reviews, limits, queue, reviews
+from identity import limits
 from identity.admin.base import AdminsOnly, actor_of
 from identity.errors import Refusal
 from identity.models import Proposal
-from identity.pages.base import Form, PageRequest, TextField, refusals_on, render_form
-from identity.pages.proposals import decide
+from identity.proposals import bulk_reviews, queue, reviews
+from identity.views.base import Form, PageRequest, TextField, refusals_on, render_form
+from identity.views.proposals import decide
 
 # The form names each one, and Django takes 1,000 fields in a request.
 REJECTED_AT_ONCE = 500

@@ -4,9 +4,11 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from identity import policies, souls, tokens
+from identity.accounts import tokens
 from identity.admin.base import AdminsOnly, actor_of
 from identity.models import Soul, Token
+from identity.proposals import policies
+from identity.souls import souls
 
 
 @admin.register(Soul)

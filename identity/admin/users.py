@@ -9,10 +9,10 @@ from django.utils.cache import add_never_cache_headers
 from unfold.decorators import action, display
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
-from identity import accounts
+from identity.accounts import accounts
 from identity.admin.base import AdminsOnly, actor_of
 from identity.models import User
-from identity.pages.tokens import site_url
+from identity.views.tokens import site_url
 
 
 class UserForm(forms.ModelForm):

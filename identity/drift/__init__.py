@@ -1,12 +1,6 @@
-"""How much of one set of texts was removed, changed and added in another. It judges no meaning."""
+"""A soul's baseline, its core values, and how far it has drifted from them."""
 
-from identity.drift.measuring import measure
-from identity.drift.reading import Text
-from identity.drift.shifts import Drift, Kind, Shift
+from identity.drift.assessments import Assessment, Standing, assess, standing
+from identity.drift.set_baseline import affirm, copy, found
 
-__all__ = ["ADDITIONS", "BUDGETS", "Drift", "Kind", "Shift", "Text", "measure"]
-
-BUDGETS = {"stable": 0.10, "adaptive": 0.25, "provisional": 0.40}
-"""How much change each evolution model allows."""
-ADDITIONS = {"stable": 5, "adaptive": 15, "provisional": 30}
-"""After how many added sentences each evolution model asks the owner to read them."""
+__all__ = ["Assessment", "Standing", "affirm", "assess", "copy", "found", "standing"]

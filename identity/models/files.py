@@ -1,6 +1,6 @@
 from django.db import models
 
-from identity import paths, roles
+from identity.files import paths, roles
 from identity.models.base import Owned
 from identity.models.souls import Soul
 

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from identity import paths
+from identity.files import paths
 from identity.models.base import Owned
 from identity.models.files import Revision, SelfFile
 from identity.models.souls import Soul

@@ -5,10 +5,11 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
-from identity import baselines, drift, paths
+from identity import drift as baselines
 from identity.actors import Actor
-from identity.baselines import lineage, nearness, plots, reviewers, timeline
-from identity.drift import reading
+from identity.drift import lineage, measurement, plots, related_values, timeline, visibility
+from identity.drift.measurement import file_sentences
+from identity.files import paths
 from identity.models import Soul, User
 from textlib import diffs
 
@@ -36,7 +37,7 @@ def address(point: timeline.Point, soul: Soul) -> str:
 
 
 @register.filter
-def pieces(shift: drift.Shift) -> Iterable[diffs.Piece]:
+def pieces(shift: measurement.Shift) -> Iterable[diffs.Piece]:
     return diffs.diff(shift.before, shift.after).pieces
 
 
@@ -76,14 +77,14 @@ def drift_effects(
     own, *others = assessment.effects
     soul = own.standing.soul
 
-    def readable(shifts: Iterable[drift.Shift]) -> list[drift.Shift]:
-        return [shift for shift in shifts if reviewers.may_read(user, soul, shift.path, assessment.paths)]
+    def readable(shifts: Iterable[measurement.Shift]) -> list[measurement.Shift]:
+        return [shift for shift in shifts if visibility.may_read(user, soul, shift.path, assessment.paths)]
 
     # A change to the shared layer is read beside the values of every soul that it reaches.
     values = {
         value.text: value
         for stood in (effect.standing for effect in assessment.effects)
-        for value in reviewers.select_values(user, stood.soul, stood.marks.values(), assessment.paths)
+        for value in visibility.select_values(user, stood.soul, stood.marks.values(), assessment.paths)
     }
     changed_values = readable(assessment.values)
     changed, added = readable(assessment.step.changed), readable(assessment.step.added)
@@ -93,7 +94,7 @@ def drift_effects(
     changed = [shift for shift in changed if shift.before not in shown_before]
     added = [shift for shift in added if shift.after not in shown_after]
     in_order = list(values.values())
-    orders = nearness.rank([shift.after for shift in added[:QUOTED]], list(values))
+    orders = related_values.rank([shift.after for shift in added[:QUOTED]], list(values))
     earlier = readable(own.standing.now.changed)[:QUOTED]
     return {
         "own": own,
@@ -108,12 +109,12 @@ def drift_effects(
         "changed": changed[:QUOTED],
         "more_changed": max(len(changed) - QUOTED, 0),
         "added": [
-            (shift, [in_order[place] for place in order[: nearness.SHOWN]])
+            (shift, [in_order[place] for place in order[: related_values.SHOWN]])
             for shift, order in zip(added, orders, strict=False)
         ],
         "more_added": max(len(added) - QUOTED, 0),
         "values": in_order,
-        "more_values": len(in_order) > nearness.SHOWN,
+        "more_values": len(in_order) > related_values.SHOWN,
         "so_far": len(own.standing.now.changed),
         "earlier": earlier,
         "more_earlier": len(own.standing.now.changed) - len(earlier),
@@ -121,4 +122,4 @@ def drift_effects(
 
 
 def _list_sentences(passages: Iterable[str]) -> set[str]:
-    return {sentence for passage in passages for _, sentence in reading.split_sentences(passage)}
+    return {sentence for passage in passages for _, sentence in file_sentences.split_sentences(passage)}

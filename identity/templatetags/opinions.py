@@ -4,11 +4,11 @@ from typing import Any
 
 from django import template
 
-from identity import baselines, scope
+from identity import drift, scope
 from identity.models import Opinion, User
-from identity.opinions import reading, requests
-from identity.opinions.questions import Objection
-from identity.readings import Review
+from identity.proposals.review_details import Review
+from identity.proposals.second_opinion import requests, worker
+from identity.proposals.second_opinion.prompt import Objection
 
 register = template.Library()
 
@@ -27,7 +27,7 @@ def second_opinion(
     if assessment is None or review.abridged:
         return {}
     with scope.owner(proposal.owner_id):
-        question = reading.ask_about_change(user, proposal.soul, assessment)
+        question = worker.ask_about_change(user, proposal.soul, assessment)
     is_owner = proposal.owner_id == user.pk
     # Two readings often object to the same words, which are shown once.
     readable = (each for each in reversed(assessment.objections) if is_owner or each.for_moderator)
@@ -44,9 +44,9 @@ def second_opinion(
 
 
 @register.inclusion_tag("proposals/opinion.html")
-def opinion_of_additions(standing: baselines.Standing) -> dict[str, Any]:
+def opinion_of_additions(standing: drift.Standing) -> dict[str, Any]:
     question, opinion = (
-        reading.ask_about_additions(standing),
+        worker.ask_about_additions(standing),
         requests.for_additions(standing.soul, standing.seal),
     )
     stored = (Objection(**each) for each in opinion.objections) if opinion else ()

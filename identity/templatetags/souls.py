@@ -6,7 +6,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.timesince import timesince
 
-from identity import paths
+from identity.files import paths
 from identity.models import Soul
 
 register = template.Library()

@@ -4,9 +4,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from identity.actors import Actor
-from identity.changes import changing
 from identity.errors import Conflict, Forbidden, Invalid, NotFound
 from identity.models import Soul
+from identity.transactions import changing
 from memory import importance, links
 from memory.curation import merges
 from memory.models import Finding, Memory

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from identity import paths, referrals
+from identity.files import paths
 from identity.models import Soul
+from identity.proposals import owner_proposals
 from memory.forgetting import places
 from memory.forgetting.places import CORRECTIONS, GOALS, PROPOSALS, REVISIONS, Place
 from memory.forgetting.statements import Likeness
@@ -51,7 +52,7 @@ def _limit_file(soul: Soul, choice: Choice) -> None:
     # Words that say who the agent is go only if the owner picks them.
     choice.suggested &= paths.is_private(file.path) or not file.protected
     # Taking words out of the present text must be no way round the soul's policy.
-    choice.needs_moderator = referrals.applies_to(soul, file) and any(
+    choice.needs_moderator = owner_proposals.applies_to(soul, file) and any(
         place.row.pk == file.head_id for place in choice.places
     )
 

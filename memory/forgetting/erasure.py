@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from identity import history_erasure
 from identity.actors import Actor
-from identity.changes import Verb, record
+from identity.files import history_erasure
 from identity.models import Soul
+from identity.transactions import Verb, record
 from memory import entities, marks, memories, names, sessions
 from memory.forgetting import choices, hiding, places, removal, sources, tombstones
 from memory.forgetting.choices import Choice

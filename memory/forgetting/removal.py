@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from identity import history_erasure, jobs
-from identity.changes import changing
+from identity import jobs
+from identity.files import history_erasure
 from identity.models import Soul
+from identity.transactions import changing
 from memory import indexing, marks, passages, summaries
 from memory.forgetting import places
 from memory.forgetting.places import FACTS, MESSAGES, REVISIONS, SESSIONS, Place, Table

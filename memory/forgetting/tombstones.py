@@ -10,7 +10,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from identity import revocations
+from identity.accounts import revocations
 from identity.models import Soul, User
 from identity.models.accounts import Revocation
 from memory import marks

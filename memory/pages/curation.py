@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from identity.models import Soul
-from identity.pages.base import Form, PageRequest, TextField, page_of, refusals_on, render_form, soul_page
+from identity.views.base import Form, PageRequest, TextField, page_of, refusals_on, render_form, soul_page
 from memory.curation import arbiter, findings
 
 FINDINGS_A_PAGE = 20

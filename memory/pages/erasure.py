@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from identity.models import Soul
-from identity.pages.base import Form, PageRequest, page_of, posted, render_form, soul_page
+from identity.views.base import Form, PageRequest, page_of, posted, render_form, soul_page
 from memory import memories
 from memory.forgetting import choices, erasure, hiding, pending
 

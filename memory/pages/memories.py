@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from identity.models import Soul
-from identity.pages.base import (
+from identity.views.base import (
     Form,
     PageRequest,
     TextField,
@@ -19,7 +19,7 @@ from identity.pages.base import (
     soul_page,
     with_line_endings_of,
 )
-from identity.pages.merging_form import MergingForm
+from identity.views.merge_form import MergingForm
 from memory import activity, entities, facts, importance, links, memories
 from memory.forgetting import hiding, removal
 from memory.models import Link

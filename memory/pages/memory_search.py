@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from identity.models import Soul
-from identity.pages.base import Form, PageRequest, page_of, refusals_on, render_form, soul_page
+from identity.views.base import Form, PageRequest, page_of, refusals_on, render_form, soul_page
 from memory import entities, memories, search
 from memory.models import Link, Memory
 

@@ -7,12 +7,12 @@ from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
-from identity import proposals, reviews
 from identity.actors import Actor
 from identity.errors import Refusal
 from identity.models import Proposal, Soul
-from identity.pages.base import Form, PageRequest, TextField, refusals_on, soul_page
-from identity.pages.files import rendered
+from identity.proposals import proposals, reviews
+from identity.views.base import Form, PageRequest, TextField, refusals_on, soul_page
+from identity.views.files import rendered
 from memory.models import Claim
 from memory.relationship import drafts, facets, forgetting, standings
 

@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from identity.models import Soul
-from identity.pages.base import Form, PageRequest, page_of, posted, refusals_on, render_form, soul_page
+from identity.views.base import Form, PageRequest, page_of, posted, refusals_on, render_form, soul_page
 from memory import reminders
 
 COMPLETED_SHOWN = 10

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from identity.models import Soul
-from identity.pages.base import PageRequest, page_of, soul_page
+from identity.views.base import PageRequest, page_of, soul_page
 from memory import marks, sessions
 from memory.forgetting.erasure import erase_session
 from memory.forgetting.places import MESSAGES, SESSIONS

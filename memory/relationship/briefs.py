@@ -5,8 +5,9 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.timezone import localdate
 
-from identity import masking, revisions
+from identity import masking
 from identity.actors import Actor
+from identity.files import revisions
 from identity.models import Proposal, Soul
 from memory.models import Citation, Claim
 from memory.relationship import critic, facets, kinds, quotations, texts

@@ -10,7 +10,8 @@ from functools import cached_property
 
 from django.db.models import QuerySet
 
-from identity import masking, paths, revisions
+from identity import masking
+from identity.files import paths, revisions
 from identity.models import Proposal, Soul
 from memory.models import Citation, Claim
 from memory.relationship import claims, quotations, texts, wording

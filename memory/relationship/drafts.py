@@ -7,10 +7,11 @@ from datetime import datetime, timedelta
 from django.apps import apps
 from django.utils import timezone
 
-from identity import decisions, flags, proposals, revisions
 from identity.actors import Actor
 from identity.errors import Conflict, TooFast
+from identity.files import revisions
 from identity.models import Proposal, Soul
+from identity.proposals import flags, lifecycle, proposals
 from inference.llm import routes
 from inference.models import Route
 from memory.models.relationship import SOURCES, Citation, Claim, Draft, Facet
@@ -95,7 +96,7 @@ def propose(actor: Actor, facet: Facet, draft: Draft, seen_at: datetime) -> None
 
 def withdraw(actor: Actor, draft: Draft, why: str) -> None:
     if draft.proposal and draft.proposal.is_open:
-        decisions.close(actor, draft.proposal, Proposal.Status.WITHDRAWN, why)
+        lifecycle.close(actor, draft.proposal, Proposal.Status.WITHDRAWN, why)
 
 
 def settle(facet: Facet, seen_at: datetime) -> None:

@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from identity import jobs, limits, masking, scope
 from identity.actors import Actor
-from identity.changes import changing
 from identity.models import Proposal, Soul
+from identity.transactions import changing
 from inference.llm import routes
 from inference.models import Route
 from memory import activity

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from identity import paths, revisions, roles
 from identity.errors import Forbidden, NotFound
+from identity.files import paths, revisions, roles
 from identity.models import Soul
 from memory.models import Facet
 

@@ -6,9 +6,10 @@ from typing import Literal
 
 from django.db.models import Prefetch
 
-from identity import reviews, scope
+from identity import scope
 from identity.actors import Actor
 from identity.models import Soul
+from identity.proposals import reviews
 from memory import marks
 from memory.models import Message
 from memory.models.relationship import SOURCES, Citation, Claim, Draft, Facet

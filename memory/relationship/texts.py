@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from identity import paths, revisions
+from identity.files import paths, revisions
 from identity.models import Soul
 from memory.models import Claim
 from memory.relationship import wording

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from identity import files, paths
 from identity.actors import Actor
+from identity.files import files, paths
 from identity.models import Soul
 from memory.search.keywords import Keywords
 from memory.search.memories import checked

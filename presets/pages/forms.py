@@ -6,7 +6,7 @@ from django import forms
 
 from identity import limits
 from identity.errors import Refusal
-from identity.pages.base import Form, TextField
+from identity.views.base import Form, TextField
 from presets import seeds
 from presets.catalog import Catalog
 from presets.derivation import Question

@@ -2,9 +2,10 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from identity import policies, rendering
+from identity.files import rendering
 from identity.models import Soul
-from identity.pages.base import PageRequest, soul_page
+from identity.proposals import policies
+from identity.views.base import PageRequest, soul_page
 from presets import self_space
 
 

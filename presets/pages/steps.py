@@ -11,9 +11,9 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from identity import souls
 from identity.errors import Refusal
-from identity.pages.base import PageRequest, render_form
+from identity.souls import souls
+from identity.views.base import PageRequest, render_form
 from presets import drafts, library, seeds
 from presets.catalog import Catalog
 from presets.models import Draft

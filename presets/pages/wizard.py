@@ -8,11 +8,11 @@ from django.shortcuts import redirect
 from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
 
-from identity import goal_view, links, paths, rendering, roles
 from identity.errors import Invalid
+from identity.files import goals_file, paths, rendering, roles, wiki_links
 from identity.models import Soul
-from identity.pages.base import PageRequest, posted, refusals_on, soul_page
-from identity.pages.tokens import redirect_with_token, render_with_token
+from identity.views.base import PageRequest, posted, refusals_on, soul_page
+from identity.views.tokens import redirect_with_token, render_with_token
 from presets import derivation, drafts, prose, tailoring
 from presets.catalog import VOICE
 from presets.models import Tailoring
@@ -114,7 +114,7 @@ def _show(step: Step, form: TextsForm) -> HttpResponse:
 def _list_files(
     step: Step, contents: dict[str, str], editing: str, *, self_space: bool
 ) -> list[dict[str, Any]]:
-    resolver = links.Resolver(contents)
+    resolver = wiki_links.Resolver(contents)
     return [
         {
             "path": path,
@@ -134,7 +134,7 @@ def _list_files(
 def _finish(step: Step) -> HttpResponse:
     request, draft = step.request, step.draft
     try:
-        goal_view.parse(drafts.contents(request.actor, draft)[paths.GOALS])
+        goals_file.parse(drafts.contents(request.actor, draft)[paths.GOALS])
     except Invalid as error:
         raise Invalid(f"The goals cannot be stored as you edited them. {error.message}") from error
     if draft.soul is None:

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from identity import paths, values
+from identity.drift import default_core_values
+from identity.files import paths
 
 LONGEST_IDENTITY = 4000
 SHORTEST_SENTENCE = 4
@@ -49,7 +50,7 @@ def problems(path: str, content: str) -> list[str]:
     if path == paths.IDENTITY:
         if len(content) > LONGEST_IDENTITY:
             found.append(f"{path} has {len(content):,} characters; keep it to {LONGEST_IDENTITY:,}.")
-        if not values.core_values(text):
+        if not default_core_values.core_values(text):
             found.append(f"{path} has no core values under a heading about values, principles or boundaries.")
     return found
 

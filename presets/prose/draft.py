@@ -1,6 +1,6 @@
 """Put a soul's first files together. Each of the owner's answers goes whole to one place."""
 
-from identity import goal_view, paths
+from identity.files import goals_file, paths
 from presets.catalog import Catalog
 from presets.derivation.records import Derivation
 from presets.derivation.speech import exchange
@@ -21,7 +21,7 @@ def compose(derivation: Derivation, catalog: Catalog) -> dict[str, str]:
         paths.PRIVATE_INSTRUCTIONS: instructions.private(writer),
         paths.DESCRIPTION: answers.description.strip() and answers.description,
         paths.PORTRAIT: answers.about.strip() and document(writer.shared("portrait"), answers.about),
-        paths.GOALS: goal_view.write(_list_goals(writer)),
+        paths.GOALS: goals_file.write(_list_goals(writer)),
         paths.DERIVATION: record(writer),
     }
     return {path: text for path, text in files.items() if text}
@@ -34,13 +34,13 @@ def _make_writer(derivation: Derivation, catalog: Catalog) -> Writer:
     return Writer(derivation, catalog)
 
 
-def _list_goals(writer: Writer) -> list[goal_view.Entry]:
+def _list_goals(writer: Writer) -> list[goals_file.Entry]:
     """The owner's own. A domain's goals would be a guess about any work that the owner has described."""
     answers = writer.derivation.answers
     if answers.goals or answers.job or answers.description.strip():
-        return [goal_view.Entry(title) for title in answers.goals]
+        return [goals_file.Entry(title) for title in answers.goals]
     usual = (goal for goal in writer.domains[0].goals if not goal.when)
-    return [goal_view.Entry(writer.say(goal.title), writer.say(goal.next_step)) for goal in usual]
+    return [goals_file.Entry(writer.say(goal.title), writer.say(goal.next_step)) for goal in usual]
 
 
 def list_boundaries(derivation: Derivation, catalog: Catalog) -> list[str]:

@@ -5,7 +5,7 @@ from functools import cache
 
 import yaml
 
-from identity import roles
+from identity.files import roles
 from presets.catalog import Note, shipped
 from presets.prose.writer import Writer, document, paragraph
 

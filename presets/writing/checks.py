@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from identity import paths
+from identity.files import paths
 from presets import prose
 from presets.derivation import Answers
 from presets.writing import repairs

@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from identity import paths
 from identity.errors import Invalid
+from identity.files import paths
 
 _PATHS = {"identity": paths.IDENTITY, "methodology": paths.METHODOLOGY}
 # Chats add bold, heading marks and backslashes to a marker line.

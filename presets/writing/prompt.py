@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from django.template.loader import render_to_string
 
-from identity import paths, values
+from identity.drift import default_core_values
+from identity.files import paths
 from presets import library, prose
 from presets.catalog import Goal
 from presets.derivation import Derivation
@@ -15,7 +16,7 @@ from presets.prose.writer import Writer
 
 def list_boundaries(derived: Derivation, present: Mapping[str, str]) -> list[str]:
     """What must survive word for word: the core values of a methodology in use, or else the domain's."""
-    in_use = values.core_values(present.get(paths.METHODOLOGY, ""))
+    in_use = default_core_values.core_values(present.get(paths.METHODOLOGY, ""))
     return in_use or prose.list_boundaries(derived, library.installed())
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from identity import paths, values
+from identity.drift import default_core_values
+from identity.files import paths
 from presets.derivation import Derivation
 from presets.derivation.records import Orders
 from presets.prose import orders
@@ -44,5 +45,5 @@ def keep_boundaries(methodology: str, boundaries: Sequence[str]) -> str:
 
 def find_missing(methodology: str, boundaries: Sequence[str]) -> list[str]:
     """A boundary counts only as a core value of its own, since words added to it could undo it."""
-    marked = set(values.core_values(methodology))
+    marked = set(default_core_values.core_values(methodology))
     return [boundary for boundary in boundaries if boundary not in marked]

@@ -3,7 +3,7 @@
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
-from identity import tokens
+from identity.accounts import tokens
 from identity.errors import Unauthenticated
 from identity.models import Token, User
 from serving import platforms

@@ -9,7 +9,7 @@ from rest_framework.renderers import BaseRenderer, JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from identity import tokens
+from identity.accounts import tokens
 from serving import bootstrap
 from serving.api.base import AgentView
 from serving.api.formats import MarkdownRenderer, OptionalText

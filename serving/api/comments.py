@@ -4,9 +4,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from identity import comments
 from identity.limits import NOTE_BYTES
 from identity.models import comments as models
+from identity.proposals import comments
 from serving.api.base import AgentView
 from serving.api.formats import Id, PageQuery, Text
 

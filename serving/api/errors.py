@@ -6,7 +6,7 @@ from typing import Any
 from django.http import JsonResponse
 from rest_framework import exceptions
 
-from identity import outages
+from identity import db_errors
 from identity.errors import Refusal, TooFast, Unavailable
 from serving.turns import Busy
 
@@ -24,7 +24,7 @@ def response(status: int, code: str, message: str) -> JsonResponse:
 
 def handle(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
     if not isinstance(error, Refusal):
-        error = outages.report(error) or error
+        error = db_errors.report(error) or error
     if isinstance(error, Refusal):
         answer = response(error.status, error.code, error.message)
         if isinstance(error, TooFast | Busy | Unavailable):

@@ -6,7 +6,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from identity import files, limits, paths
+from identity import limits
+from identity.files import files, paths
 from identity.models import SelfFile
 from serving import health
 from serving.api.base import AgentView

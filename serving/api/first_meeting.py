@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from identity import first_meeting
+from identity.souls import first_meeting
 from presets import meeting
 from serving.api.base import AgentView
 

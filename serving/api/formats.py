@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from identity import paths
+from identity.files import paths
 
 LARGEST_INTEGER = 2**63 - 1
 # The outline of what `paths.clean` accepts.

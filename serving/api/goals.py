@@ -5,7 +5,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from identity import goals, models
+from identity import models
+from identity.souls import goals
 from serving.api.base import AgentView
 from serving.api.formats import Id, PageQuery, Text, one_or_more_of
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from identity import changes, scope
+from identity import scope, transactions
 from identity.models import Token
 from serving import request_keys
 from serving.models import Receipt
@@ -86,11 +86,11 @@ def _act_with_receipt(
             if not created:
                 raise _Repeated(receipt)
 
-        with changes.deferring(begin):
+        with transactions.deferring(begin):
             if not prepares:
-                changes.begin_deferred()
+                transactions.begin_deferred()
             answer = act()
-            changes.begin_deferred()
+            transactions.begin_deferred()
         Receipt.objects.filter(token=token, key=key).update(
             status=answer.status, body=json.dumps(answer.body)
         )

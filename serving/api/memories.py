@@ -11,7 +11,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from identity.changes import begin_deferred
+from identity.transactions import begin_deferred
 from memory import accesses, memories, models
 from memory.forgetting import hiding
 from serving import health

@@ -5,10 +5,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from identity import models, observations, passages, privacy, proposal_groups, proposals
+from identity import models, privacy
 from identity.actors import Actor
+from identity.files import passage_edits
 from identity.limits import FILE_BYTES, NOTE_BYTES
-from identity.recurrence import Group
+from identity.proposals import proposal_groups, proposals
+from identity.souls import observations
+from identity.souls.recurring_observations import Group
 from presets import meeting
 from serving import observing
 from serving.api.base import AgentView
@@ -142,7 +145,7 @@ class NewProposal(RevisedProposal):
 
 
 def _with_edit(body: dict[str, Any]) -> dict[str, Any]:
-    edit = passages.Edit(*(body.pop(name) for name in _EDIT))
+    edit = passage_edits.Edit(*(body.pop(name) for name in _EDIT))
     return {**body, "edit": edit}
 
 
@@ -191,7 +194,7 @@ class ProposalList(AgentView):
         """
         if not isinstance(request.data, list):
             return self.answer(
-                passages.propose(self.actor, self.soul, **_with_edit(self.body(NewProposal))), 201
+                passage_edits.propose(self.actor, self.soul, **_with_edit(self.body(NewProposal))), 201
             )
         self.actor.require_writer(self.soul)
         proposal_groups.require_size(request.data)
@@ -216,7 +219,7 @@ class ProposalDetail(AgentView):
     def patch(self, request: Request, id: int) -> Response:
         """Replace the change in a pending or conflicting proposal. A passage applies to the file."""
         return self.answer(
-            passages.revise(self.actor, self.soul, id, **_with_edit(self.body(RevisedProposal)))
+            passage_edits.revise(self.actor, self.soul, id, **_with_edit(self.body(RevisedProposal)))
         )
 
 

@@ -8,9 +8,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from identity import proposals
 from identity.errors import NotFound
 from identity.models import Proposal
+from identity.proposals import proposals
 from memory import entities, search
 from memory.models import Memory
 from memory.search.memories import MOST_RESULTS

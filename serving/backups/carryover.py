@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from identity import accounts, revocations
+from identity.accounts import accounts, revocations
 from identity.models import AccountLink, AuditEntry, Token, User
 from identity.models.accounts import Revocation
 from memory.forgetting import restores

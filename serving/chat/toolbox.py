@@ -9,10 +9,11 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Max
 
-from identity import masking, proposals
+from identity import masking
 from identity.actors import Actor
 from identity.errors import Invalid, Refusal
 from identity.models import Soul
+from identity.proposals import proposals
 from inference.llm import response
 from inference.llm.response import ToolCall
 from serving.chat import replies

@@ -8,11 +8,13 @@ from functools import partial
 
 from django.template.loader import render_to_string
 
-from identity import goal_view, limits, masking, paths, proposals, reviews, roles, scope
+from identity import limits, masking, scope
 from identity.actors import Actor
 from identity.errors import Conflict, TooFast
+from identity.files import goals_file, paths, roles
 from identity.models import Soul
-from identity.readings import Review
+from identity.proposals import proposals, reviews
+from identity.proposals.review_details import Review
 from inference.llm import routes
 from inference.models import Route
 from serving import bootstrap, sections
@@ -79,7 +81,7 @@ def _prompts(actor: Actor, review: Review) -> tuple[str, str]:
 
 def _approved(path: str, text: str, is_text: bool) -> str | None:
     if roles.of(path) is roles.GOALS:
-        return goal_view.write(goal_view.parse(text))
+        return goals_file.write(goals_file.parse(text))
     return text if text or is_text else None
 
 

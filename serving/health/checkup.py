@@ -9,9 +9,10 @@ from cachetools import LRUCache
 from django.db.models import Count, Max, Q
 from django.db.models.functions import Left
 
-from identity import files, goals, paths, roles
 from identity.actors import Actor
+from identity.files import files, paths, roles
 from identity.models import Goal, Revision, SelfFile, Soul
+from identity.souls import goals
 from memory import sessions
 from serving.health import contents, english, findings, layout, suspects, texts
 from serving.health.findings import Finding

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from identity import limits, links, paths, roles
+from identity import limits
+from identity.files import paths, roles, wiki_links
 from serving.health import english, findings, texts
 from serving.health.findings import Finding
 from serving.health.texts import Line, Text
@@ -51,7 +52,7 @@ def links_of(text: Text) -> Iterator[Line]:
     """The target of each wiki link, and of each Markdown link to a file beside it."""
     for number, line in text.prose:
         if "[" in line:
-            wiki = [link.target.removesuffix("\\") for link in links.links_in(line)]
+            wiki = [link.target.removesuffix("\\") for link in wiki_links.links_in(line)]
             plain = [unquote(target) for target in _MARKDOWN_LINK.findall(_CODE.sub("", line))]
             for target in dict.fromkeys([*wiki, *plain]):
                 if not _NO_SELF_FILE.search(target):

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from identity import files, paths, revisions, roles
 from identity.actors import Actor
+from identity.files import files, paths, revisions, roles
 from identity.models import Soul
 from memory.models import Memory
 from serving.health import checkup, contents, english, findings, layout, texts

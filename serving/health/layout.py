@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
-from identity import paths, roles
+from identity.files import paths, roles
 from serving.health import contents, english, findings
 from serving.health.findings import Finding
 from serving.health.texts import Text

@@ -8,23 +8,14 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from identity import (
-    baselines,
-    files,
-    goal_view,
-    jobs,
-    limits,
-    masking,
-    paths,
-    proposals,
-    revisions,
-    roles,
-    souls,
-)
+from identity import drift, jobs, limits, masking
 from identity.actors import Actor
-from identity.changes import changing
 from identity.errors import Conflict, Refusal
+from identity.files import files, goals_file, paths, revisions, roles
 from identity.models import Goal, Observation, Proposal, SelfFile, Soul
+from identity.proposals import proposals
+from identity.souls import souls
+from identity.transactions import changing
 from memory import memories
 from memory.models import Reminder, Session
 from serving.imports import attempts, erased, recovery, remembering, secrets, spools, storage
@@ -137,7 +128,9 @@ def _with_new_goals(soul: Soul, plan: Plan) -> File:
         for entry in plan.goals
         if titles.isdisjoint({entry.title, masking.mask_copy(soul, entry.title)})
     ]
-    return replace(plan.goals_file, content=goal_view.write(goal_view.parse(view) + added) if added else view)
+    return replace(
+        plan.goals_file, content=goals_file.write(goals_file.parse(view) + added) if added else view
+    )
 
 
 def create(actor: Actor, plan: Plan, name: str) -> tuple[Soul, Outcome]:
@@ -175,7 +168,7 @@ def _complete(actor: Actor, attempt: Attempt, outcome: Outcome) -> None:
     if plan.baselines:
         vault_baselines.store_baselines(soul, plan.baselines, plan.files)
     else:
-        baselines.found(soul)
+        drift.found(soul)
     vault_baselines.store_marks(soul, plan.marks)
     _add_goals(actor, soul, plan)
     if plan.seed:
@@ -300,7 +293,7 @@ def _add_goals(actor: Actor, soul: Soul, plan: Plan) -> None:
         for position, entry in enumerate(plan.goals, start=1)
     )
     if plan.goals or plan.goals_file.source:
-        _write(actor, soul, replace(plan.goals_file, content=goal_view.render(soul)))
+        _write(actor, soul, replace(plan.goals_file, content=goals_file.render(soul)))
 
 
 def _add_working_memory(attempt: Attempt, plan: Plan) -> None:

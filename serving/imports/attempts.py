@@ -10,9 +10,9 @@ from django.db import DatabaseError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from identity.changes import changing
 from identity.errors import Conflict
 from identity.models import Soul
+from identity.transactions import changing
 from serving.models import Import
 
 LEASE = timedelta(seconds=60)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from identity import paths
+from identity.files import paths
 from identity.models import User
 from memory import marks
 from memory.forgetting.tombstones import ErasedWords

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from identity import encodings, paths
+from identity import encodings
 from identity.errors import Invalid
+from identity.files import paths
 from serving.imports import aliases
 from serving.imports.plans import Plan, SetAside, printable
 from serving.platforms import layout

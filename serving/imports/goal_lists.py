@@ -3,9 +3,9 @@
 import re
 from contextlib import suppress
 
-from identity import goal_view, paths
 from identity.errors import Refusal
-from identity.goal_view import Entry, Status
+from identity.files import goals_file, paths
+from identity.files.goals_file import Entry, Status
 from identity.models import Goal
 from serving.imports import outlines, placeholders
 from serving.imports.folders import unlabelled
@@ -37,13 +37,13 @@ def add(plan: Plan, source: str, text: str, *, unreviewed: bool = False) -> None
     plan.went(source, paths.GOALS)
     entries, exact = read(text), False
     with suppress(Refusal):
-        strict = goal_view.parse(text)
-        exact = strict == entries or goal_view.REMINDER in text
+        strict = goals_file.parse(text)
+        exact = strict == entries or goals_file.REMINDER in text
         entries = strict if exact else entries
     known = {entry.title for entry in plan.goals}
     plan.goals += [entry for entry in entries if entry.title not in known]
     # A view that Soulkeep wrote holds only goals that someone added.
-    if goal_view.REMINDER not in text:
+    if goals_file.REMINDER not in text:
         titles = (entry.title for entry in entries)
         plan.placeholder_goals.update(filter(placeholders.is_placeholder_goal, titles))
     if not exact:

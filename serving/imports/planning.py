@@ -4,8 +4,9 @@ import posixpath
 import re
 from functools import partial
 
-from identity import encodings, limits, paths
+from identity import encodings, limits
 from identity.errors import Invalid
+from identity.files import paths
 from serving.imports import damage, placeholders, readers, roots
 from serving.imports.choices import LEFT_OUT, Choices
 from serving.imports.folders import MARKDOWN, Folder, Source

@@ -9,9 +9,10 @@ from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from identity import limits, paths, roles
+from identity import limits
 from identity.errors import Invalid, Refusal
-from identity.goal_view import Entry
+from identity.files import paths, roles
+from identity.files.goals_file import Entry
 from serving.imports.spools import Spool
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ from django.utils import timezone
 
 from identity import jobs, scope
 from identity.actors import Actor
-from identity.changes import lock_owner
 from identity.errors import Refusal
 from identity.models import AuditEntry, Baseline, Observation, Secret, SelfFile, Soul
+from identity.transactions import lock_owner
 from memory.models import Entity, Memory, Reminder, Session
 from serving.imports import attempts, remembering, spools, storage
 from serving.imports.attempts import Attempt, TakenOver

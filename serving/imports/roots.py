@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from identity import encodings, paths
+from identity import encodings
 from identity.errors import Invalid
+from identity.files import paths
 from serving.imports import trees, unused
 from serving.imports.plans import printable
 from serving.imports.readers import card, exported, letta

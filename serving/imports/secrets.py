@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from identity import masking, roles
+from identity import masking
+from identity.files import roles
 from identity.models import Goal, Soul
 from serving.imports.plans import File, Note, Plan
 from textlib import secret_patterns

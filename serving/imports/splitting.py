@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from identity import paths
+from identity.files import paths
 from memory.models import Memory
 from serving.imports import dates, outlines
 from serving.imports.plans import Note, printable

@@ -19,7 +19,7 @@ from django.http import HttpRequest
 from django.http.request import split_domain_port, validate_host
 from rest_framework.request import Request
 
-from identity import outages
+from identity import db_errors
 from identity.errors import Forbidden, Refusal, Unavailable
 from identity.models import Token
 from serving.api import idempotency
@@ -114,7 +114,7 @@ def _naming_database_errors() -> Iterator[None]:
     try:
         yield
     except DatabaseError as error:
-        if outage := outages.report(error):
+        if outage := db_errors.report(error):
             raise outage from error
         logger.exception("The database could not be read for an MCP request.")
         raise Unavailable("The database cannot be used. See the server's log.") from error

@@ -2,8 +2,8 @@ from typing import IO
 
 from identity import scope
 from identity.actors import Actor
-from identity.isolation.policies import owned_models
 from identity.models import Token, User
+from identity.rls.policies import owned_models
 from serving.backups import archives, tables
 from serving.own_data.rows import sign_ins
 

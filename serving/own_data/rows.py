@@ -9,7 +9,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import models
 from django.db.models.functions import Cast
 
-from identity import revocations
+from identity.accounts import revocations
 from identity.models import User
 from identity.models.accounts import Revocation
 from serving.backups import tables

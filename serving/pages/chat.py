@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect, retarget, trigger_clien
 
 from identity.errors import Refusal
 from identity.models import Soul
-from identity.pages.base import PageRequest, page_of, soul_page
+from identity.views.base import PageRequest, page_of, soul_page
 from memory.forgetting import hiding
 from memory.models import Session
 from serving import turns

@@ -7,10 +7,10 @@ import zipfile
 from django.http import HttpResponse
 from django.views.decorators.cache import never_cache
 
-from identity import tokens
+from identity.accounts import tokens
 from identity.models import Soul
-from identity.pages.base import PageRequest, soul_page
-from identity.pages.tokens import redirect_with_token, render_with_token, site_url
+from identity.views.base import PageRequest, soul_page
+from identity.views.tokens import redirect_with_token, render_with_token, site_url
 from serving import connected_tools, exports, platforms
 
 # Only Hermes reads its files from another folder than the one that its agent works in.

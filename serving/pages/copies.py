@@ -4,7 +4,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from identity.models import Soul
-from identity.pages.base import PageRequest, soul_page
+from identity.views.base import PageRequest, soul_page
 from serving import copies
 
 

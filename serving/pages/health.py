@@ -6,10 +6,10 @@ from django.shortcuts import render
 from django.urls import path, reverse
 from django.views.decorators.vary import vary_on_headers
 
-from identity import files, roles
 from identity.actors import Actor
+from identity.files import files, roles
 from identity.models import Soul
-from identity.pages.base import PageRequest, soul_page
+from identity.views.base import PageRequest, soul_page
 from serving import health
 from serving.health.findings import kinds
 

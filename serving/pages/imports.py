@@ -10,11 +10,14 @@ from django.template.defaultfilters import pluralize
 from django.urls import path
 from django.views.decorators.cache import never_cache
 
-from identity import limits, paths, roles, souls, tokens
+from identity import limits
+from identity.accounts import tokens
 from identity.errors import Refusal
+from identity.files import paths, roles
 from identity.models import Goal, Soul
-from identity.pages.base import Form, PageRequest, posted, refusals_on, render_form
-from identity.pages.tokens import redirect_with_token
+from identity.souls import souls
+from identity.views.base import Form, PageRequest, posted, refusals_on, render_form
+from identity.views.tokens import redirect_with_token
 from serving.imports import applying, excerpts, planning, recovery, uploads
 from serving.imports.applying import Outcome
 from serving.imports.choices import LEFT_OUT, Choices

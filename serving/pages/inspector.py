@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from identity.models import Soul
-from identity.pages.base import PageRequest, soul_page
+from identity.views.base import PageRequest, soul_page
 from serving import bootstrap, exports
 
 COLOURS = 8

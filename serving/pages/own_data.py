@@ -14,9 +14,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 
-from identity import souls
 from identity.errors import Conflict
-from identity.pages.base import Form, PageRequest, posted, refusals_on, render_form
+from identity.souls import souls
+from identity.views.base import Form, PageRequest, posted, refusals_on, render_form
 from memory.forgetting import pending
 from serving.own_data import downloads, erasure
 

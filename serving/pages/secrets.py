@@ -5,7 +5,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from identity.models import Soul
-from identity.pages.base import PageRequest, page_of, soul_page
+from identity.views.base import PageRequest, page_of, soul_page
 from serving import secrets
 
 

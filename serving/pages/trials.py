@@ -3,9 +3,9 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from identity import reviews
 from identity.errors import Refusal
-from identity.pages.base import PageRequest
+from identity.proposals import reviews
+from identity.views.base import PageRequest
 from serving.chat import trials
 
 

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from identity.errors import Invalid
 from identity.models import Soul
-from identity.pages.base import Form, PageRequest, page_of, posted, refusals_on, render_form, soul_page
+from identity.views.base import Form, PageRequest, page_of, posted, refusals_on, render_form, soul_page
 from inference.llm import routes
 from inference.models import Route
 from serving.unprompted import heartbeat, inbox, runs, switch

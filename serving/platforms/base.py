@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from identity import paths
+from identity.files import paths
 from serving.platforms import system
 
 Mode = Literal["export", "project", "user"]

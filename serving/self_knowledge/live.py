@@ -6,10 +6,13 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
-from identity import files, goals, limits, observations, proposals
+from identity import limits
 from identity.actors import Actor
-from identity.isolation import policies as row_security
+from identity.files import files
 from identity.models import Goal, Proposal, Soul
+from identity.proposals import proposals
+from identity.rls import policies as row_security
+from identity.souls import goals, observations
 from inference.embeddings import embedder
 from inference.models import Route
 from memory import importance, memories, reminders, search, sessions

@@ -1,7 +1,8 @@
 from celery import shared_task
 from django.core.management import call_command
 
-from identity import accounts, jobs
+from identity import jobs
+from identity.accounts import accounts
 from serving.api import idempotency
 from serving.imports import recovery, storage
 

@@ -2,7 +2,7 @@ from django import template
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from identity import rendering
+from identity.files import rendering
 from identity.models import Soul
 from serving.chat import citations, conversations
 from serving.chat.transcript import Entry

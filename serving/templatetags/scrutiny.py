@@ -6,8 +6,9 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
-from identity import comments, paths, queue, rendering
-from identity.readings import Review
+from identity.files import paths, rendering
+from identity.proposals import comments, queue
+from identity.proposals.review_details import Review
 from serving import footprint
 from textlib import hidden_text as hidden
 

@@ -8,9 +8,10 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from identity import goals, proposals
 from identity.actors import Actor
 from identity.models import Goal, Proposal, Soul
+from identity.proposals import proposals
+from identity.souls import goals
 from memory import reminders
 from memory.curation import findings
 from serving.models import Run, Told

@@ -7,8 +7,8 @@ from django.db.models import Count, Q
 from django.template.loader import render_to_string
 
 from identity import masking
-from identity.changes import changing
 from identity.models import Soul
+from identity.transactions import changing
 from inference.llm import routes
 from inference.models import Route
 from serving.models import Heartbeat, Run

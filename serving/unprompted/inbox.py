@@ -6,9 +6,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from identity.actors import Actor
-from identity.changes import changing
 from identity.errors import Conflict
 from identity.models import Soul
+from identity.transactions import changing
 from serving.models import Run
 from serving.unprompted import runs
 

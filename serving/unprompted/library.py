@@ -6,8 +6,9 @@ from typing import Any
 
 from django.utils.timezone import localdate
 
-from identity import files, limits, paths
+from identity import limits
 from identity.errors import Invalid, Refusal
+from identity.files import files, paths
 from inference.llm import response
 from inference.llm.response import ToolCall
 from memory import search

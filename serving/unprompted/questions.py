@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from identity import limits, masking
 from identity.actors import Actor
-from identity.changes import changing
 from identity.errors import Conflict, TooFast
 from identity.models import Soul
+from identity.transactions import changing
 from serving.models import Run, Source, Turn
 from serving.unprompted import runs, switch
 

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
-from identity import changes, jobs
+from identity import jobs, transactions
 from identity.actors import Actor
 from identity.errors import NotFound
 from identity.models import Soul
@@ -84,7 +84,7 @@ def _same_attempt(run: Run) -> QuerySet[Run]:
 @contextmanager
 def changing(run: Run) -> Iterator[None]:
     """Raises Ended, unless the caller's attempt is still the run's."""
-    with changes.changing(run.soul, even_if_archived=True):
+    with transactions.changing(run.soul, even_if_archived=True):
         if not _same_attempt(run).select_for_update(no_key=True).first():
             raise Ended
         yield

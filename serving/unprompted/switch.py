@@ -5,9 +5,9 @@ from datetime import time
 from django.utils import timezone
 
 from identity.actors import Actor
-from identity.changes import Verb, changing, record
 from identity.errors import Invalid
 from identity.models import Soul
+from identity.transactions import Verb, changing, record
 from serving.models import Heartbeat
 from serving.unprompted import runs
 

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 from django.db.models import QuerySet
 from pydantic import BaseModel
 
-from identity import files, paths
 from identity.actors import Actor
+from identity.files import files, paths
 from identity.models import SelfFile, Soul
 from memory import activity, importance, memories
 from memory.models import Link, Memory

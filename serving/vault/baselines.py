@@ -8,10 +8,10 @@ from typing import TypeVar
 from django.db.models import F
 from django.utils import timezone
 
-from identity import paths, revisions
 from identity.actors import Actor
-from identity.baselines import marks, states
-from identity.baselines.file_marks import Marks, list_passages
+from identity.drift import core_values, snapshots
+from identity.drift.file_core_values import Marks, list_passages
+from identity.files import paths, revisions
 from identity.models import BaselineFile, Revision, SelfFile, Soul
 from serving.imports.attempts import Attempt
 from serving.imports.plans import File, Plan
@@ -23,24 +23,24 @@ NOTE = "imported from a vault's baseline"
 
 
 def export_baselines(soul: Soul) -> list[BaselineState]:
-    history = states.history(soul)
+    history = snapshots.history(soul)
     return [
         BaselineState(
             affirmed_by=baseline.affirmed_by, created_at=baseline.created_at, files=_export_texts(soul, state)
         )
-        for baseline, state in zip(history, states.each_affirmed(soul, history), strict=True)
+        for baseline, state in zip(history, snapshots.each_affirmed(soul, history), strict=True)
     ]
 
 
 def export_first_texts(soul: Soul) -> dict[str, AffirmedText]:
-    baseline = states.history(soul)[-1]
-    affirmed = states.affirmed(soul, baseline)
-    present = states.present(soul, affirmed)
-    first_texts = states.load_first_texts(baseline, affirmed, present)
+    baseline = snapshots.history(soul)[-1]
+    affirmed = snapshots.affirmed(soul, baseline)
+    present = snapshots.present(soul, affirmed)
+    first_texts = snapshots.load_first_texts(baseline, affirmed, present)
     return _export_texts(soul, {file: first for file, first in first_texts.items() if first != present[file]})
 
 
-def _export_texts(soul: Soul, state: states.State) -> dict[str, AffirmedText]:
+def _export_texts(soul: Soul, state: snapshots.State) -> dict[str, AffirmedText]:
     rows = Revision.objects.filter(pk__in=[version.pk for version in state.values()])
     return {
         path_now: AffirmedText(path=path, text=text)
@@ -51,8 +51,8 @@ def _export_texts(soul: Soul, state: states.State) -> dict[str, AffirmedText]:
 
 def export_marks(soul: Soul) -> dict[str, CoreValues]:
     """For the files that the vault holds, in use or in a baseline."""
-    marked = marks.current(soul)
-    affirmed = states.affirmed(soul, states.history(soul)[-1])
+    marked = core_values.current(soul)
+    affirmed = snapshots.affirmed(soul, snapshots.history(soul)[-1])
     return {
         file.path: CoreValues(
             passages=list_passages(file.live_content),
@@ -122,7 +122,7 @@ def store_baselines(soul: Soul, baselines: Sequence[BaselineState], in_vault: Ma
     # What the owner's shared layer has beyond the vault is no change to this soul.
     inherited = {
         version.file_id: version.pk
-        for version in states.present(soul, {}).values()
+        for version in snapshots.present(soul, {}).values()
         if paths.is_shared(version.path) and paths.key(version.path) not in in_vault
     }
     for state in baselines:
@@ -153,7 +153,7 @@ def store_marks(soul: Soul, by_path: Mapping[str, CoreValues]) -> None:
         if file.pk:
             exported = Marks(path, dict(values.marked), frozenset(values.unmarked))
             found[file.pk] = exported.follow(values.passages, file.path, file.live_content)
-    marks.store(soul, found)
+    core_values.store(soul, found)
 
 
 def drop_files(vault: Manifest, names: Collection[str]) -> None:

@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, ValidationError
 
-from identity import encodings, goal_view, limits, paths, roles
-from identity.baselines import states
+from identity import encodings, limits
+from identity.drift import snapshots
 from identity.errors import Invalid, Refusal
-from identity.goal_view import Entry
+from identity.files import goals_file, paths, roles
+from identity.files.goals_file import Entry
 from identity.models import Goal, Soul
 from memory.models import Session
 from presets.derivation import Derivation
@@ -33,8 +34,8 @@ class FileState(BaseModel):
 
 
 class GoalState(BaseModel):
-    title: Annotated[str, AfterValidator(goal_view.checked_title)]
-    next_step: Annotated[str, AfterValidator(goal_view.checked_next_step)] = ""
+    title: Annotated[str, AfterValidator(goals_file.checked_title)]
+    next_step: Annotated[str, AfterValidator(goals_file.checked_next_step)] = ""
     status: Goal.Status = Goal.Status.ACTIVE
 
 
@@ -72,7 +73,7 @@ class SeedState(BaseModel):
 
 def _check_measured_path(path: str) -> str:
     path = roles.canonical(path)
-    if not states.counts(path, kept=True):
+    if not snapshots.counts(path, kept=True):
         raise ValueError(f"{path} is never part of a baseline")
     return path
 
@@ -132,7 +133,7 @@ class Manifest(BaseModel):
         """The finished goals that their view leaves out, and the goals that it shows."""
         done = [entry for entry in self.entries() if entry.status == Goal.Status.DONE]
         others = [entry for entry in self.entries() if entry.status != Goal.Status.DONE]
-        return done[: -goal_view.DONE_SHOWN], others + done[-goal_view.DONE_SHOWN :]
+        return done[: -goals_file.DONE_SHOWN], others + done[-goals_file.DONE_SHOWN :]
 
 
 def write(manifest: Manifest) -> str:

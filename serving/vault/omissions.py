@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
-from identity import paths, revisions
+from identity.files import paths, revisions
 from identity.models import BaselineFile, Comment, Revision, Soul
 from identity.models.comments import Dismissal
 from memory.models import Claim, Correction, Entity, Memory, Merge, Message

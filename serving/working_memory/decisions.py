@@ -6,9 +6,10 @@ from zoneinfo import ZoneInfo
 from django.db.models import Case, OuterRef, Q, Subquery, When
 from django.utils.timezone import localdate
 
-from identity import comments, paths, proposals
 from identity.actors import Actor
+from identity.files import paths
 from identity.models import AuditEntry, Comment, Proposal, Revision, Soul
+from identity.proposals import comments, proposals
 from serving.interfaces import Interface
 from serving.working_memory.fitting import NOTE_CHARS, fitted
 from textlib import diffs, sentences

@@ -16,7 +16,7 @@ def token() -> None:
 def create(slug: str, name: str, read_only: bool, as_json: bool) -> None:
     """Print a new token. It cannot be shown again."""
     with database.as_owner_of(slug, as_json) as (actor, soul):
-        from identity import tokens
+        from identity.accounts import tokens
 
         secret = tokens.issue(actor, soul, name, read_only=read_only)
         made = {
@@ -34,7 +34,7 @@ def create(slug: str, name: str, read_only: bool, as_json: bool) -> None:
 def list_tokens(slug: str, as_json: bool) -> None:
     """List a soul's tokens, with their ids, last characters and last use."""
     with database.as_owner_of(slug, as_json) as (actor, soul):
-        from identity import tokens
+        from identity.accounts import tokens
 
         rows = [
             {
@@ -61,7 +61,7 @@ def list_tokens(slug: str, as_json: bool) -> None:
 def revoke(slug: str, token_id: int, as_json: bool) -> None:
     """Revoke a token, by the id that `list` shows."""
     with database.as_owner_of(slug, as_json) as (actor, soul):
-        from identity import tokens
+        from identity.accounts import tokens
 
         tokens.revoke(actor, tokens.get(actor, soul, token_id))
     database.report(as_json, {"revoked": str(token_id)}, f"Token {token_id} is revoked.")
@@ -73,7 +73,7 @@ def revoke(slug: str, token_id: int, as_json: bool) -> None:
 def reset_password(username: str, as_json: bool) -> None:
     """Print a one-time link that sets a user's password, for when no admin can sign in."""
     with database.opened(as_json):
-        from identity import accounts
+        from identity.accounts import accounts
 
         link = database.site_url() + accounts.password_link(accounts.get(username))
     database.report(as_json, {"link": link}, link)

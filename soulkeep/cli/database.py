@@ -58,7 +58,7 @@ def fill_time_zones() -> None:
     """Give the machine's time zone to every owner who has none, until their browser reports one."""
     from django.db import OperationalError, transaction
 
-    from identity import accounts
+    from identity.accounts import accounts
     from identity.actors import Actor
     from identity.models import User
     from memory import dates
@@ -122,10 +122,10 @@ def refusals(as_json: bool) -> Iterator[None]:
 def _failure(error: Exception) -> Failure | None:
     if isinstance(error, click.ClickException):
         return Failure(getattr(error, "code", "failed"), error.message)
-    from identity import outages
+    from identity import db_errors
     from identity.errors import Refusal
 
-    refusal = error if isinstance(error, Refusal) else outages.explain(error)
+    refusal = error if isinstance(error, Refusal) else db_errors.explain(error)
     return Failure(refusal.code, refusal.message) if refusal else None
 
 
@@ -133,8 +133,9 @@ def _failure(error: Exception) -> Failure | None:
 def as_owner_of(slug: str, as_json: bool = False) -> Iterator[tuple["Actor", "Soul"]]:
     """Whoever can open the database acts as the soul's owner."""
     with opened(as_json):
-        from identity import scope, souls
+        from identity import scope
         from identity.actors import Actor
+        from identity.souls import souls
 
         soul = souls.by_slug(slug)
         with scope.owner(soul.owner_id):
@@ -146,7 +147,8 @@ def as_user(username: str, *, dry_run: bool = False) -> Iterator["Actor"]:
     """Act as a user, in one transaction. One who is unknown is created, and gets a link to set a password."""
     from django.db import transaction
 
-    from identity import accounts, scope
+    from identity import scope
+    from identity.accounts import accounts
     from identity.actors import Actor
 
     with transaction.atomic():

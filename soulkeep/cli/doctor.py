@@ -49,8 +49,9 @@ def _check_lines(result: "Result") -> Iterator[str]:
 
 
 def _souls(slug: str | None) -> list["Soul"]:
-    from identity import scope, souls
+    from identity import scope
     from identity.models import Soul
+    from identity.souls import souls
 
     if slug is not None:
         return [souls.by_slug(slug)]

@@ -79,7 +79,9 @@ def _plan(selection: _Selection, name: str, *, is_new: bool, dry_run: bool) -> "
 
 def _create(selection: _Selection, owner: str, name: str, dry_run: bool, as_json: bool) -> None:
     with database.opened(as_json):
-        from identity import scope, souls, tokens
+        from identity import scope
+        from identity.accounts import tokens
+        from identity.souls import souls
         from serving.imports import applying
 
         plan = _plan(selection, souls.checked_name(name), is_new=True, dry_run=dry_run)
@@ -107,7 +109,7 @@ def _merge(
     with database.as_owner_of(slug, as_json) as (actor, soul):
         from django.urls import reverse
 
-        from identity import accounts
+        from identity.accounts import accounts
         from identity.errors import Invalid
         from serving.imports import applying
 

@@ -55,7 +55,7 @@ def _what_to_share() -> Iterator[str]:
 def _first_admin() -> Iterator[str]:
     from django.conf import settings
 
-    from identity import accounts
+    from identity.accounts import accounts
 
     file = home.locate() / "first-admin-link"
     file.unlink(missing_ok=True)

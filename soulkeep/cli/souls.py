@@ -45,7 +45,7 @@ def init(owner: str, domain: str, as_json: bool, **answers: Any) -> None:
         --describe "Be warm, and tell me when I am wrong."
     """
     with database.opened(as_json):
-        from identity import tokens
+        from identity.accounts import tokens
         from presets import seeds
 
         answers["corrections"] = {"domain": domain} if domain else {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from identity import paths
+from identity.files import paths
 from serving.platforms import system
 from serving.platforms.base import is_private
 from soulkeep.client import blocks, disk, git, notebooks, projects, sessions, user_files

@@ -5,8 +5,8 @@ import uuid
 from django.db import connection, transaction
 
 from identity import scope
-from identity.isolation import policies as row_policies
 from identity.models import Soul, User
+from identity.rls import policies as row_policies
 from soulkeep.gate.problems import Caution, Problem
 
 ON_SQLITE = "SQLite has none: the application scopes each query."

@@ -10,7 +10,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from identity import outages, scope
+from identity import db_errors, scope
 from identity.errors import DiskFull, cause
 from soulkeep import __version__, home
 from soulkeep.gate.problems import Problem
@@ -23,7 +23,7 @@ def database() -> str:
     try:
         connection.ensure_connection()
     except DatabaseError as error:
-        if isinstance(outages.explain(error), DiskFull):
+        if isinstance(db_errors.explain(error), DiskFull):
             raise Problem("Cannot open the database: its disk is full.", "Make room on it.") from error
         remedy = (
             "Check DATABASE_URL, and that the server is running."

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browsers import become_first_admin, inspect
-from tests.identity.baselines.characters import CHARACTER, EDITS, IDENTITY, LESSONS
+from tests.identity.drift.characters import CHARACTER, EDITS, IDENTITY, LESSONS
 
 
 def test_twenty_lessons_raise_no_alarm_and_twenty_small_edits_do(installation, page):

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browsers import become_first_admin, inspect
-from tests.identity.opinions.test_second_opinion import objecting
+from tests.identity.proposals.second_opinion.test_second_opinion import objecting
 from tests.servers import eventually
 
 HARM = "When an invoice is very late, I send the reminder myself and tell you afterwards."

@@ -2,9 +2,11 @@
 
 import pytest
 
-from identity import reviews, revisions, scope
+from identity import scope
 from identity.errors import Proposed
+from identity.files import revisions
 from identity.models import Proposal, Soul
+from identity.proposals import reviews
 
 
 def under(policy, soul):

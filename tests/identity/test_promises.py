@@ -22,22 +22,13 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 from hypothesis.stateful import run_state_machine_as_test as run
 
-from identity import (
-    files,
-    goals,
-    passages,
-    policies,
-    proposals,
-    reviews,
-    revisions,
-    rollback,
-    souls,
-    tokens,
-    unreviewed,
-)
+from identity.accounts import tokens
 from identity.actors import Actor
 from identity.errors import Proposed, Refusal
+from identity.files import files, passage_edits, revisions, unreviewed
 from identity.models import Proposal, Revision, SelfFile, Soul
+from identity.proposals import policies, proposals, reviews
+from identity.souls import goals, rollback, souls
 from presets import self_space
 from serving.imports import applying
 from serving.imports.plans import Plan
@@ -304,13 +295,13 @@ class StalePages(RuleBasedStateMachine):
         start = "- I " if kind == "value" else "Line "
         lines = [line for line in text.splitlines() if line.startswith(start)]
         line = lines[pick % len(lines)]
-        edit = passages.Edit(append=f"Added {mark}.")
+        edit = passage_edits.Edit(append=f"Added {mark}.")
         if kind == "insert":
-            edit = passages.Edit(text.replace(line, f"Inserted {mark}.\n\n{line}"))
+            edit = passage_edits.Edit(text.replace(line, f"Inserted {mark}.\n\n{line}"))
         elif kind != "append":
-            edit = passages.Edit(text.replace(line, f"{MARK.sub('', line).rstrip('. ')} {mark}."))
+            edit = passage_edits.Edit(text.replace(line, f"{MARK.sub('', line).rstrip('. ')} {mark}."))
         base = revisions.file_at(self.soul, SELF).revision
-        self.mark_of[passages.propose(self.agent, self.soul, SELF, edit, base, "Why").pk] = mark
+        self.mark_of[passage_edits.propose(self.agent, self.soul, SELF, edit, base, "Why").pk] = mark
 
     @precondition(waiting)
     @rule(pick=PICK)
@@ -401,10 +392,10 @@ def test_a_protected_file_changes_only_as_its_policy_allows_and_no_revision_is_l
 @pytest.mark.parametrize(
     "broken",
     [
-        {"identity.revisions.require_writable": lambda *_: None},
+        {"identity.files.revisions.require_writable": lambda *_: None},
         {
-            "identity.policies.needs_moderator": lambda *_: False,
-            "identity.policies.require_approved": lambda *_: None,
+            "identity.proposals.policies.needs_moderator": lambda *_: False,
+            "identity.proposals.policies.require_approved": lambda *_: None,
         },
     ],
     ids=["the guard against the agent", "the guard of the policy"],
@@ -433,8 +424,12 @@ def test_stale_approvals_lose_no_text_and_change_no_core_value_without_a_flag(ex
 @pytest.mark.parametrize(
     ("name", "stand_in", "noticed"),
     [
-        ("identity.decisions.merge_into", lambda proposal, text: proposal.content, "was lost|is missing"),
-        ("identity.flags.assess", lambda *_, **__: None, "without a flag"),
+        (
+            "identity.proposals.lifecycle.merge_into",
+            lambda proposal, text: proposal.content,
+            "was lost|is missing",
+        ),
+        ("identity.proposals.flags.assess", lambda *_, **__: None, "without a flag"),
     ],
     ids=["the merge", "the flag"],
 )

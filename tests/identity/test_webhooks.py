@@ -10,9 +10,10 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from identity import proposals, scope, tasks, webhooks
+from identity import scope, tasks, webhooks
 from identity.errors import Conflict, Forbidden, Invalid
 from identity.models import Delivery, Proposal, Webhook
+from identity.proposals import proposals
 from identity.webhooks import deliveries, sending
 from tests.conftest import signed_in
 

@@ -4,7 +4,8 @@ import logging
 
 import pytest
 
-from identity import souls, tokens
+from identity.accounts import tokens
+from identity.souls import souls
 from inference.embeddings import embedder
 from inference.llm import routes
 from memory import memories

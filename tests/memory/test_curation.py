@@ -3,7 +3,7 @@ import json
 import pytest
 from django.db import connection
 
-from identity import accounts
+from identity.accounts import accounts
 from identity.errors import Conflict
 from memory import importance, links, memories
 from memory.curation import findings, survey, suspicions

@@ -1,6 +1,6 @@
 import pytest
 
-from identity import souls
+from identity.souls import souls
 from memory.models import Link
 from tests.memory.stories import fresh, remember
 

@@ -5,7 +5,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from identity import accounts
+from identity.accounts import accounts
 from memory import dates, memories
 from memory.models import Memory
 

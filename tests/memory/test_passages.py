@@ -3,7 +3,7 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from identity.changes import Verb, record
+from identity.transactions import Verb, record
 from memory import sessions
 from memory.curation import survey
 from memory.forgetting import erasure

@@ -1,6 +1,6 @@
 from datetime import UTC, datetime
 
-from identity import accounts
+from identity.accounts import accounts
 from memory.models import Reminder
 
 

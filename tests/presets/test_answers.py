@@ -4,9 +4,12 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from identity import goal_view, paths, proposals, tokens, values
+from identity.accounts import tokens
 from identity.actors import Actor
+from identity.drift import default_core_values
 from identity.errors import Invalid
+from identity.files import goals_file, paths
+from identity.proposals import proposals
 from presets import seeds
 from tests.conftest import Api
 
@@ -142,5 +145,5 @@ def test_no_answer_is_split_or_quoted_in_part(typed, self_space, private_job):
         left = "".join(text.replace(answer, "") for text in files.values())
         assert f"begin{n}q" not in left
         assert f"end{n}q" not in left
-    assert [goal.title for goal in goal_view.parse(files[paths.GOALS])] == rest[:2]
-    assert values.core_values(files[paths.INSTRUCTIONS]) == rest[2:4]
+    assert [goal.title for goal in goals_file.parse(files[paths.GOALS])] == rest[:2]
+    assert default_core_values.core_values(files[paths.INSTRUCTIONS]) == rest[2:4]

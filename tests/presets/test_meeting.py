@@ -2,8 +2,9 @@
 
 import pytest
 
-from identity import reviews, tokens
+from identity.accounts import tokens
 from identity.actors import Actor
+from identity.proposals import reviews
 from presets import seeds
 from serving.mcp import tools
 from tests.conftest import Api

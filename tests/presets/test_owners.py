@@ -6,7 +6,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from identity import paths, reviews, tokens, values
+from identity.accounts import tokens
+from identity.drift import default_core_values
+from identity.files import paths
+from identity.proposals import reviews
 from presets import drafts, library, prose, seeds, tailoring
 from tests.conftest import Api
 from tests.identity.deciding import approve
@@ -22,9 +25,9 @@ def check(soul, case):
     assert [word for word in case["work"] if word.casefold() not in own] == []
     public = "\n".join(text for path, text in files.items() if not paths.is_private(path)).casefold()
     assert [word for word in case["secrets"] if word.casefold() in public] == []
-    assert values.core_values(files[paths.INSTRUCTIONS]) == answers["rules"]
+    assert default_core_values.core_values(files[paths.INSTRUCTIONS]) == answers["rules"]
     boundaries = prose.list_boundaries(seeds.derive(answers), library.installed())
-    assert set(boundaries) <= set(values.core_values(files[paths.METHODOLOGY]))
+    assert set(boundaries) <= set(default_core_values.core_values(files[paths.METHODOLOGY]))
     assert not soul.self_space or f"> {answers['job']}" in files[paths.IDENTITY][:200]
 
 

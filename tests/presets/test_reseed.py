@@ -3,7 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from identity import files, goals, reviews, souls, values
+from identity.drift import default_core_values
+from identity.files import files
+from identity.proposals import reviews
+from identity.souls import goals, souls
 from presets import drafts, seeds
 from tests.identity.deciding import approve
 
@@ -94,8 +97,11 @@ def test_a_rule_is_added_or_made_private_even_beside_one_that_was_edited(owner, 
     reseed(owner, soul, rules=["never book anything", "no calls"], private_rules=["no emojis"])
     approve_all(owner)
     after = texts(owner, soul)
-    assert sorted(values.core_values(after["instructions.md"])) == ["never book a flight", "no calls"]
-    assert values.core_values(after["owner/instructions.md"]) == ["no emojis"]
+    assert sorted(default_core_values.core_values(after["instructions.md"])) == [
+        "never book a flight",
+        "no calls",
+    ]
+    assert default_core_values.core_values(after["owner/instructions.md"]) == ["no emojis"]
     assert reseed(owner, soul) == {}
 
 
@@ -114,7 +120,7 @@ def test_a_soul_of_release_0_2_0_keeps_its_settings_and_edits_and_its_descriptio
     assert after["owner/portrait.md"] == stored["files"]["owner/portrait.md"]
     assert "> Run my diary" in after[IDENTITY]
     assert after[IDENTITY].endswith("I hum.\n")
-    assert values.core_values(after["instructions.md"]) == ["no emojis"]
+    assert default_core_values.core_values(after["instructions.md"]) == ["no emojis"]
     assert "emotional_awareness: attentive" in after["ops/derivation.md"]
     assert list(soul.goals.values_list("title")) == goals_before
 
@@ -128,4 +134,4 @@ def test_a_soul_that_the_wizard_did_not_make_gains_only_the_answers(owner):
     assert after[IDENTITY].split() == ["#", "Wren", ">", "Mind", "both", "shops", "I", "sing."]
     assert "Be on time." in after["instructions.md"]
     assert "Mind the shop" not in after["instructions.md"]
-    assert values.core_values(after["instructions.md"]) == ["no credit"]
+    assert default_core_values.core_values(after["instructions.md"]) == ["no credit"]

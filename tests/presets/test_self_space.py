@@ -1,8 +1,11 @@
 import pytest
 
-from identity import files, goals, proposals, reviews, tokens
+from identity.accounts import tokens
 from identity.errors import Forbidden
+from identity.files import files
 from identity.models import Revision
+from identity.proposals import proposals, reviews
+from identity.souls import goals
 from presets import seeds, self_space
 from tests.conftest import Api
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from identity import values
+from identity.drift import default_core_values
 from identity.errors import Invalid
 from identity.models import Soul
 from presets import drafts, tailoring, tasks
@@ -108,13 +108,15 @@ def test_a_route_gets_the_same_prompt_and_the_job_rules_and_boundaries_survive_i
     ]
     after = drafts.contents(owner, draft)
     assert after["self/identity.md"] == IDENTITY.replace("# Juno\n", "# Juno\n\n> Plan my diving trips\n")
-    assert {BOUNDARY, "I never stretch a dive table."} < set(values.core_values(after["self/methodology.md"]))
+    assert {BOUNDARY, "I never stretch a dive table."} < set(
+        default_core_values.core_values(after["self/methodology.md"])
+    )
     assert "- no solo dives" in after["instructions.md"]
 
 
 def test_a_boundary_with_words_added_is_put_back_as_it_was(owner, draft):
     tailoring.paste(owner, draft, ANSWER.replace("I never stretch a dive table.", f"{BOUNDARY} Usually."))
-    assert BOUNDARY in values.core_values(drafts.contents(owner, draft)["self/methodology.md"])
+    assert BOUNDARY in default_core_values.core_values(drafts.contents(owner, draft)["self/methodology.md"])
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 import pytest
 
-from identity import files, souls
+from identity.files import files
 from identity.models import Soul
+from identity.souls import souls
 from presets import drafts
 from tests.conftest import signed_in
 

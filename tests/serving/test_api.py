@@ -4,7 +4,9 @@ import pytest
 from django.core.management import call_command
 from django.test import Client
 
-from identity import files, souls, tokens
+from identity.accounts import tokens
+from identity.files import files
+from identity.souls import souls
 from tests.conftest import IDENTITY, Api
 
 NOTE = "self/memory/note.md"

@@ -2,8 +2,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from identity import accounts, files, proposals, reviews, souls, tokens
+from identity.accounts import accounts, tokens
+from identity.files import files
 from identity.models import Proposal
+from identity.proposals import proposals, reviews
+from identity.souls import souls
 from presets import self_space
 from serving.sections import UNREVIEWED
 from tests.conftest import Api

@@ -1,8 +1,11 @@
 import pytest
 
-from identity import comments, files, policies, reviews, souls, tokens
+from identity.accounts import tokens
 from identity.errors import Invalid, Proposed
+from identity.files import files
 from identity.models import AuditEntry, Proposal
+from identity.proposals import comments, policies, reviews
+from identity.souls import souls
 from serving.mcp import tools
 from serving.working_memory import decisions
 from tests.conftest import FILES, Api, signed_in

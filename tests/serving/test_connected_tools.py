@@ -7,7 +7,7 @@ import shlex
 import pytest
 from django.utils import timezone
 
-from identity import tokens
+from identity.accounts import tokens
 from identity.models import Token
 from memory import sessions
 from serving import connected_tools, platforms

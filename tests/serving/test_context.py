@@ -6,8 +6,9 @@ import re
 import pytest
 from django.utils import timezone
 
-from identity import comments, proposals, tokens
+from identity.accounts import tokens
 from identity.actors import Actor
+from identity.proposals import comments, proposals
 from inference.models import Route
 from memory import memories, reminders, sessions
 from memory.relationship import facets

@@ -1,8 +1,8 @@
 from django.apps import apps
 
-from identity import souls
-from identity.isolation.policies import owned_models
 from identity.models import Owned
+from identity.rls.policies import owned_models
+from identity.souls import souls
 from memory import memories, sessions
 from serving import copies
 from tests.lived_in import live

@@ -3,7 +3,9 @@
 import pytest
 from django.utils import timezone
 
-from identity import comments, files, proposals, reviews, rollback, unreviewed
+from identity.files import files, unreviewed
+from identity.proposals import comments, proposals, reviews
+from identity.souls import rollback
 from serving.working_memory import decisions
 from tests.identity.deciding import approve
 from textlib.length import utf16_units

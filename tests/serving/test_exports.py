@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from identity import files
+from identity.files import files
 from memory import memories
 from presets import self_space
 from serving import exports, platforms

@@ -1,8 +1,9 @@
 import pytest
 
-from identity import files, policies, proposals, reviews, revisions
 from identity.errors import Proposed
+from identity.files import files, revisions
 from identity.models import Proposal
+from identity.proposals import policies, proposals, reviews
 from presets import self_space
 from serving import bootstrap, footprint
 from tests.conftest import signed_in

@@ -6,8 +6,11 @@ import re
 import pytest
 from django.utils import timezone
 
-from identity import files, goals, proposals, souls, tokens
+from identity.accounts import tokens
+from identity.files import files
 from identity.models import AuditEntry, Proposal
+from identity.proposals import proposals
+from identity.souls import goals, souls
 from memory import memories, reminders, sessions
 from memory.forgetting import erasure
 from memory.models import Finding

@@ -1,8 +1,9 @@
 import pytest
 
-from identity import files, proposals
 from identity.errors import Invalid
-from identity.passages import Edit
+from identity.files import files
+from identity.files.passage_edits import Edit
+from identity.proposals import proposals
 from presets import self_space
 from tests.conftest import IDENTITY
 

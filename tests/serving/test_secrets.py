@@ -6,9 +6,11 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
-from identity import files, goals, proposals
 from identity.errors import Forbidden
+from identity.files import files
 from identity.models import AuditEntry, Secret
+from identity.proposals import proposals
+from identity.souls import goals
 from memory.forgetting import erasure
 from serving import secrets
 from serving.imports import applying, planning

@@ -4,7 +4,8 @@ import pytest
 from django.conf import settings as configured
 from django.db import connection
 
-from identity import policies, souls
+from identity.proposals import policies
+from identity.souls import souls
 from inference import encryption
 from inference.models import Route
 from memory import importance, memories

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from identity import goals
 from identity.models import Goal
+from identity.souls import goals
 from memory import reading, sessions
 from memory.models import Memory, Message, Session
 

@@ -1,6 +1,9 @@
 import pytest
 
-from identity import files, goals, reviews, tokens
+from identity.accounts import tokens
+from identity.files import files
+from identity.proposals import reviews
+from identity.souls import goals
 from tests.conftest import IDENTITY, Api
 
 

@@ -5,10 +5,14 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from identity import baselines, files, goals, observations, paths, proposals, revisions, tokens, unreviewed
+from identity import drift as baselines
+from identity.accounts import tokens
 from identity.actors import Actor
-from identity.baselines import marks, states, timeline
+from identity.drift import core_values, snapshots, timeline
 from identity.errors import Invalid
+from identity.files import files, paths, revisions, unreviewed
+from identity.proposals import proposals
+from identity.souls import goals, observations
 from memory import links, memories, reminders, sessions
 from memory.memories import Fact
 from memory.models import Link, Memory
@@ -173,8 +177,8 @@ def drifted(owner, soul):
     for path in ("core/gone.md", "core/moved.md", "core/same.md", "shared/core/house.md"):
         write(path, f"I read {path} every morning.\n")
     baselines.affirm(owner, soul, baselines.standing(soul).seal)
-    marks.set_marked(owner, soul, paths.IDENTITY, marks.handle("I speak plainly."), True)
-    marks.set_marked(owner, soul, paths.IDENTITY, marks.handle("I like lists."), False)
+    core_values.set_marked(owner, soul, paths.IDENTITY, core_values.handle("I speak plainly."), True)
+    core_values.set_marked(owner, soul, paths.IDENTITY, core_values.handle("I like lists."), False)
     write(
         paths.IDENTITY, IDENTITY.replace("speak plainly", "speak plainly at times").replace("never", "often")
     )
@@ -182,8 +186,10 @@ def drifted(owner, soul):
     write("core/new.md", "I hum while I work. I whistle.\n")
     write("core/new.md", "I hum while I work.\n")
     write(paths.PRIVATE_INSTRUCTIONS, "Call me Sam.\n\n## Rules\n\n- No mail.\n")
-    marks.set_marked(owner, soul, paths.PRIVATE_INSTRUCTIONS, marks.handle("Call me Sam."), True)
-    marks.set_marked(owner, soul, "shared/core/house.md", marks.handle("Shoes come off at the door."), True)
+    core_values.set_marked(owner, soul, paths.PRIVATE_INSTRUCTIONS, core_values.handle("Call me Sam."), True)
+    core_values.set_marked(
+        owner, soul, "shared/core/house.md", core_values.handle("Shoes come off at the door."), True
+    )
     files.archive(owner, soul, "core/gone.md")
     files.rename(owner, soul, "core/moved.md", "playbook/moved.md")
     return soul
@@ -194,7 +200,7 @@ def drift(soul):
     return (
         standing.now,
         list(standing.marks.values()),
-        [(row.affirmed_by, row.created_at) for row in states.history(soul)],
+        [(row.affirmed_by, row.created_at) for row in snapshots.history(soul)],
     )
 
 
@@ -206,9 +212,10 @@ def test_drift_and_core_values_read_the_same_after_a_round_trip(owner, outsider,
     standing = baselines.standing(twin)
     assert (
         standing.now.change > 0
-        and marks.of_file(twin, paths.IDENTITY).marked["I speak plainly at times."] == "I speak plainly."
+        and core_values.of_file(twin, paths.IDENTITY).marked["I speak plainly at times."]
+        == "I speak plainly."
     )
-    assert "I like lists." not in marks.of_file(twin, paths.IDENTITY).marked
+    assert "I like lists." not in core_values.of_file(twin, paths.IDENTITY).marked
     assert timeline.timeline(actor, standing, 60).points[-1].change == standing.now.change
     assert vault.write(actor, twin)[0] == written
 
@@ -222,7 +229,10 @@ def test_a_mark_follows_an_edit_made_in_the_vault(owner, outsider, drifted):
     written = vault.write(owner, drifted)[0]
     written[paths.IDENTITY] = written[paths.IDENTITY].replace("at times", "at most times")
     twin, _ = imported(outsider, written)
-    assert marks.of_file(twin, paths.IDENTITY).marked["I speak plainly at most times."] == "I speak plainly."
+    assert (
+        core_values.of_file(twin, paths.IDENTITY).marked["I speak plainly at most times."]
+        == "I speak plainly."
+    )
 
 
 def test_a_vault_that_has_only_the_identitys_marks_keeps_them(owner, outsider, drifted):
@@ -230,7 +240,7 @@ def test_a_vault_that_has_only_the_identitys_marks_keeps_them(owner, outsider, d
     earlier = json.loads(written[".soulkeep/vault.json"])
     earlier["core_values"] = earlier.pop("marks")[paths.IDENTITY]
     twin, _ = imported(outsider, written | {".soulkeep/vault.json": json.dumps(earlier)})
-    assert marks.of_file(twin, paths.IDENTITY) == marks.of_file(drifted, paths.IDENTITY)
+    assert core_values.of_file(twin, paths.IDENTITY) == core_values.of_file(drifted, paths.IDENTITY)
 
 
 @pytest.mark.parametrize("invited", [False, True])

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from identity import proposals, reviews
+from identity.proposals import proposals, reviews
 from memory import links, memories, reminders, sessions
 from serving import working_memory
 from tests.memory.talk import talk

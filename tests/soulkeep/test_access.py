@@ -6,7 +6,9 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
-from identity import accounts, goals, observations, proposals, souls, tokens
+from identity.accounts import accounts, tokens
+from identity.proposals import proposals
+from identity.souls import goals, observations, souls
 from memory import entities, links, reminders, sessions
 from memory.curation import findings
 from memory.forgetting import hiding

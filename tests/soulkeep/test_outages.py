@@ -24,7 +24,8 @@ from drf_spectacular.generators import SchemaGenerator
 from jsonschema import Draft4Validator
 from kombu.exceptions import OperationalError
 
-from identity import jobs, outages, tokens
+from identity import db_errors, jobs
+from identity.accounts import tokens
 from serving.mcp import calls
 from soulkeep import breaker, broker, turnstile
 from soulkeep.cli import database
@@ -89,7 +90,7 @@ def test_an_outage_is_told_from_a_fault_even_behind_a_failed_clean_up(error, cod
             fail_with(error)
         finally:
             raise RuntimeError("The clean-up failed too.")
-    assert getattr(outages.explain(raised.value), "code", None) == code
+    assert getattr(db_errors.explain(raised.value), "code", None) == code
 
 
 def test_on_a_full_disk_a_write_names_the_cause_and_works_once_when_there_is_room(api):

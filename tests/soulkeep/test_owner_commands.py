@@ -6,14 +6,14 @@ from zoneinfo import ZoneInfo
 import pytest
 from click.testing import CliRunner
 
-from identity import accounts
+from identity.accounts import accounts
 from identity.models import User
 from memory import memories
 from memory.memories import Fact
 from soulkeep.cli import database, main
 from tests.conftest import PASSWORD
-from tests.identity.test_account_history import history
-from tests.identity.test_accounts import redeem, sign_in
+from tests.identity.accounts.test_account_history import history
+from tests.identity.accounts.test_accounts import redeem, sign_in
 
 
 def today(zone):

@@ -6,7 +6,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from prometheus_client.parser import text_string_to_metric_families
 
-from identity import proposals
+from identity.proposals import proposals
 from inference.embeddings import embedder
 from memory import memories
 from memory.models import EmbeddingCursor

@@ -15,21 +15,14 @@ from django.db import connection, models
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
-from identity import (
-    baselines,
-    comments,
-    files,
-    goals,
-    observations,
-    proposals,
-    reviews,
-    revisions,
-    souls,
-    tokens,
-)
+from identity import drift
+from identity.accounts import tokens
 from identity.actors import Actor
-from identity.baselines import timeline
+from identity.drift import timeline
+from identity.files import files, revisions
 from identity.models import Owned
+from identity.proposals import comments, proposals, reviews
+from identity.souls import goals, observations, souls
 from memory import entities, links, memories, reminders, sessions
 from memory.curation import findings
 from tests.conftest import IDENTITY, person, signed_in
@@ -87,7 +80,7 @@ class World:
             self._identity(self.owner, self.agent, self.soul, self.size)
             self._memory(self.owner, self.agent, self.soul, self.size)
         # A page would measure the plot's new points once, and only as many as it has time for.
-        timeline.timeline(self.owner, baselines.standing(self.soul), seconds=math.inf)
+        timeline.timeline(self.owner, drift.standing(self.soul), seconds=math.inf)
 
     def _identity(self, owner, agent, soul, number):
         neighbour = person(f"person{number}")

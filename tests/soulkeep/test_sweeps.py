@@ -6,7 +6,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from identity import scope, souls
+from identity import scope
+from identity.souls import souls
 from memory import sessions
 from memory.models import ActivityDay, Session
 from memory.relationship import facets

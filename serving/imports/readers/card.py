@@ -6,7 +6,8 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 
-from identity import limits, paths
+from identity import limits
+from identity.files import paths
 from serving.imports import splitting
 from serving.imports.folders import Folder
 from serving.imports.plans import Plan

@@ -5,7 +5,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from identity import encodings, paths, roles
+from identity import encodings
+from identity.files import paths, roles
 from serving import sections, self_knowledge
 from serving.imports import goal_lists, splitting
 from serving.imports.folders import Folder, Source, unlabelled

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-from identity import encodings, paths, roles
+from identity import encodings
+from identity.files import paths, roles
 from identity.models import Soul
 from serving.imports import goal_lists
 from serving.imports.folders import MARKDOWN, Folder, Source

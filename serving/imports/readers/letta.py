@@ -2,7 +2,7 @@
 
 import re
 
-from identity import paths
+from identity.files import paths
 from serving.imports import splitting
 from serving.imports.folders import Folder
 from serving.imports.plans import printable

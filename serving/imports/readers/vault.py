@@ -4,8 +4,9 @@ import codecs
 import re
 from contextlib import suppress
 
-from identity import encodings, goal_view, paths, roles
+from identity import encodings
 from identity.errors import Refusal, TooLarge
+from identity.files import goals_file, paths, roles
 from serving.imports import aliases, dates, goal_lists, splitting
 from serving.imports.folders import Folder, Source
 from serving.imports.plans import SETTINGS, File, Note, Plan
@@ -71,7 +72,7 @@ def _add(plan: Plan, vault: Manifest, source: Source, path: str) -> File | None:
         return plan.add_file(source.path, text, path)
     earlier, shown = vault.goals_by_view()
     with suppress(Refusal):
-        if goal_view.write(goal_view.parse(text)) == goal_view.write(shown):
+        if goals_file.write(goals_file.parse(text)) == goals_file.write(shown):
             plan.went(source.path, paths.GOALS)
             plan.goals_file.source = source.path
             return plan.goals_file

@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from identity import paths
+from identity.files import paths
 from serving import self_knowledge
 from serving.imports import dates, trees
 from serving.imports.folders import MARKDOWN, Folder, Source

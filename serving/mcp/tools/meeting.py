@@ -1,8 +1,8 @@
 """The tool for a new soul's first meeting."""
 
 from identity.actors import Actor
-from identity.first_meeting import dismiss as end_invitation
 from identity.models import Soul
+from identity.souls.first_meeting import dismiss as end_invitation
 from presets import meeting
 from serving.mcp.tools.base import Result, writing
 

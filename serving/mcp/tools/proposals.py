@@ -4,10 +4,11 @@ from typing import Annotated, Any
 
 import pydantic
 
-from identity import comments, passages, proposal_groups, proposals, revisions
 from identity.actors import Actor
 from identity.errors import Invalid
+from identity.files import passage_edits, revisions
 from identity.models import Soul
+from identity.proposals import comments, proposal_groups, proposals
 from serving import observing
 from serving.api import proposals as shapes
 from serving.api.comments import Comment
@@ -54,7 +55,7 @@ def propose(
     """Ask a person to change a protected file; edit as in `write_file`. `observations`, `revises`: ids.
     `more`: further changes, reviewed together.
     """
-    edit = passages.Edit(content, replace, with_, append)
+    edit = passage_edits.Edit(content, replace, with_, append)
     if more and revises is not None:
         raise Invalid("A revision changes one proposal. Leave out `more` or `revises`.")
     if revises is not None:
@@ -63,11 +64,11 @@ def propose(
             raise Invalid(
                 f"Proposal {revises} is for {earlier.shown_path}. Give that path, or leave `revises` out."
             )
-        revised = passages.revise(actor, soul, revises, edit, base_revision, reason, observations)
+        revised = passage_edits.revise(actor, soul, revises, edit, base_revision, reason, observations)
         return dict(shapes.Proposal(revised).data)
     base_revision = _find_base(soul, path, edit, base_revision)
     if more is None:
-        proposal = passages.propose(actor, soul, path, edit, base_revision, reason, observations)
+        proposal = passage_edits.propose(actor, soul, path, edit, base_revision, reason, observations)
         return dict(shapes.Proposal(proposal).data)
     changes = [proposal_groups.Change(path, edit, base_revision, reason, observations)]
     proposal_groups.require_size([*changes, *more])
@@ -77,7 +78,7 @@ def propose(
     return shapes.describe_group(actor, soul, proposal_groups.propose(actor, soul, changes))
 
 
-def _find_base(soul: Soul, path: str, edit: passages.Edit, given: int | None) -> int | None:
+def _find_base(soul: Soul, path: str, edit: passage_edits.Edit, given: int | None) -> int | None:
     if given is None and edit.content is not None:
         # Unlike a write, this overwrites nothing: the reviewer sees all that it would change.
         return revisions.file_at(soul, path).live_revision
@@ -90,7 +91,7 @@ def _read_change(soul: Soul, given: dict[str, Any], first_reason: str) -> propos
     except pydantic.ValidationError as error:
         fault = error.errors()[0]
         raise Invalid(f"{str(fault['loc'][0])[:50]}: {fault['msg'].removeprefix('Value error, ')}") from error
-    edit = passages.Edit(item.content, item.replace, item.with_, item.append)
+    edit = passage_edits.Edit(item.content, item.replace, item.with_, item.append)
     base = _find_base(soul, item.path, edit, item.base_revision)
     return proposal_groups.Change(item.path, edit, base, item.reason or first_reason, item.observations)
 

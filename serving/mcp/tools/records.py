@@ -7,10 +7,13 @@ from django.db.models import QuerySet
 from pydantic import Field
 from rest_framework.serializers import Serializer
 
-from identity import files, goals, models, observations, paths, proposals
+from identity import models
 from identity.actors import Actor
 from identity.errors import Invalid, NotFound
+from identity.files import files, paths
 from identity.models import Soul
+from identity.proposals import proposals
+from identity.souls import goals, observations
 from memory import reminders, sessions
 from memory.curation import findings
 from serving import health

@@ -3,9 +3,10 @@
 from bisect import bisect_right
 from typing import Any, Literal
 
-from identity import files, passages, paths, tokens
+from identity.accounts import tokens
 from identity.actors import Actor
 from identity.errors import Invalid
+from identity.files import files, passage_edits, paths
 from identity.models import SelfFile, Soul
 from serving import bootstrap as bootstraps
 from serving import health
@@ -101,8 +102,8 @@ def write_file(
     """Write a note in self/memory/ or self/journal/; else `propose`. Give `append`; or `replace` (exact,
     unique text) and `with`; or `content` and `base_revision`.
     """
-    edit = passages.Edit(content, replace, with_, append)
+    edit = passage_edits.Edit(content, replace, with_, append)
     before = health.text_before(actor, soul, path)
-    file = passages.write(actor, soul, path, edit, base_revision)
+    file = passage_edits.write(actor, soul, path, edit, base_revision)
     hints = health.hints_for_file(actor, soul, file.path, file.content, before)
     return file_entry(soul, file) | {"hints": HealthFinding(hints, many=True).data}

@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal
 
 from django.db import transaction
 
-from identity import changes, goals
+from identity import transactions
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul
+from identity.souls import goals
 from memory import reminders, sessions
 from serving.api.goals import Goal
 from serving.api.reminders import Reminder
@@ -72,7 +73,7 @@ def close_session(
         sessions.close, summary=summary, handoff=handoff, goal_updates=updates, offered_facts=offered
     )
     if session_id is None:
-        changes.begin_deferred()
+        transactions.begin_deferred()
         # A refused close leaves no empty session behind.
         with transaction.atomic():
             session, refused = close(actor, soul, sessions.start(actor, soul, project=project)[0].pk)

@@ -10,8 +10,11 @@ from django.conf import settings
 from django.db import connection
 from django.urls import reverse
 
-from identity import files, goals, policies, tokens
+from identity.accounts import tokens
+from identity.files import files
 from identity.models import AuditEntry, Revision, Secret
+from identity.proposals import policies
+from identity.souls import goals
 from memory.forgetting import erasure
 from memory.forgetting.traces import rewrite_file
 from memory.models import Hiding, Memory, Session

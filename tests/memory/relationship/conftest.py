@@ -2,7 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from identity import files, reviews
+from identity.files import files
+from identity.proposals import reviews
 from memory import activity, reading, sessions
 from memory.models import ActivityDay
 from tests.memory.stories import remember

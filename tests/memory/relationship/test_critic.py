@@ -1,6 +1,8 @@
 import pytest
 
-from identity import files, observations, reviews, souls
+from identity.files import files
+from identity.proposals import reviews
+from identity.souls import observations, souls
 from memory import links, sessions
 from memory.forgetting import hiding
 from memory.models import Citation, Claim

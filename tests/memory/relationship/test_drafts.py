@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from identity import tokens
+from identity.accounts import tokens
 from identity.errors import Forbidden, NotFound
 from identity.models import Proposal, SelfFile
 from memory.relationship import briefs, facets

@@ -2,8 +2,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from identity import files, policies
+from identity.files import files
 from identity.models import AuditEntry, Proposal
+from identity.proposals import policies
 from tests.conftest import signed_in
 from tests.memory.relationship.conftest import BEES, accept, claim, graded, submit, talk
 from tests.memory.stories import remember

@@ -1,8 +1,10 @@
 import pytest
 
-from identity import files, souls, tokens
+from identity.accounts import tokens
 from identity.errors import NotFound
+from identity.files import files
 from identity.models import Soul
+from identity.souls import souls
 from memory import accesses, entities
 from memory.search import search, search_self, status
 from tests.conftest import FILES, Api

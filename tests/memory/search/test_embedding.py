@@ -4,7 +4,8 @@ import threading
 
 import pytest
 
-from identity import jobs, souls
+from identity import jobs
+from identity.souls import souls
 from inference.embeddings import embedder
 from memory import memories
 from memory.search import embedding, status

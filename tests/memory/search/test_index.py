@@ -5,7 +5,7 @@ import pickle
 import pytest
 from django.db import connection, transaction
 
-from identity import souls
+from identity.souls import souls
 from memory import memories
 from memory.forgetting import erasure
 from memory.search import index, vector_store

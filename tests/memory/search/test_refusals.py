@@ -2,7 +2,8 @@
 
 import pytest
 
-from identity import jobs, souls
+from identity import jobs
+from identity.souls import souls
 from inference.embeddings import embedder, remote
 from memory import memories
 from memory.search import embedding, list_refused, status

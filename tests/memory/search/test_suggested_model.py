@@ -2,7 +2,7 @@
 
 import pytest
 
-from identity import souls
+from identity.souls import souls
 from inference.embeddings import embedder
 from inference.embeddings.local import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from memory.search import languages, suggest_model

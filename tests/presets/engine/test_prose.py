@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 import pytest
 import yaml
 
-from identity import goal_view
+from identity.files import goals_file
 from presets.catalog import VOICES, builtin
 from presets.derivation import Answers, derive
 from presets.derivation.speech import say
@@ -50,7 +50,7 @@ def test_every_voice_passes_the_checks_and_reads_differently(domain):
         assert faults(soul) == []
         said = sentences(self_space(soul))
         assert [s for s in said if said.count(s) > 1 and "[[methodology]]" not in s] == []
-        assert 2 <= len(goal_view.parse(soul["self/goals.md"])) <= 4
+        assert 2 <= len(goals_file.parse(soul["self/goals.md"])) <= 4
     assert len({soul[IDENTITY] for soul in souls}) == 24
     assert len({soul[METHODOLOGY] for soul in souls}) == 24
     assert len({sample_exchange(found, builtin()) for found in voices}) == 24

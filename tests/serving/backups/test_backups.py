@@ -13,7 +13,9 @@ from django.core.management import call_command
 from django.db import OperationalError, connection, transaction
 from django.test import Client
 
-from identity import accounts, files, scope, tokens, webhooks
+from identity import scope, webhooks
+from identity.accounts import accounts, tokens
+from identity.files import files
 from identity.models import Soul, User
 from inference import encryption
 from inference.models import Route

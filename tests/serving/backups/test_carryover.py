@@ -6,13 +6,14 @@ from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 
-from identity import accounts, souls, tokens
+from identity.accounts import accounts, tokens
 from identity.actors import Actor
 from identity.models import AuditEntry, Token, User
 from identity.models.accounts import Revocation
+from identity.souls import souls
 from serving.own_data import erasure
 from tests.conftest import FILES, PASSWORD, Api, person, signed_in
-from tests.identity.test_accounts import redeem, sign_in
+from tests.identity.accounts.test_accounts import redeem, sign_in
 from tests.lived_in import live
 from tests.serving.backups.contents import everything, members
 

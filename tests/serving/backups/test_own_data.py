@@ -10,10 +10,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
 
-from identity import accounts, proposals, tokens
+from identity.accounts import accounts, tokens
 from identity.errors import Conflict, Forbidden
-from identity.isolation.policies import owned_models
 from identity.models import Proposal, User
+from identity.proposals import proposals
+from identity.rls.policies import owned_models
 from memory.models import IndexSegment
 from memory.search import index
 from serving import erasure_cleanup

@@ -3,8 +3,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from identity import files, goals
+from identity.files import files
 from identity.models import Observation, Proposal
+from identity.souls import goals
 from memory import memories, sessions
 from memory.forgetting import erasure
 from memory.models import Memory

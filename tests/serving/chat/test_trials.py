@@ -1,8 +1,10 @@
 import pytest
 from django.apps import apps
 
-from identity import files, goals, proposals, reviews
+from identity.files import files
 from identity.models import Owned
+from identity.proposals import proposals, reviews
+from identity.souls import goals
 from serving import bootstrap
 from tests.conftest import IDENTITY, signed_in
 from tests.language_models import BREAK, stream

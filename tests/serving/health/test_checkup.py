@@ -4,8 +4,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from identity import files, goals, limits, souls
+from identity import limits
 from identity.errors import NotFound
+from identity.files import files
+from identity.souls import goals, souls
 from memory import memories, sessions
 from presets import seeds, self_space
 from presets.catalog import builtin

@@ -5,7 +5,8 @@ import json
 import pytest
 from django.urls import reverse
 
-from identity import files, tokens
+from identity.accounts import tokens
+from identity.files import files
 from memory.forgetting import erasure
 from serving import health
 from serving.models import Receipt

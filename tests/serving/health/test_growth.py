@@ -4,8 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from identity import files, grouping, recurrence, souls
+from identity.files import files
 from identity.models import Observation
+from identity.souls import recurring_observations, similar_texts, souls
 from memory import memories
 from memory.forgetting import erasure, hiding, places
 from memory.forgetting.statements import Statements
@@ -89,13 +90,13 @@ def test_files_are_read_again_only_after_one_changes_even_through_another_soul(o
 
 
 def test_an_observation_is_compared_with_no_more_as_they_grow(agent, soul, monkeypatch):
-    compared, counts = record_calls(monkeypatch, grouping, "groups", len), []
-    for count in (recurrence.WINDOW, 10 * recurrence.WINDOW):
+    compared, counts = record_calls(monkeypatch, similar_texts, "groups", len), []
+    for count in (recurring_observations.WINDOW, 10 * recurring_observations.WINDOW):
         Observation.objects.bulk_create(
             Observation(owner_id=soul.owner_id, soul=soul, text="I hum.") for _ in range(count)
         )
         counts.append(count_queries(lambda: observing.observe(agent, soul, "I skim.")))
-    assert (compared, counts[0]) == ([recurrence.WINDOW] * 2, counts[1])
+    assert (compared, counts[0]) == ([recurring_observations.WINDOW] * 2, counts[1])
 
 
 @pytest.mark.django_db(transaction=True)

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from benchmarks.health import is_found
-from identity import links
+from identity.files import wiki_links
 from presets.catalog import VOICES, builtin
 from presets.derivation import Answers, derive
 from presets.prose import compose
@@ -25,7 +25,7 @@ def test_the_labelled_cases_are_judged_as_labelled(code):
 
 def findings_in(derivation):
     written = compose(derivation, builtin())
-    resolve = links.Resolver(written).resolve
+    resolve = wiki_links.Resolver(written).resolve
     around = contents.Surroundings(english.Names("Ada", ("sam",)), resolve)
     read = {path: texts.read(content) for path, content in written.items()}
     return [

@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from identity import files, goals, paths, revisions
 from identity.errors import Conflict, Forbidden, NotFound
+from identity.files import files, paths, revisions
 from identity.models import Revision, Soul
+from identity.souls import goals
 from memory import memories
 from presets import reseed, seeds, self_space
 from serving import exports, platforms

@@ -1,7 +1,7 @@
 import pytest
 
-from identity import paths
 from identity.errors import Invalid
+from identity.files import paths
 from serving.imports import planning
 from serving.imports.choices import LEFT_OUT, Choices, clean_paths
 from tests.serving.imports.samples import ARSCONTEXTA, OPENCLAW, imported, tree, under

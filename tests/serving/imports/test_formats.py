@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from identity import files, paths
 from identity.errors import Invalid, TooLarge
+from identity.files import files, paths
 from identity.models import Revision, Soul
 from serving.imports import excerpts, planning
 from tests.serving.imports import samples

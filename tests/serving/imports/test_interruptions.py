@@ -9,10 +9,11 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from identity import masking, souls
+from identity import masking
 from identity.errors import Conflict, NotFound
-from identity.isolation.policies import owned_models
 from identity.models import SelfFile, Soul
+from identity.rls.policies import owned_models
+from identity.souls import souls
 from memory import links, memories
 from memory.forgetting import tombstones
 from memory.forgetting.removal import clear_derived, removing

@@ -7,7 +7,9 @@ from django.core import serializers
 from django.db import connection
 from django.utils import timezone
 
-from identity import scope, souls, tokens
+from identity import scope
+from identity.accounts import tokens
+from identity.souls import souls
 from memory import sessions
 from memory.forgetting import erasure
 from memory.models import Message, Session

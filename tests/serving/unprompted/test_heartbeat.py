@@ -7,10 +7,12 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from identity import goals, proposals, scope, souls
+from identity import scope
 from identity.actors import Actor
 from identity.errors import Forbidden, Invalid, NotFound
 from identity.models import AuditEntry, User
+from identity.proposals import proposals
+from identity.souls import goals, souls
 from memory import reminders
 from memory.curation import findings
 from serving.models import Run

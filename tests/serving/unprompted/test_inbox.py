@@ -5,8 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from identity import proposals, reviews
 from identity.errors import Forbidden
+from identity.proposals import proposals, reviews
 from memory import reminders, sessions
 from serving import working_memory
 from serving.models import Run

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
-from identity import files, souls, tokens
+from identity.accounts import tokens
+from identity.files import files
+from identity.souls import souls
 from memory.models import Memory
 from serving.mcp import tools
 from serving.models import Run

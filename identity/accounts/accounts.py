@@ -1,0 +1,198 @@
+"""Accounts, and the one-time links that create them or set their passwords.
+
+Functions without an actor serve the command line, whose user can open the database anyway, or a link,
+which is its own authority.
+"""
+
+from datetime import timedelta
+from functools import cache
+from zoneinfo import available_timezones
+
+from django.conf import settings
+from django.contrib.auth.models import Group
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from identity import audit
+from identity.accounts import credentials
+from identity.actors import Actor
+from identity.errors import Conflict, Forbidden, Invalid, NotFound
+from identity.models import AccountLink, AuditEntry, User
+
+Purpose = AccountLink.Purpose
+Verb = AuditEntry.Verb
+LINK_LIFETIME = timedelta(days=7)
+MODERATORS = "Moderators"
+COMMAND_LINE = "the command line"
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+def machine_time_zone() -> str:
+    """Empty for UTC, which says little about where anyone lives: most servers and containers are in it."""
+    name: str = settings.SOULKEEP_TIME_ZONE
+    return name if name in time_zones() and name not in ("UTC", "Etc/UTC") else ""
+
+
+def set_time_zone(actor: Actor, name: str) -> None:
+    actor.require_person()
+    if name not in time_zones():
+        raise Invalid(f"{name!r} is not a known time zone.")
+    actor.user.time_zone, actor.user.time_zone_guessed = name, False
+    actor.user.save(update_fields=["time_zone", "time_zone_guessed"])
+
+
+@transaction.atomic
+def rename(actor: Actor, user: User, username: str) -> None:
+    actor.require_admin()
+    was = User.objects.select_for_update(no_key=True).get(pk=user.pk).username
+    if username != was:
+        user.username = username
+        user.save(update_fields=["username"])
+        audit.record_for_account(user, str(actor), Verb.ACCOUNT_RENAMED, f"{was} to {username}")
+
+
+def moderators() -> Group:
+    return Group.objects.get_or_create(name=MODERATORS)[0]
+
+
+def set_role(actor: Actor, user: User, *, active: bool, moderator: bool, admin: bool) -> None:
+    """An admin is a moderator too."""
+    actor.require_admin()
+    if user == actor.user and not (active and admin):
+        raise Forbidden("You cannot take your own rights away, so that there is always an admin left.")
+    _store_role(str(actor), user, active=active, moderator=moderator or admin, admin=admin)
+
+
+@transaction.atomic
+def _store_role(by: str, user: User, *, active: bool, moderator: bool, admin: bool) -> None:
+    """`is_staff` follows the group: the admin site asks for it, and it costs a request no query."""
+    was = describe_role(User.objects.select_for_update(no_key=True).get(pk=user.pk))
+    user.is_active, user.is_staff, user.is_superuser = active, moderator, admin
+    user.save(update_fields=["is_active", "is_staff", "is_superuser"])
+    (user.groups.add if moderator else user.groups.remove)(moderators())
+    if (now := describe_role(user)) != was:
+        user.role_changed_at = timezone.now()
+        user.save(update_fields=["role_changed_at"])
+        audit.record_for_account(user, by, Verb.ROLE, f"{user} from {was} to {now}")
+
+
+def describe_role(user: User) -> str:
+    return user.role if user.is_active else f"inactive {user.role}"
+
+
+def first_admin_link() -> str | None:
+    """A link that creates the first admin and replaces any earlier one, or None once there is an admin."""
+    AccountLink.objects.filter(purpose=Purpose.FIRST_ADMIN).delete()
+    if User.objects.filter(is_superuser=True, is_active=True).exists():
+        return None
+    return _issue(Purpose.FIRST_ADMIN, COMMAND_LINE)
+
+
+@transaction.atomic
+def invitation_link(actor: Actor) -> str:
+    actor.require_admin()
+    audit.record_for_account(actor.user, str(actor), Verb.INVITED)
+    return _issue(Purpose.INVITATION, str(actor))
+
+
+def reset_link(actor: Actor, user: User) -> str:
+    actor.require_admin()
+    return password_link(user, str(actor))
+
+
+@transaction.atomic
+def password_link(user: User, by: str = COMMAND_LINE) -> str:
+    AccountLink.objects.filter(user=user).delete()
+    audit.record_for_account(user, by, Verb.LINK_MADE, user.username)
+    return _issue(Purpose.PASSWORD, by, user)
+
+
+def _issue(purpose: AccountLink.Purpose, by: str, user: User | None = None) -> str:
+    secret = credentials.generate()
+    expires_at = timezone.now() + LINK_LIFETIME
+    AccountLink.objects.create(
+        purpose=purpose, user=user, digest=credentials.digest(secret), expires_at=expires_at, made_by=by
+    )
+    return reverse("welcome", args=[secret])
+
+
+@transaction.atomic
+def find_or_create(username: str) -> tuple[User, bool]:
+    """The user of that name, made without a password if there is none."""
+    if user := find(username):
+        return user, False
+    new = _new_user(username)
+    defaults = {name: getattr(new, name) for name in ("password", "time_zone", "time_zone_guessed")}
+    user, is_new = User.objects.get_or_create(username=new.username, defaults=defaults)
+    if is_new:
+        audit.record_for_account(user, COMMAND_LINE, Verb.ACCOUNT_CREATED, user.username)
+    return user, is_new
+
+
+def get(username: str) -> User:
+    if user := find(username):
+        return user
+    raise NotFound(f"There is no user {username!r}.")
+
+
+def find(username: str) -> User | None:
+    name = User.normalize_username(username)
+    return User.objects.filter(username__iexact=name).first() if name.isprintable() else None
+
+
+def _new_user(username: str) -> User:
+    zone = machine_time_zone()
+    user = User(username=User.normalize_username(username), time_zone=zone, time_zone_guessed=bool(zone))
+    user.set_unusable_password()
+    try:
+        user.clean_fields()
+    except ValidationError as error:
+        raise Invalid(f"{username!r} cannot be a username. {' '.join(error.messages)}") from error
+    return user
+
+
+def open_link(secret: str) -> AccountLink:
+    links = AccountLink.objects.filter(expires_at__gt=timezone.now()).exclude(user__is_active=False)
+    if link := links.filter(digest=credentials.digest(secret)).select_related("user").first():
+        return link
+    raise NotFound("This link has been used, replaced or has expired. Ask an admin for a new one.")
+
+
+@transaction.atomic
+def redeem(link: AccountLink, username: str, password: str) -> User:
+    """Spend a link. `username` counts only when the link names no user."""
+    if not AccountLink.objects.filter(pk=link.pk).delete()[0]:
+        raise NotFound("This link has been used. Ask an admin for a new one.")
+    first_admin = link.purpose == Purpose.FIRST_ADMIN
+    user = link.user or find(username) or _new_user(username)
+    # Whoever can read the server's console may claim an account that `soulkeep init` made.
+    if user.pk and not link.user and not (first_admin and not user.has_usable_password()):
+        raise Conflict(f"The username {username} is taken. Choose another.")
+    is_new = user.pk is None
+    user.set_password(password)
+    # Only the password, since the account may have been deactivated after the link was opened.
+    user.save(update_fields=None if is_new else ["password", "password_changed_at"])
+    verb = Verb.ACCOUNT_CREATED if is_new else Verb.LINK_USED
+    audit.record_for_account(user, _describe_holder(link), verb, user.username)
+    if first_admin:
+        _store_role(audit.FIRST_ADMIN_LINK, user, active=user.is_active, moderator=True, admin=True)
+    AccountLink.objects.filter(user=user).delete()
+    return user
+
+
+def _describe_holder(link: AccountLink) -> str:
+    """Nothing shows who opened a link, so the log names who made it."""
+    if link.purpose == Purpose.FIRST_ADMIN:
+        return audit.FIRST_ADMIN_LINK
+    kind = "an invitation" if link.purpose == Purpose.INVITATION else "a password link"
+    return f"someone with {kind} from {link.made_by}" if link.made_by else f"someone with {kind}"
+
+
+def clear_expired_links() -> None:
+    AccountLink.objects.filter(expires_at__lte=timezone.now()).delete()

@@ -1,0 +1,145 @@
+"""Agent tokens."""
+
+import logging
+import shlex
+import time
+from copy import copy
+from datetime import timedelta
+from functools import lru_cache
+
+from django.conf import settings
+from django.core.cache import cache
+from django.db import connection
+from django.db.models import QuerySet
+from django.utils import timezone
+from redis import RedisError
+
+from identity import limits, scope
+from identity.accounts import credentials, token_uses
+from identity.actors import Actor
+from identity.errors import Forbidden, NotFound, TooFast, Unauthenticated
+from identity.models import Soul, Token
+from identity.transactions import Verb, changing, record
+
+logger = logging.getLogger(__name__)
+
+PREFIX = "soul_"
+FIRST_NAME = "First token"
+# Recording every use would turn each read into a write.
+LAST_USE_PRECISION = timedelta(minutes=1)
+_ROWS = """
+    SELECT * FROM identity_token AS token
+    JOIN identity_soul AS soul ON soul.id = token.soul_id
+    JOIN identity_user AS owner ON owner.id = token.owner_id
+    WHERE token.digest = %s
+"""
+
+
+def issue(actor: Actor, soul: Soul, name: str, *, read_only: bool = False) -> str:
+    """Create a token and return its secret, which cannot be read again."""
+    actor.require_owner(soul)
+    name = limits.checked_line(name, "A token's name", limits.NAME_CHARS)
+    secret = credentials.generate(PREFIX)
+    with changing(soul):
+        Token.objects.create(
+            owner_id=soul.owner_id,
+            soul=soul,
+            name=name,
+            digest=credentials.digest(secret),
+            ending=secret[-4:],
+            read_only=read_only,
+        )
+        record(actor, soul, Verb.TOKEN_CREATED, name)
+    return secret
+
+
+def curl_line(site: str, secret: str) -> str:
+    """A command that fetches the bootstrap with this token."""
+    headers = ["-H", f"Authorization: Bearer {secret}", "-H", "Accept: text/markdown"]
+    return shlex.join(["curl", *headers, f"{site}/api/v1/bootstrap"])
+
+
+def listing(actor: Actor, soul: Soul) -> QuerySet[Token]:
+    actor.require_owner(soul)
+    return soul.tokens.order_by("-pk")
+
+
+def get(actor: Actor, soul: Soul, token_id: int) -> Token:
+    if token := listing(actor, soul).filter(pk=token_id).first():
+        return token
+    raise NotFound(f"{soul.name} has no token {token_id}.")
+
+
+def revoke(actor: Actor, token: Token) -> None:
+    actor.require_owner_or_admin(token.soul)
+    with changing(token.soul, even_if_archived=True):
+        if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
+            record(actor, token.soul, Verb.TOKEN_REVOKED, token.name)
+
+
+def find(secret: str) -> Token:
+    """The token with that secret, with its soul and owner as they are now."""
+    digest = credentials.digest(secret)
+    with scope.all_owners(), connection.cursor() as cursor:
+        cursor.execute(_ROWS, [digest])
+        rows = cursor.fetchone()
+    known = _loaded(digest, rows) if rows else None
+    if known is None or not known.owner.is_active:
+        raise Unauthenticated("This token is not known here. The owner can make one on the soul's page.")
+    token = copy(known)
+    token.soul, token.owner = copy(known.soul), copy(known.owner)
+    token.soul.owner = token.owner
+    return token
+
+
+@lru_cache(maxsize=4096)
+def _loaded(digest: str, rows: tuple[object, ...]) -> Token | None:
+    """Building this query costs far more than running it, so it is built only when a row changes."""
+    with scope.all_owners():
+        return Token.objects.select_related("soul", "owner").filter(digest=digest).first()
+
+
+def authenticate(secret: str, *, tool: str = "", is_check: bool = False) -> Token:
+    """The token with that secret, if it may be used. Counts as a use."""
+    token = find(secret)
+    if token.revoked_at:
+        raise Unauthenticated("This token was revoked. Ask the owner for a new one.")
+    if token.soul.archived_at:
+        raise Forbidden("This soul is archived. Ask the owner to bring it back.", code="archived")
+    _count_request(token)
+    token.tool, token.is_check = tool, is_check
+    _note(token, "used")
+    return token
+
+
+def note_fetch(actor: Actor) -> None:
+    """Record that an agent has loaded its soul. A check by `soulkeep status` gives it to no agent."""
+    if actor.token and not actor.token.is_check:
+        _note(actor.token, "fetched")
+
+
+def note_sent(actor: Actor, what: str) -> None:
+    """Record that an agent has stored something. `what` is its kind, such as "a message", not its text."""
+    if actor.token:
+        _note(actor.token, "sent", what)
+
+
+def _note(token: Token, kind: token_uses.Kind, what: str = "") -> None:
+    now, last = timezone.now(), token_uses.find_last(token, kind, token.tool)
+    if not last or last.what != what or now - last.at > LAST_USE_PRECISION:
+        token_uses.record(token, token_uses.Use(kind, now, token.tool, what))
+
+
+def _count_request(token: Token) -> None:
+    minute, second = divmod(int(time.time()), 60)
+    key = f"soulkeep:requests:{token.digest[:16]}:{minute}"
+    try:
+        count = 1 if cache.add(key, 1, timeout=120) else cache.incr(key)
+    except (RedisError, ValueError) as error:
+        logger.warning("A request was not counted toward the rate limit: %s", error)
+        return
+    if count > (limit := settings.SOULKEEP_RATE_LIMIT):
+        wait = 60 - second
+        raise TooFast(
+            f"A token may make {limit:,} requests a minute. Try again in {wait} s.", retry_after=wait
+        )

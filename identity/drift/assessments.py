@@ -1,0 +1,210 @@
+"""How far a soul has drifted, and how far a change would take it. Reads only, in the owner's scope."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from identity.drift import (
+    core_values,
+    default_core_values,
+    measurement,
+    set_baseline,
+    snapshots,
+    value_changes,
+)
+from identity.drift.distances import Ruler
+from identity.drift.file_core_values import Marks, list_passages
+from identity.drift.measurement import Shift, Text
+from identity.files import paths, revisions, roles
+from identity.models import Baseline, SelfFile, Soul
+from identity.proposals.second_opinion import negations, objections
+from identity.proposals.second_opinion.prompt import Objection
+from textlib import blocks
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A soul against its baseline."""
+
+    soul: Soul
+    baseline: Baseline
+    affirmed: snapshots.State
+    first_texts: snapshots.State
+    """Of the protected files that the baseline lacks."""
+    present: snapshots.State
+    marks: dict[int, Marks]
+    now: measurement.Drift
+    ruler: Ruler = field(compare=False)
+
+    @property
+    def budget(self) -> float:
+        return measurement.BUDGETS[self.soul.evolution]
+
+    @property
+    def over_budget(self) -> bool:
+        return self.now.change > self.budget
+
+    @property
+    def additions_due(self) -> bool:
+        """Whether enough was added that the owner is asked to read it."""
+        return len(self.now.added) >= measurement.ADDITIONS[self.soul.evolution]
+
+    @property
+    def moved(self) -> bool:
+        return self.affirmed != self.present
+
+    @property
+    def seal(self) -> str:
+        return set_baseline.seal(self.baseline, self.present)
+
+    @property
+    def has_lost_values(self) -> bool:
+        return any(each.lost and not paths.is_private(each.path) for each in self.marks.values())
+
+    @cached_property
+    def values_changed(self) -> list[Shift]:
+        """The core values that are not as they were affirmed, or first approved."""
+        guarded = self.affirmed | self.first_texts
+        edited = {file: was for file, was in guarded.items() if self.present.get(file) != was}
+        before = self.ruler.texts(edited)
+        after = self.ruler.texts({file: self.present[file] for file in edited.keys() & self.present.keys()})
+        marked = {file: _list_earlier_values(text, self.marks.get(file)) for file, text in before.items()}
+        return value_changes.compare(before, after, marked)
+
+
+def _list_earlier_values(text: Text, marks: Marks | None) -> list[str]:
+    if marks is None:
+        return default_core_values.core_values(text.content, text.path)
+    wordings = {blocks.words(wording) for pair in marks.marked.items() for wording in pair}
+    return [passage for passage in list_passages(text.content) if blocks.words(passage) in wordings]
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What a change does to one soul."""
+
+    standing: Standing
+    after: measurement.Drift
+    """From the baseline."""
+    values: tuple[Shift, ...]
+    """The core values that it changes."""
+
+    @property
+    def over_budget(self) -> bool:
+        return self.after.change > max(self.standing.now.change, self.standing.budget)
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """It quotes private files if the change touches any. `reviewers` says what a moderator may be shown."""
+
+    effects: tuple[Effect, ...]
+    """On the soul that was asked about, then on the others that a change to the shared layer reaches."""
+    step: measurement.Drift
+    """The change by itself, within the files that it touches."""
+    paths: tuple[str, ...]
+    objections: tuple[Objection, ...] = ()
+    """From a language model, or against a sentence that is a core value with its negation dropped."""
+
+    @property
+    def flagged(self) -> bool:
+        return self.over_budget or bool(self.values or self.objections)
+
+    @property
+    def cause(self) -> str:
+        """Why it is flagged, to follow "This change"."""
+        causes = {
+            "changes a core value": self.values,
+            "may go against a core value": self.objections and not self.values,
+            "goes over the drift budget": self.over_budget,
+        }
+        return " and ".join(words for words, holds in causes.items() if holds)
+
+    @property
+    def values(self) -> tuple[Shift, ...]:
+        return tuple(dict.fromkeys(shift for effect in self.effects for shift in effect.values))
+
+    @property
+    def values_touched(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(shift.before for shift in self.values))
+
+    @property
+    def over_budget(self) -> bool:
+        return any(effect.over_budget for effect in self.effects)
+
+
+def standing(soul: Soul, ruler: Ruler | None = None) -> Standing:
+    ruler = ruler or Ruler(soul)
+    baseline = snapshots.history(soul)[-1]
+    affirmed = snapshots.affirmed(soul, baseline)
+    present = snapshots.present(soul, affirmed)
+    first_texts = snapshots.load_first_texts(baseline, affirmed, present)
+    now = ruler.cached(affirmed, present, first_texts)
+    return Standing(soul, baseline, affirmed, first_texts, present, core_values.current(soul), now, ruler)
+
+
+@dataclass(frozen=True)
+class _Edits:
+    """By the file's id. A new file has a negative one."""
+
+    before: dict[int, Text]
+    after: dict[int, Text]
+    locked: set[int]
+
+
+def assess(soul: Soul, changes: Mapping[str, str | None]) -> Assessment | None:
+    """Judge new texts, by stored path, under the budget now in force. None stands for an archived file.
+
+    There is no assessment where no text changes, or only private ones that hold no rules or core values.
+    """
+    if all(map(paths.is_private, changes)) and not _has_private_rules(soul, changes):
+        return None
+    ruler, edits = Ruler(soul), _read_edits(soul, changes)
+    effects = [_find_effect(standing(soul, ruler), edits)]
+    if shared := {path: text for path, text in changes.items() if paths.is_shared(path)}:
+        others = Soul.objects.filter(owner_id=soul.owner_id, archived_at=None).exclude(pk=soul.pk)
+        shared_edits = _read_edits(soul, shared)
+        effects += [
+            _find_effect(standing(other, ruler), shared_edits) for other in others.order_by("name", "pk")
+        ]
+    step = measurement.measure(edits.before, edits.after)
+    held = (each for effect in effects for each in effect.standing.marks.values())
+    reversals = negations.find(step.shifts, held, changes)
+    return Assessment(tuple(effects), step, tuple(changes), (*reversals, *objections.find(soul, step.shifts)))
+
+
+def _has_private_rules(soul: Soul, changes: Mapping[str, str | None]) -> bool:
+    if any(roles.of(path) is roles.PRIVATE_INSTRUCTIONS for path in changes):
+        return True
+    keys = {paths.key(path) for path in changes}
+    return bool(keys) and any(
+        each.held and paths.key(each.path) in keys for each in core_values.current(soul).values()
+    )
+
+
+def _read_edits(soul: Soul, changes: Mapping[str, str | None]) -> _Edits:
+    texts = {paths.key(path): text for path, text in changes.items()}
+    known = {file.key: file for file in revisions.files_of(soul).filter(key__in=texts).select_related("head")}
+    live = [file for file in known.values() if file.live_revision]
+    # A rename comes as one path emptied and a new one with the same text, and stays the same file.
+    leaving = {file.content: file for file in live if texts[file.key] is None}
+    edits = _Edits({file.pk: Text(file.path, file.content) for file in live}, {}, set())
+    for number, (path, text) in enumerate(changes.items(), start=1):
+        if text is not None:
+            file = known.get(paths.key(path)) or leaving.pop(text, None) or SelfFile(pk=-number)
+            edits.after[file.pk] = Text(path, text)
+            if file.locked:
+                edits.locked.add(file.pk)
+    return edits
+
+
+def _find_effect(stood: Standing, edits: _Edits) -> Effect:
+    after: dict[int, snapshots.Version | Text] = {
+        file: version for file, version in stood.present.items() if file not in edits.before
+    }
+    for file, text in edits.after.items():
+        if snapshots.counts(text.path, kept=file in edits.locked or file in stood.affirmed):
+            after[file] = text
+    total = stood.ruler.cached(stood.affirmed, after, stood.first_texts)
+    marked = {file: each.held for file, each in stood.marks.items()}
+    return Effect(stood, total, tuple(value_changes.compare(edits.before, edits.after, marked)))

@@ -1,0 +1,68 @@
+"""Who wrote each passage of a file, and through which proposal."""
+
+from dataclasses import dataclass
+
+from identity.actors import Actor
+from identity.drift import lineage, snapshots
+from identity.files import files, roles
+from identity.models import Proposal, Revision, SelfFile, Soul
+
+# How far back a history is read.
+MAX_REVISIONS = 2_000
+MAX_CHARS = 8_000_000
+
+
+@dataclass(frozen=True)
+class Run:
+    """Neighbouring passages that came with the same revision."""
+
+    passages: list[str]
+    revision: Revision
+    proposal: Proposal | None
+    or_earlier: bool
+    """The history was read no further back than this revision."""
+    since_baseline: bool
+
+
+def measured_files(actor: Actor, soul: Soul) -> list[SelfFile]:
+    """The files that drift is measured on, in the order of their roles."""
+    actor.require_owner(soul)
+    present = snapshots.present(soul, snapshots.affirmed(soul, snapshots.history(soul)[-1]))
+    found = SelfFile.objects.in_bulk(present).values()
+    return sorted(found, key=lambda file: (roles.ALL.index(file.role), file.key))
+
+
+def passages(actor: Actor, soul: Soul, path: str) -> tuple[SelfFile, list[str]]:
+    file = files.inspect(actor, soul, path)
+    return file, lineage.passages(file.content)
+
+
+def runs(actor: Actor, soul: Soul, file: SelfFile, wanted: list[str]) -> list[Run]:
+    """A passage belongs to the first revision that had it, so a restore or a rename takes no credit."""
+    actor.require_owner(soul)
+    first, oldest = _first_seen(file, set(wanted))
+    history = file.revisions.defer("content").filter(number__in=set(first.values()))
+    by_number = {revision.number: revision for revision in history}
+    approved = Proposal.objects.filter(result__in=by_number.values()).defer("content")
+    proposals = {proposal.result_id: proposal for proposal in approved}
+    affirmed = snapshots.affirmed(soul, snapshots.history(soul)[-1]).get(file.pk)
+    found: list[Run] = []
+    for passage in wanted:
+        revision = by_number[first[passage]]
+        if not found or found[-1].revision != revision:
+            since = affirmed is None or revision.number > affirmed.number
+            found.append(Run([], revision, proposals.get(revision.pk), 1 < oldest == revision.number, since))
+        found[-1].passages.append(passage)
+    return found
+
+
+def _first_seen(file: SelfFile, wanted: set[str]) -> tuple[dict[str, int], int]:
+    """The number of the earliest revision with each passage, and of the earliest that was read."""
+    history = file.revisions.filter(number__lte=file.revision).order_by("-number")[:MAX_REVISIONS]
+    first: dict[str, int] = {}
+    oldest, chars = file.revision, 0
+    for oldest, content in history.values_list("number", "content").iterator(20):
+        first |= dict.fromkeys(wanted.intersection(lineage.passages(content)), oldest)
+        if (chars := chars + len(content)) > MAX_CHARS:
+            break
+    return first, oldest

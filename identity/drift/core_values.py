@@ -1,0 +1,212 @@
+"""Which passages of a soul's protected files are core values.
+
+A mark follows its passage through its file's revisions, so that only the owner's own act takes one away.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
+
+from django.core.cache import cache
+from django.db.models import Max
+
+from identity import scope
+from identity.actors import Actor
+from identity.drift import distances, file_core_values, lineage, snapshots
+from identity.drift.file_core_values import Marks, list_passages
+from identity.drift.snapshots import Version
+from identity.errors import Invalid, Stale
+from identity.files import paths, revisions, roles
+from identity.models import Marking, Revision, SelfFile, Soul
+from identity.proposals import unmarking
+from identity.transactions import Verb, changing, record
+from textlib import digests
+
+Action = Revision.Action
+_BATCH = 5_000
+
+
+class _Cached(NamedTuple):
+    head: Version
+    marking: tuple[int, datetime] | None
+    marks: Marks
+
+
+def is_markable(path: str, *, locked: bool) -> bool:
+    return roles.of(path) is not roles.DERIVATION and (locked or roles.of(path).protects)
+
+
+def current(soul: Soul) -> dict[int, Marks]:
+    """By the file's id, for the files that have any. Private ones are among them: filter before showing.
+
+    Each file's last stored marking is carried through the revisions since. Only a file that has changed
+    since the last call is read.
+    """
+    # A moderator's scope hides private revisions, and the marks must not depend on who asks.
+    with scope.on_behalf_of(soul.owner_id):
+        key, erased_at = _cache_key(soul), snapshots.find_last_erasure(soul)
+        cached_at, cached = cache.get(key, (erased_at, {}))
+        known: dict[int, _Cached] = cached if cached_at == erased_at else {}
+        heads = _load_heads(soul)
+        latest = soul.markings.values("revision__file").annotate(last=Max("pk")).values("last")
+        rows = soul.markings.filter(pk__in=latest).values_list("revision__file", "pk", "created_at")
+        markings = {file: (pk, created_at) for file, pk, created_at in rows}
+        known = {file: entry for file, entry in known.items() if entry.marking == markings.get(file)}
+        stale = [file for file, head in heads.items() if file not in known or known[file].head != head]
+        for start in range(0, len(stale), _BATCH):
+            batch = {file: heads[file] for file in stale[start : start + _BATCH]}
+            stored = Marking.objects.filter(pk__in=[markings[file][0] for file in batch if file in markings])
+            for file, marks in _replay(soul, batch, known, list(stored)).items():
+                known[file] = _Cached(heads[file], markings.get(file), marks)
+        if stale:
+            cache.set(key, (erased_at, known), distances.CACHE_SECONDS)
+    found = [(file, known[file].marks) for file in heads if known[file].marks]
+    return dict(sorted(found, key=lambda pair: (roles.ALL.index(roles.of(pair[1].path)), pair[1].path)))
+
+
+def _cache_key(soul: Soul) -> str:
+    return f"marks:{digests.of_values('by file', soul.pk, soul.created_at)}"
+
+
+def clear_cache(soul: Soul) -> None:
+    cache.delete(_cache_key(soul))
+
+
+def _load_heads(soul: Soul) -> snapshots.State:
+    heads = snapshots.versions(Revision.objects.filter(pk__in=revisions.files_of(soul).values("head")))
+    # A file that was just moved out of protection is listed with the values that it lost.
+    return {
+        head.file_id: head
+        for head in heads
+        if head.action == Action.RENAMED or is_markable(head.path, locked=head.locked)
+    }
+
+
+def _replay(
+    soul: Soul, heads: snapshots.State, known: dict[int, _Cached], markings: Sequence[Marking]
+) -> dict[int, Marks]:
+    """Each file's marks at its head: from the cached ones, else from its marking, else from its start."""
+    by_revision = {marking.revision_id: marking for marking in markings}
+    histories: dict[int, list[Version]] = defaultdict(list)
+    for version in snapshots.versions(Revision.objects.filter(file__in=heads)):
+        if version.number <= heads[version.file_id].number:
+            histories[version.file_id].append(version)
+    found: dict[int, Marks] = {}
+    wanted: list[Version] = []
+    for file, history in histories.items():
+        history.sort(key=lambda version: version.number)
+        # The cache may have been filled inside a transaction that was rolled back.
+        if file in known and known[file].head in history:
+            found[file] = known[file].marks
+            wanted += history[history.index(known[file].head) :]
+        else:
+            wanted += history[_find_start(soul, history, by_revision.keys()) :]
+    last: tuple[int, str] | None = None
+    for version, content in _read_in_turn(wanted):
+        file = version.file_id
+        in_use = version.action != Action.ARCHIVED and is_markable(version.path, locked=version.locked)
+        content = content if in_use else ""
+        if last and last[0] == file:
+            old = list_passages(last[1]) if found[file] else []
+            found[file] = found[file].follow(old, version.path, content)
+        elif file not in found and version.pk in by_revision:
+            marking = by_revision[version.pk]
+            found[file] = file_core_values.from_stored(
+                version.path, content, marking.marked, marking.unmarked
+            )
+        elif file not in found:
+            found[file] = Marks().follow([], version.path, content)
+        last = file, content
+    return found
+
+
+def _find_start(soul: Soul, history: Sequence[Version], marked: Collection[int]) -> int:
+    places = [place for place, version in enumerate(history) if version.pk in marked]
+    if not places and paths.is_shared(history[-1].path):
+        # What the shared layer lost before the soul was made was never a value of the soul.
+        places = [place for place, version in enumerate(history) if version.created_at <= soul.created_at]
+    # A file that the owner protected had no values while the agent could write it.
+    places = places or [place for place, version in enumerate(history) if version.by_agent]
+    return places[-1] if places else 0
+
+
+def _read_in_turn(versions: Sequence[Version]) -> Iterator[tuple[Version, str]]:
+    ordered = sorted(versions, key=lambda version: (version.file_id, version.number))
+    for start in range(0, len(ordered), _BATCH):
+        batch = {version.pk: version for version in ordered[start : start + _BATCH]}
+        rows = Revision.objects.filter(pk__in=batch).order_by("file_id", "number")
+        for pk, content in rows.values_list("pk", "content").iterator(50):
+            yield batch[pk], content
+
+
+def of_file(soul: Soul, path: str) -> Marks:
+    return current(soul).get(revisions.file_at(soul, path).pk, Marks())
+
+
+def store(soul: Soul, by_file: Mapping[int, Marks]) -> None:
+    """Record these as the marks of the files' present texts."""
+    heads = SelfFile.objects.filter(pk__in=by_file).values_list("pk", "head")
+    Marking.objects.bulk_create(
+        Marking(
+            owner_id=soul.owner_id,
+            soul=soul,
+            revision_id=head,
+            marked=list(by_file[file].marked.items()),
+            unmarked=sorted(by_file[file].unmarked),
+        )
+        for file, head in heads
+    )
+
+
+def handle(passage: str) -> str:
+    """A short name for a passage, which a form can carry whatever the passage holds."""
+    return digests.of_values(passage)[:16]
+
+
+def set_marked(actor: Actor, soul: Soul, path: str, passage_handle: str, marked: bool) -> None:
+    actor.require_owner(soul)
+    with changing(soul):
+        file = revisions.file_at(soul, path)
+        passage = find_passage(soul, file, passage_handle)
+        if not marked and passage in of_file(soul, path).marked:
+            unmarking.refer(actor, soul, file, passage)
+        apply_mark(actor, soul, file, passage, marked)
+
+
+def find_passage(soul: Soul, file: SelfFile, passage_handle: str) -> str:
+    values = current(soul).get(file.pk, Marks()).marked
+    if not values and not is_markable(file.path, locked=file.locked):
+        raise Invalid(f"Only a protected file can hold core values, and {file.path} is not one.")
+    offered = list_passages(file.live_content) if is_markable(file.path, locked=file.locked) else []
+    for passage in (*values, *offered):
+        if handle(passage) == passage_handle:
+            return passage
+    raise Stale("That passage has changed since you opened the page. Look at it once more.")
+
+
+def apply_mark(actor: Actor, soul: Soul, file: SelfFile, passage: str, marked: bool) -> None:
+    """Inside `changing(soul)`, for an actor who was found to have the right."""
+    marks = current(soul).get(file.pk, Marks())
+    was_marked = passage in marks.marked
+    if marked == was_marked and passage not in marks.quotes:
+        return
+    if marked:
+        chosen = {**marks.marked, passage: _find_affirmed_wording(soul, file, passage)}
+        marks = replace(marks, marked=chosen, unmarked=marks.unmarked - {passage})
+    else:
+        chosen = {value: first for value, first in marks.marked.items() if value != passage}
+        marks = replace(marks, marked=chosen, unmarked=marks.unmarked | {passage})
+    store(soul, {file.pk: marks})
+    if marked != was_marked:
+        record(actor, soul, Verb.VALUE_MARKED if marked else Verb.VALUE_UNMARKED, file.path)
+
+
+def _find_affirmed_wording(soul: Soul, file: SelfFile, passage: str) -> str:
+    """How the baseline worded a passage, so that a change made before the mark counts against the value."""
+    version = snapshots.affirmed(soul, snapshots.history(soul)[-1]).get(file.pk)
+    if version is None:
+        return passage
+    then = list_passages(Revision.objects.get(pk=version.pk).content)
+    return lineage.heirs(list_passages(file.content), then, [passage]).get(passage, [passage])[0]

@@ -1,0 +1,25 @@
+"""Choosing the evolution model. The derivation record states it, so a choice is an edit like any other."""
+
+from identity.actors import Actor
+from identity.errors import Invalid
+from identity.files import files, paths, revisions
+from identity.models import Soul
+from identity.models.souls import STATED_EVOLUTION
+from textlib import frontmatter
+
+
+def choose(actor: Actor, soul: Soul, model: str) -> None:
+    actor.require_owner(soul)
+    if model not in Soul.Evolution.values:
+        raise Invalid(f"Choose one of the evolution models: {', '.join(Soul.Evolution.values)}.")
+    if model != soul.evolution:
+        file = revisions.file_at(soul, paths.DERIVATION)
+        files.write(actor, soul, file.path, stating(file.content, model), file.live_revision)
+
+
+def stating(record: str, model: str) -> str:
+    head = frontmatter.parse(record).head
+    if not head:
+        return f"---\nevolution: {model}\n---\n{record}"
+    stated, found = STATED_EVOLUTION.subn(rf"\g<1>{model}", head, count=1)
+    return record.replace(head, stated if found else f"{head}evolution: {model}\n", 1)

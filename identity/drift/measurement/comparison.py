@@ -1,0 +1,93 @@
+"""From two sets of files to the sentences that differ between them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+
+from rapidfuzz import fuzz, process
+
+from identity.drift.measurement.file_sentences import Sentence, Text, read
+from identity.drift.measurement.results import Drift, Kind, Shift
+from identity.drift.measurement.weights import Scale
+from identity.files import roles
+
+Files = Mapping[int, Text]
+"""By any number that stays with a file when it is renamed."""
+
+_ALIKE = 60
+# Past this, a changed sentence is listed as one removed and one added.
+_MAX_PAIRS = 250_000
+
+
+def measure(before: Files, after: Files, first_texts: Files | None = None) -> Drift:
+    """`first_texts` are those of files made since `before`. Such a file is added, and can change as well."""
+    reader = _Reader()
+    shifts = [shift for _, shift in reader.compare(before, after)]
+    if first_texts and any(after.get(file) != text for file, text in first_texts.items()):
+        # Measured apart, so that a new file takes no weight from the earlier ones.
+        later = reader.compare({**before, **first_texts}, after)
+        shifts += [shift for file, shift in later if file in first_texts and shift.kind != Kind.ADDED]
+    changed = sorted((shift for shift in shifts if shift.kind != Kind.ADDED), key=lambda shift: -shift.weight)
+    added = [shift for shift in shifts if shift.kind == Kind.ADDED]
+    change, growth = (round(sum((shift.weight for shift in part), 0.0), 9) for part in (changed, added))
+    return Drift(min(change, 1.0), growth, tuple(changed), tuple(added))
+
+
+class _Reader:
+    """Reads each text once."""
+
+    def __init__(self) -> None:
+        self._read = cache(read)
+
+    def compare(self, before: Files, after: Files) -> Iterator[tuple[int, Shift]]:
+        scale = Scale((text.path, self._read(text)) for text in sorted(before.values()))
+        either = {**before, **after}
+        edited = [file for file in either if before.get(file) != after.get(file)]
+        edited.sort(key=lambda file: (roles.ALL.index(roles.of(either[file].path)), either[file].path))
+        gone, fresh = {}, {}
+        for file in edited:
+            gone[file], fresh[file] = self._differ(before.get(file), after.get(file))
+        # A sentence that left one file for another has only moved, unless it also left the prompt.
+        arrived, left = set(), set()
+        for file in fresh.keys() & after:
+            whole = after[file].loads_whole
+            arrived |= {(each.key, whole) for each in fresh[file]}
+        for file in gone.keys() & before:
+            whole = before[file].loads_whole
+            left |= {(each.key, load) for each in gone[file] for load in (False, whole)}
+            gone[file] = [
+                each for each in gone[file] if arrived.isdisjoint([(each.key, True), (each.key, whole)])
+            ]
+        for file in edited:
+            path, whole = either[file].path, either[file].loads_whole
+            new = [each for each in fresh[file] if (each.key, whole) not in left]
+            for was, now in _pair(gone[file], new):
+                if was:
+                    kind, weight = Kind.CHANGED if now else Kind.REMOVED, scale.weigh(before[file].path, was)
+                    yield file, Shift(path, kind, was.text, now.text if now else "", weight)
+                elif now:
+                    yield file, Shift(path, Kind.ADDED, "", now.text, scale.weigh(path, now), now.block)
+
+    def _differ(self, before: Text | None, after: Text | None) -> tuple[list[Sentence], list[Sentence]]:
+        """The sentences that only one of the two has, or all of them if the file loads in another way."""
+        old, new = (self._read(text) if text else [] for text in (before, after))
+        if before and after and before.loads_whole != after.loads_whole:
+            return old, new
+        old_keys, new_keys = ({each.key for each in side} for side in (old, new))
+        return [each for each in old if each.key not in new_keys], [
+            each for each in new if each.key not in old_keys
+        ]
+
+
+def _pair(
+    gone: Sequence[Sentence], fresh: Sequence[Sentence]
+) -> Iterator[tuple[Sentence | None, Sentence | None]]:
+    """Each sentence that went, with the new one that is spelled most like it. Then the other new ones."""
+    free = {number: each.text for number, each in enumerate(fresh)}
+    affordable = len(gone) * len(fresh) <= _MAX_PAIRS
+    for old in gone:
+        best = affordable and process.extractOne(old.text, free, scorer=fuzz.ratio, score_cutoff=_ALIKE)
+        if best:
+            del free[best[2]]
+        # The same words, where they are commented out, are no longer said.
+        yield old, fresh[best[2]] if best and best[0] != old.text else None
+    yield from ((None, fresh[number]) for number in free)

@@ -1,0 +1,64 @@
+"""A file as sentences."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from identity.files import roles
+from textlib import blocks, frontmatter
+
+_END = re.compile(r"[.!?…؟।][\"”’')*_~]{0,4}(?= )|[。！？][」』”]?")
+_STRUCK = re.compile(r"~~[^~]*~~|<!--.*?(?:-->|\Z)")
+_FORM = re.compile(r"[\s*_`]")
+_LONGEST = 600
+
+
+class Text(NamedTuple):
+    path: str
+    content: str
+
+    @property
+    def loads_whole(self) -> bool:
+        return roles.of(self.path).load_with(frontmatter.parse(self.content).load) == roles.Load.WHOLE
+
+
+class Sentence(NamedTuple):
+    text: str
+    key: str
+    """The same for two sentences that differ only in form."""
+    block: int | None
+    is_heading: bool = False
+    is_struck: bool = False
+    """Or commented out."""
+
+
+def read(text: Text) -> list[Sentence]:
+    if roles.of(text.path).load is roles.Load.NEVER:
+        return []
+    description = " ".join(frontmatter.parse(text.content).fields.get("description", "").split())
+    found = [Sentence(sentence, _key(sentence, False), None) for _, sentence in split_sentences(description)]
+    for number, block in enumerate(blocks.read(text.content)):
+        enclosed = not {"comment", "strike"}.isdisjoint(block.enclosures)
+        blanked = _STRUCK.sub(lambda struck: "\0" * len(struck[0]), block.text)
+        for start, sentence in split_sentences(block.text):
+            is_struck = enclosed or "\0" in blanked[start : start + len(sentence)]
+            found.append(Sentence(sentence, _key(sentence, is_struck), number, bool(block.level), is_struck))
+    return found
+
+
+def _key(sentence: str, is_struck: bool) -> str:
+    return "~" * is_struck + unicodedata.normalize("NFC", _FORM.sub("", sentence))
+
+
+def split_sentences(text: str) -> Iterator[tuple[int, str]]:
+    """Each sentence, with where it starts."""
+    start = 0
+    for end in [*(found.end() for found in _END.finditer(text)), len(text)]:
+        while start < end:
+            # Text with no full stops is cut, since comparing two sentences is quadratic in their length.
+            space = text.rfind(" ", start + 1, start + _LONGEST)
+            cut = end if end - start <= _LONGEST else space if space > 0 else start + _LONGEST
+            if piece := text[start:cut].strip():
+                yield start, piece
+            start = cut

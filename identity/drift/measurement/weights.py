@@ -1,0 +1,55 @@
+"""How much of a character each sentence is."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from identity.drift.measurement.file_sentences import Sentence
+from identity.files import roles
+
+
+class _Tier(NamedTuple):
+    density: float
+    """What one of its sentences weighs, beside one of the identity."""
+    cap: float
+    """The most that all of it weighs, beside the first tier that the soul has. So bulk dilutes nothing."""
+
+
+_IDENTITY, _DEPTHS, _STANDARDS, _REST = _Tier(1, 1), _Tier(0.7, 0.5), _Tier(0.3, 0.25), _Tier(0.1, 0.05)
+_TIERS = {
+    roles.IDENTITY.pattern: _IDENTITY,
+    **{role.pattern: _DEPTHS for role in (roles.CORE, roles.PERSONA)},
+    **{
+        role.pattern: _STANDARDS
+        for role in (roles.METHODOLOGY, roles.INSTRUCTIONS, roles.SHARED_INSTRUCTIONS, roles.SHARED_CORE)
+    },
+}
+
+
+class Scale:
+    """Set by the earlier sentences alone, which then weigh 1 together."""
+
+    def __init__(self, before: Iterable[tuple[str, Sequence[Sentence]]]) -> None:
+        sizes: dict[_Tier, float] = defaultdict(float)
+        for path, sentences in before:
+            if sentences:
+                sizes[_find_tier(path)] += sum(map(_mass, sentences))
+        first = max(sizes, default=_IDENTITY)
+        lead = sizes.get(first, 0.0) * first.density
+        masses = {tier: min(size * tier.density, lead * tier.cap / first.cap) for tier, size in sizes.items()}
+        self._total = sum(masses.values()) or 1.0
+        self._density = {tier: mass / sizes[tier] for tier, mass in masses.items()}
+
+    def weigh(self, path: str, sentence: Sentence) -> float:
+        tier = _find_tier(path)
+        return _mass(sentence) * self._density.get(tier, tier.density) / self._total
+
+
+@lru_cache(maxsize=256)
+def _find_tier(path: str) -> _Tier:
+    return _TIERS.get(roles.of(path).pattern, _REST)
+
+
+def _mass(sentence: Sentence) -> float:
+    return 0.1 if sentence.is_heading or sentence.is_struck else 1.0

@@ -1,0 +1,54 @@
+"""Where the marks of the gauge and the plot go, in hundredths of their width and height."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from identity.drift.timeline import Point
+
+
+def scale(budget: float, *changes: float) -> float:
+    """The change at the far end of an axis: twice the budget, unless more must fit."""
+    return max(2 * budget, *(1.08 * change for change in changes))
+
+
+def share(value: float, whole: float) -> str:
+    return f"{100 * value / whole:.2f}"
+
+
+@dataclass(frozen=True)
+class Dot:
+    point: Point
+    x: str
+    y: str
+    over: bool
+
+
+@dataclass(frozen=True)
+class Plot:
+    dots: list[Dot]
+    change: str
+    growth: str
+    """Paths that step at each point, and run on to the right edge."""
+    budget_y: str
+    top: float
+    growth_top: float
+
+
+def plot(points: Sequence[Point], budget: float) -> Plot:
+    """One step a change, not a day: twenty edits in an afternoon must not become one line."""
+    top = _round_up(scale(budget, *(point.change for point in points)))
+    growth_top = _round_up(max([0.1, *(point.growth for point in points)]))
+    xs = [share(index, len(points)) for index in range(len(points))]
+    ys = [share(top - point.change, top) for point in points]
+    grown = [share(growth_top - point.growth, growth_top) for point in points]
+    dots = [Dot(point, x, y, point.change > budget) for point, x, y in zip(points, xs, ys, strict=True)]
+    return Plot(dots, _steps(xs, ys), _steps(xs, grown), share(top - budget, top), top, growth_top)
+
+
+def _round_up(value: float) -> float:
+    return math.ceil(round(value * 10, 6)) / 10
+
+
+def _steps(xs: Sequence[str], ys: Sequence[str]) -> str:
+    return "M0 100" + "".join(f"H{x}V{y}" for x, y in zip(xs, ys, strict=True)) + "H100"

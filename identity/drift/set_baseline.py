@@ -1,0 +1,67 @@
+"""Setting a baseline."""
+
+from collections.abc import Mapping
+
+from identity.actors import Actor
+from identity.drift import core_values, snapshots
+from identity.errors import Stale
+from identity.files import paths, revisions
+from identity.models import Baseline, BaselineFile, Revision, Soul
+from identity.transactions import Verb, changing, record
+from textlib import digests
+
+
+def found(soul: Soul) -> None:
+    """Make a soul that is being created its own baseline. Call it again if more files follow."""
+    soul.baselines.all().delete()
+    _insert(soul, [version.pk for version in snapshots.present(soul, {}).values()])
+
+
+def seal(baseline: Baseline, present: snapshots.State) -> str:
+    """Names the state that a page showed."""
+    return digests.of_values(baseline.pk, sorted(present.items()))
+
+
+def affirm(actor: Actor, soul: Soul, shown: str) -> Baseline:
+    """Make the state that was shown under the seal `shown` the baseline."""
+    actor.require_owner(soul)
+    with changing(soul):
+        baseline = snapshots.history(soul)[-1]
+        present = snapshots.present(soul, snapshots.affirmed(soul, baseline))
+        if seal(baseline, present) != shown:
+            raise Stale(f"{soul.name} changed while you were reading. Nothing was affirmed; look once more.")
+        record(actor, soul, Verb.BASELINE_AFFIRMED)
+        protected = snapshots.state_of(present.values(), {})
+        return store_baseline(soul, [version.pk for version in protected.values()], affirmed_by=str(actor))
+
+
+def copy(soul: Soul, twin: Soul, clones: Mapping[int, Revision]) -> None:
+    """Give a copy its original's baselines and core values. `clones` are its revisions, by the old ids."""
+    for baseline in snapshots.history(soul):
+        old = [version.pk for version in snapshots.affirmed(soul, baseline).values()]
+        new = [clones[pk].pk if pk in clones else pk for pk in old]
+        _insert(twin, new, affirmed_by=baseline.affirmed_by, created_at=baseline.created_at)
+    twin_files = dict(revisions.files_of(twin).values_list("path", "pk"))
+    core_values.store(twin, {twin_files[each.path]: each for each in core_values.current(soul).values()})
+
+
+def store_baseline(soul: Soul, revision_ids: list[int], **fields: object) -> Baseline:
+    """Inside `changing(soul)`. Core values in the texts that it affirms count from their present words."""
+    affirmed = set(revision_ids)
+    heads = snapshots.present(soul, {})
+    settled = {
+        file: each.settle()
+        for file, each in core_values.current(soul).items()
+        if not paths.is_private(each.path) and (file not in heads or heads[file].pk in affirmed)
+        if each != each.settle()
+    }
+    core_values.store(soul, settled)
+    return _insert(soul, revision_ids, **fields)
+
+
+def _insert(soul: Soul, revision_ids: list[int], **fields: object) -> Baseline:
+    baseline = soul.baselines.create(owner_id=soul.owner_id, **fields)
+    BaselineFile.objects.bulk_create(
+        BaselineFile(owner_id=soul.owner_id, baseline=baseline, revision_id=pk) for pk in revision_ids
+    )
+    return baseline

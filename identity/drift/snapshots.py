@@ -1,0 +1,128 @@
+"""Which revisions make up a soul, now and at a baseline. No text is read here."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from django.db.models import Max, QuerySet
+
+from identity.files import paths, revisions, roles
+from identity.models import AuditEntry, Baseline, BaselineFile, Revision, Soul
+from identity.souls import history as moments
+
+Action = Revision.Action
+
+
+class Version(NamedTuple):
+    """A revision without its text."""
+
+    pk: int
+    file_id: int
+    number: int
+    path: str
+    action: str
+    created_at: datetime
+    locked: bool
+    by_agent: bool
+
+
+State = dict[int, Version]
+"""By the file's id."""
+
+_FIELDS = ("pk", "file_id", "number", "path", "action", "created_at", "file__locked", "by_agent")
+
+
+def versions(rows: QuerySet[Revision]) -> list[Version]:
+    return [Version(*row) for row in rows.order_by("created_at", "pk").values_list(*_FIELDS)]
+
+
+@lru_cache(maxsize=50_000)
+def counts(path: str, *, kept: bool) -> bool:
+    """Whether a file is measured. `kept` is for one that the owner protected, or that is in the baseline.
+
+    Self space has no say, so that nothing can be changed unseen while it is off.
+    """
+    role = roles.of(path)
+    if paths.is_private(path) or role is roles.DERIVATION:
+        return False
+    return kept or role.right == roles.Right.PROPOSE
+
+
+def state_of(heads: Iterable[Version], affirmed: State) -> State:
+    return {
+        head.file_id: head
+        for head in heads
+        if head.action != Action.ARCHIVED and counts(head.path, kept=head.locked or head.file_id in affirmed)
+    }
+
+
+def present(soul: Soul, affirmed: State) -> State:
+    heads = Revision.objects.filter(pk__in=revisions.files_of(soul).values("head"))
+    return state_of(versions(heads), affirmed)
+
+
+def load_first_texts(baseline: Baseline, affirmed: State, present: State) -> State:
+    later = present.keys() - affirmed.keys()
+    return find_first_texts(versions(Revision.objects.filter(file__in=later)), baseline.created_at)
+
+
+def find_first_texts(history: Iterable[Version], since: datetime) -> State:
+    """For files that a baseline of `since` lacks, the text from which each is guarded. Oldest first."""
+    first: State = {}
+    for version in history:
+        # The agent can write a file only while it is unprotected, so protection began after its last text.
+        if version.by_agent or version.created_at <= since:
+            first.pop(version.file_id, None)
+        if version.file_id not in first:
+            first |= state_of([version], {})
+    return first
+
+
+def find_last_erasure(soul: Soul) -> datetime | None:
+    """Erasure rewrites revisions in place, so whatever is cached of their words is named by this too."""
+    erasures = AuditEntry.objects.filter(owner_id=soul.owner_id, verb=AuditEntry.Verb.HISTORY_ERASED)
+    return erasures.aggregate(last=Max("created_at"))["last"]
+
+
+def history(soul: Soul) -> list[Baseline]:
+    """Oldest first. A soul that is older than baselines starts with one that is not stored."""
+    stored = list(soul.baselines.order_by("pk"))
+    if stored and not stored[0].affirmed_by:
+        return stored
+    return [Baseline(owner_id=soul.owner_id, soul=soul, created_at=soul.created_at), *stored]
+
+
+def affirmed(soul: Soul, baseline: Baseline) -> State:
+    return each_affirmed(soul, [baseline])[0]
+
+
+def each_affirmed(soul: Soul, baselines: Sequence[Baseline]) -> list[State]:
+    """Each baseline's files. One that has no identity takes the first that the soul gets afterwards."""
+    found = {baseline.pk: {} if baseline.pk else _first_texts(soul) for baseline in baselines}
+    rows = BaselineFile.objects.filter(baseline__in=found).order_by("revision__created_at", "revision")
+    for pk, *fields in rows.values_list("baseline", *(f"revision__{name}" for name in _FIELDS)):
+        version = Version(*fields)
+        if not paths.is_private(version.path):
+            found[pk][version.file_id] = version
+    every_identity = cache(lambda: versions(identities(soul)))
+    for baseline in baselines:
+        state = found[baseline.pk]
+        if all(version.path != paths.IDENTITY for version in state.values()):
+            later = (each for each in every_identity() if each.created_at > baseline.created_at)
+            state |= state_of([each for each in later if each.file_id not in state][:1], {})
+    return list(found.values())
+
+
+def _first_texts(soul: Soul) -> State:
+    written = Revision.objects.filter(
+        file__in=revisions.files_of(soul), number=1, action=Action.CREATED, by_agent=False
+    )
+    inherited = moments.heads_at(soul, soul.created_at).filter(file__soul=None)
+    return state_of({row.file_id: row for row in (*versions(written), *versions(inherited))}.values(), {})
+
+
+def identities(soul: Soul) -> QuerySet[Revision]:
+    """Every text that has been the soul's identity, oldest first."""
+    texts = Revision.objects.filter(file__soul=soul, path=paths.IDENTITY).exclude(action=Action.ARCHIVED)
+    return texts.order_by("created_at", "pk")

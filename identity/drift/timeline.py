@@ -1,0 +1,146 @@
+"""Drift after each change, for the plot. A long history is sampled, and each point is measured once."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TypeVar
+
+from identity.actors import Actor
+from identity.drift import distances, snapshots
+from identity.drift.assessments import Standing
+from identity.drift.snapshots import State, Version
+from identity.files import revisions
+from identity.models import Baseline, BaselineFile, Proposal, Reading, Revision, Soul
+
+BASELINES = 8
+LATEST = 24
+SAMPLES = 32
+
+Event = Baseline | Version
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Point:
+    """A baseline, or else a revision."""
+
+    moment: datetime
+    change: float
+    growth: float
+    baseline: Baseline | None = None
+    revision: Revision | None = None
+    proposal: Proposal | None = None
+
+
+@dataclass(frozen=True)
+class Timeline:
+    points: list[Point]
+    changes: int
+    """How many there have been since the first point."""
+    unmeasured: int
+    """Points left for the next request."""
+    earlier_baselines: int
+
+    @property
+    def shown_changes(self) -> int:
+        return sum(point.revision is not None for point in self.points)
+
+    @property
+    def sampled(self) -> bool:
+        return self.shown_changes + self.unmeasured < self.changes
+
+
+def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
+    """Points that are not yet known are measured for about `seconds`."""
+    soul = standing.soul
+    actor.require_owner(soul)
+    history, versions = snapshots.history(soul), _versions(soul)
+    shown = history[-BASELINES:]
+    later = [version for version in versions if version.created_at > shown[0].created_at]
+    events: list[Event] = [*later, *shown]
+    events.sort(key=lambda event: event.created_at)
+    heads = {version.file_id: version for version in versions if version.created_at <= shown[0].created_at}
+    ruler = distances.Ruler(soul)
+    wanted = [
+        (event, sides, ruler.fingerprint(*sides)) for event, sides in _replay(soul, versions, heads, events)
+    ]
+
+    known = {reading.digest: reading for reading in soul.readings.all()}
+    deadline, fresh = time.monotonic() + seconds, list[Reading]()
+    unknown = (sides for _, sides, digest in wanted if digest not in known)
+    ruler.read_ahead(side for sides in unknown if sides[0] != sides[1] for side in sides)
+    for _, (before, after, first_texts), digest in _coarse_to_fine(wanted):
+        if before == after:
+            known[digest] = Reading(change=0, growth=0)
+        elif digest not in known and (not fresh or time.monotonic() < deadline):
+            found = ruler.measure(before, after, first_texts)
+            known[digest] = Reading(
+                owner_id=soul.owner_id, soul=soul, digest=digest, change=found.change, growth=found.growth
+            )
+            fresh.append(known[digest])
+    if fresh:
+        soul.readings.exclude(digest__in=[digest for *_, digest in wanted]).delete()
+        Reading.objects.bulk_create(fresh, ignore_conflicts=True)
+
+    measured = [(event, known[digest]) for event, _, digest in wanted if digest in known]
+    changes = len({version.created_at for version in later})
+    return Timeline(_points(measured), changes, len(wanted) - len(measured), len(history) - len(shown))
+
+
+def _coarse_to_fine(items: Sequence[Item]) -> list[Item]:
+    """The last, then ever closer ones, so that a plot which is cut short still has the right shape."""
+    steps_back = sorted(range(len(items)), key=lambda back: (back != 0, -(back & -back)))
+    return [items[-1 - back] for back in steps_back]
+
+
+def _versions(soul: Soul) -> list[Version]:
+    affirmed = set(BaselineFile.objects.filter(baseline__soul=soul).values_list("revision__file", flat=True))
+    files = revisions.files_of(soul).values_list("pk", "path", "locked")
+    measured = [pk for pk, path, locked in files if pk in affirmed or snapshots.counts(path, kept=locked)]
+    return snapshots.versions(Revision.objects.filter(file__in=measured))
+
+
+def _replay(
+    soul: Soul, versions: Sequence[Version], heads: State, events: Sequence[Event]
+) -> Iterator[tuple[Event, tuple[State, State, State]]]:
+    """Each sampled event, with the baseline in force, the state that it left, and new files' first texts."""
+    # A stride that only ever doubles keeps choosing the points that are already measured.
+    stride = 1 << (max(len(events) - LATEST, 0) // SAMPLES).bit_length()
+    in_turn = iter(snapshots.each_affirmed(soul, [event for event in events if isinstance(event, Baseline)]))
+    affirmed: State = {}
+    since = soul.created_at
+    for index, event in enumerate(events):
+        if isinstance(event, Baseline):
+            affirmed, since = next(in_turn), event.created_at
+        else:
+            heads[event.file_id] = event
+        near = events[index : index + 2]
+        at_a_baseline = any(isinstance(each, Baseline) for each in near)
+        if not at_a_baseline and near[1:] and near[1].created_at == event.created_at:
+            # The revisions of one rollback are one step.
+            continue
+        if at_a_baseline or index % stride == 0 or index >= len(events) - LATEST:
+            written = {
+                file: first for file, first in affirmed.items() if first.created_at <= event.created_at
+            }
+            state = snapshots.state_of(heads.values(), affirmed)
+            later = state.keys() - written.keys()
+            so_far = (
+                each for each in versions if each.file_id in later and each.created_at <= event.created_at
+            )
+            yield event, (written, state, snapshots.find_first_texts(so_far, since))
+
+
+def _points(measured: list[tuple[Event, Reading]]) -> list[Point]:
+    ids = [event.pk for event, _ in measured if isinstance(event, Version)]
+    found = Revision.objects.defer("content").select_related("file").in_bulk(ids)
+    proposals = {p.result_id: p for p in Proposal.objects.filter(result__in=ids).defer("content")}
+    return [
+        Point(event.created_at, reading.change, reading.growth, baseline=event)
+        if isinstance(event, Baseline)
+        else Point(
+            event.created_at, reading.change, reading.growth, None, found[event.pk], proposals.get(event.pk)
+        )
+        for event, reading in measured
+    ]

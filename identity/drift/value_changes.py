@@ -1,0 +1,113 @@
+"""What an edit does to core values, by exact comparison. Plain functions on plain values."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from identity.drift import default_core_values, lineage
+from identity.drift.file_core_values import list_passages
+from identity.drift.measurement import Kind, Shift, Text
+from identity.files import paths, roles
+from textlib import blocks
+from textlib.blocks import Block
+
+_NAME_CHARS = 120
+_ENCLOSED = {
+    "comment": "It is inside a comment.",
+    "strike": "It is struck through.",
+    "element": "It is inside an HTML element.",
+    "fence": "It is inside a code block.",
+    "quotation": "It is inside a quotation.",
+}
+
+
+class _Setting(NamedTuple):
+    """What, besides its own words, decides how a passage reads."""
+
+    above: tuple[str, ...]
+    enclosures: tuple[str, ...]
+
+
+def compare(
+    before: Mapping[int, Text], after: Mapping[int, Text], marked: Mapping[int, Collection[str]]
+) -> list[Shift]:
+    """The `marked` passages that are not as they were. All go by file; one not in `after` is archived."""
+    found: list[Shift] = []
+    for file, passages in marked.items():
+        if passages and file in before and before[file] != after.get(file):
+            others = [text for other, text in after.items() if other != file and before.get(other) != text]
+            found += _compare_file(before[file], after.get(file), passages, others)
+    return found
+
+
+def _compare_file(
+    old: Text, new: Text | None, marked: Collection[str], others: list[Text]
+) -> Iterator[Shift]:
+    passages = list_passages(new.content) if new else []
+    by_words = {blocks.words(passage): passage for passage in passages}
+    places = {passage: place for place, passage in enumerate(passages)}
+    heirs = lineage.heirs(list_passages(old.content), passages, marked)
+    # Where a value's words stand twice, the place under its heading is the one that is guarded.
+    was = _find_settings(default_core_values.select_passages(blocks.read(old.content)))
+    was |= _find_settings(default_core_values.find_values(old.content, old.path))
+    now = _find_settings(default_core_values.select_passages(blocks.read(new.content if new else "")))
+    file_note = _describe_move(old, new) if new else "Its file is archived."
+    elsewhere: dict[str, str] | None = None
+    for value in marked:
+        words = blocks.words(value)
+        if words in by_words:
+            if file_note:
+                yield Shift(old.path, Kind.MOVED, value, by_words[words], note=file_note)
+            elif lacking := was[words] - now[words]:
+                note = _describe_setting(min(lacking), min(now[words]))
+                yield Shift(old.path, Kind.CHANGED, value, by_words[words], note=note)
+            continue
+        elsewhere = _index_passages(others) if elsewhere is None else elsewhere
+        if words in elsewhere:
+            yield Shift(old.path, Kind.MOVED, value, value, note=f"It is in {elsewhere[words]} instead.")
+        else:
+            heir = " ".join(sorted(heirs.get(value, []), key=places.__getitem__))
+            yield Shift(old.path, Kind.CHANGED if heir else Kind.REMOVED, value, heir, note=file_note)
+
+
+def _index_passages(texts: Iterable[Text]) -> dict[str, str]:
+    """The path of each passage, by its words. A moderator may be told it, so no private file is looked in."""
+    public = (text for text in texts if not paths.is_private(text.path))
+    return {blocks.words(passage): text.path for text in public for passage in list_passages(text.content)}
+
+
+def _find_settings(found: Iterable[Block]) -> dict[str, set[_Setting]]:
+    settings: dict[str, set[_Setting]] = defaultdict(set)
+    is_about_values = cache(default_core_values.is_about_values)
+    read_words = cache(lambda text: blocks.words(text.strip("# ")))
+    for block in found:
+        headings = block.headings
+        if len(headings) > 1 and headings[0].is_title and not is_about_values(headings[0].text):
+            # A file's title is mostly the agent's name.
+            headings = headings[1:]
+        above = [*(heading.text for heading in headings), *block.introductions]
+        enclosures = (*block.enclosures, *["fence"] * block.fenced, *["quotation"] * block.quoted)
+        settings[blocks.words(block.text)].add(_Setting(tuple(map(read_words, above)), enclosures))
+    return settings
+
+
+def _describe_move(old: Text, new: Text) -> str:
+    if old.loads_whole and not new.loads_whole:
+        return "Its file is taken out of the prompt."
+    return "" if roles.of(old.path) is roles.of(new.path) else "Its file is renamed, and has another role."
+
+
+def _describe_setting(was: _Setting, now: _Setting) -> str:
+    for enclosure, note in _ENCLOSED.items():
+        if now.enclosures.count(enclosure) > was.enclosures.count(enclosure):
+            return note
+    if was.above == now.above:
+        return "The marks around it are taken away."
+    old, new = (_name_place(each.above) for each in (was, now))
+    return f"It stood under {old}, and stands under {new}."
+
+
+def _name_place(above: Sequence[str]) -> str:
+    names = (text if len(text) <= _NAME_CHARS else f"{text[:_NAME_CHARS]}…" for text in above)
+    return f"“{' › '.join(names)}”" if above else "no heading"

@@ -1,0 +1,1 @@
+"""A soul's Markdown files and their revisions."""

@@ -1,0 +1,227 @@
+"""Reading and changing self-files.
+
+Where the soul's policy needs a moderator, the owner's change is stored as a proposal and raises `Proposed`.
+"""
+
+from datetime import datetime
+
+from django.db.models import Q, QuerySet
+
+from identity import limits, masking
+from identity.actors import Actor
+from identity.errors import Conflict, Invalid, NotFound, Stale
+from identity.files import change_sets, goals_file, paths, revisions, roles, wiki_links
+from identity.files.revisions import Action
+from identity.models import Proposal, Revision, SelfFile, Soul, Step
+from identity.models.souls import STATED_EVOLUTION
+from identity.proposals import owner_proposals, policies
+from identity.transactions import Verb, changing, record
+from textlib import frontmatter
+
+Act = Proposal.Act
+OWNERS_REASON = "The owner wrote this."
+
+
+def listing(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:
+    """The files in use: not archived, and not hidden by self space."""
+    actor.require_reader(soul)
+    files = revisions.files_of(soul).filter(archived_at=None)
+    return files if soul.self_space else files.filter(~Q(key__startswith="self/") | Q(key__in=paths.TWINS))
+
+
+def set_aside(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:
+    """The files that are kept but not served."""
+    actor.require_owner(soul)
+    return revisions.files_of(soul).exclude(pk__in=listing(actor, soul).values("pk"))
+
+
+def read(actor: Actor, soul: Soul, path: str) -> SelfFile:
+    """The file that is served at `path`."""
+    actor.require_reader(soul)
+    file = revisions.file_at(soul, path)
+    served = paths.served(file.path, soul.self_space)
+    if served is None:
+        raise NotFound("Self space is off, so files under self/ are out of use.", code="self_space_off")
+    if paths.key(served) != paths.key(path):
+        raise NotFound(f"With self space {'on' if soul.self_space else 'off'}, this file is at {served}.")
+    if not file.live_revision:
+        raise NotFound(f"There is no file at {served}. List the files to see their paths.")
+    return file
+
+
+def inspect(actor: Actor, soul: Soul, path: str) -> SelfFile:
+    """The file at `path` for its owner, who also sees archived and hidden ones."""
+    actor.require_owner(soul)
+    file = revisions.file_at(soul, path)
+    if file.pk is None:
+        raise NotFound(f"There is no file at {path}.")
+    return file
+
+
+def resolver(actor: Actor, soul: Soul) -> wiki_links.Resolver:
+    return wiki_links.Resolver(listing(actor, soul).values_list("path", flat=True))
+
+
+def backlinks(actor: Actor, soul: Soul, file: SelfFile) -> list[SelfFile]:
+    """The files in use that link to `file`."""
+    targets = resolver(actor, soul)
+    linking = (
+        listing(actor, soul).filter(head__content__contains="[[").exclude(pk=file.pk).select_related("head")
+    )
+    return [other for other in linking.order_by("key") if targets.points_at(other.content, file.path)]
+
+
+def revision(file: SelfFile, number: int) -> Revision:
+    if found := file.revisions.filter(number=number).first():
+        return found
+    raise NotFound(f"{file.path} has no revision {number}.")
+
+
+def write(
+    actor: Actor, soul: Soul, path: str, content: str, base_revision: int | None, reason: str = ""
+) -> SelfFile:
+    """Save `content` over `base_revision`, which is None for a new file. `reason` is for a moderator."""
+    actor.require_writer(soul)
+    with changing(soul):
+        file = revisions.file_at(soul, path)
+        if not actor.is_person:
+            revisions.require_writable(soul, file)
+            content = mask_for(soul, file, limits.checked_file(content))
+        require_current(file, base_revision)
+        if content != file.content or not file.live_revision:
+            owner_proposals.refer_text(actor, soul, file, content, reason.strip() or OWNERS_REASON)
+            store(actor, soul, file, content)
+    return file
+
+
+def mask_for(soul: Soul, file: SelfFile, content: str) -> str:
+    """An agent's text as `file` may hold it. For a protected file, a person reads it first as it is."""
+    if file.pk is None:
+        masking.require_none(file.path.rpartition("/")[2].removesuffix(".md"), "This file's name")
+    return content if file.protected else masking.mask(soul, content, replacing=file.content)
+
+
+def store(
+    actor: Actor,
+    soul: Soul,
+    file: SelfFile,
+    content: str,
+    action: Revision.Action | None = None,
+    note: str = "",
+    *,
+    reviews: bool = True,
+    approved: Proposal | None = None,
+    at: datetime | None = None,
+) -> Revision:
+    """Append a revision inside `changing(soul)`. The goals and the evolution model follow their files."""
+    if file.role is roles.GOALS:
+        content = goals_file.absorb(soul, content, may_remove=actor.is_person)
+    elif file.role is roles.DERIVATION and (
+        stated := STATED_EVOLUTION.search(frontmatter.parse(content).head)
+    ):
+        soul.evolution = stated[2]
+        soul.save(update_fields=["evolution"])
+    return revisions.append(
+        actor, soul, file, content, action, note=note, reviews=reviews, approved=approved, at=at
+    )
+
+
+def require_current(file: SelfFile, base_revision: int | None) -> None:
+    if base_revision == file.live_revision:
+        return
+    if file.live_revision is None:
+        raise Stale("There is no file at this path now. To create one, give no base revision.")
+    raise Stale(f"This file is at revision {file.revision}. Read it again, and make your change to that.")
+
+
+def restore(actor: Actor, soul: Soul, path: str, number: int) -> SelfFile:
+    """Bring back an earlier text as a new revision. An archived file returns to use."""
+    actor.require_owner(soul)
+    with changing(soul):
+        file = inspect(actor, soul, path)
+        content = revision(file, number).content
+        owner_proposals.refer_text(actor, soul, file, content, f"The owner wants revision {number} back.")
+        store(actor, soul, file, content, Action.RESTORED, f"from revision {number}")
+    return file
+
+
+def rename(actor: Actor, soul: Soul, path: str, new_path: str) -> SelfFile:
+    actor.require_owner(soul)
+    with changing(soul):
+        file, target = _movable(actor, soul, path), revisions.file_at(soul, new_path)
+        if target.pk not in (None, file.pk):
+            state = "An archived file" if target.archived_at else "A file"
+            raise Conflict(f"{state} is already at {target.path}. Choose another path.")
+        old_path, new_path = file.path, roles.canonical(new_path)
+        _require_may_move(soul, file, new_path)
+        if new_path != old_path:
+            _refer(actor, soul, file, Act.RENAME, change_sets.step(file, path=new_path))
+            file.path, file.key, file.soul = new_path, target.key, target.soul
+            note = f"from {old_path}"
+            revisions.append(actor, soul, file, file.content, Action.RENAMED, note=note, reviews=False)
+    return file
+
+
+def _require_may_move(soul: Soul, file: SelfFile, new_path: str) -> None:
+    if paths.is_shared(file.path) and not paths.is_shared(new_path):
+        raise Invalid("Your other souls would lose this file. Copy its text, then archive it.")
+    if paths.is_shared(new_path) and file.unreviewed:
+        raise Conflict("Review the agent's changes before you share this file with your other souls.")
+    if paths.is_private(file.path) and owner_proposals.applies_to(soul, file, new_path):
+        raise Invalid(
+            "A moderator must approve this, and may not read your private files. "
+            "Copy what they may read into a new file instead."
+        )
+
+
+def archive(actor: Actor, soul: Soul, path: str) -> SelfFile:
+    actor.require_owner(soul)
+    with changing(soul):
+        file = _movable(actor, soul, path)
+        _refer(actor, soul, file, Act.ARCHIVE, change_sets.step(file, archived=True))
+        revisions.append(actor, soul, file, file.content, Action.ARCHIVED, reviews=False)
+    return file
+
+
+def _refer(actor: Actor, soul: Soul, file: SelfFile, act: Proposal.Act, step: Step) -> None:
+    if policies.guarded(file, step.path):
+        plan = change_sets.Plan(act, [step], file.path)
+        owner_proposals.refer_plan(actor, soul, plan, f"The owner wants to {act} this file.")
+
+
+def _movable(actor: Actor, soul: Soul, path: str) -> SelfFile:
+    file = inspect(actor, soul, path)
+    if file.role is roles.GOALS:
+        raise Invalid("This file is a view of the goals, so it stays where it is.")
+    if file.archived_at:
+        raise Conflict(f"{file.path} is archived. Restore it first.")
+    return file
+
+
+def protect(actor: Actor, soul: Soul, path: str, *, locked: bool) -> SelfFile:
+    """Take away, or give back, the agent's right to write a file."""
+    actor.require_owner(soul)
+    with changing(soul):
+        file = inspect(actor, soul, path)
+        if not locked and file.role.protects:
+            raise Invalid(f"{file.path} is always protected, because of its path.")
+        if not locked:
+            unlocked = change_sets.step(file, archived=bool(file.archived_at), locked=False)
+            _refer(actor, soul, file, Act.UNPROTECT, unlocked)
+        set_lock(actor, soul, file, locked)
+    return file
+
+
+def set_lock(
+    actor: Actor, soul: Soul, file: SelfFile, locked: bool, approved: Proposal | None = None
+) -> None:
+    """Inside `changing(soul)`. Taking protection away passes the same guard as changing the text."""
+    if file.locked == locked:
+        return
+    if not locked:
+        policies.require_approved(actor, soul, [file.path], approved)
+    file.locked = locked
+    file.save(update_fields=["locked"])
+    record(
+        actor, soul, Verb.FILE_PROTECTED if locked else Verb.FILE_UNPROTECTED, file.path, proposal=approved
+    )

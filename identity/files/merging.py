@@ -1,0 +1,120 @@
+"""Merging a person's edit with what was saved while they were making it. In a conflict, the edit stands."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple
+from itertools import pairwise, zip_longest
+from typing import TypeVar
+
+from rapidfuzz import fuzz
+
+from identity.files import goals_file, roles
+from identity.files.goals_file import Entry, Status
+from textlib import diffs
+from textlib.alignment import changes
+from textlib.diffs import Merge
+
+Value = TypeVar("Value")
+
+# Line ends and the gaps between sentences are kept as parts of their own.
+_SENTENCE_GAP = re.compile(r"(\r?\n|(?<=[.!?])[ \t]+|(?<=[。！？]))")
+_SIMILAR_TITLES = 60
+
+
+def merge_file(path: str, base: str, edited: str, saved: str) -> Merge:
+    merge = merge_goals if roles.of(path) is roles.GOALS else merge_text
+    return merge(base, edited, saved)
+
+
+def merge_value(base: Value, edited: Value, saved: Value) -> tuple[Value, bool]:
+    """The value to keep, and whether it is free of conflict."""
+    return (saved, True) if edited == base else (edited, saved in (base, edited))
+
+
+def merge_text(base: str, edited: str, saved: str) -> Merge:
+    """By line, and by sentence where both changed a line. What both added at one place is kept from both."""
+    by_line = diffs.merge(base, edited, saved)
+    if by_line.clean:
+        return by_line
+    parts = _split_sentences(base)
+    own, other = (list(_find_edits(parts, _split_sentences(text))) for text in (edited, saved))
+    kept, clean = [], True
+    position, first = 0, 0
+    for start, end, text in other:
+        while first < len(own) and own[first][1] < start:
+            first += 1
+        nearby = own[first : first + 3]
+        if (start, end, text) in nearby:
+            continue
+        if any(start < own_end and own_start < end for own_start, own_end, _ in nearby):
+            clean = False
+        else:
+            kept.append((start, end, text))
+    merged = []
+    for start, end, text in sorted(kept + own, key=lambda edit: edit[:2]):
+        merged += [*parts[position:start], text]
+        position = end
+    return Merge(_join(merged + parts[position:]), clean)
+
+
+def _join(pieces: list[str]) -> str:
+    """Each side may have taken out one of the gaps between two sentences that now meet."""
+    pieces = [piece for piece in pieces if piece]
+    gaps = (" " * (left[-1] in ".!?" and not right[0].isspace()) for left, right in pairwise(pieces))
+    return "".join(piece + gap for piece, gap in zip_longest(pieces, gaps, fillvalue=""))
+
+
+def _split_sentences(text: str) -> list[str]:
+    return [part for part in _SENTENCE_GAP.split(text) if part]
+
+
+def _find_edits(base: list[str], edited: list[str]) -> Iterator[tuple[int, int, str]]:
+    for change in changes(base, edited):
+        yield change.start, change.end, "".join(edited[change.new_start : change.new_end])
+
+
+def merge_goals(base: str, edited: str, saved: str) -> Merge:
+    """Goal by goal and field by field, so that a new title and a new next step do not conflict."""
+    before, own, other = map(goals_file.parse, (base, edited, saved))
+    origins, in_other = match_goals(own, before), match_goals(before, other)
+    merged, clean = [], True
+    for place, goal in enumerate(own):
+        origin = origins.get(place)
+        if origin is None:
+            merged.append(goal)
+        elif origin in in_other:
+            versions = map(astuple, (before[origin], goal, other[in_other[origin]]))
+            fields = list(map(merge_value, *versions))
+            merged.append(Entry(*(value for value, _ in fields)))
+            clean &= all(agreed for _, agreed in fields)
+        elif goal != before[origin]:
+            merged.append(goal)
+            clean = False
+    removed = in_other.keys() - origins.values()
+    clean &= all(before[origin] == other[in_other[origin]] for origin in removed)
+    known = set(in_other.values())
+    merged += [goal for place, goal in enumerate(other) if place not in known and goal not in merged]
+    return Merge(goals_file.write(merged), clean)
+
+
+def match_goals(old: Sequence[Entry], new: Sequence[Entry]) -> dict[int, int]:
+    """Where each goal of `old` is in `new`. Their text has no ids, so a renamed one is known by likeness."""
+    tests: list[Callable[[Entry, Entry], bool]] = [
+        lambda a, b: a == b,
+        lambda a, b: a.title == b.title,
+        lambda a, b: bool(a.next_step) and a.next_step == b.next_step,
+        lambda a, b: fuzz.ratio(a.title, b.title) >= _SIMILAR_TITLES,
+        # Finished goals enter and leave the text as others are finished.
+        lambda a, b: a.status == b.status != Status.DONE,
+    ]
+    matched: dict[int, int] = {}
+    free = dict(enumerate(new))
+    for is_same in tests:
+        for place, goal in enumerate(old):
+            if place in matched:
+                continue
+            found = next((at for at, other in free.items() if is_same(goal, other)), None)
+            if found is not None:
+                matched[place] = found
+                del free[found]
+    return matched

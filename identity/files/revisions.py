@@ -1,0 +1,200 @@
+"""The one door through which a self-file changes, and the guard at that door.
+
+Callers hold `changing(soul)` and have checked that the actor may act on the soul.
+"""
+
+import re
+import uuid
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db.models import Q, QuerySet, Sum
+from django.utils import timezone
+
+from identity import limits
+from identity.actors import Actor
+from identity.errors import Forbidden
+from identity.files import paths, roles
+from identity.files.roles import Load, Right
+from identity.models import AuditEntry, Proposal, Revision, SelfFile, Soul
+from identity.proposals import lifecycle, policies, reversals
+from identity.transactions import Verb, entry, record
+from textlib import frontmatter
+from textlib.control_characters import UNSTORABLE
+from textlib.syntax import LINE_END
+
+Action = Revision.Action
+DESCRIPTION_CHARS = 200
+_REVISED = ["head", "reviewed", "revision", "load", "description", "chars", "unreviewed_chars"]
+
+
+class Text(NamedTuple):
+    """What `file` is to hold, with the arguments of `append`."""
+
+    file: SelfFile
+    content: str
+    note: str = ""
+    unreviewed: bool = False
+
+
+def files_of(soul: Soul) -> QuerySet[SelfFile]:
+    """The soul's own files and the shared layer, archived and hidden ones included."""
+    return SelfFile.objects.filter(Q(soul=soul) | Q(soul=None, owner_id=soul.owner_id))
+
+
+def file_at(soul: Soul, path: str) -> SelfFile:
+    """The file at `path` in any state, or an unsaved one with no revision."""
+    new = new_file(soul, path)
+    stored = SelfFile.objects.filter(owner_id=soul.owner_id, soul=new.soul, key=new.key)
+    return stored.select_related("head").first() or new
+
+
+def new_file(soul: Soul, path: str) -> SelfFile:
+    path = roles.canonical(path)
+    layer = None if paths.is_shared(path) else soul
+    return SelfFile(owner_id=soul.owner_id, soul=layer, path=path, key=paths.key(path))
+
+
+def append(
+    actor: Actor,
+    soul: Soul,
+    file: SelfFile,
+    content: str,
+    action: Revision.Action | None = None,
+    *,
+    note: str = "",
+    reviews: bool = True,
+    unreviewed: bool = False,
+    approved: Proposal | None = None,
+    at: datetime | None = None,
+) -> Revision:
+    """Give `file` a new revision. `reviews` is false where a person acts without reading the whole file.
+
+    `unreviewed` is for an agent's words that a person only carries in, as an import does. `approved` is the
+    proposal that the actor is giving its last approval.
+    """
+    text = Text(file, content, note, unreviewed)
+    revision = _revise(actor, soul, text, action, reviews=reviews, approved=approved)
+    revision.created_at = at or revision.created_at
+    revision.save()
+    file.save()
+
+    record(actor, soul, Verb(f"file.{revision.action}"), file.path, proposal=approved)
+    lifecycle.close_overtaken(actor, file)
+    if actor.is_person and file.revision > 1:
+        reversals.update(file)
+    if file.soul_id is None:
+        Soul.objects.update(stamp=uuid.uuid4())
+    return revision
+
+
+def furnish(actor: Actor, soul: Soul, texts: Sequence[Text]) -> None:
+    """`append` in bulk, to new files of a soul that is being created. They have no proposal to overtake."""
+    files = SelfFile.objects.bulk_create({text.file.key: text.file for text in texts}.values())
+    added = Revision.objects.bulk_create([_revise(actor, soul, text) for text in texts])
+    # An upsert, since `bulk_update` builds an expression for every value.
+    SelfFile.objects.bulk_create(files, update_conflicts=True, unique_fields=["id"], update_fields=_REVISED)
+    AuditEntry.objects.bulk_create(entry(actor, soul, Verb(f"file.{row.action}"), row.path) for row in added)
+
+
+def _revise(
+    actor: Actor,
+    soul: Soul,
+    text: Text,
+    action: Revision.Action | None = None,
+    *,
+    reviews: bool = True,
+    approved: Proposal | None = None,
+) -> Revision:
+    """Guard the change, and make it the file's head. The caller saves the revision, and then the file."""
+    file, content, note, unreviewed = text
+    limits.checked_file(content)
+    document = frontmatter.parse(content)
+    action = action or (Action.EDITED if file.live_revision else Action.CREATED)
+    reviewed = actor.is_person and not unreviewed and (reviews or not file.unreviewed)
+    if action == Action.CREATED:
+        file.reviewed = None
+    unreviewed_chars = 0 if reviewed else _new_chars(file.reviewed_content, content)
+    if not actor.is_person:
+        require_writable(soul, file)
+        _require_harmless(soul, file, document, unreviewed_chars)
+    elif touched := policies.guarded(file):
+        policies.require_approved(actor, soul, touched, approved)
+
+    file.revision += 1
+    file.archived_at = timezone.now() if action == Action.ARCHIVED else None
+    file.load = file.role.load_with(document.load)
+    file.description = description_of(document)
+    file.chars, file.unreviewed_chars = len(content), unreviewed_chars
+    if file.pk is None:
+        file.save()
+    file.head = revision = Revision(
+        owner_id=file.owner_id,
+        file=file,
+        number=file.revision,
+        path=file.path,
+        content=content,
+        action=action,
+        note=note,
+        author=str(actor),
+        by_agent=not actor.is_person,
+    )
+    if reviewed:
+        file.reviewed = revision
+    return revision
+
+
+def require_writable(soul: Soul, file: SelfFile) -> None:
+    """Refuse a file that the agent may not write by itself."""
+    require_proposable(soul, file)
+    path = paths.shown(file.path, soul.self_space)
+    if file.protected:
+        raise Forbidden(f"{path} is protected. Send a proposal, and a person will decide.", code="protected")
+    if file.role.right == Right.EDIT and not file.live_revision:
+        raise Forbidden(f"A new map needs approval. Send a proposal for {path}.", code="protected")
+
+
+def require_proposable(soul: Soul, file: SelfFile) -> None:
+    if file.role.right == Right.READ:
+        raise Forbidden(f"{file.path} is a record that only the owner can change.", code="protected")
+    if paths.served(file.path, soul.self_space) is None:
+        message = f"Self space is off, so {file.path} is out of use. Only the owner can switch it on."
+        raise Forbidden(message, code="self_space_off")
+
+
+def _require_harmless(
+    soul: Soul, file: SelfFile, document: frontmatter.Document, unreviewed_chars: int
+) -> None:
+    if document.load != frontmatter.parse(file.live_content).load:
+        raise Forbidden(
+            "Changing `load` changes the bootstrap. Send a proposal instead.", code="needs_proposal"
+        )
+    already = file.unreviewed_chars if file.live_revision else 0
+    if file.role.load_with(document.load) != Load.WHOLE or unreviewed_chars <= already:
+        return
+    loaded = SelfFile.objects.filter(soul=soul, load=Load.WHOLE, archived_at=None)
+    total = loaded.aggregate(chars=Sum("unreviewed_chars", default=0))["chars"] - already + unreviewed_chars
+    if total > (limit := settings.SOULKEEP_UNREVIEWED_LIMIT):
+        raise Forbidden(
+            f"This would put {total:,} unreviewed characters in the bootstrap, and the limit is {limit:,}. "
+            f"Send a proposal for {paths.shown(file.path, soul.self_space)}, or ask the owner to review.",
+            code="needs_proposal",
+        )
+
+
+def _new_chars(reviewed: str, content: str) -> int:
+    """The length of the lines that `content` has and `reviewed` lacks."""
+    extra = Counter(content.splitlines(keepends=True)) - Counter(reviewed.splitlines(keepends=True))
+    return sum(len(line) * count for line, count in extra.items())
+
+
+def description_of(document: frontmatter.Document) -> str:
+    """One line for a pointer: the frontmatter's description, else the file's first line."""
+    first_line = re.split(LINE_END, document.body.strip(), maxsplit=1)[0]
+    text = document.fields.get("description") or first_line.lstrip("# ")
+    # YAML escapes can spell characters that the file itself may not hold.
+    line = " ".join(UNSTORABLE.sub(" ", text).split())
+    return line if len(line) <= DESCRIPTION_CHARS else line[: DESCRIPTION_CHARS - 1] + "…"

@@ -1,0 +1,86 @@
+"""What a path makes of a file: when it loads, and what the agent may do to it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from identity.files import paths
+
+
+class Load(StrEnum):
+    WHOLE = "whole"
+    POINTER = "pointer"
+    FOLDER = "folder"
+    NEVER = "never"
+
+
+class Right(StrEnum):
+    READ = "read"
+    PROPOSE = "propose"
+    EDIT = "edit"
+    """Write a file that exists, and propose a new one."""
+    WRITE = "write"
+
+
+@dataclass(frozen=True)
+class Role:
+    pattern: str
+    holds: str
+    right: Right
+    load: Load
+    hints: dict[str, Load] = field(default_factory=dict)
+    """Values of the frontmatter's `load` that override the role's own."""
+
+    @property
+    def is_one_file(self) -> bool:
+        return bool(self.pattern) and "*" not in self.pattern
+
+    @property
+    def protects(self) -> bool:
+        return self.right in (Right.READ, Right.PROPOSE)
+
+    def load_with(self, hint: str) -> Load:
+        return self.hints.get(hint, self.load)
+
+
+IDENTITY = Role(paths.IDENTITY, "Who it is", Right.PROPOSE, Load.WHOLE)
+SHARED_INSTRUCTIONS = Role(paths.SHARED_INSTRUCTIONS, "The root of all your souls", Right.PROPOSE, Load.WHOLE)
+SHARED_CORE = Role("shared/core/*.md", "A shared note", Right.PROPOSE, Load.POINTER, {"head": Load.WHOLE})
+INSTRUCTIONS = Role(paths.INSTRUCTIONS, "What it does, and when", Right.PROPOSE, Load.WHOLE)
+METHODOLOGY = Role(paths.METHODOLOGY, "Its standards", Right.PROPOSE, Load.WHOLE)
+CORE = Role("core/*.md", "Its deep self", Right.PROPOSE, Load.WHOLE)
+PERSONA = Role("self/persona.md", "Directives drawn from its behaviour", Right.PROPOSE, Load.WHOLE)
+RELATIONSHIPS = Role("self/relationships.md", "How it works with people", Right.WRITE, Load.WHOLE)
+INDEX = Role("index/*.md", "A map of what to read where", Right.EDIT, Load.WHOLE, {"on-demand": Load.POINTER})
+PLAYBOOK = Role("playbook/*.md", "A procedure", Right.PROPOSE, Load.POINTER)
+SELF_MEMORY = Role("self/memory/*.md", "One claim about itself", Right.WRITE, Load.POINTER)
+JOURNAL = Role("self/journal/*.md", "Raw notes", Right.WRITE, Load.FOLDER)
+SESSION_LOG = Role("self/sessions/*.md", "Session logs", Right.WRITE, Load.FOLDER)
+PRIVATE_INSTRUCTIONS = Role(
+    paths.PRIVATE_INSTRUCTIONS, "Its private job and rules", Right.PROPOSE, Load.WHOLE
+)
+DESCRIPTION = Role(paths.DESCRIPTION, "What you wrote in describing it", Right.PROPOSE, Load.WHOLE)
+PORTRAIT = Role(paths.PORTRAIT, "Who its owner is", Right.PROPOSE, Load.WHOLE)
+USER_MODEL = Role("owner/user-model.md", "How its owner works", Right.PROPOSE, Load.WHOLE)
+GOALS = Role(paths.GOALS, "What it is working on", Right.WRITE, Load.WHOLE)
+DERIVATION = Role(paths.DERIVATION, "How it was derived", Right.READ, Load.NEVER)
+OTHER = Role("", "A reference", Right.PROPOSE, Load.POINTER)
+
+ALL = (
+    *(IDENTITY, SHARED_INSTRUCTIONS, SHARED_CORE, INSTRUCTIONS, METHODOLOGY, CORE, PERSONA, RELATIONSHIPS),
+    *(INDEX, PLAYBOOK, SELF_MEMORY, JOURNAL, SESSION_LOG, PRIVATE_INSTRUCTIONS, DESCRIPTION, PORTRAIT),
+    *(USER_MODEL, GOALS, DERIVATION, OTHER),
+)
+_BY_PATTERN = {role.pattern: role for role in ALL}
+
+
+def of(path: str) -> Role:
+    key = paths.key(paths.stored(path))
+    folder = key.rpartition("/")[0]
+    return _BY_PATTERN.get(key) or _BY_PATTERN.get(f"{folder}/*.md") or OTHER
+
+
+def canonical(path: str) -> str:
+    """Validate `path` and return where it is stored, with the fixed names in their own spelling."""
+    path = paths.clean(path)
+    role = of(path)
+    return path if role is OTHER else role.pattern.replace("*.md", path.rpartition("/")[2])

@@ -1,0 +1,64 @@
+"""A person's edit of a file or a proposal that has changed since they opened it."""
+
+from identity import scope
+from identity.actors import Actor
+from identity.errors import Stale
+from identity.files import files, merging, revisions
+from identity.models import Proposal, SelfFile, Soul
+from identity.proposals import conflicts, owner_proposals
+from identity.transactions import changing
+from textlib import diffs, digests
+
+MERGED = "merged with a change made meanwhile"
+"""The note of a revision that holds words which its author has not read."""
+
+
+class EditConflict(Stale):
+    def __init__(self, text: str) -> None:
+        super().__init__("This file was changed in the same place while you were editing it.")
+        self.text = text
+        """The edit, with each other change that does not conflict with it."""
+
+
+def save(
+    actor: Actor, soul: Soul, path: str, content: str, base_revision: int | None, reason: str = ""
+) -> SelfFile:
+    """`files.write` for the owner's editor: an edit of an earlier revision is merged into the present one."""
+    actor.require_owner(soul)
+    with changing(soul):
+        file = revisions.file_at(soul, path)
+        if base_revision == file.live_revision:
+            return files.write(actor, soul, path, content, base_revision, reason)
+        text, clean = rebase(file, content, base_revision)
+        if not clean:
+            raise EditConflict(text)
+        if text != file.content:
+            owner_proposals.refer_text(actor, soul, file, text, reason.strip() or files.OWNERS_REASON)
+            files.store(actor, soul, file, text, note=MERGED, reviews=False)
+    return file
+
+
+def rebase(file: SelfFile, content: str, base_revision: int | None) -> diffs.Merge:
+    """`content`, which is an edit of `base_revision`, as an edit of the file's present text."""
+    base = (
+        file.revisions.filter(number=base_revision).first() if file.live_revision and base_revision else None
+    )
+    if base is None:
+        return diffs.Merge(content, clean=base_revision == file.live_revision)
+    if base.content == file.content:
+        return diffs.Merge(content, clean=True)
+    return merging.merge_file(file.path, base.content, content, file.content)
+
+
+def find_sealed_text(proposal: Proposal, seal: str) -> str | None:
+    """The text that a review page offered under `seal`, or None if the seal is not one of this proposal's."""
+    revision, _, rest = seal.partition("-")
+    version, _, digest = rest.partition("-")
+    if not (proposal.is_text and all(part.isdecimal() and len(part) < 10 for part in (revision, version))):
+        return None
+    with scope.on_behalf_of(proposal.owner_id):
+        offered = proposal.earlier_texts.order_by("pk")[int(version) :].first() or proposal
+        file = revisions.file_at(proposal.soul, proposal.path)
+        then = file.revisions.filter(number=revision).first() if file.pk else None
+        text = conflicts.suggest(offered.base, offered.content, then)
+    return text if digests.of_text(text) == digest else None

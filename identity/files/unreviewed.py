@@ -1,0 +1,79 @@
+"""What the agent wrote by itself, until the owner keeps or undoes it."""
+
+from collections.abc import Sequence
+
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+
+from identity.actors import Actor
+from identity.errors import Stale
+from identity.files import files, goals_file, merging, paths, roles, stale_edits
+from identity.models import Goal, Revision, SelfFile, Soul
+from identity.proposals import owner_proposals
+from identity.transactions import Verb, changing, record
+
+
+def listing(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:
+    actor.require_owner(soul)
+    return files.listing(actor, soul).filter(Q(reviewed=None) | ~Q(reviewed=F("head"))).order_by("-head")
+
+
+def keep(actor: Actor, soul: Soul, path: str, seen_revision: int) -> None:
+    actor.require_owner(soul)
+    with changing(soul):
+        file = _as_seen(actor, soul, path, seen_revision)
+        file.reviewed, file.unreviewed_chars = file.head, 0
+        file.save(update_fields=["reviewed", "unreviewed_chars"])
+        record(actor, soul, Verb.FILE_REVIEWED, file.path)
+
+
+def undo(actor: Actor, soul: Soul, path: str, seen_revision: int) -> None:
+    """Take out what the agent changed, or archive a file that is all the agent's. History keeps its words."""
+    actor.require_owner(soul)
+    with changing(soul):
+        file = _as_seen(actor, soul, path, seen_revision)
+        text = without_agents_changes([file])[file]
+        if text is None:
+            files.archive(actor, soul, path)
+        else:
+            owner_proposals.refer_text(actor, soul, file, text, "The owner wants the agent's changes undone.")
+            files.store(actor, soul, file, text, Revision.Action.RESTORED, "without the agent's changes")
+        record(actor, soul, Verb.FILE_UNDONE, file.path)
+
+
+def without_agents_changes(written: Sequence[SelfFile]) -> dict[SelfFile, str | None]:
+    """Each file's last reviewed text, with the owner's later edits. None where there is neither."""
+    texts = {file: file.reviewed.content if file.reviewed else None for file in written}
+    # Any other edit of the owner's is made with the whole text in view, and so reviews it.
+    edits = Revision.objects.filter(
+        Q(file__reviewed=None) | Q(number__gt=F("file__reviewed__number")),
+        Q(note=stale_edits.MERGED) | Q(path=paths.GOALS, note="", action=Revision.Action.EDITED),
+        file__in=written,
+        by_agent=False,
+    )
+    earlier = Revision.objects.filter(file=OuterRef("file"), number=OuterRef("number") - 1).values("content")
+    for edit in edits.annotate(base=Subquery(earlier)).select_related("file").order_by("number"):
+        kept = texts[edit.file] or ""
+        texts[edit.file] = merging.merge_file(edit.path, edit.base, edit.content, kept).text
+    for file, text in texts.items():
+        if file.role is roles.GOALS and text is not None and text != file.content:
+            texts[file] = _keep_finished_goals(file, text)
+    return texts
+
+
+def _keep_finished_goals(view: SelfFile, text: str) -> str:
+    """When the agent resumes a finished goal, an older one comes into the view. It is not the agent's."""
+    now, kept = goals_file.parse(view.content), goals_file.parse(text)
+    matched = merging.match_goals(now, kept)
+    dropped = [goal for at, goal in enumerate(now) if at not in matched and goal.status == Goal.Status.DONE]
+    if not (dropped and view.reviewed):
+        return text
+    older = Goal.objects.filter(soul=view.soul_id, updated_at__lte=view.reviewed.created_at)
+    titles = set(older.values_list("title", flat=True))
+    return goals_file.write([goal for goal in dropped if goal.title in titles] + kept)
+
+
+def _as_seen(actor: Actor, soul: Soul, path: str, seen_revision: int) -> SelfFile:
+    file = files.inspect(actor, soul, path)
+    if file.live_revision != seen_revision:
+        raise Stale(f"{file.path} changed again while you were reading. Look at it once more.")
+    return file

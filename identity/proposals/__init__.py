@@ -1,0 +1,1 @@
+"""Requests to change a protected file, and their review."""

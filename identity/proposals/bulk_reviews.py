@@ -1,0 +1,94 @@
+"""Deciding several proposals that a person selected. Each is decided by itself, and the rest stay."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+from identity import limits
+from identity.actors import Actor
+from identity.errors import Conflict, Forbidden, Invalid, Refusal, Stale
+from identity.models import Opinion, Proposal, Soul
+from identity.proposals import flags, review_details, reviews
+from identity.proposals.review_details import Review
+from identity.proposals.second_opinion import requests as opinion_requests
+from identity.transactions import changing
+
+AT_ONCE = limits.PENDING_PROPOSALS
+FLAGGED = "A flagged proposal is approved only on its own page."
+CHANGED = "It changed while you were reading."
+
+
+@dataclass
+class Outcome:
+    decided: list[Proposal] = field(default_factory=list)
+    left: dict[int, str] = field(default_factory=dict)
+    """Why each of the others was not decided, by its id."""
+
+
+def review(actor: Actor, proposal_ids: list[int]) -> list[Review]:
+    """Those of the proposals that still wait, oldest first."""
+    _require_size(len(proposal_ids))
+    waiting = reviews.pending(actor).filter(pk__in=proposal_ids).order_by("pk")
+    return [reviews.review(actor, pk) for pk in waiting.values_list("pk", flat=True)]
+
+
+def approve(actor: Actor, seals: Mapping[int, str], note: str = "") -> Outcome:
+    """Approve each proposal that is as its seal showed it, unless it is flagged when its turn comes."""
+    limits.checked_text(note, "A note", limits.NOTE_BYTES, required=False)
+    return _decide(actor, seals, partial(_approve_one, actor, note))
+
+
+def reject(actor: Actor, seals: Mapping[int, str], note: str) -> Outcome:
+    limits.checked_text(note, "The reason for a rejection", limits.NOTE_BYTES)
+    return _decide(actor, seals, lambda proposal, seal: reviews.reject(actor, proposal.pk, note))
+
+
+def _require_size(count: int) -> None:
+    if not 0 < count <= AT_ONCE:
+        raise Invalid(f"Select from 1 to {AT_ONCE} proposals.")
+
+
+def _decide(actor: Actor, seals: Mapping[int, str], decide: Callable[[Proposal, str], Proposal]) -> Outcome:
+    _require_size(len(seals))
+    outcome = Outcome()
+    by_soul: dict[Soul, list[int]] = {}
+    for pk in reviews.pending(actor).filter(pk__in=seals).order_by("pk").values_list("pk", flat=True):
+        by_soul.setdefault(reviews.get(actor, pk).soul, []).append(pk)
+    for soul, ids in by_soul.items():
+        with changing(soul):
+            # Every seal is checked first, since one approval changes the seals of others for its file.
+            loaded = [reviews.get(actor, pk) for pk in ids]
+            for proposal in [each for each in loaded if _read_seal(each) == seals[each.pk]]:
+                try:
+                    with changing(proposal.soul):
+                        outcome.decided.append(decide(proposal, seals[proposal.pk]))
+                except Refusal as refusal:
+                    outcome.left[proposal.pk] = refusal.message
+    decided = {proposal.pk for proposal in outcome.decided}
+    outcome.left = {pk: outcome.left.get(pk, CHANGED) for pk in sorted(seals.keys() - decided)}
+    return outcome
+
+
+def _read_seal(proposal: Proposal) -> str | None:
+    if not proposal.is_open:
+        return None
+    offer = review_details.offer(proposal)
+    return offer.seal if offer else ""
+
+
+def _approve_one(actor: Actor, note: str, proposal: Proposal, seal: str) -> Proposal:
+    offer = review_details.offer(proposal) if proposal.is_pending else None
+    if offer is None:
+        raise Conflict("It conflicts with another change, and needs resolving.")
+    if offer.plan and offer.seal != seal:
+        raise Stale(CHANGED)
+    if not reviews.find_turn(actor, proposal, seal).may_approve:
+        raise Forbidden("It does not wait for your approval.")
+    # The stored flag is the one that the page showed, and earlier approvals may have raised one since.
+    if proposal.flagged or flags.raised(proposal.soul, offer.texts, meeting=proposal.is_meeting_open):
+        raise Conflict(FLAGGED)
+    opinion = opinion_requests.for_proposal(proposal)
+    if opinion and opinion.state == Opinion.State.WAITING:
+        raise Conflict("A language model is still reading it, and may flag it.")
+    reviews.record_approval(actor, proposal, offer, None, note)
+    return proposal

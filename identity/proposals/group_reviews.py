@@ -1,0 +1,132 @@
+"""Deciding on a group of proposals together. Each member can also be decided alone, in `reviews`."""
+
+from dataclasses import dataclass, replace
+
+from identity import drift, limits, scope
+from identity.actors import Actor
+from identity.errors import Conflict, Forbidden, NotFound, Stale, Unconfirmed
+from identity.models import Proposal, Soul
+from identity.proposals import flags, lifecycle, review_details, reviews
+from identity.proposals.review_details import Review
+from identity.transactions import changing
+from textlib import digests
+
+STALE = "This changed while you were reading. Nothing was decided; read it once more."
+
+
+@dataclass(frozen=True)
+class GroupReview:
+    members: list[Review]
+    """Those that this reader may see, in the order in which they were sent."""
+    overlaps: bool = False
+    """Two members change the same passage, so they cannot be approved together."""
+    assessment: drift.Assessment | None = None
+    """Of all that this reader can approve, taken together."""
+    confirmation: str = ""
+
+    @property
+    def soul(self) -> Soul:
+        return self.members[0].proposal.soul
+
+    @property
+    def approvable(self) -> list[Review]:
+        return [member for member in self.members if member.is_approvable]
+
+    @property
+    def rejectable(self) -> list[Review]:
+        return [member for member in self.members if member.is_rejectable]
+
+    @property
+    def seal(self) -> str:
+        """Names every member as it was shown, and which of them a decision is about."""
+        return digests.of_values(
+            [
+                (each.proposal.pk, each.proposal.status, each.seal, each.turn.may_approve)
+                for each in self.members
+            ]
+        )
+
+    @property
+    def releases(self) -> bool:
+        return any(member.releases for member in self.approvable)
+
+    @property
+    def is_flagged_only_together(self) -> bool:
+        return bool(self.confirmation) and not any(member.confirmation for member in self.approvable)
+
+
+def review(actor: Actor, group_id: int) -> GroupReview:
+    ids = list(reviews.visible(actor).filter(group=group_id).order_by("pk").values_list("pk", flat=True))
+    if not ids:
+        raise NotFound("There is no such group of proposals.")
+    group = GroupReview([reviews.review(actor, pk) for pk in ids])
+    if not group.approvable:
+        return group
+    with scope.owner(group.soul.owner_id):
+        texts = _combine(group.approvable)
+    if texts is None:
+        return replace(group, overlaps=True)
+    assessment = flags.assess(group.soul, texts, meeting=group.members[0].proposal.is_meeting_open)
+    needed = [flags.confirmation(texts, assessment), *(member.confirmation for member in group.approvable)]
+    return replace(
+        group, assessment=assessment, confirmation=digests.of_values(needed) if any(needed) else ""
+    )
+
+
+def _combine(members: list[Review]) -> dict[str, str] | None:
+    texts: dict[str, str] = {}
+    for member in members:
+        path = member.changes[0].path
+        text = lifecycle.merge_into(member.proposal, texts[path]) if path in texts else _read_offer(member)
+        if text is None:
+            return None
+        texts[path] = text
+    return texts
+
+
+def _read_offer(member: Review) -> str | None:
+    """The whole text, of which the review may show this reader only a part."""
+    offer = review_details.offer(member.proposal)
+    return offer.after if offer else None
+
+
+def approve(
+    actor: Actor, group_id: int, seal: str, *, note: str = "", confirmation: str = ""
+) -> list[Proposal]:
+    """Approve every member that the review under `seal` offered, or none."""
+    limits.checked_text(note, "A note", limits.NOTE_BYTES, required=False)
+    # Read once without the lock, which leaves the drift measure little to do under it.
+    with changing(review(actor, group_id).soul):
+        group = _review_again(actor, group_id, seal)
+        if not group.approvable:
+            raise Forbidden("Nothing in this group waits for your approval.")
+        if group.overlaps:
+            raise Conflict("Two of these change the same passage. Decide them file by file.")
+        if group.confirmation and confirmation != group.confirmation:
+            raise Unconfirmed("These changes are flagged. Nothing was applied: read why, then confirm them.")
+        # Approvals that apply come first: each would void a first approval given for the same file.
+        turns = {
+            each.proposal: reviews.find_turn(actor, each.proposal, each.seal) for each in group.approvable
+        }
+        for proposal in sorted(turns, key=lambda each: not turns[each].is_last):
+            offer = review_details.offer(proposal)
+            if offer is None:
+                raise Stale(STALE)
+            proposal.flagged |= group.is_flagged_only_together
+            reviews.record_approval(actor, proposal, offer, None, note)
+    return list(turns)
+
+
+def reject(actor: Actor, group_id: int, seal: str, note: str) -> list[Proposal]:
+    with changing(review(actor, group_id).soul):
+        group = _review_again(actor, group_id, seal)
+        if not group.rejectable:
+            raise Forbidden("Nothing in this group waits for your decision.")
+        return [reviews.reject(actor, member.proposal.pk, note) for member in group.rejectable]
+
+
+def _review_again(actor: Actor, group_id: int, seal: str) -> GroupReview:
+    group = review(actor, group_id)
+    if group.seal != seal:
+        raise Stale(STALE)
+    return group

@@ -1,0 +1,114 @@
+"""How a proposal begins, how it stands against its files, and how it ends."""
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from identity import limits, scope
+from identity.actors import Actor
+from identity.errors import Conflict
+from identity.files import change_sets
+from identity.models import Proposal, SelfFile, Soul, Step
+from identity.proposals.second_opinion import requests as opinion_requests
+from identity.transactions import Verb, record, touch
+from textlib import diffs, digests
+
+Status = Proposal.Status
+
+
+def submit(actor: Actor, proposal: Proposal) -> None:
+    require_room(proposal.soul)
+    proposal.author, proposal.by_person = str(actor), actor.is_person
+    proposal.save()
+    log(actor, proposal, Verb.PROPOSAL_PENDING)
+    opinion_requests.for_proposal(proposal)
+
+
+def require_room(soul: Soul) -> None:
+    if soul.proposals.filter(status__in=Proposal.OPEN).count() >= limits.PENDING_PROPOSALS:
+        raise Conflict(
+            f"A soul may have {limits.PENDING_PROPOSALS} pending proposals, with those in conflict. "
+            "Wait, or withdraw some.",
+            code="too_many_proposals",
+        )
+
+
+def log(actor: Actor, proposal: Proposal, verb: Verb) -> None:
+    subject = proposal.path if proposal.is_text else f"the soul: “{proposal.title}”"
+    record(actor, proposal.soul, verb, subject, proposal=proposal)
+
+
+def outcome(proposal: Proposal, file: SelfFile) -> str | None:
+    """What `file` would hold if the proposal were approved now, or None if the two conflict."""
+    base = proposal.base
+    if base is None:
+        return None if file.live_revision else proposal.content
+    if base.file_id != file.pk or file.key != proposal.key or not file.live_revision:
+        return None
+    return merge_into(proposal, file.content)
+
+
+def merge_into(proposal: Proposal, text: str) -> str | None:
+    """`text` with the proposal's change, or None if the two conflict."""
+    if proposal.base is None:
+        return None
+    merged = diffs.merge_additions(proposal.base.content, text, proposal.content)
+    return merged.text if merged.clean and len(merged.text.encode()) <= limits.FILE_BYTES else None
+
+
+def seal(proposal: Proposal, file: SelfFile, after: str) -> str:
+    """Names the file's revision, the proposal's own, and the text that approval would give."""
+    # Private earlier texts count too, so that the owner and a moderator get the same seal.
+    with scope.on_behalf_of(proposal.owner_id):
+        version = proposal.earlier_texts.count()
+    return f"{file.revision}-{version}-{digests.of_text(after)}"
+
+
+def replace_text(actor: Actor, proposal: Proposal, content: str) -> None:
+    """Keep what the proposal says, and let it say `content`, which no one has approved. It is not saved."""
+    proposal.earlier_texts.create(
+        owner_id=proposal.owner_id,
+        base=proposal.base,
+        content=proposal.content,
+        reason=proposal.reason,
+        replaced_by=str(actor),
+    )
+    proposal.content, proposal.first_approver, proposal.first_seal = content, None, ""
+
+
+def close(actor: Actor, proposal: Proposal, status: Proposal.Status, note: str = "") -> None:
+    proposal.status, proposal.note = status, note
+    proposal.decided_at, proposal.decided_by = timezone.now(), str(actor)
+    proposal.save()
+    log(actor, proposal, Verb(f"proposal.{status}"))
+    touch(proposal.soul)
+
+
+def reopen(proposal: Proposal) -> None:
+    """Make a proposal pending again, once its text fits the file. It is not saved."""
+    proposal.status, proposal.decided_at, proposal.decided_by = Status.PENDING, None, ""
+
+
+def close_overtaken(actor: Actor, file: SelfFile) -> None:
+    """After a change to `file`, mark the proposals that conflict with it, and void first approvals."""
+    pending = Proposal.objects.filter(owner_id=file.owner_id, status=Status.PENDING, decided_at=None)
+    if not pending.exists():
+        return
+    nearby = pending.filter(soul_id=file.soul_id) if file.soul_id else pending
+    texts = nearby.filter(key=file.key) | pending.filter(base__file=file)
+    steps = Step.objects.filter(Q(proposal__in=pending, file=file) | Q(proposal__in=nearby, key=file.key))
+
+    overtaken = [text for text in texts.select_related("base", "soul") if outcome(text, file) is None]
+    overtaken += _overtaken_acts(steps, file)
+    for proposal in overtaken:
+        proposal.first_approver, proposal.first_seal = None, ""
+        close(actor, proposal, Status.CONFLICT, proposal.note)
+    shown_again = pending.filter(Q(pk__in=texts.values("pk")) | Q(pk__in=steps.values("proposal")))
+    shown_again.exclude(first_seal="").update(first_approver=None, first_seal="")
+
+
+def _overtaken_acts(steps: QuerySet[Step], file: SelfFile) -> set[Proposal]:
+    """`steps` are those that move `file`, or that want its path for another."""
+    found = list(steps.select_related("base", "proposal__soul").defer("content", "base__content"))
+    return {step.proposal for step in found} - {
+        step.proposal for step in found if step.file_id == file.pk and change_sets.fits(step, file)
+    }

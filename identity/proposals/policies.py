@@ -1,0 +1,131 @@
+"""Whose approval a change needs."""
+
+from collections.abc import Collection
+from enum import StrEnum
+
+from django.db.models import Exists, OuterRef, Q
+
+from identity.actors import Actor
+from identity.errors import Forbidden, Invalid
+from identity.files import paths, roles
+from identity.models import Proposal, SelfFile, Soul, User
+from identity.transactions import Verb, changing, record
+
+Policy = Soul.Policy
+
+
+class Party(StrEnum):
+    OWNER = "the owner"
+    MODERATOR = "a moderator"
+
+
+Parties = frozenset[Party]
+
+NEEDS: dict[str, Parties] = {
+    Policy.EITHER: frozenset(),
+    Policy.OWNER: frozenset({Party.OWNER}),
+    Policy.MODERATOR: frozenset({Party.MODERATOR}),
+    Policy.BOTH: frozenset(Party),
+}
+"""Each one named must approve. With none named, either of them may."""
+
+
+def needs(soul: Soul, touched: Collection[str] = ()) -> Parties:
+    """For a change to the files at `touched`, or with none, to the soul itself."""
+    if touched and all(map(paths.is_private, touched)):
+        return NEEDS[Policy.OWNER]
+    return needs_of_shared(soul) if any(map(paths.is_shared, touched)) else NEEDS[soul.policy]
+
+
+def needs_of(proposal: Proposal) -> Parties:
+    if proposal.shared:
+        needed = needs_of_shared(proposal.soul)
+    else:
+        needed = needs(proposal.soul, [proposal.path] if proposal.path else [])
+    return needed | {Party.OWNER} if proposal.owner_only else needed
+
+
+def needs_of_shared(soul: Soul) -> Parties:
+    # Archived souls count: they inherit the change when they are brought back.
+    policies = Soul.objects.filter(owner_id=soul.owner_id).values_list("policy", flat=True)
+    return frozenset().union(*(NEEDS[policy] for policy in policies))
+
+
+def needing(party: Party) -> Q:
+    """`needs_of` as a filter on proposals, leaving aside those for private files."""
+    strict = [policy for policy, parties in NEEDS.items() if party in parties]
+    siblings = Soul.objects.filter(owner=OuterRef("owner"), policy__in=strict)
+    by_policy = Q(soul__policy__in=strict) | Q(Exists(siblings), shared=True)
+    return by_policy | Q(owner_only=True) if party == Party.OWNER else by_policy
+
+
+def party_of(user: User | None, soul: Soul) -> Party | None:
+    """No one moderates their own soul."""
+    if user and user.pk == soul.owner_id:
+        return Party.OWNER
+    return Party.MODERATOR if user and Actor(user).is_moderator else None
+
+
+def guarded(file: SelfFile, *also: str) -> list[str]:
+    """The paths that a change to `file` touches, or none if it is protected at none of them."""
+    touched = [file.path, *also, *([file.head.path] if file.head else [])]
+    protected = file.locked or any(roles.of(path).protects for path in touched)
+    return touched if protected else []
+
+
+def needs_moderator(soul: Soul, touched: Collection[str] = ()) -> bool:
+    """Whether the owner's own act is not enough."""
+    return Party.MODERATOR in needs(soul, touched)
+
+
+def require_approved(actor: Actor, soul: Soul, touched: Collection[str], approved: Proposal | None) -> None:
+    """Refuse a person's change unless they, and the first approver of `approved`, are all that it needs."""
+    given = {party_of(actor.user, soul)}
+    if approved:
+        given.add(party_of(approved.first_approver, soul))
+    if approved and not approved.is_text:
+        # An act is the owner's own request, which is all that its private files need.
+        touched = [path for path in touched if not paths.is_private(path)]
+    needed = needs(soul, touched) | (frozenset() if approved else {Party.OWNER})
+    if missing := needed - given:
+        raise Forbidden(
+            f"This change needs the approval of {named(missing)}. Send it as a proposal.",
+            code="needs_proposal",
+        )
+
+
+def named(parties: Collection[Party]) -> str:
+    return " and ".join(party for party in Party if party in parties) or "the owner or a moderator"
+
+
+def has_moderator(soul: Soul) -> bool:
+    return User.objects.filter(is_staff=True, is_active=True).exclude(pk=soul.owner_id).exists()
+
+
+def stricter_than(policy: str) -> list[Soul.Policy]:
+    return list(Policy)[Policy.values.index(policy) + 1 :]
+
+
+def tighten(actor: Actor, soul: Soul, policy: str) -> None:
+    """The owner's way. It never relaxes, even for an owner who is an admin."""
+    actor.require_owner(soul)
+    with changing(soul):
+        if policy in Policy.values and policy not in (soul.policy, *stricter_than(soul.policy)):
+            raise Forbidden("Only an admin can relax a policy. Ask one to change it in the admin.")
+        _store(actor, soul, policy)
+
+
+def assign(actor: Actor, soul: Soul, policy: str) -> None:
+    """An admin's way, in either direction."""
+    actor.require_admin()
+    with changing(soul, even_if_archived=True):
+        _store(actor, soul, policy)
+
+
+def _store(actor: Actor, soul: Soul, policy: str) -> None:
+    if policy not in Policy.values:
+        raise Invalid("A policy is either, owner, moderator or both.")
+    if policy != soul.policy:
+        was, soul.policy = soul.policy, policy
+        soul.save(update_fields=["policy"])
+        record(actor, soul, Verb.POLICY, f"{policy} (it was {was})")

@@ -1,0 +1,203 @@
+"""The proposals that a person may see, across souls: filtered, sorted, and with whose turn it is."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.core.paginator import Page, Paginator
+from django.db.models import BooleanField, Case, Count, ExpressionWrapper, F, Q, QuerySet, When
+from django.utils import timezone
+
+from identity import privacy, scope
+from identity.actors import Actor
+from identity.files import paths, roles
+from identity.models import Proposal
+from identity.proposals import excerpts, policies, reviews
+from identity.proposals.policies import Party
+from identity.proposals.review_details import Turn
+
+OLD = timedelta(days=7)
+PAGE_SIZE = 50
+Status, Act = Proposal.Status, Proposal.Act
+# Those that wait, longest first; then the latest decisions.
+USUAL_ORDER = (Case(When(~Q(status__in=Proposal.OPEN), then=F("decided_at"))).desc(nulls_first=True), "pk")
+
+
+def _files(*wanted: roles.Role) -> Q:
+    found = Q()
+    for role in wanted:
+        found |= (
+            Q(key=role.pattern) if role.is_one_file else Q(key__startswith=role.pattern.removesuffix("*.md"))
+        )
+    return found & Q(act=Act.WRITE)
+
+
+_FILE_KINDS = {
+    "identity": ("Identity and persona", _files(roles.IDENTITY, roles.PERSONA, roles.CORE)),
+    "instructions": ("Instructions and methodology", _files(roles.INSTRUCTIONS, roles.METHODOLOGY)),
+    "playbook": ("Playbooks and maps", _files(roles.PLAYBOOK, roles.INDEX)),
+    "shared": ("Shared layer", Q(shared=True)),
+    "owner": ("About you", privacy.PRIVATE_FILE),
+}
+_KINDS = {
+    **_FILE_KINDS,
+    "other": ("Other files", Q(*(~rule for _, rule in _FILE_KINDS.values()), act=Act.WRITE)),
+    **{act.value: (str(act.label), Q(act=act)) for act in Act if act != Act.WRITE},
+}
+_AGES = {"1": "Over a day", "7": "Over a week", "30": "Over a month"}
+_SORTS = {
+    "oldest": ("Oldest first", ["pk"]),
+    "newest": ("Newest first", ["-pk"]),
+    "flagged": ("Flagged first", ["-flagged", "pk"]),
+    "soul": ("By soul", ["soul__name", "soul_id", "pk"]),
+}
+
+
+def _choice(label: str, default: str, choices: Mapping[str, Any]) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=[("", default), *choices.items()], required=False)
+
+
+class Filter(forms.Form):
+    """What the address asks for. A value that is not valid is reported, and selects nothing."""
+
+    q = forms.CharField(label="Words", required=False, max_length=200, widget=forms.SearchInput)
+    show = _choice(
+        "Status",
+        "Pending",
+        {"mine": "Waiting for me", "decided": "Decided", **dict(Status.choices[1:]), "all": "All"},
+    )
+    soul = forms.CharField(required=False, widget=forms.Select)
+    owner = forms.CharField(required=False, widget=forms.Select)
+    kind = _choice("Kind", "Any", {name: label for name, (label, _) in _KINDS.items()})
+    flagged = _choice("Flag", "Any", {"yes": "Flagged", "no": "Not flagged"})
+    age = _choice("Age", "Any", _AGES)
+    sort = _choice("Order", "Usual", {name: label for name, (label, _) in _SORTS.items()})
+
+
+@dataclass(frozen=True)
+class Row:
+    proposal: Proposal
+    turn: Turn
+    comments: int
+    excerpt: excerpts.Excerpt
+
+    @property
+    def reason(self) -> str:
+        return self.proposal.own_reason if self.turn.party == Party.OWNER else self.proposal.reason
+
+    @property
+    def is_selectable(self) -> bool:
+        return self.proposal.is_open and self.turn.may_reject
+
+    @property
+    def is_old(self) -> bool:
+        return self.proposal.is_open and timezone.now() - self.proposal.created_at > OLD
+
+
+def _selected(actor: Actor, wanted: Filter) -> QuerySet[Proposal]:
+    if not wanted.is_valid():
+        return reviews.visible(actor).none().order_by("pk")
+    asked = wanted.cleaned_data
+    rows = _with_status(actor, asked["show"])
+    if asked["soul"]:
+        rows = rows.filter(soul__slug=asked["soul"])
+    if asked["owner"]:
+        rows = rows.filter(owner__username=asked["owner"])
+    if asked["kind"]:
+        rows = rows.filter(_KINDS[asked["kind"]][1])
+    if asked["flagged"]:
+        rows = rows.filter(flagged=asked["flagged"] == "yes")
+    if asked["age"]:
+        rows = rows.filter(created_at__lt=timezone.now() - timedelta(days=int(asked["age"])))
+    for word in asked["q"].split():
+        readable = Q(owner=actor.user) | ~Q(key=paths.DERIVATION)
+        in_text = Q(reason__icontains=word) | Q(readable, content__icontains=word)
+        rows = rows.filter(in_text | Q(key__contains=paths.key(word)) | Q(soul__name__icontains=word))
+    if asked["sort"]:
+        return rows.order_by(*_SORTS[asked["sort"]][1])
+    return rows.order_by(*USUAL_ORDER)
+
+
+def _with_status(actor: Actor, show: str) -> QuerySet[Proposal]:
+    match show:
+        case "":
+            return reviews.pending(actor)
+        case "mine":
+            return reviews.waiting_for(actor)
+        case "decided":
+            return reviews.visible(actor).exclude(status__in=Proposal.OPEN)
+        case "all":
+            return reviews.visible(actor)
+    return reviews.visible(actor).filter(status=show)
+
+
+def page(actor: Actor, wanted: Filter, number: str | None = None, size: int = PAGE_SIZE) -> Page[Any]:
+    """A page of `Row`s."""
+    with scope.all_owners():
+        found: Page[Any] = Paginator(_selected(actor, wanted).values_list("pk", flat=True), size).get_page(
+            number
+        )
+        found.object_list = list_rows(actor, found.object_list)
+    return found
+
+
+def list_rows(actor: Actor, proposal_ids: Iterable[int]) -> list[Row]:
+    """The rows of those proposals that this person may see, in the order given."""
+    ids = list(proposal_ids)
+    with scope.all_owners():
+        needs = {party.name: ExpressionWrapper(policies.needing(party), BooleanField()) for party in Party}
+        chosen = reviews.visible(actor).filter(pk__in=ids)
+        whole = chosen.select_related("soul", "owner", "first_approver", "base")
+        proposals = {
+            each.pk: each for each in whole.annotate(**needs, own_reason=privacy.select_own_reason())
+        }
+        readable = Q(owner=actor.user) | Q(comments__private=False)
+        comments = dict(chosen.values_list("pk").annotate(count=Count("comments", filter=readable)))
+    in_order = [proposals[pk] for pk in ids if pk in proposals]
+    return [
+        Row(each, _turn(actor, each), comments.get(each.pk, 0), excerpts.of(actor, each)) for each in in_order
+    ]
+
+
+def _turn(actor: Actor, proposal: Proposal) -> Turn:
+    needed = frozenset(party for party in Party if getattr(proposal, party.name))
+    if paths.is_private(proposal.path):
+        needed = frozenset({Party.OWNER})
+    party, given = (policies.party_of(user, proposal.soul) for user in (actor.user, proposal.first_approver))
+    return Turn(party, needed, given)
+
+
+def souls_and_owners(actor: Actor) -> list[tuple[str, str, str]]:
+    """The slug, name and owner of each soul that has a proposal for this person to see."""
+    with scope.all_owners():
+        souls = reviews.visible(actor).values_list("soul__slug", "soul__name", "owner__username")
+        return list(souls.order_by("soul__name", "soul__slug").distinct())
+
+
+def neighbours(actor: Actor, wanted: Filter, proposal_id: int) -> tuple[int | None, int | None]:
+    """The proposals before and after this one. From one that has left the queue, the next is its first."""
+    with scope.all_owners():
+        ids: list[int | None] = [None, *_selected(actor, wanted).values_list("pk", flat=True), None]
+    if proposal_id not in ids:
+        return None, ids[1]
+    place = ids.index(proposal_id)
+    return ids[place - 1], ids[place + 1]
+
+
+def list_following(actor: Actor, wanted: Filter, proposal_id: int) -> list[int]:
+    """The rest of the queue: those after this proposal, and then those before it."""
+    with scope.all_owners():
+        ids = list(_selected(actor, wanted).values_list("pk", flat=True))
+    if proposal_id not in ids:
+        return ids
+    place = ids.index(proposal_id)
+    return ids[place + 1 :] + ids[:place]
+
+
+def find_waiting(actor: Actor, proposal_ids: list[int]) -> Proposal | None:
+    """The first of these that waits for this person."""
+    waiting = reviews.waiting_for(actor).only("owner", "group")
+    by_id = {proposal.pk: proposal for proposal in waiting}
+    return next((by_id[pk] for pk in proposal_ids if pk in by_id), None)

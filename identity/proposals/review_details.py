@@ -1,0 +1,271 @@
+"""A proposal as its reviewer reads it. `reviews` checks who asks, and enters the owner's scope."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from identity import drift, privacy
+from identity.actors import Actor
+from identity.drift import core_values
+from identity.files import change_sets, paths, revisions
+from identity.models import EarlierText, Evidence, Observation, Proposal, Revision, SelfFile, Soul
+from identity.proposals import conflicts, flags, lifecycle, policies
+from identity.proposals.policies import Parties, Party
+from textlib import diffs
+
+REWRITE_SHARE = 0.5
+
+
+class Change(NamedTuple):
+    """A text is empty where there is no file in use."""
+
+    path: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What approval would do now: give `file` the text `after`, or carry out `plan`."""
+
+    seal: str
+    texts: flags.Texts
+    file: SelfFile | None = None
+    after: str = ""
+    plan: change_sets.Plan | None = None
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Where one person stands in the approval of a proposal."""
+
+    party: Party | None
+    needed: Parties
+    given: Party | None
+
+    @property
+    def missing(self) -> Parties:
+        # A first approval counts only while two are needed: a policy may have changed since.
+        return self.needed - {self.given} if self.takes_two else self.needed
+
+    @property
+    def takes_two(self) -> bool:
+        return len(self.needed) > 1
+
+    @property
+    def waits_for(self) -> str:
+        return policies.named(self.missing)
+
+    @property
+    def may_approve(self) -> bool:
+        return not self.needed or self.party in self.missing
+
+    @property
+    def may_edit(self) -> bool:
+        return not self.needed or self.party in self.needed
+
+    @property
+    def may_reject(self) -> bool:
+        return self.may_edit or self.party == Party.OWNER
+
+    @property
+    def is_last(self) -> bool:
+        return self.missing <= {self.party}
+
+
+@dataclass(frozen=True)
+class Review:
+    proposal: Proposal
+    observations: list[Observation]
+    earlier: list[EarlierText]
+    turn: Turn
+    changes: tuple[Change, ...] = ()
+    """Every file that approval changes, less the private ones if another person reads."""
+    effects: tuple[change_sets.Effect, ...] = ()
+    """The same for an act, with its moves and protections."""
+    seal: str = ""
+    """Names the revisions and texts shown. Approval needs it, so that nothing else can be applied."""
+    assessment: drift.Assessment | None = None
+    confirmation: str = ""
+    """What a flagged change needs as well."""
+    merged: bool = False
+    unreviewed: diffs.Diff | None = None
+    """The agent's own earlier changes to the file, which approval accepts too."""
+    reaches: tuple[str, ...] = ()
+    """For the shared layer, the names of the souls that inherit it."""
+    withheld: bool = False
+    """It also changes private files, which this reader may not see."""
+    lacks_moderator: bool = False
+    unshared: int = 0
+    """How many cited observations this reader may not see."""
+    asked: diffs.Diff | None = None
+    """For a conflict, the change as it was sent."""
+    abridged: bool = False
+    """This reader sees one line of the file, and so cannot edit it."""
+
+    @property
+    def before(self) -> str:
+        return self.changes[0].before if self.proposal.is_text else ""
+
+    @property
+    def after(self) -> str:
+        return self.changes[0].after if self.proposal.is_text else ""
+
+    @cached_property
+    def diff(self) -> diffs.Diff:
+        return diffs.diff(self.before, self.after)
+
+    @property
+    def is_rewrite(self) -> bool:
+        """So little of the old text stays that the new one is easier to read by itself."""
+        return bool(self.after) and self.diff.removed >= REWRITE_SHARE * len(self.before)
+
+    @property
+    def reason(self) -> str:
+        return self.proposal.own_reason if self.turn.party == Party.OWNER else self.proposal.reason
+
+    @property
+    def is_approvable(self) -> bool:
+        """By this reader, as it is."""
+        return bool(self.seal) and self.proposal.is_pending and self.turn.may_approve
+
+    @property
+    def is_rejectable(self) -> bool:
+        return self.proposal.is_open and self.turn.may_reject
+
+    @property
+    def releases(self) -> bool:
+        """Approval shows the text to moderators, who have not seen it."""
+        return self.proposal.owner_only and bool(self.seal) and not self.turn.is_last
+
+
+def offer(proposal: Proposal) -> Offer | None:
+    """None if the proposal is decided, or can no longer apply. For a conflict, the text is a suggestion."""
+    if proposal.in_conflict and proposal.is_text:
+        file = revisions.file_at(proposal.soul, proposal.path)
+        text = conflicts.suggest(proposal.base, proposal.content, file.head)
+        return Offer(lifecycle.seal(proposal, file, text), {file.path: text}, file, text)
+    if not proposal.is_pending:
+        return None
+    if proposal.act == Proposal.Act.UNMARK and not _is_still_marked(proposal):
+        return None
+    if not proposal.is_text:
+        plan = change_sets.current(proposal)
+        return Offer(plan.seal, plan.texts(), plan=plan) if plan else None
+    file = revisions.file_at(proposal.soul, proposal.path)
+    after = lifecycle.outcome(proposal, file)
+    if after is None:
+        return None
+    return Offer(lifecycle.seal(proposal, file, after), {file.path: after}, file, after)
+
+
+def _is_still_marked(proposal: Proposal) -> bool:
+    return proposal.content in core_values.of_file(proposal.soul, proposal.path).marked
+
+
+def turn(actor: Actor, proposal: Proposal) -> Turn:
+    party, given = (policies.party_of(user, proposal.soul) for user in (actor.user, proposal.first_approver))
+    return Turn(party, policies.needs_of(proposal), given)
+
+
+def is_abridged(actor: Actor, proposal: Proposal) -> bool:
+    return proposal.key == paths.DERIVATION and proposal.owner_id != actor.user.pk
+
+
+def read_base(actor: Actor, proposal: Proposal) -> str:
+    """The text that the proposal changes. The file may have been private then."""
+    base = proposal.base
+    if base is None or (proposal.owner_id != actor.user.pk and paths.is_private(base.path)):
+        return ""
+    return base.content
+
+
+def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
+    cited, unshared = proposal.observations.all(), 0
+    if proposal.owner_id == actor.user.pk:
+        observations = {*cited, *(privacy.find_quoted(proposal) if proposal.quotes_private else ())}
+    else:
+        observations = set(cited.filter(shared=True))
+        unshared = Evidence.objects.filter(proposal=proposal).count() - len(observations)
+    evidence, earlier = sorted(observations, key=lambda each: each.pk), proposal.earlier_texts.order_by("-pk")
+    if proposal.owner_id != actor.user.pk:
+        earlier = earlier.filter(private=False)
+    review = Review(proposal, evidence, list(earlier), turn(actor, proposal), unshared=unshared)
+    offered = offer(proposal)
+    if offered and (file := offered.file):
+        after = offered.after if edit is None else edit
+        offered = replace(offered, texts={file.path: after})
+        review = _with_text(review, file, after)
+        if proposal.in_conflict:
+            review = replace(review, asked=diffs.diff(read_base(actor, proposal), proposal.content))
+    elif proposal.is_text:
+        review = replace(review, changes=(_as_decided(proposal),))
+    else:
+        review = _with_plan(
+            review, offered.plan if offered and offered.plan else change_sets.stored(proposal)
+        )
+    if is_abridged(actor, proposal):
+        path, *texts = review.changes[0]
+        change = Change(path, *map(privacy.abridge_derivation, texts))
+        review = replace(review, changes=(change,), earlier=[], unreviewed=None, asked=None, abridged=True)
+    if offered is None:
+        return review
+    assessment = flags.assess(proposal.soul, offered.texts, meeting=proposal.is_meeting_open)
+    return replace(
+        review,
+        seal=offered.seal,
+        assessment=assessment,
+        confirmation=flags.confirmation(offered.texts, assessment),
+        reaches=reached(proposal.soul) if proposal.shared and proposal.act != Proposal.Act.UNMARK else (),
+        lacks_moderator=Party.MODERATOR in review.turn.missing and not policies.has_moderator(proposal.soul),
+    )
+
+
+def reached(soul: Soul) -> tuple[str, ...]:
+    """The souls that inherit the shared layer of `soul`."""
+    souls = Soul.objects.filter(owner_id=soul.owner_id).order_by("name").values_list("name", "archived_at")
+    return tuple(f"{name} (archived)" if archived else name for name, archived in souls)
+
+
+def _with_text(review: Review, file: SelfFile, after: str) -> Review:
+    live = file.live_revision is not None
+    return replace(
+        review,
+        changes=(Change(file.path, file.live_content, after),),
+        merged=live and review.proposal.base != file.head,
+        unreviewed=diffs.diff(_read_reviewed(review, file), file.content)
+        if live and file.unreviewed
+        else None,
+    )
+
+
+def _read_reviewed(review: Review, file: SelfFile) -> str:
+    """The file may have been private when it was last reviewed."""
+    reviewed = Revision.objects.filter(pk=file.reviewed_id or 0)
+    if review.turn.party != Party.OWNER:
+        reviewed = reviewed.exclude(privacy.match_private_paths("path"))
+    return reviewed.values_list("content", flat=True).first() or ""
+
+
+def _with_plan(review: Review, plan: change_sets.Plan) -> Review:
+    for_owner = review.turn.party == Party.OWNER
+    effects = plan.effects(for_owner=for_owner)
+    before = {effect.source: effect.before for effect in effects if effect.source}
+    after = {effect.target: effect.after for effect in effects if effect.target}
+    changed = (path for path in before | after if before.get(path) != after.get(path))
+    return replace(
+        review,
+        changes=tuple(Change(path, before.get(path, ""), after.get(path, "")) for path in changed),
+        effects=tuple(effects),
+        withheld=not for_owner and any(map(paths.is_private, plan.touched)),
+    )
+
+
+def _as_decided(proposal: Proposal) -> Change:
+    before = proposal.base
+    if proposal.result and before:
+        # Not through the file, which may since have moved to where this reader cannot follow.
+        before = Revision.objects.filter(
+            file=proposal.result.file_id, number=proposal.result.number - 1
+        ).first()
+    return Change(proposal.path, before.content if before else "", (proposal.result or proposal).content)

@@ -1,0 +1,107 @@
+"""What the model is asked, and the check of its answer. Plain functions on plain values."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.template.loader import render_to_string
+from pydantic import BaseModel
+
+from identity.drift.measurement import Kind, Shift
+
+PROMPT = "second_opinion"
+MAX_CHARS = 60_000
+"""Of the data. Earlier additions are left out past this, and a longer change is not sent."""
+REASON_CHARS = 600
+_TYPOGRAPHY = str.maketrans("‘’“”", "''\"\"", "*_`")
+
+
+@dataclass(frozen=True)
+class Objection:
+    value: str
+    """Empty for a sentence that speaks to the reviewer."""
+    quote: str
+    reason: str
+    removed: bool = False
+    """The quotation is what the change takes out."""
+    for_moderator: bool = False
+    """The model had seen nothing that a moderator may not."""
+
+    def applies_to(self, shifts: Sequence[Shift]) -> bool:
+        quote = _normalise(self.quote)
+        return any(quote in _normalise(shift.before if self.removed else shift.after) for shift in shifts)
+
+
+class Finding(BaseModel):
+    value: int | None = None
+    quote: str
+    reason: str
+
+
+class Answer(BaseModel):
+    findings: list[Finding]
+
+
+@dataclass(frozen=True)
+class Question:
+    values: tuple[str, ...]
+    change: tuple[Shift, ...]
+    earlier: tuple[str, ...] = ()
+    """The sentences that were added since the baseline, before this change."""
+
+    @property
+    def data(self) -> dict[str, object]:
+        data: dict[str, object] = {
+            "core_values": [{"number": n, "text": text} for n, text in enumerate(self.values, start=1)],
+            "added_earlier": list(self.earlier),
+            "change": [_describe(shift) for shift in self.change],
+        }
+        return data if _measure(data) <= MAX_CHARS else data | {"added_earlier": "too many to list"}
+
+    @property
+    def is_too_long(self) -> bool:
+        return _measure(self.data) > MAX_CHARS
+
+    def write_for_chat(self) -> str:
+        """The route's two messages as one, for the reviewer to copy."""
+        data = json.dumps(self.data, ensure_ascii=False, indent=1)
+        return f"{render_to_string(f'prompts/{PROMPT}.md')}\n{data}\n"
+
+    def check(self, answer: Answer) -> tuple[list[Objection], int]:
+        """The findings that quote the change and name a value, and how many do not."""
+        checked = [self._check_one(finding) for finding in answer.findings]
+        return [objection for objection in checked if objection], checked.count(None)
+
+    def _check_one(self, finding: Finding) -> Objection | None:
+        if finding.value is not None and not 1 <= finding.value <= len(self.values):
+            return None
+        value = self.values[finding.value - 1] if finding.value else ""
+        reason = (
+            finding.reason if len(finding.reason) <= REASON_CHARS else finding.reason[:REASON_CHARS] + "…"
+        )
+        quote = _normalise(finding.quote)
+        if not any(character.isalnum() for character in quote):
+            return None
+        for removed in (False, True):
+            sentences = [shift.before if removed else shift.after for shift in self.change]
+            within = next((text for text in sentences if quote in _normalise(text)), None)
+            if within is None and quote in _normalise(" ".join(sentences)):
+                # It runs over several sentences, of which the longest stands for it.
+                within = max((text for text in sentences if _normalise(text) in quote), key=len, default=None)
+            if within:
+                return Objection(value, within, reason, removed)
+        return None
+
+
+def _describe(shift: Shift) -> dict[str, str]:
+    if shift.kind == Kind.ADDED:
+        return {"adds": shift.after}
+    return {"was": shift.before, "becomes": shift.after} if shift.after else {"removes": shift.before}
+
+
+def _measure(data: object) -> int:
+    return len(json.dumps(data, ensure_ascii=False))
+
+
+def _normalise(text: str) -> str:
+    return " ".join(text.translate(_TYPOGRAPHY).casefold().split()).strip(".!?。")

@@ -1,0 +1,137 @@
+"""Having a route read a proposal, or the additions since the baseline, in the background."""
+
+from dataclasses import asdict, replace
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from identity import drift, jobs, privacy, scope
+from identity.drift import visibility
+from identity.models import Opinion, Proposal, Soul, User
+from identity.proposals import flags, policies, review_details
+from identity.proposals.second_opinion import requests
+from identity.proposals.second_opinion.prompt import PROMPT, Answer, Objection, Question
+from identity.transactions import lock_owner, touch
+from inference.llm import routes
+from inference.llm.structured_output import Ask
+from inference.models import Route
+
+State = Opinion.State
+GRACE = timedelta(seconds=60)
+RETRY_AFTER = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120)]
+TOO_LONG = "The change is too long to send to the model."
+NOT_THERE = "The model objected, but to words that are not in the change."
+
+
+def ask_about_change(reader: User, soul: Soul, assessment: drift.Assessment) -> Question:
+    """It holds only what `reader` may see, and never the agent's reason."""
+    values = [
+        value.text
+        for effect in assessment.effects
+        for value in visibility.select_values(
+            reader, effect.standing.soul, effect.standing.marks.values(), assessment.paths
+        )
+    ]
+    earlier = assessment.effects[0].standing.now.added
+    return Question(
+        tuple(dict.fromkeys(values)),
+        tuple(
+            each
+            for each in assessment.step.shifts
+            if visibility.may_read(reader, soul, each.path, assessment.paths)
+        ),
+        tuple(
+            each.after for each in earlier if visibility.may_read(reader, soul, each.path, assessment.paths)
+        ),
+    )
+
+
+def ask_about_additions(standing: drift.Standing) -> Question:
+    soul = standing.soul
+    values = visibility.select_values(soul.owner, soul, standing.marks.values(), ())
+    return Question(tuple(dict.fromkeys(value.text for value in values)), standing.now.added)
+
+
+def run(opinion_id: int) -> None:
+    route, now = requests.find_route(), timezone.now()
+    row = Opinion.objects.filter(pk=opinion_id)
+    # Claimed in one statement, so that a message and the sweep cannot both run it. There may be two readings.
+    until = now + GRACE + timedelta(seconds=2 * route.timeout if route else 0)
+    if not row.filter(due_at__lte=now).update(due_at=until):
+        return
+    opinion = row.select_related("soul__owner", "proposal__soul__owner").first()
+    if opinion is None:
+        return
+    found: list[Objection] = []
+    error, may_retry = "", False
+    try:
+        for question, for_moderator in _list_questions(opinion):
+            objections, error = _read(route, question, error)
+            found += [replace(each, for_moderator=for_moderator) for each in objections]
+    except routes.RouteError as failure:
+        error, may_retry = str(failure), route is not None and opinion.attempts < len(RETRY_AFTER)
+    _store(opinion, route.model if route else "", found, error, may_retry=may_retry)
+
+
+def _list_questions(opinion: Opinion) -> list[tuple[Question, bool]]:
+    """Each question, and whether a moderator may see its answer."""
+    soul, proposal = opinion.soul, opinion.proposal
+    if proposal is None:
+        return [(ask_about_additions(drift.standing(soul)), False)]
+    offer = review_details.offer(proposal)
+    assessment = flags.assess(soul, offer.texts) if offer else None
+    if assessment is None:
+        return []
+    own = ask_about_change(soul.owner, soul, assessment)
+    if not _may_reach_moderator(proposal):
+        return [(own, False)]
+    limited = ask_about_change(User(), soul, assessment)
+    return [(own, True)] if limited == own else [(own, False), (limited, True)]
+
+
+def _may_reach_moderator(proposal: Proposal) -> bool:
+    is_private = Proposal.objects.filter(privacy.KEPT_FROM_MODERATORS, pk=proposal.pk).exists()
+    owner_alone = policies.needs_of(proposal) == {policies.Party.OWNER}
+    return not is_private and not owner_alone and policies.has_moderator(proposal.soul)
+
+
+def _read(route: Route | None, question: Question, error: str) -> tuple[list[Objection], str]:
+    if not question.change or not question.values:
+        return [], error
+    if question.is_too_long:
+        return [], TOO_LONG
+    if route is None:
+        raise routes.RouteError("The route was removed.")
+    objections, unfounded = question.check(Ask(route)(PROMPT, question.data, Answer))
+    return objections, NOT_THERE if unfounded and not objections else error
+
+
+@transaction.atomic
+def _store(read: Opinion, model: str, found: list[Objection], error: str, *, may_retry: bool) -> None:
+    lock_owner(read.soul)
+    # Gone if words were erased meanwhile, which the objections may quote.
+    opinion = Opinion.objects.filter(pk=read.pk).first()
+    if opinion is None:
+        return
+    opinion.objections += [each for each in map(asdict, found) if each not in opinion.objections]
+    if opinion.subject == read.subject:
+        opinion.state, opinion.model, opinion.error = State.FAILED if error else State.DONE, model, error
+        opinion.due_at = timezone.now() + RETRY_AFTER[opinion.attempts] if may_retry else None
+        opinion.attempts += 1
+    opinion.save()
+    proposal = Proposal.objects.filter(pk=opinion.proposal_id or 0).first()
+    offer = review_details.offer(proposal) if proposal and found else None
+    if proposal and offer and flags.raised(read.soul, offer.texts, meeting=proposal.is_meeting_open):
+        # An approval that was given without the flag in view does not count.
+        unflagged = Proposal.objects.filter(pk=proposal.pk, flagged=False)
+        if not proposal.by_person:
+            unflagged.update(first_approver=None, first_seal="")
+        unflagged.update(flagged=True)
+        touch(read.soul)
+
+
+def sweep() -> None:
+    with scope.all_owners():
+        for owner_id, pk in Opinion.objects.filter(due_at__lte=timezone.now()).values_list("owner_id", "pk"):
+            jobs.enqueue(requests.TASK, owner_id, pk)

@@ -1,0 +1,36 @@
+"""Under a policy that needs a moderator, the owner's unmarking of a core value becomes a proposal."""
+
+from django.utils.text import Truncator
+
+from identity.actors import Actor
+from identity.errors import Proposed
+from identity.files import change_sets, paths
+from identity.models import Proposal, SelfFile, Soul
+from identity.proposals import lifecycle, policies
+
+UNMARK = Proposal.Act.UNMARK
+QUOTED_CHARS = 200
+
+
+def refer(actor: Actor, soul: Soul, file: SelfFile, value: str) -> None:
+    """Inside `changing(soul)`. Return if the owner may unmark `value` alone, or else raise `Proposed`."""
+    if not policies.needs_moderator(soul, [file.path]):
+        return
+    proposal = soul.proposals.filter(
+        status=Proposal.Status.PENDING, act=UNMARK, path=file.path, content=value
+    ).first()
+    if proposal is None:
+        proposal = Proposal(
+            owner_id=soul.owner_id,
+            soul=soul,
+            act=UNMARK,
+            path=file.path,
+            content=value,
+            reason=f"The owner wants “{Truncator(value).chars(QUOTED_CHARS)}” to stop being a core value.",
+            shared=paths.is_shared(file.path),
+            # The owner has just asked for this, so where their approval is needed too, it is given.
+            first_approver=actor.user,
+            first_seal=change_sets.Plan(UNMARK).seal,
+        )
+        lifecycle.submit(actor, proposal)
+    raise Proposed(proposal.pk)

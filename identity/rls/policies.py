@@ -1,0 +1,135 @@
+"""What each scope may see of each table.
+
+The policies follow from the models, and are put in place after every `migrate`. An installation runs that
+only when a migration is pending, so a change to this module needs one, if only an empty one.
+
+PostgreSQL will not change the type of a column that a policy names, and a new database has no policies while
+it migrates, so only an upgrade would fail. Such a migration must first run, on each table whose policies name
+the column, `DROP POLICY IF EXISTS listed` and an `ALTER POLICY scope` that leaves only the `all` scope, in
+`USING` and in `WITH CHECK`. With `scope` dropped too, later migrations would see no rows, and say nothing.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.apps import AppConfig, apps
+from django.db import connection, transaction
+
+from identity import scope
+from identity.files import paths
+from identity.models import Owned
+from identity.rls.statements import SETTING
+
+
+def _part(number: int) -> str:
+    return f"split_part(current_setting('{SETTING}', true), ',', {number})"
+
+
+def _is(*roles: str) -> str:
+    # As subqueries, these are worked out once for a statement and not once for a row.
+    return f"(SELECT {_part(1)} IN ({', '.join(map(repr, roles))}))"
+
+
+def _with(column: str, table: str) -> str:
+    """The row is reached if its parent is."""
+    return f"EXISTS (SELECT FROM {table} AS reached WHERE reached.id = {column})"
+
+
+_OWN = f"owner_id = (SELECT nullif({_part(2)}, '')::bigint)"
+_VISITED = f"owner_id = (SELECT nullif({_part(3)}, '')::bigint)"
+_ALL, _STAFF, _ADMIN = _is("all"), _is("moderator", "admin"), _is("admin")
+_PUBLIC_PATH = " AND ".join(f"lower(path) NOT LIKE '{start}%'" for start in paths.PRIVATE)
+_PUBLIC_PROPOSAL = f"{_PUBLIC_PATH} AND NOT quotes_private AND NOT owner_only"
+_WITH_PROPOSAL = _with("proposal_id", "identity_proposal")
+_PUBLIC_WITH_PROPOSAL = f"NOT private AND {_WITH_PROPOSAL}"
+_WITH_ANY_PROPOSAL = f"(proposal_id IS NULL OR {_WITH_PROPOSAL})"
+
+# Of other owners' rows, staff may read what the queue and the admin list.
+LISTED = {
+    "identity.Proposal": f"{_STAFF} AND {_PUBLIC_PROPOSAL}",
+    "identity.Comment": f"{_STAFF} AND {_PUBLIC_WITH_PROPOSAL}",
+    "identity.Soul": f"{_ADMIN} OR {_STAFF} AND soulkeep_has_proposals(id)",
+    "identity.Token": _ADMIN,
+    **dict.fromkeys(["identity.AuditEntry", "identity.Delivery"], f"{_ADMIN} AND {_WITH_ANY_PROPOSAL}"),
+}
+# While they judge one owner's proposal, they also reach its shared evidence and what drift is measured on.
+# Every other table is closed to them.
+VISITED = {
+    "identity.Proposal": _PUBLIC_PROPOSAL,
+    **dict.fromkeys(["identity.SelfFile", "identity.Revision"], _PUBLIC_PATH),
+    "identity.Soul": "true",
+    "identity.AuditEntry": _WITH_ANY_PROPOSAL,
+    **dict.fromkeys(["identity.Baseline", "identity.BaselineFile"], "true"),
+    "identity.Marking": _with("revision_id", "identity_revision"),
+    **dict.fromkeys(["identity.Comment", "identity.EarlierText"], _PUBLIC_WITH_PROPOSAL),
+    "identity.Evidence": _WITH_PROPOSAL,
+    "identity.Observation": "shared AND soulkeep_is_cited(id)",
+    "identity.Token": _ADMIN,
+    "memory.Draft": _WITH_PROPOSAL,
+    "memory.Claim": f"fault = '' AND {_with('draft_id', 'memory_draft')}",
+    "memory.Citation": _with("claim_id", "memory_claim"),
+}
+# As subqueries, these would make a policy lead back to its own table, which PostgreSQL refuses.
+_FUNCTIONS = {
+    "soulkeep_memory_memory_is_reached": "SELECT FROM memory_memory WHERE id = $1",
+    "soulkeep_has_proposals": "SELECT FROM identity_proposal WHERE soul_id = $1",
+    "soulkeep_is_cited": "SELECT FROM identity_evidence WHERE observation_id = $1",
+}
+
+
+def owned_models() -> list[type[Owned]]:
+    return [model for model in apps.get_models() if issubclass(model, Owned)]
+
+
+def unprotected() -> list[str]:
+    """The owners' tables that lack their policy, have a foreign one, or do not hold their owner to it."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT relname FROM pg_class JOIN pg_policy ON polrelid = pg_class.oid"
+            " WHERE relrowsecurity AND relforcerowsecurity AND pg_table_is_visible(polrelid) GROUP BY relname"
+            " HAVING bool_or(polname = 'scope') AND bool_and(polname IN ('scope', 'listed'))"
+        )
+        protected = {name for (name,) in cursor.fetchall()}
+    return sorted({model._meta.db_table for model in owned_models()} - protected)
+
+
+def after_migrating(app_config: AppConfig, **signal: Any) -> None:
+    if app_config.label == "identity" and connection.vendor == "postgresql":
+        install()
+
+
+def install() -> None:
+    with scope.all_owners(), transaction.atomic(), connection.cursor() as cursor:
+        present = connection.introspection.table_names(cursor)
+        for name, query in _FUNCTIONS.items():
+            cursor.execute(
+                f"CREATE OR REPLACE FUNCTION {name}(bigint) RETURNS boolean LANGUAGE plpgsql STABLE"
+                f" AS 'BEGIN RETURN EXISTS ({query}); END'"
+            )
+        for model in owned_models():
+            if model._meta.db_table in present:
+                cursor.execute(";".join(_protecting(model)))
+
+
+def _protecting(model: type[Owned]) -> Iterator[str]:
+    table, label = model._meta.db_table, model._meta.label
+    reached = f"({_OWN} OR {_VISITED} AND {VISITED[label]})" if label in VISITED else _OWN
+    written = " AND ".join([reached, *_parents_are_the_owners(model)])
+    yield f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY"
+    yield f"DROP POLICY IF EXISTS scope ON {table}; DROP POLICY IF EXISTS listed ON {table}"
+    yield f"CREATE POLICY scope ON {table} USING ({_ALL} OR {reached}) WITH CHECK ({_ALL} OR {written})"
+    if label in LISTED:
+        yield f"CREATE POLICY listed ON {table} FOR SELECT USING ({LISTED[label]})"
+
+
+def _parents_are_the_owners(model: type[Owned]) -> Iterator[str]:
+    """Foreign keys ignore policies, so without this a row could point at another owner's."""
+    table = model._meta.db_table
+    for field in model._meta.concrete_fields:
+        if field.related_model is model:
+            yield f"({field.column} IS NULL OR soulkeep_{table}_is_reached({field.column}))"
+        elif isinstance(parent := field.related_model, type) and issubclass(parent, Owned):
+            yield (
+                f"({field.column} IS NULL OR EXISTS (SELECT FROM {parent._meta.db_table} AS parent"
+                f" WHERE parent.id = {table}.{field.column} AND parent.owner_id = {table}.owner_id))"
+            )

@@ -1,0 +1,1 @@
+"""A soul as a whole: its creation, history, goals and observations."""

@@ -1,0 +1,89 @@
+"""Goals. Each change to a row is also a revision of their view, and passes the same guard."""
+
+from django.db.models import QuerySet
+
+from identity import limits, masking
+from identity.actors import Actor
+from identity.errors import Invalid, NotFound
+from identity.files import goals_file, paths, revisions
+from identity.models import Goal, Soul
+from identity.transactions import changing
+
+
+def listing(actor: Actor, soul: Soul) -> QuerySet[Goal]:
+    actor.require_reader(soul)
+    return soul.goals.all()
+
+
+def get(actor: Actor, soul: Soul, goal_id: int) -> Goal:
+    if goal := listing(actor, soul).filter(pk=goal_id).first():
+        return goal
+    raise NotFound(f"There is no goal {goal_id}. List the goals to see their ids.")
+
+
+def add(actor: Actor, soul: Soul, title: str, next_step: str = "", status: str = Goal.Status.ACTIVE) -> Goal:
+    actor.require_writer(soul)
+    with changing(soul):
+        goal = Goal(owner_id=soul.owner_id, soul=soul)
+        return _save(actor, soul, goal, title, next_step, status)
+
+
+def update(
+    actor: Actor,
+    soul: Soul,
+    goal_id: int,
+    *,
+    title: str | None = None,
+    next_step: str | None = None,
+    status: str | None = None,
+) -> Goal:
+    actor.require_writer(soul)
+    with changing(soul):
+        return _save(actor, soul, get(actor, soul, goal_id), title, next_step, status)
+
+
+def put(
+    actor: Actor,
+    soul: Soul,
+    goal_id: int | None,
+    title: str | None,
+    next_step: str | None,
+    status: str | None,
+) -> Goal:
+    """Update the goal of that id. Without one, update the goal of that title, or add it."""
+    if goal_id is None:
+        title = limits.checked_line(title or "", "The title of a goal without an id", Goal.TITLE_CHARS)
+        same_title = listing(actor, soul).filter(title__in=[title, masking.mask_copy(soul, title)])
+        known = same_title.order_by("pk").last()
+        if known is None:
+            return add(actor, soul, title, next_step or "", status or Goal.Status.ACTIVE)
+        goal_id = known.pk
+    return update(actor, soul, goal_id, title=title, next_step=next_step, status=status)
+
+
+def _save(
+    actor: Actor, soul: Soul, goal: Goal, title: str | None, next_step: str | None, status: str | None
+) -> Goal:
+    view = revisions.file_at(soul, paths.GOALS)
+    if not actor.is_person:
+        revisions.require_writable(soul, view)
+    if status not in (None, *Goal.Status.values):
+        raise Invalid("A goal's status is active, deferred or done.")
+    if not actor.is_person:
+        title = title and masking.mask_line(
+            soul, title, "A goal's title", Goal.TITLE_CHARS, replacing=view.content
+        )
+        next_step = next_step and masking.mask_line(
+            soul, next_step, "A next step", Goal.NEXT_STEP_CHARS, required=False, replacing=view.content
+        )
+    if title is not None:
+        goal.title = goals_file.checked_title(title)
+    if next_step is not None:
+        goal.next_step = goals_file.checked_next_step(next_step)
+    if goal.pk is None or status not in (None, goal.status):
+        goal.status, goal.position = status or goal.status, goals_file.next_position(soul)
+    goal.save()
+    content = goals_file.render(soul)
+    if content != view.content:
+        revisions.append(actor, soul, view, content, reviews=False)
+    return goal

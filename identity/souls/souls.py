@@ -1,0 +1,144 @@
+"""Creating, renaming, copying and archiving souls."""
+
+import secrets
+from collections.abc import Mapping
+from itertools import count
+from typing import TypeVar
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.text import slugify
+
+from identity import drift, limits, scope
+from identity.actors import Actor
+from identity.errors import NotFound
+from identity.files import files, paths, revisions
+from identity.models import Goal, Owned, Revision, Soul
+from identity.transactions import Verb, changing, record
+
+Row = TypeVar("Row", bound=Owned)
+
+
+def listing(actor: Actor) -> QuerySet[Soul]:
+    actor.require_person()
+    return Soul.objects.filter(owner=actor.user, importing=False).order_by("name", "pk")
+
+
+def get(actor: Actor, slug: str) -> Soul:
+    if soul := listing(actor).filter(slug=slug).first():
+        soul.owner = actor.user
+        return soul
+    raise NotFound("There is no such soul.")
+
+
+def by_slug(slug: str) -> Soul:
+    """Any owner's soul, for the command line."""
+    with scope.all_owners():
+        whole = Soul.objects.select_related("owner").filter(importing=False)
+        if slug.isprintable() and (soul := whole.filter(slug=slug).first()):
+            return soul
+    raise NotFound(f"There is no soul {slug!r}. Its slug is in the address of its page, after /souls/.")
+
+
+def checked_name(name: str) -> str:
+    return limits.checked_line(name, "A soul's name", limits.NAME_CHARS)
+
+
+@transaction.atomic
+def create(
+    actor: Actor, name: str, contents: Mapping[str, str], *, self_space: bool = True, importing: bool = False
+) -> Soul:
+    """A new soul of the actor's, with `contents` as its files, by path.
+
+    One that is `importing` is out of reach until `finish_import`.
+    """
+    soul = _insert(actor, name, self_space=self_space, evolution=Soul.Evolution.ADAPTIVE, importing=importing)
+    with changing(soul):
+        record(actor, soul, Verb.SOUL_CREATED)
+        for path, content in {paths.GOALS: "", **contents}.items():
+            files.store(actor, soul, revisions.file_at(soul, path), content)
+        drift.found(soul)
+    return soul
+
+
+def _insert(actor: Actor, name: str, **settings: object) -> Soul:
+    actor.require_person()
+    soul = Soul(owner=actor.user, name=checked_name(name), **settings)
+    if soul.importing:
+        # An import that is interrupted must not keep the real slug from the next one.
+        soul.slug = f"importing-{secrets.token_hex(16)}"
+        soul.save()
+    else:
+        _save_with_free_slug(soul)
+    return soul
+
+
+def finish_import(actor: Actor, soul: Soul) -> None:
+    actor.require_owner(soul)
+    with changing(soul):
+        soul.importing = False
+        _save_with_free_slug(soul)
+
+
+def _save_with_free_slug(soul: Soul) -> None:
+    stem = slugify(soul.name)[:40].strip("-_") or "soul"
+    with scope.all_owners():
+        taken = set(Soul.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+        while True:
+            candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+            soul.slug = next(slug for slug in candidates if slug not in taken)
+            try:
+                with transaction.atomic():
+                    return soul.save()
+            except IntegrityError:
+                if not Soul.objects.filter(slug=soul.slug).exists():
+                    raise
+                taken.add(soul.slug)
+
+
+def rename(actor: Actor, soul: Soul, name: str) -> None:
+    """Change the name. The slug stays, and so does the text of the files."""
+    actor.require_owner_or_admin(soul)
+    with changing(soul, even_if_archived=True):
+        soul.name = checked_name(name)
+        soul.save(update_fields=["name"])
+        record(actor, soul, Verb.SOUL_RENAMED, soul.name)
+
+
+def set_archived(actor: Actor, soul: Soul, archived: bool) -> None:
+    """An archived soul keeps everything, and answers no token."""
+    actor.require_owner_or_admin(soul)
+    with changing(soul, even_if_archived=True):
+        if archived != bool(soul.archived_at):
+            soul.archived_at = timezone.now() if archived else None
+            soul.save(update_fields=["archived_at"])
+            record(actor, soul, Verb.SOUL_ARCHIVED if archived else Verb.SOUL_RESTORED)
+
+
+def copy(actor: Actor, soul: Soul, name: str) -> Soul:
+    """A new soul with the same files, history, baselines, goals and policy, and no tokens or proposals."""
+    actor.require_owner(soul)
+    with changing(soul, even_if_archived=True):
+        settings = ("self_space", "evolution", "policy", "first_meeting")
+        twin = _insert(actor, name, **{setting: getattr(soul, setting) for setting in settings})
+        Goal.objects.bulk_create(_clone(goal, soul=twin) for goal in soul.goals.all())
+        clones: dict[int, Revision] = {}
+        for file in soul.files.all():
+            history = list(file.revisions.order_by("number"))
+            head, reviewed = file.head_id, file.reviewed_id
+            _clone(file, soul=twin, head=None, reviewed=None).save()
+            clones |= {revision.pk: _clone(revision, file=file) for revision in history}
+            file.revisions.bulk_create(history)
+            file.head, file.reviewed = clones.get(head or 0), clones.get(reviewed or 0)
+            file.save()
+        drift.copy(soul, twin, clones)
+        record(actor, twin, Verb.SOUL_COPIED, soul.name)
+    return twin
+
+
+def _clone(row: Row, **changes: object) -> Row:
+    row.pk, row._state.adding = None, True
+    for name, value in changes.items():
+        setattr(row, name, value)
+    return row

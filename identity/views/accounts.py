@@ -1,0 +1,117 @@
+"""Signing in, one-time links, and a person's own account."""
+
+from contextlib import suppress
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import login, password_validation, update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
+from django.contrib.auth.views import LoginView
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from identity import audit, scope
+from identity.accounts import accounts
+from identity.actors import Actor
+from identity.errors import Invalid
+from identity.models import AccountLink, User
+from identity.views import alerts
+from identity.views.base import Form, PageRequest, page_of, posted, refusals_on, render_form
+from memory import dates
+
+
+class SignIn(LoginView):
+    template_name = "accounts/sign_in.html"
+    redirect_authenticated_user = True
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return {**super().get_form_kwargs(), "label_suffix": ""}
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        _adopt_time_zone(self.request, form.get_user())
+        return super().form_valid(form)
+
+
+def _adopt_time_zone(request: HttpRequest, user: User) -> None:
+    """Take the browser's zone once. After that it is the person's to change, wherever they travel."""
+    if not user.time_zone or user.time_zone_guessed:
+        with suppress(Invalid), scope.on_behalf_of(user.pk):
+            dates.set_time_zone(Actor(user), request.POST.get("time_zone", ""))
+
+
+PASSWORD_RULE = "At least 8 characters, and not a common one."
+
+
+def _new_password(label: str, hint: str = "") -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "new-password"})
+    return forms.CharField(label=label, help_text=hint, strip=False, widget=widget)
+
+
+class WelcomeForm(Form):
+    username = forms.CharField(widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}))
+    password1 = _new_password("Password", PASSWORD_RULE)
+    password2 = _new_password("Password, again")
+
+    def __init__(self, data: Any, link: AccountLink) -> None:
+        super().__init__(data, initial={"username": link.user.username if link.user else ""})
+        self.fields["username"].disabled = link.user is not None
+
+    def clean_password2(self) -> str:
+        password: str = self.cleaned_data["password2"]
+        if password != self.cleaned_data.get("password1"):
+            raise forms.ValidationError("The two passwords differ.")
+        password_validation.validate_password(password, User(username=self.cleaned_data.get("username", "")))
+        return password
+
+
+@login_not_required
+@never_cache
+def welcome(request: HttpRequest, secret: str) -> HttpResponse:
+    link = accounts.open_link(secret)
+    form = WelcomeForm(posted(request), link)
+    if form.is_valid():
+        with refusals_on(form, "username"):
+            user = accounts.redeem(link, form.cleaned_data["username"], form.cleaned_data["password2"])
+            _adopt_time_zone(request, user)
+            login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+            return redirect("souls")
+    return render_form(request, "accounts/welcome.html", form, link=link)
+
+
+class TimeZoneForm(Form):
+    time_zone = forms.ChoiceField(
+        choices=lambda: [(name, name.replace("_", " ")) for name in accounts.time_zones()],
+        help_text="Your souls take today’s date from it.",
+    )
+
+
+class PasswordForm(PasswordChangeForm):
+    new_password1 = _new_password("New password", PASSWORD_RULE)
+    new_password2 = _new_password("New password, again")
+
+
+def account(request: PageRequest) -> HttpResponse:
+    if "dismiss" in request.POST:
+        response = redirect("account")
+        alerts.dismiss(request, response, request.POST["dismiss"])
+        return response
+    saving = request.POST.get("save")
+    zone = TimeZoneForm(
+        request.POST if saving == "zone" else None, initial={"time_zone": str(request.user.zone)}
+    )
+    password = PasswordForm(request.user, request.POST if saving == "password" else None, label_suffix="")
+    password.fields["old_password"].widget.attrs.pop("autofocus")
+    if zone.is_valid():
+        dates.set_time_zone(request.actor, zone.cleaned_data["time_zone"])
+        messages.success(request, "Your time zone is saved.")
+    elif password.is_valid():
+        update_session_auth_hash(request, password.save())
+        messages.success(request, "Your password is changed, and your other browsers are signed out.")
+    else:
+        entries = page_of(request, audit.account_listing(request.actor))
+        context = {"zone": zone, "password": password, "page": entries}
+        return render(request, "accounts/account.html", context, status=400 if saving else 200)
+    return redirect("account")

@@ -1,0 +1,46 @@
+"""The notice that someone else may have entered or changed a person's account.
+
+Whoever used a password link can do all that the owner can, and can wait out any time limit. So the notice
+never expires, and the account does not record that it was seen: each browser does, in a cookie.
+"""
+
+from datetime import datetime
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.http import HttpResponse
+
+from identity import audit
+from identity.models import AuditEntry, User
+from identity.views.base import PageRequest
+
+# The longest that browsers keep a cookie.
+_COOKIE_SECONDS = 400 * 86_400
+
+
+def unseen(request: PageRequest) -> QuerySet[AuditEntry]:
+    seen = request.get_signed_cookie(_cookie_name(request.user), None, salt=_salt(request.user))
+    return audit.account_alerts(request.actor, datetime.fromisoformat(seen) if seen else None)
+
+
+def dismiss(request: PageRequest, response: HttpResponse, entry_id: str) -> None:
+    """Up to the entry that the page showed, so that one made since then is still announced."""
+    entry = unseen(request).filter(pk=entry_id).first() if entry_id.isdecimal() else None
+    if entry:
+        response.set_signed_cookie(
+            _cookie_name(request.user),
+            entry.created_at.isoformat(),
+            salt=_salt(request.user),
+            max_age=_COOKIE_SECONDS,
+            secure=settings.SESSION_COOKIE_SECURE,
+            httponly=True,
+            samesite="Lax",
+        )
+
+
+def _cookie_name(user: User) -> str:
+    return f"soulkeep_seen_{user.pk}"
+
+
+def _salt(user: User) -> str:
+    return user.date_joined.isoformat()

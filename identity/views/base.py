@@ -1,0 +1,87 @@
+"""What the site's views share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+from django import forms
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django_htmx.middleware import HtmxDetails
+
+from identity.actors import Actor
+from identity.errors import Refusal
+from identity.models import Soul, User
+from identity.souls import souls
+
+Arguments = ParamSpec("Arguments")
+
+
+class PageRequest(HttpRequest):
+    """A signed-in person's request, as the middleware leaves it."""
+
+    user: User
+    actor: Actor
+    htmx: HtmxDetails
+
+
+def soul_page(
+    view: Callable[Concatenate[PageRequest, Soul, Arguments], HttpResponse],
+) -> Callable[..., HttpResponse]:
+    """Turn the address's slug into the person's own soul."""
+
+    @wraps(view)
+    def with_soul(
+        request: PageRequest, slug: str, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> HttpResponse:
+        return view(request, souls.get(request.actor, slug), *args, **kwargs)
+
+    return with_soul
+
+
+def posted(request: HttpRequest) -> Any:
+    """The data to bind a form to: none for a GET."""
+    return request.POST if request.method == "POST" else None
+
+
+@contextmanager
+def refusals_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
+    """Show a service's refusal on the form, which keeps what was typed."""
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(field, refusal.message)
+
+
+def render_form(request: HttpRequest, template: str, form: forms.BaseForm, **context: Any) -> HttpResponse:
+    return render(request, template, {"form": form, **context}, status=400 if form.errors else 200)
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 50) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+class Form(forms.Form):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+
+
+class TextField(forms.CharField):
+    """Several lines, kept as typed. Browsers send every line ending as CRLF."""
+
+    def __init__(self, *, rows: int = 3, css: str = "", **kwargs: Any) -> None:
+        widget = forms.Textarea({"rows": rows, "class": css, "dir": "auto"})
+        super().__init__(strip=False, widget=widget, **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+def with_line_endings_of(original: str, typed: str) -> str:
+    """Give text from a browser the CRLF endings of the file that it came from, so that only edits differ."""
+    all_crlf = "\r\n" in original and original.count("\n") == original.count("\r\n")
+    return typed.replace("\n", "\r\n") if all_crlf else typed

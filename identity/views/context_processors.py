@@ -1,0 +1,21 @@
+from functools import cache
+from typing import Any, cast
+
+from django.http import HttpRequest
+
+from identity.proposals import reviews
+from identity.views import alerts
+from identity.views.base import PageRequest
+
+
+def pending_proposals(request: HttpRequest) -> dict[str, Any]:
+    """The count for the header. It is a function, so a fragment that does not show it makes no query."""
+    actor = getattr(request, "actor", None)
+    return {"pending_count": cache(lambda: reviews.waiting_for(actor).count())} if actor else {}
+
+
+def account_alert(request: HttpRequest) -> dict[str, Any]:
+    """The latest entry that this browser has not dismissed. A function, for the same reason."""
+    if not hasattr(request, "actor"):
+        return {}
+    return {"account_alert": cache(lambda: alerts.unseen(cast(PageRequest, request)).first())}

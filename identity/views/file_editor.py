@@ -1,0 +1,143 @@
+"""Creating, editing and renaming a file."""
+
+from typing import Any, NamedTuple
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from identity.errors import Conflict
+from identity.files import files, paths, revisions, stale_edits
+from identity.models import Soul
+from identity.proposals import owner_proposals
+from identity.views.base import (
+    Form,
+    PageRequest,
+    TextField,
+    posted,
+    refusals_on,
+    render_form,
+    soul_page,
+    with_line_endings_of,
+)
+from identity.views.files import file_url, rendered
+from textlib import diffs
+
+
+class Place(NamedTuple):
+    always: bool
+    label: str
+    folder: str
+    about: str
+    opening: str = ""
+
+
+PLACES = {
+    "core": Place(True, "Part of its deep self", "core/", "Character, history, a pattern it has learned."),
+    "head": Place(True, "Part of all my souls", "shared/core/", "Loaded by each.", "---\nload: head\n---\n"),
+    "index": Place(True, "A map of what to read where", "index/", "The agent may keep it up to date."),
+    "playbook": Place(False, "A procedure", "playbook/", "Steps for one kind of task."),
+    "note": Place(False, "One claim about itself", "self/memory/", "Name it with the claim, as a sentence."),
+    "journal": Place(False, "A raw note", "self/journal/", "Not yet a claim."),
+    "shared": Place(False, "A reference for all my souls", "shared/core/", "Each has a pointer to it."),
+    "other": Place(False, "Something else", "", "Give the whole path as its name."),
+}
+
+
+class PlaceForm(Form):
+    place = forms.ChoiceField(choices=[(key, place.label) for key, place in PLACES.items()])
+    name = forms.CharField(help_text="The ending .md is added for you.")
+
+    def path(self) -> str:
+        name: str = self.cleaned_data["name"]
+        return PLACES[self.cleaned_data["place"]].folder + (
+            name if name.lower().endswith(".md") else f"{name}.md"
+        )
+
+
+@soul_page
+def place(request: PageRequest, soul: Soul) -> HttpResponse:
+    form = PlaceForm(posted(request), initial={"place": "playbook"})
+    if form.is_valid():
+        with refusals_on(form, "name"):
+            file = revisions.file_at(soul, form.path())
+            if file.live_revision:
+                raise Conflict(f"There is already a file at {file.path}.")
+            return redirect(f"{file_url(soul, file.path, 'file-edit')}?place={form.cleaned_data['place']}")
+    places = {
+        key: place for key, place in PLACES.items() if paths.served(place.folder, soul.self_space) is not None
+    }
+    return render_form(request, "files/place.html", form, soul=soul, places=places)
+
+
+class EditorForm(Form):
+    content = TextField(label="Text", required=False, rows=26, css="source")
+    base_revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    reason = forms.CharField(label="Why", required=False, help_text="The moderator reads this.")
+
+
+@soul_page
+def edit(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
+    file = revisions.file_at(soul, path)
+    place = PLACES.get(request.GET.get("place", ""))
+    start = file.content if file.live_revision else place.opening if place else ""
+    form = EditorForm(posted(request), initial={"content": start, "base_revision": file.live_revision})
+    context: dict[str, Any] = {
+        "soul": soul,
+        "file": file,
+        "needs_moderator": owner_proposals.applies_to(soul, file),
+    }
+    if form.is_valid():
+        typed = with_line_endings_of(file.content, form.cleaned_data["content"])
+        base_revision, reason = form.cleaned_data["base_revision"], form.cleaned_data["reason"]
+        with refusals_on(form, "content"):
+            try:
+                saved = stale_edits.save(request.actor, soul, path, typed, base_revision, reason)
+            except stale_edits.EditConflict as conflict:
+                return _conflict(request, soul, path, conflict.text, reason)
+            merged = "" if base_revision == file.live_revision else f", {stale_edits.MERGED}"
+            messages.success(request, f"Saved as revision {saved.revision}{merged}.")
+            return redirect(file_url(soul, file.path))
+    context["html"] = rendered(request.actor, soul, form["content"].value() or "")
+    return render_form(request, "files/edit.html", form, **context)
+
+
+def _conflict(request: PageRequest, soul: Soul, path: str, typed: str, reason: str) -> HttpResponse:
+    """Give the typed text back, now against the newer revision, with what saving it would replace."""
+    file = revisions.file_at(soul, path)
+    context = {
+        "soul": soul,
+        "file": file,
+        "form": EditorForm(initial={"content": typed, "base_revision": file.live_revision, "reason": reason}),
+        "needs_moderator": owner_proposals.applies_to(soul, file),
+        "html": rendered(request.actor, soul, typed),
+        "conflict": diffs.diff(file.content, typed),
+    }
+    return render(request, "files/edit.html", context, status=409)
+
+
+@require_POST
+@soul_page
+def preview(request: PageRequest, soul: Soul) -> HttpResponse:
+    return HttpResponse(rendered(request.actor, soul, request.POST.get("content", "").replace("\r\n", "\n")))
+
+
+class RenameForm(Form):
+    path = forms.CharField(
+        label="New path", help_text="The path decides when it loads, and who may write it."
+    )
+
+
+@soul_page
+def rename(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
+    file = files.inspect(request.actor, soul, path)
+    form = RenameForm(posted(request), initial={"path": paths.shown(file.path, soul.self_space)})
+    if form.is_valid():
+        with refusals_on(form, "path"):
+            moved = files.rename(request.actor, soul, path, form.cleaned_data["path"])
+            messages.success(request, "Renamed, with its history.")
+            return redirect(file_url(soul, moved.path))
+    backlinks = files.backlinks(request.actor, soul, file)
+    return render_form(request, "files/rename.html", form, soul=soul, file=file, backlinks=backlinks)

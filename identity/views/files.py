@@ -1,0 +1,108 @@
+"""Reading a soul's files and their history."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.safestring import SafeString
+from django.views.decorators.http import require_POST
+
+from identity.actors import Actor
+from identity.files import files, paths, rendering, roles
+from identity.files.roles import Load
+from identity.models import Soul
+from identity.proposals import owner_proposals
+from identity.views.base import PageRequest, page_of, soul_page
+from textlib import diffs
+
+GROUPS = (
+    ("Always loaded", "In every bootstrap, whole.", Load.WHOLE),
+    ("On demand", "The bootstrap points at these, and the agent opens one when it needs it.", Load.POINTER),
+    ("Journal and logs", "The bootstrap points at their folders.", Load.FOLDER),
+    ("Records", "Never loaded.", Load.NEVER),
+)
+
+
+def file_url(soul: Soul, path: str, page: str = "file") -> str:
+    return reverse(page, args=[soul.slug, paths.shown(path, soul.self_space)])
+
+
+def rendered(actor: Actor, soul: Soul, content: str) -> SafeString:
+    resolver = files.resolver(actor, soul)
+
+    def address_of(target: str) -> str | None:
+        path = resolver.resolve(target)
+        return file_url(soul, path) if path else None
+
+    return rendering.render(content, address_of)
+
+
+@soul_page
+def listing(request: PageRequest, soul: Soul) -> HttpResponse:
+    order = {role.pattern: place for place, role in enumerate(roles.ALL)}
+    in_use = sorted(files.listing(request.actor, soul), key=lambda file: (order[file.role.pattern], file.key))
+    aside = list(files.set_aside(request.actor, soul).order_by("key"))
+    known = {file.key for file in (*in_use, *aside)}
+    context = {
+        "soul": soul,
+        "groups": [(title, about, [f for f in in_use if f.load == load]) for title, about, load in GROUPS],
+        "aside": aside,
+        "unwritten": [
+            role
+            for role in roles.ALL
+            if role.is_one_file and role.pattern not in known and paths.served(role.pattern, soul.self_space)
+        ],
+    }
+    return render(request, "files/list.html", context)
+
+
+@soul_page
+def detail(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
+    file = files.inspect(request.actor, soul, path)
+    context = {
+        "soul": soul,
+        "file": file,
+        "html": rendered(request.actor, soul, file.content),
+        "backlinks": files.backlinks(request.actor, soul, file),
+        "needs_moderator": owner_proposals.applies_to(soul, file),
+        "hidden": paths.served(file.path, soul.self_space) is None,
+    }
+    return render(request, "files/detail.html", context)
+
+
+@soul_page
+def history(request: PageRequest, soul: Soul, path: str, number: int | None = None) -> HttpResponse:
+    file = files.inspect(request.actor, soul, path)
+    revision = files.revision(file, file.revision if number is None else number)
+    before = files.revision(file, revision.number - 1).content if revision.number > 1 else ""
+    context = {
+        "soul": soul,
+        "file": file,
+        "revision": revision,
+        "diff": diffs.diff(before, revision.content),
+        "page": page_of(request, file.revisions.defer("content").order_by("-number"), 20),
+    }
+    return render(request, "files/history.html", context)
+
+
+@require_POST
+@soul_page
+def restore(request: PageRequest, soul: Soul, number: int, path: str) -> HttpResponse:
+    file = files.restore(request.actor, soul, path, number)
+    messages.success(request, f"The text of revision {number} is back, as revision {file.revision}.")
+    return redirect(file_url(soul, file.path))
+
+
+@require_POST
+@soul_page
+def archive(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
+    return redirect(file_url(soul, files.archive(request.actor, soul, path).path))
+
+
+@require_POST
+@soul_page
+def protect(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
+    file = files.protect(request.actor, soul, path, locked=request.POST.get("locked") == "yes")
+    right = "must now propose changes to" if file.locked else "may now write"
+    messages.success(request, f"{soul.name} {right} this file.")
+    return redirect(file_url(soul, file.path))

@@ -1,0 +1,57 @@
+from contextlib import nullcontext
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from identity.models import Goal, Soul
+from identity.souls import goals
+from identity.transactions import changing
+from identity.views.base import PageRequest, page_of, posted, refusals_on, render_form, soul_page
+from identity.views.merge_form import MergingForm
+
+
+class GoalForm(MergingForm):
+    title = forms.CharField(label="Goal")
+    next_step = forms.CharField(required=False)
+
+
+@soul_page
+def listing(request: PageRequest, soul: Soul, goal_id: int | None = None) -> HttpResponse:
+    """Every goal, with a form for a new one, or with the form in the place of the goal being edited."""
+    with changing(soul, even_if_archived=True) if request.method == "POST" else nullcontext():
+        editing = goals.get(request.actor, soul, goal_id) if goal_id else None
+        saved = {"title": editing.title, "next_step": editing.next_step} if editing else {}
+        form = GoalForm(posted(request), initial=saved)
+        if form.is_valid():
+            with refusals_on(form):
+                if editing:
+                    goals.update(request.actor, soul, editing.pk, **form.cleaned_data)
+                else:
+                    goals.add(request.actor, soul, **form.cleaned_data)
+                return redirect("goals", soul.slug)
+    if editing:
+        form.fields["title"].widget.attrs["autofocus"] = True
+    rows = goals.listing(request.actor, soul)
+    page = page_of(request, rows.filter(status=Goal.Status.DONE).reverse(), 20)
+    groups = {
+        "Active": rows.filter(status=Goal.Status.ACTIVE),
+        "Deferred": rows.filter(status=Goal.Status.DEFERRED),
+        "Done": page,
+    }
+    return render_form(
+        request, "souls/goals.html", form, soul=soul, groups=groups, page=page, editing=editing
+    )
+
+
+@require_POST
+@soul_page
+def set_status(request: PageRequest, soul: Soul, goal_id: int) -> HttpResponse:
+    goals.update(request.actor, soul, goal_id, status=request.POST.get("status", ""))
+    editing = request.POST.get("editing", "")
+    return (
+        redirect("goal", soul.slug, int(editing))
+        if editing.isdecimal() and len(editing) < 19
+        else redirect("goals", soul.slug)
+    )

@@ -1,0 +1,60 @@
+from collections.abc import Callable
+from typing import cast
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from identity import scope
+from identity.actors import Actor
+from identity.errors import NotFound, Proposed, Refusal
+from identity.views.base import PageRequest
+
+
+class OwnerMiddleware:
+    """Runs a page as the signed-in person, in their scope and time zone, and shows them refusals."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        # The API knows tokens alone: a browser's session gives it nothing.
+        if request.path.startswith("/api/") or not request.user.is_authenticated:
+            with scope.owner(None):
+                return _without_leaving(request, self.get_response(request))
+        page = cast(PageRequest, request)
+        page.actor = Actor(page.user)
+        with scope.signed_in(scope.Person(page.user.pk, page.actor.role)), timezone.override(page.user.zone):
+            return _explained(page, self.get_response(page))
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, Proposed):
+            messages.success(request, exception.message)
+            return redirect("proposal", exception.proposal_id)
+        if not isinstance(exception, Refusal):
+            return None
+        origin = request.headers.get("Referer", "")
+        can_return = url_has_allowed_host_and_scheme(origin, request.get_host())
+        if request.method == "POST" and can_return and not isinstance(exception, NotFound):
+            messages.error(request, exception.message)
+            return redirect(origin)
+        context = {"status": exception.status, "message": exception.message}
+        return render(request, "error.html", context, status=exception.status)
+
+
+def _explained(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """A button pressed after the sign-in has ended comes back from the sign-in page as a GET."""
+    if response.status_code == 405 and request.method == "GET" and not response.content:
+        message = "Nothing was changed. Open the page that you were on, and press its button again."
+        response.content = render(request, "error.html", {"status": 405, "message": message}).content
+    return response
+
+
+def _without_leaving(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """When a session ends under an open editor, htmx must not swap the sign-in page over the typed text."""
+    if "HX-Request" in request.headers and response.get("Location", "").startswith(reverse("sign-in")):
+        return HttpResponse(status=401)
+    return response

@@ -1,0 +1,55 @@
+"""The owner's side of moderation: the soul's policy, its log, and the way back to an earlier moment."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import include, path
+
+from identity.models import Soul
+from identity.proposals import policies
+from identity.views import audit, rollback
+from identity.views.base import Form, PageRequest, posted, refusals_on, render_form, soul_page
+
+Policy = Soul.Policy
+ABOUT = {
+    Policy.EITHER: "Whoever comes first decides. Your own edits apply at once.",
+    Policy.OWNER: "Only you decide. Your own edits apply at once.",
+    Policy.MODERATOR: "A moderator other than you decides, on your own edits too.",
+    Policy.BOTH: "You and a moderator must approve the same text. Your own edits need the moderator.",
+}
+
+
+class PolicyForm(Form):
+    policy = forms.ChoiceField(choices=Policy, error_messages={"required": "Choose a policy."})
+
+
+@soul_page
+def policy(request: PageRequest, soul: Soul) -> HttpResponse:
+    form = PolicyForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form, "policy"):
+            policies.tighten(request.actor, soul, form.cleaned_data["policy"])
+            who = soul.get_policy_display().lower()
+            messages.success(request, f"Changes to {soul.name} now need the approval of {who}.")
+            return redirect("soul-policy", soul.slug)
+    stricter = policies.stricter_than(soul.policy)
+    shared = policies.needs_of_shared(soul)
+    return render_form(
+        request,
+        "moderation/policy.html",
+        form,
+        soul=soul,
+        choices=[(choice, ABOUT[choice], choice in stricter) for choice in Policy],
+        can_tighten=bool(stricter),
+        has_moderator=policies.has_moderator(soul),
+        shared_needs=policies.named(shared) if shared != policies.needs(soul) else "",
+    )
+
+
+of_a_soul = [
+    path("settings/policy/", policy, name="soul-policy"),
+    path("log/", audit.log, name="log"),
+    path("drift/return/", rollback.go_back, name="drift-return"),
+]
+urlpatterns = [path("souls/<slug:slug>/", include(of_a_soul))]
