@@ -92,7 +92,7 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
     from identity.accounts import accounts
     from identity.actors import Actor
     from identity.models import Observation
-    from memory import memories
+    from memory.memories import memories
     from memory.models import Memory
     from presets import catalog, derivation
     from presets.derivation.suggestions import READ_CHARS

@@ -25,7 +25,7 @@ def add(original: Any, numbers: range) -> list[str]:
 
     from identity.accounts import credentials
     from identity.models import Revision, SelfFile, Soul, Token, User
-    from memory import memories
+    from memory.memories import memories
     from memory.models import Memory
 
     owners = User.objects.bulk_create(User(username=f"owner{number}") for number in numbers[::SOULS_AN_OWNER])

@@ -14,7 +14,7 @@ from identity.actors import Actor
 from identity.files import files, paths, roles
 from identity.files.roles import Load
 from identity.models import Revision, Soul
-from memory import sessions
+from memory.sessions import sessions
 from serving import sections, working_memory
 from serving.interfaces import Interface, is_read_only
 from serving.sections import Section

@@ -9,8 +9,8 @@ from django.apps import apps
 from identity.actors import Actor
 from identity.models import Owned, Soul
 from identity.transactions import changing
-from memory import sessions
-from memory.store import writing
+from memory.sessions import sessions
+from memory.store_lock import writing
 from presets import seeds
 
 TABLES = {

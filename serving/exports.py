@@ -11,7 +11,7 @@ from identity.actors import Actor
 from identity.errors import Invalid
 from identity.files import files, paths, roles
 from identity.models import Soul
-from memory import activity, memories
+from memory.memories import activity_days, memories
 from serving import bootstrap, export_omissions, platforms, sections, self_knowledge, vault
 from serving.imports.plans import Note
 from serving.interfaces import Interface
@@ -104,7 +104,7 @@ def _vault(actor: Actor, soul: Soul) -> Export:
 
 
 def _notes(actor: Actor, soul: Soul) -> list[Note]:
-    day, facts = activity.days(soul.owner_id), memories.list_facts(actor, soul).filter(archived_at=None)
+    day, facts = activity_days.days(soul.owner_id), memories.list_facts(actor, soul).filter(archived_at=None)
     return [vault.to_note(fact, number, day) for number, fact in enumerate(facts.order_by("pk"), 1)]
 
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from identity import masking
 from identity.models import Opinion
 from memory.forgetting.removal import Removal
-from memory.forgetting.statements import Likeness, Statements
+from memory.forgetting.similar_sentences import Likeness, Statements
 from memory.models import Message
 from serving import secrets
 from serving.models import Receipt, Reply, Run, Source, Step, Surfacing, Turn

@@ -9,8 +9,8 @@ from identity import masking
 from identity.actors import Actor
 from identity.errors import Conflict
 from identity.models import Soul
-from memory import links, memories
-from memory.indexing import digest
+from memory.memories import links, memories
+from memory.memories.indexing import digest
 from memory.models import Memory
 from serving.imports import applying, erased, splitting
 from serving.imports.plans import Note

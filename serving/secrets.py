@@ -17,9 +17,9 @@ from identity.models import Comment, Goal, Observation, Proposal, Secret, SelfFi
 from identity.souls import goals
 from identity.transactions import Verb, changing, record
 from inference import encryption
-from memory import indexing
+from memory.memories import indexing
 from memory.models import Facet, HiddenText, Memory, Message, Reminder, Session
-from memory.store import writing
+from memory.store_lock import writing
 from serving.models import Run
 from textlib import secret_patterns
 

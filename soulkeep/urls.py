@@ -11,7 +11,7 @@ urlpatterns = [
     path("api/v1/", include("serving.api.urls")),
     path("", include("identity.views.urls")),
     path("", include("presets.pages.urls")),
-    path("souls/<slug:slug>/", include("memory.pages.urls")),
+    path("souls/<slug:slug>/", include("memory.views.urls")),
     path("", include("serving.pages.urls")),
     path("api/schema", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),

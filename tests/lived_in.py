@@ -14,11 +14,13 @@ from identity.models import Delivery, Opinion, Reading
 from identity.proposals import comments, proposals
 from identity.souls import goals, observations, recurring_observations, souls
 from inference.embeddings import embedder
-from memory import activity, entities, links, memories, reminders, sessions
+from memory import reminders
 from memory.curation import findings
-from memory.memories import Fact
+from memory.memories import activity_days, entities, links, memories
+from memory.memories.memories import Fact
 from memory.models import Citation, Claim, Draft, Embedding, EmbeddingCursor, Facet, Finding, Survey
 from memory.search import segments
+from memory.sessions import sessions
 from presets import drafts
 from presets.models import Seed, Tailoring
 from serving.models import Heartbeat, Import, Receipt, Reply, Run, Source, Step, Told
@@ -100,7 +102,7 @@ def _memories(actor, agent, soul, who):
     findings.judge(actor, soul, finding.pk, "merge", prefer=tea.pk)
     Survey.objects.get_or_create(owner_id=soul.owner_id, store=soul.store)
     reminders.add(agent, soul, f"Remind {who} of the hives.", timezone.now() - timedelta(hours=1))
-    activity.mark(actor.user)
+    activity_days.mark(actor.user)
 
     space = {"soul": soul, "model": "a tiny model", "dimensions": 4, "version": bees.version}
     vector = np.array([0.1, -1 / 3, 1e-30, 0.9374], np.float32)

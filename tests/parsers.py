@@ -9,7 +9,7 @@ from pathlib import Path
 from identity import limits
 from identity.errors import Refusal
 from identity.files import roles, wiki_links
-from memory import memories
+from memory.memories import memories
 from serving.imports import planning, trees
 from soulkeep.client import transcripts
 from tests.serving.imports import samples

@@ -9,7 +9,7 @@ import pytest
 
 from identity.files import files
 from identity.souls import goals
-from memory import memories
+from memory.memories import memories
 from serving import platforms
 from tests.machines import CLAUDE, CODEX, Machine
 

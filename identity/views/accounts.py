@@ -20,7 +20,7 @@ from identity.errors import Invalid
 from identity.models import AccountLink, User
 from identity.views import alerts
 from identity.views.base import Form, PageRequest, page_of, posted, refusals_on, render_form
-from memory import dates
+from memory.memories import time_zone_change
 
 
 class SignIn(LoginView):
@@ -39,7 +39,7 @@ def _adopt_time_zone(request: HttpRequest, user: User) -> None:
     """Take the browser's zone once. After that it is the person's to change, wherever they travel."""
     if not user.time_zone or user.time_zone_guessed:
         with suppress(Invalid), scope.on_behalf_of(user.pk):
-            dates.set_time_zone(Actor(user), request.POST.get("time_zone", ""))
+            time_zone_change.set_time_zone(Actor(user), request.POST.get("time_zone", ""))
 
 
 PASSWORD_RULE = "At least 8 characters, and not a common one."
@@ -105,7 +105,7 @@ def account(request: PageRequest) -> HttpResponse:
     password = PasswordForm(request.user, request.POST if saving == "password" else None, label_suffix="")
     password.fields["old_password"].widget.attrs.pop("autofocus")
     if zone.is_valid():
-        dates.set_time_zone(request.actor, zone.cleaned_data["time_zone"])
+        time_zone_change.set_time_zone(request.actor, zone.cleaned_data["time_zone"])
         messages.success(request, "Your time zone is saved.")
     elif password.is_valid():
         update_session_auth_hash(request, password.save())

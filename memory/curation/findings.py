@@ -7,10 +7,10 @@ from identity.actors import Actor
 from identity.errors import Conflict, Forbidden, Invalid, NotFound
 from identity.models import Soul
 from identity.transactions import changing
-from memory import importance, links
 from memory.curation import merges
+from memory.memories import importance, links
 from memory.models import Finding, Memory
-from memory.store import writing
+from memory.store_lock import writing
 
 Verdict = Finding.Verdict
 

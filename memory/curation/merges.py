@@ -9,7 +9,7 @@ from django.utils import timezone
 from identity.actors import Actor
 from identity.errors import Conflict
 from identity.models import Soul
-from memory import activity, importance, links, memories
+from memory.memories import activity_days, importance, links, memories
 from memory.models import Finding, Memory, Merge
 
 
@@ -23,7 +23,7 @@ def merge(actor: Actor, soul: Soul, finding: Finding, preferred: Memory, other: 
         [kept] = memories.remember(actor, soul, [fact], said_now=False)
         made_kept = kept.pk > newest
     folded = [memory for memory in (preferred, other) if memory != kept]
-    day = activity.days(soul.owner_id)
+    day = activity_days.days(soul.owner_id)
     for memory in folded:
         had, brings = importance.current(kept, day), importance.current(memory, day)
         Merge.objects.create(

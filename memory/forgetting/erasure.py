@@ -12,15 +12,17 @@ from identity.actors import Actor
 from identity.files import history_erasure
 from identity.models import Soul
 from identity.transactions import Verb, record
-from memory import entities, marks, memories, names, sessions
-from memory.forgetting import choices, hiding, places, removal, sources, tombstones
-from memory.forgetting.choices import Choice
-from memory.forgetting.places import FACTS, HIDDEN_TEXTS, MESSAGES, REVISIONS, SESSIONS, Place
+from memory.extraction import names
+from memory.forgetting import erasure_preview, hiding, marks, removal, sources, text_fields, tombstones
+from memory.forgetting.erasure_preview import Choice
 from memory.forgetting.removal import Removal
-from memory.forgetting.statements import Likeness, Statements
+from memory.forgetting.similar_sentences import Likeness, Statements
+from memory.forgetting.text_fields import FACTS, HIDDEN_TEXTS, MESSAGES, REVISIONS, SESSIONS, Place
 from memory.forgetting.traces import leave_no_bytes
+from memory.memories import entities, memories
 from memory.models import Alias, Entity, HiddenText, Hiding, Memory, Message, Session
-from memory.passages import Span
+from memory.sessions import sessions
+from memory.sessions.passages import Span
 
 
 @dataclass(frozen=True)
@@ -64,12 +66,12 @@ def _trace_hiding(actor: Actor, soul: Soul, hiding_id: int) -> _Target:
     sessions.add_missing_passages(soul)
     texts = list(hiding.get(actor, soul, hiding_id).texts.all())
     subjects = [text.text for text in texts if text.is_subject] or [text.text for text in texts]
-    return _Target(subjects, [places.whole(HIDDEN_TEXTS, text) for text in texts])
+    return _Target(subjects, [text_fields.whole(HIDDEN_TEXTS, text) for text in texts])
 
 
-def _plan(soul: Soul, target: _Target, scan: places.Scan | None = None) -> Plan:
-    statements, certain = Statements(target.subjects, soul.owner.username), places.merge(target.certain)
-    alike = list(places.find(soul, statements, places.ALL, Likeness.LOOSE, scan))
+def _plan(soul: Soul, target: _Target, scan: text_fields.Scan | None = None) -> Plan:
+    statements, certain = Statements(target.subjects, soul.owner.username), text_fields.merge(target.certain)
+    alike = list(text_fields.find(soul, statements, text_fields.ALL, Likeness.LOOSE, scan))
     close = [place for place in alike if place.likeness >= Likeness.CLOSE]
     echoes = list(sources.find_echoes([*certain, *close], statements))
     taken: dict[tuple[str, int, str], list[Span]] = {place.key: [*place.spans] for place in certain}
@@ -80,7 +82,7 @@ def _plan(soul: Soul, target: _Target, scan: places.Scan | None = None) -> Plan:
         known += new
         if new:
             others.append(Place(place.table, place.row, place.field, new, place.likeness))
-    return Plan(target.subjects, certain, choices.group(soul, others))
+    return Plan(target.subjects, certain, erasure_preview.group(soul, others))
 
 
 def _is_mostly_in(span: Span, others: list[Span]) -> bool:
@@ -101,7 +103,7 @@ def _erase(
     actor: Actor, soul: Soul, trace: Callable[[], _Target], chosen: Collection[str] | None, label: str
 ) -> None:
     subjects = trace().subjects
-    scan = places.Scan(soul, Statements(subjects, soul.owner.username), Likeness.LOOSE)
+    scan = text_fields.Scan(soul, Statements(subjects, soul.owner.username), Likeness.LOOSE)
     with _erasing(actor, soul) as removed:
         # Again, since the words may have been corrected in the meantime.
         target = trace()
@@ -149,7 +151,7 @@ def _is_stated(place: Place) -> bool:
 
 
 def erase_places(removed: Removal, found: Sequence[Place]) -> None:
-    soul, found = removed.soul, places.merge([*found, *sources.find_facts(list(found))])
+    soul, found = removed.soul, text_fields.merge([*found, *sources.find_facts(list(found))])
     said = "\n".join([*removed.subjects, *(words for place in found for words in place.words)])
     named = entities.named_in(soul, said, Entity.State.values)
     # Those of words that were hidden first have no entity left, except in a backup.
@@ -171,7 +173,7 @@ def erase_places(removed: Removal, found: Sequence[Place]) -> None:
 def _record_origin(removed: Removal, place: Place) -> None:
     """In a backup from before they were hidden, the words still stand where they were said."""
     text: HiddenText = place.row
-    origin = places.BY_LABEL[text.table].rows(removed.soul).filter(pk=text.row).first()
+    origin = text_fields.BY_LABEL[text.table].rows(removed.soul).filter(pk=text.row).first()
     if origin:
         tombstones.record_row(removed.soul, origin, place.words)
         removed.erased_from[origin._meta.db_table, origin.pk] += place.words
@@ -221,7 +223,7 @@ def _empty_session(removed: Removal, session: Session) -> list[int]:
         removed.words += texts
         removed.erased_from[row._meta.db_table, row.pk] += texts
     for text in hidden:
-        removed.erased_from[places.BY_LABEL[text.table].model._meta.db_table, text.row].append(text.text)
+        removed.erased_from[text_fields.BY_LABEL[text.table].model._meta.db_table, text.row].append(text.text)
     removed.session_ids.add(session.pk)
     removed.message_ids.update(messages.values_list("pk", flat=True))
     quoting.update(quote="")

@@ -9,11 +9,11 @@ from django.db.models import Q, QuerySet
 from identity.actors import Actor
 from identity.errors import Conflict, NotFound
 from identity.models import Soul
-from memory import marks, passages
-from memory.forgetting import places, removal, sources, tombstones
-from memory.forgetting.places import CORRECTIONS, FACTS, MESSAGES, Place
-from memory.forgetting.statements import Likeness, Statements, find_telling_terms, list_sentences
+from memory.forgetting import marks, removal, sources, text_fields, tombstones
+from memory.forgetting.similar_sentences import Likeness, Statements, find_telling_terms, list_sentences
+from memory.forgetting.text_fields import CORRECTIONS, FACTS, MESSAGES, Place
 from memory.models import HiddenText, Hiding, Memory, Message, Session
+from memory.sessions import passages
 
 Reason = Hiding.Reason
 MANY_MATCHES = 50
@@ -67,7 +67,7 @@ def retire(actor: Actor, soul: Soul, fact: Memory, new_text: str) -> None:
     quoted = list(sources.find_quote(fact))
     fact.message, fact.passage, fact.quote = None, None, ""
     fact.save(update_fields=["message", "passage", "quote"])
-    repeats = places.find(soul, Statements(untrue, soul.owner.username), [MESSAGES], Likeness.SAME)
+    repeats = text_fields.find(soul, Statements(untrue, soul.owner.username), [MESSAGES], Likeness.SAME)
     # "Not Porto, but Lisbon" has the old words and the new, and stays.
     added = find_telling_terms(new_text) - find_telling_terms(fact.text)
     old = [
@@ -77,7 +77,7 @@ def retire(actor: Actor, soul: Soul, fact: Memory, new_text: str) -> None:
 
 
 def find_alike(soul: Soul, statements: Statements) -> list[Place]:
-    found = list(places.find(soul, statements, places.HIDEABLE))
+    found = list(text_fields.find(soul, statements, text_fields.HIDEABLE))
     return found if len(found) <= MANY_MATCHES else [each for each in found if each.likeness == Likeness.SAME]
 
 
@@ -140,7 +140,7 @@ def replace_marks(removed: removal.Removal, texts: QuerySet[HiddenText], *, eras
     """With their words, or with the mark for erased ones. A row that has lost a mark since is passed over."""
     ordered = texts.order_by("table", "row", "field")
     for (label, pk, name), group in groupby(ordered, lambda text: (text.table, text.row, text.field)):
-        table, words = places.BY_LABEL[label], {text.tag: text.text for text in group}
+        table, words = text_fields.BY_LABEL[label], {text.tag: text.text for text in group}
         row = table.rows(removed.soul).filter(pk=pk).first()
         standing = [mark for mark in marks.HIDDEN.finditer(getattr(row, name, "")) if mark["tag"] in words]
         replacements = [(*mark.span(), marks.ERASED if erase else words[mark["tag"]]) for mark in standing]

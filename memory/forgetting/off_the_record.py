@@ -11,11 +11,11 @@ from django.db.models import Subquery
 
 from identity.actors import Actor
 from identity.models import Soul
-from memory.forgetting import hiding, places, sources
+from memory.forgetting import hiding, sources, text_fields
+from memory.forgetting.forget_requests import Screening
 from memory.forgetting.hiding import Reason
-from memory.forgetting.places import FACTS, MESSAGES, SESSIONS, Place
-from memory.forgetting.requests import Screening
-from memory.forgetting.statements import CachedStatements, Likeness, Statements
+from memory.forgetting.similar_sentences import CachedStatements, Likeness, Statements
+from memory.forgetting.text_fields import FACTS, MESSAGES, SESSIONS, Place
 from memory.models import Hiding, Message, Session
 from textlib import sentences
 
@@ -75,13 +75,13 @@ def apply(
     if message.role == Message.Role.USER:
         _apply_request(actor, session, message, asked, prepared)
     elif session.hides:
-        _add(actor, session, [places.whole(MESSAGES, message)])
+        _add(actor, session, [text_fields.whole(MESSAGES, message)])
     elif session.last_hiding_id:
         statements = _choose(prepared, hiding.read_statements(session))
         _add(
             actor,
             session,
-            list(places.find_in(MESSAGES, message, statements, _echo_likeness(session, message))),
+            list(text_fields.find_in(MESSAGES, message, statements, _echo_likeness(session, message))),
         )
 
 
@@ -95,9 +95,9 @@ def _echo_likeness(session: Session, message: Message) -> Likeness:
 def apply_to_notes(actor: Actor, session: Session) -> None:
     """Hide what a saved summary or handoff repeats."""
     if session.hides == Hides.ALL:
-        _add(actor, session, [places.whole(SESSIONS, session, name) for name in SESSIONS.fields])
+        _add(actor, session, [text_fields.whole(SESSIONS, session, name) for name in SESSIONS.fields])
     elif session.last_hiding_id:
-        _add(actor, session, list(places.find_in(SESSIONS, session, hiding.read_statements(session))))
+        _add(actor, session, list(text_fields.find_in(SESSIONS, session, hiding.read_statements(session))))
 
 
 def _apply_request(
@@ -136,7 +136,9 @@ def _find_earlier(session: Session, message: Message, asked: Screening) -> list[
     if asked.withholds_the_session or asked.withholds_the_last:
         if not asked.withholds_the_session:
             earlier = earlier.filter(pk__gte=last.pk if last else 0)
-        return [places.whole(MESSAGES, each, is_subject=each.role == Message.Role.USER) for each in earlier]
+        return [
+            text_fields.whole(MESSAGES, each, is_subject=each.role == Message.Role.USER) for each in earlier
+        ]
     said = sentences.placed(last.text) if last else []
     if not last or not said:
         return []
@@ -149,9 +151,9 @@ def _find_noted(session: Session, message: Message, earlier: list[Place]) -> lis
     statements = Statements(sources.list_subjects(earlier), session.soul.owner.username)
     since = min(place.row.created_at for place in earlier)
     facts = FACTS.rows(session.soul).filter(created_at__range=(since, message.created_at))
-    noted = [place for fact in facts for place in places.find_in(FACTS, fact, statements)]
+    noted = [place for fact in facts for place in text_fields.find_in(FACTS, fact, statements)]
     if session.summary_by != Session.Author.EXTRACT:
-        noted += places.find_in(SESSIONS, session, statements)
+        noted += text_fields.find_in(SESSIONS, session, statements)
     return noted
 
 

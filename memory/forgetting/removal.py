@@ -10,12 +10,13 @@ from identity import jobs
 from identity.files import history_erasure
 from identity.models import Soul
 from identity.transactions import changing
-from memory import indexing, marks, passages, summaries
-from memory.forgetting import places
-from memory.forgetting.places import FACTS, MESSAGES, REVISIONS, SESSIONS, Place, Table
-from memory.forgetting.statements import Statements
+from memory.forgetting import marks, text_fields
+from memory.forgetting.similar_sentences import Statements
+from memory.forgetting.text_fields import FACTS, MESSAGES, REVISIONS, SESSIONS, Place, Table
+from memory.memories import indexing
 from memory.models import Session, Store
-from memory.store import writing
+from memory.sessions import passages, summaries
+from memory.store_lock import writing
 from textlib import sentences
 from textlib.spans import Replacement, replace_spans
 
@@ -60,7 +61,7 @@ def removing(soul: Soul) -> Iterator[Removal]:
 
 
 def cut(removal: Removal, found: Sequence[Place], make_mark: Callable[[Place, str], str]) -> None:
-    for place in places.merge(found):
+    for place in text_fields.merge(found):
         if place.table is MESSAGES:
             passages.ensure(place.row)
             place.spans = passages.split_spans(place.row, place.spans)

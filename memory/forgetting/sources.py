@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from memory import passages
-from memory.forgetting import places
-from memory.forgetting.places import CORRECTIONS, FACTS, MESSAGES, Place
-from memory.forgetting.statements import Likeness, Statements, normalise
+from memory.forgetting import text_fields
+from memory.forgetting.similar_sentences import Likeness, Statements, normalise
+from memory.forgetting.text_fields import CORRECTIONS, FACTS, MESSAGES, Place
 from memory.models import Correction, Memory, Merge, Message
+from memory.sessions import passages
 
 
 def trace(memory: Memory) -> list[Place]:
@@ -21,9 +21,9 @@ def trace(memory: Memory) -> list[Place]:
 def list_fact(fact: Memory, *, is_subject: bool = False) -> list[Place]:
     earlier = Correction.objects.filter(memory=fact)
     return [
-        places.whole(FACTS, fact, is_subject=is_subject),
-        places.whole(FACTS, fact, "quote"),
-        *(places.whole(CORRECTIONS, each, is_subject=is_subject) for each in earlier),
+        text_fields.whole(FACTS, fact, is_subject=is_subject),
+        text_fields.whole(FACTS, fact, "quote"),
+        *(text_fields.whole(CORRECTIONS, each, is_subject=is_subject) for each in earlier),
     ]
 
 
@@ -45,7 +45,7 @@ def find_quote(fact: Memory) -> Iterator[Place]:
     if start >= 0:
         yield Place(MESSAGES, message, "text", [(start, start + len(fact.quote))], is_subject=True)
     else:
-        yield from places.find_in(MESSAGES, message, Statements([fact.quote]))
+        yield from text_fields.find_in(MESSAGES, message, Statements([fact.quote]))
 
 
 def _find_passage(memory: Memory) -> Iterator[Place]:
@@ -57,7 +57,7 @@ def _find_passage(memory: Memory) -> Iterator[Place]:
         # The reply is shown after the user's words, and may only repeat them.
         heard = Message.objects.filter(session=message.session_id, role=Message.Role.USER, pk__lt=message.pk)
         for asked in heard.reverse()[:1]:
-            for place in places.find_in(MESSAGES, asked, Statements([memory.text]), Likeness.LOOSE):
+            for place in text_fields.find_in(MESSAGES, asked, Statements([memory.text]), Likeness.LOOSE):
                 place.is_subject = True
                 yield place
 
@@ -93,7 +93,7 @@ def find_echoes(found: list[Place], statements: Statements) -> Iterator[Place]:
         elif answered == session_id:
             reply_ids.append(pk)
     for reply in Message.objects.in_bulk(reply_ids).values():
-        for echo in places.find_in(MESSAGES, reply, statements, Likeness.FAINT):
+        for echo in text_fields.find_in(MESSAGES, reply, statements, Likeness.FAINT):
             echo.likeness = max(echo.likeness, Likeness.CLOSE)
             yield echo
 

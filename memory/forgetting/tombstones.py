@@ -13,11 +13,10 @@ from django.utils.crypto import salted_hmac
 from identity.accounts import revocations
 from identity.models import Soul, User
 from identity.models.accounts import Revocation
-from memory import marks
-from memory.forgetting import statements
-from memory.forgetting.statements import FEWEST_WORDS, normalise
+from memory.forgetting import marks, similar_sentences
+from memory.forgetting.similar_sentences import FEWEST_WORDS, normalise
 from memory.models import Message, Session
-from memory.passages import Span
+from memory.sessions.passages import Span
 from textlib import sentences
 from textlib.spans import replace_spans
 
@@ -72,7 +71,7 @@ def record_words(owner: User, texts: Iterable[str], *, corrected: bool = False) 
     """Each text as a whole, and those of its sentences that would not be said again by chance."""
     account, said = revocations.digest_account(owner), set()
     for text in texts:
-        own = [normalise(sentence) for sentence in statements.list_sentences(text)]
+        own = [normalise(sentence) for sentence in similar_sentences.list_sentences(text)]
         # Chinese has no spaces to count.
         said |= {words for words in own if len(words.split()) >= FEWEST_WORDS or len(words.encode()) >= 18}
         said.add(" ".join(own))
@@ -119,7 +118,7 @@ class ErasedWords:
         """`since` leaves the sentences that were erased before then."""
         if not self._erased_at or not text.strip():
             return text
-        if self._has(" ".join(statements.list_sentences(text)), since):
+        if self._has(" ".join(similar_sentences.list_sentences(text)), since):
             return marks.ERASED
         erased = [span for span in sentences.spans(text) if self._has(text[slice(*span)], since)]
         return replace_spans(text, [(start, end, marks.ERASED) for start, end in erased])

@@ -10,7 +10,7 @@ from identity.actors import Actor
 from identity.files import revisions
 from identity.models import Proposal, Soul
 from memory.models import Citation, Claim
-from memory.relationship import critic, facets, kinds, quotations, texts
+from memory.relationship import critic, file_edits, kinds, quotations, schedule
 from memory.relationship.evidence import Piece, Shelf
 from textlib import sentences
 
@@ -27,19 +27,19 @@ def for_agent(actor: Actor, soul: Soul, name: str) -> dict[str, Any]:
     actor.require_reader(soul)
     kind = kinds.get(soul, name)
     task = render_to_string(f"prompts/{prompt(kind)}.md", {"for_agent": True}).strip()
-    state = {"due": facets.of(soul, kind).due, "revision": revisions.file_at(soul, kind.path).live_revision}
+    state = {"due": schedule.of(soul, kind).due, "revision": revisions.file_at(soul, kind.path).live_revision}
     return {"kind": name, "path": kind.path, **state, "task": task, **data(soul, kind)}
 
 
 def data(soul: Soul, kind: kinds.Kind) -> dict[str, Any]:
-    facet, text = facets.of(soul, kind), kind.text(soul)
-    waiting, last = facets.waiting(facet).first(), facets.drafts_of(facet).first()
+    facet, text = schedule.of(soul, kind), kind.text(soul)
+    waiting, last = schedule.waiting(facet).first(), schedule.drafts_of(facet).first()
     declined = critic.decided(soul, kind).filter(draft__proposal__status=Proposal.Status.REJECTED)
     notes = declined.exclude(text="").order_by("-pk").values_list("text", "draft__proposal__note")
     offered = list(waiting.claims.filter(fault="").prefetch_related("citations")) if waiting else []
     shelf = Shelf(soul, kind)
     cited = shelf.find(str(each) for claim in offered for each in claim.citations.all())
-    sections = texts.sections(soul) if kind is kinds.USER_MODEL else {}
+    sections = file_edits.sections(soul) if kind is kinds.USER_MODEL else {}
     return {
         "text": masking.mask_copy(soul, text[:TEXT_CHARS]),
         "text_chars_left_out": max(0, len(text) - TEXT_CHARS),

@@ -14,7 +14,7 @@ from identity import masking
 from identity.files import paths, revisions
 from identity.models import Proposal, Soul
 from memory.models import Citation, Claim
-from memory.relationship import claims, quotations, texts, wording
+from memory.relationship import claim_terms, claims, file_edits, quotations
 from memory.relationship.claims import Cited, Offered
 from memory.relationship.evidence import Piece, Shelf
 from memory.relationship.kinds import PERSONA, USER_MODEL, Kind
@@ -65,7 +65,7 @@ class Critic:
     def judge(self, offers: list[Offered]) -> list[Judged]:
         found = self.shelf.find(cited.id for offer in offers for cited in offer.evidence)
         judged = [self._judged(offer, found) for offer in offers]
-        texts.woven(self.kind, self.kind.text(self.soul), [each.claim for each in judged])
+        file_edits.woven(self.kind, self.kind.text(self.soul), [each.claim for each in judged])
         known = set(decided(self.soul, self.kind).values_list("digest", flat=True))
         for claim in (each.claim for each in judged):
             if claim.digest in known and not claim.fault:
@@ -81,7 +81,7 @@ class Critic:
         claim = Claim(
             owner_id=self.soul.owner_id,
             text="" if withheld else masking.mask_copy(self.soul, offer.text),
-            digest=wording.digest(masking.mask_copy(self.soul, offer.text)),
+            digest=claim_terms.digest(masking.mask_copy(self.soul, offer.text)),
             section=self._section(offer.section) if self.kind is USER_MODEL else "",
             replaces=offer.replaces if not fault else "",
             fault=fault,
@@ -112,7 +112,7 @@ class Critic:
         if self.kind is PERSONA:
             if _OF_THE_OWNER.match(offer.text):
                 return "This describes the owner. The persona holds directives: say what the agent is to do."
-        elif _OF_THE_AGENT.match(offer.text) or any(map(_DIRECTIVE.search, wording.split(offer.text))):
+        elif _OF_THE_AGENT.match(offer.text) or any(map(_DIRECTIVE.search, claim_terms.split(offer.text))):
             return f"The {self.kind} describes the owner. What the agent is to do belongs in the persona."
         elif self.kind is USER_MODEL and not self._section(offer.section):
             return "It needs a `section` of the instructions or methodology, as the brief names them."
@@ -142,9 +142,11 @@ class Critic:
             return "One weak piece of evidence is too little for a directive. Wait for more."
         # A moderator may read a proposal for the persona, and may not read sessions.
         private = "\n".join(piece.text for piece in pieces if piece.source != "observation")
-        secret = wording.telling(private) - self._public
-        if wording.quotes(offer.text, private, QUOTED_WORDS) or any(
-            wording.telling(word) & secret for word in wording.particulars(offer.text) if word[0].isupper()
+        secret = claim_terms.telling(private) - self._public
+        if claim_terms.quotes(offer.text, private, QUOTED_WORDS) or any(
+            claim_terms.telling(word) & secret
+            for word in claim_terms.particulars(offer.text)
+            if word[0].isupper()
         ):
             return "It quotes or names something from a session, and moderators may read it. Reword it."
         return ""
@@ -152,12 +154,12 @@ class Critic:
     @cached_property
     def _public(self) -> set[str]:
         files = (revisions.file_at(self.soul, path) for path in (paths.INSTRUCTIONS, paths.METHODOLOGY))
-        return wording.telling(" ".join([self.soul.name, *(file.content for file in files)]))
+        return claim_terms.telling(" ".join([self.soul.name, *(file.content for file in files)]))
 
     @cached_property
     def _sections(self) -> dict[str, str]:
         """By full name, and by heading alone."""
-        names = list(texts.sections(self.soul))
+        names = list(file_edits.sections(self.soul))
         headings = {name.partition(": ")[2].casefold(): name for name in reversed(names) if ": " in name}
         return headings | {name.casefold(): name for name in names}
 

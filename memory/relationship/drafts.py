@@ -15,7 +15,7 @@ from identity.proposals import flags, lifecycle, proposals
 from inference.llm import routes
 from inference.models import Route
 from memory.models.relationship import SOURCES, Citation, Claim, Draft, Facet
-from memory.relationship import claims, facets, kinds, texts
+from memory.relationship import claims, file_edits, kinds, schedule
 from memory.relationship.critic import Critic, Judged
 from textlib import digests
 
@@ -26,15 +26,15 @@ def submit(actor: Actor, soul: Soul, name: str, offered: object) -> Draft:
     """Take an agent's claims. What passes replaces the draft that waits; no claims means nothing to add."""
     actor.require_writer(soul)
     kind, offers = kinds.get(soul, name), claims.parsed(offered)
-    _require_room(facets.of(soul, kind))
+    _require_room(schedule.of(soul, kind))
     judged = Critic(soul, kind).judge(offers)
     measure_ahead(soul, kind, (each.claim for each in judged))
-    with facets.locked(soul, kind.name) as facet:
+    with schedule.locked(soul, kind.name) as facet:
         draft = store(facet, str(actor), judged)
         if not offers:
             settle(facet, timezone.now())
         elif draft.checking and routes.find(Route.Name.BATCH):
-            facets.hand_to_worker(facet)
+            schedule.hand_to_worker(facet)
         elif draft.checking:
             propose(actor, facet, draft, timezone.now())
     return draft
@@ -42,7 +42,7 @@ def submit(actor: Actor, soul: Soul, name: str, offered: object) -> Draft:
 
 def _require_room(facet: Facet) -> None:
     """Each draft may cost a call to the route."""
-    recent = facets.drafts_of(facet).filter(created_at__gt=timezone.now() - timedelta(hours=1))
+    recent = schedule.drafts_of(facet).filter(created_at__gt=timezone.now() - timedelta(hours=1))
     if recent.count() >= DRAFTS_AN_HOUR:
         raise TooFast(
             f"The {facet} takes {DRAFTS_AN_HOUR} drafts an hour. Try again later.", retry_after=3600
@@ -74,17 +74,17 @@ def _require_evidence(citations: list[Citation]) -> None:
 
 def measure_ahead(soul: Soul, kind: kinds.Kind, every: Iterable[Claim]) -> None:
     """Proposing measures drift. Done once before the lock, it leaves the embedder nothing to do under it."""
-    flags.raised(soul, {kind.path: texts.woven(kind, kind.text(soul), list(map(copy, every)))})
+    flags.raised(soul, {kind.path: file_edits.woven(kind, kind.text(soul), list(map(copy, every)))})
 
 
 def propose(actor: Actor, facet: Facet, draft: Draft, seen_at: datetime) -> None:
     """End a draft's check, inside `facets.locked`. It gets a proposal if any claim still stands."""
     soul, kind, every = facet.soul, kinds.ALL[facet.kind], list(draft.claims.all())
     # Woven now, since the owner may have edited the file while a model was being asked.
-    content = texts.woven(kind, kind.text(soul), every)
+    content = file_edits.woven(kind, kind.text(soul), every)
     Claim.objects.bulk_update(every, ["fault"])
     if sound := [claim for claim in every if not claim.fault]:
-        for earlier in facets.waiting(facet).select_related("proposal__soul"):
+        for earlier in schedule.waiting(facet).select_related("proposal__soul"):
             withdraw(actor, earlier, "A newer draft took its place.")
         base = revisions.file_at(soul, kind.path).live_revision
         draft.proposal = proposals.propose(actor, soul, kind.path, content, base, _reason(kind, sound))
@@ -103,7 +103,7 @@ def settle(facet: Facet, seen_at: datetime) -> None:
     facet.drafts.update(checking=False)
     facet.due = facet.asks_agent = False
     facet.try_at, facet.tries, facet.error = None, 0, ""
-    facets.restart_clock(facet, seen_at)
+    schedule.restart_clock(facet, seen_at)
 
 
 def _reason(kind: kinds.Kind, sound: list[Claim]) -> str:

@@ -12,12 +12,13 @@ from django.db.models.functions import RowNumber
 
 from identity import masking
 from identity.models import Soul
-from memory import marks, repeats
-from memory.forgetting.statements import Likeness, Statements
+from memory.forgetting import marks
+from memory.forgetting.similar_sentences import Likeness, Statements
+from memory.memories import repeats
 from memory.models import HiddenText, Hiding, Memory, Message, Session
-from memory.passages import splitting
-from memory.relationship import wording
+from memory.relationship import claim_terms
 from memory.relationship.kinds import PERSONA, Kind
+from memory.sessions import passage_splitting
 from textlib import sentences
 
 TEXT_CHARS = 6000
@@ -138,12 +139,12 @@ class Shelf:
             original = row.summary if source == "session" else row.text
             text, date, speaker = "", row.created_at, ""
             if source == "message":
-                left = marks.ANY.sub("\n", splitting.without_injected(row.text)[:TEXT_CHARS])
+                left = marks.ANY.sub("\n", passage_splitting.without_injected(row.text)[:TEXT_CHARS])
                 text, date = "\n".join(sentences.typed(left)), row.occurred_at
                 speaker = "the owner" if row.role == Message.Role.USER else "the agent"
             elif source == "session":
                 # An agent's own summary was never screened.
-                text = " ".join(line for line in wording.split(row.summary) if not self.withholds(line))
+                text = " ".join(line for line in claim_terms.split(row.summary) if not self.withholds(line))
             else:
                 text, date = row.text, row.date if source == "memory" else date
             if marks.strip(text):

@@ -9,7 +9,7 @@ from identity.actors import Actor
 from identity.models import EarlierText, Proposal, Soul
 from memory.forgetting.removal import Removal
 from memory.models import Citation, Claim, Draft
-from memory.relationship import drafts, kinds, texts, wording
+from memory.relationship import claim_terms, drafts, file_edits, kinds
 from textlib import digests
 
 ERASED = "Its evidence was hidden or erased."
@@ -31,7 +31,11 @@ def standing(soul: Soul, claims: QuerySet[Claim]) -> dict[kinds.Kind, list[str]]
     accepted = claims.filter(draft__proposal__status=Proposal.Status.APPROVED, fault="")
     digests = set(accepted.values_list("draft__facet__kind", "digest"))
     found = {
-        kind: [text for text in texts.passages(kind.text(soul)) if (name, wording.digest(text)) in digests]
+        kind: [
+            text
+            for text in file_edits.passages(kind.text(soul))
+            if (name, claim_terms.digest(text)) in digests
+        ]
         for name, kind in kinds.ALL.items()
         if any(name == of for of, _ in digests)
     }

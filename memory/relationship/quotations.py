@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from django.utils.crypto import salted_hmac
 
-from memory import marks, quotes
+from memory.extraction import quotes
+from memory.forgetting import marks
 from memory.models import Citation
 from memory.relationship.evidence import Piece
 from textlib import sentences

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from memory import marks
+from memory.forgetting import marks
 from memory.models import Memory
 from memory.search import periods
 from textlib import terms

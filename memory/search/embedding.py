@@ -16,10 +16,10 @@ from identity.models import Soul
 from inference.embeddings import embedder
 from inference.embeddings.embedder import Embedder
 from inference.embeddings.vectors import Vectors
-from memory import marks
+from memory.forgetting import marks
 from memory.models import Embedding, EmbeddingCursor, Memory, Store
 from memory.search import segments
-from memory.store import writing
+from memory.store_lock import writing
 from textlib import chunks, sentences
 
 CHUNKS_A_BATCH = 64

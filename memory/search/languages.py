@@ -8,7 +8,7 @@ from identity.actors import Actor
 from identity.models import Soul
 from inference.embeddings import embedder
 from inference.embeddings.local import DEFAULT_MODEL, MULTILINGUAL_MODEL
-from memory import marks
+from memory.forgetting import marks
 from textlib.english import STOP_WORDS
 
 SAMPLE, FEWEST, SAMPLE_CHARS = 100, 5, 300

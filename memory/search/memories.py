@@ -9,7 +9,7 @@ from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul
 from inference.embeddings import embedder
-from memory import accesses, activity
+from memory.memories import access_counts, activity_days
 from memory.models import Memory, Mention
 from memory.search import columns, embedding, hits, recency, scoring
 from memory.search.context import Context, Flags, Numbers
@@ -51,8 +51,8 @@ def search(
             found = recency.put_latest_first(soul, scored, allowed, found, filters.project, explain=explain)
             del found[limit:]
     if actor.token and credit:
-        activity.mark(soul.owner)
-        accesses.note(soul, [hit.memory.pk for hit in found])
+        activity_days.mark(soul.owner)
+        access_counts.note(soul, [hit.memory.pk for hit in found])
     return Results(found, _notice(actor, soul, query, scored))
 
 

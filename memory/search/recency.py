@@ -7,7 +7,7 @@ from datetime import timedelta
 from identity.models import Soul
 from memory.models import Memory
 from memory.search.context import Flags
-from memory.search.evidence import Evidence
+from memory.search.match_signals import Evidence
 from memory.search.results import Hit
 from memory.search.scoring import Scored
 

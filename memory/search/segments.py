@@ -20,7 +20,7 @@ from memory.search.context import Numbers
 from memory.search.keywords import Keywords, Scores
 from memory.search.postings import Postings
 from memory.search.vector_store import Packed, SoulVectors
-from memory.store import writing
+from memory.store_lock import writing
 
 MEMORIES_A_SEGMENT = 2000
 # Raise it whenever the same memory would get other terms or columns.

@@ -1,14 +1,14 @@
 from celery import shared_task
 
 from identity.jobs import model_task
-from memory.curation import survey
+from memory.curation import scan
 
 
 @model_task
 def tend(store_id: int) -> None:
-    survey.tend(store_id)
+    scan.tend(store_id)
 
 
 @shared_task
 def sweep() -> None:
-    survey.sweep()
+    scan.sweep()

@@ -1,14 +1,14 @@
 from celery import shared_task
 
 from identity.jobs import model_task
-from memory.relationship import drafting, facets
+from memory.relationship import llm_drafting, schedule
 
 
 @model_task
 def draft(facet_id: int) -> None:
-    drafting.run(facet_id)
+    llm_drafting.run(facet_id)
 
 
 @shared_task
 def sweep() -> None:
-    facets.sweep()
+    schedule.sweep()

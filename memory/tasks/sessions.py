@@ -1,13 +1,14 @@
 from celery import shared_task
 
 from identity.jobs import model_task, owner_task
-from memory import reading, sessions, waiting_requests
+from memory.extraction import closed_sessions, requested_facts_job
 from memory.models import Session
+from memory.sessions import sessions
 
 
 @model_task
 def read(session_id: int) -> None:
-    reading.run(session_id)
+    closed_sessions.run(session_id)
 
 
 @owner_task
@@ -18,7 +19,7 @@ def add_passages(session_id: int) -> None:
 
 @owner_task
 def store_requests(session_id: int) -> None:
-    waiting_requests.run(session_id)
+    requested_facts_job.run(session_id)
 
 
 @shared_task

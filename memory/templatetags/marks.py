@@ -1,6 +1,6 @@
 from django import template
 
-from memory import marks
+from memory.forgetting import marks
 
 register = template.Library()
 

@@ -4,7 +4,7 @@ from django import template
 
 from identity.actors import Actor
 from identity.models import Proposal, User
-from memory.relationship import kinds, standings
+from memory.relationship import kinds, status
 
 register = template.Library()
 
@@ -15,4 +15,4 @@ def critique(proposal: Proposal, user: User) -> dict[str, Any]:
     kind = kinds.at(proposal.path)
     if kind is None or proposal.by_person:
         return {}
-    return {"kind": kind, "soul": proposal.soul, "critique": standings.of_proposal(Actor(user), proposal.pk)}
+    return {"kind": kind, "soul": proposal.soul, "critique": status.of_proposal(Actor(user), proposal.pk)}

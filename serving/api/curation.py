@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from memory import models
 from memory.curation import findings
-from memory.memories import TEXT_BYTES
+from memory.memories.memories import TEXT_BYTES
 from serving.api import entities, importance, links
 from serving.api.base import AgentView
 from serving.api.formats import Id, Moment, PageQuery, Text

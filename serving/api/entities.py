@@ -5,7 +5,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory import entities, memories, models
+from memory import models
+from memory.memories import entities, memories
 from serving.api.base import AgentView
 from serving.api.formats import Id, PageQuery, Text
 from serving.api.memories import Memory

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory import activity, importance, memories
+from memory.memories import activity_days, importance, memories
 from serving.api.base import AgentView
 from serving.api.formats import Id
 
@@ -22,7 +22,7 @@ class ImportanceView(AgentView):
 
     def answer_importance(self, memory_id: int) -> Response:
         memory = memories.get(self.actor, self.soul, memory_id)
-        today = importance.current(memory, activity.days(memory.owner_id))
+        today = importance.current(memory, activity_days.days(memory.owner_id))
         return self.answer({**vars(memory), "importance": today})
 
 

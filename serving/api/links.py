@@ -5,7 +5,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory import links, memories, models
+from memory import models
+from memory.memories import links, memories
 from serving.api.base import AgentView
 from serving.api.formats import Id, PageQuery
 from serving.api.memories import Memory

@@ -12,8 +12,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from identity.transactions import begin_deferred
-from memory import accesses, memories, models
+from memory import models
 from memory.forgetting import hiding
+from memory.memories import access_counts, memories
 from serving import health
 from serving.api.base import AgentView
 from serving.api.formats import Id, Moment, OptionalText, PageQuery, Text, one_or_more_of
@@ -141,7 +142,7 @@ class MemoryDetail(AgentView):
     def get(self, request: Request, id: int) -> Response:
         """One memory, with what it said before each correction."""
         memory = memories.get(self.actor, self.soul, id)
-        accesses.note(self.soul, [memory.pk])
+        access_counts.note(self.soul, [memory.pk])
         return self.answer(memory)
 
     @extend_schema(request=MemoryChange)

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.models import Citation, Draft
-from memory.relationship import briefs, claims, drafts, standings
+from memory.relationship import briefs, claims, drafts, status
 from serving.api.base import AgentView
 from serving.api.formats import Id
 
@@ -16,7 +16,7 @@ def _objects(help_text: str) -> serializers.ListField:
     return serializers.ListField(child=serializers.DictField(), help_text=help_text)
 
 
-class Standing(serializers.Serializer[standings.Standing]):
+class Standing(serializers.Serializer[status.Standing]):
     kind = serializers.CharField(source="facet.kind")
     path = serializers.CharField(source="kind.path")
     state = serializers.CharField(
@@ -109,7 +109,7 @@ class StandingList(AgentView):
     @extend_schema(operation_id="relationship_list")
     def get(self, request: Request) -> Response:
         """How the portrait, the user model and the persona stand."""
-        return self.answer({"results": standings.listing(self.actor, self.soul), "next": None})
+        return self.answer({"results": status.listing(self.actor, self.soul), "next": None})
 
 
 class BriefDetail(AgentView):

@@ -11,7 +11,8 @@ from rest_framework.response import Response
 from identity.errors import NotFound
 from identity.models import Proposal
 from identity.proposals import proposals
-from memory import entities, search
+from memory import search
+from memory.memories import entities
 from memory.models import Memory
 from memory.search.memories import MOST_RESULTS
 from serving.api.base import AgentView

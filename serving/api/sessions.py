@@ -14,7 +14,10 @@ from rest_framework.utils.urls import remove_query_param, replace_query_param
 
 from identity.errors import Invalid, Refusal
 from identity.limits import NOTE_BYTES
-from memory import facts, memories, messages, models, projects, sessions
+from memory import models
+from memory.extraction import facts
+from memory.memories import memories
+from memory.sessions import messages, projects, sessions
 from serving import connected_tools
 from serving.api import reminders
 from serving.api.base import AgentView

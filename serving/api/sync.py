@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory import projects
+from memory.sessions import projects
 from serving import platforms, sync
 from serving.api.base import AgentView
 from serving.api.formats import Text

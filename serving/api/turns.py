@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from identity.actors import Actor
 from identity.models import Soul
 from memory.models import Memory, Session
-from memory.sessions import MESSAGE_BYTES
+from memory.sessions.sessions import MESSAGE_BYTES
 from serving import turns
 from serving.api import idempotency
 from serving.api.base import AgentView

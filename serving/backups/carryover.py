@@ -13,7 +13,7 @@ from datetime import datetime
 from identity.accounts import accounts, revocations
 from identity.models import AccountLink, AuditEntry, Token, User
 from identity.models.accounts import Revocation
-from memory.forgetting import restores
+from memory.forgetting import after_restore
 from memory.forgetting.traces import leave_no_bytes
 from serving.backups import tables
 from serving.own_data import rows
@@ -130,7 +130,7 @@ def _remove_roles() -> Iterator[str]:
 
 
 def _erase_words() -> Iterator[str]:
-    count = restores.erase_again()
+    count = after_restore.erase_again()
     if count:
         yield f"Memories, messages and other records whose erased words stay erased: {count:,}."
 

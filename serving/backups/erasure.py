@@ -13,10 +13,10 @@ from typing import Any
 
 from identity import masking, scope
 from identity.models import Soul
-from memory import indexing, marks
-from memory.forgetting import places
+from memory.forgetting import marks, text_fields
 from memory.forgetting.removal import Removal
-from memory.forgetting.statements import Likeness, Statements
+from memory.forgetting.similar_sentences import Likeness, Statements
+from memory.memories import indexing
 from memory.models import Store
 from serving.backups import archives, disk, jobs
 from serving.backups.tables import Row, Rows
@@ -25,7 +25,7 @@ from serving.forgetting import AnswerCleaner
 QUOTABLE_CHARS = 12
 """A shorter text turns up by chance, so it is erased only from the rows that held it."""
 
-_STORED = {table.model._meta.db_table: table.fields for table in places.ALL}
+_STORED = {table.model._meta.db_table: table.fields for table in text_fields.ALL}
 _DERIVED = {
     "memory_memory": ("context",),
     "memory_session": ("summary", "precis"),

@@ -8,8 +8,8 @@ from identity.errors import Archived, Conflict
 from identity.models import Soul
 from inference.llm import routes
 from inference.models import Route
-from memory import sessions
 from memory.models import Message, Session
+from memory.sessions import sessions
 from serving import turns
 from serving.chat import replies, transcript, writer
 from serving.models import Reply

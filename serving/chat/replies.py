@@ -11,8 +11,8 @@ from identity import jobs, scope
 from identity.actors import Actor
 from identity.errors import NotFound
 from identity.models import User
-from memory import sessions
 from memory.models import Message
+from memory.sessions import sessions
 from serving import turns
 from serving.models import Reply, Step, Turn
 

@@ -13,7 +13,7 @@ from identity.actors import Actor
 from identity.files import files, paths, roles
 from identity.models import Goal, Revision, SelfFile, Soul
 from identity.souls import goals
-from memory import sessions
+from memory.sessions import sessions
 from serving.health import contents, english, findings, layout, suspects, texts
 from serving.health.findings import Finding
 

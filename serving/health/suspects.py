@@ -9,7 +9,7 @@ from django.db.models.functions import Left
 
 from identity.actors import Actor
 from identity.models import Soul
-from memory import memories
+from memory.memories import memories
 from memory.models import Memory, Store
 from serving.health import contents, english
 from serving.health.findings import Finding

@@ -16,7 +16,7 @@ from identity.models import Goal, Observation, Proposal, SelfFile, Soul
 from identity.proposals import proposals
 from identity.souls import souls
 from identity.transactions import changing
-from memory import memories
+from memory.memories import memories
 from memory.models import Reminder, Session
 from serving.imports import attempts, erased, recovery, remembering, secrets, spools, storage
 from serving.imports.attempts import Attempt, TakenOver, split_batches

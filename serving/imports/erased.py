@@ -5,7 +5,7 @@ from itertools import chain
 
 from identity.files import paths
 from identity.models import User
-from memory import marks
+from memory.forgetting import marks
 from memory.forgetting.tombstones import ErasedWords
 from serving.imports import secrets
 from serving.imports.plans import Note, Plan

@@ -11,8 +11,8 @@ from django.utils import timezone
 from identity import jobs, limits, masking
 from identity.actors import Actor
 from identity.models import Soul
-from memory import memories
 from memory.forgetting.tombstones import ErasedWords
+from memory.memories import memories
 from memory.models import Link, Memory
 from serving.imports import erased
 from serving.imports.attempts import Attempt, renew_lease, split_batches

@@ -15,8 +15,10 @@ from identity.rls import policies as row_security
 from identity.souls import goals, observations
 from inference.embeddings import embedder
 from inference.models import Route
-from memory import importance, memories, reminders, search, sessions
+from memory import reminders, search
 from memory.curation import findings
+from memory.memories import importance, memories
+from memory.sessions import sessions
 from serving import working_memory
 from serving.self_knowledge.statements import Statement, written
 from serving.turns import choosing, history

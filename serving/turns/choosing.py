@@ -8,8 +8,8 @@ import numpy as np
 
 from memory.models import Memory
 from memory.search import hits
-from memory.search.evidence import Evidence
 from memory.search.keywords import Scores
+from memory.search.match_signals import Evidence
 from serving.turns import passages, reading, relevance
 from serving.turns.history import Place
 from serving.turns.reading import Reading

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from django.db import connection
 
 from identity.models import Soul
-from memory import marks
+from memory.forgetting import marks
 from memory.models import Message, Session
 
 # A memory stays for this many turns after the last message that called for it.

@@ -2,7 +2,7 @@
 
 import re
 
-from memory import marks
+from memory.forgetting import marks
 from memory.models import Memory, Message
 from serving.turns import reading
 from serving.turns.reading import Reading

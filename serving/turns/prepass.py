@@ -9,11 +9,11 @@ from identity.actors import Actor
 from identity.models import Soul
 from inference.llm import routes
 from inference.models import Route
-from memory import sessions
 from memory.models import Memory
-from memory.search import evidence
-from memory.search.evidence import Evidence
+from memory.search import match_signals
 from memory.search.keywords import Scores
+from memory.search.match_signals import Evidence
+from memory.sessions import sessions
 from serving.turns import history, model, reading, relevance, subjects
 from serving.turns.choosing import Chooser
 from serving.turns.history import Place
@@ -59,7 +59,7 @@ def run(actor: Actor, soul: Soul, message: str, session_id: int | None, route: R
 
 def _locally(actor: Actor, soul: Soul, said: Reading, place: Place, subject: Subject) -> Preview:
     asked = relevance.asked_terms(said.weights) | subject.weights.keys()
-    found = evidence.gather(
+    found = match_signals.gather(
         actor, soul, said.gist, asked, place.project, is_foreign=reading.is_foreign(said.gist)
     )
     if found is None:
@@ -105,7 +105,7 @@ def _as_advised(
     readings = [each for each in readings + [said] * (said.stance == Stance.STANDS) if each.weights]
     asked = relevance.asked_terms(*(each.weights for each in readings))
     searched = said.gist if said.asks_for_plans else " ".join(each.gist for each in readings) or said.gist
-    found = evidence.gather(
+    found = match_signals.gather(
         actor, soul, searched, asked, place.project, is_foreign=reading.is_foreign(said.gist)
     )
     if found is None:

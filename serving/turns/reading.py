@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from memory import marks
+from memory.forgetting import marks
 from memory.search import periods
 from serving.models import Turn
 from textlib import sentences, terms

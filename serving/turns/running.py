@@ -12,9 +12,10 @@ from identity import masking
 from identity.actors import Actor
 from identity.errors import NotFound
 from identity.models import Soul
-from memory import appending, importance, marks, sessions
-from memory.forgetting import hiding
+from memory.forgetting import hiding, marks
+from memory.memories import importance
 from memory.models import Memory, Message, Session
+from memory.sessions import appending, sessions
 from serving import request_keys
 from serving.interfaces import Interface
 from serving.models import Surfacing, Turn

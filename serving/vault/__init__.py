@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from identity.actors import Actor
 from identity.files import files, paths
 from identity.models import SelfFile, Soul
-from memory import activity, importance, memories
+from memory.memories import activity_days, importance, memories
 from memory.models import Link, Memory
 from presets import seeds
 from serving.imports.plans import Note
@@ -72,7 +72,7 @@ def _seed(actor: Actor, soul: Soul) -> SeedState | None:
 
 
 def _notes(actor: Actor, soul: Soul) -> list[Note]:
-    day = activity.days(soul.owner_id)
+    day = activity_days.days(soul.owner_id)
     rows = memories.list_facts(actor, soul).order_by("pk")
     notes = {memory.pk: to_note(memory, number, day) for number, memory in enumerate(rows, start=1)}
     links = Link.objects.filter(source__in=rows.values("pk")).order_by("target_id", "kind")

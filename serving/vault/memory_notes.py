@@ -8,7 +8,7 @@ from typing import Any
 
 from identity import limits
 from identity.errors import Invalid, Refusal
-from memory import memories
+from memory.memories import memories
 from memory.models import Link, Memory
 from serving.imports.plans import Note, printable
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from identity.actors import Actor
 from identity.models import Soul
-from memory import sessions
+from memory.sessions import sessions
 from serving import sections
 from serving.interfaces import Interface
 from serving.working_memory import decisions, drafts, first_meeting, inbox, pinned, recent

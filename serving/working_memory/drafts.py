@@ -2,12 +2,12 @@
 
 from identity.actors import Actor
 from identity.models import Soul
-from memory.relationship import facets
+from memory.relationship import schedule
 from serving.interfaces import Interface
 
 
 def part(actor: Actor, soul: Soul, interface: Interface = Interface.REST) -> str:
-    due = facets.for_the_agent(actor, soul) if interface.lets_write(actor) else []
+    due = schedule.for_the_agent(actor, soul) if interface.lets_write(actor) else []
     if not due:
         return ""
     names = ", ".join(f"`{facet.kind}`" for facet in due)

@@ -5,7 +5,7 @@ from django.utils.timezone import localdate
 
 from identity.actors import Actor
 from identity.models import Soul
-from memory import memories, repeats
+from memory.memories import memories, repeats
 from memory.models import Memory
 from serving.interfaces import Interface
 from serving.working_memory.fitting import NOTE_CHARS, excerpt, fitted

@@ -10,8 +10,9 @@ from django.utils.timezone import localdate
 
 from identity.actors import Actor
 from identity.models import Soul
-from memory import projects, reminders, sessions
+from memory import reminders
 from memory.models import Message, Reminder, Session
+from memory.sessions import projects, sessions
 from serving import sections
 from serving.interfaces import Interface
 from serving.working_memory.fitting import NOTE_CHARS, excerpt, fitted

@@ -61,7 +61,7 @@ def fill_time_zones() -> None:
     from identity.accounts import accounts
     from identity.actors import Actor
     from identity.models import User
-    from memory import dates
+    from memory.memories import time_zone_change
 
     zone = accounts.machine_time_zone()
     if not zone:
@@ -72,7 +72,7 @@ def fill_time_zones() -> None:
             with transaction.atomic():
                 user = User.objects.select_for_update(no_key=True).filter(pk=pk, time_zone="").first()
                 if user:
-                    dates.set_time_zone(Actor(user), zone)
+                    time_zone_change.set_time_zone(Actor(user), zone)
                     User.objects.filter(pk=pk).update(time_zone_guessed=True)
 
 

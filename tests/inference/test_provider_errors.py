@@ -8,8 +8,8 @@ from identity.accounts import tokens
 from identity.souls import souls
 from inference.embeddings import embedder
 from inference.llm import routes
-from memory import memories
-from memory.memories import Fact
+from memory.memories import memories
+from memory.memories.memories import Fact
 from memory.search import embedding
 from soulkeep.gate import surroundings
 from soulkeep.gate.problems import Caution

@@ -2,8 +2,8 @@
 
 from datetime import date, timedelta
 
-from memory import memories
-from memory.curation import survey
+from memory.curation import scan
+from memory.memories import memories
 from memory.models import ActivityDay, Finding, Store
 
 
@@ -24,7 +24,7 @@ def spend_days(owner, count):
 
 
 def tend(soul):
-    survey.tend(Store.objects.get(soul=soul).pk)
+    scan.tend(Store.objects.get(soul=soul).pk)
 
 
 def raised(actor, soul, first="Anna drinks green tea", second="Anna drinks green tea daily"):

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from identity.accounts import tokens
 from identity.models import Token
-from memory import sessions
+from memory.sessions import sessions
 from serving import connected_tools, platforms
 from serving.chat import conversations
 from soulkeep.cli.tools import connect

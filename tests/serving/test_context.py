@@ -10,8 +10,10 @@ from identity.accounts import tokens
 from identity.actors import Actor
 from identity.proposals import comments, proposals
 from inference.models import Route
-from memory import memories, reminders, sessions
-from memory.relationship import facets
+from memory import reminders
+from memory.memories import memories
+from memory.relationship import schedule
+from memory.sessions import sessions
 from presets import seeds
 from serving import bootstrap, platforms, sync
 from serving.interfaces import Interface
@@ -56,7 +58,7 @@ def crowded(owner, agent, soul):
     soul.memories.update(pinned=True)
     soul.first_meeting = True
     soul.save(update_fields=["first_meeting"])
-    facets.ask(owner, soul, "portrait")
+    schedule.ask(owner, soul, "portrait")
 
 
 @pytest.mark.parametrize("with_routes", [False, True])

@@ -3,7 +3,8 @@ from django.apps import apps
 from identity.models import Owned
 from identity.rls.policies import owned_models
 from identity.souls import souls
-from memory import memories, sessions
+from memory.memories import memories
+from memory.sessions import sessions
 from serving import copies
 from tests.lived_in import live
 

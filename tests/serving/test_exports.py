@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from identity.files import files
-from memory import memories
+from memory.memories import memories
 from presets import self_space
 from serving import exports, platforms
 from serving.platforms.layout import UNREVIEWED_FILE

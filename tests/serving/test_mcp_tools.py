@@ -11,9 +11,11 @@ from identity.files import files
 from identity.models import AuditEntry, Proposal
 from identity.proposals import proposals
 from identity.souls import goals, souls
-from memory import memories, reminders, sessions
+from memory import reminders
 from memory.forgetting import erasure
+from memory.memories import memories
 from memory.models import Finding
+from memory.sessions import sessions
 from serving import turns
 from serving.mcp import calls, tools
 from serving.mcp.tools.base import RESULT_CHARS

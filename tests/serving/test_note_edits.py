@@ -1,6 +1,6 @@
 import pytest
 
-from memory import memories
+from memory.memories import memories
 from memory.models import Link
 from serving import note_edits
 

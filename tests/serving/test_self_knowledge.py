@@ -8,7 +8,7 @@ from identity.proposals import policies
 from identity.souls import souls
 from inference import encryption
 from inference.models import Route
-from memory import importance, memories
+from memory.memories import importance, memories
 from presets import self_space
 from serving import self_knowledge
 from serving.mcp import tools
@@ -101,10 +101,12 @@ def test_the_skill_is_portable_and_has_the_rules_but_no_live_fact():
 
 
 def test_the_docs_and_source_can_be_listed_searched_and_read(api, agent, soul):
-    assert {"docs/api.md", "memory/importance.py", "templates/prompts/summary.md"} <= set(paths(api))
-    assert set(paths(api, "q=half_life+%3D&prefix=memory/")) == {"memory/importance.py"}
+    assert {"docs/api.md", "memory/memories/importance.py", "templates/prompts/summary.md"} <= set(paths(api))
+    assert set(paths(api, "q=half_life+%3D&prefix=memory/")) == {"memory/memories/importance.py"}
     assert "first 50" in api.get("self-knowledge/sources?q=import").json()["notice"]
-    assert "HALF_LIFE" in api.get("self-knowledge/source?path=memory/importance.py").json()["content"]
+    assert (
+        "HALF_LIFE" in api.get("self-knowledge/source?path=memory/memories/importance.py").json()["content"]
+    )
     describe = tools.get("describe_myself")
     assert describe.run(agent, soul, {"path": "/"})["paths"] == paths(api)
     assert describe.run(agent, soul, {"path": "docs"})["paths"] == paths(api, "prefix=docs/")

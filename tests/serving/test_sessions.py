@@ -5,8 +5,9 @@ from django.utils import timezone
 
 from identity.models import Goal
 from identity.souls import goals
-from memory import reading, sessions
+from memory.extraction import closed_sessions
 from memory.models import Memory, Message, Session
+from memory.sessions import sessions
 
 KEY = "sk-abcdefghijklmnop1234567890"
 
@@ -22,7 +23,7 @@ def say(api, route, text, role="user", **more):
 
 def work():
     for pk in Session.objects.values_list("pk", flat=True):
-        reading.run(pk)
+        closed_sessions.run(pk)
 
 
 def remembered():

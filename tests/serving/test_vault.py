@@ -13,9 +13,11 @@ from identity.errors import Invalid
 from identity.files import files, paths, revisions, unreviewed
 from identity.proposals import proposals
 from identity.souls import goals, observations
-from memory import links, memories, reminders, sessions
-from memory.memories import Fact
+from memory import reminders
+from memory.memories import links, memories
+from memory.memories.memories import Fact
 from memory.models import Link, Memory
+from memory.sessions import sessions
 from presets import seeds, self_space
 from serving import sections, vault
 from serving.imports import applying, planning, trees

@@ -4,7 +4,9 @@ from datetime import UTC, datetime
 import pytest
 
 from identity.proposals import proposals, reviews
-from memory import links, memories, reminders, sessions
+from memory import reminders
+from memory.memories import links, memories
+from memory.sessions import sessions
 from serving import working_memory
 from tests.memory.talk import talk
 

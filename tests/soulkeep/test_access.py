@@ -9,9 +9,11 @@ from django.utils import timezone
 from identity.accounts import accounts, tokens
 from identity.proposals import proposals
 from identity.souls import goals, observations, souls
-from memory import entities, links, reminders, sessions
+from memory import reminders
 from memory.curation import findings
 from memory.forgetting import hiding
+from memory.memories import entities, links
+from memory.sessions import sessions
 from serving import turns
 from serving.models import Run
 from tests.conftest import Api, signed_in

@@ -8,8 +8,8 @@ from click.testing import CliRunner
 
 from identity.accounts import accounts
 from identity.models import User
-from memory import memories
-from memory.memories import Fact
+from memory.memories import memories
+from memory.memories.memories import Fact
 from soulkeep.cli import database, main
 from tests.conftest import PASSWORD
 from tests.identity.accounts.test_account_history import history

@@ -8,7 +8,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from identity.proposals import proposals
 from inference.embeddings import embedder
-from memory import memories
+from memory.memories import memories
 from memory.models import EmbeddingCursor
 from soulkeep import pulse
 from tests.serving.imports.test_pages import upload

@@ -23,8 +23,10 @@ from identity.files import files, revisions
 from identity.models import Owned
 from identity.proposals import comments, proposals, reviews
 from identity.souls import goals, observations, souls
-from memory import entities, links, memories, reminders, sessions
+from memory import reminders
 from memory.curation import findings
+from memory.memories import entities, links, memories
+from memory.sessions import sessions
 from tests.conftest import IDENTITY, person, signed_in
 from tests.identity.deciding import approve
 from tests.memory.stories import remember

@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from identity import scope
 from identity.souls import souls
-from memory import sessions
 from memory.models import ActivityDay, Session
-from memory.relationship import facets
+from memory.relationship import schedule
+from memory.sessions import sessions
 from serving.models import Heartbeat
 from serving.unprompted import heartbeat, working
 from soulkeep.celery import app
@@ -70,8 +70,8 @@ def test_a_session_that_cannot_be_closed_leaves_no_other_open(db, monkeypatch, c
 
 def test_a_soul_whose_drafts_fail_keeps_no_others_from_coming_due(db, monkeypatch):
     bad, good = add_soul("bad", days=4), add_soul("good", days=4)
-    monkeypatch.setattr(facets, "advance", fail_for(bad, facets.advance))
-    facets.sweep()
+    monkeypatch.setattr(schedule, "advance", fail_for(bad, schedule.advance))
+    schedule.sweep()
     assert [soul.facets.filter(due=True).count() for soul in (bad, good)] == [0, 1]
 
 

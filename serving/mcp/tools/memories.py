@@ -9,10 +9,12 @@ from pydantic import Field
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul
-from memory import memories, messages, search, sessions
+from memory import search
 from memory.curation import findings
 from memory.forgetting import hiding
+from memory.memories import memories
 from memory.search.memories import MOST_RESULTS
+from memory.sessions import messages, sessions
 from serving import health
 from serving.api import search as searching
 from serving.api.curation import Finding

@@ -14,8 +14,9 @@ from identity.files import files, paths
 from identity.models import Soul
 from identity.proposals import proposals
 from identity.souls import goals, observations
-from memory import reminders, sessions
+from memory import reminders
 from memory.curation import findings
+from memory.sessions import sessions
 from serving import health
 from serving.api.curation import Finding
 from serving.api.goals import Goal

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from identity.actors import Actor
 from identity.models import Soul
-from memory import sessions
+from memory.sessions import sessions
 from serving import turns
 from serving.api.turns import Citations, finished, started
 from serving.interfaces import Interface

@@ -10,7 +10,8 @@ from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul
 from identity.souls import goals
-from memory import reminders, sessions
+from memory import reminders
+from memory.sessions import sessions
 from serving.api.goals import Goal
 from serving.api.reminders import Reminder
 from serving.api.sessions import ClosedSession, GoalUpdates, OfferedFacts

@@ -8,7 +8,7 @@ from identity.files import files, unreviewed
 from identity.models import Proposal
 from identity.proposals import policies, proposals
 from identity.souls import goals, souls
-from memory import memories
+from memory.memories import memories
 from tests.conftest import signed_in
 from tests.identity.deciding import approve, sent, under
 from tests.pages import read_fields, submit

@@ -23,8 +23,8 @@ from serving import erasure_cleanup
 from serving.backups import disk, restoring, saving
 from serving.imports import applying, planning
 from tests.conftest import Api
+from tests.memory.forgetting.test_erasure import traces
 from tests.memory.talk import everything_for, found, read, say, talk
-from tests.memory.test_erasure import traces
 from tests.serving.imports.samples import tree
 
 LITHIUM = "I take lithium every morning."

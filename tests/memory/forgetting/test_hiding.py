@@ -4,8 +4,8 @@ import pytest
 from django.urls import reverse
 
 from identity.errors import Forbidden
-from memory import memories
 from memory.forgetting import hiding
+from memory.memories import memories
 from memory.models import Hiding, Memory, Message
 from serving.mcp import calls
 from tests.memory.talk import everything_for, found, read, say, talk

@@ -4,8 +4,10 @@ import pytest
 
 from identity.files import files
 from identity.proposals import reviews
-from memory import activity, reading, sessions
+from memory.extraction import closed_sessions
+from memory.memories import activity_days
 from memory.models import ActivityDay
+from memory.sessions import sessions
 from tests.memory.stories import remember
 
 METHODOLOGY = "# Methodology\n\n## Reporting\n\nLead with the result.\n\n```\n## Not a section\n```\n"
@@ -14,7 +16,7 @@ BEES = "The owner keeps bees on a roof in Lisbon."
 
 @pytest.fixture(autouse=True)
 def _forget_marked_days():
-    activity._last_marked.clear()
+    activity_days._last_marked.clear()
 
 
 @pytest.fixture
@@ -34,7 +36,7 @@ def talk(agent, soul, *said, summary=""):
     for place, text in enumerate(said):
         sessions.add_message(agent, soul, session.pk, ("user", "assistant")[place % 2], text)
     sessions.close(agent, soul, session.pk, summary=summary)
-    reading.run(session.pk)
+    closed_sessions.run(session.pk)
     return session
 
 

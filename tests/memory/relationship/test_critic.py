@@ -3,10 +3,11 @@ import pytest
 from identity.files import files
 from identity.proposals import reviews
 from identity.souls import observations, souls
-from memory import links, sessions
 from memory.forgetting import hiding
+from memory.memories import links
 from memory.models import Citation, Claim
-from memory.relationship import standings
+from memory.relationship import status
+from memory.sessions import sessions
 from tests.conftest import FILES
 from tests.memory.relationship.conftest import BEES, accept, claim, graded, submit, talk
 from tests.memory.stories import remember
@@ -48,9 +49,7 @@ def quoting(id, quote):
 
 
 def sources(actor, draft):
-    return [
-        source for _, some in standings.of_proposal(actor, int(draft["proposal"])).passed for source in some
-    ]
+    return [source for _, some in status.of_proposal(actor, int(draft["proposal"])).passed for source in some]
 
 
 @pytest.mark.parametrize(

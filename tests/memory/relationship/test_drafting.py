@@ -9,7 +9,7 @@ from identity.models import Proposal
 from inference.models import Route
 from memory.forgetting.erasure import erase_memory as erase
 from memory.models import Claim, Draft, Facet
-from memory.relationship import drafting, facets
+from memory.relationship import llm_drafting, schedule
 from tests.memory.relationship.conftest import BEES, claim, submit
 from tests.memory.stories import remember
 
@@ -28,13 +28,13 @@ def verdicts(*supported):
 @pytest.fixture
 def facet(endpoint, owner, soul, bees):
     endpoint.route("batch")
-    return facets.ask(owner, soul, "portrait", "Keep it short.")
+    return schedule.ask(owner, soul, "portrait", "Keep it short.")
 
 
 def work(facet, *, later=False):
     if later:
         Facet.objects.exclude(try_at=None).update(try_at=timezone.now())
-    drafting.run(facet.pk)
+    llm_drafting.run(facet.pk)
     facet.refresh_from_db()
 
 
@@ -69,7 +69,7 @@ def test_a_failure_is_shown_backs_off_ends_and_falls_to_the_agent(api, endpoint,
 
 def test_a_route_that_is_down_uses_up_no_tries(api, endpoint, facet, bees):
     endpoint.says(429)
-    for _ in range(drafting.TRIES + 2):
+    for _ in range(llm_drafting.TRIES + 2):
         work(facet, later=True)
         assert (bool(facet.try_at), "429" in facet.error, ASKED in api.prompt()) == (True, True, True)
     endpoint.says(drafted(claim(BEES, bees)), verdicts(True))
@@ -93,7 +93,7 @@ def test_a_second_worker_keeps_off_and_a_dying_one_runs_out_of_tries(endpoint, f
 
     def dies(*arguments, **more):
         calls.append(1)
-        drafting.run(facet.pk)
+        llm_drafting.run(facet.pk)
         raise SystemExit
 
     monkeypatch.setattr("inference.llm.routes.complete_with_usage", dies)
@@ -141,6 +141,6 @@ def test_the_agent_is_asked_when_the_route_is_taken_away(api, facet, monkeypatch
     assert ASKED not in api.prompt()
     Route.objects.all().delete()
     for _ in range(2):
-        facets.sweep()
+        schedule.sweep()
         work(facet)
     assert (ASKED in api.prompt(), queued) == (True, [facet.pk])

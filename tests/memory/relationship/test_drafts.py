@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from identity.accounts import tokens
 from identity.errors import Forbidden, NotFound
 from identity.models import Proposal, SelfFile
-from memory.relationship import briefs, facets
+from memory.relationship import briefs, schedule
 from serving.mcp import tools
 from serving.working_memory import drafts
 from tests.conftest import Api
@@ -15,7 +15,7 @@ from tests.memory.relationship.conftest import BEES, accept, claim, live, submit
 
 
 def states(api):
-    facets.sweep()
+    schedule.sweep()
     return [each["state"] for each in api.get("relationship").json()["results"]]
 
 
@@ -44,7 +44,7 @@ def test_neither_absence_nor_a_session_without_evidence_advances_it(api, agent, 
 
 
 def test_a_draft_becomes_a_proposal_and_saves_nothing(api, agent, owner, soul, bees):
-    facets.ask(owner, soul, "portrait", "Mention the bees.")
+    schedule.ask(owner, soul, "portrait", "Mention the bees.")
     brief = api.get("relationship/portrait").json()
     assert (brief["due"], brief["request"], brief["evidence"][0]["id"]) == (True, "Mention the bees.", bees)
     answer = submit(api, claim("The owner flies gliders.", {"id": bees, "quote": "I fly"}), claim(BEES, bees))
@@ -69,7 +69,7 @@ def test_a_mended_draft_replaces_the_waiting_one_and_a_failed_one_does_not(api, 
 
 
 def test_there_is_no_persona_while_self_space_is_off(api, agent, owner, soul):
-    facets.ask(owner, soul, "persona")
+    schedule.ask(owner, soul, "persona")
     soul.self_space = False
     soul.save()
     assert (drafts.part(agent, soul), states(api)[2]) == ("", "off")
@@ -105,7 +105,7 @@ def test_who_may_do_what(api, agent, owner, outsider, admin, soul):
     assert api.get("relationship/diary").status_code == 404
     for actor in (agent, outsider, admin):
         with pytest.raises((Forbidden, NotFound)):
-            facets.ask(actor, soul, "portrait")
+            schedule.ask(actor, soul, "portrait")
 
 
 def test_the_tools_do_the_same(agent, soul, bees):

@@ -6,9 +6,9 @@ from identity.files import files
 from identity.models import AuditEntry, Proposal
 from identity.proposals import policies
 from tests.conftest import signed_in
+from tests.memory.forgetting.test_erasure import traces
 from tests.memory.relationship.conftest import BEES, accept, claim, graded, submit, talk
 from tests.memory.stories import remember
-from tests.memory.test_erasure import traces
 
 PAGE = "/souls/juno/relationship/"
 DIRECTIVE = "Ask first before sending an invoice."

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from inference.embeddings import embedder
-from memory import memories
-from memory.memories import Fact
+from memory.memories import memories
+from memory.memories.memories import Fact
 from memory.search import embedding, search
 
 SYNONYMS = {"automobile": "car", "physician": "doctor"}

@@ -5,7 +5,7 @@ from identity.errors import NotFound
 from identity.files import files
 from identity.models import Soul
 from identity.souls import souls
-from memory import accesses, entities
+from memory.memories import access_counts, entities
 from memory.search import search, search_self, status
 from tests.conftest import FILES, Api
 
@@ -80,10 +80,10 @@ def test_one_souls_memory_never_reaches_another(api, owner, outsider, moderator,
 
 
 def test_an_agents_search_counts_as_access_and_the_owners_does_not(shelf, api):
-    accesses.flush()
+    access_counts.flush()
     [tea] = shelf.add("tea")
     shelf.find("tea"), texts(api, "q=tea")
-    accesses.flush()
+    access_counts.flush()
     tea.refresh_from_db()
     assert tea.accesses == 1
 

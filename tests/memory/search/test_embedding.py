@@ -7,7 +7,7 @@ import pytest
 from identity import jobs
 from identity.souls import souls
 from inference.embeddings import embedder
-from memory import memories
+from memory.memories import memories
 from memory.search import embedding, status
 from tests.conftest import FILES
 from tests.language_models import HANG

@@ -6,8 +6,8 @@ import pytest
 from django.db import connection, transaction
 
 from identity.souls import souls
-from memory import memories
 from memory.forgetting import erasure
+from memory.memories import memories
 from memory.search import index, vector_store
 from tests.conftest import FILES
 from tests.memory.search.conftest import Shelf

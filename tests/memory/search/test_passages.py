@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.utils import timezone
 
-from memory import links
+from memory.memories import links
 from memory.search import embedding, index, similar
 from serving.api.search import Hit, describe_hit
 from tests.memory.talk import found, say, talk

@@ -2,7 +2,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from memory import entities, links, memories
+from memory.memories import entities, links, memories
 from memory.models import Memory
 from memory.search import Filters, periods, similar
 

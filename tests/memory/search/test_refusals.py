@@ -5,7 +5,7 @@ import pytest
 from identity import jobs
 from identity.souls import souls
 from inference.embeddings import embedder, remote
-from memory import memories
+from memory.memories import memories
 from memory.search import embedding, list_refused, status
 from serving import copies
 from tests.conftest import FILES, signed_in

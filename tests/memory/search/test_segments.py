@@ -3,8 +3,8 @@
 import pytest
 
 from identity import jobs
-from memory import memories
 from memory.forgetting import erasure
+from memory.memories import memories
 from memory.models import IndexSegment
 from memory.search import embedding, index, segments
 from tests.memory.talk import found, talk

@@ -19,8 +19,8 @@ from identity.files import files
 from identity.models import Soul, User
 from inference import encryption
 from inference.models import Route
-from memory import memories
-from memory.memories import Fact
+from memory.memories import memories
+from memory.memories.memories import Fact
 from serving.backups import archives, restoring, staging, tables
 from tests.conftest import PASSWORD, Api, signed_in
 from tests.fixtures.make_backup import TOKEN

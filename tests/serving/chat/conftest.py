@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from memory import sessions
+from memory.sessions import sessions
 from serving.models import Reply
 from tests.conftest import signed_in
 from tests.servers import eventually

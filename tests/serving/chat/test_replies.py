@@ -6,9 +6,10 @@ from django.utils import timezone
 from identity.files import files
 from identity.models import Observation, Proposal
 from identity.souls import goals
-from memory import memories, sessions
 from memory.forgetting import erasure
+from memory.memories import memories
 from memory.models import Memory
+from memory.sessions import sessions
 from serving import bootstrap, turns
 from serving.chat import prompting, replies, writer
 from serving.interfaces import Interface

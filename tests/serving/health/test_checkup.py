@@ -8,7 +8,8 @@ from identity import limits
 from identity.errors import NotFound
 from identity.files import files
 from identity.souls import goals, souls
-from memory import memories, sessions
+from memory.memories import memories
+from memory.sessions import sessions
 from presets import seeds, self_space
 from presets.catalog import builtin
 from serving import health

@@ -7,9 +7,9 @@ from django.test.utils import CaptureQueriesContext
 from identity.files import files
 from identity.models import Observation
 from identity.souls import recurring_observations, similar_texts, souls
-from memory import memories
-from memory.forgetting import erasure, hiding, places
-from memory.forgetting.statements import Statements
+from memory.forgetting import erasure, hiding, text_fields
+from memory.forgetting.similar_sentences import Statements
+from memory.memories import memories
 from memory.models import Memory
 from serving import health, observing
 from serving.health import contents, english
@@ -112,7 +112,7 @@ def test_an_erasure_searches_the_store_before_it_takes_the_write_lock(owner, sou
 
 def test_an_erasure_also_finds_what_was_written_during_its_search(api, owner, soul, monkeypatch):
     [memory] = remember(owner, soul, "I take lithium every morning.")
-    real, sessions = places.Scan, []
+    real, sessions = text_fields.Scan, []
 
     def scan_then_write(*given):
         scan = real(*given)
@@ -120,7 +120,7 @@ def test_an_erasure_also_finds_what_was_written_during_its_search(api, owner, so
         sessions.append(talk(api, "Well, I take lithium every morning."))
         return scan
 
-    monkeypatch.setattr(places, "Scan", scan_then_write)
+    monkeypatch.setattr(text_fields, "Scan", scan_then_write)
     erasure.erase_memory(owner, soul, memory.pk)
     assert read(api, sessions[0]) == ["[erased]"]
     assert not Memory.with_hidden.filter(text__contains="lithium").exists()

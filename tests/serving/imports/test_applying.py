@@ -6,7 +6,7 @@ from identity.errors import Conflict, Forbidden, NotFound
 from identity.files import files, paths, revisions
 from identity.models import Revision, Soul
 from identity.souls import goals
-from memory import memories
+from memory.memories import memories
 from presets import reseed, seeds, self_space
 from serving import exports, platforms
 from serving.imports import applying, attempts, planning

@@ -14,9 +14,9 @@ from identity.errors import Conflict, NotFound
 from identity.models import SelfFile, Soul
 from identity.rls.policies import owned_models
 from identity.souls import souls
-from memory import links, memories
 from memory.forgetting import tombstones
 from memory.forgetting.removal import clear_derived, removing
+from memory.memories import links, memories
 from memory.models import Link, Memory
 from serving import exports
 from serving.imports import applying, attempts, excerpts, planning, recovery, remembering, trees, uploads

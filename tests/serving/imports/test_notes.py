@@ -1,6 +1,6 @@
 import pytest
 
-from memory.memories import TEXT_BYTES
+from memory.memories.memories import TEXT_BYTES
 from serving.imports import goal_lists, planning, splitting
 from tests.serving.imports.samples import tree
 

@@ -1,6 +1,6 @@
 import pytest
 
-from memory import sessions
+from memory.sessions import sessions
 from serving import turns
 from tests.memory.search.conftest import shelf  # noqa: F401
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from memory import links
+from memory.memories import links
 from memory.models import Link, Memory
 from serving.turns.passages import tells
 from tests.memory.talk import say, talk

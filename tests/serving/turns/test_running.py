@@ -10,9 +10,9 @@ from django.utils import timezone
 from identity import scope
 from identity.accounts import tokens
 from identity.souls import souls
-from memory import sessions
 from memory.forgetting import erasure
 from memory.models import Message, Session
+from memory.sessions import sessions
 from serving import turns
 from serving.mcp import calls
 from serving.models import Receipt, Surfacing, Turn

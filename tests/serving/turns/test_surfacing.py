@@ -4,8 +4,10 @@ import pytest
 from django.db import connections
 
 from benchmarks.follow_ups import distractors
-from memory import links, memories, reminders, sessions
+from memory import reminders
+from memory.memories import links, memories
 from memory.models import Link
+from memory.sessions import sessions
 from serving import turns
 from serving.turns import model
 from tests.language_models import HANG

@@ -1,7 +1,8 @@
 import pytest
 
-from memory import reminders, sessions
+from memory import reminders
 from memory.forgetting import erasure
+from memory.sessions import sessions
 from serving import turns
 from serving.chat import replies
 from serving.models import Receipt, Run, Step

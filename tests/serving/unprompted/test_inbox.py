@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from identity.errors import Forbidden
 from identity.proposals import proposals, reviews
-from memory import reminders, sessions
+from memory import reminders
+from memory.sessions import sessions
 from serving import working_memory
 from serving.models import Run
 from serving.turns.writing import WORKING_CHARS

@@ -1,0 +1,104 @@
+"""The rules by which two memories look like duplicates or a conflict. They only ever raise a question."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from memory.extraction import names
+from memory.models import Finding
+
+Kind = Finding.Kind
+
+SAME_SUBJECT = 0.6
+SAME_WORDS = 0.7
+SAME_MEANING = 0.9
+
+_NEGATION = re.compile(
+    r"\b(?:not|no|never|cannot|(?:stopped|quit)(?= \w+ing)|nicht|keine?n?|pas|jamais|nunca|nao|не|нет)\b"
+    r"|\b\w+n['’]t\b|[不没沒않]|ない|ません"
+)
+_FILLER = names.FUNCTION_WORDS | {"longer", "anymore", "any", "more", "currently", "ne"}
+_NUMBERS = {
+    word: str(number)
+    for number, word in enumerate(
+        "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+    )
+}
+_LIVING = dict.fromkeys(("moved", "relocated", "reside", "based", "living", "lived"), "live")
+_BEFORE_A_PLACE = re.compile(r"\b(?:in|at|to|from|for|near|on|en|a|à|nach|в)(?: the)? \Z")
+_STATEMENT = re.compile(r"(.+?) (?:is|are) (.+)", re.DOTALL)
+
+
+class Suspicion(NamedTuple):
+    kind: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class _Claim:
+    negated: bool
+    numbers: frozenset[str]
+    places: frozenset[str]
+    subjects: frozenset[str]
+    rest: frozenset[str]
+    attribute: frozenset[str]
+    value: frozenset[str]
+
+
+def compare(first: str, second: str, likeness: float) -> Suspicion | None:
+    """`likeness` is what search makes of the pair, from 0 to 1."""
+    a, b = _read(first), _read(second)
+    if len(a.attribute) > 1 and a.attribute == b.attribute and _differ(a.value, b.value):
+        return Suspicion(Kind.CONFLICT, "They give one thing two values.")
+    # A capital is no proof of a name, so the other text may have the same word without one.
+    if a.subjects - b.subjects - b.rest and b.subjects - a.subjects - a.rest:
+        return None
+    overlap = _overlap(a.rest | a.subjects, b.rest | b.subjects)
+    if overlap >= SAME_SUBJECT or likeness >= SAME_MEANING:
+        if _differ(a.places, b.places):
+            return Suspicion(Kind.CONFLICT, "They name different places.")
+        if _differ(a.numbers, b.numbers):
+            return Suspicion(Kind.CONFLICT, "They give different numbers or dates.")
+        if a.negated != b.negated:
+            return Suspicion(Kind.CONFLICT, "One denies what the other says.")
+    if overlap >= SAME_WORDS:
+        return Suspicion(Kind.DUPLICATE, "They use nearly the same words.")
+    if likeness >= SAME_MEANING:
+        return Suspicion(Kind.DUPLICATE, "They are very close in meaning.")
+    return None
+
+
+def _read(text: str) -> _Claim:
+    places: set[str] = set()
+    subjects: set[str] = set()
+    for name in names.find(text):
+        is_place = _BEFORE_A_PLACE.search(text, max(name.start - 12, 0), name.start)
+        if is_place or name.sure or not name.start:
+            (places if is_place else subjects).update(_terms(name.text))
+    terms = _terms(text)
+    numbers = {term for term in terms if term[0].isdigit() or term in names.DATE_WORDS}
+    statement = _STATEMENT.match(text)
+    return _Claim(
+        negated=bool(_NEGATION.search(names.fold(text))),
+        numbers=frozenset(numbers),
+        places=frozenset(places),
+        subjects=frozenset(subjects),
+        rest=terms - numbers - places - subjects,
+        attribute=_terms(statement[1]) if statement else frozenset(),
+        value=_terms(statement[2]) if statement else frozenset(),
+    )
+
+
+def _terms(text: str) -> frozenset[str]:
+    words = (word for word in names.words(_NEGATION.sub(" ", names.fold(text))) if word not in _FILLER)
+    stems = (word.removesuffix("s") if len(word) > 3 else word for word in words)
+    return frozenset(_NUMBERS.get(stem) or _LIVING.get(stem, stem) for stem in stems)
+
+
+def _overlap(a: frozenset[str], b: frozenset[str]) -> float:
+    return len(a & b) / max(len(a | b), 1)
+
+
+def _differ(a: frozenset[str], b: frozenset[str]) -> bool:
+    """Each has something that the other lacks, so neither merely adds a detail."""
+    return bool(a - b and b - a)

@@ -1,0 +1,1 @@
+"""Finding facts and names in what the user said."""

@@ -1,0 +1,167 @@
+"""The job that reads a closed session, part by part, for its facts and its summary.
+
+A part's last batch of facts commits together with the mark of how far the session has been read. So a job
+that is killed goes on from there, and of two jobs that read the same part, only one finishes it.
+"""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import TypeVar
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from identity.actors import Actor
+from identity.errors import Conflict, NotFound
+from identity.transactions import touch
+from inference.llm import routes
+from inference.llm.structured_output import Ask
+from inference.models import Route
+from memory.extraction import batches, facts, llm_facts
+from memory.models import Message, Session
+from memory.sessions import sessions, summaries
+
+PART_CHARS = 12_000
+MIN_PART_CHARS = 1500
+PART_MESSAGES = 200
+GRACE = timedelta(seconds=10)
+
+Result = TypeVar("Result")
+
+
+class _Overtaken(Exception):
+    """Another job is reading this session."""
+
+
+class _Postponed(Exception):
+    """The route is unavailable, so the part stays unread."""
+
+    def __init__(self, why: str, until: datetime) -> None:
+        self.why, self.until = why, until
+
+
+def run(session_id: int) -> None:
+    due = Session.objects.filter(reading_due_at__lte=timezone.now(), soul__archived_at=None)
+    if session := due.filter(pk=session_id).select_related("owner", "soul").first():
+        # The owner may erase the session at any moment.
+        with suppress(_Overtaken, NotFound):
+            _Reader(session).read()
+
+
+def _is_unchanged(session: Session, part: list[Message]) -> bool:
+    """Words that were hidden or erased while the model read them must not come back as facts."""
+    now = dict(session.messages.filter(pk__in=[message.pk for message in part]).values_list("pk", "text"))
+    return all(now.get(message.pk) == message.text for message in part)
+
+
+class _Reader:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.actor = Actor(session.owner, job="extraction")
+        self.route = routes.find(Route.Name.BATCH)
+        self.failures: dict[str, str] = {}
+        self.part_chars = PART_CHARS
+
+    def read(self) -> None:
+        sessions.add_passages(self.session)
+        while self.session.pending:
+            part = self._next_part()
+            try:
+                self._read_part(part)
+            except routes.TooLong:
+                self.part_chars //= 2
+            except _Postponed as postponed:
+                self._if_held().update(
+                    reading_due_at=postponed.until,
+                    reading_failures=self.session.reading_failures + 1,
+                    route_error=f"{postponed.why} It will be read again later.",
+                )
+                return
+
+    def _read_part(self, part: list[Message]) -> None:
+        found = self._with_model("Extraction", part, lambda ask: llm_facts.by_model(ask, self.session, part))
+        summary = self._summary(part)
+        *first_batches, last_batch = list(batches.split_batches(found or [])) or [[]]
+        for batch in first_batches:
+            with sessions.locked(self.actor, self.session.soul, self.session.pk) as session:
+                if not self._store(session, part, batch):
+                    return
+            time.sleep(batches.PAUSE_SECONDS)
+        with sessions.locked(self.actor, self.session.soul, self.session.pk) as session:
+            if not self._store(session, part, last_batch):
+                return
+            session.read_through = part[-1].pk if part else session.read_through
+            session.reading_failures = 0
+            session.extracted_by = "" if found is None else Session.Extractor.MODEL
+            session.route_error = " ".join(f"{work}: {why}" for work, why in self.failures.items())
+            # A session that was resumed is read on at its next close.
+            if not (session.closed_at and session.messages.filter(pk__gt=session.read_through).exists()):
+                session.reading_due_at = None
+            agents_own = session.summary_by == Session.Author.AGENT
+            if summary and not agents_own and summaries.put(session, summary, session.active_at):
+                touch(session.soul)
+            session.save()
+        self.session = session
+
+    def _store(self, session: Session, part: list[Message], batch: list[facts.Extracted]) -> bool:
+        """False if the part has to be read again. A fact that is refused is still there as a passage."""
+        if session.read_through != self.session.read_through:
+            raise _Overtaken
+        if not _is_unchanged(session, part):
+            self.session = session
+            return False
+        withheld, allowed = facts.Withheld(session), []
+        for each in batch:
+            with suppress(Conflict):
+                withheld.require_absent(each.text, each.quote)
+                allowed.append(each)
+        with suppress(Conflict):
+            batches.store(self.actor, session, allowed)
+        return True
+
+    def _next_part(self) -> list[Message]:
+        part: list[Message] = []
+        chars = 0
+        for message in self.session.messages.filter(pk__gt=self.session.read_through)[:PART_MESSAGES]:
+            chars += len(message.text) if message.role in Message.SPEAKERS else 0
+            if part and chars > self.part_chars:
+                break
+            part.append(message)
+        return part
+
+    def _summary(self, part: list[Message]) -> summaries.Summary | None:
+        session = self.session
+        if session.summary_by == Session.Author.AGENT:
+            return None
+        earlier = session.summary if session.read_through else ""
+        written = self._with_model(
+            "Summary", part, lambda ask: summaries.by_model(ask, session.soul, earlier, part)
+        )
+        by_model = self.route and "Summary" not in self.failures
+        return written if by_model else summaries.extract(session)
+
+    def _with_model(self, work: str, part: list[Message], attempt: Callable[[Ask], Result]) -> Result | None:
+        """None if there is no route, or it has failed at this work: a long session waits for it only once."""
+        if self.route and work not in self.failures:
+            try:
+                return attempt(Ask(self.route, self._hold))
+            except routes.RouteError as error:
+                if isinstance(error, routes.TooLong) and len(part) > 1 and self.part_chars > MIN_PART_CHARS:
+                    raise
+                retry_at = routes.schedule_retry(error, self.session.reading_failures)
+                if retry_at:
+                    raise _Postponed(f"{work}: {error}", retry_at) from error
+                self.failures[work] = str(error)
+        return None
+
+    def _if_held(self) -> QuerySet[Session]:
+        return Session.objects.filter(pk=self.session.pk, reading_due_at=self.session.reading_due_at)
+
+    def _hold(self, route: Route) -> None:
+        """Keep other jobs off while one request may last. If this one dies, the sweep goes on after that."""
+        until = timezone.now() + timedelta(seconds=route.timeout) + GRACE
+        if not self._if_held().update(reading_due_at=until):
+            raise _Overtaken
+        self.session.reading_due_at = until

@@ -1,0 +1,96 @@
+"""The facts that a user asks to have remembered.
+
+One batch is stored with the request that brings them. A message that asks for more is marked, and
+`memory.extraction.requested_facts_job` stores the rest.
+"""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from identity import jobs, pacing
+from identity.actors import Actor
+from memory.extraction import batches, facts, quotes, remember_requests
+from memory.extraction.facts import Extracted
+from memory.forgetting import marks
+from memory.models import Memory, Message, Session
+from textlib import sentences
+
+STORE_WAITING = "memory.tasks.sessions.store_requests"
+
+
+def split_requests(asked: Sequence[str]) -> list[str]:
+    """The words of each fact."""
+    pieces = []
+    for words in asked:
+        pacing.pause()
+        pieces += textwrap.wrap(words, facts.QUOTE_CHARS, expand_tabs=False, replace_whitespace=False)
+    return pieces
+
+
+def find_earlier(message: Message) -> Message | None:
+    """What a bare "remember that" points at."""
+    return Message.objects.filter(
+        session=message.session_id, role=Message.Role.USER, pk__lt=message.pk
+    ).last()
+
+
+def split_statements(message: Message) -> list[str]:
+    return split_requests(
+        [" ".join(remember_requests.statements(remember_requests.read(marks.strip(message.text)).rest))]
+    )
+
+
+def quote_pieces(message: Message, pieces: Sequence[str]) -> Iterator[Extracted]:
+    said, end = quotes.Quotable(message.text), 0
+    for piece in pieces:
+        # They mostly come in order, so that a long message is searched once.
+        start = message.text.find(piece, end)
+        end = max(start, end)
+        if start >= 0 or piece in message.text:
+            quote = piece
+        else:
+            # Sentences with a question left out between them are not in the message as one piece.
+            quote = said.find(piece) or said.find(sentences.split(piece)[0])
+        yield Extracted(facts.attribute(piece), message, quote)
+
+
+class FirstBatch:
+    """Stores what the messages of one request ask for, until a batch is full. Under the session's lock."""
+
+    def __init__(self, actor: Actor, session: Session) -> None:
+        self.actor, self.session = actor, session
+        self.facts_left, self.chars_left = batches.BATCH_FACTS, batches.BATCH_CHARS
+
+    def store(self, asking: Sequence[tuple[Message, Sequence[str] | None]]) -> list[list[Memory]]:
+        """Each message comes with its pieces, or with None if it points back. Return its memories."""
+        taken = [self._take(message, pieces) for message, pieces in asking]
+        stored = iter(batches.store(self.actor, self.session, [f for own, _ in taken for f in own]))
+        waiting = [message.pk for (message, _), (_, is_all) in zip(asking, taken, strict=True) if not is_all]
+        if waiting:
+            Message.objects.filter(pk__in=waiting).update(requests_stored=0)
+            jobs.enqueue(STORE_WAITING, self.session.owner_id, self.session.pk)
+        return [list(islice(stored, len(own))) for own, _ in taken]
+
+    def _take(self, message: Message, pieces: Sequence[str] | None) -> tuple[list[Extracted], bool]:
+        """The facts that there is room for, and whether they are all."""
+        if pieces is None:
+            if self.facts_left <= 0:
+                return [], False
+            earlier = find_earlier(message)
+            if not earlier or len(earlier.text) > self.chars_left:
+                self.facts_left -= 1
+                return [], not earlier
+            message, pieces = earlier, split_statements(earlier)
+        if not pieces:
+            return [], True
+        fitting = []
+        for piece in pieces[: max(self.facts_left, 0)]:
+            # Looking for other words than the message's own means folding all of it.
+            is_slow = len(message.text) > batches.BATCH_CHARS and piece not in message.text
+            if is_slow or len(piece) > self.chars_left:
+                break
+            fitting.append(piece)
+            self.chars_left -= len(piece)
+        self.facts_left -= len(fitting)
+        return list(quote_pieces(message, fitting)), len(fitting) == len(pieces)

@@ -1,0 +1,86 @@
+"""What an erasure would take: the words themselves, and what else says the same, for the owner to choose."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from identity.files import paths
+from identity.models import Soul
+from identity.proposals import owner_proposals
+from memory.forgetting import text_fields
+from memory.forgetting.similar_sentences import Likeness
+from memory.forgetting.text_fields import CORRECTIONS, GOALS, PROPOSALS, REVISIONS, Place
+from memory.models import Message
+
+MAX_LOOSE = 30
+
+
+@dataclass
+class Choice:
+    key: str
+    label: str
+    places: list[Place] = field(default_factory=list)
+    suggested: bool = True
+    needs_moderator: bool = False
+    """It cannot be erased until a moderator has approved taking the words out of the present text."""
+
+    @property
+    def sentences(self) -> list[str]:
+        shown = [place for place in self.places if place.field != "quote"] or self.places
+        return list(dict.fromkeys(words for place in shown for words in place.words))
+
+    @property
+    def changes_history(self) -> bool:
+        return any(place.table is REVISIONS for place in self.places)
+
+
+def group(soul: Soul, found: list[Place]) -> list[Choice]:
+    """Close matches first, and suggested. Loose ones are offered apart, and there may be too many to list."""
+    groups: dict[tuple[bool, str, str], list[Place]] = defaultdict(list)
+    for place in found:
+        groups[(place.likeness == Likeness.LOOSE, *_describe(soul, place))].append(place)
+    choices = {False: list[Choice](), True: list[Choice]()}
+    for (is_loose, key, label), own in groups.items():
+        choice = Choice(f"{key}:loose" if is_loose else key, label, own, suggested=not is_loose)
+        if own[0].table is REVISIONS:
+            _limit_file(soul, choice)
+        choices[is_loose].append(choice)
+    return [*choices[False], *choices[True][-MAX_LOOSE:]]
+
+
+def _limit_file(soul: Soul, choice: Choice) -> None:
+    file = choice.places[0].row.file
+    # Words that say who the agent is go only if the owner picks them.
+    choice.suggested &= paths.is_private(file.path) or not file.protected
+    # Taking words out of the present text must be no way round the soul's policy.
+    choice.needs_moderator = owner_proposals.applies_to(soul, file) and any(
+        place.row.pk == file.head_id for place in choice.places
+    )
+
+
+def _describe(soul: Soul, place: Place) -> tuple[str, str]:
+    """The key and the label of the choice that a place belongs to."""
+    row, model = place.row, place.table.model
+    if place.table is GOALS or (place.table is REVISIONS and row.file.key == paths.GOALS):
+        return "goals", "Goals, and their history"
+    if place.table is REVISIONS:
+        return (
+            f"file:{row.file_id}",
+            f"The file {paths.shown(row.file.path, soul.self_space)}, and its history",
+        )
+    if place.table is text_fields.FACTS or place.table is CORRECTIONS:
+        pk = row.memory_id if place.table is CORRECTIONS else row.pk
+        return f"memory:{pk}", f"Memory {pk}"
+    if model is Message:
+        speaker = {"user": "Your message", "assistant": f"{soul.name}’s reply"}.get(
+            row.role, "A tool’s output"
+        )
+        return f"message:{row.pk}", f"{speaker} in session {row.session_id}"
+    if place.table is text_fields.SESSIONS:
+        return f"session:{row.pk}", f"The summary or handoff of session {row.pk}"
+    if place.table is PROPOSALS or hasattr(row, "proposal_id"):
+        pk = row.pk if place.table is PROPOSALS else row.proposal_id
+        return f"proposal:{pk}", f"Proposal {pk}"
+    label = (
+        "Hidden words" if place.table is text_fields.HIDDEN_TEXTS else f"{model._meta.verbose_name} {row.pk}"
+    )
+    return f"{model._meta.model_name}:{row.pk}", label.capitalize()

@@ -1,0 +1,1 @@
+"""Facts and passages, with their links, entities and importance."""

@@ -1,0 +1,74 @@
+"""Counting the memories that an agent was given, in the background, so that a read never waits to write."""
+
+import logging
+import threading
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache
+
+from django.core.handlers.wsgi import WSGIHandler
+from django.core.signals import request_started
+from django.db import DatabaseError, InterfaceError, connection
+from django.db.models import F
+from django.dispatch import receiver
+
+from identity import scope
+from identity.models import Soul
+from memory.memories import activity_days
+from memory.memories.importance import ACCESS, IDS_A_QUERY, credit
+from memory.store_lock import writing
+
+logger = logging.getLogger(__name__)
+
+FLUSH_SECONDS = 10
+
+_accesses: dict[int, Counter[int]] = defaultdict(Counter)
+_accesses_lock = threading.Lock()
+
+
+def note(soul: Soul, memory_ids: Iterable[int]) -> None:
+    accessed = set(memory_ids)
+    with _accesses_lock:
+        _accesses[soul.pk].update(accessed)
+
+
+def flush() -> None:
+    """Write the accesses that this process has noted."""
+    with _accesses_lock:
+        noted = {soul_id: counts for soul_id, counts in _accesses.items() if counts}
+        _accesses.clear()
+    with scope.all_owners():
+        souls = list(Soul.objects.filter(pk__in=noted, archived_at=None).select_related("owner"))
+    for soul in souls:
+        by_count = defaultdict(list)
+        for pk, count in noted[soul.pk].items():
+            by_count[count].append(pk)
+        with writing(soul):
+            activity_days.mark(soul.owner)
+            for count, ids in by_count.items():
+                for start in range(0, len(ids), IDS_A_QUERY):
+                    gain = 1 - (1 - ACCESS) ** count
+                    credit(soul, ids[start : start + IDS_A_QUERY], gain, accesses=F("accesses") + count)
+
+
+def _keep_flushing() -> None:
+    while True:
+        time.sleep(FLUSH_SECONDS)
+        try:
+            flush()
+        except (DatabaseError, InterfaceError) as error:
+            logger.warning("Some accesses to memories were not counted: %s", error)
+        finally:
+            connection.close()
+
+
+@cache
+def _start_flushing() -> None:
+    threading.Thread(target=_keep_flushing, name="accesses", daemon=True).start()
+
+
+# Only a server has this handler, so commands and the test client start no thread.
+@receiver(request_started, sender=WSGIHandler)
+def _flush_while_serving(**signal: object) -> None:
+    _start_flushing()

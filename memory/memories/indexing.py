@@ -1,0 +1,60 @@
+"""What follows from a change to a memory's text."""
+
+import secrets
+import unicodedata
+from collections.abc import Sequence
+
+from identity import jobs
+from identity.models import Soul
+from memory import bulk_writes
+from memory.memories import entities
+from memory.models import Embedding, Memory, Store
+from textlib import digests
+
+
+def digest(text: str) -> str:
+    """Texts are equal when they differ only in spacing or in how their accents are encoded."""
+    return digests.of_text(unicodedata.normalize("NFC", " ".join(text.split())))
+
+
+def unique_digest() -> str:
+    """For a memory that is never the same as another: a passage, or one that is hidden."""
+    return secrets.token_hex(16)
+
+
+def index(soul: Soul, changed: Sequence[Memory]) -> None:
+    """Runs inside `writing`."""
+    facts = [memory for memory in changed if not memory.is_passage]
+    if facts:
+        entities.attach(soul, facts)
+    if changed:
+        queue_embedding(soul)
+
+
+def queue_embedding(soul: Soul) -> None:
+    jobs.enqueue("memory.tasks.index.embed", soul.owner_id, soul.pk)
+
+
+def save_rewritten(store: Store, soul: Soul, memory: Memory) -> None:
+    """Save a memory whose words were taken out or put back. Runs inside `writing`."""
+    memory.digest = unique_digest()
+    if not memory.is_passage and not memory.hidden:
+        twins = soul.memories.filter(digest=digest(memory.text), occurred_at=memory.occurred_at)
+        if not twins.exclude(pk=memory.pk).exists():
+            memory.digest = digest(memory.text)
+    memory.version = store.version
+    memory.save()
+    # A vector gives away the words that it was made from.
+    Embedding.objects.filter(memory=memory).delete()
+    index(soul, [memory])
+
+
+def save_rewritten_passages(store: Store, soul: Soul, changed: Sequence[Memory]) -> None:
+    """`save_rewritten` for many passages at once."""
+    for passage in changed:
+        passage.version = store.version
+    bulk_writes.update(changed, ["text", "hidden", "context", "context_speaker", "version"])
+    for start in range(0, len(changed), bulk_writes.ROWS_A_STATEMENT):
+        batch = changed[start : start + bulk_writes.ROWS_A_STATEMENT]
+        Embedding.objects.filter(memory_id__in=[passage.pk for passage in batch]).delete()
+    index(soul, changed)

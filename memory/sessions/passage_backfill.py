@@ -1,0 +1,131 @@
+"""Passages for a session that release 0.2.0 stored, without bringing back what was withheld or erased."""
+
+import re
+from collections.abc import Iterator, Mapping
+from datetime import timedelta
+
+from identity.actors import Actor
+from identity.models import AuditEntry
+from identity.transactions import Verb
+from memory.forgetting import forget_requests, hiding, off_the_record, sources
+from memory.forgetting.similar_sentences import Statements, list_sentences, normalise
+from memory.forgetting.text_fields import MESSAGES, Place
+from memory.models import Hiding, Memory, Message, Session
+from memory.sessions import passages
+from textlib import sentences
+
+READING_DELAY = timedelta(minutes=10)
+"""How long after its close a session's facts may have been stored."""
+
+
+Prepared = Mapping[tuple[str, str], tuple[passages.Draft, forget_requests.Screening]]
+"""By a message's role and text."""
+
+
+def prepare(session: Session) -> Prepared:
+    """The work on the messages' text, to be done before the lock is taken."""
+    return {said: _read(*said) for said in session.messages.values_list("role", "text")}
+
+
+def _read(role: str, text: str) -> tuple[passages.Draft, forget_requests.Screening]:
+    asked = forget_requests.screen(text) if role == Message.Role.USER else forget_requests.Screening(text)
+    return passages.make_draft(role, text), asked
+
+
+def add_passages(actor: Actor, session: Session, prepared: Prepared | None = None) -> None:
+    """Runs under the session's lock."""
+    if not session.needs_passages:
+        return
+    session.needs_passages = False
+    session.save(update_fields=["needs_passages"])
+
+    def read(message: Message) -> tuple[passages.Draft, forget_requests.Screening]:
+        return (prepared or {}).get((message.role, message.text)) or _read(message.role, message.text)
+
+    stored = list(session.messages.all())
+    if Memory.with_hidden.filter(session=session, kind=Memory.Kind.PASSAGE).exists():
+        for message in stored:
+            passages.ensure(message)
+    else:
+        passages.create(session, [(message, read(message)[0]) for message in stored])
+    _tie_facts(session)
+    watch, has_applied = off_the_record.Watch(session), False
+    for message in stored:
+        if has_applied:
+            # A request may have changed it.
+            message.refresh_from_db(fields=["text"])
+        asked = read(message)[1]
+        if watch.may_hide(message.role, message.text, asked):
+            off_the_record.apply(actor, session, message, asked)
+            watch, has_applied = off_the_record.Watch(session), True
+    off_the_record.apply_to_notes(actor, session)
+    suspects = list(_find_possibly_erased(session))
+    if suspects:
+        echoes = sources.find_echoes(suspects, Statements(sources.list_subjects(suspects)))
+        hiding.hide(actor, hiding.begin(session.soul, Hiding.Reason.MAY_BE_ERASED), [*suspects, *echoes])
+    session.refresh_from_db()
+
+
+def _tie_facts(session: Session) -> None:
+    """An extracted fact quotes its message, or else has its date."""
+    heard = list(session.messages.filter(role=Message.Role.USER))
+    for fact in session.memories.filter(kind=Memory.Kind.FACT, origin=Memory.Origin.EXTRACTION, message=None):
+        quote = " ".join(list_sentences(fact.text))
+        quoting = [message for message in heard if quote and quote in message.text]
+        dated = [message for message in heard if message.occurred_at == fact.occurred_at]
+        if quoting or len(dated) == 1:
+            fact.message = (quoting or dated)[0]
+            fact.quote = quote if quoting else fact.message.text
+            fact.passage = passages.find_holding(fact.message, fact.message.text.find(fact.quote))
+            fact.save(update_fields=["message", "quote", "passage"])
+
+
+def _find_possibly_erased(session: Session) -> Iterator[Place]:
+    """Of an erased memory, 0.2.0 kept only the id. The facts with the nearest ids tell when it was stored."""
+    entries = AuditEntry.objects.filter(
+        soul=session.soul, verb=Verb.ERASED, created_at__gt=session.created_at
+    )
+    facts = (
+        Memory.with_hidden.filter(kind=Memory.Kind.FACT).exclude(origin=Memory.Origin.IMPORT).order_by("pk")
+    )
+    kept = [normalise(quote) for quote in session.memories.exclude(quote="").values_list("quote", flat=True)]
+    for entry in entries:
+        erased = re.fullmatch(r"memory (\d+)", entry.subject)
+        if not erased:
+            continue
+        before, after = facts.filter(pk__lt=erased[1]).last(), facts.filter(pk__gt=erased[1]).first()
+        if before and _was_read_before(session, before):
+            continue
+        latest = min(entry.created_at, after.created_at) if after else entry.created_at
+        heard = session.messages.filter(role=Message.Role.USER, created_at__lte=latest)
+        # A session's facts were stored in the order of its messages.
+        if before and before.session_id == session.pk and before.message_id:
+            heard = heard.filter(pk__gte=before.message_id)
+        if after and after.session_id == session.pk and after.message_id:
+            heard = heard.filter(pk__lte=after.message_id)
+        for message in heard:
+            spans = [
+                span
+                for span in sentences.spans(message.text)
+                if _may_be_a_fact(message.text[slice(*span)], kept)
+            ]
+            yield Place(MESSAGES, message, "text", spans, is_subject=True)
+
+
+def _was_read_before(session: Session, fact: Memory) -> bool:
+    """Whether all of the session's facts were stored before `fact`. Sessions were read as they closed."""
+    ended = session.closed_at or session.active_at
+    if fact.session_id == session.pk or fact.created_at <= ended:
+        return False
+    closed_later = bool(fact.session and fact.session.closed_at and fact.session.closed_at > ended)
+    own_facts = session.memories.filter(
+        kind=Memory.Kind.FACT, origin=Memory.Origin.EXTRACTION, created_at__gt=ended
+    )
+    is_by_rules = session.extracted_by == Session.Extractor.RULES
+    was_read = is_by_rules and (closed_later or own_facts.filter(pk__lt=fact.pk).exists())
+    return was_read or ended + READING_DELAY < fact.created_at
+
+
+def _may_be_a_fact(sentence: str, kept: list[str]) -> bool:
+    words = normalise(sentence)
+    return not sentences.is_question(sentence) and not any(quote in words or words in quote for quote in kept)

@@ -1,0 +1,85 @@
+"""A message as passages, and the earlier words that each needs. No database."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memory.forgetting import marks
+from textlib import chunks, sentences
+
+# In bytes, which follow an embedder's tokens more closely than characters do across scripts.
+SIZES = {"user": 400, "assistant": 1100}
+CONTEXT_CHARS = 300
+SHORT_CHARS = 160
+ANSWER_CHARS = 400
+
+# What Soulkeep or the agent's tool put into a prompt, which nobody said.
+_INJECTED = re.compile(
+    r"""<section\ name="(?:surfaced-memories|working-memory|environment|history|tool-result
+        |[^"\n]+\.md)">
+        \n.*?(?:^</section>|\Z)
+    | <(system-reminder|session-start-hook|user-prompt-submit-hook)>.*?(?:</\1>|\Z)""",
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
+)
+_MARK_OPENING = re.compile(r"\[(?:redacted|hidden)[^\]\n]{0,30}\Z")
+
+
+class Said(NamedTuple):
+    speaker: str
+    text: str
+
+
+def without_injected(text: str) -> str:
+    return _INJECTED.sub("", text).strip()
+
+
+def split(text: str, speaker: str) -> list[str]:
+    """Pieces of `text`, word for word and in order."""
+    pieces: list[str] = []
+    start = 0
+    for injected in _INJECTED.finditer(text):
+        pieces += _cut(text[start : injected.start()], SIZES[speaker])
+        start = injected.end()
+    return [*pieces, *_cut(text[start:], SIZES[speaker])]
+
+
+def _cut(text: str, size: int) -> Iterator[str]:
+    return chunks.split(text, size, unfinished=_MARK_OPENING)
+
+
+def find_contexts(pieces: list[str], speaker: str, previous: Said | None) -> list[Said]:
+    """For each piece: the message before a short answer, and the opening of a long message for its rest."""
+    none = Said("", "")
+    if not pieces:
+        return []
+    lead_in = _lead_in(pieces[0], speaker, previous)
+    # Whatever the user hands over is understood by the words with which they do so.
+    opening = _opening(pieces[0]) if speaker == "user" else ""
+    rest = lead_in if lead_in and lead_in.speaker == speaker else Said(speaker, opening) if opening else none
+    return [lead_in or none, *[rest] * (len(pieces) - 1)]
+
+
+def _lead_in(piece: str, speaker: str, previous: Said | None) -> Said | None:
+    before = marks.strip(without_injected(previous.text)) if previous else ""
+    if not previous or not before:
+        return None
+    if previous.speaker == speaker:
+        return Said(speaker, before) if speaker == "user" and len(before) <= SHORT_CHARS else None
+    ending = _ending(before)
+    asks = any(mark in ending for mark in "?？؟")
+    return Said(previous.speaker, ending) if len(piece) <= (ANSWER_CHARS if asks else SHORT_CHARS) else None
+
+
+def _opening(text: str) -> str:
+    text = marks.strip(text).partition("\n\n")[0]
+    ends = [end for _, end in sentences.spans(text) if end <= CONTEXT_CHARS]
+    return text[: ends[-1]] if ends else sentences.shortened(text, CONTEXT_CHARS)
+
+
+def _ending(text: str) -> str:
+    """The last sentences that fit, which is where a question stands."""
+    if len(text) <= CONTEXT_CHARS:
+        return text
+    tail = text[-CONTEXT_CHARS:]
+    starts = [start for start, _ in sentences.spans(tail)][1:]
+    return tail[starts[0] :] if starts else f"…{tail.partition(' ')[2] or tail[1:]}"

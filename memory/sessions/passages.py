@@ -1,0 +1,183 @@
+"""Passages: what the user and the assistant said, as memories.
+
+A message's passages are always pieces of its text, in order. So a message is rewritten only through here.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from django.db.models import QuerySet
+
+from identity.models import Soul
+from memory import bulk_writes
+from memory.forgetting import marks
+from memory.memories import activity_days, indexing
+from memory.models import Memory, Message, Session, Store
+from memory.sessions import passage_splitting
+from memory.store_lock import writing
+from textlib.spans import Replacement, replace_spans
+
+Span = tuple[int, int]
+
+_OWN_FIELDS = "text", "digest", "hidden", "context_speaker", "context", "speaker", "message_id", "occurred_at"
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A message's passages, made before the write lock is taken."""
+
+    speaker: str
+    pieces: list[str]
+    contexts: list[passage_splitting.Said]
+    previous: passage_splitting.Said | None
+    """The message that `contexts` take to be the one before."""
+
+    def place_after(self, previous: passage_splitting.Said | None) -> "Draft":
+        if previous == self.previous:
+            return self
+        contexts = passage_splitting.find_contexts(self.pieces, self.speaker, previous)
+        return replace(self, contexts=contexts, previous=previous)
+
+
+def make_draft(role: str, text: str) -> Draft:
+    pieces = passage_splitting.split(text, role) if role in Message.SPEAKERS else []
+    return Draft(role, pieces, passage_splitting.find_contexts(pieces, role, None), None)
+
+
+def create(session: Session, drafts: Sequence[tuple[Message, Draft]]) -> None:
+    """For messages that follow each other in `session`."""
+    spoken = [(message, draft) for message, draft in drafts if message.role in Message.SPEAKERS]
+    if not spoken:
+        return
+    soul, previous = session.soul, _previous(spoken[0][0])
+    # Digests that are close together are quicker to add to their index than random ones.
+    prefix = indexing.unique_digest()
+    rows: list[tuple[object, ...]] = []
+    for message, draft in spoken:
+        contexts = draft.place_after(previous).contexts
+        source = message.role, message.pk, message.occurred_at
+        rows += [
+            (text, f"{prefix}{len(rows) + n}", marks.is_all_marks(text), *context, *source)
+            for n, (text, context) in enumerate(zip(draft.pieces, contexts, strict=True))
+        ]
+        previous = passage_splitting.Said(message.role, message.text)
+    with writing(soul, even_if_archived=True) as store:
+        template = Memory(
+            owner_id=soul.owner_id,
+            soul=soul,
+            kind=Memory.Kind.PASSAGE,
+            origin=Memory.Origin.CONVERSATION,
+            session=session,
+            project=session.project,
+            source=f"session {session.pk}",
+            version=store.version,
+            active_day=activity_days.days(soul.owner_id),
+        )
+        if bulk_writes.insert(template, _OWN_FIELDS, rows):
+            indexing.queue_embedding(soul)
+
+
+def ensure(message: Message) -> None:
+    """For a message that may have been stored without passages."""
+    if not _passages_of(message).exists() and not marks.is_all_marks(message.text):
+        create(message.session, [(message, make_draft(message.role, message.text))])
+
+
+def locate(message: Message) -> list[tuple[Memory, Span]]:
+    """A message's passages, hidden ones too, each with where it stands in the text."""
+    found, end = [], 0
+    for passage in _passages_of(message):
+        start = message.text.index(passage.text, end)
+        end = start + len(passage.text)
+        found.append((passage, (start, end)))
+    return found
+
+
+def find_holding(message: Message, position: int) -> Memory | None:
+    return find_all_holding([(message, position)])[0]
+
+
+def find_all_holding(positions: Sequence[tuple[Message, int]]) -> list[Memory | None]:
+    """`find_holding` for many places, in two queries."""
+    texts = {message.pk: message.text for message, _ in positions}
+    ends: dict[int, list[int]] = {pk: [] for pk in texts}
+    ids: dict[int, list[int]] = {pk: [] for pk in texts}
+    rows = Memory.with_hidden.filter(message__in=texts, kind=Memory.Kind.PASSAGE)
+    for pk, message_id, text in sorted(rows.values_list("pk", "message_id", "text")):
+        start = texts[message_id].index(text, ends[message_id][-1] if ends[message_id] else 0)
+        ends[message_id].append(start + len(text))
+        ids[message_id].append(pk)
+    places = [(ids[message.pk], bisect_right(ends[message.pk], at)) for message, at in positions]
+    wanted = [own[place] if place < len(own) else 0 for own, place in places]
+    found = Memory.with_hidden.in_bulk(set(wanted))
+    return [found.get(pk) for pk in wanted]
+
+
+def split_spans(message: Message, spans: Sequence[Span]) -> list[Span]:
+    """Cut `spans` at the edges of passages, so that whatever replaces one belongs to one passage."""
+    edges = sorted({edge for _, span in locate(message) for edge in span})
+    parts = (
+        part
+        for start, end in spans
+        for part in pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end])
+    )
+    return [(start, end) for start, end in parts if message.text[start:end].strip()]
+
+
+def join_spans(spans: Sequence[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def rewrite(store: Store, soul: Soul, message: Message, replacements: Sequence[Replacement]) -> list[Memory]:
+    """Change a message and its passages alike, and return the passages that changed. Inside `writing`."""
+    located, ordered = locate(message), sorted(replacements)
+    starts = [start for start, _, _ in ordered]
+    changed: dict[int, Memory] = {}
+    for passage, (first, last) in located:
+        own = ordered[bisect_left(starts, first) : bisect_left(starts, last)]
+        if own:
+            passage.text = replace_spans(passage.text, [(a - first, b - first, new) for a, b, new in own])
+            passage.hidden = marks.is_all_marks(passage.text)
+            changed[passage.pk] = passage
+    message.text = replace_spans(message.text, replacements)
+    message.save(update_fields=["text"])
+    # The requests that wait are counted in the text, so the count starts again.
+    Message.objects.filter(session=message.session_id, requests_stored__gt=0).update(requests_stored=0)
+    following = _spoken(message).filter(pk__gt=message.pk).first()
+    changed |= _refresh_contexts(message, [passage for passage, _ in located])
+    if following:
+        changed |= _refresh_contexts(following, list(_passages_of(following)))
+    indexing.save_rewritten_passages(store, soul, list(changed.values()))
+    return list(changed.values())
+
+
+def _refresh_contexts(message: Message, rows: list[Memory]) -> dict[int, Memory]:
+    """Return those of the message's passages that changed, unsaved."""
+    changed = {}
+    contexts = passage_splitting.find_contexts([row.text for row in rows], message.role, _previous(message))
+    for passage, context in zip(rows, contexts, strict=True):
+        if (passage.context_speaker, passage.context) != context:
+            passage.context_speaker, passage.context = context
+            changed[passage.pk] = passage
+    return changed
+
+
+def _passages_of(message: Message) -> QuerySet[Memory]:
+    return Memory.with_hidden.filter(message=message, kind=Memory.Kind.PASSAGE).order_by("pk")
+
+
+def _spoken(message: Message) -> QuerySet[Message]:
+    return Message.objects.filter(session=message.session_id, role__in=Message.SPEAKERS)
+
+
+def _previous(message: Message) -> passage_splitting.Said | None:
+    found = _spoken(message).filter(pk__lt=message.pk).values_list("role", "text").last()
+    return passage_splitting.Said(*found) if found else None

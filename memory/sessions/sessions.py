@@ -1,0 +1,295 @@
+"""Sessions: opening one, adding to it, and closing it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from identity import jobs, limits, masking, scope
+from identity.accounts import tokens
+from identity.actors import Actor
+from identity.errors import Invalid, NotFound, Refusal
+from identity.models import Soul
+from identity.souls import goals
+from identity.transactions import begin_deferred, lock_owner, touch
+from memory.extraction import agent_facts, facts, requested_facts
+from memory.forgetting import off_the_record, tombstones
+from memory.memories import activity_days
+from memory.models import Memory, Message, Session
+from memory.sessions import appending, passage_backfill, summaries
+from memory.sessions.appending import Said
+
+MESSAGE_BYTES = appending.MESSAGE_BYTES
+SHORT_CHARS = 4000
+GOAL_UPDATES = 100
+SESSIONS_A_SWEEP = 500
+ADD_PASSAGES = "memory.tasks.sessions.add_passages"
+READ = "memory.tasks.sessions.read"
+
+
+@dataclass(frozen=True)
+class GoalUpdate:
+    """Without an id it is for the goal of that title, which is added if there is none."""
+
+    id: int | None = None
+    title: str | None = None
+    next_step: str | None = None
+    status: str | None = None
+
+
+@dataclass(frozen=True)
+class Refused:
+    """The parts of a close that were refused, each by its place in its list."""
+
+    goals: dict[int, Refusal]
+    facts: dict[int, Refusal]
+
+
+def listing(actor: Actor, soul: Soul) -> QuerySet[Session]:
+    actor.require_reader(soul)
+    return soul.sessions.order_by("-pk")
+
+
+def get(actor: Actor, soul: Soul, session_id: int) -> Session:
+    return _one(listing(actor, soul), session_id)
+
+
+def _one(rows: QuerySet[Session], session_id: int) -> Session:
+    if session := rows.filter(pk=session_id).first():
+        return session
+    raise NotFound(f"There is no session {session_id}. Open one, or list the sessions to see their ids.")
+
+
+@contextmanager
+def locked(actor: Actor, soul: Soul, session_id: int) -> Iterator[Session]:
+    """Change a session alone. Its messages are added under this lock, so their ids are in order."""
+    actor.require_writer(soul)
+    begin_deferred()
+    with transaction.atomic():
+        # Hiding words reaches into other sessions.
+        lock_owner(soul)
+        yield _one(soul.sessions.select_for_update(no_key=True), session_id)
+
+
+def checked_project(soul: Soul, project: str) -> str:
+    """As it is stored, to look it up by."""
+    return masking.mask_copy(
+        soul, limits.checked_line(project, "A project", Session.NAME_CHARS, required=False)
+    )
+
+
+def checked_text(text: str) -> str:
+    return appending.checked_text(text)
+
+
+def checked_key(key: str) -> str:
+    return limits.checked_line(key, "A key", Session.NAME_CHARS, required=False)
+
+
+def start(actor: Actor, soul: Soul, key: str = "", project: str = "") -> tuple[Session, bool]:
+    """Return the session of `key`, open or closed, or else a new one; and whether it is new."""
+    actor.require_writer(soul)
+    project = masking.mask_line(soul, project, "A project", Session.NAME_CHARS, required=False)
+    key, tool = checked_key(key), actor.token.tool if actor.token else ""
+    fields = {"owner_id": soul.owner_id, "project": project, "tool": tool}
+    _note_activity(actor)
+    if key:
+        return soul.sessions.get_or_create(key=key, defaults=fields)
+    return soul.sessions.create(**fields), True
+
+
+def add_message(
+    actor: Actor,
+    soul: Soul,
+    session_id: int,
+    role: str,
+    text: str,
+    *,
+    occurred_at: datetime | None = None,
+    key: str = "",
+) -> tuple[Message, list[Memory]]:
+    """Store a message with whatever it asks to have remembered. A closed session opens again."""
+    actor.require_writer(soul)
+    said = replace(appending.read_message(soul, role, text), key=checked_key(key), occurred_at=occurred_at)
+    [said] = prepare(actor, soul, session_id, [said])
+    with locked(actor, soul, session_id) as session:
+        if said.key and (known := session.messages.filter(key=said.key).first()):
+            return known, []
+        return append(actor, session, [said])[0]
+
+
+def prepare(actor: Actor, soul: Soul, session_id: int, messages: list[Said]) -> list[Said]:
+    """Call it before `locked`. For one short message, its queries would cost more than it saves."""
+    if len(messages) == 1 and len(messages[0].text) <= SHORT_CHARS:
+        return messages
+    return appending.prepare(get(actor, soul, session_id), messages)
+
+
+def append(actor: Actor, session: Session, messages: Sequence[Said]) -> list[appending.Added]:
+    """Runs inside `locked`."""
+    if not messages:
+        return []
+    wake(actor, session)
+    passage_backfill.add_passages(actor, session)
+    return appending.append_all(actor, session, messages)
+
+
+def wake(actor: Actor, session: Session) -> None:
+    """Count a session as active now, and open. Runs inside `locked`."""
+    _note_activity(actor)
+    session.active_at, session.closed_at = timezone.now(), None
+    session.save(update_fields=["active_at", "closed_at"])
+
+
+def save(
+    actor: Actor, soul: Soul, session_id: int, *, summary: str = "", precis: str = "", handoff: str = ""
+) -> Session:
+    """Keep the agent's summary or handoff, before a close or after it. What is left blank stays as it is."""
+    notes = _checked_notes(actor, soul, summary, precis, handoff)
+    with locked(actor, soul, session_id) as session:
+        if _keep_notes(actor, session, *notes):
+            session.save()
+            off_the_record.apply_to_notes(actor, session)
+            touch(soul)
+    return session
+
+
+def close(
+    actor: Actor,
+    soul: Soul,
+    session_id: int,
+    *,
+    summary: str = "",
+    precis: str = "",
+    handoff: str = "",
+    goal_updates: Sequence[GoalUpdate | Refusal] = (),
+    offered_facts: Sequence[facts.Offered | Refusal] = (),
+) -> tuple[Session, Refused]:
+    """Close a session, and return it with the goal updates and the facts that were refused.
+
+    A refused one undoes nothing else: an agent that is ending may never send its handoff again. For the
+    same reason, a caller that cannot read one passes its refusal in its place.
+    """
+    notes = _checked_notes(actor, soul, summary, precis, handoff)
+    offer = agent_facts.Offer(actor, soul, session_id, offered_facts)
+    with locked(actor, soul, session_id) as session:
+        passage_backfill.add_passages(actor, session)
+        shown = _keep_notes(actor, session, *notes)
+        refused_goals = dict(_update_goals(actor, soul, goal_updates))
+        if not session.closed_at:
+            shown |= _end(session)
+        session.save()
+        if shown:
+            off_the_record.apply_to_notes(actor, session)
+            touch(soul)
+        refused_facts = offer.store(session)
+    return session, Refused(refused_goals, refused_facts)
+
+
+def _keep_notes(actor: Actor, session: Session, summary: str, precis: str, handoff: str) -> bool:
+    """Return whether anything is new. A repeat keeps its first time, and so overtakes no later session's."""
+    erased = tombstones.ErasedWords(session.soul.owner, session.created_at)
+    summary, precis, handoff = map(erased.cut, (summary, precis, handoff))
+    now, changed = timezone.now(), False
+    if summary or precis:
+        own = session.summary if session.summary_by == Session.Author.AGENT else ""
+        summary = summary or own or precis
+        precis = precis or (session.precis if summary == own else "")
+        changed = summaries.put(session, summaries.Summary(summary, Session.Author.AGENT, precis), now)
+    if handoff and handoff != session.handoff:
+        session.handoff, session.handoff_at, changed = handoff, now, True
+    if changed:
+        session.active_at = now
+        tokens.note_sent(actor, "a handoff" if handoff else "a summary")
+    return changed
+
+
+def _checked_notes(actor: Actor, soul: Soul, summary: str, precis: str, handoff: str) -> tuple[str, str, str]:
+    actor.require_writer(soul)
+    summary, handoff = _checked_note(soul, summary, "A summary"), _checked_note(soul, handoff, "A handoff")
+    precis = masking.mask(soul, limits.checked_line(precis, "A precis", Session.PRECIS_CHARS, required=False))
+    return summary, precis, handoff
+
+
+def _checked_note(soul: Soul, text: str, what: str) -> str:
+    limits.checked_text(text, what, limits.NOTE_BYTES, required=False)
+    return masking.mask(soul, text) if text.strip() else ""
+
+
+def _end(session: Session) -> bool:
+    """Return whether the summary changed. An extract is there at once, and a model may replace it later."""
+    session.closed_at, session.closings = timezone.now(), session.closings + 1
+    session.closed_through = session.messages.values_list("pk", flat=True).last() or 0
+    if session.closed_through <= session.read_through:
+        return False
+    session.reading_due_at = session.reading_due_at or session.closed_at
+    jobs.enqueue(READ, session.owner_id, session.pk)
+    if session.summary_by in ("", Session.Author.EXTRACT) and (extract := summaries.extract(session)):
+        return summaries.put(session, extract, session.active_at)
+    return False
+
+
+def _update_goals(
+    actor: Actor, soul: Soul, updates: Sequence[GoalUpdate | Refusal]
+) -> Iterator[tuple[int, Refusal]]:
+    for place, update in enumerate(updates[:GOAL_UPDATES]):
+        try:
+            if isinstance(update, Refusal):
+                raise update
+            goals.put(actor, soul, update.id, update.title, update.next_step, update.status)
+        except Refusal as refusal:
+            yield place, refusal
+    if len(updates) > GOAL_UPDATES:
+        yield GOAL_UPDATES, Invalid(f"A close takes {GOAL_UPDATES} goal updates. Send the rest in another.")
+
+
+def add_passages(session: Session) -> None:
+    """If its messages were stored without them."""
+    if session.needs_passages:
+        actor = Actor(session.owner, job="the sweep")
+        prepared = passage_backfill.prepare(session)
+        with locked(actor, session.soul, session.pk) as fresh, jobs.each_once():
+            passage_backfill.add_passages(actor, fresh, prepared)
+
+
+def add_missing_passages(soul: Soul) -> None:
+    for session in soul.sessions.filter(needs_passages=True).order_by("pk"):
+        add_passages(session)
+
+
+def _note_activity(actor: Actor) -> None:
+    if not actor.job:
+        activity_days.mark(actor.user)
+
+
+def sweep() -> None:
+    """Close the sessions that have gone quiet, and queue again those whose messages are still unread."""
+    now = timezone.now()
+    with scope.all_owners():
+        live = Session.objects.filter(soul__archived_at=None)
+        for owner_id, pk in live.filter(reading_due_at__lte=now).values_list("owner_id", "pk"):
+            jobs.enqueue(READ, owner_id, pk)
+        unsplit = live.filter(needs_passages=True).order_by("-pk")[:SESSIONS_A_SWEEP]
+        for owner_id, pk in unsplit.values_list("owner_id", "pk"):
+            jobs.enqueue(ADD_PASSAGES, owner_id, pk)
+        asking = Message.objects.filter(requests_stored__isnull=False, session__soul__archived_at=None)
+        for owner_id, pk in asking.order_by().values_list("owner_id", "session_id").distinct():
+            jobs.enqueue(requested_facts.STORE_WAITING, owner_id, pk)
+        quiet = {
+            "closed_at": None,
+            "active_at__lte": now - timedelta(minutes=settings.SOULKEEP_QUIET_MINUTES),
+        }
+        found = list(live.filter(**quiet).values_list("owner_id", "soul_id", "pk"))
+    for owner_id, soul_id, pk in found:
+        with jobs.log_failure("session", pk), scope.owner(owner_id), suppress(NotFound, Soul.DoesNotExist):
+            soul = Soul.objects.select_related("owner").get(pk=soul_id)
+            actor = Actor(soul.owner, job="the sweep")
+            with locked(actor, soul, pk):
+                # Asked again under the lock: a message may have come since.
+                if Session.objects.filter(pk=pk, **quiet).exists():
+                    close(actor, soul, pk)

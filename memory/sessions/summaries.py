@@ -1,0 +1,108 @@
+"""A session in a few sentences and in one line: by a language model, or as an extract."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import BaseModel, StringConstraints
+
+from identity import masking
+from identity.models import Soul
+from inference.llm.structured_output import Ask
+from memory.forgetting import marks
+from memory.models import Message, Session
+from memory.sessions import passage_splitting
+from textlib import sentences
+
+MODEL_CHARS = 1500
+QUOTE_CHARS = 140
+MESSAGE_CHARS = 6000
+# How far from each end of a session an extract looks for something worth quoting.
+NEAR_THE_END = 5
+
+
+@dataclass(frozen=True)
+class Summary:
+    text: str
+    author: Session.Author
+    precis: str = ""
+    """Left out, it is the first sentence."""
+
+
+def put(session: Session, summary: Summary, moment: datetime) -> bool:
+    """Set a session's summary, unsaved, and return whether that changes it."""
+    opening = sentences.split(" ".join(summary.text.split()))[0]
+    new = (summary.text, sentences.shortened(summary.precis or opening, Session.PRECIS_CHARS), summary.author)
+    if new == (session.summary, session.precis, session.summary_by):
+        return False
+    session.summary, session.precis, session.summary_by = new
+    session.summary_at = moment
+    return True
+
+
+def extract(session: Session) -> Summary | None:
+    """A sentence from each end of the conversation, or None if nobody spoke."""
+    heard = session.messages.filter(role=Message.Role.USER)
+    replies = session.messages.filter(role=Message.Role.ASSISTANT)
+    if not (count := heard.count() + replies.count()):
+        return None
+    ends = (heard, heard.reverse(), replies.reverse())
+    first, last, reply = (_quote(end[:NEAR_THE_END]) for end in ends)
+    lines = [
+        f"I had a conversation of {count:,} message{'s' * (count != 1)}.",
+        first and f"Near its start I was told: “{first}”",
+        last != first and last and f"Near its end: “{last}”",
+        # With both sides quoted, the extract of a short session would be its transcript.
+        reply and (count > NEAR_THE_END or not first) and f"One of my last replies: “{reply}”",
+    ]
+    opening = first or reply
+    return Summary(
+        " ".join(line for line in lines if line), Session.Author.EXTRACT, opening and f"“{opening}”"
+    )
+
+
+def refresh_extract(session: Session) -> None:
+    """After its messages have changed. It keeps its place among the other sessions' summaries."""
+    summary = extract(session)
+    if summary:
+        put(session, summary, session.summary_at or session.active_at)
+    else:
+        session.summary = session.precis = session.summary_by = ""
+        session.summary_at = None
+    session.save(update_fields=["summary", "precis", "summary_by", "summary_at"])
+
+
+def _quote(messages: Iterable[Message]) -> str:
+    """The first sentence that is more than a greeting or a thank-you; failing that, the longest."""
+    texts = (marks.ANY.sub("\n", passage_splitting.without_injected(message.text)) for message in messages)
+    said = [sentence for text in texts for sentence in sentences.typed(text[:MESSAGE_CHARS])]
+    telling = (sentence for sentence in said if len(sentence.encode()) >= 24)
+    return sentences.shortened(next(telling, max(said, key=len, default="")), QUOTE_CHARS)
+
+
+class _Answer(BaseModel):
+    summary: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MODEL_CHARS)]
+    precis: str = ""
+
+
+def by_model(ask: Ask, soul: Soul, earlier: str, messages: Sequence[Message]) -> Summary | None:
+    """Carry the summary of a session's earlier part on through `messages`."""
+    spoken = [
+        {"role": message.role, "text": _abridged(message.text)}
+        for message in messages
+        if message.role in Message.SPEAKERS and not marks.is_all_marks(message.text)
+    ]
+    if not spoken:
+        return None
+    answer = ask("summary", {"summary_so_far": earlier, "messages": spoken}, _Answer)
+    return Summary(
+        masking.mask(soul, answer.summary), Session.Author.MODEL, masking.mask(soul, answer.precis)
+    )
+
+
+def _abridged(text: str) -> str:
+    if len(text) <= MESSAGE_CHARS:
+        return text
+    half = MESSAGE_CHARS // 2
+    return f"{text[:half]}\n[{len(text) - MESSAGE_CHARS:,} characters left out]\n{text[-half:]}"

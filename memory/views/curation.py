@@ -1,0 +1,52 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from identity.models import Soul
+from identity.views.base import Form, PageRequest, TextField, page_of, refusals_on, render_form, soul_page
+from memory.curation import findings, llm_judge
+
+FINDINGS_A_PAGE = 20
+
+
+class VerdictForm(Form):
+    verdict = forms.CharField()
+    prefer = forms.IntegerField(required=False)
+    text = TextField(required=False)
+
+
+@soul_page
+def queue(request: PageRequest, soul: Soul) -> HttpResponse:
+    page = page_of(request, findings.waiting(request.actor, soul), FINDINGS_A_PAGE)
+    return render(request, "memories/curation.html", {"soul": soul, "page": page, "route": llm_judge.route()})
+
+
+@soul_page
+def judged(request: PageRequest, soul: Soul) -> HttpResponse:
+    rows = findings.judged(request.actor, soul).prefetch_related("merges", "links")
+    page = page_of(request, rows, FINDINGS_A_PAGE)
+    return render(request, "memories/judged.html", {"soul": soul, "page": page})
+
+
+@require_POST
+@soul_page
+def judge(request: PageRequest, soul: Soul, finding_id: int) -> HttpResponse:
+    finding, form = findings.get(request.actor, soul, finding_id), VerdictForm(request.POST)
+    if form.is_valid():
+        with refusals_on(form):
+            finding = findings.judge(request.actor, soul, finding.pk, **form.cleaned_data)
+            messages.success(
+                request, f"{finding.get_verdict_display().capitalize()}. You can undo it under Judged."
+            )
+            return redirect("curation", soul.slug)
+    return render_form(request, "memories/curation.html", form, soul=soul, page=[finding])
+
+
+@require_POST
+@soul_page
+def undo(request: PageRequest, soul: Soul, finding_id: int) -> HttpResponse:
+    findings.undo(request.actor, soul, finding_id)
+    messages.success(request, "Undone. It waits for you again.")
+    return redirect("curation", soul.slug)

@@ -1,0 +1,126 @@
+from datetime import date, datetime, time
+from typing import Any
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from identity.models import Soul
+from identity.views.base import Form, PageRequest, page_of, refusals_on, render_form, soul_page
+from memory import search
+from memory.memories import entities, memories
+from memory.models import Link, Memory
+
+HITS = 30
+
+
+class DayField(forms.DateField):
+    # Years at the calendar's very ends overflow when they are moved to another zone.
+    default_validators = [MinValueValidator(date(2, 1, 1)), MaxValueValidator(date(9998, 12, 31))]
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"), **kwargs)
+
+
+def start_of(day: date | None) -> datetime | None:
+    return timezone.make_aware(datetime.combine(day, time.min)) if day else None
+
+
+class QueryForm(Form):
+    q = forms.CharField(
+        label="Search",
+        required=False,
+        widget=forms.SearchInput({"autocomplete": "off", "dir": "auto", "placeholder": "Type to search"}),
+    )
+
+
+class SearchForm(QueryForm):
+    kind = forms.ChoiceField(
+        required=False, choices=[("", "Both"), ("fact", "Facts"), ("passage", "Passages")]
+    )
+    since = DayField(label="From")
+    until = DayField(label="To")
+    entity = forms.CharField(label="Mentions", required=False)
+    source = forms.CharField(required=False)
+    archived = forms.NullBooleanField(
+        label="Show",
+        required=False,
+        widget=forms.Select(choices=[("", "All"), ("false", "In use"), ("true", "Archived")]),
+    )
+
+    def filters(self, request: PageRequest, soul: Soul) -> search.Filters:
+        given = self.cleaned_data
+        return search.Filters(
+            since=start_of(given["since"]),
+            until=timezone.make_aware(datetime.combine(given["until"], time.max)) if given["until"] else None,
+            entity_id=entities.called(request.actor, soul, given["entity"]).pk if given["entity"] else None,
+            source=given["source"] or None,
+            archived=given["archived"],
+            kind=given["kind"] or None,
+        )
+
+
+@soul_page
+def listing(request: PageRequest, soul: Soul) -> HttpResponse:
+    """What a query finds, or without one the newest memories. The filters narrow both."""
+    form, found = SearchForm(request.GET), dict[str, Any]()
+    if form.is_valid():
+        with refusals_on(form):
+            filters = form.filters(request, soul)
+            if query := form.cleaned_data["q"]:
+                results = search.search(request.actor, soul, query, limit=HITS, filters=filters, explain=True)
+                found = {"hits": results.hits, "notice": results.notice, "most": HITS}
+            else:
+                rows = _narrowed(memories.listing(request.actor, soul), filters)
+                only_refused = "refused" in request.GET
+                if only_refused:
+                    rows = rows.filter(pk__in=search.list_refused(request.actor, soul))
+                found = browse(request, rows) | {"only_refused": only_refused}
+    found["suggested_model"] = search.suggest_model(request.actor, soul)
+    return render_form(request, "memories/list.html", form, **found, **_indexing(request, soul))
+
+
+def browse(request: PageRequest, rows: QuerySet[Memory]) -> dict[str, Any]:
+    """A page of memories, in the shape of search's hits."""
+    page = page_of(request, rows, HITS)
+    superseding = Link.objects.filter(target__in=list(page), kind=Link.Kind.SUPERSEDES)
+    successors = dict(superseding.values_list("target_id", "source_id"))
+    hits = [{"memory": memory, "superseded_by": successors.get(memory.pk)} for memory in page]
+    return {"page": page, "hits": hits}
+
+
+def _narrowed(rows: QuerySet[Memory], filters: search.Filters) -> QuerySet[Memory]:
+    lookups = {
+        "kind": filters.kind,
+        "dated__gte": filters.since,
+        "dated__lte": filters.until,
+        "mentions__entity": filters.entity_id,
+        "source": filters.source,
+        "archived_at__isnull": None if filters.archived is None else not filters.archived,
+    }
+    given = {lookup: value for lookup, value in lookups.items() if value is not None}
+    return rows.alias(dated=Coalesce("occurred_at", "created_at")).filter(**given)
+
+
+@soul_page
+def progress(request: PageRequest, soul: Soul) -> HttpResponse:
+    return render(request, "memories/progress.html", _indexing(request, soul))
+
+
+def _indexing(request: PageRequest, soul: Soul) -> dict[str, Any]:
+    status = search.status(request.actor, soul)
+    refused = search.list_refused(request.actor, soul).count()
+    return {"soul": soul, "status": status, "indexed": status.memories - status.unindexed, "refused": refused}
+
+
+@soul_page
+def self_knowledge(request: PageRequest, soul: Soul) -> HttpResponse:
+    form, hits = QueryForm(request.GET), []
+    if form.is_valid() and (query := form.cleaned_data["q"]):
+        with refusals_on(form):
+            hits = search.search_self(request.actor, soul, query, limit=HITS)
+    return render_form(request, "memories/self.html", form, soul=soul, hits=hits)

@@ -1,0 +1,85 @@
+from typing import NamedTuple
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from identity.models import Soul
+from identity.views.base import PageRequest, page_of, soul_page
+from memory.forgetting import marks
+from memory.forgetting.erasure import erase_session
+from memory.forgetting.text_fields import MESSAGES, SESSIONS
+from memory.models import HiddenText, Memory, Message, Session
+from memory.sessions import sessions
+from memory.views.erasure import report
+
+MESSAGES_A_PAGE = 100
+
+
+@soul_page
+def timeline(request: PageRequest, soul: Soul) -> HttpResponse:
+    rows = sessions.listing(request.actor, soul).defer("summary", "handoff").order_by("-active_at", "-pk")
+    page = page_of(request, rows)
+    return render(request, "sessions/timeline.html", {"soul": soul, "page": page})
+
+
+class Part(NamedTuple):
+    text: str
+    is_hidden: bool = False
+
+
+@soul_page
+def detail(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
+    """With `message`, it opens at the page that has that one."""
+    session = sessions.get(request.actor, soul, session_id)
+    wanted = _read_id(request.GET.get("message", ""))
+    number: int | str | None = request.GET.get("page")
+    if wanted and not number:
+        number = session.messages.filter(pk__lt=wanted).count() // MESSAGES_A_PAGE + 1
+    page = Paginator(session.messages.all(), MESSAGES_A_PAGE).get_page(number)
+    hidden = _read_hidden(session, list(page))
+    context = {
+        "soul": soul,
+        "session": session,
+        "summary": _split(session.summary, hidden),
+        "handoff": _split(session.handoff, hidden),
+        "facts": session.memories.filter(kind=Memory.Kind.FACT).select_related("soul").order_by("pk"),
+        "page": page,
+        "said": [(message, _split(message.text, hidden)) for message in page],
+        "wanted": wanted,
+        "has_hidden": bool(hidden),
+        "quiet_minutes": settings.SOULKEEP_QUIET_MINUTES,
+    }
+    return render(request, "sessions/detail.html", context)
+
+
+def _read_id(text: str) -> int | None:
+    return int(text) if text.isdecimal() and len(text) <= 18 else None
+
+
+def _read_hidden(session: Session, messages: list[Message]) -> dict[str, str]:
+    """The hidden words of the session's notes and of these messages, by their marks."""
+    own = Q(table=SESSIONS.label, row=session.pk) | Q(table=MESSAGES.label, row__in=[m.pk for m in messages])
+    return {
+        marks.hidden(tag): text for tag, text in HiddenText.objects.filter(own).values_list("tag", "text")
+    }
+
+
+def _split(text: str, hidden: dict[str, str]) -> list[Part]:
+    parts, position = [], 0
+    for mark in marks.HIDDEN.finditer(text):
+        if mark[0] in hidden:
+            parts += [Part(text[position : mark.start()]), Part(hidden[mark[0]], is_hidden=True)]
+            position = mark.end()
+    return [part for part in (*parts, Part(text[position:])) if part.text]
+
+
+@require_POST
+@soul_page
+def erase(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
+    done = "The session is erased. Any facts that it gave are still under Memory."
+    report(request, lambda: erase_session(request.actor, soul, session_id), done)
+    return redirect("sessions", soul.slug)
