@@ -19,7 +19,7 @@ CASES, OWNERS = TESTS / "identity" / "opinions", TESTS / "presets" / "owners"
 
 def write_soul(name: str) -> dict[str, str]:
     from presets import catalog, derivation, prose
-    from presets.writing import parsing, repairs
+    from presets.llm_prose import parsing, repairs
 
     answers = yaml.safe_load((OWNERS / "owners.yaml").read_text(encoding="utf-8"))[name]["answers"]
     derived = derivation.derive(derivation.Answers(**answers), catalog.builtin())

@@ -6,8 +6,8 @@ from identity.actors import Actor
 from identity.files import apply, change_sets, paths, revisions
 from identity.models import Proposal, Soul
 from identity.transactions import changing
-from presets import seeds
 from presets.derivation import Derivation
+from presets.wizard import seeds
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from identity.jobs import model_task
-from presets import tailoring
+from presets.wizard import tailoring
 
 
 @model_task

@@ -8,7 +8,7 @@ class ServingConfig(AppConfig):
         from memory.forgetting import removal
         from memory.relationship.forgetting import clear_drafts
         from memory.search.embedding import drop_segments
-        from presets.forgetting import clear_answers
+        from presets.wizard.forgetting import clear_answers
         from serving import forgetting
         from serving.backups.erasure import erase_from_backups
         from serving.imports.uploads import clear_after_erasure

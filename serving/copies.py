@@ -11,7 +11,7 @@ from identity.models import Owned, Soul
 from identity.transactions import changing
 from memory.sessions import sessions
 from memory.store_lock import writing
-from presets import seeds
+from presets.wizard import seeds
 
 TABLES = {
     "identity.Secret": "soul",

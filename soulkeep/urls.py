@@ -10,7 +10,7 @@ urlpatterns = [
     # First, since patterns are tried in turn and agents make most of the requests.
     path("api/v1/", include("serving.api.urls")),
     path("", include("identity.views.urls")),
-    path("", include("presets.pages.urls")),
+    path("", include("presets.views.urls")),
     path("souls/<slug:slug>/", include("memory.views.urls")),
     path("", include("serving.pages.urls")),
     path("api/schema", SpectacularAPIView.as_view(), name="schema"),

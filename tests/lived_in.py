@@ -21,8 +21,8 @@ from memory.memories.memories import Fact
 from memory.models import Citation, Claim, Draft, Embedding, EmbeddingCursor, Facet, Finding, Survey
 from memory.search import segments
 from memory.sessions import sessions
-from presets import drafts
 from presets.models import Seed, Tailoring
+from presets.wizard import drafts
 from serving.models import Heartbeat, Import, Receipt, Reply, Run, Source, Step, Told
 from serving.turns import running
 from tests.identity.deciding import approve, sent, under

@@ -11,8 +11,8 @@ import numpy as np
 from presets.catalog import GENERAL, VOICE, Catalog, Cues, Preset
 from presets.derivation.lexicon import pattern
 from presets.derivation.negation import is_negated
+from presets.derivation.normalization import forms, plain, repaired, spelled, starts_with
 from presets.derivation.wishes import stated
-from presets.derivation.words import forms, plain, repaired, spelled, starts_with
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from presets.catalog import GENERAL, VOICE, Catalog, Preset
 from presets.derivation import domains, questions, voice, wishes
 from presets.derivation.domains import Embed
+from presets.derivation.normalization import is_foreign
 from presets.derivation.records import EXTENSIONS, Answers, Derivation
 from presets.derivation.wishes import Wish
-from presets.derivation.words import is_foreign
 
 READ_CHARS = 10_000
 """How much of the answers a suggestion rests on. They are stored whole in any case."""

@@ -8,7 +8,7 @@ from typing import Literal
 from presets.catalog import VOICE
 from presets.derivation.lexicon import Rule, any_of, lexicon, pattern, word_list
 from presets.derivation.negation import in_negated_list, is_negated
-from presets.derivation.words import plain, repaired, wish_vocabulary
+from presets.derivation.normalization import plain, repaired, wish_vocabulary
 
 STYLE_MARKS = 2
 CONTEXT = 250

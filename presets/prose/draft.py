@@ -3,8 +3,8 @@
 from identity.files import goals_file, paths
 from presets.catalog import Catalog
 from presets.derivation.records import Derivation
-from presets.derivation.speech import exchange
-from presets.prose import character, extensions, instructions
+from presets.derivation.voice_text import exchange
+from presets.prose import extensions, identity_files, instructions
 from presets.prose.record import record
 from presets.prose.writer import Writer, document
 
@@ -14,9 +14,10 @@ def compose(derivation: Derivation, catalog: Catalog) -> dict[str, str]:
     writer, answers = _make_writer(derivation, catalog), derivation.answers
     extras = extensions.files(writer)
     files = {
-        paths.IDENTITY: derivation.self_space and character.identity(writer, extensions.note_titles(extras)),
+        paths.IDENTITY: derivation.self_space
+        and identity_files.identity(writer, extensions.note_titles(extras)),
         paths.INSTRUCTIONS: instructions.public(writer),
-        paths.METHODOLOGY: character.methodology(writer),
+        paths.METHODOLOGY: identity_files.methodology(writer),
         **extras,
         paths.PRIVATE_INSTRUCTIONS: instructions.private(writer),
         paths.DESCRIPTION: answers.description.strip() and answers.description,
@@ -44,7 +45,7 @@ def _list_goals(writer: Writer) -> list[goals_file.Entry]:
 
 
 def list_boundaries(derivation: Derivation, catalog: Catalog) -> list[str]:
-    return character.boundaries(_make_writer(derivation, catalog))
+    return identity_files.boundaries(_make_writer(derivation, catalog))
 
 
 def sample_exchange(derivation: Derivation, catalog: Catalog) -> tuple[str, str]:

@@ -4,7 +4,7 @@ from functools import cache
 from string import Template
 
 from presets.catalog import DATA, GENERAL, builtin
-from presets.prose import orders
+from presets.prose import owner_lines
 from presets.prose.writer import Writer, bullets, document, paragraph
 
 
@@ -22,11 +22,11 @@ def public(writer: Writer) -> str:
     summaries = (domain.summary for domain in writer.domains if not (given.job and domain.slug == GENERAL))
     purpose = document(
         given.job and shared("instruct.job"),
-        orders.job_line(given.job),
+        owner_lines.job_line(given.job),
         paragraph(*summaries),
-        orders.language_line(given.language) or shared("instruct.language"),
+        owner_lines.language_line(given.language) or shared("instruct.language"),
         "" if derivation.self_space else describe_voice(writer),
-        orders.rules_section(given.rules),
+        owner_lines.rules_section(given.rules),
     )
     return _template().substitute(
         name=writer.name,
@@ -49,9 +49,9 @@ def private(writer: Writer) -> str:
         "# Private instructions",
         writer.shared("instruct.private"),
         given.job and writer.shared("instruct.job"),
-        orders.job_line(given.job),
-        orders.language_line(given.language),
-        orders.rules_section(given.rules),
+        owner_lines.job_line(given.job),
+        owner_lines.language_line(given.language),
+        owner_lines.rules_section(given.rules),
     )
 
 

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from presets.catalog import Catalog, Domain, Voiced, shipped
 from presets.derivation.records import Derivation
-from presets.derivation.speech import say
+from presets.derivation.voice_text import say
 
 
 @cache

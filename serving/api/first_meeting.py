@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from identity.souls import first_meeting
-from presets import meeting
+from presets import first_meeting as meeting
 from serving.api.base import AgentView
 
 

@@ -12,7 +12,7 @@ from identity.limits import FILE_BYTES, NOTE_BYTES
 from identity.proposals import proposal_groups, proposals
 from identity.souls import observations
 from identity.souls.recurring_observations import Group
-from presets import meeting
+from presets import first_meeting
 from serving import observing
 from serving.api.base import AgentView
 from serving.api.comments import Comment
@@ -104,7 +104,7 @@ def describe_group(actor: Actor, soul: models.Soul, members: list[models.Proposa
     results = [dict(Proposal(member).data) for member in members]
     for member, result in zip(members, results, strict=True):
         if member.first_meeting:
-            result["warnings"] = meeting.check(actor, soul, member.path, member.content)
+            result["warnings"] = first_meeting.check(actor, soul, member.path, member.content)
     return {"results": results, "next": None}
 
 

@@ -11,7 +11,7 @@ from identity.files import files, paths
 from identity.models import SelfFile, Soul
 from memory.memories import activity_days, importance, memories
 from memory.models import Link, Memory
-from presets import seeds
+from presets.wizard import seeds
 from serving.imports.plans import Note
 from serving.vault import baselines, manifest, memory_notes, omissions
 from serving.vault.manifest import FileState, GoalState, Manifest, SeedState

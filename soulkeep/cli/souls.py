@@ -46,7 +46,7 @@ def init(owner: str, domain: str, as_json: bool, **answers: Any) -> None:
     """
     with database.opened(as_json):
         from identity.accounts import tokens
-        from presets import seeds
+        from presets.wizard import seeds
 
         answers["corrections"] = {"domain": domain} if domain else {}
         derivation = seeds.derive(answers, wait_for_embedder=True)

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browsers import become_first_admin, inspect
-from tests.presets.test_tailoring import ANSWER
+from tests.presets.wizard.test_tailoring import ANSWER
 
 
 def test_a_soul_is_written_by_a_pasted_answer_and_by_a_route(installation, page, endpoint):

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from presets import seeds
 from presets.models import DataFile
+from presets.wizard import seeds
 from tests.conftest import signed_in
 
 ADD = "/admin/presets/datafile/add/"

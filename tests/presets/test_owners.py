@@ -10,7 +10,8 @@ from identity.accounts import tokens
 from identity.drift import default_core_values
 from identity.files import paths
 from identity.proposals import reviews
-from presets import drafts, library, prose, seeds, tailoring
+from presets import library, prose
+from presets.wizard import drafts, seeds, tailoring
 from tests.conftest import Api
 from tests.identity.deciding import approve
 

@@ -7,7 +7,7 @@ from identity.drift import default_core_values
 from identity.files import files
 from identity.proposals import reviews
 from identity.souls import goals, souls
-from presets import drafts, seeds
+from presets.wizard import drafts, seeds
 from tests.identity.deciding import approve
 
 IDENTITY = "self/identity.md"

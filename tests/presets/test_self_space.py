@@ -6,7 +6,8 @@ from identity.files import files
 from identity.models import Revision
 from identity.proposals import proposals, reviews
 from identity.souls import goals
-from presets import seeds, self_space
+from presets import self_space
+from presets.wizard import seeds
 from tests.conftest import Api
 
 

@@ -14,7 +14,7 @@ from memory import reminders
 from memory.memories import memories
 from memory.relationship import schedule
 from memory.sessions import sessions
-from presets import seeds
+from presets.wizard import seeds
 from serving import bootstrap, platforms, sync
 from serving.interfaces import Interface
 from serving.mcp import calls, tools

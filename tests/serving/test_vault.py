@@ -18,7 +18,8 @@ from memory.memories import links, memories
 from memory.memories.memories import Fact
 from memory.models import Link, Memory
 from memory.sessions import sessions
-from presets import seeds, self_space
+from presets import self_space
+from presets.wizard import seeds
 from serving import sections, vault
 from serving.imports import applying, planning, trees
 from serving.imports.choices import Choices

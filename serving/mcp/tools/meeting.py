@@ -3,7 +3,7 @@
 from identity.actors import Actor
 from identity.models import Soul
 from identity.souls.first_meeting import dismiss as end_invitation
-from presets import meeting
+from presets import first_meeting as meeting
 from serving.mcp.tools.base import Result, writing
 
 

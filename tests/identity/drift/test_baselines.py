@@ -6,7 +6,8 @@ from identity.errors import Forbidden, Invalid, NotFound, Proposed, Stale
 from identity.files import files
 from identity.models import Soul
 from identity.souls import souls
-from presets import seeds, self_space
+from presets import self_space
+from presets.wizard import seeds
 from serving.imports import applying
 from serving.imports.plans import File, Plan
 from tests.identity.drift.characters import CHARACTER, EDITS, IDENTITY, LESSONS, approve, edit, propose, write

@@ -7,7 +7,8 @@ from identity.models import Proposal, Soul
 from identity.proposals import policies, proposals, reviews
 from identity.souls import goals, rollback, souls
 from identity.transactions import changing
-from presets import seeds, self_space
+from presets import self_space
+from presets.wizard import seeds
 from tests.conftest import IDENTITY, person
 from tests.identity.deciding import approve, sent, state, under
 

@@ -9,7 +9,7 @@ from identity.models import AuditEntry, Comment, EarlierText, Proposal, Soul
 from identity.proposals import comments, group_reviews, proposal_groups, proposals, reviews
 from identity.proposals.proposal_groups import Change
 from identity.souls import first_meeting, souls
-from presets.meeting import check
+from presets.first_meeting import check
 from serving.mcp.tools.proposals import propose as propose_tool
 from tests.conftest import IDENTITY, signed_in
 from tests.identity.deciding import approve, page_of, under

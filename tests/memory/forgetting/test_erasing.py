@@ -18,7 +18,7 @@ from identity.souls import goals
 from memory.forgetting import erasure
 from memory.forgetting.traces import rewrite_file
 from memory.models import Hiding, Memory, Session
-from presets import drafts, seeds
+from presets.wizard import drafts, seeds
 from serving import erasure_cleanup
 from serving.backups import disk, restoring, saving
 from serving.imports import applying, planning

@@ -10,8 +10,9 @@ from identity.files import files
 from identity.souls import goals, souls
 from memory.memories import memories
 from memory.sessions import sessions
-from presets import seeds, self_space
+from presets import self_space
 from presets.catalog import builtin
+from presets.wizard import seeds
 from serving import health
 from serving.health import checkup
 from tests.conftest import IDENTITY

@@ -7,7 +7,8 @@ from identity.files import files, paths, revisions
 from identity.models import Revision, Soul
 from identity.souls import goals
 from memory.memories import memories
-from presets import reseed, seeds, self_space
+from presets import self_space
+from presets.wizard import reseed, seeds
 from serving import exports, platforms
 from serving.imports import applying, attempts, planning
 from serving.imports.plans import File, Plan

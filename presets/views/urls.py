@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from presets.pages import souls, wizard
+from presets.views import souls, wizard
 
 steps = [
     path("", wizard.preset, name="wizard-preset"),

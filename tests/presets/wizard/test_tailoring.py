@@ -8,9 +8,10 @@ from django.utils import timezone
 from identity.drift import default_core_values
 from identity.errors import Invalid
 from identity.models import Soul
-from presets import drafts, tailoring, tasks
+from presets import tasks
+from presets.llm_prose.parsing import parse
 from presets.models import Tailoring
-from presets.writing.parsing import parse
+from presets.wizard import drafts, tailoring
 
 IDENTITY = """# Juno
 

@@ -4,9 +4,9 @@ from identity.actors import Actor
 from identity.files import paths, revisions
 from identity.models import Soul
 from identity.souls import first_meeting
-from presets import seeds
 from presets.derivation import Derivation
-from presets.writing import checks, prompt
+from presets.llm_prose import checks, prompt
+from presets.wizard import seeds
 
 _WRITTEN = (paths.IDENTITY, paths.METHODOLOGY)
 

@@ -14,9 +14,10 @@ from django.views.decorators.cache import never_cache
 from identity.errors import Refusal
 from identity.souls import souls
 from identity.views.base import PageRequest, render_form
-from presets import drafts, library, seeds
+from presets import library
 from presets.catalog import Catalog
 from presets.models import Draft
+from presets.wizard import drafts, seeds
 
 TITLES = {"preset": "Start", "interview": "Questions", "read": "Read it"}
 ORDER = list(TITLES)

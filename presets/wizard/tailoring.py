@@ -12,9 +12,9 @@ from identity.errors import Conflict, Invalid, Refusal
 from identity.files import paths
 from inference.llm import routes
 from inference.models import Route
-from presets import drafts
+from presets.llm_prose import checks, parsing, prompt, repairs
 from presets.models import Draft, Tailoring
-from presets.writing import checks, parsing, prompt, repairs
+from presets.wizard import drafts
 
 State = Tailoring.State
 TASK = "presets.tasks.tailor"

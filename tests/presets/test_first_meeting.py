@@ -5,10 +5,10 @@ import pytest
 from identity.accounts import tokens
 from identity.actors import Actor
 from identity.proposals import reviews
-from presets import seeds
+from presets.wizard import seeds
 from serving.mcp import tools
 from tests.conftest import Api
-from tests.presets.test_tailoring import BOUNDARY, IDENTITY, METHODOLOGY, PRIVATE
+from tests.presets.wizard.test_tailoring import BOUNDARY, IDENTITY, METHODOLOGY, PRIVATE
 
 INVITATION = "## First meeting"
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from presets.catalog import Standard
-from presets.prose import orders
+from presets.prose import owner_lines
 from presets.prose.writer import Writer, bullets, document, paragraph
 
 BORROWED_STANDARDS = 3
@@ -13,7 +13,7 @@ def identity(writer: Writer, notes: Sequence[str]) -> str:
     main, *others = (domain.identity for domain in writer.domains)
     derivation, say, shared = writer.derivation, writer.say, writer.shared
     values = [*main.values, *(other.values[0] for other in others)]
-    job = orders.job_line(derivation.answers.select(private=False).job)
+    job = owner_lines.job_line(derivation.answers.select(private=False).job)
     # An agent that keeps to the task has no cause to speak of moods, unless company is its task.
     minds_moods = derivation.emotional_awareness == "attentive" or derivation.relationship == "companion"
     return document(

@@ -3,7 +3,7 @@ import pytest
 from identity.files import files
 from identity.models import Soul
 from identity.souls import souls
-from presets import drafts
+from presets.wizard import drafts
 from tests.conftest import signed_in
 
 GO = {"continue": "yes"}

@@ -13,11 +13,12 @@ from identity.files import goals_file, paths, rendering, roles, wiki_links
 from identity.models import Soul
 from identity.views.base import PageRequest, posted, refusals_on, soul_page
 from identity.views.tokens import redirect_with_token, render_with_token
-from presets import derivation, drafts, prose, tailoring
+from presets import derivation, prose
 from presets.catalog import VOICE
 from presets.models import Tailoring
-from presets.pages.forms import InterviewForm, PresetForm, SettingsForm, TextsForm
-from presets.pages.steps import Step, step
+from presets.views.forms import InterviewForm, PresetForm, SettingsForm, TextsForm
+from presets.views.steps import Step, step
+from presets.wizard import drafts, tailoring
 
 
 @step

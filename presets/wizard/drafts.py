@@ -10,9 +10,9 @@ from identity.actors import Actor
 from identity.errors import Conflict, NotFound
 from identity.files import merging
 from identity.models import Proposal, Soul
-from presets import reseed, seeds
 from presets.derivation import Derivation
 from presets.models import Draft, Tailoring
+from presets.wizard import reseed, seeds
 
 
 def resume(actor: Actor, soul: Soul | None = None) -> Draft:

@@ -7,9 +7,9 @@ from django import forms
 from identity import limits
 from identity.errors import Refusal
 from identity.views.base import Form, TextField
-from presets import seeds
 from presets.catalog import Catalog
 from presets.derivation import Question
+from presets.wizard import seeds
 
 _BULLET = re.compile(r"\s*[-*•]\s+")
 

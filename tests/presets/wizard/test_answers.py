@@ -10,7 +10,7 @@ from identity.drift import default_core_values
 from identity.errors import Invalid
 from identity.files import goals_file, paths
 from identity.proposals import proposals
-from presets import seeds
+from presets.wizard import seeds
 from tests.conftest import Api
 
 AS_PEOPLE_TYPE = [

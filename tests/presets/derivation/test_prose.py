@@ -8,7 +8,7 @@ import yaml
 from identity.files import goals_file
 from presets.catalog import VOICES, builtin
 from presets.derivation import Answers, derive
-from presets.derivation.speech import say
+from presets.derivation.voice_text import say
 from presets.prose import compose, problems, sample_exchange
 from presets.prose.checks import sentences
 from serving.platforms import hermes

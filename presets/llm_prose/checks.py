@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from identity.files import paths
 from presets import prose
 from presets.derivation import Answers
-from presets.writing import repairs
+from presets.llm_prose import repairs
 from textlib import hidden_text
 from textlib.quotations import Quotations
 

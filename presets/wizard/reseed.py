@@ -8,11 +8,12 @@ from identity.files import goals_file, passage_edits, paths, revisions, roles
 from identity.models import Proposal, SelfFile, Soul
 from identity.proposals import proposal_groups, proposals
 from identity.transactions import changing
-from presets import library, prose, seeds
+from presets import library, prose
 from presets.derivation import Derivation
 from presets.derivation.records import Orders
-from presets.prose import orders
-from presets.writing import repairs
+from presets.llm_prose import repairs
+from presets.prose import owner_lines
+from presets.wizard import seeds
 from textlib import diffs
 
 REASON = "The wizard was answered again. Where a passage has been edited since, the edit stays."
@@ -77,14 +78,14 @@ def _place_orders(path: str, text: str, base: str, derived: Derivation, earlier:
     private, composed_before = path == paths.PRIVATE_INSTRUCTIONS, set(base.splitlines())
     given = derived.answers.select(private=private)
     given = Orders(job=given.job) if path == paths.IDENTITY else given
-    were = {line for each in earlier for line in orders.list_lines(each.answers.select(private=private))}
-    text = orders.remove_lines(text, (were & composed_before) - set(orders.list_lines(given)))
+    were = {line for each in earlier for line in owner_lines.list_lines(each.answers.select(private=private))}
+    text = owner_lines.remove_lines(text, (were & composed_before) - set(owner_lines.list_lines(given)))
     added = Orders(
-        job="" if orders.job_line(given.job) in composed_before else given.job,
-        language="" if orders.language_line(given.language) in composed_before else given.language,
+        job="" if owner_lines.job_line(given.job) in composed_before else given.job,
+        language="" if owner_lines.language_line(given.language) in composed_before else given.language,
         rules=tuple(rule for rule in given.rules if f"- {rule}" not in composed_before),
     )
-    return orders.add_missing(text, added)
+    return owner_lines.add_missing(text, added)
 
 
 def _add_goals(soul: Soul, view: SelfFile, base: str, derived: Derivation) -> str:

@@ -7,7 +7,7 @@ from identity.drift import default_core_values
 from identity.files import paths
 from presets.derivation import Derivation
 from presets.derivation.records import Orders
-from presets.prose import orders
+from presets.prose import owner_lines
 from presets.prose.writer import bullets
 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
@@ -25,7 +25,7 @@ def repair(files: Mapping[str, str], derived: Derivation, boundaries: Sequence[s
         job = derived.answers.select(private=False).job
         # The quotation under the title is the job as it was when the model wrote, which may be private now.
         identity = _OPENING_QUOTE.sub(r"\1", identity)
-        repaired[paths.IDENTITY] = orders.add_missing(identity, Orders(job=job))
+        repaired[paths.IDENTITY] = owner_lines.add_missing(identity, Orders(job=job))
     return repaired
 
 

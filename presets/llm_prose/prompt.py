@@ -9,7 +9,7 @@ from identity.files import paths
 from presets import library, prose
 from presets.catalog import Goal
 from presets.derivation import Derivation
-from presets.derivation.words import mentions
+from presets.derivation.normalization import mentions
 from presets.prose import instructions
 from presets.prose.writer import Writer
 

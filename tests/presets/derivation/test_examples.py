@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from presets import drafts, tailoring
+from presets.wizard import drafts, tailoring
 
 PAGE = Path(__file__).parents[3] / "docs" / "example-souls.md"
 OWNERS = Path(__file__).parents[1] / "owners"

@@ -1,0 +1,1 @@
+"""The wizard's saved answers, and creating a soul from them."""
