@@ -98,14 +98,16 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
     from presets.derivation.suggestions import READ_CHARS
     from presets.prose import compose
     from serving import bootstrap, health, observing
-    from serving.imports import applying, planning, trees
     from textlib import diffs
+    from transfer.importers import applying, archive_reader, planning
 
     actor = Actor(accounts.find_or_create("olive")[0])
     souls: list[Any] = []
 
     def take_in(files: dict[str, str]) -> None:
-        tree = trees.Tree({path: text.encode() for path, text in {"SOUL.md": "# Juno\n", **files}.items()})
+        tree = archive_reader.Tree(
+            {path: text.encode() for path, text in {"SOUL.md": "# Juno\n", **files}.items()}
+        )
         soul, outcome = applying.create(actor, planning.plan(tree), "Juno")
         assert not outcome.skipped, outcome.skipped
         souls.append(soul)

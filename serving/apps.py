@@ -11,7 +11,7 @@ class ServingConfig(AppConfig):
         from presets.wizard.forgetting import clear_answers
         from serving import forgetting
         from serving.backups.erasure import erase_from_backups
-        from serving.imports.uploads import clear_after_erasure
+        from transfer.importers.uploads import clear_after_erasure
 
         removal.CLEANERS[:] = [
             clear_drafts,

@@ -33,8 +33,8 @@ _probes = ThreadPoolExecutor(4, thread_name_prefix="probes")
 
 # These load models, and so have to follow the application.
 from serving.api import errors  # noqa: E402
-from serving.imports import trees  # noqa: E402
 from serving.mcp.endpoint import Endpoint  # noqa: E402
+from transfer.importers import archive_reader  # noqa: E402
 
 mcp = Endpoint(_django.executor, __version__)
 
@@ -54,8 +54,8 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
 async def route(scope: Message, receive: Receive, send: Send) -> None:
     if scope["path"].startswith("/import/"):
         # An upload streams to disk, and has a limit of its own.
-        if declared_length(scope) > trees.MAX_BYTES:
-            raise too_large("An upload", trees.MAX_BYTES)
+        if declared_length(scope) > archive_reader.MAX_BYTES:
+            raise too_large("An upload", archive_reader.MAX_BYTES)
         return await site(scope, receive, send)
     body = await read_body(scope, receive)
     if body is None:

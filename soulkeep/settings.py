@@ -128,6 +128,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "rest_framework",
     "soulkeep",
+    "transfer",
     "serving",
     "presets",
     "memory",
@@ -271,7 +272,7 @@ CELERY_BEAT_SCHEDULE = {
         "presets.tasks.sweep": 30,
         "serving.tasks.unprompted.sweep": 60,
         "serving.tasks.chat.sweep": 60,
-        "serving.tasks.imports.sweep": 30,
+        "transfer.tasks.sweep": 30,
         "serving.tasks.clear_expired": 600,
         "soulkeep.tasks.record_pulse": 10,
     }.items()

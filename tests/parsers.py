@@ -10,11 +10,11 @@ from identity import limits
 from identity.errors import Refusal
 from identity.files import roles, wiki_links
 from memory.memories import memories
-from serving.imports import planning, trees
 from soulkeep.client import transcripts
-from tests.serving.imports import samples
+from tests.transfer.importers import samples
 from textlib import frontmatter
 from textlib.control_characters import UNSTORABLE
+from transfer.importers import archive_reader, planning
 
 NEXT_FILE = b"\n=====\n"
 
@@ -55,11 +55,11 @@ def check_import(data):
     """`data` is a zip, or files as `packed` joins them."""
     with suppress(Refusal):
         if data.startswith(b"PK"):
-            tree = trees.from_zip(io.BytesIO(data))
+            tree = archive_reader.from_zip(io.BytesIO(data))
         else:
             parts = (part.partition(b"\n") for part in data.split(NEXT_FILE))
             named = {name.decode(errors="replace"): content for name, _, content in parts}
-            tree = trees.from_zip(
+            tree = archive_reader.from_zip(
                 io.BytesIO(samples.zipped({name[:300].strip("\0") or "a": named[name] for name in named}))
             )
         _check_plan(tree, planning.plan(tree))

@@ -5,10 +5,10 @@ import pytest
 from identity.drift import evolution
 from identity.files import files, paths, revisions
 from serving.health import texts
-from serving.imports import planning
-from serving.vault import memory_notes
-from tests.serving.imports.samples import tree
+from tests.transfer.importers.samples import tree
 from textlib import frontmatter
+from transfer.importers import planning
+from transfer.vault import memory_notes
 
 pytestmark = pytest.mark.parametrize("end", ["\n", "\r\n", "\r"], ids=["lf", "crlf", "cr"])
 

@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from identity.errors import Refusal
-from serving.imports import planning, trees
 from tests.parsers import PARSERS, WORDS
-from tests.serving.imports import samples
 from tests.sizes import examples
+from tests.transfer.importers import samples
+from transfer.importers import archive_reader, planning
 
 EDITS = st.lists(
     st.tuples(st.integers(0, 9999), st.integers(0, 12), st.sampled_from(WORDS) | st.binary(max_size=6)),
@@ -42,4 +42,4 @@ def test_json_with_too_many_values_is_refused_before_it_is_built(path):
 
 def test_a_zip_with_far_too_many_entries_is_refused_before_they_are_read():
     with pytest.raises(Refusal, match="at most 20,000 files"):
-        trees.from_zip(io.BytesIO(b"PK\1\2" * 300_000))
+        archive_reader.from_zip(io.BytesIO(b"PK\1\2" * 300_000))

@@ -10,8 +10,8 @@ import pytest
 from identity.files import files
 from identity.souls import goals
 from memory.memories import memories
-from serving import platforms
 from tests.machines import CLAUDE, CODEX, Machine
+from transfer import platforms
 
 SEED = 20261230
 FILES = (

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from identity.accounts import tokens
 from identity.errors import Unauthenticated
 from identity.models import Token, User
-from serving import platforms
+from transfer import platforms
 
 
 class BearerAuthentication(BaseAuthentication):

@@ -18,10 +18,10 @@ from memory import models
 from memory.extraction import facts
 from memory.memories import memories
 from memory.sessions import messages, projects, sessions
-from serving import connected_tools
 from serving.api import reminders
 from serving.api.base import AgentView
 from serving.api.formats import Id, Moment, OptionalText, PageQuery, Text
+from transfer import connected_tools
 
 NAME_CHARS = models.Session.NAME_CHARS
 

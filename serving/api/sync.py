@@ -6,11 +6,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.sessions import projects
-from serving import platforms, sync
 from serving.api.base import AgentView
 from serving.api.formats import Text
-from serving.local_edits import Edit
-from serving.platforms.layout import Span, Target
+from transfer import platforms, sync
+from transfer.local_edits import Edit
+from transfer.platforms.file_layout import Span, Target
 
 LARGEST_REVISION = 2**31 - 1
 

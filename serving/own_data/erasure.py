@@ -15,8 +15,8 @@ from identity.errors import Conflict, Invalid, Refusal, cause
 from identity.models import Soul, User
 from memory.forgetting.traces import leave_no_bytes
 from serving.backups import tables
-from serving.imports import uploads
 from serving.own_data import backups, caches, rows
+from transfer.importers import uploads
 
 logger = logging.getLogger(__name__)
 

@@ -1,3 +1,3 @@
-from serving.tasks import chat, imports, unprompted, upkeep
+from serving.tasks import chat, unprompted, upkeep
 
-__all__ = ["chat", "imports", "unprompted", "upkeep"]
+__all__ = ["chat", "unprompted", "upkeep"]

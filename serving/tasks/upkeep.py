@@ -4,7 +4,7 @@ from django.core.management import call_command
 from identity import jobs
 from identity.accounts import accounts
 from serving.api import idempotency
-from serving.imports import recovery, storage
+from transfer.importers import recovery, storage
 
 
 @shared_task(name="serving.tasks.clear_expired")

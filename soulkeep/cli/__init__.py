@@ -8,7 +8,6 @@ from typing import Any
 
 import click
 
-from serving.platforms import system
 from soulkeep import __version__
 from soulkeep.cli import (
     accounts,
@@ -23,6 +22,7 @@ from soulkeep.cli import (
     status,
     tools,
 )
+from transfer.platforms import system
 
 EMBEDDER_WAIT_SECONDS = 30
 NEEDS_POSIX = (

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import click
 
-from serving import platforms
 from soulkeep.cli import database
 from soulkeep.cli.tools import plain_errors
+from transfer import platforms
 
 
 @click.command()
@@ -24,8 +24,8 @@ def export(slug: str, platform: str, out: Path, force: bool, yes: bool, as_json:
     soulkeep export juno --platform openclaw --out ~/.openclaw/workspace
     """
     with database.as_owner_of(slug, as_json) as (actor, soul), plain_errors():
-        from serving import exports
         from soulkeep.client import folders
+        from transfer import exports
 
         tracked = folders.exposed(out, exports.loaded_files(platform))
         exported = exports.export(actor, soul, platform, tracked, place=f"{out.resolve()}/")

@@ -8,8 +8,8 @@ import click
 from soulkeep.cli import database
 
 if TYPE_CHECKING:
-    from serving.imports.applying import Outcome
-    from serving.imports.plans import Plan
+    from transfer.importers.applying import Outcome
+    from transfer.importers.plans import Plan
 
 
 @dataclass
@@ -59,8 +59,8 @@ def import_soul(
 
 
 def _plan(selection: _Selection, name: str, *, is_new: bool, dry_run: bool) -> "Plan":
-    from serving.imports import planning, trees
-    from serving.imports.choices import Choices, clean_paths
+    from transfer.importers import archive_reader, planning
+    from transfer.importers.choices import Choices, clean_paths
 
     choices = Choices(
         clean_paths(selection.leave_out),
@@ -69,7 +69,7 @@ def _plan(selection: _Selection, name: str, *, is_new: bool, dry_run: bool) -> "
         frozenset(selection.include_goal),
         selection.include_template_text,
     )
-    tree = trees.read(selection.path)
+    tree = archive_reader.read(selection.path)
     plan = planning.plan(tree, name=name, root=selection.root, is_new=is_new, choices=choices)
     choices.check(plan)
     if not dry_run:
@@ -82,7 +82,7 @@ def _create(selection: _Selection, owner: str, name: str, dry_run: bool, as_json
         from identity import scope
         from identity.accounts import tokens
         from identity.souls import souls
-        from serving.imports import applying
+        from transfer.importers import applying
 
         plan = _plan(selection, souls.checked_name(name), is_new=True, dry_run=dry_run)
         # Only the account is made in this transaction, which would otherwise hold up every other writer.
@@ -111,7 +111,7 @@ def _merge(
 
         from identity.accounts import accounts
         from identity.errors import Invalid
-        from serving.imports import applying
+        from transfer.importers import applying
 
         if owner is not None and accounts.find(owner) != actor.user:
             raise Invalid(f"{soul.slug} does not belong to {owner}. Check --into and --owner.")
@@ -124,7 +124,7 @@ def _merge(
 
 
 def _report(outcome: "Outcome", slug: str | None, token: str | None, ending: str, as_json: bool) -> None:
-    from serving.imports import excerpts
+    from transfer.importers import excerpts
 
     plan = outcome.plan
     shown = {
@@ -170,7 +170,7 @@ def _report(outcome: "Outcome", slug: str | None, token: str | None, ending: str
 
 
 def _skipped_text(plan: "Plan") -> list[tuple[str, str]]:
-    from serving.imports import excerpts
+    from transfer.importers import excerpts
 
     if plan.includes_template_text:
         return []
@@ -180,7 +180,7 @@ def _skipped_text(plan: "Plan") -> list[tuple[str, str]]:
 
 
 def _rows(outcome: "Outcome", shown: dict[str, str], *, is_dry_run: bool) -> Iterator[str]:
-    from serving.imports.plans import printable
+    from transfer.importers.plans import printable
 
     plan = outcome.plan
     for source, destinations in outcome.imported.items():

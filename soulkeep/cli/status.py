@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from serving import platforms
 from soulkeep.cli import database
 from soulkeep.cli.doctor import make_printable
+from transfer import platforms
 
 if TYPE_CHECKING:
     from soulkeep.client.status import Finding

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from serving import platforms
 from soulkeep.cli.database import DEFAULT_URL
+from transfer import platforms
 
 if TYPE_CHECKING:
     from soulkeep.client.connections import Connection

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from serving import platforms
-from serving.platforms.base import Platform
 from soulkeep.client import blocks, disk, git, projects
 from soulkeep.client.http import ClientError, Server
+from transfer import platforms
+from transfer.platforms.base import Platform
 
 FORMAT = 1
 FILE = "connection.json"

@@ -11,8 +11,8 @@ from typing import TypeVar
 
 from identity import encodings
 from identity.errors import Invalid
-from serving.platforms import system
 from soulkeep.client.http import ClientError
+from transfer.platforms import system
 
 _NOT_UTF8 = re.compile("[\0\udc80-\udcff]")
 IN_USE_SECONDS = 2

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from serving.platforms import ignore_rules
 from soulkeep.client.http import ClientError
+from transfer.platforms import ignore_rules
 
 IGNORE_FILE = ignore_rules.FILE
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")

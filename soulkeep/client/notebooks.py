@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from serving.platforms.openclaw_notes import SESSION_HEADER
 from soulkeep.client import blocks, disk, user_files
 from soulkeep.client.connections import Connection
+from transfer.platforms.openclaw_notes import SESSION_HEADER
 
 
 def edits(connection: Connection) -> list[dict[str, Any]]:

@@ -8,8 +8,8 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from serving.platforms import system
 from soulkeep.client import git
+from transfer.platforms import system
 
 MAX_CHARS = 400
 MAX_LOCAL_CLONES = 8

@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from serving.platforms import parent_process
 from soulkeep.client import disk, projects
 from soulkeep.client.connections import Connection
+from transfer.platforms import parent_process
 
 # With the turn's own time, less than any platform gives its prompt hook.
 START_WAIT_SECONDS = 5

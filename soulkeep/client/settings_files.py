@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
-from serving.platforms.base import Setting
 from soulkeep.client import disk, json_edits
 from soulkeep.client.blocks import BOM
 from soulkeep.client.http import ClientError
+from transfer.platforms.base import Setting
 
 Applied = dict[str, Any]
 """What one setting did: its keys and value, and what it replaced or had to create."""

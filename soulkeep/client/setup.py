@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from serving.platforms.base import Wiring
 from soulkeep import home
 from soulkeep.client import (
     blocks,
@@ -26,6 +25,7 @@ from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError
 from soulkeep.client.settings_files import Document
 from soulkeep.client.workspace import Workspace
+from transfer.platforms.base import Wiring
 
 REMAINING_RISK = (
     "Deny rules are not a wall. An agent with a free shell under the server's own account can still open the "

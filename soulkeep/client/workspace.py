@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from identity.files import paths
-from serving.platforms import system
-from serving.platforms.base import is_private
 from soulkeep.client import blocks, disk, git, notebooks, projects, sessions, user_files
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError
+from transfer.platforms import system
+from transfer.platforms.base import is_private
 
 # A request may be 8 MiB, and an edit travels with its base.
 EDIT_BYTES = 6_000_000

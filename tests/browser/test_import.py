@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browsers import become_first_admin, inspect
-from tests.serving.imports.samples import ARSCONTEXTA, LEGACY_TEXTS, OPENCLAW, under, zipped
+from tests.transfer.importers.samples import ARSCONTEXTA, LEGACY_TEXTS, OPENCLAW, under, zipped
 
 
 def test_an_owner_uploads_a_workspace_and_ends_with_its_token(installation, page):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from identity import encodings
 from identity.errors import Invalid
-from tests.serving.imports.samples import LEGACY_TEXTS, png
+from tests.transfer.importers.samples import LEGACY_TEXTS, png
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))

@@ -30,11 +30,11 @@ from identity.models import Proposal, Revision, SelfFile, Soul
 from identity.proposals import policies, proposals, reviews
 from identity.souls import goals, rollback, souls
 from presets import self_space
-from serving.imports import applying
-from serving.imports.plans import Plan
 from tests.conftest import signed_in
 from tests.identity.deciding import page_of
 from tests.pages import read_fields, submit
+from transfer.importers import applying
+from transfer.importers.plans import Plan
 
 FIXED = ["self/identity.md", "core/a.md", "ops/derivation.md", "shared/core/a.md", "owner/portrait.md"]
 FREE = ["self/relationships.md", "self/memory/a.md"]

@@ -15,13 +15,14 @@ from memory.memories import memories
 from memory.relationship import schedule
 from memory.sessions import sessions
 from presets.wizard import seeds
-from serving import bootstrap, platforms, sync
+from serving import bootstrap
 from serving.interfaces import Interface
 from serving.mcp import calls, tools
 from serving.models import Heartbeat, Run
-from serving.platforms.layout import Target
 from tests.conftest import Api
 from tests.serving.test_mcp_tools import Caller
+from transfer import platforms, sync
+from transfer.platforms.file_layout import Target
 
 ROUTE = re.compile(r"`(GET|POST|PUT|PATCH) ")
 UNPROMPTED = {"ask_in_background", "read_unprompted", "dismiss_unprompted"}

@@ -13,10 +13,10 @@ from identity.proposals import proposals
 from identity.souls import goals
 from memory.forgetting import erasure
 from serving import secrets
-from serving.imports import applying, planning
 from serving.mcp import calls
 from serving.unprompted import switch
-from tests.serving.imports.samples import tree
+from tests.transfer.importers.samples import tree
+from transfer.importers import applying, planning
 
 PASSWORD = "Kestrel-4410"
 SAID = f"the password is {PASSWORD}"

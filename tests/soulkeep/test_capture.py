@@ -8,7 +8,6 @@ import sys
 
 import pytest
 
-from serving import platforms
 from soulkeep.client import outbox, transcripts
 from soulkeep.client.bridge import Bridge
 from soulkeep.client.connections import Connection
@@ -16,6 +15,7 @@ from soulkeep.client.http import Server
 from soulkeep.client.sessions import Session
 from tests.agents.sessions import EMAIL, list_memories, list_sessions
 from tests.machines import CLAUDE, CODEX
+from transfer import platforms
 
 
 def load_connection(machine):

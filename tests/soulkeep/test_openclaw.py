@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from serving.platforms.base import Wiring
-from serving.platforms.openclaw import PLATFORM
-from serving.platforms.openclaw_notes import USER_FILE
 from tests.machines import Machine
 from tests.soulkeep.test_group_chats import node
+from transfer.platforms.base import Wiring
+from transfer.platforms.openclaw import PLATFORM
+from transfer.platforms.openclaw_notes import USER_FILE
 
 CONFIG = "../home/.openclaw/openclaw.json"
 TWO_AGENTS = {"entries": {"work": {"workspace": "~/work"}, "home": {"default": True}}}

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from serving import platforms
-from serving.platforms.base import Wiring
+from transfer import platforms
+from transfer.platforms.base import Wiring
 
 FACT, ASKED = "The staging database is called heron.", "What is the staging database called?"
 HANDOFF = "Next, paint the lighthouse."

@@ -11,7 +11,7 @@ from inference.embeddings import embedder
 from memory.memories import memories
 from memory.models import EmbeddingCursor
 from soulkeep import pulse
-from tests.serving.imports.test_pages import upload
+from tests.transfer.importers.test_pages import upload
 
 
 def scrape(client):

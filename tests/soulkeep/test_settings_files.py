@@ -2,9 +2,9 @@
 
 import pytest
 
-from serving.platforms.base import Setting
 from soulkeep.client.http import ClientError
 from soulkeep.client.settings_files import Document
+from transfer.platforms.base import Setting
 
 FILES = [
     ("a.json", '{"theirs":1}'),

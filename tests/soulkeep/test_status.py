@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from serving import platforms
 from soulkeep.client import status
 from soulkeep.client.connections import Connection
 from tests.machines import CLAUDE, Machine
+from transfer import platforms
 
 RULES = ".claude/rules/soulkeep.md"
 

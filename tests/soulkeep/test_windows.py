@@ -10,12 +10,12 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from serving import platforms
-from serving.platforms import claude_code, system
-from serving.platforms.base import Wiring
 from soulkeep.client import disk, outbox
 from soulkeep.client.connections import Connection
 from tests.machines import CLAUDE, CODEX
+from transfer import platforms
+from transfer.platforms import claude_code, system
+from transfer.platforms.base import Wiring
 
 TEXT = "Olive hält Bienen in 京都 🐝"
 WITHOUT_POSIX = """
@@ -27,7 +27,7 @@ for module in ("fcntl", "termios", "pwd", "grp", "resource", "pty", "tty"):
 for name in ("fchmod", "fork", "nice", "setsid", "getuid", "geteuid", "killpg", "chown", "O_NOFOLLOW"):
     delattr(os, name)
 warnings.filterwarnings("error", category=EncodingWarning, module="soulkeep|serving|identity")
-from serving.platforms import system
+from transfer.platforms import system
 system.IS_WINDOWS = True
 from soulkeep.cli import main
 main(prog_name="soulkeep")

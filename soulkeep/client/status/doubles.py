@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from serving.platforms.claude_code import EXCLUDES
 from soulkeep.client.connections import Connection
 from soulkeep.client.status.findings import Result, connect_command
+from transfer.platforms.claude_code import EXCLUDES
 
 # These load a project's AGENTS.md, whichever tool's connection wrote it.
 READ_AGENTS_FILE = ("codex", "cursor")

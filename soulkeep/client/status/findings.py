@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from serving.platforms import system
 from soulkeep.client.connections import Connection
+from transfer.platforms import system
 
 Status = Literal["ok", "note", "warning", "fault"]
 

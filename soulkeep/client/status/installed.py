@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from serving.platforms import system
 from soulkeep.client import disk, setup
 from soulkeep.client.connections import Connection
 from soulkeep.client.settings_files import Document
 from soulkeep.client.status.findings import Result, connect_command, list_some
+from transfer.platforms import system
 
 HOOKS = ("start", "prompt", "stop", "end")
 START_SECONDS = 20

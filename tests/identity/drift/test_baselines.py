@@ -8,9 +8,9 @@ from identity.models import Soul
 from identity.souls import souls
 from presets import self_space
 from presets.wizard import seeds
-from serving.imports import applying
-from serving.imports.plans import File, Plan
 from tests.identity.drift.characters import CHARACTER, EDITS, IDENTITY, LESSONS, approve, edit, propose, write
+from transfer.importers import applying
+from transfer.importers.plans import File, Plan
 
 PEOPLE = "self/relationships.md"
 

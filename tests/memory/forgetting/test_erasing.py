@@ -21,11 +21,11 @@ from memory.models import Hiding, Memory, Session
 from presets.wizard import drafts, seeds
 from serving import erasure_cleanup
 from serving.backups import disk, restoring, saving
-from serving.imports import applying, planning
 from tests.conftest import Api
 from tests.memory.forgetting.test_erasure import traces
 from tests.memory.talk import everything_for, found, read, say, talk
-from tests.serving.imports.samples import tree
+from tests.transfer.importers.samples import tree
+from transfer.importers import applying, planning
 
 LITHIUM = "I take lithium every morning."
 

@@ -11,7 +11,7 @@ from presets.derivation import Answers, derive
 from presets.derivation.voice_text import say
 from presets.prose import compose, problems, sample_exchange
 from presets.prose.checks import sentences
-from serving.platforms import hermes
+from transfer.platforms import hermes
 
 DOMAINS = list(builtin().domains)
 EVERYTHING = dict.fromkeys(("memory", "journal", "sessions", "relationships"), "yes")

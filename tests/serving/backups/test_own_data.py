@@ -18,7 +18,6 @@ from identity.rls.policies import owned_models
 from memory.models import IndexSegment
 from memory.search import index
 from serving import erasure_cleanup
-from serving.imports import uploads
 from serving.own_data import caches, downloads, erasure
 from serving.sections import Section
 from tests.conftest import PASSWORD, Api, person, signed_in
@@ -26,6 +25,7 @@ from tests.identity.deciding import approve, under
 from tests.lived_in import live
 from tests.memory.forgetting.test_erasing import finish_erasures
 from tests.serving.backups.contents import everything, members, rows
+from transfer.importers import uploads
 
 
 def erase(browser, name="olive", password=PASSWORD):

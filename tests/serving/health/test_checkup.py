@@ -16,7 +16,7 @@ from presets.wizard import seeds
 from serving import health
 from serving.health import checkup
 from tests.conftest import IDENTITY
-from tests.serving.imports import samples
+from tests.transfer.importers import samples
 
 TRAIT = "I tend to over-explain in my answers."
 

@@ -1,0 +1,1 @@
+"""Moving a soul in and out: import, export, sync, and the files of each platform."""

@@ -1,0 +1,46 @@
+"""What an export for a platform does not carry."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+
+from identity.actors import Actor
+from identity.files import files, paths, roles
+from identity.models import Revision, Soul
+from memory.models import Link, Message
+from transfer.platforms.base import Platform
+
+NEVER_CARRIED = (
+    "locks, core-value marks and baselines",
+    "the soul's settings, tokens and masked secrets",
+    "records of review, curation and unprompted work",
+    "the audit log",
+)
+
+
+def listing(actor: Actor, soul: Soul, platform: Platform) -> list[str]:
+    actor.require_owner(soul)
+    self_files = soul.files.filter(key__startswith="self/", archived_at=None).exclude(key__in=paths.TWINS)
+    rows: dict[str, QuerySet[Any]] = {
+        "files under self/, as self space is off": self_files.none() if soul.self_space else self_files,
+        "archived files": soul.files.exclude(archived_at=None),
+        "earlier revisions": Revision.objects.filter(file__soul=soul, number__gt=1),
+        "proposals": soul.proposals.all(),
+        "observations": soul.observations.all(),
+        "archived memories": soul.memories.exclude(archived_at=None),
+        "links between memories": Link.objects.filter(source__soul=soul),
+        "sessions, beyond what working memory says of them": soul.sessions.all(),
+        "sessions' messages and passages": Message.objects.filter(session__soul=soul),
+        "hidden words": soul.hidings.all(),
+        "reminders, beyond those due today": soul.reminders.all(),
+    }
+    never_loaded = files.listing(actor, soul).filter(load=roles.Load.NEVER).values_list("path", flat=True)
+    counted = [f"{what} ({number:,})" for what, found in rows.items() if (number := found.count())]
+    left_out = [*never_loaded, *counted, *NEVER_CARRIED]
+    lines = [f"A copy for {platform.title} leaves out: {'; '.join(left_out)}."]
+    if platform.has_groups:
+        lines.append(
+            "It has no plugin for group chats. They load none of your private text, but an agent with file "
+            "tools can still open it there. Connecting prevents that."
+        )
+    return lines

@@ -1,0 +1,325 @@
+"""Carrying out a plan, in short transactions. `recovery` ends one that is interrupted."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from identity import drift, jobs, limits, masking
+from identity.actors import Actor
+from identity.errors import Conflict, Refusal
+from identity.files import files, goals_file, paths, revisions, roles
+from identity.models import Goal, Observation, Proposal, SelfFile, Soul
+from identity.proposals import proposals
+from identity.souls import souls
+from identity.transactions import changing
+from memory.memories import memories
+from memory.models import Reminder, Session
+from serving.models import Import
+from textlib import digests
+from transfer.importers import attempts, disk_lists, erased, recovery, remembering, secrets, storage
+from transfer.importers.attempts import Attempt, TakenOver, split_batches
+from transfer.importers.disk_lists import Spool
+from transfer.importers.plans import MEMORIES, SETTINGS, File, Note, Plan, printable
+from transfer.vault import baselines as vault_baselines
+
+UNCHANGED = "The soul has this already, or it is already proposed."
+BATCH_CHARS = 256 * limits.KIB
+
+fact = remembering.make_fact
+
+
+@dataclass
+class Outcome:
+    """A plan as it falls out for one owner, and for one soul if it goes into one."""
+
+    plan: Plan
+    self_space: bool
+    written: list[File] = field(default_factory=list)
+    proposed: list[File] = field(default_factory=list)
+    notes: Spool[Note] = field(default_factory=Spool)
+    imported: dict[str, list[str]] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    masked: int = 0
+
+
+def preview(actor: Actor, plan: Plan, soul: Soul | None = None) -> Outcome:
+    """What `create`, or with a soul `merge`, would do. Nothing is changed."""
+    actor.require_person()
+    erased.leave_out(actor.user, plan)
+    outcome = Outcome(plan, soul.self_space if soul else plan.self_space, warnings=list(plan.warnings))
+    if soul:
+        actor.require_owner(soul)
+        unchanged = _sort_for_soul(actor, soul, outcome)
+    else:
+        unchanged = set()
+        _sort_for_new_soul(actor, outcome)
+        outcome.notes = plan.notes
+    outcome.masked = secrets.count(outcome.proposed, outcome.notes)
+    if not soul:
+        outcome.masked += secrets.count_for_new_soul(plan, outcome.written)
+    outcome.skipped = dict(plan.skipped)
+    for source, destinations in sorted(plan.imported.items()):
+        changed = [path for path in dict.fromkeys(destinations) if path not in unchanged]
+        if changed:
+            outcome.imported[source] = [paths.shown(paths.stored(p), outcome.self_space) for p in changed]
+        else:
+            outcome.skipped[source] = UNCHANGED
+    outcome.skipped = dict(sorted(outcome.skipped.items()))
+
+    waiting = soul.proposals.filter(status__in=Proposal.OPEN).count() if soul else 0
+    if outcome.proposed and waiting + len(outcome.proposed) > limits.PENDING_PROPOSALS:
+        raise Conflict(
+            f"This import needs {len(outcome.proposed):,} proposals, and a soul may have "
+            f"{limits.PENDING_PROPOSALS} pending. Import fewer files at a time, or import as a new soul.",
+            code="too_many_proposals",
+        )
+    return outcome
+
+
+def _sort_for_new_soul(actor: Actor, outcome: Outcome) -> None:
+    layer = SelfFile.objects.filter(owner=actor.user, soul=None).select_related("head")
+    shared = {file.key: file for file in layer}
+    is_first = not souls.listing(actor).exists()
+    for key, file in outcome.plan.files.items():
+        if not paths.is_shared(key) or (is_first and key not in shared):
+            outcome.written.append(file)
+        elif key not in shared or not shared[key].live_revision or shared[key].content != file.text:
+            outcome.proposed.append(file)
+            outcome.warnings.append(f"{file.path} would change all of your souls, so it is only proposed.")
+
+
+def _sort_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
+    """Every file is proposed. Returns the destinations where nothing would change."""
+    plan, unchanged = outcome.plan, {SETTINGS}
+    if plan.observations or plan.reminders or plan.sessions or plan.baselines:
+        outcome.warnings.append(
+            "A vault's baselines, core-value marks, observations, reminders and sessions "
+            "go only into a new soul."
+        )
+    in_use = revisions.files_of(soul).filter(archived_at=None)
+    held = chain(
+        in_use.values_list("key", "head__content").iterator(20),
+        soul.proposals.filter(status__in=Proposal.OPEN).values_list("key", "content").iterator(20),
+    )
+    known = {(key, digests.of_text(text or "")) for key, text in held}
+    for key, file in {**plan.files, paths.GOALS: _with_new_goals(soul, plan)}.items():
+        text = file.text
+        if (key, digests.of_text(text)) in known or (
+            key,
+            digests.of_text(masking.mask_copy(soul, text)),
+        ) in known:
+            unchanged.add(file.path)
+        else:
+            outcome.proposed.append(file)
+    outcome.notes = Spool(remembering.select_new(actor, soul, plan.notes))
+    return unchanged if outcome.notes else unchanged | {MEMORIES}
+
+
+def _with_new_goals(soul: Soul, plan: Plan) -> File:
+    view = revisions.file_at(soul, paths.GOALS).content
+    titles = set(soul.goals.values_list("title", flat=True))
+    added = [
+        entry
+        for entry in plan.goals
+        if titles.isdisjoint({entry.title, masking.mask_copy(soul, entry.title)})
+    ]
+    return replace(
+        plan.goals_file, content=goals_file.write(goals_file.parse(view) + added) if added else view
+    )
+
+
+def create(actor: Actor, plan: Plan, name: str) -> tuple[Soul, Outcome]:
+    """Nobody can reach the soul until the last transaction. If it never comes, the soul is deleted."""
+    row, outcome = _prepare(actor, plan, None)
+    with transaction.atomic():
+        soul = souls.create(actor, name, {}, self_space=plan.self_space, importing=True)
+        soul.evolution, soul.first_meeting = plan.evolution, plan.first_meeting
+        soul.save(update_fields=["evolution", "first_meeting"])
+        attempt = _start(actor, row, soul)
+    try:
+        _write_all(actor, attempt, plan, outcome.written, shared=False)
+        _add_working_memory(attempt, plan)
+        remembering.store(actor, attempt, outcome.notes)
+        secrets.mask_goals(soul, plan)
+        with attempt.step():
+            _complete(actor, attempt, outcome)
+    except BaseException:
+        with jobs.log_failure("import", row.pk):
+            attempt.release()
+            recovery.recover(row.pk)
+        raise
+    return soul, outcome
+
+
+def _complete(actor: Actor, attempt: Attempt, outcome: Outcome) -> None:
+    """All that other souls or people would see, and that could not be undone with the soul."""
+    soul, plan = attempt.soul, outcome.plan
+    # The owner may have made another soul since the preview, and its shared layer changes only by a proposal.
+    latest = Outcome(plan, plan.self_space)
+    _sort_for_new_soul(actor, latest)
+    outcome.written, outcome.proposed = latest.written, latest.proposed
+    outcome.warnings += [warning for warning in latest.warnings if warning not in outcome.warnings]
+    _write_all(actor, attempt, plan, outcome.written, shared=True)
+    if plan.baselines:
+        vault_baselines.store_baselines(soul, plan.baselines, plan.files)
+    else:
+        drift.found(soul)
+    vault_baselines.store_marks(soul, plan.marks)
+    _add_goals(actor, soul, plan)
+    if plan.seed:
+        soul.seeds.create(owner=actor.user, **plan.seed)
+    souls.finish_import(actor, soul)
+    for file in outcome.proposed:
+        _propose(actor, soul, _mask_proposed(soul, file))
+    attempt.delete()
+
+
+def merge(actor: Actor, plan: Plan, soul: Soul) -> Outcome:
+    """Add the memories, and propose everything else.
+
+    The first transaction makes all the proposals. From then on, a sweep can add the memories that are left.
+    """
+    actor.require_owner(soul)
+    row, outcome = _prepare(actor, plan, soul)
+    masked = (_mask_proposed(soul, file) for file in outcome.proposed if file.path != paths.GOALS)
+    proposed = [replace(file, content=plan.store_text(file.text)) for file in masked]
+    with storage.create(row.owner_id, row.key.hex, storage.Kind.NOTES) as saved:
+        disk_lists.save(outcome.notes, saved)
+    try:
+        with changing(soul):
+            if len(proposed) < len(outcome.proposed):
+                # The goals may have changed since the preview.
+                proposed.append(_mask_proposed(soul, _with_new_goals(soul, plan)))
+            for file in proposed:
+                _propose(actor, soul, file)
+            attempt = _start(actor, row, soul)
+    except Exception:
+        recovery.locate_notes(row).unlink(missing_ok=True)
+        raise
+    _remember_into_soul(actor, attempt, outcome.notes)
+    return outcome
+
+
+def _remember_into_soul(actor: Actor, attempt: Attempt, notes: Spool[Note]) -> None:
+    try:
+        remembering.store(actor, attempt, notes)
+    except TakenOver:
+        raise
+    except Refusal as refusal:
+        recovery.end(attempt, Import.State.STOPPED)
+        raise Conflict(f"{refusal.message} {recovery.describe(attempt.row)}", code=refusal.code) from refusal
+    except BaseException:
+        attempt.release()
+        raise
+    attempt.delete()
+    recovery.locate_notes(attempt.row).unlink(missing_ok=True)
+
+
+def _prepare(actor: Actor, plan: Plan, soul: Soul | None) -> tuple[Import, Outcome]:
+    """The import's row, unsaved, and what it will do."""
+    notices = recovery.recover_all(actor)
+    # The row is dated before the preview, so that it covers all that is erased after it.
+    row = Import(owner=actor.user, creates_soul=soul is None, created_at=timezone.now())
+    outcome = preview(actor, plan, soul)
+    for note in outcome.notes:
+        limits.checked_text(note.text, "A memory", memories.TEXT_BYTES)
+    outcome.warnings += notices
+    row.total = len(outcome.notes)
+    return row, outcome
+
+
+def _start(actor: Actor, row: Import, soul: Soul) -> Attempt:
+    recovery.clear_notices(actor)
+    row.soul, row.name, row.held_until = soul, soul.name, attempts.renew_lease()
+    row.save()
+    return Attempt(row, soul)
+
+
+def _write_all(actor: Actor, attempt: Attempt, plan: Plan, written: list[File], *, shared: bool) -> None:
+    """The soul's own files, or those of the shared layer."""
+    soul = attempt.soul
+    started = vault_baselines.write_affirmed_texts(actor, attempt, plan, written, shared=shared)
+    masked = (secrets.mask_file(soul, plan, file) for file in written if paths.is_shared(file.path) == shared)
+    for batch in split_batches(masked, lambda file: len(file.text), BATCH_CHARS):
+        with attempt.step():
+            _write_batch(actor, soul, batch, started)
+
+
+def _write_batch(actor: Actor, soul: Soul, batch: Iterable[File], started: set[str]) -> None:
+    """`started` are the keys of files that have revisions already."""
+    texts: list[revisions.Text] = []
+    for planned in batch:
+        file = revisions.new_file(soul, planned.path)
+        if file.key in started and not planned.unreviewed and _holds(soul, planned):
+            continue
+        if file.key in started or file.soul is None or file.role in (roles.GOALS, roles.DERIVATION):
+            _write(actor, soul, planned)
+        else:
+            texts += _texts(file, planned)
+    revisions.furnish(actor, soul, texts)
+    for text in texts:
+        # A file and its revision point at each other, which would keep the text until a garbage collection.
+        text.file.head = text.file.reviewed = None
+
+
+def _holds(soul: Soul, planned: File) -> bool:
+    return revisions.file_at(soul, planned.path).content == planned.text
+
+
+def _write(actor: Actor, soul: Soul, planned: File) -> None:
+    """For a file that may be there already, or on which more depends."""
+    for file, content, note, unreviewed in _texts(revisions.file_at(soul, planned.path), planned):
+        if file.role is roles.DERIVATION:
+            files.store(actor, soul, file, content, note=note)
+        else:
+            revisions.append(actor, soul, file, content, note=note, unreviewed=unreviewed)
+
+
+def _texts(file: SelfFile, planned: File) -> Iterator[revisions.Text]:
+    file.locked, note = planned.locked, f"imported from {printable(planned.source)}"
+    if planned.unreviewed and planned.reviewed_text is not None:
+        yield revisions.Text(file, planned.reviewed_text, note)
+    yield revisions.Text(file, planned.text, note, planned.unreviewed)
+
+
+def _add_goals(actor: Actor, soul: Soul, plan: Plan) -> None:
+    Goal.objects.bulk_create(
+        Goal(owner=actor.user, soul=soul, position=position, **vars(entry))
+        for position, entry in enumerate(plan.goals, start=1)
+    )
+    if plan.goals or plan.goals_file.source:
+        _write(actor, soul, replace(plan.goals_file, content=goals_file.render(soul)))
+
+
+def _add_working_memory(attempt: Attempt, plan: Plan) -> None:
+    tables: dict[Any, Iterable[dict[str, Any]]] = {
+        Observation: plan.observations,
+        Reminder: plan.reminders,
+        Session: (row | {"closed_at": row["active_at"]} for row in plan.sessions),
+    }
+    own = {"owner_id": attempt.soul.owner_id, "soul": attempt.soul}
+    for model, rows in tables.items():
+        for batch in split_batches(rows):
+            with attempt.step():
+                model.objects.bulk_create(model(**own, **row) for row in batch)
+
+
+def _mask_proposed(soul: Soul, file: File) -> File:
+    stored = revisions.file_at(soul, file.path)
+    if stored.protected:
+        return file
+    return replace(file, content=masking.mask(soul, file.text, replacing=stored.content))
+
+
+def _propose(actor: Actor, soul: Soul, file: File) -> None:
+    reason = f"Imported from {printable(file.source)}."
+    if file.unreviewed:
+        reason += " An agent wrote this, and no person has reviewed it."
+    proposals.propose(
+        actor, soul, file.path, file.text, revisions.file_at(soul, file.path).live_revision, reason
+    )

@@ -1,0 +1,60 @@
+"""Keeping out of an import what the owner has erased or corrected."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from identity.files import paths
+from identity.models import User
+from memory.forgetting import marks
+from memory.forgetting.tombstones import ErasedWords
+from transfer.importers import secrets
+from transfer.importers.disk_lists import Spool
+from transfer.importers.plans import Note, Plan
+
+
+def leave_out(owner: User, plan: Plan) -> None:
+    """Files that say who the agent is stay whole."""
+    erased, before = ErasedWords(owner), _count(plan)
+    notes = len(plan.notes)
+    plan.notes = Spool(cut_each(ErasedWords(owner, as_facts=True), plan.notes))
+    for file in plan.files.values():
+        if paths.is_private(file.path) or not secrets.is_protected(file):
+            text = file.text
+            kept = erased.cut(text)
+            if kept != text:
+                file.content = plan.store_text(kept)
+    for path, values in plan.marks.items():
+        if paths.is_private(path):
+            values.passages, values.unmarked = (
+                [*map(erased.cut, texts)] for texts in (values.passages, values.unmarked)
+            )
+            values.marked = [(erased.cut(value), erased.cut(first)) for value, first in values.marked]
+    for goal in plan.goals:
+        goal.title, goal.next_step = erased.cut(goal.title), erased.cut(goal.next_step)
+    count = _count(plan) - before + notes - len(plan.notes)
+    if count > 0:
+        plan.warnings.append(f"Sentences that you erased or corrected earlier are left out: {count:,}.")
+
+
+def cut_notes(owner: User, notes: list[Note]) -> list[Note]:
+    return list(cut_each(ErasedWords(owner, as_facts=True), notes))
+
+
+def cut_each(erased: ErasedWords, notes: Iterable[Note]) -> Iterator[Note]:
+    for note in notes:
+        # A note opens with the headings above it.
+        headings, separator, body = note.text.partition("\n")
+        text = f"{headings}{separator}{erased.cut(body)}" if body else note.text
+        text = erased.cut(text)
+        if text == note.text or not marks.is_all_marks(text.partition("\n")[2] or text):
+            note.text = text
+            yield note
+
+
+def _count(plan: Plan) -> int:
+    texts = chain(
+        (note.text for note in plan.notes),
+        (file.text for file in plan.files.values()),
+        (f"{goal.title} {goal.next_step}" for goal in plan.goals),
+    )
+    return sum(text.count(marks.ERASED) for text in texts)

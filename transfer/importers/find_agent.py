@@ -1,0 +1,150 @@
+"""Where in a tree the agent is. A tree may hold several, and only one is imported."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from identity import encodings
+from identity.errors import Invalid
+from identity.files import paths
+from transfer.importers import archive_reader, unused_names
+from transfer.importers.archive_reader import Tree
+from transfer.importers.plans import printable
+from transfer.importers.readers import character_card, letta, platform_export
+from transfer.vault import manifest
+
+CERTAIN, OURS = 2, 100
+# What marks the folder that holds it as an agent's, and how strongly. Each line counts once.
+_MARKS = [
+    (re.compile(rf"(?:^|(?<=/))(?:{pattern})$", re.IGNORECASE), weight)
+    for pattern, weight in (
+        (re.escape(manifest.PATH), OURS),
+        (r"(?-i:SOUL\.md|IDENTITY\.md)|\.arscontexta", 2),
+        (r"self/(?:identity|methodology|goals)\.md", 2),
+        (r"ops/(?:derivation\.md|goals\.md|methodology/[^/]+\.md)", 2),
+        (r"soul\.md", 1),
+        (r"identity\.md", 1),
+        (r"(?:memories/)?(?:user|memory)\.md", 1),
+        (r"instructions\.md", 1),
+        (
+            r"(?:\.claude/)?claude\.md|(?:agents|gemini|\.?hermes)\.md|\.cursorrules"
+            r"|\.(?:claude|cursor)/rules/[^/]+\.mdc?",
+            1,
+        ),
+    )
+]
+_LAYER = re.compile(r"(?:^|(?<=/))(?:core|index|playbook)/[^/]+\.md$", re.IGNORECASE)
+_INSTRUCTIONS = ("instructions.md", "Instructions.md", "INSTRUCTIONS.md")
+_PARTS = {"self", "ops", "core", "index", "playbook", "shared", "memory", "memories", "notes", "skills"}
+
+
+@dataclass(frozen=True)
+class Root:
+    path: str
+    """A folder with its closing slash, nothing for the top, or a file that holds a whole agent."""
+    weight: int
+
+    @property
+    def label(self) -> str:
+        return printable(self.path.rstrip("/")) or "."
+
+    @property
+    def is_file(self) -> bool:
+        return bool(self.path) and not self.path.endswith("/")
+
+    def holds(self, path: str) -> bool:
+        return path == self.path if self.is_file else path.startswith(self.path)
+
+
+def choose(tree: Tree, name: str, wanted: str) -> tuple[Root | None, list[Root]]:
+    """The root to import, and the others."""
+    folders = _folders(tree, name)
+    candidates = [root for root in folders if root.weight >= CERTAIN]
+    if not candidates or wanted:
+        # A CLAUDE.md beside a vault is the code repository's, but with no vault it is all that there is.
+        candidates += [*_documents(tree), *(root for root in folders if root.weight < CERTAIN)]
+    if wanted:
+        chosen = next((root for root in candidates if root.label == (wanted.rstrip("/") or ".")), None)
+        if chosen is None:
+            found = ", ".join(root.label for root in candidates[:20]) or "none"
+            raise Invalid(f"There is no agent at {printable(wanted)}. Those found: {found}.")
+    elif candidates:
+        chosen = min(
+            candidates,
+            key=lambda root: (
+                any(map(unused_names.is_folder_name, root.path.split("/")[:-1])),
+                not _is_called(tree, root, name),
+                root.path.count("/"),
+                -root.weight,
+                root.path,
+            ),
+        )
+    else:
+        return None, []
+    inside = [root for root in candidates if chosen.holds(root.path)]
+    own = {root for root in inside if chosen.weight >= OURS or root.weight < CERTAIN or root == chosen}
+    return chosen, [
+        root for root in candidates if root not in own and root.weight >= min(chosen.weight, CERTAIN)
+    ]
+
+
+def _folders(tree: Tree, name: str) -> list[Root]:
+    marks: dict[str, dict[object, int]] = defaultdict(dict)
+    layered = set()
+    for path in tree.files:
+        if archive_reader.is_vendored(path):
+            continue
+        for pattern, weight in _MARKS:
+            if (found := pattern.search(path)) and not _seen_twice(tree, path, found[0]):
+                marks[path[: found.start()]][pattern] = weight
+        if found := _LAYER.search(path):
+            layered.add(path[: found.start()])
+        if (folder := platform_export.folder_of(path, tree.files)) is not None:
+            marks[folder]["exported"] = OURS
+        elif name and paths.key(path) == paths.key(f"{name}.md"):
+            marks[""]["named"] = 1
+    weights = {folder: sum(found.values()) for folder, found in marks.items()}
+    for folder in layered:
+        weights[folder] = weights.get(folder, 0) + any(folder + file in tree.files for file in _INSTRUCTIONS)
+    return [
+        Root(folder, weight)
+        for folder, weight in sorted(weights.items())
+        if weight and not _is_part(folder, weights)
+    ]
+
+
+def _is_part(folder: str, weights: dict[str, int]) -> bool:
+    """Whether it belongs to an agent in a folder above it, as `self/` does."""
+    for found in re.finditer(r"([^/]+)/", folder):
+        above, part = folder[: found.start()], found[1].lower()
+        if weights.get(above) and (
+            part in _PARTS or (weights[above] >= OURS and part in ("soul", ".soulkeep"))
+        ):
+            return True
+    return folder.lower().rstrip("/").rpartition("/")[2] == "shared"
+
+
+def _seen_twice(tree: Tree, path: str, mark: str) -> bool:
+    """A link to a whole workspace is no second agent."""
+    return "/" not in mark and f"/{tree.real.get(path)}".endswith(f"/{mark}")
+
+
+def _documents(tree: Tree) -> list[Root]:
+    return [
+        Root(path, CERTAIN)
+        for path, data in tree.files.items()
+        if not archive_reader.is_vendored(path)
+        and (character_card.load(path, data) or letta.load(path, data))
+    ]
+
+
+def _is_called(tree: Tree, root: Root, name: str) -> bool:
+    if not name or root.weight < CERTAIN:
+        return False
+    called = re.compile(rf"(?<![^\W_]){re.escape(paths.key(name))}(?![^\W_])")
+    identities = ("IDENTITY.md", "SOUL.md", "identity.md", "soul.md", "self/identity.md")
+    contents = (tree.files.get(root.path + file, b"") for file in identities)
+    openings = [encodings.decode(data)[:200] for data in contents if encodings.is_text(data)]
+    return f"{root.path}{name}.md" in tree.files or any(
+        called.search(paths.key(text)) for text in (root.label.rpartition("/")[2], *openings)
+    )

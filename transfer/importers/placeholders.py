@@ -1,0 +1,72 @@
+"""Text that a template left behind. These rules only suggest: the preview lists all that they find."""
+
+import re
+
+from transfer.importers import outlines
+
+GOAL_REASON = "It looks like a placeholder, and not a goal."
+MAX_CHARS = 300
+
+_CODE = r"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*`"
+_COMMENT = r"<!--(?:(?!<!--).)*?-->|(?<!\S)%%(?:(?!%%).)*+%%"
+_CODE_OR_COMMENT = re.compile(rf"{_CODE}|(?P<found>{_COMMENT})", re.DOTALL)
+_CODE_OR_LINE = re.compile(r"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|^(?P<found>(?:(?!```)[^\n])+)$", re.S | re.M)
+# No file that is text holds this character.
+_GAP = "\0"
+
+_BRACKETED = re.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|<(?!\w+://)[^<>@]*>|\{\{?[^{}]*\}\}?")
+_LABEL = re.compile(r"\A\*\*[^*]{1,40}(?::\*\*|\*\*:)\s*")
+_UNFILLED = re.compile(
+    r"\{\{|^\W*(?:empty|blank|placeholder|tbd|todo|example|e\.g\b|optional|insert|describe|replace)\b"
+    r"|\b(?:none|nothing|no)\b.*\b(?:yet|so far)\b|\bfill(?:ed|s)? (?:\w+ )?(?:in|out)\b|\bpopulated\b"
+    r"|\b(?:add|write|list|put|record|go(?:es)?|appears?|your)\b.*\b(?:here|below)\b"
+    r"|\bto be (?:added|determined|defined|filled|written)\b|暂无|待定|待补充|待填",
+    re.IGNORECASE,
+)
+_NO_GOAL = re.compile(
+    r"(?:currently |still )?(?:none|nothing|empty)"
+    r"(?: (?:here|active|planned|deferred|completed|done))?"
+    r"(?: (?:yet|so far|for now|currently|right now|at (?:the moment|present)|until)\b.*)?"
+    r"|no (?:\w+ ){0,2}(?:goals?|threads?|projects?|tasks?|items?)"
+    r"(?: \w+)?(?: (?:yet|so far|for now|currently|right now|at (?:the moment|present)|until)\b.*)?"
+    r"|n/a|tb[acd]|todo|placeholder|coming soon|to be (?:added|determined|defined|filled(?: in)?)"
+    r"|(?:add|write|list|put) (?:\w+ ){0,3}(?:goals?|threads?|tasks?|items?) (?:here|below)"
+    r"|(?:your |first |example |sample )?goals? (?:\d+|here|go(?:es)? here)|(?:example|e\.g\.?)[:,] .*"
+    r"|暂无.{0,6}|无|待定|なし|特になし|нет|пока нет|keine|aucun|ninguno",
+    re.IGNORECASE,
+)
+
+
+def is_placeholder_goal(title: str) -> bool:
+    bare = title.strip("*_`.!…。 ")
+    return len(bare) <= MAX_CHARS and bool(_BRACKETED.fullmatch(bare) or _NO_GOAL.fullmatch(bare))
+
+
+def _is_placeholder_line(line: str) -> bool:
+    """Stricter than for a goal. In a note, "None" answers its heading, and brackets may hold an aside."""
+    if len(line) > MAX_CHARS:
+        return False
+    item = outlines.ITEM.match(line)
+    said = _LABEL.sub("", line[item.end() if item else 0 :].strip())
+    bare = said.strip("*_. ")
+    is_italic = bool(re.fullmatch(r"([*_])[^*_]+\1", said))
+    return bool((is_italic or _BRACKETED.fullmatch(bare)) and _UNFILLED.search(bare))
+
+
+def split(text: str, *, lines: bool = True) -> tuple[str, list[str]]:
+    """`text` without its comments and, with `lines`, its placeholder lines; and those that it had."""
+    removed: list[str] = []
+
+    def remove(match: re.Match[str]) -> str:
+        if not match["found"] or (match.re is _CODE_OR_LINE and not _is_placeholder_line(match[0])):
+            return match[0]
+        removed.append(match[0].replace(_GAP, "").strip())
+        return _GAP
+
+    rest = _CODE_OR_COMMENT.sub(remove, re.sub(r"\r\n?", "\n", text))
+    if lines:
+        rest = _CODE_OR_LINE.sub(remove, rest)
+    # A heading with nothing under it would be read as a statement, so a rule stands in for what it had.
+    rest = re.sub(rf"(?m)^(#[^\n]*+\n\s*+)(?:[-*+] )?{_GAP}", rf"\1***\n{_GAP}", rest)
+    rest = re.sub(rf"(?m)^[ \t]*+{_GAP}[ \t{_GAP}]*+(?:\n|\Z)", "", rest)
+    return rest.replace(_GAP, ""), removed

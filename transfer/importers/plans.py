@@ -1,0 +1,184 @@
+"""What an import would do, as plain values."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from identity import limits
+from identity.errors import Invalid, Refusal
+from identity.files import paths, roles
+from identity.files.goals_file import Entry
+from transfer.importers.disk_lists import Spool
+
+if TYPE_CHECKING:
+    from transfer.vault.manifest import AffirmedText, BaselineState, CoreValues
+
+# Destinations that are no file.
+MEMORIES, SETTINGS = "memories", "settings"
+NAME_BYTES = 200
+
+
+@dataclass
+class File:
+    path: str
+    content: str | Callable[[], str]
+    """Its text, or how to load that from disk."""
+    source: str
+    unreviewed: bool = False
+    reviewed_text: str | None = None
+    """What an unreviewed file said when a person last saw it, if that is known."""
+    locked: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.content if isinstance(self.content, str) else self.content()
+
+
+@dataclass
+class Note:
+    """A memory. A time with no zone is in the owner's."""
+
+    text: str
+    occurred_at: datetime | None = None
+    source: str = ""
+    state: dict[str, Any] = field(default_factory=dict)
+    """Further fields of its row, where a vault gives them."""
+    number: int | None = None
+    links: list[tuple[str, int]] = field(default_factory=list)
+    """Each a kind, and the number of its target."""
+
+
+@dataclass(frozen=True)
+class SetAside:
+    """Why a rule suggests that a file stays out."""
+
+    reason: str
+    folder: str = ""
+    """The folder that it was set aside with, if any."""
+
+
+@dataclass
+class Plan:
+    name: str = ""
+    """What the files call the agent."""
+    formats: list[str] = field(default_factory=list)
+    root: str = ""
+    other_roots: list[str] = field(default_factory=list)
+
+    is_vault: bool = False
+    self_space: bool = True
+    evolution: str = "adaptive"
+    first_meeting: bool = False
+    seed: dict[str, Any] | None = None
+    files: dict[str, File] = field(default_factory=dict)
+    """By the key of their stored path."""
+    goals: list[Entry] = field(default_factory=list)
+    goals_file: File = field(default_factory=lambda: File(paths.GOALS, "", ""))
+    """The state of the goals' view. Its text comes from `goals`."""
+    notes: Spool[Note] = field(default_factory=Spool)
+    observations: list[dict[str, Any]] = field(default_factory=list)
+    reminders: list[dict[str, Any]] = field(default_factory=list)
+    sessions: list[dict[str, Any]] = field(default_factory=list)
+    baselines: list["BaselineState"] = field(default_factory=list)
+    first_texts: dict[str, "AffirmedText"] = field(default_factory=dict)
+    marks: dict[str, "CoreValues"] = field(default_factory=dict)
+
+    imported: dict[str, list[str]] = field(default_factory=dict)
+    """Each source file's destinations."""
+    skipped: dict[str, str] = field(default_factory=dict)
+    set_aside: dict[str, SetAside] = field(default_factory=dict)
+    """These are among the skipped, unless the owner included them."""
+    placeholder_goals: set[str] = field(default_factory=set)
+    skipped_goals: dict[str, str] = field(default_factory=dict)
+    """Why, by title."""
+    template_text: dict[str, list[str]] = field(default_factory=dict)
+    """Each note's comments and placeholders, which become memories only if the owner asks."""
+    includes_template_text: bool = False
+    encodings: dict[str, str] = field(default_factory=dict)
+    """By source, for those whose encoding had to be guessed."""
+    warnings: list[str] = field(default_factory=list)
+    _tries: Counter[str] = field(default_factory=Counter, repr=False)
+    _texts: Spool[str] = field(default_factory=Spool, repr=False)
+
+    def store_text(self, text: str) -> Callable[[], str]:
+        """Move `text` to disk, and return how to load it."""
+        self._texts.extend([text])
+        return partial(self._texts.__getitem__, len(self._texts) - 1)
+
+    def has(self, path: str) -> bool:
+        return _key(path) in self.files
+
+    def add_file(self, source: str, text: str, *choices: str, unreviewed: bool = False) -> File | None:
+        """Put `text` at the first of `choices` that is free, else beside the last, in the same role."""
+        wanted = [usable(path) for path in choices]
+        held = (self.files[_key(path)] for path in wanted if self.has(path))
+        if (file := next((file for file in held if file.text == text), None)) is None:
+            path = next((path for path in wanted if not self.has(path)), None) or self._beside(wanted[-1])
+            try:
+                limits.checked_file(text)
+            except Refusal as refusal:
+                if roles.of(path).load == roles.Load.WHOLE:
+                    raise type(refusal)(f"{printable(source)}: {refusal.message}") from refusal
+                self.left_out(source, path, refusal.message)
+                return None
+            file = self.files[_key(path)] = File(path, self.store_text(text), source)
+        file.unreviewed |= unreviewed
+        self.went(source, file.path)
+        return file
+
+    def _beside(self, path: str) -> str:
+        role = roles.of(path)
+        if role.is_one_file and role.load == roles.Load.WHOLE:
+            path = f"core/{paths.stem(path)}.md"
+        free = path
+        while self.has(free):
+            self._tries[_key(path)] += 1
+            free = usable(path, f"-{self._tries[_key(path)] + 1}")
+        return free
+
+    def add_notes(self, source: str, notes: list[Note]) -> None:
+        self.notes.extend(notes)
+        if notes:
+            self.went(source, MEMORIES)
+        else:
+            self.skipped[source] = "It has nothing to remember."
+
+    def went(self, source: str, destination: str) -> None:
+        self.imported.setdefault(source, []).append(destination)
+
+    def left_out(self, source: str, path: str, reason: str) -> None:
+        self.skipped[source] = reason
+        self.warnings.append(f"{path}, from {printable(source)}, is left out. {reason}")
+
+
+def _key(path: str) -> str:
+    return paths.key(paths.stored(path))
+
+
+def printable(path: str) -> str:
+    """A source's name as it can be stored and shown. A disk allows bytes that are no text."""
+    return re.sub("[\x00-\x1f\x7f\ud800-\udfff]", "\ufffd", path)
+
+
+def usable(path: str, ending: str = "") -> str:
+    """Where a file at `path` is stored: there if Soulkeep allows it, else at the nearest that it does."""
+    try:
+        return roles.canonical(f"{path[:-3]}{ending}{path[-3:]}")
+    except Invalid:
+        *folders, name = re.sub(r"(?i)\.(?:mdc?|markdown|txt)$", "", path).split("/")
+        kept = [_plain(folder, NAME_BYTES // 5) for folder in folders[:4]]
+        return roles.canonical("/".join([*kept, f"{_plain(name, NAME_BYTES)}{ending}.md"]))
+
+
+def _plain(name: str, max_bytes: int) -> str:
+    composed = unicodedata.normalize("NFKC", name)
+    plain = "".join(char if char.isprintable() and char not in "/\\:" else "-" for char in composed)
+    plain = re.sub(r"(?i)\.(?=md)", "-", plain)[:max_bytes]
+    while max(len(plain.encode()), len(paths.key(plain).encode())) > max_bytes:
+        plain = plain[:-1]
+    return plain.strip(". ") or "untitled"

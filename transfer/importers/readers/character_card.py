@@ -1,0 +1,120 @@
+"""Character Cards V1, V2 and V3, as JSON, inside a PNG, or as the card.json of a CHARX."""
+
+import base64
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+
+from identity import limits
+from identity.files import paths
+from textlib.control_characters import storable
+from transfer.importers import splitting
+from transfer.importers.folders import Folder
+from transfer.importers.plans import Plan
+from transfer.importers.readers import json_fields
+from transfer.importers.readers.json_fields import Fields, line, markdown, strings, text
+
+TITLE = "Character Card"
+PNG = b"\x89PNG\r\n\x1a\n"
+_MAX_TEXT_BYTES = 16 * limits.MIB
+_IDENTITY = {"description": "Description", "personality": "Personality", "scenario": "Scenario"}
+_INSTRUCTIONS = {"system_prompt": "System prompt", "post_history_instructions": "Before each reply"}
+_VOICE = {"first_mes": "First message", "mes_example": "Example dialogue"}
+_MACROS = "In these files, {{char}} stands for %s, and {{user}} for the person you talk with.\n\n"
+_GREETINGS = ("alternate_greetings", "group_only_greetings")
+
+
+def load(path: str, data: bytes) -> Fields:
+    """The card's fields, or none if this is no card."""
+    card = json_fields.parse(find_json(path, data))
+    if text(card.get("spec")).startswith("chara_card"):
+        return json_fields.fields(card.get("data"))
+    return card if "name" in card and card.keys() & {"first_mes", "mes_example", "personality"} else {}
+
+
+def find_json(path: str, data: bytes) -> bytes:
+    """The bytes that would be the card. A picture may hold two, of which the newer counts if it is sound."""
+    if not data.startswith(PNG):
+        return data if path.lower().endswith(".json") else b""
+    chunks = dict(_card_chunks(data))
+    found = [chunks[keyword] for keyword in (b"ccv3", b"chara") if keyword in chunks]
+    return next(filter(json_fields.parse, found), found[0] if found else b"")
+
+
+def _card_chunks(png: bytes) -> Iterator[tuple[bytes, bytes]]:
+    position, wanted = len(PNG), {b"ccv3", b"chara"}
+    while wanted and position + 12 <= len(png):
+        length, kind = int.from_bytes(png[position : position + 4]), png[position + 4 : position + 8]
+        if kind in (b"tEXt", b"zTXt", b"iTXt"):
+            keyword, _, value = png[position + 8 : position + 8 + length].partition(b"\0")
+            if keyword.lower() in wanted:
+                wanted.remove(keyword.lower())
+                with suppress(ValueError, zlib.error):
+                    yield keyword.lower(), base64.b64decode(_chunk_text(kind, value) + b"==")
+        position += length + 12
+
+
+def _chunk_text(kind: bytes, value: bytes) -> bytes:
+    if kind == b"tEXt":
+        return value
+    compressed = kind == b"zTXt" or value.startswith(b"\1")
+    value = value[1:] if kind == b"zTXt" else value[2:].split(b"\0", 2)[-1]
+    return zlib.decompressobj().decompress(value, _MAX_TEXT_BYTES) if compressed else value
+
+
+def read(folder: Folder) -> None:
+    if len(folder) != 1:
+        return
+    for source in folder.matching(".*"):
+        if card := load(source.name, source.data):
+            folder.take(source)
+            _add(folder.plan, source.path, card)
+
+
+def _add(plan: Plan, source: str, card: Fields) -> None:
+    def under(headings: dict[str, str]) -> str:
+        return markdown((heading, text(card.get(name))) for name, heading in headings.items())
+
+    plan.name = line(card.get("name"))
+    called = line(card.get("nickname")) or plan.name or "you"
+    key = _MACROS % called
+    uses_macros = any("{{" in text(card.get(name)) for name in _IDENTITY | _INSTRUCTIONS | _VOICE)
+    book = json_fields.fields(card.get("character_book"))
+    entries = [
+        entry for entry in json_fields.records(book.get("entries")) if entry.get("enabled") is not False
+    ]
+    note = json_fields.fields(json_fields.fields(card.get("extensions")).get("depth_prompt")).get("prompt")
+    files = {
+        paths.IDENTITY: f"# {plan.name or 'Character'}\n\n{key if uses_macros else ''}{under(_IDENTITY)}",
+        paths.INSTRUCTIONS: under(_INSTRUCTIONS) + markdown([("Character's note", text(note))]),
+        "core/voice.md": under(_VOICE),
+        "core/lore.md": markdown((_title(e), text(e.get("content"))) for e in entries if e.get("constant")),
+        "playbook/greetings.md": markdown(
+            ("Another greeting", greeting) for name in _GREETINGS for greeting in strings(card.get(name))
+        ),
+        "ops/card.md": _rest(card, book),
+    }
+    for path, content in files.items():
+        if content:
+            plan.add_file(source, content, path)
+    for entry in entries:
+        if not entry.get("constant") and (content := text(entry.get("content"))):
+            plan.add_notes(source, splitting.notes(source, f"# {_title(entry)}\n\n{content}", name="notes"))
+
+
+def _title(entry: Fields) -> str:
+    names = [*strings(entry.get("name") or entry.get("comment")), *strings(entry.get("keys"))]
+    return line(", ".join(dict.fromkeys(names))) or "Lore"
+
+
+def _rest(card: Fields, book: Fields) -> str:
+    """Creator's notes, extensions and entries that are switched off: kept, and in no prompt."""
+    used = {*_IDENTITY, *_INSTRUCTIONS, *_VOICE, *_GREETINGS, "name", "character_book", "assets"}
+    rest = {name: value for name, value in card.items() if value and name not in used}
+    if off := [entry for entry in json_fields.records(book.get("entries")) if entry.get("enabled") is False]:
+        rest["disabled_entries"] = off
+    if not rest:
+        return ""
+    listed = storable(json.dumps(rest, ensure_ascii=False))
+    return f"# The card's other fields\n\n```json\n{listed}\n```\n"

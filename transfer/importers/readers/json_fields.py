@@ -1,0 +1,74 @@
+"""Reading JSON that other programs wrote, where any field may be missing or of another type."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from identity import encodings
+from identity.errors import Invalid
+from transfer.importers import json_errors
+
+Fields = dict[str, Any]
+
+MAX_VALUES = 3_000_000
+TOO_MANY_VALUES = f"JSON may hold at most {MAX_VALUES:,} values."
+
+
+def parse(data: bytes) -> Fields:
+    """The object in `data`, which may be a string of JSON inside JSON. Empty if there is none."""
+    try:
+        value = _load(data)
+        return fields(_load(value.encode(errors="replace")) if isinstance(value, str) else value)
+    except (ValueError, RecursionError, Invalid):
+        return {}
+
+
+def fault(data: bytes) -> str:
+    """Why `data` is not JSON, if it is not."""
+    try:
+        _load(data)
+    except json.JSONDecodeError as error:
+        return json_errors.describe(error)
+    except RecursionError:
+        return "it is nested too deeply"
+    except (ValueError, Invalid) as error:
+        return str(error).rstrip(".")
+    return ""
+
+
+def has_too_many_values(data: bytes) -> bool:
+    """Counted before parsing, since three bytes of JSON can take a hundred of memory."""
+    return sum(map(data.count, b"{[,")) > MAX_VALUES
+
+
+def _load(data: bytes) -> Any:
+    if has_too_many_values(data):
+        raise ValueError(TOO_MANY_VALUES)
+    return json.loads(encodings.decode(data), strict=False)
+
+
+def fields(value: object) -> Fields:
+    return value if isinstance(value, dict) else {}
+
+
+def records(value: object) -> list[Fields]:
+    items = list(value.values()) if isinstance(value, dict) else value
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def strings(value: object) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [item for item in items if isinstance(item, str) and item.strip()]
+
+
+def text(value: object) -> str:
+    return "\n\n".join(strings(value))
+
+
+def line(value: object) -> str:
+    return " ".join(text(value).split())
+
+
+def markdown(parts: Iterable[tuple[str, str]]) -> str:
+    """Each text under its heading. Nothing, if all are empty."""
+    return "\n".join(f"## {heading}\n\n{body}\n" for heading, body in parts if body)

@@ -1,0 +1,89 @@
+"""Vaults whose folders are roles: arscontexta's `self/` and `ops/`, or `<Name>.md` with `core/`."""
+
+import re
+import unicodedata
+
+from identity import encodings
+from identity.files import paths, roles
+from identity.models import Soul
+from transfer.importers import goal_lists
+from transfer.importers.folders import MARKDOWN, Folder, Source
+from transfer.importers.readers import workspace
+
+TITLE = "vault"
+_EVOLUTION = re.compile(
+    rf"^[-*| \t]*evolution(?:[ _]model)?[*: \t|\"']+({'|'.join(Soul.Evolution.values)})\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+_NOT_A_NAME = re.compile(
+    r"readme|licen[cs]e|changelog|contributing|instructions|goals|memory|index|todo|notes?|.*\d{4}-\d\d.*",
+    re.IGNORECASE,
+)
+# Folders whose role holds for their own files only, so deeper ones are brought up.
+_FLAT = r"(?:shared/core|core|index|self/memory|self/journal|self/sessions)/"
+
+
+def read(folder: Folder) -> None:
+    plan = folder.plan
+    has_self = bool(folder.matching(rf"self/(?!readme\.).+{MARKDOWN}"))
+    has_ops = bool(
+        folder.matching(r"ops/(?:(?:derivation.*|goals|methodology)\.md|methodology/.+)|\.arscontexta")
+    )
+    has_layers = bool(folder.named(paths.INSTRUCTIONS))
+
+    for source in folder.matching(r"ops/(?:derivation\.md|config\.ya?ml)"):
+        text = source.text() if encodings.is_text(source.data) else ""
+        if stated := _EVOLUTION.search(unicodedata.normalize("NFKC", text).replace("\r", "\n")):
+            plan.evolution = stated[1].lower()
+    for source, text in folder.texts(folder.matching(rf"(?:self/|ops/)?goals{MARKDOWN}")):
+        goal_lists.add(plan, source.path, text)
+
+    own_persona = folder.matching(rf"(?:self/)?(?:soul|identity){MARKDOWN}") or plan.has(paths.IDENTITY)
+    for source, text in folder.texts(_entry_points(folder, has_layers and not own_persona), vital=True):
+        plan.name = plan.name or source.stem
+        folder.keep(source, text, *([] if own_persona else [paths.IDENTITY]), f"core/{source.stem}.md")
+    if has_ops and not (has_self or own_persona or plan.has(paths.IDENTITY)):
+        plan.self_space = False
+
+    always = rf"(?:instructions|shared/instructions|owner/[^/]+|self/[^/]+|core/.+){MARKDOWN}|core/.+\.txt"
+    ops = "|ops(?!/(?:sessions|queue|health)/)" if has_ops else ""
+    on_demand = rf"(?:index|playbook|shared/core|owner|self{ops})/.+{MARKDOWN}"
+    if not (has_self or has_ops or has_layers or plan.has(paths.IDENTITY) or own_persona):
+        return
+    for pattern in (always, on_demand):
+        # Files at their own paths come first, so that none is pushed aside by one that was moved.
+        sources = sorted(folder.matching(pattern), key=lambda source: _destination(source) != source.name)
+        for source, text in folder.texts(sources, vital=pattern is always):
+            folder.keep(source, text, _destination(source))
+
+
+def _entry_points(folder: Folder, guess: bool) -> list[Source]:
+    """The file named after the agent. Where the name does not settle it, all that could be are loaded."""
+    candidates = [
+        source
+        for source in folder.matching(rf"[^/.][^/]*{MARKDOWN}")
+        if not _NOT_A_NAME.fullmatch(source.stem) and not workspace.knows(source.name)
+    ]
+    for name in folder.names if guess else folder.names[:1]:
+        if named := [source for source in candidates if paths.key(source.stem) == name]:
+            return named
+    if not guess:
+        return []
+    catalog = "".join(source.text() for source in folder.named(paths.INSTRUCTIONS))[:10_000]
+    candidates.sort(key=lambda source: (source.stem not in catalog, not source.stem.istitle()))
+    if len(candidates) > 1:
+        folder.plan.warnings.append(
+            "No file at the top has the agent's name, so one is its identity and the rest go to core/."
+        )
+    return candidates
+
+
+def _destination(source: Source) -> str:
+    path = re.sub(rf"(?i){MARKDOWN}$", ".md", source.name)
+    if flat := re.match(_FLAT, path, re.IGNORECASE):
+        return flat[0].lower() + path[flat.end() :].replace("/", " - ")
+    if path.lower() == "ops/methodology.md":
+        return paths.METHODOLOGY
+    if re.fullmatch(r"(?i)self/[^/]+", path) and roles.of(path) is roles.OTHER:
+        return f"core/{source.stem}.md"
+    return path

@@ -1,0 +1,123 @@
+"""OpenClaw and Hermes workspaces, and the context files of coding agents, such as a lone CLAUDE.md."""
+
+import posixpath
+import re
+
+from identity.files import paths
+from serving import self_knowledge
+from textlib import frontmatter
+from textlib.syntax import LINE_START
+from transfer.importers import archive_reader, dates
+from transfer.importers.folders import MARKDOWN, Folder, Source
+from transfer.platforms import openclaw_notes
+
+TITLE = "workspace"
+IMPORT_HOPS = 4
+_PERSONA = ("soul", "identity", "persona|personality|character")
+_CONTEXT = (r"agents?", r"(?:\.claude/)?claude", r"\.?hermes|gemini", r"claude\.local|agents\.override")
+_CORE = "tools|style|voice|values|principles|rules|boundaries"
+_PROCEDURES = "heartbeat|boot"
+_USER = "(?:memories/)?user"
+_KNOWN = re.compile(
+    rf"(?:{'|'.join((*_PERSONA, *_CONTEXT, _CORE, _PROCEDURES, _USER))}|bootstrap){MARKDOWN}", re.IGNORECASE
+)
+_IMPORT = re.compile(r"(?<!\S)@([^\s`]+\.(?:md|markdown|txt)\b|[\w/-]+(?!\S))", re.IGNORECASE)
+_SKILLS = r"(?:\.(?:claude|agents|cursor|codex)/)?skills/"
+
+
+def knows(name: str) -> bool:
+    return bool(_KNOWN.fullmatch(name))
+
+
+def read(folder: Folder) -> None:
+    plan = folder.plan
+    loaded: list[tuple[Source, str]] = []
+
+    def load(pattern: str, *choices: str) -> None:
+        for source, text in folder.texts(folder.matching(pattern), vital=True):
+            name = source.stem.lstrip(".")
+            # Often one of these is a link to another.
+            copied = (file.path for file in plan.files.values() if file.text == text and file.path in first)
+            folder.keep(source, text, *copied, *choices, f"core/{name.lower()}.md")
+            loaded.append((source, text))
+
+    first = (paths.IDENTITY, paths.INSTRUCTIONS)
+    for name in _PERSONA:
+        load(f"(?:{name}){MARKDOWN}", paths.IDENTITY)
+    # With no identity the bootstrap would say that there is no persona, so a lone context file becomes one.
+    stands_in = folder.is_new and plan.self_space and not plan.files
+    for pattern in (*(f"(?:{name}){MARKDOWN}" for name in _CONTEXT), r"\.cursorrules"):
+        load(pattern, *first[0 if stands_in else 1 :])
+    load(f"(?:{_CORE}){MARKDOWN}")
+    load(f"{_USER}{MARKDOWN}", "owner/portrait.md", "owner/user-model.md")
+    _read_imports(folder, loaded)
+
+    for source, text in folder.texts(folder.matching(r"\.(?:claude|cursor)/rules/.+\.mdc?")):
+        document = frontmatter.parse(text)
+        scoped = (
+            re.search(rf"{LINE_START}paths:", document.head) or document.fields.get("alwaysapply") == "false"
+        )
+        folder.keep(source, text, f"{'playbook' if scoped else 'core'}/{source.stem}.md")
+    for source, text in folder.texts(folder.matching(f"(?:{_PROCEDURES}){MARKDOWN}")):
+        folder.keep(source, text, f"playbook/{source.stem.lower()}.md")
+    for source, text in folder.texts(folder.matching(f"users/[^/]+/user{MARKDOWN}")):
+        folder.keep(source, text, f"owner/users/{source.name.split('/')[1]}.md")
+    folder.set_aside_all(
+        f"bootstrap{MARKDOWN}", "It is the script for a first run, and this agent has had its own."
+    )
+    _read_skills(folder)
+    _prepare_session_notes(folder)
+
+    if folder.is_new and len(folder) == 1 and not (plan.imported or plan.set_aside or folder.left_out):
+        lone = folder.matching(rf"(?!memory\.)[^/]+(?:{MARKDOWN}|\.txt)")
+        wanted = [
+            source
+            for source in lone
+            if not archive_reader.is_secret(source.name) and not dates.within(source.stem)
+        ]
+        for source, text in folder.texts(wanted, vital=True):
+            folder.keep(source, text, paths.IDENTITY)
+
+
+def _read_imports(folder: Folder, loaded: list[tuple[Source, str]]) -> None:
+    """A file that a context file brings in with `@path` was in the prompt too."""
+    for _ in range(IMPORT_HOPS):
+        names = dict.fromkeys(
+            posixpath.normpath(posixpath.join(posixpath.dirname(source.name), target))
+            for source, text in loaded
+            for target in _IMPORT.findall(text)
+        )
+        loaded = [
+            found
+            for name in names
+            if not archive_reader.is_secret(name)
+            for found in folder.texts(folder.named(name), vital=True)
+        ]
+        for source, text in loaded:
+            folder.keep(source, text, f"core/{source.stem}.md")
+
+
+def _prepare_session_notes(folder: Folder) -> None:
+    """OpenClaw's saved conversations are left to the reader of notes, without their headers."""
+    for source in folder.matching(r"memory/[^/]+\.md"):
+        text = source.data.decode(errors="surrogateescape")
+        header = openclaw_notes.SESSION_HEADER.match(text)
+        if not header:
+            continue
+        source.skip_bytes(len(header[0].encode(errors="surrogateescape")))
+        if openclaw_notes.NOT_THE_OWNERS.search(header["key"]):
+            folder.set_aside(source, "It is a group chat or a scheduled run, and not your own conversation.")
+
+
+def _read_skills(folder: Folder) -> None:
+    folder.skip(f"{_SKILLS}{self_knowledge.SKILL_NAME}/.*", "Soulkeep writes this skill itself.")
+    skills = folder.matching(f"{_SKILLS}.+{MARKDOWN}")
+    wanted = [
+        source
+        for source in skills
+        if not archive_reader.is_vendored(source.name) and not archive_reader.is_secret(source.name)
+    ]
+    for source, text in folder.texts(wanted):
+        inside = re.sub(f"(?i)^{_SKILLS}|(?:/skill)?{MARKDOWN}$", "", source.name)
+        name = posixpath.basename(inside) if source.stem.lower() == "skill" else inside
+        folder.keep(source, text, f"playbook/{name}.md", f"playbook/{inside}.md")

@@ -1,0 +1,94 @@
+"""An upload between its preview and its import: one zip for each person, for an hour."""
+
+import secrets
+import shutil
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from django.core.files import File
+from django.db import transaction
+
+from identity.actors import Actor
+from identity.errors import Invalid, NotFound
+from memory.forgetting.removal import Removal
+from transfer.importers import archive_reader, storage
+from transfer.importers.storage import Kind
+
+GONE = "This upload has expired, or is already imported. Upload the files again."
+
+
+def keep(actor: Actor, uploaded: Sequence[File]) -> str:
+    """Store the files in place of the person's last upload, and return the key to them."""
+    actor.require_person()
+    archive_reader.check_limits(len(uploaded), sum(file.size for file in uploaded))
+    if len({file.name for file in uploaded}) < len(uploaded):
+        raise Invalid("Two of these files have the same name. Upload their folder as a zip.")
+    storage.sweep()
+    _delete_uploads(actor.user.pk)
+    key = secrets.token_hex(16)
+    with storage.create(actor.user.pk, key, Kind.UPLOAD) as copy:
+        if len(uploaded) == 1 and archive_reader.is_zip(uploaded[0].name or "", uploaded[0].read(4)):
+            copy.writelines(uploaded[0].chunks())
+        else:
+            with zipfile.ZipFile(copy, "w") as archive:
+                for file in uploaded:
+                    with archive.open(file.name or "", "w") as member:
+                        file.seek(0)
+                        shutil.copyfileobj(file, member)
+    return key
+
+
+def read(actor: Actor, key: str) -> archive_reader.Tree:
+    storage.sweep()
+    try:
+        return archive_reader.open_zip(_locate(actor, key))
+    except FileNotFoundError as error:
+        raise NotFound(GONE) from error
+
+
+def discard(actor: Actor, key: str) -> None:
+    with suppress(NotFound):
+        _locate(actor, key).unlink(missing_ok=True)
+
+
+def forget(user_id: int) -> None:
+    """Delete all that waits in the data folder for this person."""
+    storage.delete_all(user_id, *Kind)
+
+
+def clear_after_erasure(removed: Removal) -> None:
+    """An upload may hold the words that were erased."""
+    if removed.erases:
+        transaction.on_commit(partial(_delete_uploads, removed.soul.owner_id))
+
+
+@contextmanager
+def used_up(actor: Actor, key: str) -> Iterator[None]:
+    """Let one request import the upload, so that a double click makes one soul. A refusal leaves it there."""
+    waiting, claimed = _locate(actor, key), _locate(actor, key, Kind.CLAIMED)
+    try:
+        waiting.rename(claimed)
+    except FileNotFoundError as error:
+        raise NotFound(GONE) from error
+    try:
+        yield
+    except BaseException:
+        with suppress(FileNotFoundError):
+            claimed.rename(waiting)
+        raise
+    claimed.unlink(missing_ok=True)
+
+
+def _delete_uploads(user_id: int) -> None:
+    storage.delete_all(user_id, Kind.UPLOAD, Kind.CLAIMED)
+
+
+def _locate(actor: Actor, key: str, kind: Kind = Kind.UPLOAD) -> Path:
+    actor.require_person()
+    try:
+        return storage.locate(actor.user.pk, key, kind)
+    except NotFound as error:
+        raise NotFound(GONE) from error

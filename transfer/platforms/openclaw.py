@@ -1,0 +1,254 @@
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from textlib.length import utf16_units
+from transfer.platforms.base import PRIVATE, Mode, Piece, Platform, Setting, Slot, Wiring
+from transfer.platforms.openclaw_config import find_config, is_set_up, list_workspaces
+from transfer.platforms.openclaw_notes import USER_FILE
+
+FILE_UNITS = 20_000
+HOOK = """---
+name: NAME
+description: Syncs the workspace with Soulkeep before each run, and closes sessions there.
+metadata: {"openclaw": {"events": ["agent:bootstrap", "command:new", "command:reset", "session:auto-reset"]}}
+---
+
+Written by `soulkeep connect`.
+"""
+GUARD = "soulkeep-guard"
+GUARD_MANIFEST = {
+    "name": "Soulkeep guard",
+    "description": "Gives private text and memories to the owner's conversations, and to no group chat.",
+    "activation": {"onStartup": True},
+    "configSchema": {
+        "type": "object",
+        "additionalProperties": False,
+        "properties": {"groupTools": {"type": "array", "items": {"type": "string"}}},
+    },
+}
+GUARD_PACKAGE = {
+    "name": GUARD,
+    "version": "1.0.0",
+    "type": "module",
+    "openclaw": {"extensions": ["./index.js"]},
+}
+WORKING_MEMORY = re.compile(r'^<section name="working-memory">$.*?^</section>$\n*', re.MULTILINE | re.DOTALL)
+
+
+def _is_character(piece: Piece) -> bool:
+    return piece.path.startswith("core/") or piece.path == "self/persona.md"
+
+
+class OpenClaw(Platform):
+    slug, title, unit = "openclaw", "OpenClaw", "UTF-16 units"
+    total_limit = 60_000
+    end_seconds = 5
+    has_groups = has_start_hook = has_prompt_hook = True
+    memory_folder = "memory/soulkeep/"
+    notebooks = ("MEMORY.md", "USER.md", "memory/*.md")
+
+    def size(self, text: str) -> int:
+        return utf16_units(text)
+
+    def slots(self, mode: Mode) -> list[Slot]:
+        return [
+            Slot(
+                "SOUL.md", FILE_UNITS, lambda piece: piece.path in ("self/identity.md", "baseline"), bare=True
+            ),
+            # Group chats get every file but MEMORY.md, and subagents get AGENTS.md alone.
+            Slot("AGENTS.md", FILE_UNITS, lambda piece: not _is_character(piece)),
+            Slot("IDENTITY.md", FILE_UNITS, opening="# Identity\n\n- **Name:** {name}\n\n"),
+            Slot("AGENTS.md", FILE_UNITS),
+            Slot(
+                "MEMORY.md",
+                FILE_UNITS,
+                lambda piece: piece.private,
+                private=True,
+                shared=True,
+                for_memories=True,
+            ),
+        ]
+
+    def export_files(self) -> dict[str, str]:
+        return {"USER.md": USER_FILE}
+
+    def skills(self, mode: Mode) -> str:
+        return "skills"
+
+    def user_root(self) -> Path:
+        return list_workspaces()[0]
+
+    def project_root(self, here: Path) -> Path | None:
+        """None sends `connect` to the default agent's workspace, since OpenClaw loads no other folder."""
+        # An export asks about no folder in particular, and an earlier connection must be found again.
+        if not here.is_absolute() or (here / "hooks/soulkeep/handler.js").exists():
+            return here
+        around = [folder for folder in list_workspaces() if here.resolve().is_relative_to(folder)]
+        if around:
+            return max(around, key=lambda folder: len(folder.parts))
+        # With no workspace on this machine, the folder may be meant for a container's.
+        return None if is_set_up() else here
+
+    def neighbours(self, root: Path, mode: Mode) -> list[Path]:
+        return [root / "USER.md", root / "BOOTSTRAP.md"]
+
+    def settings(self, wiring: Wiring) -> list[Setting]:
+        config = find_config()
+        settings = [
+            # One file serves every workspace, so each soul's server has a name of its own.
+            Setting(config, ["mcp", "servers", f"soulkeep-{wiring.soul}"], wiring.mcp_server()),
+            Setting(config, ["plugins", "load", "paths"], str(wiring.connection / GUARD), in_list=True),
+            Setting(config, ["plugins", "entries", _guard_id(wiring), "enabled"], True),
+            # Without it, the plugin can add nothing to a prompt.
+            Setting(
+                config, ["plugins", "entries", _guard_id(wiring), "hooks", "allowConversationAccess"], True
+            ),
+        ]
+        if wiring.setting(config, "plugins", "allow"):
+            settings.append(Setting(config, ["plugins", "allow"], _guard_id(wiring), in_list=True))
+        if _runs_every_hook(wiring):
+            folder = str(wiring.root / "hooks/soulkeep")
+            return [
+                *settings,
+                Setting(config, ["hooks", "internal", "load", "extraDirs"], folder, in_list=True),
+            ]
+        return [*settings, Setting(config, ["hooks", "internal", "entries", "soulkeep", "enabled"], True)]
+
+    def files(self, wiring: Wiring) -> dict[str, str]:
+        guard = wiring.connection / GUARD
+        connection = {
+            "id": _guard_id(wiring),
+            "root": str(wiring.root),
+            "file": str(wiring.connection / "connection.json"),
+            "hooks": {event: wiring.command("hook", event) for event in ("start", "prompt", "stop", "end")},
+        }
+        # Of the hooks with one name in extra folders, OpenClaw loads only the last.
+        name = f"soulkeep-{wiring.connection.name}" if _runs_every_hook(wiring) else "soulkeep"
+        return {
+            "hooks/soulkeep/HOOK.md": HOOK.replace("NAME", name),
+            "hooks/soulkeep/handler.js": _script("openclaw_hook.js", connection),
+            f"{guard}/package.json": json.dumps(GUARD_PACKAGE),
+            f"{guard}/openclaw.plugin.json": json.dumps({**GUARD_MANIFEST, "id": _guard_id(wiring)}),
+            f"{guard}/index.js": _script(
+                "openclaw_guard.js", {**connection, "folder": self.folder, "private": PRIVATE}
+            ),
+            f"{guard}/conversations.js": _script(
+                "openclaw_conversations.js", {**connection, "capture": wiring.prompt_hook}
+            ),
+        }
+
+    def read_event(self, hook: str, event: dict[str, Any]) -> dict[str, Any]:
+        return {**event, "last_assistant_message": event.get("reply")}
+
+    def write_output(self, hook: str, text: str) -> str:
+        """Each run loads working memory afresh from MEMORY.md, so a turn need not repeat it."""
+        return WORKING_MEMORY.sub("", text).strip() if hook == "prompt" else text
+
+    def has_person(self, event: dict[str, Any]) -> bool:
+        """The plugin knows who wrote, and reports only the owner's prompts. An old hook does not say."""
+        return event.get("direct", True) is True
+
+    def find_problems(self, wiring: Wiring) -> list[tuple[str, str]]:
+        config, workspaces, problems = find_config(), list_workspaces(), []
+        plugin = ("plugins", "entries", _guard_id(wiring))
+        if wiring.root not in workspaces:
+            problems.append(
+                (
+                    f"{wiring.root} is not OpenClaw's workspace, so it loads nothing from there.",
+                    f"Set `agents.defaults.workspace` in {config} to that folder. Or run "
+                    "`soulkeep disconnect openclaw` there, and then `soulkeep connect openclaw --user`.",
+                )
+            )
+        if not (wiring.connection / GUARD / "conversations.js").exists():
+            problems.append(
+                (
+                    "The plugin is missing or out of date, so prompts may lack your private text.",
+                    "Run `soulkeep connect openclaw` again, and restart the gateway.",
+                )
+            )
+        if obstacle := self.obstacle(wiring):
+            problems.append((obstacle, "Switch it on, and restart the gateway."))
+        blocking = [
+            (("hooks", "internal", "enabled"), False, "nothing is synced and groups load USER.md"),
+            (("agents", "defaults", "contextInjection"), "never", "the soul is not loaded"),
+            ((*plugin, "hooks", "allowPromptInjection"), False, "no memories reach a prompt"),
+        ]
+        problems += [
+            (f"`{'.'.join(keys)}` is {json.dumps(value)}, so {effect}.", f"Remove it from {config}.")
+            for keys, value, effect in blocking
+            if wiring.setting(config, *keys) == value
+        ]
+        channels = _list_channels_without_owner(wiring) if wiring.prompt_hook else []
+        if channels:
+            problems.append(
+                (
+                    f"OpenClaw does not know who you are on {', '.join(channels)}, so none of it is stored.",
+                    f"Add your id to `commands.ownerAllowFrom` in {config}, as `{channels[0]}:ID`.",
+                )
+            )
+        return problems
+
+    def obstacle(self, wiring: Wiring) -> str:
+        config = find_config()
+        denied = wiring.setting(config, "plugins", "deny") or []
+        if wiring.setting(config, "plugins", "enabled") is False or _guard_id(wiring) in denied:
+            return f"{config} switches off the plugin that keeps your private text from group chats."
+        return ""
+
+    def advice(self, wiring: Wiring) -> list[str]:
+        config = find_config()
+        advice = [
+            "Restart the gateway.",
+            "New notes in MEMORY.md, USER.md and memory/ become memories. `soulkeep import` takes old ones.",
+            "Group chats get none of your private text, and no tool that could read it, such as the shell. "
+            f"`plugins.entries.{_guard_id(wiring)}.config.groupTools` allows them more.",
+        ]
+        if wiring.setting(config, "hooks", "internal", "enabled") is False:
+            advice.append("Your settings switch hooks off, so run `soulkeep sync`. Groups then load USER.md.")
+        bindings = wiring.setting(config, "bindings") or []
+        scopes = [
+            wiring.setting(config, "session"),
+            *(b.get("session") for b in bindings if isinstance(b, dict)),
+        ]
+        if any(isinstance(scope, dict) and scope.get("groupScope") == "main" for scope in scopes):
+            advice.append('Groups with `groupScope: "main"` share your own session, and all that it knows.')
+        return advice
+
+
+def _guard_id(wiring: Wiring) -> str:
+    return f"{GUARD}-{wiring.connection.name.rpartition('-')[2]}"
+
+
+def _runs_every_hook(wiring: Wiring) -> bool:
+    """So it does with hooks on and none named. Naming ours would switch the others off."""
+    hooks = wiring.setting(find_config(), "hooks", "internal")
+    return isinstance(hooks, dict) and hooks.get("enabled") is True and not hooks.get("entries")
+
+
+def _script(name: str, connection: Mapping[str, object]) -> str:
+    sources = (
+        Path(__file__).with_name(file).read_text(encoding="utf-8") for file in ("openclaw_shared.js", name)
+    )
+    return "\n".join([f"const connection = {json.dumps(connection)};", *sources])
+
+
+def _list_channels_without_owner(wiring: Wiring) -> list[str]:
+    """A channel that lets one sender in needs no named owner."""
+    config = find_config()
+    channels = wiring.setting(config, "channels")
+    if wiring.setting(config, "commands", "ownerAllowFrom") or not isinstance(channels, dict):
+        return []
+    return [
+        name
+        for name, channel in channels.items()
+        if name not in ("defaults", "modelByChannel")
+        and isinstance(channel, dict)
+        and channel.get("enabled") is not False
+        and (len(channel.get("allowFrom") or []) != 1 or "*" in channel["allowFrom"])
+    ]
+
+
+PLATFORM = OpenClaw()

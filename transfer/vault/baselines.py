@@ -1,0 +1,169 @@
+"""A soul's baselines and core values, into a vault and back, so that drift reads the same."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
+from typing import TypeVar
+
+from django.db.models import F
+from django.utils import timezone
+
+from identity.actors import Actor
+from identity.drift import core_values, snapshots
+from identity.drift.file_core_values import Marks, list_passages
+from identity.files import paths, revisions
+from identity.models import BaselineFile, Revision, SelfFile, Soul
+from transfer.importers.attempts import Attempt
+from transfer.importers.plans import File, Plan
+from transfer.vault.manifest import AffirmedText, BaselineState, CoreValues, Manifest
+
+Action = Revision.Action
+Item = TypeVar("Item")
+NOTE = "imported from a vault's baseline"
+
+
+def export_baselines(soul: Soul) -> list[BaselineState]:
+    history = snapshots.history(soul)
+    return [
+        BaselineState(
+            affirmed_by=baseline.affirmed_by, created_at=baseline.created_at, files=_export_texts(soul, state)
+        )
+        for baseline, state in zip(history, snapshots.each_affirmed(soul, history), strict=True)
+    ]
+
+
+def export_first_texts(soul: Soul) -> dict[str, AffirmedText]:
+    baseline = snapshots.history(soul)[-1]
+    affirmed = snapshots.affirmed(soul, baseline)
+    present = snapshots.present(soul, affirmed)
+    first_texts = snapshots.load_first_texts(baseline, affirmed, present)
+    return _export_texts(soul, {file: first for file, first in first_texts.items() if first != present[file]})
+
+
+def _export_texts(soul: Soul, state: snapshots.State) -> dict[str, AffirmedText]:
+    rows = Revision.objects.filter(pk__in=[version.pk for version in state.values()])
+    return {
+        path_now: AffirmedText(path=path, text=text)
+        for path_now, path, text in rows.values_list("file__path", "path", "content")
+        if paths.served(path_now, soul.self_space) and paths.served(path, soul.self_space)
+    }
+
+
+def export_marks(soul: Soul) -> dict[str, CoreValues]:
+    """For the files that the vault holds, in use or in a baseline."""
+    marked = core_values.current(soul)
+    affirmed = snapshots.affirmed(soul, snapshots.history(soul)[-1])
+    return {
+        file.path: CoreValues(
+            passages=list_passages(file.live_content),
+            marked=list(marked[file.pk].marked.items()),
+            unmarked=sorted(marked[file.pk].unmarked),
+        )
+        for file in SelfFile.objects.filter(pk__in=marked).select_related("head")
+        if paths.served(file.path, soul.self_space) and (file.live_revision or file.pk in affirmed)
+    }
+
+
+def write_affirmed_texts(
+    actor: Actor, attempt: Attempt, plan: Plan, written: Collection[File], *, shared: bool
+) -> set[str]:
+    """Give a new soul's own or `shared` files the revisions before `written`. Returns their keys."""
+    soul = attempt.soul
+    texts: dict[str, list[tuple[AffirmedText, datetime]]] = defaultdict(list)
+    for baseline in plan.baselines:
+        for path, affirmed in baseline.files.items():
+            if not texts[path] or texts[path][-1][0] != affirmed:
+                texts[path].append((affirmed, baseline.created_at))
+    planned = {paths.key(file.path): file for file in written}
+    for path, first in plan.first_texts.items():
+        if paths.key(path) in planned:
+            texts[path].append((first, timezone.now()))
+    is_only_soul = not Soul.objects.filter(owner_id=soul.owner_id, importing=False).exists()
+    keys = set()
+    for path, history in texts.items():
+        file = revisions.file_at(soul, path)
+        if (file.soul is None) != shared:
+            continue
+        # The shared layer of other souls changes only by a proposal.
+        if file.soul is None and (file.pk or not (is_only_soul or file.key in planned)):
+            continue
+        with attempt.step():
+            _write_history(actor, soul, file, history, planned.get(file.key))
+        keys.add(file.key)
+    return keys
+
+
+def _write_history(
+    actor: Actor,
+    soul: Soul,
+    file: SelfFile,
+    history: list[tuple[AffirmedText, datetime]],
+    planned: File | None,
+) -> None:
+    path_now = file.path
+    never_reviewed = bool(planned and planned.unreviewed and planned.reviewed_text is None)
+    file.locked = bool(planned and planned.locked)
+    for affirmed, moment in history:
+        file.path = affirmed.path
+        revisions.append(actor, soul, file, affirmed.text, note=NOTE, unreviewed=never_reviewed, at=moment)
+    if file.path != path_now:
+        note, file.path = f"from {file.path}", path_now
+        revisions.append(actor, soul, file, file.content, Action.RENAMED, note=note, reviews=False)
+    if planned is None:
+        revisions.append(actor, soul, file, file.content, Action.ARCHIVED, note=NOTE, reviews=False)
+
+
+def store_baselines(soul: Soul, baselines: Sequence[BaselineState], in_vault: Mapping[str, File]) -> None:
+    """Call it when the soul has all its files. `in_vault` are the vault's, by key."""
+    soul.baselines.all().delete()
+    # A note that was protected with the agent's words in it is guarded from those words on.
+    unreviewed = soul.files.filter(locked=True).exclude(reviewed=F("head"))
+    Revision.objects.filter(pk__in=unreviewed.values("head")).update(by_agent=True)
+    # What the owner's shared layer has beyond the vault is no change to this soul.
+    inherited = {
+        version.file_id: version.pk
+        for version in snapshots.present(soul, {}).values()
+        if paths.is_shared(version.path) and paths.key(version.path) not in in_vault
+    }
+    for state in baselines:
+        found = (_find_revision(soul, path, affirmed) for path, affirmed in state.files.items())
+        chosen = inherited | {revision.file_id: revision.pk for revision in found if revision}
+        baseline = soul.baselines.create(
+            owner_id=soul.owner_id, affirmed_by=state.affirmed_by, created_at=state.created_at
+        )
+        BaselineFile.objects.bulk_create(
+            BaselineFile(owner_id=soul.owner_id, baseline=baseline, revision_id=pk) for pk in chosen.values()
+        )
+
+
+def _find_revision(soul: Soul, path: str, affirmed: AffirmedText) -> Revision | None:
+    """A shared file that the owner had already may never have held the text, and counts as it stands."""
+    file = revisions.file_at(soul, path)
+    if file.pk is None:
+        return None
+    same = file.revisions.filter(path=affirmed.path, content=affirmed.text).exclude(action=Action.ARCHIVED)
+    return same.order_by("number").last() or (file.head if file.live_revision else None)
+
+
+def store_marks(soul: Soul, by_path: Mapping[str, CoreValues]) -> None:
+    """The marks follow any edit that was made in the vault."""
+    found = {}
+    for path, values in by_path.items():
+        file = revisions.file_at(soul, path)
+        if file.pk:
+            exported = Marks(path, dict(values.marked), frozenset(values.unmarked))
+            found[file.pk] = exported.follow(values.passages, file.path, file.live_content)
+    core_values.store(soul, found)
+
+
+def drop_files(vault: Manifest, names: Collection[str]) -> None:
+    """Take out the earlier texts and the marks of files that the owner leaves out."""
+    keys = {paths.key(paths.stored(name)) for name in names}
+
+    def keep(by_path: Mapping[str, Item]) -> dict[str, Item]:
+        return {path: item for path, item in by_path.items() if paths.key(path) not in keys}
+
+    for baseline in vault.baselines:
+        baseline.files = keep(baseline.files)
+    vault.first_texts, vault.marks = keep(vault.first_texts), keep(vault.marks_by_path())
+    vault.core_values = None

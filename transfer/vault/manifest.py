@@ -1,0 +1,165 @@
+"""What a vault's files cannot say. With no id or date of export in it, equal souls give equal bytes."""
+
+import json
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, ValidationError
+
+from identity import encodings, limits
+from identity.drift import snapshots
+from identity.errors import Invalid, Refusal
+from identity.files import goals_file, paths, roles
+from identity.files.goals_file import Entry
+from identity.models import Goal, Soul
+from memory.models import Session
+from presets.derivation import Derivation
+from transfer.importers import json_errors
+
+PATH = ".soulkeep/vault.json"
+VERSION = 1
+
+FileText = Annotated[str, AfterValidator(limits.checked_file)]
+Moment = Annotated[
+    AwareDatetime, Field(gt=datetime(2, 1, 1, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC))
+]
+
+
+class FileState(BaseModel):
+    locked: bool = False
+    unreviewed: bool = False
+    reviewed_text: FileText | None = None
+    text: FileText | None = None
+    """Only for a path that a folder cannot hold, such as one under `.git`."""
+
+
+class GoalState(BaseModel):
+    title: Annotated[str, AfterValidator(goals_file.checked_title)]
+    next_step: Annotated[str, AfterValidator(goals_file.checked_next_step)] = ""
+    status: Goal.Status = Goal.Status.ACTIVE
+
+
+class ObservationState(BaseModel):
+    text: FileText
+    created_at: Moment
+
+
+class ReminderState(BaseModel):
+    text: FileText
+    created_at: Moment
+    due_at: Moment
+    completed_at: Moment | None
+    by_owner: bool
+
+
+class SessionState(BaseModel):
+    """What a session left for the next one. Its messages stay behind."""
+
+    project: str = Field(max_length=Session.NAME_CHARS)
+    created_at: Moment
+    active_at: Moment
+    summary: FileText
+    precis: str = Field(max_length=Session.PRECIS_CHARS)
+    summary_by: Session.Author | Literal[""]
+    summary_at: Moment | None
+    handoff: FileText
+    handoff_at: Moment | None
+
+
+class SeedState(BaseModel):
+    derivation: Derivation
+    files: dict[FileText, FileText]
+
+
+def _check_measured_path(path: str) -> str:
+    path = roles.canonical(path)
+    if not snapshots.counts(path, kept=True):
+        raise ValueError(f"{path} is never part of a baseline")
+    return path
+
+
+StoredPath = Annotated[str, AfterValidator(roles.canonical)]
+MeasuredPath = Annotated[str, AfterValidator(_check_measured_path)]
+
+
+class AffirmedText(BaseModel):
+    path: MeasuredPath
+    """Where the file was then."""
+    text: FileText
+
+
+class BaselineState(BaseModel):
+    affirmed_by: str = Field(max_length=200)
+    created_at: Moment
+    files: dict[MeasuredPath, AffirmedText]
+    """By the path that each is stored at now."""
+
+
+class CoreValues(BaseModel):
+    passages: list[FileText]
+    """Of the file as it was exported, so that marks can follow an edit made since."""
+    marked: list[tuple[FileText, FileText]]
+    unmarked: list[FileText]
+
+
+class Manifest(BaseModel):
+    version: int
+    self_space: bool
+    evolution: Soul.Evolution
+    first_meeting: bool = False
+    memories: str
+    """The folder that holds them."""
+    files: dict[str, FileState]
+    goals: list[GoalState]
+    seed: SeedState | None
+    observations: list[ObservationState] = []
+    reminders: list[ReminderState] = []
+    sessions: list[SessionState] = []
+    baselines: list[BaselineState] = []
+    """Oldest first. Without any, the soul begins as its own baseline."""
+    first_texts: dict[MeasuredPath, AffirmedText] = {}
+    """Of protected files that were made since the last baseline and have changed, by their present path."""
+    marks: dict[StoredPath, CoreValues] = {}
+    core_values: CoreValues | None = Field(default=None, exclude=True)
+    """The identity's marks, in a vault that has no `marks`."""
+
+    def marks_by_path(self) -> dict[str, CoreValues]:
+        return ({paths.IDENTITY: self.core_values} if self.core_values else {}) | self.marks
+
+    def entries(self) -> list[Entry]:
+        return [Entry(goal.title, goal.next_step, goal.status.value) for goal in self.goals]
+
+    def goals_by_view(self) -> tuple[list[Entry], list[Entry]]:
+        """The finished goals that their view leaves out, and the goals that it shows."""
+        done = [entry for entry in self.entries() if entry.status == Goal.Status.DONE]
+        others = [entry for entry in self.entries() if entry.status != Goal.Status.DONE]
+        return done[: -goals_file.DONE_SHOWN], others + done[-goals_file.DONE_SHOWN :]
+
+
+def write(manifest: Manifest) -> str:
+    return json.dumps(manifest.model_dump(mode="json"), ensure_ascii=False, indent=1, sort_keys=True) + "\n"
+
+
+def parse(data: bytes) -> Manifest:
+    try:
+        fields = json.loads(encodings.decode(data))
+    except json.JSONDecodeError as error:
+        raise _damaged(json_errors.describe(error)) from error
+    except (ValueError, RecursionError, Refusal) as error:
+        raise _damaged(str(error)) from error
+    if isinstance(fields, dict) and fields.get("version", VERSION) not in (VERSION, str(VERSION)):
+        raise Invalid(f"This vault is not of version {VERSION}, the one read here. Upgrade Soulkeep.")
+    try:
+        manifest = Manifest.model_validate(fields)
+        if b"\\u0000" in write(manifest).encode().replace(b"\\\\", b""):
+            raise ValueError("it holds U+0000")
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise _damaged(f"{'.'.join(map(ascii, fault['loc']))}: {fault['msg']}") from error
+    except (ValueError, RecursionError, Invalid) as error:
+        raise _damaged(str(error)) from error
+    return manifest
+
+
+def _damaged(fault: str) -> Invalid:
+    return Invalid(f"{PATH} is damaged ({fault}). Export the vault again, or remove that file.")

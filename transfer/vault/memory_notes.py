@@ -1,0 +1,117 @@
+"""Memories as a vault holds them: a page for each month, and a heading, fields and a quotation for each."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+from typing import Any
+
+from identity import limits
+from identity.errors import Invalid, Refusal
+from memory.memories import memories
+from memory.models import Link, Memory
+from transfer.importers.plans import Note, printable
+
+_HEADING = re.compile(r"## Memory (\d{1,9})\s*")
+_FIELD = re.compile(r"- (date|source|origin|added|archived|pinned|importance|link):(.*)")
+
+
+def _moment(value: str) -> datetime:
+    moment = datetime.fromisoformat(value)
+    if not 1 < moment.year < 9999:
+        raise ValueError(value)
+    return moment
+
+
+def _share(value: str) -> float:
+    if not 0 <= float(value) <= 1:
+        raise ValueError(value)
+    return float(value)
+
+
+# Each field's name in the row, and how it is read.
+_STATE: dict[str, tuple[str, Callable[[str], Any]]] = {
+    "origin": ("origin", lambda value: Memory.Origin(value).value),
+    "added": ("created_at", _moment),
+    "archived": ("archived_at", _moment),
+    "pinned": ("pinned", lambda value: value.lower() in ("yes", "true")),
+    "importance": ("importance", _share),
+}
+
+
+def write(notes: Iterable[Note]) -> dict[str, str]:
+    """Pages by name. One page for each memory would put a large soul past the limit on an import's files."""
+    pages = defaultdict(list)
+    for note in notes:
+        month = note.occurred_at.astimezone(UTC).isoformat()[:7] if note.occurred_at else "Undated"
+        pages[f"{month}.md"].append(_entry(note))
+    return {name: "\n".join(entries) for name, entries in pages.items()}
+
+
+def _entry(note: Note) -> str:
+    fields = [
+        ("date", note.occurred_at),
+        ("source", note.source),
+        *((label, note.state[name]) for label, (name, _) in _STATE.items()),
+        *(("link", f"{kind} {number}") for kind, number in note.links),
+    ]
+    listed = "".join(
+        f"- {label}: {_shown(value)}\n" for label, value in fields if value or label == "importance"
+    )
+    # Quoted, no line of a memory can pose as a heading or a field.
+    quoted = "".join(f"> {line}\n" for line in note.text.split("\n"))
+    return f"## Memory {note.number}\n\n{quoted}\n{listed}"
+
+
+def _shown(value: object) -> str:
+    return (
+        value.astimezone(UTC).isoformat()
+        if isinstance(value, datetime)
+        else "yes"
+        if value is True
+        else str(value)
+    )
+
+
+def parse(path: str, page: str) -> tuple[list[Note], str]:
+    """A page's memories, and the text on it that belongs to none."""
+    if page.count("\n") == page.count("\r\n"):
+        page = page.replace("\r\n", "\n") if "\n" in page else page.replace("\r", "\n")
+    entries: list[tuple[Note, list[str]]] = []
+    other: list[str] = []
+    current: tuple[Note, list[str]] | None = None
+    for number, line in enumerate(page.split("\n"), start=1):
+        if heading := _HEADING.fullmatch(line):
+            entries.append(current := (Note("", number=int(heading[1])), []))
+        elif current and line.startswith(">"):
+            current[1].append(re.sub("^>[ \xa0]?", "", line))
+        elif current and (field := _FIELD.match(line)):
+            try:
+                _set(current[0], field[1], field[2].strip())
+            except (ValueError, Refusal) as error:
+                raise Invalid(
+                    f"{printable(path)}, line {number}: {field[2].strip()[:80]!r} is not a valid {field[1]}. "
+                    "Correct the line, or remove it. Dates are written YYYY-MM-DD."
+                ) from error
+        else:
+            other.append(line)
+            current = None if line.startswith("#") else current
+    for note, lines in entries:
+        what = f"{printable(path)}: memory {note.number}"
+        note.text = limits.checked_text("\n".join(lines), what, memories.TEXT_BYTES, required=False)
+    return [note for note, _ in entries if note.text.strip()], "\n".join(other)
+
+
+def _set(note: Note, label: str, value: str) -> None:
+    if not value:
+        return
+    if label == "date":
+        note.occurred_at = _moment(value)
+    elif label == "source":
+        note.source = limits.checked_line(value, "A source", Memory.SOURCE_CHARS)
+    elif label == "link":
+        kind, number = value.split()
+        note.links.append((Link.Kind(kind).value, int(number)))
+    else:
+        name, read = _STATE[label]
+        note.state[name] = read(value)

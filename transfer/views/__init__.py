@@ -1,0 +1,1 @@
+"""The Connect and Import pages."""

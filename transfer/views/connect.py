@@ -1,0 +1,57 @@
+"""Taking a soul to a tool: the line that connects it, and its exports."""
+
+import io
+import shlex
+import zipfile
+
+from django.http import HttpResponse
+from django.views.decorators.cache import never_cache
+
+from identity.accounts import tokens
+from identity.models import Soul
+from identity.views.base import PageRequest, soul_page
+from identity.views.tokens import redirect_with_token, render_with_token, site_url
+from transfer import connected_tools, exports, platforms
+
+# Only Hermes reads its files from another folder than the one that its agent works in.
+HERMES_HOME = "~/.hermes/"
+
+
+@never_cache
+@soul_page
+def connect(request: PageRequest, soul: Soul) -> HttpResponse:
+    platform = exports.platform_for(request.GET.get("platform", platforms.SLUGS[0]))
+    if request.method == "POST":
+        response = redirect_with_token(tokens.issue(request.actor, soul, platform.title), "connect", soul)
+        response["Location"] += f"?platform={platform.slug}"
+        if request.POST.get("capture") == "off":
+            response["Location"] += "&capture=off"
+        return response
+    return render_with_token(
+        request,
+        "souls/connect.html",
+        soul,
+        platform=platform,
+        platforms=[platforms.get(slug) for slug in platforms.SLUGS],
+        capture=request.GET.get("capture") != "off",
+        quoted_site=shlex.quote(site_url(request)),
+        site=site_url(request),
+        left_out=exports.left_out(request.actor, soul, platform.slug),
+        left_out_of_vault=exports.left_out(request.actor, soul, exports.VAULT),
+        connected=connected_tools.list_connected(request.actor, soul),
+    )
+
+
+@soul_page
+def download(request: PageRequest, soul: Soul, platform: str) -> HttpResponse:
+    # A download may be unpacked over files that git follows, and must not replace a project's .gitignore.
+    common = [name for name in exports.loaded_files(platform) if "/" not in name]
+    exported = exports.export(request.actor, soul, platform, tracked=common, place=HERMES_HOME)
+    notes = "".join(f"{line}\n" for line in dict.fromkeys([*exported.warnings, *exported.left_out]))
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in (
+            exported.ignore_rules | exported.files | ({"WARNINGS.txt": notes} if notes else {})
+        ).items():
+            archive.writestr(name, text)
+    disposition = f'attachment; filename="{soul.slug}-{platform}.zip"'
+    return HttpResponse(content.getvalue(), "application/zip", headers={"Content-Disposition": disposition})
