@@ -32,8 +32,8 @@ site: Callable[..., Awaitable[None]] = _django
 _probes = ThreadPoolExecutor(4, thread_name_prefix="probes")
 
 # These load models, and so have to follow the application.
-from serving.api import errors  # noqa: E402
-from serving.mcp.endpoint import Endpoint  # noqa: E402
+from api.mcp.endpoint import Endpoint  # noqa: E402
+from api.rest import errors  # noqa: E402
 from transfer.importers import archive_reader  # noqa: E402
 
 mcp = Endpoint(_django.executor, __version__)

@@ -11,7 +11,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.utils.crypto import constant_time_compare
 
-from serving.api import errors
+from api.rest import errors
 from soulkeep import pulse
 from soulkeep.deadline import database_deadline
 

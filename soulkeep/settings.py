@@ -279,14 +279,14 @@ CELERY_BEAT_SCHEDULE = {
 }
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["serving.api.access.BearerAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["api.rest.authentication.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["serving.api.formats.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["api.rest.formats.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "serving.api.formats.Pagination",
-    "DEFAULT_SCHEMA_CLASS": "serving.api.schema.Schema",
+    "DEFAULT_PAGINATION_CLASS": "api.rest.formats.Pagination",
+    "DEFAULT_SCHEMA_CLASS": "api.rest.schema.Schema",
     "DEFAULT_METADATA_CLASS": None,
-    "EXCEPTION_HANDLER": "serving.api.errors.handle",
+    "EXCEPTION_HANDLER": "api.rest.errors.handle",
     "URL_FORMAT_OVERRIDE": None,
 }
 SPECTACULAR_SETTINGS = {

@@ -8,7 +8,7 @@ from soulkeep import probes, views
 
 urlpatterns = [
     # First, since patterns are tried in turn and agents make most of the requests.
-    path("api/v1/", include("serving.api.urls")),
+    path("api/v1/", include("api.rest.urls")),
     path("", include("identity.views.urls")),
     path("", include("presets.views.urls")),
     path("souls/<slug:slug>/", include("memory.views.urls")),

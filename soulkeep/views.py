@@ -8,8 +8,8 @@ from django.core.exceptions import DisallowedHost, PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
+from api.rest import errors
 from identity import db_errors
-from serving.api import errors
 
 
 @login_not_required

@@ -8,6 +8,7 @@ from itertools import chain, groupby, repeat
 from django.db.models import Q
 from django.template.loader import render_to_string
 
+from api.mcp.tools.base import RECORDS
 from identity.actors import Actor
 from inference.llm.response import Answer, Message, ToolCall
 from memory import models
@@ -15,7 +16,6 @@ from memory.forgetting import hiding
 from serving import bootstrap, sections, turns
 from serving.chat import transcript
 from serving.interfaces import Interface
-from serving.mcp.tools.base import RECORDS
 from serving.models import Step, Turn
 
 HISTORY_CHARS = 24_000

@@ -9,6 +9,8 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Max
 
+from api.mcp import calls, tools
+from api.mcp.tools.base import Tool
 from identity import masking
 from identity.actors import Actor
 from identity.errors import Invalid, Refusal
@@ -17,8 +19,6 @@ from identity.proposals import proposals
 from inference.llm import response
 from inference.llm.response import ToolCall
 from serving.chat import replies
-from serving.mcp import calls, tools
-from serving.mcp.tools.base import Tool
 from serving.models import Reply, Step
 from textlib.control_characters import storable
 

@@ -1,9 +1,9 @@
 from celery import shared_task
 from django.core.management import call_command
 
+from api.rest import idempotency
 from identity import jobs
 from identity.accounts import accounts
-from serving.api import idempotency
 from transfer.importers import recovery, storage
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
+from api.mcp import tools
 from identity.accounts import tokens
 from identity.actors import Actor
 from identity.proposals import reviews
 from presets.wizard import seeds
-from serving.mcp import tools
 from tests.conftest import Api
 from tests.presets.wizard.test_tailoring import BOUNDARY, IDENTITY, METHODOLOGY, PRIVATE
 

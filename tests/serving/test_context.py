@@ -6,6 +6,7 @@ import re
 import pytest
 from django.utils import timezone
 
+from api.mcp import calls, tools
 from identity.accounts import tokens
 from identity.actors import Actor
 from identity.proposals import comments, proposals
@@ -17,10 +18,9 @@ from memory.sessions import sessions
 from presets.wizard import seeds
 from serving import bootstrap
 from serving.interfaces import Interface
-from serving.mcp import calls, tools
 from serving.models import Heartbeat, Run
+from tests.api.test_mcp_tools import Caller
 from tests.conftest import Api
-from tests.serving.test_mcp_tools import Caller
 from transfer import platforms, sync
 from transfer.platforms.file_layout import Target
 

@@ -6,6 +6,7 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
+from api.mcp import calls
 from identity.errors import Forbidden
 from identity.files import files
 from identity.models import AuditEntry, Secret
@@ -13,7 +14,6 @@ from identity.proposals import proposals
 from identity.souls import goals
 from memory.forgetting import erasure
 from serving import secrets
-from serving.mcp import calls
 from serving.unprompted import switch
 from tests.transfer.importers.samples import tree
 from transfer.importers import applying, planning

@@ -4,6 +4,7 @@ import pytest
 from django.conf import settings as configured
 from django.db import connection
 
+from api.mcp import tools
 from identity.proposals import policies
 from identity.souls import souls
 from inference import encryption
@@ -11,7 +12,6 @@ from inference.models import Route
 from memory.memories import importance, memories
 from presets import self_space
 from serving import self_knowledge
-from serving.mcp import tools
 from serving.self_knowledge import statements
 from serving.unprompted import switch
 from textlib import frontmatter

@@ -1,4 +1,4 @@
-"""`soulkeep mcp`, with a server that goes away. tests/serving/test_mcp.py has it with one that stays."""
+"""`soulkeep mcp`, with a server that goes away. tests/api/test_mcp.py has it with one that stays."""
 
 import asyncio
 import os

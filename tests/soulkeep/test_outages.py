@@ -24,9 +24,9 @@ from drf_spectacular.generators import SchemaGenerator
 from jsonschema import Draft4Validator
 from kombu.exceptions import OperationalError
 
+from api.mcp import calls
 from identity import db_errors, jobs
 from identity.accounts import tokens
-from serving.mcp import calls
 from soulkeep import breaker, broker, turnstile
 from soulkeep.cli import database
 from soulkeep.client import outbox

@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 
 from soulkeep.client.connections import Connection
+from tests.api.test_mcp import over_http
 from tests.machines import CLAUDE, CODEX
 from tests.servers import eventually
-from tests.serving.test_mcp import over_http
 
 FACT = "The staging database is called heron."
 ASKED = "What is the staging database called?"

@@ -1,4 +1,4 @@
-"""The bridge's own JSON-RPC. tests/serving/test_mcp.py has it with the official client."""
+"""The bridge's own JSON-RPC. tests/api/test_mcp.py has it with the official client."""
 
 import io
 import json

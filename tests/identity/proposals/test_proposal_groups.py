@@ -1,5 +1,6 @@
 import pytest
 
+from api.mcp.tools.proposals import propose as propose_tool
 from identity import scope
 from identity.drift import snapshots
 from identity.errors import Forbidden, Invalid, NotFound, Stale, Unconfirmed
@@ -10,7 +11,6 @@ from identity.proposals import comments, group_reviews, proposal_groups, proposa
 from identity.proposals.proposal_groups import Change
 from identity.souls import first_meeting, souls
 from presets.first_meeting import check
-from serving.mcp.tools.proposals import propose as propose_tool
 from tests.conftest import IDENTITY, signed_in
 from tests.identity.deciding import approve, page_of, under
 from tests.pages import read_fields, submit

@@ -2,11 +2,11 @@ from datetime import UTC, datetime
 
 import pytest
 
+from api.mcp import tools
 from identity.errors import Forbidden, Invalid
 from memory.extraction import facts, quotes
 from memory.memories import links, memories
 from memory.models import Link, Memory
-from serving.mcp import tools
 from tests.memory.talk import found, say, talk
 
 GHENT, PORTO = "The owner lives in Ghent.", "The owner lives in Porto."

@@ -3,11 +3,11 @@ import json
 import pytest
 from django.urls import reverse
 
+from api.mcp import calls
 from identity.errors import Forbidden
 from memory.forgetting import hiding
 from memory.memories import memories
 from memory.models import Hiding, Memory, Message
-from serving.mcp import calls
 from tests.memory.talk import everything_for, found, read, say, talk
 
 HERNIA = "I have a hernia."

@@ -4,11 +4,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from api.mcp import tools
 from identity.accounts import tokens
 from identity.errors import Forbidden, NotFound
 from identity.models import Proposal, SelfFile
 from memory.relationship import briefs, schedule
-from serving.mcp import tools
 from serving.working_memory import drafts
 from tests.conftest import Api
 from tests.memory.relationship.conftest import BEES, accept, claim, live, submit, talk

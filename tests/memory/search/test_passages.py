@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.utils import timezone
 
+from api.rest.search import Hit, describe_hit
 from memory.memories import links
 from memory.search import embedding, index, similar
-from serving.api.search import Hit, describe_hit
 from tests.memory.talk import found, say, talk
 
 

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from api.mcp import calls
 from identity import masking
 from identity.models import Secret
 from memory.extraction import batches, quotes, remember_requests, requested_facts, requested_facts_job
@@ -11,7 +12,6 @@ from memory.forgetting import erasure, forget_requests, tombstones
 from memory.forgetting.similar_sentences import Statements
 from memory.models import Memory, Message, Session
 from memory.sessions import appending, passage_splitting, sessions
-from serving.mcp import calls
 from serving.models import Receipt
 from tests.memory.sessions.test_passages import stored_earlier
 from tests.memory.talk import everything_for, found, say, talk

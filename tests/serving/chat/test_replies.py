@@ -3,6 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from api.mcp.tools.base import RECORDS
 from identity.files import files
 from identity.models import Observation, Proposal
 from identity.souls import goals
@@ -13,7 +14,6 @@ from memory.sessions import sessions
 from serving import bootstrap, turns
 from serving.chat import prompting, replies, writer
 from serving.interfaces import Interface
-from serving.mcp.tools.base import RECORDS
 from serving.models import Reply, Step, Turn
 from tests.conftest import IDENTITY
 from tests.language_models import BREAK, HANG, calling, completion, failure, stream

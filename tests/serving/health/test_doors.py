@@ -10,8 +10,8 @@ from identity.files import files
 from memory.forgetting import erasure
 from serving import health
 from serving.models import Receipt
+from tests.api.test_mcp_tools import Caller
 from tests.conftest import Api, signed_in
-from tests.serving.test_mcp_tools import Caller
 
 FACT = "The owner is allergic to nuts."
 TRAIT = "I tend to over-explain in my answers."

@@ -9,10 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import requests
 
+from tests.api.test_mcp import over_http
 from tests.conftest import PASSWORD
 from tests.language_models import HANG, stream
 from tests.servers import MigratedInstallation, eventually, own_database
-from tests.serving.test_mcp import over_http
 
 pytestmark = pytest.mark.slow
 

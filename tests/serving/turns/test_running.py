@@ -7,6 +7,7 @@ from django.core import serializers
 from django.db import connection
 from django.utils import timezone
 
+from api.mcp import calls
 from identity import scope
 from identity.accounts import tokens
 from identity.souls import souls
@@ -14,10 +15,9 @@ from memory.forgetting import erasure
 from memory.models import Message, Session
 from memory.sessions import sessions
 from serving import turns
-from serving.mcp import calls
 from serving.models import Receipt, Surfacing, Turn
+from tests.api.test_mcp_tools import Caller
 from tests.conftest import FILES, Api
-from tests.serving.test_mcp_tools import Caller
 from tests.serving.turns.conftest import SISTER, Talk
 
 ASKED = "Where does my sister live?"

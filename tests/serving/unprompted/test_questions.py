@@ -2,11 +2,11 @@ import json
 
 import pytest
 
+from api.mcp import tools
 from identity.accounts import tokens
 from identity.files import files
 from identity.souls import souls
 from memory.models import Memory
-from serving.mcp import tools
 from serving.models import Run
 from serving.unprompted import questions, research, runs
 from tests.conftest import Api

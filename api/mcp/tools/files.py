@@ -1,0 +1,109 @@
+"""The tools for who the agent is: its bootstrap and its files."""
+
+from bisect import bisect_right
+from typing import Any, Literal
+
+from api.mcp.tools.base import RESULT_CHARS, Offset, Result, Text, reading, writing
+from api.rest.health import HealthFinding
+from identity.accounts import tokens
+from identity.actors import Actor
+from identity.errors import Invalid
+from identity.files import files, passage_edits, paths
+from identity.models import SelfFile, Soul
+from serving import bootstrap as bootstraps
+from serving import health
+from serving.interfaces import Interface
+from serving.sections import UNREVIEWED
+from textlib.length import utf16_units
+
+# Under what Claude Code shows of any tool's result.
+FILE_PAGE = 40_000
+BOOTSTRAP_PAGE = RESULT_CHARS - 20_000
+
+Path = Text
+Content = Text | None
+Replace = Text | None
+With = Text | None
+Append = Text | None
+BaseRevision = int | None
+
+
+def page(text: str, offset: int, room: int) -> tuple[str, int | None]:
+    """The part of `text` from `offset` that fits in `room`, and where the next starts if there is one."""
+    if offset > len(text):
+        raise Invalid(f"There are only {len(text):,} characters. Start again without `offset`.")
+    part = text[offset : offset + room]
+    if utf16_units(part) > room:
+        part = part[: bisect_right(range(len(part)), room, key=lambda chars: utf16_units(part[:chars])) - 1]
+    return part, end if (end := offset + len(part)) < len(text) else None
+
+
+def paged(text: str, offset: int) -> dict[str, Any]:
+    content, following = page(text, offset, FILE_PAGE)
+    if following is None:
+        return {"content": content}
+    more = f"This is only a part of its {len(text):,} characters. Call again with offset={following}."
+    return {"next_offset": following, "more": more, "content": content}
+
+
+def file_entry(soul: Soul, file: SelfFile) -> dict[str, Any]:
+    return {
+        "path": paths.shown(file.path, soul.self_space),
+        "revision": file.revision,
+        "protected": file.protected,
+        "unreviewed": file.unreviewed,
+    }
+
+
+@reading(essential=True)
+def bootstrap(
+    actor: Actor,
+    soul: Soul,
+    mode: Literal["full", "catalog"] = "full",
+    project_instructions: Text = "",
+    project: Text = "",
+    offset: Offset = 0,
+) -> Result:
+    """Load your identity first, unless it is in context."""
+    built = bootstraps.build(
+        actor, soul, bootstraps.Mode(mode), project_instructions, project=project, interface=Interface.MCP
+    )
+    tokens.note_fetch(actor)
+    part, following = page(built.prompt, offset, BOOTSTRAP_PAGE)
+    blocks = [part, *(f"Warning: {warning}" for warning in built.warnings)]
+    if following is None:
+        return blocks
+    more = (
+        f"This is only a part of the bootstrap's {built.chars:,} characters. "
+        f"Call `bootstrap` again with the same arguments and offset={following} for the rest."
+    )
+    return [more, *blocks]
+
+
+@reading()
+def read_file(actor: Actor, soul: Soul, path: Path, offset: Offset = 0) -> Result:
+    """Read a file and its revision."""
+    file = files.read(actor, soul, path)
+    label = {"note": UNREVIEWED} if file.unreviewed else {}
+    return file_entry(soul, file) | label | paged(file.content, offset)
+
+
+@writing()
+def write_file(
+    actor: Actor,
+    soul: Soul,
+    path: Path,
+    content: Content = None,
+    replace: Replace = None,
+    with_: With = None,
+    append: Append = None,
+    base_revision: BaseRevision = None,
+) -> Result:
+    """Write a note in self/memory/ or self/journal/; else `propose`. Give `append`; or `replace` (exact,
+    unique text) and `with`; or `content` and `base_revision`.
+    """
+    edit = passage_edits.Edit(content, replace, with_, append)
+    before = health.text_before(actor, soul, path)
+    file = passage_edits.write(actor, soul, path, edit, base_revision)
+    hints = health.hints_for_file(actor, soul, file.path, file.content, before)
+    return file_entry(soul, file) | {"hints": HealthFinding(hints, many=True).data}

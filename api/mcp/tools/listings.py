@@ -1,0 +1,101 @@
+"""One tool that lists whatever the others keep."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, NamedTuple
+
+from django.db.models import QuerySet
+from pydantic import Field
+from rest_framework.serializers import Serializer
+
+from api.mcp.tools.base import Id, Offset, Result, Text, one_page, reading
+from api.mcp.tools.files import file_entry
+from api.rest.curation import Finding
+from api.rest.goals import Goal
+from api.rest.health import HealthFinding
+from api.rest.proposals import Observation, Proposal, WholeProposal
+from api.rest.reminders import Reminder
+from api.rest.sessions import Session
+from identity import models
+from identity.actors import Actor
+from identity.errors import Invalid, NotFound
+from identity.files import files, paths
+from identity.models import Soul
+from identity.proposals import proposals
+from identity.souls import goals, observations
+from memory import reminders
+from memory.curation import findings
+from memory.sessions import sessions
+from serving import health
+
+Listing = Callable[[Actor, Soul], QuerySet[Any]]
+
+
+class Kind(NamedTuple):
+    shape: type[Serializer[Any]]
+    listing: Listing
+    statuses: dict[str, Listing]
+
+
+def _by_status(listing: Listing, statuses: list[str]) -> dict[str, Listing]:
+    def having(status: str) -> Listing:
+        return lambda actor, soul: listing(actor, soul).filter(status=status)
+
+    return {status: having(status) for status in statuses}
+
+
+def _proposals(actor: Actor, soul: Soul) -> QuerySet[models.Proposal]:
+    rows = proposals.listing(actor, soul).select_related("base").prefetch_related("observations")
+    return rows.defer("content", "base__content")
+
+
+def _with_merges(listing: Listing) -> Listing:
+    return lambda actor, soul: listing(actor, soul).prefetch_related("merges")
+
+
+KINDS = {
+    "goals": Kind(Goal, goals.listing, _by_status(goals.listing, models.Goal.Status.values)),
+    "proposals": Kind(Proposal, _proposals, _by_status(_proposals, models.Proposal.Status.values)),
+    "observations": Kind(Observation, observations.listing, {}),
+    "reminders": Kind(
+        Reminder,
+        reminders.listing,
+        {"waiting": reminders.waiting, "due": reminders.due, "completed": reminders.completed},
+    ),
+    "sessions": Kind(Session, sessions.listing, {}),
+    "findings": Kind(Finding, _with_merges(findings.waiting), {"judged": _with_merges(findings.judged)}),
+}
+
+
+@reading()
+def look_up(
+    actor: Actor,
+    soul: Soul,
+    kind: Literal[
+        "files", "goals", "proposals", "observations", "reminders", "sessions", "findings", "health"
+    ],
+    id: Id | None = None,
+    status: Text = "",
+    prefix: Text = "",
+    limit: Annotated[int, Field(ge=1, le=1000)] = 50,
+    offset: Offset = 0,
+) -> Result:
+    """List records, or get one by `id`. For memories, `recall`."""
+    if kind == "files":
+        entries = [file_entry(soul, file) for file in files.listing(actor, soul).order_by("key")]
+        matching = [entry for entry in entries if paths.key(entry["path"]).startswith(paths.key(prefix))]
+        return one_page(matching[offset : offset + limit], offset, len(matching))
+    if kind == "health":
+        found = health.examine(actor, soul)
+        return one_page(list(HealthFinding(found[offset:][:limit], many=True).data), offset, len(found))
+    shape, listing, statuses = KINDS[kind]
+    if status and status not in statuses:
+        choices = f"Choose {', '.join(statuses)}, or leave" if statuses else "Leave"
+        raise Invalid(f"That is no status of {kind}. {choices} `status` out.")
+    rows = statuses.get(status, listing)(actor, soul)
+    if id is not None:
+        rows, shape = rows.filter(pk=id), WholeProposal if shape is Proposal else shape
+    total = rows.count()
+    if id is not None and not total:
+        raise NotFound(f"None of these {kind} has the id {id}. Call again without `id` to list them.")
+    rows = (rows if rows.ordered else rows.order_by("pk"))[min(offset, total) :][:limit]
+    return one_page(list(shape(rows, many=True).data), offset, total)

@@ -1,0 +1,99 @@
+from functools import lru_cache
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
+from django.utils.cache import get_conditional_response
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework import serializers
+from rest_framework.renderers import BaseRenderer, JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from api.rest.base import AgentView
+from api.rest.formats import MarkdownRenderer, OptionalText
+from identity.accounts import tokens
+from serving import bootstrap
+
+
+class BootstrapQuery(serializers.Serializer[Any]):
+    mode = serializers.ChoiceField(
+        [mode.value for mode in bootstrap.Mode],
+        default="full",
+        error_messages={"invalid_choice": "Choose full or catalog."},
+    )
+    project = OptionalText(help_text="Whose handoff to show. Left out: the latest.")
+
+
+class Overlay(BootstrapQuery):
+    project_instructions = OptionalText()
+
+
+class Section(serializers.Serializer[Any]):
+    path = serializers.CharField()
+    load = serializers.ChoiceField(["whole", "pointer"])
+    chars = serializers.IntegerField(help_text="These add up to the length of the prompt.")
+
+
+class Bootstrap(serializers.Serializer[Any]):
+    prompt = serializers.CharField()
+    sections = Section(many=True)
+    warnings = serializers.ListField(child=serializers.CharField())
+
+
+RENDERERS: list[type[BaseRenderer]] = [JSONRenderer, MarkdownRenderer]
+ANSWERS = {(200, "application/json"): Bootstrap, (200, "text/markdown"): str}
+
+
+# Agents ask in a few ways, again and again, and reading the question would cost more than the answer.
+@lru_cache(maxsize=256)
+def _asked(query_string: str) -> dict[str, Any]:
+    query = BootstrapQuery(data=QueryDict(query_string))
+    query.is_valid(raise_exception=True)
+    return dict(query.validated_data)
+
+
+@lru_cache(maxsize=64)
+def _renderers(accept: str) -> list[BaseRenderer]:
+    """DRF ignores the weights in `Accept`, and takes the first renderer that is named there."""
+    request, renderers = HttpRequest(), [each() for each in RENDERERS]
+    request.META["HTTP_ACCEPT"] = accept
+    preferred = request.get_preferred_type([each.media_type for each in renderers])
+    return sorted(renderers, key=lambda renderer: renderer.media_type != preferred)
+
+
+class BootstrapView(AgentView):
+    renderer_classes = RENDERERS
+    serializer_class = Bootstrap
+
+    def get_renderers(self) -> list[BaseRenderer]:
+        return _renderers(self.request.META.get("HTTP_ACCEPT", "*/*") if self.request else "*/*")
+
+    @extend_schema(
+        parameters=[BootstrapQuery], responses={**ANSWERS, 304: OpenApiResponse(description="No change.")}
+    )
+    def get(self, request: Request) -> HttpResponseBase:
+        """The prompt to load at the start. `Accept: text/markdown` gives the prompt alone."""
+        built = self._build(**_asked(request.META.get("QUERY_STRING", "")))
+        etag = f'"{built.digest}-{request.accepted_renderer.format}"'
+        response = get_conditional_response(request, etag=etag) or self._encoded(
+            built, request.accepted_renderer
+        )
+        response["ETag"] = etag
+        return response
+
+    @extend_schema(request=Overlay, responses=ANSWERS)
+    def post(self, request: Request) -> Response:
+        """The same, with the caller's project instructions as the last section. They are not stored."""
+        return self.answer(self._build(**self.body(Overlay)))
+
+    def _encoded(self, built: bootstrap.Bootstrap, renderer: BaseRenderer) -> HttpResponse:
+        kind = renderer.media_type + (f"; charset={renderer.charset}" if renderer.charset else "")
+        if kind not in built.encoded:
+            built.encoded[kind] = renderer.render(self.get_serializer(built).data)
+        return HttpResponse(built.encoded[kind], content_type=kind)
+
+    def _build(self, mode: str, project: str, project_instructions: str = "") -> bootstrap.Bootstrap:
+        tokens.note_fetch(self.actor)
+        return bootstrap.build(
+            self.actor, self.soul, bootstrap.Mode(mode), project_instructions, project=project
+        )
