@@ -128,6 +128,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "rest_framework",
     "soulkeep",
+    "chat",
     "transfer",
     "serving",
     "presets",

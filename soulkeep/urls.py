@@ -14,6 +14,7 @@ urlpatterns = [
     path("souls/<slug:slug>/", include("memory.views.urls")),
     path("", include("serving.pages.urls")),
     path("", include("transfer.views.urls")),
+    path("", include("chat.views.chat")),
     path("api/schema", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
     path("healthz", probes.health, name="health"),

@@ -1,3 +1,3 @@
-from serving.tasks import chat, unprompted, upkeep
+from serving.tasks import unprompted, upkeep
 
-__all__ = ["chat", "unprompted", "upkeep"]
+__all__ = ["unprompted", "upkeep"]

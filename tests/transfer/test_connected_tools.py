@@ -7,10 +7,10 @@ import shlex
 import pytest
 from django.utils import timezone
 
+from chat import conversations
 from identity.accounts import tokens
 from identity.models import Token
 from memory.sessions import sessions
-from serving.chat import conversations
 from soulkeep.cli.tools import connect
 from tests.conftest import Api
 from transfer import connected_tools, platforms

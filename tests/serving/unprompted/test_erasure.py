@@ -1,10 +1,10 @@
 import pytest
 
+from chat import replies
 from memory import reminders
 from memory.forgetting import erasure
 from memory.sessions import sessions
 from serving import turns
-from serving.chat import replies
 from serving.models import Receipt, Run, Step
 from serving.unprompted import library, questions, runs
 from tests.memory.stories import remember

@@ -11,14 +11,14 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, retarget, trigger_client_event
 
+from chat import conversations, transcript
+from chat.views import proposal_preview
 from identity.errors import Refusal
 from identity.models import Soul
 from identity.views.base import PageRequest, page_of, soul_page
 from memory.forgetting import hiding
 from memory.models import Session
 from serving import turns
-from serving.chat import conversations, transcript
-from serving.pages import trials
 
 ENTRIES = 30
 LISTED = 15
@@ -132,5 +132,5 @@ urlpatterns = [
     path("souls/<slug:slug>/chat/<int:session_id>/stop/", stop, name="chat-stop"),
     path("souls/<slug:slug>/chat/<int:session_id>/retry/", retry, name="chat-retry"),
     path("souls/<slug:slug>/chat/<int:session_id>/close/", close, name="chat-close"),
-    path("proposals/<int:proposal_id>/try/", trials.trial, name="chat-trial"),
+    path("proposals/<int:proposal_id>/try/", proposal_preview.trial, name="chat-trial"),
 ]

@@ -11,6 +11,7 @@ from django.db.models import Max
 
 from api.mcp import calls, tools
 from api.mcp.tools.base import Tool
+from chat import replies
 from identity import masking
 from identity.actors import Actor
 from identity.errors import Invalid, Refusal
@@ -18,7 +19,6 @@ from identity.models import Soul
 from identity.proposals import proposals
 from inference.llm import response
 from inference.llm.response import ToolCall
-from serving.chat import replies
 from serving.models import Reply, Step
 from textlib.control_characters import storable
 

@@ -3,10 +3,10 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from chat import proposal_preview
 from identity.errors import Refusal
 from identity.proposals import reviews
 from identity.views.base import PageRequest
-from serving.chat import trials
 
 
 def trial(request: PageRequest, proposal_id: int) -> HttpResponse:
@@ -14,7 +14,7 @@ def trial(request: PageRequest, proposal_id: int) -> HttpResponse:
     if request.method == "POST":
         context["question"] = request.POST.get("question", "").replace("\r\n", "\n")
         try:
-            context["trial"] = trials.run(request.actor, proposal_id, context["question"])
+            context["trial"] = proposal_preview.run(request.actor, proposal_id, context["question"])
         except Refusal as refusal:
             context["trial_refusal"] = refusal
     if request.htmx:

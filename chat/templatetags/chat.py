@@ -2,10 +2,10 @@ from django import template
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
+from chat import citations, conversations
+from chat.transcript import Entry
 from identity.files import rendering
 from identity.models import Soul
-from serving.chat import citations, conversations
-from serving.chat.transcript import Entry
 
 register = template.Library()
 

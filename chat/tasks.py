@@ -1,8 +1,8 @@
 from celery import shared_task
 
-from serving.chat import replies
+from chat import replies
 
 
-@shared_task
+@shared_task(name="serving.tasks.chat.sweep")
 def sweep() -> None:
     replies.sweep()

@@ -9,12 +9,12 @@ from django.db.models import Q
 from django.template.loader import render_to_string
 
 from api.mcp.tools.base import RECORDS
+from chat import transcript
 from identity.actors import Actor
 from inference.llm.response import Answer, Message, ToolCall
 from memory import models
 from memory.forgetting import hiding
 from serving import bootstrap, sections, turns
-from serving.chat import transcript
 from serving.interfaces import Interface
 from serving.models import Step, Turn
 

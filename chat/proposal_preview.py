@@ -8,6 +8,7 @@ from functools import partial
 
 from django.template.loader import render_to_string
 
+from chat import conversations
 from identity import limits, masking, scope
 from identity.actors import Actor
 from identity.errors import Conflict, TooFast
@@ -18,7 +19,6 @@ from identity.proposals.review_details import Review
 from inference.llm import routes
 from inference.models import Route
 from serving import bootstrap, sections
-from serving.chat import conversations
 
 MAX_TOKENS = 1000
 # A trial keeps its request's thread until both answers are in, and the pool has 16.

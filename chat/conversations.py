@@ -3,6 +3,7 @@
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Left
 
+from chat import replies, reply_loop, transcript
 from identity.actors import Actor
 from identity.errors import Archived, Conflict
 from identity.models import Soul
@@ -11,7 +12,6 @@ from inference.models import Route
 from memory.models import Message, Session
 from memory.sessions import sessions
 from serving import turns
-from serving.chat import replies, transcript, writer
 from serving.models import Reply
 from textlib import digests
 
@@ -84,7 +84,7 @@ def _answer(
         actor, soul, session_id, text, lease=replies.LEASE, message_key=message_key, key=request_key
     )
     if not turn.replayed:
-        writer.launch(replies.begin(turn), route)
+        reply_loop.launch(replies.begin(turn), route)
 
 
 def _checked_route(actor: Actor, soul: Soul) -> Route:

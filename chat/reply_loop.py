@@ -12,13 +12,15 @@ from contextlib import suppress
 from django.db import connection
 from django.utils import timezone
 
+from chat import citations, replies
+from chat import prompt as prompting
+from chat import tools as toolbox
+from chat.replies import Ended, State
 from identity import masking, scope
 from inference.llm import routes
 from inference.llm.response import Answer
 from inference.models import Route
 from serving import turns
-from serving.chat import citations, prompting, replies, toolbox
-from serving.chat.replies import Ended, State
 from serving.models import Reply
 
 logger = logging.getLogger(__name__)

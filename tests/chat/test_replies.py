@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from api.mcp.tools.base import RECORDS
+from chat import prompt, replies, reply_loop
 from identity.files import files
 from identity.models import Observation, Proposal
 from identity.souls import goals
@@ -12,7 +13,6 @@ from memory.memories import memories
 from memory.models import Memory
 from memory.sessions import sessions
 from serving import bootstrap, turns
-from serving.chat import prompting, replies, writer
 from serving.interfaces import Interface
 from serving.models import Reply, Step, Turn
 from tests.conftest import IDENTITY
@@ -112,7 +112,7 @@ def test_stop_keeps_the_words_so_far_frees_the_soul_and_hangs_up(chat, endpoint)
 @pytest.mark.parametrize("notice", [lambda chat: chat.page, lambda chat: replies.sweep()])
 def test_a_reply_whose_server_was_killed_is_kept_and_can_be_tried_again(chat, endpoint, monkeypatch, notice):
     with monkeypatch.context() as killed:
-        killed.setattr(writer, "launch", lambda reply, route: None)
+        killed.setattr(reply_loop, "launch", lambda reply, route: None)
         chat.post(message="A story?")
     Reply.objects.update(draft="Once upon")
     Turn.objects.update(held_until=timezone.now())
@@ -166,7 +166,7 @@ def test_the_caps_on_rounds_length_and_time_say_that_they_were_hit(chat, endpoin
     endpoint.says(completion("And so", "length"))
     assert "limit of length" in chat.say("Say more.")
 
-    monkeypatch.setattr(writer, "SECONDS", 2)
+    monkeypatch.setattr(reply_loop, "SECONDS", 2)
     endpoint.says(HANG)
     assert "limit of 2 seconds" in chat.say("Take your time.")
     assert is_free()
@@ -182,7 +182,7 @@ def test_an_endpoint_that_refuses_tools_still_chats(chat, endpoint):
 def test_history_that_does_not_fit_is_left_out_in_view_of_both_sides(chat, endpoint):
     endpoint.says("Yes.")
     for opening in ("First", "Second"):
-        chat.say(f"{opening} {'word ' * (prompting.HISTORY_CHARS // 8)}")
+        chat.say(f"{opening} {'word ' * (prompt.HISTORY_CHARS // 8)}")
     assert "the first 2 messages were not sent" in chat.say("Third")
     sent = str(endpoint.requests[-1]["messages"])
     assert "First word" not in sent
