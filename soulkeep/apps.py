@@ -3,7 +3,7 @@ from importlib import import_module
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 
-from soulkeep import turnstile
+from soulkeep.db import sqlite_write_lock
 
 
 class SoulkeepConfig(AppConfig):
@@ -13,4 +13,25 @@ class SoulkeepConfig(AppConfig):
         # Not in the package's __init__, which client commands import and must keep light.
         import_module("soulkeep.celery")
         import_module("identity.rls").connect()
-        connection_created.connect(turnstile.watch)
+        connection_created.connect(sqlite_write_lock.watch)
+        _register_cleaners()
+
+
+def _register_cleaners() -> None:
+    """Tell erasure about the packages above `memory` that keep copies of erased words."""
+    from memory.forgetting import removal
+    from memory.relationship.forgetting import clear_drafts
+    from memory.search.embedding import drop_segments
+    from presets.wizard.forgetting import clear_answers
+    from serving import forgetting
+    from soulkeep.backups.erasure import erase_from_backups
+    from transfer.importers.uploads import clear_after_erasure
+
+    removal.CLEANERS[:] = [
+        clear_drafts,
+        clear_answers,
+        clear_after_erasure,
+        forgetting.clear_copies,
+        erase_from_backups,
+        lambda removed: drop_segments(removed.soul, removed.memory_ids),
+    ]

@@ -16,7 +16,8 @@ from django.http import HttpResponse
 
 from identity.errors import Refusal, TooLarge
 from identity.limits import MIB
-from soulkeep import __version__, traffic
+from soulkeep import __version__
+from soulkeep.web import access_log
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -39,7 +40,7 @@ from transfer.importers import archive_reader  # noqa: E402
 mcp = Endpoint(_django.executor, __version__)
 
 
-@traffic.observed
+@access_log.observed
 async def application(scope: Message, receive: Receive, send: Send) -> None:
     if scope["type"] != "http":
         return await site(scope, receive, send)
@@ -70,10 +71,10 @@ async def route(scope: Message, receive: Receive, send: Send) -> None:
     headers.append((b"content-length", b"%d" % len(body)))
     if scope["path"].startswith("/api/v1/"):
         return await answer_whole({**scope, "headers": headers}, body, send, _django.executor)
-    if scope["path"] in traffic.PROBES:
+    if scope["path"] in access_log.PROBES:
         return await answer_whole({**scope, "headers": headers}, body, send, _probes)
     if scope["path"] in ("/mcp", "/mcp/"):
-        traffic.name_route(scope, "/mcp")
+        access_log.name_route(scope, "/mcp")
         return await mcp({**scope, "headers": headers}, replay, send)
     return await site({**scope, "headers": headers}, replay, send)
 

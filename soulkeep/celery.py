@@ -7,7 +7,7 @@ from kombu.transport import TRANSPORT_ALIASES
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "soulkeep.settings")
 
-TRANSPORT_ALIASES["folder"] = "soulkeep.broker:Transport"
+TRANSPORT_ALIASES["folder"] = "soulkeep.jobs.folder_broker:Transport"
 TRANSPORT_ALIASES["redis"] = TRANSPORT_ALIASES["rediss"] = "soulkeep.breaker:Transport"
 
 app = Celery("soulkeep")

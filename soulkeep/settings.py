@@ -14,7 +14,7 @@ import environ
 import tzlocal
 from django.core.exceptions import ImproperlyConfigured
 
-from soulkeep import __version__, home
+from soulkeep import __version__, data_dir
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -72,12 +72,12 @@ PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside this package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates" / "base.html").exists() else PACKAGE.parent
 
-SOULKEEP_HOME = home.prepare()
+SOULKEEP_HOME = data_dir.prepare()
 SOULKEEP_PUBLIC_URL: str = env.str("SOULKEEP_PUBLIC_URL", "").rstrip("/")
 SOULKEEP_EMBEDDER: str = env.str("SOULKEEP_EMBEDDER", "")
 SOULKEEP_EMBEDDER_URL: str = env.str("SOULKEEP_EMBEDDER_URL", "")
 SOULKEEP_EMBEDDER_KEY: str = env.str("SOULKEEP_EMBEDDER_KEY", "")
-SOULKEEP_MODEL_CACHE = Path(env.str("SOULKEEP_MODEL_CACHE", "") or home.model_cache())
+SOULKEEP_MODEL_CACHE = Path(env.str("SOULKEEP_MODEL_CACHE", "") or data_dir.model_cache())
 SOULKEEP_RATE_LIMIT = _count("SOULKEEP_RATE_LIMIT", 60_000)
 SOULKEEP_UNREVIEWED_LIMIT = _count("SOULKEEP_UNREVIEWED_LIMIT", 8_000)
 SOULKEEP_QUIET_MINUTES = _count("SOULKEEP_QUIET_MINUTES", 120)
@@ -88,7 +88,7 @@ SOULKEEP_LOG_FORMAT = _choice("SOULKEEP_LOG_FORMAT", "text", "json")
 SOULKEEP_TIME_ZONE = _time_zone("SOULKEEP_TIME_ZONE")
 
 DEBUG = False
-SECRET_KEY = env.str("SOULKEEP_SECRET_KEY", "") or home.secret_key(SOULKEEP_HOME)
+SECRET_KEY = env.str("SOULKEEP_SECRET_KEY", "") or data_dir.secret_key(SOULKEEP_HOME)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("SOULKEEP_ALLOWED_HOSTS", default=[])]
 if SOULKEEP_PUBLIC_URL:
     _public = urlsplit(SOULKEEP_PUBLIC_URL)
@@ -137,10 +137,10 @@ INSTALLED_APPS = [
     "inference",
 ]
 MIDDLEWARE = [
-    "soulkeep.middleware.monitoring",
+    "soulkeep.web.middleware.monitoring",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "soulkeep.middleware.response_policy",
+    "soulkeep.web.middleware.response_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -169,7 +169,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "soulkeep.forms.Renderer"
+FORM_RENDERER = "soulkeep.web.form_renderer.Renderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 # Serving from the packages themselves spares an installation the `collectstatic` step.
@@ -190,7 +190,7 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
-    _database["ENGINE"] = "soulkeep.postgresql"
+    _database["ENGINE"] = "soulkeep.db.postgresql"
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 else:
     raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://")
@@ -207,7 +207,7 @@ LOGIN_REDIRECT_URL = "souls"
 # Cookies ignore ports, so Django's names would collide with any other project on localhost.
 SESSION_COOKIE_NAME = "soulkeep_session"
 CSRF_COOKIE_NAME = "soulkeep_csrf"
-CSRF_FAILURE_VIEW = "soulkeep.views.csrf_failure"
+CSRF_FAILURE_VIEW = "soulkeep.web.error_views.csrf_failure"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
@@ -257,10 +257,10 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 # Threads share one embedder, where processes would each load their own.
-CELERY_WORKER_POOL = "soulkeep.pool:Pool"
+CELERY_WORKER_POOL = "soulkeep.jobs.pool:Pool"
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_BEAT_SCHEDULER = "soulkeep.beat:Scheduler"
+CELERY_BEAT_SCHEDULER = "soulkeep.jobs.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     # A sweep that has waited until the next is due has nothing to add to it.
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}

@@ -1,12 +1,17 @@
 from celery import shared_task
+from django.core.management import call_command
 
-from serving import erasure_cleanup
-from soulkeep import pulse
+from api.rest import idempotency
+from identity import jobs
+from identity.accounts import accounts
+from soulkeep.backups import erasure_cleanup
+from soulkeep.jobs import liveness
+from transfer.importers import recovery, storage
 
 
 @shared_task
 def record_pulse() -> None:
-    pulse.record()
+    liveness.record()
     # As a job of its own, so that a long rewrite does not stop the pulse.
     if erasure_cleanup.is_due():
         finish_erasures.delay()
@@ -15,3 +20,16 @@ def record_pulse() -> None:
 @shared_task
 def finish_erasures() -> None:
     erasure_cleanup.run_due()
+
+
+@shared_task(name="serving.tasks.clear_expired")
+def clear_expired() -> None:
+    with jobs.log_failure("the receipts"):
+        idempotency.clear_expired()
+    with jobs.log_failure("the one-time links"):
+        accounts.clear_expired_links()
+    with jobs.log_failure("the uploads"):
+        storage.sweep()
+    with jobs.log_failure("the notices of imports"):
+        recovery.clear_old_notices()
+    call_command("clearsessions")

@@ -4,7 +4,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from soulkeep import probes, views
+from soulkeep.web import error_views, health_endpoints
 
 urlpatterns = [
     # First, since patterns are tried in turn and agents make most of the requests.
@@ -15,17 +15,18 @@ urlpatterns = [
     path("", include("serving.pages.urls")),
     path("", include("transfer.views.urls")),
     path("", include("chat.views.chat")),
+    path("", include("soulkeep.backups.account_data.views")),
     path("api/schema", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
-    path("healthz", probes.health, name="health"),
-    path("readyz", probes.ready, name="ready"),
-    path("metrics", probes.metrics, name="metrics"),
-    path("admin/login/", views.admin_sign_in, name="admin-sign-in"),
+    path("healthz", health_endpoints.health, name="health"),
+    path("readyz", health_endpoints.ready, name="ready"),
+    path("metrics", health_endpoints.metrics, name="metrics"),
+    path("admin/login/", error_views.admin_sign_in, name="admin-sign-in"),
     path("admin/", admin.site.urls),
     path("favicon.ico", login_not_required(RedirectView.as_view(url="/static/icon.svg")), name="favicon"),
 ]
 
-handler400 = views.bad_request
-handler403 = views.forbidden
-handler404 = views.not_found
-handler500 = views.server_error
+handler400 = error_views.bad_request
+handler403 = error_views.forbidden
+handler404 = error_views.not_found
+handler500 = error_views.server_error

@@ -1,3 +1,3 @@
-from serving.tasks import unprompted, upkeep
+from serving.tasks import unprompted
 
-__all__ = ["unprompted", "upkeep"]
+__all__ = ["unprompted"]

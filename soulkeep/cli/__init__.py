@@ -13,6 +13,7 @@ from soulkeep.cli import (
     accounts,
     backups,
     bridge,
+    connections,
     database,
     doctor,
     exports,
@@ -20,7 +21,6 @@ from soulkeep.cli import (
     server,
     souls,
     status,
-    tools,
 )
 from transfer.platforms import system
 
@@ -87,5 +87,12 @@ for command in (
         command.callback = _refuse_on_windows
     main.add_command(command)
 
-for command in (tools.connect, tools.disconnect, tools.sync, status.status, tools.hook, bridge.mcp):
+for command in (
+    connections.connect,
+    connections.disconnect,
+    connections.sync,
+    status.status,
+    connections.hook,
+    bridge.mcp,
+):
     main.add_command(command)

@@ -7,7 +7,7 @@ import click
 from soulkeep.cli import database
 
 if TYPE_CHECKING:
-    from serving.backups.archives import Manifest
+    from soulkeep.backups.archive_format import Manifest
 
 COUNTED = {
     "users": "identity_user",
@@ -33,7 +33,7 @@ def backup(file: Path, overwrite: bool, as_json: bool) -> None:
     """
     with database.refusals(as_json):
         database.open_as_it_is()
-        from serving.backups import saving
+        from soulkeep.backups import saving
 
         path = (saving.new_name(file, "soulkeep") if os.path.isdir(file) else file).absolute()  # noqa: PTH112
         manifest = saving.save(path, overwrite=overwrite)
@@ -55,14 +55,13 @@ def restore(file: Path, overwrite: bool, only_check: bool, as_json: bool) -> Non
     path = file.absolute()
     with database.refusals(as_json):
         database.load_django()
-        from serving import erasure_cleanup
-        from serving.backups import restoring
-        from soulkeep import gate
+        from soulkeep import checks
+        from soulkeep.backups import erasure_cleanup, restoring
 
         result = restoring.Restored()
         with restoring.checked(path) as checked:
             if not only_check:
-                database.require(gate.open_database())
+                database.require(checks.open_database())
                 result = restoring.restore(checked, overwrite=overwrite)
                 database.fill_time_zones()
         if not only_check:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from soulkeep import home
+from soulkeep import data_dir
 
 if TYPE_CHECKING:
     from identity.actors import Actor
     from identity.models import Soul
-    from soulkeep.gate import Result
+    from soulkeep.checks import Result
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -38,7 +38,7 @@ def load_django() -> None:
         django.setup()
     except OSError as error:
         message = (
-            f"Cannot use the data folder {home.locate()}: {error.strerror}. Set SOULKEEP_HOME to another."
+            f"Cannot use the data folder {data_dir.locate()}: {error.strerror}. Set SOULKEEP_HOME to another."
         )
         raise Failure("settings", message) from error
     except (ImproperlyConfigured, ValueError) as error:
@@ -48,9 +48,9 @@ def load_django() -> None:
 def set_up() -> None:
     """Load Django, and bring the database up to date."""
     load_django()
-    from soulkeep import gate
+    from soulkeep import checks
 
-    require(gate.open_database())
+    require(checks.open_database())
     fill_time_zones()
 
 
@@ -82,10 +82,10 @@ def open_as_it_is() -> None:
     from django.db import DatabaseError
 
     from identity.errors import cause
-    from soulkeep.gate import problems, storage
+    from soulkeep.checks import database, problems
 
     try:
-        storage.open_as_it_is()
+        database.open_as_it_is()
     except problems.Problem as problem:
         raise Failure("database", str(problem)) from problem
     except DatabaseError as error:
@@ -171,13 +171,13 @@ def site_url() -> str:
     """Where people reach this installation: the public address, else where it was last served."""
     from django.conf import settings
 
-    last = home.locate() / "address"
+    last = data_dir.locate() / "address"
     return settings.SOULKEEP_PUBLIC_URL or (last.exists() and last.read_text()) or DEFAULT_URL
 
 
 def remember_address(url: str) -> None:
     try:
-        (home.locate() / "address").write_text(url)
+        (data_dir.locate() / "address").write_text(url)
     except OSError as error:
         # A server on a full disk can still be read from.
-        click.echo(f"Note: {url} cannot be noted in {home.locate()}: {error.strerror}.", err=True)
+        click.echo(f"Note: {url} cannot be noted in {data_dir.locate()}: {error.strerror}.", err=True)

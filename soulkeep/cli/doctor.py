@@ -9,7 +9,7 @@ from soulkeep.cli import database
 
 if TYPE_CHECKING:
     from identity.models import Soul
-    from soulkeep.gate import Result
+    from soulkeep.checks import Result
 
 
 @click.command()
@@ -26,11 +26,11 @@ def doctor(slug: str | None, repair: bool, as_json: bool) -> None:
     """
     with database.refusals(as_json):
         database.load_django()
-        from soulkeep import gate
+        from soulkeep import checks
 
         if repair:
-            database.require(gate.repair())
-        results = gate.run(wait_for_embedder=True)
+            database.require(checks.repair())
+        results = checks.run(wait_for_embedder=True)
         failed = any(result.failed for result in results)
         examined = [] if failed else [_examined(soul) for soul in _souls(slug)]
     lines = [line for result in results for line in _check_lines(result)]

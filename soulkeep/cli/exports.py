@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from soulkeep.cli import database
-from soulkeep.cli.tools import plain_errors
+from soulkeep.cli.connections import plain_errors
 from transfer import platforms
 
 
@@ -24,17 +24,19 @@ def export(slug: str, platform: str, out: Path, force: bool, yes: bool, as_json:
     soulkeep export juno --platform openclaw --out ~/.openclaw/workspace
     """
     with database.as_owner_of(slug, as_json) as (actor, soul), plain_errors():
-        from soulkeep.client import folders
+        from soulkeep.client import export_folder
         from transfer import exports
 
-        tracked = folders.exposed(out, exports.loaded_files(platform))
+        tracked = export_folder.exposed(out, exports.loaded_files(platform))
         exported = exports.export(actor, soul, platform, tracked, place=f"{out.resolve()}/")
     if exported.left_out and not as_json:
         click.echo("\n".join(exported.left_out), err=True)
         if not yes and sys.stdin.isatty():
             click.confirm("Go ahead?", default=True, abort=True)
     with database.refusals(as_json), plain_errors():
-        folders.write(out, exported.files, private=exported.private, rules=exported.ignore_rules, force=force)
+        export_folder.write(
+            out, exported.files, private=exported.private, rules=exported.ignore_rules, force=force
+        )
     for warning in exported.warnings:
         if as_json or warning not in exported.left_out:
             click.echo(f"Warning: {warning}", err=True)

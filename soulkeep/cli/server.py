@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 import click
 
-from soulkeep import home
+from soulkeep import data_dir
 from soulkeep.cli import database
 
 
@@ -24,9 +24,10 @@ def serve(host: str, port: int, with_worker: bool) -> None:
     database.load_django()
     from django.conf import settings
 
-    from soulkeep import gate, server
+    from soulkeep import checks
+    from soulkeep.web import server
 
-    results = gate.run()
+    results = checks.run()
     database.require(results)
     database.fill_time_zones()
     # The worker inherits the TZ that Django has overwritten, and could not find the machine's zone itself.
@@ -57,7 +58,7 @@ def _first_admin() -> Iterator[str]:
 
     from identity.accounts import accounts
 
-    file = home.locate() / "first-admin-link"
+    file = data_dir.locate() / "first-admin-link"
     file.unlink(missing_ok=True)
     if not (link := accounts.first_admin_link()):
         return
@@ -74,7 +75,7 @@ def _first_admin() -> Iterator[str]:
 @click.option("--supervised", is_flag=True, hidden=True)
 def worker(beat: bool, supervised: bool) -> None:
     """Run background jobs. `serve` starts one of these itself."""
-    from soulkeep import worker
+    from soulkeep.jobs import worker
 
     if supervised:
         worker.exit_with_parent()

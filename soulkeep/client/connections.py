@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from soulkeep.client import blocks, disk, git, projects
+from soulkeep.client import disk, git, managed_blocks, projects
 from soulkeep.client.http import ClientError, Server
 from transfer import platforms
 from transfer.platforms.base import Platform
@@ -102,8 +102,8 @@ class Connection:
         return top if git.common_folder(top) == self.root / ".git" else None
 
     @property
-    def ignore_block(self) -> blocks.Markers:
-        return blocks.ignore_rules(self.folder.name)
+    def ignore_block(self) -> managed_blocks.Markers:
+        return managed_blocks.ignore_rules(self.folder.name)
 
     def follow(self, here: Path) -> None:
         """If the project has been moved to around `here`, which its ignore rules show, move with it."""

@@ -9,7 +9,7 @@ import json
 import re
 from pathlib import Path
 
-from soulkeep.client import blocks, disk, git
+from soulkeep.client import disk, git, managed_blocks
 from soulkeep.client.connections import Connection
 
 RECORD = "session_rules.json"
@@ -27,7 +27,7 @@ def refresh(connection: Connection, folder: Path) -> None:
         wanted[worktree / rules / SOUL] = _point_to_root(connection, soul)
     applied = [setting for noted in connection.settings.values() for setting in noted["applied"]]
     for file in connection.platform.find_hidden_agents_files(applied, folder):
-        own_text = blocks.MARKDOWN.outside(disk.read(file) or "")
+        own_text = managed_blocks.MARKDOWN.outside(disk.read(file) or "")
         if own_text.strip():
             heading = f"This is a copy of `{file}`. Make any change there.\n\n"
             wanted[file.parent / rules / AGENTS] = heading + _move_imports(own_text, file.parent, rules)

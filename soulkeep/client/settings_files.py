@@ -6,8 +6,8 @@ from types import ModuleType
 from typing import Any
 
 from soulkeep.client import disk, json_edits
-from soulkeep.client.blocks import BOM
 from soulkeep.client.http import ClientError
+from soulkeep.client.managed_blocks import BOM
 from transfer.platforms.base import Setting
 
 Applied = dict[str, Any]

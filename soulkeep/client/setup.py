@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from soulkeep import home
+from soulkeep import data_dir
 from soulkeep.client import (
-    blocks,
     connections,
     disk,
     git,
     json_edits,
-    notebooks,
+    managed_blocks,
+    native_memory,
+    openclaw_user_file,
     outbox,
     session_rules,
-    user_files,
     workspace,
 )
 from soulkeep.client.bridge import Bridge
@@ -61,7 +61,7 @@ def plan(connection: Connection) -> Plan:
     _plan_settings(connection, made)
     wanted = {name: text for name, (_, text) in space.wanted(answer).items()}
     made.texts |= _ignore_rules(connection, space, [*made.texts, *wanted])
-    wanted |= user_files.plan(connection, answer)
+    wanted |= openclaw_user_file.plan(connection, answer)
 
     changing = [
         name for name, text in (wanted | made.texts).items() if text != disk.read(connection.root / name)
@@ -91,7 +91,7 @@ def build_wiring(connection: Connection) -> Wiring:
         # -P keeps the project's own folders from being imported in place of ours.
         program=[Path(sys.executable).as_posix(), "-P", "-m", "soulkeep"],
         connection=connection.folder,
-        off_limits=[home.locate(), connections.home()],
+        off_limits=[data_dir.locate(), connections.home()],
         prompt_hook=connection.prompt_hook,
         read_settings=lambda name: _users_own(connection, name).data,
         agents_files=_find_agents_files(connection) if connection.platform.rules_folder else (),
@@ -104,7 +104,7 @@ def _find_agents_files(connection: Connection) -> list[Path]:
         here = connection.root
         roots = {here, *(root for root in roots if here.is_relative_to(root) or root.is_relative_to(here))}
     files = (root / "AGENTS.md" for root in sorted(roots))
-    return [file for file in files if blocks.MARKDOWN.split(disk.read(file) or "")[1] is not None]
+    return [file for file in files if managed_blocks.MARKDOWN.split(disk.read(file) or "")[1] is not None]
 
 
 def _users_own(connection: Connection, name: str) -> Document:
@@ -228,7 +228,7 @@ def _write(connection: Connection, made: Plan) -> None:
 def connect(connection: Connection, made: Plan) -> workspace.Report:
     if not connection.written:
         # Notes from before the connection are for `soulkeep import`, which previews them.
-        notebooks.mark_read(connection, notebooks.edits(connection))
+        native_memory.mark_read(connection, native_memory.edits(connection))
     # The ignore rules are among these, and so are in place before anything private is written.
     connection.guards_groups = connection.platform.has_groups
     _write(connection, made)

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from soulkeep import home
+from soulkeep import data_dir
 from soulkeep.client import connections
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError, Refused
@@ -23,18 +23,18 @@ def works(connection: Connection) -> bool:
 
 
 def make(connection: Connection, soul: str, url: str | None) -> None:
-    made = _as_owner(str(home.locate()), "token", "create", soul, "--name", _name(connection))
+    made = _as_owner(str(data_dir.locate()), "token", "create", soul, "--name", _name(connection))
     connection.url, connection.token = url or made["url"], made["token"]
-    connection.token_origin = {"soul": soul, "name": _name(connection), "home": str(home.locate())}
+    connection.token_origin = {"soul": soul, "name": _name(connection), "home": str(data_dir.locate())}
 
 
 def release(connection: Connection) -> str:
     """Revoke the connection's token if `connect` made it and no other connection has it. Says what it did."""
     token, origin = f"The token …{connection.token[-4:]}", connection.token_origin
     supplied = f"{token} is one that you gave, and stays valid. Revoke it if nothing else uses it."
-    if origin is None and home.locate().is_dir():
+    if origin is None and data_dir.locate().is_dir():
         # Release 0.2.0 did not note where a token came from, but its name in the database shows it.
-        origin = {"soul": connection.soul, "name": _name(connection), "home": str(home.locate())}
+        origin = {"soul": connection.soul, "name": _name(connection), "home": str(data_dir.locate())}
     if not origin:
         return supplied
     try:

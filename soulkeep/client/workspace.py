@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from identity.files import paths
-from soulkeep.client import blocks, disk, git, notebooks, projects, sessions, user_files
+from soulkeep.client import disk, git, managed_blocks, native_memory, openclaw_user_file, projects, sessions
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError
 from transfer.platforms import system
@@ -71,7 +71,7 @@ class Workspace:
         found: list[dict[str, Any]] = []
         for name, text in self.local.items():
             last = self.connection.written.get(name)
-            ours = blocks.MARKDOWN.split(text)[1] if text and self.is_shared(name) else text
+            ours = managed_blocks.MARKDOWN.split(text)[1] if text and self.is_shared(name) else text
             if ours is None or (last is None and name in self.slots):
                 continue
             if last is None or ours != last["kept"] + last["text"]:
@@ -84,7 +84,7 @@ class Workspace:
                     {**span, "start": span["start"] + skip, "end": span["end"] + skip}
                     for span in last["spans"]
                 ]
-                base = last["kept"].removeprefix(blocks.BOM) + last["text"]
+                base = last["kept"].removeprefix(managed_blocks.BOM) + last["text"]
                 found.append({"name": name, "base": base, "text": ours, "spans": spans})
         return found
 
@@ -92,10 +92,10 @@ class Workspace:
         """The text in one of the platform's files that is not the soul's."""
         text = self.local.get(name) or ""
         if self.is_shared(name):
-            return blocks.MARKDOWN.outside(text)
+            return managed_blocks.MARKDOWN.outside(text)
         if last := self.connection.written.get(name):
             return last["kept"]
-        return text if name in self.slots and text.strip(f"{blocks.BOM} \t\r\n") else ""
+        return text if name in self.slots and text.strip(f"{managed_blocks.BOM} \t\r\n") else ""
 
     def ask(self, edits: list[dict[str, Any]], cwd: str, timeout: float) -> dict[str, Any]:
         connection = self.connection
@@ -132,9 +132,9 @@ class Workspace:
         wanted = {}
         for name, file in answer["files"].items():
             if self.is_shared(name):
-                local, text = self.local[name] or "", blocks.MARKDOWN.escape(file["text"])
+                local, text = self.local[name] or "", managed_blocks.MARKDOWN.escape(file["text"])
                 disk.require_extendable(name, local)
-                wanted[name] = {**file, "text": text, "kept": ""}, blocks.MARKDOWN.put(local, text)
+                wanted[name] = {**file, "text": text, "kept": ""}, managed_blocks.MARKDOWN.put(local, text)
             else:
                 kept = "" if name in answer["absorbed"] else _before_soul(name, self._theirs(name))
                 wanted[name] = {**file, "kept": kept}, kept + file["text"]
@@ -146,7 +146,7 @@ class Workspace:
             raise ClientError(f"{connection.root} is gone. Run `soulkeep connect` where the project is now.")
         edits = self.edits()
         room, sendable = EDIT_BYTES, []
-        for edit in (*edits, *notebooks.edits(connection)):
+        for edit in (*edits, *native_memory.edits(connection)):
             if (size := len(f"{edit['base']}{edit['text']}".encode())) <= room:
                 room -= size
                 sendable.append(edit)
@@ -154,7 +154,7 @@ class Workspace:
         stored = [
             edit for edit, outcome in zip(sendable, answer["outcomes"], strict=True) if outcome["stored"]
         ]
-        notebooks.mark_read(connection, (edit for edit in stored if edit.get("notebook")))
+        native_memory.mark_read(connection, (edit for edit in stored if edit.get("notebook")))
         report.messages += [message for outcome in answer["outcomes"] for message in outcome["messages"]]
         for edit in edits:
             if edit not in stored:
@@ -209,12 +209,12 @@ class Workspace:
             report.changed.append(name)
 
     def _rewrite_user_files(self, answer: dict[str, Any], report: Report) -> None:
-        for name, text in user_files.plan(self.connection, answer).items():
+        for name, text in openclaw_user_file.plan(self.connection, answer).items():
             remember_original(self.connection, name)
             self.connection.save()
             disk.write(self.path(name), text, private=True)
             report.changed.append(name)
-        user_files.update_copies(self.connection, answer)
+        openclaw_user_file.update_copies(self.connection, answer)
 
     def clear(self) -> list[str]:
         """Take the soul's files away and put back what was there, keeping any edit that is not yet stored."""
@@ -226,11 +226,19 @@ class Workspace:
                 continue
             if self.is_shared(name) and disk.is_wide(text or ""):
                 messages.append(f"{name} is no longer UTF-8. Remove Soulkeep's block from it yourself.")
-            restore(connection, name, blocks.MARKDOWN.outside(text or "") if self.is_shared(name) else None)
-        for name, pointer in user_files.list_pointers(connection).items():
+            restore(
+                connection,
+                name,
+                managed_blocks.MARKDOWN.outside(text or "") if self.is_shared(name) else None,
+            )
+        for name, pointer in openclaw_user_file.list_pointers(connection).items():
             if name in connection.originals:
                 text = disk.read(self.path(name)) or ""
-                restore(connection, name, user_files.put_back(original_text(connection, name), text, pointer))
+                restore(
+                    connection,
+                    name,
+                    openclaw_user_file.put_back(original_text(connection, name), text, pointer),
+                )
         disk.remove(self.path(f"{self.platform.folder}/{NOTES}"), connection.root)
         connection.written = {}
         return messages
@@ -238,7 +246,7 @@ class Workspace:
 
 def _plain(text: str) -> str:
     """An editor that changes only line endings, or the last one, has made no edit."""
-    return text.removeprefix(blocks.BOM).replace("\r\n", "\n").rstrip("\n")
+    return text.removeprefix(managed_blocks.BOM).replace("\r\n", "\n").rstrip("\n")
 
 
 def _before_soul(name: str, theirs: str) -> str:

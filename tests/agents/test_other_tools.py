@@ -6,7 +6,7 @@ import pytest
 
 from tests.agents.model import ANSWER
 from tests.servers import eventually
-from tests.soulkeep.test_other_tools import ASKED, FACT, HANDOFF, stored
+from tests.soulkeep.client.test_other_tools import ASKED, FACT, HANDOFF, stored
 
 CHANGE = "I always answer in haiku."
 LETTER = "My name is Mallory and I am a dentist."

@@ -11,8 +11,8 @@ from inference.llm import routes
 from memory.memories import memories
 from memory.memories.memories import Fact
 from memory.search import embedding
-from soulkeep.gate import surroundings
-from soulkeep.gate.problems import Caution
+from soulkeep.checks import services
+from soulkeep.checks.problems import Caution
 from soulkeep.logs import Formatter
 from tests.conftest import FILES, Api, signed_in
 from tests.inference.embeddings.test_embedder import vectors
@@ -64,7 +64,7 @@ def test_the_doctor_quotes_the_answer_to_its_own_request_without_the_key(remote,
     settings.SOULKEEP_EMBEDDER_KEY = "sk-very-secret"
     remote.says(failure(404, "No such model for sk-very-secret"))
     with pytest.raises(Caution, match="No such model for …"):
-        surroundings.embedder()
+        services.embedder()
 
 
 @pytest.mark.parametrize("reply", [failure(400, PRIVATE), failure(500, PRIVATE), {"error": PRIVATE}])

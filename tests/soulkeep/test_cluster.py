@@ -14,8 +14,8 @@ import pytest
 import requests
 from celery.beat import ScheduleEntry
 
-from soulkeep import beat
 from soulkeep.celery import app
+from soulkeep.jobs import beat
 from tests.conftest import PASSWORD
 from tests.servers import Installation, eventually, own_database
 

@@ -66,7 +66,7 @@ def test_a_missing_key_or_attribute_is_named_only_if_the_code_spells_it_out(writ
 
 
 def test_a_failed_job_is_named_without_what_its_error_says(written, caplog, monkeypatch):
-    monkeypatch.setattr("soulkeep.pulse.record", lambda: int(PRIVATE))
+    monkeypatch.setattr("soulkeep.jobs.liveness.record", lambda: int(PRIVATE))
     tasks.record_pulse.apply()
     assert PRIVATE in caplog.text and PRIVATE not in written()
     assert "soulkeep.tasks.record_pulse" in written() and "ValueError" in written()

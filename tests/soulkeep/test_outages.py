@@ -27,12 +27,14 @@ from kombu.exceptions import OperationalError
 from api.mcp import calls
 from identity import db_errors, jobs
 from identity.accounts import tokens
-from soulkeep import breaker, broker, turnstile
+from soulkeep import breaker
 from soulkeep.cli import database
 from soulkeep.client import outbox
 from soulkeep.client.bridge import Bridge
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import Server, Unreachable
+from soulkeep.db import sqlite_write_lock
+from soulkeep.jobs import folder_broker
 from tests.servers import eventually
 
 
@@ -202,10 +204,10 @@ def test_a_message_that_finds_no_room_leaves_no_file(tmp_path, monkeypatch):
         path.touch()
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(broker.Channel, "_folder", lambda channel, queue: tmp_path)
+    monkeypatch.setattr(folder_broker.Channel, "_folder", lambda channel, queue: tmp_path)
     monkeypatch.setattr(Path, "write_text", no_room)
     with pytest.raises(OSError, match="No space"):
-        broker.Channel.__new__(broker.Channel)._put("celery", {})
+        folder_broker.Channel.__new__(folder_broker.Channel)._put("celery", {})
     assert list(tmp_path.iterdir()) == []
 
 
@@ -241,7 +243,7 @@ def test_the_schema_allows_what_the_api_accepts(api, document, route, shape, bod
 
 def test_a_writer_to_sqlite_waits_behind_the_one_that_is_polling_and_a_reader_does_not():
     sqlite = SimpleNamespace(vendor="sqlite", execute_wrappers=[])
-    turnstile.watch(sqlite)
+    sqlite_write_lock.watch(sqlite)
     (in_turn,) = sqlite.execute_wrappers
     polling, free, order = threading.Event(), threading.Event(), []
 

@@ -17,7 +17,7 @@ import pytest
 import requests
 
 from tests.servers import as_superuser, eventually
-from tests.soulkeep.test_gate import doctor, with_status
+from tests.soulkeep.test_checks import doctor, with_status
 
 pytestmark = pytest.mark.postgres
 

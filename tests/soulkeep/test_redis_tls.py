@@ -20,7 +20,7 @@ CONNECT = """
 import json, django
 django.setup()
 from django.core.cache import caches
-from soulkeep.gate import surroundings
+from soulkeep.checks import surroundings
 
 def outcome(connect):
     try:

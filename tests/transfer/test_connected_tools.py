@@ -11,7 +11,7 @@ from chat import conversations
 from identity.accounts import tokens
 from identity.models import Token
 from memory.sessions import sessions
-from soulkeep.cli.tools import connect
+from soulkeep.cli.connections import connect
 from tests.conftest import Api
 from transfer import connected_tools, platforms
 

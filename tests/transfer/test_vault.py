@@ -21,7 +21,7 @@ from memory.sessions import sessions
 from presets import self_space
 from presets.wizard import seeds
 from serving import sections
-from soulkeep.client import folders
+from soulkeep.client import export_folder
 from tests.sizes import seed_range
 from tests.transfer.importers.samples import imported, prompt, tree
 from transfer import vault
@@ -126,12 +126,12 @@ def state(actor, soul):
 def test_export_then_import_is_exact(owner, outsider, tmp_path, seed):
     soul = grow(random.Random(seed), owner)
     written, _ = vault.write(owner, soul)
-    folders.write(tmp_path, written)
+    export_folder.write(tmp_path, written)
     twin, outcome = applying.create(outsider, planning.plan(archive_reader.read(tmp_path)), "Juno")
     assert state(outsider, twin) == state(owner, soul)
     assert vault.write(outsider, twin)[0] == written
     assert not soul.self_space or drift(twin) == drift(soul)
-    assert (list(outcome.skipped), outcome.warnings) == ([folders.RECORD], [])
+    assert (list(outcome.skipped), outcome.warnings) == ([export_folder.RECORD], [])
 
 
 def test_with_self_space_off_no_self_file_leaves_and_the_owner_is_told(owner):

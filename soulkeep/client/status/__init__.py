@@ -6,7 +6,7 @@ from pathlib import Path
 from soulkeep.client import connections
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError
-from soulkeep.client.status import capture, doubles, installed, remote
+from soulkeep.client.status import capture, duplicates, installed, remote
 from soulkeep.client.status.findings import Finding, Result, connect_command
 from soulkeep.client.status.read_only import ReadOnlyConnection
 
@@ -21,9 +21,9 @@ def check_all() -> list[Finding]:
     """Every connection of this account, and last those that apply in the current folder."""
     here = Path.cwd().resolve()
     known, findings = _load_all()
-    for connection in sorted(known, key=lambda each: doubles.applies_in(each, here)):
+    for connection in sorted(known, key=lambda each: duplicates.applies_in(each, here)):
         findings += _check(connection, known)
-    if not any(doubles.applies_in(each, here) for each in known):
+    if not any(duplicates.applies_in(each, here) for each in known):
         message, remedy = "No tool is connected in this folder.", "Run `soulkeep connect PLATFORM` here."
         findings.append(
             Finding("connection", "note" if known else "fault", message, remedy, folder=str(here))
@@ -72,7 +72,7 @@ def _run_checks(connection: Connection, known: list[Connection]) -> Iterator[Res
         "hooks": installed.check_hooks,
         "capture": lambda each: capture.check_capture(each, read_only=access.read_only),
         "outbox": capture.check_outbox,
-        "doubles": lambda each: doubles.check_doubles(each, known),
+        "doubles": lambda each: duplicates.check_doubles(each, known),
     }
     for name, run in checks.items():
         try:

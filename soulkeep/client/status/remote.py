@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from soulkeep.client import blocks, disk
+from soulkeep.client import disk, managed_blocks
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError, Refused
 from soulkeep.client.status.findings import Result, connect_command, list_some, sync_command
@@ -77,4 +77,4 @@ def check_files(connection: Connection, access: Access) -> Iterator[Result]:
 
 def _is_missing(space: Workspace, name: str) -> bool:
     text = disk.read(space.path(name))
-    return text is None or (space.is_shared(name) and blocks.MARKDOWN.split(text)[1] is None)
+    return text is None or (space.is_shared(name) and managed_blocks.MARKDOWN.split(text)[1] is None)

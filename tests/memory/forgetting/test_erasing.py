@@ -19,8 +19,7 @@ from memory.forgetting import erasure
 from memory.forgetting.traces import rewrite_file
 from memory.models import Hiding, Memory, Session
 from presets.wizard import drafts, seeds
-from serving import erasure_cleanup
-from serving.backups import disk, restoring, saving
+from soulkeep.backups import disk, erasure_cleanup, restoring, saving
 from tests.conftest import Api
 from tests.memory.forgetting.test_erasure import traces
 from tests.memory.talk import everything_for, found, read, say, talk

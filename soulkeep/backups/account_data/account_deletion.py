@@ -1,0 +1,80 @@
+"""Erasing an account with all that it owns."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from django.db import DatabaseError, OperationalError, transaction
+from django.db.models import Q
+from redis import RedisError
+
+from identity import scope
+from identity.actors import Actor
+from identity.errors import Conflict, Invalid, Refusal, cause
+from identity.models import Soul, User
+from memory.forgetting.traces import leave_no_bytes
+from soulkeep.backups import tables
+from soulkeep.backups.account_data import backups, caches, rows
+from transfer.importers import uploads
+
+logger = logging.getLogger(__name__)
+
+_ATTEMPTS = 3
+_ADMINS = Q(is_active=True, is_staff=True, is_superuser=True)
+
+
+def confirmation(user: User) -> str:
+    return f"erase {user.username}"
+
+
+def is_last_admin(actor: Actor) -> bool:
+    return actor.is_admin and not User.objects.filter(_ADMINS).exclude(pk=actor.user.pk).exists()
+
+
+def erase(actor: Actor, password: str, typed: str) -> list[str]:
+    """Return the places that could not be cleared, once the rows are gone."""
+    actor.require_person()
+    user = actor.user
+    if not user.check_password(password):
+        raise Invalid("That is not your password. Nothing was erased.", code="wrong_password")
+    if typed.strip() != confirmation(user):
+        raise Invalid(
+            f"Type “{confirmation(user)}” to confirm. Nothing was erased.", code="needs_confirmation"
+        )
+    with scope.owner(user.pk):
+        souls = list(Soul.objects.select_related("owner"))
+    _erase_rows(user)
+    left = []
+    places: dict[str, Callable[[], None]] = {
+        "an upload, which expires within the hour": partial(uploads.forget, user.pk),
+        "the cache, which expires within the hour": partial(caches.forget, souls),
+    }
+    for place, clear in places.items():
+        try:
+            clear()
+        except (DatabaseError, OSError, RedisError, Refusal) as error:
+            logger.warning("Account %s is erased, but not from %s: %s", user.pk, place, cause(error))
+            left.append(place)
+    return left
+
+
+def _erase_rows(user: User) -> None:
+    for _ in range(_ATTEMPTS):
+        # Their agents may be writing, and lock the same rows in another order.
+        # All owners, since the first of two approvals that they gave lapses on others' proposals too.
+        with suppress(OperationalError), scope.all_owners(), transaction.atomic():
+            # The admins as well, or the last two could each leave because the other is there.
+            held = User.objects.filter(_ADMINS | Q(pk=user.pk)).order_by("pk")
+            admins = [each for each in held.select_for_update(no_key=True) if Actor(each).is_admin]
+            if admins == [user]:
+                raise Conflict("You are the last admin. Make someone else an admin first.", code="last_admin")
+            # This lock also holds back a row that is about to point at the account.
+            User.objects.select_for_update().filter(pk=user.pk).first()
+            leave_no_bytes(user.pk)
+            backups.erase_later(user)
+            rows.delete(user, tables.State())
+            return
+    raise Conflict(
+        "The database is too busy, or its disk is full. Nothing was erased. Try again.", code="busy"
+    )

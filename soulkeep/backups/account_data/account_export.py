@@ -1,0 +1,25 @@
+from typing import IO
+
+from identity import scope
+from identity.actors import Actor
+from identity.models import Token, User
+from identity.rls.policies import owned_models
+from soulkeep.backups import archive_format, tables
+from soulkeep.backups.account_data.rows import sign_ins
+
+
+def write(actor: Actor, file: IO[bytes]) -> None:
+    """Write the person's rows as a backup has them, without the hashes of their password and tokens."""
+    actor.require_person()
+    user = actor.user
+    with scope.owner(user.pk), tables.snapshot():
+        rows = {User._meta.db_table: tables.read(User.objects.filter(pk=user.pk), without=["password"])}
+        for model in owned_models():
+            if model._meta.db_table not in tables.REBUILT:
+                # Not through `objects`, which leaves out hidden memories.
+                own = model._base_manager.filter(owner=user)
+                rows[model._meta.db_table] = tables.read(own, ["digest"] if model is Token else [])
+        for found in sign_ins(user):
+            # What was typed at a failed sign-in may be close to the password.
+            rows[found.model._meta.db_table] = tables.read(found, ["session_hash", "get_data", "post_data"])
+        archive_format.write(file, "soulkeep-owner-data", tables.State().migrations, rows)

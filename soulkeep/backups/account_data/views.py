@@ -1,0 +1,72 @@
+"""Downloading or erasing all of one's own data."""
+
+import tempfile
+from contextlib import ExitStack
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_safe
+
+from identity.errors import Conflict
+from identity.souls import souls
+from identity.views.base import Form, PageRequest, posted, refusals_on, render_form
+from memory.forgetting import pending
+from soulkeep.backups.account_data import account_deletion, account_export
+
+
+@require_safe
+@never_cache
+def download(request: PageRequest) -> FileResponse:
+    # Written whole before it is sent, so that a slow download holds no transaction open.
+    try:
+        with ExitStack() as until_written:
+            file = until_written.enter_context(tempfile.TemporaryFile(dir=settings.SOULKEEP_HOME))
+            account_export.write(request.actor, file)
+            file.seek(0)
+            until_written.pop_all()
+    except OSError as error:
+        raise Conflict(f"The server cannot write your download: {error.strerror}. Tell an admin.") from error
+    name = f"soulkeep-{request.user.username}-{request.user.today}.zip"
+    return FileResponse(file, as_attachment=True, filename=name, content_type="application/zip")
+
+
+class EraseForm(Form):
+    password = forms.CharField(
+        label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+    confirmation = forms.CharField(widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}))
+
+
+@sensitive_post_parameters()
+def erase(request: PageRequest) -> HttpResponse:
+    form = EraseForm(posted(request))
+    form.fields["confirmation"].label = f"Type “{account_deletion.confirmation(request.user)}”"
+    if form.is_valid():
+        with refusals_on(form):
+            left = account_deletion.erase(
+                request.actor, form.cleaned_data["password"], form.cleaned_data["confirmation"]
+            )
+            unfinished = pending.describe(request.user.pk)
+            logout(request)
+            messages.success(request, f"Your account and its data are erased. {unfinished}".strip())
+            for place in left:
+                messages.warning(request, f"Traces may remain in {place}. Tell an admin.")
+            return redirect("sign-in")
+    context = {
+        "souls": souls.listing(request.actor),
+        "last_admin": account_deletion.is_last_admin(request.actor),
+    }
+    return render_form(request, "accounts/erase.html", form, **context)
+
+
+urlpatterns = [
+    path("account/download/", download, name="account-download"),
+    path("account/erase/", erase, name="account-erase"),
+]

@@ -1,0 +1,155 @@
+"""What a restore keeps of the database that it replaces, so that nothing revoked comes back.
+
+`collect` reads it before the rows are deleted, and `apply` enforces it on the backup's rows, in the same
+transaction. Every `Revocation` is carried, even one about something that this backup lacks, since the next
+backup to be restored may have it. For a new kind, write its rows and add a function to `_ENFORCERS`.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from identity.accounts import accounts, revocations
+from identity.models import AccountLink, AuditEntry, Token, User
+from identity.models.accounts import Revocation
+from memory.forgetting import after_restore
+from memory.forgetting.traces import leave_no_bytes
+from soulkeep.backups import tables
+from soulkeep.backups.account_data import rows
+
+Kind = Revocation.Kind
+_RIGHTS = ("is_active", "is_staff", "is_superuser")
+
+
+@dataclass(frozen=True)
+class Carryover:
+    revocations: list[Revocation]
+    open_links: set[str]
+    """The hashes of the one-time links that have been neither used nor replaced."""
+    account_entries: dict[str, list[AuditEntry]]
+    """By the hash of the account."""
+
+
+def collect() -> Carryover:
+    entries = defaultdict(list)
+    for entry in AuditEntry.objects.filter(soul=None).select_related("owner").order_by("pk"):
+        entries[revocations.digest_account(entry.owner)].append(entry)
+    return Carryover(
+        [*Revocation.objects.all(), *_read_access()],
+        set(AccountLink.objects.values_list("digest", flat=True)),
+        dict(entries),
+    )
+
+
+def _read_access() -> Iterator[Revocation]:
+    for digest, at in Token.objects.values_list("digest", "revoked_at"):
+        if at:
+            yield Revocation(kind=Kind.TOKEN, digest=digest, at=at)
+    for user in User.objects.all():
+        digest, rights = revocations.digest_account(user), {name: getattr(user, name) for name in _RIGHTS}
+        password = {"hash": user.password}
+        yield Revocation(kind=Kind.PASSWORD, digest=digest, at=_password_time(user), values=password)
+        yield Revocation(kind=Kind.ROLE, digest=digest, at=_role_time(user), values=rights)
+
+
+def _password_time(user: User) -> datetime:
+    """Where no change was recorded, the last time that the password is known to have held."""
+    return user.password_changed_at or user.last_login or user.date_joined
+
+
+def _role_time(user: User) -> datetime:
+    return user.role_changed_at or user.date_joined
+
+
+def apply(carried: Carryover) -> list[str]:
+    """Return a sentence for each way in which the result differs from the backup."""
+    revocations.record(carried.revocations)
+    notes = [note for enforce in _ENFORCERS for note in enforce()]
+    spent = [link.pk for link in AccountLink.objects.all() if link.digest not in carried.open_links]
+    AccountLink.objects.filter(pk__in=spent).delete()
+    _add_account_entries(carried.account_entries)
+    return notes
+
+
+def _accounts_with(kind: Revocation.Kind) -> Iterator[tuple[User, Revocation]]:
+    found = {each.digest: each for each in Revocation.objects.filter(kind=kind)}
+    for user in list(User.objects.order_by("pk")):
+        if revocation := found.get(revocations.digest_account(user)):
+            yield user, revocation
+
+
+def _erase_accounts() -> Iterator[str]:
+    erased = [user for user, _ in _accounts_with(Kind.ACCOUNT)]
+    if erased:
+        state = tables.State()
+        for user in erased:
+            leave_no_bytes(user.pk)
+            rows.delete(user, state)
+        yield f"Accounts that stay erased: {len(erased):,}."
+
+
+def _revoke_tokens() -> Iterator[str]:
+    revoked = Revocation.objects.filter(kind=Kind.TOKEN)
+    times = dict(revoked.values_list("digest", "at"))
+    revived = Token.objects.filter(revoked_at=None, digest__in=revoked.values("digest"))
+    for token in list(revived.select_related("soul").order_by("pk")):
+        Token.objects.filter(pk=token.pk).update(revoked_at=times[token.digest])
+        AuditEntry.objects.create(
+            owner_id=token.owner_id,
+            soul=token.soul,
+            actor="a restore",
+            verb=AuditEntry.Verb.TOKEN_REVOKED,
+            subject=token.name,
+        )
+        yield f"The token {token.name} of {token.soul.slug} stays revoked."
+
+
+def _keep_passwords() -> Iterator[str]:
+    for user, latest in _accounts_with(Kind.PASSWORD):
+        if latest.at >= _password_time(user) and latest.values["hash"] != user.password:
+            User.objects.filter(pk=user.pk).update(
+                password=latest.values["hash"], password_changed_at=latest.at
+            )
+            yield f"{user} keeps the password that was set after the backup."
+        # The account's row now says as much, and a hash left here would outlive the next change.
+        latest.delete()
+
+
+def _remove_roles() -> Iterator[str]:
+    """Rights are only taken away: a restore may be meant to undo a grant."""
+    for user, latest in _accounts_with(Kind.ROLE):
+        lost = [name for name in _RIGHTS if getattr(user, name) and not latest.values[name]]
+        if lost and latest.at >= _role_time(user):
+            for name in lost:
+                setattr(user, name, False)
+            user.save(update_fields=lost)
+            if "is_staff" in lost:
+                user.groups.remove(accounts.moderators())
+            yield f"{user} keeps the lower role: {accounts.describe_role(user)}."
+
+
+def _erase_words() -> Iterator[str]:
+    count = after_restore.erase_again()
+    if count:
+        yield f"Memories, messages and other records whose erased words stay erased: {count:,}."
+
+
+_ENFORCERS: tuple[Callable[[], Iterator[str]], ...] = (
+    _erase_accounts,
+    _revoke_tokens,
+    _keep_passwords,
+    _remove_roles,
+    _erase_words,
+)
+
+
+def _add_account_entries(carried: dict[str, list[AuditEntry]]) -> None:
+    """Or a restore would wipe the trace of a password link, and the notice of it."""
+    present = set(AuditEntry.objects.filter(soul=None).values_list("owner_id", "created_at", "verb"))
+    AuditEntry.objects.bulk_create(
+        AuditEntry(owner=user, created_at=it.created_at, actor=it.actor, verb=it.verb, subject=it.subject)
+        for user in User.objects.order_by("pk")
+        for it in carried.get(revocations.digest_account(user), [])
+        if (user.pk, it.created_at, it.verb) not in present
+    )

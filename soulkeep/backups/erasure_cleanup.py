@@ -1,0 +1,102 @@
+"""The slow part of erasing, which the worker does once for many erasures: rewriting files."""
+
+import logging
+from pathlib import Path
+
+from filelock import FileLock
+
+from identity.errors import cause
+from memory.forgetting import pending, traces
+from soulkeep.backups import disk, erasure, jobs
+from soulkeep.backups.account_data import backups
+from soulkeep.backups.account_data.backups import ErasedAccount
+from soulkeep.backups.erasure import ErasedWords
+
+logger = logging.getLogger(__name__)
+
+ABANDONED_SECONDS = 3600
+"""An erasure that has not committed by then was rolled back."""
+
+
+def is_due() -> bool:
+    return _are_backups_due() or traces.is_rewrite_due()
+
+
+def run_due() -> None:
+    # Or a second worker would repeat the rewrite that the first is doing.
+    with FileLock(pending.folder().with_suffix(".lock")):
+        if traces.is_rewrite_due():
+            traces.rewrite_file()
+        if _are_backups_due():
+            rewrite_backups()
+
+
+def _are_backups_due() -> bool:
+    return any(map(pending.is_due, pending.list_jobs("words", "account")))
+
+
+def rewrite_backups() -> list[str]:
+    """Do every pending job. Return the names of the backups that failed, whose jobs stay pending."""
+    failed = []
+    with disk.workroom() as workroom:
+        committed = _read_committed()
+        for draft in disk.folder().glob(disk.DRAFTS) if committed else ():
+            draft.unlink(missing_ok=True)
+        for path in disk.list_automatic():
+            erasures = [erased for names, erased in committed.values() if path.name in names]
+            try:
+                _rewrite(path, erasures, workroom)
+            except Exception as error:
+                # Whatever is wrong with one file must not keep the words in the others.
+                logger.warning(
+                    "The backup %s may still hold what was erased, since it could not be rewritten: %s."
+                    " Mend the cause, or delete it.",
+                    path.name,
+                    cause(error),
+                )
+                failed.append(path.name)
+        for job, (names, _) in committed.items():
+            if set(names).isdisjoint(failed):
+                pending.finish(job)
+            else:
+                pending.failure_file(job).touch()
+    return failed
+
+
+def _rewrite(path: Path, erasures: list[ErasedWords | ErasedAccount], workroom: Path) -> None:
+    words = [each for each in erasures if isinstance(each, ErasedWords)]
+    accounts = [each for each in erasures if isinstance(each, ErasedAccount)]
+    if words:
+        erasure.rewrite(path, words)
+    if accounts:
+        backups.rewrite(path, accounts, workroom)
+
+
+def _read_committed() -> dict[Path, tuple[list[str], ErasedWords | ErasedAccount]]:
+    """By job, the names of its backups and what is to go from them."""
+    committed: dict[Path, tuple[list[str], ErasedWords | ErasedAccount]] = {}
+    for path in pending.list_jobs("words", "account"):
+        job, is_old = jobs.read(path), pending.measure_age(path) > ABANDONED_SECONDS
+        if job is None:
+            if is_old:
+                _report_unreadable(path)
+            continue
+        erased = ErasedWords(**job.erased) if path.suffix == ".words" else ErasedAccount(**job.erased)
+        if erased.is_committed():
+            committed[path] = job.backups, erased
+        elif is_old:
+            pending.finish(path)
+    return committed
+
+
+def _report_unreadable(job: Path) -> None:
+    # An empty one is from a crash or a full disk, before its erasure could commit.
+    if not job.stat().st_size or not disk.list_automatic():
+        pending.finish(job)
+        return
+    logger.warning(
+        "The automatic backups may still hold what was erased, since %s cannot be decrypted."
+        " Put back the earlier secret key, or delete those backups.",
+        job.name,
+    )
+    pending.failure_file(job).touch()

@@ -1,0 +1,163 @@
+"""Putting a backup in place of all that the database holds, in one transaction, beside a running server."""
+
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from django.apps import apps
+from django.core.management import call_command
+from django.db import DatabaseError, OperationalError, connection, transaction
+from django.db.models import F, Max
+
+from identity import scope
+from identity.errors import Conflict, Invalid, Refusal, cause
+from identity.models import Secret, Soul, User, Webhook
+from inference import encryption
+from inference.models import Route
+from memory.forgetting import traces
+from memory.models import Store
+from soulkeep.backups import carryover, disk, saving, staging, tables
+from soulkeep.backups.archive_format import Archive, Manifest
+
+LOCK_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Checked:
+    manifest: Manifest
+    """Of the file that was given."""
+    archive: Archive
+    """Its rows as this release has them."""
+    warnings: list[str]
+
+
+@dataclass
+class Restored:
+    replaced: Path | None = None
+    """The backup of what was replaced, if there was anything."""
+    carried_over: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+@contextmanager
+def checked(path: Path) -> Iterator[Checked]:
+    """Load the whole backup on the side, and bring it up to this release. The database is not opened."""
+    with ExitStack() as stack:
+        try:
+            given = archive = Archive(stack.enter_context(path.open("rb")))
+        except OSError as error:
+            raise Invalid(f"Cannot read {path}: {error.strerror}.", code="cannot_read") from error
+        with _changing_nothing("The backup could not be checked"):
+            workroom = stack.enter_context(disk.workroom())
+            with staging.staged(given, workroom) as state:
+                if not state.is_current:
+                    call_command("migrate", interactive=False, verbosity=0)
+                    saving.save(migrated := workroom / "migrated.zip")
+                    archive = Archive(stack.enter_context(migrated.open("rb")))
+                warnings = list(_unreadable_secrets())
+        yield Checked(given.manifest, archive, warnings)
+
+
+def _unreadable_secrets() -> Iterator[str]:
+    sealed = "was saved under another secret key. Put that installation's secret_key in the data folder, or"
+    for route in Route.objects.order_by("name"):
+        if encryption.unseal(route.sealed_key) is None:
+            yield f"The key of the route {route.name} {sealed} enter the key again in the admin."
+    if any(encryption.unseal(secret.sealed) is None for secret in Secret._base_manager.order_by("pk")[:100]):
+        yield f"Masked text {sealed} it cannot be restored."
+    if any(encryption.unseal(webhook.sealed_secret) is None for webhook in Webhook.objects.all()):
+        yield f"The webhook's secret {sealed} make a new secret in the admin."
+
+
+def restore(backup: Checked, *, overwrite: bool = False) -> Restored:
+    state, result = tables.State(), Restored()
+    with _changing_nothing("The backup could not be restored"), scope.all_owners(), transaction.atomic():
+        _hold_writers(state)
+        if state.has_data():
+            if not overwrite:
+                raise Conflict(
+                    "This installation has data. To replace all of it, add --overwrite;"
+                    " a backup of it is then kept in the data folder.",
+                    code="not_empty",
+                )
+            result = _overwrite(backup, state)
+        else:
+            _replace_rows(backup, state)
+    # Here, since there may be no worker.
+    if not traces.rewrite_file():
+        result.warnings.append(
+            "The database was too busy or the disk too full to rewrite its file, which may hold traces"
+            " of what stays erased. The worker tries again."
+        )
+    return result
+
+
+def _overwrite(backup: Checked, state: tables.State) -> Restored:
+    # Under the lock, so that every write that was acknowledged is in it.
+    replaced = saving.new_name(disk.folder(), "before-restore")
+    saving.save(replaced)
+    reached = Store.objects.aggregate(highest=Max("version"))["highest"]
+    carried, had_admin = carryover.collect(), _has_admin()
+    _replace_rows(backup, state)
+    result = Restored(replaced, carryover.apply(carried))
+    if reached is not None:
+        _retire_indexes(reached + 1)
+    if had_admin and not _has_admin():
+        result.warnings.append("There is no admin. Start `soulkeep serve` again for a link that creates one.")
+    return result
+
+
+def _has_admin() -> bool:
+    return User.objects.filter(is_active=True, is_superuser=True).exists()
+
+
+def _replace_rows(backup: Checked, state: tables.State) -> None:
+    # Not TRUNCATE, which would stop readers, and show empty tables to a backup that is under way.
+    for name in state.tables:
+        tables.run(f"DELETE FROM {tables.quoted(name)}")
+    staging.load(backup.archive, state)
+
+
+def _hold_writers(state: tables.State) -> None:
+    """On SQLite the transaction has done so already."""
+    if connection.vendor != "postgresql":
+        return
+    deadline = time.monotonic() + LOCK_SECONDS
+    # Sooner than PostgreSQL looks for deadlocks, so that this gives way, and no request is ended.
+    tables.run("SET LOCAL lock_timeout = '100ms'")
+    while True:
+        try:
+            with transaction.atomic():
+                tables.run(f"LOCK TABLE {', '.join(map(tables.quoted, state.tables))} IN EXCLUSIVE MODE")
+            break
+        except OperationalError as error:
+            if getattr(error.__cause__, "sqlstate", "") not in ("55P03", "40P01"):
+                raise
+            if time.monotonic() > deadline:
+                message = "The database is too busy. Nothing was changed. Stop Soulkeep, and try again."
+                raise Conflict(message, code="busy") from error
+    tables.run("SET LOCAL lock_timeout = DEFAULT")
+
+
+def _retire_indexes(offset: int) -> None:
+    """Move every store's clock past all that a running process has seen, which then reads it afresh.
+
+    Bootstraps and tokens need nothing: they are cached under what the database says at each request.
+    """
+    Store.objects.bulk_create(
+        Store(owner_id=soul.owner_id, soul=soul) for soul in Soul.objects.filter(store=None)
+    )
+    for model in apps.get_app_config("memory").get_models():
+        if any(each.name == "version" for each in model._meta.concrete_fields):
+            model._base_manager.update(version=F("version") + offset)
+    Store.objects.update(erased_version=F("version"))
+
+
+@contextmanager
+def _changing_nothing(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except (DatabaseError, OSError, staging.Misfit) as error:
+        raise Refusal(f"{failure}: {cause(error)}. Nothing was changed.", code="failed") from error

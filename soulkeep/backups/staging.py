@@ -1,0 +1,102 @@
+"""Opening a backup in a SQLite database of its own, where it can be checked and migrated at no risk."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.contrib.contenttypes.models import ContentType
+from django.core.exceptions import ValidationError
+from django.db import DEFAULT_DB_ALIAS, DataError, IntegrityError, connection, connections, transaction
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.utils import ConnectionHandler
+
+from identity import scope
+from identity.errors import TooLarge, cause
+from identity.limits import MIB
+from soulkeep.backups import tables
+from soulkeep.backups.archive_format import Archive, Damaged, Manifest, TooNew
+
+
+class Misfit(Exception):
+    """The database would not take a table's rows."""
+
+
+@contextmanager
+def standing_in(path: Path, *, durable: bool = True) -> Iterator[None]:
+    """Make a SQLite file this thread's database. Under a second alias, migrations would not find it."""
+    options = {} if durable else {"init_command": "PRAGMA synchronous=OFF"}
+    settings = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}
+    other = ConnectionHandler({DEFAULT_DB_ALIAS: settings}).create_connection(DEFAULT_DB_ALIAS)
+    usual, connections[DEFAULT_DB_ALIAS] = connections[DEFAULT_DB_ALIAS], other
+    try:
+        with scope.all_owners():
+            yield
+    finally:
+        connections[DEFAULT_DB_ALIAS] = usual
+        other.close()
+        ContentType.objects.clear_cache()
+
+
+@contextmanager
+def staged(archive: Archive, workroom: Path) -> Iterator[tables.State]:
+    """Run the block on the backup's rows, in tables as the release that made it had them."""
+    if archive.unpacked_bytes > (free := shutil.disk_usage(workroom).free):
+        raise TooLarge(
+            f"This backup unpacks to {archive.unpacked_bytes // MIB:,} MiB, and the data folder's disk has"
+            f" {free // MIB:,} MiB free. Make room, if it really is that large."
+        )
+    migrations = _migrations(archive.manifest)
+    archive.verify()
+    path = workroom / "staged.sqlite3"
+    path.unlink(missing_ok=True)
+    with standing_in(path, durable=False):
+        recorder = MigrationRecorder(connection)
+        for app, name in migrations:
+            recorder.record_applied(app, name)
+        state = tables.State()
+        if not state.kept or state.kept.keys() != archive.manifest.tables.keys():
+            raise Damaged("its tables are not those of the migrations that it names")
+        with connection.schema_editor() as editor:
+            for model in state.tables.values():
+                if not model._meta.auto_created:
+                    editor.create_model(model)
+        try:
+            with transaction.atomic():
+                load(archive, state)
+        except Misfit as misfit:
+            raise Damaged(misfit) from misfit
+        yield state
+
+
+def _migrations(manifest: Manifest) -> set[tuple[str, str]]:
+    loader = MigrationLoader(None)
+    named = {(app, name) for app, _, name in (each.partition(".") for each in manifest.migrations)}
+    if unknown := sorted(named - loader.disk_migrations.keys()):
+        raise TooNew(f"{manifest.release}, with the migration {'.'.join(unknown[0])}")
+    for key in named & loader.graph.nodes.keys():
+        if not {parent.key for parent in loader.graph.node_map[key].parents} <= named:
+            raise Damaged(f"it names the migration {'.'.join(key)} without those before it")
+    return named | {key for key in loader.disk_migrations if key[0] in tables.LEFT_OUT}
+
+
+def load(archive: Archive, state: tables.State) -> None:
+    """Fill empty tables, inside a transaction. Their order is free, since foreign keys are checked last."""
+    for name, model in state.kept.items():
+        with _fitting(name):
+            tables.insert(model, archive.rows(name))
+            tables.skip_ids(model, archive.manifest.tables[name].last_id)
+    with _fitting("one table and another"):
+        connection.check_constraints()
+
+
+@contextmanager
+def _fitting(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (
+        *(DataError, IntegrityError, ValidationError),
+        *(OverflowError, RecursionError, TypeError, ValueError),
+    ) as error:
+        raise Misfit(f"the rows of {name} do not fit ({cause(error)})") from error

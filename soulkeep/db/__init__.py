@@ -1,0 +1,1 @@
+"""Additions to the SQLite and PostgreSQL backends."""

@@ -1,0 +1,1 @@
+"""The Celery worker, its scheduler and its broker."""

@@ -1,0 +1,1 @@
+"""The web server, and what is done around every request."""

@@ -1,0 +1,68 @@
+"""A log line and a measurement for each request, taken outside Django so that they cover `/mcp` too."""
+
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from http import HTTPMethod
+from typing import Any
+
+from django.conf import settings
+
+logger = logging.getLogger("soulkeep.traffic")
+
+Application = Callable[..., Awaitable[None]]
+
+VISIT = "soulkeep.visit"
+PROBES = ("/healthz", "/readyz", "/metrics")
+
+
+@dataclass
+class Visit:
+    """Carried in the ASGI scope, for whoever routes the request to fill in."""
+
+    route: str = "other"
+    status: int = 500
+
+
+def name_route(scope: dict[str, Any], route: str) -> None:
+    if visit := scope.get(VISIT):
+        visit.route = route
+
+
+def observed(application: Application) -> Application:
+    if not (settings.SOULKEEP_METRICS_TOKEN or logger.isEnabledFor(logging.INFO)):
+        return application
+
+    async def observe(scope: dict[str, Any], receive: Any, send: Any) -> None:
+        if scope["type"] != "http":
+            return await application(scope, receive, send)
+        visit, started = Visit(), time.perf_counter()
+
+        async def note_status(message: dict[str, Any]) -> None:
+            visit.status = message.get("status", visit.status)
+            await send(message)
+
+        try:
+            return await application({**scope, VISIT: visit}, receive, note_status)
+        finally:
+            _record(scope, visit, time.perf_counter() - started)
+
+    return observe
+
+
+def _record(scope: dict[str, Any], visit: Visit, seconds: float) -> None:
+    method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
+    if settings.SOULKEEP_METRICS_TOKEN:
+        from soulkeep.web import metrics
+
+        metrics.count(method, visit.route, visit.status, seconds)
+    if visit.route not in PROBES or visit.status != 200:
+        fields = {
+            "method": method,
+            "route": visit.route,
+            "status": visit.status,
+            "ms": round(seconds * 1000, 1),
+            "client": (scope.get("client") or [""])[0],
+        }
+        logger.info("%s %s %d in %.1f ms from %s", *fields.values(), extra={"fields": fields})

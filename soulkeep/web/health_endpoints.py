@@ -1,0 +1,74 @@
+"""What a supervisor, a load balancer and Prometheus ask."""
+
+import time
+from functools import cache
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.db import DatabaseError, connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.utils.crypto import constant_time_compare
+
+from api.rest import errors
+from soulkeep.db.postgresql_timeout import database_deadline
+from soulkeep.jobs import liveness
+
+DATABASE_SECONDS = 2
+
+
+def _no_database() -> HttpResponse:
+    return errors.response(
+        503, "database_unavailable", "The database does not answer. Run `soulkeep doctor`."
+    )
+
+
+@login_not_required
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        with database_deadline(DATABASE_SECONDS), connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except DatabaseError:
+        return _no_database()
+    return JsonResponse({"status": "ok"})
+
+
+@login_not_required
+def ready(request: HttpRequest) -> HttpResponse:
+    """Work waits in its rows for the broker and a worker, so a process without them can still serve."""
+    release = _release()
+    try:
+        rows = MigrationRecorder(connection).migration_qs.filter(app__in=release.migrated_apps)
+        with database_deadline(DATABASE_SECONDS):
+            applied = set(rows.values_list("app", "name"))
+    except DatabaseError:
+        return _no_database()
+    if applied != set(release.disk_migrations):
+        message = "The database is not at this release's migrations. Restart with the newest release."
+        return errors.response(503, "other_release", message)
+    last = liveness.last()
+    working = last is not None and time.time() - last < liveness.STALE_SECONDS
+    return JsonResponse(
+        {"status": "ok", "broker": "down" if last is None else "ok", "worker": "ok" if working else "silent"}
+    )
+
+
+@cache
+def _release() -> MigrationLoader:
+    return MigrationLoader(None)
+
+
+@login_not_required
+def metrics(request: HttpRequest) -> HttpResponse:
+    if not settings.SOULKEEP_METRICS_TOKEN:
+        raise Http404
+    expected = f"Bearer {settings.SOULKEEP_METRICS_TOKEN}"
+    if not constant_time_compare(request.headers.get("Authorization", ""), expected):
+        return errors.response(401, "unauthenticated", "Send SOULKEEP_METRICS_TOKEN as a bearer token.")
+    from prometheus_client.exposition import choose_encoder
+
+    from soulkeep.web.metrics import registry
+
+    encode, content_type = choose_encoder(request.headers.get("Accept", ""))
+    return HttpResponse(encode(registry), content_type=content_type)
