@@ -97,7 +97,8 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
     from presets import catalog, derivation
     from presets.derivation.suggestions import READ_CHARS
     from presets.prose import compose
-    from serving import bootstrap, health, observing
+    from serving import health, observation_replies
+    from serving.bootstrap import bootstrap
     from textlib import diffs
     from transfer.importers import applying, archive_reader, planning
 
@@ -137,7 +138,7 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
         health.examine(actor, soul)
 
     def observe(soul: Any) -> None:
-        observing.observe(actor, soul, prose(200, seed=-1)).observation.delete()
+        observation_replies.observe(actor, soul, prose(200, seed=-1)).observation.delete()
 
     def draft(phrase: str, chars: int) -> None:
         text = "".join(map(phrase.format, range(chars)))[:chars]

@@ -15,14 +15,14 @@ USUAL_PATH = {"settings_in_identity": "self/identity.md"}
 
 
 def is_found(code: str, case: str | list[str]) -> bool:
-    from serving.health import contents, english, texts
+    from serving.health import content_checks, english, texts
 
     names = english.Names("Juno", ("sam",))
     path, text = (USUAL_PATH.get(code, "self/memory/note.md"), case) if isinstance(case, str) else case
     if code == "self_knowledge_in_memory":
-        return any(contents.of_memories([(1, text, False)], names, self_space=True))
-    found = contents.of_file(
-        path, text, texts.read(text), contents.Surroundings(names, lambda target: target)
+        return any(content_checks.of_memories([(1, text, False)], names, self_space=True))
+    found = content_checks.of_file(
+        path, text, texts.read(text), content_checks.Surroundings(names, lambda target: target)
     )
     return any(finding.code == code for finding in found)
 

@@ -14,7 +14,8 @@ from identity.actors import Actor
 from inference.llm.response import Answer, Message, ToolCall
 from memory import models
 from memory.forgetting import hiding
-from serving import bootstrap, sections, turns
+from serving import turns
+from serving.bootstrap import bootstrap, sections
 from serving.interfaces import Interface
 from serving.models import Step, Turn
 

@@ -18,7 +18,7 @@ from identity.proposals import proposals, reviews
 from identity.proposals.review_details import Review
 from inference.llm import routes
 from inference.models import Route
-from serving import bootstrap, sections
+from serving.bootstrap import bootstrap, sections
 
 MAX_TOKENS = 1000
 # A trial keeps its request's thread until both answers are in, and the pool has 16.

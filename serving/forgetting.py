@@ -10,10 +10,10 @@ from identity.models import Opinion
 from memory.forgetting.removal import Removal
 from memory.forgetting.similar_sentences import Likeness, Statements
 from memory.models import Message
-from serving import secrets
+from serving import masked_secrets
+from serving.bootstrap.working_memory import inbox
 from serving.models import Receipt, Reply, Run, Source, Step, Surfacing, Turn
 from serving.turns.history import UNANSWERED
-from serving.working_memory import inbox
 
 RUN_NOTE = "Its text was erased, since it drew on words that were hidden or erased."
 _TEXT_FIELDS = ("text", "source", "quote", "summary", "precis", "handoff")
@@ -32,7 +32,7 @@ def clear_copies(removed: Removal) -> None:
     for receipt in Receipt.objects.filter(token__soul=removed.soul):
         _save_changed(receipt, body=cleaner.clean(receipt.body))
     if removed.erases:
-        secrets.delete_unused(removed.soul, masking.tags(removed.words))
+        masked_secrets.delete_unused(removed.soul, masking.tags(removed.words))
         _clear_opinions(removed)
 
 

@@ -12,7 +12,7 @@ urlpatterns = [
     path("", include("identity.views.urls")),
     path("", include("presets.views.urls")),
     path("souls/<slug:slug>/", include("memory.views.urls")),
-    path("", include("serving.pages.urls")),
+    path("", include("serving.views.urls")),
     path("", include("transfer.views.urls")),
     path("", include("chat.views.chat")),
     path("", include("soulkeep.backups.account_data.views")),

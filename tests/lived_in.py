@@ -24,7 +24,7 @@ from memory.sessions import sessions
 from presets.models import Seed, Tailoring
 from presets.wizard import drafts
 from serving.models import Heartbeat, Import, Receipt, Reply, Run, Source, Step, Told
-from serving.turns import running
+from serving.turns import lifecycle
 from tests.identity.deciding import approve, sent, under
 
 IDENTITY = "# {name}\n\nI keep things in order.\n\n## What I value\n\n- I never diagnose.\n"
@@ -114,9 +114,9 @@ def _memories(actor, agent, soul, who):
 
 def _conversation(agent, soul, who, proposal):
     session, _ = sessions.start(agent, soul, "first", "garden")
-    turn = running.start(agent, soul, session.pk, "Where do I keep bees, in Lisbon?")
+    turn = lifecycle.start(agent, soul, session.pk, "Where do I keep bees, in Lisbon?")
     bees = soul.memories.earliest("pk")
-    turn = running.finish(agent, soul, session.pk, turn.pk, f"In Lisbon, {who}.", [bees.pk])
+    turn = lifecycle.finish(agent, soul, session.pk, turn.pk, f"In Lisbon, {who}.", [bees.pk])
     reply = _row(Reply, soul, turn=turn, state="done")
     _row(Step, soul, reply=reply, round=1, tool="propose", arguments=f'"{who}"', proposal=proposal)
     sessions.add_message(agent, soul, session.pk, "user", f"Off the record, {who} cannot swim.")

@@ -12,7 +12,8 @@ from identity.errors import Invalid
 from identity.files import files, paths, roles
 from identity.models import Soul
 from memory.memories import activity_days, memories
-from serving import bootstrap, sections, self_knowledge
+from serving import self_knowledge
+from serving.bootstrap import bootstrap, sections
 from serving.interfaces import Interface
 from transfer import export_omissions, platforms, vault
 from transfer.importers.plans import Note

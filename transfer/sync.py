@@ -8,7 +8,7 @@ from identity.accounts import tokens
 from identity.actors import Actor
 from identity.files import paths, revisions, roles
 from identity.models import Soul
-from serving import sections
+from serving.bootstrap import sections
 from serving.interfaces import Interface, is_read_only
 from textlib.alignment import changes
 from textlib.length import utf16_units

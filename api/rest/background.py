@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from api.rest.base import AgentView
 from api.rest.formats import ClockTime, Id, Moment, PageQuery, Text
 from serving import models
-from serving.unprompted import inbox, questions, runs, switch
+from serving.background import inbox, preferences, questions, runs
 
 
 class Unprompted(serializers.Serializer[models.Heartbeat]):
@@ -60,7 +60,7 @@ class UnpromptedView(AgentView):
 
     def get(self, request: Request) -> Response:
         """Whether unprompted work is on. Only the owner can change this, on the soul's page."""
-        return self.answer(switch.get(self.actor, self.soul))
+        return self.answer(preferences.get(self.actor, self.soul))
 
 
 class RunList(AgentView):

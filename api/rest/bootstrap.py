@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from api.rest.base import AgentView
 from api.rest.formats import MarkdownRenderer, OptionalText
 from identity.accounts import tokens
-from serving import bootstrap
+from serving.bootstrap import bootstrap
 
 
 class BootstrapQuery(serializers.Serializer[Any]):

@@ -16,7 +16,7 @@ from identity.proposals import proposal_groups, proposals
 from identity.souls import observations
 from identity.souls.recurring_observations import Group
 from presets import first_meeting
-from serving import observing
+from serving import observation_replies
 
 STATUSES = models.Proposal.Status.choices
 _EDIT = ("content", "replace", "with", "append")
@@ -41,7 +41,7 @@ class Recurrence(serializers.Serializer[Group]):
         )
 
 
-class Observed(serializers.Serializer[observing.Observed]):
+class Observed(serializers.Serializer[observation_replies.Observed]):
     id = Id(source="observation.pk")
     text = Text(source="observation.text")
     created_at = serializers.DateTimeField(source="observation.created_at")
@@ -160,7 +160,7 @@ class ObservationList(AgentView):
     @extend_schema(responses={201: Observed})
     def post(self, request: Request) -> Response:
         """Record something that you noticed about how you work, to cite in a proposal."""
-        observed = observing.observe(self.actor, self.soul, **self.body(Observation))
+        observed = observation_replies.observe(self.actor, self.soul, **self.body(Observation))
         return Response(Observed(observed).data, 201)
 
 

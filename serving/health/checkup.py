@@ -14,7 +14,7 @@ from identity.files import files, paths, roles
 from identity.models import Goal, Revision, SelfFile, Soul
 from identity.souls import goals
 from memory.sessions import sessions
-from serving.health import contents, english, findings, layout, suspects, texts
+from serving.health import content_checks, english, findings, layout_checks, memory_checks, texts
 from serving.health.findings import Finding
 
 LISTED = 50
@@ -31,16 +31,16 @@ _lock = threading.Lock()
 def examine(actor: Actor, soul: Soul) -> list[Finding]:
     actor.require_reader(soul)
     around = surroundings(actor, soul)
-    of_memories = suspects.list_findings(actor, soul, around.names, LISTED)
+    of_memories = memory_checks.list_findings(actor, soul, around.names, LISTED)
     found = chain(_list_for_files(actor, soul, around), of_memories, _of_goals(actor, soul))
     return findings.listed(found, LISTED)
 
 
-def surroundings(actor: Actor, soul: Soul) -> contents.Surroundings:
+def surroundings(actor: Actor, soul: Soul) -> content_checks.Surroundings:
     portrait = files.listing(actor, soul).filter(key=roles.PORTRAIT.pattern)
     opening = portrait.values_list(Left("head__content", PORTRAIT_CHARS), flat=True).first() or ""
     owner = (actor.user.username, *english.pattern("naming").findall(opening)[:2])
-    return contents.Surroundings(english.Names(soul.name, owner), _resolving(actor, soul))
+    return content_checks.Surroundings(english.Names(soul.name, owner), _resolving(actor, soul))
 
 
 def _resolving(actor: Actor, soul: Soul) -> Callable[[str], str | None]:
@@ -54,7 +54,7 @@ def _resolving(actor: Actor, soul: Soul) -> Callable[[str], str | None]:
     return resolve
 
 
-def _list_for_files(actor: Actor, soul: Soul, around: contents.Surroundings) -> list[Finding]:
+def _list_for_files(actor: Actor, soul: Soul, around: content_checks.Surroundings) -> list[Finding]:
     """Kept until the soul's stamp changes, as it does with any file that the soul is served."""
     stamp = Soul.objects.filter(pk=soul.pk).values_list("stamp", flat=True).first()
     state = (stamp, soul.self_space, around.names)
@@ -68,7 +68,7 @@ def _list_for_files(actor: Actor, soul: Soul, around: contents.Surroundings) -> 
     return found
 
 
-def _of_files(actor: Actor, soul: Soul, around: contents.Surroundings) -> Iterator[Finding]:
+def _of_files(actor: Actor, soul: Soul, around: content_checks.Surroundings) -> Iterator[Finding]:
     rows = files.listing(actor, soul).only("path", "key", "head_id", "load", "chars")
     in_use = {paths.shown(file.path, soul.self_space): file for file in sorted(rows, key=lambda f: f.key)}
     starts = {path for path, file in in_use.items() if _is_a_start(file)}
@@ -78,12 +78,12 @@ def _of_files(actor: Actor, soul: Soul, around: contents.Surroundings) -> Iterat
     read = {}
     for path, file in in_use.items():
         if (content := stored.get(file.head_id or 0)) is None:
-            yield from contents.of_size(path, file.chars, file.chars)
+            yield from content_checks.of_size(path, file.chars, file.chars)
         else:
             read[path] = texts.read(content)
-            yield from contents.of_file(path, content, read[path], around)
-    yield from layout.unindexed(in_use, starts, read, around.resolve)
-    yield from layout.similar_names(in_use)
+            yield from content_checks.of_file(path, content, read[path], around)
+    yield from layout_checks.unindexed(in_use, starts, read, around.resolve)
+    yield from layout_checks.similar_names(in_use)
     if unread := len(in_use) - len(read):
         yield findings.in_file("partly_checked", None, files=unread)
 

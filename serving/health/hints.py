@@ -7,7 +7,7 @@ from identity.actors import Actor
 from identity.files import files, paths, revisions, roles
 from identity.models import Soul
 from memory.models import Memory
-from serving.health import checkup, contents, english, findings, layout, texts
+from serving.health import checkup, content_checks, english, findings, layout_checks, texts
 from serving.health.findings import Finding
 
 LISTED = 10
@@ -30,14 +30,14 @@ def hints_for_file(actor: Actor, soul: Soul, path: str, content: str, before: st
 def _added(actor: Actor, soul: Soul, path: str, content: str, before: str | None) -> Iterator[Finding]:
     around = checkup.surroundings(actor, soul)
     new, old = texts.read(content), texts.read(before or "")
-    known = [] if before is None else contents.of_file(path, before, old.without(new), around)
+    known = [] if before is None else content_checks.of_file(path, before, old.without(new), around)
     said_before = {(finding.code, finding.excerpt) for finding in known}
-    for finding in contents.of_file(path, content, new.without(old), around):
+    for finding in content_checks.of_file(path, content, new.without(old), around):
         if (finding.code, finding.excerpt) not in said_before:
             yield finding
-    if before is None and layout.has_a_chosen_name(path):
+    if before is None and layout_checks.has_a_chosen_name(path):
         in_use = files.listing(actor, soul).order_by("key").values_list("path", flat=True)
-        yield from layout.named_like(path, (paths.shown(other, soul.self_space) for other in in_use))
+        yield from layout_checks.named_like(path, (paths.shown(other, soul.self_space) for other in in_use))
 
 
 def hints_for_memories(actor: Actor, soul: Soul, stored: Iterable[Memory]) -> list[Finding]:
@@ -45,6 +45,6 @@ def hints_for_memories(actor: Actor, soul: Soul, stored: Iterable[Memory]) -> li
     actor.require_reader(soul)
     said = {(m.pk, m.text, m.origin == Memory.Origin.OWNER): None for m in stored if not m.pinned}
     names = english.Names(soul.name, (actor.user.username,))
-    found = findings.listed(contents.of_memories(said, names, self_space=soul.self_space), LISTED)
+    found = findings.listed(content_checks.of_memories(said, names, self_space=soul.self_space), LISTED)
     # A reply may be kept as a receipt, where erasing the memory would not find a part of its text.
     return [replace(finding, excerpt="") for finding in found]

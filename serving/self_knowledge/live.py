@@ -19,10 +19,10 @@ from memory import reminders, search
 from memory.curation import findings
 from memory.memories import importance, memories
 from memory.sessions import sessions
-from serving import working_memory
+from serving.background import heartbeat, inbox, preferences, questions, research, runs
+from serving.bootstrap import working_memory
 from serving.self_knowledge.statements import Statement, written
-from serving.turns import choosing, history
-from serving.unprompted import heartbeat, inbox, questions, research, runs, switch
+from serving.turns import history, selection
 
 _SEARCH = {
     "ready": "Search goes by keywords and by meaning.",
@@ -92,11 +92,11 @@ def _approval(soul: Soul) -> Statement:
 
 
 def _unprompted(actor: Actor, soul: Soul) -> Statement:
-    chosen = switch.get(actor, soul)
+    chosen = preferences.get(actor, soul)
     resting, unread = heartbeat.resting(chosen), inbox.unread(actor, soul).count()
     totals = runs.totals(actor, soul)
     state = (
-        f"on: {switch.terms(chosen)}.{_RESTING.get(resting, '')} I may have {questions.PENDING} questions "
+        f"on: {preferences.terms(chosen)}.{_RESTING.get(resting, '')} I may have {questions.PENDING} questions "
         f"pending and ask {questions.A_DAY} a day, each with {research.ROUNDS} rounds of tools "
         f"in {runs.SECONDS} seconds."
         if chosen.on
@@ -177,7 +177,7 @@ def _thresholds() -> Statement:
         "half_life_days": importance.HALF_LIFE,
         "importance_floor": importance.FLOOR,
         "quiet_minutes": settings.SOULKEEP_QUIET_MINUTES,
-        "surfaced_memories": choosing.MOST_MEMORIES,
+        "surfaced_memories": selection.MOST_MEMORIES,
         "fade_turns": history.FADES_AFTER,
         "working_memory_chars": working_memory.MOST_CHARS,
         "decision_days": working_memory.decisions.DECISION_DAYS,

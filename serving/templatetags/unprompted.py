@@ -4,18 +4,18 @@ from django import template
 
 from identity.actors import Actor
 from identity.models import Soul
-from serving.unprompted import inbox, switch
+from serving.background import inbox, preferences
 
 register = template.Library()
 
 
 @register.inclusion_tag("unprompted/summary.html")
 def unprompted_summary(actor: Actor, soul: Soul) -> dict[str, Any]:
-    heartbeat, unread = switch.get(actor, soul), inbox.unread(actor, soul)
+    heartbeat, unread = preferences.get(actor, soul), inbox.unread(actor, soul)
     return {
         "soul": soul,
         "on": heartbeat.on,
-        "terms": switch.terms(heartbeat),
+        "terms": preferences.terms(heartbeat),
         "count": unread.count(),
         "latest": unread.first(),
     }

@@ -4,8 +4,8 @@ import re
 
 from memory.forgetting import marks
 from memory.models import Memory, Message
-from serving.turns import reading
-from serving.turns.reading import Reading
+from serving.turns import message_analysis
+from serving.turns.message_analysis import Reading
 from textlib import sentences
 
 # A longer request has mostly set out its circumstances.
@@ -39,7 +39,7 @@ def is_worth_showing(passage: Memory, message: Reading, subject_terms: set[str])
         answers = passage.context_speaker == Message.Role.ASSISTANT and sentences.is_question(passage.context)
         return tells(text, answers=answers) or bool(_OF_A_REQUEST.search(message.gist))
     # A reply such as "I could not find that" is otherwise found by the question before it.
-    shared = reading.weigh(text).keys() & (message.weights.keys() | subject_terms)
+    shared = message_analysis.weigh(text).keys() & (message.weights.keys() | subject_terms)
     return (bool(shared) or asks_the_assistant(message)) and tells(text)
 
 
@@ -53,7 +53,7 @@ def tells(text: str, *, answers: bool = False) -> bool:
     if len(text) > LONGEST_REQUEST:
         return True
     said = [sentence for line in text.splitlines() for sentence in sentences.split(line)]
-    return any(_states(each) and (answers or not reading.is_small_talk(each)) for each in said)
+    return any(_states(each) and (answers or not message_analysis.is_small_talk(each)) for each in said)
 
 
 def _states(sentence: str) -> bool:
@@ -64,4 +64,4 @@ def _states(sentence: str) -> bool:
     *clauses, last = _CLAUSE_END.split(sentence)
     if clauses and _OWN.match(last.strip()):
         return True
-    return any(reading.is_personal(each) and not _QUESTION.search(each) for each in clauses)
+    return any(message_analysis.is_personal(each) and not _QUESTION.search(each) for each in clauses)

@@ -14,10 +14,10 @@ from memory.search import match_signals
 from memory.search.keywords import Scores
 from memory.search.match_signals import Evidence
 from memory.sessions import sessions
-from serving.turns import history, model, reading, relevance, subjects
-from serving.turns.choosing import Chooser
+from serving.turns import history, llm_prepass, message_analysis, relevance, subjects
 from serving.turns.history import Place
-from serving.turns.reading import Reading, Stance
+from serving.turns.message_analysis import Reading, Stance
+from serving.turns.selection import Chooser
 from serving.turns.subjects import Subject
 
 
@@ -45,22 +45,22 @@ def fast_route() -> Route | None:
 
 
 def run(actor: Actor, soul: Soul, message: str, session_id: int | None, route: Route | None) -> Preview:
-    said = reading.read(message)
+    said = message_analysis.read(message)
     if said.stance == Stance.IDLE:
-        return Preview(said.gist, reading.effort(message, said, False), [])
+        return Preview(said.gist, message_analysis.effort(message, said, False), [])
     place = history.locate(soul, session_id)
     exchanges = history.recent(soul, session_id) if route or said.stance != Stance.STANDS else []
     subject = subjects.of(exchanges)
-    if route and (advice := model.advise(route, said.gist, exchanges, subject.ages)):
+    if route and (advice := llm_prepass.advise(route, said.gist, exchanges, subject.ages)):
         return _as_advised(actor, soul, said, place, subject, advice)
     found = _locally(actor, soul, said, place, subject)
-    return replace(found, effort=reading.effort(message, said, bool(found.memories)))
+    return replace(found, effort=message_analysis.effort(message, said, bool(found.memories)))
 
 
 def _locally(actor: Actor, soul: Soul, said: Reading, place: Place, subject: Subject) -> Preview:
     asked = relevance.asked_terms(said.weights) | subject.weights.keys()
     found = match_signals.gather(
-        actor, soul, said.gist, asked, place.project, is_foreign=reading.is_foreign(said.gist)
+        actor, soul, said.gist, asked, place.project, is_foreign=message_analysis.is_foreign(said.gist)
     )
     if found is None:
         return Preview(_expand(said, subject, said.stance == Stance.LEANS), "", [])
@@ -69,7 +69,7 @@ def _locally(actor: Actor, soul: Soul, said: Reading, place: Place, subject: Sub
     if said.asks_for_plans and found.scored.timing:
         choice = chooser.choose(relevance.rank_by_date(found), with_updates=False)
         return Preview(said.gist, "", choice.memories)
-    of_the_owner, earlier = found.compare([reading.of_the_owner(said), subject.unsearched])
+    of_the_owner, earlier = found.compare([message_analysis.of_the_owner(said), subject.unsearched])
     near = relevance.nearer(found.scored.closeness, of_the_owner) if said.weights else None
     own = chooser.screen(relevance.direct(said, found, near), relevance.NEARLY)
     scores = relevance.in_context(said, subject, found, own, near, earlier)
@@ -93,20 +93,20 @@ def _of_the_owner(soul: Soul, subject: Subject, found: Evidence) -> set[str]:
         if term in found.having
         and np.count_nonzero(~found.scored.context.passages[found.having[term]]) >= many
     }
-    return unsaid | reading.weigh(f"{soul.owner.username} {soul.owner.first_name}").keys()
+    return unsaid | message_analysis.weigh(f"{soul.owner.username} {soul.owner.first_name}").keys()
 
 
 def _as_advised(
-    actor: Actor, soul: Soul, said: Reading, place: Place, subject: Subject, advice: model.Advice
+    actor: Actor, soul: Soul, said: Reading, place: Place, subject: Subject, advice: llm_prepass.Advice
 ) -> Preview:
     """The model's query has to pass the same test as a message, and hides nothing that the message names."""
     query = masking.mask_copy(soul, advice.query)
-    readings = [replace(reading.read(query), personal=said.personal or said.stance != Stance.STANDS)]
+    readings = [replace(message_analysis.read(query), personal=said.personal or said.stance != Stance.STANDS)]
     readings = [each for each in readings + [said] * (said.stance == Stance.STANDS) if each.weights]
     asked = relevance.asked_terms(*(each.weights for each in readings))
     searched = said.gist if said.asks_for_plans else " ".join(each.gist for each in readings) or said.gist
     found = match_signals.gather(
-        actor, soul, searched, asked, place.project, is_foreign=reading.is_foreign(said.gist)
+        actor, soul, searched, asked, place.project, is_foreign=message_analysis.is_foreign(said.gist)
     )
     if found is None:
         return Preview(query or said.gist, advice.effort, [])

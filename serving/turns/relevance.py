@@ -8,7 +8,7 @@ import numpy as np
 from memory.search.keywords import Rows, Scores
 from memory.search.match_signals import Evidence
 from serving.turns.history import FADES_AFTER
-from serving.turns.reading import ALIKE, COMMON, NAME, Reading, Stance, Weights
+from serving.turns.message_analysis import ALIKE, COMMON, NAME, Reading, Stance, Weights
 from serving.turns.subjects import Subject
 from textlib import terms
 

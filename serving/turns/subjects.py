@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from serving.turns import reading
+from serving.turns import message_analysis
 from serving.turns.history import FADES_AFTER, Exchange, Shown
-from serving.turns.reading import Stance, Weights
+from serving.turns.message_analysis import Stance, Weights
 from textlib import terms
 
 # How surely each thing points at the subject, from 0 to 1.
@@ -36,12 +36,12 @@ class Subject:
 
     def drop(self, unwanted: set[str]) -> None:
         self.weights = {term: weight for term, weight in self.weights.items() if term not in unwanted}
-        self.words = [word for word in self.words if unwanted.isdisjoint(reading.weigh(word))]
+        self.words = [word for word in self.words if unwanted.isdisjoint(message_analysis.weigh(word))]
 
     def phrase(self, besides: str) -> str:
         seen, kept = set(terms.of_text(besides)), []
         for word in self.words:
-            if new := reading.weigh(word).keys() - seen:
+            if new := message_analysis.weigh(word).keys() - seen:
                 seen |= new
                 kept.append(word[:40])
         return " ".join(kept[:_MOST_WORDS])
@@ -54,8 +54,8 @@ def of(exchanges: Sequence[Exchange]) -> Subject:
         for shown in exchange.shown:
             subject.ages.setdefault(shown.memory_id, distance + (0 if shown.cited else shown.age))
     for exchange in exchanges:
-        said = reading.read(exchange.message)
-        if said.stance == Stance.IDLE and exchange.message and not reading.names_in(exchange.reply):
+        said = message_analysis.read(exchange.message)
+        if said.stance == Stance.IDLE and exchange.message and not message_analysis.names_in(exchange.reply):
             continue
         staying = [shown for shown in exchange.shown if subject.ages[shown.memory_id] <= FADES_AFTER]
         _take(subject, exchange, said, staying, share)
@@ -67,23 +67,23 @@ def of(exchanges: Sequence[Exchange]) -> Subject:
 
 
 def _take(
-    subject: Subject, exchange: Exchange, said: reading.Reading, shown: list[Shown], share: float
+    subject: Subject, exchange: Exchange, said: message_analysis.Reading, shown: list[Shown], share: float
 ) -> None:
     leading = [each for each in shown if each.cited] or shown[:1]
     for each in shown:
         sureness = CITED if each.cited else BEST if each in leading else SHOWN
         subject.memories.setdefault(each.memory_id, sureness * share)
     remembered = " ".join(each.text[:300] for each in leading)
-    known, replied = reading.weigh(remembered), reading.weigh(exchange.reply)
+    known, replied = message_analysis.weigh(remembered), message_analysis.weigh(exchange.reply)
     # A question that found nothing names nothing that is remembered, whatever words it shares by chance.
     fruitless = exchange.was_turn and not exchange.shown
-    names = reading.names_in(f"{exchange.reply} {remembered}", opening=True)
-    sure = [name for name in names if name in remembered or name in reading.names_in(exchange.reply)]
+    names = message_analysis.names_in(f"{exchange.reply} {remembered}", opening=True)
+    sure = [name for name in names if name in remembered or name in message_analysis.names_in(exchange.reply)]
 
     subject.add(known, REMEMBERED * share)
     subject.add(replied, SAID * share)
     subject.add({} if fruitless else said.weights, SAID * share)
-    subject.add(reading.weigh(" ".join(sure or names[:1])), NAMED * share)
+    subject.add(message_analysis.weigh(" ".join(sure or names[:1])), NAMED * share)
     spoken = said.weights | replied
     subject.spoken |= spoken.keys()
     subject.add({term: weight for term, weight in spoken.items() if term in known}, CONFIRMED * share)

@@ -7,7 +7,7 @@ from identity.files import files
 from identity.models import AuditEntry, Proposal
 from identity.proposals import comments, policies, reviews
 from identity.souls import souls
-from serving.working_memory import decisions
+from serving.bootstrap.working_memory import decisions
 from tests.conftest import FILES, Api, signed_in
 
 WAITING = "Comments that wait for your answer"

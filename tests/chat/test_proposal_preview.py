@@ -5,7 +5,7 @@ from identity.files import files
 from identity.models import Owned
 from identity.proposals import proposals, reviews
 from identity.souls import goals
-from serving import bootstrap
+from serving.bootstrap import bootstrap
 from tests.conftest import IDENTITY, signed_in
 from tests.language_models import BREAK, stream
 

@@ -12,7 +12,8 @@ from memory.forgetting import erasure
 from memory.memories import memories
 from memory.models import Memory
 from memory.sessions import sessions
-from serving import bootstrap, turns
+from serving import turns
+from serving.bootstrap import bootstrap
 from serving.interfaces import Interface
 from serving.models import Reply, Step, Turn
 from tests.conftest import IDENTITY

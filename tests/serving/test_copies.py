@@ -5,7 +5,7 @@ from identity.rls.policies import owned_models
 from identity.souls import souls
 from memory.memories import memories
 from memory.sessions import sessions
-from serving import copies
+from serving import soul_copies
 from tests.lived_in import live
 
 WITH_THE_FILES = {
@@ -43,8 +43,8 @@ def describe(row):
     for field in row._meta.concrete_fields:
         value = getattr(row, field.name)
         if isinstance(value, Owned):
-            value = describe(value) if value._meta.label in copies.TABLES else None
-        if field.name != "id" and (row._meta.label, field.name) not in copies.CURSORS:
+            value = describe(value) if value._meta.label in soul_copies.TABLES else None
+        if field.name != "id" and (row._meta.label, field.name) not in soul_copies.CURSORS:
             values[field.name] = str(value)
     return values
 
@@ -52,14 +52,14 @@ def describe(row):
 def read_tables(soul):
     return {
         label: list(apps.get_model(label).objects.filter(**{way: soul}).order_by("pk"))
-        for label, way in copies.TABLES.items()
+        for label, way in soul_copies.TABLES.items()
     }
 
 
 def test_every_table_is_copied_or_named_on_the_page(site, soul):
     listed = site.get("/souls/juno/settings/").text.partition('id="left-out"')[2].partition("</ul>")[0]
     named = {label for words, labels in LEFT_OUT.items() if words in listed for label in labels}
-    accounted = named | WITH_THE_FILES | NOT_THE_SOULS_OWN | set(copies.TABLES)
+    accounted = named | WITH_THE_FILES | NOT_THE_SOULS_OWN | set(soul_copies.TABLES)
     assert {model._meta.label for model in owned_models()} == accounted
 
 
@@ -84,7 +84,7 @@ def test_a_copy_of_an_archived_soul_recalls_and_goes_its_own_way(site, owner, ag
     memories.remember(agent, soul, [memories.Fact("Olive keeps bees in Lisbon.")])
     sessions.start(agent, soul, "open")
     souls.set_archived(owner, soul, True)
-    twin = copies.copy_soul(owner, soul, "Twin")
+    twin = soul_copies.copy_soul(owner, soul, "Twin")
     memories.remember(owner, twin, [memories.Fact("Olive left Lisbon.")])
     found = site.get("/souls/twin/memories/?q=Lisbon").text
     assert "bees" in found

@@ -13,8 +13,8 @@ from identity.models import AuditEntry, Secret
 from identity.proposals import proposals
 from identity.souls import goals
 from memory.forgetting import erasure
-from serving import secrets
-from serving.unprompted import switch
+from serving import masked_secrets
+from serving.background import preferences
 from tests.transfer.importers.samples import tree
 from transfer.importers import applying, planning
 
@@ -94,7 +94,7 @@ DOORS = {
 
 @pytest.fixture(params=DOORS)
 def write(request, api, owner, soul):
-    switch.configure(owner, soul, on=True, quiet_from=None, quiet_until=None, daily_cap=3)
+    preferences.configure(owner, soul, on=True, quiet_from=None, quiet_until=None, daily_cap=3)
     goals.add(owner, soul, "Plan")
     return lambda text: DOORS[request.param](api, text)
 
@@ -171,7 +171,7 @@ def test_a_line_that_its_mark_makes_too_long_is_refused_with_that_cause(api):
 def test_only_the_owner_sees_a_guess(api, agent, soul):
     new(api, "memories", {"text": SAID})
     with pytest.raises(Forbidden):
-        secrets.listing(agent, soul)
+        masked_secrets.listing(agent, soul)
 
 
 def test_a_guess_can_be_deleted_and_goes_with_the_last_text_that_held_it(api, site, owner, soul):

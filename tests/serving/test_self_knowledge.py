@@ -12,8 +12,8 @@ from inference.models import Route
 from memory.memories import importance, memories
 from presets import self_space
 from serving import self_knowledge
+from serving.background import preferences
 from serving.self_knowledge import statements
-from serving.unprompted import switch
 from textlib import frontmatter
 
 
@@ -76,7 +76,7 @@ def test_one_table_without_row_security_is_owned_up_to(api):
 
 def test_it_says_whether_unprompted_work_is_on_and_who_approves(api, owner, soul):
     assert (live(api)["unprompted"]["on"], live(api)["approval"]["policy"]) == (False, "either")
-    switch.configure(owner, soul, on=True, quiet_from=time(0), quiet_until=time(7, 30), daily_cap=2)
+    preferences.configure(owner, soul, on=True, quiet_from=time(0), quiet_until=time(7, 30), daily_cap=2)
     policies.tighten(owner, soul, "owner")
     now = live(api)
     assert (

@@ -6,7 +6,7 @@ import pytest
 from identity.files import files
 from memory.memories import memories
 from presets import self_space
-from serving.sections import UNREVIEWED
+from serving.bootstrap.sections import UNREVIEWED
 from tests.transfer.importers.samples import imported
 from transfer import exports, platforms
 from transfer.platforms.file_layout import UNREVIEWED_FILE

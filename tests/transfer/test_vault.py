@@ -20,7 +20,7 @@ from memory.models import Link, Memory
 from memory.sessions import sessions
 from presets import self_space
 from presets.wizard import seeds
-from serving import sections
+from serving.bootstrap import sections
 from soulkeep.client import export_folder
 from tests.sizes import seed_range
 from tests.transfer.importers.samples import imported, prompt, tree

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from serving import sections
+from serving.bootstrap import sections
 from transfer.platforms.base import Mode, Piece, Platform, Slot, is_private
 
 UNREVIEWED_FILE = (

@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from identity.models import Soul
 from identity.views.base import PageRequest, soul_page
-from serving import bootstrap
+from serving.bootstrap import bootstrap
 from transfer import exports
 
 COLOURS = 8

@@ -4,13 +4,13 @@ from api.mcp.tools.base import RECORDS, Id, Offset, Result, Text, one_page, read
 from api.rest.background import Run, RunState
 from identity.actors import Actor
 from identity.models import Soul
-from serving.unprompted import inbox, questions, runs, switch
+from serving.background import inbox, preferences, questions, runs
 
 PAGE = 10
 
 
 def _is_on(actor: Actor, soul: Soul) -> bool:
-    return switch.get(actor, soul).on
+    return preferences.get(actor, soul).on
 
 
 def _is_on_or_has_run(actor: Actor, soul: Soul) -> bool:

@@ -10,10 +10,10 @@ from identity.actors import Actor
 from identity.errors import Invalid
 from identity.files import files, passage_edits, paths
 from identity.models import SelfFile, Soul
-from serving import bootstrap as bootstraps
 from serving import health
+from serving.bootstrap import bootstrap as bootstraps
+from serving.bootstrap.sections import UNREVIEWED
 from serving.interfaces import Interface
-from serving.sections import UNREVIEWED
 from textlib.length import utf16_units
 
 # Under what Claude Code shows of any tool's result.

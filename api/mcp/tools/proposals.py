@@ -13,13 +13,13 @@ from identity.errors import Invalid
 from identity.files import passage_edits, revisions
 from identity.models import Soul
 from identity.proposals import comments, proposal_groups, proposals
-from serving import observing
+from serving import observation_replies
 
 
 @writing()
 def observe(actor: Actor, soul: Soul, text: Text) -> Result:
     """Note how you work, as evidence for `propose`."""
-    return dict(shapes.Observed(observing.observe(actor, soul, text)).data)
+    return dict(shapes.Observed(observation_replies.observe(actor, soul, text)).data)
 
 
 class _Change(pydantic.BaseModel):

@@ -10,7 +10,7 @@ from inference import errors
 from inference.llm import response, route_tests, routes, structured_output, workarounds
 from inference.llm import stream as exchanges
 from inference.models import Route
-from serving.turns import model as prepass
+from serving.turns import llm_prepass as prepass
 from tests import providers
 from tests.language_models import HANG, completion, endless, failure, stream
 

@@ -9,7 +9,7 @@ from identity.accounts import tokens
 from identity.errors import Forbidden, NotFound
 from identity.models import Proposal, SelfFile
 from memory.relationship import briefs, schedule
-from serving.working_memory import drafts
+from serving.bootstrap.working_memory import drafts
 from tests.conftest import Api
 from tests.memory.relationship.conftest import BEES, accept, claim, live, submit, talk
 

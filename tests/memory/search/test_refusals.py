@@ -7,7 +7,7 @@ from identity.souls import souls
 from inference.embeddings import embedder, remote
 from memory.memories import memories
 from memory.search import embedding, list_refused, status
-from serving import copies
+from serving import soul_copies
 from tests.conftest import FILES, signed_in
 from tests.language_models import HANG
 from tests.memory.search.conftest import Shelf, bag_of_words
@@ -76,7 +76,7 @@ def test_another_model_is_sent_the_text_again(shelf, use_model):
 def test_a_copy_of_the_soul_knows_what_was_refused(shelf, owner, soul):
     shelf.add("rat poison", "my car")
     shelf.embed()
-    assert read_refused(Shelf(owner, copies.copy_soul(owner, soul, "Twin"))) == ["rat poison"]
+    assert read_refused(Shelf(owner, soul_copies.copy_soul(owner, soul, "Twin"))) == ["rat poison"]
 
 
 @pytest.mark.parametrize(("reply", "notice"), [(400, "refused this query"), (500, "failed on this query")])

@@ -11,8 +11,8 @@ from memory.forgetting import erasure, hiding, text_fields
 from memory.forgetting.similar_sentences import Statements
 from memory.memories import memories
 from memory.models import Memory
-from serving import health, observing
-from serving.health import contents, english
+from serving import health, observation_replies
+from serving.health import content_checks, english
 from tests.conftest import FILES
 from tests.memory.talk import read, talk
 from tests.serving.health.test_checkup import TRAIT, remember
@@ -83,7 +83,7 @@ def test_findings_about_memories_past_the_list_are_counted(owner, agent, soul):
 def test_files_are_read_again_only_after_one_changes_even_through_another_soul(owner, soul, monkeypatch):
     other = souls.create(owner, "Wren", FILES)
     assert health.examine(owner, soul) == []
-    read_files = record_calls(monkeypatch, contents, "of_file")
+    read_files = record_calls(monkeypatch, content_checks, "of_file")
     assert (health.examine(owner, soul), read_files) == ([], [])
     files.write(owner, other, "shared/core/house.md", "[[nowhere]]", None)
     assert [finding.code for finding in health.examine(owner, soul)] == ["dangling_link"]
@@ -95,7 +95,7 @@ def test_an_observation_is_compared_with_no_more_as_they_grow(agent, soul, monke
         Observation.objects.bulk_create(
             Observation(owner_id=soul.owner_id, soul=soul, text="I hum.") for _ in range(count)
         )
-        counts.append(count_queries(lambda: observing.observe(agent, soul, "I skim.")))
+        counts.append(count_queries(lambda: observation_replies.observe(agent, soul, "I skim.")))
     assert (compared, counts[0]) == ([recurring_observations.WINDOW] * 2, counts[1])
 
 

@@ -10,7 +10,7 @@ from identity.files import wiki_links
 from presets.catalog import VOICES, builtin
 from presets.derivation import Answers, derive
 from presets.prose import compose
-from serving.health import contents, english, layout, texts
+from serving.health import content_checks, english, layout_checks, texts
 
 HERE = Path(__file__).parent
 TUNING = yaml.safe_load((HERE / "tuning.yaml").read_text(encoding="utf-8"))
@@ -26,12 +26,16 @@ def test_the_labelled_cases_are_judged_as_labelled(code):
 def findings_in(derivation):
     written = compose(derivation, builtin())
     resolve = wiki_links.Resolver(written).resolve
-    around = contents.Surroundings(english.Names("Ada", ("sam",)), resolve)
+    around = content_checks.Surroundings(english.Names("Ada", ("sam",)), resolve)
     read = {path: texts.read(content) for path, content in written.items()}
     return [
-        *(found for path in written for found in contents.of_file(path, written[path], read[path], around)),
-        *layout.unindexed(written, {"self/identity.md"}, read, resolve),
-        *layout.similar_names(written),
+        *(
+            found
+            for path in written
+            for found in content_checks.of_file(path, written[path], read[path], around)
+        ),
+        *layout_checks.unindexed(written, {"self/identity.md"}, read, resolve),
+        *layout_checks.similar_names(written),
     ]
 
 

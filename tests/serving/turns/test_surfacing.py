@@ -9,7 +9,7 @@ from memory.memories import links, memories
 from memory.models import Link
 from memory.sessions import sessions
 from serving import turns
-from serving.turns import model
+from serving.turns import llm_prepass
 from tests.language_models import HANG
 from tests.serving.turns.conftest import CAR, HUSBAND, SISTER
 from textlib.length import utf16_units
@@ -168,7 +168,7 @@ def advice(query, keep=(), effort="high"):
 
 
 def test_the_fast_route_writes_the_query_and_says_what_stays(endpoint, known, talk, monkeypatch):
-    monkeypatch.setattr(model, "DEADLINE_SECONDS", 30)
+    monkeypatch.setattr(llm_prepass, "DEADLINE_SECONDS", 30)
     talk.say(ASKED)
     endpoint.route("fast")
     endpoint.says(advice("Skoda Octavia", keep=[1, 9]), advice(""))
@@ -181,7 +181,7 @@ def test_the_fast_route_writes_the_query_and_says_what_stays(endpoint, known, ta
 
 @pytest.mark.parametrize("answer", [HANG, 429, "No.", advice("x", effort="heroic"), advice("x" * 700)])
 def test_the_local_pre_pass_stands_in_for_a_route_that_fails(endpoint, known, talk, answer, monkeypatch):
-    monkeypatch.setattr(model, "DEADLINE_SECONDS", 0.3)
+    monkeypatch.setattr(llm_prepass, "DEADLINE_SECONDS", 0.3)
     talk.say(ASKED)
     endpoint.route("fast", timeout=600)
     endpoint.says(answer)
@@ -199,7 +199,7 @@ def test_a_model_that_copies_the_prompts_example_is_not_followed(endpoint, known
 
 @pytest.mark.django_db(transaction=True)
 def test_the_route_is_asked_outside_any_transaction_under_a_key_too(endpoint, api, known, monkeypatch):
-    monkeypatch.setattr(model, "DEADLINE_SECONDS", 30)
+    monkeypatch.setattr(llm_prepass, "DEADLINE_SECONDS", 30)
     endpoint.route("fast")
     # The connection of this thread, which the endpoint's would not otherwise see.
     own, inside = connections["default"], []

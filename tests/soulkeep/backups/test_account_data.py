@@ -17,7 +17,7 @@ from identity.proposals import proposals
 from identity.rls.policies import owned_models
 from memory.models import IndexSegment
 from memory.search import index
-from serving.sections import Section
+from serving.bootstrap.sections import Section
 from soulkeep.backups import erasure_cleanup
 from soulkeep.backups.account_data import account_deletion, account_export, caches
 from tests.conftest import PASSWORD, Api, person, signed_in

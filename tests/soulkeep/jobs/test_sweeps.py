@@ -11,11 +11,11 @@ from identity.souls import souls
 from memory.models import ActivityDay, Session
 from memory.relationship import schedule
 from memory.sessions import sessions
+from serving.background import heartbeat, worker
 from serving.models import Heartbeat
-from serving.unprompted import heartbeat, working
 from soulkeep.celery import app
 from tests.conftest import FILES, person
-from tests.serving.unprompted.conftest import configure
+from tests.serving.background.conftest import configure
 
 
 def add_soul(name, *, days=1, closes=True):
@@ -80,6 +80,6 @@ def test_a_heartbeat_that_fails_is_the_only_one_not_stamped(db, monkeypatch):
     for soul in (bad, good):
         soul.reminders.create(owner=soul.owner, text="Feed the bees.", due_at=timezone.now(), by_owner=True)
     monkeypatch.setattr(heartbeat, "beat", fail_for(bad, heartbeat.beat))
-    working.sweep()
+    worker.sweep()
     assert [each.soul for each in Heartbeat.objects.exclude(checked_at=None)] == [good]
     assert (bad.runs.count(), good.runs.count()) == (0, 1)

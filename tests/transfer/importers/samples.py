@@ -7,7 +7,7 @@ import struct
 import zipfile
 import zlib
 
-from serving import bootstrap
+from serving.bootstrap import bootstrap
 from transfer.importers import applying, planning
 from transfer.importers.archive_reader import Tree
 

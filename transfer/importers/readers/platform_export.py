@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from identity import encodings
 from identity.files import paths, roles
-from serving import sections, self_knowledge
+from serving import self_knowledge
+from serving.bootstrap import sections
 from transfer.importers import goal_lists, splitting
 from transfer.importers.folders import Folder, Source, unlabelled
 from transfer.importers.plans import Plan

@@ -1,0 +1,54 @@
+"""What runs leave behind: messages for the owner, and reports for the agent."""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from identity.actors import Actor
+from identity.errors import Conflict
+from identity.models import Soul
+from identity.transactions import changing
+from serving.background import runs
+from serving.models import Run
+
+REPORT_DAYS = 14
+
+
+def unread(actor: Actor, soul: Soul) -> QuerySet[Run]:
+    """The inbox, newest first."""
+    messages = runs.listing(actor, soul).filter(kind=Run.Kind.HEARTBEAT, state=Run.State.DONE)
+    return messages.filter(read_at=None, erased=False)
+
+
+def to_pass_on(actor: Actor, soul: Soul) -> QuerySet[Run]:
+    return unread(actor, soul).filter(dismissed_at=None)
+
+
+def fresh_reports(actor: Actor, soul: Soul) -> QuerySet[Run]:
+    # From a midnight, so that the window moves once a day and not between two fetches.
+    since = soul.owner.midnight - timedelta(days=REPORT_DAYS)
+    ended = runs.listing(actor, soul).filter(kind=Run.Kind.QUESTION, finished_at__gte=since)
+    return ended.filter(dismissed_at=None, erased=False)
+
+
+def mark_read(actor: Actor, soul: Soul, run_id: int, *, and_earlier: bool = False) -> None:
+    """A message that came after `run_id` stays unread, since the owner has not seen it."""
+    actor.require_owner(soul)
+    run = runs.get(actor, soul, run_id)
+    with changing(soul, even_if_archived=True):
+        chosen = {"pk__lte" if and_earlier else "pk": run.pk}
+        unread(actor, soul).filter(**chosen).update(read_at=timezone.now())
+
+
+def dismiss(actor: Actor, soul: Soul, run_id: int) -> Run:
+    """Take a message or a report out of working memory. For the owner, a message stays unread."""
+    actor.require_writer(soul)
+    run = runs.get(actor, soul, run_id)
+    if not run.finished_at:
+        raise Conflict(f"Run {run_id} has not finished. Dismiss it once you have read it.", code="unfinished")
+    if not run.dismissed_at:
+        with changing(soul):
+            run.dismissed_at = timezone.now()
+            run.save(update_fields=["dismissed_at"])
+    return run

@@ -1,0 +1,58 @@
+"""Handing a question to the background."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from identity import limits, masking
+from identity.actors import Actor
+from identity.errors import Conflict, TooFast
+from identity.models import Soul
+from identity.transactions import changing
+from serving.background import preferences, runs
+from serving.models import Run, Source, Turn
+
+QUESTION_CHARS = 1000
+PENDING = 3
+A_DAY = 20
+
+
+def ask(actor: Actor, soul: Soul, question: str) -> Run:
+    """A question that is pending already is not asked twice."""
+    actor.require_writer(soul)
+    question = masking.mask(soul, limits.checked_line(question, "A question", QUESTION_CHARS))
+    with changing(soul):
+        if not preferences.get(actor, soul).on:
+            raise Conflict(
+                "Unprompted work is off. Search for it yourself, or ask the owner to switch it on "
+                "under Sessions, Unprompted.",
+                code="unprompted_off",
+            )
+        asked = soul.runs.filter(kind=Run.Kind.QUESTION)
+        pending = list(asked.filter(finished_at=None))
+        if same := next((run for run in pending if run.given == question), None):
+            return same
+        if len(pending) >= PENDING:
+            raise TooFast(
+                f"{PENDING} questions are pending, which is the limit. Ask again once one has reported.",
+                retry_after=60,
+            )
+        if asked.filter(created_at__gte=soul.owner.midnight).count() >= A_DAY:
+            left = (soul.owner.midnight + timedelta(days=1)).timestamp() - timezone.now().timestamp()
+            raise TooFast(
+                f"The limit is {A_DAY} questions a day. Search for it yourself, or ask tomorrow.",
+                retry_after=int(left) + 1,
+            )
+        run = soul.runs.create(owner_id=soul.owner_id, kind=Run.Kind.QUESTION, given=question)
+        _note_sessions(run)
+        runs.queue(run)
+    return run
+
+
+def _note_sessions(run: Run) -> None:
+    """A question that is asked in a turn may repeat that session in any words, so it is erased with it."""
+    turns = Turn.objects.filter(soul=run.soul, held_until__gt=timezone.now())
+    Source.objects.bulk_create(
+        Source(owner_id=run.owner_id, run=run, session_id=pk)
+        for pk in turns.values_list("session", flat=True)
+    )

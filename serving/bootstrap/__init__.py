@@ -1,0 +1,1 @@
+"""The prompt that an agent loads when it starts."""

@@ -1,0 +1,129 @@
+"""The prompt that an agent loads at its start."""
+
+import hashlib
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from identity.actors import Actor
+from identity.files import files, paths, roles
+from identity.files.roles import Load
+from identity.models import Revision, Soul
+from memory.sessions import sessions
+from serving.bootstrap import sections, working_memory
+from serving.bootstrap.layout import File, Shelf
+from serving.bootstrap.sections import Section
+from serving.interfaces import Interface, is_read_only
+
+CACHED_CHARS = 32_000_000
+
+
+class Mode(StrEnum):
+    FULL = "full"
+    CATALOG = "catalog"
+
+
+@dataclass(frozen=True)
+class Bootstrap:
+    sections: tuple[Section, ...]
+    warnings: tuple[str, ...]
+    encoded: dict[str, bytes] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """As the API has sent it, by media type. Kept here, it leaves the cache when this does."""
+
+    @property
+    def prompt(self) -> str:
+        return "".join(section.text for section in self.sections)
+
+    @cached_property
+    def chars(self) -> int:
+        return sum(section.chars for section in self.sections)
+
+    @cached_property
+    def digest(self) -> str:
+        digest = hashlib.sha256()
+        for section in self.sections:
+            digest.update(section.text.encode())
+        return digest.hexdigest()[:32]
+
+
+def build(
+    actor: Actor,
+    soul: Soul,
+    mode: Mode = Mode.FULL,
+    project_instructions: str = "",
+    *,
+    project: str = "",
+    interface: Interface = Interface.REST,
+) -> Bootstrap:
+    """The same state, day and kind of caller give the same bytes. `soul` must be fresh from the database."""
+    actor.require_reader(soul)
+    bootstrap = _compose(actor, soul, mode, sessions.checked_project(soul, project), interface)
+    if not project_instructions.strip():
+        return bootstrap
+    overlay = sections.whole("project-instructions", project_instructions)
+    return replace(bootstrap, sections=(*bootstrap.sections, overlay))
+
+
+def supposing(actor: Actor, soul: Soul, texts: Mapping[str, str | None]) -> Bootstrap:
+    """The bootstrap if these paths held these approved texts, or with None no file. It is never cached."""
+    actor.require_reader(soul)
+    return _assemble(actor, soul, Mode.FULL, "", Interface.REST, texts)
+
+
+class _Kept(NamedTuple):
+    state: tuple[object, ...]
+    bootstrap: Bootstrap
+
+
+# The state is no part of the key, so that a soul that changes often replaces its own entry and not others'.
+_kept: LRUCache[tuple[int, Mode, str, Interface, bool], _Kept] = LRUCache(
+    CACHED_CHARS, lambda kept: kept.bootstrap.chars
+)
+_lock = threading.Lock()
+
+
+def _compose(actor: Actor, soul: Soul, mode: Mode, project: str, interface: Interface) -> Bootstrap:
+    # The stamp comes from the database with every request, so no process can serve a stale prompt.
+    state = (soul.stamp, soul.owner.today, soul.owner.time_zone)
+    key = (soul.pk, mode, project, interface, is_read_only(actor))
+    with _lock:
+        kept = _kept.get(key)
+    if kept and kept.state == state:
+        return kept.bootstrap
+    bootstrap = _assemble(actor, soul, mode, project, interface, {})
+    if bootstrap.chars <= CACHED_CHARS:
+        with _lock:
+            _kept[key] = _Kept(state, bootstrap)
+    return bootstrap
+
+
+def _assemble(
+    actor: Actor,
+    soul: Soul,
+    mode: Mode,
+    project: str,
+    interface: Interface,
+    supposed: Mapping[str, str | None],
+) -> Bootstrap:
+    replaced = {paths.key(path) for path in supposed}
+    rows = [row for row in files.listing(actor, soul) if row.key not in replaced]
+    heads = Revision.objects.filter(pk__in=[row.head_id for row in rows if row.load == Load.WHOLE])
+    texts = dict(heads.values_list("file_id", "content"))
+    held = [File.stored(row, texts.get(row.pk, "")) for row in rows]
+    held += [File.supposed(path, text) for path, text in supposed.items() if text is not None]
+    if mode == Mode.CATALOG:
+        held = [
+            replace(file, load=Load.POINTER) if roles.of(file.path) is roles.INDEX else file for file in held
+        ]
+    shelf = Shelf(soul, held)
+    parts = shelf.sections(
+        instructions_first=mode == Mode.CATALOG, interface=interface, read_only=is_read_only(actor)
+    )
+    return Bootstrap(
+        (*parts, *working_memory.compose(actor, soul, project, interface=interface)), tuple(shelf.warnings())
+    )

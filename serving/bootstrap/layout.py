@@ -1,0 +1,121 @@
+"""A soul's files as plain values, and the order in which a bootstrap lays them out."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from django.conf import settings
+from django.template.loader import render_to_string
+
+from identity import limits
+from identity.files import paths, revisions, roles
+from identity.files.roles import Load
+from identity.models import SelfFile, Soul
+from serving.bootstrap import sections
+from serving.bootstrap.sections import Pointer, Section
+from serving.interfaces import Interface
+from textlib import frontmatter
+
+_ON_DEMAND = (roles.INDEX, roles.PLAYBOOK, roles.SELF_MEMORY, roles.JOURNAL, roles.SESSION_LOG, roles.OTHER)
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    path: str
+    """Where it is stored."""
+    load: str
+    description: str
+    unreviewed: bool
+    content: str
+    """Read only if it loads whole."""
+    unreviewed_chars: int = 0
+
+    @classmethod
+    def stored(cls, row: SelfFile, content: str) -> Self:
+        return cls(row.path, row.load, row.description, row.unreviewed, content, row.unreviewed_chars)
+
+    @classmethod
+    def supposed(cls, path: str, content: str, *, unreviewed: bool = False) -> Self:
+        document = frontmatter.parse(content)
+        load = roles.of(path).load_with(document.load)
+        return cls(path, load, revisions.description_of(document), unreviewed, content)
+
+
+class Shelf:
+    """Those of `files` that the soul serves, by role."""
+
+    def __init__(self, soul: Soul, files: Iterable[File]) -> None:
+        self._soul = soul
+        served = (file for file in files if paths.served(file.path, soul.self_space))
+        # Sorted here, since each database has its own idea of alphabetical order.
+        self._files = sorted(served, key=lambda file: paths.key(file.path))
+        self._by_role: dict[str, list[File]] = defaultdict(list)
+        for file in self._files:
+            self._by_role[roles.of(file.path).pattern].append(file)
+
+    def sections(
+        self,
+        *,
+        instructions_first: bool = False,
+        interface: Interface = Interface.REST,
+        read_only: bool = False,
+    ) -> list[Section]:
+        instructions = list(self._whole(roles.INSTRUCTIONS))
+        return [
+            *(instructions if instructions_first else ()),
+            self._generated("environment", interface=interface, read_only=read_only),
+            *(list(self._whole(roles.IDENTITY)) or [self._generated("baseline")]),
+            *self._whole(roles.SHARED_INSTRUCTIONS, roles.SHARED_CORE),
+            *sections.catalog("shared-catalog", self._pointers(roles.SHARED_CORE)),
+            *(() if instructions_first else instructions),
+            *self._whole(roles.METHODOLOGY, roles.CORE, roles.PERSONA, roles.RELATIONSHIPS, roles.INDEX),
+            *sections.catalog("catalog", self._pointers(*_ON_DEMAND), self._room_for_pointers()),
+            *self._whole(roles.PRIVATE_INSTRUCTIONS, roles.DESCRIPTION),
+            *self._whole(roles.PORTRAIT, roles.USER_MODEL, roles.GOALS),
+        ]
+
+    def warnings(self) -> Iterator[str]:
+        limit = limits.FILE_WARNING_BYTES
+        for file in self._files:
+            if file.load == Load.WHOLE and (size := len(file.content.encode())) > limit:
+                yield (
+                    f"{self._path(file)} is {size / 1000:,.0f} KB, over {limit // 1000} KB. "
+                    "It loads whole; move what is not needed on every turn to a file that loads on demand."
+                )
+        _, left_out = sections.split_at_limit(self._pointers(*_ON_DEMAND), self._room_for_pointers())
+        if left_out:
+            yield (
+                f"The bootstrap has no room to list {len(left_out):,} of the unreviewed notes. "
+                "Keep or undo them in Review."
+            )
+        if self._soul.self_space and not self._by_role[roles.IDENTITY.pattern]:
+            yield f"There is no {paths.IDENTITY}, so a neutral baseline stands in its place."
+
+    def _room_for_pointers(self) -> int:
+        """What the files that load whole leave of the limit on unreviewed text."""
+        loaded = sum(file.unreviewed_chars for file in self._files if file.load == Load.WHOLE)
+        return settings.SOULKEEP_UNREVIEWED_LIMIT - loaded
+
+    def _generated(self, name: str, **caller: object) -> Section:
+        soul = self._soul
+        context = {"soul": soul, "today": soul.owner.today, "api": f"{settings.SOULKEEP_PUBLIC_URL}/api/v1"}
+        return sections.whole(name, render_to_string(f"bootstrap/{name}.md", context | caller))
+
+    def _path(self, file: File) -> str:
+        return paths.shown(file.path, self._soul.self_space)
+
+    def _whole(self, *wanted: roles.Role) -> Iterator[Section]:
+        for role in wanted:
+            for file in self._by_role[role.pattern]:
+                if file.load == Load.WHOLE:
+                    yield sections.whole(self._path(file), file.content, unreviewed=file.unreviewed)
+
+    def _pointers(self, *wanted: roles.Role) -> Iterator[Pointer]:
+        for role in wanted:
+            on_demand = [file for file in self._by_role[role.pattern] if file.load != Load.WHOLE]
+            if role.load != Load.FOLDER:
+                yield from (Pointer(file.path, file.description, file.unreviewed) for file in on_demand)
+            elif on_demand:
+                folder = role.pattern.removesuffix("*.md")
+                yield Pointer(folder, f"{role.holds}. List the folder to see them.")

@@ -1,0 +1,74 @@
+"""The parts of the review page that show more than the diff."""
+
+from itertools import groupby
+from typing import Any
+
+from django import template
+from django.urls import reverse
+
+from identity.files import paths, rendering
+from identity.proposals import comments, queue
+from identity.proposals.review_details import Review
+from serving.bootstrap import size_change
+from textlib import hidden_text as hidden
+
+register = template.Library()
+register.filter("as_html", rendering.render)
+
+# For each kind, so that a flood of links cannot push a comment off the page.
+FINDINGS_SHOWN = 50
+FINDING_CHARS = 2000
+
+
+@register.inclusion_tag("proposals/footprint.html")
+def prompt_size(review: Review) -> dict[str, Any]:
+    return {"footprint": size_change.of(review) if review.seal else None, "review": review}
+
+
+@register.inclusion_tag("proposals/hidden.html")
+def hidden_text(review: Review, in_group: bool = False) -> dict[str, Any]:
+    changes = list(review.changes)
+    if review.unreviewed:
+        # Approval accepts the agent's earlier lines too, so what they hide counts as added.
+        reviewed = "".join(piece.text for piece in review.unreviewed.pieces if piece.kind != "added")
+        changes[0] = changes[0]._replace(before=reviewed)
+    proposal = review.proposal
+    found = [
+        (paths.shown(path, proposal.soul.self_space) if len(changes) > 1 else "", finding)
+        for path, before, after in changes
+        for finding in hidden.added(before, after)
+    ]
+    # The reason is shown as it was typed, so only invisible characters can hide in it.
+    in_reason = hidden.added("", review.reason)
+    found += [("the reason", finding) for finding in in_reason if finding.kind == hidden.Kind.INVISIBLE]
+    found.sort(key=lambda pair: list(hidden.Kind).index(pair[1].kind))
+    kinds = [(kind, list(group)) for kind, group in groupby(found, lambda pair: pair[1].kind)]
+    return {
+        "total": len(found),
+        "kinds": [(kind, group[:FINDINGS_SHOWN], len(group[FINDINGS_SHOWN:])) for kind, group in kinds],
+        "in_group": in_group,
+        "chars": FINDING_CHARS,
+        "has_text": any(change.after for change in changes),
+    }
+
+
+@register.inclusion_tag("proposals/thread.html", takes_context=True)
+def conversation(context: template.Context, review: Review) -> dict[str, Any]:
+    request, proposal = context["request"], review.proposal
+    in_admin = request.resolver_match.namespace == "admin"
+    page = "admin:identity_proposal_change" if in_admin else "proposal"
+    query = {name: value for name, value in request.GET.items() if name in queue.Filter.base_fields}
+    previous, following = (
+        reverse(page, args=[pk], query=query) if pk else ""
+        for pk in queue.neighbours(request.actor, queue.Filter(query), proposal.pk)
+    )
+    return {
+        "proposal": proposal,
+        "comments": comments.for_reviewer(request.actor, proposal.pk),
+        "unsent": context["decision"].initial["comment"],
+        "previous": previous,
+        "next": following,
+        "queue": reverse("admin:identity_proposal_changelist")
+        if in_admin
+        else reverse("proposals", query=query),
+    }

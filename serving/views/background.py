@@ -1,0 +1,75 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from identity.errors import Invalid
+from identity.models import Soul
+from identity.views.base import Form, PageRequest, page_of, posted, refusals_on, render_form, soul_page
+from inference.llm import routes
+from inference.models import Route
+from serving.background import heartbeat, inbox, preferences, runs
+
+UNREAD_SHOWN = 10
+RUNS_A_PAGE = 20
+
+
+def _clock(label: str) -> forms.TimeField:
+    widget = forms.TimeInput({"type": "time"}, "%H:%M")
+    return forms.TimeField(label=label, required=False, widget=widget, input_formats=["%H:%M"])
+
+
+class SettingsForm(Form):
+    on = forms.BooleanField(label="Let it work unprompted", required=False)
+    quiet_from = _clock("Quiet from")
+    quiet_until = _clock("Quiet until")
+    daily_cap = forms.IntegerField(label="Messages a day", min_value=1, max_value=preferences.HIGHEST_CAP)
+
+
+class ReadForm(Form):
+    message = forms.IntegerField(min_value=1)
+    and_earlier = forms.BooleanField(required=False)
+
+
+@soul_page
+def overview(request: PageRequest, soul: Soul) -> HttpResponse:
+    actor = request.actor
+    present = preferences.get(actor, soul)
+    form = SettingsForm(posted(request), initial=forms.model_to_dict(present))
+    if form.is_valid():
+        with refusals_on(form):
+            saved = preferences.configure(actor, soul, **form.cleaned_data)
+            messages.success(request, f"Saved. Unprompted work is {'on' if saved.on else 'off'}.")
+            return redirect("unprompted", soul.slug)
+    return render_form(
+        request,
+        "unprompted/overview.html",
+        form,
+        soul=soul,
+        heartbeat=present,
+        resting=heartbeat.resting(present),
+        route=routes.find(Route.Name.BATCH),
+        unread=list(inbox.unread(actor, soul)[:UNREAD_SHOWN]),
+        unread_count=inbox.unread(actor, soul).count(),
+        totals=runs.totals(actor, soul),
+        page=page_of(request, runs.listing(actor, soul), RUNS_A_PAGE),
+    )
+
+
+@require_POST
+@soul_page
+def mark_read(request: PageRequest, soul: Soul) -> HttpResponse:
+    form = ReadForm(request.POST)
+    if not form.is_valid():
+        raise Invalid("That names no message. Reload the inbox, and try again.")
+    chosen = form.cleaned_data
+    inbox.mark_read(request.actor, soul, chosen["message"], and_earlier=chosen["and_earlier"])
+    return redirect("unprompted", soul.slug)
+
+
+urlpatterns = [
+    path("souls/<slug:slug>/unprompted/", overview, name="unprompted"),
+    path("souls/<slug:slug>/unprompted/read/", mark_read, name="unprompted-read"),
+]
