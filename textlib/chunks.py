@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from identity import pacing
+from textlib import pacing
 
 # In bytes, which follow a model's tokens more closely than characters do across scripts.
 SIZE = 800

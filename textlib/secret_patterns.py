@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from identity import pacing
+from textlib import pacing
 from textlib.spans import replace_spans
 
 MARK = re.compile(r"\[redacted (?:key|password|private key|card number)(?: #(?P<tag>[0-9a-f]{10}))?\]")

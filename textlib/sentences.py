@@ -2,7 +2,7 @@
 
 import re
 
-from identity import pacing
+from textlib import pacing
 
 _FENCED = re.compile(
     r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|```.*?(?:```|\Z)|\"\"\".*?(?:\"\"\"|\Z)", re.S | re.M

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from identity import pacing
 from memory.forgetting import marks
 from memory.sessions import passage_splitting
-from textlib import sentences
+from textlib import pacing, sentences
 
 # "This" belongs to the request only where it stands alone, unlike in "Remember this Friday is free".
 _ALONE = r"""(?=\ ?(?:[^\w\s'’]|$)

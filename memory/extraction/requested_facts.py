@@ -8,13 +8,13 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from identity import jobs, pacing
+from identity import jobs
 from identity.actors import Actor
 from memory.extraction import batches, facts, quotes, remember_requests
 from memory.extraction.facts import Extracted
 from memory.forgetting import marks
 from memory.models import Memory, Message, Session
-from textlib import sentences
+from textlib import pacing, sentences
 
 STORE_WAITING = "memory.tasks.sessions.store_requests"
 

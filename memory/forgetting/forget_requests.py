@@ -6,10 +6,9 @@ Where it is unclear how far a "that" reaches, more is withheld: a fact can be sa
 import re
 from dataclasses import dataclass, field
 
-from identity import pacing
 from memory.sessions import passages
 from memory.sessions.passages import Span
-from textlib import sentences
+from textlib import pacing, sentences
 from textlib.spans import replace_spans
 
 COURTESY_CHARS = 100

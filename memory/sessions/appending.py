@@ -6,7 +6,7 @@ from datetime import datetime
 
 from django.db import connection
 
-from identity import limits, masking, pacing
+from identity import limits, masking
 from identity.accounts import tokens
 from identity.actors import Actor
 from identity.errors import Invalid
@@ -17,6 +17,7 @@ from memory.forgetting import forget_requests, marks, off_the_record, tombstones
 from memory.forgetting.similar_sentences import Statements
 from memory.models import Memory, Message, Session
 from memory.sessions import passage_splitting, passages
+from textlib import pacing
 
 MESSAGE_BYTES = limits.MIB
 PACED_CHARS = 20_000

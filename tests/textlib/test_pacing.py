@@ -3,8 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from identity import pacing
-from textlib import secret_patterns
+from textlib import pacing, secret_patterns
 
 
 @pytest.mark.parametrize("wanted", [True, False])
