@@ -1,4 +1,4 @@
-"""Who is acting, and the checks that services make on them."""
+"""The actor that is passed to every service, and its permission checks."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from identity.scope import Role
 
 @dataclass(frozen=True)
 class Actor:
-    """A person, an agent with a token, or a background job. The last two never have a person's rights."""
+    """A person, an agent with a token, or a background job. Agents and jobs never have a person's rights."""
 
     user: User
     token: Token | None = None
@@ -28,7 +28,7 @@ class Actor:
 
     @property
     def role(self) -> Role:
-        """The account's, for an active person alone."""
+        """The account's role for an active person. Any other actor has the lowest role, "owner"."""
         return self.user.role if self.is_person and self.user.is_active else "owner"
 
     @property

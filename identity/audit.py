@@ -1,4 +1,4 @@
-"""Reading the audit log, and writing its entries about accounts. `changes.record` writes the others."""
+"""Read and export the audit log, and record account events. `transactions.record` records a soul's events."""
 
 import csv
 import io
@@ -23,12 +23,12 @@ COLUMNS = {
     "subject": "subject",
     "proposal": "proposal",
 }
-# What a spreadsheet takes for the start of a formula, in full width too.
-_FORMULA = tuple("=+-@＝＋－＠")
+# Characters that start a formula in a spreadsheet, including their full-width forms.
+_FORMULA_PREFIXES = tuple("=+-@＝＋－＠")
 
 
 def listing(actor: Actor, soul: Soul) -> QuerySet[AuditEntry]:
-    """The soul's entries, with the changes that reached it through the shared layer."""
+    """List the soul's entries, including changes to the shared files that it inherits."""
     actor.require_owner(soul)
     shared = Q(verb__startswith="file.", subject__istartswith="shared/", created_at__gte=soul.created_at)
     return AuditEntry.objects.filter(Q(soul=soul) | shared, owner_id=soul.owner_id).order_by("-pk")
@@ -41,20 +41,21 @@ def record_for_account(user: User, by: str, verb: AuditEntry.Verb, subject: str 
 
 
 def account_listing(actor: Actor) -> QuerySet[AuditEntry]:
-    """The entries about the person's own account, newest first."""
+    """List the entries about the person's own account, newest first."""
     actor.require_person()
-    # By time, since those that a restore carried over have new ids.
+    # Ordered by time, because entries that a restore carried over have new ids.
     return AuditEntry.objects.filter(owner=actor.user, soul=None).order_by("-created_at", "-pk")
 
 
 def account_alerts(actor: Actor, after: datetime | None) -> QuerySet[AuditEntry]:
-    """What someone else may have done to the person's account."""
+    """List the changes that someone else may have made to the person's account."""
     verbs = [Verb.LINK_MADE, Verb.LINK_USED, Verb.ROLE, Verb.ACCOUNT_RENAMED]
     entries = account_listing(actor).filter(verb__in=verbs).exclude(verb=Verb.ROLE, actor=FIRST_ADMIN_LINK)
     return entries.filter(created_at__gt=after) if after else entries
 
 
 def everything(actor: Actor) -> QuerySet[AuditEntry]:
+    """List all owners' entries for an admin, except those about others' private files and proposals."""
     actor.require_admin()
     with scope.all_owners():
         # The name of a private file can say as much as its text.
@@ -64,8 +65,9 @@ def everything(actor: Actor) -> QuerySet[AuditEntry]:
 
 
 def as_csv(entries: QuerySet[AuditEntry]) -> str:
-    """Oldest first. Too many are refused, never cut."""
-    if (count := entries.count()) > EXPORT_ROWS:
+    """Format the entries as CSV, oldest first. Too many entries are an error, never truncated."""
+    count = entries.count()
+    if count > EXPORT_ROWS:
         raise TooLarge(
             f"An export may have {EXPORT_ROWS:,} entries, and this has {count:,}. Choose fewer days."
         )
@@ -73,10 +75,10 @@ def as_csv(entries: QuerySet[AuditEntry]) -> str:
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
     writer.writerow(COLUMNS)
     for time, *cells in entries.order_by("pk").values_list(*COLUMNS.values()).iterator():
-        writer.writerow([time.astimezone(UTC).isoformat(), *map(_inert, cells)])
+        writer.writerow([time.astimezone(UTC).isoformat(), *map(_escape_formula, cells)])
     return text.getvalue()
 
 
-def _inert(value: object) -> str:
+def _escape_formula(value: object) -> str:
     cell = "" if value is None else str(value)
-    return f"'{cell}" if cell.lstrip().startswith(_FORMULA) else cell
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_PREFIXES) else cell

@@ -1,4 +1,4 @@
-"""Text from the bytes that people's editors save."""
+"""Decode text files in the encodings that editors commonly use."""
 
 import math
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,8 +8,8 @@ from identity.errors import Invalid
 if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
 
-# Among all that the library knows, a short Windows-1252 file fits several rare code pages just as well.
-_LIKELY = {
+# Only these are tried, because a short Windows-1252 file fits several rare code pages just as well.
+_ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
     "utf_16_le": "UTF-16 LE",
@@ -27,7 +27,7 @@ _LIKELY = {
 class Decoded(NamedTuple):
     text: str
     encoding: str
-    """Its name as an editor shows it."""
+    """The encoding's name, as an editor shows it."""
 
     @property
     def is_guessed(self) -> bool:
@@ -36,22 +36,27 @@ class Decoded(NamedTuple):
 
 
 def read(data: bytes) -> Decoded:
-    # Imported here, because a hook that reads no file should not wait for it.
+    # Imported here, so that a hook that reads no file starts faster.
     from charset_normalizer import from_bytes
 
-    # With no threshold, a file full of symbols is still text. A file that mentions a charset is not in it.
-    matches = from_bytes(data, cp_isolation=list(_LIKELY), threshold=math.inf, preemptive_behaviour=False)
-    match = max(matches, key=_preference, default=None)
+    # No threshold, so that a file full of symbols is still text. No preemptive behaviour, because a file that
+    # mentions a charset need not be encoded in it.
+    matches = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False)
+    match = max(matches, key=_rank_match, default=None)
     if match is None:
         raise Invalid("This is not text in a known encoding. Save it as UTF-8.")
     if "\0" in str(match):
         raise Invalid("This is not text: it holds a NUL character. Remove that, and save it as UTF-8.")
     # Several encodings may give the same text.
-    return Decoded(str(match), _LIKELY[min(match.could_be_from_charset, key=list(_LIKELY).index)])
+    first_listed = min(match.could_be_from_charset, key=list(_ENCODINGS).index)
+    return Decoded(str(match), _ENCODINGS[first_listed])
 
 
-def _preference(match: "CharsetMatch") -> tuple[bool, bool]:
-    """By looks alone, the library reads "ação" in UTF-8 as GBK, and "It’s" in Windows-1252 as Shift-JIS."""
+def _rank_match(match: "CharsetMatch") -> tuple[bool, bool]:
+    """Prefer UTF-8, then Windows-1252.
+
+    The library's own ranking reads "ação" in UTF-8 as GBK, and "It’s" in Windows-1252 as Shift-JIS.
+    """
     is_utf8 = match.encoding == "utf_8" and b"\0" not in match.raw
     return is_utf8, "cp1252" in match.could_be_from_charset and match.chaos < 0.02
 

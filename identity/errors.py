@@ -1,7 +1,12 @@
-"""How a service says no. Pages, REST and commands show the message as it is, so it says what to do next."""
+"""The exceptions that services raise.
+
+Pages, REST and commands show the message unchanged, so it should say what to do next.
+"""
 
 
 class Refusal(Exception):
+    """The base class of errors that users see, with an HTTP status and a machine-readable code."""
+
     status = 400
     code = "invalid"
 
@@ -65,7 +70,7 @@ class TooFast(Refusal):
 
 
 class Unavailable(Refusal):
-    """No fault of the request, which may work later as it is."""
+    """A temporary failure of the server. The same request may succeed later."""
 
     status = 503
     code = "database_unavailable"
@@ -79,7 +84,7 @@ class DiskFull(Unavailable):
 
 
 class Proposed(Exception):
-    """Not a refusal: the owner's act needs a moderator, and is stored as a proposal instead."""
+    """Not an error: the owner's change needs a moderator, and was stored as a proposal instead."""
 
     def __init__(self, proposal_id: int) -> None:
         self.proposal_id = proposal_id
@@ -88,5 +93,5 @@ class Proposed(Exception):
 
 
 def cause(error: Exception) -> str:
-    """The first line alone, since PostgreSQL goes on to quote the row."""
+    """Return only the first line of the error, because PostgreSQL's later lines quote the row."""
     return (str(error).strip().splitlines() or [type(error).__name__])[0][:300].rstrip(".")

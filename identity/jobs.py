@@ -1,4 +1,8 @@
-"""Background work. A row says what is pending and a sweep finishes it, so a message only makes it sooner."""
+"""Define and queue background jobs.
+
+Pending work is recorded in database rows, which a periodic sweep retries. A queued message only gets the work
+done sooner, so losing one loses nothing.
+"""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -19,12 +23,12 @@ _queued: ContextVar[set[tuple[str, int, tuple[int, ...]]] | None] = ContextVar("
 
 
 def owner_task(work: Callable[..., None]) -> Any:
-    """A Celery task that takes an owner's id first, and runs `work` on the rest in that owner's scope."""
+    """Make a Celery task that takes an owner's id and row ids, and calls `work` in that owner's scope."""
     return _make_task(work, job_queues.OWNER_JOBS)
 
 
 def model_task(work: Callable[..., None]) -> Any:
-    """An `owner_task` that may wait for a language model, and so runs on the threads that are for that."""
+    """Make an `owner_task` that may wait for an LLM, and so runs on the threads reserved for LLM calls."""
     return _make_task(work, job_queues.MODEL_JOBS)
 
 
@@ -34,14 +38,14 @@ def _make_task(work: Callable[..., None], queue: job_queues.FairQueue) -> Any:
         with scope.owner(owner_id):
             work(*ids)
 
-    # Celery makes each option an attribute of the task, which is where the pool looks.
+    # Celery makes each option an attribute of the task, and the worker pool reads `job_queue` from there.
     options: dict[str, Any] = {"typing": False, "job_queue": queue}
     return shared_task(**options)(task)
 
 
 @contextmanager
 def log_failure(what: str, pk: int | None = None) -> Iterator[None]:
-    """For one row or step of a sweep, so that the rest go on. Only a lost database ends the sweep."""
+    """Log an error in one row or step of a sweep, and continue. Only a lost database ends the sweep."""
     try:
         yield
     except Exception as error:
@@ -56,7 +60,7 @@ def _has_database() -> bool:
 
 @contextmanager
 def each_once() -> Iterator[None]:
-    """Within the block, which must be within one transaction, queue no job twice."""
+    """Skip duplicate jobs queued within the block. The block must be inside one transaction."""
     previous = _queued.set(set())
     try:
         yield
@@ -65,7 +69,7 @@ def each_once() -> Iterator[None]:
 
 
 def enqueue(task: str, owner_id: int, *ids: int) -> None:
-    """Queue an `owner_task` by name, once the present transaction has committed."""
+    """Queue an `owner_task` by name, after the current transaction commits."""
 
     queued = _queued.get()
     if queued is not None:
@@ -78,7 +82,7 @@ def enqueue(task: str, owner_id: int, *ids: int) -> None:
             return
         try:
             with current_app.producer_or_acquire() as producer:
-                # Left to itself, Kombu keeps trying for six seconds, while the caller waits.
+                # By default, Kombu retries for six seconds while the caller waits.
                 producer.connection.ensure_connection(max_retries=0)
                 current_app.send_task(task, [owner_id, *ids], producer=producer)
         except (OperationalError, OSError) as error:
@@ -88,7 +92,8 @@ def enqueue(task: str, owner_id: int, *ids: int) -> None:
 
 
 def _is_redundant(job: job_queues.Job) -> bool:
-    """Whether this process is a worker that has the job already, or has no room for it."""
-    # A running job may have read its row before a write, so only a sweep, which comes again, can skip it.
+    """Return whether this process is a worker that already has the job, or has no room for it."""
+    # A running job may have read its row before the caller's write. Only a sweep may skip that job, because a
+    # sweep runs again.
     is_sweep = bool(current_task) and not hasattr(current_task, "job_queue")
     return any(not queue.accepts(job) or (is_sweep and queue.is_running(job)) for queue in job_queues.ALL)

@@ -1,4 +1,4 @@
-"""Limits on what may be stored. Text that breaks one is refused whole, never trimmed."""
+"""Size limits and validation for stored text. Text over a limit is rejected, never truncated."""
 
 from identity.errors import Invalid, TooLarge
 from textlib.control_characters import UNSTORABLE
@@ -15,7 +15,7 @@ PROPOSAL_REVISIONS = 20
 
 
 def checked_text(text: str, what: str, max_bytes: int, *, required: bool = True) -> str:
-    """Return `text` unchanged, or refuse it. `what` opens the message: "A comment"."""
+    """Return `text` unchanged, or raise. `what` starts the error message, such as "A comment"."""
     _check_characters(text, what, required)
     if (size := len(text.encode())) > max_bytes:
         limit = f"{max_bytes // MIB} MiB" if max_bytes >= MIB else f"{max_bytes // KIB} KiB"
@@ -28,7 +28,7 @@ def checked_file(content: str) -> str:
 
 
 def checked_line(text: str, what: str, max_chars: int, *, required: bool = True) -> str:
-    """Return `text` on one line, or refuse it."""
+    """Return `text` with its whitespace collapsed to one line, or raise."""
     _check_characters(text, what, required)
     line = " ".join(text.split())
     if len(line) > max_chars:

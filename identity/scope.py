@@ -1,8 +1,8 @@
-"""Whose rows the running code may see.
+"""Track which owner's rows the running code may query.
 
-Pages, REST, commands and tasks all enter a scope from here, and the manager of every owner's table
-filters by it. A query outside any scope is an error, so that hidden rows are never taken for missing ones.
-On PostgreSQL, `isolation` tells the database too.
+Pages, REST, commands and tasks all enter a scope from here, and the manager of every owned table filters by
+that scope. A query outside any scope is an error, so that hidden rows are never mistaken for missing ones. On
+PostgreSQL, `identity.rls` also passes the scope to row-level security.
 """
 
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ Value = TypeVar("Value")
 
 
 class Person(NamedTuple):
-    """Who is signed in. Entering another owner's scope gives them no more than their role allows."""
+    """The signed-in user. Entering another owner's scope gives them no more than their role allows."""
 
     id: int
     role: Role
@@ -32,7 +32,7 @@ class NoScope(RuntimeError):
 
 
 @contextmanager
-def _holding(variable: ContextVar[Value], value: Value) -> Iterator[None]:
+def _set_temporarily(variable: ContextVar[Value], value: Value) -> Iterator[None]:
     previous = variable.set(value)
     try:
         yield
@@ -41,26 +41,26 @@ def _holding(variable: ContextVar[Value], value: Value) -> Iterator[None]:
 
 
 def owner(owner_id: int | None) -> AbstractContextManager[None]:
-    """Let the block see one owner's rows, or with None, nobody's."""
-    return _holding(_current, owner_id)
+    """Limit the block's queries to one owner's rows. With None, every such query raises `NoScope`."""
+    return _set_temporarily(_current, owner_id)
 
 
 def all_owners() -> AbstractContextManager[None]:
-    """For the few queries that cross owners by design: finding a token, moderation and sweeps."""
-    return _holding(_current, ALL)
+    """Allow the few queries that cross owners by design: finding a token, moderation and sweeps."""
+    return _set_temporarily(_current, ALL)
 
 
 @contextmanager
 def signed_in(person: Person) -> Iterator[None]:
-    """The scope of a page."""
-    with _holding(_person, person), owner(person.id):
+    """Enter the scope of a signed-in person's request."""
+    with _set_temporarily(_person, person), owner(person.id):
         yield
 
 
 @contextmanager
 def on_behalf_of(owner_id: int) -> Iterator[None]:
-    """With the owner's own reach, whoever is signed in: for their own request, or an approved one."""
-    with _holding(_person, None), owner(owner_id):
+    """Query with the owner's full access, whoever is signed in: for their own or an approved request."""
+    with _set_temporarily(_person, None), owner(owner_id):
         yield
 
 

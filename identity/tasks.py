@@ -1,3 +1,5 @@
+"""Celery tasks for second opinions and webhook deliveries."""
+
 from celery import shared_task
 
 from identity.jobs import log_failure, model_task

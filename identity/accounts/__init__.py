@@ -1,1 +1,1 @@
-"""People who sign in, and the tokens of their agents."""
+"""User accounts and agent tokens."""

@@ -1,7 +1,7 @@
 """Accounts, and the one-time links that create them or set their passwords.
 
-Functions without an actor serve the command line, whose user can open the database anyway, or a link,
-which is its own authority.
+Functions without an actor check no permission. They serve the command line, whose user can open the database
+anyway, or a link, whose secret is the permission.
 """
 
 from datetime import timedelta
@@ -34,7 +34,10 @@ def time_zones() -> list[str]:
 
 
 def machine_time_zone() -> str:
-    """Empty for UTC, which says little about where anyone lives: most servers and containers are in it."""
+    """Return the server's time zone, or "" for UTC.
+
+    Most servers and containers are in UTC, so it says little about where anyone lives.
+    """
     name: str = settings.SOULKEEP_TIME_ZONE
     return name if name in time_zones() and name not in ("UTC", "Etc/UTC") else ""
 
@@ -50,11 +53,11 @@ def set_time_zone(actor: Actor, name: str) -> None:
 @transaction.atomic
 def rename(actor: Actor, user: User, username: str) -> None:
     actor.require_admin()
-    was = User.objects.select_for_update(no_key=True).get(pk=user.pk).username
-    if username != was:
+    previous = User.objects.select_for_update(no_key=True).get(pk=user.pk).username
+    if username != previous:
         user.username = username
         user.save(update_fields=["username"])
-        audit.record_for_account(user, str(actor), Verb.ACCOUNT_RENAMED, f"{was} to {username}")
+        audit.record_for_account(user, str(actor), Verb.ACCOUNT_RENAMED, f"{previous} to {username}")
 
 
 def moderators() -> Group:
@@ -62,7 +65,7 @@ def moderators() -> Group:
 
 
 def set_role(actor: Actor, user: User, *, active: bool, moderator: bool, admin: bool) -> None:
-    """An admin is a moderator too."""
+    """Set a user's role, and whether they are active. An admin is always a moderator too."""
     actor.require_admin()
     if user == actor.user and not (active and admin):
         raise Forbidden("You cannot take your own rights away, so that there is always an admin left.")
@@ -71,15 +74,18 @@ def set_role(actor: Actor, user: User, *, active: bool, moderator: bool, admin: 
 
 @transaction.atomic
 def _store_role(by: str, user: User, *, active: bool, moderator: bool, admin: bool) -> None:
-    """`is_staff` follows the group: the admin site asks for it, and it costs a request no query."""
-    was = describe_role(User.objects.select_for_update(no_key=True).get(pk=user.pk))
+    """Keep `is_staff` in step with the group: the admin site requires it, and it needs no query to read."""
+    previous = describe_role(User.objects.select_for_update(no_key=True).get(pk=user.pk))
     user.is_active, user.is_staff, user.is_superuser = active, moderator, admin
     user.save(update_fields=["is_active", "is_staff", "is_superuser"])
-    (user.groups.add if moderator else user.groups.remove)(moderators())
-    if (now := describe_role(user)) != was:
+    if moderator:
+        user.groups.add(moderators())
+    else:
+        user.groups.remove(moderators())
+    if (now := describe_role(user)) != previous:
         user.role_changed_at = timezone.now()
         user.save(update_fields=["role_changed_at"])
-        audit.record_for_account(user, by, Verb.ROLE, f"{user} from {was} to {now}")
+        audit.record_for_account(user, by, Verb.ROLE, f"{user} from {previous} to {now}")
 
 
 def describe_role(user: User) -> str:
@@ -87,18 +93,18 @@ def describe_role(user: User) -> str:
 
 
 def first_admin_link() -> str | None:
-    """A link that creates the first admin and replaces any earlier one, or None once there is an admin."""
+    """Create a link that makes the first admin, replacing any earlier one. None if an admin exists."""
     AccountLink.objects.filter(purpose=Purpose.FIRST_ADMIN).delete()
     if User.objects.filter(is_superuser=True, is_active=True).exists():
         return None
-    return _issue(Purpose.FIRST_ADMIN, COMMAND_LINE)
+    return _create_link(Purpose.FIRST_ADMIN, COMMAND_LINE)
 
 
 @transaction.atomic
 def invitation_link(actor: Actor) -> str:
     actor.require_admin()
     audit.record_for_account(actor.user, str(actor), Verb.INVITED)
-    return _issue(Purpose.INVITATION, str(actor))
+    return _create_link(Purpose.INVITATION, str(actor))
 
 
 def reset_link(actor: Actor, user: User) -> str:
@@ -110,10 +116,10 @@ def reset_link(actor: Actor, user: User) -> str:
 def password_link(user: User, by: str = COMMAND_LINE) -> str:
     AccountLink.objects.filter(user=user).delete()
     audit.record_for_account(user, by, Verb.LINK_MADE, user.username)
-    return _issue(Purpose.PASSWORD, by, user)
+    return _create_link(Purpose.PASSWORD, by, user)
 
 
-def _issue(purpose: AccountLink.Purpose, by: str, user: User | None = None) -> str:
+def _create_link(purpose: AccountLink.Purpose, by: str, user: User | None = None) -> str:
     secret = credentials.generate()
     expires_at = timezone.now() + LINK_LIFETIME
     AccountLink.objects.create(
@@ -124,10 +130,10 @@ def _issue(purpose: AccountLink.Purpose, by: str, user: User | None = None) -> s
 
 @transaction.atomic
 def find_or_create(username: str) -> tuple[User, bool]:
-    """The user of that name, made without a password if there is none."""
+    """Return the user of that name, and whether they were just created (without a password)."""
     if user := find(username):
         return user, False
-    new = _new_user(username)
+    new = _build_user(username)
     defaults = {name: getattr(new, name) for name in ("password", "time_zone", "time_zone_guessed")}
     user, is_new = User.objects.get_or_create(username=new.username, defaults=defaults)
     if is_new:
@@ -146,7 +152,7 @@ def find(username: str) -> User | None:
     return User.objects.filter(username__iexact=name).first() if name.isprintable() else None
 
 
-def _new_user(username: str) -> User:
+def _build_user(username: str) -> User:
     zone = machine_time_zone()
     user = User(username=User.normalize_username(username), time_zone=zone, time_zone_guessed=bool(zone))
     user.set_unusable_password()
@@ -166,13 +172,14 @@ def open_link(secret: str) -> AccountLink:
 
 @transaction.atomic
 def redeem(link: AccountLink, username: str, password: str) -> User:
-    """Spend a link. `username` counts only when the link names no user."""
+    """Use up a link and set the password. `username` is ignored if the link already names a user."""
     if not AccountLink.objects.filter(pk=link.pk).delete()[0]:
         raise NotFound("This link has been used. Ask an admin for a new one.")
     first_admin = link.purpose == Purpose.FIRST_ADMIN
-    user = link.user or find(username) or _new_user(username)
+    user = link.user or find(username) or _build_user(username)
     # Whoever can read the server's console may claim an account that `soulkeep init` made.
-    if user.pk and not link.user and not (first_admin and not user.has_usable_password()):
+    may_claim = first_admin and not user.has_usable_password()
+    if user.pk and not link.user and not may_claim:
         raise Conflict(f"The username {username} is taken. Choose another.")
     is_new = user.pk is None
     user.set_password(password)
@@ -187,7 +194,7 @@ def redeem(link: AccountLink, username: str, password: str) -> User:
 
 
 def _describe_holder(link: AccountLink) -> str:
-    """Nothing shows who opened a link, so the log names who made it."""
+    """Name the link's creator for the audit log, because nothing shows who opened the link."""
     if link.purpose == Purpose.FIRST_ADMIN:
         return audit.FIRST_ADMIN_LINK
     kind = "an invitation" if link.purpose == Purpose.INVITATION else "a password link"

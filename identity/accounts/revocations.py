@@ -1,6 +1,7 @@
-"""The record of what has been revoked, which every restore carries over and enforces.
+"""Record revocations, which every restore of a backup carries over and enforces.
 
-A subject is known by a hash, never by an id alone: in another backup the same id may be another row.
+What was revoked is identified by a hash, never by an id alone: in another backup the same id may be another
+row.
 """
 
 from collections.abc import Iterable
@@ -16,19 +17,25 @@ Kind = Revocation.Kind
 
 
 def digest_account(user: User) -> str:
-    """Not of the username, which an admin can change and a newcomer can take."""
+    """Hash the id and the join date. Not the username, which an admin can change and a new user can take."""
     return digests.of_text(f"{user.pk} {user.date_joined.astimezone(UTC).isoformat()}")
 
 
 def record(revocations: Iterable[Revocation]) -> None:
-    """Of two about one subject, the later stays, and in a tie the one given last."""
+    """Store the revocations, keeping the latest for each kind and digest.
+
+    In a tie, the last one given wins.
+    """
     latest: dict[tuple[str, str], Revocation] = {}
     for each in (*Revocation.objects.all(), *revocations):
         key = each.kind, each.digest
         if key not in latest or each.at >= latest[key].at:
             latest[key] = each
     Revocation.objects.bulk_create(
-        (Revocation(kind=it.kind, digest=it.digest, at=it.at, values=it.values) for it in latest.values()),
+        (
+            Revocation(kind=row.kind, digest=row.digest, at=row.at, values=row.values)
+            for row in latest.values()
+        ),
         update_conflicts=True,
         unique_fields=["kind", "digest"],
         update_fields=["at", "values"],

@@ -1,6 +1,6 @@
-"""Storing when a token was used, without making its request wait for another writer.
+"""Record when a token was used, without making its request wait for another writer.
 
-A use is written at once if the database is free. If it is not, one thread writes it later.
+A use is written at once if the database is free. Otherwise a background thread writes it later.
 """
 
 import logging
@@ -31,7 +31,7 @@ class Use:
 
 
 _waiting: dict[tuple[int, str, Kind, str], Use] = {}
-"""By owner, token digest, kind and tool: the latest use that is not yet written."""
+"""The latest use that is not yet written, by owner id, token digest, kind and tool."""
 _waiting_lock = threading.Lock()
 
 
@@ -75,8 +75,8 @@ def _apply(token: Token, use: Use) -> None:
 
 
 def _write(owner_id: int, digest: str, use: Use, *, wait: bool) -> bool:
-    """False if the token's row is locked or gone."""
-    # A savepoint, so that a failure here spoils no transaction around it.
+    """Store the use. Return False if the token's row is locked or deleted."""
+    # A savepoint, so that a failure here does not break an enclosing transaction.
     with scope.owner(owner_id), transaction.atomic():
         token = (
             Token.objects.select_for_update(no_key=True, skip_locked=not wait).filter(digest=digest).first()
@@ -89,7 +89,10 @@ def _write(owner_id: int, digest: str, use: Use, *, wait: bool) -> bool:
 
 @contextmanager
 def _failing_if_busy() -> Iterator[None]:
-    """SQLite has no SKIP LOCKED. But a deferred transaction that reads and then writes does not wait."""
+    """Make SQLite fail at once if it is busy.
+
+    SQLite has no SKIP LOCKED, but a deferred transaction that reads and then writes does not wait.
+    """
     database: Any = connections[DEFAULT_DB_ALIAS]
     if database.vendor != "sqlite":
         yield
@@ -109,7 +112,7 @@ def _is_busy(error: Exception) -> bool:
 
 
 def _write_waiting() -> None:
-    """Runs for as long as `_waiting` holds anything."""
+    """Write the waiting uses until none is left. Runs in the background thread."""
     while True:
         with _waiting_lock:
             key, use = next(iter(_waiting.items()))

@@ -1,4 +1,4 @@
-"""Agent tokens."""
+"""Issue, revoke, authenticate and rate-limit agent tokens."""
 
 import logging
 import shlex
@@ -27,7 +27,7 @@ PREFIX = "soul_"
 FIRST_NAME = "First token"
 # Recording every use would turn each read into a write.
 LAST_USE_PRECISION = timedelta(minutes=1)
-_ROWS = """
+_TOKEN_ROWS_SQL = """
     SELECT * FROM identity_token AS token
     JOIN identity_soul AS soul ON soul.id = token.soul_id
     JOIN identity_user AS owner ON owner.id = token.owner_id
@@ -54,7 +54,7 @@ def issue(actor: Actor, soul: Soul, name: str, *, read_only: bool = False) -> st
 
 
 def curl_line(site: str, secret: str) -> str:
-    """A command that fetches the bootstrap with this token."""
+    """Build a shell command that fetches the bootstrap with this token."""
     headers = ["-H", f"Authorization: Bearer {secret}", "-H", "Accept: text/markdown"]
     return shlex.join(["curl", *headers, f"{site}/api/v1/bootstrap"])
 
@@ -78,12 +78,12 @@ def revoke(actor: Actor, token: Token) -> None:
 
 
 def find(secret: str) -> Token:
-    """The token with that secret, with its soul and owner as they are now."""
+    """Return the token with that secret, with its current soul and owner, or raise `Unauthenticated`."""
     digest = credentials.digest(secret)
     with scope.all_owners(), connection.cursor() as cursor:
-        cursor.execute(_ROWS, [digest])
+        cursor.execute(_TOKEN_ROWS_SQL, [digest])
         rows = cursor.fetchone()
-    known = _loaded(digest, rows) if rows else None
+    known = _load_token(digest, rows) if rows else None
     if known is None or not known.owner.is_active:
         raise Unauthenticated("This token is not known here. The owner can make one on the soul's page.")
     token = copy(known)
@@ -93,44 +93,47 @@ def find(secret: str) -> Token:
 
 
 @lru_cache(maxsize=4096)
-def _loaded(digest: str, rows: tuple[object, ...]) -> Token | None:
-    """Building this query costs far more than running it, so it is built only when a row changes."""
+def _load_token(digest: str, rows: tuple[object, ...]) -> Token | None:
+    """Load the token through the ORM, cached by the raw `rows` of the token, its soul and its owner.
+
+    Building the ORM query costs far more than running it, so it is built only when one of the rows changes.
+    """
     with scope.all_owners():
         return Token.objects.select_related("soul", "owner").filter(digest=digest).first()
 
 
 def authenticate(secret: str, *, tool: str = "", is_check: bool = False) -> Token:
-    """The token with that secret, if it may be used. Counts as a use."""
+    """Return the token with that secret if it may be used, and record the use."""
     token = find(secret)
     if token.revoked_at:
         raise Unauthenticated("This token was revoked. Ask the owner for a new one.")
     if token.soul.archived_at:
         raise Forbidden("This soul is archived. Ask the owner to bring it back.", code="archived")
-    _count_request(token)
+    _enforce_rate_limit(token)
     token.tool, token.is_check = tool, is_check
-    _note(token, "used")
+    _record_use(token, "used")
     return token
 
 
 def note_fetch(actor: Actor) -> None:
-    """Record that an agent has loaded its soul. A check by `soulkeep status` gives it to no agent."""
+    """Record that an agent has loaded its soul. A check by `soulkeep status` does not count."""
     if actor.token and not actor.token.is_check:
-        _note(actor.token, "fetched")
+        _record_use(actor.token, "fetched")
 
 
 def note_sent(actor: Actor, what: str) -> None:
     """Record that an agent has stored something. `what` is its kind, such as "a message", not its text."""
     if actor.token:
-        _note(actor.token, "sent", what)
+        _record_use(actor.token, "sent", what)
 
 
-def _note(token: Token, kind: token_uses.Kind, what: str = "") -> None:
+def _record_use(token: Token, kind: token_uses.Kind, what: str = "") -> None:
     now, last = timezone.now(), token_uses.find_last(token, kind, token.tool)
     if not last or last.what != what or now - last.at > LAST_USE_PRECISION:
         token_uses.record(token, token_uses.Use(kind, now, token.tool, what))
 
 
-def _count_request(token: Token) -> None:
+def _enforce_rate_limit(token: Token) -> None:
     minute, second = divmod(int(time.time()), 60)
     key = f"soulkeep:requests:{token.digest[:16]}:{minute}"
     try:
@@ -138,7 +141,8 @@ def _count_request(token: Token) -> None:
     except (RedisError, ValueError) as error:
         logger.warning("A request was not counted toward the rate limit: %s", error)
         return
-    if count > (limit := settings.SOULKEEP_RATE_LIMIT):
+    limit = settings.SOULKEEP_RATE_LIMIT
+    if count > limit:
         wait = 60 - second
         raise TooFast(
             f"A token may make {limit:,} requests a minute. Try again in {wait} s.", retry_after=wait

@@ -1,4 +1,4 @@
-"""Carrying out a plan: the owner's at once, or a proposal's when it is approved."""
+"""Apply a change set: the owner's at once, or a proposal's when it is approved."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -13,55 +13,64 @@ from identity.proposals import owner_proposals, policies
 from identity.transactions import Verb, record
 
 FOLLOW_UPS: dict[str, Callable[[Soul, change_sets.Plan], None]] = {}
-"""By act, what a package above this one does in the same transaction."""
+"""By act, a callback that a higher package registers to run in the same transaction."""
 
 
-def request(actor: Actor, soul: Soul, plan: change_sets.Plan, reason: str) -> None:
-    """Carry out the owner's plan inside `changing(soul)`, or raise `Proposed`."""
-    owner_proposals.refer_plan(actor, soul, plan, reason)
-    carry_out(actor, soul, plan)
+def request(actor: Actor, soul: Soul, change_set: change_sets.Plan, reason: str) -> None:
+    """Apply the owner's change set, or raise `Proposed`. Call inside `lock_soul`."""
+    owner_proposals.refer_plan(actor, soul, change_set, reason)
+    carry_out(actor, soul, change_set)
 
 
-def carry_out(actor: Actor, soul: Soul, plan: change_sets.Plan, approved: Proposal | None = None) -> None:
-    if plan.moment:
-        # First, so that the entry's own time is the moment that undoes it.
-        record(actor, soul, Verb.ROLLED_BACK, in_words(soul, plan.moment), proposal=approved)
-    if plan.self_space not in (None, soul.self_space):
+def carry_out(
+    actor: Actor, soul: Soul, change_set: change_sets.Plan, approved: Proposal | None = None
+) -> None:
+    if change_set.moment:
+        # Recorded first, so that rolling back to the entry's time undoes this rollback.
+        record(actor, soul, Verb.ROLLED_BACK, in_words(soul, change_set.moment), proposal=approved)
+    if change_set.self_space not in (None, soul.self_space):
         policies.require_approved(actor, soul, [], approved)
-        soul.self_space = bool(plan.self_space)
+        soul.self_space = bool(change_set.self_space)
         soul.save(update_fields=["self_space"])
         record(actor, soul, Verb.SELF_SPACE, "on" if soul.self_space else "off", proposal=approved)
-    for step in plan.steps:
+    for step in change_set.steps:
         if step.file and step.locked is not None:
             files.set_lock(actor, soul, step.file, step.locked, approved)
         if step.file and step.file.key != step.key:
-            # Out of the way first, under a key that no path has, so that two files can swap places.
+            # Move to a temporary key that no path has, so that two files can swap paths.
             SelfFile.objects.filter(pk=step.file.pk).update(key=f"/{step.file.pk}")
-    # One time for all, so that no moment lies between the halves of a swap.
+    # One timestamp for all revisions, so that no point in time shows half of a swap.
     at = timezone.now()
-    for step in plan.steps:
-        _take(actor, soul, step, _note(plan, step, soul, approved), approved, at)
-    if follow_up := FOLLOW_UPS.get(plan.act):
-        follow_up(soul, plan)
+    for step in change_set.steps:
+        _apply_step(actor, soul, step, _build_note(change_set, step, soul, approved), approved, at)
+    if follow_up := FOLLOW_UPS.get(change_set.act):
+        follow_up(soul, change_set)
 
 
-def _take(actor: Actor, soul: Soul, step: Step, note: str, approved: Proposal | None, at: datetime) -> None:
+def _apply_step(
+    actor: Actor, soul: Soul, step: Step, note: str, approved: Proposal | None, at: datetime
+) -> None:
     file = step.file or revisions.file_at(soul, step.path)
-    moved, switched = file.path != step.path, bool(file.archived_at) != step.archived
-    file.path, file.key, file.soul = step.path, step.key, None if paths.is_shared(step.path) else soul
+    moved = file.path != step.path
+    archiving_changed = bool(file.archived_at) != step.archived
+    file.path, file.key = step.path, step.key
+    file.soul = None if paths.is_shared(step.path) else soul
     if step.content is not None:
         action = Action.RESTORED if step.file else Action.CREATED
         files.store(actor, soul, file, step.content, action, note, approved=approved, at=at)
-    elif moved or switched:
-        action = Action.ARCHIVED if step.archived else Action.RESTORED if switched else Action.RENAMED
+    elif moved or archiving_changed:
+        if step.archived:
+            action = Action.ARCHIVED
+        else:
+            action = Action.RESTORED if archiving_changed else Action.RENAMED
         revisions.append(
             actor, soul, file, file.content, action, note=note, reviews=False, approved=approved, at=at
         )
 
 
-def _note(plan: change_sets.Plan, step: Step, soul: Soul, approved: Proposal | None) -> str:
+def _build_note(change_set: change_sets.Plan, step: Step, soul: Soul, approved: Proposal | None) -> str:
     parts = [
-        plan.moment and f"back to {in_words(soul, plan.moment)}",
+        change_set.moment and f"back to {in_words(soul, change_set.moment)}",
         step.base and step.base.path != step.path and f"from {step.base.path}",
         step.file is None and "from the stored derivation",
         approved and f"proposal {approved.pk}",

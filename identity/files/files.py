@@ -23,20 +23,20 @@ OWNERS_REASON = "The owner wrote this."
 
 
 def listing(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:
-    """The files in use: not archived, and not hidden by self space."""
+    """List the files in use: not archived, and not hidden because self space is off."""
     actor.require_reader(soul)
     files = revisions.files_of(soul).filter(archived_at=None)
     return files if soul.self_space else files.filter(~Q(key__startswith="self/") | Q(key__in=paths.TWINS))
 
 
 def set_aside(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:
-    """The files that are kept but not served."""
+    """List the files that are stored but not served."""
     actor.require_owner(soul)
     return revisions.files_of(soul).exclude(pk__in=listing(actor, soul).values("pk"))
 
 
 def read(actor: Actor, soul: Soul, path: str) -> SelfFile:
-    """The file that is served at `path`."""
+    """Return the file that is served at `path`."""
     actor.require_reader(soul)
     file = revisions.file_at(soul, path)
     served = paths.served(file.path, soul.self_space)
@@ -50,7 +50,7 @@ def read(actor: Actor, soul: Soul, path: str) -> SelfFile:
 
 
 def inspect(actor: Actor, soul: Soul, path: str) -> SelfFile:
-    """The file at `path` for its owner, who also sees archived and hidden ones."""
+    """Return the file at `path` for its owner, who also sees archived and hidden files."""
     actor.require_owner(soul)
     file = revisions.file_at(soul, path)
     if file.pk is None:
@@ -63,7 +63,7 @@ def resolver(actor: Actor, soul: Soul) -> wiki_links.Resolver:
 
 
 def backlinks(actor: Actor, soul: Soul, file: SelfFile) -> list[SelfFile]:
-    """The files in use that link to `file`."""
+    """List the files in use that link to `file`."""
     targets = resolver(actor, soul)
     linking = (
         listing(actor, soul).filter(head__content__contains="[[").exclude(pk=file.pk).select_related("head")
@@ -95,7 +95,7 @@ def write(
 
 
 def mask_for(soul: Soul, file: SelfFile, content: str) -> str:
-    """An agent's text as `file` may hold it. For a protected file, a person reads it first as it is."""
+    """Mask the secrets in an agent's text. Not for a protected file, whose text a person reviews first."""
     if file.pk is None:
         masking.require_none(file.path.rpartition("/")[2].removesuffix(".md"), "This file's name")
     return content if file.protected else masking.mask(soul, content, replacing=file.content)
@@ -113,14 +113,17 @@ def store(
     approved: Proposal | None = None,
     at: datetime | None = None,
 ) -> Revision:
-    """Append a revision inside `changing(soul)`. The goals and the evolution model follow their files."""
+    """Append a revision, and update the goals or the evolution setting from their files.
+
+    Call inside `lock_soul`.
+    """
     if file.role is roles.GOALS:
         content = goals_file.absorb(soul, content, may_remove=actor.is_person)
-    elif file.role is roles.DERIVATION and (
-        stated := STATED_EVOLUTION.search(frontmatter.parse(content).head)
-    ):
-        soul.evolution = stated[2]
-        soul.save(update_fields=["evolution"])
+    elif file.role is roles.DERIVATION:
+        stated = STATED_EVOLUTION.search(frontmatter.parse(content).head)
+        if stated:
+            soul.evolution = stated[2]
+            soul.save(update_fields=["evolution"])
     return revisions.append(
         actor, soul, file, content, action, note=note, reviews=reviews, approved=approved, at=at
     )
@@ -135,7 +138,7 @@ def require_current(file: SelfFile, base_revision: int | None) -> None:
 
 
 def restore(actor: Actor, soul: Soul, path: str, number: int) -> SelfFile:
-    """Bring back an earlier text as a new revision. An archived file returns to use."""
+    """Restore an earlier text as a new revision. An archived file returns to use."""
     actor.require_owner(soul)
     with changing(soul):
         file = inspect(actor, soul, path)
@@ -148,14 +151,15 @@ def restore(actor: Actor, soul: Soul, path: str, number: int) -> SelfFile:
 def rename(actor: Actor, soul: Soul, path: str, new_path: str) -> SelfFile:
     actor.require_owner(soul)
     with changing(soul):
-        file, target = _movable(actor, soul, path), revisions.file_at(soul, new_path)
+        file = _get_movable(actor, soul, path)
+        target = revisions.file_at(soul, new_path)
         if target.pk not in (None, file.pk):
             state = "An archived file" if target.archived_at else "A file"
             raise Conflict(f"{state} is already at {target.path}. Choose another path.")
         old_path, new_path = file.path, roles.canonical(new_path)
         _require_may_move(soul, file, new_path)
         if new_path != old_path:
-            _refer(actor, soul, file, Act.RENAME, change_sets.step(file, path=new_path))
+            _propose_if_needed(actor, soul, file, Act.RENAME, change_sets.step(file, path=new_path))
             file.path, file.key, file.soul = new_path, target.key, target.soul
             note = f"from {old_path}"
             revisions.append(actor, soul, file, file.content, Action.RENAMED, note=note, reviews=False)
@@ -177,19 +181,19 @@ def _require_may_move(soul: Soul, file: SelfFile, new_path: str) -> None:
 def archive(actor: Actor, soul: Soul, path: str) -> SelfFile:
     actor.require_owner(soul)
     with changing(soul):
-        file = _movable(actor, soul, path)
-        _refer(actor, soul, file, Act.ARCHIVE, change_sets.step(file, archived=True))
+        file = _get_movable(actor, soul, path)
+        _propose_if_needed(actor, soul, file, Act.ARCHIVE, change_sets.step(file, archived=True))
         revisions.append(actor, soul, file, file.content, Action.ARCHIVED, reviews=False)
     return file
 
 
-def _refer(actor: Actor, soul: Soul, file: SelfFile, act: Proposal.Act, step: Step) -> None:
+def _propose_if_needed(actor: Actor, soul: Soul, file: SelfFile, act: Proposal.Act, step: Step) -> None:
     if policies.guarded(file, step.path):
-        plan = change_sets.Plan(act, [step], file.path)
-        owner_proposals.refer_plan(actor, soul, plan, f"The owner wants to {act} this file.")
+        change_set = change_sets.Plan(act, [step], file.path)
+        owner_proposals.refer_plan(actor, soul, change_set, f"The owner wants to {act} this file.")
 
 
-def _movable(actor: Actor, soul: Soul, path: str) -> SelfFile:
+def _get_movable(actor: Actor, soul: Soul, path: str) -> SelfFile:
     file = inspect(actor, soul, path)
     if file.role is roles.GOALS:
         raise Invalid("This file is a view of the goals, so it stays where it is.")
@@ -199,7 +203,7 @@ def _movable(actor: Actor, soul: Soul, path: str) -> SelfFile:
 
 
 def protect(actor: Actor, soul: Soul, path: str, *, locked: bool) -> SelfFile:
-    """Take away, or give back, the agent's right to write a file."""
+    """Remove or restore the agent's right to write a file."""
     actor.require_owner(soul)
     with changing(soul):
         file = inspect(actor, soul, path)
@@ -207,7 +211,7 @@ def protect(actor: Actor, soul: Soul, path: str, *, locked: bool) -> SelfFile:
             raise Invalid(f"{file.path} is always protected, because of its path.")
         if not locked:
             unlocked = change_sets.step(file, archived=bool(file.archived_at), locked=False)
-            _refer(actor, soul, file, Act.UNPROTECT, unlocked)
+            _propose_if_needed(actor, soul, file, Act.UNPROTECT, unlocked)
         set_lock(actor, soul, file, locked)
     return file
 
@@ -215,7 +219,7 @@ def protect(actor: Actor, soul: Soul, path: str, *, locked: bool) -> SelfFile:
 def set_lock(
     actor: Actor, soul: Soul, file: SelfFile, locked: bool, approved: Proposal | None = None
 ) -> None:
-    """Inside `changing(soul)`. Taking protection away passes the same guard as changing the text."""
+    """Lock or unlock a file, inside `lock_soul`. Unlocking needs the same approval as changing the text."""
     if file.locked == locked:
         return
     if not locked:

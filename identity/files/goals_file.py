@@ -1,4 +1,4 @@
-"""`self/goals.md`: goal rows written as text, and such text read back into rows."""
+"""Render the goal rows as `self/goals.md`, and parse that file back into rows."""
 
 import re
 from collections import defaultdict
@@ -16,7 +16,7 @@ HEADING = "# Goals"
 REMINDER = "At the end of each session I update these with what I worked on and what comes next."
 DONE_SHOWN = 10
 
-_EARLIER = "Goals finished before these are in the full list of goals."
+_OLDER_GOALS_NOTE = "Goals finished before these are in the full list of goals."
 _ITEM = re.compile(r"[-*] +(.*)")
 _NEXT_STEP = re.compile(r"\s+(?:[-*] +)?Next:(.*)", re.IGNORECASE)
 
@@ -40,16 +40,16 @@ def next_position(soul: Soul) -> int:
     return soul.goals.aggregate(last=Max("position", default=0))["last"] + 1
 
 
-def _shown(soul: Soul) -> tuple[list[Goal], bool]:
-    """The goals in the view, and whether older finished ones are left to the full list."""
+def _list_shown(soul: Soul) -> tuple[list[Goal], bool]:
+    """Return the goals that the file lists, and whether older finished goals are left out."""
     done = list(soul.goals.filter(status=Status.DONE).reverse()[: DONE_SHOWN + 1])
     return [*soul.goals.exclude(status=Status.DONE), *reversed(done[:DONE_SHOWN])], len(done) > DONE_SHOWN
 
 
 def render(soul: Soul) -> str:
-    goals, more = _shown(soul)
+    goals, more = _list_shown(soul)
     text = write([Entry(goal.title, goal.next_step, goal.status) for goal in goals])
-    return f"{text}\n{_EARLIER}\n" if more else text
+    return f"{text}\n{_OLDER_GOALS_NOTE}\n" if more else text
 
 
 def write(entries: list[Entry]) -> str:
@@ -65,12 +65,12 @@ def write(entries: list[Entry]) -> str:
 
 
 def parse(content: str) -> list[Entry]:
-    """Read the view back. A line that no row could hold is refused, since it would vanish."""
+    """Parse the goals file. A line that is not part of a goal is an error, because it would be lost."""
     limits.checked_file(content)
     entries: list[Entry] = []
     status: str = Status.ACTIVE
     for number, line in enumerate(content.removeprefix("\ufeff").splitlines(), start=1):
-        if line.strip() in ("", HEADING, REMINDER, _EARLIER):
+        if line.strip() in ("", HEADING, REMINDER, _OLDER_GOALS_NOTE):
             continue
         if (name := line.removeprefix("## ").strip().lower()) in Status.values:
             status = name
@@ -88,9 +88,9 @@ def parse(content: str) -> list[Entry]:
 
 
 def absorb(soul: Soul, content: str, *, may_remove: bool) -> str:
-    """Make the rows say what `content` says, and return their view. Goals keep their ids by title."""
+    """Update the goal rows to match `content`, and return the rendered file. Rows are matched by title."""
     entries = parse(content)
-    shown = _shown(soul)[0]
+    shown = _list_shown(soul)[0]
     by_title = defaultdict(list)
     for goal in [*shown, *soul.goals.exclude(pk__in=[goal.pk for goal in shown])]:
         by_title[goal.title].append(goal)
@@ -99,24 +99,21 @@ def absorb(soul: Soul, content: str, *, may_remove: bool) -> str:
     left_out = {goal: goal.title for goal in shown if goal.pk not in found}
 
     for position, (entry, row) in enumerate(zip(entries, rows, strict=True), start=next_position(soul)):
-        if not row and (
-            reworded := process.extractOne(entry.title, left_out, scorer=fuzz.ratio, score_cutoff=60)
-        ):
-            del left_out[row := reworded[2]]
+        if row is None:
+            reworded = process.extractOne(entry.title, left_out, scorer=fuzz.ratio, score_cutoff=60)
+            if reworded:
+                row = reworded[2]
+                del left_out[row]
         goal = row or Goal(owner_id=soul.owner_id, soul=soul)
         untouched = Entry(goal.title, goal.next_step, goal.status) == entry
-        goal.title, goal.next_step, goal.status, goal.position = (
-            entry.title,
-            entry.next_step,
-            entry.status,
-            position,
-        )
+        goal.title, goal.next_step, goal.status = entry.title, entry.next_step, entry.status
+        goal.position = position
         goal.save(update_fields=["position"] if untouched else None)
     if left_out and not may_remove:
         raise Forbidden(
             f"This leaves out “{next(iter(left_out))}”. Move it under Done or Deferred, or send a proposal.",
             code="needs_proposal",
         )
-    # What the text leaves out stays in the file's history, from where a restore brings it back.
+    # Deleted goals stay in the file's history, so restoring a revision brings them back.
     Goal.objects.filter(pk__in=[goal.pk for goal in left_out]).delete()
     return render(soul)

@@ -1,4 +1,4 @@
-"""Merging a person's edit with what was saved while they were making it. In a conflict, the edit stands."""
+"""Three-way merge of a person's edit with what was saved meanwhile. In a conflict, the edit wins."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -18,7 +18,7 @@ Value = TypeVar("Value")
 
 # Line ends and the gaps between sentences are kept as parts of their own.
 _SENTENCE_GAP = re.compile(r"(\r?\n|(?<=[.!?])[ \t]+|(?<=[。！？]))")
-_SIMILAR_TITLES = 60
+_MIN_TITLE_SIMILARITY = 60
 
 
 def merge_file(path: str, base: str, edited: str, saved: str) -> Merge:
@@ -27,19 +27,22 @@ def merge_file(path: str, base: str, edited: str, saved: str) -> Merge:
 
 
 def merge_value(base: Value, edited: Value, saved: Value) -> tuple[Value, bool]:
-    """The value to keep, and whether it is free of conflict."""
+    """Return the value to keep, and whether there was no conflict."""
     return (saved, True) if edited == base else (edited, saved in (base, edited))
 
 
 def merge_text(base: str, edited: str, saved: str) -> Merge:
-    """By line, and by sentence where both changed a line. What both added at one place is kept from both."""
+    """Merge by line, and by sentence where both texts changed a line.
+
+    Insertions at one place are all kept.
+    """
     by_line = diffs.merge(base, edited, saved)
     if by_line.clean:
         return by_line
     parts = _split_sentences(base)
     own, other = (list(_find_edits(parts, _split_sentences(text))) for text in (edited, saved))
     kept, clean = [], True
-    position, first = 0, 0
+    first = 0
     for start, end, text in other:
         while first < len(own) and own[first][1] < start:
             first += 1
@@ -51,6 +54,7 @@ def merge_text(base: str, edited: str, saved: str) -> Merge:
         else:
             kept.append((start, end, text))
     merged = []
+    position = 0
     for start, end, text in sorted(kept + own, key=lambda edit: edit[:2]):
         merged += [*parts[position:start], text]
         position = end
@@ -58,7 +62,7 @@ def merge_text(base: str, edited: str, saved: str) -> Merge:
 
 
 def _join(pieces: list[str]) -> str:
-    """Each side may have taken out one of the gaps between two sentences that now meet."""
+    """Join the pieces, restoring the space between two sentences if the two edits removed it."""
     pieces = [piece for piece in pieces if piece]
     gaps = (" " * (left[-1] in ".!?" and not right[0].isspace()) for left, right in pairwise(pieces))
     return "".join(piece + gap for piece, gap in zip_longest(pieces, gaps, fillvalue=""))
@@ -74,12 +78,12 @@ def _find_edits(base: list[str], edited: list[str]) -> Iterator[tuple[int, int, 
 
 
 def merge_goals(base: str, edited: str, saved: str) -> Merge:
-    """Goal by goal and field by field, so that a new title and a new next step do not conflict."""
+    """Merge goal by goal and field by field, so that a new title and a new next step do not conflict."""
     before, own, other = map(goals_file.parse, (base, edited, saved))
     origins, in_other = match_goals(own, before), match_goals(before, other)
     merged, clean = [], True
-    for place, goal in enumerate(own):
-        origin = origins.get(place)
+    for index, goal in enumerate(own):
+        origin = origins.get(index)
         if origin is None:
             merged.append(goal)
         elif origin in in_other:
@@ -93,28 +97,31 @@ def merge_goals(base: str, edited: str, saved: str) -> Merge:
     removed = in_other.keys() - origins.values()
     clean &= all(before[origin] == other[in_other[origin]] for origin in removed)
     known = set(in_other.values())
-    merged += [goal for place, goal in enumerate(other) if place not in known and goal not in merged]
+    merged += [goal for index, goal in enumerate(other) if index not in known and goal not in merged]
     return Merge(goals_file.write(merged), clean)
 
 
 def match_goals(old: Sequence[Entry], new: Sequence[Entry]) -> dict[int, int]:
-    """Where each goal of `old` is in `new`. Their text has no ids, so a renamed one is known by likeness."""
+    """Map each index in `old` to the same goal's index in `new`.
+
+    The text has no ids, so a renamed goal is matched by similarity.
+    """
     tests: list[Callable[[Entry, Entry], bool]] = [
         lambda a, b: a == b,
         lambda a, b: a.title == b.title,
         lambda a, b: bool(a.next_step) and a.next_step == b.next_step,
-        lambda a, b: fuzz.ratio(a.title, b.title) >= _SIMILAR_TITLES,
-        # Finished goals enter and leave the text as others are finished.
+        lambda a, b: fuzz.ratio(a.title, b.title) >= _MIN_TITLE_SIMILARITY,
+        # Finished goals are not matched by status, because they drop out of the file as others are finished.
         lambda a, b: a.status == b.status != Status.DONE,
     ]
     matched: dict[int, int] = {}
     free = dict(enumerate(new))
     for is_same in tests:
-        for place, goal in enumerate(old):
-            if place in matched:
+        for index, goal in enumerate(old):
+            if index in matched:
                 continue
             found = next((at for at, other in free.items() if is_same(goal, other)), None)
             if found is not None:
-                matched[place] = found
+                matched[index] = found
                 del free[found]
     return matched

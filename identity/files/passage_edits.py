@@ -1,4 +1,4 @@
-"""Changing a file by one passage, so that the agent need not send the rest of it again."""
+"""Change a file by replacing or appending one passage, so that the agent need not send the whole text."""
 
 import re
 from collections.abc import Collection
@@ -35,21 +35,21 @@ class Edit:
         if self.content is not None:
             return self.content
         if self.replace is not None:
-            return _replaced(text, self.replace, self.replacement or "")
-        return _appended(text, self.append or "")
+            return _replace_passage(text, self.replace, self.replacement or "")
+        return _append_passage(text, self.append or "")
 
 
-def _line_end(text: str) -> str:
+def _detect_line_end(text: str) -> str:
     return "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
 
 
-def _ended_like(text: str, passage: str) -> str:
-    """An agent does not see line ends, so its passage takes the file's."""
-    return re.sub(r"\r?\n", _line_end(text), passage)
+def _match_line_ends(text: str, passage: str) -> str:
+    """Give `passage` the line endings of `text`, because an agent cannot see line endings."""
+    return re.sub(r"\r?\n", _detect_line_end(text), passage)
 
 
-def _replaced(text: str, old: str, new: str) -> str:
-    old = old if old in text else _ended_like(text, old)
+def _replace_passage(text: str, old: str, new: str) -> str:
+    old = old if old in text else _match_line_ends(text, old)
     if (start := text.find(old)) < 0:
         raise Invalid(
             "The passage to replace is not in the file. Read the file again, and copy the passage exactly.",
@@ -60,18 +60,18 @@ def _replaced(text: str, old: str, new: str) -> str:
             "The passage to replace is in the file more than once. Include more of the text around it.",
             code="ambiguous_passage",
         )
-    return text[:start] + _ended_like(text, new) + text[start + len(old) :]
+    return text[:start] + _match_line_ends(text, new) + text[start + len(old) :]
 
 
-def _appended(text: str, passage: str) -> str:
-    """As a paragraph of its own, unless it goes on with a list."""
-    end = _line_end(text)
+def _append_passage(text: str, passage: str) -> str:
+    """Append `passage` as a new paragraph, unless it continues a list."""
+    end = _detect_line_end(text)
     if text and not text.endswith("\n"):
         text += end
     last = text.removesuffix("\n").rpartition("\n")[2]
-    goes_on = LIST_ITEM.match(last) and LIST_ITEM.match(passage)
-    gap = end if last.strip() and not goes_on and not passage.startswith(("\n", "\r\n")) else ""
-    return text + gap + _ended_like(text, passage) + ("" if passage.endswith("\n") else end)
+    continues_list = LIST_ITEM.match(last) and LIST_ITEM.match(passage)
+    gap = end if last.strip() and not continues_list and not passage.startswith(("\n", "\r\n")) else ""
+    return text + gap + _match_line_ends(text, passage) + ("" if passage.endswith("\n") else end)
 
 
 def propose(
@@ -99,7 +99,7 @@ def revise(
     reason: str = "",
     observations: Collection[int] = (),
 ) -> Proposal:
-    """`edit` takes the place of the earlier change, so a passage goes into the file and not the proposal."""
+    """Revise a proposal. `edit` replaces the earlier change, so it applies to the file's text."""
     actor.require_writer(soul)
     with scope.owner(soul.owner_id):
         proposal = proposals.get(actor, soul, proposal_id)
@@ -122,15 +122,15 @@ def write(actor: Actor, soul: Soul, path: str, edit: Edit, base_revision: int | 
 def resolve(
     actor: Actor, soul: Soul, path: str, edit: Edit, base_revision: int | None
 ) -> tuple[str, int | None]:
-    """The new text and the revision that it changes.
+    """Return the new text and its base revision.
 
-    A passage overwrites nothing that its sender has not seen, so it goes into the file as it is now.
+    A passage edit overwrites nothing that its sender has not seen, so it applies to the current revision.
     """
     if edit.content is not None:
         return edit.content, base_revision
     file = revisions.file_at(soul, path)
     if not actor.is_person:
-        # First, or the refusal would tell what a hidden file holds.
+        # Checked first, so that an error about the passage cannot reveal a hidden file's text.
         revisions.require_proposable(soul, file)
     if base_revision is not None and not 0 < base_revision <= (file.live_revision or 0):
         files.require_current(file, base_revision)

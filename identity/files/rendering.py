@@ -1,4 +1,4 @@
-"""Markdown as HTML that is safe to show: no scripts, no styles, and nothing fetched from elsewhere."""
+"""Render Markdown as HTML that is safe to show: no scripts, no styles, and no external resources."""
 
 import re
 from collections.abc import Callable
@@ -75,7 +75,7 @@ def _to_html(text: str, address_of: LinkAddress) -> str | None:
         return None
     if sum(len(block) * (len(_MARKS.findall(block)) + block.count("\n")) for block in blocks) > _MAX_STEPS:
         return None
-    # The page has its own first-level heading, so the file's start at the second.
+    # The page has its own first-level heading, so the file's headings start at the second level.
     converter = markdown.Markdown(
         extensions=["fenced_code", "tables", "sane_lists", "toc"],
         extension_configs={"toc": {"baselevel": 2, "marker": ""}},

@@ -1,6 +1,6 @@
-"""The one door through which a self-file changes, and the guard at that door.
+"""Append revisions and enforce write permissions. Every change to a self-file goes through this module.
 
-Callers hold `changing(soul)` and have checked that the actor may act on the soul.
+Callers are inside `lock_soul`, and have checked that the actor may act on the soul.
 """
 
 import re
@@ -28,11 +28,11 @@ from textlib.syntax import LINE_END
 
 Action = Revision.Action
 DESCRIPTION_CHARS = 200
-_REVISED = ["head", "reviewed", "revision", "load", "description", "chars", "unreviewed_chars"]
+_REVISED_FIELDS = ["head", "reviewed", "revision", "load", "description", "chars", "unreviewed_chars"]
 
 
 class Text(NamedTuple):
-    """What `file` is to hold, with the arguments of `append`."""
+    """A file's new content. `note` and `unreviewed` are as for `append`."""
 
     file: SelfFile
     content: str
@@ -41,12 +41,12 @@ class Text(NamedTuple):
 
 
 def files_of(soul: Soul) -> QuerySet[SelfFile]:
-    """The soul's own files and the shared layer, archived and hidden ones included."""
+    """List the soul's own and shared files, including archived and hidden ones."""
     return SelfFile.objects.filter(Q(soul=soul) | Q(soul=None, owner_id=soul.owner_id))
 
 
 def file_at(soul: Soul, path: str) -> SelfFile:
-    """The file at `path` in any state, or an unsaved one with no revision."""
+    """Return the file at `path` in any state, or else an unsaved file with no revision."""
     new = new_file(soul, path)
     stored = SelfFile.objects.filter(owner_id=soul.owner_id, soul=new.soul, key=new.key)
     return stored.select_related("head").first() or new
@@ -71,13 +71,14 @@ def append(
     approved: Proposal | None = None,
     at: datetime | None = None,
 ) -> Revision:
-    """Give `file` a new revision. `reviews` is false where a person acts without reading the whole file.
+    """Give `file` a new revision.
 
-    `unreviewed` is for an agent's words that a person only carries in, as an import does. `approved` is the
-    proposal that the actor is giving its last approval.
+    `reviews` is false if a person acts without reading the whole file. `unreviewed` is true for an agent's
+    text that a person only passes on, as in an import. `approved` is the proposal to which the actor is
+    giving the final approval.
     """
     text = Text(file, content, note, unreviewed)
-    revision = _revise(actor, soul, text, action, reviews=reviews, approved=approved)
+    revision = _build_revision(actor, soul, text, action, reviews=reviews, approved=approved)
     revision.created_at = at or revision.created_at
     revision.save()
     file.save()
@@ -92,15 +93,17 @@ def append(
 
 
 def furnish(actor: Actor, soul: Soul, texts: Sequence[Text]) -> None:
-    """`append` in bulk, to new files of a soul that is being created. They have no proposal to overtake."""
+    """Append in bulk to the files of a soul that is being created. No proposal can conflict with them yet."""
     files = SelfFile.objects.bulk_create({text.file.key: text.file for text in texts}.values())
-    added = Revision.objects.bulk_create([_revise(actor, soul, text) for text in texts])
+    added = Revision.objects.bulk_create([_build_revision(actor, soul, text) for text in texts])
     # An upsert, since `bulk_update` builds an expression for every value.
-    SelfFile.objects.bulk_create(files, update_conflicts=True, unique_fields=["id"], update_fields=_REVISED)
+    SelfFile.objects.bulk_create(
+        files, update_conflicts=True, unique_fields=["id"], update_fields=_REVISED_FIELDS
+    )
     AuditEntry.objects.bulk_create(entry(actor, soul, Verb(f"file.{row.action}"), row.path) for row in added)
 
 
-def _revise(
+def _build_revision(
     actor: Actor,
     soul: Soul,
     text: Text,
@@ -109,7 +112,7 @@ def _revise(
     reviews: bool = True,
     approved: Proposal | None = None,
 ) -> Revision:
-    """Guard the change, and make it the file's head. The caller saves the revision, and then the file."""
+    """Check permissions and build the file's new head. The caller saves the revision, and then the file."""
     file, content, note, unreviewed = text
     limits.checked_file(content)
     document = frontmatter.parse(content)
@@ -117,10 +120,10 @@ def _revise(
     reviewed = actor.is_person and not unreviewed and (reviews or not file.unreviewed)
     if action == Action.CREATED:
         file.reviewed = None
-    unreviewed_chars = 0 if reviewed else _new_chars(file.reviewed_content, content)
+    unreviewed_chars = 0 if reviewed else _count_new_chars(file.reviewed_content, content)
     if not actor.is_person:
         require_writable(soul, file)
-        _require_harmless(soul, file, document, unreviewed_chars)
+        _require_safe_for_bootstrap(soul, file, document, unreviewed_chars)
     elif touched := policies.guarded(file):
         policies.require_approved(actor, soul, touched, approved)
 
@@ -148,7 +151,7 @@ def _revise(
 
 
 def require_writable(soul: Soul, file: SelfFile) -> None:
-    """Refuse a file that the agent may not write by itself."""
+    """Raise unless the agent may write the file without a proposal."""
     require_proposable(soul, file)
     path = paths.shown(file.path, soul.self_space)
     if file.protected:
@@ -165,9 +168,10 @@ def require_proposable(soul: Soul, file: SelfFile) -> None:
         raise Forbidden(message, code="self_space_off")
 
 
-def _require_harmless(
+def _require_safe_for_bootstrap(
     soul: Soul, file: SelfFile, document: frontmatter.Document, unreviewed_chars: int
 ) -> None:
+    """Raise if the agent changes `load`, or exceeds the limit on unreviewed text in the bootstrap."""
     if document.load != frontmatter.parse(file.live_content).load:
         raise Forbidden(
             "Changing `load` changes the bootstrap. Send a proposal instead.", code="needs_proposal"
@@ -177,7 +181,8 @@ def _require_harmless(
         return
     loaded = SelfFile.objects.filter(soul=soul, load=Load.WHOLE, archived_at=None)
     total = loaded.aggregate(chars=Sum("unreviewed_chars", default=0))["chars"] - already + unreviewed_chars
-    if total > (limit := settings.SOULKEEP_UNREVIEWED_LIMIT):
+    limit = settings.SOULKEEP_UNREVIEWED_LIMIT
+    if total > limit:
         raise Forbidden(
             f"This would put {total:,} unreviewed characters in the bootstrap, and the limit is {limit:,}. "
             f"Send a proposal for {paths.shown(file.path, soul.self_space)}, or ask the owner to review.",
@@ -185,14 +190,14 @@ def _require_harmless(
         )
 
 
-def _new_chars(reviewed: str, content: str) -> int:
-    """The length of the lines that `content` has and `reviewed` lacks."""
+def _count_new_chars(reviewed: str, content: str) -> int:
+    """Count the characters of the lines that `content` has and `reviewed` lacks."""
     extra = Counter(content.splitlines(keepends=True)) - Counter(reviewed.splitlines(keepends=True))
     return sum(len(line) * count for line, count in extra.items())
 
 
 def description_of(document: frontmatter.Document) -> str:
-    """One line for a pointer: the frontmatter's description, else the file's first line."""
+    """Return a one-line description: the frontmatter's, or else the file's first line."""
     first_line = re.split(LINE_END, document.body.strip(), maxsplit=1)[0]
     text = document.fields.get("description") or first_line.lstrip("# ")
     # YAML escapes can spell characters that the file itself may not hold.

@@ -1,4 +1,4 @@
-"""What a path makes of a file: when it loads, and what the agent may do to it."""
+"""The role that a file has by its path: how the bootstrap loads it, and what the agent may do to it."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""A person's edit of a file or a proposal that has changed since they opened it."""
+"""Handle a person's edit of a file or a proposal that has changed since they opened it."""
 
 from identity import scope
 from identity.actors import Actor
@@ -10,7 +10,7 @@ from identity.transactions import changing
 from textlib import diffs, digests
 
 MERGED = "merged with a change made meanwhile"
-"""The note of a revision that holds words which its author has not read."""
+"""The note of a revision that contains text which its author has not read."""
 
 
 class EditConflict(Stale):
@@ -23,7 +23,7 @@ class EditConflict(Stale):
 def save(
     actor: Actor, soul: Soul, path: str, content: str, base_revision: int | None, reason: str = ""
 ) -> SelfFile:
-    """`files.write` for the owner's editor: an edit of an earlier revision is merged into the present one."""
+    """Save from the owner's editor. Unlike `files.write`, merge an edit of an earlier revision."""
     actor.require_owner(soul)
     with changing(soul):
         file = revisions.file_at(soul, path)
@@ -39,7 +39,7 @@ def save(
 
 
 def rebase(file: SelfFile, content: str, base_revision: int | None) -> diffs.Merge:
-    """`content`, which is an edit of `base_revision`, as an edit of the file's present text."""
+    """Merge `content`, which is an edit of `base_revision`, into the file's current text."""
     base = (
         file.revisions.filter(number=base_revision).first() if file.live_revision and base_revision else None
     )
@@ -51,14 +51,17 @@ def rebase(file: SelfFile, content: str, base_revision: int | None) -> diffs.Mer
 
 
 def find_sealed_text(proposal: Proposal, seal: str) -> str | None:
-    """The text that a review page offered under `seal`, or None if the seal is not one of this proposal's."""
+    """Rebuild the text that a review page showed, from the page's fingerprint `seal`.
+
+    Return None if `seal` is not one of this proposal's. `lifecycle.make_seal` gives the format.
+    """
     revision, _, rest = seal.partition("-")
     version, _, digest = rest.partition("-")
     if not (proposal.is_text and all(part.isdecimal() and len(part) < 10 for part in (revision, version))):
         return None
     with scope.on_behalf_of(proposal.owner_id):
-        offered = proposal.earlier_texts.order_by("pk")[int(version) :].first() or proposal
+        shown = proposal.earlier_texts.order_by("pk")[int(version) :].first() or proposal
         file = revisions.file_at(proposal.soul, proposal.path)
-        then = file.revisions.filter(number=revision).first() if file.pk else None
-        text = conflicts.suggest(offered.base, offered.content, then)
+        file_revision = file.revisions.filter(number=revision).first() if file.pk else None
+        text = conflicts.suggest(shown.base, shown.content, file_revision)
     return text if digests.of_text(text) == digest else None

@@ -1,4 +1,4 @@
-"""What the agent wrote by itself, until the owner keeps or undoes it."""
+"""List the agent's unreviewed changes to files, and let the owner keep or undo them."""
 
 from collections.abc import Sequence
 
@@ -20,17 +20,17 @@ def listing(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:
 def keep(actor: Actor, soul: Soul, path: str, seen_revision: int) -> None:
     actor.require_owner(soul)
     with changing(soul):
-        file = _as_seen(actor, soul, path, seen_revision)
+        file = _get_if_unchanged(actor, soul, path, seen_revision)
         file.reviewed, file.unreviewed_chars = file.head, 0
         file.save(update_fields=["reviewed", "unreviewed_chars"])
         record(actor, soul, Verb.FILE_REVIEWED, file.path)
 
 
 def undo(actor: Actor, soul: Soul, path: str, seen_revision: int) -> None:
-    """Take out what the agent changed, or archive a file that is all the agent's. History keeps its words."""
+    """Revert the agent's changes, or archive a file that only the agent wrote. History keeps the text."""
     actor.require_owner(soul)
     with changing(soul):
-        file = _as_seen(actor, soul, path, seen_revision)
+        file = _get_if_unchanged(actor, soul, path, seen_revision)
         text = without_agents_changes([file])[file]
         if text is None:
             files.archive(actor, soul, path)
@@ -41,9 +41,9 @@ def undo(actor: Actor, soul: Soul, path: str, seen_revision: int) -> None:
 
 
 def without_agents_changes(written: Sequence[SelfFile]) -> dict[SelfFile, str | None]:
-    """Each file's last reviewed text, with the owner's later edits. None where there is neither."""
+    """Return each file's last reviewed text plus the owner's later edits, or None if it has neither."""
     texts = {file: file.reviewed.content if file.reviewed else None for file in written}
-    # Any other edit of the owner's is made with the whole text in view, and so reviews it.
+    # The owner makes any other edit with the whole text in view, which counts as a review.
     edits = Revision.objects.filter(
         Q(file__reviewed=None) | Q(number__gt=F("file__reviewed__number")),
         Q(note=stale_edits.MERGED) | Q(path=paths.GOALS, note="", action=Revision.Action.EDITED),
@@ -60,19 +60,22 @@ def without_agents_changes(written: Sequence[SelfFile]) -> dict[SelfFile, str | 
     return texts
 
 
-def _keep_finished_goals(view: SelfFile, text: str) -> str:
-    """When the agent resumes a finished goal, an older one comes into the view. It is not the agent's."""
-    now, kept = goals_file.parse(view.content), goals_file.parse(text)
+def _keep_finished_goals(file: SelfFile, text: str) -> str:
+    """Keep older finished goals in `text`, so that an undo does not delete them.
+
+    When the agent resumes a finished goal, an older one appears in the file, though the agent did not add it.
+    """
+    now, kept = goals_file.parse(file.content), goals_file.parse(text)
     matched = merging.match_goals(now, kept)
     dropped = [goal for at, goal in enumerate(now) if at not in matched and goal.status == Goal.Status.DONE]
-    if not (dropped and view.reviewed):
+    if not (dropped and file.reviewed):
         return text
-    older = Goal.objects.filter(soul=view.soul_id, updated_at__lte=view.reviewed.created_at)
+    older = Goal.objects.filter(soul=file.soul_id, updated_at__lte=file.reviewed.created_at)
     titles = set(older.values_list("title", flat=True))
     return goals_file.write([goal for goal in dropped if goal.title in titles] + kept)
 
 
-def _as_seen(actor: Actor, soul: Soul, path: str, seen_revision: int) -> SelfFile:
+def _get_if_unchanged(actor: Actor, soul: Soul, path: str, seen_revision: int) -> SelfFile:
     file = files.inspect(actor, soul, path)
     if file.live_revision != seen_revision:
         raise Stale(f"{file.path} changed again while you were reading. Look at it once more.")

@@ -1,4 +1,4 @@
-"""`[[Wiki links]]` between self-files."""
+"""Find and resolve `[[wiki links]]` between self-files."""
 
 import re
 from collections.abc import Iterable
@@ -26,23 +26,23 @@ def links_in(content: str) -> list[Link]:
 
 
 class Resolver:
-    """Finds the file that a link means: by its whole path, else by the end of it, as Obsidian does."""
+    """Finds a link's file by its whole path, or else by the end of its path, as Obsidian does."""
 
     def __init__(self, file_paths: Iterable[str]) -> None:
         self._by_name: dict[str, str] = {}
         # Where two files share a name, the soul's own wins, and then the one nearest the top.
         for path in sorted(file_paths, key=lambda path: (paths.is_shared(path), path.count("/"), path)):
             for spelling in (path, paths.TWINS.get(path, path)):
-                parts = self._name(spelling).split("/")
+                parts = self._normalise(spelling).split("/")
                 for start in range(len(parts)):
                     self._by_name.setdefault("/".join(parts[start:]), path)
 
     @staticmethod
-    def _name(target: str) -> str:
+    def _normalise(target: str) -> str:
         return paths.key(target).removesuffix(".md")
 
     def resolve(self, target: str) -> str | None:
-        return self._by_name.get(self._name(target))
+        return self._by_name.get(self._normalise(target))
 
     def points_at(self, content: str, path: str) -> bool:
         return any(self.resolve(link.target) == path for link in links_in(content))

@@ -1,4 +1,4 @@
-"""Deciding several proposals that a person selected. Each is decided by itself, and the rest stay."""
+"""Approve or reject several selected proposals. If one of them fails, the others are still decided."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -22,18 +22,18 @@ CHANGED = "It changed while you were reading."
 class Outcome:
     decided: list[Proposal] = field(default_factory=list)
     left: dict[int, str] = field(default_factory=dict)
-    """Why each of the others was not decided, by its id."""
+    """By id, why each of the other proposals was not decided."""
 
 
 def review(actor: Actor, proposal_ids: list[int]) -> list[Review]:
-    """Those of the proposals that still wait, oldest first."""
+    """Return the reviews of the given proposals that are still open, oldest first."""
     _require_size(len(proposal_ids))
     waiting = reviews.pending(actor).filter(pk__in=proposal_ids).order_by("pk")
     return [reviews.review(actor, pk) for pk in waiting.values_list("pk", flat=True)]
 
 
 def approve(actor: Actor, seals: Mapping[int, str], note: str = "") -> Outcome:
-    """Approve each proposal that is as its seal showed it, unless it is flagged when its turn comes."""
+    """Approve each proposal that still matches its fingerprint in `seals`, unless it is flagged by then."""
     limits.checked_text(note, "A note", limits.NOTE_BYTES, required=False)
     return _decide(actor, seals, partial(_approve_one, actor, note))
 
@@ -56,7 +56,8 @@ def _decide(actor: Actor, seals: Mapping[int, str], decide: Callable[[Proposal, 
         by_soul.setdefault(reviews.get(actor, pk).soul, []).append(pk)
     for soul, ids in by_soul.items():
         with changing(soul):
-            # Every seal is checked first, since one approval changes the seals of others for its file.
+            # Check every fingerprint first, because one approval changes those of other proposals for its
+            # file.
             loaded = [reviews.get(actor, pk) for pk in ids]
             for proposal in [each for each in loaded if _read_seal(each) == seals[each.pk]]:
                 try:
@@ -72,23 +73,23 @@ def _decide(actor: Actor, seals: Mapping[int, str], decide: Callable[[Proposal, 
 def _read_seal(proposal: Proposal) -> str | None:
     if not proposal.is_open:
         return None
-    offer = review_details.offer(proposal)
-    return offer.seal if offer else ""
+    preview = review_details.offer(proposal)
+    return preview.seal if preview else ""
 
 
 def _approve_one(actor: Actor, note: str, proposal: Proposal, seal: str) -> Proposal:
-    offer = review_details.offer(proposal) if proposal.is_pending else None
-    if offer is None:
+    preview = review_details.offer(proposal) if proposal.is_pending else None
+    if preview is None:
         raise Conflict("It conflicts with another change, and needs resolving.")
-    if offer.plan and offer.seal != seal:
+    if preview.change_set and preview.seal != seal:
         raise Stale(CHANGED)
     if not reviews.find_turn(actor, proposal, seal).may_approve:
         raise Forbidden("It does not wait for your approval.")
     # The stored flag is the one that the page showed, and earlier approvals may have raised one since.
-    if proposal.flagged or flags.raised(proposal.soul, offer.texts, meeting=proposal.is_meeting_open):
+    if proposal.flagged or flags.raised(proposal.soul, preview.texts, meeting=proposal.is_meeting_open):
         raise Conflict(FLAGGED)
     opinion = opinion_requests.for_proposal(proposal)
     if opinion and opinion.state == Opinion.State.WAITING:
         raise Conflict("A language model is still reading it, and may flag it.")
-    reviews.record_approval(actor, proposal, offer, None, note)
+    reviews.record_approval(actor, proposal, preview, None, note)
     return proposal

@@ -1,4 +1,4 @@
-"""The conversation on a pending proposal, between the agent and those who decide."""
+"""Comments on a pending proposal, by the agent and by reviewers."""
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
@@ -10,7 +10,7 @@ from identity.proposals import lifecycle, proposals, reviews
 from identity.transactions import Verb, changing
 
 PER_SIDE = 50
-"""Counted apart, so that the agent cannot use up the reviewers' room."""
+"""The agent's and the reviewers' comments are counted separately, so that the agent cannot use up both."""
 
 
 def listing(actor: Actor, soul: Soul, proposal_id: int) -> QuerySet[Comment]:
@@ -59,7 +59,7 @@ def _add(actor: Actor, proposal: Proposal, text: str) -> Comment:
 
 
 def unanswered(actor: Actor, soul: Soul) -> QuerySet[Comment]:
-    """For each pending proposal of the agent's, a reviewer's last word, if no reply or revision followed."""
+    """List reviewers' comments on the agent's open proposals that no later comment or revision followed."""
     actor.require_reader(soul)
     last = Comment.objects.filter(proposal=OuterRef("proposal")).order_by("-pk").values("pk")[:1]
     revised = EarlierText.objects.filter(

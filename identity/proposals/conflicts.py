@@ -1,4 +1,4 @@
-"""The text from which a reviewer starts to resolve a conflict."""
+"""Suggest the text from which a reviewer starts to resolve a conflict."""
 
 from rapidfuzz import fuzz, process
 
@@ -7,16 +7,19 @@ from identity.models import Revision
 from textlib import diffs
 from textlib.alignment import changes
 
-_SIMILAR_LINES = 50
-_COMPARED_PAIRS = 100_000
+_MIN_LINE_SIMILARITY = 50
+_MAX_COMPARED_PAIRS = 100_000
 
 
 def suggest(base: Revision | None, proposed: str, present: Revision | None) -> str:
-    """`present` with the change from `base` to `proposed`, which stands where both changed one sentence."""
+    """Apply the change from `base` to `proposed` to `present`.
+
+    If both changed a sentence, `proposed` wins.
+    """
     if present is None or present.action == Revision.Action.ARCHIVED or not present.content.strip():
         return proposed
     if base is None or base.file_id != present.file_id:
-        # Two files were written for one path, so neither text takes the other's place.
+        # Two different files were written for one path, so keep both texts.
         return proposed if present.content in proposed else f"{present.content.rstrip()}\n\n{proposed}"
     merged = diffs.merge_additions(base.content, present.content, proposed)
     if not merged.clean:
@@ -25,17 +28,17 @@ def suggest(base: Revision | None, proposed: str, present: Revision | None) -> s
 
 
 def _merge_over_rewording(base: str, proposed: str, present: str) -> diffs.Merge:
-    """Apply each change to the lines that its old ones have become, so that additions beside them stay."""
+    """Apply each change to the reworded form of its lines, so that lines added beside them stay."""
     old, new, now = (text.splitlines(keepends=True) for text in (base, proposed, present))
     known, kept = set(old), set(now)
     written_since = [line for line in now if line not in known and line.strip()]
-    if len(known - kept) * len(written_since) > _COMPARED_PAIRS:
+    if len(known - kept) * len(written_since) > _MAX_COMPARED_PAIRS:
         return diffs.Merge(present, clean=False)
 
     def follow(line: str) -> str:
         if line in kept:
             return line
-        found = process.extractOne(line, written_since, scorer=fuzz.ratio, score_cutoff=_SIMILAR_LINES)
+        found = process.extractOne(line, written_since, scorer=fuzz.ratio, score_cutoff=_MIN_LINE_SIMILARITY)
         return found[0] if found else line
 
     moved_base: list[str] = []

@@ -1,4 +1,4 @@
-"""A proposal's change in a few words, for a row of the queue."""
+"""Build a short excerpt of a proposal's change, for a row of the review queue."""
 
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ class Excerpt(NamedTuple):
 
 
 def of(actor: Actor, proposal: Proposal) -> Excerpt:
-    """The lines that it takes out and puts in. An act has none: its title says what it does."""
+    """Return the removed and added lines. A proposal with no text, such as a rename, has only its title."""
     if not proposal.is_text:
         return Excerpt()
     texts = [review_details.read_base(actor, proposal), proposal.content]
@@ -30,7 +30,8 @@ def of(actor: Actor, proposal: Proposal) -> Excerpt:
     before, after = _drop_common_start(*texts)
     is_cut = max(len(before), len(after)) > COMPARED_CHARS
     before, after = before[:COMPARED_CHARS], after[:COMPARED_CHARS]
-    removed, added = (" ".join(diffs.list_new_lines(*pair)) for pair in ((after, before), (before, after)))
+    removed = " ".join(diffs.list_new_lines(after, before))
+    added = " ".join(diffs.list_new_lines(before, after))
     # In a long line, the change may lie beyond what a row has room for.
     start = max(Prefix.similarity(removed, added) - SHOWN_CHARS // 3, 0)
     return Excerpt(_shorten(removed, start, is_cut), _shorten(added, start, is_cut))
@@ -42,5 +43,9 @@ def _drop_common_start(before: str, after: str) -> tuple[str, str]:
 
 
 def _shorten(text: str, start: int, is_cut: bool) -> str:
+    if not text:
+        return ""
     end = start + SHOWN_CHARS
-    return text and "…" * (start > 0) + text[start:end] + "…" * (is_cut or len(text) > end)
+    prefix = "…" if start > 0 else ""
+    suffix = "…" if is_cut or len(text) > end else ""
+    return prefix + text[start:end] + suffix

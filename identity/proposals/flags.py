@@ -1,4 +1,4 @@
-"""Whether a change is flagged, and the separate confirmation that approving one takes."""
+"""Decide whether a change is flagged, and check the separate confirmation that approving it needs."""
 
 from collections.abc import Mapping
 from dataclasses import fields, replace
@@ -19,7 +19,10 @@ class _WithoutBudget(Effect):
 
 
 def assess(soul: Soul, texts: Texts, *, meeting: bool = False) -> drift.Assessment | None:
-    """A first `meeting` is meant to rewrite its soul, so that soul's drift budget does not apply."""
+    """Assess the drift of `texts`.
+
+    A first `meeting` is meant to rewrite its soul, so no budget applies there.
+    """
     with scope.owner(soul.owner_id):
         assessment = drift.assess(soul, texts)
     if not assessment or not meeting:
@@ -35,7 +38,7 @@ def raised(soul: Soul, texts: Texts, *, meeting: bool = False) -> bool:
 
 
 def confirmation(texts: Texts, assessment: drift.Assessment | None) -> str:
-    """Names these texts with these alarms, so that confirming one thing confirms no other."""
+    """Hash the texts and the reasons for their flag, so that a confirmation fits only this change."""
     if not assessment or not assessment.flagged:
         return ""
     objected = sorted({(each.value, each.quote) for each in assessment.objections})
@@ -45,7 +48,7 @@ def confirmation(texts: Texts, assessment: drift.Assessment | None) -> str:
 
 
 def require_confirmed(soul: Soul, texts: Texts, given: str, *, meeting: bool = False) -> bool:
-    """Refuse a flagged change that `given` does not confirm. Returns whether it is flagged."""
+    """Return whether the change is flagged. Raise if it is, and `given` is not its confirmation."""
     assessment = assess(soul, texts, meeting=meeting)
     if not assessment or not assessment.flagged:
         return False

@@ -1,4 +1,4 @@
-"""Deciding on a group of proposals together. Each member can also be decided alone, in `reviews`."""
+"""Approve or reject a group of proposals together. `reviews` decides a single member."""
 
 from dataclasses import dataclass, replace
 
@@ -17,11 +17,11 @@ STALE = "This changed while you were reading. Nothing was decided; read it once 
 @dataclass(frozen=True)
 class GroupReview:
     members: list[Review]
-    """Those that this reader may see, in the order in which they were sent."""
+    """The proposals that this reader may see, in the order in which they were sent."""
     overlaps: bool = False
     """Two members change the same passage, so they cannot be approved together."""
     assessment: drift.Assessment | None = None
-    """Of all that this reader can approve, taken together."""
+    """The combined assessment of the members that this reader can approve."""
     confirmation: str = ""
 
     @property
@@ -38,7 +38,7 @@ class GroupReview:
 
     @property
     def seal(self) -> str:
-        """Names every member as it was shown, and which of them a decision is about."""
+        """A fingerprint of every member as it was shown, and of which members the reader may approve."""
         return digests.of_values(
             [
                 (each.proposal.pk, each.proposal.status, each.seal, each.turn.may_approve)
@@ -63,7 +63,7 @@ def review(actor: Actor, group_id: int) -> GroupReview:
     if not group.approvable:
         return group
     with scope.owner(group.soul.owner_id):
-        texts = _combine(group.approvable)
+        texts = _combine_texts(group.approvable)
     if texts is None:
         return replace(group, overlaps=True)
     assessment = flags.assess(group.soul, texts, meeting=group.members[0].proposal.is_meeting_open)
@@ -73,59 +73,63 @@ def review(actor: Actor, group_id: int) -> GroupReview:
     )
 
 
-def _combine(members: list[Review]) -> dict[str, str] | None:
+def _combine_texts(members: list[Review]) -> dict[str, str] | None:
     texts: dict[str, str] = {}
     for member in members:
         path = member.changes[0].path
-        text = lifecycle.merge_into(member.proposal, texts[path]) if path in texts else _read_offer(member)
+        text = (
+            lifecycle.merge_into(member.proposal, texts[path])
+            if path in texts
+            else _read_resulting_text(member)
+        )
         if text is None:
             return None
         texts[path] = text
     return texts
 
 
-def _read_offer(member: Review) -> str | None:
-    """The whole text, of which the review may show this reader only a part."""
-    offer = review_details.offer(member.proposal)
-    return offer.after if offer else None
+def _read_resulting_text(member: Review) -> str | None:
+    """Return the whole text after approval. The review may show this reader only a part of it."""
+    preview = review_details.offer(member.proposal)
+    return preview.after if preview else None
 
 
 def approve(
     actor: Actor, group_id: int, seal: str, *, note: str = "", confirmation: str = ""
 ) -> list[Proposal]:
-    """Approve every member that the review under `seal` offered, or none."""
+    """Approve every approvable member, or none. `seal` is the fingerprint of the review that was shown."""
     limits.checked_text(note, "A note", limits.NOTE_BYTES, required=False)
-    # Read once without the lock, which leaves the drift measure little to do under it.
+    # Review once before taking the lock, so that the drift measurement is mostly cached under the lock.
     with changing(review(actor, group_id).soul):
-        group = _review_again(actor, group_id, seal)
+        group = _review_if_unchanged(actor, group_id, seal)
         if not group.approvable:
             raise Forbidden("Nothing in this group waits for your approval.")
         if group.overlaps:
             raise Conflict("Two of these change the same passage. Decide them file by file.")
         if group.confirmation and confirmation != group.confirmation:
             raise Unconfirmed("These changes are flagged. Nothing was applied: read why, then confirm them.")
-        # Approvals that apply come first: each would void a first approval given for the same file.
-        turns = {
+        # Final approvals come first, because each would cancel a first approval given for the same file.
+        states = {
             each.proposal: reviews.find_turn(actor, each.proposal, each.seal) for each in group.approvable
         }
-        for proposal in sorted(turns, key=lambda each: not turns[each].is_last):
-            offer = review_details.offer(proposal)
-            if offer is None:
+        for proposal in sorted(states, key=lambda each: not states[each].is_last):
+            preview = review_details.offer(proposal)
+            if preview is None:
                 raise Stale(STALE)
             proposal.flagged |= group.is_flagged_only_together
-            reviews.record_approval(actor, proposal, offer, None, note)
-    return list(turns)
+            reviews.record_approval(actor, proposal, preview, None, note)
+    return list(states)
 
 
 def reject(actor: Actor, group_id: int, seal: str, note: str) -> list[Proposal]:
     with changing(review(actor, group_id).soul):
-        group = _review_again(actor, group_id, seal)
+        group = _review_if_unchanged(actor, group_id, seal)
         if not group.rejectable:
             raise Forbidden("Nothing in this group waits for your decision.")
         return [reviews.reject(actor, member.proposal.pk, note) for member in group.rejectable]
 
 
-def _review_again(actor: Actor, group_id: int, seal: str) -> GroupReview:
+def _review_if_unchanged(actor: Actor, group_id: int, seal: str) -> GroupReview:
     group = review(actor, group_id)
     if group.seal != seal:
         raise Stale(STALE)

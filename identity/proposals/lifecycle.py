@@ -1,4 +1,4 @@
-"""How a proposal begins, how it stands against its files, and how it ends."""
+"""A proposal's state changes: submit, replace its text, mark a conflict, reopen and close."""
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -38,7 +38,7 @@ def log(actor: Actor, proposal: Proposal, verb: Verb) -> None:
 
 
 def outcome(proposal: Proposal, file: SelfFile) -> str | None:
-    """What `file` would hold if the proposal were approved now, or None if the two conflict."""
+    """Return the text that `file` would have if the proposal were approved now, or None on a conflict."""
     base = proposal.base
     if base is None:
         return None if file.live_revision else proposal.content
@@ -48,7 +48,7 @@ def outcome(proposal: Proposal, file: SelfFile) -> str | None:
 
 
 def merge_into(proposal: Proposal, text: str) -> str | None:
-    """`text` with the proposal's change, or None if the two conflict."""
+    """Return `text` with the proposal's change applied, or None on a conflict."""
     if proposal.base is None:
         return None
     merged = diffs.merge_additions(proposal.base.content, text, proposal.content)
@@ -56,7 +56,10 @@ def merge_into(proposal: Proposal, text: str) -> str | None:
 
 
 def seal(proposal: Proposal, file: SelfFile, after: str) -> str:
-    """Names the file's revision, the proposal's own, and the text that approval would give."""
+    """Make a review's fingerprint, from the file's revision, the proposal's version and the resulting text.
+
+    The review page sends this "seal" back with an approval, so that only what was shown can be applied.
+    """
     # Private earlier texts count too, so that the owner and a moderator get the same seal.
     with scope.on_behalf_of(proposal.owner_id):
         version = proposal.earlier_texts.count()
@@ -64,7 +67,10 @@ def seal(proposal: Proposal, file: SelfFile, after: str) -> str:
 
 
 def replace_text(actor: Actor, proposal: Proposal, content: str) -> None:
-    """Keep what the proposal says, and let it say `content`, which no one has approved. It is not saved."""
+    """Keep the current text as an earlier one, set `content`, and drop any first approval.
+
+    The caller saves the proposal.
+    """
     proposal.earlier_texts.create(
         owner_id=proposal.owner_id,
         base=proposal.base,
@@ -84,31 +90,30 @@ def close(actor: Actor, proposal: Proposal, status: Proposal.Status, note: str =
 
 
 def reopen(proposal: Proposal) -> None:
-    """Make a proposal pending again, once its text fits the file. It is not saved."""
+    """Make a proposal pending again, once its text applies to the file. The caller saves it."""
     proposal.status, proposal.decided_at, proposal.decided_by = Status.PENDING, None, ""
 
 
 def close_overtaken(actor: Actor, file: SelfFile) -> None:
-    """After a change to `file`, mark the proposals that conflict with it, and void first approvals."""
+    """After a change to `file`, mark the proposals that conflict with it, and cancel first approvals."""
     pending = Proposal.objects.filter(owner_id=file.owner_id, status=Status.PENDING, decided_at=None)
     if not pending.exists():
         return
-    nearby = pending.filter(soul_id=file.soul_id) if file.soul_id else pending
-    texts = nearby.filter(key=file.key) | pending.filter(base__file=file)
-    steps = Step.objects.filter(Q(proposal__in=pending, file=file) | Q(proposal__in=nearby, key=file.key))
+    same_layer = pending.filter(soul_id=file.soul_id) if file.soul_id else pending
+    texts = same_layer.filter(key=file.key) | pending.filter(base__file=file)
+    steps = Step.objects.filter(Q(proposal__in=pending, file=file) | Q(proposal__in=same_layer, key=file.key))
 
-    overtaken = [text for text in texts.select_related("base", "soul") if outcome(text, file) is None]
-    overtaken += _overtaken_acts(steps, file)
-    for proposal in overtaken:
+    conflicting = [text for text in texts.select_related("base", "soul") if outcome(text, file) is None]
+    conflicting += _find_conflicting_acts(steps, file)
+    for proposal in conflicting:
         proposal.first_approver, proposal.first_seal = None, ""
         close(actor, proposal, Status.CONFLICT, proposal.note)
-    shown_again = pending.filter(Q(pk__in=texts.values("pk")) | Q(pk__in=steps.values("proposal")))
-    shown_again.exclude(first_seal="").update(first_approver=None, first_seal="")
+    affected = pending.filter(Q(pk__in=texts.values("pk")) | Q(pk__in=steps.values("proposal")))
+    affected.exclude(first_seal="").update(first_approver=None, first_seal="")
 
 
-def _overtaken_acts(steps: QuerySet[Step], file: SelfFile) -> set[Proposal]:
-    """`steps` are those that move `file`, or that want its path for another."""
+def _find_conflicting_acts(steps: QuerySet[Step], file: SelfFile) -> set[Proposal]:
+    """Find the proposals whose steps cannot apply. `steps` change `file`, or move a file to its path."""
     found = list(steps.select_related("base", "proposal__soul").defer("content", "base__content"))
-    return {step.proposal for step in found} - {
-        step.proposal for step in found if step.file_id == file.pk and change_sets.fits(step, file)
-    }
+    applicable = {step.proposal for step in found if step.file_id == file.pk and change_sets.fits(step, file)}
+    return {step.proposal for step in found} - applicable

@@ -1,7 +1,7 @@
-"""The owner's own acts, sent as proposals where the policy needs a moderator.
+"""Turn the owner's own changes into proposals where the policy needs a moderator.
 
-Both functions run inside `changing(soul)`, and either return because the owner may go ahead, or raise
-`Proposed`. They are a courtesy: the guard itself is in `revisions.append`.
+The `propose_` functions run inside `lock_soul`. They return if the owner may go ahead, and otherwise raise
+`Proposed`. They are a convenience: `revisions.append` enforces the policy.
 """
 
 from typing import NoReturn
@@ -30,38 +30,39 @@ def refer_text(actor: Actor, soul: Soul, file: SelfFile, content: str, reason: s
     base = file.head if file.live_revision else None
     if same := soul.proposals.filter(status=PENDING, key=file.key, base=base, content=content).first():
         raise Proposed(same.pk)
-    proposal = _draft(soul, reason, path=file.path, key=file.key, base=base, content=content)
-    proposal.shared, proposal.flagged = paths.is_shared(file.path), flags.raised(soul, {file.path: content})
+    proposal = _build_proposal(soul, reason, path=file.path, key=file.key, base=base, content=content)
+    proposal.shared = paths.is_shared(file.path)
+    proposal.flagged = flags.raised(soul, {file.path: content})
     lifecycle.submit(actor, proposal)
-    _sign(actor, proposal, lifecycle.seal(proposal, file, content))
+    _approve_as_owner(actor, proposal, lifecycle.seal(proposal, file, content))
 
 
-def refer_plan(actor: Actor, soul: Soul, plan: change_sets.Plan, reason: str) -> None:
-    if not change_sets.needs_moderator(soul, plan):
+def refer_plan(actor: Actor, soul: Soul, change_set: change_sets.Plan, reason: str) -> None:
+    if not change_sets.needs_moderator(soul, change_set):
         return
-    for waiting in soul.proposals.filter(status=PENDING, act=plan.act, path=plan.path):
-        if (same := change_sets.current(waiting)) and same.seal == plan.seal:
+    for waiting in soul.proposals.filter(status=PENDING, act=change_set.act, path=change_set.path):
+        existing = change_sets.current(waiting)
+        if existing and existing.seal == change_set.seal:
             raise Proposed(waiting.pk)
-    proposal = _draft(soul, reason, act=plan.act, path=plan.path, self_space=plan.self_space)
-    proposal.moment, proposal.shared, proposal.flagged = (
-        plan.moment,
-        plan.shared,
-        flags.raised(soul, plan.texts()),
+    proposal = _build_proposal(
+        soul, reason, act=change_set.act, path=change_set.path, self_space=change_set.self_space
     )
+    proposal.moment, proposal.shared = change_set.moment, change_set.shared
+    proposal.flagged = flags.raised(soul, change_set.texts())
     lifecycle.submit(actor, proposal)
-    for step in plan.steps:
+    for step in change_set.steps:
         step.proposal = proposal
-    Step.objects.bulk_create(plan.steps)
-    _sign(actor, proposal, plan.seal)
+    Step.objects.bulk_create(change_set.steps)
+    _approve_as_owner(actor, proposal, change_set.seal)
 
 
-def _draft(soul: Soul, reason: str, **fields: object) -> Proposal:
+def _build_proposal(soul: Soul, reason: str, **fields: object) -> Proposal:
     limits.checked_text(reason, "A proposal's reason", limits.NOTE_BYTES)
     return Proposal(owner_id=soul.owner_id, soul=soul, reason=reason, **fields)
 
 
-def _sign(actor: Actor, proposal: Proposal, seal: str) -> NoReturn:
-    """The owner has just asked for exactly this, so where their approval is needed too, it is given."""
+def _approve_as_owner(actor: Actor, proposal: Proposal, seal: str) -> NoReturn:
+    """Record the approval of the owner, who has just asked for this very change, and raise `Proposed`."""
     proposal.first_approver, proposal.first_seal = actor.user, seal
     proposal.save(update_fields=["first_approver", "first_seal"])
     raise Proposed(proposal.pk)

@@ -1,4 +1,4 @@
-"""Whose approval a change needs."""
+"""Approval policies: who must approve a change, and who may change the policy."""
 
 from collections.abc import Collection
 from enum import StrEnum
@@ -27,11 +27,11 @@ NEEDS: dict[str, Parties] = {
     Policy.MODERATOR: frozenset({Party.MODERATOR}),
     Policy.BOTH: frozenset(Party),
 }
-"""Each one named must approve. With none named, either of them may."""
+"""By policy, the parties that must all approve. If the set is empty, either party may."""
 
 
 def needs(soul: Soul, touched: Collection[str] = ()) -> Parties:
-    """For a change to the files at `touched`, or with none, to the soul itself."""
+    """Return who must approve a change to the paths in `touched`, or, with no paths, to the soul itself."""
     if touched and all(map(paths.is_private, touched)):
         return NEEDS[Policy.OWNER]
     return needs_of_shared(soul) if any(map(paths.is_shared, touched)) else NEEDS[soul.policy]
@@ -52,7 +52,7 @@ def needs_of_shared(soul: Soul) -> Parties:
 
 
 def needing(party: Party) -> Q:
-    """`needs_of` as a filter on proposals, leaving aside those for private files."""
+    """Build a filter for the proposals that need `party`. It ignores the rule for private files."""
     strict = [policy for policy, parties in NEEDS.items() if party in parties]
     siblings = Soul.objects.filter(owner=OuterRef("owner"), policy__in=strict)
     by_policy = Q(soul__policy__in=strict) | Q(Exists(siblings), shared=True)
@@ -60,31 +60,32 @@ def needing(party: Party) -> Q:
 
 
 def party_of(user: User | None, soul: Soul) -> Party | None:
-    """No one moderates their own soul."""
+    """Return the party that `user` is for this soul. No one moderates their own soul."""
     if user and user.pk == soul.owner_id:
         return Party.OWNER
     return Party.MODERATOR if user and Actor(user).is_moderator else None
 
 
 def guarded(file: SelfFile, *also: str) -> list[str]:
-    """The paths that a change to `file` touches, or none if it is protected at none of them."""
+    """List the paths that a change to `file` touches, or [] if the file is protected at none of them."""
     touched = [file.path, *also, *([file.head.path] if file.head else [])]
     protected = file.locked or any(roles.of(path).protects for path in touched)
     return touched if protected else []
 
 
 def needs_moderator(soul: Soul, touched: Collection[str] = ()) -> bool:
-    """Whether the owner's own act is not enough."""
+    """Return whether the owner cannot make the change alone."""
     return Party.MODERATOR in needs(soul, touched)
 
 
 def require_approved(actor: Actor, soul: Soul, touched: Collection[str], approved: Proposal | None) -> None:
-    """Refuse a person's change unless they, and the first approver of `approved`, are all that it needs."""
+    """Raise unless the actor and the first approver of `approved` are all the parties needed."""
     given = {party_of(actor.user, soul)}
     if approved:
         given.add(party_of(approved.first_approver, soul))
     if approved and not approved.is_text:
-        # An act is the owner's own request, which is all that its private files need.
+        # A proposal with no text is the owner's own request, which is all the approval that private files
+        # need.
         touched = [path for path in touched if not paths.is_private(path)]
     needed = needs(soul, touched) | (frozenset() if approved else {Party.OWNER})
     if missing := needed - given:
@@ -107,7 +108,7 @@ def stricter_than(policy: str) -> list[Soul.Policy]:
 
 
 def tighten(actor: Actor, soul: Soul, policy: str) -> None:
-    """The owner's way. It never relaxes, even for an owner who is an admin."""
+    """Set a stricter policy, as the owner. This never relaxes one, even for an owner who is an admin."""
     actor.require_owner(soul)
     with changing(soul):
         if policy in Policy.values and policy not in (soul.policy, *stricter_than(soul.policy)):
@@ -116,7 +117,7 @@ def tighten(actor: Actor, soul: Soul, policy: str) -> None:
 
 
 def assign(actor: Actor, soul: Soul, policy: str) -> None:
-    """An admin's way, in either direction."""
+    """Set any policy, as an admin."""
     actor.require_admin()
     with changing(soul, even_if_archived=True):
         _store(actor, soul, policy)
@@ -126,6 +127,6 @@ def _store(actor: Actor, soul: Soul, policy: str) -> None:
     if policy not in Policy.values:
         raise Invalid("A policy is either, owner, moderator or both.")
     if policy != soul.policy:
-        was, soul.policy = soul.policy, policy
+        previous, soul.policy = soul.policy, policy
         soul.save(update_fields=["policy"])
-        record(actor, soul, Verb.POLICY, f"{policy} (it was {was})")
+        record(actor, soul, Verb.POLICY, f"{policy} (it was {previous})")

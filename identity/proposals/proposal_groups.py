@@ -1,4 +1,4 @@
-"""Sending several proposals as one group. `group_reviews` has the side that decides."""
+"""Submit several proposals as one group. `group_reviews` approves or rejects a group."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -25,7 +25,7 @@ class Change:
 
 
 Numbered = dict[int, Change]
-"""Changes by their place in the list, from 1."""
+"""Changes by their position in the list, from 1."""
 
 
 def require_size(changes: Sequence[object]) -> None:
@@ -35,7 +35,7 @@ def require_size(changes: Sequence[object]) -> None:
 
 @contextmanager
 def naming_item(number: int) -> Iterator[None]:
-    """Say in a refusal which change it is about."""
+    """Prefix any error in the block with the number of the change that caused it."""
     try:
         yield
     except Refusal as refusal:
@@ -45,9 +45,9 @@ def naming_item(number: int) -> Iterator[None]:
 
 
 def propose(actor: Actor, soul: Soul, changes: Sequence[Change]) -> list[Proposal]:
-    """One proposal for each change, in order, all or none.
+    """Create a proposal for each change, in order, in one transaction.
 
-    Changes to one file that build on each other cannot be decided apart, so they share one proposal.
+    Changes to one file that build on each other cannot be decided separately, so they share one proposal.
     """
     actor.require_writer(soul)
     require_size(changes)
@@ -58,7 +58,7 @@ def propose(actor: Actor, soul: Soul, changes: Sequence[Change]) -> list[Proposa
                 by_file.setdefault(revisions.new_file(soul, change.path).key, {})[number] = change
         rewrites_self = not by_file.keys().isdisjoint({paths.IDENTITY, paths.METHODOLOGY})
         meeting = soul.first_meeting and not actor.is_person and rewrites_self
-        parts = [part for same_file in by_file.values() for part in _separate(actor, soul, same_file)]
+        parts = [part for same_file in by_file.values() for part in _split_or_join(actor, soul, same_file)]
         made: dict[int, Proposal] = {}
         for numbers, change in sorted(parts, key=lambda part: part[0]):
             with naming_item(numbers[0]):
@@ -81,15 +81,15 @@ def propose(actor: Actor, soul: Soul, changes: Sequence[Change]) -> list[Proposa
     return [made[number] for number in sorted(made)]
 
 
-def _separate(actor: Actor, soul: Soul, changes: Numbered) -> list[tuple[list[int], Change]]:
-    """The changes to one file: each by itself if they are independent, or else joined into one."""
+def _split_or_join(actor: Actor, soul: Soul, changes: Numbered) -> list[tuple[list[int], Change]]:
+    """Return the changes to one file separately if they are independent, and otherwise joined into one."""
     apart = [([number], change) for number, change in changes.items()]
     if len(changes) == 1:
         return apart
     first = min(changes)
     file = revisions.file_at(soul, changes[first].path)
     if not actor.is_person:
-        # First, or a refusal would tell what a hidden file holds.
+        # Checked first, so that an error about a passage cannot reveal a hidden file's text.
         with naming_item(first):
             revisions.require_proposable(soul, file)
     if _are_independent(actor, soul, file, changes):
@@ -112,7 +112,7 @@ def _are_independent(actor: Actor, soul: Soul, file: SelfFile, changes: Numbered
             content, base = passage_edits.resolve(actor, soul, file.path, change.edit, change.base_revision)
             together, clean = diffs.merge_additions(_read_base(file, base), together, content)
         except Refusal:
-            # It may apply after the others. If it does not, joining them names the item at fault.
+            # The change may apply after the others. If not, joining them raises an error that names it.
             return False
         if not clean:
             return False

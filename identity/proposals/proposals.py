@@ -1,4 +1,4 @@
-"""Proposals, from the side that asks. `reviews` has the side that decides."""
+"""Submit, revise and withdraw proposals. `reviews` approves or rejects them."""
 
 from collections.abc import Collection
 
@@ -40,14 +40,14 @@ def propose(
     *,
     meeting: bool = False,
 ) -> Proposal:
-    """`meeting` is for `proposal_groups`, which knows whether this is part of a first meeting."""
+    """Submit a proposal. `proposal_groups` sets `meeting` if the proposal is part of a first meeting."""
     actor.require_writer(soul)
     limits.checked_file(content)
     limits.checked_text(reason, "A proposal's reason", limits.NOTE_BYTES)
     flagged = flags.raised(soul, {roles.canonical(path): content}, meeting=meeting)
     with changing(soul):
-        file = _proposable(actor, soul, path, content)
-        content, reason = _masked(actor, soul, file, content, reason)
+        file = _get_proposable_file(actor, soul, path, content)
+        content, reason = _mask_secrets(actor, soul, file, content, reason)
         proposal = Proposal(
             owner_id=soul.owner_id,
             soul=soul,
@@ -59,13 +59,13 @@ def propose(
             first_meeting=meeting,
         )
         _rebase(proposal, file, base_revision, flagged)
-        # An agent may send the meeting's files one by one, though its brief asks for a group.
+        # An agent may send the meeting's files one by one, though its instructions ask for a group.
         proposal.owner_only = meeting or (
             not actor.is_person
             and (privacy.is_meeting_under_way(soul) or privacy.quotes_owner(proposal, content, reason))
         )
         lifecycle.submit(actor, proposal)
-        _cite(proposal, set(observations))
+        _cite_observations(proposal, set(observations))
     tokens.note_sent(actor, "a proposal")
     return proposal
 
@@ -79,17 +79,17 @@ def revise(
     reason: str = "",
     observations: Collection[int] = (),
 ) -> Proposal:
-    """Replace the text of a pending or conflicting proposal. Its reason and evidence stay, or grow."""
+    """Replace the text of an open proposal. A new reason replaces the old one; observations are added."""
     actor.require_writer(soul)
     limits.checked_file(content)
     limits.checked_text(reason, "A proposal's reason", limits.NOTE_BYTES, required=False)
     with scope.owner(soul.owner_id):
-        proposal = _revisable(actor, soul, proposal_id)
+        proposal = _get_revisable(actor, soul, proposal_id)
         flagged = flags.raised(soul, {proposal.path: content}, meeting=proposal.is_meeting_open)
     with changing(soul):
-        proposal = _revisable(actor, soul, proposal_id)
-        file = _proposable(actor, soul, proposal.path, content)
-        content, reason = _masked(actor, soul, file, content, reason)
+        proposal = _get_revisable(actor, soul, proposal_id)
+        file = _get_proposable_file(actor, soul, proposal.path, content)
+        content, reason = _mask_secrets(actor, soul, file, content, reason)
         if proposal.earlier_texts.count() >= limits.PROPOSAL_REVISIONS:
             raise Conflict(
                 f"A proposal may be revised {limits.PROPOSAL_REVISIONS} times. Withdraw it and send another.",
@@ -103,14 +103,14 @@ def revise(
         lifecycle.reopen(proposal)
         proposal.note, proposal.edited = "", False
         proposal.save()
-        _cite(proposal, set(observations))
+        _cite_observations(proposal, set(observations))
         lifecycle.log(actor, proposal, Verb.PROPOSAL_REVISED)
         opinion_requests.for_proposal(proposal)
     return proposal
 
 
-def _revisable(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:
-    proposal = _changeable(actor, soul, proposal_id)
+def _get_revisable(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:
+    proposal = _get_changeable(actor, soul, proposal_id)
     if actor.is_person and not proposal.by_person:
         raise Forbidden("This proposal is the agent's. Approve it with your edits, or ask in a comment.")
     if not proposal.is_text:
@@ -119,14 +119,14 @@ def _revisable(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:
     return proposal
 
 
-def _changeable(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:
+def _get_changeable(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:
     proposal = get(actor, soul, proposal_id)
     if proposal.by_person and not actor.is_person:
         raise Forbidden("A person made this proposal, so only they can change it. Send one of your own.")
     return proposal
 
 
-def _proposable(actor: Actor, soul: Soul, path: str, content: str) -> SelfFile:
+def _get_proposable_file(actor: Actor, soul: Soul, path: str, content: str) -> SelfFile:
     file = revisions.file_at(soul, path)
     if not actor.is_person:
         revisions.require_proposable(soul, file)
@@ -135,7 +135,7 @@ def _proposable(actor: Actor, soul: Soul, path: str, content: str) -> SelfFile:
     return file
 
 
-def _masked(actor: Actor, soul: Soul, file: SelfFile, content: str, reason: str) -> tuple[str, str]:
+def _mask_secrets(actor: Actor, soul: Soul, file: SelfFile, content: str, reason: str) -> tuple[str, str]:
     if actor.is_person:
         return content, reason
     return files.mask_for(soul, file, content), masking.mask(soul, reason)
@@ -148,22 +148,22 @@ def _rebase(proposal: Proposal, file: SelfFile, base_revision: int | None, flagg
         proposal.base = file.revisions.filter(number=base_revision).first()
     if proposal.base is None:
         files.require_current(file, base_revision)
-    outcome = lifecycle.outcome(proposal, file)
-    if outcome is None:
+    merged = lifecycle.outcome(proposal, file)
+    if merged is None:
         raise Stale(
             f"This passage has changed since revision {base_revision}. "
             f"Read the file again, and propose against revision {file.revision}."
         )
-    if file.live_revision and outcome == file.content:
+    if file.live_revision and merged == file.content:
         raise Invalid(
             "The file already says this. Send its whole text with your change in it.", code="no_change"
         )
-    if outcome != proposal.content:
-        flagged = flags.raised(proposal.soul, {file.path: outcome}, meeting=proposal.is_meeting_open)
+    if merged != proposal.content:
+        flagged = flags.raised(proposal.soul, {file.path: merged}, meeting=proposal.is_meeting_open)
     proposal.flagged = flagged
 
 
-def _cite(proposal: Proposal, ids: set[int]) -> None:
+def _cite_observations(proposal: Proposal, ids: set[int]) -> None:
     found = set(proposal.soul.observations.filter(pk__in=ids).values_list("pk", flat=True))
     if missing := ids - found:
         raise Invalid(
@@ -179,7 +179,7 @@ def _cite(proposal: Proposal, ids: set[int]) -> None:
 def withdraw(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:
     actor.require_writer(soul)
     with changing(soul):
-        proposal = _changeable(actor, soul, proposal_id)
+        proposal = _get_changeable(actor, soul, proposal_id)
         require_open(proposal)
         lifecycle.close(actor, proposal, Status.WITHDRAWN)
         first_meeting.finish_if_decided(actor, proposal)

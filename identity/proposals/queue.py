@@ -1,4 +1,4 @@
-"""The proposals that a person may see, across souls: filtered, sorted, and with whose turn it is."""
+"""The review queue: filter, sort and paginate the proposals that a person may see, across souls."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -21,11 +21,11 @@ from identity.proposals.review_details import Turn
 OLD = timedelta(days=7)
 PAGE_SIZE = 50
 Status, Act = Proposal.Status, Proposal.Act
-# Those that wait, longest first; then the latest decisions.
+# Open proposals, oldest first; then decided ones, latest first.
 USUAL_ORDER = (Case(When(~Q(status__in=Proposal.OPEN), then=F("decided_at"))).desc(nulls_first=True), "pk")
 
 
-def _files(*wanted: roles.Role) -> Q:
+def _match_roles(*wanted: roles.Role) -> Q:
     found = Q()
     for role in wanted:
         found |= (
@@ -35,9 +35,9 @@ def _files(*wanted: roles.Role) -> Q:
 
 
 _FILE_KINDS = {
-    "identity": ("Identity and persona", _files(roles.IDENTITY, roles.PERSONA, roles.CORE)),
-    "instructions": ("Instructions and methodology", _files(roles.INSTRUCTIONS, roles.METHODOLOGY)),
-    "playbook": ("Playbooks and maps", _files(roles.PLAYBOOK, roles.INDEX)),
+    "identity": ("Identity and persona", _match_roles(roles.IDENTITY, roles.PERSONA, roles.CORE)),
+    "instructions": ("Instructions and methodology", _match_roles(roles.INSTRUCTIONS, roles.METHODOLOGY)),
+    "playbook": ("Playbooks and maps", _match_roles(roles.PLAYBOOK, roles.INDEX)),
     "shared": ("Shared layer", Q(shared=True)),
     "owner": ("About you", privacy.PRIVATE_FILE),
 }
@@ -55,25 +55,25 @@ _SORTS = {
 }
 
 
-def _choice(label: str, default: str, choices: Mapping[str, Any]) -> forms.ChoiceField:
+def _build_choice_field(label: str, default: str, choices: Mapping[str, Any]) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, choices=[("", default), *choices.items()], required=False)
 
 
 class Filter(forms.Form):
-    """What the address asks for. A value that is not valid is reported, and selects nothing."""
+    """The queue's query parameters. An invalid value is reported, and selects nothing."""
 
     q = forms.CharField(label="Words", required=False, max_length=200, widget=forms.SearchInput)
-    show = _choice(
+    show = _build_choice_field(
         "Status",
         "Pending",
         {"mine": "Waiting for me", "decided": "Decided", **dict(Status.choices[1:]), "all": "All"},
     )
     soul = forms.CharField(required=False, widget=forms.Select)
     owner = forms.CharField(required=False, widget=forms.Select)
-    kind = _choice("Kind", "Any", {name: label for name, (label, _) in _KINDS.items()})
-    flagged = _choice("Flag", "Any", {"yes": "Flagged", "no": "Not flagged"})
-    age = _choice("Age", "Any", _AGES)
-    sort = _choice("Order", "Usual", {name: label for name, (label, _) in _SORTS.items()})
+    kind = _build_choice_field("Kind", "Any", {name: label for name, (label, _) in _KINDS.items()})
+    flagged = _build_choice_field("Flag", "Any", {"yes": "Flagged", "no": "Not flagged"})
+    age = _build_choice_field("Age", "Any", _AGES)
+    sort = _build_choice_field("Order", "Usual", {name: label for name, (label, _) in _SORTS.items()})
 
 
 @dataclass(frozen=True)
@@ -96,11 +96,11 @@ class Row:
         return self.proposal.is_open and timezone.now() - self.proposal.created_at > OLD
 
 
-def _selected(actor: Actor, wanted: Filter) -> QuerySet[Proposal]:
+def _filter_and_sort(actor: Actor, wanted: Filter) -> QuerySet[Proposal]:
     if not wanted.is_valid():
         return reviews.visible(actor).none().order_by("pk")
     asked = wanted.cleaned_data
-    rows = _with_status(actor, asked["show"])
+    rows = _filter_by_status(actor, asked["show"])
     if asked["soul"]:
         rows = rows.filter(soul__slug=asked["soul"])
     if asked["owner"]:
@@ -120,7 +120,7 @@ def _selected(actor: Actor, wanted: Filter) -> QuerySet[Proposal]:
     return rows.order_by(*USUAL_ORDER)
 
 
-def _with_status(actor: Actor, show: str) -> QuerySet[Proposal]:
+def _filter_by_status(actor: Actor, show: str) -> QuerySet[Proposal]:
     match show:
         case "":
             return reviews.pending(actor)
@@ -134,17 +134,16 @@ def _with_status(actor: Actor, show: str) -> QuerySet[Proposal]:
 
 
 def page(actor: Actor, wanted: Filter, number: str | None = None, size: int = PAGE_SIZE) -> Page[Any]:
-    """A page of `Row`s."""
+    """Return a page of `QueueRow`s."""
     with scope.all_owners():
-        found: Page[Any] = Paginator(_selected(actor, wanted).values_list("pk", flat=True), size).get_page(
-            number
-        )
+        ids = _filter_and_sort(actor, wanted).values_list("pk", flat=True)
+        found: Page[Any] = Paginator(ids, size).get_page(number)
         found.object_list = list_rows(actor, found.object_list)
     return found
 
 
 def list_rows(actor: Actor, proposal_ids: Iterable[int]) -> list[Row]:
-    """The rows of those proposals that this person may see, in the order given."""
+    """Build the rows of those proposals that this person may see, in the order given."""
     ids = list(proposal_ids)
     with scope.all_owners():
         needs = {party.name: ExpressionWrapper(policies.needing(party), BooleanField()) for party in Party}
@@ -157,47 +156,50 @@ def list_rows(actor: Actor, proposal_ids: Iterable[int]) -> list[Row]:
         comments = dict(chosen.values_list("pk").annotate(count=Count("comments", filter=readable)))
     in_order = [proposals[pk] for pk in ids if pk in proposals]
     return [
-        Row(each, _turn(actor, each), comments.get(each.pk, 0), excerpts.of(actor, each)) for each in in_order
+        Row(each, _build_approval_state(actor, each), comments.get(each.pk, 0), excerpts.of(actor, each))
+        for each in in_order
     ]
 
 
-def _turn(actor: Actor, proposal: Proposal) -> Turn:
+def _build_approval_state(actor: Actor, proposal: Proposal) -> Turn:
+    """Compute the approval state from the annotations that `list_rows` adds, with no query."""
     needed = frozenset(party for party in Party if getattr(proposal, party.name))
     if paths.is_private(proposal.path):
         needed = frozenset({Party.OWNER})
-    party, given = (policies.party_of(user, proposal.soul) for user in (actor.user, proposal.first_approver))
+    party = policies.party_of(actor.user, proposal.soul)
+    given = policies.party_of(proposal.first_approver, proposal.soul)
     return Turn(party, needed, given)
 
 
 def souls_and_owners(actor: Actor) -> list[tuple[str, str, str]]:
-    """The slug, name and owner of each soul that has a proposal for this person to see."""
+    """List the slug, name and owner of each soul that has a proposal which this person may see."""
     with scope.all_owners():
         souls = reviews.visible(actor).values_list("soul__slug", "soul__name", "owner__username")
         return list(souls.order_by("soul__name", "soul__slug").distinct())
 
 
 def neighbours(actor: Actor, wanted: Filter, proposal_id: int) -> tuple[int | None, int | None]:
-    """The proposals before and after this one. From one that has left the queue, the next is its first."""
+    """Return the ids before and after this proposal. If it has left the queue, the next is the first."""
     with scope.all_owners():
-        ids: list[int | None] = [None, *_selected(actor, wanted).values_list("pk", flat=True), None]
+        ids: list[int | None] = [None, *_filter_and_sort(actor, wanted).values_list("pk", flat=True), None]
     if proposal_id not in ids:
         return None, ids[1]
-    place = ids.index(proposal_id)
-    return ids[place - 1], ids[place + 1]
+    index = ids.index(proposal_id)
+    return ids[index - 1], ids[index + 1]
 
 
 def list_following(actor: Actor, wanted: Filter, proposal_id: int) -> list[int]:
-    """The rest of the queue: those after this proposal, and then those before it."""
+    """List the rest of the queue: the ids after this proposal, and then those before it."""
     with scope.all_owners():
-        ids = list(_selected(actor, wanted).values_list("pk", flat=True))
+        ids = list(_filter_and_sort(actor, wanted).values_list("pk", flat=True))
     if proposal_id not in ids:
         return ids
-    place = ids.index(proposal_id)
-    return ids[place + 1 :] + ids[:place]
+    index = ids.index(proposal_id)
+    return ids[index + 1 :] + ids[:index]
 
 
 def find_waiting(actor: Actor, proposal_ids: list[int]) -> Proposal | None:
-    """The first of these that waits for this person."""
+    """Return the first of these proposals that waits for this person."""
     waiting = reviews.waiting_for(actor).only("owner", "group")
     by_id = {proposal.pk: proposal for proposal in waiting}
     return next((by_id[pk] for pk in proposal_ids if pk in by_id), None)

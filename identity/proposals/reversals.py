@@ -1,4 +1,4 @@
-"""Which approved proposals were taken back, because their file returned to an earlier text."""
+"""Track which approved proposals were reverted, because their file returned to an earlier text."""
 
 from django.utils import timezone
 
@@ -9,7 +9,7 @@ ARCHIVED = Revision.Action.ARCHIVED
 
 
 def update(file: SelfFile) -> None:
-    """Call after `file` got a new revision."""
+    """Set or clear `taken_back_at` on the file's approved proposals. Call after each new revision."""
     approved = Proposal.objects.filter(result__file=file)
     results = set(approved.values_list("result", flat=True))
     if not results:
@@ -23,7 +23,10 @@ def update(file: SelfFile) -> None:
 
 
 def _find_in_effect(file: SelfFile, results: set[int]) -> set[int]:
-    """Those of `results` that the present text descends from. A text that returns brings back its own."""
+    """Return the revision ids in `results` that the current text descends from.
+
+    Returning to an earlier text restores the ids that were in effect for that text.
+    """
     by_text: dict[str, set[int]] = {}
     in_effect: set[int] = set()
     history = file.revisions.order_by("number").values_list("pk", "action", "content")
@@ -32,5 +35,6 @@ def _find_in_effect(file: SelfFile, results: set[int]) -> set[int]:
             in_effect = set()
             continue
         digest = digests.of_text(content)
-        in_effect = by_text[digest] = by_text.get(digest, in_effect) | ({pk} & results)
+        in_effect = by_text.get(digest, in_effect) | ({pk} & results)
+        by_text[digest] = in_effect
     return in_effect

@@ -1,4 +1,4 @@
-"""A proposal as its reviewer reads it. `reviews` checks who asks, and enters the owner's scope."""
+"""Build what a reviewer sees of a proposal. `reviews` checks permissions and enters the owner's scope."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,7 +17,7 @@ REWRITE_SHARE = 0.5
 
 
 class Change(NamedTuple):
-    """A text is empty where there is no file in use."""
+    """A file's text before and after. A text is empty if no file is in use at the path."""
 
     path: str
     before: str
@@ -26,18 +26,18 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Offer:
-    """What approval would do now: give `file` the text `after`, or carry out `plan`."""
+    """What approval would do now: give `file` the text `after`, or apply `change_set`."""
 
     seal: str
     texts: flags.Texts
     file: SelfFile | None = None
     after: str = ""
-    plan: change_sets.Plan | None = None
+    change_set: change_sets.Plan | None = None
 
 
 @dataclass(frozen=True)
 class Turn:
-    """Where one person stands in the approval of a proposal."""
+    """The approvals that a proposal needs and has, and what one person, of `party`, may do about it."""
 
     party: Party | None
     needed: Parties
@@ -80,21 +80,21 @@ class Review:
     earlier: list[EarlierText]
     turn: Turn
     changes: tuple[Change, ...] = ()
-    """Every file that approval changes, less the private ones if another person reads."""
+    """Every file that approval changes. Private files are listed only for the owner."""
     effects: tuple[change_sets.Effect, ...] = ()
-    """The same for an act, with its moves and protections."""
+    """For a proposal with no text, its steps, including moves and changes of protection."""
     seal: str = ""
-    """Names the revisions and texts shown. Approval needs it, so that nothing else can be applied."""
+    """A fingerprint of the revisions and texts shown. Approval needs it, so nothing else can be applied."""
     assessment: drift.Assessment | None = None
     confirmation: str = ""
-    """What a flagged change needs as well."""
+    """The extra value that approving a flagged change needs."""
     merged: bool = False
     unreviewed: diffs.Diff | None = None
     """The agent's own earlier changes to the file, which approval accepts too."""
     reaches: tuple[str, ...] = ()
     """For the shared layer, the names of the souls that inherit it."""
     withheld: bool = False
-    """It also changes private files, which this reader may not see."""
+    """The proposal also changes private files, which this reader may not see."""
     lacks_moderator: bool = False
     unshared: int = 0
     """How many cited observations this reader may not see."""
@@ -117,7 +117,7 @@ class Review:
 
     @property
     def is_rewrite(self) -> bool:
-        """So little of the old text stays that the new one is easier to read by itself."""
+        """Whether so little of the old text stays that the new text is easier to read than a diff."""
         return bool(self.after) and self.diff.removed >= REWRITE_SHARE * len(self.before)
 
     @property
@@ -126,7 +126,7 @@ class Review:
 
     @property
     def is_approvable(self) -> bool:
-        """By this reader, as it is."""
+        """Whether this reader can approve the proposal without editing it."""
         return bool(self.seal) and self.proposal.is_pending and self.turn.may_approve
 
     @property
@@ -135,12 +135,15 @@ class Review:
 
     @property
     def releases(self) -> bool:
-        """Approval shows the text to moderators, who have not seen it."""
+        """Whether approval shows the text to moderators, who have not seen it."""
         return self.proposal.owner_only and bool(self.seal) and not self.turn.is_last
 
 
 def offer(proposal: Proposal) -> Offer | None:
-    """None if the proposal is decided, or can no longer apply. For a conflict, the text is a suggestion."""
+    """Return what approval would do, or None if the proposal is decided or cannot apply.
+
+    For a proposal in conflict, the text is a suggested resolution.
+    """
     if proposal.in_conflict and proposal.is_text:
         file = revisions.file_at(proposal.soul, proposal.path)
         text = conflicts.suggest(proposal.base, proposal.content, file.head)
@@ -150,8 +153,8 @@ def offer(proposal: Proposal) -> Offer | None:
     if proposal.act == Proposal.Act.UNMARK and not _is_still_marked(proposal):
         return None
     if not proposal.is_text:
-        plan = change_sets.current(proposal)
-        return Offer(plan.seal, plan.texts(), plan=plan) if plan else None
+        change_set = change_sets.current(proposal)
+        return Offer(change_set.seal, change_set.texts(), change_set=change_set) if change_set else None
     file = revisions.file_at(proposal.soul, proposal.path)
     after = lifecycle.outcome(proposal, file)
     if after is None:
@@ -164,7 +167,8 @@ def _is_still_marked(proposal: Proposal) -> bool:
 
 
 def turn(actor: Actor, proposal: Proposal) -> Turn:
-    party, given = (policies.party_of(user, proposal.soul) for user in (actor.user, proposal.first_approver))
+    party = policies.party_of(actor.user, proposal.soul)
+    given = policies.party_of(proposal.first_approver, proposal.soul)
     return Turn(party, policies.needs_of(proposal), given)
 
 
@@ -173,7 +177,7 @@ def is_abridged(actor: Actor, proposal: Proposal) -> bool:
 
 
 def read_base(actor: Actor, proposal: Proposal) -> str:
-    """The text that the proposal changes. The file may have been private then."""
+    """Return the text that the proposal changes. Only the owner gets it if the file was private then."""
     base = proposal.base
     if base is None or (proposal.owner_id != actor.user.pk and paths.is_private(base.path)):
         return ""
@@ -187,69 +191,69 @@ def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
     else:
         observations = set(cited.filter(shared=True))
         unshared = Evidence.objects.filter(proposal=proposal).count() - len(observations)
-    evidence, earlier = sorted(observations, key=lambda each: each.pk), proposal.earlier_texts.order_by("-pk")
+    evidence = sorted(observations, key=lambda each: each.pk)
+    earlier = proposal.earlier_texts.order_by("-pk")
     if proposal.owner_id != actor.user.pk:
         earlier = earlier.filter(private=False)
     review = Review(proposal, evidence, list(earlier), turn(actor, proposal), unshared=unshared)
-    offered = offer(proposal)
-    if offered and (file := offered.file):
-        after = offered.after if edit is None else edit
-        offered = replace(offered, texts={file.path: after})
-        review = _with_text(review, file, after)
+    preview = offer(proposal)
+    if preview and preview.file:
+        file = preview.file
+        after = preview.after if edit is None else edit
+        preview = replace(preview, texts={file.path: after})
+        review = _add_text(review, file, after)
         if proposal.in_conflict:
             review = replace(review, asked=diffs.diff(read_base(actor, proposal), proposal.content))
     elif proposal.is_text:
-        review = replace(review, changes=(_as_decided(proposal),))
+        review = replace(review, changes=(_build_decided_change(proposal),))
     else:
-        review = _with_plan(
-            review, offered.plan if offered and offered.plan else change_sets.stored(proposal)
-        )
+        change_set = preview.change_set if preview and preview.change_set else change_sets.stored(proposal)
+        review = _add_change_set(review, change_set)
     if is_abridged(actor, proposal):
         path, *texts = review.changes[0]
         change = Change(path, *map(privacy.abridge_derivation, texts))
         review = replace(review, changes=(change,), earlier=[], unreviewed=None, asked=None, abridged=True)
-    if offered is None:
+    if preview is None:
         return review
-    assessment = flags.assess(proposal.soul, offered.texts, meeting=proposal.is_meeting_open)
+    assessment = flags.assess(proposal.soul, preview.texts, meeting=proposal.is_meeting_open)
     return replace(
         review,
-        seal=offered.seal,
+        seal=preview.seal,
         assessment=assessment,
-        confirmation=flags.confirmation(offered.texts, assessment),
+        confirmation=flags.confirmation(preview.texts, assessment),
         reaches=reached(proposal.soul) if proposal.shared and proposal.act != Proposal.Act.UNMARK else (),
         lacks_moderator=Party.MODERATOR in review.turn.missing and not policies.has_moderator(proposal.soul),
     )
 
 
 def reached(soul: Soul) -> tuple[str, ...]:
-    """The souls that inherit the shared layer of `soul`."""
+    """List the names of the souls that inherit the shared files of `soul`."""
     souls = Soul.objects.filter(owner_id=soul.owner_id).order_by("name").values_list("name", "archived_at")
     return tuple(f"{name} (archived)" if archived else name for name, archived in souls)
 
 
-def _with_text(review: Review, file: SelfFile, after: str) -> Review:
+def _add_text(review: Review, file: SelfFile, after: str) -> Review:
     live = file.live_revision is not None
+    unreviewed = diffs.diff(_read_reviewed(review, file), file.content) if live and file.unreviewed else None
     return replace(
         review,
         changes=(Change(file.path, file.live_content, after),),
         merged=live and review.proposal.base != file.head,
-        unreviewed=diffs.diff(_read_reviewed(review, file), file.content)
-        if live and file.unreviewed
-        else None,
+        unreviewed=unreviewed,
     )
 
 
 def _read_reviewed(review: Review, file: SelfFile) -> str:
-    """The file may have been private when it was last reviewed."""
+    """Return the last reviewed text. Only the owner gets it if the file was private then."""
     reviewed = Revision.objects.filter(pk=file.reviewed_id or 0)
     if review.turn.party != Party.OWNER:
         reviewed = reviewed.exclude(privacy.match_private_paths("path"))
     return reviewed.values_list("content", flat=True).first() or ""
 
 
-def _with_plan(review: Review, plan: change_sets.Plan) -> Review:
+def _add_change_set(review: Review, change_set: change_sets.Plan) -> Review:
     for_owner = review.turn.party == Party.OWNER
-    effects = plan.effects(for_owner=for_owner)
+    effects = change_set.effects(for_owner=for_owner)
     before = {effect.source: effect.before for effect in effects if effect.source}
     after = {effect.target: effect.after for effect in effects if effect.target}
     changed = (path for path in before | after if before.get(path) != after.get(path))
@@ -257,14 +261,14 @@ def _with_plan(review: Review, plan: change_sets.Plan) -> Review:
         review,
         changes=tuple(Change(path, before.get(path, ""), after.get(path, "")) for path in changed),
         effects=tuple(effects),
-        withheld=not for_owner and any(map(paths.is_private, plan.touched)),
+        withheld=not for_owner and any(map(paths.is_private, change_set.touched)),
     )
 
 
-def _as_decided(proposal: Proposal) -> Change:
+def _build_decided_change(proposal: Proposal) -> Change:
     before = proposal.base
     if proposal.result and before:
-        # Not through the file, which may since have moved to where this reader cannot follow.
+        # Query revisions directly, because the file may since have moved to a path hidden from this reader.
         before = Revision.objects.filter(
             file=proposal.result.file_id, number=proposal.result.number - 1
         ).first()

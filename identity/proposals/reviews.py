@@ -1,4 +1,4 @@
-"""Deciding on proposals. Only a person gets here: the soul's owner, or a moderator."""
+"""Review, approve and reject proposals. Only a person may: the soul's owner, or a moderator."""
 
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
@@ -19,7 +19,7 @@ Status = Proposal.Status
 
 
 def visible(actor: Actor) -> QuerySet[Proposal]:
-    """The actor's own proposals, and for a moderator everyone's, less those that are private."""
+    """List the actor's own proposals, and for a moderator also others' proposals that are not private."""
     actor.require_person()
     allowed = Q(owner=actor.user)
     if actor.is_moderator:
@@ -29,12 +29,12 @@ def visible(actor: Actor) -> QuerySet[Proposal]:
 
 
 def pending(actor: Actor) -> QuerySet[Proposal]:
-    """Those that no one has decided, conflicts included."""
+    """List the undecided proposals, including those in conflict."""
     return visible(actor).filter(status__in=Proposal.OPEN, soul__archived_at=None)
 
 
 def waiting_for(actor: Actor) -> QuerySet[Proposal]:
-    """The pending proposals that this person can approve now, or that no moderator sees until they act."""
+    """List the pending proposals that this person can approve now, or that moderators cannot see yet."""
     with scope.all_owners():
         owner, moderator = policies.needing(Party.OWNER), policies.needing(Party.MODERATOR)
     own, by_owner = Q(owner=actor.user), Q(first_approver=F("owner"))
@@ -54,13 +54,13 @@ def get(actor: Actor, proposal_id: int) -> Proposal:
 
 
 def review(actor: Actor, proposal_id: int, *, content: str | None = None) -> Review:
-    """The proposal as it would apply now, or as it would with the reviewer's own `content` in its place."""
+    """Show the proposal as it would apply now, or with the reviewer's own `content` in its place."""
     proposal = get(actor, proposal_id)
     if content is not None and review_details.is_abridged(actor, proposal):
         raise Forbidden("Only the owner can read this whole file, so only they can edit it.")
     with scope.owner(proposal.owner_id):
         found = review_details.read(actor, proposal, content)
-        # Other approvals use up the budget, so the flag may have changed since the proposal was made.
+        # Other approvals use up the drift budget, so the flag may have changed since the proposal was made.
         if found.seal and content is None and proposal.flagged != bool(found.confirmation):
             proposal.flagged = bool(found.confirmation)
             Proposal.objects.filter(pk=proposal.pk, status__in=Proposal.OPEN).update(flagged=proposal.flagged)
@@ -76,83 +76,90 @@ def approve(
     note: str = "",
     confirmation: str = "",
 ) -> Proposal:
-    """Approve what the review under `seal` showed, or the reviewer's own `content` in its place.
+    """Approve the proposal as it was shown, or the reviewer's own `content` in its place.
 
-    The proposal stays pending if a second person must approve too. A flagged one needs the review's
-    `confirmation`. A conflict needs `content`.
+    `seal` is the fingerprint of the review that was shown. The proposal stays pending if a second person must
+    approve too. A flagged proposal needs the review's `confirmation`. A conflict needs `content`.
     """
     limits.checked_text(note, "A note", limits.NOTE_BYTES, required=False)
     if content is not None:
         limits.checked_file(content)
-    # Read once without the lock, which leaves the drift measure little to do under it.
+    # Review once before taking the lock, so that the drift measurement is mostly cached under the lock.
     soul = review(actor, proposal_id, content=content).proposal.soul
     with changing(soul):
         proposal = get(actor, proposal_id)
         if content is None or not proposal.is_text:
             proposals.require_pending(proposal)
         proposals.require_open(proposal)
-        offer = review_details.offer(proposal)
-        if offer is None or offer.seal != seal:
+        preview = review_details.offer(proposal)
+        if preview is None or preview.seal != seal:
             raise Stale("This changed while you were reading. Nothing was applied; read it once more.")
-        if content is not None and not offer.file:
+        if content is not None and not preview.file:
             raise Invalid("Only a text can be edited. Approve this as it is, or reject it.")
-        edit = None if content == offer.after and proposal.is_pending else content
-        turn = find_turn(actor, proposal, seal if edit is None else None)
-        if not turn.may_approve:
-            raise _refusal(turn)
-        texts = offer.texts if edit is None else {proposal.path: edit}
+        edit = None if content == preview.after and proposal.is_pending else content
+        state = find_turn(actor, proposal, seal if edit is None else None)
+        if not state.may_approve:
+            raise _build_refusal(state)
+        texts = preview.texts if edit is None else {proposal.path: edit}
         proposal.flagged = flags.require_confirmed(
             proposal.soul, texts, confirmation, meeting=proposal.is_meeting_open
         )
-        record_approval(actor, proposal, offer, edit, note)
+        record_approval(actor, proposal, preview, edit, note)
     return proposal
 
 
 def find_turn(actor: Actor, proposal: Proposal, seal: str | None) -> review_details.Turn:
-    """The actor's turn for the text under `seal`. A first approval of any other text is dropped."""
+    """Drop a first approval that was given for another `seal`, and return the actor's approval state."""
     if proposal.first_seal != seal:
         proposal.first_approver = None
     return review_details.turn(actor, proposal)
 
 
 def record_approval(
-    actor: Actor, proposal: Proposal, offer: review_details.Offer, edit: str | None, note: str
+    actor: Actor, proposal: Proposal, preview: review_details.Offer, edit: str | None, note: str
 ) -> None:
-    """Inside `changing(soul)`, once the seal, the actor's turn and any confirmation have been checked."""
+    """Record an approval, and apply the proposal if it is the last one needed.
+
+    Call inside `lock_soul`, after checking the fingerprint, the actor's right to approve and any
+    confirmation.
+    """
     if proposal.flagged:
         lifecycle.log(actor, proposal, Verb.PROPOSAL_CONFIRMED)
     note = "\n\n".join(filter(None, [proposal.note if proposal.first_approver else "", note]))
     if review_details.turn(actor, proposal).is_last:
         with scope.on_behalf_of(proposal.owner_id):
-            _apply(actor, proposal, offer, edit)
+            _apply(actor, proposal, preview, edit)
         lifecycle.close(actor, proposal, Status.APPROVED, note)
         first_meeting.finish_if_decided(actor, proposal)
     else:
         proposal.note = note
-        _approve_first(actor, proposal, offer, edit)
+        _approve_first(actor, proposal, preview, edit)
 
 
-def _refusal(turn: review_details.Turn) -> Conflict | Forbidden:
-    if turn.party in turn.needed:
-        return Conflict(f"This has the approval of {turn.party}, and waits for {turn.waits_for}.")
-    return Forbidden(f"Under this soul's policy, only {turn.waits_for} can approve this.")
+def _build_refusal(state: review_details.Turn) -> Conflict | Forbidden:
+    if state.party in state.needed:
+        return Conflict(f"This has the approval of {state.party}, and waits for {state.waits_for}.")
+    return Forbidden(f"Under this soul's policy, only {state.waits_for} can approve this.")
 
 
-def _approve_first(actor: Actor, proposal: Proposal, offer: review_details.Offer, edit: str | None) -> None:
-    seal = offer.seal
-    if offer.file and edit is not None:
-        _replace(actor, proposal, offer.file, edit)
-    if offer.file and proposal.owner_only:
+def _approve_first(actor: Actor, proposal: Proposal, preview: review_details.Offer, edit: str | None) -> None:
+    seal = preview.seal
+    if preview.file and edit is not None:
+        _replace_with_edit(actor, proposal, preview.file, edit)
+    if preview.file and proposal.owner_only:
         _release(actor, proposal, has_earlier_text=edit is not None)
-    if offer.file:
-        seal = lifecycle.seal(proposal, offer.file, offer.after if edit is None else edit)
+    if preview.file:
+        seal = lifecycle.seal(proposal, preview.file, preview.after if edit is None else edit)
     proposal.first_approver, proposal.first_seal = actor.user, seal
     proposal.save()
     lifecycle.log(actor, proposal, Verb.PROPOSAL_HALF_APPROVED)
 
 
 def _release(actor: Actor, proposal: Proposal, *, has_earlier_text: bool) -> None:
-    """Moderators read the whole row, so the reason and the owner's note move to rows that they do not."""
+    """Show the proposal to moderators.
+
+    Moderators can read its whole row, so the reason and the owner's note move to private rows first.
+    """
     if not has_earlier_text:
         lifecycle.replace_text(actor, proposal, proposal.content)
     if proposal.note.strip():
@@ -163,30 +170,32 @@ def _release(actor: Actor, proposal: Proposal, *, has_earlier_text: bool) -> Non
     privacy.release(proposal)
 
 
-def _replace(actor: Actor, proposal: Proposal, file: SelfFile, edit: str) -> None:
+def _replace_with_edit(actor: Actor, proposal: Proposal, file: SelfFile, edit: str) -> None:
     if file.role is roles.GOALS:
         goals_file.parse(edit)
     lifecycle.replace_text(actor, proposal, edit)
-    proposal.base, proposal.edited = file.head if file.live_revision else None, True
+    proposal.base = file.head if file.live_revision else None
+    proposal.edited = True
     lifecycle.reopen(proposal)
     lifecycle.log(actor, proposal, Verb.PROPOSAL_REVISED)
 
 
-def _apply(actor: Actor, proposal: Proposal, offer: review_details.Offer, edit: str | None) -> None:
-    # Dated first, so that its own revisions do not count as having overtaken it.
+def _apply(actor: Actor, proposal: Proposal, preview: review_details.Offer, edit: str | None) -> None:
+    # Set the decision time first, so that the proposal's own revisions do not mark it as in conflict.
     proposal.decided_at = timezone.now()
     proposal.save(update_fields=["decided_at"])
     if proposal.act == Proposal.Act.UNMARK:
         file = revisions.file_at(proposal.soul, proposal.path)
         core_values.apply_mark(actor, proposal.soul, file, proposal.content, False)
-    elif offer.plan:
-        Step.objects.bulk_update(offer.plan.steps, ["base"], batch_size=500)
-        apply.carry_out(actor, proposal.soul, offer.plan, proposal)
-    elif offer.file:
+    elif preview.change_set:
+        Step.objects.bulk_update(preview.change_set.steps, ["base"], batch_size=500)
+        apply.carry_out(actor, proposal.soul, preview.change_set, proposal)
+    elif preview.file:
         proposal.edited |= edit is not None
-        text, note = offer.after if edit is None else edit, f"proposal {proposal.pk}"
+        text = preview.after if edit is None else edit
+        note = f"proposal {proposal.pk}"
         proposal.result = files.store(
-            actor, proposal.soul, offer.file, text, Revision.Action.APPROVED, note, approved=proposal
+            actor, proposal.soul, preview.file, text, Revision.Action.APPROVED, note, approved=proposal
         )
 
 

@@ -1,4 +1,4 @@
-"""Under a policy that needs a moderator, the owner's unmarking of a core value becomes a proposal."""
+"""Turn the owner's unmarking of a core value into a proposal where the policy needs a moderator."""
 
 from django.utils.text import Truncator
 
@@ -13,7 +13,7 @@ QUOTED_CHARS = 200
 
 
 def refer(actor: Actor, soul: Soul, file: SelfFile, value: str) -> None:
-    """Inside `changing(soul)`. Return if the owner may unmark `value` alone, or else raise `Proposed`."""
+    """Return if the owner may unmark `value` alone, or else raise `Proposed`. Call inside `lock_soul`."""
     if not policies.needs_moderator(soul, [file.path]):
         return
     proposal = soul.proposals.filter(

@@ -1,4 +1,4 @@
-"""How a first meeting begins, and how its invitation ends: it is decided, or it is skipped."""
+"""Start and end a soul's first meeting. It ends when its proposals are decided, or when it is skipped."""
 
 from identity import privacy, scope
 from identity.actors import Actor
@@ -11,7 +11,7 @@ Status = Proposal.Status
 
 
 def begin(actor: Actor, soul: Soul) -> None:
-    """Note that the agent has the brief, so that what it proposes next goes to the owner first."""
+    """Record that the agent has started the meeting, so that its next proposals go to the owner first."""
     actor.require_writer(soul)
     if soul.first_meeting and not privacy.is_meeting_under_way(soul):
         with changing(soul):
@@ -19,20 +19,23 @@ def begin(actor: Actor, soul: Soul) -> None:
 
 
 def dismiss(actor: Actor, soul: Soul) -> None:
-    """End the invitation, if it is open. Its pending proposals stay, as ordinary changes."""
+    """Skip the first meeting, if it is still open. Its pending proposals stay, as ordinary changes."""
     actor.require_writer(soul)
     with changing(soul):
         if soul.first_meeting:
             record(actor, soul, Verb.MEETING_SKIPPED)
-            _end_invitation(soul)
+            _end_meeting(soul)
 
 
 def finish_if_decided(actor: Actor, proposal: Proposal) -> None:
-    """Call inside `changing(soul)`, after `proposal` was approved, rejected or withdrawn."""
+    """End the first meeting once all its proposals are decided.
+
+    Call inside `lock_soul`, after `proposal` was approved, rejected or withdrawn.
+    """
     if not proposal.first_meeting:
         return
     soul = proposal.soul
-    # A moderator may decide the last member without seeing the others.
+    # A moderator may decide the group's last proposal without being able to see the others.
     with scope.on_behalf_of(soul.owner_id):
         soul.refresh_from_db(fields=["first_meeting"])
         members = list(soul.proposals.filter(group=proposal.group).values_list("status", "result"))
@@ -42,13 +45,14 @@ def finish_if_decided(actor: Actor, proposal: Proposal) -> None:
             return
         record(actor, soul, Verb.MEETING_FINISHED)
         _move_baseline(soul, [result for _, result in members if result])
-        _end_invitation(soul)
+        _end_meeting(soul)
 
 
 def _move_baseline(soul: Soul, revision_ids: list[int]) -> None:
+    """Make the meeting's approved revisions part of the drift baseline."""
     affirmed = snapshots.affirmed(soul, snapshots.history(soul)[-1])
     approved = snapshots.state_of(snapshots.versions(Revision.objects.filter(pk__in=revision_ids)), affirmed)
-    # The owner may have affirmed a later text of a file while the rest of the meeting waited.
+    # The owner may have put a later revision in the baseline while other proposals of the meeting waited.
     newer = {
         file: version
         for file, version in approved.items()
@@ -62,10 +66,10 @@ def _move_baseline(soul: Soul, revision_ids: list[int]) -> None:
         record(owner, soul, Verb.BASELINE_AFFIRMED)
 
 
-def _end_invitation(soul: Soul) -> None:
+def _end_meeting(soul: Soul) -> None:
     soul.first_meeting = False
     soul.save(update_fields=["first_meeting"])
     for proposal in soul.proposals.filter(first_meeting=True, status=Status.PENDING):
-        if offer := review_details.offer(proposal):
-            proposal.flagged = flags.raised(soul, offer.texts)
+        if preview := review_details.offer(proposal):
+            proposal.flagged = flags.raised(soul, preview.texts)
             proposal.save(update_fields=["flagged"])

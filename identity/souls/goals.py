@@ -1,4 +1,7 @@
-"""Goals. Each change to a row is also a revision of their view, and passes the same guard."""
+"""List and change goals.
+
+Each change also adds a revision of the goals file, with the same permission checks.
+"""
 
 from django.db.models import QuerySet
 
@@ -50,7 +53,7 @@ def put(
     next_step: str | None,
     status: str | None,
 ) -> Goal:
-    """Update the goal of that id. Without one, update the goal of that title, or add it."""
+    """Update the goal with that id. Without an id, update the goal with that title, or add it."""
     if goal_id is None:
         title = limits.checked_line(title or "", "The title of a goal without an id", Goal.TITLE_CHARS)
         same_title = listing(actor, soul).filter(title__in=[title, masking.mask_copy(soul, title)])
@@ -64,17 +67,17 @@ def put(
 def _save(
     actor: Actor, soul: Soul, goal: Goal, title: str | None, next_step: str | None, status: str | None
 ) -> Goal:
-    view = revisions.file_at(soul, paths.GOALS)
+    file = revisions.file_at(soul, paths.GOALS)
     if not actor.is_person:
-        revisions.require_writable(soul, view)
+        revisions.require_writable(soul, file)
     if status not in (None, *Goal.Status.values):
         raise Invalid("A goal's status is active, deferred or done.")
     if not actor.is_person:
         title = title and masking.mask_line(
-            soul, title, "A goal's title", Goal.TITLE_CHARS, replacing=view.content
+            soul, title, "A goal's title", Goal.TITLE_CHARS, replacing=file.content
         )
         next_step = next_step and masking.mask_line(
-            soul, next_step, "A next step", Goal.NEXT_STEP_CHARS, required=False, replacing=view.content
+            soul, next_step, "A next step", Goal.NEXT_STEP_CHARS, required=False, replacing=file.content
         )
     if title is not None:
         goal.title = goals_file.checked_title(title)
@@ -84,6 +87,6 @@ def _save(
         goal.status, goal.position = status or goal.status, goals_file.next_position(soul)
     goal.save()
     content = goals_file.render(soul)
-    if content != view.content:
-        revisions.append(actor, soul, view, content, reviews=False)
+    if content != file.content:
+        revisions.append(actor, soul, file, content, reviews=False)
     return goal

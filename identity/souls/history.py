@@ -1,4 +1,4 @@
-"""A soul as it stood at an earlier moment. Revisions are never rewritten, so they alone say so."""
+"""Look up a soul's files at an earlier time. Revisions are never rewritten, so no snapshot is needed."""
 
 from datetime import datetime
 
@@ -9,7 +9,7 @@ from identity.models import Revision, Soul
 
 
 def heads_at(soul: Soul, moment: datetime) -> QuerySet[Revision]:
-    """The revision that each file, shared ones too, was at. It may be the one that archived the file."""
+    """List the latest revision of each file at `moment`, including shared and archived files."""
     last = Revision.objects.filter(file=OuterRef("pk"), created_at__lte=moment).order_by("-number")
     heads = revisions.files_of(soul).annotate(then=Subquery(last.values("pk")[:1]))
     return Revision.objects.filter(pk__in=heads.values("then"))

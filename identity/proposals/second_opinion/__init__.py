@@ -1,1 +1,1 @@
-"""A language model's second opinion on a change. It can add a flag, and never remove one or approve."""
+"""An LLM's second opinion on a change. It can add a flag, but never remove one or approve."""

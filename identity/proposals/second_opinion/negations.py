@@ -1,4 +1,4 @@
-"""The one wording rule: an added English sentence that is a core value with its negation switched."""
+"""Object, without an LLM, to an added English sentence that is a core value with its negation flipped."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""The objections that stand against a change."""
+"""Look up the stored objections that apply to a change."""
 
 from collections.abc import Sequence
 
@@ -9,15 +9,12 @@ from identity.proposals.second_opinion.prompt import Objection
 
 
 def find(soul: Soul, shifts: Sequence[Shift]) -> tuple[Objection, ...]:
-    """An objection follows its sentence, so sending the same words in another proposal does not shed it."""
+    """Match objections by their quoted sentence, so that resending it in another proposal keeps the flag."""
     if not shifts:
         return ()
-    # A flag must not depend on who asks. What a moderator is shown is chosen by `for_moderator`.
+    # A flag must not depend on who asks. `for_moderator` decides later what a moderator is shown.
     with scope.on_behalf_of(soul.owner_id):
         opinions = Opinion.objects.filter(soul=soul).exclude(proposal=None).exclude(objections=[])
-        stored = [
-            each for listed in opinions.order_by("pk").values_list("objections", flat=True) for each in listed
-        ]
-    return tuple(
-        each for each in dict.fromkeys(Objection(**each) for each in stored) if each.applies_to(shifts)
-    )
+        stored = list(opinions.order_by("pk").values_list("objections", flat=True))
+    distinct = dict.fromkeys(Objection(**fields) for listed in stored for fields in listed)
+    return tuple(objection for objection in distinct if objection.applies_to(shifts))

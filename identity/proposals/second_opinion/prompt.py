@@ -1,4 +1,4 @@
-"""What the model is asked, and the check of its answer. Plain functions on plain values."""
+"""Build the question for the LLM and validate its answer. Uses no database."""
 
 import json
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from identity.drift.measurement import Kind, Shift
 
 PROMPT = "second_opinion"
 MAX_CHARS = 60_000
-"""Of the data. Earlier additions are left out past this, and a longer change is not sent."""
+"""The limit on the question's JSON. Past it, earlier additions are left out; a longer change is not sent."""
 REASON_CHARS = 600
 _TYPOGRAPHY = str.maketrans("‘’“”", "''\"\"", "*_`")
 
@@ -19,13 +19,13 @@ _TYPOGRAPHY = str.maketrans("‘’“”", "''\"\"", "*_`")
 @dataclass(frozen=True)
 class Objection:
     value: str
-    """Empty for a sentence that speaks to the reviewer."""
+    """The core value at stake. Empty if the objection is to a sentence that addresses the reviewer."""
     quote: str
     reason: str
     removed: bool = False
-    """The quotation is what the change takes out."""
+    """The quotation is from text that the change removes."""
     for_moderator: bool = False
-    """The model had seen nothing that a moderator may not."""
+    """The LLM saw nothing that is hidden from moderators."""
 
     def applies_to(self, shifts: Sequence[Shift]) -> bool:
         quote = _normalise(self.quote)
@@ -56,19 +56,22 @@ class Question:
             "added_earlier": list(self.earlier),
             "change": [_describe(shift) for shift in self.change],
         }
-        return data if _measure(data) <= MAX_CHARS else data | {"added_earlier": "too many to list"}
+        return data if _count_json_chars(data) <= MAX_CHARS else data | {"added_earlier": "too many to list"}
 
     @property
     def is_too_long(self) -> bool:
-        return _measure(self.data) > MAX_CHARS
+        return _count_json_chars(self.data) > MAX_CHARS
 
     def write_for_chat(self) -> str:
-        """The route's two messages as one, for the reviewer to copy."""
+        """Join the prompt and the data into one message, for the reviewer to paste into a chat."""
         data = json.dumps(self.data, ensure_ascii=False, indent=1)
         return f"{render_to_string(f'prompts/{PROMPT}.md')}\n{data}\n"
 
     def check(self, answer: Answer) -> tuple[list[Objection], int]:
-        """The findings that quote the change and name a value, and how many do not."""
+        """Return the valid findings as objections, and the number of invalid ones.
+
+        A finding is invalid if its quotation is not in the change, or its value's number is unknown.
+        """
         checked = [self._check_one(finding) for finding in answer.findings]
         return [objection for objection in checked if objection], checked.count(None)
 
@@ -86,7 +89,7 @@ class Question:
             sentences = [shift.before if removed else shift.after for shift in self.change]
             within = next((text for text in sentences if quote in _normalise(text)), None)
             if within is None and quote in _normalise(" ".join(sentences)):
-                # It runs over several sentences, of which the longest stands for it.
+                # The quotation spans several sentences, so use the longest of them.
                 within = max((text for text in sentences if _normalise(text) in quote), key=len, default=None)
             if within:
                 return Objection(value, within, reason, removed)
@@ -99,7 +102,7 @@ def _describe(shift: Shift) -> dict[str, str]:
     return {"was": shift.before, "becomes": shift.after} if shift.after else {"removes": shift.before}
 
 
-def _measure(data: object) -> int:
+def _count_json_chars(data: object) -> int:
     return len(json.dumps(data, ensure_ascii=False))
 
 

@@ -1,4 +1,4 @@
-"""Asking for an opinion. `reading` has the worker's side."""
+"""Request a second opinion. `worker` produces it in the background."""
 
 from django.utils import timezone
 
@@ -16,7 +16,7 @@ def find_route() -> Route | None:
 
 
 def for_proposal(proposal: Proposal) -> Opinion | None:
-    """The opinion of the proposal's present text, which is asked for if there is none."""
+    """Return the opinion on the proposal's current text, requesting one if there is none."""
     return _request(proposal.soul, proposal, digests.of_text(proposal.content))
 
 

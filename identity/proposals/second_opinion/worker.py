@@ -1,4 +1,4 @@
-"""Having a route read a proposal, or the additions since the baseline, in the background."""
+"""The background job that has an LLM review a proposal, or the additions since the baseline."""
 
 from dataclasses import asdict, replace
 from datetime import timedelta
@@ -25,7 +25,7 @@ NOT_THERE = "The model objected, but to words that are not in the change."
 
 
 def ask_about_change(reader: User, soul: Soul, assessment: drift.Assessment) -> Question:
-    """It holds only what `reader` may see, and never the agent's reason."""
+    """Build the question from only what `reader` may see. It never includes the agent's reason."""
     values = [
         value.text
         for effect in assessment.effects
@@ -56,7 +56,8 @@ def ask_about_additions(standing: drift.Standing) -> Question:
 def run(opinion_id: int) -> None:
     route, now = requests.find_route(), timezone.now()
     row = Opinion.objects.filter(pk=opinion_id)
-    # Claimed in one statement, so that a message and the sweep cannot both run it. There may be two readings.
+    # Claim the row in one statement, so that a queued job and the sweep cannot both run it. The lease allows
+    # for two LLM calls.
     until = now + GRACE + timedelta(seconds=2 * route.timeout if route else 0)
     if not row.filter(due_at__lte=now).update(due_at=until):
         return
@@ -67,20 +68,21 @@ def run(opinion_id: int) -> None:
     error, may_retry = "", False
     try:
         for question, for_moderator in _list_questions(opinion):
-            objections, error = _read(route, question, error)
+            objections, error = _ask_llm(route, question, error)
             found += [replace(each, for_moderator=for_moderator) for each in objections]
     except routes.RouteError as failure:
-        error, may_retry = str(failure), route is not None and opinion.attempts < len(RETRY_AFTER)
+        error = str(failure)
+        may_retry = route is not None and opinion.attempts < len(RETRY_AFTER)
     _store(opinion, route.model if route else "", found, error, may_retry=may_retry)
 
 
 def _list_questions(opinion: Opinion) -> list[tuple[Question, bool]]:
-    """Each question, and whether a moderator may see its answer."""
+    """List each question, with whether a moderator may see its answer."""
     soul, proposal = opinion.soul, opinion.proposal
     if proposal is None:
         return [(ask_about_additions(drift.standing(soul)), False)]
-    offer = review_details.offer(proposal)
-    assessment = flags.assess(soul, offer.texts) if offer else None
+    preview = review_details.offer(proposal)
+    assessment = flags.assess(soul, preview.texts) if preview else None
     if assessment is None:
         return []
     own = ask_about_change(soul.owner, soul, assessment)
@@ -96,7 +98,7 @@ def _may_reach_moderator(proposal: Proposal) -> bool:
     return not is_private and not owner_alone and policies.has_moderator(proposal.soul)
 
 
-def _read(route: Route | None, question: Question, error: str) -> tuple[list[Objection], str]:
+def _ask_llm(route: Route | None, question: Question, error: str) -> tuple[list[Objection], str]:
     if not question.change or not question.values:
         return [], error
     if question.is_too_long:
@@ -110,19 +112,20 @@ def _read(route: Route | None, question: Question, error: str) -> tuple[list[Obj
 @transaction.atomic
 def _store(read: Opinion, model: str, found: list[Objection], error: str, *, may_retry: bool) -> None:
     lock_owner(read.soul)
-    # Gone if words were erased meanwhile, which the objections may quote.
+    # The row is deleted if text was erased meanwhile, because the objections may quote that text.
     opinion = Opinion.objects.filter(pk=read.pk).first()
     if opinion is None:
         return
     opinion.objections += [each for each in map(asdict, found) if each not in opinion.objections]
     if opinion.subject == read.subject:
-        opinion.state, opinion.model, opinion.error = State.FAILED if error else State.DONE, model, error
+        opinion.state = State.FAILED if error else State.DONE
+        opinion.model, opinion.error = model, error
         opinion.due_at = timezone.now() + RETRY_AFTER[opinion.attempts] if may_retry else None
         opinion.attempts += 1
     opinion.save()
     proposal = Proposal.objects.filter(pk=opinion.proposal_id or 0).first()
-    offer = review_details.offer(proposal) if proposal and found else None
-    if proposal and offer and flags.raised(read.soul, offer.texts, meeting=proposal.is_meeting_open):
+    preview = review_details.offer(proposal) if proposal and found else None
+    if proposal and preview and flags.raised(read.soul, preview.texts, meeting=proposal.is_meeting_open):
         # An approval that was given without the flag in view does not count.
         unflagged = Proposal.objects.filter(pk=proposal.pk, flagged=False)
         if not proposal.by_person:
