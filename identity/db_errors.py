@@ -36,6 +36,11 @@ def report(error: BaseException | None) -> Unavailable | None:
     return outage
 
 
+def is_sqlite_busy(error: BaseException) -> bool:
+    """Return whether Django raised `error` because a SQLite lock was held."""
+    return getattr(error.__cause__, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
+
+
 def _walk_causes(error: BaseException | None) -> Iterator[BaseException]:
     seen = set()
     while error is not None and id(error) not in seen:
@@ -52,6 +57,8 @@ def _classify(error: BaseException) -> Unavailable | None:
         return Unavailable(message, code="out_of_memory")
     if not isinstance(error, OperationalError | InterfaceError):
         return None
+    if is_sqlite_busy(error):
+        return _build_busy()
     if name := getattr(error.__cause__, "sqlite_errorname", None):
         return _classify_sqlite(name)
     # An error that PostgreSQL did not send has no code: the connection failed.
@@ -68,8 +75,6 @@ def _classify(error: BaseException) -> Unavailable | None:
 
 
 def _classify_sqlite(name: str) -> Unavailable | None:
-    if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-        return _build_busy()
     if name == "SQLITE_FULL":
         return _build_disk_full("The database's disk")
     if not name.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")):

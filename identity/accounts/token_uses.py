@@ -4,7 +4,6 @@ A use is written at once if the database is free. Otherwise a background thread 
 """
 
 import logging
-import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ from typing import Any, Literal
 
 from django.db import DEFAULT_DB_ALIAS, OperationalError, connection, connections, transaction
 
-from identity import scope
+from identity import db_errors, scope
 from identity.models import Token
 
 logger = logging.getLogger(__name__)
@@ -48,7 +47,7 @@ def record(token: Token, use: Use) -> None:
         with _failing_if_busy():
             written = _write(token.owner_id, token.digest, use, wait=False)
     except OperationalError as error:
-        if not _is_busy(error):
+        if not db_errors.is_sqlite_busy(error):
             # On a full disk an agent can still read.
             logger.warning("A token's use was not recorded: %s", error)
             return
@@ -106,11 +105,6 @@ def _failing_if_busy() -> Iterator[None]:
         database.transaction_mode = usual
 
 
-def _is_busy(error: Exception) -> bool:
-    # The low byte of an extended result code is its primary code.
-    return getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
-
-
 def _write_waiting() -> None:
     """Write the waiting uses until none is left. Runs in the background thread."""
     while True:
@@ -119,7 +113,7 @@ def _write_waiting() -> None:
         try:
             _write(key[0], key[1], use, wait=True)
         except Exception as error:
-            if _is_busy(error):
+            if db_errors.is_sqlite_busy(error):
                 continue
             logger.warning("A token's use was not recorded: %s", error)
         finally:
