@@ -183,9 +183,10 @@ def _require_safe_for_bootstrap(
     total = loaded.aggregate(chars=Sum("unreviewed_chars", default=0))["chars"] - already + unreviewed_chars
     limit = settings.SOULKEEP_UNREVIEWED_LIMIT
     if total > limit:
+        path = paths.shown(file.path, soul.self_space)
         raise Forbidden(
             f"This would put {total:,} unreviewed characters in the bootstrap, and the limit is {limit:,}. "
-            f"Send a proposal for {paths.shown(file.path, soul.self_space)}, or ask the owner to review.",
+            f"Send a proposal for {path}, or ask the owner to review.",
             code="needs_proposal",
         )
 

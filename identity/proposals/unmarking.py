@@ -20,13 +20,14 @@ def refer(actor: Actor, soul: Soul, file: SelfFile, value: str) -> None:
         status=Proposal.Status.PENDING, act=UNMARK, path=file.path, content=value
     ).first()
     if proposal is None:
+        quoted = Truncator(value).chars(QUOTED_CHARS)
         proposal = Proposal(
             owner_id=soul.owner_id,
             soul=soul,
             act=UNMARK,
             path=file.path,
             content=value,
-            reason=f"The owner wants “{Truncator(value).chars(QUOTED_CHARS)}” to stop being a core value.",
+            reason=f"The owner wants “{quoted}” to stop being a core value.",
             shared=paths.is_shared(file.path),
             # The owner has just asked for this, so where their approval is needed too, it is given.
             first_approver=actor.user,
