@@ -67,7 +67,7 @@ def current(soul: Soul) -> dict[int, Marks]:
 
 
 def _cache_key(soul: Soul) -> str:
-    return f"marks:{digests.of_values('by file', soul.pk, soul.created_at)}"
+    return f"marks:{distances.CACHE_VERSION}:{digests.of_values('by file', soul.pk, soul.created_at)}"
 
 
 def clear_cache(soul: Soul) -> None:

@@ -12,6 +12,8 @@ from identity.models import Revision, Soul
 from textlib import digests
 
 CACHE_SECONDS = 3600
+# Cached drift results and core values are pickled. Raise this when one of their classes moves or changes.
+CACHE_VERSION = 2
 READ_AHEAD_CHARS = 8_000_000
 _RELEASE = version("soulkeep")
 
@@ -41,7 +43,7 @@ class Ruler:
     def cached(self, before: Side, after: Side, first_texts: Side) -> measurement.Drift:
         if before == after:
             return measurement.measure({}, {})
-        key = f"drift:{self.fingerprint(before, after, first_texts)}"
+        key = f"drift:{CACHE_VERSION}:{self.fingerprint(before, after, first_texts)}"
         measured: measurement.Drift | None = cache.get(key)
         if measured is None:
             measured = self.measure(before, after, first_texts)
