@@ -9,7 +9,6 @@ from django.db.models import Max, QuerySet
 
 from identity.files import paths, revisions, roles
 from identity.models import AuditEntry, Baseline, BaselineFile, Revision, Soul
-from identity.souls import history as moments
 
 Action = Revision.Action
 
@@ -86,11 +85,8 @@ def find_last_erasure(soul: Soul) -> datetime | None:
 
 
 def history(soul: Soul) -> list[Baseline]:
-    """Oldest first. A soul that is older than baselines starts with one that is not stored."""
-    stored = list(soul.baselines.order_by("pk"))
-    if stored and not stored[0].affirmed_by:
-        return stored
-    return [Baseline(owner_id=soul.owner_id, soul=soul, created_at=soul.created_at), *stored]
+    """List the soul's baselines, oldest first. Every soul has at least one."""
+    return list(soul.baselines.order_by("pk"))
 
 
 def affirmed(soul: Soul, baseline: Baseline) -> State:
@@ -99,7 +95,7 @@ def affirmed(soul: Soul, baseline: Baseline) -> State:
 
 def each_affirmed(soul: Soul, baselines: Sequence[Baseline]) -> list[State]:
     """Each baseline's files. One that has no identity takes the first that the soul gets afterwards."""
-    found = {baseline.pk: {} if baseline.pk else _first_texts(soul) for baseline in baselines}
+    found: dict[int, State] = {baseline.pk: {} for baseline in baselines}
     rows = BaselineFile.objects.filter(baseline__in=found).order_by("revision__created_at", "revision")
     for pk, *fields in rows.values_list("baseline", *(f"revision__{name}" for name in _FIELDS)):
         version = Version(*fields)
@@ -112,14 +108,6 @@ def each_affirmed(soul: Soul, baselines: Sequence[Baseline]) -> list[State]:
             later = (each for each in every_identity() if each.created_at > baseline.created_at)
             state |= state_of([each for each in later if each.file_id not in state][:1], {})
     return list(found.values())
-
-
-def _first_texts(soul: Soul) -> State:
-    written = Revision.objects.filter(
-        file__in=revisions.files_of(soul), number=1, action=Action.CREATED, by_agent=False
-    )
-    inherited = moments.heads_at(soul, soul.created_at).filter(file__soul=None)
-    return state_of({row.file_id: row for row in (*versions(written), *versions(inherited))}.values(), {})
 
 
 def identities(soul: Soul) -> QuerySet[Revision]:

@@ -143,15 +143,6 @@ def test_a_first_self_is_no_drift_and_is_guarded_from_then_on(owner):
     assert drift.assess(soul, {IDENTITY: "Anyone.\n"}).over_budget
 
 
-def test_a_soul_older_than_baselines_is_measured_from_its_first_texts(owner, agent, soul):
-    edit(owner, soul, *EDITS[0])
-    approve(owner, propose(agent, soul, "", f"{LESSONS[0]}\n", "core/lessons.md"))
-    expected = drift.standing(soul).now
-    soul.baselines.all().delete()
-    assert drift.standing(soul).now == expected
-    assert drift.standing(souls.copy(owner, soul, "Twin")).now == expected
-
-
 @pytest.mark.parametrize(
     "record",
     ["# Notes\n", "---\npreset: x\n---\n# Notes\n", "---\nsettings:\n  evolution: adaptive\n---\n# Notes\n"],
