@@ -1,4 +1,4 @@
-"""Presets and domains: what their data files hold, and the checks that they pass on load."""
+"""The schema of preset and domain data files, and the parser that validates them."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -82,6 +82,7 @@ Slug = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9-]*$", max_length
 Title = Annotated[str, _line(80), AfterValidator(_one_line)]
 Line = Annotated[str, _line(500), AfterValidator(_one_line)]
 Phrase = Annotated[Title, AfterValidator(_has_a_word)]
+# Wordings by voice. The first type may leave some voices out, and the second must cover all of them.
 Aside = Annotated[dict[str, Line], BeforeValidator(_as_wordings), AfterValidator(_name_voices)]
 Voiced = Annotated[Aside, AfterValidator(_cover_every_voice)]
 
@@ -111,7 +112,7 @@ class RuledOut(Frozen):
     reason: Line
 
     @model_validator(mode="after")
-    def _names_two_values_of_one_setting(self) -> Self:
+    def _check_values(self) -> Self:
         if self.setting not in VOICE:
             raise ValueError(f"setting must be one of {', '.join(VOICE)}")
         if len({self.value, self.instead} & set(VOICE[self.setting])) != 2:
@@ -129,7 +130,7 @@ class Identity(Frozen):
 
 
 class Standard(Frozen):
-    """Only `why` varies with the voice, so that no voice can weaken a standard."""
+    """A working standard. Only `why` varies with the voice, so that no voice can weaken the rule."""
 
     rule: Line
     practice: Line | None = None
@@ -187,7 +188,7 @@ class Domain(Frozen):
     sample: Sample | None = None
 
     @model_validator(mode="after")
-    def _can_always_be_used(self) -> Self:
+    def _check_usable(self) -> Self:
         if self.slug == "none":
             raise ValueError("slug: 'none' is reserved; choose another")
         if sum(not goal.when for goal in self.goals) < 2:
@@ -202,7 +203,7 @@ class Catalog(Frozen):
     domains: dict[str, Domain] = {}
 
     def extended(self, items: Iterable[Preset | Domain]) -> "Catalog":
-        """A catalog with these as well. An item replaces the one that has its slug."""
+        """Return a catalog with `items` added. An item replaces any existing one with the same slug."""
         presets, domains = dict(self.presets), dict(self.domains)
         for item in items:
             if isinstance(item, Preset):
@@ -213,7 +214,7 @@ class Catalog(Frozen):
 
 
 def parse(text: str) -> Preset | Domain:
-    """Read one data file. Its text is only ever data: nothing in it is evaluated or interpolated."""
+    """Parse and validate one data file. Nothing in its text is evaluated or interpolated."""
     if len(text) > MAX_CHARS:
         raise DataFileError(f"The file has {len(text):,} characters. Shorten it to {MAX_CHARS:,} or fewer.")
     data = _load(text)
@@ -227,7 +228,7 @@ def parse(text: str) -> Preset | Domain:
 
 class _StrictLoader(yaml.SafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        """YAML lets a repeated key replace the first without a word."""
+        """Reject a repeated key, which PyYAML would silently let replace the first."""
         seen = set()
         for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
             if key.value in seen:
@@ -281,11 +282,11 @@ def _explain(fault: Any) -> str:
 
 @cache
 def builtin() -> Catalog:
-    """The presets and domains that ship with Soulkeep, in the order of their file names."""
+    """Load the presets and domains that ship with Soulkeep, in the order of their file names."""
     paths = [*sorted((DATA / "presets").glob("*.yaml")), *sorted((DATA / "domains").glob("*.yaml"))]
     return Catalog().extended(parse(path.read_text(encoding="utf-8")) for path in paths)
 
 
 def shipped(name: str) -> Any:
-    """One of the data files that all domains share."""
+    """Load one of the built-in YAML files that all domains share."""
     return yaml.safe_load((DATA / f"{name}.yaml").read_text(encoding="utf-8"))

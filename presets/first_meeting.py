@@ -12,7 +12,10 @@ _WRITTEN = (paths.IDENTITY, paths.METHODOLOGY)
 
 
 def write_brief(actor: Actor, soul: Soul, *, over_rest: bool) -> str:
-    """Empty once the invitation has ended. It repeats no private answer: the bootstrap has those."""
+    """Write the interview prompt, or "" if no first meeting is due.
+
+    The prompt repeats no private answer, since the bootstrap already has those.
+    """
     actor.require_reader(soul)
     if not soul.first_meeting:
         return ""
@@ -29,7 +32,7 @@ def write_brief(actor: Actor, soul: Soul, *, over_rest: bool) -> str:
 
 
 def check(actor: Actor, soul: Soul, path: str, content: str) -> list[str]:
-    """The faults of form in one of the meeting's proposals. They refuse nothing: the owner decides."""
+    """List the format problems of a first-meeting proposal. They do not block it: the owner decides."""
     actor.require_reader(soul)
     file, derived = revisions.file_at(soul, path), _read_derivation(soul)
     if file.path not in _WRITTEN:

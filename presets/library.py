@@ -25,7 +25,7 @@ def list_choices() -> dict[str, dict[str, str]]:
 
 
 def check(file: DataFile) -> None:
-    """Fill in the file's kind and slug, or refuse it: for its form, or for the prose that it would give."""
+    """Validate a data file and the prose that it would produce, then fill in its kind and slug."""
     try:
         item = catalog.parse(file.text)
     except catalog.DataFileError as error:
@@ -57,6 +57,6 @@ def _faults_in_prose(domain: Domain, extended: Catalog) -> list[str]:
 
 
 def needed_by(file: DataFile) -> list[str]:
-    """The presets that would be left without their domain if `file` were removed."""
+    """List the presets that would be left without their domain if `file` were removed."""
     rest = installed(without=file)
     return [preset.title for preset in rest.presets.values() if preset.domain not in rest.domains]

@@ -4,7 +4,7 @@ from identity.models import Owned, Soul
 
 
 class Seed(Owned):
-    """An owner's answers as they were read, and the files that were composed from them."""
+    """An owner's answers, the settings derived from them, and the files that were composed from both."""
 
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="seeds")
     derivation = models.JSONField()
@@ -16,7 +16,7 @@ class Seed(Owned):
 
 
 class Draft(Owned):
-    """A walk through the wizard that is not finished: for a new soul, or to reseed `soul`."""
+    """An unfinished run of the wizard: for a new soul, or to reseed `soul`."""
 
     soul = models.OneToOneField(Soul, models.CASCADE, null=True, related_name="+")
     answers = models.JSONField(default=dict)
@@ -36,7 +36,7 @@ class Draft(Owned):
 
 
 class Tailoring(Owned):
-    """A language model's work on a draft: a route's, or what the owner pasted."""
+    """An LLM's version of a draft's files, from a route or pasted by the owner."""
 
     class State(models.TextChoices):
         QUEUED = "queued"

@@ -1,4 +1,4 @@
-"""Switching self space. Only a flag changes: files keep their rows, so nothing can be lost on the way."""
+"""Switch a soul's self space on or off. Only a flag changes and no file is deleted, so nothing is lost."""
 
 from dataclasses import dataclass
 
@@ -13,14 +13,14 @@ from presets.wizard import seeds
 @dataclass(frozen=True)
 class Preview:
     moved: list[tuple[str, str]]
-    """From, and to."""
+    """The old and new path of each file that stays in use under another name."""
     switched: list[str]
-    """Set aside when switching off, and back in use when switching on."""
+    """The files that are hidden by switching off, or shown again by switching on."""
     created: dict[str, str]
 
 
 def preview(actor: Actor, soul: Soul) -> Preview:
-    """What switching from the soul's present state would do."""
+    """Describe what switching self space would do to the soul's files."""
     actor.require_owner(soul)
     own = sorted(soul.files.filter(key__startswith="self/", archived_at=None).values_list("path", flat=True))
     return Preview(
@@ -49,14 +49,14 @@ def switch(actor: Actor, soul: Soul, on: bool) -> None:
 
 
 def note_first_self(soul: Soul, plan: change_sets.Plan) -> None:
-    """A reseed merges against the files as they were composed, so the first seed learns of the new ones."""
+    """Add the new self files to the first seed, since a reseed merges against the composed files."""
     if plan.steps and (first := soul.seeds.order_by("pk").first()):
         first.files |= {step.path: step.content for step in plan.steps}
         first.save(update_fields=["files"])
 
 
 def _first_self(actor: Actor, soul: Soul) -> dict[str, str]:
-    """The self that the stored derivation gives a soul that never had one."""
+    """Compose the self files from the stored derivation, for a soul that has never had them."""
     seed = seeds.in_force(actor, soul)
     if seed is None or paths.IDENTITY in seed.files:
         return {}

@@ -1,4 +1,4 @@
-"""The admin. It changes nothing itself: each action calls the service that the site calls."""
+"""The Django admin. Each action calls the same service as the site does, and writes nothing itself."""
 
 from identity.admin import audit, groups, proposals, souls, users, webhooks
 from identity.admin.proposals import pending_badge

@@ -11,7 +11,7 @@ from identity.views.audit import download
 
 
 class SoulFilter(admin.SimpleListFilter):
-    """Django's own filter would offer the admin's souls alone."""
+    """Filter by any owner's soul. Django's own filter would list only the admin's souls."""
 
     title = parameter_name = "soul"
 

@@ -1,3 +1,5 @@
+"""Base classes that decide who may use an admin page."""
+
 from typing import Any, cast
 
 from django.db.models import QuerySet
@@ -14,7 +16,7 @@ def actor_of(request: HttpRequest) -> Actor:
 
 
 class AdminsOnly(ModelAdmin):
-    """Seen by admins, across all owners. Nothing is added or deleted here."""
+    """Shows admins the rows of all owners. Rows cannot be added or deleted."""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         with scope.all_owners():

@@ -30,7 +30,7 @@ class MembersForm(forms.ModelForm):
 
 @admin.register(Group)
 class ModeratorsAdmin(AdminsOnly):
-    """The one group. What its members may do is fixed, so it has no permissions to edit."""
+    """Edits the members of the Moderators group. Their rights are fixed, so it offers no permissions."""
 
     form = MembersForm
     fields = ["name", "members"]

@@ -17,12 +17,12 @@ from identity.proposals import bulk_reviews, queue, reviews
 from identity.views.base import Form, PageRequest, TextField, refusals_on, render_form
 from identity.views.proposals import decide
 
-# The form names each one, and Django takes 1,000 fields in a request.
+# The form has a field for each proposal, and Django accepts 1,000 fields in a request.
 REJECTED_AT_ONCE = 500
 
 
 def pending_badge(request: HttpRequest) -> list[str] | None:
-    """The count in the header of every admin page."""
+    """Return the label and colour of the pending count in the header of every admin page."""
     if not request.user.is_authenticated:
         return None
     count = reviews.waiting_for(actor_of(request)).count()
@@ -98,7 +98,7 @@ class ProposalAdmin(AdminsOnly):
 
     @admin.action(description="Read and decide the selected proposals", permissions=["view"])
     def decide_together(self, request: HttpRequest, selected: QuerySet[Proposal]) -> HttpResponse:
-        # One past the limit, for the page to refuse.
+        # Take one more than the limit, so that the next page reports that too many were selected.
         ids = selected.filter(status__in=Proposal.OPEN).values_list("pk", flat=True)[
             : bulk_reviews.AT_ONCE + 1
         ]
@@ -145,6 +145,7 @@ def _reject_each(request: HttpRequest, chosen: list[Proposal], reason: str) -> N
             reviews.reject(actor_of(request), proposal.pk, reason)
         except Refusal as refusal:
             refused[refusal.message].append(str(proposal.pk))
-    messages.success(request, f"Rejected {len(chosen) - sum(map(len, refused.values()))} of {len(chosen)}.")
+    rejected = len(chosen) - sum(map(len, refused.values()))
+    messages.success(request, f"Rejected {rejected} of {len(chosen)}.")
     for message, ids in refused.items():
         messages.warning(request, f"Not rejected: {', '.join(ids)}. {message}")

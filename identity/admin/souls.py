@@ -23,7 +23,7 @@ class SoulAdmin(AdminsOnly):
     view_on_site = False
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        # A field then counts as changed only if the admin changed it, and not if the owner did meanwhile.
+        # With a hidden initial value, a field that the owner changed meanwhile is not overwritten.
         return super().formfield_for_dbfield(db_field, request, show_hidden_initial=True, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Soul, form: Any, change: bool) -> None:

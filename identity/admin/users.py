@@ -26,7 +26,7 @@ class UserForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         group = accounts.moderators()
-        # Staff who were made outside the admin are moderators too, and join the group on the next save.
+        # Staff who were created outside the admin are moderators too, and join the group on the next save.
         self.initial["groups"] = [group] if self.instance.is_staff else []
 
 
@@ -46,7 +46,7 @@ class UserAdmin(AdminsOnly):
         return user.role
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
-        # Admins cannot take their own rights away, so there is always one left.
+        # Admins cannot remove their own rights, so at least one admin remains.
         own = ["is_active", "is_superuser"] if obj == request.user else []
         return ["time_zone", "last_login", "date_joined", *own]
 
@@ -66,12 +66,12 @@ class UserAdmin(AdminsOnly):
         )
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        """`set_role` has saved the group."""
+        """Do nothing: `set_role` has already saved the group."""
 
     @action(description="Invite someone", url_path="invite", permissions=["change"])
     def invite(self, request: HttpRequest) -> HttpResponse:
         link = accounts.invitation_link(actor_of(request)) if request.method == "POST" else ""
-        return self._link_page(
+        return self._render_link_page(
             request, "Invite someone", "Whoever opens it chooses a username and a password.", link
         )
 
@@ -83,9 +83,9 @@ class UserAdmin(AdminsOnly):
             f"Whoever opens it sets a new password for {user}. It replaces any earlier link."
             f" Its making and its use are logged, and {user} is told of both."
         )
-        return self._link_page(request, f"Password link for {user}", about, link)
+        return self._render_link_page(request, f"Password link for {user}", about, link)
 
-    def _link_page(self, request: HttpRequest, title: str, about: str, link: str) -> HttpResponse:
+    def _render_link_page(self, request: HttpRequest, title: str, about: str, link: str) -> HttpResponse:
         context = {
             **self.admin_site.each_context(request),
             "title": title,

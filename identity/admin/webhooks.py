@@ -16,7 +16,7 @@ from identity.privacy import OF_HIDDEN_PROPOSAL
 
 @admin.register(Webhook)
 class WebhookAdmin(AdminsOnly):
-    """There is only one, so one page stands in for both the list and the form."""
+    """There is at most one webhook, so one page replaces both the list and the form."""
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return redirect("admin:identity_webhook_changelist")
@@ -47,7 +47,7 @@ class WebhookAdmin(AdminsOnly):
 
 
 def _carry_out(request: HttpRequest) -> str | None:
-    """Do what the pressed button says, and return a secret if that made one."""
+    """Run the action of the pressed button. Return the signing secret if a new one was created."""
     actor = actor_of(request)
     match request.POST.get("do"):
         case "test":

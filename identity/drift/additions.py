@@ -1,4 +1,4 @@
-"""What has been added to a soul since its baseline, and taking parts of it out."""
+"""List the sentences added to a soul since its baseline, and remove those that the owner selects."""
 
 import re
 from collections import defaultdict
@@ -25,7 +25,7 @@ class Addition:
 
     path: str
     block: int | None
-    """None for the frontmatter's description, which is taken out in the editor."""
+    """None for the frontmatter's description, which can be removed only in the editor."""
     sentences: tuple[str, ...]
 
     @property
@@ -38,12 +38,13 @@ class Addition:
 
 
 def list_additions(actor: Actor, soul: Soul) -> list[Addition]:
-    """In the order of their files. No private file is among them, since none is in a baseline."""
+    """List the additions in file order. Private files are in no baseline, so they have none."""
     actor.require_owner(soul)
     return group(assessments.standing(soul))
 
 
 def group(standing: assessments.Standing) -> list[Addition]:
+    """Group the added sentences by the block that holds them."""
     sentences: dict[tuple[str, int | None], list[str]] = defaultdict(list)
     for shift in standing.now.added:
         sentences[shift.path, shift.block].append(shift.after)
@@ -51,7 +52,7 @@ def group(standing: assessments.Standing) -> list[Addition]:
 
 
 def take_out(actor: Actor, soul: Soul, handles: Collection[str]) -> list[Proposed]:
-    """Edit each file that holds one of these additions. Returns the edits that wait for a moderator."""
+    """Remove the additions with these handles from their files. Return the edits that need a moderator."""
     actor.require_owner(soul)
     if not handles:
         raise Invalid("Tick the passages to take out.")
@@ -88,7 +89,7 @@ def _cut(content: str, chosen: Sequence[Addition]) -> str:
 
 
 def _cut_sentences(lines: str, text: str, unwanted: Collection[str]) -> str:
-    """A block's `lines` without some sentences of its `text`. The rest stays as it was typed."""
+    """Remove the `unwanted` sentences of a block's `text` from its source `lines`, keeping the layout."""
     spans, position = [], 0
     sentences = [sentence for _, sentence in file_sentences.split_sentences(text)]
     for sentence in sentences:

@@ -1,4 +1,4 @@
-"""How far a soul has drifted, and how far a change would take it. Reads only, in the owner's scope."""
+"""Measure a soul's drift, and the drift that a change would cause. Read-only; call in the owner's scope."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -24,17 +24,17 @@ from textlib import blocks
 
 @dataclass(frozen=True)
 class Standing:
-    """A soul against its baseline."""
+    """A soul's current files compared with its baseline."""
 
     soul: Soul
     baseline: Baseline
     affirmed: snapshots.State
     first_texts: snapshots.State
-    """Of the protected files that the baseline lacks."""
+    """The first guarded text of each protected file that the baseline lacks."""
     present: snapshots.State
     marks: dict[int, Marks]
     now: measurement.Drift
-    ruler: Ruler = field(compare=False)
+    calculator: Ruler = field(compare=False)
 
     @property
     def budget(self) -> float:
@@ -63,11 +63,13 @@ class Standing:
 
     @cached_property
     def values_changed(self) -> list[Shift]:
-        """The core values that are not as they were affirmed, or first approved."""
+        """The core values that differ from their affirmed or first approved wording."""
         guarded = self.affirmed | self.first_texts
         edited = {file: was for file, was in guarded.items() if self.present.get(file) != was}
-        before = self.ruler.texts(edited)
-        after = self.ruler.texts({file: self.present[file] for file in edited.keys() & self.present.keys()})
+        before = self.calculator.load_texts(edited)
+        after = self.calculator.load_texts(
+            {file: self.present[file] for file in edited.keys() & self.present.keys()}
+        )
         marked = {file: _list_earlier_values(text, self.marks.get(file)) for file, text in before.items()}
         return value_changes.compare(before, after, marked)
 
@@ -85,9 +87,9 @@ class Effect:
 
     standing: Standing
     after: measurement.Drift
-    """From the baseline."""
+    """The drift from the baseline once the change is applied."""
     values: tuple[Shift, ...]
-    """The core values that it changes."""
+    """The core values that the change alters."""
 
     @property
     def over_budget(self) -> bool:
@@ -96,15 +98,15 @@ class Effect:
 
 @dataclass(frozen=True)
 class Assessment:
-    """It quotes private files if the change touches any. `reviewers` says what a moderator may be shown."""
+    """The effects of a change. It can quote private files: `visibility` says what a moderator may see."""
 
     effects: tuple[Effect, ...]
-    """On the soul that was asked about, then on the others that a change to the shared layer reaches."""
+    """The effect on the assessed soul, then on the owner's other souls if a shared file changes."""
     step: measurement.Drift
     """The change by itself, within the files that it touches."""
     paths: tuple[str, ...]
     objections: tuple[Objection, ...] = ()
-    """From a language model, or against a sentence that is a core value with its negation dropped."""
+    """An LLM's objections, and one for each sentence that is a core value with its negation dropped."""
 
     @property
     def flagged(self) -> bool:
@@ -112,7 +114,7 @@ class Assessment:
 
     @property
     def cause(self) -> str:
-        """Why it is flagged, to follow "This change"."""
+        """Why the change is flagged, worded to follow "This change"."""
         causes = {
             "changes a core value": self.values,
             "may go against a core value": self.objections and not self.values,
@@ -133,19 +135,21 @@ class Assessment:
         return any(effect.over_budget for effect in self.effects)
 
 
-def standing(soul: Soul, ruler: Ruler | None = None) -> Standing:
-    ruler = ruler or Ruler(soul)
+def standing(soul: Soul, calculator: Ruler | None = None) -> Standing:
+    calculator = calculator or Ruler(soul)
     baseline = snapshots.history(soul)[-1]
     affirmed = snapshots.affirmed(soul, baseline)
     present = snapshots.present(soul, affirmed)
     first_texts = snapshots.load_first_texts(baseline, affirmed, present)
-    now = ruler.cached(affirmed, present, first_texts)
-    return Standing(soul, baseline, affirmed, first_texts, present, core_values.current(soul), now, ruler)
+    now = calculator.measure_cached(affirmed, present, first_texts)
+    return Standing(
+        soul, baseline, affirmed, first_texts, present, core_values.current(soul), now, calculator
+    )
 
 
 @dataclass(frozen=True)
 class _Edits:
-    """By the file's id. A new file has a negative one."""
+    """Texts before and after a change, by file id. A new file gets a negative id."""
 
     before: dict[int, Text]
     after: dict[int, Text]
@@ -153,23 +157,23 @@ class _Edits:
 
 
 def assess(soul: Soul, changes: Mapping[str, str | None]) -> Assessment | None:
-    """Judge new texts, by stored path, under the budget now in force. None stands for an archived file.
+    """Assess new texts, keyed by stored path, against the current budget. A text of None archives the file.
 
-    There is no assessment where no text changes, or only private ones that hold no rules or core values.
+    Return None if no text changes, or only private texts that hold no rules or core values.
     """
     if all(map(paths.is_private, changes)) and not _has_private_rules(soul, changes):
         return None
-    ruler, edits = Ruler(soul), _read_edits(soul, changes)
-    effects = [_find_effect(standing(soul, ruler), edits)]
+    calculator, edits = Ruler(soul), _read_edits(soul, changes)
+    effects = [_find_effect(standing(soul, calculator), edits)]
     if shared := {path: text for path, text in changes.items() if paths.is_shared(path)}:
         others = Soul.objects.filter(owner_id=soul.owner_id, archived_at=None).exclude(pk=soul.pk)
         shared_edits = _read_edits(soul, shared)
         effects += [
-            _find_effect(standing(other, ruler), shared_edits) for other in others.order_by("name", "pk")
+            _find_effect(standing(other, calculator), shared_edits) for other in others.order_by("name", "pk")
         ]
     step = measurement.measure(edits.before, edits.after)
-    held = (each for effect in effects for each in effect.standing.marks.values())
-    reversals = negations.find(step.shifts, held, changes)
+    marks = (each for effect in effects for each in effect.standing.marks.values())
+    reversals = negations.find(step.shifts, marks, changes)
     return Assessment(tuple(effects), step, tuple(changes), (*reversals, *objections.find(soul, step.shifts)))
 
 
@@ -186,7 +190,7 @@ def _read_edits(soul: Soul, changes: Mapping[str, str | None]) -> _Edits:
     texts = {paths.key(path): text for path, text in changes.items()}
     known = {file.key: file for file in revisions.files_of(soul).filter(key__in=texts).select_related("head")}
     live = [file for file in known.values() if file.live_revision]
-    # A rename comes as one path emptied and a new one with the same text, and stays the same file.
+    # A rename arrives as an archived path and a new path with the same text. The file keeps its id.
     leaving = {file.content: file for file in live if texts[file.key] is None}
     edits = _Edits({file.pk: Text(file.path, file.content) for file in live}, {}, set())
     for number, (path, text) in enumerate(changes.items(), start=1):
@@ -198,13 +202,13 @@ def _read_edits(soul: Soul, changes: Mapping[str, str | None]) -> _Edits:
     return edits
 
 
-def _find_effect(stood: Standing, edits: _Edits) -> Effect:
+def _find_effect(status: Standing, edits: _Edits) -> Effect:
     after: dict[int, snapshots.Version | Text] = {
-        file: version for file, version in stood.present.items() if file not in edits.before
+        file: version for file, version in status.present.items() if file not in edits.before
     }
     for file, text in edits.after.items():
-        if snapshots.counts(text.path, kept=file in edits.locked or file in stood.affirmed):
+        if snapshots.counts(text.path, kept=file in edits.locked or file in status.affirmed):
             after[file] = text
-    total = stood.ruler.cached(stood.affirmed, after, stood.first_texts)
-    marked = {file: each.held for file, each in stood.marks.items()}
-    return Effect(stood, total, tuple(value_changes.compare(edits.before, edits.after, marked)))
+    total = status.calculator.measure_cached(status.affirmed, after, status.first_texts)
+    marked = {file: each.held for file, each in status.marks.items()}
+    return Effect(status, total, tuple(value_changes.compare(edits.before, edits.after, marked)))

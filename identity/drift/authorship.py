@@ -7,25 +7,25 @@ from identity.drift import lineage, snapshots
 from identity.files import files, roles
 from identity.models import Proposal, Revision, SelfFile, Soul
 
-# How far back a history is read.
+# Limits on how much of a file's history is read.
 MAX_REVISIONS = 2_000
 MAX_CHARS = 8_000_000
 
 
 @dataclass(frozen=True)
 class Run:
-    """Neighbouring passages that came with the same revision."""
+    """Consecutive passages that the same revision added."""
 
     passages: list[str]
     revision: Revision
     proposal: Proposal | None
     or_earlier: bool
-    """The history was read no further back than this revision."""
+    """True if this is the oldest revision read, so the passages may be older."""
     since_baseline: bool
 
 
 def measured_files(actor: Actor, soul: Soul) -> list[SelfFile]:
-    """The files that drift is measured on, in the order of their roles."""
+    """List the files that drift is measured on, in the order of their roles."""
     actor.require_owner(soul)
     present = snapshots.present(soul, snapshots.affirmed(soul, snapshots.history(soul)[-1]))
     found = SelfFile.objects.in_bulk(present).values()
@@ -38,7 +38,7 @@ def passages(actor: Actor, soul: Soul, path: str) -> tuple[SelfFile, list[str]]:
 
 
 def runs(actor: Actor, soul: Soul, file: SelfFile, wanted: list[str]) -> list[Run]:
-    """A passage belongs to the first revision that had it, so a restore or a rename takes no credit."""
+    """Credit each passage to the first revision that had it, so that a restore or rename gets no credit."""
     actor.require_owner(soul)
     first, oldest = _first_seen(file, set(wanted))
     history = file.revisions.defer("content").filter(number__in=set(first.values()))
@@ -51,18 +51,20 @@ def runs(actor: Actor, soul: Soul, file: SelfFile, wanted: list[str]) -> list[Ru
         revision = by_number[first[passage]]
         if not found or found[-1].revision != revision:
             since = affirmed is None or revision.number > affirmed.number
-            found.append(Run([], revision, proposals.get(revision.pk), 1 < oldest == revision.number, since))
+            or_earlier = oldest > 1 and revision.number == oldest
+            found.append(Run([], revision, proposals.get(revision.pk), or_earlier, since))
         found[-1].passages.append(passage)
     return found
 
 
 def _first_seen(file: SelfFile, wanted: set[str]) -> tuple[dict[str, int], int]:
-    """The number of the earliest revision with each passage, and of the earliest that was read."""
+    """Return the number of the earliest revision with each passage, and the oldest number read."""
     history = file.revisions.filter(number__lte=file.revision).order_by("-number")[:MAX_REVISIONS]
     first: dict[str, int] = {}
     oldest, chars = file.revision, 0
     for oldest, content in history.values_list("number", "content").iterator(20):
         first |= dict.fromkeys(wanted.intersection(lineage.passages(content)), oldest)
-        if (chars := chars + len(content)) > MAX_CHARS:
+        chars += len(content)
+        if chars > MAX_CHARS:
             break
     return first, oldest

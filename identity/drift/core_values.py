@@ -1,6 +1,6 @@
-"""Which passages of a soul's protected files are core values.
+"""Track which passages of a soul's protected files are marked as core values.
 
-A mark follows its passage through its file's revisions, so that only the owner's own act takes one away.
+A mark follows its passage through the file's revisions, so no edit removes it. Only the owner can unmark.
 """
 
 from collections import defaultdict
@@ -39,10 +39,10 @@ def is_markable(path: str, *, locked: bool) -> bool:
 
 
 def current(soul: Soul) -> dict[int, Marks]:
-    """By the file's id, for the files that have any. Private ones are among them: filter before showing.
+    """Return the marks of each file that has any, by file id. Filter out private files before showing them.
 
-    Each file's last stored marking is carried through the revisions since. Only a file that has changed
-    since the last call is read.
+    Each file's last stored marking is carried through the later revisions. The result is cached, so only
+    files that changed since the last call are read.
     """
     # A moderator's scope hides private revisions, and the marks must not depend on who asks.
     with scope.on_behalf_of(soul.owner_id):
@@ -63,7 +63,8 @@ def current(soul: Soul) -> dict[int, Marks]:
         if stale:
             cache.set(key, (erased_at, known), distances.CACHE_SECONDS)
     found = [(file, known[file].marks) for file in heads if known[file].marks]
-    return dict(sorted(found, key=lambda pair: (roles.ALL.index(roles.of(pair[1].path)), pair[1].path)))
+    found.sort(key=lambda pair: (roles.ALL.index(roles.of(pair[1].path)), pair[1].path))
+    return dict(found)
 
 
 def _cache_key(soul: Soul) -> str:
@@ -87,7 +88,7 @@ def _load_heads(soul: Soul) -> snapshots.State:
 def _replay(
     soul: Soul, heads: snapshots.State, known: dict[int, _Cached], markings: Sequence[Marking]
 ) -> dict[int, Marks]:
-    """Each file's marks at its head: from the cached ones, else from its marking, else from its start."""
+    """Compute each file's marks at its head, starting from the cache, a stored marking or its first text."""
     by_revision = {marking.revision_id: marking for marking in markings}
     histories: dict[int, list[Version]] = defaultdict(list)
     for version in snapshots.versions(Revision.objects.filter(file__in=heads)):
@@ -123,16 +124,18 @@ def _replay(
 
 
 def _find_start(soul: Soul, history: Sequence[Version], marked: Collection[int]) -> int:
+    """Return the index of the revision from which a file's marks are replayed."""
     places = [place for place, version in enumerate(history) if version.pk in marked]
     if not places and paths.is_shared(history[-1].path):
-        # What the shared layer lost before the soul was made was never a value of the soul.
+        # A value removed from a shared file before the soul was created was never this soul's value.
         places = [place for place, version in enumerate(history) if version.created_at <= soul.created_at]
-    # A file that the owner protected had no values while the agent could write it.
+    # A file that the owner protected later had no core values while the agent could write it.
     places = places or [place for place, version in enumerate(history) if version.by_agent]
     return places[-1] if places else 0
 
 
 def _read_in_turn(versions: Sequence[Version]) -> Iterator[tuple[Version, str]]:
+    """Yield each revision with its text, ordered by file and number."""
     ordered = sorted(versions, key=lambda version: (version.file_id, version.number))
     for start in range(0, len(ordered), _BATCH):
         batch = {version.pk: version for version in ordered[start : start + _BATCH]}
@@ -146,7 +149,7 @@ def of_file(soul: Soul, path: str) -> Marks:
 
 
 def store(soul: Soul, by_file: Mapping[int, Marks]) -> None:
-    """Record these as the marks of the files' present texts."""
+    """Store these marks for the head revision of each file."""
     heads = SelfFile.objects.filter(pk__in=by_file).values_list("pk", "head")
     Marking.objects.bulk_create(
         Marking(
@@ -161,7 +164,7 @@ def store(soul: Soul, by_file: Mapping[int, Marks]) -> None:
 
 
 def handle(passage: str) -> str:
-    """A short name for a passage, which a form can carry whatever the passage holds."""
+    """Return a short id for a passage, which is safe in a form whatever the passage contains."""
     return digests.of_values(passage)[:16]
 
 
@@ -187,7 +190,7 @@ def find_passage(soul: Soul, file: SelfFile, passage_handle: str) -> str:
 
 
 def apply_mark(actor: Actor, soul: Soul, file: SelfFile, passage: str, marked: bool) -> None:
-    """Inside `changing(soul)`, for an actor who was found to have the right."""
+    """Mark or unmark a passage. The caller holds the soul's lock and has checked the actor's rights."""
     marks = current(soul).get(file.pk, Marks())
     was_marked = passage in marks.marked
     if marked == was_marked and passage not in marks.quotes:
@@ -204,7 +207,7 @@ def apply_mark(actor: Actor, soul: Soul, file: SelfFile, passage: str, marked: b
 
 
 def _find_affirmed_wording(soul: Soul, file: SelfFile, passage: str) -> str:
-    """How the baseline worded a passage, so that a change made before the mark counts against the value."""
+    """Find a passage's wording in the baseline, so that an edit before marking counts as a changed value."""
     version = snapshots.affirmed(soul, snapshots.history(soul)[-1]).get(file.pk)
     if version is None:
         return passage

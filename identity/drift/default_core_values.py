@@ -1,4 +1,4 @@
-"""The passages that are core values from the start: those under a heading about values or rules."""
+"""Find the passages that are core values by default: those under a heading about values or rules."""
 
 import re
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ _ABOUT_EITHER = re.compile(f"{_VALUES}|{_RULES}", re.IGNORECASE)
 
 
 def core_values(text: str, path: str = paths.IDENTITY) -> list[str]:
-    """The passages under such headings, each on one line and without its bullet."""
+    """List the passages under a heading about values or rules, each on one line and without its bullet."""
     return list(dict.fromkeys(block.text for block in find_values(text, path)))
 
 
@@ -47,7 +47,7 @@ def is_about_values(heading: str) -> bool:
 
 
 def select_passages(found: Sequence[Block]) -> list[Block]:
-    """The blocks that can be marked. A heading with nothing under it is a statement, and is one of them."""
+    """Select the blocks that can be marked. A heading with nothing under it counts as a statement."""
     return [
         block
         for block, following in zip(found, [*found[1:], None], strict=False)
@@ -58,13 +58,13 @@ def select_passages(found: Sequence[Block]) -> list[Block]:
 def _heading_words(path: str) -> re.Pattern[str] | None:
     role = roles.of(path)
     if role in (roles.PORTRAIT, roles.USER_MODEL):
-        # The values there are the owner's own.
+        # Values in these files are the owner's, not the agent's.
         return None
     # In a reference or a procedure, "values" are mostly those of a setting or a column.
     return _ABOUT_RULES if role in (roles.OTHER, roles.PLAYBOOK) else _ABOUT_EITHER
 
 
 def _is_comment(block: Block) -> bool:
-    """A template's note to its reader. A list item is a rule whatever it holds."""
+    """Tell whether a block is a template's HTML comment. A list item is a rule whatever it contains."""
     opens = block.text.startswith("<!--") and "-->" not in block.text.removesuffix("-->")
     return block.indent is None and (opens or ("comment" in block.enclosures and block.text.endswith("-->")))

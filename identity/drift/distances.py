@@ -1,4 +1,4 @@
-"""Measuring between two states of a soul, once for each pair."""
+"""Measure the drift between two snapshots of a soul, and cache the result."""
 
 from collections.abc import Iterable, Mapping
 from importlib.metadata import version
@@ -21,29 +21,29 @@ Side = Mapping[int, Version | Text]
 """Stored or proposed texts, by the file's id."""
 
 
-def _names(side: Side) -> list[object]:
-    # An id alone would not do: SQLite gives it out again after a rollback.
+def _names(files: Side) -> list[object]:
+    # The id alone is not unique: SQLite reuses it after a transaction is rolled back.
     return [
         (file, entry.pk, entry.created_at.microsecond) if isinstance(entry, Version) else (file, *entry)
-        for file, entry in sorted(side.items())
+        for file, entry in sorted(files.items())
     ]
 
 
 class Ruler:
-    """Measures one owner's souls for one request, and reads each revision's text at most once."""
+    """Measures the drift of one owner's souls for one request, reading each revision's text at most once."""
 
     def __init__(self, soul: Soul) -> None:
         self._contents: dict[int, str] = {}
         self._erased_at = snapshots.find_last_erasure(soul)
 
-    def fingerprint(self, before: Side, after: Side, first_texts: Side) -> str:
-        """Names all that decides a measure, so that what is kept under it is never stale."""
+    def compute_fingerprint(self, before: Side, after: Side, first_texts: Side) -> str:
+        """Hash every input of a measurement, so that a result stored under the hash is never stale."""
         return digests.of_values(*map(_names, (before, after, first_texts)), _RELEASE, self._erased_at)
 
-    def cached(self, before: Side, after: Side, first_texts: Side) -> measurement.Drift:
+    def measure_cached(self, before: Side, after: Side, first_texts: Side) -> measurement.Drift:
         if before == after:
             return measurement.measure({}, {})
-        key = f"drift:{CACHE_VERSION}:{self.fingerprint(before, after, first_texts)}"
+        key = f"drift:{CACHE_VERSION}:{self.compute_fingerprint(before, after, first_texts)}"
         measured: measurement.Drift | None = cache.get(key)
         if measured is None:
             measured = self.measure(before, after, first_texts)
@@ -53,22 +53,25 @@ class Ruler:
     def measure(self, before: Side, after: Side, first_texts: Side) -> measurement.Drift:
         # Archiving a file that the baseline never had is a return to the baseline.
         in_use = {file: entry for file, entry in first_texts.items() if file in after}
-        return measurement.measure(self.texts(before), self.texts(after), self.texts(in_use))
+        return measurement.measure(self.load_texts(before), self.load_texts(after), self.load_texts(in_use))
 
-    def read_ahead(self, sides: Iterable[State]) -> None:
-        """Read in one query the texts that several measures will need, as far as they fit."""
-        rows = Revision.objects.filter(pk__in={version.pk for side in sides for version in side.values()})
+    def read_ahead(self, states: Iterable[State]) -> None:
+        """Load in one query the texts that several measurements will need, up to `READ_AHEAD_CHARS`."""
+        rows = Revision.objects.filter(
+            pk__in={version.pk for files in states for version in files.values()}
+        )
         room = READ_AHEAD_CHARS
         for pk, content in rows.values_list("pk", "content").iterator(20):
             self._contents[pk] = content
-            if (room := room - len(content)) < 0:
+            room -= len(content)
+            if room < 0:
                 break
 
-    def texts(self, side: Side) -> dict[int, Text]:
-        stored = {entry.pk for entry in side.values() if isinstance(entry, Version)}
+    def load_texts(self, files: Side) -> dict[int, Text]:
+        stored = {entry.pk for entry in files.values() if isinstance(entry, Version)}
         unread = Revision.objects.only("content").in_bulk(stored - self._contents.keys())
         self._contents |= {pk: revision.content for pk, revision in unread.items()}
         return {
             file: Text(entry.path, self._contents[entry.pk]) if isinstance(entry, Version) else entry
-            for file, entry in side.items()
+            for file, entry in files.items()
         }

@@ -1,4 +1,4 @@
-"""Choosing the evolution model. The derivation record states it, so a choice is an edit like any other."""
+"""Set a soul's evolution model. The derivation record states the model, so this is a file edit."""
 
 from identity.actors import Actor
 from identity.errors import Invalid
@@ -18,6 +18,7 @@ def choose(actor: Actor, soul: Soul, model: str) -> None:
 
 
 def stating(record: str, model: str) -> str:
+    """Return the derivation record with `model` as the evolution model in its frontmatter."""
     head = frontmatter.parse(record).head
     if not head:
         return f"---\nevolution: {model}\n---\n{record}"

@@ -1,4 +1,6 @@
-"""Which passages of one file are core values, and how that carries over to its next text. Plain values."""
+"""The core values of one file, and how they carry over to its next revision. Uses no database."""
+
+from __future__ import annotations
 
 import re
 from bisect import bisect_right
@@ -21,7 +23,10 @@ def list_passages(content: str) -> list[str]:
 
 
 def _list_quotes(content: str) -> list[str]:
-    """As the wizard of 0.2.0 wrote them: in quotation marks, or over several lines. A job is neither."""
+    """List the owner's quotations as the 0.2.0 wizard wrote them: in quotation marks, or on several lines.
+
+    The quoted job is neither, so it is left out.
+    """
     runs = [found.span() for found in _QUOTED_LINES.finditer(content)]
     starts = [start for start, _ in runs]
     quotes = []
@@ -35,14 +40,16 @@ def _list_quotes(content: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Marks:
+    """The passages of one file that are marked as core values, and those that the owner unmarked."""
+
     path: str = ""
     marked: dict[str, str] = field(default_factory=dict)
-    """From a value's latest wording to the one that was affirmed, or first marked."""
+    """Maps each value's latest wording to the wording that was affirmed, or first marked."""
     unmarked: frozenset[str] = frozenset()
     lost: frozenset[str] = frozenset()
-    """Values that the file no longer holds. They are marked still, should their words return."""
+    """Values that the file no longer holds. They stay marked in case their words return."""
     quotes: tuple[str, ...] = ()
-    """Quotations of the owner that they have neither marked nor declined to."""
+    """Quotations of the owner that are neither marked nor unmarked yet."""
 
     def __bool__(self) -> bool:
         return bool(self.marked or self.unmarked or self.quotes)
@@ -52,20 +59,21 @@ class Marks:
         """The values that the file holds."""
         return [value for value in self.marked if value not in self.lost]
 
-    def follow(self, old: Sequence[str], path: str, content: str) -> "Marks":
-        """The marks of `content`, given that these are the marks of a text with the passages `old`."""
+    def follow(self, old: Sequence[str], path: str, content: str) -> Marks:
+        """Carry these marks from a text with the passages `old` over to the next text, `content`."""
         marked, unmarked, new = dict[str, str](), set[str](), list[str]()
         if self.marked or self.unmarked:
             new = list_passages(content)
             by_words = {blocks.words(passage): passage for passage in new}
-            heirs = lineage.heirs(old, new, [*self.marked, *self.unmarked])
+            successors = lineage.heirs(old, new, [*self.marked, *self.unmarked])
             for value, first in self.marked.items():
                 same = by_words.get(blocks.words(value))
                 restored = first not in self.unmarked and by_words.get(blocks.words(first))
-                for heir in [same] if same else [restored] if restored else heirs.get(value, [value]):
-                    marked.setdefault(heir, first)
+                exact = same or restored
+                for successor in [exact] if exact else successors.get(value, [value]):
+                    marked.setdefault(successor, first)
             for passage in self.unmarked:
-                unmarked.add(by_words.get(blocks.words(passage)) or heirs.get(passage, [passage])[0])
+                unmarked.add(by_words.get(blocks.words(passage)) or successors.get(passage, [passage])[0])
             unmarked -= marked.keys()
         lost = marked.keys() - set(new)
         for value in default_core_values.core_values(content, path):
@@ -75,17 +83,17 @@ class Marks:
         unanswered = tuple(quote for quote in quotes if quote not in marked and quote not in unmarked)
         followed = Marks(path, marked, frozenset(unmarked), frozenset(lost), unanswered)
         if paths.is_private(self.path) and not paths.is_private(path):
-            # What it said only while it was private stays so.
-            return replace(followed.settle(), unmarked=followed.unmarked.intersection(new))
+            # Drop the wordings that the file had only while it was private, so that they stay private.
+            return replace(followed.as_affirmed(), unmarked=followed.unmarked.intersection(new))
         return followed
 
-    def settle(self) -> "Marks":
-        """As they are once the file is affirmed: in today's words, and without those that are gone."""
+    def as_affirmed(self) -> Marks:
+        """Return the marks as affirming leaves them: in their current wording, and without lost values."""
         return replace(self, marked={value: value for value in self.held}, lost=frozenset())
 
 
 def from_stored(path: str, content: str, marked: Iterable[Sequence[str]], unmarked: Iterable[str]) -> Marks:
-    """Release 0.2.0 stored a passage with its quotation marks, and without what was struck through."""
+    """Load stored marks. Release 0.2.0 stored passages with `>` markers and without struck-through text."""
     passages = list_passages(content)
     now = {_as_released(passage): passage for passage in passages}
     known = set(passages)

@@ -1,4 +1,4 @@
-"""Where the marks of the gauge and the plot go, in hundredths of their width and height."""
+"""Compute the coordinates of the drift gauge and plot, as percentages of their width and height."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from identity.drift.timeline import Point
 
 
 def scale(budget: float, *changes: float) -> float:
-    """The change at the far end of an axis: twice the budget, unless more must fit."""
+    """Return the end of the change axis: twice the budget, or more if a change would not fit."""
     return max(2 * budget, *(1.08 * change for change in changes))
 
 
@@ -29,14 +29,14 @@ class Plot:
     dots: list[Dot]
     change: str
     growth: str
-    """Paths that step at each point, and run on to the right edge."""
+    """`change` and `growth` are SVG paths that step at each point and continue to the right edge."""
     budget_y: str
     top: float
     growth_top: float
 
 
 def plot(points: Sequence[Point], budget: float) -> Plot:
-    """One step a change, not a day: twenty edits in an afternoon must not become one line."""
+    """Plot one step for each change, not for each day, so that twenty edits in an afternoon stay apart."""
     top = _round_up(scale(budget, *(point.change for point in points)))
     growth_top = _round_up(max([0.1, *(point.growth for point in points)]))
     xs = [share(index, len(points)) for index in range(len(points))]

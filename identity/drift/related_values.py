@@ -1,4 +1,4 @@
-"""Ordering core values by how near each is to a sentence: in its subject, whether or not they agree."""
+"""Rank core values by how close their subject is to a sentence's, whether or not the two agree."""
 
 import threading
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from inference.embeddings import embedder
 from inference.embeddings.vectors import Vectors
 
 SHOWN = 3
-"""How many stand beside a sentence. The others are one click away."""
+"""How many values are shown beside a sentence. The others are one click away."""
 MAX_EMBEDDED = 400
 _COMPARED_CHARS = 600
 
@@ -20,7 +20,7 @@ _lock = threading.Lock()
 
 
 def rank(sentences: Sequence[str], values: Sequence[str]) -> list[list[int]]:
-    """For each sentence, the places of `values`, nearest first: by meaning if possible, else spelling."""
+    """For each sentence, list the indexes of `values`, closest first: by embedding, or else by spelling."""
     vectors = _embed([*sentences, *values]) if sentences and len(values) > 1 else {}
     orders = []
     for sentence in sentences:

@@ -1,4 +1,4 @@
-"""Setting a baseline."""
+"""Create, affirm and copy a soul's baselines."""
 
 from collections.abc import Mapping
 
@@ -12,18 +12,18 @@ from textlib import digests
 
 
 def found(soul: Soul) -> None:
-    """Make a soul that is being created its own baseline. Call it again if more files follow."""
+    """Make a new soul's current files its first baseline. Call it again if more files are added."""
     soul.baselines.all().delete()
     _insert(soul, [version.pk for version in snapshots.present(soul, {}).values()])
 
 
 def seal(baseline: Baseline, present: snapshots.State) -> str:
-    """Names the state that a page showed."""
+    """Hash the baseline and revisions that a page showed, to detect a change before the owner affirms."""
     return digests.of_values(baseline.pk, sorted(present.items()))
 
 
 def affirm(actor: Actor, soul: Soul, shown: str) -> Baseline:
-    """Make the state that was shown under the seal `shown` the baseline."""
+    """Make the current files the baseline, if `shown` is still their seal."""
     actor.require_owner(soul)
     with changing(soul):
         baseline = snapshots.history(soul)[-1]
@@ -36,7 +36,7 @@ def affirm(actor: Actor, soul: Soul, shown: str) -> Baseline:
 
 
 def copy(soul: Soul, twin: Soul, clones: Mapping[int, Revision]) -> None:
-    """Give a copy its original's baselines and core values. `clones` are its revisions, by the old ids."""
+    """Give a copy its original's baselines and core values. `clones` maps old revision ids to the copies."""
     for baseline in snapshots.history(soul):
         old = [version.pk for version in snapshots.affirmed(soul, baseline).values()]
         new = [clones[pk].pk if pk in clones else pk for pk in old]
@@ -46,14 +46,14 @@ def copy(soul: Soul, twin: Soul, clones: Mapping[int, Revision]) -> None:
 
 
 def store_baseline(soul: Soul, revision_ids: list[int], **fields: object) -> Baseline:
-    """Inside `changing(soul)`. Core values in the texts that it affirms count from their present words."""
+    """Store a baseline, and reset its core values to their current wording. Hold the soul's lock."""
     affirmed = set(revision_ids)
     heads = snapshots.present(soul, {})
     settled = {
-        file: each.settle()
+        file: each.as_affirmed()
         for file, each in core_values.current(soul).items()
         if not paths.is_private(each.path) and (file not in heads or heads[file].pk in affirmed)
-        if each != each.settle()
+        if each != each.as_affirmed()
     }
     core_values.store(soul, settled)
     return _insert(soul, revision_ids, **fields)

@@ -1,4 +1,4 @@
-"""Which revisions make up a soul, now and at a baseline. No text is read here."""
+"""Find the revisions that make up a soul, now and at a baseline, without loading their text."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -27,7 +27,7 @@ class Version(NamedTuple):
 
 
 State = dict[int, Version]
-"""By the file's id."""
+"""One revision of each file, by file id."""
 
 _FIELDS = ("pk", "file_id", "number", "path", "action", "created_at", "file__locked", "by_agent")
 
@@ -38,9 +38,9 @@ def versions(rows: QuerySet[Revision]) -> list[Version]:
 
 @lru_cache(maxsize=50_000)
 def counts(path: str, *, kept: bool) -> bool:
-    """Whether a file is measured. `kept` is for one that the owner protected, or that is in the baseline.
+    """Tell whether drift is measured on a file. `kept` means protected by the owner, or in the baseline.
 
-    Self space has no say, so that nothing can be changed unseen while it is off.
+    The self-space setting is ignored, so that no file can change unmeasured while it is off.
     """
     role = roles.of(path)
     if paths.is_private(path) or role is roles.DERIVATION:
@@ -49,6 +49,7 @@ def counts(path: str, *, kept: bool) -> bool:
 
 
 def state_of(heads: Iterable[Version], affirmed: State) -> State:
+    """Build a snapshot of the `heads` that are measured and not archived."""
     return {
         head.file_id: head
         for head in heads
@@ -67,7 +68,10 @@ def load_first_texts(baseline: Baseline, affirmed: State, present: State) -> Sta
 
 
 def find_first_texts(history: Iterable[Version], since: datetime) -> State:
-    """For files that a baseline of `since` lacks, the text from which each is guarded. Oldest first."""
+    """Find the revision from which each file is guarded, for files that the baseline lacks.
+
+    `since` is the time of the baseline, and `history` is oldest first.
+    """
     first: State = {}
     for version in history:
         # The agent can write a file only while it is unprotected, so protection began after its last text.
@@ -79,7 +83,7 @@ def find_first_texts(history: Iterable[Version], since: datetime) -> State:
 
 
 def find_last_erasure(soul: Soul) -> datetime | None:
-    """Erasure rewrites revisions in place, so whatever is cached of their words is named by this too."""
+    """Find when history was last erased. Erasure rewrites revisions, so caches of text depend on this."""
     erasures = AuditEntry.objects.filter(owner_id=soul.owner_id, verb=AuditEntry.Verb.HISTORY_ERASED)
     return erasures.aggregate(last=Max("created_at"))["last"]
 
@@ -94,7 +98,7 @@ def affirmed(soul: Soul, baseline: Baseline) -> State:
 
 
 def each_affirmed(soul: Soul, baselines: Sequence[Baseline]) -> list[State]:
-    """Each baseline's files. One that has no identity takes the first that the soul gets afterwards."""
+    """Load each baseline's snapshot. One without an identity gets the first identity written after it."""
     found: dict[int, State] = {baseline.pk: {} for baseline in baselines}
     rows = BaselineFile.objects.filter(baseline__in=found).order_by("revision__created_at", "revision")
     for pk, *fields in rows.values_list("baseline", *(f"revision__{name}" for name in _FIELDS)):
@@ -111,6 +115,6 @@ def each_affirmed(soul: Soul, baselines: Sequence[Baseline]) -> list[State]:
 
 
 def identities(soul: Soul) -> QuerySet[Revision]:
-    """Every text that has been the soul's identity, oldest first."""
+    """Query every revision that has been the soul's identity, oldest first."""
     texts = Revision.objects.filter(file__soul=soul, path=paths.IDENTITY).exclude(action=Action.ARCHIVED)
     return texts.order_by("created_at", "pk")

@@ -1,4 +1,4 @@
-"""Drift after each change, for the plot. A long history is sampled, and each point is measured once."""
+"""Measure the drift after each change, for the plot. A long history is sampled, and results are stored."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Point:
-    """A baseline, or else a revision."""
+    """The drift at a baseline or after a revision."""
 
     moment: datetime
     change: float
@@ -37,7 +37,7 @@ class Point:
 class Timeline:
     points: list[Point]
     changes: int
-    """How many there have been since the first point."""
+    """The number of changes since the first point."""
     unmeasured: int
     """Points left for the next request."""
     earlier_baselines: int
@@ -52,7 +52,7 @@ class Timeline:
 
 
 def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
-    """Points that are not yet known are measured for about `seconds`."""
+    """Build the timeline, spending about `seconds` on points that have no stored measurement."""
     soul = standing.soul
     actor.require_owner(soul)
     history, versions = snapshots.history(soul), _versions(soul)
@@ -61,20 +61,19 @@ def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
     events: list[Event] = [*later, *shown]
     events.sort(key=lambda event: event.created_at)
     heads = {version.file_id: version for version in versions if version.created_at <= shown[0].created_at}
-    ruler = distances.Ruler(soul)
-    wanted = [
-        (event, sides, ruler.fingerprint(*sides)) for event, sides in _replay(soul, versions, heads, events)
-    ]
+    calculator = distances.Ruler(soul)
+    sampled = _replay(soul, versions, heads, events)
+    wanted = [(event, inputs, calculator.compute_fingerprint(*inputs)) for event, inputs in sampled]
 
     known = {reading.digest: reading for reading in soul.readings.all()}
     deadline, fresh = time.monotonic() + seconds, list[Reading]()
-    unknown = (sides for _, sides, digest in wanted if digest not in known)
-    ruler.read_ahead(side for sides in unknown if sides[0] != sides[1] for side in sides)
+    unknown = (inputs for _, inputs, digest in wanted if digest not in known)
+    calculator.read_ahead(snapshot for inputs in unknown if inputs[0] != inputs[1] for snapshot in inputs)
     for _, (before, after, first_texts), digest in _coarse_to_fine(wanted):
         if before == after:
             known[digest] = Reading(change=0, growth=0)
         elif digest not in known and (not fresh or time.monotonic() < deadline):
-            found = ruler.measure(before, after, first_texts)
+            found = calculator.measure(before, after, first_texts)
             known[digest] = Reading(
                 owner_id=soul.owner_id, soul=soul, digest=digest, change=found.change, growth=found.growth
             )
@@ -89,7 +88,7 @@ def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
 
 
 def _coarse_to_fine(items: Sequence[Item]) -> list[Item]:
-    """The last, then ever closer ones, so that a plot which is cut short still has the right shape."""
+    """Put the last item first, then ever closer ones, so that an unfinished plot has the right shape."""
     steps_back = sorted(range(len(items)), key=lambda back: (back != 0, -(back & -back)))
     return [items[-1 - back] for back in steps_back]
 
@@ -104,15 +103,17 @@ def _versions(soul: Soul) -> list[Version]:
 def _replay(
     soul: Soul, versions: Sequence[Version], heads: State, events: Sequence[Event]
 ) -> Iterator[tuple[Event, tuple[State, State, State]]]:
-    """Each sampled event, with the baseline in force, the state that it left, and new files' first texts."""
-    # A stride that only ever doubles keeps choosing the points that are already measured.
+    """Yield each sampled event with the baseline in force, the files after it, and new files' first texts."""
+    # The stride is a power of two, so a longer history samples points that are already measured.
     stride = 1 << (max(len(events) - LATEST, 0) // SAMPLES).bit_length()
-    in_turn = iter(snapshots.each_affirmed(soul, [event for event in events if isinstance(event, Baseline)]))
+    baseline_snapshots = iter(
+        snapshots.each_affirmed(soul, [event for event in events if isinstance(event, Baseline)])
+    )
     affirmed: State = {}
     since = soul.created_at
     for index, event in enumerate(events):
         if isinstance(event, Baseline):
-            affirmed, since = next(in_turn), event.created_at
+            affirmed, since = next(baseline_snapshots), event.created_at
         else:
             heads[event.file_id] = event
         near = events[index : index + 2]

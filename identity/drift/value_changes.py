@@ -1,4 +1,4 @@
-"""What an edit does to core values, by exact comparison. Plain functions on plain values."""
+"""Find the core values that an edit changes, by exact comparison. Uses no database."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -23,7 +23,7 @@ _ENCLOSED = {
 
 
 class _Setting(NamedTuple):
-    """What, besides its own words, decides how a passage reads."""
+    """The headings above a passage and the markup around it, which affect its meaning."""
 
     above: tuple[str, ...]
     enclosures: tuple[str, ...]
@@ -32,7 +32,7 @@ class _Setting(NamedTuple):
 def compare(
     before: Mapping[int, Text], after: Mapping[int, Text], marked: Mapping[int, Collection[str]]
 ) -> list[Shift]:
-    """The `marked` passages that are not as they were. All go by file; one not in `after` is archived."""
+    """List the `marked` passages that changed. Keys are file ids; a file not in `after` is archived."""
     found: list[Shift] = []
     for file, passages in marked.items():
         if passages and file in before and before[file] != after.get(file):
@@ -47,8 +47,8 @@ def _compare_file(
     passages = list_passages(new.content) if new else []
     by_words = {blocks.words(passage): passage for passage in passages}
     places = {passage: place for place, passage in enumerate(passages)}
-    heirs = lineage.heirs(list_passages(old.content), passages, marked)
-    # Where a value's words stand twice, the place under its heading is the one that is guarded.
+    successors = lineage.heirs(list_passages(old.content), passages, marked)
+    # If a value's words appear twice, the copy under the heading about values is the one that is guarded.
     was = _find_settings(default_core_values.select_passages(blocks.read(old.content)))
     was |= _find_settings(default_core_values.find_values(old.content, old.path))
     now = _find_settings(default_core_values.select_passages(blocks.read(new.content if new else "")))
@@ -67,12 +67,14 @@ def _compare_file(
         if words in elsewhere:
             yield Shift(old.path, Kind.MOVED, value, value, note=f"It is in {elsewhere[words]} instead.")
         else:
-            heir = " ".join(sorted(heirs.get(value, []), key=places.__getitem__))
-            yield Shift(old.path, Kind.CHANGED if heir else Kind.REMOVED, value, heir, note=file_note)
+            successor = " ".join(sorted(successors.get(value, []), key=places.__getitem__))
+            yield Shift(
+                old.path, Kind.CHANGED if successor else Kind.REMOVED, value, successor, note=file_note
+            )
 
 
 def _index_passages(texts: Iterable[Text]) -> dict[str, str]:
-    """The path of each passage, by its words. A moderator may be told it, so no private file is looked in."""
+    """Map each passage's words to its path. A moderator may see the path, so private files are skipped."""
     public = (text for text in texts if not paths.is_private(text.path))
     return {blocks.words(passage): text.path for text in public for passage in list_passages(text.content)}
 
@@ -84,7 +86,7 @@ def _find_settings(found: Iterable[Block]) -> dict[str, set[_Setting]]:
     for block in found:
         headings = block.headings
         if len(headings) > 1 and headings[0].is_title and not is_about_values(headings[0].text):
-            # A file's title is mostly the agent's name.
+            # A file's title is usually the agent's name, and renaming the agent changes no value.
             headings = headings[1:]
         above = [*(heading.text for heading in headings), *block.introductions]
         enclosures = (*block.enclosures, *["fence"] * block.fenced, *["quotation"] * block.quoted)

@@ -13,19 +13,21 @@ class User(AbstractUser):
     time_zone_guessed = models.BooleanField(
         default=False, editable=False, help_text="It is the machine's, until a browser reports one."
     )
-    # By these a restore tells whether the backup or the database that it replaces has the later word.
+    # A restore compares these times to keep the newer password and role, from the backup or the database.
     password_changed_at = models.DateTimeField(null=True, editable=False)
     role_changed_at = models.DateTimeField(null=True, editable=False)
 
     def set_password(self, raw_password: str | None) -> None:
-        # Here, because Django's own forms and commands change passwords too.
+        # Recorded here and not in a service, because Django's own forms and commands change passwords too.
         super().set_password(raw_password)
         self.password_changed_at = timezone.now()
 
     @property
     def role(self) -> Role:
         """What the account may do while it is active."""
-        return "owner" if not self.is_staff else "admin" if self.is_superuser else "moderator"
+        if not self.is_staff:
+            return "owner"
+        return "admin" if self.is_superuser else "moderator"
 
     @property
     def zone(self) -> ZoneInfo:
@@ -37,7 +39,7 @@ class User(AbstractUser):
 
     @property
     def midnight(self) -> datetime:
-        """The start of their day. Adding days to it gives other midnights, across a change of clocks too."""
+        """The start of the user's day. Adding days gives other midnights, even across a clock change."""
         return datetime.combine(self.today, time.min, self.zone)
 
 
@@ -69,7 +71,10 @@ class AccountLink(models.Model):
 
 
 class Revocation(models.Model):
-    """Something that no restore may bring back. It names nobody, and outlives the row that it is about."""
+    """A record of something revoked or erased, so that restoring a backup does not bring it back.
+
+    It holds no name, and outlives the row that it refers to.
+    """
 
     class Kind(models.TextChoices):
         TOKEN = "token", "A revoked token"

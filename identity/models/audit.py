@@ -24,7 +24,7 @@ class EntryManager(ScopedManager["AuditEntry"]):
 
 
 class AuditEntry(Owned):
-    """Who did what. It names its subject and holds none of its content."""
+    """A record of who did what. It names the subject, and holds none of the subject's content."""
 
     class Verb(models.TextChoices):
         SOUL_CREATED = "soul.created", "created the soul"

@@ -1,3 +1,5 @@
+"""The base model and manager that limit queries to the current owner's rows."""
+
 from typing import ClassVar, Self, TypeVar
 
 from django.conf import settings

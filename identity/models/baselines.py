@@ -6,7 +6,7 @@ from identity.models.souls import Soul
 
 
 class Baseline(Owned):
-    """A soul's protected files as its owner affirmed them. The newest is in force."""
+    """A soul's protected files as its owner affirmed them. Drift is measured from the newest baseline."""
 
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="baselines")
     affirmed_by = models.CharField(
@@ -38,7 +38,7 @@ class Marking(Owned):
 
 
 class Reading(Owned):
-    """One point of the plot, kept so that it is measured once. It can always be measured again."""
+    """A cached drift measurement for one point of the plot. It can always be computed again."""
 
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="readings")
     digest = models.CharField(max_length=64, help_text="Of all that went into the measure.")

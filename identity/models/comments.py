@@ -1,4 +1,4 @@
-"""What is said back: comments on a proposal, and the owner's "no" to an observation."""
+"""Comments on proposals, and the owner's dismissals of observations."""
 
 from django.db import models
 
@@ -21,7 +21,7 @@ class Comment(Owned):
 
 
 class Dismissal(Owned):
-    """The owner wants no draft proposal from this observation, or from those like it."""
+    """Stops an observation, and similar ones, from being offered as a draft proposal."""
 
     observation = models.OneToOneField(Observation, models.CASCADE, related_name="dismissal")
 

@@ -6,7 +6,7 @@ from identity.models.souls import Soul
 
 
 class SelfFile(Owned):
-    """A file of one soul, or with no soul, of its owner's shared layer."""
+    """A file of one soul. If `soul` is null, it is in the owner's shared layer."""
 
     soul = models.ForeignKey(Soul, models.CASCADE, null=True, related_name="files")
     path = models.CharField(max_length=paths.MAX_CHARS)
@@ -20,7 +20,7 @@ class SelfFile(Owned):
     )
     archived_at = models.DateTimeField(null=True)
 
-    # Worked out from the head when it is written, so that a list or a catalog reads no content.
+    # Copied from the head revision on each write, so that listing files loads no content.
     revision = models.PositiveIntegerField(default=0)
     load = models.CharField(max_length=8)
     description = models.TextField(blank=True)
@@ -58,7 +58,7 @@ class SelfFile(Owned):
 
     @property
     def live_revision(self) -> int | None:
-        """What a writer must name as its base: None for a file that is new or archived."""
+        """The revision number that a write must give as its base. None for a new or archived file."""
         return self.revision if self.revision and not self.archived_at else None
 
     @property
@@ -71,7 +71,7 @@ class SelfFile(Owned):
 
 
 class Revision(Owned):
-    """A file as one change left it. Only `history_erasure` rewrites one."""
+    """A file's path and text after one change. Only `history_erasure` modifies a revision."""
 
     class Action(models.TextChoices):
         CREATED = "created"

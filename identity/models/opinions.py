@@ -6,7 +6,7 @@ from identity.models.souls import Soul
 
 
 class Opinion(Owned):
-    """A language model's reading of a proposal, or with none, of all that was added since the baseline."""
+    """An LLM's review of a proposal or, if `proposal` is null, of all additions since the baseline."""
 
     class State(models.TextChoices):
         WAITING = "waiting"

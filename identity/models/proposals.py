@@ -28,10 +28,10 @@ class Proposal(Owned):
         CONFLICT = "conflict"
 
     OPEN = (Status.PENDING, Status.CONFLICT)
-    """A person has yet to decide these."""
+    """The statuses of proposals that still need a decision."""
 
     class Act(models.TextChoices):
-        """An agent only asks to write. The rest are the owner's acts, with steps in place of a text."""
+        """An agent can propose only WRITE. The others are the owner's, and have `Step` rows and no text."""
 
         WRITE = "write"
         RENAME = "rename"
@@ -106,12 +106,12 @@ class Proposal(Owned):
         return reverse("proposal", args=[self.pk])
 
     def get_group_url(self) -> str:
-        """The page of its group, or its own page if it was sent alone."""
+        """Return the URL of the proposal's group, or of the proposal if it has no group."""
         return reverse("proposal-group", args=[self.group]) if self.group else self.get_absolute_url()
 
     @cached_property
     def own_reason(self) -> str:
-        """The reason for the owner and the agent. Lists get it from `privacy.select_own_reason`."""
+        """The reason as the owner and agent see it. Lists get it from `privacy.select_own_reason`."""
         kept = self.earlier_texts.filter(private=True).order_by("pk").last() if self.released else None
         return kept.reason if kept else self.reason
 
@@ -155,7 +155,7 @@ class Proposal(Owned):
 
 
 class EarlierText(Owned):
-    """What a proposal said until its author revised it, or a first approver edited it."""
+    """A proposal's text before its author revised it, or a first approver edited it."""
 
     proposal = models.ForeignKey(Proposal, models.CASCADE, related_name="earlier_texts")
     base = models.ForeignKey(Revision, models.RESTRICT, null=True, related_name="+")
@@ -169,7 +169,7 @@ class EarlierText(Owned):
 
 
 class Step(Owned):
-    """Where an act leaves one file."""
+    """The resulting state of one file in a proposal that is not a write, such as a rename or rollback."""
 
     proposal = models.ForeignKey(Proposal, models.CASCADE, related_name="steps")
     file = models.ForeignKey(SelfFile, models.RESTRICT, null=True, related_name="+")

@@ -5,7 +5,7 @@ from identity.models.souls import Soul
 
 
 class Secret(Owned):
-    """A text that was masked on a guess. Only the owner can see it."""
+    """Text that was masked because it looked like a secret. Only the owner can see it."""
 
     TAG_CHARS = 10
 

@@ -8,7 +8,7 @@ from identity.models.proposals import Proposal
 
 
 class Webhook(models.Model):
-    """Where the installation announces new proposals. There is one, or none."""
+    """The URL that is notified of new proposals. An installation has at most one."""
 
     URL_CHARS = 2000
 
@@ -26,7 +26,7 @@ class Webhook(models.Model):
 
 
 class Delivery(Owned):
-    """The announcement of one proposal."""
+    """The webhook notification for one proposal, with its retry state."""
 
     proposal = models.OneToOneField(Proposal, models.CASCADE, related_name="delivery")
     message_id = models.UUIDField(default=uuid.uuid4, editable=False)
@@ -44,4 +44,6 @@ class Delivery(Owned):
 
     @property
     def state(self) -> str:
-        return "delivered" if self.delivered_at else "waiting" if self.due_at else "failed"
+        if self.delivered_at:
+            return "delivered"
+        return "waiting" if self.due_at else "failed"

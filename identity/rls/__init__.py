@@ -1,6 +1,6 @@
-"""Row-level security: PostgreSQL holds every query to the current `scope`, whatever the query says.
+"""Row-level security: PostgreSQL limits every query to the current `scope`, whatever its SQL says.
 
-`statements` tells the database the scope, and `policies` says what each scope may see.
+`statements` sends the scope to the database, and `policies` defines what each scope may see.
 """
 
 from django.db.backends.signals import connection_created

@@ -1,12 +1,12 @@
-"""What each scope may see of each table.
+"""The row-level security policies: which rows of each table a scope may read and write.
 
-The policies follow from the models, and are put in place after every `migrate`. An installation runs that
+The policies are built from the models, and are installed after every `migrate`. An installation runs that
 only when a migration is pending, so a change to this module needs one, if only an empty one.
 
 PostgreSQL will not change the type of a column that a policy names, and a new database has no policies while
 it migrates, so only an upgrade would fail. Such a migration must first run, on each table whose policies name
 the column, `DROP POLICY IF EXISTS listed` and an `ALTER POLICY scope` that leaves only the `all` scope, in
-`USING` and in `WITH CHECK`. With `scope` dropped too, later migrations would see no rows, and say nothing.
+`USING` and in `WITH CHECK`. With `scope` dropped too, later migrations would silently see no rows.
 """
 
 from collections.abc import Iterator
@@ -26,12 +26,12 @@ def _part(number: int) -> str:
 
 
 def _is(*roles: str) -> str:
-    # As subqueries, these are worked out once for a statement and not once for a row.
+    # As a subquery, the test is evaluated once for a statement, not once for each row.
     return f"(SELECT {_part(1)} IN ({', '.join(map(repr, roles))}))"
 
 
 def _with(column: str, table: str) -> str:
-    """The row is reached if its parent is."""
+    """Build the SQL condition that a row's parent is visible."""
     return f"EXISTS (SELECT FROM {table} AS reached WHERE reached.id = {column})"
 
 
@@ -52,8 +52,8 @@ LISTED = {
     "identity.Token": _ADMIN,
     **dict.fromkeys(["identity.AuditEntry", "identity.Delivery"], f"{_ADMIN} AND {_WITH_ANY_PROPOSAL}"),
 }
-# While they judge one owner's proposal, they also reach its shared evidence and what drift is measured on.
-# Every other table is closed to them.
+# While staff review one owner's proposal, they can also access its shared evidence and the measured files.
+# They can access no other table.
 VISITED = {
     "identity.Proposal": _PUBLIC_PROPOSAL,
     **dict.fromkeys(["identity.SelfFile", "identity.Revision"], _PUBLIC_PATH),
@@ -82,7 +82,7 @@ def owned_models() -> list[type[Owned]]:
 
 
 def unprotected() -> list[str]:
-    """The owners' tables that lack their policy, have a foreign one, or do not hold their owner to it."""
+    """List owners' tables that lack the policy, have an unknown one, or exempt the table's owner."""
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT relname FROM pg_class JOIN pg_policy ON polrelid = pg_class.oid"
@@ -123,7 +123,7 @@ def _protecting(model: type[Owned]) -> Iterator[str]:
 
 
 def _parents_are_the_owners(model: type[Owned]) -> Iterator[str]:
-    """Foreign keys ignore policies, so without this a row could point at another owner's."""
+    """Yield conditions that a row's parents have the same owner, since foreign keys ignore policies."""
     table = model._meta.db_table
     for field in model._meta.concrete_fields:
         if field.related_model is model:

@@ -1,8 +1,8 @@
-"""Policies bind no superuser and no role with BYPASSRLS, so those run owners' queries as a plain role."""
+"""Create an unprivileged role for owners' queries, since superusers and BYPASSRLS roles ignore policies."""
 
 from typing import Any
 
-# Each role that signs in has its own, so that installations on one server cannot reach each other's tables.
+# Each login role gets its own plain role, so that installations on one server cannot read each other's data.
 _NAME = "left(session_user, 40) || '_soulkeep_plain'"
 _MAKE = f"""
     DO $$ DECLARE plain text := {_NAME}; BEGIN
@@ -16,7 +16,7 @@ _MAKE = f"""
                 WHERE grantee = to_regrole(quote_ident(plain))
             ) THEN RETURN; END IF;
         END IF;
-        -- PostgreSQL fails one of two grants that meet.
+        -- PostgreSQL fails one of two concurrent grants.
         PERFORM pg_advisory_xact_lock(hashtext(plain));
         BEGIN
             IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = plain) THEN
@@ -39,7 +39,7 @@ _MAKE = f"""
 
 
 def prepare_plain_role(connection: Any) -> str:
-    """Its quoted name, or "" if the role that signed in is plain itself, or may not make roles."""
+    """Return the plain role's quoted name, or "" if the login role is unprivileged or cannot create roles."""
     found = connection.execute(
         f"SELECT quote_ident({_NAME}) FROM pg_roles"
         " WHERE rolname = session_user AND (rolsuper OR rolbypassrls AND rolcreaterole)"

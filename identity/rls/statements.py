@@ -1,7 +1,7 @@
-"""Each statement carries its scope to PostgreSQL, as a `SET LOCAL` in the same message.
+"""Send the scope to PostgreSQL with each statement, as a `SET LOCAL` in the same message.
 
-So the scope costs no round trip, and nothing stays on the connection for a rollback to undo, or for
-a pooler to hand to someone else.
+This costs no round trip, and leaves no state on the connection for a rollback to undo or for a connection
+pooler to pass to another client.
 """
 
 import re
@@ -21,7 +21,7 @@ _ALONE = re.compile(r"\s*(SAVEPOINT|RELEASE|ROLLBACK|VACUUM|SET)\b", re.IGNORECA
 
 
 def reach() -> str:
-    """The scope as `policies` read it: a role, its own id, and the owner whom a moderator is visiting."""
+    """Format the scope for `policies`: the role, the user's id, and the owner whose proposal staff review."""
     current, person = scope.state()
     if current == scope.ALL:
         return "all,0,0"
@@ -32,7 +32,7 @@ def reach() -> str:
 
 @dataclass
 class Scoping:
-    """An execute wrapper."""
+    """A Django execute wrapper that prefixes each statement with the scope."""
 
     plain_role: str = ""
 
@@ -60,7 +60,7 @@ class Scoping:
 
 
 def watch(connection: BaseDatabaseWrapper, **signal: Any) -> None:
-    """Called with each new connection."""
+    """Install the execute wrapper on a new PostgreSQL connection."""
     if connection.vendor != "postgresql" or connection.alias != DEFAULT_DB_ALIAS:
         return
     with connection.wrap_database_errors:

@@ -1,3 +1,5 @@
+"""Template tags that show a soul's drift, and the drift that a change would cause."""
+
 import math
 from collections.abc import Iterable
 from typing import Any
@@ -5,7 +7,7 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
-from identity import drift as baselines
+from identity import drift
 from identity.actors import Actor
 from identity.drift import lineage, measurement, plots, related_values, timeline, visibility
 from identity.drift.measurement import file_sentences
@@ -23,7 +25,7 @@ QUOTED_VALUES = 200
 
 @register.filter
 def percent(share: float) -> str:
-    """Rounded up, so that what is over a budget never reads as equal to it, nor a little as nothing."""
+    """Format a share, rounded up: just over a budget must not read as equal to it, nor a little as 0%."""
     return f"{math.ceil(round(share * 100, 6)):,}%"
 
 
@@ -57,7 +59,7 @@ def drift_gauge(budget: float, now: float, after: float | None = None) -> dict[s
 
 @register.inclusion_tag("drift/summary.html")
 def drift_summary(actor: Actor, soul: Soul) -> dict[str, Any]:
-    standing = baselines.standing(soul)
+    standing = drift.standing(soul)
     history = timeline.timeline(actor, standing, CARD_SECONDS)
     plot = plots.plot(history.points, standing.budget)
     quotes = sum(len(each.quotes) for each in standing.marks.values())
@@ -71,9 +73,7 @@ def drift_summary(actor: Actor, soul: Soul) -> dict[str, Any]:
 
 
 @register.inclusion_tag("drift/effects.html")
-def drift_effects(
-    assessment: baselines.Assessment, user: User, read_by_model: bool = False
-) -> dict[str, Any]:
+def drift_effects(assessment: drift.Assessment, user: User, read_by_model: bool = False) -> dict[str, Any]:
     own, *others = assessment.effects
     soul = own.standing.soul
 
@@ -83,8 +83,8 @@ def drift_effects(
     # A change to the shared layer is read beside the values of every soul that it reaches.
     values = {
         value.text: value
-        for stood in (effect.standing for effect in assessment.effects)
-        for value in visibility.select_values(user, stood.soul, stood.marks.values(), assessment.paths)
+        for status in (effect.standing for effect in assessment.effects)
+        for value in visibility.select_values(user, status.soul, status.marks.values(), assessment.paths)
     }
     changed_values = readable(assessment.values)
     changed, added = readable(assessment.step.changed), readable(assessment.step.added)

@@ -9,7 +9,7 @@ register = template.Library()
 
 @register.filter
 def revealed(text: str) -> SafeString:
-    """Each run of invisible characters gives way to its name, so it can neither hide nor reorder anything."""
+    """Replace each run of invisible characters with its name, so that it cannot hide or reorder text."""
     parts, position = [], 0
     for run in characters.invisible(text):
         spelt = characters.decoded(run[0])

@@ -1,4 +1,4 @@
-"""A language model's second opinion, on a proposal and on the additions since the baseline."""
+"""Template tags that show an LLM's second opinion on a proposal, or on the additions since the baseline."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ register = template.Library()
 
 @register.simple_tag
 def load_opinion(review: Review) -> Opinion | None:
-    """It is asked for if the route was set after the proposal was made."""
+    """Get a proposal's opinion, and request one if the LLM route was set after the proposal was made."""
     return requests.for_proposal(review.proposal) if review.assessment else None
 
 
@@ -29,7 +29,7 @@ def second_opinion(
     with scope.owner(proposal.owner_id):
         question = worker.ask_about_change(user, proposal.soul, assessment)
     is_owner = proposal.owner_id == user.pk
-    # Two readings often object to the same words, which are shown once.
+    # Two LLM runs often object to the same words. Show each objection once.
     readable = (each for each in reversed(assessment.objections) if is_owner or each.for_moderator)
     shown = {(each.value, each.quote): each for each in readable}
     quoted = {quote for _, quote in shown}
@@ -45,10 +45,8 @@ def second_opinion(
 
 @register.inclusion_tag("proposals/opinion.html")
 def opinion_of_additions(standing: drift.Standing) -> dict[str, Any]:
-    question, opinion = (
-        worker.ask_about_additions(standing),
-        requests.for_additions(standing.soul, standing.seal),
-    )
+    question = worker.ask_about_additions(standing)
+    opinion = requests.for_additions(standing.soul, standing.seal)
     stored = (Objection(**each) for each in opinion.objections) if opinion else ()
     shown = {(each.value, each.quote): each for each in stored if each.applies_to(question.change)}
     return {"name": "opinion", "question": question, "opinion": opinion, "objections": list(shown.values())}

@@ -1,1 +1,1 @@
-"""The pages of accounts, souls, files, goals and proposals."""
+"""The web views for accounts, souls, files, goals, proposals and drift."""

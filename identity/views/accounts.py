@@ -36,7 +36,7 @@ class SignIn(LoginView):
 
 
 def _adopt_time_zone(request: HttpRequest, user: User) -> None:
-    """Take the browser's zone once. After that it is the person's to change, wherever they travel."""
+    """Save the browser's time zone once. Later only the user changes it, so travel does not."""
     if not user.time_zone or user.time_zone_guessed:
         with suppress(Invalid), scope.on_behalf_of(user.pk):
             time_zone_change.set_time_zone(Actor(user), request.POST.get("time_zone", ""))

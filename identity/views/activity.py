@@ -1,4 +1,4 @@
-"""What one soul's agent has asked for, written and noticed, and the log of all changes."""
+"""Views of an agent's pending proposals, unreviewed writes and observations."""
 
 from django import forms
 from django.contrib import messages

@@ -1,7 +1,7 @@
-"""The notice that someone else may have entered or changed a person's account.
+"""The alert that someone else may have accessed or changed a user's account.
 
-Whoever used a password link can do all that the owner can, and can wait out any time limit. So the notice
-never expires, and the account does not record that it was seen: each browser does, in a cookie.
+Whoever used a password link can do all that the owner can, and can wait out any time limit. So the alert
+never expires, and its dismissal is stored in a cookie of each browser, not in the account.
 """
 
 from datetime import datetime
@@ -24,7 +24,7 @@ def unseen(request: PageRequest) -> QuerySet[AuditEntry]:
 
 
 def dismiss(request: PageRequest, response: HttpResponse, entry_id: str) -> None:
-    """Up to the entry that the page showed, so that one made since then is still announced."""
+    """Dismiss alerts up to the entry that the page showed, so that a newer one still appears."""
     entry = unseen(request).filter(pk=entry_id).first() if entry_id.isdecimal() else None
     if entry:
         response.set_signed_cookie(

@@ -1,4 +1,4 @@
-"""A soul's log, with its filters and its export."""
+"""A soul's audit log, with filters and CSV export."""
 
 from django import forms
 from django.db.models import QuerySet
@@ -29,7 +29,7 @@ class LogForm(Form):
     since = forms.DateField(label="From", required=False, widget=forms.DateInput({"type": "date"}))
     until = forms.DateField(label="To", required=False, widget=forms.DateInput({"type": "date"}))
 
-    def narrow(self, entries: QuerySet[AuditEntry]) -> QuerySet[AuditEntry]:
+    def filter_entries(self, entries: QuerySet[AuditEntry]) -> QuerySet[AuditEntry]:
         if not self.is_valid():
             return entries.none()
         lookups = {
@@ -49,7 +49,7 @@ def download(entries: QuerySet[AuditEntry], name: str) -> HttpResponse:
 @soul_page
 def log(request: PageRequest, soul: Soul) -> HttpResponse:
     form = LogForm(request.GET)
-    entries = form.narrow(audit.listing(request.actor, soul))
+    entries = form.filter_entries(audit.listing(request.actor, soul))
     if "export" in request.GET and form.is_valid():
         return download(entries, soul.slug)
     return render_form(request, "souls/log.html", form, soul=soul, page=page_of(request, entries))

@@ -1,4 +1,4 @@
-"""What the site's views share."""
+"""Decorators, forms and helper functions that the views share."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -21,7 +21,7 @@ Arguments = ParamSpec("Arguments")
 
 
 class PageRequest(HttpRequest):
-    """A signed-in person's request, as the middleware leaves it."""
+    """A signed-in user's request, with the attributes that the middleware adds."""
 
     user: User
     actor: Actor
@@ -31,7 +31,7 @@ class PageRequest(HttpRequest):
 def soul_page(
     view: Callable[Concatenate[PageRequest, Soul, Arguments], HttpResponse],
 ) -> Callable[..., HttpResponse]:
-    """Turn the address's slug into the person's own soul."""
+    """Decorate a view to receive the user's own soul in place of the URL's slug."""
 
     @wraps(view)
     def with_soul(
@@ -43,13 +43,13 @@ def soul_page(
 
 
 def posted(request: HttpRequest) -> Any:
-    """The data to bind a form to: none for a GET."""
+    """Return the data to bind a form to, or None if the request is not a POST."""
     return request.POST if request.method == "POST" else None
 
 
 @contextmanager
 def refusals_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
-    """Show a service's refusal on the form, which keeps what was typed."""
+    """Show a service's `Refusal` as a form error, so that the user's input is kept."""
     try:
         yield
     except Refusal as refusal:
@@ -71,7 +71,7 @@ class Form(forms.Form):
 
 
 class TextField(forms.CharField):
-    """Several lines, kept as typed. Browsers send every line ending as CRLF."""
+    """A multi-line field that keeps text as typed, except that the browser's CRLF becomes LF."""
 
     def __init__(self, *, rows: int = 3, css: str = "", **kwargs: Any) -> None:
         widget = forms.Textarea({"rows": rows, "class": css, "dir": "auto"})

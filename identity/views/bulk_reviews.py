@@ -1,4 +1,4 @@
-"""The page on which several selected proposals are read and decided."""
+"""The view for approving or rejecting several selected proposals."""
 
 from collections import defaultdict
 
@@ -56,7 +56,7 @@ def detail(request: PageRequest) -> HttpResponse:
 
 
 def _read_seals(sent: QueryDict, ids: list[int]) -> dict[int, str]:
-    """Only what the page showed has a seal."""
+    """Read the seal (a hash of what was reviewed) of each proposal that the page showed."""
     return {pk: sent.get(f"seal:{pk}", "") for pk in ids if f"seal:{pk}" in sent}
 
 

@@ -9,13 +9,13 @@ from identity.views.base import PageRequest
 
 
 def pending_proposals(request: HttpRequest) -> dict[str, Any]:
-    """The count for the header. It is a function, so a fragment that does not show it makes no query."""
+    """Provide the header's count lazily, so that a fragment without the header makes no query."""
     actor = getattr(request, "actor", None)
     return {"pending_count": cache(lambda: reviews.waiting_for(actor).count())} if actor else {}
 
 
 def account_alert(request: HttpRequest) -> dict[str, Any]:
-    """The latest entry that this browser has not dismissed. A function, for the same reason."""
+    """Provide the latest account alert that this browser has not dismissed, also lazily."""
     if not hasattr(request, "actor"):
         return {}
     return {"account_alert": cache(lambda: alerts.unseen(cast(PageRequest, request)).first())}

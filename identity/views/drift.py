@@ -1,3 +1,5 @@
+"""Views of a soul's drift, additions, core values and authorship."""
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -5,10 +7,11 @@ from django.shortcuts import redirect, render
 from django.urls import include, path, reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from identity import drift as baselines
+from identity import drift
 from identity.drift import (
     additions,
     authorship,
+    core_values,
     default_core_values,
     evolution,
     measurement,
@@ -16,7 +19,6 @@ from identity.drift import (
     timeline,
     visibility,
 )
-from identity.drift import core_values as marks
 from identity.drift.file_core_values import Marks
 from identity.errors import Invalid
 from identity.files import files, paths, revisions, roles
@@ -38,7 +40,7 @@ EVOLUTION = {
 @require_safe
 @soul_page
 def overview(request: PageRequest, soul: Soul) -> HttpResponse:
-    standing = baselines.standing(soul)
+    standing = drift.standing(soul)
     history = timeline.timeline(request.actor, standing, PLOT_SECONDS)
     changed, added = standing.now.changed, standing.now.added
     context = {
@@ -61,7 +63,7 @@ def overview(request: PageRequest, soul: Soul) -> HttpResponse:
 @require_safe
 @soul_page
 def sentences(request: PageRequest, soul: Soul) -> HttpResponse:
-    shifts = baselines.standing(soul).now.shifts
+    shifts = drift.standing(soul).now.shifts
     page = Paginator(shifts, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "drift/sentences.html", {"soul": soul, "page": page})
 
@@ -73,7 +75,7 @@ def affirm(request: PageRequest, soul: Soul) -> HttpResponse:
         raise Invalid(
             "Some passages are ticked, so nothing was affirmed. Take them out first, or untick them."
         )
-    baselines.affirm(request.actor, soul, request.POST.get("seal", ""))
+    drift.affirm(request.actor, soul, request.POST.get("seal", ""))
     messages.success(request, f"Affirmed. Drift is now measured from {soul.name} as it is today.")
     return redirect("drift", soul.slug)
 
@@ -89,7 +91,7 @@ def choose_evolution(request: PageRequest, soul: Soul) -> HttpResponse:
 @require_safe
 @soul_page
 def read_additions(request: PageRequest, soul: Soul) -> HttpResponse:
-    standing = baselines.standing(soul)
+    standing = drift.standing(soul)
     page = Paginator(additions.group(standing), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "soul": soul,
@@ -113,14 +115,14 @@ def take_out(request: PageRequest, soul: Soul) -> HttpResponse:
 
 @require_safe
 @soul_page
-def core_values(request: PageRequest, soul: Soul) -> HttpResponse:
-    marked = marks.current(soul)
+def values(request: PageRequest, soul: Soul) -> HttpResponse:
+    marked = core_values.current(soul)
     choices = _list_markable_files(soul, marked)
     context: dict[str, object] = {"soul": soul, "total": sum(len(each.held) for each in marked.values())}
     path = request.GET.get("file") or (choices[0][0] if choices else "")
     if path:
         file = files.inspect(request.actor, soul, path)
-        content = file.live_content if marks.is_markable(file.path, locked=file.locked) else ""
+        content = file.live_content if core_values.is_markable(file.path, locked=file.locked) else ""
         rows = _list_rows(content, marked.get(file.pk, Marks()))
         context |= {
             "file": file,
@@ -132,19 +134,19 @@ def core_values(request: PageRequest, soul: Soul) -> HttpResponse:
 
 
 def _list_markable_files(soul: Soul, marked: dict[int, Marks]) -> list[tuple[str, int]]:
-    """Each path, with how many marks it has."""
+    """List the path of each file that has or can have core values, with its number of marks."""
     counts = {file: len(each.marked) for file, each in marked.items()}
     rows = revisions.files_of(soul).values_list("pk", "path", "locked", "archived_at")
     found = [
         (path, counts.get(pk, 0))
         for pk, path, locked, archived_at in rows
-        if counts.get(pk) or (not archived_at and marks.is_markable(path, locked=locked))
+        if counts.get(pk) or (not archived_at and core_values.is_markable(path, locked=locked))
     ]
     return sorted(found, key=lambda choice: (roles.ALL.index(roles.of(choice[0])), choice[0]))
 
 
 def _list_rows(content: str, held: Marks) -> list[dict[str, object]]:
-    """The values that are gone, and then the file's headings and passages."""
+    """List the page's rows: the values that the file has lost, then its headings and passages."""
     found = blocks.read(content)
     passages = {id(block) for block in default_core_values.select_passages(found)}
     texts = [(value, False) for value in held.marked if value in held.lost]
@@ -157,7 +159,7 @@ def _list_rows(content: str, held: Marks) -> list[dict[str, object]]:
             if is_heading
             else {
                 "text": text,
-                "handle": marks.handle(text),
+                "handle": core_values.handle(text),
                 "marked": text in held.marked,
                 "earlier": first if blocks.words(first) != blocks.words(text) else "",
                 "lost": text in held.lost,
@@ -169,8 +171,10 @@ def _list_rows(content: str, held: Marks) -> list[dict[str, object]]:
 @require_safe
 @soul_page
 def quotes(request: PageRequest, soul: Soul) -> HttpResponse:
-    asked = [(each.path, quote) for each in marks.current(soul).values() for quote in each.quotes]
-    rows = [{"path": path, "text": text, "handle": marks.handle(text)} for path, text in asked[:PAGE_SIZE]]
+    asked = [(each.path, quote) for each in core_values.current(soul).values() for quote in each.quotes]
+    rows = [
+        {"path": path, "text": text, "handle": core_values.handle(text)} for path, text in asked[:PAGE_SIZE]
+    ]
     return render(request, "drift/quotes.html", {"soul": soul, "rows": rows})
 
 
@@ -179,7 +183,7 @@ def quotes(request: PageRequest, soul: Soul) -> HttpResponse:
 def mark(request: PageRequest, soul: Soul) -> HttpResponse:
     marked = "mark" in request.POST
     handle = request.POST.get("mark" if marked else "unmark", "")
-    marks.set_marked(request.actor, soul, request.POST.get("path", paths.IDENTITY), handle, marked)
+    core_values.set_marked(request.actor, soul, request.POST.get("path", paths.IDENTITY), handle, marked)
     if "quote" in request.POST:
         return redirect("drift-quotes", soul.slug)
     return redirect(f"{reverse('drift-values', args=[soul.slug], query=request.GET)}#passage-{handle}")
@@ -201,12 +205,12 @@ def authors(request: PageRequest, soul: Soul, path: str = "") -> HttpResponse:
     return render(request, "drift/authors.html", context)
 
 
-of_drift = [
+drift_patterns = [
     path("", overview, name="drift"),
     path("sentences/", sentences, name="drift-sentences"),
     path("affirm/", affirm, name="drift-affirm"),
     path("evolution/", choose_evolution, name="drift-evolution"),
-    path("values/", core_values, name="drift-values"),
+    path("values/", values, name="drift-values"),
     path("values/mark/", mark, name="drift-mark"),
     path("quotes/", quotes, name="drift-quotes"),
     path("additions/", read_additions, name="drift-additions"),
@@ -214,4 +218,4 @@ of_drift = [
     path("authors/", authors, name="drift-authors"),
     path("authors/<path:path>", authors, name="drift-authors-of"),
 ]
-urlpatterns = [path("souls/<slug:slug>/drift/", include(of_drift))]
+urlpatterns = [path("souls/<slug:slug>/drift/", include(drift_patterns))]

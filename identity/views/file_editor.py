@@ -27,6 +27,8 @@ from textlib import diffs
 
 
 class Place(NamedTuple):
+    """A kind of file that the "new file" page offers, with the folder that it goes in."""
+
     always: bool
     label: str
     folder: str
@@ -52,9 +54,9 @@ class PlaceForm(Form):
 
     def path(self) -> str:
         name: str = self.cleaned_data["name"]
-        return PLACES[self.cleaned_data["place"]].folder + (
-            name if name.lower().endswith(".md") else f"{name}.md"
-        )
+        if not name.lower().endswith(".md"):
+            name += ".md"
+        return PLACES[self.cleaned_data["place"]].folder + name
 
 
 @soul_page
@@ -82,7 +84,8 @@ class EditorForm(Form):
 def edit(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
     file = revisions.file_at(soul, path)
     place = PLACES.get(request.GET.get("place", ""))
-    start = file.content if file.live_revision else place.opening if place else ""
+    opening = place.opening if place else ""
+    start = file.content if file.live_revision else opening
     form = EditorForm(posted(request), initial={"content": start, "base_revision": file.live_revision})
     context: dict[str, Any] = {
         "soul": soul,
@@ -105,7 +108,7 @@ def edit(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
 
 
 def _conflict(request: PageRequest, soul: Soul, path: str, typed: str, reason: str) -> HttpResponse:
-    """Give the typed text back, now against the newer revision, with what saving it would replace."""
+    """Show the editor again on the newer revision, with the typed text and what saving it would replace."""
     file = revisions.file_at(soul, path)
     context = {
         "soul": soul,

@@ -28,6 +28,7 @@ def file_url(soul: Soul, path: str, page: str = "file") -> str:
 
 
 def rendered(actor: Actor, soul: Soul, content: str) -> SafeString:
+    """Render Markdown as HTML, with wiki links pointing to the soul's files."""
     resolver = files.resolver(actor, soul)
 
     def address_of(target: str) -> str | None:

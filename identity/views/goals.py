@@ -19,7 +19,7 @@ class GoalForm(MergingForm):
 
 @soul_page
 def listing(request: PageRequest, soul: Soul, goal_id: int | None = None) -> HttpResponse:
-    """Every goal, with a form for a new one, or with the form in the place of the goal being edited."""
+    """List the goals, with a form to add one or to edit the goal `goal_id`."""
     with changing(soul, even_if_archived=True) if request.method == "POST" else nullcontext():
         editing = goals.get(request.actor, soul, goal_id) if goal_id else None
         saved = {"title": editing.title, "next_step": editing.next_step} if editing else {}
@@ -50,8 +50,6 @@ def listing(request: PageRequest, soul: Soul, goal_id: int | None = None) -> Htt
 def set_status(request: PageRequest, soul: Soul, goal_id: int) -> HttpResponse:
     goals.update(request.actor, soul, goal_id, status=request.POST.get("status", ""))
     editing = request.POST.get("editing", "")
-    return (
-        redirect("goal", soul.slug, int(editing))
-        if editing.isdecimal() and len(editing) < 19
-        else redirect("goals", soul.slug)
-    )
+    if editing.isdecimal() and len(editing) < 19:
+        return redirect("goal", soul.slug, int(editing))
+    return redirect("goals", soul.slug)

@@ -8,10 +8,10 @@ from identity.views.base import Form, TextField
 
 
 class MergingForm(Form):
-    """Edits the values in `initial`, and merges what was typed with what has been saved since it was opened.
+    """A form that merges the user's edits of `initial` with what was saved since the page was opened.
 
-    A field that both changed gets an error that quotes the saved value; saving again replaces that.
-    Read `initial`, validate and save under one lock.
+    A field that both changed gets an error that quotes the saved value, and saving again replaces that value.
+    The caller must read `initial`, validate and save under one lock.
     """
 
     def __init__(self, data: QueryDict | None = None, **kwargs: Any) -> None:
@@ -33,7 +33,7 @@ class MergingForm(Form):
         field = self.fields[name]
         merge = merging.merge_text if isinstance(field, TextField) else merging.merge_value
         merged, clean = merge(opened, _as_text(self.cleaned_data[name]), saved)
-        # If the form is shown again, it is as an edit of what is saved now.
+        # If the form is shown again, the currently saved value is the base of the next merge.
         self.data = {**self.data, name: merged, f"opened_{name}": saved}
         self.cleaned_data[name] = field.to_python(merged)
         if not clean:

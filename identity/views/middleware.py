@@ -15,13 +15,13 @@ from identity.views.base import PageRequest
 
 
 class OwnerMiddleware:
-    """Runs a page as the signed-in person, in their scope and time zone, and shows them refusals."""
+    """Runs a view in the signed-in user's scope and time zone, and turns a `Refusal` into a message."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        # The API knows tokens alone: a browser's session gives it nothing.
+        # The API authenticates by token only, so a browser's session must give it no scope.
         if request.path.startswith("/api/") or not request.user.is_authenticated:
             with scope.owner(None):
                 return _without_leaving(request, self.get_response(request))
@@ -46,7 +46,7 @@ class OwnerMiddleware:
 
 
 def _explained(request: HttpRequest, response: HttpResponse) -> HttpResponse:
-    """A button pressed after the sign-in has ended comes back from the sign-in page as a GET."""
+    """Fill an empty 405 page. A POST after the session expired comes back from signing in as a GET."""
     if response.status_code == 405 and request.method == "GET" and not response.content:
         message = "Nothing was changed. Open the page that you were on, and press its button again."
         response.content = render(request, "error.html", {"status": 405, "message": message}).content
@@ -54,7 +54,7 @@ def _explained(request: HttpRequest, response: HttpResponse) -> HttpResponse:
 
 
 def _without_leaving(request: HttpRequest, response: HttpResponse) -> HttpResponse:
-    """When a session ends under an open editor, htmx must not swap the sign-in page over the typed text."""
+    """Turn an htmx redirect to sign-in into a 401, so that the sign-in page does not replace typed text."""
     if "HX-Request" in request.headers and response.get("Location", "").startswith(reverse("sign-in")):
         return HttpResponse(status=401)
     return response

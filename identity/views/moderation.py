@@ -1,4 +1,4 @@
-"""The owner's side of moderation: the soul's policy, its log, and the way back to an earlier moment."""
+"""The view of a soul's approval policy, and the URLs of its audit log and rollback."""
 
 from django import forms
 from django.contrib import messages
@@ -47,9 +47,9 @@ def policy(request: PageRequest, soul: Soul) -> HttpResponse:
     )
 
 
-of_a_soul = [
+soul_patterns = [
     path("settings/policy/", policy, name="soul-policy"),
     path("log/", audit.log, name="log"),
     path("drift/return/", rollback.go_back, name="drift-return"),
 ]
-urlpatterns = [path("souls/<slug:slug>/", include(of_a_soul))]
+urlpatterns = [path("souls/<slug:slug>/", include(soul_patterns))]

@@ -1,4 +1,4 @@
-"""The editor on the review page: what was typed in it, and what it holds when the page is shown."""
+"""The text editor on the review page: read what was typed, and decide what it shows next."""
 
 from dataclasses import dataclass, replace
 
@@ -24,7 +24,7 @@ class Editor:
 
 
 def read_edit(actor: Actor, proposal: Proposal, posted: QueryDict) -> str | None:
-    """The editor's text, if it was changed or its own button was pressed."""
+    """Return the editor's text if it was changed or the editor's button was pressed, or else None."""
     pressed = posted.get("decision") in ("edit", "revise")
     if not pressed and "content" not in posted:
         return None
@@ -39,12 +39,12 @@ def read_edit(actor: Actor, proposal: Proposal, posted: QueryDict) -> str | None
 
 
 def _unify_line_ends(text: str) -> str:
-    """As a textarea does."""
+    """Normalize line endings as a textarea does."""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def fill(actor: Actor, review: review_details.Review, edit: str | None, posted: QueryDict) -> Editor:
-    """The page gets a fresh seal, so an edit must take in whatever has changed since the last one."""
+    """Build the editor. The page gets a new seal, so the edit is merged with any change since the old one."""
     proposal = review.proposal
     editable = proposal.is_text and proposal.is_open and review.turn.may_edit and not review.abridged
     own = proposal.is_text and proposal.by_person and proposal.owner_id == actor.user.pk
@@ -58,22 +58,22 @@ def fill(actor: Actor, review: review_details.Review, edit: str | None, posted: 
     elif editor.may_revise and editor.base_revision:
         file, number = revisions.file_at(proposal.soul, proposal.path), posted.get("base_revision", "")
         number = number or posted.get("seal", "").partition("-")[0]
-        then = (
-            file.revisions.filter(number=number).first() if number.isdecimal() and len(number) < 10 else None
-        )
-        base, saved = then.content if then else None, file.content
+        is_number = number.isdecimal() and len(number) < 10
+        revision = file.revisions.filter(number=number).first() if is_number else None
+        base = revision.content if revision else None
+        saved = file.content
     if base is None or base == saved:
         return replace(editor, content=edit)
     try:
         merged = merging.merge_file(proposal.path, base, edit, saved)
     except Refusal:
-        # The edit of the goals is not yet a list of goals.
+        # An edited goals file may not parse as goals, so merge it as plain text.
         merged = merging.merge_text(base, edit, saved)
     return replace(editor, content=merged.text, conflict=None if merged.clean else diffs.diff(base, saved))
 
 
 def _open_revision(proposal: Proposal) -> Editor:
-    """Where the owner's own text has no other way to be changed, that text over the file as it is now."""
+    """Build the editor for revising the owner's own proposal, merged with the file's current text."""
     file = revisions.file_at(proposal.soul, proposal.path) if proposal.is_text else None
     if file is None or not file.live_revision:
         return Editor(proposal.content, may_revise=True)

@@ -1,4 +1,4 @@
-"""The page on which a group of proposals is read and decided."""
+"""The view for approving or rejecting a group of proposals."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ from identity.views.base import Form, PageRequest, TextField, posted
 
 class GroupForm(Form):
     decision = forms.RegexField(r"^(approve|reject)(:[0-9]{1,18})?$")
-    """For the whole group, or with an id, for one member."""
+    """Applies to the whole group, or to one proposal if it ends in that proposal's id."""
     seal = forms.CharField(required=False)
     confirmation = forms.CharField(required=False)
     note = TextField(label="Note to the agent", required=False, rows=1)

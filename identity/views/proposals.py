@@ -1,4 +1,4 @@
-"""The page on which a proposal is decided. The admin shows the same review.
+"""The view for reviewing one proposal. The admin uses it too.
 
 The note, the comment and the editor are one form, so that no button drops what was typed for another.
 """
@@ -36,7 +36,7 @@ class DecisionForm(Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        # The editor stands beside the change, outside the form's element.
+        # The editor is rendered next to the diff, outside the <form> element.
         self.fields["content"].widget.attrs["form"] = "decision"
 
     def clean(self) -> None:
@@ -47,9 +47,9 @@ class DecisionForm(Form):
 def decide(
     request: PageRequest, proposal_id: int, queue_url: str, address_of: Callable[[Proposal], str]
 ) -> dict[str, Any] | HttpResponse:
-    """Carry out what was posted. Returns a redirect, or what the review template needs.
+    """Apply the posted decision. Return a redirect, or the context for the review template.
 
-    A decision leads to the next proposal that waits, at `address_of` it, or else to `queue_url`.
+    After a decision, redirect to `address_of` the next waiting proposal, or to `queue_url` if there is none.
     """
     actor, form = request.actor, DecisionForm(posted(request))
     proposal = reviews.get(actor, proposal_id)
@@ -82,7 +82,7 @@ def decide(
 
     review = reviews.review(actor, proposal_id)
     editor = proposal_editor.fill(actor, review, edit, request.POST)
-    # An edit is shown as it would apply, with its own drift, unless it may be the edit that was refused.
+    # Preview the edit and its drift, unless the edit itself may have caused the error.
     acceptable = not form.errors and (refusal is None or isinstance(refusal, Conflict))
     shows_edit = bool(edit is not None and acceptable and review.seal and editor.may_edit)
     if shows_edit:
@@ -105,7 +105,7 @@ def decide(
 
 
 def _carry_out(actor: Actor, proposal: Proposal, data: dict[str, Any], edit: str | None) -> str:
-    """Returns what to tell the person."""
+    """Run the chosen action, and return the message to show."""
     match data["decision"]:
         case "":
             shared = data["share"] is not None

@@ -1,4 +1,4 @@
-"""The proposals that wait for a person, across souls."""
+"""The queue of proposals that need a decision, across souls."""
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -14,7 +14,7 @@ def queue(request: PageRequest) -> HttpResponse:
     owners = sorted({owner for _, _, owner in souls})
     labels = {slug: f"{name} ({owner})" if len(owners) > 1 else name for slug, name, owner in souls}
     for name, choices in (("soul", labels), ("owner", {owner: owner for owner in owners})):
-        # One that has no proposals yet stays selected, so that the empty list makes sense.
+        # A soul or owner with no proposals stays selected, so that the empty list makes sense.
         asked = form.cleaned_data.get(name, "")
         offered = {"": "Any", **choices}
         offered.setdefault(asked, asked)

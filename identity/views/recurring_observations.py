@@ -1,4 +1,4 @@
-"""What the owner does with a recurring observation: turn it into a proposal, or dismiss it."""
+"""Views that turn a recurring observation into a proposal, or dismiss it."""
 
 from dataclasses import asdict
 from typing import Any

@@ -1,4 +1,4 @@
-"""Returning a soul to an earlier moment: choose it, read what would change, and apply that."""
+"""The view that previews and applies a soul's rollback to an earlier moment."""
 
 from typing import Any
 
@@ -46,7 +46,7 @@ def go_back(request: PageRequest, soul: Soul) -> HttpResponse:
                 "effects": plan.effects(for_owner=True),
                 "reaches": review_details.reached(soul) if whole.shared else (),
                 "needs_moderator": change_sets.needs_moderator(soul, plan),
-                # The field shows whole seconds, so the exact moment travels beside it.
+                # The field shows whole seconds, so the exact moment is sent separately.
                 "exact": moment.isoformat(),
                 "chooser": MomentForm(initial={"moment": moment}),
             }

@@ -1,3 +1,5 @@
+"""The home page, and a soul's overview and settings."""
+
 from contextlib import nullcontext
 
 from django import forms

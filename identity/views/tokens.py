@@ -1,3 +1,5 @@
+"""Views that create, show and revoke a soul's tokens."""
+
 from typing import Any
 
 from django import forms
@@ -38,7 +40,7 @@ def redirect_with_token(secret: str, page: str, soul: Soul) -> HttpResponse:
 
 
 def render_with_token(request: HttpRequest, template: str, soul: Soul, **context: Any) -> HttpResponse:
-    """Show the token that the redirect carried, if any, this once."""
+    """Render a page with the new token from the redirect's cookie, if any, and delete the cookie."""
     if secret := request.get_signed_cookie(COOKIE, None, salt=soul.slug, max_age=COOKIE_SECONDS):
         context |= {"secret": secret, "curl": tokens.curl_line(site_url(request), secret)}
     response = render(request, template, {"soul": soul, **context})

@@ -18,7 +18,7 @@ from identity.views import (
     tokens,
 )
 
-of_a_soul = [
+soul_patterns = [
     path("", souls.overview, name="soul"),
     path("settings/", souls.settings, name="soul-settings"),
     path("settings/archive/", souls.archive, name="soul-archive"),
@@ -46,7 +46,7 @@ of_a_soul = [
 
 urlpatterns = [
     path("", souls.home, name="souls"),
-    path("souls/<slug:slug>/", include(of_a_soul)),
+    path("souls/<slug:slug>/", include(soul_patterns)),
     path("proposals/", queue.queue, name="proposals"),
     path("proposals/<int:proposal_id>/", proposals.detail, name="proposal"),
     path("proposals/selected/", bulk_reviews.detail, name="proposal-selection"),

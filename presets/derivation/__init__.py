@@ -1,4 +1,4 @@
-"""From an owner's answers to a soul's settings. Rules only suggest these, and never take an answer apart."""
+"""Suggest a soul's settings from the owner's answers. The answers themselves are kept whole."""
 
 from presets.derivation.domains import Embed
 from presets.derivation.questions import Choice, Question, list_questions

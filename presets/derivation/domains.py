@@ -19,7 +19,7 @@ Embed = Callable[[Sequence[str]], np.ndarray]
 STRONG, WEAK = 3.0, 1.0
 # "I'm a developer and I want to learn Spanish": who the owner is counts for less than what they ask.
 BACKGROUND = 0.5
-# A word can have another sense ("draft beer"), so it takes two strong cues, or one and the embedder.
+# A word can have another sense ("draft beer"), so a domain needs two strong cues, or one and the embedder.
 SURE_BY_CUES = 2 * STRONG
 SURE_WITH_MEANING = STRONG
 NEAR_IN_MEANING = 0.3
@@ -76,7 +76,7 @@ def _score_cues(clauses: Sequence[str], catalog: Catalog) -> dict[str, float]:
 
 @lru_cache(maxsize=8)
 def _index(cues: tuple[tuple[str, Cues], ...]) -> tuple[Index, frozenset[str]]:
-    """Cues by their first word, and every word that they use."""
+    """Index the cues by their first word, and collect every word that they use."""
     index: Index = defaultdict(list)
     for slug, cue in cues:
         for phrases, weight in ((cue.strong, STRONG), (cue.weak, WEAK), (cue.unless, 0)):
@@ -86,7 +86,7 @@ def _index(cues: tuple[tuple[str, Cues], ...]) -> tuple[Index, frozenset[str]]:
 
 
 def _find_cues(words: Sequence[str], index: Index) -> Iterator[tuple[Cue, str]]:
-    """Each cue with the words before it. The longest wins, so "machine learning" is not also "learning"."""
+    """Yield each cue with the words before it. The longest wins: "machine learning" hides "learning"."""
     at = 0
     while at < len(words):
         candidates = (cue for form in sorted(forms(words[at])) for cue in index.get(form, ()))
@@ -105,7 +105,7 @@ def _weigh_context(before: str) -> float:
 
 
 def _score_meaning(text: str, catalog: Catalog, embed: Embed) -> dict[str, float]:
-    """How near the text is to the middle of each domain's examples, less what all domains share."""
+    """Score the text's similarity to each domain's mean example, less the mean of all domains."""
     examples = {
         slug: domain.cues.examples for slug, domain in catalog.domains.items() if domain.cues.examples
     }

@@ -8,7 +8,7 @@ from presets.catalog import Frozen, shipped
 
 
 class Rule(Frozen):
-    """Phrases that ask for something. An effect is `value`, `value?` (only a leaning) or `not value`."""
+    """Phrases that ask for a setting. `said` and `negated` are `value`, `value?` (weak) or `not value`."""
 
     setting: str
     said: str = ""
@@ -36,7 +36,7 @@ def word_list(name: str) -> frozenset[str]:
 
 @cache
 def any_of(phrases: tuple[str, ...]) -> re.Pattern[str]:
-    """Whole-word alternatives, in which `<name>` stands for any word of that list."""
+    """Compile a pattern for any of the phrases as whole words. `<name>` matches any word of that list."""
 
     def expand(match: re.Match[str]) -> str:
         return f"(?:{'|'.join(sorted(word_list(match[1])))})"

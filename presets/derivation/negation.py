@@ -1,4 +1,4 @@
-"""Whether a phrase in a sentence is asked for or refused. Works on the output of `words.plain`."""
+"""Tell whether a phrase in a sentence is negated. Works on the output of `normalization.normalize`."""
 
 import re
 
@@ -9,7 +9,7 @@ LIST_ITEM_WORDS = 3
 
 
 def is_negated(before: str, after: str = "") -> bool:
-    """Judge a phrase from the words of its sentence on either side of it."""
+    """Tell whether a phrase is negated, from the words before and after it in its sentence."""
     negated = _negated_by(before)
     return negated or bool(pattern("refused_after").match(after.strip()))
 
@@ -38,6 +38,6 @@ def _odd(clause: str) -> bool:
 
 
 def in_negated_list(before: str, after: str) -> bool:
-    """The middle item of "no jokes, puns or emoji", which only the words after it show to be in a list."""
+    """Detect the middle item of "no jokes, puns or emoji", where only the later words show a list."""
     closes = re.match(r"(?:, (?:\w+ ){1,2})*(?:, )?n?or\b", after.strip() + " ")
     return bool(closes) and before.rstrip().endswith(",") and _negated_by(f"{before} or")

@@ -1,4 +1,4 @@
-"""Brings the many ways of typing a thing to one form, for matching only. Files keep the original."""
+"""Normalize spelling, contractions and typos for matching. Files keep the original text."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ ENDINGS = {"n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'ll": " w
 
 @lru_cache(maxsize=4096)
 def plain(text: str) -> str:
-    """Lower case, no contractions or markup, and punctuation as words of its own."""
+    """Lower-case the text, expand contractions, drop markup, and split punctuation into separate tokens."""
     text = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
     spellings = lexicon().spellings
     text = re.sub(r"\w+(?:'\w+)?", lambda word: spellings.get(word[0], word[0]), text)
@@ -26,13 +26,13 @@ def plain(text: str) -> str:
 
 @lru_cache(maxsize=8192)
 def spelled(text: str) -> tuple[str, ...]:
-    """The words of a text, with "organize" and "organise" made one."""
+    """Split a text into normalized words, spelling "organize" as "organise"."""
     return tuple(re.sub(r"(?<=\w{3})iz(?=e|ing|ation)", "is", plain(text)).split())
 
 
 @lru_cache(maxsize=8192)
 def forms(word: str) -> frozenset[str]:
-    """A word and what it may be inflected from. Cues are not reduced, so "finals" never matches "final"."""
+    """List a word and its possible base forms. Cues are not stemmed, so "finals" never matches "final"."""
     singular = re.sub(r"(?<=\w\w[^sui])s$", "", re.sub(r"(?<=\w\w)ies$", "y", word))
     root = re.sub(r"(?<=\w{4})(?:ing|ed|es)$", "", word)
     return frozenset({word, singular} | ({root, f"{root}e"} if root != word else set()))
@@ -51,7 +51,7 @@ def mentions(text: str, phrases: Iterable[str]) -> bool:
 
 
 def _slips(word: str) -> Iterator[str]:
-    """A swapped, dropped or doubled letter, or a wrong vowel, anywhere but at the two ends."""
+    """Yield typos of a word: a swapped, dropped or doubled letter, or a wrong vowel, except at either end."""
     for at in range(1, len(word) - 1):
         yield word[:at] + word[at + 1] + word[at] + word[at + 2 :]
         yield word[:at] + word[at + 1 :]
@@ -64,7 +64,7 @@ def _slips(word: str) -> Iterator[str]:
 def _repairs(vocabulary: frozenset[str]) -> dict[str, str]:
     real = vocabulary | word_list("not_typos")
     long_words = sorted(word for word in vocabulary if len(word) >= SHORTEST_REPAIRED)
-    return {slip: word for word in long_words for slip in _slips(word) if not forms(slip) & real}
+    return {typo: word for word in long_words for typo in _slips(word) if not forms(typo) & real}
 
 
 def repaired(words: Iterable[str], vocabulary: frozenset[str]) -> list[str]:

@@ -28,7 +28,7 @@ def _wording() -> dict[str, Any]:
 
 
 def list_choices(catalog: Catalog) -> dict[str, dict[str, str]]:
-    """The label of each value, by setting."""
+    """Return the label of each value, by setting."""
     titles = {slug: domain.title for slug, domain in catalog.domains.items()}
     choices = {name: setting.get("choices", {}) for name, setting in _wording().items()}
     return choices | {"domain": titles, "second_domain": {"none": "Nothing else", **titles}}

@@ -1,4 +1,4 @@
-"""What goes into a derivation and what comes out. Both are stored as JSON, in the database and in vaults."""
+"""The input and output of a derivation. Both are stored as JSON, in the database and in vaults."""
 
 from typing import Literal, get_args
 
@@ -14,6 +14,18 @@ class Stored(BaseModel):
     model_config = ConfigDict(frozen=True, extra="ignore")
 
 
+class Orders(Stored):
+    """The answers that instruct the agent: either the private ones or the public ones."""
+
+    job: str = ""
+    language: str = ""
+    rules: tuple[str, ...] = ()
+
+    @property
+    def texts(self) -> list[str]:
+        return [text for text in (self.job, *self.rules, self.language) if text]
+
+
 class Answers(Stored):
     name: str
     preset: str
@@ -26,27 +38,16 @@ class Answers(Stored):
     about: str = ""
     language: str = ""
     private: tuple[Literal["job", "language"], ...] = ()
-    """Which of these two the owner made private."""
+    """Which of the job and the language the owner made private."""
     corrections: dict[str, str] = {}
     """The settings that the owner chose, in place of the suggested ones."""
 
-    def select(self, *, private: bool) -> "Orders":
+    def select(self, *, private: bool) -> Orders:
+        """Return the private job, language and rules, or else the public ones."""
         job, language = (
             getattr(self, name) if (name in self.private) == private else "" for name in ("job", "language")
         )
         return Orders(job=job, language=language, rules=self.private_rules if private else self.rules)
-
-
-class Orders(Stored):
-    """The answers that tell the agent what to do: either the private ones, or those that others may see."""
-
-    job: str = ""
-    language: str = ""
-    rules: tuple[str, ...] = ()
-
-    @property
-    def texts(self) -> list[str]:
-        return [text for text in (self.job, *self.rules, self.language) if text]
 
 
 class Derivation(Stored):

@@ -11,7 +11,7 @@ from presets.derivation.records import EXTENSIONS, Answers, Derivation
 from presets.derivation.wishes import Wish
 
 READ_CHARS = 10_000
-"""How much of the answers a suggestion rests on. They are stored whole in any case."""
+"""How much of the answers is read for a suggestion. The answers are still stored whole."""
 _SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|\n")
 
 
@@ -30,6 +30,7 @@ def derive(answers: Answers, catalog: Catalog, embed: Embed | None = None) -> De
         **{name: "yes" if any(name in each.extensions for each in used) else "no" for name in EXTENSIONS},
     }
     values = {name: chosen.get(name) or _find_wish(name, wished) or value for name, value in usual.items()}
+    self_space = preset.self_space if answers.self_space is None else answers.self_space
     return Derivation.model_validate(
         {
             "answers": answers,
@@ -38,16 +39,14 @@ def derive(answers: Answers, catalog: Catalog, embed: Embed | None = None) -> De
             **{setting: voice.choose(setting, wished, chosen.get(setting), used) for setting in VOICE},
             "evolution": values["evolution"],
             "relationship": values["relationship"],
-            "self_space": next(
-                (on for on in (answers.self_space, preset.self_space) if on is not None), True
-            ),
+            "self_space": True if self_space is None else self_space,
             "extensions": [name for name in EXTENSIONS if values[name] == "yes"],
         }
     )
 
 
 def _suggest_domain(answers: Answers, preset: Preset, catalog: Catalog, embed: Embed | None) -> str:
-    # The job says what the work is. The free answer wanders, so it counts only where there is no job.
+    # The job says what the work is. The free answer can be about anything, so it is only a fallback.
     subject = (answers.job or "\n".join([*answers.goals, answers.description]))[:READ_CHARS]
     usual = preset.domain if preset.domain in catalog.domains else GENERAL
     if not subject.strip():

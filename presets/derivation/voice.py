@@ -18,7 +18,7 @@ def choose(setting: str, wishes: Sequence[Wish], chosen: str | None, domains: Se
 
 
 def _suggest(values: Sequence[str], wishes: Sequence[Wish]) -> str:
-    """Of two wishes that conflict, the more restrained wins."""
+    """Pick a value from the wishes. Of two firm wishes that conflict, the more restrained one wins."""
     refused = {wish.value for wish in wishes if wish.strength == "against"}
     firm = {wish.value for wish in wishes if wish.strength == "firm"}
     if "playful" in firm and "playful" not in refused:

@@ -1,4 +1,4 @@
-"""Says a passage of a data file in one of the 24 voices."""
+"""Word a passage of a data file in one of the 24 voices."""
 
 import re
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ SHORT = {"am": "'m", "will": "'ll", "would": "'d", "are": "'re", "is": "'s", "us
 
 
 def say(passage: str | Mapping[str, str] | None, voice: Voice) -> str:
-    """The wording whose key names most of this voice, with contractions if the voice is casual."""
+    """Pick the wording whose key matches most of this voice, and add contractions if the voice is casual."""
     if passage is None:
         return ""
     if not isinstance(passage, str):

@@ -1,4 +1,4 @@
-"""Finds what the owner asks of the agent's manner, role and habits."""
+"""Find the owner's wishes for the agent's manner, role and habits in their answers."""
 
 import re
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Wish:
 
 @lru_cache(maxsize=1024)
 def stated(text: str) -> tuple[Wish, ...]:
-    """The wishes that the phrase rules find in one sentence."""
+    """Find the wishes that the phrase rules match in one sentence."""
     sentence = " ".join(repaired(plain(text).split(), wish_vocabulary()))
     matches = [(rule, match) for rule in lexicon().rules for match in any_of(rule.phrases).finditer(sentence)]
     matches = sorted(matches, key=lambda pair: pair[1].start())[:MAX_PHRASES]
@@ -39,7 +39,7 @@ def stated(text: str) -> tuple[Wish, ...]:
             continue
         negated = rule.form != "fixed" and (is_negated(before, after) or in_negated_list(before, after))
         if refusal and sentence[refused_at : match.start()] == " , " and rule.form != "fixed":
-            # After "nothing stiff," the word "formal" is more of the same, and "relaxed" the alternative.
+            # After "nothing stiff," the word "formal" is negated too, but "relaxed" is not.
             bare_noun = rule.form == "thing" and not after.strip()[:1].isalpha()
             negated = negated or bare_noun or rule.negated == refusal
         if negated:
@@ -60,7 +60,7 @@ def _wish(setting: str, effect: str) -> Wish:
 
 
 def _is_about_the_agent(rule: Rule, phrase: str, before: str, after: str) -> bool:
-    """Tells "be funny" from "a funny novel", "my boss is formal" and "I write jokes"."""
+    """Distinguish "be funny" from "a funny novel", "my boss is formal" and "I write jokes"."""
     between_us = re.search(r"\b(?:me|you|your|it)\b", phrase)
     if rule.setting in VOICE and not between_us and pattern("said_of_another").search(before.strip()):
         return False
@@ -85,7 +85,7 @@ def _is_about_the_agent(rule: Rule, phrase: str, before: str, after: str) -> boo
 
 
 def hinted(description: str) -> list[Wish]:
-    """Slang and emoji suggest a relaxed register. Lower case alone suggests only a hurry."""
+    """Suggest a casual voice from slang and emoji. Lower case does not count: it may only mean haste."""
     slang = [word for word in re.findall(r"\w+", description.lower()) if word in word_list("slang")]
     marks = list(dict.fromkeys(slang + EMOJI.findall(description)))
     if len(marks) < STYLE_MARKS:

@@ -1,4 +1,4 @@
-"""Having a language model write the identity and the methodology: one prompt, one parser, one set of checks.
+"""Have an LLM write the identity and the methodology: the prompt, the parser, the checks and repairs.
 
-A route, a pasted answer and a first meeting all use them.
+An LLM route, a pasted answer and a first meeting all use these modules.
 """

@@ -1,4 +1,4 @@
-"""What is wrong with the form of a model's text. No check judges its sense: the owner reads it."""
+"""Check the format of an LLM's text. The owner, not a check, judges its meaning."""
 
 from collections.abc import Iterable, Sequence
 
@@ -15,7 +15,7 @@ MIN_CHARS = 300
 def find_faults(
     path: str, text: str, answers: Answers, boundaries: Sequence[str], private: Iterable[str]
 ) -> list[str]:
-    """`private` are the owner's texts that must not be repeated in a file that others see."""
+    """List a file's faults. `private` holds the owner's texts that a public file must not repeat."""
     faults = prose.problems(path, text)
     if len(text.encode()) < MIN_CHARS:
         faults.append(f"{path} is too short to work from.")

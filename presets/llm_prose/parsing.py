@@ -1,4 +1,4 @@
-"""Find the two files in a model's answer, among the chatter and code fences around them."""
+"""Extract the identity and the methodology from an LLM's answer, ignoring other text and code fences."""
 
 import re
 from itertools import pairwise
@@ -7,7 +7,7 @@ from identity.errors import Invalid
 from identity.files import paths
 
 _PATHS = {"identity": paths.IDENTITY, "methodology": paths.METHODOLOGY}
-# Chats add bold, heading marks and backslashes to a marker line.
+# Chat apps add bold, heading marks and backslashes to a marker line.
 _MARKER = re.compile(
     r"^[^\w\n=]{,8}=[^\w\n]{,20}(identity|methodology|end)[^\w\n]{,20}=[^\w\n]{,8}$",
     re.IGNORECASE | re.MULTILINE,
@@ -17,7 +17,7 @@ _EXAMPLE = re.compile(r"\(the \w+ goes here\)")
 
 
 def parse(answer: str, *, self_space: bool) -> dict[str, str]:
-    """The text of each file, by path. Of several versions, as in a whole conversation, the last counts."""
+    """Return each file's text by path. If the answer has several versions of a file, the last is used."""
     answer = answer.replace("\r\n", "\n").replace("\u00a0", " ").removeprefix("\ufeff")
     markers = list(_MARKER.finditer(answer))
     found = {}
@@ -43,7 +43,7 @@ def parse(answer: str, *, self_space: bool) -> dict[str, str]:
 
 
 def _unwrap(body: str, *, in_fence: bool, is_closed: bool) -> str | None:
-    """The file's own text, or None if nothing marks its end."""
+    """Strip the code fences around a file's text. Return None if nothing marks where the text ends."""
     body = body.strip()
     fences = list(_FENCE.finditer(body))
     if len(fences) >= 2 and fences[0].start() == 0:
@@ -56,5 +56,5 @@ def _unwrap(body: str, *, in_fence: bool, is_closed: bool) -> str | None:
 
 
 def _opens_next(body: str, fences: list[re.Match[str]]) -> bool:
-    """Whether the last two fences close this file's block and open the next file's, or hold some code."""
+    """Tell whether two fences close this file's block and open the next, rather than enclose code."""
     return not fences[0][0].strip("`~ ") and bool(body[: fences[0].start()].strip())

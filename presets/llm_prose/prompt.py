@@ -1,4 +1,4 @@
-"""The prompt from which a model writes a soul."""
+"""Build the prompt from which an LLM writes a soul's identity and methodology."""
 
 from collections.abc import Mapping, Sequence
 
@@ -15,7 +15,7 @@ from presets.prose.writer import Writer
 
 
 def list_boundaries(derived: Derivation, present: Mapping[str, str]) -> list[str]:
-    """What must survive word for word: the core values of a methodology in use, or else the domain's."""
+    """List what must be kept word for word: the current methodology's core values, or else the domain's."""
     in_use = default_core_values.core_values(present.get(paths.METHODOLOGY, ""))
     return in_use or prose.list_boundaries(derived, library.installed())
 
@@ -28,7 +28,7 @@ def write(
     meeting_files: Sequence[tuple[str, int | None]] = (),
     over_rest: bool = False,
 ) -> str:
-    """`present` has an existing soul's files. `meeting_files` are paths and revisions to propose."""
+    """Render the prompt. `present` holds an existing soul's files, and `meeting_files` those to propose."""
     answers, writer, present = derived.answers, Writer(derived, library.installed()), present or {}
     # The context has no private answer unless it is meant to be sent, so no template can give one away.
     unshared = {

@@ -1,4 +1,4 @@
-"""Put back into a model's text what must survive word for word."""
+"""Restore the job and the boundaries, which must be kept word for word, in an LLM's text."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -16,7 +16,7 @@ _BOUNDARIES_HEADING = re.compile(r"^## .*\bBoundaries\b.*\n+(?=- )", re.MULTILIN
 
 
 def repair(files: Mapping[str, str], derived: Derivation, boundaries: Sequence[str]) -> dict[str, str]:
-    """The owner's rules need no repair: they are in the instructions, which no model writes."""
+    """Restore the boundaries and job. The owner's rules are in the instructions, which no LLM writes."""
     repaired = {paths.METHODOLOGY: keep_boundaries(files[paths.METHODOLOGY], boundaries)}
     if derived.self_space and paths.IDENTITY in files:
         identity = files[paths.IDENTITY]
@@ -31,7 +31,7 @@ def repair(files: Mapping[str, str], derived: Derivation, boundaries: Sequence[s
 
 def keep_boundaries(methodology: str, boundaries: Sequence[str]) -> str:
     for boundary in boundaries:
-        # Chats turn straight quotation marks into curly ones, and back.
+        # Chat apps turn straight quotation marks into curly ones, and back.
         start = methodology.translate(_STRAIGHT).find(boundary.translate(_STRAIGHT))
         if start >= 0:
             methodology = methodology[:start] + boundary + methodology[start + len(boundary) :]
@@ -44,6 +44,6 @@ def keep_boundaries(methodology: str, boundaries: Sequence[str]) -> str:
 
 
 def find_missing(methodology: str, boundaries: Sequence[str]) -> list[str]:
-    """A boundary counts only as a core value of its own, since words added to it could undo it."""
+    """List the boundaries that are not a whole core value, since added words could reverse one."""
     marked = set(default_core_values.core_values(methodology))
     return [boundary for boundary in boundaries if boundary not in marked]

@@ -1,4 +1,4 @@
-"""From a derivation to a soul's first files."""
+"""Compose a soul's first files from a derivation."""
 
 from presets.prose.checks import problems
 from presets.prose.draft import compose, list_boundaries, sample_exchange

@@ -1,4 +1,4 @@
-"""The checks that any draft must pass, whether these templates wrote it or a language model did."""
+"""The checks that every draft must pass, whether the templates or an LLM wrote it."""
 
 import re
 from collections import Counter
@@ -16,7 +16,7 @@ LABEL = re.compile(
     r"|\b(?:warmth|formality)[*_`]*\s*[:=]",
     re.IGNORECASE | re.MULTILINE,
 )
-# Ordinary words elsewhere, but in an identity they name the voice where they should show it.
+# These words are fine in other files, but an identity should show its voice and not name it.
 SELF_LABEL = re.compile(
     r"\b(?:warmth|formality|opinionated"
     r"|(?:I am|I'm|I’m) (?:an? )?(?:clinical|warm|playful|neutral|formal|casual))\b",
@@ -30,7 +30,7 @@ PLACEHOLDER = re.compile(
 
 
 def problems(path: str, content: str) -> list[str]:
-    """What is wrong with a file, in plain sentences. Quotations are the owner's words, and are exempt."""
+    """List a file's problems in plain sentences. Quotations are the owner's words, and are exempt."""
     if not content.strip():
         return [f"{path} is empty."]
     if path == paths.DERIVATION or paths.is_about_owner(path):
@@ -38,10 +38,12 @@ def problems(path: str, content: str) -> list[str]:
     text = re.sub(r"^>.*$", "", content, flags=re.MULTILINE)
     title = re.match(r"# (?:Instructions for )?(.+)", text)
     if title and not _is_clean(title[1]):
-        # An owner may call a soul "Warmth" or "TODO bot", but a name that is only a slot was left unfilled.
-        text = text if re.fullmatch(r"[\[{<$].*", title[1]) else text.replace(title[1], "Name")
+        # An owner may call a soul "Warmth" or "TODO bot", but a name like "{name}" is a placeholder.
+        is_placeholder = re.fullmatch(r"[\[{<$].*", title[1])
+        text = text if is_placeholder else text.replace(title[1], "Name")
     found = []
-    if label := LABEL.search(text) or (path == paths.IDENTITY and SELF_LABEL.search(text)):
+    label = LABEL.search(text) or (path == paths.IDENTITY and SELF_LABEL.search(text))
+    if label:
         found.append(f"{path} names a setting (“{label[0].strip()}”) where it should show it.")
     if placeholder := PLACEHOLDER.search(text):
         found.append(f"{path} has a placeholder left in it: “{placeholder[0]}”.")
@@ -60,7 +62,7 @@ def _is_clean(text: str) -> bool:
 
 
 def sentences(text: str) -> list[str]:
-    """The sentences of a file's body, without headings, markup or end marks."""
+    """List the sentences of a file's body, without headings, markup or end marks."""
     lines = (line.replace("**", "").lstrip("-* ") for line in text.splitlines() if not line.startswith("#"))
     parts = (part.strip(" .!?") for line in lines for part in re.split(r"(?<=[.!?])\s+", line))
     return [part for part in parts if len(part.split()) >= SHORTEST_SENTENCE]

@@ -10,7 +10,7 @@ from presets.prose.writer import Writer, document
 
 
 def compose(derivation: Derivation, catalog: Catalog) -> dict[str, str]:
-    """The files by path. The same derivation and catalog always give the same files."""
+    """Compose the files, by path. The same derivation and catalog always give the same files."""
     writer, answers = _make_writer(derivation, catalog), derivation.answers
     extras = extensions.files(writer)
     files = {
@@ -36,7 +36,7 @@ def _make_writer(derivation: Derivation, catalog: Catalog) -> Writer:
 
 
 def _list_goals(writer: Writer) -> list[goals_file.Entry]:
-    """The owner's own. A domain's goals would be a guess about any work that the owner has described."""
+    """List the owner's goals. The domain's goals are a guess, so use them only if no work was described."""
     answers = writer.derivation.answers
     if answers.goals or answers.job or answers.description.strip():
         return [goals_file.Entry(title) for title in answers.goals]
@@ -49,5 +49,5 @@ def list_boundaries(derivation: Derivation, catalog: Catalog) -> list[str]:
 
 
 def sample_exchange(derivation: Derivation, catalog: Catalog) -> tuple[str, str]:
-    """A message that an owner in this domain might send, and the reply in the derivation's voice."""
+    """Return a message that an owner in this domain might send, and the reply in the soul's voice."""
     return exchange(derivation.domain, derivation.voice, catalog)

@@ -42,7 +42,7 @@ def note_titles(paths: Iterable[str]) -> list[str]:
 
 
 def _notes(writer: Writer) -> dict[str, str]:
-    """No note claims experience that the agent has not had."""
+    """Write the agent's first notes about itself. No note may claim experience that it has not had."""
     shared = _shared_notes()
     own = [note for domain in writer.domains for note in domain.notes]
     by_title = {note.title: note for note in [*own, shared["beginning"], shared["evidence"]]}

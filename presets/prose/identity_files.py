@@ -41,19 +41,22 @@ def boundaries(writer: Writer) -> list[str]:
 
 
 def methodology(writer: Writer) -> str:
-    """Links only to the goals, because this file is also served when the rest of the self space is off."""
+    """Write the methodology. It links only to the goals, because it is also served with self space off."""
     main, *others = writer.domains
     say, shared = writer.say, writer.shared
 
-    def listed(standards: Sequence[Standard]) -> str:
+    def format_standards(standards: Sequence[Standard]) -> str:
         return bullets(paragraph(f"**{say(s.rule)}**", say(s.practice), say(s.why)) for s in standards)
 
     return document(
         f"# {shared('heading.method')}",
         say(main.method.opening),
         f"## {shared('heading.standards')}",
-        listed(main.method.standards),
-        *(f"## {other.title}\n\n{listed(other.method.standards[:BORROWED_STANDARDS])}" for other in others),
+        format_standards(main.method.standards),
+        *(
+            f"## {other.title}\n\n{format_standards(other.method.standards[:BORROWED_STANDARDS])}"
+            for other in others
+        ),
         f"## {shared('heading.routine')}",
         paragraph(say(main.method.routine), shared("goals_link")),
         paragraph(shared("method.stance"), shared("method.attention")),

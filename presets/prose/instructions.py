@@ -1,4 +1,4 @@
-"""The files that are not in the agent's voice: its instructions, and their private part."""
+"""Write the agent's public and private instructions, the files that are not in its own voice."""
 
 from functools import cache
 from string import Template
@@ -14,7 +14,7 @@ def _template() -> Template:
 
 
 def public(writer: Writer) -> str:
-    """Stays true when self space is switched, since switching does not rewrite it."""
+    """Write the instructions. Switching self space does not rewrite them, so they must hold either way."""
     derivation, shared = writer.derivation, writer.shared
     given = derivation.answers.select(private=False)
     filing = writer.domains[0].filing or builtin().domains[GENERAL].filing

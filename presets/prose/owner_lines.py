@@ -1,4 +1,4 @@
-"""The lines that hold the owner's job, language and rules, and keeping them in text that others wrote."""
+"""Format the lines that hold the owner's job, language and rules, and add them to text that lacks them."""
 
 import re
 
@@ -23,22 +23,23 @@ def rules_section(rules: tuple[str, ...]) -> str:
     return f"{RULES_HEADING}\n\n{bullets(rules)}" if rules else ""
 
 
-def list_lines(orders: Orders) -> list[str]:
-    lines = [job_line(orders.job), language_line(orders.language), *(f"- {rule}" for rule in orders.rules)]
+def list_lines(given: Orders) -> list[str]:
+    lines = [job_line(given.job), language_line(given.language), *(f"- {rule}" for rule in given.rules)]
     return [line for line in lines if line]
 
 
-def add_missing(text: str, orders: Orders) -> str:
-    """`text` with the job and the language under its title, and the rules under their heading."""
+def add_missing(text: str, given: Orders) -> str:
+    """Add the job and the language under the title, and the rules under their heading, where missing."""
     present = {line.strip() for line in text.splitlines()}
-    opening = [job_line(orders.job), language_line(orders.language)]
+    opening = [job_line(given.job), language_line(given.language)]
     opening = [line for line in opening if line and line not in present]
     if opening:
         body = frontmatter.parse(text).body
         title = _TITLE.match(body)
         at = len(text) - len(body) + (title.end() if title else 0)
-        text = "\n\n".join(filter(None, [text[:at].rstrip(), *opening, text[at:].strip("\r\n")])) + "\n"
-    rules = tuple(rule for rule in orders.rules if f"- {rule}" not in present)
+        parts = [text[:at].rstrip(), *opening, text[at:].strip("\r\n")]
+        text = "\n\n".join(filter(None, parts)) + "\n"
+    rules = tuple(rule for rule in given.rules if f"- {rule}" not in present)
     if not rules:
         return text
     before, heading, after = text.partition(RULES_HEADING)

@@ -1,4 +1,4 @@
-"""ops/derivation.md: the settings that a soul was made with. It holds none of the owner's words."""
+"""Write ops/derivation.md: the settings that a soul was made with, and none of the owner's words."""
 
 import yaml
 

@@ -1,4 +1,4 @@
-"""What every file is written from: one derivation, its domains, and the passages that all souls share."""
+"""The context and helpers for writing a soul's files: its derivation, domains and shared passages."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class Writer:
         return say(passage, self.derivation.voice)
 
     def shared(self, key: str, **values: str) -> str:
-        """A passage of voices.yaml. Only shipped text is a template; values are inserted as they are."""
+        """Render a passage of voices.yaml. Only built-in text is a template; `values` are not expanded."""
         return Template(self.say(_passages()[key])).substitute(name=self.name, **values)
 
     def keeps(self, extension: str) -> bool:

@@ -1,1 +1,1 @@
-"""The wizard, and the pages that need a soul's derivation."""
+"""The views of the wizard and of the self-space switch."""

@@ -11,7 +11,7 @@ from presets.catalog import Catalog
 from presets.derivation import Question
 from presets.wizard import seeds
 
-_BULLET = re.compile(r"\s*[-*•]\s+")
+_BULLET = re.compile(r"\A\s*[-*•]\s+")
 
 
 class PresetForm(Form):
@@ -43,7 +43,7 @@ class LinesField(TextField):
 
     def clean(self, value: Any) -> list[str]:
         lines = [line for line in super().clean(value).split("\n") if line.strip()]
-        return [line[bullet.end() :] if (bullet := _BULLET.match(line)) else line for line in lines]
+        return [_BULLET.sub("", line) for line in lines]
 
 
 class InterviewForm(Form):
@@ -71,7 +71,7 @@ class InterviewForm(Form):
     language = forms.CharField(label="Which language should it speak?", help_text="Spanish", required=False)
 
     def __init__(self, data: Any, answers: dict[str, Any], *, complete: bool) -> None:
-        """While the owner is still typing, the form is not `complete`, and takes whatever it has."""
+        """Pass `complete=False` for an autosave: no answer is then required or checked."""
         super().__init__(data, initial=answers)
         self.complete = complete
         self.fields["name"].required = self.fields["job"].required = complete
@@ -79,7 +79,9 @@ class InterviewForm(Form):
             del self.fields["private_rules"]
 
     def clean(self) -> None:
-        for name in seeds.CHECKS.keys() & self.cleaned_data.keys() if self.complete else ():
+        if not self.complete:
+            return
+        for name in seeds.CHECKS.keys() & self.cleaned_data.keys():
             try:
                 seeds.CHECKS[name](self.cleaned_data[name])
             except Refusal as refusal:

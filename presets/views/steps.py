@@ -1,4 +1,4 @@
-"""Where an owner is in the wizard, for a new soul or for a reseed."""
+"""Navigation between the wizard's steps, for a new soul or for a reseed."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -36,8 +36,8 @@ class Step:
     def url(self, name: str) -> str:
         return reverse(f"wizard-{name}", args=[self.draft.soul.slug] if self.draft.soul else [])
 
-    def furthest(self) -> str:
-        """The last step that the answers so far allow."""
+    def find_last_reachable(self) -> str:
+        """Return the name of the last step that the answers so far allow."""
         answers = self.draft.answers
         if answers.get("preset") not in self.catalog.presets:
             return "preset"
@@ -47,8 +47,8 @@ class Step:
             return "interview"
 
     def trail(self) -> list[tuple[str, str, bool]]:
-        """Each step's title, its address if it can be reached yet, and whether it is this one."""
-        reachable = ORDER[: ORDER.index(self.furthest()) + 1]
+        """List each step's title, its URL if it can be reached yet, and whether it is the current step."""
+        reachable = ORDER[: ORDER.index(self.find_last_reachable()) + 1]
         return [
             (TITLES[name], self.url(name) if name in reachable else "", name == self.name) for name in ORDER
         ]
@@ -58,10 +58,10 @@ class Step:
 
     @property
     def move(self) -> int:
-        """1 if Continue was pressed, -1 for Back, and 0 for a save on the way."""
+        """1 if Continue was pressed, -1 for Back, and 0 for a save that stays on the step."""
         return ("continue" in self.request.POST) - ("back" in self.request.POST)
 
-    def onward(self) -> HttpResponse:
+    def redirect_after_move(self) -> HttpResponse:
         return redirect(self.url(ORDER[max(ORDER.index(self.name) + self.move, 0)]))
 
     def render(self, form: forms.BaseForm, **context: Any) -> HttpResponse:
@@ -69,14 +69,14 @@ class Step:
 
 
 def step(view: Callable[[Step], HttpResponse]) -> Callable[..., HttpResponse]:
-    """Make a view of the step that the function is named for."""
+    """Decorate a view as the wizard step of the same name. It redirects if the step cannot be reached yet."""
 
     @wraps(view)
     def at_step(request: PageRequest, slug: str = "") -> HttpResponse:
         soul = souls.get(request.actor, slug) if slug else None
         here = Step(request, drafts.resume(request.actor, soul), view.__name__)
-        if ORDER.index(here.name) > ORDER.index(here.furthest()):
-            return redirect(here.url(here.furthest()))
+        if ORDER.index(here.name) > ORDER.index(here.find_last_reachable()):
+            return redirect(here.url(here.find_last_reachable()))
         return view(here)
 
     return never_cache(at_step)

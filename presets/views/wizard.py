@@ -1,4 +1,4 @@
-"""The wizard's steps. Each saves as it is filled in, and can be reached again by its address."""
+"""The wizard's views. Each step saves as it is filled in, and has its own URL."""
 
 from typing import Any
 
@@ -25,11 +25,11 @@ from presets.wizard import drafts, tailoring
 def preset(step: Step) -> HttpResponse:
     if "discard" in step.request.POST:
         drafts.discard(step.request.actor, step.draft)
-        return step.onward()
+        return step.redirect_after_move()
     form = PresetForm(posted(step.request), step.catalog, step.draft.answers)
     if form.is_valid():
         step.answer(**form.answers())
-        return step.onward()
+        return step.redirect_after_move()
     return step.render(form)
 
 
@@ -43,7 +43,7 @@ def interview(step: Step) -> HttpResponse:
         if not step.move:
             return HttpResponse(status=204)
         if step.move < 0 or form.is_valid():
-            return step.onward()
+            return step.redirect_after_move()
     return step.render(form)
 
 
@@ -66,11 +66,11 @@ def _save(step: Step, texts: dict[str, str], chosen: dict[str, str]) -> HttpResp
     if "shares_private" in request.POST:
         tailoring.share_private(actor, draft, "yes" in request.POST.getlist("shares_private"))
     step.answer(corrections=chosen)
-    # An answer that was pasted and not yet used is shown first, since the owner must see it before it counts.
+    # Continue with an unused pasted answer shows that answer first, since the owner must see it before use.
     if action == "paste" or (step.move > 0 and texts["pasted"].strip()):
         tailoring.paste(actor, draft, texts["pasted"])
     elif step.move:
-        return _finish(step) if step.move > 0 else step.onward()
+        return _finish(step) if step.move > 0 else step.redirect_after_move()
     elif "hide" in request.POST or "unhide" in request.POST:
         text = request.POST.get("hide") or request.POST.get("unhide", "")
         drafts.set_private(actor, draft, text, private="hide" in request.POST)

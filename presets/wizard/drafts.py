@@ -16,7 +16,7 @@ from presets.wizard import reseed, seeds
 
 
 def resume(actor: Actor, soul: Soul | None = None) -> Draft:
-    """The draft for a new soul, or for reseeding `soul`, which starts from the answers last given."""
+    """Get or create the draft for a new soul, or for reseeding `soul` from its last answers."""
     actor.require_person()
     answers = reseed.read_last_answers(actor, soul) if soul else {}
     return Draft.objects.get_or_create(owner=actor.user, soul=soul, defaults={"answers": answers})[0]
@@ -29,7 +29,7 @@ def discard(actor: Actor, draft: Draft) -> None:
 
 
 def lock(actor: Actor, draft: Draft) -> None:
-    """Reload a draft for a change: a save while typing can arrive together with the next step."""
+    """Lock and reload a draft, since an autosave can arrive at the same time as the next step."""
     actor.require_person()
     try:
         draft.refresh_from_db(from_queryset=Draft.objects.filter(owner=actor.user).select_for_update())
@@ -39,7 +39,7 @@ def lock(actor: Actor, draft: Draft) -> None:
 
 @transaction.atomic
 def answer(actor: Actor, draft: Draft, **answers: Any) -> None:
-    """Record some answers. Corrections add to the earlier ones, and an empty one removes."""
+    """Save some answers. Corrections are added to the earlier ones, and an empty correction removes one."""
     lock(actor, draft)
     corrections = {**draft.answers.get("corrections", {}), **answers.get("corrections", {})}
     updated = {**draft.answers, **answers, "corrections": {k: v for k, v in corrections.items() if v}}
@@ -47,7 +47,7 @@ def answer(actor: Actor, draft: Draft, **answers: Any) -> None:
         return
     draft.answers, draft.derivation = updated, None
     draft.save(update_fields=["answers", "derivation"])
-    # A model's text may repeat an answer that has just been changed or made private. It is set aside.
+    # An LLM's text may repeat an answer that was just changed or made private, so mark it as outdated.
     written = Tailoring.objects.filter(draft=draft)
     written.filter(files={}).delete()
     written.update(state=Tailoring.State.OUTDATED)
@@ -75,6 +75,7 @@ def set_private(actor: Actor, draft: Draft, text: str, private: bool) -> None:
 
 
 def derivation(draft: Draft) -> Derivation:
+    """Derive the draft's settings once and store them, so that the soul is created as it was previewed."""
     if draft.derivation is None:
         # A reseed never switches self space.
         fixed = {"self_space": draft.soul.self_space} if draft.soul else {}
@@ -84,7 +85,7 @@ def derivation(draft: Draft) -> Derivation:
 
 
 def compose(actor: Actor, draft: Draft) -> dict[str, str]:
-    """The built-in files, or for a reseed, the soul's own with the new answers merged in."""
+    """Compose the built-in files, or for a reseed, merge the new answers into the soul's files."""
     derived = derivation(draft)
     return reseed.merge(actor, draft.soul, derived) if draft.soul else seeds.compose(derived)
 
@@ -95,7 +96,7 @@ def _read_written(draft: Draft) -> dict[str, str]:
 
 
 def contents(actor: Actor, draft: Draft) -> dict[str, str]:
-    """The files as they would be stored. The owner's edits outlast a change of answers."""
+    """Build the files as they would be stored. The owner's edits are kept when the answers change."""
     files = compose(actor, draft) | _read_written(draft)
     for path, edit in draft.edits.items():
         files[path] = merging.merge_text(edit["base"], edit["content"], files.get(path, edit["base"])).text
@@ -103,7 +104,7 @@ def contents(actor: Actor, draft: Draft) -> dict[str, str]:
 
 
 def edit(actor: Actor, draft: Draft, path: str, content: str | None) -> None:
-    """Keep the owner's text for one file, or with None, go back to the composed one."""
+    """Save the owner's text for one file. None goes back to the composed text."""
     base = (compose(actor, draft) | _read_written(draft)).get(path)
     if base is None and path not in draft.edits:
         raise NotFound(f"This draft has no file {path}.")
@@ -119,9 +120,9 @@ def edit(actor: Actor, draft: Draft, path: str, content: str | None) -> None:
 
 
 def create_soul(actor: Actor, draft: Draft) -> tuple[Soul, str]:
-    """End the draft in a soul, and return it with its first token."""
+    """Create the soul, delete the draft, and return the soul with its first token."""
     derived, files = derivation(draft), contents(actor, draft)
-    # A first meeting is the third way to have a model write the soul, so one that is written needs none.
+    # A first meeting has an LLM write the soul, so it is not offered if an LLM has already done that.
     invite = not _read_written(draft)
     with transaction.atomic():
         discard(actor, draft)
@@ -130,7 +131,7 @@ def create_soul(actor: Actor, draft: Draft) -> tuple[Soul, str]:
 
 
 def reseed_soul(actor: Actor, draft: Draft, soul: Soul) -> list[Proposal]:
-    """End the draft in proposals for `soul`."""
+    """Propose the draft's files as changes to `soul`, and delete the draft."""
     derived, files = derivation(draft), contents(actor, draft)
     with transaction.atomic():
         discard(actor, draft)

@@ -10,7 +10,7 @@ _TYPED = ("job", "goals", "rules", "private_rules", "description", "about")
 
 
 def clear_answers(removed: Removal) -> None:
-    """No model or token reads these rows, so words that are only hidden can stay."""
+    """Cut erased words from seeds and drafts. No LLM or token reads these, so hidden words can stay."""
     if not removed.erases:
         return
 
@@ -21,7 +21,7 @@ def clear_answers(removed: Removal) -> None:
         return {name: cut(value) if name in _TYPED else value for name, value in answers.items()}
 
     for seed in removed.soul.seeds.all():
-        # Reading it drops the quotations that release 0.2.0 kept beside the answers.
+        # Validating the derivation drops the quotations that release 0.2.0 kept beside the answers.
         derivation = Derivation.model_validate(seed.derivation).model_dump(mode="json")
         seed.derivation = derivation | {"answers": cut_answers(derivation["answers"])}
         seed.files = {path: cut(text) for path, text in seed.files.items()}

@@ -1,4 +1,4 @@
-"""Answering the wizard again. It only proposes, and each proposal keeps the edits made since."""
+"""Apply new wizard answers to an existing soul, as proposals that keep the edits made since."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -20,7 +20,7 @@ REASON = "The wizard was answered again. Where a passage has been edited since, 
 
 
 def read_last_answers(actor: Actor, soul: Soul) -> dict[str, Any]:
-    """What the wizard starts from. The settings count as chosen, so that none changes unasked."""
+    """Load the answers that a reseed starts from. Settings count as chosen, so none changes unasked."""
     actor.require_owner(soul)
     answers: dict[str, Any] = {}
     if last := soul.seeds.order_by("pk").last():
@@ -38,12 +38,12 @@ def read_last_answers(actor: Actor, soul: Soul) -> dict[str, Any]:
 
 
 def merge(actor: Actor, soul: Soul, derived: Derivation) -> dict[str, str]:
-    """The soul's files as the new answers would leave them."""
+    """Return the soul's files with the new answers merged in."""
     accepted = seeds.in_force(actor, soul)
     bases, composed = accepted.files if accepted else {}, seeds.compose(derived)
     earlier = [Derivation.model_validate(each) for each in soul.seeds.values_list("derivation", flat=True)]
     merged = {}
-    # These two are composed only while they have content, and may now have to be emptied.
+    # The private instructions and description are not composed when empty, but may need to be emptied.
     for path in dict.fromkeys([*composed, paths.PRIVATE_INSTRUCTIONS, paths.DESCRIPTION]):
         file, base, new = revisions.file_at(soul, path), bases.get(path), composed.get(path, "")
         if file.role is roles.GOALS:
@@ -57,7 +57,7 @@ def merge(actor: Actor, soul: Soul, derived: Derivation) -> dict[str, str]:
             # A file that the owner archived or renamed is not brought back.
             merged[path] = new
         elif path != paths.IDENTITY and _place_orders(path, "", base or "", derived, earlier):
-            # Unless it is the one place for an answer that the owner has just given.
+            # It is brought back if it is the only place for an answer that the owner has just given.
             merged[path] = new
     return merged
 
@@ -65,21 +65,25 @@ def merge(actor: Actor, soul: Soul, derived: Derivation) -> dict[str, str]:
 def _merge_text(file: SelfFile, base: str | None, new: str, derived: Derivation) -> str:
     if base is not None:
         return diffs.merge(base, file.content, new).text
-    # The wizard never wrote this file, so it stays someone's own, and gains only what must be there.
+    # The wizard never wrote this file, so keep its text and add only what is required.
     if file.role is roles.METHODOLOGY:
         return repairs.keep_boundaries(file.content, prose.list_boundaries(derived, library.installed()))
     return new if file.role is roles.DERIVATION else file.content
 
 
 def _place_orders(path: str, text: str, base: str, derived: Derivation, earlier: list[Derivation]) -> str:
-    """A merge keeps an edited line, so it could drop a rule added next to it, or keep one that went."""
+    """Add the owner's new lines and remove withdrawn ones, which a merge can miss next to an edited line."""
     if path not in (paths.IDENTITY, paths.INSTRUCTIONS, paths.PRIVATE_INSTRUCTIONS):
         return text
     private, composed_before = path == paths.PRIVATE_INSTRUCTIONS, set(base.splitlines())
     given = derived.answers.select(private=private)
     given = Orders(job=given.job) if path == paths.IDENTITY else given
-    were = {line for each in earlier for line in owner_lines.list_lines(each.answers.select(private=private))}
-    text = owner_lines.remove_lines(text, (were & composed_before) - set(owner_lines.list_lines(given)))
+    earlier_lines = {
+        line for each in earlier for line in owner_lines.list_lines(each.answers.select(private=private))
+    }
+    text = owner_lines.remove_lines(
+        text, (earlier_lines & composed_before) - set(owner_lines.list_lines(given))
+    )
     added = Orders(
         job="" if owner_lines.job_line(given.job) in composed_before else given.job,
         language="" if owner_lines.language_line(given.language) in composed_before else given.language,

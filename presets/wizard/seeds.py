@@ -1,4 +1,4 @@
-"""From answers to a soul, with the derivation kept for later."""
+"""Validate the wizard's answers, create a soul from them, and store the derivation as a seed."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -23,7 +23,7 @@ _OWN_WORDS = (paths.DESCRIPTION, paths.PORTRAIT)
 
 
 def check_answers(given: Mapping[str, Any]) -> Answers:
-    """The answers as they are stored, or a refusal. Only white space within a one-line answer changes."""
+    """Validate the answers. Only white space within a one-line answer is changed."""
     answers = Answers(**{**given, "name": souls.checked_name(given.get("name", ""))})
     return answers.model_copy(update={name: check(getattr(answers, name)) for name, check in CHECKS.items()})
 
@@ -70,7 +70,7 @@ def derive(given: Mapping[str, Any], *, wait_for_embedder: bool = False) -> Deri
 
 
 def compose(derived: Derivation) -> dict[str, str]:
-    """A soul's first files by path, with its goals as their view."""
+    """Compose a soul's first files, by path. The goals are included as the goals file."""
     try:
         return prose.compose(derived, library.installed())
     except ValueError as error:
@@ -81,7 +81,7 @@ def compose(derived: Derivation) -> dict[str, str]:
 def plant(
     actor: Actor, derived: Derivation, contents: Mapping[str, str] | None = None, *, invite: bool = True
 ) -> Soul:
-    """Create a soul. `contents` are its files as the owner or a model changed them, if either did."""
+    """Create a soul. `contents` holds its files if the owner or an LLM changed them."""
     files = compose(derived) if contents is None else contents
     soul = souls.create(actor, derived.answers.name, files, self_space=derived.self_space)
     if invite:
@@ -92,7 +92,7 @@ def plant(
 
 
 def store(soul: Soul, derived: Derivation, proposals: Mapping[str, int] | None = None) -> None:
-    """The description and the portrait stay out: their files are the one copy, which the owner can erase."""
+    """Store a seed without the description and portrait, so that their erasable files are the only copy."""
     answers = derived.answers.model_copy(update={"description": "", "about": ""})
     files = {path: text for path, text in compose(derived).items() if path not in _OWN_WORDS}
     soul.seeds.create(
@@ -109,9 +109,9 @@ def in_force(actor: Actor, soul: Soul) -> Seed | None:
 
 
 def read_in_force(soul: Soul) -> Seed | None:
-    """The derivation that the soul last accepted, with each file as it was last composed and accepted.
+    """Build an unsaved seed from the last accepted derivation and each file's last accepted composed text.
 
-    A reseed counts for a file only once its proposal for that file is approved. The result is not saved.
+    A reseed counts for a file only once its proposal for that file is approved.
     """
     approved = set(soul.proposals.filter(status=Proposal.Status.APPROVED).values_list("pk", flat=True))
     seed = Seed(owner_id=soul.owner_id, soul=soul, files={})

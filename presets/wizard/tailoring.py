@@ -1,4 +1,4 @@
-"""A model's version of a draft: from a route in the background, or pasted by the owner."""
+"""Have an LLM rewrite a draft: through a route in a background job, or from an answer the owner pastes."""
 
 from collections.abc import Mapping
 from datetime import timedelta
@@ -34,7 +34,7 @@ def find(draft: Draft) -> Tailoring | None:
 
 
 def _read_present(actor: Actor, draft: Draft) -> dict[str, str]:
-    """A soul that exists is rewritten from its own text, so that the edits made since are kept."""
+    """Return an existing soul's files for the LLM to start from, so that their edits are kept."""
     return drafts.compose(actor, draft) if draft.soul else {}
 
 
@@ -80,7 +80,7 @@ def paste(actor: Actor, draft: Draft, answer: str) -> None:
 
 
 def use_outdated(actor: Actor, draft: Draft) -> None:
-    """Take back into use what a model wrote before the answers changed."""
+    """Use the LLM's text after all, although the answers changed since it was written."""
     written = find(draft)
     if written and written.state == State.OUTDATED and paths.METHODOLOGY in written.files:
         files = _repair(actor, draft, written.files)
@@ -97,14 +97,14 @@ def start(actor: Actor, draft: Draft) -> None:
 
 @transaction.atomic
 def drop(actor: Actor, draft: Draft) -> None:
-    """Go back to the built-in draft. A job that is running finds its row gone, and changes nothing."""
+    """Go back to the built-in draft. A running job finds its row deleted, and changes nothing."""
     drafts.lock(actor, draft)
     Tailoring.objects.filter(draft=draft).delete()
 
 
 def run(tailoring_id: int) -> None:
     row = Tailoring.objects.filter(pk=tailoring_id)
-    # Claimed in one statement, so that a message and the sweep cannot both run it.
+    # Claim the job in one statement, so that it runs once even if the sweep has queued it again.
     claimed = row.filter(state=State.QUEUED).update(state=State.RUNNING, deadline=timezone.now() + GRACE)
     tailoring = row.select_related("draft__owner").first()
     if not claimed or not tailoring:
@@ -123,7 +123,7 @@ def run(tailoring_id: int) -> None:
 
 
 def _ask(route: Route, actor: Actor, draft: Draft) -> dict[str, str]:
-    """A model is told of its answer's faults, and gets one more try. The owner is shown those that remain."""
+    """Ask the LLM, and retry once with the faults of its answer. The owner is shown any that remain."""
     request, faults, files = write_prompt(actor, draft), list[str](), None
     for _ in range(TRIES):
         retry = f"\nAn earlier answer had these faults. Avoid them: {' '.join(faults)}" if faults else ""
@@ -141,6 +141,7 @@ def _ask(route: Route, actor: Actor, draft: Draft) -> dict[str, str]:
 
 
 def sweep() -> None:
+    """Requeue the jobs whose worker died, and enqueue all that are waiting."""
     with scope.all_owners():
         abandoned = Tailoring.objects.filter(state=State.RUNNING, deadline__lt=timezone.now())
         abandoned.update(state=State.QUEUED)

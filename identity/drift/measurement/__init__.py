@@ -1,4 +1,4 @@
-"""How much of one set of texts was removed, changed and added in another. It judges no meaning."""
+"""Measure how much was removed, changed and added between two sets of texts, by wording and not meaning."""
 
 from identity.drift.measurement.comparison import measure
 from identity.drift.measurement.file_sentences import Text

@@ -1,4 +1,4 @@
-"""From two sets of files to the sentences that differ between them."""
+"""Find the sentences that differ between two sets of files."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -11,19 +11,23 @@ from identity.drift.measurement.weights import Scale
 from identity.files import roles
 
 Files = Mapping[int, Text]
-"""By any number that stays with a file when it is renamed."""
+"""Texts by any id that a file keeps when it is renamed."""
 
 _ALIKE = 60
-# Past this, a changed sentence is listed as one removed and one added.
+# With more pairs than this to compare, a changed sentence is listed as one removed and one added.
 _MAX_PAIRS = 250_000
 
 
 def measure(before: Files, after: Files, first_texts: Files | None = None) -> Drift:
-    """`first_texts` are those of files made since `before`. Such a file is added, and can change as well."""
+    """Compare two sets of files.
+
+    `first_texts` holds the first text of each file created since `before`. Such a file counts as added, and
+    later edits to it count as changes too.
+    """
     reader = _Reader()
     shifts = [shift for _, shift in reader.compare(before, after)]
     if first_texts and any(after.get(file) != text for file, text in first_texts.items()):
-        # Measured apart, so that a new file takes no weight from the earlier ones.
+        # Measured separately, so that a new file takes no weight from the earlier ones.
         later = reader.compare({**before, **first_texts}, after)
         shifts += [shift for file, shift in later if file in first_texts and shift.kind != Kind.ADDED]
     changed = sorted((shift for shift in shifts if shift.kind != Kind.ADDED), key=lambda shift: -shift.weight)
@@ -33,7 +37,7 @@ def measure(before: Files, after: Files, first_texts: Files | None = None) -> Dr
 
 
 class _Reader:
-    """Reads each text once."""
+    """Compares sets of files, splitting each text into sentences only once."""
 
     def __init__(self) -> None:
         self._read = cache(read)
@@ -45,7 +49,7 @@ class _Reader:
         edited.sort(key=lambda file: (roles.ALL.index(roles.of(either[file].path)), either[file].path))
         gone, fresh = {}, {}
         for file in edited:
-            gone[file], fresh[file] = self._differ(before.get(file), after.get(file))
+            gone[file], fresh[file] = self._find_differences(before.get(file), after.get(file))
         # A sentence that left one file for another has only moved, unless it also left the prompt.
         arrived, left = set(), set()
         for file in fresh.keys() & after:
@@ -62,32 +66,35 @@ class _Reader:
             new = [each for each in fresh[file] if (each.key, whole) not in left]
             for was, now in _pair(gone[file], new):
                 if was:
-                    kind, weight = Kind.CHANGED if now else Kind.REMOVED, scale.weigh(before[file].path, was)
+                    kind = Kind.CHANGED if now else Kind.REMOVED
+                    weight = scale.weigh(before[file].path, was)
                     yield file, Shift(path, kind, was.text, now.text if now else "", weight)
                 elif now:
                     yield file, Shift(path, Kind.ADDED, "", now.text, scale.weigh(path, now), now.block)
 
-    def _differ(self, before: Text | None, after: Text | None) -> tuple[list[Sentence], list[Sentence]]:
-        """The sentences that only one of the two has, or all of them if the file loads in another way."""
+    def _find_differences(
+        self, before: Text | None, after: Text | None
+    ) -> tuple[list[Sentence], list[Sentence]]:
+        """Return the removed and the added sentences: all of them if the file's load mode changed."""
         old, new = (self._read(text) if text else [] for text in (before, after))
         if before and after and before.loads_whole != after.loads_whole:
             return old, new
         old_keys, new_keys = ({each.key for each in side} for side in (old, new))
-        return [each for each in old if each.key not in new_keys], [
-            each for each in new if each.key not in old_keys
-        ]
+        removed = [each for each in old if each.key not in new_keys]
+        added = [each for each in new if each.key not in old_keys]
+        return removed, added
 
 
 def _pair(
     gone: Sequence[Sentence], fresh: Sequence[Sentence]
 ) -> Iterator[tuple[Sentence | None, Sentence | None]]:
-    """Each sentence that went, with the new one that is spelled most like it. Then the other new ones."""
+    """Pair each removed sentence with the most similar added one, then yield the other added sentences."""
     free = {number: each.text for number, each in enumerate(fresh)}
     affordable = len(gone) * len(fresh) <= _MAX_PAIRS
     for old in gone:
         best = affordable and process.extractOne(old.text, free, scorer=fuzz.ratio, score_cutoff=_ALIKE)
         if best:
             del free[best[2]]
-        # The same words, where they are commented out, are no longer said.
+        # A match with the same text was commented out or struck through, so the sentence is removed.
         yield old, fresh[best[2]] if best and best[0] != old.text else None
     yield from ((None, fresh[number]) for number in free)

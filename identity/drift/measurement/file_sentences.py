@@ -1,4 +1,4 @@
-"""A file as sentences."""
+"""Split a file into the sentences that drift is measured on."""
 
 import re
 import unicodedata
@@ -26,11 +26,11 @@ class Text(NamedTuple):
 class Sentence(NamedTuple):
     text: str
     key: str
-    """The same for two sentences that differ only in form."""
+    """Equal for two sentences that differ only in white space or Markdown emphasis."""
     block: int | None
     is_heading: bool = False
     is_struck: bool = False
-    """Or commented out."""
+    """Struck through or commented out."""
 
 
 def read(text: Text) -> list[Sentence]:
@@ -52,7 +52,7 @@ def _key(sentence: str, is_struck: bool) -> str:
 
 
 def split_sentences(text: str) -> Iterator[tuple[int, str]]:
-    """Each sentence, with where it starts."""
+    """Yield each sentence with its offset."""
     start = 0
     for end in [*(found.end() for found in _END.finditer(text)), len(text)]:
         while start < end:

@@ -1,4 +1,4 @@
-"""What a measurement finds."""
+"""The results of a drift measurement."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,21 +9,23 @@ class Kind(StrEnum):
     CHANGED = "changed"
     REMOVED = "removed"
     MOVED = "moved"
-    """Only of a core value."""
+    """Used only for core values."""
 
 
 @dataclass(frozen=True)
 class Shift:
+    """One sentence or core value that was added, changed, removed or moved."""
+
     path: str
     kind: Kind
     before: str
     after: str
     weight: float = 0.0
-    """What it adds to `change`, or to `growth` if it is an addition."""
+    """Its share of `Drift.change`, or of `Drift.growth` for an addition."""
     block: int | None = None
-    """For an addition, the number of its block in the file. One in the frontmatter has none."""
+    """For an addition, the index of its block in the file. None in the frontmatter."""
     note: str = ""
-    """What happened, where the words do not show it."""
+    """An explanation, for a change that `before` and `after` do not show."""
 
 
 @dataclass(frozen=True)

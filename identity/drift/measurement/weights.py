@@ -1,4 +1,4 @@
-"""How much of a character each sentence is."""
+"""Weigh each sentence by how much its file defines the agent's character."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,9 +11,9 @@ from identity.files import roles
 
 class _Tier(NamedTuple):
     density: float
-    """What one of its sentences weighs, beside one of the identity."""
+    """The weight of one sentence, relative to a sentence of the identity."""
     cap: float
-    """The most that all of it weighs, beside the first tier that the soul has. So bulk dilutes nothing."""
+    """The tier's maximum weight relative to the soul's top tier, so that long files dilute nothing."""
 
 
 _IDENTITY, _DEPTHS, _STANDARDS, _REST = _Tier(1, 1), _Tier(0.7, 0.5), _Tier(0.3, 0.25), _Tier(0.1, 0.05)
@@ -28,7 +28,7 @@ _TIERS = {
 
 
 class Scale:
-    """Set by the earlier sentences alone, which then weigh 1 together."""
+    """Weighs sentences so that those of the earlier texts add up to 1."""
 
     def __init__(self, before: Iterable[tuple[str, Sequence[Sentence]]]) -> None:
         sizes: dict[_Tier, float] = defaultdict(float)

@@ -4,11 +4,12 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
 from identity import drift
-from identity.drift import core_values, set_baseline, snapshots, visibility
+from identity.drift import core_values, set_baseline, snapshots
 from identity.errors import Forbidden, Invalid, NotFound, Stale
 from identity.files import files, history_erasure
 from identity.proposals import reviews
 from identity.souls import souls
+from identity.templatetags.drift import drift_effects
 from identity.transactions import changing
 from presets import self_space
 from tests.identity.drift.characters import IDENTITY, edit, propose, write
@@ -135,7 +136,8 @@ def test_a_private_rule_enters_no_baseline_and_reaches_no_moderator(owner, agent
     assert private.flagged and reviews.review(owner, private.pk).confirmation
 
     def seen(actor, proposal):
-        return {value.text for value in visibility.list_values_for_review(actor, proposal)}
+        assessment = reviews.review(actor, proposal.pk).assessment
+        return {value.text for value in drift_effects(assessment, actor.user)["values"]}
 
     assert seen(owner, public) == {VALUE, HONEST, RULE, "Be brief."}
     assert seen(moderator, public) == {"Be brief."}
