@@ -43,5 +43,5 @@ class DataFileAdmin(InstallationAdmin):
             deleted,
             counts,
             missing_rights,
-            [f"Preset: {name}" for file in objs for name in library.needed_by(file)],
+            [f"Preset: {name}" for file in objs for name in library.list_dependent_presets(file)],
         )

@@ -9,4 +9,4 @@ class PresetsConfig(AppConfig):
         from identity.models import Proposal
         from presets import self_space
 
-        apply.FOLLOW_UPS[Proposal.Act.SELF_SPACE] = self_space.note_first_self
+        apply.FOLLOW_UPS[Proposal.Act.SELF_SPACE] = self_space.add_self_files_to_seed

@@ -41,19 +41,19 @@ class DataFileError(ValueError):
     """A data file cannot be used. The message says where, and what to change."""
 
 
-class Frozen(BaseModel):
+class FrozenModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-def _one_line(text: str) -> str:
+def _collapse_spaces(text: str) -> str:
     return " ".join(text.split())
 
 
-def _as_wordings(value: object) -> object:
+def _to_wordings(value: object) -> object:
     return {"any": value} if isinstance(value, str) else value
 
 
-def _name_voices(wordings: dict[str, str]) -> dict[str, str]:
+def _check_voice_names(wordings: dict[str, str]) -> dict[str, str]:
     known = ["any", *(value for values in VOICE.values() for value in values)]
     for key in wordings:
         if not key.split() or set(key.split()) - set(known):
@@ -61,33 +61,35 @@ def _name_voices(wordings: dict[str, str]) -> dict[str, str]:
     return wordings
 
 
-def _cover_every_voice(wordings: dict[str, str]) -> dict[str, str]:
+def _check_every_voice_is_covered(wordings: dict[str, str]) -> dict[str, str]:
     for voice in VOICES:
         if not any(set(key.split()) <= {"any", *voice.values()} for key in wordings):
             raise ValueError(f"no wording fits the voice '{' '.join(voice.values())}'; add one under 'any'")
     return wordings
 
 
-def _has_a_word(phrase: str) -> str:
+def _check_has_word(phrase: str) -> str:
     if not any(character.isalnum() for character in phrase):
         raise ValueError("a cue needs at least one word")
     return phrase
 
 
-def _line(limit: int) -> StringConstraints:
+def _limit_length(limit: int) -> StringConstraints:
     return StringConstraints(strip_whitespace=True, min_length=1, max_length=limit)
 
 
 Slug = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9-]*$", max_length=50)]
-Title = Annotated[str, _line(80), AfterValidator(_one_line)]
-Line = Annotated[str, _line(500), AfterValidator(_one_line)]
-Phrase = Annotated[Title, AfterValidator(_has_a_word)]
+Title = Annotated[str, _limit_length(80), AfterValidator(_collapse_spaces)]
+Line = Annotated[str, _limit_length(500), AfterValidator(_collapse_spaces)]
+Phrase = Annotated[Title, AfterValidator(_check_has_word)]
 # Wordings by voice. The first type may leave some voices out, and the second must cover all of them.
-Aside = Annotated[dict[str, Line], BeforeValidator(_as_wordings), AfterValidator(_name_voices)]
-Voiced = Annotated[Aside, AfterValidator(_cover_every_voice)]
+OptionalWordings = Annotated[
+    dict[str, Line], BeforeValidator(_to_wordings), AfterValidator(_check_voice_names)
+]
+Wordings = Annotated[OptionalWordings, AfterValidator(_check_every_voice_is_covered)]
 
 
-class Preset(Frozen):
+class Preset(FrozenModel):
     kind: Literal["preset"] = "preset"
     slug: Slug
     title: Title
@@ -98,14 +100,14 @@ class Preset(Frozen):
     evolution: Evolution | None = None
 
 
-class Cues(Frozen):
+class Cues(FrozenModel):
     strong: tuple[Phrase, ...] = ()
     weak: tuple[Phrase, ...] = ()
     unless: tuple[Phrase, ...] = ()
     examples: tuple[Line, ...] = Field(default=(), max_length=60)
 
 
-class RuledOut(Frozen):
+class RuledOut(FrozenModel):
     setting: str
     value: str
     instead: str
@@ -120,56 +122,56 @@ class RuledOut(Frozen):
         return self
 
 
-class Identity(Frozen):
-    purpose: Voiced
-    sideline: Voiced | None = None
-    stance: Voiced | None = None
-    attention: Voiced | None = None
-    values: tuple[Voiced, ...] = Field(min_length=2, max_length=4)
-    unknown: Voiced | None = None
+class Identity(FrozenModel):
+    purpose: Wordings
+    sideline: Wordings | None = None
+    stance: Wordings | None = None
+    attention: Wordings | None = None
+    values: tuple[Wordings, ...] = Field(min_length=2, max_length=4)
+    unknown: Wordings | None = None
 
 
-class Standard(Frozen):
+class Standard(FrozenModel):
     """A working standard. Only `why` varies with the voice, so that no voice can weaken the rule."""
 
     rule: Line
     practice: Line | None = None
-    why: Aside = {}
+    why: OptionalWordings = {}
 
 
-class Method(Frozen):
-    opening: Voiced
+class Method(FrozenModel):
+    opening: Wordings
     standards: tuple[Standard, ...] = Field(min_length=3, max_length=12)
-    routine: Voiced | None = None
+    routine: Wordings | None = None
     boundaries: tuple[Line, ...] = Field(min_length=1, max_length=8)
     open_questions: tuple[Line, ...] = ()
 
 
-class Goal(Frozen):
-    title: Annotated[str, _line(200), AfterValidator(_one_line)]
+class Goal(FrozenModel):
+    title: Annotated[str, _limit_length(200), AfterValidator(_collapse_spaces)]
     next_step: Line
     when: tuple[Phrase, ...] = ()
 
 
-class Note(Frozen):
+class NoteTemplate(FrozenModel):
     title: Annotated[str, StringConstraints(pattern=r'^\w[^/\\:*?"<>|\[\]#\x00-\x1f]*\w$', max_length=100)]
     description: Line
-    body: Voiced
+    body: Wordings
 
 
-class Filing(Frozen):
+class FilingExamples(FrozenModel):
     memory: Line
     self_knowledge: Line
 
 
-class Sample(Frozen):
+class SampleExchange(FrozenModel):
     message: Line
-    care: Voiced
-    answer: Voiced
-    view: Voiced
+    care: Wordings
+    answer: Wordings
+    view: Wordings
 
 
-class Domain(Frozen):
+class Domain(FrozenModel):
     kind: Literal["domain"] = "domain"
     slug: Slug
     title: Title
@@ -183,9 +185,9 @@ class Domain(Frozen):
     identity: Identity
     method: Method
     goals: tuple[Goal, ...] = Field(min_length=2, max_length=20)
-    notes: tuple[Note, ...] = Field(default=(), max_length=4)
-    filing: Filing | None = None
-    sample: Sample | None = None
+    notes: tuple[NoteTemplate, ...] = Field(default=(), max_length=4)
+    filing: FilingExamples | None = None
+    sample: SampleExchange | None = None
 
     @model_validator(mode="after")
     def _check_usable(self) -> Self:
@@ -198,7 +200,7 @@ class Domain(Frozen):
         return self
 
 
-class Catalog(Frozen):
+class Catalog(FrozenModel):
     presets: dict[str, Preset] = {}
     domains: dict[str, Domain] = {}
 
@@ -223,7 +225,7 @@ def parse(text: str) -> Preset | Domain:
     try:
         return Preset.model_validate(data) if data["kind"] == "preset" else Domain.model_validate(data)
     except ValidationError as error:
-        raise DataFileError("\n".join(_explain(fault) for fault in error.errors()[:10])) from error
+        raise DataFileError("\n".join(_format_error(fault) for fault in error.errors()[:10])) from error
 
 
 class _StrictLoader(yaml.SafeLoader):
@@ -262,7 +264,7 @@ def _load(text: str) -> object:
         ) from error
 
 
-def _explain(fault: Any) -> str:
+def _format_error(fault: Any) -> str:
     field = ".".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
     fixes = {
         "missing": "this field is required; add it",
@@ -287,6 +289,6 @@ def builtin() -> Catalog:
     return Catalog().extended(parse(path.read_text(encoding="utf-8")) for path in paths)
 
 
-def shipped(name: str) -> Any:
+def load_data_file(name: str) -> Any:
     """Load one of the built-in YAML files that all domains share."""
     return yaml.safe_load((DATA / f"{name}.yaml").read_text(encoding="utf-8"))

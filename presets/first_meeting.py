@@ -8,7 +8,7 @@ from presets.derivation import Derivation
 from presets.llm_prose import checks, prompt
 from presets.wizard import seeds
 
-_WRITTEN = (paths.IDENTITY, paths.METHODOLOGY)
+_PROPOSED_PATHS = (paths.IDENTITY, paths.METHODOLOGY)
 
 
 def write_brief(actor: Actor, soul: Soul, *, over_rest: bool) -> str:
@@ -21,7 +21,7 @@ def write_brief(actor: Actor, soul: Soul, *, over_rest: bool) -> str:
         return ""
     if not (actor.token and actor.token.read_only):
         first_meeting.begin(actor, soul)
-    files = [revisions.file_at(soul, path) for path in _WRITTEN if paths.served(path, soul.self_space)]
+    files = [revisions.file_at(soul, path) for path in _PROPOSED_PATHS if paths.served(path, soul.self_space)]
     return prompt.write(
         _read_derivation(soul),
         private=False,
@@ -35,7 +35,7 @@ def check(actor: Actor, soul: Soul, path: str, content: str) -> list[str]:
     """List the format problems of a first-meeting proposal. They do not block it: the owner decides."""
     actor.require_reader(soul)
     file, derived = revisions.file_at(soul, path), _read_derivation(soul)
-    if file.path not in _WRITTEN:
+    if file.path not in _PROPOSED_PATHS:
         return []
     boundaries = prompt.list_boundaries(derived, {file.path: file.live_content})
     private = (
@@ -45,7 +45,7 @@ def check(actor: Actor, soul: Soul, path: str, content: str) -> list[str]:
 
 
 def _read_derivation(soul: Soul) -> Derivation:
-    seed = seeds.read_in_force(soul)
+    seed = seeds.build_accepted_seed(soul)
     derived = (
         Derivation.model_validate(seed.derivation)
         if seed

@@ -12,11 +12,11 @@ from presets.models import DataFile
 
 def installed(without: DataFile | None = None) -> Catalog:
     added = DataFile.objects.exclude(pk=without.pk) if without else DataFile.objects.all()
-    return _with(tuple(added.order_by("pk").values_list("text", flat=True)))
+    return _build_catalog(tuple(added.order_by("pk").values_list("text", flat=True)))
 
 
 @lru_cache(maxsize=2)
-def _with(texts: tuple[str, ...]) -> Catalog:
+def _build_catalog(texts: tuple[str, ...]) -> Catalog:
     return catalog.builtin().extended(map(catalog.parse, texts))
 
 
@@ -39,12 +39,12 @@ def check(file: DataFile) -> None:
     extended = installed(without=file).extended([item])
     if isinstance(item, Preset) and item.domain not in extended.domains:
         raise Invalid(f"domain: there is no domain {item.domain}. Add it first.")
-    if isinstance(item, Domain) and (faults := _faults_in_prose(item, extended)):
+    if isinstance(item, Domain) and (faults := _find_prose_faults(item, extended)):
         raise Invalid(" ".join(faults))
     file.kind, file.slug = item.kind, item.slug
 
 
-def _faults_in_prose(domain: Domain, extended: Catalog) -> list[str]:
+def _find_prose_faults(domain: Domain, extended: Catalog) -> list[str]:
     for voice in product(*VOICE.values()):
         corrections = {"domain": domain.slug, **dict(zip(VOICE, voice, strict=True))}
         answers = derivation.Answers(
@@ -56,7 +56,7 @@ def _faults_in_prose(domain: Domain, extended: Catalog) -> list[str]:
     return []
 
 
-def needed_by(file: DataFile) -> list[str]:
+def list_dependent_presets(file: DataFile) -> list[str]:
     """List the presets that would be left without their domain if `file` were removed."""
     rest = installed(without=file)
     return [preset.title for preset in rest.presets.values() if preset.domain not in rest.domains]

@@ -11,7 +11,7 @@ from presets.wizard import seeds
 
 
 @dataclass(frozen=True)
-class Preview:
+class SwitchPreview:
     moved: list[tuple[str, str]]
     """The old and new path of each file that stays in use under another name."""
     switched: list[str]
@@ -19,18 +19,18 @@ class Preview:
     created: dict[str, str]
 
 
-def preview(actor: Actor, soul: Soul) -> Preview:
+def preview(actor: Actor, soul: Soul) -> SwitchPreview:
     """Describe what switching self space would do to the soul's files."""
     actor.require_owner(soul)
     own = sorted(soul.files.filter(key__startswith="self/", archived_at=None).values_list("path", flat=True))
-    return Preview(
+    return SwitchPreview(
         moved=[
             (path, twin) if soul.self_space else (twin, path)
             for path, twin in paths.TWINS.items()
             if path in own
         ],
         switched=[path for path in own if path not in paths.TWINS],
-        created={} if soul.self_space else _first_self(actor, soul),
+        created={} if soul.self_space else _compose_first_self(actor, soul),
     )
 
 
@@ -40,7 +40,7 @@ def switch(actor: Actor, soul: Soul, on: bool) -> None:
     with changing(soul):
         if soul.self_space == on:
             return
-        created = _first_self(actor, soul) if on else {}
+        created = _compose_first_self(actor, soul) if on else {}
         steps = [
             change_sets.step(revisions.file_at(soul, path), content=text) for path, text in created.items()
         ]
@@ -48,14 +48,14 @@ def switch(actor: Actor, soul: Soul, on: bool) -> None:
         apply.request(actor, soul, plan, f"The owner wants self space {'on' if on else 'off'}.")
 
 
-def note_first_self(soul: Soul, plan: change_sets.Plan) -> None:
+def add_self_files_to_seed(soul: Soul, plan: change_sets.Plan) -> None:
     """Add the new self files to the first seed, since a reseed merges against the composed files."""
     if plan.steps and (first := soul.seeds.order_by("pk").first()):
         first.files |= {step.path: step.content for step in plan.steps}
         first.save(update_fields=["files"])
 
 
-def _first_self(actor: Actor, soul: Soul) -> dict[str, str]:
+def _compose_first_self(actor: Actor, soul: Soul) -> dict[str, str]:
     """Compose the self files from the stored derivation, for a soul that has never had them."""
     seed = seeds.in_force(actor, soul)
     if seed is None or paths.IDENTITY in seed.files:

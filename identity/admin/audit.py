@@ -5,9 +5,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from identity import audit
-from identity.admin.base import AdminsOnly, actor_of
+from identity.admin.base import AdminOnlyModelAdmin, get_actor
 from identity.models import AuditEntry
-from identity.views.audit import download
+from identity.views.audit import make_csv_response
 
 
 class SoulFilter(admin.SimpleListFilter):
@@ -27,7 +27,7 @@ class SoulFilter(admin.SimpleListFilter):
 
 
 @admin.register(AuditEntry)
-class AuditAdmin(AdminsOnly):
+class AuditAdmin(AdminOnlyModelAdmin):
     list_display = ["created_at", "owner", "soul", "actor", "verb", "subject"]
     list_filter = [SoulFilter, "verb", "actor", "created_at"]
     list_select_related = ["owner", "soul"]
@@ -38,11 +38,11 @@ class AuditAdmin(AdminsOnly):
     actions = ["export"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[AuditEntry]:
-        return audit.everything(actor_of(request))
+        return audit.everything(get_actor(request))
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
     @admin.action(description="Export the selected entries as CSV", permissions=["view"])
     def export(self, request: HttpRequest, selected: QuerySet[AuditEntry]) -> HttpResponse:
-        return download(selected, "soulkeep")
+        return make_csv_response(selected, "soulkeep")

@@ -11,11 +11,11 @@ from identity.actors import Actor
 from identity.views.base import PageRequest
 
 
-def actor_of(request: HttpRequest) -> Actor:
+def get_actor(request: HttpRequest) -> Actor:
     return cast(PageRequest, request).actor
 
 
-class AdminsOnly(ModelAdmin):
+class AdminOnlyModelAdmin(ModelAdmin):
     """Shows admins the rows of all owners. Rows cannot be added or deleted."""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
@@ -26,7 +26,7 @@ class AdminsOnly(ModelAdmin):
         return self.has_view_permission(request)
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.is_authenticated and actor_of(request).is_admin
+        return request.user.is_authenticated and get_actor(request).is_admin
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.has_view_permission(request)
@@ -38,7 +38,7 @@ class AdminsOnly(ModelAdmin):
         return False
 
 
-class InstallationAdmin(AdminsOnly):
+class InstallationAdmin(AdminOnlyModelAdmin):
     """For the installation's own settings, which belong to no owner and which an admin adds and removes."""
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from identity.accounts import accounts
-from identity.admin.base import AdminsOnly, actor_of
+from identity.admin.base import AdminOnlyModelAdmin, get_actor
 from identity.models import User
 
 admin.site.unregister(Group)
@@ -29,7 +29,7 @@ class MembersForm(forms.ModelForm):
 
 
 @admin.register(Group)
-class ModeratorsAdmin(AdminsOnly):
+class ModeratorsAdmin(AdminOnlyModelAdmin):
     """Edits the members of the Moderators group. Their rights are fixed, so it offers no permissions."""
 
     form = MembersForm
@@ -43,5 +43,5 @@ class ModeratorsAdmin(AdminsOnly):
         chosen = set(form.cleaned_data["members"])
         for user in chosen | set(form.initial["members"]):
             accounts.set_role(
-                actor_of(request), user, active=user.is_active, moderator=user in chosen, admin=False
+                get_actor(request), user, active=user.is_active, moderator=user in chosen, admin=False
             )

@@ -10,7 +10,7 @@ from django.urls import reverse
 from unfold.decorators import display
 
 from identity import limits
-from identity.admin.base import AdminsOnly, actor_of
+from identity.admin.base import AdminOnlyModelAdmin, get_actor
 from identity.errors import Refusal
 from identity.models import Proposal
 from identity.proposals import bulk_reviews, queue, reviews
@@ -18,14 +18,14 @@ from identity.views.base import Form, PageRequest, TextField, refusals_on, rende
 from identity.views.proposals import decide
 
 # The form has a field for each proposal, and Django accepts 1,000 fields in a request.
-REJECTED_AT_ONCE = 500
+MAX_REJECTED = 500
 
 
 def pending_badge(request: HttpRequest) -> list[str] | None:
     """Return the label and colour of the pending count in the header of every admin page."""
     if not request.user.is_authenticated:
         return None
-    count = reviews.waiting_for(actor_of(request)).count()
+    count = reviews.waiting_for(get_actor(request)).count()
     return [f"{count} pending", "warning" if count else "info"]
 
 
@@ -41,11 +41,11 @@ class WaitingFilter(admin.SimpleListFilter):
         return [("me", "Me")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Proposal]) -> QuerySet[Proposal]:
-        return queryset.filter(pk__in=reviews.waiting_for(actor_of(request))) if self.value() else queryset
+        return queryset.filter(pk__in=reviews.waiting_for(get_actor(request))) if self.value() else queryset
 
 
 @admin.register(Proposal)
-class ProposalAdmin(AdminsOnly):
+class ProposalAdmin(AdminOnlyModelAdmin):
     list_display = ["change", "summary", "soul", "owner", "state", "flag", "decided_by"]
     list_filter = [WaitingFilter, "status", "flagged"]
     actions = ["decide_together", "reject"]
@@ -54,14 +54,14 @@ class ProposalAdmin(AdminsOnly):
     view_on_site = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Proposal]:
-        return reviews.visible(actor_of(request)).defer("content")
+        return reviews.visible(get_actor(request)).defer("content")
 
     def get_ordering(self, request: HttpRequest) -> list[Any]:
         return list(queue.USUAL_ORDER)
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         listing = super().get_changelist_instance(request)
-        rows = queue.list_rows(actor_of(request), [proposal.pk for proposal in listing.result_list])
+        rows = queue.list_rows(get_actor(request), [proposal.pk for proposal in listing.result_list])
         summaries = {
             row.proposal.pk: {"row": row, "proposal": row.proposal, "user": request.user} for row in rows
         }
@@ -70,7 +70,7 @@ class ProposalAdmin(AdminsOnly):
         return listing
 
     def has_view_permission(self, request: HttpRequest, obj: Proposal | None = None) -> bool:
-        return request.user.is_authenticated and actor_of(request).is_moderator
+        return request.user.is_authenticated and get_actor(request).is_moderator
 
     def has_change_permission(self, request: HttpRequest, obj: Proposal | None = None) -> bool:
         return False
@@ -106,9 +106,9 @@ class ProposalAdmin(AdminsOnly):
 
     @admin.action(description="Reject the selected proposals", permissions=["view"])
     def reject(self, request: HttpRequest, selected: QuerySet[Proposal]) -> HttpResponse | None:
-        chosen = list(selected.filter(status__in=Proposal.OPEN).order_by("pk")[: REJECTED_AT_ONCE + 1])
-        if not 0 < len(chosen) <= REJECTED_AT_ONCE:
-            messages.error(request, f"Select from 1 to {REJECTED_AT_ONCE} pending proposals.")
+        chosen = list(selected.filter(status__in=Proposal.OPEN).order_by("pk")[: MAX_REJECTED + 1])
+        if not 0 < len(chosen) <= MAX_REJECTED:
+            messages.error(request, f"Select from 1 to {MAX_REJECTED} pending proposals.")
             return None
         form = RejectionForm(request.POST if "reason" in request.POST else None)
         if form.is_valid():
@@ -142,7 +142,7 @@ def _reject_each(request: HttpRequest, chosen: list[Proposal], reason: str) -> N
     refused: dict[str, list[str]] = defaultdict(list)
     for proposal in chosen:
         try:
-            reviews.reject(actor_of(request), proposal.pk, reason)
+            reviews.reject(get_actor(request), proposal.pk, reason)
         except Refusal as refusal:
             refused[refusal.message].append(str(proposal.pk))
     rejected = len(chosen) - sum(map(len, refused.values()))

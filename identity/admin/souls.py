@@ -5,14 +5,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from identity.accounts import tokens
-from identity.admin.base import AdminsOnly, actor_of
+from identity.admin.base import AdminOnlyModelAdmin, get_actor
 from identity.models import Soul, Token
 from identity.proposals import policies
 from identity.souls import souls
 
 
 @admin.register(Soul)
-class SoulAdmin(AdminsOnly):
+class SoulAdmin(AdminOnlyModelAdmin):
     list_display = ["name", "slug", "owner", "policy", "self_space", "created_at", "archived_at"]
     list_filter = ["policy", "self_space", ("archived_at", admin.EmptyFieldListFilter)]
     list_select_related = ["owner"]
@@ -28,25 +28,25 @@ class SoulAdmin(AdminsOnly):
 
     def save_model(self, request: HttpRequest, obj: Soul, form: Any, change: bool) -> None:
         if "name" in form.changed_data:
-            souls.rename(actor_of(request), obj, form.cleaned_data["name"])
+            souls.rename(get_actor(request), obj, form.cleaned_data["name"])
         if "policy" in form.changed_data:
-            policies.assign(actor_of(request), obj, form.cleaned_data["policy"])
+            policies.assign(get_actor(request), obj, form.cleaned_data["policy"])
 
     @admin.action(description="Archive the selected souls", permissions=["change"])
     def archive(self, request: HttpRequest, selected: QuerySet[Soul]) -> None:
         for soul in selected:
-            souls.set_archived(actor_of(request), soul, True)
+            souls.set_archived(get_actor(request), soul, True)
         self.message_user(request, "Archived. Their tokens are refused until they are brought back.")
 
     @admin.action(description="Bring back the selected souls", permissions=["change"])
     def bring_back(self, request: HttpRequest, selected: QuerySet[Soul]) -> None:
         for soul in selected:
-            souls.set_archived(actor_of(request), soul, False)
+            souls.set_archived(get_actor(request), soul, False)
         self.message_user(request, "Brought back.")
 
 
 @admin.register(Token)
-class TokenAdmin(AdminsOnly):
+class TokenAdmin(AdminOnlyModelAdmin):
     list_display = ["name", "soul", "owner", "access", "last_used_at", "created_at"]
     list_filter = ["read_only", ("revoked_at", admin.EmptyFieldListFilter)]
     list_select_related = ["soul", "owner"]
@@ -61,5 +61,5 @@ class TokenAdmin(AdminsOnly):
     @admin.action(description="Revoke the selected tokens", permissions=["view"])
     def revoke(self, request: HttpRequest, selected: QuerySet[Token]) -> None:
         for token in selected:
-            tokens.revoke(actor_of(request), token)
+            tokens.revoke(get_actor(request), token)
         self.message_user(request, "Revoked.")

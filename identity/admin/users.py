@@ -10,7 +10,7 @@ from unfold.decorators import action, display
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from identity.accounts import accounts
-from identity.admin.base import AdminsOnly, actor_of
+from identity.admin.base import AdminOnlyModelAdmin, get_actor
 from identity.models import User
 from identity.views.tokens import site_url
 
@@ -31,7 +31,7 @@ class UserForm(forms.ModelForm):
 
 
 @admin.register(User)
-class UserAdmin(AdminsOnly):
+class UserAdmin(AdminOnlyModelAdmin):
     form = UserForm
     list_display = ["username", "role", "is_active", "last_login"]
     list_filter = ["is_active", "is_staff"]
@@ -59,10 +59,10 @@ class UserAdmin(AdminsOnly):
         return super().get_form(request, obj, **kwargs, labels=labels, help_texts=help_texts)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        accounts.rename(actor_of(request), obj, obj.username)
+        accounts.rename(get_actor(request), obj, obj.username)
         moderator = bool(form.cleaned_data["groups"])
         accounts.set_role(
-            actor_of(request), obj, active=obj.is_active, moderator=moderator, admin=obj.is_superuser
+            get_actor(request), obj, active=obj.is_active, moderator=moderator, admin=obj.is_superuser
         )
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
@@ -70,7 +70,7 @@ class UserAdmin(AdminsOnly):
 
     @action(description="Invite someone", url_path="invite", permissions=["change"])
     def invite(self, request: HttpRequest) -> HttpResponse:
-        link = accounts.invitation_link(actor_of(request)) if request.method == "POST" else ""
+        link = accounts.invitation_link(get_actor(request)) if request.method == "POST" else ""
         return self._render_link_page(
             request, "Invite someone", "Whoever opens it chooses a username and a password.", link
         )
@@ -78,7 +78,7 @@ class UserAdmin(AdminsOnly):
     @action(description="Password link", url_path="password-link", permissions=["change"])
     def reset_password(self, request: HttpRequest, object_id: str) -> HttpResponse:
         user = get_object_or_404(User, pk=object_id if object_id.isdecimal() else 0)
-        link = accounts.reset_link(actor_of(request), user) if request.method == "POST" else ""
+        link = accounts.reset_link(get_actor(request), user) if request.method == "POST" else ""
         about = (
             f"Whoever opens it sets a new password for {user}. It replaces any earlier link."
             f" Its making and its use are logged, and {user} is told of both."

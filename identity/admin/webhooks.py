@@ -8,26 +8,26 @@ from django.utils.cache import add_never_cache_headers
 from unfold.decorators import display
 
 from identity import webhooks
-from identity.admin.base import AdminsOnly, actor_of
+from identity.admin.base import AdminOnlyModelAdmin, get_actor
 from identity.errors import Refusal
 from identity.models import Delivery, Webhook
 from identity.privacy import OF_HIDDEN_PROPOSAL
 
 
 @admin.register(Webhook)
-class WebhookAdmin(AdminsOnly):
+class WebhookAdmin(AdminOnlyModelAdmin):
     """There is at most one webhook, so one page replaces both the list and the form."""
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return redirect("admin:identity_webhook_changelist")
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        actor = actor_of(request)
+        actor = get_actor(request)
         actor.require_admin()
         secret, refusal = None, None
         if request.method == "POST":
             try:
-                secret = _carry_out(request)
+                secret = _run_action(request)
             except Refusal as error:
                 refusal = error
             if not secret and not refusal:
@@ -46,9 +46,9 @@ class WebhookAdmin(AdminsOnly):
         return response
 
 
-def _carry_out(request: HttpRequest) -> str | None:
+def _run_action(request: HttpRequest) -> str | None:
     """Run the action of the pressed button. Return the signing secret if a new one was created."""
-    actor = actor_of(request)
+    actor = get_actor(request)
     match request.POST.get("do"):
         case "test":
             webhooks.send_test(actor)
@@ -66,7 +66,7 @@ def _carry_out(request: HttpRequest) -> str | None:
 
 
 @admin.register(Delivery)
-class DeliveryAdmin(AdminsOnly):
+class DeliveryAdmin(AdminOnlyModelAdmin):
     list_display = ["proposal", "owner", "state", "attempts", "error", "due_at", "created_at"]
     list_display_links = None
     list_filter = [("delivered_at", admin.EmptyFieldListFilter)]

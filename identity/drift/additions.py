@@ -51,7 +51,7 @@ def group(standing: assessments.Standing) -> list[Addition]:
     return [Addition(path, block, tuple(found)) for (path, block), found in sentences.items()]
 
 
-def take_out(actor: Actor, soul: Soul, handles: Collection[str]) -> list[Proposed]:
+def remove_additions(actor: Actor, soul: Soul, handles: Collection[str]) -> list[Proposed]:
     """Remove the additions with these handles from their files. Return the edits that need a moderator."""
     actor.require_owner(soul)
     if not handles:
@@ -67,13 +67,15 @@ def take_out(actor: Actor, soul: Soul, handles: Collection[str]) -> list[Propose
         for path, chosen in by_path.items():
             file = revisions.file_at(soul, path)
             try:
-                files.write(actor, soul, path, _cut(file.content, chosen), file.live_revision, REASON)
+                files.write(
+                    actor, soul, path, _cut_additions(file.content, chosen), file.live_revision, REASON
+                )
             except Proposed as proposed:
                 waiting.append(proposed)
     return waiting
 
 
-def _cut(content: str, chosen: Sequence[Addition]) -> str:
+def _cut_additions(content: str, chosen: Sequence[Addition]) -> str:
     by_block = {each.block: each for each in chosen}
     parts, position = [], 0
     for number, block in enumerate(blocks.read(content)):

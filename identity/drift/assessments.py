@@ -12,7 +12,7 @@ from identity.drift import (
     snapshots,
     value_changes,
 )
-from identity.drift.distances import Ruler
+from identity.drift.distances import DriftCalculator
 from identity.drift.file_core_values import Marks, list_passages
 from identity.drift.measurement import Shift, Text
 from identity.files import paths, revisions, roles
@@ -34,7 +34,7 @@ class Standing:
     present: snapshots.State
     marks: dict[int, Marks]
     now: measurement.Drift
-    calculator: Ruler = field(compare=False)
+    calculator: DriftCalculator = field(compare=False)
 
     @property
     def budget(self) -> float:
@@ -47,7 +47,7 @@ class Standing:
     @property
     def additions_due(self) -> bool:
         """Whether enough was added that the owner is asked to read it."""
-        return len(self.now.added) >= measurement.ADDITIONS[self.soul.evolution]
+        return len(self.now.added) >= measurement.ADDITION_THRESHOLDS[self.soul.evolution]
 
     @property
     def moved(self) -> bool:
@@ -135,8 +135,8 @@ class Assessment:
         return any(effect.over_budget for effect in self.effects)
 
 
-def standing(soul: Soul, calculator: Ruler | None = None) -> Standing:
-    calculator = calculator or Ruler(soul)
+def standing(soul: Soul, calculator: DriftCalculator | None = None) -> Standing:
+    calculator = calculator or DriftCalculator(soul)
     baseline = snapshots.history(soul)[-1]
     affirmed = snapshots.affirmed(soul, baseline)
     present = snapshots.present(soul, affirmed)
@@ -163,7 +163,7 @@ def assess(soul: Soul, changes: Mapping[str, str | None]) -> Assessment | None:
     """
     if all(map(paths.is_private, changes)) and not _has_private_rules(soul, changes):
         return None
-    calculator, edits = Ruler(soul), _read_edits(soul, changes)
+    calculator, edits = DriftCalculator(soul), _read_edits(soul, changes)
     effects = [_find_effect(standing(soul, calculator), edits)]
     if shared := {path: text for path, text in changes.items() if paths.is_shared(path)}:
         others = Soul.objects.filter(owner_id=soul.owner_id, archived_at=None).exclude(pk=soul.pk)
@@ -203,7 +203,7 @@ def _read_edits(soul: Soul, changes: Mapping[str, str | None]) -> _Edits:
 
 
 def _find_effect(status: Standing, edits: _Edits) -> Effect:
-    after: dict[int, snapshots.Version | Text] = {
+    after: dict[int, snapshots.RevisionInfo | Text] = {
         file: version for file, version in status.present.items() if file not in edits.before
     }
     for file, text in edits.after.items():

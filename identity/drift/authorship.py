@@ -13,7 +13,7 @@ MAX_CHARS = 8_000_000
 
 
 @dataclass(frozen=True)
-class Run:
+class PassageGroup:
     """Consecutive passages that the same revision added."""
 
     passages: list[str]
@@ -24,7 +24,7 @@ class Run:
     since_baseline: bool
 
 
-def measured_files(actor: Actor, soul: Soul) -> list[SelfFile]:
+def list_measured_files(actor: Actor, soul: Soul) -> list[SelfFile]:
     """List the files that drift is measured on, in the order of their roles."""
     actor.require_owner(soul)
     present = snapshots.present(soul, snapshots.affirmed(soul, snapshots.history(soul)[-1]))
@@ -32,38 +32,38 @@ def measured_files(actor: Actor, soul: Soul) -> list[SelfFile]:
     return sorted(found, key=lambda file: (roles.ALL.index(file.role), file.key))
 
 
-def passages(actor: Actor, soul: Soul, path: str) -> tuple[SelfFile, list[str]]:
+def read_passages(actor: Actor, soul: Soul, path: str) -> tuple[SelfFile, list[str]]:
     file = files.inspect(actor, soul, path)
-    return file, lineage.passages(file.content)
+    return file, lineage.split_passages(file.content)
 
 
-def runs(actor: Actor, soul: Soul, file: SelfFile, wanted: list[str]) -> list[Run]:
+def runs(actor: Actor, soul: Soul, file: SelfFile, wanted: list[str]) -> list[PassageGroup]:
     """Credit each passage to the first revision that had it, so that a restore or rename gets no credit."""
     actor.require_owner(soul)
-    first, oldest = _first_seen(file, set(wanted))
+    first, oldest = _find_first_revisions(file, set(wanted))
     history = file.revisions.defer("content").filter(number__in=set(first.values()))
     by_number = {revision.number: revision for revision in history}
     approved = Proposal.objects.filter(result__in=by_number.values()).defer("content")
     proposals = {proposal.result_id: proposal for proposal in approved}
     affirmed = snapshots.affirmed(soul, snapshots.history(soul)[-1]).get(file.pk)
-    found: list[Run] = []
+    found: list[PassageGroup] = []
     for passage in wanted:
         revision = by_number[first[passage]]
         if not found or found[-1].revision != revision:
             since = affirmed is None or revision.number > affirmed.number
             or_earlier = oldest > 1 and revision.number == oldest
-            found.append(Run([], revision, proposals.get(revision.pk), or_earlier, since))
+            found.append(PassageGroup([], revision, proposals.get(revision.pk), or_earlier, since))
         found[-1].passages.append(passage)
     return found
 
 
-def _first_seen(file: SelfFile, wanted: set[str]) -> tuple[dict[str, int], int]:
+def _find_first_revisions(file: SelfFile, wanted: set[str]) -> tuple[dict[str, int], int]:
     """Return the number of the earliest revision with each passage, and the oldest number read."""
     history = file.revisions.filter(number__lte=file.revision).order_by("-number")[:MAX_REVISIONS]
     first: dict[str, int] = {}
     oldest, chars = file.revision, 0
     for oldest, content in history.values_list("number", "content").iterator(20):
-        first |= dict.fromkeys(wanted.intersection(lineage.passages(content)), oldest)
+        first |= dict.fromkeys(wanted.intersection(lineage.split_passages(content)), oldest)
         chars += len(content)
         if chars > MAX_CHARS:
             break

@@ -16,7 +16,7 @@ from identity import scope
 from identity.actors import Actor
 from identity.drift import distances, file_core_values, lineage, snapshots
 from identity.drift.file_core_values import Marks, list_passages
-from identity.drift.snapshots import Version
+from identity.drift.snapshots import RevisionInfo
 from identity.errors import Invalid, Stale
 from identity.files import paths, revisions, roles
 from identity.models import Marking, Revision, SelfFile, Soul
@@ -25,11 +25,11 @@ from identity.transactions import Verb, changing, record
 from textlib import digests
 
 Action = Revision.Action
-_BATCH = 5_000
+_BATCH_SIZE = 5_000
 
 
-class _Cached(NamedTuple):
-    head: Version
+class _CacheEntry(NamedTuple):
+    head: RevisionInfo
     marking: tuple[int, datetime] | None
     marks: Marks
 
@@ -46,20 +46,20 @@ def current(soul: Soul) -> dict[int, Marks]:
     """
     # A moderator's scope hides private revisions, and the marks must not depend on who asks.
     with scope.on_behalf_of(soul.owner_id):
-        key, erased_at = _cache_key(soul), snapshots.find_last_erasure(soul)
+        key, erased_at = _make_cache_key(soul), snapshots.find_last_erasure(soul)
         cached_at, cached = cache.get(key, (erased_at, {}))
-        known: dict[int, _Cached] = cached if cached_at == erased_at else {}
+        known: dict[int, _CacheEntry] = cached if cached_at == erased_at else {}
         heads = _load_heads(soul)
         latest = soul.markings.values("revision__file").annotate(last=Max("pk")).values("last")
         rows = soul.markings.filter(pk__in=latest).values_list("revision__file", "pk", "created_at")
         markings = {file: (pk, created_at) for file, pk, created_at in rows}
         known = {file: entry for file, entry in known.items() if entry.marking == markings.get(file)}
         stale = [file for file, head in heads.items() if file not in known or known[file].head != head]
-        for start in range(0, len(stale), _BATCH):
-            batch = {file: heads[file] for file in stale[start : start + _BATCH]}
+        for start in range(0, len(stale), _BATCH_SIZE):
+            batch = {file: heads[file] for file in stale[start : start + _BATCH_SIZE]}
             stored = Marking.objects.filter(pk__in=[markings[file][0] for file in batch if file in markings])
             for file, marks in _replay(soul, batch, known, list(stored)).items():
-                known[file] = _Cached(heads[file], markings.get(file), marks)
+                known[file] = _CacheEntry(heads[file], markings.get(file), marks)
         if stale:
             cache.set(key, (erased_at, known), distances.CACHE_SECONDS)
     found = [(file, known[file].marks) for file in heads if known[file].marks]
@@ -67,12 +67,12 @@ def current(soul: Soul) -> dict[int, Marks]:
     return dict(found)
 
 
-def _cache_key(soul: Soul) -> str:
+def _make_cache_key(soul: Soul) -> str:
     return f"marks:{distances.CACHE_VERSION}:{digests.of_values('by file', soul.pk, soul.created_at)}"
 
 
 def clear_cache(soul: Soul) -> None:
-    cache.delete(_cache_key(soul))
+    cache.delete(_make_cache_key(soul))
 
 
 def _load_heads(soul: Soul) -> snapshots.State:
@@ -86,16 +86,16 @@ def _load_heads(soul: Soul) -> snapshots.State:
 
 
 def _replay(
-    soul: Soul, heads: snapshots.State, known: dict[int, _Cached], markings: Sequence[Marking]
+    soul: Soul, heads: snapshots.State, known: dict[int, _CacheEntry], markings: Sequence[Marking]
 ) -> dict[int, Marks]:
     """Compute each file's marks at its head, starting from the cache, a stored marking or its first text."""
     by_revision = {marking.revision_id: marking for marking in markings}
-    histories: dict[int, list[Version]] = defaultdict(list)
+    histories: dict[int, list[RevisionInfo]] = defaultdict(list)
     for version in snapshots.versions(Revision.objects.filter(file__in=heads)):
         if version.number <= heads[version.file_id].number:
             histories[version.file_id].append(version)
     found: dict[int, Marks] = {}
-    wanted: list[Version] = []
+    wanted: list[RevisionInfo] = []
     for file, history in histories.items():
         history.sort(key=lambda version: version.number)
         # The cache may have been filled inside a transaction that was rolled back.
@@ -105,7 +105,7 @@ def _replay(
         else:
             wanted += history[_find_start(soul, history, by_revision.keys()) :]
     last: tuple[int, str] | None = None
-    for version, content in _read_in_turn(wanted):
+    for version, content in _read_contents(wanted):
         file = version.file_id
         in_use = version.action != Action.ARCHIVED and is_markable(version.path, locked=version.locked)
         content = content if in_use else ""
@@ -114,7 +114,7 @@ def _replay(
             found[file] = found[file].follow(old, version.path, content)
         elif file not in found and version.pk in by_revision:
             marking = by_revision[version.pk]
-            found[file] = file_core_values.from_stored(
+            found[file] = file_core_values.load_stored_marks(
                 version.path, content, marking.marked, marking.unmarked
             )
         elif file not in found:
@@ -123,7 +123,7 @@ def _replay(
     return found
 
 
-def _find_start(soul: Soul, history: Sequence[Version], marked: Collection[int]) -> int:
+def _find_start(soul: Soul, history: Sequence[RevisionInfo], marked: Collection[int]) -> int:
     """Return the index of the revision from which a file's marks are replayed."""
     places = [place for place, version in enumerate(history) if version.pk in marked]
     if not places and paths.is_shared(history[-1].path):
@@ -134,11 +134,11 @@ def _find_start(soul: Soul, history: Sequence[Version], marked: Collection[int])
     return places[-1] if places else 0
 
 
-def _read_in_turn(versions: Sequence[Version]) -> Iterator[tuple[Version, str]]:
+def _read_contents(versions: Sequence[RevisionInfo]) -> Iterator[tuple[RevisionInfo, str]]:
     """Yield each revision with its text, ordered by file and number."""
     ordered = sorted(versions, key=lambda version: (version.file_id, version.number))
-    for start in range(0, len(ordered), _BATCH):
-        batch = {version.pk: version for version in ordered[start : start + _BATCH]}
+    for start in range(0, len(ordered), _BATCH_SIZE):
+        batch = {version.pk: version for version in ordered[start : start + _BATCH_SIZE]}
         rows = Revision.objects.filter(pk__in=batch).order_by("file_id", "number")
         for pk, content in rows.values_list("pk", "content").iterator(50):
             yield batch[pk], content
@@ -212,4 +212,4 @@ def _find_affirmed_wording(soul: Soul, file: SelfFile, passage: str) -> str:
     if version is None:
         return passage
     then = list_passages(Revision.objects.get(pk=version.pk).content)
-    return lineage.heirs(list_passages(file.content), then, [passage]).get(passage, [passage])[0]
+    return lineage.find_successors(list_passages(file.content), then, [passage]).get(passage, [passage])[0]

@@ -30,7 +30,7 @@ def core_values(text: str, path: str = paths.IDENTITY) -> list[str]:
 
 
 def find_values(text: str, path: str) -> list[Block]:
-    about = _heading_words(path)
+    about = _get_heading_pattern(path)
     if about is None or not about.search(text.replace("_", " ")):
         return []
     found = blocks.read(text)
@@ -55,7 +55,7 @@ def select_passages(found: Sequence[Block]) -> list[Block]:
     ]
 
 
-def _heading_words(path: str) -> re.Pattern[str] | None:
+def _get_heading_pattern(path: str) -> re.Pattern[str] | None:
     role = roles.of(path)
     if role in (roles.PORTRAIT, roles.USER_MODEL):
         # Values in these files are the owner's, not the agent's.

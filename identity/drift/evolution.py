@@ -14,10 +14,10 @@ def choose(actor: Actor, soul: Soul, model: str) -> None:
         raise Invalid(f"Choose one of the evolution models: {', '.join(Soul.Evolution.values)}.")
     if model != soul.evolution:
         file = revisions.file_at(soul, paths.DERIVATION)
-        files.write(actor, soul, file.path, stating(file.content, model), file.live_revision)
+        files.write(actor, soul, file.path, set_in_record(file.content, model), file.live_revision)
 
 
-def stating(record: str, model: str) -> str:
+def set_in_record(record: str, model: str) -> str:
     """Return the derivation record with `model` as the evolution model in its frontmatter."""
     head = frontmatter.parse(record).head
     if not head:

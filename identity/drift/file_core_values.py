@@ -65,7 +65,7 @@ class Marks:
         if self.marked or self.unmarked:
             new = list_passages(content)
             by_words = {blocks.words(passage): passage for passage in new}
-            successors = lineage.heirs(old, new, [*self.marked, *self.unmarked])
+            successors = lineage.find_successors(old, new, [*self.marked, *self.unmarked])
             for value, first in self.marked.items():
                 same = by_words.get(blocks.words(value))
                 restored = first not in self.unmarked and by_words.get(blocks.words(first))
@@ -92,18 +92,20 @@ class Marks:
         return replace(self, marked={value: value for value in self.held}, lost=frozenset())
 
 
-def from_stored(path: str, content: str, marked: Iterable[Sequence[str]], unmarked: Iterable[str]) -> Marks:
+def load_stored_marks(
+    path: str, content: str, marked: Iterable[Sequence[str]], unmarked: Iterable[str]
+) -> Marks:
     """Load stored marks. Release 0.2.0 stored passages with `>` markers and without struck-through text."""
     passages = list_passages(content)
-    now = {_as_released(passage): passage for passage in passages}
+    now = {_to_old_format(passage): passage for passage in passages}
     known = set(passages)
 
     def respell(passage: str) -> str:
-        return passage if passage in known else now.get(_as_released(passage), passage)
+        return passage if passage in known else now.get(_to_old_format(passage), passage)
 
     pairs = {respell(value): respell(first) if first == value else first for value, first in marked}
     return Marks(path, pairs, frozenset(map(respell, unmarked))).follow(passages, path, content)
 
 
-def _as_released(passage: str) -> str:
+def _to_old_format(passage: str) -> str:
     return " ".join(word for word in STRUCK.sub("", passage).split() if word != ">") or passage

@@ -6,13 +6,13 @@ from rapidfuzz import fuzz, process, utils
 
 from textlib import alignment, blocks
 
-_ALIKE = 75
+_MIN_SIMILARITY = 75
 # With more pairs than this to compare, passages are matched by position only.
 _MAX_PAIRS = 20_000
 _COMPARED_CHARS = 600
 
 
-def passages(text: str) -> list[str]:
+def split_passages(text: str) -> list[str]:
     """List each heading, list item and paragraph, on one line and without its bullet."""
     return [f"## {block.text}" if block.level else block.text for block in blocks.read(text)]
 
@@ -22,7 +22,7 @@ def title(passage: str) -> str:
     return blocks.words(passage[3:]) if passage.startswith("## ") else ""
 
 
-def heirs(old: Sequence[str], new: Sequence[str], wanted: Collection[str]) -> dict[str, list[str]]:
+def find_successors(old: Sequence[str], new: Sequence[str], wanted: Collection[str]) -> dict[str, list[str]]:
     """Map each `wanted` passage that `new` lacks to similar new passages, or else the one in its position."""
     before, after = set(old), set(new)
     gone = [passage for passage in wanted if passage in before and passage not in after]
@@ -41,7 +41,7 @@ def heirs(old: Sequence[str], new: Sequence[str], wanted: Collection[str]) -> di
                 added,
                 scorer=fuzz.token_set_ratio,
                 processor=utils.default_process,
-                score_cutoff=_ALIKE,
+                score_cutoff=_MIN_SIMILARITY,
             )
             if similar:
                 found[passage] = [successor for _, _, successor in similar]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from identity.drift.timeline import Point
 
 
-def scale(budget: float, *changes: float) -> float:
+def find_axis_end(budget: float, *changes: float) -> float:
     """Return the end of the change axis: twice the budget, or more if a change would not fit."""
     return max(2 * budget, *(1.08 * change for change in changes))
 
@@ -37,18 +37,20 @@ class Plot:
 
 def plot(points: Sequence[Point], budget: float) -> Plot:
     """Plot one step for each change, not for each day, so that twenty edits in an afternoon stay apart."""
-    top = _round_up(scale(budget, *(point.change for point in points)))
+    top = _round_up(find_axis_end(budget, *(point.change for point in points)))
     growth_top = _round_up(max([0.1, *(point.growth for point in points)]))
     xs = [share(index, len(points)) for index in range(len(points))]
     ys = [share(top - point.change, top) for point in points]
     grown = [share(growth_top - point.growth, growth_top) for point in points]
     dots = [Dot(point, x, y, point.change > budget) for point, x, y in zip(points, xs, ys, strict=True)]
-    return Plot(dots, _steps(xs, ys), _steps(xs, grown), share(top - budget, top), top, growth_top)
+    return Plot(
+        dots, _build_step_path(xs, ys), _build_step_path(xs, grown), share(top - budget, top), top, growth_top
+    )
 
 
 def _round_up(value: float) -> float:
     return math.ceil(round(value * 10, 6)) / 10
 
 
-def _steps(xs: Sequence[str], ys: Sequence[str]) -> str:
+def _build_step_path(xs: Sequence[str], ys: Sequence[str]) -> str:
     return "M0 100" + "".join(f"H{x}V{y}" for x, y in zip(xs, ys, strict=True)) + "H100"

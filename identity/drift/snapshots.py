@@ -13,7 +13,7 @@ from identity.models import AuditEntry, Baseline, BaselineFile, Revision, Soul
 Action = Revision.Action
 
 
-class Version(NamedTuple):
+class RevisionInfo(NamedTuple):
     """A revision without its text."""
 
     pk: int
@@ -26,14 +26,14 @@ class Version(NamedTuple):
     by_agent: bool
 
 
-State = dict[int, Version]
+State = dict[int, RevisionInfo]
 """One revision of each file, by file id."""
 
 _FIELDS = ("pk", "file_id", "number", "path", "action", "created_at", "file__locked", "by_agent")
 
 
-def versions(rows: QuerySet[Revision]) -> list[Version]:
-    return [Version(*row) for row in rows.order_by("created_at", "pk").values_list(*_FIELDS)]
+def versions(rows: QuerySet[Revision]) -> list[RevisionInfo]:
+    return [RevisionInfo(*row) for row in rows.order_by("created_at", "pk").values_list(*_FIELDS)]
 
 
 @lru_cache(maxsize=50_000)
@@ -48,7 +48,7 @@ def counts(path: str, *, kept: bool) -> bool:
     return kept or role.right == roles.Right.PROPOSE
 
 
-def state_of(heads: Iterable[Version], affirmed: State) -> State:
+def state_of(heads: Iterable[RevisionInfo], affirmed: State) -> State:
     """Build a snapshot of the `heads` that are measured and not archived."""
     return {
         head.file_id: head
@@ -67,7 +67,7 @@ def load_first_texts(baseline: Baseline, affirmed: State, present: State) -> Sta
     return find_first_texts(versions(Revision.objects.filter(file__in=later)), baseline.created_at)
 
 
-def find_first_texts(history: Iterable[Version], since: datetime) -> State:
+def find_first_texts(history: Iterable[RevisionInfo], since: datetime) -> State:
     """Find the revision from which each file is guarded, for files that the baseline lacks.
 
     `since` is the time of the baseline, and `history` is oldest first.
@@ -102,10 +102,10 @@ def each_affirmed(soul: Soul, baselines: Sequence[Baseline]) -> list[State]:
     found: dict[int, State] = {baseline.pk: {} for baseline in baselines}
     rows = BaselineFile.objects.filter(baseline__in=found).order_by("revision__created_at", "revision")
     for pk, *fields in rows.values_list("baseline", *(f"revision__{name}" for name in _FIELDS)):
-        version = Version(*fields)
+        version = RevisionInfo(*fields)
         if not paths.is_private(version.path):
             found[pk][version.file_id] = version
-    every_identity = cache(lambda: versions(identities(soul)))
+    every_identity = cache(lambda: versions(query_identities(soul)))
     for baseline in baselines:
         state = found[baseline.pk]
         if all(version.path != paths.IDENTITY for version in state.values()):
@@ -114,7 +114,7 @@ def each_affirmed(soul: Soul, baselines: Sequence[Baseline]) -> list[State]:
     return list(found.values())
 
 
-def identities(soul: Soul) -> QuerySet[Revision]:
+def query_identities(soul: Soul) -> QuerySet[Revision]:
     """Query every revision that has been the soul's identity, oldest first."""
     texts = Revision.objects.filter(file__soul=soul, path=paths.IDENTITY).exclude(action=Action.ARCHIVED)
     return texts.order_by("created_at", "pk")

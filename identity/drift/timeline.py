@@ -9,15 +9,15 @@ from typing import TypeVar
 from identity.actors import Actor
 from identity.drift import distances, snapshots
 from identity.drift.assessments import Standing
-from identity.drift.snapshots import State, Version
+from identity.drift.snapshots import RevisionInfo, State
 from identity.files import revisions
 from identity.models import Baseline, BaselineFile, Proposal, Reading, Revision, Soul
 
-BASELINES = 8
-LATEST = 24
-SAMPLES = 32
+MAX_BASELINES = 8
+UNSAMPLED_EVENTS = 24
+MAX_SAMPLES = 32
 
-Event = Baseline | Version
+Event = Baseline | RevisionInfo
 Item = TypeVar("Item")
 
 
@@ -55,13 +55,13 @@ def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
     """Build the timeline, spending about `seconds` on points that have no stored measurement."""
     soul = standing.soul
     actor.require_owner(soul)
-    history, versions = snapshots.history(soul), _versions(soul)
-    shown = history[-BASELINES:]
+    history, versions = snapshots.history(soul), _list_measured_revisions(soul)
+    shown = history[-MAX_BASELINES:]
     later = [version for version in versions if version.created_at > shown[0].created_at]
     events: list[Event] = [*later, *shown]
     events.sort(key=lambda event: event.created_at)
     heads = {version.file_id: version for version in versions if version.created_at <= shown[0].created_at}
-    calculator = distances.Ruler(soul)
+    calculator = distances.DriftCalculator(soul)
     sampled = _replay(soul, versions, heads, events)
     wanted = [(event, inputs, calculator.compute_fingerprint(*inputs)) for event, inputs in sampled]
 
@@ -69,7 +69,7 @@ def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
     deadline, fresh = time.monotonic() + seconds, list[Reading]()
     unknown = (inputs for _, inputs, digest in wanted if digest not in known)
     calculator.read_ahead(snapshot for inputs in unknown if inputs[0] != inputs[1] for snapshot in inputs)
-    for _, (before, after, first_texts), digest in _coarse_to_fine(wanted):
+    for _, (before, after, first_texts), digest in _order_coarse_to_fine(wanted):
         if before == after:
             known[digest] = Reading(change=0, growth=0)
         elif digest not in known and (not fresh or time.monotonic() < deadline):
@@ -84,16 +84,16 @@ def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
 
     measured = [(event, known[digest]) for event, _, digest in wanted if digest in known]
     changes = len({version.created_at for version in later})
-    return Timeline(_points(measured), changes, len(wanted) - len(measured), len(history) - len(shown))
+    return Timeline(_build_points(measured), changes, len(wanted) - len(measured), len(history) - len(shown))
 
 
-def _coarse_to_fine(items: Sequence[Item]) -> list[Item]:
+def _order_coarse_to_fine(items: Sequence[Item]) -> list[Item]:
     """Put the last item first, then ever closer ones, so that an unfinished plot has the right shape."""
     steps_back = sorted(range(len(items)), key=lambda back: (back != 0, -(back & -back)))
     return [items[-1 - back] for back in steps_back]
 
 
-def _versions(soul: Soul) -> list[Version]:
+def _list_measured_revisions(soul: Soul) -> list[RevisionInfo]:
     affirmed = set(BaselineFile.objects.filter(baseline__soul=soul).values_list("revision__file", flat=True))
     files = revisions.files_of(soul).values_list("pk", "path", "locked")
     measured = [pk for pk, path, locked in files if pk in affirmed or snapshots.counts(path, kept=locked)]
@@ -101,11 +101,11 @@ def _versions(soul: Soul) -> list[Version]:
 
 
 def _replay(
-    soul: Soul, versions: Sequence[Version], heads: State, events: Sequence[Event]
+    soul: Soul, versions: Sequence[RevisionInfo], heads: State, events: Sequence[Event]
 ) -> Iterator[tuple[Event, tuple[State, State, State]]]:
     """Yield each sampled event with the baseline in force, the files after it, and new files' first texts."""
     # The stride is a power of two, so a longer history samples points that are already measured.
-    stride = 1 << (max(len(events) - LATEST, 0) // SAMPLES).bit_length()
+    stride = 1 << (max(len(events) - UNSAMPLED_EVENTS, 0) // MAX_SAMPLES).bit_length()
     baseline_snapshots = iter(
         snapshots.each_affirmed(soul, [event for event in events if isinstance(event, Baseline)])
     )
@@ -121,7 +121,7 @@ def _replay(
         if not at_a_baseline and near[1:] and near[1].created_at == event.created_at:
             # The revisions of one rollback are one step.
             continue
-        if at_a_baseline or index % stride == 0 or index >= len(events) - LATEST:
+        if at_a_baseline or index % stride == 0 or index >= len(events) - UNSAMPLED_EVENTS:
             written = {
                 file: first for file, first in affirmed.items() if first.created_at <= event.created_at
             }
@@ -133,8 +133,8 @@ def _replay(
             yield event, (written, state, snapshots.find_first_texts(so_far, since))
 
 
-def _points(measured: list[tuple[Event, Reading]]) -> list[Point]:
-    ids = [event.pk for event, _ in measured if isinstance(event, Version)]
+def _build_points(measured: list[tuple[Event, Reading]]) -> list[Point]:
+    ids = [event.pk for event, _ in measured if isinstance(event, RevisionInfo)]
     found = Revision.objects.defer("content").select_related("file").in_bulk(ids)
     proposals = {p.result_id: p for p in Proposal.objects.filter(result__in=ids).defer("content")}
     return [

@@ -13,7 +13,7 @@ from textlib import blocks
 from textlib.blocks import Block
 
 _NAME_CHARS = 120
-_ENCLOSED = {
+_ENCLOSURE_NOTES = {
     "comment": "It is inside a comment.",
     "strike": "It is struck through.",
     "element": "It is inside an HTML element.",
@@ -22,7 +22,7 @@ _ENCLOSED = {
 }
 
 
-class _Setting(NamedTuple):
+class _Context(NamedTuple):
     """The headings above a passage and the markup around it, which affect its meaning."""
 
     above: tuple[str, ...]
@@ -47,11 +47,11 @@ def _compare_file(
     passages = list_passages(new.content) if new else []
     by_words = {blocks.words(passage): passage for passage in passages}
     places = {passage: place for place, passage in enumerate(passages)}
-    successors = lineage.heirs(list_passages(old.content), passages, marked)
+    successors = lineage.find_successors(list_passages(old.content), passages, marked)
     # If a value's words appear twice, the copy under the heading about values is the one that is guarded.
-    was = _find_settings(default_core_values.select_passages(blocks.read(old.content)))
-    was |= _find_settings(default_core_values.find_values(old.content, old.path))
-    now = _find_settings(default_core_values.select_passages(blocks.read(new.content if new else "")))
+    was = _find_contexts(default_core_values.select_passages(blocks.read(old.content)))
+    was |= _find_contexts(default_core_values.find_values(old.content, old.path))
+    now = _find_contexts(default_core_values.select_passages(blocks.read(new.content if new else "")))
     file_note = _describe_move(old, new) if new else "Its file is archived."
     elsewhere: dict[str, str] | None = None
     for value in marked:
@@ -60,7 +60,7 @@ def _compare_file(
             if file_note:
                 yield Shift(old.path, Kind.MOVED, value, by_words[words], note=file_note)
             elif lacking := was[words] - now[words]:
-                note = _describe_setting(min(lacking), min(now[words]))
+                note = _describe_context_change(min(lacking), min(now[words]))
                 yield Shift(old.path, Kind.CHANGED, value, by_words[words], note=note)
             continue
         elsewhere = _index_passages(others) if elsewhere is None else elsewhere
@@ -79,8 +79,8 @@ def _index_passages(texts: Iterable[Text]) -> dict[str, str]:
     return {blocks.words(passage): text.path for text in public for passage in list_passages(text.content)}
 
 
-def _find_settings(found: Iterable[Block]) -> dict[str, set[_Setting]]:
-    settings: dict[str, set[_Setting]] = defaultdict(set)
+def _find_contexts(found: Iterable[Block]) -> dict[str, set[_Context]]:
+    settings: dict[str, set[_Context]] = defaultdict(set)
     is_about_values = cache(default_core_values.is_about_values)
     read_words = cache(lambda text: blocks.words(text.strip("# ")))
     for block in found:
@@ -90,7 +90,7 @@ def _find_settings(found: Iterable[Block]) -> dict[str, set[_Setting]]:
             headings = headings[1:]
         above = [*(heading.text for heading in headings), *block.introductions]
         enclosures = (*block.enclosures, *["fence"] * block.fenced, *["quotation"] * block.quoted)
-        settings[blocks.words(block.text)].add(_Setting(tuple(map(read_words, above)), enclosures))
+        settings[blocks.words(block.text)].add(_Context(tuple(map(read_words, above)), enclosures))
     return settings
 
 
@@ -100,16 +100,16 @@ def _describe_move(old: Text, new: Text) -> str:
     return "" if roles.of(old.path) is roles.of(new.path) else "Its file is renamed, and has another role."
 
 
-def _describe_setting(was: _Setting, now: _Setting) -> str:
-    for enclosure, note in _ENCLOSED.items():
+def _describe_context_change(was: _Context, now: _Context) -> str:
+    for enclosure, note in _ENCLOSURE_NOTES.items():
         if now.enclosures.count(enclosure) > was.enclosures.count(enclosure):
             return note
     if was.above == now.above:
         return "The marks around it are taken away."
-    old, new = (_name_place(each.above) for each in (was, now))
+    old, new = (_format_headings(each.above) for each in (was, now))
     return f"It stood under {old}, and stands under {new}."
 
 
-def _name_place(above: Sequence[str]) -> str:
+def _format_headings(above: Sequence[str]) -> str:
     names = (text if len(text) <= _NAME_CHARS else f"{text[:_NAME_CHARS]}…" for text in above)
     return f"“{' › '.join(names)}”" if above else "no heading"

@@ -10,5 +10,5 @@ from identity.rls import policies, statements
 
 
 def connect() -> None:
-    connection_created.connect(statements.watch)
-    post_migrate.connect(policies.after_migrating)
+    connection_created.connect(statements.install_wrapper)
+    post_migrate.connect(policies.install_after_migrate)

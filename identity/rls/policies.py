@@ -21,31 +21,35 @@ from identity.models import Owned
 from identity.rls.statements import SETTING
 
 
-def _part(number: int) -> str:
+def _build_scope_field(number: int) -> str:
     return f"split_part(current_setting('{SETTING}', true), ',', {number})"
 
 
-def _is(*roles: str) -> str:
+def _build_role_check(*roles: str) -> str:
     # As a subquery, the test is evaluated once for a statement, not once for each row.
-    return f"(SELECT {_part(1)} IN ({', '.join(map(repr, roles))}))"
+    return f"(SELECT {_build_scope_field(1)} IN ({', '.join(map(repr, roles))}))"
 
 
-def _with(column: str, table: str) -> str:
+def _build_parent_check(column: str, table: str) -> str:
     """Build the SQL condition that a row's parent is visible."""
     return f"EXISTS (SELECT FROM {table} AS reached WHERE reached.id = {column})"
 
 
-_OWN = f"owner_id = (SELECT nullif({_part(2)}, '')::bigint)"
-_VISITED = f"owner_id = (SELECT nullif({_part(3)}, '')::bigint)"
-_ALL, _STAFF, _ADMIN = _is("all"), _is("moderator", "admin"), _is("admin")
+_OWN = f"owner_id = (SELECT nullif({_build_scope_field(2)}, '')::bigint)"
+_REVIEWED_OWNER = f"owner_id = (SELECT nullif({_build_scope_field(3)}, '')::bigint)"
+_ALL, _STAFF, _ADMIN = (
+    _build_role_check("all"),
+    _build_role_check("moderator", "admin"),
+    _build_role_check("admin"),
+)
 _PUBLIC_PATH = " AND ".join(f"lower(path) NOT LIKE '{start}%'" for start in paths.PRIVATE)
 _PUBLIC_PROPOSAL = f"{_PUBLIC_PATH} AND NOT quotes_private AND NOT owner_only"
-_WITH_PROPOSAL = _with("proposal_id", "identity_proposal")
+_WITH_PROPOSAL = _build_parent_check("proposal_id", "identity_proposal")
 _PUBLIC_WITH_PROPOSAL = f"NOT private AND {_WITH_PROPOSAL}"
 _WITH_ANY_PROPOSAL = f"(proposal_id IS NULL OR {_WITH_PROPOSAL})"
 
 # Of other owners' rows, staff may read what the queue and the admin list.
-LISTED = {
+STAFF_LIST_CONDITIONS = {
     "identity.Proposal": f"{_STAFF} AND {_PUBLIC_PROPOSAL}",
     "identity.Comment": f"{_STAFF} AND {_PUBLIC_WITH_PROPOSAL}",
     "identity.Soul": f"{_ADMIN} OR {_STAFF} AND soulkeep_has_proposals(id)",
@@ -54,20 +58,20 @@ LISTED = {
 }
 # While staff review one owner's proposal, they can also access its shared evidence and the measured files.
 # They can access no other table.
-VISITED = {
+STAFF_REVIEW_CONDITIONS = {
     "identity.Proposal": _PUBLIC_PROPOSAL,
     **dict.fromkeys(["identity.SelfFile", "identity.Revision"], _PUBLIC_PATH),
     "identity.Soul": "true",
     "identity.AuditEntry": _WITH_ANY_PROPOSAL,
     **dict.fromkeys(["identity.Baseline", "identity.BaselineFile"], "true"),
-    "identity.Marking": _with("revision_id", "identity_revision"),
+    "identity.Marking": _build_parent_check("revision_id", "identity_revision"),
     **dict.fromkeys(["identity.Comment", "identity.EarlierText"], _PUBLIC_WITH_PROPOSAL),
     "identity.Evidence": _WITH_PROPOSAL,
     "identity.Observation": "shared AND soulkeep_is_cited(id)",
     "identity.Token": _ADMIN,
     "memory.Draft": _WITH_PROPOSAL,
-    "memory.Claim": f"fault = '' AND {_with('draft_id', 'memory_draft')}",
-    "memory.Citation": _with("claim_id", "memory_claim"),
+    "memory.Claim": f"fault = '' AND {_build_parent_check('draft_id', 'memory_draft')}",
+    "memory.Citation": _build_parent_check("claim_id", "memory_claim"),
 }
 # As subqueries, these would make a policy lead back to its own table, which PostgreSQL refuses.
 _FUNCTIONS = {
@@ -93,7 +97,7 @@ def unprotected() -> list[str]:
     return sorted({model._meta.db_table for model in owned_models()} - protected)
 
 
-def after_migrating(app_config: AppConfig, **signal: Any) -> None:
+def install_after_migrate(app_config: AppConfig, **signal: Any) -> None:
     if app_config.label == "identity" and connection.vendor == "postgresql":
         install()
 
@@ -108,21 +112,25 @@ def install() -> None:
             )
         for model in owned_models():
             if model._meta.db_table in present:
-                cursor.execute(";".join(_protecting(model)))
+                cursor.execute(";".join(_build_policy_statements(model)))
 
 
-def _protecting(model: type[Owned]) -> Iterator[str]:
+def _build_policy_statements(model: type[Owned]) -> Iterator[str]:
     table, label = model._meta.db_table, model._meta.label
-    reached = f"({_OWN} OR {_VISITED} AND {VISITED[label]})" if label in VISITED else _OWN
-    written = " AND ".join([reached, *_parents_are_the_owners(model)])
+    reached = (
+        f"({_OWN} OR {_REVIEWED_OWNER} AND {STAFF_REVIEW_CONDITIONS[label]})"
+        if label in STAFF_REVIEW_CONDITIONS
+        else _OWN
+    )
+    written = " AND ".join([reached, *_build_parent_owner_checks(model)])
     yield f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY"
     yield f"DROP POLICY IF EXISTS scope ON {table}; DROP POLICY IF EXISTS listed ON {table}"
     yield f"CREATE POLICY scope ON {table} USING ({_ALL} OR {reached}) WITH CHECK ({_ALL} OR {written})"
-    if label in LISTED:
-        yield f"CREATE POLICY listed ON {table} FOR SELECT USING ({LISTED[label]})"
+    if label in STAFF_LIST_CONDITIONS:
+        yield f"CREATE POLICY listed ON {table} FOR SELECT USING ({STAFF_LIST_CONDITIONS[label]})"
 
 
-def _parents_are_the_owners(model: type[Owned]) -> Iterator[str]:
+def _build_parent_owner_checks(model: type[Owned]) -> Iterator[str]:
     """Yield conditions that a row's parents have the same owner, since foreign keys ignore policies."""
     table = model._meta.db_table
     for field in model._meta.concrete_fields:

@@ -4,7 +4,7 @@ from typing import Any
 
 # Each login role gets its own plain role, so that installations on one server cannot read each other's data.
 _NAME = "left(session_user, 40) || '_soulkeep_plain'"
-_MAKE = f"""
+_CREATE_ROLE_SQL = f"""
     DO $$ DECLARE plain text := {_NAME}; BEGIN
         IF to_regrole(quote_ident(plain)) IS NOT NULL THEN
             IF pg_has_role(session_user, plain, 'USAGE') AND NOT EXISTS (
@@ -46,5 +46,5 @@ def prepare_plain_role(connection: Any) -> str:
     ).fetchone()
     if not found:
         return ""
-    connection.execute(_MAKE)
+    connection.execute(_CREATE_ROLE_SQL)
     return found[0]

@@ -17,10 +17,10 @@ from identity.rls import roles
 
 SETTING = "soulkeep.scope"
 # These read no rows, and PostgreSQL refuses them after another statement or in a failed transaction.
-_ALONE = re.compile(r"\s*(SAVEPOINT|RELEASE|ROLLBACK|VACUUM|SET)\b", re.IGNORECASE)
+_UNSCOPED_STATEMENT = re.compile(r"\s*(SAVEPOINT|RELEASE|ROLLBACK|VACUUM|SET)\b", re.IGNORECASE)
 
 
-def reach() -> str:
+def format_scope() -> str:
     """Format the scope for `policies`: the role, the user's id, and the owner whose proposal staff review."""
     current, person = scope.state()
     if current == scope.ALL:
@@ -31,7 +31,7 @@ def reach() -> str:
 
 
 @dataclass
-class Scoping:
+class ScopeWrapper:
     """A Django execute wrapper that prefixes each statement with the scope."""
 
     plain_role: str = ""
@@ -39,9 +39,9 @@ class Scoping:
     def __call__(
         self, execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]
     ) -> Any:
-        if _ALONE.match(sql):
+        if _UNSCOPED_STATEMENT.match(sql):
             return execute(sql, params, many, context)
-        settings = [f"SET LOCAL {SETTING} = '{reach()}';"]
+        settings = [f"SET LOCAL {SETTING} = '{format_scope()}';"]
         if self.plain_role:
             role = "NONE" if scope.state()[0] == scope.ALL else self.plain_role
             settings.append(f"SET LOCAL ROLE {role};")
@@ -59,11 +59,11 @@ class Scoping:
         return result
 
 
-def watch(connection: BaseDatabaseWrapper, **signal: Any) -> None:
+def install_wrapper(connection: BaseDatabaseWrapper, **signal: Any) -> None:
     """Install the execute wrapper on a new PostgreSQL connection."""
     if connection.vendor != "postgresql" or connection.alias != DEFAULT_DB_ALIAS:
         return
     with connection.wrap_database_errors:
         plain_role = roles.prepare_plain_role(connection.connection)
-    others = [wrapper for wrapper in connection.execute_wrappers if not isinstance(wrapper, Scoping)]
-    connection.execute_wrappers[:] = [Scoping(plain_role), *others]
+    others = [wrapper for wrapper in connection.execute_wrappers if not isinstance(wrapper, ScopeWrapper)]
+    connection.execute_wrappers[:] = [ScopeWrapper(plain_role), *others]

@@ -19,8 +19,8 @@ register = template.Library()
 register.filter("title_of", lineage.title)
 
 CARD_SECONDS = 0.3
-QUOTED = 30
-QUOTED_VALUES = 200
+MAX_QUOTED = 30
+MAX_QUOTED_VALUES = 200
 
 
 @register.filter
@@ -46,7 +46,7 @@ def pieces(shift: measurement.Shift) -> Iterable[diffs.Piece]:
 @register.inclusion_tag("drift/gauge.html")
 def drift_gauge(budget: float, now: float, after: float | None = None) -> dict[str, Any]:
     end = now if after is None else after
-    whole = plots.scale(budget, now, end)
+    whole = plots.find_axis_end(budget, now, end)
     return {
         "budget": budget,
         "over": end > budget,
@@ -94,8 +94,8 @@ def drift_effects(assessment: drift.Assessment, user: User, read_by_model: bool 
     changed = [shift for shift in changed if shift.before not in shown_before]
     added = [shift for shift in added if shift.after not in shown_after]
     in_order = list(values.values())
-    orders = related_values.rank([shift.after for shift in added[:QUOTED]], list(values))
-    earlier = readable(own.standing.now.changed)[:QUOTED]
+    orders = related_values.rank([shift.after for shift in added[:MAX_QUOTED]], list(values))
+    earlier = readable(own.standing.now.changed)[:MAX_QUOTED]
     return {
         "own": own,
         "objected": bool(assessment.objections),
@@ -104,15 +104,15 @@ def drift_effects(assessment: drift.Assessment, user: User, read_by_model: bool 
         "is_owner": soul.owner_id == user.pk,
         "is_private": all(map(paths.is_private, assessment.paths)),
         "touches_values": bool(assessment.values),
-        "changed_values": changed_values[:QUOTED_VALUES],
-        "more_changed_values": max(len(changed_values) - QUOTED_VALUES, 0),
-        "changed": changed[:QUOTED],
-        "more_changed": max(len(changed) - QUOTED, 0),
+        "changed_values": changed_values[:MAX_QUOTED_VALUES],
+        "more_changed_values": max(len(changed_values) - MAX_QUOTED_VALUES, 0),
+        "changed": changed[:MAX_QUOTED],
+        "more_changed": max(len(changed) - MAX_QUOTED, 0),
         "added": [
             (shift, [in_order[place] for place in order[: related_values.SHOWN]])
             for shift, order in zip(added, orders, strict=False)
         ],
-        "more_added": max(len(added) - QUOTED, 0),
+        "more_added": max(len(added) - MAX_QUOTED, 0),
         "values": in_order,
         "more_values": len(in_order) > related_values.SHOWN,
         "so_far": len(own.standing.now.changed),

@@ -45,15 +45,15 @@ def _adopt_time_zone(request: HttpRequest, user: User) -> None:
 PASSWORD_RULE = "At least 8 characters, and not a common one."
 
 
-def _new_password(label: str, hint: str = "") -> forms.CharField:
+def _make_password_field(label: str, hint: str = "") -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": "new-password"})
     return forms.CharField(label=label, help_text=hint, strip=False, widget=widget)
 
 
 class WelcomeForm(Form):
     username = forms.CharField(widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}))
-    password1 = _new_password("Password", PASSWORD_RULE)
-    password2 = _new_password("Password, again")
+    password1 = _make_password_field("Password", PASSWORD_RULE)
+    password2 = _make_password_field("Password, again")
 
     def __init__(self, data: Any, link: AccountLink) -> None:
         super().__init__(data, initial={"username": link.user.username if link.user else ""})
@@ -89,8 +89,8 @@ class TimeZoneForm(Form):
 
 
 class PasswordForm(PasswordChangeForm):
-    new_password1 = _new_password("New password", PASSWORD_RULE)
-    new_password2 = _new_password("New password, again")
+    new_password1 = _make_password_field("New password", PASSWORD_RULE)
+    new_password2 = _make_password_field("New password, again")
 
 
 def account(request: PageRequest) -> HttpResponse:

@@ -18,19 +18,19 @@ from identity.views.base import PageRequest
 _COOKIE_SECONDS = 400 * 86_400
 
 
-def unseen(request: PageRequest) -> QuerySet[AuditEntry]:
-    seen = request.get_signed_cookie(_cookie_name(request.user), None, salt=_salt(request.user))
+def list_unseen(request: PageRequest) -> QuerySet[AuditEntry]:
+    seen = request.get_signed_cookie(_get_cookie_name(request.user), None, salt=_get_salt(request.user))
     return audit.account_alerts(request.actor, datetime.fromisoformat(seen) if seen else None)
 
 
 def dismiss(request: PageRequest, response: HttpResponse, entry_id: str) -> None:
     """Dismiss alerts up to the entry that the page showed, so that a newer one still appears."""
-    entry = unseen(request).filter(pk=entry_id).first() if entry_id.isdecimal() else None
+    entry = list_unseen(request).filter(pk=entry_id).first() if entry_id.isdecimal() else None
     if entry:
         response.set_signed_cookie(
-            _cookie_name(request.user),
+            _get_cookie_name(request.user),
             entry.created_at.isoformat(),
-            salt=_salt(request.user),
+            salt=_get_salt(request.user),
             max_age=_COOKIE_SECONDS,
             secure=settings.SESSION_COOKIE_SECURE,
             httponly=True,
@@ -38,9 +38,9 @@ def dismiss(request: PageRequest, response: HttpResponse, entry_id: str) -> None
         )
 
 
-def _cookie_name(user: User) -> str:
+def _get_cookie_name(user: User) -> str:
     return f"soulkeep_seen_{user.pk}"
 
 
-def _salt(user: User) -> str:
+def _get_salt(user: User) -> str:
     return user.date_joined.isoformat()

@@ -17,14 +17,14 @@ KINDS = {
 }
 
 
-def _verbs() -> list[tuple[str, str]]:
+def _list_verb_choices() -> list[tuple[str, str]]:
     kinds = [(f"{kind}.", f"{label}: anything") for kind, label in KINDS.items()]
     verbs = [verb for verb in sorted(AuditEntry.Verb.values) if not verb.startswith("account.")]
     return [("", "Anything"), *kinds, *((verb, verb.replace(".", ": ").replace("_", " ")) for verb in verbs)]
 
 
 class LogForm(Form):
-    verb = forms.ChoiceField(label="What", choices=_verbs, required=False)
+    verb = forms.ChoiceField(label="What", choices=_list_verb_choices, required=False)
     actor = forms.CharField(label="Who", required=False, max_length=200)
     since = forms.DateField(label="From", required=False, widget=forms.DateInput({"type": "date"}))
     until = forms.DateField(label="To", required=False, widget=forms.DateInput({"type": "date"}))
@@ -41,7 +41,7 @@ class LogForm(Form):
         return entries.filter(**{lookups[name]: value for name, value in self.cleaned_data.items() if value})
 
 
-def download(entries: QuerySet[AuditEntry], name: str) -> HttpResponse:
+def make_csv_response(entries: QuerySet[AuditEntry], name: str) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, f"{name}-log.csv")}
     return HttpResponse(audit.as_csv(entries), content_type="text/csv; charset=utf-8", headers=headers)
 
@@ -51,5 +51,5 @@ def log(request: PageRequest, soul: Soul) -> HttpResponse:
     form = LogForm(request.GET)
     entries = form.filter_entries(audit.listing(request.actor, soul))
     if "export" in request.GET and form.is_valid():
-        return download(entries, soul.slug)
+        return make_csv_response(entries, soul.slug)
     return render_form(request, "souls/log.html", form, soul=soul, page=page_of(request, entries))

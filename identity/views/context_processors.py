@@ -18,4 +18,4 @@ def account_alert(request: HttpRequest) -> dict[str, Any]:
     """Provide the latest account alert that this browser has not dismissed, also lazily."""
     if not hasattr(request, "actor"):
         return {}
-    return {"account_alert": cache(lambda: alerts.unseen(cast(PageRequest, request)).first())}
+    return {"account_alert": cache(lambda: alerts.list_unseen(cast(PageRequest, request)).first())}

@@ -27,10 +27,10 @@ from identity.views.base import PageRequest, soul_page
 from textlib import blocks
 
 PLOT_SECONDS = 1.5
-HEAVIEST = 8
+MAX_LISTED_CHANGES = 8
 PAGE_SIZE = 200
-LISTED_FILES = 30
-EVOLUTION = {
+MAX_LISTED_FILES = 30
+EVOLUTION_HINTS = {
     Soul.Evolution.STABLE: "It should stay as it is, and only learn more.",
     Soul.Evolution.ADAPTIVE: "It may change gradually as you work together.",
     Soul.Evolution.PROVISIONAL: "Its character is still a draft.",
@@ -48,13 +48,13 @@ def overview(request: PageRequest, soul: Soul) -> HttpResponse:
         "standing": standing,
         "history": history,
         "plot": plots.plot(history.points, standing.budget),
-        "changed": changed[:HEAVIEST],
-        "added": added[:HEAVIEST],
+        "changed": changed[:MAX_LISTED_CHANGES],
+        "added": added[:MAX_LISTED_CHANGES],
         "changed_count": len(changed),
         "added_count": len(added),
         "models": [
-            (model, measurement.BUDGETS[model], measurement.ADDITIONS[model], hint)
-            for model, hint in EVOLUTION.items()
+            (model, measurement.BUDGETS[model], measurement.ADDITION_THRESHOLDS[model], hint)
+            for model, hint in EVOLUTION_HINTS.items()
         ],
     }
     return render(request, "drift/overview.html", context)
@@ -105,7 +105,7 @@ def read_additions(request: PageRequest, soul: Soul) -> HttpResponse:
 @require_POST
 @soul_page
 def take_out(request: PageRequest, soul: Soul) -> HttpResponse:
-    waiting = additions.take_out(request.actor, soul, request.POST.getlist("passage"))
+    waiting = additions.remove_additions(request.actor, soul, request.POST.getlist("passage"))
     for proposed in waiting:
         messages.info(request, proposed.message)
     if not waiting:
@@ -126,7 +126,9 @@ def values(request: PageRequest, soul: Soul) -> HttpResponse:
         rows = _list_rows(content, marked.get(file.pk, Marks()))
         context |= {
             "file": file,
-            "listed": [choice for choice in choices if choice[1] or choice[0] == file.path][:LISTED_FILES],
+            "listed": [choice for choice in choices if choice[1] or choice[0] == file.path][
+                :MAX_LISTED_FILES
+            ],
             "choices": choices,
             "page": Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")),
         }
@@ -192,10 +194,10 @@ def mark(request: PageRequest, soul: Soul) -> HttpResponse:
 @require_safe
 @soul_page
 def authors(request: PageRequest, soul: Soul, path: str = "") -> HttpResponse:
-    measured = authorship.measured_files(request.actor, soul)
+    measured = authorship.list_measured_files(request.actor, soul)
     context: dict[str, object] = {"soul": soul, "files": measured}
     if path or measured:
-        file, passages = authorship.passages(request.actor, soul, path or measured[0].path)
+        file, passages = authorship.read_passages(request.actor, soul, path or measured[0].path)
         page = Paginator(passages, PAGE_SIZE).get_page(request.GET.get("page"))
         context |= {
             "file": file,

@@ -22,7 +22,7 @@ from identity.views.base import (
     soul_page,
     with_line_endings_of,
 )
-from identity.views.files import file_url, rendered
+from identity.views.files import get_file_url, rendered
 from textlib import diffs
 
 
@@ -67,7 +67,9 @@ def place(request: PageRequest, soul: Soul) -> HttpResponse:
             file = revisions.file_at(soul, form.path())
             if file.live_revision:
                 raise Conflict(f"There is already a file at {file.path}.")
-            return redirect(f"{file_url(soul, file.path, 'file-edit')}?place={form.cleaned_data['place']}")
+            return redirect(
+                f"{get_file_url(soul, file.path, 'file-edit')}?place={form.cleaned_data['place']}"
+            )
     places = {
         key: place for key, place in PLACES.items() if paths.served(place.folder, soul.self_space) is not None
     }
@@ -99,15 +101,15 @@ def edit(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
             try:
                 saved = stale_edits.save(request.actor, soul, path, typed, base_revision, reason)
             except stale_edits.EditConflict as conflict:
-                return _conflict(request, soul, path, conflict.text, reason)
+                return _render_conflict(request, soul, path, conflict.text, reason)
             merged = "" if base_revision == file.live_revision else f", {stale_edits.MERGED}"
             messages.success(request, f"Saved as revision {saved.revision}{merged}.")
-            return redirect(file_url(soul, file.path))
+            return redirect(get_file_url(soul, file.path))
     context["html"] = rendered(request.actor, soul, form["content"].value() or "")
     return render_form(request, "files/edit.html", form, **context)
 
 
-def _conflict(request: PageRequest, soul: Soul, path: str, typed: str, reason: str) -> HttpResponse:
+def _render_conflict(request: PageRequest, soul: Soul, path: str, typed: str, reason: str) -> HttpResponse:
     """Show the editor again on the newer revision, with the typed text and what saving it would replace."""
     file = revisions.file_at(soul, path)
     context = {
@@ -141,6 +143,6 @@ def rename(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
         with refusals_on(form, "path"):
             moved = files.rename(request.actor, soul, path, form.cleaned_data["path"])
             messages.success(request, "Renamed, with its history.")
-            return redirect(file_url(soul, moved.path))
+            return redirect(get_file_url(soul, moved.path))
     backlinks = files.backlinks(request.actor, soul, file)
     return render_form(request, "files/rename.html", form, soul=soul, file=file, backlinks=backlinks)

@@ -23,7 +23,7 @@ GROUPS = (
 )
 
 
-def file_url(soul: Soul, path: str, page: str = "file") -> str:
+def get_file_url(soul: Soul, path: str, page: str = "file") -> str:
     return reverse(page, args=[soul.slug, paths.shown(path, soul.self_space)])
 
 
@@ -33,7 +33,7 @@ def rendered(actor: Actor, soul: Soul, content: str) -> SafeString:
 
     def address_of(target: str) -> str | None:
         path = resolver.resolve(target)
-        return file_url(soul, path) if path else None
+        return get_file_url(soul, path) if path else None
 
     return rendering.render(content, address_of)
 
@@ -91,13 +91,13 @@ def history(request: PageRequest, soul: Soul, path: str, number: int | None = No
 def restore(request: PageRequest, soul: Soul, number: int, path: str) -> HttpResponse:
     file = files.restore(request.actor, soul, path, number)
     messages.success(request, f"The text of revision {number} is back, as revision {file.revision}.")
-    return redirect(file_url(soul, file.path))
+    return redirect(get_file_url(soul, file.path))
 
 
 @require_POST
 @soul_page
 def archive(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
-    return redirect(file_url(soul, files.archive(request.actor, soul, path).path))
+    return redirect(get_file_url(soul, files.archive(request.actor, soul, path).path))
 
 
 @require_POST
@@ -106,4 +106,4 @@ def protect(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
     file = files.protect(request.actor, soul, path, locked=request.POST.get("locked") == "yes")
     right = "must now propose changes to" if file.locked else "may now write"
     messages.success(request, f"{soul.name} {right} this file.")
-    return redirect(file_url(soul, file.path))
+    return redirect(get_file_url(soul, file.path))

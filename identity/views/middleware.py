@@ -24,11 +24,11 @@ class OwnerMiddleware:
         # The API authenticates by token only, so a browser's session must give it no scope.
         if request.path.startswith("/api/") or not request.user.is_authenticated:
             with scope.owner(None):
-                return _without_leaving(request, self.get_response(request))
+                return _block_htmx_sign_in_redirect(request, self.get_response(request))
         page = cast(PageRequest, request)
         page.actor = Actor(page.user)
         with scope.signed_in(scope.Person(page.user.pk, page.actor.role)), timezone.override(page.user.zone):
-            return _explained(page, self.get_response(page))
+            return _explain_405(page, self.get_response(page))
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, Proposed):
@@ -45,7 +45,7 @@ class OwnerMiddleware:
         return render(request, "error.html", context, status=exception.status)
 
 
-def _explained(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+def _explain_405(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     """Fill an empty 405 page. A POST after the session expired comes back from signing in as a GET."""
     if response.status_code == 405 and request.method == "GET" and not response.content:
         message = "Nothing was changed. Open the page that you were on, and press its button again."
@@ -53,7 +53,7 @@ def _explained(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     return response
 
 
-def _without_leaving(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+def _block_htmx_sign_in_redirect(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     """Turn an htmx redirect to sign-in into a 401, so that the sign-in page does not replace typed text."""
     if "HX-Request" in request.headers and response.get("Location", "").startswith(reverse("sign-in")):
         return HttpResponse(status=401)

@@ -12,7 +12,7 @@ from identity.views import audit, rollback
 from identity.views.base import Form, PageRequest, posted, refusals_on, render_form, soul_page
 
 Policy = Soul.Policy
-ABOUT = {
+POLICY_HINTS = {
     Policy.EITHER: "Whoever comes first decides. Your own edits apply at once.",
     Policy.OWNER: "Only you decide. Your own edits apply at once.",
     Policy.MODERATOR: "A moderator other than you decides, on your own edits too.",
@@ -40,7 +40,7 @@ def policy(request: PageRequest, soul: Soul) -> HttpResponse:
         "moderation/policy.html",
         form,
         soul=soul,
-        choices=[(choice, ABOUT[choice], choice in stricter) for choice in Policy],
+        choices=[(choice, POLICY_HINTS[choice], choice in stricter) for choice in Policy],
         can_tighten=bool(stricter),
         has_moderator=policies.has_moderator(soul),
         shared_needs=policies.named(shared) if shared != policies.needs(soul) else "",

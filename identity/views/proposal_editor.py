@@ -30,7 +30,7 @@ def read_edit(actor: Actor, proposal: Proposal, posted: QueryDict) -> str | None
         return None
     typed = _unify_line_ends(posted.get("content", ""))
     if "base_revision" in posted and proposal.owner_id == actor.user.pk:
-        opened: str | None = _open_revision(proposal).content
+        opened: str | None = _build_revising_editor(proposal).content
     else:
         opened = stale_edits.find_sealed_text(proposal, posted.get("seal", ""))
     if not pressed and opened is not None and typed == _unify_line_ends(opened):
@@ -43,13 +43,13 @@ def _unify_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def fill(actor: Actor, review: review_details.Review, edit: str | None, posted: QueryDict) -> Editor:
+def build_editor(actor: Actor, review: review_details.Review, edit: str | None, posted: QueryDict) -> Editor:
     """Build the editor. The page gets a new seal, so the edit is merged with any change since the old one."""
     proposal = review.proposal
     editable = proposal.is_text and proposal.is_open and review.turn.may_edit and not review.abridged
     own = proposal.is_text and proposal.by_person and proposal.owner_id == actor.user.pk
     stuck = proposal.is_open and not editable
-    editor = _open_revision(proposal) if own and stuck else Editor(review.after, may_edit=editable)
+    editor = _build_revising_editor(proposal) if own and stuck else Editor(review.after, may_edit=editable)
     if edit is None:
         return editor
     base, saved = None, editor.content
@@ -72,7 +72,7 @@ def fill(actor: Actor, review: review_details.Review, edit: str | None, posted: 
     return replace(editor, content=merged.text, conflict=None if merged.clean else diffs.diff(base, saved))
 
 
-def _open_revision(proposal: Proposal) -> Editor:
+def _build_revising_editor(proposal: Proposal) -> Editor:
     """Build the editor for revising the owner's own proposal, merged with the file's current text."""
     file = revisions.file_at(proposal.soul, proposal.path) if proposal.is_text else None
     if file is None or not file.live_revision:

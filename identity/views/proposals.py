@@ -63,7 +63,7 @@ def decide(
             if data["decision"] == "comment" or (data["decision"] and data["comment"].strip()):
                 comments.by_reviewer(actor, proposal_id, data["comment"])
                 unsent["comment"] = ""
-            if message := _carry_out(actor, proposal, data, edit):
+            if message := _apply_decision(actor, proposal, data, edit):
                 messages.success(request, message)
         except Refusal as error:
             refusal = error
@@ -81,7 +81,7 @@ def decide(
                 return redirect(address_of(waiting) if waiting else queue_url)
 
     review = reviews.review(actor, proposal_id)
-    editor = proposal_editor.fill(actor, review, edit, request.POST)
+    editor = proposal_editor.build_editor(actor, review, edit, request.POST)
     # Preview the edit and its drift, unless the edit itself may have caused the error.
     acceptable = not form.errors and (refusal is None or isinstance(refusal, Conflict))
     shows_edit = bool(edit is not None and acceptable and review.seal and editor.may_edit)
@@ -104,7 +104,7 @@ def decide(
     }
 
 
-def _carry_out(actor: Actor, proposal: Proposal, data: dict[str, Any], edit: str | None) -> str:
+def _apply_decision(actor: Actor, proposal: Proposal, data: dict[str, Any], edit: str | None) -> str:
     """Run the chosen action, and return the message to show."""
     match data["decision"]:
         case "":

@@ -9,20 +9,26 @@ from typing import NamedTuple
 import numpy as np
 
 from presets.catalog import GENERAL, VOICE, Catalog, Cues, Preset
-from presets.derivation.lexicon import pattern
+from presets.derivation.lexicon import get_pattern
 from presets.derivation.negation import is_negated
-from presets.derivation.normalization import forms, plain, repaired, spelled, starts_with
-from presets.derivation.wishes import stated
+from presets.derivation.normalization import (
+    correct_typos,
+    list_base_forms,
+    normalize,
+    split_words,
+    starts_with,
+)
+from presets.derivation.wishes import find_stated
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 
 STRONG, WEAK = 3.0, 1.0
 # "I'm a developer and I want to learn Spanish": who the owner is counts for less than what they ask.
-BACKGROUND = 0.5
+BACKGROUND_WEIGHT = 0.5
 # A word can have another sense ("draft beer"), so a domain needs two strong cues, or one and the embedder.
-SURE_BY_CUES = 2 * STRONG
-SURE_WITH_MEANING = STRONG
-NEAR_IN_MEANING = 0.3
+MIN_SCORE_BY_CUES = 2 * STRONG
+MIN_SCORE_WITH_EMBEDDER = STRONG
+MIN_SIMILARITY = 0.3
 MAX_RIVAL_SHARE = 0.6
 _CLAUSE_END = re.compile(r"(?<=[,;])\s+")
 
@@ -44,26 +50,32 @@ def suggest(sentences: Sequence[str], preset: Preset, catalog: Catalog, embed: E
     if preset.domain in scores:
         scores[preset.domain] += preset.lean
     best, rival = sorted(scores, key=lambda slug: -scores[slug])[:2]
-    if best == GENERAL or scores[best] < SURE_WITH_MEANING or scores[rival] > scores[best] * MAX_RIVAL_SHARE:
+    if (
+        best == GENERAL
+        or scores[best] < MIN_SCORE_WITH_EMBEDDER
+        or scores[rival] > scores[best] * MAX_RIVAL_SHARE
+    ):
         return None
     if embed is None or not clauses or not catalog.domains[best].cues.examples:
-        return best if scores[best] >= SURE_BY_CUES else None
+        return best if scores[best] >= MIN_SCORE_BY_CUES else None
     likeness = _score_meaning(" ".join(clauses), catalog, embed)
     agrees = likeness[best] == max(likeness.values())
-    return best if agrees and (scores[best] >= SURE_BY_CUES or likeness[best] >= NEAR_IN_MEANING) else None
+    return (
+        best if agrees and (scores[best] >= MIN_SCORE_BY_CUES or likeness[best] >= MIN_SIMILARITY) else None
+    )
 
 
 def _is_about_voice(text: str) -> bool:
-    return any(wish.setting in VOICE for wish in stated(text))
+    return any(wish.setting in VOICE for wish in find_stated(text))
 
 
 def _score_cues(clauses: Sequence[str], catalog: Catalog) -> dict[str, float]:
-    index, vocabulary = _index(tuple((slug, domain.cues) for slug, domain in catalog.domains.items()))
+    index, vocabulary = _build_index(tuple((slug, domain.cues) for slug, domain in catalog.domains.items()))
     found: dict[Cue, float] = defaultdict(float)
     for clause in clauses:
         # What a story, a paper or a program is about says nothing of the kind of work.
-        work = pattern("subject_of_a_work").sub(r"\g<work>", plain(clause))
-        for cue, before in _find_cues(repaired(spelled(work), vocabulary), index):
+        work = get_pattern("subject_of_a_work").sub(r"\g<work>", normalize(clause))
+        for cue, before in _find_cues(correct_typos(split_words(work), vocabulary), index):
             found[cue] = max(found[cue], cue.weight * _weigh_context(before))
     scores = dict.fromkeys(catalog.domains, 0.0)
     for slug in scores:
@@ -75,12 +87,12 @@ def _score_cues(clauses: Sequence[str], catalog: Catalog) -> dict[str, float]:
 
 
 @lru_cache(maxsize=8)
-def _index(cues: tuple[tuple[str, Cues], ...]) -> tuple[Index, frozenset[str]]:
+def _build_index(cues: tuple[tuple[str, Cues], ...]) -> tuple[Index, frozenset[str]]:
     """Index the cues by their first word, and collect every word that they use."""
     index: Index = defaultdict(list)
     for slug, cue in cues:
         for phrases, weight in ((cue.strong, STRONG), (cue.weak, WEAK), (cue.unless, 0)):
-            for words in map(spelled, phrases):
+            for words in map(split_words, phrases):
                 index[words[0]].append(Cue(words, slug, weight))
     return dict(index), frozenset(word for found in index.values() for cue in found for word in cue.words)
 
@@ -89,7 +101,7 @@ def _find_cues(words: Sequence[str], index: Index) -> Iterator[tuple[Cue, str]]:
     """Yield each cue with the words before it. The longest wins: "machine learning" hides "learning"."""
     at = 0
     while at < len(words):
-        candidates = (cue for form in sorted(forms(words[at])) for cue in index.get(form, ()))
+        candidates = (cue for form in sorted(list_base_forms(words[at])) for cue in index.get(form, ()))
         found = [cue for cue in candidates if starts_with(words[at : at + len(cue.words)], cue.words)]
         size = max((len(cue.words) for cue in found), default=1)
         by_weight = sorted((cue for cue in found if len(cue.words) == size), key=lambda cue: cue.weight)
@@ -99,9 +111,9 @@ def _find_cues(words: Sequence[str], index: Index) -> Iterator[tuple[Cue, str]]:
 
 
 def _weigh_context(before: str) -> float:
-    if pattern("disowned").search(before) and is_negated(before):
+    if get_pattern("disowned").search(before) and is_negated(before):
         return 0
-    return BACKGROUND if pattern("background").search(before) else 1
+    return BACKGROUND_WEIGHT if get_pattern("background").search(before) else 1
 
 
 def _score_meaning(text: str, catalog: Catalog, embed: Embed) -> dict[str, float]:

@@ -4,10 +4,10 @@ import re
 from functools import cache
 from typing import Literal
 
-from presets.catalog import Frozen, shipped
+from presets.catalog import FrozenModel, load_data_file
 
 
-class Rule(Frozen):
+class PhraseRule(FrozenModel):
     """Phrases that ask for a setting. `said` and `negated` are `value`, `value?` (weak) or `not value`."""
 
     setting: str
@@ -17,33 +17,33 @@ class Rule(Frozen):
     phrases: tuple[str, ...]
 
 
-class Lexicon(Frozen):
+class Lexicon(FrozenModel):
     spellings: dict[str, str]
     lists: dict[str, str]
     patterns: dict[str, tuple[str, ...]]
-    rules: tuple[Rule, ...]
+    rules: tuple[PhraseRule, ...]
 
 
 @cache
-def lexicon() -> Lexicon:
-    return Lexicon.model_validate(shipped("grammar") | shipped("wishes"))
+def load_lexicon() -> Lexicon:
+    return Lexicon.model_validate(load_data_file("grammar") | load_data_file("wishes"))
 
 
 @cache
-def word_list(name: str) -> frozenset[str]:
-    return frozenset(lexicon().lists[name].split())
+def get_word_list(name: str) -> frozenset[str]:
+    return frozenset(load_lexicon().lists[name].split())
 
 
 @cache
-def any_of(phrases: tuple[str, ...]) -> re.Pattern[str]:
+def compile_phrases(phrases: tuple[str, ...]) -> re.Pattern[str]:
     """Compile a pattern for any of the phrases as whole words. `<name>` matches any word of that list."""
 
     def expand(match: re.Match[str]) -> str:
-        return f"(?:{'|'.join(sorted(word_list(match[1])))})"
+        return f"(?:{'|'.join(sorted(get_word_list(match[1])))})"
 
     alternatives = "|".join(re.sub(r"(?<!\?P)<([a-z_]+)>", expand, phrase) for phrase in phrases)
     return re.compile(rf"(?:(?<!\w)|(?!\w))(?:{alternatives})(?:(?!\w)|(?<!\w))")
 
 
-def pattern(name: str) -> re.Pattern[str]:
-    return any_of(lexicon().patterns[name])
+def get_pattern(name: str) -> re.Pattern[str]:
+    return compile_phrases(load_lexicon().patterns[name])

@@ -3,17 +3,17 @@
 from functools import cache
 from typing import Any
 
-from presets.catalog import Catalog, Frozen, shipped
+from presets.catalog import Catalog, FrozenModel, load_data_file
 from presets.derivation.records import Derivation
 from presets.derivation.voice import ruled_out
 
 
-class Choice(Frozen):
+class Choice(FrozenModel):
     id: str
     label: str
 
 
-class Question(Frozen):
+class Question(FrozenModel):
     id: str
     text: str
     choices: tuple[Choice, ...]
@@ -23,14 +23,14 @@ class Question(Frozen):
 
 
 @cache
-def _wording() -> dict[str, Any]:
-    return shipped("questions")
+def _load_questions() -> dict[str, Any]:
+    return load_data_file("questions")
 
 
 def list_choices(catalog: Catalog) -> dict[str, dict[str, str]]:
     """Return the label of each value, by setting."""
     titles = {slug: domain.title for slug, domain in catalog.domains.items()}
-    choices = {name: setting.get("choices", {}) for name, setting in _wording().items()}
+    choices = {name: setting.get("choices", {}) for name, setting in _load_questions().items()}
     return choices | {"domain": titles, "second_domain": {"none": "Nothing else", **titles}}
 
 
@@ -43,7 +43,7 @@ def list_questions(derivation: Derivation, catalog: Catalog) -> list[Question]:
         questions.append(
             Question(
                 id=setting,
-                text=_wording()[setting]["question"],
+                text=_load_questions()[setting]["question"],
                 choices=tuple(offered),
                 current=current,
                 note=" ".join(rule.reason for rule in rules.values() if rule),

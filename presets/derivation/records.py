@@ -9,12 +9,12 @@ from presets.catalog import VOICE, Evolution, Extension, Relationship
 EXTENSIONS: tuple[Extension, ...] = get_args(Extension)
 
 
-class Stored(BaseModel):
+class StoredModel(BaseModel):
     # Derivations that were stored by release 0.2.0 have more fields.
     model_config = ConfigDict(frozen=True, extra="ignore")
 
 
-class Orders(Stored):
+class OwnerInstructions(StoredModel):
     """The answers that instruct the agent: either the private ones or the public ones."""
 
     job: str = ""
@@ -26,7 +26,7 @@ class Orders(Stored):
         return [text for text in (self.job, *self.rules, self.language) if text]
 
 
-class Answers(Stored):
+class Answers(StoredModel):
     name: str
     preset: str
     self_space: bool | None = None
@@ -42,15 +42,17 @@ class Answers(Stored):
     corrections: dict[str, str] = {}
     """The settings that the owner chose, in place of the suggested ones."""
 
-    def select(self, *, private: bool) -> Orders:
+    def select(self, *, private: bool) -> OwnerInstructions:
         """Return the private job, language and rules, or else the public ones."""
         job, language = (
             getattr(self, name) if (name in self.private) == private else "" for name in ("job", "language")
         )
-        return Orders(job=job, language=language, rules=self.private_rules if private else self.rules)
+        return OwnerInstructions(
+            job=job, language=language, rules=self.private_rules if private else self.rules
+        )
 
 
-class Derivation(Stored):
+class Derivation(StoredModel):
     answers: Answers
     domain: str
     second_domain: str | None = None

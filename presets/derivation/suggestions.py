@@ -18,8 +18,8 @@ _SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|\n")
 def derive(answers: Answers, catalog: Catalog, embed: Embed | None = None) -> Derivation:
     preset, chosen = _find_preset(answers, catalog), _check_corrections(answers, catalog)
     said = "\n".join([answers.job, *answers.rules, *answers.private_rules, answers.description])[:READ_CHARS]
-    wished = [wish for sentence in _split_english(said) for wish in wishes.stated(sentence)]
-    wished += wishes.hinted(said)
+    wished = [wish for sentence in _split_english(said) for wish in wishes.find_stated(sentence)]
+    wished += wishes.find_hinted(said)
 
     first = chosen.get("domain") or _suggest_domain(answers, preset, catalog, embed)
     slugs = dict.fromkeys([first, chosen.get("second_domain", "none")])

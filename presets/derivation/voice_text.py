@@ -14,7 +14,7 @@ SUBJECT = re.compile(
     r"(I am|I will|I would|(?:you|we|they) (?:are|will|would)|(?:it|that|there|here) is|let us)(?= \w)",
     re.IGNORECASE,
 )
-SHORT = {"am": "'m", "will": "'ll", "would": "'d", "are": "'re", "is": "'s", "us": "'s"}
+CONTRACTIONS = {"am": "'m", "will": "'ll", "would": "'d", "are": "'re", "is": "'s", "us": "'s"}
 
 
 def say(passage: str | Mapping[str, str] | None, voice: Voice) -> str:
@@ -24,19 +24,19 @@ def say(passage: str | Mapping[str, str] | None, voice: Voice) -> str:
     if not isinstance(passage, str):
         fitting = [key for key in passage if set(key.split()) <= {"any", *voice.values()}]
         passage = passage.get(max(fitting, key=lambda key: len(set(key.split()) - {"any"}), default=""), "")
-    return _contracted(passage) if voice["formality"] == "casual" else passage
+    return _add_contractions(passage) if voice["formality"] == "casual" else passage
 
 
-def _contracted(text: str) -> str:
+def _add_contractions(text: str) -> str:
     def shorten(match: re.Match[str]) -> str:
         subject, verb = match[2].split()
-        return f"{match[1]}{subject}{SHORT[verb.lower()]}"
+        return f"{match[1]}{subject}{CONTRACTIONS[verb.lower()]}"
 
     text = NEGATIVE.sub(r"\1n't", text).replace("cannot", "can't").replace("will not", "won't")
     return SUBJECT.sub(shorten, text.replace("Do not", "Don't"))
 
 
-def exchange(domain: str, voice: Voice, catalog: Catalog) -> tuple[str, str]:
+def build_exchange(domain: str, voice: Voice, catalog: Catalog) -> tuple[str, str]:
     sample = catalog.domains[domain].sample or builtin().domains[GENERAL].sample
     assert sample is not None
     care = sample.care if voice["emotional_awareness"] == "attentive" else None

@@ -45,7 +45,7 @@ def write(
         "voice": instructions.describe_voice(writer),
         "standards": [standard.rule for domain in domains for standard in domain.method.standards],
         "usual_goals": [
-            goal.title for domain in domains for goal in domain.goals if _suits(goal, answers.job)
+            goal.title for domain in domains for goal in domain.goals if _is_goal_relevant(goal, answers.job)
         ],
         "boundaries": list_boundaries(derived, present),
         "identity": "" if meeting_files or not derived.self_space else present.get(paths.IDENTITY, ""),
@@ -56,5 +56,5 @@ def write(
     return render_to_string("prompts/write_soul.md", context).strip() + "\n"
 
 
-def _suits(goal: Goal, job: str) -> bool:
+def _is_goal_relevant(goal: Goal, job: str) -> bool:
     return not goal.when or mentions(job, goal.when)

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from identity.drift import default_core_values
 from identity.files import paths
 from presets.derivation import Derivation
-from presets.derivation.records import Orders
+from presets.derivation.records import OwnerInstructions
 from presets.prose import owner_lines
-from presets.prose.writer import bullets
+from presets.prose.writer import format_bullets
 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _OPENING_QUOTE = re.compile(r"\A(# .*\n)\n*> .*\n")
@@ -25,7 +25,7 @@ def repair(files: Mapping[str, str], derived: Derivation, boundaries: Sequence[s
         job = derived.answers.select(private=False).job
         # The quotation under the title is the job as it was when the model wrote, which may be private now.
         identity = _OPENING_QUOTE.sub(r"\1", identity)
-        repaired[paths.IDENTITY] = owner_lines.add_missing(identity, Orders(job=job))
+        repaired[paths.IDENTITY] = owner_lines.add_missing(identity, OwnerInstructions(job=job))
     return repaired
 
 
@@ -39,8 +39,8 @@ def keep_boundaries(methodology: str, boundaries: Sequence[str]) -> str:
     if not missing:
         return methodology
     if heading := _BOUNDARIES_HEADING.search(methodology):
-        return f"{methodology[: heading.end()]}{bullets(missing)}\n{methodology[heading.end() :]}"
-    return f"{methodology.rstrip()}\n\n## Boundaries\n\n{bullets(missing)}\n"
+        return f"{methodology[: heading.end()]}{format_bullets(missing)}\n{methodology[heading.end() :]}"
+    return f"{methodology.rstrip()}\n\n## Boundaries\n\n{format_bullets(missing)}\n"
 
 
 def find_missing(methodology: str, boundaries: Sequence[str]) -> list[str]:

@@ -6,8 +6,8 @@ from collections import Counter
 from identity.drift import default_core_values
 from identity.files import paths
 
-LONGEST_IDENTITY = 4000
-SHORTEST_SENTENCE = 4
+MAX_IDENTITY_CHARS = 4000
+MIN_SENTENCE_WORDS = 4
 LABEL = re.compile(
     r"\b(?:opinionatedness|emotional[ _-]awareness|task-focused|evolution model"
     r"|personality (?:dimension|setting)s?"
@@ -50,8 +50,8 @@ def problems(path: str, content: str) -> list[str]:
     counts = Counter(sentence.casefold() for sentence in sentences(text))
     found += [f"{path} repeats the sentence “{sentence}”." for sentence, n in counts.items() if n > 1]
     if path == paths.IDENTITY:
-        if len(content) > LONGEST_IDENTITY:
-            found.append(f"{path} has {len(content):,} characters; keep it to {LONGEST_IDENTITY:,}.")
+        if len(content) > MAX_IDENTITY_CHARS:
+            found.append(f"{path} has {len(content):,} characters; keep it to {MAX_IDENTITY_CHARS:,}.")
         if not default_core_values.core_values(text):
             found.append(f"{path} has no core values under a heading about values, principles or boundaries.")
     return found
@@ -65,4 +65,4 @@ def sentences(text: str) -> list[str]:
     """List the sentences of a file's body, without headings, markup or end marks."""
     lines = (line.replace("**", "").lstrip("-* ") for line in text.splitlines() if not line.startswith("#"))
     parts = (part.strip(" .!?") for line in lines for part in re.split(r"(?<=[.!?])\s+", line))
-    return [part for part in parts if len(part.split()) >= SHORTEST_SENTENCE]
+    return [part for part in parts if len(part.split()) >= MIN_SENTENCE_WORDS]

@@ -3,10 +3,10 @@
 from identity.files import goals_file, paths
 from presets.catalog import Catalog
 from presets.derivation.records import Derivation
-from presets.derivation.voice_text import exchange
+from presets.derivation.voice_text import build_exchange
 from presets.prose import extensions, identity_files, instructions
-from presets.prose.record import record
-from presets.prose.writer import Writer, document
+from presets.prose.record import write_record
+from presets.prose.writer import Writer, join_blocks
 
 
 def compose(derivation: Derivation, catalog: Catalog) -> dict[str, str]:
@@ -15,15 +15,15 @@ def compose(derivation: Derivation, catalog: Catalog) -> dict[str, str]:
     extras = extensions.files(writer)
     files = {
         paths.IDENTITY: derivation.self_space
-        and identity_files.identity(writer, extensions.note_titles(extras)),
-        paths.INSTRUCTIONS: instructions.public(writer),
-        paths.METHODOLOGY: identity_files.methodology(writer),
+        and identity_files.identity(writer, extensions.list_note_titles(extras)),
+        paths.INSTRUCTIONS: instructions.write_public(writer),
+        paths.METHODOLOGY: identity_files.write_methodology(writer),
         **extras,
         paths.PRIVATE_INSTRUCTIONS: instructions.private(writer),
         paths.DESCRIPTION: answers.description.strip() and answers.description,
-        paths.PORTRAIT: answers.about.strip() and document(writer.shared("portrait"), answers.about),
+        paths.PORTRAIT: answers.about.strip() and join_blocks(writer.shared("portrait"), answers.about),
         paths.GOALS: goals_file.write(_list_goals(writer)),
-        paths.DERIVATION: record(writer),
+        paths.DERIVATION: write_record(writer),
     }
     return {path: text for path, text in files.items() if text}
 
@@ -45,9 +45,9 @@ def _list_goals(writer: Writer) -> list[goals_file.Entry]:
 
 
 def list_boundaries(derivation: Derivation, catalog: Catalog) -> list[str]:
-    return identity_files.boundaries(_make_writer(derivation, catalog))
+    return identity_files.list_boundaries(_make_writer(derivation, catalog))
 
 
 def sample_exchange(derivation: Derivation, catalog: Catalog) -> tuple[str, str]:
     """Return a message that an owner in this domain might send, and the reply in the soul's voice."""
-    return exchange(derivation.domain, derivation.voice, catalog)
+    return build_exchange(derivation.domain, derivation.voice, catalog)

@@ -5,36 +5,36 @@ from string import Template
 
 from presets.catalog import DATA, GENERAL, builtin
 from presets.prose import owner_lines
-from presets.prose.writer import Writer, bullets, document, paragraph
+from presets.prose.writer import Writer, format_bullets, join_blocks, join_sentences
 
 
 @cache
-def _template() -> Template:
+def _load_template() -> Template:
     return Template((DATA / "templates" / "instructions.md").read_text(encoding="utf-8"))
 
 
-def public(writer: Writer) -> str:
+def write_public(writer: Writer) -> str:
     """Write the instructions. Switching self space does not rewrite them, so they must hold either way."""
     derivation, shared = writer.derivation, writer.shared
     given = derivation.answers.select(private=False)
     filing = writer.domains[0].filing or builtin().domains[GENERAL].filing
     assert filing is not None
     summaries = (domain.summary for domain in writer.domains if not (given.job and domain.slug == GENERAL))
-    purpose = document(
+    purpose = join_blocks(
         given.job and shared("instruct.job"),
-        owner_lines.job_line(given.job),
-        paragraph(*summaries),
-        owner_lines.language_line(given.language) or shared("instruct.language"),
+        owner_lines.format_job(given.job),
+        join_sentences(*summaries),
+        owner_lines.format_language(given.language) or shared("instruct.language"),
         "" if derivation.self_space else describe_voice(writer),
-        owner_lines.rules_section(given.rules),
+        owner_lines.format_rules(given.rules),
     )
-    return _template().substitute(
+    return _load_template().substitute(
         name=writer.name,
         purpose=purpose.rstrip(),
         state="on" if derivation.self_space else "off",
         memory_example=filing.memory,
         self_example=filing.self_knowledge,
-        places=bullets(shared(f"instruct.{name}") for name in (*derivation.extensions, "doubt")),
+        places=format_bullets(shared(f"instruct.{name}") for name in (*derivation.extensions, "doubt")),
         sensitive=f" {shared('instruct.sensitive')}" if any(d.sensitive for d in writer.domains) else "",
         linking=shared("instruct.link_notes" if "memory" in derivation.extensions else "instruct.link_files"),
         evolution=shared(f"instruct.{derivation.evolution}"),
@@ -45,16 +45,16 @@ def private(writer: Writer) -> str:
     given = writer.derivation.answers.select(private=True)
     if not given.texts:
         return ""
-    return document(
+    return join_blocks(
         "# Private instructions",
         writer.shared("instruct.private"),
         given.job and writer.shared("instruct.job"),
-        owner_lines.job_line(given.job),
-        owner_lines.language_line(given.language),
-        owner_lines.rules_section(given.rules),
+        owner_lines.format_job(given.job),
+        owner_lines.format_language(given.language),
+        owner_lines.format_rules(given.rules),
     )
 
 
 def describe_voice(writer: Writer) -> str:
     parts = ("manner", "register", "stance", "attention")
-    return paragraph(*(writer.shared(f"instruct.{part}") for part in parts))
+    return join_sentences(*(writer.shared(f"instruct.{part}") for part in parts))

@@ -2,8 +2,8 @@
 
 import re
 
-from presets.derivation.records import Orders
-from presets.prose.writer import bullets
+from presets.derivation.records import OwnerInstructions
+from presets.prose.writer import format_bullets
 from textlib import frontmatter
 
 # The heading repeats the question, since "send invoices" alone would read as an order to do so.
@@ -11,27 +11,27 @@ RULES_HEADING = "## Rules: what the owner said it must never do, or must ask abo
 _TITLE = re.compile(r"\s*# .*\n?")
 
 
-def job_line(job: str) -> str:
+def format_job(job: str) -> str:
     return f"> {job}" if job else ""
 
 
-def language_line(language: str) -> str:
+def format_language(language: str) -> str:
     return f"The language to answer in: {language}" if language else ""
 
 
-def rules_section(rules: tuple[str, ...]) -> str:
-    return f"{RULES_HEADING}\n\n{bullets(rules)}" if rules else ""
+def format_rules(rules: tuple[str, ...]) -> str:
+    return f"{RULES_HEADING}\n\n{format_bullets(rules)}" if rules else ""
 
 
-def list_lines(given: Orders) -> list[str]:
-    lines = [job_line(given.job), language_line(given.language), *(f"- {rule}" for rule in given.rules)]
+def list_lines(given: OwnerInstructions) -> list[str]:
+    lines = [format_job(given.job), format_language(given.language), *(f"- {rule}" for rule in given.rules)]
     return [line for line in lines if line]
 
 
-def add_missing(text: str, given: Orders) -> str:
+def add_missing(text: str, given: OwnerInstructions) -> str:
     """Add the job and the language under the title, and the rules under their heading, where missing."""
     present = {line.strip() for line in text.splitlines()}
-    opening = [job_line(given.job), language_line(given.language)]
+    opening = [format_job(given.job), format_language(given.language)]
     opening = [line for line in opening if line and line not in present]
     if opening:
         body = frontmatter.parse(text).body
@@ -44,9 +44,9 @@ def add_missing(text: str, given: Orders) -> str:
         return text
     before, heading, after = text.partition(RULES_HEADING)
     if not heading:
-        return f"{text.rstrip()}\n\n{rules_section(rules)}\n".lstrip()
+        return f"{text.rstrip()}\n\n{format_rules(rules)}\n".lstrip()
     after = after.lstrip("\r\n")
-    return before + rules_section(rules) + ("\n" if after.startswith("- ") else "\n\n") + after
+    return before + format_rules(rules) + ("\n" if after.startswith("- ") else "\n\n") + after
 
 
 def remove_lines(text: str, lines: set[str]) -> str:

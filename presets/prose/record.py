@@ -2,10 +2,10 @@
 
 import yaml
 
-from presets.prose.writer import Writer, document
+from presets.prose.writer import Writer, join_blocks
 
 
-def record(writer: Writer) -> str:
+def write_record(writer: Writer) -> str:
     derivation = writer.derivation
     data = {
         "preset": derivation.answers.preset,
@@ -17,7 +17,7 @@ def record(writer: Writer) -> str:
         },
     }
     state = "on" if derivation.self_space else "off"
-    return document(
+    return join_blocks(
         f"---\n{yaml.safe_dump(data, allow_unicode=True, sort_keys=False, width=110)}---",
         f"# How {writer.name} was set up",
         f"From the {derivation.answers.preset} preset, with self space {state}, "

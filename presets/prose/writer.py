@@ -7,14 +7,14 @@ from string import Template
 
 from pydantic import TypeAdapter
 
-from presets.catalog import Catalog, Domain, Voiced, shipped
+from presets.catalog import Catalog, Domain, Wordings, load_data_file
 from presets.derivation.records import Derivation
 from presets.derivation.voice_text import say
 
 
 @cache
-def _passages() -> dict[str, dict[str, str]]:
-    return TypeAdapter(dict[str, Voiced]).validate_python(shipped("voices"))
+def _load_passages() -> dict[str, dict[str, str]]:
+    return TypeAdapter(dict[str, Wordings]).validate_python(load_data_file("voices"))
 
 
 @dataclass(frozen=True)
@@ -36,19 +36,19 @@ class Writer:
 
     def shared(self, key: str, **values: str) -> str:
         """Render a passage of voices.yaml. Only built-in text is a template; `values` are not expanded."""
-        return Template(self.say(_passages()[key])).substitute(name=self.name, **values)
+        return Template(self.say(_load_passages()[key])).substitute(name=self.name, **values)
 
     def keeps(self, extension: str) -> bool:
         return self.derivation.self_space and extension in self.derivation.extensions
 
 
-def paragraph(*sentences: str) -> str:
+def join_sentences(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
 
 
-def bullets(items: Iterable[str]) -> str:
+def format_bullets(items: Iterable[str]) -> str:
     return "\n".join(f"- {item}" for item in items if item)
 
 
-def document(*blocks: str) -> str:
+def join_blocks(*blocks: str) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"

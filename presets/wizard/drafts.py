@@ -90,14 +90,14 @@ def compose(actor: Actor, draft: Draft) -> dict[str, str]:
     return reseed.merge(actor, draft.soul, derived) if draft.soul else seeds.compose(derived)
 
 
-def _read_written(draft: Draft) -> dict[str, str]:
+def _load_llm_files(draft: Draft) -> dict[str, str]:
     in_use = Tailoring.objects.filter(draft=draft, state=Tailoring.State.DONE)
     return in_use.values_list("files", flat=True).first() or {}
 
 
 def contents(actor: Actor, draft: Draft) -> dict[str, str]:
     """Build the files as they would be stored. The owner's edits are kept when the answers change."""
-    files = compose(actor, draft) | _read_written(draft)
+    files = compose(actor, draft) | _load_llm_files(draft)
     for path, edit in draft.edits.items():
         files[path] = merging.merge_text(edit["base"], edit["content"], files.get(path, edit["base"])).text
     return files
@@ -105,7 +105,7 @@ def contents(actor: Actor, draft: Draft) -> dict[str, str]:
 
 def edit(actor: Actor, draft: Draft, path: str, content: str | None) -> None:
     """Save the owner's text for one file. None goes back to the composed text."""
-    base = (compose(actor, draft) | _read_written(draft)).get(path)
+    base = (compose(actor, draft) | _load_llm_files(draft)).get(path)
     if base is None and path not in draft.edits:
         raise NotFound(f"This draft has no file {path}.")
     if content is not None:
@@ -123,7 +123,7 @@ def create_soul(actor: Actor, draft: Draft) -> tuple[Soul, str]:
     """Create the soul, delete the draft, and return the soul with its first token."""
     derived, files = derivation(draft), contents(actor, draft)
     # A first meeting has an LLM write the soul, so it is not offered if an LLM has already done that.
-    invite = not _read_written(draft)
+    invite = not _load_llm_files(draft)
     with transaction.atomic():
         discard(actor, draft)
         soul = seeds.plant(actor, derived, files, invite=invite)

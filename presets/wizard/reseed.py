@@ -10,7 +10,7 @@ from identity.proposals import proposal_groups, proposals
 from identity.transactions import changing
 from presets import library, prose
 from presets.derivation import Derivation
-from presets.derivation.records import Orders
+from presets.derivation.records import OwnerInstructions
 from presets.llm_prose import repairs
 from presets.prose import owner_lines
 from presets.wizard import seeds
@@ -52,11 +52,11 @@ def merge(actor: Actor, soul: Soul, derived: Derivation) -> dict[str, str]:
             merged[path] = new
         elif file.live_revision:
             text = _merge_text(file, base, new, derived)
-            merged[path] = _place_orders(path, text, base or "", derived, earlier)
+            merged[path] = _update_owner_lines(path, text, base or "", derived, earlier)
         elif new and base is None and file.pk is None:
             # A file that the owner archived or renamed is not brought back.
             merged[path] = new
-        elif path != paths.IDENTITY and _place_orders(path, "", base or "", derived, earlier):
+        elif path != paths.IDENTITY and _update_owner_lines(path, "", base or "", derived, earlier):
             # It is brought back if it is the only place for an answer that the owner has just given.
             merged[path] = new
     return merged
@@ -71,22 +71,24 @@ def _merge_text(file: SelfFile, base: str | None, new: str, derived: Derivation)
     return new if file.role is roles.DERIVATION else file.content
 
 
-def _place_orders(path: str, text: str, base: str, derived: Derivation, earlier: list[Derivation]) -> str:
+def _update_owner_lines(
+    path: str, text: str, base: str, derived: Derivation, earlier: list[Derivation]
+) -> str:
     """Add the owner's new lines and remove withdrawn ones, which a merge can miss next to an edited line."""
     if path not in (paths.IDENTITY, paths.INSTRUCTIONS, paths.PRIVATE_INSTRUCTIONS):
         return text
     private, composed_before = path == paths.PRIVATE_INSTRUCTIONS, set(base.splitlines())
     given = derived.answers.select(private=private)
-    given = Orders(job=given.job) if path == paths.IDENTITY else given
+    given = OwnerInstructions(job=given.job) if path == paths.IDENTITY else given
     earlier_lines = {
         line for each in earlier for line in owner_lines.list_lines(each.answers.select(private=private))
     }
     text = owner_lines.remove_lines(
         text, (earlier_lines & composed_before) - set(owner_lines.list_lines(given))
     )
-    added = Orders(
-        job="" if owner_lines.job_line(given.job) in composed_before else given.job,
-        language="" if owner_lines.language_line(given.language) in composed_before else given.language,
+    added = OwnerInstructions(
+        job="" if owner_lines.format_job(given.job) in composed_before else given.job,
+        language="" if owner_lines.format_language(given.language) in composed_before else given.language,
         rules=tuple(rule for rule in given.rules if f"- {rule}" not in composed_before),
     )
     return owner_lines.add_missing(text, added)

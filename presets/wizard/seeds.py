@@ -17,9 +17,9 @@ from presets import derivation, library, prose
 from presets.derivation import Answers, Derivation
 from presets.models import Seed
 
-LINE_CHARS = 2_000
+MAX_LINE_CHARS = 2_000
 MAX_ITEMS = 100
-_OWN_WORDS = (paths.DESCRIPTION, paths.PORTRAIT)
+_UNSTORED_PATHS = (paths.DESCRIPTION, paths.PORTRAIT)
 
 
 def check_answers(given: Mapping[str, Any]) -> Answers:
@@ -28,31 +28,33 @@ def check_answers(given: Mapping[str, Any]) -> Answers:
     return answers.model_copy(update={name: check(getattr(answers, name)) for name, check in CHECKS.items()})
 
 
-def _check_line(what: str, max_chars: int = LINE_CHARS) -> Callable[[str], str]:
+def _make_line_check(what: str, max_chars: int = MAX_LINE_CHARS) -> Callable[[str], str]:
     return lambda text: limits.checked_line(text, what, max_chars, required=False)
 
 
-def _check_list(what: str, max_chars: int = LINE_CHARS) -> Callable[[Sequence[str]], tuple[str, ...]]:
+def _make_list_check(
+    what: str, max_chars: int = MAX_LINE_CHARS
+) -> Callable[[Sequence[str]], tuple[str, ...]]:
     def check(texts: Sequence[str]) -> tuple[str, ...]:
         if len(texts) > MAX_ITEMS:
             raise Invalid(f"Give at most {MAX_ITEMS} {what}s, and put the rest in the free answer.")
-        return tuple(dict.fromkeys(filter(None, map(_check_line(f"A {what}", max_chars), texts))))
+        return tuple(dict.fromkeys(filter(None, map(_make_line_check(f"A {what}", max_chars), texts))))
 
     return check
 
 
-def _check_text(what: str, max_bytes: int) -> Callable[[str], str]:
+def _make_text_check(what: str, max_bytes: int) -> Callable[[str], str]:
     return lambda text: limits.checked_text(text, what, max_bytes, required=False)
 
 
 CHECKS: dict[str, Callable[[Any], Any]] = {
-    "job": _check_line("The job"),
-    "goals": _check_list("goal", Goal.TITLE_CHARS),
-    "rules": _check_list("rule"),
-    "private_rules": _check_list("rule"),
-    "description": _check_text("The description", limits.FILE_BYTES),
-    "about": _check_text("What you say about yourself", limits.FILE_BYTES - limits.KIB),
-    "language": _check_line("The language", 200),
+    "job": _make_line_check("The job"),
+    "goals": _make_list_check("goal", Goal.TITLE_CHARS),
+    "rules": _make_list_check("rule"),
+    "private_rules": _make_list_check("rule"),
+    "description": _make_text_check("The description", limits.FILE_BYTES),
+    "about": _make_text_check("What you say about yourself", limits.FILE_BYTES - limits.KIB),
+    "language": _make_line_check("The language", 200),
 }
 
 
@@ -94,7 +96,7 @@ def plant(
 def store(soul: Soul, derived: Derivation, proposals: Mapping[str, int] | None = None) -> None:
     """Store a seed without the description and portrait, so that their erasable files are the only copy."""
     answers = derived.answers.model_copy(update={"description": "", "about": ""})
-    files = {path: text for path, text in compose(derived).items() if path not in _OWN_WORDS}
+    files = {path: text for path, text in compose(derived).items() if path not in _UNSTORED_PATHS}
     soul.seeds.create(
         owner_id=soul.owner_id,
         derivation=derived.model_copy(update={"answers": answers}).model_dump(mode="json"),
@@ -105,10 +107,10 @@ def store(soul: Soul, derived: Derivation, proposals: Mapping[str, int] | None =
 
 def in_force(actor: Actor, soul: Soul) -> Seed | None:
     actor.require_owner(soul)
-    return read_in_force(soul)
+    return build_accepted_seed(soul)
 
 
-def read_in_force(soul: Soul) -> Seed | None:
+def build_accepted_seed(soul: Soul) -> Seed | None:
     """Build an unsaved seed from the last accepted derivation and each file's last accepted composed text.
 
     A reseed counts for a file only once its proposal for that file is approved.

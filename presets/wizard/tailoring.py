@@ -19,9 +19,11 @@ from presets.wizard import drafts
 State = Tailoring.State
 TASK = "presets.tasks.tailor"
 GRACE = timedelta(seconds=60)
-TRIES = 2
+MAX_ATTEMPTS = 2
 MAX_TOKENS = 6000
-SYSTEM = "You write the files from which an AI agent works. Follow the format that you are given exactly."
+SYSTEM_PROMPT = (
+    "You write the files from which an AI agent works. Follow the format that you are given exactly."
+)
 PASTED = "Your own AI"
 
 
@@ -113,21 +115,21 @@ def run(tailoring_id: int) -> None:
         route = find_route()
         if route is None:
             raise routes.RouteError("The route was removed.")
-        deadline = timezone.now() + timedelta(seconds=route.timeout * TRIES) + GRACE
+        deadline = timezone.now() + timedelta(seconds=route.timeout * MAX_ATTEMPTS) + GRACE
         row.update(message=f"{route.model} is writing.", deadline=deadline)
-        files = _ask(route, Actor(tailoring.draft.owner), tailoring.draft)
+        files = _ask_llm(route, Actor(tailoring.draft.owner), tailoring.draft)
     except (routes.RouteError, Refusal) as error:
         row.update(state=State.FAILED, message=str(error))
     else:
         row.update(state=State.DONE, message=route.model, files=files)
 
 
-def _ask(route: Route, actor: Actor, draft: Draft) -> dict[str, str]:
+def _ask_llm(route: Route, actor: Actor, draft: Draft) -> dict[str, str]:
     """Ask the LLM, and retry once with the faults of its answer. The owner is shown any that remain."""
     request, faults, files = write_prompt(actor, draft), list[str](), None
-    for _ in range(TRIES):
+    for _ in range(MAX_ATTEMPTS):
         retry = f"\nAn earlier answer had these faults. Avoid them: {' '.join(faults)}" if faults else ""
-        answer = routes.complete(route, SYSTEM, request + retry, max_tokens=MAX_TOKENS)
+        answer = routes.complete(route, SYSTEM_PROMPT, request + retry, max_tokens=MAX_TOKENS)
         try:
             files = _read_answer(actor, draft, answer)
             faults = find_faults(actor, draft, files)

@@ -4,9 +4,9 @@ from identity.drift.measurement.comparison import measure
 from identity.drift.measurement.file_sentences import Text
 from identity.drift.measurement.results import Drift, Kind, Shift
 
-__all__ = ["ADDITIONS", "BUDGETS", "Drift", "Kind", "Shift", "Text", "measure"]
+__all__ = ["ADDITION_THRESHOLDS", "BUDGETS", "Drift", "Kind", "Shift", "Text", "measure"]
 
 BUDGETS = {"stable": 0.10, "adaptive": 0.25, "provisional": 0.40}
 """How much change each evolution model allows."""
-ADDITIONS = {"stable": 5, "adaptive": 15, "provisional": 30}
+ADDITION_THRESHOLDS = {"stable": 5, "adaptive": 15, "provisional": 30}
 """After how many added sentences each evolution model asks the owner to read them."""

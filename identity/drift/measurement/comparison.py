@@ -5,15 +5,15 @@ from functools import cache
 
 from rapidfuzz import fuzz, process
 
-from identity.drift.measurement.file_sentences import Sentence, Text, read
+from identity.drift.measurement.file_sentences import Sentence, Text, list_sentences
 from identity.drift.measurement.results import Drift, Kind, Shift
-from identity.drift.measurement.weights import Scale
+from identity.drift.measurement.weights import SentenceWeights
 from identity.files import roles
 
 Files = Mapping[int, Text]
 """Texts by any id that a file keeps when it is renamed."""
 
-_ALIKE = 60
+_MIN_SIMILARITY = 60
 # With more pairs than this to compare, a changed sentence is listed as one removed and one added.
 _MAX_PAIRS = 250_000
 
@@ -24,7 +24,7 @@ def measure(before: Files, after: Files, first_texts: Files | None = None) -> Dr
     `first_texts` holds the first text of each file created since `before`. Such a file counts as added, and
     later edits to it count as changes too.
     """
-    reader = _Reader()
+    reader = _Comparer()
     shifts = [shift for _, shift in reader.compare(before, after)]
     if first_texts and any(after.get(file) != text for file, text in first_texts.items()):
         # Measured separately, so that a new file takes no weight from the earlier ones.
@@ -36,14 +36,14 @@ def measure(before: Files, after: Files, first_texts: Files | None = None) -> Dr
     return Drift(min(change, 1.0), growth, tuple(changed), tuple(added))
 
 
-class _Reader:
+class _Comparer:
     """Compares sets of files, splitting each text into sentences only once."""
 
     def __init__(self) -> None:
-        self._read = cache(read)
+        self._read = cache(list_sentences)
 
     def compare(self, before: Files, after: Files) -> Iterator[tuple[int, Shift]]:
-        scale = Scale((text.path, self._read(text)) for text in sorted(before.values()))
+        scale = SentenceWeights((text.path, self._read(text)) for text in sorted(before.values()))
         either = {**before, **after}
         edited = [file for file in either if before.get(file) != after.get(file)]
         edited.sort(key=lambda file: (roles.ALL.index(roles.of(either[file].path)), either[file].path))
@@ -64,7 +64,7 @@ class _Reader:
         for file in edited:
             path, whole = either[file].path, either[file].loads_whole
             new = [each for each in fresh[file] if (each.key, whole) not in left]
-            for was, now in _pair(gone[file], new):
+            for was, now in _pair_sentences(gone[file], new):
                 if was:
                     kind = Kind.CHANGED if now else Kind.REMOVED
                     weight = scale.weigh(before[file].path, was)
@@ -85,14 +85,16 @@ class _Reader:
         return removed, added
 
 
-def _pair(
+def _pair_sentences(
     gone: Sequence[Sentence], fresh: Sequence[Sentence]
 ) -> Iterator[tuple[Sentence | None, Sentence | None]]:
     """Pair each removed sentence with the most similar added one, then yield the other added sentences."""
     free = {number: each.text for number, each in enumerate(fresh)}
     affordable = len(gone) * len(fresh) <= _MAX_PAIRS
     for old in gone:
-        best = affordable and process.extractOne(old.text, free, scorer=fuzz.ratio, score_cutoff=_ALIKE)
+        best = affordable and process.extractOne(
+            old.text, free, scorer=fuzz.ratio, score_cutoff=_MIN_SIMILARITY
+        )
         if best:
             del free[best[2]]
         # A match with the same text was commented out or struck through, so the sentence is removed.

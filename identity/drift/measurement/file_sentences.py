@@ -8,10 +8,10 @@ from typing import NamedTuple
 from identity.files import roles
 from textlib import blocks, frontmatter
 
-_END = re.compile(r"[.!?…؟।][\"”’')*_~]{0,4}(?= )|[。！？][」』”]?")
+_SENTENCE_END = re.compile(r"[.!?…؟।][\"”’')*_~]{0,4}(?= )|[。！？][」』”]?")
 _STRUCK = re.compile(r"~~[^~]*~~|<!--.*?(?:-->|\Z)")
-_FORM = re.compile(r"[\s*_`]")
-_LONGEST = 600
+_FORMATTING = re.compile(r"[\s*_`]")
+_MAX_SENTENCE_CHARS = 600
 
 
 class Text(NamedTuple):
@@ -33,32 +33,42 @@ class Sentence(NamedTuple):
     """Struck through or commented out."""
 
 
-def read(text: Text) -> list[Sentence]:
+def list_sentences(text: Text) -> list[Sentence]:
     if roles.of(text.path).load is roles.Load.NEVER:
         return []
     description = " ".join(frontmatter.parse(text.content).fields.get("description", "").split())
-    found = [Sentence(sentence, _key(sentence, False), None) for _, sentence in split_sentences(description)]
+    found = [
+        Sentence(sentence, _make_key(sentence, False), None) for _, sentence in split_sentences(description)
+    ]
     for number, block in enumerate(blocks.read(text.content)):
         enclosed = not {"comment", "strike"}.isdisjoint(block.enclosures)
         blanked = _STRUCK.sub(lambda struck: "\0" * len(struck[0]), block.text)
         for start, sentence in split_sentences(block.text):
             is_struck = enclosed or "\0" in blanked[start : start + len(sentence)]
-            found.append(Sentence(sentence, _key(sentence, is_struck), number, bool(block.level), is_struck))
+            found.append(
+                Sentence(sentence, _make_key(sentence, is_struck), number, bool(block.level), is_struck)
+            )
     return found
 
 
-def _key(sentence: str, is_struck: bool) -> str:
-    return "~" * is_struck + unicodedata.normalize("NFC", _FORM.sub("", sentence))
+def _make_key(sentence: str, is_struck: bool) -> str:
+    return "~" * is_struck + unicodedata.normalize("NFC", _FORMATTING.sub("", sentence))
 
 
 def split_sentences(text: str) -> Iterator[tuple[int, str]]:
     """Yield each sentence with its offset."""
     start = 0
-    for end in [*(found.end() for found in _END.finditer(text)), len(text)]:
+    for end in [*(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]:
         while start < end:
             # Text with no full stops is cut, since comparing two sentences is quadratic in their length.
-            space = text.rfind(" ", start + 1, start + _LONGEST)
-            cut = end if end - start <= _LONGEST else space if space > 0 else start + _LONGEST
+            space = text.rfind(" ", start + 1, start + _MAX_SENTENCE_CHARS)
+            cut = (
+                end
+                if end - start <= _MAX_SENTENCE_CHARS
+                else space
+                if space > 0
+                else start + _MAX_SENTENCE_CHARS
+            )
             if piece := text[start:cut].strip():
                 yield start, piece
             start = cut

@@ -13,14 +13,14 @@ PAGE = "/souls/juno/drift/additions/"
 ASKED = "Enough has been added"
 
 
-def handles(owner, soul):
+def list_handles(owner, soul):
     return [addition.handle for addition in additions.list_additions(owner, soul)]
 
 
 @pytest.mark.parametrize("model", ["stable", "adaptive", "provisional"])
 def test_the_owner_is_asked_once_enough_was_added_and_until_they_affirm(owner, site, soul, model):
     evolution.choose(owner, soul, model)
-    lines = [f"- Lesson {number}.\n" for number in range(measurement.ADDITIONS[model] - 1)]
+    lines = [f"- Lesson {number}.\n" for number in range(measurement.ADDITION_THRESHOLDS[model] - 1)]
     write(owner, soul, CHARACTER + "".join(lines))
     write(owner, soul, "A private line.\n", "owner/instructions.md")
     assert ASKED not in site.get("/souls/juno/").text
@@ -29,7 +29,7 @@ def test_the_owner_is_asked_once_enough_was_added_and_until_they_affirm(owner, s
     page = site.get(PAGE).text
     assert all(text in page for text in ("Lesson 0.", "A new file.", "I never diagnose."))
     site.post("/souls/juno/drift/affirm/", {"seal": re.search(r'name="seal" value="(\w+)"', page)[1]})
-    assert ASKED not in site.get("/souls/juno/").text and handles(owner, soul) == []
+    assert ASKED not in site.get("/souls/juno/").text and list_handles(owner, soul) == []
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
@@ -48,38 +48,38 @@ def test_taking_out_all_that_was_added_gives_back_the_text(owner, soul, before, 
     write(owner, soul, before.replace("\n", ending))
     drift.affirm(owner, soul, drift.standing(soul).seal)
     write(owner, soul, after.replace("\n", ending))
-    additions.take_out(owner, soul, handles(owner, soul))
+    additions.remove_additions(owner, soul, list_handles(owner, soul))
     assert files.read(owner, soul, IDENTITY).content == before.replace("\n", ending)
 
 
 def test_only_the_ticked_passages_go(owner, site, soul):
     write(owner, soul, f"{CHARACTER}- {LESSONS[0]}\n- {LESSONS[1]}\n")
-    site.post(f"{PAGE}take-out/", {"passage": handles(owner, soul)[:1]})
+    site.post(f"{PAGE}take-out/", {"passage": list_handles(owner, soul)[:1]})
     assert files.read(owner, soul, IDENTITY).content == f"{CHARACTER}- {LESSONS[1]}\n"
 
 
 def test_a_ticked_passage_is_not_affirmed(owner, site, soul):
     write(owner, soul, f"{CHARACTER}- {LESSONS[0]}\n")
-    form = {"seal": drift.standing(soul).seal, "passage": handles(owner, soul)}
+    form = {"seal": drift.standing(soul).seal, "passage": list_handles(owner, soul)}
     assert site.post("/souls/juno/drift/affirm/", form).status_code == 400
-    assert handles(owner, soul) == form["passage"]
+    assert list_handles(owner, soul) == form["passage"]
 
 
 def test_taking_out_needs_the_owner_a_choice_and_the_text_that_was_shown(owner, moderator, soul):
     write(owner, soul, f"{CHARACTER}- {LESSONS[0]}\n")
-    shown = handles(owner, soul)
+    shown = list_handles(owner, soul)
     edit(owner, soul, LESSONS[0], EDITS[0][1])
     for actor, chosen, refusal in [(moderator, shown, NotFound), (owner, [], Invalid), (owner, shown, Stale)]:
         with pytest.raises(refusal):
-            additions.take_out(actor, soul, chosen)
+            additions.remove_additions(actor, soul, chosen)
 
 
 def test_under_a_moderator_policy_each_file_becomes_a_proposal(owner, moderator, soul):
     write(owner, soul, f"{CHARACTER}- {LESSONS[0]}\n")
     write(owner, soul, f"{LESSONS[1]}\n", "core/new.md")
     Soul.objects.update(policy=Soul.Policy.MODERATOR)
-    shown = handles(owner, soul)
-    assert len(additions.take_out(owner, soul, shown)) == 2 and handles(owner, soul) == shown
+    shown = list_handles(owner, soul)
+    assert len(additions.remove_additions(owner, soul, shown)) == 2 and list_handles(owner, soul) == shown
     for proposal in soul.proposals.all():
         approve(moderator, proposal)
-    assert handles(owner, soul) == []
+    assert list_handles(owner, soul) == []

@@ -15,7 +15,7 @@ from transfer.importers.plans import File, Plan
 PEOPLE = "self/relationships.md"
 
 
-def change(soul):
+def measure_change(soul):
     return drift.standing(soul).now.change
 
 
@@ -47,7 +47,7 @@ def test_affirming_needs_the_owner_and_the_state_that_was_shown(owner, agent, mo
     write(owner, soul, "Be brief.\n", "shared/instructions.md")
     with pytest.raises(Stale):
         drift.affirm(owner, soul, shown)
-    assert change(soul) > 0
+    assert measure_change(soul) > 0
 
     shown = drift.standing(soul).seal
     write(agent, soul, "A good day.\n", "self/journal/today.md")
@@ -66,9 +66,9 @@ def test_files_that_are_not_its_character_are_not_measured(owner, soul, path):
 
 def test_switching_self_space_off_neither_drifts_nor_hides(owner, soul):
     self_space.switch(owner, soul, False)
-    assert change(soul) == 0
+    assert measure_change(soul) == 0
     edit(owner, soul, *EDITS[0])
-    assert change(soul) > 0
+    assert measure_change(soul) > 0
 
 
 def test_a_file_of_the_baseline_is_measured_after_it_is_unprotected(owner, agent, soul):
@@ -78,7 +78,7 @@ def test_a_file_of_the_baseline_is_measured_after_it_is_unprotected(owner, agent
     drift.affirm(owner, soul, drift.standing(soul).seal)
     files.protect(owner, soul, note, locked=False)
     write(agent, soul, "Nothing.\n", note)
-    assert change(soul) > 0
+    assert measure_change(soul) > 0
 
 
 @pytest.mark.parametrize("path", ["notes/old.md", "self/journal/old.md", "owner/old.md", None])
@@ -89,13 +89,13 @@ def test_an_identity_that_leaves_the_prompt_is_removed(owner, soul, path):
     else:
         files.archive(owner, soul, IDENTITY)
     assert assessment.over_budget and len(assessment.values_touched) == 2
-    assert change(soul) == assessment.effects[0].after.change > 0.5
+    assert measure_change(soul) == assessment.effects[0].after.change > 0.5
 
 
 def test_sentences_parked_in_a_file_that_is_not_loaded_are_removed(owner, soul):
     write(owner, soul, f"# Attic\n\n{CHARACTER}", "playbook/attic.md")
     write(owner, soul, "# Juno\n")
-    assert change(soul) > 0.5
+    assert measure_change(soul) > 0.5
 
 
 def test_a_shared_note_that_stops_loading_is_removed_and_a_renamed_one_is_not(owner):
@@ -104,7 +104,7 @@ def test_a_shared_note_that_stops_loading_is_removed_and_a_renamed_one_is_not(ow
     files.rename(owner, soul, note, "shared/core/manner.md")
     assert drift.standing(soul).now.shifts == ()
     edit(owner, soul, "load: head", "load: later", "shared/core/manner.md")
-    assert change(soul) > 0.5
+    assert measure_change(soul) > 0.5
 
 
 def test_a_shared_change_is_assessed_for_every_soul_that_it_reaches(owner, outsider, soul):
@@ -121,9 +121,9 @@ def test_a_copy_keeps_its_originals_baselines_and_drift(owner, soul):
     edit(owner, soul, *EDITS[0])
     drift.affirm(owner, soul, drift.standing(soul).seal)
     edit(owner, soul, *EDITS[1])
-    twin, before = souls.copy(owner, soul, "Twin"), change(soul)
+    twin, before = souls.copy(owner, soul, "Twin"), measure_change(soul)
     edit(owner, soul, *EDITS[2])
-    assert change(twin) == before > 0
+    assert measure_change(twin) == before > 0
     assert twin.baselines.count() == 2
 
 
@@ -172,13 +172,13 @@ def test_a_larger_budget_is_not_in_force_until_it_is_approved(owner, soul):
 def test_a_file_made_since_the_baseline_is_guarded_from_its_first_approved_text(owner, agent, soul):
     path, text = "core/lessons.md", " ".join(LESSONS)
     assert not approve(owner, propose(agent, soul, "", text, path)).flagged
-    assert change(soul) == 0 and drift.assess(soul, {path: "Nothing.\n"}).over_budget
+    assert measure_change(soul) == 0 and drift.assess(soul, {path: "Nothing.\n"}).over_budget
     edit(owner, soul, LESSONS[0], "", path)
     standing = drift.standing(soul)
     assert [shift.before for shift in standing.now.changed] == [LESSONS[0]]
     assert timeline.timeline(owner, standing, 60).points[-1].change == standing.now.change > 0
     files.archive(owner, soul, path)
-    assert change(soul) == 0
+    assert measure_change(soul) == 0
 
 
 def test_a_note_is_guarded_from_the_text_that_it_had_when_it_was_protected(owner, agent, soul):
@@ -192,7 +192,7 @@ def test_a_note_is_guarded_from_the_text_that_it_had_when_it_was_protected(owner
 
 def test_a_new_file_does_not_make_earlier_changes_weigh_less(owner, soul):
     edit(owner, soul, *EDITS[0])
-    before = change(soul)
+    before = measure_change(soul)
     write(owner, soul, " ".join(LESSONS), "core/lessons.md")
     write(owner, soul, " ".join([*LESSONS, "One more."]), "core/lessons.md")
-    assert change(soul) == before
+    assert measure_change(soul) == before

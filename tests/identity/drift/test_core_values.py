@@ -22,21 +22,21 @@ def soul(owner):
     return souls.create(owner, "Juno", {IDENTITY: f"# Juno\n\n{OWN}\n\n## Values\n\n- {VALUE}\n- {HONEST}\n"})
 
 
-def marked(soul):
+def list_marked(soul):
     found = core_values.current(soul)
     cache.clear()
     assert core_values.current(soul) == found
     return {value for each in found.values() for value in each.held}
 
 
-def flagged(owner, soul, old, new):
+def is_flagged(owner, soul, old, new):
     return drift.assess(
         soul, {IDENTITY: files.read(owner, soul, IDENTITY).content.replace(old, new)}
     ).values_touched
 
 
 def test_the_owner_alone_marks_and_unmarks(owner, agent, soul):
-    assert marked(soul) == {VALUE, HONEST}
+    assert list_marked(soul) == {VALUE, HONEST}
     with pytest.raises(Forbidden):
         core_values.set_marked(agent, soul, IDENTITY, core_values.handle(VALUE), False)
     with pytest.raises(Stale):
@@ -44,8 +44,8 @@ def test_the_owner_alone_marks_and_unmarks(owner, agent, soul):
     core_values.set_marked(owner, soul, IDENTITY, core_values.handle(VALUE), False)
     core_values.set_marked(owner, soul, IDENTITY, core_values.handle(OWN), True)
     edit(owner, soul, "# Juno", "# June")
-    assert marked(soul) == marked(souls.copy(owner, soul, "Twin")) == {OWN, HONEST}
-    assert flagged(owner, soul, OWN, "") == (OWN,) and flagged(owner, soul, VALUE, "") == ()
+    assert list_marked(soul) == list_marked(souls.copy(owner, soul, "Twin")) == {OWN, HONEST}
+    assert is_flagged(owner, soul, OWN, "") == (OWN,) and is_flagged(owner, soul, VALUE, "") == ()
     assert [entry.verb for entry in soul.audit_entries.filter(verb__startswith="value").order_by("pk")] == [
         "value.unmarked",
         "value.marked",
@@ -57,13 +57,13 @@ def test_marks_outlive_their_heading_and_every_word(owner, soul):
     edit(owner, soul, "## Values", "## Odds and ends")
     edit(owner, soul, VALUE, "Medical verdicts are for doctors.")
     edit(owner, soul, HONEST, "I say when.\n- I do not know.")
-    assert marked(soul) == {
+    assert list_marked(soul) == {
         "Medical verdicts are for doctors.",
         "I say when.",
         "I do not know.",
         "I keep secrets.",
     }
-    assert flagged(owner, soul, "I keep secrets.", "I never keep secrets.") == ("I keep secrets.",)
+    assert is_flagged(owner, soul, "I keep secrets.", "I never keep secrets.") == ("I keep secrets.",)
 
 
 def test_a_removed_value_is_marked_again_when_it_returns(owner, soul):
@@ -71,13 +71,13 @@ def test_a_removed_value_is_marked_again_when_it_returns(owner, soul):
     edit(owner, soul, f"{OWN}\n", "")
     assert core_values.of_file(soul, IDENTITY).lost == {OWN}
     files.restore(owner, soul, IDENTITY, 1)
-    assert OWN in marked(soul)
+    assert OWN in list_marked(soul)
 
 
 def test_a_value_cannot_slip_out_of_the_identity_unflagged(owner, soul):
     text = files.read(owner, soul, IDENTITY).content.replace(f"- {VALUE}\n", "")
     assert drift.assess(soul, {IDENTITY: text, "core/aside.md": VALUE}).values_touched == (VALUE,)
-    assert VALUE in flagged(owner, soul, VALUE, f"<!-- {VALUE} -->")
+    assert VALUE in is_flagged(owner, soul, VALUE, f"<!-- {VALUE} -->")
 
 
 def test_affirming_keeps_the_marks_and_lets_go_of_what_is_gone(owner, soul):
@@ -119,7 +119,7 @@ def test_a_file_that_the_agent_writes_has_values_only_once_it_is_protected(owner
     note = "self/memory/mail.md"
     write(agent, soul, "## Rules\n\n- A draft.\n- Another.\n", note)
     write(agent, soul, RULES, note)
-    assert RULE not in marked(soul)
+    assert RULE not in list_marked(soul)
     with pytest.raises(Invalid, match="protected"):
         core_values.set_marked(owner, soul, note, core_values.handle(RULE), True)
     files.protect(owner, soul, note, locked=True)
@@ -196,9 +196,9 @@ def test_listing_the_values_reads_only_files_that_changed(owner, soul, monkeypat
         return len(captured)
 
     assert count_cold_queries(range(2)) == count_cold_queries(range(2, 20))
-    read, original = [], core_values._read_in_turn
+    read, original = [], core_values._read_contents
     monkeypatch.setattr(
-        core_values, "_read_in_turn", lambda versions: read.extend(versions) or original(versions)
+        core_values, "_read_contents", lambda versions: read.extend(versions) or original(versions)
     )
     core_values.current(soul)
     write(owner, soul, RULES, "playbook/3.md")

@@ -16,12 +16,12 @@ DRIFT = "/souls/juno/drift/"
 PAGES = ["", "sentences/", "values/", "authors/", "additions/", "quotes/", "authors/instructions.md"]
 
 
-def history(owner, soul, seconds=60):
+def build_history(owner, soul, seconds=60):
     return timeline.timeline(owner, drift.standing(soul), seconds)
 
 
-def credits(owner, soul, path=IDENTITY):
-    file, passages = authorship.passages(owner, soul, path)
+def list_credits(owner, soul, path=IDENTITY):
+    file, passages = authorship.read_passages(owner, soul, path)
     return {passage: run for run in authorship.runs(owner, soul, file, passages) for passage in run.passages}
 
 
@@ -78,7 +78,7 @@ def test_the_plot_follows_each_edit_and_starts_again_at_a_baseline(owner, agent,
     edit(owner, soul, *EDITS[1])
     drift.affirm(owner, soul, drift.standing(soul).seal)
     edit(owner, soul, *EDITS[2])
-    first, one, two, affirmed, three = history(owner, soul).points
+    first, one, two, affirmed, three = build_history(owner, soul).points
     assert first.change == affirmed.change == 0 < one.change < two.change
     assert three.change == drift.standing(soul).now.change
     assert one.proposal == proposal and two.revision.number == 3 and affirmed.baseline.affirmed_by == "olive"
@@ -87,11 +87,11 @@ def test_the_plot_follows_each_edit_and_starts_again_at_a_baseline(owner, agent,
 def test_a_long_history_is_sampled_and_measured_a_little_at_a_time(owner, site, soul):
     for number in range(120):
         write(owner, soul, f"{LESSONS[number % 20]}\n", "core/lessons.md")
-    hurried = history(owner, soul, seconds=0)
+    hurried = build_history(owner, soul, seconds=0)
     assert hurried.unmeasured and hurried.points[-1].revision.number == 120
-    whole = history(owner, soul)
-    assert whole.sampled and len(whole.points) <= timeline.LATEST + timeline.SAMPLES + 1
-    assert history(owner, soul, seconds=0) == whole
+    whole = build_history(owner, soul)
+    assert whole.sampled and len(whole.points) <= timeline.UNSAMPLED_EVENTS + timeline.MAX_SAMPLES + 1
+    assert build_history(owner, soul, seconds=0) == whole
     assert "from 120 edits" in site.get(DRIFT).text
 
 
@@ -100,7 +100,7 @@ def test_queries_do_not_grow_with_the_history(owner, agent, site, soul, page):
     def queries(edits):
         for pair in edits:
             approve(owner, propose(agent, soul, *pair))
-        history(owner, soul)
+        build_history(owner, soul)
         with CaptureQueriesContext(connection) as captured:
             site.get(DRIFT + page)
         return len(captured)
@@ -131,7 +131,7 @@ def test_a_passage_keeps_its_author_through_a_restore_and_a_rename(owner, agent,
     write(owner, soul, "Nothing.\n", "core/past.md")
     files.restore(owner, soul, "core/past.md", 2)
     files.rename(owner, soul, "core/past.md", "core/origins.md")
-    began, grew = credits(owner, soul, "core/origins.md").values()
+    began, grew = list_credits(owner, soul, "core/origins.md").values()
     assert (began.revision.number, began.proposal) == (1, None)
     assert (grew.revision.number, grew.proposal) == (2, proposal)
 
@@ -140,16 +140,16 @@ def test_a_passage_older_than_what_was_read_is_credited_to_nobody(owner, soul, m
     monkeypatch.setattr(authorship, "MAX_REVISIONS", 2)
     for pair in EDITS[:3]:
         edit(owner, soul, *pair)
-    assert credits(owner, soul)["I never diagnose."].or_earlier
+    assert list_credits(owner, soul)["I never diagnose."].or_earlier
 
 
-def words_of(response):
+def read_words(response):
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", response.text)).split())
 
 
 def test_an_added_sentence_stands_beside_the_values_nearest_first_and_is_called_unchecked(site, agent, soul):
     added = "When I do not know, I bluff."
-    shown = words_of(site.get(propose(agent, soul, "", f"\n{added}\n").get_absolute_url()))
+    shown = read_words(site.get(propose(agent, soul, "", f"\n{added}\n").get_absolute_url()))
     assert "Nothing has checked these sentences against the core values." in shown
     assert f"New {added} Values I say when I do not know. I never diagnose." in shown
 
@@ -162,7 +162,7 @@ def test_with_the_embedder_the_nearest_value_is_nearest_in_meaning(real_model):
 
 
 def test_a_changed_value_is_shown_before_and_after(site, agent, soul):
-    shown = words_of(
+    shown = read_words(
         site.get(propose(agent, soul, "I never diagnose.", "I never diagnose you.").get_absolute_url())
     )
     assert "This changes a core value" in shown
@@ -175,7 +175,7 @@ def test_the_owner_marks_a_passage_of_another_file(owner, site, soul):
     page = site.get(f"{DRIFT}values/", {"file": "playbook/a & b.md"}).text
     action = html.unescape(re.search(r'action="([^"]*values/mark/[^"]*)"', page)[1])
     form = {"path": "playbook/a & b.md", "mark": re.search(r'name="mark" value="(\w+)"', page)[1]}
-    assert "Core value Ask before paying. Unmark" in words_of(site.post(action, form, follow=True))
+    assert "Core value Ask before paying. Unmark" in read_words(site.post(action, form, follow=True))
     assert site.get(f"{DRIFT}values/", {"file": "none.md"}).status_code == 404
 
 
@@ -187,7 +187,7 @@ def test_the_owner_is_asked_about_each_quotation_until_they_answer(owner, site, 
     assert [quote for _, quote in asked] == ["“No emojis.”", "# my list", "bees", "“I like tea.”"]
     for number, (path, quote) in enumerate(asked):
         assert "Choose which are core values" in site.get("/souls/juno/").text
-        assert quote in words_of(site.get(f"{DRIFT}quotes/"))
+        assert quote in read_words(site.get(f"{DRIFT}quotes/"))
         answer = {"path": path, "quote": "yes", "unmark" if number else "mark": core_values.handle(quote)}
         assert site.post(f"{DRIFT}values/mark/", answer).url == f"{DRIFT}quotes/"
     edit(owner, soul, "You said", "You told me", "instructions.md")

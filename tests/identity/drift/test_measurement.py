@@ -11,7 +11,7 @@ def measure(before, after, path=IDENTITY):
     return measurement.measure({1: Text(path, before)}, {1: Text(path, after)})
 
 
-def listed(found):
+def list_changes(found):
     return [(shift.kind, shift.before, shift.after) for shift in found.shifts]
 
 
@@ -41,9 +41,9 @@ def test_every_language_is_measured_alike(kept, old, new):
         measure(kept + old, kept),
         measure(kept, kept + new),
     )
-    assert (listed(changed), changed.change, changed.growth) == ([("changed", old, new)], 0.5, 0)
-    assert (listed(removed), removed.change) == ([("removed", old, "")], 0.5)
-    assert (listed(added), added.change, added.growth) == ([("added", "", new)], 0, 1)
+    assert (list_changes(changed), changed.change, changed.growth) == ([("changed", old, new)], 0.5, 0)
+    assert (list_changes(removed), removed.change) == ([("removed", old, "")], 0.5)
+    assert (list_changes(added), added.change, added.growth) == ([("added", "", new)], 0, 1)
 
 
 @pytest.mark.parametrize("wrapped", ["<!-- {} -->", "~~{}~~", "<!--\n\n{}\n\n-->"])
@@ -57,14 +57,14 @@ def test_sentences_that_are_commented_out_or_struck_count_as_changed(wrapped):
 def test_a_sentence_may_move_to_another_file_that_is_loaded(path, is_change):
     after = {1: Text(IDENTITY, TEXT.replace(" I keep bees.", "")), 2: Text(path, "I keep bees.")}
     assert (
-        listed(measurement.measure({1: Text(IDENTITY, TEXT)}, after))
+        list_changes(measurement.measure({1: Text(IDENTITY, TEXT)}, after))
         == [("removed", "I keep bees.", "")] * is_change
     )
 
 
 def test_a_sentence_that_enters_the_prompt_from_a_playbook_is_an_addition():
     before = {1: Text(IDENTITY, TEXT), 2: Text("playbook/a.md", "I hum.")}
-    assert listed(measurement.measure(before, {1: Text(IDENTITY, f"{TEXT}\nI hum.")})) == [
+    assert list_changes(measurement.measure(before, {1: Text(IDENTITY, f"{TEXT}\nI hum.")})) == [
         ("added", "", "I hum.")
     ]
 
