@@ -1,1 +1,1 @@
-"""Talking to a soul in the browser, and trying a proposal before it is decided."""
+"""The browser chat with a soul, and the preview of a proposal's effect on its answers."""

@@ -1,4 +1,4 @@
-"""What an owner does in the chat. A conversation is a session, and each message is a turn."""
+"""The owner's actions in the chat. A conversation is a session, and each message is a turn."""
 
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Left
@@ -19,18 +19,18 @@ KEY_PREFIX = "chat:"
 TITLE_CHARS = 100
 
 
-def route() -> Route | None:
+def find_route() -> Route | None:
     return routes.find(Route.Name.CONVERSATION)
 
 
-def required_route() -> Route:
-    if found := route():
+def require_route() -> Route:
+    if found := find_route():
         return found
     raise Conflict("No conversation route is set. An admin adds one under Admin, Routes.", code="no_route")
 
 
-def listing(actor: Actor, soul: Soul) -> QuerySet[Session]:
-    """Those begun in the chat, the latest first, each with its `opening` words."""
+def list_conversations(actor: Actor, soul: Soul) -> QuerySet[Session]:
+    """List the sessions begun in the chat, latest first, annotated with their `opening` words."""
     actor.require_owner(soul)
     opening = Message.objects.filter(session=OuterRef("pk")).values(words=Left("text", TITLE_CHARS))[:1]
     rows = sessions.listing(actor, soul).filter(key__startswith=KEY_PREFIX).defer("summary", "handoff")
@@ -38,35 +38,36 @@ def listing(actor: Actor, soul: Soul) -> QuerySet[Session]:
 
 
 def begin(actor: Actor, soul: Soul, message: str, key: str) -> Session:
-    """The conversation for a first message, which `send` has yet to store. One `key` gives one."""
-    _checked_route(actor, soul)
+    """Create the conversation for a first message, which `send` then stores. Idempotent by `key`."""
+    _require_can_chat(actor, soul)
     sessions.checked_text(message)
     return sessions.start(actor, soul, KEY_PREFIX + key)[0]
 
 
 def send(actor: Actor, soul: Soul, session_id: int, message: str, key: str) -> None:
-    """Store the message and set its reply going. Under one `key`, a message is sent once.
+    """Store the message and start its reply. Idempotent by `key`.
 
-    If this raises `turns.Busy` the message is stored too, and `retry` answers it.
+    If this raises `turns.Busy`, the message is still stored, and `retry` answers it.
     """
-    route = _checked_route(actor, soul)
+    route = _require_can_chat(actor, soul)
     session = get(actor, soul, session_id)
     key = digests.of_text(f"{session_id} {key} {message}")
-    if (waiting := _unanswered(session)) and waiting.text == message:
+    waiting = _find_unanswered(session)
+    if waiting and waiting.text == message:
         _answer_again(actor, soul, waiting, route)
     elif not session.messages.filter(key=key).exists():
         _answer(actor, soul, session_id, message, route, message_key=key, request_key=key)
 
 
 def retry(actor: Actor, soul: Soul, session_id: int) -> None:
-    """Answer the last message, if it has no whole reply. The tools that have run are not run again."""
-    route = _checked_route(actor, soul)
-    if waiting := _unanswered(get(actor, soul, session_id)):
+    """Answer the last message, if it has no complete reply. Tools that have run are not run again."""
+    route = _require_can_chat(actor, soul)
+    if waiting := _find_unanswered(get(actor, soul, session_id)):
         _answer_again(actor, soul, waiting, route)
 
 
-def _unanswered(session: Session) -> Message | None:
-    last = transcript.entries(transcript.newest_first(session.pk)[:1])
+def _find_unanswered(session: Session) -> Message | None:
+    last = transcript.load_entries(transcript.list_newest_first(session.pk)[:1])
     return last[0].message if last and last[0].unanswered else None
 
 
@@ -87,31 +88,31 @@ def _answer(
         reply_loop.launch(replies.begin(turn), route)
 
 
-def _checked_route(actor: Actor, soul: Soul) -> Route:
+def _require_can_chat(actor: Actor, soul: Soul) -> Route:
     actor.require_owner(soul)
     if soul.archived_at:
         raise Archived(soul.name)
-    return required_route()
+    return require_route()
 
 
 def get(actor: Actor, soul: Soul, session_id: int) -> Session:
-    """Any session of the soul's can be carried on here. A reply whose writer has died is ended first."""
+    """Return any session of the soul, after failing a reply whose thread has died."""
     actor.require_owner(soul)
-    replies.end_abandoned(replies.abandoned().filter(turn__soul=soul, turn__session=session_id))
+    replies.end_abandoned(replies.list_abandoned().filter(turn__soul=soul, turn__session=session_id))
     return sessions.get(actor, soul, session_id)
 
 
-def running_reply(actor: Actor, soul: Soul, session_id: int) -> Reply | None:
+def find_running_reply(actor: Actor, soul: Soul, session_id: int) -> Reply | None:
     actor.require_owner(soul)
-    return replies.running().filter(turn__soul=soul, turn__session=session_id).first()
+    return replies.list_running().filter(turn__soul=soul, turn__session=session_id).first()
 
 
 def stop(actor: Actor, soul: Soul, session_id: int) -> None:
-    if reply := running_reply(actor, soul, session_id):
-        replies.break_off(actor, reply, Reply.State.STOPPED, "You stopped it.")
+    if reply := find_running_reply(actor, soul, session_id):
+        replies.interrupt(actor, reply, Reply.State.STOPPED, "You stopped it.")
 
 
 def close(actor: Actor, soul: Soul, session_id: int) -> None:
-    """As for any session, this sums it up, and has the `batch` route read it for facts."""
+    """Close the session, which summarizes it and has the `batch` route extract its facts."""
     stop(actor, soul, session_id)
     sessions.close(actor, soul, session_id)

@@ -1,4 +1,4 @@
-"""What the model is sent, built from stored rows alone, so that trying again is the same as going on."""
+"""Build the chat model's prompt from stored rows alone, so that a retry works like a continuation."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -30,19 +30,19 @@ class Prompt:
     bootstrap: str
     context: str
     message: str
-    history: list[transcript.Entry]
+    history: list[transcript.TranscriptEntry]
     """Oldest first."""
     left_out: int
 
     def shorten(self, chars: int) -> None:
-        """Keep the latest entries that fit in `chars`, from one of the user's."""
-        sizes = [_size(entry) for entry in self.history]
+        """Keep the latest history entries that fit in `chars`, starting at a user message."""
+        sizes = [_count_chars(entry) for entry in self.history]
         while self.history and (sum(sizes) > chars or not self.history[0].is_users):
             sizes.pop(0)
             self.left_out += 1 + sum(bool(step.message_id) for step in self.history.pop(0).steps)
 
     def halve(self) -> None:
-        self.shorten(sum(map(_size, self.history)) // 2)
+        self.shorten(sum(map(_count_chars, self.history)) // 2)
 
     def copy(self) -> "Prompt":
         return replace(self, history=list(self.history))
@@ -50,18 +50,22 @@ class Prompt:
     def messages(
         self, steps: Sequence[Step], *, tools: bool, answers: Mapping[int, Answer] | None = None
     ) -> list[Message]:
-        """`answers` has the model's own, by round, for what its provider needs back and no row holds."""
+        """Build the messages of one LLM request.
+
+        `answers` holds the model's raw answers by round. They carry data that the provider needs back and
+        that is not stored, such as reasoning.
+        """
         frame = sections.whole("chat", render_to_string("prompts/chat.md", {"tools": tools})).text
         gap = f"Not shown: {self.left_out:,} earlier messages of this conversation."
-        # With the message, not in the system prompt: that stays the same, so the endpoint's cache holds.
+        # Sent with the message, so that the system prompt stays the same and the provider can cache it.
         data = (sections.whole("history", gap).text if self.left_out else "") + self.context
-        return _alternating(
+        return _merge_same_role(
             [
                 {"role": "system", "content": self.bootstrap + frame},
-                *(message for entry in self.history for message in _earlier(entry, tools)),
+                *(message for entry in self.history for message in _format_history_entry(entry, tools)),
                 {"role": "user", "content": data + self.message},
-                # Words that were broken off are written afresh.
-                *_of_steps(
+                # Interrupted text is left out, so that the model writes it again.
+                *_format_steps(
                     [step for step in steps if not (step.message_id and step.failed)], tools, answers=answers
                 ),
             ]
@@ -74,9 +78,8 @@ def prepare(actor: Actor, turn: Turn) -> Prompt:
     context = _WORKING_MEMORY.split(turns.context(actor, turn.soul, turn, Interface.CHAT))[0]
 
     before = Q(created_at__lt=turn.created_at) & ~Q(pk=turn.message_id)
-    history = transcript.entries(transcript.newest_first(turn.session_id).filter(before)[:HISTORY_ENTRIES])[
-        ::-1
-    ]
+    latest = transcript.list_newest_first(turn.session_id).filter(before)[:HISTORY_ENTRIES]
+    history = transcript.load_entries(latest)[::-1]
     total = turn.session.messages.filter(before).exclude(chat_step__reply__turn=turn).count()
     read = sum(1 + sum(bool(step.message_id) for step in entry.steps) for entry in history)
     # A message that is off the record is still answered. Later turns no longer have it.
@@ -87,21 +90,21 @@ def prepare(actor: Actor, turn: Turn) -> Prompt:
     return prompt
 
 
-def _size(entry: transcript.Entry) -> int:
-    return sum(len(str(message)) for message in _earlier(entry, tools=True))
+def _count_chars(entry: transcript.TranscriptEntry) -> int:
+    return sum(len(str(message)) for message in _format_history_entry(entry, tools=True))
 
 
-def _earlier(entry: transcript.Entry, tools: bool) -> Iterator[Message]:
+def _format_history_entry(entry: transcript.TranscriptEntry, tools: bool) -> Iterator[Message]:
     role, text = entry.message.role, entry.message.text
     if role in models.Message.SPEAKERS:
         yield {"role": role, "content": text}
     else:
-        # Another platform's, in a session that the chat carries on.
-        yield {"role": "user", "content": sections.whole(f"{role}-message", _as_data(text)).text}
-    yield from _of_steps(entry.steps, tools, EARLIER_RESULT_CHARS)
+        # A message of another role, from a session that began on another platform.
+        yield {"role": "user", "content": sections.whole(f"{role}-message", _quote_as_data(text)).text}
+    yield from _format_steps(entry.steps, tools, EARLIER_RESULT_CHARS)
 
 
-def _of_steps(
+def _format_steps(
     steps: Sequence[Step],
     tools: bool,
     result_chars: int | None = None,
@@ -114,7 +117,7 @@ def _of_steps(
         original = (answers or {}).get(round, Answer(""))
         extras = chain((call.extra_content for call in original.calls), repeat(None))
         calls = [ToolCall(step.call_id, step.tool, step.arguments, next(extras)) for step in called]
-        results = [_as_data(_cut(step.result, result_chars)) for step in called]
+        results = [_quote_as_data(_truncate(step.result, result_chars)) for step in called]
         if tools:
             yield Answer(text, tuple(calls), reasoning=original.reasoning).message()
             yield from (call.result(result) for call, result in zip(calls, results, strict=True))
@@ -126,18 +129,18 @@ def _of_steps(
             yield {"role": "user", "content": sections.whole("tool-result", report).text}
 
 
-def _cut(result: str, chars: int | None) -> str:
+def _truncate(result: str, chars: int | None) -> str:
     if chars is None or len(result) <= chars:
         return result
     return f"{result[:chars]}… (Shortened, since it is from an earlier reply.)"
 
 
-def _as_data(text: str) -> str:
+def _quote_as_data(text: str) -> str:
     return f"{RECORDS}\n{sections.quoted(text)}"
 
 
-def _alternating(messages: list[Message]) -> list[Message]:
-    """Many local models' templates refuse two messages in a row from one side."""
+def _merge_same_role(messages: list[Message]) -> list[Message]:
+    """Merge consecutive messages of one role, which many local models' chat templates refuse."""
     joined: list[Message] = []
     for message in messages:
         if joined and message["role"] == joined[-1]["role"] != "tool":

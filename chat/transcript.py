@@ -1,4 +1,4 @@
-"""A session as the chat reads it: each message with the turn and the reply that it led to."""
+"""Load a session for the chat: each message with the turn and the reply that it led to."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from serving.models import Reply, Step, Surfacing, Turn
 
 
 @dataclass(frozen=True)
-class Entry:
+class TranscriptEntry:
     message: Message
     turn: Turn | None = None
     reply: Reply | None = None
@@ -35,8 +35,8 @@ class Entry:
         return [step for step in self.steps if not step.message_id]
 
 
-def newest_first(session_id: int) -> QuerySet[Message]:
-    """The messages that begin an entry. One that had to wait stands where its turn began."""
+def list_newest_first(session_id: int) -> QuerySet[Message]:
+    """List the messages that start an entry. One that had to wait is ordered by its turn's start."""
     return (
         Message.objects.filter(session=session_id, chat_step=None)
         .annotate(begun_at=Coalesce(Max("turns__created_at"), "created_at"))
@@ -44,21 +44,21 @@ def newest_first(session_id: int) -> QuerySet[Message]:
     )
 
 
-def entries(messages: Iterable[Message]) -> list[Entry]:
-    """In the order given, and in the same few queries for any number."""
+def load_entries(messages: Iterable[Message]) -> list[TranscriptEntry]:
+    """Build an entry for each message, in the order given, with a fixed number of queries."""
     messages = list(messages)
     turns = Turn.objects.filter(message__in=messages).select_related("chat_reply")
     turns = turns.prefetch_related(
         Prefetch("surfacings", Surfacing.objects.select_related("memory")),
         Prefetch("chat_reply__steps", Step.objects.select_related("message")),
     )
-    # A message that was tried again has several turns, and its one reply is with the last that ran.
+    # A retried message has several turns, and its one reply belongs to the last turn that ran.
     last_turns = {
         turn.message_id: turn for turn in sorted(turns, key=lambda turn: hasattr(turn, "chat_reply"))
     }
-    return [_entry(message, last_turns.get(message.pk)) for message in messages]
+    return [_build_entry(message, last_turns.get(message.pk)) for message in messages]
 
 
-def _entry(message: Message, turn: Turn | None) -> Entry:
+def _build_entry(message: Message, turn: Turn | None) -> TranscriptEntry:
     reply = getattr(turn, "chat_reply", None)
-    return Entry(message, turn, reply, list(reply.steps.all()) if reply else [])
+    return TranscriptEntry(message, turn, reply, list(reply.steps.all()) if reply else [])

@@ -1,4 +1,4 @@
-"""Reminders. One stands in working memory from the day that it is due until it is completed."""
+"""Add, list and complete reminders. A reminder is in working memory from its due day until completed."""
 
 from datetime import datetime, timedelta
 
@@ -28,7 +28,7 @@ def completed(actor: Actor, soul: Soul) -> QuerySet[Reminder]:
 
 
 def due(actor: Actor, soul: Soul) -> QuerySet[Reminder]:
-    """Those due by the end of the owner's day, so that the list changes at midnight and at no other hour."""
+    """List the reminders due by the end of the owner's day, so that the list changes only at midnight."""
     return waiting(actor, soul).filter(due_at__lt=soul.owner.midnight + timedelta(days=1))
 
 
@@ -47,7 +47,7 @@ def add(actor: Actor, soul: Soul, text: str, due_at: datetime | None = None) -> 
         due_at=due_at or timezone.now(),
         by_owner=actor.is_person,
     )
-    _show(actor, soul, reminder)
+    _touch_if_due(actor, soul, reminder)
     return reminder
 
 
@@ -56,7 +56,7 @@ def complete(actor: Actor, soul: Soul, reminder_id: int) -> Reminder:
     _require_changeable(actor, soul)
     reminder = get(actor, soul, reminder_id)
     if not reminder.completed_at:
-        _show(actor, soul, reminder)
+        _touch_if_due(actor, soul, reminder)
         reminder.completed_at = timezone.now()
         reminder.save(update_fields=["completed_at"])
     return reminder
@@ -68,6 +68,7 @@ def _require_changeable(actor: Actor, soul: Soul) -> None:
         raise Archived(soul.name)
 
 
-def _show(actor: Actor, soul: Soul, reminder: Reminder) -> None:
+def _touch_if_due(actor: Actor, soul: Soul, reminder: Reminder) -> None:
+    """Invalidate the cached bootstrap if the reminder is in working memory."""
     if due(actor, soul).filter(pk=reminder.pk).exists():
         touch(soul)

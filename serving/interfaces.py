@@ -1,4 +1,4 @@
-"""How a caller reaches Soulkeep, so that generated text names only what the caller can use."""
+"""The interface through which a caller reaches Soulkeep, so that prompts name only calls that it can make."""
 
 from enum import StrEnum
 
@@ -14,15 +14,15 @@ class Interface(StrEnum):
     """No calls at all: an export, or a connected tool that has no MCP."""
 
     def choose(self, route: str, tool: str) -> str:
-        """The words for REST, or those for tools."""
+        """Return the `route` wording for REST, and the `tool` wording otherwise."""
         return route if self is Interface.REST else tool
 
     def name_source(self, route: str, tool: str) -> str:
-        """Where to read what was left out, as the subject of a sentence."""
+        """Name the call that returns omitted text, as the subject of a sentence."""
         return "Soulkeep's site" if self is Interface.FILES else self.choose(f"`GET {route}`", tool)
 
     def name_record(self, kind: str, id: object) -> str:
-        """The source of one of the records that `look_up` lists."""
+        """Name the call that returns one record of a kind that `look_up` lists."""
         return self.name_source(f"{kind}/{id}", f"`look_up` ({kind}, id {id})")
 
     def name_list(self, kind: str, status: str = "") -> str:

@@ -1,6 +1,6 @@
-"""Log lines, as text or JSON, that hold no secret and none of anyone's words.
+"""Format log lines, as text or JSON, without secrets or users' text.
 
-No pattern could find private text, so a line is built only of what is known to be harmless.
+No pattern could find private text, so a line is built only from values that are known to be harmless.
 """
 
 import json
@@ -21,26 +21,27 @@ from django.conf import settings
 from soulkeep import __version__
 
 WITHHELD = "[withheld]"
-# These put only names from the code into their messages, and pass an exception as an argument.
+# These loggers put only names from the code into their messages, and pass an exception as an argument.
 _NAMES_ONLY = {"soulkeep", "serving", "presets", "memory", "identity", "inference", "celery", "kombu"}
-# These have fixed messages, with arguments from the request. Any other library may format before it logs.
+# These loggers have fixed messages, with arguments from the request. Others may format before they log.
 _FIXED_MESSAGES = ("django.request", "uvicorn", "axes")
-# Celery names its arguments where it reports on a task. The others hold the result or the error.
-_OF_A_TASK = {"name", "id", "description", "runtime"}
+# The harmless named arguments of Celery's task messages. The others hold the result or the error.
+_SAFE_TASK_KEYS = {"name", "id", "description", "runtime"}
 
 
 class Formatter(logging.Formatter):
-    """A record's `fields`, given as `extra`, are written as they are."""
+    """Redacts each record. Its `fields`, passed in `extra`, are written unredacted."""
 
     def __init__(self, as_json: bool = False, unredacted: bool = False) -> None:
         super().__init__()
         self.as_json, self.unredacted = as_json, unredacted
 
     def format(self, record: logging.LogRecord) -> str:
-        message = record.getMessage() if self.unredacted else _message(record)
+        message = record.getMessage() if self.unredacted else _redact_message(record)
         trace = ""
-        if record.exc_info and (error := record.exc_info[1]):
-            lines = traceback.format_exception(error) if self.unredacted else _trace(error, set())
+        error = record.exc_info[1] if record.exc_info else None
+        if error:
+            lines = traceback.format_exception(error) if self.unredacted else _format_traceback(error, set())
             trace = "".join(lines) + _describe_installation()
         if not self.as_json:
             return f"{self.formatTime(record)} {record.levelname} {record.name}: {message}\n{trace}".rstrip()
@@ -54,14 +55,14 @@ class Formatter(logging.Formatter):
         return json.dumps(entry | {"exception": trace} if trace else entry)
 
 
-def route_of(request: Any) -> str:
-    """The pattern that matched, since an address may hold a one-time link, a soul's name or a file's."""
+def get_route(request: Any) -> str:
+    """Return the URL pattern that matched. The path itself may hold a one-time link or a private name."""
     match = getattr(request, "resolver_match", None)
     return f"/{match.route}" if match else "other"
 
 
 def _describe_installation() -> str:
-    """What a report of a fault needs beside its traceback."""
+    """Name the versions and backends that a bug report needs beside its traceback."""
     parts = [f"Soulkeep {__version__}", f"Python {platform.python_version()}", platform.system()]
     if settings.configured:
         database = settings.DATABASES["default"]["ENGINE"].rpartition(".")[2]
@@ -69,22 +70,23 @@ def _describe_installation() -> str:
     return f"In {', '.join(parts)}"
 
 
-def _message(record: logging.LogRecord) -> str:
+def _redact_message(record: logging.LogRecord) -> str:
     names_only = record.name.partition(".")[0] in _NAMES_ONLY
     withheld = f"{WITHHELD} from {record.filename}:{record.lineno}"
     if not isinstance(record.msg, str) or not (names_only or record.name.startswith(_FIXED_MESSAGES)):
         return withheld
-    if record.name == "django.request" and (status := getattr(record, "status_code", None)):
+    status = getattr(record, "status_code", None)
+    if record.name == "django.request" and status:
         request = getattr(record, "request", None)
         method = getattr(request, "method", None)
-        return (
-            f"{method if method in HTTPMethod.__members__ else 'other'} {route_of(request)} answered {status}"
-        )
+        return f"{method if method in HTTPMethod.__members__ else 'other'} {get_route(request)} answered {status}"
     arguments: object
     if isinstance(record.args, Mapping):
-        arguments = {key: _harmless(value, key in _OF_A_TASK) for key, value in record.args.items()}
+        arguments = {
+            key: _redact_argument(value, key in _SAFE_TASK_KEYS) for key, value in record.args.items()
+        }
     else:
-        arguments = tuple(_harmless(value, names_only) for value in record.args or ())
+        arguments = tuple(_redact_argument(value, names_only) for value in record.args or ())
     try:
         return record.msg % arguments if arguments else record.msg
     except (TypeError, ValueError, KeyError):
@@ -92,16 +94,17 @@ def _message(record: logging.LogRecord) -> str:
         return withheld
 
 
-def _harmless(value: object, is_name: bool) -> object:
+def _redact_argument(value: object, is_name: bool) -> object:
     if isinstance(value, BaseException):
         return describe(value)
     if value is None or isinstance(value, int | float) or (is_name and isinstance(value, str)):
         return value
-    return f"{type(value).__name__} {pk}" if (pk := getattr(value, "pk", None)) else WITHHELD
+    pk = getattr(value, "pk", None)
+    return f"{type(value).__name__} {pk}" if pk else WITHHELD
 
 
 def describe(error: BaseException) -> str:
-    """An exception's type and codes. Its message may quote a value, as a database's errors do."""
+    """Name an exception's type and codes, without its message, which may quote a user's value."""
     kind = type(error)
     name = f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")
     source = error.__cause__ or error
@@ -118,7 +121,7 @@ def describe(error: BaseException) -> str:
 
 
 def _find_name_in_code(error: BaseException) -> str | None:
-    """The key or attribute that was missing, if the code spells it out and so it is nobody's text."""
+    """Return the missing key or attribute, if it is a literal in the code and so not a user's text."""
     frames = list(traceback.walk_tb(error.__traceback__))
     if not frames:
         return None
@@ -129,12 +132,12 @@ def _find_name_in_code(error: BaseException) -> str | None:
     return repr(key) if isinstance(key, str) and key in code.co_consts else None
 
 
-def _trace(error: BaseException, seen: set[int]) -> Iterator[str]:
+def _format_traceback(error: BaseException, seen: set[int]) -> Iterator[str]:
     seen.add(id(error))
     before = [error.__cause__ or (None if error.__suppress_context__ else error.__context__)]
     for earlier in (*before, *(error.exceptions if isinstance(error, BaseExceptionGroup) else ())):
         if earlier is not None and id(earlier) not in seen:
-            yield from _trace(earlier, seen)
+            yield from _format_traceback(earlier, seen)
             yield "\nwhich led to:\n\n"
     yield "Traceback (most recent call last):\n"
     yield from traceback.format_tb(error.__traceback__)
@@ -142,7 +145,7 @@ def _trace(error: BaseException, seen: set[int]) -> Iterator[str]:
 
 
 def capture_the_rest() -> None:
-    """Python itself prints warnings and uncaught exceptions, with their messages, past any formatter."""
+    """Send warnings and uncaught exceptions to the log. Python would print them unredacted."""
 
     def report(error: BaseException | None) -> None:
         if not isinstance(error, SystemExit):

@@ -1,4 +1,4 @@
-"""The chat. A page asks for a running reply's news in short requests, so none holds a thread of the pool."""
+"""The chat page. It polls for a running reply in short requests, so none ties up a thread of the pool."""
 
 import uuid
 from collections.abc import Callable
@@ -20,31 +20,36 @@ from memory.forgetting import hiding
 from memory.models import Session
 from serving import turns
 
-ENTRIES = 30
-LISTED = 15
+ENTRIES_PER_PAGE = 30
+CONVERSATIONS_LISTED = 15
 
 
 @soul_page
 def latest(request: PageRequest, soul: Soul) -> HttpResponse:
-    session = conversations.listing(request.actor, soul).filter(closed_at=None).first()
-    return redirect("chat-conversation", soul.slug, session.pk) if session else _show(request, soul, None)
+    session = conversations.list_conversations(request.actor, soul).filter(closed_at=None).first()
+    return (
+        redirect("chat-conversation", soul.slug, session.pk) if session else _render_chat(request, soul, None)
+    )
 
 
 @soul_page
 def conversation(request: PageRequest, soul: Soul, session_id: int | None = None) -> HttpResponse:
     session = None if session_id is None else conversations.get(request.actor, soul, session_id)
     if request.method != "POST":
-        return _show(request, soul, session)
-    typed, key = request.POST.get("message", "").replace("\r\n", "\n"), request.POST.get("key") or _new_key()
+        return _render_chat(request, soul, session)
+    typed = request.POST.get("message", "").replace("\r\n", "\n")
+    key = request.POST.get("key") or _create_key()
     try:
         if "preview" in request.POST:
             preview = turns.preview(request.actor, soul, typed, session_id)
-            return _show(request, soul, session, typed=typed, preview=preview)
+            return _render_chat(request, soul, session, typed=typed, preview=preview)
         session = session or conversations.begin(request.actor, soul, typed, key)
         pk = session.pk
-        return _act(request, soul, session, lambda: conversations.send(request.actor, soul, pk, typed, key))
+        return _run_action(
+            request, soul, session, lambda: conversations.send(request.actor, soul, pk, typed, key)
+        )
     except Refusal as refusal:
-        return _show(request, soul, session if session_id else None, typed=typed, refusal=refusal)
+        return _render_chat(request, soul, session if session_id else None, typed=typed, refusal=refusal)
 
 
 @require_POST
@@ -52,17 +57,19 @@ def conversation(request: PageRequest, soul: Soul, session_id: int | None = None
 def retry(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
     session = conversations.get(request.actor, soul, session_id)
     try:
-        return _act(request, soul, session, lambda: conversations.retry(request.actor, soul, session_id))
+        return _run_action(
+            request, soul, session, lambda: conversations.retry(request.actor, soul, session_id)
+        )
     except Refusal as refusal:
         messages.error(request, refusal.message)
-        return _leave_for(request, soul, session)
+        return _redirect_to(request, soul, session)
 
 
 @require_POST
 @soul_page
 def stop(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
     session = conversations.get(request.actor, soul, session_id)
-    return _act(request, soul, session, lambda: conversations.stop(request.actor, soul, session_id))
+    return _run_action(request, soul, session, lambda: conversations.stop(request.actor, soul, session_id))
 
 
 @require_POST
@@ -73,18 +80,19 @@ def close(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
 
 
 @soul_page
-def news(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
-    """Nothing, the draft alone, or the whole thread, by how far the page's copy is behind."""
+def poll(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
+    """Return nothing, the draft alone or the whole thread, by how far the page's copy is behind."""
     session = conversations.get(request.actor, soul, session_id)
-    reply = conversations.running_reply(request.actor, soul, session_id)
+    reply = conversations.find_running_reply(request.actor, soul, session_id)
     if not reply or request.GET.get("seen") != f"{reply.pk}.{reply.version}":
-        return retarget(_show(request, soul, session), "#thread")
+        return retarget(_render_chat(request, soul, session), "#thread")
     if request.GET.get("chars") == str(len(reply.draft)):
         return HttpResponse(status=204)
     return render(request, "chat/draft.html", {"soul": soul, "session": session, "reply": reply})
 
 
-def _act(request: PageRequest, soul: Soul, session: Session, act: Callable[[], None]) -> HttpResponse:
+def _run_action(request: PageRequest, soul: Soul, session: Session, act: Callable[[], None]) -> HttpResponse:
+    """Run an action on the conversation, then render the thread or redirect to it."""
     try:
         act()
     except turns.Busy as busy:
@@ -95,32 +103,32 @@ def _act(request: PageRequest, soul: Soul, session: Session, act: Callable[[], N
         )
     address = reverse("chat-conversation", args=[soul.slug, session.pk])
     if not request.htmx or request.htmx.current_url_abs_path != address:
-        response = _leave_for(request, soul, session)
+        response = _redirect_to(request, soul, session)
     else:
-        response = _show(request, soul, conversations.get(request.actor, soul, session.pk))
+        response = _render_chat(request, soul, conversations.get(request.actor, soul, session.pk))
     return trigger_client_event(response, "chat:stored")
 
 
-def _leave_for(request: PageRequest, soul: Soul, session: Session) -> HttpResponse:
+def _redirect_to(request: PageRequest, soul: Soul, session: Session) -> HttpResponse:
     address = reverse("chat-conversation", args=[soul.slug, session.pk])
     return HttpResponseClientRedirect(address) if request.htmx else redirect(address)
 
 
-def _show(request: PageRequest, soul: Soul, session: Session | None, **context: Any) -> HttpResponse:
-    context |= {"soul": soul, "session": session, "route": conversations.route(), "key": _new_key()}
+def _render_chat(request: PageRequest, soul: Soul, session: Session | None, **context: Any) -> HttpResponse:
+    context |= {"soul": soul, "session": session, "route": conversations.find_route(), "key": _create_key()}
     if session:
-        page = page_of(request, transcript.newest_first(session.pk), ENTRIES)
-        entries = transcript.entries(page)[::-1]
+        page = page_of(request, transcript.list_newest_first(session.pk), ENTRIES_PER_PAGE)
+        entries = transcript.load_entries(page)[::-1]
         replies = [step.message for entry in entries for step in entry.steps if step.message]
         hiding.reveal([*(entry.message for entry in entries), *replies])
         running = any(entry.reply and entry.reply.running for entry in entries)
         context |= {"page": page, "entries": entries, "running": running}
-    context["conversations"] = conversations.listing(request.actor, soul)[:LISTED]
+    context["conversations"] = conversations.list_conversations(request.actor, soul)[:CONVERSATIONS_LISTED]
     template = "chat/thread.html" if request.htmx else "chat/page.html"
     return render(request, template, context, status=400 if "refusal" in context else 200)
 
 
-def _new_key() -> str:
+def _create_key() -> str:
     return uuid.uuid4().hex
 
 
@@ -128,7 +136,7 @@ urlpatterns = [
     path("souls/<slug:slug>/chat/", latest, name="chat"),
     path("souls/<slug:slug>/chat/new/", conversation, name="chat-new"),
     path("souls/<slug:slug>/chat/<int:session_id>/", conversation, name="chat-conversation"),
-    path("souls/<slug:slug>/chat/<int:session_id>/news/", news, name="chat-news"),
+    path("souls/<slug:slug>/chat/<int:session_id>/news/", poll, name="chat-news"),
     path("souls/<slug:slug>/chat/<int:session_id>/stop/", stop, name="chat-stop"),
     path("souls/<slug:slug>/chat/<int:session_id>/retry/", retry, name="chat-retry"),
     path("souls/<slug:slug>/chat/<int:session_id>/close/", close, name="chat-close"),

@@ -1,3 +1,5 @@
+"""The form that asks a soul one question with and without a proposed change."""
+
 from typing import Any
 
 from django.http import HttpResponse
@@ -18,6 +20,6 @@ def trial(request: PageRequest, proposal_id: int) -> HttpResponse:
         except Refusal as refusal:
             context["trial_refusal"] = refusal
     if request.htmx:
-        # The admin's htmx shows no answer but a 200.
+        # The admin's htmx swaps in only responses with status 200.
         return render(request, "chat/trial_answers.html", context)
     return render(request, "chat/trial.html", context, status=400 if "trial_refusal" in context else 200)

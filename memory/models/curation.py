@@ -1,3 +1,5 @@
+"""Models for curation: links between memories, entities, findings and merges."""
+
 from django.db import models
 from django.db.models import F, Q
 
@@ -35,10 +37,12 @@ class Link(Owned):
 
 
 class Entity(Owned):
+    """A person, project or other named thing that memories mention."""
+
     NAME_CHARS = 200
 
     class State(models.TextChoices):
-        # Seen only where any word has a capital. Its mentions are kept for the day that it proves a name.
+        # Seen only where any word would be capitalized. Mentions are kept in case it proves to be a name.
         DOUBTFUL = "doubtful"
         FOUND = "found"
         NAMED = "named", "named by the owner or the agent"
@@ -89,7 +93,10 @@ class Mention(Owned):
 
 
 class Finding(Owned):
-    """A memory or a pair that wants a judge. It holds none of their text, and stays so as not to recur."""
+    """A memory, or a pair of them, that needs a verdict.
+
+    It holds none of their text, and is kept after the verdict so that it is not raised again.
+    """
 
     class Kind(models.TextChoices):
         DUPLICATE = "duplicate", "Likely duplicates"
@@ -138,12 +145,12 @@ class Finding(Owned):
 
     @property
     def memories(self) -> list[Memory]:
-        """Oldest first."""
+        """The finding's one or two memories, oldest first."""
         return sorted(filter(None, [self.memory, self.other]), key=lambda memory: (memory.date, memory.pk))
 
     @property
     def verdicts(self) -> list[str]:
-        """Those that it can be given."""
+        """The verdicts that this finding can be given."""
         if self.other_id is None:
             return [self.Verdict.KEEP.value, self.Verdict.ARCHIVE.value]
         return [verdict for verdict in self.Verdict.values if verdict != self.Verdict.ARCHIVE]
@@ -166,7 +173,7 @@ class Merge(Owned):
 
 
 class Survey(Owned):
-    """How far curation has read in a store."""
+    """The position that the curation scan has reached in a store."""
 
     store = models.OneToOneField(Store, models.CASCADE, related_name="survey")
     version = models.PositiveBigIntegerField(default=0, help_text="The first that is not wholly read.")

@@ -1,10 +1,12 @@
+"""Models for text that is hidden from the agent until the owner erases or restores it."""
+
 from django.db import models
 
 from identity.models import Owned, Soul
 
 
 class Hiding(Owned):
-    """One act of hiding words. It lasts until the owner erases or restores them."""
+    """One request to hide text, with its reason. It lasts until the owner erases or restores the text."""
 
     class Reason(models.TextChoices):
         OFF_THE_RECORD = "off_the_record", "You said that this was off the record"
@@ -26,9 +28,9 @@ class Hiding(Owned):
 
 
 class HiddenText(Owned):
-    """Words that were moved out of a row, where a mark with their tag stands for them.
+    """Text that was moved out of a row and replaced there by a placeholder with its tag.
 
-    No code that reads the row can then give them away.
+    Code that reads the row therefore cannot leak the text.
     """
 
     hiding = models.ForeignKey(Hiding, models.CASCADE, related_name="texts")

@@ -1,3 +1,5 @@
+"""Models for drafting the portrait, the user model and the persona."""
+
 from django.db import models
 from django.db.models import Q
 
@@ -9,7 +11,7 @@ SOURCES = ("memory", "session", "message", "observation")
 
 
 class Facet(Owned):
-    """One of the three things that a soul keeps about the relationship, and when it is next drafted."""
+    """The drafting schedule of a soul's portrait, user model or persona."""
 
     class Kind(models.TextChoices):
         PORTRAIT = "portrait", "portrait"
@@ -43,6 +45,8 @@ class Facet(Owned):
 
 
 class Draft(Owned):
+    """A set of claims for one facet, and the proposal that they became."""
+
     facet = models.ForeignKey(Facet, models.CASCADE, related_name="drafts")
     author = models.CharField(max_length=200)
     checking = models.BooleanField(default=False, help_text="It waits for the critic's second pass.")
@@ -63,6 +67,8 @@ class Draft(Owned):
 
 
 class Claim(Owned):
+    """One statement in a draft. `fault` is set if the critic dropped it."""
+
     draft = models.ForeignKey(Draft, models.CASCADE, related_name="claims")
     text = models.TextField(blank=True, help_text="Empty if it drew on something withheld or since erased.")
     digest = models.CharField(max_length=64, help_text="Of its words, to know it again without its text.")
@@ -79,7 +85,7 @@ class Claim(Owned):
 
 
 class Citation(Owned):
-    """A claim's evidence. It only points, so that nothing erased lives on here."""
+    """A reference to a claim's evidence. It copies no text, so erased text cannot survive here."""
 
     class Grade(models.TextChoices):
         HELPED = "helped"

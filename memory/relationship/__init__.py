@@ -1,1 +1,1 @@
-"""The portrait, the user model and the persona: when each is drafted, and how a draft reaches the owner."""
+"""Draft the portrait, the user model and the persona from evidence, and propose them to the owner."""

@@ -1,40 +1,43 @@
-"""What a claim says, as far as its words show."""
+"""Compare claims by their words."""
 
 import re
 
 from textlib import digests, sentences, terms
 from textlib.english import STOP_WORDS
 
-# Any claim may have these, whatever it is about.
-_FRAME = STOP_WORDS | frozenset(
+# Any claim may have these words, whatever it is about.
+_COMMON_WORDS = STOP_WORDS | frozenset(
     """
     owner user agent assistant always never often usually sometimes rather instead without tends tend likes
     like prefers prefer wants want asks asked ask says said told tells please really every one get got
     """.split()  # noqa: SIM905
 )
-_PARTICULAR = re.compile(r"(?<=[\w,;] )[^\W\d_a-z][\w-]+|\d[\d,]*")
+_NAME_OR_NUMBER = re.compile(r"(?<=[\w,;] )[^\W\d_a-z][\w-]+|\d[\d,]*")
 
 
-def telling(text: str) -> set[str]:
-    return {term for word in terms.words(text) if word not in _FRAME for term in terms.of_word(word)}
+def extract_content_terms(text: str) -> set[str]:
+    """Return the search terms of `text`, without the words that any claim may have."""
+    return {term for word in terms.words(text) if word not in _COMMON_WORDS for term in terms.of_word(word)}
 
 
-def digest(text: str) -> str:
-    """The same for texts that differ only in case, spacing or punctuation."""
+def hash_words(text: str) -> str:
+    """Hash `text`, ignoring case, spacing and punctuation."""
     return digests.of_text(" ".join(terms.words(text)))
 
 
-def split(text: str) -> list[str]:
+def split_sentences(text: str) -> list[str]:
     return [sentence for line in text.splitlines() for sentence in sentences.split(line)]
 
 
-def particulars(text: str) -> list[str]:
-    """Names and numbers."""
-    found = (word.rstrip(",") for word in _PARTICULAR.findall(text))
-    return [word for word in found if (word[0].isupper() or word[0].isdigit()) and telling(word)]
+def find_names_and_numbers(text: str) -> list[str]:
+    """Find the names and numbers in `text`."""
+    found = (word.rstrip(",") for word in _NAME_OR_NUMBER.findall(text))
+    return [
+        word for word in found if (word[0].isupper() or word[0].isdigit()) and extract_content_terms(word)
+    ]
 
 
-def quotes(claim: str, text: str, length: int) -> bool:
-    """Whether `length` words in a row are the same."""
+def shares_phrase(claim: str, text: str, length: int) -> bool:
+    """Return whether `claim` and `text` share `length` consecutive words."""
     words, said = terms.words(claim), f" {' '.join(terms.words(text))} "
     return any(f" {' '.join(words[at : at + length])} " in said for at in range(len(words) - length + 1))

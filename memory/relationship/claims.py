@@ -1,4 +1,4 @@
-"""A claim as its drafter gives it, whether a model or an agent."""
+"""Validate the claims that an LLM or an agent submits."""
 
 from typing import Annotated, Any
 
@@ -13,14 +13,16 @@ CITATIONS = 5
 CHARS = 400
 
 
-def _line(value: Any) -> Any:
+def _normalize_line(value: Any) -> Any:
     if isinstance(value, str) and UNSTORABLE.search(value):
         raise ValueError("This holds a character that cannot be stored")
-    return " ".join(value.split()) if isinstance(value, str) else "" if value is None else value
+    if isinstance(value, str):
+        return " ".join(value.split())
+    return "" if value is None else value
 
 
-# Looser than the critic, so that a claim which is somewhat long costs itself and not the whole draft.
-Line = Annotated[str, BeforeValidator(_line), Field(max_length=5 * CHARS)]
+# Looser than the critic's limit, so that a long claim is dropped alone and does not fail the draft.
+Line = Annotated[str, BeforeValidator(_normalize_line), Field(max_length=5 * CHARS)]
 _blank_is_none = BeforeValidator(lambda value: value or None)
 
 

@@ -1,4 +1,4 @@
-"""A draft's way from its claims to a proposal. Nothing here writes a file."""
+"""Store a draft's claims and turn them into a proposal. Nothing here writes a file."""
 
 from collections.abc import Iterable
 from copy import copy
@@ -16,45 +16,49 @@ from inference.llm import routes
 from inference.models import Route
 from memory.models.relationship import SOURCES, Citation, Claim, Draft, Facet
 from memory.relationship import claims, file_edits, kinds, schedule
-from memory.relationship.critic import Critic, Judged
+from memory.relationship.critic import Critic, JudgedClaim
 from textlib import digests
 
-DRAFTS_AN_HOUR = 10
+MAX_DRAFTS_PER_HOUR = 10
 
 
 def submit(actor: Actor, soul: Soul, name: str, offered: object) -> Draft:
-    """Take an agent's claims. What passes replaces the draft that waits; no claims means nothing to add."""
+    """Check and store an agent's claims.
+
+    Claims that pass replace the pending draft. An empty list means that there is nothing to add.
+    """
     actor.require_writer(soul)
     kind, offers = kinds.get(soul, name), claims.parsed(offered)
-    _require_room(schedule.of(soul, kind))
+    _check_rate_limit(schedule.get_facet(soul, kind))
     judged = Critic(soul, kind).judge(offers)
-    measure_ahead(soul, kind, (each.claim for each in judged))
-    with schedule.locked(soul, kind.name) as facet:
+    precompute_drift(soul, kind, (each.claim for each in judged))
+    with schedule.lock_facet(soul, kind.name) as facet:
         draft = store(facet, str(actor), judged)
         if not offers:
-            settle(facet, timezone.now())
+            mark_done(facet, timezone.now())
         elif draft.checking and routes.find(Route.Name.BATCH):
-            schedule.hand_to_worker(facet)
+            schedule.queue_job(facet)
         elif draft.checking:
             propose(actor, facet, draft, timezone.now())
     return draft
 
 
-def _require_room(facet: Facet) -> None:
-    """Each draft may cost a call to the route."""
-    recent = schedule.drafts_of(facet).filter(created_at__gt=timezone.now() - timedelta(hours=1))
-    if recent.count() >= DRAFTS_AN_HOUR:
+def _check_rate_limit(facet: Facet) -> None:
+    """Limit the drafts per hour, since each may cost an LLM call."""
+    recent = schedule.list_drafts(facet).filter(created_at__gt=timezone.now() - timedelta(hours=1))
+    if recent.count() >= MAX_DRAFTS_PER_HOUR:
         raise TooFast(
-            f"The {facet} takes {DRAFTS_AN_HOUR} drafts an hour. Try again later.", retry_after=3600
+            f"The {facet} takes {MAX_DRAFTS_PER_HOUR} drafts an hour. Try again later.", retry_after=3600
         )
 
 
-def store(facet: Facet, author: str, judged: list[Judged]) -> Draft:
-    """Keep every claim, dropped ones too. Inside `facets.locked`, which keeps erasure out."""
+def store(facet: Facet, author: str, judged: list[JudgedClaim]) -> Draft:
+    """Save every claim, dropped ones too. Call inside `schedule.lock_facet`, which blocks erasure."""
     _require_evidence([citation for each in judged for citation in each.citations])
-    if sound := any(not each.claim.fault for each in judged):
+    passed = any(not each.claim.fault for each in judged)
+    if passed:
         facet.drafts.update(checking=False)
-    draft = facet.drafts.create(owner_id=facet.owner_id, author=author, checking=sound)
+    draft = facet.drafts.create(owner_id=facet.owner_id, author=author, checking=passed)
     for each in judged:
         each.claim.draft = draft
         for citation in each.citations:
@@ -72,24 +76,29 @@ def _require_evidence(citations: list[Citation]) -> None:
             raise Conflict("The owner has just erased some of the evidence. Draft it again.")
 
 
-def measure_ahead(soul: Soul, kind: kinds.Kind, every: Iterable[Claim]) -> None:
-    """Proposing measures drift. Done once before the lock, it leaves the embedder nothing to do under it."""
-    flags.raised(soul, {kind.path: file_edits.woven(kind, kind.text(soul), list(map(copy, every)))})
+def precompute_drift(soul: Soul, kind: kinds.DraftKind, all_claims: Iterable[Claim]) -> None:
+    """Measure drift before the lock is taken, so that proposing needs no embedding under the lock."""
+    flags.raised(
+        soul, {kind.path: file_edits.apply_claims(kind, kind.text(soul), list(map(copy, all_claims)))}
+    )
 
 
 def propose(actor: Actor, facet: Facet, draft: Draft, seen_at: datetime) -> None:
-    """End a draft's check, inside `facets.locked`. It gets a proposal if any claim still stands."""
-    soul, kind, every = facet.soul, kinds.ALL[facet.kind], list(draft.claims.all())
-    # Woven now, since the owner may have edited the file while a model was being asked.
-    content = file_edits.woven(kind, kind.text(soul), every)
-    Claim.objects.bulk_update(every, ["fault"])
-    if sound := [claim for claim in every if not claim.fault]:
-        for earlier in schedule.waiting(facet).select_related("proposal__soul"):
+    """End a draft's check, and propose its claims if any passed. Call inside `schedule.lock_facet`."""
+    soul, kind = facet.soul, kinds.ALL[facet.kind]
+    all_claims = list(draft.claims.all())
+    # Applied to the current text, since the owner may have edited the file during the LLM call.
+    content = file_edits.apply_claims(kind, kind.text(soul), all_claims)
+    Claim.objects.bulk_update(all_claims, ["fault"])
+    if passed := [claim for claim in all_claims if not claim.fault]:
+        for earlier in schedule.list_pending_drafts(facet).select_related("proposal__soul"):
             withdraw(actor, earlier, "A newer draft took its place.")
         base = revisions.file_at(soul, kind.path).live_revision
-        draft.proposal = proposals.propose(actor, soul, kind.path, content, base, _reason(kind, sound))
+        draft.proposal = proposals.propose(
+            actor, soul, kind.path, content, base, _format_reason(kind, passed)
+        )
         draft.digest = digests.of_text(content)
-        settle(facet, seen_at)
+        mark_done(facet, seen_at)
     draft.checking = False
     draft.save()
 
@@ -99,20 +108,21 @@ def withdraw(actor: Actor, draft: Draft, why: str) -> None:
         lifecycle.close(actor, draft.proposal, Proposal.Status.WITHDRAWN, why)
 
 
-def settle(facet: Facet, seen_at: datetime) -> None:
+def mark_done(facet: Facet, seen_at: datetime) -> None:
+    """Mark the facet as no longer due, and restart its clock."""
     facet.drafts.update(checking=False)
     facet.due = facet.asks_agent = False
     facet.try_at, facet.tries, facet.error = None, 0, ""
     schedule.restart_clock(facet, seen_at)
 
 
-def _reason(kind: kinds.Kind, sound: list[Claim]) -> str:
-    """Counts alone, since a moderator may read it."""
-    count, replacing = len(sound), sum(bool(claim.replaces) for claim in sound)
+def _format_reason(kind: kinds.DraftKind, passed: list[Claim]) -> str:
+    """Write the proposal's reason, with counts only, since a moderator may read it."""
+    count, replacing = len(passed), sum(bool(claim.replaces) for claim in passed)
     reason = f"A refresh of the {kind}, with {count} claim{'s' * (count != 1)} drawn from stored evidence."
     return f"{reason} {replacing} of them would replace earlier text." if replacing else reason
 
 
 def is_intact(draft: Draft, proposal: Proposal) -> bool:
-    """Whether the proposal still says what the critic passed."""
+    """Return whether the proposal still has the text that the critic passed."""
     return draft.digest == digests.of_text(proposal.content)

@@ -1,4 +1,4 @@
-"""Which souls may have a draft coming due, in a fixed number of queries. `facets` has the last word."""
+"""Find the souls that may have a draft due, in a fixed number of queries. `schedule` then checks each."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,16 +13,18 @@ from identity import jobs
 from identity.models import Observation, Proposal, Soul
 from memory.models import ActivityDay, Draft, Facet, Memory, Message, Session
 from memory.relationship import kinds
-from memory.relationship.kinds import Kind
+from memory.relationship.kinds import DraftKind
 
 
 def list_souls() -> list[tuple[int, int]]:
-    """The ids of each one's owner and its own. Runs in the scope of all owners."""
-    # Nothing ripens while an owner is away. Two days cover every time zone.
-    here = ActivityDay.objects.filter(date__gte=timezone.now().date() - timedelta(days=2)).values("owner")
-    souls = Soul.objects.filter(owner__in=here, archived_at=None).select_related("owner")
-    found: list[tuple[Kind, Any]] = [
-        (kind, soul) for kind in kinds.ALL.values() for soul in _with_new_evidence(souls, kind)
+    """Return (owner id, soul id) pairs. Call in the scope of all owners."""
+    # No draft comes due while its owner is inactive. Two days cover every time zone.
+    active_owners = ActivityDay.objects.filter(date__gte=timezone.now().date() - timedelta(days=2)).values(
+        "owner"
+    )
+    souls = Soul.objects.filter(owner__in=active_owners, archived_at=None).select_related("owner")
+    found: list[tuple[DraftKind, Any]] = [
+        (kind, soul) for kind in kinds.ALL.values() for soul in _filter_with_new_evidence(souls, kind)
     ]
     dates: defaultdict[int, list[date]] = defaultdict(list)
     activity = ActivityDay.objects.filter(owner__in={soul.owner_id for _, soul in found})
@@ -31,7 +33,7 @@ def list_souls() -> list[tuple[int, int]]:
     return sorted(set(_keep_due(found, dates)))
 
 
-def _keep_due(found: list[tuple[Kind, Any]], dates: dict[int, list[date]]) -> Iterator[tuple[int, int]]:
+def _keep_due(found: list[tuple[DraftKind, Any]], dates: dict[int, list[date]]) -> Iterator[tuple[int, int]]:
     for kind, soul in found:
         with jobs.log_failure("the drafts of soul", soul.pk):
             start = soul.active_day
@@ -42,7 +44,7 @@ def _keep_due(found: list[tuple[Kind, Any]], dates: dict[int, list[date]]) -> It
                 yield soul.owner_id, soul.pk
 
 
-def _with_new_evidence(souls: QuerySet[Soul], kind: Kind) -> QuerySet[Soul]:
+def _filter_with_new_evidence(souls: QuerySet[Soul], kind: DraftKind) -> QuerySet[Soul]:
     soul, seen_at = OuterRef("pk"), OuterRef("seen_at")
     facet = Facet.objects.filter(soul=soul, kind=kind.name)
     closed = Session.objects.filter(soul=soul, closed_at__gt=seen_at, reading_due_at=None)

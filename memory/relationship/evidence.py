@@ -1,4 +1,4 @@
-"""What a draft may draw on: one soul's memories, summaries, messages and observations, less the withheld."""
+"""Load a draft's evidence: a soul's memories, summaries, messages and observations, without hidden text."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -17,28 +17,28 @@ from memory.forgetting.similar_sentences import Likeness, Statements
 from memory.memories import repeats
 from memory.models import HiddenText, Hiding, Memory, Message, Session
 from memory.relationship import claim_terms
-from memory.relationship.kinds import PERSONA, Kind
+from memory.relationship.kinds import PERSONA, DraftKind
 from memory.sessions import passage_splitting
 from textlib import sentences
 
 TEXT_CHARS = 6000
 NEWEST_MEMORIES = 30
-WEIGHTIEST_MEMORIES = 15
+IMPORTANT_MEMORIES = 15
 SESSIONS = 6
-MESSAGES_A_SESSION = 8
+MESSAGES_PER_SESSION = 8
 OBSERVATIONS = 15
 
 _ID = re.compile(r"([a-z]+):([0-9]{1,18})")
 
 
 @dataclass(frozen=True)
-class Piece:
+class EvidenceItem:
     source: str
     pk: int
     text: str
     date: datetime
     original: str
-    """The source's text as it is stored, where `text` is what a drafter may see of it."""
+    """The source's stored text. `text` is the part that a drafter may see."""
     speaker: str = ""
     superseded_by: int | None = None
 
@@ -48,7 +48,7 @@ class Piece:
 
 
 def find_successors(source: str, pks: Collection[int]) -> dict[int, int]:
-    """By the id of a memory, or of the message that one came from: the memory that superseded it."""
+    """Map the id of a memory, or of its source message, to the id of the memory that superseded it."""
     field = {"memory": "target", "message": "target__message"}.get(source)
     if not (field and pks):
         return {}
@@ -56,13 +56,13 @@ def find_successors(source: str, pks: Collection[int]) -> dict[int, int]:
     return dict(links.order_by("pk").values_list(field, "source"))
 
 
-class Shelf:
-    """The evidence for one kind of one soul."""
+class EvidenceReader:
+    """Loads the evidence that one kind of draft may cite, for one soul."""
 
-    def __init__(self, soul: Soul, kind: Kind) -> None:
+    def __init__(self, soul: Soul, kind: DraftKind) -> None:
         self.soul, self.kind = soul, kind
 
-    def rows(self, source: str) -> QuerySet[Any]:
+    def _list_rows(self, source: str) -> QuerySet[Any]:
         if source == "memory":
             return self.soul.memories.filter(kind=Memory.Kind.FACT, archived_at=None)
         if source == "session":
@@ -78,41 +78,45 @@ class Shelf:
     def has_new(self, since: datetime) -> bool:
         field = {"session": "summary_at__gt"}
         return any(
-            self.rows(source).filter(**{field.get(source, "created_at__gt"): since}).exists()
+            self._list_rows(source).filter(**{field.get(source, "created_at__gt"): since}).exists()
             for source in self.kind.sources
         )
 
-    def selection(self) -> list[Piece]:
-        """The newest of each source, and the memories that matter most."""
-        return [piece for source in self.kind.sources for piece in self._pieces(source, self._chosen(source))]
+    def select(self) -> list[EvidenceItem]:
+        """Select the newest evidence of each source, and the most important memories."""
+        return [
+            piece
+            for source in self.kind.sources
+            for piece in self._build_items(source, self._select_rows(source))
+        ]
 
-    def _chosen(self, source: str) -> Iterable[Any]:
-        rows = self.rows(source).order_by("-pk")
+    def _select_rows(self, source: str) -> Iterable[Any]:
+        rows = self._list_rows(source).order_by("-pk")
         if source == "memory":
-            weightiest = rows.order_by("-pinned", "-importance", "-pk")[:WEIGHTIEST_MEMORIES]
-            return dict.fromkeys([*rows[:NEWEST_MEMORIES], *weightiest])
+            most_important = rows.order_by("-pinned", "-importance", "-pk")[:IMPORTANT_MEMORIES]
+            return dict.fromkeys([*rows[:NEWEST_MEMORIES], *most_important])
         if source == "session":
-            return [session for session in self._recent if session.summary]
+            return [session for session in self._recent_sessions if session.summary]
         if source == "message":
-            places = {session.pk: place for place, session in enumerate(self._recent)}
+            places = {session.pk: place for place, session in enumerate(self._recent_sessions)}
             from_the_end = Window(RowNumber(), partition_by="session", order_by="-pk")
             numbered = rows.filter(session__in=places).annotate(number=from_the_end)
-            lasts = numbered.filter(number__lte=MESSAGES_A_SESSION)
+            lasts = numbered.filter(number__lte=MESSAGES_PER_SESSION)
             return sorted(lasts, key=lambda message: (places[message.session_id], message.pk))
         return rows[:OBSERVATIONS]
 
-    def find(self, ids: Iterable[str]) -> dict[str, Piece]:
-        """Those of `ids` that name something which this kind may cite."""
+    def find(self, ids: Iterable[str]) -> dict[str, EvidenceItem]:
+        """Load the evidence with these ids, skipping any that this kind of draft may not cite."""
         named = [match for match in map(_ID.fullmatch, ids) if match]
-        return {
-            piece.id: piece
-            for source in self.kind.sources
-            if (pks := [int(match[2]) for match in named if match[1] == source])
-            for piece in self._pieces(source, self.rows(source).filter(pk__in=pks))
-        }
+        found: dict[str, EvidenceItem] = {}
+        for source in self.kind.sources:
+            if pks := [int(match[2]) for match in named if match[1] == source]:
+                rows = self._list_rows(source).filter(pk__in=pks)
+                found |= {piece.id: piece for piece in self._build_items(source, rows)}
+        return found
 
-    def withholds(self, text: str) -> bool:
-        """Whether `text` touches on what is hidden, or says what was corrected."""
+    def is_withheld(self, text: str) -> bool:
+        """Return whether `text` resembles hidden text, or repeats a statement that was corrected."""
         return bool(self._hidden.find(text, Likeness.LOOSE) or self._corrected.find(text, Likeness.SAME))
 
     @cached_property
@@ -121,7 +125,7 @@ class Shelf:
 
     @cached_property
     def _corrected(self) -> Statements:
-        """What replaced these has most of their words."""
+        """The corrected statements. They need a closer match, since a correction shares most words."""
         return self._read_hidden(Q(hiding__reason=Hiding.Reason.CORRECTED))
 
     def _read_hidden(self, which: Q) -> Statements:
@@ -129,10 +133,10 @@ class Shelf:
         return Statements(texts.values_list("text", flat=True), self.soul.owner.username)
 
     @cached_property
-    def _recent(self) -> list[Session]:
+    def _recent_sessions(self) -> list[Session]:
         return list(self.soul.sessions.order_by("-active_at", "-pk")[:SESSIONS])
 
-    def _pieces(self, source: str, rows: Iterable[Any]) -> Iterator[Piece]:
+    def _build_items(self, source: str, rows: Iterable[Any]) -> Iterator[EvidenceItem]:
         rows = list(rows)
         successors = find_successors(source, [row.pk for row in rows])
         for row in rows:
@@ -143,10 +147,12 @@ class Shelf:
                 text, date = "\n".join(sentences.typed(left)), row.occurred_at
                 speaker = "the owner" if row.role == Message.Role.USER else "the agent"
             elif source == "session":
-                # An agent's own summary was never screened.
-                text = " ".join(line for line in claim_terms.split(row.summary) if not self.withholds(line))
+                # An agent's own summary was never checked for hidden text.
+                text = " ".join(
+                    line for line in claim_terms.split_sentences(row.summary) if not self.is_withheld(line)
+                )
             else:
                 text, date = row.text, row.date if source == "memory" else date
             if marks.strip(text):
                 shown = masking.mask_copy(self.soul, marks.strip(text)[:TEXT_CHARS])
-                yield Piece(source, row.pk, shown, date, original, speaker, successors.get(row.pk))
+                yield EvidenceItem(source, row.pk, shown, date, original, speaker, successors.get(row.pk))

@@ -1,4 +1,4 @@
-"""Taking hidden or erased evidence out of drafts, and out of the proposals that they became."""
+"""Remove hidden or erased evidence from drafts, and from the proposals that they became."""
 
 from collections.abc import Collection
 
@@ -15,9 +15,10 @@ from textlib import digests
 ERASED = "Its evidence was hidden or erased."
 
 
-def citing(
+def find_citing_claims(
     memory_ids: Collection[int], message_ids: Collection[int], session_ids: Collection[int]
 ) -> set[int]:
+    """Return the ids of the claims that cite any of these rows."""
     rows = Citation.objects.values_list("claim", "memory", "message", "session")
     return {
         claim
@@ -26,15 +27,15 @@ def citing(
     }
 
 
-def standing(soul: Soul, claims: QuerySet[Claim]) -> dict[kinds.Kind, list[str]]:
-    """Those of `claims` that were accepted and are still in their file, in the file's own words."""
+def find_still_in_files(soul: Soul, claims: QuerySet[Claim]) -> dict[kinds.DraftKind, list[str]]:
+    """Find the approved `claims` that are still in their file, in the file's own wording."""
     accepted = claims.filter(draft__proposal__status=Proposal.Status.APPROVED, fault="")
     digests = set(accepted.values_list("draft__facet__kind", "digest"))
     found = {
         kind: [
             text
-            for text in file_edits.passages(kind.text(soul))
-            if (name, claim_terms.digest(text)) in digests
+            for text in file_edits.iter_passages(kind.text(soul))
+            if (name, claim_terms.hash_words(text)) in digests
         ]
         for name, kind in kinds.ALL.items()
         if any(name == of for of, _ in digests)
@@ -43,30 +44,33 @@ def standing(soul: Soul, claims: QuerySet[Claim]) -> dict[kinds.Kind, list[str]]
 
 
 def clear_drafts(removed: Removal) -> None:
-    """Take out each claim that cites what was removed, or says the same."""
+    """Erase each claim that cites or repeats the removed text."""
     soul, statements = removed.soul, removed.statements
     own = Claim.objects.filter(draft__facet__soul=soul)
-    cited = citing(removed.memory_ids, removed.message_ids, removed.session_ids)
-    doomed = [claim for claim in own if claim.pk in cited or statements.find(f"{claim.text}\n{claim.fault}")]
-    for draft in Draft.objects.filter(pk__in={claim.draft_id for claim in doomed}):
-        _clear(
+    cited = find_citing_claims(removed.memory_ids, removed.message_ids, removed.session_ids)
+    affected = [
+        claim for claim in own if claim.pk in cited or statements.find(f"{claim.text}\n{claim.fault}")
+    ]
+    for draft in Draft.objects.filter(pk__in={claim.draft_id for claim in affected}):
+        _erase_claims(
             Actor(soul.owner, job="an erasure"),
             draft,
-            [claim for claim in doomed if claim.draft_id == draft.pk],
+            [claim for claim in affected if claim.draft_id == draft.pk],
         )
     for claim in own.exclude(replaces=""):
         claim.replaces = statements.cut(claim.replaces)
         claim.save(update_fields=["replaces"])
     for facet in soul.facets.all():
         facet.request = statements.cut(facet.request)
-        # A model that is being asked now has seen the evidence, so its answer is not taken.
+        # An LLM call in progress has seen the evidence. A new `try_at` makes its job discard the answer.
         facet.try_at = facet.try_at and timezone.now()
         facet.save()
 
 
-def _clear(actor: Actor, draft: Draft, doomed: list[Claim]) -> None:
+def _erase_claims(actor: Actor, draft: Draft, affected: list[Claim]) -> None:
     proposal = draft.proposal
-    if proposal and (offered := [claim.text for claim in doomed if not claim.fault]):
+    offered = [claim.text for claim in affected if not claim.fault]
+    if proposal and offered:
         drafts.withdraw(actor, draft, "Some of its evidence was hidden or erased.")
         unchanged = drafts.is_intact(draft, proposal)
         versions: list[Proposal | EarlierText] = [proposal, *proposal.earlier_texts.all()]
@@ -76,8 +80,8 @@ def _clear(actor: Actor, draft: Draft, doomed: list[Claim]) -> None:
             version.save(update_fields=["content"])
         draft.digest = digests.of_text(proposal.content) if unchanged else ""
         draft.save(update_fields=["digest"])
-    Citation.objects.filter(claim__in=doomed).update(quote_start=None, quote_end=None, quote_hash="")
-    for claim in doomed:
+    Citation.objects.filter(claim__in=affected).update(quote_start=None, quote_end=None, quote_hash="")
+    for claim in affected:
         # A second pass may have quoted the evidence in its reason.
         claim.fault = ERASED if claim.fault or not proposal else ""
         claim.text, claim.erased = "", True

@@ -1,4 +1,4 @@
-"""What sets the portrait, the user model and the persona apart."""
+"""The three kinds of draft (portrait, user model, persona): each one's file, interval and evidence."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from memory.models import Facet
 
 
 @dataclass(frozen=True)
-class Kind:
+class DraftKind:
     name: Facet.Kind
     path: str
     days: int
@@ -26,16 +26,16 @@ class Kind:
         return revisions.file_at(soul, self.path).live_content
 
 
-PORTRAIT = Kind(Facet.Kind.PORTRAIT, roles.PORTRAIT.pattern, 3, ("memory", "session", "message"))
-USER_MODEL = Kind(
+PORTRAIT = DraftKind(Facet.Kind.PORTRAIT, roles.PORTRAIT.pattern, 3, ("memory", "session", "message"))
+USER_MODEL = DraftKind(
     Facet.Kind.USER_MODEL, roles.USER_MODEL.pattern, 5, ("memory", "session", "message", "observation")
 )
-PERSONA = Kind(Facet.Kind.PERSONA, roles.PERSONA.pattern, 7, ("session", "message", "observation"))
+PERSONA = DraftKind(Facet.Kind.PERSONA, roles.PERSONA.pattern, 7, ("session", "message", "observation"))
 
 ALL = {kind.name.value: kind for kind in (PORTRAIT, USER_MODEL, PERSONA)}
 
 
-def get(soul: Soul, name: str) -> Kind:
+def get(soul: Soul, name: str) -> DraftKind:
     if name not in ALL:
         raise NotFound(f"There is no such thing to draft. There are: {', '.join(ALL)}.")
     if not ALL[name].in_use(soul):
@@ -46,5 +46,5 @@ def get(soul: Soul, name: str) -> Kind:
     return ALL[name]
 
 
-def at(path: str) -> Kind | None:
+def find_by_path(path: str) -> DraftKind | None:
     return next((kind for kind in ALL.values() if kind.path == paths.key(path)), None)

@@ -1,4 +1,4 @@
-"""The job in which the `batch` route drafts a facet, and gives any draft the critic's second pass."""
+"""The job in which the `batch` route's LLM drafts a facet, and gives any draft the critic's second pass."""
 
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -16,17 +16,17 @@ from inference.models import Route
 from memory.models import Claim, Draft, Facet
 from memory.relationship import briefs, claims, drafts, file_edits, kinds, schedule
 from memory.relationship.critic import Critic
-from memory.relationship.evidence import Shelf
+from memory.relationship.evidence import EvidenceReader
 from textlib import sentences
 
-PAUSES = (timedelta(minutes=5), timedelta(minutes=30))
-TRIES = len(PAUSES) + 1
-GRACE = timedelta(minutes=2)
+RETRY_DELAYS = (timedelta(minutes=5), timedelta(minutes=30))
+TRIES = len(RETRY_DELAYS) + 1
+LEASE_MARGIN = timedelta(minutes=2)
 ALL_DROPPED = "The critic dropped every claim."
 
 
-class _Overtaken(Exception):
-    """Another job, the agent or the owner has moved the facet on."""
+class _LeaseLost(Exception):
+    """Another job, the agent or the owner has changed the facet since this job took its lease."""
 
 
 class _Verdict(BaseModel):
@@ -43,8 +43,8 @@ def run(facet_id: int) -> None:
     due = Facet.objects.filter(try_at__lte=timezone.now(), soul__archived_at=None)
     facet = due.filter(pk=facet_id).select_related("soul__owner").first()
     if facet and kinds.ALL[facet.kind].in_use(facet.soul):
-        # A refusal here means that the soul was archived meanwhile; the facet waits for its return.
-        with suppress(_Overtaken, Refusal):
+        # A refusal here means that the soul was archived meanwhile; the facet waits until it is restored.
+        with suppress(_LeaseLost, Refusal):
             _Job(facet).run()
 
 
@@ -58,15 +58,15 @@ class _Job:
         route = routes.find(Route.Name.BATCH)
         try:
             if route is None:
-                self._do_without()
+                self._run_without_llm()
             elif self.facet.tries >= TRIES:
                 self._fail("The worker stopped while the model was being asked.")
             else:
                 # Counted first, so that a worker which keeps dying runs out of tries too.
-                self._hold(route, tries=1)
-                self._attempt(Ask(route, self._hold))
+                self._renew_lease(route, tries=1)
+                self._attempt(Ask(route, self._renew_lease))
         except routes.RouteError as error:
-            # A finished draft is not kept from its reviewer for days, for want of a second pass.
+            # A finished draft must not wait days for an unavailable LLM, so it gets no long retries.
             retry_at = None if self.draft else routes.schedule_retry(error, self.facet.failures)
             if retry_at:
                 self._postpone(str(error), retry_at)
@@ -76,46 +76,51 @@ class _Job:
             self._fail(refusal.message, abandon=True)
 
     def _attempt(self, ask: Ask) -> None:
-        self.draft = self.draft or self._drafted(ask)
+        self.draft = self.draft or self._write_draft(ask)
         if self.draft:
-            self._propose(self.draft, self._second_pass(ask, self.draft), checked_by=ask.route.model)
+            self._propose(self.draft, self._run_second_pass(ask, self.draft), checked_by=ask.route.model)
 
-    def _drafted(self, ask: Ask) -> Draft | None:
-        offers = ask(briefs.prompt(self.kind), briefs.data(self.soul, self.kind), claims.Offer).claims
+    def _write_draft(self, ask: Ask) -> Draft | None:
+        offers = ask(
+            briefs.get_prompt_name(self.kind), briefs.build_data(self.soul, self.kind), claims.Offer
+        ).claims
         judged = Critic(self.soul, self.kind).judge(offers)
-        with schedule.locked(self.soul, self.kind.name) as facet:
-            self._require_held(facet)
+        with schedule.lock_facet(self.soul, self.kind.name) as facet:
+            self._require_lease(facet)
             draft = drafts.store(facet, "the batch route", judged)
             facet.asks_agent = False
             if not offers:
-                drafts.settle(facet, self.seen_at)
+                drafts.mark_done(facet, self.seen_at)
             elif not draft.checking:
-                _put_off(facet, ALL_DROPPED)
+                _schedule_retry(facet, ALL_DROPPED)
         return draft if draft.checking else None
 
-    def _second_pass(self, ask: Ask, draft: Draft) -> list[Claim]:
-        """The claims that the model faults, unsaved."""
-        sound = dict(enumerate(draft.claims.filter(fault="").prefetch_related("citations"), 1))
-        verdicts = ask("relationship_critic", self._for_the_critic(sound), _Verdicts).verdicts
-        if not sound.keys() <= {verdict.claim for verdict in verdicts}:
+    def _run_second_pass(self, ask: Ask, draft: Draft) -> list[Claim]:
+        """Have the LLM check the claims. Return the unsupported ones, with `fault` set but unsaved."""
+        passed = dict(enumerate(draft.claims.filter(fault="").prefetch_related("citations"), 1))
+        verdicts = ask("relationship_critic", self._build_critic_data(passed), _Verdicts).verdicts
+        if not passed.keys() <= {verdict.claim for verdict in verdicts}:
             raise routes.RouteError("The model left a claim without a verdict.")
         for verdict in verdicts:
-            if not verdict.supported and verdict.claim in sound:
+            if not verdict.supported and verdict.claim in passed:
                 reason = (
                     sentences.shortened(masking.mask_copy(self.soul, verdict.reason), claims.CHARS)
                     or "It gave no reason."
                 )
-                sound[verdict.claim].fault = f"The second pass did not find it supported. {reason}"
-        return [claim for claim in sound.values() if claim.fault]
+                passed[verdict.claim].fault = f"The second pass did not find it supported. {reason}"
+        return [claim for claim in passed.values() if claim.fault]
 
-    def _for_the_critic(self, sound: dict[int, Claim]) -> dict[str, object]:
-        cited = {number: list(claim.citations.all()) for number, claim in sound.items()}
-        found = Shelf(self.soul, self.kind).find(str(each) for some in cited.values() for each in some)
-        sections = file_edits.sections(self.soul)
+    def _build_critic_data(self, passed: dict[int, Claim]) -> dict[str, object]:
+        cited = {number: list(claim.citations.all()) for number, claim in passed.items()}
+        found = EvidenceReader(self.soul, self.kind).find(
+            str(each) for some in cited.values() for each in some
+        )
+        sections = file_edits.list_sections(self.soul)
         listed = []
-        for number, claim in sound.items():
+        for number, claim in passed.items():
             evidence = [
-                briefs.shown(piece, self.soul, 2 * briefs.PIECE_CHARS) | briefs.describe_citation(each, piece)
+                briefs.describe_evidence(piece, self.soul, 2 * briefs.PIECE_CHARS)
+                | briefs.describe_citation(each, piece)
                 for each in cited[number]
                 if (piece := found.get(str(each)))
             ]
@@ -125,58 +130,65 @@ class _Job:
         return {"kind": self.kind.name, "claims": listed}
 
     def _propose(self, draft: Draft, faulted: list[Claim], *, checked_by: str = "", error: str = "") -> None:
-        drafts.measure_ahead(self.soul, self.kind, draft.claims.all())
-        with schedule.locked(self.soul, self.kind.name) as facet:
-            self._require_held(facet)
+        drafts.precompute_drift(self.soul, self.kind, draft.claims.all())
+        with schedule.lock_facet(self.soul, self.kind.name) as facet:
+            self._require_lease(facet)
             Claim.objects.bulk_update(faulted, ["fault"])
             draft.checked_by, draft.check_error = checked_by, error
             drafts.propose(Actor(self.soul.owner, job=draft.author), facet, draft, self.seen_at)
             if not draft.proposal:
-                _put_off(facet, ALL_DROPPED)
+                _schedule_retry(facet, ALL_DROPPED)
 
-    def _do_without(self) -> None:
+    def _run_without_llm(self) -> None:
         if self.draft:
             self._propose(self.draft, [])
             return
-        with schedule.locked(self.soul, self.kind.name) as facet:
-            self._require_held(facet)
+        with schedule.lock_facet(self.soul, self.kind.name) as facet:
+            self._require_lease(facet)
             facet.asks_agent = True
 
     def _postpone(self, why: str, retry_at: datetime) -> None:
-        with schedule.locked(self.soul, self.kind.name) as facet:
-            self._require_held(facet)
-            facet.tries, facet.failures = facet.tries - 1, facet.failures + 1
-            facet.try_at, facet.error, facet.asks_agent = retry_at, why, True
+        with schedule.lock_facet(self.soul, self.kind.name) as facet:
+            self._require_lease(facet)
+            facet.tries -= 1
+            facet.failures += 1
+            facet.try_at = retry_at
+            facet.error = why
+            facet.asks_agent = True
 
     def _fail(self, why: str, *, abandon: bool = False) -> None:
-        """A second pass that cannot be had is given up in the end, and the reviewer is told so."""
+        """Record a failed try.
+
+        After the last try, a finished draft is proposed without its second pass, and the reviewer is told.
+        """
         if self.draft and not abandon and self.facet.tries >= TRIES:
             try:
                 self._propose(self.draft, [], error=why)
                 return
             except Refusal as refusal:
                 why, abandon = refusal.message, True
-        with schedule.locked(self.soul, self.kind.name) as facet:
-            self._require_held(facet)
+        with schedule.lock_facet(self.soul, self.kind.name) as facet:
+            self._require_lease(facet)
             if abandon:
                 facet.drafts.update(checking=False)
-            _put_off(facet, why)
+            _schedule_retry(facet, why)
 
-    def _hold(self, route: Route, tries: int = 0) -> None:
-        """Keep other jobs off while one request may last. If this one dies, the sweep goes on after that."""
-        until = timezone.now() + timedelta(seconds=route.timeout) + GRACE
+    def _renew_lease(self, route: Route, tries: int = 0) -> None:
+        """Take or renew the lease for one LLM request. If this job dies, the sweep retries after it."""
+        until = timezone.now() + timedelta(seconds=route.timeout) + LEASE_MARGIN
         mine = Facet.objects.filter(pk=self.facet.pk, try_at=self.facet.try_at)
         if not mine.update(try_at=until, tries=F("tries") + tries):
-            raise _Overtaken
+            raise _LeaseLost
         self.facet.try_at, self.facet.tries = until, self.facet.tries + tries
 
-    def _require_held(self, facet: Facet) -> None:
+    def _require_lease(self, facet: Facet) -> None:
         if facet.try_at != self.facet.try_at:
-            raise _Overtaken
+            raise _LeaseLost
 
 
-def _put_off(facet: Facet, why: str) -> None:
+def _schedule_retry(facet: Facet, why: str) -> None:
+    """Record the error, and schedule a retry if any tries are left."""
     checking = facet.drafts.filter(checking=True).exists()
     again = facet.tries < TRIES and (facet.due or checking)
-    facet.try_at = timezone.now() + PAUSES[max(facet.tries - 1, 0)] if again else None
+    facet.try_at = timezone.now() + RETRY_DELAYS[max(facet.tries - 1, 0)] if again else None
     facet.error, facet.asks_agent = why, not checking

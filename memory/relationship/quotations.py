@@ -1,4 +1,7 @@
-"""A citation's quotation. Only its place is stored, so it goes when its source is hidden or erased."""
+"""Locate and read a citation's quotation.
+
+Only its position is stored, so the quotation disappears when its source is hidden or erased.
+"""
 
 from typing import NamedTuple
 
@@ -7,10 +10,10 @@ from django.utils.crypto import salted_hmac
 from memory.extraction import quotes
 from memory.forgetting import marks
 from memory.models import Citation
-from memory.relationship.evidence import Piece
+from memory.relationship.evidence import EvidenceItem
 from textlib import sentences
 
-AROUND_CHARS = 300
+MAX_CONTEXT_CHARS = 300
 
 
 class Location(NamedTuple):
@@ -19,8 +22,8 @@ class Location(NamedTuple):
     quote_hash: str = ""
 
 
-def locate(piece: Piece, quote: str) -> Location | None:
-    """None if the evidence does not say it. It is widened to whole sentences, so that no "not" is cut off."""
+def locate(piece: EvidenceItem, quote: str) -> Location | None:
+    """Find `quote` in the evidence, and widen it to whole sentences so that no "not" is cut off."""
     text = piece.original
     words = quotes.find(text, quote) if quotes.find(piece.text, quote) else ""
     if not words:
@@ -28,13 +31,13 @@ def locate(piece: Piece, quote: str) -> Location | None:
     start = text.index(words)
     end = start + len(words)
     touched = [(first, last) for first, last in sentences.spans(text) if first < end and start < last]
-    first = max(min([start, *(span[0] for span in touched)]), start - AROUND_CHARS)
-    last = min(max([end, *(span[1] for span in touched)]), end + AROUND_CHARS)
+    first = max(min([start, *(span[0] for span in touched)]), start - MAX_CONTEXT_CHARS)
+    last = min(max([end, *(span[1] for span in touched)]), end + MAX_CONTEXT_CHARS)
     return Location(first, last, _hash(text[first:last]))
 
 
 def read(citation: Citation, original: str) -> str:
-    """Empty if it has none, or its source has changed since."""
+    """Return the quotation, or "" if the citation has none or its source has changed."""
     words = original[citation.quote_start : citation.quote_end]
     return marks.strip(words) if citation.quote_hash and citation.quote_hash == _hash(words) else ""
 

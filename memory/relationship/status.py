@@ -1,4 +1,4 @@
-"""How each of the three stands, for its owner, and what a reviewer is shown of a draft."""
+"""Report each facet's drafting status to its owner, and a draft's claims and evidence to a reviewer."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -24,7 +24,7 @@ State = Literal["off", "checking", "agent", "drafting", "proposed", "resting"]
 
 @dataclass(frozen=True)
 class Standing:
-    kind: kinds.Kind
+    kind: kinds.DraftKind
     facet: Facet
     state: State
     days_left: int
@@ -34,25 +34,27 @@ class Standing:
 
 def listing(actor: Actor, soul: Soul) -> list[Standing]:
     actor.require_reader(soul)
-    return [_standing(soul, kind) for kind in kinds.ALL.values()]
+    return [_build_status(soul, kind) for kind in kinds.ALL.values()]
 
 
-def _standing(soul: Soul, kind: kinds.Kind) -> Standing:
-    facet = schedule.of(soul, kind)
-    waiting = schedule.waiting(facet).first()
+def _build_status(soul: Soul, kind: kinds.DraftKind) -> Standing:
+    facet = schedule.get_facet(soul, kind)
+    waiting = schedule.list_pending_drafts(facet).first()
     state: State = "proposed" if waiting else "resting"
     if not kind.in_use(soul):
         state = "off"
-    elif schedule.drafts_of(facet).filter(checking=True).exists():
+    elif schedule.list_drafts(facet).filter(checking=True).exists():
         state = "checking"
     elif facet.due:
         state = "agent" if facet.asks_agent else "drafting"
-    return Standing(kind, facet, state, schedule.days_left(facet), waiting, schedule.drafts_of(facet).first())
+    return Standing(
+        kind, facet, state, schedule.count_days_left(facet), waiting, schedule.list_drafts(facet).first()
+    )
 
 
 @dataclass(frozen=True)
-class Source:
-    """For a moderator it has the grade and the strength alone."""
+class CitedSource:
+    """A citation as a reviewer sees it. A moderator gets only the grade and the strength."""
 
     grade: str
     strength: str
@@ -63,46 +65,44 @@ class Source:
     session_id: int | None = None
     message_id: int | None = None
     is_quotation: bool = False
-    """Otherwise `excerpt` is the start of what was cited."""
+    """If false, `excerpt` is the start of the cited text."""
     has_changed: bool = False
-    """Its quotation is no longer in the source."""
+    """True if the quotation is no longer in the source."""
     superseded_by: int | None = None
 
 
 @dataclass(frozen=True)
 class Critique:
     draft: Draft
-    passed: list[tuple[Claim, list[Source]]]
+    passed: list[tuple[Claim, list[CitedSource]]]
     dropped: list[Claim]
     whole: bool
-    """With the evidence and the dropped claims, as only the owner sees it."""
+    """True for the owner, who alone sees the evidence and the dropped claims."""
 
 
 def of_proposal(actor: Actor, proposal_id: int) -> Critique | None:
-    """None unless the proposal's text is what the critic passed."""
+    """Return the critic's results, or None unless the proposal has the text that the critic passed."""
     proposal = reviews.get(actor, proposal_id)
     with scope.owner(proposal.owner_id):
         draft = Draft.objects.filter(proposal=proposal).first()
-        return _critique(actor, draft) if draft and drafts.is_intact(draft, proposal) else None
+        return _build_critique(actor, draft) if draft and drafts.is_intact(draft, proposal) else None
 
 
-def _critique(actor: Actor, draft: Draft) -> Critique:
+def _build_critique(actor: Actor, draft: Draft) -> Critique:
     own = actor.user.pk == draft.owner_id
     citations = Citation.objects.select_related(*SOURCES) if own else Citation.objects.all()
     every = list(draft.claims.prefetch_related(Prefetch("citations", citations)))
     cited = [each for claim in every for each in claim.citations.all() if own]
-    successors = {
-        f"{source}:{pk}": successor
-        for source in SOURCES
-        for pk, successor in find_successors(
-            source, {getattr(each, f"{source}_id") for each in cited} - {None}
-        ).items()
-    }
+    successors = {}
+    for source in SOURCES:
+        pks = {getattr(each, f"{source}_id") for each in cited} - {None}
+        for pk, successor in find_successors(source, pks).items():
+            successors[f"{source}:{pk}"] = successor
 
-    def show(claim: Claim, citation: Citation) -> Source:
+    def show(claim: Claim, citation: Citation) -> CitedSource:
         if not own or claim.erased:
-            return Source(citation.grade, citation.strength)
-        return _source(citation, successors.get(str(citation)))
+            return CitedSource(citation.grade, citation.strength)
+        return _describe_citation(citation, successors.get(str(citation)))
 
     passed = [
         (claim, [show(claim, each) for each in claim.citations.all()]) for claim in every if not claim.fault
@@ -110,7 +110,7 @@ def _critique(actor: Actor, draft: Draft) -> Critique:
     return Critique(draft, passed, [claim for claim in every if claim.fault and own], own)
 
 
-def _source(citation: Citation, superseded_by: int | None) -> Source:
+def _describe_citation(citation: Citation, superseded_by: int | None) -> CitedSource:
     row, session_id = getattr(citation, citation.source), citation.session_id
     if citation.memory:
         what, text, date = f"Memory {row.pk}, {row.get_origin_display()}", row.text, row.date
@@ -123,7 +123,7 @@ def _source(citation: Citation, superseded_by: int | None) -> Source:
     else:
         what, text, date = "Its own observation", row.text, row.created_at
     quote = quotations.read(citation, text)
-    return Source(
+    return CitedSource(
         citation.grade,
         citation.strength,
         what,

@@ -7,5 +7,5 @@ register = template.Library()
 
 @register.filter
 def shorten_marks(text: str) -> str:
-    """The tag in the mark for hidden words means nothing to a reader."""
+    """Drop the tag from each placeholder for hidden text, since it means nothing to a reader."""
     return marks.HIDDEN.sub("[hidden]", text)

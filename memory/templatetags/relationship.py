@@ -11,8 +11,8 @@ register = template.Library()
 
 @register.inclusion_tag("relationship/verdict.html")
 def critique(proposal: Proposal, user: User) -> dict[str, Any]:
-    """What the critic made of a proposal for one of the three. A person's own edit needs no critic."""
-    kind = kinds.at(proposal.path)
+    """Show the critic's results for a portrait, user model or persona proposal that no person wrote."""
+    kind = kinds.find_by_path(proposal.path)
     if kind is None or proposal.by_person:
         return {}
     return {"kind": kind, "soul": proposal.soul, "critique": status.of_proposal(Actor(user), proposal.pk)}

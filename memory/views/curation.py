@@ -1,3 +1,5 @@
+"""The pages on which the owner judges curation's findings and undoes verdicts."""
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -8,7 +10,7 @@ from identity.models import Soul
 from identity.views.base import Form, PageRequest, TextField, page_of, refusals_on, render_form, soul_page
 from memory.curation import findings, llm_judge
 
-FINDINGS_A_PAGE = 20
+FINDINGS_PER_PAGE = 20
 
 
 class VerdictForm(Form):
@@ -19,14 +21,14 @@ class VerdictForm(Form):
 
 @soul_page
 def queue(request: PageRequest, soul: Soul) -> HttpResponse:
-    page = page_of(request, findings.waiting(request.actor, soul), FINDINGS_A_PAGE)
+    page = page_of(request, findings.waiting(request.actor, soul), FINDINGS_PER_PAGE)
     return render(request, "memories/curation.html", {"soul": soul, "page": page, "route": llm_judge.route()})
 
 
 @soul_page
 def judged(request: PageRequest, soul: Soul) -> HttpResponse:
     rows = findings.judged(request.actor, soul).prefetch_related("merges", "links")
-    page = page_of(request, rows, FINDINGS_A_PAGE)
+    page = page_of(request, rows, FINDINGS_PER_PAGE)
     return render(request, "memories/judged.html", {"soul": soul, "page": page})
 
 

@@ -1,3 +1,5 @@
+"""The pages that list, rename and dismiss entities and their aliases."""
+
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -7,7 +9,7 @@ from identity.models import Soul
 from identity.views.base import Form, PageRequest, page_of, posted, refusals_on, render_form, soul_page
 from memory.extraction import names
 from memory.memories import entities, memories
-from memory.views.memory_search import browse
+from memory.views.memory_search import build_page_context
 
 
 class NameForm(Form):
@@ -36,7 +38,7 @@ def detail(request: PageRequest, soul: Soul, entity_id: int) -> HttpResponse:
             change = entities.rename if "rename" in request.POST else entities.add_alias
             change(request.actor, soul, entity.pk, form.cleaned_data["name"])
             return redirect("entity", soul.slug, entity.pk)
-    found = browse(request, memories.listing(request.actor, soul).filter(mentions__entity=entity))
+    found = build_page_context(request, memories.listing(request.actor, soul).filter(mentions__entity=entity))
     aliases = entity.aliases.exclude(key=names.key(entity.name)).order_by("pk")
     return render_form(
         request, "memories/entity.html", form, soul=soul, entity=entity, aliases=aliases, **found

@@ -1,3 +1,5 @@
+"""The pages that add, show, edit and link one memory."""
+
 from contextlib import nullcontext
 
 from django import forms
@@ -24,7 +26,7 @@ from memory.extraction import facts
 from memory.forgetting import hiding, removal
 from memory.memories import activity_days, entities, importance, links, memories
 from memory.models import Link
-from memory.views.memory_search import DayField, start_of
+from memory.views.memory_search import DayField, get_day_start
 
 
 class MemoryForm(MergingForm):
@@ -48,7 +50,7 @@ def add(request: PageRequest, soul: Soul) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             given, began = form.cleaned_data, timezone.now()
-            fact = memories.Fact(given["text"], start_of(given["date"]), given["source"])
+            fact = memories.Fact(given["text"], get_day_start(given["date"]), given["source"])
             [memory] = memories.remember(request.actor, soul, [fact])
             messages.success(
                 request, "Remembered." if memory.created_at >= began else "This was known already."
@@ -59,7 +61,7 @@ def add(request: PageRequest, soul: Soul) -> HttpResponse:
 
 @soul_page
 def detail(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
-    """A memory with all that is known of it, and a form to link it to another."""
+    """Show a memory with its links, entities and history, and a form to link it to another."""
     memory, form = memories.get(request.actor, soul, memory_id), LinkForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
@@ -92,13 +94,15 @@ def edit(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
         day = timezone.localdate(memory.occurred_at) if memory.occurred_at else None
         form = MemoryForm(posted(request), initial={"text": memory.text, "date": day})
         del form.fields["source"]
-        # A date that was set after the form was opened is merged in, and not asked for.
+        # A date that was set after the form was opened is merged in, so the form need not send one.
         form.fields["date"].required = bool(day and form.data.get("opened_date", day))
         if form.is_valid():
             with refusals_on(form):
                 text = with_line_endings_of(memory.text, form.cleaned_data["text"])
-                # The form shows the day alone, so an unchanged one must keep its time.
-                moment = start_of(form.cleaned_data["date"]) if form.cleaned_data["date"] != day else None
+                # The form shows the day alone, so an unchanged day must keep the stored time.
+                moment = (
+                    get_day_start(form.cleaned_data["date"]) if form.cleaned_data["date"] != day else None
+                )
                 return redirect(memories.correct(request.actor, soul, memory.pk, text, moment))
     return render_form(request, "memories/edit.html", form, soul=soul, memory=memory)
 

@@ -1,3 +1,5 @@
+"""The pages that list and search memories, and search the soul's own files."""
+
 from datetime import date, datetime, time
 from typing import Any
 
@@ -15,7 +17,7 @@ from memory import search
 from memory.memories import entities, memories
 from memory.models import Link, Memory
 
-HITS = 30
+HITS_PER_PAGE = 30
 
 
 class DayField(forms.DateField):
@@ -26,7 +28,7 @@ class DayField(forms.DateField):
         super().__init__(required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"), **kwargs)
 
 
-def start_of(day: date | None) -> datetime | None:
+def get_day_start(day: date | None) -> datetime | None:
     return timezone.make_aware(datetime.combine(day, time.min)) if day else None
 
 
@@ -55,7 +57,7 @@ class SearchForm(QueryForm):
     def filters(self, request: PageRequest, soul: Soul) -> search.Filters:
         given = self.cleaned_data
         return search.Filters(
-            since=start_of(given["since"]),
+            since=get_day_start(given["since"]),
             until=timezone.make_aware(datetime.combine(given["until"], time.max)) if given["until"] else None,
             entity_id=entities.called(request.actor, soul, given["entity"]).pk if given["entity"] else None,
             source=given["source"] or None,
@@ -66,34 +68,36 @@ class SearchForm(QueryForm):
 
 @soul_page
 def listing(request: PageRequest, soul: Soul) -> HttpResponse:
-    """What a query finds, or without one the newest memories. The filters narrow both."""
+    """Show the search results, or the newest memories if there is no query. The filters apply to both."""
     form, found = SearchForm(request.GET), dict[str, Any]()
     if form.is_valid():
         with refusals_on(form):
             filters = form.filters(request, soul)
             if query := form.cleaned_data["q"]:
-                results = search.search(request.actor, soul, query, limit=HITS, filters=filters, explain=True)
-                found = {"hits": results.hits, "notice": results.notice, "most": HITS}
+                results = search.search(
+                    request.actor, soul, query, limit=HITS_PER_PAGE, filters=filters, explain=True
+                )
+                found = {"hits": results.hits, "notice": results.notice, "most": HITS_PER_PAGE}
             else:
-                rows = _narrowed(memories.listing(request.actor, soul), filters)
+                rows = _apply_filters(memories.listing(request.actor, soul), filters)
                 only_refused = "refused" in request.GET
                 if only_refused:
                     rows = rows.filter(pk__in=search.list_refused(request.actor, soul))
-                found = browse(request, rows) | {"only_refused": only_refused}
+                found = build_page_context(request, rows) | {"only_refused": only_refused}
     found["suggested_model"] = search.suggest_model(request.actor, soul)
-    return render_form(request, "memories/list.html", form, **found, **_indexing(request, soul))
+    return render_form(request, "memories/list.html", form, **found, **_get_indexing_context(request, soul))
 
 
-def browse(request: PageRequest, rows: QuerySet[Memory]) -> dict[str, Any]:
-    """A page of memories, in the shape of search's hits."""
-    page = page_of(request, rows, HITS)
+def build_page_context(request: PageRequest, rows: QuerySet[Memory]) -> dict[str, Any]:
+    """Build the context for a page of memories, in the same shape as search hits."""
+    page = page_of(request, rows, HITS_PER_PAGE)
     superseding = Link.objects.filter(target__in=list(page), kind=Link.Kind.SUPERSEDES)
     successors = dict(superseding.values_list("target_id", "source_id"))
     hits = [{"memory": memory, "superseded_by": successors.get(memory.pk)} for memory in page]
     return {"page": page, "hits": hits}
 
 
-def _narrowed(rows: QuerySet[Memory], filters: search.Filters) -> QuerySet[Memory]:
+def _apply_filters(rows: QuerySet[Memory], filters: search.Filters) -> QuerySet[Memory]:
     lookups = {
         "kind": filters.kind,
         "dated__gte": filters.since,
@@ -108,10 +112,10 @@ def _narrowed(rows: QuerySet[Memory], filters: search.Filters) -> QuerySet[Memor
 
 @soul_page
 def progress(request: PageRequest, soul: Soul) -> HttpResponse:
-    return render(request, "memories/progress.html", _indexing(request, soul))
+    return render(request, "memories/progress.html", _get_indexing_context(request, soul))
 
 
-def _indexing(request: PageRequest, soul: Soul) -> dict[str, Any]:
+def _get_indexing_context(request: PageRequest, soul: Soul) -> dict[str, Any]:
     status = search.status(request.actor, soul)
     refused = search.list_refused(request.actor, soul).count()
     return {"soul": soul, "status": status, "indexed": status.memories - status.unindexed, "refused": refused}
@@ -122,5 +126,5 @@ def self_knowledge(request: PageRequest, soul: Soul) -> HttpResponse:
     form, hits = QueryForm(request.GET), []
     if form.is_valid() and (query := form.cleaned_data["q"]):
         with refusals_on(form):
-            hits = search.search_self(request.actor, soul, query, limit=HITS)
+            hits = search.search_self(request.actor, soul, query, limit=HITS_PER_PAGE)
     return render_form(request, "memories/self.html", form, soul=soul, hits=hits)

@@ -1,3 +1,5 @@
+"""The page that shows the portrait, user model and persona, with their drafts."""
+
 from typing import Any
 
 from django import forms
@@ -14,8 +16,7 @@ from identity.proposals import proposals, reviews
 from identity.views.base import Form, PageRequest, TextField, refusals_on, soul_page
 from identity.views.files import rendered
 from memory.models import Claim
-from memory.relationship import drafts, forgetting, schedule
-from memory.relationship import status as standings
+from memory.relationship import drafts, forgetting, schedule, status
 
 
 class RequestForm(Form):
@@ -29,21 +30,25 @@ class DecisionForm(Form):
 
 @soul_page
 def overview(request: PageRequest, soul: Soul) -> HttpResponse:
-    return _page(request, soul)
+    return _render_overview(request, soul)
 
 
-def _page(request: PageRequest, soul: Soul, status: int = 200, **context: Any) -> HttpResponse:
-    baseless = forgetting.standing(soul, Claim.objects.filter(draft__facet__soul=soul, erased=True))
+def _render_overview(
+    request: PageRequest, soul: Soul, status_code: int = 200, **context: Any
+) -> HttpResponse:
+    baseless = forgetting.find_still_in_files(
+        soul, Claim.objects.filter(draft__facet__soul=soul, erased=True)
+    )
     cards = [
-        _card(request.actor, soul, standing) | {"baseless": baseless.get(standing.kind)}
-        for standing in standings.listing(request.actor, soul)
+        _build_card(request.actor, soul, standing) | {"baseless": baseless.get(standing.kind)}
+        for standing in status.listing(request.actor, soul)
     ]
     return render(
-        request, "relationship/overview.html", {"soul": soul, "cards": cards, **context}, status=status
+        request, "relationship/overview.html", {"soul": soul, "cards": cards, **context}, status=status_code
     )
 
 
-def _card(actor: Actor, soul: Soul, standing: standings.Standing) -> dict[str, Any]:
+def _build_card(actor: Actor, soul: Soul, standing: status.Standing) -> dict[str, Any]:
     text, waiting, last = standing.kind.text(soul), standing.waiting, standing.last
     others = proposals.listing(actor, soul).filter(key=standing.kind.path, status=Proposal.Status.PENDING)
     card: dict[str, Any] = {
@@ -55,12 +60,13 @@ def _card(actor: Actor, soul: Soul, standing: standings.Standing) -> dict[str, A
     if waiting and waiting.proposal_id:
         review = reviews.review(actor, waiting.proposal_id)
         plain = not (review.confirmation or review.unreviewed) and drafts.is_intact(waiting, review.proposal)
-        card["review"], card["preview"] = review, rendered(actor, soul, review.after)
+        card["review"] = review
+        card["preview"] = rendered(actor, soul, review.after)
         card["one_click"] = plain and review.turn.may_approve
     return card
 
 
-def _back(soul: Soul, kind: str) -> HttpResponse:
+def _redirect_to_card(soul: Soul, kind: str) -> HttpResponse:
     return redirect(f"{reverse('relationship', args=[soul.slug])}#{kind}")
 
 
@@ -71,14 +77,14 @@ def ask(request: PageRequest, soul: Soul, kind: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             schedule.ask(request.actor, soul, kind, form.cleaned_data["note"])
-            return _back(soul, kind)
-    return _page(request, soul, 400, form=form, asked=kind)
+            return _redirect_to_card(soul, kind)
+    return _render_overview(request, soul, 400, form=form, asked=kind)
 
 
 @require_POST
 @soul_page
 def decide(request: PageRequest, soul: Soul, proposal_id: int) -> HttpResponse:
-    """Whatever needs more than one click goes on to the review page."""
+    """Approve or reject a draft. Redirect to the review page if that takes more than one click."""
     proposal, form = proposals.get(request.actor, soul, proposal_id), DecisionForm(request.POST)
     if not form.is_valid():
         return redirect(proposal)

@@ -1,3 +1,5 @@
+"""The page that lists, adds and completes reminders."""
+
 from datetime import date, datetime, time
 
 from django import forms

@@ -1,3 +1,5 @@
+"""The pages that list, show and erase sessions."""
+
 from typing import NamedTuple
 
 from django.conf import settings
@@ -16,7 +18,7 @@ from memory.models import HiddenText, Memory, Message, Session
 from memory.sessions import sessions
 from memory.views.erasure import report
 
-MESSAGES_A_PAGE = 100
+MESSAGES_PER_PAGE = 100
 
 
 @soul_page
@@ -26,20 +28,20 @@ def timeline(request: PageRequest, soul: Soul) -> HttpResponse:
     return render(request, "sessions/timeline.html", {"soul": soul, "page": page})
 
 
-class Part(NamedTuple):
+class _TextPart(NamedTuple):
     text: str
     is_hidden: bool = False
 
 
 @soul_page
 def detail(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
-    """With `message`, it opens at the page that has that one."""
+    """Show a session. With `?message=ID`, open the page that has that message."""
     session = sessions.get(request.actor, soul, session_id)
-    wanted = _read_id(request.GET.get("message", ""))
+    wanted = _parse_id(request.GET.get("message", ""))
     number: int | str | None = request.GET.get("page")
     if wanted and not number:
-        number = session.messages.filter(pk__lt=wanted).count() // MESSAGES_A_PAGE + 1
-    page = Paginator(session.messages.all(), MESSAGES_A_PAGE).get_page(number)
+        number = session.messages.filter(pk__lt=wanted).count() // MESSAGES_PER_PAGE + 1
+    page = Paginator(session.messages.all(), MESSAGES_PER_PAGE).get_page(number)
     hidden = _read_hidden(session, list(page))
     context = {
         "soul": soul,
@@ -56,25 +58,26 @@ def detail(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
     return render(request, "sessions/detail.html", context)
 
 
-def _read_id(text: str) -> int | None:
+def _parse_id(text: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) <= 18 else None
 
 
 def _read_hidden(session: Session, messages: list[Message]) -> dict[str, str]:
-    """The hidden words of the session's notes and of these messages, by their marks."""
+    """Map each placeholder in the session's summary, handoff and `messages` to its hidden text."""
     own = Q(table=SESSIONS.label, row=session.pk) | Q(table=MESSAGES.label, row__in=[m.pk for m in messages])
     return {
         marks.hidden(tag): text for tag, text in HiddenText.objects.filter(own).values_list("tag", "text")
     }
 
 
-def _split(text: str, hidden: dict[str, str]) -> list[Part]:
+def _split(text: str, hidden: dict[str, str]) -> list[_TextPart]:
+    """Split `text` into visible and hidden parts, replacing each placeholder with its text."""
     parts, position = [], 0
     for mark in marks.HIDDEN.finditer(text):
         if mark[0] in hidden:
-            parts += [Part(text[position : mark.start()]), Part(hidden[mark[0]], is_hidden=True)]
+            parts += [_TextPart(text[position : mark.start()]), _TextPart(hidden[mark[0]], is_hidden=True)]
             position = mark.end()
-    return [part for part in (*parts, Part(text[position:])) if part.text]
+    return [part for part in (*parts, _TextPart(text[position:])) if part.text]
 
 
 @require_POST

@@ -1,1 +1,1 @@
-"""What a soul does without being asked: the heartbeat, and the questions that it hands to the background."""
+"""Unprompted work: the heartbeat, and the questions that an agent hands to a background job."""

@@ -1,4 +1,7 @@
-"""What is new for the owner. It counts curation's findings, and never quotes a memory."""
+"""Collect the updates that the heartbeat has not yet reported to the owner.
+
+The digest only counts curation's findings, and never quotes a memory.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -20,17 +23,17 @@ Topic = Told.Topic
 
 STALE_DAYS = 14
 VERDICT_DAYS = 7
-NAMED = 5
-CURATION = (Topic.FINDING, Topic.VERDICT)
+MAX_NAMED = 5
+CURATION_TOPICS = (Topic.FINDING, Topic.VERDICT)
 
 
 @dataclass(frozen=True)
-class News:
-    """All that is new on one topic."""
+class TopicUpdates:
+    """The unreported items of one topic."""
 
     rows: QuerySet[Any]
     marks: list[tuple[int, datetime]]
-    """Each row's id, and the moment that made it news."""
+    """Each row's id, and the time at which it became worth reporting."""
 
     @property
     def count(self) -> int:
@@ -38,18 +41,18 @@ class News:
 
     @property
     def named(self) -> QuerySet[Any]:
-        return self.rows.filter(pk__in=[number for number, _ in self.marks[:NAMED]])
+        return self.rows.filter(pk__in=[number for number, _ in self.marks[:MAX_NAMED]])
 
     @property
     def more(self) -> int:
-        return max(self.count - NAMED, 0)
+        return max(self.count - MAX_NAMED, 0)
 
 
-Digest = dict[str, News]
+Digest = dict[str, TopicUpdates]
 
 
-def read(actor: Actor, soul: Soul) -> Digest:
-    """The topics that have news."""
+def collect(actor: Actor, soul: Soul) -> Digest:
+    """Collect the unreported items, by topic. Topics with none are left out."""
     now = timezone.now()
     stale = goals.listing(actor, soul).filter(
         status=Goal.Status.ACTIVE, updated_at__lte=now - timedelta(days=STALE_DAYS)
@@ -69,25 +72,26 @@ def read(actor: Actor, soul: Soul) -> Digest:
     for topic, (rows, since) in candidates.items():
         told = Told.objects.filter(topic=topic, number=OuterRef("pk"), since=OuterRef(since))
         if marks := list(rows.exclude(Exists(told)).values_list("pk", since)):
-            digest[topic] = News(rows, marks)
-    # Findings trickle in all day, and would use up the cap that a reminder needs.
-    if digest and set(digest) <= set(CURATION) and _curation_was_told_today(soul):
+            digest[topic] = TopicUpdates(rows, marks)
+    # Findings trickle in all day, and would use up the daily cap that a reminder needs.
+    if digest and set(digest) <= set(CURATION_TOPICS) and _was_curation_reported_today(soul):
         return {}
     return digest
 
 
-def _curation_was_told_today(soul: Soul) -> bool:
+def _was_curation_reported_today(soul: Soul) -> bool:
     today = Told.objects.filter(run__soul=soul, run__created_at__gte=soul.owner.midnight)
-    return today.filter(topic__in=CURATION).exists()
+    return today.filter(topic__in=CURATION_TOPICS).exists()
 
 
-def written(soul: Soul, digest: Digest) -> str:
+def format_digest(soul: Soul, digest: Digest) -> str:
     with timezone.override(soul.owner.zone):
         text = render_to_string("unprompted/digest.md", digest)
     return "\n".join(filter(None, text.split("\n")))
 
 
-def mark_told(run: Run, digest: Digest) -> None:
+def mark_reported(run: Run, digest: Digest) -> None:
+    """Record the digest's items as reported by `run`, so that they are not reported again."""
     Told.objects.bulk_create(
         (
             Told(owner_id=run.owner_id, run=run, topic=topic, number=number, since=since)

@@ -1,4 +1,4 @@
-"""Which souls may have news, asked of all of them in one query. `digest` has the last word on each."""
+"""Find the souls that may have updates to report, in one query. `digest` then checks each."""
 
 from datetime import timedelta
 from typing import Any
@@ -16,7 +16,7 @@ Topic = Told.Topic
 
 
 def list_with_news(heartbeats: QuerySet[Heartbeat]) -> list[Any]:
-    """Those with anything untold, each with what `may_speak` needs to know."""
+    """List the heartbeats with unreported items, annotated for `may_report`."""
     now = timezone.now()
     reminders = Reminder.objects.filter(completed_at=None, due_at__lte=now)
     stale_since = now - timedelta(days=digest.STALE_DAYS)
@@ -24,29 +24,29 @@ def list_with_news(heartbeats: QuerySet[Heartbeat]) -> list[Any]:
     proposals = Proposal.objects.filter(status=Proposal.Status.PENDING, by_person=False)
     judged_since = now - timedelta(days=digest.VERDICT_DAYS)
     verdicts = Finding.objects.filter(reserved=False, judged_at__gte=judged_since).exclude(verdict="")
-    told = Told.objects.filter(run__soul=OuterRef("soul"), topic__in=digest.CURATION)
+    told = Told.objects.filter(run__soul=OuterRef("soul"), topic__in=digest.CURATION_TOPICS)
     rows = heartbeats.annotate(
-        has_other_news=_has_untold(reminders, Topic.REMINDER, "due_at")
-        | _has_untold(goals, Topic.GOAL, "updated_at")
-        | _has_untold(proposals, Topic.PROPOSAL, "created_at"),
+        has_other_updates=_has_unreported(reminders, Topic.REMINDER, "due_at")
+        | _has_unreported(goals, Topic.GOAL, "updated_at")
+        | _has_unreported(proposals, Topic.PROPOSAL, "created_at"),
         curation_told_at=Subquery(told.order_by("-run__created_at").values("run__created_at")[:1]),
     )
-    with_news = (
-        Q(has_other_news=True)
-        | _has_untold(findings.pending().filter(reserved=False), Topic.FINDING, "created_at")
-        | _has_untold(verdicts, Topic.VERDICT, "judged_at")
+    with_updates = (
+        Q(has_other_updates=True)
+        | _has_unreported(findings.pending().filter(reserved=False), Topic.FINDING, "created_at")
+        | _has_unreported(verdicts, Topic.VERDICT, "judged_at")
     )
-    return list(rows.filter(with_news).select_related("soul__owner").order_by("pk"))
+    return list(rows.filter(with_updates).select_related("soul__owner").order_by("pk"))
 
 
 def may_speak(heartbeat: Any) -> bool:
-    """For one from `list_with_news`. It makes no query."""
+    """Return whether a heartbeat from `list_with_updates` may send a message now. Makes no query."""
     if preferences.is_quiet(heartbeat):
         return False
     told_at = heartbeat.curation_told_at
-    return heartbeat.has_other_news or told_at is None or told_at < heartbeat.soul.owner.midnight
+    return heartbeat.has_other_updates or told_at is None or told_at < heartbeat.soul.owner.midnight
 
 
-def _has_untold(rows: QuerySet[Any], topic: str, since: str) -> Exists:
+def _has_unreported(rows: QuerySet[Any], topic: str, since: str) -> Exists:
     told = Told.objects.filter(topic=topic, number=OuterRef("pk"), since=OuterRef(since))
     return Exists(rows.filter(~Exists(told), soul=OuterRef("soul")))

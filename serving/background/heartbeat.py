@@ -1,4 +1,4 @@
-"""The heartbeat: look for news, and if there is any, leave the owner one message."""
+"""The heartbeat: check for updates, and if there are any, leave the owner one message."""
 
 import json
 import re
@@ -16,14 +16,14 @@ from serving.models import Heartbeat, Run
 
 SILENT = "SILENT"
 _SILENCE = re.compile(rf"\W*{SILENT}\W*(\n|\Z)", re.IGNORECASE)
-# Silence does not count towards the owner's cap, and yet it costs tokens.
+# A silent run costs tokens but does not count towards the owner's daily cap, so it has its own limit.
 SILENCES_A_DAY = 10
 MAX_TOKENS = 2000
-MESSAGE_CHARS = 2000
+MAX_MESSAGE_CHARS = 2000
 
 
-def resting(heartbeat: Heartbeat) -> str:
-    """Why it would say nothing now, whatever the news; or "" if it may speak."""
+def get_pause_reason(heartbeat: Heartbeat) -> str:
+    """Return why the heartbeat may not send a message now, or "" if it may."""
     if not heartbeat.on or heartbeat.soul.archived_at:
         return "off"
     if preferences.is_quiet(heartbeat):
@@ -39,42 +39,43 @@ def resting(heartbeat: Heartbeat) -> str:
 
 
 def beat(soul: Soul) -> None:
-    """With no news it writes nothing. Otherwise the run and what it has told commit together."""
-    if not _news(soul):
+    """Create a run if there are updates. The run and the record of what it reports commit together."""
+    if not _collect_updates(soul):
         return
     with changing(soul, even_if_archived=True):
-        # Asked again under the lock: another worker may have told it since.
-        if not (news := _news(soul)):
+        # Checked again under the lock: another worker may have reported the updates since.
+        updates = _collect_updates(soul)
+        if not updates:
             return
         run = soul.runs.create(
             owner_id=soul.owner_id,
             kind=Run.Kind.HEARTBEAT,
-            given=masking.mask_copy(soul, digest.written(soul, news)),
-            topics=list(news),
+            given=masking.mask_copy(soul, digest.format_digest(soul, updates)),
+            topics=list(updates),
         )
-        digest.mark_told(run, news)
+        digest.mark_reported(run, updates)
         if routes.find(Route.Name.BATCH):
             runs.queue(run)
         else:
             runs.finish(run, run.given)
 
 
-def _news(soul: Soul) -> digest.Digest:
-    actor = runs.actor_for(soul)
-    # Before the cap is counted, so that a run which finishes in between is seen by one or the other.
-    busy = runs.unfinished().filter(soul=soul, kind=Run.Kind.HEARTBEAT).exists()
-    return {} if busy or resting(preferences.get(actor, soul)) else digest.read(actor, soul)
+def _collect_updates(soul: Soul) -> digest.Digest:
+    actor = runs.get_actor(soul)
+    # Checked before the daily cap, so that a run which finishes in between is seen by one of the checks.
+    busy = runs.list_unfinished().filter(soul=soul, kind=Run.Kind.HEARTBEAT).exists()
+    return {} if busy or get_pause_reason(preferences.get(actor, soul)) else digest.collect(actor, soul)
 
 
 def deliver(run: Run, route: Route | None, note: str = "") -> None:
-    """Have `route` word the message. Without one, or if it fails, the digest is the message."""
+    """Have the LLM write the message. Without a route, or if the LLM fails, send the digest itself."""
     text, by_model = run.given, False
     if route and not _is_quiet(run.soul):
         try:
-            text, by_model = _worded(run, route), True
+            text, by_model = _write_with_llm(run, route), True
         except routes.RouteError as error:
             note = f"{error} The digest was sent as it is."
-    # Asked again, since the model may have taken minutes.
+    # Checked again, since the LLM may have taken minutes.
     if text and _is_quiet(run.soul):
         with runs.changing(run):
             runs.stop(Run.objects.filter(pk=run.pk), "Quiet hours began first. Its news waits for their end.")
@@ -83,10 +84,10 @@ def deliver(run: Run, route: Route | None, note: str = "") -> None:
 
 
 def _is_quiet(soul: Soul) -> bool:
-    return preferences.is_quiet(preferences.get(runs.actor_for(soul), soul))
+    return preferences.is_quiet(preferences.get(runs.get_actor(soul), soul))
 
 
-def _worded(run: Run, route: Route) -> str:
+def _write_with_llm(run: Run, route: Route) -> str:
     data = {"agent": run.soul.name, "today": str(run.soul.owner.today), "news": run.given.split("\n")}
     runs.count_call(run, route)
     text, usage = routes.complete_with_usage(
@@ -97,6 +98,6 @@ def _worded(run: Run, route: Route) -> str:
         seconds=min(route.timeout, runs.SECONDS),
     )
     runs.count_tokens(run, usage)
-    if len(text) > MESSAGE_CHARS:
-        raise routes.RouteError(f"The model wrote more than {MESSAGE_CHARS:,} characters.")
+    if len(text) > MAX_MESSAGE_CHARS:
+        raise routes.RouteError(f"The model wrote more than {MAX_MESSAGE_CHARS:,} characters.")
     return "" if _SILENCE.match(text) else masking.mask(run.soul, text)

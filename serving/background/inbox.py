@@ -1,4 +1,4 @@
-"""What runs leave behind: messages for the owner, and reports for the agent."""
+"""The results of background runs: messages for the owner, and reports for the agent."""
 
 from datetime import timedelta
 
@@ -16,16 +16,17 @@ REPORT_DAYS = 14
 
 
 def unread(actor: Actor, soul: Soul) -> QuerySet[Run]:
-    """The inbox, newest first."""
+    """List the owner's unread messages, newest first."""
     messages = runs.listing(actor, soul).filter(kind=Run.Kind.HEARTBEAT, state=Run.State.DONE)
     return messages.filter(read_at=None, erased=False)
 
 
-def to_pass_on(actor: Actor, soul: Soul) -> QuerySet[Run]:
+def list_to_pass_on(actor: Actor, soul: Soul) -> QuerySet[Run]:
+    """List the unread messages that the agent has not dismissed."""
     return unread(actor, soul).filter(dismissed_at=None)
 
 
-def fresh_reports(actor: Actor, soul: Soul) -> QuerySet[Run]:
+def list_recent_reports(actor: Actor, soul: Soul) -> QuerySet[Run]:
     # From a midnight, so that the window moves once a day and not between two fetches.
     since = soul.owner.midnight - timedelta(days=REPORT_DAYS)
     ended = runs.listing(actor, soul).filter(kind=Run.Kind.QUESTION, finished_at__gte=since)
@@ -33,7 +34,7 @@ def fresh_reports(actor: Actor, soul: Soul) -> QuerySet[Run]:
 
 
 def mark_read(actor: Actor, soul: Soul, run_id: int, *, and_earlier: bool = False) -> None:
-    """A message that came after `run_id` stays unread, since the owner has not seen it."""
+    """Mark a message as read. Later messages stay unread, since the owner has not seen them."""
     actor.require_owner(soul)
     run = runs.get(actor, soul, run_id)
     with changing(soul, even_if_archived=True):
@@ -42,7 +43,7 @@ def mark_read(actor: Actor, soul: Soul, run_id: int, *, and_earlier: bool = Fals
 
 
 def dismiss(actor: Actor, soul: Soul, run_id: int) -> Run:
-    """Take a message or a report out of working memory. For the owner, a message stays unread."""
+    """Remove a message or a report from working memory. A message stays unread for the owner."""
     actor.require_writer(soul)
     run = runs.get(actor, soul, run_id)
     if not run.finished_at:

@@ -1,4 +1,4 @@
-"""The owner's switch, with its quiet hours and daily cap."""
+"""The owner's settings for unprompted work: on or off, quiet hours and the daily cap."""
 
 from datetime import time
 
@@ -11,11 +11,11 @@ from identity.transactions import Verb, changing, record
 from serving.background import runs
 from serving.models import Heartbeat
 
-HIGHEST_CAP = 24
+MAX_DAILY_CAP = 24
 
 
 def get(actor: Actor, soul: Soul) -> Heartbeat:
-    """The soul's settings; unsaved and off, if the owner has never made any."""
+    """Return the soul's settings, or unsaved defaults (off) if the owner has never set any."""
     actor.require_reader(soul)
     heartbeat = Heartbeat.objects.filter(soul=soul).first() or Heartbeat(owner_id=soul.owner_id)
     heartbeat.soul = soul
@@ -25,14 +25,14 @@ def get(actor: Actor, soul: Soul) -> Heartbeat:
 def configure(
     actor: Actor, soul: Soul, *, on: bool, quiet_from: time | None, quiet_until: time | None, daily_cap: int
 ) -> Heartbeat:
-    """Switching off stops the work that is under way, and keeps what is in the inbox."""
+    """Save the settings. Switching off stops unfinished runs, and keeps the inbox."""
     actor.require_owner(soul)
     if (quiet_from is None) != (quiet_until is None):
         raise Invalid("Quiet hours need both a start and an end. Leave both empty for none.")
     if quiet_from is not None and quiet_from == quiet_until:
         raise Invalid("Quiet hours cannot end when they start. Leave both empty for none.")
-    if not 1 <= daily_cap <= HIGHEST_CAP:
-        raise Invalid(f"The daily cap is between 1 and {HIGHEST_CAP} messages.")
+    if not 1 <= daily_cap <= MAX_DAILY_CAP:
+        raise Invalid(f"The daily cap is between 1 and {MAX_DAILY_CAP} messages.")
     with changing(soul):
         heartbeat = get(actor, soul)
         wanted = {"on": on, "quiet_from": quiet_from, "quiet_until": quiet_until, "daily_cap": daily_cap}
@@ -42,7 +42,7 @@ def configure(
             )
             record(actor, soul, Verb.UNPROMPTED, f"{'on' if on else 'off'} ({terms(heartbeat)})")
         if not on:
-            runs.stop(runs.unfinished().filter(soul=soul), "Unprompted work was switched off.")
+            runs.stop(runs.list_unfinished().filter(soul=soul), "Unprompted work was switched off.")
     return heartbeat
 
 

@@ -1,4 +1,4 @@
-"""Handing a question to the background."""
+"""Queue an agent's question for a background job, within rate limits."""
 
 from datetime import timedelta
 
@@ -13,12 +13,12 @@ from serving.background import preferences, runs
 from serving.models import Run, Source, Turn
 
 QUESTION_CHARS = 1000
-PENDING = 3
+MAX_PENDING = 3
 A_DAY = 20
 
 
 def ask(actor: Actor, soul: Soul, question: str) -> Run:
-    """A question that is pending already is not asked twice."""
+    """Queue the question. If the same question is already pending, return that run."""
     actor.require_writer(soul)
     question = masking.mask(soul, limits.checked_line(question, "A question", QUESTION_CHARS))
     with changing(soul):
@@ -32,9 +32,9 @@ def ask(actor: Actor, soul: Soul, question: str) -> Run:
         pending = list(asked.filter(finished_at=None))
         if same := next((run for run in pending if run.given == question), None):
             return same
-        if len(pending) >= PENDING:
+        if len(pending) >= MAX_PENDING:
             raise TooFast(
-                f"{PENDING} questions are pending, which is the limit. Ask again once one has reported.",
+                f"{MAX_PENDING} questions are pending, which is the limit. Ask again once one has reported.",
                 retry_after=60,
             )
         if asked.filter(created_at__gte=soul.owner.midnight).count() >= A_DAY:
@@ -44,13 +44,16 @@ def ask(actor: Actor, soul: Soul, question: str) -> Run:
                 retry_after=int(left) + 1,
             )
         run = soul.runs.create(owner_id=soul.owner_id, kind=Run.Kind.QUESTION, given=question)
-        _note_sessions(run)
+        _link_sessions(run)
         runs.queue(run)
     return run
 
 
-def _note_sessions(run: Run) -> None:
-    """A question that is asked in a turn may repeat that session in any words, so it is erased with it."""
+def _link_sessions(run: Run) -> None:
+    """Link the run to each session with an open turn, so that it is erased with that session.
+
+    The question may paraphrase the session, so matching its text would not find it.
+    """
     turns = Turn.objects.filter(soul=run.soul, held_until__gt=timezone.now())
     Source.objects.bulk_create(
         Source(owner_id=run.owner_id, run=run, session_id=pk)

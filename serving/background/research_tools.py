@@ -1,4 +1,4 @@
-"""All that a question's job can reach: three ways to read its own soul, and none to write."""
+"""The three read-only tools with which a background question searches and reads its own soul."""
 
 import json
 from collections.abc import Callable
@@ -17,14 +17,14 @@ from serving.models import Run, Source
 from textlib import chunks, terms
 from textlib.control_characters import storable
 
-MEMORIES = 6
-FILES = 3
+MAX_MEMORIES = 6
+MAX_FILES = 3
 EXCERPT_CHARS = 800
 PAGE_CHARS = 6000
 QUERY_CHARS = 2000
 
 
-def _tool(name: str, description: str, required: str, **optional: dict[str, str]) -> dict[str, Any]:
+def _define_tool(name: str, description: str, required: str, **optional: dict[str, str]) -> dict[str, Any]:
     properties = {required: {"type": "string"}, **optional}
     return response.tool(
         name, description, {"type": "object", "properties": properties, "required": [required]}
@@ -32,18 +32,20 @@ def _tool(name: str, description: str, required: str, **optional: dict[str, str]
 
 
 TOOLS = (
-    _tool("search_memories", "Search what the agent remembers of its owner and the work.", "query"),
-    _tool("search_files", "Search the agent's own files by keyword.", "query"),
-    _tool("read_file", "Read one of the agent's files, from `offset`.", "path", offset={"type": "integer"}),
+    _define_tool("search_memories", "Search what the agent remembers of its owner and the work.", "query"),
+    _define_tool("search_files", "Search the agent's own files by keyword.", "query"),
+    _define_tool(
+        "read_file", "Read one of the agent's files, from `offset`.", "path", offset={"type": "integer"}
+    ),
 )
 
 
 class Library:
     def __init__(self, run: Run) -> None:
-        self.run, self.soul, self.actor = run, run.soul, runs.actor_for(run.soul)
+        self.run, self.soul, self.actor = run, run.soul, runs.get_actor(run.soul)
 
     def search_memories(self, query: str) -> dict[str, Any]:
-        found = search.search(self.actor, self.soul, query, limit=MEMORIES, credit=False)
+        found = search.search(self.actor, self.soul, query, limit=MAX_MEMORIES, credit=False)
         with runs.changing(self.run):
             # Under the lock, a memory is either gone already, or its erasure will find this run.
             ids = [hit.memory.pk for hit in found.hits]
@@ -56,7 +58,7 @@ class Library:
             {
                 "id": hit.memory.pk,
                 "date": str(localdate(hit.memory.date, self.soul.owner.zone)),
-                "text": _bearing_on(query, hit.memory.text_in_context),
+                "text": _extract_excerpt(query, hit.memory.text_in_context),
                 **({"said_by": hit.memory.speaker} if hit.memory.is_passage else {}),
                 **({"project": hit.memory.project} if hit.memory.project else {}),
                 **({"superseded_by": hit.superseded_by} if hit.superseded_by else {}),
@@ -68,7 +70,7 @@ class Library:
         return {"memories": memories, "notice": found.notice}
 
     def search_files(self, query: str) -> dict[str, Any]:
-        hits = search.search_self(self.actor, self.soul, query, limit=FILES)
+        hits = search.search_self(self.actor, self.soul, query, limit=MAX_FILES)
         return {"files": [{"path": hit.path, "excerpt": " ".join(hit.excerpt.split())} for hit in hits]}
 
     def read_file(self, path: str, offset: object) -> dict[str, Any]:
@@ -83,22 +85,23 @@ class Library:
             **more,
         }
 
-    def result_of(self, call: ToolCall) -> str:
-        """A mistake of the model's goes back to it as the result."""
+    def run_call(self, call: ToolCall) -> str:
+        """Run a tool call and return JSON. An invalid call returns its error, for the LLM to read."""
         try:
-            result = self._call(call)
+            result = self._dispatch(call)
         except Refusal as refusal:
             result = {"error": refusal.message}
         return storable(json.dumps(result, ensure_ascii=False))
 
-    def _call(self, call: ToolCall) -> dict[str, Any]:
+    def _dispatch(self, call: ToolCall) -> dict[str, Any]:
         try:
             arguments = call.parsed()
         except ValueError as error:
             raise Invalid(str(error)) from error
 
         def text(name: str) -> str:
-            if not isinstance(value := arguments.get(name), str):
+            value = arguments.get(name)
+            if not isinstance(value, str):
                 raise Invalid(f"Give `{name}` as a string.")
             return limits.checked_line(value, f"`{name}`", QUERY_CHARS)
 
@@ -112,8 +115,8 @@ class Library:
         return offered[call.name]()
 
 
-def _bearing_on(query: str, text: str) -> str:
-    """`text` on one line; or if it is long, the passage with most of the query's words."""
+def _extract_excerpt(query: str, text: str) -> str:
+    """Return `text` on one line or, if it is long, its chunk with the most of the query's terms."""
     if len(text) <= EXCERPT_CHARS:
         return " ".join(text.split())
     asked = set(terms.of_query(query))

@@ -1,4 +1,4 @@
-"""How a run's row moves. Each move is made under the owner's lock, as an erasure and the switch are."""
+"""State changes of a background run. They take the owner's lock, as erasure and switching off do."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,11 +19,11 @@ State = Run.State
 
 TASK = "serving.tasks.unprompted.run"
 SECONDS = 120
-"""For all that one attempt asks of the model."""
+"""The time limit for all the LLM calls of one attempt."""
 LEASE = timedelta(seconds=SECONDS + 60)
 MODEL_ATTEMPTS = 2
 POSTPONED_ATTEMPTS = 5
-"""For a question whose route was unavailable."""
+"""The limit on attempts for a question whose LLM was unavailable."""
 INTERRUPTED = "The worker was interrupted twice, so the model was not asked again."
 
 
@@ -31,7 +31,7 @@ class Ended(Exception):
     """The run has been stopped, erased or taken over since the caller claimed it."""
 
 
-def actor_for(soul: Soul) -> Actor:
+def get_actor(soul: Soul) -> Actor:
     return Actor(soul.owner, job="unprompted work")
 
 
@@ -46,19 +46,19 @@ def get(actor: Actor, soul: Soul, run_id: int) -> Run:
     raise NotFound(f"There is no run {run_id}. Leave the id out to see them all.")
 
 
-def totals(actor: Actor, soul: Soul) -> dict[str, int]:
+def count_totals(actor: Actor, soul: Soul) -> dict[str, int]:
     return listing(actor, soul).aggregate(
         runs=Count("pk"), tokens=Sum("tokens", default=0), estimated=Count("pk", filter=Q(estimated=True))
     )
 
 
-def unfinished() -> QuerySet[Run]:
+def list_unfinished() -> QuerySet[Run]:
     return Run.objects.filter(finished_at=None)
 
 
 def unheld() -> QuerySet[Run]:
-    """Those that wait for a worker, or whose worker has died."""
-    live = unfinished().filter(soul__archived_at=None, owner__is_active=True)
+    """List the runs that wait for a worker, or whose lease has expired."""
+    live = list_unfinished().filter(soul__archived_at=None, owner__is_active=True)
     return live.filter(Q(held_until=None) | Q(held_until__lt=timezone.now())).order_by("pk")
 
 
@@ -67,46 +67,47 @@ def queue(run: Run) -> None:
 
 
 def claim(run_id: int) -> Run | None:
-    """Take a run for one attempt, unless another worker has it."""
-    if not (run := unheld().select_related("soul__owner").filter(pk=run_id).first()):
+    """Take a run's lease for one attempt. Return None if another worker has it."""
+    run = unheld().select_related("soul__owner").filter(pk=run_id).first()
+    if not run:
         return None
     run.attempt += 1
     # Only the row's own columns are compared, since PostgreSQL checks those again after waiting for a lock.
-    unchanged = unfinished().filter(pk=run_id, attempt=run.attempt - 1)
+    unchanged = list_unfinished().filter(pk=run_id, attempt=run.attempt - 1)
     taken = unchanged.update(state=State.RUNNING, attempt=run.attempt, held_until=timezone.now() + LEASE)
     return run if taken else None
 
 
-def _same_attempt(run: Run) -> QuerySet[Run]:
-    return unfinished().filter(pk=run.pk, attempt=run.attempt)
+def _filter_same_attempt(run: Run) -> QuerySet[Run]:
+    return list_unfinished().filter(pk=run.pk, attempt=run.attempt)
 
 
 @contextmanager
 def changing(run: Run) -> Iterator[None]:
-    """Raises Ended, unless the caller's attempt is still the run's."""
+    """Lock the run for the block. Raises RunEnded unless the caller's attempt is still the current one."""
     with transactions.changing(run.soul, even_if_archived=True):
-        if not _same_attempt(run).select_for_update(no_key=True).first():
+        if not _filter_same_attempt(run).select_for_update(no_key=True).first():
             raise Ended
         yield
 
 
 def count_call(run: Run, route: Route) -> None:
-    """Call it ahead of each request to the model. Raises Ended."""
-    if not _same_attempt(run).update(calls=F("calls") + 1, model=route.model):
+    """Count an LLM request. Call before each one. Raises RunEnded."""
+    if not _filter_same_attempt(run).update(calls=F("calls") + 1, model=route.model):
         raise Ended
 
 
 def count_tokens(run: Run, usage: Usage) -> None:
-    """They were spent, whatever has become of the run."""
+    """Add the tokens to the run even if it has ended, since they were spent."""
     estimate = {"estimated": True} if usage.estimated else {}
-    # No endpoint's figure may overflow the column, or the page's sum.
+    # Capped, so that an endpoint's wrong count cannot overflow the column or the page's sum.
     Run.objects.filter(pk=run.pk).update(tokens=F("tokens") + min(usage.tokens, 2**31), **estimate)
 
 
 def finish(run: Run, text: str, *, by_model: bool = False, note: str = "") -> None:
-    """Without `text`, it has stayed silent. Raises Ended."""
+    """End the run with its result. An empty `text` marks it as silent. Raises RunEnded."""
     with changing(run):
-        _same_attempt(run).update(
+        _filter_same_attempt(run).update(
             state=State.DONE if text else State.SILENT,
             text=text,
             by_model=by_model,
@@ -117,18 +118,18 @@ def finish(run: Run, text: str, *, by_model: bool = False, note: str = "") -> No
 
 
 def postpone(run: Run, until: datetime, why: str) -> None:
-    """The sweep queues it again after `until`. Raises Ended."""
+    """Leave the run for the sweep to requeue after `until`. Raises RunEnded."""
     with changing(run):
-        _same_attempt(run).update(state=State.WAITING, note=why, held_until=until)
+        _filter_same_attempt(run).update(state=State.WAITING, note=why, held_until=until)
 
 
 def count_model_attempts(run: Run) -> int:
-    """How many may ask the model. An unfinished run has a note only if it was postponed."""
+    """Return how many attempts may call the LLM. Only a postponed run has a note while unfinished."""
     return POSTPONED_ATTEMPTS if run.note else MODEL_ATTEMPTS
 
 
 def stop(rows: QuerySet[Run], why: str) -> None:
-    """Runs inside `changes.changing`. What a stopped heartbeat was to tell is news again."""
+    """Stop the runs, and mark their updates as unreported again. Call under the soul's lock."""
     ids = list(rows.filter(finished_at=None).values_list("pk", flat=True))
     Told.objects.filter(run__in=ids).delete()
     Run.objects.filter(pk__in=ids).update(

@@ -1,4 +1,4 @@
-"""The prompt that an agent loads at its start."""
+"""Build and cache the bootstrap: the prompt that an agent loads when it starts."""
 
 import hashlib
 import threading
@@ -16,11 +16,11 @@ from identity.files.roles import Load
 from identity.models import Revision, Soul
 from memory.sessions import sessions
 from serving.bootstrap import sections, working_memory
-from serving.bootstrap.layout import File, Shelf
+from serving.bootstrap.layout import BootstrapFile, BootstrapLayout
 from serving.bootstrap.sections import Section
 from serving.interfaces import Interface, is_read_only
 
-CACHED_CHARS = 32_000_000
+MAX_CACHED_CHARS = 32_000_000
 
 
 class Mode(StrEnum):
@@ -33,7 +33,7 @@ class Bootstrap:
     sections: tuple[Section, ...]
     warnings: tuple[str, ...]
     encoded: dict[str, bytes] = field(default_factory=dict, init=False, compare=False, repr=False)
-    """As the API has sent it, by media type. Kept here, it leaves the cache when this does."""
+    """The API's response bodies, by media type. Stored here so that they are evicted with the bootstrap."""
 
     @property
     def prompt(self) -> str:
@@ -60,9 +60,12 @@ def build(
     project: str = "",
     interface: Interface = Interface.REST,
 ) -> Bootstrap:
-    """The same state, day and kind of caller give the same bytes. `soul` must be fresh from the database."""
+    """Return the bootstrap. `soul` must be fresh from the database.
+
+    The same state, day and kind of caller give the same bytes.
+    """
     actor.require_reader(soul)
-    bootstrap = _compose(actor, soul, mode, sessions.checked_project(soul, project), interface)
+    bootstrap = _get_or_assemble(actor, soul, mode, sessions.checked_project(soul, project), interface)
     if not project_instructions.strip():
         return bootstrap
     overlay = sections.whole("project-instructions", project_instructions)
@@ -70,35 +73,35 @@ def build(
 
 
 def supposing(actor: Actor, soul: Soul, texts: Mapping[str, str | None]) -> Bootstrap:
-    """The bootstrap if these paths held these approved texts, or with None no file. It is never cached."""
+    """Build the bootstrap as if these paths soul_files these approved texts (None: no file). Never cached."""
     actor.require_reader(soul)
     return _assemble(actor, soul, Mode.FULL, "", Interface.REST, texts)
 
 
-class _Kept(NamedTuple):
+class _CacheEntry(NamedTuple):
     state: tuple[object, ...]
     bootstrap: Bootstrap
 
 
-# The state is no part of the key, so that a soul that changes often replaces its own entry and not others'.
-_kept: LRUCache[tuple[int, Mode, str, Interface, bool], _Kept] = LRUCache(
-    CACHED_CHARS, lambda kept: kept.bootstrap.chars
+# The state is not in the key, so a soul that changes often replaces its own entry and evicts no others.
+_cache: LRUCache[tuple[int, Mode, str, Interface, bool], _CacheEntry] = LRUCache(
+    MAX_CACHED_CHARS, lambda entry: entry.bootstrap.chars
 )
 _lock = threading.Lock()
 
 
-def _compose(actor: Actor, soul: Soul, mode: Mode, project: str, interface: Interface) -> Bootstrap:
+def _get_or_assemble(actor: Actor, soul: Soul, mode: Mode, project: str, interface: Interface) -> Bootstrap:
     # The stamp comes from the database with every request, so no process can serve a stale prompt.
     state = (soul.stamp, soul.owner.today, soul.owner.time_zone)
     key = (soul.pk, mode, project, interface, is_read_only(actor))
     with _lock:
-        kept = _kept.get(key)
-    if kept and kept.state == state:
-        return kept.bootstrap
+        entry = _cache.get(key)
+    if entry and entry.state == state:
+        return entry.bootstrap
     bootstrap = _assemble(actor, soul, mode, project, interface, {})
-    if bootstrap.chars <= CACHED_CHARS:
+    if bootstrap.chars <= MAX_CACHED_CHARS:
         with _lock:
-            _kept[key] = _Kept(state, bootstrap)
+            _cache[key] = _CacheEntry(state, bootstrap)
     return bootstrap
 
 
@@ -108,22 +111,26 @@ def _assemble(
     mode: Mode,
     project: str,
     interface: Interface,
-    supposed: Mapping[str, str | None],
+    overrides: Mapping[str, str | None],
 ) -> Bootstrap:
-    replaced = {paths.key(path) for path in supposed}
+    replaced = {paths.key(path) for path in overrides}
     rows = [row for row in files.listing(actor, soul) if row.key not in replaced]
     heads = Revision.objects.filter(pk__in=[row.head_id for row in rows if row.load == Load.WHOLE])
     texts = dict(heads.values_list("file_id", "content"))
-    held = [File.stored(row, texts.get(row.pk, "")) for row in rows]
-    held += [File.supposed(path, text) for path, text in supposed.items() if text is not None]
+    soul_files = [BootstrapFile.from_row(row, texts.get(row.pk, "")) for row in rows]
+    soul_files += [
+        BootstrapFile.from_text(path, text) for path, text in overrides.items() if text is not None
+    ]
     if mode == Mode.CATALOG:
-        held = [
-            replace(file, load=Load.POINTER) if roles.of(file.path) is roles.INDEX else file for file in held
+        soul_files = [
+            replace(file, load=Load.POINTER) if roles.of(file.path) is roles.INDEX else file
+            for file in soul_files
         ]
-    shelf = Shelf(soul, held)
-    parts = shelf.sections(
+    layout = BootstrapLayout(soul, soul_files)
+    parts = layout.build_sections(
         instructions_first=mode == Mode.CATALOG, interface=interface, read_only=is_read_only(actor)
     )
     return Bootstrap(
-        (*parts, *working_memory.compose(actor, soul, project, interface=interface)), tuple(shelf.warnings())
+        (*parts, *working_memory.compose(actor, soul, project, interface=interface)),
+        tuple(layout.list_warnings()),
     )

@@ -1,4 +1,4 @@
-"""A soul's files as plain values, and the order in which a bootstrap lays them out."""
+"""Put a soul's files in the order of the bootstrap, as whole sections or as pointers."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -21,69 +21,72 @@ _ON_DEMAND = (roles.INDEX, roles.PLAYBOOK, roles.SELF_MEMORY, roles.JOURNAL, rol
 
 
 @dataclass(frozen=True, slots=True)
-class File:
+class BootstrapFile:
     path: str
-    """Where it is stored."""
+    """The stored path, which may differ from the path that the agent is shown."""
     load: str
     description: str
     unreviewed: bool
     content: str
-    """Read only if it loads whole."""
+    """Used only if the file loads whole."""
     unreviewed_chars: int = 0
 
     @classmethod
-    def stored(cls, row: SelfFile, content: str) -> Self:
+    def from_row(cls, row: SelfFile, content: str) -> Self:
         return cls(row.path, row.load, row.description, row.unreviewed, content, row.unreviewed_chars)
 
     @classmethod
-    def supposed(cls, path: str, content: str, *, unreviewed: bool = False) -> Self:
+    def from_text(cls, path: str, content: str, *, unreviewed: bool = False) -> Self:
         document = frontmatter.parse(content)
         load = roles.of(path).load_with(document.load)
         return cls(path, load, revisions.description_of(document), unreviewed, content)
 
 
-class Shelf:
-    """Those of `files` that the soul serves, by role."""
+class BootstrapLayout:
+    """The files that the soul serves, grouped by role."""
 
-    def __init__(self, soul: Soul, files: Iterable[File]) -> None:
+    def __init__(self, soul: Soul, files: Iterable[BootstrapFile]) -> None:
         self._soul = soul
         served = (file for file in files if paths.served(file.path, soul.self_space))
         # Sorted here, since each database has its own idea of alphabetical order.
         self._files = sorted(served, key=lambda file: paths.key(file.path))
-        self._by_role: dict[str, list[File]] = defaultdict(list)
+        self._by_role: dict[str, list[BootstrapFile]] = defaultdict(list)
         for file in self._files:
             self._by_role[roles.of(file.path).pattern].append(file)
 
-    def sections(
+    def build_sections(
         self,
         *,
         instructions_first: bool = False,
         interface: Interface = Interface.REST,
         read_only: bool = False,
     ) -> list[Section]:
-        instructions = list(self._whole(roles.INSTRUCTIONS))
+        instructions = list(self._load_whole(roles.INSTRUCTIONS))
         return [
             *(instructions if instructions_first else ()),
-            self._generated("environment", interface=interface, read_only=read_only),
-            *(list(self._whole(roles.IDENTITY)) or [self._generated("baseline")]),
-            *self._whole(roles.SHARED_INSTRUCTIONS, roles.SHARED_CORE),
-            *sections.catalog("shared-catalog", self._pointers(roles.SHARED_CORE)),
+            self._render_section("environment", interface=interface, read_only=read_only),
+            *(list(self._load_whole(roles.IDENTITY)) or [self._render_section("baseline")]),
+            *self._load_whole(roles.SHARED_INSTRUCTIONS, roles.SHARED_CORE),
+            *sections.catalog("shared-catalog", self._list_pointers(roles.SHARED_CORE)),
             *(() if instructions_first else instructions),
-            *self._whole(roles.METHODOLOGY, roles.CORE, roles.PERSONA, roles.RELATIONSHIPS, roles.INDEX),
-            *sections.catalog("catalog", self._pointers(*_ON_DEMAND), self._room_for_pointers()),
-            *self._whole(roles.PRIVATE_INSTRUCTIONS, roles.DESCRIPTION),
-            *self._whole(roles.PORTRAIT, roles.USER_MODEL, roles.GOALS),
+            *self._load_whole(roles.METHODOLOGY, roles.CORE, roles.PERSONA, roles.RELATIONSHIPS, roles.INDEX),
+            *sections.catalog("catalog", self._list_pointers(*_ON_DEMAND), self._count_room_for_pointers()),
+            *self._load_whole(roles.PRIVATE_INSTRUCTIONS, roles.DESCRIPTION),
+            *self._load_whole(roles.PORTRAIT, roles.USER_MODEL, roles.GOALS),
         ]
 
-    def warnings(self) -> Iterator[str]:
+    def list_warnings(self) -> Iterator[str]:
         limit = limits.FILE_WARNING_BYTES
         for file in self._files:
-            if file.load == Load.WHOLE and (size := len(file.content.encode())) > limit:
+            size = len(file.content.encode())
+            if file.load == Load.WHOLE and size > limit:
                 yield (
-                    f"{self._path(file)} is {size / 1000:,.0f} KB, over {limit // 1000} KB. "
+                    f"{self._get_shown_path(file)} is {size / 1000:,.0f} KB, over {limit // 1000} KB. "
                     "It loads whole; move what is not needed on every turn to a file that loads on demand."
                 )
-        _, left_out = sections.split_at_limit(self._pointers(*_ON_DEMAND), self._room_for_pointers())
+        _, left_out = sections.split_at_limit(
+            self._list_pointers(*_ON_DEMAND), self._count_room_for_pointers()
+        )
         if left_out:
             yield (
                 f"The bootstrap has no room to list {len(left_out):,} of the unreviewed notes. "
@@ -92,26 +95,26 @@ class Shelf:
         if self._soul.self_space and not self._by_role[roles.IDENTITY.pattern]:
             yield f"There is no {paths.IDENTITY}, so a neutral baseline stands in its place."
 
-    def _room_for_pointers(self) -> int:
-        """What the files that load whole leave of the limit on unreviewed text."""
+    def _count_room_for_pointers(self) -> int:
+        """Return what is left of the limit on unreviewed text after the files that load whole."""
         loaded = sum(file.unreviewed_chars for file in self._files if file.load == Load.WHOLE)
         return settings.SOULKEEP_UNREVIEWED_LIMIT - loaded
 
-    def _generated(self, name: str, **caller: object) -> Section:
+    def _render_section(self, name: str, **caller: object) -> Section:
         soul = self._soul
         context = {"soul": soul, "today": soul.owner.today, "api": f"{settings.SOULKEEP_PUBLIC_URL}/api/v1"}
         return sections.whole(name, render_to_string(f"bootstrap/{name}.md", context | caller))
 
-    def _path(self, file: File) -> str:
+    def _get_shown_path(self, file: BootstrapFile) -> str:
         return paths.shown(file.path, self._soul.self_space)
 
-    def _whole(self, *wanted: roles.Role) -> Iterator[Section]:
+    def _load_whole(self, *wanted: roles.Role) -> Iterator[Section]:
         for role in wanted:
             for file in self._by_role[role.pattern]:
                 if file.load == Load.WHOLE:
-                    yield sections.whole(self._path(file), file.content, unreviewed=file.unreviewed)
+                    yield sections.whole(self._get_shown_path(file), file.content, unreviewed=file.unreviewed)
 
-    def _pointers(self, *wanted: roles.Role) -> Iterator[Pointer]:
+    def _list_pointers(self, *wanted: roles.Role) -> Iterator[Pointer]:
         for role in wanted:
             on_demand = [file for file in self._by_role[role.pattern] if file.load != Load.WHOLE]
             if role.load != Load.FOLDER:

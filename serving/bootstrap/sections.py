@@ -1,4 +1,4 @@
-"""The parts that a bootstrap is made of, and how each is written."""
+"""Format the sections of a bootstrap."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -35,41 +35,45 @@ class Pointer:
 
 
 def whole(path: str, content: str, *, unreviewed: bool = False) -> Section:
+    """Wrap `content` in a named section. Unreviewed content is labelled and quoted."""
     if unreviewed:
         content = f"{UNREVIEWED}\n\n{quoted(content)}"
     ending = "" if content.endswith("\n") else "\n"
-    return Section(path, "whole", f"{_opening(path)}{content}{ending}</section>\n\n")
+    return Section(path, "whole", f"{_format_opening_tag(path)}{content}{ending}</section>\n\n")
 
 
 def quoted(text: str) -> str:
-    """With every line quoted, none of them can close its section or open another."""
+    """Quote every line, so that none can close its section or open another."""
     return "".join(f"> {line}" for line in text.splitlines(keepends=True))
 
 
 def catalog(name: str, pointers: Iterable[Pointer], room: int | None = None) -> Iterator[Section]:
-    """A list of what to open on demand. Each pointer is a section, so that each can be accounted for.
+    """List the files to open on demand. Each pointer is a section, so that its size can be reported.
 
-    Pointers to unreviewed notes take at most `room` characters, and one line stands for the rest.
+    Pointers to unreviewed notes take at most `room` characters, and one line counts the rest.
     """
     listed, left_out = split_at_limit(pointers, settings.SOULKEEP_UNREVIEWED_LIMIT if room is None else room)
     if left_out:
         folders = Counter(pointer.path.rpartition("/")[0] for pointer in left_out)
-        folder, elsewhere = folders.most_common(1)[0][0], " and elsewhere" * (len(folders) > 1)
+        folder = folders.most_common(1)[0][0]
+        elsewhere = " and elsewhere" if len(folders) > 1 else ""
         notes = f"Unreviewed notes of yours that are kept here{elsewhere}, and not listed: {len(left_out):,}."
         listed.append(Pointer(f"{folder}/", f"{notes} List the files to see them."))
-    lines = [(pointer.path, _line(pointer)) for pointer in listed]
+    lines = [(pointer.path, _format_pointer(pointer)) for pointer in listed]
     if lines:
-        yield Section(name, "whole", f"{_opening(name)}Not loaded. Open one when a task reaches it.\n\n")
+        yield Section(
+            name, "whole", f"{_format_opening_tag(name)}Not loaded. Open one when a task reaches it.\n\n"
+        )
     for number, (path, line) in enumerate(lines, start=1):
         yield Section(path, "pointer", line + ("</section>\n\n" if number == len(lines) else ""))
 
 
 def split_at_limit(pointers: Iterable[Pointer], room: int) -> tuple[list[Pointer], list[Pointer]]:
-    """The pointers to list, and the unreviewed ones that do not fit in `room`."""
+    """Return the pointers to list, and the unreviewed ones that do not fit in `room`."""
     listed, left_out = [], []
     for pointer in pointers:
         if pointer.unreviewed:
-            room -= len(_line(pointer))
+            room -= len(_format_pointer(pointer))
         if pointer.unreviewed and room < 0:
             left_out.append(pointer)
         else:
@@ -77,12 +81,12 @@ def split_at_limit(pointers: Iterable[Pointer], room: int) -> tuple[list[Pointer
     return listed, left_out
 
 
-def _line(pointer: Pointer) -> str:
+def _format_pointer(pointer: Pointer) -> str:
     description = pointer.description.replace("<", "&lt;") if pointer.unreviewed else pointer.description
     text = f"`{pointer.path}`: {description}" if description else f"`{pointer.path}`"
     return f"- (your own note, unreviewed) {text}\n" if pointer.unreviewed else f"- {text}\n"
 
 
-def _opening(path: str) -> str:
+def _format_opening_tag(path: str) -> str:
     name = escape(path, quote=False).replace('"', "&quot;")
     return f'<section name="{name}">\n'

@@ -1,7 +1,6 @@
-"""What approving a proposal would add to the bootstrap, or take from it.
+"""Measure how approving a proposal would change the size of the bootstrap.
 
-The files are laid out as sections twice, before and after. One that stays as it is cancels out, so its
-text is never read.
+The files are laid out twice, before and after. An unchanged file cancels out, so its text is never read.
 """
 
 from collections.abc import Iterable
@@ -17,15 +16,15 @@ from identity.files.roles import Load
 from identity.models import Revision, Soul
 from identity.proposals.policies import Party
 from identity.proposals.review_details import Review
-from serving.bootstrap.layout import File, Shelf
+from serving.bootstrap.layout import BootstrapFile, BootstrapLayout
 from serving.bootstrap.sections import Section
 
-CHARS_A_TOKEN = 4
+CHARS_PER_TOKEN = 4
 
 
 @dataclass(frozen=True)
-class Loading:
-    """How one file stands in the bootstrap, before and after: whole, as a pointer, or not at all."""
+class SectionChange:
+    """One file's section before and after the change: whole, a pointer, or None if it is not loaded."""
 
     path: str
     before: Section | None
@@ -43,10 +42,10 @@ class Loading:
 
 
 @dataclass(frozen=True)
-class Footprint:
+class SizeChange:
     change: int
-    """In characters, of the full bootstrap, leaving working memory aside."""
-    files: list[Loading]
+    """The change in characters of the full bootstrap, without working memory."""
+    files: list[SectionChange]
 
     @property
     def chars(self) -> int:
@@ -54,28 +53,34 @@ class Footprint:
 
     @property
     def tokens(self) -> int:
-        return -(-self.chars // CHARS_A_TOKEN)
+        return -(-self.chars // CHARS_PER_TOKEN)
 
 
-def of(review: Review) -> Footprint:
+def of(review: Review) -> SizeChange:
     proposal, soul = review.proposal, copy(review.proposal.soul)
     self_space = soul.self_space if proposal.self_space is None else proposal.self_space
-    effects = [_written(review)] if proposal.is_text else review.effects
+    effects = [_build_text_effect(review)] if proposal.is_text else review.effects
     with scope.owner(proposal.owner_id):
-        held = _files(
+        current = _load_files(
             soul, effects, switches=self_space != soul.self_space, for_owner=review.turn.party == Party.OWNER
         )
-        before = Shelf(soul, held.values()).sections()
+        before = BootstrapLayout(soul, current.values()).build_sections()
         soul.self_space = self_space
-        after = Shelf(soul, _changed(held, effects, accepts=proposal.is_text)).sections()
-    old, new = ({paths.stored(section.path): section for section in side} for side in (before, after))
-    return Footprint(
+        after = BootstrapLayout(
+            soul, _apply_effects(current, effects, accepts=proposal.is_text)
+        ).build_sections()
+    old = {paths.stored(section.path): section for section in before}
+    new = {paths.stored(section.path): section for section in after}
+    return SizeChange(
         sum(section.chars for section in after) - sum(section.chars for section in before),
-        [Loading(paths.shown(e.path, self_space), old.get(e.source), new.get(e.target)) for e in effects],
+        [
+            SectionChange(paths.shown(e.path, self_space), old.get(e.source), new.get(e.target))
+            for e in effects
+        ],
     )
 
 
-def _written(review: Review) -> Effect:
+def _build_text_effect(review: Review) -> Effect:
     path, before, after = review.changes[0]
     if roles.of(path) is roles.GOALS:
         with suppress(Refusal):
@@ -83,7 +88,9 @@ def _written(review: Review) -> Effect:
     return Effect(path, path, before, after)
 
 
-def _files(soul: Soul, effects: Iterable[Effect], *, switches: bool, for_owner: bool) -> dict[str, File]:
+def _load_files(
+    soul: Soul, effects: Iterable[Effect], *, switches: bool, for_owner: bool
+) -> dict[str, BootstrapFile]:
     texts = {effect.source: effect.before for effect in effects}
     rows = revisions.files_of(soul).filter(archived_at=None)
     if not for_owner:
@@ -91,16 +98,21 @@ def _files(soul: Soul, effects: Iterable[Effect], *, switches: bool, for_owner: 
     if switches:
         heads = rows.filter(key__startswith="self/", load=Load.WHOLE).values("head")
         texts |= Revision.objects.filter(pk__in=heads).values_list("path", "content")
-    return {row.path: File.stored(row, texts.get(row.path, "")) for row in rows}
+    return {row.path: BootstrapFile.from_row(row, texts.get(row.path, "")) for row in rows}
 
 
-def _changed(held: dict[str, File], effects: Iterable[Effect], *, accepts: bool) -> Iterable[File]:
-    """Approving a text accepts the agent's unreviewed lines with it, which moving a file does not."""
+def _apply_effects(
+    current: dict[str, BootstrapFile], effects: Iterable[Effect], *, accepts: bool
+) -> Iterable[BootstrapFile]:
+    """Return the files after the effects.
+
+    Approving a text also accepts the agent's unreviewed lines in it (`accepts`). Moving a file does not.
+    """
     gone = {effect.source for effect in effects}
-    files = {path: file for path, file in held.items() if path not in gone}
+    files = {path: file for path, file in current.items() if path not in gone}
     for effect in effects:
         if effect.target:
-            was = held.get(effect.source)
+            was = current.get(effect.source)
             unreviewed = bool(was and was.unreviewed and not accepts and effect.before == effect.after)
-            files[effect.target] = File.supposed(effect.target, effect.after, unreviewed=unreviewed)
+            files[effect.target] = BootstrapFile.from_text(effect.target, effect.after, unreviewed=unreviewed)
     return files.values()

@@ -1,4 +1,4 @@
-"""What the agent can truthfully say about how it works."""
+"""True statements about how Soulkeep works, for an agent to give about itself."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -13,10 +13,14 @@ SKILL_NAME = "soulkeep-self-knowledge"
 
 
 def describe(actor: Actor, soul: Soul, tools: Iterable[str]) -> dict[str, Any]:
-    """`tools` are the names of those on offer, one of which calls this."""
+    """Return all the statements. The caller passes the MCP tools' names, since `api` is a higher layer."""
     actor.require_reader(soul)
     written = statements.written()
-    every = [*statements.of_tier("design"), *live.facts(actor, soul, tools), *statements.of_tier("uncertain")]
+    every = [
+        *statements.list_by_tier("design"),
+        *live.list_facts(actor, soul, tools),
+        *statements.list_by_tier("uncertain"),
+    ]
     return {
         "tiers": written["tiers"],
         "rules": written["rules"],
@@ -25,6 +29,6 @@ def describe(actor: Actor, soul: Soul, tools: Iterable[str]) -> dict[str, Any]:
 
 
 def skill() -> str:
-    """A portable SKILL.md. It is the same for every soul, and holds no live fact."""
+    """Render a portable SKILL.md. It is the same for every soul, and holds no live fact."""
     context = {**statements.written(), "name": SKILL_NAME}
     return render_to_string("self_knowledge/SKILL.md", context).rstrip() + "\n"

@@ -1,4 +1,4 @@
-"""What is true of this installation now. Nothing here is cached, and nothing names an address or a key."""
+"""Read the live facts about this installation. None is cached, and none names an address or a key."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -11,7 +11,7 @@ from identity.actors import Actor
 from identity.files import files
 from identity.models import Goal, Proposal, Soul
 from identity.proposals import proposals
-from identity.rls import policies as row_security
+from identity.rls import policies
 from identity.souls import goals, observations
 from inference.embeddings import embedder
 from inference.models import Route
@@ -31,7 +31,7 @@ _SEARCH = {
     "off": "Search goes by keywords alone.",
 }
 _ROUTES = {
-    # What each does when it is set, and what happens when it is not.
+    # What each route does when it is set, and what happens when it is not.
     Route.Name.CONVERSATION: (
         "The conversation model is sent my bootstrap and the chat, and writes my replies there.",
         "With no conversation route, the chat cannot reply.",
@@ -48,61 +48,61 @@ _ROUTES = {
         "and drafts are left to me.",
     ),
 }
-_RESTING = {
+_PAUSE_REASONS = {
     "quiet_hours": " It is within quiet hours now.",
     "daily_cap": " It has reached today's cap.",
     "silences": " It rests until tomorrow, after the model stayed silent many times today.",
 }
 
 
-def facts(actor: Actor, soul: Soul, tools: Iterable[str]) -> Iterator[Statement]:
+def list_facts(actor: Actor, soul: Soul, tools: Iterable[str]) -> Iterator[Statement]:
     status = search.status(actor, soul)
-    yield _soul(soul)
-    yield _approval(soul)
-    yield _unprompted(actor, soul)
-    yield _access(actor, list(tools))
-    yield _routes()
-    yield _embedder(status)
-    yield _counts(actor, soul, status)
-    yield _thresholds()
-    yield _jobs()
-    yield _storage()
-    yield _isolation()
+    yield _describe_soul(soul)
+    yield _describe_approval(soul)
+    yield _describe_unprompted(actor, soul)
+    yield _describe_access(actor, list(tools))
+    yield _describe_routes()
+    yield _describe_embedder(status)
+    yield _describe_counts(actor, soul, status)
+    yield _describe_thresholds()
+    yield _describe_jobs()
+    yield _describe_storage()
+    yield _describe_isolation()
 
 
-def _live(topic: str, text: str, **value: Any) -> Statement:
+def _build_fact(topic: str, text: str, **value: Any) -> Statement:
     return Statement("live", topic, text, value)
 
 
-def _soul(soul: Soul) -> Statement:
+def _describe_soul(soul: Soul) -> Statement:
     self_space = (
         "on, so my identity and my notes about myself are in use"
         if soul.self_space
         else "off, so a neutral baseline stands in for an identity, and self/ is kept but not served"
     )
-    return _live("soul", f"I am {soul.name}. Self space is {self_space}.", self_space=soul.self_space)
+    return _build_fact("soul", f"I am {soul.name}. Self space is {self_space}.", self_space=soul.self_space)
 
 
-def _approval(soul: Soul) -> Statement:
+def _describe_approval(soul: Soul) -> Statement:
     text = (
         f"A change to my protected files is approved by {soul.get_policy_display().lower()}. "
         f"My evolution model, which sets my drift budget, is {soul.evolution}."
     )
-    return _live("approval", text, policy=soul.policy, evolution=soul.evolution)
+    return _build_fact("approval", text, policy=soul.policy, evolution=soul.evolution)
 
 
-def _unprompted(actor: Actor, soul: Soul) -> Statement:
+def _describe_unprompted(actor: Actor, soul: Soul) -> Statement:
     chosen = preferences.get(actor, soul)
-    resting, unread = heartbeat.resting(chosen), inbox.unread(actor, soul).count()
-    totals = runs.totals(actor, soul)
+    resting, unread = heartbeat.get_pause_reason(chosen), inbox.unread(actor, soul).count()
+    totals = runs.count_totals(actor, soul)
     state = (
-        f"on: {preferences.terms(chosen)}.{_RESTING.get(resting, '')} I may have {questions.PENDING} questions "
-        f"pending and ask {questions.A_DAY} a day, each with {research.ROUNDS} rounds of tools "
-        f"in {runs.SECONDS} seconds."
+        f"on: {preferences.terms(chosen)}.{_PAUSE_REASONS.get(resting, '')} "
+        f"I may have {questions.MAX_PENDING} questions pending and ask {questions.A_DAY} a day, "
+        f"each with {research.ROUNDS} rounds of tools in {runs.SECONDS} seconds."
         if chosen.on
         else "off, so there is no heartbeat, and questions for the background are refused."
     )
-    return _live(
+    return _build_fact(
         "unprompted",
         f"Unprompted work is {state} Runs so far: {totals['runs']:,}, with {totals['tokens']:,} tokens. "
         f"Unread in the owner's inbox: {unread:,}.",
@@ -116,26 +116,26 @@ def _unprompted(actor: Actor, soul: Soul) -> Statement:
     )
 
 
-def _access(actor: Actor, tools: list[str]) -> Statement:
+def _describe_access(actor: Actor, tools: list[str]) -> Statement:
     read_only = bool(actor.token and actor.token.read_only)
     rights = "is read-only, so every write is refused" if read_only else "may read and write"
     text = f"The MCP tools are {', '.join(tools)}. This caller {rights}."
-    return _live("tools", text, tools=tools, read_only=read_only)
+    return _build_fact("tools", text, tools=tools, read_only=read_only)
 
 
-def _routes() -> Statement:
+def _describe_routes() -> Statement:
     models = dict.fromkeys(Route.Name.values) | dict(Route.objects.values_list("name", "model"))
     named = "; ".join(f"{role}: {model or 'not set'}" for role, model in models.items())
     uses = " ".join(used if models[role] else unset for role, (used, unset) in _ROUTES.items())
-    return _live("routes", f"Soulkeep's own routes to language models are {named}. {uses}", **models)
+    return _build_fact("routes", f"Soulkeep's own routes to language models are {named}. {uses}", **models)
 
 
-def _embedder(status: search.Status) -> Statement:
+def _describe_embedder(status: search.Status) -> Statement:
     if status.embedder == "off":
-        return _live("embedder", f"The embedder is off. {_SEARCH['off']}", state="off")
+        return _build_fact("embedder", f"The embedder is off. {_SEARCH['off']}", state="off")
     remote = bool(settings.SOULKEEP_EMBEDDER_URL)
     where = "at an endpoint that is sent memories and queries" if remote else "inside the server"
-    return _live(
+    return _build_fact(
         "embedder",
         f"The embedder is {status.model}, {where}. State: {status.embedder}. {_SEARCH[status.embedder]}",
         state=status.embedder,
@@ -145,7 +145,7 @@ def _embedder(status: search.Status) -> Statement:
     )
 
 
-def _counts(actor: Actor, soul: Soul, status: search.Status) -> Statement:
+def _describe_counts(actor: Actor, soul: Soul, status: search.Status) -> Statement:
     counts = {
         "files": files.listing(actor, soul).count(),
         "memories": status.memories,
@@ -159,10 +159,10 @@ def _counts(actor: Actor, soul: Soul, status: search.Status) -> Statement:
         "waiting_findings": findings.waiting(actor, soul).count(),
     }
     listed = ", ".join(f"{name.replace('_', ' ')}: {count:,}" for name, count in counts.items())
-    return _live("counts", f"This soul has {listed}.", **counts)
+    return _build_fact("counts", f"This soul has {listed}.", **counts)
 
 
-def _thresholds() -> Statement:
+def _describe_thresholds() -> Statement:
     text = (
         "A memory's importance starts at {new_importance}, halves every {half_life_days} activity days, and "
         "at {importance_floor} it is archived. A session closes after {quiet_minutes:,} quiet minutes. "
@@ -187,31 +187,31 @@ def _thresholds() -> Statement:
         "file_bytes": limits.FILE_BYTES,
         "memory_bytes": memories.TEXT_BYTES,
     }
-    return _live("thresholds", text.format(**values), **values)
+    return _build_fact("thresholds", text.format(**values), **values)
 
 
-def _jobs() -> Statement:
+def _describe_jobs() -> Statement:
     schedule: dict[str, Any] = settings.CELERY_BEAT_SCHEDULE
     seconds = {entry["task"]: entry["schedule"] for entry in schedule.values()}
     listed = "; ".join(
         f"every {every:,} s, one {written()['jobs'].get(task, f'runs {task}')}"
         for task, every in seconds.items()
     )
-    return _live(
+    return _build_fact(
         "background jobs", f"These jobs are scheduled, and run while a worker is up: {listed}.", **seconds
     )
 
 
-def _storage() -> Statement:
+def _describe_storage() -> Statement:
     scheme = settings.CELERY_BROKER_URL.partition(":")[0]
     broker = {"folder": "a folder", "redis": "Redis", "rediss": "Redis"}.get(scheme, "another broker")
     text = f"The database is {connection.display_name}, and jobs are queued in {broker}."
-    return _live("storage", text, database=connection.vendor, broker=broker.removeprefix("a ").lower())
+    return _build_fact("storage", text, database=connection.vendor, broker=broker.removeprefix("a ").lower())
 
 
-def _isolation() -> Statement:
-    tables = [model._meta.db_table for model in row_security.owned_models()]
-    secured = _under_row_security(tables)
+def _describe_isolation() -> Statement:
+    tables = [model._meta.db_table for model in policies.owned_models()]
+    secured = _count_secured_tables(tables)
     if connection.vendor != "postgresql":
         database = f"{connection.display_name} has no row-level security, so nothing else does."
     elif secured == len(tables):
@@ -222,11 +222,11 @@ def _isolation() -> Statement:
             "an owner's data, so it cannot be relied on."
         )
     text = f"Owners share one database. The application keeps them apart by scoping each query. {database}"
-    return _live("isolation", text, application_scoping=True, row_level_security=secured == len(tables))
+    return _build_fact("isolation", text, application_scoping=True, row_level_security=secured == len(tables))
 
 
-def _under_row_security(tables: list[str]) -> int:
-    """Asked of the database, for the role that the server really connects as."""
+def _count_secured_tables(tables: list[str]) -> int:
+    """Count the tables on which row-level security is active for the server's database role."""
     if connection.vendor != "postgresql":
         return 0
     with connection.cursor() as cursor:

@@ -1,4 +1,7 @@
-"""The installed docs and source. A caller's path is only ever a key into the list of what may be read."""
+"""List, read and search the installed docs and source.
+
+A caller's path is only a key into the list of readable files, and never reaches the file system.
+"""
 
 from collections.abc import Iterator
 from importlib import import_module
@@ -13,12 +16,12 @@ from identity.errors import Invalid, NotFound
 from identity.models import Soul
 
 PACKAGES = ("soulkeep", "serving", "presets", "memory", "identity", "inference")
-MOST_MATCHES = 50
-MOST_WORDS = 20
+MAX_MATCHES = 50
+MAX_WORDS = 20
 
 
-def _places() -> Iterator[tuple[str, Path, str]]:
-    """Each folder's name, where a checkout or a wheel has it, and which of its files may be read."""
+def _list_folders() -> Iterator[tuple[str, Path, str]]:
+    """Yield each folder's name, its location in a checkout or wheel, and the glob of its readable files."""
     yield "docs", settings.ASSETS / "docs", "**/*.md"
     yield "templates", settings.ASSETS / "templates", "**/*.md"
     for package in PACKAGES:
@@ -27,9 +30,9 @@ def _places() -> Iterator[tuple[str, Path, str]]:
         yield package, folder, "data/**/*.yaml"
 
 
-def _installed() -> dict[str, Path]:
+def _find_readable_files() -> dict[str, Path]:
     home, found = settings.SOULKEEP_HOME.resolve(), {}
-    for name, place, pattern in _places():
+    for name, place, pattern in _list_folders():
         folder = place.resolve()
         for file in sorted(folder.glob(pattern)):
             path = f"{name}/{file.relative_to(folder).as_posix()}"
@@ -43,35 +46,35 @@ def _installed() -> dict[str, Path]:
 
 def listing(actor: Actor, soul: Soul, prefix: str = "") -> list[str]:
     actor.require_reader(soul)
-    return [path for path in _installed() if path.startswith(prefix)]
+    return [path for path in _find_readable_files() if path.startswith(prefix)]
 
 
 def read(actor: Actor, soul: Soul, path: str) -> str:
     actor.require_reader(soul)
-    if file := _installed().get(path):
-        return _text(file)
+    if file := _find_readable_files().get(path):
+        return _read_text(file)
     raise NotFound("That is none of the installed docs and source files. List or search them for a path.")
 
 
 def search(actor: Actor, soul: Soul, query: str, prefix: str = "") -> dict[str, Any]:
-    """The first lines that have every word of `query`, in any case, the docs before the source."""
+    """Find the first lines that have every word of `query`, ignoring case. Docs come before source."""
     actor.require_reader(soul)
     words = set(query.casefold().split())
-    if not 0 < len(words) <= MOST_WORDS:
-        raise Invalid(f"Search for between 1 and {MOST_WORDS} words.")
+    if not 0 < len(words) <= MAX_WORDS:
+        raise Invalid(f"Search for between 1 and {MAX_WORDS} words.")
     matches = (
         {"path": path, "line": number, "text": line.strip()}
-        for path, file in _installed().items()
+        for path, file in _find_readable_files().items()
         if path.startswith(prefix)
-        for number, line in enumerate(_text(file).split("\n"), start=1)
+        for number, line in enumerate(_read_text(file).split("\n"), start=1)
         if all(word in line.casefold() for word in words)
     )
-    found = list(islice(matches, MOST_MATCHES + 1))
+    found = list(islice(matches, MAX_MATCHES + 1))
     notice = "" if found else "No line has all of these words. Try fewer."
-    if len(found) > MOST_MATCHES:
-        notice = f"These are the first {MOST_MATCHES} lines. Add a word, or search one folder."
-    return {"results": found[:MOST_MATCHES], "notice": notice}
+    if len(found) > MAX_MATCHES:
+        notice = f"These are the first {MAX_MATCHES} lines. Add a word, or search one folder."
+    return {"results": found[:MAX_MATCHES], "notice": notice}
 
 
-def _text(file: Path) -> str:
+def _read_text(file: Path) -> str:
     return file.read_text("utf-8", errors="replace")

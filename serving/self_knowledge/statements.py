@@ -1,4 +1,4 @@
-"""A statement about the agent, and those that are written down in advance."""
+"""The `Statement` type, and the fixed statements in statements.yaml."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -16,7 +16,7 @@ class Statement:
     topic: str
     text: str
     value: Any = None
-    """For a live fact, the same for a program to read."""
+    """A live fact in machine-readable form."""
 
 
 @cache
@@ -24,5 +24,5 @@ def written() -> dict[str, Any]:
     return yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
 
 
-def of_tier(tier: Tier) -> list[Statement]:
+def list_by_tier(tier: Tier) -> list[Statement]:
     return [Statement(tier, topic, text) for topic, text in written()[tier].items()]

@@ -1,4 +1,4 @@
-"""The parts of the review page that show more than the diff."""
+"""Template tags for the review page: the change in prompt size, hidden text, and comments."""
 
 from itertools import groupby
 from typing import Any
@@ -15,7 +15,7 @@ from textlib import hidden_text as hidden
 register = template.Library()
 register.filter("as_html", rendering.render)
 
-# For each kind, so that a flood of links cannot push a comment off the page.
+# The limit is for each kind of finding, so that a flood of links cannot push a comment off the page.
 FINDINGS_SHOWN = 50
 FINDING_CHARS = 2000
 

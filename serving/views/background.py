@@ -1,3 +1,5 @@
+"""The page for unprompted work: its settings, the inbox and past runs."""
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -13,19 +15,19 @@ from inference.models import Route
 from serving.background import heartbeat, inbox, preferences, runs
 
 UNREAD_SHOWN = 10
-RUNS_A_PAGE = 20
+RUNS_PER_PAGE = 20
 
 
-def _clock(label: str) -> forms.TimeField:
+def _build_time_field(label: str) -> forms.TimeField:
     widget = forms.TimeInput({"type": "time"}, "%H:%M")
     return forms.TimeField(label=label, required=False, widget=widget, input_formats=["%H:%M"])
 
 
 class SettingsForm(Form):
     on = forms.BooleanField(label="Let it work unprompted", required=False)
-    quiet_from = _clock("Quiet from")
-    quiet_until = _clock("Quiet until")
-    daily_cap = forms.IntegerField(label="Messages a day", min_value=1, max_value=preferences.HIGHEST_CAP)
+    quiet_from = _build_time_field("Quiet from")
+    quiet_until = _build_time_field("Quiet until")
+    daily_cap = forms.IntegerField(label="Messages a day", min_value=1, max_value=preferences.MAX_DAILY_CAP)
 
 
 class ReadForm(Form):
@@ -36,8 +38,8 @@ class ReadForm(Form):
 @soul_page
 def overview(request: PageRequest, soul: Soul) -> HttpResponse:
     actor = request.actor
-    present = preferences.get(actor, soul)
-    form = SettingsForm(posted(request), initial=forms.model_to_dict(present))
+    current = preferences.get(actor, soul)
+    form = SettingsForm(posted(request), initial=forms.model_to_dict(current))
     if form.is_valid():
         with refusals_on(form):
             saved = preferences.configure(actor, soul, **form.cleaned_data)
@@ -48,13 +50,13 @@ def overview(request: PageRequest, soul: Soul) -> HttpResponse:
         "unprompted/overview.html",
         form,
         soul=soul,
-        heartbeat=present,
-        resting=heartbeat.resting(present),
+        heartbeat=current,
+        resting=heartbeat.get_pause_reason(current),
         route=routes.find(Route.Name.BATCH),
         unread=list(inbox.unread(actor, soul)[:UNREAD_SHOWN]),
         unread_count=inbox.unread(actor, soul).count(),
-        totals=runs.totals(actor, soul),
-        page=page_of(request, runs.listing(actor, soul), RUNS_A_PAGE),
+        totals=runs.count_totals(actor, soul),
+        page=page_of(request, runs.listing(actor, soul), RUNS_PER_PAGE),
     )
 
 

@@ -1,4 +1,7 @@
-"""The checks that an installation passes before it serves. Each says what holds, or raises a `Problem`."""
+"""The checks that run at startup and in `soulkeep doctor`.
+
+Each check returns a message or raises `Problem`. Its function's name is the name that users see.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,10 +26,10 @@ class Result:
 
 
 def open_database() -> list[Result]:
-    """Each of these needs the one before it, so only the last result can be a failure."""
+    """Connect and migrate. Each check needs the one before, so only the last result can be a failure."""
     results = []
     for check in (database.database, database.pgvector, database.migrations):
-        results.append(_result(check))
+        results.append(_run_check(check))
         if results[-1].failed:
             break
     return results
@@ -35,18 +38,18 @@ def open_database() -> list[Result]:
 def run(*, wait_for_embedder: bool = False) -> list[Result]:
     results = open_database()
     if not results[-1].failed:
-        results += map(_result, (isolation.role, isolation.policies, isolation.isolation, services.routes))
-    results += map(_result, (services.broker, services.secret_key, services.permissions))
-    # A server loads its embedder once it answers, and logs a failure then.
-    return [*results, _result(services.embedder)] if wait_for_embedder else results
+        results += map(_run_check, (isolation.role, isolation.policies, isolation.isolation, services.routes))
+    results += map(_run_check, (services.broker, services.secret_key, services.permissions))
+    # A server loads its embedder after it starts serving, and logs any failure then.
+    return [*results, _run_check(services.embedder)] if wait_for_embedder else results
 
 
 def repair() -> list[Result]:
     results = open_database()
-    return results if results[-1].failed else [_result(isolation.repair)]
+    return results if results[-1].failed else [_run_check(isolation.repair)]
 
 
-def _result(check: Callable[[], str]) -> Result:
+def _run_check(check: Callable[[], str]) -> Result:
     try:
         return Result(check.__name__, "ok", check())
     except Problem as problem:

@@ -1,4 +1,4 @@
-"""Opening the database and bringing it up to date, which every command does first."""
+"""Open the database and apply migrations, which every command does first."""
 
 import time
 from collections.abc import Iterator
@@ -43,11 +43,12 @@ def pgvector() -> str:
         return "SQLite needs none."
     with scope.all_owners(), connection.cursor() as cursor:
         cursor.execute("SELECT installed_version FROM pg_available_extensions WHERE name = 'vector'")
-        if (found := cursor.fetchone()) is None:
+        found = cursor.fetchone()
+        if found is None:
             raise Problem("This PostgreSQL has no pgvector.", "Install the pgvector package on its machine.")
         if found[0] is None:
             try:
-                with _alone():
+                with _migration_lock():
                     cursor.execute("CREATE EXTENSION IF NOT EXISTS vector")
             except DatabaseError as error:
                 raise Problem(
@@ -58,26 +59,26 @@ def pgvector() -> str:
 
 
 def migrations() -> str:
-    with scope.all_owners(), _alone():
-        executor = _executor()
+    with scope.all_owners(), _migration_lock():
+        executor = _create_executor()
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if connection.vendor == "sqlite":
-                _keep_a_copy()
+                _back_up_before_upgrade()
             call_command("migrate", interactive=False, verbosity=0)
     return "All are applied."
 
 
 def open_as_it_is() -> None:
-    """For a backup, which is wanted most before an upgrade. Only a database that is new is set up."""
+    """Open the database without upgrading it, for a backup. Only a new database is migrated."""
     database()
-    with scope.all_owners(), _alone():
-        is_new = not any(app == "identity" for app, _ in _executor().loader.applied_migrations)
+    with scope.all_owners(), _migration_lock():
+        is_new = not any(app == "identity" for app, _ in _create_executor().loader.applied_migrations)
     if is_new:
         pgvector()
         migrations()
 
 
-def _executor() -> MigrationExecutor:
+def _create_executor() -> MigrationExecutor:
     executor = MigrationExecutor(connection)
     loader = executor.loader
     if unknown := sorted(
@@ -92,7 +93,7 @@ def _executor() -> MigrationExecutor:
     return executor
 
 
-def _keep_a_copy() -> None:
+def _back_up_before_upgrade() -> None:
     from soulkeep.backups import saving
 
     try:
@@ -107,20 +108,21 @@ def _keep_a_copy() -> None:
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
-    """Processes that start together take turns, on PostgreSQL even from different machines."""
+def _migration_lock() -> Iterator[None]:
+    """Hold the lock that lets one process migrate at a time, on PostgreSQL even across machines."""
     if connection.vendor != "postgresql":
         with FileLock(data_dir.locate() / "migrate.lock"):
             yield
         return
     import psycopg
 
-    # A transaction's lock, since a pooler keeps no session. Migrations commit, so it has its own connection.
+    # A transaction-level lock, since a pooler keeps no session.
+    # Migrations commit, so the lock needs its own connection.
     with connection.wrap_database_errors:
         holder = psycopg.connect(**connection.get_connection_params())
     with closing(holder):
         with connection.wrap_database_errors:
-            # Those who wait stay out of a transaction, to leave a pooler's connections to the one at work.
+            # Wait outside a transaction, to leave the pooler's connections to the process that migrates.
             while holder.execute(_TRY_LOCK).fetchone() != (True,):
                 holder.rollback()
                 time.sleep(0.2)

@@ -1,4 +1,4 @@
-"""Whether owners are kept apart, by what the database says and by trying it."""
+"""Check that owners are isolated, by inspecting row-level security and by trying a query."""
 
 import uuid
 
@@ -51,12 +51,12 @@ def repair() -> str:
 
 
 def isolation() -> str:
-    """Makes two owners and a soul, looks for it as each, and rolls all of that back."""
+    """Create two owners and a soul, query for the soul as each owner, and roll everything back."""
     with transaction.atomic():
         first, second = (User.objects.create(username=uuid.uuid4().hex) for _ in range(2))
         with scope.owner(first.pk):
             soul = Soul.objects.create(owner=first, name="Probe", slug=first.username)
-        # Where the database is what keeps them apart, the query must not help it.
+        # On PostgreSQL, use the unscoped manager, so that row-level security alone is tested.
         souls = Soul._base_manager if connection.vendor == "postgresql" else Soul.objects
         seen_by = []
         for user in (first, second):

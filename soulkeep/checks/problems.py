@@ -1,5 +1,8 @@
+"""The exceptions that a check raises."""
+
+
 class Problem(Exception):
-    """What a check found, and what to do about it. It stops the server from starting."""
+    """A failed check and its remedy. It stops the server from starting."""
 
     status = "failure"
 
@@ -9,6 +12,6 @@ class Problem(Exception):
 
 
 class Caution(Problem):
-    """The server starts all the same."""
+    """A warning, which does not stop the server from starting."""
 
     status = "warning"

@@ -1,4 +1,4 @@
-"""What the server needs besides its database."""
+"""Check the broker, the secret key, file permissions, LLM routes and the embedder."""
 
 import os
 import shlex
@@ -18,7 +18,7 @@ from inference.models import Route
 from soulkeep.checks.problems import Caution, Problem
 from textlib import chunks
 
-KEY_CHARS = 32
+MIN_KEY_CHARS = 32
 BROKER_SECONDS = 3
 
 
@@ -32,7 +32,7 @@ def broker() -> str:
             where = "the data folder" if settings.CELERY_BROKER_URL.startswith("folder:") else link.as_uri()
             return f"Jobs are queued in {where}."
     except Exception as error:
-        # Each transport fails in its own way, an unknown one too.
+        # Each transport raises its own exceptions, and so does an unknown transport.
         remedy = "Start Redis, correct CELERY_BROKER_URL, or unset it to queue jobs in the data folder."
         if "CERTIFICATE_VERIFY_FAILED" in str(error):
             remedy = (
@@ -47,10 +47,10 @@ def secret_key() -> str:
         key = settings.SECRET_KEY
     except ImproperlyConfigured:
         key = ""
-    if len(key) < KEY_CHARS or len(set(key)) < 5 or key.startswith("django-insecure"):
+    if len(key) < MIN_KEY_CHARS or len(set(key)) < 5 or key.startswith("django-insecure"):
         remedy = f"Delete {settings.SOULKEEP_HOME / 'secret_key'}, and a new one is made."
         if os.getenv("SOULKEEP_SECRET_KEY"):
-            remedy = f"Set SOULKEEP_SECRET_KEY to at least {KEY_CHARS} random characters, or unset it."
+            remedy = f"Set SOULKEEP_SECRET_KEY to at least {MIN_KEY_CHARS} random characters, or unset it."
         raise Problem("The secret key could be guessed.", remedy)
     return "It is long and varied."
 
@@ -105,7 +105,7 @@ def embedder() -> str:
 
 
 def _try_batch(current: embedders.Embedder) -> str:
-    """As the worker would send it: many texts, one of them as long as a chunk."""
+    """Embed a batch like the worker's: many texts, one of them as long as a chunk."""
     texts = [f"This is test note {number}." for number in range(1, remote.MOST_TEXTS)]
     texts.append(("A longer test note goes on. " * chunks.SIZE)[: chunks.SIZE])
     try:

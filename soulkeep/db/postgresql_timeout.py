@@ -1,4 +1,4 @@
-"""Giving up on a PostgreSQL that has stopped answering. libpq has a timeout for connecting, and no other."""
+"""Time out queries to a PostgreSQL that has stopped answering. libpq has a timeout only for connecting."""
 
 import socket
 import threading
@@ -11,7 +11,10 @@ from django.db import DEFAULT_DB_ALIAS, OperationalError, connections
 
 @contextmanager
 def database_deadline(seconds: int) -> Iterator[None]:
-    """After `seconds`, the block's queries raise OperationalError. A SQLite reader waits for nothing."""
+    """Make the block's queries raise OperationalError after `seconds`.
+
+    Does nothing on SQLite, where readers never wait.
+    """
     database = connections[DEFAULT_DB_ALIAS]
     if database.vendor != "postgresql":
         yield
@@ -23,16 +26,16 @@ def database_deadline(seconds: int) -> Iterator[None]:
         while not done.wait(wait):
             expired.set()
             _disconnect(database)
-            # Again, for a connection that was only being opened.
+            # Repeat, in case the connection was still being opened.
             wait = 0.1
 
     watcher = threading.Thread(target=watch, name="database deadline", daemon=True)
     # Replaced and not changed, since other threads share the dictionary.
-    usual = database.settings_dict
-    database.settings_dict = usual | {"OPTIONS": usual["OPTIONS"] | {"connect_timeout": seconds}}
+    original = database.settings_dict
+    database.settings_dict = original | {"OPTIONS": original["OPTIONS"] | {"connect_timeout": seconds}}
     watcher.start()
     try:
-        # Left to the first query, a failed health check would be followed by a second wait, to reconnect.
+        # Check now: in the first query, a failed health check would cause a second wait, to reconnect.
         database.close_if_health_check_failed()
         if expired.is_set():
             raise OperationalError("The database did not answer in time.")
@@ -40,11 +43,11 @@ def database_deadline(seconds: int) -> Iterator[None]:
     finally:
         done.set()
         watcher.join()
-        database.settings_dict = usual
+        database.settings_dict = original
 
 
 def _disconnect(database: Any) -> None:
-    """Shutting its socket down wakes the thread that waits on it, which closing it would not."""
+    """Shut the connection's socket down, which wakes the thread that waits on it. Closing it would not."""
     connection = database.connection
     if connection is None:
         return

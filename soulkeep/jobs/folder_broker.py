@@ -18,22 +18,22 @@ from soulkeep import data_dir
 
 
 class Channel(virtual.Channel):
-    """It has no `_size`, which Kombu would call for each new connection, and whose answer nothing reads."""
+    """A queue of files. `_size` is left out: Kombu calls it for each connection, and nothing uses it."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self._listed: defaultdict[str, deque[Path]] = defaultdict(deque)
 
-    def _folder(self, queue: str) -> Path:
+    def _ensure_folder(self, queue: str) -> Path:
         folder = data_dir.locate() / "queue" / queue
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return folder
 
-    def _waiting(self, queue: str) -> list[Path]:
-        return sorted(self._folder(queue).glob("*.json"))
+    def _list_messages(self, queue: str) -> list[Path]:
+        return sorted(self._ensure_folder(queue).glob("*.json"))
 
     def _put(self, queue: str, message: dict[str, Any], **kwargs: Any) -> None:
-        draft = self._folder(queue) / f"{time.time_ns()}-{uuid.uuid4().hex}.draft"
+        draft = self._ensure_folder(queue) / f"{time.time_ns()}-{uuid.uuid4().hex}.draft"
         try:
             draft.write_text(json.dumps(message))
             draft.rename(draft.with_suffix(".json"))
@@ -45,7 +45,7 @@ class Channel(virtual.Channel):
         # One listing serves all the messages in it, so that taking one costs the same whatever the backlog.
         listed = self._listed[queue]
         if not listed:
-            listed.extend(self._waiting(queue))
+            listed.extend(self._list_messages(queue))
         while listed:
             path = listed.popleft()
             try:
@@ -58,7 +58,7 @@ class Channel(virtual.Channel):
         raise Empty
 
     def _purge(self, queue: str) -> int:
-        waiting = self._waiting(queue)
+        waiting = self._list_messages(queue)
         for path in waiting:
             path.unlink(missing_ok=True)
         return len(waiting)

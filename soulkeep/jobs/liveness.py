@@ -1,4 +1,4 @@
-"""A sign of life that passes through beat, the broker and a worker, as every job does."""
+"""Record when a worker last ran a scheduled job, which shows that beat, the broker and a worker are up."""
 
 import time
 
@@ -12,8 +12,8 @@ def record() -> None:
     caches["pulse"].set("pulse", time.time(), timeout=None)
 
 
-def last() -> float | None:
-    """When the last one came, 0 if none has, or None if the broker does not answer."""
+def get_last_seen() -> float | None:
+    """Return the last recorded time, 0 if there is none, or None if the broker does not answer."""
     try:
         return caches["pulse"].get("pulse", 0)
     except (RedisError, OSError):

@@ -1,4 +1,4 @@
-"""The Celery worker, and how `serve` keeps one running."""
+"""Run the Celery worker, and restart it for `soulkeep serve` if it dies."""
 
 import logging
 import os
@@ -21,7 +21,7 @@ def run(*, beat: bool) -> None:
     from soulkeep.jobs import liveness
 
     logs.capture_the_rest()
-    # The log leaves out a warning's own words, so Celery's would name no cause.
+    # The log redacts a warning's text, so Celery's warning about root is replaced by the one below.
     warnings.simplefilter("ignore", SecurityWarning)
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         logger.warning("The worker runs as root. Give Soulkeep an account of its own.")
@@ -29,7 +29,7 @@ def run(*, beat: bool) -> None:
     # With a receiver connected, Celery leaves logging as the settings made it.
     setup_logging.connect(lambda **_: None, weak=False)
     if beat:
-        # A thread, where `--beat` would cost a whole process more.
+        # Beat runs in a thread, since `--beat` would start another process.
         scheduler = threading.Thread(target=_schedule, name="beat", daemon=True)
         worker_ready.connect(lambda **_: scheduler.start(), weak=False)
     options = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
@@ -42,16 +42,16 @@ def _schedule() -> None:
     from soulkeep.celery import app
 
     try:
-        # Left to itself, `Service` ignores the setting, and needs to write in the working directory.
+        # Without `scheduler_cls`, `Service` ignores the setting and writes in the working directory.
         Service(app, scheduler_cls=app.conf.beat_scheduler).start()
     except Exception:
-        # A worker without its sweeps would look well and leave work undone; one that ends is started again.
+        # Without beat the worker would look healthy and leave work undone. If it exits, it is restarted.
         logger.exception("The schedule failed, so the worker ends.")
         os._exit(1)
 
 
 def exit_with_parent() -> None:
-    """End this process when its standard input closes, which even a killed parent cannot fail to do."""
+    """Exit when standard input closes, which happens even if the parent process is killed."""
 
     def watch() -> None:
         while os.read(sys.stdin.fileno(), 1):
@@ -67,7 +67,7 @@ class Supervisor(threading.Thread):
     def __init__(self) -> None:
         super().__init__(name="worker supervisor", daemon=True)
         self._stopping = threading.Event()
-        # A copy: starting a process fails if another thread changes the real one at that moment.
+        # A copy: starting a process fails if another thread changes os.environ at that moment.
         self._env = os.environ.copy()
 
     def run(self) -> None:
@@ -83,8 +83,8 @@ class Supervisor(threading.Thread):
     def _run_worker(self) -> int:
         # -P keeps the working directory off the import path, where a stray `memory/` would shadow ours.
         command = [sys.executable, "-P", "-m", "soulkeep", "worker", "--supervised"]
-        # In its own session Ctrl-C misses it. Leaving this block closes its input, which ends it;
-        # a job that is cut short loses nothing, since its row still says that it is pending.
+        # A new session keeps Ctrl-C from the worker. Leaving this block closes its input, and it exits.
+        # An interrupted job loses nothing, since its row still says that it is pending.
         with subprocess.Popen(
             command, stdin=subprocess.PIPE, env=self._env, start_new_session=True
         ) as process:

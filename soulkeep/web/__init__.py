@@ -1,1 +1,1 @@
-"""The web server, and what is done around every request."""
+"""The web server, middleware, error views, health endpoints and metrics."""

@@ -1,4 +1,4 @@
-"""A log line and a measurement for each request, taken outside Django so that they cover `/mcp` too."""
+"""Log and time each request, in ASGI middleware outside Django so that `/mcp` is covered too."""
 
 import logging
 import time
@@ -13,50 +13,51 @@ logger = logging.getLogger("soulkeep.traffic")
 
 Application = Callable[..., Awaitable[None]]
 
-VISIT = "soulkeep.visit"
+SCOPE_KEY = "soulkeep.visit"
 PROBES = ("/healthz", "/readyz", "/metrics")
 
 
 @dataclass
-class Visit:
-    """Carried in the ASGI scope, for whoever routes the request to fill in."""
+class RequestRecord:
+    """A request's route and status. Stored in the ASGI scope, so that the router can fill in the route."""
 
     route: str = "other"
     status: int = 500
 
 
 def name_route(scope: dict[str, Any], route: str) -> None:
-    if visit := scope.get(VISIT):
+    if visit := scope.get(SCOPE_KEY):
         visit.route = route
 
 
 def observed(application: Application) -> Application:
+    """Wrap the application, unless both the access log and metrics are off."""
     if not (settings.SOULKEEP_METRICS_TOKEN or logger.isEnabledFor(logging.INFO)):
         return application
 
     async def observe(scope: dict[str, Any], receive: Any, send: Any) -> None:
         if scope["type"] != "http":
             return await application(scope, receive, send)
-        visit, started = Visit(), time.perf_counter()
+        visit, started = RequestRecord(), time.perf_counter()
 
         async def note_status(message: dict[str, Any]) -> None:
             visit.status = message.get("status", visit.status)
             await send(message)
 
         try:
-            return await application({**scope, VISIT: visit}, receive, note_status)
+            return await application({**scope, SCOPE_KEY: visit}, receive, note_status)
         finally:
             _record(scope, visit, time.perf_counter() - started)
 
     return observe
 
 
-def _record(scope: dict[str, Any], visit: Visit, seconds: float) -> None:
+def _record(scope: dict[str, Any], visit: RequestRecord, seconds: float) -> None:
     method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
     if settings.SOULKEEP_METRICS_TOKEN:
         from soulkeep.web import metrics
 
-        metrics.count(method, visit.route, visit.status, seconds)
+        metrics.record_request(method, visit.route, visit.status, seconds)
     if visit.route not in PROBES or visit.status != 200:
         fields = {
             "method": method,

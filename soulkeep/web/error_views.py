@@ -1,4 +1,4 @@
-"""The answers to requests that reach no view."""
+"""Error responses: JSON under /api/, and a page elsewhere."""
 
 import sys
 
@@ -14,7 +14,7 @@ from identity import db_errors
 
 @login_not_required
 def admin_sign_in(request: HttpRequest) -> HttpResponse:
-    """There is one place to sign in."""
+    """Redirect the admin's login to the site's one sign-in page."""
     if request.user.is_authenticated:
         raise PermissionDenied
     return redirect_to_login(request.GET.get("next", "/admin/"))
@@ -24,36 +24,38 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     message = "The request could not be read."
     if isinstance(exception, DisallowedHost):
         message = "This server does not answer to that host name. Add it to SOULKEEP_ALLOWED_HOSTS."
-    return _failure(request, 400, "bad_request", message)
+    return _render_error(request, 400, "bad_request", message)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _failure(request, 403, "forbidden", "Your account may not open this page.")
+    return _render_error(request, 403, "forbidden", "Your account may not open this page.")
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     message = "The form was too old or came from another address. Go back, copy what you typed, and reload."
-    return _failure(request, 403, "forbidden", message)
+    return _render_error(request, 403, "forbidden", message)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     advice = (
         " Routes have no trailing slash; /api/docs lists them." if request.path.startswith("/api/") else ""
     )
-    return _failure(request, 404, "not_found", f"There is nothing at this address.{advice}")
+    return _render_error(request, 404, "not_found", f"There is nothing at this address.{advice}")
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return _failure(request, 500, "server_error", "The server failed, and logged why. Try again in a moment.")
+    return _render_error(
+        request, 500, "server_error", "The server failed, and logged why. Try again in a moment."
+    )
 
 
-def _failure(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
-    # Django calls this while it handles the exception, and takes a session that it cannot save for a 400.
+def _render_error(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
+    # Report a database outage as such: Django turns a session that it cannot save into a 400.
     if outage := db_errors.report(sys.exception()):
         status, code, message = outage.status, outage.code, outage.message
     if request.path.startswith("/api/"):
         return errors.response(status, code, message)
-    # Without the request, a page asks nothing of the database, which may be what failed.
+    # Without the request, the page makes no query to the database, which may be what failed.
     context_request = request if status in (403, 404) and hasattr(request, "actor") else None
     page = render_to_string("error.html", {"status": status, "message": message}, context_request)
     return HttpResponse(page, status=status)

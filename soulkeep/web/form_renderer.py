@@ -1,4 +1,4 @@
-"""How every form of the site is laid out."""
+"""Render every form of the site with the same templates."""
 
 from django.forms.renderers import TemplatesSetting
 

@@ -1,4 +1,4 @@
-"""What a supervisor, a load balancer and Prometheus ask."""
+"""The /healthz, /readyz and /metrics endpoints."""
 
 import time
 from functools import cache
@@ -18,7 +18,7 @@ from soulkeep.jobs import liveness
 DATABASE_SECONDS = 2
 
 
-def _no_database() -> HttpResponse:
+def _report_database_down() -> HttpResponse:
     return errors.response(
         503, "database_unavailable", "The database does not answer. Run `soulkeep doctor`."
     )
@@ -30,24 +30,27 @@ def health(request: HttpRequest) -> HttpResponse:
         with database_deadline(DATABASE_SECONDS), connection.cursor() as cursor:
             cursor.execute("SELECT 1")
     except DatabaseError:
-        return _no_database()
+        return _report_database_down()
     return JsonResponse({"status": "ok"})
 
 
 @login_not_required
 def ready(request: HttpRequest) -> HttpResponse:
-    """Work waits in its rows for the broker and a worker, so a process without them can still serve."""
-    release = _release()
+    """Report ready if the database is migrated.
+
+    A missing broker or worker is reported but is no failure, since pending jobs wait in the database.
+    """
+    release = _load_migrations()
     try:
         rows = MigrationRecorder(connection).migration_qs.filter(app__in=release.migrated_apps)
         with database_deadline(DATABASE_SECONDS):
             applied = set(rows.values_list("app", "name"))
     except DatabaseError:
-        return _no_database()
+        return _report_database_down()
     if applied != set(release.disk_migrations):
         message = "The database is not at this release's migrations. Restart with the newest release."
         return errors.response(503, "other_release", message)
-    last = liveness.last()
+    last = liveness.get_last_seen()
     working = last is not None and time.time() - last < liveness.STALE_SECONDS
     return JsonResponse(
         {"status": "ok", "broker": "down" if last is None else "ok", "worker": "ok" if working else "silent"}
@@ -55,7 +58,7 @@ def ready(request: HttpRequest) -> HttpResponse:
 
 
 @cache
-def _release() -> MigrationLoader:
+def _load_migrations() -> MigrationLoader:
     return MigrationLoader(None)
 
 

@@ -1,4 +1,4 @@
-"""Prometheus metrics. Every label is a word from the code."""
+"""Prometheus metrics. Label values come from the code, never from users."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,7 @@ from presets.models import Tailoring
 from soulkeep.db.postgresql_timeout import database_deadline
 from soulkeep.jobs import liveness
 
-# Prometheus gives up after 10, and would then not learn that the database is down.
+# Prometheus gives up after 10 seconds, and would then not learn that the database is down.
 DATABASE_SECONDS = 8
 
 registry = CollectorRegistry()
@@ -36,23 +36,23 @@ _seconds = Histogram(
 )
 
 
-def count(method: str, route: str, status: int, seconds: float) -> None:
+def record_request(method: str, route: str, status: int, seconds: float) -> None:
     _requests.labels(method, route, status).inc()
     _seconds.labels(method, route).observe(seconds)
 
 
-class _Installation(Collector):
-    """Read from the database and the broker at each scrape, so every process reports the same."""
+class _InstallationCollector(Collector):
+    """Gauges that are read from the database and the broker at each scrape, so all processes agree."""
 
     def collect(self) -> Iterator[Metric]:
         yield GaugeMetricFamily(
             "soulkeep_worker_last_seen_timestamp_seconds",
             "When a worker last ran a scheduled job, or 0.",
-            liveness.last() or 0,
+            liveness.get_last_seen() or 0,
         )
         try:
             with database_deadline(DATABASE_SECONDS), scope.all_owners():
-                jobs = _pending_jobs()
+                jobs = _count_pending_jobs()
                 proposals = Proposal.objects.filter(status__in=Proposal.OPEN, owner_only=False).count()
         except DatabaseError:
             jobs = {}
@@ -69,10 +69,10 @@ class _Installation(Collector):
             yield pending
 
 
-def _pending_jobs() -> dict[str, int]:
+def _count_pending_jobs() -> dict[str, int]:
     now = timezone.now()
     return {
-        "embedding": _unembedded(),
+        "embedding": _count_unembedded(),
         "reading": Session.objects.filter(reading_due_at__lte=now, soul__archived_at=None).count(),
         "drafting": Facet.objects.filter(try_at__lte=now, asks_agent=False, soul__archived_at=None).count(),
         "tailoring": Tailoring.objects.filter(state=Tailoring.State.QUEUED).count(),
@@ -80,7 +80,7 @@ def _pending_jobs() -> dict[str, int]:
     }
 
 
-def _unembedded() -> int:
+def _count_unembedded() -> int:
     model = embedder.current()
     if model.state == "off":
         return 0
@@ -92,5 +92,5 @@ def _unembedded() -> int:
     return max(live.count() - live.filter(reached).count(), 0)
 
 
-registry.register(_Installation())
+registry.register(_InstallationCollector())
 ProcessCollector(registry=registry)

@@ -1,4 +1,4 @@
-"""What is done around every request."""
+"""Middleware for health checks, the access log, and security and cache headers."""
 
 import ipaddress
 from collections.abc import Callable
@@ -13,33 +13,41 @@ from soulkeep.web import access_log
 
 View = Callable[[HttpRequest], HttpResponse]
 
-POLICY = (
+CONTENT_SECURITY_POLICY = (
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 INLINE_STYLES = "; style-src 'self' 'unsafe-inline'"
 # The admin's Alpine.js evaluates its attributes, and both it and Swagger UI set styles inline.
-EXCEPTIONS = {"/admin/": INLINE_STYLES + "; script-src 'self' 'unsafe-eval'", "/api/docs": INLINE_STYLES}
+POLICY_EXCEPTIONS = {
+    "/admin/": INLINE_STYLES + "; script-src 'self' 'unsafe-eval'",
+    "/api/docs": INLINE_STYLES,
+}
 
 
 def monitoring(get_response: View) -> View:
+    """Let health checks use an IP address as their host, and record each request's route for the log."""
+
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.path in access_log.PROBES:
-            # A probe names the process by an address that nobody knows in advance. Rebinding needs a name.
+            # A health check uses an IP address that is not known in advance.
+            # Allowing it is safe, since DNS rebinding needs a host name.
             with suppress(ValueError):
                 ipaddress.ip_address(split_domain_port(request.META.get("HTTP_HOST", ""))[0].strip("[]"))
                 request.META["HTTP_HOST"] = "localhost"
         response = get_response(request)
-        access_log.name_route(request.META.get("asgi.scope", {}), logs.route_of(request))
+        access_log.name_route(request.META.get("asgi.scope", {}), logs.get_route(request))
         return response
 
     return middleware
 
 
 def response_policy(get_response: View) -> View:
+    """Set the Content-Security-Policy and cache headers."""
+
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        extra = "".join(rule for prefix, rule in EXCEPTIONS.items() if request.path.startswith(prefix))
-        response["Content-Security-Policy"] = POLICY + extra
+        extra = "".join(rule for prefix, rule in POLICY_EXCEPTIONS.items() if request.path.startswith(prefix))
+        response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY + extra
         response.setdefault("Cache-Control", "private, no-cache")
         # One address gives both a page and a fragment, and Back must never show the fragment.
         patch_vary_headers(response, ["HX-Request"])

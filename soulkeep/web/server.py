@@ -1,4 +1,4 @@
-"""uvicorn, by default with a worker beside it."""
+"""Run uvicorn, by default with a worker process beside it."""
 
 import asyncio
 import errno
@@ -19,7 +19,7 @@ from soulkeep.jobs.worker import Supervisor
 
 logger = logging.getLogger("soulkeep.server")
 
-# Importing the MCP SDK holds the interpreter, so it waits for the first answers, or for a call that needs it.
+# Importing the MCP SDK blocks the interpreter, so it is delayed, unless an MCP call needs it sooner.
 MCP_DELAY_SECONDS = 3
 
 
@@ -35,12 +35,12 @@ def listen(host: str, port: int) -> socket.socket:
             ) from error
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
         raise click.ClickException(f"Cannot listen on {host}, port {port}: {cause}.") from error
-    # Accepted connections inherit this; without it each small answer waits 40 ms for an acknowledgement.
+    # Accepted connections inherit this; without it each small response waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
-def _host_name(host: str) -> str:
+def _format_host(host: str) -> str:
     with suppress(ValueError):
         if ipaddress.ip_address(host or "0.0.0.0").is_unspecified:
             return "localhost"
@@ -48,7 +48,7 @@ def _host_name(host: str) -> str:
 
 
 def address_of(listener: socket.socket, host: str) -> str:
-    return f"http://{_host_name(host)}:{listener.getsockname()[1]}"
+    return f"http://{_format_host(host)}:{listener.getsockname()[1]}"
 
 
 class _Server(uvicorn.Server):
@@ -65,7 +65,7 @@ class _Server(uvicorn.Server):
                 logger.info("%s", line)
         else:
             click.echo(self.greeting)
-        # Last, so that neither slows the first answer.
+        # The worker and the embedder start last, so that neither slows the first response.
         if self.worker:
             self.worker.start()
         embedder.current().ready()
@@ -84,7 +84,7 @@ def run(listener: socket.socket, host: str, greeting: str, *, with_worker: bool)
 
     from soulkeep.asgi import application
 
-    settings.ALLOWED_HOSTS.append(_host_name(host))
+    settings.ALLOWED_HOSTS.append(_format_host(host))
     get_resolver().check()
     config = uvicorn.Config(
         application,

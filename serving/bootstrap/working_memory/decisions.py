@@ -1,4 +1,4 @@
-"""What reviewers made of the agent's proposals, what they have asked about them, and what was undone."""
+"""The part of working memory on proposals: reviewers' comments, conflicts, undone changes and decisions."""
 
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -10,7 +10,7 @@ from identity.actors import Actor
 from identity.files import paths
 from identity.models import AuditEntry, Comment, Proposal, Revision, Soul
 from identity.proposals import comments, proposals
-from serving.bootstrap.working_memory.fitting import NOTE_CHARS, fitted
+from serving.bootstrap.working_memory.fitting import NOTE_CHARS, fit_list
 from serving.interfaces import Interface
 from textlib import diffs, sentences
 from textlib.length import utf16_units
@@ -19,8 +19,8 @@ DECISION_CHARS = 1800
 COMMENT_CHARS = 1100
 CONFLICT_CHARS = 1100
 UNDONE_CHARS = 600
-"""These three are the parts of `DECISION_CHARS` that each list may take."""
-LEAST_CHARS = 230
+"""The comments, conflicts and undone changes may each take this much of `DECISION_CHARS`."""
+MIN_LIST_CHARS = 230
 """Kept free for each later list, so that it can at least say where its entries are."""
 DECISION_DAYS = 14
 DECISIONS_SHOWN = 20
@@ -29,22 +29,23 @@ Status, Verb = Proposal.Status, AuditEntry.Verb
 
 
 def part(actor: Actor, soul: Soul, interface: Interface = Interface.REST) -> str:
-    """What needs the agent's action comes first."""
+    """Format the four lists, starting with those that need the agent's action."""
     lists = [
-        (_comments, COMMENT_CHARS),
-        (_conflicts, CONFLICT_CHARS),
-        (_undone, UNDONE_CHARS),
-        (_decisions, DECISION_CHARS),
+        (_format_comments, COMMENT_CHARS),
+        (_format_conflicts, CONFLICT_CHARS),
+        (_format_undone, UNDONE_CHARS),
+        (_format_decisions, DECISION_CHARS),
     ]
     texts, room = [], DECISION_CHARS
-    for number, (write, most) in enumerate(lists, start=1):
-        if text := write(actor, soul, interface, min(most, room - LEAST_CHARS * (len(lists) - number))):
+    for number, (format_list, max_chars) in enumerate(lists, start=1):
+        reserved = MIN_LIST_CHARS * (len(lists) - number)
+        if text := format_list(actor, soul, interface, min(max_chars, room - reserved)):
             texts.append(text)
             room -= utf16_units(text) + 1
     return "\n".join(texts)
 
 
-def _comments(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
+def _format_comments(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
     waiting = comments.unanswered(actor, soul)
     newest = waiting.select_related("proposal__soul").defer("proposal__content")[:DECISIONS_SHOWN]
     heading = "## Comments on your proposals\n\n"
@@ -56,39 +57,39 @@ def _comments(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
         )
     source = interface.name_source("proposals/{{id}}", "`look_up` (proposals, by id)")
     more = f"\nNot shown: {{:,}} more. {source} has the comments on each pending proposal.\n"
-    return fitted(
-        heading, [_comment(each, soul.owner.zone, interface) for each in newest], waiting, more, room
+    return fit_list(
+        heading, [_format_comment(each, soul.owner.zone, interface) for each in newest], waiting, more, room
     )
 
 
-def _comment(comment: Comment, zone: ZoneInfo, interface: Interface) -> str:
+def _format_comment(comment: Comment, zone: ZoneInfo, interface: Interface) -> str:
     proposal = comment.proposal
-    said = _said(comment.text, proposal, interface)
-    return f"- {localdate(comment.created_at, zone)}: on {_named(proposal)}.{said}\n"
+    said = _quote_reviewer(comment.text, proposal, interface)
+    return f"- {localdate(comment.created_at, zone)}: on {_name_proposal(proposal)}.{said}\n"
 
 
-def _conflicts(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
+def _format_conflicts(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
     waiting = proposals.listing(actor, soul).filter(status=Status.CONFLICT, by_person=False)
     advice = " Read it again, then revise or withdraw each." if interface.lets_write(actor) else ""
     heading = f"## Proposals in conflict\n\nThe file changed first.{advice}\n\n"
-    entries = [f"- {_named(each)}\n" for each in waiting.defer("content", "reason")[:CONFLICTS_SHOWN]]
+    entries = [f"- {_name_proposal(each)}\n" for each in waiting.defer("content", "reason")[:CONFLICTS_SHOWN]]
     more = f"\nNot shown: {{:,}} more. {interface.name_list('proposals', 'conflict')} lists them.\n"
-    return fitted(heading, entries, waiting, more, room)
+    return fit_list(heading, entries, waiting, more, room)
 
 
-def _window_start(soul: Soul) -> datetime:
+def _get_window_start(soul: Soul) -> datetime:
     # From a midnight, so that the window moves once a day and not between two fetches.
     return soul.owner.midnight - timedelta(days=DECISION_DAYS)
 
 
-def _undone(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
+def _format_undone(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
     actor.require_reader(soul)
     undone = soul.audit_entries.filter(
-        verb__in=[Verb.FILE_UNDONE, Verb.ROLLED_BACK], created_at__gte=_window_start(soul)
+        verb__in=[Verb.FILE_UNDONE, Verb.ROLLED_BACK], created_at__gte=_get_window_start(soul)
     ).order_by("-pk")
     entries = [_describe_undo(entry, soul) for entry in undone[:DECISIONS_SHOWN]]
     more = f"\nNot shown: {{:,}} earlier. {interface.name_list('files')} has your files as they are.\n"
-    return fitted("## Undone by the owner\n\n", entries, undone, more, room)
+    return fit_list("## Undone by the owner\n\n", entries, undone, more, room)
 
 
 def _describe_undo(entry: AuditEntry, soul: Soul) -> str:
@@ -99,14 +100,14 @@ def _describe_undo(entry: AuditEntry, soul: Soul) -> str:
     return f"- {localdate(entry.created_at, soul.owner.zone)}: {what}\n"
 
 
-def _decisions(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
-    since = _window_start(soul)
+def _format_decisions(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
+    since = _get_window_start(soul)
     went_as_asked = Q(status=Status.APPROVED, edited=False, taken_back_at=None)
     decided = (
         proposals.listing(actor, soul)
         .filter(Q(decided_at__gte=since) | Q(taken_back_at__gte=since))
         .filter(status__in=[Status.APPROVED, Status.REJECTED])
-        # What the owner asked for in vain is between them and the moderator.
+        # The owner's own rejected proposals concern only the owner and the moderator.
         .exclude(by_person=True, status=Status.REJECTED)
         .defer("content", "reason")
         .order_by(Case(When(went_as_asked, then=1), default=0), "-decided_at", "-pk")
@@ -114,23 +115,23 @@ def _decisions(actor: Actor, soul: Soul, interface: Interface, room: int) -> str
     shown = list(decided[:DECISIONS_SHOWN])
     edits = _quote_edited([each for each in shown if each.edited and not each.out_of_use])
     entries = [
-        _decision(proposal, edits.get(proposal.result_id, ""), soul.owner.zone, interface)
+        _format_decision(proposal, edits.get(proposal.result_id, ""), soul.owner.zone, interface)
         for proposal in shown
     ]
     source = interface.name_list("proposals")
     more = f"\nNot shown: {{:,}} earlier or plainly approved. {source} lists them all.\n"
-    return fitted("## Decisions on proposals\n\n", entries, decided, more, room)
+    return fit_list("## Decisions on proposals\n\n", entries, decided, more, room)
 
 
 def _quote_edited(edited: list[Proposal]) -> dict[int | None, str]:
-    """By the revision that each approval made, the lines that it wrote."""
+    """Map the id of each revision that an approval created to the lines that it added."""
     results = Revision.objects.filter(pk__in=[each.result_id for each in edited if each.result_id])
     before = Revision.objects.filter(file=OuterRef("file"), number=OuterRef("number") - 1).values("content")
     rows = results.annotate(before=Subquery(before)).values_list("pk", "before", "content")
     return {pk: " ".join(diffs.list_new_lines(old or "", new)) for pk, old, new in rows}
 
 
-def _decision(proposal: Proposal, approved_lines: str, zone: ZoneInfo, interface: Interface) -> str:
+def _format_decision(proposal: Proposal, approved_lines: str, zone: ZoneInfo, interface: Interface) -> str:
     if proposal.taken_back_at:
         outcome = "was taken back after its approval, and is not in effect."
     elif proposal.edited and proposal.result_id:
@@ -140,17 +141,18 @@ def _decision(proposal: Proposal, approved_lines: str, zone: ZoneInfo, interface
     else:
         outcome = f"was {proposal.status}."
     when = localdate(proposal.taken_back_at or proposal.decided_at or proposal.created_at, zone)
-    return f"- {when}: {_named(proposal)} {outcome}{_said(proposal.note, proposal, interface)}\n"
+    note = _quote_reviewer(proposal.note, proposal, interface)
+    return f"- {when}: {_name_proposal(proposal)} {outcome}{note}\n"
 
 
-def _named(proposal: Proposal) -> str:
+def _name_proposal(proposal: Proposal) -> str:
     whose = "the owner's " if proposal.by_person else ""
     if proposal.is_text:
         return f"{whose}proposal {proposal.pk} for `{proposal.shown_path}`"
     return f"{whose}proposal {proposal.pk} to {proposal.title[0].lower()}{proposal.title[1:]}"
 
 
-def _said(text: str, proposal: Proposal, interface: Interface) -> str:
+def _quote_reviewer(text: str, proposal: Proposal, interface: Interface) -> str:
     line = " ".join(text.split())
     source = interface.name_record("proposals", proposal.pk)
     rest = f" ({source} has the rest.)" if len(line) > NOTE_CHARS else ""

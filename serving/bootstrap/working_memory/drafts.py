@@ -1,4 +1,4 @@
-"""Asking the agent for the drafts that no route has written."""
+"""The part of working memory that asks the agent for the due drafts that no LLM has written."""
 
 from identity.actors import Actor
 from identity.models import Soul
@@ -7,7 +7,7 @@ from serving.interfaces import Interface
 
 
 def part(actor: Actor, soul: Soul, interface: Interface = Interface.REST) -> str:
-    due = schedule.for_the_agent(actor, soul) if interface.lets_write(actor) else []
+    due = schedule.list_due_for_agent(actor, soul) if interface.lets_write(actor) else []
     if not due:
         return ""
     names = ", ".join(f"`{facet.kind}`" for facet in due)

@@ -1,4 +1,4 @@
-"""Inviting a new soul's agent to its first meeting."""
+"""The part of working memory that invites a new soul's agent to its first meeting."""
 
 from identity.actors import Actor
 from identity.models import Proposal, Soul
@@ -13,7 +13,7 @@ INVITATION = (
 )
 
 
-def part(actor: Actor, soul: Soul, interface: Interface) -> str:
+def format_part(actor: Actor, soul: Soul, interface: Interface) -> str:
     if not (soul.first_meeting and interface.lets_write(actor)):
         return ""
     if soul.proposals.filter(first_meeting=True, status=Proposal.Status.PENDING).exists():

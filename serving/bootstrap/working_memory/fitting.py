@@ -1,4 +1,4 @@
-"""Fitting a list into its share of working memory."""
+"""Truncate a list or a note to its share of working memory."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -12,28 +12,32 @@ from textlib.length import utf16_units
 NOTE_CHARS = 400
 
 
-def fitted(heading: str, entries: Sequence[str], rows: QuerySet[Any], more: str, room: int) -> str:
-    """The first entries that fit in `room`, and a line about the rest."""
+def fit_list(heading: str, entries: Sequence[str], rows: QuerySet[Any], more: str, room: int) -> str:
+    """Format the first entries that fit in `room`. `more` is a format string that counts the rest."""
     if not entries:
         return ""
     total = rows.count()
 
-    def text(shown: int) -> str:
+    def format_list(shown: int) -> str:
         return heading + "".join(entries[:shown]) + (more.format(total - shown) if total > shown else "")
 
-    return next((text(n) for n in range(len(entries), 0, -1) if utf16_units(text(n)) <= room), text(0))
+    for shown in range(len(entries), 0, -1):
+        text = format_list(shown)
+        if utf16_units(text) <= room:
+            return text
+    return format_list(0)
 
 
-def excerpt(note: str, room: int, source: str) -> str:
-    """`note`, quoted; if that is over `room`, its start and the source that has the rest."""
+def fit_note(note: str, room: int, source: str) -> str:
+    """Quote `note`. If it exceeds `room`, quote its start and name the `source` that has the rest."""
     note = note.strip()
-    if utf16_units(whole := f"{sections.quoted(note)}\n") <= room:
+    whole = f"{sections.quoted(note)}\n"
+    if utf16_units(whole) <= room:
         return whole
 
-    def start(chars: int) -> str:
+    def truncate(chars: int) -> str:
         rest = f"Cut here: {source} has the other {len(note) - chars:,} characters."
         return f"{sections.quoted(note[:chars])}\n\n{rest}\n"
 
-    return start(
-        max(bisect_right(range(len(note)), room, key=lambda chars: utf16_units(start(chars))) - 1, 0)
-    )
+    first_too_long = bisect_right(range(len(note)), room, key=lambda chars: utf16_units(truncate(chars)))
+    return truncate(max(first_too_long - 1, 0))
