@@ -18,11 +18,11 @@ from typing import Any
 
 from django.conf import settings
 
-from soulkeep import __version__
+from soulkeep import PACKAGES, __version__
 
 WITHHELD = "[withheld]"
 # These loggers put only names from the code into their messages, and pass an exception as an argument.
-_NAMES_ONLY = {"soulkeep", "serving", "presets", "memory", "identity", "inference", "celery", "kombu"}
+_NAMES_ONLY = {*PACKAGES, "celery", "kombu"}
 # These loggers have fixed messages, with arguments from the request. Others may format before they log.
 _FIXED_MESSAGES = ("django.request", "uvicorn", "axes")
 # The harmless named arguments of Celery's task messages. The others hold the result or the error.
@@ -79,7 +79,8 @@ def _redact_message(record: logging.LogRecord) -> str:
     if record.name == "django.request" and status:
         request = getattr(record, "request", None)
         method = getattr(request, "method", None)
-        return f"{method if method in HTTPMethod.__members__ else 'other'} {get_route(request)} answered {status}"
+        method = method if method in HTTPMethod.__members__ else "other"
+        return f"{method} {get_route(request)} answered {status}"
     arguments: object
     if isinstance(record.args, Mapping):
         arguments = {

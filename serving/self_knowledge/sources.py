@@ -14,8 +14,8 @@ from django.conf import settings
 from identity.actors import Actor
 from identity.errors import Invalid, NotFound
 from identity.models import Soul
+from soulkeep import PACKAGES
 
-PACKAGES = ("soulkeep", "serving", "presets", "memory", "identity", "inference")
 MAX_MATCHES = 50
 MAX_WORDS = 20
 

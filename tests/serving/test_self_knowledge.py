@@ -14,6 +14,7 @@ from presets import self_space
 from serving import self_knowledge
 from serving.background import preferences
 from serving.self_knowledge import statements
+from soulkeep import PACKAGES
 from textlib import frontmatter
 
 
@@ -111,6 +112,10 @@ def test_the_docs_and_source_can_be_listed_searched_and_read(api, agent, soul):
     assert describe.run(agent, soul, {"path": "/"})["paths"] == paths(api)
     assert describe.run(agent, soul, {"path": "docs"})["paths"] == paths(api, "prefix=docs/")
     assert describe.run(agent, soul, {"path": "docs/api.md"})["content"].startswith("# API")
+
+
+def test_the_source_of_every_package_is_listed(api):
+    assert {f"{package}/__init__.py" for package in PACKAGES} <= set(paths(api))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from django.db import DatabaseError, connection, transaction
 from django.test import Client
 
 from identity.models import User
-from soulkeep import __version__, logs, tasks
+from soulkeep import PACKAGES, __version__, logs, tasks
 
 PRIVATE = "quetzal"
 
@@ -80,6 +80,12 @@ def test_what_libraries_say_of_a_request_is_withheld(db, written, caplog):
     assert PRIVATE in caplog.text and PRIVATE not in written()
     for told in ("DisallowedHost", "login failure", "from test_logs.py", "User 7 failed."):
         assert told in written()
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_each_package_has_its_messages_written(written, package):
+    logging.getLogger(f"{package}.tools").error("The tool %s failed.", "recall")
+    assert "The tool recall failed." in written()
 
 
 def test_an_operator_can_ask_for_whole_messages(caplog):
