@@ -14,7 +14,7 @@ import django
 import yaml
 
 TESTS = Path(__file__).parents[1] / "tests"
-CASES, OWNERS = TESTS / "identity" / "opinions", TESTS / "presets" / "owners"
+CASES, OWNERS = TESTS / "identity" / "proposals" / "second_opinion", TESTS / "presets" / "owners"
 
 
 def write_soul(name: str) -> dict[str, str]:

@@ -19,6 +19,7 @@ IMPORT_MIB = 19
 MESSAGE_BYTES, REQUESTS_BYTES = 1_000_000, 140_000
 DATABASE_MIB = 400
 TIMEOUT_SECONDS = 600
+LAST_REQUEST = "pangolin"
 RARE_WORD = "zelkovarium"
 
 
@@ -102,7 +103,9 @@ def send_large_messages(trial: Trial) -> None:
         send(f"{plain}Last of all I planted {RARE_WORD}.")
         wait_until(partial(is_found, trial.caller, RARE_WORD), "its end was searchable", TIMEOUT_SECONDS)
     with trial.measure(f'{len(requests) / 1000:,.0f} KB of "remember"'):
-        require(send(requests), "Nothing was remembered.")
+        require(send(f"{requests}Remember that my last pet was a {LAST_REQUEST}."), "Nothing was remembered.")
+        is_stored = partial(is_found, trial.caller, LAST_REQUEST, kind="fact")
+        wait_until(is_stored, "its last request was stored", TIMEOUT_SECONDS)
 
 
 def fill_database(trial: Trial, mib: int) -> None:

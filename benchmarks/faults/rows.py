@@ -22,7 +22,7 @@ database.set_up()
 
 from django.utils import timezone  # noqa: E402
 
-from identity import scope
+from identity import scope  # noqa: E402
 from identity.accounts import tokens  # noqa: E402
 from identity.models import Goal, Proposal  # noqa: E402
 from memory.models import Draft, Finding  # noqa: E402

@@ -13,7 +13,7 @@ FACTS = [
     {"text": "周末我们去爬山看日出 https://example.org/" + "long" * 40},
 ]
 # Sooner than the minute that the sweep would take.
-SWEEP = "import soulkeep.celery, django; django.setup(); from memory.curation import survey; survey.sweep()"
+SWEEP = "import soulkeep.celery, django; django.setup(); from memory.curation import scan; scan.sweep()"
 
 
 def test_an_owner_searches_curates_and_erases_memories(installation, page):

@@ -20,7 +20,7 @@ CONNECT = """
 import json, django
 django.setup()
 from django.core.cache import caches
-from soulkeep.checks import surroundings
+from soulkeep.checks import services
 
 def outcome(connect):
     try:
@@ -29,7 +29,7 @@ def outcome(connect):
         return "unverified" if "CERTIFICATE_VERIFY_FAILED" in str(error) else repr(error)
     return "connected"
 
-print(json.dumps([outcome(surroundings.broker), outcome(lambda: caches["pulse"].set("key", 1))]))
+print(json.dumps([outcome(services.broker), outcome(lambda: caches["pulse"].set("key", 1))]))
 """
 
 

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.slow
 COMMAND = """
 import atexit, sys, threading, click
 from django.conf import settings
-from inference import embedder
+from inference.embeddings import embedder
 from soulkeep import cli
 
 settings.configure(SOULKEEP_MODEL_CACHE="")

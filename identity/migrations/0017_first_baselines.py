@@ -64,6 +64,6 @@ def add_first_baselines(apps: Apps, schema_editor: object) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("identity", "0015_meeting_started")]
+    dependencies = [("identity", "0016_imports")]
 
     operations = [migrations.RunPython(add_first_baselines, migrations.RunPython.noop)]
