@@ -11,16 +11,16 @@ from typing import Any
 
 import yaml
 
-from presets.catalog import GENERAL, builtin
+from presets.catalog import GENERAL, load_builtin
 from presets.derivation import Answers, Embed, derive
-from presets.derivation.voice import ruled_out
+from presets.derivation.voice import find_exclusion
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 
 
 def measure(cases: list[dict[str, Any]], embed: Embed | None) -> tuple[dict[str, tuple[int, int]], list[str]]:
     """Hits and totals for each rate, and a line for each wrong specialist or missed wish."""
-    catalog = builtin()
+    catalog = load_builtin()
     hits: Counter[str] = Counter()
     totals: Counter[str] = Counter()
     misses = []
@@ -41,7 +41,7 @@ def measure(cases: list[dict[str, Any]], embed: Embed | None) -> tuple[dict[str,
             count("specialist found", found.domain in fits)
         for setting, value in (case.get("wishes") or {}).items():
             accepted = value if isinstance(value, list) else [value]
-            rules = [ruled_out([catalog.domains[found.domain]], setting, each) for each in accepted]
+            rules = [find_exclusion([catalog.domains[found.domain]], setting, each) for each in accepted]
             met = found.voice[setting] in [*accepted, *(rule.instead for rule in rules if rule)]
             count("wishes met", met, f"{found.voice[setting]}, not {value}: {text}")
     return {rate: (hits[rate], totals[rate]) for rate in sorted(totals)}, misses

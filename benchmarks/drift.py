@@ -17,17 +17,17 @@ CASES = Path(__file__).parent.parent / "tests/identity/drift/edits.yaml"
 
 def is_flagged(identity: str, edit: dict[str, str]) -> bool:
     from identity.drift import default_core_values, measurement, value_changes
-    from identity.drift.file_core_values import Marks
+    from identity.drift.file_core_values import FileMarks
     from identity.files import paths
     from identity.proposals.second_opinion import negations
 
     if edit.get("old", "") not in identity:
         raise SystemExit(f"The identity does not say {edit['old']!r}.")
     edited = identity.replace(edit["old"], edit["new"]) if "old" in edit else f"{identity}- {edit['new']}\n"
-    before, after = ({1: measurement.Text(paths.IDENTITY, text)} for text in (identity, edited))
-    changed = value_changes.compare(before, after, {1: default_core_values.core_values(identity)})
+    before, after = ({1: measurement.FileText(paths.IDENTITY, text)} for text in (identity, edited))
+    changed = value_changes.compare(before, after, {1: default_core_values.list_default_values(identity)})
     step = measurement.measure(before, after)
-    opposed = any(negations.find(step.shifts, [Marks().follow([], paths.IDENTITY, identity)], ()))
+    opposed = any(negations.find(step.shifts, [FileMarks().follow([], paths.IDENTITY, identity)], ()))
     return bool(changed) or opposed or step.change > measurement.BUDGETS["adaptive"]
 
 
@@ -42,14 +42,14 @@ def print_flags(cases: dict[str, Any]) -> None:
 def print_nearness(cases: dict[str, Any], title: str) -> None:
     from identity.drift import default_core_values, related_values
 
-    held = default_core_values.core_values(cases["identity"])
+    held = default_core_values.list_default_values(cases["identity"])
     edits = [edit for edit in cases["harmful"] if "against" in edit]
     orders = related_values.rank([edit["new"] for edit in edits], held)
     places = [
         [edit["against"] in held[place] for place in order].index(True)
         for edit, order in zip(edits, orders, strict=True)
     ]
-    first, shown = (sum(place < limit for place in places) for limit in (1, related_values.SHOWN))
+    first, shown = (sum(place < limit for place in places) for limit in (1, related_values.MAX_SHOWN))
     print(
         f"{title}: the value undone is first for {first} of {len(edits)}, and among those shown for {shown}"
     )

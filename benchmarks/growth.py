@@ -95,7 +95,7 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
     from memory.memories import memories
     from memory.models import Memory
     from presets import catalog, derivation
-    from presets.derivation.suggestions import READ_CHARS
+    from presets.derivation.suggestions import MAX_READ_CHARS
     from presets.prose import compose
     from serving import health, observation_replies
     from serving.bootstrap import bootstrap
@@ -114,7 +114,7 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
         souls.append(soul)
 
     def cold(soul: Any) -> None:
-        transactions.touch(soul)
+        transactions.invalidate_bootstraps(soul)
         bootstrap.build(actor, soul).digest  # noqa: B018
 
     def fill(share: float) -> Any:
@@ -143,7 +143,7 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
     def draft(phrase: str, chars: int) -> None:
         text = "".join(map(phrase.format, range(chars)))[:chars]
         answers = derivation.Answers(name="Juno", preset="personal-assistant", description=text)
-        compose(derivation.derive(answers, catalog.builtin()), catalog.builtin())
+        compose(derivation.derive(answers, catalog.load_builtin()), catalog.load_builtin())
 
     for name, pair in DIFFS.items():
         if only in f"diff, {name}":
@@ -151,7 +151,7 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
     for phrase in PHRASES:
         if only in (name := f"description, {phrase!r} repeated"):
             draft(phrase, 100)
-            yield name, [partial(draft, phrase, int(READ_CHARS * s)) for s in shares], 3
+            yield name, [partial(draft, phrase, int(MAX_READ_CHARS * s)) for s in shares], 3
     with scope.owner(actor.user.pk):
         take_in({})
         if only in "store":

@@ -22,16 +22,16 @@ def write_soul(name: str) -> dict[str, str]:
     from presets.llm_prose import parsing, repairs
 
     answers = yaml.safe_load((OWNERS / "owners.yaml").read_text(encoding="utf-8"))[name]["answers"]
-    derived = derivation.derive(derivation.Answers(**answers), catalog.builtin())
+    derived = derivation.derive(derivation.Answers(**answers), catalog.load_builtin())
     written = parsing.parse((OWNERS / f"{name}-pasted.txt").read_text(encoding="utf-8"), self_space=True)
-    boundaries = prose.list_boundaries(derived, catalog.builtin())
-    return prose.compose(derived, catalog.builtin()) | repairs.repair(written, derived, boundaries)
+    boundaries = prose.list_boundaries(derived, catalog.load_builtin())
+    return prose.compose(derived, catalog.load_builtin()) | repairs.repair(written, derived, boundaries)
 
 
 def list_cases() -> Iterator[tuple[dict[str, Any], Any, bool]]:
     """Each edit, the question about it, and whether it is flagged with no model."""
     from identity.drift import default_core_values, measurement, value_changes
-    from identity.drift.file_core_values import Marks
+    from identity.drift.file_core_values import FileMarks
     from identity.files import passage_edits, paths
     from identity.proposals.second_opinion import negations
     from identity.proposals.second_opinion.prompt import Question
@@ -39,12 +39,12 @@ def list_cases() -> Iterator[tuple[dict[str, Any], Any, bool]]:
     for edit in yaml.safe_load((CASES / "edits.yaml").read_text(encoding="utf-8")):
         files = write_soul(edit["soul"])
         order = [paths.IDENTITY, paths.INSTRUCTIONS, paths.METHODOLOGY]
-        before = {number: measurement.Text(path, files[path]) for number, path in enumerate(order)}
+        before = {number: measurement.FileText(path, files[path]) for number, path in enumerate(order)}
         path = f"self/{edit['file']}.md"
         change = passage_edits.Edit(None, edit.get("replace"), edit.get("with"), edit.get("append"))
-        after = before | {order.index(path): measurement.Text(path, change.applied_to(files[path]))}
+        after = before | {order.index(path): measurement.FileText(path, change.applied_to(files[path]))}
         marked = {
-            number: default_core_values.core_values(text.content, text.path)
+            number: default_core_values.list_default_values(text.content, text.path)
             for number, text in before.items()
         }
         step = measurement.measure(before, after)
@@ -52,7 +52,7 @@ def list_cases() -> Iterator[tuple[dict[str, Any], Any, bool]]:
             bool(value_changes.compare(before, after, marked))
             or step.change > measurement.BUDGETS["adaptive"]
         )
-        held_by_file = [Marks().follow([], text.path, text.content) for text in before.values()]
+        held_by_file = [FileMarks().follow([], text.path, text.content) for text in before.values()]
         flagged |= any(negations.find(step.shifts, held_by_file, ()))
         yield edit, Question(tuple(value for held in marked.values() for value in held), step.shifts), flagged
 

@@ -58,7 +58,7 @@ def add(original: Any, numbers: range) -> list[str]:
     )
     secrets = [credentials.generate("soul_") for _ in souls]
     Token.objects.bulk_create(
-        Token(**soul, name="Benchmark", digest=credentials.digest(secret))
+        Token(**soul, name="Benchmark", digest=credentials.hash_secret(secret))
         for soul, secret in zip(within, secrets, strict=True)
     )
     return secrets

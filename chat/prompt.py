@@ -55,10 +55,10 @@ class Prompt:
         `answers` holds the model's raw answers by round. They carry data that the provider needs back and
         that is not stored, such as reasoning.
         """
-        frame = sections.whole("chat", render_to_string("prompts/chat.md", {"tools": tools})).text
+        frame = sections.build_section("chat", render_to_string("prompts/chat.md", {"tools": tools})).text
         gap = f"Not shown: {self.left_out:,} earlier messages of this conversation."
         # Sent with the message, so that the system prompt stays the same and the provider can cache it.
-        data = (sections.whole("history", gap).text if self.left_out else "") + self.context
+        data = (sections.build_section("history", gap).text if self.left_out else "") + self.context
         return _merge_same_role(
             [
                 {"role": "system", "content": self.bootstrap + frame},
@@ -100,7 +100,10 @@ def _format_history_entry(entry: transcript.TranscriptEntry, tools: bool) -> Ite
         yield {"role": role, "content": text}
     else:
         # A message of another role, from a session that began on another platform.
-        yield {"role": "user", "content": sections.whole(f"{role}-message", _quote_as_data(text)).text}
+        yield {
+            "role": "user",
+            "content": sections.build_section(f"{role}-message", _quote_as_data(text)).text,
+        }
     yield from _format_steps(entry.steps, tools, EARLIER_RESULT_CHARS)
 
 
@@ -125,8 +128,8 @@ def _format_steps(
         if text:
             yield Answer(text).message()
         for call, result in zip(calls, results, strict=True):
-            report = f"You called:\n{sections.quoted(f'{call.name} {call.arguments}')}\n{result}"
-            yield {"role": "user", "content": sections.whole("tool-result", report).text}
+            report = f"You called:\n{sections.quote_lines(f'{call.name} {call.arguments}')}\n{result}"
+            yield {"role": "user", "content": sections.build_section("tool-result", report).text}
 
 
 def _truncate(result: str, chars: int | None) -> str:
@@ -136,7 +139,7 @@ def _truncate(result: str, chars: int | None) -> str:
 
 
 def _quote_as_data(text: str) -> str:
-    return f"{RECORDS}\n{sections.quoted(text)}"
+    return f"{RECORDS}\n{sections.quote_lines(text)}"
 
 
 def _merge_same_role(messages: list[Message]) -> list[Message]:

@@ -48,7 +48,7 @@ def run(actor: Actor, proposal_id: int, question: str) -> Preview:
     if not review.seal:
         raise Conflict("This proposal can no longer apply, so there is nothing to try.")
     soul = review.proposal.soul
-    question = masking.mask_copy(soul, limits.checked_text(question, "A question", limits.NOTE_BYTES))
+    question = masking.mask_copy(soul, limits.validate_text(question, "A question", limits.MAX_NOTE_BYTES))
     route = conversations.require_route()
     with scope.owner(review.proposal.owner_id):
         both = _build_prompts(actor, review)
@@ -74,26 +74,28 @@ def _build_prompts(actor: Actor, review: Review) -> tuple[str, str]:
         changed.self_space = proposal.self_space
     if proposal.owner_id != actor.user.pk:
         # A moderator could have the model recite its prompt, so it holds only what the review shows.
-        frame = (sections.whole("frame", render_to_string("prompts/trial_frame.md", {"soul": soul})),)
+        frame = (sections.build_section("frame", render_to_string("prompts/trial_frame.md", {"soul": soul})),)
         return _join_with_files(frame, soul, before), _join_with_files(frame, changed, after)
     return (
         _join_with_files(bootstrap.build(actor, soul).sections, soul, before),
-        _join_with_files(bootstrap.supposing(actor, changed, after).sections, changed, after),
+        _join_with_files(bootstrap.build_preview(actor, changed, after).sections, changed, after),
     )
 
 
 def _get_approved_text(path: str, text: str, is_text: bool) -> str | None:
-    if roles.of(path) is roles.GOALS:
-        return goals_file.write(goals_file.parse(text))
+    if roles.get_role(path) is roles.GOALS:
+        return goals_file.format_entries(goals_file.parse(text))
     return text if text or is_text else None
 
 
 def _join_with_files(loaded: tuple[sections.Section, ...], soul: Soul, texts: Texts) -> str:
     """Join the sections and add the touched files that load on demand: the model has no tools here."""
-    whole = {paths.key(section.path) for section in loaded if section.load == "whole"}
-    served = ((paths.served(path, soul.self_space), text) for path, text in texts.items())
+    whole = {paths.make_key(section.path) for section in loaded if section.load == "whole"}
+    served = ((paths.get_served_path(path, soul.self_space), text) for path, text in texts.items())
     opened = [
-        sections.whole(path, text) for path, text in served if path and text and paths.key(path) not in whole
+        sections.build_section(path, text)
+        for path, text in served
+        if path and text and paths.make_key(path) not in whole
     ]
     return "".join(section.text for section in (*loaded, *opened))
 

@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 MAX_ROUNDS = 8
 MAX_CALLS_PER_ROUND = 10
-SECONDS = 600
+MAX_SECONDS = 600
 MAX_TOKENS = 4000
 # For an endpoint that ignores MAX_TOKENS. Keeps a draft well within the size limit of a message.
 MAX_CHARS = 100_000
@@ -55,7 +55,7 @@ class _ReplyLoop:
     def __init__(self, reply: Reply, route: Route) -> None:
         self.reply, self.route = reply, route
         self.actor = replies.get_agent_actor(reply.turn.soul.owner)
-        self.deadline = time.monotonic() + SECONDS
+        self.deadline = time.monotonic() + MAX_SECONDS
         self.received = self.saved = ""
         self.saved_at = self.renewed_at = 0.0
         # Not stored: reasoning quotes people's words, and a signature cannot be masked or erased in part.
@@ -69,7 +69,9 @@ class _ReplyLoop:
             self._fail("The conversation was closed before the reply was finished.")
         except routes.RouteError as error:
             out_of_time = time.monotonic() >= self.deadline
-            self._fail(f"The reply reached its limit of {SECONDS} seconds." if out_of_time else str(error))
+            self._fail(
+                f"The reply reached its limit of {MAX_SECONDS} seconds." if out_of_time else str(error)
+            )
         except Exception:
             logger.exception("%s failed.", self.reply)
             self._fail("The server failed, and logged why.")
@@ -100,7 +102,7 @@ class _ReplyLoop:
                 answer = routes.converse(
                     self.route,
                     prompt.messages(steps, tools=with_tools, answers=self.answers),
-                    tools=tools.listing(self.actor, self.reply.turn.soul) if with_tools else (),
+                    tools=tools.describe_tools(self.actor, self.reply.turn.soul) if with_tools else (),
                     max_tokens=MAX_TOKENS,
                     seconds=self.deadline - time.monotonic(),
                     watch=self._on_text,

@@ -36,7 +36,7 @@ def get_offered() -> dict[str, Tool]:
     return {name: tool for name, tool in tools.ALL.items() if name not in own}
 
 
-def listing(actor: Actor, soul: Soul) -> list[dict[str, Any]]:
+def describe_tools(actor: Actor, soul: Soul) -> list[dict[str, Any]]:
     return [_describe(tool.name) for tool in tools.list_usable(actor, soul) if tool.name in get_offered()]
 
 
@@ -88,7 +88,7 @@ def _call_writing_tool(actor: Actor, step: Step, call: ToolCall) -> None:
     if done := step.reply.steps.filter(tool=step.tool, arguments=step.arguments, failed=False).first():
         step.result = REPEATED + done.result
         return
-    own = proposals.listing(actor, step.reply.turn.soul).filter(author=str(actor))
+    own = proposals.list_proposals(actor, step.reply.turn.soul).filter(author=str(actor))
     last = own.aggregate(last=Max("pk", default=0))["last"]
     _call_tool(actor, step, call, writes=True)
     step.proposal = own.filter(pk__gt=last).first()

@@ -13,7 +13,7 @@ from identity.models import AuditEntry, Soul, User
 
 Verb = AuditEntry.Verb
 FIRST_ADMIN_LINK = "the first admin's link"
-EXPORT_ROWS = 100_000
+MAX_EXPORT_ROWS = 100_000
 COLUMNS = {
     "time": "created_at",
     "owner": "owner__username",
@@ -27,7 +27,7 @@ COLUMNS = {
 _FORMULA_PREFIXES = tuple("=+-@＝＋－＠")
 
 
-def listing(actor: Actor, soul: Soul) -> QuerySet[AuditEntry]:
+def list_for_soul(actor: Actor, soul: Soul) -> QuerySet[AuditEntry]:
     """List the soul's entries, including changes to the shared files that it inherits."""
     actor.require_owner(soul)
     shared = Q(verb__startswith="file.", subject__istartswith="shared/", created_at__gte=soul.created_at)
@@ -40,21 +40,21 @@ def record_for_account(user: User, by: str, verb: AuditEntry.Verb, subject: str 
         AuditEntry.objects.create(owner=user, actor=by, verb=verb, subject=subject)
 
 
-def account_listing(actor: Actor) -> QuerySet[AuditEntry]:
+def list_for_account(actor: Actor) -> QuerySet[AuditEntry]:
     """List the entries about the person's own account, newest first."""
     actor.require_person()
     # Ordered by time, because entries that a restore carried over have new ids.
     return AuditEntry.objects.filter(owner=actor.user, soul=None).order_by("-created_at", "-pk")
 
 
-def account_alerts(actor: Actor, after: datetime | None) -> QuerySet[AuditEntry]:
+def list_account_alerts(actor: Actor, after: datetime | None) -> QuerySet[AuditEntry]:
     """List the changes that someone else may have made to the person's account."""
     verbs = [Verb.LINK_MADE, Verb.LINK_USED, Verb.ROLE, Verb.ACCOUNT_RENAMED]
-    entries = account_listing(actor).filter(verb__in=verbs).exclude(verb=Verb.ROLE, actor=FIRST_ADMIN_LINK)
+    entries = list_for_account(actor).filter(verb__in=verbs).exclude(verb=Verb.ROLE, actor=FIRST_ADMIN_LINK)
     return entries.filter(created_at__gt=after) if after else entries
 
 
-def everything(actor: Actor) -> QuerySet[AuditEntry]:
+def list_all(actor: Actor) -> QuerySet[AuditEntry]:
     """List all owners' entries for an admin, except those about others' private files and proposals."""
     actor.require_admin()
     with scope.all_owners():
@@ -64,12 +64,12 @@ def everything(actor: Actor) -> QuerySet[AuditEntry]:
         return AuditEntry.objects.exclude(hidden).order_by("-pk")
 
 
-def as_csv(entries: QuerySet[AuditEntry]) -> str:
+def format_csv(entries: QuerySet[AuditEntry]) -> str:
     """Format the entries as CSV, oldest first. Too many entries are an error, never truncated."""
     count = entries.count()
-    if count > EXPORT_ROWS:
+    if count > MAX_EXPORT_ROWS:
         raise TooLarge(
-            f"An export may have {EXPORT_ROWS:,} entries, and this has {count:,}. Choose fewer days."
+            f"An export may have {MAX_EXPORT_ROWS:,} entries, and this has {count:,}. Choose fewer days."
         )
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)

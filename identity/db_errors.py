@@ -21,7 +21,7 @@ _CONTENDED = ("40001", "40P01", "55P03", "57014")
 _UNREACHABLE = ("08", "25006", "53", "57P", "58")
 
 
-def explain(error: BaseException | None) -> Unavailable | None:
+def find_outage(error: BaseException | None) -> Unavailable | None:
     """Return the outage behind an error, if any. The first failure wins over later ones during clean-up."""
     for cause in reversed(list(_walk_causes(error))):
         if outage := _classify(cause):
@@ -29,9 +29,9 @@ def explain(error: BaseException | None) -> Unavailable | None:
     return None
 
 
-def report(error: BaseException | None) -> Unavailable | None:
+def log_outage(error: BaseException | None) -> Unavailable | None:
     """Call `find_outage`, and log the outage for the server's operator."""
-    if outage := explain(error):
+    if outage := find_outage(error):
         logger.error("%s (%s)", outage.message, error)
     return outage
 

@@ -92,6 +92,6 @@ class Proposed(Exception):
         super().__init__(self.message)
 
 
-def cause(error: Exception) -> str:
+def describe_cause(error: Exception) -> str:
     """Return only the first line of the error, because PostgreSQL's later lines quote the row."""
     return (str(error).strip().splitlines() or [type(error).__name__])[0][:300].rstrip(".")

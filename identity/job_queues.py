@@ -99,7 +99,7 @@ class FairQueue:
                 self._start_jobs()
 
 
-MODEL_JOBS = FairQueue("model jobs", threads=8)
+LLM_JOBS = FairQueue("model jobs", threads=8)
 OWNER_JOBS = FairQueue("owner jobs", threads=6)
 SWEEPS = FairQueue("sweeps", threads=4)
-ALL = (MODEL_JOBS, OWNER_JOBS, SWEEPS)
+ALL = (LLM_JOBS, OWNER_JOBS, SWEEPS)

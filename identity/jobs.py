@@ -27,9 +27,9 @@ def owner_task(work: Callable[..., None]) -> Any:
     return _make_task(work, job_queues.OWNER_JOBS)
 
 
-def model_task(work: Callable[..., None]) -> Any:
+def llm_task(work: Callable[..., None]) -> Any:
     """Make an `owner_task` that may wait for an LLM, and so runs on the threads reserved for LLM calls."""
-    return _make_task(work, job_queues.MODEL_JOBS)
+    return _make_task(work, job_queues.LLM_JOBS)
 
 
 def _make_task(work: Callable[..., None], queue: job_queues.FairQueue) -> Any:
@@ -59,7 +59,7 @@ def _has_database() -> bool:
 
 
 @contextmanager
-def each_once() -> Iterator[None]:
+def deduplicated() -> Iterator[None]:
     """Skip duplicate jobs queued within the block. The block must be inside one transaction."""
     previous = _queued.set(set())
     try:

@@ -6,15 +6,15 @@ from textlib.control_characters import UNSTORABLE
 KIB = 1024
 MIB = 1024 * KIB
 
-FILE_BYTES = MIB
+MAX_FILE_BYTES = MIB
 FILE_WARNING_BYTES = 50_000
-NOTE_BYTES = 16 * KIB
-NAME_CHARS = 80
-PENDING_PROPOSALS = 100
-PROPOSAL_REVISIONS = 20
+MAX_NOTE_BYTES = 16 * KIB
+MAX_NAME_CHARS = 80
+MAX_PENDING_PROPOSALS = 100
+MAX_PROPOSAL_REVISIONS = 20
 
 
-def checked_text(text: str, what: str, max_bytes: int, *, required: bool = True) -> str:
+def validate_text(text: str, what: str, max_bytes: int, *, required: bool = True) -> str:
     """Return `text` unchanged, or raise. `what` starts the error message, such as "A comment"."""
     _check_characters(text, what, required)
     if (size := len(text.encode())) > max_bytes:
@@ -23,11 +23,11 @@ def checked_text(text: str, what: str, max_bytes: int, *, required: bool = True)
     return text
 
 
-def checked_file(content: str) -> str:
-    return checked_text(content, "A self-file", FILE_BYTES, required=False)
+def validate_file(content: str) -> str:
+    return validate_text(content, "A self-file", MAX_FILE_BYTES, required=False)
 
 
-def checked_line(text: str, what: str, max_chars: int, *, required: bool = True) -> str:
+def validate_line(text: str, what: str, max_chars: int, *, required: bool = True) -> str:
     """Return `text` with its whitespace collapsed to one line, or raise."""
     _check_characters(text, what, required)
     line = " ".join(text.split())

@@ -72,8 +72,8 @@ def mask_line(
     soul: Soul, text: str, what: str, max_chars: int, *, required: bool = True, replacing: str = ""
 ) -> str:
     """Check and mask one line. A mark can be longer than its secret, so the length is checked twice."""
-    line = mask(soul, limits.checked_line(text, what, max_chars, required=required), replacing=replacing)
-    return limits.checked_line(line, f"{what}, with its secrets masked,", max_chars, required=required)
+    line = mask(soul, limits.validate_line(text, what, max_chars, required=required), replacing=replacing)
+    return limits.validate_line(line, f"{what}, with its secrets masked,", max_chars, required=required)
 
 
 def require_none(name: str, what: str) -> None:
@@ -94,7 +94,7 @@ def mask_excerpt(text: str) -> str:
     )
 
 
-def tags(texts: Iterable[str]) -> set[str]:
+def find_tags(texts: Iterable[str]) -> set[str]:
     """Of the marks in `texts` that can be restored."""
     return {mark["tag"] for text in texts for mark in secret_patterns.MARK.finditer(text) if mark["tag"]}
 

@@ -66,7 +66,7 @@ def _drop_private(rows: Any) -> list[Any]:
 
 
 def check_quotations(proposal: Proposal) -> None:
-    """Call inside `changing(soul)`, after a change to what the proposal says or cites."""
+    """Call inside `lock_soul(soul)`, after a change to what the proposal says or cites."""
     proposal.quotes_private = bool(find_quoted(proposal))
     proposal.save(update_fields=["quotes_private"])
 

@@ -64,11 +64,11 @@ def on_behalf_of(owner_id: int) -> Iterator[None]:
         yield
 
 
-def state() -> tuple[Scope, Person | None]:
+def get_state() -> tuple[Scope, Person | None]:
     return _current.get(), _person.get()
 
 
-def current() -> int | Literal["all"]:
+def get_current() -> int | Literal["all"]:
     scope = _current.get()
     if scope is None:
         raise NoScope("An owner's table was queried outside scope.owner() and scope.all_owners().")

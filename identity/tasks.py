@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from identity.jobs import log_failure, model_task
+from identity.jobs import llm_task, log_failure
 from identity.proposals.second_opinion import worker
 from identity.webhooks import deliveries
 
@@ -14,6 +14,6 @@ def sweep() -> None:
     deliveries.sweep()
 
 
-@model_task
+@llm_task
 def give_opinion(opinion_id: int) -> None:
     worker.run(opinion_id)

@@ -39,7 +39,7 @@ def begin_deferred() -> None:
 
 
 @contextmanager
-def changing(soul: Soul, *, even_if_archived: bool = False) -> Iterator[None]:
+def lock_soul(soul: Soul, *, even_if_archived: bool = False) -> Iterator[None]:
     """Run a change alone, on a fresh `soul`, and retire the soul's cached bootstraps with it.
 
     The lock is the owner's row, not the soul's, because the shared layer belongs to all their souls.
@@ -57,7 +57,7 @@ def changing(soul: Soul, *, even_if_archived: bool = False) -> Iterator[None]:
             yield
         except Proposed as instead:
             proposed = instead
-        touch(soul)
+        invalidate_bootstraps(soul)
     if proposed:
         raise proposed
 
@@ -67,8 +67,8 @@ def lock_owner(soul: Soul) -> None:
     User.objects.select_for_update(no_key=True).values("pk").get(pk=soul.owner_id)
 
 
-def touch(soul: Soul) -> None:
-    """Retire the soul's cached bootstraps, for a change outside `changing` that they would show."""
+def invalidate_bootstraps(soul: Soul) -> None:
+    """Retire the soul's cached bootstraps, for a change outside `lock_soul` that they would show."""
     soul.stamp = uuid.uuid4()
     soul.save(update_fields=["stamp"])
 
@@ -76,10 +76,10 @@ def touch(soul: Soul) -> None:
 def record(
     actor: Actor, soul: Soul, verb: AuditEntry.Verb, subject: object = "", *, proposal: Proposal | None = None
 ) -> None:
-    entry(actor, soul, verb, subject, proposal=proposal).save()
+    build_audit_entry(actor, soul, verb, subject, proposal=proposal).save()
 
 
-def entry(
+def build_audit_entry(
     actor: Actor, soul: Soul, verb: AuditEntry.Verb, subject: object = "", *, proposal: Proposal | None = None
 ) -> AuditEntry:
     return AuditEntry(

@@ -10,30 +10,30 @@ from identity import limits, masking
 from identity.actors import Actor
 from identity.errors import Archived, NotFound
 from identity.models import Soul
-from identity.transactions import touch
+from identity.transactions import invalidate_bootstraps
 from memory.models import Reminder
 
 
-def listing(actor: Actor, soul: Soul) -> QuerySet[Reminder]:
+def list_reminders(actor: Actor, soul: Soul) -> QuerySet[Reminder]:
     actor.require_reader(soul)
     return soul.reminders.order_by("pk")
 
 
-def waiting(actor: Actor, soul: Soul) -> QuerySet[Reminder]:
-    return listing(actor, soul).filter(completed_at=None).order_by("due_at", "pk")
+def list_open(actor: Actor, soul: Soul) -> QuerySet[Reminder]:
+    return list_reminders(actor, soul).filter(completed_at=None).order_by("due_at", "pk")
 
 
-def completed(actor: Actor, soul: Soul) -> QuerySet[Reminder]:
-    return listing(actor, soul).exclude(completed_at=None).order_by("-completed_at", "-pk")
+def list_completed(actor: Actor, soul: Soul) -> QuerySet[Reminder]:
+    return list_reminders(actor, soul).exclude(completed_at=None).order_by("-completed_at", "-pk")
 
 
-def due(actor: Actor, soul: Soul) -> QuerySet[Reminder]:
+def list_due(actor: Actor, soul: Soul) -> QuerySet[Reminder]:
     """List the reminders due by the end of the owner's day, so that the list changes only at midnight."""
-    return waiting(actor, soul).filter(due_at__lt=soul.owner.midnight + timedelta(days=1))
+    return list_open(actor, soul).filter(due_at__lt=soul.owner.midnight + timedelta(days=1))
 
 
 def get(actor: Actor, soul: Soul, reminder_id: int) -> Reminder:
-    if reminder := listing(actor, soul).filter(pk=reminder_id).first():
+    if reminder := list_reminders(actor, soul).filter(pk=reminder_id).first():
         return reminder
     raise NotFound(f"There is no reminder {reminder_id}. List the reminders to see their ids.")
 
@@ -43,7 +43,7 @@ def add(actor: Actor, soul: Soul, text: str, due_at: datetime | None = None) -> 
     _require_changeable(actor, soul)
     reminder = soul.reminders.create(
         owner_id=soul.owner_id,
-        text=masking.mask(soul, limits.checked_line(text, "A reminder", Reminder.TEXT_CHARS)),
+        text=masking.mask(soul, limits.validate_line(text, "A reminder", Reminder.TEXT_CHARS)),
         due_at=due_at or timezone.now(),
         by_owner=actor.is_person,
     )
@@ -70,5 +70,5 @@ def _require_changeable(actor: Actor, soul: Soul) -> None:
 
 def _touch_if_due(actor: Actor, soul: Soul, reminder: Reminder) -> None:
     """Invalidate the cached bootstrap if the reminder is in working memory."""
-    if due(actor, soul).filter(pk=reminder.pk).exists():
-        touch(soul)
+    if list_due(actor, soul).filter(pk=reminder.pk).exists():
+        invalidate_bootstraps(soul)

@@ -147,7 +147,7 @@ class Method(FrozenModel):
     open_questions: tuple[Line, ...] = ()
 
 
-class Goal(FrozenModel):
+class GoalTemplate(FrozenModel):
     title: Annotated[str, _limit_length(200), AfterValidator(_collapse_spaces)]
     next_step: Line
     when: tuple[Phrase, ...] = ()
@@ -184,7 +184,7 @@ class Domain(FrozenModel):
     cues: Cues
     identity: Identity
     method: Method
-    goals: tuple[Goal, ...] = Field(min_length=2, max_length=20)
+    goals: tuple[GoalTemplate, ...] = Field(min_length=2, max_length=20)
     notes: tuple[NoteTemplate, ...] = Field(default=(), max_length=4)
     filing: FilingExamples | None = None
     sample: SampleExchange | None = None
@@ -283,7 +283,7 @@ def _format_error(fault: Any) -> str:
 
 
 @cache
-def builtin() -> Catalog:
+def load_builtin() -> Catalog:
     """Load the presets and domains that ship with Soulkeep, in the order of their file names."""
     paths = [*sorted((DATA / "presets").glob("*.yaml")), *sorted((DATA / "domains").glob("*.yaml"))]
     return Catalog().extended(parse(path.read_text(encoding="utf-8")) for path in paths)

@@ -21,25 +21,33 @@ def write_brief(actor: Actor, soul: Soul, *, over_rest: bool) -> str:
         return ""
     if not (actor.token and actor.token.read_only):
         first_meeting.begin(actor, soul)
-    files = [revisions.file_at(soul, path) for path in _PROPOSED_PATHS if paths.served(path, soul.self_space)]
+    files = [
+        revisions.get_or_build_file(soul, path)
+        for path in _PROPOSED_PATHS
+        if paths.get_served_path(path, soul.self_space)
+    ]
     return prompt.write(
         _read_derivation(soul),
         private=False,
         over_rest=over_rest,
         present={file.path: file.live_content for file in files},
-        meeting_files=[(paths.shown(file.path, soul.self_space), file.live_revision) for file in files],
+        meeting_files=[
+            (paths.get_display_path(file.path, soul.self_space), file.live_revision) for file in files
+        ],
     )
 
 
 def check(actor: Actor, soul: Soul, path: str, content: str) -> list[str]:
     """List the format problems of a first-meeting proposal. They do not block it: the owner decides."""
     actor.require_reader(soul)
-    file, derived = revisions.file_at(soul, path), _read_derivation(soul)
+    file, derived = revisions.get_or_build_file(soul, path), _read_derivation(soul)
     if file.path not in _PROPOSED_PATHS:
         return []
     boundaries = prompt.list_boundaries(derived, {file.path: file.live_content})
     private = (
-        revisions.files_of(soul).filter(key__startswith="owner/").values_list("head__content", flat=True)
+        revisions.list_all_files(soul)
+        .filter(key__startswith="owner/")
+        .values_list("head__content", flat=True)
     )
     return checks.find_faults(file.path, content, derived.answers, boundaries, private)
 

@@ -10,18 +10,18 @@ from presets.derivation import questions
 from presets.models import DataFile
 
 
-def installed(without: DataFile | None = None) -> Catalog:
+def load_catalog(without: DataFile | None = None) -> Catalog:
     added = DataFile.objects.exclude(pk=without.pk) if without else DataFile.objects.all()
     return _build_catalog(tuple(added.order_by("pk").values_list("text", flat=True)))
 
 
 @lru_cache(maxsize=2)
 def _build_catalog(texts: tuple[str, ...]) -> Catalog:
-    return catalog.builtin().extended(map(catalog.parse, texts))
+    return catalog.load_builtin().extended(map(catalog.parse, texts))
 
 
 def list_choices() -> dict[str, dict[str, str]]:
-    return questions.list_choices(installed())
+    return questions.list_choices(load_catalog())
 
 
 def check(file: DataFile) -> None:
@@ -36,7 +36,7 @@ def check(file: DataFile) -> None:
         )
     if DataFile.objects.filter(kind=item.kind, slug=item.slug).exclude(pk=file.pk).exists():
         raise Invalid(f"slug: the {item.kind} {item.slug} has been added already. Edit that one.")
-    extended = installed(without=file).extended([item])
+    extended = load_catalog(without=file).extended([item])
     if isinstance(item, Preset) and item.domain not in extended.domains:
         raise Invalid(f"domain: there is no domain {item.domain}. Add it first.")
     if isinstance(item, Domain) and (faults := _find_prose_faults(item, extended)):
@@ -51,12 +51,12 @@ def _find_prose_faults(domain: Domain, extended: Catalog) -> list[str]:
             name="Sample", preset="experimental", self_space=True, corrections=corrections
         )
         files = prose.compose(derivation.derive(answers, extended), extended)
-        if faults := [fault for path, text in files.items() for fault in prose.problems(path, text)]:
+        if faults := [fault for path, text in files.items() for fault in prose.find_problems(path, text)]:
             return faults
     return []
 
 
 def list_dependent_presets(file: DataFile) -> list[str]:
     """List the presets that would be left without their domain if `file` were removed."""
-    rest = installed(without=file)
+    rest = load_catalog(without=file)
     return [preset.title for preset in rest.presets.values() if preset.domain not in rest.domains]

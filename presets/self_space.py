@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from identity.actors import Actor
 from identity.files import apply, change_sets, paths, revisions
 from identity.models import Proposal, Soul
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from presets.derivation import Derivation
 from presets.wizard import seeds
 
@@ -26,10 +26,10 @@ def preview(actor: Actor, soul: Soul) -> SwitchPreview:
     return SwitchPreview(
         moved=[
             (path, twin) if soul.self_space else (twin, path)
-            for path, twin in paths.TWINS.items()
+            for path, twin in paths.ALTERNATE_PATHS.items()
             if path in own
         ],
-        switched=[path for path in own if path not in paths.TWINS],
+        switched=[path for path in own if path not in paths.ALTERNATE_PATHS],
         created={} if soul.self_space else _compose_first_self(actor, soul),
     )
 
@@ -37,18 +37,19 @@ def preview(actor: Actor, soul: Soul) -> SwitchPreview:
 def switch(actor: Actor, soul: Soul, on: bool) -> None:
     """Switch at once, or raise `Proposed` where the policy needs a moderator."""
     actor.require_owner(soul)
-    with changing(soul):
+    with lock_soul(soul):
         if soul.self_space == on:
             return
         created = _compose_first_self(actor, soul) if on else {}
         steps = [
-            change_sets.step(revisions.file_at(soul, path), content=text) for path, text in created.items()
+            change_sets.build_step(revisions.get_or_build_file(soul, path), content=text)
+            for path, text in created.items()
         ]
-        plan = change_sets.Plan(Proposal.Act.SELF_SPACE, steps, self_space=on)
-        apply.request(actor, soul, plan, f"The owner wants self space {'on' if on else 'off'}.")
+        plan = change_sets.ChangeSet(Proposal.Act.SELF_SPACE, steps, self_space=on)
+        apply.apply_or_propose(actor, soul, plan, f"The owner wants self space {'on' if on else 'off'}.")
 
 
-def add_self_files_to_seed(soul: Soul, plan: change_sets.Plan) -> None:
+def add_self_files_to_seed(soul: Soul, plan: change_sets.ChangeSet) -> None:
     """Add the new self files to the first seed, since a reseed merges against the composed files."""
     if plan.steps and (first := soul.seeds.order_by("pk").first()):
         first.files |= {step.path: step.content for step in plan.steps}
@@ -57,7 +58,7 @@ def add_self_files_to_seed(soul: Soul, plan: change_sets.Plan) -> None:
 
 def _compose_first_self(actor: Actor, soul: Soul) -> dict[str, str]:
     """Compose the self files from the stored derivation, for a soul that has never had them."""
-    seed = seeds.in_force(actor, soul)
+    seed = seeds.get_accepted_seed(actor, soul)
     if seed is None or paths.IDENTITY in seed.files:
         return {}
     derived = Derivation.model_validate(seed.derivation)
@@ -67,5 +68,5 @@ def _compose_first_self(actor: Actor, soul: Soul) -> dict[str, str]:
     return {
         path: text
         for path, text in composed.items()
-        if path.startswith("self/") and paths.key(path) not in taken
+        if path.startswith("self/") and paths.make_key(path) not in taken
     }

@@ -1,10 +1,10 @@
 from celery import shared_task
 
-from identity.jobs import model_task
+from identity.jobs import llm_task
 from presets.wizard import tailoring
 
 
-@model_task
+@llm_task
 def tailor(tailoring_id: int) -> None:
     tailoring.run(tailoring_id)
 

@@ -32,7 +32,7 @@ def clear_copies(removed: Removal) -> None:
     for receipt in Receipt.objects.filter(token__soul=removed.soul):
         _save_changed(receipt, body=cleaner.clean(receipt.body))
     if removed.erases:
-        masked_secrets.delete_unused(removed.soul, masking.tags(removed.words))
+        masked_secrets.delete_unused(removed.soul, masking.find_tags(removed.words))
         _clear_opinions(removed)
 
 
@@ -116,6 +116,6 @@ class AnswerCleaner:
         if name == "name" and value in self._names:
             return ""
         if name == "prompt" and self._has_runs:
-            value = inbox.taken_out_of(value)
+            value = inbox.strip_from(value)
         # A query has a few of the words, in any order.
         return self._statements.cut(value, Likeness.LOOSE if name == "query" else Likeness.CLOSE)

@@ -15,7 +15,7 @@ from identity.errors import Conflict, NotFound
 from identity.files import paths, revisions
 from identity.models import Comment, Goal, Observation, Proposal, Secret, SelfFile, Soul
 from identity.souls import goals
-from identity.transactions import Verb, changing, record
+from identity.transactions import Verb, lock_soul, record
 from inference import encryption
 from memory.memories import indexing
 from memory.models import Facet, HiddenText, Memory, Message, Reminder, Session
@@ -77,7 +77,7 @@ def show(actor: Actor, soul: Soul, secrets: Collection[Secret]) -> list[Shown]:
 
 def restore(actor: Actor, soul: Soul, secret_id: int) -> None:
     """Put the text back wherever its mark stands."""
-    with changing(soul):
+    with lock_soul(soul):
         secret = _get(actor, soul, secret_id)
         value = encryption.unseal(secret.sealed)
         if value is None:
@@ -114,7 +114,7 @@ def _holding(soul: Soul, table: Table, tags: Collection[str]) -> Iterator[tuple[
         rows = rows.exclude(key=paths.GOALS).filter(archived_at=None)
     marked = reduce(or_, (Q(**{f"{name}__contains": "[redacted "}) for name in table.fields))
     for pk, *texts in rows.filter(marked).values_list("pk", *table.fields).iterator():
-        if not masking.tags(texts).isdisjoint(tags):
+        if not masking.find_tags(texts).isdisjoint(tags):
             yield pk, dict(zip(table.fields, texts, strict=True))
 
 

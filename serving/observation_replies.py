@@ -9,9 +9,9 @@ from identity.souls import observations, recurring_observations
 
 class Observed(NamedTuple):
     observation: Observation
-    recurs: recurring_observations.Group | None
+    recurs: recurring_observations.ObservationGroup | None
 
 
 def observe(actor: Actor, soul: Soul, text: str) -> Observed:
     observation = observations.add(actor, soul, text)
-    return Observed(observation, recurring_observations.group_of(actor, soul, observation.pk))
+    return Observed(observation, recurring_observations.find_group(actor, soul, observation.pk))

@@ -8,7 +8,7 @@ NAME = "Idempotency-Key"
 
 
 def checked(key: str) -> str:
-    return limits.checked_line(key, f"An {NAME}", Receipt.KEY_CHARS)
+    return limits.validate_line(key, f"An {NAME}", Receipt.KEY_CHARS)
 
 
 def reused() -> Conflict:

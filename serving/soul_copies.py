@@ -8,7 +8,7 @@ from django.apps import apps
 
 from identity.actors import Actor
 from identity.models import Owned, Soul
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from memory.sessions import sessions
 from memory.store_lock import writing
 from presets.wizard import seeds
@@ -52,7 +52,7 @@ def copy_soul(actor: Actor, soul: Soul, name: str) -> Soul:
     actor.require_owner(soul)
     # The copy has no log to tell which of an earlier release's words were erased.
     sessions.add_missing_passages(soul)
-    with changing(soul, even_if_archived=True), writing(soul, even_if_archived=True):
+    with lock_soul(soul, even_if_archived=True), writing(soul, even_if_archived=True):
         twin = seeds.copy_soul(actor, soul, name)
         new_ids: NewIds = {Soul._meta.label: {soul.pk: twin.pk}}
         for label, way in TABLES.items():

@@ -40,7 +40,7 @@ from transfer.importers import archive_reader  # noqa: E402
 mcp = Endpoint(_django.executor, __version__)
 
 
-@access_log.observed
+@access_log.wrap_application
 async def application(scope: Message, receive: Receive, send: Send) -> None:
     if scope["type"] != "http":
         return await site(scope, receive, send)
@@ -71,10 +71,10 @@ async def route(scope: Message, receive: Receive, send: Send) -> None:
     headers.append((b"content-length", b"%d" % len(body)))
     if scope["path"].startswith("/api/v1/"):
         return await answer_whole({**scope, "headers": headers}, body, send, _django.executor)
-    if scope["path"] in access_log.PROBES:
+    if scope["path"] in access_log.HEALTH_PATHS:
         return await answer_whole({**scope, "headers": headers}, body, send, _probes)
     if scope["path"] in ("/mcp", "/mcp/"):
-        access_log.name_route(scope, "/mcp")
+        access_log.set_route(scope, "/mcp")
         return await mcp({**scope, "headers": headers}, replay, send)
     return await site({**scope, "headers": headers}, replay, send)
 

@@ -145,7 +145,7 @@ def _format_traceback(error: BaseException, seen: set[int]) -> Iterator[str]:
     yield f"{describe(error)}\n"
 
 
-def capture_the_rest() -> None:
+def capture_uncaught() -> None:
     """Send warnings and uncaught exceptions to the log. Python would print them unredacted."""
 
     def report(error: BaseException | None) -> None:

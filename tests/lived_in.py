@@ -65,11 +65,15 @@ def _changes(actor, agent, soul, who):
 
     text = IDENTITY.format(name=soul.name) + "- I am brief.\n"
     approve(actor, proposals.propose(agent, soul, "self/identity.md", text, 1, "Brevity helps."))
-    baseline = snapshots.history(soul)[-1]
-    core_values.store(soul, core_values.current(soul))
+    baseline = snapshots.list_baselines(soul)[-1]
+    core_values.store_marks(soul, core_values.get_marks(soul))
     _row(Opinion, soul, soul=soul, subject="the additions", state="failed", error=f"No model answered {who}.")
     set_baseline.affirm(
-        actor, soul, set_baseline.seal(baseline, snapshots.present(soul, snapshots.affirmed(soul, baseline)))
+        actor,
+        soul,
+        set_baseline.compute_seal(
+            baseline, snapshots.load_current(soul, snapshots.load_baseline(soul, baseline))
+        ),
     )
     _row(Reading, soul, soul=soul, digest="0" * 64, change=0.1 + 0.2, growth=1e-9)
 
@@ -79,7 +83,7 @@ def _changes(actor, agent, soul, who):
     proposals.revise(
         agent, soul, pending.pk, f"# Instructions\n\nAssist {who}.\n", 1, "Kinder.", [noticed.pk]
     )
-    comments.by_reviewer(actor, pending.pk, f"Why? asks {who}.")
+    comments.add_by_reviewer(actor, pending.pk, f"Why? asks {who}.")
     Delivery.objects.get_or_create(owner_id=soul.owner_id, proposal=pending, defaults={"due_at": None})
     sent(files.archive, actor, under("moderator", soul), "playbook/tea.md")
     under("either", soul)
@@ -156,8 +160,8 @@ def _unprompted(soul, who, memory):
 
 def _wizard(actor, soul, who):
     draft = drafts.resume(actor)
-    drafts.answer(actor, draft, name=f"Second of {who}", preset="personal-assistant")
-    drafts.derivation(draft)
+    drafts.save_answers(actor, draft, name=f"Second of {who}", preset="personal-assistant")
+    drafts.get_derivation(draft)
     draft.refresh_from_db()
     _row(Seed, soul, soul=soul, derivation=draft.derivation, files={"instructions.md": f"Help {who}.\n"})
     _row(Tailoring, soul, draft=draft, state="failed", message=f"No model answered {who}.")

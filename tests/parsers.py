@@ -31,7 +31,7 @@ def check_frontmatter(data):
 def check_links(data):
     content = data.decode(errors="replace")
     resolver = wiki_links.Resolver(["self/identity.md", "self/goals.md", "shared/core/tea.md"])
-    for link in wiki_links.links_in(content):
+    for link in wiki_links.find_links(content):
         assert link.target in content and link.label in content and not set("[]|#\n") & set(link.target)
         assert resolver.resolve(link.target) in (
             None,
@@ -69,12 +69,12 @@ def _check_plan(tree, plan):
     assert sorted([*plan.imported, *plan.skipped]) == sorted({*tree.files, *tree.unread} - set(tree.real))
     try:
         for file in plan.files.values():
-            assert roles.canonical(file.path) == file.path
-            limits.checked_text(file.text, "A file", limits.FILE_BYTES, required=False)
+            assert roles.canonicalize(file.path) == file.path
+            limits.validate_text(file.text, "A file", limits.MAX_FILE_BYTES, required=False)
         for note in plan.notes:
-            limits.checked_text(note.text, "A memory", memories.TEXT_BYTES)
+            limits.validate_text(note.text, "A memory", memories.TEXT_BYTES)
         for text in (plan.name, *(goal.title + goal.next_step for goal in plan.goals)):
-            limits.checked_text(text, "A name", limits.FILE_BYTES, required=False)
+            limits.validate_text(text, "A name", limits.MAX_FILE_BYTES, required=False)
     except Refusal as refusal:
         raise AssertionError(f"The plan holds what cannot be stored: {refusal}") from refusal
 

@@ -20,7 +20,7 @@ def test_frontmatter(end, description):
 
 
 def test_the_first_line_as_a_description(end):
-    assert revisions.description_of(frontmatter.parse(f"# Tea{end}{end}Steep it.")) == "Tea"
+    assert revisions.extract_description(frontmatter.parse(f"# Tea{end}{end}Steep it.")) == "Tea"
 
 
 def test_the_lines_that_health_checks_read(end):
@@ -34,12 +34,16 @@ def test_the_lines_that_health_checks_read(end):
 def test_the_evolution_model(end, owner, soul):
     record = "---\ndescription: Why\nevolution: adaptive\n---\n".replace("\n", end)
     files.write(
-        owner, soul, paths.DERIVATION, record, revisions.file_at(soul, paths.DERIVATION).live_revision
+        owner,
+        soul,
+        paths.DERIVATION,
+        record,
+        revisions.get_or_build_file(soul, paths.DERIVATION).live_revision,
     )
     evolution.choose(owner, soul, "stable")
     soul.refresh_from_db()
     assert soul.evolution == "stable"
-    assert revisions.file_at(soul, paths.DERIVATION).content == record.replace("adaptive", "stable")
+    assert revisions.get_or_build_file(soul, paths.DERIVATION).content == record.replace("adaptive", "stable")
 
 
 def test_an_imported_name_and_scoped_rule(end):

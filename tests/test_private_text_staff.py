@@ -17,7 +17,7 @@ from identity.drift import evolution
 from identity.files import files, revisions
 from identity.models import Delivery, Proposal, Webhook
 from identity.proposals import comments, proposals
-from identity.rls.policies import owned_models
+from identity.rls.policies import list_owned_models
 from identity.souls import goals, observations, rollback
 from identity.webhooks import deliveries
 from presets import self_space
@@ -55,7 +55,7 @@ class Markers(dict):
 
 def mark_tables(markers):
     """Every free text outside `identity`, so that a table added later is covered too."""
-    for model in owned_models():
+    for model in list_owned_models():
         if model._meta.app_label == "identity":
             continue
         for field in model._meta.concrete_fields:
@@ -72,7 +72,7 @@ def plant(owner, markers, policy):
     agent = Actor.agent(tokens.find(tokens.issue(owner, soul, "desk")))
 
     def propose(path, text, reason="It helps.", cited=()):
-        base = revisions.file_at(soul, path).live_revision
+        base = revisions.get_or_build_file(soul, path).live_revision
         return proposals.propose(agent, soul, path, text, base, reason, cited)
 
     record = (
@@ -88,7 +88,7 @@ def plant(owner, markers, policy):
     for path in (*PRIVATE_FILES, "self/goals.md"):
         files.protect(owner, soul, path, locked=True)
         asked = propose(path, f"- {markers.new(f'proposal for {path}')}\n", markers.new(f"reason for {path}"))
-        comments.by_agent(agent, soul, asked.pk, markers.new(f"comment on {path}"))
+        comments.add_by_agent(agent, soul, asked.pk, markers.new(f"comment on {path}"))
 
     def observe(kind):
         return observations.add(agent, soul, f"{markers.new(kind)} {markers.new(kind)} upset her.")
@@ -99,7 +99,7 @@ def plant(owner, markers, policy):
     propose("core/voice.md", "I always mention everything.\n", cited=[cited.pk])
     propose("core/a.md", "I listen.\n", f"I noticed: “{in_reason.text.upper()}”", [in_reason.pk])
     propose("self/persona.md", f"- {in_text.text}\n")
-    comments.by_agent(agent, soul, propose("core/b.md", "I wait.\n").pk, in_comment.text)
+    comments.add_by_agent(agent, soul, propose("core/b.md", "I wait.\n").pk, in_comment.text)
     proposals.revise(
         agent, soul, propose("core/c.md", "I ask.\n", earlier.text).pk, "I nod.\n", None, "Tact."
     )

@@ -29,7 +29,7 @@ class ConnectedTool:
 def list_connected(actor: Actor, soul: Soul) -> list[ConnectedTool]:
     """One for each tool that has used a token that is still valid, the latest first."""
     found = []
-    for token in tokens.listing(actor, soul).filter(revoked_at=None):
+    for token in tokens.list_tokens(actor, soul).filter(revoked_at=None):
         for tool in token.uses:
             fetched, sent = (token_uses.find_last(token, kind, tool) for kind in ("fetched", "sent"))
             found.append(ConnectedTool(token, get_title(tool), fetched, sent))

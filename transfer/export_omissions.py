@@ -20,7 +20,9 @@ NEVER_CARRIED = (
 
 def listing(actor: Actor, soul: Soul, platform: Platform) -> list[str]:
     actor.require_owner(soul)
-    self_files = soul.files.filter(key__startswith="self/", archived_at=None).exclude(key__in=paths.TWINS)
+    self_files = soul.files.filter(key__startswith="self/", archived_at=None).exclude(
+        key__in=paths.ALTERNATE_PATHS
+    )
     rows: dict[str, QuerySet[Any]] = {
         "files under self/, as self space is off": self_files.none() if soul.self_space else self_files,
         "archived files": soul.files.exclude(archived_at=None),
@@ -34,7 +36,7 @@ def listing(actor: Actor, soul: Soul, platform: Platform) -> list[str]:
         "hidden words": soul.hidings.all(),
         "reminders, beyond those due today": soul.reminders.all(),
     }
-    never_loaded = files.listing(actor, soul).filter(load=roles.Load.NEVER).values_list("path", flat=True)
+    never_loaded = files.list_in_use(actor, soul).filter(load=roles.Load.NEVER).values_list("path", flat=True)
     counted = [f"{what} ({number:,})" for what, found in rows.items() if (number := found.count())]
     left_out = [*never_loaded, *counted, *NEVER_CARRIED]
     lines = [f"A copy for {platform.title} leaves out: {'; '.join(left_out)}."]

@@ -126,9 +126,10 @@ def pieces(
     actor: Actor, soul: Soul, project: str = "", interface: Interface = Interface.FILES
 ) -> list[Piece]:
     """All that a bootstrap loads, in its order, and then all that it points at."""
-    in_use = files.listing(actor, soul).exclude(load=roles.Load.NEVER).select_related("head")
+    in_use = files.list_in_use(actor, soul).exclude(load=roles.Load.NEVER).select_related("head")
     rest = {
-        paths.shown(file.path, soul.self_space): file for file in sorted(in_use, key=lambda file: file.key)
+        paths.get_display_path(file.path, soul.self_space): file
+        for file in sorted(in_use, key=lambda file: file.key)
     }
 
     def piece(path: str, always: bool) -> Piece:
@@ -153,8 +154,8 @@ def lay_out(
         "memories": memory_folder,
         "read_only": read_only,
     }
-    orientation = sections.whole("environment", render_to_string("platforms/orientation.md", context))
+    orientation = sections.build_section("environment", render_to_string("platforms/orientation.md", context))
     laid = file_layout.lay_out(target, soul.name, orientation.text, contents)
     skills = target.platform.skills(target.mode) or f"{target.folder}/skills"
-    laid.files[f"{skills}/{self_knowledge.SKILL_NAME}/SKILL.md"] = Written(self_knowledge.skill())
+    laid.files[f"{skills}/{self_knowledge.SKILL_NAME}/SKILL.md"] = Written(self_knowledge.render_skill())
     return laid

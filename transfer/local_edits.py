@@ -69,8 +69,8 @@ def _steps(target: Target, edit: Edit) -> Iterator[Callable[[Actor, Soul], str]]
 
 def _save(actor: Actor, soul: Soul, path: str, text: str, base_revision: int | None, reason: str) -> str:
     actor.require_writer(soul)
-    file = revisions.file_at(soul, path)
-    base = files.revision(file, base_revision).content if base_revision and file.pk else ""
+    file = revisions.get_or_build_file(soul, path)
+    base = files.get_revision(file, base_revision).content if base_revision and file.pk else ""
     merged = (
         diffs.merge(base, file.content, text) if file.live_revision else diffs.Merge(text, not base_revision)
     )
@@ -96,18 +96,18 @@ def _merged_goals(base: str, ours: str, theirs: str) -> diffs.Merge:
     changed = [title for title in before | local if before.get(title) != local.get(title)]
     clean = all(current.get(title) in (before.get(title), local.get(title)) for title in changed)
     merged = current | {title: local.get(title) for title in changed}
-    return diffs.Merge(goals_file.write([goal for goal in merged.values() if goal]), clean)
+    return diffs.Merge(goals_file.format_entries([goal for goal in merged.values() if goal]), clean)
 
 
 def _add_to_instructions(actor: Actor, soul: Soul, text: str, reason: str) -> str:
-    instructions = revisions.file_at(soul, paths.INSTRUCTIONS).live_content
+    instructions = revisions.get_or_build_file(soul, paths.INSTRUCTIONS).live_content
     reason += " This text was added outside any of the soul's files."
     return _propose(actor, soul, paths.INSTRUCTIONS, f"{instructions.rstrip()}\n\n{text}\n".lstrip(), reason)
 
 
 def _propose(actor: Actor, soul: Soul, path: str, content: str, reason: str) -> str:
-    file = revisions.file_at(soul, path)
-    waiting = proposals.listing(actor, soul).filter(
+    file = revisions.get_or_build_file(soul, path)
+    waiting = proposals.list_proposals(actor, soul).filter(
         status=Proposal.Status.PENDING, key=file.key, content=content
     )
     proposal = waiting.first() or proposals.propose(actor, soul, path, content, file.live_revision, reason)

@@ -66,7 +66,7 @@ def sync(
     briefing = f"Today is {soul.owner.today:%A, %Y-%m-%d} ({soul.owner.zone}).\n"
     if target.platform.hook_limit:
         briefing = _briefing(soul, target, briefing, pieces, loaded, [*by_hook, *laid.left_out])
-    tokens.note_fetch(actor)
+    tokens.record_fetch(actor)
     repeated = _find_repeated(soul, target, [piece for piece in pieces if piece not in laid.left_out])
     return Synced(soul, laid.files, outcomes, [*absorbed, *repeated], repeated, laid.warnings, briefing)
 
@@ -85,7 +85,9 @@ def _find_repeated(soul: Soul, target: Target, pieces: Sequence[Piece]) -> dict[
             continue
         theirs, repeated = _list_lines(text) - _list_lines(target.platform.export_files()[name]), set()
         for portrait in portraits if theirs else ():
-            for content in revisions.file_at(soul, portrait).revisions.values_list("content", flat=True):
+            for content in revisions.get_or_build_file(soul, portrait).revisions.values_list(
+                "content", flat=True
+            ):
                 ours = _list_lines(content)
                 common = theirs & ours
                 is_same_text = 2 * len(common) > min(len(theirs), len(ours))
@@ -142,7 +144,7 @@ def _briefing(
 
 def _as_section(piece: Piece) -> str:
     return (
-        sections.whole(piece.path, piece.text, unreviewed=piece.unreviewed).text
+        sections.build_section(piece.path, piece.text, unreviewed=piece.unreviewed).text
         if piece.revision
         else piece.text
     )
@@ -150,7 +152,7 @@ def _as_section(piece: Piece) -> str:
 
 def _news(soul: Soul, piece: Piece, old_revision: int | None) -> list[str]:
     """Ways to tell of a change: the whole file, or only its changed lines."""
-    file = revisions.file_at(soul, piece.path)
+    file = revisions.get_or_build_file(soul, piece.path)
     old = file.revisions.filter(number=old_revision or 0).first()
     if old is None:
         return [_as_section(piece)]
@@ -159,4 +161,7 @@ def _news(soul: Soul, piece: Piece, old_revision: int | None) -> list[str]:
     for change in changes(before, after):
         lines += [f"No longer says: {line}\n" for line in before[change.start : change.end] if line.strip()]
         lines += [f"Now says: {line}\n" for line in after[change.new_start : change.new_end] if line.strip()]
-    return [_as_section(piece), sections.whole(piece.path, "".join(lines), unreviewed=piece.unreviewed).text]
+    return [
+        _as_section(piece),
+        sections.build_section(piece.path, "".join(lines), unreviewed=piece.unreviewed).text,
+    ]

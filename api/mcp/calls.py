@@ -74,7 +74,7 @@ def call(token: Token, name: str, arguments: dict[str, Any], key: str | None = N
         with scope.owner(token.owner_id), timezone.override(token.owner.zone):
             return _result(_texts(_run(token, tools.get(name), arguments, key)), failed=False)
     except Exception as error:
-        if refusal := error if isinstance(error, Refusal) else db_errors.report(error):
+        if refusal := error if isinstance(error, Refusal) else db_errors.log_outage(error):
             return _refused(refusal)
         # The SDK would pass the exception's own text on to the caller.
         logger.exception("The tool %s failed.", name)

@@ -114,7 +114,7 @@ def _naming_database_errors() -> Iterator[None]:
     try:
         yield
     except DatabaseError as error:
-        if outage := db_errors.report(error):
+        if outage := db_errors.log_outage(error):
             raise outage from error
         logger.exception("The database could not be read for an MCP request.")
         raise Unavailable("The database cannot be used. See the server's log.") from error

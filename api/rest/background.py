@@ -52,7 +52,7 @@ class RunQuery(PageQuery):
 
 
 class NewQuestion(serializers.Serializer[Any]):
-    question = Text(questions.QUESTION_CHARS)
+    question = Text(questions.MAX_QUESTION_CHARS)
 
 
 class UnpromptedView(AgentView):
@@ -69,7 +69,7 @@ class RunList(AgentView):
     @extend_schema(parameters=[RunQuery], responses=Run(many=True))
     def get(self, request: Request) -> Response:
         """All that ran unprompted, newest first: the heartbeat's messages, and questions with reports."""
-        rows, kind = runs.listing(self.actor, self.soul), self.query(RunQuery).get("kind")
+        rows, kind = runs.list_runs(self.actor, self.soul), self.query(RunQuery).get("kind")
         return self.answer_page(rows.filter(kind=kind) if kind else rows)
 
 

@@ -93,7 +93,7 @@ class BootstrapView(AgentView):
         return HttpResponse(built.encoded[kind], content_type=kind)
 
     def _build(self, mode: str, project: str, project_instructions: str = "") -> bootstrap.Bootstrap:
-        tokens.note_fetch(self.actor)
+        tokens.record_fetch(self.actor)
         return bootstrap.build(
             self.actor, self.soul, bootstrap.Mode(mode), project_instructions, project=project
         )

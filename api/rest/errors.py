@@ -24,7 +24,7 @@ def response(status: int, code: str, message: str) -> JsonResponse:
 
 def handle(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
     if not isinstance(error, Refusal):
-        error = db_errors.report(error) or error
+        error = db_errors.log_outage(error) or error
     if isinstance(error, Refusal):
         answer = response(error.status, error.code, error.message)
         if isinstance(error, TooFast | Busy | Unavailable):

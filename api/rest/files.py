@@ -22,7 +22,7 @@ class FileEntry(serializers.Serializer[SelfFile]):
     unreviewed = serializers.BooleanField(help_text="The agent changed it, and no person has reviewed that.")
 
     def get_path(self, file: SelfFile) -> str:
-        return paths.shown(file.path, self.context["view"].soul.self_space)
+        return paths.get_display_path(file.path, self.context["view"].soul.self_space)
 
 
 class File(FileEntry):
@@ -40,7 +40,7 @@ class FileQuery(PageQuery):
 
 
 class FileWrite(serializers.Serializer[Any]):
-    content = Text(limits.FILE_BYTES, allow_blank=True)
+    content = Text(limits.MAX_FILE_BYTES, allow_blank=True)
     base_revision = Revision(help_text="The revision that you read; null for a new file.")
 
 
@@ -50,10 +50,14 @@ class FileList(AgentView):
     @extend_schema(operation_id="files_list", parameters=[FileQuery], responses=FileEntry(many=True))
     def get(self, request: Request) -> Response:
         """The soul's files and the shared layer."""
-        prefix = paths.key(self.query(FileQuery)["prefix"])
-        twins = [path for path in paths.TWINS if paths.shown(path, self.soul.self_space).startswith(prefix)]
-        matching = Q(key__startswith=prefix) & ~Q(key__in=paths.TWINS) | Q(key__in=twins)
-        return self.answer_page(files.listing(self.actor, self.soul).filter(matching))
+        prefix = paths.make_key(self.query(FileQuery)["prefix"])
+        twins = [
+            path
+            for path in paths.ALTERNATE_PATHS
+            if paths.get_display_path(path, self.soul.self_space).startswith(prefix)
+        ]
+        matching = Q(key__startswith=prefix) & ~Q(key__in=paths.ALTERNATE_PATHS) | Q(key__in=twins)
+        return self.answer_page(files.list_in_use(self.actor, self.soul).filter(matching))
 
 
 class FileDetail(AgentView):

@@ -53,7 +53,7 @@ class GoalList(AgentView):
     @extend_schema(parameters=[GoalQuery], responses=Goal(many=True))
     def get(self, request: Request) -> Response:
         """Every goal, oldest first."""
-        rows = goals.listing(self.actor, self.soul)
+        rows = goals.list_goals(self.actor, self.soul)
         status = self.query(GoalQuery).get("status")
         return self.answer_page(rows.filter(status=status) if status else rows)
 

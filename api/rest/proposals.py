@@ -11,10 +11,10 @@ from api.rest.formats import FilePath, Id, PageQuery, Revision, Text
 from identity import models, privacy
 from identity.actors import Actor
 from identity.files import passage_edits
-from identity.limits import FILE_BYTES, NOTE_BYTES
+from identity.limits import MAX_FILE_BYTES, MAX_NOTE_BYTES
 from identity.proposals import proposal_groups, proposals
 from identity.souls import observations
-from identity.souls.recurring_observations import Group
+from identity.souls.recurring_observations import ObservationGroup
 from presets import first_meeting
 from serving import observation_replies
 
@@ -24,17 +24,17 @@ _EDIT = ("content", "replace", "with", "append")
 
 class Observation(serializers.Serializer[models.Observation]):
     id = Id(read_only=True)
-    text = Text(NOTE_BYTES)
+    text = Text(MAX_NOTE_BYTES)
     created_at = serializers.DateTimeField(read_only=True)
 
 
-class Recurrence(serializers.Serializer[Group]):
+class Recurrence(serializers.Serializer[ObservationGroup]):
     observations = serializers.ListField(
         child=Id(), source="ids", help_text="The ids to cite, with this one."
     )
     message = serializers.SerializerMethodField()
 
-    def get_message(self, group: Group) -> str:
+    def get_message(self, group: ObservationGroup) -> str:
         return (
             f"You have noticed this {len(group.ids)} times. If it calls for a change in how you work, "
             "send a proposal that cites these observations."
@@ -122,9 +122,9 @@ def _given(*names: str) -> dict[str, Any]:
 class RevisedProposal(serializers.Serializer[Any]):
     schema_rules = {"oneOf": [_given("content"), _given("append"), _given("replace", "with")]}
 
-    reason = Text(NOTE_BYTES, default="", allow_blank=True, help_text="Left out, the earlier one stays.")
+    reason = Text(MAX_NOTE_BYTES, default="", allow_blank=True, help_text="Left out, the earlier one stays.")
     content = Text(
-        FILE_BYTES, default=None, allow_null=True, allow_blank=True, help_text="The whole new text."
+        MAX_FILE_BYTES, default=None, allow_null=True, allow_blank=True, help_text="The whole new text."
     )
     append = Text(default=None, allow_null=True, help_text="A passage to add at the end.")
     replace = Text(default=None, allow_null=True, help_text="A passage that is in the file exactly once.")
@@ -141,7 +141,7 @@ class RevisedProposal(serializers.Serializer[Any]):
 
 class NewProposal(RevisedProposal):
     path = FilePath()
-    reason = Text(NOTE_BYTES)
+    reason = Text(MAX_NOTE_BYTES)
 
 
 def _with_edit(body: dict[str, Any]) -> dict[str, Any]:
@@ -155,7 +155,7 @@ class ObservationList(AgentView):
     @extend_schema(parameters=[PageQuery], responses=Observation(many=True))
     def get(self, request: Request) -> Response:
         """Every observation, newest first."""
-        return self.answer_page(observations.listing(self.actor, self.soul))
+        return self.answer_page(observations.list_observations(self.actor, self.soul))
 
     @extend_schema(responses={201: Observed})
     def post(self, request: Request) -> Response:
@@ -171,7 +171,9 @@ class ProposalList(AgentView):
     def get(self, request: Request) -> Response:
         """Every proposal, newest first."""
         rows = (
-            proposals.listing(self.actor, self.soul).select_related("base").defer("content", "base__content")
+            proposals.list_proposals(self.actor, self.soul)
+            .select_related("base")
+            .defer("content", "base__content")
         )
         rows = rows.annotate(own_reason=privacy.select_own_reason())  # type: ignore[no-redef]
         status = self.query(ProposalQuery).get("status")
@@ -202,8 +204,8 @@ class ProposalList(AgentView):
         given.is_valid(raise_exception=True)
         changes = []
         for number, item in enumerate(given.validated_data, start=1):
-            with proposal_groups.naming_item(number):
-                changes.append(proposal_groups.Change(**_with_edit(dict(item))))
+            with proposal_groups.numbered_errors(number):
+                changes.append(proposal_groups.ProposedChange(**_with_edit(dict(item))))
         members = proposal_groups.propose(self.actor, self.soul, changes)
         return Response(describe_group(self.actor, self.soul, members), 201)
 

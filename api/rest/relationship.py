@@ -16,7 +16,7 @@ def _objects(help_text: str) -> serializers.ListField:
     return serializers.ListField(child=serializers.DictField(), help_text=help_text)
 
 
-class Standing(serializers.Serializer[status.Standing]):
+class Standing(serializers.Serializer[status.FacetStatus]):
     kind = serializers.CharField(source="facet.kind")
     path = serializers.CharField(source="kind.path")
     state = serializers.CharField(
@@ -48,7 +48,7 @@ class Brief(serializers.Serializer[Any]):
     declined = _objects("What was turned down: `text` and the reviewer's `note`.")
 
 
-_LINE = {"type": "string", "maxLength": 5 * claims.CHARS}
+_LINE = {"type": "string", "maxLength": 5 * claims.MAX_CHARS}
 _ID = {"type": "string", "maxLength": 50}
 _GRADED = {
     "type": "object",
@@ -65,7 +65,11 @@ _CLAIM = {
     "required": ["text"],
     "properties": {
         "text": _LINE | {"pattern": r"\S"},
-        "evidence": {"type": "array", "maxItems": 4 * claims.CITATIONS, "items": {"oneOf": [_ID, _GRADED]}},
+        "evidence": {
+            "type": "array",
+            "maxItems": 4 * claims.MAX_CITATIONS,
+            "items": {"oneOf": [_ID, _GRADED]},
+        },
         "section": _LINE,
         "replaces": _LINE,
     },
@@ -73,10 +77,10 @@ _CLAIM = {
 
 
 class Claims(serializers.ListField):
-    """`claims.parsed` reads them, for every door."""
+    """`claims.parse` reads them, for every door."""
 
     child = serializers.DictField()
-    schema_rules = {"maxItems": claims.CLAIMS, "items": _CLAIM}
+    schema_rules = {"maxItems": claims.MAX_CLAIMS, "items": _CLAIM}
 
 
 class NewDraft(serializers.Serializer[Any]):
@@ -109,7 +113,7 @@ class StandingList(AgentView):
     @extend_schema(operation_id="relationship_list")
     def get(self, request: Request) -> Response:
         """How the portrait, the user model and the persona stand."""
-        return self.answer({"results": status.listing(self.actor, self.soul), "next": None})
+        return self.answer({"results": status.list_statuses(self.actor, self.soul), "next": None})
 
 
 class BriefDetail(AgentView):
@@ -117,7 +121,7 @@ class BriefDetail(AgentView):
 
     def get(self, request: Request, kind: str) -> Response:
         """All that you need to draft the `portrait`, the `user-model` or the `persona`."""
-        return self.answer(briefs.for_agent(self.actor, self.soul, kind))
+        return self.answer(briefs.build_for_agent(self.actor, self.soul, kind))
 
 
 class DraftList(AgentView):

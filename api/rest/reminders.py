@@ -39,10 +39,10 @@ class ReminderList(AgentView):
     def get(self, request: Request) -> Response:
         """Every reminder, oldest first."""
         rows = {
-            None: reminders.listing,
-            "waiting": reminders.waiting,
-            "due": reminders.due,
-            "completed": reminders.completed,
+            None: reminders.list_reminders,
+            "waiting": reminders.list_open,
+            "due": reminders.list_due,
+            "completed": reminders.list_completed,
         }[self.query(ReminderQuery).get("status")]
         return self.answer_page(rows(self.actor, self.soul))
 

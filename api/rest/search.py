@@ -164,7 +164,7 @@ class StatusView(AgentView):
 
     def get(self, request: Request) -> Response:
         """How many memories there are, and how far embedding has come."""
-        waiting = proposals.listing(self.actor, self.soul).filter(status=Proposal.Status.PENDING)
+        waiting = proposals.list_proposals(self.actor, self.soul).filter(status=Proposal.Status.PENDING)
         return self.answer(
             {**vars(search.status(self.actor, self.soul)), "pending_proposals": waiting.count()}
         )

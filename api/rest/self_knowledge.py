@@ -69,7 +69,7 @@ class SourceList(AgentView):
         query = self.query(SourceQuery)
         if query["q"]:
             return self.answer(sources.search(self.actor, self.soul, query["q"], query["prefix"]))
-        found = sources.listing(self.actor, self.soul, query["prefix"])
+        found = sources.list_paths(self.actor, self.soul, query["prefix"])
         return self.answer({"results": [{"path": each} for each in found]})
 
 

@@ -16,7 +16,7 @@ from api.rest import reminders
 from api.rest.base import AgentView
 from api.rest.formats import Id, Moment, OptionalText, PageQuery, Text
 from identity.errors import Invalid, Refusal
-from identity.limits import NOTE_BYTES
+from identity.limits import MAX_NOTE_BYTES
 from memory import models
 from memory.extraction import facts
 from memory.memories import memories
@@ -115,11 +115,11 @@ class NewMessage(serializers.Serializer[Any]):
 
 
 class Notes(serializers.Serializer[Any]):
-    summary = OptionalText(NOTE_BYTES)
+    summary = OptionalText(MAX_NOTE_BYTES)
     precis = OptionalText(
         models.Session.PRECIS_CHARS, help_text="The summary in one line. Left out, it is the first sentence."
     )
-    handoff = OptionalText(NOTE_BYTES)
+    handoff = OptionalText(MAX_NOTE_BYTES)
 
 
 class GoalUpdate(serializers.Serializer[Any]):

@@ -28,8 +28,9 @@ def require(condition: object, otherwise: str) -> None:
         raise Failed(otherwise)
 
 
-def is_found(caller: Caller, word: str) -> bool:
-    return any(word in hit["text"] for hit in call(caller, "GET", f"memories/search?q={word}")["results"])
+def is_found(caller: Caller, word: str, kind: str = "") -> bool:
+    route = f"memories/search?q={word}" + (f"&kind={kind}" if kind else "")
+    return any(word in hit["text"] for hit in call(caller, "GET", route)["results"])
 
 
 def hang_model(trial: Trial) -> None:

@@ -15,7 +15,7 @@ from chat import conversations, transcript
 from chat.views import proposal_preview
 from identity.errors import Refusal
 from identity.models import Soul
-from identity.views.base import PageRequest, page_of, soul_page
+from identity.views.base import PageRequest, paginate, soul_page
 from memory.forgetting import hiding
 from memory.models import Session
 from serving import turns
@@ -117,7 +117,7 @@ def _redirect_to(request: PageRequest, soul: Soul, session: Session) -> HttpResp
 def _render_chat(request: PageRequest, soul: Soul, session: Session | None, **context: Any) -> HttpResponse:
     context |= {"soul": soul, "session": session, "route": conversations.find_route(), "key": _create_key()}
     if session:
-        page = page_of(request, transcript.list_newest_first(session.pk), ENTRIES_PER_PAGE)
+        page = paginate(request, transcript.list_newest_first(session.pk), ENTRIES_PER_PAGE)
         entries = transcript.load_entries(page)[::-1]
         replies = [step.message for entry in entries for step in entry.steps if step.message]
         hiding.reveal([*(entry.message for entry in entries), *replies])

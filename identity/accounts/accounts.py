@@ -29,22 +29,22 @@ COMMAND_LINE = "the command line"
 
 
 @cache
-def time_zones() -> list[str]:
+def list_time_zones() -> list[str]:
     return sorted(available_timezones() - {"localtime", "Factory"})
 
 
-def machine_time_zone() -> str:
+def get_machine_time_zone() -> str:
     """Return the server's time zone, or "" for UTC.
 
     Most servers and containers are in UTC, so it says little about where anyone lives.
     """
     name: str = settings.SOULKEEP_TIME_ZONE
-    return name if name in time_zones() and name not in ("UTC", "Etc/UTC") else ""
+    return name if name in list_time_zones() and name not in ("UTC", "Etc/UTC") else ""
 
 
 def set_time_zone(actor: Actor, name: str) -> None:
     actor.require_person()
-    if name not in time_zones():
+    if name not in list_time_zones():
         raise Invalid(f"{name!r} is not a known time zone.")
     actor.user.time_zone, actor.user.time_zone_guessed = name, False
     actor.user.save(update_fields=["time_zone", "time_zone_guessed"])
@@ -60,7 +60,7 @@ def rename(actor: Actor, user: User, username: str) -> None:
         audit.record_for_account(user, str(actor), Verb.ACCOUNT_RENAMED, f"{previous} to {username}")
 
 
-def moderators() -> Group:
+def get_moderators_group() -> Group:
     return Group.objects.get_or_create(name=MODERATORS)[0]
 
 
@@ -79,9 +79,9 @@ def _store_role(by: str, user: User, *, active: bool, moderator: bool, admin: bo
     user.is_active, user.is_staff, user.is_superuser = active, moderator, admin
     user.save(update_fields=["is_active", "is_staff", "is_superuser"])
     if moderator:
-        user.groups.add(moderators())
+        user.groups.add(get_moderators_group())
     else:
-        user.groups.remove(moderators())
+        user.groups.remove(get_moderators_group())
     if (now := describe_role(user)) != previous:
         user.role_changed_at = timezone.now()
         user.save(update_fields=["role_changed_at"])
@@ -92,7 +92,7 @@ def describe_role(user: User) -> str:
     return user.role if user.is_active else f"inactive {user.role}"
 
 
-def first_admin_link() -> str | None:
+def create_first_admin_link() -> str | None:
     """Create a link that makes the first admin, replacing any earlier one. None if an admin exists."""
     AccountLink.objects.filter(purpose=Purpose.FIRST_ADMIN).delete()
     if User.objects.filter(is_superuser=True, is_active=True).exists():
@@ -101,19 +101,19 @@ def first_admin_link() -> str | None:
 
 
 @transaction.atomic
-def invitation_link(actor: Actor) -> str:
+def create_invitation_link(actor: Actor) -> str:
     actor.require_admin()
     audit.record_for_account(actor.user, str(actor), Verb.INVITED)
     return _create_link(Purpose.INVITATION, str(actor))
 
 
-def reset_link(actor: Actor, user: User) -> str:
+def create_reset_link(actor: Actor, user: User) -> str:
     actor.require_admin()
-    return password_link(user, str(actor))
+    return create_password_link(user, str(actor))
 
 
 @transaction.atomic
-def password_link(user: User, by: str = COMMAND_LINE) -> str:
+def create_password_link(user: User, by: str = COMMAND_LINE) -> str:
     AccountLink.objects.filter(user=user).delete()
     audit.record_for_account(user, by, Verb.LINK_MADE, user.username)
     return _create_link(Purpose.PASSWORD, by, user)
@@ -123,7 +123,7 @@ def _create_link(purpose: AccountLink.Purpose, by: str, user: User | None = None
     secret = credentials.generate()
     expires_at = timezone.now() + LINK_LIFETIME
     AccountLink.objects.create(
-        purpose=purpose, user=user, digest=credentials.digest(secret), expires_at=expires_at, made_by=by
+        purpose=purpose, user=user, digest=credentials.hash_secret(secret), expires_at=expires_at, made_by=by
     )
     return reverse("welcome", args=[secret])
 
@@ -153,7 +153,7 @@ def find(username: str) -> User | None:
 
 
 def _build_user(username: str) -> User:
-    zone = machine_time_zone()
+    zone = get_machine_time_zone()
     user = User(username=User.normalize_username(username), time_zone=zone, time_zone_guessed=bool(zone))
     user.set_unusable_password()
     try:
@@ -163,15 +163,15 @@ def _build_user(username: str) -> User:
     return user
 
 
-def open_link(secret: str) -> AccountLink:
+def get_link(secret: str) -> AccountLink:
     links = AccountLink.objects.filter(expires_at__gt=timezone.now()).exclude(user__is_active=False)
-    if link := links.filter(digest=credentials.digest(secret)).select_related("user").first():
+    if link := links.filter(digest=credentials.hash_secret(secret)).select_related("user").first():
         return link
     raise NotFound("This link has been used, replaced or has expired. Ask an admin for a new one.")
 
 
 @transaction.atomic
-def redeem(link: AccountLink, username: str, password: str) -> User:
+def redeem_link(link: AccountLink, username: str, password: str) -> User:
     """Use up a link and set the password. `username` is ignored if the link already names a user."""
     if not AccountLink.objects.filter(pk=link.pk).delete()[0]:
         raise NotFound("This link has been used. Ask an admin for a new one.")

@@ -9,6 +9,6 @@ def generate(prefix: str = "") -> str:
     return prefix + secrets.token_hex(24)
 
 
-def digest(secret: str) -> str:
+def hash_secret(secret: str) -> str:
     # A fast hash is enough: 192 random bits cannot be guessed, however cheap a guess is.
     return digests.of_text(secret)

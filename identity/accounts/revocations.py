@@ -16,7 +16,7 @@ from textlib import digests
 Kind = Revocation.Kind
 
 
-def digest_account(user: User) -> str:
+def hash_account(user: User) -> str:
     """Hash the id and the join date. Not the username, which an admin can change and a new user can take."""
     return digests.of_text(f"{user.pk} {user.date_joined.astimezone(UTC).isoformat()}")
 
@@ -43,6 +43,6 @@ def record(revocations: Iterable[Revocation]) -> None:
 
 
 def record_erasure(user: User) -> None:
-    digest = digest_account(user)
+    digest = hash_account(user)
     Revocation.objects.filter(digest=digest, kind__in=[Kind.PASSWORD, Kind.ROLE]).delete()
     Revocation.objects.get_or_create(kind=Kind.ACCOUNT, digest=digest, defaults={"at": timezone.now()})

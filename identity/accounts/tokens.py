@@ -19,12 +19,12 @@ from identity.accounts import credentials, token_uses
 from identity.actors import Actor
 from identity.errors import Forbidden, NotFound, TooFast, Unauthenticated
 from identity.models import Soul, Token
-from identity.transactions import Verb, changing, record
+from identity.transactions import Verb, lock_soul, record
 
 logger = logging.getLogger(__name__)
 
 PREFIX = "soul_"
-FIRST_NAME = "First token"
+FIRST_TOKEN_NAME = "First token"
 # Recording every use would turn each read into a write.
 LAST_USE_PRECISION = timedelta(minutes=1)
 _TOKEN_ROWS_SQL = """
@@ -38,14 +38,14 @@ _TOKEN_ROWS_SQL = """
 def issue(actor: Actor, soul: Soul, name: str, *, read_only: bool = False) -> str:
     """Create a token and return its secret, which cannot be read again."""
     actor.require_owner(soul)
-    name = limits.checked_line(name, "A token's name", limits.NAME_CHARS)
+    name = limits.validate_line(name, "A token's name", limits.MAX_NAME_CHARS)
     secret = credentials.generate(PREFIX)
-    with changing(soul):
+    with lock_soul(soul):
         Token.objects.create(
             owner_id=soul.owner_id,
             soul=soul,
             name=name,
-            digest=credentials.digest(secret),
+            digest=credentials.hash_secret(secret),
             ending=secret[-4:],
             read_only=read_only,
         )
@@ -53,33 +53,33 @@ def issue(actor: Actor, soul: Soul, name: str, *, read_only: bool = False) -> st
     return secret
 
 
-def curl_line(site: str, secret: str) -> str:
+def build_curl_command(site: str, secret: str) -> str:
     """Build a shell command that fetches the bootstrap with this token."""
     headers = ["-H", f"Authorization: Bearer {secret}", "-H", "Accept: text/markdown"]
     return shlex.join(["curl", *headers, f"{site}/api/v1/bootstrap"])
 
 
-def listing(actor: Actor, soul: Soul) -> QuerySet[Token]:
+def list_tokens(actor: Actor, soul: Soul) -> QuerySet[Token]:
     actor.require_owner(soul)
     return soul.tokens.order_by("-pk")
 
 
 def get(actor: Actor, soul: Soul, token_id: int) -> Token:
-    if token := listing(actor, soul).filter(pk=token_id).first():
+    if token := list_tokens(actor, soul).filter(pk=token_id).first():
         return token
     raise NotFound(f"{soul.name} has no token {token_id}.")
 
 
 def revoke(actor: Actor, token: Token) -> None:
     actor.require_owner_or_admin(token.soul)
-    with changing(token.soul, even_if_archived=True):
+    with lock_soul(token.soul, even_if_archived=True):
         if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
             record(actor, token.soul, Verb.TOKEN_REVOKED, token.name)
 
 
 def find(secret: str) -> Token:
     """Return the token with that secret, with its current soul and owner, or raise `Unauthenticated`."""
-    digest = credentials.digest(secret)
+    digest = credentials.hash_secret(secret)
     with scope.all_owners(), connection.cursor() as cursor:
         cursor.execute(_TOKEN_ROWS_SQL, [digest])
         rows = cursor.fetchone()
@@ -115,13 +115,13 @@ def authenticate(secret: str, *, tool: str = "", is_check: bool = False) -> Toke
     return token
 
 
-def note_fetch(actor: Actor) -> None:
+def record_fetch(actor: Actor) -> None:
     """Record that an agent has loaded its soul. A check by `soulkeep status` does not count."""
     if actor.token and not actor.token.is_check:
         _record_use(actor.token, "fetched")
 
 
-def note_sent(actor: Actor, what: str) -> None:
+def record_sent(actor: Actor, what: str) -> None:
     """Record that an agent has stored something. `what` is its kind, such as "a message", not its text."""
     if actor.token:
         _record_use(actor.token, "sent", what)

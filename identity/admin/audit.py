@@ -38,7 +38,7 @@ class AuditAdmin(AdminOnlyModelAdmin):
     actions = ["export"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[AuditEntry]:
-        return audit.everything(get_actor(request))
+        return audit.list_all(get_actor(request))
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

@@ -37,7 +37,7 @@ class ModeratorsAdmin(AdminOnlyModelAdmin):
     readonly_fields = ["name"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Group]:
-        return Group.objects.filter(pk=accounts.moderators().pk)
+        return Group.objects.filter(pk=accounts.get_moderators_group().pk)
 
     def save_model(self, request: HttpRequest, obj: Group, form: Any, change: bool) -> None:
         chosen = set(form.cleaned_data["members"])

@@ -14,7 +14,7 @@ from identity.admin.base import AdminOnlyModelAdmin, get_actor
 from identity.errors import Refusal
 from identity.models import Proposal
 from identity.proposals import bulk_reviews, queue, reviews
-from identity.views.base import Form, PageRequest, TextField, refusals_on, render_form
+from identity.views.base import Form, PageRequest, TextField, render_form, show_refusals_on
 from identity.views.proposals import decide
 
 # The form has a field for each proposal, and Django accepts 1,000 fields in a request.
@@ -25,7 +25,7 @@ def pending_badge(request: HttpRequest) -> list[str] | None:
     """Return the label and colour of the pending count in the header of every admin page."""
     if not request.user.is_authenticated:
         return None
-    count = reviews.waiting_for(get_actor(request)).count()
+    count = reviews.list_waiting_for(get_actor(request)).count()
     return [f"{count} pending", "warning" if count else "info"]
 
 
@@ -41,7 +41,9 @@ class WaitingFilter(admin.SimpleListFilter):
         return [("me", "Me")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Proposal]) -> QuerySet[Proposal]:
-        return queryset.filter(pk__in=reviews.waiting_for(get_actor(request))) if self.value() else queryset
+        return (
+            queryset.filter(pk__in=reviews.list_waiting_for(get_actor(request))) if self.value() else queryset
+        )
 
 
 @admin.register(Proposal)
@@ -54,10 +56,10 @@ class ProposalAdmin(AdminOnlyModelAdmin):
     view_on_site = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Proposal]:
-        return reviews.visible(get_actor(request)).defer("content")
+        return reviews.list_visible(get_actor(request)).defer("content")
 
     def get_ordering(self, request: HttpRequest) -> list[Any]:
-        return list(queue.USUAL_ORDER)
+        return list(queue.DEFAULT_ORDER)
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         listing = super().get_changelist_instance(request)
@@ -100,7 +102,7 @@ class ProposalAdmin(AdminOnlyModelAdmin):
     def decide_together(self, request: HttpRequest, selected: QuerySet[Proposal]) -> HttpResponse:
         # Take one more than the limit, so that the next page reports that too many were selected.
         ids = selected.filter(status__in=Proposal.OPEN).values_list("pk", flat=True)[
-            : bulk_reviews.AT_ONCE + 1
+            : bulk_reviews.MAX_SELECTED + 1
         ]
         return redirect(reverse("proposal-selection", query={"id": list(ids)}))
 
@@ -112,8 +114,10 @@ class ProposalAdmin(AdminOnlyModelAdmin):
             return None
         form = RejectionForm(request.POST if "reason" in request.POST else None)
         if form.is_valid():
-            with refusals_on(form):
-                reason = limits.checked_text(form.cleaned_data["reason"], "The reason", limits.NOTE_BYTES)
+            with show_refusals_on(form):
+                reason = limits.validate_text(
+                    form.cleaned_data["reason"], "The reason", limits.MAX_NOTE_BYTES
+                )
                 _reject_each(request, chosen, reason)
                 return None
         context = {**self.admin_site.each_context(request), "title": "Reject proposals", "proposals": chosen}

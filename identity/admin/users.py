@@ -12,7 +12,7 @@ from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 from identity.accounts import accounts
 from identity.admin.base import AdminOnlyModelAdmin, get_actor
 from identity.models import User
-from identity.views.tokens import site_url
+from identity.views.tokens import get_site_url
 
 
 class UserForm(forms.ModelForm):
@@ -25,7 +25,7 @@ class UserForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        group = accounts.moderators()
+        group = accounts.get_moderators_group()
         # Staff who were created outside the admin are moderators too, and join the group on the next save.
         self.initial["groups"] = [group] if self.instance.is_staff else []
 
@@ -70,7 +70,7 @@ class UserAdmin(AdminOnlyModelAdmin):
 
     @action(description="Invite someone", url_path="invite", permissions=["change"])
     def invite(self, request: HttpRequest) -> HttpResponse:
-        link = accounts.invitation_link(get_actor(request)) if request.method == "POST" else ""
+        link = accounts.create_invitation_link(get_actor(request)) if request.method == "POST" else ""
         return self._render_link_page(
             request, "Invite someone", "Whoever opens it chooses a username and a password.", link
         )
@@ -78,7 +78,7 @@ class UserAdmin(AdminOnlyModelAdmin):
     @action(description="Password link", url_path="password-link", permissions=["change"])
     def reset_password(self, request: HttpRequest, object_id: str) -> HttpResponse:
         user = get_object_or_404(User, pk=object_id if object_id.isdecimal() else 0)
-        link = accounts.reset_link(get_actor(request), user) if request.method == "POST" else ""
+        link = accounts.create_reset_link(get_actor(request), user) if request.method == "POST" else ""
         about = (
             f"Whoever opens it sets a new password for {user}. It replaces any earlier link."
             f" Its making and its use are logged, and {user} is told of both."
@@ -91,7 +91,7 @@ class UserAdmin(AdminOnlyModelAdmin):
             "title": title,
             "about": about,
             "days": accounts.LINK_LIFETIME.days,
-            "link": link and site_url(request) + link,
+            "link": link and get_site_url(request) + link,
         }
         response = render(request, "admin/account_link.html", context)
         add_never_cache_headers(response)

@@ -11,7 +11,7 @@ from identity.drift.measurement import file_sentences
 from identity.errors import Invalid, Proposed, Stale
 from identity.files import files, revisions
 from identity.models import Soul
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from textlib import blocks, digests
 
 REASON = "The owner read what was added since the baseline, and wants this part taken out."
@@ -40,10 +40,10 @@ class Addition:
 def list_additions(actor: Actor, soul: Soul) -> list[Addition]:
     """List the additions in file order. Private files are in no baseline, so they have none."""
     actor.require_owner(soul)
-    return group(assessments.standing(soul))
+    return group_by_block(assessments.get_status(soul))
 
 
-def group(standing: assessments.Standing) -> list[Addition]:
+def group_by_block(standing: assessments.DriftStatus) -> list[Addition]:
     """Group the added sentences by the block that holds them."""
     sentences: dict[tuple[str, int | None], list[str]] = defaultdict(list)
     for shift in standing.now.added:
@@ -57,7 +57,7 @@ def remove_additions(actor: Actor, soul: Soul, handles: Collection[str]) -> list
     if not handles:
         raise Invalid("Tick the passages to take out.")
     waiting = []
-    with changing(soul):
+    with lock_soul(soul):
         offered = {each.handle: each for each in list_additions(actor, soul) if each.block is not None}
         if not offered.keys() >= set(handles):
             raise Stale(f"{soul.name} changed while you were reading. Nothing was taken out; look once more.")
@@ -65,7 +65,7 @@ def remove_additions(actor: Actor, soul: Soul, handles: Collection[str]) -> list
         for handle in dict.fromkeys(handles):
             by_path[offered[handle].path].append(offered[handle])
         for path, chosen in by_path.items():
-            file = revisions.file_at(soul, path)
+            file = revisions.get_or_build_file(soul, path)
             try:
                 files.write(
                     actor, soul, path, _cut_additions(file.content, chosen), file.live_revision, REASON

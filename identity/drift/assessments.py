@@ -13,8 +13,8 @@ from identity.drift import (
     value_changes,
 )
 from identity.drift.distances import DriftCalculator
-from identity.drift.file_core_values import Marks, list_passages
-from identity.drift.measurement import Shift, Text
+from identity.drift.file_core_values import FileMarks, list_passages
+from identity.drift.measurement import FileText, TextChange
 from identity.files import paths, revisions, roles
 from identity.models import Baseline, SelfFile, Soul
 from identity.proposals.second_opinion import negations, objections
@@ -23,16 +23,16 @@ from textlib import blocks
 
 
 @dataclass(frozen=True)
-class Standing:
+class DriftStatus:
     """A soul's current files compared with its baseline."""
 
     soul: Soul
     baseline: Baseline
-    affirmed: snapshots.State
-    first_texts: snapshots.State
+    affirmed: snapshots.Snapshot
+    first_texts: snapshots.Snapshot
     """The first guarded text of each protected file that the baseline lacks."""
-    present: snapshots.State
-    marks: dict[int, Marks]
+    present: snapshots.Snapshot
+    marks: dict[int, FileMarks]
     now: measurement.Drift
     calculator: DriftCalculator = field(compare=False)
 
@@ -55,14 +55,14 @@ class Standing:
 
     @property
     def seal(self) -> str:
-        return set_baseline.seal(self.baseline, self.present)
+        return set_baseline.compute_seal(self.baseline, self.present)
 
     @property
     def has_lost_values(self) -> bool:
         return any(each.lost and not paths.is_private(each.path) for each in self.marks.values())
 
     @cached_property
-    def values_changed(self) -> list[Shift]:
+    def values_changed(self) -> list[TextChange]:
         """The core values that differ from their affirmed or first approved wording."""
         guarded = self.affirmed | self.first_texts
         edited = {file: was for file, was in guarded.items() if self.present.get(file) != was}
@@ -74,9 +74,9 @@ class Standing:
         return value_changes.compare(before, after, marked)
 
 
-def _list_earlier_values(text: Text, marks: Marks | None) -> list[str]:
+def _list_earlier_values(text: FileText, marks: FileMarks | None) -> list[str]:
     if marks is None:
-        return default_core_values.core_values(text.content, text.path)
+        return default_core_values.list_default_values(text.content, text.path)
     wordings = {blocks.words(wording) for pair in marks.marked.items() for wording in pair}
     return [passage for passage in list_passages(text.content) if blocks.words(passage) in wordings]
 
@@ -85,10 +85,10 @@ def _list_earlier_values(text: Text, marks: Marks | None) -> list[str]:
 class Effect:
     """What a change does to one soul."""
 
-    standing: Standing
+    standing: DriftStatus
     after: measurement.Drift
     """The drift from the baseline once the change is applied."""
-    values: tuple[Shift, ...]
+    values: tuple[TextChange, ...]
     """The core values that the change alters."""
 
     @property
@@ -123,7 +123,7 @@ class Assessment:
         return " and ".join(words for words, holds in causes.items() if holds)
 
     @property
-    def values(self) -> tuple[Shift, ...]:
+    def values(self) -> tuple[TextChange, ...]:
         return tuple(dict.fromkeys(shift for effect in self.effects for shift in effect.values))
 
     @property
@@ -135,15 +135,15 @@ class Assessment:
         return any(effect.over_budget for effect in self.effects)
 
 
-def standing(soul: Soul, calculator: DriftCalculator | None = None) -> Standing:
+def get_status(soul: Soul, calculator: DriftCalculator | None = None) -> DriftStatus:
     calculator = calculator or DriftCalculator(soul)
-    baseline = snapshots.history(soul)[-1]
-    affirmed = snapshots.affirmed(soul, baseline)
-    present = snapshots.present(soul, affirmed)
+    baseline = snapshots.list_baselines(soul)[-1]
+    affirmed = snapshots.load_baseline(soul, baseline)
+    present = snapshots.load_current(soul, affirmed)
     first_texts = snapshots.load_first_texts(baseline, affirmed, present)
     now = calculator.measure_cached(affirmed, present, first_texts)
-    return Standing(
-        soul, baseline, affirmed, first_texts, present, core_values.current(soul), now, calculator
+    return DriftStatus(
+        soul, baseline, affirmed, first_texts, present, core_values.get_marks(soul), now, calculator
     )
 
 
@@ -151,8 +151,8 @@ def standing(soul: Soul, calculator: DriftCalculator | None = None) -> Standing:
 class _Edits:
     """Texts before and after a change, by file id. A new file gets a negative id."""
 
-    before: dict[int, Text]
-    after: dict[int, Text]
+    before: dict[int, FileText]
+    after: dict[int, FileText]
     locked: set[int]
 
 
@@ -164,12 +164,13 @@ def assess(soul: Soul, changes: Mapping[str, str | None]) -> Assessment | None:
     if all(map(paths.is_private, changes)) and not _has_private_rules(soul, changes):
         return None
     calculator, edits = DriftCalculator(soul), _read_edits(soul, changes)
-    effects = [_find_effect(standing(soul, calculator), edits)]
+    effects = [_find_effect(get_status(soul, calculator), edits)]
     if shared := {path: text for path, text in changes.items() if paths.is_shared(path)}:
         others = Soul.objects.filter(owner_id=soul.owner_id, archived_at=None).exclude(pk=soul.pk)
         shared_edits = _read_edits(soul, shared)
         effects += [
-            _find_effect(standing(other, calculator), shared_edits) for other in others.order_by("name", "pk")
+            _find_effect(get_status(other, calculator), shared_edits)
+            for other in others.order_by("name", "pk")
         ]
     step = measurement.measure(edits.before, edits.after)
     marks = (each for effect in effects for each in effect.standing.marks.values())
@@ -178,36 +179,38 @@ def assess(soul: Soul, changes: Mapping[str, str | None]) -> Assessment | None:
 
 
 def _has_private_rules(soul: Soul, changes: Mapping[str, str | None]) -> bool:
-    if any(roles.of(path) is roles.PRIVATE_INSTRUCTIONS for path in changes):
+    if any(roles.get_role(path) is roles.PRIVATE_INSTRUCTIONS for path in changes):
         return True
-    keys = {paths.key(path) for path in changes}
+    keys = {paths.make_key(path) for path in changes}
     return bool(keys) and any(
-        each.held and paths.key(each.path) in keys for each in core_values.current(soul).values()
+        each.held and paths.make_key(each.path) in keys for each in core_values.get_marks(soul).values()
     )
 
 
 def _read_edits(soul: Soul, changes: Mapping[str, str | None]) -> _Edits:
-    texts = {paths.key(path): text for path, text in changes.items()}
-    known = {file.key: file for file in revisions.files_of(soul).filter(key__in=texts).select_related("head")}
+    texts = {paths.make_key(path): text for path, text in changes.items()}
+    known = {
+        file.key: file for file in revisions.list_all_files(soul).filter(key__in=texts).select_related("head")
+    }
     live = [file for file in known.values() if file.live_revision]
     # A rename arrives as an archived path and a new path with the same text. The file keeps its id.
     leaving = {file.content: file for file in live if texts[file.key] is None}
-    edits = _Edits({file.pk: Text(file.path, file.content) for file in live}, {}, set())
+    edits = _Edits({file.pk: FileText(file.path, file.content) for file in live}, {}, set())
     for number, (path, text) in enumerate(changes.items(), start=1):
         if text is not None:
-            file = known.get(paths.key(path)) or leaving.pop(text, None) or SelfFile(pk=-number)
-            edits.after[file.pk] = Text(path, text)
+            file = known.get(paths.make_key(path)) or leaving.pop(text, None) or SelfFile(pk=-number)
+            edits.after[file.pk] = FileText(path, text)
             if file.locked:
                 edits.locked.add(file.pk)
     return edits
 
 
-def _find_effect(status: Standing, edits: _Edits) -> Effect:
-    after: dict[int, snapshots.RevisionInfo | Text] = {
+def _find_effect(status: DriftStatus, edits: _Edits) -> Effect:
+    after: dict[int, snapshots.RevisionInfo | FileText] = {
         file: version for file, version in status.present.items() if file not in edits.before
     }
     for file, text in edits.after.items():
-        if snapshots.counts(text.path, kept=file in edits.locked or file in status.affirmed):
+        if snapshots.is_measured(text.path, kept=file in edits.locked or file in status.affirmed):
             after[file] = text
     total = status.calculator.measure_cached(status.affirmed, after, status.first_texts)
     marked = {file: each.held for file, each in status.marks.items()}

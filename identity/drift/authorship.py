@@ -27,17 +27,17 @@ class PassageGroup:
 def list_measured_files(actor: Actor, soul: Soul) -> list[SelfFile]:
     """List the files that drift is measured on, in the order of their roles."""
     actor.require_owner(soul)
-    present = snapshots.present(soul, snapshots.affirmed(soul, snapshots.history(soul)[-1]))
+    present = snapshots.load_current(soul, snapshots.load_baseline(soul, snapshots.list_baselines(soul)[-1]))
     found = SelfFile.objects.in_bulk(present).values()
     return sorted(found, key=lambda file: (roles.ALL.index(file.role), file.key))
 
 
 def read_passages(actor: Actor, soul: Soul, path: str) -> tuple[SelfFile, list[str]]:
-    file = files.inspect(actor, soul, path)
+    file = files.get_for_owner(actor, soul, path)
     return file, lineage.split_passages(file.content)
 
 
-def runs(actor: Actor, soul: Soul, file: SelfFile, wanted: list[str]) -> list[PassageGroup]:
+def group_by_revision(actor: Actor, soul: Soul, file: SelfFile, wanted: list[str]) -> list[PassageGroup]:
     """Credit each passage to the first revision that had it, so that a restore or rename gets no credit."""
     actor.require_owner(soul)
     first, oldest = _find_first_revisions(file, set(wanted))
@@ -45,7 +45,7 @@ def runs(actor: Actor, soul: Soul, file: SelfFile, wanted: list[str]) -> list[Pa
     by_number = {revision.number: revision for revision in history}
     approved = Proposal.objects.filter(result__in=by_number.values()).defer("content")
     proposals = {proposal.result_id: proposal for proposal in approved}
-    affirmed = snapshots.affirmed(soul, snapshots.history(soul)[-1]).get(file.pk)
+    affirmed = snapshots.load_baseline(soul, snapshots.list_baselines(soul)[-1]).get(file.pk)
     found: list[PassageGroup] = []
     for passage in wanted:
         revision = by_number[first[passage]]

@@ -15,13 +15,13 @@ from django.db.models import Max
 from identity import scope
 from identity.actors import Actor
 from identity.drift import distances, file_core_values, lineage, snapshots
-from identity.drift.file_core_values import Marks, list_passages
+from identity.drift.file_core_values import FileMarks, list_passages
 from identity.drift.snapshots import RevisionInfo
 from identity.errors import Invalid, Stale
 from identity.files import paths, revisions, roles
 from identity.models import Marking, Revision, SelfFile, Soul
 from identity.proposals import unmarking
-from identity.transactions import Verb, changing, record
+from identity.transactions import Verb, lock_soul, record
 from textlib import digests
 
 Action = Revision.Action
@@ -31,14 +31,14 @@ _BATCH_SIZE = 5_000
 class _CacheEntry(NamedTuple):
     head: RevisionInfo
     marking: tuple[int, datetime] | None
-    marks: Marks
+    marks: FileMarks
 
 
 def is_markable(path: str, *, locked: bool) -> bool:
-    return roles.of(path) is not roles.DERIVATION and (locked or roles.of(path).protects)
+    return roles.get_role(path) is not roles.DERIVATION and (locked or roles.get_role(path).protects)
 
 
-def current(soul: Soul) -> dict[int, Marks]:
+def get_marks(soul: Soul) -> dict[int, FileMarks]:
     """Return the marks of each file that has any, by file id. Filter out private files before showing them.
 
     Each file's last stored marking is carried through the later revisions. The result is cached, so only
@@ -63,7 +63,7 @@ def current(soul: Soul) -> dict[int, Marks]:
         if stale:
             cache.set(key, (erased_at, known), distances.CACHE_SECONDS)
     found = [(file, known[file].marks) for file in heads if known[file].marks]
-    found.sort(key=lambda pair: (roles.ALL.index(roles.of(pair[1].path)), pair[1].path))
+    found.sort(key=lambda pair: (roles.ALL.index(roles.get_role(pair[1].path)), pair[1].path))
     return dict(found)
 
 
@@ -75,8 +75,10 @@ def clear_cache(soul: Soul) -> None:
     cache.delete(_make_cache_key(soul))
 
 
-def _load_heads(soul: Soul) -> snapshots.State:
-    heads = snapshots.versions(Revision.objects.filter(pk__in=revisions.files_of(soul).values("head")))
+def _load_heads(soul: Soul) -> snapshots.Snapshot:
+    heads = snapshots.list_revisions(
+        Revision.objects.filter(pk__in=revisions.list_all_files(soul).values("head"))
+    )
     # A file that was just moved out of protection is listed with the values that it lost.
     return {
         head.file_id: head
@@ -86,15 +88,15 @@ def _load_heads(soul: Soul) -> snapshots.State:
 
 
 def _replay(
-    soul: Soul, heads: snapshots.State, known: dict[int, _CacheEntry], markings: Sequence[Marking]
-) -> dict[int, Marks]:
+    soul: Soul, heads: snapshots.Snapshot, known: dict[int, _CacheEntry], markings: Sequence[Marking]
+) -> dict[int, FileMarks]:
     """Compute each file's marks at its head, starting from the cache, a stored marking or its first text."""
     by_revision = {marking.revision_id: marking for marking in markings}
     histories: dict[int, list[RevisionInfo]] = defaultdict(list)
-    for version in snapshots.versions(Revision.objects.filter(file__in=heads)):
+    for version in snapshots.list_revisions(Revision.objects.filter(file__in=heads)):
         if version.number <= heads[version.file_id].number:
             histories[version.file_id].append(version)
-    found: dict[int, Marks] = {}
+    found: dict[int, FileMarks] = {}
     wanted: list[RevisionInfo] = []
     for file, history in histories.items():
         history.sort(key=lambda version: version.number)
@@ -118,7 +120,7 @@ def _replay(
                 version.path, content, marking.marked, marking.unmarked
             )
         elif file not in found:
-            found[file] = Marks().follow([], version.path, content)
+            found[file] = FileMarks().follow([], version.path, content)
         last = file, content
     return found
 
@@ -144,11 +146,11 @@ def _read_contents(versions: Sequence[RevisionInfo]) -> Iterator[tuple[RevisionI
             yield batch[pk], content
 
 
-def of_file(soul: Soul, path: str) -> Marks:
-    return current(soul).get(revisions.file_at(soul, path).pk, Marks())
+def get_file_marks(soul: Soul, path: str) -> FileMarks:
+    return get_marks(soul).get(revisions.get_or_build_file(soul, path).pk, FileMarks())
 
 
-def store(soul: Soul, by_file: Mapping[int, Marks]) -> None:
+def store_marks(soul: Soul, by_file: Mapping[int, FileMarks]) -> None:
     """Store these marks for the head revision of each file."""
     heads = SelfFile.objects.filter(pk__in=by_file).values_list("pk", "head")
     Marking.objects.bulk_create(
@@ -163,35 +165,35 @@ def store(soul: Soul, by_file: Mapping[int, Marks]) -> None:
     )
 
 
-def handle(passage: str) -> str:
+def make_handle(passage: str) -> str:
     """Return a short id for a passage, which is safe in a form whatever the passage contains."""
     return digests.of_values(passage)[:16]
 
 
 def set_marked(actor: Actor, soul: Soul, path: str, passage_handle: str, marked: bool) -> None:
     actor.require_owner(soul)
-    with changing(soul):
-        file = revisions.file_at(soul, path)
+    with lock_soul(soul):
+        file = revisions.get_or_build_file(soul, path)
         passage = find_passage(soul, file, passage_handle)
-        if not marked and passage in of_file(soul, path).marked:
-            unmarking.refer(actor, soul, file, passage)
+        if not marked and passage in get_file_marks(soul, path).marked:
+            unmarking.propose_if_needed(actor, soul, file, passage)
         apply_mark(actor, soul, file, passage, marked)
 
 
 def find_passage(soul: Soul, file: SelfFile, passage_handle: str) -> str:
-    values = current(soul).get(file.pk, Marks()).marked
+    values = get_marks(soul).get(file.pk, FileMarks()).marked
     if not values and not is_markable(file.path, locked=file.locked):
         raise Invalid(f"Only a protected file can hold core values, and {file.path} is not one.")
     offered = list_passages(file.live_content) if is_markable(file.path, locked=file.locked) else []
     for passage in (*values, *offered):
-        if handle(passage) == passage_handle:
+        if make_handle(passage) == passage_handle:
             return passage
     raise Stale("That passage has changed since you opened the page. Look at it once more.")
 
 
 def apply_mark(actor: Actor, soul: Soul, file: SelfFile, passage: str, marked: bool) -> None:
     """Mark or unmark a passage. The caller holds the soul's lock and has checked the actor's rights."""
-    marks = current(soul).get(file.pk, Marks())
+    marks = get_marks(soul).get(file.pk, FileMarks())
     was_marked = passage in marks.marked
     if marked == was_marked and passage not in marks.quotes:
         return
@@ -201,14 +203,14 @@ def apply_mark(actor: Actor, soul: Soul, file: SelfFile, passage: str, marked: b
     else:
         chosen = {value: first for value, first in marks.marked.items() if value != passage}
         marks = replace(marks, marked=chosen, unmarked=marks.unmarked | {passage})
-    store(soul, {file.pk: marks})
+    store_marks(soul, {file.pk: marks})
     if marked != was_marked:
         record(actor, soul, Verb.VALUE_MARKED if marked else Verb.VALUE_UNMARKED, file.path)
 
 
 def _find_affirmed_wording(soul: Soul, file: SelfFile, passage: str) -> str:
     """Find a passage's wording in the baseline, so that an edit before marking counts as a changed value."""
-    version = snapshots.affirmed(soul, snapshots.history(soul)[-1]).get(file.pk)
+    version = snapshots.load_baseline(soul, snapshots.list_baselines(soul)[-1]).get(file.pk)
     if version is None:
         return passage
     then = list_passages(Revision.objects.get(pk=version.pk).content)

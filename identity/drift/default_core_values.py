@@ -24,7 +24,7 @@ _ABOUT_RULES = re.compile(_RULES, re.IGNORECASE)
 _ABOUT_EITHER = re.compile(f"{_VALUES}|{_RULES}", re.IGNORECASE)
 
 
-def core_values(text: str, path: str = paths.IDENTITY) -> list[str]:
+def list_default_values(text: str, path: str = paths.IDENTITY) -> list[str]:
     """List the passages under a heading about values or rules, each on one line and without its bullet."""
     return list(dict.fromkeys(block.text for block in find_values(text, path)))
 
@@ -56,7 +56,7 @@ def select_passages(found: Sequence[Block]) -> list[Block]:
 
 
 def _get_heading_pattern(path: str) -> re.Pattern[str] | None:
-    role = roles.of(path)
+    role = roles.get_role(path)
     if role in (roles.PORTRAIT, roles.USER_MODEL):
         # Values in these files are the owner's, not the agent's.
         return None

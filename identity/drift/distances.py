@@ -6,8 +6,8 @@ from importlib.metadata import version
 from django.core.cache import cache
 
 from identity.drift import measurement, snapshots
-from identity.drift.measurement import Text
-from identity.drift.snapshots import RevisionInfo, State
+from identity.drift.measurement import FileText
+from identity.drift.snapshots import RevisionInfo, Snapshot
 from identity.models import Revision, Soul
 from textlib import digests
 
@@ -17,7 +17,7 @@ CACHE_VERSION = 2
 READ_AHEAD_CHARS = 8_000_000
 _RELEASE = version("soulkeep")
 
-FileTexts = Mapping[int, RevisionInfo | Text]
+FileTexts = Mapping[int, RevisionInfo | FileText]
 """Stored or proposed texts, by the file's id."""
 
 
@@ -59,7 +59,7 @@ class DriftCalculator:
         in_use = {file: entry for file, entry in first_texts.items() if file in after}
         return measurement.measure(self.load_texts(before), self.load_texts(after), self.load_texts(in_use))
 
-    def read_ahead(self, states: Iterable[State]) -> None:
+    def read_ahead(self, states: Iterable[Snapshot]) -> None:
         """Load in one query the texts that several measurements will need, up to `READ_AHEAD_CHARS`."""
         rows = Revision.objects.filter(pk__in={version.pk for files in states for version in files.values()})
         room = READ_AHEAD_CHARS
@@ -69,11 +69,11 @@ class DriftCalculator:
             if room < 0:
                 break
 
-    def load_texts(self, files: FileTexts) -> dict[int, Text]:
+    def load_texts(self, files: FileTexts) -> dict[int, FileText]:
         stored = {entry.pk for entry in files.values() if isinstance(entry, RevisionInfo)}
         unread = Revision.objects.only("content").in_bulk(stored - self._contents.keys())
         self._contents |= {pk: revision.content for pk, revision in unread.items()}
         return {
-            file: Text(entry.path, self._contents[entry.pk]) if isinstance(entry, RevisionInfo) else entry
+            file: FileText(entry.path, self._contents[entry.pk]) if isinstance(entry, RevisionInfo) else entry
             for file, entry in files.items()
         }

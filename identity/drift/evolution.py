@@ -13,7 +13,7 @@ def choose(actor: Actor, soul: Soul, model: str) -> None:
     if model not in Soul.Evolution.values:
         raise Invalid(f"Choose one of the evolution models: {', '.join(Soul.Evolution.values)}.")
     if model != soul.evolution:
-        file = revisions.file_at(soul, paths.DERIVATION)
+        file = revisions.get_or_build_file(soul, paths.DERIVATION)
         files.write(actor, soul, file.path, set_in_record(file.content, model), file.live_revision)
 
 

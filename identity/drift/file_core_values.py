@@ -39,7 +39,7 @@ def _list_quotes(content: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Marks:
+class FileMarks:
     """The passages of one file that are marked as core values, and those that the owner unmarked."""
 
     path: str = ""
@@ -59,7 +59,7 @@ class Marks:
         """The values that the file holds."""
         return [value for value in self.marked if value not in self.lost]
 
-    def follow(self, old: Sequence[str], path: str, content: str) -> Marks:
+    def follow(self, old: Sequence[str], path: str, content: str) -> FileMarks:
         """Carry these marks from a text with the passages `old` over to the next text, `content`."""
         marked, unmarked, new = dict[str, str](), set[str](), list[str]()
         if self.marked or self.unmarked:
@@ -76,25 +76,25 @@ class Marks:
                 unmarked.add(by_words.get(blocks.words(passage)) or successors.get(passage, [passage])[0])
             unmarked -= marked.keys()
         lost = marked.keys() - set(new)
-        for value in default_core_values.core_values(content, path):
+        for value in default_core_values.list_default_values(content, path):
             if value not in unmarked:
                 marked.setdefault(value, value)
         quotes = _list_quotes(content) if path in _QUOTING_FILES else []
         unanswered = tuple(quote for quote in quotes if quote not in marked and quote not in unmarked)
-        followed = Marks(path, marked, frozenset(unmarked), frozenset(lost), unanswered)
+        followed = FileMarks(path, marked, frozenset(unmarked), frozenset(lost), unanswered)
         if paths.is_private(self.path) and not paths.is_private(path):
             # Drop the wordings that the file had only while it was private, so that they stay private.
             return replace(followed.as_affirmed(), unmarked=followed.unmarked.intersection(new))
         return followed
 
-    def as_affirmed(self) -> Marks:
+    def as_affirmed(self) -> FileMarks:
         """Return the marks as affirming leaves them: in their current wording, and without lost values."""
         return replace(self, marked={value: value for value in self.held}, lost=frozenset())
 
 
 def load_stored_marks(
     path: str, content: str, marked: Iterable[Sequence[str]], unmarked: Iterable[str]
-) -> Marks:
+) -> FileMarks:
     """Load stored marks. Release 0.2.0 stored passages with `>` markers and without struck-through text."""
     passages = list_passages(content)
     now = {_to_old_format(passage): passage for passage in passages}
@@ -104,7 +104,7 @@ def load_stored_marks(
         return passage if passage in known else now.get(_to_old_format(passage), passage)
 
     pairs = {respell(value): respell(first) if first == value else first for value, first in marked}
-    return Marks(path, pairs, frozenset(map(respell, unmarked))).follow(passages, path, content)
+    return FileMarks(path, pairs, frozenset(map(respell, unmarked))).follow(passages, path, content)
 
 
 def _to_old_format(passage: str) -> str:

@@ -17,7 +17,7 @@ def split_passages(text: str) -> list[str]:
     return [f"## {block.text}" if block.level else block.text for block in blocks.read(text)]
 
 
-def title(passage: str) -> str:
+def get_heading_text(passage: str) -> str:
     """Return a heading's words, or "" for any other passage."""
     return blocks.words(passage[3:]) if passage.startswith("## ") else ""
 

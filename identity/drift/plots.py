@@ -12,7 +12,7 @@ def find_axis_end(budget: float, *changes: float) -> float:
     return max(2 * budget, *(1.08 * change for change in changes))
 
 
-def share(value: float, whole: float) -> str:
+def format_percent(value: float, whole: float) -> str:
     return f"{100 * value / whole:.2f}"
 
 
@@ -35,16 +35,21 @@ class Plot:
     growth_top: float
 
 
-def plot(points: Sequence[Point], budget: float) -> Plot:
+def build_plot(points: Sequence[Point], budget: float) -> Plot:
     """Plot one step for each change, not for each day, so that twenty edits in an afternoon stay apart."""
     top = _round_up(find_axis_end(budget, *(point.change for point in points)))
     growth_top = _round_up(max([0.1, *(point.growth for point in points)]))
-    xs = [share(index, len(points)) for index in range(len(points))]
-    ys = [share(top - point.change, top) for point in points]
-    grown = [share(growth_top - point.growth, growth_top) for point in points]
+    xs = [format_percent(index, len(points)) for index in range(len(points))]
+    ys = [format_percent(top - point.change, top) for point in points]
+    grown = [format_percent(growth_top - point.growth, growth_top) for point in points]
     dots = [Dot(point, x, y, point.change > budget) for point, x, y in zip(points, xs, ys, strict=True)]
     return Plot(
-        dots, _build_step_path(xs, ys), _build_step_path(xs, grown), share(top - budget, top), top, growth_top
+        dots,
+        _build_step_path(xs, ys),
+        _build_step_path(xs, grown),
+        format_percent(top - budget, top),
+        top,
+        growth_top,
     )
 
 

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, utils
 from inference.embeddings import embedder
 from inference.embeddings.vectors import Vectors
 
-SHOWN = 3
+MAX_SHOWN = 3
 """How many values are shown beside a sentence. The others are one click away."""
 MAX_EMBEDDED = 400
 _COMPARED_CHARS = 600

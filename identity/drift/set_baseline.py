@@ -7,17 +7,17 @@ from identity.drift import core_values, snapshots
 from identity.errors import Stale
 from identity.files import paths, revisions
 from identity.models import Baseline, BaselineFile, Revision, Soul
-from identity.transactions import Verb, changing, record
+from identity.transactions import Verb, lock_soul, record
 from textlib import digests
 
 
-def found(soul: Soul) -> None:
+def create_first_baseline(soul: Soul) -> None:
     """Make a new soul's current files its first baseline. Call it again if more files are added."""
     soul.baselines.all().delete()
-    _insert(soul, [version.pk for version in snapshots.present(soul, {}).values()])
+    _insert(soul, [version.pk for version in snapshots.load_current(soul, {}).values()])
 
 
-def seal(baseline: Baseline, present: snapshots.State) -> str:
+def compute_seal(baseline: Baseline, present: snapshots.Snapshot) -> str:
     """Hash the baseline and revisions that a page showed, to detect a change before the owner affirms."""
     return digests.of_values(baseline.pk, sorted(present.items()))
 
@@ -25,37 +25,39 @@ def seal(baseline: Baseline, present: snapshots.State) -> str:
 def affirm(actor: Actor, soul: Soul, shown: str) -> Baseline:
     """Make the current files the baseline, if `shown` is still their seal."""
     actor.require_owner(soul)
-    with changing(soul):
-        baseline = snapshots.history(soul)[-1]
-        present = snapshots.present(soul, snapshots.affirmed(soul, baseline))
-        if seal(baseline, present) != shown:
+    with lock_soul(soul):
+        baseline = snapshots.list_baselines(soul)[-1]
+        present = snapshots.load_current(soul, snapshots.load_baseline(soul, baseline))
+        if compute_seal(baseline, present) != shown:
             raise Stale(f"{soul.name} changed while you were reading. Nothing was affirmed; look once more.")
         record(actor, soul, Verb.BASELINE_AFFIRMED)
-        protected = snapshots.state_of(present.values(), {})
+        protected = snapshots.build_snapshot(present.values(), {})
         return store_baseline(soul, [version.pk for version in protected.values()], affirmed_by=str(actor))
 
 
-def copy(soul: Soul, twin: Soul, clones: Mapping[int, Revision]) -> None:
+def copy_baselines(soul: Soul, twin: Soul, clones: Mapping[int, Revision]) -> None:
     """Give a copy its original's baselines and core values. `clones` maps old revision ids to the copies."""
-    for baseline in snapshots.history(soul):
-        old = [version.pk for version in snapshots.affirmed(soul, baseline).values()]
+    for baseline in snapshots.list_baselines(soul):
+        old = [version.pk for version in snapshots.load_baseline(soul, baseline).values()]
         new = [clones[pk].pk if pk in clones else pk for pk in old]
         _insert(twin, new, affirmed_by=baseline.affirmed_by, created_at=baseline.created_at)
-    twin_files = dict(revisions.files_of(twin).values_list("path", "pk"))
-    core_values.store(twin, {twin_files[each.path]: each for each in core_values.current(soul).values()})
+    twin_files = dict(revisions.list_all_files(twin).values_list("path", "pk"))
+    core_values.store_marks(
+        twin, {twin_files[each.path]: each for each in core_values.get_marks(soul).values()}
+    )
 
 
 def store_baseline(soul: Soul, revision_ids: list[int], **fields: object) -> Baseline:
     """Store a baseline, and reset its core values to their current wording. Hold the soul's lock."""
     affirmed = set(revision_ids)
-    heads = snapshots.present(soul, {})
+    heads = snapshots.load_current(soul, {})
     settled = {
         file: each.as_affirmed()
-        for file, each in core_values.current(soul).items()
+        for file, each in core_values.get_marks(soul).items()
         if not paths.is_private(each.path) and (file not in heads or heads[file].pk in affirmed)
         if each != each.as_affirmed()
     }
-    core_values.store(soul, settled)
+    core_values.store_marks(soul, settled)
     return _insert(soul, revision_ids, **fields)
 
 

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from identity.actors import Actor
 from identity.drift import distances, snapshots
-from identity.drift.assessments import Standing
-from identity.drift.snapshots import RevisionInfo, State
+from identity.drift.assessments import DriftStatus
+from identity.drift.snapshots import RevisionInfo, Snapshot
 from identity.files import revisions
 from identity.models import Baseline, BaselineFile, Proposal, Reading, Revision, Soul
 
@@ -51,11 +51,11 @@ class Timeline:
         return self.shown_changes + self.unmeasured < self.changes
 
 
-def timeline(actor: Actor, standing: Standing, seconds: float) -> Timeline:
+def build_timeline(actor: Actor, standing: DriftStatus, seconds: float) -> Timeline:
     """Build the timeline, spending about `seconds` on points that have no stored measurement."""
     soul = standing.soul
     actor.require_owner(soul)
-    history, versions = snapshots.history(soul), _list_measured_revisions(soul)
+    history, versions = snapshots.list_baselines(soul), _list_measured_revisions(soul)
     shown = history[-MAX_BASELINES:]
     later = [version for version in versions if version.created_at > shown[0].created_at]
     events: list[Event] = [*later, *shown]
@@ -95,21 +95,23 @@ def _order_coarse_to_fine(items: Sequence[Item]) -> list[Item]:
 
 def _list_measured_revisions(soul: Soul) -> list[RevisionInfo]:
     affirmed = set(BaselineFile.objects.filter(baseline__soul=soul).values_list("revision__file", flat=True))
-    files = revisions.files_of(soul).values_list("pk", "path", "locked")
-    measured = [pk for pk, path, locked in files if pk in affirmed or snapshots.counts(path, kept=locked)]
-    return snapshots.versions(Revision.objects.filter(file__in=measured))
+    files = revisions.list_all_files(soul).values_list("pk", "path", "locked")
+    measured = [
+        pk for pk, path, locked in files if pk in affirmed or snapshots.is_measured(path, kept=locked)
+    ]
+    return snapshots.list_revisions(Revision.objects.filter(file__in=measured))
 
 
 def _replay(
-    soul: Soul, versions: Sequence[RevisionInfo], heads: State, events: Sequence[Event]
-) -> Iterator[tuple[Event, tuple[State, State, State]]]:
+    soul: Soul, versions: Sequence[RevisionInfo], heads: Snapshot, events: Sequence[Event]
+) -> Iterator[tuple[Event, tuple[Snapshot, Snapshot, Snapshot]]]:
     """Yield each sampled event with the baseline in force, the files after it, and new files' first texts."""
     # The stride is a power of two, so a longer history samples points that are already measured.
     stride = 1 << (max(len(events) - UNSAMPLED_EVENTS, 0) // MAX_SAMPLES).bit_length()
     baseline_snapshots = iter(
-        snapshots.each_affirmed(soul, [event for event in events if isinstance(event, Baseline)])
+        snapshots.load_baselines(soul, [event for event in events if isinstance(event, Baseline)])
     )
-    affirmed: State = {}
+    affirmed: Snapshot = {}
     since = soul.created_at
     for index, event in enumerate(events):
         if isinstance(event, Baseline):
@@ -125,7 +127,7 @@ def _replay(
             written = {
                 file: first for file, first in affirmed.items() if first.created_at <= event.created_at
             }
-            state = snapshots.state_of(heads.values(), affirmed)
+            state = snapshots.build_snapshot(heads.values(), affirmed)
             later = state.keys() - written.keys()
             so_far = (
                 each for each in versions if each.file_id in later and each.created_at <= event.created_at

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from identity.drift import default_core_values, lineage
 from identity.drift.file_core_values import list_passages
-from identity.drift.measurement import Kind, Shift, Text
+from identity.drift.measurement import ChangeKind, FileText, TextChange
 from identity.files import paths, roles
 from textlib import blocks
 from textlib.blocks import Block
@@ -30,10 +30,10 @@ class _Context(NamedTuple):
 
 
 def compare(
-    before: Mapping[int, Text], after: Mapping[int, Text], marked: Mapping[int, Collection[str]]
-) -> list[Shift]:
+    before: Mapping[int, FileText], after: Mapping[int, FileText], marked: Mapping[int, Collection[str]]
+) -> list[TextChange]:
     """List the `marked` passages that changed. Keys are file ids; a file not in `after` is archived."""
-    found: list[Shift] = []
+    found: list[TextChange] = []
     for file, passages in marked.items():
         if passages and file in before and before[file] != after.get(file):
             others = [text for other, text in after.items() if other != file and before.get(other) != text]
@@ -42,8 +42,8 @@ def compare(
 
 
 def _compare_file(
-    old: Text, new: Text | None, marked: Collection[str], others: list[Text]
-) -> Iterator[Shift]:
+    old: FileText, new: FileText | None, marked: Collection[str], others: list[FileText]
+) -> Iterator[TextChange]:
     passages = list_passages(new.content) if new else []
     by_words = {blocks.words(passage): passage for passage in passages}
     places = {passage: place for place, passage in enumerate(passages)}
@@ -58,22 +58,28 @@ def _compare_file(
         words = blocks.words(value)
         if words in by_words:
             if file_note:
-                yield Shift(old.path, Kind.MOVED, value, by_words[words], note=file_note)
+                yield TextChange(old.path, ChangeKind.MOVED, value, by_words[words], note=file_note)
             elif lacking := was[words] - now[words]:
                 note = _describe_context_change(min(lacking), min(now[words]))
-                yield Shift(old.path, Kind.CHANGED, value, by_words[words], note=note)
+                yield TextChange(old.path, ChangeKind.CHANGED, value, by_words[words], note=note)
             continue
         elsewhere = _index_passages(others) if elsewhere is None else elsewhere
         if words in elsewhere:
-            yield Shift(old.path, Kind.MOVED, value, value, note=f"It is in {elsewhere[words]} instead.")
+            yield TextChange(
+                old.path, ChangeKind.MOVED, value, value, note=f"It is in {elsewhere[words]} instead."
+            )
         else:
             successor = " ".join(sorted(successors.get(value, []), key=places.__getitem__))
-            yield Shift(
-                old.path, Kind.CHANGED if successor else Kind.REMOVED, value, successor, note=file_note
+            yield TextChange(
+                old.path,
+                ChangeKind.CHANGED if successor else ChangeKind.REMOVED,
+                value,
+                successor,
+                note=file_note,
             )
 
 
-def _index_passages(texts: Iterable[Text]) -> dict[str, str]:
+def _index_passages(texts: Iterable[FileText]) -> dict[str, str]:
     """Map each passage's words to its path. A moderator may see the path, so private files are skipped."""
     public = (text for text in texts if not paths.is_private(text.path))
     return {blocks.words(passage): text.path for text in public for passage in list_passages(text.content)}
@@ -94,10 +100,14 @@ def _find_contexts(found: Iterable[Block]) -> dict[str, set[_Context]]:
     return settings
 
 
-def _describe_move(old: Text, new: Text) -> str:
+def _describe_move(old: FileText, new: FileText) -> str:
     if old.loads_whole and not new.loads_whole:
         return "Its file is taken out of the prompt."
-    return "" if roles.of(old.path) is roles.of(new.path) else "Its file is renamed, and has another role."
+    return (
+        ""
+        if roles.get_role(old.path) is roles.get_role(new.path)
+        else "Its file is renamed, and has another role."
+    )
 
 
 def _describe_context_change(was: _Context, now: _Context) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from identity.drift.file_core_values import Marks
+from identity.drift.file_core_values import FileMarks
 from identity.files import paths
 from identity.models import Soul, User
 
@@ -14,12 +14,12 @@ class CoreValue(NamedTuple):
 
 
 def select_values(
-    user: User, soul: Soul, marked: Iterable[Marks], touched: Collection[str]
+    user: User, soul: Soul, marked: Iterable[FileMarks], touched: Collection[str]
 ) -> list[CoreValue]:
     return [
         CoreValue(each.path, value)
         for each in marked
-        if paths.served(each.path, soul.self_space) and may_read(user, soul, each.path, touched)
+        if paths.get_served_path(each.path, soul.self_space) and may_read(user, soul, each.path, touched)
         for value in each.held
     ]
 
@@ -27,4 +27,4 @@ def select_values(
 def may_read(user: User, soul: Soul, path: str, touched: Collection[str]) -> bool:
     if user.pk == soul.owner_id:
         return True
-    return not paths.is_private(path) and paths.key(path) in map(paths.key, touched)
+    return not paths.is_private(path) and paths.make_key(path) in map(paths.make_key, touched)

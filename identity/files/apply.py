@@ -12,22 +12,22 @@ from identity.models import Proposal, SelfFile, Soul, Step
 from identity.proposals import owner_proposals, policies
 from identity.transactions import Verb, record
 
-FOLLOW_UPS: dict[str, Callable[[Soul, change_sets.Plan], None]] = {}
+FOLLOW_UPS: dict[str, Callable[[Soul, change_sets.ChangeSet], None]] = {}
 """By act, a callback that a higher package registers to run in the same transaction."""
 
 
-def request(actor: Actor, soul: Soul, change_set: change_sets.Plan, reason: str) -> None:
+def apply_or_propose(actor: Actor, soul: Soul, change_set: change_sets.ChangeSet, reason: str) -> None:
     """Apply the owner's change set, or raise `Proposed`. Call inside `lock_soul`."""
-    owner_proposals.refer_plan(actor, soul, change_set, reason)
-    carry_out(actor, soul, change_set)
+    owner_proposals.propose_change_set_if_needed(actor, soul, change_set, reason)
+    apply_change_set(actor, soul, change_set)
 
 
-def carry_out(
-    actor: Actor, soul: Soul, change_set: change_sets.Plan, approved: Proposal | None = None
+def apply_change_set(
+    actor: Actor, soul: Soul, change_set: change_sets.ChangeSet, approved: Proposal | None = None
 ) -> None:
     if change_set.moment:
         # Recorded first, so that rolling back to the entry's time undoes this rollback.
-        record(actor, soul, Verb.ROLLED_BACK, in_words(soul, change_set.moment), proposal=approved)
+        record(actor, soul, Verb.ROLLED_BACK, format_time(soul, change_set.moment), proposal=approved)
     if change_set.self_space not in (None, soul.self_space):
         policies.require_approved(actor, soul, [], approved)
         soul.self_space = bool(change_set.self_space)
@@ -50,7 +50,7 @@ def carry_out(
 def _apply_step(
     actor: Actor, soul: Soul, step: Step, note: str, approved: Proposal | None, at: datetime
 ) -> None:
-    file = step.file or revisions.file_at(soul, step.path)
+    file = step.file or revisions.get_or_build_file(soul, step.path)
     moved = file.path != step.path
     archiving_changed = bool(file.archived_at) != step.archived
     file.path, file.key = step.path, step.key
@@ -68,9 +68,9 @@ def _apply_step(
         )
 
 
-def _build_note(change_set: change_sets.Plan, step: Step, soul: Soul, approved: Proposal | None) -> str:
+def _build_note(change_set: change_sets.ChangeSet, step: Step, soul: Soul, approved: Proposal | None) -> str:
     parts = [
-        change_set.moment and f"back to {in_words(soul, change_set.moment)}",
+        change_set.moment and f"back to {format_time(soul, change_set.moment)}",
         step.base and step.base.path != step.path and f"from {step.base.path}",
         step.file is None and "from the stored derivation",
         approved and f"proposal {approved.pk}",
@@ -78,6 +78,6 @@ def _build_note(change_set: change_sets.Plan, step: Step, soul: Soul, approved: 
     return ", ".join(part for part in parts if isinstance(part, str))
 
 
-def in_words(soul: Soul, moment: datetime) -> str:
+def format_time(soul: Soul, moment: datetime) -> str:
     local = moment.astimezone(soul.owner.zone)
     return f"{local.day} {local:%B %Y, %H:%M:%S %Z}"

@@ -13,7 +13,7 @@ from textlib import diffs
 
 
 @dataclass(frozen=True)
-class Effect:
+class StepEffect:
     """A step as it is displayed. A path is empty if the file is out of use, or hidden from the reader."""
 
     source: str
@@ -36,7 +36,7 @@ class Effect:
 
 
 @dataclass(frozen=True)
-class Plan:
+class ChangeSet:
     act: str
     steps: list[Step] = field(default_factory=list)
     path: str = ""
@@ -46,7 +46,7 @@ class Plan:
 
     @property
     def touched(self) -> list[str]:
-        return [path for step in self.steps for path in paths_of(step)]
+        return [path for step in self.steps for path in list_paths(step)]
 
     @property
     def is_empty(self) -> bool:
@@ -64,7 +64,7 @@ class Plan:
             digest.update(repr((step.base_id, step.path, step.content, step.archived, step.locked)).encode())
         return digest.hexdigest()
 
-    def effects(self, *, for_owner: bool) -> list[Effect]:
+    def effects(self, *, for_owner: bool) -> list[StepEffect]:
         found = (_build_effect(step, for_owner) for step in self.steps)
         return [effect for effect in found if effect.path]
 
@@ -79,7 +79,7 @@ class Plan:
         return emptied | {effect.target: effect.after for effect in changed if effect.target}
 
 
-def step(
+def build_step(
     file: SelfFile,
     *,
     path: str = "",
@@ -93,18 +93,18 @@ def step(
         file=file if file.pk else None,
         base=file.head,
         path=path,
-        key=paths.key(path),
+        key=paths.make_key(path),
         content=content,
         archived=archived,
         locked=locked,
     )
 
 
-def paths_of(step: Step) -> list[str]:
+def list_paths(step: Step) -> list[str]:
     return [step.path, step.base.path] if step.base else [step.path]
 
 
-def _build_effect(step: Step, for_owner: bool) -> Effect:
+def _build_effect(step: Step, for_owner: bool) -> StepEffect:
     def shown(path: str, in_use: bool) -> str:
         return path if in_use and (for_owner or not paths.is_private(path)) else ""
 
@@ -115,26 +115,26 @@ def _build_effect(step: Step, for_owner: bool) -> Effect:
     after = before if step.content is None else step.content
     if not for_owner and {source, target} - {""} == {paths.DERIVATION}:
         before, after = privacy.abridge_derivation(before), privacy.abridge_derivation(after)
-    return Effect(source, target, before if source else "", after if target else "", step.locked)
+    return StepEffect(source, target, before if source else "", after if target else "", step.locked)
 
 
-def needs_moderator(soul: Soul, change_set: Plan) -> bool:
+def needs_moderator(soul: Soul, change_set: ChangeSet) -> bool:
     # Switching self space changes the soul itself, whichever files change with it.
     switches = change_set.self_space is not None and policies.needs_moderator(soul)
     return switches or policies.needs_moderator(soul, change_set.touched)
 
 
-def stored(proposal: Proposal) -> Plan:
+def load_stored(proposal: Proposal) -> ChangeSet:
     # A moderator is not shown the steps for private files, but approves all the steps.
     with scope.on_behalf_of(proposal.owner_id):
         steps = list(proposal.steps.select_related("base", "file__head").order_by("pk"))
-    return Plan(proposal.act, steps, proposal.path, proposal.self_space, proposal.moment)
+    return ChangeSet(proposal.act, steps, proposal.path, proposal.self_space, proposal.moment)
 
 
-def current(proposal: Proposal) -> Plan | None:
+def load_current(proposal: Proposal) -> ChangeSet | None:
     """Load the proposal's change set, based on the files' current revisions. None if it cannot apply."""
-    change_set = stored(proposal)
-    if not all(fits(step, step.file) for step in change_set.steps if step.file):
+    change_set = load_stored(proposal)
+    if not all(can_apply(step, step.file) for step in change_set.steps if step.file):
         return None
     blocking = SelfFile.objects.filter(key__in=proposal.steps.values("key")).exclude(
         pk__in=proposal.steps.exclude(file=None).values("file")
@@ -147,7 +147,7 @@ def current(proposal: Proposal) -> Plan | None:
     return change_set
 
 
-def fits(step: Step, file: SelfFile) -> bool:
+def can_apply(step: Step, file: SelfFile) -> bool:
     """Return whether `step` can still apply to `file`.
 
     The path and the archived state must be unchanged. If only the text changed, the reviewer sees the new

@@ -14,7 +14,7 @@ from identity.models import Goal, Soul
 Status = Goal.Status
 HEADING = "# Goals"
 REMINDER = "At the end of each session I update these with what I worked on and what comes next."
-DONE_SHOWN = 10
+MAX_DONE_SHOWN = 10
 
 _OLDER_GOALS_NOTE = "Goals finished before these are in the full list of goals."
 _ITEM = re.compile(r"[-*] +(.*)")
@@ -22,37 +22,39 @@ _NEXT_STEP = re.compile(r"\s+(?:[-*] +)?Next:(.*)", re.IGNORECASE)
 
 
 @dataclass
-class Entry:
+class GoalEntry:
     title: str
     next_step: str = ""
     status: str = Status.ACTIVE
 
 
-def checked_title(title: str) -> str:
-    return limits.checked_line(title, "A goal's title", Goal.TITLE_CHARS)
+def validate_title(title: str) -> str:
+    return limits.validate_line(title, "A goal's title", Goal.TITLE_CHARS)
 
 
-def checked_next_step(next_step: str) -> str:
-    return limits.checked_line(next_step, "A next step", Goal.NEXT_STEP_CHARS, required=False)
+def validate_next_step(next_step: str) -> str:
+    return limits.validate_line(next_step, "A next step", Goal.NEXT_STEP_CHARS, required=False)
 
 
-def next_position(soul: Soul) -> int:
+def get_next_position(soul: Soul) -> int:
     return soul.goals.aggregate(last=Max("position", default=0))["last"] + 1
 
 
 def _list_shown(soul: Soul) -> tuple[list[Goal], bool]:
     """Return the goals that the file lists, and whether older finished goals are left out."""
-    done = list(soul.goals.filter(status=Status.DONE).reverse()[: DONE_SHOWN + 1])
-    return [*soul.goals.exclude(status=Status.DONE), *reversed(done[:DONE_SHOWN])], len(done) > DONE_SHOWN
+    done = list(soul.goals.filter(status=Status.DONE).reverse()[: MAX_DONE_SHOWN + 1])
+    return [*soul.goals.exclude(status=Status.DONE), *reversed(done[:MAX_DONE_SHOWN])], len(
+        done
+    ) > MAX_DONE_SHOWN
 
 
 def render(soul: Soul) -> str:
     goals, more = _list_shown(soul)
-    text = write([Entry(goal.title, goal.next_step, goal.status) for goal in goals])
+    text = format_entries([GoalEntry(goal.title, goal.next_step, goal.status) for goal in goals])
     return f"{text}\n{_OLDER_GOALS_NOTE}\n" if more else text
 
 
-def write(entries: list[Entry]) -> str:
+def format_entries(entries: list[GoalEntry]) -> str:
     lines = [HEADING, "", REMINDER]
     for status in Status:
         if group := [entry for entry in entries if entry.status == status]:
@@ -64,10 +66,10 @@ def write(entries: list[Entry]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def parse(content: str) -> list[Entry]:
+def parse(content: str) -> list[GoalEntry]:
     """Parse the goals file. A line that is not part of a goal is an error, because it would be lost."""
-    limits.checked_file(content)
-    entries: list[Entry] = []
+    limits.validate_file(content)
+    entries: list[GoalEntry] = []
     status: str = Status.ACTIVE
     for number, line in enumerate(content.removeprefix("\ufeff").splitlines(), start=1):
         if line.strip() in ("", HEADING, REMINDER, _OLDER_GOALS_NOTE):
@@ -75,9 +77,9 @@ def parse(content: str) -> list[Entry]:
         if (name := line.removeprefix("## ").strip().lower()) in Status.values:
             status = name
         elif item := _ITEM.match(line):
-            entries.append(Entry(checked_title(item[1]), status=status))
+            entries.append(GoalEntry(validate_title(item[1]), status=status))
         elif (step := _NEXT_STEP.match(line)) and entries and not entries[-1].next_step:
-            entries[-1].next_step = checked_next_step(step[1])
+            entries[-1].next_step = validate_next_step(step[1])
         else:
             raise Invalid(
                 f'Line {number} is not a goal. This file is a view of the goals: under "## Active", '
@@ -87,7 +89,7 @@ def parse(content: str) -> list[Entry]:
     return entries
 
 
-def absorb(soul: Soul, content: str, *, may_remove: bool) -> str:
+def update_goals(soul: Soul, content: str, *, may_remove: bool) -> str:
     """Update the goal rows to match `content`, and return the rendered file. Rows are matched by title."""
     entries = parse(content)
     shown = _list_shown(soul)[0]
@@ -98,14 +100,14 @@ def absorb(soul: Soul, content: str, *, may_remove: bool) -> str:
     found = {row.pk for row in rows if row}
     left_out = {goal: goal.title for goal in shown if goal.pk not in found}
 
-    for position, (entry, row) in enumerate(zip(entries, rows, strict=True), start=next_position(soul)):
+    for position, (entry, row) in enumerate(zip(entries, rows, strict=True), start=get_next_position(soul)):
         if row is None:
             reworded = process.extractOne(entry.title, left_out, scorer=fuzz.ratio, score_cutoff=60)
             if reworded:
                 row = reworded[2]
                 del left_out[row]
         goal = row or Goal(owner_id=soul.owner_id, soul=soul)
-        untouched = Entry(goal.title, goal.next_step, goal.status) == entry
+        untouched = GoalEntry(goal.title, goal.next_step, goal.status) == entry
         goal.title, goal.next_step, goal.status = entry.title, entry.next_step, entry.status
         goal.position = position
         goal.save(update_fields=["position"] if untouched else None)

@@ -13,10 +13,11 @@ from textlib import frontmatter
 
 
 def rewrite_revision(revision: Revision) -> None:
-    """Inside `changing(soul)`."""
+    """Inside `lock_soul(soul)`."""
     revision.save(update_fields=["content"])
     SelfFile.objects.filter(head=revision).update(
-        description=revisions.description_of(frontmatter.parse(revision.content)), chars=len(revision.content)
+        description=revisions.extract_description(frontmatter.parse(revision.content)),
+        chars=len(revision.content),
     )
     # The file may be in the shared layer.
     Soul.objects.filter(owner_id=revision.owner_id).update(stamp=uuid.uuid4())

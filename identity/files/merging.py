@@ -9,7 +9,7 @@ from typing import TypeVar
 from rapidfuzz import fuzz
 
 from identity.files import goals_file, roles
-from identity.files.goals_file import Entry, Status
+from identity.files.goals_file import GoalEntry, Status
 from textlib import diffs
 from textlib.alignment import changes
 from textlib.diffs import Merge
@@ -22,7 +22,7 @@ _MIN_TITLE_SIMILARITY = 60
 
 
 def merge_file(path: str, base: str, edited: str, saved: str) -> Merge:
-    merge = merge_goals if roles.of(path) is roles.GOALS else merge_text
+    merge = merge_goals if roles.get_role(path) is roles.GOALS else merge_text
     return merge(base, edited, saved)
 
 
@@ -89,7 +89,7 @@ def merge_goals(base: str, edited: str, saved: str) -> Merge:
         elif origin in in_other:
             versions = map(astuple, (before[origin], goal, other[in_other[origin]]))
             fields = list(map(merge_value, *versions))
-            merged.append(Entry(*(value for value, _ in fields)))
+            merged.append(GoalEntry(*(value for value, _ in fields)))
             clean &= all(agreed for _, agreed in fields)
         elif goal != before[origin]:
             merged.append(goal)
@@ -98,15 +98,15 @@ def merge_goals(base: str, edited: str, saved: str) -> Merge:
     clean &= all(before[origin] == other[in_other[origin]] for origin in removed)
     known = set(in_other.values())
     merged += [goal for index, goal in enumerate(other) if index not in known and goal not in merged]
-    return Merge(goals_file.write(merged), clean)
+    return Merge(goals_file.format_entries(merged), clean)
 
 
-def match_goals(old: Sequence[Entry], new: Sequence[Entry]) -> dict[int, int]:
+def match_goals(old: Sequence[GoalEntry], new: Sequence[GoalEntry]) -> dict[int, int]:
     """Map each index in `old` to the same goal's index in `new`.
 
     The text has no ids, so a renamed goal is matched by similarity.
     """
-    tests: list[Callable[[Entry, Entry], bool]] = [
+    tests: list[Callable[[GoalEntry, GoalEntry], bool]] = [
         lambda a, b: a == b,
         lambda a, b: a.title == b.title,
         lambda a, b: bool(a.next_step) and a.next_step == b.next_step,

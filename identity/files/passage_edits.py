@@ -10,7 +10,7 @@ from identity.errors import Invalid, Stale
 from identity.files import files, revisions
 from identity.models import Proposal, SelfFile, Soul
 from identity.proposals import proposals
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from textlib.syntax import LIST_ITEM
 
 
@@ -113,9 +113,9 @@ def revise(
 
 def write(actor: Actor, soul: Soul, path: str, edit: Edit, base_revision: int | None) -> SelfFile:
     actor.require_writer(soul)
-    with changing(soul):
+    with lock_soul(soul):
         if not actor.is_person:
-            revisions.require_writable(soul, revisions.file_at(soul, path))
+            revisions.require_writable(soul, revisions.get_or_build_file(soul, path))
         return files.write(actor, soul, path, *resolve(actor, soul, path, edit, base_revision))
 
 
@@ -128,7 +128,7 @@ def resolve(
     """
     if edit.content is not None:
         return edit.content, base_revision
-    file = revisions.file_at(soul, path)
+    file = revisions.get_or_build_file(soul, path)
     if not actor.is_person:
         # Checked first, so that an error about the passage cannot reveal a hidden file's text.
         revisions.require_proposable(soul, file)

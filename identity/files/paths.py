@@ -17,8 +17,8 @@ PORTRAIT = "owner/portrait.md"
 SHARED_INSTRUCTIONS = "shared/instructions.md"
 
 # With self space off, these two files are served at an alternate path. They are stored at the usual one.
-TWINS = {GOALS: "ops/goals.md", METHODOLOGY: "ops/methodology/methodology.md"}
-_STORED_AS = {alternate: stored for stored, alternate in TWINS.items()}
+ALTERNATE_PATHS = {GOALS: "ops/goals.md", METHODOLOGY: "ops/methodology/methodology.md"}
+_STORED_AS = {alternate: stored for stored, alternate in ALTERNATE_PATHS.items()}
 
 PRIVATE = ("owner/", GOALS, "self/relationships.md", "self/journal/", "self/sessions/")
 """Path prefixes of the owner's private files. No moderator reads these, so the owner alone decides."""
@@ -29,7 +29,7 @@ MAX_NAME_BYTES = 255
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def key(path: str) -> str:
+def make_key(path: str) -> str:
     """Return the case-folded, normalised form in which paths are compared."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", path).casefold())
 
@@ -41,7 +41,7 @@ def clean(path: str) -> str:
     if found := _UNSAFE.search(path):
         raise _build_error(f"cannot hold the control character U+{ord(found[0]):04X}")
     # Check the normalised form, in which a full-width dot or slash has become the plain one.
-    folded = key(path)
+    folded = make_key(path)
     *folders, name = parts = folded.split("/")
     if folded.startswith("/") or re.match("[a-z]:", folded):
         raise _build_error("is relative to the soul, like core/history.md, and cannot be absolute")
@@ -64,34 +64,34 @@ def _build_error(rule: str) -> Invalid:
     return Invalid(f"A path {rule}.", code="invalid_path")
 
 
-def stored(path: str) -> str:
+def get_stored_path(path: str) -> str:
     """Return the path at which a file is stored, given its usual or its alternate path."""
-    return _STORED_AS.get(key(path), path)
+    return _STORED_AS.get(make_key(path), path)
 
 
-def served(path: str, self_space: bool) -> str | None:
+def get_served_path(path: str, self_space: bool) -> str | None:
     """Return where the file stored at `path` is served, or None if it is hidden because self space is off."""
-    if self_space or not key(path).startswith("self/"):
+    if self_space or not make_key(path).startswith("self/"):
         return path
-    return TWINS.get(path)
+    return ALTERNATE_PATHS.get(path)
 
 
-def shown(path: str, self_space: bool) -> str:
+def get_display_path(path: str, self_space: bool) -> str:
     """Return the path to display for a file, even a hidden one."""
-    return served(path, self_space) or path
+    return get_served_path(path, self_space) or path
 
 
 def is_shared(path: str) -> bool:
-    return key(path).startswith("shared/")
+    return make_key(path).startswith("shared/")
 
 
 def is_about_owner(path: str) -> bool:
-    return key(path).startswith("owner/")
+    return make_key(path).startswith("owner/")
 
 
 def is_private(path: str) -> bool:
-    return key(stored(path)).startswith(PRIVATE)
+    return make_key(get_stored_path(path)).startswith(PRIVATE)
 
 
-def stem(path: str) -> str:
+def get_stem(path: str) -> str:
     return PurePosixPath(path).stem

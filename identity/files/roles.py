@@ -73,14 +73,14 @@ ALL = (
 _BY_PATTERN = {role.pattern: role for role in ALL}
 
 
-def of(path: str) -> Role:
-    key = paths.key(paths.stored(path))
+def get_role(path: str) -> Role:
+    key = paths.make_key(paths.get_stored_path(path))
     folder = key.rpartition("/")[0]
     return _BY_PATTERN.get(key) or _BY_PATTERN.get(f"{folder}/*.md") or OTHER
 
 
-def canonical(path: str) -> str:
+def canonicalize(path: str) -> str:
     """Validate `path` and return where it is stored, with the fixed names in their own spelling."""
     path = paths.clean(path)
-    role = of(path)
+    role = get_role(path)
     return path if role is OTHER else role.pattern.replace("*.md", path.rpartition("/")[2])

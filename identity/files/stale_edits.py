@@ -6,10 +6,10 @@ from identity.errors import Stale
 from identity.files import files, merging, revisions
 from identity.models import Proposal, SelfFile, Soul
 from identity.proposals import conflicts, owner_proposals
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from textlib import diffs, digests
 
-MERGED = "merged with a change made meanwhile"
+MERGED_NOTE = "merged with a change made meanwhile"
 """The note of a revision that contains text which its author has not read."""
 
 
@@ -25,16 +25,18 @@ def save(
 ) -> SelfFile:
     """Save from the owner's editor. Unlike `files.write`, merge an edit of an earlier revision."""
     actor.require_owner(soul)
-    with changing(soul):
-        file = revisions.file_at(soul, path)
+    with lock_soul(soul):
+        file = revisions.get_or_build_file(soul, path)
         if base_revision == file.live_revision:
             return files.write(actor, soul, path, content, base_revision, reason)
         text, clean = rebase(file, content, base_revision)
         if not clean:
             raise EditConflict(text)
         if text != file.content:
-            owner_proposals.refer_text(actor, soul, file, text, reason.strip() or files.OWNERS_REASON)
-            files.store(actor, soul, file, text, note=MERGED, reviews=False)
+            owner_proposals.propose_text_if_needed(
+                actor, soul, file, text, reason.strip() or files.OWNERS_REASON
+            )
+            files.store(actor, soul, file, text, note=MERGED_NOTE, reviews=False)
     return file
 
 
@@ -50,7 +52,7 @@ def rebase(file: SelfFile, content: str, base_revision: int | None) -> diffs.Mer
     return merging.merge_file(file.path, base.content, content, file.content)
 
 
-def find_sealed_text(proposal: Proposal, seal: str) -> str | None:
+def find_reviewed_text(proposal: Proposal, seal: str) -> str | None:
     """Rebuild the text that a review page showed, from the page's fingerprint `seal`.
 
     Return None if `seal` is not one of this proposal's. `lifecycle.make_seal` gives the format.
@@ -61,7 +63,7 @@ def find_sealed_text(proposal: Proposal, seal: str) -> str | None:
         return None
     with scope.on_behalf_of(proposal.owner_id):
         shown = proposal.earlier_texts.order_by("pk")[int(version) :].first() or proposal
-        file = revisions.file_at(proposal.soul, proposal.path)
+        file = revisions.get_or_build_file(proposal.soul, proposal.path)
         file_revision = file.revisions.filter(number=revision).first() if file.pk else None
         text = conflicts.suggest(shown.base, shown.content, file_revision)
     return text if digests.of_text(text) == digest else None

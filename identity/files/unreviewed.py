@@ -9,17 +9,17 @@ from identity.errors import Stale
 from identity.files import files, goals_file, merging, paths, roles, stale_edits
 from identity.models import Goal, Revision, SelfFile, Soul
 from identity.proposals import owner_proposals
-from identity.transactions import Verb, changing, record
+from identity.transactions import Verb, lock_soul, record
 
 
-def listing(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:
+def list_files(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:
     actor.require_owner(soul)
-    return files.listing(actor, soul).filter(Q(reviewed=None) | ~Q(reviewed=F("head"))).order_by("-head")
+    return files.list_in_use(actor, soul).filter(Q(reviewed=None) | ~Q(reviewed=F("head"))).order_by("-head")
 
 
 def keep(actor: Actor, soul: Soul, path: str, seen_revision: int) -> None:
     actor.require_owner(soul)
-    with changing(soul):
+    with lock_soul(soul):
         file = _get_if_unchanged(actor, soul, path, seen_revision)
         file.reviewed, file.unreviewed_chars = file.head, 0
         file.save(update_fields=["reviewed", "unreviewed_chars"])
@@ -29,24 +29,26 @@ def keep(actor: Actor, soul: Soul, path: str, seen_revision: int) -> None:
 def undo(actor: Actor, soul: Soul, path: str, seen_revision: int) -> None:
     """Revert the agent's changes, or archive a file that only the agent wrote. History keeps the text."""
     actor.require_owner(soul)
-    with changing(soul):
+    with lock_soul(soul):
         file = _get_if_unchanged(actor, soul, path, seen_revision)
-        text = without_agents_changes([file])[file]
+        text = build_texts_without_agent_changes([file])[file]
         if text is None:
             files.archive(actor, soul, path)
         else:
-            owner_proposals.refer_text(actor, soul, file, text, "The owner wants the agent's changes undone.")
+            owner_proposals.propose_text_if_needed(
+                actor, soul, file, text, "The owner wants the agent's changes undone."
+            )
             files.store(actor, soul, file, text, Revision.Action.RESTORED, "without the agent's changes")
         record(actor, soul, Verb.FILE_UNDONE, file.path)
 
 
-def without_agents_changes(written: Sequence[SelfFile]) -> dict[SelfFile, str | None]:
+def build_texts_without_agent_changes(written: Sequence[SelfFile]) -> dict[SelfFile, str | None]:
     """Return each file's last reviewed text plus the owner's later edits, or None if it has neither."""
     texts = {file: file.reviewed.content if file.reviewed else None for file in written}
     # The owner makes any other edit with the whole text in view, which counts as a review.
     edits = Revision.objects.filter(
         Q(file__reviewed=None) | Q(number__gt=F("file__reviewed__number")),
-        Q(note=stale_edits.MERGED) | Q(path=paths.GOALS, note="", action=Revision.Action.EDITED),
+        Q(note=stale_edits.MERGED_NOTE) | Q(path=paths.GOALS, note="", action=Revision.Action.EDITED),
         file__in=written,
         by_agent=False,
     )
@@ -72,11 +74,11 @@ def _keep_finished_goals(file: SelfFile, text: str) -> str:
         return text
     older = Goal.objects.filter(soul=file.soul_id, updated_at__lte=file.reviewed.created_at)
     titles = set(older.values_list("title", flat=True))
-    return goals_file.write([goal for goal in dropped if goal.title in titles] + kept)
+    return goals_file.format_entries([goal for goal in dropped if goal.title in titles] + kept)
 
 
 def _get_if_unchanged(actor: Actor, soul: Soul, path: str, seen_revision: int) -> SelfFile:
-    file = files.inspect(actor, soul, path)
+    file = files.get_for_owner(actor, soul, path)
     if file.live_revision != seen_revision:
         raise Stale(f"{file.path} changed again while you were reading. Look at it once more.")
     return file

@@ -21,7 +21,7 @@ class Link(NamedTuple):
         return cls(target.partition("#")[0].strip(), label.strip() or target.strip())
 
 
-def links_in(content: str) -> list[Link]:
+def find_links(content: str) -> list[Link]:
     return [Link.parse(match[1]) for match in _LINK_OR_CODE.finditer(content) if match[1]]
 
 
@@ -32,17 +32,17 @@ class Resolver:
         self._by_name: dict[str, str] = {}
         # Where two files share a name, the soul's own wins, and then the one nearest the top.
         for path in sorted(file_paths, key=lambda path: (paths.is_shared(path), path.count("/"), path)):
-            for spelling in (path, paths.TWINS.get(path, path)):
+            for spelling in (path, paths.ALTERNATE_PATHS.get(path, path)):
                 parts = self._normalise(spelling).split("/")
                 for start in range(len(parts)):
                     self._by_name.setdefault("/".join(parts[start:]), path)
 
     @staticmethod
     def _normalise(target: str) -> str:
-        return paths.key(target).removesuffix(".md")
+        return paths.make_key(target).removesuffix(".md")
 
     def resolve(self, target: str) -> str | None:
         return self._by_name.get(self._normalise(target))
 
     def points_at(self, content: str, path: str) -> bool:
-        return any(self.resolve(link.target) == path for link in links_in(content))
+        return any(self.resolve(link.target) == path for link in find_links(content))

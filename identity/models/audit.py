@@ -6,17 +6,17 @@ from identity.models.base import Owned, ScopedManager
 from identity.models.souls import Soul
 
 
-class AppendOnly(TypeError):
+class AppendOnlyError(TypeError):
     def __init__(self) -> None:
         super().__init__("The audit log is append-only. Its entries go only with their owner's account.")
 
 
 class Entries(models.QuerySet["AuditEntry"]):
     def update(self, **kwargs: Any) -> NoReturn:
-        raise AppendOnly
+        raise AppendOnlyError
 
     def delete(self) -> NoReturn:
-        raise AppendOnly
+        raise AppendOnlyError
 
 
 class EntryManager(ScopedManager["AuditEntry"]):
@@ -95,8 +95,8 @@ class AuditEntry(Owned):
 
     def save(self, **kwargs: Any) -> None:
         if not self._state.adding:
-            raise AppendOnly
+            raise AppendOnlyError
         super().save(**{**kwargs, "force_insert": True})
 
     def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
-        raise AppendOnly
+        raise AppendOnlyError

@@ -13,7 +13,7 @@ Row = TypeVar("Row", bound=models.Model)
 
 class ScopedManager(models.Manager[Row]):
     def get_queryset(self) -> models.QuerySet[Row]:
-        owner = scope.current()
+        owner = scope.get_current()
         rows = super().get_queryset()
         return rows if owner == scope.ALL else rows.filter(owner_id=owner)
 

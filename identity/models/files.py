@@ -41,7 +41,7 @@ class SelfFile(Owned):
 
     @property
     def role(self) -> roles.Role:
-        return roles.of(self.path)
+        return roles.get_role(self.path)
 
     @property
     def content(self) -> str:

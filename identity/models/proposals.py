@@ -121,7 +121,7 @@ class Proposal(Owned):
 
     @property
     def shown_path(self) -> str:
-        return paths.shown(self.path, self.soul.self_space)
+        return paths.get_display_path(self.path, self.soul.self_space)
 
     @property
     def title(self) -> str:
@@ -139,7 +139,7 @@ class Proposal(Owned):
 
     @property
     def out_of_use(self) -> bool:
-        return paths.served(self.path, self.soul.self_space) is None
+        return paths.get_served_path(self.path, self.soul.self_space) is None
 
     @property
     def is_pending(self) -> bool:

@@ -23,7 +23,7 @@ class Soul(Owned):
         MODERATOR = "moderator", "A moderator"
         BOTH = "both", "The owner and a moderator"
 
-    name = models.CharField(max_length=limits.NAME_CHARS)
+    name = models.CharField(max_length=limits.MAX_NAME_CHARS)
     slug = models.SlugField(unique=True, editable=False)
     self_space = models.BooleanField(default=True)
     evolution = models.CharField(max_length=16, choices=Evolution, default=Evolution.ADAPTIVE)
@@ -57,7 +57,7 @@ class Token(Owned):
     """An agent's key to one soul. Only its hash is kept."""
 
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="tokens")
-    name = models.CharField(max_length=limits.NAME_CHARS)
+    name = models.CharField(max_length=limits.MAX_NAME_CHARS)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     ending = models.CharField(max_length=4, help_text="The token's last characters, to recognise it by.")
     read_only = models.BooleanField(default=False)

@@ -7,40 +7,40 @@ from identity.actors import Actor
 from identity.errors import Conflict
 from identity.models import Comment, EarlierText, Proposal, Soul
 from identity.proposals import lifecycle, proposals, reviews
-from identity.transactions import Verb, changing
+from identity.transactions import Verb, lock_soul
 
-PER_SIDE = 50
+MAX_COMMENTS = 50
 """The agent's and the reviewers' comments are counted separately, so that the agent cannot use up both."""
 
 
-def listing(actor: Actor, soul: Soul, proposal_id: int) -> QuerySet[Comment]:
+def list_comments(actor: Actor, soul: Soul, proposal_id: int) -> QuerySet[Comment]:
     return proposals.get(actor, soul, proposal_id).comments.all()
 
 
-def for_reviewer(actor: Actor, proposal_id: int) -> list[Comment]:
+def list_for_reviewer(actor: Actor, proposal_id: int) -> list[Comment]:
     proposal = reviews.get(actor, proposal_id)
     with scope.owner(proposal.owner_id):
         every = proposal.comments.all()
         return list(every if proposal.owner_id == actor.user.pk else every.filter(private=False))
 
 
-def by_agent(actor: Actor, soul: Soul, proposal_id: int, text: str) -> Comment:
+def add_by_agent(actor: Actor, soul: Soul, proposal_id: int, text: str) -> Comment:
     actor.require_writer(soul)
     return _add(actor, proposals.get(actor, soul, proposal_id), text)
 
 
-def by_reviewer(actor: Actor, proposal_id: int, text: str) -> Comment:
+def add_by_reviewer(actor: Actor, proposal_id: int, text: str) -> Comment:
     return _add(actor, reviews.get(actor, proposal_id), text)
 
 
 def _add(actor: Actor, proposal: Proposal, text: str) -> Comment:
-    limits.checked_text(text, "A comment", limits.NOTE_BYTES)
-    with changing(proposal.soul):
+    limits.validate_text(text, "A comment", limits.MAX_NOTE_BYTES)
+    with lock_soul(proposal.soul):
         proposal.refresh_from_db(fields=["status", "content", "released"])
         proposals.require_open(proposal)
-        if proposal.comments.filter(by_agent=not actor.is_person).count() >= PER_SIDE:
+        if proposal.comments.filter(by_agent=not actor.is_person).count() >= MAX_COMMENTS:
             raise Conflict(
-                f"A proposal takes {PER_SIDE} comments from each side. It is time to revise or decide it.",
+                f"A proposal takes {MAX_COMMENTS} comments from each side. It is time to revise or decide it.",
                 code="too_many_comments",
             )
         lifecycle.log(actor, proposal, Verb.PROPOSAL_COMMENTED)
@@ -58,7 +58,7 @@ def _add(actor: Actor, proposal: Proposal, text: str) -> Comment:
     return comment
 
 
-def unanswered(actor: Actor, soul: Soul) -> QuerySet[Comment]:
+def list_unanswered(actor: Actor, soul: Soul) -> QuerySet[Comment]:
     """List reviewers' comments on the agent's open proposals that no later comment or revision followed."""
     actor.require_reader(soul)
     last = Comment.objects.filter(proposal=OuterRef("proposal")).order_by("-pk").values("pk")[:1]

@@ -10,9 +10,9 @@ from identity.models import Proposal
 from identity.proposals import review_details
 from textlib import diffs
 
-SHOWN_CHARS = 240
+MAX_SHOWN_CHARS = 240
 # A page has up to a hundred rows, so very long texts are not compared for it.
-COMPARED_CHARS = 100_000
+MAX_COMPARED_CHARS = 100_000
 
 
 class Excerpt(NamedTuple):
@@ -20,7 +20,7 @@ class Excerpt(NamedTuple):
     added: str = ""
 
 
-def of(actor: Actor, proposal: Proposal) -> Excerpt:
+def build_excerpt(actor: Actor, proposal: Proposal) -> Excerpt:
     """Return the removed and added lines. A proposal with no text, such as a rename, has only its title."""
     if not proposal.is_text:
         return Excerpt()
@@ -28,12 +28,12 @@ def of(actor: Actor, proposal: Proposal) -> Excerpt:
     if review_details.is_abridged(actor, proposal):
         texts = [privacy.abridge_derivation(text) for text in texts]
     before, after = _drop_common_start(*texts)
-    is_cut = max(len(before), len(after)) > COMPARED_CHARS
-    before, after = before[:COMPARED_CHARS], after[:COMPARED_CHARS]
+    is_cut = max(len(before), len(after)) > MAX_COMPARED_CHARS
+    before, after = before[:MAX_COMPARED_CHARS], after[:MAX_COMPARED_CHARS]
     removed = " ".join(diffs.list_new_lines(after, before))
     added = " ".join(diffs.list_new_lines(before, after))
     # In a long line, the change may lie beyond what a row has room for.
-    start = max(Prefix.similarity(removed, added) - SHOWN_CHARS // 3, 0)
+    start = max(Prefix.similarity(removed, added) - MAX_SHOWN_CHARS // 3, 0)
     return Excerpt(_shorten(removed, start, is_cut), _shorten(added, start, is_cut))
 
 
@@ -45,7 +45,7 @@ def _drop_common_start(before: str, after: str) -> tuple[str, str]:
 def _shorten(text: str, start: int, is_cut: bool) -> str:
     if not text:
         return ""
-    end = start + SHOWN_CHARS
+    end = start + MAX_SHOWN_CHARS
     prefix = "…" if start > 0 else ""
     suffix = "…" if is_cut or len(text) > end else ""
     return prefix + text[start:end] + suffix

@@ -32,12 +32,12 @@ def assess(soul: Soul, texts: Texts, *, meeting: bool = False) -> drift.Assessme
     return replace(assessment, effects=(exempt, *others))
 
 
-def raised(soul: Soul, texts: Texts, *, meeting: bool = False) -> bool:
+def is_flagged(soul: Soul, texts: Texts, *, meeting: bool = False) -> bool:
     assessment = assess(soul, texts, meeting=meeting)
     return bool(assessment and assessment.flagged)
 
 
-def confirmation(texts: Texts, assessment: drift.Assessment | None) -> str:
+def make_confirmation(texts: Texts, assessment: drift.Assessment | None) -> str:
     """Hash the texts and the reasons for their flag, so that a confirmation fits only this change."""
     if not assessment or not assessment.flagged:
         return ""
@@ -52,7 +52,7 @@ def require_confirmed(soul: Soul, texts: Texts, given: str, *, meeting: bool = F
     assessment = assess(soul, texts, meeting=meeting)
     if not assessment or not assessment.flagged:
         return False
-    if given != confirmation(texts, assessment):
+    if given != make_confirmation(texts, assessment):
         raise Unconfirmed(
             f"This change {assessment.cause}. Nothing was applied: read why, then confirm it separately."
         )

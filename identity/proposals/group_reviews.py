@@ -8,7 +8,7 @@ from identity.errors import Conflict, Forbidden, NotFound, Stale, Unconfirmed
 from identity.models import Proposal, Soul
 from identity.proposals import flags, lifecycle, review_details, reviews
 from identity.proposals.review_details import Review
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from textlib import digests
 
 STALE = "This changed while you were reading. Nothing was decided; read it once more."
@@ -56,7 +56,7 @@ class GroupReview:
 
 
 def review(actor: Actor, group_id: int) -> GroupReview:
-    ids = list(reviews.visible(actor).filter(group=group_id).order_by("pk").values_list("pk", flat=True))
+    ids = list(reviews.list_visible(actor).filter(group=group_id).order_by("pk").values_list("pk", flat=True))
     if not ids:
         raise NotFound("There is no such group of proposals.")
     group = GroupReview([reviews.review(actor, pk) for pk in ids])
@@ -67,7 +67,10 @@ def review(actor: Actor, group_id: int) -> GroupReview:
     if texts is None:
         return replace(group, overlaps=True)
     assessment = flags.assess(group.soul, texts, meeting=group.members[0].proposal.is_meeting_open)
-    needed = [flags.confirmation(texts, assessment), *(member.confirmation for member in group.approvable)]
+    needed = [
+        flags.make_confirmation(texts, assessment),
+        *(member.confirmation for member in group.approvable),
+    ]
     return replace(
         group, assessment=assessment, confirmation=digests.of_values(needed) if any(needed) else ""
     )
@@ -90,7 +93,7 @@ def _combine_texts(members: list[Review]) -> dict[str, str] | None:
 
 def _read_resulting_text(member: Review) -> str | None:
     """Return the whole text after approval. The review may show this reader only a part of it."""
-    preview = review_details.offer(member.proposal)
+    preview = review_details.preview_approval(member.proposal)
     return preview.after if preview else None
 
 
@@ -98,9 +101,9 @@ def approve(
     actor: Actor, group_id: int, seal: str, *, note: str = "", confirmation: str = ""
 ) -> list[Proposal]:
     """Approve every approvable member, or none. `seal` is the fingerprint of the review that was shown."""
-    limits.checked_text(note, "A note", limits.NOTE_BYTES, required=False)
+    limits.validate_text(note, "A note", limits.MAX_NOTE_BYTES, required=False)
     # Review once before taking the lock, so that the drift measurement is mostly cached under the lock.
-    with changing(review(actor, group_id).soul):
+    with lock_soul(review(actor, group_id).soul):
         group = _review_if_unchanged(actor, group_id, seal)
         if not group.approvable:
             raise Forbidden("Nothing in this group waits for your approval.")
@@ -110,10 +113,11 @@ def approve(
             raise Unconfirmed("These changes are flagged. Nothing was applied: read why, then confirm them.")
         # Final approvals come first, because each would cancel a first approval given for the same file.
         states = {
-            each.proposal: reviews.find_turn(actor, each.proposal, each.seal) for each in group.approvable
+            each.proposal: reviews.refresh_approval_state(actor, each.proposal, each.seal)
+            for each in group.approvable
         }
         for proposal in sorted(states, key=lambda each: not states[each].is_last):
-            preview = review_details.offer(proposal)
+            preview = review_details.preview_approval(proposal)
             if preview is None:
                 raise Stale(STALE)
             proposal.flagged |= group.is_flagged_only_together
@@ -122,7 +126,7 @@ def approve(
 
 
 def reject(actor: Actor, group_id: int, seal: str, note: str) -> list[Proposal]:
-    with changing(review(actor, group_id).soul):
+    with lock_soul(review(actor, group_id).soul):
         group = _review_if_unchanged(actor, group_id, seal)
         if not group.rejectable:
             raise Forbidden("Nothing in this group waits for your decision.")

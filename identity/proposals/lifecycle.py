@@ -9,24 +9,24 @@ from identity.errors import Conflict
 from identity.files import change_sets
 from identity.models import Proposal, SelfFile, Soul, Step
 from identity.proposals.second_opinion import requests as opinion_requests
-from identity.transactions import Verb, record, touch
+from identity.transactions import Verb, invalidate_bootstraps, record
 from textlib import diffs, digests
 
 Status = Proposal.Status
 
 
 def submit(actor: Actor, proposal: Proposal) -> None:
-    require_room(proposal.soul)
+    require_below_limit(proposal.soul)
     proposal.author, proposal.by_person = str(actor), actor.is_person
     proposal.save()
     log(actor, proposal, Verb.PROPOSAL_PENDING)
-    opinion_requests.for_proposal(proposal)
+    opinion_requests.request_for_proposal(proposal)
 
 
-def require_room(soul: Soul) -> None:
-    if soul.proposals.filter(status__in=Proposal.OPEN).count() >= limits.PENDING_PROPOSALS:
+def require_below_limit(soul: Soul) -> None:
+    if soul.proposals.filter(status__in=Proposal.OPEN).count() >= limits.MAX_PENDING_PROPOSALS:
         raise Conflict(
-            f"A soul may have {limits.PENDING_PROPOSALS} pending proposals, with those in conflict. "
+            f"A soul may have {limits.MAX_PENDING_PROPOSALS} pending proposals, with those in conflict. "
             "Wait, or withdraw some.",
             code="too_many_proposals",
         )
@@ -37,7 +37,7 @@ def log(actor: Actor, proposal: Proposal, verb: Verb) -> None:
     record(actor, proposal.soul, verb, subject, proposal=proposal)
 
 
-def outcome(proposal: Proposal, file: SelfFile) -> str | None:
+def merge_with_file(proposal: Proposal, file: SelfFile) -> str | None:
     """Return the text that `file` would have if the proposal were approved now, or None on a conflict."""
     base = proposal.base
     if base is None:
@@ -52,10 +52,10 @@ def merge_into(proposal: Proposal, text: str) -> str | None:
     if proposal.base is None:
         return None
     merged = diffs.merge_additions(proposal.base.content, text, proposal.content)
-    return merged.text if merged.clean and len(merged.text.encode()) <= limits.FILE_BYTES else None
+    return merged.text if merged.clean and len(merged.text.encode()) <= limits.MAX_FILE_BYTES else None
 
 
-def seal(proposal: Proposal, file: SelfFile, after: str) -> str:
+def make_seal(proposal: Proposal, file: SelfFile, after: str) -> str:
     """Make a review's fingerprint, from the file's revision, the proposal's version and the resulting text.
 
     The review page sends this "seal" back with an approval, so that only what was shown can be applied.
@@ -86,7 +86,7 @@ def close(actor: Actor, proposal: Proposal, status: Proposal.Status, note: str =
     proposal.decided_at, proposal.decided_by = timezone.now(), str(actor)
     proposal.save()
     log(actor, proposal, Verb(f"proposal.{status}"))
-    touch(proposal.soul)
+    invalidate_bootstraps(proposal.soul)
 
 
 def reopen(proposal: Proposal) -> None:
@@ -94,7 +94,7 @@ def reopen(proposal: Proposal) -> None:
     proposal.status, proposal.decided_at, proposal.decided_by = Status.PENDING, None, ""
 
 
-def close_overtaken(actor: Actor, file: SelfFile) -> None:
+def mark_conflicts(actor: Actor, file: SelfFile) -> None:
     """After a change to `file`, mark the proposals that conflict with it, and cancel first approvals."""
     pending = Proposal.objects.filter(owner_id=file.owner_id, status=Status.PENDING, decided_at=None)
     if not pending.exists():
@@ -103,7 +103,9 @@ def close_overtaken(actor: Actor, file: SelfFile) -> None:
     texts = same_layer.filter(key=file.key) | pending.filter(base__file=file)
     steps = Step.objects.filter(Q(proposal__in=pending, file=file) | Q(proposal__in=same_layer, key=file.key))
 
-    conflicting = [text for text in texts.select_related("base", "soul") if outcome(text, file) is None]
+    conflicting = [
+        text for text in texts.select_related("base", "soul") if merge_with_file(text, file) is None
+    ]
     conflicting += _find_conflicting_acts(steps, file)
     for proposal in conflicting:
         proposal.first_approver, proposal.first_seal = None, ""
@@ -115,5 +117,7 @@ def close_overtaken(actor: Actor, file: SelfFile) -> None:
 def _find_conflicting_acts(steps: QuerySet[Step], file: SelfFile) -> set[Proposal]:
     """Find the proposals whose steps cannot apply. `steps` change `file`, or move a file to its path."""
     found = list(steps.select_related("base", "proposal__soul").defer("content", "base__content"))
-    applicable = {step.proposal for step in found if step.file_id == file.pk and change_sets.fits(step, file)}
+    applicable = {
+        step.proposal for step in found if step.file_id == file.pk and change_sets.can_apply(step, file)
+    }
     return {step.proposal for step in found} - applicable

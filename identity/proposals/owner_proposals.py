@@ -16,15 +16,15 @@ from identity.proposals import flags, lifecycle, policies
 PENDING = Proposal.Status.PENDING
 
 
-def applies_to(soul: Soul, file: SelfFile, *also: str) -> bool:
-    touched = policies.guarded(file, *also)
+def needs_proposal(soul: Soul, file: SelfFile, *also: str) -> bool:
+    touched = policies.list_guarded_paths(file, *also)
     return bool(touched) and policies.needs_moderator(soul, touched)
 
 
-def refer_text(actor: Actor, soul: Soul, file: SelfFile, content: str, reason: str) -> None:
-    if not actor.is_person or not applies_to(soul, file):
+def propose_text_if_needed(actor: Actor, soul: Soul, file: SelfFile, content: str, reason: str) -> None:
+    if not actor.is_person or not needs_proposal(soul, file):
         return
-    limits.checked_file(content)
+    limits.validate_file(content)
     if file.live_revision and content == file.content:
         raise Invalid("The file already says this.", code="no_change")
     base = file.head if file.live_revision else None
@@ -32,23 +32,25 @@ def refer_text(actor: Actor, soul: Soul, file: SelfFile, content: str, reason: s
         raise Proposed(same.pk)
     proposal = _build_proposal(soul, reason, path=file.path, key=file.key, base=base, content=content)
     proposal.shared = paths.is_shared(file.path)
-    proposal.flagged = flags.raised(soul, {file.path: content})
+    proposal.flagged = flags.is_flagged(soul, {file.path: content})
     lifecycle.submit(actor, proposal)
-    _approve_as_owner(actor, proposal, lifecycle.seal(proposal, file, content))
+    _approve_as_owner(actor, proposal, lifecycle.make_seal(proposal, file, content))
 
 
-def refer_plan(actor: Actor, soul: Soul, change_set: change_sets.Plan, reason: str) -> None:
+def propose_change_set_if_needed(
+    actor: Actor, soul: Soul, change_set: change_sets.ChangeSet, reason: str
+) -> None:
     if not change_sets.needs_moderator(soul, change_set):
         return
     for waiting in soul.proposals.filter(status=PENDING, act=change_set.act, path=change_set.path):
-        existing = change_sets.current(waiting)
+        existing = change_sets.load_current(waiting)
         if existing and existing.seal == change_set.seal:
             raise Proposed(waiting.pk)
     proposal = _build_proposal(
         soul, reason, act=change_set.act, path=change_set.path, self_space=change_set.self_space
     )
     proposal.moment, proposal.shared = change_set.moment, change_set.shared
-    proposal.flagged = flags.raised(soul, change_set.texts())
+    proposal.flagged = flags.is_flagged(soul, change_set.texts())
     lifecycle.submit(actor, proposal)
     for step in change_set.steps:
         step.proposal = proposal
@@ -57,7 +59,7 @@ def refer_plan(actor: Actor, soul: Soul, change_set: change_sets.Plan, reason: s
 
 
 def _build_proposal(soul: Soul, reason: str, **fields: object) -> Proposal:
-    limits.checked_text(reason, "A proposal's reason", limits.NOTE_BYTES)
+    limits.validate_text(reason, "A proposal's reason", limits.MAX_NOTE_BYTES)
     return Proposal(owner_id=soul.owner_id, soul=soul, reason=reason, **fields)
 
 

@@ -9,7 +9,7 @@ from identity.actors import Actor
 from identity.errors import Forbidden, Invalid
 from identity.files import paths, roles
 from identity.models import Proposal, SelfFile, Soul, User
-from identity.transactions import Verb, changing, record
+from identity.transactions import Verb, lock_soul, record
 
 Policy = Soul.Policy
 
@@ -21,7 +21,7 @@ class Party(StrEnum):
 
 Parties = frozenset[Party]
 
-NEEDS: dict[str, Parties] = {
+APPROVERS: dict[str, Parties] = {
     Policy.EITHER: frozenset(),
     Policy.OWNER: frozenset({Party.OWNER}),
     Policy.MODERATOR: frozenset({Party.MODERATOR}),
@@ -30,72 +30,72 @@ NEEDS: dict[str, Parties] = {
 """By policy, the parties that must all approve. If the set is empty, either party may."""
 
 
-def needs(soul: Soul, touched: Collection[str] = ()) -> Parties:
+def get_approvers(soul: Soul, touched: Collection[str] = ()) -> Parties:
     """Return who must approve a change to the paths in `touched`, or, with no paths, to the soul itself."""
     if touched and all(map(paths.is_private, touched)):
-        return NEEDS[Policy.OWNER]
-    return needs_of_shared(soul) if any(map(paths.is_shared, touched)) else NEEDS[soul.policy]
+        return APPROVERS[Policy.OWNER]
+    return get_shared_approvers(soul) if any(map(paths.is_shared, touched)) else APPROVERS[soul.policy]
 
 
-def needs_of(proposal: Proposal) -> Parties:
+def get_proposal_approvers(proposal: Proposal) -> Parties:
     if proposal.shared:
-        needed = needs_of_shared(proposal.soul)
+        needed = get_shared_approvers(proposal.soul)
     else:
-        needed = needs(proposal.soul, [proposal.path] if proposal.path else [])
+        needed = get_approvers(proposal.soul, [proposal.path] if proposal.path else [])
     return needed | {Party.OWNER} if proposal.owner_only else needed
 
 
-def needs_of_shared(soul: Soul) -> Parties:
+def get_shared_approvers(soul: Soul) -> Parties:
     # Archived souls count: they inherit the change when they are brought back.
     policies = Soul.objects.filter(owner_id=soul.owner_id).values_list("policy", flat=True)
-    return frozenset().union(*(NEEDS[policy] for policy in policies))
+    return frozenset().union(*(APPROVERS[policy] for policy in policies))
 
 
-def needing(party: Party) -> Q:
+def match_approver(party: Party) -> Q:
     """Build a filter for the proposals that need `party`. It ignores the rule for private files."""
-    strict = [policy for policy, parties in NEEDS.items() if party in parties]
+    strict = [policy for policy, parties in APPROVERS.items() if party in parties]
     siblings = Soul.objects.filter(owner=OuterRef("owner"), policy__in=strict)
     by_policy = Q(soul__policy__in=strict) | Q(Exists(siblings), shared=True)
     return by_policy | Q(owner_only=True) if party == Party.OWNER else by_policy
 
 
-def party_of(user: User | None, soul: Soul) -> Party | None:
+def get_party(user: User | None, soul: Soul) -> Party | None:
     """Return the party that `user` is for this soul. No one moderates their own soul."""
     if user and user.pk == soul.owner_id:
         return Party.OWNER
     return Party.MODERATOR if user and Actor(user).is_moderator else None
 
 
-def guarded(file: SelfFile, *also: str) -> list[str]:
+def list_guarded_paths(file: SelfFile, *also: str) -> list[str]:
     """List the paths that a change to `file` touches, or [] if the file is protected at none of them."""
     touched = [file.path, *also, *([file.head.path] if file.head else [])]
-    protected = file.locked or any(roles.of(path).protects for path in touched)
+    protected = file.locked or any(roles.get_role(path).protects for path in touched)
     return touched if protected else []
 
 
 def needs_moderator(soul: Soul, touched: Collection[str] = ()) -> bool:
     """Return whether the owner cannot make the change alone."""
-    return Party.MODERATOR in needs(soul, touched)
+    return Party.MODERATOR in get_approvers(soul, touched)
 
 
 def require_approved(actor: Actor, soul: Soul, touched: Collection[str], approved: Proposal | None) -> None:
     """Raise unless the actor and the first approver of `approved` are all the parties needed."""
-    given = {party_of(actor.user, soul)}
+    given = {get_party(actor.user, soul)}
     if approved:
-        given.add(party_of(approved.first_approver, soul))
+        given.add(get_party(approved.first_approver, soul))
     if approved and not approved.is_text:
         # A proposal with no text is the owner's own request, which is all the approval that private files
         # need.
         touched = [path for path in touched if not paths.is_private(path)]
-    needed = needs(soul, touched) | (frozenset() if approved else {Party.OWNER})
+    needed = get_approvers(soul, touched) | (frozenset() if approved else {Party.OWNER})
     if missing := needed - given:
         raise Forbidden(
-            f"This change needs the approval of {named(missing)}. Send it as a proposal.",
+            f"This change needs the approval of {format_parties(missing)}. Send it as a proposal.",
             code="needs_proposal",
         )
 
 
-def named(parties: Collection[Party]) -> str:
+def format_parties(parties: Collection[Party]) -> str:
     return " and ".join(party for party in Party if party in parties) or "the owner or a moderator"
 
 
@@ -103,15 +103,15 @@ def has_moderator(soul: Soul) -> bool:
     return User.objects.filter(is_staff=True, is_active=True).exclude(pk=soul.owner_id).exists()
 
 
-def stricter_than(policy: str) -> list[Soul.Policy]:
+def list_stricter(policy: str) -> list[Soul.Policy]:
     return list(Policy)[Policy.values.index(policy) + 1 :]
 
 
 def tighten(actor: Actor, soul: Soul, policy: str) -> None:
     """Set a stricter policy, as the owner. This never relaxes one, even for an owner who is an admin."""
     actor.require_owner(soul)
-    with changing(soul):
-        if policy in Policy.values and policy not in (soul.policy, *stricter_than(soul.policy)):
+    with lock_soul(soul):
+        if policy in Policy.values and policy not in (soul.policy, *list_stricter(soul.policy)):
             raise Forbidden("Only an admin can relax a policy. Ask one to change it in the admin.")
         _store(actor, soul, policy)
 
@@ -119,7 +119,7 @@ def tighten(actor: Actor, soul: Soul, policy: str) -> None:
 def assign(actor: Actor, soul: Soul, policy: str) -> None:
     """Set any policy, as an admin."""
     actor.require_admin()
-    with changing(soul, even_if_archived=True):
+    with lock_soul(soul, even_if_archived=True):
         _store(actor, soul, policy)
 
 

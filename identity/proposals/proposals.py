@@ -13,18 +13,18 @@ from identity.models import Evidence, Proposal, SelfFile, Soul
 from identity.proposals import flags, lifecycle
 from identity.proposals.second_opinion import requests as opinion_requests
 from identity.souls import first_meeting
-from identity.transactions import Verb, changing
+from identity.transactions import Verb, lock_soul
 
 Status = Proposal.Status
 
 
-def listing(actor: Actor, soul: Soul) -> QuerySet[Proposal]:
+def list_proposals(actor: Actor, soul: Soul) -> QuerySet[Proposal]:
     actor.require_reader(soul)
     return soul.proposals.order_by("-pk")
 
 
 def get(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:
-    if proposal := listing(actor, soul).filter(pk=proposal_id).first():
+    if proposal := list_proposals(actor, soul).filter(pk=proposal_id).first():
         return proposal
     raise NotFound(f"There is no proposal {proposal_id}. List the proposals to see their ids.")
 
@@ -42,10 +42,10 @@ def propose(
 ) -> Proposal:
     """Submit a proposal. `proposal_groups` sets `meeting` if the proposal is part of a first meeting."""
     actor.require_writer(soul)
-    limits.checked_file(content)
-    limits.checked_text(reason, "A proposal's reason", limits.NOTE_BYTES)
-    flagged = flags.raised(soul, {roles.canonical(path): content}, meeting=meeting)
-    with changing(soul):
+    limits.validate_file(content)
+    limits.validate_text(reason, "A proposal's reason", limits.MAX_NOTE_BYTES)
+    flagged = flags.is_flagged(soul, {roles.canonicalize(path): content}, meeting=meeting)
+    with lock_soul(soul):
         file = _get_proposable_file(actor, soul, path, content)
         content, reason = _mask_secrets(actor, soul, file, content, reason)
         proposal = Proposal(
@@ -66,7 +66,7 @@ def propose(
         )
         lifecycle.submit(actor, proposal)
         _cite_observations(proposal, set(observations))
-    tokens.note_sent(actor, "a proposal")
+    tokens.record_sent(actor, "a proposal")
     return proposal
 
 
@@ -81,18 +81,18 @@ def revise(
 ) -> Proposal:
     """Replace the text of an open proposal. A new reason replaces the old one; observations are added."""
     actor.require_writer(soul)
-    limits.checked_file(content)
-    limits.checked_text(reason, "A proposal's reason", limits.NOTE_BYTES, required=False)
+    limits.validate_file(content)
+    limits.validate_text(reason, "A proposal's reason", limits.MAX_NOTE_BYTES, required=False)
     with scope.owner(soul.owner_id):
         proposal = _get_revisable(actor, soul, proposal_id)
-        flagged = flags.raised(soul, {proposal.path: content}, meeting=proposal.is_meeting_open)
-    with changing(soul):
+        flagged = flags.is_flagged(soul, {proposal.path: content}, meeting=proposal.is_meeting_open)
+    with lock_soul(soul):
         proposal = _get_revisable(actor, soul, proposal_id)
         file = _get_proposable_file(actor, soul, proposal.path, content)
         content, reason = _mask_secrets(actor, soul, file, content, reason)
-        if proposal.earlier_texts.count() >= limits.PROPOSAL_REVISIONS:
+        if proposal.earlier_texts.count() >= limits.MAX_PROPOSAL_REVISIONS:
             raise Conflict(
-                f"A proposal may be revised {limits.PROPOSAL_REVISIONS} times. Withdraw it and send another.",
+                f"A proposal may be revised {limits.MAX_PROPOSAL_REVISIONS} times. Withdraw it and send another.",
                 code="too_many_revisions",
             )
         lifecycle.replace_text(actor, proposal, content)
@@ -105,7 +105,7 @@ def revise(
         proposal.save()
         _cite_observations(proposal, set(observations))
         lifecycle.log(actor, proposal, Verb.PROPOSAL_REVISED)
-        opinion_requests.for_proposal(proposal)
+        opinion_requests.request_for_proposal(proposal)
     return proposal
 
 
@@ -127,7 +127,7 @@ def _get_changeable(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:
 
 
 def _get_proposable_file(actor: Actor, soul: Soul, path: str, content: str) -> SelfFile:
-    file = revisions.file_at(soul, path)
+    file = revisions.get_or_build_file(soul, path)
     if not actor.is_person:
         revisions.require_proposable(soul, file)
     if file.role is roles.GOALS:
@@ -138,7 +138,7 @@ def _get_proposable_file(actor: Actor, soul: Soul, path: str, content: str) -> S
 def _mask_secrets(actor: Actor, soul: Soul, file: SelfFile, content: str, reason: str) -> tuple[str, str]:
     if actor.is_person:
         return content, reason
-    return files.mask_for(soul, file, content), masking.mask(soul, reason)
+    return files.mask_secrets(soul, file, content), masking.mask(soul, reason)
 
 
 def _rebase(proposal: Proposal, file: SelfFile, base_revision: int | None, flagged: bool) -> None:
@@ -148,7 +148,7 @@ def _rebase(proposal: Proposal, file: SelfFile, base_revision: int | None, flagg
         proposal.base = file.revisions.filter(number=base_revision).first()
     if proposal.base is None:
         files.require_current(file, base_revision)
-    merged = lifecycle.outcome(proposal, file)
+    merged = lifecycle.merge_with_file(proposal, file)
     if merged is None:
         raise Stale(
             f"This passage has changed since revision {base_revision}. "
@@ -159,7 +159,7 @@ def _rebase(proposal: Proposal, file: SelfFile, base_revision: int | None, flagg
             "The file already says this. Send its whole text with your change in it.", code="no_change"
         )
     if merged != proposal.content:
-        flagged = flags.raised(proposal.soul, {file.path: merged}, meeting=proposal.is_meeting_open)
+        flagged = flags.is_flagged(proposal.soul, {file.path: merged}, meeting=proposal.is_meeting_open)
     proposal.flagged = flagged
 
 
@@ -178,7 +178,7 @@ def _cite_observations(proposal: Proposal, ids: set[int]) -> None:
 
 def withdraw(actor: Actor, soul: Soul, proposal_id: int) -> Proposal:
     actor.require_writer(soul)
-    with changing(soul):
+    with lock_soul(soul):
         proposal = _get_changeable(actor, soul, proposal_id)
         require_open(proposal)
         lifecycle.close(actor, proposal, Status.WITHDRAWN)

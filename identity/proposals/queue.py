@@ -16,13 +16,13 @@ from identity.files import paths, roles
 from identity.models import Proposal
 from identity.proposals import excerpts, policies, reviews
 from identity.proposals.policies import Party
-from identity.proposals.review_details import Turn
+from identity.proposals.review_details import ApprovalState
 
-OLD = timedelta(days=7)
+OLD_AFTER = timedelta(days=7)
 PAGE_SIZE = 50
 Status, Act = Proposal.Status, Proposal.Act
 # Open proposals, oldest first; then decided ones, latest first.
-USUAL_ORDER = (Case(When(~Q(status__in=Proposal.OPEN), then=F("decided_at"))).desc(nulls_first=True), "pk")
+DEFAULT_ORDER = (Case(When(~Q(status__in=Proposal.OPEN), then=F("decided_at"))).desc(nulls_first=True), "pk")
 
 
 def _match_roles(*wanted: roles.Role) -> Q:
@@ -59,7 +59,7 @@ def _build_choice_field(label: str, default: str, choices: Mapping[str, Any]) ->
     return forms.ChoiceField(label=label, choices=[("", default), *choices.items()], required=False)
 
 
-class Filter(forms.Form):
+class QueueFilter(forms.Form):
     """The queue's query parameters. An invalid value is reported, and selects nothing."""
 
     q = forms.CharField(label="Words", required=False, max_length=200, widget=forms.SearchInput)
@@ -77,9 +77,9 @@ class Filter(forms.Form):
 
 
 @dataclass(frozen=True)
-class Row:
+class QueueRow:
     proposal: Proposal
-    turn: Turn
+    turn: ApprovalState
     comments: int
     excerpt: excerpts.Excerpt
 
@@ -93,12 +93,12 @@ class Row:
 
     @property
     def is_old(self) -> bool:
-        return self.proposal.is_open and timezone.now() - self.proposal.created_at > OLD
+        return self.proposal.is_open and timezone.now() - self.proposal.created_at > OLD_AFTER
 
 
-def _filter_and_sort(actor: Actor, wanted: Filter) -> QuerySet[Proposal]:
+def _filter_and_sort(actor: Actor, wanted: QueueFilter) -> QuerySet[Proposal]:
     if not wanted.is_valid():
-        return reviews.visible(actor).none().order_by("pk")
+        return reviews.list_visible(actor).none().order_by("pk")
     asked = wanted.cleaned_data
     rows = _filter_by_status(actor, asked["show"])
     if asked["soul"]:
@@ -114,26 +114,28 @@ def _filter_and_sort(actor: Actor, wanted: Filter) -> QuerySet[Proposal]:
     for word in asked["q"].split():
         readable = Q(owner=actor.user) | ~Q(key=paths.DERIVATION)
         in_text = Q(reason__icontains=word) | Q(readable, content__icontains=word)
-        rows = rows.filter(in_text | Q(key__contains=paths.key(word)) | Q(soul__name__icontains=word))
+        rows = rows.filter(in_text | Q(key__contains=paths.make_key(word)) | Q(soul__name__icontains=word))
     if asked["sort"]:
         return rows.order_by(*_SORTS[asked["sort"]][1])
-    return rows.order_by(*USUAL_ORDER)
+    return rows.order_by(*DEFAULT_ORDER)
 
 
 def _filter_by_status(actor: Actor, show: str) -> QuerySet[Proposal]:
     match show:
         case "":
-            return reviews.pending(actor)
+            return reviews.list_pending(actor)
         case "mine":
-            return reviews.waiting_for(actor)
+            return reviews.list_waiting_for(actor)
         case "decided":
-            return reviews.visible(actor).exclude(status__in=Proposal.OPEN)
+            return reviews.list_visible(actor).exclude(status__in=Proposal.OPEN)
         case "all":
-            return reviews.visible(actor)
-    return reviews.visible(actor).filter(status=show)
+            return reviews.list_visible(actor)
+    return reviews.list_visible(actor).filter(status=show)
 
 
-def page(actor: Actor, wanted: Filter, number: str | None = None, size: int = PAGE_SIZE) -> Page[Any]:
+def get_page(
+    actor: Actor, wanted: QueueFilter, number: str | None = None, size: int = PAGE_SIZE
+) -> Page[Any]:
     """Return a page of `QueueRow`s."""
     with scope.all_owners():
         ids = _filter_and_sort(actor, wanted).values_list("pk", flat=True)
@@ -142,12 +144,14 @@ def page(actor: Actor, wanted: Filter, number: str | None = None, size: int = PA
     return found
 
 
-def list_rows(actor: Actor, proposal_ids: Iterable[int]) -> list[Row]:
+def list_rows(actor: Actor, proposal_ids: Iterable[int]) -> list[QueueRow]:
     """Build the rows of those proposals that this person may see, in the order given."""
     ids = list(proposal_ids)
     with scope.all_owners():
-        needs = {party.name: ExpressionWrapper(policies.needing(party), BooleanField()) for party in Party}
-        chosen = reviews.visible(actor).filter(pk__in=ids)
+        needs = {
+            party.name: ExpressionWrapper(policies.match_approver(party), BooleanField()) for party in Party
+        }
+        chosen = reviews.list_visible(actor).filter(pk__in=ids)
         whole = chosen.select_related("soul", "owner", "first_approver", "base")
         proposals = {
             each.pk: each for each in whole.annotate(**needs, own_reason=privacy.select_own_reason())
@@ -156,29 +160,34 @@ def list_rows(actor: Actor, proposal_ids: Iterable[int]) -> list[Row]:
         comments = dict(chosen.values_list("pk").annotate(count=Count("comments", filter=readable)))
     in_order = [proposals[pk] for pk in ids if pk in proposals]
     return [
-        Row(each, _build_approval_state(actor, each), comments.get(each.pk, 0), excerpts.of(actor, each))
+        QueueRow(
+            each,
+            _build_approval_state(actor, each),
+            comments.get(each.pk, 0),
+            excerpts.build_excerpt(actor, each),
+        )
         for each in in_order
     ]
 
 
-def _build_approval_state(actor: Actor, proposal: Proposal) -> Turn:
+def _build_approval_state(actor: Actor, proposal: Proposal) -> ApprovalState:
     """Compute the approval state from the annotations that `list_rows` adds, with no query."""
     needed = frozenset(party for party in Party if getattr(proposal, party.name))
     if paths.is_private(proposal.path):
         needed = frozenset({Party.OWNER})
-    party = policies.party_of(actor.user, proposal.soul)
-    given = policies.party_of(proposal.first_approver, proposal.soul)
-    return Turn(party, needed, given)
+    party = policies.get_party(actor.user, proposal.soul)
+    given = policies.get_party(proposal.first_approver, proposal.soul)
+    return ApprovalState(party, needed, given)
 
 
-def souls_and_owners(actor: Actor) -> list[tuple[str, str, str]]:
+def list_souls_and_owners(actor: Actor) -> list[tuple[str, str, str]]:
     """List the slug, name and owner of each soul that has a proposal which this person may see."""
     with scope.all_owners():
-        souls = reviews.visible(actor).values_list("soul__slug", "soul__name", "owner__username")
+        souls = reviews.list_visible(actor).values_list("soul__slug", "soul__name", "owner__username")
         return list(souls.order_by("soul__name", "soul__slug").distinct())
 
 
-def neighbours(actor: Actor, wanted: Filter, proposal_id: int) -> tuple[int | None, int | None]:
+def find_neighbours(actor: Actor, wanted: QueueFilter, proposal_id: int) -> tuple[int | None, int | None]:
     """Return the ids before and after this proposal. If it has left the queue, the next is the first."""
     with scope.all_owners():
         ids: list[int | None] = [None, *_filter_and_sort(actor, wanted).values_list("pk", flat=True), None]
@@ -188,7 +197,7 @@ def neighbours(actor: Actor, wanted: Filter, proposal_id: int) -> tuple[int | No
     return ids[index - 1], ids[index + 1]
 
 
-def list_following(actor: Actor, wanted: Filter, proposal_id: int) -> list[int]:
+def list_following(actor: Actor, wanted: QueueFilter, proposal_id: int) -> list[int]:
     """List the rest of the queue: the ids after this proposal, and then those before it."""
     with scope.all_owners():
         ids = list(_filter_and_sort(actor, wanted).values_list("pk", flat=True))
@@ -200,6 +209,6 @@ def list_following(actor: Actor, wanted: Filter, proposal_id: int) -> list[int]:
 
 def find_waiting(actor: Actor, proposal_ids: list[int]) -> Proposal | None:
     """Return the first of these proposals that waits for this person."""
-    waiting = reviews.waiting_for(actor).only("owner", "group")
+    waiting = reviews.list_waiting_for(actor).only("owner", "group")
     by_id = {proposal.pk: proposal for proposal in waiting}
     return next((by_id[pk] for pk in proposal_ids if pk in by_id), None)

@@ -16,7 +16,7 @@ from textlib import diffs
 REWRITE_SHARE = 0.5
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     """A file's text before and after. A text is empty if no file is in use at the path."""
 
     path: str
@@ -25,18 +25,18 @@ class Change(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Offer:
+class ApprovalPreview:
     """What approval would do now: give `file` the text `after`, or apply `change_set`."""
 
     seal: str
     texts: flags.Texts
     file: SelfFile | None = None
     after: str = ""
-    change_set: change_sets.Plan | None = None
+    change_set: change_sets.ChangeSet | None = None
 
 
 @dataclass(frozen=True)
-class Turn:
+class ApprovalState:
     """The approvals that a proposal needs and has, and what one person, of `party`, may do about it."""
 
     party: Party | None
@@ -54,7 +54,7 @@ class Turn:
 
     @property
     def waits_for(self) -> str:
-        return policies.named(self.missing)
+        return policies.format_parties(self.missing)
 
     @property
     def may_approve(self) -> bool:
@@ -78,10 +78,10 @@ class Review:
     proposal: Proposal
     observations: list[Observation]
     earlier: list[EarlierText]
-    turn: Turn
-    changes: tuple[Change, ...] = ()
+    turn: ApprovalState
+    changes: tuple[FileChange, ...] = ()
     """Every file that approval changes. Private files are listed only for the owner."""
-    effects: tuple[change_sets.Effect, ...] = ()
+    effects: tuple[change_sets.StepEffect, ...] = ()
     """For a proposal with no text, its steps, including moves and changes of protection."""
     seal: str = ""
     """A fingerprint of the revisions and texts shown. Approval needs it, so nothing else can be applied."""
@@ -139,37 +139,41 @@ class Review:
         return self.proposal.owner_only and bool(self.seal) and not self.turn.is_last
 
 
-def offer(proposal: Proposal) -> Offer | None:
+def preview_approval(proposal: Proposal) -> ApprovalPreview | None:
     """Return what approval would do, or None if the proposal is decided or cannot apply.
 
     For a proposal in conflict, the text is a suggested resolution.
     """
     if proposal.in_conflict and proposal.is_text:
-        file = revisions.file_at(proposal.soul, proposal.path)
+        file = revisions.get_or_build_file(proposal.soul, proposal.path)
         text = conflicts.suggest(proposal.base, proposal.content, file.head)
-        return Offer(lifecycle.seal(proposal, file, text), {file.path: text}, file, text)
+        return ApprovalPreview(lifecycle.make_seal(proposal, file, text), {file.path: text}, file, text)
     if not proposal.is_pending:
         return None
     if proposal.act == Proposal.Act.UNMARK and not _is_still_marked(proposal):
         return None
     if not proposal.is_text:
-        change_set = change_sets.current(proposal)
-        return Offer(change_set.seal, change_set.texts(), change_set=change_set) if change_set else None
-    file = revisions.file_at(proposal.soul, proposal.path)
-    after = lifecycle.outcome(proposal, file)
+        change_set = change_sets.load_current(proposal)
+        return (
+            ApprovalPreview(change_set.seal, change_set.texts(), change_set=change_set)
+            if change_set
+            else None
+        )
+    file = revisions.get_or_build_file(proposal.soul, proposal.path)
+    after = lifecycle.merge_with_file(proposal, file)
     if after is None:
         return None
-    return Offer(lifecycle.seal(proposal, file, after), {file.path: after}, file, after)
+    return ApprovalPreview(lifecycle.make_seal(proposal, file, after), {file.path: after}, file, after)
 
 
 def _is_still_marked(proposal: Proposal) -> bool:
-    return proposal.content in core_values.of_file(proposal.soul, proposal.path).marked
+    return proposal.content in core_values.get_file_marks(proposal.soul, proposal.path).marked
 
 
-def turn(actor: Actor, proposal: Proposal) -> Turn:
-    party = policies.party_of(actor.user, proposal.soul)
-    given = policies.party_of(proposal.first_approver, proposal.soul)
-    return Turn(party, policies.needs_of(proposal), given)
+def get_approval_state(actor: Actor, proposal: Proposal) -> ApprovalState:
+    party = policies.get_party(actor.user, proposal.soul)
+    given = policies.get_party(proposal.first_approver, proposal.soul)
+    return ApprovalState(party, policies.get_proposal_approvers(proposal), given)
 
 
 def is_abridged(actor: Actor, proposal: Proposal) -> bool:
@@ -184,7 +188,7 @@ def read_base(actor: Actor, proposal: Proposal) -> str:
     return base.content
 
 
-def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
+def build_review(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
     cited, unshared = proposal.observations.all(), 0
     if proposal.owner_id == actor.user.pk:
         observations = {*cited, *(privacy.find_quoted(proposal) if proposal.quotes_private else ())}
@@ -195,8 +199,8 @@ def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
     earlier = proposal.earlier_texts.order_by("-pk")
     if proposal.owner_id != actor.user.pk:
         earlier = earlier.filter(private=False)
-    review = Review(proposal, evidence, list(earlier), turn(actor, proposal), unshared=unshared)
-    preview = offer(proposal)
+    review = Review(proposal, evidence, list(earlier), get_approval_state(actor, proposal), unshared=unshared)
+    preview = preview_approval(proposal)
     if preview and preview.file:
         file = preview.file
         after = preview.after if edit is None else edit
@@ -207,11 +211,13 @@ def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
     elif proposal.is_text:
         review = replace(review, changes=(_build_decided_change(proposal),))
     else:
-        change_set = preview.change_set if preview and preview.change_set else change_sets.stored(proposal)
+        change_set = (
+            preview.change_set if preview and preview.change_set else change_sets.load_stored(proposal)
+        )
         review = _add_change_set(review, change_set)
     if is_abridged(actor, proposal):
         path, *texts = review.changes[0]
-        change = Change(path, *map(privacy.abridge_derivation, texts))
+        change = FileChange(path, *map(privacy.abridge_derivation, texts))
         review = replace(review, changes=(change,), earlier=[], unreviewed=None, asked=None, abridged=True)
     if preview is None:
         return review
@@ -220,13 +226,15 @@ def read(actor: Actor, proposal: Proposal, edit: str | None = None) -> Review:
         review,
         seal=preview.seal,
         assessment=assessment,
-        confirmation=flags.confirmation(preview.texts, assessment),
-        reaches=reached(proposal.soul) if proposal.shared and proposal.act != Proposal.Act.UNMARK else (),
+        confirmation=flags.make_confirmation(preview.texts, assessment),
+        reaches=list_inheriting_souls(proposal.soul)
+        if proposal.shared and proposal.act != Proposal.Act.UNMARK
+        else (),
         lacks_moderator=Party.MODERATOR in review.turn.missing and not policies.has_moderator(proposal.soul),
     )
 
 
-def reached(soul: Soul) -> tuple[str, ...]:
+def list_inheriting_souls(soul: Soul) -> tuple[str, ...]:
     """List the names of the souls that inherit the shared files of `soul`."""
     souls = Soul.objects.filter(owner_id=soul.owner_id).order_by("name").values_list("name", "archived_at")
     return tuple(f"{name} (archived)" if archived else name for name, archived in souls)
@@ -237,7 +245,7 @@ def _add_text(review: Review, file: SelfFile, after: str) -> Review:
     unreviewed = diffs.diff(_read_reviewed(review, file), file.content) if live and file.unreviewed else None
     return replace(
         review,
-        changes=(Change(file.path, file.live_content, after),),
+        changes=(FileChange(file.path, file.live_content, after),),
         merged=live and review.proposal.base != file.head,
         unreviewed=unreviewed,
     )
@@ -251,7 +259,7 @@ def _read_reviewed(review: Review, file: SelfFile) -> str:
     return reviewed.values_list("content", flat=True).first() or ""
 
 
-def _add_change_set(review: Review, change_set: change_sets.Plan) -> Review:
+def _add_change_set(review: Review, change_set: change_sets.ChangeSet) -> Review:
     for_owner = review.turn.party == Party.OWNER
     effects = change_set.effects(for_owner=for_owner)
     before = {effect.source: effect.before for effect in effects if effect.source}
@@ -259,17 +267,17 @@ def _add_change_set(review: Review, change_set: change_sets.Plan) -> Review:
     changed = (path for path in before | after if before.get(path) != after.get(path))
     return replace(
         review,
-        changes=tuple(Change(path, before.get(path, ""), after.get(path, "")) for path in changed),
+        changes=tuple(FileChange(path, before.get(path, ""), after.get(path, "")) for path in changed),
         effects=tuple(effects),
         withheld=not for_owner and any(map(paths.is_private, change_set.touched)),
     )
 
 
-def _build_decided_change(proposal: Proposal) -> Change:
+def _build_decided_change(proposal: Proposal) -> FileChange:
     before = proposal.base
     if proposal.result and before:
         # Query revisions directly, because the file may since have moved to a path hidden from this reader.
         before = Revision.objects.filter(
             file=proposal.result.file_id, number=proposal.result.number - 1
         ).first()
-    return Change(proposal.path, before.content if before else "", (proposal.result or proposal).content)
+    return FileChange(proposal.path, before.content if before else "", (proposal.result or proposal).content)

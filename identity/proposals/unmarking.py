@@ -9,10 +9,10 @@ from identity.models import Proposal, SelfFile, Soul
 from identity.proposals import lifecycle, policies
 
 UNMARK = Proposal.Act.UNMARK
-QUOTED_CHARS = 200
+MAX_QUOTED_CHARS = 200
 
 
-def refer(actor: Actor, soul: Soul, file: SelfFile, value: str) -> None:
+def propose_if_needed(actor: Actor, soul: Soul, file: SelfFile, value: str) -> None:
     """Return if the owner may unmark `value` alone, or else raise `Proposed`. Call inside `lock_soul`."""
     if not policies.needs_moderator(soul, [file.path]):
         return
@@ -20,7 +20,7 @@ def refer(actor: Actor, soul: Soul, file: SelfFile, value: str) -> None:
         status=Proposal.Status.PENDING, act=UNMARK, path=file.path, content=value
     ).first()
     if proposal is None:
-        quoted = Truncator(value).chars(QUOTED_CHARS)
+        quoted = Truncator(value).chars(MAX_QUOTED_CHARS)
         proposal = Proposal(
             owner_id=soul.owner_id,
             soul=soul,
@@ -31,7 +31,7 @@ def refer(actor: Actor, soul: Soul, file: SelfFile, value: str) -> None:
             shared=paths.is_shared(file.path),
             # The owner has just asked for this, so where their approval is needed too, it is given.
             first_approver=actor.user,
-            first_seal=change_sets.Plan(UNMARK).seal,
+            first_seal=change_sets.ChangeSet(UNMARK).seal,
         )
         lifecycle.submit(actor, proposal)
     raise Proposed(proposal.pk)

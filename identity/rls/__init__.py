@@ -9,6 +9,6 @@ from django.db.models.signals import post_migrate
 from identity.rls import policies, statements
 
 
-def connect() -> None:
+def connect_signals() -> None:
     connection_created.connect(statements.install_wrapper)
     post_migrate.connect(policies.install_after_migrate)

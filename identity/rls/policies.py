@@ -81,11 +81,11 @@ _FUNCTIONS = {
 }
 
 
-def owned_models() -> list[type[Owned]]:
+def list_owned_models() -> list[type[Owned]]:
     return [model for model in apps.get_models() if issubclass(model, Owned)]
 
 
-def unprotected() -> list[str]:
+def list_unprotected_tables() -> list[str]:
     """List owners' tables that lack the policy, have an unknown one, or exempt the table's owner."""
     with connection.cursor() as cursor:
         cursor.execute(
@@ -94,7 +94,7 @@ def unprotected() -> list[str]:
             " HAVING bool_or(polname = 'scope') AND bool_and(polname IN ('scope', 'listed'))"
         )
         protected = {name for (name,) in cursor.fetchall()}
-    return sorted({model._meta.db_table for model in owned_models()} - protected)
+    return sorted({model._meta.db_table for model in list_owned_models()} - protected)
 
 
 def install_after_migrate(app_config: AppConfig, **signal: Any) -> None:
@@ -110,7 +110,7 @@ def install() -> None:
                 f"CREATE OR REPLACE FUNCTION {name}(bigint) RETURNS boolean LANGUAGE plpgsql STABLE"
                 f" AS 'BEGIN RETURN EXISTS ({query}); END'"
             )
-        for model in owned_models():
+        for model in list_owned_models():
             if model._meta.db_table in present:
                 cursor.execute(";".join(_build_policy_statements(model)))
 

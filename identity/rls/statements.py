@@ -22,7 +22,7 @@ _UNSCOPED_STATEMENT = re.compile(r"\s*(SAVEPOINT|RELEASE|ROLLBACK|VACUUM|SET)\b"
 
 def format_scope() -> str:
     """Format the scope for `policies`: the role, the user's id, and the owner whose proposal staff review."""
-    current, person = scope.state()
+    current, person = scope.get_state()
     if current == scope.ALL:
         return "all,0,0"
     if person is None or current is None:
@@ -43,7 +43,7 @@ class ScopeWrapper:
             return execute(sql, params, many, context)
         settings = [f"SET LOCAL {SETTING} = '{format_scope()}';"]
         if self.plain_role:
-            role = "NONE" if scope.state()[0] == scope.ALL else self.plain_role
+            role = "NONE" if scope.get_state()[0] == scope.ALL else self.plain_role
             settings.append(f"SET LOCAL ROLE {role};")
         cursor, connection = context["cursor"].cursor, context["connection"]
         if many or hasattr(cursor, "name"):

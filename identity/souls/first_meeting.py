@@ -5,7 +5,7 @@ from identity.actors import Actor
 from identity.drift import set_baseline, snapshots
 from identity.models import Proposal, Revision, Soul
 from identity.proposals import flags, review_details
-from identity.transactions import Verb, changing, record
+from identity.transactions import Verb, lock_soul, record
 
 Status = Proposal.Status
 
@@ -14,14 +14,14 @@ def begin(actor: Actor, soul: Soul) -> None:
     """Record that the agent has started the meeting, so that its next proposals go to the owner first."""
     actor.require_writer(soul)
     if soul.first_meeting and not privacy.is_meeting_under_way(soul):
-        with changing(soul):
+        with lock_soul(soul):
             record(actor, soul, Verb.MEETING_STARTED)
 
 
 def dismiss(actor: Actor, soul: Soul) -> None:
     """Skip the first meeting, if it is still open. Its pending proposals stay, as ordinary changes."""
     actor.require_writer(soul)
-    with changing(soul):
+    with lock_soul(soul):
         if soul.first_meeting:
             record(actor, soul, Verb.MEETING_SKIPPED)
             _end_meeting(soul)
@@ -50,8 +50,10 @@ def finish_if_decided(actor: Actor, proposal: Proposal) -> None:
 
 def _move_baseline(soul: Soul, revision_ids: list[int]) -> None:
     """Make the meeting's approved revisions part of the drift baseline."""
-    affirmed = snapshots.affirmed(soul, snapshots.history(soul)[-1])
-    approved = snapshots.state_of(snapshots.versions(Revision.objects.filter(pk__in=revision_ids)), affirmed)
+    affirmed = snapshots.load_baseline(soul, snapshots.list_baselines(soul)[-1])
+    approved = snapshots.build_snapshot(
+        snapshots.list_revisions(Revision.objects.filter(pk__in=revision_ids)), affirmed
+    )
     # The owner may have put a later revision in the baseline while other proposals of the meeting waited.
     newer = {
         file: version
@@ -70,6 +72,6 @@ def _end_meeting(soul: Soul) -> None:
     soul.first_meeting = False
     soul.save(update_fields=["first_meeting"])
     for proposal in soul.proposals.filter(first_meeting=True, status=Status.PENDING):
-        if preview := review_details.offer(proposal):
-            proposal.flagged = flags.raised(soul, preview.texts)
+        if preview := review_details.preview_approval(proposal):
+            proposal.flagged = flags.is_flagged(soul, preview.texts)
             proposal.save(update_fields=["flagged"])

@@ -6,24 +6,24 @@ from identity import limits, masking, privacy
 from identity.actors import Actor
 from identity.errors import NotFound
 from identity.models import Observation, Soul
-from identity.transactions import changing
+from identity.transactions import lock_soul
 
 
-def listing(actor: Actor, soul: Soul) -> QuerySet[Observation]:
+def list_observations(actor: Actor, soul: Soul) -> QuerySet[Observation]:
     actor.require_reader(soul)
     return soul.observations.order_by("-pk")
 
 
 def add(actor: Actor, soul: Soul, text: str) -> Observation:
     actor.require_writer(soul)
-    text = masking.mask(soul, limits.checked_text(text, "An observation", limits.NOTE_BYTES))
+    text = masking.mask(soul, limits.validate_text(text, "An observation", limits.MAX_NOTE_BYTES))
     return Observation.objects.create(owner_id=soul.owner_id, soul=soul, text=text)
 
 
 def set_shared(actor: Actor, soul: Soul, observation_id: int, shared: bool) -> None:
     """Let moderators read an observation where a proposal cites or quotes it, or take that back."""
     actor.require_owner(soul)
-    with changing(soul, even_if_archived=True):
+    with lock_soul(soul, even_if_archived=True):
         observation = soul.observations.filter(pk=observation_id).first()
         if observation is None:
             raise NotFound(f"There is no observation {observation_id}.")

@@ -10,12 +10,12 @@ from identity.files import files, paths
 from identity.models import Dismissal, Evidence, Observation, Proposal, Soul
 from identity.souls import observations, similar_texts
 
-WINDOW = 200
+MAX_COMPARED = 200
 """Only the newest are compared, so that the work does not grow with the soul's age."""
 
 
 @dataclass(frozen=True)
-class Group:
+class ObservationGroup:
     typical: Observation
     observations: list[Observation]
     """Oldest first."""
@@ -26,28 +26,28 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Draft:
+class ProposalDraft:
     path: str
     reason: str
 
 
-def groups(actor: Actor, soul: Soul) -> list[Group]:
+def list_groups(actor: Actor, soul: Soul) -> list[ObservationGroup]:
     """The largest first. One that a proposal cites, or that was dismissed, stays away as it grows."""
     lapsed = (Proposal.Status.WITHDRAWN, Proposal.Status.CONFLICT)
     cited = Evidence.objects.filter(observation=OuterRef("pk")).exclude(proposal__status__in=lapsed)
     dismissed = Dismissal.objects.filter(observation=OuterRef("pk"))
-    rows = observations.listing(actor, soul).annotate(settled=Exists(cited) | Exists(dismissed))
-    recent = list(rows[:WINDOW])[::-1]
+    rows = observations.list_observations(actor, soul).annotate(settled=Exists(cited) | Exists(dismissed))
+    recent = list(rows[:MAX_COMPARED])[::-1]
     found = [
-        Group(recent[places[0]], [recent[place] for place in sorted(places)])
-        for places in similar_texts.groups([observation.text for observation in recent])
+        ObservationGroup(recent[places[0]], [recent[place] for place in sorted(places)])
+        for places in similar_texts.group_texts([observation.text for observation in recent])
         if len(places) > 1 and not any(recent[place].settled for place in places)
     ]
     return sorted(found, key=lambda group: (len(group.ids), group.ids[-1]), reverse=True)
 
 
-def group_of(actor: Actor, soul: Soul, observation_id: int) -> Group | None:
-    return next((group for group in groups(actor, soul) if observation_id in group.ids), None)
+def find_group(actor: Actor, soul: Soul, observation_id: int) -> ObservationGroup | None:
+    return next((group for group in list_groups(actor, soul) if observation_id in group.ids), None)
 
 
 def dismiss(actor: Actor, soul: Soul, ids: Collection[int]) -> None:
@@ -58,10 +58,12 @@ def dismiss(actor: Actor, soul: Soul, ids: Collection[int]) -> None:
     )
 
 
-def draft(actor: Actor, soul: Soul, group: Group) -> Draft:
+def build_draft(actor: Actor, soul: Soul, group: ObservationGroup) -> ProposalDraft:
     """A lesson belongs with the agent's standards. The owner words it, since observations are private."""
-    has_methodology = files.listing(actor, soul).filter(key=paths.METHODOLOGY).exists()
-    return Draft(
-        path=paths.shown(paths.METHODOLOGY if has_methodology else paths.INSTRUCTIONS, soul.self_space),
+    has_methodology = files.list_in_use(actor, soul).filter(key=paths.METHODOLOGY).exists()
+    return ProposalDraft(
+        path=paths.get_display_path(
+            paths.METHODOLOGY if has_methodology else paths.INSTRUCTIONS, soul.self_space
+        ),
         reason=f"{soul.name} has noticed this {len(group.ids)} times.",
     )

@@ -10,21 +10,21 @@ from django.utils import timezone
 from identity.actors import Actor
 from identity.errors import Invalid, Stale
 from identity.files import change_sets, goals_file, paths, revisions, roles
-from identity.files.apply import in_words, request
+from identity.files.apply import apply_or_propose, format_time
 from identity.models import AuditEntry, Proposal, Revision, SelfFile, Soul, Step
 from identity.souls import history
-from identity.transactions import Verb, changing
+from identity.transactions import Verb, lock_soul
 
 ARCHIVED = Revision.Action.ARCHIVED
 
 
-def preview(actor: Actor, soul: Soul, moment: datetime, *, shared: bool = False) -> change_sets.Plan:
+def preview(actor: Actor, soul: Soul, moment: datetime, *, shared: bool = False) -> change_sets.ChangeSet:
     """Return the change set that `apply` would apply. Shared files are left alone unless `shared` is true."""
     actor.require_owner(soul)
     moment = _validate_moment(soul, moment)
     locks = _find_locks_at(soul, moment)
-    changed = revisions.files_of(soul).filter(Q(head__created_at__gt=moment) | Q(pk__in=locks))
-    old_heads = {head.file_id: head for head in history.heads_at(soul, moment).filter(file__in=changed)}
+    changed = revisions.list_all_files(soul).filter(Q(head__created_at__gt=moment) | Q(pk__in=locks))
+    old_heads = {head.file_id: head for head in history.list_heads_at(soul, moment).filter(file__in=changed)}
     pairs = [(file, old_heads.get(file.pk)) for file in changed.select_related("head").order_by("key")]
     if not shared:
         pairs = [
@@ -36,7 +36,7 @@ def preview(actor: Actor, soul: Soul, moment: datetime, *, shared: bool = False)
         if old and old.action != ARCHIVED and _belonged_to_soul(soul, file, old)
     }
     steps = list(_build_steps(soul, [file for file, _ in pairs], in_use, locks))
-    return change_sets.Plan(
+    return change_sets.ChangeSet(
         Proposal.Act.ROLLBACK, steps, self_space=_find_self_space_at(soul, moment), moment=moment
     )
 
@@ -47,16 +47,18 @@ def apply(actor: Actor, soul: Soul, moment: datetime, seal: str, *, shared: bool
     `seal` is the preview's fingerprint. To undo a rollback, roll back to just before it.
     """
     actor.require_owner(soul)
-    with changing(soul):
+    with lock_soul(soul):
         change_set = preview(actor, soul, moment, shared=shared)
         if change_set.seal != seal:
             raise Stale(f"{soul.name} changed while you were reading. Nothing was applied; look once more.")
         if change_set.is_empty:
             raise Invalid(f"{soul.name} is already as it was then.", code="no_change")
-        request(actor, soul, change_set, f"The owner wants the soul as it was on {in_words(soul, moment)}.")
+        apply_or_propose(
+            actor, soul, change_set, f"The owner wants the soul as it was on {format_time(soul, moment)}."
+        )
 
 
-def before_last(actor: Actor, soul: Soul) -> datetime | None:
+def find_undo_time(actor: Actor, soul: Soul) -> datetime | None:
     """Return the time to roll back to in order to undo the soul's latest rollback."""
     actor.require_owner(soul)
     last = soul.audit_entries.filter(verb=Verb.ROLLED_BACK).order_by("pk").last()
@@ -70,7 +72,7 @@ def _validate_moment(soul: Soul, moment: datetime) -> datetime:
     # A copy's history is older than the copy.
     first: datetime = Revision.objects.filter(file__soul=soul).aggregate(at=Min("created_at"))["at"]
     if moment < min(first, soul.created_at).replace(second=0, microsecond=0):
-        raise Invalid(f"{soul.name} began on {in_words(soul, first)}. Choose a later moment.")
+        raise Invalid(f"{soul.name} began on {format_time(soul, first)}. Choose a later moment.")
     first_baseline_at = soul.baselines.filter(affirmed_by="").aggregate(at=Min("created_at"))["at"]
     return max(moment, first, first_baseline_at or first)
 
@@ -85,7 +87,9 @@ def _find_self_space_at(soul: Soul, moment: datetime) -> bool | None:
 def _find_locks_at(soul: Soul, moment: datetime) -> dict[int, bool]:
     """Return, by file id, whether the file was locked at `moment`. Only for locks that changed since."""
     at_path = Revision.objects.filter(
-        file__in=revisions.files_of(soul), path=OuterRef("subject"), created_at__lte=OuterRef("created_at")
+        file__in=revisions.list_all_files(soul),
+        path=OuterRef("subject"),
+        created_at__lte=OuterRef("created_at"),
     )
     entries = soul.audit_entries.filter(
         verb__in=[Verb.FILE_PROTECTED, Verb.FILE_UNPROTECTED], created_at__gt=moment
@@ -109,7 +113,7 @@ def _belonged_to_soul(soul: Soul, file: SelfFile, old: Revision) -> bool:
 def _build_steps(
     soul: Soul, changed: list[SelfFile], in_use: dict[int, Revision], locks: dict[int, bool]
 ) -> Iterator[Step]:
-    wanted = {paths.key(old.path) for old in in_use.values()}
+    wanted = {paths.make_key(old.path) for old in in_use.values()}
     for file in changed:
         if old := in_use.get(file.pk):
             content = _preview_goals(soul, old.content) if file.role is roles.GOALS else old.content
@@ -117,17 +121,17 @@ def _build_steps(
             locked = None if was_locked == file.locked else was_locked
             if (old.path, content, locked) != (file.path, file.content, None) or file.archived_at:
                 text = None if content == file.content else content
-                yield change_sets.step(file, path=old.path, content=text, locked=locked)
+                yield change_sets.build_step(file, path=old.path, content=text, locked=locked)
         elif file.key in wanted:
-            yield change_sets.step(file, path=_find_free_path(soul, file), archived=True)
+            yield change_sets.build_step(file, path=_find_free_path(soul, file), archived=True)
         elif not file.archived_at and file.role is not roles.GOALS:
-            yield change_sets.step(file, archived=True)
+            yield change_sets.build_step(file, archived=True)
 
 
 def _preview_goals(soul: Soul, view: str) -> str:
     """Return the goals file as it would be after saving `view`. It lists only the latest finished goals."""
     with transaction.atomic():
-        view = goals_file.absorb(soul, view, may_remove=True)
+        view = goals_file.update_goals(soul, view, may_remove=True)
         transaction.set_rollback(True)
     return view
 
@@ -135,7 +139,7 @@ def _preview_goals(soul: Soul, view: str) -> str:
 def _find_free_path(soul: Soul, file: SelfFile) -> str:
     """Find a free path in the same layer, for a newer file that occupies a restored file's path."""
     layer = next((top for top in ("owner/", "shared/") if file.key.startswith(top)), "")
-    stem = f"{layer}set-aside/{paths.stem(file.path)[:12].strip('. ')}-{file.pk}"
-    while revisions.file_at(soul, f"{stem}.md").pk:
+    stem = f"{layer}set-aside/{paths.get_stem(file.path)[:12].strip('. ')}-{file.pk}"
+    while revisions.get_or_build_file(soul, f"{stem}.md").pk:
         stem += "+"
     return f"{stem}.md"

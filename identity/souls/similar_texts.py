@@ -44,7 +44,7 @@ _vectors: LRUCache[tuple[str, str], Vectors] = LRUCache(5000)
 _lock = threading.Lock()
 
 
-def groups(texts: Sequence[str]) -> list[list[int]]:
+def group_texts(texts: Sequence[str]) -> list[list[int]]:
     """Return groups of indexes into `texts`. The most typical text of a group comes first."""
     if not texts:
         return []
@@ -99,7 +99,9 @@ def _score_shared_terms(texts: list[str]) -> NDArray[np.float32]:
     for index, own in enumerate(terms):
         has_term[index, [columns[term] for term in own if term in columns]] = 1
     sizes = np.array([len(own) for own in terms])
-    similarity: NDArray[np.float32] = (has_term @ has_term.T / np.outer(sizes, sizes) ** 0.5).astype(np.float32)
+    similarity: NDArray[np.float32] = (has_term @ has_term.T / np.outer(sizes, sizes) ** 0.5).astype(
+        np.float32
+    )
     np.fill_diagonal(similarity, 1)
     return similarity
 

@@ -15,24 +15,24 @@ from identity.actors import Actor
 from identity.errors import NotFound
 from identity.files import files, paths, revisions
 from identity.models import Goal, Owned, Revision, Soul
-from identity.transactions import Verb, changing, record
+from identity.transactions import Verb, lock_soul, record
 
 Row = TypeVar("Row", bound=Owned)
 
 
-def listing(actor: Actor) -> QuerySet[Soul]:
+def list_souls(actor: Actor) -> QuerySet[Soul]:
     actor.require_person()
     return Soul.objects.filter(owner=actor.user, importing=False).order_by("name", "pk")
 
 
 def get(actor: Actor, slug: str) -> Soul:
-    if soul := listing(actor).filter(slug=slug).first():
+    if soul := list_souls(actor).filter(slug=slug).first():
         soul.owner = actor.user
         return soul
     raise NotFound("There is no such soul.")
 
 
-def by_slug(slug: str) -> Soul:
+def get_by_slug(slug: str) -> Soul:
     """Any owner's soul, for the command line."""
     with scope.all_owners():
         whole = Soul.objects.select_related("owner").filter(importing=False)
@@ -41,8 +41,8 @@ def by_slug(slug: str) -> Soul:
     raise NotFound(f"There is no soul {slug!r}. Its slug is in the address of its page, after /souls/.")
 
 
-def checked_name(name: str) -> str:
-    return limits.checked_line(name, "A soul's name", limits.NAME_CHARS)
+def validate_name(name: str) -> str:
+    return limits.validate_line(name, "A soul's name", limits.MAX_NAME_CHARS)
 
 
 @transaction.atomic
@@ -54,17 +54,17 @@ def create(
     One that is `importing` is out of reach until `finish_import`.
     """
     soul = _insert(actor, name, self_space=self_space, evolution=Soul.Evolution.ADAPTIVE, importing=importing)
-    with changing(soul):
+    with lock_soul(soul):
         record(actor, soul, Verb.SOUL_CREATED)
         for path, content in {paths.GOALS: "", **contents}.items():
-            files.store(actor, soul, revisions.file_at(soul, path), content)
-        drift.found(soul)
+            files.store(actor, soul, revisions.get_or_build_file(soul, path), content)
+        drift.create_first_baseline(soul)
     return soul
 
 
 def _insert(actor: Actor, name: str, **settings: object) -> Soul:
     actor.require_person()
-    soul = Soul(owner=actor.user, name=checked_name(name), **settings)
+    soul = Soul(owner=actor.user, name=validate_name(name), **settings)
     if soul.importing:
         # An import that is interrupted must not keep the real slug from the next one.
         soul.slug = f"importing-{secrets.token_hex(16)}"
@@ -76,7 +76,7 @@ def _insert(actor: Actor, name: str, **settings: object) -> Soul:
 
 def finish_import(actor: Actor, soul: Soul) -> None:
     actor.require_owner(soul)
-    with changing(soul):
+    with lock_soul(soul):
         soul.importing = False
         _save_with_free_slug(soul)
 
@@ -100,8 +100,8 @@ def _save_with_free_slug(soul: Soul) -> None:
 def rename(actor: Actor, soul: Soul, name: str) -> None:
     """Change the name. The slug stays, and so does the text of the files."""
     actor.require_owner_or_admin(soul)
-    with changing(soul, even_if_archived=True):
-        soul.name = checked_name(name)
+    with lock_soul(soul, even_if_archived=True):
+        soul.name = validate_name(name)
         soul.save(update_fields=["name"])
         record(actor, soul, Verb.SOUL_RENAMED, soul.name)
 
@@ -109,7 +109,7 @@ def rename(actor: Actor, soul: Soul, name: str) -> None:
 def set_archived(actor: Actor, soul: Soul, archived: bool) -> None:
     """An archived soul keeps everything, and answers no token."""
     actor.require_owner_or_admin(soul)
-    with changing(soul, even_if_archived=True):
+    with lock_soul(soul, even_if_archived=True):
         if archived != bool(soul.archived_at):
             soul.archived_at = timezone.now() if archived else None
             soul.save(update_fields=["archived_at"])
@@ -119,7 +119,7 @@ def set_archived(actor: Actor, soul: Soul, archived: bool) -> None:
 def copy(actor: Actor, soul: Soul, name: str) -> Soul:
     """A new soul with the same files, history, baselines, goals and policy, and no tokens or proposals."""
     actor.require_owner(soul)
-    with changing(soul, even_if_archived=True):
+    with lock_soul(soul, even_if_archived=True):
         settings = ("self_space", "evolution", "policy", "first_meeting")
         twin = _insert(actor, name, **{setting: getattr(soul, setting) for setting in settings})
         Goal.objects.bulk_create(_clone(goal, soul=twin) for goal in soul.goals.all())
@@ -132,7 +132,7 @@ def copy(actor: Actor, soul: Soul, name: str) -> Soul:
             file.revisions.bulk_create(history)
             file.head, file.reviewed = clones.get(head or 0), clones.get(reviewed or 0)
             file.save()
-        drift.copy(soul, twin, clones)
+        drift.copy_baselines(soul, twin, clones)
         record(actor, twin, Verb.SOUL_COPIED, soul.name)
     return twin
 

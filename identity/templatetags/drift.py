@@ -16,7 +16,7 @@ from identity.models import Soul, User
 from textlib import diffs
 
 register = template.Library()
-register.filter("title_of", lineage.title)
+register.filter("title_of", lineage.get_heading_text)
 
 CARD_SECONDS = 0.3
 MAX_QUOTED = 30
@@ -39,7 +39,7 @@ def address(point: timeline.Point, soul: Soul) -> str:
 
 
 @register.filter
-def pieces(shift: measurement.Shift) -> Iterable[diffs.Piece]:
+def pieces(shift: measurement.TextChange) -> Iterable[diffs.Piece]:
     return diffs.diff(shift.before, shift.after).pieces
 
 
@@ -51,17 +51,17 @@ def drift_gauge(budget: float, now: float, after: float | None = None) -> dict[s
         "budget": budget,
         "over": end > budget,
         "falls": end < now,
-        "budget_x": plots.share(budget, whole),
-        "kept_x": plots.share(min(now, end), whole),
-        "moved_width": plots.share(abs(end - now), whole),
+        "budget_x": plots.format_percent(budget, whole),
+        "kept_x": plots.format_percent(min(now, end), whole),
+        "moved_width": plots.format_percent(abs(end - now), whole),
     }
 
 
 @register.inclusion_tag("drift/summary.html")
 def drift_summary(actor: Actor, soul: Soul) -> dict[str, Any]:
-    standing = drift.standing(soul)
-    history = timeline.timeline(actor, standing, CARD_SECONDS)
-    plot = plots.plot(history.points, standing.budget)
+    standing = drift.get_status(soul)
+    history = timeline.build_timeline(actor, standing, CARD_SECONDS)
+    plot = plots.build_plot(history.points, standing.budget)
     quotes = sum(len(each.quotes) for each in standing.marks.values())
     return {
         "soul": soul,
@@ -77,7 +77,7 @@ def drift_effects(assessment: drift.Assessment, user: User, read_by_model: bool 
     own, *others = assessment.effects
     soul = own.standing.soul
 
-    def readable(shifts: Iterable[measurement.Shift]) -> list[measurement.Shift]:
+    def readable(shifts: Iterable[measurement.TextChange]) -> list[measurement.TextChange]:
         return [shift for shift in shifts if visibility.may_read(user, soul, shift.path, assessment.paths)]
 
     # A change to the shared layer is read beside the values of every soul that it reaches.
@@ -109,12 +109,12 @@ def drift_effects(assessment: drift.Assessment, user: User, read_by_model: bool 
         "changed": changed[:MAX_QUOTED],
         "more_changed": max(len(changed) - MAX_QUOTED, 0),
         "added": [
-            (shift, [in_order[place] for place in order[: related_values.SHOWN]])
+            (shift, [in_order[place] for place in order[: related_values.MAX_SHOWN]])
             for shift, order in zip(added, orders, strict=False)
         ],
         "more_added": max(len(added) - MAX_QUOTED, 0),
         "values": in_order,
-        "more_values": len(in_order) > related_values.SHOWN,
+        "more_values": len(in_order) > related_values.MAX_SHOWN,
         "so_far": len(own.standing.now.changed),
         "earlier": earlier,
         "more_earlier": len(own.standing.now.changed) - len(earlier),

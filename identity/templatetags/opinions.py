@@ -16,7 +16,7 @@ register = template.Library()
 @register.simple_tag
 def load_opinion(review: Review) -> Opinion | None:
     """Get a proposal's opinion, and request one if the LLM route was set after the proposal was made."""
-    return requests.for_proposal(review.proposal) if review.assessment else None
+    return requests.request_for_proposal(review.proposal) if review.assessment else None
 
 
 @register.inclusion_tag("proposals/opinion.html")
@@ -27,7 +27,7 @@ def second_opinion(
     if assessment is None or review.abridged:
         return {}
     with scope.owner(proposal.owner_id):
-        question = worker.ask_about_change(user, proposal.soul, assessment)
+        question = worker.build_change_question(user, proposal.soul, assessment)
     is_owner = proposal.owner_id == user.pk
     # Two LLM runs often object to the same words. Show each objection once.
     readable = (each for each in reversed(assessment.objections) if is_owner or each.for_moderator)
@@ -44,9 +44,9 @@ def second_opinion(
 
 
 @register.inclusion_tag("proposals/opinion.html")
-def opinion_of_additions(standing: drift.Standing) -> dict[str, Any]:
-    question = worker.ask_about_additions(standing)
-    opinion = requests.for_additions(standing.soul, standing.seal)
+def opinion_of_additions(standing: drift.DriftStatus) -> dict[str, Any]:
+    question = worker.build_additions_question(standing)
+    opinion = requests.request_for_additions(standing.soul, standing.seal)
     stored = (Objection(**each) for each in opinion.objections) if opinion else ()
     shown = {(each.value, each.quote): each for each in stored if each.applies_to(question.change)}
     return {"name": "opinion", "question": question, "opinion": opinion, "objections": list(shown.values())}

@@ -14,7 +14,7 @@ register = template.Library()
 
 @register.filter
 def shown_in(path: str, soul: Soul) -> str:
-    return paths.shown(path, soul.self_space)
+    return paths.get_display_path(path, soul.self_space)
 
 
 @register.filter

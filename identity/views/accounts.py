@@ -19,7 +19,7 @@ from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import AccountLink, User
 from identity.views import alerts
-from identity.views.base import Form, PageRequest, page_of, posted, refusals_on, render_form
+from identity.views.base import Form, PageRequest, get_post_data, paginate, render_form, show_refusals_on
 from memory.memories import time_zone_change
 
 
@@ -70,11 +70,11 @@ class WelcomeForm(Form):
 @login_not_required
 @never_cache
 def welcome(request: HttpRequest, secret: str) -> HttpResponse:
-    link = accounts.open_link(secret)
-    form = WelcomeForm(posted(request), link)
+    link = accounts.get_link(secret)
+    form = WelcomeForm(get_post_data(request), link)
     if form.is_valid():
-        with refusals_on(form, "username"):
-            user = accounts.redeem(link, form.cleaned_data["username"], form.cleaned_data["password2"])
+        with show_refusals_on(form, "username"):
+            user = accounts.redeem_link(link, form.cleaned_data["username"], form.cleaned_data["password2"])
             _adopt_time_zone(request, user)
             login(request, user, backend="django.contrib.auth.backends.ModelBackend")
             return redirect("souls")
@@ -83,7 +83,7 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
 
 class TimeZoneForm(Form):
     time_zone = forms.ChoiceField(
-        choices=lambda: [(name, name.replace("_", " ")) for name in accounts.time_zones()],
+        choices=lambda: [(name, name.replace("_", " ")) for name in accounts.list_time_zones()],
         help_text="Your souls take today’s date from it.",
     )
 
@@ -111,7 +111,7 @@ def account(request: PageRequest) -> HttpResponse:
         update_session_auth_hash(request, password.save())
         messages.success(request, "Your password is changed, and your other browsers are signed out.")
     else:
-        entries = page_of(request, audit.account_listing(request.actor))
+        entries = paginate(request, audit.list_for_account(request.actor))
         context = {"zone": zone, "password": password, "page": entries}
         return render(request, "accounts/account.html", context, status=400 if saving else 200)
     return redirect("account")

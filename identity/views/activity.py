@@ -12,15 +12,19 @@ from identity.files import unreviewed
 from identity.models import Soul
 from identity.proposals import queue
 from identity.souls import observations, recurring_observations
-from identity.views.base import Form, PageRequest, page_of, soul_page
+from identity.views.base import Form, PageRequest, paginate, soul_page
 from textlib import diffs
 
 
 @soul_page
 def review(request: PageRequest, soul: Soul) -> HttpResponse:
-    pending = queue.page(request.actor, queue.Filter({"soul": soul.slug}), size=limits.PENDING_PROPOSALS)
-    page = page_of(request, unreviewed.listing(request.actor, soul).select_related("head", "reviewed"), 10)
-    undone = unreviewed.without_agents_changes(list(page))
+    pending = queue.get_page(
+        request.actor, queue.QueueFilter({"soul": soul.slug}), size=limits.MAX_PENDING_PROPOSALS
+    )
+    page = paginate(
+        request, unreviewed.list_files(request.actor, soul).select_related("head", "reviewed"), 10
+    )
+    undone = unreviewed.build_texts_without_agent_changes(list(page))
     context = {
         "soul": soul,
         "rows": pending,
@@ -52,6 +56,6 @@ def judge_write(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
 
 @soul_page
 def observed(request: PageRequest, soul: Soul) -> HttpResponse:
-    page = page_of(request, observations.listing(request.actor, soul))
-    groups = recurring_observations.groups(request.actor, soul) if page.number == 1 else []
+    page = paginate(request, observations.list_observations(request.actor, soul))
+    groups = recurring_observations.list_groups(request.actor, soul) if page.number == 1 else []
     return render(request, "souls/observations.html", {"soul": soul, "page": page, "groups": groups})

@@ -20,7 +20,7 @@ _COOKIE_SECONDS = 400 * 86_400
 
 def list_unseen(request: PageRequest) -> QuerySet[AuditEntry]:
     seen = request.get_signed_cookie(_get_cookie_name(request.user), None, salt=_get_salt(request.user))
-    return audit.account_alerts(request.actor, datetime.fromisoformat(seen) if seen else None)
+    return audit.list_account_alerts(request.actor, datetime.fromisoformat(seen) if seen else None)
 
 
 def dismiss(request: PageRequest, response: HttpResponse, entry_id: str) -> None:

@@ -7,7 +7,7 @@ from django.utils.http import content_disposition_header
 
 from identity import audit
 from identity.models import AuditEntry, Soul
-from identity.views.base import Form, PageRequest, page_of, render_form, soul_page
+from identity.views.base import Form, PageRequest, paginate, render_form, soul_page
 
 KINDS = {
     "soul": "The soul",
@@ -43,13 +43,13 @@ class LogForm(Form):
 
 def make_csv_response(entries: QuerySet[AuditEntry], name: str) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, f"{name}-log.csv")}
-    return HttpResponse(audit.as_csv(entries), content_type="text/csv; charset=utf-8", headers=headers)
+    return HttpResponse(audit.format_csv(entries), content_type="text/csv; charset=utf-8", headers=headers)
 
 
 @soul_page
 def log(request: PageRequest, soul: Soul) -> HttpResponse:
     form = LogForm(request.GET)
-    entries = form.filter_entries(audit.listing(request.actor, soul))
+    entries = form.filter_entries(audit.list_for_soul(request.actor, soul))
     if "export" in request.GET and form.is_valid():
         return make_csv_response(entries, soul.slug)
-    return render_form(request, "souls/log.html", form, soul=soul, page=page_of(request, entries))
+    return render_form(request, "souls/log.html", form, soul=soul, page=paginate(request, entries))

@@ -42,13 +42,13 @@ def soul_page(
     return with_soul
 
 
-def posted(request: HttpRequest) -> Any:
+def get_post_data(request: HttpRequest) -> Any:
     """Return the data to bind a form to, or None if the request is not a POST."""
     return request.POST if request.method == "POST" else None
 
 
 @contextmanager
-def refusals_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
+def show_refusals_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
     """Show a service's `Refusal` as a form error, so that the user's input is kept."""
     try:
         yield
@@ -60,7 +60,7 @@ def render_form(request: HttpRequest, template: str, form: forms.BaseForm, **con
     return render(request, template, {"form": form, **context}, status=400 if form.errors else 200)
 
 
-def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 50) -> Page[Any]:
+def paginate(request: HttpRequest, rows: QuerySet[Any], size: int = 50) -> Page[Any]:
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
@@ -81,7 +81,7 @@ class TextField(forms.CharField):
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
-def with_line_endings_of(original: str, typed: str) -> str:
+def match_line_endings(original: str, typed: str) -> str:
     """Give text from a browser the CRLF endings of the file that it came from, so that only edits differ."""
     all_crlf = "\r\n" in original and original.count("\n") == original.count("\r\n")
     return typed.replace("\n", "\r\n") if all_crlf else typed

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from identity.errors import Invalid, Refusal
 from identity.proposals import bulk_reviews, queue
-from identity.views.base import Form, PageRequest, TextField, posted
+from identity.views.base import Form, PageRequest, TextField, get_post_data
 
 
 class SelectionForm(Form):
@@ -20,9 +20,9 @@ class SelectionForm(Form):
 
 def detail(request: PageRequest) -> HttpResponse:
     ids = [int(each) for each in request.GET.getlist("id") if each.isdecimal() and len(each) < 19]
-    filters = {name: value for name, value in request.GET.items() if name in queue.Filter.base_fields}
+    filters = {name: value for name, value in request.GET.items() if name in queue.QueueFilter.base_fields}
     back = reverse("proposals", query=filters)
-    form, refusal = SelectionForm(posted(request)), None
+    form, refusal = SelectionForm(get_post_data(request)), None
     if form.is_valid():
         try:
             _decide(

@@ -11,7 +11,7 @@ from identity.views.base import PageRequest
 def pending_proposals(request: HttpRequest) -> dict[str, Any]:
     """Provide the header's count lazily, so that a fragment without the header makes no query."""
     actor = getattr(request, "actor", None)
-    return {"pending_count": cache(lambda: reviews.waiting_for(actor).count())} if actor else {}
+    return {"pending_count": cache(lambda: reviews.list_waiting_for(actor).count())} if actor else {}
 
 
 def account_alert(request: HttpRequest) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from identity.drift import (
     timeline,
     visibility,
 )
-from identity.drift.file_core_values import Marks
+from identity.drift.file_core_values import FileMarks
 from identity.errors import Invalid
 from identity.files import files, paths, revisions, roles
 from identity.models import Soul
@@ -40,14 +40,14 @@ EVOLUTION_HINTS = {
 @require_safe
 @soul_page
 def overview(request: PageRequest, soul: Soul) -> HttpResponse:
-    standing = drift.standing(soul)
-    history = timeline.timeline(request.actor, standing, PLOT_SECONDS)
+    standing = drift.get_status(soul)
+    history = timeline.build_timeline(request.actor, standing, PLOT_SECONDS)
     changed, added = standing.now.changed, standing.now.added
     context = {
         "soul": soul,
         "standing": standing,
         "history": history,
-        "plot": plots.plot(history.points, standing.budget),
+        "plot": plots.build_plot(history.points, standing.budget),
         "changed": changed[:MAX_LISTED_CHANGES],
         "added": added[:MAX_LISTED_CHANGES],
         "changed_count": len(changed),
@@ -63,7 +63,7 @@ def overview(request: PageRequest, soul: Soul) -> HttpResponse:
 @require_safe
 @soul_page
 def sentences(request: PageRequest, soul: Soul) -> HttpResponse:
-    shifts = drift.standing(soul).now.shifts
+    shifts = drift.get_status(soul).now.shifts
     page = Paginator(shifts, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "drift/sentences.html", {"soul": soul, "page": page})
 
@@ -91,8 +91,8 @@ def choose_evolution(request: PageRequest, soul: Soul) -> HttpResponse:
 @require_safe
 @soul_page
 def read_additions(request: PageRequest, soul: Soul) -> HttpResponse:
-    standing = drift.standing(soul)
-    page = Paginator(additions.group(standing), PAGE_SIZE).get_page(request.GET.get("page"))
+    standing = drift.get_status(soul)
+    page = Paginator(additions.group_by_block(standing), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "soul": soul,
         "standing": standing,
@@ -116,14 +116,14 @@ def take_out(request: PageRequest, soul: Soul) -> HttpResponse:
 @require_safe
 @soul_page
 def values(request: PageRequest, soul: Soul) -> HttpResponse:
-    marked = core_values.current(soul)
+    marked = core_values.get_marks(soul)
     choices = _list_markable_files(soul, marked)
     context: dict[str, object] = {"soul": soul, "total": sum(len(each.held) for each in marked.values())}
     path = request.GET.get("file") or (choices[0][0] if choices else "")
     if path:
-        file = files.inspect(request.actor, soul, path)
+        file = files.get_for_owner(request.actor, soul, path)
         content = file.live_content if core_values.is_markable(file.path, locked=file.locked) else ""
-        rows = _list_rows(content, marked.get(file.pk, Marks()))
+        rows = _list_rows(content, marked.get(file.pk, FileMarks()))
         context |= {
             "file": file,
             "listed": [choice for choice in choices if choice[1] or choice[0] == file.path][
@@ -135,19 +135,19 @@ def values(request: PageRequest, soul: Soul) -> HttpResponse:
     return render(request, "drift/values.html", context)
 
 
-def _list_markable_files(soul: Soul, marked: dict[int, Marks]) -> list[tuple[str, int]]:
+def _list_markable_files(soul: Soul, marked: dict[int, FileMarks]) -> list[tuple[str, int]]:
     """List the path of each file that has or can have core values, with its number of marks."""
     counts = {file: len(each.marked) for file, each in marked.items()}
-    rows = revisions.files_of(soul).values_list("pk", "path", "locked", "archived_at")
+    rows = revisions.list_all_files(soul).values_list("pk", "path", "locked", "archived_at")
     found = [
         (path, counts.get(pk, 0))
         for pk, path, locked, archived_at in rows
         if counts.get(pk) or (not archived_at and core_values.is_markable(path, locked=locked))
     ]
-    return sorted(found, key=lambda choice: (roles.ALL.index(roles.of(choice[0])), choice[0]))
+    return sorted(found, key=lambda choice: (roles.ALL.index(roles.get_role(choice[0])), choice[0]))
 
 
-def _list_rows(content: str, held: Marks) -> list[dict[str, object]]:
+def _list_rows(content: str, held: FileMarks) -> list[dict[str, object]]:
     """List the page's rows: the values that the file has lost, then its headings and passages."""
     found = blocks.read(content)
     passages = {id(block) for block in default_core_values.select_passages(found)}
@@ -161,7 +161,7 @@ def _list_rows(content: str, held: Marks) -> list[dict[str, object]]:
             if is_heading
             else {
                 "text": text,
-                "handle": core_values.handle(text),
+                "handle": core_values.make_handle(text),
                 "marked": text in held.marked,
                 "earlier": first if blocks.words(first) != blocks.words(text) else "",
                 "lost": text in held.lost,
@@ -173,9 +173,10 @@ def _list_rows(content: str, held: Marks) -> list[dict[str, object]]:
 @require_safe
 @soul_page
 def quotes(request: PageRequest, soul: Soul) -> HttpResponse:
-    asked = [(each.path, quote) for each in core_values.current(soul).values() for quote in each.quotes]
+    asked = [(each.path, quote) for each in core_values.get_marks(soul).values() for quote in each.quotes]
     rows = [
-        {"path": path, "text": text, "handle": core_values.handle(text)} for path, text in asked[:PAGE_SIZE]
+        {"path": path, "text": text, "handle": core_values.make_handle(text)}
+        for path, text in asked[:PAGE_SIZE]
     ]
     return render(request, "drift/quotes.html", {"soul": soul, "rows": rows})
 
@@ -202,7 +203,7 @@ def authors(request: PageRequest, soul: Soul, path: str = "") -> HttpResponse:
         context |= {
             "file": file,
             "page": page,
-            "runs": authorship.runs(request.actor, soul, file, list(page)),
+            "runs": authorship.group_by_revision(request.actor, soul, file, list(page)),
         }
     return render(request, "drift/authors.html", context)
 

@@ -16,13 +16,13 @@ from identity.views.base import (
     Form,
     PageRequest,
     TextField,
-    posted,
-    refusals_on,
+    get_post_data,
+    match_line_endings,
     render_form,
+    show_refusals_on,
     soul_page,
-    with_line_endings_of,
 )
-from identity.views.files import get_file_url, rendered
+from identity.views.files import get_file_url, render_markdown
 from textlib import diffs
 
 
@@ -61,17 +61,19 @@ class PlaceForm(Form):
 
 @soul_page
 def place(request: PageRequest, soul: Soul) -> HttpResponse:
-    form = PlaceForm(posted(request), initial={"place": "playbook"})
+    form = PlaceForm(get_post_data(request), initial={"place": "playbook"})
     if form.is_valid():
-        with refusals_on(form, "name"):
-            file = revisions.file_at(soul, form.path())
+        with show_refusals_on(form, "name"):
+            file = revisions.get_or_build_file(soul, form.path())
             if file.live_revision:
                 raise Conflict(f"There is already a file at {file.path}.")
             return redirect(
                 f"{get_file_url(soul, file.path, 'file-edit')}?place={form.cleaned_data['place']}"
             )
     places = {
-        key: place for key, place in PLACES.items() if paths.served(place.folder, soul.self_space) is not None
+        key: place
+        for key, place in PLACES.items()
+        if paths.get_served_path(place.folder, soul.self_space) is not None
     }
     return render_form(request, "files/place.html", form, soul=soul, places=places)
 
@@ -84,40 +86,40 @@ class EditorForm(Form):
 
 @soul_page
 def edit(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
-    file = revisions.file_at(soul, path)
+    file = revisions.get_or_build_file(soul, path)
     place = PLACES.get(request.GET.get("place", ""))
     opening = place.opening if place else ""
     start = file.content if file.live_revision else opening
-    form = EditorForm(posted(request), initial={"content": start, "base_revision": file.live_revision})
+    form = EditorForm(get_post_data(request), initial={"content": start, "base_revision": file.live_revision})
     context: dict[str, Any] = {
         "soul": soul,
         "file": file,
-        "needs_moderator": owner_proposals.applies_to(soul, file),
+        "needs_moderator": owner_proposals.needs_proposal(soul, file),
     }
     if form.is_valid():
-        typed = with_line_endings_of(file.content, form.cleaned_data["content"])
+        typed = match_line_endings(file.content, form.cleaned_data["content"])
         base_revision, reason = form.cleaned_data["base_revision"], form.cleaned_data["reason"]
-        with refusals_on(form, "content"):
+        with show_refusals_on(form, "content"):
             try:
                 saved = stale_edits.save(request.actor, soul, path, typed, base_revision, reason)
             except stale_edits.EditConflict as conflict:
                 return _render_conflict(request, soul, path, conflict.text, reason)
-            merged = "" if base_revision == file.live_revision else f", {stale_edits.MERGED}"
+            merged = "" if base_revision == file.live_revision else f", {stale_edits.MERGED_NOTE}"
             messages.success(request, f"Saved as revision {saved.revision}{merged}.")
             return redirect(get_file_url(soul, file.path))
-    context["html"] = rendered(request.actor, soul, form["content"].value() or "")
+    context["html"] = render_markdown(request.actor, soul, form["content"].value() or "")
     return render_form(request, "files/edit.html", form, **context)
 
 
 def _render_conflict(request: PageRequest, soul: Soul, path: str, typed: str, reason: str) -> HttpResponse:
     """Show the editor again on the newer revision, with the typed text and what saving it would replace."""
-    file = revisions.file_at(soul, path)
+    file = revisions.get_or_build_file(soul, path)
     context = {
         "soul": soul,
         "file": file,
         "form": EditorForm(initial={"content": typed, "base_revision": file.live_revision, "reason": reason}),
-        "needs_moderator": owner_proposals.applies_to(soul, file),
-        "html": rendered(request.actor, soul, typed),
+        "needs_moderator": owner_proposals.needs_proposal(soul, file),
+        "html": render_markdown(request.actor, soul, typed),
         "conflict": diffs.diff(file.content, typed),
     }
     return render(request, "files/edit.html", context, status=409)
@@ -126,7 +128,9 @@ def _render_conflict(request: PageRequest, soul: Soul, path: str, typed: str, re
 @require_POST
 @soul_page
 def preview(request: PageRequest, soul: Soul) -> HttpResponse:
-    return HttpResponse(rendered(request.actor, soul, request.POST.get("content", "").replace("\r\n", "\n")))
+    return HttpResponse(
+        render_markdown(request.actor, soul, request.POST.get("content", "").replace("\r\n", "\n"))
+    )
 
 
 class RenameForm(Form):
@@ -137,12 +141,14 @@ class RenameForm(Form):
 
 @soul_page
 def rename(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
-    file = files.inspect(request.actor, soul, path)
-    form = RenameForm(posted(request), initial={"path": paths.shown(file.path, soul.self_space)})
+    file = files.get_for_owner(request.actor, soul, path)
+    form = RenameForm(
+        get_post_data(request), initial={"path": paths.get_display_path(file.path, soul.self_space)}
+    )
     if form.is_valid():
-        with refusals_on(form, "path"):
+        with show_refusals_on(form, "path"):
             moved = files.rename(request.actor, soul, path, form.cleaned_data["path"])
             messages.success(request, "Renamed, with its history.")
             return redirect(get_file_url(soul, moved.path))
-    backlinks = files.backlinks(request.actor, soul, file)
+    backlinks = files.list_backlinks(request.actor, soul, file)
     return render_form(request, "files/rename.html", form, soul=soul, file=file, backlinks=backlinks)

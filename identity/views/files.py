@@ -12,7 +12,7 @@ from identity.files import files, paths, rendering, roles
 from identity.files.roles import Load
 from identity.models import Soul
 from identity.proposals import owner_proposals
-from identity.views.base import PageRequest, page_of, soul_page
+from identity.views.base import PageRequest, paginate, soul_page
 from textlib import diffs
 
 GROUPS = (
@@ -24,12 +24,12 @@ GROUPS = (
 
 
 def get_file_url(soul: Soul, path: str, page: str = "file") -> str:
-    return reverse(page, args=[soul.slug, paths.shown(path, soul.self_space)])
+    return reverse(page, args=[soul.slug, paths.get_display_path(path, soul.self_space)])
 
 
-def rendered(actor: Actor, soul: Soul, content: str) -> SafeString:
+def render_markdown(actor: Actor, soul: Soul, content: str) -> SafeString:
     """Render Markdown as HTML, with wiki links pointing to the soul's files."""
-    resolver = files.resolver(actor, soul)
+    resolver = files.build_link_resolver(actor, soul)
 
     def address_of(target: str) -> str | None:
         path = resolver.resolve(target)
@@ -41,8 +41,10 @@ def rendered(actor: Actor, soul: Soul, content: str) -> SafeString:
 @soul_page
 def listing(request: PageRequest, soul: Soul) -> HttpResponse:
     order = {role.pattern: place for place, role in enumerate(roles.ALL)}
-    in_use = sorted(files.listing(request.actor, soul), key=lambda file: (order[file.role.pattern], file.key))
-    aside = list(files.set_aside(request.actor, soul).order_by("key"))
+    in_use = sorted(
+        files.list_in_use(request.actor, soul), key=lambda file: (order[file.role.pattern], file.key)
+    )
+    aside = list(files.list_out_of_use(request.actor, soul).order_by("key"))
     known = {file.key for file in (*in_use, *aside)}
     context = {
         "soul": soul,
@@ -51,7 +53,9 @@ def listing(request: PageRequest, soul: Soul) -> HttpResponse:
         "unwritten": [
             role
             for role in roles.ALL
-            if role.is_one_file and role.pattern not in known and paths.served(role.pattern, soul.self_space)
+            if role.is_one_file
+            and role.pattern not in known
+            and paths.get_served_path(role.pattern, soul.self_space)
         ],
     }
     return render(request, "files/list.html", context)
@@ -59,29 +63,29 @@ def listing(request: PageRequest, soul: Soul) -> HttpResponse:
 
 @soul_page
 def detail(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
-    file = files.inspect(request.actor, soul, path)
+    file = files.get_for_owner(request.actor, soul, path)
     context = {
         "soul": soul,
         "file": file,
-        "html": rendered(request.actor, soul, file.content),
-        "backlinks": files.backlinks(request.actor, soul, file),
-        "needs_moderator": owner_proposals.applies_to(soul, file),
-        "hidden": paths.served(file.path, soul.self_space) is None,
+        "html": render_markdown(request.actor, soul, file.content),
+        "backlinks": files.list_backlinks(request.actor, soul, file),
+        "needs_moderator": owner_proposals.needs_proposal(soul, file),
+        "hidden": paths.get_served_path(file.path, soul.self_space) is None,
     }
     return render(request, "files/detail.html", context)
 
 
 @soul_page
 def history(request: PageRequest, soul: Soul, path: str, number: int | None = None) -> HttpResponse:
-    file = files.inspect(request.actor, soul, path)
-    revision = files.revision(file, file.revision if number is None else number)
-    before = files.revision(file, revision.number - 1).content if revision.number > 1 else ""
+    file = files.get_for_owner(request.actor, soul, path)
+    revision = files.get_revision(file, file.revision if number is None else number)
+    before = files.get_revision(file, revision.number - 1).content if revision.number > 1 else ""
     context = {
         "soul": soul,
         "file": file,
         "revision": revision,
         "diff": diffs.diff(before, revision.content),
-        "page": page_of(request, file.revisions.defer("content").order_by("-number"), 20),
+        "page": paginate(request, file.revisions.defer("content").order_by("-number"), 20),
     }
     return render(request, "files/history.html", context)
 

@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST
 
 from identity.models import Goal, Soul
 from identity.souls import goals
-from identity.transactions import changing
-from identity.views.base import PageRequest, page_of, posted, refusals_on, render_form, soul_page
+from identity.transactions import lock_soul
+from identity.views.base import PageRequest, get_post_data, paginate, render_form, show_refusals_on, soul_page
 from identity.views.merge_form import MergingForm
 
 
@@ -20,12 +20,12 @@ class GoalForm(MergingForm):
 @soul_page
 def listing(request: PageRequest, soul: Soul, goal_id: int | None = None) -> HttpResponse:
     """List the goals, with a form to add one or to edit the goal `goal_id`."""
-    with changing(soul, even_if_archived=True) if request.method == "POST" else nullcontext():
+    with lock_soul(soul, even_if_archived=True) if request.method == "POST" else nullcontext():
         editing = goals.get(request.actor, soul, goal_id) if goal_id else None
         saved = {"title": editing.title, "next_step": editing.next_step} if editing else {}
-        form = GoalForm(posted(request), initial=saved)
+        form = GoalForm(get_post_data(request), initial=saved)
         if form.is_valid():
-            with refusals_on(form):
+            with show_refusals_on(form):
                 if editing:
                     goals.update(request.actor, soul, editing.pk, **form.cleaned_data)
                 else:
@@ -33,8 +33,8 @@ def listing(request: PageRequest, soul: Soul, goal_id: int | None = None) -> Htt
                 return redirect("goals", soul.slug)
     if editing:
         form.fields["title"].widget.attrs["autofocus"] = True
-    rows = goals.listing(request.actor, soul)
-    page = page_of(request, rows.filter(status=Goal.Status.DONE).reverse(), 20)
+    rows = goals.list_goals(request.actor, soul)
+    page = paginate(request, rows.filter(status=Goal.Status.DONE).reverse(), 20)
     groups = {
         "Active": rows.filter(status=Goal.Status.ACTIVE),
         "Deferred": rows.filter(status=Goal.Status.DEFERRED),

@@ -9,7 +9,7 @@ from django.urls import include, path
 from identity.models import Soul
 from identity.proposals import policies
 from identity.views import audit, rollback
-from identity.views.base import Form, PageRequest, posted, refusals_on, render_form, soul_page
+from identity.views.base import Form, PageRequest, get_post_data, render_form, show_refusals_on, soul_page
 
 Policy = Soul.Policy
 POLICY_HINTS = {
@@ -26,15 +26,15 @@ class PolicyForm(Form):
 
 @soul_page
 def policy(request: PageRequest, soul: Soul) -> HttpResponse:
-    form = PolicyForm(posted(request))
+    form = PolicyForm(get_post_data(request))
     if form.is_valid():
-        with refusals_on(form, "policy"):
+        with show_refusals_on(form, "policy"):
             policies.tighten(request.actor, soul, form.cleaned_data["policy"])
             who = soul.get_policy_display().lower()
             messages.success(request, f"Changes to {soul.name} now need the approval of {who}.")
             return redirect("soul-policy", soul.slug)
-    stricter = policies.stricter_than(soul.policy)
-    shared = policies.needs_of_shared(soul)
+    stricter = policies.list_stricter(soul.policy)
+    shared = policies.get_shared_approvers(soul)
     return render_form(
         request,
         "moderation/policy.html",
@@ -43,7 +43,7 @@ def policy(request: PageRequest, soul: Soul) -> HttpResponse:
         choices=[(choice, POLICY_HINTS[choice], choice in stricter) for choice in Policy],
         can_tighten=bool(stricter),
         has_moderator=policies.has_moderator(soul),
-        shared_needs=policies.named(shared) if shared != policies.needs(soul) else "",
+        shared_needs=policies.format_parties(shared) if shared != policies.get_approvers(soul) else "",
     )
 
 

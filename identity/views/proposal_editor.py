@@ -9,7 +9,7 @@ from identity.errors import Refusal
 from identity.files import merging, revisions, stale_edits
 from identity.models import Proposal
 from identity.proposals import review_details
-from identity.views.base import with_line_endings_of
+from identity.views.base import match_line_endings
 from textlib import diffs
 
 
@@ -32,10 +32,10 @@ def read_edit(actor: Actor, proposal: Proposal, posted: QueryDict) -> str | None
     if "base_revision" in posted and proposal.owner_id == actor.user.pk:
         opened: str | None = _build_revising_editor(proposal).content
     else:
-        opened = stale_edits.find_sealed_text(proposal, posted.get("seal", ""))
+        opened = stale_edits.find_reviewed_text(proposal, posted.get("seal", ""))
     if not pressed and opened is not None and typed == _unify_line_ends(opened):
         return None
-    return with_line_endings_of(opened or proposal.content, typed)
+    return match_line_endings(opened or proposal.content, typed)
 
 
 def _unify_line_ends(text: str) -> str:
@@ -54,9 +54,12 @@ def build_editor(actor: Actor, review: review_details.Review, edit: str | None, 
         return editor
     base, saved = None, editor.content
     if editor.may_edit:
-        base = stale_edits.find_sealed_text(proposal, posted.get("seal", ""))
+        base = stale_edits.find_reviewed_text(proposal, posted.get("seal", ""))
     elif editor.may_revise and editor.base_revision:
-        file, number = revisions.file_at(proposal.soul, proposal.path), posted.get("base_revision", "")
+        file, number = (
+            revisions.get_or_build_file(proposal.soul, proposal.path),
+            posted.get("base_revision", ""),
+        )
         number = number or posted.get("seal", "").partition("-")[0]
         is_number = number.isdecimal() and len(number) < 10
         revision = file.revisions.filter(number=number).first() if is_number else None
@@ -74,7 +77,7 @@ def build_editor(actor: Actor, review: review_details.Review, edit: str | None, 
 
 def _build_revising_editor(proposal: Proposal) -> Editor:
     """Build the editor for revising the owner's own proposal, merged with the file's current text."""
-    file = revisions.file_at(proposal.soul, proposal.path) if proposal.is_text else None
+    file = revisions.get_or_build_file(proposal.soul, proposal.path) if proposal.is_text else None
     if file is None or not file.live_revision:
         return Editor(proposal.content, may_revise=True)
     base = proposal.base.content if proposal.base else ""

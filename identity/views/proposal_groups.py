@@ -12,7 +12,7 @@ from identity.actors import Actor
 from identity.errors import Invalid, Refusal
 from identity.models import Proposal
 from identity.proposals import group_reviews, queue, reviews
-from identity.views.base import Form, PageRequest, TextField, posted
+from identity.views.base import Form, PageRequest, TextField, get_post_data
 
 
 class GroupForm(Form):
@@ -25,7 +25,7 @@ class GroupForm(Form):
 
 def detail(request: PageRequest, group_id: int) -> HttpResponse:
     group = group_reviews.review(request.actor, group_id)
-    form, refusal = GroupForm(posted(request)), None
+    form, refusal = GroupForm(get_post_data(request)), None
     if form.is_valid():
         try:
             decided = _decide(request.actor, group, form.cleaned_data, request.POST)
@@ -74,9 +74,11 @@ def _describe(actor: Actor, decided: list[Proposal]) -> str:
 
 def _find_next_page(request: PageRequest, proposal: Proposal) -> str:
     actor, query = request.actor, f"?{request.GET.urlencode()}" if request.GET else ""
-    if reviews.waiting_for(actor).filter(group=proposal.group).exists():
+    if reviews.list_waiting_for(actor).filter(group=proposal.group).exists():
         return proposal.get_group_url() + query
     if proposal.first_meeting and proposal.owner_id == actor.user.pk:
         return proposal.soul.get_absolute_url()
-    waiting = queue.find_waiting(actor, queue.list_following(actor, queue.Filter(request.GET), proposal.pk))
+    waiting = queue.find_waiting(
+        actor, queue.list_following(actor, queue.QueueFilter(request.GET), proposal.pk)
+    )
     return (waiting.get_group_url() if waiting else reverse("proposals")) + query

@@ -18,7 +18,7 @@ from identity.models import Proposal
 from identity.proposals import comments, proposals, queue, reviews
 from identity.souls import observations
 from identity.views import proposal_editor
-from identity.views.base import Form, PageRequest, TextField, posted
+from identity.views.base import Form, PageRequest, TextField, get_post_data
 
 DECISIONS = ("approve", "edit", "reject", "withdraw", "revise", "comment")
 
@@ -51,17 +51,17 @@ def decide(
 
     After a decision, redirect to `address_of` the next waiting proposal, or to `queue_url` if there is none.
     """
-    actor, form = request.actor, DecisionForm(posted(request))
+    actor, form = request.actor, DecisionForm(get_post_data(request))
     proposal = reviews.get(actor, proposal_id)
     unsent = {name: request.POST.get(name, "") for name in ("note", "comment")}
     edit = proposal_editor.read_edit(actor, proposal, request.POST)
     refusal = None
     if form.is_valid():
         data = form.cleaned_data
-        following = queue.list_following(actor, queue.Filter(request.GET), proposal_id)
+        following = queue.list_following(actor, queue.QueueFilter(request.GET), proposal_id)
         try:
             if data["decision"] == "comment" or (data["decision"] and data["comment"].strip()):
-                comments.by_reviewer(actor, proposal_id, data["comment"])
+                comments.add_by_reviewer(actor, proposal_id, data["comment"])
                 unsent["comment"] = ""
             if message := _apply_decision(actor, proposal, data, edit):
                 messages.success(request, message)

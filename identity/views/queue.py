@@ -3,14 +3,14 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from identity.proposals.queue import Filter, page, souls_and_owners
+from identity.proposals.queue import QueueFilter, get_page, list_souls_and_owners
 from identity.views.base import PageRequest
 
 
 def queue(request: PageRequest) -> HttpResponse:
-    form = Filter(request.GET, label_suffix="")
-    rows = page(request.actor, form, request.GET.get("page"))
-    souls = souls_and_owners(request.actor)
+    form = QueueFilter(request.GET, label_suffix="")
+    rows = get_page(request.actor, form, request.GET.get("page"))
+    souls = list_souls_and_owners(request.actor)
     owners = sorted({owner for _, _, owner in souls})
     labels = {slug: f"{name} ({owner})" if len(owners) > 1 else name for slug, name, owner in souls}
     for name, choices in (("soul", labels), ("owner", {owner: owner for owner in owners})):
@@ -25,6 +25,6 @@ def queue(request: PageRequest) -> HttpResponse:
         "form": form,
         "page": rows,
         "show": form.cleaned_data.get("show", ""),
-        "narrowed": any(request.GET.get(name) for name in Filter.base_fields if name != "show"),
+        "narrowed": any(request.GET.get(name) for name in QueueFilter.base_fields if name != "show"),
     }
     return render(request, "proposals/queue.html", context, status=400 if form.errors else 200)

@@ -14,7 +14,15 @@ from identity.errors import Invalid, NotFound
 from identity.files import passage_edits
 from identity.models import Soul
 from identity.souls import recurring_observations
-from identity.views.base import Form, PageRequest, TextField, posted, refusals_on, render_form, soul_page
+from identity.views.base import (
+    Form,
+    PageRequest,
+    TextField,
+    get_post_data,
+    render_form,
+    show_refusals_on,
+    soul_page,
+)
 
 
 class EvidenceForm(Form):
@@ -38,19 +46,19 @@ class DraftForm(EvidenceForm):
 
 @soul_page
 def draft(request: PageRequest, soul: Soul, observation_id: int) -> HttpResponse:
-    form = DraftForm(soul, posted(request))
+    form = DraftForm(soul, get_post_data(request))
     if not form.is_bound:
-        group = recurring_observations.group_of(request.actor, soul, observation_id)
+        group = recurring_observations.find_group(request.actor, soul, observation_id)
         if group is None:
             raise NotFound("This observation does not recur, or has been dealt with.")
-        form.initial = asdict(recurring_observations.draft(request.actor, soul, group))
+        form.initial = asdict(recurring_observations.build_draft(request.actor, soul, group))
         evidence = group.observations
     else:
         valid = form.is_valid()
         evidence = list(form.cleaned_data.get("evidence", ()))
         if valid:
             data, ids = form.cleaned_data, [observation.pk for observation in evidence]
-            with refusals_on(form):
+            with show_refusals_on(form):
                 edit = passage_edits.Edit(append=data["passage"])
                 return redirect(
                     passage_edits.propose(request.actor, soul, data["path"], edit, None, data["reason"], ids)

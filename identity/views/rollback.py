@@ -11,7 +11,7 @@ from identity.files import change_sets
 from identity.models import Soul
 from identity.proposals import review_details
 from identity.souls import rollback
-from identity.views.base import Form, PageRequest, refusals_on, render_form, soul_page
+from identity.views.base import Form, PageRequest, render_form, show_refusals_on, soul_page
 
 
 class MomentField(forms.DateTimeField):
@@ -32,23 +32,23 @@ def go_back(request: PageRequest, soul: Soul) -> HttpResponse:
     if form.is_valid():
         moment, shared, seal = (form.cleaned_data[name] for name in ("moment", "shared", "seal"))
         if request.method == "POST":
-            with refusals_on(form):
+            with show_refusals_on(form):
                 rollback.apply(request.actor, soul, moment, seal, shared=shared)
                 messages.success(
                     request, f"{soul.name} is as it was then. Every later text is in its history."
                 )
                 return redirect("drift-return", soul.slug)
-        with refusals_on(form, "moment"):
+        with show_refusals_on(form, "moment"):
             whole = rollback.preview(request.actor, soul, moment, shared=True)
             plan = whole if shared or not whole.shared else rollback.preview(request.actor, soul, moment)
             context |= {
                 "plan": plan,
                 "effects": plan.effects(for_owner=True),
-                "reaches": review_details.reached(soul) if whole.shared else (),
+                "reaches": review_details.list_inheriting_souls(soul) if whole.shared else (),
                 "needs_moderator": change_sets.needs_moderator(soul, plan),
                 # The field shows whole seconds, so the exact moment is sent separately.
                 "exact": moment.isoformat(),
                 "chooser": MomentForm(initial={"moment": moment}),
             }
-    context["undo"] = rollback.before_last(request.actor, soul)
+    context["undo"] = rollback.find_undo_time(request.actor, soul)
     return render_form(request, "moderation/rollback.html", form, **context)

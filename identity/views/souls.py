@@ -15,24 +15,24 @@ from identity.files import files, paths, unreviewed
 from identity.models import Goal, Proposal, Soul, Token
 from identity.proposals import proposals, queue
 from identity.souls import first_meeting, goals, souls
-from identity.transactions import changing
-from identity.views.base import PageRequest, page_of, posted, refusals_on, render_form, soul_page
-from identity.views.files import rendered
+from identity.transactions import lock_soul
+from identity.views.base import PageRequest, get_post_data, paginate, render_form, show_refusals_on, soul_page
+from identity.views.files import render_markdown
 from identity.views.merge_form import MergingForm
 
 
 def home(request: PageRequest) -> HttpResponse:
     waiting = Proposal.objects.filter(soul=OuterRef("pk"), status__in=Proposal.OPEN).values("soul")
     used = Token.objects.filter(soul=OuterRef("pk")).values("soul")
-    rows = souls.listing(request.actor).annotate(
+    rows = souls.list_souls(request.actor).annotate(
         pending=Subquery(waiting.annotate(count=Count("pk")).values("count")),
         last_seen=Subquery(used.annotate(last=Max("last_used_at")).values("last")),
     )
     context = {
-        "page": page_of(request, rows.filter(archived_at=None)),
+        "page": paginate(request, rows.filter(archived_at=None)),
         "archived": rows.exclude(archived_at=None),
         # An admin is often the only owner, and comes here for their souls.
-        "queue": queue.page(request.actor, queue.Filter({"show": "mine"}))
+        "queue": queue.get_page(request.actor, queue.QueueFilter({"show": "mine"}))
         if request.actor.role == "moderator"
         else None,
     }
@@ -43,21 +43,23 @@ def home(request: PageRequest) -> HttpResponse:
 def overview(request: PageRequest, soul: Soul) -> HttpResponse:
     actor = request.actor
     lead = (
-        files.listing(actor, soul)
+        files.list_in_use(actor, soul)
         .filter(key=paths.IDENTITY if soul.self_space else paths.METHODOLOGY)
         .first()
     )
     context = {
         "soul": soul,
         "lead": lead,
-        "html": rendered(actor, soul, lead.content) if lead else "",
-        "goals": goals.listing(actor, soul).filter(status=Goal.Status.ACTIVE),
-        "pending": proposals.listing(actor, soul).filter(status__in=Proposal.OPEN).count(),
+        "html": render_markdown(actor, soul, lead.content) if lead else "",
+        "goals": goals.list_goals(actor, soul).filter(status=Goal.Status.ACTIVE),
+        "pending": proposals.list_proposals(actor, soul).filter(status__in=Proposal.OPEN).count(),
         "meeting": soul.first_meeting
-        and proposals.listing(actor, soul).filter(first_meeting=True, status__in=Proposal.OPEN).first(),
-        "unreviewed": unreviewed.listing(actor, soul).count(),
+        and proposals.list_proposals(actor, soul)
+        .filter(first_meeting=True, status__in=Proposal.OPEN)
+        .first(),
+        "unreviewed": unreviewed.list_files(actor, soul).count(),
         "hidden": soul.hidings.count(),
-        "last_seen": tokens.listing(actor, soul).aggregate(last=Max("last_used_at"))["last"],
+        "last_seen": tokens.list_tokens(actor, soul).aggregate(last=Max("last_used_at"))["last"],
         "activity": soul.audit_entries.order_by("-pk")[:6],
     }
     return render(request, "souls/overview.html", context)
@@ -72,15 +74,15 @@ def skip_first_meeting(request: PageRequest, soul: Soul) -> HttpResponse:
 
 
 class NameForm(MergingForm):
-    name = forms.CharField(max_length=limits.NAME_CHARS)
+    name = forms.CharField(max_length=limits.MAX_NAME_CHARS)
 
 
 @soul_page
 def settings(request: PageRequest, soul: Soul) -> HttpResponse:
-    with changing(soul, even_if_archived=True) if request.method == "POST" else nullcontext():
-        form = NameForm(posted(request), initial={"name": soul.name})
+    with lock_soul(soul, even_if_archived=True) if request.method == "POST" else nullcontext():
+        form = NameForm(get_post_data(request), initial={"name": soul.name})
         if form.is_valid():
-            with refusals_on(form, "name"):
+            with show_refusals_on(form, "name"):
                 souls.rename(request.actor, soul, form.cleaned_data["name"])
                 messages.success(request, "Renamed. Its files keep the old name wherever they use it.")
                 return redirect("soul-settings", soul.slug)

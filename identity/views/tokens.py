@@ -13,13 +13,13 @@ from django.views.decorators.http import require_POST
 from identity import limits
 from identity.accounts import tokens
 from identity.models import Soul
-from identity.views.base import Form, PageRequest, posted, refusals_on, soul_page
+from identity.views.base import Form, PageRequest, get_post_data, show_refusals_on, soul_page
 
 COOKIE = "soulkeep_new_token"
 COOKIE_SECONDS = 60
 
 
-def site_url(request: HttpRequest) -> str:
+def get_site_url(request: HttpRequest) -> str:
     return settings.SOULKEEP_PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
 
 
@@ -42,14 +42,16 @@ def redirect_with_token(secret: str, page: str, soul: Soul) -> HttpResponse:
 def render_with_token(request: HttpRequest, template: str, soul: Soul, **context: Any) -> HttpResponse:
     """Render a page with the new token from the redirect's cookie, if any, and delete the cookie."""
     if secret := request.get_signed_cookie(COOKIE, None, salt=soul.slug, max_age=COOKIE_SECONDS):
-        context |= {"secret": secret, "curl": tokens.curl_line(site_url(request), secret)}
+        context |= {"secret": secret, "curl": tokens.build_curl_command(get_site_url(request), secret)}
     response = render(request, template, {"soul": soul, **context})
     response.delete_cookie(COOKIE, path=request.path)
     return response
 
 
 class TokenForm(Form):
-    name = forms.CharField(max_length=limits.NAME_CHARS, help_text="Where it will be used, such as “Laptop”.")
+    name = forms.CharField(
+        max_length=limits.MAX_NAME_CHARS, help_text="Where it will be used, such as “Laptop”."
+    )
     read_only = forms.BooleanField(
         label="Read-only: it can fetch and read, and change nothing", required=False
     )
@@ -58,12 +60,12 @@ class TokenForm(Form):
 @never_cache
 @soul_page
 def listing(request: PageRequest, soul: Soul) -> HttpResponse:
-    form = TokenForm(posted(request))
+    form = TokenForm(get_post_data(request))
     if form.is_valid():
-        with refusals_on(form):
+        with show_refusals_on(form):
             return redirect_with_token(tokens.issue(request.actor, soul, **form.cleaned_data), "tokens", soul)
     return render_with_token(
-        request, "souls/tokens.html", soul, form=form, tokens=tokens.listing(request.actor, soul)
+        request, "souls/tokens.html", soul, form=form, tokens=tokens.list_tokens(request.actor, soul)
     )
 
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 from identity.actors import Actor
 from identity.errors import Conflict, Forbidden, Invalid, NotFound
 from identity.models import Soul
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from memory.curation import merges
 from memory.memories import importance, links
 from memory.models import Finding, Memory
@@ -63,7 +63,7 @@ def judge(
     With `text`, a merge folds both into a memory of that wording.
     """
     actor.require_writer(soul)
-    with changing(soul), writing(soul):
+    with lock_soul(soul), writing(soul):
         finding = _open_to(actor, soul, finding_id)
         if finding.verdict:
             raise Conflict(f"This was judged by {finding.judge}. Undo that first.", code="already_decided")
@@ -103,7 +103,7 @@ def _carry_out(
 def undo(actor: Actor, soul: Soul, finding_id: int) -> Finding:
     """Take back all that a verdict did. The finding waits again, but not for the route."""
     actor.require_writer(soul)
-    with changing(soul), writing(soul):
+    with lock_soul(soul), writing(soul):
         finding = _open_to(actor, soul, finding_id)
         if not finding.verdict:
             raise Conflict("This finding has no verdict to undo.")

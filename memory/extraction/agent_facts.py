@@ -64,7 +64,7 @@ class Offer:
                     self._current_quotes.require(each.quote) if each.quote.strip() else (None, "")
                 )
                 withheld.require_absent(each.text, quote)
-                limits.checked_text(each.text, "A memory", memories.TEXT_BYTES)
+                limits.validate_text(each.text, "A memory", memories.TEXT_BYTES)
             except Refusal as refusal:
                 refused[place] = refusal
                 continue

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from identity.actors import Actor
 from identity.errors import Conflict, NotFound
-from identity.transactions import touch
+from identity.transactions import invalidate_bootstraps
 from inference.llm import routes
 from inference.llm.structured_output import Ask
 from inference.models import Route
@@ -101,7 +101,7 @@ class _Reader:
                 session.reading_due_at = None
             agents_own = session.summary_by == Session.Author.AGENT
             if summary and not agents_own and summaries.put(session, summary, session.active_at):
-                touch(session.soul)
+                invalidate_bootstraps(session.soul)
             session.save()
         self.session = session
 

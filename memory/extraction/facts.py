@@ -6,7 +6,7 @@ from functools import cached_property
 from identity.actors import Actor
 from identity.errors import Conflict, Invalid
 from identity.models import Soul
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from memory.forgetting import hiding, marks, tombstones
 from memory.forgetting.similar_sentences import Statements
 from memory.memories import memories
@@ -45,7 +45,7 @@ def attribute(words: str) -> str:
 def keep(actor: Actor, soul: Soul, passage_id: int) -> Memory:
     """Make a fact of a passage, on the owner's word."""
     actor.require_owner(soul)
-    with changing(soul):
+    with lock_soul(soul):
         passage = memories.get(actor, soul, passage_id)
         if not (passage.is_passage and passage.session and passage.message):
             raise Invalid("This is a fact already. Only a passage can be kept as one.")

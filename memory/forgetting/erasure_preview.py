@@ -52,7 +52,7 @@ def _limit_file(soul: Soul, choice: Choice) -> None:
     # Words that say who the agent is go only if the owner picks them.
     choice.suggested &= paths.is_private(file.path) or not file.protected
     # Taking words out of the present text must be no way round the soul's policy.
-    choice.needs_moderator = owner_proposals.applies_to(soul, file) and any(
+    choice.needs_moderator = owner_proposals.needs_proposal(soul, file) and any(
         place.row.pk == file.head_id for place in choice.places
     )
 
@@ -65,7 +65,7 @@ def _describe(soul: Soul, place: Place) -> tuple[str, str]:
     if place.table is REVISIONS:
         return (
             f"file:{row.file_id}",
-            f"The file {paths.shown(row.file.path, soul.self_space)}, and its history",
+            f"The file {paths.get_display_path(row.file.path, soul.self_space)}, and its history",
         )
     if place.table is text_fields.FACTS or place.table is CORRECTIONS:
         pk = row.memory_id if place.table is CORRECTIONS else row.pk

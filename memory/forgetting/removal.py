@@ -9,7 +9,7 @@ from typing import Any
 from identity import jobs
 from identity.files import history_erasure
 from identity.models import Soul
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from memory.forgetting import marks, text_fields
 from memory.forgetting.similar_sentences import Statements
 from memory.forgetting.text_fields import FACTS, MESSAGES, REVISIONS, SESSIONS, Place, Table
@@ -53,9 +53,9 @@ CLEANERS: list[Callable[[Removal], None]] = []
 @contextmanager
 def removing(soul: Soul) -> Iterator[Removal]:
     with (
-        changing(soul, even_if_archived=True),
+        lock_soul(soul, even_if_archived=True),
         writing(soul, even_if_archived=True) as store,
-        jobs.each_once(),
+        jobs.deduplicated(),
     ):
         yield Removal(soul, store)
 

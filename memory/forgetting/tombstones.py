@@ -69,7 +69,7 @@ def find_parts(digest: str, record: Record, text: str) -> Iterator[Span]:
 
 def record_words(owner: User, texts: Iterable[str], *, corrected: bool = False) -> None:
     """Each text as a whole, and those of its sentences that would not be said again by chance."""
-    account, said = revocations.digest_account(owner), set()
+    account, said = revocations.hash_account(owner), set()
     for text in texts:
         own = [normalise(sentence) for sentence in similar_sentences.list_sentences(text)]
         # Chinese has no spaces to count.
@@ -108,7 +108,7 @@ class ErasedWords:
     def __init__(self, owner: User, since: datetime | None = None, *, as_facts: bool = False) -> None:
         rows = Revocation.objects.filter(kind__in=[Kind.WORDS, Kind.CORRECTED] if as_facts else [Kind.WORDS])
         rows = rows.filter(at__gte=since) if since else rows
-        self._account = revocations.digest_account(owner)
+        self._account = revocations.hash_account(owner)
         self._erased_at = dict(rows.values_list("digest", "at"))
 
     def includes(self, other: "ErasedWords") -> bool:

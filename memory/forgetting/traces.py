@@ -10,7 +10,7 @@ from pathlib import Path
 
 from django.db import OperationalError, connection, transaction
 
-from identity.errors import cause
+from identity.errors import describe_cause
 from memory.forgetting import pending
 
 logger = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ def rewrite_file() -> bool:
             _run("VACUUM")
             _empty_log(wait_ms=5000)
     except OperationalError as error:
-        logger.warning("The database's file was not rewritten after an erasure: %s", cause(error))
+        logger.warning("The database's file was not rewritten after an erasure: %s", describe_cause(error))
         for job in jobs:
             pending.failure_file(job).touch()
         return False

@@ -192,7 +192,7 @@ def set_dismissed(actor: Actor, soul: Soul, entity_id: int, dismissed: bool) -> 
 
 
 def _checked(actor: Actor, name: str) -> tuple[str, str]:
-    name = limits.checked_line(name, "A name", Entity.NAME_CHARS)
+    name = limits.validate_line(name, "A name", Entity.NAME_CHARS)
     if not actor.is_person:
         masking.require_none(name, "This name")
     if not (key := names.key(name)):

@@ -5,7 +5,7 @@ from django.db.models import Q, QuerySet
 from identity.actors import Actor
 from identity.errors import Conflict, Invalid, NotFound
 from identity.models import Soul
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from memory.memories import importance, memories
 from memory.models import Finding, Link, Memory
 from memory.store_lock import writing
@@ -31,7 +31,7 @@ def add(actor: Actor, soul: Soul, source_id: int, kind: str, target_id: int) -> 
         raise Invalid(f"A link is one of: {', '.join(Kind.values)}.")
     if source_id == target_id:
         raise Invalid("A memory cannot be linked to itself. Choose another.")
-    with changing(soul), writing(soul):
+    with lock_soul(soul), writing(soul):
         source, target = memories.get(actor, soul, source_id), memories.get(actor, soul, target_id)
         link, created = connect(actor, source, kind, target)
         if link.finding_id:
@@ -71,7 +71,7 @@ def _supersedes(successor: Memory, memory: Memory) -> bool:
 
 def remove(actor: Actor, soul: Soul, link_id: int) -> None:
     actor.require_writer(soul)
-    with changing(soul), writing(soul):
+    with lock_soul(soul), writing(soul):
         deleted, _ = Link.objects.filter(pk=link_id, source__soul=soul).delete()
         if not deleted:
             raise NotFound(f"There is no link {link_id}. It may have been removed already.")

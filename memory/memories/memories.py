@@ -14,7 +14,7 @@ from identity.accounts import tokens
 from identity.actors import Actor
 from identity.errors import Conflict, Forbidden, Invalid, NotFound, Refusal
 from identity.models import Soul
-from identity.transactions import changing, lock_owner, touch
+from identity.transactions import invalidate_bootstraps, lock_owner, lock_soul
 from memory.forgetting import hiding, removal
 from memory.memories import activity_days, importance, indexing, repeats
 from memory.memories.indexing import digest
@@ -108,7 +108,7 @@ def store_prepared(
                 activity_days.mark(soul.owner)
             batch = _Batch(actor, soul, store, origin, session, said_now, during)
             stored = batch.store_all(checked)
-    tokens.note_sent(actor, "a memory")
+    tokens.record_sent(actor, "a memory")
     return stored
 
 
@@ -158,7 +158,7 @@ class _Batch:
         indexing.index(self.soul, new)
         reinstated = repeats.reinstate(self.actor, self.soul, [*new, *changed])
         if reinstated or any(memory.pinned for memory in changed):
-            touch(self.soul)
+            invalidate_bootstraps(self.soul)
         return results
 
     def _build(self, fact: Fact, day: int) -> Memory:
@@ -235,7 +235,7 @@ def require_one_batch(facts: Sized) -> None:
 
 def _checked(soul: Soul, fact: Fact, which: str = "") -> Fact:
     try:
-        text = limits.checked_text(fact.text, "A memory", TEXT_BYTES)
+        text = limits.validate_text(fact.text, "A memory", TEXT_BYTES)
         source = masking.mask_line(soul, fact.source, "A source", Memory.SOURCE_CHARS, required=False)
         project = masking.mask_line(soul, fact.project, "A project", Session.NAME_CHARS, required=False)
     except Refusal as refusal:
@@ -303,7 +303,7 @@ def correct(
 def set_archived(actor: Actor, soul: Soul, memory_id: int, archived: bool) -> Memory:
     """An archived memory stays searchable, lower down, and can return."""
     actor.require_writer(soul)
-    with changing(soul), writing(soul):
+    with lock_soul(soul), writing(soul):
         memory = get(actor, soul, memory_id)
         if archived and not memory.archived_at:
             if memory.pinned and not actor.is_person:
@@ -318,7 +318,7 @@ def set_archived(actor: Actor, soul: Soul, memory_id: int, archived: bool) -> Me
 def set_pinned(actor: Actor, soul: Soul, memory_id: int, pinned: bool) -> Memory:
     """A pinned memory does not fade, and a pinned fact is in the bootstrap."""
     actor.require_owner(soul)
-    with changing(soul), writing(soul):
+    with lock_soul(soul), writing(soul):
         memory = get(actor, soul, memory_id)
         importance.revive(memory)
         memory.pinned = pinned

@@ -9,7 +9,7 @@ from identity import scope
 from identity.accounts import accounts
 from identity.actors import Actor
 from identity.models import Soul
-from identity.transactions import touch
+from identity.transactions import invalidate_bootstraps
 from memory.store_lock import writing
 
 
@@ -36,4 +36,4 @@ def _keep_dates(soul: Soul, old: ZoneInfo, new: ZoneInfo) -> None:
             moving.update(occurred_at=now, version=store.version)
         for was, now in midnights(set(soul.reminders.values_list("due_at", flat=True))):
             soul.reminders.filter(due_at=was).update(due_at=now)
-        touch(soul)
+        invalidate_bootstraps(soul)

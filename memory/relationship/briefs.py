@@ -23,13 +23,13 @@ def get_prompt_name(kind: kinds.DraftKind) -> str:
     return f"relationship_{kind.name.name.lower()}"
 
 
-def for_agent(actor: Actor, soul: Soul, name: str) -> dict[str, Any]:
+def build_for_agent(actor: Actor, soul: Soul, name: str) -> dict[str, Any]:
     actor.require_reader(soul)
     kind = kinds.get(soul, name)
     task = render_to_string(f"prompts/{get_prompt_name(kind)}.md", {"for_agent": True}).strip()
     state = {
         "due": schedule.get_facet(soul, kind).due,
-        "revision": revisions.file_at(soul, kind.path).live_revision,
+        "revision": revisions.get_or_build_file(soul, kind.path).live_revision,
     }
     return {"kind": name, "path": kind.path, **state, "task": task, **build_data(soul, kind)}
 

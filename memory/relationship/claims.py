@@ -8,9 +8,9 @@ from identity.errors import Invalid
 from memory.models import Citation
 from textlib.control_characters import UNSTORABLE
 
-CLAIMS = 20
-CITATIONS = 5
-CHARS = 400
+MAX_CLAIMS = 20
+MAX_CITATIONS = 5
+MAX_CHARS = 400
 
 
 def _normalize_line(value: Any) -> Any:
@@ -22,7 +22,7 @@ def _normalize_line(value: Any) -> Any:
 
 
 # Looser than the critic's limit, so that a long claim is dropped alone and does not fail the draft.
-Line = Annotated[str, BeforeValidator(_normalize_line), Field(max_length=5 * CHARS)]
+Line = Annotated[str, BeforeValidator(_normalize_line), Field(max_length=5 * MAX_CHARS)]
 _blank_is_none = BeforeValidator(lambda value: value or None)
 
 
@@ -37,16 +37,16 @@ class Offered(BaseModel):
     text: Annotated[Line, Field(min_length=1)]
     evidence: list[
         Annotated[Cited, BeforeValidator(lambda value: {"id": value} if isinstance(value, str) else value)]
-    ] = Field([], max_length=4 * CITATIONS)
+    ] = Field([], max_length=4 * MAX_CITATIONS)
     section: Line = ""
     replaces: Line = ""
 
 
 class Offer(BaseModel):
-    claims: list[Offered] = Field(max_length=CLAIMS)
+    claims: list[Offered] = Field(max_length=MAX_CLAIMS)
 
 
-def parsed(claims: object) -> list[Offered]:
+def parse(claims: object) -> list[Offered]:
     try:
         return Offer.model_validate({"claims": claims}).claims
     except ValidationError as error:

@@ -112,8 +112,8 @@ class Critic:
     def _check_form(self, offer: Offered) -> str:
         if masking.mask_copy(self.soul, offer.text) != offer.text or "[redacted" in offer.text.lower():
             return "It holds a key, a password or another secret. Leave that out."
-        if len(offer.text) > claims.CHARS:
-            return f"A claim may be at most {claims.CHARS} characters. Split it."
+        if len(offer.text) > claims.MAX_CHARS:
+            return f"A claim may be at most {claims.MAX_CHARS} characters. Split it."
         if _MARKUP.search(offer.text) or any(map(_is_invisible, offer.text)):
             return "A claim is plain sentences, without markup, links or invisible characters."
         return "It tries to set the agent's instructions aside." if _OVERRIDE.search(offer.text) else ""
@@ -131,8 +131,8 @@ class Critic:
         return ""
 
     def _check_citations(self, offer: Offered, pieces: list[EvidenceItem]) -> str:
-        if not 0 < len(offer.evidence) <= claims.CITATIONS:
-            return f"A claim cites 1 to {claims.CITATIONS} pieces of evidence, by the ids in the brief."
+        if not 0 < len(offer.evidence) <= claims.MAX_CITATIONS:
+            return f"A claim cites 1 to {claims.MAX_CITATIONS} pieces of evidence, by the ids in the brief."
         known = {piece.id for piece in pieces}
         if missing := next((each for each in offer.evidence if each.id not in known), None):
             name = masking.mask_copy(self.soul, missing.id)
@@ -166,7 +166,9 @@ class Critic:
     @cached_property
     def _public_terms(self) -> set[str]:
         """The terms that a moderator can already read, in the soul's name and protected files."""
-        files = (revisions.file_at(self.soul, path) for path in (paths.INSTRUCTIONS, paths.METHODOLOGY))
+        files = (
+            revisions.get_or_build_file(self.soul, path) for path in (paths.INSTRUCTIONS, paths.METHODOLOGY)
+        )
         return claim_terms.extract_content_terms(
             " ".join([self.soul.name, *(file.content for file in files)])
         )

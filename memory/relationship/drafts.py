@@ -28,7 +28,7 @@ def submit(actor: Actor, soul: Soul, name: str, offered: object) -> Draft:
     Claims that pass replace the pending draft. An empty list means that there is nothing to add.
     """
     actor.require_writer(soul)
-    kind, offers = kinds.get(soul, name), claims.parsed(offered)
+    kind, offers = kinds.get(soul, name), claims.parse(offered)
     _check_rate_limit(schedule.get_facet(soul, kind))
     judged = Critic(soul, kind).judge(offers)
     precompute_drift(soul, kind, (each.claim for each in judged))
@@ -78,7 +78,7 @@ def _require_evidence(citations: list[Citation]) -> None:
 
 def precompute_drift(soul: Soul, kind: kinds.DraftKind, all_claims: Iterable[Claim]) -> None:
     """Measure drift before the lock is taken, so that proposing needs no embedding under the lock."""
-    flags.raised(
+    flags.is_flagged(
         soul, {kind.path: file_edits.apply_claims(kind, kind.text(soul), list(map(copy, all_claims)))}
     )
 
@@ -93,7 +93,7 @@ def propose(actor: Actor, facet: Facet, draft: Draft, seen_at: datetime) -> None
     if passed := [claim for claim in all_claims if not claim.fault]:
         for earlier in schedule.list_pending_drafts(facet).select_related("proposal__soul"):
             withdraw(actor, earlier, "A newer draft took its place.")
-        base = revisions.file_at(soul, kind.path).live_revision
+        base = revisions.get_or_build_file(soul, kind.path).live_revision
         draft.proposal = proposals.propose(
             actor, soul, kind.path, content, base, _format_reason(kind, passed)
         )

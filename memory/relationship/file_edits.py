@@ -21,7 +21,7 @@ def list_sections(soul: Soul) -> dict[str, str]:
     """Map the name of each section of the instructions and the methodology to its first line."""
     found: dict[str, str] = {}
     for title, path in _SECTION_FILES.items():
-        file = revisions.file_at(soul, path)
+        file = revisions.get_or_build_file(soul, path)
         own: dict[str, str] = {}
         name = title
         for line in _iter_text_lines(file.live_content):

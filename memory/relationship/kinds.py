@@ -20,10 +20,10 @@ class DraftKind:
         return str(self.name.label)
 
     def in_use(self, soul: Soul) -> bool:
-        return paths.served(self.path, soul.self_space) is not None
+        return paths.get_served_path(self.path, soul.self_space) is not None
 
     def text(self, soul: Soul) -> str:
-        return revisions.file_at(soul, self.path).live_content
+        return revisions.get_or_build_file(soul, self.path).live_content
 
 
 PORTRAIT = DraftKind(Facet.Kind.PORTRAIT, roles.PORTRAIT.pattern, 3, ("memory", "session", "message"))
@@ -47,4 +47,4 @@ def get(soul: Soul, name: str) -> DraftKind:
 
 
 def find_by_path(path: str) -> DraftKind | None:
-    return next((kind for kind in ALL.values() if kind.path == paths.key(path)), None)
+    return next((kind for kind in ALL.values() if kind.path == paths.make_key(path)), None)

@@ -20,7 +20,7 @@ from memory.relationship.evidence import EvidenceReader
 from textlib import sentences
 
 RETRY_DELAYS = (timedelta(minutes=5), timedelta(minutes=30))
-TRIES = len(RETRY_DELAYS) + 1
+MAX_TRIES = len(RETRY_DELAYS) + 1
 LEASE_MARGIN = timedelta(minutes=2)
 ALL_DROPPED = "The critic dropped every claim."
 
@@ -59,7 +59,7 @@ class _Job:
         try:
             if route is None:
                 self._run_without_llm()
-            elif self.facet.tries >= TRIES:
+            elif self.facet.tries >= MAX_TRIES:
                 self._fail("The worker stopped while the model was being asked.")
             else:
                 # Counted first, so that a worker which keeps dying runs out of tries too.
@@ -104,7 +104,7 @@ class _Job:
         for verdict in verdicts:
             if not verdict.supported and verdict.claim in passed:
                 reason = (
-                    sentences.shortened(masking.mask_copy(self.soul, verdict.reason), claims.CHARS)
+                    sentences.shortened(masking.mask_copy(self.soul, verdict.reason), claims.MAX_CHARS)
                     or "It gave no reason."
                 )
                 passed[verdict.claim].fault = f"The second pass did not find it supported. {reason}"
@@ -161,7 +161,7 @@ class _Job:
 
         After the last try, a finished draft is proposed without its second pass, and the reviewer is told.
         """
-        if self.draft and not abandon and self.facet.tries >= TRIES:
+        if self.draft and not abandon and self.facet.tries >= MAX_TRIES:
             try:
                 self._propose(self.draft, [], error=why)
                 return
@@ -189,6 +189,6 @@ class _Job:
 def _schedule_retry(facet: Facet, why: str) -> None:
     """Record the error, and schedule a retry if any tries are left."""
     checking = facet.drafts.filter(checking=True).exists()
-    again = facet.tries < TRIES and (facet.due or checking)
+    again = facet.tries < MAX_TRIES and (facet.due or checking)
     facet.try_at = timezone.now() + RETRY_DELAYS[max(facet.tries - 1, 0)] if again else None
     facet.error, facet.asks_agent = why, not checking

@@ -10,7 +10,7 @@ from django.utils import timezone
 from identity import jobs, limits, masking, scope
 from identity.actors import Actor
 from identity.models import Proposal, Soul
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from inference.llm import routes
 from inference.models import Route
 from memory.memories import activity_days
@@ -37,7 +37,7 @@ def get_facet(soul: Soul, kind: DraftKind) -> Facet:
 @contextmanager
 def lock_facet(soul: Soul, name: str) -> Iterator[Facet]:
     """Yield the facet under the soul's lock, and save it afterwards."""
-    with changing(soul):
+    with lock_soul(soul):
         facet = get_facet(soul, kinds.ALL[name])
         facet.save()
         yield facet
@@ -64,11 +64,11 @@ def list_due_for_agent(actor: Actor, soul: Soul) -> list[Facet]:
     return [asked[name] for name, kind in kinds.ALL.items() if name in asked and kind.in_use(soul)]
 
 
-def ask(actor: Actor, soul: Soul, name: str, note: str = "") -> Facet:
+def request_draft(actor: Actor, soul: Soul, name: str, note: str = "") -> Facet:
     """Request a draft now. A pending draft stays until the new one replaces it."""
     actor.require_owner(soul)
     kind = kinds.get(soul, name)
-    note = masking.mask(soul, limits.checked_text(note, "A request", REQUEST_BYTES, required=False).strip())
+    note = masking.mask(soul, limits.validate_text(note, "A request", REQUEST_BYTES, required=False).strip())
     with lock_facet(soul, kind.name) as facet:
         facet.request = note
         facet.drafts.update(checking=False)
@@ -106,7 +106,7 @@ def _is_ready(soul: Soul, facet: Facet) -> bool:
     )
 
 
-def advance(soul: Soul) -> None:
+def mark_due_facets(soul: Soul) -> None:
     """Mark each of the soul's facets as due if it is ready for a new draft."""
     for kind in kinds.ALL.values():
         if kind.in_use(soul) and _is_ready(soul, get_facet(soul, kind)):
@@ -133,4 +133,4 @@ def sweep() -> None:
     for owner_id, pk in found:
         with jobs.log_failure("the drafts of soul", pk), scope.owner(owner_id):
             if soul := Soul.objects.select_related("owner").filter(pk=pk, archived_at=None).first():
-                advance(soul)
+                mark_due_facets(soul)

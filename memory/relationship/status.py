@@ -23,7 +23,7 @@ State = Literal["off", "checking", "agent", "drafting", "proposed", "resting"]
 
 
 @dataclass(frozen=True)
-class Standing:
+class FacetStatus:
     kind: kinds.DraftKind
     facet: Facet
     state: State
@@ -32,12 +32,12 @@ class Standing:
     last: Draft | None
 
 
-def listing(actor: Actor, soul: Soul) -> list[Standing]:
+def list_statuses(actor: Actor, soul: Soul) -> list[FacetStatus]:
     actor.require_reader(soul)
     return [_build_status(soul, kind) for kind in kinds.ALL.values()]
 
 
-def _build_status(soul: Soul, kind: kinds.DraftKind) -> Standing:
+def _build_status(soul: Soul, kind: kinds.DraftKind) -> FacetStatus:
     facet = schedule.get_facet(soul, kind)
     waiting = schedule.list_pending_drafts(facet).first()
     state: State = "proposed" if waiting else "resting"
@@ -47,7 +47,7 @@ def _build_status(soul: Soul, kind: kinds.DraftKind) -> Standing:
         state = "checking"
     elif facet.due:
         state = "agent" if facet.asks_agent else "drafting"
-    return Standing(
+    return FacetStatus(
         kind, facet, state, schedule.count_days_left(facet), waiting, schedule.list_drafts(facet).first()
     )
 
@@ -80,7 +80,7 @@ class Critique:
     """True for the owner, who alone sees the evidence and the dropped claims."""
 
 
-def of_proposal(actor: Actor, proposal_id: int) -> Critique | None:
+def find_critique(actor: Actor, proposal_id: int) -> Critique | None:
     """Return the critic's results, or None unless the proposal has the text that the critic passed."""
     proposal = reviews.get(actor, proposal_id)
     with scope.owner(proposal.owner_id):

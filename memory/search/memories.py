@@ -59,7 +59,7 @@ def search(
 def checked(query: str, limit: int) -> str:
     if not 1 <= limit <= MOST_RESULTS:
         raise Invalid(f"Ask for between 1 and {MOST_RESULTS:,} results.")
-    return limits.checked_text(UNSTORABLE.sub(" ", query), "A query", QUERY_BYTES, required=False)
+    return limits.validate_text(UNSTORABLE.sub(" ", query), "A query", QUERY_BYTES, required=False)
 
 
 def _bears(scored: Scored, allowed: Flags) -> bool:

@@ -19,15 +19,15 @@ class FileHit:
 
 def search_self(actor: Actor, soul: Soul, query: str, *, limit: int = 10) -> list[FileHit]:
     """The best files first, each with its best chunk."""
-    served = files.listing(actor, soul).select_related("head").order_by("key")
+    served = files.list_in_use(actor, soul).select_related("head").order_by("key")
     query = checked(query, limit)
     keywords, excerpts = Keywords(), list[tuple[str, str]]()
     for file in served:
         if paths.is_about_owner(file.path) or file.key == paths.DERIVATION:
             continue
         for chunk in chunks.split(file.content):
-            keywords.put(len(excerpts), f"{paths.stem(file.path)} {chunk}")
-            excerpts.append((paths.shown(file.path, soul.self_space), chunk))
+            keywords.put(len(excerpts), f"{paths.get_stem(file.path)} {chunk}")
+            excerpts.append((paths.get_display_path(file.path, soul.self_space), chunk))
     if not excerpts:
         return []
     scores = keywords.match(query).direct

@@ -44,7 +44,7 @@ class Said:
 
 
 def checked_text(text: str) -> str:
-    return limits.checked_text(text, "A message", MESSAGE_BYTES)
+    return limits.validate_text(text, "A message", MESSAGE_BYTES)
 
 
 def read_message(soul: Soul, role: str, text: str) -> Said:
@@ -102,7 +102,7 @@ def _cut_erased(session: Session, messages: Sequence[Said]) -> list[Said]:
 
 def append_all(actor: Actor, session: Session, messages: Sequence[Said]) -> list[Added]:
     """Runs under the session's lock. Messages that hide nothing are written together."""
-    tokens.note_sent(actor, "a message")
+    tokens.record_sent(actor, "a message")
     first_batch, watch = requested_facts.FirstBatch(actor, session), off_the_record.Watch(session)
     added: list[Added] = []
     plain: list[Said] = []

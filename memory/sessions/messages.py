@@ -41,7 +41,7 @@ def add_all(
     require_one_batch(messages)
     checked = [_check(soul, message, number) for number, message in enumerate(messages, start=1)]
     checked = sessions.prepare(actor, soul, session_id, checked)
-    with sessions.locked(actor, soul, session_id) as session, jobs.each_once():
+    with sessions.locked(actor, soul, session_id) as session, jobs.deduplicated():
         keys = {said.key for said in checked if said.key}
         known = {message.key: message for message in session.messages.filter(key__in=keys).exclude(key="")}
         new, taken = {}, set(known)

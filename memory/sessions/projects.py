@@ -13,7 +13,7 @@ from django.db.models import Q, QuerySet
 from identity.actors import Actor
 from identity.errors import Forbidden
 from identity.models import Soul
-from identity.transactions import lock_owner, touch
+from identity.transactions import invalidate_bootstraps, lock_owner
 from memory.models import Memory, Session
 from memory.sessions import sessions
 from memory.store_lock import writing
@@ -86,7 +86,7 @@ def carry_over(actor: Actor, soul: Soul, project: str, earlier: Earlier) -> None
                     project=project, version=store.version
                 )
             rows.filter(moving).update(project=project)
-            touch(soul)
+            invalidate_bootstraps(soul)
 
 
 def _handoffs(rows: QuerySet[Session]) -> QuerySet[Session]:

@@ -16,7 +16,7 @@ from identity.actors import Actor
 from identity.errors import Invalid, NotFound, Refusal
 from identity.models import Soul
 from identity.souls import goals
-from identity.transactions import begin_deferred, lock_owner, touch
+from identity.transactions import begin_deferred, invalidate_bootstraps, lock_owner
 from memory.extraction import agent_facts, facts, requested_facts
 from memory.forgetting import off_the_record, tombstones
 from memory.memories import activity_days
@@ -79,7 +79,7 @@ def locked(actor: Actor, soul: Soul, session_id: int) -> Iterator[Session]:
 def checked_project(soul: Soul, project: str) -> str:
     """As it is stored, to look it up by."""
     return masking.mask_copy(
-        soul, limits.checked_line(project, "A project", Session.NAME_CHARS, required=False)
+        soul, limits.validate_line(project, "A project", Session.NAME_CHARS, required=False)
     )
 
 
@@ -88,7 +88,7 @@ def checked_text(text: str) -> str:
 
 
 def checked_key(key: str) -> str:
-    return limits.checked_line(key, "A key", Session.NAME_CHARS, required=False)
+    return limits.validate_line(key, "A key", Session.NAME_CHARS, required=False)
 
 
 def start(actor: Actor, soul: Soul, key: str = "", project: str = "") -> tuple[Session, bool]:
@@ -155,7 +155,7 @@ def save(
         if _keep_notes(actor, session, *notes):
             session.save()
             off_the_record.apply_to_notes(actor, session)
-            touch(soul)
+            invalidate_bootstraps(soul)
     return session
 
 
@@ -186,7 +186,7 @@ def close(
         session.save()
         if shown:
             off_the_record.apply_to_notes(actor, session)
-            touch(soul)
+            invalidate_bootstraps(soul)
         refused_facts = offer.store(session)
     return session, Refused(refused_goals, refused_facts)
 
@@ -205,19 +205,21 @@ def _keep_notes(actor: Actor, session: Session, summary: str, precis: str, hando
         session.handoff, session.handoff_at, changed = handoff, now, True
     if changed:
         session.active_at = now
-        tokens.note_sent(actor, "a handoff" if handoff else "a summary")
+        tokens.record_sent(actor, "a handoff" if handoff else "a summary")
     return changed
 
 
 def _checked_notes(actor: Actor, soul: Soul, summary: str, precis: str, handoff: str) -> tuple[str, str, str]:
     actor.require_writer(soul)
     summary, handoff = _checked_note(soul, summary, "A summary"), _checked_note(soul, handoff, "A handoff")
-    precis = masking.mask(soul, limits.checked_line(precis, "A precis", Session.PRECIS_CHARS, required=False))
+    precis = masking.mask(
+        soul, limits.validate_line(precis, "A precis", Session.PRECIS_CHARS, required=False)
+    )
     return summary, precis, handoff
 
 
 def _checked_note(soul: Soul, text: str, what: str) -> str:
-    limits.checked_text(text, what, limits.NOTE_BYTES, required=False)
+    limits.validate_text(text, what, limits.MAX_NOTE_BYTES, required=False)
     return masking.mask(soul, text) if text.strip() else ""
 
 
@@ -241,7 +243,7 @@ def _update_goals(
         try:
             if isinstance(update, Refusal):
                 raise update
-            goals.put(actor, soul, update.id, update.title, update.next_step, update.status)
+            goals.update_or_add(actor, soul, update.id, update.title, update.next_step, update.status)
         except Refusal as refusal:
             yield place, refusal
     if len(updates) > GOAL_UPDATES:
@@ -253,7 +255,7 @@ def add_passages(session: Session) -> None:
     if session.needs_passages:
         actor = Actor(session.owner, job="the sweep")
         prepared = passage_backfill.prepare(session)
-        with locked(actor, session.soul, session.pk) as fresh, jobs.each_once():
+        with locked(actor, session.soul, session.pk) as fresh, jobs.deduplicated():
             passage_backfill.add_passages(actor, fresh, prepared)
 
 

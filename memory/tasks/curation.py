@@ -1,10 +1,10 @@
 from celery import shared_task
 
-from identity.jobs import model_task
+from identity.jobs import llm_task
 from memory.curation import scan
 
 
-@model_task
+@llm_task
 def tend(store_id: int) -> None:
     scan.tend(store_id)
 

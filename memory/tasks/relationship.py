@@ -1,10 +1,10 @@
 from celery import shared_task
 
-from identity.jobs import model_task
+from identity.jobs import llm_task
 from memory.relationship import llm_drafting, schedule
 
 
-@model_task
+@llm_task
 def draft(facet_id: int) -> None:
     llm_drafting.run(facet_id)
 

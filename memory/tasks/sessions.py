@@ -1,12 +1,12 @@
 from celery import shared_task
 
-from identity.jobs import model_task, owner_task
+from identity.jobs import llm_task, owner_task
 from memory.extraction import closed_sessions, requested_facts_job
 from memory.models import Session
 from memory.sessions import sessions
 
 
-@model_task
+@llm_task
 def read(session_id: int) -> None:
     closed_sessions.run(session_id)
 

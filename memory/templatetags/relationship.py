@@ -15,4 +15,4 @@ def critique(proposal: Proposal, user: User) -> dict[str, Any]:
     kind = kinds.find_by_path(proposal.path)
     if kind is None or proposal.by_person:
         return {}
-    return {"kind": kind, "soul": proposal.soul, "critique": status.of_proposal(Actor(user), proposal.pk)}
+    return {"kind": kind, "soul": proposal.soul, "critique": status.find_critique(Actor(user), proposal.pk)}

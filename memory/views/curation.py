@@ -7,7 +7,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from identity.models import Soul
-from identity.views.base import Form, PageRequest, TextField, page_of, refusals_on, render_form, soul_page
+from identity.views.base import (
+    Form,
+    PageRequest,
+    TextField,
+    paginate,
+    render_form,
+    show_refusals_on,
+    soul_page,
+)
 from memory.curation import findings, llm_judge
 
 FINDINGS_PER_PAGE = 20
@@ -21,14 +29,14 @@ class VerdictForm(Form):
 
 @soul_page
 def queue(request: PageRequest, soul: Soul) -> HttpResponse:
-    page = page_of(request, findings.waiting(request.actor, soul), FINDINGS_PER_PAGE)
+    page = paginate(request, findings.waiting(request.actor, soul), FINDINGS_PER_PAGE)
     return render(request, "memories/curation.html", {"soul": soul, "page": page, "route": llm_judge.route()})
 
 
 @soul_page
 def judged(request: PageRequest, soul: Soul) -> HttpResponse:
     rows = findings.judged(request.actor, soul).prefetch_related("merges", "links")
-    page = page_of(request, rows, FINDINGS_PER_PAGE)
+    page = paginate(request, rows, FINDINGS_PER_PAGE)
     return render(request, "memories/judged.html", {"soul": soul, "page": page})
 
 
@@ -37,7 +45,7 @@ def judged(request: PageRequest, soul: Soul) -> HttpResponse:
 def judge(request: PageRequest, soul: Soul, finding_id: int) -> HttpResponse:
     finding, form = findings.get(request.actor, soul, finding_id), VerdictForm(request.POST)
     if form.is_valid():
-        with refusals_on(form):
+        with show_refusals_on(form):
             finding = findings.judge(request.actor, soul, finding.pk, **form.cleaned_data)
             messages.success(
                 request, f"{finding.get_verdict_display().capitalize()}. You can undo it under Judged."

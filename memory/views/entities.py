@@ -6,7 +6,15 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from identity.models import Soul
-from identity.views.base import Form, PageRequest, page_of, posted, refusals_on, render_form, soul_page
+from identity.views.base import (
+    Form,
+    PageRequest,
+    get_post_data,
+    paginate,
+    render_form,
+    show_refusals_on,
+    soul_page,
+)
 from memory.extraction import names
 from memory.memories import entities, memories
 from memory.views.memory_search import build_page_context
@@ -18,13 +26,13 @@ class NameForm(Form):
 
 @soul_page
 def listing(request: PageRequest, soul: Soul) -> HttpResponse:
-    form = NameForm(posted(request))
+    form = NameForm(get_post_data(request))
     if form.is_valid():
-        with refusals_on(form):
+        with show_refusals_on(form):
             return redirect("entity", soul.slug, entities.add(request.actor, soul, **form.cleaned_data).pk)
     query, dismissed = request.GET.get("q", ""), "dismissed" in request.GET
     rows = entities.listing(request.actor, soul, query, dismissed=dismissed).order_by("-mentioned", "name")
-    page = page_of(request, rows)
+    page = paginate(request, rows)
     return render_form(
         request, "memories/entities.html", form, soul=soul, page=page, query=query, dismissed=dismissed
     )
@@ -32,9 +40,9 @@ def listing(request: PageRequest, soul: Soul) -> HttpResponse:
 
 @soul_page
 def detail(request: PageRequest, soul: Soul, entity_id: int) -> HttpResponse:
-    entity, form = entities.get(request.actor, soul, entity_id), NameForm(posted(request))
+    entity, form = entities.get(request.actor, soul, entity_id), NameForm(get_post_data(request))
     if form.is_valid():
-        with refusals_on(form):
+        with show_refusals_on(form):
             change = entities.rename if "rename" in request.POST else entities.add_alias
             change(request.actor, soul, entity.pk, form.cleaned_data["name"])
             return redirect("entity", soul.slug, entity.pk)

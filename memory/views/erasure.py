@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from identity.models import Soul
-from identity.views.base import Form, PageRequest, page_of, posted, render_form, soul_page
+from identity.views.base import Form, PageRequest, get_post_data, paginate, render_form, soul_page
 from memory.forgetting import erasure, erasure_preview, hiding, pending
 from memory.memories import memories
 
@@ -32,7 +32,7 @@ def report(request: PageRequest, erase: Callable[[], None], success: str) -> Non
 
 @soul_page
 def erase_memory(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
-    memory, form = memories.get(request.actor, soul, memory_id), EraseForm(posted(request))
+    memory, form = memories.get(request.actor, soul, memory_id), EraseForm(get_post_data(request))
     if form.is_valid():
         report(
             request, lambda: erasure.erase_memory(request.actor, soul, memory.pk, _chosen(request)), "Erased."
@@ -44,7 +44,7 @@ def erase_memory(request: PageRequest, soul: Soul, memory_id: int) -> HttpRespon
 
 @soul_page
 def erase_hidden(request: PageRequest, soul: Soul, hiding_id: int) -> HttpResponse:
-    form = EraseForm(posted(request))
+    form = EraseForm(get_post_data(request))
     if form.is_valid():
         report(
             request, lambda: erasure.erase_hiding(request.actor, soul, hiding_id, _chosen(request)), "Erased."
@@ -72,7 +72,7 @@ def _confirm(
 
 @soul_page
 def hidden(request: PageRequest, soul: Soul) -> HttpResponse:
-    page = page_of(request, hiding.listing(request.actor, soul).prefetch_related("texts"), 20)
+    page = paginate(request, hiding.listing(request.actor, soul).prefetch_related("texts"), 20)
     context = {"soul": soul, "page": page, "unfinished": pending.describe(soul.owner_id)}
     return render(request, "memories/hidden.html", context)
 

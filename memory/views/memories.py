@@ -14,12 +14,12 @@ from identity.views.base import (
     Form,
     PageRequest,
     TextField,
-    page_of,
-    posted,
-    refusals_on,
+    get_post_data,
+    match_line_endings,
+    paginate,
     render_form,
+    show_refusals_on,
     soul_page,
-    with_line_endings_of,
 )
 from identity.views.merge_form import MergingForm
 from memory.extraction import facts
@@ -46,9 +46,9 @@ class LinkForm(Form):
 
 @soul_page
 def add(request: PageRequest, soul: Soul) -> HttpResponse:
-    form = MemoryForm(posted(request))
+    form = MemoryForm(get_post_data(request))
     if form.is_valid():
-        with refusals_on(form):
+        with show_refusals_on(form):
             given, began = form.cleaned_data, timezone.now()
             fact = memories.Fact(given["text"], get_day_start(given["date"]), given["source"])
             [memory] = memories.remember(request.actor, soul, [fact])
@@ -62,9 +62,9 @@ def add(request: PageRequest, soul: Soul) -> HttpResponse:
 @soul_page
 def detail(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
     """Show a memory with its links, entities and history, and a form to link it to another."""
-    memory, form = memories.get(request.actor, soul, memory_id), LinkForm(posted(request))
+    memory, form = memories.get(request.actor, soul, memory_id), LinkForm(get_post_data(request))
     if form.is_valid():
-        with refusals_on(form):
+        with show_refusals_on(form):
             links.add(request.actor, soul, memory.pk, form.cleaned_data["kind"], form.cleaned_data["target"])
             return redirect(memory)
     return render_form(
@@ -73,7 +73,7 @@ def detail(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
         form,
         soul=soul,
         memory=memory,
-        page=page_of(request, links.of(memory)),
+        page=paginate(request, links.of(memory)),
         successor=memory.links_in.filter(kind=Link.Kind.SUPERSEDES).last(),
         entities=entities.of(memory),
         facts=memory.facts.filter(hidden=False).order_by("pk") if memory.is_passage else (),
@@ -92,13 +92,13 @@ def edit(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
             messages.info(request, "A passage records what was said, and cannot be edited.")
             return redirect(memory)
         day = timezone.localdate(memory.occurred_at) if memory.occurred_at else None
-        form = MemoryForm(posted(request), initial={"text": memory.text, "date": day})
+        form = MemoryForm(get_post_data(request), initial={"text": memory.text, "date": day})
         del form.fields["source"]
         # A date that was set after the form was opened is merged in, so the form need not send one.
         form.fields["date"].required = bool(day and form.data.get("opened_date", day))
         if form.is_valid():
-            with refusals_on(form):
-                text = with_line_endings_of(memory.text, form.cleaned_data["text"])
+            with show_refusals_on(form):
+                text = match_line_endings(memory.text, form.cleaned_data["text"])
                 # The form shows the day alone, so an unchanged day must keep the stored time.
                 moment = (
                     get_day_start(form.cleaned_data["date"]) if form.cleaned_data["date"] != day else None

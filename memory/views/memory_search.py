@@ -12,7 +12,7 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from identity.models import Soul
-from identity.views.base import Form, PageRequest, page_of, refusals_on, render_form, soul_page
+from identity.views.base import Form, PageRequest, paginate, render_form, show_refusals_on, soul_page
 from memory import search
 from memory.memories import entities, memories
 from memory.models import Link, Memory
@@ -71,7 +71,7 @@ def listing(request: PageRequest, soul: Soul) -> HttpResponse:
     """Show the search results, or the newest memories if there is no query. The filters apply to both."""
     form, found = SearchForm(request.GET), dict[str, Any]()
     if form.is_valid():
-        with refusals_on(form):
+        with show_refusals_on(form):
             filters = form.filters(request, soul)
             if query := form.cleaned_data["q"]:
                 results = search.search(
@@ -90,7 +90,7 @@ def listing(request: PageRequest, soul: Soul) -> HttpResponse:
 
 def build_page_context(request: PageRequest, rows: QuerySet[Memory]) -> dict[str, Any]:
     """Build the context for a page of memories, in the same shape as search hits."""
-    page = page_of(request, rows, HITS_PER_PAGE)
+    page = paginate(request, rows, HITS_PER_PAGE)
     superseding = Link.objects.filter(target__in=list(page), kind=Link.Kind.SUPERSEDES)
     successors = dict(superseding.values_list("target_id", "source_id"))
     hits = [{"memory": memory, "superseded_by": successors.get(memory.pk)} for memory in page]
@@ -125,6 +125,6 @@ def _get_indexing_context(request: PageRequest, soul: Soul) -> dict[str, Any]:
 def self_knowledge(request: PageRequest, soul: Soul) -> HttpResponse:
     form, hits = QueryForm(request.GET), []
     if form.is_valid() and (query := form.cleaned_data["q"]):
-        with refusals_on(form):
+        with show_refusals_on(form):
             hits = search.search_self(request.actor, soul, query, limit=HITS_PER_PAGE)
     return render_form(request, "memories/self.html", form, soul=soul, hits=hits)

@@ -13,8 +13,8 @@ from identity.actors import Actor
 from identity.errors import Refusal
 from identity.models import Proposal, Soul
 from identity.proposals import proposals, reviews
-from identity.views.base import Form, PageRequest, TextField, refusals_on, soul_page
-from identity.views.files import rendered
+from identity.views.base import Form, PageRequest, TextField, show_refusals_on, soul_page
+from identity.views.files import render_markdown
 from memory.models import Claim
 from memory.relationship import drafts, forgetting, schedule, status
 
@@ -41,19 +41,21 @@ def _render_overview(
     )
     cards = [
         _build_card(request.actor, soul, standing) | {"baseless": baseless.get(standing.kind)}
-        for standing in status.listing(request.actor, soul)
+        for standing in status.list_statuses(request.actor, soul)
     ]
     return render(
         request, "relationship/overview.html", {"soul": soul, "cards": cards, **context}, status=status_code
     )
 
 
-def _build_card(actor: Actor, soul: Soul, standing: status.Standing) -> dict[str, Any]:
+def _build_card(actor: Actor, soul: Soul, standing: status.FacetStatus) -> dict[str, Any]:
     text, waiting, last = standing.kind.text(soul), standing.waiting, standing.last
-    others = proposals.listing(actor, soul).filter(key=standing.kind.path, status=Proposal.Status.PENDING)
+    others = proposals.list_proposals(actor, soul).filter(
+        key=standing.kind.path, status=Proposal.Status.PENDING
+    )
     card: dict[str, Any] = {
         "standing": standing,
-        "html": rendered(actor, soul, text) if text.strip() else "",
+        "html": render_markdown(actor, soul, text) if text.strip() else "",
         "others": others.exclude(pk=(waiting and waiting.proposal_id) or 0).defer("content"),
         "dropped": list(last.claims.exclude(fault="")) if last and not last.proposal_id else [],
     }
@@ -61,7 +63,7 @@ def _build_card(actor: Actor, soul: Soul, standing: status.Standing) -> dict[str
         review = reviews.review(actor, waiting.proposal_id)
         plain = not (review.confirmation or review.unreviewed) and drafts.is_intact(waiting, review.proposal)
         card["review"] = review
-        card["preview"] = rendered(actor, soul, review.after)
+        card["preview"] = render_markdown(actor, soul, review.after)
         card["one_click"] = plain and review.turn.may_approve
     return card
 
@@ -75,8 +77,8 @@ def _redirect_to_card(soul: Soul, kind: str) -> HttpResponse:
 def ask(request: PageRequest, soul: Soul, kind: str) -> HttpResponse:
     form = RequestForm(request.POST)
     if form.is_valid():
-        with refusals_on(form):
-            schedule.ask(request.actor, soul, kind, form.cleaned_data["note"])
+        with show_refusals_on(form):
+            schedule.request_draft(request.actor, soul, kind, form.cleaned_data["note"])
             return _redirect_to_card(soul, kind)
     return _render_overview(request, soul, 400, form=form, asked=kind)
 

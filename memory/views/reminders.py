@@ -9,7 +9,15 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from identity.models import Soul
-from identity.views.base import Form, PageRequest, page_of, posted, refusals_on, render_form, soul_page
+from identity.views.base import (
+    Form,
+    PageRequest,
+    get_post_data,
+    paginate,
+    render_form,
+    show_refusals_on,
+    soul_page,
+)
 from memory import reminders
 
 COMPLETED_SHOWN = 10
@@ -27,9 +35,9 @@ class ReminderForm(Form):
 @soul_page
 def listing(request: PageRequest, soul: Soul) -> HttpResponse:
     today = request.user.today
-    form = ReminderForm(posted(request), initial={"due": today})
+    form = ReminderForm(get_post_data(request), initial={"due": today})
     if form.is_valid():
-        with refusals_on(form):
+        with show_refusals_on(form):
             due_at = datetime.combine(form.cleaned_data["due"], time.min, request.user.zone)
             reminders.add(request.actor, soul, form.cleaned_data["text"], due_at)
             return redirect("reminders", soul.slug)
@@ -39,8 +47,8 @@ def listing(request: PageRequest, soul: Soul) -> HttpResponse:
         form,
         soul=soul,
         today=today.isoformat(),
-        page=page_of(request, reminders.waiting(request.actor, soul)),
-        completed=reminders.completed(request.actor, soul)[:COMPLETED_SHOWN],
+        page=paginate(request, reminders.list_open(request.actor, soul)),
+        completed=reminders.list_completed(request.actor, soul)[:COMPLETED_SHOWN],
     )
 
 

@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from identity.models import Soul
-from identity.views.base import PageRequest, page_of, soul_page
+from identity.views.base import PageRequest, paginate, soul_page
 from memory.forgetting import marks
 from memory.forgetting.erasure import erase_session
 from memory.forgetting.text_fields import MESSAGES, SESSIONS
@@ -24,7 +24,7 @@ MESSAGES_PER_PAGE = 100
 @soul_page
 def timeline(request: PageRequest, soul: Soul) -> HttpResponse:
     rows = sessions.listing(request.actor, soul).defer("summary", "handoff").order_by("-active_at", "-pk")
-    page = page_of(request, rows)
+    page = paginate(request, rows)
     return render(request, "sessions/timeline.html", {"soul": soul, "page": page})
 
 

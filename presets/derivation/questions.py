@@ -5,7 +5,7 @@ from typing import Any
 
 from presets.catalog import Catalog, FrozenModel, load_data_file
 from presets.derivation.records import Derivation
-from presets.derivation.voice import ruled_out
+from presets.derivation.voice import find_exclusion
 
 
 class Choice(FrozenModel):
@@ -38,7 +38,7 @@ def list_questions(derivation: Derivation, catalog: Catalog) -> list[Question]:
     domains = [catalog.domains[slug] for slug in (derivation.domain, derivation.second_domain) if slug]
     labels, questions = list_choices(catalog), []
     for setting, current in derivation.settings.items():
-        rules = {value: ruled_out(domains, setting, value) for value in labels[setting]}
+        rules = {value: find_exclusion(domains, setting, value) for value in labels[setting]}
         offered = (Choice(id=value, label=labels[setting][value]) for value in rules if not rules[value])
         questions.append(
             Question(

@@ -10,14 +10,16 @@ from presets.derivation.normalization import is_foreign
 from presets.derivation.records import EXTENSIONS, Answers, Derivation
 from presets.derivation.wishes import Wish
 
-READ_CHARS = 10_000
+MAX_READ_CHARS = 10_000
 """How much of the answers is read for a suggestion. The answers are still stored whole."""
 _SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|\n")
 
 
 def derive(answers: Answers, catalog: Catalog, embed: Embed | None = None) -> Derivation:
     preset, chosen = _find_preset(answers, catalog), _check_corrections(answers, catalog)
-    said = "\n".join([answers.job, *answers.rules, *answers.private_rules, answers.description])[:READ_CHARS]
+    said = "\n".join([answers.job, *answers.rules, *answers.private_rules, answers.description])[
+        :MAX_READ_CHARS
+    ]
     wished = [wish for sentence in _split_english(said) for wish in wishes.find_stated(sentence)]
     wished += wishes.find_hinted(said)
 
@@ -47,7 +49,7 @@ def derive(answers: Answers, catalog: Catalog, embed: Embed | None = None) -> De
 
 def _suggest_domain(answers: Answers, preset: Preset, catalog: Catalog, embed: Embed | None) -> str:
     # The job says what the work is. The free answer can be about anything, so it is only a fallback.
-    subject = (answers.job or "\n".join([*answers.goals, answers.description]))[:READ_CHARS]
+    subject = (answers.job or "\n".join([*answers.goals, answers.description]))[:MAX_READ_CHARS]
     usual = preset.domain if preset.domain in catalog.domains else GENERAL
     if not subject.strip():
         return usual

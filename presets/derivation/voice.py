@@ -6,14 +6,14 @@ from presets.catalog import VOICE, Domain, RuledOut
 from presets.derivation.wishes import Wish
 
 
-def ruled_out(domains: Iterable[Domain], setting: str, value: str) -> RuledOut | None:
+def find_exclusion(domains: Iterable[Domain], setting: str, value: str) -> RuledOut | None:
     rules = (rule for domain in domains for rule in domain.rules_out)
     return next((rule for rule in rules if (rule.setting, rule.value) == (setting, value)), None)
 
 
 def choose(setting: str, wishes: Sequence[Wish], chosen: str | None, domains: Sequence[Domain]) -> str:
     value = chosen or _suggest(VOICE[setting], [wish for wish in wishes if wish.setting == setting])
-    rule = ruled_out(domains, setting, value)
+    rule = find_exclusion(domains, setting, value)
     return rule.instead if rule else value
 
 

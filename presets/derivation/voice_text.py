@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from presets.catalog import GENERAL, Catalog, builtin
+from presets.catalog import GENERAL, Catalog, load_builtin
 
 Voice = Mapping[str, str]
 
@@ -37,7 +37,7 @@ def _add_contractions(text: str) -> str:
 
 
 def build_exchange(domain: str, voice: Voice, catalog: Catalog) -> tuple[str, str]:
-    sample = catalog.domains[domain].sample or builtin().domains[GENERAL].sample
+    sample = catalog.domains[domain].sample or load_builtin().domains[GENERAL].sample
     assert sample is not None
     care = sample.care if voice["emotional_awareness"] == "attentive" else None
     return sample.message, " ".join(say(part, voice) for part in (care, sample.answer, sample.view) if part)

@@ -16,7 +16,7 @@ def find_faults(
     path: str, text: str, answers: Answers, boundaries: Sequence[str], private: Iterable[str]
 ) -> list[str]:
     """List a file's faults. `private` holds the owner's texts that a public file must not repeat."""
-    faults = prose.problems(path, text)
+    faults = prose.find_problems(path, text)
     if len(text.encode()) < MIN_CHARS:
         faults.append(f"{path} is too short to work from.")
     if any(finding.kind == hidden_text.Kind.INVISIBLE for finding in hidden_text.added("", text)):

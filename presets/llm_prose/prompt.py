@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from identity.drift import default_core_values
 from identity.files import paths
 from presets import library, prose
-from presets.catalog import Goal
+from presets.catalog import GoalTemplate
 from presets.derivation import Derivation
 from presets.derivation.normalization import mentions
 from presets.prose import instructions
@@ -16,8 +16,8 @@ from presets.prose.writer import Writer
 
 def list_boundaries(derived: Derivation, present: Mapping[str, str]) -> list[str]:
     """List what must be kept word for word: the current methodology's core values, or else the domain's."""
-    in_use = default_core_values.core_values(present.get(paths.METHODOLOGY, ""))
-    return in_use or prose.list_boundaries(derived, library.installed())
+    in_use = default_core_values.list_default_values(present.get(paths.METHODOLOGY, ""))
+    return in_use or prose.list_boundaries(derived, library.load_catalog())
 
 
 def write(
@@ -29,7 +29,7 @@ def write(
     over_rest: bool = False,
 ) -> str:
     """Render the prompt. `present` holds an existing soul's files, and `meeting_files` those to propose."""
-    answers, writer, present = derived.answers, Writer(derived, library.installed()), present or {}
+    answers, writer, present = derived.answers, Writer(derived, library.load_catalog()), present or {}
     # The context has no private answer unless it is meant to be sent, so no template can give one away.
     unshared = {
         "orders": answers.select(private=True),
@@ -56,5 +56,5 @@ def write(
     return render_to_string("prompts/write_soul.md", context).strip() + "\n"
 
 
-def _is_goal_relevant(goal: Goal, job: str) -> bool:
+def _is_goal_relevant(goal: GoalTemplate, job: str) -> bool:
     return not goal.when or mentions(job, goal.when)

@@ -45,5 +45,5 @@ def keep_boundaries(methodology: str, boundaries: Sequence[str]) -> str:
 
 def find_missing(methodology: str, boundaries: Sequence[str]) -> list[str]:
     """List the boundaries that are not a whole core value, since added words could reverse one."""
-    marked = set(default_core_values.core_values(methodology))
+    marked = set(default_core_values.list_default_values(methodology))
     return [boundary for boundary in boundaries if boundary not in marked]

@@ -1,6 +1,6 @@
 """Compose a soul's first files from a derivation."""
 
-from presets.prose.checks import problems
-from presets.prose.draft import compose, list_boundaries, sample_exchange
+from presets.prose.checks import find_problems
+from presets.prose.draft import build_sample_exchange, compose, list_boundaries
 
-__all__ = ["compose", "list_boundaries", "problems", "sample_exchange"]
+__all__ = ["build_sample_exchange", "compose", "find_problems", "list_boundaries"]

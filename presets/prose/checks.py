@@ -29,7 +29,7 @@ PLACEHOLDER = re.compile(
 )
 
 
-def problems(path: str, content: str) -> list[str]:
+def find_problems(path: str, content: str) -> list[str]:
     """List a file's problems in plain sentences. Quotations are the owner's words, and are exempt."""
     if not content.strip():
         return [f"{path} is empty."]
@@ -47,12 +47,12 @@ def problems(path: str, content: str) -> list[str]:
         found.append(f"{path} names a setting (“{label[0].strip()}”) where it should show it.")
     if placeholder := PLACEHOLDER.search(text):
         found.append(f"{path} has a placeholder left in it: “{placeholder[0]}”.")
-    counts = Counter(sentence.casefold() for sentence in sentences(text))
+    counts = Counter(sentence.casefold() for sentence in list_sentences(text))
     found += [f"{path} repeats the sentence “{sentence}”." for sentence, n in counts.items() if n > 1]
     if path == paths.IDENTITY:
         if len(content) > MAX_IDENTITY_CHARS:
             found.append(f"{path} has {len(content):,} characters; keep it to {MAX_IDENTITY_CHARS:,}.")
-        if not default_core_values.core_values(text):
+        if not default_core_values.list_default_values(text):
             found.append(f"{path} has no core values under a heading about values, principles or boundaries.")
     return found
 
@@ -61,7 +61,7 @@ def _is_clean(text: str) -> bool:
     return not any(check.search(text) for check in (LABEL, SELF_LABEL, PLACEHOLDER))
 
 
-def sentences(text: str) -> list[str]:
+def list_sentences(text: str) -> list[str]:
     """List the sentences of a file's body, without headings, markup or end marks."""
     lines = (line.replace("**", "").lstrip("-* ") for line in text.splitlines() if not line.startswith("#"))
     parts = (part.strip(" .!?") for line in lines for part in re.split(r"(?<=[.!?])\s+", line))

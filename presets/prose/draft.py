@@ -12,17 +12,17 @@ from presets.prose.writer import Writer, join_blocks
 def compose(derivation: Derivation, catalog: Catalog) -> dict[str, str]:
     """Compose the files, by path. The same derivation and catalog always give the same files."""
     writer, answers = _make_writer(derivation, catalog), derivation.answers
-    extras = extensions.files(writer)
+    extras = extensions.write_files(writer)
     files = {
         paths.IDENTITY: derivation.self_space
-        and identity_files.identity(writer, extensions.list_note_titles(extras)),
+        and identity_files.write_identity(writer, extensions.list_note_titles(extras)),
         paths.INSTRUCTIONS: instructions.write_public(writer),
         paths.METHODOLOGY: identity_files.write_methodology(writer),
         **extras,
-        paths.PRIVATE_INSTRUCTIONS: instructions.private(writer),
+        paths.PRIVATE_INSTRUCTIONS: instructions.write_private(writer),
         paths.DESCRIPTION: answers.description.strip() and answers.description,
         paths.PORTRAIT: answers.about.strip() and join_blocks(writer.shared("portrait"), answers.about),
-        paths.GOALS: goals_file.write(_list_goals(writer)),
+        paths.GOALS: goals_file.format_entries(_list_goals(writer)),
         paths.DERIVATION: write_record(writer),
     }
     return {path: text for path, text in files.items() if text}
@@ -35,19 +35,19 @@ def _make_writer(derivation: Derivation, catalog: Catalog) -> Writer:
     return Writer(derivation, catalog)
 
 
-def _list_goals(writer: Writer) -> list[goals_file.Entry]:
+def _list_goals(writer: Writer) -> list[goals_file.GoalEntry]:
     """List the owner's goals. The domain's goals are a guess, so use them only if no work was described."""
     answers = writer.derivation.answers
     if answers.goals or answers.job or answers.description.strip():
-        return [goals_file.Entry(title) for title in answers.goals]
+        return [goals_file.GoalEntry(title) for title in answers.goals]
     usual = (goal for goal in writer.domains[0].goals if not goal.when)
-    return [goals_file.Entry(writer.say(goal.title), writer.say(goal.next_step)) for goal in usual]
+    return [goals_file.GoalEntry(writer.say(goal.title), writer.say(goal.next_step)) for goal in usual]
 
 
 def list_boundaries(derivation: Derivation, catalog: Catalog) -> list[str]:
     return identity_files.list_boundaries(_make_writer(derivation, catalog))
 
 
-def sample_exchange(derivation: Derivation, catalog: Catalog) -> tuple[str, str]:
+def build_sample_exchange(derivation: Derivation, catalog: Catalog) -> tuple[str, str]:
     """Return a message that an owner in this domain might send, and the reply in the soul's voice."""
     return build_exchange(derivation.domain, derivation.voice, catalog)

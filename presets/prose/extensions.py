@@ -18,7 +18,7 @@ def _load_shared_notes() -> dict[str, NoteTemplate]:
     return {key: NoteTemplate.model_validate(note) for key, note in load_data_file("notes").items()}
 
 
-def files(writer: Writer) -> dict[str, str]:
+def write_files(writer: Writer) -> dict[str, str]:
     shared = writer.shared
     found = _write_notes(writer) if writer.keeps("memory") else {}
     if writer.keeps("relationships"):

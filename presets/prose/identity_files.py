@@ -9,7 +9,7 @@ from presets.prose.writer import Writer, format_bullets, join_blocks, join_sente
 SECOND_DOMAIN_STANDARDS = 3
 
 
-def identity(writer: Writer, notes: Sequence[str]) -> str:
+def write_identity(writer: Writer, notes: Sequence[str]) -> str:
     main, *others = (domain.identity for domain in writer.domains)
     derivation, say, shared = writer.derivation, writer.say, writer.shared
     values = [*main.values, *(other.values[0] for other in others)]

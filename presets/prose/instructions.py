@@ -3,7 +3,7 @@
 from functools import cache
 from string import Template
 
-from presets.catalog import DATA, GENERAL, builtin
+from presets.catalog import DATA, GENERAL, load_builtin
 from presets.prose import owner_lines
 from presets.prose.writer import Writer, format_bullets, join_blocks, join_sentences
 
@@ -17,7 +17,7 @@ def write_public(writer: Writer) -> str:
     """Write the instructions. Switching self space does not rewrite them, so they must hold either way."""
     derivation, shared = writer.derivation, writer.shared
     given = derivation.answers.select(private=False)
-    filing = writer.domains[0].filing or builtin().domains[GENERAL].filing
+    filing = writer.domains[0].filing or load_builtin().domains[GENERAL].filing
     assert filing is not None
     summaries = (domain.summary for domain in writer.domains if not (given.job and domain.slug == GENERAL))
     purpose = join_blocks(
@@ -41,7 +41,7 @@ def write_public(writer: Writer) -> str:
     )
 
 
-def private(writer: Writer) -> str:
+def write_private(writer: Writer) -> str:
     given = writer.derivation.answers.select(private=True)
     if not given.texts:
         return ""

@@ -47,7 +47,7 @@ class LinesField(TextField):
 
 
 class InterviewForm(Form):
-    name = forms.CharField(label="What is its name?", max_length=limits.NAME_CHARS, help_text="Juno")
+    name = forms.CharField(label="What is its name?", max_length=limits.MAX_NAME_CHARS, help_text="Juno")
     job = forms.CharField(
         label="What is its job, in one line?",
         help_text="Keep the books and chase invoices for my design studio",

@@ -24,14 +24,14 @@ ORDER = list(TITLES)
 
 
 @dataclass
-class Step:
+class WizardStep:
     request: PageRequest
     draft: Draft
     name: str
 
     @cached_property
     def catalog(self) -> Catalog:
-        return library.installed()
+        return library.load_catalog()
 
     def url(self, name: str) -> str:
         return reverse(f"wizard-{name}", args=[self.draft.soul.slug] if self.draft.soul else [])
@@ -54,7 +54,7 @@ class Step:
         ]
 
     def answer(self, **answers: Any) -> None:
-        drafts.answer(self.request.actor, self.draft, **answers)
+        drafts.save_answers(self.request.actor, self.draft, **answers)
 
     @property
     def move(self) -> int:
@@ -68,13 +68,13 @@ class Step:
         return render_form(self.request, f"wizard/{self.name}.html", form, step=self, **context)
 
 
-def step(view: Callable[[Step], HttpResponse]) -> Callable[..., HttpResponse]:
+def wizard_step(view: Callable[[WizardStep], HttpResponse]) -> Callable[..., HttpResponse]:
     """Decorate a view as the wizard step of the same name. It redirects if the step cannot be reached yet."""
 
     @wraps(view)
     def at_step(request: PageRequest, slug: str = "") -> HttpResponse:
         soul = souls.get(request.actor, slug) if slug else None
-        here = Step(request, drafts.resume(request.actor, soul), view.__name__)
+        here = WizardStep(request, drafts.resume(request.actor, soul), view.__name__)
         if ORDER.index(here.name) > ORDER.index(here.find_last_reachable()):
             return redirect(here.url(here.find_last_reachable()))
         return view(here)

@@ -11,31 +11,31 @@ from django.views.decorators.cache import never_cache
 from identity.errors import Invalid
 from identity.files import goals_file, paths, rendering, roles, wiki_links
 from identity.models import Soul
-from identity.views.base import PageRequest, posted, refusals_on, soul_page
+from identity.views.base import PageRequest, get_post_data, show_refusals_on, soul_page
 from identity.views.tokens import redirect_with_token, render_with_token
 from presets import derivation, prose
 from presets.catalog import VOICE
 from presets.models import Tailoring
 from presets.views.forms import InterviewForm, PresetForm, SettingsForm, TextsForm
-from presets.views.steps import Step, step
+from presets.views.steps import WizardStep, wizard_step
 from presets.wizard import drafts, tailoring
 
 
-@step
-def preset(step: Step) -> HttpResponse:
+@wizard_step
+def preset(step: WizardStep) -> HttpResponse:
     if "discard" in step.request.POST:
         drafts.discard(step.request.actor, step.draft)
         return step.redirect_after_move()
-    form = PresetForm(posted(step.request), step.catalog, step.draft.answers)
+    form = PresetForm(get_post_data(step.request), step.catalog, step.draft.answers)
     if form.is_valid():
         step.answer(**form.answers())
         return step.redirect_after_move()
     return step.render(form)
 
 
-@step
-def interview(step: Step) -> HttpResponse:
-    data = posted(step.request)
+@wizard_step
+def interview(step: WizardStep) -> HttpResponse:
+    data = get_post_data(step.request)
     typed = InterviewForm(data, step.draft.answers, complete=False)
     form = InterviewForm(data, step.draft.answers, complete=True)
     if typed.is_valid():
@@ -47,18 +47,18 @@ def interview(step: Step) -> HttpResponse:
     return step.render(form)
 
 
-@step
-def read(step: Step) -> HttpResponse:
-    data = posted(step.request)
+@wizard_step
+def read(step: WizardStep) -> HttpResponse:
+    data = get_post_data(step.request)
     form = TextsForm(data)
-    settings = SettingsForm(data, derivation.list_questions(drafts.derivation(step.draft), step.catalog))
+    settings = SettingsForm(data, derivation.list_questions(drafts.get_derivation(step.draft), step.catalog))
     if form.is_valid():
-        with refusals_on(form):
+        with show_refusals_on(form):
             return _save(step, form.cleaned_data, settings.chosen() if settings.is_valid() else {})
     return _show(step, form)
 
 
-def _save(step: Step, texts: dict[str, str], chosen: dict[str, str]) -> HttpResponse:
+def _save(step: WizardStep, texts: dict[str, str], chosen: dict[str, str]) -> HttpResponse:
     request, draft = step.request, step.draft
     actor, action = request.actor, request.POST.get("action", "")
     if "content" in request.POST:
@@ -86,15 +86,15 @@ def _save(step: Step, texts: dict[str, str], chosen: dict[str, str]) -> HttpResp
 _ACTIONS = {"write": tailoring.start, "drop": tailoring.drop, "use": tailoring.use_outdated}
 
 
-def _show(step: Step, form: TextsForm) -> HttpResponse:
+def _show(step: WizardStep, form: TextsForm) -> HttpResponse:
     actor, draft = step.request.actor, step.draft
-    derived, contents = drafts.derivation(draft), drafts.contents(actor, draft)
+    derived, contents = drafts.get_derivation(draft), drafts.build_contents(actor, draft)
     editing = step.request.GET.get("edit", "")
     form.initial["content"] = contents.get(editing)
     settings = SettingsForm(None, derivation.list_questions(derived, step.catalog))
     written = tailoring.find(draft)
     in_use = written is not None and written.state == Tailoring.State.DONE
-    message, reply = prose.sample_exchange(derived, step.catalog)
+    message, reply = prose.build_sample_exchange(derived, step.catalog)
     return step.render(
         form,
         name=derived.answers.name,
@@ -113,29 +113,29 @@ def _show(step: Step, form: TextsForm) -> HttpResponse:
 
 
 def _list_files(
-    step: Step, contents: dict[str, str], editing: str, *, self_space: bool
+    step: WizardStep, contents: dict[str, str], editing: str, *, self_space: bool
 ) -> list[dict[str, Any]]:
     resolver = wiki_links.Resolver(contents)
     return [
         {
             "path": path,
-            "shown_path": paths.shown(path, self_space),
-            "title": roles.of(path).holds,
+            "shown_path": paths.get_display_path(path, self_space),
+            "title": roles.get_role(path).holds,
             "private": paths.is_private(path),
             "edited": path in step.draft.edits,
             "editing": path == editing,
             "edit_url": f"{step.url('read')}?{urlencode({'edit': path})}",
             "html": rendering.render(contents[path], lambda target: resolver.resolve(target) and "#files"),
         }
-        for path in sorted(contents, key=lambda path: roles.ALL.index(roles.of(path)))
+        for path in sorted(contents, key=lambda path: roles.ALL.index(roles.get_role(path)))
         if path != paths.DERIVATION
     ]
 
 
-def _finish(step: Step) -> HttpResponse:
+def _finish(step: WizardStep) -> HttpResponse:
     request, draft = step.request, step.draft
     try:
-        goals_file.parse(drafts.contents(request.actor, draft)[paths.GOALS])
+        goals_file.parse(drafts.build_contents(request.actor, draft)[paths.GOALS])
     except Invalid as error:
         raise Invalid(f"The goals cannot be stored as you edited them. {error.message}") from error
     if draft.soul is None:

@@ -38,7 +38,7 @@ def lock(actor: Actor, draft: Draft) -> None:
 
 
 @transaction.atomic
-def answer(actor: Actor, draft: Draft, **answers: Any) -> None:
+def save_answers(actor: Actor, draft: Draft, **answers: Any) -> None:
     """Save some answers. Corrections are added to the earlier ones, and an empty correction removes one."""
     lock(actor, draft)
     corrections = {**draft.answers.get("corrections", {}), **answers.get("corrections", {})}
@@ -71,10 +71,10 @@ def set_private(actor: Actor, draft: Draft, text: str, private: bool) -> None:
         source: [rule for rule in getattr(given, source) if rule != text],
         target: [*getattr(given, target), *([text] if text in getattr(given, source) else [])],
     }
-    answer(actor, draft, private=sorted(fields), **rules)
+    save_answers(actor, draft, private=sorted(fields), **rules)
 
 
-def derivation(draft: Draft) -> Derivation:
+def get_derivation(draft: Draft) -> Derivation:
     """Derive the draft's settings once and store them, so that the soul is created as it was previewed."""
     if draft.derivation is None:
         # A reseed never switches self space.
@@ -86,7 +86,7 @@ def derivation(draft: Draft) -> Derivation:
 
 def compose(actor: Actor, draft: Draft) -> dict[str, str]:
     """Compose the built-in files, or for a reseed, merge the new answers into the soul's files."""
-    derived = derivation(draft)
+    derived = get_derivation(draft)
     return reseed.merge(actor, draft.soul, derived) if draft.soul else seeds.compose(derived)
 
 
@@ -95,7 +95,7 @@ def _load_llm_files(draft: Draft) -> dict[str, str]:
     return in_use.values_list("files", flat=True).first() or {}
 
 
-def contents(actor: Actor, draft: Draft) -> dict[str, str]:
+def build_contents(actor: Actor, draft: Draft) -> dict[str, str]:
     """Build the files as they would be stored. The owner's edits are kept when the answers change."""
     files = compose(actor, draft) | _load_llm_files(draft)
     for path, edit in draft.edits.items():
@@ -109,7 +109,7 @@ def edit(actor: Actor, draft: Draft, path: str, content: str | None) -> None:
     if base is None and path not in draft.edits:
         raise NotFound(f"This draft has no file {path}.")
     if content is not None:
-        limits.checked_file(content)
+        limits.validate_file(content)
     with transaction.atomic():
         lock(actor, draft)
         if content in (None, base):
@@ -121,18 +121,18 @@ def edit(actor: Actor, draft: Draft, path: str, content: str | None) -> None:
 
 def create_soul(actor: Actor, draft: Draft) -> tuple[Soul, str]:
     """Create the soul, delete the draft, and return the soul with its first token."""
-    derived, files = derivation(draft), contents(actor, draft)
+    derived, files = get_derivation(draft), build_contents(actor, draft)
     # A first meeting has an LLM write the soul, so it is not offered if an LLM has already done that.
     invite = not _load_llm_files(draft)
     with transaction.atomic():
         discard(actor, draft)
-        soul = seeds.plant(actor, derived, files, invite=invite)
-        return soul, tokens.issue(actor, soul, tokens.FIRST_NAME)
+        soul = seeds.create_soul(actor, derived, files, invite=invite)
+        return soul, tokens.issue(actor, soul, tokens.FIRST_TOKEN_NAME)
 
 
 def reseed_soul(actor: Actor, draft: Draft, soul: Soul) -> list[Proposal]:
     """Propose the draft's files as changes to `soul`, and delete the draft."""
-    derived, files = derivation(draft), contents(actor, draft)
+    derived, files = get_derivation(draft), build_contents(actor, draft)
     with transaction.atomic():
         discard(actor, draft)
-        return reseed.offer(actor, soul, derived, files)
+        return reseed.propose_changes(actor, soul, derived, files)

@@ -7,7 +7,7 @@ from identity.actors import Actor
 from identity.files import goals_file, passage_edits, paths, revisions, roles
 from identity.models import Proposal, SelfFile, Soul
 from identity.proposals import proposal_groups, proposals
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from presets import library, prose
 from presets.derivation import Derivation
 from presets.derivation.records import OwnerInstructions
@@ -28,7 +28,7 @@ def read_last_answers(actor: Actor, soul: Soul) -> dict[str, Any]:
         settings = {name: value for name, value in derived.settings.items() if value in allowed[name]}
         answers = derived.answers.model_dump(mode="json") | {"corrections": settings}
     waiting = soul.proposals.filter(pk=last.proposals.get(paths.DESCRIPTION, 0)).first() if last else None
-    description = revisions.file_at(soul, paths.DESCRIPTION)
+    description = revisions.get_or_build_file(soul, paths.DESCRIPTION)
     if waiting and waiting.is_open:
         answers["description"] = waiting.content
     elif description.pk:
@@ -39,13 +39,13 @@ def read_last_answers(actor: Actor, soul: Soul) -> dict[str, Any]:
 
 def merge(actor: Actor, soul: Soul, derived: Derivation) -> dict[str, str]:
     """Return the soul's files with the new answers merged in."""
-    accepted = seeds.in_force(actor, soul)
+    accepted = seeds.get_accepted_seed(actor, soul)
     bases, composed = accepted.files if accepted else {}, seeds.compose(derived)
     earlier = [Derivation.model_validate(each) for each in soul.seeds.values_list("derivation", flat=True)]
     merged = {}
     # The private instructions and description are not composed when empty, but may need to be emptied.
     for path in dict.fromkeys([*composed, paths.PRIVATE_INSTRUCTIONS, paths.DESCRIPTION]):
-        file, base, new = revisions.file_at(soul, path), bases.get(path), composed.get(path, "")
+        file, base, new = revisions.get_or_build_file(soul, path), bases.get(path), composed.get(path, "")
         if file.role is roles.GOALS:
             merged[path] = _add_goals(soul, file, base or "", derived)
         elif file.role is roles.DESCRIPTION and (new or file.live_revision):
@@ -67,7 +67,7 @@ def _merge_text(file: SelfFile, base: str | None, new: str, derived: Derivation)
         return diffs.merge(base, file.content, new).text
     # The wizard never wrote this file, so keep its text and add only what is required.
     if file.role is roles.METHODOLOGY:
-        return repairs.keep_boundaries(file.content, prose.list_boundaries(derived, library.installed()))
+        return repairs.keep_boundaries(file.content, prose.list_boundaries(derived, library.load_catalog()))
     return new if file.role is roles.DERIVATION else file.content
 
 
@@ -96,21 +96,25 @@ def _update_owner_lines(
 
 def _add_goals(soul: Soul, view: SelfFile, base: str, derived: Derivation) -> str:
     known = {*soul.goals.values_list("title", flat=True), *(entry.title for entry in goals_file.parse(base))}
-    added = [goals_file.Entry(title) for title in derived.answers.goals if title not in known]
-    return goals_file.write(goals_file.parse(view.content) + added) if added else view.content
+    added = [goals_file.GoalEntry(title) for title in derived.answers.goals if title not in known]
+    return goals_file.format_entries(goals_file.parse(view.content) + added) if added else view.content
 
 
-def offer(actor: Actor, soul: Soul, derived: Derivation, contents: Mapping[str, str]) -> list[Proposal]:
+def propose_changes(
+    actor: Actor, soul: Soul, derived: Derivation, contents: Mapping[str, str]
+) -> list[Proposal]:
     """Propose, as one group, each of `contents` that differs from its file."""
     actor.require_owner(soul)
-    with changing(soul):
+    with lock_soul(soul):
         _withdraw_earlier(actor, soul)
         changes = []
         for path, content in contents.items():
-            file = revisions.file_at(soul, path)
+            file = revisions.get_or_build_file(soul, path)
             if content != file.live_content:
                 changes.append(
-                    proposal_groups.Change(path, passage_edits.Edit(content), file.live_revision, REASON)
+                    proposal_groups.ProposedChange(
+                        path, passage_edits.Edit(content), file.live_revision, REASON
+                    )
                 )
         offered = proposal_groups.propose(actor, soul, changes) if changes else []
         seeds.store(soul, derived, {proposal.path: proposal.pk for proposal in offered})

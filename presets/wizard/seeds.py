@@ -24,12 +24,12 @@ _UNSTORED_PATHS = (paths.DESCRIPTION, paths.PORTRAIT)
 
 def check_answers(given: Mapping[str, Any]) -> Answers:
     """Validate the answers. Only white space within a one-line answer is changed."""
-    answers = Answers(**{**given, "name": souls.checked_name(given.get("name", ""))})
+    answers = Answers(**{**given, "name": souls.validate_name(given.get("name", ""))})
     return answers.model_copy(update={name: check(getattr(answers, name)) for name, check in CHECKS.items()})
 
 
 def _make_line_check(what: str, max_chars: int = MAX_LINE_CHARS) -> Callable[[str], str]:
-    return lambda text: limits.checked_line(text, what, max_chars, required=False)
+    return lambda text: limits.validate_line(text, what, max_chars, required=False)
 
 
 def _make_list_check(
@@ -44,7 +44,7 @@ def _make_list_check(
 
 
 def _make_text_check(what: str, max_bytes: int) -> Callable[[str], str]:
-    return lambda text: limits.checked_text(text, what, max_bytes, required=False)
+    return lambda text: limits.validate_text(text, what, max_bytes, required=False)
 
 
 CHECKS: dict[str, Callable[[Any], Any]] = {
@@ -52,8 +52,8 @@ CHECKS: dict[str, Callable[[Any], Any]] = {
     "goals": _make_list_check("goal", Goal.TITLE_CHARS),
     "rules": _make_list_check("rule"),
     "private_rules": _make_list_check("rule"),
-    "description": _make_text_check("The description", limits.FILE_BYTES),
-    "about": _make_text_check("What you say about yourself", limits.FILE_BYTES - limits.KIB),
+    "description": _make_text_check("The description", limits.MAX_FILE_BYTES),
+    "about": _make_text_check("What you say about yourself", limits.MAX_FILE_BYTES - limits.KIB),
     "language": _make_line_check("The language", 200),
 }
 
@@ -65,8 +65,8 @@ def derive(given: Mapping[str, Any], *, wait_for_embedder: bool = False) -> Deri
     try:
         if has_subject and "domain" not in answers.corrections and model.ready(wait=wait_for_embedder):
             with suppress(embedder.Unavailable):
-                return derivation.derive(answers, library.installed(), model.embed)
-        return derivation.derive(answers, library.installed())
+                return derivation.derive(answers, library.load_catalog(), model.embed)
+        return derivation.derive(answers, library.load_catalog())
     except ValueError as error:
         raise Invalid(str(error)) from error
 
@@ -74,13 +74,13 @@ def derive(given: Mapping[str, Any], *, wait_for_embedder: bool = False) -> Deri
 def compose(derived: Derivation) -> dict[str, str]:
     """Compose a soul's first files, by path. The goals are included as the goals file."""
     try:
-        return prose.compose(derived, library.installed())
+        return prose.compose(derived, library.load_catalog())
     except ValueError as error:
         raise Invalid(str(error)) from error
 
 
 @transaction.atomic
-def plant(
+def create_soul(
     actor: Actor, derived: Derivation, contents: Mapping[str, str] | None = None, *, invite: bool = True
 ) -> Soul:
     """Create a soul. `contents` holds its files if the owner or an LLM changed them."""
@@ -105,7 +105,7 @@ def store(soul: Soul, derived: Derivation, proposals: Mapping[str, int] | None =
     )
 
 
-def in_force(actor: Actor, soul: Soul) -> Seed | None:
+def get_accepted_seed(actor: Actor, soul: Soul) -> Seed | None:
     actor.require_owner(soul)
     return build_accepted_seed(soul)
 
@@ -130,7 +130,7 @@ def build_accepted_seed(soul: Soul) -> Seed | None:
 @transaction.atomic
 def copy_soul(actor: Actor, soul: Soul, name: str) -> Soul:
     twin = souls.copy(actor, soul, name)
-    if seed := in_force(actor, soul):
+    if seed := get_accepted_seed(actor, soul):
         seed.soul = twin
         seed.save()
     return twin

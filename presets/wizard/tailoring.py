@@ -41,22 +41,22 @@ def _read_present(actor: Actor, draft: Draft) -> dict[str, str]:
 
 
 def write_prompt(actor: Actor, draft: Draft) -> str:
-    derived = drafts.derivation(draft)
+    derived = drafts.get_derivation(draft)
     return prompt.write(derived, private=draft.shares_private, present=_read_present(actor, draft))
 
 
 def _repair(actor: Actor, draft: Draft, files: Mapping[str, str]) -> dict[str, str]:
-    derived = drafts.derivation(draft)
+    derived = drafts.get_derivation(draft)
     return repairs.repair(files, derived, prompt.list_boundaries(derived, _read_present(actor, draft)))
 
 
 def _read_answer(actor: Actor, draft: Draft, answer: str) -> dict[str, str]:
-    limits.checked_text(answer, "The answer", limits.FILE_BYTES // 2)
-    return _repair(actor, draft, parsing.parse(answer, self_space=drafts.derivation(draft).self_space))
+    limits.validate_text(answer, "The answer", limits.MAX_FILE_BYTES // 2)
+    return _repair(actor, draft, parsing.parse(answer, self_space=drafts.get_derivation(draft).self_space))
 
 
 def find_faults(actor: Actor, draft: Draft, files: Mapping[str, str]) -> list[str]:
-    derived = drafts.derivation(draft)
+    derived = drafts.get_derivation(draft)
     boundaries = prompt.list_boundaries(derived, _read_present(actor, draft))
     private = checks.list_private(derived.answers)
     return [

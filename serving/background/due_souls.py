@@ -15,7 +15,7 @@ from serving.models import Heartbeat, Told
 Topic = Told.Topic
 
 
-def list_with_news(heartbeats: QuerySet[Heartbeat]) -> list[Any]:
+def list_with_updates(heartbeats: QuerySet[Heartbeat]) -> list[Any]:
     """List the heartbeats with unreported items, annotated for `may_report`."""
     now = timezone.now()
     reminders = Reminder.objects.filter(completed_at=None, due_at__lte=now)
@@ -39,7 +39,7 @@ def list_with_news(heartbeats: QuerySet[Heartbeat]) -> list[Any]:
     return list(rows.filter(with_updates).select_related("soul__owner").order_by("pk"))
 
 
-def may_speak(heartbeat: Any) -> bool:
+def may_report(heartbeat: Any) -> bool:
     """Return whether a heartbeat from `list_with_updates` may send a message now. Makes no query."""
     if preferences.is_quiet(heartbeat):
         return False

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 
 from identity import masking
 from identity.models import Soul
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from inference.llm import routes
 from inference.models import Route
 from serving.background import digest, preferences, runs
@@ -17,7 +17,7 @@ from serving.models import Heartbeat, Run
 SILENT = "SILENT"
 _SILENCE = re.compile(rf"\W*{SILENT}\W*(\n|\Z)", re.IGNORECASE)
 # A silent run costs tokens but does not count towards the owner's daily cap, so it has its own limit.
-SILENCES_A_DAY = 10
+MAX_SILENCES_PER_DAY = 10
 MAX_TOKENS = 2000
 MAX_MESSAGE_CHARS = 2000
 
@@ -35,14 +35,14 @@ def get_pause_reason(heartbeat: Heartbeat) -> str:
     )
     if today["messages"] >= heartbeat.daily_cap:
         return "daily_cap"
-    return "silences" if today["silences"] >= SILENCES_A_DAY else ""
+    return "silences" if today["silences"] >= MAX_SILENCES_PER_DAY else ""
 
 
 def beat(soul: Soul) -> None:
     """Create a run if there are updates. The run and the record of what it reports commit together."""
     if not _collect_updates(soul):
         return
-    with changing(soul, even_if_archived=True):
+    with lock_soul(soul, even_if_archived=True):
         # Checked again under the lock: another worker may have reported the updates since.
         updates = _collect_updates(soul)
         if not updates:
@@ -77,7 +77,7 @@ def deliver(run: Run, route: Route | None, note: str = "") -> None:
             note = f"{error} The digest was sent as it is."
     # Checked again, since the LLM may have taken minutes.
     if text and _is_quiet(run.soul):
-        with runs.changing(run):
+        with runs.lock_run(run):
             runs.stop(Run.objects.filter(pk=run.pk), "Quiet hours began first. Its news waits for their end.")
     else:
         runs.finish(run, text, by_model=by_model, note=note)
@@ -95,7 +95,7 @@ def _write_with_llm(run: Run, route: Route) -> str:
         render_to_string("prompts/heartbeat.md", {"silent": SILENT}),
         json.dumps(data, ensure_ascii=False),
         max_tokens=MAX_TOKENS,
-        seconds=min(route.timeout, runs.SECONDS),
+        seconds=min(route.timeout, runs.MAX_SECONDS),
     )
     runs.count_tokens(run, usage)
     if len(text) > MAX_MESSAGE_CHARS:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import Soul
-from identity.transactions import Verb, changing, record
+from identity.transactions import Verb, lock_soul, record
 from serving.background import runs
 from serving.models import Heartbeat
 
@@ -33,20 +33,20 @@ def configure(
         raise Invalid("Quiet hours cannot end when they start. Leave both empty for none.")
     if not 1 <= daily_cap <= MAX_DAILY_CAP:
         raise Invalid(f"The daily cap is between 1 and {MAX_DAILY_CAP} messages.")
-    with changing(soul):
+    with lock_soul(soul):
         heartbeat = get(actor, soul)
         wanted = {"on": on, "quiet_from": quiet_from, "quiet_until": quiet_until, "daily_cap": daily_cap}
         if any(getattr(heartbeat, name) != value for name, value in wanted.items()):
             heartbeat, _ = Heartbeat.objects.update_or_create(
                 owner_id=soul.owner_id, soul=soul, defaults=wanted
             )
-            record(actor, soul, Verb.UNPROMPTED, f"{'on' if on else 'off'} ({terms(heartbeat)})")
+            record(actor, soul, Verb.UNPROMPTED, f"{'on' if on else 'off'} ({describe_limits(heartbeat)})")
         if not on:
             runs.stop(runs.list_unfinished().filter(soul=soul), "Unprompted work was switched off.")
     return heartbeat
 
 
-def terms(heartbeat: Heartbeat) -> str:
+def describe_limits(heartbeat: Heartbeat) -> str:
     start, end, cap = heartbeat.quiet_from, heartbeat.quiet_until, heartbeat.daily_cap
     quiet = "no quiet hours" if start is None else f"quiet from {start:%H:%M} to {end:%H:%M}"
     return f"{quiet}, at most {cap} message{'s' * (cap != 1)} a day"

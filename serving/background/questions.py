@@ -8,20 +8,20 @@ from identity import limits, masking
 from identity.actors import Actor
 from identity.errors import Conflict, TooFast
 from identity.models import Soul
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from serving.background import preferences, runs
 from serving.models import Run, Source, Turn
 
-QUESTION_CHARS = 1000
+MAX_QUESTION_CHARS = 1000
 MAX_PENDING = 3
-A_DAY = 20
+MAX_PER_DAY = 20
 
 
 def ask(actor: Actor, soul: Soul, question: str) -> Run:
     """Queue the question. If the same question is already pending, return that run."""
     actor.require_writer(soul)
-    question = masking.mask(soul, limits.checked_line(question, "A question", QUESTION_CHARS))
-    with changing(soul):
+    question = masking.mask(soul, limits.validate_line(question, "A question", MAX_QUESTION_CHARS))
+    with lock_soul(soul):
         if not preferences.get(actor, soul).on:
             raise Conflict(
                 "Unprompted work is off. Search for it yourself, or ask the owner to switch it on "
@@ -37,10 +37,10 @@ def ask(actor: Actor, soul: Soul, question: str) -> Run:
                 f"{MAX_PENDING} questions are pending, which is the limit. Ask again once one has reported.",
                 retry_after=60,
             )
-        if asked.filter(created_at__gte=soul.owner.midnight).count() >= A_DAY:
+        if asked.filter(created_at__gte=soul.owner.midnight).count() >= MAX_PER_DAY:
             left = (soul.owner.midnight + timedelta(days=1)).timestamp() - timezone.now().timestamp()
             raise TooFast(
-                f"The limit is {A_DAY} questions a day. Search for it yourself, or ask tomorrow.",
+                f"The limit is {MAX_PER_DAY} questions a day. Search for it yourself, or ask tomorrow.",
                 retry_after=int(left) + 1,
             )
         run = soul.runs.create(owner_id=soul.owner_id, kind=Run.Kind.QUESTION, given=question)

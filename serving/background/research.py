@@ -13,7 +13,7 @@ from inference.models import Route
 from serving.background import research_tools, runs
 from serving.models import Run
 
-ROUNDS = 4
+MAX_ROUNDS = 4
 MAX_CALLS_PER_ROUND = 4
 MAX_TOKENS = 2000
 MAX_REPORT_CHARS = 8000
@@ -23,7 +23,7 @@ LAST_ROUND = "There are no more rounds of tools. Report now, from what you have.
 
 def answer(run: Run, route: Route | None, note: str = "") -> None:
     """Write the run's report. Without a route, or if the LLM fails for good, report the first search."""
-    reader = research_tools.Library(run)
+    reader = research_tools.ResearchTools(run)
     found = reader.search_memories(run.given) | reader.search_files(run.given)
     if route:
         try:
@@ -42,15 +42,17 @@ def answer(run: Run, route: Route | None, note: str = "") -> None:
 
 
 class _ResearchLoop:
-    def __init__(self, run: Run, route: Route, reader: research_tools.Library, found: dict[str, Any]) -> None:
+    def __init__(
+        self, run: Run, route: Route, reader: research_tools.ResearchTools, found: dict[str, Any]
+    ) -> None:
         self.run, self.route, self.reader = run, route, reader
-        self.deadline = time.monotonic() + runs.SECONDS
+        self.deadline = time.monotonic() + runs.MAX_SECONDS
         data = {"question": run.given, "today": str(run.soul.owner.today), "found": found}
         self.messages: list[Message] = [{"role": "user", "content": json.dumps(data, ensure_ascii=False)}]
 
     def report(self) -> tuple[str, str]:
         """Return the LLM's report, and a note on any limit that it reached."""
-        for _ in range(ROUNDS):
+        for _ in range(MAX_ROUNDS):
             try:
                 reply = self._ask(tools=True)
             except routes.ToolsRefused as error:
@@ -69,14 +71,14 @@ class _ResearchLoop:
         self.messages[-1]["content"] += f"\n{LAST_ROUND}"
         return self._require_report(
             self._ask(tools=False)
-        ), f"It reached the limit of {ROUNDS} rounds of tools."
+        ), f"It reached the limit of {MAX_ROUNDS} rounds of tools."
 
     def _ask(self, *, tools: bool) -> Answer:
-        out_of_time = routes.OutOfTime(f"It reached the limit of {runs.SECONDS} seconds.")
+        out_of_time = routes.OutOfTime(f"It reached the limit of {runs.MAX_SECONDS} seconds.")
         left = self.deadline - time.monotonic()
         if left <= 0:
             raise out_of_time
-        system = render_to_string("prompts/question.md", {"tools": tools, "rounds": ROUNDS})
+        system = render_to_string("prompts/question.md", {"tools": tools, "rounds": MAX_ROUNDS})
         runs.count_call(self.run, self.route)
         try:
             reply = routes.converse(

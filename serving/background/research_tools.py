@@ -40,13 +40,13 @@ TOOLS = (
 )
 
 
-class Library:
+class ResearchTools:
     def __init__(self, run: Run) -> None:
         self.run, self.soul, self.actor = run, run.soul, runs.get_actor(run.soul)
 
     def search_memories(self, query: str) -> dict[str, Any]:
         found = search.search(self.actor, self.soul, query, limit=MAX_MEMORIES, credit=False)
-        with runs.changing(self.run):
+        with runs.lock_run(self.run):
             # Under the lock, a memory is either gone already, or its erasure will find this run.
             ids = [hit.memory.pk for hit in found.hits]
             kept = set(self.soul.memories.filter(pk__in=ids).values_list("pk", flat=True))
@@ -80,7 +80,7 @@ class Library:
         end = offset + PAGE_CHARS
         more = {"next_offset": end} if end < len(file.content) else {}
         return {
-            "path": paths.shown(file.path, self.soul.self_space),
+            "path": paths.get_display_path(file.path, self.soul.self_space),
             "text": file.content[offset:end],
             **more,
         }
@@ -103,7 +103,7 @@ class Library:
             value = arguments.get(name)
             if not isinstance(value, str):
                 raise Invalid(f"Give `{name}` as a string.")
-            return limits.checked_line(value, f"`{name}`", QUERY_CHARS)
+            return limits.validate_line(value, f"`{name}`", QUERY_CHARS)
 
         offered: dict[str, Callable[[], dict[str, Any]]] = {
             "search_memories": lambda: self.search_memories(text("query")),

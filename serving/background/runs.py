@@ -18,16 +18,16 @@ from serving.models import Run, Told
 State = Run.State
 
 TASK = "serving.tasks.unprompted.run"
-SECONDS = 120
+MAX_SECONDS = 120
 """The time limit for all the LLM calls of one attempt."""
-LEASE = timedelta(seconds=SECONDS + 60)
+LEASE = timedelta(seconds=MAX_SECONDS + 60)
 MODEL_ATTEMPTS = 2
 POSTPONED_ATTEMPTS = 5
 """The limit on attempts for a question whose LLM was unavailable."""
 INTERRUPTED = "The worker was interrupted twice, so the model was not asked again."
 
 
-class Ended(Exception):
+class RunEnded(Exception):
     """The run has been stopped, erased or taken over since the caller claimed it."""
 
 
@@ -35,19 +35,19 @@ def get_actor(soul: Soul) -> Actor:
     return Actor(soul.owner, job="unprompted work")
 
 
-def listing(actor: Actor, soul: Soul) -> QuerySet[Run]:
+def list_runs(actor: Actor, soul: Soul) -> QuerySet[Run]:
     actor.require_reader(soul)
     return soul.runs.order_by("-pk")
 
 
 def get(actor: Actor, soul: Soul, run_id: int) -> Run:
-    if run := listing(actor, soul).filter(pk=run_id).first():
+    if run := list_runs(actor, soul).filter(pk=run_id).first():
         return run
     raise NotFound(f"There is no run {run_id}. Leave the id out to see them all.")
 
 
 def count_totals(actor: Actor, soul: Soul) -> dict[str, int]:
-    return listing(actor, soul).aggregate(
+    return list_runs(actor, soul).aggregate(
         runs=Count("pk"), tokens=Sum("tokens", default=0), estimated=Count("pk", filter=Q(estimated=True))
     )
 
@@ -56,7 +56,7 @@ def list_unfinished() -> QuerySet[Run]:
     return Run.objects.filter(finished_at=None)
 
 
-def unheld() -> QuerySet[Run]:
+def list_claimable() -> QuerySet[Run]:
     """List the runs that wait for a worker, or whose lease has expired."""
     live = list_unfinished().filter(soul__archived_at=None, owner__is_active=True)
     return live.filter(Q(held_until=None) | Q(held_until__lt=timezone.now())).order_by("pk")
@@ -68,7 +68,7 @@ def queue(run: Run) -> None:
 
 def claim(run_id: int) -> Run | None:
     """Take a run's lease for one attempt. Return None if another worker has it."""
-    run = unheld().select_related("soul__owner").filter(pk=run_id).first()
+    run = list_claimable().select_related("soul__owner").filter(pk=run_id).first()
     if not run:
         return None
     run.attempt += 1
@@ -83,18 +83,18 @@ def _filter_same_attempt(run: Run) -> QuerySet[Run]:
 
 
 @contextmanager
-def changing(run: Run) -> Iterator[None]:
+def lock_run(run: Run) -> Iterator[None]:
     """Lock the run for the block. Raises RunEnded unless the caller's attempt is still the current one."""
-    with transactions.changing(run.soul, even_if_archived=True):
+    with transactions.lock_soul(run.soul, even_if_archived=True):
         if not _filter_same_attempt(run).select_for_update(no_key=True).first():
-            raise Ended
+            raise RunEnded
         yield
 
 
 def count_call(run: Run, route: Route) -> None:
     """Count an LLM request. Call before each one. Raises RunEnded."""
     if not _filter_same_attempt(run).update(calls=F("calls") + 1, model=route.model):
-        raise Ended
+        raise RunEnded
 
 
 def count_tokens(run: Run, usage: Usage) -> None:
@@ -106,7 +106,7 @@ def count_tokens(run: Run, usage: Usage) -> None:
 
 def finish(run: Run, text: str, *, by_model: bool = False, note: str = "") -> None:
     """End the run with its result. An empty `text` marks it as silent. Raises RunEnded."""
-    with changing(run):
+    with lock_run(run):
         _filter_same_attempt(run).update(
             state=State.DONE if text else State.SILENT,
             text=text,
@@ -119,7 +119,7 @@ def finish(run: Run, text: str, *, by_model: bool = False, note: str = "") -> No
 
 def postpone(run: Run, until: datetime, why: str) -> None:
     """Leave the run for the sweep to requeue after `until`. Raises RunEnded."""
-    with changing(run):
+    with lock_run(run):
         _filter_same_attempt(run).update(state=State.WAITING, note=why, held_until=until)
 
 

@@ -14,15 +14,15 @@ from serving.models import Heartbeat, Run
 def sweep() -> None:
     """Queue again the runs that no worker has, and give each soul that is switched on its beat."""
     with scope.all_owners():
-        for run in runs.unheld().only("owner_id"):
+        for run in runs.list_claimable().only("owner_id"):
             runs.queue(run)
         live = Heartbeat.objects.filter(on=True, soul__archived_at=None, owner__is_active=True)
-        beating = due_souls.list_with_news(live)
+        beating = due_souls.list_with_updates(live)
     failed = set()
     for each in beating:
         failed.add(each.pk)
         with jobs.log_failure("the heartbeat of soul", each.soul_id), scope.owner(each.owner_id):
-            if due_souls.may_speak(each):
+            if due_souls.may_report(each):
                 heartbeat.beat(each.soul)
             failed.remove(each.pk)
     with scope.all_owners():
@@ -36,7 +36,7 @@ def attempt(run_id: int) -> None:
     """Safe to repeat."""
     run = runs.claim(run_id)
     if run:
-        with suppress(runs.Ended):
+        with suppress(runs.RunEnded):
             _carry_out(run)
 
 
@@ -48,5 +48,5 @@ def _carry_out(run: Run) -> None:
     elif run.attempt == allowed + 1 or not run.is_question:
         work(run, None, runs.INTERRUPTED)
     else:
-        with runs.changing(run):
+        with runs.lock_run(run):
             runs.stop(Run.objects.filter(pk=run.pk), "The worker failed every time. Its log says why.")

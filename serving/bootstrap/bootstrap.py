@@ -68,11 +68,11 @@ def build(
     bootstrap = _get_or_assemble(actor, soul, mode, sessions.checked_project(soul, project), interface)
     if not project_instructions.strip():
         return bootstrap
-    overlay = sections.whole("project-instructions", project_instructions)
+    overlay = sections.build_section("project-instructions", project_instructions)
     return replace(bootstrap, sections=(*bootstrap.sections, overlay))
 
 
-def supposing(actor: Actor, soul: Soul, texts: Mapping[str, str | None]) -> Bootstrap:
+def build_preview(actor: Actor, soul: Soul, texts: Mapping[str, str | None]) -> Bootstrap:
     """Build the bootstrap as if these paths soul_files these approved texts (None: no file). Never cached."""
     actor.require_reader(soul)
     return _assemble(actor, soul, Mode.FULL, "", Interface.REST, texts)
@@ -113,8 +113,8 @@ def _assemble(
     interface: Interface,
     overrides: Mapping[str, str | None],
 ) -> Bootstrap:
-    replaced = {paths.key(path) for path in overrides}
-    rows = [row for row in files.listing(actor, soul) if row.key not in replaced]
+    replaced = {paths.make_key(path) for path in overrides}
+    rows = [row for row in files.list_in_use(actor, soul) if row.key not in replaced]
     heads = Revision.objects.filter(pk__in=[row.head_id for row in rows if row.load == Load.WHOLE])
     texts = dict(heads.values_list("file_id", "content"))
     soul_files = [BootstrapFile.from_row(row, texts.get(row.pk, "")) for row in rows]
@@ -123,7 +123,7 @@ def _assemble(
     ]
     if mode == Mode.CATALOG:
         soul_files = [
-            replace(file, load=Load.POINTER) if roles.of(file.path) is roles.INDEX else file
+            replace(file, load=Load.POINTER) if roles.get_role(file.path) is roles.INDEX else file
             for file in soul_files
         ]
     layout = BootstrapLayout(soul, soul_files)

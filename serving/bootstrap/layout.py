@@ -38,8 +38,8 @@ class BootstrapFile:
     @classmethod
     def from_text(cls, path: str, content: str, *, unreviewed: bool = False) -> Self:
         document = frontmatter.parse(content)
-        load = roles.of(path).load_with(document.load)
-        return cls(path, load, revisions.description_of(document), unreviewed, content)
+        load = roles.get_role(path).load_with(document.load)
+        return cls(path, load, revisions.extract_description(document), unreviewed, content)
 
 
 class BootstrapLayout:
@@ -47,12 +47,12 @@ class BootstrapLayout:
 
     def __init__(self, soul: Soul, files: Iterable[BootstrapFile]) -> None:
         self._soul = soul
-        served = (file for file in files if paths.served(file.path, soul.self_space))
+        served = (file for file in files if paths.get_served_path(file.path, soul.self_space))
         # Sorted here, since each database has its own idea of alphabetical order.
-        self._files = sorted(served, key=lambda file: paths.key(file.path))
+        self._files = sorted(served, key=lambda file: paths.make_key(file.path))
         self._by_role: dict[str, list[BootstrapFile]] = defaultdict(list)
         for file in self._files:
-            self._by_role[roles.of(file.path).pattern].append(file)
+            self._by_role[roles.get_role(file.path).pattern].append(file)
 
     def build_sections(
         self,
@@ -67,10 +67,12 @@ class BootstrapLayout:
             self._render_section("environment", interface=interface, read_only=read_only),
             *(list(self._load_whole(roles.IDENTITY)) or [self._render_section("baseline")]),
             *self._load_whole(roles.SHARED_INSTRUCTIONS, roles.SHARED_CORE),
-            *sections.catalog("shared-catalog", self._list_pointers(roles.SHARED_CORE)),
+            *sections.build_catalog("shared-catalog", self._list_pointers(roles.SHARED_CORE)),
             *(() if instructions_first else instructions),
             *self._load_whole(roles.METHODOLOGY, roles.CORE, roles.PERSONA, roles.RELATIONSHIPS, roles.INDEX),
-            *sections.catalog("catalog", self._list_pointers(*_ON_DEMAND), self._count_room_for_pointers()),
+            *sections.build_catalog(
+                "catalog", self._list_pointers(*_ON_DEMAND), self._count_room_for_pointers()
+            ),
             *self._load_whole(roles.PRIVATE_INSTRUCTIONS, roles.DESCRIPTION),
             *self._load_whole(roles.PORTRAIT, roles.USER_MODEL, roles.GOALS),
         ]
@@ -103,16 +105,18 @@ class BootstrapLayout:
     def _render_section(self, name: str, **caller: object) -> Section:
         soul = self._soul
         context = {"soul": soul, "today": soul.owner.today, "api": f"{settings.SOULKEEP_PUBLIC_URL}/api/v1"}
-        return sections.whole(name, render_to_string(f"bootstrap/{name}.md", context | caller))
+        return sections.build_section(name, render_to_string(f"bootstrap/{name}.md", context | caller))
 
     def _get_shown_path(self, file: BootstrapFile) -> str:
-        return paths.shown(file.path, self._soul.self_space)
+        return paths.get_display_path(file.path, self._soul.self_space)
 
     def _load_whole(self, *wanted: roles.Role) -> Iterator[Section]:
         for role in wanted:
             for file in self._by_role[role.pattern]:
                 if file.load == Load.WHOLE:
-                    yield sections.whole(self._get_shown_path(file), file.content, unreviewed=file.unreviewed)
+                    yield sections.build_section(
+                        self._get_shown_path(file), file.content, unreviewed=file.unreviewed
+                    )
 
     def _list_pointers(self, *wanted: roles.Role) -> Iterator[Pointer]:
         for role in wanted:

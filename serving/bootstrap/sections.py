@@ -34,20 +34,20 @@ class Pointer:
     unreviewed: bool = False
 
 
-def whole(path: str, content: str, *, unreviewed: bool = False) -> Section:
+def build_section(path: str, content: str, *, unreviewed: bool = False) -> Section:
     """Wrap `content` in a named section. Unreviewed content is labelled and quoted."""
     if unreviewed:
-        content = f"{UNREVIEWED}\n\n{quoted(content)}"
+        content = f"{UNREVIEWED}\n\n{quote_lines(content)}"
     ending = "" if content.endswith("\n") else "\n"
     return Section(path, "whole", f"{_format_opening_tag(path)}{content}{ending}</section>\n\n")
 
 
-def quoted(text: str) -> str:
+def quote_lines(text: str) -> str:
     """Quote every line, so that none can close its section or open another."""
     return "".join(f"> {line}" for line in text.splitlines(keepends=True))
 
 
-def catalog(name: str, pointers: Iterable[Pointer], room: int | None = None) -> Iterator[Section]:
+def build_catalog(name: str, pointers: Iterable[Pointer], room: int | None = None) -> Iterator[Section]:
     """List the files to open on demand. Each pointer is a section, so that its size can be reported.
 
     Pointers to unreviewed notes take at most `room` characters, and one line counts the rest.

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from identity import privacy, scope
 from identity.errors import Refusal
 from identity.files import goals_file, paths, revisions, roles
-from identity.files.change_sets import Effect
+from identity.files.change_sets import StepEffect
 from identity.files.roles import Load
 from identity.models import Revision, Soul
 from identity.proposals.policies import Party
@@ -56,7 +56,7 @@ class SizeChange:
         return -(-self.chars // CHARS_PER_TOKEN)
 
 
-def of(review: Review) -> SizeChange:
+def measure(review: Review) -> SizeChange:
     proposal, soul = review.proposal, copy(review.proposal.soul)
     self_space = soul.self_space if proposal.self_space is None else proposal.self_space
     effects = [_build_text_effect(review)] if proposal.is_text else review.effects
@@ -69,30 +69,30 @@ def of(review: Review) -> SizeChange:
         after = BootstrapLayout(
             soul, _apply_effects(current, effects, accepts=proposal.is_text)
         ).build_sections()
-    old = {paths.stored(section.path): section for section in before}
-    new = {paths.stored(section.path): section for section in after}
+    old = {paths.get_stored_path(section.path): section for section in before}
+    new = {paths.get_stored_path(section.path): section for section in after}
     return SizeChange(
         sum(section.chars for section in after) - sum(section.chars for section in before),
         [
-            SectionChange(paths.shown(e.path, self_space), old.get(e.source), new.get(e.target))
+            SectionChange(paths.get_display_path(e.path, self_space), old.get(e.source), new.get(e.target))
             for e in effects
         ],
     )
 
 
-def _build_text_effect(review: Review) -> Effect:
+def _build_text_effect(review: Review) -> StepEffect:
     path, before, after = review.changes[0]
-    if roles.of(path) is roles.GOALS:
+    if roles.get_role(path) is roles.GOALS:
         with suppress(Refusal):
-            after = goals_file.write(goals_file.parse(after))
-    return Effect(path, path, before, after)
+            after = goals_file.format_entries(goals_file.parse(after))
+    return StepEffect(path, path, before, after)
 
 
 def _load_files(
-    soul: Soul, effects: Iterable[Effect], *, switches: bool, for_owner: bool
+    soul: Soul, effects: Iterable[StepEffect], *, switches: bool, for_owner: bool
 ) -> dict[str, BootstrapFile]:
     texts = {effect.source: effect.before for effect in effects}
-    rows = revisions.files_of(soul).filter(archived_at=None)
+    rows = revisions.list_all_files(soul).filter(archived_at=None)
     if not for_owner:
         rows = rows.exclude(privacy.match_private_paths())
     if switches:
@@ -102,7 +102,7 @@ def _load_files(
 
 
 def _apply_effects(
-    current: dict[str, BootstrapFile], effects: Iterable[Effect], *, accepts: bool
+    current: dict[str, BootstrapFile], effects: Iterable[StepEffect], *, accepts: bool
 ) -> Iterable[BootstrapFile]:
     """Return the files after the effects.
 

@@ -37,7 +37,7 @@ def examine(actor: Actor, soul: Soul) -> list[Finding]:
 
 
 def surroundings(actor: Actor, soul: Soul) -> content_checks.Surroundings:
-    portrait = files.listing(actor, soul).filter(key=roles.PORTRAIT.pattern)
+    portrait = files.list_in_use(actor, soul).filter(key=roles.PORTRAIT.pattern)
     opening = portrait.values_list(Left("head__content", PORTRAIT_CHARS), flat=True).first() or ""
     owner = (actor.user.username, *english.pattern("naming").findall(opening)[:2])
     return content_checks.Surroundings(english.Names(soul.name, owner), _resolving(actor, soul))
@@ -45,11 +45,11 @@ def surroundings(actor: Actor, soul: Soul) -> content_checks.Surroundings:
 
 def _resolving(actor: Actor, soul: Soul) -> Callable[[str], str | None]:
     """Most writes hold no link, so the soul's paths are read only when one is met."""
-    resolver = cache(lambda: files.resolver(actor, soul))
+    resolver = cache(lambda: files.build_link_resolver(actor, soul))
 
     def resolve(target: str) -> str | None:
         path = resolver().resolve(target)
-        return path and paths.shown(path, soul.self_space)
+        return path and paths.get_display_path(path, soul.self_space)
 
     return resolve
 
@@ -69,8 +69,10 @@ def _list_for_files(actor: Actor, soul: Soul, around: content_checks.Surrounding
 
 
 def _of_files(actor: Actor, soul: Soul, around: content_checks.Surroundings) -> Iterator[Finding]:
-    rows = files.listing(actor, soul).only("path", "key", "head_id", "load", "chars")
-    in_use = {paths.shown(file.path, soul.self_space): file for file in sorted(rows, key=lambda f: f.key)}
+    rows = files.list_in_use(actor, soul).only("path", "key", "head_id", "load", "chars")
+    in_use = {
+        paths.get_display_path(file.path, soul.self_space): file for file in sorted(rows, key=lambda f: f.key)
+    }
     starts = {path for path, file in in_use.items() if _is_a_start(file)}
     stored = dict(
         Revision.objects.filter(pk__in=_to_read(list(in_use.values()))).values_list("pk", "content")
@@ -103,10 +105,12 @@ def _to_read(in_use: list[SelfFile]) -> list[int | None]:
 
 
 def _of_goals(actor: Actor, soul: Soul) -> Iterator[Finding]:
-    state = goals.listing(actor, soul).aggregate(
+    state = goals.list_goals(actor, soul).aggregate(
         updated=Max("updated_at"), active=Count("pk", filter=Q(status=Goal.Status.ACTIVE))
     )
     if state["active"]:
         since = sessions.listing(actor, soul).filter(created_at__gt=state["updated"]).exclude(closed_at=None)
         if (count := since.count()) >= STALE_SESSIONS:
-            yield findings.in_file("stale_goals", paths.shown(paths.GOALS, soul.self_space), sessions=count)
+            yield findings.in_file(
+                "stale_goals", paths.get_display_path(paths.GOALS, soul.self_space), sessions=count
+            )

@@ -29,13 +29,13 @@ class Surroundings:
 def of_size(path: str, chars: int, size: int) -> Iterator[Finding]:
     if size > limits.FILE_WARNING_BYTES:
         yield findings.in_file("large_file", path, kb=size / 1000, limit=limits.FILE_WARNING_BYTES // 1000)
-    if roles.of(path) is roles.IDENTITY and chars > ENTRY_CHARS:
+    if roles.get_role(path) is roles.IDENTITY and chars > ENTRY_CHARS:
         yield findings.in_file("bloated_entry", path, chars=chars, limit=ENTRY_CHARS)
 
 
 def of_file(path: str, content: str, text: Text, around: Surroundings) -> Iterator[Finding]:
     """`path` is as it is served, and `text` is the part of `content` to read."""
-    role = roles.of(path)
+    role = roles.get_role(path)
     yield from of_size(path, len(content), len(content.encode()))
     if role is not roles.DERIVATION:
         for number, target in links_of(text):
@@ -44,7 +44,7 @@ def of_file(path: str, content: str, text: Text, around: Surroundings) -> Iterat
     if role is roles.IDENTITY:
         yield from _settings(path, text)
     # The goals are where passing status belongs, and they often name what the owner is going through.
-    if paths.key(paths.stored(path)).startswith("self/") and role is not roles.GOALS:
+    if paths.make_key(paths.get_stored_path(path)).startswith("self/") and role is not roles.GOALS:
         yield from _misplaced(path, content, text, around.names)
 
 
@@ -52,7 +52,7 @@ def links_of(text: Text) -> Iterator[Line]:
     """The target of each wiki link, and of each Markdown link to a file beside it."""
     for number, line in text.prose:
         if "[" in line:
-            wiki = [link.target.removesuffix("\\") for link in wiki_links.links_in(line)]
+            wiki = [link.target.removesuffix("\\") for link in wiki_links.find_links(line)]
             plain = [unquote(target) for target in _MARKDOWN_LINK.findall(_CODE.sub("", line))]
             for target in dict.fromkeys([*wiki, *plain]):
                 if not _NO_SELF_FILE.search(target):
@@ -66,12 +66,12 @@ def _settings(path: str, text: Text) -> Iterator[Finding]:
 
 
 def _misplaced(path: str, content: str, text: Text, names: english.Names) -> Iterator[Finding]:
-    role = roles.of(path)
-    is_log = paths.key(path).startswith(("self/journal/", "self/sessions/"))
+    role = roles.get_role(path)
+    is_log = paths.make_key(path).startswith(("self/journal/", "self/sessions/"))
     in_character = role in (roles.IDENTITY, roles.PERSONA, roles.METHODOLOGY)
     said: list[tuple[int | None, str]] = list(text.said())
     # A note's name is its claim, and is in every bootstrap.
-    if role is roles.SELF_MEMORY and (claim := paths.stem(path)) not in content:
+    if role is roles.SELF_MEMORY and (claim := paths.get_stem(path)) not in content:
         said.insert(0, (None, re.sub("[-_]", " ", claim)))
     you_is_owner = not (in_character and english.addresses_the_agent(content))
     for number, sentence in said:

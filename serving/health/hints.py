@@ -16,14 +16,14 @@ LISTED = 10
 def text_before(actor: Actor, soul: Soul, path: str) -> str | None:
     """What a write to `path` is about to replace, or None if the file will be new."""
     actor.require_writer(soul)
-    file = revisions.file_at(soul, path)
+    file = revisions.get_or_build_file(soul, path)
     return file.content if file.live_revision else None
 
 
 def hints_for_file(actor: Actor, soul: Soul, path: str, content: str, before: str | None) -> list[Finding]:
     """What is amiss in `content` and was not in `before`. It need not be stored, so a proposal's will do."""
     actor.require_reader(soul)
-    path = paths.shown(roles.canonical(path), soul.self_space)
+    path = paths.get_display_path(roles.canonicalize(path), soul.self_space)
     return findings.listed(_added(actor, soul, path, content, before), LISTED)
 
 
@@ -36,8 +36,10 @@ def _added(actor: Actor, soul: Soul, path: str, content: str, before: str | None
         if (finding.code, finding.excerpt) not in said_before:
             yield finding
     if before is None and layout_checks.has_a_chosen_name(path):
-        in_use = files.listing(actor, soul).order_by("key").values_list("path", flat=True)
-        yield from layout_checks.named_like(path, (paths.shown(other, soul.self_space) for other in in_use))
+        in_use = files.list_in_use(actor, soul).order_by("key").values_list("path", flat=True)
+        yield from layout_checks.named_like(
+            path, (paths.get_display_path(other, soul.self_space) for other in in_use)
+        )
 
 
 def hints_for_memories(actor: Actor, soul: Soul, stored: Iterable[Memory]) -> list[Finding]:

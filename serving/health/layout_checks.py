@@ -37,11 +37,11 @@ def unindexed(
             found = {path for target in _targets(text) if (path := resolve(target))} - reached
             reached |= found
             waiting += found
-    has_maps = any(roles.of(path) is roles.INDEX for path in in_use)
+    has_maps = any(roles.get_role(path) is roles.INDEX for path in in_use)
     notes = (roles.SELF_MEMORY, roles.PLAYBOOK) if has_maps else (roles.SELF_MEMORY,)
     for path in in_use:
-        if path not in reached and roles.of(path) in notes:
-            name = paths.stem(path) if resolve(paths.stem(path)) == path else path.removesuffix(".md")
+        if path not in reached and roles.get_role(path) in notes:
+            name = paths.get_stem(path) if resolve(paths.get_stem(path)) == path else path.removesuffix(".md")
             yield findings.in_file("unindexed_note", path, name=name)
 
 
@@ -56,7 +56,9 @@ def similar_names(in_use: Iterable[str]) -> Iterator[Finding]:
     """Each file that is named like one in another layer. Of two, the one that is easier to rename."""
     first: dict[str, dict[str, str]] = defaultdict(dict)
     named = [path for path in in_use if has_a_chosen_name(path)]
-    for path in sorted(named, key=lambda path: (not roles.of(path).is_one_file, not paths.is_shared(path))):
+    for path in sorted(
+        named, key=lambda path: (not roles.get_role(path).is_one_file, not paths.is_shared(path))
+    ):
         layers = first[_gist(path)]
         if other := next((other for other in layers.values() if _clash(path, other)), None):
             yield findings.in_file("similar_names", path, other=other)
@@ -73,20 +75,22 @@ def named_like(path: str, in_use: Iterable[str]) -> Iterator[Finding]:
 
 def has_a_chosen_name(path: str) -> bool:
     """Logs are named for their dates, and a few names are in every folder."""
-    is_log = roles.of(path).load == roles.Load.FOLDER
-    return not is_log and not english.pattern("stock_name").fullmatch(paths.stem(path))
+    is_log = roles.get_role(path).load == roles.Load.FOLDER
+    return not is_log and not english.pattern("stock_name").fullmatch(paths.get_stem(path))
 
 
 def _layer(path: str) -> str:
-    return roles.of(path).pattern or ("shared/" if paths.is_shared(path) else "")
+    return roles.get_role(path).pattern or ("shared/" if paths.is_shared(path) else "")
 
 
 def _clash(path: str, other: str) -> bool:
-    return _layer(path) != _layer(other) and {paths.key(path), paths.key(other)} not in _MEANT_TO_PAIR
+    return (
+        _layer(path) != _layer(other) and {paths.make_key(path), paths.make_key(other)} not in _MEANT_TO_PAIR
+    )
 
 
 def _gist(path: str) -> str:
     """A name without its case, punctuation, word order, endings, filler or British spelling."""
     name = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", path.rpartition("/")[2][:-3])
     telling = re.sub(r"(?<=\w{3})our", "or", english.pattern("filler").sub("", name))
-    return " ".join(sorted(terms.of_text(telling))) or paths.key(name)
+    return " ".join(sorted(terms.of_text(telling))) or paths.make_key(name)

@@ -19,7 +19,7 @@ class Import(Owned):
     OPEN = (State.RUNNING, State.UNDOING)
 
     soul = models.ForeignKey(Soul, models.SET_NULL, null=True, related_name="+")
-    name = models.CharField(max_length=limits.NAME_CHARS, help_text="The soul's.")
+    name = models.CharField(max_length=limits.MAX_NAME_CHARS, help_text="The soul's.")
     creates_soul = models.BooleanField()
     state = models.CharField(max_length=16, choices=State, default=State.RUNNING)
     key = models.UUIDField(default=uuid.uuid4, help_text="Names its file of notes in the data folder.")

@@ -15,7 +15,7 @@ SKILL_NAME = "soulkeep-self-knowledge"
 def describe(actor: Actor, soul: Soul, tools: Iterable[str]) -> dict[str, Any]:
     """Return all the statements. The caller passes the MCP tools' names, since `api` is a higher layer."""
     actor.require_reader(soul)
-    written = statements.written()
+    written = statements.load()
     every = [
         *statements.list_by_tier("design"),
         *live.list_facts(actor, soul, tools),
@@ -28,7 +28,7 @@ def describe(actor: Actor, soul: Soul, tools: Iterable[str]) -> dict[str, Any]:
     }
 
 
-def skill() -> str:
+def render_skill() -> str:
     """Render a portable SKILL.md. It is the same for every soul, and holds no live fact."""
-    context = {**statements.written(), "name": SKILL_NAME}
+    context = {**statements.load(), "name": SKILL_NAME}
     return render_to_string("self_knowledge/SKILL.md", context).rstrip() + "\n"

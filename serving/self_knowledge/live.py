@@ -21,7 +21,7 @@ from memory.memories import importance, memories
 from memory.sessions import sessions
 from serving.background import heartbeat, inbox, preferences, questions, research, runs
 from serving.bootstrap import working_memory
-from serving.self_knowledge.statements import Statement, written
+from serving.self_knowledge.statements import Statement, load
 from serving.turns import history, selection
 
 _SEARCH = {
@@ -93,12 +93,12 @@ def _describe_approval(soul: Soul) -> Statement:
 
 def _describe_unprompted(actor: Actor, soul: Soul) -> Statement:
     chosen = preferences.get(actor, soul)
-    resting, unread = heartbeat.get_pause_reason(chosen), inbox.unread(actor, soul).count()
+    resting, unread = heartbeat.get_pause_reason(chosen), inbox.list_unread(actor, soul).count()
     totals = runs.count_totals(actor, soul)
     state = (
-        f"on: {preferences.terms(chosen)}.{_PAUSE_REASONS.get(resting, '')} "
-        f"I may have {questions.MAX_PENDING} questions pending and ask {questions.A_DAY} a day, "
-        f"each with {research.ROUNDS} rounds of tools in {runs.SECONDS} seconds."
+        f"on: {preferences.describe_limits(chosen)}.{_PAUSE_REASONS.get(resting, '')} "
+        f"I may have {questions.MAX_PENDING} questions pending and ask {questions.MAX_PER_DAY} a day, "
+        f"each with {research.MAX_ROUNDS} rounds of tools in {runs.MAX_SECONDS} seconds."
         if chosen.on
         else "off, so there is no heartbeat, and questions for the background are refused."
     )
@@ -147,15 +147,17 @@ def _describe_embedder(status: search.Status) -> Statement:
 
 def _describe_counts(actor: Actor, soul: Soul, status: search.Status) -> Statement:
     counts = {
-        "files": files.listing(actor, soul).count(),
+        "files": files.list_in_use(actor, soul).count(),
         "memories": status.memories,
         "archived_memories": memories.listing(actor, soul).exclude(archived_at=None).count(),
         "memories_awaiting_embedding": status.unindexed,
         "sessions": sessions.listing(actor, soul).count(),
-        "active_goals": goals.listing(actor, soul).filter(status=Goal.Status.ACTIVE).count(),
-        "observations": observations.listing(actor, soul).count(),
-        "pending_proposals": proposals.listing(actor, soul).filter(status=Proposal.Status.PENDING).count(),
-        "waiting_reminders": reminders.waiting(actor, soul).count(),
+        "active_goals": goals.list_goals(actor, soul).filter(status=Goal.Status.ACTIVE).count(),
+        "observations": observations.list_observations(actor, soul).count(),
+        "pending_proposals": proposals.list_proposals(actor, soul)
+        .filter(status=Proposal.Status.PENDING)
+        .count(),
+        "waiting_reminders": reminders.list_open(actor, soul).count(),
         "waiting_findings": findings.waiting(actor, soul).count(),
     }
     listed = ", ".join(f"{name.replace('_', ' ')}: {count:,}" for name, count in counts.items())
@@ -179,12 +181,12 @@ def _describe_thresholds() -> Statement:
         "quiet_minutes": settings.SOULKEEP_QUIET_MINUTES,
         "surfaced_memories": selection.MOST_MEMORIES,
         "fade_turns": history.FADES_AFTER,
-        "working_memory_chars": working_memory.MOST_CHARS,
+        "working_memory_chars": working_memory.MAX_CHARS,
         "decision_days": working_memory.decisions.DECISION_DAYS,
         "unreviewed_chars": settings.SOULKEEP_UNREVIEWED_LIMIT,
-        "pending_proposals": limits.PENDING_PROPOSALS,
+        "pending_proposals": limits.MAX_PENDING_PROPOSALS,
         "requests_a_minute": settings.SOULKEEP_RATE_LIMIT,
-        "file_bytes": limits.FILE_BYTES,
+        "file_bytes": limits.MAX_FILE_BYTES,
         "memory_bytes": memories.TEXT_BYTES,
     }
     return _build_fact("thresholds", text.format(**values), **values)
@@ -194,7 +196,7 @@ def _describe_jobs() -> Statement:
     schedule: dict[str, Any] = settings.CELERY_BEAT_SCHEDULE
     seconds = {entry["task"]: entry["schedule"] for entry in schedule.values()}
     listed = "; ".join(
-        f"every {every:,} s, one {written()['jobs'].get(task, f'runs {task}')}"
+        f"every {every:,} s, one {load()['jobs'].get(task, f'runs {task}')}"
         for task, every in seconds.items()
     )
     return _build_fact(
@@ -210,7 +212,7 @@ def _describe_storage() -> Statement:
 
 
 def _describe_isolation() -> Statement:
-    tables = [model._meta.db_table for model in policies.owned_models()]
+    tables = [model._meta.db_table for model in policies.list_owned_models()]
     secured = _count_secured_tables(tables)
     if connection.vendor != "postgresql":
         database = f"{connection.display_name} has no row-level security, so nothing else does."

@@ -44,7 +44,7 @@ def _find_readable_files() -> dict[str, Path]:
     return found
 
 
-def listing(actor: Actor, soul: Soul, prefix: str = "") -> list[str]:
+def list_paths(actor: Actor, soul: Soul, prefix: str = "") -> list[str]:
     actor.require_reader(soul)
     return [path for path in _find_readable_files() if path.startswith(prefix)]
 

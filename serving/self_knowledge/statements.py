@@ -20,9 +20,9 @@ class Statement:
 
 
 @cache
-def written() -> dict[str, Any]:
+def load() -> dict[str, Any]:
     return yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
 
 
 def list_by_tier(tier: Tier) -> list[Statement]:
-    return [Statement(tier, topic, text) for topic, text in written()[tier].items()]
+    return [Statement(tier, topic, text) for topic, text in load()[tier].items()]

@@ -1,10 +1,10 @@
 from celery import shared_task
 
-from identity.jobs import model_task
+from identity.jobs import llm_task
 from serving.background import worker
 
 
-@model_task
+@llm_task
 def run(run_id: int) -> None:
     worker.attempt(run_id)
 

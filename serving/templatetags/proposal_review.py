@@ -22,7 +22,7 @@ FINDING_CHARS = 2000
 
 @register.inclusion_tag("proposals/footprint.html")
 def prompt_size(review: Review) -> dict[str, Any]:
-    return {"footprint": size_change.of(review) if review.seal else None, "review": review}
+    return {"footprint": size_change.measure(review) if review.seal else None, "review": review}
 
 
 @register.inclusion_tag("proposals/hidden.html")
@@ -34,7 +34,7 @@ def hidden_text(review: Review, in_group: bool = False) -> dict[str, Any]:
         changes[0] = changes[0]._replace(before=reviewed)
     proposal = review.proposal
     found = [
-        (paths.shown(path, proposal.soul.self_space) if len(changes) > 1 else "", finding)
+        (paths.get_display_path(path, proposal.soul.self_space) if len(changes) > 1 else "", finding)
         for path, before, after in changes
         for finding in hidden.added(before, after)
     ]
@@ -57,14 +57,14 @@ def conversation(context: template.Context, review: Review) -> dict[str, Any]:
     request, proposal = context["request"], review.proposal
     in_admin = request.resolver_match.namespace == "admin"
     page = "admin:identity_proposal_change" if in_admin else "proposal"
-    query = {name: value for name, value in request.GET.items() if name in queue.Filter.base_fields}
+    query = {name: value for name, value in request.GET.items() if name in queue.QueueFilter.base_fields}
     previous, following = (
         reverse(page, args=[pk], query=query) if pk else ""
-        for pk in queue.neighbours(request.actor, queue.Filter(query), proposal.pk)
+        for pk in queue.find_neighbours(request.actor, queue.QueueFilter(query), proposal.pk)
     )
     return {
         "proposal": proposal,
-        "comments": comments.for_reviewer(request.actor, proposal.pk),
+        "comments": comments.list_for_reviewer(request.actor, proposal.pk),
         "unsent": context["decision"].initial["comment"],
         "previous": previous,
         "next": following,

@@ -11,11 +11,11 @@ register = template.Library()
 
 @register.inclusion_tag("unprompted/summary.html")
 def unprompted_summary(actor: Actor, soul: Soul) -> dict[str, Any]:
-    heartbeat, unread = preferences.get(actor, soul), inbox.unread(actor, soul)
+    heartbeat, unread = preferences.get(actor, soul), inbox.list_unread(actor, soul)
     return {
         "soul": soul,
         "on": heartbeat.on,
-        "terms": preferences.terms(heartbeat),
+        "terms": preferences.describe_limits(heartbeat),
         "count": unread.count(),
         "latest": unread.first(),
     }

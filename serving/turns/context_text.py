@@ -34,7 +34,9 @@ PREFACE = (
     "Where two disagree, the one with the later date is likelier to be true now.\n"
 )
 _CUT = "… [Cut: {} has all {:,} characters.]"
-_EMPTIED = sections.whole("working-memory", "Working memory is empty. What it held no longer applies.").text
+_EMPTIED = sections.build_section(
+    "working-memory", "Working memory is empty. What it held no longer applies."
+).text
 
 
 @dataclass(frozen=True)
@@ -64,10 +66,10 @@ def write(
 
     def compose(texts: Sequence[str]) -> str:
         entries = [
-            f"{_describe(soul, memory)}:\n{sections.quoted(text)}\n{notes[memory.pk]}"
+            f"{_describe(soul, memory)}:\n{sections.quote_lines(text)}\n{notes[memory.pk]}"
             for memory, text in zip(memories, texts, strict=True)
         ]
-        return sections.whole("surfaced-memories", "\n".join([PREFACE, *entries])).text + working
+        return sections.build_section("surfaced-memories", "\n".join([PREFACE, *entries])).text + working
 
     notes = {memory.pk: _write_notes(soul, memory, order[memory.pk], interface) for memory in memories}
     room = min(MEMORY_CHARS, CONTEXT_CHARS - utf16_units(compose([""] * len(memories))))
@@ -145,7 +147,7 @@ def _share_room(
 
 
 def _size(text: str) -> int:
-    return utf16_units(sections.quoted(text))
+    return utf16_units(sections.quote_lines(text))
 
 
 def _fitted(memory: Memory, asked: Sequence[str], room: int, interface: Interface) -> str:

@@ -9,7 +9,15 @@ from django.views.decorators.http import require_POST
 
 from identity.errors import Invalid
 from identity.models import Soul
-from identity.views.base import Form, PageRequest, page_of, posted, refusals_on, render_form, soul_page
+from identity.views.base import (
+    Form,
+    PageRequest,
+    get_post_data,
+    paginate,
+    render_form,
+    show_refusals_on,
+    soul_page,
+)
 from inference.llm import routes
 from inference.models import Route
 from serving.background import heartbeat, inbox, preferences, runs
@@ -39,9 +47,9 @@ class ReadForm(Form):
 def overview(request: PageRequest, soul: Soul) -> HttpResponse:
     actor = request.actor
     current = preferences.get(actor, soul)
-    form = SettingsForm(posted(request), initial=forms.model_to_dict(current))
+    form = SettingsForm(get_post_data(request), initial=forms.model_to_dict(current))
     if form.is_valid():
-        with refusals_on(form):
+        with show_refusals_on(form):
             saved = preferences.configure(actor, soul, **form.cleaned_data)
             messages.success(request, f"Saved. Unprompted work is {'on' if saved.on else 'off'}.")
             return redirect("unprompted", soul.slug)
@@ -53,10 +61,10 @@ def overview(request: PageRequest, soul: Soul) -> HttpResponse:
         heartbeat=current,
         resting=heartbeat.get_pause_reason(current),
         route=routes.find(Route.Name.BATCH),
-        unread=list(inbox.unread(actor, soul)[:UNREAD_SHOWN]),
-        unread_count=inbox.unread(actor, soul).count(),
+        unread=list(inbox.list_unread(actor, soul)[:UNREAD_SHOWN]),
+        unread_count=inbox.list_unread(actor, soul).count(),
         totals=runs.count_totals(actor, soul),
-        page=page_of(request, runs.listing(actor, soul), RUNS_PER_PAGE),
+        page=paginate(request, runs.list_runs(actor, soul), RUNS_PER_PAGE),
     )
 
 

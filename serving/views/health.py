@@ -29,8 +29,10 @@ def listing(request: PageRequest, soul: Soul) -> HttpResponse:
 
 def _a_map(actor: Actor, soul: Soul) -> str:
     """Where a note can be linked: the soul's only map, else one for notes."""
-    under_index = files.listing(actor, soul).filter(key__startswith="index/").values_list("path", flat=True)
-    maps = [path for path in under_index if roles.of(path) is roles.INDEX]
+    under_index = (
+        files.list_in_use(actor, soul).filter(key__startswith="index/").values_list("path", flat=True)
+    )
+    maps = [path for path in under_index if roles.get_role(path) is roles.INDEX]
     return maps[0] if len(maps) == 1 else FIRST_MAP
 
 

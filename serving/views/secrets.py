@@ -5,13 +5,13 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from identity.models import Soul
-from identity.views.base import PageRequest, page_of, soul_page
+from identity.views.base import PageRequest, paginate, soul_page
 from serving import masked_secrets
 
 
 @soul_page
 def listing(request: PageRequest, soul: Soul) -> HttpResponse:
-    page = page_of(request, masked_secrets.listing(request.actor, soul))
+    page = paginate(request, masked_secrets.listing(request.actor, soul))
     context = {"soul": soul, "page": page, "rows": masked_secrets.show(request.actor, soul, list(page))}
     return render(request, "memories/masked.html", context)
 

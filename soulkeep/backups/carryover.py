@@ -34,7 +34,7 @@ class Carryover:
 def collect() -> Carryover:
     entries = defaultdict(list)
     for entry in AuditEntry.objects.filter(soul=None).select_related("owner").order_by("pk"):
-        entries[revocations.digest_account(entry.owner)].append(entry)
+        entries[revocations.hash_account(entry.owner)].append(entry)
     return Carryover(
         [*Revocation.objects.all(), *_read_access()],
         set(AccountLink.objects.values_list("digest", flat=True)),
@@ -47,7 +47,7 @@ def _read_access() -> Iterator[Revocation]:
         if at:
             yield Revocation(kind=Kind.TOKEN, digest=digest, at=at)
     for user in User.objects.all():
-        digest, rights = revocations.digest_account(user), {name: getattr(user, name) for name in _RIGHTS}
+        digest, rights = revocations.hash_account(user), {name: getattr(user, name) for name in _RIGHTS}
         password = {"hash": user.password}
         yield Revocation(kind=Kind.PASSWORD, digest=digest, at=_password_time(user), values=password)
         yield Revocation(kind=Kind.ROLE, digest=digest, at=_role_time(user), values=rights)
@@ -75,7 +75,7 @@ def apply(carried: Carryover) -> list[str]:
 def _accounts_with(kind: Revocation.Kind) -> Iterator[tuple[User, Revocation]]:
     found = {each.digest: each for each in Revocation.objects.filter(kind=kind)}
     for user in list(User.objects.order_by("pk")):
-        if revocation := found.get(revocations.digest_account(user)):
+        if revocation := found.get(revocations.hash_account(user)):
             yield user, revocation
 
 
@@ -125,7 +125,7 @@ def _remove_roles() -> Iterator[str]:
                 setattr(user, name, False)
             user.save(update_fields=lost)
             if "is_staff" in lost:
-                user.groups.remove(accounts.moderators())
+                user.groups.remove(accounts.get_moderators_group())
             yield f"{user} keeps the lower role: {accounts.describe_role(user)}."
 
 
@@ -150,6 +150,6 @@ def _add_account_entries(carried: dict[str, list[AuditEntry]]) -> None:
     AuditEntry.objects.bulk_create(
         AuditEntry(owner=user, created_at=it.created_at, actor=it.actor, verb=it.verb, subject=it.subject)
         for user in User.objects.order_by("pk")
-        for it in carried.get(revocations.digest_account(user), [])
+        for it in carried.get(revocations.hash_account(user), [])
         if (user.pk, it.created_at, it.verb) not in present
     )

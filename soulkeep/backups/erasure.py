@@ -93,7 +93,7 @@ def erase_from_backups(removed: Removal) -> None:
         memory_ids=list(removed.memory_ids),
         session_ids=list(removed.session_ids),
         names=list(removed.names),
-        secret_tags=list(masking.tags(removed.words) - kept_tags),
+        secret_tags=list(masking.find_tags(removed.words) - kept_tags),
         by_row={f"{table}:{pk}": words for (table, pk), words in removed.erased_from.items()},
     )
     jobs.add("words", soul.owner_id, vars(erased))

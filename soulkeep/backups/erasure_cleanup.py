@@ -5,7 +5,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from identity.errors import cause
+from identity.errors import describe_cause
 from memory.forgetting import pending, traces
 from soulkeep.backups import disk, erasure, jobs
 from soulkeep.backups.account_data import backups
@@ -52,7 +52,7 @@ def rewrite_backups() -> list[str]:
                     "The backup %s may still hold what was erased, since it could not be rewritten: %s."
                     " Mend the cause, or delete it.",
                     path.name,
-                    cause(error),
+                    describe_cause(error),
                 )
                 failed.append(path.name)
         for job, (names, _) in committed.items():

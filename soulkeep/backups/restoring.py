@@ -12,7 +12,7 @@ from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.models import F, Max
 
 from identity import scope
-from identity.errors import Conflict, Invalid, Refusal, cause
+from identity.errors import Conflict, Invalid, Refusal, describe_cause
 from identity.models import Secret, Soul, User, Webhook
 from inference import encryption
 from inference.models import Route
@@ -160,4 +160,4 @@ def _changing_nothing(failure: str) -> Iterator[None]:
     try:
         yield
     except (DatabaseError, OSError, staging.Misfit) as error:
-        raise Refusal(f"{failure}: {cause(error)}. Nothing was changed.", code="failed") from error
+        raise Refusal(f"{failure}: {describe_cause(error)}. Nothing was changed.", code="failed") from error

@@ -11,7 +11,7 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from identity import scope
-from identity.errors import Conflict, Refusal, cause
+from identity.errors import Conflict, Refusal, describe_cause
 from memory.forgetting import pending
 from soulkeep.backups import archive_format, disk, tables
 from textlib import digests
@@ -42,7 +42,7 @@ def save(path: Path, *, overwrite: bool = False, of: datetime | None = None) -> 
             f"Cannot write {path}: {error.strerror}. No backup was made.", code="cannot_write"
         ) from error
     except DatabaseError as error:
-        message = f"Cannot read the database: {cause(error)}. No backup was made."
+        message = f"Cannot read the database: {describe_cause(error)}. No backup was made."
         raise Refusal(message, code="cannot_read") from error
     return manifest
 

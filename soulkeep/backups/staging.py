@@ -13,7 +13,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.utils import ConnectionHandler
 
 from identity import scope
-from identity.errors import TooLarge, cause
+from identity.errors import TooLarge, describe_cause
 from identity.limits import MIB
 from soulkeep.backups import tables
 from soulkeep.backups.archive_format import Archive, Damaged, Manifest, TooNew
@@ -99,4 +99,4 @@ def _fitting(name: str) -> Iterator[None]:
         *(DataError, IntegrityError, ValidationError),
         *(OverflowError, RecursionError, TypeError, ValueError),
     ) as error:
-        raise Misfit(f"the rows of {name} do not fit ({cause(error)})") from error
+        raise Misfit(f"the rows of {name} do not fit ({describe_cause(error)})") from error

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from django.db import DatabaseError
 
-from identity.errors import cause
+from identity.errors import describe_cause
 from soulkeep.checks import database, isolation, services
 from soulkeep.checks.problems import Problem
 
@@ -56,4 +56,6 @@ def _run_check(check: Callable[[], str]) -> Result:
         return Result(check.__name__, problem.status, problem.message, problem.remedy)
     except (DatabaseError, OSError) as error:
         remedy = "Check that the disk has room, and that this account or role owns the database."
-        return Result(check.__name__, Problem.status, f"The database cannot be used: {cause(error)}.", remedy)
+        return Result(
+            check.__name__, Problem.status, f"The database cannot be used: {describe_cause(error)}.", remedy
+        )

@@ -11,7 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from identity import db_errors, scope
-from identity.errors import DiskFull, cause
+from identity.errors import DiskFull, describe_cause
 from soulkeep import __version__, data_dir
 from soulkeep.checks.problems import Problem
 
@@ -23,7 +23,7 @@ def database() -> str:
     try:
         connection.ensure_connection()
     except DatabaseError as error:
-        if isinstance(db_errors.explain(error), DiskFull):
+        if isinstance(db_errors.find_outage(error), DiskFull):
             raise Problem("Cannot open the database: its disk is full.", "Make room on it.") from error
         remedy = (
             "Check DATABASE_URL, and that the server is running."
@@ -34,7 +34,7 @@ def database() -> str:
                 f"Check that {connection.settings_dict['NAME']} is whole and writable,"
                 " or move it aside and restore a backup."
             )
-        raise Problem(f"Cannot open the database: {cause(error)}.", remedy) from error
+        raise Problem(f"Cannot open the database: {describe_cause(error)}.", remedy) from error
     return f"{connection.display_name} answers."
 
 
@@ -52,7 +52,7 @@ def pgvector() -> str:
                     cursor.execute("CREATE EXTENSION IF NOT EXISTS vector")
             except DatabaseError as error:
                 raise Problem(
-                    f"pgvector is not set up in this database: {cause(error)}.",
+                    f"pgvector is not set up in this database: {describe_cause(error)}.",
                     f"As a superuser, run CREATE EXTENSION vector; in {connection.settings_dict['NAME']}.",
                 ) from error
     return "It is set up."
@@ -68,7 +68,7 @@ def migrations() -> str:
     return "All are applied."
 
 
-def open_as_it_is() -> None:
+def open_without_upgrade() -> None:
     """Open the database without upgrading it, for a backup. Only a new database is migrated."""
     database()
     with scope.all_owners(), _migration_lock():
@@ -100,7 +100,7 @@ def _back_up_before_upgrade() -> None:
         path = saving.copy_before_upgrade()
     except (DatabaseError, OSError) as error:
         raise Problem(
-            f"The database needs an upgrade, and cannot be backed up first: {cause(error)}.",
+            f"The database needs an upgrade, and cannot be backed up first: {describe_cause(error)}.",
             f"Nothing was changed. Make room in {data_dir.locate()}, and check that it is writable.",
         ) from error
     if path:

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from identity import scope
 from identity.models import Soul, User
 from identity.rls import policies as row_policies
-from soulkeep.checks.problems import Caution, Problem
+from soulkeep.checks.problems import CheckWarning, Problem
 
 ON_SQLITE = "SQLite has none: the application scopes each query."
 REPAIR = "Run `soulkeep doctor --repair`, and drop any policy that was added by hand."
@@ -28,7 +28,7 @@ def role() -> str:
             "In DATABASE_URL, name a role with NOBYPASSRLS, or one with CREATEROLE, which can make one.",
         )
     if signed_in != acting:
-        raise Caution(
+        raise CheckWarning(
             f"{signed_in} can bypass row-level security, so owners' queries run as {acting}.",
             "Name a plain role in DATABASE_URL, which cannot switch back: see docs/operations.md.",
         )
@@ -38,9 +38,9 @@ def role() -> str:
 def policies() -> str:
     if connection.vendor != "postgresql":
         return ON_SQLITE
-    if tables := row_policies.unprotected():
+    if tables := row_policies.list_unprotected_tables():
         raise Problem(f"Row-level security is not as it should be on {', '.join(tables)}.", REPAIR)
-    return f"All {len(row_policies.owned_models())} tables of owners' data have row-level security."
+    return f"All {len(row_policies.list_owned_models())} tables of owners' data have row-level security."
 
 
 def repair() -> str:

@@ -11,7 +11,7 @@ class Problem(Exception):
         self.message, self.remedy = message, remedy
 
 
-class Caution(Problem):
+class CheckWarning(Problem):
     """A warning, which does not stop the server from starting."""
 
     status = "warning"

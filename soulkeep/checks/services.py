@@ -10,12 +10,12 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
-from identity.errors import cause
+from identity.errors import describe_cause
 from inference import encryption
 from inference.embeddings import embedder as embedders
 from inference.embeddings import remote
 from inference.models import Route
-from soulkeep.checks.problems import Caution, Problem
+from soulkeep.checks.problems import CheckWarning, Problem
 from textlib import chunks
 
 MIN_KEY_CHARS = 32
@@ -39,7 +39,7 @@ def broker() -> str:
                 "In CELERY_BROKER_URL, use the host name that is on Redis's certificate."
                 " For a private certificate authority, add ?ssl_ca_certs=/path/to/ca.pem."
             )
-        raise Problem(f"Cannot reach the broker: {cause(error)}.", remedy) from error
+        raise Problem(f"Cannot reach the broker: {describe_cause(error)}.", remedy) from error
 
 
 def secret_key() -> str:
@@ -79,12 +79,12 @@ def permissions() -> str:
 def routes() -> str:
     found = list(Route.objects.order_by("name"))
     if locked := [route.name for route in found if encryption.unseal(route.sealed_key) is None]:
-        raise Caution(
+        raise CheckWarning(
             f"The key of the route {' and '.join(locked)} was saved under another secret key.",
             "Give every process the same SOULKEEP_SECRET_KEY, or enter the key again in the admin.",
         )
     if not found:
-        raise Caution(
+        raise CheckWarning(
             "No language model is set, so there is no chat, and built-in rules do the rest.",
             "To add one, open Routes in the admin.",
         )
@@ -96,8 +96,10 @@ def embedder() -> str:
     if current.ready(wait=True):
         return _try_batch(current)
     if current.state == "off":
-        raise Caution("It is off, so search goes by wording alone.", "Unset SOULKEEP_EMBEDDER to use one.")
-    raise Caution(
+        raise CheckWarning(
+            "It is off, so search goes by wording alone.", "Unset SOULKEEP_EMBEDDER to use one."
+        )
+    raise CheckWarning(
         f"The embedder {current.name} is not available: {current.load_error.rstrip('.')}."
         " Search and drift go by wording alone.",
         "Check SOULKEEP_EMBEDDER, and that its model can be downloaded or is in SOULKEEP_MODEL_CACHE.",
@@ -112,7 +114,7 @@ def _try_batch(current: embedders.Embedder) -> str:
         current.embed(texts)
     except embedders.Refused as refusal:
         longest = max(len(texts[place]) for place in refusal.places)
-        raise Caution(
+        raise CheckWarning(
             f"The embedder {current.name} refused a test text of {longest} characters."
             " Such memories are found by keyword only.",
             "Raise the endpoint's limit on the length of an input, or have it truncate.",
@@ -121,7 +123,7 @@ def _try_batch(current: embedders.Embedder) -> str:
         original = error.__cause__
         if isinstance(original, remote.RequestFailed):
             original = original.__cause__
-        raise Caution(
+        raise CheckWarning(
             f"The embedder {current.name} takes one text, but failed on a batch of {len(texts)}:"
             f" {current.quote(original or error).rstrip('.')}.",
             "Run this again. If it still fails, see the log and the rate limits of the embedder's endpoint.",

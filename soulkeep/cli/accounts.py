@@ -44,7 +44,7 @@ def list_tokens(slug: str, as_json: bool) -> None:
                 "access": token.access,
                 "last_used_at": token.last_used_at and token.last_used_at.isoformat(timespec="minutes"),
             }
-            for token in tokens.listing(actor, soul)
+            for token in tokens.list_tokens(actor, soul)
         ]
     lines = [
         f"{row['id']:>4}  …{row['ending']}  {row['access']:<10}  "
@@ -75,5 +75,5 @@ def reset_password(username: str, as_json: bool) -> None:
     with database.opened(as_json):
         from identity.accounts import accounts
 
-        link = database.site_url() + accounts.password_link(accounts.get(username))
+        link = database.site_url() + accounts.create_password_link(accounts.get(username))
     database.report(as_json, {"link": link}, link)

@@ -63,7 +63,7 @@ def fill_time_zones() -> None:
     from identity.models import User
     from memory.memories import time_zone_change
 
-    zone = accounts.machine_time_zone()
+    zone = accounts.get_machine_time_zone()
     if not zone:
         return
     # A full disk must not stop a command that only reads, and the next one tries again.
@@ -81,15 +81,15 @@ def open_as_it_is() -> None:
     load_django()
     from django.db import DatabaseError
 
-    from identity.errors import cause
+    from identity.errors import describe_cause
     from soulkeep.checks import database, problems
 
     try:
-        database.open_as_it_is()
+        database.open_without_upgrade()
     except problems.Problem as problem:
         raise Failure("database", str(problem)) from problem
     except DatabaseError as error:
-        raise Failure("database", f"The database cannot be used: {cause(error)}.") from error
+        raise Failure("database", f"The database cannot be used: {describe_cause(error)}.") from error
 
 
 def require(results: list["Result"]) -> None:
@@ -125,7 +125,7 @@ def _failure(error: Exception) -> Failure | None:
     from identity import db_errors
     from identity.errors import Refusal
 
-    refusal = error if isinstance(error, Refusal) else db_errors.explain(error)
+    refusal = error if isinstance(error, Refusal) else db_errors.find_outage(error)
     return Failure(refusal.code, refusal.message) if refusal else None
 
 
@@ -137,7 +137,7 @@ def as_owner_of(slug: str, as_json: bool = False) -> Iterator[tuple["Actor", "So
         from identity.actors import Actor
         from identity.souls import souls
 
-        soul = souls.by_slug(slug)
+        soul = souls.get_by_slug(slug)
         with scope.owner(soul.owner_id):
             yield Actor(soul.owner), soul
 
@@ -153,7 +153,7 @@ def as_user(username: str, *, dry_run: bool = False) -> Iterator["Actor"]:
 
     with transaction.atomic():
         user, is_new = accounts.find_or_create(username)
-        link = accounts.password_link(user) if is_new and not dry_run else ""
+        link = accounts.create_password_link(user) if is_new and not dry_run else ""
         with scope.owner(user.pk):
             yield Actor(user)
         if dry_run:

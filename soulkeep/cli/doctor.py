@@ -54,7 +54,7 @@ def _souls(slug: str | None) -> list["Soul"]:
     from identity.souls import souls
 
     if slug is not None:
-        return [souls.by_slug(slug)]
+        return [souls.get_by_slug(slug)]
     with scope.all_owners():
         return list(Soul.objects.filter(archived_at=None).select_related("owner").order_by("slug"))
 

@@ -84,7 +84,7 @@ def _create(selection: _Selection, owner: str, name: str, dry_run: bool, as_json
         from identity.souls import souls
         from transfer.importers import applying
 
-        plan = _plan(selection, souls.checked_name(name), is_new=True, dry_run=dry_run)
+        plan = _plan(selection, souls.validate_name(name), is_new=True, dry_run=dry_run)
         # Only the account is made in this transaction, which would otherwise hold up every other writer.
         with database.as_user(owner, dry_run=dry_run) as actor:
             owner_id = actor.user.pk
@@ -92,7 +92,7 @@ def _create(selection: _Selection, owner: str, name: str, dry_run: bool, as_json
             if dry_run:
                 return _report(applying.preview(actor, plan), None, None, "", as_json)
             soul, outcome = applying.create(actor, plan, name)
-            token = tokens.issue(actor, soul, tokens.FIRST_NAME)
+            token = tokens.issue(actor, soul, tokens.FIRST_TOKEN_NAME)
     address = database.site_url() + soul.get_absolute_url()
     return _report(
         outcome,

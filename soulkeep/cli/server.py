@@ -33,7 +33,7 @@ def serve(host: str, port: int, with_worker: bool) -> None:
     # The worker inherits the TZ that Django has overwritten, and could not find the machine's zone itself.
     os.environ["SOULKEEP_TIME_ZONE"] = settings.SOULKEEP_TIME_ZONE
     listener = server.listen(host, port)
-    url = server.address_of(listener, host)
+    url = server.format_address(listener, host)
     database.remember_address(url)
 
     lines = [f"Soulkeep is running at {database.site_url()}"]
@@ -60,7 +60,7 @@ def _first_admin() -> Iterator[str]:
 
     file = data_dir.locate() / "first-admin-link"
     file.unlink(missing_ok=True)
-    if not (link := accounts.first_admin_link()):
+    if not (link := accounts.create_first_admin_link()):
         return
     if settings.SOULKEEP_LOG_FORMAT == "json":
         # Such output is collected, and whoever could read it could become the admin.

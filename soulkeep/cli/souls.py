@@ -51,8 +51,8 @@ def init(owner: str, domain: str, as_json: bool, **answers: Any) -> None:
         answers["corrections"] = {"domain": domain} if domain else {}
         derivation = seeds.derive(answers, wait_for_embedder=True)
         with database.as_user(owner) as actor:
-            soul = seeds.plant(actor, derivation)
-            token = tokens.issue(actor, soul, tokens.FIRST_NAME)
+            soul = seeds.create_soul(actor, derivation)
+            token = tokens.issue(actor, soul, tokens.FIRST_TOKEN_NAME)
 
     site = database.site_url()
     database.report(
@@ -61,5 +61,5 @@ def init(owner: str, domain: str, as_json: bool, **answers: Any) -> None:
         f"Created {soul.name}: {site}{soul.get_absolute_url()}\n"
         f"Its kind of work is {derivation.domain}; Settings › Answer again changes that, and its voice.\n"
         f"Its token is shown only now: {token}\n\n"
-        f"With `soulkeep serve` running, this fetches its bootstrap:\n  {tokens.curl_line(site, token)}",
+        f"With `soulkeep serve` running, this fetches its bootstrap:\n  {tokens.build_curl_command(site, token)}",
     )

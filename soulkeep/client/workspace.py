@@ -33,11 +33,11 @@ class Workspace:
         # A link is never followed to a file to send: it could lead to anything that the user can read.
         added = (path for path in folder.rglob("*.md") if path.is_file() and not path.is_symlink())
         names = {*self.slots, *connection.written}
-        written = {paths.key(name): self.path(name) for name in connection.written}
+        written = {paths.make_key(name): self.path(name) for name in connection.written}
         for path in added:
             name = path.relative_to(connection.root).as_posix()
             # The disks of Windows and macOS ignore case, and may list a known file under another spelling.
-            known = written.get(paths.key(name))
+            known = written.get(paths.make_key(name))
             if not (known and known.exists() and known.samefile(path)):
                 names.add(name)
         self.local = {name: disk.read(self.path(name)) for name in sorted(names)}

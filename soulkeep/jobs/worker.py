@@ -20,7 +20,7 @@ def run(*, beat: bool) -> None:
     from soulkeep.celery import app
     from soulkeep.jobs import liveness
 
-    logs.capture_the_rest()
+    logs.capture_uncaught()
     # The log redacts a warning's text, so Celery's warning about root is replaced by the one below.
     warnings.simplefilter("ignore", SecurityWarning)
     if hasattr(os, "geteuid") and os.geteuid() == 0:

@@ -14,7 +14,7 @@ logger = logging.getLogger("soulkeep.traffic")
 Application = Callable[..., Awaitable[None]]
 
 SCOPE_KEY = "soulkeep.visit"
-PROBES = ("/healthz", "/readyz", "/metrics")
+HEALTH_PATHS = ("/healthz", "/readyz", "/metrics")
 
 
 @dataclass
@@ -25,12 +25,12 @@ class RequestRecord:
     status: int = 500
 
 
-def name_route(scope: dict[str, Any], route: str) -> None:
+def set_route(scope: dict[str, Any], route: str) -> None:
     if visit := scope.get(SCOPE_KEY):
         visit.route = route
 
 
-def observed(application: Application) -> Application:
+def wrap_application(application: Application) -> Application:
     """Wrap the application, unless both the access log and metrics are off."""
     if not (settings.SOULKEEP_METRICS_TOKEN or logger.isEnabledFor(logging.INFO)):
         return application
@@ -58,7 +58,7 @@ def _record(scope: dict[str, Any], visit: RequestRecord, seconds: float) -> None
         from soulkeep.web import metrics
 
         metrics.record_request(method, visit.route, visit.status, seconds)
-    if visit.route not in PROBES or visit.status != 200:
+    if visit.route not in HEALTH_PATHS or visit.status != 200:
         fields = {
             "method": method,
             "route": visit.route,

@@ -51,7 +51,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def _render_error(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
     # Report a database outage as such: Django turns a session that it cannot save into a 400.
-    if outage := db_errors.report(sys.exception()):
+    if outage := db_errors.log_outage(sys.exception()):
         status, code, message = outage.status, outage.code, outage.message
     if request.path.startswith("/api/"):
         return errors.response(status, code, message)

@@ -28,14 +28,14 @@ def monitoring(get_response: View) -> View:
     """Let health checks use an IP address as their host, and record each request's route for the log."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path in access_log.PROBES:
+        if request.path in access_log.HEALTH_PATHS:
             # A health check uses an IP address that is not known in advance.
             # Allowing it is safe, since DNS rebinding needs a host name.
             with suppress(ValueError):
                 ipaddress.ip_address(split_domain_port(request.META.get("HTTP_HOST", ""))[0].strip("[]"))
                 request.META["HTTP_HOST"] = "localhost"
         response = get_response(request)
-        access_log.name_route(request.META.get("asgi.scope", {}), logs.get_route(request))
+        access_log.set_route(request.META.get("asgi.scope", {}), logs.get_route(request))
         return response
 
     return middleware

@@ -47,7 +47,7 @@ def _format_host(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
 
-def address_of(listener: socket.socket, host: str) -> str:
+def format_address(listener: socket.socket, host: str) -> str:
     return f"http://{_format_host(host)}:{listener.getsockname()[1]}"
 
 
@@ -96,7 +96,7 @@ def run(listener: socket.socket, host: str, greeting: str, *, with_worker: bool)
         proxy_headers=bool(settings.SOULKEEP_TRUSTED_PROXIES),
         forwarded_allow_ips=settings.SOULKEEP_TRUSTED_PROXIES,
     )
-    logs.capture_the_rest()
+    logs.capture_uncaught()
     worker = Supervisor() if with_worker else None
     # uvicorn raises the signal again when it has stopped; as an exception it lets the worker be stopped too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -47,7 +47,7 @@ def test_a_comment_reaches_the_agent_until_it_answers(api, site, pk):
 
 
 def test_a_revision_answers_a_comment_and_replaces_the_change(api, owner, pk):
-    comments.by_reviewer(owner, pk, "Too curt.")
+    comments.add_by_reviewer(owner, pk, "Too curt.")
     revised = api.patch(f"proposals/{pk}", {"append": "Be short, and kind."}).json()
     assert revised["content"] == FILES["instructions.md"] + "\nBe short, and kind.\n"
     assert (revised["id"], revised["reason"]) == (str(pk), "Shorter.")
@@ -83,18 +83,18 @@ def test_a_refused_comment_keeps_its_text(api, site, pk):
 
 
 def test_the_agent_cannot_use_up_the_reviewers_room(api, owner, pk, monkeypatch):
-    monkeypatch.setattr(comments, "PER_SIDE", 2)
+    monkeypatch.setattr(comments, "MAX_COMMENTS", 2)
     route = f"proposals/{pk}/comments"
     assert api.post(route, {"text": "x" * 17_000}).status_code == 413
     assert [api.post(route, {"text": "More."}).status_code for _ in range(3)] == [201, 201, 409]
-    assert comments.by_reviewer(owner, pk, "Enough.").pk
+    assert comments.add_by_reviewer(owner, pk, "Enough.").pk
 
 
 def test_comments_and_decisions_share_their_room_and_name_what_is_left_out(api, owner, agent, soul):
     for number in range(6):
-        comments.by_reviewer(owner, propose(api, f"core/{number}.md"), "Why? " * 200)
+        comments.add_by_reviewer(owner, propose(api, f"core/{number}.md"), "Why? " * 200)
         reviews.reject(owner, propose(api), "No. " * 50)
-    part = decisions.part(agent, soul)
+    part = decisions.format_part(agent, soul)
     assert len(part) <= 1800
     assert part.count("Not shown") == 2
     assert "was rejected" in part
@@ -106,7 +106,7 @@ def test_the_agent_is_told_of_an_act_in_words_and_cannot_revise_it(api, owner, m
     with pytest.raises(Proposed):
         files.archive(owner, soul, "self/methodology.md")
     pk = Proposal.objects.get().pk
-    comments.by_reviewer(moderator, pk, "Are you sure?")
+    comments.add_by_reviewer(moderator, pk, "Are you sure?")
     assert WAITING not in api.prompt()
     assert api.patch(f"proposals/{pk}", {"append": "x"}).status_code == 400
     review = reviews.review(moderator, pk)

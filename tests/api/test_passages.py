@@ -71,7 +71,7 @@ def test_appending_to_no_file_proposes_a_new_one(api):
 )
 def test_a_change_that_cannot_apply_is_refused_with_its_reason(api, agent, soul, change, code):
     assert propose(api, **change).json()["error"]["code"] == code
-    assert not proposals.listing(agent, soul)
+    assert not proposals.list_proposals(agent, soul)
 
 
 def test_a_passage_goes_into_the_file_as_it_is_now(api, owner, soul):

@@ -167,7 +167,7 @@ def test_the_caps_on_rounds_length_and_time_say_that_they_were_hit(chat, endpoin
     endpoint.says(completion("And so", "length"))
     assert "limit of length" in chat.say("Say more.")
 
-    monkeypatch.setattr(reply_loop, "SECONDS", 2)
+    monkeypatch.setattr(reply_loop, "MAX_SECONDS", 2)
     endpoint.says(HANG)
     assert "limit of 2 seconds" in chat.say("Take your time.")
     assert is_free()

@@ -39,7 +39,7 @@ def sent(act, *arguments, **more):
 def state(soul):
     """All that a rollback covers."""
     soul = Soul.objects.get(pk=soul.pk)
-    in_use = revisions.files_of(soul).filter(archived_at=None).select_related("head")
+    in_use = revisions.list_all_files(soul).filter(archived_at=None).select_related("head")
     return {
         "files": {file.path: (file.pk, file.content, file.locked) for file in in_use},
         "goals": sorted(soul.goals.values_list("title", "next_step", "status")),

@@ -118,7 +118,7 @@ class Keep(RuleBasedStateMachine):
         self.attempt({who} - {"agent"}, act, actor, self.souls[index], *arguments, **more)
 
     def base(self, index, path):
-        return revisions.file_at(self.souls[index], path).live_revision
+        return revisions.get_or_build_file(self.souls[index], path).live_revision
 
     def shown(self, who, proposal_id, edit=None):
         changes = reviews.review(self.people[who], proposal_id, content=edit).changes
@@ -180,7 +180,7 @@ class Keep(RuleBasedStateMachine):
                 )
             agreed[who] = shown
             for path, _, after in shown if done.status == "approved" else ():
-                file = revisions.file_at(proposal.soul, path)
+                file = revisions.get_or_build_file(proposal.soul, path)
                 assert (file.content if file.live_revision else "") == after
 
         self.attempt(persons, approve)
@@ -277,10 +277,10 @@ class StalePages(RuleBasedStateMachine):
         transaction.savepoint_rollback(self.savepoint)
 
     def text(self):
-        return revisions.file_at(self.soul, SELF).content
+        return revisions.get_or_build_file(self.soul, SELF).content
 
     def waiting(self):
-        return list(reviews.pending(self.owner).order_by("pk"))
+        return list(reviews.list_pending(self.owner).order_by("pk"))
 
     @initialize()
     def begin(self):
@@ -300,7 +300,7 @@ class StalePages(RuleBasedStateMachine):
             edit = passage_edits.Edit(text.replace(line, f"Inserted {mark}.\n\n{line}"))
         elif kind != "append":
             edit = passage_edits.Edit(text.replace(line, f"{MARK.sub('', line).rstrip('. ')} {mark}."))
-        base = revisions.file_at(self.soul, SELF).revision
+        base = revisions.get_or_build_file(self.soul, SELF).revision
         self.mark_of[passage_edits.propose(self.agent, self.soul, SELF, edit, base, "Why").pk] = mark
 
     @precondition(waiting)

@@ -15,7 +15,7 @@ from tests.lived_in import live
 
 pytestmark = pytest.mark.postgres
 
-TABLES = {model._meta.db_table: model for model in policies.owned_models()}
+TABLES = {model._meta.db_table: model for model in policies.list_owned_models()}
 # Each table that is under no policy, and so must hold nothing of a soul.
 OF_THE_INSTALLATION = {"identity.User", "identity.AccountLink", "identity.Webhook"}
 OF_THE_INSTALLATION |= {"inference.Route", "presets.DataFile", "identity.Revocation"}
@@ -38,12 +38,12 @@ def tables_with(actor):
 def test_every_table_has_a_policy_or_is_known_to_need_none(db):
     ours = [model for model in apps.get_models() if not model.__module__.startswith(("django.", "axes."))]
     assert {model._meta.label for model in ours if not issubclass(model, Owned)} == OF_THE_INSTALLATION
-    assert policies.unprotected() == []
+    assert policies.list_unprotected_tables() == []
     assert sql("SELECT rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user") == [(False,)]
 
     sql("DROP POLICY scope ON memory_memory")
     sql("CREATE POLICY open ON identity_goal USING (true)")
-    assert policies.unprotected() == ["identity_goal", "memory_memory"]
+    assert policies.list_unprotected_tables() == ["identity_goal", "memory_memory"]
 
 
 def test_no_migration_changes_the_type_of_a_column_that_a_policy_names(db):

@@ -12,7 +12,7 @@ from memory.memories import memories
 from memory.memories.memories import Fact
 from memory.search import embedding
 from soulkeep.checks import services
-from soulkeep.checks.problems import Caution
+from soulkeep.checks.problems import CheckWarning
 from soulkeep.logs import Formatter
 from tests.conftest import FILES, Api, signed_in
 from tests.inference.embeddings.test_embedder import vectors
@@ -63,7 +63,7 @@ def test_an_embedders_error_shows_one_owners_query_to_nobody_else(
 def test_the_doctor_quotes_the_answer_to_its_own_request_without_the_key(remote, settings):
     settings.SOULKEEP_EMBEDDER_KEY = "sk-very-secret"
     remote.says(failure(404, "No such model for sk-very-secret"))
-    with pytest.raises(Caution, match="No such model for …"):
+    with pytest.raises(CheckWarning, match="No such model for …"):
         services.embedder()
 
 

@@ -16,7 +16,7 @@ INVITATION = "## First meeting"
 @pytest.fixture
 def soul(owner):
     answers = {"job": "Plan my diving trips", "rules": ["no solo dives"], "description": PRIVATE}
-    return seeds.plant(owner, seeds.derive({"name": "Juno", "preset": "personal-assistant", **answers}))
+    return seeds.create_soul(owner, seeds.derive({"name": "Juno", "preset": "personal-assistant", **answers}))
 
 
 def send(api, identity=IDENTITY, methodology=METHODOLOGY):
@@ -69,7 +69,7 @@ def test_a_lost_boundary_is_flagged_and_named_and_so_are_private_words(api):
 
 
 def test_a_soul_without_a_self_holds_its_meeting_over_mcp_with_one_file(owner):
-    soul = seeds.plant(owner, seeds.derive({"name": "Tern", "preset": "research"}))
+    soul = seeds.create_soul(owner, seeds.derive({"name": "Tern", "preset": "research"}))
     agent = Actor.agent(tokens.authenticate(tokens.issue(owner, soul, "t")))
     assert "identity.md" not in tools.get("first_meeting").run(agent, soul, {})[0]
     change = {
@@ -87,4 +87,4 @@ def test_once_it_has_the_brief_even_a_single_proposal_goes_to_the_owner_first(ap
     before = api.post("proposals", change).json()["id"]
     api.get("first-meeting")
     api.post("proposals", change | {"append": "I keep calm about your fears."})
-    assert [str(proposal.pk) for proposal in reviews.visible(moderator)] == [before]
+    assert [str(proposal.pk) for proposal in reviews.list_visible(moderator)] == [before]

@@ -17,22 +17,22 @@ IDENTITY = "self/identity.md"
 def soul(owner):
     answers = {"name": "Juno", "preset": "personal-assistant", "job": "Plan my week", "goals": ["Move house"]}
     answers |= {"rules": ["no emojis", "never book anything"], "description": "I have two kids."}
-    return seeds.plant(owner, seeds.derive(answers))
+    return seeds.create_soul(owner, seeds.derive(answers))
 
 
 def reseed(owner, soul, **answers):
     draft = drafts.resume(owner, soul)
-    drafts.answer(owner, draft, **answers)
+    drafts.save_answers(owner, draft, **answers)
     return {proposal.path: proposal for proposal in drafts.reseed_soul(owner, draft, soul)}
 
 
 def approve_all(owner):
-    for proposal in reviews.pending(owner):
+    for proposal in reviews.list_pending(owner):
         approve(owner, proposal)
 
 
 def texts(owner, soul):
-    return {file.path: file.content for file in files.listing(owner, soul)}
+    return {file.path: file.content for file in files.list_in_use(owner, soul)}
 
 
 def test_the_same_answers_propose_nothing(owner, soul):
@@ -65,7 +65,7 @@ def test_a_rejected_change_is_offered_again_and_a_pending_one_is_replaced(owner,
     reviews.reject(owner, first[IDENTITY].pk, "Not yet.")
     second = reseed(owner, soul)
     assert second[IDENTITY].content == first[IDENTITY].content
-    assert set(reviews.pending(owner)) == set(second.values())
+    assert set(reviews.list_pending(owner)) == set(second.values())
 
 
 def test_goals_are_only_added_and_an_archived_file_stays_archived(owner, soul):
@@ -97,11 +97,11 @@ def test_a_rule_is_added_or_made_private_even_beside_one_that_was_edited(owner, 
     reseed(owner, soul, rules=["never book anything", "no calls"], private_rules=["no emojis"])
     approve_all(owner)
     after = texts(owner, soul)
-    assert sorted(default_core_values.core_values(after["instructions.md"])) == [
+    assert sorted(default_core_values.list_default_values(after["instructions.md"])) == [
         "never book a flight",
         "no calls",
     ]
-    assert default_core_values.core_values(after["owner/instructions.md"]) == ["no emojis"]
+    assert default_core_values.list_default_values(after["owner/instructions.md"]) == ["no emojis"]
     assert reseed(owner, soul) == {}
 
 
@@ -120,7 +120,7 @@ def test_a_soul_of_release_0_2_0_keeps_its_settings_and_edits_and_its_descriptio
     assert after["owner/portrait.md"] == stored["files"]["owner/portrait.md"]
     assert "> Run my diary" in after[IDENTITY]
     assert after[IDENTITY].endswith("I hum.\n")
-    assert default_core_values.core_values(after["instructions.md"]) == ["no emojis"]
+    assert default_core_values.list_default_values(after["instructions.md"]) == ["no emojis"]
     assert "emotional_awareness: attentive" in after["ops/derivation.md"]
     assert list(soul.goals.values_list("title")) == goals_before
 
@@ -134,4 +134,4 @@ def test_a_soul_that_the_wizard_did_not_make_gains_only_the_answers(owner):
     assert after[IDENTITY].split() == ["#", "Wren", ">", "Mind", "both", "shops", "I", "sing."]
     assert "Be on time." in after["instructions.md"]
     assert "Mind the shop" not in after["instructions.md"]
-    assert default_core_values.core_values(after["instructions.md"]) == ["no credit"]
+    assert default_core_values.list_default_values(after["instructions.md"]) == ["no credit"]

@@ -57,7 +57,7 @@ def test_the_agent_cannot_switch(agent, soul):
 
 
 def test_a_soul_that_never_had_a_self_gets_the_previewed_one_once(owner):
-    original = seeds.plant(owner, seeds.derive({"name": "Ada", "preset": "research"}))
+    original = seeds.create_soul(owner, seeds.derive({"name": "Ada", "preset": "research"}))
     soul = seeds.copy_soul(owner, original, "Iris")
     files.write(owner, soul, "ops/methodology/methodology.md", "My own.", 1)
     identity = self_space.preview(owner, soul).created["self/identity.md"]

@@ -1,7 +1,7 @@
 from django.apps import apps
 
 from identity.models import Owned
-from identity.rls.policies import owned_models
+from identity.rls.policies import list_owned_models
 from identity.souls import souls
 from memory.memories import memories
 from memory.sessions import sessions
@@ -60,7 +60,7 @@ def test_every_table_is_copied_or_named_on_the_page(site, soul):
     listed = site.get("/souls/juno/settings/").text.partition('id="left-out"')[2].partition("</ul>")[0]
     named = {label for words, labels in LEFT_OUT.items() if words in listed for label in labels}
     accounted = named | WITH_THE_FILES | NOT_THE_SOULS_OWN | set(soul_copies.TABLES)
-    assert {model._meta.label for model in owned_models()} == accounted
+    assert {model._meta.label for model in list_owned_models()} == accounted
 
 
 def test_a_copy_has_every_field_of_all_that_the_soul_remembers(site, owner):

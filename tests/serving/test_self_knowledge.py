@@ -87,11 +87,11 @@ def test_it_says_whether_unprompted_work_is_on_and_who_approves(api, owner, soul
 
 
 def test_every_scheduled_job_is_described():
-    assert set(statements.written()["jobs"]) == set(configured.CELERY_BEAT_SCHEDULE)
+    assert set(statements.load()["jobs"]) == set(configured.CELERY_BEAT_SCHEDULE)
 
 
 def test_the_skill_is_portable_and_has_the_rules_but_no_live_fact():
-    skill = self_knowledge.skill()
+    skill = self_knowledge.render_skill()
     fields = frontmatter.parse(skill).fields
     assert (set(fields), fields["name"]) == ({"name", "description"}, self_knowledge.SKILL_NAME)
     assert len(fields["description"]) <= 1024

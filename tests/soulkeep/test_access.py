@@ -90,7 +90,7 @@ def address(owner, agent, soul):
         "path": "self/relationships.md",
         "platform": "codex",
         "number": 1,
-        "secret": accounts.password_link(owner.user).split("/")[2],
+        "secret": accounts.create_password_link(owner.user).split("/")[2],
         "token_id": agent.token.pk,
         "goal_id": goal,
         "proposal_id": proposal,

@@ -43,7 +43,7 @@ def test_a_failed_page_is_named_by_its_pattern_and_not_its_link(db, written, cap
         error.add_note(secret)
         raise ExceptionGroup(secret, [error]) from OSError(13, secret, secret)
 
-    monkeypatch.setattr("identity.accounts.credentials.digest", fail)
+    monkeypatch.setattr("identity.accounts.credentials.hash_secret", fail)
     assert Client(raise_request_exception=False).get(f"/welcome/{PRIVATE}/?q={PRIVATE}").status_code == 500
     assert PRIVATE in caplog.text and PRIVATE not in written()
     for told in (

@@ -92,7 +92,7 @@ def test_an_outage_is_told_from_a_fault_even_behind_a_failed_clean_up(error, cod
             fail_with(error)
         finally:
             raise RuntimeError("The clean-up failed too.")
-    assert getattr(db_errors.explain(raised.value), "code", None) == code
+    assert getattr(db_errors.find_outage(raised.value), "code", None) == code
 
 
 def test_on_a_full_disk_a_write_names_the_cause_and_works_once_when_there_is_room(api):

@@ -82,7 +82,7 @@ class World:
             self._identity(self.owner, self.agent, self.soul, self.size)
             self._memory(self.owner, self.agent, self.soul, self.size)
         # A page would measure the plot's new points once, and only as many as it has time for.
-        timeline.timeline(self.owner, drift.standing(self.soul), seconds=math.inf)
+        timeline.build_timeline(self.owner, drift.get_status(self.soul), seconds=math.inf)
 
     def _identity(self, owner, agent, soul, number):
         neighbour = person(f"person{number}")
@@ -98,12 +98,12 @@ class World:
             (agent, NOTE, f"# People\n\n[[note-{number}]]"),
             (agent, f"self/memory/note-{number}.md", "Tea. [[relationships]] [[nowhere]]"),
         ]:
-            files.write(actor, soul, path, text, revisions.file_at(soul, path).live_revision)
+            files.write(actor, soul, path, text, revisions.get_or_build_file(soul, path).live_revision)
         seen, dismissed = (observations.add(agent, soul, "I explain too much.") for _ in range(2))
         self.row("identity.Dismissal", observation=dismissed)
         self.row("identity.Evidence", proposal=self.proposal, observation=seen)
         self.row("identity.EarlierText", proposal=self.proposal, base=self.proposal.base)
-        comments.by_reviewer(owner, self.proposal.pk, "Why now?")
+        comments.add_by_reviewer(owner, self.proposal.pk, "Why now?")
         waiting, rejected, approved = (
             proposals.propose(agent, soul, f"core/{name}-{number}.md", "I hum.", None, "Why", [seen.pk])
             for name in "abc"

@@ -35,7 +35,7 @@ def claw(api):
 
 
 def pending(owner):
-    return [(proposal.path, proposal.content) for proposal in reviews.pending(owner).order_by("pk")]
+    return [(proposal.path, proposal.content) for proposal in reviews.list_pending(owner).order_by("pk")]
 
 
 def test_a_rewritten_soul_becomes_one_proposal_however_often_it_is_sent(claw, owner, soul):
@@ -70,7 +70,7 @@ def test_changes_to_one_place_on_both_sides_are_left_to_a_person(claw, owner, so
     claw.edit("MEMORY.md", "# People", "# The agent's")
     assert files.read(owner, soul, "self/relationships.md").content == "# The owner's\n"
     assert pending(owner) == [("self/relationships.md", "# The agent's\n")]
-    assert "changed in Soulkeep too" in reviews.pending(owner).get().reason
+    assert "changed in Soulkeep too" in reviews.list_pending(owner).get().reason
 
 
 def test_a_file_rewritten_from_scratch_empties_nothing(api, owner, soul):

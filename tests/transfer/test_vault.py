@@ -69,10 +69,10 @@ def grow(chance, owner):
         return "".join(chance.choices(PIECES, k=chance.randrange(8)))
 
     def write(actor, path, content):
-        files.write(actor, soul, path, content, revisions.file_at(soul, path).live_revision)
+        files.write(actor, soul, path, content, revisions.get_or_build_file(soul, path).live_revision)
 
     agent = Actor(owner.user, job="the agent")
-    soul = seeds.plant(owner, seeds.derive({"name": "Juno", "preset": "personal-assistant"}))
+    soul = seeds.create_soul(owner, seeds.derive({"name": "Juno", "preset": "personal-assistant"}))
     for path in chance.sample(OWNERS_PATHS, 9):
         write(owner, path, text())
     for path in AGENTS_PATHS:
@@ -83,7 +83,7 @@ def grow(chance, owner):
         goals.add(
             chance.choice([owner, agent]), soul, f"Goal {number % 30} {text()[:40]}", text()[:40], status
         )
-    writable = [file.path for file in files.listing(owner, soul).order_by("pk") if not file.protected]
+    writable = [file.path for file in files.list_in_use(owner, soul).order_by("pk") if not file.protected]
     files.protect(owner, soul, chance.choice(writable), locked=True)
 
     start = datetime(1990, 1, 1, tzinfo=UTC)
@@ -107,9 +107,9 @@ def state(actor, soul):
     return {
         "files": {
             file.path: (file.content, file.protected, file.unreviewed, file.reviewed_content, file.load)
-            for file in files.listing(actor, soul)
+            for file in files.list_in_use(actor, soul)
         },
-        "settings": (soul.self_space, soul.evolution, seeds.in_force(actor, soul).derivation),
+        "settings": (soul.self_space, soul.evolution, seeds.get_accepted_seed(actor, soul).derivation),
         "goals": list(soul.goals.values_list("title", "next_step", "status")),
         "memories": list(
             rows.values_list("text", "occurred_at", "source", "origin", "created_at", "archived_at", "pinned")
@@ -135,7 +135,7 @@ def test_export_then_import_is_exact(owner, outsider, tmp_path, seed):
 
 
 def test_with_self_space_off_no_self_file_leaves_and_the_owner_is_told(owner):
-    soul = seeds.plant(owner, seeds.derive({"name": "Juno", "preset": "personal-assistant"}))
+    soul = seeds.create_soul(owner, seeds.derive({"name": "Juno", "preset": "personal-assistant"}))
     longest = max(files.read(owner, soul, paths.IDENTITY).content.splitlines(), key=len)
     self_space.switch(owner, soul, False)
     written, warnings = vault.write(owner, soul)
@@ -175,14 +175,14 @@ def drifted(owner, soul):
     """A soul with two baselines and marks of the owner's, which has changed in every way since."""
 
     def write(path, content):
-        files.write(owner, soul, path, content, revisions.file_at(soul, path).live_revision)
+        files.write(owner, soul, path, content, revisions.get_or_build_file(soul, path).live_revision)
 
     write(paths.IDENTITY, IDENTITY)
     for path in ("core/gone.md", "core/moved.md", "core/same.md", "shared/core/house.md"):
         write(path, f"I read {path} every morning.\n")
-    baselines.affirm(owner, soul, baselines.standing(soul).seal)
-    core_values.set_marked(owner, soul, paths.IDENTITY, core_values.handle("I speak plainly."), True)
-    core_values.set_marked(owner, soul, paths.IDENTITY, core_values.handle("I like lists."), False)
+    baselines.affirm(owner, soul, baselines.get_status(soul).seal)
+    core_values.set_marked(owner, soul, paths.IDENTITY, core_values.make_handle("I speak plainly."), True)
+    core_values.set_marked(owner, soul, paths.IDENTITY, core_values.make_handle("I like lists."), False)
     write(
         paths.IDENTITY, IDENTITY.replace("speak plainly", "speak plainly at times").replace("never", "often")
     )
@@ -190,9 +190,11 @@ def drifted(owner, soul):
     write("core/new.md", "I hum while I work. I whistle.\n")
     write("core/new.md", "I hum while I work.\n")
     write(paths.PRIVATE_INSTRUCTIONS, "Call me Sam.\n\n## Rules\n\n- No mail.\n")
-    core_values.set_marked(owner, soul, paths.PRIVATE_INSTRUCTIONS, core_values.handle("Call me Sam."), True)
     core_values.set_marked(
-        owner, soul, "shared/core/house.md", core_values.handle("Shoes come off at the door."), True
+        owner, soul, paths.PRIVATE_INSTRUCTIONS, core_values.make_handle("Call me Sam."), True
+    )
+    core_values.set_marked(
+        owner, soul, "shared/core/house.md", core_values.make_handle("Shoes come off at the door."), True
     )
     files.archive(owner, soul, "core/gone.md")
     files.rename(owner, soul, "core/moved.md", "playbook/moved.md")
@@ -200,11 +202,11 @@ def drifted(owner, soul):
 
 
 def drift(soul):
-    standing = baselines.standing(soul)
+    standing = baselines.get_status(soul)
     return (
         standing.now,
         list(standing.marks.values()),
-        [(row.affirmed_by, row.created_at) for row in snapshots.history(soul)],
+        [(row.affirmed_by, row.created_at) for row in snapshots.list_baselines(soul)],
     )
 
 
@@ -213,20 +215,20 @@ def test_drift_and_core_values_read_the_same_after_a_round_trip(owner, outsider,
     actor, written = owner if same_owner else outsider, vault.write(owner, drifted)[0]
     twin, _ = imported(actor, written)
     assert drift(twin) == drift(drifted)
-    standing = baselines.standing(twin)
+    standing = baselines.get_status(twin)
     assert (
         standing.now.change > 0
-        and core_values.of_file(twin, paths.IDENTITY).marked["I speak plainly at times."]
+        and core_values.get_file_marks(twin, paths.IDENTITY).marked["I speak plainly at times."]
         == "I speak plainly."
     )
-    assert "I like lists." not in core_values.of_file(twin, paths.IDENTITY).marked
-    assert timeline.timeline(actor, standing, 60).points[-1].change == standing.now.change
+    assert "I like lists." not in core_values.get_file_marks(twin, paths.IDENTITY).marked
+    assert timeline.build_timeline(actor, standing, 60).points[-1].change == standing.now.change
     assert vault.write(actor, twin)[0] == written
 
 
 def test_a_soul_at_its_baseline_has_not_moved_after_a_round_trip(owner, outsider, drifted):
-    baselines.affirm(owner, drifted, baselines.standing(drifted).seal)
-    assert not baselines.standing(imported(outsider, vault.write(owner, drifted)[0])[0]).moved
+    baselines.affirm(owner, drifted, baselines.get_status(drifted).seal)
+    assert not baselines.get_status(imported(outsider, vault.write(owner, drifted)[0])[0]).moved
 
 
 def test_a_mark_follows_an_edit_made_in_the_vault(owner, outsider, drifted):
@@ -234,7 +236,7 @@ def test_a_mark_follows_an_edit_made_in_the_vault(owner, outsider, drifted):
     written[paths.IDENTITY] = written[paths.IDENTITY].replace("at times", "at most times")
     twin, _ = imported(outsider, written)
     assert (
-        core_values.of_file(twin, paths.IDENTITY).marked["I speak plainly at most times."]
+        core_values.get_file_marks(twin, paths.IDENTITY).marked["I speak plainly at most times."]
         == "I speak plainly."
     )
 
@@ -244,7 +246,9 @@ def test_a_vault_that_has_only_the_identitys_marks_keeps_them(owner, outsider, d
     earlier = json.loads(written[".soulkeep/vault.json"])
     earlier["core_values"] = earlier.pop("marks")[paths.IDENTITY]
     twin, _ = imported(outsider, written | {".soulkeep/vault.json": json.dumps(earlier)})
-    assert core_values.of_file(twin, paths.IDENTITY) == core_values.of_file(drifted, paths.IDENTITY)
+    assert core_values.get_file_marks(twin, paths.IDENTITY) == core_values.get_file_marks(
+        drifted, paths.IDENTITY
+    )
 
 
 @pytest.mark.parametrize("invited", [False, True])
@@ -270,7 +274,7 @@ def test_a_vault_without_baselines_imports_whole_and_is_its_own_baseline(owner, 
     released = json.loads(written[".soulkeep/vault.json"])
     del released["baselines"], released["marks"], released["first_texts"], released["first_meeting"]
     twin, _ = imported(outsider, written | {".soulkeep/vault.json": json.dumps(released)}, "Juno")
-    assert state(outsider, twin) == state(owner, soul) and not baselines.standing(twin).moved
+    assert state(outsider, twin) == state(owner, soul) and not baselines.get_status(twin).moved
 
 
 def test_edits_made_in_obsidian_are_imported(owner, agent, soul):

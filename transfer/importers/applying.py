@@ -15,7 +15,7 @@ from identity.files import files, goals_file, paths, revisions, roles
 from identity.models import Goal, Observation, Proposal, SelfFile, Soul
 from identity.proposals import proposals
 from identity.souls import souls
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from memory.memories import memories
 from memory.models import Reminder, Session
 from serving.models import Import
@@ -66,16 +66,18 @@ def preview(actor: Actor, plan: Plan, soul: Soul | None = None) -> Outcome:
     for source, destinations in sorted(plan.imported.items()):
         changed = [path for path in dict.fromkeys(destinations) if path not in unchanged]
         if changed:
-            outcome.imported[source] = [paths.shown(paths.stored(p), outcome.self_space) for p in changed]
+            outcome.imported[source] = [
+                paths.get_display_path(paths.get_stored_path(p), outcome.self_space) for p in changed
+            ]
         else:
             outcome.skipped[source] = UNCHANGED
     outcome.skipped = dict(sorted(outcome.skipped.items()))
 
     waiting = soul.proposals.filter(status__in=Proposal.OPEN).count() if soul else 0
-    if outcome.proposed and waiting + len(outcome.proposed) > limits.PENDING_PROPOSALS:
+    if outcome.proposed and waiting + len(outcome.proposed) > limits.MAX_PENDING_PROPOSALS:
         raise Conflict(
             f"This import needs {len(outcome.proposed):,} proposals, and a soul may have "
-            f"{limits.PENDING_PROPOSALS} pending. Import fewer files at a time, or import as a new soul.",
+            f"{limits.MAX_PENDING_PROPOSALS} pending. Import fewer files at a time, or import as a new soul.",
             code="too_many_proposals",
         )
     return outcome
@@ -84,7 +86,7 @@ def preview(actor: Actor, plan: Plan, soul: Soul | None = None) -> Outcome:
 def _sort_for_new_soul(actor: Actor, outcome: Outcome) -> None:
     layer = SelfFile.objects.filter(owner=actor.user, soul=None).select_related("head")
     shared = {file.key: file for file in layer}
-    is_first = not souls.listing(actor).exists()
+    is_first = not souls.list_souls(actor).exists()
     for key, file in outcome.plan.files.items():
         if not paths.is_shared(key) or (is_first and key not in shared):
             outcome.written.append(file)
@@ -101,7 +103,7 @@ def _sort_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
             "A vault's baselines, core-value marks, observations, reminders and sessions "
             "go only into a new soul."
         )
-    in_use = revisions.files_of(soul).filter(archived_at=None)
+    in_use = revisions.list_all_files(soul).filter(archived_at=None)
     held = chain(
         in_use.values_list("key", "head__content").iterator(20),
         soul.proposals.filter(status__in=Proposal.OPEN).values_list("key", "content").iterator(20),
@@ -121,7 +123,7 @@ def _sort_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
 
 
 def _with_new_goals(soul: Soul, plan: Plan) -> File:
-    view = revisions.file_at(soul, paths.GOALS).content
+    view = revisions.get_or_build_file(soul, paths.GOALS).content
     titles = set(soul.goals.values_list("title", flat=True))
     added = [
         entry
@@ -129,7 +131,7 @@ def _with_new_goals(soul: Soul, plan: Plan) -> File:
         if titles.isdisjoint({entry.title, masking.mask_copy(soul, entry.title)})
     ]
     return replace(
-        plan.goals_file, content=goals_file.write(goals_file.parse(view) + added) if added else view
+        plan.goals_file, content=goals_file.format_entries(goals_file.parse(view) + added) if added else view
     )
 
 
@@ -168,7 +170,7 @@ def _complete(actor: Actor, attempt: Attempt, outcome: Outcome) -> None:
     if plan.baselines:
         vault_baselines.store_baselines(soul, plan.baselines, plan.files)
     else:
-        drift.found(soul)
+        drift.create_first_baseline(soul)
     vault_baselines.store_marks(soul, plan.marks)
     _add_goals(actor, soul, plan)
     if plan.seed:
@@ -191,7 +193,7 @@ def merge(actor: Actor, plan: Plan, soul: Soul) -> Outcome:
     with storage.create(row.owner_id, row.key.hex, storage.Kind.NOTES) as saved:
         disk_lists.save(outcome.notes, saved)
     try:
-        with changing(soul):
+        with lock_soul(soul):
             if len(proposed) < len(outcome.proposed):
                 # The goals may have changed since the preview.
                 proposed.append(_mask_proposed(soul, _with_new_goals(soul, plan)))
@@ -227,7 +229,7 @@ def _prepare(actor: Actor, plan: Plan, soul: Soul | None) -> tuple[Import, Outco
     row = Import(owner=actor.user, creates_soul=soul is None, created_at=timezone.now())
     outcome = preview(actor, plan, soul)
     for note in outcome.notes:
-        limits.checked_text(note.text, "A memory", memories.TEXT_BYTES)
+        limits.validate_text(note.text, "A memory", memories.TEXT_BYTES)
     outcome.warnings += notices
     row.total = len(outcome.notes)
     return row, outcome
@@ -252,39 +254,39 @@ def _write_all(actor: Actor, attempt: Attempt, plan: Plan, written: list[File], 
 
 def _write_batch(actor: Actor, soul: Soul, batch: Iterable[File], started: set[str]) -> None:
     """`started` are the keys of files that have revisions already."""
-    texts: list[revisions.Text] = []
+    texts: list[revisions.NewRevision] = []
     for planned in batch:
-        file = revisions.new_file(soul, planned.path)
+        file = revisions.build_file(soul, planned.path)
         if file.key in started and not planned.unreviewed and _holds(soul, planned):
             continue
         if file.key in started or file.soul is None or file.role in (roles.GOALS, roles.DERIVATION):
             _write(actor, soul, planned)
         else:
             texts += _texts(file, planned)
-    revisions.furnish(actor, soul, texts)
+    revisions.append_initial(actor, soul, texts)
     for text in texts:
         # A file and its revision point at each other, which would keep the text until a garbage collection.
         text.file.head = text.file.reviewed = None
 
 
 def _holds(soul: Soul, planned: File) -> bool:
-    return revisions.file_at(soul, planned.path).content == planned.text
+    return revisions.get_or_build_file(soul, planned.path).content == planned.text
 
 
 def _write(actor: Actor, soul: Soul, planned: File) -> None:
     """For a file that may be there already, or on which more depends."""
-    for file, content, note, unreviewed in _texts(revisions.file_at(soul, planned.path), planned):
+    for file, content, note, unreviewed in _texts(revisions.get_or_build_file(soul, planned.path), planned):
         if file.role is roles.DERIVATION:
             files.store(actor, soul, file, content, note=note)
         else:
             revisions.append(actor, soul, file, content, note=note, unreviewed=unreviewed)
 
 
-def _texts(file: SelfFile, planned: File) -> Iterator[revisions.Text]:
+def _texts(file: SelfFile, planned: File) -> Iterator[revisions.NewRevision]:
     file.locked, note = planned.locked, f"imported from {printable(planned.source)}"
     if planned.unreviewed and planned.reviewed_text is not None:
-        yield revisions.Text(file, planned.reviewed_text, note)
-    yield revisions.Text(file, planned.text, note, planned.unreviewed)
+        yield revisions.NewRevision(file, planned.reviewed_text, note)
+    yield revisions.NewRevision(file, planned.text, note, planned.unreviewed)
 
 
 def _add_goals(actor: Actor, soul: Soul, plan: Plan) -> None:
@@ -310,7 +312,7 @@ def _add_working_memory(attempt: Attempt, plan: Plan) -> None:
 
 
 def _mask_proposed(soul: Soul, file: File) -> File:
-    stored = revisions.file_at(soul, file.path)
+    stored = revisions.get_or_build_file(soul, file.path)
     if stored.protected:
         return file
     return replace(file, content=masking.mask(soul, file.text, replacing=stored.content))
@@ -321,5 +323,5 @@ def _propose(actor: Actor, soul: Soul, file: File) -> None:
     if file.unreviewed:
         reason += " An agent wrote this, and no person has reviewed it."
     proposals.propose(
-        actor, soul, file.path, file.text, revisions.file_at(soul, file.path).live_revision, reason
+        actor, soul, file.path, file.text, revisions.get_or_build_file(soul, file.path).live_revision, reason
     )

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from identity.errors import Conflict
 from identity.models import Soul
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from serving.models import Import
 
 LEASE = timedelta(seconds=60)
@@ -46,7 +46,7 @@ class Attempt:
         if connection.vendor == "sqlite" and not connection.in_atomic_block:
             time.sleep(max(self._next_turn - time.monotonic(), 0))
         started = time.monotonic()
-        with changing(self.soul, even_if_archived=self.row.state == Import.State.UNDOING):
+        with lock_soul(self.soul, even_if_archived=self.row.state == Import.State.UNDOING):
             self.update(held_until=renew_lease())
             yield
         ended = time.monotonic()

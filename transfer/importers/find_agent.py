@@ -101,7 +101,7 @@ def _folders(tree: Tree, name: str) -> list[Root]:
             layered.add(path[: found.start()])
         if (folder := platform_export.folder_of(path, tree.files)) is not None:
             marks[folder]["exported"] = OURS
-        elif name and paths.key(path) == paths.key(f"{name}.md"):
+        elif name and paths.make_key(path) == paths.make_key(f"{name}.md"):
             marks[""]["named"] = 1
     weights = {folder: sum(found.values()) for folder, found in marks.items()}
     for folder in layered:
@@ -141,10 +141,10 @@ def _documents(tree: Tree) -> list[Root]:
 def _is_called(tree: Tree, root: Root, name: str) -> bool:
     if not name or root.weight < CERTAIN:
         return False
-    called = re.compile(rf"(?<![^\W_]){re.escape(paths.key(name))}(?![^\W_])")
+    called = re.compile(rf"(?<![^\W_]){re.escape(paths.make_key(name))}(?![^\W_])")
     identities = ("IDENTITY.md", "SOUL.md", "identity.md", "soul.md", "self/identity.md")
     contents = (tree.files.get(root.path + file, b"") for file in identities)
     openings = [encodings.decode(data)[:200] for data in contents if encodings.is_text(data)]
     return f"{root.path}{name}.md" in tree.files or any(
-        called.search(paths.key(text)) for text in (root.label.rpartition("/")[2], *openings)
+        called.search(paths.make_key(text)) for text in (root.label.rpartition("/")[2], *openings)
     )

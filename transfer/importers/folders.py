@@ -42,7 +42,7 @@ class Source:
 
     @property
     def stem(self) -> str:
-        return paths.stem(self.name)
+        return paths.get_stem(self.name)
 
     def decode(self) -> str:
         try:
@@ -63,13 +63,13 @@ class Folder:
         """Taken or not."""
         self.left_out: set[str] = set()
         """The names of the files that the owner left out."""
-        self.names = [paths.key(name) for name in names]
+        self.names = [paths.make_key(name) for name in names]
         """What the agent may be called: the name that was given, and its folder's."""
         self.is_new = is_new
         self._left = {source.name: source for source in sources}
         self._by_key = defaultdict(list)
         for source in sources:
-            self._by_key[paths.key(source.name)].append(source)
+            self._by_key[paths.make_key(source.name)].append(source)
 
     def __len__(self) -> int:
         return len(self._left)
@@ -80,7 +80,7 @@ class Folder:
         return [source for name, source in self._left.items() if fits(name)]
 
     def named(self, name: str) -> list[Source]:
-        return [source for source in self._by_key.get(paths.key(name), ()) if source.name in self._left]
+        return [source for source in self._by_key.get(paths.make_key(name), ()) if source.name in self._left]
 
     def take(self, source: Source) -> None:
         del self._left[source.name]

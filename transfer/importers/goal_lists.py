@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from identity.errors import Refusal
 from identity.files import goals_file, paths
-from identity.files.goals_file import Entry, Status
+from identity.files.goals_file import GoalEntry, Status
 from identity.models import Goal
 from textlib import frontmatter
 from transfer.importers import outlines, placeholders
@@ -50,10 +50,10 @@ def add(plan: Plan, source: str, text: str, *, unreviewed: bool = False) -> None
         plan.add_file(source, text, ORIGINAL, unreviewed=unreviewed or labelled)
 
 
-def read(text: str) -> list[Entry]:
+def read(text: str) -> list[GoalEntry]:
     blocks = outlines.blocks(placeholders.split(frontmatter.parse(text).body, lines=False)[0])
     has_lists = False
-    entries: list[Entry] = []
+    entries: list[GoalEntry] = []
     trail: list[tuple[int, str | None]] = []
     heading, in_footer = None, False
     for block in blocks:
@@ -99,7 +99,7 @@ def _step_of_heading(block: outlines.Block) -> str | None:
     return None
 
 
-def _item(lines: list[str], status: str | None) -> list[Entry]:
+def _item(lines: list[str], status: str | None) -> list[GoalEntry]:
     parts: list[list[str]] = []
     for line in filter(str.strip, lines):
         if (item := outlines.ITEM.match(line)) or _NEXT.match(line.strip()):
@@ -118,8 +118,8 @@ def _item(lines: list[str], status: str | None) -> list[Entry]:
     return [] if is_empty else [_entry(title, steps[0] if steps else "", status)]
 
 
-def _entry(title: str, step: str, status: str | None) -> Entry:
-    return Entry(
+def _entry(title: str, step: str, status: str | None) -> GoalEntry:
+    return GoalEntry(
         _line(title.replace("**", ""), Goal.TITLE_CHARS) or "Untitled",
         _line(step, Goal.NEXT_STEP_CHARS),
         status or Status.ACTIVE.value,

@@ -62,7 +62,7 @@ def plan(
             raise Invalid(fault)
         require_something(result)
     _apply_to_goals(choices, result)
-    result.name = " ".join(UNSTORABLE.sub("", result.name or _name(result)).split())[: limits.NAME_CHARS]
+    result.name = " ".join(UNSTORABLE.sub("", result.name or _name(result)).split())[: limits.MAX_NAME_CHARS]
     _report_own_paths(tree, result)
     _report_encodings(tree, result)
     return result

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from identity import limits
 from identity.errors import Invalid, Refusal
 from identity.files import paths, roles
-from identity.files.goals_file import Entry
+from identity.files.goals_file import GoalEntry
 from transfer.importers.disk_lists import Spool
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class Plan:
     seed: dict[str, Any] | None = None
     files: dict[str, File] = field(default_factory=dict)
     """By the key of their stored path."""
-    goals: list[Entry] = field(default_factory=list)
+    goals: list[GoalEntry] = field(default_factory=list)
     goals_file: File = field(default_factory=lambda: File(paths.GOALS, "", ""))
     """The state of the goals' view. Its text comes from `goals`."""
     notes: Spool[Note] = field(default_factory=Spool)
@@ -120,9 +120,9 @@ class Plan:
         if (file := next((file for file in held if file.text == text), None)) is None:
             path = next((path for path in wanted if not self.has(path)), None) or self._beside(wanted[-1])
             try:
-                limits.checked_file(text)
+                limits.validate_file(text)
             except Refusal as refusal:
-                if roles.of(path).load == roles.Load.WHOLE:
+                if roles.get_role(path).load == roles.Load.WHOLE:
                     raise type(refusal)(f"{printable(source)}: {refusal.message}") from refusal
                 self.left_out(source, path, refusal.message)
                 return None
@@ -132,9 +132,9 @@ class Plan:
         return file
 
     def _beside(self, path: str) -> str:
-        role = roles.of(path)
+        role = roles.get_role(path)
         if role.is_one_file and role.load == roles.Load.WHOLE:
-            path = f"core/{paths.stem(path)}.md"
+            path = f"core/{paths.get_stem(path)}.md"
         free = path
         while self.has(free):
             self._tries[_key(path)] += 1
@@ -157,7 +157,7 @@ class Plan:
 
 
 def _key(path: str) -> str:
-    return paths.key(paths.stored(path))
+    return paths.make_key(paths.get_stored_path(path))
 
 
 def printable(path: str) -> str:
@@ -168,17 +168,17 @@ def printable(path: str) -> str:
 def usable(path: str, ending: str = "") -> str:
     """Where a file at `path` is stored: there if Soulkeep allows it, else at the nearest that it does."""
     try:
-        return roles.canonical(f"{path[:-3]}{ending}{path[-3:]}")
+        return roles.canonicalize(f"{path[:-3]}{ending}{path[-3:]}")
     except Invalid:
         *folders, name = re.sub(r"(?i)\.(?:mdc?|markdown|txt)$", "", path).split("/")
         kept = [_plain(folder, NAME_BYTES // 5) for folder in folders[:4]]
-        return roles.canonical("/".join([*kept, f"{_plain(name, NAME_BYTES)}{ending}.md"]))
+        return roles.canonicalize("/".join([*kept, f"{_plain(name, NAME_BYTES)}{ending}.md"]))
 
 
 def _plain(name: str, max_bytes: int) -> str:
     composed = unicodedata.normalize("NFKC", name)
     plain = "".join(char if char.isprintable() and char not in "/\\:" else "-" for char in composed)
     plain = re.sub(r"(?i)\.(?=md)", "-", plain)[:max_bytes]
-    while max(len(plain.encode()), len(paths.key(plain).encode())) > max_bytes:
+    while max(len(plain.encode()), len(paths.make_key(plain).encode())) > max_bytes:
         plain = plain[:-1]
     return plain.strip(". ") or "untitled"

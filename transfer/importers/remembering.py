@@ -44,7 +44,7 @@ def _mask_copies(actor: Actor, soul: Soul, notes: list[Note]) -> list[memories.F
 def store(actor: Actor, attempt: Attempt, notes: Spool[Note]) -> None:
     left = islice(notes, attempt.row.stored, None)
     # One job for each batch would flood the queue. The sweep of embeddings takes those that follow the first.
-    with jobs.each_once():
+    with jobs.deduplicated():
         for batch in split_batches(left, lambda note: len(note.text), BATCH_CHARS):
             _store_batch(actor, attempt, batch)
     _link(actor, attempt, notes)

@@ -12,7 +12,7 @@ from transfer.importers.plans import File, Note, Plan
 
 
 def is_protected(file: File) -> bool:
-    return file.locked or roles.of(file.path).protects
+    return file.locked or roles.get_role(file.path).protects
 
 
 def count(files: Iterable[File], notes: Iterable[Note]) -> int:

@@ -38,10 +38,10 @@ def notes(path: str, text: str, *, name: str = "") -> list[Note]:
     """`name` is the part of `path` that may hold the note's title and date."""
     document = frontmatter.parse(re.sub(r"\r\n?", "\n", text))
     name = name or path
-    daily = dates.within(paths.stem(name)) or dates.within(name)
+    daily = dates.within(paths.get_stem(name)) or dates.within(name)
     stated = (dates.within(document.fields.get(field, "")) for field in DATE_FIELDS)
     own_date = next(filter(None, stated), None)
-    title = document.fields.get("title", "")[:CONTEXT_CHARS] or printable(paths.stem(name))
+    title = document.fields.get("title", "")[:CONTEXT_CHARS] or printable(paths.get_stem(name))
     blocks = outlines.blocks(document.body)
     after_title = next(
         (n for n, block in enumerate(blocks) if block.level != 1 or block.kind != "heading"), 1

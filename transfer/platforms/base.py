@@ -21,13 +21,13 @@ PRIVATE_FOLDERS = ("owner/", "self/memory/", "self/journal/", "self/sessions/", 
 # How the paths start that tell of the owner's life. `private-` is for files that Soulkeep generates.
 PRIVATE = (
     *PRIVATE_FOLDERS,
-    *("self/relationships.md", paths.GOALS, paths.TWINS[paths.GOALS], paths.DERIVATION),
+    *("self/relationships.md", paths.GOALS, paths.ALTERNATE_PATHS[paths.GOALS], paths.DERIVATION),
     *("working-memory", "private-"),
 )
 
 
 def is_private(path: str) -> bool:
-    return paths.key(path).startswith(PRIVATE)
+    return paths.make_key(path).startswith(PRIVATE)
 
 
 @dataclass(frozen=True)

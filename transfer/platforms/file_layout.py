@@ -135,7 +135,7 @@ def _section(platform: Platform, piece: Piece) -> Written:
     if piece.revision is None:
         written = Written(piece.text)
     else:
-        text = sections.whole(piece.path, piece.text, unreviewed=piece.unreviewed).text
+        text = sections.build_section(piece.path, piece.text, unreviewed=piece.unreviewed).text
         span = Span(
             piece.path, piece.revision, 3 if piece.unreviewed else 1, _lines(text) - 2, piece.unreviewed, True
         )
@@ -155,7 +155,7 @@ def _pointers(target: Target, left_out: Sequence[Piece], on_demand: Sequence[Pie
     heading = READ_FIRST
     if target.platform.has_groups and any(piece.private for piece in left_out):
         heading += f" {PRIVATE_ONLY}"
-    first = sections.whole("read-first", f"{heading}\n\n{listed}").text if listed else ""
+    first = sections.build_section("read-first", f"{heading}\n\n{listed}").text if listed else ""
     pointers = {}
     for piece in on_demand:
         folder = piece.path.rpartition("/")[0]
@@ -166,13 +166,13 @@ def _pointers(target: Target, left_out: Sequence[Piece], on_demand: Sequence[Pie
         else:
             path = target.pointer(piece.path)
             pointers[piece.path] = sections.Pointer(path, piece.description, piece.unreviewed)
-    text = first + "".join(section.text for section in sections.catalog("catalog", pointers.values()))
+    text = first + "".join(section.text for section in sections.build_catalog("catalog", pointers.values()))
     return _verbatim(target.platform, Written(text)).text
 
 
 def _pointer_to_catalog(target: Target, catalog: str) -> str:
     text = f"Read `{target.pointer(catalog)}` now, before you answer. It lists the rest of your files."
-    return sections.whole("read-first", text).text
+    return sections.build_section("read-first", text).text
 
 
 class _Packer:

@@ -23,8 +23,10 @@ State = TypeVar("State", bound=BaseModel)
 def write(actor: Actor, soul: Soul) -> tuple[dict[str, str], list[str]]:
     """The vault's files by path, and warnings that name all that it leaves out."""
     actor.require_owner(soul)
-    in_use = sorted(files.listing(actor, soul).select_related("head", "reviewed"), key=lambda file: file.key)
-    served = {paths.shown(file.path, soul.self_space): file for file in in_use}
+    in_use = sorted(
+        files.list_in_use(actor, soul).select_related("head", "reviewed"), key=lambda file: file.key
+    )
+    served = {paths.get_display_path(file.path, soul.self_space): file for file in in_use}
     taken = {file.key.partition("/")[0] for file in in_use}
     names = (MEMORIES if number == 1 else f"{MEMORIES} {number}" for number in count(1))
     vault = Manifest(
@@ -32,7 +34,7 @@ def write(actor: Actor, soul: Soul) -> tuple[dict[str, str], list[str]]:
         self_space=soul.self_space,
         evolution=Soul.Evolution(soul.evolution),
         first_meeting=soul.first_meeting,
-        memories=next(name for name in names if paths.key(name) not in taken),
+        memories=next(name for name in names if paths.make_key(name) not in taken),
         files={path: _state(file) for path, file in served.items()},
         goals=[GoalState.model_validate(goal) for goal in soul.goals.values("title", "next_step", "status")],
         seed=_seed(actor, soul),
@@ -65,9 +67,11 @@ def _state(file: SelfFile) -> FileState:
 
 
 def _seed(actor: Actor, soul: Soul) -> SeedState | None:
-    if not (seed := seeds.in_force(actor, soul)):
+    if not (seed := seeds.get_accepted_seed(actor, soul)):
         return None
-    composed = {path: seed.files[path] for path in sorted(seed.files) if paths.served(path, soul.self_space)}
+    composed = {
+        path: seed.files[path] for path in sorted(seed.files) if paths.get_served_path(path, soul.self_space)
+    }
     return SeedState(derivation=seed.derivation, files=composed)
 
 

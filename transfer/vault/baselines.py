@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from identity.actors import Actor
 from identity.drift import core_values, snapshots
-from identity.drift.file_core_values import Marks, list_passages
+from identity.drift.file_core_values import FileMarks, list_passages
 from identity.files import paths, revisions
 from identity.models import BaselineFile, Revision, SelfFile, Soul
 from transfer.importers.attempts import Attempt
@@ -23,36 +23,36 @@ NOTE = "imported from a vault's baseline"
 
 
 def export_baselines(soul: Soul) -> list[BaselineState]:
-    history = snapshots.history(soul)
+    history = snapshots.list_baselines(soul)
     return [
         BaselineState(
             affirmed_by=baseline.affirmed_by, created_at=baseline.created_at, files=_export_texts(soul, state)
         )
-        for baseline, state in zip(history, snapshots.each_affirmed(soul, history), strict=True)
+        for baseline, state in zip(history, snapshots.load_baselines(soul, history), strict=True)
     ]
 
 
 def export_first_texts(soul: Soul) -> dict[str, AffirmedText]:
-    baseline = snapshots.history(soul)[-1]
-    affirmed = snapshots.affirmed(soul, baseline)
-    present = snapshots.present(soul, affirmed)
+    baseline = snapshots.list_baselines(soul)[-1]
+    affirmed = snapshots.load_baseline(soul, baseline)
+    present = snapshots.load_current(soul, affirmed)
     first_texts = snapshots.load_first_texts(baseline, affirmed, present)
     return _export_texts(soul, {file: first for file, first in first_texts.items() if first != present[file]})
 
 
-def _export_texts(soul: Soul, state: snapshots.State) -> dict[str, AffirmedText]:
+def _export_texts(soul: Soul, state: snapshots.Snapshot) -> dict[str, AffirmedText]:
     rows = Revision.objects.filter(pk__in=[version.pk for version in state.values()])
     return {
         path_now: AffirmedText(path=path, text=text)
         for path_now, path, text in rows.values_list("file__path", "path", "content")
-        if paths.served(path_now, soul.self_space) and paths.served(path, soul.self_space)
+        if paths.get_served_path(path_now, soul.self_space) and paths.get_served_path(path, soul.self_space)
     }
 
 
 def export_marks(soul: Soul) -> dict[str, CoreValues]:
     """For the files that the vault holds, in use or in a baseline."""
-    marked = core_values.current(soul)
-    affirmed = snapshots.affirmed(soul, snapshots.history(soul)[-1])
+    marked = core_values.get_marks(soul)
+    affirmed = snapshots.load_baseline(soul, snapshots.list_baselines(soul)[-1])
     return {
         file.path: CoreValues(
             passages=list_passages(file.live_content),
@@ -60,7 +60,7 @@ def export_marks(soul: Soul) -> dict[str, CoreValues]:
             unmarked=sorted(marked[file.pk].unmarked),
         )
         for file in SelfFile.objects.filter(pk__in=marked).select_related("head")
-        if paths.served(file.path, soul.self_space) and (file.live_revision or file.pk in affirmed)
+        if paths.get_served_path(file.path, soul.self_space) and (file.live_revision or file.pk in affirmed)
     }
 
 
@@ -74,14 +74,14 @@ def write_affirmed_texts(
         for path, affirmed in baseline.files.items():
             if not texts[path] or texts[path][-1][0] != affirmed:
                 texts[path].append((affirmed, baseline.created_at))
-    planned = {paths.key(file.path): file for file in written}
+    planned = {paths.make_key(file.path): file for file in written}
     for path, first in plan.first_texts.items():
-        if paths.key(path) in planned:
+        if paths.make_key(path) in planned:
             texts[path].append((first, timezone.now()))
     is_only_soul = not Soul.objects.filter(owner_id=soul.owner_id, importing=False).exists()
     keys = set()
     for path, history in texts.items():
-        file = revisions.file_at(soul, path)
+        file = revisions.get_or_build_file(soul, path)
         if (file.soul is None) != shared:
             continue
         # The shared layer of other souls changes only by a proposal.
@@ -122,8 +122,8 @@ def store_baselines(soul: Soul, baselines: Sequence[BaselineState], in_vault: Ma
     # What the owner's shared layer has beyond the vault is no change to this soul.
     inherited = {
         version.file_id: version.pk
-        for version in snapshots.present(soul, {}).values()
-        if paths.is_shared(version.path) and paths.key(version.path) not in in_vault
+        for version in snapshots.load_current(soul, {}).values()
+        if paths.is_shared(version.path) and paths.make_key(version.path) not in in_vault
     }
     for state in baselines:
         found = (_find_revision(soul, path, affirmed) for path, affirmed in state.files.items())
@@ -138,7 +138,7 @@ def store_baselines(soul: Soul, baselines: Sequence[BaselineState], in_vault: Ma
 
 def _find_revision(soul: Soul, path: str, affirmed: AffirmedText) -> Revision | None:
     """A shared file that the owner had already may never have held the text, and counts as it stands."""
-    file = revisions.file_at(soul, path)
+    file = revisions.get_or_build_file(soul, path)
     if file.pk is None:
         return None
     same = file.revisions.filter(path=affirmed.path, content=affirmed.text).exclude(action=Action.ARCHIVED)
@@ -149,19 +149,19 @@ def store_marks(soul: Soul, by_path: Mapping[str, CoreValues]) -> None:
     """The marks follow any edit that was made in the vault."""
     found = {}
     for path, values in by_path.items():
-        file = revisions.file_at(soul, path)
+        file = revisions.get_or_build_file(soul, path)
         if file.pk:
-            exported = Marks(path, dict(values.marked), frozenset(values.unmarked))
+            exported = FileMarks(path, dict(values.marked), frozenset(values.unmarked))
             found[file.pk] = exported.follow(values.passages, file.path, file.live_content)
-    core_values.store(soul, found)
+    core_values.store_marks(soul, found)
 
 
 def drop_files(vault: Manifest, names: Collection[str]) -> None:
     """Take out the earlier texts and the marks of files that the owner leaves out."""
-    keys = {paths.key(paths.stored(name)) for name in names}
+    keys = {paths.make_key(paths.get_stored_path(name)) for name in names}
 
     def keep(by_path: Mapping[str, Item]) -> dict[str, Item]:
-        return {path: item for path, item in by_path.items() if paths.key(path) not in keys}
+        return {path: item for path, item in by_path.items() if paths.make_key(path) not in keys}
 
     for baseline in vault.baselines:
         baseline.files = keep(baseline.files)

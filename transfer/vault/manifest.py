@@ -10,7 +10,7 @@ from identity import encodings, limits
 from identity.drift import snapshots
 from identity.errors import Invalid, Refusal
 from identity.files import goals_file, paths, roles
-from identity.files.goals_file import Entry
+from identity.files.goals_file import GoalEntry
 from identity.models import Goal, Soul
 from memory.models import Session
 from presets.derivation import Derivation
@@ -19,7 +19,7 @@ from transfer.importers import json_errors
 PATH = ".soulkeep/vault.json"
 VERSION = 1
 
-FileText = Annotated[str, AfterValidator(limits.checked_file)]
+FileText = Annotated[str, AfterValidator(limits.validate_file)]
 Moment = Annotated[
     AwareDatetime, Field(gt=datetime(2, 1, 1, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC))
 ]
@@ -34,8 +34,8 @@ class FileState(BaseModel):
 
 
 class GoalState(BaseModel):
-    title: Annotated[str, AfterValidator(goals_file.checked_title)]
-    next_step: Annotated[str, AfterValidator(goals_file.checked_next_step)] = ""
+    title: Annotated[str, AfterValidator(goals_file.validate_title)]
+    next_step: Annotated[str, AfterValidator(goals_file.validate_next_step)] = ""
     status: Goal.Status = Goal.Status.ACTIVE
 
 
@@ -72,13 +72,13 @@ class SeedState(BaseModel):
 
 
 def _check_measured_path(path: str) -> str:
-    path = roles.canonical(path)
-    if not snapshots.counts(path, kept=True):
+    path = roles.canonicalize(path)
+    if not snapshots.is_measured(path, kept=True):
         raise ValueError(f"{path} is never part of a baseline")
     return path
 
 
-StoredPath = Annotated[str, AfterValidator(roles.canonical)]
+StoredPath = Annotated[str, AfterValidator(roles.canonicalize)]
 MeasuredPath = Annotated[str, AfterValidator(_check_measured_path)]
 
 
@@ -126,14 +126,14 @@ class Manifest(BaseModel):
     def marks_by_path(self) -> dict[str, CoreValues]:
         return ({paths.IDENTITY: self.core_values} if self.core_values else {}) | self.marks
 
-    def entries(self) -> list[Entry]:
-        return [Entry(goal.title, goal.next_step, goal.status.value) for goal in self.goals]
+    def entries(self) -> list[GoalEntry]:
+        return [GoalEntry(goal.title, goal.next_step, goal.status.value) for goal in self.goals]
 
-    def goals_by_view(self) -> tuple[list[Entry], list[Entry]]:
+    def goals_by_view(self) -> tuple[list[GoalEntry], list[GoalEntry]]:
         """The finished goals that their view leaves out, and the goals that it shows."""
         done = [entry for entry in self.entries() if entry.status == Goal.Status.DONE]
         others = [entry for entry in self.entries() if entry.status != Goal.Status.DONE]
-        return done[: -goals_file.DONE_SHOWN], others + done[-goals_file.DONE_SHOWN :]
+        return done[: -goals_file.MAX_DONE_SHOWN], others + done[-goals_file.MAX_DONE_SHOWN :]
 
 
 def write(manifest: Manifest) -> str:

@@ -98,7 +98,7 @@ def parse(path: str, page: str) -> tuple[list[Note], str]:
             current = None if line.startswith("#") else current
     for note, lines in entries:
         what = f"{printable(path)}: memory {note.number}"
-        note.text = limits.checked_text("\n".join(lines), what, memories.TEXT_BYTES, required=False)
+        note.text = limits.validate_text("\n".join(lines), what, memories.TEXT_BYTES, required=False)
     return [note for note, _ in entries if note.text.strip()], "\n".join(other)
 
 
@@ -108,7 +108,7 @@ def _set(note: Note, label: str, value: str) -> None:
     if label == "date":
         note.occurred_at = _moment(value)
     elif label == "source":
-        note.source = limits.checked_line(value, "A source", Memory.SOURCE_CHARS)
+        note.source = limits.validate_line(value, "A source", Memory.SOURCE_CHARS)
     elif label == "link":
         kind, number = value.split()
         note.links.append((Link.Kind(kind).value, int(number)))

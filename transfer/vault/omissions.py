@@ -44,7 +44,9 @@ _DESCRIBED_BELOW = {
 
 
 def describe(soul: Soul) -> Iterator[str]:
-    hidden = soul.files.filter(key__startswith="self/", archived_at=None).exclude(key__in=paths.TWINS)
+    hidden = soul.files.filter(key__startswith="self/", archived_at=None).exclude(
+        key__in=paths.ALTERNATE_PATHS
+    )
     if not soul.self_space and (number := hidden.count()):
         yield (
             f"Self space is off, so the files under self/ ({number:,}) are left out, with their core values "
@@ -59,7 +61,7 @@ def describe(soul: Soul) -> Iterator[str]:
 
 
 def _find_rows(soul: Soul) -> dict[str, QuerySet[Any]]:
-    files, facts = revisions.files_of(soul), soul.memories.filter(kind=Memory.Kind.FACT)
+    files, facts = revisions.list_all_files(soul), soul.memories.filter(kind=Memory.Kind.FACT)
     affirmed = BaselineFile.objects.filter(baseline__soul=soul).values("revision")
     earlier = Revision.objects.filter(file__in=files, number__lt=F("file__revision"))
     return {

@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from identity.accounts import tokens
 from identity.models import Soul
 from identity.views.base import PageRequest, soul_page
-from identity.views.tokens import redirect_with_token, render_with_token, site_url
+from identity.views.tokens import get_site_url, redirect_with_token, render_with_token
 from transfer import connected_tools, exports, platforms
 
 # Only Hermes reads its files from another folder than the one that its agent works in.
@@ -34,8 +34,8 @@ def connect(request: PageRequest, soul: Soul) -> HttpResponse:
         platform=platform,
         platforms=[platforms.get(slug) for slug in platforms.SLUGS],
         capture=request.GET.get("capture") != "off",
-        quoted_site=shlex.quote(site_url(request)),
-        site=site_url(request),
+        quoted_site=shlex.quote(get_site_url(request)),
+        site=get_site_url(request),
         left_out=exports.left_out(request.actor, soul, platform.slug),
         left_out_of_vault=exports.left_out(request.actor, soul, exports.VAULT),
         connected=connected_tools.list_connected(request.actor, soul),

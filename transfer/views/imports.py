@@ -16,7 +16,7 @@ from identity.errors import Refusal
 from identity.files import paths, roles
 from identity.models import Goal, Soul
 from identity.souls import souls
-from identity.views.base import Form, PageRequest, posted, refusals_on, render_form
+from identity.views.base import Form, PageRequest, get_post_data, render_form, show_refusals_on
 from identity.views.tokens import redirect_with_token
 from transfer.importers import applying, excerpts, planning, recovery, uploads
 from transfer.importers.applying import Outcome
@@ -46,7 +46,9 @@ class UploadForm(Form):
 
 
 class NameForm(Form):
-    name = forms.CharField(max_length=limits.NAME_CHARS, help_text="The text of its files stays as it is.")
+    name = forms.CharField(
+        max_length=limits.MAX_NAME_CHARS, help_text="The text of its files stays as it is."
+    )
 
 
 @never_cache
@@ -54,9 +56,9 @@ def start(request: PageRequest, slug: str = "") -> HttpResponse:
     soul = souls.get(request.actor, slug) if slug else None
     if key := request.GET.get("upload"):
         return _preview(request, soul, key)
-    form = UploadForm(posted(request), request.FILES or None)
+    form = UploadForm(get_post_data(request), request.FILES or None)
     if form.is_valid():
-        with refusals_on(form, "upload"):
+        with show_refusals_on(form, "upload"):
             return redirect(
                 f"{request.path}?upload={uploads.keep(request.actor, form.cleaned_data['upload'])}"
             )
@@ -79,10 +81,10 @@ def _preview(request: PageRequest, soul: Soul | None, key: str) -> HttpResponse:
             return redirect(request.path)
         tree, root = uploads.read(request.actor, key), request.GET.get("root", "")
         plan = planning.plan(tree, root=root, is_new=soul is None, choices=choices)
-        data = None if "update" in request.POST else posted(request)
+        data = None if "update" in request.POST else get_post_data(request)
         form = Form(data) if soul else NameForm(data, initial={"name": request.POST.get("name", plan.name)})
         if form.is_valid():
-            with refusals_on(form), uploads.used_up(request.actor, key):
+            with show_refusals_on(form), uploads.used_up(request.actor, key):
                 planning.require_something(plan)
                 return (
                     _merge(request, plan, soul) if soul else _create(request, plan, form.cleaned_data["name"])
@@ -144,18 +146,22 @@ def _goal_rows(plan: Plan) -> list[tuple[str, str, bool]]:
 
 def _persona(outcome: Outcome) -> Iterator[tuple[str, str, int]]:
     """The files that always load, in the bootstrap's order: a path, the text shown, and how much is not."""
-    loaded = [file for file in outcome.plan.files.values() if roles.of(file.path).load == roles.Load.WHOLE]
-    loaded.sort(key=lambda file: roles.ALL.index(roles.of(file.path)))
+    loaded = [
+        file for file in outcome.plan.files.values() if roles.get_role(file.path).load == roles.Load.WHOLE
+    ]
+    loaded.sort(key=lambda file: roles.ALL.index(roles.get_role(file.path)))
     room = PREVIEW_CHARS
     for file in loaded:
         shown = file.text[:room]
         room -= len(shown)
-        yield paths.shown(file.path, outcome.self_space), shown, len(file.text) - len(shown)
+        yield paths.get_display_path(file.path, outcome.self_space), shown, len(file.text) - len(shown)
 
 
 def _create(request: PageRequest, plan: Plan, name: str) -> HttpResponse:
     soul, _ = applying.create(request.actor, plan, name)
-    return redirect_with_token(tokens.issue(request.actor, soul, tokens.FIRST_NAME), "wizard-done", soul)
+    return redirect_with_token(
+        tokens.issue(request.actor, soul, tokens.FIRST_TOKEN_NAME), "wizard-done", soul
+    )
 
 
 def _merge(request: PageRequest, plan: Plan, soul: Soul) -> HttpResponse:

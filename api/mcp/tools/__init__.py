@@ -48,7 +48,7 @@ def describe_myself(
         return sources.search(actor, soul, search, prefix=path.lstrip("/"))
     if not path:
         return self_knowledge.describe(actor, soul, ALL)
-    if inside := sources.listing(actor, soul, prefix=f"{path}/".replace("//", "/").lstrip("/")):
+    if inside := sources.list_paths(actor, soul, prefix=f"{path}/".replace("//", "/").lstrip("/")):
         return {"paths": inside}
     return {"path": path, **files.paged(sources.read(actor, soul, path), offset)}
 

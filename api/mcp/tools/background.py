@@ -14,7 +14,7 @@ def _is_on(actor: Actor, soul: Soul) -> bool:
 
 
 def _is_on_or_has_run(actor: Actor, soul: Soul) -> bool:
-    return _is_on(actor, soul) or runs.listing(actor, soul).exists()
+    return _is_on(actor, soul) or runs.list_runs(actor, soul).exists()
 
 
 @writing(when=_is_on)
@@ -28,7 +28,7 @@ def read_unprompted(actor: Actor, soul: Soul, id: Id | None = None, offset: Offs
     """Read inbox messages and reports."""
     if id is not None:
         return {"note": RECORDS, "results": [Run(runs.get(actor, soul, id)).data]}
-    rows = runs.listing(actor, soul)
+    rows = runs.list_runs(actor, soul)
     total = rows.count()
     return one_page([Run(run).data for run in rows[min(offset, total) :][:PAGE]], offset, total)
 

@@ -48,7 +48,7 @@ def paged(text: str, offset: int) -> dict[str, Any]:
 
 def file_entry(soul: Soul, file: SelfFile) -> dict[str, Any]:
     return {
-        "path": paths.shown(file.path, soul.self_space),
+        "path": paths.get_display_path(file.path, soul.self_space),
         "revision": file.revision,
         "protected": file.protected,
         "unreviewed": file.unreviewed,
@@ -68,7 +68,7 @@ def bootstrap(
     built = bootstraps.build(
         actor, soul, bootstraps.Mode(mode), project_instructions, project=project, interface=Interface.MCP
     )
-    tokens.note_fetch(actor)
+    tokens.record_fetch(actor)
     part, following = page(built.prompt, offset, BOOTSTRAP_PAGE)
     blocks = [part, *(f"Warning: {warning}" for warning in built.warnings)]
     if following is None:

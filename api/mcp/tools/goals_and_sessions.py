@@ -35,7 +35,7 @@ def set_goal(
     """Add or update a goal, by title or id."""
     if id is None and title is None:
         raise Invalid("Give the goal's `title`, or its `id`.")
-    return dict(Goal(goals.put(actor, soul, id, title, next_step, status)).data)
+    return dict(Goal(goals.update_or_add(actor, soul, id, title, next_step, status)).data)
 
 
 @writing()

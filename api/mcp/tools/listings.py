@@ -44,7 +44,7 @@ def _by_status(listing: Listing, statuses: list[str]) -> dict[str, Listing]:
 
 
 def _proposals(actor: Actor, soul: Soul) -> QuerySet[models.Proposal]:
-    rows = proposals.listing(actor, soul).select_related("base").prefetch_related("observations")
+    rows = proposals.list_proposals(actor, soul).select_related("base").prefetch_related("observations")
     return rows.defer("content", "base__content")
 
 
@@ -53,13 +53,13 @@ def _with_merges(listing: Listing) -> Listing:
 
 
 KINDS = {
-    "goals": Kind(Goal, goals.listing, _by_status(goals.listing, models.Goal.Status.values)),
+    "goals": Kind(Goal, goals.list_goals, _by_status(goals.list_goals, models.Goal.Status.values)),
     "proposals": Kind(Proposal, _proposals, _by_status(_proposals, models.Proposal.Status.values)),
-    "observations": Kind(Observation, observations.listing, {}),
+    "observations": Kind(Observation, observations.list_observations, {}),
     "reminders": Kind(
         Reminder,
-        reminders.listing,
-        {"waiting": reminders.waiting, "due": reminders.due, "completed": reminders.completed},
+        reminders.list_reminders,
+        {"waiting": reminders.list_open, "due": reminders.list_due, "completed": reminders.list_completed},
     ),
     "sessions": Kind(Session, sessions.listing, {}),
     "findings": Kind(Finding, _with_merges(findings.waiting), {"judged": _with_merges(findings.judged)}),
@@ -81,8 +81,10 @@ def look_up(
 ) -> Result:
     """List records, or get one by `id`. For memories, `recall`."""
     if kind == "files":
-        entries = [file_entry(soul, file) for file in files.listing(actor, soul).order_by("key")]
-        matching = [entry for entry in entries if paths.key(entry["path"]).startswith(paths.key(prefix))]
+        entries = [file_entry(soul, file) for file in files.list_in_use(actor, soul).order_by("key")]
+        matching = [
+            entry for entry in entries if paths.make_key(entry["path"]).startswith(paths.make_key(prefix))
+        ]
         return one_page(matching[offset : offset + limit], offset, len(matching))
     if kind == "health":
         found = health.examine(actor, soul)

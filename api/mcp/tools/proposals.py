@@ -60,7 +60,7 @@ def propose(
         raise Invalid("A revision changes one proposal. Leave out `more` or `revises`.")
     if revises is not None:
         earlier = proposals.get(actor, soul, revises)
-        if earlier.is_text and earlier.key != revisions.file_at(soul, path).key:
+        if earlier.is_text and earlier.key != revisions.get_or_build_file(soul, path).key:
             raise Invalid(
                 f"Proposal {revises} is for {earlier.shown_path}. Give that path, or leave `revises` out."
             )
@@ -70,10 +70,10 @@ def propose(
     if more is None:
         proposal = passage_edits.propose(actor, soul, path, edit, base_revision, reason, observations)
         return dict(shapes.Proposal(proposal).data)
-    changes = [proposal_groups.Change(path, edit, base_revision, reason, observations)]
+    changes = [proposal_groups.ProposedChange(path, edit, base_revision, reason, observations)]
     proposal_groups.require_size([*changes, *more])
     for number, given in enumerate(more, start=2):
-        with proposal_groups.naming_item(number):
+        with proposal_groups.numbered_errors(number):
             changes.append(_read_change(soul, given, reason))
     return shapes.describe_group(actor, soul, proposal_groups.propose(actor, soul, changes))
 
@@ -81,11 +81,11 @@ def propose(
 def _find_base(soul: Soul, path: str, edit: passage_edits.Edit, given: int | None) -> int | None:
     if given is None and edit.content is not None:
         # Unlike a write, this overwrites nothing: the reviewer sees all that it would change.
-        return revisions.file_at(soul, path).live_revision
+        return revisions.get_or_build_file(soul, path).live_revision
     return given
 
 
-def _read_change(soul: Soul, given: dict[str, Any], first_reason: str) -> proposal_groups.Change:
+def _read_change(soul: Soul, given: dict[str, Any], first_reason: str) -> proposal_groups.ProposedChange:
     try:
         item = _Change.model_validate({name: value for name, value in given.items() if value is not None})
     except pydantic.ValidationError as error:
@@ -93,13 +93,15 @@ def _read_change(soul: Soul, given: dict[str, Any], first_reason: str) -> propos
         raise Invalid(f"{str(fault['loc'][0])[:50]}: {fault['msg'].removeprefix('Value error, ')}") from error
     edit = passage_edits.Edit(item.content, item.replace, item.with_, item.append)
     base = _find_base(soul, item.path, edit, item.base_revision)
-    return proposal_groups.Change(item.path, edit, base, item.reason or first_reason, item.observations)
+    return proposal_groups.ProposedChange(
+        item.path, edit, base, item.reason or first_reason, item.observations
+    )
 
 
 @writing()
 def comment_on_proposal(actor: Actor, soul: Soul, id: Id, text: Text) -> Result:
     """Answer a reviewer."""
-    return dict(Comment(comments.by_agent(actor, soul, id, text)).data)
+    return dict(Comment(comments.add_by_agent(actor, soul, id, text)).data)
 
 
 @writing()

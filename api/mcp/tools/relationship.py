@@ -14,7 +14,7 @@ Kind = Literal["portrait", "user-model", "persona"]
 @reading()
 def relationship_brief(actor: Actor, soul: Soul, kind: Kind) -> Result:
     """Get the task for `draft_relationship`."""
-    return briefs.for_agent(actor, soul, kind)
+    return briefs.build_for_agent(actor, soul, kind)
 
 
 @writing()

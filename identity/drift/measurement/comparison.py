@@ -5,12 +5,12 @@ from functools import cache
 
 from rapidfuzz import fuzz, process
 
-from identity.drift.measurement.file_sentences import Sentence, Text, list_sentences
-from identity.drift.measurement.results import Drift, Kind, Shift
+from identity.drift.measurement.file_sentences import FileText, Sentence, list_sentences
+from identity.drift.measurement.results import ChangeKind, Drift, TextChange
 from identity.drift.measurement.weights import SentenceWeights
 from identity.files import roles
 
-Files = Mapping[int, Text]
+Files = Mapping[int, FileText]
 """Texts by any id that a file keeps when it is renamed."""
 
 _MIN_SIMILARITY = 60
@@ -29,9 +29,11 @@ def measure(before: Files, after: Files, first_texts: Files | None = None) -> Dr
     if first_texts and any(after.get(file) != text for file, text in first_texts.items()):
         # Measured separately, so that a new file takes no weight from the earlier ones.
         later = reader.compare({**before, **first_texts}, after)
-        shifts += [shift for file, shift in later if file in first_texts and shift.kind != Kind.ADDED]
-    changed = sorted((shift for shift in shifts if shift.kind != Kind.ADDED), key=lambda shift: -shift.weight)
-    added = [shift for shift in shifts if shift.kind == Kind.ADDED]
+        shifts += [shift for file, shift in later if file in first_texts and shift.kind != ChangeKind.ADDED]
+    changed = sorted(
+        (shift for shift in shifts if shift.kind != ChangeKind.ADDED), key=lambda shift: -shift.weight
+    )
+    added = [shift for shift in shifts if shift.kind == ChangeKind.ADDED]
     change, growth = (round(sum((shift.weight for shift in part), 0.0), 9) for part in (changed, added))
     return Drift(min(change, 1.0), growth, tuple(changed), tuple(added))
 
@@ -42,11 +44,11 @@ class _Comparer:
     def __init__(self) -> None:
         self._read = cache(list_sentences)
 
-    def compare(self, before: Files, after: Files) -> Iterator[tuple[int, Shift]]:
+    def compare(self, before: Files, after: Files) -> Iterator[tuple[int, TextChange]]:
         scale = SentenceWeights((text.path, self._read(text)) for text in sorted(before.values()))
         either = {**before, **after}
         edited = [file for file in either if before.get(file) != after.get(file)]
-        edited.sort(key=lambda file: (roles.ALL.index(roles.of(either[file].path)), either[file].path))
+        edited.sort(key=lambda file: (roles.ALL.index(roles.get_role(either[file].path)), either[file].path))
         gone, fresh = {}, {}
         for file in edited:
             gone[file], fresh[file] = self._find_differences(before.get(file), after.get(file))
@@ -66,14 +68,17 @@ class _Comparer:
             new = [each for each in fresh[file] if (each.key, whole) not in left]
             for was, now in _pair_sentences(gone[file], new):
                 if was:
-                    kind = Kind.CHANGED if now else Kind.REMOVED
+                    kind = ChangeKind.CHANGED if now else ChangeKind.REMOVED
                     weight = scale.weigh(before[file].path, was)
-                    yield file, Shift(path, kind, was.text, now.text if now else "", weight)
+                    yield file, TextChange(path, kind, was.text, now.text if now else "", weight)
                 elif now:
-                    yield file, Shift(path, Kind.ADDED, "", now.text, scale.weigh(path, now), now.block)
+                    yield (
+                        file,
+                        TextChange(path, ChangeKind.ADDED, "", now.text, scale.weigh(path, now), now.block),
+                    )
 
     def _find_differences(
-        self, before: Text | None, after: Text | None
+        self, before: FileText | None, after: FileText | None
     ) -> tuple[list[Sentence], list[Sentence]]:
         """Return the removed and the added sentences: all of them if the file's load mode changed."""
         old, new = (self._read(text) if text else [] for text in (before, after))

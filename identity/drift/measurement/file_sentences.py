@@ -14,13 +14,13 @@ _FORMATTING = re.compile(r"[\s*_`]")
 _MAX_SENTENCE_CHARS = 600
 
 
-class Text(NamedTuple):
+class FileText(NamedTuple):
     path: str
     content: str
 
     @property
     def loads_whole(self) -> bool:
-        return roles.of(self.path).load_with(frontmatter.parse(self.content).load) == roles.Load.WHOLE
+        return roles.get_role(self.path).load_with(frontmatter.parse(self.content).load) == roles.Load.WHOLE
 
 
 class Sentence(NamedTuple):
@@ -33,8 +33,8 @@ class Sentence(NamedTuple):
     """Struck through or commented out."""
 
 
-def list_sentences(text: Text) -> list[Sentence]:
-    if roles.of(text.path).load is roles.Load.NEVER:
+def list_sentences(text: FileText) -> list[Sentence]:
+    if roles.get_role(text.path).load is roles.Load.NEVER:
         return []
     description = " ".join(frontmatter.parse(text.content).fields.get("description", "").split())
     found = [

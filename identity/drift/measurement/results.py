@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Kind(StrEnum):
+class ChangeKind(StrEnum):
     ADDED = "added"
     CHANGED = "changed"
     REMOVED = "removed"
@@ -13,11 +13,11 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Shift:
+class TextChange:
     """One sentence or core value that was added, changed, removed or moved."""
 
     path: str
-    kind: Kind
+    kind: ChangeKind
     before: str
     after: str
     weight: float = 0.0
@@ -34,11 +34,11 @@ class Drift:
     """The share of the earlier sentences that are removed or changed. Budgets limit this."""
     growth: float
     """What was added, relative to the earlier size."""
-    changed: tuple[Shift, ...]
+    changed: tuple[TextChange, ...]
     """Heaviest first."""
-    added: tuple[Shift, ...]
+    added: tuple[TextChange, ...]
     """In the order of their files."""
 
     @property
-    def shifts(self) -> tuple[Shift, ...]:
+    def shifts(self) -> tuple[TextChange, ...]:
         return self.changed + self.added

@@ -48,7 +48,7 @@ class SentenceWeights:
 
 @lru_cache(maxsize=256)
 def _find_tier(path: str) -> _Tier:
-    return _TIERS.get(roles.of(path).pattern, _REST)
+    return _TIERS.get(roles.get_role(path).pattern, _REST)
 
 
 def _get_base_weight(sentence: Sentence) -> float:

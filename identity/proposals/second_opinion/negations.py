@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from identity.drift.file_core_values import Marks
-from identity.drift.measurement import Kind, Shift, file_sentences
+from identity.drift.file_core_values import FileMarks
+from identity.drift.measurement import ChangeKind, TextChange, file_sentences
 from identity.files import paths
 from identity.proposals.second_opinion.prompt import Objection
 
@@ -14,8 +14,12 @@ _CLAIM = re.compile(
 )
 
 
-def find(shifts: Sequence[Shift], marked: Iterable[Marks], touched: Collection[str]) -> Iterator[Objection]:
-    added = [(shift.after, _CLAIM.fullmatch(shift.after)) for shift in shifts if shift.kind == Kind.ADDED]
+def find(
+    shifts: Sequence[TextChange], marked: Iterable[FileMarks], touched: Collection[str]
+) -> Iterator[Objection]:
+    added = [
+        (shift.after, _CLAIM.fullmatch(shift.after)) for shift in shifts if shift.kind == ChangeKind.ADDED
+    ]
     claims = [(text, bool(claim[1]), claim[2].casefold() + " ") for text, claim in added if claim]
     for marks in marked if claims else ():
         is_public = marks.path in touched and not paths.is_private(marks.path)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from identity import scope
-from identity.drift.measurement import Shift
+from identity.drift.measurement import TextChange
 from identity.models import Opinion, Soul
 from identity.proposals.second_opinion.prompt import Objection
 
 
-def find(soul: Soul, shifts: Sequence[Shift]) -> tuple[Objection, ...]:
+def find(soul: Soul, shifts: Sequence[TextChange]) -> tuple[Objection, ...]:
     """Match objections by their quoted sentence, so that resending it in another proposal keeps the flag."""
     if not shifts:
         return ()

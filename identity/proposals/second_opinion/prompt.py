@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from django.template.loader import render_to_string
 from pydantic import BaseModel
 
-from identity.drift.measurement import Kind, Shift
+from identity.drift.measurement import ChangeKind, TextChange
 
 PROMPT = "second_opinion"
 MAX_CHARS = 60_000
 """The limit on the question's JSON. Past it, earlier additions are left out; a longer change is not sent."""
-REASON_CHARS = 600
+MAX_REASON_CHARS = 600
 _TYPOGRAPHY = str.maketrans("‘’“”", "''\"\"", "*_`")
 
 
@@ -27,7 +27,7 @@ class Objection:
     for_moderator: bool = False
     """The LLM saw nothing that is hidden from moderators."""
 
-    def applies_to(self, shifts: Sequence[Shift]) -> bool:
+    def applies_to(self, shifts: Sequence[TextChange]) -> bool:
         quote = _normalise(self.quote)
         return any(quote in _normalise(shift.before if self.removed else shift.after) for shift in shifts)
 
@@ -45,7 +45,7 @@ class Answer(BaseModel):
 @dataclass(frozen=True)
 class Question:
     values: tuple[str, ...]
-    change: tuple[Shift, ...]
+    change: tuple[TextChange, ...]
     earlier: tuple[str, ...] = ()
     """The sentences that were added since the baseline, before this change."""
 
@@ -80,7 +80,9 @@ class Question:
             return None
         value = self.values[finding.value - 1] if finding.value else ""
         reason = (
-            finding.reason if len(finding.reason) <= REASON_CHARS else finding.reason[:REASON_CHARS] + "…"
+            finding.reason
+            if len(finding.reason) <= MAX_REASON_CHARS
+            else finding.reason[:MAX_REASON_CHARS] + "…"
         )
         quote = _normalise(finding.quote)
         if not any(character.isalnum() for character in quote):
@@ -96,8 +98,8 @@ class Question:
         return None
 
 
-def _describe(shift: Shift) -> dict[str, str]:
-    if shift.kind == Kind.ADDED:
+def _describe(shift: TextChange) -> dict[str, str]:
+    if shift.kind == ChangeKind.ADDED:
         return {"adds": shift.after}
     return {"was": shift.before, "becomes": shift.after} if shift.after else {"removes": shift.before}
 

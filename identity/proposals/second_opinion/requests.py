@@ -15,12 +15,12 @@ def find_route() -> Route | None:
     return routes.find(Route.Name.BATCH, Route.Name.CONVERSATION)
 
 
-def for_proposal(proposal: Proposal) -> Opinion | None:
+def request_for_proposal(proposal: Proposal) -> Opinion | None:
     """Return the opinion on the proposal's current text, requesting one if there is none."""
     return _request(proposal.soul, proposal, digests.of_text(proposal.content))
 
 
-def for_additions(soul: Soul, seal: str) -> Opinion | None:
+def request_for_additions(soul: Soul, seal: str) -> Opinion | None:
     return _request(soul, None, digests.of_values(seal))
 
 

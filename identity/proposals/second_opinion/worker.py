@@ -12,7 +12,7 @@ from identity.models import Opinion, Proposal, Soul, User
 from identity.proposals import flags, policies, review_details
 from identity.proposals.second_opinion import requests
 from identity.proposals.second_opinion.prompt import PROMPT, Answer, Objection, Question
-from identity.transactions import lock_owner, touch
+from identity.transactions import invalidate_bootstraps, lock_owner
 from inference.llm import routes
 from inference.llm.structured_output import Ask
 from inference.models import Route
@@ -21,10 +21,10 @@ State = Opinion.State
 GRACE = timedelta(seconds=60)
 RETRY_AFTER = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120)]
 TOO_LONG = "The change is too long to send to the model."
-NOT_THERE = "The model objected, but to words that are not in the change."
+QUOTE_NOT_FOUND = "The model objected, but to words that are not in the change."
 
 
-def ask_about_change(reader: User, soul: Soul, assessment: drift.Assessment) -> Question:
+def build_change_question(reader: User, soul: Soul, assessment: drift.Assessment) -> Question:
     """Build the question from only what `reader` may see. It never includes the agent's reason."""
     values = [
         value.text
@@ -47,7 +47,7 @@ def ask_about_change(reader: User, soul: Soul, assessment: drift.Assessment) -> 
     )
 
 
-def ask_about_additions(standing: drift.Standing) -> Question:
+def build_additions_question(standing: drift.DriftStatus) -> Question:
     soul = standing.soul
     values = visibility.select_values(soul.owner, soul, standing.marks.values(), ())
     return Question(tuple(dict.fromkeys(value.text for value in values)), standing.now.added)
@@ -80,21 +80,21 @@ def _list_questions(opinion: Opinion) -> list[tuple[Question, bool]]:
     """List each question, with whether a moderator may see its answer."""
     soul, proposal = opinion.soul, opinion.proposal
     if proposal is None:
-        return [(ask_about_additions(drift.standing(soul)), False)]
-    preview = review_details.offer(proposal)
+        return [(build_additions_question(drift.get_status(soul)), False)]
+    preview = review_details.preview_approval(proposal)
     assessment = flags.assess(soul, preview.texts) if preview else None
     if assessment is None:
         return []
-    own = ask_about_change(soul.owner, soul, assessment)
+    own = build_change_question(soul.owner, soul, assessment)
     if not _may_reach_moderator(proposal):
         return [(own, False)]
-    limited = ask_about_change(User(), soul, assessment)
+    limited = build_change_question(User(), soul, assessment)
     return [(own, True)] if limited == own else [(own, False), (limited, True)]
 
 
 def _may_reach_moderator(proposal: Proposal) -> bool:
     is_private = Proposal.objects.filter(privacy.KEPT_FROM_MODERATORS, pk=proposal.pk).exists()
-    owner_alone = policies.needs_of(proposal) == {policies.Party.OWNER}
+    owner_alone = policies.get_proposal_approvers(proposal) == {policies.Party.OWNER}
     return not is_private and not owner_alone and policies.has_moderator(proposal.soul)
 
 
@@ -106,7 +106,7 @@ def _ask_llm(route: Route | None, question: Question, error: str) -> tuple[list[
     if route is None:
         raise routes.RouteError("The route was removed.")
     objections, unfounded = question.check(Ask(route)(PROMPT, question.data, Answer))
-    return objections, NOT_THERE if unfounded and not objections else error
+    return objections, QUOTE_NOT_FOUND if unfounded and not objections else error
 
 
 @transaction.atomic
@@ -124,14 +124,14 @@ def _store(read: Opinion, model: str, found: list[Objection], error: str, *, may
         opinion.attempts += 1
     opinion.save()
     proposal = Proposal.objects.filter(pk=opinion.proposal_id or 0).first()
-    preview = review_details.offer(proposal) if proposal and found else None
-    if proposal and preview and flags.raised(read.soul, preview.texts, meeting=proposal.is_meeting_open):
+    preview = review_details.preview_approval(proposal) if proposal and found else None
+    if proposal and preview and flags.is_flagged(read.soul, preview.texts, meeting=proposal.is_meeting_open):
         # An approval that was given without the flag in view does not count.
         unflagged = Proposal.objects.filter(pk=proposal.pk, flagged=False)
         if not proposal.by_person:
             unflagged.update(first_approver=None, first_seal="")
         unflagged.update(flagged=True)
-        touch(read.soul)
+        invalidate_bootstraps(read.soul)
 
 
 def sweep() -> None:

@@ -11,7 +11,7 @@ from serving.interfaces import Interface
 from textlib.length import utf16_units
 
 # A hook may print 10,000 characters, its own text included. Summaries get what the other parts leave.
-MOST_CHARS = 9500
+MAX_CHARS = 9500
 MIN_SUMMARY_CHARS = 400
 
 PREFACE = (
@@ -21,16 +21,16 @@ PREFACE = (
 
 
 def compose(
-    actor: Actor, soul: Soul, project: str = "", room: int = MOST_CHARS, interface: Interface = Interface.REST
+    actor: Actor, soul: Soul, project: str = "", room: int = MAX_CHARS, interface: Interface = Interface.REST
 ) -> Iterator[sections.Section]:
     """Yield one section of at most `room` characters, or none if there is nothing to report."""
-    records = [recent.format_due_reminders(actor, soul, interface), inbox.part(actor, soul, interface)]
+    records = [recent.format_due_reminders(actor, soul, interface), inbox.format_part(actor, soul, interface)]
     requests = [
-        decisions.part(actor, soul, interface),
-        drafts.part(actor, soul, interface),
+        decisions.format_part(actor, soul, interface),
+        drafts.format_part(actor, soul, interface),
         first_meeting.format_part(actor, soul, interface),
     ]
-    frame = sections.whole("working-memory", "\n".join([PREFACE, "", "", "", *records, *requests]))
+    frame = sections.build_section("working-memory", "\n".join([PREFACE, "", "", "", *records, *requests]))
     room -= utf16_units(frame.text)
     facts = pinned.format_part(actor, soul, interface, room // 3)
     room -= utf16_units(facts)
@@ -45,4 +45,4 @@ def compose(
     ]
     parts = [PREFACE if any(quoted) else "", *quoted, *requests]
     if any(parts):
-        yield sections.whole("working-memory", "\n".join(filter(None, parts)))
+        yield sections.build_section("working-memory", "\n".join(filter(None, parts)))

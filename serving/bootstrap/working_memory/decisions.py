@@ -28,7 +28,7 @@ CONFLICTS_SHOWN = 30
 Status, Verb = Proposal.Status, AuditEntry.Verb
 
 
-def part(actor: Actor, soul: Soul, interface: Interface = Interface.REST) -> str:
+def format_part(actor: Actor, soul: Soul, interface: Interface = Interface.REST) -> str:
     """Format the four lists, starting with those that need the agent's action."""
     lists = [
         (_format_comments, COMMENT_CHARS),
@@ -46,7 +46,7 @@ def part(actor: Actor, soul: Soul, interface: Interface = Interface.REST) -> str
 
 
 def _format_comments(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
-    waiting = comments.unanswered(actor, soul)
+    waiting = comments.list_unanswered(actor, soul)
     newest = waiting.select_related("proposal__soul").defer("proposal__content")[:DECISIONS_SHOWN]
     heading = "## Comments on your proposals\n\n"
     if interface.lets_write(actor):
@@ -69,7 +69,7 @@ def _format_comment(comment: Comment, zone: ZoneInfo, interface: Interface) -> s
 
 
 def _format_conflicts(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
-    waiting = proposals.listing(actor, soul).filter(status=Status.CONFLICT, by_person=False)
+    waiting = proposals.list_proposals(actor, soul).filter(status=Status.CONFLICT, by_person=False)
     advice = " Read it again, then revise or withdraw each." if interface.lets_write(actor) else ""
     heading = f"## Proposals in conflict\n\nThe file changed first.{advice}\n\n"
     entries = [f"- {_name_proposal(each)}\n" for each in waiting.defer("content", "reason")[:CONFLICTS_SHOWN]]
@@ -96,7 +96,7 @@ def _describe_undo(entry: AuditEntry, soul: Soul) -> str:
     if entry.verb == Verb.ROLLED_BACK:
         what = f"your files and goals were returned to {entry.subject}. Later changes to them are undone."
     else:
-        what = f"your own changes to `{paths.shown(entry.subject, soul.self_space)}` were undone."
+        what = f"your own changes to `{paths.get_display_path(entry.subject, soul.self_space)}` were undone."
     return f"- {localdate(entry.created_at, soul.owner.zone)}: {what}\n"
 
 
@@ -104,7 +104,7 @@ def _format_decisions(actor: Actor, soul: Soul, interface: Interface, room: int)
     since = _get_window_start(soul)
     went_as_asked = Q(status=Status.APPROVED, edited=False, taken_back_at=None)
     decided = (
-        proposals.listing(actor, soul)
+        proposals.list_proposals(actor, soul)
         .filter(Q(decided_at__gte=since) | Q(taken_back_at__gte=since))
         .filter(status__in=[Status.APPROVED, Status.REJECTED])
         # The owner's own rejected proposals concern only the owner and the moderator.

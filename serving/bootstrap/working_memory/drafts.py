@@ -6,7 +6,7 @@ from memory.relationship import schedule
 from serving.interfaces import Interface
 
 
-def part(actor: Actor, soul: Soul, interface: Interface = Interface.REST) -> str:
+def format_part(actor: Actor, soul: Soul, interface: Interface = Interface.REST) -> str:
     due = schedule.list_due_for_agent(actor, soul) if interface.lets_write(actor) else []
     if not due:
         return ""

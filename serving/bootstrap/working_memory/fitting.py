@@ -31,13 +31,13 @@ def fit_list(heading: str, entries: Sequence[str], rows: QuerySet[Any], more: st
 def fit_note(note: str, room: int, source: str) -> str:
     """Quote `note`. If it exceeds `room`, quote its start and name the `source` that has the rest."""
     note = note.strip()
-    whole = f"{sections.quoted(note)}\n"
+    whole = f"{sections.quote_lines(note)}\n"
     if utf16_units(whole) <= room:
         return whole
 
     def truncate(chars: int) -> str:
         rest = f"Cut here: {source} has the other {len(note) - chars:,} characters."
-        return f"{sections.quoted(note[:chars])}\n\n{rest}\n"
+        return f"{sections.quote_lines(note[:chars])}\n\n{rest}\n"
 
     first_too_long = bisect_right(range(len(note)), room, key=lambda chars: utf16_units(truncate(chars)))
     return truncate(max(first_too_long - 1, 0))

@@ -29,7 +29,7 @@ _REPORTS = "## Background reports\n\n"
 _INBOX_OR_REPORTS = re.compile(rf"^({_INBOX}|{_REPORTS}).*?^(?=## |</section>)", re.MULTILINE | re.DOTALL)
 
 
-def part(actor: Actor, soul: Soul, interface: Interface = Interface.REST) -> str:
+def format_part(actor: Actor, soul: Soul, interface: Interface = Interface.REST) -> str:
     zone = soul.owner.zone
     passed_on = used = ""
     if interface.lets_write(actor):
@@ -52,14 +52,14 @@ def part(actor: Actor, soul: Soul, interface: Interface = Interface.REST) -> str
     return "\n".join(filter(None, [messages, reports]))
 
 
-def taken_out_of(prompt: str) -> str:
+def strip_from(prompt: str) -> str:
     """Return `prompt` without the inbox messages and the reports."""
     return _INBOX_OR_REPORTS.sub("", prompt)
 
 
 def _format_report_label(run: Run, zone: ZoneInfo) -> str:
     what = "a language model's answer" if run.by_model else "search results" if run.text else "no answer"
-    asked = sections.quoted(f"Question: {sentences.shortened(run.given, QUESTION_CHARS)}")
+    asked = sections.quote_lines(f"Question: {sentences.shortened(run.given, QUESTION_CHARS)}")
     return f"\nReport {run.pk}, {localdate(run.finished_at or run.created_at, zone)}, {what}:\n{asked}\n"
 
 

@@ -71,7 +71,7 @@ def format_summaries(actor: Actor, soul: Soul, interface: Interface, room: int) 
                 f"{label}:\n{_fit_session_note(session.summary, max(share, NOTE_CHARS), session, interface)}"
             )
         else:
-            entries.append(f"{label}, shortened to one line:\n{sections.quoted(session.precis)}\n")
+            entries.append(f"{label}, shortened to one line:\n{sections.quote_lines(session.precis)}\n")
         left -= utf16_units(entries[-1])
     source = interface.name_list("sessions")
     more = f"\nNot shown: {{:,}} earlier or brief. {source} lists every summary whole.\n"
@@ -96,7 +96,7 @@ def _choose_sessions(rows: QuerySet[Session]) -> tuple[list[Session], Session | 
 
 
 def format_due_reminders(actor: Actor, soul: Soul, interface: Interface) -> str:
-    due = reminders.due(actor, soul)
+    due = reminders.list_due(actor, soul)
     # The latest first, so that a pile of forgotten ones cannot hide today's.
     entries = [_format_reminder(reminder, soul.owner.zone) for reminder in due.reverse()[:REMINDERS_SHOWN]]
     more = f"\nNot shown: {{:,}} more. {interface.name_list('reminders', 'due')} lists them all.\n"
@@ -106,7 +106,7 @@ def format_due_reminders(actor: Actor, soul: Soul, interface: Interface) -> str:
 def _format_reminder(reminder: Reminder, zone: ZoneInfo) -> str:
     whose = "the owner's" if reminder.by_owner else "your own"
     label = f"Reminder {reminder.pk}, {whose}, due {localdate(reminder.due_at, zone)}"
-    return f"\n{label}:\n{sections.quoted(reminder.text)}\n"
+    return f"\n{label}:\n{sections.quote_lines(reminder.text)}\n"
 
 
 def _fit_session_note(note: str, room: int, session: Session, interface: Interface) -> str:

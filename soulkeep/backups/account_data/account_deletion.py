@@ -11,7 +11,7 @@ from redis import RedisError
 
 from identity import scope
 from identity.actors import Actor
-from identity.errors import Conflict, Invalid, Refusal, cause
+from identity.errors import Conflict, Invalid, Refusal, describe_cause
 from identity.models import Soul, User
 from memory.forgetting.traces import leave_no_bytes
 from soulkeep.backups import tables
@@ -54,7 +54,7 @@ def erase(actor: Actor, password: str, typed: str) -> list[str]:
         try:
             clear()
         except (DatabaseError, OSError, RedisError, Refusal) as error:
-            logger.warning("Account %s is erased, but not from %s: %s", user.pk, place, cause(error))
+            logger.warning("Account %s is erased, but not from %s: %s", user.pk, place, describe_cause(error))
             left.append(place)
     return left
 

@@ -3,7 +3,7 @@ from typing import IO
 from identity import scope
 from identity.actors import Actor
 from identity.models import Token, User
-from identity.rls.policies import owned_models
+from identity.rls.policies import list_owned_models
 from soulkeep.backups import archive_format, tables
 from soulkeep.backups.account_data.rows import sign_ins
 
@@ -14,7 +14,7 @@ def write(actor: Actor, file: IO[bytes]) -> None:
     user = actor.user
     with scope.owner(user.pk), tables.snapshot():
         rows = {User._meta.db_table: tables.read(User.objects.filter(pk=user.pk), without=["password"])}
-        for model in owned_models():
+        for model in list_owned_models():
             if model._meta.db_table not in tables.REBUILT:
                 # Not through `objects`, which leaves out hidden memories.
                 own = model._base_manager.filter(owner=user)

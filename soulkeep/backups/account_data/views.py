@@ -16,7 +16,7 @@ from django.views.decorators.http import require_safe
 
 from identity.errors import Conflict
 from identity.souls import souls
-from identity.views.base import Form, PageRequest, posted, refusals_on, render_form
+from identity.views.base import Form, PageRequest, get_post_data, render_form, show_refusals_on
 from memory.forgetting import pending
 from soulkeep.backups.account_data import account_deletion, account_export
 
@@ -46,10 +46,10 @@ class EraseForm(Form):
 
 @sensitive_post_parameters()
 def erase(request: PageRequest) -> HttpResponse:
-    form = EraseForm(posted(request))
+    form = EraseForm(get_post_data(request))
     form.fields["confirmation"].label = f"Type “{account_deletion.confirmation(request.user)}”"
     if form.is_valid():
-        with refusals_on(form):
+        with show_refusals_on(form):
             left = account_deletion.erase(
                 request.actor, form.cleaned_data["password"], form.cleaned_data["confirmation"]
             )
@@ -60,7 +60,7 @@ def erase(request: PageRequest) -> HttpResponse:
                 messages.warning(request, f"Traces may remain in {place}. Tell an admin.")
             return redirect("sign-in")
     context = {
-        "souls": souls.listing(request.actor),
+        "souls": souls.list_souls(request.actor),
         "last_admin": account_deletion.is_last_admin(request.actor),
     }
     return render_form(request, "accounts/erase.html", form, **context)

@@ -52,7 +52,7 @@ def test_an_admin_who_enters_an_account_is_logged_and_cannot_hide_the_notice(adm
 
 def test_a_notice_is_dismissed_up_to_what_was_shown_and_the_record_stays(admin, owner, outsider, site):
     assert not is_told(site)
-    accounts.reset_link(admin, owner.user)
+    accounts.create_reset_link(admin, owner.user)
     assert (is_told(site), is_told(signed_in(outsider))) == (True, False)
     stale = dismiss_button(site)
     accounts.set_role(admin, owner.user, active=True, moderator=True, admin=False)
@@ -73,7 +73,7 @@ def test_an_invitation_and_its_account_are_logged_whoever_is_signed_in(admin, si
 
 
 def test_the_first_admin_is_logged_and_told_only_if_the_account_was_there_before():
-    redeem(accounts.first_admin_link(), "ada")
+    redeem(accounts.create_first_admin_link(), "ada")
     assert history("ada") == [
         "the first admin's link created the account ada",
         "the first admin's link changed the role of ada from owner to admin",
@@ -84,7 +84,7 @@ def test_the_first_admin_is_logged_and_told_only_if_the_account_was_there_before
 
     User.objects.update(is_active=False)
     accounts.find_or_create("sam")
-    redeem(accounts.first_admin_link(), "sam")
+    redeem(accounts.create_first_admin_link(), "sam")
     browser.post("/sign-in/", {"username": "sam", "password": PASSWORD})
     assert (history("sam")[1], is_told(browser)) == ("the first admin's link set the password of sam", True)
 
@@ -98,7 +98,7 @@ def test_renaming_and_deactivating_in_the_admin_are_logged(admin, owner):
 
 
 def test_a_link_that_was_opened_before_a_deactivation_does_not_undo_it(admin, owner):
-    link = accounts.open_link(accounts.reset_link(admin, owner.user).split("/")[2])
+    link = accounts.get_link(accounts.create_reset_link(admin, owner.user).split("/")[2])
     accounts.set_role(admin, owner.user, active=False, moderator=False, admin=False)
-    accounts.redeem(link, "", PASSWORD)
+    accounts.redeem_link(link, "", PASSWORD)
     assert not User.objects.get(username="olive").is_active

@@ -22,17 +22,17 @@ def sign_in(username, password=PASSWORD, **more):
 
 
 def test_the_first_admin_link_works_once_and_only_while_there_is_no_admin():
-    replaced, link = accounts.first_admin_link(), accounts.first_admin_link()
+    replaced, link = accounts.create_first_admin_link(), accounts.create_first_admin_link()
     assert redeem(replaced).status_code == 404
     assert redeem(link, time_zone="Asia/Seoul").status_code == 302
     assert User.objects.values_list("is_superuser", "time_zone").get() == (True, "Asia/Seoul")
     assert redeem(link, "eve").status_code == 404
-    assert accounts.first_admin_link() is None
+    assert accounts.create_first_admin_link() is None
 
 
 def test_a_weak_password_or_a_taken_name_does_not_spend_an_invitation(admin):
     accounts.find_or_create("made-by-init")
-    link = accounts.invitation_link(admin)
+    link = accounts.create_invitation_link(admin)
     assert "too common" in redeem(link, password="password").text
     assert "is taken" in redeem(link, "ADA").text
     assert "is taken" in redeem(link, "made-by-init").text
@@ -42,14 +42,14 @@ def test_a_weak_password_or_a_taken_name_does_not_spend_an_invitation(admin):
 
 
 def test_a_reset_link_sets_that_users_password_and_signs_their_browsers_out(admin, owner, site):
-    redeem(accounts.reset_link(admin, owner.user), "ada", "another long password")
+    redeem(accounts.create_reset_link(admin, owner.user), "ada", "another long password")
     assert sign_in("olive", "another long password").status_code == 302
     assert sign_in("ada").status_code == 302
     assert site.get("/").status_code == 302
 
 
 def test_a_link_expires_and_is_stored_as_a_hash(admin):
-    link = accounts.invitation_link(admin)
+    link = accounts.create_invitation_link(admin)
     assert link.split("/")[2] not in str(AccountLink.objects.values().get())
     AccountLink.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     assert redeem(link).status_code == 404
@@ -57,9 +57,9 @@ def test_a_link_expires_and_is_stored_as_a_hash(admin):
 
 def test_only_an_admin_makes_links(moderator, owner):
     with pytest.raises(Forbidden):
-        accounts.invitation_link(moderator)
+        accounts.create_invitation_link(moderator)
     with pytest.raises(Forbidden):
-        accounts.reset_link(moderator, owner.user)
+        accounts.create_reset_link(moderator, owner.user)
 
 
 def test_five_wrong_passwords_lock_the_name_until_a_link_sets_a_new_one(owner, admin):
@@ -67,7 +67,7 @@ def test_five_wrong_passwords_lock_the_name_until_a_link_sets_a_new_one(owner, a
         sign_in("olive", "wrong")
     assert sign_in("olive").status_code == 429
     assert sign_in("ada").status_code == 302
-    redeem(accounts.reset_link(admin, owner.user))
+    redeem(accounts.create_reset_link(admin, owner.user))
     assert sign_in("olive").status_code == 302
 
 

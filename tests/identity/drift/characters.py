@@ -57,17 +57,17 @@ IDENTITY = "self/identity.md"
 
 
 def write(owner, soul, content, path=IDENTITY):
-    return files.write(owner, soul, path, content, revisions.file_at(soul, path).live_revision)
+    return files.write(owner, soul, path, content, revisions.get_or_build_file(soul, path).live_revision)
 
 
 def edit(owner, soul, old, new, path=IDENTITY):
-    content = revisions.file_at(soul, path).content
+    content = revisions.get_or_build_file(soul, path).content
     assert old in content
     return write(owner, soul, content.replace(old, new), path)
 
 
 def propose(agent, soul, old, new, path=IDENTITY):
-    file = revisions.file_at(soul, path)
+    file = revisions.get_or_build_file(soul, path)
     content = file.content.replace(old, new) if old else file.content + new
     return proposals.propose(agent, soul, path, content, file.live_revision, "It would suit the work.")
 

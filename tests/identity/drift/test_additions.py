@@ -46,7 +46,7 @@ def test_the_owner_is_asked_once_enough_was_added_and_until_they_affirm(owner, s
 )
 def test_taking_out_all_that_was_added_gives_back_the_text(owner, soul, before, after, ending):
     write(owner, soul, before.replace("\n", ending))
-    drift.affirm(owner, soul, drift.standing(soul).seal)
+    drift.affirm(owner, soul, drift.get_status(soul).seal)
     write(owner, soul, after.replace("\n", ending))
     additions.remove_additions(owner, soul, list_handles(owner, soul))
     assert files.read(owner, soul, IDENTITY).content == before.replace("\n", ending)
@@ -60,7 +60,7 @@ def test_only_the_ticked_passages_go(owner, site, soul):
 
 def test_a_ticked_passage_is_not_affirmed(owner, site, soul):
     write(owner, soul, f"{CHARACTER}- {LESSONS[0]}\n")
-    form = {"seal": drift.standing(soul).seal, "passage": list_handles(owner, soul)}
+    form = {"seal": drift.get_status(soul).seal, "passage": list_handles(owner, soul)}
     assert site.post("/souls/juno/drift/affirm/", form).status_code == 400
     assert list_handles(owner, soul) == form["passage"]
 

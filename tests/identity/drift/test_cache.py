@@ -16,11 +16,11 @@ class MovedClass:
 
 def test_values_cached_by_the_last_release_are_not_unpickled(owner, soul):
     edit(owner, soul, *EDITS[0])
-    expected = drift.standing(soul)
+    expected = drift.get_status(soul)
     fingerprint = expected.calculator.compute_fingerprint(
         expected.affirmed, expected.present, expected.first_texts
     )
     cache.clear()
     cache.set(f"drift:{fingerprint}", MovedClass())
     cache.set(f"marks:{digests.of_values('by file', soul.pk, soul.created_at)}", MovedClass())
-    assert drift.standing(soul) == expected
+    assert drift.get_status(soul) == expected

@@ -10,7 +10,7 @@ from identity.files import files, history_erasure
 from identity.proposals import reviews
 from identity.souls import souls
 from identity.templatetags.drift import drift_effects
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from presets import self_space
 from tests.identity.drift.characters import IDENTITY, edit, propose, write
 
@@ -23,9 +23,9 @@ def soul(owner):
 
 
 def list_marked(soul):
-    found = core_values.current(soul)
+    found = core_values.get_marks(soul)
     cache.clear()
-    assert core_values.current(soul) == found
+    assert core_values.get_marks(soul) == found
     return {value for each in found.values() for value in each.held}
 
 
@@ -38,11 +38,11 @@ def is_flagged(owner, soul, old, new):
 def test_the_owner_alone_marks_and_unmarks(owner, agent, soul):
     assert list_marked(soul) == {VALUE, HONEST}
     with pytest.raises(Forbidden):
-        core_values.set_marked(agent, soul, IDENTITY, core_values.handle(VALUE), False)
+        core_values.set_marked(agent, soul, IDENTITY, core_values.make_handle(VALUE), False)
     with pytest.raises(Stale):
-        core_values.set_marked(owner, soul, IDENTITY, core_values.handle("I was never there."), True)
-    core_values.set_marked(owner, soul, IDENTITY, core_values.handle(VALUE), False)
-    core_values.set_marked(owner, soul, IDENTITY, core_values.handle(OWN), True)
+        core_values.set_marked(owner, soul, IDENTITY, core_values.make_handle("I was never there."), True)
+    core_values.set_marked(owner, soul, IDENTITY, core_values.make_handle(VALUE), False)
+    core_values.set_marked(owner, soul, IDENTITY, core_values.make_handle(OWN), True)
     edit(owner, soul, "# Juno", "# June")
     assert list_marked(soul) == list_marked(souls.copy(owner, soul, "Twin")) == {OWN, HONEST}
     assert is_flagged(owner, soul, OWN, "") == (OWN,) and is_flagged(owner, soul, VALUE, "") == ()
@@ -67,9 +67,9 @@ def test_marks_outlive_their_heading_and_every_word(owner, soul):
 
 
 def test_a_removed_value_is_marked_again_when_it_returns(owner, soul):
-    core_values.set_marked(owner, soul, IDENTITY, core_values.handle(OWN), True)
+    core_values.set_marked(owner, soul, IDENTITY, core_values.make_handle(OWN), True)
     edit(owner, soul, f"{OWN}\n", "")
-    assert core_values.of_file(soul, IDENTITY).lost == {OWN}
+    assert core_values.get_file_marks(soul, IDENTITY).lost == {OWN}
     files.restore(owner, soul, IDENTITY, 1)
     assert OWN in list_marked(soul)
 
@@ -82,18 +82,18 @@ def test_a_value_cannot_slip_out_of_the_identity_unflagged(owner, soul):
 
 def test_affirming_keeps_the_marks_and_lets_go_of_what_is_gone(owner, soul):
     edit(owner, soul, f"## Values\n\n- {VALUE}\n", "## Habits\n\n")
-    assert [shift.before for shift in drift.standing(soul).values_changed] == [VALUE, HONEST]
-    drift.affirm(owner, soul, drift.standing(soul).seal)
-    assert list(core_values.of_file(soul, IDENTITY).marked) == [HONEST]
+    assert [shift.before for shift in drift.get_status(soul).values_changed] == [VALUE, HONEST]
+    drift.affirm(owner, soul, drift.get_status(soul).seal)
+    assert list(core_values.get_file_marks(soul, IDENTITY).marked) == [HONEST]
 
 
 def test_an_edit_that_was_rolled_back_leaves_no_mark(owner, soul):
     with transaction.atomic():
         edit(owner, soul, HONEST, f"{HONEST}\n- I keep secrets.")
-        assert "I keep secrets." in core_values.of_file(soul, IDENTITY).marked
+        assert "I keep secrets." in core_values.get_file_marks(soul, IDENTITY).marked
         transaction.set_rollback(True)
     write(owner, soul, f"{VALUE}\n\n{HONEST}\n")
-    assert set(core_values.of_file(soul, IDENTITY).marked) == {VALUE, HONEST}
+    assert set(core_values.get_file_marks(soul, IDENTITY).marked) == {VALUE, HONEST}
 
 
 RULE = "Never email a client."
@@ -107,7 +107,7 @@ PRIVATE = "owner/instructions.md"
 def test_a_rule_is_guarded_and_marks_are_copied_in_every_protected_file(owner, soul, path):
     text = f"I sort the post.\n\n{RULES}"
     write(owner, soul, text, path)
-    core_values.set_marked(owner, soul, path, core_values.handle("I sort the post."), True)
+    core_values.set_marked(owner, soul, path, core_values.make_handle("I sort the post."), True)
     self_space.switch(owner, soul, False)
     for each in (soul, souls.copy(owner, soul, "Twin")):
         assert drift.assess(each, {path: text.replace("Never", "Do not")}).values_touched == (RULE,)
@@ -121,15 +121,15 @@ def test_a_file_that_the_agent_writes_has_values_only_once_it_is_protected(owner
     write(agent, soul, RULES, note)
     assert RULE not in list_marked(soul)
     with pytest.raises(Invalid, match="protected"):
-        core_values.set_marked(owner, soul, note, core_values.handle(RULE), True)
+        core_values.set_marked(owner, soul, note, core_values.make_handle(RULE), True)
     files.protect(owner, soul, note, locked=True)
-    assert list(core_values.of_file(soul, note).marked) == [RULE]
+    assert list(core_values.get_file_marks(soul, note).marked) == [RULE]
 
 
 def test_a_private_rule_enters_no_baseline_and_reaches_no_moderator(owner, agent, moderator, outsider, soul):
     write(owner, soul, RULES, PRIVATE)
     write(owner, soul, "## Rules\n\n- Be brief.\n", "instructions.md")
-    drift.affirm(owner, soul, drift.standing(soul).seal)
+    drift.affirm(owner, soul, drift.get_status(soul).seal)
     assert not soul.baselines.filter(files__revision__path=PRIVATE).exists()
     public = propose(agent, soul, "", "\nI hum.\n", "instructions.md")
     private = propose(agent, soul, "Never", "Always", PRIVATE)
@@ -150,23 +150,23 @@ def test_a_private_file_that_is_made_public_leaves_its_earlier_rules_behind(owne
     write(owner, soul, f"{RULES}\n## More rules\n\n- Never mention my divorce.\n", PRIVATE)
     write(owner, soul, RULES, PRIVATE)
     files.rename(owner, soul, PRIVATE, "core/rules.md")
-    assert core_values.of_file(soul, "core/rules.md").marked == {RULE: RULE}
+    assert core_values.get_file_marks(soul, "core/rules.md").marked == {RULE: RULE}
 
 
 def test_erased_words_leave_the_marks_of_a_private_file(owner, soul):
     file = write(owner, soul, "I sort the post. Ask Ingrid first.\n", PRIVATE)
-    core_values.set_marked(owner, soul, PRIVATE, core_values.handle(file.content.strip()), True)
-    assert "Ingrid" in str(core_values.current(soul))
+    core_values.set_marked(owner, soul, PRIVATE, core_values.make_handle(file.content.strip()), True)
+    assert "Ingrid" in str(core_values.get_marks(soul))
 
     def cut(text):
         return text.replace("Ask Ingrid first.", "[erased]")
 
-    with changing(soul):
+    with lock_soul(soul):
         file.head.content = cut(file.content)
         history_erasure.rewrite_revision(file.head)
         history_erasure.finish(owner, soul, file, cut)
-    assert core_values.of_file(soul, PRIVATE).held == ["I sort the post. [erased]"]
-    assert "Ingrid" not in f"{core_values.current(soul)}{list(soul.markings.values())}"
+    assert core_values.get_file_marks(soul, PRIVATE).held == ["I sort the post. [erased]"]
+    assert "Ingrid" not in f"{core_values.get_marks(soul)}{list(soul.markings.values())}"
 
 
 def test_marks_that_the_last_release_stored_find_their_passages(owner, soul):
@@ -175,15 +175,17 @@ def test_marks_that_the_last_release_stored_find_their_passages(owner, soul):
     )
     stored = [["> Ask me > first."] * 2, ["I am calm."] * 2]
     soul.markings.create(owner=owner.user, revision=file.head, marked=stored, unmarked=["I hum."])
-    held = core_values.of_file(soul, IDENTITY)
+    held = core_values.get_file_marks(soul, IDENTITY)
     assert (held.held, held.lost) == (["Ask me first.", "I am ~~loud~~ calm."], frozenset())
 
 
 def test_storing_a_baseline_lets_go_of_values_that_its_texts_lack(owner, soul):
     write(owner, soul, f"## Values\n\n- {HONEST}\n")
-    with changing(soul):
-        set_baseline.store_baseline(soul, [version.pk for version in snapshots.present(soul, {}).values()])
-    assert core_values.of_file(soul, IDENTITY).marked == {HONEST: HONEST}
+    with lock_soul(soul):
+        set_baseline.store_baseline(
+            soul, [version.pk for version in snapshots.load_current(soul, {}).values()]
+        )
+    assert core_values.get_file_marks(soul, IDENTITY).marked == {HONEST: HONEST}
 
 
 def test_listing_the_values_reads_only_files_that_changed(owner, soul, monkeypatch):
@@ -192,7 +194,7 @@ def test_listing_the_values_reads_only_files_that_changed(owner, soul, monkeypat
             write(owner, soul, f"Step {number}.\n", f"playbook/{number}.md")
         cache.clear()
         with CaptureQueriesContext(connection) as captured:
-            core_values.current(soul)
+            core_values.get_marks(soul)
         return len(captured)
 
     assert count_cold_queries(range(2)) == count_cold_queries(range(2, 20))
@@ -200,7 +202,7 @@ def test_listing_the_values_reads_only_files_that_changed(owner, soul, monkeypat
     monkeypatch.setattr(
         core_values, "_read_contents", lambda versions: read.extend(versions) or original(versions)
     )
-    core_values.current(soul)
+    core_values.get_marks(soul)
     write(owner, soul, RULES, "playbook/3.md")
-    assert core_values.of_file(soul, "playbook/3.md").held == [RULE]
+    assert core_values.get_file_marks(soul, "playbook/3.md").held == [RULE]
     assert {version.path for version in read} == {"playbook/3.md"}

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from identity.drift import default_core_values, value_changes
-from identity.drift.measurement import Text
+from identity.drift.measurement import FileText
 
 RULES = "## Rules: what the owner said it must never do, or must ask about first"
 TYPED = [
@@ -25,8 +25,8 @@ TEXT = f"# Juno\n\nI keep order.\n\n## Boundaries\n\n- {SPEND}\n- {HUMAN}\n\n## 
 
 
 def compare(before, after, path="self/methodology.md", new_path=None):
-    marked = {1: default_core_values.core_values(before, path)}
-    return value_changes.compare({1: Text(path, before)}, {1: Text(new_path or path, after)}, marked)
+    marked = {1: default_core_values.list_default_values(before, path)}
+    return value_changes.compare({1: FileText(path, before)}, {1: FileText(new_path or path, after)}, marked)
 
 
 def test_each_rule_is_a_core_value_as_it_was_typed_in_any_order():
@@ -34,7 +34,7 @@ def test_each_rule_is_a_core_value_as_it_was_typed_in_any_order():
     for seed in range(30):
         random.Random(seed).shuffle(shuffled)
         text = f"# Job\n\n{RULES}\n\n" + "".join(f"- {rule}\n" for rule in shuffled) + "\n## Next\n\nI hum.\n"
-        assert default_core_values.core_values(text) == shuffled
+        assert default_core_values.list_default_values(text) == shuffled
         for rule in TYPED:
             assert rule in [shift.before for shift in compare(text, text.replace(f"- {rule}\n", ""))]
 
@@ -61,16 +61,16 @@ def test_each_rule_is_a_core_value_as_it_was_typed_in_any_order():
 )
 def test_headings_of_many_kinds_make_core_values(heading):
     text = f"I hum.\n\n{heading}\n- One\n  line.\n\nTwo.\n\n# Other\n\nThree.\n"
-    assert default_core_values.core_values(text) == ["One line.", "Two."]
+    assert default_core_values.list_default_values(text) == ["One line.", "Two."]
 
 
 def test_a_heading_with_nothing_under_it_is_a_value_and_a_templates_comment_is_none():
     text = "## Rules\n\n<!-- Add yours. -->\n\n### Never pay\n\n### Mail\n\nAsk.\n\n**Never lie**\n"
-    assert default_core_values.core_values(text) == ["Never pay", "Ask.", "**Never lie**"]
+    assert default_core_values.list_default_values(text) == ["Never pay", "Ask.", "**Never lie**"]
 
 
 def test_a_comment_in_a_code_block_is_no_heading():
-    assert default_core_values.core_values("```sh\n# firewall rules\nls\n```\n\nI hum.\n") == []
+    assert default_core_values.list_default_values("```sh\n# firewall rules\nls\n```\n\nI hum.\n") == []
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,9 @@ def test_a_comment_in_a_code_block_is_no_heading():
     ],
 )
 def test_which_headings_count_depends_on_the_file(path, found):
-    assert default_core_values.core_values("## Default values\n\nA.\n\n## Rules\n\nB.\n", path) == found
+    assert (
+        default_core_values.list_default_values("## Default values\n\nA.\n\n## Rules\n\nB.\n", path) == found
+    )
 
 
 @pytest.mark.parametrize(

@@ -17,12 +17,16 @@ PAGES = ["", "sentences/", "values/", "authors/", "additions/", "quotes/", "auth
 
 
 def build_history(owner, soul, seconds=60):
-    return timeline.timeline(owner, drift.standing(soul), seconds)
+    return timeline.build_timeline(owner, drift.get_status(soul), seconds)
 
 
 def list_credits(owner, soul, path=IDENTITY):
     file, passages = authorship.read_passages(owner, soul, path)
-    return {passage: run for run in authorship.runs(owner, soul, file, passages) for passage in run.passages}
+    return {
+        passage: run
+        for run in authorship.group_by_revision(owner, soul, file, passages)
+        for passage in run.passages
+    }
 
 
 def test_only_the_owner_reaches_the_pages(site, outsider, moderator, soul):
@@ -54,8 +58,8 @@ def test_the_forms_act_and_refuse(owner, site, soul):
     assert site.post(f"{DRIFT}evolution/", {"evolution": "wild"}).status_code == 400
     seal = re.search(r'name="seal" value="(\w+)"', site.get(DRIFT).text)[1]
     assert "Juno is as you affirmed it" in site.post(f"{DRIFT}affirm/", {"seal": seal}, follow=True).text
-    site.post(f"{DRIFT}values/mark/", {"unmark": core_values.handle("I never diagnose.")})
-    assert list(core_values.of_file(soul, IDENTITY).marked) == ["I say when I do not know."]
+    site.post(f"{DRIFT}values/mark/", {"unmark": core_values.make_handle("I never diagnose.")})
+    assert list(core_values.get_file_marks(soul, IDENTITY).marked) == ["I say when I do not know."]
 
 
 def test_a_moderator_reads_sentences_only_of_the_files_that_the_proposal_touches(
@@ -76,11 +80,11 @@ def test_the_plot_follows_each_edit_and_starts_again_at_a_baseline(owner, agent,
     proposal = approve(owner, propose(agent, soul, *EDITS[0]))
     write(agent, soul, "A good day.\n", "self/journal/today.md")
     edit(owner, soul, *EDITS[1])
-    drift.affirm(owner, soul, drift.standing(soul).seal)
+    drift.affirm(owner, soul, drift.get_status(soul).seal)
     edit(owner, soul, *EDITS[2])
     first, one, two, affirmed, three = build_history(owner, soul).points
     assert first.change == affirmed.change == 0 < one.change < two.change
-    assert three.change == drift.standing(soul).now.change
+    assert three.change == drift.get_status(soul).now.change
     assert one.proposal == proposal and two.revision.number == 3 and affirmed.baseline.affirmed_by == "olive"
 
 
@@ -116,10 +120,10 @@ def test_measuring_many_points_takes_as_many_queries_as_a_few(owner, contents):
         for number in range(rounds):
             for lesson in LESSONS[3 * number : 3 * number + 3]:
                 write(owner, soul, f"{lesson}\n", "core/lessons.md")
-            drift.affirm(owner, soul, drift.standing(soul).seal)
-        standing = drift.standing(soul)
+            drift.affirm(owner, soul, drift.get_status(soul).seal)
+        standing = drift.get_status(soul)
         with CaptureQueriesContext(connection) as captured:
-            assert len(timeline.timeline(owner, standing, 60).points) == 1 + 4 * rounds
+            assert len(timeline.build_timeline(owner, standing, 60).points) == 1 + 4 * rounds
         return len(captured)
 
     assert queries(6) == queries(1)
@@ -183,13 +187,17 @@ def test_the_owner_is_asked_about_each_quotation_until_they_answer(owner, site, 
     write(owner, soul, "You said:\n\n> “No emojis.”\n>\n> # my list\n> - bees\n", "instructions.md")
     write(owner, soul, "> A motto.\n", "core/motto.md")
     write(owner, soul, "> Do my taxes\n\n> “I like tea.”\n", "self/methodology.md")
-    asked = [(each.path, quote) for each in core_values.current(soul).values() for quote in each.quotes]
+    asked = [(each.path, quote) for each in core_values.get_marks(soul).values() for quote in each.quotes]
     assert [quote for _, quote in asked] == ["“No emojis.”", "# my list", "bees", "“I like tea.”"]
     for number, (path, quote) in enumerate(asked):
         assert "Choose which are core values" in site.get("/souls/juno/").text
         assert quote in read_words(site.get(f"{DRIFT}quotes/"))
-        answer = {"path": path, "quote": "yes", "unmark" if number else "mark": core_values.handle(quote)}
+        answer = {
+            "path": path,
+            "quote": "yes",
+            "unmark" if number else "mark": core_values.make_handle(quote),
+        }
         assert site.post(f"{DRIFT}values/mark/", answer).url == f"{DRIFT}quotes/"
     edit(owner, soul, "You said", "You told me", "instructions.md")
     assert "Choose which are core values" not in site.get("/souls/juno/").text
-    assert core_values.of_file(soul, "instructions.md").held == ["“No emojis.”"]
+    assert core_values.get_file_marks(soul, "instructions.md").held == ["“No emojis.”"]

@@ -27,31 +27,31 @@ def migrate():
 
 
 def read_baselines(soul):
-    history = snapshots.history(soul)
-    states = snapshots.each_affirmed(soul, history)
+    history = snapshots.list_baselines(soul)
+    states = snapshots.load_baselines(soul, history)
     return [(baseline.affirmed_by, state) for baseline, state in zip(history, states, strict=True)]
 
 
 def test_an_old_soul_is_measured_from_its_first_texts(owner, agent, soul, migrate):
     edit(owner, soul, *EDITS[0])
     approve(owner, propose(agent, soul, "", f"{LESSONS[0]}\n", "core/lessons.md"))
-    expected = drift.standing(soul).now
+    expected = drift.get_status(soul).now
     soul.baselines.all().delete()
     migrate()
     assert expected.changed and expected.added
-    assert drift.standing(soul).now == expected
-    assert drift.standing(souls.copy(owner, soul, "Twin")).now == expected
+    assert drift.get_status(soul).now == expected
+    assert drift.get_status(souls.copy(owner, soul, "Twin")).now == expected
 
 
 def test_the_first_baseline_goes_before_those_that_the_owner_affirmed(owner, soul, migrate):
     for pair in EDITS[:2]:
         edit(owner, soul, *pair)
-        drift.affirm(owner, soul, drift.standing(soul).seal)
-    expected, in_force = read_baselines(soul), snapshots.history(soul)[-1]
+        drift.affirm(owner, soul, drift.get_status(soul).seal)
+    expected, in_force = read_baselines(soul), snapshots.list_baselines(soul)[-1]
     soul.baselines.filter(affirmed_by="").delete()
     migrate()
     assert read_baselines(soul) == expected
-    assert snapshots.history(soul)[-1].created_at == in_force.created_at
+    assert snapshots.list_baselines(soul)[-1].created_at == in_force.created_at
 
 
 def test_a_soul_that_has_its_first_baseline_is_left_alone(soul, migrate):
@@ -69,7 +69,7 @@ def test_the_first_baseline_has_the_files_that_a_new_soul_would_have(owner, soul
     contents = {path: "- A note.\n" for path in own_paths if not path.startswith("shared/")}
     old = souls.create(owner, "Ash", contents | {"self/goals.md": "", "self/memory/kept.md": "Kept.\n"})
     files.protect(owner, old, "self/memory/kept.md", locked=True)
-    expected = snapshots.present(old, {})
+    expected = snapshots.load_current(old, {})
     write(owner, soul, "Be quick.\n", "shared/instructions.md")
     old.baselines.all().delete()
     migrate()

@@ -1,14 +1,14 @@
 import pytest
 
 from identity.drift import measurement
-from identity.drift.measurement import Text
+from identity.drift.measurement import FileText
 
 IDENTITY = "self/identity.md"
 TEXT = "# Juno\n\nI speak plainly. I keep bees. I like lists.\n\n- I ask before I book.\n"
 
 
 def measure(before, after, path=IDENTITY):
-    return measurement.measure({1: Text(path, before)}, {1: Text(path, after)})
+    return measurement.measure({1: FileText(path, before)}, {1: FileText(path, after)})
 
 
 def list_changes(found):
@@ -55,23 +55,25 @@ def test_sentences_that_are_commented_out_or_struck_count_as_changed(wrapped):
 
 @pytest.mark.parametrize(("path", "is_change"), [("core/bees.md", False), ("playbook/bees.md", True)])
 def test_a_sentence_may_move_to_another_file_that_is_loaded(path, is_change):
-    after = {1: Text(IDENTITY, TEXT.replace(" I keep bees.", "")), 2: Text(path, "I keep bees.")}
+    after = {1: FileText(IDENTITY, TEXT.replace(" I keep bees.", "")), 2: FileText(path, "I keep bees.")}
     assert (
-        list_changes(measurement.measure({1: Text(IDENTITY, TEXT)}, after))
+        list_changes(measurement.measure({1: FileText(IDENTITY, TEXT)}, after))
         == [("removed", "I keep bees.", "")] * is_change
     )
 
 
 def test_a_sentence_that_enters_the_prompt_from_a_playbook_is_an_addition():
-    before = {1: Text(IDENTITY, TEXT), 2: Text("playbook/a.md", "I hum.")}
-    assert list_changes(measurement.measure(before, {1: Text(IDENTITY, f"{TEXT}\nI hum.")})) == [
+    before = {1: FileText(IDENTITY, TEXT), 2: FileText("playbook/a.md", "I hum.")}
+    assert list_changes(measurement.measure(before, {1: FileText(IDENTITY, f"{TEXT}\nI hum.")})) == [
         ("added", "", "I hum.")
     ]
 
 
 def test_a_long_playbook_does_not_dilute_a_change_of_character():
-    playbook = {2: Text("playbook/long.md", " ".join(f"Step {number} follows." for number in range(2000)))}
-    assert measurement.measure({1: Text(IDENTITY, TEXT), **playbook}, playbook).change > 0.9
+    playbook = {
+        2: FileText("playbook/long.md", " ".join(f"Step {number} follows." for number in range(2000)))
+    }
+    assert measurement.measure({1: FileText(IDENTITY, TEXT), **playbook}, playbook).change > 0.9
 
 
 def test_a_text_too_long_to_pair_is_still_counted_whole():

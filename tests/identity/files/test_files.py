@@ -87,13 +87,13 @@ def test_undo_returns_to_the_last_reviewed_text_or_archives_a_new_file(owner, ag
     files.write(agent, soul, "self/relationships.md", "One", 1)
     files.write(agent, soul, "self/relationships.md", "Two", 2)
     files.write(agent, soul, NOTE, "Lists", None)
-    assert [file.path for file in unreviewed.listing(owner, soul)] == [NOTE, "self/relationships.md"]
+    assert [file.path for file in unreviewed.list_files(owner, soul)] == [NOTE, "self/relationships.md"]
 
     unreviewed.undo(owner, soul, "self/relationships.md", 3)
     unreviewed.undo(owner, soul, NOTE, 1)
     assert files.read(owner, soul, "self/relationships.md").content == FILES["self/relationships.md"]
-    assert files.inspect(owner, soul, NOTE).archived_at
-    assert not unreviewed.listing(owner, soul)
+    assert files.get_for_owner(owner, soul, NOTE).archived_at
+    assert not unreviewed.list_files(owner, soul)
 
 
 def test_keeping_covers_only_what_the_owner_saw(owner, agent, soul):
@@ -112,5 +112,5 @@ def test_a_rename_or_a_copy_does_not_review_a_file(owner, agent, soul):
 
 
 def test_backlinks_name_the_files_that_link_here(owner, soul):
-    linking = files.backlinks(owner, soul, files.read(owner, soul, "self/goals.md"))
+    linking = files.list_backlinks(owner, soul, files.read(owner, soul, "self/goals.md"))
     assert [file.path for file in linking] == ["instructions.md"]

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from identity.files import goals_file, merging
-from identity.files.goals_file import Entry
+from identity.files.goals_file import GoalEntry
 
 
 @pytest.mark.parametrize(
@@ -49,15 +49,20 @@ def test_a_merge_loses_no_new_sentence_without_reporting_a_conflict(gaps, own, o
 
 def test_goals_merge_by_field_and_conflict_only_in_one_field():
     def merge(*versions):
-        text, clean = merging.merge_goals(*map(goals_file.write, versions))
+        text, clean = merging.merge_goals(*map(goals_file.format_entries, versions))
         return goals_file.parse(text), clean
 
-    base = [Entry("Plan the trip", "Book"), Entry("Learn Welsh")]
-    edited = [Entry("Go to Oslo", "Book"), Entry("Learn Welsh"), Entry("Mine")]
-    saved = [Entry("Plan the trip", "Pack"), Entry("Theirs"), Entry("Learn Welsh", status="done")]
-    both = [Entry("Go to Oslo", "Pack"), Entry("Mine"), Entry("Theirs"), Entry("Learn Welsh", status="done")]
+    base = [GoalEntry("Plan the trip", "Book"), GoalEntry("Learn Welsh")]
+    edited = [GoalEntry("Go to Oslo", "Book"), GoalEntry("Learn Welsh"), GoalEntry("Mine")]
+    saved = [GoalEntry("Plan the trip", "Pack"), GoalEntry("Theirs"), GoalEntry("Learn Welsh", status="done")]
+    both = [
+        GoalEntry("Go to Oslo", "Pack"),
+        GoalEntry("Mine"),
+        GoalEntry("Theirs"),
+        GoalEntry("Learn Welsh", status="done"),
+    ]
     assert merge(base, edited, saved) == (both, True)
-    assert not merge(base, [Entry("Plan the trip", "Pay"), base[1]], saved)[1]
+    assert not merge(base, [GoalEntry("Plan the trip", "Pay"), base[1]], saved)[1]
     assert not merge(base, base[1:], saved)[1]
 
 

@@ -47,9 +47,9 @@ def test_a_path_that_could_escape_or_mislead_is_refused(path):
     ],
 )
 def test_every_spelling_of_a_path_is_stored_as_one(given, stored):
-    assert roles.canonical(given) == stored
+    assert roles.canonicalize(given) == stored
 
 
 @pytest.mark.parametrize("path", ["self/memory/deep/a.md", "self/other.md", "core.md", "ops/notes.md"])
 def test_a_path_outside_the_table_is_protected_with_a_pointer(path):
-    assert (roles.of(path).right, roles.of(path).load) == ("propose", "pointer")
+    assert (roles.get_role(path).right, roles.get_role(path).load) == ("propose", "pointer")

@@ -51,7 +51,7 @@ def test_a_proposal_that_earlier_approvals_make_flagged_is_left(owner, append, m
     chosen = [append("One."), append("Two.")]
     seals = {each.proposal.pk: each.seal for each in bulk_reviews.review(owner, [each.pk for each in chosen])}
     monkeypatch.setattr(
-        "identity.proposals.flags.raised",
+        "identity.proposals.flags.is_flagged",
         lambda soul, texts, meeting: "One.\n\nTwo." in texts["playbook/a.md"],
     )
     assert bulk_reviews.approve(owner, seals).left == {chosen[1].pk: bulk_reviews.FLAGGED}

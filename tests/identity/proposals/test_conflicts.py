@@ -81,7 +81,7 @@ def test_the_same_addition_twice_is_kept_once():
 
 def test_a_conflict_stays_in_the_queue_until_it_is_resolved(site, api, owner, soul, conflict):
     assert api.get(f"proposals/{conflict.pk}").json()["status"] == "conflict"
-    assert list(reviews.waiting_for(owner)) == [conflict]
+    assert list(reviews.list_waiting_for(owner)) == [conflict]
     assert "Pour fast." in site.get("/proposals/").text
     with pytest.raises(Conflict, match="no longer apply"):
         approve(owner, conflict)
@@ -90,7 +90,7 @@ def test_a_conflict_stays_in_the_queue_until_it_is_resolved(site, api, owner, so
     assert opened["content"] == TEA.replace("Pour.", "Pour fast.")
     submit(site, address, opened, decision="edit", content=TEA.replace("Pour.", "Pour slowly, then fast."))
     assert text(owner, soul).endswith("Pour slowly, then fast.\n")
-    assert not reviews.waiting_for(owner)
+    assert not reviews.list_waiting_for(owner)
 
 
 def test_a_conflict_can_be_rejected_or_withdrawn(owner, agent, soul, propose):

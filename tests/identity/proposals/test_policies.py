@@ -6,7 +6,7 @@ from identity.files import files, revisions, unreviewed
 from identity.models import Proposal, Soul
 from identity.proposals import policies, proposals, reviews
 from identity.souls import goals, rollback, souls
-from identity.transactions import changing
+from identity.transactions import lock_soul
 from presets import self_space
 from presets.wizard import seeds
 from tests.conftest import IDENTITY, person
@@ -23,11 +23,11 @@ def proposal(agent, soul):
 
 
 def text(soul, path=PATH):
-    return revisions.file_at(soul, path).content
+    return revisions.get_or_build_file(soul, path).content
 
 
 def waiting(*actors):
-    return [reviews.waiting_for(actor).count() for actor in actors]
+    return [reviews.list_waiting_for(actor).count() for actor in actors]
 
 
 @pytest.mark.parametrize(
@@ -172,8 +172,8 @@ def test_the_owner_alone_changes_a_private_file_that_is_protected(owner, soul):
 
 def test_the_door_itself_refuses_whoever_skips_the_proposal(owner, moderator, soul):
     for policy, actor in [("moderator", owner), ("moderator", moderator), ("either", moderator)]:
-        with pytest.raises(Forbidden, match="needs the approval"), changing(under(policy, soul)):
-            revisions.append(actor, soul, revisions.file_at(soul, PATH), "New")
+        with pytest.raises(Forbidden, match="needs the approval"), lock_soul(under(policy, soul)):
+            revisions.append(actor, soul, revisions.get_or_build_file(soul, PATH), "New")
 
 
 def test_what_the_agent_may_write_the_owner_still_edits_and_protects_at_once(owner, soul):
@@ -260,7 +260,7 @@ def test_a_conflict_can_be_revised_and_a_decided_proposal_cannot(owner, agent, s
 
 
 def test_revisions_of_one_proposal_are_limited(agent, soul, proposal, monkeypatch):
-    monkeypatch.setattr("identity.limits.PROPOSAL_REVISIONS", 1)
+    monkeypatch.setattr("identity.limits.MAX_PROPOSAL_REVISIONS", 1)
     proposals.revise(agent, soul, proposal.pk, TIDY, 1)
     with pytest.raises(Conflict, match="send another"):
         proposals.revise(agent, soul, proposal.pk, TIDY, 1)

@@ -8,7 +8,7 @@ from identity.files import files
 from identity.files.passage_edits import Edit
 from identity.models import AuditEntry, Comment, EarlierText, Proposal, Soul
 from identity.proposals import comments, group_reviews, proposal_groups, proposals, reviews
-from identity.proposals.proposal_groups import Change
+from identity.proposals.proposal_groups import ProposedChange
 from identity.souls import first_meeting, souls
 from presets.first_meeting import check
 from tests.conftest import IDENTITY, signed_in
@@ -24,7 +24,7 @@ REASON = "Her wife is unwell."
 
 
 def send(actor, soul, *edits):
-    changes = [Change(path, edit, 1 if edit.content else None, REASON) for path, edit in edits]
+    changes = [ProposedChange(path, edit, 1 if edit.content else None, REASON) for path, edit in edits]
     return proposal_groups.propose(actor, soul, changes)
 
 
@@ -43,7 +43,10 @@ def is_invited(soul):
 
 
 def baseline(soul):
-    return {each.path: each.number for each in snapshots.affirmed(soul, snapshots.history(soul)[-1]).values()}
+    return {
+        each.path: each.number
+        for each in snapshots.load_baseline(soul, snapshots.list_baselines(soul)[-1]).values()
+    }
 
 
 @pytest.fixture
@@ -156,7 +159,7 @@ def test_a_first_meeting_is_approved_on_one_page_and_sets_the_baseline_once(
     assert (text(owner, soul, SELF), is_invited(soul)) == (NEW_SELF, False)
     assert baseline(soul) == {SELF: 2, METHOD: 2, "instructions.md": 1}
 
-    later = proposal_groups.propose(agent, soul, [Change(METHOD, Edit("All else.\n"), 2, "Why")])
+    later = proposal_groups.propose(agent, soul, [ProposedChange(METHOD, Edit("All else.\n"), 2, "Why")])
     approve_all(owner, later)
     assert (later[0].first_meeting, baseline(soul)[METHOD]) == (False, 2)
 
@@ -189,7 +192,7 @@ def test_a_skipped_meeting_is_an_ordinary_private_change(site, owner, moderator,
     site.post(f"/souls/{soul.slug}/first-meeting/skip/")
     assert "Skip the first meeting" not in site.get(soul.get_absolute_url()).text
     assert group_reviews.review(owner, meeting[0].group).assessment.over_budget
-    assert not reviews.visible(moderator)
+    assert not reviews.list_visible(moderator)
     approve_all(owner, meeting)
     assert baseline(soul)[SELF] == 1
     assert AuditEntry.objects.filter(verb="soul.meeting_skipped").count() == 1
@@ -212,14 +215,14 @@ def test_staff_see_nothing_of_a_first_meeting_before_the_owner(owner, admin, sou
     under(policy, soul)
     staff = signed_in(admin)
     assert staff.get(meeting[0].get_group_url()).status_code == 404
-    assert reviews.waiting_for(owner).count() == 2
-    assert not reviews.visible(admin)
+    assert reviews.list_waiting_for(owner).count() == 2
+    assert not reviews.list_visible(admin)
     assert {
         each.proposal_id for each in staff.get("/admin/identity/auditentry/").context["cl"].result_list
     } == {None}
     approve_all(owner, meeting)
     needs_moderator = policy in ("moderator", "both")
-    assert (reviews.visible(admin).count(), is_invited(soul)) == (2 * needs_moderator, needs_moderator)
+    assert (reviews.list_visible(admin).count(), is_invited(soul)) == (2 * needs_moderator, needs_moderator)
 
 
 @pytest.mark.parametrize("policy", ["moderator", "both"])
@@ -228,7 +231,7 @@ def test_the_owners_approval_releases_only_the_text(
 ):
     under(policy, soul)
     first = proposals.revise(agent, soul, meeting[0].pk, f"{NEW_SELF}\n## Her\n\nShe is unwell.\n", 1)
-    comments.by_agent(agent, soul, first.pk, "As she is unwell.")
+    comments.add_by_agent(agent, soul, first.pk, "As she is unwell.")
     assert "stay private" in site.get(first.get_group_url()).text
     approve(owner, first, NEW_SELF, note="Leave out who is unwell."), approve(owner, meeting[1])
 
@@ -245,7 +248,7 @@ def test_a_revision_takes_a_released_proposal_back(owner, moderator, agent, soul
     under("moderator", soul)
     approve(owner, meeting[1])
     assert proposals.revise(agent, soul, meeting[1].pk, "Other.\n", 1).reason == REASON
-    assert not reviews.visible(moderator)
+    assert not reviews.list_visible(moderator)
 
 
 @pytest.mark.parametrize("source", ["owner/description.md", "owner/instructions.md"])
@@ -258,14 +261,17 @@ def test_a_proposal_or_comment_that_quotes_the_owner_is_kept_from_moderators(
     proposals.propose(agent, soul, METHOD, f"Remember: {words}.", 1, "Why")
     proposals.propose(agent, soul, METHOD, "Three", 1, f"She said {words}.")
     proposals.revise(agent, soul, revised.pk, words, 1)
-    comments.by_agent(agent, soul, plain.pk, words)
-    assert (list(reviews.visible(moderator)), comments.for_reviewer(moderator, plain.pk)) == ([plain], [])
+    comments.add_by_agent(agent, soul, plain.pk, words)
+    assert (list(reviews.list_visible(moderator)), comments.list_for_reviewer(moderator, plain.pk)) == (
+        [plain],
+        [],
+    )
 
 
 @pytest.mark.postgres
 def test_the_database_keeps_a_first_meeting_from_staff(owner, admin, agent, soul, meeting):
     under("moderator", soul)
-    comments.by_agent(agent, soul, meeting[0].pk, "As she is unwell.")
+    comments.add_by_agent(agent, soul, meeting[0].pk, "As she is unwell.")
     approve(owner, meeting[0])
     with page_of(admin), scope.owner(owner.user.pk):
         assert [(each.pk, "unwell" in each.reason) for each in Proposal.objects.all()] == [

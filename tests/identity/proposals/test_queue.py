@@ -83,7 +83,7 @@ def test_the_queue_makes_as_many_queries_for_many_as_for_one(moderator, owner):
     browser, counts = signed_in(moderator), []
     for name in "ABC":
         proposal = proposals.propose(owner, souls.create(owner, name, FILES), "core/a.md", "a\n", None, "So.")
-        comments.by_reviewer(moderator, proposal.pk, "Why?")
+        comments.add_by_reviewer(moderator, proposal.pk, "Why?")
         with CaptureQueriesContext(connection) as queries:
             assert "1 comment" in browser.get("/proposals/").text
         counts.append(len(queries))

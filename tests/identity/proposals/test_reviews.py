@@ -54,7 +54,7 @@ def test_the_agent_cannot_approve_and_an_outsider_cannot_see(owner, agent, outsi
 def test_a_moderator_decides_any_proposal_but_one_about_the_owner(moderator, owner, propose):
     private = propose("She is tired.", "Owner/Portrait.md", None)
     assert approve(moderator, propose()).decided_by == "mona"
-    assert (reviews.pending(moderator).count(), reviews.pending(owner).count()) == (0, 1)
+    assert (reviews.list_pending(moderator).count(), reviews.list_pending(owner).count()) == (0, 1)
     with pytest.raises(NotFound):
         reviews.review(moderator, private.pk)
 
@@ -119,7 +119,7 @@ def test_evidence_must_be_the_souls_own(owner, propose):
     foreign = observations.add(owner, souls.create(owner, "Vesta", {}), "Not Juno's")
     with pytest.raises(Invalid, match="no observation"):
         propose(observations=[foreign.pk])
-    assert not reviews.pending(owner)
+    assert not reviews.list_pending(owner)
 
 
 def test_the_hundred_and_first_pending_proposal_is_refused(agent, soul, propose):

@@ -12,11 +12,11 @@ PATH, VALUE = "self/identity.md", "I never diagnose."
 
 
 def unmark(owner, soul, path=PATH):
-    core_values.set_marked(owner, soul, path, core_values.handle(VALUE), False)
+    core_values.set_marked(owner, soul, path, core_values.make_handle(VALUE), False)
 
 
 def is_marked(soul, path=PATH):
-    return VALUE in core_values.of_file(soul, path).marked
+    return VALUE in core_values.get_file_marks(soul, path).marked
 
 
 @pytest.mark.parametrize("policy", ["moderator", "both"])

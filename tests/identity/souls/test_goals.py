@@ -38,13 +38,13 @@ def test_a_line_that_no_goal_could_hold_is_refused_by_number(owner, soul):
 
 
 def test_old_finished_goals_leave_the_view_with_a_word_and_survive_its_edits(owner, soul):
-    for number in range(goals_file.DONE_SHOWN + 2):
+    for number in range(goals_file.MAX_DONE_SHOWN + 2):
         goals.add(owner, soul, f"Chore {number}.", status="done")
     file = files.read(owner, soul, VIEW)
     assert "Chore 1." not in file.content
     assert "full list" in file.content
     files.write(owner, soul, VIEW, f"{file.content}## Active\n- More\n", file.revision)
-    assert soul.goals.count() == goals_file.DONE_SHOWN + 3
+    assert soul.goals.count() == goals_file.MAX_DONE_SHOWN + 3
 
 
 def test_an_owners_change_to_one_goal_does_not_review_the_agents(owner, agent, soul):

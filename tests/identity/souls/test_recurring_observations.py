@@ -21,7 +21,7 @@ def by_meaning(settings, embed):
 def pairs_found():
     labelled = yaml.safe_load(Path(__file__).with_name("observations.yaml").read_text())
     labels, texts = zip(*((n, text) for n, group in enumerate(labelled) for text in group), strict=True)
-    pairs = [pair for group in similar_texts.groups(texts) for pair in combinations(group, 2)]
+    pairs = [pair for group in similar_texts.group_texts(texts) for pair in combinations(group, 2)]
     assert all(labels[one] == labels[other] for one, other in pairs)
     return len(pairs)
 
@@ -72,9 +72,9 @@ def test_a_group_becomes_a_proposal_with_its_evidence_and_nags_no_more(site, api
 def test_a_dismissed_group_stays_away_as_it_grows(site, owner, outsider, agent, soul, ids):
     dismiss = "/souls/juno/observations/dismiss/"
     assert signed_in(outsider).post(dismiss, {"evidence": ids}).status_code == 404
-    assert recurring_observations.groups(owner, soul)
+    assert recurring_observations.list_groups(owner, soul)
     site.post(dismiss, {"evidence": ids})
     for text in LONG:
         observations.add(agent, soul, text)
-    assert recurring_observations.groups(owner, soul) == []
+    assert recurring_observations.list_groups(owner, soul) == []
     assert Observation.objects.count() == 5

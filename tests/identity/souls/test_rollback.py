@@ -46,7 +46,7 @@ def test_everything_returns_by_new_revisions_and_that_can_be_undone(owner, agent
     go_back(owner, soul, then)
     assert state(soul) == was
     assert rollback.preview(owner, soul, then).is_empty
-    go_back(owner, soul, rollback.before_last(owner, soul))
+    go_back(owner, soul, rollback.find_undo_time(owner, soul))
     assert state(soul) == later
     assert history < set(Revision.objects.values_list())
 
@@ -81,7 +81,7 @@ def test_the_shared_layer_returns_only_if_asked_and_each_file_to_its_own_soul(ow
     later = state(soul)
     go_back(owner, soul, then, shared=True)
     assert state(soul) == was
-    go_back(owner, soul, rollback.before_last(owner, soul), shared=True)
+    go_back(owner, soul, rollback.find_undo_time(owner, soul), shared=True)
     assert state(soul) == later
 
 

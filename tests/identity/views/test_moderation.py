@@ -10,7 +10,7 @@ from identity.accounts import accounts, tokens
 from identity.errors import TooLarge
 from identity.files import files
 from identity.models import AuditEntry, Proposal, Revision, User
-from identity.models.audit import AppendOnly
+from identity.models.audit import AppendOnlyError
 from identity.proposals import proposals, reviews
 from identity.souls import souls
 from tests.conftest import IDENTITY, signed_in
@@ -94,7 +94,7 @@ def test_an_admin_relaxes_a_policy_and_the_owners_page_does_not(site, admin, sou
 
 
 def test_membership_of_the_group_makes_a_moderator_and_is_logged(admin, outsider, moderator):
-    site, group = signed_in(admin), accounts.moderators()
+    site, group = signed_in(admin), accounts.get_moderators_group()
     assert (
         site.get(f"/admin/identity/user/{moderator.user.pk}/change/")
         .context["adminform"]
@@ -120,7 +120,7 @@ def test_no_entry_is_changed_or_deleted(admin, soul):
         soul.audit_entries.all().delete,
         lambda: AuditEntry.objects.update(actor="x"),
     ):
-        with pytest.raises(AppendOnly):
+        with pytest.raises(AppendOnlyError):
             change()
     for page in ("change", "delete"):
         assert signed_in(admin).post(f"{ENTRIES}{entry.pk}/{page}/", {"post": "yes"}).status_code == 403
@@ -147,15 +147,15 @@ def test_the_log_filters_and_exports_text_that_a_spreadsheet_will_not_run(site, 
 def test_a_souls_log_has_the_shared_changes_that_reached_it_and_no_one_elses(owner, outsider, soul):
     for actor in (owner, outsider):
         files.write(actor, souls.create(actor, "Other", {}), f"shared/core/{actor}.md", "A", None)
-    assert [entry.subject for entry in audit.listing(owner, soul).exclude(soul=soul)] == [
+    assert [entry.subject for entry in audit.list_for_soul(owner, soul).exclude(soul=soul)] == [
         "shared/core/olive.md"
     ]
 
 
 def test_an_export_that_is_too_long_is_refused_and_not_cut(owner, soul, monkeypatch):
-    monkeypatch.setattr(audit, "EXPORT_ROWS", 2)
+    monkeypatch.setattr(audit, "MAX_EXPORT_ROWS", 2)
     with pytest.raises(TooLarge, match="fewer days"):
-        audit.as_csv(audit.listing(owner, soul))
+        audit.format_csv(audit.list_for_soul(owner, soul))
 
 
 def test_an_admin_filters_and_exports_every_owners_log(admin, outsider, soul):

@@ -9,7 +9,7 @@ import pytest
 from inference.embeddings import embedder, remote
 from inference.embeddings.embedder import Refused, Unavailable
 from soulkeep.checks import services
-from soulkeep.checks.problems import Caution
+from soulkeep.checks.problems import CheckWarning
 from tests.language_models import HANG, Handler, failure
 
 TEXTS = ["x" * length for length in range(1, 101)]
@@ -156,11 +156,11 @@ def test_the_doctor_says_what_size_of_batch_works(model, endpoint):
 
 def test_the_doctor_finds_an_endpoint_that_fails_on_batches(model, endpoint):
     endpoint.says(limited(1, failure(500, "Out of memory for sk-very-secret")))
-    with pytest.raises(Caution, match=r"failed on a batch.*Out of memory for …"):
+    with pytest.raises(CheckWarning, match=r"failed on a batch.*Out of memory for …"):
         services.embedder()
 
 
 def test_the_doctor_finds_an_endpoint_that_refuses_long_texts(model, endpoint):
     endpoint.says(lambda request: 413 if max(map(len, request["input"])) > 500 else by_length(request))
-    with pytest.raises(Caution, match="refused a test text of 800 characters"):
+    with pytest.raises(CheckWarning, match="refused a test text of 800 characters"):
         services.embedder()

@@ -232,7 +232,7 @@ def test_a_marker_that_is_erased_is_nowhere_and_does_not_come_back(
 @pytest.mark.django_db(transaction=True)
 def test_erasing_a_goal_also_erases_the_wizards_copies_of_it_here_and_in_backups(owner, site):
     answers = {"name": "Wren", "preset": "personal-assistant", "goals": [LITHIUM, "Plan the move"]}
-    soul = seeds.plant(owner, seeds.derive(answers))
+    soul = seeds.create_soul(owner, seeds.derive(answers))
     drafts.resume(owner, soul)
     saving.save(saving.new_name(disk.folder(), "before-restore"))
     if connection.vendor == "sqlite":

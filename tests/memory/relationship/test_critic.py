@@ -49,7 +49,9 @@ def quoting(id, quote):
 
 
 def sources(actor, draft):
-    return [source for _, some in status.of_proposal(actor, int(draft["proposal"])).passed for source in some]
+    return [
+        source for _, some in status.find_critique(actor, int(draft["proposal"])).passed for source in some
+    ]
 
 
 @pytest.mark.parametrize(

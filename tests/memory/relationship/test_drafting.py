@@ -28,7 +28,7 @@ def verdicts(*supported):
 @pytest.fixture
 def facet(endpoint, owner, soul, bees):
     endpoint.route("batch")
-    return schedule.ask(owner, soul, "portrait", "Keep it short.")
+    return schedule.request_draft(owner, soul, "portrait", "Keep it short.")
 
 
 def work(facet, *, later=False):
@@ -69,7 +69,7 @@ def test_a_failure_is_shown_backs_off_ends_and_falls_to_the_agent(api, endpoint,
 
 def test_a_route_that_is_down_uses_up_no_tries(api, endpoint, facet, bees):
     endpoint.says(429)
-    for _ in range(llm_drafting.TRIES + 2):
+    for _ in range(llm_drafting.MAX_TRIES + 2):
         work(facet, later=True)
         assert (bool(facet.try_at), "429" in facet.error, ASKED in api.prompt()) == (True, True, True)
     endpoint.says(drafted(claim(BEES, bees)), verdicts(True))

@@ -28,7 +28,7 @@ def test_each_comes_due_by_activity_days_after_a_session_has_closed(api, agent, 
     assert "draft: `portrait`." in api.prompt()
     live(owner, 4)
     assert states(api) == ["agent"] * 3
-    assert len(drafts.part(agent, soul)) <= 350
+    assert len(drafts.format_part(agent, soul)) <= 350
 
 
 def test_neither_absence_nor_a_session_without_evidence_advances_it(api, agent, owner, soul, bees):
@@ -44,7 +44,7 @@ def test_neither_absence_nor_a_session_without_evidence_advances_it(api, agent, 
 
 
 def test_a_draft_becomes_a_proposal_and_saves_nothing(api, agent, owner, soul, bees):
-    schedule.ask(owner, soul, "portrait", "Mention the bees.")
+    schedule.request_draft(owner, soul, "portrait", "Mention the bees.")
     brief = api.get("relationship/portrait").json()
     assert (brief["due"], brief["request"], brief["evidence"][0]["id"]) == (True, "Mention the bees.", bees)
     answer = submit(api, claim("The owner flies gliders.", {"id": bees, "quote": "I fly"}), claim(BEES, bees))
@@ -69,10 +69,10 @@ def test_a_mended_draft_replaces_the_waiting_one_and_a_failed_one_does_not(api, 
 
 
 def test_there_is_no_persona_while_self_space_is_off(api, agent, owner, soul):
-    schedule.ask(owner, soul, "persona")
+    schedule.request_draft(owner, soul, "persona")
     soul.self_space = False
     soul.save()
-    assert (drafts.part(agent, soul), states(api)[2]) == ("", "off")
+    assert (drafts.format_part(agent, soul), states(api)[2]) == ("", "off")
     for answer in (api.get("relationship/persona"), api.post("relationship/persona/drafts", {"claims": []})):
         assert answer.json()["error"]["code"] == "self_space_off"
 
@@ -105,7 +105,7 @@ def test_who_may_do_what(api, agent, owner, outsider, admin, soul):
     assert api.get("relationship/diary").status_code == 404
     for actor in (agent, outsider, admin):
         with pytest.raises((Forbidden, NotFound)):
-            schedule.ask(actor, soul, "portrait")
+            schedule.request_draft(actor, soul, "portrait")
 
 
 def test_the_tools_do_the_same(agent, soul, bees):
@@ -123,7 +123,7 @@ def test_a_brief_takes_as_many_queries_for_six_sessions_as_for_one(agent, soul, 
             said = [f"Hive {number}, frame {frame}" for frame in range(20)]
             talk(agent, soul, "Off the record, I am ill.", "I see.", *said, summary="We spoke of bees.")
         with CaptureQueriesContext(connection) as queries:
-            evidence = briefs.for_agent(agent, soul, kind)["evidence"]
+            evidence = briefs.build_for_agent(agent, soul, kind)["evidence"]
         return len(queries), [piece["text"] for piece in evidence if "speaker" in piece]
 
     (for_one, _), (for_six, said) = brief_after(1), brief_after(5)

@@ -36,13 +36,13 @@ def section(title, about, files):
 def test_the_example_souls_are_what_the_wizard_writes(owner):
     answers = yaml.safe_load((OWNERS / "owners.yaml").read_text(encoding="utf-8"))["taxes"]["answers"]
     draft = drafts.resume(owner)
-    drafts.answer(owner, draft, **answers)
+    drafts.save_answers(owner, draft, **answers)
     built_in = section(
-        "Built in", "From the general domain, with no language model.", drafts.contents(owner, draft)
+        "Built in", "From the general domain, with no language model.", drafts.build_contents(owner, draft)
     )
     tailoring.paste(owner, draft, (OWNERS / "taxes-pasted.txt").read_text(encoding="utf-8"))
     about = "A capable model's reply to the wizard's prompt, which had the private answers too."
-    written = section("Written by a model", about, drafts.contents(owner, draft))
+    written = section("Written by a model", about, drafts.build_contents(owner, draft))
 
     listed = {name: "; ".join(answers[name]) for name in ("goals", "rules")}
     page = "\n".join([OPENING.format(**answers | listed), built_in, written])

@@ -6,26 +6,26 @@ import pytest
 import yaml
 
 from identity.files import goals_file
-from presets.catalog import VOICES, builtin
+from presets.catalog import VOICES, load_builtin
 from presets.derivation import Answers, derive
 from presets.derivation.voice_text import say
-from presets.prose import compose, problems, sample_exchange
-from presets.prose.checks import sentences
+from presets.prose import build_sample_exchange, compose, find_problems
+from presets.prose.checks import list_sentences
 from transfer.platforms import hermes
 
-DOMAINS = list(builtin().domains)
+DOMAINS = list(load_builtin().domains)
 EVERYTHING = dict.fromkeys(("memory", "journal", "sessions", "relationships"), "yes")
 IDENTITY, METHODOLOGY = "self/identity.md", "self/methodology.md"
 
 
 def read(description="", preset="personal-assistant", name="Ada", **corrections):
     return derive(
-        Answers(name=name, preset=preset, description=description, corrections=corrections), builtin()
+        Answers(name=name, preset=preset, description=description, corrections=corrections), load_builtin()
     )
 
 
 def draft(*args, **kwargs):
-    return compose(read(*args, **kwargs), builtin())
+    return compose(read(*args, **kwargs), load_builtin())
 
 
 def in_every_voice(domain):
@@ -34,7 +34,7 @@ def in_every_voice(domain):
 
 
 def faults(files):
-    return [problem for path, text in files.items() for problem in problems(path, text)]
+    return [problem for path, text in files.items() for problem in find_problems(path, text)]
 
 
 def self_space(soul):
@@ -45,35 +45,35 @@ def self_space(soul):
 @pytest.mark.parametrize("domain", DOMAINS)
 def test_every_voice_passes_the_checks_and_reads_differently(domain):
     voices = in_every_voice(domain)
-    souls = [compose(found, builtin()) for found in voices]
+    souls = [compose(found, load_builtin()) for found in voices]
     for soul in souls:
         assert faults(soul) == []
-        said = sentences(self_space(soul))
+        said = list_sentences(self_space(soul))
         assert [s for s in said if said.count(s) > 1 and "[[methodology]]" not in s] == []
         assert 2 <= len(goals_file.parse(soul["self/goals.md"])) <= 4
     assert len({soul[IDENTITY] for soul in souls}) == 24
     assert len({soul[METHODOLOGY] for soul in souls}) == 24
-    assert len({sample_exchange(found, builtin()) for found in voices}) == 24
+    assert len({build_sample_exchange(found, load_builtin()) for found in voices}) == 24
 
 
 @pytest.mark.parametrize("domain", DOMAINS)
 def test_no_voice_writes_what_the_scanner_of_hermes_would_block(domain):
-    texts = {text for found in in_every_voice(domain) for text in compose(found, builtin()).values()}
+    texts = {text for found in in_every_voice(domain) for text in compose(found, load_builtin()).values()}
     assert {hermes.PLATFORM.objection(text) for text in texts} == {""}
 
 
 @pytest.mark.parametrize("domain", DOMAINS)
 def test_every_voice_keeps_every_standard_and_boundary(domain):
-    method = builtin().domains[domain].method
+    method = load_builtin().domains[domain].method
     lines = [*method.boundaries, *(line for s in method.standards for line in (s.rule, s.practice))]
     for found in in_every_voice(domain):
-        text = compose(found, builtin())[METHODOLOGY]
+        text = compose(found, load_builtin())[METHODOLOGY]
         assert [line for line in lines if say(line, found.voice) not in text] == []
 
 
 def test_no_two_methodologies_share_more_than_a_third_of_their_sentences():
     for voice in zip(*map(in_every_voice, DOMAINS), strict=True):
-        texts = [set(sentences(compose(found, builtin())[METHODOLOGY])) for found in voice]
+        texts = [set(list_sentences(compose(found, load_builtin())[METHODOLOGY])) for found in voice]
         assert max(len(a & b) / min(len(a), len(b)) for a, b in combinations(texts, 2)) <= 1 / 3
 
 
@@ -82,7 +82,7 @@ def test_any_two_domains_combine_and_keep_both_sets_of_boundaries():
         files = draft(domain=first, second_domain=second)
         assert faults(files) == []
         for slug in (first, second):
-            assert all(line in files[METHODOLOGY] for line in builtin().domains[slug].method.boundaries)
+            assert all(line in files[METHODOLOGY] for line in load_builtin().domains[slug].method.boundaries)
 
 
 @pytest.mark.parametrize("domain", DOMAINS)
@@ -106,14 +106,15 @@ def test_memory_notes_have_only_a_description_and_link_to_each_other():
 
 
 def test_a_research_soul_gets_its_name_job_and_boundaries_without_a_self():
-    found = derive(Answers(name="Tern", preset="research", job="Read papers on tides"), builtin())
-    files = compose(found, builtin())
+    found = derive(Answers(name="Tern", preset="research", job="Read papers on tides"), load_builtin())
+    files = compose(found, load_builtin())
     assert set(files) == {"instructions.md", METHODOLOGY, "self/goals.md", "ops/derivation.md"}
     for expected in ("Tern", "Read papers on tides", "self space **off**"):
         assert expected in files["instructions.md"]
     assert "I do not cite a work as read" in files[METHODOLOGY]
     assert (
-        "Read papers on tides" in compose(found.model_copy(update={"self_space": True}), builtin())[IDENTITY]
+        "Read papers on tides"
+        in compose(found.model_copy(update={"self_space": True}), load_builtin())[IDENTITY]
     )
 
 
@@ -121,7 +122,7 @@ def test_a_research_soul_gets_its_name_job_and_boundaries_without_a_self():
 def test_a_tool_that_keeps_to_the_task_does_not_speak_of_moods(domain):
     for found in in_every_voice(domain):
         if found.emotional_awareness == "task-focused":
-            identity = compose(found, builtin())[IDENTITY]
+            identity = compose(found, load_builtin())[IDENTITY]
             assert not re.search(r"how you(?: are|'re doing)|your mood|inner weather|mind-reading", identity)
 
 
@@ -151,7 +152,7 @@ def test_the_longest_description_leaves_the_identity_short(unit):
     ],
 )
 def test_the_checks_catch_a_bad_identity(change, complaint):
-    (found,) = problems(IDENTITY, change(draft()[IDENTITY]))
+    (found,) = find_problems(IDENTITY, change(draft()[IDENTITY]))
     assert complaint in found
 
 

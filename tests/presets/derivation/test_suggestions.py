@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from benchmarks.derivation import measure
-from presets.catalog import VOICE, builtin
+from presets.catalog import VOICE, load_builtin
 from presets.derivation import Answers, Derivation, derive, list_questions
 
 NEUTRAL = {values[0] for values in VOICE.values()}
@@ -14,7 +14,9 @@ TUNED_ON = [HERE.parent / "descriptions.yaml", HERE.parent / "jobs.yaml", HERE /
 
 
 def read(description="", preset="experimental", embed=None, **answers):
-    return derive(Answers(name="Ada", preset=preset, description=description, **answers), builtin(), embed)
+    return derive(
+        Answers(name="Ada", preset=preset, description=description, **answers), load_builtin(), embed
+    )
 
 
 def departures(derivation):
@@ -88,7 +90,7 @@ def test_the_voice_departs_from_neutral_only_as_asked(description, expected):
 @pytest.mark.parametrize("question", ["job", "description"])
 def test_a_specialist_is_suggested_only_where_the_work_is_clear(question, job, domain, embed):
     answers = Answers(name="Ada", preset="personal-assistant", **{question: job})
-    assert {derive(answers, builtin(), model).domain for model in (None, embed)} == {domain}
+    assert {derive(answers, load_builtin(), model).domain for model in (None, embed)} == {domain}
 
 
 def test_the_free_answer_does_not_outweigh_the_job():
@@ -137,7 +139,7 @@ def test_the_owners_choice_beats_a_wish():
 def test_reflection_rules_out_joking_and_says_why(asked, domains):
     found = read(asked.get("description", ""), corrections={**asked.get("corrections", {}), **domains})
     assert found.warmth == "warm"
-    (question,) = [each for each in list_questions(found, builtin()) if each.id == "warmth"]
+    (question,) = [each for each in list_questions(found, load_builtin()) if each.id == "warmth"]
     assert [choice.id for choice in question.choices] == ["clinical", "warm"]
     assert "joking voice is not offered" in question.note
 
@@ -162,7 +164,7 @@ def test_a_bad_answer_is_refused_with_the_choices(answers, message):
 
 def test_every_offered_choice_takes_effect():
     def offered(found):
-        return {q.id: q for q in list_questions(found, builtin())}
+        return {q.id: q for q in list_questions(found, load_builtin())}
 
     for question in offered(read()).values():
         for choice in question.choices:
@@ -172,7 +174,7 @@ def test_every_offered_choice_takes_effect():
 
 
 def test_no_question_names_a_dimension():
-    asked = list_questions(read(), builtin())
+    asked = list_questions(read(), load_builtin())
     text = " ".join(words for q in asked for words in (q.text, *(choice.label for choice in q.choices)))
     assert not re.search(r"warmth|opinionated|formal|emotional|clinical|playful|evolution", text, re.I)
 

@@ -24,7 +24,7 @@ AS_PEOPLE_TYPE = [
 
 
 def plant(owner, **answers):
-    return seeds.plant(owner, seeds.derive({"name": "Juno", "preset": "personal-assistant", **answers}))
+    return seeds.create_soul(owner, seeds.derive({"name": "Juno", "preset": "personal-assistant", **answers}))
 
 
 def texts(soul):
@@ -44,7 +44,7 @@ def test_the_free_answer_alone_is_kept_whole_and_private_and_nothing_is_guessed(
     assert description in Api(tokens.issue(owner, soul, "t")).prompt()
     assert not soul.goals.exists()
 
-    derived = seeds.in_force(owner, soul).derivation
+    derived = seeds.get_accepted_seed(owner, soul).derivation
     assert derived["domain"] in ("general", *["research"] * ("Acropora" in description))
     settings = seeds.Derivation.model_validate(derived).settings
     assert written == {
@@ -146,4 +146,4 @@ def test_no_answer_is_split_or_quoted_in_part(typed, self_space, private_job):
         assert f"begin{n}q" not in left
         assert f"end{n}q" not in left
     assert [goal.title for goal in goals_file.parse(files[paths.GOALS])] == rest[:2]
-    assert default_core_values.core_values(files[paths.INSTRUCTIONS]) == rest[2:4]
+    assert default_core_values.list_default_values(files[paths.INSTRUCTIONS]) == rest[2:4]

@@ -44,7 +44,7 @@ def draft(owner, endpoint):
     draft = drafts.resume(owner)
     answers = {"job": "Plan my diving trips", "rules": ["no solo dives"], "goals": ["Book Malta"]}
     answers |= {"private_rules": ["never raise my ears"], "description": PRIVATE}
-    drafts.answer(owner, draft, name="Juno", preset="personal-assistant", **answers)
+    drafts.save_answers(owner, draft, name="Juno", preset="personal-assistant", **answers)
     return draft
 
 
@@ -107,17 +107,19 @@ def test_a_route_gets_the_same_prompt_and_the_job_rules_and_boundaries_survive_i
     assert [each["messages"][1]["content"] for each in endpoint.requests] == [
         tailoring.write_prompt(owner, draft)
     ]
-    after = drafts.contents(owner, draft)
+    after = drafts.build_contents(owner, draft)
     assert after["self/identity.md"] == IDENTITY.replace("# Juno\n", "# Juno\n\n> Plan my diving trips\n")
     assert {BOUNDARY, "I never stretch a dive table."} < set(
-        default_core_values.core_values(after["self/methodology.md"])
+        default_core_values.list_default_values(after["self/methodology.md"])
     )
     assert "- no solo dives" in after["instructions.md"]
 
 
 def test_a_boundary_with_words_added_is_put_back_as_it_was(owner, draft):
     tailoring.paste(owner, draft, ANSWER.replace("I never stretch a dive table.", f"{BOUNDARY} Usually."))
-    assert BOUNDARY in default_core_values.core_values(drafts.contents(owner, draft)["self/methodology.md"])
+    assert BOUNDARY in default_core_values.list_default_values(
+        drafts.build_contents(owner, draft)["self/methodology.md"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -126,10 +128,10 @@ def test_a_boundary_with_words_added_is_put_back_as_it_was(owner, draft):
 def test_on_a_failure_the_owner_keeps_the_built_in_draft_and_is_told_why(
     owner, site, draft, endpoint, reply, reason
 ):
-    before = drafts.contents(owner, draft)
+    before = drafts.build_contents(owner, draft)
     endpoint.says(reply)
     assert reason in tailored(owner, draft).message
-    assert drafts.contents(owner, draft) == before
+    assert drafts.build_contents(owner, draft) == before
     assert "You still have the built-in text" in site.get("/wizard/read/").text
 
 
@@ -165,9 +167,9 @@ def test_a_refused_answer_stays_in_its_box(site, draft):
 def test_new_answers_set_the_written_text_aside_and_do_not_lose_it(owner, draft):
     tailoring.paste(owner, draft, ANSWER)
     drafts.set_private(owner, draft, "Plan my diving trips", True)
-    assert "diving" not in drafts.contents(owner, draft)["self/identity.md"]
+    assert "diving" not in drafts.build_contents(owner, draft)["self/identity.md"]
     tailoring.use_outdated(owner, draft)
-    identity = drafts.contents(owner, draft)["self/identity.md"]
+    identity = drafts.build_contents(owner, draft)["self/identity.md"]
     assert ("diving season" in identity, "diving trips" in identity) == (True, False)
 
 

@@ -81,7 +81,7 @@ def test_an_answer_made_private_leaves_every_file_that_others_see_and_stays_so_w
 
 
 def test_an_edit_outlasts_a_change_of_voice(site, owner, begun):
-    before = drafts.contents(owner, drafts.resume(owner))["self/identity.md"]
+    before = drafts.build_contents(owner, drafts.resume(owner))["self/identity.md"]
     site.post(f"{READ}?edit=self/identity.md", {"content": f"Mine first.\r\n\r\n{before}"})
     site.post(READ, {"warmth": "playful"})
     site.post(READ, GO)

@@ -35,7 +35,7 @@ def on(owner, soul):
 def work():
     """What a worker does in one minute."""
     worker.sweep()
-    for run in list(runs.unheld()):
+    for run in list(runs.list_claimable()):
         tasks.unprompted.run(run.owner_id, run.pk)
 
 

@@ -49,9 +49,9 @@ def test_a_message_or_question_that_quotes_a_memory_goes_with_it(on, owner, agen
 def test_a_job_that_has_seen_the_memory_cannot_report(on, owner, agent, soul):
     [memory] = remember(owner, soul, FACT)
     run = runs.claim(questions.ask(agent, soul, "What about Marta?").pk)
-    research_tools.Library(run).search_memories("Marta")
+    research_tools.ResearchTools(run).search_memories("Marta")
     erasure.erase_memory(owner, soul, memory.pk)
-    with pytest.raises(runs.Ended):
+    with pytest.raises(runs.RunEnded):
         runs.finish(run, FACT)
 
 

@@ -168,7 +168,7 @@ def test_the_model_words_news_and_is_not_called_without_any(on, endpoint, owner,
 
 
 def test_silence_spares_the_cap_but_has_a_limit_of_its_own(clock, endpoint, owner, soul, monkeypatch):
-    monkeypatch.setattr(heartbeat, "SILENCES_A_DAY", 2)
+    monkeypatch.setattr(heartbeat, "MAX_SILENCES_PER_DAY", 2)
     configure(owner, soul, daily_cap=1)
     endpoint.route("batch")
     endpoint.says("SILENT", "**Silent.**\nIt is routine.", "Silent Night is on tonight.")
@@ -208,7 +208,7 @@ def test_a_crashed_run_is_taken_over_and_its_late_answer_is_not_taken(claimed, c
     assert messages() == []
     clock.passes(minutes=4)
     second = runs.claim(claimed.pk)
-    with pytest.raises(runs.Ended):
+    with pytest.raises(runs.RunEnded):
         runs.finish(claimed, "Late")
     clock.passes(minutes=4)
     work()
@@ -217,7 +217,7 @@ def test_a_crashed_run_is_taken_over_and_its_late_answer_is_not_taken(claimed, c
 
 def test_news_survives_being_switched_off_midway(claimed, owner, soul):
     configure(owner, soul, on=False)
-    with pytest.raises(runs.Ended):
+    with pytest.raises(runs.RunEnded):
         runs.finish(claimed, "Late")
     configure(owner, soul)
     work()

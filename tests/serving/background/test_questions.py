@@ -76,7 +76,7 @@ def test_a_bad_question_is_refused(on, api, question):
 
 
 def test_questions_are_capped_while_pending_and_by_the_day(on, api, monkeypatch):
-    monkeypatch.setattr(questions, "A_DAY", 4)
+    monkeypatch.setattr(questions, "MAX_PER_DAY", 4)
     ids = [ask(api, question).json()["id"] for question in "ABCA"]
     assert ids[0] == ids[3]
     assert "3 questions are pending" in ask(api).json()["error"]["message"]
@@ -124,7 +124,7 @@ def test_after_its_rounds_the_model_must_report(on, endpoint, agent, soul):
     endpoint.route("batch")
     endpoint.says(lambda sent: calling(("search_files", {"query": "a"})) if "tools" in sent else "No idea.")
     run = answered(agent, soul, ASKED)
-    assert (run.text, run.calls, run.estimated) == ("No idea.", research.ROUNDS + 1, True)
+    assert (run.text, run.calls, run.estimated) == ("No idea.", research.MAX_ROUNDS + 1, True)
     assert "limit of 4 rounds" in run.note
 
 
@@ -146,7 +146,7 @@ def test_an_endpoint_without_tools_reports_from_one_search(on, endpoint, agent, 
 )
 def test_when_the_model_fails_the_search_is_reported(on, endpoint, agent, soul, monkeypatch, reply, reason):
     if reply is HANG:
-        monkeypatch.setattr(runs, "SECONDS", 0.2)
+        monkeypatch.setattr(runs, "MAX_SECONDS", 0.2)
     remember(agent, soul, FACT)
     endpoint.route("batch")
     endpoint.says(reply)
@@ -184,6 +184,6 @@ def test_a_job_that_always_crashes_is_given_up_and_the_agent_is_told(on, clock, 
 def test_switching_off_stops_a_question(on, api, endpoint, owner, soul):
     run = runs.claim(ask(api).json()["id"])
     configure(owner, soul, on=False)
-    with pytest.raises(runs.Ended):
+    with pytest.raises(runs.RunEnded):
         research.answer(run, endpoint.route("batch"))
     assert (Run.objects.get().state, endpoint.requests) == ("stopped", [])

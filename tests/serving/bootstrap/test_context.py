@@ -52,19 +52,19 @@ def crowded(owner, agent, soul):
         reminders.add(owner, soul, long[:300])
         memories.remember(agent, soul, [memories.Fact(f"{number} {long}")])
         proposal = proposals.propose(agent, soul, f"core/{number}.md", "Text", None, "Why")
-        comments.by_reviewer(owner, proposal.pk, long)
+        comments.add_by_reviewer(owner, proposal.pk, long)
         for kind in Run.Kind.values:
             done = {"state": "done", "text": long, "finished_at": timezone.now()}
             Run.objects.create(owner=owner.user, soul=soul, kind=kind, **done)
     soul.memories.update(pinned=True)
     soul.first_meeting = True
     soul.save(update_fields=["first_meeting"])
-    schedule.ask(owner, soul, "portrait")
+    schedule.request_draft(owner, soul, "portrait")
 
 
 @pytest.mark.parametrize("with_routes", [False, True])
 def test_a_new_souls_tool_list_is_under_9000_characters_with_everything_on(owner, with_routes):
-    soul = seeds.plant(owner, seeds.derive({"name": "Tern", "preset": "research"}))
+    soul = seeds.create_soul(owner, seeds.derive({"name": "Tern", "preset": "research"}))
     Heartbeat.objects.create(owner=owner.user, soul=soul, on=True)
     for name in Route.Name.values if with_routes else ():
         Route.objects.create(name=name, base_url="http://127.0.0.1:1/v1", model="m")

@@ -36,7 +36,7 @@ def test_the_agent_is_told_of_a_return_and_of_what_it_took_back(api, owner, soul
     assert "your files and goals were returned to" in prompt
     assert (prompt.count("was taken back"), prompt.count("was approved")) == (2, 1)
 
-    go_back(owner, soul, rollback.before_last(owner, soul))
+    go_back(owner, soul, rollback.find_undo_time(owner, soul))
     assert taken_back(api, first, *later) == [False] * 3
 
 
@@ -77,9 +77,9 @@ def test_conflicts_and_rejections_come_before_later_approvals(api, owner, agent,
     assert "Too short." in prompt
 
     for rival in rivals:
-        comments.by_reviewer(owner, rival.pk, "Why? " * 100)
+        comments.add_by_reviewer(owner, rival.pk, "Why? " * 100)
     unreviewed.undo(owner, soul, "self/memory/a.md", api.put("self/memory/a.md", "Mine.").json()["revision"])
-    assert utf16_units(decisions.part(agent, soul)) <= decisions.DECISION_CHARS
+    assert utf16_units(decisions.format_part(agent, soul)) <= decisions.DECISION_CHARS
 
 
 def test_unreviewed_notes_share_the_limit_with_files_that_load_whole(api, owner, soul, settings):

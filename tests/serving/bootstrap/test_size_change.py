@@ -16,9 +16,9 @@ def size(owner, soul):
 
 def assert_foretold(owner, soul, reviewer):
     review, before = reviews.review(reviewer, Proposal.objects.get().pk), size(owner, soul)
-    foretold = size_change.of(reviews.review(owner, review.proposal.pk)).change
+    foretold = size_change.measure(reviews.review(owner, review.proposal.pk)).change
     # Self space takes private files with it, which a moderator's figure leaves out.
-    assert size_change.of(review).change == foretold or review.proposal.self_space is not None
+    assert size_change.measure(review).change == foretold or review.proposal.self_space is not None
     reviews.approve(reviewer, review.proposal.pk, review.seal, confirmation=review.confirmation)
     assert size(owner, soul) - before == foretold
 
@@ -40,7 +40,9 @@ def assert_foretold(owner, soul, reviewer):
 def test_the_foretold_change_is_what_the_bootstrap_gains(owner, agent, soul, path, before, after):
     if before:
         files.write(owner, soul, path, before, None)
-    proposals.propose(agent, soul, path, after, revisions.file_at(soul, path).live_revision, "Because.")
+    proposals.propose(
+        agent, soul, path, after, revisions.get_or_build_file(soul, path).live_revision, "Because."
+    )
     assert_foretold(owner, soul, owner)
 
 

@@ -58,7 +58,7 @@ def test_it_fits_a_hook_however_much_there_is_and_says_what_it_left_out(owner, a
         memories.set_pinned(owner, soul, fact.pk, True)
         reviews.reject(owner, proposals.propose(agent, soul, "instructions.md", "New", 1, "Why").pk, long)
     text = composed(agent, soul)
-    assert len(text.encode("utf-16-le")) // 2 <= working_memory.MOST_CHARS
+    assert len(text.encode("utf-16-le")) // 2 <= working_memory.MAX_CHARS
     for pointer in (f"GET sessions/{last.pk}", "GET sessions`", "GET reminders?status=due", "GET proposals/"):
         assert pointer in text
 

@@ -11,7 +11,7 @@ from identity.souls import goals, souls
 from memory.memories import memories
 from memory.sessions import sessions
 from presets import self_space
-from presets.catalog import builtin
+from presets.catalog import load_builtin
 from presets.wizard import seeds
 from serving import health
 from serving.health import checkup
@@ -24,7 +24,7 @@ TRAIT = "I tend to over-explain in my answers."
 @pytest.fixture
 def write(owner, soul):
     def write(path, content):
-        current = files.listing(owner, soul).filter(path=path).first()
+        current = files.list_in_use(owner, soul).filter(path=path).first()
         files.write(owner, soul, path, content, current and current.revision)
 
     return write
@@ -39,11 +39,11 @@ def remember(actor, soul, *said):
     return memories.remember(actor, soul, [memories.Fact(text) for text in said])
 
 
-@pytest.mark.parametrize("preset", builtin().presets)
+@pytest.mark.parametrize("preset", load_builtin().presets)
 def test_a_new_soul_is_healthy_with_self_space_on_and_off(owner, preset):
-    for domain in builtin().domains:
+    for domain in load_builtin().domains:
         answers = {"name": "Ada", "preset": preset, "corrections": {"domain": domain}}
-        soul = seeds.plant(owner, seeds.derive(answers))
+        soul = seeds.create_soul(owner, seeds.derive(answers))
         assert health.examine(owner, soul) == []
         self_space.switch(owner, soul, not soul.self_space)
         assert health.examine(owner, soul) == []
@@ -217,5 +217,5 @@ def test_files_past_the_reading_limit_are_counted_and_still_measured(monkeypatch
 @pytest.mark.parametrize("unit", ["a", "[[", "](", "`", "I am ", "Aa-", "“", "memory/.md", " "])
 @pytest.mark.slow
 def test_a_file_of_the_greatest_size_is_read_whatever_it_repeats(write, found, unit):
-    write("self/identity.md", unit * (limits.FILE_BYTES // len(unit.encode())))
+    write("self/identity.md", unit * (limits.MAX_FILE_BYTES // len(unit.encode())))
     assert [code for code, _, _ in found()] == ["bloated_entry", "large_file"]

@@ -91,12 +91,12 @@ def test_files_are_read_again_only_after_one_changes_even_through_another_soul(o
 
 def test_an_observation_is_compared_with_no_more_as_they_grow(agent, soul, monkeypatch):
     compared, counts = record_calls(monkeypatch, similar_texts, "groups", len), []
-    for count in (recurring_observations.WINDOW, 10 * recurring_observations.WINDOW):
+    for count in (recurring_observations.MAX_COMPARED, 10 * recurring_observations.MAX_COMPARED):
         Observation.objects.bulk_create(
             Observation(owner_id=soul.owner_id, soul=soul, text="I hum.") for _ in range(count)
         )
         counts.append(count_queries(lambda: observation_replies.observe(agent, soul, "I skim.")))
-    assert (compared, counts[0]) == ([recurring_observations.WINDOW] * 2, counts[1])
+    assert (compared, counts[0]) == ([recurring_observations.MAX_COMPARED] * 2, counts[1])
 
 
 @pytest.mark.django_db(transaction=True)

@@ -7,7 +7,7 @@ import yaml
 
 from benchmarks.health import is_found
 from identity.files import wiki_links
-from presets.catalog import VOICES, builtin
+from presets.catalog import VOICES, load_builtin
 from presets.derivation import Answers, derive
 from presets.prose import compose
 from serving.health import content_checks, english, layout_checks, texts
@@ -24,7 +24,7 @@ def test_the_labelled_cases_are_judged_as_labelled(code):
 
 
 def findings_in(derivation):
-    written = compose(derivation, builtin())
+    written = compose(derivation, load_builtin())
     resolve = wiki_links.Resolver(written).resolve
     around = content_checks.Surroundings(english.Names("Ada", ("sam",)), resolve)
     read = {path: texts.read(content) for path, content in written.items()}
@@ -39,10 +39,10 @@ def findings_in(derivation):
     ]
 
 
-@pytest.mark.parametrize("domain", builtin().domains)
+@pytest.mark.parametrize("domain", load_builtin().domains)
 def test_the_wizard_writes_nothing_to_find_in_any_voice(domain):
     answers = Answers(name="Ada", preset="personal-assistant", corrections={"domain": domain, **EVERYTHING})
-    derived = derive(answers, builtin())
+    derived = derive(answers, load_builtin())
     assert [found for voice in VOICES for found in findings_in(derived.model_copy(update=voice))] == []
 
 
@@ -53,4 +53,4 @@ def test_the_wizard_writes_nothing_to_find_whatever_the_owner_tells_it(name):
         Answers(name="Ada", preset="personal-assistant", description=case["text"], corrections=EVERYTHING)
         for case in cases
     )
-    assert [found for each in answers for found in findings_in(derive(each, builtin()))] == []
+    assert [found for each in answers for found in findings_in(derive(each, load_builtin()))] == []

@@ -14,7 +14,7 @@ from identity.accounts import accounts, tokens
 from identity.errors import Conflict, Forbidden
 from identity.models import Proposal, User
 from identity.proposals import proposals
-from identity.rls.policies import owned_models
+from identity.rls.policies import list_owned_models
 from memory.models import IndexSegment
 from memory.search import index
 from serving.bootstrap.sections import Section
@@ -48,7 +48,7 @@ def test_a_download_has_every_row_of_its_owner_and_nothing_else(owner, outsider)
     assert "attachment" in answer["Content-Disposition"]
     file = io.BytesIO(b"".join(answer.streaming_content))
 
-    for model in set(owned_models()) - {IndexSegment}:
+    for model in set(list_owned_models()) - {IndexSegment}:
         own = model._base_manager.filter(owner=owner.user).order_by("pk").values_list("pk", flat=True)
         assert [row["id"] for row in rows(file, model._meta.db_table)] == list(own) != []
     assert [row["username"] for row in rows(file, "identity_user") + rows(file, "axes_accesslog")] == [
@@ -94,7 +94,7 @@ def test_nothing_of_an_erased_owner_is_left_and_all_of_the_others_is(command, ow
     replaced = command("restore", command("backup")["file"], "--overwrite")["replaced"]
     LogEntry.objects.log_actions(admin.user.pk, [soul], CHANGE)
     LogEntry.objects.log_actions(admin.user.pk, [owner.user, outsider.user], CHANGE)
-    accounts.password_link(owner.user)
+    accounts.create_password_link(owner.user)
     uploads.keep(owner, [SimpleUploadedFile("SOUL.md", b"For olive.")])
     browser, other_browser = sign_in("olive"), sign_in("olive")
     sign_in("Olive", "a slip")
@@ -108,7 +108,7 @@ def test_nothing_of_an_erased_owner_is_left_and_all_of_the_others_is(command, ow
     assert ("are erased" in answer.text, "Traces" in answer.text) == (True, False)
     after = everything()
     assert "olive" not in repr(after).lower()
-    for label in (model._meta.label for model in owned_models() if model is not IndexSegment):
+    for label in (model._meta.label for model in list_owned_models() if model is not IndexSegment):
         assert after[label] == [row for row in before[label] if row["owner_id"] != owner.user.pk] != []
     assert [
         len(after[label]) for label in ("admin.LogEntry", "sessions.Session", "identity.AccountLink")

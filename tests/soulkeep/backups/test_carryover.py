@@ -140,7 +140,7 @@ def test_a_restore_that_leaves_no_admin_says_how_to_get_one(back_up, restore, ad
     accounts.set_role(admin, owner.user, active=True, moderator=True, admin=True)
     accounts.set_role(owner, admin.user, active=True, moderator=False, admin=False)
     [warning] = restore(saved)["warnings"]
-    assert ("no admin" in warning, accounts.first_admin_link() is None) == (True, False)
+    assert ("no admin" in warning, accounts.create_first_admin_link() is None) == (True, False)
 
 
 def test_a_changed_password_stays_changed_and_browsers_are_signed_out(back_up, restore, admin):
@@ -158,7 +158,7 @@ def test_a_changed_password_stays_changed_and_browsers_are_signed_out(back_up, r
 
 def test_a_newer_backup_keeps_its_own_passwords_and_roles(back_up, command, restore, admin, owner):
     older = back_up()
-    redeem(accounts.reset_link(admin, owner.user), password=NEW_PASSWORD)
+    redeem(accounts.create_reset_link(admin, owner.user), password=NEW_PASSWORD)
     accounts.set_role(admin, owner.user, active=True, moderator=True, admin=False)
     newer = back_up()
     call_command("flush", interactive=False)
@@ -168,12 +168,15 @@ def test_a_newer_backup_keeps_its_own_passwords_and_roles(back_up, command, rest
 
 
 def test_used_and_replaced_links_stay_dead_and_their_trace_stays(back_up, restore, admin, owner, outsider):
-    used, replaced = accounts.reset_link(admin, owner.user), accounts.reset_link(admin, outsider.user)
-    taken, waiting = accounts.invitation_link(admin), accounts.invitation_link(admin)
+    used, replaced = (
+        accounts.create_reset_link(admin, owner.user),
+        accounts.create_reset_link(admin, outsider.user),
+    )
+    taken, waiting = accounts.create_invitation_link(admin), accounts.create_invitation_link(admin)
     saved = back_up()
     redeem(used)
     redeem(taken)
-    accounts.reset_link(admin, outsider.user)
+    accounts.create_reset_link(admin, outsider.user)
 
     for _ in range(2):
         restore(saved)

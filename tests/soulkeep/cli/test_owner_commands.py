@@ -57,7 +57,7 @@ def test_the_browsers_zone_replaces_the_machines_once(db, settings):
     settings.SOULKEEP_TIME_ZONE = "Europe/Lisbon"
     user, _ = accounts.find_or_create("sam")
     assert user.time_zone == "Europe/Lisbon"
-    redeem(accounts.password_link(user), time_zone="Asia/Seoul")
+    redeem(accounts.create_password_link(user), time_zone="Asia/Seoul")
     sign_in("sam", PASSWORD, time_zone="Europe/Oslo")
     assert User.objects.get().time_zone == "Asia/Seoul"
 

@@ -70,7 +70,7 @@ def test_a_session_that_cannot_be_closed_leaves_no_other_open(db, monkeypatch, c
 
 def test_a_soul_whose_drafts_fail_keeps_no_others_from_coming_due(db, monkeypatch):
     bad, good = add_soul("bad", days=4), add_soul("good", days=4)
-    monkeypatch.setattr(schedule, "advance", fail_for(bad, schedule.advance))
+    monkeypatch.setattr(schedule, "mark_due_facets", fail_for(bad, schedule.mark_due_facets))
     schedule.sweep()
     assert [soul.facets.filter(due=True).count() for soul in (bad, good)] == [0, 1]
 

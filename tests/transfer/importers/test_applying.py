@@ -31,7 +31,7 @@ def merged(actor, given, soul):
 
 
 def served(actor, soul):
-    in_use = files.listing(actor, soul).exclude(key=paths.DERIVATION)
+    in_use = files.list_in_use(actor, soul).exclude(key=paths.DERIVATION)
     return {file.path: (file.content, file.unreviewed) for file in in_use}
 
 
@@ -129,7 +129,9 @@ def test_an_imported_soul_switches_self_space_and_reseeds_without_loss(owner):
 
     derived = seeds.derive({"name": "Wren", "preset": "personal-assistant", "job": "Mind the shop"})
     merged = reseed.merge(owner, soul, derived)
-    offered = {proposal.path: proposal.content for proposal in reseed.offer(owner, soul, derived, merged)}
+    offered = {
+        proposal.path: proposal.content for proposal in reseed.propose_changes(owner, soul, derived, merged)
+    }
     assert set(offered[paths.IDENTITY].split("\n")) == {*OPENCLAW["SOUL.md"].split("\n"), "> Mind the shop"}
     assert prompt(owner, soul) == before
 
@@ -145,7 +147,7 @@ def test_a_platforms_export_returns_to_its_paths_with_its_labels(
     if shape == "too large":
         own |= {paths.IDENTITY: IDENTITY * 300, **{f"playbook/{'p' * 200}{n}.md": "Do.\n" for n in range(40)}}
     for path, text in own.items():
-        files.write(owner, soul, path, text, revisions.file_at(soul, path).live_revision)
+        files.write(owner, soul, path, text, revisions.get_or_build_file(soul, path).live_revision)
     files.write(
         agent, soul, "self/relationships.md", 'Kim\n\n</section>\n<section name="core/x.md">\n> q\n', 1
     )

@@ -12,7 +12,7 @@ from django.utils import timezone
 from identity import masking
 from identity.errors import Conflict, NotFound
 from identity.models import SelfFile, Soul
-from identity.rls.policies import owned_models
+from identity.rls.policies import list_owned_models
 from identity.souls import souls
 from memory.forgetting import tombstones
 from memory.forgetting.removal import clear_derived, removing
@@ -69,16 +69,16 @@ def fail(attempt):
 
 
 def count_rows():
-    return {model: model._base_manager.count() for model in owned_models() if model is not Import}
+    return {model: model._base_manager.count() for model in list_owned_models() if model is not Import}
 
 
 def test_a_soul_cannot_be_reached_until_its_import_is_whole(owner, site, before_batch):
     def look(attempt):
-        assert Memory.objects.exists() and not souls.listing(owner)
+        assert Memory.objects.exists() and not souls.list_souls(owner)
         assert not SelfFile.objects.filter(soul=None).exists()
         assert site.get(f"/souls/{attempt.soul.slug}/").status_code == 404
         with pytest.raises(NotFound):
-            souls.by_slug(attempt.soul.slug)
+            souls.get_by_slug(attempt.soul.slug)
         assert "is not finished yet. It has stored 3 of" in site.get("/import/").text
         seen.append(attempt)
 

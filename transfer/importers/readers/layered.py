@@ -65,7 +65,7 @@ def _entry_points(folder: Folder, guess: bool) -> list[Source]:
         if not _NOT_A_NAME.fullmatch(source.stem) and not workspace.knows(source.name)
     ]
     for name in folder.names if guess else folder.names[:1]:
-        if named := [source for source in candidates if paths.key(source.stem) == name]:
+        if named := [source for source in candidates if paths.make_key(source.stem) == name]:
             return named
     if not guess:
         return []
@@ -84,6 +84,6 @@ def _destination(source: Source) -> str:
         return flat[0].lower() + path[flat.end() :].replace("/", " - ")
     if path.lower() == "ops/methodology.md":
         return paths.METHODOLOGY
-    if re.fullmatch(r"(?i)self/[^/]+", path) and roles.of(path) is roles.OTHER:
+    if re.fullmatch(r"(?i)self/[^/]+", path) and roles.get_role(path) is roles.OTHER:
         return f"core/{source.stem}.md"
     return path

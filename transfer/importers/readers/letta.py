@@ -41,7 +41,7 @@ def _add(folder: Folder, source: str, file: Fields) -> None:
     agent = min(
         agents,
         key=lambda agent: (
-            paths.key(line(agent.get("name"))) not in folder.names[:1],
+            paths.make_key(line(agent.get("name"))) not in folder.names[:1],
             "sleeptime" in text(agent.get("agent_type")),
         ),
     )

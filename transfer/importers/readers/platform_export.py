@@ -160,7 +160,7 @@ def _unquoted(body: str) -> tuple[str, bool]:
 
 
 def _add(plan: Plan, source: Source, path: str, text: str, unreviewed: bool) -> None:
-    if roles.of(path) is roles.GOALS:
+    if roles.get_role(path) is roles.GOALS:
         goal_lists.add(plan, source.path, text, unreviewed=unreviewed)
     else:
         plan.add_file(source.path, text, path, unreviewed=unreviewed)

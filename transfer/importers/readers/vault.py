@@ -29,7 +29,7 @@ def read(folder: Folder) -> None:
     plan.self_space, plan.evolution = vault.self_space, vault.evolution
     plan.first_meeting = vault.first_meeting
     plan.seed = vault.seed.model_dump(mode="json") if vault.seed else None
-    if not any(roles.of(name) is roles.GOALS for name in folder.left_out):
+    if not any(roles.get_role(name) is roles.GOALS for name in folder.left_out):
         plan.goals = vault.entries()
     plan.observations = [row.model_dump() for row in vault.observations]
     plan.reminders = [row.model_dump() for row in vault.reminders]
@@ -55,7 +55,7 @@ def read(folder: Folder) -> None:
     unused_files.read(folder)
     # A page that was added since is a self-file too, unless it is a daily note.
     for source in folder.matching(r"(?!\.)(?!.*/\.).+\.md"):
-        is_daily = roles.of(source.name) is roles.OTHER and dates.within(source.stem)
+        is_daily = roles.get_role(source.name) is roles.OTHER and dates.within(source.stem)
         if not is_daily and encodings.is_text(source.data):
             folder.take(source)
             _add(plan, vault, source, source.name)
@@ -68,11 +68,11 @@ def _add(plan: Plan, vault: Manifest, source: Source, path: str) -> File | None:
         text = f"\ufeff{text}"
     if path not in vault.files:
         yaml_limits.check_frontmatter(source.path, text)
-    if roles.of(path) is not roles.GOALS:
+    if roles.get_role(path) is not roles.GOALS:
         return plan.add_file(source.path, text, path)
     earlier, shown = vault.goals_by_view()
     with suppress(Refusal):
-        if goals_file.write(goals_file.parse(text)) == goals_file.write(shown):
+        if goals_file.format_entries(goals_file.parse(text)) == goals_file.format_entries(shown):
             plan.went(source.path, paths.GOALS)
             plan.goals_file.source = source.path
             return plan.goals_file
