@@ -40,7 +40,8 @@ def _add(actor: Actor, proposal: Proposal, text: str) -> Comment:
         proposals.require_open(proposal)
         if proposal.comments.filter(by_agent=not actor.is_person).count() >= MAX_COMMENTS:
             raise Conflict(
-                f"A proposal takes {MAX_COMMENTS} comments from each side. It is time to revise or decide it.",
+                f"A proposal takes {MAX_COMMENTS} comments from each side. "
+                "It is time to revise or decide it.",
                 code="too_many_comments",
             )
         lifecycle.log(actor, proposal, Verb.PROPOSAL_COMMENTED)

@@ -92,7 +92,8 @@ def revise(
         content, reason = _mask_secrets(actor, soul, file, content, reason)
         if proposal.earlier_texts.count() >= limits.MAX_PROPOSAL_REVISIONS:
             raise Conflict(
-                f"A proposal may be revised {limits.MAX_PROPOSAL_REVISIONS} times. Withdraw it and send another.",
+                f"A proposal may be revised {limits.MAX_PROPOSAL_REVISIONS} times. "
+                "Withdraw it and send another.",
                 code="too_many_revisions",
             )
         lifecycle.replace_text(actor, proposal, content)

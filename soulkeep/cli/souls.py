@@ -61,5 +61,6 @@ def init(owner: str, domain: str, as_json: bool, **answers: Any) -> None:
         f"Created {soul.name}: {site}{soul.get_absolute_url()}\n"
         f"Its kind of work is {derivation.domain}; Settings › Answer again changes that, and its voice.\n"
         f"Its token is shown only now: {token}\n\n"
-        f"With `soulkeep serve` running, this fetches its bootstrap:\n  {tokens.build_curl_command(site, token)}",
+        f"With `soulkeep serve` running, this fetches its bootstrap:\n"
+        f"  {tokens.build_curl_command(site, token)}",
     )
