@@ -12,7 +12,7 @@ class SoulkeepConfig(AppConfig):
     def ready(self) -> None:
         # Not in the package's __init__, which client commands import and must keep light.
         import_module("soulkeep.celery")
-        import_module("identity.rls").connect()
+        import_module("identity.rls").connect_signals()
         connection_created.connect(sqlite_write_lock.watch)
         _register_cleaners()
 
