@@ -82,7 +82,7 @@ def _answer(
     actor: Actor, soul: Soul, session_id: int, text: str, route: Route, *, message_key: str, request_key: str
 ) -> None:
     turn = turns.start(
-        actor, soul, session_id, text, lease=replies.LEASE, message_key=message_key, key=request_key
+        actor, soul, session_id, text, lease=replies.LEASE_TIME, message_key=message_key, key=request_key
     )
     if not turn.replayed:
         reply_loop.launch(replies.begin(turn), route)

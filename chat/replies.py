@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
-from django.db.models import Max, Q, QuerySet
-from django.utils import timezone
+from django.db.models import Max, QuerySet
 
 from identity import jobs, scope
 from identity.actors import Actor
 from identity.errors import NotFound
+from identity.leases import Lease
 from identity.models import User
 from memory.models import Message
 from memory.sessions import sessions
@@ -18,8 +18,9 @@ from serving.models import Reply, Step, Turn
 
 State = Reply.State
 
+LEASE = Lease("turn__held_until", null_is_expired=True)
 # The reply loop keeps renewing the lease, so this is how long a killed server keeps a soul busy.
-LEASE = timedelta(seconds=20)
+LEASE_TIME = timedelta(seconds=20)
 ABANDONED = "The server stopped before the reply was finished."
 
 
@@ -106,7 +107,7 @@ def interrupt(actor: Actor, reply: Reply, state: Reply.State, reason: str) -> No
 
 def list_abandoned() -> QuerySet[Reply]:
     """List the running replies whose turn's lease has expired."""
-    return list_running().filter(Q(turn__held_until=None) | Q(turn__held_until__lt=timezone.now()))
+    return LEASE.filter_expired(list_running())
 
 
 def end_abandoned(replies: QuerySet[Reply]) -> None:

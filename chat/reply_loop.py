@@ -144,7 +144,7 @@ class _ReplyLoop:
         if time.monotonic() - self.renewed_at >= RENEW_SECONDS:
             if not (
                 replies.filter_same_attempt(self.reply).exists()
-                and turns.renew(self.reply.turn, replies.LEASE)
+                and turns.renew(self.reply.turn, replies.LEASE_TIME)
             ):
                 raise ReplyEnded
             self.renewed_at = time.monotonic()

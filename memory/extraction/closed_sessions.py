@@ -10,11 +10,9 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import TypeVar
 
-from django.db.models import QuerySet
-from django.utils import timezone
-
 from identity.actors import Actor
 from identity.errors import Conflict, NotFound
+from identity.leases import Lease, LeaseLost
 from identity.transactions import invalidate_bootstraps
 from inference.llm import routes
 from inference.llm.structured_output import Ask
@@ -26,13 +24,10 @@ from memory.sessions import sessions, summaries
 PART_CHARS = 12_000
 MIN_PART_CHARS = 1500
 PART_MESSAGES = 200
-GRACE = timedelta(seconds=10)
+LEASE = Lease("reading_due_at")
+LEASE_MARGIN = timedelta(seconds=10)
 
 Result = TypeVar("Result")
-
-
-class _Overtaken(Exception):
-    """Another job is reading this session."""
 
 
 class _Postponed(Exception):
@@ -43,10 +38,10 @@ class _Postponed(Exception):
 
 
 def run(session_id: int) -> None:
-    due = Session.objects.filter(reading_due_at__lte=timezone.now(), soul__archived_at=None)
+    due = LEASE.filter_expired(Session.objects.filter(soul__archived_at=None))
     if session := due.filter(pk=session_id).select_related("owner", "soul").first():
         # The owner may erase the session at any moment.
-        with suppress(_Overtaken, NotFound):
+        with suppress(LeaseLost, NotFound):
             _Reader(session).read()
 
 
@@ -73,7 +68,7 @@ class _Reader:
             except routes.TooLong:
                 self.part_chars //= 2
             except _Postponed as postponed:
-                self._if_held().update(
+                LEASE.filter_unchanged(self.session).update(
                     reading_due_at=postponed.until,
                     reading_failures=self.session.reading_failures + 1,
                     route_error=f"{postponed.why} It will be read again later.",
@@ -108,7 +103,7 @@ class _Reader:
     def _store(self, session: Session, part: list[Message], batch: list[facts.Extracted]) -> bool:
         """False if the part has to be read again. A fact that is refused is still there as a passage."""
         if session.read_through != self.session.read_through:
-            raise _Overtaken
+            raise LeaseLost
         if not _is_unchanged(session, part):
             self.session = session
             return False
@@ -146,7 +141,7 @@ class _Reader:
         """None if there is no route, or it has failed at this work: a long session waits for it only once."""
         if self.route and work not in self.failures:
             try:
-                return attempt(Ask(self.route, self._hold))
+                return attempt(Ask(self.route, self._renew_lease))
             except routes.RouteError as error:
                 if isinstance(error, routes.TooLong) and len(part) > 1 and self.part_chars > MIN_PART_CHARS:
                     raise
@@ -156,12 +151,6 @@ class _Reader:
                 self.failures[work] = str(error)
         return None
 
-    def _if_held(self) -> QuerySet[Session]:
-        return Session.objects.filter(pk=self.session.pk, reading_due_at=self.session.reading_due_at)
-
-    def _hold(self, route: Route) -> None:
-        """Keep other jobs off while one request may last. If this one dies, the sweep goes on after that."""
-        until = timezone.now() + timedelta(seconds=route.timeout) + GRACE
-        if not self._if_held().update(reading_due_at=until):
-            raise _Overtaken
-        self.session.reading_due_at = until
+    def _renew_lease(self, route: Route) -> None:
+        """Take or renew the lease for one LLM request. If this job dies, the sweep retries after it."""
+        LEASE.renew(self.session, timedelta(seconds=route.timeout) + LEASE_MARGIN)

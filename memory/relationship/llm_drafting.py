@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from identity import masking
 from identity.actors import Actor
 from identity.errors import Refusal
+from identity.leases import LeaseLost
 from inference.llm import routes
 from inference.llm.structured_output import Ask
 from inference.models import Route
@@ -25,10 +26,6 @@ LEASE_MARGIN = timedelta(minutes=2)
 ALL_DROPPED = "The critic dropped every claim."
 
 
-class _LeaseLost(Exception):
-    """Another job, the agent or the owner has changed the facet since this job took its lease."""
-
-
 class _Verdict(BaseModel):
     claim: int
     supported: bool
@@ -40,11 +37,11 @@ class _Verdicts(BaseModel):
 
 
 def run(facet_id: int) -> None:
-    due = Facet.objects.filter(try_at__lte=timezone.now(), soul__archived_at=None)
+    due = schedule.LEASE.filter_expired(Facet.objects.filter(soul__archived_at=None))
     facet = due.filter(pk=facet_id).select_related("soul__owner").first()
     if facet and kinds.ALL[facet.kind].in_use(facet.soul):
         # A refusal here means that the soul was archived meanwhile; the facet waits until it is restored.
-        with suppress(_LeaseLost, Refusal):
+        with suppress(LeaseLost, Refusal):
             _Job(facet).run()
 
 
@@ -175,15 +172,13 @@ class _Job:
 
     def _renew_lease(self, route: Route, tries: int = 0) -> None:
         """Take or renew the lease for one LLM request. If this job dies, the sweep retries after it."""
-        until = timezone.now() + timedelta(seconds=route.timeout) + LEASE_MARGIN
-        mine = Facet.objects.filter(pk=self.facet.pk, try_at=self.facet.try_at)
-        if not mine.update(try_at=until, tries=F("tries") + tries):
-            raise _LeaseLost
-        self.facet.try_at, self.facet.tries = until, self.facet.tries + tries
+        duration = timedelta(seconds=route.timeout) + LEASE_MARGIN
+        schedule.LEASE.renew(self.facet, duration, tries=F("tries") + tries)
+        self.facet.tries += tries
 
     def _require_lease(self, facet: Facet) -> None:
         if facet.try_at != self.facet.try_at:
-            raise _LeaseLost
+            raise LeaseLost
 
 
 def _schedule_retry(facet: Facet, why: str) -> None:

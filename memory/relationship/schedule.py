@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from identity import jobs, limits, masking, scope
 from identity.actors import Actor
+from identity.leases import Lease
 from identity.models import Proposal, Soul
 from identity.transactions import lock_soul
 from inference.llm import routes
@@ -19,6 +20,7 @@ from memory.relationship import due_souls, kinds
 from memory.relationship.evidence import EvidenceReader
 from memory.relationship.kinds import DraftKind
 
+LEASE = Lease("try_at")
 REQUEST_BYTES = 2 * limits.KIB
 DRAFT_TASK = "memory.tasks.relationship.draft"
 
@@ -122,9 +124,8 @@ def sweep() -> None:
 
     If the `batch` route has been removed, the requeued job hands its facet to the agent.
     """
-    now = timezone.now()
     with scope.all_owners():
-        facets = Facet.objects.filter(try_at__lte=now, soul__archived_at=None)
+        facets = LEASE.filter_expired(Facet.objects.filter(soul__archived_at=None))
         facets = facets.exclude(kind=Facet.Kind.PERSONA, soul__self_space=False)
         facets = facets if routes.find(Route.Name.BATCH) else facets.filter(asks_agent=False)
         for owner_id, pk in facets.values_list("owner_id", "pk"):

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from datetime import timedelta
 
 from django.db import transaction
-from django.utils import timezone
 
 from identity import jobs, limits, scope
 from identity.actors import Actor
 from identity.errors import Conflict, Invalid, Refusal
 from identity.files import paths
+from identity.leases import Lease
 from inference.llm import routes
 from inference.models import Route
 from presets.llm_prose import checks, parsing, prompt, repairs
@@ -18,7 +18,8 @@ from presets.wizard import drafts
 
 State = Tailoring.State
 TASK = "presets.tasks.tailor"
-GRACE = timedelta(seconds=60)
+LEASE = Lease("deadline")
+LEASE_MARGIN = timedelta(seconds=60)
 MAX_ATTEMPTS = 2
 MAX_TOKENS = 6000
 SYSTEM_PROMPT = (
@@ -107,7 +108,7 @@ def drop(actor: Actor, draft: Draft) -> None:
 def run(tailoring_id: int) -> None:
     row = Tailoring.objects.filter(pk=tailoring_id)
     # Claim the job in one statement, so that it runs once even if the sweep has queued it again.
-    claimed = row.filter(state=State.QUEUED).update(state=State.RUNNING, deadline=timezone.now() + GRACE)
+    claimed = LEASE.hold(row.filter(state=State.QUEUED), LEASE_MARGIN, state=State.RUNNING)
     tailoring = row.select_related("draft__owner").first()
     if not claimed or not tailoring:
         return
@@ -115,8 +116,8 @@ def run(tailoring_id: int) -> None:
         route = find_route()
         if route is None:
             raise routes.RouteError("The route was removed.")
-        deadline = timezone.now() + timedelta(seconds=route.timeout * MAX_ATTEMPTS) + GRACE
-        row.update(message=f"{route.model} is writing.", deadline=deadline)
+        duration = timedelta(seconds=route.timeout * MAX_ATTEMPTS) + LEASE_MARGIN
+        LEASE.hold(row, duration, message=f"{route.model} is writing.")
         files = _ask_llm(route, Actor(tailoring.draft.owner), tailoring.draft)
     except (routes.RouteError, Refusal) as error:
         row.update(state=State.FAILED, message=str(error))
@@ -145,7 +146,7 @@ def _ask_llm(route: Route, actor: Actor, draft: Draft) -> dict[str, str]:
 def sweep() -> None:
     """Requeue the jobs whose worker died, and enqueue all that are waiting."""
     with scope.all_owners():
-        abandoned = Tailoring.objects.filter(state=State.RUNNING, deadline__lt=timezone.now())
+        abandoned = LEASE.filter_expired(Tailoring.objects.filter(state=State.RUNNING))
         abandoned.update(state=State.QUEUED)
         for owner_id, pk in Tailoring.objects.filter(state=State.QUEUED).values_list("owner_id", "pk"):
             jobs.enqueue(TASK, owner_id, pk)

@@ -10,6 +10,7 @@ from django.utils import timezone
 from identity import jobs, transactions
 from identity.actors import Actor
 from identity.errors import NotFound
+from identity.leases import Lease
 from identity.models import Soul
 from inference.llm.response import Usage
 from inference.models import Route
@@ -20,7 +21,8 @@ State = Run.State
 TASK = "serving.tasks.unprompted.run"
 MAX_SECONDS = 120
 """The time limit for all the LLM calls of one attempt."""
-LEASE = timedelta(seconds=MAX_SECONDS + 60)
+LEASE = Lease("held_until", null_is_expired=True)
+LEASE_TIME = timedelta(seconds=MAX_SECONDS + 60)
 MODEL_ATTEMPTS = 2
 POSTPONED_ATTEMPTS = 5
 """The limit on attempts for a question whose LLM was unavailable."""
@@ -59,7 +61,7 @@ def list_unfinished() -> QuerySet[Run]:
 def list_claimable() -> QuerySet[Run]:
     """List the runs that wait for a worker, or whose lease has expired."""
     live = list_unfinished().filter(soul__archived_at=None, owner__is_active=True)
-    return live.filter(Q(held_until=None) | Q(held_until__lt=timezone.now())).order_by("pk")
+    return LEASE.filter_expired(live).order_by("pk")
 
 
 def queue(run: Run) -> None:
@@ -74,7 +76,7 @@ def claim(run_id: int) -> Run | None:
     run.attempt += 1
     # Only the row's own columns are compared, since PostgreSQL checks those again after waiting for a lock.
     unchanged = list_unfinished().filter(pk=run_id, attempt=run.attempt - 1)
-    taken = unchanged.update(state=State.RUNNING, attempt=run.attempt, held_until=timezone.now() + LEASE)
+    taken = LEASE.claim(unchanged, LEASE_TIME, state=State.RUNNING, attempt=run.attempt)
     return run if taken else None
 
 

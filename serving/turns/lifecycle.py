@@ -46,7 +46,7 @@ def start(
     message: str,
     *,
     by_hook: bool = False,
-    lease: timedelta = lock.LEASE,
+    lease: timedelta = lock.LEASE_TIME,
     message_key: str = "",
     key: str | None = None,
     interface: Interface = Interface.REST,

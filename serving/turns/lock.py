@@ -8,12 +8,14 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from identity.errors import Conflict
+from identity.leases import Lease
 from memory.models import Session
 from serving.interfaces import Interface
 from serving.models import Turn
 
+LEASE = Lease("held_until", null_is_expired=True)
 # An outside agent cannot renew, so this covers a slow reply with a few tool calls.
-LEASE = timedelta(minutes=2)
+LEASE_TIME = timedelta(minutes=2)
 # Most turns end long before their lease does.
 RETRY_SECONDS = 5
 
@@ -41,25 +43,23 @@ class Busy(Conflict):
 def holder(session: Session, *, by_hook: bool) -> Turn | None:
     """The turn that is in the way of a new one in this locked session. Any that is over is cleared away."""
     near = Q(session=session) if by_hook else Q(session=session) | Q(soul_id=session.soul_id, by_hook=False)
-    now, found = timezone.now(), None
+    found = None
     held = Turn.objects.filter(near, held_until__isnull=False).order_by()
     for turn in held.annotate(closed=F("session__closings")):
-        lapsed = turn.closed != turn.closings or (turn.held_until or now) <= now
+        lapsed = turn.closed != turn.closings or LEASE.has_expired(turn)
         # By its lease too, in case that has just been renewed.
-        unchanged = Turn.objects.filter(Q(held_until=turn.held_until) | Q(held_until=None), pk=turn.pk)
+        unchanged = LEASE.filter_unchanged(turn) | Turn.objects.filter(pk=turn.pk, held_until=None)
         if not ((lapsed or (by_hook and turn.by_hook)) and unchanged.update(held_until=None)):
             found = turn
     return found
 
 
-def renew(turn: Turn, lease: timedelta = LEASE) -> bool:
+def renew(turn: Turn, lease: timedelta = LEASE_TIME) -> bool:
     """Hold the lock for `lease` from now. False if the turn has ended, or another has taken its place."""
-    until = timezone.now() + lease
     held = Turn.objects.filter(pk=turn.pk, held_until__isnull=False)
     still_open = Session.objects.filter(pk=turn.session_id, closings=turn.closings)
-    renewed = bool(held.filter(session__in=still_open).update(held_until=until))
-    turn.held_until = until if renewed else None
-    return renewed
+    turn.held_until = LEASE.hold(held.filter(session__in=still_open), lease)
+    return turn.held_until is not None
 
 
 def release(turn: Turn) -> None:

@@ -237,7 +237,8 @@ def _prepare(actor: Actor, plan: Plan, soul: Soul | None) -> tuple[Import, Outco
 
 def _start(actor: Actor, row: Import, soul: Soul) -> Attempt:
     recovery.clear_notices(actor)
-    row.soul, row.name, row.held_until = soul, soul.name, attempts.renew_lease()
+    row.soul, row.name = soul, soul.name
+    row.held_until = timezone.now() + attempts.LEASE_TIME
     row.save()
     return Attempt(row, soul)
 

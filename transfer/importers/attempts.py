@@ -3,19 +3,20 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import TypeVar
 
 from django.db import DatabaseError, connection
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from identity.errors import Conflict
+from identity.leases import Lease
 from identity.models import Soul
 from identity.transactions import lock_soul
 from serving.models import Import
 
-LEASE = timedelta(seconds=60)
+LEASE = Lease("held_until")
+LEASE_TIME = timedelta(seconds=60)
 BATCH_ROWS = 100
 LONGEST_PAUSE_SECONDS = 1.0
 
@@ -25,10 +26,6 @@ Item = TypeVar("Item")
 class TakenOver(Conflict):
     def __init__(self) -> None:
         super().__init__("This import stalled, and counts as interrupted. The import page says how it ends.")
-
-
-def renew_lease() -> datetime:
-    return timezone.now() + LEASE
 
 
 class Attempt:
@@ -47,10 +44,16 @@ class Attempt:
             time.sleep(max(self._next_turn - time.monotonic(), 0))
         started = time.monotonic()
         with lock_soul(self.soul, even_if_archived=self.row.state == Import.State.UNDOING):
-            self.update(held_until=renew_lease())
+            self.renew_lease()
             yield
         ended = time.monotonic()
         self._next_turn = ended + min(ended - started, LONGEST_PAUSE_SECONDS)
+
+    def renew_lease(self) -> None:
+        until = LEASE.hold(self._own_row(), LEASE_TIME)
+        if until is None:
+            raise TakenOver
+        self.row.held_until = until
 
     def update(self, **values: object) -> None:
         if not self._own_row().update(**values):
@@ -64,7 +67,7 @@ class Attempt:
     def release(self) -> None:
         """Let the next sweep take over. If the database is away, the lease runs out by itself."""
         with suppress(DatabaseError):
-            self._own_row().update(held_until=timezone.now())
+            LEASE.hold(self._own_row(), timedelta(0))
 
     def _own_row(self) -> QuerySet[Import]:
         return Import.objects.filter(pk=self.row.pk, attempt=self.row.attempt, state__in=Import.OPEN)

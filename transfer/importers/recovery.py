@@ -16,7 +16,7 @@ from identity.transactions import lock_owner
 from memory.models import Entity, Memory, Reminder, Session
 from serving.models import Import
 from transfer.importers import attempts, disk_lists, remembering, storage
-from transfer.importers.attempts import Attempt, TakenOver
+from transfer.importers.attempts import LEASE, LEASE_TIME, Attempt, TakenOver
 
 State = Import.State
 MAX_ATTEMPTS = 10
@@ -65,7 +65,7 @@ def clear_notices(actor: Actor) -> None:
 
 
 def _list_abandoned() -> QuerySet[Import]:
-    return Import.objects.filter(state__in=Import.OPEN, held_until__lte=timezone.now())
+    return LEASE.filter_expired(Import.objects.filter(state__in=Import.OPEN))
 
 
 def _list_ended() -> QuerySet[Import]:
@@ -74,12 +74,11 @@ def _list_ended() -> QuerySet[Import]:
 
 def recover(import_id: int) -> None:
     """If this fails too, the lease runs out and a later sweep tries again."""
-    abandoned = _list_abandoned().filter(pk=import_id)
-    row = abandoned.select_related("owner", "soul__owner").first()
+    row = _list_abandoned().filter(pk=import_id).select_related("owner", "soul__owner").first()
     if row is None or row.soul is None:
         return
-    taken = abandoned.filter(attempt=row.attempt)
-    if not taken.update(attempt=row.attempt + 1, held_until=attempts.renew_lease()):
+    unchanged = Import.objects.filter(pk=row.pk, attempt=row.attempt, state__in=Import.OPEN)
+    if not LEASE.claim(unchanged, LEASE_TIME, attempt=row.attempt + 1):
         return
     row.attempt += 1
     attempt = Attempt(row, row.soul)
@@ -139,7 +138,7 @@ def describe_all(actor: Actor) -> list[str]:
 def describe(row: Import) -> str:
     what = f"The import {'of' if row.creates_soul else 'into'} {row.name}"
     progress = f"{row.stored:,} of {row.total:,} memories"
-    if row.state == State.RUNNING and row.held_until > timezone.now():
+    if row.state == State.RUNNING and not LEASE.has_expired(row):
         return f"{what} is not finished yet. It has stored {progress}."
     if row.state == State.UNDONE:
         return f"{what} was interrupted, and is undone. No soul was created: import it again."

@@ -15,7 +15,7 @@ from memory.forgetting.tombstones import ErasedWords
 from memory.memories import memories
 from memory.models import Link, Memory
 from transfer.importers import erased
-from transfer.importers.attempts import Attempt, renew_lease, split_batches
+from transfer.importers.attempts import Attempt, split_batches
 from transfer.importers.disk_lists import Spool
 from transfer.importers.plans import Note
 
@@ -85,7 +85,7 @@ def _link(actor: Actor, attempt: Attempt, notes: Spool[Note]) -> None:
     for batch in split_batches(note for note in notes if note.number in numbers):
         known = memories.find_known(actor, attempt.soul, _mask_copies(actor, attempt.soul, batch))
         ids |= {note.number: memory.pk for note, memory in zip(batch, known, strict=True) if memory}
-        attempt.update(held_until=renew_lease())
+        attempt.renew_lease()
     links = (
         Link(owner=actor.user, source_id=ids[source], kind=kind, target_id=ids[target], author=str(actor))
         for source, targets in wanted.items()

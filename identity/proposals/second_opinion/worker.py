@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from identity import drift, jobs, privacy, scope
 from identity.drift import visibility
+from identity.leases import Lease
 from identity.models import Opinion, Proposal, Soul, User
 from identity.proposals import flags, policies, review_details
 from identity.proposals.second_opinion import requests
@@ -18,7 +19,8 @@ from inference.llm.structured_output import Ask
 from inference.models import Route
 
 State = Opinion.State
-GRACE = timedelta(seconds=60)
+LEASE = Lease("due_at")
+LEASE_MARGIN = timedelta(seconds=60)
 RETRY_AFTER = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120)]
 TOO_LONG = "The change is too long to send to the model."
 QUOTE_NOT_FOUND = "The model objected, but to words that are not in the change."
@@ -54,12 +56,10 @@ def build_additions_question(standing: drift.DriftStatus) -> Question:
 
 
 def run(opinion_id: int) -> None:
-    route, now = requests.find_route(), timezone.now()
+    route = requests.find_route()
     row = Opinion.objects.filter(pk=opinion_id)
-    # Claim the row in one statement, so that a queued job and the sweep cannot both run it. The lease allows
-    # for two LLM calls.
-    until = now + GRACE + timedelta(seconds=2 * route.timeout if route else 0)
-    if not row.filter(due_at__lte=now).update(due_at=until):
+    two_llm_calls = timedelta(seconds=2 * route.timeout if route else 0)
+    if not LEASE.claim(row, two_llm_calls + LEASE_MARGIN):
         return
     opinion = row.select_related("soul__owner", "proposal__soul__owner").first()
     if opinion is None:
@@ -136,5 +136,5 @@ def _store(read: Opinion, model: str, found: list[Objection], error: str, *, may
 
 def sweep() -> None:
     with scope.all_owners():
-        for owner_id, pk in Opinion.objects.filter(due_at__lte=timezone.now()).values_list("owner_id", "pk"):
+        for owner_id, pk in LEASE.filter_expired(Opinion.objects.all()).values_list("owner_id", "pk"):
             jobs.enqueue(requests.TASK, owner_id, pk)
