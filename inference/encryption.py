@@ -5,9 +5,12 @@ import base64
 from cryptography.fernet import Fernet, InvalidToken
 from django.utils.crypto import salted_hmac
 
+# Stored values depend on this exact text, so it must not follow the name of the module.
+_SALT = "inference.sealing"
+
 
 def _cipher() -> Fernet:
-    return Fernet(base64.urlsafe_b64encode(salted_hmac(__name__, "keys", algorithm="sha256").digest()))
+    return Fernet(base64.urlsafe_b64encode(salted_hmac(_SALT, "keys", algorithm="sha256").digest()))
 
 
 def seal(key: str) -> str:
