@@ -1,1 +1,1 @@
-"""The embedder and the routes to language models."""
+"""Embeddings, and calls to language models."""

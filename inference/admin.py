@@ -47,12 +47,10 @@ class RouteAdmin(InstallationAdmin):
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         response = super().changeform_view(request, *args, **kwargs)
-        # Here, and not while saving: the admin saves in a transaction, which must not wait for a model.
-        if (
-            "_test" in request.POST
-            and response.status_code == 302
-            and (route := routes.find(request.POST["name"]))
-        ):
+        # Test after saving, because the admin saves in a transaction, which must not wait for an LLM.
+        wants_test = "_test" in request.POST and response.status_code == 302
+        route = routes.find(request.POST["name"]) if wants_test else None
+        if route:
             for result in route_tests.run(route):
                 messages.add_message(
                     request, messages.SUCCESS if result.works else messages.ERROR, result.text

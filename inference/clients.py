@@ -1,4 +1,4 @@
-"""The client for OpenAI-compatible endpoints."""
+"""Create clients for OpenAI-compatible endpoints. Those for this machine bypass any proxy."""
 
 import ipaddress
 import socket
@@ -14,20 +14,20 @@ _LOOPBACK_NAMES = {"localhost", "localhost.localdomain", "localhost6", "ip6-loca
 
 
 def client_for(base_url: str, key: str, *, timeout: float) -> "OpenAI":
-    # Imported late: it is slow to load, and an installation without an endpoint never needs it.
+    # Imported late: `openai` is slow to load, and an installation without an endpoint never needs it.
     from openai import DefaultHttpxClient, OpenAI
 
-    http = DefaultHttpxClient(**_without_proxy()) if is_loopback(base_url) else None
+    http = DefaultHttpxClient(**_build_direct_options()) if is_loopback(base_url) else None
     # With no key given the client would send OPENAI_API_KEY from the environment, to any address.
     return OpenAI(base_url=base_url, api_key=key or "none", timeout=timeout, max_retries=0, http_client=http)
 
 
-def async_client_for(
+def create_async_client(
     base_url: str, key: str, *, timeout: float, retries: int, on_response: Callable[[Any], Awaitable[None]]
 ) -> "AsyncOpenAI":
     from openai import AsyncOpenAI, DefaultAsyncHttpxClient
 
-    direct = _without_proxy() if is_loopback(base_url) else {}
+    direct = _build_direct_options() if is_loopback(base_url) else {}
     http = DefaultAsyncHttpxClient(event_hooks={"response": [on_response]}, **direct)
     return AsyncOpenAI(
         base_url=base_url, api_key=key or "none", timeout=timeout, max_retries=retries, http_client=http
@@ -35,7 +35,7 @@ def async_client_for(
 
 
 def is_loopback(url: str) -> bool:
-    """Whether the address means this machine. It asks no name server, which a proxied network may lack."""
+    """Return whether the URL points at this machine, without DNS, which a proxied network may lack."""
     host = (urlsplit(url).hostname or "").rstrip(".")
     if host in _LOOPBACK_NAMES or host.endswith(".localhost") or host == socket.gethostname().lower():
         return True
@@ -50,6 +50,6 @@ def is_loopback(url: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def _without_proxy() -> dict[str, Any]:
+def _build_direct_options() -> dict[str, Any]:
     # Ignoring the environment would also ignore SSL_CERT_FILE, which Python's own context reads.
     return {"trust_env": False, "verify": ssl.create_default_context()}

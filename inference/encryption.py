@@ -1,4 +1,4 @@
-"""Encryption of API keys and masked text under the secret key, so that a database dump holds none."""
+"""Encrypt API keys and masked text with SECRET_KEY, so that a database dump does not reveal them."""
 
 import base64
 
@@ -9,17 +9,17 @@ from django.utils.crypto import salted_hmac
 _SALT = "inference.sealing"
 
 
-def _cipher() -> Fernet:
+def _create_cipher() -> Fernet:
     return Fernet(base64.urlsafe_b64encode(salted_hmac(_SALT, "keys", algorithm="sha256").digest()))
 
 
-def seal(key: str) -> str:
-    return _cipher().encrypt(key.encode()).decode() if key else ""
+def seal(text: str) -> str:
+    return _create_cipher().encrypt(text.encode()).decode() if text else ""
 
 
-def unseal(sealed: str) -> str | None:
-    """The key, or None if it was sealed under another secret key."""
+def unseal(encrypted: str) -> str | None:
+    """Return the plain text, or None if it was encrypted with another SECRET_KEY."""
     try:
-        return _cipher().decrypt(sealed).decode() if sealed else ""
+        return _create_cipher().decrypt(encrypted).decode() if encrypted else ""
     except InvalidToken:
         return None

@@ -1,4 +1,4 @@
-"""The ways in which a route fails, and when work that met one is tried again."""
+"""Errors from calling an LLM, and the schedule for retrying after them."""
 
 from datetime import datetime, timedelta
 
@@ -9,7 +9,7 @@ PAUSES = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 360, 720, *[
 
 
 class RouteError(Exception):
-    """Why there is no answer, for the owner. It never quotes the endpoint, which may echo a key."""
+    """A failed LLM call, explained for the owner. It never quotes the endpoint, which may echo a key."""
 
 
 class ToolsRefused(RouteError):
@@ -21,7 +21,7 @@ class TooLong(RouteError):
 
 
 class Unavailable(RouteError):
-    """The same request may succeed later: the endpoint is down or busy, or an admin must mend the route."""
+    """The same request may succeed later: the endpoint is down or busy, or an admin must fix the route."""
 
     def __init__(self, message: str, retry_after: float = 0) -> None:
         super().__init__(message)
@@ -33,7 +33,7 @@ class OutOfTime(Unavailable):
 
 
 def schedule_retry(error: RouteError, earlier_failures: int) -> datetime | None:
-    """When to try again, or None if waiting will not help or has not helped."""
+    """Return when to try again, or None if waiting will not help or has not helped."""
     if not isinstance(error, Unavailable) or earlier_failures >= len(PAUSES):
         return None
     asked = timedelta(seconds=min(error.retry_after, PAUSES[-1].total_seconds()))

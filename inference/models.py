@@ -3,7 +3,7 @@ from django.db import models
 
 
 class Route(models.Model):
-    """Which language model plays a role. With no row, that role's work is done without one."""
+    """The endpoint and LLM for one kind of work. Without a row, that work is done without an LLM."""
 
     class Name(models.TextChoices):
         CONVERSATION = "conversation", "conversation"

@@ -1,4 +1,4 @@
-"""Turning the openai client's exceptions into errors that an owner may read."""
+"""Convert the openai client's exceptions into errors that are safe to show to an owner."""
 
 import math
 import re
@@ -28,12 +28,12 @@ _STATUSES = {
 
 
 def read_refusal(body: object) -> str:
-    """An endpoint's words, to match patterns against. They are never shown or logged."""
+    """Return an endpoint's error text, to match patterns against. Never show or log it."""
     return str(body)[:_QUOTED_CHARS]
 
 
 def read_retry_after(headers: Mapping[str, str]) -> float:
-    """In seconds, or 0. The client reads the header too, but only for its own short waits."""
+    """Return Retry-After in seconds, or 0. The client reads it too, but only for its own short waits."""
     value = headers.get("retry-after", "")
     with suppress(ValueError):
         return max(float(value), 0) if math.isfinite(float(value)) else 0
@@ -63,18 +63,18 @@ def explain(error: BaseException, route: Route, request: Request) -> RouteError:
 
 
 def explain_reported(body: object) -> RouteError:
-    """For an error that comes with status 200."""
+    """Convert an error that the endpoint reported in a response with status 200."""
     return TooLong(_TOO_LONG) if _is_overflow(read_refusal(body)) else Unavailable(MID_ANSWER)
 
 
-def _is_overflow(said: str) -> bool:
-    return bool(re.search(OVERFLOW, said, re.IGNORECASE))
+def _is_overflow(error_text: str) -> bool:
+    return bool(re.search(OVERFLOW, error_text, re.IGNORECASE))
 
 
-def _explain_status(status: int, said: str, retry_after: float, request: Request) -> RouteError:
-    if status == 413 or (status not in (401, 403, 429) and _is_overflow(said)):
+def _explain_status(status: int, error_text: str, retry_after: float, request: Request) -> RouteError:
+    if status == 413 or (status not in (401, 403, 429) and _is_overflow(error_text)):
         return TooLong(_TOO_LONG)
-    blames_tools = status in (404, 500, 501) and "tool" in said.lower()
+    blames_tools = status in (404, 500, 501) and "tool" in error_text.lower()
     if "tools" in request and (status in (400, 422) or blames_tools):
         return ToolsRefused("The endpoint does not take tools.")
     message = _STATUSES.get(status, f"The endpoint failed with status {status}.")

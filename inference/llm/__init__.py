@@ -1,1 +1,1 @@
-"""Calling a language model through an OpenAI-compatible endpoint."""
+"""Call a language model through an OpenAI-compatible endpoint."""

@@ -1,4 +1,4 @@
-"""What this process has found out about a route's endpoint. It expires, since an endpoint can change."""
+"""A per-process cache of facts about a route's endpoint. Entries expire, since an endpoint can change."""
 
 import hashlib
 from typing import Any

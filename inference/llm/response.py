@@ -1,4 +1,4 @@
-"""What a model answers, put together from the chunks in which it arrives."""
+"""An LLM's answer, and its builder from streamed chunks."""
 
 import json
 import re
@@ -15,7 +15,7 @@ Message = dict[str, Any]
 
 CHARS_PER_TOKEN = 4
 _THINKING = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
-# Not a mention of the tag: one in quotes, or in the middle of a sentence.
+# Skips a mere mention of the tag, in quotes or in the middle of a sentence.
 _END_OF_THINKING = re.compile(r"(?<![`\"'“])(?<!\w )</think>|</think>(?=\n)")
 
 
@@ -36,12 +36,12 @@ class ToolCall:
     id: str
     name: str
     arguments: str
-    """As the model wrote them, which may not be JSON."""
+    """The arguments as the model wrote them, which may not be valid JSON."""
     extra_content: dict[str, Any] | None = None
-    """The provider's own, which it needs back. Gemini puts a thought signature there."""
+    """Data that the provider needs sent back. Gemini puts a thought signature there."""
 
     def parsed(self) -> dict[str, Any]:
-        """Raises ValueError, with words for the model, unless the arguments are a JSON object."""
+        """Parse the arguments. Raises ValueError, with a message for the model, unless they are an object."""
         try:
             arguments = json.loads(self.arguments.strip() or "{}")
         except (ValueError, RecursionError) as error:
@@ -53,7 +53,7 @@ class ToolCall:
     def result(self, content: str) -> Message:
         return {"role": "tool", "tool_call_id": self.id, "content": content}
 
-    def requested(self) -> dict[str, Any]:
+    def serialize(self) -> dict[str, Any]:
         # Endpoints refuse a conversation that holds broken arguments, even their own model's.
         try:
             arguments = json.dumps(self.parsed(), ensure_ascii=False)
@@ -72,11 +72,11 @@ class Answer:
     cut: bool = False
     """The model was stopped at the length allowed."""
     reasoning: str = ""
-    """What came as `reasoning_content`. DeepSeek needs it back."""
+    """The response's `reasoning_content`, which DeepSeek needs sent back."""
 
     def message(self) -> Message:
-        """This answer as it goes back to the model, ahead of the results of its calls."""
-        calls = {"tool_calls": [call.requested() for call in self.calls]} if self.calls else {}
+        """Return this answer as the assistant message that precedes its tool results in the next request."""
+        calls = {"tool_calls": [call.serialize() for call in self.calls]} if self.calls else {}
         reasoning = {"reasoning_content": self.reasoning} if self.reasoning else {}
         return {"role": "assistant", "content": self.text, **calls, **reasoning}
 
@@ -86,7 +86,7 @@ def tool(name: str, description: str, schema: dict[str, Any]) -> dict[str, Any]:
 
 
 def new_id() -> str:
-    """Nine letters and digits is the one form of a call's id that every endpoint takes back."""
+    """Make an id for a tool call: nine letters and digits, the only form that every endpoint accepts."""
     return secrets.token_hex(5)[:9]
 
 
@@ -132,7 +132,7 @@ class _Chunk(BaseModel):
 
 
 @dataclass
-class _Fragments:
+class _PartialCall:
     index: int | None
     id: str = ""
     name: str = ""
@@ -140,38 +140,38 @@ class _Fragments:
     extra_content: dict[str, Any] | None = None
 
 
-class Assembly:
-    """Takes the chunks of a stream, or one whole completion."""
+class AnswerBuilder:
+    """Builds an `Answer` from the chunks of a stream, or from one whole completion."""
 
     def __init__(self) -> None:
         self.begun = self.refused = False
         self.finish_reason = self.fingerprint = ""
         self._reasoning: list[str] = []
         self._pieces: list[str] = []
-        self._calls: list[_Fragments] = []
+        self._calls: list[_PartialCall] = []
         self._counts = _Counts()
 
     def add(self, data: object) -> None:
-        """Raises ValueError for what is no chunk."""
+        """Add a chunk. Raises ValueError if `data` is not one."""
         chunk = _Chunk.model_validate(data)
         self._counts = chunk.usage or self._counts
-        self.fingerprint = _text_of(chunk.system_fingerprint) or self.fingerprint
+        self.fingerprint = _read_text(chunk.system_fingerprint) or self.fingerprint
         for choice in (chunk.choices or [])[:1]:
             delta = choice.delta or choice.message or _Delta()
             self.begun = True
             self.finish_reason = choice.finish_reason or self.finish_reason
             self.refused |= bool(delta.refusal) or choice.finish_reason == "content_filter"
-            self._pieces.append(_text_of(delta.content))
-            self._reasoning.append(_text_of(delta.reasoning_content))
+            self._pieces.append(_read_text(delta.content))
+            self._reasoning.append(_read_text(delta.reasoning_content))
             for call in delta.tool_calls or []:
                 self._extend(call)
 
     @property
     def text(self) -> str:
-        """So far, less the reasoning that some models put first."""
+        """The text so far, without the reasoning that some models put first."""
         return _remove_reasoning(_join(self._pieces)).strip()
 
-    def answer(self, request: dict[str, Any]) -> Answer:
+    def build(self, request: dict[str, Any]) -> Answer:
         calls: dict[str, ToolCall] = {}
         for call in self._calls:
             id = storable(call.id) if call.id and call.id not in calls else new_id()
@@ -197,17 +197,18 @@ class Assembly:
     def _extend(self, piece: _Call) -> None:
         function = piece.function or _Function()
         name, arguments = function.name or "", function.arguments
-        call = self._continued(piece, name)
+        call = self._find_continued_call(piece, name)
         if call is None:
-            self._calls.append(call := _Fragments(piece.index))
+            call = _PartialCall(piece.index)
+            self._calls.append(call)
         call.id = call.id or piece.id or ""
         call.extra_content = call.extra_content or piece.extra_content
         # Some endpoints split the name, and others repeat it in every chunk.
         call.name += "" if name == call.name else name
         call.arguments += json.dumps(arguments) if isinstance(arguments, dict) else arguments or ""
 
-    def _continued(self, piece: _Call, name: str) -> _Fragments | None:
-        """The call that a piece belongs to. Endpoints leave out ids or indexes, or never vary them."""
+    def _find_continued_call(self, piece: _Call, name: str) -> _PartialCall | None:
+        """Find the call that a piece continues. Endpoints may omit ids or indexes, or never vary them."""
         placed = [call for call in self._calls if piece.index in (None, call.index)]
         call = next(
             (call for call in reversed(placed) if piece.id == call.id), placed[-1] if placed else None
@@ -217,7 +218,7 @@ class Assembly:
         other_id = piece.id and call.id and piece.id != call.id
         other_name = call.arguments and name != call.name
         more = piece.function and piece.function.arguments
-        return None if other_id or other_name or (more and _whole(call.arguments)) else call
+        return None if other_id or other_name or (more and _is_complete_json(call.arguments)) else call
 
 
 def _join(pieces: list[str]) -> str:
@@ -226,7 +227,7 @@ def _join(pieces: list[str]) -> str:
 
 
 def _remove_reasoning(text: str) -> str:
-    """Where a model's template opens the tag in the prompt, the answer holds only the closing one."""
+    """Remove a leading <think> block. If the model's template opens the tag, only the closing one is here."""
     if _THINKING.match(text):
         return _THINKING.sub("", text)
     end = _END_OF_THINKING.search(text)
@@ -237,13 +238,13 @@ def _remove_reasoning(text: str) -> str:
     return text if is_quoted else text[end.end() :]
 
 
-def _text_of(content: object) -> str:
+def _read_text(content: object) -> str:
     if isinstance(content, list):
-        return "".join(_text_of(part.get("text")) for part in content if isinstance(part, dict))
+        return "".join(_read_text(part.get("text")) for part in content if isinstance(part, dict))
     return content if isinstance(content, str) else ""
 
 
-def _whole(arguments: str) -> bool:
+def _is_complete_json(arguments: str) -> bool:
     try:
         return arguments.rstrip().endswith("}") and isinstance(json.loads(arguments), dict)
     except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""Trying a route at what it will be used for. The prompts are made up, so nobody's words are sent."""
+"""Test a route on the kinds of request that it will get. The prompts contain no user's text."""
 
 import json
 import secrets
@@ -15,7 +15,7 @@ from inference.models import Route
 Name = Route.Name
 
 PROMPT_CHARS: dict[str, int] = {Name.CONVERSATION: 44_000, Name.BATCH: 60_000, Name.FAST: 8_000}
-"""A chat's bootstrap, tools and history; the longest second opinion; a turn's pre-pass."""
+"""Sized for a chat's bootstrap, tools and history; the longest second opinion; and a turn's pre-pass."""
 FAST_SECONDS = 2.0
 _FILLER = "The path runs on beside the river, and nothing of note happens there. "
 _TOOL = response.tool(

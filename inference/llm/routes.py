@@ -1,4 +1,4 @@
-"""Asking a language model. Call this outside any transaction: an answer can take minutes."""
+"""Call a route's LLM. Do so outside any transaction: an answer can take minutes."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from inference import provider_errors
 from inference.errors import OutOfTime, RouteError, TooLong, ToolsRefused, Unavailable, schedule_retry
 from inference.llm import context_window, stream, workarounds
-from inference.llm.response import Answer, Assembly, Message, Usage
+from inference.llm.response import Answer, AnswerBuilder, Message, Usage
 from inference.models import Route
 from textlib.control_characters import UNSTORABLE, storable
 
@@ -34,7 +34,7 @@ _NO_TEXT = "The model gave no usable text."
 
 
 def find(*names: str) -> Route | None:
-    """The first of these routes that is set."""
+    """Return the first of the named routes that is configured."""
     routes = Route.objects.in_bulk(names, field_name="name")
     return next((routes[name] for name in names if name in routes), None)
 
@@ -53,20 +53,20 @@ def complete_with_usage(
     schema: dict[str, Any] | None = None,
     retries: int = stream.RETRIES,
 ) -> tuple[str, Usage]:
-    """A whole answer to one prompt, within `seconds` by the clock, or else the route's timeout.
+    """Return the whole answer to one prompt, within `seconds` in all (by default, the route's timeout).
 
     The endpoint is asked to keep to the JSON `schema`. Not all can, so the caller must check the answer.
     """
     messages = [{"role": "system", "content": system}, {"role": "user", "content": prompt}]
-    request = _request(route, messages, max_tokens)
+    request = _build_request(route, messages, max_tokens)
     if schema:
         wanted = {"name": "answer", "schema": schema}
         request["response_format"] = {"type": "json_schema", "json_schema": wanted}
-    assembly = _assembled(route, request, seconds, lambda text: None, retries)
-    answer = assembly.answer(request)
+    builder = _fetch_answer(route, request, seconds, lambda text: None, retries)
+    answer = builder.build(request)
     if answer.cut:
         raise RouteError("The model ran on past the length allowed." if answer.text else ONLY_REASONED)
-    if not answer.text or UNSTORABLE.search(assembly.text):
+    if not answer.text or UNSTORABLE.search(builder.text):
         raise RouteError(_NO_TEXT)
     return answer.text, answer.usage
 
@@ -80,64 +80,64 @@ def converse(
     seconds: float | None = None,
     watch: Callable[[str], None] = lambda text: None,
 ) -> Answer:
-    """The model's next message, streamed: text, calls of `tools` (see `answers.tool`), or both.
+    """Stream the model's next message: text, calls of `tools` (see `response.describe_tool`), or both.
 
-    `watch` gets the text so far about ten times a second, grown or not, and once more at the end, even of
-    a failure. It may raise to hang up.
+    `watch` gets the text so far about ten times a second, changed or not, and once more at the end, even
+    after a failure. It may raise an exception to cancel the request.
     """
-    request = _request(route, messages, max_tokens) | ({"tools": tools} if tools else {})
+    request = _build_request(route, messages, max_tokens) | ({"tools": tools} if tools else {})
     request |= {"stream": True, "stream_options": {"include_usage": True}}
-    answer = _assembled(route, request, seconds, watch, stream.RETRIES).answer(request)
+    answer = _fetch_answer(route, request, seconds, watch, stream.RETRIES).build(request)
     if not (answer.text or answer.calls or answer.cut):
         raise RouteError(_NO_TEXT)
     return answer
 
 
-def _request(route: Route, messages: Sequence[Message], max_tokens: int) -> dict[str, Any]:
-    # OpenAI's own newer models refuse the old name, and other servers ignore the new one.
-    own = (urlsplit(route.base_url).hostname or "").endswith((".openai.com", ".openai.azure.com"))
-    limit = "max_completion_tokens" if own else "max_tokens"
+def _build_request(route: Route, messages: Sequence[Message], max_tokens: int) -> dict[str, Any]:
+    # OpenAI's newer models refuse `max_tokens`, and other servers ignore `max_completion_tokens`.
+    is_openai = (urlsplit(route.base_url).hostname or "").endswith((".openai.com", ".openai.azure.com"))
+    limit = "max_completion_tokens" if is_openai else "max_tokens"
     room = 0 if route.reasoning_effort == Route.Effort.NONE else workarounds.REASONING_TOKENS
     effort = {"reasoning_effort": route.reasoning_effort} if route.reasoning_effort else {}
     return {"model": route.model, "messages": list(messages), limit: max_tokens + room, **effort}
 
 
-def _assembled(
+def _fetch_answer(
     route: Route, request: dict[str, Any], seconds: float | None, watch: Callable[[str], None], retries: int
-) -> Assembly:
+) -> AnswerBuilder:
     context_window.require_room(route, request)
     seconds = route.timeout if seconds is None else seconds
     started = time.monotonic()
-    assembly, done, watched = Assembly(), False, 0.0
+    builder, done, watched_at = AnswerBuilder(), False, 0.0
     try:
-        with closing(stream.chunks(route, request, seconds, retries)) as chunks:
+        with closing(stream.read_chunks(route, request, seconds, retries)) as chunks:
             for chunk in chunks:
                 if chunk is stream.DONE:
                     done = True
                 elif chunk is not None:
-                    _add(assembly, chunk)
-                if time.monotonic() - watched >= stream.TICK_SECONDS:
-                    watch(storable(assembly.text))
-                    watched = time.monotonic()
+                    _add_chunk(builder, chunk)
+                if time.monotonic() - watched_at >= stream.TICK_SECONDS:
+                    watch(storable(builder.text))
+                    watched_at = time.monotonic()
     except RouteError:
-        watch(storable(assembly.text))
+        watch(storable(builder.text))
         raise
-    watch(storable(assembly.text))
+    watch(storable(builder.text))
 
-    if not (done or assembly.finish_reason):
+    if not (done or builder.finish_reason):
         raise Unavailable(provider_errors.BROKEN)
-    if not assembly.begun:
+    if not builder.begun:
         raise RouteError(provider_errors.NOT_COMPATIBLE)
-    if assembly.refused:
+    if builder.refused:
         raise RouteError("The model refused.")
-    if assembly.fingerprint == context_window.OLLAMA_FINGERPRINT:
+    if builder.fingerprint == context_window.OLLAMA_FINGERPRINT:
         context_window.ask_ollama(route, started + seconds - time.monotonic())
-    context_window.require_whole(route, request, assembly.count_usage(request))
-    return assembly
+    context_window.require_whole(route, request, builder.count_usage(request))
+    return builder
 
 
-def _add(assembly: Assembly, chunk: object) -> None:
+def _add_chunk(builder: AnswerBuilder, chunk: object) -> None:
     try:
-        assembly.add(chunk)
+        builder.add(chunk)
     except ValueError as error:
         raise RouteError(provider_errors.NOT_COMPATIBLE) from error

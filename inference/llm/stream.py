@@ -1,4 +1,4 @@
-"""One request to an endpoint, which has a deadline and can be left at any moment."""
+"""Send one request to an LLM endpoint, with a deadline, so that the caller can cancel it at any time."""
 
 import asyncio
 import queue
@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 from typing import Any
 
 from inference import encryption, provider_errors
-from inference.clients import async_client_for
+from inference.clients import create_async_client
 from inference.errors import OutOfTime, RouteError, Unavailable
 from inference.llm import workarounds
 from inference.llm.workarounds import Request
@@ -24,23 +24,25 @@ DONE = object()
 _END_OF_STREAM = re.compile(rb"[\r\n]data: ?\[DONE\]")
 
 
-def chunks(route: Route, request: Request, seconds: float, retries: int) -> Generator[object, None, None]:
-    """Each JSON value of the answer, then DONE if the endpoint marked its end; None while nothing comes.
+def read_chunks(
+    route: Route, request: Request, seconds: float, retries: int
+) -> Generator[object, None, None]:
+    """Yield each JSON value of the answer, then DONE if the endpoint marked the end. Yield None when idle.
 
-    Closing this generator hangs up, which tells the endpoint to stop writing.
+    Closing this generator closes the connection, which tells the endpoint to stop writing.
     """
-    exchange = _Exchange(route, request, seconds, retries)
-    return exchange.follow(exchange.chat)
+    call = _EndpointCall(route, request, seconds, retries)
+    return call.run(call.chat)
 
 
 def get_json(route: Route, url: str, seconds: float) -> object:
-    """Only for an address on the route's own host, since the route's key is sent."""
-    exchange = _Exchange(route, {}, seconds, retries=0)
-    with closing(exchange.follow(lambda: exchange.get(url))) as values:
+    """GET a JSON value. Use only for a URL on the route's own host, since the route's key is sent."""
+    call = _EndpointCall(route, {}, seconds, retries=0)
+    with closing(call.run(lambda: call.get(url))) as values:
         return next((value for value in values if value is not None), None)
 
 
-class _Exchange:
+class _EndpointCall:
     def __init__(self, route: Route, request: Request, seconds: float, retries: int) -> None:
         key = encryption.unseal(route.sealed_key)
         if key is None:
@@ -48,20 +50,23 @@ class _Exchange:
                 "The route’s key was saved under another secret key. An admin must enter it again."
             )
         self.route, self.request, self.seconds = route, request, seconds
-        # Made before the clock starts, since the first one loads the library.
-        self.client: Any = async_client_for(
-            route.base_url, key, timeout=route.timeout, retries=retries, on_response=self._prepare
+        # Created before the deadline starts to run, since the first client imports `openai`.
+        self.client: Any = create_async_client(
+            route.base_url, key, timeout=route.timeout, retries=retries, on_response=self._on_response
         )
         self.started = time.monotonic()
         self.arrived: queue.SimpleQueue[object] = queue.SimpleQueue()
         self.has_ended = False
 
-    def follow(self, work: Callable[[], Coroutine[Any, Any, None]]) -> Generator[object, None, None]:
-        """A blocking read cannot be interrupted, so the request runs as a task in a thread of its own."""
+    def run(self, work: Callable[[], Coroutine[Any, Any, None]]) -> Generator[object, None, None]:
+        """Run `work` and yield what it receives.
+
+        A blocking read cannot be interrupted, so `work` runs as an asyncio task in a thread of its own.
+        """
         loop = asyncio.new_event_loop()
         task = loop.create_task(work())
         task.add_done_callback(self.arrived.put)
-        threading.Thread(target=_run, args=[loop, task], name="exchange", daemon=True).start()
+        threading.Thread(target=_run_loop, args=[loop, task], name="exchange", daemon=True).start()
         try:
             while (left := self.started + self.seconds - time.monotonic()) > 0:
                 try:
@@ -92,9 +97,9 @@ class _Exchange:
                 try:
                     await self._send(request)
                 except openai.APIStatusError as error:
-                    said = provider_errors.read_refusal(error.body)
-                    is_refusal = _is_refusal(error.status_code, said)
-                    workaround = workarounds.choose(request, said, used) if is_refusal else None
+                    error_text = provider_errors.read_refusal(error.body)
+                    is_refusal = _is_refusal(error.status_code, error_text)
+                    workaround = workarounds.choose(request, error_text, used) if is_refusal else None
                     if workaround is None:
                         raise
                     used.append(workaround)
@@ -103,7 +108,6 @@ class _Exchange:
                     return
 
     async def _send(self, request: Request) -> None:
-
         # One timeout for all of the client's tries, or a model that hangs is waited for three times.
         async with (
             asyncio.timeout(self.route.timeout) as waiting,
@@ -132,35 +136,35 @@ class _Exchange:
         except openai.APIConnectionError as error:
             raise Unavailable(provider_errors.BROKEN) from error
 
-    async def _prepare(self, response: Any) -> None:
-        """Runs on each response's headers, before the client reads its body or decides to try again."""
+    async def _on_response(self, response: Any) -> None:
+        """Limit a response's retries and size. Runs before the client reads the body or decides to retry."""
         left = self.started + min(self.seconds, self.route.timeout) - time.monotonic()
         if provider_errors.read_retry_after(response.headers) >= left:
             response.headers["x-should-retry"] = "false"
         # The client has no limit of size. Every way in which it reads a body goes through this method.
         read = response.aiter_bytes
-        response.aiter_bytes = lambda *arguments: self._limit(read(*arguments))
+        response.aiter_bytes = lambda *arguments: self._limit_size(read(*arguments))
 
-    async def _limit(self, pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    async def _limit_size(self, pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
         size, tail = 0, b"\n"
         async for piece in pieces:
             size += len(piece)
             if size > MAX_BYTES:
                 raise RouteError("The model ran on past the length allowed.")
-            # The client's stream ends alike whether or not the endpoint marked the end.
+            # The client's stream ends the same way whether or not the endpoint marked the end.
             tail = tail[-16:] + piece
             self.has_ended |= bool(_END_OF_STREAM.search(tail))
             yield piece
 
 
-def _is_refusal(status: int, said: str) -> bool:
-    """Whether the request itself may be at fault. Some servers give 500 for a schema that they cannot use."""
-    blames_format = re.search("response_format|schema|grammar", said, re.IGNORECASE)
+def _is_refusal(status: int, error_text: str) -> bool:
+    """Return whether the request may be at fault. Some servers give 500 for a schema they cannot use."""
+    blames_format = re.search("response_format|schema|grammar", error_text, re.IGNORECASE)
     return status in (400, 413, 422) or (status in (404, 500, 501) and bool(blames_format))
 
 
-def _run(loop: asyncio.AbstractEventLoop, task: asyncio.Task[None]) -> None:
+def _run_loop(loop: asyncio.AbstractEventLoop, task: asyncio.Task[None]) -> None:
     with asyncio.Runner(loop_factory=lambda: loop) as runner:
         runner.run(asyncio.wait([task]))
     if not task.cancelled():
-        task.exception()  # Or asyncio logs it, endpoint's words and all, when the caller has left.
+        task.exception()  # Otherwise asyncio logs it, with the endpoint's text, if the caller has gone.

@@ -1,4 +1,4 @@
-"""Putting text to a language model as data, and holding its answer to a shape."""
+"""Send data to an LLM as JSON, and validate its answer against a Pydantic model."""
 
 import json
 from collections.abc import Callable
@@ -18,6 +18,8 @@ MAX_OBJECTS = 100
 
 @dataclass(frozen=True)
 class Ask:
+    """A callable that sends a prompt template and its data to a route, and returns the parsed answer."""
+
     route: Route
     before: Callable[[Route], None] | None = None
     """Called ahead of each request."""
@@ -42,7 +44,7 @@ class Ask:
 
 
 def parse(text: str, shape: type[Shape]) -> Shape:
-    """The last object that has the shape. A model that is not held to a schema puts other text round it."""
+    """Parse the last JSON object that fits `shape`. An LLM without a schema may put other text around it."""
     for candidate in reversed(_find_objects(text)):
         try:
             answer = shape.model_validate_json(candidate)

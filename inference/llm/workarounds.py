@@ -1,6 +1,6 @@
-"""Changes to a request that an endpoint has refused.
+"""Adjust a request that an endpoint has refused, so that it can be sent again.
 
-They go by the words of the refusal and not by the model's name, which a gateway may have changed.
+A workaround is chosen by the error's text, not by the model's name, which a gateway may have changed.
 """
 
 import re
@@ -16,7 +16,7 @@ Request = dict[str, Any]
 
 REASONING_TOKENS = 12_000
 """Added to the limit of each answer, since endpoints count a model's reasoning against it."""
-REMEMBER_SECONDS = 3600
+CACHE_SECONDS = 3600
 OVERFLOW = r"context.?(length|size|window)|prompt is too long|too many tokens|input token count"
 _LIMITS = ("max_tokens", "max_completion_tokens")
 # Google's value for a call whose signature was not kept.
@@ -26,12 +26,12 @@ _NO_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validat
 @dataclass(frozen=True)
 class Workaround:
     refusal: str
-    """A pattern for the endpoint's words."""
+    """A regular expression for the endpoint's error text."""
     apply: Callable[[Request], Request]
     note: str
-    """For the admin who tests the route."""
+    """Shown to the admin who tests the route."""
     is_lasting: bool = True
-    """The cause is the endpoint and not this one request."""
+    """Whether the cause is the endpoint rather than one request, so that the workaround is cached."""
 
 
 def _omit(fields: dict[str, Any], name: str) -> dict[str, Any]:
@@ -126,7 +126,7 @@ def apply(request: Request, chosen: Sequence[Workaround]) -> Request:
 
 
 def choose(request: Request, refusal: str, used: Sequence[Workaround]) -> Workaround | None:
-    """The first that fits the refusal and changes the request."""
+    """Return the first unused workaround that matches the refusal and changes the request."""
     for each in ALL:
         fits = each not in used and re.search(each.refusal, refusal, re.IGNORECASE | re.DOTALL)
         if fits and each.apply(request) != request:
@@ -139,9 +139,7 @@ def list_known(route: Route) -> list[Workaround]:
 
 
 def remember(route: Route, used: Sequence[Workaround]) -> None:
-    """Call it once the endpoint has taken a request, so that the next is not refused first."""
+    """Cache the lasting workarounds of an accepted request, so that the next request starts with them."""
     lasting = [each for each in used if each.is_lasting]
     if lasting != list_known(route):
-        endpoint_cache.put(
-            route, "workarounds", [ALL.index(each) for each in lasting], seconds=REMEMBER_SECONDS
-        )
+        endpoint_cache.put(route, "workarounds", [ALL.index(each) for each in lasting], seconds=CACHE_SECONDS)

@@ -1,7 +1,7 @@
 """The job that reads a closed session, part by part, for its facts and its summary.
 
-A part's last batch of facts commits together with the mark of how far the session has been read. So a job
-that is killed goes on from there, and of two jobs that read the same part, only one finishes it.
+A part's last batch of facts commits together with `read_through`, the last message read. So a killed job
+resumes from there, and of two jobs that read the same part, only one finishes it.
 """
 
 import time
@@ -42,16 +42,16 @@ def run(session_id: int) -> None:
     if session := due.filter(pk=session_id).select_related("owner", "soul").first():
         # The owner may erase the session at any moment.
         with suppress(LeaseLost, NotFound):
-            _Reader(session).read()
+            _SessionReader(session).read()
 
 
 def _is_unchanged(session: Session, part: list[Message]) -> bool:
-    """Words that were hidden or erased while the model read them must not come back as facts."""
+    """Return whether the part is still as the LLM read it. Hidden or erased text must not become a fact."""
     now = dict(session.messages.filter(pk__in=[message.pk for message in part]).values_list("pk", "text"))
     return all(now.get(message.pk) == message.text for message in part)
 
 
-class _Reader:
+class _SessionReader:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.actor = Actor(session.owner, job="extraction")
@@ -62,7 +62,7 @@ class _Reader:
     def read(self) -> None:
         sessions.add_passages(self.session)
         while self.session.pending:
-            part = self._next_part()
+            part = self._load_next_part()
             try:
                 self._read_part(part)
             except routes.TooLong:
@@ -76,8 +76,8 @@ class _Reader:
                 return
 
     def _read_part(self, part: list[Message]) -> None:
-        found = self._with_model("Extraction", part, lambda ask: llm_facts.by_model(ask, self.session, part))
-        summary = self._summary(part)
+        found = self._try_llm("Extraction", part, lambda ask: llm_facts.by_model(ask, self.session, part))
+        summary = self._summarize(part)
         *first_batches, last_batch = list(batches.split_batches(found or [])) or [[]]
         for batch in first_batches:
             with sessions.locked(self.actor, self.session.soul, self.session.pk) as session:
@@ -91,7 +91,7 @@ class _Reader:
             session.reading_failures = 0
             session.extracted_by = "" if found is None else Session.Extractor.MODEL
             session.route_error = " ".join(f"{work}: {why}" for work, why in self.failures.items())
-            # A session that was resumed is read on at its next close.
+            # The rest of a resumed session is read when the session next closes.
             if not (session.closed_at and session.messages.filter(pk__gt=session.read_through).exists()):
                 session.reading_due_at = None
             agents_own = session.summary_by == Session.Author.AGENT
@@ -101,7 +101,7 @@ class _Reader:
         self.session = session
 
     def _store(self, session: Session, part: list[Message], batch: list[facts.Extracted]) -> bool:
-        """False if the part has to be read again. A fact that is refused is still there as a passage."""
+        """Store the facts, or return False if the part must be read again. Refused facts stay as passages."""
         if session.read_through != self.session.read_through:
             raise LeaseLost
         if not _is_unchanged(session, part):
@@ -116,7 +116,7 @@ class _Reader:
             batches.store(self.actor, session, allowed)
         return True
 
-    def _next_part(self) -> list[Message]:
+    def _load_next_part(self) -> list[Message]:
         part: list[Message] = []
         chars = 0
         for message in self.session.messages.filter(pk__gt=self.session.read_through)[:PART_MESSAGES]:
@@ -126,19 +126,22 @@ class _Reader:
             part.append(message)
         return part
 
-    def _summary(self, part: list[Message]) -> summaries.Summary | None:
+    def _summarize(self, part: list[Message]) -> summaries.Summary | None:
         session = self.session
         if session.summary_by == Session.Author.AGENT:
             return None
         earlier = session.summary if session.read_through else ""
-        written = self._with_model(
+        written = self._try_llm(
             "Summary", part, lambda ask: summaries.by_model(ask, session.soul, earlier, part)
         )
         by_model = self.route and "Summary" not in self.failures
         return written if by_model else summaries.extract(session)
 
-    def _with_model(self, work: str, part: list[Message], attempt: Callable[[Ask], Result]) -> Result | None:
-        """None if there is no route, or it has failed at this work: a long session waits for it only once."""
+    def _try_llm(self, work: str, part: list[Message], attempt: Callable[[Ask], Result]) -> Result | None:
+        """Run `attempt`. Return None if there is no route, or the route has failed at this `work`.
+
+        Failures are remembered, so that a long session waits for a failing route only once.
+        """
         if self.route and work not in self.failures:
             try:
                 return attempt(Ask(self.route, self._renew_lease))

@@ -1,4 +1,4 @@
-"""The worker's side: the sweep, and one attempt at a run."""
+"""The jobs for background runs: the periodic sweep, and one attempt at a run."""
 
 from contextlib import suppress
 
@@ -12,14 +12,14 @@ from serving.models import Heartbeat, Run
 
 
 def sweep() -> None:
-    """Queue again the runs that no worker has, and give each soul that is switched on its beat."""
+    """Requeue the runs that no worker holds, and run each enabled heartbeat that has updates."""
     with scope.all_owners():
         for run in runs.list_claimable().only("owner_id"):
             runs.queue(run)
         live = Heartbeat.objects.filter(on=True, soul__archived_at=None, owner__is_active=True)
-        beating = due_souls.list_with_updates(live)
+        with_updates = due_souls.list_with_updates(live)
     failed = set()
-    for each in beating:
+    for each in with_updates:
         failed.add(each.pk)
         with jobs.log_failure("the heartbeat of soul", each.soul_id), scope.owner(each.owner_id):
             if due_souls.may_report(each):
@@ -33,14 +33,14 @@ def sweep() -> None:
 
 
 def attempt(run_id: int) -> None:
-    """Safe to repeat."""
+    """Make one attempt at the run, unless another worker holds it. Safe to repeat."""
     run = runs.claim(run_id)
     if run:
         with suppress(runs.RunEnded):
-            _carry_out(run)
+            _execute(run)
 
 
-def _carry_out(run: Run) -> None:
+def _execute(run: Run) -> None:
     work = research.answer if run.is_question else heartbeat.deliver
     allowed = runs.count_model_attempts(run)
     if run.attempt <= allowed:

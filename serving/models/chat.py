@@ -8,7 +8,7 @@ from serving.models.turns import Turn
 
 
 class Reply(Owned):
-    """The chat's work on one turn. Any process can show it or stop it from this row."""
+    """The state of the chat's reply to one turn, stored so that any process can show or stop the reply."""
 
     class State(models.TextChoices):
         RUNNING = "running"
@@ -70,14 +70,14 @@ class Step(Owned):
 
     @property
     def shown_arguments(self) -> str:
-        return _indented(self.arguments)
+        return _indent_json(self.arguments)
 
     @property
     def shown_result(self) -> str:
-        return _indented(self.result)
+        return _indent_json(self.result)
 
 
-def _indented(text: str) -> str:
+def _indent_json(text: str) -> str:
     try:
         return json.dumps(json.loads(text), indent=2, ensure_ascii=False)
     except (ValueError, RecursionError):

@@ -7,7 +7,7 @@ from identity.models import Owned, Soul
 
 
 class Import(Owned):
-    """An import that is under way, or one that was interrupted. One that ends as it should leaves no row."""
+    """A running or interrupted import. An import that ends normally deletes its row."""
 
     class State(models.TextChoices):
         RUNNING = "running"

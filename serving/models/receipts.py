@@ -4,7 +4,7 @@ from identity.models import Owned, Token
 
 
 class Receipt(Owned):
-    """The answer to a POST that came with an `Idempotency-Key`, kept to be given again."""
+    """The stored response to a POST with an `Idempotency-Key`, replayed if the request is repeated."""
 
     KEY_CHARS = 255
 

@@ -8,7 +8,7 @@ from memory.models import Memory, Message, Session
 
 
 class Turn(Owned):
-    """One message of the user's, what surfaced for it, and the reply."""
+    """One user message, the memories that surfaced for it, and the reply."""
 
     class Effort(models.TextChoices):
         LOW = "low"
@@ -29,7 +29,7 @@ class Turn(Owned):
     replayed = False
     """Whether this is the answer to a repeated request."""
     shown: list["Surfacing"] | None = None
-    """What surfaced, on a turn that has only just begun."""
+    """The surfacings, set on a newly created turn to save a query."""
 
     class Meta:
         ordering = ["pk"]
@@ -54,7 +54,7 @@ class Turn(Owned):
 
 
 def cascade_with_queries(collector: Collector, field: Any, surfacings: Any, using: str) -> None:
-    """Once a memory has surfaced, any later query of that session may repeat its words."""
+    """Cascade, and blank the queries of each session where the memory surfaced, since they may quote it."""
     turns = Turn.objects.filter(session__in=set(surfacings.values_list("turn__session", flat=True)))
     # Django takes a queryset here, and its stubs do not say so.
     collector.add_field_update(Turn._meta.get_field("query"), "", turns)  # type: ignore[arg-type]

@@ -8,7 +8,7 @@ from memory.models import Memory, Session
 
 
 class Heartbeat(Owned):
-    """What the owner allows a soul to do unprompted. Without a row, it does nothing."""
+    """The owner's settings for a soul's background work. A soul without a row does none."""
 
     soul = models.OneToOneField(Soul, models.CASCADE, related_name="heartbeat")
     on = models.BooleanField(default=False)
@@ -31,7 +31,7 @@ class Heartbeat(Owned):
 
 
 class Run(Owned):
-    """One piece of unprompted work: a heartbeat that found news, or a question of the agent's."""
+    """One piece of background work: a heartbeat that found updates, or a question from the agent."""
 
     class Kind(models.TextChoices):
         HEARTBEAT = "heartbeat"
@@ -92,7 +92,7 @@ class Run(Owned):
 
 
 class Told(Owned):
-    """A piece of news that a heartbeat has dealt with. It holds none of its text."""
+    """A record that a heartbeat has handled an update. It holds none of the update's text."""
 
     class Topic(models.TextChoices):
         REMINDER = "reminder"
@@ -115,7 +115,7 @@ class Told(Owned):
 
 
 class Source(Owned):
-    """A memory that a question's job saw, or a session that it was asked in. With neither, that is erased."""
+    """A memory that a question's run read, or the question's session. Both are null once that is erased."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="sources")
     memory = models.ForeignKey(Memory, models.SET_NULL, null=True, related_name="+")

@@ -1,4 +1,4 @@
-"""A turn's context, as it is pasted into a prompt."""
+"""Format a turn's memories and working memory as text for the agent's prompt."""
 
 import threading
 from collections import defaultdict
@@ -20,12 +20,12 @@ from serving.turns.lifecycle import list_surfacings
 from textlib import chunks, digests, sentences, terms
 from textlib.length import utf16_units
 
-# With a hook's own words, all of it stays within the 10,000 that a hook may print.
+# Leaves room for a hook's own text within the 10,000 characters that a hook may print.
 CONTEXT_CHARS = 9800
 MEMORY_CHARS = 5000
 WORKING_CHARS = 6200
 _PROJECT_CHARS = 60
-_MOST_NAMED = 2
+_MAX_PERIODS = 2
 _DIGEST_CHARS = 12
 
 PREFACE = (
@@ -40,48 +40,52 @@ _EMPTIED = sections.build_section(
 
 
 @dataclass(frozen=True)
-class Written:
+class TurnContext:
     context: str
     excerpts: list[tuple[Memory, str]]
-    """Each memory with its text; or where that is over its share, with the part that bears on the query."""
+    """Each memory with its text, cut to the part that matches the query if the text is too long."""
     digest: str
-    """Of working memory, whether or not `context` has it."""
+    """The digest of working memory, whether or not `context` includes working memory."""
 
 
 def write(
     actor: Actor, soul: Soul, turn: Turn, interface: Interface = Interface.REST, known_digest: str = ""
-) -> Written:
-    """The memories, then working memory unless it is known. `soul` must be fresh from the database."""
+) -> TurnContext:
+    """Format the memories, then working memory unless the caller has it already (`known_digest`).
+
+    `soul` must be fresh from the database, because its stamp keys the cache of working memory.
+    """
     actor.require_reader(soul)
-    working, shown = _working_memory(actor, soul, turn.session.project, interface), list_surfacings(turn)
+    working = _format_working_memory(actor, soul, turn.session.project, interface)
+    shown = list_surfacings(turn)
     digest = digests.of_text(working)[:_DIGEST_CHARS]
     if known_digest == digest:
         working = ""
     elif known_digest and not working:
         working = _EMPTIED
     if not shown:
-        return Written(working, [], digest)
+        return TurnContext(working, [], digest)
     memories = [row.memory for row in shown]
     order = _describe_order(shown)
 
     def compose(texts: Sequence[str]) -> str:
         entries = [
-            f"{_describe(soul, memory)}:\n{sections.quote_lines(text)}\n{notes[memory.pk]}"
+            f"{_format_label(soul, memory)}:\n{sections.quote_lines(text)}\n{notes[memory.pk]}"
             for memory, text in zip(memories, texts, strict=True)
         ]
         return sections.build_section("surfaced-memories", "\n".join([PREFACE, *entries])).text + working
 
-    notes = {memory.pk: _write_notes(soul, memory, order[memory.pk], interface) for memory in memories}
+    notes = {memory.pk: _format_notes(soul, memory, order[memory.pk], interface) for memory in memories}
     room = min(MEMORY_CHARS, CONTEXT_CHARS - utf16_units(compose([""] * len(memories))))
-    texts = _share_room(memories, terms.of_query(turn.query), room, interface)
-    return Written(compose(texts), list(zip(memories, texts, strict=True)), digest)
+    texts = _fit_texts(memories, terms.of_query(turn.query), room, interface)
+    return TurnContext(compose(texts), list(zip(memories, texts, strict=True)), digest)
 
 
 def context(actor: Actor, soul: Soul, turn: Turn, interface: Interface = Interface.REST) -> str:
     return write(actor, soul, turn, interface).context
 
 
-def _describe(soul: Soul, memory: Memory) -> str:
+def _format_label(soul: Soul, memory: Memory) -> str:
     day = localdate(memory.date, soul.owner.zone)
     if memory.is_passage:
         label = f"Memory {memory.pk}, said by the {memory.speaker} on {day}"
@@ -94,9 +98,10 @@ def _describe(soul: Soul, memory: Memory) -> str:
     return f'{label}, in the project "{project}"'
 
 
-def _write_notes(soul: Soul, memory: Memory, order: list[str], interface: Interface) -> str:
+def _format_notes(soul: Soul, memory: Memory, order: list[str], interface: Interface) -> str:
     notes = list(order)
-    if days := periods.relative(memory.text, localdate(memory.date, soul.owner.zone))[:_MOST_NAMED]:
+    days = periods.relative(memory.text, localdate(memory.date, soul.owner.zone))[:_MAX_PERIODS]
+    if days:
         named = " and ".join(str(first) if first == last else f"{first} to {last}" for first, last in days)
         notes.append(f"Counted from its date, it speaks of {named}.")
     if memory.is_passage and memory.session_id and memory.message_id:
@@ -109,7 +114,7 @@ def _write_notes(soul: Soul, memory: Memory, order: list[str], interface: Interf
 
 
 def _describe_order(shown: Sequence[Surfacing]) -> dict[int, list[str]]:
-    """For each memory, which others it replaces or gives way to. Only a judge's link makes that certain."""
+    """Note which memories replace which others. Only a `supersedes` link makes that certain."""
     notes: dict[int, list[str]] = defaultdict(list)
     ids = [row.memory_id for row in shown]
     links = Link.objects.filter(
@@ -135,34 +140,34 @@ def _describe_order(shown: Sequence[Surfacing]) -> dict[int, list[str]]:
     return notes
 
 
-def _share_room(
+def _fit_texts(
     memories: Sequence[Memory], asked: Sequence[str], room: int, interface: Interface
 ) -> list[str]:
     texts: dict[int, str] = {}
-    # The shortest first, so that what they leave goes to the longer ones.
-    for done, memory in enumerate(sorted(memories, key=lambda memory: _size(memory.text_in_context))):
-        texts[memory.pk] = _fitted(memory, asked, room // (len(memories) - done), interface)
-        room -= _size(texts[memory.pk])
+    # Fit the shortest first, so that their unused room goes to the longer ones.
+    for done, memory in enumerate(sorted(memories, key=lambda memory: _count_units(memory.text_in_context))):
+        texts[memory.pk] = _fit_text(memory, asked, room // (len(memories) - done), interface)
+        room -= _count_units(texts[memory.pk])
     return [texts[memory.pk] for memory in memories]
 
 
-def _size(text: str) -> int:
+def _count_units(text: str) -> int:
     return utf16_units(sections.quote_lines(text))
 
 
-def _fitted(memory: Memory, asked: Sequence[str], room: int, interface: Interface) -> str:
+def _fit_text(memory: Memory, asked: Sequence[str], room: int, interface: Interface) -> str:
     whole = memory.text_in_context
-    if _size(whole) <= room:
+    if _count_units(whole) <= room:
         return whole
     pieces = list(chunks.split(memory.text, room // 3))
     best = max(range(len(pieces)), key=lambda n: len(set(terms.of_text(pieces[n])).intersection(asked)))
     text = ("… " if best or memory.context else "") + " ".join(" ".join(pieces[best:]).split())
     notice = _CUT.format(interface.name_source(f"memories/{memory.pk}", "`recall`"), len(whole))
-    units = room - _size(notice)
+    units = room - _count_units(notice)
     return text.encode("utf-16-le")[: 2 * units].decode("utf-16-le", errors="ignore") + notice
 
 
-def _state(actor: Actor, soul: Soul, project: str, interface: Interface) -> tuple[object, ...]:
+def _make_cache_key(actor: Actor, soul: Soul, project: str, interface: Interface) -> tuple[object, ...]:
     return (
         soul.pk,
         soul.stamp,
@@ -174,7 +179,7 @@ def _state(actor: Actor, soul: Soul, project: str, interface: Interface) -> tupl
     )
 
 
-@cached(LRUCache(500), key=_state, lock=threading.Lock())
-def _working_memory(actor: Actor, soul: Soul, project: str, interface: Interface) -> str:
+@cached(LRUCache(500), key=_make_cache_key, lock=threading.Lock())
+def _format_working_memory(actor: Actor, soul: Soul, project: str, interface: Interface) -> str:
     parts = working_memory.compose(actor, soul, project, WORKING_CHARS, interface)
     return "".join(section.text for section in parts)

@@ -1,4 +1,4 @@
-"""The last few exchanges of a session, since it last closed."""
+"""Read a session's last few exchanges, since the session last closed."""
 
 from dataclasses import dataclass, field
 
@@ -8,14 +8,14 @@ from identity.models import Soul
 from memory.forgetting import marks
 from memory.models import Message, Session
 
-# A memory stays for this many turns after the last message that called for it.
+# A memory keeps surfacing for this many turns after the last message that matched it.
 FADES_AFTER = 3
 READ_CHARS = 1200
-# Opens the key of a message until it has a reply, so that the database knows a retry of it.
+# Prefixes a message's key until the message has a reply, so that a unique constraint detects a retry.
 UNANSWERED = "unanswered:"
 _SPEAKERS = (Message.Role.USER.value, Message.Role.ASSISTANT.value)
-_MOST_ROWS = 60
-# In SQL, since building this query took as long as all the rest of the pre-pass.
+_MAX_ROWS = 60
+# Raw SQL, because building this query in the ORM takes as long as the rest of the pre-pass.
 _RECENT = f"""
     SELECT said.id, said.role, said.key, substr(said.text, 1, {READ_CHARS}), turn.id, shown.place,
         shown.memory_id, substr(memory.text, 1, {READ_CHARS}), shown.age, shown.cited
@@ -26,13 +26,13 @@ _RECENT = f"""
     LEFT JOIN memory_memory memory ON memory.id = shown.memory_id
     WHERE said.owner_id = %s AND session.soul_id = %s AND said.session_id = %s
         AND said.id > session.closed_through AND said.role IN (%s, %s)
-    ORDER BY said.id DESC LIMIT {_MOST_ROWS}
+    ORDER BY said.id DESC LIMIT {_MAX_ROWS}
 """
 
 
 @dataclass(frozen=True)
-class Place:
-    """Where a message is said. The agent still has the session's messages after `closed_through`."""
+class SessionPosition:
+    """A message's session and project. The agent's context still has the messages after `closed_through`."""
 
     session_id: int = -1
     project: str = ""
@@ -40,7 +40,7 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownMemory:
     memory_id: int
     text: str
     age: int
@@ -52,19 +52,19 @@ class Exchange:
     message: str = ""
     reply: str = ""
     was_turn: bool = False
-    shown: list[Shown] = field(default_factory=list)
-    """The best first."""
+    shown: list[ShownMemory] = field(default_factory=list)
+    """The memories that surfaced, best first."""
 
 
-def locate(soul: Soul, session_id: int | None) -> Place:
+def locate(soul: Soul, session_id: int | None) -> SessionPosition:
     if session_id is None:
-        return Place()
+        return SessionPosition()
     found = Session.objects.filter(soul=soul, pk=session_id).values_list("pk", "project", "closed_through")
-    return next((Place(*row) for row in found), Place())
+    return next((SessionPosition(*row) for row in found), SessionPosition())
 
 
-def recent(soul: Soul, session_id: int | None) -> list[Exchange]:
-    """The latest first. One query, since this runs ahead of every reply."""
+def list_recent(soul: Soul, session_id: int | None) -> list[Exchange]:
+    """List the recent exchanges, latest first, in one query, since this runs before every reply."""
     if session_id is None:
         return []
     with connection.cursor() as cursor:
@@ -77,7 +77,12 @@ def recent(soul: Soul, session_id: int | None) -> list[Exchange]:
         if role == Message.Role.ASSISTANT:
             reply = reply or text
         elif turn or not key.startswith(UNANSWERED):
-            exchange, reply = exchanges.setdefault(pk, Exchange(text, reply, turn is not None)), ""
-            if shown[0]:
-                exchange.shown.append(Shown(shown[0], marks.strip(shown[1]), *shown[2:]))
-    return [*exchanges.values(), *([Exchange(reply=reply)] if reply else [])][:FADES_AFTER]
+            exchange = exchanges.setdefault(pk, Exchange(text, reply, turn is not None))
+            reply = ""
+            memory_id, memory_text, age, cited = shown
+            if memory_id:
+                exchange.shown.append(ShownMemory(memory_id, marks.strip(memory_text), age, cited))
+    recent = list(exchanges.values())
+    if reply:
+        recent.append(Exchange(reply=reply))
+    return recent[:FADES_AFTER]

@@ -1,4 +1,4 @@
-"""Starting a turn, and finishing it."""
+"""Start and finish a turn."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -23,7 +23,7 @@ from serving.turns import lock, prepass
 from serving.turns.history import UNANSWERED
 from textlib import digests
 
-MOST_CITED = 1000
+MAX_CITED = 1000
 _RETRIES = 3
 
 
@@ -51,55 +51,59 @@ def start(
     key: str | None = None,
     interface: Interface = Interface.REST,
 ) -> Turn:
-    """Store the message, take the lock and surface memories. Under one `key` there is one turn.
+    """Store the message, take the lock and surface memories. Idempotent by `key`.
 
-    Call it outside any transaction: it may ask a model, and the message must outlast a `Busy`.
+    Call outside any transaction: this may call an LLM, and the message must stay stored if `Busy` is raised.
     """
     actor.require_writer(soul)
     said = appending.read_message(soul, Message.Role.USER, message)
-    key = (
-        ""
-        if key is None
-        else digests.of_text(f"{actor.token and actor.token.pk} {request_keys.checked(key)}")
-    )
-    message_key = sessions.checked_key(message_key) or (
-        "" if by_hook else UNANSWERED + digests.of_text(said.text)
-    )
+    if key is not None:
+        key = digests.of_text(f"{actor.token and actor.token.pk} {request_keys.checked(key)}")
+    message_key = sessions.checked_key(message_key)
+    if not message_key and not by_hook:
+        message_key = UNANSWERED + digests.of_text(said.text)
     [said] = sessions.prepare(actor, soul, session_id, [replace(said, key=message_key)])
-    request = _Request(actor, soul, session_id, said, by_hook, lease, key, interface)
-    if earlier := _repeated(request):
+    request = _Request(actor, soul, session_id, said, by_hook, lease, key or "", interface)
+    if earlier := _find_repeated(request):
         return earlier
-    route = prepass.fast_route()
+    route = prepass.find_fast_route()
     if route:
         session = sessions.get(actor, soul, session_id)
-        if session.hides in (Session.Hides.NEXT, Session.Hides.ALL) or lock.holder(session, by_hook=by_hook):
+        if session.hides in (Session.Hides.NEXT, Session.Hides.ALL) or lock.find_blocking_turn(
+            session, by_hook=by_hook
+        ):
             route = None
     found = prepass.run(actor, soul, said.screening.text, session_id, route)
-    # Mostly the lock is free and the message new. The constraints say when not, which spares asking first.
+    # Usually the lock is free and the message is new, so skip the checks and let a constraint fail if not.
     with suppress(IntegrityError), sessions.locked(actor, soul, session_id) as session:
         [(stored, _)] = sessions.append(actor, session, [said])
-        return _begun(request, session, stored, found)
+        return _create_turn(request, session, stored, found)
     for _ in range(_RETRIES):
         # Another session may take the lock in the same moment.
         with suppress(IntegrityError):
-            return _with_care(request, found)
-    return _with_care(request, found)
+            return _start_with_checks(request, found)
+    return _start_with_checks(request, found)
 
 
-def _with_care(request: _Request, found: prepass.Preview) -> Turn:
+def _start_with_checks(request: _Request, found: prepass.PrepassResult) -> Turn:
+    """Start the turn after checking for a repeated request, a stored message and a running turn."""
     with sessions.locked(request.actor, request.soul, request.session_id) as session:
-        if earlier := _repeated(request):
+        if earlier := _find_repeated(request):
             return earlier
-        message = _stored(request, session)
-        if not (holder := lock.holder(session, by_hook=request.by_hook)):
+        message = _store_message(request, session)
+        holder = lock.find_blocking_turn(session, by_hook=request.by_hook)
+        if not holder:
             left = request.soul.memories.in_bulk([memory.pk for memory in found.memories])
             unerased = [memory for memory in found.memories if memory.pk in left]
-            return _begun(request, session, message, replace(found, memories=unerased))
+            return _create_turn(request, session, message, replace(found, memories=unerased))
     raise lock.Busy(holder, request.interface)
 
 
-def _repeated(request: _Request) -> Turn | None:
-    """Kept here and not as a receipt, which would hold the query and the memories past their erasure."""
+def _find_repeated(request: _Request) -> Turn | None:
+    """Find the turn that an earlier request with this key started.
+
+    A `Receipt` is not used, because it would keep the query and the memories after their erasure.
+    """
     if not request.key:
         return None
     turns = request.soul.turns.filter(key=request.key).exclude(key="")
@@ -111,30 +115,30 @@ def _repeated(request: _Request) -> Turn | None:
     return earlier
 
 
-def _stored(request: _Request, session: Session) -> Message:
-    """The message, stored now unless an attempt that was refused or has died stored it before."""
+def _store_message(request: _Request, session: Session) -> Message:
+    """Store the message, unless an earlier request that was refused or interrupted has stored it."""
     message = request.said.key and session.messages.filter(key=request.said.key).first()
-    if message and message.key.startswith(UNANSWERED) and _was_passed_over(message, session):
-        _settle(message.pk)
+    if message and message.key.startswith(UNANSWERED) and _has_moved_on(message, session):
+        _mark_answered(message.pk)
     elif message:
         sessions.wake(request.actor, session)
         return message
     return sessions.append(request.actor, session, [request.said])[0][0]
 
 
-def _was_passed_over(message: Message, session: Session) -> bool:
-    """It had its turn and the talk has moved on, so the same words are a new message."""
+def _has_moved_on(message: Message, session: Session) -> bool:
+    """Return whether the session moved on after the message's turn, making the same text a new message."""
     own = message.turns.last()
     return own is not None and (
         own.closings != session.closings or session.turns.filter(pk__gt=own.pk).exists()
     )
 
 
-def _settle(message_id: int) -> None:
+def _mark_answered(message_id: int) -> None:
     Message.objects.filter(pk=message_id, key__startswith=UNANSWERED).update(key="")
 
 
-def _begun(request: _Request, session: Session, message: Message, found: prepass.Preview) -> Turn:
+def _create_turn(request: _Request, session: Session, message: Message, found: prepass.PrepassResult) -> Turn:
     turn = Turn.objects.create(
         owner_id=session.owner_id,
         soul=request.soul,
@@ -164,7 +168,7 @@ def _begun(request: _Request, session: Session, message: Message, found: prepass
 
 
 def waiting_session(actor: Actor, soul: Soul, message: str) -> int | None:
-    """The open session in which this message was told to retry, for a caller that names none."""
+    """Find the open session in which this message got `Busy`, for a retry that names no session."""
     key = UNANSWERED + digests.of_text(masking.mask_copy(soul, sessions.checked_text(message)))
     still_open = sessions.listing(actor, soul).filter(closed_at=None)
     waiting = Message.objects.filter(session__in=still_open, key=key, turns=None).exclude(key="")
@@ -176,7 +180,7 @@ def surfaced(turn: Turn) -> list[Memory]:
 
 
 def list_surfacings(turn: Turn) -> list[Surfacing]:
-    """The best first. For many turns, prefetch `surfacings__memory`."""
+    """List what surfaced, best first. For many turns, prefetch `surfacings__memory`."""
     if turn.shown is not None:
         return turn.shown
     rows = turn.surfacings.all()
@@ -188,26 +192,27 @@ def list_surfacings(turn: Turn) -> list[Surfacing]:
 def finish(
     actor: Actor, soul: Soul, session_id: int, turn_id: int, reply: str, cited: Collection[int] = ()
 ) -> Turn:
-    """Store the reply, credit each cited memory once, and free the lock. It may come late, or again.
+    """Store the reply, credit each cited memory once, and free the lock. Safe to call late, or twice.
 
-    A blank reply stores nothing. An id that is not one of the soul's memories is passed over.
+    A blank reply stores nothing. An id that is not one of the soul's memories is ignored.
     """
     actor.require_writer(soul)
     said = appending.read_message(soul, Message.Role.ASSISTANT, reply) if reply.strip() else None
     if said:
         [said] = sessions.prepare(actor, soul, session_id, [said])
     with sessions.locked(actor, soul, session_id) as session:
-        if not (turn := session.turns.filter(pk=turn_id).first()):
+        turn = session.turns.filter(pk=turn_id).first()
+        if not turn:
             raise NotFound(f"Session {session_id} has no turn {turn_id}. Use the id that starting it gave.")
         if said and not turn.reply_id:
             turn.reply = sessions.append(actor, session, [said])[0][0]
         elif said and not _has_reply(session, turn, said.text):
             sessions.append(actor, session, [said])
         if cited:
-            _credit(soul, turn, list(cited)[:MOST_CITED])
-        # With no reply the message still waits for one, so that sending it again does not store it twice.
+            _credit(soul, turn, list(cited)[:MAX_CITED])
+        # Without a reply the message stays unanswered, so that sending it again does not store it twice.
         if said:
-            _settle(turn.message_id)
+            _mark_answered(turn.message_id)
         turn.held_until = None
         turn.save(update_fields=["reply", "held_until"])
     return turn
@@ -223,7 +228,7 @@ def _credit(soul: Soul, turn: Turn, cited: list[int]) -> None:
     credited = turn.surfacings.filter(cited=True).values("memory")
     new = soul.memories.filter(pk__in=cited).exclude(pk__in=credited).values_list("pk", flat=True)
     importance.cite(soul, new)
-    # Asked again now that the store is locked, so that none is erased before the commit.
+    # Query again under the lock that `cite` took, so that no memory is erased before the commit.
     Surfacing.objects.bulk_create(
         [Surfacing(owner_id=soul.owner_id, turn=turn, memory_id=pk, cited=True) for pk in new.all()],
         update_conflicts=True,

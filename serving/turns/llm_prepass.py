@@ -1,4 +1,4 @@
-"""The pre-pass as the `fast` route does it."""
+"""Ask the `fast` route's LLM for a message's search query, its effort, and which memories to keep."""
 
 import logging
 from collections.abc import Sequence
@@ -35,15 +35,15 @@ class Advice:
 
 
 def advise(route: Route, message: str, exchanges: Sequence[Exchange], ages: dict[int, int]) -> Advice | None:
-    """None if the model is late or no use, for whatever reason."""
+    """Return the LLM's advice, or None if the LLM is late, fails or gives an unusable answer."""
     texts = {shown.memory_id: shown.text for exchange in exchanges for shown in exchange.shown}
     in_view = dict(enumerate((pk for pk in texts if ages[pk] <= FADES_AFTER), start=1))
     data = {
         "conversation": [
-            {"owner": _short(exchange.message), "agent": _short(exchange.reply)}
+            {"owner": _shorten(exchange.message), "agent": _shorten(exchange.reply)}
             for exchange in exchanges[::-1]
         ],
-        "memories": [{"number": number, "text": _short(texts[pk])} for number, pk in in_view.items()],
+        "memories": [{"number": number, "text": _shorten(texts[pk])} for number, pk in in_view.items()],
         "message": message,
     }
     try:
@@ -51,12 +51,12 @@ def advise(route: Route, message: str, exchanges: Sequence[Exchange], ages: dict
     except RouteError as error:
         logger.warning("The fast route did not prepare a turn, so the local pre-pass did. %s", str(error))
         return None
-    # A small model copies it, with a `keep` that would hold a memory in view on any subject.
+    # A small model may copy the prompt's example, whose `keep` would keep a memory whatever the subject.
     if answer.query.lower() == _EXAMPLE_QUERY:
         logger.warning("The fast route repeated the prompt's example, so the local pre-pass ran.")
         return None
     return Advice(answer.query, [in_view[n] for n in answer.keep if n in in_view], answer.effort)
 
 
-def _short(text: str) -> str:
+def _shorten(text: str) -> str:
     return sentences.shortened(text, _SHOWN_CHARS)

@@ -1,4 +1,4 @@
-"""One turn at a time for a soul. A constraint holds the lock, and a lease frees it after a crash."""
+"""Allow a soul one turn at a time. A unique constraint is the lock, and a lease frees it after a crash."""
 
 import json
 import math
@@ -40,22 +40,23 @@ class Busy(Conflict):
         )
 
 
-def holder(session: Session, *, by_hook: bool) -> Turn | None:
-    """The turn that is in the way of a new one in this locked session. Any that is over is cleared away."""
-    near = Q(session=session) if by_hook else Q(session=session) | Q(soul_id=session.soul_id, by_hook=False)
+def find_blocking_turn(session: Session, *, by_hook: bool) -> Turn | None:
+    """Find the turn that blocks a new one in this locked session, releasing any turn that is over."""
+    rivals = Q(session=session) if by_hook else Q(session=session) | Q(soul_id=session.soul_id, by_hook=False)
     found = None
-    held = Turn.objects.filter(near, held_until__isnull=False).order_by()
+    held = Turn.objects.filter(rivals, held_until__isnull=False).order_by()
     for turn in held.annotate(closed=F("session__closings")):
-        lapsed = turn.closed != turn.closings or LEASE.has_expired(turn)
-        # By its lease too, in case that has just been renewed.
-        unchanged = LEASE.filter_unchanged(turn) | Turn.objects.filter(pk=turn.pk, held_until=None)
-        if not ((lapsed or (by_hook and turn.by_hook)) and unchanged.update(held_until=None)):
+        is_over = turn.closed != turn.closings or LEASE.has_expired(turn)
+        # Compare the lease too, in case it has just been renewed.
+        unchanged = Turn.objects.filter(Q(held_until=turn.held_until) | Q(held_until=None), pk=turn.pk)
+        may_release = is_over or (by_hook and turn.by_hook)
+        if not (may_release and unchanged.update(held_until=None)):
             found = turn
     return found
 
 
 def renew(turn: Turn, lease: timedelta = LEASE_TIME) -> bool:
-    """Hold the lock for `lease` from now. False if the turn has ended, or another has taken its place."""
+    """Hold the lock for `lease` from now. Return False if the turn has ended or lost the lock."""
     held = Turn.objects.filter(pk=turn.pk, held_until__isnull=False)
     still_open = Session.objects.filter(pk=turn.session_id, closings=turn.closings)
     turn.held_until = LEASE.hold(held.filter(session__in=still_open), lease)

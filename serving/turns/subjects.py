@@ -1,54 +1,55 @@
-"""What the conversation is about, read from its last exchanges."""
+"""Work out what the conversation is about from its last exchanges."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from serving.turns import message_analysis
-from serving.turns.history import FADES_AFTER, Exchange, Shown
+from serving.turns.history import FADES_AFTER, Exchange, ShownMemory
 from serving.turns.message_analysis import Stance, Weights
 from textlib import terms
 
-# How surely each thing points at the subject, from 0 to 1.
+# How strongly a memory (first line) or a term (second line) indicates the subject, from 0 to 1.
 CITED, BEST, SHOWN = 1.0, 0.9, 0.6
 NAMED, CONFIRMED, SAID, REMEMBERED = 0.65, 0.65, 0.3, 0.28
-EARLIER = 0.9
-_MOST_WORDS = 12
+# Each exchange counts this much of the one after it.
+DECAY = 0.9
+_MAX_WORDS = 12
 
 
 @dataclass
 class Subject:
     weights: Weights = field(default_factory=dict)
     memories: dict[int, float] = field(default_factory=dict)
-    """Those that surfaced or were cited, and may stay."""
+    """The confidence in each memory that surfaced or was cited, and may be carried over."""
     ages: dict[int, int] = field(default_factory=dict)
-    """Of every recent one, as it would be in this turn."""
+    """The age that each recently shown memory would have in this turn."""
     words: list[str] = field(default_factory=list)
     spoken: set[str] = field(default_factory=set)
-    """The terms that the two sides used, and not only a memory."""
+    """The terms that the user or the assistant used, as opposed to those only in a memory."""
     unsearched: str = ""
-    """The exchange that raised it, if that was no turn and so has no memories to show for it."""
+    """The text of the exchange that raised the subject, if it was not a turn and so surfaced nothing."""
 
-    def add(self, weights: Weights, sureness: float) -> None:
+    def add(self, weights: Weights, confidence: float) -> None:
         # A long text is less about each of its words.
-        sureness *= min(1, _MOST_WORDS / max(sum(weights.values()), 1)) ** 0.5
+        confidence *= min(1, _MAX_WORDS / max(sum(weights.values()), 1)) ** 0.5
         for term, weight in weights.items():
-            self.weights[term] = max(self.weights.get(term, 0), sureness * min(weight, 1))
+            self.weights[term] = max(self.weights.get(term, 0), confidence * min(weight, 1))
 
     def drop(self, unwanted: set[str]) -> None:
         self.weights = {term: weight for term, weight in self.weights.items() if term not in unwanted}
         self.words = [word for word in self.words if unwanted.isdisjoint(message_analysis.weigh(word))]
 
-    def phrase(self, besides: str) -> str:
+    def format_words(self, besides: str) -> str:
         seen, kept = set(terms.of_text(besides)), []
         for word in self.words:
             if new := message_analysis.weigh(word).keys() - seen:
                 seen |= new
                 kept.append(word[:40])
-        return " ".join(kept[:_MOST_WORDS])
+        return " ".join(kept[:_MAX_WORDS])
 
 
-def of(exchanges: Sequence[Exchange]) -> Subject:
-    """Follows the exchanges back to the one that named its own subject, and no further."""
+def find_subject(exchanges: Sequence[Exchange]) -> Subject:
+    """Build the subject from the exchanges, back to the latest one that named its own subject."""
     subject, share = Subject(), 1.0
     for distance, exchange in enumerate(exchanges, start=1):
         for shown in exchange.shown:
@@ -58,24 +59,28 @@ def of(exchanges: Sequence[Exchange]) -> Subject:
         if said.stance == Stance.IDLE and exchange.message and not message_analysis.names_in(exchange.reply):
             continue
         staying = [shown for shown in exchange.shown if subject.ages[shown.memory_id] <= FADES_AFTER]
-        _take(subject, exchange, said, staying, share)
+        _add_exchange(subject, exchange, said, staying, share)
         carried_on = any(shown.age for shown in exchange.shown)
         if said.stance == Stance.STANDS or (said.stance == Stance.MAY_LEAN and not carried_on):
             break
-        share *= EARLIER
+        share *= DECAY
     return subject
 
 
-def _take(
-    subject: Subject, exchange: Exchange, said: message_analysis.Reading, shown: list[Shown], share: float
+def _add_exchange(
+    subject: Subject,
+    exchange: Exchange,
+    said: message_analysis.Reading,
+    shown: list[ShownMemory],
+    share: float,
 ) -> None:
     leading = [each for each in shown if each.cited] or shown[:1]
     for each in shown:
-        sureness = CITED if each.cited else BEST if each in leading else SHOWN
-        subject.memories.setdefault(each.memory_id, sureness * share)
+        confidence = CITED if each.cited else BEST if each in leading else SHOWN
+        subject.memories.setdefault(each.memory_id, confidence * share)
     remembered = " ".join(each.text[:300] for each in leading)
     known, replied = message_analysis.weigh(remembered), message_analysis.weigh(exchange.reply)
-    # A question that found nothing names nothing that is remembered, whatever words it shares by chance.
+    # Ignore the terms of a question that surfaced nothing: a memory can share them only by chance.
     fruitless = exchange.was_turn and not exchange.shown
     names = message_analysis.names_in(f"{exchange.reply} {remembered}", opening=True)
     sure = [name for name in names if name in remembered or name in message_analysis.names_in(exchange.reply)]

@@ -1,4 +1,4 @@
-"""Carrying out a plan, in short transactions. `recovery` ends one that is interrupted."""
+"""Apply an import plan, in short transactions. `recovery` handles an import that is interrupted."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -34,7 +34,7 @@ fact = remembering.make_fact
 
 @dataclass
 class Outcome:
-    """A plan as it falls out for one owner, and for one soul if it goes into one."""
+    """What a plan writes, proposes and skips for one owner, in a new soul or an existing one."""
 
     plan: Plan
     self_space: bool
@@ -48,16 +48,16 @@ class Outcome:
 
 
 def preview(actor: Actor, plan: Plan, soul: Soul | None = None) -> Outcome:
-    """What `create`, or with a soul `merge`, would do. Nothing is changed."""
+    """Return what `create` would do, or `merge` if a soul is given, without changing anything."""
     actor.require_person()
     erased.leave_out(actor.user, plan)
     outcome = Outcome(plan, soul.self_space if soul else plan.self_space, warnings=list(plan.warnings))
     if soul:
         actor.require_owner(soul)
-        unchanged = _sort_for_soul(actor, soul, outcome)
+        unchanged = _classify_for_soul(actor, soul, outcome)
     else:
         unchanged = set()
-        _sort_for_new_soul(actor, outcome)
+        _classify_for_new_soul(actor, outcome)
         outcome.notes = plan.notes
     outcome.masked = secrets.count(outcome.proposed, outcome.notes)
     if not soul:
@@ -83,7 +83,7 @@ def preview(actor: Actor, plan: Plan, soul: Soul | None = None) -> Outcome:
     return outcome
 
 
-def _sort_for_new_soul(actor: Actor, outcome: Outcome) -> None:
+def _classify_for_new_soul(actor: Actor, outcome: Outcome) -> None:
     layer = SelfFile.objects.filter(owner=actor.user, soul=None).select_related("head")
     shared = {file.key: file for file in layer}
     is_first = not souls.list_souls(actor).exists()
@@ -95,8 +95,8 @@ def _sort_for_new_soul(actor: Actor, outcome: Outcome) -> None:
             outcome.warnings.append(f"{file.path} would change all of your souls, so it is only proposed.")
 
 
-def _sort_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
-    """Every file is proposed. Returns the destinations where nothing would change."""
+def _classify_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
+    """List every changed file as proposed. Return the destinations where nothing would change."""
     plan, unchanged = outcome.plan, {SETTINGS}
     if plan.observations or plan.reminders or plan.sessions or plan.baselines:
         outcome.warnings.append(
@@ -109,12 +109,13 @@ def _sort_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
         soul.proposals.filter(status__in=Proposal.OPEN).values_list("key", "content").iterator(20),
     )
     known = {(key, digests.of_text(text or "")) for key, text in held}
-    for key, file in {**plan.files, paths.GOALS: _with_new_goals(soul, plan)}.items():
+
+    def is_known(key: str, text: str) -> bool:
+        return (key, digests.of_text(text)) in known
+
+    for key, file in {**plan.files, paths.GOALS: _build_goals_file(soul, plan)}.items():
         text = file.text
-        if (key, digests.of_text(text)) in known or (
-            key,
-            digests.of_text(masking.mask_copy(soul, text)),
-        ) in known:
+        if is_known(key, text) or is_known(key, masking.mask_copy(soul, text)):
             unchanged.add(file.path)
         else:
             outcome.proposed.append(file)
@@ -122,7 +123,7 @@ def _sort_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
     return unchanged if outcome.notes else unchanged | {MEMORIES}
 
 
-def _with_new_goals(soul: Soul, plan: Plan) -> File:
+def _build_goals_file(soul: Soul, plan: Plan) -> File:
     view = revisions.get_or_build_file(soul, paths.GOALS).content
     titles = set(soul.goals.values_list("title", flat=True))
     added = [
@@ -136,7 +137,7 @@ def _with_new_goals(soul: Soul, plan: Plan) -> File:
 
 
 def create(actor: Actor, plan: Plan, name: str) -> tuple[Soul, Outcome]:
-    """Nobody can reach the soul until the last transaction. If it never comes, the soul is deleted."""
+    """Import as a new soul, which is hidden until the last transaction and deleted if that never commits."""
     row, outcome = _prepare(actor, plan, None)
     with transaction.atomic():
         soul = souls.create(actor, name, {}, self_space=plan.self_space, importing=True)
@@ -159,11 +160,11 @@ def create(actor: Actor, plan: Plan, name: str) -> tuple[Soul, Outcome]:
 
 
 def _complete(actor: Actor, attempt: Attempt, outcome: Outcome) -> None:
-    """All that other souls or people would see, and that could not be undone with the soul."""
+    """Make the changes that other souls or people can see, and that deleting the soul would not undo."""
     soul, plan = attempt.soul, outcome.plan
-    # The owner may have made another soul since the preview, and its shared layer changes only by a proposal.
+    # The owner may have made another soul since the preview, and then shared files need a proposal.
     latest = Outcome(plan, plan.self_space)
-    _sort_for_new_soul(actor, latest)
+    _classify_for_new_soul(actor, latest)
     outcome.written, outcome.proposed = latest.written, latest.proposed
     outcome.warnings += [warning for warning in latest.warnings if warning not in outcome.warnings]
     _write_all(actor, attempt, plan, outcome.written, shared=True)
@@ -196,7 +197,7 @@ def merge(actor: Actor, plan: Plan, soul: Soul) -> Outcome:
         with lock_soul(soul):
             if len(proposed) < len(outcome.proposed):
                 # The goals may have changed since the preview.
-                proposed.append(_mask_proposed(soul, _with_new_goals(soul, plan)))
+                proposed.append(_mask_proposed(soul, _build_goals_file(soul, plan)))
             for file in proposed:
                 _propose(actor, soul, file)
             attempt = _start(actor, row, soul)
@@ -223,9 +224,9 @@ def _remember_into_soul(actor: Actor, attempt: Attempt, notes: Spool[Note]) -> N
 
 
 def _prepare(actor: Actor, plan: Plan, soul: Soul | None) -> tuple[Import, Outcome]:
-    """The import's row, unsaved, and what it will do."""
+    """Return the import's unsaved row and its outcome."""
     notices = recovery.recover_all(actor)
-    # The row is dated before the preview, so that it covers all that is erased after it.
+    # Date the row before the preview, so that text erased after the preview is left out of the import too.
     row = Import(owner=actor.user, creates_soul=soul is None, created_at=timezone.now())
     outcome = preview(actor, plan, soul)
     for note in outcome.notes:
@@ -244,7 +245,7 @@ def _start(actor: Actor, row: Import, soul: Soul) -> Attempt:
 
 
 def _write_all(actor: Actor, attempt: Attempt, plan: Plan, written: list[File], *, shared: bool) -> None:
-    """The soul's own files, or those of the shared layer."""
+    """Write the soul's own files, or with `shared` those of the shared layer."""
     soul = attempt.soul
     started = vault_baselines.write_affirmed_texts(actor, attempt, plan, written, shared=shared)
     masked = (secrets.mask_file(soul, plan, file) for file in written if paths.is_shared(file.path) == shared)
@@ -254,36 +255,38 @@ def _write_all(actor: Actor, attempt: Attempt, plan: Plan, written: list[File], 
 
 
 def _write_batch(actor: Actor, soul: Soul, batch: Iterable[File], started: set[str]) -> None:
-    """`started` are the keys of files that have revisions already."""
+    """Write a batch of files. `started` holds the keys of those that have revisions already."""
     texts: list[revisions.NewRevision] = []
     for planned in batch:
         file = revisions.build_file(soul, planned.path)
-        if file.key in started and not planned.unreviewed and _holds(soul, planned):
+        if file.key in started and not planned.unreviewed and _has_planned_text(soul, planned):
             continue
         if file.key in started or file.soul is None or file.role in (roles.GOALS, roles.DERIVATION):
             _write(actor, soul, planned)
         else:
-            texts += _texts(file, planned)
+            texts += _build_revisions(file, planned)
     revisions.append_initial(actor, soul, texts)
     for text in texts:
         # A file and its revision point at each other, which would keep the text until a garbage collection.
         text.file.head = text.file.reviewed = None
 
 
-def _holds(soul: Soul, planned: File) -> bool:
+def _has_planned_text(soul: Soul, planned: File) -> bool:
     return revisions.get_or_build_file(soul, planned.path).content == planned.text
 
 
 def _write(actor: Actor, soul: Soul, planned: File) -> None:
-    """For a file that may be there already, or on which more depends."""
-    for file, content, note, unreviewed in _texts(revisions.get_or_build_file(soul, planned.path), planned):
+    """Write one file outside the bulk insert, because it may exist already or other data depends on it."""
+    for file, content, note, unreviewed in _build_revisions(
+        revisions.get_or_build_file(soul, planned.path), planned
+    ):
         if file.role is roles.DERIVATION:
             files.store(actor, soul, file, content, note=note)
         else:
             revisions.append(actor, soul, file, content, note=note, unreviewed=unreviewed)
 
 
-def _texts(file: SelfFile, planned: File) -> Iterator[revisions.NewRevision]:
+def _build_revisions(file: SelfFile, planned: File) -> Iterator[revisions.NewRevision]:
     file.locked, note = planned.locked, f"imported from {printable(planned.source)}"
     if planned.unreviewed and planned.reviewed_text is not None:
         yield revisions.NewRevision(file, planned.reviewed_text, note)

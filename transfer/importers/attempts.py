@@ -1,4 +1,4 @@
-"""One process's work on an import, in short transactions between which other writers get their turn."""
+"""One process's attempt at an import, in short transactions so that other writers are not blocked."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -18,7 +18,7 @@ from serving.models import Import
 LEASE = Lease("held_until")
 LEASE_TIME = timedelta(seconds=60)
 BATCH_ROWS = 100
-LONGEST_PAUSE_SECONDS = 1.0
+MAX_PAUSE_SECONDS = 1.0
 
 Item = TypeVar("Item")
 
@@ -31,52 +31,52 @@ class TakenOver(Conflict):
 class Attempt:
     def __init__(self, row: Import, soul: Soul) -> None:
         self.row, self.soul = row, soul
-        self._next_turn = 0.0
+        self._next_step_at = 0.0
 
     @contextmanager
     def step(self) -> Iterator[None]:
-        """One transaction, which is refused once another attempt has taken over.
+        """Run one transaction, and renew the lease. Raises TakenOver if another attempt has the import.
 
-        SQLite has no queue. A waiting writer polls, at intervals that are no longer than it has waited. So
-        the lock is left free for as long as the last step took, and each writer that it held up gets a try.
+        SQLite does not queue writers: each polls, at intervals no longer than it has waited so far. So the
+        write lock is left free for as long as the last step took, which gives every blocked writer a try.
         """
         if connection.vendor == "sqlite" and not connection.in_atomic_block:
-            time.sleep(max(self._next_turn - time.monotonic(), 0))
+            time.sleep(max(self._next_step_at - time.monotonic(), 0))
         started = time.monotonic()
         with lock_soul(self.soul, even_if_archived=self.row.state == Import.State.UNDOING):
             self.renew_lease()
             yield
         ended = time.monotonic()
-        self._next_turn = ended + min(ended - started, LONGEST_PAUSE_SECONDS)
+        self._next_step_at = ended + min(ended - started, MAX_PAUSE_SECONDS)
 
     def renew_lease(self) -> None:
-        until = LEASE.hold(self._own_row(), LEASE_TIME)
+        until = LEASE.hold(self._filter_same_attempt(), LEASE_TIME)
         if until is None:
             raise TakenOver
         self.row.held_until = until
 
     def update(self, **values: object) -> None:
-        if not self._own_row().update(**values):
+        if not self._filter_same_attempt().update(**values):
             raise TakenOver
         for name, value in values.items():
             setattr(self.row, name, value)
 
     def delete(self) -> None:
-        self._own_row().delete()
+        self._filter_same_attempt().delete()
 
     def release(self) -> None:
-        """Let the next sweep take over. If the database is away, the lease runs out by itself."""
+        """Let the next sweep take over. If the database is down, the lease expires by itself."""
         with suppress(DatabaseError):
-            LEASE.hold(self._own_row(), timedelta(0))
+            LEASE.hold(self._filter_same_attempt(), timedelta(0))
 
-    def _own_row(self) -> QuerySet[Import]:
+    def _filter_same_attempt(self) -> QuerySet[Import]:
         return Import.objects.filter(pk=self.row.pk, attempt=self.row.attempt, state__in=Import.OPEN)
 
 
 def split_batches(
     items: Iterable[Item], size: Callable[[Item], int] = lambda item: 0, max_size: int = 1
 ) -> Iterator[list[Item]]:
-    """Each ends at `BATCH_ROWS` items, or with the item that takes it to `max_size`."""
+    """Yield batches that end at `BATCH_ROWS` items, or with the item that brings them to `max_size`."""
     batch: list[Item] = []
     total = 0
     for item in items:

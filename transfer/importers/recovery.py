@@ -1,4 +1,4 @@
-"""What becomes of an interrupted import: a new soul is undone, and an import into a soul is finished."""
+"""Recover an interrupted import: undo one that creates a soul, and finish one into an existing soul."""
 
 from datetime import timedelta
 from pathlib import Path
@@ -20,9 +20,9 @@ from transfer.importers.attempts import LEASE, LEASE_TIME, Attempt, TakenOver
 
 State = Import.State
 MAX_ATTEMPTS = 10
-NOTICE_KEPT = timedelta(days=30)
-# The tables that an import can make large. Baselines come first, since they hold on to revisions.
-_FILLED: tuple[Any, ...] = (
+NOTICE_LIFETIME = timedelta(days=30)
+# The tables that an import can make large. Baselines come first, since they refer to revisions.
+_LARGE_TABLES: tuple[Any, ...] = (
     Baseline,
     Memory,
     Entity,
@@ -48,11 +48,11 @@ def sweep() -> None:
 
 def clear_old_notices() -> None:
     with scope.all_owners():
-        _list_ended().filter(held_until__lt=timezone.now() - NOTICE_KEPT).delete()
+        _list_ended().filter(held_until__lt=timezone.now() - NOTICE_LIFETIME).delete()
 
 
 def recover_all(actor: Actor) -> list[str]:
-    """Before the owner's next import, which may have no worker beside it. Returns what to tell them."""
+    """Recover the owner's imports now, since no worker may be running. Return the notices to show."""
     actor.require_person()
     for pk in list(_list_abandoned().values_list("pk", flat=True)):
         with jobs.log_failure("import", pk):
@@ -73,7 +73,7 @@ def _list_ended() -> QuerySet[Import]:
 
 
 def recover(import_id: int) -> None:
-    """If this fails too, the lease runs out and a later sweep tries again."""
+    """Claim an abandoned import, and undo or finish it. If this fails too, a later sweep tries again."""
     row = _list_abandoned().filter(pk=import_id).select_related("owner", "soul__owner").first()
     if row is None or row.soul is None:
         return
@@ -95,7 +95,7 @@ def undo(attempt: Attempt) -> None:
         # Background jobs leave an archived soul alone.
         soul.archived_at = timezone.now()
         soul.save(update_fields=["archived_at"])
-    for model in _FILLED:
+    for model in _LARGE_TABLES:
         rows = model._base_manager.filter(soul=soul)
         while ids := list(rows.order_by().values_list("pk", flat=True)[: attempts.BATCH_ROWS]):
             with attempt.step():

@@ -1,4 +1,4 @@
-"""Storing an import's notes as memories, from wherever an earlier attempt stopped."""
+"""Store an import's notes as memories, resuming where an earlier attempt stopped."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -23,15 +23,15 @@ BATCH_CHARS = 12 * limits.KIB
 
 
 def make_fact(actor: Actor, note: Note) -> memories.Fact:
-    return memories.Fact(note.text, _aware(actor, note.occurred_at), note.source)
+    return memories.Fact(note.text, _make_aware(actor, note.occurred_at), note.source)
 
 
-def _aware(actor: Actor, moment: datetime | None) -> datetime | None:
+def _make_aware(actor: Actor, moment: datetime | None) -> datetime | None:
     return moment.replace(tzinfo=actor.user.zone) if moment and timezone.is_naive(moment) else moment
 
 
 def select_new(actor: Actor, soul: Soul, notes: Iterable[Note]) -> Iterator[Note]:
-    """Saying a known memory again would change it, and bring it back from the archive."""
+    """Yield the notes that are not memories yet. Storing a known one again would update and unarchive it."""
     for batch in split_batches(notes):
         known = memories.find_known(actor, soul, _mask_copies(actor, soul, batch))
         yield from (note for note, memory in zip(batch, known, strict=True) if memory is None)
@@ -43,11 +43,11 @@ def _mask_copies(actor: Actor, soul: Soul, notes: list[Note]) -> list[memories.F
 
 def store(actor: Actor, attempt: Attempt, notes: Spool[Note]) -> None:
     left = islice(notes, attempt.row.stored, None)
-    # One job for each batch would flood the queue. The sweep of embeddings takes those that follow the first.
+    # One job for each batch would flood the queue. The embedding sweep handles batches after the first.
     with jobs.deduplicated():
         for batch in split_batches(left, lambda note: len(note.text), BATCH_CHARS):
             _store_batch(actor, attempt, batch)
-    _link(actor, attempt, notes)
+    _create_links(actor, attempt, notes)
     if notes:
         jobs.enqueue("memory.tasks.index.embed", attempt.soul.owner_id, attempt.soul.pk)
 
@@ -66,14 +66,15 @@ def _store_batch(actor: Actor, attempt: Attempt, notes: list[Note]) -> None:
         )
         for note, row in zip(kept, rows, strict=True):
             state = {
-                name: _aware(actor, v) if isinstance(v, datetime) else v for name, v in note.state.items()
+                name: _make_aware(actor, v) if isinstance(v, datetime) else v
+                for name, v in note.state.items()
             }
             if state:
                 soul.memories.filter(pk=row.pk).update(**state)
         attempt.update(stored=attempt.row.stored + len(notes))
 
 
-def _link(actor: Actor, attempt: Attempt, notes: Spool[Note]) -> None:
+def _create_links(actor: Actor, attempt: Attempt, notes: Spool[Note]) -> None:
     wanted: dict[int | None, list[tuple[str, int]]] = defaultdict(list)
     for note in notes:
         if note.links:
