@@ -179,14 +179,14 @@ def test_a_living_import_is_left_alone_and_a_stalled_one_writes_no_more(owner, s
 
 @pytest.mark.django_db(transaction=True)
 def test_notes_and_files_are_masked_outside_any_transaction(owner, site, monkeypatch):
-    find, in_transaction = masking.rules.find, set()
+    find, in_transaction = masking.secret_patterns.find, set()
 
     def watch(text):
         if "Hive" in text:
             in_transaction.add(connection.in_atomic_block)
         return find(text)
 
-    monkeypatch.setattr(masking.rules, "find", watch)
+    monkeypatch.setattr(masking.secret_patterns, "find", watch)
     given = {"SOUL.md": "# Wren", "self/memory/a.md": "Hive A."} | NOTES
     site.post(upload(site, {"a.zip": zipped(given)})["Location"], {"name": "Wren"})
     merged(owner, {"2024-01-02.md": "Hive B."}, Soul.objects.get())
@@ -206,7 +206,7 @@ def test_an_erasure_deletes_its_owners_upload_alone(
 
 @pytest.mark.parametrize("folder", ["playbook", "memory"])
 def test_a_preview_holds_far_less_than_the_import(owner, tmp_path, folder, monkeypatch):
-    monkeypatch.setattr(masking.rules, "find", lambda text: [])
+    monkeypatch.setattr(masking.secret_patterns, "find", lambda text: [])
     given = {f"{folder}/{n}.md": f"{'tea ' * 250}{n}\n\n" * 100 for n in range(120)}
     (tmp_path / "a.zip").write_bytes(zipped(given | {"SOUL.md": "# Wren"}))
     planning.plan(tree(NAMED))
