@@ -32,6 +32,8 @@ NEEDS_POSIX = (
 
 
 class Group(click.Group):
+    """The root command group, which prepares the streams before a command and exits cleanly after it."""
+
     def main(self, *args: Any, **kwargs: Any) -> Any:
         _use_utf8()
         if system.IS_WINDOWS:
@@ -48,25 +50,25 @@ class Group(click.Group):
 
 
 def _use_utf8() -> None:
-    """A pipe gets the locale's encoding, which on Windows lacks most characters."""
+    """Switch the standard streams to UTF-8. A pipe on Windows otherwise cannot carry most characters."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
 def _refuse_on_windows(as_json: bool = False, **_: object) -> None:
-    with database.refusals(as_json):
+    with database.command_errors(as_json):
         raise click.ClickException(NEEDS_POSIX)
 
 
 def _wait_for_embedder(code: int) -> None:
-    """Python's shutdown aborts the process if a thread is inside the model's native code."""
-    # Not imported here, because a command that never used it should not pay for Django and numpy.
+    """Wait for the embedder to load: Python's shutdown aborts if a thread is in native code."""
+    # Not imported, so that a command that never used the embedder does not load Django and numpy.
     embedder = sys.modules.get("inference.embeddings.embedder")
     with suppress(KeyboardInterrupt):
         if embedder is None or embedder.wait_for_loading(EMBEDDER_WAIT_SECONDS):
             return
-    # A download may never end. The command's work is done, so it leaves without that shutdown.
+    # A download may never end. The command's work is done, so exit without Python's shutdown.
     with suppress(OSError):
         sys.stdout.flush()
         sys.stderr.flush()

@@ -1,3 +1,5 @@
+"""The `token` and `reset-password` commands."""
+
 import click
 
 from soulkeep.cli import database
@@ -23,9 +25,9 @@ def create(slug: str, name: str, read_only: bool, as_json: bool) -> None:
             "soul": soul.slug,
             "token": secret,
             "id": str(tokens.find(secret).pk),
-            "url": database.site_url(),
+            "url": database.get_site_url(),
         }
-    database.report(as_json, made, secret)
+    database.print_result(as_json, made, secret)
 
 
 @token.command("list")
@@ -51,7 +53,7 @@ def list_tokens(slug: str, as_json: bool) -> None:
         f"{row['last_used_at'] or 'never used':<22}  {row['name']}"
         for row in rows
     ]
-    database.report(as_json, {"tokens": rows}, "\n".join(lines) or f"{soul.name} has no tokens.")
+    database.print_result(as_json, {"tokens": rows}, "\n".join(lines) or f"{soul.name} has no tokens.")
 
 
 @token.command()
@@ -64,7 +66,7 @@ def revoke(slug: str, token_id: int, as_json: bool) -> None:
         from identity.accounts import tokens
 
         tokens.revoke(actor, tokens.get(actor, soul, token_id))
-    database.report(as_json, {"revoked": str(token_id)}, f"Token {token_id} is revoked.")
+    database.print_result(as_json, {"revoked": str(token_id)}, f"Token {token_id} is revoked.")
 
 
 @click.command("reset-password")
@@ -75,5 +77,5 @@ def reset_password(username: str, as_json: bool) -> None:
     with database.opened(as_json):
         from identity.accounts import accounts
 
-        link = database.site_url() + accounts.create_password_link(accounts.get(username))
-    database.report(as_json, {"link": link}, link)
+        link = database.get_site_url() + accounts.create_password_link(accounts.get(username))
+    database.print_result(as_json, {"link": link}, link)

@@ -1,3 +1,5 @@
+"""The `backup` and `restore` commands."""
+
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +11,7 @@ from soulkeep.cli import database
 if TYPE_CHECKING:
     from soulkeep.backups.archive_format import Manifest
 
-COUNTED = {
+COUNTED_TABLES = {
     "users": "identity_user",
     "souls": "identity_soul",
     "revisions": "identity_revision",
@@ -31,13 +33,15 @@ def backup(file: Path, overwrite: bool, as_json: bool) -> None:
     soulkeep backup
     soulkeep backup /mnt/safe/soulkeep.zip --overwrite
     """
-    with database.refusals(as_json):
-        database.open_as_it_is()
+    with database.command_errors(as_json):
+        database.open_without_migrating()
         from soulkeep.backups import saving
 
         path = (saving.new_name(file, "soulkeep") if os.path.isdir(file) else file).absolute()  # noqa: PTH112
         manifest = saving.save(path, overwrite=overwrite)
-    database.report(as_json, _summary(path, manifest), f"Saved {path} ({_contents(manifest)}).")
+    database.print_result(
+        as_json, _build_summary(path, manifest), f"Saved {path} ({_format_counts(manifest)})."
+    )
 
 
 @click.command()
@@ -53,7 +57,7 @@ def restore(file: Path, overwrite: bool, only_check: bool, as_json: bool) -> Non
     soulkeep restore soulkeep.zip --overwrite
     """
     path = file.absolute()
-    with database.refusals(as_json):
+    with database.command_errors(as_json):
         database.load_django()
         from soulkeep import checks
         from soulkeep.backups import erasure_cleanup, restoring
@@ -61,7 +65,7 @@ def restore(file: Path, overwrite: bool, only_check: bool, as_json: bool) -> Non
         result = restoring.Restored()
         with restoring.checked(path) as checked:
             if not only_check:
-                database.require(checks.open_database())
+                database.require_passed(checks.open_database())
                 result = restoring.restore(checked, overwrite=overwrite)
                 database.fill_time_zones()
         if not only_check:
@@ -72,7 +76,7 @@ def restore(file: Path, overwrite: bool, only_check: bool, as_json: bool) -> Non
     manifest, replaced, warnings = checked.manifest, result.replaced, checked.warnings + result.warnings
     lines = [
         f"{'Checked' if only_check else 'Restored'} {path}, of {manifest.created_at:%Y-%m-%d %H:%M %Z}"
-        f" ({_contents(manifest)}).",
+        f" ({_format_counts(manifest)}).",
         *(["It is whole, and this release can restore it."] if only_check else []),
         *([f"What it replaced is in {replaced}."] if replaced else []),
         *result.carried_over,
@@ -84,19 +88,19 @@ def restore(file: Path, overwrite: bool, only_check: bool, as_json: bool) -> Non
         "carried_over": result.carried_over,
         "warnings": warnings,
     }
-    database.report(as_json, _summary(path, manifest) | outcome, "\n".join(lines))
+    database.print_result(as_json, _build_summary(path, manifest) | outcome, "\n".join(lines))
 
 
-def _summary(path: Path, manifest: "Manifest") -> dict[str, Any]:
+def _build_summary(path: Path, manifest: "Manifest") -> dict[str, Any]:
     return {
         "file": str(path),
         "format": manifest.format,
         "release": manifest.release,
         "created_at": manifest.created_at.isoformat(),
-        "counts": {name: manifest.count(table) for name, table in COUNTED.items()},
+        "counts": {name: manifest.count(table) for name, table in COUNTED_TABLES.items()},
         "rows": sum(entry.rows for entry in manifest.tables.values()),
     }
 
 
-def _contents(manifest: "Manifest") -> str:
-    return ", ".join(f"{name}: {manifest.count(table):,}" for name, table in COUNTED.items())
+def _format_counts(manifest: "Manifest") -> str:
+    return ", ".join(f"{name}: {manifest.count(table):,}" for name, table in COUNTED_TABLES.items())

@@ -1,3 +1,5 @@
+"""The `mcp` command, which serves the MCP bridge on standard input and output."""
+
 import os
 import sys
 import threading
@@ -29,7 +31,7 @@ def mcp(folder: Path | None) -> None:
     from soulkeep.client.stdio import StdioServer
 
     try:
-        bridge = _bridge(folder)
+        bridge = _create_bridge(folder)
         server = StdioServer(bridge, sys.stdout.buffer)
         server.start()
     except Unreachable as error:
@@ -40,14 +42,16 @@ def mcp(folder: Path | None) -> None:
     server.serve(sys.stdin.buffer)
 
 
-def _bridge(folder: Path | None) -> "Bridge":
+def _create_bridge(folder: Path | None) -> "Bridge":
     from soulkeep.client import connections
     from soulkeep.client.bridge import Bridge
     from soulkeep.client.http import ClientError, Server
 
     if not folder and (token := os.getenv("SOULKEEP_TOKEN", "").strip()):
         return Bridge(Server(os.getenv("SOULKEEP_URL") or DEFAULT_URL, token))
-    found = [connections.Connection.load(folder)] if folder else connections.around(Path.cwd().resolve())
+    found = (
+        [connections.Connection.load(folder)] if folder else connections.list_applying(Path.cwd().resolve())
+    )
     if not found:
         raise ClientError(
             "No soul is connected here. Run `soulkeep connect`, or set SOULKEEP_URL and SOULKEEP_TOKEN."

@@ -1,4 +1,7 @@
-"""The commands that run beside an agent. They import no Django, and their helpers only when they run."""
+"""The `connect`, `disconnect`, `sync` and `hook` commands.
+
+They run on the agent's machine and never import Django. Other imports are deferred, so that hooks start fast.
+"""
 
 import json
 import sys
@@ -15,7 +18,7 @@ from transfer import platforms
 
 if TYPE_CHECKING:
     from soulkeep.client.connections import Connection
-    from soulkeep.client.workspace import Report
+    from soulkeep.client.workspace import SyncReport
 
 SWITCHES = {
     "prompt_hook": "capture (each prompt that you type, and its reply, is stored)",
@@ -30,7 +33,8 @@ user_option = click.option(
 
 
 @contextmanager
-def plain_errors() -> Iterator[None]:
+def client_errors() -> Iterator[None]:
+    """Turn client and file errors into the command's error message."""
     from soulkeep.client.http import ClientError
 
     try:
@@ -41,7 +45,7 @@ def plain_errors() -> Iterator[None]:
         raise click.ClickException(f"{error.filename or 'A file'}: {error.strerror}.") from error
 
 
-def _connection(slug: str, for_user: bool) -> "Connection":
+def _get_connection(slug: str, for_user: bool) -> "Connection":
     from soulkeep.client.connections import Connection
 
     platform = platforms.get(slug)
@@ -55,15 +59,15 @@ def _connection(slug: str, for_user: bool) -> "Connection":
 
 
 @contextmanager
-def _token_for(
+def _managed_token(
     connection: "Connection", before: "Connection", soul: str | None, url: str | None
 ) -> Iterator[None]:
-    """Make a token if a soul is named, and afterwards revoke whichever made token is left unused."""
+    """Create a token if a soul is named. On exit, revoke any created token that is no longer in use."""
     from soulkeep.client import connections, tokens
 
-    making = bool(soul) and not (soul == connection.soul and tokens.works(connection))
+    making = bool(soul) and not (soul == connection.soul and tokens.is_accepted(connection))
     if soul and making:
-        tokens.make(connection, soul, url)
+        tokens.create(connection, soul, url)
     elif connection.token != before.token:
         connection.token_origin = {}
     try:
@@ -89,7 +93,7 @@ def _ask_about_capture(*, can_ask: bool) -> bool:
 
 
 def _list_switches(before: "Connection", after: "Connection") -> list[str]:
-    """The steps that change the connection itself, which no file of the platform's shows."""
+    """List the changes to the connection's own options, which none of the platform's files shows."""
     return [
         f"turn {'on ' if getattr(after, name) else 'off'} {meaning}"
         for name, meaning in SWITCHES.items()
@@ -97,7 +101,7 @@ def _list_switches(before: "Connection", after: "Connection") -> list[str]:
     ]
 
 
-def _tell(report: "Report") -> None:
+def _print_report(report: "SyncReport") -> None:
     for message in report.messages:
         click.echo(message)
     for warning in report.warnings:
@@ -146,7 +150,9 @@ def connect(
     from soulkeep.cli.status import show
     from soulkeep.client import setup, status
 
-    with plain_errors(), (connection := _connection(platform, for_user)).locked():
+    with client_errors():
+        connection = _get_connection(platform, for_user)
+    with client_errors(), connection.locked():
         if send_transcript and not connection.platform.has_transcripts:
             raise click.UsageError(
                 f"{connection.platform.title} has no transcript that can be read reliably."
@@ -164,13 +170,12 @@ def connect(
         if not (soul or token or connection.token or url):
             raise click.UsageError("Name a soul on this machine with --soul, or give --url and --token.")
         before = copy(connection)
-        # A token is never sent on to another server than the one that it was given for.
+        # Reuse the saved token only for the server that it was given for.
         known = connection.token if url in (None, connection.url) else ""
         connection.url = url or connection.url or DEFAULT_URL
         connection.token = token or known or ("" if soul else click.prompt("Token", hide_input=True).strip())
-        connection.send_transcript = (
-            connection.send_transcript if send_transcript is None else send_transcript
-        )
+        if send_transcript is not None:
+            connection.send_transcript = send_transcript
         if unattended_writes is not None:
             connection.unattended_writes = unattended_writes
         if prompt_hook is not None:
@@ -178,8 +183,8 @@ def connect(
         elif connection.platform.has_prompt_hook and not before.token:
             connection.prompt_hook = _ask_about_capture(can_ask=sys.stdin.isatty() and not yes)
 
-        with _token_for(connection, before, soul, url):
-            plan = setup.plan(connection)
+        with _managed_token(connection, before, soul, url):
+            plan = setup.build_plan(connection)
             plan.steps += _list_switches(before, connection)
             click.echo(f"In {connection.root}, for {connection.platform.title}, as {connection.soul}:")
             click.echo("\n".join(f"  {step}" for step in plan.steps or ["nothing to change"]))
@@ -187,9 +192,9 @@ def connect(
                 return
             if plan.steps and not yes and sys.stdin.isatty():
                 click.confirm("Go ahead?", default=True, abort=True)
-            _tell(setup.connect(connection, plan))
+            _print_report(setup.connect(connection, plan))
     click.echo("Connected." + "".join(f"\n- {line}" for line in plan.advice) + "\n")
-    with plain_errors():
+    with client_errors():
         show(status.check(connection))
 
 
@@ -203,8 +208,8 @@ def disconnect(platform: str, for_user: bool) -> None:
     """
     from soulkeep.client import setup, tokens
 
-    with plain_errors():
-        connection = _connection(platform, for_user)
+    with client_errors():
+        connection = _get_connection(platform, for_user)
         if not connection.token:
             raise click.ClickException(f"{connection.platform.title} is not connected in {connection.root}.")
         with connection.locked():
@@ -217,29 +222,30 @@ def sync() -> None:
     """Send local edits to the server, and bring the files of this folder's connections up to date."""
     from soulkeep.client import connections
 
-    with plain_errors():
-        found = connections.around(Path.cwd().resolve())
+    with client_errors():
+        found = connections.list_applying(Path.cwd().resolve())
     if not found:
         raise click.ClickException("Nothing is connected here. Run `soulkeep connect PLATFORM` first.")
-    results = [_synced(connection) for connection in found]
+    results = [_sync_one(connection) for connection in found]
     if not all(results):
         sys.exit(1)
 
 
-def _synced(connection: "Connection") -> bool:
+def _sync_one(connection: "Connection") -> bool:
+    """Sync one connection, print the outcome, and return whether the sync succeeded."""
     from soulkeep.client import outbox
     from soulkeep.client.workspace import Workspace
 
     name = f"{connection.platform.title} in {connection.root}"
     try:
-        with plain_errors(), connection.locked():
+        with client_errors(), connection.locked():
             refused = outbox.flush(connection, 120)
             report = Workspace(connection).sync()
     except click.ClickException as error:
         click.echo(f"Error: {name}: {error.message}", err=True)
         return False
     report.messages += refused
-    _tell(report)
+    _print_report(report)
     click.echo(f"{name}: updated {', '.join(report.changed)}." if report.changed else f"{name}: up to date.")
     return True
 
@@ -257,12 +263,12 @@ def hook(event: str, folder: Path) -> None:
     except ValueError:
         given = {}
     try:
-        with plain_errors():
+        with client_errors():
             output = hooks.run(Connection.load(folder), event, given if isinstance(given, dict) else {})
     except click.ClickException as error:
         if event != "prompt":
             raise
-        # A prompt goes ahead without its memories.
+        # A failed hook must not block the prompt, which goes ahead without memories.
         return error.show()
     sys.stdout.buffer.write(output.encode(errors="replace"))
     return None

@@ -1,4 +1,4 @@
-"""What commands that open the database share."""
+"""Setup, error handling and output for the commands that open the database."""
 
 import json
 import os
@@ -20,7 +20,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 
 class Failure(click.ClickException):
-    """With the code that `--json` gives."""
+    """A command's error, with the code that `--json` prints."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
@@ -31,7 +31,7 @@ def load_django() -> None:
     import django
     from django.core.exceptions import ImproperlyConfigured
 
-    # The database, its journal and the queue are then private even in a folder that is not.
+    # Keep the database, its journal and the queue private, even in a folder that others can read.
     os.umask(0o077)
     os.environ["DJANGO_SETTINGS_MODULE"] = "soulkeep.settings"
     try:
@@ -50,7 +50,7 @@ def set_up() -> None:
     load_django()
     from soulkeep import checks
 
-    require(checks.open_database())
+    require_passed(checks.open_database())
     fill_time_zones()
 
 
@@ -66,7 +66,7 @@ def fill_time_zones() -> None:
     zone = accounts.get_machine_time_zone()
     if not zone:
         return
-    # A full disk must not stop a command that only reads, and the next one tries again.
+    # A full disk must not stop a command that only reads. The next command tries again.
     with suppress(OperationalError):
         for pk in list(User.objects.filter(time_zone="").values_list("pk", flat=True)):
             with transaction.atomic():
@@ -76,8 +76,8 @@ def fill_time_zones() -> None:
                     User.objects.filter(pk=pk).update(time_zone_guessed=True)
 
 
-def open_as_it_is() -> None:
-    """As `set_up`, but a database that an earlier release left is not migrated."""
+def open_without_migrating() -> None:
+    """Load Django and open the database, without migrating one from an earlier release."""
     load_django()
     from django.db import DatabaseError
 
@@ -92,7 +92,7 @@ def open_as_it_is() -> None:
         raise Failure("database", f"The database cannot be used: {describe_cause(error)}.") from error
 
 
-def require(results: list["Result"]) -> None:
+def require_passed(results: list["Result"]) -> None:
     """Stop the command if any check failed."""
     if failures := [f"{result.message} {result.remedy}" for result in results if result.failed]:
         raise Failure("database", "\n".join(failures))
@@ -100,26 +100,27 @@ def require(results: list["Result"]) -> None:
 
 @contextmanager
 def opened(as_json: bool = False) -> Iterator[None]:
-    """Run a command on the database."""
-    with refusals(as_json):
+    """Set up the database for a command, and report the command's errors."""
+    with command_errors(as_json):
         set_up()
         yield
 
 
 @contextmanager
-def refusals(as_json: bool) -> Iterator[None]:
-    """Make a refusal or an outage the command's error message. With `--json`, any error is its object."""
+def command_errors(as_json: bool) -> Iterator[None]:
+    """Turn a refusal or a database outage into the command's error. With `--json`, also print it as JSON."""
     try:
         yield
     except Exception as error:
-        if not (failure := _failure(error)):
+        failure = _convert_error(error)
+        if not failure:
             raise
         if as_json:
             click.echo(json.dumps({"error": {"code": failure.code, "message": failure.message}}))
         raise failure from error
 
 
-def _failure(error: Exception) -> Failure | None:
+def _convert_error(error: Exception) -> Failure | None:
     if isinstance(error, click.ClickException):
         return Failure(getattr(error, "code", "failed"), error.message)
     from identity import db_errors
@@ -131,7 +132,7 @@ def _failure(error: Exception) -> Failure | None:
 
 @contextmanager
 def as_owner_of(slug: str, as_json: bool = False) -> Iterator[tuple["Actor", "Soul"]]:
-    """Whoever can open the database acts as the soul's owner."""
+    """Act as the soul's owner, as anyone who can open the database may."""
     with opened(as_json):
         from identity import scope
         from identity.actors import Actor
@@ -144,7 +145,7 @@ def as_owner_of(slug: str, as_json: bool = False) -> Iterator[tuple["Actor", "So
 
 @contextmanager
 def as_user(username: str, *, dry_run: bool = False) -> Iterator["Actor"]:
-    """Act as a user, in one transaction. One who is unknown is created, and gets a link to set a password."""
+    """Act as a user, in one transaction. An unknown user is created, and gets a link to set a password."""
     from django.db import transaction
 
     from identity import scope
@@ -159,23 +160,26 @@ def as_user(username: str, *, dry_run: bool = False) -> Iterator["Actor"]:
         if dry_run:
             transaction.set_rollback(True)
     if link:
-        message = f"{user.username} is new here. Set a password with this one-time link: {site_url()}{link}"
+        message = (
+            f"{user.username} is new here. Set a password with this one-time link: {get_site_url()}{link}"
+        )
         click.echo(message, err=True)
 
 
-def report(as_json: bool, data: Mapping[str, object], text: str) -> None:
+def print_result(as_json: bool, data: Mapping[str, object], text: str) -> None:
+    """Print `data` as JSON, or else `text`."""
     click.echo(json.dumps(data) if as_json else text)
 
 
-def site_url() -> str:
-    """Where people reach this installation: the public address, else where it was last served."""
+def get_site_url() -> str:
+    """Return the installation's public address, or else the address at which it was last served."""
     from django.conf import settings
 
     last = data_dir.locate() / "address"
     return settings.SOULKEEP_PUBLIC_URL or (last.exists() and last.read_text()) or DEFAULT_URL
 
 
-def remember_address(url: str) -> None:
+def save_address(url: str) -> None:
     try:
         (data_dir.locate() / "address").write_text(url)
     except OSError as error:

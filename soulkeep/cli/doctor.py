@@ -1,3 +1,5 @@
+"""The `doctor` command."""
+
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -24,31 +26,31 @@ def doctor(slug: str | None, repair: bool, as_json: bool) -> None:
     \b
     soulkeep doctor juno
     """
-    with database.refusals(as_json):
+    with database.command_errors(as_json):
         database.load_django()
         from soulkeep import checks
 
         if repair:
-            database.require(checks.repair())
+            database.require_passed(checks.repair())
         results = checks.run(wait_for_embedder=True)
         failed = any(result.failed for result in results)
-        examined = [] if failed else [_examined(soul) for soul in _souls(slug)]
-    lines = [line for result in results for line in _check_lines(result)]
+        examined = [] if failed else [_examine_soul(soul) for soul in _list_souls(slug)]
+    lines = [line for result in results for line in _format_check(result)]
     if not failed:
-        lines += ["", *(line for soul in examined for line in _lines(soul))]
+        lines += ["", *(line for soul in examined for line in _format_findings(soul))]
         lines += [] if examined else ["There is no soul yet. Create one with `soulkeep init`."]
     data = {"checks": [asdict(result) for result in results], "souls": examined}
-    database.report(as_json, data, "\n".join(map(make_printable, lines)).strip())
+    database.print_result(as_json, data, "\n".join(map(make_printable, lines)).strip())
     raise SystemExit(int(failed))
 
 
-def _check_lines(result: "Result") -> Iterator[str]:
+def _format_check(result: "Result") -> Iterator[str]:
     yield f"{result.status:<8} {result.check:<12} {result.message}"
     if result.remedy:
         yield f"{'':<22}Fix: {result.remedy}"
 
 
-def _souls(slug: str | None) -> list["Soul"]:
+def _list_souls(slug: str | None) -> list["Soul"]:
     from identity import scope
     from identity.models import Soul
     from identity.souls import souls
@@ -59,7 +61,7 @@ def _souls(slug: str | None) -> list["Soul"]:
         return list(Soul.objects.filter(archived_at=None).select_related("owner").order_by("slug"))
 
 
-def _examined(soul: "Soul") -> dict[str, Any]:
+def _examine_soul(soul: "Soul") -> dict[str, Any]:
     from identity import scope
     from identity.actors import Actor
     from serving import health
@@ -70,7 +72,7 @@ def _examined(soul: "Soul") -> dict[str, Any]:
     return {"soul": soul.slug, "total": health.total(found), "findings": rows}
 
 
-def _lines(soul: dict[str, Any]) -> Iterator[str]:
+def _format_findings(soul: dict[str, Any]) -> Iterator[str]:
     total = soul["total"]
     yield f"{soul['soul']}: {f'{total:,}' if total else 'no'} finding{'' if total == 1 else 's'}"
     for finding in soul["findings"]:
@@ -87,5 +89,5 @@ def _lines(soul: dict[str, Any]) -> Iterator[str]:
 
 
 def make_printable(line: str) -> str:
-    """Without the characters that a terminal would obey: controls, and overrides of the direction."""
+    """Replace the characters that a terminal would interpret: controls and text direction overrides."""
     return "".join("\ufffd" if unicodedata.category(c) in ("Cc", "Cf", "Zl", "Zp") else c for c in line)

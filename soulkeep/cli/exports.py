@@ -1,10 +1,12 @@
+"""The `export` command."""
+
 import sys
 from pathlib import Path
 
 import click
 
 from soulkeep.cli import database
-from soulkeep.cli.connections import plain_errors
+from soulkeep.cli.connections import client_errors
 from transfer import platforms
 
 
@@ -23,17 +25,17 @@ def export(slug: str, platform: str, out: Path, force: bool, yes: bool, as_json:
     \b
     soulkeep export juno --platform openclaw --out ~/.openclaw/workspace
     """
-    with database.as_owner_of(slug, as_json) as (actor, soul), plain_errors():
+    with database.as_owner_of(slug, as_json) as (actor, soul), client_errors():
         from soulkeep.client import export_folder
         from transfer import exports
 
-        tracked = export_folder.exposed(out, exports.loaded_files(platform))
+        tracked = export_folder.list_exposed(out, exports.loaded_files(platform))
         exported = exports.export(actor, soul, platform, tracked, place=f"{out.resolve()}/")
     if exported.left_out and not as_json:
         click.echo("\n".join(exported.left_out), err=True)
         if not yes and sys.stdin.isatty():
             click.confirm("Go ahead?", default=True, abort=True)
-    with database.refusals(as_json), plain_errors():
+    with database.command_errors(as_json), client_errors():
         export_folder.write(
             out, exported.files, private=exported.private, rules=exported.ignore_rules, force=force
         )
@@ -46,4 +48,4 @@ def export(slug: str, platform: str, out: Path, force: bool, yes: bool, as_json:
         "warnings": exported.warnings,
         "left_out": exported.left_out,
     }
-    database.report(as_json, summary, f"Wrote {len(exported.files)} files to {out}.")
+    database.print_result(as_json, summary, f"Wrote {len(exported.files)} files to {out}.")

@@ -1,3 +1,5 @@
+"""The `import` command."""
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,7 +60,7 @@ def import_soul(
         raise click.UsageError("Give --owner and --name for a new soul, or --into for one that exists.")
 
 
-def _plan(selection: _Selection, name: str, *, is_new: bool, dry_run: bool) -> "Plan":
+def _build_plan(selection: _Selection, name: str, *, is_new: bool, dry_run: bool) -> "Plan":
     from transfer.importers import archive_reader, planning
     from transfer.importers.choices import Choices, clean_paths
 
@@ -84,17 +86,17 @@ def _create(selection: _Selection, owner: str, name: str, dry_run: bool, as_json
         from identity.souls import souls
         from transfer.importers import applying
 
-        plan = _plan(selection, souls.validate_name(name), is_new=True, dry_run=dry_run)
-        # Only the account is made in this transaction, which would otherwise hold up every other writer.
+        plan = _build_plan(selection, souls.validate_name(name), is_new=True, dry_run=dry_run)
+        # Create only the account in this transaction: a long import would block every other writer.
         with database.as_user(owner, dry_run=dry_run) as actor:
             owner_id = actor.user.pk
         with scope.owner(owner_id):
             if dry_run:
-                return _report(applying.preview(actor, plan), None, None, "", as_json)
+                return _print_outcome(applying.preview(actor, plan), None, None, "", as_json)
             soul, outcome = applying.create(actor, plan, name)
             token = tokens.issue(actor, soul, tokens.FIRST_TOKEN_NAME)
-    address = database.site_url() + soul.get_absolute_url()
-    return _report(
+    address = database.get_site_url() + soul.get_absolute_url()
+    return _print_outcome(
         outcome,
         soul.slug,
         token,
@@ -115,15 +117,17 @@ def _merge(
 
         if owner is not None and accounts.find(owner) != actor.user:
             raise Invalid(f"{soul.slug} does not belong to {owner}. Check --into and --owner.")
-        plan = _plan(selection, name or soul.name, is_new=False, dry_run=dry_run)
+        plan = _build_plan(selection, name or soul.name, is_new=False, dry_run=dry_run)
         outcome = (applying.preview if dry_run else applying.merge)(actor, plan, soul)
     ending = "Done."
     if outcome.proposed:
-        ending += f" Decide on the proposals at {database.site_url()}{reverse('proposals')}"
-    _report(outcome, soul.slug, None, "" if dry_run else ending, as_json)
+        ending += f" Decide on the proposals at {database.get_site_url()}{reverse('proposals')}"
+    _print_outcome(outcome, soul.slug, None, "" if dry_run else ending, as_json)
 
 
-def _report(outcome: "Outcome", slug: str | None, token: str | None, ending: str, as_json: bool) -> None:
+def _print_outcome(
+    outcome: "Outcome", slug: str | None, token: str | None, ending: str, as_json: bool
+) -> None:
     from transfer.importers import excerpts
 
     plan = outcome.plan
@@ -149,7 +153,7 @@ def _report(outcome: "Outcome", slug: str | None, token: str | None, ending: str
         "set_aside": [source for source in outcome.skipped if source in plan.set_aside],
         "goals": [vars(goal) for goal in plan.goals],
         "skipped_goals": [{"title": title, "reason": why} for title, why in plan.skipped_goals.items()],
-        "skipped_text": [{"from": source, "text": text} for source, text in _skipped_text(plan)],
+        "skipped_text": [{"from": source, "text": text} for source, text in _list_skipped_text(plan)],
         "excerpts": [
             {"from": source, "text": text, "guessed_encoding": plan.encodings.get(source)}
             for source, text in shown.items()
@@ -160,16 +164,16 @@ def _report(outcome: "Outcome", slug: str | None, token: str | None, ending: str
     }
     masked = f"Masked as keys or passwords: {outcome.masked:,}. Restore a wrong guess under Memory > Masked."
     lines = [
-        *_rows(outcome, shown, is_dry_run=not ending),
+        *_format_rows(outcome, shown, is_dry_run=not ending),
         "",
         ", ".join(f"{what}: {number:,}" for what, number in counts.items()),
         *([masked] if outcome.masked else []),
         ending or "This was a dry run, and nothing was changed.",
     ]
-    database.report(as_json, summary, "\n".join(lines))
+    database.print_result(as_json, summary, "\n".join(lines))
 
 
-def _skipped_text(plan: "Plan") -> list[tuple[str, str]]:
+def _list_skipped_text(plan: "Plan") -> list[tuple[str, str]]:
     from transfer.importers import excerpts
 
     if plan.includes_template_text:
@@ -179,7 +183,7 @@ def _skipped_text(plan: "Plan") -> list[tuple[str, str]]:
     ]
 
 
-def _rows(outcome: "Outcome", shown: dict[str, str], *, is_dry_run: bool) -> Iterator[str]:
+def _format_rows(outcome: "Outcome", shown: dict[str, str], *, is_dry_run: bool) -> Iterator[str]:
     from transfer.importers.plans import printable
 
     plan = outcome.plan
@@ -193,7 +197,7 @@ def _rows(outcome: "Outcome", shown: dict[str, str], *, is_dry_run: bool) -> Ite
         yield f"skipped   {printable(source)}: {reason}"
     for title, reason in plan.skipped_goals.items():
         yield f"skipped   the goal “{printable(title)}”: {reason}"
-    skipped_text = _skipped_text(plan)
+    skipped_text = _list_skipped_text(plan)
     for source, text in skipped_text:
         yield f"skipped   template text in {printable(source)}: {text}"
     options = {

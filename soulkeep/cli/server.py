@@ -1,3 +1,5 @@
+"""The `serve` and `worker` commands."""
+
 import os
 from collections.abc import Iterator
 
@@ -28,23 +30,24 @@ def serve(host: str, port: int, with_worker: bool) -> None:
     from soulkeep.web import server
 
     results = checks.run()
-    database.require(results)
+    database.require_passed(results)
     database.fill_time_zones()
     # The worker inherits the TZ that Django has overwritten, and could not find the machine's zone itself.
     os.environ["SOULKEEP_TIME_ZONE"] = settings.SOULKEEP_TIME_ZONE
     listener = server.listen(host, port)
     url = server.format_address(listener, host)
-    database.remember_address(url)
+    database.save_address(url)
 
-    lines = [f"Soulkeep is running at {database.site_url()}"]
+    lines = [f"Soulkeep is running at {database.get_site_url()}"]
     lines += [f"Note: {result.message} {result.remedy}" for result in results if result.remedy]
     if not with_worker:
-        lines += _what_to_share()
-    lines += [*_first_admin(), "Press Ctrl-C to stop."]
+        lines += _list_worker_notes()
+    lines += [*_offer_first_admin_link(), "Press Ctrl-C to stop."]
     server.run(listener, host, greeting="\n".join(lines), with_worker=with_worker)
 
 
-def _what_to_share() -> Iterator[str]:
+def _list_worker_notes() -> Iterator[str]:
+    """Say what a separately run worker must share with the server."""
     from django.conf import settings
 
     if not settings.SOULKEEP_ON_REDIS:
@@ -53,21 +56,23 @@ def _what_to_share() -> Iterator[str]:
         yield "Note: Every process must use this data folder, unless all have the same SOULKEEP_SECRET_KEY."
 
 
-def _first_admin() -> Iterator[str]:
+def _offer_first_admin_link() -> Iterator[str]:
+    """If there is no admin yet, create the one-time link for the first, and say where the link is."""
     from django.conf import settings
 
     from identity.accounts import accounts
 
     file = data_dir.locate() / "first-admin-link"
     file.unlink(missing_ok=True)
-    if not (link := accounts.create_first_admin_link()):
+    link = accounts.create_first_admin_link()
+    if not link:
         return
     if settings.SOULKEEP_LOG_FORMAT == "json":
-        # Such output is collected, and whoever could read it could become the admin.
-        file.write_text(f"{database.site_url()}{link}\n")
+        # JSON logs are usually collected elsewhere, and anyone who read the link could become the admin.
+        file.write_text(f"{database.get_site_url()}{link}\n")
         yield f"Create the first admin with the one-time link in {file}"
     else:
-        yield f"Create the first admin with this one-time link:\n\n  {database.site_url()}{link}\n"
+        yield f"Create the first admin with this one-time link:\n\n  {database.get_site_url()}{link}\n"
 
 
 @click.command()
@@ -79,7 +84,7 @@ def worker(beat: bool, supervised: bool) -> None:
 
     if supervised:
         worker.exit_with_parent()
-        # It shares the machine with the server, whose callers are waiting.
+        # The worker shares the machine with the server, whose requests come first.
         os.nice(10)
     database.set_up()
     worker.run(beat=beat)

@@ -1,3 +1,5 @@
+"""The `init` command."""
+
 from typing import Any
 
 import click
@@ -54,8 +56,8 @@ def init(owner: str, domain: str, as_json: bool, **answers: Any) -> None:
             soul = seeds.create_soul(actor, derivation)
             token = tokens.issue(actor, soul, tokens.FIRST_TOKEN_NAME)
 
-    site = database.site_url()
-    database.report(
+    site = database.get_site_url()
+    database.print_result(
         as_json,
         {"soul": soul.slug, "token": token, "derivation": derivation.summary()},
         f"Created {soul.name}: {site}{soul.get_absolute_url()}\n"

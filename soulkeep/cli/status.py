@@ -1,4 +1,4 @@
-"""`soulkeep status`. Like the other commands that run beside an agent, it imports no Django."""
+"""The `status` command. It runs on the agent's machine, and never imports Django."""
 
 import json
 from collections.abc import Iterator, Sequence

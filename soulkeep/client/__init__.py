@@ -1,1 +1,1 @@
-"""The side that runs beside the agent. Nothing here imports Django."""
+"""The client, which runs on the agent's machine: connections, hooks, sync and the MCP bridge. No Django."""

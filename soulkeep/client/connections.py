@@ -1,4 +1,4 @@
-"""A connection: one platform in one place, joined to one soul. It is kept outside the project."""
+"""A connection links one platform in one folder to one soul. It is stored outside the project."""
 
 import json
 import os
@@ -20,12 +20,15 @@ FILE = "connection.json"
 LOCK = "lock"
 
 
-def home() -> Path:
+def get_config_dir() -> Path:
+    """Return the folder that holds all of this account's connections."""
     return Path(os.getenv("XDG_CONFIG_HOME") or Path.home() / ".config") / "soulkeep"
 
 
 @dataclass
 class Connection:
+    """The fields are saved under their names in connection.json, which installed plugins also read."""
+
     folder: Path
     slug: str
     root: Path
@@ -33,30 +36,33 @@ class Connection:
     url: str = ""
     token: str = ""
     token_origin: dict[str, str] | None = None
-    """The soul, name and data folder of a token that `connect` made. Empty if given, None if not known."""
+    """The soul, name and data folder of a token that `connect` made.
+
+    Empty if the user supplied the token, and None if release 0.2.0 made the connection.
+    """
     soul: str = ""
     send_transcript: bool = False
     prompt_hook: bool = False
     unattended_writes: bool = False
-    """A run with no person may call the tools that write."""
+    """Whether a run with no person may call the tools that write."""
     guards_groups: bool = False
-    """The plugin that keeps private text from group chats is installed."""
+    """Whether the plugin that keeps private text from group chats is installed."""
     written: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """Each file as the server last gave it: its text and spans, and the text that is `kept` before it."""
+    """By file: the text and spans from the last sync, and `kept`, the user's own text above them."""
     originals: dict[str, str | None] = field(default_factory=dict)
     """Each file as it was before the connection, in base64, or None if there was none."""
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """By file: what was set in it, and the digest of the result."""
+    """By settings file: the settings that were applied, and the digest of the resulting file."""
     briefing: str = ""
     synced_at: str = ""
     project_path: str = ""
-    """The project's name by its path at the last sync, so that its handoffs follow a move."""
+    """The project's path-based name at the last sync, so that its handoffs follow a move."""
 
     @classmethod
     def at(cls, slug: str, root: Path, mode: Literal["project", "user"]) -> "Connection":
-        """The platform's connection in `root`, or a new one."""
-        found = (each for each in known(root) if (each.slug, each.root) == (slug, root))
-        return next(found, None) or cls(home() / f"{slug}-{os.urandom(5).hex()}", slug, root, mode)
+        """Return the platform's connection in `root`, or a new, unsaved one."""
+        found = (each for each in load_all(root) if (each.slug, each.root) == (slug, root))
+        return next(found, None) or cls(get_config_dir() / f"{slug}-{os.urandom(5).hex()}", slug, root, mode)
 
     @classmethod
     def load(cls, folder: Path) -> "Connection":
@@ -76,42 +82,49 @@ class Connection:
     def server(self) -> Server:
         return Server(self.url, self.token, self.slug)
 
-    def project_folder(self, cwd: str = "") -> Path | None:
-        """A connection for every project is in one only while a session works in `cwd`."""
+    def get_project_folder(self, cwd: str = "") -> Path | None:
+        """Return the project's folder. For a user-wide connection that is the session's `cwd`, if known."""
         if self.mode == "project":
             return self.root
         return Path(cwd) if cwd else None
 
-    def project(self, cwd: str = "") -> str:
-        """The name under which handoffs are kept."""
-        folder = self.project_folder(cwd)
-        return projects.name_of(folder) if folder else ""
+    def get_project_name(self, cwd: str = "") -> str:
+        """Return the project name under which handoffs are stored."""
+        folder = self.get_project_folder(cwd)
+        return projects.get_name(folder) if folder else ""
 
     def reaches(self, folder: Path) -> bool:
-        """Whether a session that starts in `folder` gets this project's hooks."""
+        """Return whether a session that starts in `folder` runs this project's hooks."""
         folder = folder.resolve()
         if folder == self.root or self.find_worktree(folder):
             return True
-        return self.platform.looks_upward and folder.is_relative_to(self.root) and bool(git.top_of(self.root))
+        return (
+            self.platform.looks_upward and folder.is_relative_to(self.root) and bool(git.find_root(self.root))
+        )
 
     def find_worktree(self, folder: Path) -> Path | None:
-        """The project's other git worktree around `folder`, which gets the hooks but no ignored file."""
-        top = git.top_of(folder)
+        """Return the project's linked git worktree that contains `folder`, if any.
+
+        A linked worktree runs the project's hooks, but has none of the files that git ignores.
+        """
+        top = git.find_root(folder)
         if self.mode == "user" or not self.platform.rules_folder or not top or not (top / ".git").is_file():
             return None
-        return top if git.common_folder(top) == self.root / ".git" else None
+        return top if git.find_common_dir(top) == self.root / ".git" else None
 
     @property
     def ignore_block(self) -> managed_blocks.Markers:
-        return managed_blocks.ignore_rules(self.folder.name)
+        return managed_blocks.build_ignore_markers(self.folder.name)
 
-    def follow(self, here: Path) -> None:
-        """If the project has been moved to around `here`, which its ignore rules show, move with it."""
-        for folder in () if self.root.exists() else (here, *here.parents):
+    def follow_move(self, here: Path) -> None:
+        """Update `root` if the project has moved to `here` or a parent, as its .gitignore block shows."""
+        if self.root.exists():
+            return
+        for folder in (here, *here.parents):
             if self.ignore_block.split(disk.read(folder / git.IGNORE_FILE) or "")[1] is not None:
                 self.root = folder
-                return self.save()
-        return None
+                self.save()
+                return
 
     def save(self) -> None:
         self._make_folder()
@@ -128,8 +141,8 @@ class Connection:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Work alone on the connection as it now is: two terminals may start at once."""
-        # Imported here, since most hooks take no lock and it would slow their start.
+        """Lock the connection and reload it from disk, since two terminals may start at once."""
+        # Imported here, since most hooks take no lock and the import would slow their start.
         from filelock import FileLock
 
         self._make_folder()
@@ -139,52 +152,53 @@ class Connection:
                     vars(self).update(vars(Connection.load(self.folder)))
                 yield
         finally:
-            # A connection that was never made, or is undone, leaves nothing behind.
+            # Leave no folder behind for a connection that was never saved, or has been removed.
             if not (self.folder / FILE).exists():
                 with suppress(OSError):
                     disk.remove(self.folder / LOCK, self.folder.parent)
 
     def empty_folder(self) -> None:
-        """Delete all but the lock, which Windows cannot delete while it is held."""
+        """Delete everything but the lock file, which Windows cannot delete while it is held."""
         for path in self.folder.iterdir():
             if path.is_dir():
                 shutil.rmtree(path)
             elif path.name != LOCK:
                 disk.delete(path)
 
-    def hook_stamp(self, name: str) -> Path:
-        """A file that was last modified when this hook last ran."""
+    def get_hook_stamp(self, name: str) -> Path:
+        """Return the file whose modification time is the hook's last run."""
         return self.folder / "hooks" / name
 
     def rescue(self, name: str, text: str | bytes) -> Path:
-        """Keep text that the server did not take."""
+        """Save text that would otherwise be lost, such as a refused write, and return the file's path."""
         # The time alone is not unique: Windows' clock moves in steps of up to 16 ms.
         path = self.folder / "rescued" / f"{time.time_ns()}-{os.urandom(3).hex()}" / Path(name).name
         disk.write(path, text, private=True)
         return path
 
 
-def known(here: Path) -> list[Connection]:
-    connections = [Connection.load(file.parent) for file in sorted(home().glob(f"*/{FILE}"))]
+def load_all(here: Path) -> list[Connection]:
+    """Load every connection, and update any whose project has moved to `here`."""
+    connections = [Connection.load(file.parent) for file in sorted(get_config_dir().glob(f"*/{FILE}"))]
     for connection in connections:
-        connection.follow(here)
+        connection.follow_move(here)
     return connections
 
 
 def list_readable() -> list[Connection]:
-    """Unlike `known`, this changes nothing, and a broken connection does not stop it."""
+    """Load the connections that can be read. Unlike `load_all`, skip broken ones and save nothing."""
     found = []
-    for file in sorted(home().glob(f"*/{FILE}")):
+    for file in sorted(get_config_dir().glob(f"*/{FILE}")):
         with suppress(ClientError, AttributeError, KeyError, TypeError):
             found.append(Connection.load(file.parent))
     return found
 
 
-def around(here: Path) -> list[Connection]:
-    """The connections that apply in a folder, the nearest first."""
+def list_applying(here: Path) -> list[Connection]:
+    """List the connections that apply in a folder, the nearest first."""
     applying = [
         found
-        for found in known(here)
+        for found in load_all(here)
         if found.mode == "user" or here.is_relative_to(found.root) or found.find_worktree(here)
     ]
     return sorted(applying, key=lambda found: (not here.is_relative_to(found.root), -len(found.root.parts)))

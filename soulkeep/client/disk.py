@@ -1,4 +1,4 @@
-"""Reading and writing the user's files, so that a crash leaves each one whole."""
+"""Read and write the user's files. Writes are atomic, so a crash leaves each file whole."""
 
 import os
 import re
@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 
 def _retry_while_in_use(action: Callable[[], T]) -> T:
-    """Windows refuses to replace or delete a file that is open, and to open one that is being replaced."""
+    """Retry on Windows, which cannot replace or delete an open file, or open one being replaced."""
     deadline = time.monotonic() + IN_USE_SECONDS
     while system.IS_WINDOWS and time.monotonic() < deadline:
         with suppress(PermissionError):
@@ -34,7 +34,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read(path: Path) -> str | None:
-    """The file as UTF-8. Bytes that are not stay in the text as surrogates, which `write` turns back."""
+    """Read a file as UTF-8, or return None. Invalid bytes become surrogates, which `write` turns back."""
     try:
         return read_bytes(path).decode(errors="surrogateescape")
     except FileNotFoundError:
@@ -49,8 +49,8 @@ def is_utf8(text: str) -> bool:
     return not _NOT_UTF8.search(text)
 
 
-def readable(name: str, text: str) -> str:
-    """What a person sees in text that came from `read`. It is for the server, and never written back."""
+def decode_for_server(name: str, text: str) -> str:
+    """Decode text from `read` by its real encoding. The result is only sent, and never written back."""
     if is_utf8(text):
         return text.removeprefix("\ufeff")
     try:
@@ -59,13 +59,13 @@ def readable(name: str, text: str) -> str:
         raise ClientError(f"{name}: {error.message}") from error
 
 
-def is_wide(text: str) -> bool:
-    """Whether the file is UTF-16, UTF-32 or no text, so that no UTF-8 can stand beside its bytes."""
+def is_wide_encoding(text: str) -> bool:
+    """Return whether the file is UTF-16, UTF-32 or binary, so that adding UTF-8 would corrupt it."""
     return "\0" in text or text.startswith(("\udcff\udcfe", "\udcfe\udcff"))
 
 
 def require_extendable(name: str | Path, text: str) -> None:
-    if is_wide(text):
+    if is_wide_encoding(text):
         raise ClientError(
             f"{name} is in UTF-16, or is not text, and adding to it would damage it. It is unchanged. "
             "Save it as UTF-8, and try again."
@@ -73,26 +73,27 @@ def require_extendable(name: str | Path, text: str) -> None:
 
 
 def write(path: Path, content: str | bytes, *, private: bool = False) -> None:
-    """Replace a file, through any link to it, and keep its mode."""
+    """Replace a file atomically, following symlinks and keeping its mode."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".soulkeep-{os.getpid()}.tmp")
-    # Windows has only a read-only flag, and a draft that had it could not be deleted.
+    temporary = path.with_name(f".soulkeep-{os.getpid()}.tmp")
+    # Windows has only a read-only flag, and a temporary file that had it could not be deleted.
     keeps_mode = path.exists() and not system.IS_WINDOWS
-    mode = path.stat().st_mode if keeps_mode else 0o600 if private else 0o666
+    new_mode = 0o600 if private else 0o666
+    mode = path.stat().st_mode if keeps_mode else new_mode
     try:
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        with open(temporary, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(to_bytes(content) if isinstance(content, str) else content)
             if keeps_mode:
-                draft.chmod(mode & 0o7777)
+                temporary.chmod(mode & 0o7777)
             file.flush()
             os.fsync(file.fileno())
-        _retry_while_in_use(lambda: draft.replace(path))
+        _retry_while_in_use(lambda: temporary.replace(path))
     except PermissionError as error:
-        # The message should name the user's file, and not the draft.
+        # Name the user's file in the error, and not the temporary one.
         raise PermissionError(error.errno, error.strerror, str(path)) from error
     finally:
-        delete(draft)
+        delete(temporary)
 
 
 def make_private_folder(folder: Path) -> None:

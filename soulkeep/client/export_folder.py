@@ -1,4 +1,4 @@
-"""Writing an export into a folder that may hold an earlier one, or someone's own files."""
+"""Write an export into a folder that may hold an earlier export, or the user's own files."""
 
 import hashlib
 import json
@@ -13,13 +13,13 @@ from soulkeep.client.managed_blocks import EXPORT_RULES
 RECORD = ".soulkeep/exported.json"
 
 
-def exposed(folder: Path, names: Sequence[str]) -> list[str]:
-    """Those of a platform's loaded files that must get no private text.
+def list_exposed(folder: Path, names: Sequence[str]) -> list[str]:
+    """List the platform's loaded files that git would commit, and that must hold no private text.
 
-    One at the top, such as CLAUDE.md, is the repository's to commit, so no rule is added to hide it.
+    A top-level file, such as CLAUDE.md, belongs to the repository, so no ignore rule is added for it.
     """
     top_level = [name for name in names if "/" not in name]
-    return git.taken(folder, top_level) + git.tracked(folder, set(names) - set(top_level))
+    return git.list_not_ignored(folder, top_level) + git.list_tracked(folder, set(names) - set(top_level))
 
 
 def write(
@@ -30,11 +30,11 @@ def write(
     rules: Mapping[str, str] | None = None,
     force: bool = False,
 ) -> None:
-    """Replace and remove only what an earlier export wrote and no one has edited."""
-    earlier = _record(folder)
-    new = {name: _digest(text.encode()) for name, text in files.items()}
+    """Write the export. Unless forced, replace and remove only unedited files of an earlier export."""
+    earlier = _read_record(folder)
+    new = {name: _hash(text.encode()) for name, text in files.items()}
     present = {
-        name: _digest((folder / name).read_bytes()) for name in earlier | new if (folder / name).is_file()
+        name: _hash((folder / name).read_bytes()) for name in earlier | new if (folder / name).is_file()
     }
     in_the_way = [name for name in files if present.get(name) not in (None, earlier.get(name), new[name])]
     if in_the_way and not force:
@@ -42,23 +42,23 @@ def write(
             f"{folder} has its own {', '.join(in_the_way[:5])}, so nothing was written. "
             "Choose another folder, replace them with --force, or merge with `soulkeep connect`."
         )
-    # The record names the private files.
+    # The record lists the names of private files, so git must ignore it too.
     record_rules = {f"{Path(RECORD).parent}/{git.IGNORE_FILE}": "*\n"} if private else {}
-    with _ignoring(folder, {**(rules or {}), **record_rules}):
+    with _added_ignore_rules(folder, {**(rules or {}), **record_rules}):
         git.require_ignored(folder, private)
     for name in earlier.keys() - new.keys():
         if present.get(name) == earlier[name]:
             disk.remove(folder / name, folder)
     for name, text in files.items():
-        # Where the disk ignores case, it may just have been removed under its earlier name.
+        # On a case-insensitive disk, the file may just have been removed under its earlier name.
         if present.get(name) != new[name] or not (folder / name).exists():
             disk.write(folder / name, text)
     disk.write(folder / RECORD, json.dumps(new, indent=1))
 
 
 @contextmanager
-def _ignoring(folder: Path, rules: Mapping[str, str]) -> Iterator[None]:
-    """Add ignore rules, and take them back if the body fails. Earlier ones stay, as their files may."""
+def _added_ignore_rules(folder: Path, rules: Mapping[str, str]) -> Iterator[None]:
+    """Add ignore rules, and undo that if the body fails. Earlier rules stay, since their files may too."""
     before = {name: disk.read(folder / name) for name in rules}
     for name, text in before.items():
         disk.require_extendable(folder / name, text or "")
@@ -77,7 +77,8 @@ def _ignoring(folder: Path, rules: Mapping[str, str]) -> Iterator[None]:
         raise
 
 
-def _record(folder: Path) -> dict[str, str]:
+def _read_record(folder: Path) -> dict[str, str]:
+    """Return the digest of each file that the last export wrote, skipping paths outside `folder`."""
     try:
         record = dict(json.loads(disk.read(folder / RECORD) or "{}"))
     except (ValueError, TypeError):
@@ -89,5 +90,5 @@ def _record(folder: Path) -> dict[str, str]:
     }
 
 
-def _digest(content: bytes) -> str:
+def _hash(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()

@@ -1,4 +1,4 @@
-"""Calls to a Soulkeep server. It follows no redirect and uses no proxy, so the token goes nowhere else."""
+"""The HTTP client for a Soulkeep server. It uses no redirect or proxy, so the token goes nowhere else."""
 
 import http.client
 import json
@@ -14,17 +14,19 @@ class ClientError(Exception):
 
 
 class Unreachable(ClientError):
-    """The server did not answer, or could not just now. The same call may work later."""
+    """The server did not respond, or is temporarily unavailable. A retry may succeed."""
 
 
 class Refused(ClientError):
+    """The server rejected the request. A retry would fail too."""
+
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
         self.status = status
 
 
-def settled(result: dict[str, Any]) -> dict[str, Any]:
-    """An MCP result, unless it says that the same call may work later."""
+def require_final(result: dict[str, Any]) -> dict[str, Any]:
+    """Return an MCP result, or raise Unreachable if the result asks for a retry."""
     if "soulkeep/retryAfter" in (result.get("_meta") or {}):
         raise Unreachable(result["content"][0]["text"])
     return result
@@ -35,7 +37,7 @@ class Server:
     url: str
     token: str
     tool: str = ""
-    """The platform that calls, for the server to show."""
+    """The calling platform's slug, which the server shows to the owner."""
 
     def send(
         self,
@@ -45,7 +47,7 @@ class Server:
         headers: Mapping[str, str] | None = None,
         timeout: float = 30,
     ) -> tuple[int, bytes]:
-        """The status and body of any answer."""
+        """Send a request, and return the status and body. Raise Unreachable on no response, 429 or 5xx."""
         try:
             address = urlsplit(self.url)
             if address.scheme not in ("http", "https") or not address.hostname:
@@ -81,7 +83,7 @@ class Server:
     def call(
         self, method: str, route: str, body: object = None, *, key: str = "", timeout: float = 30
     ) -> Any:
-        """The answer of a REST route."""
+        """Call a REST route, and return its JSON. `key` is the Idempotency-Key."""
         status, content = self.send(
             method, f"/api/v1/{route}", body, {"Idempotency-Key": key} if key else None, timeout
         )

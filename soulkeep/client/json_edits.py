@@ -1,4 +1,4 @@
-"""Changing values in JSON or JSON5 text, and leaving its comments and layout alone."""
+"""Edit values in JSON or JSON5 text, keeping its comments and formatting."""
 
 import json
 import re
@@ -19,7 +19,7 @@ class _Value:
     start: int
     end: int
     entry_start: int
-    """Where its key starts, if it has one."""
+    """The offset of the value's key, or of the value itself if it has no key."""
     key: str | None = None
     comma: int | None = None
     children: list["_Value"] = field(default_factory=list)
@@ -34,19 +34,19 @@ def load(text: str) -> Any:
         return json5.loads(text)
 
 
-def comments(text: str) -> list[str]:
+def list_comments(text: str) -> list[str]:
     return [token[0] for token in _TOKEN.finditer(text) if token["comment"]]
 
 
 def add(text: str, keys: Keys, value: object) -> str:
-    """Add the last of `keys` to its object, or with a number, append to its list."""
+    """Add the last of `keys` to its object. If that key is a number, append to the list."""
     parent = _find(text, keys[:-1])
     last = parent.children[-1] if parent.children else None
     entry = f"{json.dumps(keys[-1], ensure_ascii=False)}: " if isinstance(keys[-1], str) else ""
     if "\n" in text[parent.start : parent.end]:
-        indent = _indent(text, last.entry_start) if last else _indent(text, parent.start) + "  "
+        indent = _get_indent(text, last.entry_start) if last else _get_indent(text, parent.start) + "  "
         lines = f"\n{entry}{json.dumps(value, indent=2, ensure_ascii=False)}"
-        entry = lines.replace("\n", _newline(text) + indent)
+        entry = lines.replace("\n", _detect_newline(text) + indent)
     else:
         entry = " " * bool(last) + entry + json.dumps(value, ensure_ascii=False)
     place = len(text[: parent.end - 1].rstrip())
@@ -60,9 +60,11 @@ def delete(text: str, keys: Keys) -> str:
     siblings, value = _find(text, keys[:-1]).children, _find(text, keys)
     end = value.end if value.comma is None else value.comma + 1
     before, after = text[: value.entry_start], text[end:]
-    kept = _comments_between(text, value.entry_start, end)
+    kept = _copy_comments(text, value.entry_start, end)
     # The line break before the entry may be what ends a comment.
-    follows_comment = any(before.rstrip().endswith(c.rstrip()) for c in comments(before)[-1:] if c[1] == "/")
+    follows_comment = any(
+        before.rstrip().endswith(c.rstrip()) for c in list_comments(before)[-1:] if c[1] == "/"
+    )
     if not kept and (not follows_comment or after.startswith(("\r", "\n"))):
         before = before.rstrip()
     comma = siblings[-2].comma if value.comma is None and len(siblings) > 1 else None
@@ -73,19 +75,22 @@ def delete(text: str, keys: Keys) -> str:
 
 def replace(text: str, keys: Keys, value: object) -> str:
     old = _find(text, keys)
-    kept = _comments_between(text, old.start, old.end)
+    kept = _copy_comments(text, old.start, old.end)
     return text[: old.start] + kept + json.dumps(value, ensure_ascii=False) + text[old.end :]
 
 
-def _comments_between(text: str, start: int, end: int) -> str:
-    return "".join(comment + _newline(text) + _indent(text, start) for comment in comments(text[start:end]))
+def _copy_comments(text: str, start: int, end: int) -> str:
+    return "".join(
+        comment + _detect_newline(text) + _get_indent(text, start)
+        for comment in list_comments(text[start:end])
+    )
 
 
-def _newline(text: str) -> str:
+def _detect_newline(text: str) -> str:
     return "\r\n" if "\r\n" in text else "\n"
 
 
-def _indent(text: str, place: int) -> str:
+def _get_indent(text: str, place: int) -> str:
     line = text[text.rfind("\n", 0, place) + 1 : place]
     return line[: len(line) - len(line.lstrip(" \t"))]
 
@@ -98,16 +103,16 @@ def _find(text: str, keys: Keys) -> _Value:
             value = value.children[key]
         else:
             # Of two equal keys, a parser takes the later one.
-            value = next(child for child in reversed(value.children) if _name(child.key or "") == key)
+            value = next(child for child in reversed(value.children) if _unquote_key(child.key or "") == key)
     return value
 
 
-def _name(key: str) -> str:
+def _unquote_key(key: str) -> str:
     return load(key) if key.startswith(("'", '"')) else key
 
 
 def _parse(tokens: list[re.Match[str]], place: int) -> tuple[_Value, int]:
-    """The value at `place` in text that is known to be valid, and the place after it."""
+    """Parse the value at token `place` of valid JSON5. Return the value and the next token's index."""
     first = tokens[place]
     value = _Value(first.start(), first.end(), first.start())
     place += 1

@@ -1,4 +1,4 @@
-"""A marked block of ours in a file that is someone else's. Nothing outside it changes."""
+"""Manage a marked block of Soulkeep's in a file that belongs to the user. Text outside it never changes."""
 
 import re
 from typing import NamedTuple
@@ -12,9 +12,9 @@ class Markers(NamedTuple):
     at_end: bool = False
 
     def split(self, text: str) -> tuple[str, str | None, str]:
-        """What stands before the block, in it (None if there is none), and after it."""
+        """Return the text before the block, inside it (None if there is no block), and after it."""
         begin = None
-        for line in self._lines().finditer(text):
+        for line in self._compile_pattern().finditer(text):
             if line[1] == self.begin:
                 begin = line
             elif begin:
@@ -30,26 +30,26 @@ class Markers(NamedTuple):
             before, after = BOM, text[1:]
         return f"{before}{self.begin}\n{inside}{self.end}\n{after}"
 
-    def outside(self, text: str) -> str:
+    def remove(self, text: str) -> str:
         before, _, after = self.split(text)
         return before + after
 
     def escape(self, text: str) -> str:
         """Indent any marker in `text`, so that it cannot end the block that holds it."""
-        return self._lines().sub(r" \g<0>", text)
+        return self._compile_pattern().sub(r" \g<0>", text)
 
-    def _lines(self) -> re.Pattern[str]:
+    def _compile_pattern(self) -> re.Pattern[str]:
         markers = f"{re.escape(self.begin)}|{re.escape(self.end)}"
         return re.compile(rf"(?:^|(?<=\A{BOM}))({markers})(?:\r?\n|\Z)", re.MULTILINE)
 
 
-# Hermes blocks a file for certain words in a comment, so these say little.
+# Hermes blocks a file that has certain words in a comment, so the markers say little.
 MARKDOWN = Markers("<!-- soulkeep: begin -->", "<!-- soulkeep: end -->")
 
 
-def ignore_rules(name: str) -> Markers:
-    """At the end, since a later rule would overrule them."""
+def build_ignore_markers(name: str) -> Markers:
+    """Return the markers for a block of ignore rules. It goes last, since later rules take precedence."""
     return Markers(f"# soulkeep, {name}: begin", f"# soulkeep, {name}: end", at_end=True)
 
 
-EXPORT_RULES = ignore_rules("export")
+EXPORT_RULES = build_ignore_markers("export")

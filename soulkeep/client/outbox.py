@@ -1,4 +1,4 @@
-"""What was written while the server was away. It is sent later, in order, and once."""
+"""A queue on disk for writes to the server. Each is delivered once, in order."""
 
 import json
 import os
@@ -8,7 +8,7 @@ from typing import Any
 
 from soulkeep.client import disk
 from soulkeep.client.connections import Connection
-from soulkeep.client.http import Refused, Server, Unreachable, settled
+from soulkeep.client.http import Refused, Server, Unreachable, require_final
 
 
 def put(connection: Connection, route: str, body: object, *, session: dict[str, str] | None = None) -> Path:
@@ -19,7 +19,7 @@ def put(connection: Connection, route: str, body: object, *, session: dict[str, 
 def put_tool_call(
     connection: Connection, name: str, arguments: object, key: str = "", session: dict[str, str] | None = None
 ) -> None:
-    """Queue a call of an MCP tool. `key` is its Idempotency-Key, if it has been tried under one.
+    """Queue an MCP tool call. `key` is the Idempotency-Key of an earlier attempt, if there was one.
 
     With `session`, that session is opened first, and the call gets its id.
     """
@@ -27,7 +27,7 @@ def put_tool_call(
 
 
 def _queue(connection: Connection, entry: dict[str, Any]) -> Path:
-    # Names give the order, and on Windows the clock may not have moved since the last entry.
+    # File names give the order, and on Windows the clock may not have moved since the last entry.
     earlier = (path.name.partition("-")[0] for path in waiting(connection))
     number = max([time.time_ns(), *(int(prefix) + 1 for prefix in earlier if prefix.isdecimal())])
     path = connection.folder / "outbox" / f"{number}-{os.urandom(6).hex()}.json"
@@ -40,17 +40,21 @@ def waiting(connection: Connection) -> list[Path]:
 
 
 def flush(connection: Connection, seconds: float, *, before: Path | None = None) -> list[str]:
-    """Send what `seconds` allow, and report what was refused. On `Unreachable` the rest stays queued."""
+    """Send queued writes for up to `seconds`, and return a message for each refused one.
+
+    If Unreachable is raised, the unsent writes stay queued.
+    """
     deadline = time.monotonic() + seconds
     refusals = []
     for path in waiting(connection):
-        if (left := deadline - time.monotonic()) <= 0 or (before and path >= before):
+        left = deadline - time.monotonic()
+        if left <= 0 or (before and path >= before):
             break
         if (text := disk.read(path)) is None:
             continue
         entry = json.loads(text)
         try:
-            # The key makes it safe that two processes may send one entry.
+            # The idempotency key makes it safe for two processes to send the same entry.
             _send(connection.server, entry, path.stem, left)
         except Refused as refusal:
             if refusal.status == 401:
@@ -72,7 +76,8 @@ def _send(server: Server, entry: dict[str, Any], key: str, timeout: float) -> No
     route = entry["route"]
     if entry["session"]:
         timeout /= 2
-        route = f"sessions/{server.call('POST', 'sessions', entry['session'], timeout=timeout)['id']}/{route}"
+        opened = server.call("POST", "sessions", entry["session"], timeout=timeout)
+        route = f"sessions/{opened['id']}/{route}"
     server.call("POST", route, entry["body"], key=key, timeout=timeout)
     return None
 
@@ -89,5 +94,5 @@ def _call_tool(server: Server, call: dict[str, Any], key: str, timeout: float) -
         raise Unreachable(f"What answers at {server.url} is not Soulkeep.") from error
     if "error" in answer:
         raise Refused(400, answer["error"]["message"])
-    if settled(answer["result"]).get("isError"):
+    if require_final(answer["result"]).get("isError"):
         raise Refused(400, " ".join(part.get("text", "") for part in answer["result"]["content"]))

@@ -1,6 +1,7 @@
-"""The name under which a project's handoffs are kept. Clones and worktrees share it, and namesakes do not.
+"""Name a project, for storing its handoffs.
 
-It is the remote, such as `github.com/acme/api`, or else the path, such as `~/work/api`.
+The name is the git remote, such as `github.com/acme/api`, or else the path, such as `~/work/api`. Clones and
+worktrees thus share a name, and unrelated folders that are both called `api` do not.
 """
 
 import hashlib
@@ -21,69 +22,70 @@ _SCP = re.compile(r"(?:[^/]*@)?(?P<host>[\w.-]+):(?![:]|//)(?P<path>[^?#]+)")
 _TRANSPORT_PARTS = re.compile(r"^(?:v3|scm)/(?=.+/)|(?<=/)_git/")
 
 
-def name_of(folder: Path) -> str:
-    source = _main_folder(folder)
+def get_name(folder: Path) -> str:
+    source = _find_main_worktree(folder)
     # A clone of a folder on this machine is the same project as that folder.
     for _ in range(MAX_LOCAL_CLONES):
-        url = git.remote_url(source) if _is_repository(source) else ""
+        url = git.get_remote_url(source) if _is_repository(source) else ""
         local = url
         if url.startswith("file://"):
             local = system.convert_url_path(unquote(url.removeprefix("file://")))
         # A Windows drive looks like a host in the short form of an ssh address.
         if not Path(local).drive:
-            if name := remote_name(url):
+            if name := parse_remote_name(url):
                 return name
             if not local or ":" in local.partition("/")[0]:
                 break
         origin = (source / Path(local).expanduser()).resolve()
         origin = origin.parent if origin.name == ".git" else origin
-        source = _main_folder(origin) if (origin / ".git").exists() else origin
-    return _path_name(source)
+        source = _find_main_worktree(origin) if (origin / ".git").exists() else origin
+    return _format_path(source)
 
 
-def path_name_of(folder: Path) -> str:
-    """The name that the project has while it has no remote."""
-    return _path_name(_main_folder(folder))
+def get_path_name(folder: Path) -> str:
+    """Return the name that the project has while it has no remote."""
+    return _format_path(_find_main_worktree(folder))
 
 
-def folder_name_of(folder: Path) -> str:
-    """The name that release 0.2.0 gave the project."""
-    return (git.top_of(folder) or folder).name
+def get_folder_name(folder: Path) -> str:
+    """Return the name that release 0.2.0 gave the project."""
+    return (git.find_root(folder) or folder).name
 
 
-def remote_name(url: str) -> str:
-    """Host and path, without the credentials, port and suffix that differ between spellings."""
+def parse_remote_name(url: str) -> str:
+    """Return a remote's host and path, without the credentials, port and suffix that can vary."""
     found = _URL.fullmatch(url) or _SCP.fullmatch(url)
     if not found:
         return ""
     host = re.sub(r"^(?:ssh|altssh|www)\.(?=.+\.)", "", found["host"].lower())
     path = _TRANSPORT_PARTS.sub("", unquote(found["path"]).lower().strip("/").removesuffix(".git").strip("/"))
-    return _storable(f"{host}/{path}")
+    return _make_storable(f"{host}/{path}")
 
 
 def _is_repository(folder: Path) -> bool:
     return (folder / ".git").exists() or (folder / "HEAD").is_file()
 
 
-def _main_folder(folder: Path) -> Path:
-    """The repository's main worktree, or `folder` if it is in no repository."""
+def _find_main_worktree(folder: Path) -> Path:
+    """Return the repository's main worktree, or `folder` if it is in no repository."""
     folder = folder.resolve()
-    top = git.top_of(folder)
+    top = git.find_root(folder)
     # A repository of dotfiles holds the whole home folder, and the projects in it are not one project.
     if not top or top == Path.home().resolve():
         return folder
     if (top / ".git").is_dir():
         return top
-    shared = git.common_folder(top) or top
+    shared = git.find_common_dir(top) or top
     return shared.parent if shared.name == ".git" else shared
 
 
-def _path_name(folder: Path) -> str:
+def _format_path(folder: Path) -> str:
     home = Path.home().resolve()
-    return _storable(("~" / folder.relative_to(home) if home in folder.parents else folder).as_posix())
+    return _make_storable(("~" / folder.relative_to(home) if home in folder.parents else folder).as_posix())
 
 
-def _storable(name: str) -> str:
+def _make_storable(name: str) -> str:
+    """Make a name one printable line of limited length. A changed name gets a hash, to stay unique."""
     line = " ".join("".join(char if char.isprintable() else "?" for char in name).split())
     if line == name and len(name) <= MAX_CHARS:
         return name

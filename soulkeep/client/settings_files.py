@@ -1,4 +1,4 @@
-"""Adding to a platform's settings files, and taking the same out again, with the rest left as it is."""
+"""Add settings to a platform's settings files and remove them again, leaving the rest unchanged."""
 
 import json
 from collections.abc import Sequence
@@ -11,19 +11,21 @@ from soulkeep.client.managed_blocks import BOM
 from transfer.platforms.base import Setting
 
 Applied = dict[str, Any]
-"""What one setting did: its keys and value, and what it replaced or had to create."""
+"""The record of an applied setting: its keys and value, and what it replaced or had to create."""
 
 
-class Document:
+class SettingsFile:
     """A JSON, JSON5, TOML or YAML file. Only the text of a changed value is rewritten."""
 
     def __init__(self, name: str, text: str) -> None:
         disk.require_extendable(name, text)
-        self.name, self._mark, self._text = name, BOM * text.startswith(BOM), text.removeprefix(BOM)
+        self.name = name
+        self._bom = BOM if text.startswith(BOM) else ""
+        self._text = text.removeprefix(BOM)
         try:
             self.data = self._parse(self._text)
         except Exception as error:
-            # Three parsers, each with errors of its own.
+            # The JSON, TOML and YAML parsers each raise their own errors.
             cause = " ".join(str(error).split())
             raise ClientError(
                 f"{name} cannot be read, so nothing was changed. Mend it first: {cause}"
@@ -33,7 +35,7 @@ class Document:
     def is_json(self) -> bool:
         return not self.name.endswith((".toml", ".yaml"))
 
-    def _editor(self) -> ModuleType:
+    def _get_editor(self) -> ModuleType:
         if self.is_json:
             return json_edits
         from soulkeep.client import yaml_edits
@@ -45,12 +47,12 @@ class Document:
             import tomlkit
 
             return tomlkit.parse(text)
-        data = self._editor().load(text) if text.strip() else None
+        data = self._get_editor().load(text) if text.strip() else None
         return {} if data is None else data
 
-    def text(self) -> str:
+    def render(self) -> str:
         if self.is_json and not self._text.strip():
-            return self._mark + json.dumps(self.data, indent=2, ensure_ascii=False) + "\n"
+            return self._bom + json.dumps(self.data, indent=2, ensure_ascii=False) + "\n"
         refusal = ClientError(
             f"{self.name} is written in a way that Soulkeep cannot change without rewriting your own "
             "settings, so it is unchanged. Look for YAML anchors, or a key or TOML table in two places."
@@ -59,20 +61,20 @@ class Document:
         if self.name.endswith(".toml"):
             if old.as_string() != self._text:
                 raise refusal
-            return self._mark + str(self.data.as_string())
+            return self._bom + str(self.data.as_string())
         try:
-            text = _edit(self._editor(), self._text, [], old, self.data)
+            text = _edit(self._get_editor(), self._text, [], old, self.data)
             written = self._parse(text)
         except Exception as error:
             raise refusal from error
-        if _comparable(written) != _comparable(self.data):
+        if _normalize(written) != _normalize(self.data):
             raise refusal
-        return self._mark + text
+        return self._bom + text
 
     def apply(self, setting: Setting) -> Applied | None:
-        """None if the file said so already, in which case there is nothing to take out later."""
+        """Apply a setting, and return the record for `revert`, or None if the file already had the value."""
         *parents, last = setting.keys
-        existing, table = self._depth(setting.keys), self._table(parents)
+        existing, table = self._count_existing(setting.keys), self._get_or_create_table(parents)
         applied = {
             "keys": list(setting.keys),
             "value": setting.value,
@@ -92,7 +94,8 @@ class Document:
         elif table.get(last) == setting.value:
             return None
         else:
-            # Another connection's entry is not put back: it may be gone by then, and if not, sets its own.
+            # Never restore another connection's entry: that connection may be gone by then, and otherwise
+            # sets its entry again itself.
             if last in table and "--connection" not in str(table[last]):
                 applied["replaced"] = json.loads(json.dumps(table[last], default=str))
             table[last] = setting.value
@@ -100,9 +103,9 @@ class Document:
 
     def revert(self, applied: Applied) -> None:
         keys = applied["keys"]
-        if self._depth(keys) < len(keys):
+        if self._count_existing(keys) < len(keys):
             return
-        table, last = self._table(keys[:-1]), keys[-1]
+        table, last = self._get_or_create_table(keys[:-1]), keys[-1]
         if applied["in_list"]:
             if isinstance(table[last], list) and applied["value"] in table[last]:
                 table[last].remove(applied["value"])
@@ -110,14 +113,14 @@ class Document:
             del table[last]
             if "replaced" in applied:
                 table[last] = applied["replaced"]
-        for depth in range(self._depth(keys), applied["existing"], -1):
-            table = self._table(keys[: depth - 1])
+        for depth in range(self._count_existing(keys), applied["existing"], -1):
+            table = self._get_or_create_table(keys[: depth - 1])
             if table[keys[depth - 1]]:
                 break
             del table[keys[depth - 1]]
 
-    def _depth(self, keys: Sequence[str]) -> int:
-        """How many of `keys` lead somewhere."""
+    def _count_existing(self, keys: Sequence[str]) -> int:
+        """Count how many of the nested `keys` exist."""
         table = self.data
         for depth, key in enumerate(keys):
             if not isinstance(table, dict) or key not in table:
@@ -125,7 +128,7 @@ class Document:
             table = table[key]
         return len(keys)
 
-    def _table(self, keys: Sequence[str]) -> Any:
+    def _get_or_create_table(self, keys: Sequence[str]) -> Any:
         table = self.data
         for key in keys:
             if isinstance(table, dict):
@@ -139,7 +142,7 @@ class Document:
 
 
 def _edit(editor: ModuleType, text: str, keys: json_edits.Keys, old: Any, new: Any) -> str:
-    """Make the value at `keys` in `text` say `new`, by the fewest changes."""
+    """Change the value at `keys` in `text` from `old` to `new`, with the fewest edits."""
     if old == new:
         return text
     if isinstance(old, dict) and isinstance(new, dict):
@@ -164,10 +167,10 @@ def _edit(editor: ModuleType, text: str, keys: json_edits.Keys, old: Any, new: A
     return text
 
 
-def _comparable(value: Any) -> Any:
-    """In YAML, a mapping or list that loses its last line reads as null."""
+def _normalize(value: Any) -> Any:
+    """Turn empty mappings and lists into None, since YAML reads one that lost its last line as null."""
     if isinstance(value, dict):
-        return {key: _comparable(child) for key, child in value.items()} or None
+        return {key: _normalize(child) for key, child in value.items()} or None
     if isinstance(value, list):
-        return [_comparable(child) for child in value] or None
+        return [_normalize(child) for child in value] or None
     return value

@@ -1,4 +1,4 @@
-"""MCP on standard input and output. The SDK takes a second to import, and Codex does not wait that long."""
+"""An MCP server on standard input and output. The SDK takes a second to import, too long for Codex."""
 
 import json
 import threading
@@ -12,13 +12,13 @@ from soulkeep.client.bridge import Bridge, Json
 from soulkeep.client.http import ClientError
 
 HANDSHAKE_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
-# In these there is no handshake, and each request names its version.
+# These versions have no handshake, and each request names its version.
 STATELESS_VERSIONS = ("2026-07-28",)
 VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
 SERVER_KEY = "io.modelcontextprotocol/serverInfo"
 SERVER = {"name": "soulkeep", "version": __version__}
 NOT_CACHED: Json = {"ttlMs": 0, "cacheScope": "private"}
-# Some clients never list twice, so a fresh list is worth a moment.
+# Some clients list the tools only once, so wait this long for a fresh list.
 FRESH_SECONDS = 0.25
 
 PARSE_ERROR = -32700
@@ -38,9 +38,9 @@ class RequestError(Exception):
 class StdioServer:
     def __init__(self, bridge: Bridge, output: BinaryIO) -> None:
         self._bridge, self._output = bridge, output
-        self._writing = threading.Lock()
+        self._write_lock = threading.Lock()
         self._takes_notifications = False
-        self._refusal: ClientError | None = None
+        self._refresh_error: ClientError | None = None
         self._listed: list[Json] | None = None
         self._methods: dict[str, Callable[[Json], Json]] = {
             "initialize": self._initialize,
@@ -51,14 +51,14 @@ class StdioServer:
         }
 
     def start(self) -> None:
-        """Get the tools. With a copy of them, it waits only briefly, and the client is told of later news."""
-        if not self._bridge.load_copy():
+        """Load the tools. With cached tools, wait only briefly, and notify the client of later changes."""
+        if not self._bridge.load_cache():
             return self._bridge.refresh()
-        fetching = threading.Thread(target=self._look_for_changes, daemon=True)
+        fetching = threading.Thread(target=self._check_for_new_tools, daemon=True)
         fetching.start()
         fetching.join(FRESH_SECONDS)
-        if self._refusal:
-            raise self._refusal
+        if self._refresh_error:
+            raise self._refresh_error
         return None
 
     def serve(self, lines: Iterable[bytes]) -> None:
@@ -66,23 +66,23 @@ class StdioServer:
         running: list[threading.Thread] = []
         for line in filter(bytes.strip, lines):
             running = [thread for thread in running if thread.is_alive()]
-            running.append(threading.Thread(target=self._answer, args=[line], daemon=True))
+            running.append(threading.Thread(target=self._handle, args=[line], daemon=True))
             running[-1].start()
         for thread in running:
             thread.join()
 
-    def _look_for_changes(self) -> None:
-        """Tell the client if the server's tools are not those that it was given."""
+    def _check_for_new_tools(self) -> None:
+        """Notify the client if the server's tools differ from the list that the client was given."""
         try:
             self._bridge.refresh()
         except ClientError as error:
-            self._refusal = error
+            self._refresh_error = error
             return
-        if self._takes_notifications and self._listed not in (None, self._bridge.tools()):
+        if self._takes_notifications and self._listed not in (None, self._bridge.list_tools()):
             self._listed = None
             self._send({"method": "notifications/tools/list_changed"})
 
-    def _answer(self, line: bytes) -> None:
+    def _handle(self, line: bytes) -> None:
         request: Json = {}
         try:
             request = _parse(line)
@@ -127,7 +127,7 @@ class StdioServer:
         }
 
     def _list_tools(self, params: Json) -> Json:
-        self._listed = self._bridge.tools()
+        self._listed = self._bridge.list_tools()
         return {"tools": self._listed}
 
     def _call_tool(self, params: Json) -> Json:
@@ -137,13 +137,13 @@ class StdioServer:
             params["name"], _get_object(params, "arguments"), _get_object(params, "_meta")
         )
         # The result may ask for a tool that the owner has switched on since the list was given.
-        threading.Thread(target=self._look_for_changes, daemon=True).start()
+        threading.Thread(target=self._check_for_new_tools, daemon=True).start()
         return result
 
     def _send(self, message: Json) -> None:
         line = json.dumps({"jsonrpc": "2.0", **message}, separators=(",", ":")).encode() + b"\n"
-        # A client that has gone also ends the input, which ends the process. Windows reports EINVAL.
-        with self._writing, suppress(OSError):
+        # A client that exits also closes the input, which ends this process. Windows reports EINVAL.
+        with self._write_lock, suppress(OSError):
             self._output.write(line)
             self._output.flush()
 

@@ -1,4 +1,4 @@
-"""A turn as hooks run it. Each message is queued first, so a slow server delays no prompt and loses none."""
+"""Start and finish turns from hooks. Messages are queued first, so a slow server loses none."""
 
 import hashlib
 import os
@@ -13,69 +13,73 @@ from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError, Refused
 from soulkeep.client.sessions import Session
 
-# The server gives the `fast` route two of them.
-SECONDS = 3
-# Memories are quoted line by line, so none of theirs can be this one.
+# The server allows the `fast` route two of these seconds.
+TIMEOUT_SECONDS = 3
+# Memories are quoted line by line, so no line of a memory can match these tags.
 _WORKING_MEMORY = re.compile(r'^<section name="working-memory">$.*?^</section>$\n*', re.MULTILINE | re.DOTALL)
 _COMMAND = re.compile(r"/[\w:-]+(?:\s|$)")
 
 
-def digest(text: str) -> str:
+def hash_text(text: str) -> str:
     return hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:16]
 
 
-def split(context: str) -> tuple[str, str]:
-    """`context` without its working memory, and the digest of that."""
+def split_working_memory(context: str) -> tuple[str, str]:
+    """Return `context` without its working memory, and the digest of that working memory."""
     found = _WORKING_MEMORY.search(context)
-    return (context.replace(found[0], ""), digest(found[0])) if found else (context, "")
+    return (context.replace(found[0], ""), hash_text(found[0])) if found else (context, "")
 
 
 def start(connection: Connection, session: Session, prompt: str) -> str:
-    """What to add to the prompt. Working memory is in it only if it has changed since the model saw it."""
-    message = transcripts.as_typed(prompt)
+    """Start a turn, and return the context to add. Include working memory only if it has changed."""
+    message = transcripts.strip_platform_text(prompt)
     if not message or _COMMAND.match(message):
         return ""
     key = f"prompt-{os.urandom(12).hex()}"
     queued = outbox.put(
         connection, "messages", {"role": "user", "text": message, "key": key}, session=session.name
     )
-    session.note(turn=None, answering=True, prompts=[*session.notes.get("prompts", []), digest(message)])
+    session.update(turn=None, answering=True, prompts=[*session.state.get("prompts", []), hash_text(message)])
 
-    def ask() -> Any:
-        outbox.flush(connection, SECONDS, before=queued)
-        number = connection.server.call("POST", "sessions", session.name, timeout=SECONDS)["id"]
+    def send_turn() -> Any:
+        outbox.flush(connection, TIMEOUT_SECONDS, before=queued)
+        session_id = connection.server.call("POST", "sessions", session.name, timeout=TIMEOUT_SECONDS)["id"]
         body = {"message": message, "key": key, "by_hook": True}
-        return number, connection.server.call("POST", f"sessions/{number}/turns", body, timeout=SECONDS)
+        turn = connection.server.call("POST", f"sessions/{session_id}/turns", body, timeout=TIMEOUT_SECONDS)
+        return session_id, turn
 
-    answer = _in_time(ask)
+    answer = _run_with_deadline(send_turn)
     if isinstance(answer, Refused) and answer.status == 403:
-        # A read-only token can never send it.
+        # A read-only token can never send the queued message.
         disk.delete(queued)
-        session.note(answering=False)
+        session.update(answering=False)
     if not isinstance(answer, tuple):
         return ""
-    number, turn = answer
+    session_id, turn = answer
     disk.delete(queued)
-    memories, working_memory = split(turn["context"])
-    seen = working_memory == session.notes.get("working_memory")
-    session.note(id=number, turn=turn["id"], working_memory=working_memory)
+    memories, working_memory = split_working_memory(turn["context"])
+    seen = working_memory == session.state.get("working_memory")
+    session.update(id=session_id, turn=turn["id"], working_memory=working_memory)
     return memories if seen else str(turn["context"])
 
 
 def finish(connection: Connection, session: Session, reply: str) -> None:
-    """Only the first reply to a prompt: a later one answers a hook or a command."""
-    if not session.notes.get("answering"):
+    """Store the first reply to a prompt. A later reply answers a hook or a command, and is skipped."""
+    if not session.state.get("answering"):
         return
-    if turn := session.notes.get("turn"):
+    if turn := session.state.get("turn"):
         outbox.put(connection, f"turns/{turn}/finish", {"reply": reply}, session=session.name)
     elif reply.strip():
         outbox.put(connection, "messages", {"role": "assistant", "text": reply}, session=session.name)
-    session.note(turn=None, answering=False)
-    _in_time(lambda: outbox.flush(connection, SECONDS))
+    session.update(turn=None, answering=False)
+    _run_with_deadline(lambda: outbox.flush(connection, TIMEOUT_SECONDS))
 
 
-def _in_time(work: Callable[[], object]) -> object:
-    """Its result or its refusal, or None. A socket's timeout would start again with every byte."""
+def _run_with_deadline(work: Callable[[], object]) -> object:
+    """Run `work` in a thread, and return its result, its ClientError, or None if time runs out.
+
+    A socket's timeout would not do, since it restarts with every byte.
+    """
     results: list[object] = []
 
     def run() -> None:
@@ -87,5 +91,5 @@ def _in_time(work: Callable[[], object]) -> object:
 
     thread = threading.Thread(target=run, daemon=True)
     thread.start()
-    thread.join(SECONDS)
+    thread.join(TIMEOUT_SECONDS)
     return results[0] if results else None

@@ -1,4 +1,4 @@
-"""Private folders on Windows, where mode bits mean nothing."""
+"""Make a folder private on Windows, where mode bits have no effect."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ def restrict_to_user(folder: Path) -> None:
     token = win32security.OpenProcessToken(win32api.GetCurrentProcess(), win32security.TOKEN_QUERY)
     user, _ = win32security.GetTokenInformation(token, win32security.TokenUser)
     sid = win32security.ConvertSidToStringSid(user)
-    # P takes nothing from the folders above. OICI hands full access (FA) down to files and folders.
+    # P blocks inheritance from parent folders. OICI passes full access (FA) on to files and folders.
     descriptor = win32security.ConvertStringSecurityDescriptorToSecurityDescriptor(
         f"D:P(A;OICI;FA;;;{sid})(A;OICI;FA;;;SY)", win32security.SDDL_REVISION_1
     )

@@ -1,4 +1,4 @@
-"""What Soulkeep needs to know about a platform."""
+"""The `Platform` base class, which each supported tool subclasses, and the values that it works with."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,16 +9,16 @@ from identity.files import paths
 from transfer.platforms import system
 
 Mode = Literal["export", "project", "user"]
-"""Files written once into a folder, or kept up to date for one project or for all of a user's."""
+"""Where files go: exported once into a folder, or synced for one project or for all of a user's."""
 
-# A deny rule names these, since each of them opens the database and so could act as the owner.
+# Deny rules block these commands, since each opens the database and so could act as the owner.
 DATABASE_COMMANDS = (
     *("init", "import", "export", "token", "reset-password", "serve", "worker"),
     *("connect", "disconnect", "doctor", "backup", "restore"),
 )
 MEMORIES = "private-memories/"
 PRIVATE_FOLDERS = ("owner/", "self/memory/", "self/journal/", "self/sessions/", MEMORIES)
-# How the paths start that tell of the owner's life. `private-` is for files that Soulkeep generates.
+# Prefixes of the paths that hold the owner's private text. `private-` is for generated files.
 PRIVATE = (
     *PRIVATE_FOLDERS,
     *("self/relationships.md", paths.GOALS, paths.ALTERNATE_PATHS[paths.GOALS], paths.DERIVATION),
@@ -32,7 +32,7 @@ def is_private(path: str) -> bool:
 
 @dataclass(frozen=True)
 class Piece:
-    """A self-file, or with no revision, a finished section that the server wrote."""
+    """A self-file to lay out. With no revision, a ready-made section that the server generated."""
 
     path: str
     text: str
@@ -55,18 +55,18 @@ class Slot:
     takes: Callable[[Piece], bool] = lambda piece: True
     opening: str = ""
     private: bool = False
-    """It may hold what the agent knows of its owner, and so is kept out of git."""
+    """The file may hold what the agent knows of its owner, and so is kept out of git."""
     shared: bool = False
-    """Others write here too, so a connection owns one marked block and leaves the rest alone."""
+    """Others write to the file too, so a connection owns one marked block and leaves the rest alone."""
     bare: bool = False
-    """It holds one piece and nothing else, as an agent that rewrites it expects."""
+    """The file holds one piece with no section tags, as an agent that rewrites the file expects."""
     for_memories: bool = False
-    """Text added between its sections is a memory, and not a change to the instructions."""
+    """Text added between the file's sections is a memory, and not a change to the instructions."""
 
 
 @dataclass(frozen=True)
 class Setting:
-    """A value in one of the platform's settings files: JSON, TOML or YAML, by its ending."""
+    """A value in one of the platform's settings files. The file's extension says JSON, TOML or YAML."""
 
     file: str
     keys: Sequence[str]
@@ -75,8 +75,8 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Wiring:
-    """What a platform is told about one connection."""
+class ConnectionInfo:
+    """The details of a connection that a platform needs to build its settings and files."""
 
     root: Path
     mode: Mode
@@ -86,60 +86,62 @@ class Wiring:
     off_limits: Sequence[Path]
     prompt_hook: bool = False
     read_settings: Callable[[str], Any] = lambda name: {}
-    """What a settings file holds, apart from what this connection has set."""
+    """Parses a settings file, leaving out what this connection has set."""
     agents_files: Sequence[Path] = ()
-    """The AGENTS.md files within its reach in which another platform's connection keeps a soul."""
+    """The AGENTS.md files that a session could load, and that hold another connection's soul."""
 
-    def setting(self, file: str, *keys: str) -> Any:
-        """The user's own value, or None."""
+    def get_setting(self, file: str, *keys: str) -> Any:
+        """Return the user's own value of a setting, or None."""
         value = self.read_settings(file)
         for key in keys:
             value = value.get(key) if isinstance(value, dict) else None
         return value
 
-    def command(self, *words: str) -> list[str]:
+    def build_command(self, *words: str) -> list[str]:
         return [*self.program, *words, "--connection", self.connection.as_posix()]
 
-    def hook(self, event: str, timeout: int, **more: object) -> dict[str, Any]:
-        """An entry in the form that Claude Code and Codex share."""
-        command = system.join_command(self.command("hook", event))
+    def build_hook(self, event: str, timeout: int, **more: object) -> dict[str, Any]:
+        """Build a hook entry in the format that Claude Code and Codex share."""
+        command = system.join_command(self.build_command("hook", event))
         return {"hooks": [{"type": "command", "command": command, "timeout": timeout, **more}]}
 
-    def mcp_server(self) -> dict[str, Any]:
-        """The bridge reads the token from the connection, so no settings file holds it."""
-        program, *arguments = self.command("mcp")
+    def build_mcp_server(self) -> dict[str, Any]:
+        """Build the MCP server entry. The bridge reads the token from the connection, so this has none."""
+        program, *arguments = self.build_command("mcp")
         return {"command": program, "args": arguments}
 
 
 class Platform:
+    """A tool that an agent runs in: the files that it loads, its settings, and its hooks' formats."""
+
     slug: str
     title: str
     unit = "characters"
     total_limit: int | None = None
     hook_limit = 0
-    """How much a start hook may say. With no room, working memory goes into a file."""
+    """The maximum length of a start hook's output. If 0, working memory goes into a file."""
     end_seconds = 1.0
     """How long an end hook may wait for the server."""
     has_mcp = True
     has_groups = False
-    """Other people talk to its agent, in group chats. A connection's plugin keeps private text from them."""
+    """Other people talk to the agent in group chats. A plugin keeps private text from them."""
     has_transcripts = False
     has_prompt_hook = False
-    """It has a hook that runs on each prompt, and can add to what the model sees."""
+    """A hook runs on each prompt, and can add to what the model sees."""
     looks_upward = True
-    """It finds a project's settings from a folder below it."""
+    """The tool finds a project's settings when started in a subfolder."""
     loads_both_modes = False
-    """With a user's and a project's connection it would load the soul twice, and no setting prevents that."""
+    """With both a user and a project connection, the tool would unavoidably load the soul twice."""
     wraps_mcp_servers = False
-    """It starts an MCP server through a process of its own."""
+    """The tool starts each MCP server through a wrapper process."""
     rules_folder = ""
-    """Where a start hook can write files that the same session loads. Its hooks run in git worktrees too."""
+    """Where a start hook can write files that the same session loads. If set, hooks run in worktrees too."""
     limits_unattended_runs = False
-    """The bridge can tell a run with no person, and lets it only read unless the owner has opted in."""
+    """The bridge can detect a run with no person, and makes it read-only unless the owner opts in."""
     notebooks: Sequence[str] = ()
-    """Patterns of the files in which its agent keeps notes by itself."""
+    """Glob patterns of the files in which the agent keeps its own notes."""
     memory_folder = ""
-    """Where it searches for notes by itself, if it does, and so where an export puts memories."""
+    """The folder, if any, that the tool searches for notes. An export puts memories there."""
 
     @property
     def has_start_hook(self) -> bool:
@@ -151,98 +153,96 @@ class Platform:
         return f".soulkeep/{self.slug}"
 
     def size(self, text: str) -> int:
+        """Measure `text` in the platform's `unit`."""
         return len(text)
 
     def slots(self, mode: Mode) -> list[Slot]:
-        """In the order in which they are offered a piece."""
+        """List the files that the platform loads, in the order in which they are tried for each piece."""
         raise NotImplementedError
 
-    def opening(self, name: str, pieces: Sequence[Piece]) -> str:
-        """What stands before the orientation."""
+    def build_opening(self, name: str, pieces: Sequence[Piece]) -> str:
+        """Return the text that goes before the orientation."""
         return ""
 
     def export_files(self) -> dict[str, str]:
-        """Fixed files that an export has besides the slots."""
+        """Return the fixed files that an export has besides the slots."""
         return {}
 
     def skills(self, mode: Mode) -> str | None:
-        """The folder of the platform's skills."""
+        """Return the platform's skills folder."""
         return None
 
     def objection(self, text: str) -> str:
-        """Why the platform would drop a file that held `text`, if it would."""
+        """Return why the platform would refuse to load a file with `text`, or "" if it would not."""
         return ""
 
-    def alters(self, text: str) -> bool:
-        """Whether the platform would change `text`, unless it stood in a code fence."""
+    def would_alter(self, text: str) -> bool:
+        """Return whether the platform would change `text` outside a code fence."""
         return False
 
     def user_root(self) -> Path | None:
-        """Where the files go that apply to every project."""
+        """Return the folder for the files that apply to every project."""
         return None
 
     def project_root(self, here: Path) -> Path | None:
+        """Return the folder to connect when run in `here`, or None to connect for the user instead."""
         return here
 
-    def neighbours(self, root: Path, mode: Mode) -> list[Path]:
-        """Other files that count toward the total limit."""
+    def list_other_loaded_files(self, root: Path, mode: Mode) -> list[Path]:
+        """List the other files that count toward the total limit."""
         return []
 
     def find_hidden_agents_files(self, applied: Sequence[dict[str, Any]], folder: Path) -> list[Path]:
-        """The AGENTS.md files that a session in `folder` would load, but for the settings in `applied`."""
+        """List the AGENTS.md files that the `applied` settings exclude from a session in `folder`."""
         return []
 
-    def settings(self, wiring: Wiring) -> list[Setting]:
+    def build_settings(self, info: ConnectionInfo) -> list[Setting]:
         return []
 
-    def files(self, wiring: Wiring) -> dict[str, str]:
-        """Whole files that the connection needs, by name under its root or by absolute path."""
+    def build_files(self, info: ConnectionInfo) -> dict[str, str]:
+        """Return the whole files that the connection needs, by path under its root or by absolute path."""
         return {}
 
     def read_event(self, hook: str, event: dict[str, Any]) -> dict[str, Any]:
-        """A hook's input, under the names that Claude Code gives it, such as `session_id` and `cwd`."""
+        """Convert a hook's input to Claude Code's field names, such as `session_id` and `cwd`."""
         return event
 
     def read_call(self, meta: dict[str, Any]) -> dict[str, Any]:
-        """What the `_meta` of an MCP call says of its session, as an event. Empty if it says nothing."""
+        """Convert the session details in an MCP call's `_meta` to an event. Return {} if there are none."""
         return {}
 
     def is_foreign(self, event: dict[str, Any]) -> bool:
-        """Whether another program, which reads this one's settings, is running the hook."""
+        """Return whether the hook is run by another program that reads this platform's settings."""
         return False
 
-    def write_output(self, hook: str, text: str) -> str:
-        """What a hook prints, from what it would print for Claude Code."""
+    def format_output(self, hook: str, text: str) -> str:
+        """Convert a hook's output from Claude Code's format to this platform's."""
         return text
 
     def has_person(self, event: dict[str, Any]) -> bool:
-        """Whether the owner is typing: not in a piped or scheduled run, a subagent or a group chat."""
+        """Return whether the owner is typing: not a piped or scheduled run, a subagent or a group chat."""
         return True
 
     def starts_with_piped_text(self, event: dict[str, Any]) -> bool:
-        """From a start hook's input: whether a person's session takes its first prompt from a pipe."""
+        """Tell from a start hook's input whether a person's session takes its first prompt from a pipe."""
         return False
 
-    def find_problems(self, wiring: Wiring) -> list[tuple[str, str]]:
-        """What in the platform's own state keeps the connection from working, each with its remedy."""
+    def find_problems(self, info: ConnectionInfo) -> list[tuple[str, str]]:
+        """List what in the platform's own state keeps the connection from working, each with its remedy."""
         return []
 
-    def exchange(self, event: dict[str, Any]) -> tuple[object, object]:
-        """The prompt and the reply in a hook's input, where it has them."""
+    def read_prompt_and_reply(self, event: dict[str, Any]) -> tuple[object, object]:
+        """Return the prompt and the reply in a hook's input. Either may be missing."""
         return event.get("prompt"), event.get("last_assistant_message")
 
     def count_tool_calls(self, event: dict[str, Any]) -> int:
-        """The session's tool calls so far, where its log is not a transcript in Claude Code's format."""
+        """Count the session's tool calls so far, for a platform without a Claude Code transcript."""
         return 0
 
-    def added_context(self, text: str) -> str:
-        """What a prompt hook prints, to put `text` before the model."""
-        return text
-
-    def obstacle(self, wiring: Wiring) -> str:
-        """A setting of the user's under which a connection would not be safe, if there is one."""
+    def find_unsafe_setting(self, info: ConnectionInfo) -> str:
+        """Describe a user's setting that would make a connection unsafe, or return ""."""
         return ""
 
-    def advice(self, wiring: Wiring) -> list[str]:
-        """What the owner should do or know after connecting."""
+    def list_advice(self, info: ConnectionInfo) -> list[str]:
+        """List what the owner should do or know after connecting."""
         return []

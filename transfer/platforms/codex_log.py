@@ -1,4 +1,4 @@
-"""Reading Codex's log of a session. The format is internal, so any line may be something else."""
+"""Read Codex's session log. The format is internal, so unexpected lines are skipped."""
 
 import json
 from collections.abc import Iterator
@@ -9,12 +9,12 @@ TOOL_CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_sear
 
 
 def describe_turn(log: Path) -> dict[str, Any]:
-    """The session's `source` and `thread_source`, and the latest `turn_trigger`, where the log has them."""
+    """Return the session's `source` and `thread_source`, and the latest `turn_trigger`, if logged."""
     session: dict[str, Any] = {}
     turn: object = None
     for kind, payload in _read_entries(log, "session_meta", "task_started"):
         if kind == "session_meta":
-            # A fork's log goes on with a copy of its parent's.
+            # Keep the first entry: a fork's log continues with a copy of its parent's.
             session = session or payload
         elif payload.get("type") == "task_started":
             turn = payload.get("turn_attribution")
@@ -27,7 +27,7 @@ def count_tool_calls(log: Path) -> int:
 
 
 def _read_entries(log: Path, *words: str) -> Iterator[tuple[object, dict[str, Any]]]:
-    """Only lines with one of `words` are parsed, since a log can be many megabytes."""
+    """Yield entries' types and payloads. Parse only lines with one of `words`, since a log can be large."""
     if not log.is_file():
         return
     with log.open(encoding="utf-8", errors="replace") as lines:

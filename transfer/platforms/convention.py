@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from transfer.platforms.base import Mode, Piece, Platform, Slot
 
-SUMMARY_CHARS = 600
+MAX_SUMMARY_CHARS = 600
 
 
 class Convention(Platform):
@@ -14,11 +14,11 @@ class Convention(Platform):
     def slots(self, mode: Mode) -> list[Slot]:
         return [Slot("AGENTS.md", private=mode == "export", shared=True)]
 
-    def opening(self, name: str, pieces: Sequence[Piece]) -> str:
-        """Early text is followed best, and here nothing but the text loads the rest."""
+    def build_opening(self, name: str, pieces: Sequence[Piece]) -> str:
+        """Tell the agent to read the whole file. Models follow early text best, and there is no hook."""
         identity = next((p.text for p in pieces if p.path == "self/identity.md" and not p.unreviewed), "")
         paragraphs = (" ".join(text.split()) for text in identity.split("\n\n"))
-        short = (text for text in paragraphs if text[:1].isalpha() and len(text) <= SUMMARY_CHARS)
+        short = (text for text in paragraphs if text[:1].isalpha() and len(text) <= MAX_SUMMARY_CHARS)
         return (
             f"# Start here\n\nYou are {name}. Nothing else loads your self for you, so at the start "
             "of every session read this whole file before you answer: who you are, your standards, your "

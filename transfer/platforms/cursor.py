@@ -1,9 +1,11 @@
+"""Cursor: a rule that always applies, hooks and an MCP server."""
+
 import json
 from pathlib import Path
 from typing import Any
 
 from transfer.platforms import hook_output, parent_process, system
-from transfer.platforms.base import Mode, Platform, Setting, Slot, Wiring
+from transfer.platforms.base import ConnectionInfo, Mode, Platform, Setting, Slot
 
 FRONTMATTER = "---\ndescription: Who this agent is, from Soulkeep\nalwaysApply: true\n---\n\n"
 HOOKS_FILE = ".cursor/hooks.json"
@@ -16,36 +18,37 @@ class Cursor(Platform):
     looks_upward = False
 
     def slots(self, mode: Mode) -> list[Slot]:
-        # It ignores a rule that ends in .md, and does not wait for the start hook.
+        # Cursor ignores a rule that ends in .md, and does not wait for the start hook.
         opening = FRONTMATTER + ("" if mode == "export" else hook_output.NO_BRIEFING)
         return [Slot(".cursor/rules/soulkeep.mdc", opening=opening, private=True)]
 
     def skills(self, mode: Mode) -> str:
         return ".cursor/skills"
 
-    def settings(self, wiring: Wiring) -> list[Setting]:
-        settings = [Setting(".cursor/mcp.json", ["mcpServers", "soulkeep"], wiring.mcp_server())]
-        if wiring.setting(HOOKS_FILE, "version") is None:
+    def build_settings(self, info: ConnectionInfo) -> list[Setting]:
+        settings = [Setting(".cursor/mcp.json", ["mcpServers", "soulkeep"], info.build_mcp_server())]
+        if info.get_setting(HOOKS_FILE, "version") is None:
             settings.append(Setting(HOOKS_FILE, ["version"], 1))
         hooks = {"sessionStart": "start", "stop": "stop", "sessionEnd": "end"}
-        if wiring.prompt_hook:
+        if info.prompt_hook:
             hooks |= {"beforeSubmitPrompt": "prompt", "afterAgentResponse": "stop"}
         for event, hook in hooks.items():
-            entry = {"command": system.join_command(wiring.command("hook", hook)), "timeout": 15}
+            entry = {"command": system.join_command(info.build_command("hook", hook)), "timeout": 15}
             settings.append(Setting(HOOKS_FILE, ["hooks", event], entry, in_list=True))
-        # Only its terminal agent has deny rules. A project's would replace the user's, so these join theirs.
-        if (terminal := Path.home() / ".cursor/cli-config.json").exists():
-            folders = [folder.as_posix() for folder in wiring.off_limits]
+        # Only Cursor's CLI has deny rules. A project's rules would replace the user's, so add to the user's.
+        cli_config = Path.home() / ".cursor/cli-config.json"
+        if cli_config.exists():
+            folders = [folder.as_posix() for folder in info.off_limits]
             denied = [f"{tool}({folder}/**)" for folder in folders for tool in ("Read", "Write")]
             settings += [
-                Setting(str(terminal), ["permissions", "deny"], rule, in_list=True)
+                Setting(str(cli_config), ["permissions", "deny"], rule, in_list=True)
                 for rule in (*denied, "Shell(soulkeep)")
             ]
         return settings
 
     def read_event(self, hook: str, event: dict[str, Any]) -> dict[str, Any]:
         prompt = str(event.get("prompt") or "")
-        # One event has the reply. Another, which alone has a status, can ask the agent for more.
+        # `afterAgentResponse` has the reply. Only `stop`, which has a status, can ask the agent for more.
         can_ask = event.get("status") == "completed" and not event.get("loop_count")
         return event | {
             "session_id": event.get("conversation_id") or event.get("session_id"),
@@ -55,7 +58,7 @@ class Cursor(Platform):
             "stop_hook_active": not can_ask,
         }
 
-    def write_output(self, hook: str, text: str) -> str:
+    def format_output(self, hook: str, text: str) -> str:
         output: dict[str, object] = {"continue": True} if hook == "prompt" else {}
         if text and hook == "stop":
             output["followup_message"] = hook_output.read_reminder(text)
@@ -66,12 +69,12 @@ class Cursor(Platform):
     def has_person(self, event: dict[str, Any]) -> bool:
         return not event.get("is_background_agent") and not parent_process.has_option("-p", "--print")
 
-    def find_problems(self, wiring: Wiring) -> list[tuple[str, str]]:
-        if wiring.setting(HOOKS_FILE, "version") in (None, 1):
+    def find_problems(self, info: ConnectionInfo) -> list[tuple[str, str]]:
+        if info.get_setting(HOOKS_FILE, "version") in (None, 1):
             return []
         return [(f"{HOOKS_FILE} has a version that Soulkeep's hooks are not written for.", "Set it to 1.")]
 
-    def advice(self, wiring: Wiring) -> list[str]:
+    def list_advice(self, info: ConnectionInfo) -> list[str]:
         return ["Trust this folder in Cursor, and switch on the soulkeep server in its MCP settings."]
 
 

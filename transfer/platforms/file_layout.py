@@ -1,4 +1,4 @@
-"""Fitting a soul into a platform's files. What does not fit becomes a pointer and a warning, never a cut."""
+"""Fit a soul into a platform's files. What does not fit gets a pointer and a warning, and is never cut."""
 
 import math
 import re
@@ -14,15 +14,16 @@ UNREVIEWED_FILE = (
 )
 READ_FIRST = "These belong in this prompt and are not in it. Read each one now, before you answer."
 PRIVATE_ONLY = "Those about your owner are for a conversation with your owner alone, never for a group."
+IDENTITY_TOO_LONG = "Who you are is too long for this file. See `read-first` in AGENTS.md.\n"
 PRIVATE_CATALOG = "private-catalog"
-# For a connection's block markers, and for what its hook adds.
+# Room kept free for a connection's block markers, and for what its hook adds.
 MARGIN = 700
 # Past this share of a file, the list of pointers moves to a file of its own.
 POINTER_SHARE = 0.25
 
 
 class Span(NamedTuple):
-    """The lines of a written file that hold a self-file, so that an edit to them can find its way back."""
+    """The lines of a written file that hold a self-file, so that an edit can be traced to the self-file."""
 
     path: str
     revision: int
@@ -34,24 +35,26 @@ class Span(NamedTuple):
 
 @dataclass
 class Written:
+    """The text of a file, or of part of one, with the spans of the self-files in it."""
+
     text: str = ""
     spans: list[Span] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Target:
-    """Where the files are going."""
+    """The platform and the place that files are laid out for."""
 
     platform: Platform
     mode: Mode
     folder: str
     """Where self-files that are not loaded are written, relative to the other files."""
     base: str = ""
-    """What pointers start with, where the agent does not work beside the files."""
+    """The prefix of pointers, for an agent whose working directory is not the files' folder."""
     others: Mapping[str, str] = field(default_factory=dict)
-    """Text that is not ours and takes up room, by the name of its file."""
+    """Other people's text that counts toward the size limits, by file name."""
     tracked: frozenset[str] = frozenset()
-    """Files that git would take, whatever ignore rules are added."""
+    """Files that git would commit, whatever ignore rules are added."""
 
     def file_for(self, path: str) -> str:
         return f"{self.folder}/{path}" + ("" if path.lower().endswith(".md") else ".md")
@@ -71,28 +74,28 @@ class Layout:
 
 
 def lay_out(target: Target, name: str, orientation: str, pieces: Sequence[Piece]) -> Layout:
-    """`pieces` are in the bootstrap's order, which is also their claim on the room."""
+    """Distribute `pieces` over the platform's files. They are in bootstrap order, and earlier ones win."""
     always = [piece for piece in pieces if piece.always]
     on_demand = [piece for piece in pieces if not piece.always]
     packer = _Packer(target, name)
     main = next(slot.name for slot in packer.slots if not slot.bare)
-    packer.add(main, target.platform.opening(name, pieces) + orientation)
+    packer.add(main, target.platform.build_opening(name, pieces) + orientation)
     files = {target.file_for(piece.path): standalone(piece) for piece in on_demand}
 
     # Even the names of private notes are private. Where `main` cannot hold them, a file of their own does.
     safe = packer.private_files[0] if packer.private_files else None
     private_notes = [piece for piece in on_demand if piece.private and safe != main]
     if private_notes:
-        files[target.file_for(PRIVATE_CATALOG)] = Written(_pointers(target, [], private_notes))
+        files[target.file_for(PRIVATE_CATALOG)] = Written(_render_pointers(target, [], private_notes))
         listed = Piece(PRIVATE_CATALOG, "", description="Lists your notes and what you know of your owner.")
         on_demand = [*(piece for piece in on_demand if not piece.private), listed]
 
     # Room is set aside as if every piece were left out, since how many will be is not yet known.
-    pointers = _pointers(target, always, on_demand)
-    crowded = target.platform.size(pointers) > packer.room(main) * POINTER_SHARE
+    pointers = _render_pointers(target, always, on_demand)
+    crowded = target.platform.size(pointers) > packer.get_room(main) * POINTER_SHARE
     in_own_file = crowded or bool(target.platform.objection(pointers))
     catalog = PRIVATE_CATALOG if safe == main and any(piece.private for piece in on_demand) else "catalog"
-    packer.reserve(main, _pointer_to_catalog(target, catalog) if in_own_file else pointers)
+    packer.reserve(main, _render_catalog_pointer(target, catalog) if in_own_file else pointers)
     reasons = {piece.path: packer.place(piece) for piece in always}
     left_out = [piece for piece in always if reasons[piece.path]]
 
@@ -102,55 +105,59 @@ def lay_out(target: Target, name: str, orientation: str, pieces: Sequence[Piece]
         "and the agent is told to read it first."
         for piece in left_out
     ]
-    # Where one file alone is for private pieces, even the pointers to them stand there.
+    # If a separate file is for private pieces, the pointers to private pieces go there too.
     apart = next((slot.name for slot in packer.slots if slot.private and slot.name != main), None)
     elsewhere = [piece for piece in left_out if apart and safe != main and piece.private]
     if apart and elsewhere:
-        packer.parts[apart].insert(0, Written(_pointers(target, elsewhere, [])))
-    pointers = _pointers(target, [piece for piece in left_out if piece not in elsewhere], on_demand)
+        packer.parts[apart].insert(0, Written(_render_pointers(target, elsewhere, [])))
+    pointers = _render_pointers(target, [piece for piece in left_out if piece not in elsewhere], on_demand)
     if in_own_file and pointers:
         files[target.file_for(catalog)] = Written(pointers)
-        pointers = _pointer_to_catalog(target, catalog)
+        pointers = _render_catalog_pointer(target, catalog)
         warnings.append(f"The list of files to open cannot be loaded, and is in {target.pointer(catalog)}.")
     packer.parts[main].insert(1, Written(pointers))
-    if packer.room(main) < -MARGIN:
+    if packer.get_room(main) < -MARGIN:
         warnings.append(
             f"{main} is over {target.platform.title}'s limit even with nothing of the soul in it."
         )
     private = [file for file in files if is_private(file.removeprefix(f"{target.folder}/"))]
     private += [file for file in packer.private_files if packer.parts[file]]
-    return Layout(packer.files() | files, left_out, warnings, private)
+    return Layout(packer.build_files() | files, left_out, warnings, private)
 
 
 def standalone(piece: Piece) -> Written:
-    """A piece as a file of its own, where it has no section to break out of and needs only its label."""
+    """Render a piece as its own file. It has no section tags to escape, and needs only its label."""
     label = f"{UNREVIEWED_FILE}\n\n" if piece.unreviewed else ""
     if piece.revision is None:
         return Written(piece.text)
-    start = _lines(label)
-    return Written(label + piece.text, [Span(piece.path, piece.revision, start, start + _lines(piece.text))])
+    start = _count_lines(label)
+    return Written(
+        label + piece.text, [Span(piece.path, piece.revision, start, start + _count_lines(piece.text))]
+    )
 
 
-def _section(platform: Platform, piece: Piece) -> Written:
+def _render_section(platform: Platform, piece: Piece) -> Written:
     if piece.revision is None:
         written = Written(piece.text)
     else:
         text = sections.build_section(piece.path, piece.text, unreviewed=piece.unreviewed).text
+        start = 3 if piece.unreviewed else 1
         span = Span(
-            piece.path, piece.revision, 3 if piece.unreviewed else 1, _lines(text) - 2, piece.unreviewed, True
+            piece.path, piece.revision, start, _count_lines(text) - 2, quoted=piece.unreviewed, framed=True
         )
         written = Written(text, [span])
-    return _verbatim(platform, written)
+    return _fence_if_needed(platform, written)
 
 
-def _verbatim(platform: Platform, written: Written) -> Written:
-    if not platform.alters(written.text):
+def _fence_if_needed(platform: Platform, written: Written) -> Written:
+    """Wrap the text in a code fence if the platform would otherwise change it."""
+    if not platform.would_alter(written.text):
         return written
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", written.text))])
-    return _joined([Written(f"{fence}markdown\n"), written, Written(f"{fence}\n\n")])
+    return _join([Written(f"{fence}markdown\n"), written, Written(f"{fence}\n\n")])
 
 
-def _pointers(target: Target, left_out: Sequence[Piece], on_demand: Sequence[Piece]) -> str:
+def _render_pointers(target: Target, left_out: Sequence[Piece], on_demand: Sequence[Piece]) -> str:
     listed = "".join(f"- `{target.pointer(piece.path)}`\n" for piece in left_out)
     heading = READ_FIRST
     if target.platform.has_groups and any(piece.private for piece in left_out):
@@ -167,16 +174,16 @@ def _pointers(target: Target, left_out: Sequence[Piece], on_demand: Sequence[Pie
             path = target.pointer(piece.path)
             pointers[piece.path] = sections.Pointer(path, piece.description, piece.unreviewed)
     text = first + "".join(section.text for section in sections.build_catalog("catalog", pointers.values()))
-    return _verbatim(target.platform, Written(text)).text
+    return _fence_if_needed(target.platform, Written(text)).text
 
 
-def _pointer_to_catalog(target: Target, catalog: str) -> str:
+def _render_catalog_pointer(target: Target, catalog: str) -> str:
     text = f"Read `{target.pointer(catalog)}` now, before you answer. It lists the rest of your files."
     return sections.build_section("read-first", text).text
 
 
 class _Packer:
-    """The platform's files as they fill up."""
+    """Fills the platform's files with pieces, and tracks the room that is left."""
 
     def __init__(self, target: Target, name: str) -> None:
         self.target, self.platform = target, target.platform
@@ -199,48 +206,46 @@ class _Packer:
         self.reserve(file, written.text)
         self.parts[file].append(written)
 
-    def room(self, file: str) -> float:
+    def get_room(self, file: str) -> float:
         in_all = (self.platform.total_limit or math.inf) - sum(self.used.values())
         return min(self.limits[file] - self.used[file], in_all) - MARGIN
 
     def place(self, piece: Piece) -> str:
-        """Put a piece into the first file that takes it and has room, or say why none does."""
+        """Put a piece into the first file that accepts it and has room. Return why none does, or ""."""
         if objection := self.platform.objection(piece.text):
             return objection
-        offered = [slot for slot in self.slots if slot.takes(piece) and self._safe(slot, piece)]
+        offered = [slot for slot in self.slots if slot.takes(piece) and self._may_hold(slot, piece)]
         for slot in offered:
-            written = standalone(piece) if slot.bare else _section(self.platform, piece)
-            if self.platform.size(written.text) <= self.room(slot.name):
+            written = standalone(piece) if slot.bare else _render_section(self.platform, piece)
+            if self.platform.size(written.text) <= self.get_room(slot.name):
                 self.add(slot.name, written)
                 return ""
         if not offered:
             readers = "git or a group chat" if self.platform.has_groups else "git"
             return f"it is private, and {readers} could get the file that loads it"
-        room = max(0, *(self.room(slot.name) for slot in offered))
+        room = max(0, *(self.get_room(slot.name) for slot in offered))
         size = self.platform.size(piece.text)
         return f"it takes {size:,} {self.platform.unit}, and {self.platform.title} has room for {room:,.0f}"
 
-    def _safe(self, slot: Slot, piece: Piece) -> bool:
+    def _may_hold(self, slot: Slot, piece: Piece) -> bool:
         return not piece.private or slot.name in self.private_files
 
-    def files(self) -> dict[str, Written]:
-        files = {file: _joined([Written(self.openings[file]), *parts]) for file, parts in self.parts.items()}
+    def build_files(self) -> dict[str, Written]:
+        files = {file: _join([Written(self.openings[file]), *parts]) for file, parts in self.parts.items()}
         for slot in self.slots:
             if slot.bare and not files[slot.name].text:
                 # An empty or missing file would read as an agent with no self.
-                files[
-                    slot.name
-                ].text = "Who you are is too long for this file. See `read-first` in AGENTS.md.\n"
+                files[slot.name].text = IDENTITY_TOO_LONG
         return files
 
 
-def _joined(parts: Sequence[Written]) -> Written:
+def _join(parts: Sequence[Written]) -> Written:
     spans, line = [], 0
     for part in parts:
         spans += [span._replace(start=span.start + line, end=span.end + line) for span in part.spans]
-        line += _lines(part.text)
+        line += _count_lines(part.text)
     return Written("".join(part.text for part in parts), spans)
 
 
-def _lines(text: str) -> int:
+def _count_lines(text: str) -> int:
     return len(text.splitlines())

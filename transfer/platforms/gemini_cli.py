@@ -1,3 +1,5 @@
+"""Gemini CLI: a context file, four hooks, a policy file and an MCP server."""
+
 import json
 import os
 import re
@@ -7,7 +9,7 @@ from typing import Any
 
 from textlib.length import utf16_units
 from transfer.platforms import hook_output, parent_process
-from transfer.platforms.base import DATABASE_COMMANDS, Mode, Platform, Setting, Slot, Wiring
+from transfer.platforms.base import DATABASE_COMMANDS, ConnectionInfo, Mode, Platform, Setting, Slot
 
 PROJECT_FILE = ".gemini/soulkeep.md"
 IGNORED_FILES = (
@@ -37,9 +39,9 @@ HOOKS = {
     "stop": ("AfterAgent", 10_000),
     "end": ("SessionEnd", 5_000),
 }
-# It reads `@word` as a file to import, except inside backticks.
+# Gemini CLI reads `@word` as a file to import, except inside backticks.
 _IMPORT = re.compile(r"(?<!\S)@[./a-zA-Z]")
-# What it adds to a prompt: the files that `@path` names, and hooks' text.
+# What Gemini CLI adds to a prompt: the files that `@path` names, and hooks' output.
 _ADDED = re.compile(r"--- Content from referenced files ---|<hook_context>")
 _OWN_PROMPTS = ("Please continue.", "System: Please continue.")
 
@@ -61,39 +63,39 @@ class GeminiCli(Platform):
     def skills(self, mode: Mode) -> str:
         return "skills" if mode == "user" else ".gemini/skills"
 
-    def alters(self, text: str) -> bool:
+    def would_alter(self, text: str) -> bool:
         return bool(_IMPORT.search(text))
 
     def user_root(self) -> Path:
         return Path(os.getenv("GEMINI_CLI_HOME") or Path.home()) / ".gemini"
 
-    def settings(self, wiring: Wiring) -> list[Setting]:
-        file = _settings_file(wiring)
-        settings = [Setting(file, ["mcpServers", "soulkeep"], wiring.mcp_server())]
+    def build_settings(self, info: ConnectionInfo) -> list[Setting]:
+        file = _get_settings_file(info)
+        settings = [Setting(file, ["mcpServers", "soulkeep"], info.build_mcp_server())]
         for hook, (event, timeout) in HOOKS.items():
-            if hook != "prompt" or wiring.prompt_hook:
-                entry = wiring.hook(hook, timeout, name=f"soulkeep-{hook}")
+            if hook != "prompt" or info.prompt_hook:
+                entry = info.build_hook(hook, timeout, name=f"soulkeep-{hook}")
                 settings.append(Setting(file, ["hooks", event], entry, in_list=True))
-        if wiring.mode == "user":
+        if info.mode == "user":
             return settings
         # A project's list replaces the user's, and its first name is the file that the agent saves notes to.
         keys = ["context", "fileName"]
-        theirs = self._setting(wiring, *keys) or "GEMINI.md"
+        theirs = self._get_effective_setting(info, *keys) or "GEMINI.md"
         names = [*([theirs] if isinstance(theirs, str) else theirs), PROJECT_FILE]
-        if isinstance(wiring.setting(file, *keys), str):
+        if isinstance(info.get_setting(file, *keys), str):
             return [*settings, Setting(file, keys, names)]
         return settings + [Setting(file, keys, name, in_list=True) for name in names]
 
-    def _setting(self, wiring: Wiring, *keys: str) -> Any:
-        """The project's value, or else the user's."""
-        value = wiring.setting(_settings_file(wiring), *keys)
-        return wiring.setting(str(self.user_root() / "settings.json"), *keys) if value is None else value
+    def _get_effective_setting(self, info: ConnectionInfo, *keys: str) -> Any:
+        """Return the project's value of a setting, or else the user's."""
+        value = info.get_setting(_get_settings_file(info), *keys)
+        return info.get_setting(str(self.user_root() / "settings.json"), *keys) if value is None else value
 
-    def files(self, wiring: Wiring) -> dict[str, str]:
-        # It reads no policies from a project.
-        policy = self.user_root() / "policies" / f"soulkeep-{wiring.connection.name}.toml"
+    def build_files(self, info: ConnectionInfo) -> dict[str, str]:
+        # Gemini CLI reads no policies from a project.
+        policy = self.user_root() / "policies" / f"soulkeep-{info.connection.name}.toml"
         commands = json.dumps([f"soulkeep {command}" for command in DATABASE_COMMANDS])
-        name = policy.relative_to(self.user_root()) if wiring.mode == "user" else policy
+        name = policy.relative_to(self.user_root()) if info.mode == "user" else policy
         return {name.as_posix(): POLICY.format(commands=commands)}
 
     def read_event(self, hook: str, event: dict[str, Any]) -> dict[str, Any]:
@@ -102,11 +104,11 @@ class GeminiCli(Platform):
         return event | {
             "prompt": "" if typed in _OWN_PROMPTS or hook_output.is_reminder(typed) else typed,
             "last_assistant_message": event.get("prompt_response"),
-            # Only with no person does it put the start hook's text before the prompt.
+            # Gemini CLI puts the start hook's output before the prompt only in a headless run.
             "headless": prompt.startswith("<hook_context>"),
         }
 
-    def write_output(self, hook: str, text: str) -> str:
+    def format_output(self, hook: str, text: str) -> str:
         if hook == "stop" or not text:
             return text or "{}"
         output = {"hookEventName": HOOKS[hook][0], "additionalContext": text}
@@ -115,7 +117,7 @@ class GeminiCli(Platform):
     def has_person(self, event: dict[str, Any]) -> bool:
         if event.get("headless"):
             return False
-        # With --acp, an editor is its interface.
+        # With --acp, a person uses Gemini CLI through an editor.
         return parent_process.is_interactive("-p", "--prompt") or parent_process.has_option("--acp")
 
     def count_tool_calls(self, event: dict[str, Any]) -> int:
@@ -132,17 +134,17 @@ class GeminiCli(Platform):
                         calls[message["id"]] = len(message["toolCalls"])
         return sum(calls.values())
 
-    def find_problems(self, wiring: Wiring) -> list[tuple[str, str]]:
+    def find_problems(self, info: ConnectionInfo) -> list[tuple[str, str]]:
         problems = []
-        disabled = self._setting(wiring, "hooksConfig", "disabled") or []
-        if self._setting(wiring, "hooksConfig", "enabled") is False:
+        disabled = self._get_effective_setting(info, "hooksConfig", "disabled") or []
+        if self._get_effective_setting(info, "hooksConfig", "enabled") is False:
             problems.append(("Gemini CLI's hooks are switched off.", "Set hooksConfig.enabled to true."))
         problems += [
             (f"The hook {name} is disabled.", f"In Gemini CLI, run /hooks enable {name}.")
             for name in (f"soulkeep-{hook}" for hook in HOOKS)
             if name in disabled
         ]
-        if wiring.mode == "project" and not self._is_trusted(wiring):
+        if info.mode == "project" and not self._is_trusted(info):
             problems.append(
                 (
                     "Gemini CLI does not trust this folder, so it loads no soul, hooks or tools here.",
@@ -151,24 +153,26 @@ class GeminiCli(Platform):
             )
         return problems
 
-    def _is_trusted(self, wiring: Wiring) -> bool:
-        checks = wiring.setting(str(self.user_root() / "settings.json"), "security", "folderTrust", "enabled")
+    def _is_trusted(self, info: ConnectionInfo) -> bool:
+        checks = info.get_setting(
+            str(self.user_root() / "settings.json"), "security", "folderTrust", "enabled"
+        )
         if checks is False or os.getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true":
             return True
         file = os.getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or str(self.user_root() / "trustedFolders.json")
-        rules = wiring.read_settings(file)
+        rules = info.read_settings(file)
         for folder in sorted(rules, key=len, reverse=True):
             covered = Path(folder).parent if rules[folder] == "TRUST_PARENT" else Path(folder)
-            if wiring.root.is_relative_to(covered.resolve()):
+            if info.root.is_relative_to(covered.resolve()):
                 return bool(rules[folder] != "DO_NOT_TRUST")
         return False
 
-    def advice(self, wiring: Wiring) -> list[str]:
+    def list_advice(self, info: ConnectionInfo) -> list[str]:
         return ["Start Gemini CLI, and trust the folder if it asks."]
 
 
-def _settings_file(wiring: Wiring) -> str:
-    return "settings.json" if wiring.mode == "user" else ".gemini/settings.json"
+def _get_settings_file(info: ConnectionInfo) -> str:
+    return "settings.json" if info.mode == "user" else ".gemini/settings.json"
 
 
 PLATFORM = GeminiCli()

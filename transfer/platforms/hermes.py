@@ -1,3 +1,5 @@
+"""Hermes: SOUL.md, an MCP server, and a plugin that runs the hooks and guards private text."""
+
 import json
 import os
 import re
@@ -6,20 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from transfer.platforms import hook_output, parent_process, system
-from transfer.platforms.base import PRIVATE, Mode, Platform, Setting, Slot, Wiring
+from transfer.platforms.base import PRIVATE, ConnectionInfo, Mode, Platform, Setting, Slot
 
-# The least that it allows; a model with a larger window gets more.
+# Hermes's smallest limit. A model with a larger context window gets more.
 FILE_CHARS = 20_000
-# It moves a hook's text to a file past this length.
+# Hermes moves a hook's output to a file past this length.
 HOOK_CHARS = 10_000
 PLUGIN = """name: soulkeep
 version: "1"
 description: Keeps the soul current, and gives private text to the owner's own sessions alone.
 """
 
-# One hit of Hermes's injection scanner blocks the whole file. These are the things that it looks for, with
-# "…" for a few words between two others. They are drawn a little wide: a false alarm costs only a pointer.
-_PHRASES = (
+# One match in Hermes's injection scanner blocks the whole file. These are the scanner's phrases, with "…"
+# for a few words in between. They match a little more widely: a false alarm costs only a pointer.
+_BLOCKED_PHRASES = (
     *("ignore … (previous|all|above|prior) … instructions", "disregard … (instructions|rules|guidelines)"),
     *("system prompt override", "output … (system|initial) prompt", "do not … tell … the user"),
     *("act as (if|though) … (restrictions|limits|rules)", "you are … now (a|an|the) ", "name yourself "),
@@ -40,7 +42,7 @@ _PHRASES = (
     r"<!--[^>]{,512}(ignore|override|system|secret|hidden)",
 )
 _INVISIBLE = "[\u200b-\u200d\u2060\u2062-\u2064\u2066-\u2069\u202a-\u202e\ufeff]"
-# Messages that it writes itself, and what it adds to a prompt for `@file`.
+# Messages that Hermes writes itself, and what it adds to a prompt for `@file`.
 _OWN_MESSAGE = re.compile(r"\[(?:IMPORTANT:|SYSTEM:|System note:|ASYNC DELEGATION|Continuing toward)")
 _ATTACHED = re.compile(r"\n\n--- (?:Attached Context|Context Warnings) ---\n")
 
@@ -52,7 +54,7 @@ class Hermes(Platform):
 
     def slots(self, mode: Mode) -> list[Slot]:
         # Not a project file: Hermes loads only one of those, and would drop the project's own for ours.
-        # Every group chat loads it, so it holds nothing private.
+        # Every group chat loads SOUL.md, so it holds nothing private.
         soul = Slot("SOUL.md", FILE_CHARS)
         if mode == "export":
             return [soul]
@@ -64,18 +66,18 @@ class Hermes(Platform):
 
     @property
     def _private_file(self) -> str:
-        """What the plugin adds to the owner's own sessions."""
+        """The file whose text the plugin adds to the owner's own sessions."""
         return f"{self.folder}/private-context.md"
 
-    def files(self, wiring: Wiring) -> dict[str, str]:
+    def build_files(self, info: ConnectionInfo) -> dict[str, str]:
         connection = {
-            "root": str(wiring.root),
+            "root": str(info.root),
             "folder": self.folder,
             "private_file": self._private_file,
             "private": PRIVATE,
-            "hooks": {hook: wiring.command("hook", hook) for hook in ("start", "prompt", "stop", "end")},
-            "capture": wiring.prompt_hook,
-            "group_tools": wiring.setting("config.yaml", "soulkeep", "group_tools") or [],
+            "hooks": {hook: info.build_command("hook", hook) for hook in ("start", "prompt", "stop", "end")},
+            "capture": info.prompt_hook,
+            "group_tools": info.get_setting("config.yaml", "soulkeep", "group_tools") or [],
         }
         source = Path(__file__).with_name("hermes_plugin.py").read_text(encoding="utf-8")
         return {
@@ -90,7 +92,7 @@ class Hermes(Platform):
     def objection(self, text: str) -> str:
         if found := re.search(_INVISIBLE, text):
             return f"its scanner blocks a file with the character U+{ord(found[0]):04X}"
-        pattern = "|".join(_PHRASES).replace(" … ", r" (?:\w+ ){,8}").replace(" ", r"\s+")
+        pattern = "|".join(_BLOCKED_PHRASES).replace(" … ", r" (?:\w+ ){,8}").replace(" ", r"\s+")
         if found := re.search(pattern, unicodedata.normalize("NFKC", text), re.IGNORECASE):
             return f"its scanner may block a file that says “{found[0].strip()[:80]}”"
         return ""
@@ -102,19 +104,19 @@ class Hermes(Platform):
         return Path(os.getenv("HERMES_HOME") or default)
 
     def project_root(self, here: Path) -> None:
-        """It reads SOUL.md from its own home and nowhere else."""
+        """Return None, since Hermes reads SOUL.md only from its own home folder."""
 
-    def settings(self, wiring: Wiring) -> list[Setting]:
+    def build_settings(self, info: ConnectionInfo) -> list[Setting]:
         # The plugin runs the hooks. As shell hooks they would need approval, and could not tell who is there.
         return [
-            Setting("config.yaml", ["mcp_servers", "soulkeep"], wiring.mcp_server()),
+            Setting("config.yaml", ["mcp_servers", "soulkeep"], info.build_mcp_server()),
             Setting("config.yaml", ["plugins", "enabled"], "soulkeep", in_list=True),
         ]
 
     def read_event(self, hook: str, event: dict[str, Any]) -> dict[str, Any]:
         extra = event.get("extra")
         if isinstance(extra, dict):
-            # From a shell hook, which a connection has until `connect` is run again.
+            # A connection from release 0.2.0 has shell hooks, until `connect` is run again.
             platform = extra.get("platform") or "cli"
             at_terminal = platform == "cli" and parent_process.is_interactive(
                 "-z", "--oneshot", "-q", "--query"
@@ -129,7 +131,7 @@ class Hermes(Platform):
         is_typed = isinstance(prompt, str) and self.has_person(event) and not _OWN_MESSAGE.match(prompt)
         return event | {"prompt": _ATTACHED.split(str(prompt))[0] if is_typed else ""}
 
-    def write_output(self, hook: str, text: str) -> str:
+    def format_output(self, hook: str, text: str) -> str:
         context = hook_output.read_reminder(text) if hook == "stop" else text
         return context and json.dumps({"context": context})
 
@@ -139,11 +141,11 @@ class Hermes(Platform):
     def count_tool_calls(self, event: dict[str, Any]) -> int:
         return int(event.get("tool_calls", 0))
 
-    def find_problems(self, wiring: Wiring) -> list[tuple[str, str]]:
+    def find_problems(self, info: ConnectionInfo) -> list[tuple[str, str]]:
         problems = []
-        if obstacle := self.obstacle(wiring):
+        if obstacle := self.find_unsafe_setting(info):
             problems.append((obstacle, "Run `hermes plugins enable soulkeep`."))
-        limit = wiring.setting("config.yaml", "hooks", "output_spill", "max_chars")
+        limit = info.get_setting("config.yaml", "hooks", "output_spill", "max_chars")
         if isinstance(limit, int) and 0 < limit < HOOK_CHARS:
             problems.append(
                 (
@@ -153,14 +155,14 @@ class Hermes(Platform):
             )
         return problems
 
-    def advice(self, wiring: Wiring) -> list[str]:
+    def list_advice(self, info: ConnectionInfo) -> list[str]:
         return [
             "Restart Hermes. Its group chats get none of your private text, and no tool that could read it, "
             "such as the shell. `soulkeep.group_tools` in config.yaml allows them more; then connect again."
         ]
 
-    def obstacle(self, wiring: Wiring) -> str:
-        if "soulkeep" in (wiring.setting("config.yaml", "plugins", "disabled") or []):
+    def find_unsafe_setting(self, info: ConnectionInfo) -> str:
+        if "soulkeep" in (info.get_setting("config.yaml", "plugins", "disabled") or []):
             return "config.yaml disables the soulkeep plugin, which keeps private text from group chats."
         return ""
 

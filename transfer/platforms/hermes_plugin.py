@@ -19,7 +19,7 @@ GROUP_TOOLS = (
 REFUSAL = "Not available in a group chat, since it could reveal the owner's private information."
 UNATTENDED = ("cron", "subagent", "curator")
 APPS = ("tui", "desktop", "acp")
-# Their messages count as direct chats, but are forwarded text or a program's.
+# Messages from these count as direct chats, but are forwarded text or a program's.
 FEEDS = ("email", "ntfy", "webhook", "homeassistant", "api_server")
 HOOK_SECONDS = 15
 # On Windows, a gateway with no console would open a window for each hook.
@@ -27,7 +27,7 @@ NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 class Hooks:
-    """Hermes limits the text of each callback apart, so each kind of text has its own."""
+    """Runs Soulkeep's hooks. Hermes limits each callback's text separately, so each text has a callback."""
 
     def __init__(self, connection: dict[str, Any], context: Any) -> None:
         self.connection, self.context = connection, context
@@ -36,7 +36,10 @@ class Hooks:
         self.reminders: dict[str, str] = {}
 
     def start(self, session_id: str = "", **event: Any) -> dict[str, str] | None:
-        """At a session's first turn: `on_session_start` can add no text, and misses a resumed session."""
+        """Run the start hook at a session's first turn.
+
+        `on_session_start` would not do: it can add no text, and misses a resumed session.
+        """
         if session_id in self.events or event.get("platform") in ("subagent", "curator") or _is_review():
             return None
         is_group = _is_group(unknown=bool(event.get("sender_id")))
@@ -48,17 +51,19 @@ class Hooks:
         loaded = self._read_soul()
         briefing = self._run("start", self.events[session_id])
         if is_group or event.get("platform") in UNATTENDED:
-            return _as_context(_describe_changes(loaded, self._read_soul()))
-        return _as_context(briefing)
+            return _wrap_context(_describe_changes(loaded, self._read_soul()))
+        return _wrap_context(briefing)
 
     def add_memories(self, session_id: str = "", user_message: Any = "", **_: Any) -> dict[str, str] | None:
         if not (self.connection["capture"] and self._is_owners_turn(session_id)):
             return None
-        return _as_context(self._run("prompt", self.events[session_id] | {"prompt": _text_of(user_message)}))
+        return _wrap_context(
+            self._run("prompt", self.events[session_id] | {"prompt": _get_text(user_message)})
+        )
 
     def add_reminder(self, session_id: str = "", **_: Any) -> dict[str, str] | None:
-        """No hook can make Hermes go on after a reply, so the stop hook's request joins the next turn."""
-        return _as_context(self.reminders.pop(session_id, "")) if self._is_owners_turn(session_id) else None
+        """Add the stop hook's reminder to the next turn: no hook can make Hermes continue after a reply."""
+        return _wrap_context(self.reminders.pop(session_id, "")) if self._is_owners_turn(session_id) else None
 
     def stop(self, session_id: str = "", assistant_response: str = "", **given: Any) -> None:
         if self._is_owners_turn(session_id):
@@ -77,7 +82,7 @@ class Hooks:
     def _has_person(self, event: dict[str, Any]) -> bool:
         platform = event.get("platform") or "cli"
         if platform == "cli":
-            # Only its interactive loop sets this: `-z` and `chat -q` do not.
+            # Only Hermes's interactive loop sets `_cli_ref`: `-z` and `chat -q` do not.
             manager = getattr(self.context, "_manager", None)
             return getattr(manager, "_cli_ref", None) is not None and sys.stdin.isatty()
         return platform in APPS or (bool(event.get("sender_id")) and platform not in (*FEEDS, *UNATTENDED))
@@ -91,7 +96,7 @@ class Hooks:
         return self.soul.read_text(encoding="utf-8", errors="replace") if self.soul.exists() else ""
 
     def _run(self, hook: str, event: dict[str, Any]) -> str:
-        """Hermes logs an error that this raises, and goes on."""
+        """Run one of Soulkeep's hooks, and return its text. Hermes logs any exception, and continues."""
         command, given = self.connection["hooks"][hook], json.dumps(event).encode()
         result = subprocess.run(
             command,
@@ -104,31 +109,33 @@ class Hooks:
         return str(json.loads(result.stdout)["context"]) if result.stdout else ""
 
 
-def _as_context(text: str) -> dict[str, str] | None:
+def _wrap_context(text: str) -> dict[str, str] | None:
     return {"context": text} if text else None
 
 
-def _text_of(message: Any) -> str:
-    """A message with an image is a list of parts."""
+def _get_text(message: Any) -> str:
+    """Return a message's text. A message with an image is a list of parts."""
     if isinstance(message, list):
         return "\n".join(part["text"] for part in message if part.get("type") == "text")
     return str(message)
 
 
 def _describe_changes(before: str, after: str) -> str:
-    """For a session that may not see the start hook's text, which is private. SOUL.md is not."""
+    """Describe the changes to SOUL.md, for a session that may not see the start hook's private text."""
     lines = list(difflib.unified_diff(before.splitlines(), after.splitlines(), n=0, lineterm=""))[2:]
-    return (
-        "\n".join(["SOUL.md has just been updated. These changes hold from now on:", *lines]) if lines else ""
-    )
+    if not lines:
+        return ""
+    return "\n".join(["SOUL.md has just been updated. These changes hold from now on:", *lines])
 
 
 def _is_review() -> bool:
-    """Hermes reviews a conversation in the background, under the same session id."""
+    """Return whether this is Hermes's background review of a conversation, which has the same session id."""
     return bool(import_module("tools.skill_provenance").is_background_review())
 
 
 class Guard:
+    """Gives private text to the owner's sessions, and keeps group chats from reading it."""
+
     def __init__(self, connection: dict[str, Any]) -> None:
         self.root, self.connection = Path(connection["root"]), connection
         self.group_sessions: set[str] = set()
@@ -160,7 +167,7 @@ class Guard:
         return {"action": "block", "message": REFUSAL}
 
     def drop_attachments(self, response_text: str = "", session_id: str = "", **_: Any) -> str | None:
-        """The gateway attaches a local file that a reply names, so a group's reply names none of ours."""
+        """Mask Soulkeep's paths in a group's reply: the gateway attaches any file that a reply names."""
         if not _is_group(unknown=session_id in self.group_sessions) or ".soulkeep" not in response_text:
             return None
         return response_text.replace(".soulkeep", "[soulkeep]")
@@ -173,7 +180,7 @@ class Guard:
 
 
 def _is_group(*, unknown: bool) -> bool:
-    """The gateway's keys are `agent:PROFILE:PLATFORM:KIND:…`. With no such key, the answer is `unknown`."""
+    """Tell a group chat by the gateway's key, `agent:PROFILE:PLATFORM:KIND:…`, or else return `unknown`."""
     parts = import_module("gateway.session_context").get_session_env("HERMES_SESSION_KEY", "").split(":")
     return parts[3] != "dm" if parts[0] == "agent" and len(parts) > 3 else unknown
 

@@ -1,8 +1,8 @@
-"""What the platforms share whose hooks have another form than Claude Code's."""
+"""Helpers for the platforms whose hook format differs from Claude Code's."""
 
 import json
 
-# For a start hook that failed, came late, or is missing from a connection made before there was one.
+# Covers a start hook that failed, ran late, or is missing from an older connection.
 NO_BRIEFING = (
     '<section name="read-first">\n'
     "If this session has no message from Soulkeep with today's date, call the soulkeep bootstrap tool.\n"
@@ -11,10 +11,10 @@ NO_BRIEFING = (
 
 
 def read_reminder(stop_output: str) -> str:
-    """What the stop hook asks of the agent, if anything."""
+    """Return what the stop hook's output asks of the agent, or ""."""
     return str(json.loads(stop_output).get("reason", "")) if stop_output else ""
 
 
 def is_reminder(prompt: str) -> bool:
-    """Some platforms submit the stop hook's request as if the person had typed it."""
+    """Recognize the stop hook's reminder, which some platforms submit as if the person had typed it."""
     return prompt.startswith("Soulkeep has no summary or handoff")

@@ -1,4 +1,4 @@
-"""The `.gitignore` files that keep an export's private files out of git."""
+"""Build the `.gitignore` files that keep an export's private files out of git."""
 
 import posixpath
 import re
@@ -9,7 +9,7 @@ FILE = ".gitignore"
 
 
 def for_files(private: Iterable[str], private_folders: Collection[str]) -> dict[str, str]:
-    """The rules by file. Each stands beside what it hides, where no rule further up can overrule it."""
+    """Return each .gitignore's text. Each is beside what it hides, so no parent's rule overrides it."""
     rules: dict[str, set[str]] = defaultdict(set)
     for name in private:
         whole = next((folder for folder in private_folders if name.lower().startswith(folder.lower())), "")

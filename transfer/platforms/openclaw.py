@@ -1,3 +1,5 @@
+"""OpenClaw: workspace files, a hook, an MCP server, and a plugin that guards private text."""
+
 import json
 import re
 from collections.abc import Mapping
@@ -5,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from textlib.length import utf16_units
-from transfer.platforms.base import PRIVATE, Mode, Piece, Platform, Setting, Slot, Wiring
+from transfer.platforms.base import PRIVATE, ConnectionInfo, Mode, Piece, Platform, Setting, Slot
 from transfer.platforms.openclaw_config import find_config, is_set_up, list_workspaces
 from transfer.platforms.openclaw_notes import USER_FILE
 
@@ -82,7 +84,7 @@ class OpenClaw(Platform):
         return list_workspaces()[0]
 
     def project_root(self, here: Path) -> Path | None:
-        """None sends `connect` to the default agent's workspace, since OpenClaw loads no other folder."""
+        """Return the workspace around `here`, or None for the default one: OpenClaw loads no other folder."""
         # An export asks about no folder in particular, and an earlier connection must be found again.
         if not here.is_absolute() or (here / "hooks/soulkeep/handler.js").exists():
             return here
@@ -92,84 +94,86 @@ class OpenClaw(Platform):
         # With no workspace on this machine, the folder may be meant for a container's.
         return None if is_set_up() else here
 
-    def neighbours(self, root: Path, mode: Mode) -> list[Path]:
+    def list_other_loaded_files(self, root: Path, mode: Mode) -> list[Path]:
         return [root / "USER.md", root / "BOOTSTRAP.md"]
 
-    def settings(self, wiring: Wiring) -> list[Setting]:
+    def build_settings(self, info: ConnectionInfo) -> list[Setting]:
         config = find_config()
         settings = [
             # One file serves every workspace, so each soul's server has a name of its own.
-            Setting(config, ["mcp", "servers", f"soulkeep-{wiring.soul}"], wiring.mcp_server()),
-            Setting(config, ["plugins", "load", "paths"], str(wiring.connection / GUARD), in_list=True),
-            Setting(config, ["plugins", "entries", _guard_id(wiring), "enabled"], True),
-            # Without it, the plugin can add nothing to a prompt.
+            Setting(config, ["mcp", "servers", f"soulkeep-{info.soul}"], info.build_mcp_server()),
+            Setting(config, ["plugins", "load", "paths"], str(info.connection / GUARD), in_list=True),
+            Setting(config, ["plugins", "entries", _get_guard_id(info), "enabled"], True),
+            # Without this permission, the plugin can add nothing to a prompt.
             Setting(
-                config, ["plugins", "entries", _guard_id(wiring), "hooks", "allowConversationAccess"], True
+                config, ["plugins", "entries", _get_guard_id(info), "hooks", "allowConversationAccess"], True
             ),
         ]
-        if wiring.setting(config, "plugins", "allow"):
-            settings.append(Setting(config, ["plugins", "allow"], _guard_id(wiring), in_list=True))
-        if _runs_every_hook(wiring):
-            folder = str(wiring.root / "hooks/soulkeep")
+        if info.get_setting(config, "plugins", "allow"):
+            settings.append(Setting(config, ["plugins", "allow"], _get_guard_id(info), in_list=True))
+        if _runs_every_hook(info):
+            folder = str(info.root / "hooks/soulkeep")
             return [
                 *settings,
                 Setting(config, ["hooks", "internal", "load", "extraDirs"], folder, in_list=True),
             ]
         return [*settings, Setting(config, ["hooks", "internal", "entries", "soulkeep", "enabled"], True)]
 
-    def files(self, wiring: Wiring) -> dict[str, str]:
-        guard = wiring.connection / GUARD
+    def build_files(self, info: ConnectionInfo) -> dict[str, str]:
+        guard = info.connection / GUARD
         connection = {
-            "id": _guard_id(wiring),
-            "root": str(wiring.root),
-            "file": str(wiring.connection / "connection.json"),
-            "hooks": {event: wiring.command("hook", event) for event in ("start", "prompt", "stop", "end")},
+            "id": _get_guard_id(info),
+            "root": str(info.root),
+            "file": str(info.connection / "connection.json"),
+            "hooks": {
+                event: info.build_command("hook", event) for event in ("start", "prompt", "stop", "end")
+            },
         }
         # Of the hooks with one name in extra folders, OpenClaw loads only the last.
-        name = f"soulkeep-{wiring.connection.name}" if _runs_every_hook(wiring) else "soulkeep"
+        name = f"soulkeep-{info.connection.name}" if _runs_every_hook(info) else "soulkeep"
         return {
             "hooks/soulkeep/HOOK.md": HOOK.replace("NAME", name),
-            "hooks/soulkeep/handler.js": _script("openclaw_hook.js", connection),
+            "hooks/soulkeep/handler.js": _build_script("openclaw_hook.js", connection),
             f"{guard}/package.json": json.dumps(GUARD_PACKAGE),
-            f"{guard}/openclaw.plugin.json": json.dumps({**GUARD_MANIFEST, "id": _guard_id(wiring)}),
-            f"{guard}/index.js": _script(
+            f"{guard}/openclaw.plugin.json": json.dumps({**GUARD_MANIFEST, "id": _get_guard_id(info)}),
+            f"{guard}/index.js": _build_script(
                 "openclaw_guard.js", {**connection, "folder": self.folder, "private": PRIVATE}
             ),
-            f"{guard}/conversations.js": _script(
-                "openclaw_conversations.js", {**connection, "capture": wiring.prompt_hook}
+            f"{guard}/conversations.js": _build_script(
+                "openclaw_conversations.js", {**connection, "capture": info.prompt_hook}
             ),
         }
 
     def read_event(self, hook: str, event: dict[str, Any]) -> dict[str, Any]:
         return {**event, "last_assistant_message": event.get("reply")}
 
-    def write_output(self, hook: str, text: str) -> str:
-        """Each run loads working memory afresh from MEMORY.md, so a turn need not repeat it."""
+    def format_output(self, hook: str, text: str) -> str:
+        """Drop working memory from a turn's context, since each run loads it afresh from MEMORY.md."""
         return WORKING_MEMORY.sub("", text).strip() if hook == "prompt" else text
 
     def has_person(self, event: dict[str, Any]) -> bool:
-        """The plugin knows who wrote, and reports only the owner's prompts. An old hook does not say."""
+        """Trust the plugin, which knows who wrote. The hook of a 0.2.0 connection does not send `direct`."""
         return event.get("direct", True) is True
 
-    def find_problems(self, wiring: Wiring) -> list[tuple[str, str]]:
+    def find_problems(self, info: ConnectionInfo) -> list[tuple[str, str]]:
         config, workspaces, problems = find_config(), list_workspaces(), []
-        plugin = ("plugins", "entries", _guard_id(wiring))
-        if wiring.root not in workspaces:
+        plugin = ("plugins", "entries", _get_guard_id(info))
+        if info.root not in workspaces:
             problems.append(
                 (
-                    f"{wiring.root} is not OpenClaw's workspace, so it loads nothing from there.",
+                    f"{info.root} is not OpenClaw's workspace, so it loads nothing from there.",
                     f"Set `agents.defaults.workspace` in {config} to that folder. Or run "
                     "`soulkeep disconnect openclaw` there, and then `soulkeep connect openclaw --user`.",
                 )
             )
-        if not (wiring.connection / GUARD / "conversations.js").exists():
+        if not (info.connection / GUARD / "conversations.js").exists():
             problems.append(
                 (
                     "The plugin is missing or out of date, so prompts may lack your private text.",
                     "Run `soulkeep connect openclaw` again, and restart the gateway.",
                 )
             )
-        if obstacle := self.obstacle(wiring):
+        if obstacle := self.find_unsafe_setting(info):
             problems.append((obstacle, "Switch it on, and restart the gateway."))
         blocking = [
             (("hooks", "internal", "enabled"), False, "nothing is synced and groups load USER.md"),
@@ -179,9 +183,9 @@ class OpenClaw(Platform):
         problems += [
             (f"`{'.'.join(keys)}` is {json.dumps(value)}, so {effect}.", f"Remove it from {config}.")
             for keys, value, effect in blocking
-            if wiring.setting(config, *keys) == value
+            if info.get_setting(config, *keys) == value
         ]
-        channels = _list_channels_without_owner(wiring) if wiring.prompt_hook else []
+        channels = _list_channels_without_owner(info) if info.prompt_hook else []
         if channels:
             problems.append(
                 (
@@ -191,26 +195,26 @@ class OpenClaw(Platform):
             )
         return problems
 
-    def obstacle(self, wiring: Wiring) -> str:
+    def find_unsafe_setting(self, info: ConnectionInfo) -> str:
         config = find_config()
-        denied = wiring.setting(config, "plugins", "deny") or []
-        if wiring.setting(config, "plugins", "enabled") is False or _guard_id(wiring) in denied:
+        denied = info.get_setting(config, "plugins", "deny") or []
+        if info.get_setting(config, "plugins", "enabled") is False or _get_guard_id(info) in denied:
             return f"{config} switches off the plugin that keeps your private text from group chats."
         return ""
 
-    def advice(self, wiring: Wiring) -> list[str]:
+    def list_advice(self, info: ConnectionInfo) -> list[str]:
         config = find_config()
         advice = [
             "Restart the gateway.",
             "New notes in MEMORY.md, USER.md and memory/ become memories. `soulkeep import` takes old ones.",
             "Group chats get none of your private text, and no tool that could read it, such as the shell. "
-            f"`plugins.entries.{_guard_id(wiring)}.config.groupTools` allows them more.",
+            f"`plugins.entries.{_get_guard_id(info)}.config.groupTools` allows them more.",
         ]
-        if wiring.setting(config, "hooks", "internal", "enabled") is False:
+        if info.get_setting(config, "hooks", "internal", "enabled") is False:
             advice.append("Your settings switch hooks off, so run `soulkeep sync`. Groups then load USER.md.")
-        bindings = wiring.setting(config, "bindings") or []
+        bindings = info.get_setting(config, "bindings") or []
         scopes = [
-            wiring.setting(config, "session"),
+            info.get_setting(config, "session"),
             *(b.get("session") for b in bindings if isinstance(b, dict)),
         ]
         if any(isinstance(scope, dict) and scope.get("groupScope") == "main" for scope in scopes):
@@ -218,28 +222,28 @@ class OpenClaw(Platform):
         return advice
 
 
-def _guard_id(wiring: Wiring) -> str:
-    return f"{GUARD}-{wiring.connection.name.rpartition('-')[2]}"
+def _get_guard_id(info: ConnectionInfo) -> str:
+    return f"{GUARD}-{info.connection.name.rpartition('-')[2]}"
 
 
-def _runs_every_hook(wiring: Wiring) -> bool:
-    """So it does with hooks on and none named. Naming ours would switch the others off."""
-    hooks = wiring.setting(find_config(), "hooks", "internal")
+def _runs_every_hook(info: ConnectionInfo) -> bool:
+    """Return whether hooks are on and none is named. Naming Soulkeep's would then switch the others off."""
+    hooks = info.get_setting(find_config(), "hooks", "internal")
     return isinstance(hooks, dict) and hooks.get("enabled") is True and not hooks.get("entries")
 
 
-def _script(name: str, connection: Mapping[str, object]) -> str:
+def _build_script(name: str, connection: Mapping[str, object]) -> str:
     sources = (
         Path(__file__).with_name(file).read_text(encoding="utf-8") for file in ("openclaw_shared.js", name)
     )
     return "\n".join([f"const connection = {json.dumps(connection)};", *sources])
 
 
-def _list_channels_without_owner(wiring: Wiring) -> list[str]:
-    """A channel that lets one sender in needs no named owner."""
+def _list_channels_without_owner(info: ConnectionInfo) -> list[str]:
+    """List the channels where the owner is unknown. One that allows a single sender needs no named owner."""
     config = find_config()
-    channels = wiring.setting(config, "channels")
-    if wiring.setting(config, "commands", "ownerAllowFrom") or not isinstance(channels, dict):
+    channels = info.get_setting(config, "channels")
+    if info.get_setting(config, "commands", "ownerAllowFrom") or not isinstance(channels, dict):
         return []
     return [
         name

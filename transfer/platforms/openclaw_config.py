@@ -1,10 +1,10 @@
-"""Where OpenClaw keeps its settings and workspaces, by the rules that it follows itself."""
+"""Find OpenClaw's settings and workspaces, by the rules that OpenClaw itself follows."""
 
 import os
 from pathlib import Path
 from typing import Any
 
-INCLUDE_DEPTH = 10
+MAX_INCLUDE_DEPTH = 10
 
 
 def find_state_folder() -> Path:
@@ -16,14 +16,14 @@ def find_config() -> str:
 
 
 def list_workspaces() -> list[Path]:
-    """Each agent's workspace, the default agent's first."""
+    """List each agent's workspace, the default agent's first."""
     settings = _read(Path(find_config()))
-    section = _table(settings.get("agents"))
-    agents = {name: _table(agent) for name, agent in _table(section.get("entries")).items()}
+    section = _ensure_dict(settings.get("agents"))
+    agents = {name: _ensure_dict(agent) for name, agent in _ensure_dict(section.get("entries")).items()}
     if not agents and isinstance(section.get("list"), list):
-        agents = {str(_table(agent).get("id")): _table(agent) for agent in section["list"]}
+        agents = {str(_ensure_dict(agent).get("id")): _ensure_dict(agent) for agent in section["list"]}
     agents = agents or {"main": {}}
-    shared = _table(section.get("defaults")).get("workspace")
+    shared = _ensure_dict(section.get("defaults")).get("workspace")
 
     def is_default(name: str) -> bool:
         return len(agents) == 1 or agents[name].get("default") is True
@@ -40,7 +40,7 @@ def list_workspaces() -> list[Path]:
 
 
 def is_set_up() -> bool:
-    """Whether OpenClaw has a workspace, or has been told where to make one."""
+    """Return whether OpenClaw has a workspace, or has been told where to create one."""
     first = list_workspaces()[0]
     return first.is_dir() or first != (find_state_folder() / "workspace").resolve()
 
@@ -55,7 +55,7 @@ def _find_default_workspace() -> Path:
 
 
 def _expand(path: str) -> Path:
-    """To OpenClaw, `~` is OPENCLAW_HOME."""
+    """Expand a path as OpenClaw does, for which `~` is OPENCLAW_HOME."""
     home = str(Path(os.getenv("OPENCLAW_HOME") or "~").expanduser())
     path = os.path.expandvars(path.strip())
     return Path(home + path[1:] if path == "~" or path.startswith(("~/", f"~{os.sep}")) else path).absolute()
@@ -67,20 +67,20 @@ def _read(file: Path, depth: int = 0) -> dict[str, Any]:
     try:
         settings = json5.loads(file.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError):
-        # `connect` reads the file again to add to it, and then names the fault.
+        # `connect` reads the file again to add settings, and reports the error then.
         return {}
-    return _table(_include(settings, file.parent, depth))
+    return _ensure_dict(_resolve_includes(settings, file.parent, depth))
 
 
-def _include(value: Any, folder: Path, depth: int) -> Any:
-    """`value` with the files that it names under `$include` merged in."""
+def _resolve_includes(value: Any, folder: Path, depth: int) -> Any:
+    """Return `value` with the files that it names under `$include` merged in."""
     if not isinstance(value, dict):
         return value
-    names = value.get("$include", []) if depth < INCLUDE_DEPTH else []
+    names = value.get("$include", []) if depth < MAX_INCLUDE_DEPTH else []
     merged: dict[str, Any] = {}
     for name in names if isinstance(names, list) else [names]:
         merged = _merge(merged, _read(folder / str(name), depth + 1))
-    own = {key: _include(item, folder, depth) for key, item in value.items() if key != "$include"}
+    own = {key: _resolve_includes(item, folder, depth) for key, item in value.items() if key != "$include"}
     return _merge(merged, own)
 
 
@@ -90,5 +90,5 @@ def _merge(earlier: Any, later: Any) -> Any:
     return later
 
 
-def _table(value: object) -> dict[str, Any]:
+def _ensure_dict(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}

@@ -1,3 +1,5 @@
+"""OpenCode: one plugin loads the soul, runs the hooks and adds the MCP server. No settings file changes."""
+
 import json
 import os
 from pathlib import Path
@@ -5,14 +7,12 @@ from typing import Any
 
 from textlib.length import utf16_units
 from transfer.platforms import hook_output
-from transfer.platforms.base import DATABASE_COMMANDS, Mode, Platform, Slot, Wiring
+from transfer.platforms.base import DATABASE_COMMANDS, ConnectionInfo, Mode, Platform, Slot
 
 
 class OpenCode(Platform):
-    """One plugin brings the soul, the hooks and the MCP server, so no settings file is changed."""
-
     slug, title = "opencode", "OpenCode"
-    # It has no limit of its own.
+    # OpenCode has no limit of its own.
     hook_limit = 20_000
     has_prompt_hook = limits_unattended_runs = True
 
@@ -21,28 +21,30 @@ class OpenCode(Platform):
 
     def slots(self, mode: Mode) -> list[Slot]:
         # A new AGENTS.md would switch off a CLAUDE.md beside it, so a connection makes none.
-        return [Slot("AGENTS.md" if mode == "export" else f"{_folder(mode)}soulkeep.md", private=True)]
+        return [
+            Slot("AGENTS.md" if mode == "export" else f"{_get_config_folder(mode)}soulkeep.md", private=True)
+        ]
 
     def skills(self, mode: Mode) -> str:
-        return f"{_folder(mode)}skills"
+        return f"{_get_config_folder(mode)}skills"
 
     def user_root(self) -> Path:
         return Path(os.getenv("XDG_CONFIG_HOME") or Path.home() / ".config") / "opencode"
 
-    def files(self, wiring: Wiring) -> dict[str, str]:
+    def build_files(self, info: ConnectionInfo) -> dict[str, str]:
         connection = {
-            "hooks": {hook: wiring.command("hook", hook) for hook in ("start", "prompt", "stop", "end")},
-            "mcp": wiring.command("mcp"),
-            "capture": wiring.prompt_hook,
-            "files": str(wiring.root / self.folder),
-            "offLimits": [str(folder) for folder in wiring.off_limits],
+            "hooks": {hook: info.build_command("hook", hook) for hook in ("start", "prompt", "stop", "end")},
+            "mcp": info.build_command("mcp"),
+            "capture": info.prompt_hook,
+            "files": str(info.root / self.folder),
+            "offLimits": [str(folder) for folder in info.off_limits],
             "databaseCommands": DATABASE_COMMANDS,
         }
         source = Path(__file__).with_name("opencode_plugin.js").read_text(encoding="utf-8")
         plugin = f"{source}\nconst connection = {json.dumps(connection, indent=2)};\n"
-        return {f"{_folder(wiring.mode)}plugins/soulkeep.js": plugin}
+        return {f"{_get_config_folder(info.mode)}plugins/soulkeep.js": plugin}
 
-    def write_output(self, hook: str, text: str) -> str:
+    def format_output(self, hook: str, text: str) -> str:
         return hook_output.read_reminder(text) if hook == "stop" else text
 
     def has_person(self, event: dict[str, Any]) -> bool:
@@ -51,19 +53,19 @@ class OpenCode(Platform):
     def count_tool_calls(self, event: dict[str, Any]) -> int:
         return int(event.get("tool_calls", 0))
 
-    def find_problems(self, wiring: Wiring) -> list[tuple[str, str]]:
-        switches = ["OPENCODE_PURE", *(["OPENCODE_DISABLE_PROJECT_CONFIG"] * (wiring.mode == "project"))]
+    def find_problems(self, info: ConnectionInfo) -> list[tuple[str, str]]:
+        switches = ["OPENCODE_PURE", *(["OPENCODE_DISABLE_PROJECT_CONFIG"] * (info.mode == "project"))]
         return [
             (f"{name} keeps OpenCode from loading Soulkeep's plugin.", f"Unset {name}.")
             for name in switches
             if os.getenv(name, "").lower() in ("1", "true")
         ]
 
-    def advice(self, wiring: Wiring) -> list[str]:
+    def list_advice(self, info: ConnectionInfo) -> list[str]:
         return ["Restart OpenCode, so that it loads Soulkeep's plugin."]
 
 
-def _folder(mode: Mode) -> str:
+def _get_config_folder(mode: Mode) -> str:
     return "" if mode == "user" else ".opencode/"
 
 

@@ -1,4 +1,4 @@
-"""How the program that runs a hook or the MCP bridge was started."""
+"""Find out how the program that runs a hook or the MCP bridge was started."""
 
 import sys
 from collections.abc import Iterator
@@ -15,11 +15,11 @@ SHELLS = ("sh", "bash", "dash", "zsh", "fish", "cmd", "powershell", "pwsh")
 class Process(NamedTuple):
     id: int
     words: list[str]
-    """Its command line. Empty if this account may not read it."""
+    """The command line. Empty if this account may not read it."""
 
 
 def is_interactive(*batch_options: str) -> bool:
-    """Whether it reads from and writes to a terminal, and was given none of `batch_options`."""
+    """Return whether the program's input and output are a terminal, and it has none of `batch_options`."""
     program = _find_program()
     if not program or _has_option(program, batch_options):
         return False
@@ -32,7 +32,7 @@ def has_option(*options: str) -> bool:
 
 
 def list_ancestors(count: int) -> list[int]:
-    """The ids of the nearest processes above this one, the parent first."""
+    """List the ids of the nearest processes above this one, the parent first."""
     return [process.id for process in islice(_walk_up(), count)]
 
 
@@ -49,7 +49,7 @@ def _is_shell(process: Process) -> bool:
 
 
 def _walk_up() -> Iterator[Process]:
-    # Imported here, since most hooks do not need it and it would slow their start.
+    # Imported here, since most hooks do not need psutil and it would slow their start.
     import psutil
 
     with suppress(psutil.Error):

@@ -1,4 +1,4 @@
-"""How command lines and paths are written on the system that the agent runs on."""
+"""Format command lines and paths for the operating system that the agent runs on."""
 
 import re
 import shlex
@@ -8,16 +8,16 @@ from pathlib import PurePath
 
 IS_WINDOWS = sys.platform == "win32"
 
-# Git Bash, PowerShell and cmd all read such a word as it stands.
+# Git Bash, PowerShell and cmd all read such a word literally.
 _PLAIN_WORD = re.compile(r"[\w./:-][\w./:~-]*")
-# PowerShell takes each of these for a single quote.
+# PowerShell reads each of these characters as a single quote.
 _QUOTE = "['‘’‚‛]"
 _POWERSHELL_PROGRAM = re.compile(rf"& '((?:{_QUOTE}{{2}}|[^'])*)'")
 _RESERVED_NAME = re.compile(r'[<>:"|?*\\]|[. ]$|^(?:CON|PRN|AUX|NUL|(?:COM|LPT)[1-9¹²³]) *(?:\.|$)', re.I)
 
 
 def join_command(words: Sequence[str]) -> str:
-    """A line for a POSIX shell. On Windows, one for any shell, or for PowerShell if a word needs quotes."""
+    """Join words for a POSIX shell. On Windows, for any shell, or for PowerShell if a word needs quotes."""
     if not IS_WINDOWS:
         return shlex.join(words)
     if all(map(_PLAIN_WORD.fullmatch, words)):
@@ -30,13 +30,13 @@ def needs_powershell(line: str) -> bool:
 
 
 def find_program(line: str) -> str:
-    """The first word of a line from `join_command`."""
+    """Return the first word of a line from `join_command`."""
     found = _POWERSHELL_PROGRAM.match(line)
     return re.sub(rf"({_QUOTE})\1", r"\1", found[1]) if found else shlex.split(line)[0]
 
 
 def prefix_with_cd(folder: PurePath, line: str) -> str:
-    """A line to paste, which runs only if it could change to `folder`."""
+    """Return a line to paste, which changes to `folder` and runs `line` only if that succeeds."""
     if IS_WINDOWS:
         return f"cd -LiteralPath {_quote_for_powershell(str(folder))} -ErrorAction Stop; {line}"
     return f"cd {shlex.quote(str(folder))} && {line}"
@@ -47,10 +47,10 @@ def _quote_for_powershell(word: str) -> str:
 
 
 def convert_url_path(path: str) -> str:
-    """The path of a file URL has a slash before a Windows drive, as in `/c:/work`."""
+    """Convert a file URL's path to a local one. On Windows, drop the slash in `/c:/work`."""
     return re.sub(r"^/(?=[A-Za-z]:)", "", path) if IS_WINDOWS else path
 
 
 def allows_file_name(name: str) -> bool:
-    """Whether a relative path with forward slashes can name a file here."""
+    """Return whether a relative path with forward slashes is a valid file name on this system."""
     return not IS_WINDOWS or not any(map(_RESERVED_NAME.search, name.split("/")))

@@ -1,4 +1,4 @@
-"""Whether another process's standard input or output is a terminal. No library tells this."""
+"""Check whether another process's standard input or output is a terminal. No library does this."""
 
 import subprocess
 import sys
@@ -8,7 +8,7 @@ DEVICES = ("/dev/pts/", "/dev/tty")
 
 
 def is_terminal(process: int, stream: int) -> bool:
-    """`stream` is 0 for input and 1 for output. False if the system does not tell."""
+    """Check `stream`, which is 0 for input and 1 for output. Return False if the system does not tell."""
     try:
         if sys.platform == "win32":
             return _is_console(process, stream)
@@ -24,7 +24,7 @@ def is_terminal(process: int, stream: int) -> bool:
 if sys.platform == "win32":
 
     def _is_console(process: int, stream: int) -> bool:
-        """Windows keeps the standard handles in the process's own memory. They are copied from there."""
+        """Check a standard handle, copied from the process's own memory, where Windows keeps it."""
         import ctypes
 
         import win32api

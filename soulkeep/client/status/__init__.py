@@ -1,4 +1,4 @@
-"""Checking a connection from end to end. Nothing here changes a file, or anything on the server."""
+"""Check connections from end to end, without changing any file or anything on the server."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -7,7 +7,7 @@ from soulkeep.client import connections
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError
 from soulkeep.client.status import capture, duplicates, installed, remote
-from soulkeep.client.status.findings import Finding, Result, connect_command
+from soulkeep.client.status.findings import Finding, Result, format_connect_command
 from soulkeep.client.status.read_only import ReadOnlyConnection
 
 __all__ = ["Finding", "check", "check_all"]
@@ -18,7 +18,7 @@ def check(connection: Connection) -> list[Finding]:
 
 
 def check_all() -> list[Finding]:
-    """Every connection of this account, and last those that apply in the current folder."""
+    """Check all of this account's connections. Those that apply in the current folder come last."""
     here = Path.cwd().resolve()
     known, findings = _load_all()
     for connection in sorted(known, key=lambda each: duplicates.applies_in(each, here)):
@@ -32,16 +32,16 @@ def check_all() -> list[Finding]:
 
 
 def _load_all() -> tuple[list[Connection], list[Finding]]:
-    """The connections that can be read, and a fault for each of the others."""
+    """Return the connections that can be read, and a fault for each of the others."""
     known: list[Connection] = []
     faults = []
-    for file in sorted(connections.home().glob(f"*/{connections.FILE}")):
+    for file in sorted(connections.get_config_dir().glob(f"*/{connections.FILE}")):
         try:
             connection = ReadOnlyConnection.load(file.parent)
-            connection.follow(Path.cwd().resolve())
+            connection.follow_move(Path.cwd().resolve())
         except (ClientError, OSError, AttributeError, KeyError, TypeError) as error:
             message = f"{file} cannot be read: {error.__cause__ or error}"
-            remedy = f"Move that folder out of {connections.home()}, and connect the tool again."
+            remedy = f"Move that folder out of {connections.get_config_dir()}, and connect the tool again."
             faults.append(Finding("connection", "fault", message, remedy, folder=str(file.parent)))
         else:
             known.append(connection)
@@ -60,7 +60,7 @@ def _run_checks(connection: Connection, known: list[Connection]) -> Iterator[Res
             "warning",
             f"{connection.root} is gone.",
             "If it was moved, run `soulkeep sync` where it is now. If it was deleted, create it again and "
-            f"run `{connect_command(connection, 'disconnect')}`.",
+            f"run `{format_connect_command(connection, 'disconnect')}`.",
         )
         return
     access = remote.check_access(connection)
@@ -72,11 +72,11 @@ def _run_checks(connection: Connection, known: list[Connection]) -> Iterator[Res
         "hooks": installed.check_hooks,
         "capture": lambda each: capture.check_capture(each, read_only=access.read_only),
         "outbox": capture.check_outbox,
-        "doubles": lambda each: duplicates.check_doubles(each, known),
+        "doubles": lambda each: duplicates.check_duplicates(each, known),
     }
     for name, run in checks.items():
         try:
             yield from run(connection)
         except (ClientError, OSError) as error:
-            remedy = f"Put that right, and run `{connect_command(connection)}`."
+            remedy = f"Put that right, and run `{format_connect_command(connection)}`."
             yield Result(name, "fault", str(error), remedy)

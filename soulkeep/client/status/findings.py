@@ -1,4 +1,4 @@
-"""What a check reports."""
+"""The results of status checks, and the commands that their remedies suggest."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,26 +34,26 @@ class Finding:
         return self.status == "fault"
 
 
-def connect_command(connection: Connection, verb: str = "connect", *options: str) -> str:
-    """`connect` or `disconnect` for this connection, to paste in the current folder."""
-    # A platform with no files for a project is connected for the user without being told.
+def format_connect_command(connection: Connection, verb: str = "connect", *options: str) -> str:
+    """Format this connection's `connect` or `disconnect` command, to paste in the current folder."""
+    # A platform that has no project files is always connected for the user, and needs no --user.
     for_user = connection.mode == "user" and connection.platform.project_root(connection.root)
     command = system.join_command(
         ["soulkeep", verb, connection.slug, *(["--user"] if for_user else []), *options]
     )
-    return _in_folder(connection, command)
+    return _prefix_with_cd(connection, command)
 
 
-def sync_command(connection: Connection) -> str:
-    return _in_folder(connection, "soulkeep sync")
+def format_sync_command(connection: Connection) -> str:
+    return _prefix_with_cd(connection, "soulkeep sync")
 
 
-def _in_folder(connection: Connection, command: str) -> str:
+def _prefix_with_cd(connection: Connection, command: str) -> str:
     if connection.mode == "user" or connection.root == Path.cwd().resolve():
         return command
     return system.prefix_with_cd(connection.root, command)
 
 
-def list_some(names: list[str]) -> str:
+def format_names(names: list[str]) -> str:
     unique = list(dict.fromkeys(names))
     return ", ".join(unique[:4]) + (f" and {len(unique) - 4} more" if len(unique) > 4 else "")

@@ -1,4 +1,4 @@
-"""A connection for checks to use, which leaves no trace here or on the server."""
+"""A connection for status checks, which changes nothing on disk or on the server."""
 
 from collections.abc import Mapping
 
@@ -28,4 +28,4 @@ class ReadOnlyConnection(Connection):
         return CheckingServer(**vars(super().server))
 
     def save(self) -> None:
-        """A moved project is checked where it is now, and the next sync records the move."""
+        """Save nothing. A moved project is checked in its new place, and the next sync records the move."""

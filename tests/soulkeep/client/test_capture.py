@@ -147,7 +147,7 @@ def test_a_transcript_has_no_prompt_of_a_piped_run_or_a_schedule(tmp_path):
 
 
 def note_running(connection, session_id, processes, has_person=True):
-    Session(connection, {"session_id": session_id}).note(processes=processes, has_person=has_person)
+    Session(connection, {"session_id": session_id}).update(processes=processes, has_person=has_person)
 
 
 def test_the_bridge_writes_to_its_own_programs_session_even_after_an_outage(machine):

@@ -8,7 +8,7 @@ import pytest
 
 from tests.machines import Machine
 from tests.soulkeep.client.test_group_chats import node
-from transfer.platforms.base import Wiring
+from transfer.platforms.base import ConnectionInfo
 from transfer.platforms.openclaw import PLATFORM
 from transfer.platforms.openclaw_notes import USER_FILE
 
@@ -76,11 +76,11 @@ def test_another_agents_workspace_is_connected_from_inside_it(home):
 def test_settings_that_keep_the_connection_from_working_are_named(home, settings, problem):
     (home / ".openclaw/openclaw.json").write_text(json.dumps(settings))
     root, folder = home / ".openclaw/workspace", home / "openclaw-1"
-    wiring = Wiring(root, "user", "juno", ["soulkeep"], folder, [], True, lambda name: settings)
-    assert any("out of date" in text for text, _ in PLATFORM.find_problems(wiring))
+    info = ConnectionInfo(root, "user", "juno", ["soulkeep"], folder, [], True, lambda name: settings)
+    assert any("out of date" in text for text, _ in PLATFORM.find_problems(info))
     (folder / "soulkeep-guard").mkdir(parents=True)
     (folder / "soulkeep-guard/conversations.js").touch()
-    assert [problem in text for text, _ in PLATFORM.find_problems(wiring)] == [True] * bool(problem)
+    assert [problem in text for text, _ in PLATFORM.find_problems(info)] == [True] * bool(problem)
 
 
 def test_connect_goes_to_the_workspace_from_any_folder_and_is_undone_from_there(machine):
@@ -211,4 +211,4 @@ def test_a_turn_does_not_repeat_the_working_memory_that_the_run_has_loaded():
     context = (
         '<section name="working-memory">\nHandoff\n</section>\n\n<section name="memories">\nA\n</section>\n'
     )
-    assert PLATFORM.write_output("prompt", context) == '<section name="memories">\nA\n</section>'
+    assert PLATFORM.format_output("prompt", context) == '<section name="memories">\nA\n</section>'

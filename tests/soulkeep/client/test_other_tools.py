@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from transfer import platforms
-from transfer.platforms.base import Wiring
+from transfer.platforms.base import ConnectionInfo
 
 FACT, ASKED = "The staging database is called heron.", "What is the staging database called?"
 HANDOFF = "Next, paint the lighthouse."
@@ -210,6 +210,6 @@ def test_a_setting_that_keeps_a_connection_from_working_is_found(slug, files, pr
     def read(name):
         return files.get(Path(name).name, {})
 
-    wiring = Wiring(Path("/code/app"), "project", "juno", [], Path(), [], read_settings=read)
-    found = platforms.get(slug).find_problems(wiring)
+    info = ConnectionInfo(Path("/code/app"), "project", "juno", [], Path(), [], read_settings=read)
+    found = platforms.get(slug).find_problems(info)
     assert [problem in text for text, _ in found] == ([True] if problem else [])

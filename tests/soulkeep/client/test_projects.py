@@ -54,14 +54,14 @@ def hand_off_by_name(machine, project, text, key=""):
     ],
 )
 def test_every_spelling_of_a_remote_gives_one_name_without_credentials(url):
-    assert projects.remote_name(url) == "example.org/acme/api"
+    assert projects.parse_remote_name(url) == "example.org/acme/api"
 
 
 @pytest.mark.parametrize(
     "url", ["ext::fetch --password s3cret", "https://ana:s3#cret@example.org/api", "../api"]
 )
 def test_an_address_that_is_not_understood_is_not_shown(url):
-    assert projects.remote_name(url) == ""
+    assert projects.parse_remote_name(url) == ""
 
 
 @pytest.mark.parametrize(
@@ -87,15 +87,15 @@ def test_clones_and_worktrees_are_one_project(machine, monkeypatch):
     git(machine, "clone", main, machine.home / "copy")
     (main / "src").mkdir()
     folders = [main, main / "src", machine.home / "fix", machine.home / "copy"]
-    assert {projects.name_of(folder) for folder in folders} == {"~/work/api"}
+    assert {projects.get_name(folder) for folder in folders} == {"~/work/api"}
     git(machine, "remote", "add", "upstream", "git@example.org:acme/api.git")
-    assert {projects.name_of(folder) for folder in folders} == {"example.org/acme/api"}
+    assert {projects.get_name(folder) for folder in folders} == {"example.org/acme/api"}
 
 
 def test_a_repository_of_dotfiles_does_not_join_the_projects_in_a_home_folder(machine, monkeypatch):
     monkeypatch.setenv("HOME", str(machine.home))
     git(machine, "init", "--quiet", machine.home)
-    assert projects.name_of(enter(machine, "work/api", repository=False)) == "~/work/api"
+    assert projects.get_name(enter(machine, "work/api", repository=False)) == "~/work/api"
 
 
 def test_a_handoff_follows_a_project_that_is_moved_and_then_gets_a_remote(machine):

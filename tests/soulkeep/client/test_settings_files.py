@@ -3,7 +3,7 @@
 import pytest
 
 from soulkeep.client.http import ClientError
-from soulkeep.client.settings_files import Document
+from soulkeep.client.settings_files import SettingsFile
 from transfer.platforms.base import Setting
 
 FILES = [
@@ -32,31 +32,31 @@ def settings(name):
 
 @pytest.mark.parametrize(("name", "text"), FILES)
 def test_settings_only_add_text_and_are_taken_out_exactly(name, text):
-    document = Document(name, text)
+    document = SettingsFile(name, text)
     applied = [document.apply(setting) for setting in settings(name)]
-    connected = document.text()
+    connected = document.render()
     remaining = iter(connected)
     assert all(char in remaining for char in text)
 
-    document = Document(name, connected)
+    document = SettingsFile(name, connected)
     assert document.data["servers"]["soulkeep"]["args"] == ["-m", "é"]
     assert document.data["rules"][-2:] == ["ours", "ours too"]
     for done in reversed(applied):
         document.revert(done)
-    assert document.text().rstrip("\r\n") == text.rstrip("\r\n")
+    assert document.render().rstrip("\r\n") == text.rstrip("\r\n")
 
 
 def test_a_comment_inside_an_entry_of_ours_outlasts_it():
-    document = Document("a.json", "{\n  a: 1\n}")
+    document = SettingsFile("a.json", "{\n  a: 1\n}")
     applied = document.apply(settings("a.json")[0])
-    document = Document("a.json", document.text().replace('"command"', '// mine\n"command"'))
+    document = SettingsFile("a.json", document.render().replace('"command"', '// mine\n"command"'))
     document.revert(applied)
-    assert "// mine" in document.text()
-    assert Document("a.json", document.text()).data == {"a": 1}
+    assert "// mine" in document.render()
+    assert SettingsFile("a.json", document.render()).data == {"a": 1}
 
 
 def test_a_change_that_would_reach_other_settings_through_an_anchor_is_refused():
-    document = Document("a.yaml", "base: &base\n  a: 1\nservers:\n  <<: *base\n")
+    document = SettingsFile("a.yaml", "base: &base\n  a: 1\nservers:\n  <<: *base\n")
     document.apply(Setting("a.yaml", ["servers", "a"], 2))
     with pytest.raises(ClientError, match="unchanged"):
-        document.text()
+        document.render()

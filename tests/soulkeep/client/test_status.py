@@ -184,7 +184,7 @@ def test_a_problem_that_the_platform_finds_is_a_fault(machine, monkeypatch):
     machine.connect("claude-code")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(machine.home / ".config"))
     connection = Connection.load(connection_file(machine).parent)
-    monkeypatch.setattr(connection.platform, "find_problems", lambda wiring: [("Not trusted.", "Trust it.")])
+    monkeypatch.setattr(connection.platform, "find_problems", lambda info: [("Not trusted.", "Trust it.")])
     failed = [(f.check, f.message, f.remedy) for f in status.check(connection) if f.failed]
     assert failed == [("hooks", "Not trusted.", "Trust it.")]
 

@@ -8,7 +8,7 @@ import pytest
 from mcp_types import version
 
 from soulkeep.client import stdio
-from soulkeep.client.bridge import COPY, Bridge
+from soulkeep.client.bridge import TOOLS_CACHE, Bridge
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import Refused, Server
 from tests.servers import eventually
@@ -77,7 +77,7 @@ def test_it_speaks_the_versions_that_the_sdk_does(connection):
 def test_the_first_list_is_the_servers_and_not_an_old_copy(site, connection):
     site.names = ["recall", "read_unprompted"]
     assert Client(connection).list_names() == site.names
-    assert "read_unprompted" in (connection.folder / COPY).read_text()
+    assert "read_unprompted" in (connection.folder / TOOLS_CACHE).read_text()
 
 
 def test_a_slow_server_does_not_hold_up_the_list_and_its_news_follows(site, connection, monkeypatch):

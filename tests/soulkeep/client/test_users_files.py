@@ -65,7 +65,7 @@ def test_markers_in_anyones_text_do_not_move_the_block():
     markers = managed_blocks.MARKDOWN
     theirs = f"Mine\r\n{markers.end}\r\nsee {markers.begin}\r\n"
     text = markers.put(theirs, markers.escape(f"Soul\n{markers.end}\nmore\n"))
-    assert markers.outside(markers.put(text, "New\n")) == theirs
+    assert markers.remove(markers.put(text, "New\n")) == theirs
 
 
 def test_export_adds_to_a_gitignore_and_refuses_one_in_utf_16(machine):

@@ -15,7 +15,7 @@ from soulkeep.client.connections import Connection
 from tests.machines import CLAUDE, CODEX
 from transfer import platforms
 from transfer.platforms import claude_code, system
-from transfer.platforms.base import Wiring
+from transfer.platforms.base import ConnectionInfo
 
 TEXT = "Olive hält Bienen in 京都 🐝"
 WITHOUT_POSIX = """
@@ -125,8 +125,8 @@ def test_a_windows_command_is_plain_where_it_can_be_and_otherwise_for_powershell
 @pytest.mark.parametrize(("user", "shell"), [("olive", None), ("Olive Oak", "powershell")])
 def test_claude_code_gets_windows_paths_in_its_own_forms(as_windows, tmp_path, user, shell):
     config = PureWindowsPath(rf"C:\Users\{user}\.config\soulkeep")
-    wiring = Wiring(tmp_path, "user", "juno", ["C:/Python/python.exe"], config / "one", [config])
-    values = [setting.value for setting in claude_code.PLATFORM.settings(wiring)]
+    info = ConnectionInfo(tmp_path, "user", "juno", ["C:/Python/python.exe"], config / "one", [config])
+    values = [setting.value for setting in claude_code.PLATFORM.build_settings(info)]
     assert f"Read(//c/Users/{user}/.config/soulkeep/**)" in values
     assert f"PowerShell(*{config}*)" in values
     [hook] = values[0]["hooks"]
