@@ -1,6 +1,6 @@
-"""The worker's threads, and which waiting job gets the next one.
+"""The worker's thread pools, which share their threads fairly between owners.
 
-These queues are in the worker's memory. A worker that is killed forgets them, and the sweeps fill them again.
+The queues are in memory. If the worker is killed they are lost, and the periodic sweeps fill them again.
 """
 
 import logging
@@ -13,7 +13,7 @@ from typing import NamedTuple
 logger = logging.getLogger(__name__)
 
 MAX_WAITING = 1000
-"""Of one task and one owner. The rest wait in their rows."""
+"""The limit for each task and owner. Further work stays in the database until a sweep queues it."""
 THREADS_PER_OWNER = 3
 THREADS_PER_OWNER_AND_TASK = 2
 
@@ -25,13 +25,13 @@ class Job(NamedTuple):
 
 
 class FairQueue:
-    """Runs jobs on a bounded number of threads, half of which are kept for owners who have none."""
+    """Runs jobs on a bounded number of threads. Half are reserved for owners with no running job."""
 
     def __init__(self, name: str, threads: int) -> None:
         self._threads = threads
         self._executor = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self._lock = threading.Lock()
-        # By task and owner, in the order of their turns.
+        # Keyed by task and owner, in round-robin order.
         self._waiting: dict[tuple[str, int | None], dict[Job, Callable[[], object]]] = {}
         self._running: set[Job] = set()
         self._closed = False
@@ -44,7 +44,7 @@ class FairQueue:
         return not self._closed and job not in waiting and len(waiting) < MAX_WAITING
 
     def add(self, job: Job, run: Callable[[], object]) -> bool:
-        """Return False if the job was dropped, because it waits already or there is no room."""
+        """Queue a job. Return False if it is queued already, or the queue is full or closed."""
         with self._lock:
             if not self.accepts(job):
                 return False
@@ -64,7 +64,7 @@ class FairQueue:
 
     def _start_jobs(self) -> None:
         while job := self._choose_job():
-            # Put back at the end, so that the others have their turns first.
+            # Move this task and owner to the end, so that the others go first.
             waiting = self._waiting.pop((job.task, job.owner_id))
             run = waiting.pop(job)
             if waiting:
@@ -76,7 +76,7 @@ class FairQueue:
         if len(self._running) == self._threads:
             return None
         by_owner = Counter(job.owner_id for job in self._running)
-        # Sweeps have no owner, and share no limit but the number of threads.
+        # Sweeps have no owner, so the limit for each owner does not apply to them.
         by_owner[None] = 0
         by_task = Counter((job.task, job.owner_id) for job in self._running)
         owner_limit = THREADS_PER_OWNER if len(self._running) < self._threads // 2 else 1

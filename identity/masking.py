@@ -1,7 +1,7 @@
-"""Masking secrets before text is stored. Every write of an agent's or an import's passes `mask`.
+"""Mask secrets before text is stored. Every write by an agent or an import goes through `mask`.
 
-What is a secret by its format is removed. What is only guessed is kept encrypted, and its mark has a tag by
-which the owner can restore it. Equal texts get equal tags, so a repeated write is still a repeat.
+A secret with a known format is removed. A guessed secret is stored encrypted, and its mark has a tag by which
+the owner can restore it. Equal texts get equal tags, so a repeated write is still seen as a duplicate.
 """
 
 from collections.abc import Iterable, Iterator
@@ -21,17 +21,18 @@ from textlib.spans import replace_spans
 
 _LOOKUP_BATCH = 500
 
-Answer = TypeVar("Answer")
+Body = TypeVar("Body")
 
 
 @dataclass
 class Tally:
     masked: int = 0
 
-    def added_to(self, answer: Answer) -> Answer:
-        if self.masked and isinstance(answer, dict):
-            answer["masked"] = self.masked
-        return answer
+    def added_to(self, body: Body) -> Body:
+        """Add the number of masked secrets to a response body, if there were any."""
+        if self.masked and isinstance(body, dict):
+            body["masked"] = self.masked
+        return body
 
 
 _tally: ContextVar[Tally | None] = ContextVar("tally", default=None)
@@ -39,7 +40,7 @@ _tally: ContextVar[Tally | None] = ContextVar("tally", default=None)
 
 @contextmanager
 def counting() -> Iterator[Tally]:
-    """Count what the block masks, so that its caller can be told."""
+    """Count the secrets masked inside the block, so that the response can report them."""
     tally = Tally()
     previous = _tally.set(tally)
     try:
@@ -49,11 +50,11 @@ def counting() -> Iterator[Tally]:
 
 
 def mask(soul: Soul, text: str, *, replacing: str = "") -> str:
-    """Return `text` as it may be stored.
+    """Return `text` with its secrets replaced by marks, and store the guessed ones encrypted.
 
-    A secret that also stands in `replacing`, the stored text, is left alone: a person put it there.
+    A secret that is also in `replacing`, the stored text, is left alone: a person put it there.
     """
-    masked, count, guesses = _apply(soul, text, replacing)
+    masked, count, guesses = _replace_secrets(soul, text, replacing)
     if guesses:
         with scope.owner(soul.owner_id):
             Secret.objects.bulk_create(
@@ -77,25 +78,25 @@ def mask_line(
 
 
 def require_none(name: str, what: str) -> None:
-    """For a name, in which a mark could not stand."""
+    """Refuse a name that contains a secret, since a name cannot hold a mark."""
     if secret_patterns.find(name):
         raise Invalid(f"{what} seems to hold a key or a password. Choose another.", code="secret")
 
 
 def mask_copy(soul: Soul, text: str) -> str:
-    """Like `mask`, for a text whose original is stored elsewhere or not at all. It writes nothing."""
-    return _apply(soul, text, "")[0]
+    """Mask a text without storing its secrets, when its original is stored elsewhere or not at all."""
+    return _replace_secrets(soul, text, "")[0]
 
 
 def mask_excerpt(text: str) -> str:
-    """For showing a text that belongs to no soul yet."""
+    """Mask a text for display, when it belongs to no soul yet."""
     return replace_spans(
         text, [(each.start, each.end, f"[redacted {each.kind}]") for each in secret_patterns.find(text)]
     )
 
 
 def find_tags(texts: Iterable[str]) -> set[str]:
-    """Of the marks in `texts` that can be restored."""
+    """Return the tags of the restorable marks in `texts`."""
     return {mark["tag"] for text in texts for mark in secret_patterns.MARK.finditer(text) if mark["tag"]}
 
 
@@ -103,17 +104,17 @@ def unmask(text: str, tag: str, value: str) -> str:
     return secret_patterns.MARK.sub(lambda mark: value if mark["tag"] == tag else mark[0], text)
 
 
-def _apply(soul: Soul, text: str, replacing: str) -> tuple[str, int, dict[str, str]]:
-    """The masked text, the number of new marks, and the guessed secrets by tag."""
+def _replace_secrets(soul: Soul, text: str, replacing: str) -> tuple[str, int, dict[str, str]]:
+    """Return the masked text, the number of new marks, and the guessed secrets by tag."""
     found = {each: text[each.start : each.end] for each in secret_patterns.find(text)}
     if not found:
         return text, 0, {}
-    standing = {replacing[each.start : each.end] for each in secret_patterns.find(replacing)}
-    tag_of = {value: _tag(soul, value) for each, value in found.items() if not each.certain}
-    restored = _restored(soul, list(tag_of.values()))
+    already_stored = {replacing[each.start : each.end] for each in secret_patterns.find(replacing)}
+    tag_of = {value: _make_tag(soul, value) for each, value in found.items() if not each.certain}
+    restored = _find_restored_tags(soul, list(tag_of.values()))
     marks, guesses = [], {}
     for each, value in found.items():
-        if value in standing:
+        if value in already_stored:
             continue
         if each.certain:
             marks.append((each.start, each.end, f"[redacted {each.kind}]"))
@@ -123,14 +124,16 @@ def _apply(soul: Soul, text: str, replacing: str) -> tuple[str, int, dict[str, s
     return replace_spans(text, marks), len(marks), guesses
 
 
-def _tag(soul: Soul, value: str) -> str:
-    """Keyed, so that a PIN cannot be worked out from it. By owner, so that it holds in a copy of the soul."""
-    return salted_hmac("masking", f"{soul.owner_id} {value}", algorithm="sha256").hexdigest()[
-        : Secret.TAG_CHARS
-    ]
+def _make_tag(soul: Soul, value: str) -> str:
+    """Hash a secret with a key, so that a PIN cannot be brute-forced from its tag.
+
+    The hash depends on the owner and not the soul, so that tags stay valid in a copy of the soul.
+    """
+    digest = salted_hmac("masking", f"{soul.owner_id} {value}", algorithm="sha256").hexdigest()
+    return digest[: Secret.TAG_CHARS]
 
 
-def _restored(soul: Soul, wanted: list[str]) -> set[str]:
+def _find_restored_tags(soul: Soul, wanted: list[str]) -> set[str]:
     found: set[str] = set()
     with scope.owner(soul.owner_id):
         for start in range(0, len(wanted), _LOOKUP_BATCH):

@@ -19,9 +19,9 @@ _deferred: ContextVar[Callable[[], None] | None] = ContextVar("deferred", defaul
 
 @contextmanager
 def deferring(begin: Callable[[], None]) -> Iterator[None]:
-    """Put off `begin`, which opens a transaction around the block's writes, until `begin_deferred`.
+    """Delay `begin`, which opens a transaction around the block's writes, until `begin_deferred`.
 
-    So the block can work on text first, while it holds no lock.
+    This lets the block process text first, while it holds no lock.
     """
     previous = _deferred.set(begin)
     try:
@@ -31,7 +31,7 @@ def deferring(begin: Callable[[], None]) -> Iterator[None]:
 
 
 def begin_deferred() -> None:
-    """Call it just before the outermost transaction of a write. Only the first call does anything."""
+    """Open the deferred transaction, if any. Call it just before a write's outermost `atomic`."""
     begin = _deferred.get()
     if begin:
         _deferred.set(None)
@@ -40,10 +40,10 @@ def begin_deferred() -> None:
 
 @contextmanager
 def lock_soul(soul: Soul, *, even_if_archived: bool = False) -> Iterator[None]:
-    """Run a change alone, on a fresh `soul`, and retire the soul's cached bootstraps with it.
+    """Open a transaction, lock and refresh `soul`, and invalidate its cached bootstraps at the end.
 
-    The lock is the owner's row, not the soul's, because the shared layer belongs to all their souls.
-    `Proposed` is the one exception that commits, so that the proposal which it announces exists.
+    The lock is on the owner's row, not the soul's, because the shared layer belongs to all their souls.
+    `Proposed` is the only exception that commits, so that the proposal which it reports is saved.
     """
     proposed = None
     with scope.owner(soul.owner_id), transaction.atomic():
@@ -55,20 +55,20 @@ def lock_soul(soul: Soul, *, even_if_archived: bool = False) -> Iterator[None]:
             raise Archived(soul.name)
         try:
             yield
-        except Proposed as instead:
-            proposed = instead
+        except Proposed as error:
+            proposed = error
         invalidate_bootstraps(soul)
     if proposed:
         raise proposed
 
 
 def lock_owner(soul: Soul) -> None:
-    """Inside a transaction, and before any lock on a session or on the memories, so that none deadlock."""
+    """Lock the owner's row. To avoid deadlocks, do so before locking a session or the memories."""
     User.objects.select_for_update(no_key=True).values("pk").get(pk=soul.owner_id)
 
 
 def invalidate_bootstraps(soul: Soul) -> None:
-    """Retire the soul's cached bootstraps, for a change outside `lock_soul` that they would show."""
+    """Invalidate the soul's cached bootstraps. Call it after a change made outside `lock_soul`."""
     soul.stamp = uuid.uuid4()
     soul.save(update_fields=["stamp"])
 
@@ -76,6 +76,7 @@ def invalidate_bootstraps(soul: Soul) -> None:
 def record(
     actor: Actor, soul: Soul, verb: AuditEntry.Verb, subject: object = "", *, proposal: Proposal | None = None
 ) -> None:
+    """Write an audit entry."""
     build_audit_entry(actor, soul, verb, subject, proposal=proposal).save()
 
 

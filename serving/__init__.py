@@ -1,1 +1,1 @@
-"""What agents see: the bootstrap, REST, MCP, turns, and the files of each platform."""
+"""What an agent is given: the bootstrap, turns, background work, health checks and self-knowledge."""

@@ -1,4 +1,4 @@
-"""Clearing what turns, the chat, background work and repeated requests keep of hidden or erased words."""
+"""Remove hidden or erased words from turns, chat steps, background runs and idempotency receipts."""
 
 import json
 from typing import Any
@@ -28,7 +28,7 @@ def clear_copies(removed: Removal) -> None:
         _save_changed(step, arguments=cleaner.clean(step.arguments), result=cleaner.clean(step.result))
     for reply in Reply.objects.filter(turn__soul=removed.soul).exclude(draft=""):
         _save_changed(reply, draft=statements.cut(reply.draft, Likeness.LOOSE))
-    # The receipts stay, so that a late repeat of a request cannot store the words again.
+    # Receipts are edited and not deleted, so that a late retry cannot store the words again.
     for receipt in Receipt.objects.filter(token__soul=removed.soul):
         _save_changed(receipt, body=cleaner.clean(receipt.body))
     if removed.erases:
@@ -38,7 +38,7 @@ def clear_copies(removed: Removal) -> None:
 
 def _clear_opinions(removed: Removal) -> None:
     opinions = Opinion.objects.filter(soul=removed.soul)
-    # A worker may be reading the words now. It stores nothing once its row is gone, and the page asks again.
+    # A worker may be reading the words now. Without its row it stores nothing, and the page queues a new job.
     opinions.filter(state=Opinion.State.WAITING, objections=[]).delete()
     for opinion in opinions.exclude(objections=[]):
         for objection in opinion.objections:
@@ -54,7 +54,7 @@ def _save_changed(row: Any, **texts: str) -> None:
 
 
 def _clear_runs(removed: Removal) -> set[str]:
-    """A model may have reworded its sources, so a run loses all its text. Return what they held."""
+    """Blank the runs that used the words, whole, since an LLM may have reworded them. Return their texts."""
     sources = Source.objects.filter(run__soul=removed.soul).values_list("run", "memory", "session")
     sourced = {
         run
@@ -66,7 +66,7 @@ def _clear_runs(removed: Removal) -> set[str]:
         if run.pk in sourced or removed.statements.find(f"{run.given}\n{run.text}"):
             cleared |= {run.given, run.text} - {""}
             if not run.finished_at:
-                # Its worker has seen the text, so its answer is not taken.
+                # Stop the run: its worker has seen the text, so its answer must be discarded.
                 run.state, run.held_until, run.finished_at = Run.State.STOPPED, None, timezone.now()
             run.given, run.text, run.note, run.erased = "", "", RUN_NOTE, True
             run.save()
@@ -75,18 +75,18 @@ def _clear_runs(removed: Removal) -> set[str]:
 
 
 def _clear_turns(removed: Removal) -> None:
-    """A turn's query takes words from its session, and from the memories that have surfaced in it."""
+    """Blank the search queries of turns, which take words from their session and its surfaced memories."""
     shown = Surfacing.objects.filter(turn__soul=removed.soul).values_list("memory", "turn__session")
     sessions = removed.session_ids | {session for memory, session in shown if memory in removed.memory_ids}
     Turn.objects.filter(session__in=sessions).update(query="")
     Surfacing.objects.filter(turn__session__in=sessions, memory__hidden=True).delete()
     if removed.erases:
-        # Such a key is a hash of the message.
+        # The key of an unanswered message is a hash of its text.
         Message.objects.filter(session__in=removed.session_ids, key__startswith=UNANSWERED).update(key="")
 
 
 class AnswerCleaner:
-    """Cleans a stored answer of the API or of a tool."""
+    """Removes the words from a stored API response or tool result."""
 
     def __init__(self, removed: Removal, statements: Statements, *, has_runs: bool = False) -> None:
         self._statements, self._names, self._has_runs = statements, removed.names, has_runs
@@ -105,10 +105,10 @@ class AnswerCleaner:
             return [self._clean(item, name) for item in value]
         if isinstance(value, dict):
             own_id = str(value.get("id"))
-            # By id, since the answer may hold a text that a later one has replaced.
-            if ("source" in value and own_id in self._memories) or (
-                "precis" in value and own_id in self._sessions
-            ):
+            # Match memories and sessions by id, since the response may hold a text that was later replaced.
+            is_changed_memory = "source" in value and own_id in self._memories
+            is_changed_session = "precis" in value and own_id in self._sessions
+            if is_changed_memory or is_changed_session:
                 value = value | {field: "" for field in _TEXT_FIELDS if field in value}
             return {key: self._clean(item, key) for key, item in value.items()}
         if not isinstance(value, str) or name in ("id", "status", "kind", "origin"):

@@ -1,4 +1,4 @@
-"""What was masked on a guess: showing it to the owner, putting it back, and deleting it."""
+"""Show, restore and delete the text that was masked because it looked like a secret."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -26,42 +26,42 @@ from textlib import secret_patterns
 CONTEXT_CHARS = 80
 
 
-class Table(NamedTuple):
+class MaskedTable(NamedTuple):
     model: type[Model]
     label: str
     fields: tuple[str, ...]
     soul: str = "soul"
 
 
-# Every place that `masking.mask` writes to. The goals file follows the goals.
+# Every field that stores the output of `masking.mask`. The goals file is rebuilt from the goals.
 TABLES = (
-    Table(Memory, "a memory", ("text", "source", "context", "quote", "project")),
-    Table(Goal, "a goal", ("title", "next_step")),
-    Table(SelfFile, "a file", ("head__content",)),
-    Table(Message, "a message", ("text",), "session__soul"),
-    Table(Session, "a session", ("summary", "precis", "handoff", "project")),
-    Table(HiddenText, "hidden words", ("text",), "hiding__soul"),
-    Table(Reminder, "a reminder", ("text",)),
-    Table(Observation, "an observation", ("text",)),
-    Table(Proposal, "a proposal", ("reason", "content")),
-    Table(Comment, "a comment", ("text",), "proposal__soul"),
-    Table(Run, "background work", ("given", "text")),
-    Table(Facet, "a request for a draft", ("request",)),
+    MaskedTable(Memory, "a memory", ("text", "source", "context", "quote", "project")),
+    MaskedTable(Goal, "a goal", ("title", "next_step")),
+    MaskedTable(SelfFile, "a file", ("head__content",)),
+    MaskedTable(Message, "a message", ("text",), "session__soul"),
+    MaskedTable(Session, "a session", ("summary", "precis", "handoff", "project")),
+    MaskedTable(HiddenText, "hidden words", ("text",), "hiding__soul"),
+    MaskedTable(Reminder, "a reminder", ("text",)),
+    MaskedTable(Observation, "an observation", ("text",)),
+    MaskedTable(Proposal, "a proposal", ("reason", "content")),
+    MaskedTable(Comment, "a comment", ("text",), "proposal__soul"),
+    MaskedTable(Run, "background work", ("given", "text")),
+    MaskedTable(Facet, "a request for a draft", ("request",)),
 )
 
 
-class Place(NamedTuple):
+class Occurrence(NamedTuple):
     label: str
     before: str
     after: str
 
 
 @dataclass(frozen=True)
-class Shown:
+class SecretDetails:
     secret: Secret
     value: str | None
     """None if it was encrypted under another secret key."""
-    places: list[Place]
+    places: list[Occurrence]
 
 
 def listing(actor: Actor, soul: Soul) -> QuerySet[Secret]:
@@ -69,14 +69,14 @@ def listing(actor: Actor, soul: Soul) -> QuerySet[Secret]:
     return soul.secrets.filter(restored=False).order_by("-pk")
 
 
-def show(actor: Actor, soul: Soul, secrets: Collection[Secret]) -> list[Shown]:
+def show(actor: Actor, soul: Soul, secrets: Collection[Secret]) -> list[SecretDetails]:
     actor.require_owner(soul)
-    places = _find_places(soul, {secret.tag for secret in secrets})
-    return [Shown(secret, encryption.unseal(secret.sealed), places[secret.tag]) for secret in secrets]
+    places = _find_occurrences(soul, {secret.tag for secret in secrets})
+    return [SecretDetails(secret, encryption.unseal(secret.sealed), places[secret.tag]) for secret in secrets]
 
 
 def restore(actor: Actor, soul: Soul, secret_id: int) -> None:
-    """Put the text back wherever its mark stands."""
+    """Replace each of a secret's marks with its original text."""
     with lock_soul(soul):
         secret = _get(actor, soul, secret_id)
         value = encryption.unseal(secret.sealed)
@@ -85,30 +85,33 @@ def restore(actor: Actor, soul: Soul, secret_id: int) -> None:
         secret.restored, secret.sealed = True, ""
         secret.save()
         for table in TABLES:
-            for pk, texts in list(_holding(soul, table, [secret.tag])):
+            for pk, texts in list(_find_marked_rows(soul, table, [secret.tag])):
                 restored = {name: masking.unmask(text, secret.tag, value) for name, text in texts.items()}
-                _put_back(actor, soul, table, pk, restored)
+                _save_unmasked(actor, soul, table, pk, restored)
         record(actor, soul, Verb.SECRET_RESTORED, soul.name)
 
 
 def delete(actor: Actor, soul: Soul, secret_id: int) -> None:
-    """Its marks stay, and can no longer be restored."""
+    """Delete a secret's encrypted text. Its marks stay, and cannot be restored."""
     _get(actor, soul, secret_id).delete()
 
 
 def delete_unused(soul: Soul, tags: set[str]) -> None:
-    """After an erasure: a secret goes with the last text that had its mark."""
-    soul.secrets.filter(tag__in=tags - _find_places(soul, tags).keys()).delete()
+    """Delete the secrets with these tags whose last mark has been erased."""
+    soul.secrets.filter(tag__in=tags - _find_occurrences(soul, tags).keys()).delete()
 
 
 def _get(actor: Actor, soul: Soul, secret_id: int) -> Secret:
-    if secret := listing(actor, soul).filter(pk=secret_id).first():
-        return secret
-    raise NotFound("This has been restored or deleted already.")
+    secret = listing(actor, soul).filter(pk=secret_id).first()
+    if secret is None:
+        raise NotFound("This has been restored or deleted already.")
+    return secret
 
 
-def _holding(soul: Soul, table: Table, tags: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    """The rows that have a mark with one of these tags, with their texts by field."""
+def _find_marked_rows(
+    soul: Soul, table: MaskedTable, tags: Collection[str]
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yield the id and the texts by field of each row that has a mark with one of these tags."""
     rows = table.model._base_manager.filter(**{table.soul: soul})
     if table.model is SelfFile:
         rows = rows.exclude(key=paths.GOALS).filter(archived_at=None)
@@ -118,21 +121,21 @@ def _holding(soul: Soul, table: Table, tags: Collection[str]) -> Iterator[tuple[
             yield pk, dict(zip(table.fields, texts, strict=True))
 
 
-def _find_places(soul: Soul, tags: Collection[str]) -> dict[str, list[Place]]:
-    places: dict[str, list[Place]] = defaultdict(list)
+def _find_occurrences(soul: Soul, tags: Collection[str]) -> dict[str, list[Occurrence]]:
+    places: dict[str, list[Occurrence]] = defaultdict(list)
     for table in TABLES if tags else ():
-        for _, texts in _holding(soul, table, tags):
+        for _, texts in _find_marked_rows(soul, table, tags):
             for text in texts.values():
                 for mark in secret_patterns.MARK.finditer(text):
                     before = text[max(mark.start() - CONTEXT_CHARS, 0) : mark.start()].rpartition("\n")[2]
                     after = text[mark.end() : mark.end() + CONTEXT_CHARS].partition("\n")[0]
                     # A passage repeats its message.
                     if all((before, after) != place[1:] for place in places[mark["tag"]]):
-                        places[mark["tag"]].append(Place(table.label, before, after))
+                        places[mark["tag"]].append(Occurrence(table.label, before, after))
     return places
 
 
-def _put_back(actor: Actor, soul: Soul, table: Table, pk: int, texts: dict[str, Any]) -> None:
+def _save_unmasked(actor: Actor, soul: Soul, table: MaskedTable, pk: int, texts: dict[str, Any]) -> None:
     if table.model is Memory:
         memory = Memory.with_hidden.get(pk=pk)
         vars(memory).update(texts)

@@ -1,4 +1,4 @@
-"""An observation as an agent sends it: stored, and answered with what it repeats."""
+"""Store an agent's observation, and find the earlier observations that it repeats."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The key by which a caller marks a request as a repeat, over any transport."""
+"""Validation and errors for `Idempotency-Key`, shared by REST, MCP and turns."""
 
 from identity import limits
 from identity.errors import Conflict

@@ -1,4 +1,4 @@
-"""Copying a soul with all that it remembers. The settings page lists what is left out."""
+"""Copy a soul with its memories and sessions. The settings page lists what is not copied."""
 
 from bisect import bisect_right
 from itertools import islice
@@ -33,7 +33,7 @@ TABLES = {
     "memory.Embedding": "soul",
     "memory.EmbeddingCursor": "soul",
 }
-"""Each with its way to the soul. A table comes after those that its rows must point at."""
+"""Each model to copy, with its ORM lookup to the soul. A model comes after those that it requires."""
 
 CURSORS = {
     ("memory.Session", "closed_through"): "memory.Message",
@@ -41,49 +41,49 @@ CURSORS = {
     ("memory.Survey", "after"): "memory.Memory",
     ("memory.EmbeddingCursor", "after"): "memory.Memory",
 }
-"""Fields that hold the last id read of another table, and are no foreign keys."""
+"""Integer fields that hold the last processed id of another model, and are not foreign keys."""
 
-_BATCH = 500
+_BATCH_ROWS = 500
 NewIds = dict[str, dict[int, int]]
-"""By table, from each original's id to its copy's, in rising order."""
+"""For each model, a map from an original's id to its copy's, in ascending order."""
 
 
 def copy_soul(actor: Actor, soul: Soul, name: str) -> Soul:
     actor.require_owner(soul)
-    # The copy has no log to tell which of an earlier release's words were erased.
+    # Do this first: the copy has no audit log to tell which words an earlier release erased.
     sessions.add_missing_passages(soul)
     with lock_soul(soul, even_if_archived=True), writing(soul, even_if_archived=True):
-        twin = seeds.copy_soul(actor, soul, name)
-        new_ids: NewIds = {Soul._meta.label: {soul.pk: twin.pk}}
-        for label, way in TABLES.items():
-            new_ids[label] = _copy_rows(apps.get_model(label), {way: soul}, new_ids)
+        copied_soul = seeds.copy_soul(actor, soul, name)
+        new_ids: NewIds = {Soul._meta.label: {soul.pk: copied_soul.pk}}
+        for label, lookup in TABLES.items():
+            new_ids[label] = _copy_rows(apps.get_model(label), {lookup: soul}, new_ids)
         for (label, field), target in CURSORS.items():
-            _move_cursors(apps.get_model(label), {TABLES[label]: twin}, field, new_ids[target])
-    return twin
+            _remap_cursors(apps.get_model(label), {TABLES[label]: copied_soul}, field, new_ids[target])
+    return copied_soul
 
 
-def _copy_rows(model: type[Owned], of_the_soul: dict[str, Soul], new_ids: NewIds) -> dict[int, int]:
-    """Every field is copied. A key to a row that is left out is emptied."""
+def _copy_rows(model: type[Owned], soul_filter: dict[str, Soul], new_ids: NewIds) -> dict[int, int]:
+    """Copy a model's rows and return their new ids. A foreign key to an uncopied row becomes null."""
     keys = {
         field: field.related_model._meta.label
         for field in model._meta.concrete_fields
         if isinstance(field.related_model, type) and issubclass(field.related_model, Owned)
     }
-    to_itself = [field for field, target in keys.items() if target == model._meta.label]
+    self_references = [field for field, target in keys.items() if target == model._meta.label]
     copied: dict[int, int] = {}
-    originals = model.objects.filter(**of_the_soul)
+    originals = model.objects.filter(**soul_filter)
     ids = iter(list(originals.order_by("pk").values_list("pk", flat=True)))
-    while batch := list(islice(ids, _BATCH)):
+    while batch := list(islice(ids, _BATCH_ROWS)):
         rows = {row.pk: row for row in model.objects.filter(pk__in=batch).order_by("pk")}
         for row in rows.values():
             row.pk, row._state.adding = None, True
             for field, target in keys.items():
                 setattr(row, field.attname, new_ids.get(target, {}).get(getattr(row, field.attname)))
-        # Sessions take no lock of ours, so one may have begun since they were copied.
+        # Starting a session does not take the soul's lock, so a row's session may not have been copied.
         rows = {pk: row for pk, row in rows.items() if _has_parents(row, list(keys))}
         model.objects.bulk_create(rows.values())
         copied |= {pk: row.pk for pk, row in rows.items()}
-    for field in to_itself:
+    for field in self_references:
         for pk, target_id in originals.exclude(**{field.name: None}).values_list("pk", field.attname):
             model.objects.filter(pk=copied[pk]).update(**{field.attname: copied.get(target_id)})
     return copied
@@ -93,9 +93,9 @@ def _has_parents(row: Owned, keys: list[Any]) -> bool:
     return all(field.null or getattr(row, field.attname) is not None for field in keys)
 
 
-def _move_cursors(model: type[Owned], of_the_twin: dict[str, Soul], field: str, ids: dict[int, int]) -> None:
+def _remap_cursors(model: type[Owned], soul_filter: dict[str, Soul], field: str, ids: dict[int, int]) -> None:
     old, new = list(ids), [0, *ids.values()]
-    rows = list(model.objects.filter(**of_the_twin).only(field))
+    rows = list(model.objects.filter(**soul_filter).only(field))
     for row in rows:
         setattr(row, field, new[bisect_right(old, getattr(row, field))])
-    model.objects.bulk_update(rows, [field], batch_size=_BATCH)
+    model.objects.bulk_update(rows, [field], batch_size=_BATCH_ROWS)

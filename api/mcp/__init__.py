@@ -1,1 +1,1 @@
-"""MCP. `tools` knows nothing of the SDK, and `protocol` nothing of Django."""
+"""The MCP server. `tools` does not import the MCP SDK, and `protocol` does not use Django."""

@@ -1,4 +1,4 @@
-"""The tools as MCP lists and calls them."""
+"""List and call the tools, and format their results and errors as MCP's JSON."""
 
 import json
 import logging
@@ -47,15 +47,16 @@ def get_instructions(token: Token) -> str:
 
 
 def listing(token: Token) -> list[dict[str, Any]]:
-    """The tools that this token can use."""
+    """List the tools that this token can use."""
     with scope.owner(token.owner_id):
-        return [_entry(tool.name) for tool in tools.list_usable(Actor.agent(token), token.soul)]
+        return [_describe_tool(tool.name) for tool in tools.list_usable(Actor.agent(token), token.soul)]
 
 
 @cache
-def _entry(name: str) -> dict[str, Any]:
+def _describe_tool(name: str) -> dict[str, Any]:
     tool = tools.ALL[name]
-    # Only what differs from MCP's defaults. Without a write's two, Codex asks for approval of each.
+    # Send only hints that differ from MCP's defaults. Without the two for writes, Codex asks to approve each
+    # call.
     hints = {"destructiveHint": False, "openWorldHint": False} if tool.writes else {"readOnlyHint": True}
     meta: dict[str, Any] = {"anthropic/alwaysLoad": True} if tool.essential else {}
     if name == "bootstrap":
@@ -69,26 +70,29 @@ def _entry(name: str) -> dict[str, Any]:
 
 
 def call(token: Token, name: str, arguments: dict[str, Any], key: str | None = None) -> dict[str, Any]:
-    """Run a tool as the token's agent. Under one `key`, a write acts once."""
+    """Run a tool as the token's agent. A write that is repeated with the same `key` runs only once."""
     try:
         with scope.owner(token.owner_id), timezone.override(token.owner.zone):
-            return _result(_texts(_run(token, tools.get(name), arguments, key)), failed=False)
+            result = _run(token, tools.get(name), arguments, key)
+            return _format_result(_format_texts(result), failed=False)
     except Exception as error:
-        if refusal := error if isinstance(error, Refusal) else db_errors.log_outage(error):
-            return _refused(refusal)
+        refusal = error if isinstance(error, Refusal) else db_errors.log_outage(error)
+        if refusal:
+            return _format_refusal(refusal)
         # The SDK would pass the exception's own text on to the caller.
         logger.exception("The tool %s failed.", name)
-        return _result([FAILED], failed=True)
+        return _format_result([FAILED], failed=True)
 
 
-def _refused(refusal: Refusal) -> dict[str, Any]:
-    result = _result([tools.explained(refusal)], failed=True)
-    # The model reads the text. This tells a client that queues writes to keep this one.
-    later = {"soulkeep/retryAfter": refusal.retry_after} if isinstance(refusal, Unavailable) else None
-    return result | {"_meta": later} if later else result
+def _format_refusal(refusal: Refusal) -> dict[str, Any]:
+    result = _format_result([tools.explained(refusal)], failed=True)
+    # The LLM reads only the text. `_meta` tells a client that queues writes to retry this one.
+    if isinstance(refusal, Unavailable):
+        result["_meta"] = {"soulkeep/retryAfter": refusal.retry_after}
+    return result
 
 
-def _result(texts: list[str], *, failed: bool) -> dict[str, Any]:
+def _format_result(texts: list[str], *, failed: bool) -> dict[str, Any]:
     return {"content": [{"type": "text", "text": text} for text in texts], "isError": failed}
 
 
@@ -101,9 +105,10 @@ def _run(token: Token, tool: Tool, arguments: dict[str, Any], key: str | None) -
     return idempotency.first_answer(token, key, [tool.name, arguments], act, prepares=tool.prepares).body
 
 
-def _texts(result: Result) -> list[str]:
+def _format_texts(result: Result) -> list[str]:
     texts = result if isinstance(result, list) else [json.dumps(result, ensure_ascii=False)]
-    if (total := sum(map(utf16_units, texts))) <= RESULT_CHARS:
+    total = sum(map(utf16_units, texts))
+    if total <= RESULT_CHARS:
         return texts
     warning = (
         f"This result has {total:,} characters, and some clients show at most {RESULT_CHARS:,}. "

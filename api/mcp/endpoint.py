@@ -1,4 +1,4 @@
-"""`/mcp`: the checks that Django and REST make on every request, and then the SDK."""
+"""The `/mcp` endpoint: check the host, origin and token, then pass the request to the MCP SDK."""
 
 import asyncio
 import logging
@@ -37,7 +37,7 @@ class Misdirected(Refusal):
 
 
 class Endpoint:
-    """An ASGI application. It raises a `Refusal`, before it has answered, for a request that may not pass."""
+    """An ASGI application. To reject a request, it raises a `Refusal` before sending anything."""
 
     def __init__(self, threads: Executor, version: str) -> None:
         self._threads, self._version = threads, version
@@ -53,22 +53,22 @@ class Endpoint:
         request = ASGIRequest({**scope, "query_string": b""}, BytesIO())
         _require_own_host(request)
         _require_own_origin(request.headers.get("Origin", ""))
-        token = await self._as_request(lambda: _authenticate(request))
+        token = await self._run_as_request(lambda: _authenticate(request))
         key = request.headers.get(idempotency.HEADER)
         await self.load()
         from api.mcp import protocol
 
         async def list_tools() -> list[dict[str, Any]]:
-            return await self._as_request(lambda: _list_tools(token))
+            return await self._run_as_request(lambda: _list_tools(token))
 
         async def call_tool(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-            return await self._as_request(lambda: calls.call(token, name, arguments, key))
+            return await self._run_as_request(lambda: calls.call(token, name, arguments, key))
 
         server = protocol.server(self._version, calls.get_instructions(token), list_tools, call_tool)
         await protocol.answer_http(server, settings.DATA_UPLOAD_MAX_MEMORY_SIZE, scope, receive, send)
 
-    def _as_request(self, work: Callable[[], T]) -> Awaitable[T]:
-        """In one of the site's threads, between the signals that renew connections and count accesses."""
+    def _run_as_request(self, work: Callable[[], T]) -> Awaitable[T]:
+        """Run `work` in a request thread, with Django's signals that renew connections and count accesses."""
 
         def run() -> T:
             request_started.send(sender=WSGIHandler)
@@ -92,7 +92,7 @@ def _require_own_origin(origin: str) -> None:
     if not origin:
         return
     scheme, _, address = origin.partition("://")
-    # Answering to any host name does not make every site one of ours.
+    # Ignore the wildcard: accepting any Host header does not mean trusting every origin.
     named = [pattern for pattern in settings.ALLOWED_HOSTS if pattern != "*"]
     domain, _ = split_domain_port(address)
     if scheme not in ("http", "https") or not domain or not validate_host(domain, named):
@@ -100,17 +100,17 @@ def _require_own_origin(origin: str) -> None:
 
 
 def _list_tools(token: Token) -> list[dict[str, Any]]:
-    with _naming_database_errors():
+    with _translating_database_errors():
         return calls.listing(token)
 
 
 def _authenticate(request: HttpRequest) -> Token:
-    with _naming_database_errors():
+    with _translating_database_errors():
         return BearerAuthentication().authenticate(Request(request))[1]
 
 
 @contextmanager
-def _naming_database_errors() -> Iterator[None]:
+def _translating_database_errors() -> Iterator[None]:
     try:
         yield
     except DatabaseError as error:

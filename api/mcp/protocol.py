@@ -1,4 +1,4 @@
-"""The SDK's server, for HTTP. The SDK is slow to import, so callers import this late."""
+"""The adapter for the MCP SDK's HTTP server. The SDK is slow to import, so import this module lazily."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -20,7 +20,7 @@ def server(
     list_tools: Callable[[], Awaitable[list[Json]]],
     call_tool: Callable[[str, Json], Awaitable[Json]],
 ) -> Server[Any]:
-    """Both functions answer in the protocol's own JSON."""
+    """Build an SDK server. `list_tools` and `call_tool` return MCP's own JSON."""
 
     async def on_list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
         try:
@@ -45,7 +45,10 @@ def server(
 async def answer_http(
     served: Server[Any], max_bytes: int, scope: Scope, receive: Receive, send: Send
 ) -> None:
-    """Nothing outlasts a request, so each has its own manager and none waits on a lifespan event."""
+    """Handle one request.
+
+    The server is stateless, so each gets its own manager and needs no lifespan event.
+    """
     manager = StreamableHTTPSessionManager(
         served, json_response=True, stateless=True, max_request_body_size=max_bytes
     )

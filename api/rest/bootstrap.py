@@ -41,20 +41,20 @@ class Bootstrap(serializers.Serializer[Any]):
 
 
 RENDERERS: list[type[BaseRenderer]] = [JSONRenderer, MarkdownRenderer]
-ANSWERS = {(200, "application/json"): Bootstrap, (200, "text/markdown"): str}
+RESPONSES = {(200, "application/json"): Bootstrap, (200, "text/markdown"): str}
 
 
-# Agents ask in a few ways, again and again, and reading the question would cost more than the answer.
+# Cached: agents repeat a few query strings, and validating one costs more than serving a cached bootstrap.
 @lru_cache(maxsize=256)
-def _asked(query_string: str) -> dict[str, Any]:
+def _parse_query(query_string: str) -> dict[str, Any]:
     query = BootstrapQuery(data=QueryDict(query_string))
     query.is_valid(raise_exception=True)
     return dict(query.validated_data)
 
 
 @lru_cache(maxsize=64)
-def _renderers(accept: str) -> list[BaseRenderer]:
-    """DRF ignores the weights in `Accept`, and takes the first renderer that is named there."""
+def _sort_renderers(accept: str) -> list[BaseRenderer]:
+    """Sort the renderers by preference, since DRF ignores `Accept`'s weights and takes the first match."""
     request, renderers = HttpRequest(), [each() for each in RENDERERS]
     request.META["HTTP_ACCEPT"] = accept
     preferred = request.get_preferred_type([each.media_type for each in renderers])
@@ -66,31 +66,30 @@ class BootstrapView(AgentView):
     serializer_class = Bootstrap
 
     def get_renderers(self) -> list[BaseRenderer]:
-        return _renderers(self.request.META.get("HTTP_ACCEPT", "*/*") if self.request else "*/*")
+        return _sort_renderers(self.request.META.get("HTTP_ACCEPT", "*/*") if self.request else "*/*")
 
     @extend_schema(
-        parameters=[BootstrapQuery], responses={**ANSWERS, 304: OpenApiResponse(description="No change.")}
+        parameters=[BootstrapQuery], responses={**RESPONSES, 304: OpenApiResponse(description="No change.")}
     )
     def get(self, request: Request) -> HttpResponseBase:
         """The prompt to load at the start. `Accept: text/markdown` gives the prompt alone."""
-        built = self._build(**_asked(request.META.get("QUERY_STRING", "")))
+        built = self._build(**_parse_query(request.META.get("QUERY_STRING", "")))
         etag = f'"{built.digest}-{request.accepted_renderer.format}"'
-        response = get_conditional_response(request, etag=etag) or self._encoded(
-            built, request.accepted_renderer
-        )
+        not_modified = get_conditional_response(request, etag=etag)
+        response = not_modified or self._render_cached(built, request.accepted_renderer)
         response["ETag"] = etag
         return response
 
-    @extend_schema(request=Overlay, responses=ANSWERS)
+    @extend_schema(request=Overlay, responses=RESPONSES)
     def post(self, request: Request) -> Response:
         """The same, with the caller's project instructions as the last section. They are not stored."""
         return self.answer(self._build(**self.body(Overlay)))
 
-    def _encoded(self, built: bootstrap.Bootstrap, renderer: BaseRenderer) -> HttpResponse:
-        kind = renderer.media_type + (f"; charset={renderer.charset}" if renderer.charset else "")
-        if kind not in built.encoded:
-            built.encoded[kind] = renderer.render(self.get_serializer(built).data)
-        return HttpResponse(built.encoded[kind], content_type=kind)
+    def _render_cached(self, built: bootstrap.Bootstrap, renderer: BaseRenderer) -> HttpResponse:
+        content_type = renderer.media_type + (f"; charset={renderer.charset}" if renderer.charset else "")
+        if content_type not in built.encoded:
+            built.encoded[content_type] = renderer.render(self.get_serializer(built).data)
+        return HttpResponse(built.encoded[content_type], content_type=content_type)
 
     def _build(self, mode: str, project: str, project_instructions: str = "") -> bootstrap.Bootstrap:
         tokens.record_fetch(self.actor)

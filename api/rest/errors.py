@@ -1,4 +1,4 @@
-"""Every failure as `{"error": {"code", "message"}}`."""
+"""DRF's exception handler, which formats every error as `{"error": {"code", "message"}}`."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -31,20 +31,21 @@ def handle(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
             answer["Retry-After"] = error.retry_after
         return answer
     if isinstance(error, exceptions.ValidationError):
-        return response(400, "invalid", " ".join(_sentences(error.detail)))
+        return response(400, "invalid", " ".join(_flatten_errors(error.detail)))
     if isinstance(error, exceptions.APIException):
         message = f"{error.detail} {_ADVICE.get(error.default_code, '')}".strip()
         return response(error.status_code, error.default_code, message)
     return None
 
 
-def _sentences(detail: Any, where: tuple[str, ...] = ()) -> Iterator[str]:
+def _flatten_errors(detail: Any, where: tuple[str, ...] = ()) -> Iterator[str]:
+    """Flatten DRF's nested validation errors into sentences that each name their field."""
     if isinstance(detail, dict):
         for name, inner in detail.items():
             place = f"item {name + 1}" if isinstance(name, int) else name
-            yield from _sentences(inner, where if name == "non_field_errors" else (*where, place))
+            yield from _flatten_errors(inner, where if name == "non_field_errors" else (*where, place))
     elif isinstance(detail, list):
         for index, inner in enumerate(detail):
-            yield from _sentences({index: inner} if isinstance(inner, dict) else inner, where)
+            yield from _flatten_errors({index: inner} if isinstance(inner, dict) else inner, where)
     else:
         yield f"{', '.join(where)}: {detail}" if where else str(detail)

@@ -51,12 +51,12 @@ class FileList(AgentView):
     def get(self, request: Request) -> Response:
         """The soul's files and the shared layer."""
         prefix = paths.make_key(self.query(FileQuery)["prefix"])
-        twins = [
+        alternates = [
             path
             for path in paths.ALTERNATE_PATHS
             if paths.get_display_path(path, self.soul.self_space).startswith(prefix)
         ]
-        matching = Q(key__startswith=prefix) & ~Q(key__in=paths.ALTERNATE_PATHS) | Q(key__in=twins)
+        matching = Q(key__startswith=prefix) & ~Q(key__in=paths.ALTERNATE_PATHS) | Q(key__in=alternates)
         return self.answer_page(files.list_in_use(self.actor, self.soul).filter(matching))
 
 

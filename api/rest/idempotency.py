@@ -1,4 +1,4 @@
-"""`Idempotency-Key`: a repeated POST gets the first one's answer, and does nothing again."""
+"""`Idempotency-Key`: a repeated POST gets the stored response of the first, and has no further effect."""
 
 import json
 from collections.abc import Callable
@@ -19,7 +19,7 @@ from textlib import digests
 
 HEADER = request_keys.NAME
 REPLAYED = {"Idempotent-Replayed": "true"}
-KEPT = timedelta(days=7)
+RECEIPT_LIFETIME = timedelta(days=7)
 
 
 class Answer(NamedTuple):
@@ -29,7 +29,7 @@ class Answer(NamedTuple):
 
 
 class _Repeated(Exception):
-    """A twin of this request has committed while it was preparing."""
+    """A request with the same key committed while this one was preparing."""
 
     def __init__(self, receipt: Receipt) -> None:
         self.receipt = receipt
@@ -43,24 +43,29 @@ def once(
     *args: Any,
     **kwargs: Any,
 ) -> Response:
+    """Run a view's `handler`, or replay its stored response if the request is a repeat."""
+
     def act() -> Answer:
         response = handler(request, *args, **kwargs)
         return Answer(response.status_code, response.data)
 
-    asked = [request.path, request.data]
-    status, body, replayed = first_answer(token, request.headers[HEADER], asked, act, prepares=prepares)
+    request_data = [request.path, request.data]
+    status, body, replayed = first_answer(
+        token, request.headers[HEADER], request_data, act, prepares=prepares
+    )
     return Response(body, status, headers=REPLAYED if replayed else None)
 
 
 def first_answer(
-    token: Token, key: str, asked: object, act: Callable[[], Answer], *, prepares: bool = False
+    token: Token, key: str, request_data: object, act: Callable[[], Answer], *, prepares: bool = False
 ) -> Answer:
-    """Call `act`, unless the token has asked the same under this key before.
+    """Call `act`, or return the stored response if the token has sent this request with this key before.
 
-    One that `prepares` runs outside the receipt's transaction until it calls `changes.begin_deferred`.
+    With `prepares`, `act` runs outside the receipt's transaction until it calls
+    `transactions.begin_deferred`.
     """
     key = request_keys.checked(key)
-    fingerprint = digests.of_text(json.dumps(asked, sort_keys=True))
+    fingerprint = digests.of_text(json.dumps(request_data, sort_keys=True))
     receipt = Receipt.objects.filter(token=token, key=key).first()
     if receipt is None:
         try:
@@ -75,11 +80,11 @@ def first_answer(
 def _act_with_receipt(
     token: Token, key: str, fingerprint: str, act: Callable[[], Answer], prepares: bool
 ) -> Answer:
-    """The receipt commits with the work, so a twin waits on its key, and a refusal leaves the key free."""
-    with ExitStack() as until_answered:
+    """Commit the receipt with the work, so that a concurrent repeat waits, and an error frees the key."""
+    with ExitStack() as stack:
 
         def begin() -> None:
-            until_answered.enter_context(transaction.atomic())
+            stack.enter_context(transaction.atomic())
             receipt, created = Receipt.objects.get_or_create(
                 owner_id=token.owner_id, token=token, key=key, defaults={"fingerprint": fingerprint}
             )
@@ -99,4 +104,4 @@ def _act_with_receipt(
 
 def clear_expired() -> None:
     with scope.all_owners():
-        Receipt.objects.filter(created_at__lt=timezone.now() - KEPT).delete()
+        Receipt.objects.filter(created_at__lt=timezone.now() - RECEIPT_LIFETIME).delete()

@@ -19,7 +19,7 @@ from presets import first_meeting
 from serving import observation_replies
 
 STATUSES = models.Proposal.Status.choices
-_EDIT = ("content", "replace", "with", "append")
+_EDIT_FIELDS = ("content", "replace", "with", "append")
 
 
 class Observation(serializers.Serializer[models.Observation]):
@@ -112,15 +112,21 @@ class ProposalQuery(PageQuery):
     status = serializers.ChoiceField(STATUSES, required=False)
 
 
-def _given(*names: str) -> dict[str, Any]:
-    """The others are left out, or null."""
+def _build_edit_schema(*names: str) -> dict[str, Any]:
+    """Return the JSON schema of an edit that has these fields, and the others omitted or null."""
     text = {"type": "string"}
-    parts = {name: text if name in names else {"not": text} for name in _EDIT}
+    parts = {name: text if name in names else {"not": text} for name in _EDIT_FIELDS}
     return {"required": list(names), "properties": parts}
 
 
 class RevisedProposal(serializers.Serializer[Any]):
-    schema_rules = {"oneOf": [_given("content"), _given("append"), _given("replace", "with")]}
+    schema_rules = {
+        "oneOf": [
+            _build_edit_schema("content"),
+            _build_edit_schema("append"),
+            _build_edit_schema("replace", "with"),
+        ]
+    }
 
     reason = Text(MAX_NOTE_BYTES, default="", allow_blank=True, help_text="Left out, the earlier one stays.")
     content = Text(
@@ -144,8 +150,8 @@ class NewProposal(RevisedProposal):
     reason = Text(MAX_NOTE_BYTES)
 
 
-def _with_edit(body: dict[str, Any]) -> dict[str, Any]:
-    edit = passage_edits.Edit(*(body.pop(name) for name in _EDIT))
+def _parse_edit(body: dict[str, Any]) -> dict[str, Any]:
+    edit = passage_edits.Edit(*(body.pop(name) for name in _EDIT_FIELDS))
     return {**body, "edit": edit}
 
 
@@ -196,7 +202,7 @@ class ProposalList(AgentView):
         """
         if not isinstance(request.data, list):
             return self.answer(
-                passage_edits.propose(self.actor, self.soul, **_with_edit(self.body(NewProposal))), 201
+                passage_edits.propose(self.actor, self.soul, **_parse_edit(self.body(NewProposal))), 201
             )
         self.actor.require_writer(self.soul)
         proposal_groups.require_size(request.data)
@@ -205,7 +211,7 @@ class ProposalList(AgentView):
         changes = []
         for number, item in enumerate(given.validated_data, start=1):
             with proposal_groups.numbered_errors(number):
-                changes.append(proposal_groups.ProposedChange(**_with_edit(dict(item))))
+                changes.append(proposal_groups.ProposedChange(**_parse_edit(dict(item))))
         members = proposal_groups.propose(self.actor, self.soul, changes)
         return Response(describe_group(self.actor, self.soul, members), 201)
 
@@ -221,7 +227,7 @@ class ProposalDetail(AgentView):
     def patch(self, request: Request, id: int) -> Response:
         """Replace the change in a pending or conflicting proposal. A passage applies to the file."""
         return self.answer(
-            passage_edits.revise(self.actor, self.soul, id, **_with_edit(self.body(RevisedProposal)))
+            passage_edits.revise(self.actor, self.soul, id, **_parse_edit(self.body(RevisedProposal)))
         )
 
 

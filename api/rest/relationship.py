@@ -12,7 +12,7 @@ from memory.models import Citation, Draft
 from memory.relationship import briefs, claims, drafts, status
 
 
-def _objects(help_text: str) -> serializers.ListField:
+def _build_object_list(help_text: str) -> serializers.ListField:
     return serializers.ListField(child=serializers.DictField(), help_text=help_text)
 
 
@@ -41,11 +41,11 @@ class Brief(serializers.Serializer[Any]):
     text = serializers.CharField(help_text="The file as it stands.")
     text_chars_left_out = serializers.IntegerField()
     request = serializers.CharField(help_text="What the owner asked for.")
-    sections = _objects("For the user model, each `name` that a claim may give as its `section`.")
-    evidence = _objects("`id`, `date`, `text`, a message's `speaker`, and perhaps `superseded_by`.")
-    waiting = _objects("The claims of the draft that waits.")
-    dropped = _objects("What the critic dropped from the last draft: `text` and `fault`.")
-    declined = _objects("What was turned down: `text` and the reviewer's `note`.")
+    sections = _build_object_list("For the user model, each `name` that a claim may give as its `section`.")
+    evidence = _build_object_list("`id`, `date`, `text`, a message's `speaker`, and perhaps `superseded_by`.")
+    waiting = _build_object_list("The claims of the draft that waits.")
+    dropped = _build_object_list("What the critic dropped from the last draft: `text` and `fault`.")
+    declined = _build_object_list("What was turned down: `text` and the reviewer's `note`.")
 
 
 _LINE = {"type": "string", "maxLength": 5 * claims.MAX_CHARS}
@@ -77,7 +77,7 @@ _CLAIM = {
 
 
 class Claims(serializers.ListField):
-    """`claims.parse` reads them, for every door."""
+    """`claims.parse` validates the items, for both REST and MCP."""
 
     child = serializers.DictField()
     schema_rules = {"maxItems": claims.MAX_CLAIMS, "items": _CLAIM}

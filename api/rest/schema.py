@@ -1,4 +1,4 @@
-"""What the OpenAPI document says of every route."""
+"""The parts of the OpenAPI document that every route shares: authentication, errors and parameters."""
 
 from typing import Any
 
@@ -21,8 +21,8 @@ MASKED = {
     "type": "object",
     "properties": {"masked": {"type": "integer", "description": "How many secrets were masked, if any."}},
 }
-# By the name of a route's parameter.
-ADDRESS_RULES = {
+# Schema constraints for path parameters, by name.
+PATH_PARAMETER_RULES = {
     "id": {"minimum": 1},
     "turn_id": {"minimum": 1},
     "path": PATH_RULES,
@@ -47,7 +47,7 @@ class BearerScheme(OpenApiAuthenticationExtension):
         return {"type": "http", "scheme": "bearer"}
 
 
-def _with_rules(schema: Any, part: object, direction: Direction) -> Any:
+def _add_rules(schema: Any, part: object, direction: Direction) -> Any:
     rules = getattr(part, "schema_rules", None)
     return schema | rules if rules and direction == "request" else schema
 
@@ -63,20 +63,20 @@ class Schema(AutoSchema):
 
     def _resolve_path_parameters(self, variables: Any) -> list[Any]:
         return [
-            parameter | {"schema": parameter["schema"] | ADDRESS_RULES[parameter["name"]]}
+            parameter | {"schema": parameter["schema"] | PATH_PARAMETER_RULES[parameter["name"]]}
             for parameter in super()._resolve_path_parameters(variables)
         ]
 
     def _map_serializer_field(self, field: Any, direction: Direction, bypass_extensions: bool = False) -> Any:
-        return _with_rules(
+        return _add_rules(
             super()._map_serializer_field(field, direction, bypass_extensions), field, direction
         )
 
     def _map_basic_serializer(self, serializer: Any, direction: Direction) -> Any:
-        return _with_rules(super()._map_basic_serializer(serializer, direction), serializer, direction)
+        return _add_rules(super()._map_basic_serializer(serializer, direction), serializer, direction)
 
     def _get_request_for_media_type(self, serializer: Any, direction: Direction = "request") -> Any:
-        """A body is required also where it has a choice of fields or of shapes."""
+        """Also mark a body as required when it has a choice of fields or of shapes."""
         schema, required = super()._get_request_for_media_type(serializer, direction)
         has_choice = hasattr(serializer, "schema_rules") or isinstance(serializer, PolymorphicProxySerializer)
         return schema, required or has_choice
@@ -88,8 +88,9 @@ class Schema(AutoSchema):
             )
             for code, meaning in FAILURES.items()
         }
-        answers = super()._get_response_bodies(direction)
-        for answer in answers.values() if self.method != "GET" else ():
-            if body := answer.get("content", {}).get("application/json"):
-                body["schema"] = {"allOf": [body["schema"], MASKED]}
-        return answers | failures
+        responses = super()._get_response_bodies(direction)
+        if self.method != "GET":
+            for response in responses.values():
+                if body := response.get("content", {}).get("application/json"):
+                    body["schema"] = {"allOf": [body["schema"], MASKED]}
+        return responses | failures

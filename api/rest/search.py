@@ -70,7 +70,7 @@ class Hit(serializers.Serializer[search.Hit]):
 
 
 def describe_hit(hit: search.Hit, zone: tzinfo) -> dict[str, Any]:
-    """What `Hit` gives. Going through its fields would take a tenth of a search's time."""
+    """Serialize a hit as `Hit` does, by hand, since DRF's fields would take a tenth of a search's time."""
     memory = hit.memory
     return {
         "id": str(memory.pk),
@@ -80,8 +80,8 @@ def describe_hit(hit: search.Hit, zone: tzinfo) -> dict[str, Any]:
         "session": memory.session_id and str(memory.session_id),
         "speaker": memory.speaker or None,
         "project": memory.project,
-        "occurred_at": memory.occurred_at and _format(memory.occurred_at, zone),
-        "created_at": _format(memory.created_at, zone),
+        "occurred_at": memory.occurred_at and _format_time(memory.occurred_at, zone),
+        "created_at": _format_time(memory.created_at, zone),
         "source": memory.source,
         "archived": memory.archived_at is not None,
         "superseded_by": hit.superseded_by and str(hit.superseded_by),
@@ -90,7 +90,7 @@ def describe_hit(hit: search.Hit, zone: tzinfo) -> dict[str, Any]:
     }
 
 
-def _format(moment: datetime, zone: tzinfo) -> str:
+def _format_time(moment: datetime, zone: tzinfo) -> str:
     return moment.astimezone(zone).isoformat().replace("+00:00", "Z")
 
 
@@ -127,7 +127,7 @@ class MemorySearch(AgentView):
     def get(self, request: Request) -> Response:
         """The memories that best answer a query."""
         query = self.query(SearchQuery)
-        entity_id = self.entity_id(query["entity"]) if query["entity"] else None
+        entity_id = self._find_entity_id(query["entity"]) if query["entity"] else None
         filters = search.Filters(
             entity_id=entity_id,
             **{name: query[name] for name in ("since", "until", "source", "archived", "kind", "project")},
@@ -139,8 +139,8 @@ class MemorySearch(AgentView):
         results = [describe_hit(hit, zone) for hit in found.hits]
         return Response({"results": results, "next": None, "notice": found.notice})
 
-    def entity_id(self, name_or_id: str) -> int:
-        """That of an unknown entity is 0, which no memory mentions."""
+    def _find_entity_id(self, name_or_id: str) -> int:
+        """Return an entity's id, or 0 if it is unknown, so that the filter matches no memory."""
         with suppress(NotFound):
             return entities.called(self.actor, self.soul, name_or_id).pk
         with suppress(NotFound, serializers.ValidationError):

@@ -131,14 +131,14 @@ class GoalUpdate(serializers.Serializer[Any]):
 
 @extend_schema_field(GoalUpdate(many=True))
 class GoalUpdates(serializers.Field[Any, Any, Any, Any]):
-    """Gives a refusal in the place of each malformed update, where a list would fail the whole close."""
+    """Turns each malformed update into a refusal. A `ListField` would fail the whole close instead."""
 
     def to_internal_value(self, data: Any) -> list[sessions.GoalUpdate | Refusal]:
         given = data if isinstance(data, list) else [data]
-        # One past the limit, for the service to refuse.
-        return [self._update(GoalUpdate(data=item)) for item in given[: sessions.GOAL_UPDATES + 1]]
+        # Keep one item past the limit, so that the service reports the excess.
+        return [self._read(GoalUpdate(data=item)) for item in given[: sessions.GOAL_UPDATES + 1]]
 
-    def _update(self, given: GoalUpdate) -> sessions.GoalUpdate | Refusal:
+    def _read(self, given: GoalUpdate) -> sessions.GoalUpdate | Refusal:
         if given.is_valid():
             return sessions.GoalUpdate(**given.validated_data)
         faulty = ", ".join(name for name in given.errors if name in given.fields) or "This update"
@@ -155,7 +155,7 @@ class OfferedFact(serializers.Serializer[Any]):
 
 @extend_schema_field(OfferedFact(many=True))
 class OfferedFacts(serializers.Field[Any, Any, Any, Any]):
-    """Gives a refusal in the place of each malformed fact, as `GoalUpdates` does."""
+    """Turns each malformed fact into a refusal, as `GoalUpdates` does."""
 
     def to_internal_value(self, data: Any) -> list[facts.Offered | Refusal]:
         given = data if isinstance(data, list) else [data]
@@ -223,8 +223,8 @@ class MessageList(AgentView):
         count = query["limit"] if "limit" in request.query_params else messages.AROUND
         found = list(messages.start_around(rows, query["around"], count)[: count + 1])
         page, url = found[:count], remove_query_param(request.build_absolute_uri(), "around")
-        following = replace_query_param(url, "after", page[-1].pk) if len(found) > count else None
-        return Response({"results": [Message(each).data for each in page], "next": following})
+        next_url = replace_query_param(url, "after", page[-1].pk) if len(found) > count else None
+        return Response({"results": [Message(each).data for each in page], "next": next_url})
 
     @extend_schema(
         request=PolymorphicProxySerializer(
@@ -241,16 +241,16 @@ class MessageList(AgentView):
         """
         if not isinstance(request.data, list):
             added = sessions.add_message(self.actor, self.soul, id, **self.body(NewMessage))
-            return Response(AddedMessage(_describe(*added)).data, 201)
+            return Response(AddedMessage(_describe_added(*added)).data, 201)
         messages.require_one_batch(request.data)
         given = NewMessage(data=request.data, many=True)
         given.is_valid(raise_exception=True)
         new = [messages.NewMessage(**message) for message in given.validated_data]
-        results = [_describe(*added) for added in messages.add_all(self.actor, self.soul, id, new)]
+        results = [_describe_added(*added) for added in messages.add_all(self.actor, self.soul, id, new)]
         return Response(AddedMessages({"results": results, "next": None}).data, 201)
 
 
-def _describe(message: models.Message, remembered: list[models.Memory]) -> dict[str, Any]:
+def _describe_added(message: models.Message, remembered: list[models.Memory]) -> dict[str, Any]:
     return {"id": message.pk, "memories": [memory.pk for memory in remembered]}
 
 

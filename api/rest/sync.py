@@ -12,12 +12,12 @@ from transfer import platforms, sync
 from transfer.local_edits import Edit
 from transfer.platforms.file_layout import Span, Target
 
-LARGEST_REVISION = 2**31 - 1
+MAX_REVISION = 2**31 - 1
 
 
 class FileSpan(serializers.Serializer[Span]):
     path = Text()
-    revision = serializers.IntegerField(min_value=1, max_value=LARGEST_REVISION)
+    revision = serializers.IntegerField(min_value=1, max_value=MAX_REVISION)
     start = serializers.IntegerField(min_value=0)
     end = serializers.IntegerField(min_value=0)
     quoted = serializers.BooleanField()
@@ -52,7 +52,7 @@ class SyncRequest(serializers.Serializer[Any]):
         child=Text(allow_blank=True), default=dict, help_text="Text that is not ours."
     )
     tracked = serializers.ListField(child=Text(), default=list, help_text="Files that git follows.")
-    loaded = serializers.DictField(child=serializers.IntegerField(max_value=LARGEST_REVISION), default=dict)
+    loaded = serializers.DictField(child=serializers.IntegerField(max_value=MAX_REVISION), default=dict)
     edits = LocalEdit(many=True, default=list)
 
 

@@ -53,7 +53,7 @@ class StartedTurn(serializers.Serializer[Any]):
 
 @extend_schema_field({"type": "array", "items": {"type": "string"}})
 class Citations(serializers.Field[Any, Any, Any, Any]):
-    """Takes anything, since a mistaken id must not cost the reply."""
+    """Accepts any value, so that a malformed id does not stop the reply from being stored."""
 
     def to_internal_value(self, data: Any) -> list[str]:
         return list(dict.fromkeys(str(item)[:40] for item in (data if isinstance(data, list) else [data])))
@@ -78,13 +78,13 @@ def started(actor: Actor, soul: Soul, turn: Turn, interface: Interface, known_di
         "id": str(turn.pk),
         "query": turn.query,
         "effort": str(turn.effort),
-        "memories": [_describe(memory, text) for memory, text in written.excerpts],
+        "memories": [_describe_memory(memory, text) for memory, text in written.excerpts],
         "context": written.context,
         "digest": written.digest,
     }
 
 
-def _describe(memory: Memory, text: str) -> dict[str, str | None]:
+def _describe_memory(memory: Memory, text: str) -> dict[str, str | None]:
     return {
         "id": str(memory.pk),
         "text": text,
@@ -124,7 +124,7 @@ class TurnList(AgentView):
             key=request.headers.get(idempotency.HEADER),
         )
         headers = idempotency.REPLAYED if turn.replayed else None
-        # A hook's context goes to a model that has the tools, and no token.
+        # A hook's context goes to an LLM that has the MCP tools, and no token for REST.
         interface = Interface.MCP if body["by_hook"] else Interface.REST
         answer = started(self.actor, self.soul, turn, interface, body["known_digest"])
         return Response(answer, 201, headers=headers)

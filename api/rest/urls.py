@@ -23,7 +23,7 @@ from api.rest import (
 
 
 class AnyPath(PathConverter):
-    """Line breaks too, so that such a path is refused with the reason and not as an unknown route."""
+    """Also matches line breaks, so that such a path gets a clear validation error instead of a 404."""
 
     regex = r"[\s\S]+"
 

@@ -1,4 +1,4 @@
-"""Erasing words from a file's history: the one way in which a revision changes."""
+"""Erase words from a file's history. This is the only code that changes a stored revision."""
 
 import uuid
 from collections.abc import Callable
@@ -13,18 +13,18 @@ from textlib import frontmatter
 
 
 def rewrite_revision(revision: Revision) -> None:
-    """Inside `lock_soul(soul)`."""
+    """Save a revision's edited content, and refresh what depends on it. Call it inside `lock_soul`."""
     revision.save(update_fields=["content"])
     SelfFile.objects.filter(head=revision).update(
         description=revisions.extract_description(frontmatter.parse(revision.content)),
         chars=len(revision.content),
     )
-    # The file may be in the shared layer.
+    # Invalidate the bootstraps of all the owner's souls, since the file may be in the shared layer.
     Soul.objects.filter(owner_id=revision.owner_id).update(stamp=uuid.uuid4())
 
 
 def finish(actor: Actor, soul: Soul, file: SelfFile, cut: Callable[[str], str]) -> None:
-    """Log it, and take the words out of the core values that were marked in the file."""
+    """Remove the words from the core values marked in the file, and write the audit entry."""
     actor.require_owner(soul)
     for marking in Marking.objects.filter(revision__file=file):
         marking.marked, marking.unmarked = _cut_all(marking.marked, cut), _cut_all(marking.unmarked, cut)

@@ -1,4 +1,4 @@
-"""What the agent notices about how it works."""
+"""Store and share observations: an agent's notes on how it works, which its proposals can cite."""
 
 from django.db.models import Q, QuerySet
 

@@ -1,4 +1,4 @@
-"""Observations that recur, and the draft proposal that each group of them suggests."""
+"""Group similar observations, and suggest a draft proposal for each group."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from identity.models import Dismissal, Evidence, Observation, Proposal, Soul
 from identity.souls import observations, similar_texts
 
 MAX_COMPARED = 200
-"""Only the newest are compared, so that the work does not grow with the soul's age."""
+"""Only this many of the newest observations are compared, so that the work stays bounded."""
 
 
 @dataclass(frozen=True)
@@ -32,16 +32,19 @@ class ProposalDraft:
 
 
 def list_groups(actor: Actor, soul: Soul) -> list[ObservationGroup]:
-    """The largest first. One that a proposal cites, or that was dismissed, stays away as it grows."""
-    lapsed = (Proposal.Status.WITHDRAWN, Proposal.Status.CONFLICT)
-    cited = Evidence.objects.filter(observation=OuterRef("pk")).exclude(proposal__status__in=lapsed)
+    """List groups of similar observations, largest first.
+
+    A group is left out, even as it grows, once any of its observations is dismissed or cited by a proposal.
+    """
+    inactive = (Proposal.Status.WITHDRAWN, Proposal.Status.CONFLICT)
+    cited = Evidence.objects.filter(observation=OuterRef("pk")).exclude(proposal__status__in=inactive)
     dismissed = Dismissal.objects.filter(observation=OuterRef("pk"))
     rows = observations.list_observations(actor, soul).annotate(settled=Exists(cited) | Exists(dismissed))
     recent = list(rows[:MAX_COMPARED])[::-1]
     found = [
-        ObservationGroup(recent[places[0]], [recent[place] for place in sorted(places)])
-        for places in similar_texts.group_texts([observation.text for observation in recent])
-        if len(places) > 1 and not any(recent[place].settled for place in places)
+        ObservationGroup(recent[indexes[0]], [recent[index] for index in sorted(indexes)])
+        for indexes in similar_texts.group_texts([observation.text for observation in recent])
+        if len(indexes) > 1 and not any(recent[index].settled for index in indexes)
     ]
     return sorted(found, key=lambda group: (len(group.ids), group.ids[-1]), reverse=True)
 
@@ -59,7 +62,7 @@ def dismiss(actor: Actor, soul: Soul, ids: Collection[int]) -> None:
 
 
 def build_draft(actor: Actor, soul: Soul, group: ObservationGroup) -> ProposalDraft:
-    """A lesson belongs with the agent's standards. The owner words it, since observations are private."""
+    """Suggest the file and the reason for a proposal. The owner writes its text: observations are private."""
     has_methodology = files.list_in_use(actor, soul).filter(key=paths.METHODOLOGY).exists()
     return ProposalDraft(
         path=paths.get_display_path(

@@ -33,11 +33,12 @@ def get(actor: Actor, slug: str) -> Soul:
 
 
 def get_by_slug(slug: str) -> Soul:
-    """Any owner's soul, for the command line."""
+    """Get any owner's soul without an access check, for the command line."""
     with scope.all_owners():
-        whole = Soul.objects.select_related("owner").filter(importing=False)
-        if slug.isprintable() and (soul := whole.filter(slug=slug).first()):
-            return soul
+        souls = Soul.objects.select_related("owner").filter(importing=False)
+        soul = souls.filter(slug=slug).first() if slug.isprintable() else None
+    if soul:
+        return soul
     raise NotFound(f"There is no soul {slug!r}. Its slug is in the address of its page, after /souls/.")
 
 
@@ -49,9 +50,9 @@ def validate_name(name: str) -> str:
 def create(
     actor: Actor, name: str, contents: Mapping[str, str], *, self_space: bool = True, importing: bool = False
 ) -> Soul:
-    """A new soul of the actor's, with `contents` as its files, by path.
+    """Create a soul for the actor, with `contents` as its files by path.
 
-    One that is `importing` is out of reach until `finish_import`.
+    A soul that is `importing` is not listed or served until `finish_import`.
     """
     soul = _insert(actor, name, self_space=self_space, evolution=Soul.Evolution.ADAPTIVE, importing=importing)
     with lock_soul(soul):
@@ -66,7 +67,7 @@ def _insert(actor: Actor, name: str, **settings: object) -> Soul:
     actor.require_person()
     soul = Soul(owner=actor.user, name=validate_name(name), **settings)
     if soul.importing:
-        # An import that is interrupted must not keep the real slug from the next one.
+        # Use a temporary slug, so that an interrupted import does not block the real one.
         soul.slug = f"importing-{secrets.token_hex(16)}"
         soul.save()
     else:
@@ -107,7 +108,7 @@ def rename(actor: Actor, soul: Soul, name: str) -> None:
 
 
 def set_archived(actor: Actor, soul: Soul, archived: bool) -> None:
-    """An archived soul keeps everything, and answers no token."""
+    """Archive or restore a soul. An archived soul keeps its data, and its tokens are refused."""
     actor.require_owner_or_admin(soul)
     with lock_soul(soul, even_if_archived=True):
         if archived != bool(soul.archived_at):
@@ -117,24 +118,24 @@ def set_archived(actor: Actor, soul: Soul, archived: bool) -> None:
 
 
 def copy(actor: Actor, soul: Soul, name: str) -> Soul:
-    """A new soul with the same files, history, baselines, goals and policy, and no tokens or proposals."""
+    """Copy a soul's files, history, baselines, goals and policy, without its tokens or proposals."""
     actor.require_owner(soul)
     with lock_soul(soul, even_if_archived=True):
         settings = ("self_space", "evolution", "policy", "first_meeting")
-        twin = _insert(actor, name, **{setting: getattr(soul, setting) for setting in settings})
-        Goal.objects.bulk_create(_clone(goal, soul=twin) for goal in soul.goals.all())
+        copied_soul = _insert(actor, name, **{setting: getattr(soul, setting) for setting in settings})
+        Goal.objects.bulk_create(_clone(goal, soul=copied_soul) for goal in soul.goals.all())
         clones: dict[int, Revision] = {}
         for file in soul.files.all():
             history = list(file.revisions.order_by("number"))
             head, reviewed = file.head_id, file.reviewed_id
-            _clone(file, soul=twin, head=None, reviewed=None).save()
+            _clone(file, soul=copied_soul, head=None, reviewed=None).save()
             clones |= {revision.pk: _clone(revision, file=file) for revision in history}
             file.revisions.bulk_create(history)
             file.head, file.reviewed = clones.get(head or 0), clones.get(reviewed or 0)
             file.save()
-        drift.copy_baselines(soul, twin, clones)
-        record(actor, twin, Verb.SOUL_COPIED, soul.name)
-    return twin
+        drift.copy_baselines(soul, copied_soul, clones)
+        record(actor, copied_soul, Verb.SOUL_COPIED, soul.name)
+    return copied_soul
 
 
 def _clone(row: Row, **changes: object) -> Row:

@@ -1,4 +1,4 @@
-"""The webhook that announces new proposals, as an admin sets it up. `deliveries` does the announcing."""
+"""Admin settings for the webhook that announces new proposals. `deliveries` sends the announcements."""
 
 import re
 import uuid
@@ -19,17 +19,17 @@ def current(actor: Actor) -> Webhook | None:
 
 
 def set_address(actor: Actor, url: str) -> str | None:
-    """Point the webhook at `url`. If that sets it up, return its secret, which is not shown again."""
+    """Set the webhook's URL. If that creates the webhook, return its secret, which is shown only once."""
     actor.require_admin()
     secret = signing.new_secret()
-    address = {"url": _checked_address(url)}
+    address = {"url": _validate_url(url)}
     _, created = Webhook.objects.update_or_create(
         pk=1, defaults=address, create_defaults={**address, "sealed_secret": encryption.seal(secret)}
     )
     return secret if created else None
 
 
-def _checked_address(url: str) -> str:
+def _validate_url(url: str) -> str:
     url = url.strip()
     if len(url) > Webhook.URL_CHARS:
         raise Invalid(f"The address may be at most {Webhook.URL_CHARS:,} characters.")
@@ -37,35 +37,35 @@ def _checked_address(url: str) -> str:
         raise Invalid("Give an http:// or https:// address, in ASCII and without spaces.")
     try:
         address = urlsplit(url)
-        reachable = (address.hostname or "").encode("idna") and address.port != 0
+        is_valid = (address.hostname or "").encode("idna") and address.port != 0
     except ValueError:
-        reachable = False
-    if not reachable:
+        is_valid = False
+    if not is_valid:
         raise Invalid("The address needs a valid host, and any port must be from 1 to 65535.")
     if "@" in address.netloc:
         raise Invalid("Leave the name and password out of the address. The signature shows who is sending.")
     return url
 
 
-def _existing(actor: Actor) -> Webhook:
+def _require_webhook(actor: Actor) -> Webhook:
     if webhook := current(actor):
         return webhook
     raise Conflict("There is no webhook. Save its address first.")
 
 
 def renew_secret(actor: Actor) -> str:
-    webhook, secret = _existing(actor), signing.new_secret()
+    webhook, secret = _require_webhook(actor), signing.new_secret()
     webhook.sealed_secret = encryption.seal(secret)
     webhook.save(update_fields=["sealed_secret"])
     return secret
 
 
 def remove(actor: Actor) -> None:
-    _existing(actor).delete()
+    _require_webhook(actor).delete()
 
 
 def send_test(actor: Actor) -> None:
     try:
-        sending.send(_existing(actor), uuid.uuid4(), "webhook.test", timezone.now(), {})
+        sending.send(_require_webhook(actor), uuid.uuid4(), "webhook.test", timezone.now(), {})
     except sending.Undelivered as error:
         raise Conflict(f"The test failed. {error}") from error

@@ -1,4 +1,4 @@
-"""Announcing each new proposal, until the receiver takes it or the attempts run out."""
+"""Send each new proposal to the webhook, and retry until it is accepted or the attempts run out."""
 
 import time
 from datetime import timedelta
@@ -13,30 +13,32 @@ from identity.privacy import KEPT_FROM_MODERATORS
 from identity.webhooks import sending
 
 WAITS = tuple(timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 30, 120, 360, 960))
-"""After each failed attempt but the last: about a day in all."""
-_BATCH = 200
-# A receiver that is down then keeps the next sweep waiting no longer than this and one attempt.
+"""The delay after each failed attempt but the last: about a day in all."""
+_BATCH_ROWS = 200
+# A receiver that is down delays the next sweep by at most this long plus one attempt.
 _SWEEP_SECONDS = 15
 
 
 def sweep() -> None:
     stop = time.monotonic() + _SWEEP_SECONDS
     if webhook := Webhook.objects.first():
-        _open_new(webhook)
+        _create_deliveries(webhook)
     with scope.all_owners():
         due = Delivery.objects.filter(due_at__lte=timezone.now()).order_by("due_at", "pk")
-        found = list(due.values_list("owner_id", "pk")[:_BATCH])
+        found = list(due.values_list("owner_id", "pk")[:_BATCH_ROWS])
     for owner_id, delivery_id in found:
         if time.monotonic() < stop:
             with jobs.log_failure("delivery", delivery_id), scope.owner(owner_id):
                 attempt(delivery_id)
 
 
-def _open_new(webhook: Webhook) -> None:
-    """Found by having no delivery, and not by a last id seen, which a late commit would slip behind."""
+def _create_deliveries(webhook: Webhook) -> None:
+    """Create a delivery for each proposal that has none. A last-seen id would miss a late commit."""
     with scope.all_owners():
         new = Proposal.objects.filter(created_at__gte=webhook.created_at, delivery=None)
-        found = list(new.exclude(KEPT_FROM_MODERATORS).order_by("pk").values_list("owner_id", "pk")[:_BATCH])
+        found = list(
+            new.exclude(KEPT_FROM_MODERATORS).order_by("pk").values_list("owner_id", "pk")[:_BATCH_ROWS]
+        )
     for owner_id, proposal_id in found:
         with jobs.log_failure("proposal", proposal_id), scope.owner(owner_id):
             Delivery.objects.get_or_create(owner_id=owner_id, proposal_id=proposal_id)
@@ -48,28 +50,33 @@ def attempt(delivery_id: int) -> None:
     delivery = row.filter(due_at__lte=now).select_related("proposal__soul").first()
     if delivery is None:
         return
-    proposal, made = delivery.proposal, delivery.attempts
+    proposal, attempts_made = delivery.proposal, delivery.attempts
     if proposal.owner_only or proposal.quotes_private:
-        # The sweep opens a new delivery once moderators may see the proposal again.
+        # The sweep creates a new delivery once moderators may see the proposal again.
         row.delete()
         return
     webhook = Webhook.objects.filter(created_at__lte=proposal.created_at).first()
     if webhook is None:
         row.update(due_at=None, error="The webhook was removed.")
         return
-    # One statement claims the attempt and books the next, so that a rival loses and a crash loses nothing.
-    retry_at = now + WAITS[made] if made < len(WAITS) else None
-    if not row.filter(attempts=made, due_at__lte=now).update(attempts=made + 1, due_at=retry_at):
+    # One UPDATE claims this attempt and schedules the next, so that no other worker sends it too, and a crash
+    # is retried.
+    retry_at = now + WAITS[attempts_made] if attempts_made < len(WAITS) else None
+    if not row.filter(attempts=attempts_made, due_at__lte=now).update(
+        attempts=attempts_made + 1, due_at=retry_at
+    ):
         return
     try:
-        sending.send(webhook, delivery.message_id, "proposal.created", proposal.created_at, _data(proposal))
+        sending.send(
+            webhook, delivery.message_id, "proposal.created", proposal.created_at, _build_payload(proposal)
+        )
     except sending.Undelivered as error:
         row.update(error=str(error))
     else:
         row.update(due_at=None, delivered_at=timezone.now(), error="")
 
 
-def _data(proposal: Proposal) -> dict[str, Any]:
+def _build_payload(proposal: Proposal) -> dict[str, Any]:
     return {
         "id": str(proposal.pk),
         "soul": proposal.soul.slug,

@@ -1,4 +1,4 @@
-"""One signed POST. It follows no redirect, and reads nothing of the answer but its status and headers."""
+"""Send one signed POST. Redirects are not followed, and the response's body is not read."""
 
 import http.client
 import json
@@ -41,33 +41,35 @@ def send(webhook: Webhook, message_id: uuid.UUID, event: str, at: datetime, data
 
 def _post(url: str, body: bytes, headers: dict[str, str]) -> int:
     address = urlsplit(url)
-    kind = http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
+    connection_class = (
+        http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
+    )
     target = (address.path or "/") + (f"?{address.query}" if address.query else "")
-    late = threading.Event()
-    with closing(kind(address.netloc, timeout=TIMEOUT_SECONDS)) as connection:
-        # A socket's timeout starts again with each byte, so a slow answer needs a deadline of its own.
-        deadline = threading.Timer(TIMEOUT_SECONDS, _hang_up, [connection, late])
+    timed_out = threading.Event()
+    with closing(connection_class(address.netloc, timeout=TIMEOUT_SECONDS)) as connection:
+        # A socket's timeout restarts with each byte, so a slow response needs an overall deadline.
+        deadline = threading.Timer(TIMEOUT_SECONDS, _abort, [connection, timed_out])
         deadline.start()
         try:
             connection.request("POST", target, body, headers)
             with connection.getresponse() as response:
                 status = response.status
         except OSError as error:
-            if not (late.is_set() or isinstance(error, TimeoutError)):
+            if not (timed_out.is_set() or isinstance(error, TimeoutError)):
                 raise Undelivered(f"The receiver could not be reached: {error}") from error
         except http.client.HTTPException as error:
-            if not late.is_set():
+            if not timed_out.is_set():
                 raise Undelivered("The receiver's answer was not HTTP.") from error
         else:
-            if not late.is_set():
+            if not timed_out.is_set():
                 return status
         finally:
             deadline.cancel()
     raise Undelivered(f"The receiver did not answer within {TIMEOUT_SECONDS} seconds.")
 
 
-def _hang_up(connection: http.client.HTTPConnection, late: threading.Event) -> None:
-    late.set()
+def _abort(connection: http.client.HTTPConnection, timed_out: threading.Event) -> None:
+    timed_out.set()
     if open_socket := connection.sock:
         with suppress(OSError):
             open_socket.shutdown(socket.SHUT_RDWR)

@@ -1,4 +1,4 @@
-"""The facts that an agent gives when it closes a session."""
+"""Check and store the facts that an agent sends when it closes a session."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -19,24 +19,29 @@ from memory.models import Memory, Message, Session
 
 
 class Offer:
-    """Make it before the lock is taken, since it looks for the quotes. Call `store` under the lock."""
+    """The facts sent with one close. Create it before locking, since that searches for the quotes."""
 
     def __init__(
         self, actor: Actor, soul: Soul, session_id: int, offered: Sequence[Offered | Refusal]
     ) -> None:
         self.actor, self.soul, self.offered = actor, soul, offered
-        self.heard = Message.objects.filter(session=session_id, session__soul=soul, role=Message.Role.USER)
+        self.user_messages = Message.objects.filter(
+            session=session_id, session__soul=soul, role=Message.Role.USER
+        )
         given = [each.quote for each in offered[: facts.FACTS_A_CLOSE] if isinstance(each, Offered)]
-        self.quotes = _Quotes(soul, list(self.heard.reverse()) if any(map(str.strip, given)) else [])
+        self.quotes = _QuoteFinder(
+            soul, list(self.user_messages.reverse()) if any(map(str.strip, given)) else []
+        )
         for quote in given:
             self.quotes.find(quote)
 
     def store(self, session: Session) -> dict[int, Refusal]:
-        """Return those that are refused, by their place in the list."""
+        """Store the facts under the session's lock. Return the refusals by their index in the list."""
         refused: dict[int, Refusal] = {}
         accepted = self._accept(session, refused)
+        # A fact that supersedes a memory gets its own transaction, so that it can be refused alone.
         for _, group in groupby(accepted, key=lambda each: each[0] if each[2] else None):
-            places, batch, superseded = zip(*group, strict=True)
+            indexes, batch, superseded = zip(*group, strict=True)
             try:
                 with transaction.atomic():
                     stored = memories.remember(
@@ -44,7 +49,7 @@ class Offer:
                     )
                     self._supersede(stored[0], superseded[0])
             except Refusal as refusal:
-                refused |= dict.fromkeys(places, refusal)
+                refused |= dict.fromkeys(indexes, refusal)
         if len(self.offered) > facts.FACTS_A_CLOSE:
             refused[facts.FACTS_A_CLOSE] = Invalid(
                 f"A close takes {facts.FACTS_A_CLOSE} facts. Send the rest in another."
@@ -52,11 +57,11 @@ class Offer:
         return refused
 
     def _accept(self, session: Session, refused: dict[int, Refusal]) -> list[tuple[int, Fact, int | None]]:
-        """Each fact that may be stored, between its place and the memory that it supersedes."""
+        """Return `(index, fact, superseded id)` for each valid fact, and add the others to `refused`."""
         withheld = facts.Withheld(session)
         accepted: dict[int, Offered] = {}
         quoted: dict[int, Extracted] = {}
-        for place, each in enumerate(self.offered[: facts.FACTS_A_CLOSE]):
+        for index, each in enumerate(self.offered[: facts.FACTS_A_CLOSE]):
             try:
                 if isinstance(each, Refusal):
                     raise each
@@ -66,30 +71,30 @@ class Offer:
                 withheld.require_absent(each.text, quote)
                 limits.validate_text(each.text, "A memory", memories.TEXT_BYTES)
             except Refusal as refusal:
-                refused[place] = refusal
+                refused[index] = refusal
                 continue
-            accepted[place] = each
+            accepted[index] = each
             if message:
-                quoted[place] = Extracted(each.text, message, quote)
+                quoted[index] = Extracted(each.text, message, quote)
         if not accepted:
             return []
-        tied = dict(zip(quoted, batches.tie_to_passages(session, list(quoted.values())), strict=True))
-        # Not the present, so that a repeated close gives the same date.
-        spoken_at = self.heard.values_list("occurred_at", flat=True).last()
+        linked = dict(zip(quoted, batches.tie_to_passages(session, list(quoted.values())), strict=True))
+        # Do not use the current time, so that a repeated close gives the same date.
+        spoken_at = self.user_messages.values_list("occurred_at", flat=True).last()
         date = spoken_at or max(session.active_at, session.closed_at or session.active_at)
         source = f"session {session.pk}"
         return [
-            (place, tied.get(place) or Fact(each.text, date, source, session.project), each.supersedes)
-            for place, each in accepted.items()
+            (index, linked.get(index) or Fact(each.text, date, source, session.project), each.supersedes)
+            for index, each in accepted.items()
         ]
 
     @cached_property
-    def _current_quotes(self) -> "_Quotes":
-        """A message may have come, or words may have been hidden, since the quotes were looked for."""
-        searched = [(message.pk, message.text) for message, _ in self.quotes.heard]
-        if searched == list(self.heard.reverse().values_list("pk", "text")):
+    def _current_quotes(self) -> "_QuoteFinder":
+        """The quotes, searched again if a message was added or words were hidden since the first search."""
+        searched = [(message.pk, message.text) for message, _ in self.quotes.user_messages]
+        if searched == list(self.user_messages.reverse().values_list("pk", "text")):
             return self.quotes
-        return _Quotes(self.soul, list(self.heard.reverse()))
+        return _QuoteFinder(self.soul, list(self.user_messages.reverse()))
 
     def _supersede(self, memory: Memory, earlier_id: int | None) -> None:
         if earlier_id and earlier_id != memory.pk:
@@ -97,18 +102,18 @@ class Offer:
             links.add(self.actor, self.soul, memory.pk, links.Kind.SUPERSEDES, earlier_id)
 
 
-class _Quotes:
-    """Finds each quote once, in the first of `messages` that has it."""
+class _QuoteFinder:
+    """Finds a quote in the first of `messages` that has it, and caches the result."""
 
     def __init__(self, soul: Soul, messages: list[Message]) -> None:
         self.soul = soul
-        self.heard = [(message, quotes.Quotable(message.text)) for message in messages]
+        self.user_messages = [(message, quotes.Quotable(message.text)) for message in messages]
         self._found: dict[str, tuple[Message, str] | None] = {}
 
     def find(self, quote: str) -> tuple[Message, str] | None:
         if quote not in self._found:
             masked = masking.mask_copy(self.soul, quote)
-            tried = ((message, said.find(masked)) for message, said in self.heard)
+            tried = ((message, said.find(masked)) for message, said in self.user_messages)
             self._found[quote] = next(((message, words) for message, words in tried if words), None)
         return self._found[quote]
 
@@ -116,7 +121,7 @@ class _Quotes:
         found = self.find(quote)
         if found:
             return found
-        if not self.heard:
+        if not self.user_messages:
             advice = "Soulkeep was sent none of them. Give the fact again without a quote."
         else:
             advice = "Copy their words exactly, from one message, and nothing that was off the record."

@@ -1,4 +1,4 @@
-"""Storing a session's facts in batches that are small enough for one hold of the write lock."""
+"""Store a session's facts in small batches, so that the write lock is held only briefly."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,7 +12,7 @@ from memory.sessions import passages
 BATCH_FACTS = 50
 BATCH_CHARS = 12_000
 PAUSE_SECONDS = 0.05
-"""Between batches. A writer in another process polls for SQLite's lock, and needs to find it free."""
+"""The pause between batches. A writer in another process polls for SQLite's lock, and must find it free."""
 
 
 def split_batches(found: Sequence[Extracted]) -> Iterator[list[Extracted]]:
@@ -29,7 +29,7 @@ def split_batches(found: Sequence[Extracted]) -> Iterator[list[Extracted]]:
 
 
 def tie_to_passages(session: Session, found: Sequence[Extracted]) -> list[Fact]:
-    """Without a quote, a fact rests on its message's first passage."""
+    """Link each fact to the passage that holds its quote, or else to its message's first passage."""
     holders = passages.find_all_holding(
         [(each.message, each.message.text.find(each.quote)) for each in found]
     )
@@ -48,7 +48,7 @@ def tie_to_passages(session: Session, found: Sequence[Extracted]) -> list[Fact]:
 
 
 def store(actor: Actor, session: Session, found: Sequence[Extracted]) -> list[Memory]:
-    """Runs under the session's lock."""
+    """Store one batch. Call it under the session's lock."""
     if not found:
         return []
     tied = tie_to_passages(session, found)

@@ -1,4 +1,4 @@
-"""Facts that come out of a session: asked for, given by the agent or the route, or kept by the owner."""
+"""Types and checks shared by every source of a session's facts: the user, the agent, an LLM and the owner."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,7 +21,7 @@ QUOTE_CHARS = 3500
 
 @dataclass(frozen=True)
 class Offered:
-    """A fact as the agent gives it at a close."""
+    """A fact that the agent sends when it closes a session."""
 
     text: str
     quote: str = ""
@@ -30,7 +30,7 @@ class Offered:
 
 @dataclass(frozen=True)
 class Extracted:
-    """A fact as the route gives it. `quote` is in `message`, or is empty if the route gave none."""
+    """A fact found in a message. `quote` is part of the message, or empty if the LLM gave none."""
 
     text: str
     message: Message
@@ -38,12 +38,12 @@ class Extracted:
 
 
 def attribute(words: str) -> str:
-    """Quoted and not reworded, so that "I" is plainly the owner and no meaning is lost, in any language."""
+    """Quote the owner without rewording, so that "I" stays clear and no meaning is lost in any language."""
     return f"The owner said: “{words.rstrip('.!。 ')}”"
 
 
 def keep(actor: Actor, soul: Soul, passage_id: int) -> Memory:
-    """Make a fact of a passage, on the owner's word."""
+    """Store a passage as a fact, at the owner's request."""
     actor.require_owner(soul)
     with lock_soul(soul):
         passage = memories.get(actor, soul, passage_id)
@@ -59,22 +59,20 @@ def keep(actor: Actor, soul: Soul, passage_id: int) -> Memory:
         fact = Fact(
             text, passage.date, passage.source, passage.project, passage.message, passage, passage.text
         )
-        [kept] = _remember(actor, passage.session, [fact], Memory.Origin.OWNER)
+        [kept] = memories.remember(
+            actor, passage.session.soul, [fact], origin=Memory.Origin.OWNER, session=passage.session
+        )
         return memories.set_archived(actor, soul, kept.pk, False)
 
 
-def _remember(actor: Actor, session: Session, found: list[Fact], origin: Memory.Origin) -> list[Memory]:
-    return memories.remember(actor, session.soul, found, origin=origin, session=session)
-
-
 class Withheld:
-    """What a session's facts may not bring back."""
+    """The hidden and erased text that a session's new facts must not repeat."""
 
     def __init__(self, session: Session) -> None:
         self.session = session
 
     def require_absent(self, text: str, quote: str) -> None:
-        """`quote` stands in a message, so whatever it says has been said openly."""
+        """Refuse a fact that repeats such text, unless `quote` shows that the user also said it openly."""
         says_hidden = any(hidden.find(text) and not hidden.find(quote) for hidden in self._hidden)
         if says_hidden or self.session.hides == Session.Hides.ALL:
             raise Conflict(
@@ -85,7 +83,7 @@ class Withheld:
 
     @cached_property
     def _hidden(self) -> list[Statements]:
-        """At the user's request in this session, and by anyone since it began."""
+        """The text hidden at the user's request in this session, and by anyone since it began."""
         soul = self.session.soul
         since = HiddenText.objects.filter(
             hiding__soul=soul, is_subject=True, created_at__gte=self.session.created_at

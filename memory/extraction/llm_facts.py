@@ -1,4 +1,4 @@
-"""Having the `batch` route pick out facts from what the user said."""
+"""Extract facts from the user's messages with the LLM of the `batch` route."""
 
 import re
 import textwrap
@@ -18,11 +18,11 @@ REQUEST_CHARS = 12_000
 _FIRST_PERSON = re.compile(r"(?:I|My|We|Our)\b")
 
 
-class _Heard(NamedTuple):
+class _UserText(NamedTuple):
     message: Message
     text: str
     answers: str
-    """The end of the assistant's message before it."""
+    """The end of the assistant's message that this one answers."""
 
 
 class _Found(BaseModel):
@@ -36,32 +36,36 @@ class _Answer(BaseModel):
 
 
 def by_model(ask: Ask, session: Session, messages: Sequence[Message]) -> list[facts.Extracted]:
-    """A fact whose quote is not in the user's words is left out."""
+    """Ask the LLM for facts, and drop any whose quote is not in the user's message."""
     extracted = []
-    for request in _requests(_list_heard(session, messages)):
+    for request in _split_into_requests(_list_user_texts(session, messages)):
         numbered = [
-            {"message": number, **({"answers": heard.answers} if heard.answers else {}), "text": heard.text}
-            for number, heard in enumerate(request, start=1)
+            {
+                "message": number,
+                **({"answers": user_text.answers} if user_text.answers else {}),
+                "text": user_text.text,
+            }
+            for number, user_text in enumerate(request, start=1)
         ]
         for found in ask("extraction", {"messages": numbered}, _Answer).facts:
             if not 1 <= found.message <= len(request):
                 raise RouteError("The model gave a fact from a message that it was not shown.")
-            extracted += _check(found, request[found.message - 1])
+            extracted += _verify_quote(found, request[found.message - 1])
     return extracted
 
 
-def _check(found: _Found, heard: _Heard) -> list[facts.Extracted]:
+def _verify_quote(found: _Found, user_text: _UserText) -> list[facts.Extracted]:
     is_first_person = _FIRST_PERSON.match(found.text)
     given = found.quote or (found.text if is_first_person else "")
-    quote = quotes.find(heard.message.text, given) if quotes.find(heard.text, given) else ""
+    quote = quotes.find(user_text.message.text, given) if quotes.find(user_text.text, given) else ""
     if given and not quote:
         return []
     text = facts.attribute(quote[: facts.QUOTE_CHARS]) if is_first_person else found.text
-    return [facts.Extracted(text, heard.message, quote)]
+    return [facts.Extracted(text, user_text.message, quote)]
 
 
-def _list_heard(session: Session, messages: Sequence[Message]) -> Iterator[_Heard]:
-    """The user's own sentences, without those that were remembered on request."""
+def _list_user_texts(session: Session, messages: Sequence[Message]) -> Iterator[_UserText]:
+    """Yield the user's own sentences, without those already stored as "remember this" requests."""
     stored = set(session.memories.filter(kind=Memory.Kind.FACT).values_list("text", flat=True))
     answers = session.memories.filter(
         message__in=messages, speaker=Message.Role.USER, context_speaker=Message.Role.ASSISTANT
@@ -72,15 +76,18 @@ def _list_heard(session: Session, messages: Sequence[Message]) -> Iterator[_Hear
             rest = remember_requests.read(marks.strip(message.text)).rest
             if facts.attribute(" ".join(remember_requests.statements(rest))) not in stored:
                 for piece in textwrap.wrap(" ".join(rest), REQUEST_CHARS):
-                    yield _Heard(message, piece, questions.get(message.pk, ""))
+                    yield _UserText(message, piece, questions.get(message.pk, ""))
 
 
-def _requests(said: Iterable[_Heard]) -> Iterator[list[_Heard]]:
-    request: list[_Heard] = []
-    for heard in said:
-        if request and sum(len(each.text) + len(each.answers) for each in (*request, heard)) > REQUEST_CHARS:
+def _split_into_requests(said: Iterable[_UserText]) -> Iterator[list[_UserText]]:
+    request: list[_UserText] = []
+    for user_text in said:
+        if (
+            request
+            and sum(len(each.text) + len(each.answers) for each in (*request, user_text)) > REQUEST_CHARS
+        ):
             yield request
             request = []
-        request.append(heard)
+        request.append(user_text)
     if request:
         yield request

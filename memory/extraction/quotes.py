@@ -24,7 +24,7 @@ def _fold(character: str) -> str:
 
 
 class Quotable:
-    """A text that may be quoted, apart from its marks and any context that a tool put into it."""
+    """A text to search for quotations. Its marks, and any context that a tool injected, never match."""
 
     def __init__(self, text: str) -> None:
         self._whole = text
@@ -39,11 +39,11 @@ class Quotable:
 
     @cached_property
     def _positions(self) -> Sequence[int]:
-        """In the text, of each character of the folded text."""
+        """For each character of the folded text, its offset in the original."""
         return array("I", (at for at, character in enumerate(self._text) for _ in _fold(character)))
 
     def find(self, quote: str) -> str:
-        """The text's own words for `quote`, or "" if it does not have them."""
+        """Return `quote` as the text spells it, or "" if the text does not contain it."""
         if not re.search(r"\w", quote):
             return ""
         # A model tends to end a quotation with a full stop that the writer left out.

@@ -1,7 +1,7 @@
-"""The facts that a user asks to have remembered.
+"""Store the facts that a user asks to have remembered.
 
-One batch is stored with the request that brings them. A message that asks for more is marked, and
-`memory.extraction.requested_facts_job` stores the rest.
+The first batch is stored during the HTTP request. A message that asks for more is flagged, and
+`requested_facts_job` stores the rest.
 """
 
 import textwrap
@@ -20,7 +20,7 @@ STORE_WAITING = "memory.tasks.sessions.store_requests"
 
 
 def split_requests(asked: Sequence[str]) -> list[str]:
-    """The words of each fact."""
+    """Split the requested texts into pieces that each fit in one fact."""
     pieces = []
     for words in asked:
         pacing.pause()
@@ -29,22 +29,21 @@ def split_requests(asked: Sequence[str]) -> list[str]:
 
 
 def find_earlier(message: Message) -> Message | None:
-    """What a bare "remember that" points at."""
+    """Find the user's previous message, which a bare "remember that" refers to."""
     return Message.objects.filter(
         session=message.session_id, role=Message.Role.USER, pk__lt=message.pk
     ).last()
 
 
 def split_statements(message: Message) -> list[str]:
-    return split_requests(
-        [" ".join(remember_requests.statements(remember_requests.read(marks.strip(message.text)).rest))]
-    )
+    rest = remember_requests.read(marks.strip(message.text)).rest
+    return split_requests([" ".join(remember_requests.statements(rest))])
 
 
 def quote_pieces(message: Message, pieces: Sequence[str]) -> Iterator[Extracted]:
     said, end = quotes.Quotable(message.text), 0
     for piece in pieces:
-        # They mostly come in order, so that a long message is searched once.
+        # The pieces are mostly in order, so searching on from the last one reads a long message once.
         start = message.text.find(piece, end)
         end = max(start, end)
         if start >= 0 or piece in message.text:
@@ -56,16 +55,23 @@ def quote_pieces(message: Message, pieces: Sequence[str]) -> Iterator[Extracted]
 
 
 class FirstBatch:
-    """Stores what the messages of one request ask for, until a batch is full. Under the session's lock."""
+    """Stores the facts that new messages ask for, until one batch is full.
+
+    Use it under the session's lock.
+    """
 
     def __init__(self, actor: Actor, session: Session) -> None:
         self.actor, self.session = actor, session
         self.facts_left, self.chars_left = batches.BATCH_FACTS, batches.BATCH_CHARS
 
     def store(self, asking: Sequence[tuple[Message, Sequence[str] | None]]) -> list[list[Memory]]:
-        """Each message comes with its pieces, or with None if it points back. Return its memories."""
+        """Store facts, and return each message's memories.
+
+        Each message comes with its pieces, or with None if it refers to the previous message.
+        """
         taken = [self._take(message, pieces) for message, pieces in asking]
-        stored = iter(batches.store(self.actor, self.session, [f for own, _ in taken for f in own]))
+        batch = [fact for own, _ in taken for fact in own]
+        stored = iter(batches.store(self.actor, self.session, batch))
         waiting = [message.pk for (message, _), (_, is_all) in zip(asking, taken, strict=True) if not is_all]
         if waiting:
             Message.objects.filter(pk__in=waiting).update(requests_stored=0)
@@ -73,7 +79,7 @@ class FirstBatch:
         return [list(islice(stored, len(own))) for own, _ in taken]
 
     def _take(self, message: Message, pieces: Sequence[str] | None) -> tuple[list[Extracted], bool]:
-        """The facts that there is room for, and whether they are all."""
+        """Return the message's facts that fit in the batch, and whether all of them did."""
         if pieces is None:
             if self.facts_left <= 0:
                 return [], False
@@ -86,7 +92,7 @@ class FirstBatch:
             return [], True
         fitting = []
         for piece in pieces[: max(self.facts_left, 0)]:
-            # Looking for other words than the message's own means folding all of it.
+            # A piece that is not verbatim in the message needs all of it normalised, which is slow.
             is_slow = len(message.text) > batches.BATCH_CHARS and piece not in message.text
             if is_slow or len(piece) > self.chars_left:
                 break

@@ -1,4 +1,4 @@
-"""The job that stores the rest of what a session's messages ask to have remembered, a batch at a time."""
+"""The background job that stores the remaining "remember this" facts of a session, a batch at a time."""
 
 import time
 from contextlib import suppress
@@ -6,13 +6,12 @@ from contextlib import suppress
 from identity import jobs
 from identity.actors import Actor
 from identity.errors import NotFound
-from memory.extraction import batches as session_facts
-from memory.extraction import remember_requests, requested_facts
+from memory.extraction import batches, remember_requests, requested_facts
 from memory.models import Message, Session
 from memory.sessions import sessions
 
 BATCHES_A_TURN = 40
-"""After so many the session goes to the back of the queue."""
+"""After this many batches, the session goes to the back of the queue."""
 
 
 def run(session_id: int) -> None:
@@ -20,21 +19,19 @@ def run(session_id: int) -> None:
     if session is None:
         return
     waiting = session.messages.filter(requests_stored__isnull=False)
-    batches = 0
+    batches_done = 0
     # The owner may erase the session at any moment.
     with suppress(NotFound):
-        while batches < BATCHES_A_TURN and (message := waiting.first()):
-            batches += _store_batches(session, message, BATCHES_A_TURN - batches)
+        while batches_done < BATCHES_A_TURN and (message := waiting.first()):
+            batches_done += _store_batches(session, message, BATCHES_A_TURN - batches_done)
     if waiting.exists():
         jobs.enqueue(requested_facts.STORE_WAITING, session.owner_id, session.pk)
 
 
-def _store_batches(session: Session, message: Message, most: int) -> int:
-    """Return how often the lock was taken. It stops early if the words have changed since they were read."""
-    actor, reading = (
-        Actor(session.owner, job="a request to remember"),
-        remember_requests.read_again(message.text),
-    )
+def _store_batches(session: Session, message: Message, max_batches: int) -> int:
+    """Store up to `max_batches`, and return how many were tried. Stop if the message has changed."""
+    actor = Actor(session.owner, job="a request to remember")
+    reading = remember_requests.read_again(message.text)
     earlier = requested_facts.find_earlier(message) if reading.points_back else None
     source = earlier or message
     pieces = (
@@ -43,15 +40,17 @@ def _store_batches(session: Session, message: Message, most: int) -> int:
         else requested_facts.split_requests(reading.asked)
     )
     done = message.requests_stored or 0
-    found = list(requested_facts.quote_pieces(source, pieces[done : done + most * session_facts.BATCH_FACTS]))
-    batches = list(session_facts.split_batches(found))[:most] or [[]]
-    for number, batch in enumerate(batches, start=1):
+    found = list(
+        requested_facts.quote_pieces(source, pieces[done : done + max_batches * batches.BATCH_FACTS])
+    )
+    to_store = list(batches.split_batches(found))[:max_batches] or [[]]
+    for number, batch in enumerate(to_store, start=1):
         with sessions.locked(actor, session.soul, session.pk) as fresh:
             unchanged = fresh.messages.filter(pk=message.pk, requests_stored=done)
             is_same = all(fresh.messages.filter(pk=m.pk, text=m.text).exists() for m in {message, source})
             done += len(batch)
             if not (is_same and unchanged.update(requests_stored=done if done < len(pieces) else None)):
                 return number
-            session_facts.store(actor, fresh, batch)
-        time.sleep(session_facts.PAUSE_SECONDS)
-    return len(batches)
+            batches.store(actor, fresh, batch)
+        time.sleep(batches.PAUSE_SECONDS)
+    return len(to_store)

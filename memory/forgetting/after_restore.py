@@ -1,4 +1,4 @@
-"""Erasing again, from a backup that has just been restored, what was erased after it was made."""
+"""Repeat, on a restored backup, the erasures that were made after the backup was taken."""
 
 from identity import scope
 from identity.models import Soul
@@ -9,30 +9,31 @@ from memory.models import Session
 
 
 def erase_again() -> int:
-    """Return the number of rows that lost something."""
+    """Apply every tombstone to every soul, and return the number of rows that changed."""
     records = tombstones.read_rows()
     total = 0
     for soul in list(Soul.objects.select_related("owner")) if records else ():
         with scope.owner(soul.owner_id):
-            total += _erase_in(soul, records)
+            total += _erase_in_soul(soul, records)
     return total
 
 
-def _erase_in(soul: Soul, records: dict[str, tombstones.Record]) -> int:
-    found, doomed = _find(soul, records)
-    if not (found or doomed):
+def _erase_in_soul(soul: Soul, records: dict[str, tombstones.Record]) -> int:
+    found, erased_sessions = _find_erased(soul, records)
+    if not (found or erased_sessions):
         return 0
     leave_no_bytes(soul.owner_id)
     with removal.removing(soul) as removed:
         removed.erases = removed.is_repeat = True
         erasure.erase_places(removed, found)
-        erasure.delete_rows(removed, doomed)
-    return len({place.key[:2] for place in found}) + len(doomed)
+        erasure.delete_rows(removed, erased_sessions)
+    return len({place.key[:2] for place in found}) + len(erased_sessions)
 
 
-def _find(soul: Soul, records: dict[str, tombstones.Record]) -> tuple[list[Place], list[Session]]:
+def _find_erased(soul: Soul, records: dict[str, tombstones.Record]) -> tuple[list[Place], list[Session]]:
+    """Return the spans to erase, and the sessions to delete whole."""
     found: list[Place] = []
-    doomed = []
+    erased_sessions = []
     for table in text_fields.ALL:
         rows = table.rows(soul)
         for pk, created_at in list(rows.values_list("pk", "created_at")):
@@ -41,11 +42,12 @@ def _find(soul: Soul, records: dict[str, tombstones.Record]) -> tuple[list[Place
                 continue
             row, record = rows.get(pk=pk), records[digest]
             if record.get("all") and table is SESSIONS:
-                doomed.append(row)
+                erased_sessions.append(row)
             elif record.get("all") and table is FACTS:
                 found += sources.list_fact(row)
             else:
                 for name in table.fields:
                     spans = list(tombstones.find_parts(digest, record, getattr(row, name) or ""))
-                    found += [Place(table, row, name, spans)] if spans else []
-    return found, doomed
+                    if spans:
+                        found.append(Place(table, row, name, spans))
+    return found, erased_sessions

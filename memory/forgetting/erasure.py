@@ -1,4 +1,4 @@
-"""Erasing words for good: those of a memory, of a hiding, or of a whole session."""
+"""Permanently erase a memory, hidden text or a whole session."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -27,18 +27,21 @@ from memory.sessions.passages import Span
 
 @dataclass(frozen=True)
 class Plan:
+    """What an erasure will remove, and what else the owner may choose to remove with it."""
+
     subjects: list[str]
     certain: list[Place]
-    """The words themselves, with what they came from and what was made from them."""
+    """Always erased: the words themselves, their source, and the facts made from them."""
     choices: list[Choice]
 
     def select(self, chosen: Collection[str] | None) -> list[Place]:
-        """With None, the suggested choices are taken."""
-        taken = [each for each in self.choices if (each.suggested if chosen is None else each.key in chosen)]
-        return [
-            *self.certain,
-            *(place for each in taken if not each.needs_moderator for place in each.places),
-        ]
+        """Return the places to erase for the `chosen` keys, or for the suggested choices if it is None."""
+        places = list(self.certain)
+        for choice in self.choices:
+            is_chosen = choice.suggested if chosen is None else choice.key in chosen
+            if is_chosen and not choice.needs_moderator:
+                places += choice.places
+        return places
 
 
 class _Target(NamedTuple):
@@ -47,11 +50,11 @@ class _Target(NamedTuple):
 
 
 def plan_memory(actor: Actor, soul: Soul, memory_id: int) -> Plan:
-    return _plan(soul, _trace_memory(actor, soul, memory_id))
+    return _build_plan(soul, _trace_memory(actor, soul, memory_id))
 
 
 def plan_hiding(actor: Actor, soul: Soul, hiding_id: int) -> Plan:
-    return _plan(soul, _trace_hiding(actor, soul, hiding_id))
+    return _build_plan(soul, _trace_hiding(actor, soul, hiding_id))
 
 
 def _trace_memory(actor: Actor, soul: Soul, memory_id: int) -> _Target:
@@ -69,8 +72,9 @@ def _trace_hiding(actor: Actor, soul: Soul, hiding_id: int) -> _Target:
     return _Target(subjects, [text_fields.whole(HIDDEN_TEXTS, text) for text in texts])
 
 
-def _plan(soul: Soul, target: _Target, scan: text_fields.Scan | None = None) -> Plan:
-    statements, certain = Statements(target.subjects, soul.owner.username), text_fields.merge(target.certain)
+def _build_plan(soul: Soul, target: _Target, scan: text_fields.Scan | None = None) -> Plan:
+    statements = Statements(target.subjects, soul.owner.username)
+    certain = text_fields.merge(target.certain)
     alike = list(text_fields.find(soul, statements, text_fields.ALL, Likeness.LOOSE, scan))
     close = [place for place in alike if place.likeness >= Likeness.CLOSE]
     echoes = list(sources.find_echoes([*certain, *close], statements))
@@ -91,7 +95,7 @@ def _is_mostly_in(span: Span, others: list[Span]) -> bool:
 
 
 def erase_memory(actor: Actor, soul: Soul, memory_id: int, chosen: Collection[str] | None = None) -> None:
-    """`chosen` are keys of the plan's choices."""
+    """Erase a memory, and those of its plan's choices whose keys are in `chosen`."""
     _erase(actor, soul, partial(_trace_memory, actor, soul, memory_id), chosen, "a memory")
 
 
@@ -105,14 +109,16 @@ def _erase(
     subjects = trace().subjects
     scan = text_fields.Scan(soul, Statements(subjects, soul.owner.username), Likeness.LOOSE)
     with _erasing(actor, soul) as removed:
-        # Again, since the words may have been corrected in the meantime.
+        # Trace again under the lock, since the memory may have been corrected during the scan.
         target = trace()
-        _carry_out(actor, removed, _plan(soul, target, scan if target.subjects == subjects else None), chosen)
+        _apply_plan(
+            actor, removed, _build_plan(soul, target, scan if target.subjects == subjects else None), chosen
+        )
         record(actor, soul, Verb.ERASED, label)
 
 
 def erase_session(actor: Actor, soul: Soul, session_id: int) -> None:
-    """Its messages, passages, summary and handoff go. The facts that it gave stay."""
+    """Erase a session with its messages, passages, summary and handoff. Facts made from it are kept."""
     with _erasing(actor, soul) as removed:
         session = sessions.get(actor, soul, session_id)
         messages = list(session.messages.all())
@@ -131,12 +137,12 @@ def _erasing(actor: Actor, soul: Soul) -> Iterator[Removal]:
         yield removed
 
 
-def _carry_out(actor: Actor, removed: Removal, plan: Plan, chosen: Collection[str] | None) -> None:
+def _apply_plan(actor: Actor, removed: Removal, plan: Plan, chosen: Collection[str] | None) -> None:
     found = plan.select(chosen)
     removed.subjects = plan.subjects
     tombstones.record_words(actor.user, plan.subjects)
     tombstones.record_words(
-        actor.user, [words for place in found if _is_stated(place) for words in place.words]
+        actor.user, [words for place in found if _can_be_resent(place) for words in place.words]
     )
     files = {place.row.file_id: place.row.file for place in found if place.table is REVISIONS}
     erase_places(removed, found)
@@ -144,17 +150,22 @@ def _carry_out(actor: Actor, removed: Removal, plan: Plan, chosen: Collection[st
         history_erasure.finish(actor, removed.soul, file, Statements(removed.words).cut)
 
 
-def _is_stated(place: Place) -> bool:
-    """Whether it is in a fact, a file or a session's notes, which an import or a close could bring back."""
-    label, name = (place.row.table, place.row.field) if place.table is HIDDEN_TEXTS else place.key[::2]
+def _can_be_resent(place: Place) -> bool:
+    """Whether a place is in a fact, a file or a session's notes, which an import or a close can resend."""
+    if place.table is HIDDEN_TEXTS:
+        label, name = place.row.table, place.row.field
+    else:
+        label, name = place.table.label, place.field
     return label == SESSIONS.label or (label, name) in ((FACTS.label, "text"), (REVISIONS.label, "content"))
 
 
 def erase_places(removed: Removal, found: Sequence[Place]) -> None:
-    soul, found = removed.soul, text_fields.merge([*found, *sources.find_facts(list(found))])
+    """Replace the words with marks, record tombstones, and delete memories and entities left empty."""
+    soul = removed.soul
+    found = text_fields.merge([*found, *sources.find_facts(list(found))])
     said = "\n".join([*removed.subjects, *(words for place in found for words in place.words)])
     named = entities.named_in(soul, said, Entity.State.values)
-    # Those of words that were hidden first have no entity left, except in a backup.
+    # Names in words that were hidden first have no entity any more, but a backup may still hold one.
     known = {*Alias.objects.filter(entity__in=named).values_list("name", flat=True)}
     known |= {name.text for name in names.find(said)}
     for place in found:
@@ -163,7 +174,7 @@ def erase_places(removed: Removal, found: Sequence[Place]) -> None:
             _record_origin(removed, place)
     removal.cut(removed, found, lambda place, words: marks.ERASED)
     hidden_ids = [place.row.pk for place in found if place.table is HIDDEN_TEXTS]
-    _drop_emptied_texts(removed, HiddenText.objects.filter(pk__in=hidden_ids))
+    _delete_emptied_texts(removed, HiddenText.objects.filter(pk__in=hidden_ids))
     soul.entities.filter(pk__in=named, mentions=None).delete()
     removed.names |= known - set(soul.aliases.values_list("name", flat=True))
     changed = Memory.with_hidden.filter(soul=soul, version__gte=removed.store.version, hidden=True)
@@ -171,7 +182,7 @@ def erase_places(removed: Removal, found: Sequence[Place]) -> None:
 
 
 def _record_origin(removed: Removal, place: Place) -> None:
-    """In a backup from before they were hidden, the words still stand where they were said."""
+    """Record a tombstone for the row that hidden text came from, since an older backup has it there."""
     text: HiddenText = place.row
     origin = text_fields.BY_LABEL[text.table].rows(removed.soul).filter(pk=text.row).first()
     if origin:
@@ -179,7 +190,7 @@ def _record_origin(removed: Removal, place: Place) -> None:
         removed.erased_from[origin._meta.db_table, origin.pk] += place.words
 
 
-def _drop_emptied_texts(removed: Removal, texts: QuerySet[HiddenText]) -> None:
+def _delete_emptied_texts(removed: Removal, texts: QuerySet[HiddenText]) -> None:
     emptied = texts.filter(pk__in=[text.pk for text in texts if marks.is_all_marks(text.text)])
     hiding.replace_marks(removed, emptied, erase=True)
     emptied.delete()
@@ -188,20 +199,20 @@ def _drop_emptied_texts(removed: Removal, texts: QuerySet[HiddenText]) -> None:
 
 
 def delete_rows(removed: Removal, rows: Iterable[Memory | Session]) -> None:
-    """End an erasure: clear what was derived, then delete these memories and sessions."""
+    """Finish an erasure: clear derived data, then delete these memories and sessions."""
     soul, rows = removed.soul, list(rows)
-    doomed = [row.pk for row in rows if isinstance(row, Memory)]
+    memory_ids_to_delete = [row.pk for row in rows if isinstance(row, Memory)]
     for row in rows:
         if isinstance(row, Session):
-            doomed += _empty_session(removed, row)
+            memory_ids_to_delete += _empty_session(removed, row)
         else:
             removed.erased_from[row._meta.db_table, row.pk].append(row.source)
         if isinstance(row, Session) or not row.is_passage:
             tombstones.record_row(soul, row)
-    removed.memory_ids.update(doomed)
+    removed.memory_ids.update(memory_ids_to_delete)
     removal.clear_derived(removed)
-    for start in range(0, len(doomed), 500):
-        Memory.with_hidden.filter(pk__in=doomed[start : start + 500]).delete()
+    for start in range(0, len(memory_ids_to_delete), 500):
+        Memory.with_hidden.filter(pk__in=memory_ids_to_delete[start : start + 500]).delete()
     soul.sessions.filter(pk__in=[row.pk for row in rows if isinstance(row, Session)]).delete()
     Hiding.objects.filter(soul=soul, texts=None).delete()
     removed.store.erased_version = removed.store.version
@@ -209,15 +220,15 @@ def delete_rows(removed: Removal, rows: Iterable[Memory | Session]) -> None:
 
 
 def _empty_session(removed: Removal, session: Session) -> list[int]:
-    """Note all that it holds, drop its words from other tables, and return the ids of its passages."""
+    """Record a session's texts in `removed`, blank them in every table, and return its passages' ids."""
     messages = Message.objects.filter(session=session)
     hidden = HiddenText.objects.filter(
         Q(table=MESSAGES.label, row__in=messages.values("pk")) | Q(table=SESSIONS.label, row=session.pk)
     )
-    own = Memory.with_hidden.filter(session=session, kind=Memory.Kind.PASSAGE)
+    own_passages = Memory.with_hidden.filter(session=session, kind=Memory.Kind.PASSAGE)
     quoting = Memory.with_hidden.filter(message__session=session, kind=Memory.Kind.FACT)
     held = [(session, SESSIONS.fields), *((fact, ("quote",)) for fact in quoting)]
-    held += [(row, ("text",)) for rows in (messages, hidden, own) for row in rows]
+    held += [(row, ("text",)) for rows in (messages, hidden, own_passages) for row in rows]
     for row, fields in held:
         texts = [getattr(row, name) for name in fields if getattr(row, name)]
         removed.words += texts
@@ -228,8 +239,8 @@ def _empty_session(removed: Removal, session: Session) -> list[int]:
     removed.message_ids.update(messages.values_list("pk", flat=True))
     quoting.update(quote="")
     hidden.delete()
-    # Emptied now and deleted last, so that the cleaners find their words nowhere.
+    # Blank the rows now, so that the cleaners do not find the words still in use. They are deleted last.
     messages.update(text="")
-    own.update(text="", context="")
+    own_passages.update(text="", context="")
     Session.objects.filter(pk=session.pk).update(summary="", precis="", handoff="", summary_by="", project="")
-    return list(own.values_list("pk", flat=True))
+    return list(own_passages.values_list("pk", flat=True))

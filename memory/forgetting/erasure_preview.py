@@ -1,4 +1,4 @@
-"""What an erasure would take: the words themselves, and what else says the same, for the owner to choose."""
+"""Group the matches of an erasure into choices, which the owner ticks on the confirmation page."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from memory.forgetting.similar_sentences import Likeness
 from memory.forgetting.text_fields import CORRECTIONS, GOALS, PROPOSALS, REVISIONS, Place
 from memory.models import Message
 
-MAX_LOOSE = 30
+MAX_LOOSE_CHOICES = 30
 
 
 @dataclass
@@ -21,7 +21,7 @@ class Choice:
     places: list[Place] = field(default_factory=list)
     suggested: bool = True
     needs_moderator: bool = False
-    """It cannot be erased until a moderator has approved taking the words out of the present text."""
+    """The words are in a file's current text, and removing them needs a moderator's approval."""
 
     @property
     def sentences(self) -> list[str]:
@@ -34,31 +34,31 @@ class Choice:
 
 
 def group(soul: Soul, found: list[Place]) -> list[Choice]:
-    """Close matches first, and suggested. Loose ones are offered apart, and there may be too many to list."""
+    """Group places into choices: close matches first and suggested, then a limited number of loose ones."""
     groups: dict[tuple[bool, str, str], list[Place]] = defaultdict(list)
     for place in found:
-        groups[(place.likeness == Likeness.LOOSE, *_describe(soul, place))].append(place)
+        groups[(place.likeness == Likeness.LOOSE, *_get_key_and_label(soul, place))].append(place)
     choices = {False: list[Choice](), True: list[Choice]()}
-    for (is_loose, key, label), own in groups.items():
-        choice = Choice(f"{key}:loose" if is_loose else key, label, own, suggested=not is_loose)
-        if own[0].table is REVISIONS:
-            _limit_file(soul, choice)
+    for (is_loose, key, label), places in groups.items():
+        choice = Choice(f"{key}:loose" if is_loose else key, label, places, suggested=not is_loose)
+        if places[0].table is REVISIONS:
+            _apply_file_rules(soul, choice)
         choices[is_loose].append(choice)
-    return [*choices[False], *choices[True][-MAX_LOOSE:]]
+    return [*choices[False], *choices[True][-MAX_LOOSE_CHOICES:]]
 
 
-def _limit_file(soul: Soul, choice: Choice) -> None:
+def _apply_file_rules(soul: Soul, choice: Choice) -> None:
     file = choice.places[0].row.file
-    # Words that say who the agent is go only if the owner picks them.
+    # Words in a protected identity file are erased only if the owner ticks them.
     choice.suggested &= paths.is_private(file.path) or not file.protected
-    # Taking words out of the present text must be no way round the soul's policy.
+    # Erasing from a file's current text must not bypass the soul's approval policy.
     choice.needs_moderator = owner_proposals.needs_proposal(soul, file) and any(
         place.row.pk == file.head_id for place in choice.places
     )
 
 
-def _describe(soul: Soul, place: Place) -> tuple[str, str]:
-    """The key and the label of the choice that a place belongs to."""
+def _get_key_and_label(soul: Soul, place: Place) -> tuple[str, str]:
+    """Return the key and the label of the choice that a place belongs to."""
     row, model = place.row, place.table.model
     if place.table is GOALS or (place.table is REVISIONS and row.file.key == paths.GOALS):
         return "goals", "Goals, and their history"

@@ -1,4 +1,4 @@
-"""Hiding words from every token, model and export, until the owner erases or restores them."""
+"""Hide text from every token, LLM and export, until the owner erases or restores it."""
 
 import secrets
 from collections.abc import Iterable, Sequence
@@ -16,8 +16,8 @@ from memory.models import HiddenText, Hiding, Memory, Message, Session
 from memory.sessions import passages
 
 Reason = Hiding.Reason
-MANY_MATCHES = 50
-"""Past this many, the words are everyday ones in this soul, and only what has all of them is hidden."""
+MAX_CLOSE_MATCHES = 50
+"""With more matches, the words are common in this soul, so only sentences with all of them are hidden."""
 
 
 def listing(actor: Actor, soul: Soul) -> QuerySet[Hiding]:
@@ -33,7 +33,7 @@ def get(actor: Actor, soul: Soul, hiding_id: int) -> Hiding:
 
 
 def forget(actor: Actor, soul: Soul, memory_id: int) -> Hiding | None:
-    """Hide a memory, the words that it came from, and what says the same. None if it is hidden already."""
+    """Hide a memory, its source and similar sentences. Return None if the memory is hidden already."""
     actor.require_writer(soul)
     with removal.removing(soul):
         memory = Memory.with_hidden.filter(soul=soul, pk=memory_id).first()
@@ -55,7 +55,7 @@ def forget(actor: Actor, soul: Soul, memory_id: int) -> Hiding | None:
 
 
 def retire(actor: Actor, soul: Soul, fact: Memory, new_text: str) -> None:
-    """Before a correction: hide the words that the fact came from, unless the new text still says them."""
+    """Hide the source of a fact that is about to be corrected, unless `new_text` still says the same."""
     untrue = [
         sentence
         for sentence in list_sentences(sources.strip_headings(fact, fact.text))
@@ -68,7 +68,7 @@ def retire(actor: Actor, soul: Soul, fact: Memory, new_text: str) -> None:
     fact.message, fact.passage, fact.quote = None, None, ""
     fact.save(update_fields=["message", "passage", "quote"])
     repeats = text_fields.find(soul, Statements(untrue, soul.owner.username), [MESSAGES], Likeness.SAME)
-    # "Not Porto, but Lisbon" has the old words and the new, and stays.
+    # A sentence such as "Not Porto, but Lisbon" also has the new words, so it is not hidden.
     added = find_telling_terms(new_text) - find_telling_terms(fact.text)
     old = [
         place for place in (*quoted, *repeats) if added.isdisjoint(find_telling_terms(" ".join(place.words)))
@@ -77,8 +77,13 @@ def retire(actor: Actor, soul: Soul, fact: Memory, new_text: str) -> None:
 
 
 def find_alike(soul: Soul, statements: Statements) -> list[Place]:
+    """Find the soul's facts, messages and session notes that say the same as `statements`."""
     found = list(text_fields.find(soul, statements, text_fields.HIDEABLE))
-    return found if len(found) <= MANY_MATCHES else [each for each in found if each.likeness == Likeness.SAME]
+    return (
+        found
+        if len(found) <= MAX_CLOSE_MATCHES
+        else [each for each in found if each.likeness == Likeness.SAME]
+    )
 
 
 def begin(soul: Soul, reason: Hiding.Reason, session: Session | None = None) -> Hiding:
@@ -86,7 +91,7 @@ def begin(soul: Soul, reason: Hiding.Reason, session: Session | None = None) -> 
 
 
 def hide(actor: Actor, hiding: Hiding, found: Sequence[Place], *, with_facts: bool = True) -> None:
-    """Move the words, and the facts made from them, into `hiding`. Only a person moves pinned ones."""
+    """Move the words, and the facts made from them, into `hiding`. Only a person can hide pinned ones."""
     texts: list[HiddenText] = []
 
     def make_mark(place: Place, words: str) -> str:
@@ -99,7 +104,7 @@ def hide(actor: Actor, hiding: Hiding, found: Sequence[Place], *, with_facts: bo
     with removal.removing(hiding.soul) as removed:
         found = [*found, *sources.find_facts(list(found) if with_facts else [])]
         removed.subjects = sources.list_subjects(found)
-        removal.cut(removed, found if actor.is_person else _without_pinned(found), make_mark)
+        removal.cut(removed, found if actor.is_person else _exclude_pinned(found), make_mark)
         HiddenText.objects.bulk_create(texts)
         if texts:
             removal.clear_derived(removed)
@@ -107,7 +112,7 @@ def hide(actor: Actor, hiding: Hiding, found: Sequence[Place], *, with_facts: bo
         hiding.delete()
 
 
-def _without_pinned(found: Iterable[Place]) -> list[Place]:
+def _exclude_pinned(found: Iterable[Place]) -> list[Place]:
     kept = []
     for place in found:
         if place.table is MESSAGES:
@@ -116,8 +121,9 @@ def _without_pinned(found: Iterable[Place]) -> list[Place]:
             place.spans = [
                 span for span in spans if not any(first <= span[0] < last for first, last in pinned)
             ]
-        fact = place.row if place.table is FACTS else place.row.memory if place.table is CORRECTIONS else None
-        if not (fact and fact.pinned):
+        is_pinned_fact = place.table is FACTS and place.row.pinned
+        is_pinned_correction = place.table is CORRECTIONS and place.row.memory.pinned
+        if not (is_pinned_fact or is_pinned_correction):
             kept.append(place)
     return kept
 
@@ -131,25 +137,29 @@ def restore(actor: Actor, soul: Soul, hiding_id: int) -> None:
 
 
 def end(hiding: Hiding) -> None:
-    """A session that is off the record as a whole stays so."""
+    """Delete a hiding, and stop hiding the replies to it. A wholly off-the-record session stays so."""
     Session.objects.filter(last_hiding=hiding, hides=Session.Hides.REPLIES).update(hides="")
     hiding.delete()
 
 
 def replace_marks(removed: removal.Removal, texts: QuerySet[HiddenText], *, erase: bool) -> None:
-    """With their words, or with the mark for erased ones. A row that has lost a mark since is passed over."""
+    """Replace the marks of `texts` with their words, or with the erased mark. Skip marks that are gone."""
     ordered = texts.order_by("table", "row", "field")
     for (label, pk, name), group in groupby(ordered, lambda text: (text.table, text.row, text.field)):
         table, words = text_fields.BY_LABEL[label], {text.tag: text.text for text in group}
         row = table.rows(removed.soul).filter(pk=pk).first()
-        standing = [mark for mark in marks.HIDDEN.finditer(getattr(row, name, "")) if mark["tag"] in words]
-        replacements = [(*mark.span(), marks.ERASED if erase else words[mark["tag"]]) for mark in standing]
+        present_marks = [
+            mark for mark in marks.HIDDEN.finditer(getattr(row, name, "")) if mark["tag"] in words
+        ]
+        replacements = [
+            (*mark.span(), marks.ERASED if erase else words[mark["tag"]]) for mark in present_marks
+        ]
         if replacements:
             removal.rewrite(removed, table, row, name, replacements)
 
 
 def reveal(messages: Iterable[Message]) -> set[int]:
-    """Put the hidden words back into these objects, which must not be saved, and return the ids of those."""
+    """Put hidden words back into these instances, which must not be saved. Return the marked ones' ids."""
     marked = {message.pk: message for message in messages if marks.HIDDEN.search(message.text)}
     texts = HiddenText.objects.filter(table=MESSAGES.label, row__in=marked) if marked else ()
     for text in texts:
@@ -158,7 +168,7 @@ def reveal(messages: Iterable[Message]) -> set[int]:
 
 
 def read_statements(session: Session) -> Statements:
-    """What was hidden on request during this session, to keep it out of whatever the agent adds."""
+    """Load the text hidden on request during a session, to keep it out of what the agent adds."""
     if not session.last_hiding_id:
         return Statements(())
     forgotten = Q(hiding__reason__in=[Reason.FORGOTTEN, Reason.BY_OWNER], created_at__gte=session.created_at)

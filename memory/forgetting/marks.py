@@ -1,4 +1,4 @@
-"""The marks that stand in a text for hidden and erased words."""
+"""The placeholders that replace hidden and erased words in a text."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Hiding what the user keeps off the record, takes back or asks to have forgotten, as each message arrives.
+"""As each message arrives, hide what the user keeps off the record, takes back or asks to forget.
 
 Everything here but `prepare_forgetting` and `prepare_replies` runs under the session's lock.
 """
@@ -23,7 +23,7 @@ Hides = Session.Hides
 
 
 class Watch:
-    """Tells which messages need `apply`. It holds until that is next called."""
+    """Tells which messages need `apply`. It caches the hidden text, so make a new one after each `apply`."""
 
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -34,7 +34,8 @@ class Watch:
         if role == Message.Role.USER:
             return asked != Screening(asked.text)
         return bool(
-            self.session.last_hiding_id and _choose(prepared, self._hidden).find(text, Likeness.LOOSE)
+            self.session.last_hiding_id
+            and _reuse_if_current(prepared, self._hidden).find(text, Likeness.LOOSE)
         )
 
     @cached_property
@@ -43,7 +44,7 @@ class Watch:
 
 
 def prepare_forgetting(soul: Soul, asked: Screening) -> Statements | None:
-    """Compare the soul's texts with what is to be forgotten, so that under the lock only new ones are."""
+    """Compare the soul's texts with a request before the lock, so only newer ones are compared under it."""
     if not asked.to_forget:
         return None
     statements = CachedStatements(asked.to_forget, soul.owner.username)
@@ -61,43 +62,43 @@ def prepare_replies(session: Session, replies: Iterable[str]) -> Statements | No
     return statements
 
 
-def _choose(prepared: Statements | None, current: Statements) -> Statements:
-    """More may have been hidden, or some restored, since the replies were compared."""
+def _reuse_if_current(prepared: Statements | None, current: Statements) -> Statements:
+    """Return `prepared`, unless text has been hidden or restored since it was made."""
     return prepared if prepared and prepared.texts == current.texts else current
 
 
 def apply(
     actor: Actor, session: Session, message: Message, asked: Screening, prepared: Statements | None = None
 ) -> None:
-    """`message` is stored, and has its text less the hidden words afterwards. `asked` is what it asks for."""
-    # A request is never the owner's own act, even in their chat, so it leaves pinned memories alone.
+    """Hide what a stored message asks to hide, or repeats of hidden text. `message.text` is updated."""
+    # A request in a message never acts as the owner, even in their chat, so pinned memories stay.
     actor = replace(actor, job="a request to forget")
     if message.role == Message.Role.USER:
         _apply_request(actor, session, message, asked, prepared)
     elif session.hides:
-        _add(actor, session, [text_fields.whole(MESSAGES, message)])
+        _hide(actor, session, [text_fields.whole(MESSAGES, message)])
     elif session.last_hiding_id:
-        statements = _choose(prepared, hiding.read_statements(session))
-        _add(
-            actor,
-            session,
-            list(text_fields.find_in(MESSAGES, message, statements, _echo_likeness(session, message))),
-        )
+        statements = _reuse_if_current(prepared, hiding.read_statements(session))
+        likeness = _get_min_reply_likeness(session, message)
+        _hide(actor, session, list(text_fields.find_in(MESSAGES, message, statements, likeness)))
 
 
-def _echo_likeness(session: Session, message: Message) -> Likeness:
-    """The reply to a request to forget may name its subject in a word. Later ones must say more of it."""
+def _get_min_reply_likeness(session: Session, message: Message) -> Likeness:
+    """Return how similar a reply must be to be hidden.
+
+    The direct reply to a request may name its subject in one word, so a loose match is enough there.
+    """
     heard = session.messages.filter(role=Message.Role.USER, pk__lt=message.pk)
     hidden_at = Hiding.objects.filter(pk=session.last_hiding_id or 0).values("created_at")
     return Likeness.CLOSE if heard.filter(created_at__gt=Subquery(hidden_at)).exists() else Likeness.LOOSE
 
 
 def apply_to_notes(actor: Actor, session: Session) -> None:
-    """Hide what a saved summary or handoff repeats."""
+    """Hide the sentences of a saved summary or handoff that repeat hidden text."""
     if session.hides == Hides.ALL:
-        _add(actor, session, [text_fields.whole(SESSIONS, session, name) for name in SESSIONS.fields])
+        _hide(actor, session, [text_fields.whole(SESSIONS, session, name) for name in SESSIONS.fields])
     elif session.last_hiding_id:
-        _add(actor, session, list(text_fields.find_in(SESSIONS, session, hiding.read_statements(session))))
+        _hide(actor, session, list(text_fields.find_in(SESSIONS, session, hiding.read_statements(session))))
 
 
 def _apply_request(
@@ -108,7 +109,7 @@ def _apply_request(
     found = [Place(MESSAGES, message, "text", spans, is_subject=True)] if spans else []
     earlier = _find_earlier(session, message, asked)
     if earlier:
-        found += [*earlier, *_find_noted(session, message, earlier)]
+        found += [*earlier, *_find_agent_notes(session, message, earlier)]
     if asked.to_forget:
         statements = to_forget or Statements(asked.to_forget, session.soul.owner.username)
         alike = hiding.find_alike(session.soul, statements)
@@ -123,12 +124,17 @@ def _apply_request(
         session.hides = Hides.REPLIES if covered or asked.withholds else ""
     if session.hides != before:
         session.save(update_fields=["hides"])
-    if found:
-        withheld = Reason.OFF_THE_RECORD if session.hides else Reason.TAKEN_BACK
-        _add(actor, session, found, None if covered else Reason.REQUESTED if asked.to_forget else withheld)
+    if covered:
+        reason = None
+    elif asked.to_forget:
+        reason = Reason.REQUESTED
+    else:
+        reason = Reason.OFF_THE_RECORD if session.hides else Reason.TAKEN_BACK
+    _hide(actor, session, found, reason)
 
 
 def _find_earlier(session: Session, message: Message, asked: Screening) -> list[Place]:
+    """Find the text in earlier messages that a request covers."""
     if not (asked.withholds_the_session or asked.withholds_the_last or asked.retracts_the_last):
         return []
     earlier = session.messages.filter(pk__lt=message.pk)
@@ -146,8 +152,8 @@ def _find_earlier(session: Session, message: Message, asked: Screening) -> list[
     return [*found, *sources.find_echoes(found, Statements(sources.list_subjects(found)))]
 
 
-def _find_noted(session: Session, message: Message, earlier: list[Place]) -> list[Place]:
-    """What the agent made of these words before the user withdrew them."""
+def _find_agent_notes(session: Session, message: Message, earlier: list[Place]) -> list[Place]:
+    """Find the facts and session notes that the agent made from `earlier` before the user withdrew it."""
     statements = Statements(sources.list_subjects(earlier), session.soul.owner.username)
     since = min(place.row.created_at for place in earlier)
     facts = FACTS.rows(session.soul).filter(created_at__range=(since, message.created_at))
@@ -157,8 +163,8 @@ def _find_noted(session: Session, message: Message, earlier: list[Place]) -> lis
     return noted
 
 
-def _add(actor: Actor, session: Session, found: list[Place], reason: Hiding.Reason | None = None) -> None:
-    """Without a `reason`, the words join the session's last hiding."""
+def _hide(actor: Actor, session: Session, found: list[Place], reason: Hiding.Reason | None = None) -> None:
+    """Hide `found` in a new hiding, or in the session's last one if no `reason` is given."""
     if not found:
         return
     last = None if reason else Hiding.objects.filter(pk=session.last_hiding_id or 0).first()

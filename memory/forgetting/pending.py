@@ -1,7 +1,7 @@
-"""The record of what is left to do after an erasure: one small file for each job, in the data folder.
+"""Track the clean-up jobs that follow an erasure, as one small file each in the data folder.
 
-Not rows, since a job for the backups holds the erased words, which must not go back into the database.
-A job is written inside the erasure's transaction, so no crash leaves an erasure without it.
+They are not rows, since a backup job holds the erased words, which must not return to the database. A job is
+written inside the erasure's transaction, so a crash cannot leave an erasure without its job.
 """
 
 import os
@@ -15,7 +15,7 @@ from django.conf import settings
 from identity.errors import Conflict
 
 Kind = Literal["database", "words", "account"]
-"""Rewrite SQLite's file, or take words or an account out of the automatic backups."""
+"""`database` rewrites SQLite's file. `words` and `account` remove those from the automatic backups."""
 
 RETRY_SECONDS = 600
 
@@ -50,13 +50,13 @@ def list_jobs(*kinds: Kind, owner_id: int | None = None) -> list[Path]:
 
 
 def finish(job: Path) -> None:
-    # The job goes last, or a crash would leave its failure on the page for ever.
+    # Delete the job last, or a crash would leave its failure on the page for ever.
     failure_file(job).unlink(missing_ok=True)
     job.unlink(missing_ok=True)
 
 
 def failure_file(job: Path) -> Path:
-    """It exists once the job has failed, and has the time of the last attempt."""
+    """Return the path of the file that marks a job as failed. Its mtime is that of the last attempt."""
     return job.with_suffix(".failed")
 
 
@@ -65,12 +65,12 @@ def has_failed(jobs: list[Path]) -> bool:
 
 
 def is_due(job: Path) -> bool:
-    """A rewrite is heavy, so one that has failed is not tried again at once."""
+    """Whether to run a job now. A rewrite is expensive, so a failed one waits for `RETRY_SECONDS`."""
     return measure_age(failure_file(job)) >= RETRY_SECONDS
 
 
 def measure_age(path: Path) -> float:
-    """The seconds since it was written, which are infinite if it does not exist."""
+    """Return the seconds since a file was written, or infinity if it does not exist."""
     try:
         return time.time() - path.stat().st_mtime
     except FileNotFoundError:
@@ -78,11 +78,9 @@ def measure_age(path: Path) -> float:
 
 
 def describe(owner_id: int) -> str:
-    """For a page: what is left to do for this owner's erasures, or nothing."""
-    database, backups = (
-        list_jobs("database", owner_id=owner_id),
-        list_jobs("words", "account", owner_id=owner_id),
-    )
+    """Tell an owner which of their clean-up jobs are unfinished. Return "" if there are none."""
+    database = list_jobs("database", owner_id=owner_id)
+    backups = list_jobs("words", "account", owner_id=owner_id)
     sentences = []
     if has_failed(backups):
         sentences.append("An automatic backup could not be rewritten, and may still hold it. Tell an admin.")

@@ -1,4 +1,4 @@
-"""Replacing words in a soul's rows, and clearing what was derived from them."""
+"""Replace words in a soul's rows with marks, and clear the data derived from them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -28,30 +28,31 @@ class Removal:
     soul: Soul
     store: Store
     subjects: list[str] = field(default_factory=list)
-    """The texts that were to go."""
+    """The texts that were asked to be removed."""
     words: list[str] = field(default_factory=list)
-    """All that went, echoes too."""
+    """All the text that was removed, including repetitions of `subjects`."""
     memory_ids: set[int] = field(default_factory=set)
     message_ids: set[int] = field(default_factory=set)
     session_ids: set[int] = field(default_factory=set)
-    """Of those messages, and of the summaries that changed."""
+    """The sessions whose messages or summaries changed."""
     names: set[str] = field(default_factory=set)
-    """Of the entities that went with the words."""
+    """The names of the entities that were deleted with the words."""
     erases: bool = False
     erased_from: dict[tuple[str, int], list[str]] = field(default_factory=lambda: defaultdict(list))
     """The words by the table and id of their row, for finding them in a backup."""
     is_repeat: bool = False
-    """It erases again what a restore brought back."""
+    """True when erasing again after a backup was restored."""
     statements: Statements = field(default_factory=lambda: Statements(()))
-    """For the cleaners: `subjects` and `words`."""
+    """`subjects` and `words`, ready for the cleaners to compare."""
 
 
 CLEANERS: list[Callable[[Removal], None]] = []
-"""Each clears something that is derived from a soul's words. `serving.apps` fills it."""
+"""Functions that each clear one kind of derived data. `serving.apps` registers them."""
 
 
 @contextmanager
 def removing(soul: Soul) -> Iterator[Removal]:
+    """Lock the soul and its memories, and yield a `Removal` that collects the changes."""
     with (
         lock_soul(soul, even_if_archived=True),
         writing(soul, even_if_archived=True) as store,
@@ -79,7 +80,7 @@ def rewrite(removal: Removal, table: Table, row: Any, name: str, replacements: S
         removal.session_ids.add(row.session_id)
         return
     text = replace_spans(getattr(row, name), replacements)
-    # A mark can be longer than the words that it stands for.
+    # A mark can be longer than the words that it replaces.
     limit = getattr(table.model._meta.get_field(name), "max_length", None)
     setattr(row, name, sentences.shortened(text, limit) if limit and len(text) > limit else text)
     if table is FACTS:
@@ -95,12 +96,13 @@ def rewrite(removal: Removal, table: Table, row: Any, name: str, replacements: S
 
 
 def refresh_extracts(removal: Removal) -> None:
+    """Rebuild the summaries that were extracted from the changed messages."""
     for session in Session.objects.filter(pk__in=removal.session_ids, summary_by=Session.Author.EXTRACT):
         summaries.refresh_extract(session)
 
 
 def clear_derived(removal: Removal) -> None:
-    """Call it before any row is deleted, while what was derived still points at its sources."""
+    """Run the cleaners. Call it before deleting rows, while derived data still points at its sources."""
     refresh_extracts(removal)
     removal.statements = Statements([*removal.subjects, *removal.words], removal.soul.owner.username)
     for clean in CLEANERS:

@@ -1,6 +1,6 @@
-"""Every place in which a soul keeps words of its own, and finding some words there.
+"""The model fields that hold a soul's original text, and a search of them for similar sentences.
 
-Passages follow their messages, and `removal` clears all that can be made again.
+Passages are not listed, since they change with their messages. Nor is derived data, which `removal` clears.
 """
 
 from collections.abc import Iterable, Iterator
@@ -22,7 +22,7 @@ class Table:
     model: type[Owned]
     fields: tuple[str, ...]
     soul: str = "soul"
-    """The way to the soul."""
+    """The ORM lookup from the model to its soul."""
 
     @property
     def label(self) -> str:
@@ -48,9 +48,16 @@ PROPOSALS = Table(Proposal, ("content", "reason", "note"))
 
 HIDEABLE = (FACTS, CORRECTIONS, MESSAGES, SESSIONS)
 ALL = (
-    *(*HIDEABLE, HIDDEN_TEXTS, Table(Reminder, ("text",)), Table(Observation, ("text",)), GOALS, REVISIONS),
-    *(PROPOSALS, Table(EarlierText, ("content", "reason"), "proposal__soul")),
-    *(Table(Step, ("content",), "proposal__soul"), Table(Comment, ("text",), "proposal__soul")),
+    *HIDEABLE,
+    HIDDEN_TEXTS,
+    Table(Reminder, ("text",)),
+    Table(Observation, ("text",)),
+    GOALS,
+    REVISIONS,
+    PROPOSALS,
+    Table(EarlierText, ("content", "reason"), "proposal__soul"),
+    Table(Step, ("content",), "proposal__soul"),
+    Table(Comment, ("text",), "proposal__soul"),
 )
 BY_LABEL = {table.label: table for table in ALL}
 
@@ -65,7 +72,7 @@ class Place:
     spans: list[Span]
     likeness: Likeness = Likeness.SAME
     is_subject: bool = False
-    """It is what is to be forgotten, and no echo of that."""
+    """True for the text that is to be forgotten, and False for a repetition of it."""
 
     @property
     def key(self) -> tuple[str, int, str]:
@@ -87,27 +94,28 @@ def whole(table: Table, row: Any, name: str = "text", *, is_subject: bool = Fals
 def find_in(
     table: Table, row: Any, statements: Statements, least: Likeness = Likeness.CLOSE
 ) -> Iterator[Place]:
-    """A place for each field and degree of likeness."""
+    """Yield a row's matching sentences, as one place for each field and degree of likeness."""
     for name in table.fields:
         matches = statements.find(getattr(row, name) or "", least)
         for likeness in sorted({match.likeness for match in matches}, reverse=True):
-            yield Place(
-                table, row, name, [match[:2] for match in matches if match.likeness == likeness], likeness
-            )
+            spans = [(match.start, match.end) for match in matches if match.likeness == likeness]
+            yield Place(table, row, name, spans, likeness)
 
 
 class Scan:
-    """Which rows of the large tables are alike. It takes seconds, so it is made before any lock is taken."""
+    """The ids of matching rows in the large tables. A scan takes seconds, so make it before locking."""
 
     def __init__(self, soul: Soul, statements: Statements, least: Likeness) -> None:
         version = Store.objects.filter(soul=soul).values_list("version", flat=True).first() or 0
         # As a subquery, or SQLite would choose the index on the kind, and read every fact.
         changed = Memory.with_hidden.filter(soul=soul, version__gt=version)
         self.since = {FACTS: Q(pk__in=changed.values("pk"))}
-        """By table, the rows that may have been written since."""
+        """For each table, a filter for the rows that may have been written after the scan."""
         for table in (MESSAGES, REVISIONS):
             self.since[table] = Q(pk__gt=table.rows(soul).aggregate(last=Max("pk"))["last"] or 0)
-        self.ids = {table: _list_alike(table, table.rows(soul), statements, least) for table in self.since}
+        self.ids = {
+            table: _list_matching_ids(table, table.rows(soul), statements, least) for table in self.since
+        }
 
 
 def find(
@@ -117,23 +125,29 @@ def find(
     least: Likeness = Likeness.CLOSE,
     scan: Scan | None = None,
 ) -> Iterator[Place]:
-    """`scan` must be of the same statements."""
+    """Yield the places in `tables` that match `statements`. A `scan` must be of the same statements."""
     for table in tables:
         rows = table.rows(soul)
         if scan and table in scan.ids:
-            ids = [*scan.ids[table], *_list_alike(table, rows.filter(scan.since[table]), statements, least)]
+            ids = [
+                *scan.ids[table],
+                *_list_matching_ids(table, rows.filter(scan.since[table]), statements, least),
+            ]
         else:
-            ids = _list_alike(table, rows, statements, least)
+            ids = _list_matching_ids(table, rows, statements, least)
         for _, row in sorted(rows.in_bulk(ids).items()):
             yield from (place for place in find_in(table, row, statements, least) if not _is_extract(place))
 
 
-def _list_alike(table: Table, rows: QuerySet[Any], statements: Statements, least: Likeness) -> list[int]:
+def _list_matching_ids(
+    table: Table, rows: QuerySet[Any], statements: Statements, least: Likeness
+) -> list[int]:
     every = rows.order_by().values_list("pk", *table.fields).iterator(200)
     return [pk for pk, *texts in every if any(statements.find(text, least) for text in texts if text)]
 
 
 def _is_extract(place: Place) -> bool:
+    """Whether a place is in an extracted summary, which is rebuilt instead of edited."""
     return (
         place.table is SESSIONS
         and place.field != "handoff"
@@ -142,7 +156,7 @@ def _is_extract(place: Place) -> bool:
 
 
 def merge(places: Iterable[Place]) -> list[Place]:
-    """One place for each field, on one object for each row, with spans that are in order and hold no mark."""
+    """Merge places into one for each field, with one instance for each row and sorted spans without marks."""
     rows: dict[tuple[str, int], Any] = {}
     merged: dict[tuple[str, int, str], Place] = {}
     for place in places:
@@ -151,11 +165,11 @@ def merge(places: Iterable[Place]) -> list[Place]:
         into.spans += place.spans
         into.is_subject |= place.is_subject
     for place in merged.values():
-        place.spans = list(_between_marks(place.text, passages.join_spans(place.spans)))
+        place.spans = list(_split_at_marks(place.text, passages.join_spans(place.spans)))
     return [place for place in merged.values() if place.spans]
 
 
-def _between_marks(text: str, spans: list[Span]) -> Iterator[Span]:
+def _split_at_marks(text: str, spans: list[Span]) -> Iterator[Span]:
     for start, end in spans:
         edges = [start, *(edge for mark in marks.ANY.finditer(text, start, end) for edge in mark.span()), end]
         for first, last in zip(edges[::2], edges[1::2], strict=True):

@@ -1,6 +1,6 @@
-"""Keyed hashes of what was erased, so that a close, an import or a restore does not bring it back.
+"""Keyed hashes of erased text, so that a session's close, an import or a restore cannot bring it back.
 
-They are `Revocation` rows, which name nobody and which every restore carries over.
+They are stored as `Revocation` rows, which identify no user and are kept across every restore.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -40,12 +40,12 @@ def _save(kind: Revocation.Kind, values: dict[str, Record]) -> None:
 
 
 def hash_row(soul: Soul, label: str, pk: int, created_at: datetime) -> str:
-    """In another backup, the same id may be another row."""
+    """Identify a row by its id and creation time, since in another backup the id may be another row's."""
     return _hash(soul.created_at.astimezone(UTC), label, pk, created_at.astimezone(UTC))
 
 
 def record_row(soul: Soul, row: Any, parts: Iterable[str] | None = None) -> None:
-    """Without `parts`, the whole row is erased."""
+    """Record that `parts` of a row were erased, or the whole row if none are given."""
     digest = hash_row(soul, row._meta.label, row.pk, row.created_at)
     known = (
         Revocation.objects.filter(kind=Kind.ROW, digest=digest).values_list("values", flat=True).first() or {}
@@ -62,13 +62,14 @@ def read_rows() -> dict[str, Record]:
 
 
 def find_parts(digest: str, record: Record, text: str) -> Iterator[Span]:
+    """Yield the spans of `text` whose length and hash are those of an erased part."""
     starts = [at for at in range(len(text)) if at == 0 or not text[at - 1 : at + 1].encode().isalnum()]
     for length, wanted in record.get("parts", ()):
         yield from ((at, at + length) for at in starts if _hash(digest, text[at : at + length]) == wanted)
 
 
 def record_words(owner: User, texts: Iterable[str], *, corrected: bool = False) -> None:
-    """Each text as a whole, and those of its sentences that would not be said again by chance."""
+    """Record each text as a whole, and each of its sentences that is too long to recur by chance."""
     account, said = revocations.hash_account(owner), set()
     for text in texts:
         own = [normalise(sentence) for sentence in similar_sentences.list_sentences(text)]
@@ -79,7 +80,7 @@ def record_words(owner: User, texts: Iterable[str], *, corrected: bool = False) 
 
 
 def record_messages(session: Session, messages: Iterable[Message]) -> None:
-    """A tool may send a session's transcript again after the session was erased."""
+    """Record an erased session's messages, since a connected tool may send its transcript again."""
     _save(Kind.WORDS, {_hash_message(session, each.key, each.text): {} for each in messages if session.key})
 
 
@@ -88,21 +89,22 @@ def _hash_message(session: Session, key: str, text: str) -> str:
 
 
 def find_erased_messages(session: Session, messages: Sequence[tuple[str, str]]) -> set[int]:
-    """The places in `messages`, each a key and a text, of those that were erased with this session."""
+    """Return the indexes of the `(key, text)` pairs that were erased with this session."""
     digests = {
-        place: _hash_message(session, key, text)
-        for place, (key, text) in enumerate(messages)
+        index: _hash_message(session, key, text)
+        for index, (key, text) in enumerate(messages)
         if session.key and key
     }
     rows = Revocation.objects.filter(kind=Kind.WORDS, digest__in=digests.values())
     erased = set(rows.values_list("digest", flat=True)) if digests else set()
-    return {place for place, digest in digests.items() if digest in erased}
+    return {index for index, digest in digests.items() if digest in erased}
 
 
 class ErasedWords:
-    """The sentences that an owner has erased; with `since`, only after then.
+    """The sentences that an owner has erased, optionally only `since` a time.
 
-    `as_facts` adds those that a correction replaced, which may be said, but not be remembered as true.
+    `as_facts` adds sentences that a correction replaced: they may appear in messages, but not be stored as
+    facts.
     """
 
     def __init__(self, owner: User, since: datetime | None = None, *, as_facts: bool = False) -> None:
@@ -115,7 +117,7 @@ class ErasedWords:
         return other._erased_at.items() <= self._erased_at.items()
 
     def cut(self, text: str, since: datetime | None = None) -> str:
-        """`since` leaves the sentences that were erased before then."""
+        """Replace erased sentences with the erased mark. With `since`, ignore earlier erasures."""
         if not self._erased_at or not text.strip():
             return text
         if self._has(" ".join(similar_sentences.list_sentences(text)), since):

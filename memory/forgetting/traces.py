@@ -1,7 +1,7 @@
-"""Leaving no bytes of erased rows in SQLite's file.
+"""Remove the leftover bytes of erased rows from SQLite's file.
 
 `secure_delete` overwrites a row as it is deleted, but not the copies that page splits left in the unused
-parts of other pages. Only VACUUM removes those, and it stops every writer, so it waits for a quiet moment.
+parts of other pages. Only VACUUM removes those. It blocks every writer, so it runs when the database is idle.
 """
 
 import logging
@@ -20,15 +20,15 @@ MAX_DELAY_SECONDS = 3600
 
 
 def leave_no_bytes(owner_id: int) -> None:
-    """Call it inside the transaction that erases, before any row changes."""
+    """Turn on `secure_delete` and schedule a VACUUM. Call it in the transaction, before any row changes."""
     if connection.vendor == "sqlite":
-        _run("PRAGMA secure_delete = ON")
+        _execute("PRAGMA secure_delete = ON")
         pending.add("database", owner_id)
         transaction.on_commit(_try_emptying_log)
 
 
 def is_rewrite_due() -> bool:
-    """Whether one is pending, and either nobody has written lately or it has waited long enough."""
+    """Whether a VACUUM is pending, and the database is idle or the VACUUM has waited too long."""
     jobs = pending.list_jobs("database")
     if not any(map(pending.is_due, jobs)):
         return False
@@ -38,12 +38,12 @@ def is_rewrite_due() -> bool:
 
 
 def rewrite_file() -> bool:
-    """Rewrite it once for all the pending erasures. Return False if that failed, and they stay pending."""
-    # Each was added under the write lock, so its transaction has ended by the time that VACUUM has the lock.
+    """Run one VACUUM for all pending erasures. On failure, return False and leave them pending."""
+    # Jobs are added under the write lock, so their transactions have ended once VACUUM has the lock.
     jobs = pending.list_jobs("database")
     try:
         if jobs and connection.vendor == "sqlite":
-            _run("VACUUM")
+            _execute("VACUUM")
             _empty_log(wait_ms=5000)
     except OperationalError as error:
         logger.warning("The database's file was not rewritten after an erasure: %s", describe_cause(error))
@@ -56,26 +56,26 @@ def rewrite_file() -> bool:
 
 
 def _try_emptying_log() -> None:
-    # If someone is using the log, the rewrite empties it.
+    # If another connection is using the log, `rewrite_file` empties it later.
     with suppress(OperationalError):
         _empty_log(wait_ms=0)
 
 
 def _empty_log(wait_ms: int) -> None:
-    """The write-ahead log holds earlier versions of pages."""
-    # This does the copying and stops nobody. TRUNCATE stops writers, even while it waits for readers.
-    _run("PRAGMA wal_checkpoint(PASSIVE)")
-    [(usual_ms,)] = _run("PRAGMA busy_timeout")
-    _run(f"PRAGMA busy_timeout = {wait_ms}")
+    """Truncate the write-ahead log, which holds earlier versions of pages."""
+    # PASSIVE copies the pages without blocking. TRUNCATE blocks writers, even while it waits for readers.
+    _execute("PRAGMA wal_checkpoint(PASSIVE)")
+    [(usual_ms,)] = _execute("PRAGMA busy_timeout")
+    _execute(f"PRAGMA busy_timeout = {wait_ms}")
     try:
-        [(busy, _, _)] = _run("PRAGMA wal_checkpoint(TRUNCATE)")
+        [(busy, _, _)] = _execute("PRAGMA wal_checkpoint(TRUNCATE)")
     finally:
-        _run(f"PRAGMA busy_timeout = {usual_ms}")
+        _execute(f"PRAGMA busy_timeout = {usual_ms}")
     if busy:
         raise OperationalError("another connection is using the write-ahead log")
 
 
-def _run(statement: str) -> list[tuple[int, ...]]:
+def _execute(statement: str) -> list[tuple[int, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(statement)
         return cursor.fetchall()

@@ -23,6 +23,7 @@ class EraseForm(Form):
 
 
 def report(request: PageRequest, erase: Callable[[], None], success: str) -> None:
+    """Run `erase`, then show `success` and any clean-up that is still pending."""
     erase()
     messages.success(request, success)
     unfinished = pending.describe(request.user.pk)
@@ -32,14 +33,17 @@ def report(request: PageRequest, erase: Callable[[], None], success: str) -> Non
 
 @soul_page
 def erase_memory(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
-    memory, form = memories.get(request.actor, soul, memory_id), EraseForm(get_post_data(request))
+    memory = memories.get(request.actor, soul, memory_id)
+    form = EraseForm(get_post_data(request))
     if form.is_valid():
         report(
-            request, lambda: erasure.erase_memory(request.actor, soul, memory.pk, _chosen(request)), "Erased."
+            request,
+            lambda: erasure.erase_memory(request.actor, soul, memory.pk, _get_chosen(request)),
+            "Erased.",
         )
         return redirect("memories", soul.slug)
     plan = erasure.plan_memory(request.actor, soul, memory.pk)
-    return _confirm(request, soul, form, plan, back=memory.get_absolute_url())
+    return _render_confirmation(request, soul, form, plan, back=memory.get_absolute_url())
 
 
 @soul_page
@@ -47,22 +51,27 @@ def erase_hidden(request: PageRequest, soul: Soul, hiding_id: int) -> HttpRespon
     form = EraseForm(get_post_data(request))
     if form.is_valid():
         report(
-            request, lambda: erasure.erase_hiding(request.actor, soul, hiding_id, _chosen(request)), "Erased."
+            request,
+            lambda: erasure.erase_hiding(request.actor, soul, hiding_id, _get_chosen(request)),
+            "Erased.",
         )
         return redirect("hidden", soul.slug)
     plan = erasure.plan_hiding(request.actor, soul, hiding_id)
-    return _confirm(request, soul, form, plan, back=reverse("hidden", args=[soul.slug]))
+    return _render_confirmation(request, soul, form, plan, back=reverse("hidden", args=[soul.slug]))
 
 
-def _chosen(request: PageRequest) -> Collection[str] | None:
-    """A browser sends nothing for a list in which no box is ticked, so the list says that it was there."""
+def _get_chosen(request: PageRequest) -> Collection[str] | None:
+    """Return the ticked choices, or None if the form had no list.
+
+    A browser sends nothing when no box is ticked, so the field `listed` shows that the list was there.
+    """
     return request.POST.getlist("also") if "listed" in request.POST else None
 
 
-def _confirm(
+def _render_confirmation(
     request: PageRequest, soul: Soul, form: EraseForm, plan: erasure.Plan, back: str
 ) -> HttpResponse:
-    chosen = _chosen(request)
+    chosen = _get_chosen(request)
     ticked = {each.key for each in plan.choices if each.suggested} if chosen is None else chosen
     context: dict[str, Any] = {"soul": soul, "plan": plan, "ticked": ticked, "back": back}
     return render_form(

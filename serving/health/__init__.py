@@ -1,4 +1,4 @@
-"""What is out of place in a soul, and how to put it right. Nothing here changes or refuses anything."""
+"""Health checks that find misplaced content in a soul and suggest fixes. They change and refuse nothing."""
 
 from serving.health.checkup import examine
 from serving.health.findings import Finding, total

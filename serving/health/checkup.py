@@ -1,4 +1,4 @@
-"""Every check, on one soul as it is served. What self space hides is neither read nor named."""
+"""Run every health check on a soul. Files that the self-space setting hides are neither read nor named."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -17,9 +17,9 @@ from memory.sessions import sessions
 from serving.health import content_checks, english, findings, layout_checks, memory_checks, texts
 from serving.health.findings import Finding
 
-LISTED = 50
+MAX_FINDINGS_PER_CODE = 50
 READ_CHARS = 4_000_000
-READ_FILES = 20_000
+MAX_READ_FILES = 20_000
 STALE_SESSIONS = 5
 # An owner's name is near the top of their portrait.
 PORTRAIT_CHARS = 2_000
@@ -30,21 +30,21 @@ _lock = threading.Lock()
 
 def examine(actor: Actor, soul: Soul) -> list[Finding]:
     actor.require_reader(soul)
-    around = surroundings(actor, soul)
-    of_memories = memory_checks.list_findings(actor, soul, around.names, LISTED)
-    found = chain(_list_for_files(actor, soul, around), of_memories, _of_goals(actor, soul))
-    return findings.listed(found, LISTED)
+    context = build_check_context(actor, soul)
+    memory_findings = memory_checks.list_findings(actor, soul, context.names, MAX_FINDINGS_PER_CODE)
+    found = chain(_list_for_files(actor, soul, context), memory_findings, _check_goals(actor, soul))
+    return findings.listed(found, MAX_FINDINGS_PER_CODE)
 
 
-def surroundings(actor: Actor, soul: Soul) -> content_checks.Surroundings:
+def build_check_context(actor: Actor, soul: Soul) -> content_checks.Surroundings:
     portrait = files.list_in_use(actor, soul).filter(key=roles.PORTRAIT.pattern)
     opening = portrait.values_list(Left("head__content", PORTRAIT_CHARS), flat=True).first() or ""
     owner = (actor.user.username, *english.pattern("naming").findall(opening)[:2])
-    return content_checks.Surroundings(english.Names(soul.name, owner), _resolving(actor, soul))
+    return content_checks.Surroundings(english.Names(soul.name, owner), _build_lazy_resolver(actor, soul))
 
 
-def _resolving(actor: Actor, soul: Soul) -> Callable[[str], str | None]:
-    """Most writes hold no link, so the soul's paths are read only when one is met."""
+def _build_lazy_resolver(actor: Actor, soul: Soul) -> Callable[[str], str | None]:
+    """Return a link resolver that loads the soul's paths on first use, since most writes have no link."""
     resolver = cache(lambda: files.build_link_resolver(actor, soul))
 
     def resolve(target: str) -> str | None:
@@ -54,63 +54,67 @@ def _resolving(actor: Actor, soul: Soul) -> Callable[[str], str | None]:
     return resolve
 
 
-def _list_for_files(actor: Actor, soul: Soul, around: content_checks.Surroundings) -> list[Finding]:
-    """Kept until the soul's stamp changes, as it does with any file that the soul is served."""
+def _list_for_files(actor: Actor, soul: Soul, context: content_checks.Surroundings) -> list[Finding]:
+    """Return the findings for files, cached until the soul's stamp changes, as it does with any file."""
     stamp = Soul.objects.filter(pk=soul.pk).values_list("stamp", flat=True).first()
-    state = (stamp, soul.self_space, around.names)
+    state = (stamp, soul.self_space, context.names)
     with _lock:
-        kept = _file_findings.get(soul.pk)
-    if kept and kept[0] == state:
-        return kept[1]
-    found = findings.listed(_of_files(actor, soul, around), LISTED)
+        cached = _file_findings.get(soul.pk)
+    if cached and cached[0] == state:
+        return cached[1]
+    found = findings.listed(_check_files(actor, soul, context), MAX_FINDINGS_PER_CODE)
     with _lock:
         _file_findings[soul.pk] = state, found
     return found
 
 
-def _of_files(actor: Actor, soul: Soul, around: content_checks.Surroundings) -> Iterator[Finding]:
+def _check_files(actor: Actor, soul: Soul, context: content_checks.Surroundings) -> Iterator[Finding]:
     rows = files.list_in_use(actor, soul).only("path", "key", "head_id", "load", "chars")
     in_use = {
         paths.get_display_path(file.path, soul.self_space): file for file in sorted(rows, key=lambda f: f.key)
     }
-    starts = {path for path, file in in_use.items() if _is_a_start(file)}
+    entry_points = {path for path, file in in_use.items() if _is_entry_point(file)}
     stored = dict(
-        Revision.objects.filter(pk__in=_to_read(list(in_use.values()))).values_list("pk", "content")
+        Revision.objects.filter(pk__in=_choose_revisions(list(in_use.values()))).values_list("pk", "content")
     )
     read = {}
     for path, file in in_use.items():
-        if (content := stored.get(file.head_id or 0)) is None:
+        content = stored.get(file.head_id or 0)
+        if content is None:
             yield from content_checks.of_size(path, file.chars, file.chars)
         else:
             read[path] = texts.read(content)
-            yield from content_checks.of_file(path, content, read[path], around)
-    yield from layout_checks.unindexed(in_use, starts, read, around.resolve)
+            yield from content_checks.of_file(path, content, read[path], context)
+    yield from layout_checks.unindexed(in_use, entry_points, read, context.resolve)
     yield from layout_checks.similar_names(in_use)
-    if unread := len(in_use) - len(read):
+    unread = len(in_use) - len(read)
+    if unread:
         yield findings.in_file("partly_checked", None, files=unread)
 
 
-def _is_a_start(file: SelfFile) -> bool:
+def _is_entry_point(file: SelfFile) -> bool:
+    """Whether the agent finds a file without following a link: it always loads, or is an index."""
     return file.load == roles.Load.WHOLE or file.role is roles.INDEX
 
 
-def _to_read(in_use: list[SelfFile]) -> list[int | None]:
-    """The heads that fit: what always loads and the maps, then notes, then logs, the newest first."""
+def _choose_revisions(in_use: list[SelfFile]) -> list[int | None]:
+    """Choose the revisions that fit the limits: entry points, then notes, then logs, each newest first."""
     chosen, room = [], READ_CHARS
-    for file in sorted(in_use, key=lambda f: (not _is_a_start(f), f.load == roles.Load.FOLDER, -f.pk)):
+    for file in sorted(in_use, key=lambda f: (not _is_entry_point(f), f.load == roles.Load.FOLDER, -f.pk)):
         if file.chars <= room:
             chosen.append(file.head_id)
             room -= file.chars
-    return chosen[:READ_FILES]
+    return chosen[:MAX_READ_FILES]
 
 
-def _of_goals(actor: Actor, soul: Soul) -> Iterator[Finding]:
+def _check_goals(actor: Actor, soul: Soul) -> Iterator[Finding]:
     state = goals.list_goals(actor, soul).aggregate(
         updated=Max("updated_at"), active=Count("pk", filter=Q(status=Goal.Status.ACTIVE))
     )
     if state["active"]:
         since = sessions.listing(actor, soul).filter(created_at__gt=state["updated"]).exclude(closed_at=None)
-        if (count := since.count()) >= STALE_SESSIONS:
+        count = since.count()
+        if count >= STALE_SESSIONS:
             yield findings.in_file(
                 "stale_goals", paths.get_display_path(paths.GOALS, soul.self_space), sessions=count
             )

@@ -1,4 +1,4 @@
-"""The checks of what one file or memory says."""
+"""Health checks on the content of one file or memory."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -33,23 +33,23 @@ def of_size(path: str, chars: int, size: int) -> Iterator[Finding]:
         yield findings.in_file("bloated_entry", path, chars=chars, limit=ENTRY_CHARS)
 
 
-def of_file(path: str, content: str, text: Text, around: Surroundings) -> Iterator[Finding]:
-    """`path` is as it is served, and `text` is the part of `content` to read."""
+def of_file(path: str, content: str, text: Text, context: Surroundings) -> Iterator[Finding]:
+    """Check a file. `path` is its display path, and `text` is the part of `content` to check."""
     role = roles.get_role(path)
     yield from of_size(path, len(content), len(content.encode()))
     if role is not roles.DERIVATION:
         for number, target in links_of(text):
-            if not around.resolve(target):
+            if not context.resolve(target):
                 yield findings.in_file("dangling_link", path, number, target)
     if role is roles.IDENTITY:
-        yield from _settings(path, text)
-    # The goals are where passing status belongs, and they often name what the owner is going through.
+        yield from _find_settings(path, text)
+    # Skip the goals file: temporary status belongs there, and goals often mention the owner's life.
     if paths.make_key(paths.get_stored_path(path)).startswith("self/") and role is not roles.GOALS:
-        yield from _misplaced(path, content, text, around.names)
+        yield from _find_misplaced(path, content, text, context.names)
 
 
 def links_of(text: Text) -> Iterator[Line]:
-    """The target of each wiki link, and of each Markdown link to a file beside it."""
+    """Yield the target of each wiki link and each relative Markdown link."""
     for number, line in text.prose:
         if "[" in line:
             wiki = [link.target.removesuffix("\\") for link in wiki_links.find_links(line)]
@@ -59,19 +59,20 @@ def links_of(text: Text) -> Iterator[Line]:
                     yield Line(number, re.sub(r"^(?:\.\.?/)+", "", target))
 
 
-def _settings(path: str, text: Text) -> Iterator[Finding]:
+def _find_settings(path: str, text: Text) -> Iterator[Finding]:
     literal = [line for line in text.literal if english.is_setting(line.text, literal=True)]
     prose = [line for line in text.prose if not texts.is_quotation(line) and english.is_setting(line.text)]
     return (findings.in_file("settings_in_identity", path, *line) for line in sorted(literal + prose))
 
 
-def _misplaced(path: str, content: str, text: Text, names: english.Names) -> Iterator[Finding]:
+def _find_misplaced(path: str, content: str, text: Text, names: english.Names) -> Iterator[Finding]:
     role = roles.get_role(path)
     is_log = paths.make_key(path).startswith(("self/journal/", "self/sessions/"))
     in_character = role in (roles.IDENTITY, roles.PERSONA, roles.METHODOLOGY)
     said: list[tuple[int | None, str]] = list(text.said())
-    # A note's name is its claim, and is in every bootstrap.
-    if role is roles.SELF_MEMORY and (claim := paths.get_stem(path)) not in content:
+    # Check a note's file name too: it states the note's claim, and appears in every bootstrap.
+    claim = paths.get_stem(path)
+    if role is roles.SELF_MEMORY and claim not in content:
         said.insert(0, (None, re.sub("[-_]", " ", claim)))
     you_is_owner = not (in_character and english.addresses_the_agent(content))
     for number, sentence in said:
@@ -84,9 +85,10 @@ def _misplaced(path: str, content: str, text: Text, names: english.Names) -> Ite
 def of_memories(
     memories: Iterable[tuple[int, str, bool]], names: english.Names, *, self_space: bool
 ) -> Iterator[Finding]:
-    """Given each memory's id, its text, and whether its "I" is the owner."""
+    """Find self-knowledge in memories, each given as its id, its text, and whether "I" is the owner."""
     for pk, text, by_owner in memories:
-        if english.may_be_self_knowledge(opening := text[:MEMORY_CHARS], names):
+        opening = text[:MEMORY_CHARS]
+        if english.may_be_self_knowledge(opening, names):
             for line in texts.read(opening).said():
                 if english.is_self_knowledge(line.text, names, by_owner=by_owner):
                     yield findings.in_memory("self_knowledge_in_memory", pk, *line, self_space=self_space)

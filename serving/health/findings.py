@@ -1,4 +1,4 @@
-"""A finding, its wording, and how a long list of them is cut."""
+"""Build health findings from the wording in findings.yaml, and shorten long lists of them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -35,12 +35,12 @@ class Finding:
     message: str
     fix: str
     path: str | None = None
-    """As it is served."""
+    """The file's display path."""
     line: int | None = None
     memory: int | None = None
     excerpt: str = ""
     more: int = 0
-    """On the last of its code in a list: how many others were left out."""
+    """How many more findings with this code were left out. Set only on the last one listed."""
 
 
 def in_file(
@@ -58,12 +58,12 @@ def in_memory(code: str, memory: int, line: int, text: str, *, self_space: bool)
     return Finding(code, kind.message, fix, None, line, memory, excerpt)
 
 
-def listed(found: Iterable[Finding], most: int) -> list[Finding]:
-    """Grouped by code, with at most `most` of each."""
+def listed(found: Iterable[Finding], limit: int) -> list[Finding]:
+    """Group findings by code, and keep at most `limit` of each."""
     kept: dict[str, list[Finding]] = defaultdict(list)
     left_out: Counter[str] = Counter()
     for finding in found:
-        if len(kept[finding.code]) < most:
+        if len(kept[finding.code]) < limit:
             kept[finding.code].append(finding)
         else:
             left_out[finding.code] += 1

@@ -1,4 +1,4 @@
-"""The findings that one write adds, for the reply to it."""
+"""Hints: the health findings that one write adds, which are returned in its response."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -10,30 +10,30 @@ from memory.models import Memory
 from serving.health import checkup, content_checks, english, findings, layout_checks, texts
 from serving.health.findings import Finding
 
-LISTED = 10
+MAX_HINTS_PER_CODE = 10
 
 
 def text_before(actor: Actor, soul: Soul, path: str) -> str | None:
-    """What a write to `path` is about to replace, or None if the file will be new."""
+    """Return the text that a write to `path` will replace, or None if the file is new."""
     actor.require_writer(soul)
     file = revisions.get_or_build_file(soul, path)
     return file.content if file.live_revision else None
 
 
 def hints_for_file(actor: Actor, soul: Soul, path: str, content: str, before: str | None) -> list[Finding]:
-    """What is amiss in `content` and was not in `before`. It need not be stored, so a proposal's will do."""
+    """List the findings that `content` has and `before` did not. `content` need not be stored."""
     actor.require_reader(soul)
     path = paths.get_display_path(roles.canonicalize(path), soul.self_space)
-    return findings.listed(_added(actor, soul, path, content, before), LISTED)
+    return findings.listed(_find_added(actor, soul, path, content, before), MAX_HINTS_PER_CODE)
 
 
-def _added(actor: Actor, soul: Soul, path: str, content: str, before: str | None) -> Iterator[Finding]:
-    around = checkup.surroundings(actor, soul)
+def _find_added(actor: Actor, soul: Soul, path: str, content: str, before: str | None) -> Iterator[Finding]:
+    context = checkup.build_check_context(actor, soul)
     new, old = texts.read(content), texts.read(before or "")
-    known = [] if before is None else content_checks.of_file(path, before, old.without(new), around)
-    said_before = {(finding.code, finding.excerpt) for finding in known}
-    for finding in content_checks.of_file(path, content, new.without(old), around):
-        if (finding.code, finding.excerpt) not in said_before:
+    known = [] if before is None else content_checks.of_file(path, before, old.without(new), context)
+    known_before = {(finding.code, finding.excerpt) for finding in known}
+    for finding in content_checks.of_file(path, content, new.without(old), context):
+        if (finding.code, finding.excerpt) not in known_before:
             yield finding
     if before is None and layout_checks.has_a_chosen_name(path):
         in_use = files.list_in_use(actor, soul).order_by("key").values_list("path", flat=True)
@@ -43,10 +43,12 @@ def _added(actor: Actor, soul: Soul, path: str, content: str, before: str | None
 
 
 def hints_for_memories(actor: Actor, soul: Soul, stored: Iterable[Memory]) -> list[Finding]:
-    """It asks nothing of the database, so a bulk load stays quick."""
+    """List the findings for new memories. It runs no query, so a bulk load stays quick."""
     actor.require_reader(soul)
     said = {(m.pk, m.text, m.origin == Memory.Origin.OWNER): None for m in stored if not m.pinned}
     names = english.Names(soul.name, (actor.user.username,))
-    found = findings.listed(content_checks.of_memories(said, names, self_space=soul.self_space), LISTED)
-    # A reply may be kept as a receipt, where erasing the memory would not find a part of its text.
+    found = findings.listed(
+        content_checks.of_memories(said, names, self_space=soul.self_space), MAX_HINTS_PER_CODE
+    )
+    # Drop the excerpts: the response may be stored in a receipt, where an erasure would miss partial text.
     return [replace(finding, excerpt="") for finding in found]

@@ -1,4 +1,4 @@
-"""The checks of how a soul's files stand to each other."""
+"""Health checks across files: notes that nothing links to, and confusingly similar names."""
 
 import re
 from collections import defaultdict
@@ -10,7 +10,7 @@ from serving.health.findings import Finding
 from serving.health.texts import Text
 from textlib import terms
 
-# A map may also give a path with no link around it: in backticks, with spaces in its name, or bare.
+# An index may also give a path without a link: in backticks, with spaces in its name, or bare.
 _MENTIONS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -19,8 +19,8 @@ _MENTIONS = [
         r"(?<![\w./-])[./]{0,9}+([\w./-]{1,400}\.md)",
     )
 ]
-# The first inherits from the second, and an import puts a second persona file under core/.
-_MEANT_TO_PAIR = [{paths.INSTRUCTIONS, paths.SHARED_INSTRUCTIONS}, {paths.IDENTITY, "core/identity.md"}]
+# Expected pairs: a soul's instructions extend the shared ones, and an import adds core/identity.md.
+_EXPECTED_PAIRS = [{paths.INSTRUCTIONS, paths.SHARED_INSTRUCTIONS}, {paths.IDENTITY, "core/identity.md"}]
 
 
 def unindexed(
@@ -29,23 +29,24 @@ def unindexed(
     read: Mapping[str, Text],
     resolve: Callable[[str], str | None],
 ) -> Iterator[Finding]:
-    """The notes that no chain of links reaches from `starts`. Procedures count once the soul keeps maps."""
+    """Find the notes that no chain of links reaches from `starts`. Playbooks count if there is an index."""
     reached = set(starts)
     waiting = list(reached)
     while waiting:
         if text := read.get(waiting.pop()):
-            found = {path for target in _targets(text) if (path := resolve(target))} - reached
+            resolved = (resolve(target) for target in _list_targets(text))
+            found = {path for path in resolved if path} - reached
             reached |= found
             waiting += found
-    has_maps = any(roles.get_role(path) is roles.INDEX for path in in_use)
-    notes = (roles.SELF_MEMORY, roles.PLAYBOOK) if has_maps else (roles.SELF_MEMORY,)
+    has_index = any(roles.get_role(path) is roles.INDEX for path in in_use)
+    notes = (roles.SELF_MEMORY, roles.PLAYBOOK) if has_index else (roles.SELF_MEMORY,)
     for path in in_use:
         if path not in reached and roles.get_role(path) in notes:
             name = paths.get_stem(path) if resolve(paths.get_stem(path)) == path else path.removesuffix(".md")
             yield findings.in_file("unindexed_note", path, name=name)
 
 
-def _targets(text: Text) -> Iterator[str]:
+def _list_targets(text: Text) -> Iterator[str]:
     yield from (link.text for link in content_checks.links_of(text))
     for line in (*text.literal, *text.prose):
         if ".md" in line.text.lower():
@@ -53,44 +54,45 @@ def _targets(text: Text) -> Iterator[str]:
 
 
 def similar_names(in_use: Iterable[str]) -> Iterator[Finding]:
-    """Each file that is named like one in another layer. Of two, the one that is easier to rename."""
+    """Find files named like one in another layer. Of two, report the one that is easier to rename."""
     first: dict[str, dict[str, str]] = defaultdict(dict)
     named = [path for path in in_use if has_a_chosen_name(path)]
     for path in sorted(
         named, key=lambda path: (not roles.get_role(path).is_one_file, not paths.is_shared(path))
     ):
-        layers = first[_gist(path)]
-        if other := next((other for other in layers.values() if _clash(path, other)), None):
+        layers = first[_normalise_name(path)]
+        if other := next((other for other in layers.values() if _is_clash(path, other)), None):
             yield findings.in_file("similar_names", path, other=other)
-        layers.setdefault(_layer(path), path)
+        layers.setdefault(_get_layer(path), path)
 
 
 def named_like(path: str, in_use: Iterable[str]) -> Iterator[Finding]:
-    """The same for one new file."""
-    gist = _gist(path)
-    alike = (other for other in in_use if _gist(other) == gist and has_a_chosen_name(other))
-    if other := next((other for other in alike if _clash(path, other)), None):
+    """Report one new file if it is named like a file in another layer."""
+    normalised = _normalise_name(path)
+    alike = (other for other in in_use if _normalise_name(other) == normalised and has_a_chosen_name(other))
+    if other := next((other for other in alike if _is_clash(path, other)), None):
         yield findings.in_file("similar_names", path, other=other)
 
 
 def has_a_chosen_name(path: str) -> bool:
-    """Logs are named for their dates, and a few names are in every folder."""
+    """Whether a file's name is descriptive: not a log's date, or a stock name that any folder has."""
     is_log = roles.get_role(path).load == roles.Load.FOLDER
     return not is_log and not english.pattern("stock_name").fullmatch(paths.get_stem(path))
 
 
-def _layer(path: str) -> str:
+def _get_layer(path: str) -> str:
     return roles.get_role(path).pattern or ("shared/" if paths.is_shared(path) else "")
 
 
-def _clash(path: str, other: str) -> bool:
+def _is_clash(path: str, other: str) -> bool:
     return (
-        _layer(path) != _layer(other) and {paths.make_key(path), paths.make_key(other)} not in _MEANT_TO_PAIR
+        _get_layer(path) != _get_layer(other)
+        and {paths.make_key(path), paths.make_key(other)} not in _EXPECTED_PAIRS
     )
 
 
-def _gist(path: str) -> str:
-    """A name without its case, punctuation, word order, endings, filler or British spelling."""
+def _normalise_name(path: str) -> str:
+    """Reduce a file name so that case, punctuation, word order, endings, filler and spelling do not count."""
     name = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", path.rpartition("/")[2][:-3])
-    telling = re.sub(r"(?<=\w{3})our", "or", english.pattern("filler").sub("", name))
-    return " ".join(sorted(terms.of_text(telling))) or paths.make_key(name)
+    significant = re.sub(r"(?<=\w{3})our", "or", english.pattern("filler").sub("", name))
+    return " ".join(sorted(terms.of_text(significant))) or paths.make_key(name)

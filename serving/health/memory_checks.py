@@ -1,4 +1,4 @@
-"""Which of a soul's memories read as self-knowledge. A check reads only those that changed since the last."""
+"""Find the memories that read as self-knowledge. Only those changed since the last check are read."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,42 +15,45 @@ from serving.health import content_checks, english
 from serving.health.findings import Finding
 from textlib import digests
 
-KEPT_SECONDS = 30 * 24 * 3600
-_IDS_A_QUERY = 10_000
+CACHE_SECONDS = 30 * 24 * 3600
+_IDS_PER_QUERY = 10_000
 
 
-def list_findings(actor: Actor, soul: Soul, names: english.Names, most: int) -> list[Finding]:
-    """The newest `most`, the last of which counts the rest."""
+def list_findings(actor: Actor, soul: Soul, names: english.Names, limit: int) -> list[Finding]:
+    """Return the newest `limit` findings. The last one counts those that were left out."""
     facts = memories.list_facts(actor, soul)
-    suspects = sorted(_update(soul, names), reverse=True)
+    suspects = sorted(_refresh_suspects(soul, names), reverse=True)
     ids: list[int] = []
-    for start in range(0, len(suspects), _IDS_A_QUERY):
-        # To pin a memory is to say that it is where it should be.
-        rows = facts.filter(pk__in=suspects[start : start + _IDS_A_QUERY], archived_at=None, pinned=False)
+    for start in range(0, len(suspects), _IDS_PER_QUERY):
+        # Skip pinned memories: by pinning one, the owner says that it belongs there.
+        rows = facts.filter(pk__in=suspects[start : start + _IDS_PER_QUERY], archived_at=None, pinned=False)
         ids += rows.values_list("pk", flat=True)
-    found = list(_check(facts.filter(pk__in=ids[:most]), soul, names))
+    found = list(_check(facts.filter(pk__in=ids[:limit]), soul, names))
     if found:
-        found[-1] = replace(found[-1], more=len(ids[most:]))
+        found[-1] = replace(found[-1], more=len(ids[limit:]))
     return found
 
 
-def _update(soul: Soul, names: english.Names) -> set[int]:
-    """Only ids are cached, so an erasure has nothing to clear."""
+def _refresh_suspects(soul: Soul, names: english.Names) -> set[int]:
+    """Update and return the cached ids of suspect memories.
+
+    No text is cached, so erasure need not clear it.
+    """
     # A restore can give the id to another soul, and a release can change the patterns.
     key = "health:" + digests.of_text(repr((soul.pk, soul.created_at, names, english.read_patterns())))
-    # Before the rows, so that one written in between is read again next time.
+    # Read the version before the rows, so that a row written in between is checked next time.
     version = Store.objects.filter(soul=soul).values_list("version", flat=True).first() or 0
-    read_through, suspects = cache.get(key, (-1, set()))
-    if read_through == version:
+    checked_version, suspects = cache.get(key, (-1, set()))
+    if checked_version == version:
         return suspects
-    if read_through > version:
-        read_through, suspects = -1, set()
-    # Without the kind, which would make SQLite choose that index over the version's.
-    changed = Memory.with_hidden.filter(soul=soul, version__gt=read_through)
+    if checked_version > version:
+        checked_version, suspects = -1, set()
+    # Do not filter by kind here, or SQLite would use that index instead of the version's.
+    changed = Memory.with_hidden.filter(soul=soul, version__gt=checked_version)
     suspects -= set(changed.values_list("pk", flat=True))
     found = _check(changed.exclude(kind=Memory.Kind.PASSAGE), soul, names)
     suspects |= {finding.memory for finding in found}
-    cache.set(key, (version, suspects), KEPT_SECONDS)
+    cache.set(key, (version, suspects), CACHE_SECONDS)
     return suspects
 
 

@@ -1,3 +1,5 @@
+"""The view that copies a soul."""
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -11,8 +13,8 @@ from serving import soul_copies
 @require_POST
 @soul_page
 def copy(request: PageRequest, soul: Soul) -> HttpResponse:
-    twin = soul_copies.copy_soul(request.actor, soul, request.POST.get("name", ""))
+    copied_soul = soul_copies.copy_soul(request.actor, soul, request.POST.get("name", ""))
     messages.success(
         request, f"This is the copy. It needs a token of its own, and its files still say {soul.name}."
     )
-    return redirect(twin)
+    return redirect(copied_soul)

@@ -1,3 +1,5 @@
+"""The page that lists a soul's health findings."""
+
 from itertools import groupby
 from typing import Any
 
@@ -13,38 +15,40 @@ from identity.views.base import PageRequest, soul_page
 from serving import health
 from serving.health.findings import kinds
 
-FIRST_MAP = "index/notes.md"
+DEFAULT_INDEX = "index/notes.md"
 
 
 @vary_on_headers("HX-Request")
 @soul_page
 def listing(request: PageRequest, soul: Soul) -> HttpResponse:
-    """The whole page, or for htmx the summary that the overview loads after it is shown."""
+    """Render the page, or for htmx the summary that the soul's overview loads lazily."""
     found = health.examine(request.actor, soul)
-    a_map = _a_map(request.actor, soul)
-    groups = [_group(soul, code, list(same), a_map) for code, same in groupby(found, lambda f: f.code)]
+    index_path = _choose_index(request.actor, soul)
+    groups = [
+        _build_group(soul, code, list(same), index_path) for code, same in groupby(found, lambda f: f.code)
+    ]
     template = "health/summary.html" if request.htmx else "health/findings.html"
     return render(request, template, {"soul": soul, "groups": groups})
 
 
-def _a_map(actor: Actor, soul: Soul) -> str:
-    """Where a note can be linked: the soul's only map, else one for notes."""
+def _choose_index(actor: Actor, soul: Soul) -> str:
+    """Return the index file in which to link a note: the soul's only one, or else the default."""
     under_index = (
         files.list_in_use(actor, soul).filter(key__startswith="index/").values_list("path", flat=True)
     )
-    maps = [path for path in under_index if roles.get_role(path) is roles.INDEX]
-    return maps[0] if len(maps) == 1 else FIRST_MAP
+    indexes = [path for path in under_index if roles.get_role(path) is roles.INDEX]
+    return indexes[0] if len(indexes) == 1 else DEFAULT_INDEX
 
 
-def _group(soul: Soul, code: str, found: list[health.Finding], a_map: str) -> dict[str, Any]:
+def _build_group(soul: Soul, code: str, found: list[health.Finding], index_path: str) -> dict[str, Any]:
     kind = kinds()[code]
 
-    def address(finding: health.Finding) -> str:
-        subject = a_map if code == "unindexed_note" else finding.memory or finding.path
-        takes_one = kind.page not in ("goals", "files")
-        return reverse(kind.page, args=[soul.slug, subject] if takes_one else [soul.slug])
+    def build_url(finding: health.Finding) -> str:
+        subject = index_path if code == "unindexed_note" else finding.memory or finding.path
+        takes_subject = kind.page not in ("goals", "files")
+        return reverse(kind.page, args=[soul.slug, subject] if takes_subject else [soul.slug])
 
-    rows = [(finding, address(finding)) for finding in found]
+    rows = [(finding, build_url(finding)) for finding in found]
     return {"code": code, "kind": kind, "rows": rows, "total": health.total(found), "more": found[-1].more}
 
 

@@ -1,3 +1,5 @@
+"""The page on which the owner restores or deletes masked text."""
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render

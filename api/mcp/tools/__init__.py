@@ -1,4 +1,4 @@
-"""What an agent can do, as plain functions. `get(name).run(actor, soul, arguments)` needs no MCP."""
+"""The registry of tools. They are plain functions: `get(name).run(actor, soul, arguments)` needs no MCP."""
 
 from api.mcp.tools import (
     background,
@@ -19,7 +19,7 @@ from serving import self_knowledge
 from serving.interfaces import is_read_only
 from serving.self_knowledge import sources
 
-# A service's message names the next step, in words that suit every caller. This names its tool.
+# A service's error names the next step without naming a tool. This maps its words to the tool to call.
 _NEXT_STEPS = {
     "send a proposal": "Call `propose` with that path, your change and a reason.",
     "read it again": "`read_file` gives its text, and the revision to send as `base_revision`.",
@@ -48,7 +48,8 @@ def describe_myself(
         return sources.search(actor, soul, search, prefix=path.lstrip("/"))
     if not path:
         return self_knowledge.describe(actor, soul, ALL)
-    if inside := sources.list_paths(actor, soul, prefix=f"{path}/".replace("//", "/").lstrip("/")):
+    folder = f"{path}/".replace("//", "/").lstrip("/")
+    if inside := sources.list_paths(actor, soul, prefix=folder):
         return {"paths": inside}
     return {"path": path, **files.paged(sources.read(actor, soul, path), offset)}
 
@@ -56,26 +57,31 @@ def describe_myself(
 ALL: dict[str, Tool] = {
     tool.name: tool
     for tool in (
-        *(files.bootstrap, files.read_file, files.write_file, listings.look_up),
+        files.bootstrap,
+        files.read_file,
+        files.write_file,
+        listings.look_up,
         *proposals.TOOLS,
         first_meeting.first_meeting,
         *relationship.TOOLS,
         *turns.TOOLS,
         *background.TOOLS,
-        *(memories.remember, memories.recall, memories.read_conversation),
-        *(memories.correct_memory, memories.forget, memories.curate),
-        *(
-            goals_and_sessions.set_goal,
-            goals_and_sessions.set_reminder,
-            goals_and_sessions.close_session,
-            describe_myself,
-        ),
+        memories.remember,
+        memories.recall,
+        memories.read_conversation,
+        memories.correct_memory,
+        memories.forget,
+        memories.curate,
+        goals_and_sessions.set_goal,
+        goals_and_sessions.set_reminder,
+        goals_and_sessions.close_session,
+        describe_myself,
     )
 }
 
 
 def list_usable(actor: Actor, soul: Soul) -> list[Tool]:
-    """Clients keep a list for a whole session, so a tool is left out only by a setting, or for good."""
+    """List an actor's tools. Clients cache the list for a session, so it depends only on lasting state."""
     allowed = [tool for tool in ALL.values() if not (tool.writes and is_read_only(actor))]
     return [tool for tool in allowed if tool.is_usable(actor, soul)]
 

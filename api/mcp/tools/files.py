@@ -1,4 +1,4 @@
-"""The tools for who the agent is: its bootstrap and its files."""
+"""The tools for the agent's bootstrap and files."""
 
 from bisect import bisect_right
 from typing import Any, Literal
@@ -16,7 +16,7 @@ from serving.bootstrap.sections import UNREVIEWED
 from serving.interfaces import Interface
 from textlib.length import utf16_units
 
-# Under what Claude Code shows of any tool's result.
+# Below Claude Code's default limit on a tool's result.
 FILE_PAGE = 40_000
 BOOTSTRAP_PAGE = RESULT_CHARS - 20_000
 
@@ -29,21 +29,23 @@ BaseRevision = int | None
 
 
 def page(text: str, offset: int, room: int) -> tuple[str, int | None]:
-    """The part of `text` from `offset` that fits in `room`, and where the next starts if there is one."""
+    """Return the part of `text` from `offset` that fits in `room` UTF-16 units, and the next offset."""
     if offset > len(text):
         raise Invalid(f"There are only {len(text):,} characters. Start again without `offset`.")
     part = text[offset : offset + room]
     if utf16_units(part) > room:
-        part = part[: bisect_right(range(len(part)), room, key=lambda chars: utf16_units(part[:chars])) - 1]
-    return part, end if (end := offset + len(part)) < len(text) else None
+        too_many = bisect_right(range(len(part)), room, key=lambda chars: utf16_units(part[:chars]))
+        part = part[: too_many - 1]
+    end = offset + len(part)
+    return part, end if end < len(text) else None
 
 
 def paged(text: str, offset: int) -> dict[str, Any]:
-    content, following = page(text, offset, FILE_PAGE)
-    if following is None:
+    content, next_offset = page(text, offset, FILE_PAGE)
+    if next_offset is None:
         return {"content": content}
-    more = f"This is only a part of its {len(text):,} characters. Call again with offset={following}."
-    return {"next_offset": following, "more": more, "content": content}
+    more = f"This is only a part of its {len(text):,} characters. Call again with offset={next_offset}."
+    return {"next_offset": next_offset, "more": more, "content": content}
 
 
 def file_entry(soul: Soul, file: SelfFile) -> dict[str, Any]:
@@ -69,13 +71,13 @@ def bootstrap(
         actor, soul, bootstraps.Mode(mode), project_instructions, project=project, interface=Interface.MCP
     )
     tokens.record_fetch(actor)
-    part, following = page(built.prompt, offset, BOOTSTRAP_PAGE)
+    part, next_offset = page(built.prompt, offset, BOOTSTRAP_PAGE)
     blocks = [part, *(f"Warning: {warning}" for warning in built.warnings)]
-    if following is None:
+    if next_offset is None:
         return blocks
     more = (
         f"This is only a part of the bootstrap's {built.chars:,} characters. "
-        f"Call `bootstrap` again with the same arguments and offset={following} for the rest."
+        f"Call `bootstrap` again with the same arguments and offset={next_offset} for the rest."
     )
     return [more, *blocks]
 

@@ -1,4 +1,4 @@
-"""The tools that carry work from one session to the next."""
+"""The tools for goals, reminders and closing a session."""
 
 from functools import partial
 from typing import Annotated, Any, Literal
@@ -75,9 +75,10 @@ def close_session(
     )
     if session_id is None:
         transactions.begin_deferred()
-        # A refused close leaves no empty session behind.
+        # One transaction, so that a refused close leaves no empty session behind.
         with transaction.atomic():
-            session, refused = close(actor, soul, sessions.start(actor, soul, project=project)[0].pk)
+            opened, _ = sessions.start(actor, soul, project=project)
+            session, refused = close(actor, soul, opened.pk)
     else:
         session, refused = close(actor, soul, session_id)
     closed = ClosedSession(session, context={"refused": refused}).data

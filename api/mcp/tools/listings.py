@@ -1,4 +1,4 @@
-"""One tool that lists whatever the others keep."""
+"""The `look_up` tool, which lists files, goals, proposals and the other kinds of record."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, NamedTuple
@@ -30,20 +30,20 @@ from serving import health
 Listing = Callable[[Actor, Soul], QuerySet[Any]]
 
 
-class Kind(NamedTuple):
-    shape: type[Serializer[Any]]
+class RecordKind(NamedTuple):
+    serializer: type[Serializer[Any]]
     listing: Listing
     statuses: dict[str, Listing]
 
 
-def _by_status(listing: Listing, statuses: list[str]) -> dict[str, Listing]:
-    def having(status: str) -> Listing:
+def _build_status_filters(listing: Listing, statuses: list[str]) -> dict[str, Listing]:
+    def filter_by(status: str) -> Listing:
         return lambda actor, soul: listing(actor, soul).filter(status=status)
 
-    return {status: having(status) for status in statuses}
+    return {status: filter_by(status) for status in statuses}
 
 
-def _proposals(actor: Actor, soul: Soul) -> QuerySet[models.Proposal]:
+def _list_proposals(actor: Actor, soul: Soul) -> QuerySet[models.Proposal]:
     rows = proposals.list_proposals(actor, soul).select_related("base").prefetch_related("observations")
     return rows.defer("content", "base__content")
 
@@ -53,16 +53,22 @@ def _with_merges(listing: Listing) -> Listing:
 
 
 KINDS = {
-    "goals": Kind(Goal, goals.list_goals, _by_status(goals.list_goals, models.Goal.Status.values)),
-    "proposals": Kind(Proposal, _proposals, _by_status(_proposals, models.Proposal.Status.values)),
-    "observations": Kind(Observation, observations.list_observations, {}),
-    "reminders": Kind(
+    "goals": RecordKind(
+        Goal, goals.list_goals, _build_status_filters(goals.list_goals, models.Goal.Status.values)
+    ),
+    "proposals": RecordKind(
+        Proposal, _list_proposals, _build_status_filters(_list_proposals, models.Proposal.Status.values)
+    ),
+    "observations": RecordKind(Observation, observations.list_observations, {}),
+    "reminders": RecordKind(
         Reminder,
         reminders.list_reminders,
         {"waiting": reminders.list_open, "due": reminders.list_due, "completed": reminders.list_completed},
     ),
-    "sessions": Kind(Session, sessions.listing, {}),
-    "findings": Kind(Finding, _with_merges(findings.waiting), {"judged": _with_merges(findings.judged)}),
+    "sessions": RecordKind(Session, sessions.listing, {}),
+    "findings": RecordKind(
+        Finding, _with_merges(findings.waiting), {"judged": _with_merges(findings.judged)}
+    ),
 }
 
 
@@ -89,15 +95,19 @@ def look_up(
     if kind == "health":
         found = health.examine(actor, soul)
         return one_page(list(HealthFinding(found[offset:][:limit], many=True).data), offset, len(found))
-    shape, listing, statuses = KINDS[kind]
+    serializer, listing, statuses = KINDS[kind]
     if status and status not in statuses:
         choices = f"Choose {', '.join(statuses)}, or leave" if statuses else "Leave"
         raise Invalid(f"That is no status of {kind}. {choices} `status` out.")
     rows = statuses.get(status, listing)(actor, soul)
     if id is not None:
-        rows, shape = rows.filter(pk=id), WholeProposal if shape is Proposal else shape
+        rows = rows.filter(pk=id)
+        if serializer is Proposal:
+            serializer = WholeProposal
     total = rows.count()
     if id is not None and not total:
         raise NotFound(f"None of these {kind} has the id {id}. Call again without `id` to list them.")
-    rows = (rows if rows.ordered else rows.order_by("pk"))[min(offset, total) :][:limit]
-    return one_page(list(shape(rows, many=True).data), offset, total)
+    if not rows.ordered:
+        rows = rows.order_by("pk")
+    rows = rows[min(offset, total) :][:limit]
+    return one_page(list(serializer(rows, many=True).data), offset, total)

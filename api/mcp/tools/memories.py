@@ -36,7 +36,7 @@ def remember(
     session_id: Id | None = None,
 ) -> Result:
     """Store a lasting, self-contained fact on your owner or work. To-dos: `set_goal`."""
-    # The bridge adds the id. The owner may have erased that session, which is no reason to lose the fact.
+    # The stdio bridge adds `session_id`. If the owner has erased that session, store the fact without it.
     session = soul.sessions.filter(pk=session_id).first() if session_id else None
     fact = memories.Fact(text, occurred_at, source, project)
     [memory] = memories.remember(actor, soul, [fact], during=session)

@@ -1,4 +1,4 @@
-"""The tools for asking to change."""
+"""The tools for observations and proposals."""
 
 from typing import Annotated, Any
 
@@ -6,7 +6,7 @@ import pydantic
 
 from api.mcp.tools.base import Id, Result, Text, listed_as, writing
 from api.mcp.tools.files import Append, BaseRevision, Content, Path, Replace, With
-from api.rest import proposals as shapes
+from api.rest import proposals as serializers
 from api.rest.comments import Comment
 from identity.actors import Actor
 from identity.errors import Invalid
@@ -19,11 +19,14 @@ from serving import observation_replies
 @writing()
 def observe(actor: Actor, soul: Soul, text: Text) -> Result:
     """Note how you work, as evidence for `propose`."""
-    return dict(shapes.Observed(observation_replies.observe(actor, soul, text)).data)
+    return dict(serializers.Observed(observation_replies.observe(actor, soul, text)).data)
 
 
 class _Change(pydantic.BaseModel):
-    """One of `propose`'s further changes. Its schema is left out of the tool list, which it would double."""
+    """One item of `propose`'s `more`.
+
+    Its schema is not in the tool list, where it would repeat `propose`'s.
+    """
 
     model_config = pydantic.ConfigDict(extra="forbid", alias_generator=lambda name: name.removesuffix("_"))
 
@@ -65,22 +68,23 @@ def propose(
                 f"Proposal {revises} is for {earlier.shown_path}. Give that path, or leave `revises` out."
             )
         revised = passage_edits.revise(actor, soul, revises, edit, base_revision, reason, observations)
-        return dict(shapes.Proposal(revised).data)
+        return dict(serializers.Proposal(revised).data)
     base_revision = _find_base(soul, path, edit, base_revision)
     if more is None:
         proposal = passage_edits.propose(actor, soul, path, edit, base_revision, reason, observations)
-        return dict(shapes.Proposal(proposal).data)
+        return dict(serializers.Proposal(proposal).data)
     changes = [proposal_groups.ProposedChange(path, edit, base_revision, reason, observations)]
     proposal_groups.require_size([*changes, *more])
     for number, given in enumerate(more, start=2):
         with proposal_groups.numbered_errors(number):
             changes.append(_read_change(soul, given, reason))
-    return shapes.describe_group(actor, soul, proposal_groups.propose(actor, soul, changes))
+    return serializers.describe_group(actor, soul, proposal_groups.propose(actor, soul, changes))
 
 
 def _find_base(soul: Soul, path: str, edit: passage_edits.Edit, given: int | None) -> int | None:
     if given is None and edit.content is not None:
-        # Unlike a write, this overwrites nothing: the reviewer sees all that it would change.
+        # Default to the current revision. This is safe for a proposal, since the reviewer sees the whole
+        # diff.
         return revisions.get_or_build_file(soul, path).live_revision
     return given
 
@@ -107,7 +111,7 @@ def comment_on_proposal(actor: Actor, soul: Soul, id: Id, text: Text) -> Result:
 @writing()
 def withdraw_proposal(actor: Actor, soul: Soul, id: Id) -> Result:
     """Take back a pending proposal."""
-    return dict(shapes.Proposal(proposals.withdraw(actor, soul, id)).data)
+    return dict(serializers.Proposal(proposals.withdraw(actor, soul, id)).data)
 
 
 TOOLS = (observe, propose, comment_on_proposal, withdraw_proposal)
