@@ -1,7 +1,7 @@
-"""Writing thousands of similar rows while the write lock is held.
+"""Fast inserts and updates of thousands of similar rows, to keep the write lock short.
 
 `bulk_create` and `bulk_update` build expressions for every field of every row, which takes far longer than
-the database needs to store them.
+the database needs to store the rows.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from typing import Any
 
 from django.db import connections, models, router
 
-ROWS_A_STATEMENT = 1000
+ROWS_PER_STATEMENT = 1000
 
 
 def insert(template: models.Model, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> list[int]:
@@ -20,24 +20,24 @@ def insert(template: models.Model, names: Sequence[str], rows: Sequence[Sequence
     """
     connection = connections[router.db_for_write(type(template))]
     fields = {field.attname: field for field in template._meta.concrete_fields if not field.primary_key}
-    own = [fields.pop(name) for name in names]
+    per_row = [fields.pop(name) for name in names]
     shared = [field.get_db_prep_save(field.pre_save(template, True), connection) for field in fields.values()]
     quote = connection.ops.quote_name
-    columns = ", ".join(quote(str(field.column)) for field in (*fields.values(), *own))
-    row_marks = f"({', '.join(['%s'] * len(own))})"
+    columns = ", ".join(quote(str(field.column)) for field in (*fields.values(), *per_row))
+    placeholders = f"({', '.join(['%s'] * len(per_row))})"
     ids: list[int] = []
-    for start in range(0, len(rows), ROWS_A_STATEMENT):
-        batch = rows[start : start + ROWS_A_STATEMENT]
+    for start in range(0, len(rows), ROWS_PER_STATEMENT):
+        batch = rows[start : start + ROWS_PER_STATEMENT]
         values = [value for row in batch for value in row]
-        for place, field in enumerate(own):
+        for position, field in enumerate(per_row):
             if isinstance(field, models.DateTimeField):
                 convert = cache(partial(field.get_db_prep_save, connection=connection))
-                values[place :: len(own)] = map(convert, values[place :: len(own)])
+                values[position :: len(per_row)] = map(convert, values[position :: len(per_row)])
         with connection.cursor() as cursor:
             cursor.execute(
                 f"INSERT INTO {quote(template._meta.db_table)} ({columns}) "
                 f"SELECT {'%s, ' * len(shared)} given.* "
-                f"FROM (VALUES {', '.join([row_marks] * len(batch))}) AS given RETURNING id",
+                f"FROM (VALUES {', '.join([placeholders] * len(batch))}) AS given RETURNING id",
                 [*shared, *values],
             )
             ids += sorted(pk for (pk,) in cursor.fetchall())
@@ -46,15 +46,17 @@ def insert(template: models.Model, names: Sequence[str], rows: Sequence[Sequence
 
 def update(rows: Sequence[models.Model], names: Sequence[str]) -> None:
     """Save the fields `names` of each row. They hold texts, numbers or booleans, and never None."""
-    for start in range(0, len(rows), ROWS_A_STATEMENT):
-        batch, model = rows[start : start + ROWS_A_STATEMENT], type(rows[0])
+    for start in range(0, len(rows), ROWS_PER_STATEMENT):
+        batch, model = rows[start : start + ROWS_PER_STATEMENT], type(rows[0])
         connection = connections[router.db_for_write(model)]
         quote = connection.ops.quote_name
-        table, row_marks = quote(model._meta.db_table), f"({', '.join(['%s'] * (len(names) + 1))})"
+        table = quote(model._meta.db_table)
+        placeholders = f"({', '.join(['%s'] * (len(names) + 1))})"
         changes = ", ".join(f"{quote(name)} = given.column{n}" for n, name in enumerate(names, start=2))
         with connection.cursor() as cursor:
             cursor.execute(
-                f"UPDATE {table} SET {changes} FROM (VALUES {', '.join([row_marks] * len(batch))}) AS given "
+                f"UPDATE {table} SET {changes} "
+                f"FROM (VALUES {', '.join([placeholders] * len(batch))}) AS given "
                 f"WHERE {table}.id = given.column1",
                 [getattr(row, name) for row in batch for name in ("pk", *names)],
             )

@@ -1,4 +1,4 @@
-"""The transaction in which a soul's memories change."""
+"""The lock and transaction that every change to a soul's memories runs in."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,10 +13,10 @@ from memory.models import Store
 
 @contextmanager
 def writing(soul: Soul, *, even_if_archived: bool = False) -> Iterator[Store]:
-    """Run a change alone, under the store's next version.
+    """Lock the soul's store in a transaction, and increment the store's version.
 
     The lock is held until the commit, so versions become visible in order, and an index that has read up to
-    one has missed nothing before it.
+    one version has missed no earlier one.
     """
     if soul.archived_at and not even_if_archived:
         raise Archived(soul.name)

@@ -1,1 +1,1 @@
-"""Code finds likely duplicates, conflicts and stale memories, and a judge decides what becomes of them."""
+"""Find likely duplicate, conflicting and stale memories, for the owner, an agent or an LLM to judge."""

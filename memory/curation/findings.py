@@ -1,4 +1,4 @@
-"""The curation queue: what waits for a judge, giving a verdict, and taking one back."""
+"""The curation queue: list findings, apply a verdict, and undo a verdict."""
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -15,18 +15,22 @@ from memory.store_lock import writing
 Verdict = Finding.Verdict
 
 
-def _visible(rows: QuerySet[Finding]) -> QuerySet[Finding]:
+def _exclude_hidden(rows: QuerySet[Finding]) -> QuerySet[Finding]:
     return rows.filter(memory__hidden=False).exclude(other__hidden=True)
 
 
 def pending() -> QuerySet[Finding]:
-    """A finding lapses while one of its memories is archived, and a stale one when it is pinned."""
+    """List the findings that have no verdict.
+
+    A finding is left out while one of its memories is archived, and a stale finding while its memory is
+    pinned.
+    """
     unjudged = Finding.objects.filter(verdict="", memory__archived_at=None, other__archived_at=None)
-    return _visible(unjudged).exclude(kind=Finding.Kind.STALE, memory__pinned=True)
+    return _exclude_hidden(unjudged).exclude(kind=Finding.Kind.STALE, memory__pinned=True)
 
 
 def waiting(actor: Actor, soul: Soul) -> QuerySet[Finding]:
-    """Those that `actor` may judge, oldest first."""
+    """List the pending findings that `actor` may judge, oldest first."""
     actor.require_reader(soul)
     rows = pending().filter(soul=soul).select_related("memory", "other").order_by("pk")
     return rows if actor.is_person else rows.filter(reserved=False)
@@ -35,7 +39,7 @@ def waiting(actor: Actor, soul: Soul) -> QuerySet[Finding]:
 def judged(actor: Actor, soul: Soul) -> QuerySet[Finding]:
     actor.require_reader(soul)
     return (
-        _visible(soul.findings.all())
+        _exclude_hidden(soul.findings.all())
         .exclude(verdict="")
         .select_related("memory", "other")
         .order_by("-judged_at")
@@ -44,12 +48,8 @@ def judged(actor: Actor, soul: Soul) -> QuerySet[Finding]:
 
 def get(actor: Actor, soul: Soul, finding_id: int) -> Finding:
     actor.require_reader(soul)
-    if (
-        finding := _visible(soul.findings.all())
-        .select_related("memory", "other")
-        .filter(pk=finding_id)
-        .first()
-    ):
+    rows = _exclude_hidden(soul.findings.all()).select_related("memory", "other")
+    if finding := rows.filter(pk=finding_id).first():
         return finding
     raise NotFound(f"There is no finding {finding_id}. One of its memories may have been erased.")
 
@@ -57,14 +57,14 @@ def get(actor: Actor, soul: Soul, finding_id: int) -> Finding:
 def judge(
     actor: Actor, soul: Soul, finding_id: int, verdict: str, prefer: int | None = None, text: str = ""
 ) -> Finding:
-    """Give a verdict, and carry it out.
+    """Record a verdict and apply it to the finding's memories.
 
-    `prefer` is the memory that a merge keeps, or that a link starts from: by default the newer one.
-    With `text`, a merge folds both into a memory of that wording.
+    `prefer` is the memory that a merge keeps, or that a link starts from: by default the newer one. With
+    `text`, a merge replaces both memories with a new memory of that wording.
     """
     actor.require_writer(soul)
     with lock_soul(soul), writing(soul):
-        finding = _open_to(actor, soul, finding_id)
+        finding = _get_for_judging(actor, soul, finding_id)
         if finding.verdict:
             raise Conflict(f"This was judged by {finding.judge}. Undo that first.", code="already_decided")
         if any(memory.archived_at for memory in finding.memories):
@@ -73,57 +73,58 @@ def judge(
             raise Invalid(f"The verdict on this finding is one of: {', '.join(finding.verdicts)}.")
         if text.strip() and verdict != Verdict.MERGE:
             raise Invalid("A new wording goes with a merge only. Leave it out, or merge.")
-        _carry_out(actor, soul, finding, verdict, _preferred_first(finding, prefer), text)
-        return _record(actor, finding, verdict)
+        _apply_verdict(actor, soul, finding, verdict, _order_preferred_first(finding, prefer), text)
+        return _save_verdict(actor, finding, verdict)
 
 
-def _preferred_first(finding: Finding, prefer: int | None) -> list[Memory]:
+def _order_preferred_first(finding: Finding, prefer: int | None) -> list[Memory]:
     if prefer and prefer not in (finding.memory_id, finding.other_id):
         raise Invalid(f"Memory {prefer} is not in this finding. Prefer one that is.")
     oldest_first = finding.memories
     return oldest_first if oldest_first[0].pk == prefer else oldest_first[::-1]
 
 
-def _carry_out(
+def _apply_verdict(
     actor: Actor, soul: Soul, finding: Finding, verdict: str, ranked: list[Memory], text: str
 ) -> None:
     first, last = ranked[0], ranked[-1]
     if verdict == Verdict.MERGE:
         merges.merge(actor, soul, finding, first, last, text)
     elif verdict == Verdict.ARCHIVE:
-        merges.set_aside(actor, first)
+        merges.archive(actor, first)
     elif verdict in links.Kind.values:
         if verdict == Verdict.SUPERSEDES:
             merges.require_unpinned(actor, last)
-        links.connect(actor, first, verdict, last, finding)
+        links.get_or_create(actor, first, verdict, last, finding)
     elif finding.kind == Finding.Kind.STALE:
         importance.revive(first)
 
 
 def undo(actor: Actor, soul: Soul, finding_id: int) -> Finding:
-    """Take back all that a verdict did. The finding waits again, but not for the route."""
+    """Reverse a verdict's effects. The finding is pending again, but the LLM is not asked about it."""
     actor.require_writer(soul)
     with lock_soul(soul), writing(soul):
-        finding = _open_to(actor, soul, finding_id)
+        finding = _get_for_judging(actor, soul, finding_id)
         if not finding.verdict:
             raise Conflict("This finding has no verdict to undo.")
         merges.undo(actor, finding)
         finding.links.all().delete()
         if finding.verdict == Verdict.ARCHIVE and finding.memory.archived_at:
             importance.revive(finding.memory)
-        finding.asked_at, finding.note = finding.asked_at or timezone.now(), "An earlier verdict was undone."
-        _record(actor, finding, "")
+        finding.asked_at = finding.asked_at or timezone.now()
+        finding.note = "An earlier verdict was undone."
+        _save_verdict(actor, finding, "")
     return get(actor, soul, finding_id)
 
 
-def _open_to(actor: Actor, soul: Soul, finding_id: int) -> Finding:
+def _get_for_judging(actor: Actor, soul: Soul, finding_id: int) -> Finding:
     finding = get(actor, soul, finding_id)
     if finding.reserved and not actor.is_person:
         raise Forbidden("The owner has had a say on this finding. Ask them to change it.")
     return finding
 
 
-def _record(actor: Actor, finding: Finding, verdict: str) -> Finding:
+def _save_verdict(actor: Actor, finding: Finding, verdict: str) -> Finding:
     finding.verdict, finding.reserved = verdict, actor.is_person
     finding.judge, finding.judged_at = (str(actor), timezone.now()) if verdict else ("", None)
     finding.save()

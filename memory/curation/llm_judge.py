@@ -1,4 +1,7 @@
-"""The `batch` route as a judge. It only chooses among verdicts, and any doubt is left to a person."""
+"""Judge findings with the LLM of the `batch` route.
+
+The LLM only chooses among the allowed verdicts. A finding that it cannot decide is left to a person.
+"""
 
 from datetime import timedelta
 from typing import Literal
@@ -17,7 +20,7 @@ from inference.models import Route
 from memory.curation import findings
 from memory.models import Finding, Store
 
-FINDINGS_A_ROUND = 10
+FINDINGS_PER_RUN = 10
 LABELS = "AB"
 
 
@@ -30,27 +33,28 @@ def route() -> Route | None:
     return routes.find(Route.Name.BATCH)
 
 
-def unasked() -> QuerySet[Finding]:
-    """Those that the route has not been asked about, or is due to be asked about again."""
+def list_due() -> QuerySet[Finding]:
+    """List the findings that the LLM has not been asked about, or that are due for a retry."""
     return findings.pending().filter(Q(asked_at=None) | Q(retry_at__lte=timezone.now(), reserved=False))
 
 
-def judge_some(soul: Soul) -> None:
+def judge_batch(soul: Soul) -> None:
     if (model := route()) is None:
         return
-    # A slow route must not take one more of the worker's threads with each sweep.
+    # Skip while a request is in flight, or a slow route would take one more worker thread each sweep.
     asking_since = timezone.now() - timedelta(seconds=model.timeout)
     if soul.findings.filter(verdict="", note="", asked_at__gt=asking_since).exists():
         return
     actor = Actor(soul.owner, job=f"the batch route ({model.model})"[:200])
-    for pk in list(
-        unasked().filter(soul=soul).order_by("pk").values_list("pk", flat=True)[:FINDINGS_A_ROUND]
-    ):
+    due_ids = list_due().filter(soul=soul).order_by("pk").values_list("pk", flat=True)
+    for pk in list(due_ids[:FINDINGS_PER_RUN]):
         row = Finding.objects.filter(pk=pk)
-        due = unasked().filter(pk=pk).first()
-        if not due or not row.filter(asked_at=due.asked_at).update(
-            asked_at=timezone.now(), retry_at=None, note=""
-        ):
+        due = list_due().filter(pk=pk).first()
+        if not due:
+            continue
+        # The conditional update lets only one worker claim the finding.
+        claimed = row.filter(asked_at=due.asked_at).update(asked_at=timezone.now(), retry_at=None, note="")
+        if not claimed:
             continue
         try:
             if note := _judge(actor, soul, model, findings.get(actor, soul, pk)):
@@ -65,7 +69,7 @@ def judge_some(soul: Soul) -> None:
 
 
 def _judge(actor: Actor, soul: Soul, model: Route, finding: Finding) -> str:
-    """Apply the route's verdict, or say why there is none."""
+    """Ask the LLM and apply its verdict. Return why no verdict was applied, or "" on success."""
     shown = dict(zip(LABELS, finding.memories, strict=False))
     data = {
         "today": soul.owner.today.isoformat(),

@@ -1,7 +1,7 @@
-"""Folding memories into one, and taking that back. All of it runs inside `writing`.
+"""Merge two memories into one, and undo a merge. Call these functions inside `writing`.
 
-No text is overwritten: a folded memory is archived and superseded, and a new wording is a new memory.
-So an undo has no text to restore, and a folded text that is remembered again still finds its own row.
+No text is overwritten: a merged ("folded") memory is archived and superseded, and a new wording is a new
+memory. So an undo has no text to restore, and a folded text that is remembered again still finds its own row.
 """
 
 from django.utils import timezone
@@ -25,7 +25,8 @@ def merge(actor: Actor, soul: Soul, finding: Finding, preferred: Memory, other: 
     folded = [memory for memory in (preferred, other) if memory != kept]
     day = activity_days.days(soul.owner_id)
     for memory in folded:
-        had, brings = importance.current(kept, day), importance.current(memory, day)
+        kept_importance = importance.current(kept, day)
+        folded_importance = importance.current(memory, day)
         Merge.objects.create(
             owner_id=soul.owner_id,
             finding=finding,
@@ -34,20 +35,22 @@ def merge(actor: Actor, soul: Soul, finding: Finding, preferred: Memory, other: 
             made_kept=made_kept,
             was_pinned=memory.pinned,
             gave_pin=memory.pinned and not kept.pinned,
-            gave_importance=max(brings - had, 0),
+            gave_importance=max(folded_importance - kept_importance, 0),
         )
-        kept.importance, kept.active_day, kept.pinned = max(had, brings), day, kept.pinned or memory.pinned
-        set_aside(actor, memory)
+        kept.importance = max(kept_importance, folded_importance)
+        kept.active_day = day
+        kept.pinned = kept.pinned or memory.pinned
+        archive(actor, memory)
         for link in links.of(memory):
             source, target = (kept if end in folded else end for end in (link.source, link.target))
             if source != target:
-                links.connect(actor, source, link.kind, target, finding)
-        links.connect(actor, kept, links.Kind.SUPERSEDES, memory, finding)
+                links.get_or_create(actor, source, link.kind, target, finding)
+        links.get_or_create(actor, kept, links.Kind.SUPERSEDES, memory, finding)
     kept.save(update_fields=["importance", "active_day", "pinned"])
 
 
 def undo(actor: Actor, finding: Finding) -> None:
-    """Restore the memories of the finding's merge, if it made one. Its links are the caller's to delete."""
+    """Restore the memories of the finding's merge, if it made one. The caller deletes the merge's links."""
     rows = list(finding.merges.filter(undone_at=None).select_related("kept", "folded"))
     if not rows:
         return
@@ -67,10 +70,10 @@ def undo(actor: Actor, finding: Finding) -> None:
     if rows[0].made_kept:
         if later := kept.merges_in.filter(undone_at=None).exclude(finding=None).first():
             raise Conflict(f"Memory {later.folded_id} has since been folded in too. Undo that first.")
-        set_aside(actor, kept)
+        archive(actor, kept)
 
 
-def set_aside(actor: Actor, memory: Memory) -> None:
+def archive(actor: Actor, memory: Memory) -> None:
     require_unpinned(actor, memory)
     memory.archived_at, memory.pinned = timezone.now(), False
     memory.save(update_fields=["archived_at", "pinned"])

@@ -1,4 +1,4 @@
-"""Counting the memories that an agent was given, in the background, so that a read never waits to write."""
+"""Count the memories that an agent was given. A background thread saves the counts, so reads never wait."""
 
 import logging
 import threading
@@ -16,7 +16,7 @@ from django.dispatch import receiver
 from identity import scope
 from identity.models import Soul
 from memory.memories import activity_days
-from memory.memories.importance import ACCESS, IDS_A_QUERY, credit
+from memory.memories.importance import ACCESS, IDS_PER_QUERY, credit
 from memory.store_lock import writing
 
 logger = logging.getLogger(__name__)
@@ -34,22 +34,22 @@ def note(soul: Soul, memory_ids: Iterable[int]) -> None:
 
 
 def flush() -> None:
-    """Write the accesses that this process has noted."""
+    """Save the accesses that this process has recorded."""
     with _accesses_lock:
-        noted = {soul_id: counts for soul_id, counts in _accesses.items() if counts}
+        recorded = {soul_id: counts for soul_id, counts in _accesses.items() if counts}
         _accesses.clear()
     with scope.all_owners():
-        souls = list(Soul.objects.filter(pk__in=noted, archived_at=None).select_related("owner"))
+        souls = list(Soul.objects.filter(pk__in=recorded, archived_at=None).select_related("owner"))
     for soul in souls:
         by_count = defaultdict(list)
-        for pk, count in noted[soul.pk].items():
+        for pk, count in recorded[soul.pk].items():
             by_count[count].append(pk)
         with writing(soul):
             activity_days.mark(soul.owner)
             for count, ids in by_count.items():
-                for start in range(0, len(ids), IDS_A_QUERY):
+                for start in range(0, len(ids), IDS_PER_QUERY):
                     gain = 1 - (1 - ACCESS) ** count
-                    credit(soul, ids[start : start + IDS_A_QUERY], gain, accesses=F("accesses") + count)
+                    credit(soul, ids[start : start + IDS_PER_QUERY], gain, accesses=F("accesses") + count)
 
 
 def _keep_flushing() -> None:

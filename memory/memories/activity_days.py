@@ -1,4 +1,4 @@
-"""The clock by which memories age: the days on which their owner was here."""
+"""Record the days on which an owner was active. Memories age by these days, not by the calendar."""
 
 from datetime import date
 
@@ -11,7 +11,7 @@ _last_marked: dict[int, date] = {}
 
 
 def mark(owner: User) -> None:
-    """Count today as active. After the day's first call this asks nothing of the database."""
+    """Count today as active. Only the day's first call queries the database."""
     today = owner.today
     if _last_marked.get(owner.pk) != today:
         ActivityDay.objects.bulk_create([ActivityDay(owner=owner, date=today)], ignore_conflicts=True)

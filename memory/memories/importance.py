@@ -1,4 +1,4 @@
-"""Importance: earned by access, citation and links, and lost over the owner's activity days."""
+"""A memory's importance rises with accesses, citations and links, and decays over activity days."""
 
 from collections.abc import Iterable
 
@@ -14,10 +14,10 @@ from memory.store_lock import writing
 NEW = 0.5
 FLOOR = 0.05
 HALF_LIFE = 60
-# The share of the way to 1 that each use earns.
+# Each kind of use raises importance by this fraction of its distance from 1.
 ACCESS, LINK, CITATION = 0.02, 0.1, 0.25
 
-IDS_A_QUERY = 5000
+IDS_PER_QUERY = 5000
 
 
 def decayed(importance: float, idle_days: int) -> float:
@@ -25,46 +25,49 @@ def decayed(importance: float, idle_days: int) -> float:
 
 
 def current(memory: Memory, day: int) -> float:
-    """A memory's importance on the owner's activity day `day`."""
+    """Return a memory's importance on the owner's activity day `day`."""
     return decayed(memory.importance, 0 if memory.pinned else day - memory.active_day)
 
 
-def _decayed_in_sql(day: int) -> Expression:
+def _build_decay_expression(day: int) -> Expression:
     halvings = (Value(float(day)) - F("active_day")) / HALF_LIFE
     return Greatest(F("importance") * Power(0.5, halvings), FLOOR, output_field=FloatField())
 
 
-def at_most(soul: Soul, level: float, day: int) -> QuerySet[Memory]:
-    """The facts in use that have decayed to `level`. A passage is a record, and does not fade."""
+def list_decayed_to(soul: Soul, level: float, day: int) -> QuerySet[Memory]:
+    """List the active facts that have decayed to `level` or below. Passages are records and do not decay."""
     ageing = soul.memories.filter(kind=Memory.Kind.FACT, archived_at=None, pinned=False, active_day__lt=day)
-    return ageing.alias(now=_decayed_in_sql(day)).filter(now__lte=level)
+    return ageing.alias(now=_build_decay_expression(day)).filter(now__lte=level)
 
 
-def fade(soul: Soul, day: int) -> bool:
-    """Archive a batch of the memories that are at the floor, and say whether that was all of them."""
-    if not at_most(soul, FLOOR, day).exists():
+def archive_decayed(soul: Soul, day: int) -> bool:
+    """Archive a batch of the memories that have decayed to `FLOOR`. Return whether none are left."""
+    if not list_decayed_to(soul, FLOOR, day).exists():
         return True
     with writing(soul):
-        batch = soul.memories.filter(pk__in=at_most(soul, FLOOR, day).values("pk")[:IDS_A_QUERY])
-        return batch.update(archived_at=timezone.now(), importance=FLOOR, active_day=day) < IDS_A_QUERY
+        batch = soul.memories.filter(pk__in=list_decayed_to(soul, FLOOR, day).values("pk")[:IDS_PER_QUERY])
+        return batch.update(archived_at=timezone.now(), importance=FLOOR, active_day=day) < IDS_PER_QUERY
 
 
 def revive(memory: Memory) -> None:
-    """Bring a memory back into use, saved, and at least as important as a new one. Runs inside `writing`."""
+    """Unarchive and save a memory, at least as important as a new one. Call inside `writing`."""
     day = activity_days.days(memory.owner_id)
-    memory.archived_at, memory.importance, memory.active_day = None, max(NEW, current(memory, day)), day
+    memory.archived_at = None
+    memory.importance = max(NEW, current(memory, day))
+    memory.active_day = day
     memory.save(update_fields=["archived_at", "importance", "active_day"])
 
 
 def credit(soul: Soul, memory_ids: Iterable[int], gain: float, **counts: Expression) -> None:
-    """Runs inside `writing`."""
-    day, rows = activity_days.days(soul.owner_id), soul.memories.filter(pk__in=list(memory_ids))
+    """Raise the memories' importance by `gain`, and update the fields in `counts`. Call inside `writing`."""
+    day = activity_days.days(soul.owner_id)
+    rows = soul.memories.filter(pk__in=list(memory_ids))
     rows.filter(pinned=True).update(active_day=day)
-    rows.update(importance=_decayed_in_sql(day) * (1 - gain) + gain, active_day=day, **counts)
+    rows.update(importance=_build_decay_expression(day) * (1 - gain) + gain, active_day=day, **counts)
 
 
 def cite(soul: Soul, memory_ids: Iterable[int]) -> None:
-    """Credit memories that a reply rested on, and bring back the archived ones. Other ids are ignored."""
+    """Credit the memories that a reply relied on, and unarchive them. Unknown ids are ignored."""
     if ids := set(memory_ids):
         with writing(soul):
             activity_days.mark(soul.owner)

@@ -1,4 +1,4 @@
-"""What follows from a change to a memory's text."""
+"""Keep a memory's digest, entity mentions and embeddings up to date when its text changes."""
 
 import secrets
 import unicodedata
@@ -13,20 +13,20 @@ from textlib import digests
 
 
 def digest(text: str) -> str:
-    """Texts are equal when they differ only in spacing or in how their accents are encoded."""
+    """Hash a text, ignoring differences in spacing and in how accents are encoded."""
     return digests.of_text(unicodedata.normalize("NFC", " ".join(text.split())))
 
 
 def unique_digest() -> str:
-    """For a memory that is never the same as another: a passage, or one that is hidden."""
+    """Return a random digest, for a memory that is never deduplicated: a passage or a hidden memory."""
     return secrets.token_hex(16)
 
 
 def index(soul: Soul, changed: Sequence[Memory]) -> None:
-    """Runs inside `writing`."""
+    """Update the mentions of the changed facts, and queue embedding. Call inside `writing`."""
     facts = [memory for memory in changed if not memory.is_passage]
     if facts:
-        entities.attach(soul, facts)
+        entities.update_mentions(soul, facts)
     if changed:
         queue_embedding(soul)
 
@@ -36,25 +36,25 @@ def queue_embedding(soul: Soul) -> None:
 
 
 def save_rewritten(store: Store, soul: Soul, memory: Memory) -> None:
-    """Save a memory whose words were taken out or put back. Runs inside `writing`."""
+    """Save a memory after some of its text was hidden, erased or restored. Call inside `writing`."""
     memory.digest = unique_digest()
     if not memory.is_passage and not memory.hidden:
-        twins = soul.memories.filter(digest=digest(memory.text), occurred_at=memory.occurred_at)
-        if not twins.exclude(pk=memory.pk).exists():
+        duplicates = soul.memories.filter(digest=digest(memory.text), occurred_at=memory.occurred_at)
+        if not duplicates.exclude(pk=memory.pk).exists():
             memory.digest = digest(memory.text)
     memory.version = store.version
     memory.save()
-    # A vector gives away the words that it was made from.
+    # Delete the old vectors, since a vector reveals the words that it was made from.
     Embedding.objects.filter(memory=memory).delete()
     index(soul, [memory])
 
 
 def save_rewritten_passages(store: Store, soul: Soul, changed: Sequence[Memory]) -> None:
-    """`save_rewritten` for many passages at once."""
+    """Do what `save_rewritten` does, for many passages at once."""
     for passage in changed:
         passage.version = store.version
     bulk_writes.update(changed, ["text", "hidden", "context", "context_speaker", "version"])
-    for start in range(0, len(changed), bulk_writes.ROWS_A_STATEMENT):
-        batch = changed[start : start + bulk_writes.ROWS_A_STATEMENT]
+    for start in range(0, len(changed), bulk_writes.ROWS_PER_STATEMENT):
+        batch = changed[start : start + bulk_writes.ROWS_PER_STATEMENT]
         Embedding.objects.filter(memory_id__in=[passage.pk for passage in batch]).delete()
     index(soul, changed)

@@ -13,11 +13,11 @@ from memory.store_lock import writing
 Kind = Link.Kind
 
 _SYMMETRIC = (Kind.CONTRADICTS, Kind.RELATES)
-_AGAINST = (Kind.CONTRADICTS, Kind.SUPERSEDES)
+_OPPOSING = (Kind.CONTRADICTS, Kind.SUPERSEDES)
 
 
 def of(memory: Memory) -> QuerySet[Link]:
-    """Those from it and those to it."""
+    """List the links from and to a memory."""
     either_end = Link.objects.filter(
         Q(source=memory) | Q(target=memory), source__hidden=False, target__hidden=False
     )
@@ -25,7 +25,7 @@ def of(memory: Memory) -> QuerySet[Link]:
 
 
 def add(actor: Actor, soul: Soul, source_id: int, kind: str, target_id: int) -> Link:
-    """Link two memories, which makes both more important, unless the link speaks against its target."""
+    """Link two memories and raise their importance. A contradicted or superseded target gains none."""
     actor.require_writer(soul)
     if kind not in Kind.values:
         raise Invalid(f"A link is one of: {', '.join(Kind.values)}.")
@@ -33,24 +33,26 @@ def add(actor: Actor, soul: Soul, source_id: int, kind: str, target_id: int) -> 
         raise Invalid("A memory cannot be linked to itself. Choose another.")
     with lock_soul(soul), writing(soul):
         source, target = memories.get(actor, soul, source_id), memories.get(actor, soul, target_id)
-        link, created = connect(actor, source, kind, target)
+        link, created = get_or_create(actor, source, kind, target)
         if link.finding_id:
-            # Now it is wanted in its own right, and outlasts an undo of the verdict that made it.
+            # The link has been added explicitly, so it must survive an undo of the verdict that made it.
             link.finding = None
             link.save(update_fields=["finding"])
         elif created:
             importance.credit(
-                soul, [source_id] if kind in _AGAINST else [source_id, target_id], importance.LINK
+                soul, [source_id] if kind in _OPPOSING else [source_id, target_id], importance.LINK
             )
     return link
 
 
-def connect(
+def get_or_create(
     actor: Actor, source: Memory, kind: str, target: Memory, finding: Finding | None = None
 ) -> tuple[Link, bool]:
-    """The link, and whether it is new. Runs inside `writing`."""
-    if kind in _SYMMETRIC and (reverse := target.links_out.filter(target=source, kind=kind).first()):
-        return reverse, False
+    """Return the link, and whether it is new. Call inside `writing`."""
+    if kind in _SYMMETRIC:
+        reverse = target.links_out.filter(target=source, kind=kind).first()
+        if reverse:
+            return reverse, False
     if kind == Kind.SUPERSEDES and _supersedes(target, source):
         raise Conflict(
             f"Memory {target.pk} already supersedes memory {source.pk}. Remove that link first.", code="cycle"
@@ -60,12 +62,12 @@ def connect(
 
 
 def _supersedes(successor: Memory, memory: Memory) -> bool:
-    """Directly, or through others."""
-    seen, edge = {successor.pk}, {successor.pk}
-    while edge and memory.pk not in seen:
-        onward = Link.objects.filter(source__in=edge, kind=Kind.SUPERSEDES)
-        edge = set(onward.values_list("target_id", flat=True)) - seen
-        seen |= edge
+    """Return whether `successor` supersedes `memory`, directly or through other memories."""
+    seen, frontier = {successor.pk}, {successor.pk}
+    while frontier and memory.pk not in seen:
+        onward = Link.objects.filter(source__in=frontier, kind=Kind.SUPERSEDES)
+        frontier = set(onward.values_list("target_id", flat=True)) - seen
+        seen |= frontier
     return memory.pk in seen
 
 

@@ -37,7 +37,7 @@ class Fact:
     message: Message | None = None
     passage: Memory | None = None
     quote: str = ""
-    """The words of `message` that it came from."""
+    """The words of `message` that the fact came from."""
 
 
 def listing(actor: Actor, soul: Soul) -> QuerySet[Memory]:
@@ -65,11 +65,11 @@ def remember(
     said_now: bool = True,
     during: Session | None = None,
 ) -> list[Memory]:
-    """Store all of `facts` or none, and return a memory for each. One that is known is not stored twice.
+    """Store all of `facts` or none, and return a memory for each. A known fact is not stored twice.
 
-    Said again, it takes the new date: that of its saying in `session`, or else the present. An import is
-    not `said_now`, so it gives a known fact only a date that it states. A fact that is stored `during` a
-    session belongs to it, and keeps its own date.
+    A repeated fact takes a new date: the time when it was said in `session`, or else the present. An import
+    is not `said_now`, so it changes a known fact's date only by stating one. A fact that is stored `during` a
+    session belongs to that session, and keeps its own date.
     """
     actor.require_writer(soul)
     return store_prepared(
@@ -78,10 +78,10 @@ def remember(
 
 
 def prepare(soul: Soul, facts: Sequence[Fact]) -> list[Fact]:
-    """Check and mask `facts`. It is slow, so call it before any lock is taken."""
+    """Validate `facts` and mask their secrets. This is slow, so call it before taking any lock."""
     require_one_batch(facts)
     return [
-        _checked(soul, fact, f"Memory {n}: " if len(facts) > 1 else "")
+        _validate_fact(soul, fact, f"Memory {n}: " if len(facts) > 1 else "")
         for n, fact in enumerate(facts, start=1)
     ]
 
@@ -96,12 +96,12 @@ def store_prepared(
     said_now: bool = True,
     during: Session | None = None,
 ) -> list[Memory]:
-    """`remember`, for facts that came from `prepare`."""
+    """Do what `remember` does, for facts that came from `prepare`."""
     actor.require_writer(soul)
     origin = origin or (Memory.Origin.OWNER if actor.is_person else Memory.Origin.AGENT)
     said_now = said_now and origin != Memory.Origin.IMPORT
     with transaction.atomic():
-        # The bootstrap may have to be retired, and that lock comes first.
+        # Invalidating the bootstrap needs the owner's lock, which must be taken before the store's.
         lock_owner(soul)
         with writing(soul) as store:
             if not actor.job:
@@ -113,15 +113,15 @@ def store_prepared(
 
 
 def find_known(actor: Actor, soul: Soul, facts: Sequence[Fact]) -> list[Memory | None]:
-    """For each of `facts`, which are masked, the memory that says it already."""
+    """Return the existing memory, or None, for each of `facts`. The facts must be masked already."""
     actor.require_reader(soul)
-    known = _known(soul, facts, any_date=False)
-    return [_same(known[digest(fact.text)], fact.occurred_at) for fact in facts]
+    known = _load_candidates(soul, facts, any_date=False)
+    return [_find_same(known[digest(fact.text)], fact.occurred_at) for fact in facts]
 
 
 @dataclass
 class _Batch:
-    """The facts of one call, as they are stored."""
+    """Stores the facts of one call, and updates the memories that they repeat."""
 
     actor: Actor
     soul: Soul
@@ -132,7 +132,7 @@ class _Batch:
     during: Session | None
 
     def store_all(self, facts: Sequence[Fact]) -> list[Memory]:
-        known = _known(self.soul, facts, any_date=self.session is not None)
+        known = _load_candidates(self.soul, facts, any_date=self.session is not None)
         day = activity_days.days(self.soul.owner_id)
         results: list[Memory] = []
         new: list[Memory] = []
@@ -143,12 +143,12 @@ class _Batch:
             if memory is None:
                 memory = self._build(fact, day)
                 if memory.occurred_at in same_text:
-                    # Another project's memory is the undated one of this text.
+                    # Only one memory of a text may be undated, and another project has that one.
                     memory.occurred_at = timezone.now()
                 new.append(memory)
             else:
                 del same_text[memory.occurred_at]
-                if self._repeat(memory, fact, follows_others=bool(new or changed)) and memory.pk:
+                if self._apply_repeat(memory, fact, follows_others=bool(new or changed)) and memory.pk:
                     memory.version = self.store.version
                     memory.save()
                     changed.append(memory)
@@ -174,23 +174,23 @@ class _Batch:
         )
 
     def _match(self, same_text: ByDate, fact: Fact) -> Memory | None:
-        """The same words in two projects may be about two things."""
+        """Find the memory that `fact` repeats. The same words in two projects may be about two things."""
         if fact.occurred_at and fact.occurred_at in same_text:
             return same_text[fact.occurred_at]
-        near = {
+        in_project = {
             date: memory
             for date, memory in same_text.items()
             if not fact.project or memory.project in ("", fact.project)
         }
         if self.session:
-            # Its date is when it was said, and not when it happened.
-            return max(near.values(), key=lambda memory: memory.date, default=None)
-        return _same(near, fact.occurred_at)
+            # A session's fact is dated by when it was said, not by when it happened.
+            return max(in_project.values(), key=lambda memory: memory.date, default=None)
+        return _find_same(in_project, fact.occurred_at)
 
-    def _repeat(self, memory: Memory, fact: Fact, *, follows_others: bool) -> bool:
-        """Change `memory`, unsaved, and return whether it did change."""
+    def _apply_repeat(self, memory: Memory, fact: Fact, *, follows_others: bool) -> bool:
+        """Update `memory` for a repeat of its fact, without saving. Return whether it changed."""
         if self.session:
-            return self._repeat_from_session(memory, fact)
+            return self._apply_session_repeat(memory, fact)
         before, now = (memory.occurred_at, memory.project), timezone.now()
         memory.project = memory.project or fact.project
         if fact.occurred_at:
@@ -208,9 +208,10 @@ class _Batch:
             importance.revive(memory)
         return changed
 
-    def _repeat_from_session(self, memory: Memory, fact: Fact) -> bool:
-        """A session may be closed or read twice, so only a later saying counts."""
-        said_at, message_id = fact.occurred_at or timezone.now(), fact.message.pk if fact.message else 0
+    def _apply_session_repeat(self, memory: Memory, fact: Fact) -> bool:
+        """Count only a later statement as a repeat, since a session may be closed or read twice."""
+        said_at = fact.occurred_at or timezone.now()
+        message_id = fact.message.pk if fact.message else 0
         is_later = (said_at, message_id) > (memory.date, memory.message_id or message_id)
         gives_source = fact.message is not None and (is_later or not memory.message_id)
         if is_later:
@@ -227,37 +228,39 @@ class _Batch:
 
 
 def require_one_batch(facts: Sized) -> None:
-    if len(facts) > BATCH:
-        raise Invalid(
-            f"At most {BATCH:,} memories can be sent at once, and this is {len(facts):,}. Send parts."
-        )
+    count = len(facts)
+    if count > BATCH:
+        raise Invalid(f"At most {BATCH:,} memories can be sent at once, and this is {count:,}. Send parts.")
 
 
-def _checked(soul: Soul, fact: Fact, which: str = "") -> Fact:
+def _validate_fact(soul: Soul, fact: Fact, error_prefix: str = "") -> Fact:
     try:
         text = limits.validate_text(fact.text, "A memory", TEXT_BYTES)
         source = masking.mask_line(soul, fact.source, "A source", Memory.SOURCE_CHARS, required=False)
         project = masking.mask_line(soul, fact.project, "A project", Session.NAME_CHARS, required=False)
     except Refusal as refusal:
-        raise type(refusal)(which + refusal.message) from refusal
+        raise type(refusal)(error_prefix + refusal.message) from refusal
     return replace(fact, text=masking.mask(soul, text), source=source, project=project)
 
 
-def _known(soul: Soul, facts: Sequence[Fact], *, any_date: bool) -> dict[str, ByDate]:
-    """By digest, the memories that `facts` could be. A daily line may be there under thousands of dates."""
+def _load_candidates(soul: Soul, facts: Sequence[Fact], *, any_date: bool) -> dict[str, ByDate]:
+    """Load the memories that `facts` could repeat, by digest and date.
+
+    Dates are filtered where possible, since a daily line may be stored under thousands of them.
+    """
     dates = {fact.occurred_at for fact in facts}
     equal = soul.memories.filter(digest__in={digest(fact.text) for fact in facts})
     if None not in dates and not any_date:
         equal = equal.filter(Q(occurred_at=None) | Q(occurred_at__in=dates))
     known: dict[str, ByDate] = defaultdict(dict)
-    # Sorted here: asked to, SQLite would walk the whole soul in order instead of using the digests.
+    # Sort in Python: with ORDER BY, SQLite would scan the whole soul instead of using the digest index.
     for memory in sorted(equal, key=lambda memory: memory.pk):
         known[memory.digest].setdefault(memory.occurred_at, memory)
     return known
 
 
-def _same(same_text: ByDate, occurred_at: datetime | None) -> Memory | None:
-    """Equal texts are one memory, unless both state a date and the dates differ."""
+def _find_same(same_text: ByDate, occurred_at: datetime | None) -> Memory | None:
+    """Pick the matching memory. Equal texts are one memory, unless both state a date and the dates differ."""
     if occurred_at:
         return same_text.get(occurred_at) or same_text.get(None)
     return same_text.get(None) or next(iter(same_text.values()), None)
@@ -277,7 +280,7 @@ def correct(
     with removal.removing(soul), writing(soul) as store:
         memory = get(actor, soul, memory_id)
         date = None if undated else occurred_at or memory.occurred_at
-        fact = _checked(soul, Fact(memory.text if text is None else text, date))
+        fact = _validate_fact(soul, Fact(memory.text if text is None else text, date))
         if (fact.text, fact.occurred_at) == (memory.text, memory.occurred_at):
             return memory
         if memory.is_passage:
@@ -286,8 +289,10 @@ def correct(
                 code="passage",
             )
         others = soul.memories.filter(digest=digest(fact.text)).exclude(pk=memory.pk)
-        if twin := _same({other.occurred_at: other for other in others}, fact.occurred_at):
-            raise Conflict(f"Memory {twin.pk} says this already. Archive this one instead.", code="duplicate")
+        if duplicate := _find_same({other.occurred_at: other for other in others}, fact.occurred_at):
+            raise Conflict(
+                f"Memory {duplicate.pk} says this already. Archive this one instead.", code="duplicate"
+            )
         hiding.retire(actor, soul, memory, fact.text)
         memory.corrections.create(
             owner_id=soul.owner_id, text=memory.text, occurred_at=memory.occurred_at, author=str(actor)
@@ -301,7 +306,7 @@ def correct(
 
 
 def set_archived(actor: Actor, soul: Soul, memory_id: int, archived: bool) -> Memory:
-    """An archived memory stays searchable, lower down, and can return."""
+    """Archive or restore a memory. An archived memory stays searchable, and ranks lower."""
     actor.require_writer(soul)
     with lock_soul(soul), writing(soul):
         memory = get(actor, soul, memory_id)
@@ -316,7 +321,7 @@ def set_archived(actor: Actor, soul: Soul, memory_id: int, archived: bool) -> Me
 
 
 def set_pinned(actor: Actor, soul: Soul, memory_id: int, pinned: bool) -> Memory:
-    """A pinned memory does not fade, and a pinned fact is in the bootstrap."""
+    """Pin or unpin a memory. A pinned memory does not decay, and a pinned fact is in the bootstrap."""
     actor.require_owner(soul)
     with lock_soul(soul), writing(soul):
         memory = get(actor, soul, memory_id)

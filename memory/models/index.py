@@ -1,3 +1,5 @@
+"""Models of the search index: embeddings, embedding progress and saved segments."""
+
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,10 @@ from memory.models.memories import Memory
 
 
 class VectorField(models.Field[Vectors, Vectors]):
-    """pgvector's type on PostgreSQL, and its binary form on SQLite. Of any length, as models differ."""
+    """A pgvector column on PostgreSQL, and pgvector's binary form on SQLite.
+
+    The length is not fixed, since embedding models differ.
+    """
 
     def db_type(self, connection: BaseDatabaseWrapper) -> str:
         return "vector" if connection.vendor == "postgresql" else "blob"
@@ -20,7 +25,7 @@ class VectorField(models.Field[Vectors, Vectors]):
         return Vector(value).to_text() if connection.vendor == "postgresql" else Vector(value).to_binary()
 
     def select_format(self, compiler: Any, sql: str, params: Any) -> tuple[str, Any]:
-        # Printing and parsing the numbers would take most of the time that a large soul needs to load.
+        # Select the binary form: printing and parsing numbers would take most of a large soul's load time.
         return f"vector_send({sql})" if compiler.connection.vendor == "postgresql" else sql, params
 
     def from_db_value(self, value: bytes, expression: Any, connection: BaseDatabaseWrapper) -> Vectors:
@@ -28,7 +33,7 @@ class VectorField(models.Field[Vectors, Vectors]):
 
 
 class Embedding(Owned):
-    """The vector of one chunk of a memory. It counts while it is newer than the memory.
+    """The vector of one chunk of a memory. It is valid while its version is higher than the memory's.
 
     A chunk that the model refused has a row too, with `dimensions` of 0, which no search reads. Its `vector`
     is a single zero, since pgvector has no empty vector.
@@ -56,7 +61,7 @@ class Embedding(Owned):
 
 
 class EmbeddingCursor(Owned):
-    """How far one model has come through a soul's memories, in the order of their versions and ids."""
+    """How far one model has embedded a soul's memories, in the order of their versions and ids."""
 
     soul = models.OneToOneField(Soul, models.CASCADE, related_name="embedding_cursor")
     model = models.TextField()
@@ -69,7 +74,7 @@ class EmbeddingCursor(Owned):
 
 
 class IndexSegment(Owned):
-    """What search needs of a range of a soul's memories, as arrays. See `memory.search.segments`."""
+    """The saved search index of a range of a soul's memories, as arrays. See `memory.search.segments`."""
 
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="index_segments")
     first_id = models.PositiveBigIntegerField()
@@ -84,7 +89,7 @@ class IndexSegment(Owned):
     terms = models.TextField()
     starts = models.BinaryField()
     documents = models.BinaryField()
-    # Last, since SQLite reads through every column before the one that it is asked for.
+    # The vector columns come last, since SQLite reads through every column before the requested one.
     labels = models.BinaryField()
     scales = models.BinaryField()
     codes = models.BinaryField()

@@ -9,7 +9,7 @@ from identity.models.base import ScopedManager
 
 
 class Store(Owned):
-    """One soul's memories as a whole: the row that their writers lock, and the clock that they advance."""
+    """One row for each soul, which writers of its memories lock, and whose version they increment."""
 
     soul = models.OneToOneField(Soul, models.CASCADE, related_name="store")
     version = models.PositiveBigIntegerField(default=0)

@@ -15,7 +15,7 @@ class Session(Owned):
         EXTRACT = "extract", "an extract of the messages"
 
     class Extractor(models.TextChoices):
-        """Only a session that release 0.2.0 read has `RULES`."""
+        """What extracted a session's facts. Only sessions processed by release 0.2.0 have `RULES`."""
 
         RULES = "rules", "the built-in rules"
         MODEL = "model", "a language model"

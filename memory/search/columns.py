@@ -1,4 +1,4 @@
-"""What the index knows of each memory besides its words, as an array for each attribute."""
+"""The search index's attributes of each memory, other than its terms, as one array for each attribute."""
 
 import hashlib
 import re
@@ -17,15 +17,16 @@ from textlib import terms
 
 Columns = dict[str, NDArray[Any]]
 
-MOST_PERIODS = 3
+MAX_PERIODS = 3
 NO_TIME = datetime.fromtimestamp(0, UTC)
-_IDS_A_QUERY = 1000
-# A question stands near the end of what was said.
+_IDS_PER_QUERY = 1000
+# A memory counts as a question if a question mark is within this many characters of its end.
 _ENDING_CHARS = 200
 _RECENT = re.compile(
     r"\b(?:yesterday|today|tomorrow|tonight|ago|recently|(?:last|next|this) "
     r"(?:week|weekend|month|year|night|spring|summer|autumn|fall|winter|\w+day))\b"
 )
+# This layout is stored in index segments. A change to it needs a new `segments.FORMAT`.
 _RECORD = np.dtype(
     [
         *((name, "<i8") for name in ("ids", "versions", "messages", "sessions")),
@@ -33,10 +34,10 @@ _RECORD = np.dtype(
         *((name, "?") for name in ("visible", "passages", "assistant", "asks", "recounts")),
         ("times", "<f8"),
         ("chars", "<i4"),
-        ("days", "<i4", (MOST_PERIODS, 2)),
+        ("days", "<i4", (MAX_PERIODS, 2)),
     ]
 )
-BYTES_A_ROW = _RECORD.itemsize
+BYTES_PER_ROW = _RECORD.itemsize
 
 
 class Row(NamedTuple):
@@ -58,27 +59,27 @@ class Row(NamedTuple):
 
     @property
     def words(self) -> tuple[str, str]:
-        """Its text and its context, as keywords find them."""
+        """The text and the context for keyword search, without the markers of hidden or erased text."""
         return ("", "") if self.hidden else (marks.strip(self.text), marks.strip(self.context))
 
 
 def read(ids: Sequence[int]) -> Iterator[list[Row]]:
-    """In batches. The ids must be in order."""
-    for start in range(0, len(ids), _IDS_A_QUERY):
-        batch = Memory.with_hidden.filter(pk__in=ids[start : start + _IDS_A_QUERY]).order_by("pk")
+    """Yield the memories' rows in batches. `ids` must be sorted."""
+    for start in range(0, len(ids), _IDS_PER_QUERY):
+        batch = Memory.with_hidden.filter(pk__in=ids[start : start + _IDS_PER_QUERY]).order_by("pk")
         yield list(map(Row._make, batch.values_list(*Row._fields)))
 
 
 @lru_cache(maxsize=1000)
-def encode(label: str) -> int:
-    """A number that stands for a source, a project or a subject in every process. 0 is none."""
+def hash_label(label: str) -> int:
+    """Hash a source, project or subject to a number that is the same in every process. "" gives 0."""
     if not label:
         return 0
     return int.from_bytes(hashlib.blake2b(label.encode(), digest_size=8).digest(), "little", signed=True)
 
 
-def describe(rows: Sequence[Row], zone: tzinfo) -> Columns:
-    return from_bytes(np.array([_describe_row(row, zone) for row in rows], _RECORD).tobytes())
+def build(rows: Sequence[Row], zone: tzinfo) -> Columns:
+    return from_bytes(np.array([_build_record(row, zone) for row in rows], _RECORD).tobytes())
 
 
 def from_bytes(content: bytes) -> Columns:
@@ -93,23 +94,21 @@ def to_bytes(columns: Columns) -> bytes:
     return records.tobytes()
 
 
-def _describe_row(row: Row, zone: tzinfo) -> tuple[object, ...]:
-    text, said_at, is_passage = (
-        marks.strip(row.text),
-        row.occurred_at or row.created_at,
-        row.kind == "passage",
-    )
-    about = periods.mentioned(text, said_at.astimezone(zone).date())[:MOST_PERIODS]
+def _build_record(row: Row, zone: tzinfo) -> tuple[object, ...]:
+    text = marks.strip(row.text)
+    said_at = row.occurred_at or row.created_at
+    is_passage = row.kind == "passage"
+    about = periods.mentioned(text, said_at.astimezone(zone).date())[:MAX_PERIODS]
     days = [(first.toordinal(), last.toordinal()) for first, last in about]
     return (
         *(row.id, row.version, row.message_id or 0, row.session_id or 0),
-        *map(encode, (row.source, row.project, "" if is_passage else terms.subject(text))),
+        *map(hash_label, (row.source, row.project, "" if is_passage else terms.subject(text))),
         *(not row.hidden, is_passage, row.speaker == "assistant"),
         any(mark in text[-_ENDING_CHARS:] for mark in "?？؟"),
         bool(_RECENT.search(text.lower())),
         said_at.timestamp(),
         len(text),
-        days + [(0, 0)] * (MOST_PERIODS - len(days)),
+        days + [(0, 0)] * (MAX_PERIODS - len(days)),
     )
 
 
@@ -118,7 +117,7 @@ def join(parts: Sequence[Columns]) -> Columns:
 
 
 def overwrite(columns: Columns, rows: Sequence[int], new: Columns) -> Columns:
-    """In a copy, since a search may still be reading the old."""
+    """Return a copy with `rows` replaced, since a search may still be reading the old arrays."""
     changed = {name: column.copy() for name, column in columns.items()}
     for name, column in changed.items():
         column[rows] = new[name]

@@ -1,4 +1,4 @@
-"""Where each memory stands: who said it, when, and between which others."""
+"""Each memory's place in its conversation, as arrays: who said it, when, and between which other memories."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +16,7 @@ Numbers = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class Context:
-    """Each array has an entry for each memory, in the order of their ids. It is never changed.
+    """Read-only arrays with an entry for each memory, in the order of their ids.
 
     A thread is the passages of one session, or the facts of one source. A turn is the passages of one
     message, or one fact. A fact without a source is a thread of its own.
@@ -25,10 +25,10 @@ class Context:
     ids: Numbers
     versions: Numbers
     messages: Numbers
-    """The message's id, or 0. So too `sessions`."""
+    """The message's id, or 0. `sessions` has the same form."""
     sessions: Numbers
     sources: Numbers
-    """From `columns.encode`. So too `projects` and `subjects`."""
+    """Hashes from `columns.hash_label`, as are `projects` and `subjects`."""
     projects: Numbers
     subjects: Numbers
     visible: Flags
@@ -37,7 +37,7 @@ class Context:
     assistant: Flags
     asks: Flags
     recounts: Flags
-    """It places something near the day when it was said, and so tells of an event."""
+    """Whether the text has a phrase such as "yesterday" or "next week", and so tells of an event."""
     times: NDArray[np.float64]
     chars: NDArray[np.intc]
     days: NDArray[np.intc]
@@ -46,17 +46,17 @@ class Context:
     threads: Rows
     turns: Rows
     previous: Rows
-    """The turn before a memory's in its thread, or -1. `earlier` is the one before that."""
+    """The previous turn in the memory's thread, or -1. `earlier` is the turn before the previous one."""
     earlier: Rows
     following: Rows
-    answers: Flags
+    follows_question: Flags
     """Whether the previous turn ends with a question."""
     turn_chars: Scores
     has_days: Flags
     expects_vector: Flags
 
     @classmethod
-    def of(cls, columns: Columns) -> Self:
+    def from_columns(cls, columns: Columns) -> Self:
         passages, count = columns["passages"], len(columns["ids"])
         labels = np.where(passages, columns["sessions"], columns["sources"])
         order = np.argsort(labels, kind="stable")
@@ -80,7 +80,7 @@ class Context:
             previous=previous,
             earlier=np.append(before, -1)[previous],
             following=after[turns],
-            answers=np.append(ends_with_question, False)[previous],
+            follows_question=np.append(ends_with_question, False)[previous],
             turn_chars=np.bincount(turns, columns["chars"]).astype(np.float32)[turns],
             has_days=columns["days"][:, 0, 0] > 0,
             expects_vector=columns["visible"] & (opens_turn[place] | ~columns["assistant"]),
@@ -88,18 +88,22 @@ class Context:
 
     @cached_property
     def must_have_vector(self) -> Flags:
-        """Not the assistant's: once the opening of an answer is erased, the rest never gets one."""
+        """The memories whose missing vector means that embedding is pending.
+
+        The assistant's passages are left out: once the start of an answer is erased, the rest never gets a
+        vector.
+        """
         return self.visible & ~self.assistant
 
     @cached_property
-    def openings(self) -> dict[int, int]:
+    def subject_counts(self) -> dict[int, int]:
         """How many memories have each subject."""
         subjects, counts = np.unique(self.subjects, return_counts=True)
         return dict(zip(subjects.tolist(), counts.tolist(), strict=True))
 
     @cached_property
-    def quoting(self) -> tuple[Rows, Rows]:
-        """The facts that came from a message, and the turn of each one's message."""
+    def fact_turns(self) -> tuple[Rows, Rows]:
+        """The rows of the facts that came from a message, and the turn of each fact's message."""
         facts, passages = np.flatnonzero((self.messages != 0) & ~self.passages), np.flatnonzero(self.passages)
         if not facts.size or not passages.size:
             return facts[:0], facts[:0]

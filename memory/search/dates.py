@@ -1,4 +1,4 @@
-"""Which memories belong to the time that a query asks about."""
+"""Score memories by how well they match the dates that a query names."""
 
 import re
 from dataclasses import dataclass
@@ -14,12 +14,12 @@ from memory.search.periods import Period
 from textlib import terms
 from textlib.english import STOP_WORDS
 
-# People tell of a thing in the days after it, and seldom before.
+# People mention an event in the days after it, and seldom before.
 DAYS_BEFORE, DAYS_AFTER = 2, 7
 
-_DAY = 86_400
-_MOST_YEARS = 10
-_MOST_WORDS = 40
+_DAY_SECONDS = 86_400
+_MAX_YEARS = 10
+_MAX_WORDS = 40
 _WORD = re.compile(r"\w+")
 
 
@@ -28,8 +28,8 @@ class Timing:
     timely: Scores
     """1 for a memory that is about the period or was said in it, and less for one said near it."""
     misdated: Flags
-    """It shares no more with the query than a word like "tomorrow", by which it meant another day."""
-    is_all_asked: bool
+    """Whether a memory shares only a word like "tomorrow" with the query, and meant another day by it."""
+    is_date_only: bool
     """The query has no subject besides its time."""
 
 
@@ -48,20 +48,20 @@ def find_timing(query: str, context: Context, keywords: Keywords, today: date, z
         # "This year" says little of any one day in it.
         about = (firsts <= end) & (lasts >= start) & (lasts - firsts <= max(end - start, 6))
         timely[dated[about.any(axis=0)]] = 1
-    subject = _without_relative(query, today)
+    subject = _strip_relative_dates(query, today)
     if subject == query:
-        return Timing(timely, np.zeros(len(timely), np.bool_), is_all_asked=False)
+        return Timing(timely, np.zeros(len(timely), np.bool_), is_date_only=False)
     has_subject = bool(set(terms.words(subject)) - STOP_WORDS)
     misdated = context.has_days & (timely < 1)
     if has_subject:
         misdated &= keywords.match(subject).share == 0
-    return Timing(timely, misdated, is_all_asked=not has_subject)
+    return Timing(timely, misdated, is_date_only=not has_subject)
 
 
-def _without_relative(query: str, today: date) -> str:
-    """The query less the words, like "next week", that name a time from today."""
+def _strip_relative_dates(query: str, today: date) -> str:
+    """Remove the words, like "next week", that name a time relative to today."""
     named = periods.relative(query, today)
-    if not named or len(_WORD.findall(query)) > _MOST_WORDS:
+    if not named or len(_WORD.findall(query)) > _MAX_WORDS:
         return query
 
     def keep(word: re.Match[str]) -> str:
@@ -72,14 +72,17 @@ def _without_relative(query: str, today: date) -> str:
 
 
 def find_periods(query: str, today: date, times: NDArray[np.float64]) -> list[Period]:
-    """A date without a year is taken in each year that has memories."""
+    """List the periods that the query names.
+
+    A date without a year is taken in each year that has memories.
+    """
     first, last = (datetime.fromtimestamp(moment, UTC).year for moment in (times.min(), times.max()))
     last = min(last + 1, max(first, today.year + 1))
-    return periods.named_in(query, today, range(first, last + 1)[-_MOST_YEARS:])
+    return periods.named_in(query, today, range(first, last + 1)[-_MAX_YEARS:])
 
 
 def _measure_nearness(times: NDArray[np.float64], start: float, end: float) -> Scores:
-    days = np.maximum((start - times) / DAYS_BEFORE, (times - end) / DAYS_AFTER) / _DAY
+    days = np.maximum((start - times) / DAYS_BEFORE, (times - end) / DAYS_AFTER) / _DAY_SECONDS
     distance = days.astype(np.float32)
     return np.exp(-distance.clip(0, 3)) * (distance < 3)
 

@@ -1,4 +1,4 @@
-"""Embedding memories in the background. Those past the soul's cursor are pending."""
+"""Embed memories in the background. The memories after the soul's cursor are pending."""
 
 import threading
 import time
@@ -23,16 +23,16 @@ from memory.store_lock import writing
 from textlib import chunks, sentences
 
 CHUNKS_A_BATCH = 64
-# An answer of at most so many means little alone, and is embedded after the sentence before it.
+# An answer this short means little alone, so it is embedded together with the sentence before it.
 SHORT_ANSWER_CHARS = 60
-# A large soul then goes to the back of the queue.
+# After this long a run queues itself again, so that a large soul does not hold up the others.
 TURN_SECONDS = 3
 
 _TASK = "memory.tasks.index.embed"
 _NO_VECTOR = np.zeros(1, np.float32)
-_busy: set[int] = set()
-_busy_lock = threading.Lock()
-# Each soul's version when it was last found to have all its segments.
+_running_souls: set[int] = set()
+_running_lock = threading.Lock()
+# Each soul's store version when the sweep last found all of its segments saved.
 _saved_through: dict[int, int] = {}
 
 
@@ -49,40 +49,44 @@ def status(actor: Actor, soul: Soul) -> Status:
     actor.require_reader(soul)
     model = embedder.current()
     model.ready()
-    unindexed = 0 if model.state == "off" else pending(soul, model).count()
+    unindexed = 0 if model.state == "off" else list_pending(soul, model).count()
     return Status(soul.memories.count(), unindexed, model.state, model.name, model.error)
 
 
-def _cursors(model: Embedder) -> QuerySet[EmbeddingCursor]:
-    """An endpoint may serve another model under the same name, which shows only in its dimensions."""
+def _list_cursors(model: Embedder) -> QuerySet[EmbeddingCursor]:
+    """Match dimensions too, the only sign that an endpoint serves another model under the same name."""
     cursors = EmbeddingCursor.objects.filter(model=model.name)
     return cursors.filter(dimensions=model.dimensions) if model.dimensions else cursors
 
 
-def _past(version: int | OuterRef, after: int | OuterRef) -> Q:
+def _build_after_cursor(version: int | OuterRef, after: int | OuterRef) -> Q:
     return Q(version__gte=version) & (Q(version__gt=version) | Q(pk__gt=after))
 
 
-def pending(soul: Soul, model: Embedder) -> QuerySet[Memory]:
-    version, after = _cursors(model).filter(soul=soul).values_list("version", "after").first() or (0, 0)
-    return soul.memories.filter(_past(version, after)).order_by("version", "pk")
+def list_pending(soul: Soul, model: Embedder) -> QuerySet[Memory]:
+    version, after = _list_cursors(model).filter(soul=soul).values_list("version", "after").first() or (0, 0)
+    return soul.memories.filter(_build_after_cursor(version, after)).order_by("version", "pk")
 
 
 def list_refused(actor: Actor, soul: Soul) -> QuerySet[Memory]:
-    """The memories of which the embedder refused all or a part. A new text or model ends that."""
+    """List the memories that the embedder refused in whole or in part, for their current text and model."""
     actor.require_reader(soul)
     refusals = Embedding.objects.filter(soul=soul, dimensions=0, model=embedder.current().name)
     return soul.memories.filter(pk__in=refusals.filter(version__gt=F("memory__version")).values("memory"))
 
 
 def run(soul_id: int) -> None:
-    """Take one turn at a soul's pending memories and then at its segments. Queue another if any are left."""
+    """Embed a soul's pending memories, then save its segments, for a limited time.
+
+    Queue another run for the rest.
+    """
     model = embedder.current()
     soul = Soul.objects.filter(pk=soul_id, archived_at=None).select_related("owner").first()
     with _claim(soul_id) as claimed:
         if not (soul and claimed):
             return
-        is_ready, deadline = model.ready_soon(), time.monotonic() + TURN_SECONDS
+        is_ready = model.ready_soon()
+        deadline = time.monotonic() + TURN_SECONDS
         has_failed = False
         try:
             while is_ready and _embed_batch(soul, model) and time.monotonic() < deadline:
@@ -91,18 +95,19 @@ def run(soul_id: int) -> None:
             has_failed = True
         _save_segments(soul, model)
     if has_failed and model.state == "ready":
-        # Left to the next sweep: another turn at once would repeat the request without a pause.
+        # Leave the retry to the next sweep: another run now would repeat the request without a pause.
         return
-    # Asked after the claim has ended, since a write whose message met the claim has no other.
-    if (model.state == "ready" and pending(soul, model).exists()) or any(segments.find_unsaved(soul, model)):
+    # Check after releasing the claim: a task that found the soul claimed has exited, and is not retried.
+    has_pending = model.state == "ready" and list_pending(soul, model).exists()
+    if has_pending or any(segments.find_unsaved(soul, model)):
         jobs.enqueue(_TASK, soul.owner_id, soul.pk)
 
 
 def _save_segments(soul: Soul, model: Embedder) -> None:
-    """Each as soon as its memories have their vectors, so that they keep up with a long import."""
+    """Save each segment as soon as its memories have vectors, so that segments keep up with a long import."""
     deadline = time.monotonic() + TURN_SECONDS
     for ids in segments.find_unsaved(soul, model):
-        if model.state == "ready" and pending(soul, model).filter(pk__range=(ids[0], ids[-1])).exists():
+        if model.state == "ready" and list_pending(soul, model).filter(pk__range=(ids[0], ids[-1])).exists():
             return
         segments.save(soul, model, ids)
         if time.monotonic() > deadline:
@@ -110,32 +115,38 @@ def _save_segments(soul: Soul, model: Embedder) -> None:
 
 
 def drop_segments(soul: Soul, memory_ids: Collection[int]) -> None:
-    """For memories whose words are hidden or erased. Runs inside `writing`."""
+    """Delete the segments of memories whose text is hidden or erased, and queue a rebuild.
+
+    Call inside `writing`.
+    """
     if segments.drop(soul, memory_ids):
         jobs.enqueue(_TASK, soul.owner_id, soul.pk)
 
 
 @contextmanager
 def _claim(soul_id: int) -> Iterator[bool]:
-    """Among this worker's threads only, so it dies with the worker. Other workers meet at the cursor."""
-    with _busy_lock:
-        claimed = soul_id not in _busy
-        _busy.add(soul_id)
+    """Claim a soul among this process's threads, and yield whether that succeeded.
+
+    The claim is in memory, so it ends if the worker dies. The cursor keeps other workers from saving twice.
+    """
+    with _running_lock:
+        claimed = soul_id not in _running_souls
+        _running_souls.add(soul_id)
     try:
         yield claimed
     finally:
         if claimed:
-            _busy.remove(soul_id)
+            _running_souls.remove(soul_id)
 
 
 def _embed_batch(soul: Soul, model: Embedder) -> bool:
-    """Save the next vectors and move the cursor in one step. Returns whether anything was pending."""
+    """Save the next vectors and move the cursor in one transaction. Return whether anything was pending."""
     batch: list[tuple[int, int]] = []
     texts: dict[tuple[int, int], str] = {}
     earlier = Memory.with_hidden.filter(
         message=OuterRef("message"), kind=Memory.Kind.PASSAGE, pk__lt=OuterRef("pk")
     )
-    rows = pending(soul, model).annotate(continues=Exists(earlier))
+    rows = list_pending(soul, model).annotate(continues=Exists(earlier))
     # One request where possible, so that a failure throws away no vectors.
     size = min(CHUNKS_A_BATCH, model.batch_size or CHUNKS_A_BATCH)
     fields = "pk", "version", "text", "speaker", "context", "continues"
@@ -148,15 +159,18 @@ def _embed_batch(soul: Soul, model: Embedder) -> bool:
     if not batch:
         return False
     vectors, refused = _embed_texts(model, list(texts.values()))
-    accepted = [chunk for place, chunk in enumerate(texts) if place not in refused]
+    accepted = [chunk for position, chunk in enumerate(texts) if position not in refused]
     by_chunk = dict(zip(accepted, vectors, strict=True))
     made_by = {"owner_id": soul.owner_id, "model": model.name}
     dimensions = vectors.shape[1]
     with writing(soul) as store:
-        # A correction, an erasure or another worker may have come between, and the model may have changed.
-        still = list(pending(soul, model).values_list("pk", "version")[: len(batch)])
-        if done := list(takewhile(set(batch).__contains__, still)):
-            ids, (after, version) = {pk for pk, _ in done}, done[-1]
+        # Meanwhile, a memory may have been corrected, erased or embedded elsewhere, or the model changed.
+        still_pending = list(list_pending(soul, model).values_list("pk", "version")[: len(batch)])
+        embedded = set(batch)
+        done = list(takewhile(lambda entry: entry in embedded, still_pending))
+        if done:
+            ids = {pk for pk, _ in done}
+            after, version = done[-1]
             Embedding.objects.filter(memory_id__in=ids).delete()
             segments.drop(soul, ids)
             Embedding.objects.bulk_create(
@@ -179,7 +193,7 @@ def _embed_batch(soul: Soul, model: Embedder) -> bool:
 
 
 def _embed_texts(model: Embedder, texts: list[str]) -> tuple[Vectors, set[int]]:
-    """The vectors of the texts that the model takes, and the places of the others."""
+    """Return the vectors of the texts that the model accepts, and the positions of the refused texts."""
     if not texts:
         return np.empty((0, model.dimensions), np.float32), set()
     try:
@@ -189,7 +203,7 @@ def _embed_texts(model: Embedder, texts: list[str]) -> tuple[Vectors, set[int]]:
 
 
 def list_chunks(text: str, speaker: str, context: str, continues: bool) -> list[str]:
-    """What is embedded of a memory. `continues` says that it is not its message's first passage."""
+    """List the texts to embed for a memory. `continues` is true for a message's passages after the first."""
     text = marks.strip(text)
     if not speaker:
         return list(chunks.split(text))
@@ -202,13 +216,15 @@ def list_chunks(text: str, speaker: str, context: str, continues: bool) -> list[
 
 
 def sweep() -> None:
-    """Queue each soul that has pending memories, or lacks a segment. After a change of model, that is all."""
+    """Queue each soul that has pending memories or lacks a segment.
+
+    After a change of model, every soul does.
+    """
     model = embedder.current()
     with scope.all_owners():
         due = _find_unembedded(model) if model.ready_soon() else {}
-        for soul_id, version in Store.objects.filter(soul__archived_at=None).values_list(
-            "soul_id", "version"
-        ):
+        stores = Store.objects.filter(soul__archived_at=None)
+        for soul_id, version in stores.values_list("soul_id", "version"):
             if soul_id in due or _saved_through.get(soul_id) == version:
                 continue
             for soul in Soul.objects.filter(pk=soul_id).select_related("owner"):
@@ -222,8 +238,9 @@ def sweep() -> None:
 
 
 def _find_unembedded(model: Embedder) -> dict[int, int]:
-    """The owner's id by the soul's."""
-    later = Memory.objects.filter(_past(OuterRef("version"), OuterRef("after")), soul=OuterRef("soul"))
-    finished = _cursors(model).filter(~Exists(later)).values("soul")
+    """Map the id of each soul that has pending memories to its owner's id."""
+    after_cursor = _build_after_cursor(OuterRef("version"), OuterRef("after"))
+    later = Memory.objects.filter(after_cursor, soul=OuterRef("soul"))
+    finished = _list_cursors(model).filter(~Exists(later)).values("soul")
     souls = Soul.objects.filter(Exists(Memory.objects.filter(soul=OuterRef("pk"))), archived_at=None)
     return dict(souls.exclude(pk__in=finished).values_list("pk", "owner_id"))

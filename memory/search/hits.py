@@ -1,4 +1,7 @@
-"""From scores to hits. Archiving and importance change often, and are read afresh for the best only."""
+"""Turn scores into hits.
+
+Archiving and importance change often, so they are not indexed, and are read for the best-scoring rows only.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache, partial
@@ -15,14 +18,14 @@ from memory.search.keywords import Rows, Scores
 from memory.search.results import Hit
 from memory.search.scoring import Scored
 
-SPARE = 3
-# A fact stands in for the passage that it came from if it has at least this part of that one's keywords
-# and meaning. With less, the query is about something else in the passage.
-STANDS_IN = 0.6
-_LARGEST_PAGE = 2000
+EXTRA_ROWS = 3
+# A fact replaces the passage that it came from if it has at least this fraction of the passage's keyword and
+# meaning score. With less, the query is about something else in the passage.
+REPLACES_PASSAGE = 0.6
+_MAX_PAGE_SIZE = 2000
 
 
-def best(
+def find_best(
     soul: Soul,
     scored: Scored,
     allowed: Flags,
@@ -31,69 +34,79 @@ def best(
     with_archived: bool = True,
     explain: bool = False,
 ) -> list[Hit]:
-    """A message takes one place by its best passage, or its facts take their own."""
+    """Return the best hits. A message appears once, as its best passage, or else as its facts."""
     context = scored.context
     totals, left = _merge_messages(scored, scored.totals * allowed)
     memories: dict[int, Memory] = {}
     rows: dict[int, int] = {}
-    standing: dict[int, dict[str, float]] = {}
+    state_signals: dict[int, dict[str, float]] = {}
     scores: dict[int, float] = {}
     successors: dict[int, list[int]] = {}
     top: list[tuple[float, int]] = []
 
-    for page in pages(left, limit + SPARE):
+    for page in pages(left, limit + EXTRA_ROWS):
         ids = set(context.ids[page].tolist())
-        chains = scored.relations.chains(ids)
+        chains = scored.relations.find_successors(ids)
         ids.update(*chains.values())
         successors |= chains
-        rows |= {pk: row for pk in ids if (row := context.row(pk)) is not None and allowed[row]}
-        for memory in read(soul, ids & rows.keys()):
+        for pk in ids:
+            row = context.row(pk)
+            if row is not None and allowed[row]:
+                rows[pk] = row
+        for memory in read_memories(soul, ids & rows.keys()):
             if memory.archived_at and not with_archived:
                 continue
-            memory.soul, score = soul, float(totals[rows[memory.pk]])
+            memory.soul = soul
+            score = float(totals[rows[memory.pk]])
             weight = 1.0 if memory.pinned else memory.importance
-            standing[memory.pk] = ranking.standing(score, weight, archived=memory.archived_at is not None)
-            memories[memory.pk], scores[memory.pk] = memory, score + sum(standing[memory.pk].values())
-        settled = ranking.succession(scores, successors) if successors else scores
-        top = _without_repeats(settled, memories)[:limit]
-        # Only a memory that was pushed down can be overtaken by one that has not been read.
+            state_signals[memory.pk] = ranking.compute_state_signals(
+                score, weight, archived=memory.archived_at is not None
+            )
+            memories[memory.pk] = memory
+            scores[memory.pk] = score + sum(state_signals[memory.pk].values())
+        adjusted = ranking.apply_supersessions(scores, successors) if successors else scores
+        top = _drop_repeats(adjusted, memories)[:limit]
+        # An unread memory can outrank only a memory whose score was lowered.
         if len(top) == limit and top[-1][0] >= totals[page[-1]] * (1 - ranking.IMPORTANCE):
             break
 
-    def hit(score: float, pk: int) -> Hit:
+    def build_hit(score: float, pk: int) -> Hit:
         row, newer, why = rows[pk], successors.get(pk), {}
         if explain:
             if scored.totals[row]:
-                why = {name: float(part[row]) for name, part in scored.parts.items()} | standing[pk]
+                why = {name: float(part[row]) for name, part in scored.parts.items()} | state_signals[pk]
             why["passage"] = float(totals[row] - scored.totals[row])
             why["superseded" if score < scores[pk] else "supersedes"] = score - scores[pk]
         why = {name: value for name, value in why.items() if value}
         return Hit(memories[pk], score, superseded_by=max(newer) if newer else None, why=why)
 
-    return [hit(score, pk) for score, pk in top]
+    return [build_hit(score, pk) for score, pk in top]
 
 
 def _merge_messages(scored: Scored, totals: Scores) -> tuple[Scores, Scores]:
-    """The scores once facts have taken their passages', and a copy with 0 for each row that gave way."""
+    """Raise facts to their passages' scores. Return the scores, and a copy with 0 for each replaced row."""
     context = scored.context
-    facts, turns = context.quoting
-    of_turn = ranking.best_of_each(context.turns, totals)
+    facts, turns = context.fact_turns
+    turn_best = ranking.max_by_group(context.turns, totals)
     if facts.size:
-        own = np.sum([scored.parts[name] for name in ranking.OWN if name in scored.parts], 0) * (totals > 0)
-        stands_in = own[facts] >= STANDS_IN * ranking.best_of_each(context.turns, own)[turns]
-        # Of several facts from one message, the best takes the place and the others keep their distance.
-        gains = of_turn[turns] / np.maximum(
-            ranking.best_of_each(turns, totals[facts], len(totals))[turns], 1e-9
-        )
-        totals[facts] *= np.where(stands_in, np.maximum(gains, 1), 1)
-        left = totals * (totals >= of_turn[context.turns])
-        left[facts[~stands_in]] = 0
+        own_parts = [scored.parts[name] for name in ranking.OWN_TEXT_SIGNALS if name in scored.parts]
+        own = np.sum(own_parts, 0) * (totals > 0)
+        replaces = own[facts] >= REPLACES_PASSAGE * ranking.max_by_group(context.turns, own)[turns]
+        # Scale a message's facts together: the best gets the passage's score, and their ratios stay.
+        fact_best = ranking.max_by_group(turns, totals[facts], len(totals))[turns]
+        gains = turn_best[turns] / np.maximum(fact_best, 1e-9)
+        totals[facts] *= np.where(replaces, np.maximum(gains, 1), 1)
+        left = totals * (totals >= turn_best[context.turns])
+        left[facts[~replaces]] = 0
         return totals, left
-    return totals, totals * (totals >= of_turn[context.turns])
+    return totals, totals * (totals >= turn_best[context.turns])
 
 
-def _without_repeats(scores: Mapping[int, float], memories: Mapping[int, Memory]) -> list[tuple[float, int]]:
-    """The best first, without a passage whose message is among them already, or through a fact in use."""
+def _drop_repeats(scores: Mapping[int, float], memories: Mapping[int, Memory]) -> list[tuple[float, int]]:
+    """Sort by score, best first, and drop each hit whose message is already shown.
+
+    A passage is dropped for a better passage of its message, and for any unarchived fact from its message.
+    """
     shown = {each.message_id for each in memories.values() if not each.is_passage and not each.archived_at}
     shown.discard(None)
     by_passage, found = set[int](), []
@@ -107,11 +120,11 @@ def _without_repeats(scores: Mapping[int, float], memories: Mapping[int, Memory]
     return found
 
 
-def read(soul: Soul, ids: Collection[int]) -> list[Memory]:
-    """In SQL, since building this query, even as a raw queryset, would take longer than running it."""
+def read_memories(soul: Soul, ids: Collection[int]) -> list[Memory]:
+    """Load memories with plain SQL, since building even a raw queryset would take longer than the query."""
     if not ids:
         return []
-    select, names, converters = _prepare_reading()
+    select, names, converters = _build_select()
     with connection.cursor() as cursor:
         sql = f"{select} WHERE owner_id = %s AND NOT hidden AND id IN ({', '.join(['%s'] * len(ids))})"
         cursor.execute(sql, [soul.owner_id, *ids])
@@ -123,8 +136,8 @@ def read(soul: Soul, ids: Collection[int]) -> list[Memory]:
 
 
 @cache
-def _prepare_reading() -> tuple[str, list[str], list[tuple[int, Callable[[Any], Any]]]]:
-    """A memory's `SELECT`, its fields, and what turns this database's values into theirs."""
+def _build_select() -> tuple[str, list[str], list[tuple[int, Callable[[Any], Any]]]]:
+    """Return the `SELECT` for memories, its field names, and the converters for this database's values."""
     fields, table = Memory._meta.concrete_fields, Memory._meta.db_table
     converters: list[tuple[int, Callable[[Any], Any]]] = [
         (place, partial(convert, expression=field.get_col(table), connection=connection))
@@ -136,8 +149,11 @@ def _prepare_reading() -> tuple[str, list[str], list[tuple[int, Callable[[Any], 
 
 
 def pages(scores: Scores, size: int) -> Iterator[Rows]:
-    """The rows with a score, best and then newest first, in ever larger pages. Most callers need only one."""
+    """Yield the rows with a score, best and then newest first, in growing pages.
+
+    Most callers need one page.
+    """
     left = scores.copy()
     while (page := ranking.find_best(left, size)).size:
         yield page
-        left[page], size = 0, min(size * 4, _LARGEST_PAGE)
+        left[page], size = 0, min(size * 4, _MAX_PAGE_SIZE)

@@ -1,4 +1,4 @@
-"""What this process holds of each soul's memories. Every use first reads what has changed since the last."""
+"""The in-memory search index of each soul. Every use first reads the changes since the last use."""
 
 import re
 import threading
@@ -27,57 +27,58 @@ from memory.search.vectors import Comparer, find_rows
 from textlib import terms
 
 MOST_BYTES = 400 * limits.MIB
-_BYTES_A_ROW, _BYTES_A_SOUL = columns.BYTES_A_ROW + 80, 4000
+_BYTES_PER_ROW, _BYTES_PER_SOUL = columns.BYTES_PER_ROW + 80, 4000
 _CAPITALISED = re.compile(r"(?<=\w )[A-Z][a-z]+")
-_MOST_NAMES, _FEWEST_SESSIONS = 10, 6
+_MAX_NAMES, _MIN_SESSIONS = 10, 6
 
 
 class Index:
-    """A row for each memory, in the order of their ids. An erased one leaves a row that holds nothing."""
+    """A row for each memory, in the order of their ids. An erased memory leaves an empty row."""
 
     def __init__(self, soul_id: int, zone: tzinfo) -> None:
         self.soul_id, self.zone = soul_id, zone
         self.keywords, self.relations = Keywords(), relations.Relations()
         self.ids = array("q")
-        self._columns = columns.describe([], zone)
+        self._columns = columns.build([], zone)
         self._added: list[Columns] = []
         self._context: Context | None = None
         self._vectors: SoulVectors | None = None
         self._comparer: Comparer | None = None
+        # Store versions: the last one read and committed, the last one read, and that of the last erasure.
         self._committed = self._seen = self._erased = 0
 
     @property
     def nbytes(self) -> int:
-        rows = _BYTES_A_SOUL + _BYTES_A_ROW * len(self.ids)
+        rows = _BYTES_PER_SOUL + _BYTES_PER_ROW * len(self.ids)
         return rows + self.keywords.nbytes + (self._vectors.nbytes if self._vectors else 0)
 
     @property
     def context(self) -> Context:
-        """It stays true when the index moves on."""
+        """A snapshot, which later changes to the index leave as it is."""
         if self._context is None:
-            self._context = Context.of(self._get_columns())
+            self._context = Context.from_columns(self._get_columns())
         return self._context
 
     def find_subjects(self, asked: Iterable[str]) -> list[str]:
-        """Those of these terms with which a fact opens."""
-        return [term for term in asked if columns.encode(term) in self.context.openings]
+        """Return the terms in `asked` that are the subject (the opening word) of some fact."""
+        return [term for term in asked if columns.hash_label(term) in self.context.subject_counts]
 
-    def is_regular(self, subject: str) -> bool:
-        """Whether so many memories open with this name that it says nothing of what one is about."""
-        return self.context.openings[columns.encode(subject)] >= max(10, len(self.ids) / 10)
+    def is_common_subject(self, subject: str) -> bool:
+        """Return whether so many memories start with this name that it does not tell them apart."""
+        return self.context.subject_counts[columns.hash_label(subject)] >= max(10, len(self.ids) / 10)
 
-    def find_owners_names(self, query: str) -> set[str]:
-        """The query's names that the assistant says in many sessions, and the user hardly ever."""
-        names = [term for word in _CAPITALISED.findall(query)[:_MOST_NAMES] for term in terms.of_query(word)]
+    def find_owner_names(self, query: str) -> set[str]:
+        """Find the query's names that the assistant says in many sessions, and the user hardly ever."""
+        names = [term for word in _CAPITALISED.findall(query)[:_MAX_NAMES] for term in terms.of_query(word)]
         assistant, found = self.context.assistant, set()
-        for term, rows in self.keywords.having(names).items():
+        for term, rows in self.keywords.find_rows_by_term(names).items():
             by_assistant = int(assistant[rows].sum())
-            often = max(10, int(np.count_nonzero(assistant)) // 20, 10 * (len(rows) - by_assistant))
-            if by_assistant >= often and len(np.unique(self.context.threads[rows])) >= _FEWEST_SESSIONS:
+            min_count = max(10, int(np.count_nonzero(assistant)) // 20, 10 * (len(rows) - by_assistant))
+            if by_assistant >= min_count and len(np.unique(self.context.threads[rows])) >= _MIN_SESSIONS:
                 found.add(term)
         return found
 
-    def vectors(self, model: Embedder) -> Comparer:
+    def get_comparer(self, model: Embedder) -> Comparer:
         space = model.name, model.dimensions
         if not self._vectors or (self._vectors.model, self._vectors.dimensions) != space:
             self._vectors, self._comparer = SoulVectors(self.soul_id, *space), None
@@ -89,7 +90,10 @@ class Index:
         return self._comparer
 
     def catch_up(self, version: int, erased_version: int) -> bool:
-        """False if the database has been restored, so that only a new index can be right."""
+        """Read the changes up to `version`.
+
+        Return False if the database was restored and a rebuild is needed.
+        """
         is_after_erasure = erased_version != self._erased and bool(self.ids)
         if version < self._committed or (is_after_erasure and erased_version <= self._committed):
             return False
@@ -105,11 +109,11 @@ class Index:
         known = changed[changed <= self.ids[-1]] if self.ids else changed[:0]
         if known.size and not np.isin(known, self._get_columns()["ids"]).all():
             return False
-        self._put(changed.tolist())
+        self._load_rows(changed.tolist())
         if is_after_erasure:
             self._drop_replaced()
         self.relations = relations.read(self.soul_id)
-        # A version that is rolled back is given out again, and must then be read again.
+        # Wait for the commit: a rolled-back version number is reused, and must then be read again.
         transaction.on_commit(partial(self._confirm, version))
         return True
 
@@ -117,12 +121,15 @@ class Index:
         self._committed = max(self._committed, version)
 
     def _load_segments(self) -> Numbers:
-        """With the memories between them. Returns the ids of those that are later, or have changed."""
+        """Load the saved segments and the memories between them.
+
+        Return the ids of later or changed memories.
+        """
         saved = segments.read(self.soul_id, self.zone)
         ids, versions = _read_versions(self.soul_id, after=0)
         for segment in saved:
             start = ids.searchsorted(self.ids[-1], "right") if self.ids else 0
-            self._put(ids[start : ids.searchsorted(segment.columns["ids"][0])].tolist())
+            self._load_rows(ids[start : ids.searchsorted(segment.columns["ids"][0])].tolist())
             self.keywords.extend(segment.postings, segment.lengths)
             self._add(segment.columns)
         return self._drop_erased(ids, versions) if saved else ids
@@ -137,19 +144,19 @@ class Index:
         return ids[~is_same]
 
     def _drop_replaced(self) -> None:
-        """Erased words must leave this process too, and a vector gives away its words."""
+        """Remove erased text and its vectors from this process, since a vector reveals its words."""
         self.keywords.drop_replaced()
         if self._vectors:
             self._vectors.keep(find_rows(self.context, self._vectors.held.labels) < len(self.ids))
 
-    def _put(self, ids: Sequence[int]) -> None:
+    def _load_rows(self, ids: Sequence[int]) -> None:
         last = self.ids[-1] if self.ids else 0
         for rows in columns.read(ids):
             self._replace([row for row in rows if row.id <= last])
             if new := [row for row in rows if row.id > last]:
                 for number, row in enumerate(new, len(self.ids)):
                     self.keywords.put(number, *row.words)
-                self._add(columns.describe(new, self.zone))
+                self._add(columns.build(new, self.zone))
 
     def _add(self, new: Columns) -> None:
         self.ids.frombytes(new["ids"].tobytes())
@@ -163,7 +170,7 @@ class Index:
         numbers = held["ids"].searchsorted([row.id for row in rows]).tolist()
         for number, row in zip(numbers, rows, strict=True):
             self.keywords.put(number, *row.words)
-        self._columns = columns.overwrite(held, numbers, columns.describe(rows, self.zone))
+        self._columns = columns.overwrite(held, numbers, columns.build(rows, self.zone))
         self._context = self._comparer = None
 
     def _get_columns(self) -> Columns:
@@ -173,13 +180,13 @@ class Index:
 
 
 def _read_versions(soul_id: int, after: int) -> tuple[Numbers, Numbers]:
-    """The ids and versions of the memories that have changed since a version, in the order of the ids."""
+    """Read the ids and versions of the memories that changed after a version, sorted by id."""
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT id, version FROM memory_memory WHERE soul_id = %s AND version > %s", [soul_id, after]
         )
         ids, versions = np.fromiter(chain.from_iterable(cursor.fetchall()), np.int64).reshape(-1, 2).T
-    # Sorted here, since a database that is asked for this order may scan the whole soul to give it.
+    # Sort in Python: with ORDER BY, the database may scan the whole soul.
     order = ids.argsort()
     return ids[order], versions[order]
 
@@ -192,13 +199,13 @@ class _Slot:
 
 
 class _Shelf:
-    """Drops the indexes that were used least recently, but never the last, however large."""
+    """An LRU cache of indexes, limited by their total size. The latest index is kept, however large."""
 
     def __init__(self) -> None:
         self._slots: OrderedDict[tuple[int, datetime], _Slot] = OrderedDict()
         self._lock = threading.Lock()
 
-    def slot(self, soul: Soul) -> _Slot:
+    def get_slot(self, soul: Soul) -> _Slot:
         # An id alone could be that of an earlier soul, in a database that has been replaced since.
         key = soul.pk, soul.created_at
         with self._lock:
@@ -207,8 +214,9 @@ class _Shelf:
             self._slots.move_to_end(key)
             return self._slots[key]
 
-    def weigh(self, slot: _Slot) -> None:
-        if slot.nbytes == (nbytes := slot.index.nbytes):
+    def update_size(self, slot: _Slot) -> None:
+        nbytes = slot.index.nbytes
+        if slot.nbytes == nbytes:
             return
         with self._lock:
             slot.nbytes = nbytes
@@ -222,25 +230,25 @@ _shelf = _Shelf()
 
 @contextmanager
 def current(soul: Soul) -> Iterator[Index]:
-    """The soul's index, up to date, for this thread alone."""
-    slot = _shelf.slot(soul)
+    """Yield the soul's index, up to date and locked for this thread."""
+    slot = _shelf.get_slot(soul)
     with slot.lock:
-        state, zone = _versions_of(soul), soul.owner.zone
+        state, zone = _read_store_versions(soul), soul.owner.zone
         try:
             # Which day "tomorrow" meant depends on the time zone.
             if slot.index.zone != zone or not slot.index.catch_up(*state):
                 slot.index = Index(soul.pk, zone)
                 slot.index.catch_up(*state)
         except BaseException:
-            # One that has read half of a change cannot read the rest.
+            # An index that has applied half of a change cannot apply the rest, so discard it.
             slot.index = Index(soul.pk, zone)
             raise
         yield slot.index
-        _shelf.weigh(slot)
+        _shelf.update_size(slot)
 
 
-def _versions_of(soul: Soul) -> tuple[int, int]:
-    """In SQL, since every search asks this, and building the query would take longer than running it."""
+def _read_store_versions(soul: Soul) -> tuple[int, int]:
+    """Use plain SQL: every search calls this, and building a queryset takes longer than the query."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT version, erased_version FROM memory_store WHERE soul_id = %s", [soul.pk])
         return cursor.fetchone() or (0, 0)

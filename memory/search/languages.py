@@ -1,4 +1,4 @@
-"""Whether a soul's memories need an embedder that knows more than English."""
+"""Detect whether a soul's memories need a multilingual embedding model."""
 
 import re
 
@@ -11,7 +11,7 @@ from inference.embeddings.local import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from memory.forgetting import marks
 from textlib.english import STOP_WORDS
 
-SAMPLE, FEWEST, SAMPLE_CHARS = 100, 5, 300
+SAMPLE_SIZE, MIN_SAMPLE_SIZE, SAMPLE_CHARS = 100, 5, 300
 
 _WORD = re.compile(r"[^\W\d_]+")
 # Frequent words of languages in Latin script. None is also a word of English prose.
@@ -29,23 +29,26 @@ _OTHER_WORDS = frozenset(
     yang dan tidak saya dengan untuk ini itu dari ke ada ang ng mga sa ya kwa ni
     """.split()  # noqa: SIM905
 )
-# The shortest English words, and these, are frequent in other languages too.
+# Leave out the shortest English words and those listed, which are frequent in other languages too.
 _ENGLISH_WORDS = {word for word in STOP_WORDS if len(word) > 2} - {"was", "her", "also", "for", "will", "had"}
 
 
 def suggest_model(actor: Actor, soul: Soul) -> str:
-    """The multilingual model, if the default one is in use and most recent memories are not English."""
+    """Suggest the multilingual model if the default is in use and most recent memories are not English."""
     actor.require_reader(soul)
     if embedder.current().name != DEFAULT_MODEL:
         return ""
     latest = soul.memories.exclude(speaker="assistant").order_by("-version")
-    texts = list(latest.values_list(Left("text", SAMPLE_CHARS), flat=True)[:SAMPLE])
-    is_mostly_other = len(texts) >= FEWEST and 2 * sum(map(is_other_language, texts)) > len(texts)
+    texts = list(latest.values_list(Left("text", SAMPLE_CHARS), flat=True)[:SAMPLE_SIZE])
+    is_mostly_other = len(texts) >= MIN_SAMPLE_SIZE and 2 * sum(map(is_other_language, texts)) > len(texts)
     return MULTILINGUAL_MODEL if is_mostly_other else ""
 
 
 def is_other_language(text: str) -> bool:
-    """A text with no sign of either, such as a command or a list of names, counts as English."""
+    """Return whether a text is not English.
+
+    One with no clue, such as a command or names, counts as English.
+    """
     text = marks.strip(text)
     words = _WORD.findall(text)
     if words and not embedder.is_mostly_latin(text):

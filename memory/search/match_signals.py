@@ -1,4 +1,4 @@
-"""What each memory has in common with a message, for a caller that must also know when none is relevant."""
+"""Raw match signals between a message and each memory, for callers that must know when none is relevant."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
@@ -31,7 +31,7 @@ class Evidence:
     having: dict[str, Rows]
     """The rows that have each term, in their text or their context."""
     floor: float
-    """The closeness of texts that have no more in common than the message's language."""
+    """The closeness of unrelated texts in the message's language."""
     _memories: dict[int, Memory | None] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -41,30 +41,34 @@ class Evidence:
         return self.scored.context.row(memory_id)
 
     def read(self, rows: Sequence[int]) -> dict[int, Memory]:
-        """By row, those that are in use."""
+        """Load the memories of these rows, by row. Archived and hidden memories are left out."""
         ids = dict(zip(self.scored.context.ids[list(rows)].tolist(), rows, strict=True))
         unread = ids.keys() - self._memories.keys()
         self._memories.update(dict.fromkeys(unread))
         self._memories.update(
-            {each.pk: each for each in hits.read(self.soul, unread) if not each.archived_at}
+            {each.pk: each for each in hits.read_memories(self.soul, unread) if not each.archived_at}
         )
-        return {row: memory for pk, row in ids.items() if (memory := self._memories[pk])}
+        by_row = {row: self._memories[pk] for pk, row in ids.items()}
+        return {row: memory for row, memory in by_row.items() if memory}
 
     def compare(self, texts: Sequence[str]) -> list[Scores | None]:
-        """For each text, if it can be embedded: 0 for unrelated, 1 for the same, NaN without a vector."""
+        """Return each text's closeness to every memory, or None for a text that cannot be embedded.
+
+        Closeness is 0 for unrelated texts, 1 for the same text, and NaN for a memory without a vector.
+        """
         model, comparer = embedder.current(), self.scored.comparer
         usable = [text for text in texts if text and model.understands(text)]
         found: dict[str, Scores] = {}
         if comparer and usable:
             try:
                 vectors = model.embed([next(chunks.split(text), "") for text in usable])
-                found = dict(zip(usable, self._above_floor(comparer.cosines(vectors)), strict=True))
+                found = dict(zip(usable, self._rescale_cosines(comparer.cosines(vectors)), strict=True))
             except embedder.Unavailable:
                 pass
         return [found.get(text) for text in texts]
 
     def find_dated(self) -> Scores:
-        """1 for a memory that is about the days that the message names, and less if only said on them."""
+        """Score 1 for a memory about the days that the message names, and less if only said on them."""
         context, timing, today = self.scored.context, self.scored.timing, self.soul.owner.today
         if timing is None:
             return np.zeros(len(self), np.float32)
@@ -75,20 +79,22 @@ class Evidence:
             about |= ((firsts <= last.toordinal()) & (lasts >= first.toordinal())).any(axis=0)
         # "The plumber comes tomorrow", said today, is no part of today's plans.
         is_past = all(last < today for _, last in asked)
-        return (timing.timely == 1) * np.where(about, 1, 0.5 * (is_past | ~context.has_days)).astype(
-            np.float32
-        )
+        weights = np.where(about, 1, 0.5 * (is_past | ~context.has_days)).astype(np.float32)
+        return (timing.timely == 1) * weights
 
     def find_best(self, scores: Scores, allowed: Flags, limit: int) -> list[tuple[Memory, float]]:
-        """As search would list them. None is archived, and a superseded one gives way to its successor."""
+        """Rank memories as search does.
+
+        Archived ones are left out, and successors replace superseded ones.
+        """
         scored = replace(self.scored, parts={"keywords": scores}, matches=scores > 0)
-        found = hits.best(self.soul, scored, allowed, 2 * limit, with_archived=False)
+        found = hits.find_best(self.soul, scored, allowed, 2 * limit, with_archived=False)
         return [(hit.memory, hit.score) for hit in found if not hit.superseded_by][:limit]
 
     def find_updates(
         self, memories: Sequence[Memory], allowed: Flags, admits: Callable[[Memory], bool]
     ) -> list[list[tuple[Memory, Update]]]:
-        """For each memory, the later ones on its subject, the likeliest first."""
+        """For each memory, find the later memories on its subject, the likeliest update first."""
         scored, context = self.scored, self.scored.context
         rows = context.ids.searchsorted([memory.pk for memory in memories])
         having = _find_rows(
@@ -97,7 +103,7 @@ class Evidence:
         superseded = scored.relations.successors
         found = []
         for memory, row, closeness in zip(memories, rows.tolist(), self._compare_rows(rows), strict=True):
-            # What the assistant says changes nothing, and neither does the rest of the same message.
+            # Neither the assistant's words nor the rest of the same message can update a memory.
             others = allowed & ~context.assistant & (context.messages != (memory.message_id or -1))
             times = np.where(others, context.times, -np.inf)
             times[row] = context.times[row]
@@ -112,25 +118,25 @@ class Evidence:
         return found
 
     def _compare_rows(self, rows: Rows) -> Sequence[Scores | None]:
-        """Each memory's mean closeness to the message and to each of these rows."""
+        """For each of these rows, average every memory's closeness to the row and to the message."""
         comparer, to_message = self.scored.comparer, self.scored.closeness
         if comparer is None or to_message is None or not rows.size:
             return [None] * len(rows)
         vectors = comparer.get_vectors(rows)
-        to_rows = self._above_floor(comparer.cosines(vectors))
+        to_rows = self._rescale_cosines(comparer.cosines(vectors))
         return [
             (each + to_message) / 2 if vector.any() else to_message
             for vector, each in zip(vectors, to_rows, strict=True)
         ]
 
-    def _above_floor(self, cosines: Scores) -> Scores:
+    def _rescale_cosines(self, cosines: Scores) -> Scores:
         return _rescale(_rescale(cosines, measure_floor(embedder.current())), self.floor)
 
 
 def gather(
     actor: Actor, soul: Soul, message: str, terms: Collection[str], project: str, *, is_foreign: bool
 ) -> Evidence | None:
-    """Search's scores for the message, and which memories have each of `terms`. None without memories."""
+    """Score the memories for a message, and find which have each of `terms`. Return None without memories."""
     actor.require_reader(soul)
     scored = scoring.score(soul, message, project)
     if scored is None:
@@ -146,10 +152,10 @@ def _rescale(closeness: Scores, floor: float) -> Scores:
 
 
 def _find_rows(soul: Soul, terms: Collection[str], count: int) -> dict[str, Rows]:
-    """Among the first `count` rows, since the index may have grown."""
-    with index.current(soul) as held:
-        having = held.keywords.having(terms, held.relations.named_by(set(terms)))
-        in_context = held.keywords.having([IN_CONTEXT + term for term in terms])
+    """Find the rows that have each term, among the first `count` only, since the index may have grown."""
+    with index.current(soul) as soul_index:
+        having = soul_index.keywords.find_rows_by_term(terms, soul_index.relations.find_named(set(terms)))
+        in_context = soul_index.keywords.find_rows_by_term([IN_CONTEXT + term for term in terms])
     for marked, rows in in_context.items():
         term = marked.removeprefix(IN_CONTEXT)
         having[term] = np.union1d(having.get(term, rows), rows)
@@ -157,5 +163,5 @@ def _find_rows(soul: Soul, terms: Collection[str], count: int) -> dict[str, Rows
 
 
 def _are_stored_together(one: Memory, other: Memory) -> bool:
-    """Facts from one list have no order but that of their stated dates."""
+    """Facts that were stored in one call have no order, unless their stated dates differ."""
     return one.version == other.version and one.occurred_at == other.occurred_at and not other.is_passage

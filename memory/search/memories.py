@@ -18,10 +18,10 @@ from memory.search.scoring import Scored
 from textlib.control_characters import UNSTORABLE
 
 MOST_RESULTS = 1000
-QUERY_BYTES = limits.MIB
-# The closeness at which a memory bears on a query with which it shares no word. More memories give more
-# chance matches, so it rises with each tenfold.
-BAR, BAR_A_TENFOLD = 0.2, 0.05
+MAX_QUERY_BYTES = limits.MIB
+# The closeness at which a memory is relevant to a query with which it shares no word. More memories give more
+# chance matches, so the threshold rises with each tenfold increase in their number.
+MIN_CLOSENESS, MIN_CLOSENESS_PER_TENFOLD = 0.2, 0.05
 _UNFILTERED = Filters()
 
 
@@ -35,44 +35,46 @@ def search(
     explain: bool = False,
     credit: bool = True,
 ) -> Results:
-    """The best memories first. With `credit`, those that an agent finds count as accessed."""
+    """Return the best memories first. With `credit`, the memories that an agent finds count as accessed."""
     actor.require_reader(soul)
-    query = checked(query, limit)
+    query = validate_query(query, limit)
     if filters.kind and filters.kind not in Memory.Kind.values:
         raise Invalid('A memory\'s kind is "fact" or "passage".')
     if not query.strip():
         return Results([])
     scored, found = scoring.score(soul, query, filters.project), []
     if scored:
-        allowed = _allowed(soul, filters, scored.context)
-        if _bears(scored, allowed):
+        allowed = _apply_filters(soul, filters, scored.context)
+        if _has_relevant_memory(scored, allowed):
             with_archived = filters.archived is not False
-            found = hits.best(soul, scored, allowed, limit, with_archived=with_archived, explain=explain)
+            found = hits.find_best(soul, scored, allowed, limit, with_archived=with_archived, explain=explain)
             found = recency.put_latest_first(soul, scored, allowed, found, filters.project, explain=explain)
             del found[limit:]
     if actor.token and credit:
         activity_days.mark(soul.owner)
         access_counts.note(soul, [hit.memory.pk for hit in found])
-    return Results(found, _notice(actor, soul, query, scored))
+    return Results(found, _build_notice(actor, soul, query, scored))
 
 
-def checked(query: str, limit: int) -> str:
+def validate_query(query: str, limit: int) -> str:
     if not 1 <= limit <= MOST_RESULTS:
         raise Invalid(f"Ask for between 1 and {MOST_RESULTS:,} results.")
-    return limits.validate_text(UNSTORABLE.sub(" ", query), "A query", QUERY_BYTES, required=False)
+    return limits.validate_text(UNSTORABLE.sub(" ", query), "A query", MAX_QUERY_BYTES, required=False)
 
 
-def _bears(scored: Scored, allowed: Flags) -> bool:
-    """Whether any memory has a word of the query, is of its time, or is close to it in meaning."""
-    bearing = scored.share > 0
+def _has_relevant_memory(scored: Scored, allowed: Flags) -> bool:
+    """Return whether any memory has a word of the query, matches its dates, or is close to it in meaning."""
+    relevant = scored.share > 0
     if scored.timing:
-        bearing |= scored.timing.timely > 0
+        relevant |= scored.timing.timely > 0
     if scored.closeness is not None:
-        bearing |= scored.closeness >= BAR + BAR_A_TENFOLD * math.log10(max(len(allowed) / 10, 1))
-    return bool((bearing & allowed & scored.matches).any())
+        tenfolds = math.log10(max(len(allowed) / 10, 1))
+        relevant |= scored.closeness >= MIN_CLOSENESS + MIN_CLOSENESS_PER_TENFOLD * tenfolds
+    return bool((relevant & allowed & scored.matches).any())
 
 
-def _notice(actor: Actor, soul: Soul, query: str, scored: Scored | None) -> str:
+def _build_notice(actor: Actor, soul: Soul, query: str, scored: Scored | None) -> str:
+    """Explain why the search was limited to keywords, in whole or in part. Return "" if it was not."""
     model = embedder.current()
     if scored and scored.closeness is not None:
         lacking = np.isnan(scored.closeness) & scored.context.must_have_vector
@@ -100,14 +102,14 @@ def _notice(actor: Actor, soul: Soul, query: str, scored: Scored | None) -> str:
 
 
 def _count_waiting(actor: Actor, soul: Soul, lacking_ids: Numbers) -> int:
-    """Of these memories without a vector, those that the embedder has not refused."""
+    """Count the memories in `lacking_ids`, which have no vector, that the embedder has not refused."""
     if not lacking_ids.size:
         return 0
     refused = list(embedding.list_refused(actor, soul).values_list("pk", flat=True))
     return int(np.count_nonzero(~np.isin(lacking_ids, refused)))
 
 
-def _allowed(soul: Soul, filters: Filters, context: Context) -> Flags:
+def _apply_filters(soul: Soul, filters: Filters, context: Context) -> Flags:
     allowed = context.visible.copy()
     if filters.kind:
         allowed &= context.passages == (filters.kind == Memory.Kind.PASSAGE)
@@ -116,7 +118,7 @@ def _allowed(soul: Soul, filters: Filters, context: Context) -> Flags:
     if filters.until:
         allowed &= context.times <= filters.until.timestamp()
     if filters.source is not None:
-        allowed &= context.sources == columns.encode(filters.source)
+        allowed &= context.sources == columns.hash_label(filters.source)
     if filters.entity_id is not None:
         mentions = Mention.objects.filter(entity_id=filters.entity_id)
         allowed &= np.isin(context.ids, list(mentions.values_list("memory_id", flat=True)))

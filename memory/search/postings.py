@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 Documents = NDArray[np.intc]
 
-_BYTES_A_TERM = 70
+_BYTES_PER_TERM = 70
 
 
 @dataclass(frozen=True)
@@ -30,19 +30,19 @@ class Postings:
 
     @property
     def nbytes(self) -> int:
-        return _BYTES_A_TERM * len(self.terms) + self.documents.nbytes
+        return _BYTES_PER_TERM * len(self.terms) + self.documents.nbytes
 
     def find(self, term: str) -> Documents:
-        place = bisect_left(self.terms, term)
-        if place == len(self.terms) or self.terms[place] != term:
+        position = bisect_left(self.terms, term)
+        if position == len(self.terms) or self.terms[position] != term:
             return self.documents[:0]
-        return self.documents[self.starts[place] : self.starts[place + 1]]
+        return self.documents[self.starts[position] : self.starts[position + 1]]
 
     def find_terms(self, prefix: str) -> list[str]:
         return self.terms[bisect_left(self.terms, prefix) : bisect_left(self.terms, f"{prefix}\U0010ffff")]
 
     def keep(self, wanted: NDArray[np.bool_]) -> "Postings":
-        """With only the wanted documents, and only their terms."""
+        """Return the postings of only the wanted documents, without the terms that none of them has."""
         kept = wanted[self.documents]
         if kept.all():
             return self

@@ -1,4 +1,4 @@
-"""What a search is asked, and what it answers."""
+"""The filters and results of a search."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -17,12 +17,12 @@ class Filters:
     archived: bool | None = None
     kind: str | None = None
     project: str | None = None
-    """Its memories rank first. Those of other projects are still found."""
+    """This project's memories rank first. Those of other projects are still found."""
 
 
 @dataclass(frozen=True)
 class Hit:
-    """`score` orders the hits of one search, and says nothing across searches."""
+    """`score` orders the hits of one search, and cannot be compared across searches."""
 
     memory: Memory
     score: float

@@ -1,4 +1,4 @@
-"""Every memory's score for a query, and the evidence behind it."""
+"""Score every memory for a query, and keep the signals behind each score."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,11 +26,14 @@ class Scored:
     parts: dict[str, Scores]
     """What each signal adds to the score."""
     matches: Flags
-    """Which memories match at all, however faintly. None that is hidden does."""
+    """Which memories match at all, however weakly. Hidden memories never match."""
     share: Scores
-    """The part of the query's keywords, weighted by IDF, that a memory has in its text or context."""
+    """The fraction of the query's keywords, weighted by IDF, that a memory has in its text or context."""
     closeness: Scores | None
-    """The cosine with the query, from 0 for unrelated texts; NaN without a vector. None if none has one."""
+    """The cosine with the query, rescaled to 0 for unrelated texts.
+
+    NaN for a memory without a vector, and None if no memory has one.
+    """
     timing: Timing | None
     comparer: Comparer | None
     failure: embedder.Unavailable | None = None
@@ -42,28 +45,30 @@ class Scored:
 
 
 def score(soul: Soul, query: str, project: str | None = None) -> Scored | None:
-    """None if the soul has no memories. The caller has checked who asks, and that the query is not blank."""
-    model, asked, owner = embedder.current(), set(terms.of_query(query)), soul.owner
-    with index.current(soul) as held:
-        if not held.ids:
+    """Return None if the soul has no memories. The caller checks access, and that the query is not blank."""
+    model, owner = embedder.current(), soul.owner
+    asked = set(terms.of_query(query))
+    with index.current(soul) as soul_index:
+        if not soul_index.ids:
             return None
-        context, relations, aliases = held.context, held.relations, held.relations.named_by(asked)
-        match = held.keywords.match(query, aliases)
-        timing = dates.find_timing(query, context, held.keywords, owner.today, owner.zone)
+        context, relations = soul_index.context, soul_index.relations
+        aliases = relations.find_named(asked)
+        match = soul_index.keywords.match(query, aliases)
+        timing = dates.find_timing(query, context, soul_index.keywords, owner.today, owner.zone)
         asked |= {name[0] for names in aliases for name in names}
-        subjects = held.find_subjects(asked)
-        regulars = {term for term in subjects if held.is_regular(term)}
-        regulars |= held.find_owners_names(query)
-        comparer = held.vectors(model) if model.ready() and model.understands(query) else None
+        subjects = soul_index.find_subjects(asked)
+        common_names = {term for term in subjects if soul_index.is_common_subject(term)}
+        common_names |= soul_index.find_owner_names(query)
+        comparer = soul_index.get_comparer(model) if model.ready() and model.understands(query) else None
 
-    # A name that is everywhere would draw the query's vector towards small talk with that name in it.
-    regulars.update(terms.of_query(owner.username))
+    # A very common name would pull the query's vector towards small talk with that name in it.
+    common_names.update(terms.of_query(owner.username))
     meaning, floor, failure = None, 0.0, None
     try:
-        meaning, floor = _compare(model, comparer, terms.without(query, regulars))
+        meaning, floor = _compare(model, comparer, terms.without(query, common_names))
     except embedder.Unavailable as error:
         failure = error
-    parts, matches = ranking.signals(
+    parts, matches = ranking.compute_signals(
         context,
         ranking.Query(
             query,
@@ -71,8 +76,8 @@ def score(soul: Soul, query: str, project: str | None = None) -> Scored | None:
             meaning,
             comparer.compare_with_first if comparer else None,
             timing,
-            [columns.encode(term) for term in subjects],
-            columns.encode(project or ""),
+            [columns.hash_label(term) for term in subjects],
+            columns.hash_label(project or ""),
         ),
     )
     closeness = (meaning.cosines - floor) / (1 - floor) if meaning else None

@@ -1,7 +1,7 @@
-"""A soul's index in the database, in ranges of ids, so that a process loads it and need not build it.
+"""Save a soul's index in the database, in ranges of ids, so that a process can load it without a rebuild.
 
-A segment is only a shortcut. It is deleted with any change to its words or vectors, and whatever no
-segment covers is read from the memories themselves.
+A segment is only a cache. It is deleted on any change to its text or vectors, and the memories that no
+segment covers are read from their own rows.
 """
 
 from collections.abc import Collection, Iterator
@@ -19,11 +19,11 @@ from memory.search.columns import Columns
 from memory.search.context import Numbers
 from memory.search.keywords import Keywords, Scores
 from memory.search.postings import Postings
-from memory.search.vector_store import Packed, SoulVectors
+from memory.search.vector_store import QuantizedVectors, SoulVectors
 from memory.store_lock import writing
 
 MEMORIES_A_SEGMENT = 2000
-# Raise it whenever the same memory would get other terms or columns.
+# Increment this whenever the same memory would get other terms or columns.
 FORMAT = 1
 
 
@@ -34,13 +34,13 @@ class Segment:
     lengths: Scores
 
 
-def _usable(soul_id: int, zone: tzinfo) -> QuerySet[IndexSegment]:
+def _list_usable(soul_id: int, zone: tzinfo) -> QuerySet[IndexSegment]:
     return IndexSegment.objects.filter(soul_id=soul_id, format=FORMAT, zone=str(zone))
 
 
 def read(soul_id: int, zone: tzinfo) -> list[Segment]:
     fields = "records", "lengths", "terms", "starts", "documents"
-    saved = _usable(soul_id, zone).values_list(*fields)
+    saved = _list_usable(soul_id, zone).values_list(*fields)
     found = [
         Segment(
             columns.from_bytes(records),
@@ -53,17 +53,17 @@ def read(soul_id: int, zone: tzinfo) -> list[Segment]:
 
 
 def load_vectors(into: SoulVectors, ids: Numbers, zone: tzinfo) -> None:
-    """Give it the vectors of the memories with these ids."""
-    if not into.make_room(len(ids)):
+    """Add the vectors of the memories with these ids to `into`, from segments where possible."""
+    if not into.reserve(len(ids)):
         return
-    saved = _usable(into.soul_id, zone).filter(model=into.model, dimensions=into.dimensions)
+    saved = _list_usable(into.soul_id, zone).filter(model=into.model, dimensions=into.dimensions)
     is_loaded = np.zeros(len(ids), np.bool_)
     rows = saved.values_list("first_id", "last_id", "labels", "codes", "scales")
-    # Unsorted and a few at a time, or the database would copy them all first.
+    # Read unsorted and a few at a time, or the database would first copy all the segments.
     for first, last, labels, codes, scales in rows.iterator(4):
         is_loaded[ids.searchsorted(first) : ids.searchsorted(last, "right")] = True
         into.add(
-            Packed(
+            QuantizedVectors(
                 np.frombuffer(labels, np.int64).reshape(2, -1),
                 np.frombuffer(codes, np.int8).reshape(-1, into.dimensions),
                 np.frombuffer(scales, np.float32),
@@ -71,15 +71,20 @@ def load_vectors(into: SoulVectors, ids: Numbers, zone: tzinfo) -> None:
         )
     rest = ids[~is_loaded].tolist()
     for start in range(0, len(rest), MEMORIES_A_SEGMENT):
-        into.add_stored(_vectors_of(rest[start : start + MEMORIES_A_SEGMENT], into.model, into.dimensions))
+        into.add_stored(
+            _list_embeddings(rest[start : start + MEMORIES_A_SEGMENT], into.model, into.dimensions)
+        )
 
 
-def _vectors_of(ids: Collection[int], model: str, dimensions: int) -> QuerySet[Embedding]:
+def _list_embeddings(ids: Collection[int], model: str, dimensions: int) -> QuerySet[Embedding]:
     return Embedding.objects.filter(memory_id__in=ids, model=model, dimensions=dimensions)
 
 
 def drop(soul: Soul, memory_ids: Collection[int]) -> bool:
-    """Delete the segments that hold any of these memories, and say whether any did. Runs inside `writing`."""
+    """Delete the segments that hold any of these memories, and return whether any did.
+
+    Call inside `writing`.
+    """
     ids = np.array(sorted(memory_ids), np.int64)
     holding = [
         pk
@@ -90,21 +95,21 @@ def drop(soul: Soul, memory_ids: Collection[int]) -> bool:
     return bool(holding)
 
 
-def _current(soul: Soul, model: Embedder) -> QuerySet[IndexSegment]:
-    usable = _usable(soul.pk, soul.owner.zone)
+def _list_current(soul: Soul, model: Embedder) -> QuerySet[IndexSegment]:
+    usable = _list_usable(soul.pk, soul.owner.zone)
     return usable.filter(model=model.name, dimensions=model.dimensions) if model.state == "ready" else usable
 
 
 def find_unsaved(soul: Soul, model: Embedder) -> Iterator[list[int]]:
-    """The ids for each segment that is due. The newest memories wait until they fill one."""
+    """Yield the memory ids of each missing segment. The newest memories wait until they fill a segment."""
     ids = Memory.with_hidden.filter(soul=soul).order_by("pk").values_list("pk", flat=True)
     after = 0
-    for first, last in [*sorted(_current(soul, model).values_list("first_id", "last_id")), (None, None)]:
-        least = 1 if first else MEMORIES_A_SEGMENT
+    for first, last in [*sorted(_list_current(soul, model).values_list("first_id", "last_id")), (None, None)]:
+        min_size = 1 if first else MEMORIES_A_SEGMENT
         before = ids.filter(pk__lt=first) if first else ids
         while first != after + 1:
             found = list(before.filter(pk__gt=after)[:MEMORIES_A_SEGMENT])
-            if len(found) < least:
+            if len(found) < min_size:
                 break
             yield found
             after = found[-1]
@@ -112,13 +117,13 @@ def find_unsaved(soul: Soul, model: Embedder) -> Iterator[list[int]]:
 
 
 def save(soul: Soul, model: Embedder, ids: list[int]) -> None:
-    """Nothing is saved if one of the memories or its vectors has changed meanwhile."""
+    """Build and save the segment of these memories, unless a memory or its vectors changed meanwhile."""
     rows, keywords = [row for batch in columns.read(ids) for row in batch], Keywords()
     for number, row in enumerate(rows):
         keywords.put(number, *row.words)
     postings, lengths = keywords.pack()
-    records = columns.to_bytes(columns.describe(rows, soul.owner.zone))
-    stored = _vectors_of(ids, model.name, model.dimensions)
+    records = columns.to_bytes(columns.build(rows, soul.owner.zone))
+    stored = _list_embeddings(ids, model.name, model.dimensions)
     vector_ids = set(stored.values_list("pk", flat=True))
     vectors = list(vector_store.read(stored))
     with writing(soul):

@@ -1,4 +1,4 @@
-"""Searching what a soul knows of itself. Its files are few, so they are read afresh and never indexed."""
+"""Keyword search over a soul's self-files. The files are few, so each search reads them, with no index."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ from identity.actors import Actor
 from identity.files import files, paths
 from identity.models import Soul
 from memory.search.keywords import Keywords
-from memory.search.memories import checked
+from memory.search.memories import validate_query
 from textlib import chunks
 
 
@@ -18,9 +18,9 @@ class FileHit:
 
 
 def search_self(actor: Actor, soul: Soul, query: str, *, limit: int = 10) -> list[FileHit]:
-    """The best files first, each with its best chunk."""
+    """Return the best files first, each with its best chunk."""
     served = files.list_in_use(actor, soul).select_related("head").order_by("key")
-    query = checked(query, limit)
+    query = validate_query(query, limit)
     keywords, excerpts = Keywords(), list[tuple[str, str]]()
     for file in served:
         if paths.is_about_owner(file.path) or file.key == paths.DERIVATION:

@@ -1,4 +1,4 @@
-"""Which facts are like which, for curation."""
+"""Find similar facts, for curation."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -15,32 +15,36 @@ _BATCH = 32
 
 
 def similar(soul: Soul, memories: Sequence[Memory], *, limit: int) -> dict[int, list[tuple[int, float]]]:
-    """Each fact's nearest other facts, with a likeness from 0 to 1: by vector, or failing that by words."""
+    """Find each fact's nearest other facts, with a similarity from 0 to 1: by vector, or else by words."""
     model = embedder.current()
     nearest: dict[int, list[tuple[int, float]]] = {memory.pk: [] for memory in memories}
     for start in range(0, len(memories), _BATCH):
         batch = memories[start : start + _BATCH]
-        vectors = _vectors(model, batch)
-        with index.current(soul) as held:
-            if not held.ids:
+        vectors = _load_mean_vectors(model, batch)
+        with index.current(soul) as soul_index:
+            if not soul_index.ids:
                 break
-            ids, is_fact = held.context.ids, held.context.visible & ~held.context.passages
-            found = held.vectors(model).cosines(np.array(list(vectors.values()))) if vectors else ()
+            ids = soul_index.context.ids
+            is_fact = soul_index.context.visible & ~soul_index.context.passages
+            found = (
+                soul_index.get_comparer(model).cosines(np.array(list(vectors.values()))) if vectors else ()
+            )
             cosines = dict(zip(vectors, found, strict=True))
             for memory in batch:
-                likeness = cosines.get(memory.pk)
-                if likeness is None:
-                    likeness = held.keywords.overlap(memory.text)
-                elif (waiting := np.isnan(likeness)).any():
-                    likeness[waiting] = held.keywords.overlap(memory.text)[waiting]
-                likeness[(ids == memory.pk) | ~is_fact] = 0
-                rows = next(hits.pages(likeness, limit), ())
-                nearest[memory.pk] = [(int(ids[row]), float(likeness[row])) for row in rows]
+                similarity = cosines.get(memory.pk)
+                if similarity is None:
+                    similarity = soul_index.keywords.measure_overlap(memory.text)
+                elif np.isnan(similarity).any():
+                    waiting = np.isnan(similarity)
+                    similarity[waiting] = soul_index.keywords.measure_overlap(memory.text)[waiting]
+                similarity[(ids == memory.pk) | ~is_fact] = 0
+                rows = next(hits.pages(similarity, limit), ())
+                nearest[memory.pk] = [(int(ids[row]), float(similarity[row])) for row in rows]
     return nearest
 
 
-def _vectors(model: embedder.Embedder, memories: Sequence[Memory]) -> dict[int, Vectors]:
-    """For each memory that has them, the mean of its chunks' vectors."""
+def _load_mean_vectors(model: embedder.Embedder, memories: Sequence[Memory]) -> dict[int, Vectors]:
+    """Return the mean of each memory's chunk vectors, for the memories that have vectors."""
     if not model.ready():
         return {}
     versions = {memory.pk: memory.version for memory in memories if model.understands(memory.text)}

@@ -1,4 +1,4 @@
-"""Adding messages to a session. Text is worked on first, so that the write lock covers only the rows."""
+"""Add messages to a session. Text is processed first, so that the write lock covers only the inserts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ from memory.sessions import passage_splitting, passages
 from textlib import pacing
 
 MESSAGE_BYTES = limits.MIB
-PACED_CHARS = 20_000
+PACE_ABOVE_CHARS = 20_000
 
 Added = tuple[Message, list[Memory]]
 """A message, with the facts that it asked to have remembered."""
@@ -28,35 +28,35 @@ Added = tuple[Message, list[Memory]]
 
 @dataclass(frozen=True)
 class Said:
-    """A message that is checked, masked, read and split, and not yet stored."""
+    """A message that is validated, masked, scanned for requests and split, but not yet stored."""
 
     role: str
     text: str
     screening: forget_requests.Screening
     to_remember: list[str] | None
-    """None if it points at the message before."""
-    draft: passages.Draft
+    """The facts that the message asks to have remembered. None if it refers to the previous message."""
+    draft: passages.PassageDraft
     compared: Statements | None = None
-    """What a user asks to have forgotten, or what a reply may not repeat, with the matches found so far."""
+    """What a user asks to forget, or what a reply must not repeat, with the matches found so far."""
     key: str = ""
     occurred_at: datetime | None = None
     checked_against: tombstones.ErasedWords | None = None
 
 
-def checked_text(text: str) -> str:
+def validate_text(text: str) -> str:
     return limits.validate_text(text, "A message", MESSAGE_BYTES)
 
 
 def read_message(soul: Soul, role: str, text: str) -> Said:
-    """Call it before the lock is taken."""
-    with pacing.paced(len(text) > PACED_CHARS and not connection.in_atomic_block):
+    """Validate, mask, scan and split a message. Call this before taking the lock."""
+    with pacing.paced(len(text) > PACE_ABOVE_CHARS and not connection.in_atomic_block):
         return _read_message(soul, role, text)
 
 
 def _read_message(soul: Soul, role: str, text: str) -> Said:
     if role not in Message.Role.values:
         raise Invalid("A message's role is user, assistant, system or tool.")
-    text = masking.mask(soul, checked_text(text))
+    text = masking.mask(soul, validate_text(text))
     draft = passages.make_draft(role, text)
     if role != Message.Role.USER:
         return Said(role, text, forget_requests.Screening(text), [], draft)
@@ -67,7 +67,7 @@ def _read_message(soul: Soul, role: str, text: str) -> Said:
 
 
 def prepare(session: Session, messages: Sequence[Said]) -> list[Said]:
-    """Do before the lock what `append_all` would otherwise do under it."""
+    """Do the slow work of `append_all` in advance, before the lock is taken."""
     messages = _cut_erased(session, messages)
     replies = (said.text for said in messages if said.role != Message.Role.USER)
     hidden = off_the_record.prepare_replies(session, replies)
@@ -81,18 +81,24 @@ def prepare(session: Session, messages: Sequence[Said]) -> list[Said]:
 
 
 def _cut_erased(session: Session, messages: Sequence[Said]) -> list[Said]:
-    """A conversation from before an erasure may arrive after it. In a later one, the words are said anew."""
-    began = [min(session.created_at, said.occurred_at or session.created_at) for said in messages]
-    erased = tombstones.ErasedWords(session.soul.owner, min(began, default=session.created_at))
+    """Remove erased words from messages whose conversation began before the erasure.
+
+    Such messages may arrive after the erasure. In a later conversation the words are a new statement, and
+    stay.
+    """
+    start_times = [min(session.created_at, said.occurred_at or session.created_at) for said in messages]
+    erased = tombstones.ErasedWords(session.soul.owner, min(start_times, default=session.created_at))
     resent = tombstones.find_erased_messages(session, [(said.key, said.text) for said in messages])
     checks = {said.checked_against for said in messages}
     current = {check for check in checks if check and check.includes(erased)}
     results = []
-    for place, said in enumerate(messages):
-        if place in resent:
+    for position, said in enumerate(messages):
+        if position in resent:
             text = marks.ERASED
+        elif said.checked_against in current:
+            text = said.text
         else:
-            text = said.text if said.checked_against in current else erased.cut(said.text, began[place])
+            text = erased.cut(said.text, start_times[position])
         if text != said.text:
             read = read_message(session.soul, said.role, text)
             said = replace(read, key=said.key, occurred_at=said.occurred_at)
@@ -101,9 +107,13 @@ def _cut_erased(session: Session, messages: Sequence[Said]) -> list[Said]:
 
 
 def append_all(actor: Actor, session: Session, messages: Sequence[Said]) -> list[Added]:
-    """Runs under the session's lock. Messages that hide nothing are written together."""
+    """Store messages, under the session's lock.
+
+    Consecutive messages that hide nothing are inserted together.
+    """
     tokens.record_sent(actor, "a message")
-    first_batch, watch = requested_facts.FirstBatch(actor, session), off_the_record.Watch(session)
+    first_batch = requested_facts.FirstBatch(actor, session)
+    watch = off_the_record.Watch(session)
     added: list[Added] = []
     plain: list[Said] = []
     for said in _cut_erased(session, messages):
@@ -135,8 +145,9 @@ def _insert(session: Session, messages: Sequence[Said]) -> list[Message]:
 def _store_requests(
     batch: requested_facts.FirstBatch, stored: list[Message], given: list[Said]
 ) -> list[Added]:
-    asking = [
+    """Store the facts that the messages ask to have remembered."""
+    requests = [
         (message, [] if said.to_remember == [] or marks.is_all_marks(message.text) else said.to_remember)
         for message, said in zip(stored, given, strict=True)
     ]
-    return list(zip(stored, batch.store(asking), strict=True))
+    return list(zip(stored, batch.store(requests), strict=True))

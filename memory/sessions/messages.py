@@ -1,4 +1,4 @@
-"""A session's messages in groups: adding a list of them, and reading around one."""
+"""Add a batch of messages to a session, and list a session's messages."""
 
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass, replace
@@ -13,9 +13,9 @@ from identity.models import Soul
 from memory.models import Memory, Message, Session
 from memory.sessions import appending, sessions
 
-BATCH = 1000
+MAX_BATCH_SIZE = 1000
 AROUND = 11
-"""How many messages are read around one, itself included, unless the caller says."""
+"""How many messages are listed around a message by default, that message included."""
 
 
 @dataclass(frozen=True)
@@ -27,34 +27,35 @@ class NewMessage:
 
 
 def require_one_batch(messages: Sized) -> None:
-    if len(messages) > BATCH:
+    if len(messages) > MAX_BATCH_SIZE:
         raise Invalid(
-            f"At most {BATCH:,} messages can be sent at once, and this is {len(messages):,}. Send parts."
+            f"At most {MAX_BATCH_SIZE:,} messages can be sent at once, and this is {len(messages):,}. "
+            "Send parts."
         )
 
 
 def add_all(
     actor: Actor, soul: Soul, session_id: int, messages: Sequence[NewMessage]
 ) -> list[tuple[Message, list[Memory]]]:
-    """Store all of `messages` or none. Each comes back with what it asked to have remembered."""
+    """Store all of `messages` or none. Return each with the facts that it asked to have remembered."""
     actor.require_writer(soul)
     require_one_batch(messages)
-    checked = [_check(soul, message, number) for number, message in enumerate(messages, start=1)]
+    checked = [_read_new_message(soul, message, number) for number, message in enumerate(messages, start=1)]
     checked = sessions.prepare(actor, soul, session_id, checked)
     with sessions.locked(actor, soul, session_id) as session, jobs.deduplicated():
         keys = {said.key for said in checked if said.key}
         known = {message.key: message for message in session.messages.filter(key__in=keys).exclude(key="")}
         new, taken = {}, set(known)
-        for place, said in enumerate(checked):
+        for position, said in enumerate(checked):
             if not said.key or said.key not in taken:
-                new[place] = said
+                new[position] = said
                 taken.add(said.key)
         added = dict(zip(new, sessions.append(actor, session, list(new.values())), strict=True))
     known |= {message.key: message for message, _ in added.values()}
-    return [added.get(place) or (known[said.key], []) for place, said in enumerate(checked)]
+    return [added.get(position) or (known[said.key], []) for position, said in enumerate(checked)]
 
 
-def _check(soul: Soul, message: NewMessage, number: int) -> appending.Said:
+def _read_new_message(soul: Soul, message: NewMessage, number: int) -> appending.Said:
     try:
         said = appending.read_message(soul, message.role, message.text)
         return replace(said, key=sessions.checked_key(message.key), occurred_at=message.occurred_at)
@@ -64,7 +65,7 @@ def _check(soul: Soul, message: NewMessage, number: int) -> appending.Said:
 
 def listing(actor: Actor, soul: Soul, session_id: int) -> QuerySet[Message]:
     session = sessions.get(actor, soul, session_id)
-    # That is also when an earlier release's messages lose what was off the record.
+    # Adding passages also hides the off-the-record text in messages that release 0.2.0 stored.
     sessions.add_passages(session)
     return session.messages.all()
 
@@ -77,7 +78,7 @@ def get_session(actor: Actor, soul: Soul, message_id: int) -> Session:
 
 
 def start_around(messages: QuerySet[Message], message_id: int, count: int) -> QuerySet[Message]:
-    """`messages` from far enough back that this one is in the middle of the first `count`."""
+    """Drop the earliest of `messages`, so that `message_id` is in the middle of the first `count`."""
     earlier = messages.filter(pk__lte=message_id).order_by("-pk").values_list("pk", flat=True)
     ids = list(earlier[: count // 2 + count % 2])
     if message_id not in ids:

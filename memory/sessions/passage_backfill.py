@@ -1,4 +1,4 @@
-"""Passages for a session that release 0.2.0 stored, without bringing back what was withheld or erased."""
+"""Add passages to a session that release 0.2.0 stored, without exposing off-the-record or erased text."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -14,32 +14,35 @@ from memory.models import Hiding, Memory, Message, Session
 from memory.sessions import passages
 from textlib import sentences
 
-READING_DELAY = timedelta(minutes=10)
+MAX_EXTRACTION_DELAY = timedelta(minutes=10)
 """How long after its close a session's facts may have been stored."""
 
 
-Prepared = Mapping[tuple[str, str], tuple[passages.Draft, forget_requests.Screening]]
-"""By a message's role and text."""
+Prepared = Mapping[tuple[str, str], tuple[passages.PassageDraft, forget_requests.Screening]]
+"""Each message's passages and forget requests, by the message's role and text."""
 
 
 def prepare(session: Session) -> Prepared:
-    """The work on the messages' text, to be done before the lock is taken."""
+    """Split and scan the messages' text. Call this before taking the lock."""
     return {said: _read(*said) for said in session.messages.values_list("role", "text")}
 
 
-def _read(role: str, text: str) -> tuple[passages.Draft, forget_requests.Screening]:
-    asked = forget_requests.screen(text) if role == Message.Role.USER else forget_requests.Screening(text)
-    return passages.make_draft(role, text), asked
+def _read(role: str, text: str) -> tuple[passages.PassageDraft, forget_requests.Screening]:
+    screening = forget_requests.screen(text) if role == Message.Role.USER else forget_requests.Screening(text)
+    return passages.make_draft(role, text), screening
 
 
 def add_passages(actor: Actor, session: Session, prepared: Prepared | None = None) -> None:
-    """Runs under the session's lock."""
+    """Create the passages, and hide what was off the record or may be erased.
+
+    Call under the session's lock.
+    """
     if not session.needs_passages:
         return
     session.needs_passages = False
     session.save(update_fields=["needs_passages"])
 
-    def read(message: Message) -> tuple[passages.Draft, forget_requests.Screening]:
+    def read(message: Message) -> tuple[passages.PassageDraft, forget_requests.Screening]:
         return (prepared or {}).get((message.role, message.text)) or _read(message.role, message.text)
 
     stored = list(session.messages.all())
@@ -48,15 +51,15 @@ def add_passages(actor: Actor, session: Session, prepared: Prepared | None = Non
             passages.ensure(message)
     else:
         passages.create(session, [(message, read(message)[0]) for message in stored])
-    _tie_facts(session)
+    _link_facts_to_messages(session)
     watch, has_applied = off_the_record.Watch(session), False
     for message in stored:
         if has_applied:
-            # A request may have changed it.
+            # An earlier off-the-record or forget request may have changed this message.
             message.refresh_from_db(fields=["text"])
-        asked = read(message)[1]
-        if watch.may_hide(message.role, message.text, asked):
-            off_the_record.apply(actor, session, message, asked)
+        screening = read(message)[1]
+        if watch.may_hide(message.role, message.text, screening):
+            off_the_record.apply(actor, session, message, screening)
             watch, has_applied = off_the_record.Watch(session), True
     off_the_record.apply_to_notes(actor, session)
     suspects = list(_find_possibly_erased(session))
@@ -66,13 +69,13 @@ def add_passages(actor: Actor, session: Session, prepared: Prepared | None = Non
     session.refresh_from_db()
 
 
-def _tie_facts(session: Session) -> None:
-    """An extracted fact quotes its message, or else has its date."""
-    heard = list(session.messages.filter(role=Message.Role.USER))
+def _link_facts_to_messages(session: Session) -> None:
+    """Link each extracted fact to the message that it quotes, or else to the only message of its date."""
+    user_messages = list(session.messages.filter(role=Message.Role.USER))
     for fact in session.memories.filter(kind=Memory.Kind.FACT, origin=Memory.Origin.EXTRACTION, message=None):
         quote = " ".join(list_sentences(fact.text))
-        quoting = [message for message in heard if quote and quote in message.text]
-        dated = [message for message in heard if message.occurred_at == fact.occurred_at]
+        quoting = [message for message in user_messages if quote and quote in message.text]
+        dated = [message for message in user_messages if message.occurred_at == fact.occurred_at]
         if quoting or len(dated) == 1:
             fact.message = (quoting or dated)[0]
             fact.quote = quote if quoting else fact.message.text
@@ -81,7 +84,11 @@ def _tie_facts(session: Session) -> None:
 
 
 def _find_possibly_erased(session: Session) -> Iterator[Place]:
-    """Of an erased memory, 0.2.0 kept only the id. The facts with the nearest ids tell when it was stored."""
+    """Yield the sentences that an erased fact may have come from.
+
+    Release 0.2.0 kept only the id of an erased memory. The facts with the nearest ids tell when it was
+    stored.
+    """
     entries = AuditEntry.objects.filter(
         soul=session.soul, verb=Verb.ERASED, created_at__gt=session.created_at
     )
@@ -94,16 +101,16 @@ def _find_possibly_erased(session: Session) -> Iterator[Place]:
         if not erased:
             continue
         before, after = facts.filter(pk__lt=erased[1]).last(), facts.filter(pk__gt=erased[1]).first()
-        if before and _was_read_before(session, before):
+        if before and _was_extracted_before(session, before):
             continue
         latest = min(entry.created_at, after.created_at) if after else entry.created_at
-        heard = session.messages.filter(role=Message.Role.USER, created_at__lte=latest)
+        user_messages = session.messages.filter(role=Message.Role.USER, created_at__lte=latest)
         # A session's facts were stored in the order of its messages.
         if before and before.session_id == session.pk and before.message_id:
-            heard = heard.filter(pk__gte=before.message_id)
+            user_messages = user_messages.filter(pk__gte=before.message_id)
         if after and after.session_id == session.pk and after.message_id:
-            heard = heard.filter(pk__lte=after.message_id)
-        for message in heard:
+            user_messages = user_messages.filter(pk__lte=after.message_id)
+        for message in user_messages:
             spans = [
                 span
                 for span in sentences.spans(message.text)
@@ -112,8 +119,11 @@ def _find_possibly_erased(session: Session) -> Iterator[Place]:
             yield Place(MESSAGES, message, "text", spans, is_subject=True)
 
 
-def _was_read_before(session: Session, fact: Memory) -> bool:
-    """Whether all of the session's facts were stored before `fact`. Sessions were read as they closed."""
+def _was_extracted_before(session: Session, fact: Memory) -> bool:
+    """Return whether all of the session's facts were stored before `fact`.
+
+    Release 0.2.0 extracted a session's facts when the session closed.
+    """
     ended = session.closed_at or session.active_at
     if fact.session_id == session.pk or fact.created_at <= ended:
         return False
@@ -122,8 +132,8 @@ def _was_read_before(session: Session, fact: Memory) -> bool:
         kind=Memory.Kind.FACT, origin=Memory.Origin.EXTRACTION, created_at__gt=ended
     )
     is_by_rules = session.extracted_by == Session.Extractor.RULES
-    was_read = is_by_rules and (closed_later or own_facts.filter(pk__lt=fact.pk).exists())
-    return was_read or ended + READING_DELAY < fact.created_at
+    was_extracted = is_by_rules and (closed_later or own_facts.filter(pk__lt=fact.pk).exists())
+    return was_extracted or ended + MAX_EXTRACTION_DELAY < fact.created_at
 
 
 def _may_be_a_fact(sentence: str, kept: list[str]) -> bool:

@@ -1,6 +1,6 @@
-"""Passages: what the user and the assistant said, as memories.
+"""Passages: what the user and the assistant said, stored as memories.
 
-A message's passages are always pieces of its text, in order. So a message is rewritten only through here.
+A message's passages must always be pieces of its text, in order. So change a message only with `rewrite`.
 """
 
 from bisect import bisect_left, bisect_right
@@ -21,37 +21,46 @@ from textlib.spans import Replacement, replace_spans
 
 Span = tuple[int, int]
 
-_OWN_FIELDS = "text", "digest", "hidden", "context_speaker", "context", "speaker", "message_id", "occurred_at"
+_PER_ROW_FIELDS = (
+    "text",
+    "digest",
+    "hidden",
+    "context_speaker",
+    "context",
+    "speaker",
+    "message_id",
+    "occurred_at",
+)
 
 
 @dataclass(frozen=True)
-class Draft:
+class PassageDraft:
     """A message's passages, made before the write lock is taken."""
 
     speaker: str
     pieces: list[str]
     contexts: list[passage_splitting.Said]
     previous: passage_splitting.Said | None
-    """The message that `contexts` take to be the one before."""
+    """The preceding message that `contexts` were computed from."""
 
-    def place_after(self, previous: passage_splitting.Said | None) -> "Draft":
+    def place_after(self, previous: passage_splitting.Said | None) -> "PassageDraft":
         if previous == self.previous:
             return self
         contexts = passage_splitting.find_contexts(self.pieces, self.speaker, previous)
         return replace(self, contexts=contexts, previous=previous)
 
 
-def make_draft(role: str, text: str) -> Draft:
+def make_draft(role: str, text: str) -> PassageDraft:
     pieces = passage_splitting.split(text, role) if role in Message.SPEAKERS else []
-    return Draft(role, pieces, passage_splitting.find_contexts(pieces, role, None), None)
+    return PassageDraft(role, pieces, passage_splitting.find_contexts(pieces, role, None), None)
 
 
-def create(session: Session, drafts: Sequence[tuple[Message, Draft]]) -> None:
-    """For messages that follow each other in `session`."""
+def create(session: Session, drafts: Sequence[tuple[Message, PassageDraft]]) -> None:
+    """Insert the passages of consecutive messages of `session`."""
     spoken = [(message, draft) for message, draft in drafts if message.role in Message.SPEAKERS]
     if not spoken:
         return
-    soul, previous = session.soul, _previous(spoken[0][0])
+    soul, previous = session.soul, _find_previous(spoken[0][0])
     # Digests that are close together are quicker to add to their index than random ones.
     prefix = indexing.unique_digest()
     rows: list[tuple[object, ...]] = []
@@ -75,20 +84,20 @@ def create(session: Session, drafts: Sequence[tuple[Message, Draft]]) -> None:
             version=store.version,
             active_day=activity_days.days(soul.owner_id),
         )
-        if bulk_writes.insert(template, _OWN_FIELDS, rows):
+        if bulk_writes.insert(template, _PER_ROW_FIELDS, rows):
             indexing.queue_embedding(soul)
 
 
 def ensure(message: Message) -> None:
-    """For a message that may have been stored without passages."""
-    if not _passages_of(message).exists() and not marks.is_all_marks(message.text):
+    """Create a message's passages if it was stored without them."""
+    if not _list_passages(message).exists() and not marks.is_all_marks(message.text):
         create(message.session, [(message, make_draft(message.role, message.text))])
 
 
 def locate(message: Message) -> list[tuple[Memory, Span]]:
-    """A message's passages, hidden ones too, each with where it stands in the text."""
+    """List a message's passages, hidden ones too, each with its span in the message's text."""
     found, end = [], 0
-    for passage in _passages_of(message):
+    for passage in _list_passages(message):
         start = message.text.index(passage.text, end)
         end = start + len(passage.text)
         found.append((passage, (start, end)))
@@ -100,7 +109,7 @@ def find_holding(message: Message, position: int) -> Memory | None:
 
 
 def find_all_holding(positions: Sequence[tuple[Message, int]]) -> list[Memory | None]:
-    """`find_holding` for many places, in two queries."""
+    """Find the passage at each character position of a message, in two queries."""
     texts = {message.pk: message.text for message, _ in positions}
     ends: dict[int, list[int]] = {pk: [] for pk in texts}
     ids: dict[int, list[int]] = {pk: [] for pk in texts}
@@ -116,7 +125,7 @@ def find_all_holding(positions: Sequence[tuple[Message, int]]) -> list[Memory | 
 
 
 def split_spans(message: Message, spans: Sequence[Span]) -> list[Span]:
-    """Cut `spans` at the edges of passages, so that whatever replaces one belongs to one passage."""
+    """Cut `spans` at the edges of passages, so that each span's replacement belongs to one passage."""
     edges = sorted({edge for _, span in locate(message) for edge in span})
     parts = (
         part
@@ -137,7 +146,7 @@ def join_spans(spans: Sequence[Span]) -> list[Span]:
 
 
 def rewrite(store: Store, soul: Soul, message: Message, replacements: Sequence[Replacement]) -> list[Memory]:
-    """Change a message and its passages alike, and return the passages that changed. Inside `writing`."""
+    """Edit a message and its passages alike, and return the changed passages. Call inside `writing`."""
     located, ordered = locate(message), sorted(replacements)
     starts = [start for start, _, _ in ordered]
     changed: dict[int, Memory] = {}
@@ -149,20 +158,22 @@ def rewrite(store: Store, soul: Soul, message: Message, replacements: Sequence[R
             changed[passage.pk] = passage
     message.text = replace_spans(message.text, replacements)
     message.save(update_fields=["text"])
-    # The requests that wait are counted in the text, so the count starts again.
+    # Pending remember requests are counted by their order in the text, so the count starts again.
     Message.objects.filter(session=message.session_id, requests_stored__gt=0).update(requests_stored=0)
-    following = _spoken(message).filter(pk__gt=message.pk).first()
+    following = _list_spoken_messages(message).filter(pk__gt=message.pk).first()
     changed |= _refresh_contexts(message, [passage for passage, _ in located])
     if following:
-        changed |= _refresh_contexts(following, list(_passages_of(following)))
+        changed |= _refresh_contexts(following, list(_list_passages(following)))
     indexing.save_rewritten_passages(store, soul, list(changed.values()))
     return list(changed.values())
 
 
 def _refresh_contexts(message: Message, rows: list[Memory]) -> dict[int, Memory]:
-    """Return those of the message's passages that changed, unsaved."""
+    """Recompute the context of the message's passages. Return the changed passages by id, unsaved."""
     changed = {}
-    contexts = passage_splitting.find_contexts([row.text for row in rows], message.role, _previous(message))
+    contexts = passage_splitting.find_contexts(
+        [row.text for row in rows], message.role, _find_previous(message)
+    )
     for passage, context in zip(rows, contexts, strict=True):
         if (passage.context_speaker, passage.context) != context:
             passage.context_speaker, passage.context = context
@@ -170,14 +181,14 @@ def _refresh_contexts(message: Message, rows: list[Memory]) -> dict[int, Memory]
     return changed
 
 
-def _passages_of(message: Message) -> QuerySet[Memory]:
+def _list_passages(message: Message) -> QuerySet[Memory]:
     return Memory.with_hidden.filter(message=message, kind=Memory.Kind.PASSAGE).order_by("pk")
 
 
-def _spoken(message: Message) -> QuerySet[Message]:
+def _list_spoken_messages(message: Message) -> QuerySet[Message]:
     return Message.objects.filter(session=message.session_id, role__in=Message.SPEAKERS)
 
 
-def _previous(message: Message) -> passage_splitting.Said | None:
-    found = _spoken(message).filter(pk__lt=message.pk).values_list("role", "text").last()
+def _find_previous(message: Message) -> passage_splitting.Said | None:
+    found = _list_spoken_messages(message).filter(pk__lt=message.pk).values_list("role", "text").last()
     return passage_splitting.Said(*found) if found else None

@@ -24,36 +24,39 @@ class Earlier:
     """What a connection knows of its project's earlier names."""
 
     paths: Sequence[str] = ()
-    """Its full names before it was moved or got a remote."""
+    """The project's full names before it was moved or got a remote."""
     folder: str = ""
-    """Its short name, which other projects may have had too."""
+    """The project's short name, which other projects may have had too."""
     session_keys: Sequence[str] = ()
     """The sessions that this connection opened under the short name."""
 
 
-def short_name(project: str) -> str:
+def get_short_name(project: str) -> str:
     return project.rpartition("/")[2]
 
 
 def matching(project: str) -> Q:
-    """Sessions of this project. A short name matches every full name that ends in it."""
+    """Build a filter for this project's sessions. A short name matches every full name that ends in it."""
     if not project or "/" in project:
         return Q(project=project)
     return Q(project=project) | Q(project__iendswith=f"/{project}")
 
 
 def last_handoff(rows: QuerySet[Session], project: str) -> Session | None:
-    """The project's own, else the one under its other name, else one that names no project."""
-    handoffs = _handoffs(rows)
+    """Find the session with the project's latest handoff.
+
+    Fall back to a handoff under the project's short or full name, and then to one that names no project.
+    """
+    handoffs = _list_handoffs(rows)
     own = handoffs.filter(project=project).first()
     if own:
         return own
     if "/" in project:
-        other = handoffs.filter(project__iexact=short_name(project)).first()
+        other = handoffs.filter(project__iexact=get_short_name(project)).first()
     else:
-        namesakes = handoffs.filter(matching(project))
-        other = namesakes.first()
-        if other and namesakes.exclude(project=other.project).exists():
+        same_short_name = handoffs.filter(matching(project))
+        other = same_short_name.first()
+        if other and same_short_name.exclude(project=other.project).exists():
             other = None
     return other or handoffs.filter(project="").first()
 
@@ -69,11 +72,11 @@ def carry_over(actor: Actor, soul: Soul, project: str, earlier: Earlier) -> None
         return
     rows = soul.sessions.exclude(project__in=["", project])
     moving = Q(project__in=earlier.paths)
-    latest = _handoffs(rows).filter(project=earlier.folder).first()
+    latest = _list_handoffs(rows).filter(project=earlier.folder).first()
     if latest and latest.key and latest.key in earlier.session_keys:
         moving |= Q(project=earlier.folder, key__in=earlier.session_keys)
-    elif latest and earlier.folder.lower() != short_name(project).lower():
-        # The folder is not named after its repository, so `last_handoff` would not find this one.
+    elif latest and earlier.folder.lower() != get_short_name(project).lower():
+        # The folder is not named after its repository, so `find_last_handoff` would miss this handoff.
         newer = soul.sessions.filter(project=project, handoff_at__gte=latest.handoff_at)
         if not newer.exists():
             moving |= Q(pk=latest.pk)
@@ -89,5 +92,5 @@ def carry_over(actor: Actor, soul: Soul, project: str, earlier: Earlier) -> None
             invalidate_bootstraps(soul)
 
 
-def _handoffs(rows: QuerySet[Session]) -> QuerySet[Session]:
+def _list_handoffs(rows: QuerySet[Session]) -> QuerySet[Session]:
     return rows.filter(handoff_at__isnull=False).order_by("-handoff_at", "-pk")

@@ -27,14 +27,14 @@ from memory.sessions.appending import Said
 MESSAGE_BYTES = appending.MESSAGE_BYTES
 SHORT_CHARS = 4000
 GOAL_UPDATES = 100
-SESSIONS_A_SWEEP = 500
+SESSIONS_PER_SWEEP = 500
 ADD_PASSAGES = "memory.tasks.sessions.add_passages"
-READ = "memory.tasks.sessions.read"
+READ_TASK = "memory.tasks.sessions.read"
 
 
 @dataclass(frozen=True)
 class GoalUpdate:
-    """Without an id it is for the goal of that title, which is added if there is none."""
+    """A change to a goal. Without an id, the goal is found by its title, and added if there is none."""
 
     id: int | None = None
     title: str | None = None
@@ -43,8 +43,8 @@ class GoalUpdate:
 
 
 @dataclass(frozen=True)
-class Refused:
-    """The parts of a close that were refused, each by its place in its list."""
+class RefusedParts:
+    """The goal updates and facts of a close that were refused, each by its position in its list."""
 
     goals: dict[int, Refusal]
     facts: dict[int, Refusal]
@@ -56,10 +56,10 @@ def listing(actor: Actor, soul: Soul) -> QuerySet[Session]:
 
 
 def get(actor: Actor, soul: Soul, session_id: int) -> Session:
-    return _one(listing(actor, soul), session_id)
+    return _get_from(listing(actor, soul), session_id)
 
 
-def _one(rows: QuerySet[Session], session_id: int) -> Session:
+def _get_from(rows: QuerySet[Session], session_id: int) -> Session:
     if session := rows.filter(pk=session_id).first():
         return session
     raise NotFound(f"There is no session {session_id}. Open one, or list the sessions to see their ids.")
@@ -67,24 +67,24 @@ def _one(rows: QuerySet[Session], session_id: int) -> Session:
 
 @contextmanager
 def locked(actor: Actor, soul: Soul, session_id: int) -> Iterator[Session]:
-    """Change a session alone. Its messages are added under this lock, so their ids are in order."""
+    """Lock a session in a transaction. Messages are added under this lock, so their ids are in order."""
     actor.require_writer(soul)
     begin_deferred()
     with transaction.atomic():
-        # Hiding words reaches into other sessions.
+        # Lock the owner too, since hiding text changes other sessions.
         lock_owner(soul)
-        yield _one(soul.sessions.select_for_update(no_key=True), session_id)
+        yield _get_from(soul.sessions.select_for_update(no_key=True), session_id)
 
 
 def checked_project(soul: Soul, project: str) -> str:
-    """As it is stored, to look it up by."""
+    """Validate and mask a project's name, so that it matches the stored form in a lookup."""
     return masking.mask_copy(
         soul, limits.validate_line(project, "A project", Session.NAME_CHARS, required=False)
     )
 
 
 def checked_text(text: str) -> str:
-    return appending.checked_text(text)
+    return appending.validate_text(text)
 
 
 def checked_key(key: str) -> str:
@@ -95,9 +95,10 @@ def start(actor: Actor, soul: Soul, key: str = "", project: str = "") -> tuple[S
     """Return the session of `key`, open or closed, or else a new one; and whether it is new."""
     actor.require_writer(soul)
     project = masking.mask_line(soul, project, "A project", Session.NAME_CHARS, required=False)
-    key, tool = checked_key(key), actor.token.tool if actor.token else ""
+    key = checked_key(key)
+    tool = actor.token.tool if actor.token else ""
     fields = {"owner_id": soul.owner_id, "project": project, "tool": tool}
-    _note_activity(actor)
+    _record_activity(actor)
     if key:
         return soul.sessions.get_or_create(key=key, defaults=fields)
     return soul.sessions.create(**fields), True
@@ -113,7 +114,7 @@ def add_message(
     occurred_at: datetime | None = None,
     key: str = "",
 ) -> tuple[Message, list[Memory]]:
-    """Store a message with whatever it asks to have remembered. A closed session opens again."""
+    """Store a message with the facts that it asks to have remembered. A closed session opens again."""
     actor.require_writer(soul)
     said = replace(appending.read_message(soul, role, text), key=checked_key(key), occurred_at=occurred_at)
     [said] = prepare(actor, soul, session_id, [said])
@@ -124,14 +125,17 @@ def add_message(
 
 
 def prepare(actor: Actor, soul: Soul, session_id: int, messages: list[Said]) -> list[Said]:
-    """Call it before `locked`. For one short message, its queries would cost more than it saves."""
+    """Do the slow work of `append` before `locked`.
+
+    For one short message the queries cost more than they save.
+    """
     if len(messages) == 1 and len(messages[0].text) <= SHORT_CHARS:
         return messages
     return appending.prepare(get(actor, soul, session_id), messages)
 
 
 def append(actor: Actor, session: Session, messages: Sequence[Said]) -> list[appending.Added]:
-    """Runs inside `locked`."""
+    """Add prepared messages to a session. Call inside `locked`."""
     if not messages:
         return []
     wake(actor, session)
@@ -140,8 +144,8 @@ def append(actor: Actor, session: Session, messages: Sequence[Said]) -> list[app
 
 
 def wake(actor: Actor, session: Session) -> None:
-    """Count a session as active now, and open. Runs inside `locked`."""
-    _note_activity(actor)
+    """Mark a session as open, and active now. Call inside `locked`."""
+    _record_activity(actor)
     session.active_at, session.closed_at = timezone.now(), None
     session.save(update_fields=["active_at", "closed_at"])
 
@@ -149,10 +153,10 @@ def wake(actor: Actor, session: Session) -> None:
 def save(
     actor: Actor, soul: Soul, session_id: int, *, summary: str = "", precis: str = "", handoff: str = ""
 ) -> Session:
-    """Keep the agent's summary or handoff, before a close or after it. What is left blank stays as it is."""
-    notes = _checked_notes(actor, soul, summary, precis, handoff)
+    """Save the agent's summary or handoff, before or after a close. A blank value changes nothing."""
+    notes = _validate_notes(actor, soul, summary, precis, handoff)
     with locked(actor, soul, session_id) as session:
-        if _keep_notes(actor, session, *notes):
+        if _set_notes(actor, session, *notes):
             session.save()
             off_the_record.apply_to_notes(actor, session)
             invalidate_bootstraps(soul)
@@ -169,30 +173,33 @@ def close(
     handoff: str = "",
     goal_updates: Sequence[GoalUpdate | Refusal] = (),
     offered_facts: Sequence[facts.Offered | Refusal] = (),
-) -> tuple[Session, Refused]:
+) -> tuple[Session, RefusedParts]:
     """Close a session, and return it with the goal updates and the facts that were refused.
 
-    A refused one undoes nothing else: an agent that is ending may never send its handoff again. For the
-    same reason, a caller that cannot read one passes its refusal in its place.
+    A refused item undoes nothing else, since an agent that is exiting may never send its handoff again. For
+    the same reason, a caller that cannot parse an item passes a `Refusal` in the item's place.
     """
-    notes = _checked_notes(actor, soul, summary, precis, handoff)
+    notes = _validate_notes(actor, soul, summary, precis, handoff)
     offer = agent_facts.Offer(actor, soul, session_id, offered_facts)
     with locked(actor, soul, session_id) as session:
         passage_backfill.add_passages(actor, session)
-        shown = _keep_notes(actor, session, *notes)
+        notes_changed = _set_notes(actor, session, *notes)
         refused_goals = dict(_update_goals(actor, soul, goal_updates))
         if not session.closed_at:
-            shown |= _end(session)
+            notes_changed |= _mark_closed(session)
         session.save()
-        if shown:
+        if notes_changed:
             off_the_record.apply_to_notes(actor, session)
             invalidate_bootstraps(soul)
         refused_facts = offer.store(session)
-    return session, Refused(refused_goals, refused_facts)
+    return session, RefusedParts(refused_goals, refused_facts)
 
 
-def _keep_notes(actor: Actor, session: Session, summary: str, precis: str, handoff: str) -> bool:
-    """Return whether anything is new. A repeat keeps its first time, and so overtakes no later session's."""
+def _set_notes(actor: Actor, session: Session, summary: str, precis: str, handoff: str) -> bool:
+    """Set the summary and handoff, without saving. Return whether either changed.
+
+    Resending a note keeps its timestamp, so it cannot replace a newer session's note.
+    """
     erased = tombstones.ErasedWords(session.soul.owner, session.created_at)
     summary, precis, handoff = map(erased.cut, (summary, precis, handoff))
     now, changed = timezone.now(), False
@@ -209,49 +216,56 @@ def _keep_notes(actor: Actor, session: Session, summary: str, precis: str, hando
     return changed
 
 
-def _checked_notes(actor: Actor, soul: Soul, summary: str, precis: str, handoff: str) -> tuple[str, str, str]:
+def _validate_notes(
+    actor: Actor, soul: Soul, summary: str, precis: str, handoff: str
+) -> tuple[str, str, str]:
     actor.require_writer(soul)
-    summary, handoff = _checked_note(soul, summary, "A summary"), _checked_note(soul, handoff, "A handoff")
+    summary, handoff = _validate_note(soul, summary, "A summary"), _validate_note(soul, handoff, "A handoff")
     precis = masking.mask(
         soul, limits.validate_line(precis, "A precis", Session.PRECIS_CHARS, required=False)
     )
     return summary, precis, handoff
 
 
-def _checked_note(soul: Soul, text: str, what: str) -> str:
+def _validate_note(soul: Soul, text: str, what: str) -> str:
     limits.validate_text(text, what, limits.MAX_NOTE_BYTES, required=False)
     return masking.mask(soul, text) if text.strip() else ""
 
 
-def _end(session: Session) -> bool:
-    """Return whether the summary changed. An extract is there at once, and a model may replace it later."""
+def _mark_closed(session: Session) -> bool:
+    """Close the session, without saving, and queue extraction. Return whether the summary changed.
+
+    An extract serves as the summary at once, and an LLM may replace it later.
+    """
     session.closed_at, session.closings = timezone.now(), session.closings + 1
     session.closed_through = session.messages.values_list("pk", flat=True).last() or 0
     if session.closed_through <= session.read_through:
         return False
     session.reading_due_at = session.reading_due_at or session.closed_at
-    jobs.enqueue(READ, session.owner_id, session.pk)
-    if session.summary_by in ("", Session.Author.EXTRACT) and (extract := summaries.extract(session)):
-        return summaries.put(session, extract, session.active_at)
+    jobs.enqueue(READ_TASK, session.owner_id, session.pk)
+    if session.summary_by in ("", Session.Author.EXTRACT):
+        extract = summaries.extract(session)
+        if extract:
+            return summaries.put(session, extract, session.active_at)
     return False
 
 
 def _update_goals(
     actor: Actor, soul: Soul, updates: Sequence[GoalUpdate | Refusal]
 ) -> Iterator[tuple[int, Refusal]]:
-    for place, update in enumerate(updates[:GOAL_UPDATES]):
+    for position, update in enumerate(updates[:GOAL_UPDATES]):
         try:
             if isinstance(update, Refusal):
                 raise update
             goals.update_or_add(actor, soul, update.id, update.title, update.next_step, update.status)
         except Refusal as refusal:
-            yield place, refusal
+            yield position, refusal
     if len(updates) > GOAL_UPDATES:
         yield GOAL_UPDATES, Invalid(f"A close takes {GOAL_UPDATES} goal updates. Send the rest in another.")
 
 
 def add_passages(session: Session) -> None:
-    """If its messages were stored without them."""
+    """Add a session's passages if its messages were stored without them."""
     if session.needs_passages:
         actor = Actor(session.owner, job="the sweep")
         prepared = passage_backfill.prepare(session)
@@ -264,19 +278,19 @@ def add_missing_passages(soul: Soul) -> None:
         add_passages(session)
 
 
-def _note_activity(actor: Actor) -> None:
+def _record_activity(actor: Actor) -> None:
     if not actor.job:
         activity_days.mark(actor.user)
 
 
 def sweep() -> None:
-    """Close the sessions that have gone quiet, and queue again those whose messages are still unread."""
+    """Close idle sessions, and queue any unfinished extraction, passages and remember requests."""
     now = timezone.now()
     with scope.all_owners():
         live = Session.objects.filter(soul__archived_at=None)
         for owner_id, pk in live.filter(reading_due_at__lte=now).values_list("owner_id", "pk"):
-            jobs.enqueue(READ, owner_id, pk)
-        unsplit = live.filter(needs_passages=True).order_by("-pk")[:SESSIONS_A_SWEEP]
+            jobs.enqueue(READ_TASK, owner_id, pk)
+        unsplit = live.filter(needs_passages=True).order_by("-pk")[:SESSIONS_PER_SWEEP]
         for owner_id, pk in unsplit.values_list("owner_id", "pk"):
             jobs.enqueue(ADD_PASSAGES, owner_id, pk)
         asking = Message.objects.filter(requests_stored__isnull=False, session__soul__archived_at=None)
@@ -292,6 +306,6 @@ def sweep() -> None:
             soul = Soul.objects.select_related("owner").get(pk=soul_id)
             actor = Actor(soul.owner, job="the sweep")
             with locked(actor, soul, pk):
-                # Asked again under the lock: a message may have come since.
+                # Check again under the lock, since a message may have arrived.
                 if Session.objects.filter(pk=pk, **quiet).exists():
                     close(actor, soul, pk)

@@ -1,4 +1,4 @@
-"""A session in a few sentences and in one line: by a language model, or as an extract."""
+"""Summarise a session in a few sentences and in one line: with an LLM, or by quoting its messages."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,11 +15,11 @@ from memory.models import Message, Session
 from memory.sessions import passage_splitting
 from textlib import sentences
 
-MODEL_CHARS = 1500
-QUOTE_CHARS = 140
-MESSAGE_CHARS = 6000
-# How far from each end of a session an extract looks for something worth quoting.
-NEAR_THE_END = 5
+MAX_LLM_SUMMARY_CHARS = 1500
+MAX_QUOTE_CHARS = 140
+MAX_MESSAGE_CHARS = 6000
+# How many messages at each end of a session are searched for a sentence to quote.
+END_MESSAGES = 5
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Summary:
     text: str
     author: Session.Author
     precis: str = ""
-    """Left out, it is the first sentence."""
+    """The one-line form. It defaults to the first sentence of `text`."""
 
 
 def put(session: Session, summary: Summary, moment: datetime) -> bool:
@@ -42,19 +42,23 @@ def put(session: Session, summary: Summary, moment: datetime) -> bool:
 
 
 def extract(session: Session) -> Summary | None:
-    """A sentence from each end of the conversation, or None if nobody spoke."""
-    heard = session.messages.filter(role=Message.Role.USER)
+    """Build a summary that quotes a sentence from each end of the conversation.
+
+    Return None if nobody spoke.
+    """
+    user_messages = session.messages.filter(role=Message.Role.USER)
     replies = session.messages.filter(role=Message.Role.ASSISTANT)
-    if not (count := heard.count() + replies.count()):
+    count = user_messages.count() + replies.count()
+    if not count:
         return None
-    ends = (heard, heard.reverse(), replies.reverse())
-    first, last, reply = (_quote(end[:NEAR_THE_END]) for end in ends)
+    ends = (user_messages, user_messages.reverse(), replies.reverse())
+    first, last, reply = (_pick_quote(end[:END_MESSAGES]) for end in ends)
     lines = [
         f"I had a conversation of {count:,} message{'s' * (count != 1)}.",
         first and f"Near its start I was told: “{first}”",
         last != first and last and f"Near its end: “{last}”",
-        # With both sides quoted, the extract of a short session would be its transcript.
-        reply and (count > NEAR_THE_END or not first) and f"One of my last replies: “{reply}”",
+        # With both speakers quoted, the extract of a short session would be its transcript.
+        reply and (count > END_MESSAGES or not first) and f"One of my last replies: “{reply}”",
     ]
     opening = first or reply
     return Summary(
@@ -63,7 +67,10 @@ def extract(session: Session) -> Summary | None:
 
 
 def refresh_extract(session: Session) -> None:
-    """After its messages have changed. It keeps its place among the other sessions' summaries."""
+    """Rebuild the extract after messages changed.
+
+    It keeps its timestamp, and so its order among summaries.
+    """
     summary = extract(session)
     if summary:
         put(session, summary, session.summary_at or session.active_at)
@@ -73,23 +80,25 @@ def refresh_extract(session: Session) -> None:
     session.save(update_fields=["summary", "precis", "summary_by", "summary_at"])
 
 
-def _quote(messages: Iterable[Message]) -> str:
-    """The first sentence that is more than a greeting or a thank-you; failing that, the longest."""
+def _pick_quote(messages: Iterable[Message]) -> str:
+    """Return the first sentence that is longer than a greeting or a thank-you, or else the longest."""
     texts = (marks.ANY.sub("\n", passage_splitting.without_injected(message.text)) for message in messages)
-    said = [sentence for text in texts for sentence in sentences.typed(text[:MESSAGE_CHARS])]
-    telling = (sentence for sentence in said if len(sentence.encode()) >= 24)
-    return sentences.shortened(next(telling, max(said, key=len, default="")), QUOTE_CHARS)
+    said = [sentence for text in texts for sentence in sentences.typed(text[:MAX_MESSAGE_CHARS])]
+    substantial = (sentence for sentence in said if len(sentence.encode()) >= 24)
+    return sentences.shortened(next(substantial, max(said, key=len, default="")), MAX_QUOTE_CHARS)
 
 
 class _Answer(BaseModel):
-    summary: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MODEL_CHARS)]
+    summary: Annotated[
+        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_LLM_SUMMARY_CHARS)
+    ]
     precis: str = ""
 
 
 def by_model(ask: Ask, soul: Soul, earlier: str, messages: Sequence[Message]) -> Summary | None:
-    """Carry the summary of a session's earlier part on through `messages`."""
+    """Extend the summary of a session's earlier part to cover `messages`."""
     spoken = [
-        {"role": message.role, "text": _abridged(message.text)}
+        {"role": message.role, "text": _abridge(message.text)}
         for message in messages
         if message.role in Message.SPEAKERS and not marks.is_all_marks(message.text)
     ]
@@ -101,8 +110,8 @@ def by_model(ask: Ask, soul: Soul, earlier: str, messages: Sequence[Message]) ->
     )
 
 
-def _abridged(text: str) -> str:
-    if len(text) <= MESSAGE_CHARS:
+def _abridge(text: str) -> str:
+    if len(text) <= MAX_MESSAGE_CHARS:
         return text
-    half = MESSAGE_CHARS // 2
-    return f"{text[:half]}\n[{len(text) - MESSAGE_CHARS:,} characters left out]\n{text[-half:]}"
+    half = MAX_MESSAGE_CHARS // 2
+    return f"{text[:half]}\n[{len(text) - MAX_MESSAGE_CHARS:,} characters left out]\n{text[-half:]}"
