@@ -1,17 +1,31 @@
-"""What search knows of English. Other languages do without: their common words weigh little anyway."""
+"""English word lists and contractions. A caller that needs more words extends a list from here.
 
-STOP_WORDS = frozenset(
+Other languages have no lists: search gives their common words little weight anyway.
+"""
+
+import re
+
+# Articles, pronouns, auxiliaries, conjunctions, prepositions and contraction endings. No negation is here.
+FUNCTION_WORDS = frozenset(
     """
-    a about after again all also am an and any are as at be because been before being both but by can could
-    d did didn do does doesn doing don down during each for from had has have having he her here hers herself
-    him himself his how i if in into is isn it its itself just ll m many me might more most much my myself
-    no nor not of off on once or other our ours out over re s she should so some such t than that the their
-    theirs them themselves then there these they this those through to too under until up us ve very was
-    wasn we were what when where which while who whom whose why will with would you your yours yourself
+    a about after also am an and are as at be because been before being but by can could d did do does for
+    from had has have he her here him his how i if in into is it its just ll m me might my of on or our out
+    over re s she should so t than that the their them then there these they this those to too until up us
+    ve very was we were what when where which while who why will with would you your
     """.split()  # noqa: SIM905
 )
+# The words that a search ignores.
+STOP_WORDS = FUNCTION_WORDS | frozenset(
+    """
+    again all any both didn doesn doing don down during each having hers herself himself isn itself many
+    more most much myself no nor not off once other ours some such theirs themselves through under wasn whom
+    whose yours yourself
+    """.split()  # noqa: SIM905
+)
+# Look for these after `expand_contractions`, which turns "don't" and "cannot" into two words.
+NEGATIONS = ("not", "no", "never")
 
-# Forms that no stemmer relates. Those that are often another word (left, saw, rose) are left out.
+# Irregular forms, which a stemmer cannot relate. Ambiguous forms (left, saw, rose) are left out.
 _FORMS = """
     become became, begin began begun, break broke broken, bring brought, build built, buy bought,
     catch caught, child children,
@@ -29,8 +43,14 @@ IRREGULAR = {form: base for base, *forms in map(str.split, _FORMS.split(",")) fo
 
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
+NUMBER_WORDS = {
+    word: number
+    for number, word in enumerate(
+        "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+    )
+}
 
-# Talk about the conversation itself, which says nothing of its subject.
+# Greetings, thanks and reactions, which say nothing about a conversation's subject.
 SOCIAL_WORDS = """
     ok okay k kk yes yeah yep yup nope sure thanks thank thx ty cheers great cool nice perfect awesome
     excellent fine alright lovely wonderful brilliant amazing hello hi hey hiya yo bye goodbye later lol
@@ -38,7 +58,7 @@ SOCIAL_WORDS = """
     gotcha understood nevermind indeed exactly gracias merci danke obrigado obrigada grazie hola bonjour
     hallo ciao спасибо привет
 """
-# Words that many unrelated texts share. One of them alone does not make two texts alike.
+# Words that many unrelated texts share. One of them alone does not make two texts similar.
 COMMON_WORDS = """
     time day days week month year hour minute morning afternoon evening night weekend tomorrow yesterday
     last next first second new old good bad best better big small long short high low early late right wrong
@@ -53,7 +73,7 @@ COMMON_WORDS = """
     october november december
 """
 
-# How people say that something is no longer as it was.
+# Phrases that say that something has changed.
 CHANGE_PHRASES = """
     now, nowadays, these days, lately, no longer, anymore, any more, instead, actually, new, changed,
     switched, moved, relocated, migrated, replaced, updated, revised, adjusted, corrected, correction,
@@ -61,10 +81,34 @@ CHANGE_PHRASES = """
     left, started, sold, increased, raised, upped, doubled, up to, reduced, lowered, halved, dropped,
     down to, broke up
 """
-# The changes that people tell in other words than they ask about.
+# Words of a question ("Where do I live?"), and the phrases that report a change to its answer ("moved to").
 STATE_CHANGES = {
     "live home address city town": "moved to, moved into, moved back, moved house, moving to, relocated",
     "work job employer occupation company": "started at, started as, job, quit, joined, hired, resigned, "
     "retired, promoted, laid off, work at, work for, work as, working at, working for",
     "manager boss": "report to, reporting to, manager, boss",
 }
+
+_CONTRACTION = re.compile(
+    r"\b(?:can['’]t|cannot|won['’]t)\b|(?<=\w)(?:n['’]t|['’](?:m|re|ve|ll|d))\b"
+    # After other words, 's is usually a possessive.
+    r"|(?:(?<=\bhe|\bit)|(?<=\bshe))['’]s\b",
+    re.IGNORECASE,
+)
+_EXPANSIONS = {
+    "can't": "can not",
+    "cannot": "can not",
+    "won't": "will not",
+    "n't": " not",
+    "'m": " am",
+    "'re": " are",
+    "'s": " is",
+    "'ve": " have",
+    "'ll": " will",
+    "'d": " would",
+}
+
+
+def expand_contractions(text: str) -> str:
+    """Write contractions out, in lower case: "I don't" becomes "I do not"."""
+    return _CONTRACTION.sub(lambda found: _EXPANSIONS[found[0].casefold().replace("’", "'")], text)

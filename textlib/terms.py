@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from py_rust_stemmers import SnowballStemmer
 
-from textlib.english import IRREGULAR, STOP_WORDS
+from textlib.english import COMMON_WORDS, IRREGULAR, STOP_WORDS
 
 _HAN = "\u3005\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _KANA = "\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff"
@@ -57,12 +57,17 @@ def of_word(word: str) -> tuple[str, ...]:
     if is_unspaced(word):
         return _pieces(word)
     # Hebrew writes "in", "to", "the" and the like as a first letter of the next word.
-    return (word, word[1:]) if len(word) > 3 and word[0] in "בהוכלמש" else (_stem(word),)
+    return (word, word[1:]) if len(word) > 3 and word[0] in "בהוכלמש" else (stem(word),)
 
 
 def of_text(text: str) -> list[str]:
     found = words(text) + _closed_up(text)
-    return list(map(_stem, found)) if text.isascii() else [term for word in found for term in of_word(word)]
+    return list(map(stem, found)) if text.isascii() else [term for word in found for term in of_word(word)]
+
+
+def extract_content_terms(text: str, ignored: Collection[str]) -> set[str]:
+    """Return the terms of the words in `text` that are not in `ignored`."""
+    return {term for word in words(text) if word not in ignored for term in of_word(word)}
 
 
 def _closed_up(text: str) -> list[str]:
@@ -87,7 +92,7 @@ def subject(text: str) -> str:
     """The term that opens a text with a capital: mostly who speaks in it, or whom it is about."""
     opening = _OPENING.match(text)
     first = words(opening[0]) if opening and opening[0][0].isupper() else []
-    return _stem(first[0]) if first and first[0] not in STOP_WORDS else ""
+    return stem(first[0]) if first and first[0] not in STOP_WORDS else ""
 
 
 def without(query: str, unwanted: Collection[str]) -> str:
@@ -97,7 +102,8 @@ def without(query: str, unwanted: Collection[str]) -> str:
 
 
 @lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
+    """Stem a lower-case word, with the stemmer for its script if there is one."""
     stemmer = _STEMMERS.get(unicodedata.name(word[0], "").partition(" ")[0])
     return stemmer.stem_word(IRREGULAR.get(word, word)) if stemmer else word
 
@@ -109,3 +115,6 @@ def _pieces(run: str) -> tuple[str, ...]:
     """
     alone = run[0] if len(run) == 1 or _IS_HANGUL(run) else filter(_IS_HAN, run)
     return (*alone, *map("".join, pairwise(run)))
+
+
+COMMON_TERMS = frozenset(of_text(COMMON_WORDS))

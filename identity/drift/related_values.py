@@ -1,22 +1,17 @@
 """Rank core values by how close their subject is to a sentence's, whether or not the two agree."""
 
-import threading
 from collections.abc import Sequence
-from contextlib import suppress
 
-from cachetools import LRUCache
 from rapidfuzz import fuzz, utils
 
 from inference.embeddings import embedder
+from inference.embeddings.cache import embed_cached
 from inference.embeddings.vectors import Vectors
 
 MAX_SHOWN = 3
 """How many values are shown beside a sentence. The others are one click away."""
 MAX_EMBEDDED = 400
 _COMPARED_CHARS = 600
-
-_vectors: LRUCache[tuple[str, str], Vectors] = LRUCache(maxsize=4_000)
-_lock = threading.Lock()
 
 
 def rank(sentences: Sequence[str], values: Sequence[str]) -> list[list[int]]:
@@ -39,11 +34,8 @@ def _embed(texts: Sequence[str]) -> dict[str, Vectors]:
     model = embedder.current()
     if len(texts) > MAX_EMBEDDED or not model.ready():
         return {}
-    with _lock:
-        found = {text: _vectors[model.name, text] for text in texts if (model.name, text) in _vectors}
-    missing = [text for text in dict.fromkeys(texts) if text not in found and model.understands(text)]
-    with suppress(embedder.Unavailable):
-        for text, vector in zip(missing, model.embed(missing) if missing else [], strict=True):
-            with _lock:
-                found[text] = _vectors[model.name, text] = vector.copy()
-    return found
+    supported = [text for text in texts if model.understands(text)]
+    try:
+        return dict(zip(supported, embed_cached(model.embed, supported), strict=True))
+    except embedder.Unavailable:
+        return {}

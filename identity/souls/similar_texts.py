@@ -1,7 +1,6 @@
 """Group similar short texts: by embeddings if the embedder is ready, and otherwise by shared words."""
 
 import re
-import threading
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,28 +8,25 @@ from functools import lru_cache
 from itertools import chain
 
 import numpy as np
-from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from inference.embeddings import embedder
-from inference.embeddings.vectors import Vectors
+from inference.embeddings.cache import embed_cached
+from textlib import terms
+from textlib.english import STOP_WORDS
 
 _MIN_EMBEDDING_SIMILARITY = 0.45
 _MIN_TERM_SIMILARITY = 0.33
 _MAX_CHARS = 600
+# Stems are cut short, which also joins the forms of a word in languages that have no stemmer.
 _STEM_CHARS = 5
 # Chinese and Japanese have no spaces, so there each pair of characters is a term.
 _TERM = re.compile(
     r"(?=([\u2e80-\u9fff]{2}))|([\uac00-\ud7a3]{2}|[^\W\d_\u2e80-\u9fff]{3})[^\W\u2e80-\u9fff]*"
 )
-_STOP_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """the and but for not was were are has had have did does that this these those with without when
-        then than they them their she her his him you your its from into about again today yesterday too
-        very just also still keep kept often tend notice noticed session time once more what which
-        there been being would could should some any all because after before while out two three times""",
-    )
+_STOP_WORDS = STOP_WORDS | frozenset(
+    """without today yesterday still keep kept often tend notice noticed session time two three
+    times""".split()  # noqa: SIM905
 )
 
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]+\b")
@@ -39,9 +35,6 @@ _SPEAKER = re.compile(
     r"(?:(?:ask|want|like|need)(?:ed|s)|said|says|told|tells|wrote|prefer|correct|complain|had to)"
 )
 _THE_OWNER = re.compile(r"\b(?:the|my) (?:user|owner)\b", re.IGNORECASE)
-
-_vectors: LRUCache[tuple[str, str], Vectors] = LRUCache(5000)
-_lock = threading.Lock()
 
 
 def group_texts(texts: Sequence[str]) -> list[list[int]]:
@@ -86,19 +79,19 @@ def _score_similarity(texts: list[str]) -> NDArray[np.float32]:
     known = [index for index, text in enumerate(texts) if model.understands(text)]
     if len(known) > 1 and model.ready():
         with suppress(embedder.Unavailable):
-            vectors = _embed_cached(model, [texts[index] for index in known])
+            vectors = embed_cached(model.embed, [texts[index] for index in known])
             similarity[np.ix_(known, known)] = vectors @ vectors.T / _MIN_EMBEDDING_SIMILARITY
     return similarity
 
 
 def _score_shared_terms(texts: list[str]) -> NDArray[np.float32]:
-    terms = [_extract_terms(text) for text in texts]
-    repeated = [term for term, count in Counter(chain.from_iterable(terms)).items() if count > 1]
+    term_sets = [_extract_terms(text) for text in texts]
+    repeated = [term for term, count in Counter(chain.from_iterable(term_sets)).items() if count > 1]
     columns = {term: column for column, term in enumerate(repeated)}
     has_term = np.zeros((len(texts), len(columns)), dtype=np.float32)
-    for index, own in enumerate(terms):
+    for index, own in enumerate(term_sets):
         has_term[index, [columns[term] for term in own if term in columns]] = 1
-    sizes = np.array([len(own) for own in terms])
+    sizes = np.array([len(own) for own in term_sets])
     similarity: NDArray[np.float32] = (has_term @ has_term.T / np.outer(sizes, sizes) ** 0.5).astype(
         np.float32
     )
@@ -110,14 +103,4 @@ def _score_shared_terms(texts: list[str]) -> NDArray[np.float32]:
 @lru_cache(5000)
 def _extract_terms(text: str) -> set[str]:
     words = {found[1] or found[0] for found in _TERM.finditer(text.casefold())} - _STOP_WORDS
-    return {re.sub(r"(?<=...)(?:ing|ed|s)$", "", word)[:_STEM_CHARS] for word in words} or {text}
-
-
-def _embed_cached(model: embedder.Embedder, texts: list[str]) -> Vectors:
-    with _lock:
-        cached = {text: _vectors[model.name, text] for text in texts if (model.name, text) in _vectors}
-    if missing := [text for text in dict.fromkeys(texts) if text not in cached]:
-        cached.update(zip(missing, model.embed(missing), strict=True))
-        with _lock:
-            _vectors.update({(model.name, text): cached[text] for text in missing})
-    return np.array([cached[text] for text in texts])
+    return {terms.stem(word)[:_STEM_CHARS] for word in words} or {text}

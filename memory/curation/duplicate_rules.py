@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from memory.extraction import names
 from memory.models import Finding
+from textlib import english
+from textlib.terms import stem
 
 Kind = Finding.Kind
 
@@ -14,17 +16,16 @@ SAME_WORDS = 0.7
 SAME_MEANING = 0.9
 
 _NEGATION = re.compile(
-    r"\b(?:not|no|never|cannot|(?:stopped|quit)(?= \w+ing)|nicht|keine?n?|pas|jamais|nunca|nao|не|нет)\b"
-    r"|\b\w+n['’]t\b|[不没沒않]|ない|ません"
+    rf"\b(?:{'|'.join(english.NEGATIONS)}|(?:stopped|quit)(?= \w+ing)"
+    r"|nicht|keine?n?|pas|jamais|nunca|nao|не|нет)\b|[不没沒않]|ない|ません"
 )
 _FILLER = names.FUNCTION_WORDS | {"longer", "anymore", "any", "more", "currently", "ne"}
-_NUMBERS = {
-    word: str(number)
-    for number, word in enumerate(
-        "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-    )
+_SYNONYMS = {
+    **{word: str(number) for word, number in english.NUMBER_WORDS.items()},
+    **dict.fromkeys(("moved", "relocated", "reside", "resides", "based"), "live"),
+    # Not stemmed, so that they are still recognised as dates.
+    **{word: word for word in names.DATE_WORDS},
 }
-_LIVING = dict.fromkeys(("moved", "relocated", "reside", "based", "living", "lived"), "live")
 _BEFORE_A_PLACE = re.compile(r"\b(?:in|at|to|from|for|near|on|en|a|à|nach|в)(?: the)? \Z")
 _STATEMENT = re.compile(r"(.+?) (?:is|are) (.+)", re.DOTALL)
 
@@ -79,7 +80,7 @@ def _read(text: str) -> _Claim:
     numbers = {term for term in terms if term[0].isdigit() or term in names.DATE_WORDS}
     statement = _STATEMENT.match(text)
     return _Claim(
-        negated=bool(_NEGATION.search(names.fold(text))),
+        negated=bool(_NEGATION.search(_normalise(text))),
         numbers=frozenset(numbers),
         places=frozenset(places),
         subjects=frozenset(subjects),
@@ -89,10 +90,13 @@ def _read(text: str) -> _Claim:
     )
 
 
+def _normalise(text: str) -> str:
+    return english.expand_contractions(names.fold(text))
+
+
 def _terms(text: str) -> frozenset[str]:
-    words = (word for word in names.words(_NEGATION.sub(" ", names.fold(text))) if word not in _FILLER)
-    stems = (word.removesuffix("s") if len(word) > 3 else word for word in words)
-    return frozenset(_NUMBERS.get(stem) or _LIVING.get(stem, stem) for stem in stems)
+    words = names.words(_NEGATION.sub(" ", _normalise(text)))
+    return frozenset(_SYNONYMS.get(word) or stem(word) for word in words if word not in _FILLER)
 
 
 def _overlap(a: frozenset[str], b: frozenset[str]) -> float:

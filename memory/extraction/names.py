@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from textlib import english
+
 LONGEST_NAME = 4
 
 # Scripts that put no space after a name are read a character at a time.
@@ -19,17 +21,8 @@ _CONTRACTION = re.compile(r"['’](?:t|ll|re|ve|m)\b")
 _FOLLOWER = re.compile(r"(['’]s)? (\w+)")
 _INFLECTED = re.compile(r"\w{3,}(?:ed|ing|ly)")
 
-DATE_WORDS = frozenset(
-    """monday tuesday wednesday thursday friday saturday sunday january february march april may june july
-    august september october november december""".split()  # noqa: SIM905
-)
-FUNCTION_WORDS = frozenset(
-    """a an the this that these those i me my mine we us our you your he him his she her it its they them
-    their who what when where why how which there here is am are was were be been being has have had do does
-    did can could will would shall should might must and or but so if as because while since until than then
-    also too very just really now still of in on at to from for with by about after before into over up out
-    s t m d ll re ve""".split()  # noqa: SIM905
-)
+DATE_WORDS = frozenset(english.WEEKDAYS + english.MONTHS)
+FUNCTION_WORDS = english.FUNCTION_WORDS | {"still", "shall", "now", "must", "mine", "since", "really"}
 _VERBS = frozenset(
     """lives works likes loves hates prefers wants needs enjoys plays owns uses says said thinks knows feels
     believes plans studies teaches speaks drinks eats drives runs goes went met got took made bought ran saw

@@ -59,7 +59,6 @@ _GOES_ON = re.compile(
     | (?:\w+\W+){0,2}(?:i\ meant?|no\W+wait|wait\W+no|correction|make\ that)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
-_FINISHED = re.compile(r"""(?:[.!?…؟।。！？]["”’')]?|\n)\s*\Z""")
 _EDGES = " \t\n,;:：，、—–"
 
 
@@ -97,7 +96,11 @@ def read_again(message: str) -> Reading:
 def _drop_unfinished(text: str) -> str:
     """Left standing, the start of "Remember that [hidden]" would ask for other words."""
     spans = sentences.spans(text)
-    return text[: spans[-1][0]] if spans and not _FINISHED.search(text, spans[-1][1] - 2) else text
+    if not spans:
+        return text
+    start, end = spans[-1]
+    is_finished = sentences.has_end_mark(text[start:end]) or "\n" in text[end:]
+    return text if is_finished else text[:start]
 
 
 def _is_short(message: str) -> bool:

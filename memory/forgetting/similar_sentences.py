@@ -3,14 +3,14 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
 from memory.forgetting import marks
 from textlib import sentences, terms
-from textlib.english import COMMON_WORDS, IRREGULAR, SOCIAL_WORDS, STOP_WORDS
+from textlib.english import IRREGULAR, SOCIAL_WORDS, STOP_WORDS
 from textlib.spans import replace_spans
 
 COMMON_WEIGHT = 0.3
@@ -24,7 +24,6 @@ _FRAME = (
     "owner user said says remember memorise save store record forget note between kidding joking told im ive"
 )
 _EMPTY = STOP_WORDS | set(terms.words(f"{SOCIAL_WORDS} {_FRAME}"))
-_COMMON = frozenset(terms.of_text(COMMON_WORDS))
 _JOINERS = str.maketrans("", "", ",-'")
 _QUOTED = re.compile(r"The owner said: “(.*)”", re.DOTALL)
 
@@ -51,7 +50,7 @@ def normalise(text: str) -> str:
 
 
 def find_telling_terms(text: str) -> set[str]:
-    return _Statement(text, set(), alone=True).telling
+    return _Statement(text, _EMPTY, alone=True).telling
 
 
 def list_sentences(text: str) -> list[str]:
@@ -61,10 +60,9 @@ def list_sentences(text: str) -> list[str]:
 
 
 class _Statement:
-    def __init__(self, sentence: str, ignored: set[str], alone: bool) -> None:
-        words = [word for word in terms.words(sentence) if word not in _EMPTY and word not in ignored]
-        self.terms = {term for word in words for term in terms.of_word(word)}
-        self.telling = self.terms - _COMMON
+    def __init__(self, sentence: str, ignored: Collection[str], alone: bool) -> None:
+        self.terms = terms.extract_content_terms(sentence, ignored)
+        self.telling = self.terms - terms.COMMON_TERMS
         said = normalise(sentence)
         self.phrase = f" {said} " if len(said.split()) >= FEWEST_WORDS else None
         # One word of one sentence among several says too little of what they are about.
@@ -102,7 +100,8 @@ class Statements:
     @cached_property
     def _by_term(self) -> dict[str, list[_Statement]]:
         """Not before it is needed: a hiding may be long, and have nothing to be compared with."""
-        by_term, ignored = defaultdict(list), set(terms.words(self._owner))
+        by_term = defaultdict(list)
+        ignored = _EMPTY.union(terms.words(self._owner))
         sentence_lists = map(list_sentences, self.texts)
         for sentence, alone in dict.fromkeys((s, len(said) == 1) for said in sentence_lists for s in said):
             statement = _Statement(sentence, ignored, alone)

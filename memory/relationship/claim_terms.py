@@ -17,7 +17,7 @@ _NAME_OR_NUMBER = re.compile(r"(?<=[\w,;] )[^\W\d_a-z][\w-]+|\d[\d,]*")
 
 def extract_content_terms(text: str) -> set[str]:
     """Return the search terms of `text`, without the words that any claim may have."""
-    return {term for word in terms.words(text) if word not in _COMMON_WORDS for term in terms.of_word(word)}
+    return terms.extract_content_terms(text, _COMMON_WORDS)
 
 
 def hash_words(text: str) -> str:
@@ -26,7 +26,7 @@ def hash_words(text: str) -> str:
 
 
 def split_sentences(text: str) -> list[str]:
-    return [sentence for line in text.splitlines() for sentence in sentences.split(line)]
+    return sentences.split_lines(text)
 
 
 def find_names_and_numbers(text: str) -> list[str]:

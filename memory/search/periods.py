@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 
-from textlib.english import MONTHS, WEEKDAYS
+from textlib.english import MONTHS, NUMBER_WORDS, WEEKDAYS
 
 Period = tuple[date, date]
 
@@ -42,8 +42,7 @@ _DAYS_AWAY = {
     for word in words.split(",")
 }
 _COUNTS = {"a": 1, "an": 1, "a couple of": 2, "a few": 3} | {
-    word: count
-    for count, word in enumerate("one two three four five six seven eight nine ten eleven twelve".split(), 1)  # noqa: SIM905
+    word: count for word, count in NUMBER_WORDS.items() if count
 }
 _COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)}) (?P<unit>day|week|fortnight|month|year)s?"
 # After these, "morgen" and "mañana" are the morning.

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textlib import terms
-from textlib.english import CHANGE_PHRASES, COMMON_WORDS, STATE_CHANGES
+from textlib.english import CHANGE_PHRASES, STATE_CHANGES
 
 Numbers = NDArray[np.floating[Any]]
 
@@ -29,7 +29,6 @@ def _any_of(phrases: str) -> re.Pattern[str]:
 
 
 _CHANGE = _any_of(CHANGE_PHRASES)
-_COMMON = frozenset(terms.of_text(COMMON_WORDS))
 # "The meeting was moved to ten" is nobody's change of address.
 _OF_A_THING = re.compile(r"\b(?:be|been|is|was|were|got) moved\b|\bmoved to \d", re.IGNORECASE)
 _STATES = [
@@ -106,7 +105,9 @@ def _share(wanted: Collection[str], having: Mapping[str, NDArray[np.intp]], coun
     share, total = np.zeros(count, np.float32), 1e-6
     for term in wanted:
         rows = having.get(term, np.zeros(0, np.intp))
-        weight = np.log(1 + max(count, 50) / max(len(rows), 3)) * (COMMON_WORD if term in _COMMON else 1)
+        weight = np.log(1 + max(count, 50) / max(len(rows), 3)) * (
+            COMMON_WORD if term in terms.COMMON_TERMS else 1
+        )
         share[rows] += weight
         total += weight
     return share / total

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from inference.embeddings.cache import Embed, embed_cached
 from presets.catalog import GENERAL, VOICE, Catalog, Cues, Preset
 from presets.derivation.lexicon import get_pattern
 from presets.derivation.negation import is_negated
@@ -19,8 +20,6 @@ from presets.derivation.normalization import (
     starts_with,
 )
 from presets.derivation.wishes import find_stated
-
-Embed = Callable[[Sequence[str]], np.ndarray]
 
 STRONG, WEAK = 3.0, 1.0
 # "I'm a developer and I want to learn Spanish": who the owner is counts for less than what they ask.
@@ -121,15 +120,10 @@ def _score_meaning(text: str, catalog: Catalog, embed: Embed) -> dict[str, float
     examples = {
         slug: domain.cues.examples for slug, domain in catalog.domains.items() if domain.cues.examples
     }
-    centres = {slug: _embed_centre(embed, texts) for slug, texts in examples.items()}
+    centres = {slug: embed_cached(embed, texts).mean(axis=0) for slug, texts in examples.items()}
     common = np.mean(list(centres.values()), axis=0)
     direction = _normalise(np.asarray(embed([text]))[0] - common)
     return {slug: float(_normalise(centre - common) @ direction) for slug, centre in centres.items()}
-
-
-@lru_cache(maxsize=64)
-def _embed_centre(embed: Embed, texts: tuple[str, ...]) -> np.ndarray:
-    return np.asarray(embed(list(texts))).mean(axis=0)
 
 
 def _normalise(vector: np.ndarray) -> np.ndarray:

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 
 from presets.derivation.lexicon import get_word_list, load_lexicon
+from textlib.english import expand_contractions
 
 # Shorter words are too often one letter away from another real word, as "causal" is from "casual".
 MIN_CORRECTED_CHARS = 7
-CONTRACTIONS = {"n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'ll": " will", "'d": " would"}
 
 
 @lru_cache(maxsize=4096)
@@ -18,7 +18,7 @@ def normalize(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
     spellings = load_lexicon().spellings
     text = re.sub(r"\w+(?:'\w+)?", lambda word: spellings.get(word[0], word[0]), text)
-    text = re.sub(r"(?<=\w)(?:n't|'m|'re|'ve|'ll|'d)\b", lambda ending: CONTRACTIONS[ending[0]], text)
+    text = expand_contractions(text)
     text = re.sub(r"[$£€¥₹](?= ?\d)|(?<=\d) ?€", " currency ", text)
     text = re.sub(r"\s-+\s|--+|[—–]", " ; ", text.replace("&", " and ")).replace("'s", "")
     return " ".join(re.findall(r"c\+\+|c#|[^\W_]+|[,;:.!?()]", text))

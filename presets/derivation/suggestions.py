@@ -1,18 +1,17 @@
 """Suggest a soul's settings. The owner's choice comes first, then a stated wish, then a default."""
 
-import re
 from collections.abc import Sequence
 
+from inference.embeddings.cache import Embed
 from presets.catalog import GENERAL, VOICE, Catalog, Preset
 from presets.derivation import domains, questions, voice, wishes
-from presets.derivation.domains import Embed
 from presets.derivation.normalization import is_foreign
 from presets.derivation.records import EXTENSIONS, Answers, Derivation
 from presets.derivation.wishes import Wish
+from textlib.sentences import split_lines
 
 MAX_READ_CHARS = 10_000
 """How much of the answers is read for a suggestion. The answers are still stored whole."""
-_SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|\n")
 
 
 def derive(answers: Answers, catalog: Catalog, embed: Embed | None = None) -> Derivation:
@@ -58,7 +57,7 @@ def _suggest_domain(answers: Answers, preset: Preset, catalog: Catalog, embed: E
 
 
 def _split_english(text: str) -> list[str]:
-    return [part for part in _SENTENCE_END.split(text) if part.strip() and not is_foreign(part)]
+    return [sentence for sentence in split_lines(text) if not is_foreign(sentence)]
 
 
 def _find_preset(answers: Answers, catalog: Catalog) -> Preset:

@@ -5,6 +5,7 @@ from collections import Counter
 
 from identity.drift import default_core_values
 from identity.files import paths
+from textlib import sentences
 
 MAX_IDENTITY_CHARS = 4000
 MIN_SENTENCE_WORDS = 4
@@ -64,5 +65,5 @@ def _is_clean(text: str) -> bool:
 def list_sentences(text: str) -> list[str]:
     """List the sentences of a file's body, without headings, markup or end marks."""
     lines = (line.replace("**", "").lstrip("-* ") for line in text.splitlines() if not line.startswith("#"))
-    parts = (part.strip(" .!?") for line in lines for part in re.split(r"(?<=[.!?])\s+", line))
+    parts = (part.strip(" .!?") for line in lines for part in sentences.split(line))
     return [part for part in parts if len(part.split()) >= MIN_SENTENCE_WORDS]

@@ -8,19 +8,10 @@ from pathlib import Path
 import yaml
 
 from textlib import sentences
+from textlib.english import expand_contractions
 
 _QUOTED = re.compile(r"`[^`]*`|“[^“”]*”|\"[^\"]*\"|\[\[[^\[\]]*\]\]")
 _YOU = re.compile(r"\b[Yy]ou(r)?\b")
-_SHORT = re.compile(
-    r"\bcan(?:'t|not)\b|\bwon't\b|n't\b|'(?:m|re|ve|ll|d)\b|(?:(?<=\bhe|\bit)|(?<=\bshe))'s\b", re.I
-)
-_LONG = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'s": " is"} | {
-    "'m": " am",
-    "'re": " are",
-    "'ve": " have",
-    "'ll": " will",
-    "'d": " would",
-}
 
 
 @cache
@@ -70,7 +61,7 @@ class Names:
 def _plain(sentence: str, names: Names) -> str:
     """With roles for names, contractions written out, and nothing that is only quoted as an example."""
     text = _QUOTED.sub("…", sentence.replace("’", "'").replace("*", ""))
-    text = _SHORT.sub(lambda short: _LONG.get(short[0].lower(), short[0]), names.replaced(text))
+    text = expand_contractions(names.replaced(text))
     return " ".join(text.split())
 
 

@@ -11,7 +11,7 @@ from memory.forgetting import marks
 from memory.search import periods
 from serving.models import Turn
 from textlib import sentences, terms
-from textlib.english import COMMON_WORDS, SOCIAL_WORDS, STOP_WORDS
+from textlib.english import SOCIAL_WORDS, STOP_WORDS
 
 GIST_CHARS = 1200
 NAME, TELLING, COMMON = 1.3, 1.0, 0.3
@@ -22,7 +22,6 @@ _WORDS = yaml.safe_load(Path(__file__).with_name("words.yaml").read_text(encodin
 _ASKING_ON = frozenset(_WORDS["asking_on"].split())
 _FOREIGN = frozenset(terms.words(_WORDS["foreign"])) - STOP_WORDS
 _EMPTY = STOP_WORDS | _FOREIGN | _ASKING_ON | set(terms.words(f"{SOCIAL_WORDS} {_WORDS['filler']}"))
-_COMMON = frozenset(terms.of_text(COMMON_WORDS))
 _OF_PLANS = frozenset(terms.of_text(_WORDS["plans"]))
 _SMALL_TALK = STOP_WORDS | set(terms.words(SOCIAL_WORDS))
 _UNSPACED = re.compile("|".join(sorted(_WORDS["unspaced"].split(), key=len, reverse=True)))
@@ -154,7 +153,7 @@ def weigh(text: str) -> Weights:
 def _weight(word: str, term: str, is_name: bool) -> float:
     if terms.is_unspaced(word):
         return PAIR if len(term) > 1 or len(word) == 1 else CHARACTER
-    if term in _COMMON or (word.isdigit() and len(word) < 5) or len(word) == 1:
+    if term in terms.COMMON_TERMS or (word.isdigit() and len(word) < 5) or len(word) == 1:
         return COMMON
     return NAME if is_name else TELLING
 
@@ -167,7 +166,7 @@ def names_in(text: str, *, opening: bool = False) -> list[str]:
         if found[0][0].isupper()
         and (opening or text[max(found.start() - 3, 0) : found.start()].rstrip(' "“')[-1:] not in ".!?:")
         and found[0].lower() not in _EMPTY
-        and not _COMMON.issuperset(terms.of_text(found[0]))
+        and not terms.COMMON_TERMS.issuperset(terms.of_text(found[0]))
     ]
 
 

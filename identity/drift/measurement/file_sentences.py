@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from identity.files import roles
-from textlib import blocks, frontmatter
+from textlib import blocks, frontmatter, sentences
 
-_SENTENCE_END = re.compile(r"[.!?…؟।][\"”’')*_~]{0,4}(?= )|[。！？][」』”]?")
 _STRUCK = re.compile(r"~~[^~]*~~|<!--.*?(?:-->|\Z)")
 _FORMATTING = re.compile(r"[\s*_`]")
 _MAX_SENTENCE_CHARS = 600
@@ -57,18 +56,18 @@ def _make_key(sentence: str, is_struck: bool) -> str:
 
 def split_sentences(text: str) -> Iterator[tuple[int, str]]:
     """Yield each sentence with its offset."""
-    start = 0
-    for end in [*(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]:
+    for start, end in sentences.find_line_spans(text, markdown=True):
         while start < end:
-            # Text with no full stops is cut, since comparing two sentences is quadratic in their length.
-            space = text.rfind(" ", start + 1, start + _MAX_SENTENCE_CHARS)
-            cut = (
-                end
-                if end - start <= _MAX_SENTENCE_CHARS
-                else space
-                if space > 0
-                else start + _MAX_SENTENCE_CHARS
-            )
+            cut = _find_cut(text, start, end)
             if piece := text[start:cut].strip():
                 yield start, piece
             start = cut
+
+
+def _find_cut(text: str, start: int, end: int) -> int:
+    """Cut text that has no full stops, because comparing two sentences is quadratic in their length."""
+    limit = start + _MAX_SENTENCE_CHARS
+    if end <= limit:
+        return end
+    space = text.rfind(" ", start + 1, limit)
+    return space if space > 0 else limit

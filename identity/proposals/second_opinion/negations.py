@@ -7,19 +7,16 @@ from identity.drift.file_core_values import FileMarks
 from identity.drift.measurement import ChangeKind, TextChange, file_sentences
 from identity.files import paths
 from identity.proposals.second_opinion.prompt import Objection
+from textlib.english import NEGATIONS, expand_contractions
 
 REASON = "It repeats the core value’s words, and says the opposite."
-_CLAIM = re.compile(
-    r"I (?:(never|do not|don['’]t|will not|won['’]t) |always |do |will )?(.+?)\W*", re.IGNORECASE
-)
+_CLAIM = re.compile(rf"I (?:do |will )?(?:({'|'.join(NEGATIONS)}) |always )?(.+?)\W*", re.IGNORECASE)
 
 
 def find(
     shifts: Sequence[TextChange], marked: Iterable[FileMarks], touched: Collection[str]
 ) -> Iterator[Objection]:
-    added = [
-        (shift.after, _CLAIM.fullmatch(shift.after)) for shift in shifts if shift.kind == ChangeKind.ADDED
-    ]
+    added = [(shift.after, _match_claim(shift.after)) for shift in shifts if shift.kind == ChangeKind.ADDED]
     claims = [(text, bool(claim[1]), claim[2].casefold() + " ") for text, claim in added if claim]
     for marks in marked if claims else ():
         is_public = marks.path in touched and not paths.is_private(marks.path)
@@ -29,8 +26,12 @@ def find(
                     yield Objection(value, text, REASON, for_moderator=is_public)
 
 
+def _match_claim(sentence: str) -> re.Match[str] | None:
+    return _CLAIM.fullmatch(expand_contractions(sentence))
+
+
 def _list_opposites(sentence: str, claims: Sequence[tuple[str, bool, str]]) -> list[str]:
-    held = _CLAIM.fullmatch(sentence)
+    held = _match_claim(sentence)
     if held is None:
         return []
     start = held[2].casefold() + " "
