@@ -1,4 +1,4 @@
-"""A long text as chunks, since a model reads only the start of what it is given."""
+"""Split a long text into chunks, because an embedding model reads only the start of its input."""
 
 import re
 from collections.abc import Iterator
@@ -7,13 +7,14 @@ from textlib import pacing
 
 # In bytes, which follow a model's tokens more closely than characters do across scripts.
 SIZE = 800
+# Stored passages and vectors depend on these cuts. They only need a good place, not a true sentence end.
 _BREAKS = [re.compile(pattern, re.DOTALL) for pattern in (r".*\n\n", r".*(?:[.!?]\s|[。！？\n])", r".*\s")]
 
 
 def split(text: str, size: int = SIZE, *, unfinished: re.Pattern[str] | None = None) -> Iterator[str]:
-    """Cut in the second half of each chunk, after a paragraph, else a sentence, else a word.
+    """Yield chunks of at most `size` bytes, cut in their second half after a paragraph, sentence or word.
 
-    What `unfinished` matches at the end of a chunk is left for the next.
+    Text that `unfinished` matches at the end of a chunk moves to the next chunk.
     """
     start = 0
     while start < len(text):

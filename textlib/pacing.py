@@ -1,7 +1,7 @@
-"""Pauses in long work on text, so that the other requests of this process go on.
+"""Pause during long work on text, so that the process's other requests are not starved.
 
-Python runs one thread at a time, and a request gives up its turn at every query. Beside a thread that never
-rests, it waits again after each one.
+A request releases the GIL at every database query. Next to a CPU-bound thread that never sleeps, it has to
+wait for the GIL again after each query.
 """
 
 import time
@@ -17,7 +17,7 @@ _resumed_at: ContextVar[float | None] = ContextVar("resumed_at", default=None)
 
 @contextmanager
 def paced(wanted: bool) -> Iterator[None]:
-    """Let `pause` take effect in the block, which must hold no lock."""
+    """Enable `pause` inside the block, if `wanted`. The block must hold no lock."""
     previous = _resumed_at.set(time.monotonic() if wanted else None)
     try:
         yield
@@ -26,7 +26,7 @@ def paced(wanted: bool) -> Iterator[None]:
 
 
 def pause() -> None:
-    """In a `paced` block, rest for as long as the work since the last pause took."""
+    """In a `paced` block, sleep for as long as the work since the last pause took."""
     resumed_at = _resumed_at.get()
     if resumed_at is None:
         return

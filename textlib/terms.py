@@ -1,4 +1,8 @@
-"""Text as the terms that keyword search compares. Nothing in a text or a query is syntax."""
+"""Tokenise and stem text into the terms that keyword search compares. Queries have no operators.
+
+The search index stores these terms, and erased sentences are hashed by their words, so results must not vary
+between releases.
+"""
 
 import re
 import unicodedata
@@ -25,17 +29,19 @@ _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _SIGNED = re.compile(r"\b([A-Za-z])(\+\+|#)")
 _SIGNS = {"++": "plusplus", "#": "sharp"}
 _COMPOUND = re.compile(r"\b(?:[A-Za-z]{1,3}-|[ODod]['’])[A-Za-z]{2,20}\b")
-_OPENING = re.compile(r"\w+")
+_FIRST_WORD = re.compile(r"\w+")
 _NAME = re.compile(r"\w+(?:['’]s\b)? ?")
 is_unspaced = re.compile(f"[{_UNSPACED}]").match
 _IS_HANGUL = re.compile(f"[{_HANGUL}]").match
 _IS_HAN = re.compile(f"[{_HAN}]").match
 # Accents, the optional vowels of Hebrew and Arabic, and invisible joiners. Й is a letter of its own.
-_OPTIONAL = re.compile(
+_OPTIONAL_MARKS = re.compile(
     "(?<!и)\u0306|[\u0300-\u0305\u0307-\u036f\u0591-\u05bd\u064b-\u0652\u00ad\u200c\u200d]"
 )
-_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
-_PLAIN |= {katakana: chr(katakana - 0x60) for katakana in range(ord("ァ"), ord("ヶ") + 1)}
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
+_PLAIN_LETTERS |= {katakana: chr(katakana - 0x60) for katakana in range(ord("ァ"), ord("ヶ") + 1)}
 _STEMMERS = {
     "LATIN": SnowballStemmer("english"),
     "CYRILLIC": SnowballStemmer("russian"),
@@ -45,24 +51,26 @@ _STEMMERS = {
 
 
 def words(text: str) -> list[str]:
-    """Without case or accents. In a script that has no spaces, a word is a whole run."""
+    """Split text into words, without case or accents. In a script without spaces, a word is a whole run."""
     text = _SIGNED.sub(lambda name: name[1] + _SIGNS[name[2]], _THOUSANDS.sub("", text))
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
-    bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return _WORD.findall(unicodedata.normalize("NFC", bare).translate(_PLAIN))
+    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return _WORD.findall(unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS))
 
 
 def of_word(word: str) -> tuple[str, ...]:
     if is_unspaced(word):
-        return _pieces(word)
+        return _split_unspaced(word)
     # Hebrew writes "in", "to", "the" and the like as a first letter of the next word.
-    return (word, word[1:]) if len(word) > 3 and word[0] in "בהוכלמש" else (stem(word),)
+    return (word, word[1:]) if len(word) > 3 and word[0] in "בהוכלמש" else (_stem(word),)
 
 
 def of_text(text: str) -> list[str]:
-    found = words(text) + _closed_up(text)
-    return list(map(stem, found)) if text.isascii() else [term for word in found for term in of_word(word)]
+    found = words(text) + _join_compounds(text)
+    if text.isascii():
+        return list(map(_stem, found))
+    return [term for word in found for term in of_word(word)]
 
 
 def extract_content_terms(text: str, ignored: Collection[str]) -> set[str]:
@@ -70,46 +78,46 @@ def extract_content_terms(text: str, ignored: Collection[str]) -> set[str]:
     return {term for word in words(text) if word not in ignored for term in of_word(word)}
 
 
-def _closed_up(text: str) -> list[str]:
-    """Compounds as people also spell them: wifi for wi-fi, obrien for O'Brien."""
+def _join_compounds(text: str) -> list[str]:
+    """List the text's compounds as single words: wifi for wi-fi, obrien for O'Brien."""
     return ["".join(words(compound)) for compound in _COMPOUND.findall(text)]
 
 
 def of_query(query: str) -> list[str]:
-    """Each term once. Common words count only when there are no others."""
-    every = words(query) + _closed_up(query)
-    telling = [word for word in every if word not in STOP_WORDS] or every
-    return list(dict.fromkeys(term for word in telling for term in of_word(word)))
+    """List each term of a query once. Stop words count only when there are no other words."""
+    every = words(query) + _join_compounds(query)
+    content_words = [word for word in every if word not in STOP_WORDS] or every
+    return list(dict.fromkeys(term for word in content_words for term in of_word(word)))
 
 
 def unfinished(query: str) -> str:
-    """The last word, if someone could still be typing it."""
+    """Return the last word if someone could still be typing it, or else an empty string."""
     last = words(query)[-1:] if query[-1:].isalpha() else []
     return last[0] if last and last[0].isalpha() and not is_unspaced(last[0]) else ""
 
 
 def subject(text: str) -> str:
-    """The term that opens a text with a capital: mostly who speaks in it, or whom it is about."""
-    opening = _OPENING.match(text)
+    """Return the first word's term if it is capitalised. That is usually the speaker or the subject."""
+    opening = _FIRST_WORD.match(text)
     first = words(opening[0]) if opening and opening[0][0].isupper() else []
-    return stem(first[0]) if first and first[0] not in STOP_WORDS else ""
+    return _stem(first[0]) if first and first[0] not in STOP_WORDS else ""
 
 
 def without(query: str, unwanted: Collection[str]) -> str:
-    """The query less the words with these terms, unless it would then say nothing."""
+    """Remove the words that have `unwanted` terms, unless only stop words would be left."""
     rest = _NAME.sub(lambda word: "" if subject(word[0].title()) in unwanted else word[0], query)
     return rest if set(words(rest)) - STOP_WORDS else query
 
 
 @lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
+def _stem(word: str) -> str:
     """Stem a lower-case word, with the stemmer for its script if there is one."""
     stemmer = _STEMMERS.get(unicodedata.name(word[0], "").partition(" ")[0])
     return stemmer.stem_word(IRREGULAR.get(word, word)) if stemmer else word
 
 
-def _pieces(run: str) -> tuple[str, ...]:
-    """Every pair of characters, and each character that can be a word alone.
+def _split_unspaced(run: str) -> tuple[str, ...]:
+    """List every pair of characters in a run, and each character that can be a word alone.
 
     Any Chinese character can. In Korean it is the first syllable, since particles and endings follow it.
     """

@@ -103,4 +103,4 @@ def _score_shared_terms(texts: list[str]) -> NDArray[np.float32]:
 @lru_cache(5000)
 def _extract_terms(text: str) -> set[str]:
     words = {found[1] or found[0] for found in _TERM.finditer(text.casefold())} - _STOP_WORDS
-    return {terms.stem(word)[:_STEM_CHARS] for word in words} or {text}
+    return {terms._stem(word)[:_STEM_CHARS] for word in words} or {text}

@@ -1,4 +1,4 @@
-"""This process's embedder. It loads in the background, and callers do without it until it is ready."""
+"""Load the process's embedding model in the background. Callers work without it until it is ready."""
 
 import logging
 import threading
@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 State = Literal["ready", "loading", "off", "failed"]
 RETRY_SECONDS = 60
 LOAD_SECONDS = 10
-_THREAD = "embedder"
+_THREAD_NAME = "embedder"
 
 
 class Unavailable(Exception):
@@ -34,8 +34,9 @@ class Refused(Unavailable):
     def __init__(self, places: set[int], vectors: Vectors) -> None:
         super().__init__("The embedder refused a text.")
         self.places = places
+        """The indexes of the refused texts."""
         self.vectors = vectors
-        """Those of the other texts, in order."""
+        """The vectors of the other texts, in order."""
 
 
 class Embedder:
@@ -50,7 +51,7 @@ class Embedder:
         self._model: LocalModel | RemoteModel | None = None
         self._loader: threading.Thread | None = None
         self._started_at = self._failed_at = 0.0
-        self._asked_pause: float | None = None
+        self._retry_after: float | None = None
         self._lock = threading.Lock()
 
     @property
@@ -59,13 +60,13 @@ class Embedder:
         return self._model.batch_size if isinstance(self._model, RemoteModel) else None
 
     def ready(self, *, wait: bool = False) -> bool:
-        """Whether `embed` can be called. Starts loading, or after a failure tries again now and then."""
+        """Return whether `embed` can be called. Start loading the model, or retry after a failure."""
         with self._lock:
-            pause = RETRY_SECONDS if self._asked_pause is None else self._asked_pause
+            pause = RETRY_SECONDS if self._retry_after is None else self._retry_after
             retry = self.state == "failed" and time.monotonic() - self._failed_at > pause
             idle = self._loader is None or not self._loader.is_alive()
             if idle and (self.state == "loading" or retry):
-                self._loader = threading.Thread(target=self._load, name=_THREAD, daemon=True)
+                self._loader = threading.Thread(target=self._load, name=_THREAD_NAME, daemon=True)
                 self._started_at = time.monotonic()
                 self._loader.start()
         if wait and self._loader:
@@ -73,17 +74,17 @@ class Embedder:
         return self.state == "ready"
 
     def ready_soon(self) -> bool:
-        """Like `ready`, but waits out a load from disk, though not a download."""
+        """Like `ready`, but wait long enough for a load from disk, though not for a download."""
         if not self.ready() and self._loader:
             self._loader.join(max(0, self._started_at + LOAD_SECONDS - time.monotonic()))
         return self.state == "ready"
 
     def understands(self, text: str) -> bool:
-        """To the default model, all texts in a script that it does not know look alike."""
+        """Return whether the model can read `text`. The default model finds all non-Latin texts similar."""
         return self.name != DEFAULT_MODEL or is_mostly_latin(text)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """One unit-length row for each text."""
+        """Return one unit-length row for each text."""
         if self._model is None or self.state != "ready":
             raise Unavailable(self.error or f"The embedder is {self.state}.")
         try:
@@ -97,7 +98,7 @@ class Embedder:
             logger.warning("A request to the embedder %s failed: %s", self.name, error.args[0])
             raise Unavailable(f"A request to the embedder {self.name} failed: {error}.") from error
         except Exception as error:
-            self._fail(error)
+            self._record_failure(error)
             raise Unavailable(self.error) from error
         self.dimensions = vectors.shape[1]
         if len(vectors) < len(texts):
@@ -105,7 +106,7 @@ class Embedder:
         return vectors
 
     def quote(self, error: BaseException) -> str:
-        """The error's own words without the key. Only for a request that held nobody's text."""
+        """Return the error's message without the API key. Use only if the request held no user's text."""
         return str(error).replace(self._key, "…") if self._key else str(error)
 
     def _load(self) -> None:
@@ -118,17 +119,17 @@ class Embedder:
         except Exception as error:
             # Hubs, runtimes and endpoints each fail in their own way, and none may stop the server.
             self.load_error = self.quote(error)
-            self._fail(error)
+            self._record_failure(error)
         else:
             self.state, self.error, self.load_error = "ready", "", ""
 
-    def _fail(self, error: Exception) -> None:
+    def _record_failure(self, error: Exception) -> None:
         cause = remote.explain(error) if self._url else "its model could not be loaded or run"
         message = f"The embedder {self.name} is not available: {cause}. An admin can run `soulkeep doctor`."
         if message != self.error:
-            # Given as an exception, whose message the log leaves out: it may quote the texts.
+            # Logged as an exception object, whose message the log omits because it may quote the texts.
             logger.warning("The embedder %s is not available: %s (%s)", self.name, cause, error)
-        self._asked_pause = remote.find_pause(error) if self._url else None
+        self._retry_after = remote.find_pause(error) if self._url else None
         self.state, self.error, self._failed_at = "failed", message, time.monotonic()
 
 
@@ -148,8 +149,8 @@ def current() -> Embedder:
 
 
 def wait_for_loading(seconds: float) -> bool:
-    """Whether no model is loading any more. This starts none."""
-    loaders = [thread for thread in threading.enumerate() if thread.name == _THREAD]
+    """Wait for models that are loading, and return whether all have finished. Starts no load."""
+    loaders = [thread for thread in threading.enumerate() if thread.name == _THREAD_NAME]
     for loader in loaders:
         loader.join(seconds)
     return not any(loader.is_alive() for loader in loaders)

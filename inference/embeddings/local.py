@@ -22,8 +22,8 @@ class LocalModel:
         # Imported late: onnxruntime is slow to load, and most commands never embed.
         from fastembed import TextEmbedding
 
-        folder = _default_model(cache_dir) if name == DEFAULT_MODEL else None
-        # The runtime's threads spin while they wait, so on every core they would slow a whole search.
+        folder = _fetch_default_model(cache_dir) if name == DEFAULT_MODEL else None
+        # The runtime's threads spin while they wait, so one on every core would slow the rest of a search.
         threads = min(max((os.cpu_count() or 1) // 2, 1), 4)
         self._model = TextEmbedding(name, str(cache_dir), threads, specific_model_path=folder)
 
@@ -32,8 +32,8 @@ class LocalModel:
         return unit_rows(self._model.embed(list(texts), batch_size=1))
 
 
-def _default_model(cache_dir: Path) -> str:
-    """Make the default model known to fastembed, and return its folder."""
+def _fetch_default_model(cache_dir: Path) -> str:
+    """Register the default model with fastembed, download it if necessary, and return its folder."""
     from fastembed import TextEmbedding
     from fastembed.common.model_description import ModelSource, PoolingType
     from huggingface_hub import snapshot_download, try_to_load_from_cache

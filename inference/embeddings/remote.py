@@ -12,10 +12,10 @@ from inference.embeddings.vectors import PROBE, Vectors, unit_rows
 
 # The default limit of text-embeddings-inference. A lower limit is learnt from refusals.
 MOST_TEXTS = 32
-# A batch size that was lowered is doubled after so many full batches, since the cause may have passed.
+# A batch size that was lowered is doubled after this many full batches, since the cause may have passed.
 BATCHES_BEFORE_GROWING = 10
 SECONDS, PROBE_SECONDS = 20, 3
-RATE_LIMIT_SECONDS, LONGEST_PAUSE_SECONDS = 5, 600
+RATE_LIMIT_SECONDS, MAX_PAUSE_SECONDS = 5, 600
 
 # 403 and 451 are how firewalls and content filters refuse a text.
 _REFUSALS = {400, 403, 413, 422, 451}
@@ -35,11 +35,11 @@ class RemoteModel:
         self._full_batches = 0
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """In one request."""
+        """Embed the texts in one request."""
         return self._request(texts, SECONDS)
 
     def embed_each(self, texts: Sequence[str]) -> list[Vectors | None]:
-        """In as many requests as the endpoint needs. None for a text that it refuses."""
+        """Embed the texts in as many requests as needed. A text that the endpoint refuses gets None."""
         found: list[Vectors | None] = []
         while len(found) < len(texts):
             found += self._embed_batch(texts[len(found) : len(found) + self.batch_size])
@@ -55,10 +55,10 @@ class RemoteModel:
                 raise
             is_refusal = _is_refusal(error)
             if is_refusal and len(texts) > 1:
-                return self._split(texts)
+                return self._embed_halves(texts)
             if is_refusal and is_retry:
                 return [None]
-            # Also after a refusal: some endpoints answer 400 to everything, as for a wrong key.
+            # Probe after a refusal too: some endpoints answer 400 to everything, as for a wrong key.
             self._request([PROBE], PROBE_SECONDS)
             # After a time-out the caller has waited long enough.
             if not is_retry and not isinstance(error, openai.APITimeoutError):
@@ -68,7 +68,7 @@ class RemoteModel:
         self._count_success(len(texts))
         return list(vectors)
 
-    def _split(self, texts: Sequence[str]) -> list[Vectors | None]:
+    def _embed_halves(self, texts: Sequence[str]) -> list[Vectors | None]:
         half = (len(texts) + 1) // 2
         found = self._embed_batch(texts[:half]) + self._embed_batch(texts[half:])
         if all(vector is not None for vector in found):
@@ -90,12 +90,12 @@ class RemoteModel:
         )
         if len(answer.data) != len(texts):
             raise ValueError(f"the endpoint gave {len(answer.data)} vectors for {len(texts)} texts")
-        # Gemini leaves out an index of 0. With no index at all, the answer's own order stands.
+        # Gemini leaves out an index of 0. With no index at all, the response's order is kept.
         return unit_rows(item.embedding for item in sorted(answer.data, key=lambda item: item.index or 0))
 
 
 def _is_refusal(error: Exception) -> bool:
-    """Whether the same request would fail again. So would one whose vectors are too few, or not numbers."""
+    """Return whether the same request would fail again. Missing or malformed vectors count as a refusal."""
     import openai
 
     if isinstance(error, openai.APIStatusError):
@@ -105,19 +105,19 @@ def _is_refusal(error: Exception) -> bool:
 
 
 def find_pause(error: Exception) -> float | None:
-    """For how many seconds the endpoint asks to be sent nothing, if it does."""
+    """Return the seconds to wait before a retry if the endpoint is rate limiting, or else None."""
     import openai
 
     if not isinstance(error, openai.APIStatusError) or error.status_code not in (429, 503):
         return None
     asked = error.response.headers.get("Retry-After", "")
     if asked.isdecimal():
-        return min(float(asked), LONGEST_PAUSE_SECONDS)
+        return min(float(asked), MAX_PAUSE_SECONDS)
     return RATE_LIMIT_SECONDS if error.status_code == 429 else None
 
 
 def explain(error: Exception) -> str:
-    """The kind of failure, with none of the endpoint's words, which may quote someone's text or a key."""
+    """Describe the failure without the endpoint's message, which may quote a user's text or a key."""
     import openai
 
     if isinstance(error, openai.APIStatusError):

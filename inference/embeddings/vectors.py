@@ -1,4 +1,4 @@
-"""The shape in which every embedding model answers."""
+"""The vector type that every embedding model returns."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Vectors = NDArray[np.float32]
-# Every model that works can embed this.
+# A text for health checks, which every working model can embed.
 PROBE = "ready"
 
 

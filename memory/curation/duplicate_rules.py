@@ -1,4 +1,4 @@
-"""The rules by which two memories look like duplicates or a conflict. They only ever raise a question."""
+"""Rules that flag two memories as possible duplicates or a conflict. They never change a memory."""
 
 import re
 from dataclasses import dataclass
@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from memory.extraction import names
 from memory.models import Finding
-from textlib import english
-from textlib.terms import stem
+from textlib import english, terms
 
 Kind = Finding.Kind
 
@@ -47,14 +46,14 @@ class _Claim:
 
 
 def compare(first: str, second: str, likeness: float) -> Suspicion | None:
-    """`likeness` is what search makes of the pair, from 0 to 1."""
-    a, b = _read(first), _read(second)
+    """Return what is suspect about two texts, if anything. `likeness` is search's similarity, 0 to 1."""
+    a, b = _parse_claim(first), _parse_claim(second)
     if len(a.attribute) > 1 and a.attribute == b.attribute and _differ(a.value, b.value):
         return Suspicion(Kind.CONFLICT, "They give one thing two values.")
     # A capital is no proof of a name, so the other text may have the same word without one.
     if a.subjects - b.subjects - b.rest and b.subjects - a.subjects - a.rest:
         return None
-    overlap = _overlap(a.rest | a.subjects, b.rest | b.subjects)
+    overlap = _measure_overlap(a.rest | a.subjects, b.rest | b.subjects)
     if overlap >= SAME_SUBJECT or likeness >= SAME_MEANING:
         if _differ(a.places, b.places):
             return Suspicion(Kind.CONFLICT, "They name different places.")
@@ -69,24 +68,24 @@ def compare(first: str, second: str, likeness: float) -> Suspicion | None:
     return None
 
 
-def _read(text: str) -> _Claim:
+def _parse_claim(text: str) -> _Claim:
     places: set[str] = set()
     subjects: set[str] = set()
     for name in names.find(text):
         is_place = _BEFORE_A_PLACE.search(text, max(name.start - 12, 0), name.start)
         if is_place or name.sure or not name.start:
-            (places if is_place else subjects).update(_terms(name.text))
-    terms = _terms(text)
-    numbers = {term for term in terms if term[0].isdigit() or term in names.DATE_WORDS}
+            (places if is_place else subjects).update(_extract_terms(name.text))
+    all_terms = _extract_terms(text)
+    numbers = {term for term in all_terms if term[0].isdigit() or term in names.DATE_WORDS}
     statement = _STATEMENT.match(text)
     return _Claim(
         negated=bool(_NEGATION.search(_normalise(text))),
         numbers=frozenset(numbers),
         places=frozenset(places),
         subjects=frozenset(subjects),
-        rest=terms - numbers - places - subjects,
-        attribute=_terms(statement[1]) if statement else frozenset(),
-        value=_terms(statement[2]) if statement else frozenset(),
+        rest=all_terms - numbers - places - subjects,
+        attribute=_extract_terms(statement[1]) if statement else frozenset(),
+        value=_extract_terms(statement[2]) if statement else frozenset(),
     )
 
 
@@ -94,15 +93,15 @@ def _normalise(text: str) -> str:
     return english.expand_contractions(names.fold(text))
 
 
-def _terms(text: str) -> frozenset[str]:
+def _extract_terms(text: str) -> frozenset[str]:
     words = names.words(_NEGATION.sub(" ", _normalise(text)))
-    return frozenset(_SYNONYMS.get(word) or stem(word) for word in words if word not in _FILLER)
+    return frozenset(_SYNONYMS.get(word) or terms._stem(word) for word in words if word not in _FILLER)
 
 
-def _overlap(a: frozenset[str], b: frozenset[str]) -> float:
+def _measure_overlap(a: frozenset[str], b: frozenset[str]) -> float:
     return len(a & b) / max(len(a | b), 1)
 
 
 def _differ(a: frozenset[str], b: frozenset[str]) -> bool:
-    """Each has something that the other lacks, so neither merely adds a detail."""
+    """Return whether each set has a term that the other lacks, so that neither merely adds a detail."""
     return bool(a - b and b - a)

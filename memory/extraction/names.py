@@ -1,4 +1,4 @@
-"""Finding names in text, by rules alone."""
+"""Find proper names in text, by rules and without a model."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from textlib import english
 
-LONGEST_NAME = 4
+MAX_NAME_WORDS = 4
 
 # Scripts that put no space after a name are read a character at a time.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
@@ -15,10 +15,10 @@ _LETTERS = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+"
 _WORD = re.compile(rf"[{_UNSPACED}]|{_LETTERS}")
 _WRITTEN_WORD = re.compile(rf"{_LETTERS}(?:(?:-|['’](?=[A-Z])){_LETTERS})*")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_OPENING = re.compile(r"""[.!?:;\n"“«(\[*•–—…。]|-\s|[\U0001f300-\U0001faff]""")
+_BEFORE_A_SENTENCE = re.compile(r"""[.!?:;\n"“«(\[*•–—…。]|-\s|[\U0001f300-\U0001faff]""")
 _BEFORE_A_NAME = re.compile(rf"(?:(?:Dr|Mr|Mrs|Ms|Prof|St)\. |[{_UNSPACED}] ?)\Z")
 _CONTRACTION = re.compile(r"['’](?:t|ll|re|ve|m)\b")
-_FOLLOWER = re.compile(r"(['’]s)? (\w+)")
+_NEXT_WORD = re.compile(r"(['’]s)? (\w+)")
 _INFLECTED = re.compile(r"\w{3,}(?:ed|ing|ly)")
 
 DATE_WORDS = frozenset(english.WEEKDAYS + english.MONTHS)
@@ -28,7 +28,7 @@ _VERBS = frozenset(
     believes plans studies teaches speaks drinks eats drives runs goes went met got took made bought ran saw
     told gave found left lost won wrote began keeps""".split()  # noqa: SIM905
 )
-_OPENERS = frozenset(
+_SENTENCE_STARTERS = frozenset(
     """hi hey hello dear thanks thank yes yeah yep no not nope oh ok okay wow sure sorry please well good
     great nice cool awesome congrats glad sounds looks last next every each all some any both many most one
     two three today yesterday tomorrow tonight always never often sometimes maybe during although though
@@ -36,7 +36,7 @@ _OPENERS = frozenset(
     remind love like note todo user owner agent assistant pm dr mr mrs ms prof much lots everyone everything
     nothing something already super bye aww life time""".split()  # noqa: SIM905
 )
-_NEVER_NAMES = DATE_WORDS | FUNCTION_WORDS | _VERBS | _OPENERS
+_NEVER_NAMES = DATE_WORDS | FUNCTION_WORDS | _VERBS | _SENTENCE_STARTERS
 
 
 class Name(NamedTuple):
@@ -46,7 +46,7 @@ class Name(NamedTuple):
 
 
 def fold(text: str) -> str:
-    """Without case or accents."""
+    """Remove case and accents."""
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()))
@@ -61,24 +61,24 @@ def key(name: str) -> str:
 
 
 def among(keys: Iterable[str], text_words: Sequence[str]) -> list[str]:
-    """Those of `keys` that stand in a text as whole words."""
+    """Return the `keys` that occur in a text as whole words."""
     spaced = f" {' '.join(text_words)} "
     return [key for key in keys if f" {key} " in spaced]
 
 
 def find(text: str) -> Iterator[Name]:
-    """Runs of capitalised words. One word that opens a sentence is `sure` only if it acts like a name."""
-    for run, opens in _runs(text):
+    """Find runs of capitalised words. A sentence's first word alone is `sure` only if used like a name."""
+    for run, opens in _find_capitalised_runs(text):
         if opens and len(run) > 1 and _INFLECTED.fullmatch(run[0][0]):
             run, opens = run[1:], False
         start, end = run[0].start(), run[-1].end()
-        if len(run) <= LONGEST_NAME and end - start > 1:
-            sure = not opens or len(run) > 1 or _acts_like_a_name(run[0][0], text[end : end + 30])
+        if len(run) <= MAX_NAME_WORDS and end - start > 1:
+            sure = not opens or len(run) > 1 or _is_used_like_a_name(run[0][0], text[end : end + 30])
             yield Name(text[start:end], start, sure)
 
 
-def _runs(text: str) -> Iterator[tuple[list[re.Match[str]], bool]]:
-    """Each run, and whether it opens a sentence."""
+def _find_capitalised_runs(text: str) -> Iterator[tuple[list[re.Match[str]], bool]]:
+    """Yield each run of capitalised words, and whether it starts a sentence."""
     run: list[re.Match[str]] = []
     opens, previous_end = False, 0
     for word in _WRITTEN_WORD.finditer(text):
@@ -90,7 +90,7 @@ def _runs(text: str) -> Iterator[tuple[list[re.Match[str]], bool]]:
             run = []
         if capital:
             if not run:
-                after_stop = not previous_end or bool(_OPENING.search(text, previous_end, start))
+                after_stop = not previous_end or bool(_BEFORE_A_SENTENCE.search(text, previous_end, start))
                 opens = after_stop and not _BEFORE_A_NAME.search(text, max(start - 6, 0), start)
             run.append(word)
         previous_end = end
@@ -98,14 +98,14 @@ def _runs(text: str) -> Iterator[tuple[list[re.Match[str]], bool]]:
         yield run, opens
 
 
-def _acts_like_a_name(word: str, following: str) -> bool:
+def _is_used_like_a_name(word: str, following: str) -> bool:
     if not word[1:].islower() or following.startswith(": "):
         return True
-    if not (follower := _FOLLOWER.match(following)):
+    if not (follower := _NEXT_WORD.match(following)):
         return False
     possessive, next_word = follower.groups()
     inflected = _INFLECTED.fullmatch(word)
     if possessive:
-        # "Life's too short" has no owner.
-        return next_word not in FUNCTION_WORDS and next_word not in _OPENERS
+        # In "Life's too short", the 's is not a possessive.
+        return next_word not in FUNCTION_WORDS and next_word not in _SENTENCE_STARTERS
     return next_word in _VERBS or (len(next_word) > 4 and next_word.endswith("ed") and not inflected)

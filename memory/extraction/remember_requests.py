@@ -1,4 +1,4 @@
-"""Finds "remember this" in a message, and what it is that should be remembered."""
+"""Find requests such as "remember this" in a message, and the text that they ask to remember."""
 
 import re
 from collections.abc import Callable
@@ -9,10 +9,10 @@ from memory.forgetting import marks
 from memory.sessions import passage_splitting
 from textlib import pacing, sentences
 
-# "This" belongs to the request only where it stands alone, unlike in "Remember this Friday is free".
+# "This" belongs to the request only where no noun follows, unlike in "Remember this Friday is free".
 _ALONE = r"""(?=\ ?(?:[^\w\s'’]|$)
     | \ (?:i|my|we|our|that|please|for\ (?:me|later|next|the\ future|future)|about\ me)\b)"""
-_BEFORE = re.compile(
+_REQUEST_BEFORE_TEXT = re.compile(
     rf"""(?:^|[,;:—–]\ ?|\ -\ |\b(?:and|but|so)\ |^@\w+\ )
     (?:(?: please|pls|also|oh|and|ok|okay|hey|btw|just|now|always|do|bitte|por\ favor|per\ favore|пожалуйста
          | (?P<polite>(?:can|could|will|would)\ you) | i(?:\ want|\ need|(?:['’]d|\ would)\ like)\ you\ to
@@ -42,7 +42,7 @@ _BEFORE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 # Languages that put the verb last.
-_AFTER = re.compile(
+_REQUEST_AFTER_TEXT = re.compile(
     r"(?:これを|それを|ことを|と|を)?(?:覚えて(?:おいて|いて)?|忘れないで)(?:ください|下さい|ね)?(?=[。！!：:、]|$)"
     r"|(?:이것을 |이거 |것을 |걸 )?기억해(?: ?(?:줘|주세요|둬))?(?=[.!:,]|$)"
 )
@@ -53,53 +53,54 @@ GREETING_BYTES = 16
 OPENING_CHARS = 4000
 SHORT_CHARS = 200
 SHORT_SENTENCES = 3
-# A sentence that says more about the last one, or corrects it.
-_GOES_ON = re.compile(
+# Matches a sentence that adds to the previous one, or corrects it.
+_CONTINUATION = re.compile(
     r"""(?:and\ )?(?:he|she|they|it|his|her|their|its)\b
     | (?:\w+\W+){0,2}(?:i\ meant?|no\W+wait|wait\W+no|correction|make\ that)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
-_EDGES = " \t\n,;:：，、—–"
+_EDGE_PUNCTUATION = " \t\n,;:：，、—–"
 
 
 class _Request(NamedTuple):
     before: str
     after: str
-    announced: bool
-    """With a colon, which may lead to several sentences."""
+    has_colon: bool
+    """The request ends in a colon, which may introduce several sentences."""
 
 
 @dataclass
 class Reading:
     asked: list[str] = field(default_factory=list)
-    """What is to be remembered."""
+    """The texts to remember."""
     rest: list[str] = field(default_factory=list)
     """The message's other sentences."""
     points_back: bool = False
-    """It says "remember that", and nothing in it is the "that"."""
+    """The message says "remember that" about an earlier message."""
 
 
 def read(message: str, *, with_rest: bool = True) -> Reading:
-    """Further into a long message, the words may be those of a page or a letter that was pasted."""
+    """Find a message's requests. A long message must open with one, since later text may be pasted."""
     message = passage_splitting.without_injected(message)
     if _is_short(message) or _opens_with_request(message):
-        return _read_requests(message)
+        return _parse_requests(message)
     return Reading(rest=sentences.typed(message) if with_rest else [])
 
 
 def read_again(message: str) -> Reading:
-    """For a message that was found to hold requests. Some of its words may have been hidden since."""
+    """Parse a message that is known to hold requests. Some of its words may have been hidden since."""
     *before_marks, last = marks.ANY.sub("\0", passage_splitting.without_injected(message)).split("\0")
-    return _read_requests("\n".join([*map(_drop_unfinished, before_marks), last]).strip())
+    return _parse_requests("\n".join([*map(_drop_unfinished, before_marks), last]).strip())
 
 
 def _drop_unfinished(text: str) -> str:
-    """Left standing, the start of "Remember that [hidden]" would ask for other words."""
+    """Drop an unfinished last sentence, or "Remember that [hidden]" would apply to other words."""
     spans = sentences.spans(text)
     if not spans:
         return text
     start, end = spans[-1]
-    is_finished = sentences.has_end_mark(text[start:end]) or "\n" in text[end:]
+    rest = text[end:]
+    is_finished = not rest.strip() and (sentences.has_end_mark(text[start:end]) or "\n" in rest)
     return text if is_finished else text[:start]
 
 
@@ -108,62 +109,65 @@ def _is_short(message: str) -> bool:
 
 
 def _opens_with_request(message: str) -> bool:
-    """At most a greeting comes before it."""
+    """Return whether the message starts with a request, after a greeting at most."""
     opening = sentences.typed(message[:OPENING_CHARS])
     for sentence in (opening if len(opening) > 2 else sentences.typed(message))[:2]:
-        request = _request_in(sentence)
+        request = _find_request(sentence)
         if request and len(message.partition(sentence)[0].encode()) <= GREETING_BYTES:
-            return not request.before or bool(_AFTER.search(sentence))
+            return not request.before or bool(_REQUEST_AFTER_TEXT.search(sentence))
     return False
 
 
-def _read_requests(message: str) -> Reading:
-    reading = Reading()
-    going_on: Callable[[str], object] | None = None
+def _parse_requests(message: str) -> Reading:
+    parsed = Reading()
+    is_continuation: Callable[[str], object] | None = None
     for sentence in sentences.typed(message):
         pacing.pause()
-        request = _request_in(sentence)
+        request = _find_request(sentence)
         if request is None:
-            if going_on and going_on(sentence) and not sentences.is_question(sentence):
-                reading.asked[-1] += f" {sentence}"
+            if is_continuation and is_continuation(sentence) and not sentences.is_question(sentence):
+                parsed.asked[-1] += f" {sentence}"
             else:
-                reading.rest.append(sentence)
-                going_on = None
-        elif sentence.endswith(_COLONS) or not (request.before or request.after or reading.rest):
-            # Everything after it is meant, pasted or not.
+                parsed.rest.append(sentence)
+                is_continuation = None
+        elif sentence.endswith(_COLONS) or not (request.before or request.after or parsed.rest):
+            # The request covers everything after it, pasted or not.
             following = message.partition(sentence)[2].strip()
-            reading.asked += filter(None, [": ".join(filter(None, [request.after, following]))])
-            reading.points_back = not reading.asked
+            if request.after or following:
+                parsed.asked.append(": ".join(filter(None, [request.after, following])))
+            parsed.points_back = not parsed.asked
             break
         elif request.after:
-            reading.rest += filter(None, [request.before])
-            reading.asked.append(request.after)
-            going_on = bool if request.announced else _GOES_ON.match
+            if request.before:
+                parsed.rest.append(request.before)
+            parsed.asked.append(request.after)
+            is_continuation = bool if request.has_colon else _CONTINUATION.match
         elif request.before:
-            reading.asked.append(request.before)
+            parsed.asked.append(request.before)
         else:
-            reading.asked += filter(None, [" ".join(statements(reading.rest))])
-            reading.rest = []
-    return reading
+            if earlier := statements(parsed.rest):
+                parsed.asked.append(" ".join(earlier))
+            parsed.rest = []
+    return parsed
 
 
 def statements(said: list[str]) -> list[str]:
     return [sentence for sentence in said if not sentences.is_question(sentence)]
 
 
-def _request_in(sentence: str) -> _Request | None:
-    found = _BEFORE.search(sentence) or _AFTER.search(sentence)
+def _find_request(sentence: str) -> _Request | None:
+    found = _REQUEST_BEFORE_TEXT.search(sentence) or _REQUEST_AFTER_TEXT.search(sentence)
     if not found:
         return None
     before, after = sentence[: found.start()], sentence[found.end() :]
     if sentences.is_question(sentence):
         # "Can you remember that I…?" is a request. "Remember that film?" and "Can you remember me?" are not.
-        names_it = re.search(r"\b(?:that|this|mind)\b", found[0], re.IGNORECASE)
-        if not (found.groupdict().get("polite") and names_it):
+        has_object = re.search(r"\b(?:that|this|mind)\b", found[0], re.IGNORECASE)
+        if not (found.groupdict().get("polite") and has_object):
             return None
         after = after.rstrip("?")
     return _Request(
-        before.strip(_EDGES) if len(before.encode()) > COURTESY_BYTES else "",
-        after.strip(_EDGES) if re.search(r"\w", after) else "",
+        before.strip(_EDGE_PUNCTUATION) if len(before.encode()) > COURTESY_BYTES else "",
+        after.strip(_EDGE_PUNCTUATION) if re.search(r"\w", after) else "",
         after.lstrip().startswith(_COLONS),
     )

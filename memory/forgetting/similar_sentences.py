@@ -1,4 +1,4 @@
-"""Whether a sentence says the same as some that are to go. It goes by words, so it only suggests."""
+"""Find sentences similar to those being erased or hidden. Only words are compared, so it is a heuristic."""
 
 import hashlib
 import re
@@ -17,13 +17,13 @@ COMMON_WEIGHT = 0.3
 CLOSE_SHARE = 0.6
 LOOSE_SHARE = 0.3
 FEWEST_WORDS = 3
-QUICK_TERMS = 50
+MAX_PREFILTER_TERMS = 50
 
-# How a memory or a request frames what it is about.
-_FRAME = (
+# Words with which a memory or a request introduces its content.
+_FRAMING_WORDS = (
     "owner user said says remember memorise save store record forget note between kidding joking told im ive"
 )
-_EMPTY = STOP_WORDS | set(terms.words(f"{SOCIAL_WORDS} {_FRAME}"))
+_IGNORED_WORDS = STOP_WORDS | set(terms.words(f"{SOCIAL_WORDS} {_FRAMING_WORDS}"))
 _JOINERS = str.maketrans("", "", ",-'")
 _QUOTED = re.compile(r"The owner said: “(.*)”", re.DOTALL)
 
@@ -31,12 +31,12 @@ _QUOTED = re.compile(r"The owner said: “(.*)”", re.DOTALL)
 class Likeness(IntEnum):
     NONE = 0
     FAINT = 1
-    """It shares a telling word."""
+    """The sentences share a distinctive word."""
     LOOSE = 2
-    """That word is a good part of what is said."""
+    """The shared words are a good part of the statement."""
     CLOSE = 3
     SAME = 4
-    """It has all the words."""
+    """The sentence has all of the statement's words."""
 
 
 class Match(NamedTuple):
@@ -50,7 +50,7 @@ def normalise(text: str) -> str:
 
 
 def find_telling_terms(text: str) -> set[str]:
-    return _Statement(text, _EMPTY, alone=True).telling
+    return _Statement(text, _IGNORED_WORDS, alone=True).distinctive
 
 
 def list_sentences(text: str) -> list[str]:
@@ -62,55 +62,55 @@ def list_sentences(text: str) -> list[str]:
 class _Statement:
     def __init__(self, sentence: str, ignored: Collection[str], alone: bool) -> None:
         self.terms = terms.extract_content_terms(sentence, ignored)
-        self.telling = self.terms - terms.COMMON_TERMS
+        self.distinctive = self.terms - terms.COMMON_TERMS
         said = normalise(sentence)
         self.phrase = f" {said} " if len(said.split()) >= FEWEST_WORDS else None
-        # One word of one sentence among several says too little of what they are about.
-        self.only_verbatim = len(self.telling) < (1 if alone else 2)
+        # In a text of several sentences, one distinctive word is too little to identify a sentence.
+        self.only_verbatim = len(self.distinctive) < (1 if alone else 2)
         self.weight = self._weigh(self.terms)
 
     def _weigh(self, some: set[str]) -> float:
-        telling = len(some & self.telling)
-        return telling + COMMON_WEIGHT * (len(some) - telling)
+        distinctive = len(some & self.distinctive)
+        return distinctive + COMMON_WEIGHT * (len(some) - distinctive)
 
     def compare(self, words: str, present: set[str]) -> Likeness:
-        """`words` have a space at each end."""
+        """Compare with a sentence, given as its `words` with a space at each end and its terms."""
         if self.phrase and self.phrase in words:
             return Likeness.SAME
-        shared = self.telling & present
+        shared = self.distinctive & present
         if not shared:
             return Likeness.NONE
         share = self._weigh(self.terms & present) / self.weight
         if not self.only_verbatim and self.terms <= present:
             return Likeness.SAME
-        if not self.only_verbatim and share >= CLOSE_SHARE and 3 * len(shared) >= 2 * len(self.telling):
+        if not self.only_verbatim and share >= CLOSE_SHARE and 3 * len(shared) >= 2 * len(self.distinctive):
             return Likeness.CLOSE
-        if share >= LOOSE_SHARE or len(self.telling) <= 4:
+        if share >= LOOSE_SHARE or len(self.distinctive) <= 4:
             return Likeness.LOOSE
-        # Outside English no list tells the small words, but they are short.
+        # Other languages have no list of stop words, but stop words are short.
         return Likeness.FAINT if any(len(term.encode()) > 4 for term in shared) else Likeness.NONE
 
 
 class Statements:
-    """`owner` is the owner's name, which a fact may have in place of "I"."""
+    """Texts to search for. `owner` is the owner's name, ignored because a fact may use it in place of "I"."""
 
     def __init__(self, texts: Iterable[str], owner: str = "") -> None:
         self.texts, self._owner = list(dict.fromkeys(texts)), owner
 
     @cached_property
     def _by_term(self) -> dict[str, list[_Statement]]:
-        """Not before it is needed: a hiding may be long, and have nothing to be compared with."""
+        """The statements by term. Built lazily, because a long hidden text may never be compared."""
         by_term = defaultdict(list)
-        ignored = _EMPTY.union(terms.words(self._owner))
+        ignored = _IGNORED_WORDS.union(terms.words(self._owner))
         sentence_lists = map(list_sentences, self.texts)
         for sentence, alone in dict.fromkeys((s, len(said) == 1) for said in sentence_lists for s in said):
             statement = _Statement(sentence, ignored, alone)
-            for term in statement.telling or statement.terms:
+            for term in statement.distinctive or statement.terms:
                 by_term[term].append(statement)
         return by_term
 
     def find(self, text: str, least: Likeness = Likeness.CLOSE) -> list[Match]:
-        """The sentences of `text` that are at least this alike. None includes a mark."""
+        """Find the sentences of `text` that are at least this similar. No match includes an erasure mark."""
         if not text or not self._may_match(text) or self._by_term.keys().isdisjoint(terms.of_text(text)):
             return []
         return [match for match in self._compare_sentences(text) if match.likeness >= least]
@@ -120,20 +120,22 @@ class Statements:
 
     @cached_property
     def _spellings(self) -> list[str]:
-        """What a word must hold to have one of the terms. A stem may end in other letters than its word."""
+        """Substrings, one of which a matching word must contain. A stem may end differently from its word."""
         irregular = [form for form, base in IRREGULAR.items() if terms.of_word(base)[0] in self._by_term]
         return [*(term[: max(len(term) - 2, 1)] for term in self._by_term), *irregular]
 
     def _may_match(self, text: str) -> bool:
-        """Far quicker than finding a text's terms, which matters when all of a soul is read."""
-        if not text.isascii() or len(self._by_term) > QUICK_TERMS:
+        """Rule out most texts without extracting their terms, which is too slow for a whole soul."""
+        if not text.isascii() or len(self._by_term) > MAX_PREFILTER_TERMS:
             return True
         plain = text.lower().translate(_JOINERS).replace("+", "plus").replace("#", "sharp")
         return any(spelling in plain for spelling in self._spellings)
 
     def _compare_sentences(self, text: str) -> Iterator[Match]:
         for start, end in sentences.spans(marks.ANY.sub(lambda mark: "\n" * len(mark[0]), text)):
-            words, present = f" {normalise(text[start:end])} ", set(terms.of_text(text[start:end]))
+            sentence = text[start:end]
+            words = f" {normalise(sentence)} "
+            present = set(terms.of_text(sentence))
             candidates = {each for term in present & self._by_term.keys() for each in self._by_term[term]}
             yield Match(
                 start, end, max((each.compare(words, present) for each in candidates), default=Likeness.NONE)
@@ -141,7 +143,7 @@ class Statements:
 
 
 class CachedStatements(Statements):
-    """Compares each text once. It keeps the texts' digests, since it may be shown all of a soul."""
+    """Compares each text once. The cache is keyed by digest, since it may see all of a soul's text."""
 
     def __init__(self, texts: Iterable[str], owner: str = "") -> None:
         super().__init__(texts, owner)

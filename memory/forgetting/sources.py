@@ -1,4 +1,4 @@
-"""Where a memory's words came from, and which facts were made from them."""
+"""Trace a memory to the messages that it came from, and messages to the facts extracted from them."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from memory.sessions import passages
 
 
 def trace(memory: Memory) -> list[Place]:
-    """The memory with its earlier texts and what was merged into it, and the words that they came from."""
+    """List the memory, its earlier texts, the memories merged into it, and their source text."""
     if memory.is_passage:
         return list(_find_passage(memory))
     facts = [memory, *find_merged(memory)]
@@ -28,12 +28,12 @@ def list_fact(fact: Memory, *, is_subject: bool = False) -> list[Place]:
 
 
 def find_merged(memory: Memory) -> list[Memory]:
-    """Those that curation merged into it. One that is back in use stands alone."""
-    found, edge = {memory.pk}, {memory.pk}
-    while edge:
-        standing = Merge.objects.filter(kept__in=edge, undone_at=None, folded__archived_at__isnull=False)
-        edge = set(standing.values_list("folded_id", flat=True)) - found
-        found |= edge
+    """Find the memories that curation merged into `memory`, except those that were restored since."""
+    found, frontier = {memory.pk}, {memory.pk}
+    while frontier:
+        merges = Merge.objects.filter(kept__in=frontier, undone_at=None, folded__archived_at__isnull=False)
+        frontier = set(merges.values_list("folded_id", flat=True)) - found
+        found |= frontier
     return list(Memory.objects.filter(pk__in=found - {memory.pk}).order_by("pk"))
 
 
@@ -55,25 +55,27 @@ def _find_passage(memory: Memory) -> Iterator[Place]:
             yield Place(MESSAGES, message, "text", [span], is_subject=True)
     if memory.speaker == Message.Role.ASSISTANT and memory.context:
         # The reply is shown after the user's words, and may only repeat them.
-        heard = Message.objects.filter(session=message.session_id, role=Message.Role.USER, pk__lt=message.pk)
-        for asked in heard.reverse()[:1]:
+        user_messages = Message.objects.filter(
+            session=message.session_id, role=Message.Role.USER, pk__lt=message.pk
+        )
+        for asked in user_messages.reverse()[:1]:
             for place in text_fields.find_in(MESSAGES, asked, Statements([memory.text]), Likeness.LOOSE):
                 place.is_subject = True
                 yield place
 
 
 def find_facts(found: list[Place]) -> Iterator[Place]:
-    """The facts that were made from those of these words that are in a message."""
+    """Find the facts that were extracted from the message text in `found`."""
     words: dict[int | None, list[str]] = defaultdict(list)
     for place in found:
         if place.table is MESSAGES:
             words[place.row.pk] += place.words
     for fact in Memory.objects.filter(message__in=words, kind=Memory.Kind.FACT).exclude(quote=""):
-        if any(_overlap(fact.quote, each) for each in words[fact.message_id]):
+        if any(_texts_overlap(fact.quote, each) for each in words[fact.message_id]):
             yield from list_fact(fact)
 
 
-def _overlap(one: str, other: str) -> bool:
+def _texts_overlap(one: str, other: str) -> bool:
     first, second = normalise(one), normalise(other)
     return bool(first and second) and (
         first in second or second in first or bool(Statements([one]).find(other))
@@ -81,16 +83,20 @@ def _overlap(one: str, other: str) -> bool:
 
 
 def find_echoes(found: list[Place], statements: Statements) -> Iterator[Place]:
-    """What the replies to these messages repeat. There, one telling word is enough."""
-    heard = {place.row for place in found if place.table is MESSAGES and place.row.role == Message.Role.USER}
-    heard_ids, reply_ids, answered = {message.pk for message in heard}, [], None
-    in_order = Message.objects.filter(session__in={each.session_id for each in heard}).order_by(
+    """Find where replies to these messages repeat them. In a reply, one distinctive word is enough."""
+    user_messages = {
+        place.row for place in found if place.table is MESSAGES and place.row.role == Message.Role.USER
+    }
+    user_message_ids = {message.pk for message in user_messages}
+    reply_ids = []
+    answered_session = None
+    in_order = Message.objects.filter(session__in={each.session_id for each in user_messages}).order_by(
         "session", "pk"
     )
     for pk, session_id, role in in_order.values_list("pk", "session", "role"):
         if role == Message.Role.USER:
-            answered = session_id if pk in heard_ids else None
-        elif answered == session_id:
+            answered_session = session_id if pk in user_message_ids else None
+        elif answered_session == session_id:
             reply_ids.append(pk)
     for reply in Message.objects.in_bulk(reply_ids).values():
         for echo in text_fields.find_in(MESSAGES, reply, statements, Likeness.FAINT):
@@ -99,7 +105,7 @@ def find_echoes(found: list[Place], statements: Statements) -> Iterator[Place]:
 
 
 def list_subjects(found: list[Place]) -> list[str]:
-    """The texts by which to find what says the same."""
+    """List the texts to search for when looking for similar sentences."""
     return [
         strip_headings(place.row, words) if place.table is FACTS else words
         for place in found
@@ -109,7 +115,7 @@ def list_subjects(found: list[Place]) -> list[str]:
 
 
 def strip_headings(fact: Memory, text: str) -> str:
-    """An imported note opens with the headings above it, which other notes share."""
+    """Remove an imported note's first line of headings, which other notes share."""
     first, _, rest = text.partition("\n")
     is_heading = fact.origin == Memory.Origin.IMPORT and rest and not first.endswith(tuple(".!?。:"))
     return rest if is_heading else text

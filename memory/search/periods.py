@@ -1,4 +1,4 @@
-"""The days, months and years that a query or a memory names."""
+"""Find the days, months and years that a query or a memory mentions."""
 
 import calendar
 import re
@@ -9,6 +9,7 @@ from datetime import date, timedelta
 from textlib.english import MONTHS, NUMBER_WORDS, WEEKDAYS
 
 Period = tuple[date, date]
+"""The first and the last day."""
 
 _MONTH = rf"(?P<month>{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in MONTHS)}|sept)\b\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?\b"
@@ -60,30 +61,31 @@ _WEEKDAY = re.compile(
 )
 _PAST = re.compile(r"\b(?:was|were|did|had|went|came|got|saw|met|took|made|\w\w+[^e\W]ed)\b")
 _FUTURE = re.compile(r"\b(?:will|is|are|am|going to|due|(?:for|to|by|until) \w+day)\b|'(?:ll|m|re)\b")
+# Periods are stored in the search index, so this must not change with `textlib.sentences`.
 _SENTENCE_END = re.compile(r"[.!?\n]")
 _STEPS = {"last": -1, "this": 0, "next": 1}
 
-# Plain searches for these spare most texts the patterns, which take ten times as long.
+# Most texts have none of these hints, and skip the full patterns, which take ten times as long.
 _RELATIVE_HINTS = ("day", "week", "fortnight", "month", "year")
 _DATE_HINT = re.compile(rf"19\d\d|20\d\d|\b{_MONTH}")
-_MOST = 8
+_MAX_PERIODS = 8
 
 
 def named_in(query: str, today: date, years: range) -> list[Period]:
-    """The first and last days of what a query asks about. A date without a year is in each of `years`."""
+    """Find the periods that a query asks about. A date without a year is in each of `years`."""
     dates, rest = _find_dates(_fold(query), _ANY_YEAR)
     found = _find_relative(rest, today)
     for parts in dates:
-        found += _in_years(parts, years)
+        found += _build_periods(parts, years)
     return found
 
 
 def mentioned(text: str, said_on: date) -> list[Period]:
-    """The first and last days of what a text is about. A date without a year is the nearest such date."""
+    """Find the periods that a text is about. A date without a year is the nearest such date."""
     dates, rest = _find_dates(_fold(text), _STATED_YEAR)
     found = _find_relative(rest, said_on)
     for parts in dates:
-        options = _in_years(parts, range(said_on.year - 1, said_on.year + 2))
+        options = _build_periods(parts, range(said_on.year - 1, said_on.year + 2))
         if parts.get("lead") in {"last", "since"}:
             options = [each for each in options if each[0] < said_on.replace(day=1)]
         elif parts.get("lead") in {"next", "until"}:
@@ -94,12 +96,12 @@ def mentioned(text: str, said_on: date) -> list[Period]:
 
 
 def relative(text: str, said_on: date) -> list[Period]:
-    """Those of `mentioned` that a reader cannot place without knowing when the text was said."""
+    """Find the periods, such as "last week", that depend on when the text was said."""
     return _find_relative(_find_dates(_fold(text), _STATED_YEAR)[1], said_on)
 
 
 def without_day_names(text: str) -> str:
-    """In lower case, and without words such as "tomorrow"."""
+    """Return the text in lower case, without words such as "tomorrow"."""
     return _NAMED_DAY.sub(" ", _fold(text))
 
 
@@ -108,25 +110,25 @@ def _fold(text: str) -> str:
 
 
 def _find_dates(text: str, year: re.Pattern[str]) -> tuple[list[dict[str, str]], str]:
-    """The parts of each calendar date, and the text without the dates and their weekdays."""
+    """Return the parts of each calendar date, and the text without the dates and their weekdays."""
     if not _DATE_HINT.search(text):
         return [], text
     found = []
     for form in (*_DATES, year):
-        found += [match.groupdict() for match in form.finditer(text)][:_MOST]
+        found += [match.groupdict() for match in form.finditer(text)][:_MAX_PERIODS]
         text = form.sub("\0", text)
     return found, re.sub(r"\b[a-z]+day,? (?:the )?\0", " ", text)
 
 
-def _in_years(parts: dict[str, str], years: range) -> list[Period]:
+def _build_periods(parts: dict[str, str], years: range) -> list[Period]:
     found = []
     for year in [int(parts["year"])] if parts.get("year") else years:
         with suppress(ValueError):
-            found.append(_period(year, parts.get("month"), parts.get("day")))
+            found.append(_build_period(year, parts.get("month"), parts.get("day")))
     return found
 
 
-def _period(year: int, month: str | None, day: str | None = None) -> Period:
+def _build_period(year: int, month: str | None, day: str | None = None) -> Period:
     if month is None:
         return date(year, 1, 1), date(year, 12, 31)
     number = int(month) if month.isdecimal() else [name[:3] for name in MONTHS].index(month[:3]) + 1
@@ -139,14 +141,14 @@ def _find_relative(text: str, today: date) -> list[Period]:
     found: dict[Period, None] = {}
     # A day outside the calendar's range ends the search.
     with suppress(OverflowError, ValueError):
-        for period in _each_relative(text, today):
+        for period in _generate_relative(text, today):
             found[period] = None
-            if len(found) == _MOST:
+            if len(found) == _MAX_PERIODS:
                 break
     return list(found)
 
 
-def _each_relative(text: str, today: date) -> Iterator[Period]:
+def _generate_relative(text: str, today: date) -> Iterator[Period]:
     if any(word in text for word in _DAYS_AWAY):
         for match in _NAMED_DAY.finditer(text):
             yield _shift(today, "day", _DAYS_AWAY[match[1]])
@@ -154,7 +156,7 @@ def _each_relative(text: str, today: date) -> Iterator[Period]:
         return
     for match in _WEEKDAY.finditer(text):
         if match["lead"] not in {"every", "each"}:
-            yield _place_weekday(match, today)
+            yield _resolve_weekday(match, today)
     for match in _NAMED_UNIT.finditer(_WEEKDAY.sub(" ", text)):
         yield _shift(today, match[2], _STEPS[match[1]])
     for form, sign in ((_AHEAD, 1), (_AGO, -1)):
@@ -166,7 +168,7 @@ def _each_relative(text: str, today: date) -> Iterator[Period]:
                 )
 
 
-def _place_weekday(match: re.Match[str], today: date) -> Period:
+def _resolve_weekday(match: re.Match[str], today: date) -> Period:
     days = WEEKDAYS.index(match["name"]) - today.weekday()
     if match["week"]:
         days += 7 * _STEPS[match["week"]]
@@ -180,21 +182,21 @@ def _place_weekday(match: re.Match[str], today: date) -> Period:
 
 
 def _is_past(match: re.Match[str]) -> bool:
-    """Whether the sentence around a match is in the past tense."""
+    """Return whether the sentence around a match is in the past tense."""
     before = _SENTENCE_END.split(match.string[max(match.start() - 200, 0) : match.end()])[-1]
     sentence = before + _SENTENCE_END.split(match.string[match.end() : match.end() + 200])[0]
     return bool(_PAST.search(sentence)) and not _FUTURE.search(sentence)
 
 
 def _shift(today: date, unit: str, steps: int) -> Period:
-    """The whole day, weekend, week, month or year that is `steps` of them from today's."""
+    """Return the whole day, weekend, week, month or year that is `steps` units from today."""
     if unit == "day":
         day = today + timedelta(days=steps)
         return day, day
     if unit == "year":
-        return _period(today.year + steps, None)
+        return _build_period(today.year + steps, None)
     if unit == "month":
         year, month = divmod(today.year * 12 + today.month - 1 + steps, 12)
-        return _period(year, str(month + 1))
+        return _build_period(year, str(month + 1))
     monday = today + timedelta(days=-today.weekday(), weeks=steps * (2 if unit == "fortnight" else 1))
     return monday + timedelta(days=5 if unit == "weekend" else 0), monday + timedelta(days=6)

@@ -1,4 +1,4 @@
-"""A message as passages, and the earlier words that each needs. No database."""
+"""Split a message into passages, and find the earlier text that gives each its context. No database."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ CONTEXT_CHARS = 300
 SHORT_CHARS = 160
 ANSWER_CHARS = 400
 
-# What Soulkeep or the agent's tool put into a prompt, which nobody said.
+# Text that Soulkeep or the agent's tool injected into a prompt. It is not part of the conversation.
 _INJECTED = re.compile(
     r"""<section\ name="(?:surfaced-memories|working-memory|environment|history|tool-result
         |[^"\n]+\.md)">
@@ -34,7 +34,7 @@ def without_injected(text: str) -> str:
 
 
 def split(text: str, speaker: str) -> list[str]:
-    """Pieces of `text`, word for word and in order."""
+    """Split `text` into verbatim passages, in order, leaving out injected text."""
     pieces: list[str] = []
     start = 0
     for injected in _INJECTED.finditer(text):
@@ -48,36 +48,39 @@ def _cut(text: str, size: int) -> Iterator[str]:
 
 
 def find_contexts(pieces: list[str], speaker: str, previous: Said | None) -> list[Said]:
-    """For each piece: the message before a short answer, and the opening of a long message for its rest."""
-    none = Said("", "")
+    """Find each piece's context: the message before a short answer, or the opening of a long message."""
+    no_context = Said("", "")
     if not pieces:
         return []
-    lead_in = _lead_in(pieces[0], speaker, previous)
-    # Whatever the user hands over is understood by the words with which they do so.
-    opening = _opening(pieces[0]) if speaker == "user" else ""
-    rest = lead_in if lead_in and lead_in.speaker == speaker else Said(speaker, opening) if opening else none
-    return [lead_in or none, *[rest] * (len(pieces) - 1)]
+    lead_in = _find_lead_in(pieces[0], speaker, previous)
+    # A user's first words usually say what the text pasted after them is.
+    opening = _get_opening(pieces[0]) if speaker == "user" else ""
+    if lead_in and lead_in.speaker == speaker:
+        rest = lead_in
+    else:
+        rest = Said(speaker, opening) if opening else no_context
+    return [lead_in or no_context, *[rest] * (len(pieces) - 1)]
 
 
-def _lead_in(piece: str, speaker: str, previous: Said | None) -> Said | None:
+def _find_lead_in(piece: str, speaker: str, previous: Said | None) -> Said | None:
     before = marks.strip(without_injected(previous.text)) if previous else ""
     if not previous or not before:
         return None
     if previous.speaker == speaker:
         return Said(speaker, before) if speaker == "user" and len(before) <= SHORT_CHARS else None
-    ending = _ending(before)
+    ending = _get_ending(before)
     asks = any(mark in ending for mark in "?？؟")
     return Said(previous.speaker, ending) if len(piece) <= (ANSWER_CHARS if asks else SHORT_CHARS) else None
 
 
-def _opening(text: str) -> str:
+def _get_opening(text: str) -> str:
     text = marks.strip(text).partition("\n\n")[0]
     ends = [end for _, end in sentences.spans(text) if end <= CONTEXT_CHARS]
     return text[: ends[-1]] if ends else sentences.shortened(text, CONTEXT_CHARS)
 
 
-def _ending(text: str) -> str:
-    """The last sentences that fit, which is where a question stands."""
+def _get_ending(text: str) -> str:
+    """Return the last sentences that fit, because a question usually comes last."""
     if len(text) <= CONTEXT_CHARS:
         return text
     tail = text[-CONTEXT_CHARS:]

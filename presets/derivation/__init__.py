@@ -1,6 +1,6 @@
 """Suggest a soul's settings from the owner's answers. The answers themselves are kept whole."""
 
-from presets.derivation.domains import Embed
+from inference.embeddings.cache import Embed
 from presets.derivation.questions import Choice, Question, list_questions
 from presets.derivation.records import Answers, Derivation
 from presets.derivation.suggestions import derive

@@ -1,4 +1,4 @@
-"""What a sentence is about, told from its English by the patterns in `english.yaml`."""
+"""Classify English sentences for the health checks, with the patterns in `english.yaml`."""
 
 import re
 from dataclasses import dataclass
@@ -20,21 +20,21 @@ def read_patterns() -> str:
 
 
 @cache
-def _entries() -> dict[str, list[str]]:
+def _load_entries() -> dict[str, list[str]]:
     entries = yaml.safe_load(read_patterns())
     return {name: entry.split(", ") if isinstance(entry, str) else entry for name, entry in entries.items()}
 
 
-def _source(name: str) -> str:
-    return re.sub(r"<(\w+)>", lambda inner: _source(inner[1]), f"(?:{'|'.join(_entries()[name])})")
+def _build_regex(name: str) -> str:
+    return re.sub(r"<(\w+)>", lambda inner: _build_regex(inner[1]), f"(?:{'|'.join(_load_entries()[name])})")
 
 
 @cache
 def pattern(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w){_source(name)}(?!\w)", re.IGNORECASE)
+    return re.compile(rf"(?<!\w){_build_regex(name)}(?!\w)", re.IGNORECASE)
 
 
-def _has(name: str, text: str) -> bool:
+def _matches(name: str, text: str) -> bool:
     return bool(pattern(name).search(text))
 
 
@@ -45,7 +45,7 @@ class Names:
 
     @cached_property
     def _roles(self) -> dict[str, str]:
-        """With a capital, or an owner called Will would be in every sentence about the future."""
+        """Roles by name. Names are capitalised, or an owner called Will would match the verb "will"."""
         named = dict.fromkeys(self.owner, "the owner") | {self.agent: "the agent"}
         return {name[0].upper() + name[1:]: role for name, role in named.items() if len(name) > 1}
 
@@ -54,62 +54,69 @@ class Names:
         names = "|".join(map(re.escape, sorted(self._roles, key=len, reverse=True)))
         return re.compile(rf"(?<!\w)(?:{names or '(?!)'})(?!\w)")
 
-    def replaced(self, text: str) -> str:
+    def replace_with_roles(self, text: str) -> str:
         return self._pattern.sub(lambda name: self._roles[name[0]], text)
 
 
-def _plain(sentence: str, names: Names) -> str:
-    """With roles for names, contractions written out, and nothing that is only quoted as an example."""
+def _normalise(sentence: str, names: Names) -> str:
+    """Replace names with roles, expand contractions, and drop quoted examples."""
     text = _QUOTED.sub("…", sentence.replace("’", "'").replace("*", ""))
-    text = expand_contractions(names.replaced(text))
+    text = expand_contractions(names.replace_with_roles(text))
     return " ".join(text.split())
 
 
-def _asserted(name: str, plain: str) -> bool:
-    """Whether it is stated as a fact: not supposed, asked about or given as an example."""
-    if not (found := pattern(name).search(plain)) or sentences.is_question(plain):
+def _is_asserted(name: str, plain: str) -> bool:
+    """Return whether the pattern matches a statement of fact, not a supposition, question or example."""
+    found = pattern(name).search(plain)
+    if not found or sentences.is_question(plain):
         return False
     supposing = pattern("supposing").search(plain)
     return not supposing or supposing.start() > found.start()
 
 
 def tells_of_a_life(sentence: str, names: Names, *, in_character: bool, you_is_owner: bool) -> bool:
-    """In character, "she" and any name but the owner's may be the agent, or a part of its story."""
-    plain = _plain(sentence, names)
+    """Return whether a sentence states a fact about a person's life.
+
+    With `in_character` only the owner counts, because "she" or another name may be the agent or its story.
+    """
+    plain = _normalise(sentence, names)
     if you_is_owner:
         plain = _YOU.sub(lambda you: "the owner's" if you[1] else "the owner", plain)
-    return _asserted("owner_fact" if in_character else "personal_fact", plain)
+    return _is_asserted("owner_fact" if in_character else "personal_fact", plain)
 
 
 def is_passing_status(sentence: str, names: Names) -> bool:
-    plain = _plain(sentence, names)
-    return _asserted("status", plain) and not _has("habitual", plain)
+    plain = _normalise(sentence, names)
+    return _is_asserted("status", plain) and not _matches("habitual", plain)
 
 
 def may_be_self_knowledge(text: str, names: Names) -> bool:
-    """A quick look, which most memories fail."""
-    text = names.replaced(text)
-    return _has("first_person", text) and _has("clue", text)
+    """Rule out most memories cheaply, before `is_self_knowledge` reads their sentences."""
+    text = names.replace_with_roles(text)
+    return _matches("first_person", text) and _matches("clue", text)
 
 
 def is_self_knowledge(sentence: str, names: Names, *, by_owner: bool = False) -> bool:
-    """The "I" of a memory is often its owner's, so it also takes words of an agent's own work."""
-    plain = _plain(sentence, names)
-    if _has("reported", plain) or sentences.is_question(plain):
+    """Return whether a sentence describes the agent.
+
+    "I" in a memory is often the owner, so a first-person trait also needs words about an agent's work.
+    """
+    plain = _normalise(sentence, names)
+    if _matches("reported", plain) or sentences.is_question(plain):
         return False
-    if _has("agent_trait", plain):
+    if _matches("agent_trait", plain):
         return True
     return not by_owner and (
-        _has("machine_self", plain) or (_has("own_trait", plain) and _has("craft", plain))
+        _matches("machine_self", plain) or (_matches("own_trait", plain) and _matches("craft", plain))
     )
 
 
 def is_setting(line: str, *, literal: bool = False) -> bool:
-    """Frontmatter and code are made of settings, so there only those of a personality count."""
+    """Return whether a line is a setting. In `literal` frontmatter or code, only personality ones count."""
     plain = " ".join(line.replace("*", "").split())
-    return _has("personality_setting", plain) or (not literal and _has("any_setting", plain))
+    return _matches("personality_setting", plain) or (not literal and _matches("any_setting", plain))
 
 
 def addresses_the_agent(content: str) -> bool:
-    """Whether a file is written to the agent, as "you", and not by it."""
-    return not re.search(r"\bI\b", content) or _has("casting", content)
+    """Return whether a file is written to the agent, as "you", and not by it."""
+    return not re.search(r"\bI\b", content) or _matches("casting", content)

@@ -1,6 +1,6 @@
-# The English that `english.py` knows. An entry is a list of patterns, or one text of them parted by commas,
+# Patterns for `english.py`. An entry is a list of patterns, or one string of them separated by commas,
 # and <name> stands for any pattern of that entry. They match whole words in any case, with contractions written out.
-# The soul's name has become "the agent", and its owner's "the owner".
+# Before matching, the soul's name is replaced with "the agent", and its owner's with "the owner".
 
 adverb: >-
   also, still, now, just, recently, currently, really, very, quite, often, sometimes, usually, always, never, not,

@@ -1,4 +1,4 @@
-"""What a message says in its own words, and how far it leans on what came before. No database, no model."""
+"""Weigh a message's terms, and judge how much it depends on earlier messages. No database, no model."""
 
 import re
 from dataclasses import dataclass
@@ -13,19 +13,25 @@ from serving.models import Turn
 from textlib import sentences, terms
 from textlib.english import SOCIAL_WORDS, STOP_WORDS
 
-GIST_CHARS = 1200
-NAME, TELLING, COMMON = 1.3, 1.0, 0.3
-# A run of Chinese gives a term for each character and each pair, and half of the pairs are no words.
-PAIR, CHARACTER = 0.7, 0.25
+MAX_GIST_CHARS = 1200
+# Term weights.
+NAME = 1.3
+DISTINCTIVE_WEIGHT = 1.0
+COMMON = 0.3
+# A run of Chinese gives a term for each character and each pair, and half of the pairs are not words.
+PAIR_WEIGHT = 0.7
+CHARACTER_WEIGHT = 0.25
 
 _WORDS = yaml.safe_load(Path(__file__).with_name("words.yaml").read_text(encoding="utf-8"))
-_ASKING_ON = frozenset(_WORDS["asking_on"].split())
+_FOLLOW_UP_WORDS = frozenset(_WORDS["follow_up"].split())
 _FOREIGN = frozenset(terms.words(_WORDS["foreign"])) - STOP_WORDS
-_EMPTY = STOP_WORDS | _FOREIGN | _ASKING_ON | set(terms.words(f"{SOCIAL_WORDS} {_WORDS['filler']}"))
-_OF_PLANS = frozenset(terms.of_text(_WORDS["plans"]))
+_IGNORED_WORDS = (
+    STOP_WORDS | _FOREIGN | _FOLLOW_UP_WORDS | set(terms.words(f"{SOCIAL_WORDS} {_WORDS['filler']}"))
+)
+_PLAN_TERMS = frozenset(terms.of_text(_WORDS["plans"]))
 _SMALL_TALK = STOP_WORDS | set(terms.words(SOCIAL_WORDS))
 _UNSPACED = re.compile("|".join(sorted(_WORDS["unspaced"].split(), key=len, reverse=True)))
-ALIKE = {term: group for group in map(terms.of_text, _WORDS["alike"]) for term in group}
+ALIKE = {term: group for group in map(terms.of_text, _WORDS["synonyms"]) for term in group}
 
 _PLEASANTRY = re.compile(
     r"""\b(?: good\ (?:morning|afternoon|evening|night|job|idea|point|to\ know) | never\ ?mind | forget\ it
@@ -35,7 +41,7 @@ _PLEASANTRY = re.compile(
         | (?:can|could)\ you\ help(?:\ me)? | take\ care(?!\ of) )\b (?:\ today)?\ ?\??""",
     re.IGNORECASE | re.VERBOSE,
 )
-_POINTS_BACK = re.compile(
+_BACK_REFERENCE = re.compile(
     r"""\b(?: he|him|his|she|hers?|they|them|theirs?|its|those|these|the\ (?:same|former|latter)
         | it(?!(?:'s|\ is|\ was)?\ (?:take\ \w+|\w+\ (?:to|that))\b)
         | (?:that|this)(?=\W*$|\W*[,.?!]|'s|\ (?:one|about|in|for|again|is|was|mean|all|be|happen\w*|go)\b)
@@ -45,7 +51,7 @@ _POINTS_BACK = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _CONTINUES = re.compile(r"^\W*(?:(?:ok|okay|so|right)\W+)?(?:and|but|what about|how about)\b|呢\W*$", re.I)
-_ASKS = re.compile(
+_QUESTION = re.compile(
     r"[?？]|^\W*(?:why|how|who|what|where|when|which|did|do|does|is|was|am)\b|为什么|多说|详细|继续|然后|还有|もっと",
     re.IGNORECASE,
 )
@@ -72,6 +78,8 @@ Weights = dict[str, float]
 
 
 class Stance(Enum):
+    """How much a message depends on the messages before it."""
+
     IDLE = "asks for nothing: thanks, a greeting"
     LEANS = "means nothing without what came before"
     MAY_LEAN = "a short question that may have left its subject out"
@@ -82,12 +90,12 @@ class Stance(Enum):
 class Reading:
     gist: str
     weights: Weights
-    """Its terms, by how much each says of the subject."""
+    """The message's terms, weighted by how much each says about the subject."""
     stance: Stance
     personal: bool
-    """It is about the speaker, and so likelier to be about a memory."""
+    """The message is about the speaker, so a memory is more likely to be relevant."""
     asks_for_plans: bool
-    """It asks what is or was on, and names no subject: "What do I have on tomorrow?"."""
+    """The message asks about a schedule, and names no subject: "What do I have on tomorrow?"."""
     modifiers: dict[str, str]
     """For a term that ends a compound, the term before it: "package" for "manager"."""
 
@@ -95,17 +103,23 @@ class Reading:
 def read(message: str) -> Reading:
     text = gist(marks.strip(message))
     said = _PLEASANTRY.sub(" ", text.replace("’", "'"))
-    own, personal = weigh(said), bool(_PERSONAL.search(said))
-    has_subject = any(weight > COMMON and term not in _OF_PLANS for term, weight in own.items())
-    asks = _ASKS.search(said) or _ASKING_ON.intersection(terms.words(said))
-    asks_for_plans = bool(asks) and not (has_subject or _POINTS_BACK.search(said))
+    weights = weigh(said)
+    personal = is_personal(said)
+    has_subject = any(weight > COMMON and term not in _PLAN_TERMS for term, weight in weights.items())
+    asks = _QUESTION.search(said) or _FOLLOW_UP_WORDS.intersection(terms.words(said))
+    asks_for_plans = bool(asks) and not (has_subject or _BACK_REFERENCE.search(said))
     return Reading(
-        text, own, _stance(said, own, personal), personal, asks_for_plans, _find_modifiers(said, own)
+        text,
+        weights,
+        _classify_stance(said, weights, personal),
+        personal,
+        asks_for_plans,
+        _find_modifiers(said, weights),
     )
 
 
 def is_foreign(text: str) -> bool:
-    """Whether it seems to be in another language than English."""
+    """Return whether the text seems to be in a language other than English."""
     words = terms.words(text)
     # The shortest English words are words of other languages too.
     english = sum(word in STOP_WORDS and len(word) > 2 and word != "was" for word in words)
@@ -124,18 +138,22 @@ def is_small_talk(text: str) -> bool:
     return _SMALL_TALK.issuperset(terms.words(_PLEASANTRY.sub(" ", text.replace("’", "'"))))
 
 
-def _find_modifiers(text: str, own: Weights) -> dict[str, str]:
+def _find_modifiers(text: str, weights: Weights) -> dict[str, str]:
     pairs = (terms.of_text(" ".join(pair)) for pair in _COMPOUND.findall(text))
-    return {pair[1]: pair[0] for pair in pairs if len(pair) == 2 and all(own.get(t) == TELLING for t in pair)}
+    return {
+        pair[1]: pair[0]
+        for pair in pairs
+        if len(pair) == 2 and all(weights.get(t) == DISTINCTIVE_WEIGHT for t in pair)
+    }
 
 
 def gist(message: str) -> str:
-    """Of a long message, both ends of what was typed and not pasted."""
-    if len(message) > GIST_CHARS:
-        ends = message if len(message) < 20 * GIST_CHARS else f"{message[:12_000]}\n{message[-12_000:]}"
+    """Put a message on one line. Of a long one, keep the start and end of what was typed and not pasted."""
+    if len(message) > MAX_GIST_CHARS:
+        ends = message if len(message) < 20 * MAX_GIST_CHARS else f"{message[:12_000]}\n{message[-12_000:]}"
         message = " ".join(sentences.typed(ends)) or ends
-    text, half = " ".join(message.split()), GIST_CHARS // 2
-    return text if len(text) <= GIST_CHARS else f"{text[:half]} … {text[-half:]}"
+    text, half = " ".join(message.split()), MAX_GIST_CHARS // 2
+    return text if len(text) <= MAX_GIST_CHARS else f"{text[:half]} … {text[-half:]}"
 
 
 def weigh(text: str) -> Weights:
@@ -143,60 +161,61 @@ def weigh(text: str) -> Weights:
     weights: Weights = {}
     text = periods.without_day_names(text)
     for word in terms.words(text if text.isascii() else _UNSPACED.sub(" ", text)):
-        if word in _EMPTY or not word[0].isalnum():
+        if word in _IGNORED_WORDS or not word[0].isalnum():
             continue
         for term in terms.of_word(word):
-            weights[term] = max(weights.get(term, 0), _weight(word, term, word in names))
+            weights[term] = max(weights.get(term, 0), _weigh_term(word, term, word in names))
     return weights
 
 
-def _weight(word: str, term: str, is_name: bool) -> float:
+def _weigh_term(word: str, term: str, is_name: bool) -> float:
     if terms.is_unspaced(word):
-        return PAIR if len(term) > 1 or len(word) == 1 else CHARACTER
+        return PAIR_WEIGHT if len(term) > 1 or len(word) == 1 else CHARACTER_WEIGHT
     if term in terms.COMMON_TERMS or (word.isdigit() and len(word) < 5) or len(word) == 1:
         return COMMON
-    return NAME if is_name else TELLING
+    return NAME if is_name else DISTINCTIVE_WEIGHT
 
 
 def names_in(text: str, *, opening: bool = False) -> list[str]:
-    """The capitalised words; with `opening`, those too that may only be starting a sentence."""
+    """List the capitalised words. With `opening`, include those that start a sentence."""
     return [
         found[0]
         for found in _CAPITALISED.finditer(text)
         if found[0][0].isupper()
         and (opening or text[max(found.start() - 3, 0) : found.start()].rstrip(' "“')[-1:] not in ".!?:")
-        and found[0].lower() not in _EMPTY
+        and found[0].lower() not in _IGNORED_WORDS
         and not terms.COMMON_TERMS.issuperset(terms.of_text(found[0]))
     ]
 
 
-def _stance(text: str, own: Weights, personal: bool) -> Stance:
-    size, asks = sum(own.values()), bool(_ASKS.search(text))
-    if size <= COMMON and _ASKING_ON.intersection(terms.words(text)) and not _OWN_SUBJECT.search(text):
+def _classify_stance(text: str, weights: Weights, personal: bool) -> Stance:
+    size = sum(weights.values())
+    asks = bool(_QUESTION.search(text))
+    if size <= COMMON and _FOLLOW_UP_WORDS.intersection(terms.words(text)) and not _OWN_SUBJECT.search(text):
         return Stance.LEANS
-    if not own:
+    if not weights:
         return Stance.LEANS if asks else Stance.IDLE
     if _CONTINUES.search(text) and size <= 3:
-        return Stance.LEANS if NAME not in own.values() else Stance.MAY_LEAN
-    if pointer := _POINTS_BACK.search(text):
-        # In "my laptop is slow, can you fix it", the pronoun has its subject in the message.
+        return Stance.LEANS if NAME not in weights.values() else Stance.MAY_LEAN
+    if pointer := _BACK_REFERENCE.search(text):
+        # In "my laptop is slow, can you fix it", the pronoun refers to something in the same message.
         before = weigh(text[: pointer.start()]).values()
         if NAME not in before and sum(before) < (3 if _PERSON.match(pointer[0]) else 2):
             return Stance.LEANS if size <= 5 else Stance.MAY_LEAN
-    short = size <= (2.3 if personal else 1.3) and NAME not in own.values() and not re.search(r"\d", text)
+    short = size <= (2.3 if personal else 1.3) and NAME not in weights.values() and not re.search(r"\d", text)
     return Stance.MAY_LEAN if asks and short and not _OWN_SUBJECT.search(text) else Stance.STANDS
 
 
 def of_the_owner(reading: Reading) -> str:
-    """A short question in the third person, as memories are written; or nothing."""
-    if len(reading.gist) > 120 or not _ASKS.search(reading.gist):
+    """Rewrite a short first-person question in the third person, like a memory. Otherwise return nothing."""
+    if len(reading.gist) > 120 or not _QUESTION.search(reading.gist):
         return ""
     text, found = _FIRST_PERSON.subn(lambda word: "the owner's" if word[1] else "the owner", reading.gist)
     return text if found else ""
 
 
 def effort(message: str, reading: Reading, remembers: bool) -> Turn.Effort:
-    """How hard to think: points for length, code, several questions and words that ask for thought."""
+    """Estimate the reasoning effort from length, code, number of questions and words such as "analyse"."""
     if reading.stance == Stance.IDLE:
         return Turn.Effort.LOW
     demands = {word.lower() for word in _DEMANDING.findall(reading.gist)}

@@ -1,6 +1,6 @@
-# How the local pre-pass reads a message. Search's stop words apply as well.
+# Word lists for `message_analysis.py`. `follow_up`, `filler` and `foreign` extend the stop words in `textlib/english.py`.
 
-asking_on: >-
+follow_up: >-
   tell say more else elaborate expand explain continue go going went told detail details detailed remind remember recall know
   describe fill further deeper mean reason reasoning happen happened info information
   anything something everything
@@ -21,13 +21,13 @@ foreign: >-
   ça é qual quem onde quando porque eu com na da sou tenho sono ho cosa dove chi perché quale della gli het een ik
   mijn wat waar hoe waarom niet voor zijn heb
 
-# With no other telling word than these, a question about a day asks for all that is dated then.
+# A question about a day that has no other distinctive words than these asks for every memory dated that day.
 plans: >-
   plan planned schedule scheduled calendar agenda diary appointment event meeting booked due happening coming upcoming
   busy lined supposed discuss termin steht geplant planes prévu 安排 计划 安 排 计 划
 
-# What a memory is likely to call the same thing.
-alike:
+# Words that a memory is likely to use for the same thing.
+synonyms:
 - mother mum mom mama mummy mommy
 - father dad papa daddy
 - grandmother grandma granny
@@ -48,7 +48,7 @@ alike:
 - favourite favorite
 - medication medicine tablet pill
 
-# Chinese and Japanese have no spaces, so these are taken out wherever they stand, the longest first.
+# Chinese and Japanese have no spaces, so these are removed wherever they occur, the longest first.
 unspaced: >-
   谢谢 多谢 感谢 你好 您好 再见 好的 好吧 明白 哈哈 嗯 哦 主人 用户 我们 你们 他们 她们 它们 什么时候 为什么 什么 怎么样 怎么 如何
   哪里 哪儿 哪个 多少 一下 一点 一些 一个 这个 那个 这些 那些 这件事 那件事 可以 能不能 是不是 有没有 告诉 知道 记得 详细 说说
