@@ -68,9 +68,7 @@ def _apply(token: Token, use: Use) -> None:
         return
     if use.kind == "fetched":
         token.last_fetched_at = max(use.at, token.last_fetched_at or use.at)
-    # A new dictionary, because copies of a cached token share the old one.
-    stored = {"at": use.at.isoformat(), "what": use.what}
-    token.uses = {**token.uses, use.tool: {**token.uses.get(use.tool, {}), use.kind: stored}}
+    token.uses.setdefault(use.tool, {})[use.kind] = {"at": use.at.isoformat(), "what": use.what}
 
 
 def _write(owner_id: int, digest: str, use: Use, *, wait: bool) -> bool:

@@ -3,13 +3,10 @@
 import logging
 import shlex
 import time
-from copy import copy
 from datetime import timedelta
-from functools import lru_cache
 
 from django.conf import settings
 from django.core.cache import cache
-from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 from redis import RedisError
@@ -27,12 +24,6 @@ PREFIX = "soul_"
 FIRST_TOKEN_NAME = "First token"
 # Recording every use would turn each read into a write.
 LAST_USE_PRECISION = timedelta(minutes=1)
-_TOKEN_ROWS_SQL = """
-    SELECT * FROM identity_token AS token
-    JOIN identity_soul AS soul ON soul.id = token.soul_id
-    JOIN identity_user AS owner ON owner.id = token.owner_id
-    WHERE token.digest = %s
-"""
 
 
 def issue(actor: Actor, soul: Soul, name: str, *, read_only: bool = False) -> str:
@@ -80,26 +71,13 @@ def revoke(actor: Actor, token: Token) -> None:
 def find(secret: str) -> Token:
     """Return the token with that secret, with its current soul and owner, or raise `Unauthenticated`."""
     digest = credentials.hash_secret(secret)
-    with scope.all_owners(), connection.cursor() as cursor:
-        cursor.execute(_TOKEN_ROWS_SQL, [digest])
-        rows = cursor.fetchone()
-    known = _load_token(digest, rows) if rows else None
-    if known is None or not known.owner.is_active:
+    with scope.all_owners():
+        token = Token.objects.select_related("soul", "owner").filter(digest=digest).first()
+    if token is None or not token.owner.is_active:
         raise Unauthenticated("This token is not known here. The owner can make one on the soul's page.")
-    token = copy(known)
-    token.soul, token.owner = copy(known.soul), copy(known.owner)
+    # A token and its soul have the same owner, so `soul.owner` needs no second query.
     token.soul.owner = token.owner
     return token
-
-
-@lru_cache(maxsize=4096)
-def _load_token(digest: str, rows: tuple[object, ...]) -> Token | None:
-    """Load the token through the ORM, cached by the raw `rows` of the token, its soul and its owner.
-
-    Building the ORM query costs far more than running it, so it is built only when one of the rows changes.
-    """
-    with scope.all_owners():
-        return Token.objects.select_related("soul", "owner").filter(digest=digest).first()
 
 
 def authenticate(secret: str, *, tool: str = "", is_check: bool = False) -> Token:
