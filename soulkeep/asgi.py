@@ -1,15 +1,10 @@
 """The ASGI application that uvicorn serves."""
 
-import asyncio
 import os
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import closing
-from io import BytesIO
 from typing import Any, cast
 
 from a2wsgi import WSGIMiddleware
-from a2wsgi.wsgi import build_environ
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse
@@ -29,8 +24,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "soulkeep.settings")
 # own ASGI handler would start a thread and a connection for each request.
 _django = WSGIMiddleware(get_wsgi_application(), workers=16)  # type: ignore[arg-type]
 site: Callable[..., Awaitable[None]] = _django
-# A database that hangs takes every one of those threads, and a probe must still be answered.
-_probes = ThreadPoolExecutor(4, thread_name_prefix="probes")
+# Health checks have their own threads, since a database that hangs blocks all of the site's.
+health_checks: Callable[..., Awaitable[None]] = WSGIMiddleware(_django.app, workers=4)
 
 # These load models, and so have to follow the application.
 from api.mcp.endpoint import Endpoint  # noqa: E402
@@ -69,34 +64,13 @@ async def route(scope: Message, receive: Receive, send: Send) -> None:
     # WSGI reads no body without a length, which a chunked request lacks.
     headers = [(name, value) for name, value in scope["headers"] if name != b"content-length"]
     headers.append((b"content-length", b"%d" % len(body)))
-    if scope["path"].startswith("/api/v1/"):
-        return await answer_whole({**scope, "headers": headers}, body, send, _django.executor)
+    scope = {**scope, "headers": headers}
     if scope["path"] in access_log.HEALTH_PATHS:
-        return await answer_whole({**scope, "headers": headers}, body, send, _probes)
+        return await health_checks(scope, replay, send)
     if scope["path"] in ("/mcp", "/mcp/"):
         access_log.set_route(scope, "/mcp")
-        return await mcp({**scope, "headers": headers}, replay, send)
-    return await site({**scope, "headers": headers}, replay, send)
-
-
-async def answer_whole(scope: Message, body: bytes, send: Send, threads: Executor) -> None:
-    """REST never streams, so its thread hands over once; `site` would wait on the loop for each part."""
-    start: Message = {"type": "http.response.start"}
-
-    def start_response(status: str, headers: list[tuple[str, str]], exc_info: object = None) -> None:
-        start["status"] = int(status[:3])
-        start["headers"] = [
-            (name.lower().encode(), value.strip().encode("latin-1")) for name, value in headers
-        ]
-
-    def run() -> bytes:
-        environ = build_environ(scope, BytesIO(body))  # type: ignore[arg-type]
-        with closing(cast(HttpResponse, _django.app(environ, start_response))) as response:  # type: ignore[arg-type]
-            return b"".join(response)
-
-    content = await asyncio.get_running_loop().run_in_executor(threads, run)
-    await send(start)
-    await send({"type": "http.response.body", "body": content})
+        return await mcp(scope, replay, send)
+    return await site(scope, replay, send)
 
 
 def declared_length(scope: Message) -> int:
