@@ -8,7 +8,6 @@ from kombu.transport import TRANSPORT_ALIASES
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "soulkeep.settings")
 
 TRANSPORT_ALIASES["folder"] = "soulkeep.jobs.folder_broker:Transport"
-TRANSPORT_ALIASES["redis"] = TRANSPORT_ALIASES["rediss"] = "soulkeep.breaker:Transport"
 
 app = Celery("soulkeep")
 app.config_from_object("django.conf:settings", namespace="CELERY")

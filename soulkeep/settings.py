@@ -1,7 +1,7 @@
 """Settings, all read from the environment. `docs/settings.md` lists them."""
 
 import ipaddress
-import ssl
+import os
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
@@ -224,21 +224,19 @@ USE_I18N = False
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "folder://localhost"
 if CELERY_BROKER_URL.lower().startswith("rediss:"):
     CELERY_BROKER_URL = _verified(CELERY_BROKER_URL)
-    # Celery prefers the environment's address to the one above, and verifies nothing if it has no options.
-    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
-# Without these, a write would wait for ever on a Redis that hangs.
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 5}
+    # Celery prefers the environment variable to the setting, and verifies nothing without the options.
+    os.environ["CELERY_BROKER_URL"] = CELERY_BROKER_URL
+# Without timeouts, a write would wait for ever on a Redis that hangs. The worker's BRPOP blocks for 1 s.
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 2}
 SOULKEEP_ON_REDIS = CELERY_BROKER_URL.startswith(("redis://", "rediss://"))
 # What processes share for a short while goes where their jobs go: to Redis, or to the data folder.
 CACHES: dict[str, dict[str, Any]]
 if SOULKEEP_ON_REDIS:
-    from soulkeep import breaker
-
-    _connection = breaker.SSLConnection if CELERY_BROKER_URL.startswith("rediss:") else breaker.Connection
     _redis = {
         "BACKEND": "django.core.cache.backends.redis.RedisCache",
         "LOCATION": CELERY_BROKER_URL,
-        "OPTIONS": {**CELERY_BROKER_TRANSPORT_OPTIONS, "connection_class": _connection},
+        # Short, since every API request waits this long for its rate count while Redis hangs.
+        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
     }
     CACHES = {
         "default": _redis | {"BACKEND": "soulkeep.caches.OptionalRedis"},

@@ -1,33 +1,29 @@
-"""A database that is full, busy or away, through each door. benchmarks/faults/ does it to real servers."""
+"""A database that is full, busy or away, through REST, MCP, pages and commands. benchmarks/faults/ does it to real servers."""
 
 import errno
 import json
 import re
 import socket
-import socketserver
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
 import click
-import kombu
 import psycopg
 import pytest
-import redis
+import requests
 from celery import Celery
 from django.db import connection
 from django.db.utils import DatabaseErrorWrapper
 from drf_spectacular.generators import SchemaGenerator
 from jsonschema import Draft4Validator
-from kombu.exceptions import OperationalError
 
 from api.mcp import calls
 from identity import db_errors, jobs
 from identity.accounts import tokens
-from soulkeep import breaker
 from soulkeep.cli import database
 from soulkeep.client import outbox
 from soulkeep.client.bridge import Bridge
@@ -35,7 +31,6 @@ from soulkeep.client.connections import Connection
 from soulkeep.client.http import Server, Unreachable
 from soulkeep.db import sqlite_write_lock
 from soulkeep.jobs import folder_broker
-from tests.servers import eventually
 
 
 @pytest.fixture(scope="module")
@@ -166,37 +161,22 @@ def test_a_write_tries_a_redis_that_is_down_only_once(db, monkeypatch, django_ca
     assert len(tries) == 1
 
 
-def test_a_redis_that_hangs_is_waited_for_once_and_used_again_when_it_answers(settings):
-    class Sleeper(socketserver.StreamRequestHandler):
-        def handle(self):
-            for line in self.rfile:
-                if line.startswith(b"*") and awake.is_set():
-                    self.wfile.write(b"+PONG\r\n")
+@pytest.mark.slow
+def test_requests_succeed_while_redis_hangs_and_while_it_is_down(installation):
+    token = installation.init()["token"]
 
-    awake = threading.Event()
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Sleeper) as server:
-        server.daemon_threads = True
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        settings.CELERY_BROKER_URL = url = f"redis://127.0.0.1:{server.server_address[1]}"
-        settings.CELERY_BROKER_TRANSPORT_OPTIONS = options = {"socket_timeout": 0.2, "protocol": 2}
-        client = redis.Redis.from_url(url, connection_class=breaker.Connection, **options)
+    def use_the_api(text):
+        assert installation.api(token, "GET", "bootstrap").status_code == 200
+        assert installation.api(token, "POST", "memories", json={"text": text}).status_code == 201
+        ready = requests.get(f"{installation.url}/readyz", timeout=60)
+        assert (ready.status_code, ready.json()["broker"]) == (200, "down")
 
-        def answers():
-            with suppress(redis.RedisError):
-                return client.ping()
-
-        try:
-            with pytest.raises(redis.TimeoutError):
-                client.ping()
-            with pytest.raises(redis.ConnectionError, match="stopped answering"):
-                client.ping()
-            with pytest.raises(OperationalError, match="stopped answering"), kombu.Connection(url) as link:
-                link.ensure_connection(max_retries=0)
-        finally:
-            awake.set()
-            eventually(answers)
-            client.close()
-            server.shutdown()
+    # The kernel accepts connections to a listening socket, and nothing ever answers them.
+    with socket.create_server(("127.0.0.1", 0)) as hanging:
+        url = f"redis://127.0.0.1:{hanging.getsockname()[1]}"
+        installation.serve("--no-worker", CELERY_BROKER_URL=url)
+        use_the_api("The tea is on the top shelf.")
+    use_the_api("The bees swarmed in May.")
 
 
 def test_a_message_that_finds_no_room_leaves_no_file(tmp_path, monkeypatch):
