@@ -107,10 +107,9 @@ if SOULKEEP_PUBLIC_URL:
         # A call to the API has sent its token already, and a redirect would turn its POST into a GET.
         SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$", r"^api/v1/"]
 if not SOULKEEP_TRUSTED_PROXIES and (SOULKEEP_PUBLIC_URL or env.str("SOULKEEP_ALLOWED_HOSTS", "")):
-    # Not where there is no sign of a proxy: a local agent could guess passwords under ever new addresses.
-    SOULKEEP_TRUSTED_PROXIES = [
-        text.strip() for text in env.list("FORWARDED_ALLOW_IPS", default=["127.0.0.1", "::1"])
-    ]
+    # Trust loopback only if a proxy is likely. Otherwise a local agent could forge addresses to avoid the
+    # lockout after failed sign-ins.
+    SOULKEEP_TRUSTED_PROXIES = ["127.0.0.1", "::1"]
 
 INSTALLED_APPS = [
     "unfold",

@@ -105,7 +105,11 @@ def test_logs_and_metrics_name_routes_and_nothing_private(proxied):
 
 @pytest.mark.parametrize(
     ("given", "believed"),
-    [({}, "[] False"), ({"SOULKEEP_PUBLIC_URL": f"https://{PUBLIC}"}, "['127.0.0.1', '::1'] False")],
+    [
+        ({}, "[] False"),
+        ({"SOULKEEP_PUBLIC_URL": f"https://{PUBLIC}"}, "['127.0.0.1', '::1'] False"),
+        ({"SOULKEEP_ALLOWED_HOSTS": PUBLIC, "FORWARDED_ALLOW_IPS": "*"}, "['127.0.0.1', '::1'] False"),
+    ],
 )
 @pytest.mark.slow
 def test_unnamed_proxies_are_believed_only_on_loopback_and_with_a_public_address(proxied, given, believed):
