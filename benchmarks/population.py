@@ -24,7 +24,7 @@ def add(original: Any, numbers: range) -> list[str]:
     from django.db.models import OuterRef, Subquery
 
     from identity.accounts import credentials
-    from identity.models import Revision, SelfFile, Soul, Token, User
+    from identity.models import Baseline, BaselineFile, Revision, SelfFile, Soul, Token, User
     from memory.memories import memories
     from memory.models import Memory
 
@@ -50,6 +50,16 @@ def add(original: Any, numbers: range) -> list[str]:
     )
     head = Subquery(Revision.objects.filter(file=OuterRef("pk"), number=REVISIONS_A_FILE).values("pk"))
     SelfFile.objects.filter(soul__in=souls).update(head=head, reviewed=head)
+    baselines = Baseline.objects.bulk_create(Baseline(**soul) for soul in within)
+    baseline_ids = {baseline.soul_id: baseline.pk for baseline in baselines}
+    baseline_keys = BaselineFile.objects.filter(baseline__soul=original).values_list("revision__file__key")
+    heads = Revision.objects.filter(
+        file__soul__in=souls, file__key__in=baseline_keys, number=REVISIONS_A_FILE
+    ).values_list("pk", "owner_id", "file__soul_id")
+    BaselineFile.objects.bulk_create(
+        BaselineFile(owner_id=owner_id, baseline_id=baseline_ids[soul_id], revision_id=pk)
+        for pk, owner_id, soul_id in heads
+    )
     texts = [f"The tea is on shelf {number}." for number in range(MEMORIES_A_SOUL)]
     Memory.objects.bulk_create(
         Memory(**soul, text=text, digest=memories.digest(text), version=1, active_day=0)
