@@ -17,7 +17,7 @@ def add_route() -> None:
         def get(self, request: Request) -> Response:
             return Response({})
 
-    # First, so that no part of the time to find a route counts against it.
+    # Insert the route first, so that URL resolution adds no time to the bare view.
     urls.urlpatterns.insert(0, path(ROUTE, Bare.as_view()))
 
 

@@ -1,4 +1,4 @@
-"""A warm bootstrap beside a bare DRF view, at 1,000 and 10,000 souls: python benchmarks/bootstrap.py
+"""Compare a cached bootstrap with a bare DRF view, at 1,000 and 10,000 souls: python benchmarks/bootstrap.py
 
 Needs wrk and Linux. Set TEST_DATABASE_URL for PostgreSQL.
 """
@@ -21,7 +21,7 @@ from tests.servers import Installation
 
 ROUTES = ("bare", "bootstrap")
 TOKENS = 100
-TAKE_TURNS = """
+ROTATE_TOKENS_SCRIPT = """
 local tokens, turn = {}, 0
 for token in io.lines("tokens") do tokens[#tokens + 1] = token end
 function request()
@@ -44,7 +44,7 @@ def serving(souls: int) -> Iterator[Installation]:
         command = [sys.executable, "-m", "benchmarks.population", str(souls), str(TOKENS)]
         tokens = subprocess.check_output(command, env=installation.env, text=True)
         (installation.folder / "tokens").write_text(tokens)
-        (installation.folder / "turns.lua").write_text(TAKE_TURNS)
+        (installation.folder / "rotate.lua").write_text(ROTATE_TOKENS_SCRIPT)
         installation.command[-1] = "benchmarks.bare"
         installation.serve("--no-worker", SOULKEEP_EMBEDDER="off")
         sizes = [
@@ -54,10 +54,10 @@ def serving(souls: int) -> Iterator[Installation]:
         yield installation
 
 
-def load(installation: Installation, route: str) -> Run:
+def run_wrk(installation: Installation, route: str) -> Run:
     address = f"{installation.url}/api/v1/{route}"
     started, before = time.perf_counter(), harness.processor_seconds(installation.process.pid)
-    command = ["wrk", "--threads=1", "--connections=8", "--duration=1s", "--script=turns.lua", address]
+    command = ["wrk", "--threads=1", "--connections=8", "--duration=1s", "--script=rotate.lua", address]
     report = subprocess.check_output(command, cwd=installation.folder, text=True)
     used = harness.processor_seconds(installation.process.pid) - before
     if "Non-2xx" in report or "Socket errors" in report:
@@ -65,14 +65,14 @@ def load(installation: Installation, route: str) -> Run:
     return Run(int(re.findall(r"(\d+) requests in", report)[0]), time.perf_counter() - started, used)
 
 
-def per_second(runs: list[Run]) -> tuple[float, float]:
-    """Over all rounds: for each second of the clock, and of the server's processor time."""
+def compute_rates(runs: list[Run]) -> tuple[float, float]:
+    """Return the requests per second over all rounds, by wall-clock time and by the server's CPU time."""
     answered, clock, processor = map(sum, zip(*runs, strict=True))
     return answered / clock, answered / processor
 
 
-def ratio(above: list[Run], below: list[Run]) -> str:
-    clock, processor = map(operator.truediv, per_second(above), per_second(below))
+def format_ratio(above: list[Run], below: list[Run]) -> str:
+    clock, processor = map(operator.truediv, compute_rates(above), compute_rates(below))
     return f"{clock:.2f} by the clock, {processor:.2f} by the server's processor time"
 
 
@@ -85,19 +85,20 @@ def main() -> None:
     runs = defaultdict(list)
     with ExitStack() as stack:
         servers = {souls: stack.enter_context(serving(souls)) for souls in (small, large)}
-        sides = [(souls, route) for souls in servers for route in ROUTES]
-        for souls, route in sides * 2:
-            load(servers[souls], route)
-        # The sides take turns, so that a busy spell on the machine slows all of them.
+        cases = [(souls, route) for souls in servers for route in ROUTES]
+        for souls, route in cases * 2:
+            run_wrk(servers[souls], route)
+        # Interleave the cases, so that other load on the machine slows all of them equally.
         for _ in range(options.rounds):
-            for souls, route in random.sample(sides, len(sides)):
-                runs[souls, route].append(load(servers[souls], route))
+            for souls, route in random.sample(cases, len(cases)):
+                runs[souls, route].append(run_wrk(servers[souls], route))
     print(harness.database_name())
     for souls in servers:
-        bare, bootstrap = (per_second(runs[souls, route])[0] for route in ROUTES)
+        bare, bootstrap = (compute_rates(runs[souls, route])[0] for route in ROUTES)
         print(f"{souls:,} souls: bootstrap {bootstrap:,.0f} a second, bare view {bare:,.0f}")
-        print(f"  bootstrap / bare (at least 0.6): {ratio(runs[souls, 'bootstrap'], runs[souls, 'bare'])}")
-    print(f"large / small (at least 0.8): {ratio(runs[large, 'bootstrap'], runs[small, 'bootstrap'])}")
+        ratio = format_ratio(runs[souls, "bootstrap"], runs[souls, "bare"])
+        print(f"  bootstrap / bare (at least 0.6): {ratio}")
+    print(f"large / small (at least 0.8): {format_ratio(runs[large, 'bootstrap'], runs[small, 'bootstrap'])}")
 
 
 if __name__ == "__main__":

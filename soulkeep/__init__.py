@@ -1,4 +1,4 @@
-"""The site and the command."""
+"""The Django project and the `soulkeep` command."""
 
 __version__ = "0.2.0"
 
@@ -14,4 +14,4 @@ PACKAGES = (
     "inference",
     "textlib",
 )
-"""Each imports only from those after it. pyproject.toml and .dockerignore list them too."""
+"""Each package imports only from those after it. pyproject.toml and .dockerignore list them too."""

@@ -1,3 +1,5 @@
+"""Connect Celery, the database wrappers and the erasure cleaners when Django starts."""
+
 from importlib import import_module
 
 from django.apps import AppConfig
@@ -13,7 +15,7 @@ class SoulkeepConfig(AppConfig):
         # Not in the package's __init__, which client commands import and must keep light.
         import_module("soulkeep.celery")
         import_module("identity.rls").connect_signals()
-        connection_created.connect(sqlite_write_lock.watch)
+        connection_created.connect(sqlite_write_lock.install_wrapper)
         _register_cleaners()
 
 

@@ -27,7 +27,7 @@ site: Callable[..., Awaitable[None]] = _django
 # Health checks have their own threads, since a database that hangs blocks all of the site's.
 health_checks: Callable[..., Awaitable[None]] = WSGIMiddleware(_django.app, workers=4)
 
-# These load models, and so have to follow the application.
+# These imports load models, so Django must be set up first.
 from api.mcp.endpoint import Endpoint  # noqa: E402
 from api.rest import errors  # noqa: E402
 from transfer.importers import archive_reader  # noqa: E402
@@ -44,18 +44,18 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
     try:
         await route(scope, receive, send)
     except Refusal as refusal:
-        await refuse(send, refusal)
+        await send_refusal(send, refusal)
 
 
 async def route(scope: Message, receive: Receive, send: Send) -> None:
     if scope["path"].startswith("/import/"):
         # An upload streams to disk, and has a limit of its own.
-        if declared_length(scope) > archive_reader.MAX_BYTES:
-            raise too_large("An upload", archive_reader.MAX_BYTES)
+        if get_content_length(scope) > archive_reader.MAX_BYTES:
+            raise _build_too_large("An upload", archive_reader.MAX_BYTES)
         return await site(scope, receive, send)
     body = await read_body(scope, receive)
     if body is None:
-        raise too_large("A request", settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+        raise _build_too_large("A request", settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
     unread = [{"type": "http.request", "body": body, "more_body": False}]
 
     async def replay() -> Message:
@@ -73,14 +73,17 @@ async def route(scope: Message, receive: Receive, send: Send) -> None:
     return await site(scope, replay, send)
 
 
-def declared_length(scope: Message) -> int:
+def get_content_length(scope: Message) -> int:
     return int(dict(scope["headers"]).get(b"content-length", 0))
 
 
 async def read_body(scope: Message, receive: Receive) -> bytes | None:
-    """Read the request here, so that a slow client holds no thread. None if too large or broken off."""
+    """Read the body in the event loop, so that a slow client holds no thread.
+
+    Return None if the body is too large or the client disconnects.
+    """
     limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-    if declared_length(scope) > limit:
+    if get_content_length(scope) > limit:
         return None
     body = bytearray()
     while (event := await receive())["type"] == "http.request":
@@ -92,12 +95,12 @@ async def read_body(scope: Message, receive: Receive) -> bytes | None:
     return None
 
 
-def too_large(what: str, limit: int) -> TooLarge:
+def _build_too_large(what: str, limit: int) -> TooLarge:
     return TooLarge(f"{what} may be at most {limit // MIB} MiB. Send it in parts.")
 
 
-async def refuse(send: Send, refusal: Refusal) -> None:
-    """Answer as REST does."""
+async def send_refusal(send: Send, refusal: Refusal) -> None:
+    """Send the error in the REST API's format."""
     response = cast(HttpResponse, errors.handle(refusal, {}))
     headers = [(name.lower().encode(), value.encode()) for name, value in response.items()]
     await send({"type": "http.response.start", "status": response.status_code, "headers": headers})

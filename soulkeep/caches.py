@@ -1,4 +1,4 @@
-"""Redis as the cache of what can be worked out again."""
+"""A Redis cache backend that tolerates an outage, for values that can be computed again."""
 
 from contextlib import suppress
 from typing import Any
@@ -8,7 +8,7 @@ from redis import RedisError
 
 
 class OptionalRedis(RedisCache):
-    """While Redis is down, a read is a miss and a write is dropped. Counting still raises."""
+    """While Redis is down, a read is a miss and a write is dropped. `add` and `incr` still raise."""
 
     def get(self, key: Any, default: Any = None, version: int | None = None) -> Any:
         with suppress(RedisError):

@@ -14,13 +14,13 @@ def locate() -> Path:
     return Path(chosen).expanduser().resolve() if chosen else user_data_path("soulkeep", appauthor=False)
 
 
-def model_cache() -> Path:
-    """Outside the data folder: models can be fetched again, so they belong in no backup."""
+def locate_model_cache() -> Path:
+    """Return a folder outside the data folder: models can be downloaded again, and need no backup."""
     return user_cache_path("soulkeep", appauthor=False) / "models"
 
 
 def prepare() -> Path:
-    """Return the data folder, made private if it is new. One that holds other files keeps its mode."""
+    """Create and return the data folder. Make it private, unless it already holds files."""
     home = locate()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not any(home.iterdir()):
@@ -28,10 +28,10 @@ def prepare() -> Path:
     return home
 
 
-def secret_key(home: Path) -> str:
+def get_or_create_secret_key(home: Path) -> str:
     path = home / "secret_key"
     if not path.exists():
-        # Linking a finished file lets processes that start together agree on one whole key.
+        # Hard-link a finished file, so that processes that start together all read the same complete key.
         with tempfile.NamedTemporaryFile("w", dir=home) as draft:
             draft.write(secrets.token_urlsafe(50))
             draft.flush()

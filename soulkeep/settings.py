@@ -20,41 +20,42 @@ django_stubs_ext.monkeypatch()
 env = environ.Env()
 
 
-def _count(name: str, default: int) -> int:
+def _read_int(name: str, default: int) -> int:
     text = env.str(name, "").strip() or str(default)
     if not text.isdecimal():
         raise ImproperlyConfigured(f"{name} must be a whole number, and is {text!r}")
     return int(text)
 
 
-def _choice(name: str, default: str, *others: str) -> str:
-    if (text := env.str(name, "").strip().lower() or default) not in (default, *others):
+def _read_choice(name: str, default: str, *others: str) -> str:
+    text = env.str(name, "").strip().lower() or default
+    if text not in (default, *others):
         raise ImproperlyConfigured(f"{name} must be {', '.join(others)} or {default}, and is {text!r}")
     return text
 
 
-def _networks(name: str) -> list[str]:
+def _read_networks(name: str) -> list[str]:
     try:
         return [str(ipaddress.ip_network(text.strip())) for text in env.list(name, default=[])]
     except ValueError as error:
         raise ImproperlyConfigured(f"{name} must list addresses or networks: {error}") from error
 
 
-def _time_zone(name: str) -> str:
+def _read_time_zone(name: str) -> str:
     if text := env.str(name, "").strip():
         try:
             return ZoneInfo(text).key
         except (LookupError, OSError, ValueError) as error:
             message = f"{name} must be a time zone such as Europe/Lisbon, and is {text!r}"
             raise ImproperlyConfigured(message) from error
-    # A machine whose zone has no name, or two, must still start.
+    # A machine whose time zone is unnamed or ambiguous must still start.
     with suppress(LookupError, OSError, ValueError):
         return ZoneInfo(tzlocal.get_localzone_name() or "UTC").key
     return "UTC"
 
 
-def _verified(url: str) -> str:
-    """A rediss:// address with its TLS options spelled out, as both kombu and redis-py read them."""
+def _add_tls_options(url: str) -> str:
+    """Add explicit TLS options to a rediss:// URL, in a spelling that both kombu and redis-py read."""
     address, _, query = url.partition("?")
     options = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"} | dict(parse_qsl(query))
     level = options["ssl_cert_reqs"]
@@ -77,18 +78,18 @@ SOULKEEP_PUBLIC_URL: str = env.str("SOULKEEP_PUBLIC_URL", "").rstrip("/")
 SOULKEEP_EMBEDDER: str = env.str("SOULKEEP_EMBEDDER", "")
 SOULKEEP_EMBEDDER_URL: str = env.str("SOULKEEP_EMBEDDER_URL", "")
 SOULKEEP_EMBEDDER_KEY: str = env.str("SOULKEEP_EMBEDDER_KEY", "")
-SOULKEEP_MODEL_CACHE = Path(env.str("SOULKEEP_MODEL_CACHE", "") or data_dir.model_cache())
-SOULKEEP_RATE_LIMIT = _count("SOULKEEP_RATE_LIMIT", 60_000)
-SOULKEEP_UNREVIEWED_LIMIT = _count("SOULKEEP_UNREVIEWED_LIMIT", 8_000)
-SOULKEEP_QUIET_MINUTES = _count("SOULKEEP_QUIET_MINUTES", 120)
+SOULKEEP_MODEL_CACHE = Path(env.str("SOULKEEP_MODEL_CACHE", "") or data_dir.locate_model_cache())
+SOULKEEP_RATE_LIMIT = _read_int("SOULKEEP_RATE_LIMIT", 60_000)
+SOULKEEP_UNREVIEWED_LIMIT = _read_int("SOULKEEP_UNREVIEWED_LIMIT", 8_000)
+SOULKEEP_QUIET_MINUTES = _read_int("SOULKEEP_QUIET_MINUTES", 120)
 SOULKEEP_METRICS_TOKEN: str = env.str("SOULKEEP_METRICS_TOKEN", "")
-SOULKEEP_TRUSTED_PROXIES = _networks("SOULKEEP_TRUSTED_PROXIES")
-SOULKEEP_LOG_FORMAT = _choice("SOULKEEP_LOG_FORMAT", "text", "json")
+SOULKEEP_TRUSTED_PROXIES = _read_networks("SOULKEEP_TRUSTED_PROXIES")
+SOULKEEP_LOG_FORMAT = _read_choice("SOULKEEP_LOG_FORMAT", "text", "json")
 # Read here, because Django overwrites TZ with TIME_ZONE once it has loaded this module.
-SOULKEEP_TIME_ZONE = _time_zone("SOULKEEP_TIME_ZONE")
+SOULKEEP_TIME_ZONE = _read_time_zone("SOULKEEP_TIME_ZONE")
 
 DEBUG = False
-SECRET_KEY = env.str("SOULKEEP_SECRET_KEY", "") or data_dir.secret_key(SOULKEEP_HOME)
+SECRET_KEY = env.str("SOULKEEP_SECRET_KEY", "") or data_dir.get_or_create_secret_key(SOULKEEP_HOME)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("SOULKEEP_ALLOWED_HOSTS", default=[])]
 if SOULKEEP_PUBLIC_URL:
     _public = urlsplit(SOULKEEP_PUBLIC_URL)
@@ -98,13 +99,13 @@ if SOULKEEP_PUBLIC_URL:
     CSRF_TRUSTED_ORIGINS = [SOULKEEP_PUBLIC_URL]
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
     if _public.scheme == "https":
-        SECURE_HSTS_SECONDS = _count("SOULKEEP_HSTS_SECONDS", 365 * 86_400)
-        SECURE_HSTS_PRELOAD = _choice("SOULKEEP_HSTS_PRELOAD", "off", "on") == "on"
+        SECURE_HSTS_SECONDS = _read_int("SOULKEEP_HSTS_SECONDS", 365 * 86_400)
+        SECURE_HSTS_PRELOAD = _read_choice("SOULKEEP_HSTS_PRELOAD", "off", "on") == "on"
         SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD
-        # Behind a proxy that is not believed, every request would look plain, and be redirected for ever.
+        # Behind an untrusted proxy, every request would look like HTTP, and be redirected for ever.
         SECURE_SSL_REDIRECT = bool(SOULKEEP_TRUSTED_PROXIES)
         SECURE_SSL_HOST = _public.netloc
-        # A call to the API has sent its token already, and a redirect would turn its POST into a GET.
+        # An API call has already sent its token, and a redirect would turn its POST into a GET.
         SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$", r"^api/v1/"]
 if not SOULKEEP_TRUSTED_PROXIES and (SOULKEEP_PUBLIC_URL or env.str("SOULKEEP_ALLOWED_HOSTS", "")):
     # Trust loopback only if a proxy is likely. Otherwise a local agent could forge addresses to avoid the
@@ -222,13 +223,13 @@ USE_I18N = False
 
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "folder://localhost"
 if CELERY_BROKER_URL.lower().startswith("rediss:"):
-    CELERY_BROKER_URL = _verified(CELERY_BROKER_URL)
+    CELERY_BROKER_URL = _add_tls_options(CELERY_BROKER_URL)
     # Celery prefers the environment variable to the setting, and verifies nothing without the options.
     os.environ["CELERY_BROKER_URL"] = CELERY_BROKER_URL
 # Without timeouts, a write would wait for ever on a Redis that hangs. The worker's BRPOP blocks for 1 s.
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 2}
 SOULKEEP_ON_REDIS = CELERY_BROKER_URL.startswith(("redis://", "rediss://"))
-# What processes share for a short while goes where their jobs go: to Redis, or to the data folder.
+# Short-lived state that processes share is stored with the job queue: in Redis, or in the data folder.
 CACHES: dict[str, dict[str, Any]]
 if SOULKEEP_ON_REDIS:
     _redis = {
@@ -259,7 +260,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "soulkeep.jobs.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
-    # A sweep that has waited until the next is due has nothing to add to it.
+    # A queued sweep expires when the next one is due, since that does the same work.
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "memory.tasks.index.sweep": 10,
@@ -327,14 +328,14 @@ LOGGING = {
         "lines": {
             "()": "soulkeep.logs.Formatter",
             "as_json": SOULKEEP_LOG_FORMAT == "json",
-            "unredacted": _choice("SOULKEEP_LOG_UNREDACTED", "off", "on") == "on",
+            "unredacted": _read_choice("SOULKEEP_LOG_UNREDACTED", "off", "on") == "on",
         }
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "lines"}},
     "root": {"handlers": ["stderr"], "level": env.str("SOULKEEP_LOG_LEVEL", "WARNING").upper()},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        # A refusal is the caller's news.
+        # Do not log 4xx responses.
         "django.request": {"level": "ERROR"},
         "soulkeep.server": {"level": "INFO"},
         "soulkeep.traffic": {"level": "INFO" if SOULKEEP_LOG_FORMAT == "json" else "NOTSET"},

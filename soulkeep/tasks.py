@@ -1,3 +1,5 @@
+"""Periodic tasks for the whole installation: worker liveness, erasure and expired rows."""
+
 from celery import shared_task
 from django.core.management import call_command
 
@@ -12,7 +14,7 @@ from transfer.importers import recovery, storage
 @shared_task
 def record_pulse() -> None:
     liveness.record()
-    # As a job of its own, so that a long rewrite does not stop the pulse.
+    # Queue a separate job, so that a long rewrite does not make the worker look dead.
     if erasure_cleanup.is_due():
         finish_erasures.delay()
 

@@ -1,4 +1,4 @@
-"""Who is calling."""
+"""Authenticate a REST request by its bearer token."""
 
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request

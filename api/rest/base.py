@@ -1,4 +1,4 @@
-"""What every view of the API shares."""
+"""The base class of the REST API's views."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -27,30 +27,32 @@ class AgentView(GenericAPIView[Any]):
     keeps_receipts = True
     """False for a POST that must run outside a transaction, and so honours `Idempotency-Key` itself."""
     prepares = False
-    """True for a POST whose service works on text first, and then calls `changes.begin_deferred`."""
+    """True for a POST whose service works on text first, and then calls `transactions.begin_deferred`."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        with ExitStack() as self._until_answered:
+        with ExitStack() as self._request_contexts:
             return super().dispatch(request, *args, **kwargs)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         token = cast(Token, request.auth)
         self.actor, self.soul = Actor.agent(token), token.soul
-        self._until_answered.enter_context(scope.owner(token.owner_id))
-        self._until_answered.enter_context(timezone.override(token.owner.zone))
+        self._request_contexts.enter_context(scope.owner(token.owner_id))
+        self._request_contexts.enter_context(timezone.override(token.owner.zone))
         method = (request.method or "").lower()
         if method in ("post", "put", "patch") and hasattr(self, method):
-            self.__dict__[method] = partial(_reporting_masks, getattr(self, method))
+            self.__dict__[method] = partial(_report_masked_secrets, getattr(self, method))
         keyed = request.method == "POST" and idempotency.HEADER in request.headers
         if keyed and self.keeps_receipts and hasattr(self, "post"):
             self.__dict__["post"] = partial(idempotency.once, self.post, token, self.prepares)
 
-    def body(self, shape: type[Serializer[Any]]) -> dict[str, Any]:
-        return _validated(shape, self.request.data)
+    def body(self, serializer_class: type[Serializer[Any]]) -> dict[str, Any]:
+        serializer = serializer_class(data=self.request.data)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
 
-    def query(self, shape: type[Serializer[Any]]) -> dict[str, Any]:
-        return dict(_prepare(shape).run_validation(self.request.query_params))
+    def query(self, serializer_class: type[Serializer[Any]]) -> dict[str, Any]:
+        return dict(_get_shared_serializer(serializer_class).run_validation(self.request.query_params))
 
     def answer(self, instance: object, status: int = 200) -> Response:
         return Response(self.get_serializer(instance).data, status)
@@ -59,7 +61,7 @@ class AgentView(GenericAPIView[Any]):
         return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rows), many=True).data)
 
 
-def _reporting_masks(handler: Callable[..., Response], *args: Any, **kwargs: Any) -> Response:
+def _report_masked_secrets(handler: Callable[..., Response], *args: Any, **kwargs: Any) -> Response:
     with masking.counting() as tally:
         response = handler(*args, **kwargs)
     tally.added_to(getattr(response, "data", None))
@@ -67,12 +69,6 @@ def _reporting_masks(handler: Callable[..., Response], *args: Any, **kwargs: Any
 
 
 @cache
-def _prepare(shape: type[Serializer[Any]]) -> Serializer[Any]:
-    """One serves every request, since making its fields takes longer than reading a query with them."""
-    return shape()
-
-
-def _validated(shape: type[Serializer[Any]], data: object) -> dict[str, Any]:
-    serializer = shape(data=data)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
+def _get_shared_serializer(serializer_class: type[Serializer[Any]]) -> Serializer[Any]:
+    """Return one instance for all requests: building its fields takes longer than validating a query."""
+    return serializer_class()

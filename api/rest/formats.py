@@ -1,4 +1,4 @@
-"""The API's conventions for bodies, ids and lists."""
+"""The REST API's JSON parser, Markdown renderer, serializer fields and pagination."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -14,8 +14,8 @@ from rest_framework.utils.urls import replace_query_param
 
 from identity.files import paths
 
-LARGEST_INTEGER = 2**63 - 1
-# The outline of what `paths.clean` accepts.
+MAX_INTEGER = 2**63 - 1
+# The OpenAPI schema's approximation of the rules for a file's path.
 PATH_RULES = {"maxLength": paths.MAX_CHARS, "pattern": r"^([^/\\\x00-\x1f]+/)*[^/\\\x00-\x1f]+\.[mM][dD]$"}
 
 
@@ -44,7 +44,8 @@ class Id(serializers.IntegerField):
     default_error_messages = {"invalid": "This is not an id that the API gave."}
 
     def to_internal_value(self, data: Any) -> int:
-        if not 0 < (number := super().to_internal_value(data)) <= LARGEST_INTEGER:
+        number = super().to_internal_value(data)
+        if not 0 < number <= MAX_INTEGER:
             self.fail("invalid")
         return number
 

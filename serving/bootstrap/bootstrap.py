@@ -73,7 +73,7 @@ def build(
 
 
 def build_preview(actor: Actor, soul: Soul, texts: Mapping[str, str | None]) -> Bootstrap:
-    """Build the bootstrap as if these paths soul_files these approved texts (None: no file). Never cached."""
+    """Build the bootstrap as if these paths held these approved texts (None: no file). Never cached."""
     actor.require_reader(soul)
     return _assemble(actor, soul, Mode.FULL, "", Interface.REST, texts)
 

@@ -1,4 +1,4 @@
-"""A whole installation in one file.
+"""Back up and restore a whole installation, and export or delete one account.
 
-These functions take no actor: they serve the command line, whose user can open the database anyway.
+Backup and restore take no actor: they serve the command line, whose user can open the database anyway.
 """

@@ -1,4 +1,4 @@
-"""The file: a zip of a manifest, and JSON lines for each table. `docs/backup.md` describes it."""
+"""Read and write the backup format: a zip of a manifest and each table's JSON lines. See docs/backup.md."""
 
 import hashlib
 import json
@@ -20,8 +20,8 @@ from soulkeep.backups.tables import Row, Rows
 FORMAT = 1
 RELEASE = version("soulkeep")
 MANIFEST = "manifest.json"
-MANIFEST_BYTES = MIB
-ROW_BYTES = 64 * MIB
+MAX_MANIFEST_BYTES = MIB
+MAX_ROW_BYTES = 64 * MIB
 
 Kind = Literal["soulkeep-backup", "soulkeep-owner-data"]
 Count = Annotated[int, Field(ge=0, lt=2**63)]
@@ -71,52 +71,55 @@ def write(
     migrations: list[str],
     tables: Mapping[str, Rows],
     last_ids: Mapping[str, int] = {},
-    of: datetime | None = None,
+    created_at: datetime | None = None,
 ) -> Manifest:
     manifest = Manifest(
         kind=kind,
         format=FORMAT,
         release=RELEASE,
-        created_at=of or timezone.now(),
+        created_at=created_at or timezone.now(),
         migrations=migrations,
         tables={},
     )
     with zipfile.ZipFile(file, "w") as archive:
         for table, rows in tables.items():
             digest, count = hashlib.sha256(), 0
-            # A cursor that a full disk leaves open has to close before its transaction does.
+            # If the disk fills, the rows' cursor must be closed before its transaction ends.
             with (
                 closing(rows),
-                archive.open(_info(_member(table), manifest), "w", force_zip64=True) as member,
+                archive.open(
+                    _build_zip_info(_get_member_name(table), manifest), "w", force_zip64=True
+                ) as member,
             ):
                 for row in rows:
-                    # Half a surrogate pair has no UTF-8, and this spells it as JSON does.
+                    # A lone surrogate has no UTF-8 encoding. `backslashreplace` writes its JSON escape.
                     line = json.dumps(row, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
                     member.write(line)
                     digest.update(line)
                     count += 1
             entry = Entry(rows=count, sha256=digest.hexdigest(), last_id=last_ids.get(table, 0))
             manifest.tables[table] = entry
-        archive.writestr(_info(MANIFEST, manifest), manifest.model_dump_json(indent=1))
+        archive.writestr(_build_zip_info(MANIFEST, manifest), manifest.model_dump_json(indent=1))
     return manifest
 
 
-def _member(table: str) -> str:
+def _get_member_name(table: str) -> str:
     return f"tables/{table}.jsonl"
 
 
-def _info(name: str, manifest: Manifest) -> zipfile.ZipInfo:
+def _build_zip_info(name: str, manifest: Manifest) -> zipfile.ZipInfo:
     info = zipfile.ZipInfo(name, manifest.created_at.timetuple()[:6])
     info.compress_type = zipfile.ZIP_DEFLATED
     return info
 
 
 class Archive:
-    """A backup to read. Nothing is unpacked, and no more than one row is held at a time."""
+    """Reads a backup one row at a time, without unpacking it to disk."""
 
     def __init__(self, file: IO[bytes]) -> None:
         file.seek(0)
-        if (start := file.read(16)) == b"SQLite format 3\0":
+        start = file.read(16)
+        if start == b"SQLite format 3\0":
             raise NotABackup(
                 "This is a SQLite database, and no backup file. To go back to it, stop Soulkeep, move"
                 " soulkeep.sqlite3 with its -wal and -shm files out of the data folder,"
@@ -124,21 +127,21 @@ class Archive:
             )
         if not start.startswith(b"PK"):
             raise NotABackup("This is not a Soulkeep backup. Give a file that `soulkeep backup` wrote.")
-        with _unzipping("it is cut short, or its table of contents is broken"):
+        with _report_damage("it is cut short, or its table of contents is broken"):
             self._zip = zipfile.ZipFile(file)
-        self.manifest = self._manifest()
-        listed = [MANIFEST, *map(_member, self.manifest.tables)]
+        self.manifest = self._read_manifest()
+        listed = [MANIFEST, *map(_get_member_name, self.manifest.tables)]
         if sorted(name for name in self._zip.namelist() if not name.endswith("/")) != sorted(listed):
             raise Damaged("its files are not those that its manifest lists")
         self.unpacked_bytes = sum(info.file_size for info in self._zip.infolist())
 
-    def _manifest(self) -> Manifest:
+    def _read_manifest(self) -> Manifest:
         data = None
         if MANIFEST in self._zip.namelist():
             with self._open(MANIFEST) as member:
-                text = member.read(MANIFEST_BYTES + 1)
-                if len(text) > MANIFEST_BYTES:
-                    raise Damaged(f"its manifest is over {MANIFEST_BYTES // MIB} MiB")
+                text = member.read(MAX_MANIFEST_BYTES + 1)
+                if len(text) > MAX_MANIFEST_BYTES:
+                    raise Damaged(f"its manifest is over {MAX_MANIFEST_BYTES // MIB} MiB")
                 data = json.loads(text)
         kind = data.get("kind") if isinstance(data, dict) else None
         if kind == "soulkeep-owner-data":
@@ -157,15 +160,15 @@ class Archive:
         # Python unpacks the other methods without a bound on memory.
         if self._zip.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise Damaged(f"{name} is packed in a way that no backup is")
-        with _unzipping(f"{name} cannot be read"), self._zip.open(name) as member:
+        with _report_damage(f"{name} cannot be read"), self._zip.open(name) as member:
             yield member
 
-    def _lines(self, table: str) -> Iterator[bytes]:
+    def _read_lines(self, table: str) -> Iterator[bytes]:
         entry, digest, count = self.manifest.tables[table], hashlib.sha256(), 0
-        with self._open(_member(table)) as member:
-            while count <= entry.rows and (line := member.readline(ROW_BYTES + 1)):
-                if len(line) > ROW_BYTES:
-                    raise Damaged(f"a row of {table} is over {ROW_BYTES // MIB} MiB")
+        with self._open(_get_member_name(table)) as member:
+            while count <= entry.rows and (line := member.readline(MAX_ROW_BYTES + 1)):
+                if len(line) > MAX_ROW_BYTES:
+                    raise Damaged(f"a row of {table} is over {MAX_ROW_BYTES // MIB} MiB")
                 digest.update(line)
                 count += 1
                 yield line
@@ -173,19 +176,20 @@ class Archive:
             raise Damaged(f"{table} does not match its checksum")
 
     def rows(self, table: str) -> Iterator[Row]:
-        for line in self._lines(table):
-            if not isinstance(row := json.loads(line), dict):
+        for line in self._read_lines(table):
+            row = json.loads(line)
+            if not isinstance(row, dict):
                 raise ValueError("a line is not a row")
             yield row
 
     def verify(self) -> None:
         for table in self.manifest.tables:
-            for _ in self._lines(table):
+            for _ in self._read_lines(table):
                 pass
 
 
 @contextmanager
-def _unzipping(cause: str) -> Iterator[None]:
+def _report_damage(cause: str) -> Iterator[None]:
     try:
         yield
     # RuntimeError covers a password, an unknown feature of the format, and JSON that is nested too deep.

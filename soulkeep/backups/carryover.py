@@ -1,6 +1,6 @@
-"""What a restore keeps of the database that it replaces, so that nothing revoked comes back.
+"""Carry revocations across a restore, so that revoked access and erased data do not come back.
 
-`collect` reads it before the rows are deleted, and `apply` enforces it on the backup's rows, in the same
+`collect` reads them before the rows are deleted, and `apply` enforces them on the backup's rows, in the same
 transaction. Every `Revocation` is carried, even one about something that this backup lacks, since the next
 backup to be restored may have it. For a new kind, write its rows and add a function to `_ENFORCERS`.
 """
@@ -28,7 +28,7 @@ class Carryover:
     open_links: set[str]
     """The hashes of the one-time links that have been neither used nor replaced."""
     account_entries: dict[str, list[AuditEntry]]
-    """By the hash of the account."""
+    """Audit entries about accounts, by the hash of the account."""
 
 
 def collect() -> Carryover:
@@ -36,34 +36,34 @@ def collect() -> Carryover:
     for entry in AuditEntry.objects.filter(soul=None).select_related("owner").order_by("pk"):
         entries[revocations.hash_account(entry.owner)].append(entry)
     return Carryover(
-        [*Revocation.objects.all(), *_read_access()],
+        [*Revocation.objects.all(), *_read_current_access()],
         set(AccountLink.objects.values_list("digest", flat=True)),
         dict(entries),
     )
 
 
-def _read_access() -> Iterator[Revocation]:
+def _read_current_access() -> Iterator[Revocation]:
     for digest, at in Token.objects.values_list("digest", "revoked_at"):
         if at:
             yield Revocation(kind=Kind.TOKEN, digest=digest, at=at)
     for user in User.objects.all():
         digest, rights = revocations.hash_account(user), {name: getattr(user, name) for name in _RIGHTS}
         password = {"hash": user.password}
-        yield Revocation(kind=Kind.PASSWORD, digest=digest, at=_password_time(user), values=password)
-        yield Revocation(kind=Kind.ROLE, digest=digest, at=_role_time(user), values=rights)
+        yield Revocation(kind=Kind.PASSWORD, digest=digest, at=_get_password_time(user), values=password)
+        yield Revocation(kind=Kind.ROLE, digest=digest, at=_get_role_time(user), values=rights)
 
 
-def _password_time(user: User) -> datetime:
-    """Where no change was recorded, the last time that the password is known to have held."""
+def _get_password_time(user: User) -> datetime:
+    """Return when the password was changed or, if that is unknown, when it was last known to be valid."""
     return user.password_changed_at or user.last_login or user.date_joined
 
 
-def _role_time(user: User) -> datetime:
+def _get_role_time(user: User) -> datetime:
     return user.role_changed_at or user.date_joined
 
 
 def apply(carried: Carryover) -> list[str]:
-    """Return a sentence for each way in which the result differs from the backup."""
+    """Enforce the revocations. Return a sentence for each way in which the result differs from the backup."""
     revocations.record(carried.revocations)
     notes = [note for enforce in _ENFORCERS for note in enforce()]
     spent = [link.pk for link in AccountLink.objects.all() if link.digest not in carried.open_links]
@@ -72,7 +72,7 @@ def apply(carried: Carryover) -> list[str]:
     return notes
 
 
-def _accounts_with(kind: Revocation.Kind) -> Iterator[tuple[User, Revocation]]:
+def _list_revoked_accounts(kind: Revocation.Kind) -> Iterator[tuple[User, Revocation]]:
     found = {each.digest: each for each in Revocation.objects.filter(kind=kind)}
     for user in list(User.objects.order_by("pk")):
         if revocation := found.get(revocations.hash_account(user)):
@@ -80,7 +80,7 @@ def _accounts_with(kind: Revocation.Kind) -> Iterator[tuple[User, Revocation]]:
 
 
 def _erase_accounts() -> Iterator[str]:
-    erased = [user for user, _ in _accounts_with(Kind.ACCOUNT)]
+    erased = [user for user, _ in _list_revoked_accounts(Kind.ACCOUNT)]
     if erased:
         state = tables.State()
         for user in erased:
@@ -106,21 +106,21 @@ def _revoke_tokens() -> Iterator[str]:
 
 
 def _keep_passwords() -> Iterator[str]:
-    for user, latest in _accounts_with(Kind.PASSWORD):
-        if latest.at >= _password_time(user) and latest.values["hash"] != user.password:
+    for user, latest in _list_revoked_accounts(Kind.PASSWORD):
+        if latest.at >= _get_password_time(user) and latest.values["hash"] != user.password:
             User.objects.filter(pk=user.pk).update(
                 password=latest.values["hash"], password_changed_at=latest.at
             )
             yield f"{user} keeps the password that was set after the backup."
-        # The account's row now says as much, and a hash left here would outlive the next change.
+        # The user's row has the password now, and a hash kept here would outlive the next change.
         latest.delete()
 
 
 def _remove_roles() -> Iterator[str]:
-    """Rights are only taken away: a restore may be meant to undo a grant."""
-    for user, latest in _accounts_with(Kind.ROLE):
+    """Remove rights lost since the backup. Add none, since a restore may be meant to undo a grant."""
+    for user, latest in _list_revoked_accounts(Kind.ROLE):
         lost = [name for name in _RIGHTS if getattr(user, name) and not latest.values[name]]
-        if lost and latest.at >= _role_time(user):
+        if lost and latest.at >= _get_role_time(user):
             for name in lost:
                 setattr(user, name, False)
             user.save(update_fields=lost)
@@ -145,11 +145,13 @@ _ENFORCERS: tuple[Callable[[], Iterator[str]], ...] = (
 
 
 def _add_account_entries(carried: dict[str, list[AuditEntry]]) -> None:
-    """Or a restore would wipe the trace of a password link, and the notice of it."""
+    """Keep the accounts' audit entries, or a restore would hide that a password link was issued."""
     present = set(AuditEntry.objects.filter(soul=None).values_list("owner_id", "created_at", "verb"))
     AuditEntry.objects.bulk_create(
-        AuditEntry(owner=user, created_at=it.created_at, actor=it.actor, verb=it.verb, subject=it.subject)
+        AuditEntry(
+            owner=user, created_at=entry.created_at, actor=entry.actor, verb=entry.verb, subject=entry.subject
+        )
         for user in User.objects.order_by("pk")
-        for it in carried.get(revocations.hash_account(user), [])
-        if (user.pk, it.created_at, it.verb) not in present
+        for entry in carried.get(revocations.hash_account(user), [])
+        if (user.pk, entry.created_at, entry.verb) not in present
     )

@@ -1,4 +1,4 @@
-"""Where backups are put, and how they get there whole."""
+"""Locate the backup folders, and write backup files atomically."""
 
 import os
 import shutil
@@ -12,11 +12,11 @@ from filelock import FileLock
 
 from identity.errors import Conflict
 
-DRAFTS = ".soulkeep-*.partial"
+PARTIAL_FILES = ".soulkeep-*.partial"
 
 
 def folder() -> Path:
-    """Of the backups that Soulkeep makes by itself."""
+    """Return the folder of the automatic backups, creating it if needed."""
     path = Path(settings.SOULKEEP_HOME) / "backups"
     path.mkdir(mode=0o700, exist_ok=True)
     return path
@@ -27,8 +27,8 @@ def list_automatic() -> list[Path]:
 
 
 @contextmanager
-def workroom() -> Iterator[Path]:
-    """An empty private folder, for one process at a time. What a killed one left there goes first."""
+def scratch_folder() -> Iterator[Path]:
+    """Lock and yield an empty private folder. Files that a killed process left there are deleted first."""
     path = Path(settings.SOULKEEP_HOME) / "workroom"
     with FileLock(path.with_suffix(".lock")):
         shutil.rmtree(path, ignore_errors=True)
@@ -39,14 +39,14 @@ def workroom() -> Iterator[Path]:
             shutil.rmtree(path, ignore_errors=True)
 
 
-def taken(path: Path) -> Conflict:
+def build_exists_error(path: Path) -> Conflict:
     return Conflict(f"{path} exists. Choose another name, or replace it with --overwrite.", code="exists")
 
 
 @contextmanager
-def drafting(path: Path, *, overwrite: bool) -> Iterator[Path]:
-    """Give a private file to fill, which takes the name `path` only once it is whole and on the disk."""
-    prefix, suffix = DRAFTS.split("*")
+def atomic_write(path: Path, *, overwrite: bool) -> Iterator[Path]:
+    """Yield a private temporary file, and move it to `path` once it is complete and synced to disk."""
+    prefix, suffix = PARTIAL_FILES.split("*")
     descriptor, name = tempfile.mkstemp(suffix, prefix, path.parent)
     os.close(descriptor)
     draft = Path(name)
@@ -56,19 +56,19 @@ def drafting(path: Path, *, overwrite: bool) -> Iterator[Path]:
         if overwrite:
             draft.replace(path)
         else:
-            _name_if_free(draft, path)
+            _move_without_overwrite(draft, path)
         _sync(path.parent)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def _name_if_free(draft: Path, path: Path) -> None:
+def _move_without_overwrite(draft: Path, path: Path) -> None:
     try:
         path.hardlink_to(draft)
     except OSError as error:
-        # Memory sticks and some shares have no links.
+        # USB drives and some network shares do not support hard links.
         if os.path.lexists(path):
-            raise taken(path) from error
+            raise build_exists_error(path) from error
         draft.rename(path)
 
 

@@ -1,6 +1,6 @@
-"""Taking erased words out of the backups that Soulkeep has made by itself, whichever release made them.
+"""Remove erased words from the automatic backups, whichever release made them.
 
-A backup that someone made with `soulkeep backup` is out of reach. A restore erases the words from it again.
+A backup made with `soulkeep backup` cannot be rewritten, so a restore of it erases the words again.
 """
 
 import json
@@ -22,11 +22,11 @@ from serving.forgetting import AnswerCleaner
 from soulkeep.backups import archive_format, disk, jobs
 from soulkeep.backups.tables import Row, Rows
 
-QUOTABLE_CHARS = 12
-"""A shorter text turns up by chance, so it is erased only from the rows that held it."""
+MIN_QUOTE_CHARS = 12
+"""A shorter text can occur by chance, so it is erased only from the rows that held it."""
 
-_STORED = {table.model._meta.db_table: table.fields for table in text_fields.ALL}
-_DERIVED = {
+_TEXT_COLUMNS = {table.model._meta.db_table: table.fields for table in text_fields.ALL}
+_DERIVED_COLUMNS = {
     "memory_memory": ("context",),
     "memory_session": ("summary", "precis"),
     "memory_claim": ("text", "fault", "replaces"),
@@ -35,13 +35,13 @@ _DERIVED = {
     "serving_run": ("given", "text"),
     "serving_reply": ("draft",),
 }
-_ANSWERS = {"serving_receipt": ("body",), "serving_step": ("arguments", "result")}
-_JSON = {
+_RESPONSE_COLUMNS = {"serving_receipt": ("body",), "serving_step": ("arguments", "result")}
+_JSON_COLUMNS = {
     "identity_opinion": ("objections",),
     "presets_seed": ("derivation", "files"),
     "presets_draft": ("answers", "derivation", "edits"),
 }
-_OTHERS = (
+_OTHER_TABLES = (
     "serving_turn",
     "memory_embedding",
     "memory_indexsegment",
@@ -49,7 +49,7 @@ _OTHERS = (
     "memory_alias",
     "identity_secret",
 )
-_TABLES = {*_STORED, *_DERIVED, *_ANSWERS, *_JSON, *_OTHERS}
+_TABLES = {*_TEXT_COLUMNS, *_DERIVED_COLUMNS, *_RESPONSE_COLUMNS, *_JSON_COLUMNS, *_OTHER_TABLES}
 
 _Clean = Callable[[str, Row], Row | None]
 
@@ -62,7 +62,7 @@ class ErasedWords:
     username: str
     soul_id: int
     version: int
-    """The store's, in the transaction that erased them."""
+    """The version of the soul's `Store` in the transaction that erased the words."""
     subjects: list[str]
     words: list[str]
     memory_ids: list[int]
@@ -70,7 +70,7 @@ class ErasedWords:
     names: list[str]
     secret_tags: list[str]
     by_row: dict[str, list[str]]
-    """By "table:id"."""
+    """The words erased from each row, by "table:id"."""
 
     def is_committed(self) -> bool:
         with scope.owner(self.owner_id):
@@ -78,7 +78,7 @@ class ErasedWords:
 
 
 def erase_from_backups(removed: Removal) -> None:
-    """Leave the job to the worker."""
+    """Record a job for the worker to remove the erased words from the automatic backups."""
     if not removed.erases or removed.is_repeat:
         return
     soul = removed.soul
@@ -111,14 +111,17 @@ def rewrite(path: Path, erasures: Sequence[ErasedWords]) -> None:
             row = cleaned
         return row
 
-    (_rewrite_archive if path.suffix == ".zip" else _rewrite_database)(path, clean)
+    if path.suffix == ".zip":
+        _rewrite_archive(path, clean)
+    else:
+        _rewrite_database(path, clean)
 
 
 def _rewrite_archive(path: Path, clean: _Clean) -> None:
     def read_cleaned(archive: archive_format.Archive, table: str) -> Rows:
         yield from filter(None, (clean(table, row) for row in archive.rows(table)))
 
-    with path.open("rb") as file, disk.drafting(path, overwrite=True) as draft, draft.open("wb") as into:
+    with path.open("rb") as file, disk.atomic_write(path, overwrite=True) as draft, draft.open("wb") as into:
         archive = archive_format.Archive(file)
         old = archive.manifest
         rows = {table: read_cleaned(archive, table) for table in old.tables}
@@ -164,12 +167,12 @@ class _RowCleaner:
         )
         self._by_row, self._secret_tags = erased.by_row, set(erased.secret_tags)
         self._answers = AnswerCleaner(removed, removed.statements)
-        # The words of an erased session are many and everyday, and are erased from its own rows alone.
+        # An erased session has many common phrases, so they are erased only from its own rows.
         everywhere = [*removed.subjects, *removed.words] if removed.subjects else []
-        self._quotable = {words for words in everywhere if len(words) >= QUOTABLE_CHARS}
+        self._quotable = {words for words in everywhere if len(words) >= MIN_QUOTE_CHARS}
 
     def clean(self, table: str, row: Row) -> Row | None:
-        """None for a row that is to go."""
+        """Return the row without the erased words, or None if the row must be deleted."""
         removed = self._removed
         if table not in _TABLES or row["owner_id"] != removed.soul.owner_id:
             return row
@@ -195,24 +198,28 @@ class _RowCleaner:
         if table == "memory_memory":
             own = [*own, *self._by_row.get(f"memory_message:{row.get('message_id')}", [])]
         erased = sorted({*filter(None, own), *self._quotable}, key=len, reverse=True)
-        for name in (name for name in _JSON.get(table, ()) if row[name]):
+        for name in (name for name in _JSON_COLUMNS.get(table, ()) if row[name]):
             # A copy of the database holds JSON as text, and an archive holds it parsed.
             is_text = isinstance(row[name], str)
             stored = json.loads(row[name]) if is_text else row[name]
-            if (cleaned := _replace_in_json(stored, erased)) != stored:
+            cleaned = _replace_in_json(stored, erased)
+            if cleaned != stored:
                 yield name, json.dumps(cleaned) if is_text else cleaned
         for name in {
-            *_STORED.get(table, ()),
-            *_DERIVED.get(table, ()),
-            *_ANSWERS.get(table, ()),
+            *_TEXT_COLUMNS.get(table, ()),
+            *_DERIVED_COLUMNS.get(table, ()),
+            *_RESPONSE_COLUMNS.get(table, ()),
         } & row.keys():
             text = row[name]
-            if text and name in _ANSWERS.get(table, ()):
+            if text and name in _RESPONSE_COLUMNS.get(table, ()):
                 yield name, self._answers.clean(text)
             elif text:
                 for words in erased:
                     text = text.replace(words, marks.ERASED)
-                yield name, self._removed.statements.cut(text) if name in _DERIVED.get(table, ()) else text
+                yield (
+                    name,
+                    self._removed.statements.cut(text) if name in _DERIVED_COLUMNS.get(table, ()) else text,
+                )
 
 
 def _replace_in_json(value: Any, erased: list[str]) -> Any:

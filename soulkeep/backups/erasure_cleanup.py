@@ -1,4 +1,4 @@
-"""The slow part of erasing, which the worker does once for many erasures: rewriting files."""
+"""Rewrite the database file and the backups after erasures. This is slow, so the worker batches it."""
 
 import logging
 from pathlib import Path
@@ -15,7 +15,7 @@ from soulkeep.backups.erasure import ErasedWords
 logger = logging.getLogger(__name__)
 
 ABANDONED_SECONDS = 3600
-"""An erasure that has not committed by then was rolled back."""
+"""An erasure that has not committed after this time is taken to be rolled back."""
 
 
 def is_due() -> bool:
@@ -23,7 +23,7 @@ def is_due() -> bool:
 
 
 def run_due() -> None:
-    # Or a second worker would repeat the rewrite that the first is doing.
+    # Without the lock, a second worker would repeat the rewrite that the first is doing.
     with FileLock(pending.folder().with_suffix(".lock")):
         if traces.is_rewrite_due():
             traces.rewrite_file()
@@ -38,16 +38,16 @@ def _are_backups_due() -> bool:
 def rewrite_backups() -> list[str]:
     """Do every pending job. Return the names of the backups that failed, whose jobs stay pending."""
     failed = []
-    with disk.workroom() as workroom:
+    with disk.scratch_folder() as scratch:
         committed = _read_committed()
-        for draft in disk.folder().glob(disk.DRAFTS) if committed else ():
+        for draft in disk.folder().glob(disk.PARTIAL_FILES) if committed else ():
             draft.unlink(missing_ok=True)
         for path in disk.list_automatic():
             erasures = [erased for names, erased in committed.values() if path.name in names]
             try:
-                _rewrite(path, erasures, workroom)
+                _rewrite(path, erasures, scratch)
             except Exception as error:
-                # Whatever is wrong with one file must not keep the words in the others.
+                # An error in one backup must not stop the others from being rewritten.
                 logger.warning(
                     "The backup %s may still hold what was erased, since it could not be rewritten: %s."
                     " Mend the cause, or delete it.",
@@ -63,20 +63,21 @@ def rewrite_backups() -> list[str]:
     return failed
 
 
-def _rewrite(path: Path, erasures: list[ErasedWords | ErasedAccount], workroom: Path) -> None:
+def _rewrite(path: Path, erasures: list[ErasedWords | ErasedAccount], scratch: Path) -> None:
     words = [each for each in erasures if isinstance(each, ErasedWords)]
     accounts = [each for each in erasures if isinstance(each, ErasedAccount)]
     if words:
         erasure.rewrite(path, words)
     if accounts:
-        backups.rewrite(path, accounts, workroom)
+        backups.rewrite(path, accounts, scratch)
 
 
 def _read_committed() -> dict[Path, tuple[list[str], ErasedWords | ErasedAccount]]:
-    """By job, the names of its backups and what is to go from them."""
+    """Map the job file of each committed erasure to the names of its backups and the data to remove."""
     committed: dict[Path, tuple[list[str], ErasedWords | ErasedAccount]] = {}
     for path in pending.list_jobs("words", "account"):
-        job, is_old = jobs.read(path), pending.measure_age(path) > ABANDONED_SECONDS
+        job = jobs.read(path)
+        is_old = pending.measure_age(path) > ABANDONED_SECONDS
         if job is None:
             if is_old:
                 _report_unreadable(path)
@@ -90,7 +91,7 @@ def _read_committed() -> dict[Path, tuple[list[str], ErasedWords | ErasedAccount
 
 
 def _report_unreadable(job: Path) -> None:
-    # An empty one is from a crash or a full disk, before its erasure could commit.
+    # An empty job file is from a crash or a full disk, before its erasure could commit.
     if not job.stat().st_size or not disk.list_automatic():
         pending.finish(job)
         return

@@ -1,4 +1,4 @@
-"""What an erasure has yet to take out of the automatic backups. It is encrypted, and deleted once done."""
+"""Store what must still be erased from the automatic backups, in encrypted job files."""
 
 import json
 from dataclasses import dataclass
@@ -13,17 +13,17 @@ from soulkeep.backups import disk
 @dataclass(frozen=True)
 class Job:
     backups: list[str]
-    """The names of those that existed at the erasure. In a later one, the same words were said anew."""
+    """The backups that existed at the erasure. If a later one has the same words, they were stored again."""
     erased: dict[str, Any]
 
 
 def add(kind: pending.Kind, owner_id: int, erased: dict[str, Any]) -> None:
     backups = [path.name for path in disk.list_automatic()]
-    if backups or any(disk.folder().glob(disk.DRAFTS)):
+    if backups or any(disk.folder().glob(disk.PARTIAL_FILES)):
         pending.add(kind, owner_id, encryption.seal(json.dumps(vars(Job(backups, erased)))))
 
 
 def read(path: Path) -> Job | None:
-    """None if it is not whole, or was encrypted under another secret key."""
+    """Return the job, or None if its file is incomplete or was encrypted under another secret key."""
     text = encryption.unseal(path.read_text(encoding="ascii"))
     return Job(**json.loads(text)) if text else None

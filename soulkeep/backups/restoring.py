@@ -1,4 +1,4 @@
-"""Putting a backup in place of all that the database holds, in one transaction, beside a running server."""
+"""Replace the database's contents with a backup, in one transaction, even while the server runs."""
 
 import time
 from collections.abc import Iterator
@@ -27,9 +27,9 @@ LOCK_SECONDS = 30
 @dataclass(frozen=True)
 class Checked:
     manifest: Manifest
-    """Of the file that was given."""
+    """The manifest of the original file."""
     archive: Archive
-    """Its rows as this release has them."""
+    """The backup's rows, migrated to this release."""
     warnings: list[str]
 
 
@@ -43,24 +43,25 @@ class Restored:
 
 @contextmanager
 def checked(path: Path) -> Iterator[Checked]:
-    """Load the whole backup on the side, and bring it up to this release. The database is not opened."""
+    """Load the backup into a scratch database and migrate it, without opening the real database."""
     with ExitStack() as stack:
         try:
             given = archive = Archive(stack.enter_context(path.open("rb")))
         except OSError as error:
             raise Invalid(f"Cannot read {path}: {error.strerror}.", code="cannot_read") from error
-        with _changing_nothing("The backup could not be checked"):
-            workroom = stack.enter_context(disk.workroom())
-            with staging.staged(given, workroom) as state:
+        with _report_failure("The backup could not be checked"):
+            scratch = stack.enter_context(disk.scratch_folder())
+            with staging.staged(given, scratch) as state:
                 if not state.is_current:
                     call_command("migrate", interactive=False, verbosity=0)
-                    saving.save(migrated := workroom / "migrated.zip")
+                    migrated = scratch / "migrated.zip"
+                    saving.save(migrated)
                     archive = Archive(stack.enter_context(migrated.open("rb")))
-                warnings = list(_unreadable_secrets())
+                warnings = list(_list_unreadable_secrets())
         yield Checked(given.manifest, archive, warnings)
 
 
-def _unreadable_secrets() -> Iterator[str]:
+def _list_unreadable_secrets() -> Iterator[str]:
     sealed = "was saved under another secret key. Put that installation's secret_key in the data folder, or"
     for route in Route.objects.order_by("name"):
         if encryption.unseal(route.sealed_key) is None:
@@ -73,8 +74,8 @@ def _unreadable_secrets() -> Iterator[str]:
 
 def restore(backup: Checked, *, overwrite: bool = False) -> Restored:
     state, result = tables.State(), Restored()
-    with _changing_nothing("The backup could not be restored"), scope.all_owners(), transaction.atomic():
-        _hold_writers(state)
+    with _report_failure("The backup could not be restored"), scope.all_owners(), transaction.atomic():
+        _block_writers(state)
         if state.has_data():
             if not overwrite:
                 raise Conflict(
@@ -85,7 +86,7 @@ def restore(backup: Checked, *, overwrite: bool = False) -> Restored:
             result = _overwrite(backup, state)
         else:
             _replace_rows(backup, state)
-    # Here, since there may be no worker.
+    # Rewrite the file here, since there may be no worker.
     if not traces.rewrite_file():
         result.warnings.append(
             "The database was too busy or the disk too full to rewrite its file, which may hold traces"
@@ -95,15 +96,15 @@ def restore(backup: Checked, *, overwrite: bool = False) -> Restored:
 
 
 def _overwrite(backup: Checked, state: tables.State) -> Restored:
-    # Under the lock, so that every write that was acknowledged is in it.
+    # Back up while writers are blocked, so that the backup has every acknowledged write.
     replaced = saving.new_name(disk.folder(), "before-restore")
     saving.save(replaced)
-    reached = Store.objects.aggregate(highest=Max("version"))["highest"]
+    highest_version = Store.objects.aggregate(highest=Max("version"))["highest"]
     carried, had_admin = carryover.collect(), _has_admin()
     _replace_rows(backup, state)
     result = Restored(replaced, carryover.apply(carried))
-    if reached is not None:
-        _retire_indexes(reached + 1)
+    if highest_version is not None:
+        _invalidate_indexes(highest_version + 1)
     if had_admin and not _has_admin():
         result.warnings.append("There is no admin. Start `soulkeep serve` again for a link that creates one.")
     return result
@@ -116,21 +117,21 @@ def _has_admin() -> bool:
 def _replace_rows(backup: Checked, state: tables.State) -> None:
     # Not TRUNCATE, which would stop readers, and show empty tables to a backup that is under way.
     for name in state.tables:
-        tables.run(f"DELETE FROM {tables.quoted(name)}")
+        tables.run(f"DELETE FROM {tables.quote_name(name)}")
     staging.load(backup.archive, state)
 
 
-def _hold_writers(state: tables.State) -> None:
-    """On SQLite the transaction has done so already."""
+def _block_writers(state: tables.State) -> None:
+    """Lock every table against writes. On SQLite the transaction has already done so."""
     if connection.vendor != "postgresql":
         return
     deadline = time.monotonic() + LOCK_SECONDS
-    # Sooner than PostgreSQL looks for deadlocks, so that this gives way, and no request is ended.
+    # Time out before PostgreSQL's deadlock check, so that the restore retries and no request is aborted.
     tables.run("SET LOCAL lock_timeout = '100ms'")
     while True:
         try:
             with transaction.atomic():
-                tables.run(f"LOCK TABLE {', '.join(map(tables.quoted, state.tables))} IN EXCLUSIVE MODE")
+                tables.run(f"LOCK TABLE {', '.join(map(tables.quote_name, state.tables))} IN EXCLUSIVE MODE")
             break
         except OperationalError as error:
             if getattr(error.__cause__, "sqlstate", "") not in ("55P03", "40P01"):
@@ -141,10 +142,10 @@ def _hold_writers(state: tables.State) -> None:
     tables.run("SET LOCAL lock_timeout = DEFAULT")
 
 
-def _retire_indexes(offset: int) -> None:
-    """Move every store's clock past all that a running process has seen, which then reads it afresh.
+def _invalidate_indexes(offset: int) -> None:
+    """Raise every store's version above any that a process has seen, so that search indexes are rebuilt.
 
-    Bootstraps and tokens need nothing: they are cached under what the database says at each request.
+    Cached bootstraps need no invalidation: each request compares them with the soul's stamp.
     """
     Store.objects.bulk_create(
         Store(owner_id=soul.owner_id, soul=soul) for soul in Soul.objects.filter(store=None)
@@ -156,8 +157,8 @@ def _retire_indexes(offset: int) -> None:
 
 
 @contextmanager
-def _changing_nothing(failure: str) -> Iterator[None]:
+def _report_failure(failure: str) -> Iterator[None]:
     try:
         yield
-    except (DatabaseError, OSError, staging.Misfit) as error:
+    except (DatabaseError, OSError, staging.InvalidRows) as error:
         raise Refusal(f"{failure}: {describe_cause(error)}. Nothing was changed.", code="failed") from error

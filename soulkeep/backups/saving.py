@@ -1,4 +1,4 @@
-"""Making a backup."""
+"""Write a backup of the database."""
 
 import os
 import sqlite3
@@ -26,16 +26,22 @@ def new_name(folder: Path, prefix: str) -> Path:
     return path
 
 
-def save(path: Path, *, overwrite: bool = False, of: datetime | None = None) -> archive_format.Manifest:
-    """Write the database as it is, even if it has yet to be migrated. `of` dates a rewritten backup."""
+def save(
+    path: Path, *, overwrite: bool = False, created_at: datetime | None = None
+) -> archive_format.Manifest:
+    """Back up the database, even if migrations are pending. A rewritten backup passes its `created_at`."""
     try:
         _require_free(path, overwrite)
-        with disk.drafting(path, overwrite=overwrite) as draft, draft.open("w+b") as file:
+        with disk.atomic_write(path, overwrite=overwrite) as draft, draft.open("w+b") as file:
             with scope.all_owners(), tables.snapshot():
                 state = tables.State()
-                rows = {name: tables.read(model._base_manager.all()) for name, model in state.kept.items()}
-                last_ids = {name: tables.last_id(model) for name, model in state.kept.items()}
-                manifest = archive_format.write(file, "soulkeep-backup", state.migrations, rows, last_ids, of)
+                rows = {
+                    name: tables.read(model._base_manager.all()) for name, model in state.backed_up.items()
+                }
+                last_ids = {name: tables.get_last_id(model) for name, model in state.backed_up.items()}
+                manifest = archive_format.write(
+                    file, "soulkeep-backup", state.migrations, rows, last_ids, created_at
+                )
             archive_format.Archive(file).verify()
     except OSError as error:
         raise Refusal(
@@ -51,28 +57,28 @@ def _require_free(path: Path, overwrite: bool) -> None:
     if not os.path.lexists(path):
         return
     if not overwrite:
-        raise disk.taken(path)
-    # A slip of the hand must not cost the database or the secret key.
+        raise disk.build_exists_error(path)
+    # A mistyped path must not overwrite the database or the secret key.
     if not path.is_file() or (path.stat().st_size and not zipfile.is_zipfile(path)):
         raise Conflict(f"{path} is not a backup, so it is left alone. Choose another name.", code="exists")
 
 
 def copy_before_upgrade() -> Path | None:
-    """Copy a SQLite database that has data. A plain copy, which the earlier release can open."""
+    """Copy the SQLite database, if it has data, to a plain file that the earlier release can open."""
     state = tables.State()
     if not state.has_data():
         return None
-    # A migration that fails at every start then makes one copy a day, and not one a start.
-    mark = digests.of_text(" ".join(state.migrations))[:8]
-    path = disk.folder() / f"before-upgrade-{timezone.now():%Y-%m-%d}-{mark}.sqlite3"
+    # Name the copy by day and migrations, so that a failing upgrade does not add a copy at every start.
+    digest = digests.of_text(" ".join(state.migrations))[:8]
+    path = disk.folder() / f"before-upgrade-{timezone.now():%Y-%m-%d}-{digest}.sqlite3"
     with (
-        disk.drafting(path, overwrite=True) as draft,
+        disk.atomic_write(path, overwrite=True) as draft,
         connection.wrap_database_errors,
         closing(sqlite3.connect(draft)) as copy,
     ):
         connection.connection.backup(copy)
         copy.execute("PRAGMA journal_mode=DELETE")
-        # It is a copy of the pages, with whatever an erasure has left in them.
+        # The copied pages may still hold erased text.
         if pending.list_jobs("database"):
             copy.execute("VACUUM")
     return path

@@ -1,4 +1,4 @@
-"""Tables as the applied migrations left them, and their rows as JSON values."""
+"""Read and insert rows as JSON values, in the schema that the applied migrations describe."""
 
 import base64
 from collections.abc import Collection, Generator, Iterable, Iterator
@@ -19,39 +19,39 @@ Table = type[models.Model]
 Row = dict[str, Any]
 Rows = Generator[Row, None, None]
 
-LEFT_OUT = ("sessions", "axes")
-"""The apps that know who is signed in, and who has tried to."""
-# The worker makes these again, and an erasure could not find its words in them.
-REBUILT = ("memory_indexsegment",)
-# Few, since a row may hold a whole self-file.
-_ROWS_A_READ = 50
-_ROWS_A_WRITE, _CHARS_A_WRITE = 500, 4_000_000
+EXCLUDED_APPS = ("sessions", "axes")
+"""Browser sessions and sign-in attempts are not backed up."""
+# Not backed up: the worker rebuilds these tables, and an erasure could not find its words in them.
+REBUILT_TABLES = ("memory_indexsegment",)
+# Small, since a row may hold a whole self-file.
+_READ_BATCH_ROWS = 50
+_WRITE_BATCH_ROWS, _WRITE_BATCH_CHARS = 500, 4_000_000
 
 
 class State:
-    """What the database's own record of migrations says that it holds."""
+    """The database's tables, according to its record of applied migrations."""
 
     def __init__(self) -> None:
         loader = MigrationLoader(connection)
         applied = sorted(key for key in loader.applied_migrations if key[0] in loader.migrated_apps)
-        self.migrations = [f"{app}.{name}" for app, name in applied if app not in LEFT_OUT]
+        self.migrations = [f"{app}.{name}" for app, name in applied if app not in EXCLUDED_APPS]
         self.is_current = set(loader.graph.leaf_nodes()) <= set(applied)
         self.apps: Apps = installed
         if not self.is_current:
             self.apps = loader.project_state([key for key in applied if key in loader.graph.nodes]).apps
         every = self.apps.get_models(include_auto_created=True)
         self.tables = {model._meta.db_table: model for model in every if not model._meta.proxy}
-        self.kept = {
+        self.backed_up = {
             name: model
             for name, model in sorted(self.tables.items())
-            if model._meta.app_label not in LEFT_OUT and name not in REBUILT
+            if model._meta.app_label not in EXCLUDED_APPS and name not in REBUILT_TABLES
         }
 
     def has_data(self) -> bool:
-        """Whether it holds more than migrating and a first start put there."""
+        """Return whether the database has rows besides those that migrations and a first start create."""
         return any(
             model._base_manager.exists()
-            for name, model in self.kept.items()
+            for name, model in self.backed_up.items()
             if model._meta.app_label not in ("auth", "contenttypes") and name != "identity_accountlink"
         )
 
@@ -77,11 +77,11 @@ def snapshot() -> Iterator[None]:
 
 def read(rows: models.QuerySet[Any], without: Collection[str] = ()) -> Rows:
     names = [field.attname for field in rows.model._meta.concrete_fields if field.name not in without]
-    for values in rows.order_by("pk").values_list(*names).iterator(_ROWS_A_READ):
-        yield dict(zip(names, map(_plain, values), strict=True))
+    for values in rows.order_by("pk").values_list(*names).iterator(_READ_BATCH_ROWS):
+        yield dict(zip(names, map(_to_json, values), strict=True))
 
 
-def _plain(value: Any) -> Any:
+def _to_json(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return base64.b64encode(value.astype("<f4").tobytes()).decode()
     if isinstance(value, date | time):
@@ -90,13 +90,12 @@ def _plain(value: Any) -> Any:
 
 
 def insert(model: Table, rows: Iterable[Row]) -> None:
-    """In SQL, since the ORM would put the present time in every `auto_now` column."""
+    """Insert the rows with SQL, since the ORM would overwrite every `auto_now` column."""
     fields = model._meta.concrete_fields
     names = {field.attname for field in fields}
-    statement = (
-        f"INSERT INTO {quoted(model._meta.db_table)} ({', '.join(quoted(field.column) for field in fields)})"
-        f" VALUES ({', '.join(['%s'] * len(fields))})"
-    )
+    columns = ", ".join(quote_name(field.column) for field in fields)
+    placeholders = ", ".join(["%s"] * len(fields))
+    statement = f"INSERT INTO {quote_name(model._meta.db_table)} ({columns}) VALUES ({placeholders})"
     batch: list[list[Any]] = []
     chars = 0
     with connection.cursor() as cursor:
@@ -104,16 +103,16 @@ def insert(model: Table, rows: Iterable[Row]) -> None:
         for row in rows:
             if row.keys() != names:
                 raise ValueError(f"a row does not have the columns {', '.join(sorted(names))}")
-            batch.append([_stored(field, row[field.attname], database) for field in fields])
+            batch.append([_from_json(field, row[field.attname], database) for field in fields])
             chars += sum(len(value) for value in batch[-1] if isinstance(value, str | bytes))
-            if len(batch) == _ROWS_A_WRITE or chars > _CHARS_A_WRITE:
+            if len(batch) == _WRITE_BATCH_ROWS or chars > _WRITE_BATCH_CHARS:
                 cursor.executemany(statement, batch)
                 batch, chars = [], 0
         if batch:
             cursor.executemany(statement, batch)
 
 
-def _stored(field: models.Field[Any, Any], value: Any, database: Any) -> Any:
+def _from_json(field: models.Field[Any, Any], value: Any, database: Any) -> Any:
     if value is None and field.null:
         return None
     if isinstance(field, VectorField):
@@ -121,9 +120,10 @@ def _stored(field: models.Field[Any, Any], value: Any, database: Any) -> Any:
     return field.get_db_prep_value(field.to_python(value), database)
 
 
-def last_id(model: Table) -> int:
-    """The highest id that the table has given out, even to a row that is gone."""
-    if not (field := model._meta.auto_field):
+def get_last_id(model: Table) -> int:
+    """Return the highest id that the table has assigned, even to a deleted row."""
+    field = model._meta.auto_field
+    if not field:
         return 0
     if connection.vendor == "postgresql":
         query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s)::regclass)"
@@ -133,12 +133,13 @@ def last_id(model: Table) -> int:
     return found[0][0] or 0
 
 
-def skip_ids(model: Table, through: int) -> None:
-    """Never backwards: an agent or a job may still hold an id, which must not come to mean another row."""
-    if not (field := model._meta.auto_field):
+def advance_sequence(model: Table, through: int) -> None:
+    """Move the id sequence to `through`, but never back: an agent or a job may still hold an old id."""
+    field = model._meta.auto_field
+    if not field:
         return
     through = max(through, model._base_manager.aggregate(last=models.Max("pk"))["last"] or 0)
-    if through <= last_id(model):
+    if through <= get_last_id(model):
         return
     name = model._meta.db_table
     if connection.vendor == "postgresql":
@@ -148,7 +149,7 @@ def skip_ids(model: Table, through: int) -> None:
         run("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", name, through)
 
 
-def quoted(name: str | None) -> str:
+def quote_name(name: str | None) -> str:
     return connection.ops.quote_name(str(name))
 
 

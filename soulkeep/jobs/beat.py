@@ -9,7 +9,7 @@ from redis import RedisError
 
 
 class Scheduler(beat.Scheduler):
-    """On Redis, the first to find a job due sends it for all. A job that is sent twice only costs time."""
+    """On Redis, only the first scheduler that finds a job due sends it. A duplicate only costs time."""
 
     def apply_entry(self, entry: Any, producer: Any = None) -> None:
         with suppress(RedisError):

@@ -53,7 +53,7 @@ class Channel(virtual.Channel):
                 path.unlink()
                 return json.loads(text)
             except (FileNotFoundError, ValueError):
-                # Another worker took it, or a power cut emptied it; the sweep finishes its work.
+                # Another worker took the message, or a power cut emptied it. A sweep retries the job.
                 continue
         raise Empty
 

@@ -26,8 +26,8 @@ class RequestRecord:
 
 
 def set_route(scope: dict[str, Any], route: str) -> None:
-    if visit := scope.get(SCOPE_KEY):
-        visit.route = route
+    if record := scope.get(SCOPE_KEY):
+        record.route = route
 
 
 def wrap_application(application: Application) -> Application:
@@ -38,31 +38,31 @@ def wrap_application(application: Application) -> Application:
     async def observe(scope: dict[str, Any], receive: Any, send: Any) -> None:
         if scope["type"] != "http":
             return await application(scope, receive, send)
-        visit, started = RequestRecord(), time.perf_counter()
+        record, started = RequestRecord(), time.perf_counter()
 
         async def note_status(message: dict[str, Any]) -> None:
-            visit.status = message.get("status", visit.status)
+            record.status = message.get("status", record.status)
             await send(message)
 
         try:
-            return await application({**scope, SCOPE_KEY: visit}, receive, note_status)
+            return await application({**scope, SCOPE_KEY: record}, receive, note_status)
         finally:
-            _record(scope, visit, time.perf_counter() - started)
+            _record(scope, record, time.perf_counter() - started)
 
     return observe
 
 
-def _record(scope: dict[str, Any], visit: RequestRecord, seconds: float) -> None:
+def _record(scope: dict[str, Any], record: RequestRecord, seconds: float) -> None:
     method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
     if settings.SOULKEEP_METRICS_TOKEN:
         from soulkeep.web import metrics
 
-        metrics.record_request(method, visit.route, visit.status, seconds)
-    if visit.route not in HEALTH_PATHS or visit.status != 200:
+        metrics.record_request(method, record.route, record.status, seconds)
+    if record.route not in HEALTH_PATHS or record.status != 200:
         fields = {
             "method": method,
-            "route": visit.route,
-            "status": visit.status,
+            "route": record.route,
+            "status": record.status,
             "ms": round(seconds * 1000, 1),
             "client": (scope.get("client") or [""])[0],
         }

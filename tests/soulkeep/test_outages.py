@@ -1,4 +1,4 @@
-"""A database that is full, busy or away, through REST, MCP, pages and commands. benchmarks/faults/ does it to real servers."""
+"""A database or broker that is full, busy or down. benchmarks/faults/ does the same to real servers."""
 
 import errno
 import json
@@ -223,8 +223,8 @@ def test_the_schema_allows_what_the_api_accepts(api, document, route, shape, bod
 
 def test_a_writer_to_sqlite_waits_behind_the_one_that_is_polling_and_a_reader_does_not():
     sqlite = SimpleNamespace(vendor="sqlite", execute_wrappers=[])
-    sqlite_write_lock.watch(sqlite)
-    (in_turn,) = sqlite.execute_wrappers
+    sqlite_write_lock.install_wrapper(sqlite)
+    (with_lock,) = sqlite.execute_wrappers
     polling, free, order = threading.Event(), threading.Event(), []
 
     def poll(sql):
@@ -233,10 +233,10 @@ def test_a_writer_to_sqlite_waits_behind_the_one_that_is_polling_and_a_reader_do
         order.append("first")
 
     with ThreadPoolExecutor() as threads:
-        threads.submit(in_turn, poll, "BEGIN IMMEDIATE")
+        threads.submit(with_lock, poll, "BEGIN IMMEDIATE")
         polling.wait()
-        threads.submit(in_turn, lambda sql: order.append("second"), "BEGIN IMMEDIATE")
-        threads.submit(in_turn, lambda sql: order.append("reader"), "SELECT 1").result()
+        threads.submit(with_lock, lambda sql: order.append("second"), "BEGIN IMMEDIATE")
+        threads.submit(with_lock, lambda sql: order.append("reader"), "SELECT 1").result()
         free.set()
     assert order == ["reader", "first", "second"]
 

@@ -1,1 +1,1 @@
-"""All of one owner's data: to take away, or to erase."""
+"""Export or delete all of one owner's data."""

@@ -1,4 +1,4 @@
-"""Erasing an account with all that it owns."""
+"""Delete an account and all of its data."""
 
 import logging
 from collections.abc import Callable
@@ -24,7 +24,7 @@ _ATTEMPTS = 3
 _ADMINS = Q(is_active=True, is_staff=True, is_superuser=True)
 
 
-def confirmation(user: User) -> str:
+def get_confirmation_phrase(user: User) -> str:
     return f"erase {user.username}"
 
 
@@ -33,19 +33,20 @@ def is_last_admin(actor: Actor) -> bool:
 
 
 def erase(actor: Actor, password: str, typed: str) -> list[str]:
-    """Return the places that could not be cleared, once the rows are gone."""
+    """Delete the actor's account. Return the places outside the database that could not be cleared."""
     actor.require_person()
     user = actor.user
     if not user.check_password(password):
         raise Invalid("That is not your password. Nothing was erased.", code="wrong_password")
-    if typed.strip() != confirmation(user):
+    if typed.strip() != get_confirmation_phrase(user):
         raise Invalid(
-            f"Type “{confirmation(user)}” to confirm. Nothing was erased.", code="needs_confirmation"
+            f"Type “{get_confirmation_phrase(user)}” to confirm. Nothing was erased.",
+            code="needs_confirmation",
         )
     with scope.owner(user.pk):
         souls = list(Soul.objects.select_related("owner"))
     _erase_rows(user)
-    left = []
+    uncleared = []
     places: dict[str, Callable[[], None]] = {
         "an upload, which expires within the hour": partial(uploads.forget, user.pk),
         "the cache, which expires within the hour": partial(caches.forget, souls),
@@ -55,21 +56,21 @@ def erase(actor: Actor, password: str, typed: str) -> list[str]:
             clear()
         except (DatabaseError, OSError, RedisError, Refusal) as error:
             logger.warning("Account %s is erased, but not from %s: %s", user.pk, place, describe_cause(error))
-            left.append(place)
-    return left
+            uncleared.append(place)
+    return uncleared
 
 
 def _erase_rows(user: User) -> None:
     for _ in range(_ATTEMPTS):
-        # Their agents may be writing, and lock the same rows in another order.
-        # All owners, since the first of two approvals that they gave lapses on others' proposals too.
+        # Retry after a deadlock: the owner's agents may lock the same rows in another order.
+        # Use every owner's scope, since the user's first-of-two approvals on others' proposals go too.
         with suppress(OperationalError), scope.all_owners(), transaction.atomic():
-            # The admins as well, or the last two could each leave because the other is there.
-            held = User.objects.filter(_ADMINS | Q(pk=user.pk)).order_by("pk")
-            admins = [each for each in held.select_for_update(no_key=True) if Actor(each).is_admin]
+            # Lock the admins too, or the last two could delete their accounts at the same time.
+            locked = User.objects.filter(_ADMINS | Q(pk=user.pk)).order_by("pk")
+            admins = [each for each in locked.select_for_update(no_key=True) if Actor(each).is_admin]
             if admins == [user]:
                 raise Conflict("You are the last admin. Make someone else an admin first.", code="last_admin")
-            # This lock also holds back a row that is about to point at the account.
+            # This stronger lock also blocks the insert of a row that refers to the account.
             User.objects.select_for_update().filter(pk=user.pk).first()
             leave_no_bytes(user.pk)
             backups.erase_later(user)

@@ -1,3 +1,5 @@
+"""Export all of one owner's rows as a zip file."""
+
 from typing import IO
 
 from identity import scope
@@ -5,21 +7,21 @@ from identity.actors import Actor
 from identity.models import Token, User
 from identity.rls.policies import list_owned_models
 from soulkeep.backups import archive_format, tables
-from soulkeep.backups.account_data.rows import sign_ins
+from soulkeep.backups.account_data.rows import list_sign_in_logs
 
 
 def write(actor: Actor, file: IO[bytes]) -> None:
-    """Write the person's rows as a backup has them, without the hashes of their password and tokens."""
+    """Write the user's rows in the backup format, without the hashes of their password and tokens."""
     actor.require_person()
     user = actor.user
     with scope.owner(user.pk), tables.snapshot():
         rows = {User._meta.db_table: tables.read(User.objects.filter(pk=user.pk), without=["password"])}
         for model in list_owned_models():
-            if model._meta.db_table not in tables.REBUILT:
-                # Not through `objects`, which leaves out hidden memories.
+            if model._meta.db_table not in tables.REBUILT_TABLES:
+                # Use the base manager, since `objects` leaves out hidden memories.
                 own = model._base_manager.filter(owner=user)
                 rows[model._meta.db_table] = tables.read(own, ["digest"] if model is Token else [])
-        for found in sign_ins(user):
+        for found in list_sign_in_logs(user):
             # What was typed at a failed sign-in may be close to the password.
             rows[found.model._meta.db_table] = tables.read(found, ["session_hash", "get_data", "post_data"])
         archive_format.write(file, "soulkeep-owner-data", tables.State().migrations, rows)

@@ -1,4 +1,4 @@
-"""Taking erased accounts out of the automatic backups. Other owners need those, so they are rewritten."""
+"""Remove deleted accounts from the automatic backups, by rewriting them: other owners still need them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,24 +27,27 @@ def erase_later(user: User) -> None:
     jobs.add("account", user.pk, vars(ErasedAccount(user.pk, user.username, user.date_joined.isoformat())))
 
 
-def rewrite(path: Path, accounts: Sequence[ErasedAccount], workroom: Path) -> None:
+def rewrite(path: Path, accounts: Sequence[ErasedAccount], scratch: Path) -> None:
     if path.suffix == ".zip":
-        with path.open("rb") as file, staging.staged(archive := Archive(file), workroom) as state:
-            if _delete(accounts, state):
-                saving.save(path, overwrite=True, of=archive.manifest.created_at)
+        with path.open("rb") as file:
+            archive = Archive(file)
+            with staging.staged(archive, scratch) as state:
+                if _delete(accounts, state):
+                    saving.save(path, overwrite=True, created_at=archive.manifest.created_at)
     else:
-        with staging.standing_in(path):
+        with staging.use_sqlite_file(path):
             _delete(accounts, tables.State())
-            # Even if none was there: an attempt that was cut short may have deleted the rows already.
+            # Vacuum even if no account was found: an interrupted attempt may have deleted the rows.
             tables.run("VACUUM")
 
 
 def _delete(accounts: Sequence[ErasedAccount], state: tables.State) -> bool:
-    """Return whether any was there."""
-    users, found = state.tables[User._meta.db_table]._base_manager, False
+    """Delete the accounts' rows. Return whether any of the accounts was found."""
+    users = state.tables[User._meta.db_table]._base_manager
+    found = False
     for account in accounts:
         joined = datetime.fromisoformat(account.date_joined)
-        # In a backup of what a restore replaced, the same id may be someone else's.
+        # Match the join date too: in a backup from before a restore, the id may be another user's.
         if users.filter(pk=account.id, date_joined=joined).exists():
             with transaction.atomic():
                 rows.delete(User(pk=account.id, username=account.username, date_joined=joined), state)

@@ -1,4 +1,4 @@
-"""Finding and deleting one account's rows, in this release's tables or an earlier one's."""
+"""Find and delete one account's rows, in the tables of this release or an earlier one."""
 
 from typing import Any
 
@@ -15,8 +15,8 @@ from identity.models.accounts import Revocation
 from soulkeep.backups import tables
 
 
-def sign_ins(user: User, apps: Apps = installed) -> list[models.QuerySet[Any]]:
-    """The log of sign-ins knows a name, and no account."""
+def list_sign_in_logs(user: User, apps: Apps = installed) -> list[models.QuerySet[Any]]:
+    """List the user's rows in each django-axes table. They have a username and no foreign key."""
     return [
         model._base_manager.filter(username__iexact=user.username)
         for model in apps.get_models()
@@ -25,9 +25,9 @@ def sign_ins(user: User, apps: Apps = installed) -> list[models.QuerySet[Any]]:
 
 
 def delete(user: User, state: tables.State) -> None:
-    """Inside a transaction, whose end checks the foreign keys.
+    """Delete the account's rows. Call this in a transaction, which checks foreign keys when it commits.
 
-    In SQL, since the ORM would load every row, and the audit log and `RESTRICT` keys would refuse it.
+    Uses SQL, since the ORM would load every row, and the audit log and `RESTRICT` keys would refuse it.
     """
     account = state.apps.get_model(User._meta.label)
     keys = [
@@ -40,7 +40,7 @@ def delete(user: User, state: tables.State) -> None:
     if Revocation._meta.db_table in state.tables:
         revocations.record_erasure(user)
     _delete_admin_log(user, state, owned)
-    for found in sign_ins(user, state.apps):
+    for found in list_sign_in_logs(user, state.apps):
         found.delete()
     sessions = state.tables["django_session"]._base_manager
     for key, data in list(sessions.values_list("session_key", "session_data")):
@@ -55,12 +55,12 @@ def delete(user: User, state: tables.State) -> None:
 
 
 def _delete(field: models.Field[Any, Any], value: int) -> None:
-    table, column = tables.quoted(field.model._meta.db_table), tables.quoted(field.column)
+    table, column = tables.quote_name(field.model._meta.db_table), tables.quote_name(field.column)
     tables.run(f"DELETE FROM {table} WHERE {column} = %s", value)
 
 
 def _delete_admin_log(user: User, state: tables.State, owned: list[Any]) -> None:
-    """An admin's entries about the account, its souls and its proposals hold their names."""
+    """Delete the admin log's entries about the account and its rows, since they contain names."""
     log = state.tables["django_admin_log"]._base_manager
     for field in (*owned, User._meta.pk):
         meta = field.model._meta

@@ -1,4 +1,4 @@
-"""Downloading or erasing all of one's own data."""
+"""Views that let a user download or delete all of their data."""
 
 import tempfile
 from contextlib import ExitStack
@@ -24,13 +24,13 @@ from soulkeep.backups.account_data import account_deletion, account_export
 @require_safe
 @never_cache
 def download(request: PageRequest) -> FileResponse:
-    # Written whole before it is sent, so that a slow download holds no transaction open.
+    # Write the whole file before sending it, so that a slow download holds no transaction open.
     try:
-        with ExitStack() as until_written:
-            file = until_written.enter_context(tempfile.TemporaryFile(dir=settings.SOULKEEP_HOME))
+        with ExitStack() as close_on_error:
+            file = close_on_error.enter_context(tempfile.TemporaryFile(dir=settings.SOULKEEP_HOME))
             account_export.write(request.actor, file)
             file.seek(0)
-            until_written.pop_all()
+            close_on_error.pop_all()
     except OSError as error:
         raise Conflict(f"The server cannot write your download: {error.strerror}. Tell an admin.") from error
     name = f"soulkeep-{request.user.username}-{request.user.today}.zip"
@@ -47,16 +47,16 @@ class EraseForm(Form):
 @sensitive_post_parameters()
 def erase(request: PageRequest) -> HttpResponse:
     form = EraseForm(get_post_data(request))
-    form.fields["confirmation"].label = f"Type “{account_deletion.confirmation(request.user)}”"
+    form.fields["confirmation"].label = f"Type “{account_deletion.get_confirmation_phrase(request.user)}”"
     if form.is_valid():
         with show_refusals_on(form):
-            left = account_deletion.erase(
+            uncleared = account_deletion.erase(
                 request.actor, form.cleaned_data["password"], form.cleaned_data["confirmation"]
             )
             unfinished = pending.describe(request.user.pk)
             logout(request)
             messages.success(request, f"Your account and its data are erased. {unfinished}".strip())
-            for place in left:
+            for place in uncleared:
                 messages.warning(request, f"Traces may remain in {place}. Tell an admin.")
             return redirect("sign-in")
     context = {

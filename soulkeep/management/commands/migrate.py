@@ -1,3 +1,5 @@
+"""Django's `migrate`, run with access to every owner's rows."""
+
 from typing import Any
 
 from django.core.management.commands import migrate
@@ -7,6 +9,6 @@ from identity import scope
 
 class Command(migrate.Command):
     def execute(self, *args: Any, **options: Any) -> str | None:
-        # Outside a scope, a migration's UPDATE would change no rows, and say nothing of it.
+        # Outside a scope, a migration's UPDATE would silently change no rows.
         with scope.all_owners():
             return super().execute(*args, **options)

@@ -100,7 +100,7 @@ def test_a_backup_replaces_only_a_backup_and_only_when_asked_and_whole(command, 
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patched:
-        patched.setattr(tables, "_plain", full)
+        patched.setattr(tables, "_to_json", full)
         assert "No space left" in command("backup", "a.zip", "--overwrite")["error"]["message"]
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {
         "a.zip": first,
@@ -216,7 +216,7 @@ SPOILED = [
 def test_a_file_that_is_not_a_whole_backup_is_refused_with_the_cause(command, owner, tmp_path, monkeypatch):
     live(owner)
     whole, path, before = command("backup")["file"], tmp_path / "spoiled.zip", everything()
-    monkeypatch.setattr(archive_format, "ROW_BYTES", 2**20)
+    monkeypatch.setattr(archive_format, "MAX_ROW_BYTES", 2**20)
     for cause, spoil in SPOILED:
         shutil.copy(whole, path)
         spoil(path)

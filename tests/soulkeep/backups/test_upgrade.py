@@ -45,7 +45,7 @@ def first_release(command, tmp_path):
         then = [
             step
             for step in plan
-            if str(step[0]) in archive.manifest.migrations or step[0].app_label in tables.LEFT_OUT
+            if str(step[0]) in archive.manifest.migrations or step[0].app_label in tables.EXCLUDED_APPS
         ]
         executor.migrate([], then)
         with transaction.atomic():
