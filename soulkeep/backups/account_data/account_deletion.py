@@ -49,7 +49,7 @@ def erase(actor: Actor, password: str, typed: str) -> list[str]:
     uncleared = []
     places: dict[str, Callable[[], None]] = {
         "an upload, which expires within the hour": partial(uploads.forget, user.pk),
-        "the cache, which expires within the hour": partial(caches.forget, souls),
+        "the cache, which expires within the hour": partial(caches.clear, souls),
     }
     for place, clear in places.items():
         try:

@@ -1,54 +1,72 @@
-"""What this process and Redis still hold of an owner whose rows are gone."""
+"""Clear a deleted owner's words from the caches of this process and from Redis.
 
-import sys
+Most caches do not record whose text they hold, so they are emptied for every owner.
+"""
+
+import re
 from collections.abc import Iterable
-from contextlib import nullcontext
-from functools import lru_cache
-from inspect import getattr_static
-from typing import Any
 
 import redis
-from cachetools import Cache
 from django.conf import settings
 from django.core.cache import cache
 
+from api.rest import bootstrap as bootstrap_view
 from identity import scope
+from identity.drift import snapshots
+from identity.drift.measurement import weights
 from identity.models import Soul
-from memory.search import index
+from identity.souls import similar_texts
+from inference.embeddings import cache as embedding_cache
+from memory.search import columns, index
+from presets.derivation import normalization, wishes
+from serving.bootstrap import bootstrap
+from serving.health import checkup
+from serving.turns import context_text
+from textlib import blocks, terms
 
-_PACKAGES = ("serving", "presets", "memory", "identity")
-_QUOTING_KEYS = ("drift:*", "marks:*")
-_MEMOIZED = type(lru_cache(print))
+_KEYS_WITH_TEXT = ("drift:*", "marks:*")
 
 
-def forget(souls: Iterable[Soul]) -> None:
-    """Most caches cannot tell whose text they hold, so everyone's goes, and is worked out again."""
+def clear(souls: Iterable[Soul]) -> None:
+    """Clear the caches. Call this after the rows of `souls` are deleted."""
     for soul in souls:
-        # An index that finds its store gone starts afresh.
+        # A search index empties itself when it finds that its store is gone.
         with scope.owner(soul.owner_id), index.current(soul):
             pass
-    for name, module in list(sys.modules.items()):
-        if name.partition(".")[0] in _PACKAGES:
-            for value in list(vars(module).values()):
-                _clear(value, module)
-    if (shared := settings.CACHES["default"]).get("LOCATION"):
-        # `clear` would empty the whole of Redis, with the broker's queue.
-        with redis.Redis.from_url(shared["LOCATION"], **shared.get("OPTIONS", {})) as client:
-            for pattern in _QUOTING_KEYS:
-                for key in client.scan_iter(cache.make_key(pattern), 1000):
-                    client.delete(key)
-    else:
+    clear_process_caches()
+    _clear_django_cache()
+
+
+def clear_process_caches() -> None:
+    """Empty each module-level cache that holds owners' words. A test fails if one is missing here."""
+    embedding_cache.clear_cache()
+    with bootstrap._lock:
+        bootstrap._cache.clear()
+    with checkup._lock:
+        checkup._file_findings.clear()
+    blocks.read.cache_clear()
+    bootstrap_view._asked.cache_clear()
+    columns.encode.cache_clear()
+    context_text._working_memory.cache_clear()
+    normalization.list_base_forms.cache_clear()
+    normalization.normalize.cache_clear()
+    normalization.split_words.cache_clear()
+    similar_texts._extract_terms.cache_clear()
+    snapshots.is_measured.cache_clear()
+    terms._stem.cache_clear()
+    weights._find_tier.cache_clear()
+    wishes.find_stated.cache_clear()
+    # Some patterns are compiled from names and from erased words.
+    re.purge()
+
+
+def _clear_django_cache() -> None:
+    config = settings.CACHES["default"]
+    if not config.get("LOCATION"):
         cache.clear()
-
-
-def _clear(value: Any, module: Any) -> None:
-    """Found by their kind, so that a new cache is not missed. One without a bound holds no user's text."""
-    # Not `isinstance`, which would wake Django's lazy objects.
-    kind = type(value)
-    if kind is _MEMOIZED and not value.cache_parameters()["maxsize"]:
         return
-    if not issubclass(kind, type) and getattr_static(value, "cache_clear", None):
-        value.cache_clear()
-    elif issubclass(kind, Cache):
-        with getattr(module, "_lock", nullcontext()):
-            value.clear()
+    # On Redis, `cache.clear` would also delete the broker's queue.
+    with redis.Redis.from_url(config["LOCATION"], **config.get("OPTIONS", {})) as client:
+        for pattern in _KEYS_WITH_TEXT:
+            for key in client.scan_iter(cache.make_key(pattern), 1000):
+                client.delete(key)

@@ -161,5 +161,5 @@ def test_redis_loses_the_cached_texts_and_nothing_else(redis_url, settings):
     backend = "django.core.cache.backends.redis.RedisCache"
     settings.CACHES = {"default": {"BACKEND": backend, "LOCATION": redis_url, "KEY_PREFIX": prefix}}
     cache.set_many({"drift:1": "A sentence.", "marks:1": "A value.", "other": 1}, 60)
-    caches.forget([])
+    caches.clear([])
     assert cache.get_many(["drift:1", "marks:1", "other"]) == {"other": 1}
