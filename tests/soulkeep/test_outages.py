@@ -184,7 +184,7 @@ def test_a_message_that_finds_no_room_leaves_no_file(tmp_path, monkeypatch):
         path.touch()
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(folder_broker.Channel, "_folder", lambda channel, queue: tmp_path)
+    monkeypatch.setattr(folder_broker.Channel, "_ensure_folder", lambda channel, queue: tmp_path)
     monkeypatch.setattr(Path, "write_text", no_room)
     with pytest.raises(OSError, match="No space"):
         folder_broker.Channel.__new__(folder_broker.Channel)._put("celery", {})
