@@ -14,7 +14,6 @@ from types import SimpleNamespace
 import click
 import psycopg
 import pytest
-import requests
 from celery import Celery
 from django.db import connection
 from django.db.utils import DatabaseErrorWrapper
@@ -159,24 +158,6 @@ def test_a_write_tries_a_redis_that_is_down_only_once(db, monkeypatch, django_ca
     with django_capture_on_commit_callbacks(execute=True):
         jobs.enqueue("memory.tasks.index.embed", 1, 1)
     assert len(tries) == 1
-
-
-@pytest.mark.slow
-def test_requests_succeed_while_redis_hangs_and_while_it_is_down(installation):
-    token = installation.init()["token"]
-
-    def use_the_api(text):
-        assert installation.api(token, "GET", "bootstrap").status_code == 200
-        assert installation.api(token, "POST", "memories", json={"text": text}).status_code == 201
-        ready = requests.get(f"{installation.url}/readyz", timeout=60)
-        assert (ready.status_code, ready.json()["broker"]) == (200, "down")
-
-    # The kernel accepts connections to a listening socket, and nothing ever answers them.
-    with socket.create_server(("127.0.0.1", 0)) as hanging:
-        url = f"redis://127.0.0.1:{hanging.getsockname()[1]}"
-        installation.serve("--no-worker", CELERY_BROKER_URL=url)
-        use_the_api("The tea is on the top shelf.")
-    use_the_api("The bees swarmed in May.")
 
 
 def test_a_message_that_finds_no_room_leaves_no_file(tmp_path, monkeypatch):

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -66,7 +67,7 @@ def redis_over_tls(tmp_path_factory):
         try:
             eventually(lambda: "Ready to accept" in log.read_text() or server.poll() is not None)
             assert server.poll() is None, log.read_text()
-            yield {"port": port, "ca": folder / "cert.pem"}
+            yield {"port": port, "ca": folder / "cert.pem", "process": server}
         finally:
             server.terminate()
 
@@ -102,3 +103,26 @@ def test_a_server_and_its_worker_run_on_a_verified_redis(installation, redis_ove
         CELERY_BROKER_URL="rediss://localhost:{port}/1?ssl_ca_certs={ca}".format(**redis_over_tls)
     )
     eventually(lambda: requests.get(f"{installation.url}/readyz", timeout=60).json()["worker"] == "ok")
+
+
+def test_requests_succeed_while_redis_hangs_and_use_it_again_afterwards(installation, redis_over_tls):
+    token = installation.init()["token"]
+    url = "rediss://localhost:{port}/2?ssl_ca_certs={ca}".format(**redis_over_tls)
+    installation.serve("--no-worker", CELERY_BROKER_URL=url)
+
+    def get_broker_status():
+        return requests.get(f"{installation.url}/readyz", timeout=60).json()["broker"]
+
+    def remember(text):
+        return installation.api(token, "POST", "memories", json={"text": text}).status_code
+
+    assert remember("The tea is on the top shelf.") == 201
+    redis_over_tls["process"].send_signal(signal.SIGSTOP)
+    try:
+        assert installation.api(token, "GET", "bootstrap").status_code == 200
+        # The first write finds an open connection, and the second has to make one.
+        assert [remember("The bees swarmed in May."), remember("The gate is painted green.")] == [201, 201]
+        assert get_broker_status() == "down"
+    finally:
+        redis_over_tls["process"].send_signal(signal.SIGCONT)
+    eventually(lambda: get_broker_status() == "ok")
