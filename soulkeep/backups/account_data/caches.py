@@ -45,9 +45,9 @@ def clear_process_caches() -> None:
     with checkup._lock:
         checkup._file_findings.clear()
     blocks.read.cache_clear()
-    bootstrap_view._asked.cache_clear()
-    columns.encode.cache_clear()
-    context_text._working_memory.cache_clear()
+    bootstrap_view._parse_query.cache_clear()
+    columns.hash_label.cache_clear()
+    context_text._format_working_memory.cache_clear()
     normalization.list_base_forms.cache_clear()
     normalization.normalize.cache_clear()
     normalization.split_words.cache_clear()

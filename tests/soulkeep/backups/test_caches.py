@@ -15,9 +15,9 @@ CHECKOUT = Path(__file__).parents[3]
 
 # These hold only the product's own data, an admin's configuration, or single characters.
 WITHOUT_OWNERS_WORDS = {
-    "api.mcp.calls._entry",
+    "api.mcp.calls._describe_tool",
     "api.rest.base._get_shared_serializer",
-    "api.rest.bootstrap._renderers",
+    "api.rest.bootstrap._sort_renderers",
     "chat.tools._describe",
     "inference.embeddings.embedder._embedder",
     "inference.llm.endpoint_cache._cache",
