@@ -7,9 +7,8 @@ from django.db.models import Case, F, OuterRef, Q, Subquery, When
 from identity.files import paths
 from identity.models import AuditEntry, EarlierText, Proposal, SelfFile, Soul
 from identity.models.souls import STATED_EVOLUTION
-from textlib import frontmatter
+from textlib import frontmatter, markdown
 from textlib.quotations import Quotations
-from textlib.syntax import HEADING
 
 RECENT_OBSERVATIONS = 200
 """How many are looked for in a proposal, besides those that it cites."""
@@ -80,7 +79,7 @@ def quotes_owner(proposal: Proposal, *said: str) -> bool:
     )
     for content in files.values_list("head__content", flat=True):
         body = frontmatter.parse(content).body
-        without_headings = "\n".join(line for line in body.splitlines() if not HEADING.match(line))
+        without_headings = "\n".join(line for line in body.splitlines() if not markdown.parse_heading(line))
         if quotations.has_part_of(body) or quotations.has_all_of(without_headings):
             return True
     return False

@@ -1,4 +1,7 @@
-"""Markdown as headings, paragraphs and list items, each with what stands above and around it."""
+"""Split a self-file into headings, paragraphs and list items, each with the headings and markup around it.
+
+Stored core-value marks hold the text of these blocks, so a change here can stop them matching.
+"""
 
 import re
 import unicodedata
@@ -7,15 +10,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from textlib import frontmatter
-from textlib.syntax import HEADING, LINE_END
+from textlib import markdown
+from textlib.markdown import Kind
 
-_LINE = re.compile(rf"([^\r\n]*)(?:{LINE_END}|\Z)")
+# Unlike `markdown.LIST_ITEM`, this takes a year for an item's number, as stored core-value marks did.
 _BULLET = re.compile(r"(\s*)(?:[-*+•]|\d{1,9}[.)])(?:\s+|\Z)")
 _QUOTE = re.compile(r"\s*(?:>\s?)+")
-_FENCE = re.compile(r"\s*(`{3,}+(?=[^`]*\Z)|~{3,}+)(.*)")
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-{2,})\s*")
-_RULE = re.compile(r"\s*(?:[-*_]\s*){3,}")
 _BOLD_LINE = re.compile(r" {0,3}(\*\*|__)((?:(?!\1).){1,120})\1[:：]?\s*")
 _SENTENCE_ENDS = tuple(".!。！।")
 _BOLD_LEVEL = 7
@@ -36,29 +37,29 @@ _WRAPPED = re.compile(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
 @dataclass
 class Block:
     text: str
-    """On one line, without its bullet or the marks of a heading or a quotation."""
+    """On one line, without the marker of a list item, heading or quotation."""
     start: int
     end: int
-    """Where its lines are in the file."""
+    """The span of the block's lines in the file."""
     level: int = 0
-    """Of a heading, or else 0."""
+    """A heading's level, or 0 for other blocks."""
     indent: int | None = None
-    """Of a list item."""
+    """A list item's indent, or None for other blocks."""
     is_title: bool = False
     """A first-level heading that opens the file."""
     quoted: bool = False
     fenced: bool = False
     headings: tuple["Block", ...] = field(default=(), repr=False)
-    """Those above it, the outermost first."""
+    """The headings above the block, the outermost first."""
     introductions: tuple[str, ...] = ()
     """For a list item: the line ending in a colon that opens its list, and the items that it is nested in."""
     enclosures: tuple[str, ...] = ()
-    """Each comment, strike or element that an earlier block opens around it, by that name."""
+    """"comment", "strike" or "element" for each one that an earlier block opens around this block."""
 
 
 def words(text: str) -> str:
-    """The same for two texts that differ only in emphasis or in where their lines break."""
-    # The inner marks first, then those around them.
+    """Normalise text, so that differences in emphasis and line breaks do not count."""
+    # Twice, because emphasis can be nested.
     for _ in range(2):
         text = _EMPHASIS.sub(lambda found: found[2] or found[4] or found[0], text)
     return _WRAPPED.sub("", unicodedata.normalize("NFC", " ".join(text.split())))
@@ -66,32 +67,33 @@ def words(text: str) -> str:
 
 @lru_cache(maxsize=32)
 def read(content: str) -> tuple[Block, ...]:
-    """The blocks of a file's body. They are shared between callers, and must not be changed."""
+    """Return the blocks of a file's body. They are cached, so callers must not change them."""
     found = _split(content)
-    _find_headings(found)
-    _find_introductions(found)
-    _find_enclosures(found)
+    _set_headings(found)
+    _set_introductions(found)
+    _set_enclosures(found)
     return tuple(found)
 
 
 def _split(content: str) -> list[Block]:
     found: list[tuple[Block, list[str]]] = []
-    fence, is_open = "", False
-    for match in _LINE.finditer(content, len(content) - len(frontmatter.parse(content).body)):
-        line = match[1].lstrip("\ufeff")
-        last, lines = found[-1] if is_open else (None, [])
-        if mark := _FENCE.fullmatch(line):
-            closes = bool(fence) and mark[1].startswith(fence) and not mark[2].strip()
-            if closes or not fence:
-                fence, is_open = "" if closes else mark[1], False
-                if len(mark[2].split()) > 1:
-                    # More than the name of a language, and the agent reads it.
-                    found.append((Block("", *match.span(), fenced=True), [mark[2]]))
-                continue
-        if last and _UNDERLINE.fullmatch(line) and _may_be_underlined(last, lines):
-            last.level, last.end, is_open = 1 if "=" in line else 2, match.end(), False
+    is_open = False
+    for line in markdown.read_lines(content):
+        if line.kind is Kind.FRONTMATTER:
             continue
-        block = Block("", *match.span(), fenced=bool(fence))
+        if line.fence_info is not None and line.kind is not Kind.CODE:
+            is_open = False
+            if len(line.fence_info.split()) > 1:
+                # This is more than the name of a language, and the agent reads it.
+                found.append((Block("", line.start, line.end, fenced=True), [line.fence_info]))
+            continue
+        last, lines = found[-1] if is_open else (None, [])
+        if last and _UNDERLINE.fullmatch(line.text) and _may_be_underlined(last, lines):
+            last.level = 1 if "=" in line.text else 2
+            last.end = line.end
+            is_open = False
+            continue
+        block = Block("", line.start, line.end, fenced=line.is_fenced)
         text = _read_line(block, line)
         if last and text and not block.level and block.indent is None and block.quoted <= last.quoted:
             last.end = block.end
@@ -110,27 +112,28 @@ def _may_be_underlined(block: Block, lines: Sequence[str]) -> bool:
     return is_paragraph and len(lines) == 1 and not lines[0].endswith(_SENTENCE_ENDS)
 
 
-def _read_line(block: Block, line: str) -> str:
-    """Note on `block` what the line's marks make of it, and return its text."""
-    if quote := _QUOTE.match(line):
-        block.quoted, line = True, line[quote.end() :]
-    if _RULE.fullmatch(line):
+def _read_line(block: Block, line: markdown.Line) -> str:
+    """Set the block's level, indent and `quoted` from the line's markers, and return the line's text."""
+    if line.heading:
+        block.level = line.heading.level
+        return line.heading.text.strip() or "#"
+    text = line.text.lstrip("\ufeff")
+    if quote := _QUOTE.match(text):
+        block.quoted, text = True, text[quote.end() :]
+    if markdown.is_rule(text):
         return ""
-    if bullet := _BULLET.match(line):
+    if bullet := _BULLET.match(text):
         block.indent = len(bullet[1].expandtabs(4))
-        return line[bullet.end() :].strip()
+        return text[bullet.end() :].strip()
     if not block.quoted and not block.fenced:
-        if heading := HEADING.match(line):
-            block.level = len(heading[1])
-            return heading[2].strip() or "#"
-        bold = _BOLD_LINE.fullmatch(line)
-        # An indented one goes on from the list item above it.
-        if bold and not bold[2].endswith(_SENTENCE_ENDS) and not line[0].isspace():
+        bold = _BOLD_LINE.fullmatch(text)
+        # A bold line counts as a heading, unless it is indented and so continues a list item.
+        if bold and not bold[2].endswith(_SENTENCE_ENDS) and not text[0].isspace():
             block.level = _BOLD_LEVEL
-    return line.strip()
+    return text.strip()
 
 
-def _find_headings(blocks: Sequence[Block]) -> None:
+def _set_headings(blocks: Sequence[Block]) -> None:
     above: tuple[Block, ...] = ()
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         if block.level == _BOLD_LEVEL and (following is None or following.level):
@@ -142,7 +145,7 @@ def _find_headings(blocks: Sequence[Block]) -> None:
             above = (*above, block)
 
 
-def _find_introductions(blocks: Sequence[Block]) -> None:
+def _set_introductions(blocks: Sequence[Block]) -> None:
     opening: tuple[str, ...] = ()
     parents: list[tuple[int, str]] = []
     for block in blocks:
@@ -158,7 +161,7 @@ def _find_introductions(blocks: Sequence[Block]) -> None:
             parents.append((block.indent, block.text))
 
 
-def _find_enclosures(blocks: Sequence[Block]) -> None:
+def _set_enclosures(blocks: Sequence[Block]) -> None:
     steps: dict[int, list[tuple[str, int]]] = defaultdict(list)
     for mark, first, last in _find_spans(blocks):
         kind = _ENCLOSURES.get(mark, "element")
@@ -172,7 +175,7 @@ def _find_enclosures(blocks: Sequence[Block]) -> None:
 
 
 def _find_spans(blocks: Sequence[Block]) -> Iterator[tuple[str, int, int]]:
-    """Each opening mark, with the numbers of the blocks in which it opens and closes."""
+    """Yield each opening mark, with the numbers of the blocks in which it opens and closes."""
     opened: dict[str, list[tuple[int, bool]]] = defaultdict(list)
     for number, block in enumerate(blocks):
         for found in () if block.fenced else _ENCLOSING.finditer(block.text):

@@ -10,19 +10,22 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, paragraph
+from markdown_it.rules_block import StateBlock, fence, paragraph
+from markdown_it.token import Token
 
 from textlib import frontmatter
+from textlib.spans import replace_spans
 from textlib.syntax import LINE_END
 
-LIST_ITEM = re.compile(r"(\s*)(?:[-*+•]|\d{1,9}[.)])(?:\s+|\Z)")
-"""An item's indent and marker. Unlike CommonMark, it accepts `•` and any indent, as people type them."""
+LIST_ITEM = re.compile(r"(\s*)(?:[-*+•]|\d{1,3}[.)])(?:\s+|\Z)")
+"""An item's indent and marker. Unlike CommonMark, it accepts `•` and any indent, and not a year."""
 
 _LINE = re.compile(rf"(?!\Z)([^\r\n]*)(?:{LINE_END}|\Z)")
 _RULE = re.compile(r"\s*+(?:[-*_]\s*+){3,}+")
 _FENCE_MARKS = ("```", "~~~")
 # A list and its item are one level each.
 _MAX_NESTING = 20
+_MAX_FENCE_INDENT = 3
 
 
 class Kind(Enum):
@@ -42,13 +45,6 @@ class Heading(NamedTuple):
     text: str
 
 
-class Fence(NamedTuple):
-    marker: str
-    """The run of backticks or tildes."""
-    info: str
-    """The rest of the line, which usually names a language."""
-
-
 class Line(NamedTuple):
     kind: Kind
     text: str
@@ -57,6 +53,8 @@ class Line(NamedTuple):
     end: int
     """After the line end."""
     heading: Heading | None = None
+    fence_info: str | None = None
+    """What follows the backticks or tildes of a line that looks like a fence, even if it is not one here."""
 
     @property
     def is_fenced(self) -> bool:
@@ -68,83 +66,115 @@ def _read_deep_block(state: StateBlock, start: int, end: int, silent: bool) -> b
     return state.level >= _MAX_NESTING and paragraph(state, start, end, silent)
 
 
-def _build_parser() -> MarkdownIt:
-    # Quotations are read as paragraphs, because the parser's rule for them takes quadratic time.
-    # The rules for HTML and link definitions are off too: an agent reads those lines like any others.
+def _read_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Read fenced code, and let a block in a list item continue over lines that lack the item's indent.
+
+    CommonMark would end the block there, and read its closing fence as the start of a block that takes in the
+    rest of the file.
+    """
+    found = fence(state, start, end, silent)
+    if not found or silent or state.line == end:
+        return found
+    is_closed = state.line > _find_code_end(state.tokens[-1], start)
+    before = state.src[state.bMarks[start] : state.bMarks[start] + state.tShift[start]]
+    if not is_closed and before.isspace() and state.sCount[start] <= _MAX_FENCE_INDENT:
+        state.tokens.pop()
+        item_indent, state.blkIndent = state.blkIndent, 0
+        fence(state, start, end, silent)
+        state.blkIndent = item_indent
+    return True
+
+
+def _find_code_end(token: Token, first_line: int) -> int:
+    """Return the number of the line after a block's code, where its closing fence is if it has one."""
+    return first_line + 1 + token.content.count("\n")
+
+
+def build_parser(rules: list[str]) -> MarkdownIt:
+    """Build a parser with markdown-it's `rules`, and those for code, headings, lists and horizontal rules."""
     parser = MarkdownIt("zero", {"maxNesting": _MAX_NESTING + 2})
-    parser.enable(["code", "fence", "hr", "list", "heading"])
-    parser.block.ruler.before("list", "deep_block", _read_deep_block)
-    parser.core.ruler.enableOnly(["normalize", "block"])
-    # The parser compiles its rules on first use, which is not thread-safe.
-    parser.parse("text")
+    parser.enable(["code", "fence", "hr", "list", "heading", *rules])
+    parser.block.ruler.at("fence", _read_fence, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+    parser.block.ruler.after("fence", "deep_block", _read_deep_block)
     return parser
 
 
-_PARSER = _build_parser()
+# Quotations are read as paragraphs, because the parser's rule for them can take quadratic time.
+# The rules for HTML and link definitions are off too: an agent reads those lines like any others.
+_PARSER = build_parser([])
+_PARSER.core.ruler.enableOnly(["normalize", "block"])
+# The parser compiles its rules on first use, which is not thread-safe.
+_PARSER.parse("text")
+
+
+def _parse_line(line: str) -> list[Token]:
+    tokens: list[Token] = []
+    _PARSER.block.parse(line.rstrip("\r\n"), _PARSER, {}, tokens)
+    return tokens
 
 
 def parse_heading(line: str) -> Heading | None:
     """Parse one line as a heading that starts with `#`. Use `read_lines` where the line may be in code."""
     if not line.lstrip(" ").startswith("#"):
         return None
-    tokens = _PARSER.parse(line)
+    tokens = _parse_line(line)
     return Heading(len(tokens[0].markup), tokens[1].content) if tokens[0].type == "heading_open" else None
 
 
-def parse_fence(line: str) -> Fence | None:
-    """Parse one line as a code fence, whatever its indent and whether it opens or closes a block."""
+def _parse_fence_info(line: str) -> str | None:
     line = line.lstrip()
     if not line.startswith(_FENCE_MARKS):
         return None
-    token = _PARSER.parse(line)[0]
-    return Fence(token.markup, token.info.strip()) if token.type == "fence" else None
-
-
-def read_lines(text: str, *, is_body: bool = False) -> list[Line]:
-    """Classify every line of `text`. With `is_body`, the frontmatter has been removed already."""
-    body_start = 0 if is_body else len(text) - len(frontmatter.parse(text).body)
-    lines = [Line(Kind.FRONTMATTER, match[1], *match.span()) for match in _LINE.finditer(text, 0, body_start)]
-    fenced = dict(_find_fenced_lines(text[body_start:].removeprefix("\ufeff")))
-    for number, match in enumerate(_LINE.finditer(text, body_start)):
-        # Files that were joined together can have a byte order mark on any line.
-        content = match[1].lstrip("\ufeff")
-        heading = None
-        if number in fenced:
-            kind = fenced[number]
-        elif not content.strip():
-            kind = Kind.BLANK
-        elif is_rule(content):
-            kind = Kind.RULE
-        else:
-            heading = parse_heading(content)
-            kind = Kind.HEADING if heading else Kind.TEXT
-        lines.append(Line(kind, match[1], *match.span(), heading))
-    return lines
+    token = _parse_line(line)[0]
+    return token.info.strip() if token.type == "fence" else None
 
 
 def is_rule(line: str) -> bool:
     return bool(_RULE.fullmatch(line))
 
 
-def _find_fenced_lines(body: str) -> Iterator[tuple[int, Kind]]:
-    """Yield the number, from 0, and the kind of each line of a fenced code block."""
-    if not any(mark in body for mark in _FENCE_MARKS):
+def read_lines(text: str, *, is_body: bool = False) -> list[Line]:
+    """Classify every line of `text`. With `is_body`, the frontmatter has been removed already."""
+    body_start = 0 if is_body else len(text) - len(frontmatter.parse(text).body)
+    lines = [Line(Kind.FRONTMATTER, match[1], *match.span()) for match in _LINE.finditer(text, 0, body_start)]
+    matches = list(_LINE.finditer(text, body_start))
+    # Files that were joined together can have a byte order mark on any line.
+    contents = [match[1].lstrip("\ufeff") for match in matches]
+    fenced = dict(_find_fenced_lines(contents))
+    for number, (match, content) in enumerate(zip(matches, contents, strict=True)):
+        kind, fence_info = fenced.get(number) or (Kind.TEXT, _parse_fence_info(content))
+        heading = None
+        if kind is Kind.TEXT:
+            if not content.strip():
+                kind = Kind.BLANK
+            elif is_rule(content):
+                kind = Kind.RULE
+            elif heading := parse_heading(content):
+                kind = Kind.HEADING
+        lines.append(Line(kind, match[1], *match.span(), heading, fence_info))
+    return lines
+
+
+def _find_fenced_lines(lines: list[str]) -> Iterator[tuple[int, tuple[Kind, str | None]]]:
+    """Yield the index of each line of a fenced code block, with its kind and its `fence_info`."""
+    source = "\n".join(lines) + "\n"
+    if not any(mark in source for mark in _FENCE_MARKS):
         return
-    # The last line end makes the parser end every line of a block's content with one.
-    for token in _PARSER.parse(body if body.endswith(("\r", "\n")) else f"{body}\n"):
+    for token in _PARSER.parse(source):
         if token.type == "fence" and token.map:
             first, end = token.map
-            code_end = first + 1 + token.content.count("\n")
-            yield first, Kind.OPENING_FENCE
-            yield from ((number, Kind.CODE) for number in range(first + 1, code_end))
+            code_end = _find_code_end(token, first)
+            yield first, (Kind.OPENING_FENCE, token.info.strip())
+            for number in range(first + 1, code_end):
+                yield number, (Kind.CODE, _parse_fence_info(lines[number]))
             if code_end < end:
-                yield code_end, Kind.CLOSING_FENCE
+                yield code_end, (Kind.CLOSING_FENCE, "")
 
 
 def find_code_blocks(text: str, *, closed_only: bool = False) -> list[tuple[int, int]]:
     """Return the span of each fenced code block: whole lines, with the fences, without the last line end.
 
-    A block that is never closed runs to the end of the text, or of its list item.
+    A block that is never closed runs to the end of the text, or at least of its list item.
     """
     if not any(mark in text for mark in _FENCE_MARKS):
         return []
@@ -159,3 +189,9 @@ def find_code_blocks(text: str, *, closed_only: bool = False) -> list[tuple[int,
         for block in blocks
         if block[-1].kind is Kind.CLOSING_FENCE or not closed_only
     ]
+
+
+def blank_code_blocks(text: str, *, closed_only: bool = False) -> str:
+    """Replace fenced code with as many spaces, so that positions in the result hold for `text`."""
+    spans = find_code_blocks(text, closed_only=closed_only)
+    return replace_spans(text, [(start, end, " " * (end - start)) for start, end in spans])

@@ -95,17 +95,23 @@ class FileMarks:
 def load_stored_marks(
     path: str, content: str, marked: Iterable[Sequence[str]], unmarked: Iterable[str]
 ) -> FileMarks:
-    """Load stored marks. Release 0.2.0 stored passages with `>` markers and without struck-through text."""
+    """Load stored marks. Release 0.2.0 stored passages in a slightly different form.
+
+    It kept `>` markers and a heading's closing `#` marks, and left out struck-through text.
+    """
     passages = list_passages(content)
-    now = {_to_old_format(passage): passage for passage in passages}
+    now = {_normalise_for_matching(passage): passage for passage in passages}
     known = set(passages)
 
     def respell(passage: str) -> str:
-        return passage if passage in known else now.get(_to_old_format(passage), passage)
+        return passage if passage in known else now.get(_normalise_for_matching(passage), passage)
 
     pairs = {respell(value): respell(first) if first == value else first for value, first in marked}
     return FileMarks(path, pairs, frozenset(map(respell, unmarked))).follow(passages, path, content)
 
 
-def _to_old_format(passage: str) -> str:
-    return " ".join(word for word in STRUCK.sub("", passage).split() if word != ">") or passage
+def _normalise_for_matching(passage: str) -> str:
+    words = [word for word in STRUCK.sub("", passage).split() if word != ">"]
+    if words and not words[-1].strip("#"):
+        words.pop()
+    return " ".join(words) or passage

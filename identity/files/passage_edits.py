@@ -11,7 +11,7 @@ from identity.files import files, revisions
 from identity.models import Proposal, SelfFile, Soul
 from identity.proposals import proposals
 from identity.transactions import lock_soul
-from textlib.syntax import LIST_ITEM
+from textlib.markdown import LIST_ITEM
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,17 @@
 """Render Markdown as HTML that is safe to show: no scripts, no styles, and no external resources."""
 
 import re
-from collections.abc import Callable
-from xml.etree.ElementTree import Element
+from collections.abc import Callable, Iterator
+from functools import partial
 
-import markdown
 import nh3
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
-from markdown.inlinepatterns import IMAGE_LINK_RE, ImageInlineProcessor, InlineProcessor
-from markdown.util import AtomicString
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 
 from identity.files import wiki_links
-from textlib import frontmatter
+from textlib import frontmatter, markdown
 from textlib.syntax import WIKI_LINK
 
 LinkAddress = Callable[[str], str | None]
@@ -26,38 +25,20 @@ _CLEANER = nh3.Cleaner(
     allowed_classes={"span": {"dangling"}},
     url_schemes={"http", "https", "mailto"},
 )
-# Python-Markdown rescans a block for each unclosed bracket or fence, so a hostile file could hold a
-# thread for minutes. Text that would cost more than this many steps is shown as it was typed.
+# Raw HTML and comments have no rule, so they stay visible: the agent reads them, so the owner must see them.
+_RULES = [
+    *("blockquote", "lheading", "reference", "table"),
+    *("autolink", "backticks", "emphasis", "entity", "escape", "image", "link", "newline"),
+]
+# The parser rescans a paragraph for some unclosed brackets and quotations, so a hostile file could hold a
+# thread for minutes. Text that could cost more than this many steps is shown as it was typed.
 _MAX_STEPS = 5_000_000
 _MAX_LINES = 20_000
 _MARKS = re.compile(r"[\[`*_>]")
-
-
-class _WikiLink(InlineProcessor):
-    def __init__(self, address_of: LinkAddress) -> None:
-        super().__init__(WIKI_LINK)
-        self.address_of = address_of
-
-    def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element, int, int]:  # type: ignore[override]
-        link = wiki_links.Link.parse(m[1])
-        if address := self.address_of(link.target):
-            element = Element("a", href=address)
-        else:
-            element = Element("span", {"class": "dangling", "title": "No file has this name"})
-        element.text = AtomicString(link.label)
-        return element, m.start(), m.end()
-
-
-class _ImageAsLink(ImageInlineProcessor):
-    def handleMatch(  # type: ignore[override]
-        self, m: re.Match[str], data: str
-    ) -> tuple[Element | None, int | None, int | None]:
-        image, start, end = super().handleMatch(m, data)
-        if not isinstance(image, Element):
-            return None, None, None
-        link = Element("a", href=image.get("src", ""))
-        link.text = f"Image: {image.get('alt') or 'untitled'}"
-        return link, start, end
+_NO_FILE = "No file has this name"
+_WIKI_LINK = re.compile(WIKI_LINK)
+_BOLD = re.compile(r"\*\*(?!\s)([^*\n]{1,500}+)(?<![\s\\])\*\*")
+_CJK = re.compile("[\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]")
 
 
 def render(content: str, address_of: LinkAddress = lambda target: None) -> SafeString:
@@ -70,23 +51,62 @@ def render(content: str, address_of: LinkAddress = lambda target: None) -> SafeS
 
 
 def _to_html(text: str, address_of: LinkAddress) -> str | None:
+    """Return unsanitised HTML, or None if the text is too costly to render."""
     blocks = text.split("\n\n")
-    if text.count("\n") > _MAX_LINES or (text.count("```") + text.count("~~~")) * len(text) > _MAX_STEPS * 10:
+    steps = sum(len(block) * (len(_MARKS.findall(block)) + block.count("\n")) for block in blocks)
+    if text.count("\n") > _MAX_LINES or steps > _MAX_STEPS:
         return None
-    if sum(len(block) * (len(_MARKS.findall(block)) + block.count("\n")) for block in blocks) > _MAX_STEPS:
-        return None
-    # The page has its own first-level heading, so the file's headings start at the second level.
-    converter = markdown.Markdown(
-        extensions=["fenced_code", "tables", "sane_lists", "toc"],
-        extension_configs={"toc": {"baselevel": 2, "marker": ""}},
-    )
-    # Raw HTML and comments stay visible as text: the agent reads them, so the owner must see them.
-    converter.preprocessors.deregister("html_block")
-    for name in ("html", "image_reference", "short_image_ref"):
-        converter.inlinePatterns.deregister(name)
-    converter.inlinePatterns.register(_ImageAsLink(IMAGE_LINK_RE, converter), "image_link", 150)
-    converter.inlinePatterns.register(_WikiLink(address_of), "wiki_link", 175)
-    try:
-        return converter.convert(text)
-    except RecursionError:
-        return None
+    parser = markdown.build_parser(_RULES)
+    parser.inline.ruler.before("link", "wiki_link", partial(_read_wiki_link, address_of))
+    parser.inline.ruler.before("emphasis", "cjk_bold", _read_cjk_bold)
+    # The cleaner decides which addresses are allowed.
+    parser.validateLink = lambda url: True  # type: ignore[method-assign]
+    tokens = parser.parse(text.removeprefix("\ufeff"))
+    for token in tokens:
+        if token.type in ("heading_open", "heading_close"):
+            # The page has its own first-level heading, so the file's headings start at the second level.
+            token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
+        if token.children:
+            token.children = list(_replace_images_with_links(token.children))
+    html: str = parser.renderer.render(tokens, parser.options, {})
+    return html.rstrip("\n")
+
+
+def _read_wiki_link(address_of: LinkAddress, state: StateInline, silent: bool) -> bool:
+    match = _WIKI_LINK.match(state.src, state.pos, state.posMax)
+    if not match:
+        return False
+    if not silent:
+        link = wiki_links.Link.parse(match[1])
+        address = address_of(link.target)
+        tag = "a" if address else "span"
+        opening = state.push("wiki_link_open", tag, 1)
+        opening.attrs = {"href": address} if address else {"class": "dangling", "title": _NO_FILE}
+        state.push("text", "", 0).content = link.label
+        state.push("wiki_link_close", tag, -1)
+    state.pos = match.end()
+    return True
+
+
+def _read_cjk_bold(state: StateInline, silent: bool) -> bool:
+    """Read `**注意：**请` as bold. CommonMark wants a space after the colon, which Chinese lacks."""
+    match = _BOLD.match(state.src, state.pos, state.posMax)
+    if silent or not match or not _CJK.search(match[1]):
+        return False
+    end = state.posMax
+    state.push("strong_open", "strong", 1)
+    state.pos, state.posMax = match.span(1)
+    state.md.inline.tokenize(state)
+    state.push("strong_close", "strong", -1)
+    state.pos, state.posMax = match.end(), end
+    return True
+
+
+def _replace_images_with_links(tokens: list[Token]) -> Iterator[Token]:
+    for token in tokens:
+        if token.type == "image":
+            yield Token("link_open", "a", 1, attrs={"href": token.attrs["src"]})
+            yield Token("text", "", 0, content=f"Image: {token.content or 'untitled'}")
+            yield Token("link_close", "a", -1)
+        else:
+            yield token

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from identity.files import paths
+from textlib import markdown
 from textlib.syntax import WIKI_LINK
 
-_LINK_OR_CODE = re.compile(rf"^```.*?(?:^```|\Z)|`[^`\n]*`|{WIKI_LINK}", re.DOTALL | re.MULTILINE)
+_LINK_OR_CODE = re.compile(rf"`[^`\n]*`|{WIKI_LINK}")
 
 
 class Link(NamedTuple):
@@ -22,7 +23,10 @@ class Link(NamedTuple):
 
 
 def find_links(content: str) -> list[Link]:
-    return [Link.parse(match[1]) for match in _LINK_OR_CODE.finditer(content) if match[1]]
+    if "[[" not in content:
+        return []
+    prose = markdown.blank_code_blocks(content)
+    return [Link.parse(match[1]) for match in _LINK_OR_CODE.finditer(prose) if match[1]]
 
 
 class Resolver:

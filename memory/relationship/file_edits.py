@@ -1,6 +1,5 @@
 """Insert claims into a Markdown file, and leave the rest of the file unchanged."""
 
-import re
 from collections.abc import Iterator
 
 from identity.files import paths, revisions
@@ -8,13 +7,12 @@ from identity.models import Soul
 from memory.models import Claim
 from memory.relationship import claim_terms
 from memory.relationship.kinds import PORTRAIT, USER_MODEL, DraftKind
-from textlib import frontmatter, sentences
-from textlib.syntax import HEADING
+from textlib import markdown, sentences
+from textlib.markdown import Kind
 
 MAX_SECTIONS = 100
 
 _SECTION_FILES = {"Instructions": paths.INSTRUCTIONS, "Methodology": paths.METHODOLOGY}
-_MARKER = re.compile(r"\s*(?:>\s*)?(?:(?:[-*+]|\d{1,3}[.)])\s+)?")
 
 
 def list_sections(soul: Soul) -> dict[str, str]:
@@ -24,32 +22,36 @@ def list_sections(soul: Soul) -> dict[str, str]:
         file = revisions.get_or_build_file(soul, path)
         own: dict[str, str] = {}
         name = title
-        for line in _iter_text_lines(file.live_content):
-            heading = HEADING.fullmatch(line.strip())
-            if heading and (own or heading[1] != "#"):
-                name = f"{title}: {sentences.shortened(heading[2].rstrip('# '), 100)}"
-            own[name] = own.get(name) or ("" if heading else sentences.shortened(line, 160))
+        for line in _list_text_lines(file.live_content):
+            heading = line.heading
+            if heading and (own or heading.level > 1):
+                name = f"{title}: {sentences.shortened(heading.text, 100)}"
+            own[name] = own.get(name) or ("" if heading else sentences.shortened(line.text, 160))
             if len(own) == MAX_SECTIONS // len(_SECTION_FILES):
                 break
         found |= own
     return found
 
 
-def _iter_text_lines(content: str) -> Iterator[str]:
-    """Yield the non-blank lines outside frontmatter and code blocks."""
-    fenced = False
-    for line in frontmatter.parse(content).body.splitlines():
-        if line.lstrip().startswith(("```", "~~~")):
-            fenced = not fenced
-        elif line.strip() and not fenced:
-            yield line
+def _list_text_lines(content: str) -> list[markdown.Line]:
+    """List the non-blank lines outside frontmatter and code blocks."""
+    return [
+        line for line in markdown.read_lines(content) if line.kind in (Kind.HEADING, Kind.RULE, Kind.TEXT)
+    ]
+
+
+def _strip_markers(line: str) -> str:
+    """Strip the markers of a quotation and of a list item."""
+    text = line.lstrip().removeprefix(">")
+    item = markdown.LIST_ITEM.match(text)
+    return text[item.end() if item else 0 :].strip()
 
 
 def iter_passages(content: str) -> Iterator[str]:
     """Yield what a claim may repeat or replace: each line without its bullet, and each sentence."""
-    for line in _iter_text_lines(content):
-        if not HEADING.fullmatch(line.strip()):
-            text = _MARKER.sub("", line, count=1).strip()
+    for line in _list_text_lines(content):
+        if not line.heading:
+            text = _strip_markers(line.text)
             yield text
             parts = sentences.split(text)
             if len(parts) > 1:
@@ -82,7 +84,7 @@ def apply_claims(kind: DraftKind, content: str, claims: list[Claim]) -> str:
             digests.add(claim.digest)
     if kind is USER_MODEL:
         for claim in added:
-            text = _append_to_section(text, f"## {claim.section}", f"- {claim.text}", ending)
+            text = _append_to_section(text, claim.section, f"- {claim.text}", ending)
     elif added:
         # A line each, so that the portrait reads as one paragraph and still diffs claim by claim.
         lines = [claim.text if kind is PORTRAIT else f"- {claim.text}" for claim in added]
@@ -94,7 +96,7 @@ def _remove_passage(text: str, passage: str) -> str:
     lines = (
         line.replace(passage, "")
         for line in text.splitlines(keepends=True)
-        if _MARKER.sub("", line, count=1).strip() != passage
+        if _strip_markers(line) != passage
     )
     return "".join(lines)
 
@@ -105,13 +107,11 @@ def _append_block(text: str, block: str, ending: str) -> str:
     return f"{text}{ending * (1 if continues_a_list else 2)}{block}{ending}"
 
 
-def _append_to_section(text: str, heading: str, line: str, ending: str) -> str:
-    lines = text.splitlines(keepends=True)
-    headings = [at for at, each in enumerate(lines) if HEADING.fullmatch(each.strip())]
-    start = next((at for at in headings if lines[at].strip() == heading), None)
+def _append_to_section(text: str, section: str, item: str, ending: str) -> str:
+    headings = [line for line in markdown.read_lines(text) if line.heading]
+    start = next((line.start for line in headings if line.heading == markdown.Heading(2, section)), None)
     if start is None:
-        return _append_block(_append_block(text, heading, ending), line, ending)
-    end = next((at for at in headings if at > start), len(lines))
-    return _append_block("".join(lines[:end]), line, ending) + (
-        ending + "".join(lines[end:]) if lines[end:] else ""
-    )
+        return _append_block(_append_block(text, f"## {section}", ending), item, ending)
+    end = next((line.start for line in headings if line.start > start), len(text))
+    rest = ending + text[end:] if text[end:] else ""
+    return _append_block(text[:end], item, ending) + rest

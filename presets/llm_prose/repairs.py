@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from identity.drift import default_core_values
 from identity.files import paths
@@ -9,10 +10,11 @@ from presets.derivation import Derivation
 from presets.derivation.records import OwnerInstructions
 from presets.prose import owner_lines
 from presets.prose.writer import format_bullets
+from textlib import markdown
 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _OPENING_QUOTE = re.compile(r"\A(# .*\n)\n*> .*\n")
-_BOUNDARIES_HEADING = re.compile(r"^## .*\bBoundaries\b.*\n+(?=- )", re.MULTILINE)
+_BOUNDARIES = re.compile(r"\bBoundaries\b")
 
 
 def repair(files: Mapping[str, str], derived: Derivation, boundaries: Sequence[str]) -> dict[str, str]:
@@ -38,8 +40,11 @@ def keep_boundaries(methodology: str, boundaries: Sequence[str]) -> str:
     missing = find_missing(methodology, boundaries)
     if not missing:
         return methodology
-    if heading := _BOUNDARIES_HEADING.search(methodology):
-        return f"{methodology[: heading.end()]}{format_bullets(missing)}\n{methodology[heading.end() :]}"
+    for line, following in pairwise(line for line in markdown.read_lines(methodology) if line.text):
+        is_section = line.heading and line.heading.level == 2 and _BOUNDARIES.search(line.heading.text)
+        if is_section and following.text.startswith("- "):
+            at = following.start
+            return f"{methodology[:at]}{format_bullets(missing)}\n{methodology[at:]}"
     return f"{methodology.rstrip()}\n\n## Boundaries\n\n{format_bullets(missing)}\n"
 
 

@@ -1,14 +1,12 @@
 """Format the lines that hold the owner's job, language and rules, and add them to text that lacks them."""
 
-import re
-
 from presets.derivation.records import OwnerInstructions
 from presets.prose.writer import format_bullets
-from textlib import frontmatter
+from textlib import markdown
+from textlib.markdown import Kind
 
 # The heading repeats the question, since "send invoices" alone would read as an order to do so.
 RULES_HEADING = "## Rules: what the owner said it must never do, or must ask about first"
-_TITLE = re.compile(r"\s*# .*\n?")
 
 
 def format_job(job: str) -> str:
@@ -34,9 +32,7 @@ def add_missing(text: str, given: OwnerInstructions) -> str:
     opening = [format_job(given.job), format_language(given.language)]
     opening = [line for line in opening if line and line not in present]
     if opening:
-        body = frontmatter.parse(text).body
-        title = _TITLE.match(body)
-        at = len(text) - len(body) + (title.end() if title else 0)
+        at = _find_title_end(text)
         parts = [text[:at].rstrip(), *opening, text[at:].strip("\r\n")]
         text = "\n\n".join(filter(None, parts)) + "\n"
     rules = tuple(rule for rule in given.rules if f"- {rule}" not in present)
@@ -47,6 +43,17 @@ def add_missing(text: str, given: OwnerInstructions) -> str:
         return f"{text.rstrip()}\n\n{format_rules(rules)}\n".lstrip()
     after = after.lstrip("\r\n")
     return before + format_rules(rules) + ("\n" if after.startswith("- ") else "\n\n") + after
+
+
+def _find_title_end(text: str) -> int:
+    """Return the position after the frontmatter and the title, either of which may be missing."""
+    position = 0
+    for line in markdown.read_lines(text):
+        if line.kind is Kind.FRONTMATTER:
+            position = line.end
+        elif line.kind is not Kind.BLANK:
+            return line.end if line.heading and line.heading.level == 1 else position
+    return position
 
 
 def remove_lines(text: str, lines: set[str]) -> str:

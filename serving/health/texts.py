@@ -5,12 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from textlib import frontmatter, sentences
-from textlib.syntax import LINE_END
+from textlib import markdown, sentences
+from textlib.markdown import Kind
 
 SENTENCE_CHARS = 600
-_FENCE = re.compile(r"\s*(```|~~~)(?!.*`)")
-_MARKER = re.compile(r"\s*(?:#{1,6}|[-*+•]|\d{1,3}[.)])\s+")
 _GOES_ON = re.compile(r"\s*[a-z](?![\w-]*:)")
 _DESCRIPTION = re.compile(r"description:\s*[\"']?(.*)")
 
@@ -41,25 +39,24 @@ class Text:
             if described := _DESCRIPTION.match(text):
                 yield from _sentences(number, described[1].rstrip("\"' "))
         for run in _runs(line for line in self.prose if not is_quotation(line)):
-            text = "\n".join(line.text for line in run)
-            yield from _sentences(
-                run[0].number, text[marker.end() :] if (marker := _MARKER.match(text)) else text
-            )
+            lines = [_strip_marker(run[0].text), *(line.text for line in run[1:])]
+            yield from _sentences(run[0].number, "\n".join(lines))
 
 
 def read(content: str) -> Text:
-    head = frontmatter.parse(content).head
-    head_lines = len(re.findall(LINE_END, head)) + 2 if head else 0
-    text, fence = Text([], []), ""
-    for number, line in enumerate(re.split(LINE_END, content), start=1):
-        mark = _FENCE.match(line)
-        if mark and fence in ("", mark[1]):
-            fence = "" if fence else mark[1]
-        elif line.strip():
-            (text.literal if fence or number <= head_lines else text.prose).append(
-                Line(number, line.rstrip())
-            )
+    text = Text([], [])
+    for number, line in enumerate(markdown.read_lines(content), start=1):
+        if line.text.strip() and line.kind not in (Kind.OPENING_FENCE, Kind.CLOSING_FENCE):
+            lines = text.literal if line.kind in (Kind.FRONTMATTER, Kind.CODE) else text.prose
+            lines.append(Line(number, line.text.rstrip()))
     return text
+
+
+def _strip_marker(line: str) -> str:
+    if heading := markdown.parse_heading(line.lstrip()):
+        return heading.text
+    item = markdown.LIST_ITEM.match(line)
+    return line[item.end() :] if item else line
 
 
 def is_quotation(line: Line) -> bool:

@@ -5,11 +5,11 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 
+from textlib import markdown
 from textlib.syntax import WIKI_LINK
 
 Span = tuple[int, int]
 
-_FENCE = re.compile(r"^ {0,3}(`{3,}+(?=[^`\n]*$)|~{3,}+)(.*)$", re.MULTILINE)
 _ESCAPE_OR_CODE = re.compile(r"\\.|(?<!`)(`{1,2}+)(?!`)[^`\n]{1,500}+\1(?!`)")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<\?.*?(?:\?>|\Z)", re.DOTALL)
 _OBSIDIAN_COMMENT = re.compile(r"%%(?:[^%]|%(?!%))++%%")
@@ -27,24 +27,10 @@ _GAP = re.compile(r"(?<!\s)\s{8,}+(?=(\S.{0,300}))")
 _WIDE_COLUMNS, _WIDE_CELL_COLUMNS, _TALL_LINES = 40, 200, 8
 
 
-def _fences(text: str) -> Iterator[tuple[re.Match[str], int]]:
-    """Each fenced block's opening line, and where the block ends."""
-    opening = None
-    for fence in _FENCE.finditer(text):
-        if opening is None:
-            opening = fence
-        elif fence[1].startswith(opening[1]) and not fence[2].strip():
-            yield opening, fence.end()
-            opening = None
-
-
 def without_code(text: str) -> str:
-    """Code is shown as it is typed, so it hides nothing. It is blanked and not cut, so that places hold."""
-    parts, position = [], 0
-    for opening, end in _fences(text):
-        parts += [text[position : opening.start()], " " * (end - opening.start())]
-        position = end
-    return _ESCAPE_OR_CODE.sub(lambda code: "_" * len(code[0]), "".join([*parts, text[position:]]))
+    """Blank out code, which is shown as typed and so hides nothing. Positions stay the same."""
+    prose = markdown.blank_code_blocks(text, closed_only=True)
+    return _ESCAPE_OR_CODE.sub(lambda code: "_" * len(code[0]), prose)
 
 
 def comments(text: str) -> Iterator[Span]:
@@ -52,7 +38,9 @@ def comments(text: str) -> Iterator[Span]:
         yield from (comment.span() for comment in pattern.finditer(text))
     yield from (found.span() for found in _DEFINITION.finditer(text) if _is_comment(found))
     # Only the first word after a fence names a language, and none of it is shown.
-    yield from (fence.span() for fence in _FENCE.finditer(text) if len(fence[2].split()) > 1)
+    for line in markdown.read_lines(text, is_body=True):
+        if line.fence_info and len(line.fence_info.split()) > 1:
+            yield line.start, line.start + len(line.text)
 
 
 def _is_comment(definition: re.Match[str]) -> bool:

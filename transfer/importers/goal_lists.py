@@ -8,6 +8,7 @@ from identity.files import goals_file, paths
 from identity.files.goals_file import GoalEntry, Status
 from identity.models import Goal
 from textlib import frontmatter
+from textlib.markdown import LIST_ITEM
 from transfer.importers import outlines, placeholders
 from transfer.importers.folders import unlabelled
 from transfer.importers.plans import Plan
@@ -51,7 +52,7 @@ def add(plan: Plan, source: str, text: str, *, unreviewed: bool = False) -> None
 
 
 def read(text: str) -> list[GoalEntry]:
-    blocks = outlines.blocks(placeholders.split(frontmatter.parse(text).body, lines=False)[0])
+    blocks = outlines.read_blocks(placeholders.split(frontmatter.parse(text).body, lines=False)[0])
     has_lists = False
     entries: list[GoalEntry] = []
     trail: list[tuple[int, str | None]] = []
@@ -93,7 +94,7 @@ def _status(heading: str) -> str | None:
 
 def _step_of_heading(block: outlines.Block) -> str | None:
     lines = block.lines[:1] if block.kind == "item" else block.lines
-    for line in (outlines.ITEM.sub("", line, count=1) if block.kind == "item" else line for line in lines):
+    for line in (LIST_ITEM.sub("", line, count=1) if block.kind == "item" else line for line in lines):
         if found := _NEXT.match(line):
             return line[found.end() :]
     return None
@@ -102,7 +103,7 @@ def _step_of_heading(block: outlines.Block) -> str | None:
 def _item(lines: list[str], status: str | None) -> list[GoalEntry]:
     parts: list[list[str]] = []
     for line in filter(str.strip, lines):
-        if (item := outlines.ITEM.match(line)) or _NEXT.match(line.strip()):
+        if (item := LIST_ITEM.match(line)) or _NEXT.match(line.strip()):
             parts.append([])
         parts[-1].append(line[item.end() if item else 0 :].strip())
     title, *details = (" ".join(part) for part in parts)

@@ -1,16 +1,16 @@
-"""Markdown as headings, list items and paragraphs, in one pass."""
+"""Split an imported note into headings, list items and paragraphs, keeping their lines as written."""
 
 import re
 from dataclasses import dataclass
 from typing import Literal
 
-from textlib.syntax import LINE_END
+from textlib import markdown
 
 Kind = Literal["heading", "item", "paragraph", "break"]
-ITEM = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])(?:\s+|$)")
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+|(?=[^\x00-\x7f]))(.*)")
-_FENCE = re.compile(r"\s*(`{3,}+(?!.*`)|~{3,})")
-_RULE = re.compile(r"-{3,}|\*{3,}|_{3,}|={3,}|§")
+# Chinese and Japanese headings are often written with no space after the `#`.
+_UNSPACED_HEADING = re.compile(r"( {0,3}#{1,6})([^\x00-\x7f].*)")
+# Hermes separates its memories with `§`.
+_SEPARATOR = re.compile(r"={3,}|§")
 
 
 @dataclass
@@ -25,37 +25,40 @@ class Block:
         return "\n".join(self.lines).strip()
 
 
-def blocks(body: str) -> list[Block]:
-    """An item comes with all that is nested under it, and fenced code stays in one piece."""
+def read_blocks(body: str) -> list[Block]:
+    """Split a note's body into blocks. An item includes what is nested in it, and code is never split."""
     found: list[Block] = []
-    current, fence, after_blank = None, "", False
-    for line in re.split(LINE_END, body):
-        bare, item = line.strip(), ITEM.match(line)
-        indent = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
-        if fence and current:
-            current.lines.append(line)
-            fence = "" if bare.startswith(fence) and not bare.strip(fence[0]) else fence
+    current, after_blank = None, False
+    for line in markdown.read_lines(body, is_body=True):
+        text, bare = line.text, line.text.strip()
+        if current and line.kind in (markdown.Kind.CODE, markdown.Kind.CLOSING_FENCE):
+            current.lines.append(text)
             continue
         if not bare:
             after_blank = True
             continue
-        if heading := _HEADING.match(line):
-            found.append(Block("heading", [heading[2]], len(heading[1])))
+        item = markdown.LIST_ITEM.match(text)
+        indent = len(text.expandtabs(4)) - len(text.expandtabs(4).lstrip())
+        if heading := line.heading or _parse_unspaced_heading(text):
+            found.append(Block("heading", [heading.text], heading.level))
             current = None
-        elif _RULE.fullmatch(bare):
+        elif line.kind is markdown.Kind.RULE or _SEPARATOR.fullmatch(bare):
             if bare[0] == "=" and current and not after_blank and len(current.lines) == 1:
                 current.kind, current.level = "heading", 1
             else:
                 found.append(Block("break", [bare]))
             current = None
         elif current and current.kind == "item" and indent > current.level + 1:
-            current.lines += ["", line] if after_blank else [line]
+            current.lines += ["", text] if after_blank else [text]
         elif current and not item and not after_blank:
-            current.lines.append(line)
+            current.lines.append(text)
         else:
-            current = Block("item" if item else "paragraph", [line], indent)
+            current = Block("item" if item else "paragraph", [text], indent)
             found.append(current)
-        if opening := _FENCE.match(line):
-            fence = opening[1] if current else ""
         after_blank = False
     return found
+
+
+def _parse_unspaced_heading(line: str) -> markdown.Heading | None:
+    match = _UNSPACED_HEADING.match(line)
+    return markdown.parse_heading(f"{match[1]} {match[2]}") if match else None

@@ -2,16 +2,15 @@
 
 import re
 
-from transfer.importers import outlines
+from textlib import markdown
+from textlib.spans import replace_spans
 
 GOAL_REASON = "It looks like a placeholder, and not a goal."
 MAX_CHARS = 300
 
-_CODE = r"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*`"
 _COMMENT = r"<!--(?:(?!<!--).)*?-->|(?<!\S)%%(?:(?!%%).)*+%%"
-_CODE_OR_COMMENT = re.compile(rf"{_CODE}|(?P<found>{_COMMENT})", re.DOTALL)
-_CODE_OR_LINE = re.compile(r"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|^(?P<found>(?:(?!```)[^\n])+)$", re.S | re.M)
-# No file that is text holds this character.
+_CODE_OR_COMMENT = re.compile(rf"`[^`\n]*`|(?P<comment>{_COMMENT})", re.DOTALL)
+# Marks where text was removed. No text file holds this character.
 _GAP = "\0"
 
 _BRACKETED = re.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|<(?!\w+://)[^<>@]*>|\{\{?[^{}]*\}\}?")
@@ -46,7 +45,7 @@ def _is_placeholder_line(line: str) -> bool:
     """Stricter than for a goal. In a note, "None" answers its heading, and brackets may hold an aside."""
     if len(line) > MAX_CHARS:
         return False
-    item = outlines.ITEM.match(line)
+    item = markdown.LIST_ITEM.match(line)
     said = _LABEL.sub("", line[item.end() if item else 0 :].strip())
     bare = said.strip("*_. ")
     is_italic = bool(re.fullmatch(r"([*_])[^*_]+\1", said))
@@ -54,18 +53,20 @@ def _is_placeholder_line(line: str) -> bool:
 
 
 def split(text: str, *, lines: bool = True) -> tuple[str, list[str]]:
-    """`text` without its comments and, with `lines`, its placeholder lines; and those that it had."""
+    """Remove comments and, with `lines`, placeholder lines. Return the rest, and what was removed."""
     removed: list[str] = []
 
-    def remove(match: re.Match[str]) -> str:
-        if not match["found"] or (match.re is _CODE_OR_LINE and not _is_placeholder_line(match[0])):
-            return match[0]
-        removed.append(match[0].replace(_GAP, "").strip())
-        return _GAP
+    def remove(source: str, spans: list[tuple[int, int]]) -> str:
+        removed.extend(source[start:end].replace(_GAP, "").strip() for start, end in spans)
+        return replace_spans(source, [(start, end, _GAP) for start, end in spans])
 
-    rest = _CODE_OR_COMMENT.sub(remove, re.sub(r"\r\n?", "\n", text))
+    text = re.sub(r"\r\n?", "\n", text)
+    matches = _CODE_OR_COMMENT.finditer(markdown.blank_code_blocks(text))
+    rest = remove(text, [match.span() for match in matches if match["comment"]])
     if lines:
-        rest = _CODE_OR_LINE.sub(remove, rest)
+        prose = (line for line in markdown.read_lines(rest) if not line.is_fenced)
+        unfilled = (line for line in prose if _is_placeholder_line(line.text))
+        rest = remove(rest, [(line.start, line.start + len(line.text)) for line in unfilled])
     # A heading with nothing under it would be read as a statement, so a rule stands in for what it had.
     rest = re.sub(rf"(?m)^(#[^\n]*+\n\s*+)(?:[-*+] )?{_GAP}", rf"\1***\n{_GAP}", rest)
     rest = re.sub(rf"(?m)^[ \t]*+{_GAP}[ \t{_GAP}]*+(?:\n|\Z)", "", rest)

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from identity.files import paths
 from memory.models import Memory
-from textlib import frontmatter, secret_patterns
+from textlib import frontmatter, markdown, secret_patterns
 from textlib.control_characters import storable
 from transfer.importers import dates, outlines
 from transfer.importers.plans import Note, printable
@@ -42,7 +42,7 @@ def notes(path: str, text: str, *, name: str = "") -> list[Note]:
     stated = (dates.within(document.fields.get(field, "")) for field in DATE_FIELDS)
     own_date = next(filter(None, stated), None)
     title = document.fields.get("title", "")[:CONTEXT_CHARS] or printable(paths.get_stem(name))
-    blocks = outlines.blocks(document.body)
+    blocks = outlines.read_blocks(document.body)
     after_title = next(
         (n for n, block in enumerate(blocks) if block.level != 1 or block.kind != "heading"), 1
     )
@@ -87,7 +87,7 @@ def _passages(blocks: list[outlines.Block], *, own_dates: bool) -> list[_Passage
         elif block.kind == "break":
             last, led_in = (None, False) if text == "§" else (last, False)
             continue
-        said = outlines.ITEM.sub("", text, count=1) if block.kind == "item" else text
+        said = markdown.LIST_ITEM.sub("", text, count=1) if block.kind == "item" else text
         if not said.strip("[] "):
             continue
         entry_date = dates.opening(said) if own_dates else None
