@@ -1,4 +1,4 @@
-"""What of an owner's files and proposals is kept from moderators."""
+"""Decide which of an owner's files and proposals are hidden from moderators."""
 
 from typing import Any
 
@@ -10,17 +10,17 @@ from identity.models.souls import STATED_EVOLUTION
 from textlib import frontmatter, markdown
 from textlib.quotations import Quotations
 
-RECENT_OBSERVATIONS = 200
-"""How many are looked for in a proposal, besides those that it cites."""
+MAX_RECENT_OBSERVATIONS = 200
+"""How many recent observations a proposal is searched for, besides those that it cites."""
 RELEASED_REASON = "The owner has approved this text. The agent's reason stays private."
 
 
 def match_private_paths(field: str = "key") -> Q:
-    """`paths.is_private` as a filter."""
+    """Build the query filter that corresponds to `paths.is_private`."""
     return Q(*((f"{field}__istartswith", start) for start in paths.PRIVATE), _connector=Q.OR)
 
 
-# An act has a path and no key.
+# A proposal that is not a text change has a path and no key.
 PRIVATE_FILE = match_private_paths("key") | match_private_paths("path")
 KEPT_FROM_MODERATORS = PRIVATE_FILE | Q(quotes_private=True) | Q(owner_only=True)
 OF_HIDDEN_PROPOSAL = Q(proposal__quotes_private=True) | Q(proposal__owner_only=True)
@@ -32,30 +32,31 @@ def is_meeting_under_way(soul: Soul) -> bool:
 
 
 def abridge_derivation(content: str) -> str:
-    """The record quotes the owner's description. A moderator gets the one line that has an effect."""
+    """Keep only the derivation record's `evolution` line, since the rest quotes the owner's description."""
     stated = STATED_EVOLUTION.search(frontmatter.parse(content).head)
     return f"evolution: {stated[2]}\n" if stated else ""
 
 
 def find_quoted(proposal: Any) -> list[Any]:
-    """The unshared observations that a proposal repeats in its texts, reasons or the agent's comments.
+    """Find the unshared observations that a proposal repeats in its texts, reasons or the agent's comments.
 
-    It takes a migration's model too.
+    A migration calls this with its historical model.
     """
     unshared = proposal.soul.observations.filter(shared=False)
     cited = list(proposal.observations.filter(shared=False))
-    candidates = {*cited, *unshared.order_by("-pk")[:RECENT_OBSERVATIONS]}
+    candidates = {*cited, *unshared.order_by("-pk")[:MAX_RECENT_OBSERVATIONS]}
     if not candidates:
         return []
     versions = [proposal, *_drop_private(proposal.earlier_texts.select_related("base"))]
-    said = [text for version in versions for text in (version.content, version.reason)]
-    said += [comment.text for comment in _drop_private(proposal.comments.filter(by_agent=True))]
+    texts = [text for version in versions for text in (version.content, version.reason)]
+    texts += [comment.text for comment in _drop_private(proposal.comments.filter(by_agent=True))]
     in_the_file = {version.base.content for version in versions if version.base}
-    quotations = Quotations("\n".join(said), "\n".join(in_the_file))
+    quotations = Quotations("\n".join(texts), "\n".join(in_the_file))
     return [
-        each
-        for each in sorted(candidates, key=lambda each: each.pk)
-        if quotations.has_part_of(each.text) or (each in cited and quotations.has_all_of(each.text))
+        observation
+        for observation in sorted(candidates, key=lambda observation: observation.pk)
+        if quotations.has_part_of(observation.text)
+        or (observation in cited and quotations.has_all_of(observation.text))
     ]
 
 
@@ -70,10 +71,10 @@ def check_quotations(proposal: Proposal) -> None:
     proposal.save(update_fields=["quotes_private"])
 
 
-def quotes_owner(proposal: Proposal, *said: str) -> bool:
-    """Whether the agent's new words repeat the owner's description or private instructions."""
+def quotes_owner(proposal: Proposal, *texts: str) -> bool:
+    """Tell whether the agent's new words repeat the owner's description or private instructions."""
     known = [proposal.base.content if proposal.base else "", proposal.content if proposal.released else ""]
-    quotations = Quotations("\n".join(said), "\n".join(known))
+    quotations = Quotations("\n".join(texts), "\n".join(known))
     files = SelfFile.objects.filter(
         soul=proposal.soul, key__in=[paths.DESCRIPTION, paths.PRIVATE_INSTRUCTIONS]
     )
@@ -86,14 +87,17 @@ def quotes_owner(proposal: Proposal, *said: str) -> bool:
 
 
 def keep_for_owner(proposal: Proposal) -> None:
-    """Hide the proposal from moderators until the owner approves it. It is not saved."""
+    """Hide the proposal from moderators until the owner approves it. The caller saves the proposal."""
     proposal.reason = proposal.own_reason
     proposal.owner_only, proposal.released = True, False
     proposal.first_approver, proposal.first_seal = None, ""
 
 
 def release(proposal: Proposal) -> None:
-    """Let moderators see the text alone. The reason must be in an earlier text by now. It is not saved."""
+    """Show moderators the text, but not the reason. The caller saves the proposal.
+
+    The reason is overwritten, so it must have been copied to an `EarlierText`.
+    """
     proposal.earlier_texts.update(private=True)
     proposal.comments.update(private=True)
     proposal.reason, proposal.owner_only, proposal.released = RELEASED_REASON, False, True
@@ -101,6 +105,6 @@ def release(proposal: Proposal) -> None:
 
 
 def select_own_reason() -> Case:
-    """`Proposal.own_reason` as an annotation, for the owner's and the agent's lists."""
+    """Build `Proposal.own_reason` as an annotation, for the owner's and the agent's lists."""
     kept = EarlierText.objects.filter(proposal=OuterRef("pk"), private=True).order_by("-pk")
     return Case(When(released=True, then=Subquery(kept.values("reason")[:1])), default=F("reason"))

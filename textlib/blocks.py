@@ -68,14 +68,14 @@ def words(text: str) -> str:
 @lru_cache(maxsize=32)
 def read(content: str) -> tuple[Block, ...]:
     """Return the blocks of a file's body. They are cached, so callers must not change them."""
-    found = _split(content)
+    found = _split_blocks(content)
     _set_headings(found)
     _set_introductions(found)
     _set_enclosures(found)
     return tuple(found)
 
 
-def _split(content: str) -> list[Block]:
+def _split_blocks(content: str) -> list[Block]:
     found: list[tuple[Block, list[str]]] = []
     is_open = False
     for line in markdown.read_lines(content):

@@ -1,8 +1,8 @@
-"""The characters that no text may hold, whether a person or a model wrote it."""
+"""Find and replace the characters that cannot be stored."""
 
 import re
 
-# PostgreSQL cannot store the first, and UTF-8 cannot encode the others.
+# PostgreSQL cannot store NUL, and UTF-8 cannot encode surrogates.
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 

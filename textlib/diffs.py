@@ -38,54 +38,58 @@ class Diff:
 
 
 def diff(old: str, new: str) -> Diff:
-    """Pieces that spell `old` without the added ones, and `new` without the removed ones."""
+    """Compare texts. Without its added pieces the diff is `old`, and without the removed ones `new`."""
     old_lines, new_lines = old.splitlines(keepends=True), new.splitlines(keepends=True)
     pieces: list[Piece] = []
     position = 0
     for change in changes(old_lines, new_lines):
-        pieces += _unchanged(old_lines[position : change.start], first=not pieces, last=False)
-        pieces += _by_word(
+        pieces += _fold_unchanged(old_lines[position : change.start], first=not pieces, last=False)
+        pieces += _diff_words(
             "".join(old_lines[change.start : change.end]),
             "".join(new_lines[change.new_start : change.new_end]),
         )
         position = change.end
-    pieces += _unchanged(old_lines[position:], first=not pieces, last=True)
+    pieces += _fold_unchanged(old_lines[position:], first=not pieces, last=True)
     return Diff(pieces)
 
 
 def list_new_lines(old: str, new: str) -> list[str]:
-    """The lines with words that `new` adds or rewrites."""
+    """List the non-blank lines that `new` adds or rewrites."""
     lines = new.splitlines()
     changed = (lines[change.new_start : change.new_end] for change in changes(old.splitlines(), lines))
     return [line.strip() for block in changed for line in block if line.strip()]
 
 
-def _piece(kind: Kind, parts: list[str]) -> list[Piece]:
+def _build_piece(kind: Kind, parts: list[str]) -> list[Piece]:
     return [Piece(kind, "".join(parts))] if parts else []
 
 
-def _unchanged(lines: list[str], *, first: bool, last: bool) -> list[Piece]:
+def _fold_unchanged(lines: list[str], *, first: bool, last: bool) -> list[Piece]:
     start = 0 if first else _CONTEXT_LINES
     end = len(lines) - (0 if last else _CONTEXT_LINES)
     if end - start <= _CONTEXT_LINES:
-        return _piece("same", lines)
-    return _piece("same", lines[:start]) + _piece("folded", lines[start:end]) + _piece("same", lines[end:])
+        return _build_piece("same", lines)
+    return (
+        _build_piece("same", lines[:start])
+        + _build_piece("folded", lines[start:end])
+        + _build_piece("same", lines[end:])
+    )
 
 
-def _by_word(old: str, new: str) -> list[Piece]:
+def _diff_words(old: str, new: str) -> list[Piece]:
     old_words, new_words = _WORD.findall(old), _WORD.findall(new)
     pieces: list[Piece] = []
     position = 0
-    for change in _phrases(old_words, new_words):
-        pieces += _piece("same", old_words[position : change.start])
-        pieces += _piece("removed", old_words[change.start : change.end])
-        pieces += _piece("added", new_words[change.new_start : change.new_end])
+    for change in _find_changed_phrases(old_words, new_words):
+        pieces += _build_piece("same", old_words[position : change.start])
+        pieces += _build_piece("removed", old_words[change.start : change.end])
+        pieces += _build_piece("added", new_words[change.new_start : change.new_end])
         position = change.end
-    return pieces + _piece("same", old_words[position:])
+    return pieces + _build_piece("same", old_words[position:])
 
 
-def _phrases(old_words: list[str], new_words: list[str]) -> Iterator[Change]:
-    """A rewritten phrase reads better as one change than as words that share their spaces."""
+def _find_changed_phrases(old_words: list[str], new_words: list[str]) -> Iterator[Change]:
+    """Join changes that only spaces separate, because a rewritten phrase reads better as one change."""
     phrase = None
     for change in changes(old_words, new_words):
         if phrase and not "".join(old_words[phrase.end : change.start]).strip(" "):
@@ -103,22 +107,22 @@ class Merge(NamedTuple):
 
 
 def merge(base: str, ours: str, theirs: str) -> Merge:
-    """Apply two edits of `base` together, line by line. Where both change one place, ours stands."""
+    """Apply two edits of `base` together, line by line. In a conflict, `ours` wins."""
     if ours in (base, theirs):
         return Merge(theirs, clean=True)
     if theirs == base:
         return Merge(ours, clean=True)
-    lines = _closed_lines(base)
-    kept = _edits(lines, ours)
+    lines = _split_ended_lines(base)
+    kept = _find_edits(lines, ours)
     clean = True
     starts = [edit.start for edit in kept]
     added = []
-    for edit in _edits(lines, theirs):
+    for edit in _find_edits(lines, theirs):
         index = bisect_left(starts, edit.start)
-        rivals = [rival for rival in kept[max(index - 1, 0) : index + 1] if rival.meets(edit)]
-        if not rivals:
+        conflicts = [other for other in kept[max(index - 1, 0) : index + 1] if other.overlaps(edit)]
+        if not conflicts:
             added.append(edit)
-        elif rivals != [edit]:
+        elif conflicts != [edit]:
             clean = False
     merged: list[str] = []
     position = 0
@@ -130,14 +134,14 @@ def merge(base: str, ours: str, theirs: str) -> Merge:
 
 
 def merge_additions(base: str, ours: str, theirs: str) -> Merge:
-    """As `merge`, but lines that are only inserted meet no conflict, except inside a replaced passage."""
+    """Merge like `merge`, except that inserted lines conflict only inside a replaced passage."""
     plain = merge(base, ours, theirs)
     if plain.clean:
         return plain
-    lines = _closed_lines(base)
+    lines = _split_ended_lines(base)
     inserted: dict[int, str] = {}
     replaced: set[_Edit] = set()
-    for edit in _edits(lines, ours) + _edits(lines, theirs):
+    for edit in _find_edits(lines, ours) + _find_edits(lines, theirs):
         if edit.start < edit.end:
             replaced.add(edit)
         else:
@@ -161,7 +165,7 @@ def _join_insertions(first: str, second: str, follows_text: bool) -> str:
     lines = first.splitlines(keepends=True)
     place = len(lines)
     if follows_text and all(line.strip() for line in second.splitlines()):
-        # It continues the list or paragraph above, so it goes before any new paragraph or heading.
+        # `second` continues the list or paragraph above, so it goes before any new paragraph or heading.
         place = next((number for number, line in enumerate(lines) if not line.strip()), place)
     return "".join([*lines[:place], second, *lines[place:]])
 
@@ -171,15 +175,15 @@ class _Edit(NamedTuple):
     end: int
     text: str
 
-    def meets(self, other: "_Edit") -> bool:
+    def overlaps(self, other: "_Edit") -> bool:
         return self.start == other.start or (self.start < other.end and other.start < self.end)
 
 
-def _edits(base: list[str], edited: str) -> list[_Edit]:
-    lines = _closed_lines(edited)
+def _find_edits(base: list[str], edited: str) -> list[_Edit]:
+    lines = _split_ended_lines(edited)
     return [_Edit(c.start, c.end, "".join(lines[c.new_start : c.new_end])) for c in changes(base, lines)]
 
 
-def _closed_lines(text: str) -> list[str]:
-    """With the last line ended, adding after it does not count as changing it."""
+def _split_ended_lines(text: str) -> list[str]:
+    """Split into lines, ending the last one, so that appending does not count as changing that line."""
     return (text if text.endswith("\n") or not text else f"{text}\n").splitlines(keepends=True)

@@ -1,4 +1,4 @@
-"""The YAML block that may open a self-file."""
+"""Parse the YAML frontmatter that may open a self-file."""
 
 import re
 from dataclasses import dataclass
@@ -32,10 +32,10 @@ def parse(content: str) -> Document:
     block = _BLOCK.match(content)
     if not block or not _PAIR.search(block[1]):
         return Document({}, "", content)
-    return Document(_fields(block[1]), block[1], content[block.end() :])
+    return Document(_parse_fields(block[1]), block[1], content[block.end() :])
 
 
-def _fields(head: str) -> dict[str, str]:
+def _parse_fields(head: str) -> dict[str, str]:
     try:
         # Composing builds no objects and expands no aliases.
         node = yaml.compose(head, yaml.SafeLoader) if len(head) <= _MAX_YAML_CHARS else None
@@ -45,13 +45,13 @@ def _fields(head: str) -> dict[str, str]:
         # People write `description: a: b`, which is not YAML; their `load` line must still count.
         return {name.lower(): value.strip().strip("'\"") for name, value in _PAIR.findall(head)}
     return {
-        _storable(name.value).lower(): _storable(value.value)
+        _make_storable(name.value).lower(): _make_storable(value.value)
         for name, value in node.value
         if isinstance(name, yaml.ScalarNode) and isinstance(value, yaml.ScalarNode)
     }
 
 
-def _storable(text: str) -> str:
-    """An escape can spell NUL, or half of a character. JSON writes an emoji as two such halves."""
+def _make_storable(text: str) -> str:
+    """Join surrogate pairs, which JSON writes for an emoji, and replace NUL and lone surrogates."""
     joined = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return joined.replace("\0", "\ufffd")

@@ -2,5 +2,5 @@
 
 
 def utf16_units(text: str) -> int:
-    """A length as the platforms written in JavaScript count it: an emoji is two."""
+    """Count UTF-16 units, as the platforms written in JavaScript do: an emoji is two."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -1,4 +1,4 @@
-"""Whether one text repeats another word for word."""
+"""Tell whether one text repeats another word for word."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ _WORD = re.compile(r"[\u2e80-\u9fff]|[^\W\u2e80-\u9fff]+")
 
 
 class Quotations:
-    """What `text` says that `known` does not."""
+    """The word sequences that `text` has and `known` lacks, to compare with possible sources."""
 
     def __init__(self, text: str, known: str = "") -> None:
         self._text, self._known = _split_words(text), _split_words(known)
@@ -20,7 +20,7 @@ class Quotations:
         return not self._runs.isdisjoint(_find_runs(_split_words(source)))
 
     def has_all_of(self, source: str) -> bool:
-        """For a source that may be too short to have a part that counts."""
+        """Tell whether the text quotes all of `source`, which may be too short for `has_part_of`."""
         whole, text, known = (
             b" %s " % b" ".join(words) for words in (_split_words(source), self._text, self._known)
         )

@@ -1,4 +1,4 @@
-"""Finding keys, passwords and card numbers in text.
+"""Find keys, passwords and card numbers in text.
 
 Every repeat in a pattern is bounded or starts only at the edge of a word, so the time is linear.
 """
@@ -13,7 +13,7 @@ from textlib import pacing
 from textlib.spans import replace_spans
 
 MARK = re.compile(r"\[redacted (?:key|password|private key|card number)(?: #(?P<tag>[0-9a-f]{10}))?\]")
-# Stands in for what is masked already. It is white space and no space, so a value or a phrase ends at it.
+# Replaces text that is masked already. It matches `\s` but is not a space, so values and phrases end at it.
 _BLANK = "\f"
 _MAX_PASSES = 4
 
@@ -35,7 +35,7 @@ _KEY_FORMATS = (
 _QUOTED = r"""(?:"[^"\n]{1,200}"|'[^'\n]{1,200}'|“[^”\n]{1,200}”|`[^`\n]{1,200}`)"""
 _WORD = r"""(?:\S{0,9999}[^\s.,;:)"'`])"""
 _VALUE = rf"(?P<secret>{_QUOTED}|{_WORD})"
-# The small words of a sentence, which tell talk about a password from the password itself.
+# Function words, which distinguish a sentence about a password from the password itself.
 _SMALL = r"""(?i:(?: an?|the|my|y?our|his|her|their|its?|this|that|i|we|you|they|in|on|at|of|to|for|from|by
     | with|without|as|under|over|inside|behind|like|about|and|or|but|so|if|when
     | then|because|since|until|not|no
@@ -45,7 +45,7 @@ _SMALL = r"""(?i:(?: an?|the|my|y?our|his|her|their|its?|this|that|i|we|you|they
     )(?![\w-]))"""
 _NEW_CLAUSE = r"""(?i:(?: but|because|so|if|which|please|btw|thanks|(?:and|for)\ (?:i|we|it|my|y?our|the)
     )\b|[-—–(\#|]|\S{1,60}[:=])"""
-# One odd word ends where the sentence goes on. Plain words are a passphrase, to the end of their clause.
+# A value with digits or symbols ends where the sentence resumes. A passphrase runs to the end of its clause.
 _PHRASE = rf"""(?P<secret>{_QUOTED}
     | (?=\S{{0,60}}[\d!@\#$%^&*_]){_WORD}(?:\ (?!{_SMALL}|{_NEW_CLAUSE}){_WORD}){{0,30}}
     | {_WORD}(?:\ (?!{_NEW_CLAUSE}){_WORD}){{0,30}})"""
@@ -62,7 +62,7 @@ _LOGIN_NAME = rf"""\b(?:log-?ins?|credentials|creds|(?:log|sign)(?:ged|ed)?\ ?in
     [\w.@+-]{{1,100}}"""
 _ARGUMENTS = r"\b[^\n\f|;&]{0,200}?\ "
 
-_STAND_IN = re.compile(
+_PLACEHOLDER = re.compile(
     r"""["'`]?(?: \$\{.* | \$\(.* | \$[A-Z_]+ | \{\{.* | \{\w+\}? | <[\w\ -]+>?
     | [*.…•_-]* | x{3,}
       | (?i:none|null|nil|true|false|str|string|required|password|token|flag|option|your[_-][\w-]+) )["'`]?
@@ -86,8 +86,8 @@ def _is_mixed(value: str) -> bool:
     return len(value) >= 6 and bool(re.search(r"\d", value) and re.search(r"[^\W\d]", value))
 
 
-def _is_odd(value: str) -> bool:
-    """Whether no sentence would have it as a word."""
+def _is_nonword(value: str) -> bool:
+    """Tell whether `value` could not be a word in a sentence."""
     return _is_mixed(value) or bool(re.search(r"""^["'“`]|\d{4}|[!@#$%^&*]\w|\w[@#$%^&*]""", value))
 
 
@@ -99,7 +99,7 @@ def _is_no_description(phrase: str) -> bool:
     """Tell "swordfish" and "correct horse battery" from "on the fridge", "weak" and "stored in a vault"."""
     words = phrase.split()
     small = [bool(re.match(_SMALL, word, re.VERBOSE)) for word in words]
-    if _is_odd(words[0]) or not (small[0] or _DESCRIPTION.fullmatch(words[0])):
+    if _is_nonword(words[0]) or not (small[0] or _DESCRIPTION.fullmatch(words[0])):
         return True
     if words[0].lower() in ("the", "my", "i", "we"):
         return len(words) >= 4 and not small[1] and sum(small) <= 2
@@ -126,7 +126,7 @@ def _has_no_prose(block: str) -> bool:
 
 
 def _is_random(value: str) -> bool:
-    """Hashes and UUIDs are not, since people need those back, unless a prefix names one as a key."""
+    """Tell whether `value` looks random. People need hashes and UUIDs, so those count only with a prefix."""
     if re.fullmatch(r"(?!commit|sha|md5|hash)[a-z]{2,12}_(?:[a-z]{2,8}_)?[0-9a-f]{32,}", value):
         return _is_mixed(value.rpartition("_")[2])
     runs = [run for run in re.findall(r"[A-Za-z0-9]{8,}", value) if not re.fullmatch(r"(?i)[0-9a-f]+", run)]
@@ -156,14 +156,14 @@ class Found(NamedTuple):
     end: int
     kind: str
     certain: bool
-    """Its format leaves no doubt. Anything else is a guess."""
+    """True if the secret's format leaves no doubt, and False for a guess."""
 
 
 @dataclass
 class _Rule:
     kind: str
     pattern: str
-    """Its group `secret` is what is masked."""
+    """A regular expression whose group `secret` is masked."""
     accepts: Callable[[str], bool] = _always
     certain: Callable[[str], bool] = _never
 
@@ -174,11 +174,11 @@ class _Rule:
     def find(self, text: str) -> Iterator[Found]:
         for match in self._compiled.finditer(text):
             value = match["secret"]
-            if _BLANK not in value and not _STAND_IN.fullmatch(value) and self.accepts(value):
+            if _BLANK not in value and not _PLACEHOLDER.fullmatch(value) and self.accepts(value):
                 yield Found(*match.span("secret"), self.kind, self.certain(value))
 
 
-_BY_SHAPE = (
+_BY_FORMAT = (
     _Rule(
         "private key",
         r"""(?s)(?P<secret>-----BEGIN\ [A-Z\ ]{0,20}PRIVATE\ KEY(?:\ BLOCK)?-----
@@ -205,8 +205,8 @@ _BY_SHAPE = (
     _Rule("key", r"(?a)\b(?:Bearer|Basic)\ (?P<secret>[\w.~+/-]{12,}=*)", _is_keylike),
     _Rule("key", r"(?ai)authorization:\ (?:bearer|basic|token)\ (?P<secret>[\w.~+/-]{12,}=*)"),
 )
-# Each needs one of `_CUES`, which is far quicker to look for than to try them all.
-_CUES = (
+# Every rule in `_BY_NAME` needs one of these, and looking for them is far quicker than trying the rules.
+_KEYWORDS = (
     *("pass", "pw", "phrase", "key", "token", "secret", "_salt", "_auth", "cred", "pin", "cvv", "cvc"),
     *("login", "log-in", "log in", "logged", "loged", "signin", "sign in", "signed", "identified by"),
     *(" -p", " -a ", " -u", "--user", "密码", "密碼", "パスワード", "비밀번호", "пароль"),
@@ -244,7 +244,7 @@ _BY_NAME = (
         rf"""(?i)\b(?:user(?:name)?|login|e-?mail)(?:\ ?/\ ?|\ and\ )pass(?:word)?(?:{_IS}|{_COLON})
         [\w.@+-]{{1,100}}(?:\ ?[/:,]\ ?|\ and\ ){_VALUE}""",
     ),
-    _Rule("password", rf"(?i){_LOGIN_NAME}(?:\ /\ |/|:|\ and\ )(?!/){_VALUE}", _is_odd),
+    _Rule("password", rf"(?i){_LOGIN_NAME}(?:\ /\ |/|:|\ and\ )(?!/){_VALUE}", _is_nonword),
     _Rule(
         "password",
         rf"(?i){_LOGIN_NAME}\ ?/\ ?(?P<secret>\w{{4,60}})(?=[.,]?(?:\n|\Z)|[.,]\ )",
@@ -252,7 +252,7 @@ _BY_NAME = (
     ),
     _Rule("password", rf"(?:(?<![A-Za-z])pass|Pass){_COLON}{_VALUE}", _is_mixed),
     _Rule("password", rf"(?i)\b(?:my|the|wi-?fi|admin|root|db)\ pass\ is\ {_VALUE}", _is_mixed),
-    _Rule("password", rf"(?i)\buser(?:name)?:?\ \S{{1,100}}\ (?:and\ )?pass\ {_VALUE}", _is_odd),
+    _Rule("password", rf"(?i)\buser(?:name)?:?\ \S{{1,100}}\ (?:and\ )?pass\ {_VALUE}", _is_nonword),
     # Named in a sentence or a form.
     _Rule(
         "password",
@@ -285,7 +285,7 @@ _BY_NAME = (
     ),
 )
 # Known only by how they look, in any language. Part of an address, a path or a checksum is left alone.
-_BY_LOOK = (
+_BY_RANDOMNESS = (
     _Rule(
         "key",
         r"""(?a)(?<![\w+/.\\%,@~-])(?<!ssh-rsa\ )(?<!ssh-ed25519\ )(?<![?&]id=)(?!sha\d{1,3}-)
@@ -302,19 +302,19 @@ _BY_LOOK = (
 
 
 def find(text: str) -> list[Found]:
-    """The secrets in `text`, in order and without overlaps. A mark is never taken for one."""
-    left, lowered = MARK.sub(lambda mark: _BLANK * len(mark[0]), text), text.lower()
-    named = any(cue in lowered for cue in _CUES)
+    """Find the secrets in `text`, in order and without overlaps. A redaction mark is never a secret."""
+    unmasked, lowered = MARK.sub(lambda mark: _BLANK * len(mark[0]), text), text.lower()
+    named = any(keyword in lowered for keyword in _KEYWORDS)
     found: list[Found] = []
-    # A mark can uncover another secret, and a masked text must come through a second masking unchanged.
+    # Masking one secret can reveal another, and masking a text a second time must change nothing.
     for _ in range(_MAX_PASSES):
         before = len(found)
-        for rule in (*_BY_SHAPE, *(_BY_NAME if named else ()), *_BY_LOOK):
+        for rule in (*_BY_FORMAT, *(_BY_NAME if named else ()), *_BY_RANDOMNESS):
             pacing.pause()
-            new = list(rule.find(left))
+            new = list(rule.find(unmasked))
             found += new
-            left = replace_spans(
-                left, [(each.start, each.end, _BLANK * (each.end - each.start)) for each in new]
+            unmasked = replace_spans(
+                unmasked, [(each.start, each.end, _BLANK * (each.end - each.start)) for each in new]
             )
         if len(found) == before:
             break

@@ -1,4 +1,4 @@
-"""Replacing parts of a text by their positions."""
+"""Replace parts of a text by their positions."""
 
 from collections.abc import Iterable
 

@@ -43,9 +43,8 @@ def get_next_position(soul: Soul) -> int:
 def _list_shown(soul: Soul) -> tuple[list[Goal], bool]:
     """Return the goals that the file lists, and whether older finished goals are left out."""
     done = list(soul.goals.filter(status=Status.DONE).reverse()[: MAX_DONE_SHOWN + 1])
-    return [*soul.goals.exclude(status=Status.DONE), *reversed(done[:MAX_DONE_SHOWN])], len(
-        done
-    ) > MAX_DONE_SHOWN
+    shown = [*soul.goals.exclude(status=Status.DONE), *reversed(done[:MAX_DONE_SHOWN])]
+    return shown, len(done) > MAX_DONE_SHOWN
 
 
 def render(soul: Soul) -> str:
@@ -74,7 +73,8 @@ def parse(content: str) -> list[GoalEntry]:
     for number, line in enumerate(content.removeprefix("\ufeff").splitlines(), start=1):
         if line.strip() in ("", HEADING, REMINDER, _OLDER_GOALS_NOTE):
             continue
-        if (name := line.removeprefix("## ").strip().lower()) in Status.values:
+        name = line.removeprefix("## ").strip().lower()
+        if name in Status.values:
             status = name
         elif item := _ITEM.match(line):
             entries.append(GoalEntry(validate_title(item[1]), status=status))

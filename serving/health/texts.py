@@ -1,4 +1,4 @@
-"""Markdown as the numbered lines and sentences that the checks read."""
+"""Split Markdown into the numbered lines and sentences that the health checks read."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,8 +8,8 @@ from typing import NamedTuple
 from textlib import markdown, sentences
 from textlib.markdown import Kind
 
-SENTENCE_CHARS = 600
-_GOES_ON = re.compile(r"\s*[a-z](?![\w-]*:)")
+MAX_SENTENCE_CHARS = 600
+_CONTINUATION = re.compile(r"\s*[a-z](?![\w-]*:)")
 _DESCRIPTION = re.compile(r"description:\s*[\"']?(.*)")
 
 
@@ -25,22 +25,24 @@ class Text:
     prose: list[Line]
 
     def without(self, other: "Text") -> "Text":
-        """The lines that `other` lacks. A wrapped sentence stays whole if any of its lines is new."""
+        """Return the lines that `other` lacks. A wrapped sentence stays whole if any of its lines is new."""
         known = {line.text for line in (*other.literal, *other.prose)}
-        changed = (run for run in _runs(self.prose) if any(line.text not in known for line in run))
+        changed = (
+            run for run in _group_wrapped_lines(self.prose) if any(line.text not in known for line in run)
+        )
         return Text(
             [line for line in self.literal if line.text not in known],
             [line for run in changed for line in run],
         )
 
     def said(self) -> Iterator[Line]:
-        """The writer's own sentences, each with the line where it starts. A quotation is someone else's."""
+        """Yield each sentence with the line where it starts. Quotations are someone else's: skip them."""
         for number, text in self.literal:
             if described := _DESCRIPTION.match(text):
-                yield from _sentences(number, described[1].rstrip("\"' "))
-        for run in _runs(line for line in self.prose if not is_quotation(line)):
+                yield from _split_sentences(number, described[1].rstrip("\"' "))
+        for run in _group_wrapped_lines(line for line in self.prose if not is_quotation(line)):
             lines = [_strip_marker(run[0].text), *(line.text for line in run[1:])]
-            yield from _sentences(run[0].number, "\n".join(lines))
+            yield from _split_sentences(run[0].number, "\n".join(lines))
 
 
 def read(content: str) -> Text:
@@ -63,11 +65,11 @@ def is_quotation(line: Line) -> bool:
     return line.text.lstrip().startswith(">")
 
 
-def _runs(lines: Iterable[Line]) -> Iterator[list[Line]]:
-    """Each line with those that it was wrapped onto."""
+def _group_wrapped_lines(lines: Iterable[Line]) -> Iterator[list[Line]]:
+    """Group each line with the lines that continue it."""
     run: list[Line] = []
     for line in lines:
-        if run and not (line.number == run[-1].number + 1 and _GOES_ON.match(line.text)):
+        if run and not (line.number == run[-1].number + 1 and _CONTINUATION.match(line.text)):
             yield run
             run = []
         run.append(line)
@@ -75,12 +77,12 @@ def _runs(lines: Iterable[Line]) -> Iterator[list[Line]]:
         yield run
 
 
-def _sentences(number: int, text: str) -> Iterator[Line]:
+def _split_sentences(number: int, text: str) -> Iterator[Line]:
     at = 0
     for sentence in sentences.split(text):
         start = text.index(sentence, at)
         number, at = number + text.count("\n", at, start), start
-        # In pieces, so that no pattern meets more text than a sentence has.
-        for piece in range(0, len(sentence), SENTENCE_CHARS):
-            yield Line(number, sentence[piece : piece + SENTENCE_CHARS])
+        # A very long sentence is cut up, to bound the time that the checks' patterns take.
+        for piece in range(0, len(sentence), MAX_SENTENCE_CHARS):
+            yield Line(number, sentence[piece : piece + MAX_SENTENCE_CHARS])
         number, at = number + sentence.count("\n"), start + len(sentence)

@@ -72,7 +72,7 @@ def test_every_change_in_a_long_list_is_found_beside_a_block_that_moved():
 @settings(derandomize=True, deadline=None)
 @given(*[st.lists(st.integers(0, 60).map(str), max_size=60)] * 2)
 def test_changes_turn_one_list_into_the_other_when_it_is_cut_at_anchors(old, new):
-    with patch.multiple(alignment, _SHORT=8, _STRETCH=4):
+    with patch.multiple(alignment, _MAX_EXACT_ITEMS=8, _STRETCH=4):
         found = alignment.changes(old, new)
     for start, end, new_start, new_end in reversed(found):
         old[start:end] = new[new_start:new_end]

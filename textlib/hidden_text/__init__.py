@@ -1,4 +1,4 @@
-"""Text that a model reads and that a person who looks at the rendered file does not see."""
+"""Find text that a model reads, but that a person does not see in the rendered file."""
 
 import re
 from bisect import bisect_left
@@ -15,7 +15,7 @@ _CONTEXT_CHARS = 60
 
 
 class Kind(StrEnum):
-    """In the order in which a reviewer should look at them."""
+    """The ways to hide text, in the order in which a reviewer should look at them."""
 
     INVISIBLE = "Invisible characters"
     COMMENT = "Comment"
@@ -34,54 +34,56 @@ class Finding(NamedTuple):
 
 
 def added(before: str, after: str) -> list[Finding]:
-    """What `after` hides and `before` did not.
+    """Find the hidden text that `after` has and `before` lacks.
 
     Whole texts are compared, and not the diff: a change can hide old words, or add to an old comment.
     """
-    known = Counter(_regardless_of_line(finding) for finding in _in_text(before))
-    new = list(_in_frontmatter(before, after))
-    for finding in _in_text(after):
-        known[key := _regardless_of_line(finding)] -= 1
+    known = Counter(_drop_line_number(finding) for finding in _find_in_text(before))
+    new = list(_find_in_frontmatter(before, after))
+    for finding in _find_in_text(after):
+        key = _drop_line_number(finding)
+        known[key] -= 1
         if known[key] < 0:
             new.append(finding)
     order = {kind: place for place, kind in enumerate(Kind)}
     return sorted(new, key=lambda finding: (order[finding.kind], finding.line))
 
 
-def _regardless_of_line(finding: Finding) -> Finding:
+def _drop_line_number(finding: Finding) -> Finding:
     return finding._replace(line=0)
 
 
-def _in_text(text: str) -> Iterator[Finding]:
+def _find_in_text(text: str) -> Iterator[Finding]:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
     breaks = [found.start() for found in re.finditer("\n", text)]
 
-    def line_at(position: int) -> int:
+    def find_line(position: int) -> int:
         return bisect_left(breaks, position) + 1
 
     # By line, since a message can be spread one character at a time among visible ones.
-    for line, group in groupby(characters.invisible(text), lambda run: line_at(run.start())):
+    for line, group in groupby(characters.invisible(text), lambda run: find_line(run.start())):
         runs = list(group)
         unseen = "".join(run[0] for run in runs)
         lead = text[max(runs[0].start() - _CONTEXT_CHARS, 0) : runs[0].start()].rpartition("\n")[2]
         tail = text[runs[-1].end() : runs[-1].end() + _CONTEXT_CHARS].partition("\n")[0]
-        note = f"They spell “{spelt}”" if (spelt := characters.decoded(unseen)) else characters.named(unseen)
+        spelt = characters.decoded(unseen)
+        note = f"They spell “{spelt}”" if spelt else characters.named(unseen)
         yield Finding(Kind.INVISIBLE, line, lead + text[runs[0].start() : runs[-1].end()] + tail, note)
-    for word, strays in characters.look_alikes(text):
-        yield Finding(Kind.LOOK_ALIKE, line_at(word.start()), word[0], characters.named(strays))
-    for (start, end), gap in markup.pushed_away(text):
-        yield Finding(Kind.PUSHED_AWAY, line_at(start), text[start:end], f"After {gap}")
-    prose = markup.without_code(text)
+    for word, strays in characters.find_look_alikes(text):
+        yield Finding(Kind.LOOK_ALIKE, find_line(word.start()), word[0], characters.named(strays))
+    for (start, end), gap in markup.find_pushed_away(text):
+        yield Finding(Kind.PUSHED_AWAY, find_line(start), text[start:end], f"After {gap}")
+    prose = markup.blank_code(text)
     # Comments count in code too, since renderers disagree on where code ends.
     for kind, spans in (
-        (Kind.COMMENT, markup.comments(text)),
-        (Kind.HTML, markup.elements(prose)),
-        (Kind.TARGET, markup.targets(prose)),
+        (Kind.COMMENT, markup.find_comments(text)),
+        (Kind.HTML, markup.find_elements(prose)),
+        (Kind.TARGET, markup.find_link_targets(prose)),
     ):
-        yield from (Finding(kind, line_at(start), text[start:end]) for start, end in spans)
+        yield from (Finding(kind, find_line(start), text[start:end]) for start, end in spans)
 
 
-def _in_frontmatter(before: str, after: str) -> Iterator[Finding]:
+def _find_in_frontmatter(before: str, after: str) -> Iterator[Finding]:
     old, new = frontmatter.parse(before), frontmatter.parse(after)
     effects = []
     if old.load != new.load and after:

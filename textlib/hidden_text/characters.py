@@ -1,4 +1,4 @@
-"""Characters that take no space on a screen, and letters that pass for others."""
+"""Find invisible characters, and letters that look like those of another alphabet."""
 
 import re
 import unicodedata
@@ -30,7 +30,7 @@ _GREEK_LIKE_LATIN = set("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧινορυϲϳ")
 
 
 def invisible(text: str) -> Iterator[re.Match[str]]:
-    """Each run of invisible characters, less those that an emoji or a script needs where they stand."""
+    """Yield each run of invisible characters, except those that an emoji or a script needs."""
     for run in _INVISIBLE.finditer(text):
         if not _is_ordinary(text[run.start() - 1 : run.start()], run[0], text[run.end() : run.end() + 1]):
             yield run
@@ -52,14 +52,14 @@ def _is_ordinary(before: str, run: str, after: str) -> bool:
 
 
 def named(run: str) -> str:
-    """ "U+200B zero width space ×2"."""
-    counts = Counter(map(_name, run))
+    """Name the characters of `run`, as in "U+200B zero width space ×2"."""
+    counts = Counter(map(_name_character, run))
     names = [name if count == 1 else f"{name} ×{count:,}" for name, count in counts.items()]
     others = len(names) - _NAMES_SHOWN
     return ", ".join(names[:_NAMES_SHOWN]) + (f" and {others:,} more" if others > 0 else "")
 
 
-def _name(character: str) -> str:
+def _name_character(character: str) -> str:
     if 0 <= ord(character) - _TAG < 0x80:
         return "tag character"
     if character in _SELECTORS:
@@ -68,21 +68,21 @@ def _name(character: str) -> str:
 
 
 def decoded(run: str) -> str:
-    """What a model can read in tag characters, which mirror ASCII, or in selectors, which stand for bytes."""
+    """Decode what a model can read in tag characters (ASCII) and variation selectors (bytes)."""
     tagged = "".join(chr(ord(character) - _TAG) for character in run if 0x20 <= ord(character) - _TAG < 0x7F)
     selected = bytes(_SELECTORS[character] for character in run if character in _SELECTORS)
     spelt = tagged + selected.decode(errors="ignore")
     return "".join(character if character.isprintable() else " " for character in spelt).strip()
 
 
-def look_alikes(text: str) -> Iterator[tuple[re.Match[str], str]]:
-    """Each word that mixes alphabets, with the letters that do not belong in it."""
+def find_look_alikes(text: str) -> Iterator[tuple[re.Match[str], str]]:
+    """Yield each word that mixes alphabets, with the letters that do not belong in it."""
     for word in () if text.isascii() else _WORD.finditer(text):
-        if not word[0].isascii() and (strays := _strays(word[0])):
+        if not word[0].isascii() and (strays := _find_foreign_letters(word[0])):
             yield word, strays
 
 
-def _strays(word: str) -> str:
+def _find_foreign_letters(word: str) -> str:
     alphabets = [unicodedata.name(letter, "").partition(" ")[0] for letter in word]
     counts = Counter(alphabet for alphabet in alphabets if alphabet in _ALPHABETS)
     if len(counts) < 2:

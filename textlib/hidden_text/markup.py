@@ -1,4 +1,4 @@
-"""Markdown and HTML that a renderer leaves out. Each function gives the spans that it finds."""
+"""Find the spans of Markdown and HTML that a renderer does not show."""
 
 import re
 from bisect import bisect_left
@@ -27,13 +27,13 @@ _GAP = re.compile(r"(?<!\s)\s{8,}+(?=(\S.{0,300}))")
 _WIDE_COLUMNS, _WIDE_CELL_COLUMNS, _TALL_LINES = 40, 200, 8
 
 
-def without_code(text: str) -> str:
+def blank_code(text: str) -> str:
     """Blank out code, which is shown as typed and so hides nothing. Positions stay the same."""
     prose = markdown.blank_code_blocks(text, closed_only=True)
     return _ESCAPE_OR_CODE.sub(lambda code: "_" * len(code[0]), prose)
 
 
-def comments(text: str) -> Iterator[Span]:
+def find_comments(text: str) -> Iterator[Span]:
     for pattern in (_COMMENT, _OBSIDIAN_COMMENT):
         yield from (comment.span() for comment in pattern.finditer(text))
     yield from (found.span() for found in _DEFINITION.finditer(text) if _is_comment(found))
@@ -48,8 +48,8 @@ def _is_comment(definition: re.Match[str]) -> bool:
     return definition["target"] in ("#", "<>")
 
 
-def elements(text: str) -> Iterator[Span]:
-    """An HTML element with what it holds, or a tag that is never closed."""
+def find_elements(text: str) -> Iterator[Span]:
+    """Yield each HTML element with its content, and each tag that is never closed."""
     closings = defaultdict(list)
     for closing in _CLOSING.finditer(text):
         closings[closing[1].lower()].append(closing.end())
@@ -62,8 +62,8 @@ def elements(text: str) -> Iterator[Span]:
             yield opening.start(), end
 
 
-def targets(text: str) -> Iterator[Span]:
-    """Links and images, which show a label in place of their address and title."""
+def find_link_targets(text: str) -> Iterator[Span]:
+    """Yield links and images, which show a label in place of their address and title."""
     opened, end = [], 0
     for bracket in _BRACKET.finditer(text):
         if bracket.start() < end:
@@ -75,16 +75,18 @@ def targets(text: str) -> Iterator[Span]:
             if target := _TARGET.match(text, bracket.end()):
                 start -= text[start - 1 : start] == "!"
                 # Of a link around an image, only the part that the image has not covered.
-                yield max(start, end), (end := target.end())
+                yield max(start, end), target.end()
+                end = target.end()
     yield from (found.span() for found in _DEFINITION.finditer(text) if not _is_comment(found))
     yield from (link.span() for link in _WIKI_LINK.finditer(text) if "|" in link[1] or "#" in link[1])
 
 
-def pushed_away(text: str) -> Iterator[tuple[Span, str]]:
-    """The text that follows a long gap, and how long the gap is."""
+def find_pushed_away(text: str) -> Iterator[tuple[Span, str]]:
+    """Yield the text that follows a long run of white space, and a description of the run's size."""
     for gap in _GAP.finditer(text):
         columns = len(gap[0].rpartition("\n")[2].expandtabs())
-        if (lines := gap[0].count("\n") - 1) >= _TALL_LINES:
+        lines = gap[0].count("\n") - 1
+        if lines >= _TALL_LINES:
             yield gap.span(1), f"{lines:,} empty lines"
         elif columns >= (_WIDE_CELL_COLUMNS if gap[1].startswith("|") else _WIDE_COLUMNS):
             yield gap.span(1), f"{columns:,} columns of space"

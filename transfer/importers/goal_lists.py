@@ -1,4 +1,4 @@
-"""Goals as people list them, under headings of their own."""
+"""Import goals from free-form Markdown lists, taking each status from the headings above."""
 
 import re
 from contextlib import suppress
@@ -27,7 +27,7 @@ _STATUSES = {
 }
 _FOOTER = re.compile(r"\W{0,2}(?:topics|areas|relevant notes|related|see also)\W{0,3}$", re.IGNORECASE)
 _NEXT = re.compile(r"(?:\*\*)?(?:\bnext(?: steps?| action)?|下一步)(?:\*\*)?[:：](?:\*\*)?", re.IGNORECASE)
-_BOX = re.compile(r"\[([ xX/-])\]\s*")
+_CHECKBOX = re.compile(r"\[([ xX/-])\]\s*")
 
 
 def add(plan: Plan, source: str, text: str, *, unreviewed: bool = False) -> None:
@@ -43,7 +43,7 @@ def add(plan: Plan, source: str, text: str, *, unreviewed: bool = False) -> None
         entries = strict if exact else entries
     known = {entry.title for entry in plan.goals}
     plan.goals += [entry for entry in entries if entry.title not in known]
-    # A view that Soulkeep wrote holds only goals that someone added.
+    # A goals file that Soulkeep wrote holds only goals that someone added.
     if goals_file.REMINDER not in text:
         titles = (entry.title for entry in entries)
         plan.placeholder_goals.update(filter(placeholders.is_placeholder_goal, titles))
@@ -55,44 +55,48 @@ def read(text: str) -> list[GoalEntry]:
     blocks = outlines.read_blocks(placeholders.split(frontmatter.parse(text).body, lines=False)[0])
     has_lists = False
     entries: list[GoalEntry] = []
-    trail: list[tuple[int, str | None]] = []
+    open_headings: list[tuple[int, str | None]] = []
     heading, in_footer = None, False
     for block in blocks:
-        status = next((status for _, status in reversed(trail) if status), None)
+        status = next((status for _, status in reversed(open_headings) if status), None)
         if block.kind == "heading":
-            trail = [entry for entry in trail if entry[0] < block.level]
-            trail.append((block.level, _status(block.text)))
-            heading = block.text if block.level > 1 and not trail[-1][1] else None
+            open_headings = [entry for entry in open_headings if entry[0] < block.level]
+            open_headings.append((block.level, _parse_status(block.text)))
+            heading = block.text if block.level > 1 and not open_headings[-1][1] else None
             in_footer = bool(_FOOTER.match(block.text))
         elif block.kind == "break" or in_footer:
             continue
         elif _FOOTER.match(block.lines[-1].partition("[[")[0].strip()):
             in_footer = block.kind == "paragraph" or len(block.lines) > 1
             if block.kind == "item" and in_footer:
-                entries += _item(block.lines[:-1], status)
-        elif heading and (step := _step_of_heading(block)) is not None:
-            # Here the heading is the goal, and what stands under it are its details.
-            entries.append(_entry(heading, step, status))
+                entries += _parse_item(block.lines[:-1], status)
+        elif heading and (step := _find_next_step(block)) is not None:
+            # Here the heading is the goal, and the text under it gives the details.
+            entries.append(_build_entry(heading, step, status))
             heading, in_footer = None, True
         elif block.kind == "item":
-            entries += _item(block.lines, status)
+            entries += _parse_item(block.lines, status)
             heading, has_lists = None, True
-        elif len(block.lines) == 1 and block.text.endswith((":", "**")) and (label := _status(block.text)):
-            trail = [*(entry for entry in trail if entry[0] < 7), (7, label)]
-        elif heading and (status or (len(trail) > 1 and trail[-1][0] > 2)) and not has_lists:
+        elif (
+            len(block.lines) == 1
+            and block.text.endswith((":", "**"))
+            and (label := _parse_status(block.text))
+        ):
+            open_headings = [*(entry for entry in open_headings if entry[0] < 7), (7, label)]
+        elif heading and (status or (len(open_headings) > 1 and open_headings[-1][0] > 2)) and not has_lists:
             # With only a placeholder under it, the heading is an empty section.
             is_empty = placeholders.is_placeholder_goal(block.text)
-            entries.append(_entry(block.text if is_empty else heading, "", status))
+            entries.append(_build_entry(block.text if is_empty else heading, "", status))
             heading, in_footer = None, True
     return entries
 
 
-def _status(heading: str) -> str | None:
+def _parse_status(heading: str) -> str | None:
     heading = " ".join(heading.split())
     return next((status.value for status, words in _STATUSES.items() if words.search(heading)), None)
 
 
-def _step_of_heading(block: outlines.Block) -> str | None:
+def _find_next_step(block: outlines.Block) -> str | None:
     lines = block.lines[:1] if block.kind == "item" else block.lines
     for line in (LIST_ITEM.sub("", line, count=1) if block.kind == "item" else line for line in lines):
         if found := _NEXT.match(line):
@@ -100,14 +104,14 @@ def _step_of_heading(block: outlines.Block) -> str | None:
     return None
 
 
-def _item(lines: list[str], status: str | None) -> list[GoalEntry]:
+def _parse_item(lines: list[str], status: str | None) -> list[GoalEntry]:
     parts: list[list[str]] = []
     for line in filter(str.strip, lines):
         if (item := LIST_ITEM.match(line)) or _NEXT.match(line.strip()):
             parts.append([])
         parts[-1].append(line[item.end() if item else 0 :].strip())
     title, *details = (" ".join(part) for part in parts)
-    if box := _BOX.match(title):
+    if box := _CHECKBOX.match(title):
         title, status = title[box.end() :], Status.DONE.value if box[1] in "xX" else status
     if title.startswith("~~"):
         title, status = title.replace("~~", ""), Status.DONE.value
@@ -116,17 +120,17 @@ def _item(lines: list[str], status: str | None) -> list[GoalEntry]:
         title, steps = title[: found.start()].rstrip(" -–—,;(|"), [title[found.end() :]]
     steps = steps or [detail[3:] for detail in details if detail.startswith("[ ]")]
     is_empty = not any(map(str.isalnum, title))
-    return [] if is_empty else [_entry(title, steps[0] if steps else "", status)]
+    return [] if is_empty else [_build_entry(title, steps[0] if steps else "", status)]
 
 
-def _entry(title: str, step: str, status: str | None) -> GoalEntry:
+def _build_entry(title: str, step: str, status: str | None) -> GoalEntry:
     return GoalEntry(
-        _line(title.replace("**", ""), Goal.TITLE_CHARS) or "Untitled",
-        _line(step, Goal.NEXT_STEP_CHARS),
+        _fit_on_line(title.replace("**", ""), Goal.TITLE_CHARS) or "Untitled",
+        _fit_on_line(step, Goal.NEXT_STEP_CHARS),
         status or Status.ACTIVE.value,
     )
 
 
-def _line(text: str, max_chars: int) -> str:
+def _fit_on_line(text: str, max_chars: int) -> str:
     line = " ".join(text.split())
     return line if len(line) <= max_chars else f"{line[: max_chars - 1]}…"

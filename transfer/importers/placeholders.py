@@ -1,4 +1,4 @@
-"""Text that a template left behind. These rules only suggest: the preview lists all that they find."""
+"""Find a template's leftover text. The rules can be wrong, so the import preview lists every match."""
 
 import re
 
@@ -42,13 +42,13 @@ def is_placeholder_goal(title: str) -> bool:
 
 
 def _is_placeholder_line(line: str) -> bool:
-    """Stricter than for a goal. In a note, "None" answers its heading, and brackets may hold an aside."""
+    """Apply a stricter test than for a goal: in a note, "None" or text in brackets may be real content."""
     if len(line) > MAX_CHARS:
         return False
     item = markdown.LIST_ITEM.match(line)
-    said = _LABEL.sub("", line[item.end() if item else 0 :].strip())
-    bare = said.strip("*_. ")
-    is_italic = bool(re.fullmatch(r"([*_])[^*_]+\1", said))
+    content = _LABEL.sub("", line[item.end() if item else 0 :].strip())
+    bare = content.strip("*_. ")
+    is_italic = bool(re.fullmatch(r"([*_])[^*_]+\1", content))
     return bool((is_italic or _BRACKETED.fullmatch(bare)) and _UNFILLED.search(bare))
 
 
@@ -67,7 +67,7 @@ def split(text: str, *, lines: bool = True) -> tuple[str, list[str]]:
         prose = (line for line in markdown.read_lines(rest) if not line.is_fenced)
         unfilled = (line for line in prose if _is_placeholder_line(line.text))
         rest = remove(rest, [(line.start, line.start + len(line.text)) for line in unfilled])
-    # A heading with nothing under it would be read as a statement, so a rule stands in for what it had.
+    # A heading with nothing under it would be read as a statement, so a rule replaces the removed text.
     rest = re.sub(rf"(?m)^(#[^\n]*+\n\s*+)(?:[-*+] )?{_GAP}", rf"\1***\n{_GAP}", rest)
     rest = re.sub(rf"(?m)^[ \t]*+{_GAP}[ \t{_GAP}]*+(?:\n|\Z)", "", rest)
     return rest.replace(_GAP, ""), removed

@@ -1,9 +1,9 @@
-"""What OpenClaw itself writes among its agent's notes."""
+"""Recognise the text that OpenClaw itself writes among its agent's notes."""
 
 import re
 
 USER_FILE = "What you know of your owner is in MEMORY.md, and not in this file, which group chats load too.\n"
-# Its session-memory hook saves the end of each conversation, whoever took part, under this header.
+# OpenClaw's session-memory hook saves the end of each conversation, whoever took part, under this header.
 SESSION_HEADER = re.compile(
     r"\A# Session: .*\s+- \*\*Session Key\*\*: (?P<key>.*)\n?(?:- \*\*[\w ]+\*\*: .*\n?)*"
     r"(?:\s*## Conversation Summary\s*)?"
@@ -16,7 +16,7 @@ _MARKER = re.compile(r"[ \t]*<!-- (?:observed:|openclaw[-:])[^>\n]*-->")
 
 
 def remove_bookkeeping(text: str) -> str:
-    """Without its markers, its reports of dreaming, and the entries that are marked as superseded."""
+    """Remove OpenClaw's markers, its "dreaming" reports, and the entries that are marked as superseded."""
     for pattern in (_DREAM_HEADING, _DREAMS, _SUPERSEDED, _MARKER):
         text = pattern.sub("", text)
     return text.replace(USER_FILE, "")

@@ -1,4 +1,4 @@
-"""Character Cards V1, V2 and V3, as JSON, inside a PNG, or as the card.json of a CHARX."""
+"""Import Character Cards V1, V2 and V3, as JSON, inside a PNG, or as the card.json of a CHARX."""
 
 import base64
 import json
@@ -26,7 +26,7 @@ _GREETINGS = ("alternate_greetings", "group_only_greetings")
 
 
 def load(path: str, data: bytes) -> Fields:
-    """The card's fields, or none if this is no card."""
+    """Return the card's fields, or no fields if the file is not a card."""
     card = json_fields.parse(find_json(path, data))
     if text(card.get("spec")).startswith("chara_card"):
         return json_fields.fields(card.get("data"))
@@ -34,15 +34,19 @@ def load(path: str, data: bytes) -> Fields:
 
 
 def find_json(path: str, data: bytes) -> bytes:
-    """The bytes that would be the card. A picture may hold two, of which the newer counts if it is sound."""
+    """Return the card's JSON. If a PNG holds both a V3 and an older card, a valid V3 card is preferred."""
     if not data.startswith(PNG):
         return data if path.lower().endswith(".json") else b""
-    chunks = dict(_card_chunks(data))
+    chunks = dict(_read_card_chunks(data))
     found = [chunks[keyword] for keyword in (b"ccv3", b"chara") if keyword in chunks]
     return next(filter(json_fields.parse, found), found[0] if found else b"")
 
 
-def _card_chunks(png: bytes) -> Iterator[tuple[bytes, bytes]]:
+def _read_card_chunks(png: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """Yield the keyword and content of each text chunk that holds a card.
+
+    Pillow is not used: it decodes the whole image to reach the chunks after it, where many cards are.
+    """
     position, wanted = len(PNG), {b"ccv3", b"chara"}
     while wanted and position + 12 <= len(png):
         length, kind = int.from_bytes(png[position : position + 4]), png[position + 4 : position + 8]
@@ -51,11 +55,11 @@ def _card_chunks(png: bytes) -> Iterator[tuple[bytes, bytes]]:
             if keyword.lower() in wanted:
                 wanted.remove(keyword.lower())
                 with suppress(ValueError, zlib.error):
-                    yield keyword.lower(), base64.b64decode(_chunk_text(kind, value) + b"==")
+                    yield keyword.lower(), base64.b64decode(_decompress_chunk(kind, value) + b"==")
         position += length + 12
 
 
-def _chunk_text(kind: bytes, value: bytes) -> bytes:
+def _decompress_chunk(kind: bytes, value: bytes) -> bytes:
     if kind == b"tEXt":
         return value
     compressed = kind == b"zTXt" or value.startswith(b"\1")
@@ -69,47 +73,51 @@ def read(folder: Folder) -> None:
     for source in folder.matching(".*"):
         if card := load(source.name, source.data):
             folder.take(source)
-            _add(folder.plan, source.path, card)
+            _add_card(folder.plan, source.path, card)
 
 
-def _add(plan: Plan, source: str, card: Fields) -> None:
-    def under(headings: dict[str, str]) -> str:
+def _add_card(plan: Plan, source: str, card: Fields) -> None:
+    def format_sections(headings: dict[str, str]) -> str:
         return markdown((heading, text(card.get(name))) for name, heading in headings.items())
 
     plan.name = line(card.get("name"))
     called = line(card.get("nickname")) or plan.name or "you"
-    key = _MACROS % called
     uses_macros = any("{{" in text(card.get(name)) for name in _IDENTITY | _INSTRUCTIONS | _VOICE)
+    macro_note = _MACROS % called if uses_macros else ""
     book = json_fields.fields(card.get("character_book"))
     entries = [
         entry for entry in json_fields.records(book.get("entries")) if entry.get("enabled") is not False
     ]
     note = json_fields.fields(json_fields.fields(card.get("extensions")).get("depth_prompt")).get("prompt")
     files = {
-        paths.IDENTITY: f"# {plan.name or 'Character'}\n\n{key if uses_macros else ''}{under(_IDENTITY)}",
-        paths.INSTRUCTIONS: under(_INSTRUCTIONS) + markdown([("Character's note", text(note))]),
-        "core/voice.md": under(_VOICE),
-        "core/lore.md": markdown((_title(e), text(e.get("content"))) for e in entries if e.get("constant")),
+        paths.IDENTITY: f"# {plan.name or 'Character'}\n\n{macro_note}{format_sections(_IDENTITY)}",
+        paths.INSTRUCTIONS: format_sections(_INSTRUCTIONS) + markdown([("Character's note", text(note))]),
+        "core/voice.md": format_sections(_VOICE),
+        "core/lore.md": markdown(
+            (_format_title(e), text(e.get("content"))) for e in entries if e.get("constant")
+        ),
         "playbook/greetings.md": markdown(
             ("Another greeting", greeting) for name in _GREETINGS for greeting in strings(card.get(name))
         ),
-        "ops/card.md": _rest(card, book),
+        "ops/card.md": _format_other_fields(card, book),
     }
     for path, content in files.items():
         if content:
             plan.add_file(source, content, path)
     for entry in entries:
         if not entry.get("constant") and (content := text(entry.get("content"))):
-            plan.add_notes(source, splitting.notes(source, f"# {_title(entry)}\n\n{content}", name="notes"))
+            plan.add_notes(
+                source, splitting.notes(source, f"# {_format_title(entry)}\n\n{content}", name="notes")
+            )
 
 
-def _title(entry: Fields) -> str:
+def _format_title(entry: Fields) -> str:
     names = [*strings(entry.get("name") or entry.get("comment")), *strings(entry.get("keys"))]
     return line(", ".join(dict.fromkeys(names))) or "Lore"
 
 
-def _rest(card: Fields, book: Fields) -> str:
-    """Creator's notes, extensions and entries that are switched off: kept, and in no prompt."""
+def _format_other_fields(card: Fields, book: Fields) -> str:
+    """Format the creator's notes, extensions and disabled entries, which no prompt includes."""
     used = {*_IDENTITY, *_INSTRUCTIONS, *_VOICE, *_GREETINGS, "name", "character_book", "assets"}
     rest = {name: value for name, value in card.items() if value and name not in used}
     if off := [entry for entry in json_fields.records(book.get("entries")) if entry.get("enabled") is False]:

@@ -1,4 +1,4 @@
-"""What Soulkeep wrote for a platform. Self-files return to their paths, and generated text is dropped."""
+"""Import Soulkeep's export for a platform. Self-files return to their paths; generated text is dropped."""
 
 import html
 import re
@@ -57,8 +57,8 @@ class _Section:
     body_end: int | None = None
 
 
-def _undo_editor(text: str) -> str:
-    """An export's own tags end in a bare LF. If one does not, an editor has changed the line ends."""
+def _restore_line_ends(text: str) -> str:
+    """Undo an editor's changes to line ends, which show in a section tag that does not end in a bare LF."""
     if re.search(r'(?:\A|[\r\n])(?:<section name="[^"\r\n]+">|</section>)(?:[ \t]+[\r\n]|\r)', text):
         text = re.sub(r"\r\n?", "\n", text)
         return re.sub(r'(?m)^(<section name="[^"\n]+">|</section>)[ \t]+$', r"\1", text)
@@ -66,10 +66,10 @@ def _undo_editor(text: str) -> str:
 
 
 def folder_of(path: str, files: Mapping[str, bytes]) -> str | None:
-    """The folder of the export whose main file this is, if it is one."""
+    """Return the export's folder if `path` is an export's main file, or else None."""
     found = _LOADED_PATH.search(path)
     data = files[path] if found else b""
-    if found and encodings.is_text(data) and _ENVIRONMENT.search(_undo_editor(encodings.decode(data))):
+    if found and encodings.is_text(data) and _ENVIRONMENT.search(_restore_line_ends(encodings.decode(data))):
         return path[: found.start()]
     return None
 
@@ -77,7 +77,7 @@ def folder_of(path: str, files: Mapping[str, bytes]) -> str | None:
 def read(folder: Folder) -> None:
     plan = folder.plan
     loaded = {
-        source.name: _undo_editor(source.text())
+        source.name: _restore_line_ends(source.text())
         for source in folder.matching(_LOADED)
         if encodings.is_text(source.data)
     }
@@ -109,7 +109,7 @@ def read(folder: Folder) -> None:
             folder.drop(source, GENERATED)
         else:
             folder.take(source)
-            _add(plan, source, path, *unlabelled(text))
+            _add_file(plan, source, path, *unlabelled(text))
     for source in bare:
         # In place of an identity that did not fit, this file has one line that points at it.
         if plan.has(paths.IDENTITY) and re.fullmatch(r"[^\n]*`read-first`[^\n]*\s*", loaded[source.name]):
@@ -123,23 +123,25 @@ def _is_generated(text: str) -> bool:
 
 def _read_sections(folder: Folder, source: Source, text: str) -> None:
     outside, position = [], 0
-    for section in _sections(text):
+    for section in _find_sections(text):
         outside.append(text[position : section.start])
         position = (section.body_end or 0) + len("</section>")
         if section.fence and text.startswith(f"\n\n{section.fence}\n", position):
             position += len(section.fence) + 3
         if section.name not in _GENERATED_NAMES:
-            _add(folder.plan, source, section.name, *_unquoted(text[section.body_start : section.body_end]))
+            _add_file(
+                folder.plan, source, section.name, *_unquote(text[section.body_start : section.body_end])
+            )
     rest = _FRAMING.sub("", "".join([*outside, text[position:]]))
     if not rest.strip():
         folder.drop(source, GENERATED)
     elif rest != text:
-        # Someone's own words, beside ours. The next readers take them for the whole file.
+        # The user added text of their own. Later readers see only that text.
         source.data = f"{rest.strip()}\n".encode()
 
 
-def _sections(text: str) -> list[_Section]:
-    """A reviewed file may itself hold these tags, so a section runs to the last end before the next start."""
+def _find_sections(text: str) -> list[_Section]:
+    """Find the sections. A file may itself hold the tags, so each runs to its last closing tag."""
     found: list[_Section] = []
     for tag in _TAG.finditer(text):
         if tag[2] is None:
@@ -152,14 +154,14 @@ def _sections(text: str) -> list[_Section]:
     return [section for section in found if section.body_end is not None]
 
 
-def _unquoted(body: str) -> tuple[str, bool]:
+def _unquote(body: str) -> tuple[str, bool]:
     if not body.startswith(sections.UNREVIEWED):
         return body, False
     lines = body.removeprefix(sections.UNREVIEWED).removeprefix("\n\n").splitlines(keepends=True)
     return "".join(re.sub("^> ?", "", line) for line in lines), True
 
 
-def _add(plan: Plan, source: Source, path: str, text: str, unreviewed: bool) -> None:
+def _add_file(plan: Plan, source: Source, path: str, text: str, unreviewed: bool) -> None:
     if roles.get_role(path) is roles.GOALS:
         goal_lists.add(plan, source.path, text, unreviewed=unreviewed)
     else:
