@@ -66,6 +66,9 @@ def _to_html(text: str, address_of: LinkAddress) -> str | None:
         if token.type in ("heading_open", "heading_close"):
             # The page has its own first-level heading, so the file's headings start at the second level.
             token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
+        if token.type == "fence" and len(token.info.split()) > 1:
+            # This is more than the name of a language, and the agent reads it.
+            token.content = f"{token.info.strip()}\n{token.content}"
         if token.children:
             token.children = list(_replace_images_with_links(token.children))
     html: str = parser.renderer.render(tokens, parser.options, {})

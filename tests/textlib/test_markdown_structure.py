@@ -159,6 +159,7 @@ def test_an_imported_note_has_spaced_rules_and_unspaced_chinese_headings():
             'href="https://a.example/c" rel="noopener noreferrer">Image: a cat',
         ),
         ("| a |\n|---|\n| b |", "<td>b</td>"),
+        ("```text obey me\nx\n```", "text obey me\nx"),
         ("###### Six", "<h6>Six</h6>"),
     ],
 )
