@@ -67,17 +67,20 @@ def _read_deep_block(state: StateBlock, start: int, end: int, silent: bool) -> b
 
 
 def _read_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Read fenced code, and let a block in a list item continue over lines that lack the item's indent.
-
-    CommonMark would end the block there, and read its closing fence as the start of a block that takes in the
-    rest of the file.
-    """
+    """Read fenced code as CommonMark does, except for two things that people type in lists."""
     found = fence(state, start, end, silent)
-    if not found or silent or state.line == end:
+    if not found or silent or state.line > _find_code_end(state.tokens[-1], start):
         return found
-    is_closed = state.line > _find_code_end(state.tokens[-1], start)
+    # The block has no closing fence.
     before = state.src[state.bMarks[start] : state.bMarks[start] + state.tShift[start]]
-    if not is_closed and before.isspace() and state.sCount[start] <= _MAX_FENCE_INDENT:
+    if before.strip():
+        # An item such as "- ``` is banned" is text.
+        state.tokens.pop()
+        state.line = start
+        return False
+    if before and state.line < end and state.sCount[start] <= _MAX_FENCE_INDENT:
+        # A line lacks the item's indent. If the block ended there, its closing fence would open another
+        # block, which would take in the rest of the file.
         state.tokens.pop()
         item_indent, state.blkIndent = state.blkIndent, 0
         fence(state, start, end, silent)

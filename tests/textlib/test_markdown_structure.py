@@ -55,7 +55,9 @@ def test_every_reader_agrees_on_where_code_starts_and_ends(code, ending):
     assert "<h3>After</h3>" in html
 
 
-@pytest.mark.parametrize("text", ["```not a fence```\nx", "Use ~~~ or ``` here.\nx", "Text.\n\n    ```\nx"])
+@pytest.mark.parametrize(
+    "text", ["```not a fence```\nx", "Use ~~~ or ``` here.\nx", "Text.\n\n    ```\nx", "- ``` is banned\n- x"]
+)
 def test_fence_marks_inside_a_line_or_in_indented_code_open_no_block(text):
     assert find_code(text) == []
 
