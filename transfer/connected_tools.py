@@ -1,4 +1,4 @@
-"""Which tools use a soul, and which one a session came from."""
+"""List the tools that use a soul, and find the tool that a session came from."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -27,7 +27,7 @@ class ConnectedTool:
 
 
 def list_connected(actor: Actor, soul: Soul) -> list[ConnectedTool]:
-    """One for each tool that has used a token that is still valid, the latest first."""
+    """List each tool that has used an unrevoked token, most recently active first."""
     found = []
     for token in tokens.list_tokens(actor, soul).filter(revoked_at=None):
         for tool in token.uses:
@@ -40,7 +40,7 @@ def list_connected(actor: Actor, soul: Soul) -> list[ConnectedTool]:
 
 
 def find_tool(session: Session) -> str:
-    """Hooks and the chat also put their name at the start of a session's key."""
+    """Return the tool's slug, or "". Hooks and the chat also prefix a session's key with their slug."""
     prefix, colon, _ = session.key.partition(":")
     return session.tool or (prefix if colon and prefix in (*platforms.SLUGS, CHAT) else "")
 

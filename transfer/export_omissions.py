@@ -1,4 +1,4 @@
-"""What an export for a platform does not carry."""
+"""Describe what an export for a platform leaves out."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from identity.models import Revision, Soul
 from memory.models import Link, Message
 from transfer.platforms.base import Platform
 
-NEVER_CARRIED = (
+NEVER_EXPORTED = (
     "locks, core-value marks and baselines",
     "the soul's settings, tokens and masked secrets",
     "records of review, curation and unprompted work",
@@ -18,7 +18,7 @@ NEVER_CARRIED = (
 )
 
 
-def listing(actor: Actor, soul: Soul, platform: Platform) -> list[str]:
+def describe(actor: Actor, soul: Soul, platform: Platform) -> list[str]:
     actor.require_owner(soul)
     self_files = soul.files.filter(key__startswith="self/", archived_at=None).exclude(
         key__in=paths.ALTERNATE_PATHS
@@ -37,8 +37,9 @@ def listing(actor: Actor, soul: Soul, platform: Platform) -> list[str]:
         "reminders, beyond those due today": soul.reminders.all(),
     }
     never_loaded = files.list_in_use(actor, soul).filter(load=roles.Load.NEVER).values_list("path", flat=True)
-    counted = [f"{what} ({number:,})" for what, found in rows.items() if (number := found.count())]
-    left_out = [*never_loaded, *counted, *NEVER_CARRIED]
+    counts = {what: found.count() for what, found in rows.items()}
+    counted = [f"{what} ({number:,})" for what, number in counts.items() if number]
+    left_out = [*never_loaded, *counted, *NEVER_EXPORTED]
     lines = [f"A copy for {platform.title} leaves out: {'; '.join(left_out)}."]
     if platform.has_groups:
         lines.append(

@@ -1,4 +1,4 @@
-"""A soul as the files that a platform reads."""
+"""Export a soul as the files that a platform reads, or as a vault."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -32,121 +32,128 @@ class Export:
     files: dict[str, str]
     warnings: list[str]
     left_out: list[str]
-    """What the export does not carry, to be shown before it is written."""
+    """What the export omits. Shown to the user before the files are written."""
     private: list[str]
-    """The files that git must not take."""
+    """The files that must not be committed to git."""
     ignore_rules: dict[str, str]
-    """The rules that see to that, by the name of their `.gitignore`."""
+    """The text of each `.gitignore` that covers the private files, by its path."""
 
 
-class Use(NamedTuple):
+class FileSize(NamedTuple):
     file: str
     size: int
     limit: int | None
 
 
 @dataclass(frozen=True)
-class Fit:
+class PlatformFit:
     platform: Platform
-    uses: list[Use]
+    uses: list[FileSize]
     warnings: list[str]
 
 
-def platform_for(slug: str) -> Platform:
+def get_platform(slug: str) -> Platform:
     if slug not in platforms.SLUGS:
         raise Invalid(f"There is no platform {slug!r}. Choose one of {', '.join(platforms.SLUGS)}.")
     return platforms.get(slug)
 
 
 def export(actor: Actor, soul: Soul, slug: str, tracked: Iterable[str] = (), *, place: str = "") -> Export:
-    """`tracked` names those of `loaded_files` that git may take, which then get no private text.
+    """Build the export's files in memory.
 
-    `place` is where the files will be, for a platform whose agent works somewhere else.
+    `tracked` names the files that the platform loads and git may track. They get no private text.
+    `place` is the folder that the files will be in, for a platform whose agent works in another folder.
     """
     actor.require_owner(soul)
     if slug == VAULT:
-        return _vault(actor, soul)
-    platform = platform_for(slug)
+        return _export_vault(actor, soul)
+    platform = get_platform(slug)
     memory_folder = platform.memory_folder or f"{FOLDER}/{MEMORIES}"
-    pages = {memory_folder + name: text for name, text in memory_notes.write(_notes(actor, soul)).items()}
+    pages = {
+        memory_folder + name: text for name, text in memory_notes.write(_build_notes(actor, soul)).items()
+    }
     base = "" if platform.project_root(Path()) else place
     target = Target(platform, "export", FOLDER, base, tracked=frozenset(tracked))
-    laid = lay_out(soul, target, pieces(actor, soul), base + memory_folder if pages else "")
-    written = {name: file.text for name, file in laid.files.items() if file.text}
-    private = [*laid.private, *pages]
+    layout = lay_out(soul, target, build_pieces(actor, soul), base + memory_folder if pages else "")
+    written = {name: file.text for name, file in layout.files.items() if file.text}
+    private = [*layout.private, *pages]
     folders = [memory_folder, *(f"{FOLDER}/{folder}" for folder in PRIVATE_FOLDERS)]
     return Export(
         written | platform.export_files() | pages,
-        laid.warnings,
-        left_out(actor, soul, slug),
+        layout.warnings,
+        describe_omissions(actor, soul, slug),
         private,
         ignore_rules.for_files(private, folders),
     )
 
 
 def loaded_files(slug: str) -> list[str]:
-    """The files that a platform loads, and that hold private text unless git may take them."""
-    return [] if slug == VAULT else [slot.name for slot in platform_for(slug).slots("export") if slot.private]
+    """List the files that a platform loads and that hold private text unless git tracks them."""
+    return [] if slug == VAULT else [slot.name for slot in get_platform(slug).slots("export") if slot.private]
 
 
-def left_out(actor: Actor, soul: Soul, slug: str) -> list[str]:
+def describe_omissions(actor: Actor, soul: Soul, slug: str) -> list[str]:
     actor.require_owner(soul)
     if slug == VAULT:
         return list(omissions.describe(soul))
-    return export_omissions.listing(actor, soul, platform_for(slug))
+    return export_omissions.describe(actor, soul, get_platform(slug))
 
 
-def _vault(actor: Actor, soul: Soul) -> Export:
+def _export_vault(actor: Actor, soul: Soul) -> Export:
     written, missing = vault.write(actor, soul)
-    folders = [f"{manifest.parse(written[manifest.PATH].encode()).memories}/", ".soulkeep/"]
+    memory_folder = manifest.parse(written[manifest.PATH].encode()).memories
+    folders = [f"{memory_folder}/", ".soulkeep/"]
     private = [name for name in written if is_private(name) or name.startswith(tuple(folders))]
     return Export(
         written, missing, missing, private, ignore_rules.for_files(private, [*folders, *PRIVATE_FOLDERS])
     )
 
 
-def _notes(actor: Actor, soul: Soul) -> list[Note]:
-    day, facts = activity_days.days(soul.owner_id), memories.list_facts(actor, soul).filter(archived_at=None)
+def _build_notes(actor: Actor, soul: Soul) -> list[Note]:
+    day = activity_days.days(soul.owner_id)
+    facts = memories.list_facts(actor, soul).filter(archived_at=None)
     return [vault.to_note(fact, number, day) for number, fact in enumerate(facts.order_by("pk"), 1)]
 
 
-def fits(actor: Actor, soul: Soul) -> list[Fit]:
-    """How an export would fill each platform."""
-    everything, found = pieces(actor, soul), []
+def measure_fits(actor: Actor, soul: Soul) -> list[PlatformFit]:
+    """Compare the size of each exported file with its limit, for every platform."""
+    pieces = build_pieces(actor, soul)
+    fits = []
     for platform in map(platforms.get, platforms.SLUGS):
-        laid = lay_out(soul, Target(platform, "export", FOLDER), everything)
+        layout = lay_out(soul, Target(platform, "export", FOLDER), pieces)
         limits = {slot.name: slot.limit for slot in platform.slots("export")}
-        sizes = {name: platform.size(laid.files[name].text) for name in limits}
-        uses = [Use(name, size, limits[name]) for name, size in sizes.items() if size]
-        found.append(Fit(platform, uses, laid.warnings))
-    return found
+        sizes = {name: platform.size(layout.files[name].text) for name in limits}
+        uses = [FileSize(name, size, limits[name]) for name, size in sizes.items() if size]
+        fits.append(PlatformFit(platform, uses, layout.warnings))
+    return fits
 
 
-def pieces(
+def build_pieces(
     actor: Actor, soul: Soul, project: str = "", interface: Interface = Interface.FILES
 ) -> list[Piece]:
-    """All that a bootstrap loads, in its order, and then all that it points at."""
+    """List what a bootstrap loads in full, in its order, and then the files that are read on demand."""
     in_use = files.list_in_use(actor, soul).exclude(load=roles.Load.NEVER).select_related("head")
-    rest = {
+    remaining = {
         paths.get_display_path(file.path, soul.self_space): file
         for file in sorted(in_use, key=lambda file: file.key)
     }
 
-    def piece(path: str, always: bool) -> Piece:
-        file = rest.pop(path)
+    def take_piece(path: str, always: bool) -> Piece:
+        file = remaining.pop(path)
         return Piece(path, file.content, file.revision, always, file.unreviewed, file.description)
 
     loaded = [
-        Piece(section.path, section.text) if section.path in GENERATED else piece(section.path, True)
+        Piece(section.path, section.text) if section.path in GENERATED else take_piece(section.path, True)
         for section in bootstrap.build(actor, soul, project=project, interface=interface).sections
-        if section.load == "whole" and (section.path in GENERATED or section.path in rest)
+        if section.load == "whole" and (section.path in GENERATED or section.path in remaining)
     ]
-    return loaded + [piece(path, False) for path in list(rest)]
+    return loaded + [take_piece(path, False) for path in list(remaining)]
 
 
 def lay_out(
     soul: Soul, target: Target, contents: list[Piece], memory_folder: str = "", *, read_only: bool = False
 ) -> Layout:
+    """Distribute `contents` over the platform's files, and add the orientation text and Soulkeep's skill."""
     context = {
         "soul": soul,
         "platform": target.platform,
@@ -155,7 +162,7 @@ def lay_out(
         "read_only": read_only,
     }
     orientation = sections.build_section("environment", render_to_string("platforms/orientation.md", context))
-    laid = file_layout.lay_out(target, soul.name, orientation.text, contents)
+    layout = file_layout.lay_out(target, soul.name, orientation.text, contents)
     skills = target.platform.skills(target.mode) or f"{target.folder}/skills"
-    laid.files[f"{skills}/{self_knowledge.SKILL_NAME}/SKILL.md"] = Written(self_knowledge.render_skill())
-    return laid
+    layout.files[f"{skills}/{self_knowledge.SKILL_NAME}/SKILL.md"] = Written(self_knowledge.render_skill())
+    return layout

@@ -1,4 +1,4 @@
-"""Storing what was edited in a platform's files, with no more than the agent's own rights."""
+"""Store edits that were made in a platform's files, with only the agent's own permissions."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ from transfer.platforms.file_layout import Span, Target
 class Edit:
     name: str
     base: str | None
-    """The file as it was last written, or None for one that was added."""
+    """The text that Soulkeep last wrote to the file, or None for a new file."""
     text: str
     spans: Sequence[Span] = ()
     notebook: bool = False
@@ -29,14 +29,14 @@ class Edit:
 class Outcome:
     name: str
     stored: bool = True
-    """False if any part was refused, so that the client must keep the file itself."""
+    """False if any part was refused. The client must then keep the edited file."""
     messages: list[str] = field(default_factory=list)
 
 
 def store(actor: Actor, soul: Soul, target: Target, edit: Edit) -> Outcome:
-    """Safe to repeat: what is already saved or proposed is not saved or proposed again."""
+    """Save or propose each part of an edit. Safe to repeat: nothing is saved or proposed twice."""
     outcome = Outcome(edit.name)
-    for step in _steps(target, edit):
+    for step in _plan_steps(target, edit):
         try:
             outcome.messages.append(step(actor, soul))
         except Refusal as refusal:
@@ -48,7 +48,8 @@ def store(actor: Actor, soul: Soul, target: Target, edit: Edit) -> Outcome:
     return outcome
 
 
-def _steps(target: Target, edit: Edit) -> Iterator[Callable[[Actor, Soul], str]]:
+def _plan_steps(target: Target, edit: Edit) -> Iterator[Callable[[Actor, Soul], str]]:
+    """Yield one call for each part of the edit, so that a refused part does not stop the others."""
     reason = f"{edit.name} was edited in {target.platform.title}."
     if edit.notebook:
         yield partial(note_edits.remember, name=edit.name, before=edit.base or "", text=edit.text)
@@ -57,25 +58,27 @@ def _steps(target: Target, edit: Edit) -> Iterator[Callable[[Actor, Soul], str]]
         path = edit.name.removeprefix(f"{target.folder}/")
         yield partial(_save, path=path, text=edit.text, base_revision=None, reason=reason)
         return
-    changed, stray = edits.attribute(edit.base, edit.text, edit.spans)
+    changed, unattributed = edits.attribute(edit.base, edit.text, edit.spans)
     for span, text in changed.items():
         yield partial(_save, path=span.path, text=text, base_revision=span.revision, reason=reason)
     for_memories = {slot.name for slot in target.platform.slots(target.mode) if slot.for_memories}
-    if stray and edit.name in for_memories:
-        yield partial(note_edits.remember, name=edit.name, before="", text=stray)
-    elif stray:
-        yield partial(_add_to_instructions, text=stray, reason=reason)
+    if unattributed and edit.name in for_memories:
+        yield partial(note_edits.remember, name=edit.name, before="", text=unattributed)
+    elif unattributed:
+        yield partial(_add_to_instructions, text=unattributed, reason=reason)
 
 
 def _save(actor: Actor, soul: Soul, path: str, text: str, base_revision: int | None, reason: str) -> str:
+    """Merge the edit into the file. Propose it instead if it conflicts or the actor may not write there."""
     actor.require_writer(soul)
     file = revisions.get_or_build_file(soul, path)
     base = files.get_revision(file, base_revision).content if base_revision and file.pk else ""
-    merged = (
-        diffs.merge(base, file.content, text) if file.live_revision else diffs.Merge(text, not base_revision)
-    )
+    if file.live_revision:
+        merged = diffs.merge(base, file.content, text)
+    else:
+        merged = diffs.Merge(text, not base_revision)
     if file.path == paths.GOALS and not merged.clean:
-        merged = _merged_goals(base, file.content, text)
+        merged = _merge_goals(base, file.content, text)
     if not merged.clean:
         reason += " That place was changed in Soulkeep too, and approving this replaces that change."
         return _propose(actor, soul, path, diffs.merge(base, text, file.content).text, reason)
@@ -88,8 +91,8 @@ def _save(actor: Actor, soul: Soul, path: str, text: str, base_revision: int | N
     return f"The edit to {path} is saved."
 
 
-def _merged_goals(base: str, ours: str, theirs: str) -> diffs.Merge:
-    """Goals are rows, so two that were added on the same line do not conflict."""
+def _merge_goals(base: str, ours: str, theirs: str) -> diffs.Merge:
+    """Merge goal by goal, so that two goals that were added on the same line do not conflict."""
     before, current, local = (
         {goal.title: goal for goal in goals_file.parse(text)} for text in (base, ours, theirs)
     )
@@ -107,8 +110,8 @@ def _add_to_instructions(actor: Actor, soul: Soul, text: str, reason: str) -> st
 
 def _propose(actor: Actor, soul: Soul, path: str, content: str, reason: str) -> str:
     file = revisions.get_or_build_file(soul, path)
-    waiting = proposals.list_proposals(actor, soul).filter(
+    pending = proposals.list_proposals(actor, soul).filter(
         status=Proposal.Status.PENDING, key=file.key, content=content
     )
-    proposal = waiting.first() or proposals.propose(actor, soul, path, content, file.live_revision, reason)
+    proposal = pending.first() or proposals.propose(actor, soul, path, content, file.live_revision, reason)
     return f"The edit to {path} is proposal {proposal.pk}. Until a person approves it, the old text holds."

@@ -1,4 +1,4 @@
-"""Turning what an agent changed in its own notes into memories."""
+"""Turn an agent's edits to its platform's own notes into memories."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,13 +17,13 @@ from transfer.importers import applying, erased, splitting
 from transfer.importers.plans import Note
 from transfer.platforms.openclaw_notes import remove_bookkeeping
 
-# How alike two notes must be, out of 100, for one to count as an edit of the other.
-ALIKE_IN_PLACE = 50
-ALIKE_ELSEWHERE = 85
+# How similar two notes must be, out of 100, for one to count as an edit of the other.
+MIN_SIMILARITY_IN_PLACE = 50
+MIN_SIMILARITY_ELSEWHERE = 85
 
 
 def remember(actor: Actor, soul: Soul, name: str, before: str, text: str) -> str:
-    """A new note becomes a memory, and an edited one replaces its memory. A deleted note's memory stays."""
+    """Store new notes as memories, and replace those of edited notes. Deleted notes' memories stay."""
     old, current = (splitting.notes(name, remove_bookkeeping(each), name=name) for each in (before, text))
     edited = list(_pair_edits(old, current))
     known = {note.text for note in old}
@@ -40,21 +40,25 @@ def remember(actor: Actor, soul: Soul, name: str, before: str, text: str) -> str
 
 
 def _pair_edits(old: list[Note], new: list[Note]) -> Iterator[tuple[Note, Note]]:
-    """Each note that is gone, with the one that was written instead."""
+    """Pair each removed note with the note that replaced it."""
     old_texts, new_texts = [note.text for note in old], [note.text for note in new]
     still_there, known = set(new_texts), set(old_texts)
-    # Without the headings above them, which would make any two notes of a section alike.
+    # Compare notes without their headings, which would make any two notes of a section similar.
     added = {n: _get_body(note) for n, note in enumerate(new) if note.text not in known}
     for change in changes(old_texts, new_texts):
-        gone = [note for note in old[change.start : change.end] if note.text not in still_there]
+        removed = [note for note in old[change.start : change.end] if note.text not in still_there]
         in_place = {n: added[n] for n in range(change.new_start, change.new_end) if n in added}
-        if len(gone) == len(in_place) == 1:
-            yield gone[0], new[next(iter(in_place))]
+        if len(removed) == len(in_place) == 1:
+            yield removed[0], new[next(iter(in_place))]
             continue
-        for note in gone:
+        for note in removed:
             body = _get_body(note)
-            match = process.extractOne(body, in_place, scorer=fuzz.ratio, score_cutoff=ALIKE_IN_PLACE)
-            match = match or process.extractOne(body, added, scorer=fuzz.ratio, score_cutoff=ALIKE_ELSEWHERE)
+            match = process.extractOne(
+                body, in_place, scorer=fuzz.ratio, score_cutoff=MIN_SIMILARITY_IN_PLACE
+            )
+            match = match or process.extractOne(
+                body, added, scorer=fuzz.ratio, score_cutoff=MIN_SIMILARITY_ELSEWHERE
+            )
             if match:
                 yield note, new[match[2]]
 
@@ -64,13 +68,13 @@ def _get_body(note: Note) -> str:
 
 
 def _replace(actor: Actor, soul: Soul, note: Note, successor: Memory) -> None:
-    """Archived, and not corrected, since the rule that paired the two may be wrong."""
+    """Archive the note's memory instead of correcting it, since `_pair_edits` may have guessed wrong."""
     fact = applying.fact(actor, note)
     same = memories.list_facts(actor, soul).filter(digest=digest(masking.mask_copy(soul, fact.text)))
     if fact.occurred_at:
         same = same.filter(occurred_at=fact.occurred_at)
     for memory in same.filter(pinned=False).exclude(pk=successor.pk)[:1]:
-        # An edit that is undone leaves a link that runs the other way, perhaps through other memories.
+        # Undoing an edit finds a link in the opposite direction, perhaps through other memories.
         for link in successor.links_in.filter(kind=links.Kind.SUPERSEDES, source=memory):
             links.remove(actor, soul, link.pk)
         with suppress(Conflict):

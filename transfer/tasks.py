@@ -1,3 +1,5 @@
+"""Celery tasks that finish or undo interrupted imports."""
+
 from celery import shared_task
 
 from identity.jobs import owner_task

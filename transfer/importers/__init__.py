@@ -1,1 +1,1 @@
-"""Moving an agent in: `trees` reads bytes, `planning` makes a plan of them, and `applying` carries it out."""
+"""Import an agent: `archive_reader` reads files, `planning` builds a plan, and `applying` carries it out."""

@@ -1,4 +1,4 @@
-"""The files of a folder, a zip or a single file, within limits. Each is read when it is needed."""
+"""Read a folder, a zip or a single file for import, within limits on size and number of files."""
 
 import os
 import posixpath
@@ -20,15 +20,15 @@ from identity.limits import MIB
 MAX_BYTES = 200 * MIB
 MAX_FILES = 20_000
 MAX_NAME_CHARS = 4096
-LINK_HOPS = 16
-# Installed packages. They are listed and never imported, so their links, which often lead out, do no harm.
+MAX_LINK_HOPS = 16
+# Installed packages. They are never imported, so their symlinks may safely point outside the folder.
 _VENDORED = re.compile(r"(?:^|/)(?:node_modules|\.?venv|site-packages|__pycache__|__MACOSX)/")
 _SECRET = re.compile(
     r"(?:^|/)(?:\.env[^/]*|[^/]*\.(?:env|pem|key)|\.netrc|auth(?:-profiles)?\.json"
     r"|\.?(?:secrets?|credentials?|passwords?|api[-_ ]?keys?)(?:\.\w+|/.*)?)$",
     re.IGNORECASE,
 )
-SECRET = "It holds secrets, which are never imported."
+SECRET_REASON = "It holds secrets, which are never imported."
 _UTF8_NAMES = 0x800
 
 
@@ -37,8 +37,8 @@ class Member(NamedTuple):
     read: Callable[[], bytes]
 
 
-class Files(Mapping[str, bytes]):
-    """By path. A file is read each time that it is asked for, and is not kept."""
+class LazyFiles(Mapping[str, bytes]):
+    """File contents by path. A file is read on each access, and is not cached."""
 
     def __init__(self) -> None:
         self.members: dict[str, Member] = {}
@@ -57,14 +57,14 @@ class Files(Mapping[str, bytes]):
 
 
 class Tree:
-    """Every path is POSIX, and relative to what was given."""
+    """The files to import. Every path is POSIX, and relative to the folder or zip."""
 
     def __init__(self, contents: Mapping[str, bytes] | None = None, *, name: str = "") -> None:
-        self.name, self.files, self.size = name, Files(), 0
+        self.name, self.files, self.size = name, LazyFiles(), 0
         self.unread: dict[str, str] = {}
-        """Why, by path."""
+        """By path, the reason why a file was not read."""
         self.real: dict[str, str] = {}
-        """For a path through a link to a folder, the file's own path."""
+        """The real path of each file that is reached through a symlink to a folder."""
         for path, data in (contents or {}).items():
             self.add(path, Member(len(data), partial(bytes, data)))
 
@@ -92,9 +92,9 @@ def check_limits(files: int, size: int) -> None:
 
 
 def read(path: Path) -> Tree:
-    with _refusing_read_errors(path):
+    with _convert_read_errors(path):
         if path.is_dir():
-            return _from_folder(path.resolve())
+            return _read_folder(path.resolve())
         if not path.is_file():
             raise Invalid(f"There is no folder or file at {path}.")
         with path.open("rb") as file:
@@ -106,12 +106,12 @@ def read(path: Path) -> Tree:
 
 
 def _read_file(path: Path) -> bytes:
-    with _refusing_read_errors(path):
+    with _convert_read_errors(path):
         return path.read_bytes()
 
 
 @contextmanager
-def _refusing_read_errors(path: Path) -> Iterator[None]:
+def _convert_read_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -122,8 +122,9 @@ def is_zip(name: str, start: bytes) -> bool:
     return start.startswith(b"PK\x03\x04") or name.lower().endswith((".zip", ".charx"))
 
 
-def _from_folder(top: Path) -> Tree:
-    tree, links, regular, size = Tree(name=top.name), {}, {}, 0
+def _read_folder(top: Path) -> Tree:
+    tree = Tree(name=top.name)
+    links, regular, size = {}, {}, 0
     for count, (path, entry) in enumerate(_walk(top), start=1):
         if entry.is_symlink():
             links[path] = Path(os.path.relpath(os.path.realpath(entry), top)).as_posix()
@@ -136,23 +137,23 @@ def _from_folder(top: Path) -> Tree:
     _require_inside(links)
     for path in sorted(regular):
         tree.add(path, Member(regular[path], partial(_read_file, top / path)))
-    return _with_links(tree, links)
+    return _resolve_links(tree, links)
 
 
 def _walk(top: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    waiting = [""]
-    while waiting:
-        folder = waiting.pop()
+    pending = [""]
+    while pending:
+        folder = pending.pop()
         with os.scandir(top / folder) as entries:
             for entry in entries:
                 if not entry.is_dir(follow_symlinks=False):
                     yield folder + entry.name, entry
                 elif entry.name != ".git":
-                    waiting.append(f"{folder}{entry.name}/")
+                    pending.append(f"{folder}{entry.name}/")
 
 
 def open_zip(path: Path, title: str = "") -> Tree:
-    """The file stays open for as long as the tree's files are in use."""
+    """Read a zip on disk. It stays open for as long as the tree's files are in use."""
     file = path.open("rb")
     try:
         tree = from_zip(file, title)
@@ -165,10 +166,10 @@ def open_zip(path: Path, title: str = "") -> Tree:
 
 def from_zip(file: IO[bytes], title: str = "") -> Tree:
     tree, links = Tree(name=title), {}
-    with _refusing_damage():
-        _check_entries(file)
+    with _convert_zip_errors():
+        _check_entry_count(file)
         archive = zipfile.ZipFile(file)
-        named = [(_member_name(member), member) for member in archive.infolist()]
+        named = [(_get_member_path(member), member) for member in archive.infolist()]
         wanted = [(name, member) for name, member in named if name and "/.git/" not in f"/{name}"]
         check_limits(len(wanted), sum(member.file_size for _, member in wanted))
         for name, member in sorted(wanted, key=lambda pair: pair[0]):
@@ -181,30 +182,30 @@ def from_zip(file: IO[bytes], title: str = "") -> Tree:
             else:
                 tree.add(name, Member(member.file_size, partial(_unpack, archive, member, member.file_size)))
     _require_inside(links)
-    return _with_links(tree, links)
+    return _resolve_links(tree, links)
 
 
 @contextmanager
-def _refusing_damage() -> Iterator[None]:
+def _convert_zip_errors() -> Iterator[None]:
     try:
         yield
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError) as error:
         raise Invalid(f"The zip is damaged ({error}). Make it again.") from error
 
 
-def _check_entries(file: IO[bytes]) -> None:
-    """`zipfile` builds an object for every entry before any can be counted."""
+def _check_entry_count(file: IO[bytes]) -> None:
+    """Estimate the count from the raw bytes, since `zipfile` builds an object for every entry at once."""
     file.seek(0)
     entries = sum(part.count(b"PK\1\2") for part in iter(lambda: file.read(MIB), b""))
     # Folders and what is under .git are entries, and do not count as files.
     check_limits(entries // 10, 0)
 
 
-def _member_name(member: zipfile.ZipInfo) -> str:
-    """Its path, or nothing for a folder."""
+def _get_member_path(member: zipfile.ZipInfo) -> str:
+    """Return the member's checked path, or "" for a folder."""
     name = member.filename.replace("\\", "/")
     if not member.flag_bits & _UTF8_NAMES:
-        # macOS and Linux write UTF-8 without saying so.
+        # macOS and Linux write UTF-8 without setting the flag.
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
     if name != "/" and (re.match(r"/|[A-Za-z]:/", name) or ".." in name.split("/")):
@@ -215,7 +216,8 @@ def _member_name(member: zipfile.ZipInfo) -> str:
 
 
 def _verify(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
-    # Only these two can be stopped at a given size. A header that understates then fails the checksum.
+    # Only these two methods can stop unpacking at a given size. A header that understates the size then
+    # fails the checksum.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or member.flag_bits & 1:
         raise Invalid("The zip has a password or an unusual compression. Make an ordinary zip.")
     with archive.open(member) as file:
@@ -224,7 +226,7 @@ def _verify(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
 
 
 def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, max_bytes: int) -> bytes:
-    with _refusing_damage(), archive.open(member) as file:
+    with _convert_zip_errors(), archive.open(member) as file:
         return file.read(max_bytes)
 
 
@@ -237,30 +239,34 @@ def _require_inside(links: dict[str, str]) -> None:
             )
 
 
-def _with_links(tree: Tree, links: dict[str, str]) -> Tree:
+def _resolve_links(tree: Tree, links: dict[str, str]) -> Tree:
+    """Add the files that each symlink points at under the link's path, or record why not."""
     own = sorted(tree.files)
     for path in sorted(links):
-        target = _followed(path, links)
+        target = _follow_link(path, links)
+        # "0" is the character after "/", so this slice is the files under `target`.
         inside = own[bisect_left(own, f"{target}/") : bisect_left(own, f"{target}0")]
         if is_vendored(path):
             tree.unread[path] = "It is a link among installed packages."
         elif target in tree.files and is_secret(target):
-            tree.unread[path] = SECRET
+            tree.unread[path] = SECRET_REASON
         elif target in tree.files:
             tree.add(path, tree.files.members[target])
         elif inside and not path.startswith(f"{target}/") and not is_secret(target):
             for file in inside:
-                tree.real[alias := path + file.removeprefix(target)] = file
+                alias = path + file.removeprefix(target)
+                tree.real[alias] = file
                 tree.add(alias, tree.files.members[file])
         else:
             tree.unread[path] = "It is a link that leads to no file of its own."
     return tree
 
 
-def _followed(path: str, links: dict[str, str]) -> str:
-    for _ in range(LINK_HOPS):
+def _follow_link(path: str, links: dict[str, str]) -> str:
+    for _ in range(MAX_LINK_HOPS):
         ends = (match.start() for match in re.finditer("/|$", path))
-        if (link := next((path[:end] for end in ends if path[:end] in links), None)) is None:
+        link = next((path[:end] for end in ends if path[:end] in links), None)
+        if link is None:
             break
         path = posixpath.normpath(links[link] + path.removeprefix(link))
     return path

@@ -1,4 +1,4 @@
-"""Why a file that seems meant to hold a whole agent cannot be read as one."""
+"""Explain why a file that looks like a Character Card or a Letta agent file cannot be read."""
 
 import re
 
@@ -8,7 +8,10 @@ _AGENT_FIELDS = re.compile(rb"chara_card|first_mes|mes_example|memory_blocks|cor
 
 
 def explain(path: str, data: bytes, *, is_alone: bool = False) -> str:
-    """Words that follow the file's name, or none. A file that `is_alone` was certainly meant."""
+    """Return the rest of a sentence that starts with the file's name, or "" if nothing is wrong.
+
+    `is_alone` means that it is the import's only file, and so was certainly meant to hold an agent.
+    """
     name = path.lower().rpartition("/")[2]
     if data.startswith(character_card.PNG) or name.endswith(".png"):
         return _explain_picture(path, data, is_alone)
@@ -16,8 +19,8 @@ def explain(path: str, data: bytes, *, is_alone: bool = False) -> str:
         return ""
     if not (is_alone or name == "card.json" or name.endswith(".af") or _AGENT_FIELDS.search(data)):
         return ""
-    if fault := json_fields.fault(data):
-        return f"is not valid JSON: {fault}. Correct it, or export it again."
+    if problem := json_fields.find_error(data):
+        return f"is not valid JSON: {problem}. Correct it, or export it again."
     if character_card.load(path, data) or letta.load(path, data):
         return ""
     if name.endswith(".af"):
@@ -32,8 +35,8 @@ def _explain_picture(path: str, data: bytes, is_alone: bool) -> str:
         return ""
     if re.search(rb"(?:tEXt|zTXt|iTXt)(?i:chara|ccv3)\0", data):
         content = character_card.find_json(path, data)
-        fault = json_fields.fault(content) if content else "it is cut short or wrongly encoded"
-        return f"holds a damaged Character Card: {fault or 'it has no character'}. Export it again."
+        problem = json_fields.find_error(content) if content else "it is cut short or wrongly encoded"
+        return f"holds a damaged Character Card: {problem or 'it has no character'}. Export it again."
     if not is_alone:
         return ""
     return (

@@ -1,4 +1,4 @@
-"""The dates that people write in names and headings. One that could be read two ways is no date."""
+"""Parse the dates in file names and headings. A date that could be day or month first is ignored."""
 
 import re
 import unicodedata
@@ -22,46 +22,47 @@ _FORMS = [
         rf"(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}",
     )
 ]
-_EITHER_WAY = re.compile(rf"(?<!\d)(\d\d?)[-/_](\d\d?)[-/_]{_YEAR}(?!\d)", re.ASCII)
+_DAY_OR_MONTH_FIRST = re.compile(rf"(?<!\d)(\d\d?)[-/_](\d\d?)[-/_]{_YEAR}(?!\d)", re.ASCII)
 _TIME = re.compile(r"(?:19|2\d)\d\d-\d\d-\d\d[T ]\d\d:\d\d")
 _OPENING = re.compile(r"\W*(?:(?:on|date:?)\W+)?", re.IGNORECASE)
-SEARCHED_CHARS = 400
+MAX_SEARCHED_CHARS = 400
 
 
 def within(text: str) -> datetime | None:
-    """The first date in `text`, in the owner's zone unless it states one."""
+    """Find the first date in `text`. Unless it states a time zone, it is in the owner's."""
     if _TIME.match(text):
         with suppress(ValueError):
             return datetime.fromisoformat(text.strip())
-    return min(_found(text), default=(0, None))[1]
+    return min(_find_all(text), default=(0, None))[1]
 
 
 def opening(text: str) -> datetime | None:
-    """The date with which an entry starts, as in `2024-05-01: moved house`."""
+    """Find the date that an entry starts with, as in `2024-05-01: moved house`."""
     text = text[:60]
-    start = match.end() if (match := _OPENING.match(text)) else 0
-    return next((day for position, day in _found(text[start:]) if position == 0), None)
+    prefix = _OPENING.match(text)
+    start = prefix.end() if prefix else 0
+    return next((day for position, day in _find_all(text[start:]) if position == 0), None)
 
 
 def is_ambiguous(text: str) -> bool:
-    return bool(_EITHER_WAY.search(text)) and within(text) is None
+    return bool(_DAY_OR_MONTH_FIRST.search(text)) and within(text) is None
 
 
-def _found(text: str) -> list[tuple[int, datetime]]:
-    text = unicodedata.normalize("NFKC", text[:SEARCHED_CHARS])
+def _find_all(text: str) -> list[tuple[int, datetime]]:
+    text = unicodedata.normalize("NFKC", text[:MAX_SEARCHED_CHARS])
     if not re.search(r"\d{4}", text):
         return []
-    readings = [
+    candidates = [
         (match.start(), match["year"], match["month"], match["day"])
         for form in _FORMS
         for match in form.finditer(text)
     ]
-    for match in _EITHER_WAY.finditer(text):
+    for match in _DAY_OR_MONTH_FIRST.finditer(text):
         low, high = sorted((int(match[1]), int(match[2])))
         if high > 12 or low == high:
-            readings.append((match.start(), match["year"], low, high))
+            candidates.append((match.start(), match["year"], low, high))
     found = []
-    for position, year, month, day in readings:
+    for position, year, month, day in candidates:
         number = int(month) if str(month).isdigit() else _MONTHS.index(month[:3].lower()) + 1
         with suppress(ValueError):
             found.append((position, datetime(int(year), number, int(day))))  # noqa: DTZ001

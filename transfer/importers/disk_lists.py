@@ -1,4 +1,4 @@
-"""Long lists that are kept on disk."""
+"""Lists that are kept on disk, so that a large import needs little memory."""
 
 import os
 import pickle
@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 
 
 class Spool(Generic[Item]):
-    """A list in a temporary file, which has no name and so goes with its process. It gives out copies."""
+    """A list in an unnamed temporary file, which is deleted when its process ends. Reads return copies."""
 
     def __init__(self, items: Iterable[Item] = ()) -> None:
         self._file = tempfile.SpooledTemporaryFile(MIB, dir=str(settings.SOULKEEP_HOME))  # noqa: SIM115
@@ -27,7 +27,7 @@ class Spool(Generic[Item]):
         self.extend(items)
 
     def extend(self, items: Iterable[Item]) -> None:
-        with storage.refusing_disk_errors():
+        with storage.convert_disk_errors():
             self._file.seek(0, os.SEEK_END)
             for item in items:
                 self._offsets.append(self._file.tell())
@@ -50,7 +50,7 @@ class Spool(Generic[Item]):
         return isinstance(other, list | Spool) and list(self) == list(other)
 
     def __repr__(self) -> str:
-        return f"Spool({list(self)!r})"
+        return f"{type(self).__name__}({list(self)!r})"
 
     def _load(self, offset: int) -> Item:
         self._file.seek(offset)
@@ -70,5 +70,5 @@ def save(items: Iterable[object], file: IO[bytes]) -> None:
 
 
 def load(file: IO[bytes], count: int) -> Iterator[Any]:
-    """Only for a file that `save` wrote: a pickle can run code."""
+    """Load `count` items. Use it only on a file that `save` wrote, since a pickle can run code."""
     return (pickle.load(file) for _ in range(count))

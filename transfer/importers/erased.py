@@ -1,4 +1,4 @@
-"""Keeping out of an import what the owner has erased or corrected."""
+"""Remove from an import the text that the owner has erased or corrected."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -13,9 +13,10 @@ from transfer.importers.plans import Note, Plan
 
 
 def leave_out(owner: User, plan: Plan) -> None:
-    """Files that say who the agent is stay whole."""
-    erased, before = ErasedWords(owner), _count(plan)
-    notes = len(plan.notes)
+    """Cut erased text from the plan. Protected files stay whole, unless they are private."""
+    erased = ErasedWords(owner)
+    marks_before = _count_erasure_marks(plan)
+    notes_before = len(plan.notes)
     plan.notes = Spool(cut_each(ErasedWords(owner, as_facts=True), plan.notes))
     for file in plan.files.values():
         if paths.is_private(file.path) or not secrets.is_protected(file):
@@ -25,13 +26,12 @@ def leave_out(owner: User, plan: Plan) -> None:
                 file.content = plan.store_text(kept)
     for path, values in plan.marks.items():
         if paths.is_private(path):
-            values.passages, values.unmarked = (
-                [*map(erased.cut, texts)] for texts in (values.passages, values.unmarked)
-            )
+            values.passages = [erased.cut(text) for text in values.passages]
+            values.unmarked = [erased.cut(text) for text in values.unmarked]
             values.marked = [(erased.cut(value), erased.cut(first)) for value, first in values.marked]
     for goal in plan.goals:
         goal.title, goal.next_step = erased.cut(goal.title), erased.cut(goal.next_step)
-    count = _count(plan) - before + notes - len(plan.notes)
+    count = _count_erasure_marks(plan) - marks_before + notes_before - len(plan.notes)
     if count > 0:
         plan.warnings.append(f"Sentences that you erased or corrected earlier are left out: {count:,}.")
 
@@ -41,8 +41,9 @@ def cut_notes(owner: User, notes: list[Note]) -> list[Note]:
 
 
 def cut_each(erased: ErasedWords, notes: Iterable[Note]) -> Iterator[Note]:
+    """Cut erased text from each note, and drop the notes that have nothing left."""
     for note in notes:
-        # A note opens with the headings above it.
+        # A note's first line holds the headings above it.
         headings, separator, body = note.text.partition("\n")
         text = f"{headings}{separator}{erased.cut(body)}" if body else note.text
         text = erased.cut(text)
@@ -51,7 +52,7 @@ def cut_each(erased: ErasedWords, notes: Iterable[Note]) -> Iterator[Note]:
             yield note
 
 
-def _count(plan: Plan) -> int:
+def _count_erasure_marks(plan: Plan) -> int:
     texts = chain(
         (note.text for note in plan.notes),
         (file.text for file in plan.files.values()),

@@ -1,4 +1,4 @@
-"""A little of each imported file as it was read, so that a wrong encoding shows before the import."""
+"""Build a short excerpt of each imported file, so that a wrong encoding shows in the preview."""
 
 import re
 from collections import defaultdict
@@ -8,15 +8,15 @@ from identity import masking
 from transfer.importers import splitting
 from transfer.importers.plans import Plan, printable
 
-CHARS = 160
-CONTEXT_CHARS = 10 * CHARS
-# Masking takes a millisecond a file. One whose encoding was guessed is shown however many there are.
+EXCERPT_CHARS = 160
+CONTEXT_CHARS = 10 * EXCERPT_CHARS
+# Masking takes a millisecond a file. Files with a guessed encoding are shown even beyond this limit.
 MAX_FILES = 1000
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f›]")
+_NON_ASCII = re.compile(r"[^\x00-\x7f›]")
 
 
 def collect(plan: Plan) -> dict[str, str]:
-    """By source. For an encoding that was guessed, it starts where the encoding matters."""
+    """Return excerpts by source path. With a guessed encoding, one shows the first non-ASCII text."""
     shown = [
         source
         for number, source in enumerate(plan.imported)
@@ -27,9 +27,9 @@ def collect(plan: Plan) -> dict[str, str]:
     texts: dict[str, list[str]] = defaultdict(list)
     for label, text in _list_texts(plan):
         if room.get(label, 0) > 0:
-            found = _BEYOND_ASCII.search(text) if label in guessed else None
+            found = _NON_ASCII.search(text) if label in guessed else None
             if label in guessed and not found:
-                # Only the first is shown, and only if none that follows goes beyond ASCII.
+                # Keep the first all-ASCII text, in case no later text has a non-ASCII character.
                 texts[label] = texts[label] or [text[:CONTEXT_CHARS]]
                 continue
             start = found.start() if found else 0
@@ -43,18 +43,21 @@ def collect(plan: Plan) -> dict[str, str]:
 
 
 def _list_texts(plan: Plan) -> Iterator[tuple[str, str]]:
-    """Each with its source's label."""
+    """Yield each text of the plan with its source's label."""
     yield from ((splitting.source_label(file.source), file.text) for file in plan.files.values())
     yield from ((note.source, note.text) for note in plan.notes)
     yield from ((splitting.source_label(plan.goals_file.source), goal.title) for goal in plan.goals)
 
 
 def shorten(text: str, is_guessed: bool = False) -> str:
-    found = _BEYOND_ASCII.search(text) if is_guessed else None
+    found = _NON_ASCII.search(text) if is_guessed else None
     position = found.start() if found else 0
     line_start = text.rfind("\n", 0, position) + 1
-    # Masked with what surrounds it, since a key that is cut in two is no longer recognised.
+    # Mask before cutting, since a secret that is cut in two would not be recognised.
     line = " ".join(masking.mask_excerpt(text[line_start : position + CONTEXT_CHARS]).split())
-    found = _BEYOND_ASCII.search(line) if is_guessed else None
-    start = max(found.start() - CHARS // 2, 0) if found else 0
-    return printable(f"{'…' * bool(start)}{line[start : start + CHARS]}{'…' * (len(line) > start + CHARS)}")
+    found = _NON_ASCII.search(line) if is_guessed else None
+    start = max(found.start() - EXCERPT_CHARS // 2, 0) if found else 0
+    end = start + EXCERPT_CHARS
+    prefix = "…" if start else ""
+    suffix = "…" if len(line) > end else ""
+    return printable(prefix + line[start:end] + suffix)

@@ -1,4 +1,4 @@
-"""One agent's files as the readers see them. Each takes what it knows, and leaves the rest to the next."""
+"""One agent's files during an import. Each reader takes the files that it knows, and leaves the rest."""
 
 import re
 from collections import defaultdict
@@ -14,19 +14,19 @@ from transfer.platforms import file_layout
 
 MARKDOWN = r"\.(?:md|markdown)"
 TEXT_FILE = r".*\.(?:mdc?|markdown|txt)"
-PLACEHOLDER_CHARS = 200
-_LABEL = re.compile(rf"\A{re.escape(file_layout.UNREVIEWED_FILE)}[ \t]*(?:\r?\n){{0,2}}")
+MAX_STUB_README_CHARS = 200
+_UNREVIEWED_LABEL = re.compile(rf"\A{re.escape(file_layout.UNREVIEWED_FILE)}[ \t]*(?:\r?\n){{0,2}}")
 
 
 @dataclass
 class Source:
     path: str
-    """As the report names it."""
+    """The path that the report shows."""
     name: str
-    """Relative to the agent's folder."""
+    """The path relative to the agent's folder."""
     read: Callable[[], bytes]
     included: bool = False
-    """The owner asked for it, whatever a rule suggests."""
+    """True if the owner asked for the file, even if a rule sets it aside."""
 
     @property
     def data(self) -> bytes:
@@ -60,30 +60,33 @@ class Folder:
     def __init__(self, sources: list[Source], plan: Plan, *, names: list[str], is_new: bool) -> None:
         self.plan = plan
         self.all_names = {source.name for source in sources}
-        """Taken or not."""
+        """The names of all files, including those that a reader has taken."""
         self.left_out: set[str] = set()
         """The names of the files that the owner left out."""
         self.names = [paths.make_key(name) for name in names]
-        """What the agent may be called: the name that was given, and its folder's."""
+        """The agent's possible names: the one that the owner gave, and its folder's."""
         self.is_new = is_new
-        self._left = {source.name: source for source in sources}
+        self._remaining = {source.name: source for source in sources}
         self._by_key = defaultdict(list)
         for source in sources:
             self._by_key[paths.make_key(source.name)].append(source)
 
     def __len__(self) -> int:
-        return len(self._left)
+        return len(self._remaining)
 
     def matching(self, pattern: str) -> list[Source]:
-        """The files not yet taken whose whole name fits, in any case."""
-        fits = re.compile(pattern, re.IGNORECASE | re.DOTALL).fullmatch
-        return [source for name, source in self._left.items() if fits(name)]
+        """Find the files not yet taken whose whole name matches `pattern`, ignoring case."""
+        matches = re.compile(pattern, re.IGNORECASE | re.DOTALL).fullmatch
+        return [source for name, source in self._remaining.items() if matches(name)]
 
     def named(self, name: str) -> list[Source]:
-        return [source for source in self._by_key.get(paths.make_key(name), ()) if source.name in self._left]
+        return [
+            source for source in self._by_key.get(paths.make_key(name), ()) if source.name in self._remaining
+        ]
 
     def take(self, source: Source) -> None:
-        del self._left[source.name]
+        """Mark a file as handled, so that later readers do not see it."""
+        del self._remaining[source.name]
 
     def skip(self, pattern: str, reason: str) -> None:
         for source in self.matching(pattern):
@@ -94,7 +97,7 @@ class Folder:
         self.plan.skipped[source.path] = reason
 
     def set_aside(self, source: Source, reason: str, folder: str = "") -> bool:
-        """Skip a file unless the owner included it, and say whether it was skipped."""
+        """Skip a file unless the owner included it, and return whether it was skipped."""
         self.plan.set_aside.setdefault(source.path, SetAside(reason, folder))
         if not source.included:
             self.drop(source, reason)
@@ -107,37 +110,42 @@ class Folder:
             else:
                 self.drop(source, reason)
 
-    def texts(self, sources: list[Source], *, vital: bool = False) -> Iterator[tuple[Source, str]]:
-        """Take `sources`, and give those that say something. An unreadable `vital` one is refused."""
+    def texts(self, sources: list[Source], *, required: bool = False) -> Iterator[tuple[Source, str]]:
+        """Take `sources`, and yield each with its text, except empty files and stub READMEs.
+
+        An unreadable file is skipped, or raises an error if it is `required`.
+        """
         for source in sources:
             try:
-                text = source.decode() if vital else encodings.decode(source.data)
+                text = source.decode() if required else encodings.decode(source.data)
             except Invalid as error:
-                if vital:
+                if required:
                     raise
                 self.drop(source, error.message)
                 continue
             yaml_limits.check_frontmatter(source.path, text)
             if not text.strip():
                 self.drop(source, "It is empty.")
-            elif not (_is_stub(source, text) and self.set_aside(source, "It only describes its folder.")):
+            elif not (
+                _is_stub_readme(source, text) and self.set_aside(source, "It only describes its folder.")
+            ):
                 self.take(source)
                 yield source, text
 
     def keep(self, source: Source, text: str, *choices: str) -> None:
-        """Keep a file word for word, as a self-file."""
+        """Add a file to the plan word for word, as a self-file at the first free path of `choices`."""
         text, unreviewed = unlabelled(text)
         self.plan.add_file(source.path, text, *choices, unreviewed=unreviewed)
 
 
 def unlabelled(text: str) -> tuple[str, bool]:
-    """A file without the line that marks it as unreviewed in an export, and whether it had that line."""
-    text, labels = _LABEL.subn("", text)
+    """Remove the line that marks an exported file as unreviewed, and return whether there was one."""
+    text, labels = _UNREVIEWED_LABEL.subn("", text)
     return text, bool(labels)
 
 
-def _is_stub(source: Source, text: str) -> bool:
+def _is_stub_readme(source: Source, text: str) -> bool:
     if source.stem.lower() != "readme":
         return False
     prose = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
-    return len(prose) <= 2 and len("".join(prose)) <= PLACEHOLDER_CHARS
+    return len(prose) <= 2 and len("".join(prose)) <= MAX_STUB_README_CHARS

@@ -1,4 +1,4 @@
-"""Why a text is not JSON, in words that help to correct it."""
+"""Describe a JSON syntax error in words that help the user to correct it."""
 
 import json
 

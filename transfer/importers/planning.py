@@ -1,4 +1,4 @@
-"""From a tree of bytes to a plan, in which every file is either imported or skipped with a reason."""
+"""Build an import's plan, in which every file is either imported or skipped with a reason."""
 
 import posixpath
 import re
@@ -33,7 +33,7 @@ _TITLE = re.compile(rf"{LINE_START}# +(?!\w+\.md|soul\b|identity\b|who )([^\r\n]
 def plan(
     tree: Tree, *, name: str = "", root: str = "", is_new: bool = True, choices: Choices | None = None
 ) -> Plan:
-    """`name` and `root` choose among several agents. `is_new` is false for an import into a soul."""
+    """Build the plan. `name` and `root` choose among several agents. `is_new` is false for a merge."""
     choices = choices or Choices()
     chosen, others = find_agent.choose(tree, name, root)
     if chosen is None:
@@ -49,21 +49,22 @@ def plan(
             f"and leaves out: {', '.join(result.other_roots[:20])}."
         )
     names = [name, posixpath.basename(chosen.label) if chosen.path else tree.name]
-    folder = Folder(_sources(tree, chosen, others, result), result, names=names, is_new=is_new)
+    folder = Folder(_list_sources(tree, chosen, others, result), result, names=names, is_new=is_new)
     _apply_to_files(choices, tree, folder)
     for reader in readers.ALL:
         before = len(result.imported)
         reader.read(folder)
         if len(result.imported) > before:
             result.formats.append(reader.TITLE)
-    # Where a choice could change it, the preview is still shown.
+    # Refuse an empty import only if no choice in the preview could add something to it.
     if not (result.imported or result.set_aside or result.template_text or folder.left_out):
-        if fault := _find_damage(tree):
-            raise Invalid(fault)
+        if problem := _find_damage(tree):
+            raise Invalid(problem)
         require_something(result)
     _apply_to_goals(choices, result)
-    result.name = " ".join(UNSTORABLE.sub("", result.name or _name(result)).split())[: limits.MAX_NAME_CHARS]
-    _report_own_paths(tree, result)
+    agent_name = UNSTORABLE.sub("", result.name or _guess_name(result))
+    result.name = " ".join(agent_name.split())[: limits.MAX_NAME_CHARS]
+    _report_real_paths(tree, result)
     _report_encodings(tree, result)
     return result
 
@@ -77,16 +78,16 @@ def require_something(plan: Plan) -> None:
 
 def _find_damage(tree: Tree) -> str:
     for path, data in tree.files.items():
-        if not is_vendored(path) and (
-            fault := damaged_files.explain(path, data, is_alone=len(tree.files) == 1)
-        ):
-            return f"{printable(path)} {fault}"
+        if is_vendored(path):
+            continue
+        if problem := damaged_files.explain(path, data, is_alone=len(tree.files) == 1):
+            return f"{printable(path)} {problem}"
     return ""
 
 
 def _apply_to_files(choices: Choices, tree: Tree, folder: Folder) -> None:
     for source in folder.matching(".*"):
-        wanted = choices.wants(tree.real.get(source.path, source.path))
+        wanted = choices.is_wanted(tree.real.get(source.path, source.path))
         source.included = bool(wanted)
         if wanted is False:
             folder.drop(source, LEFT_OUT)
@@ -116,19 +117,19 @@ def _report_encodings(tree: Tree, result: Plan) -> None:
         )
 
 
-def _sources(tree: Tree, chosen: Root, others: list[Root], result: Plan) -> list[Source]:
-    foreign = {other.path: other for other in others if not other.holds(chosen.path)}
-    # Souls that are kept side by side have their shared layer beside them.
+def _list_sources(tree: Tree, chosen: Root, others: list[Root], result: Plan) -> list[Source]:
+    other_agents = {other.path: other for other in others if not other.contains(chosen.path)}
+    # Souls in sibling folders have their shared layer in another sibling, `shared/`.
     parent = re.sub(r"[^/]+/$", "", chosen.path)
     sources = {}
     for path in tree.files:
         read = partial(tree.files.__getitem__, path)
-        above = (path[: found.end()] for found in re.finditer("/|$", path))
-        if other := next((foreign[folder] for folder in above if folder in foreign), None):
+        parents = (path[: found.end()] for found in re.finditer("/|$", path))
+        if other := next((other_agents[folder] for folder in parents if folder in other_agents), None):
             result.skipped[path] = (
                 f"It belongs to another agent, at {other.label}. Import that one by itself."
             )
-        elif chosen.holds(path):
+        elif chosen.contains(path):
             name = posixpath.basename(path) if chosen.is_file else path.removeprefix(chosen.path)
             sources[name] = Source(path, name, read)
         elif _is_shared_layer(parent, path) and chosen.path + path.removeprefix(parent) not in tree.files:
@@ -144,19 +145,22 @@ def _is_shared_layer(parent: str, path: str) -> bool:
     )
 
 
-def _name(result: Plan) -> str:
-    """A guess for the owner to correct: a `Name:` line that is filled in, else the identity's title."""
+def _guess_name(result: Plan) -> str:
+    """Guess the agent's name from a filled-in `Name:` line, or else from the identity's title."""
     persona = [result.files[key].text for key in ("core/identity.md", paths.IDENTITY) if key in result.files]
     for pattern, texts in ((_NAME, persona), (_TITLE, persona[-1:])):
         for text in texts:
             found = pattern.search(frontmatter.parse(text).body)
-            if found and (name := re.split(r"[(（\[{<]| [-–—] ", found[1])[0].strip("*_ \t")):
+            if not found:
+                continue
+            name = re.split(r"[(（\[{<]| [-–—] ", found[1])[0].strip("*_ \t")
+            if name:
                 return name
     return ""
 
 
-def _report_own_paths(tree: Tree, result: Plan) -> None:
-    """Give each file one row, under its own path and not one through a link to its folder."""
+def _report_real_paths(tree: Tree, result: Plan) -> None:
+    """Report each file once, under its real path and not a path through a symlinked folder."""
     for alias, real in tree.real.items():
         reason = result.skipped.pop(alias, None)
         if suggestion := result.set_aside.pop(alias, None):

@@ -1,4 +1,4 @@
-"""What an import would do, as plain values."""
+"""The dataclasses that describe what an import would do."""
 
 import re
 import unicodedata
@@ -18,16 +18,16 @@ from transfer.importers.disk_lists import Spool
 if TYPE_CHECKING:
     from transfer.vault.manifest import AffirmedText, BaselineState, CoreValues
 
-# Destinations that are no file.
+# Destinations that are not files.
 MEMORIES, SETTINGS = "memories", "settings"
-NAME_BYTES = 200
+MAX_NAME_BYTES = 200
 
 
 @dataclass
 class File:
     path: str
     content: str | Callable[[], str]
-    """Its text, or how to load that from disk."""
+    """The text, or a function that loads it from disk."""
     source: str
     unreviewed: bool = False
     reviewed_text: str | None = None
@@ -41,25 +41,25 @@ class File:
 
 @dataclass
 class Note:
-    """A memory. A time with no zone is in the owner's."""
+    """A memory to import. A time with no zone is in the owner's."""
 
     text: str
     occurred_at: datetime | None = None
     source: str = ""
     state: dict[str, Any] = field(default_factory=dict)
-    """Further fields of its row, where a vault gives them."""
+    """More fields of the Memory row, if a vault gives them."""
     number: int | None = None
     links: list[tuple[str, int]] = field(default_factory=list)
-    """Each a kind, and the number of its target."""
+    """Each link's kind, and the `number` of its target."""
 
 
 @dataclass(frozen=True)
 class SetAside:
-    """Why a rule suggests that a file stays out."""
+    """The reason why a rule suggests leaving a file out."""
 
     reason: str
     folder: str = ""
-    """The folder that it was set aside with, if any."""
+    """The folder, if the file was set aside with its whole folder."""
 
 
 @dataclass
@@ -79,7 +79,7 @@ class Plan:
     """By the key of their stored path."""
     goals: list[GoalEntry] = field(default_factory=list)
     goals_file: File = field(default_factory=lambda: File(paths.GOALS, "", ""))
-    """The state of the goals' view. Its text comes from `goals`."""
+    """The state of the goals file. Its text comes from `goals`."""
     notes: Spool[Note] = field(default_factory=Spool)
     observations: list[dict[str, Any]] = field(default_factory=list)
     reminders: list[dict[str, Any]] = field(default_factory=list)
@@ -92,53 +92,56 @@ class Plan:
     """Each source file's destinations."""
     skipped: dict[str, str] = field(default_factory=dict)
     set_aside: dict[str, SetAside] = field(default_factory=dict)
-    """These are among the skipped, unless the owner included them."""
+    """These files are also in `skipped`, unless the owner included them."""
     placeholder_goals: set[str] = field(default_factory=set)
     skipped_goals: dict[str, str] = field(default_factory=dict)
-    """Why, by title."""
+    """By title, the reason why a goal is skipped."""
     template_text: dict[str, list[str]] = field(default_factory=dict)
     """Each note's comments and placeholders, which become memories only if the owner asks."""
     includes_template_text: bool = False
     encodings: dict[str, str] = field(default_factory=dict)
-    """By source, for those whose encoding had to be guessed."""
+    """By source path, for files whose encoding had to be guessed."""
     warnings: list[str] = field(default_factory=list)
-    _tries: Counter[str] = field(default_factory=Counter, repr=False)
+    _name_collisions: Counter[str] = field(default_factory=Counter, repr=False)
     _texts: Spool[str] = field(default_factory=Spool, repr=False)
 
     def store_text(self, text: str) -> Callable[[], str]:
-        """Move `text` to disk, and return how to load it."""
+        """Move `text` to disk, and return a function that loads it."""
         self._texts.extend([text])
         return partial(self._texts.__getitem__, len(self._texts) - 1)
 
     def has(self, path: str) -> bool:
-        return _key(path) in self.files
+        return _make_key(path) in self.files
 
     def add_file(self, source: str, text: str, *choices: str, unreviewed: bool = False) -> File | None:
-        """Put `text` at the first of `choices` that is free, else beside the last, in the same role."""
-        wanted = [usable(path) for path in choices]
-        held = (self.files[_key(path)] for path in wanted if self.has(path))
-        if (file := next((file for file in held if file.text == text), None)) is None:
-            path = next((path for path in wanted if not self.has(path)), None) or self._beside(wanted[-1])
+        """Put `text` at the first free path of `choices`, or else at a new path that loads like the last."""
+        wanted = [_make_valid_path(path) for path in choices]
+        existing = (self.files[_make_key(path)] for path in wanted if self.has(path))
+        file = next((file for file in existing if file.text == text), None)
+        if file is None:
+            path = next((path for path in wanted if not self.has(path)), None) or self._find_free_path(
+                wanted[-1]
+            )
             try:
                 limits.validate_file(text)
             except Refusal as refusal:
                 if roles.get_role(path).load == roles.Load.WHOLE:
                     raise type(refusal)(f"{printable(source)}: {refusal.message}") from refusal
-                self.left_out(source, path, refusal.message)
+                self._skip_with_warning(source, path, refusal.message)
                 return None
-            file = self.files[_key(path)] = File(path, self.store_text(text), source)
+            file = self.files[_make_key(path)] = File(path, self.store_text(text), source)
         file.unreviewed |= unreviewed
         self.went(source, file.path)
         return file
 
-    def _beside(self, path: str) -> str:
+    def _find_free_path(self, path: str) -> str:
         role = roles.get_role(path)
         if role.is_one_file and role.load == roles.Load.WHOLE:
             path = f"core/{paths.get_stem(path)}.md"
         free = path
         while self.has(free):
-            self._tries[_key(path)] += 1
-            free = usable(path, f"-{self._tries[_key(path)] + 1}")
+            self._name_collisions[_make_key(path)] += 1
+            free = _make_valid_path(path, f"-{self._name_collisions[_make_key(path)] + 1}")
         return free
 
     def add_notes(self, source: str, notes: list[Note]) -> None:
@@ -151,31 +154,31 @@ class Plan:
     def went(self, source: str, destination: str) -> None:
         self.imported.setdefault(source, []).append(destination)
 
-    def left_out(self, source: str, path: str, reason: str) -> None:
+    def _skip_with_warning(self, source: str, path: str, reason: str) -> None:
         self.skipped[source] = reason
         self.warnings.append(f"{path}, from {printable(source)}, is left out. {reason}")
 
 
-def _key(path: str) -> str:
+def _make_key(path: str) -> str:
     return paths.make_key(paths.get_stored_path(path))
 
 
 def printable(path: str) -> str:
-    """A source's name as it can be stored and shown. A disk allows bytes that are no text."""
+    """Make a source's path safe to store and show. File systems allow bytes that are not text."""
     return re.sub("[\x00-\x1f\x7f\ud800-\udfff]", "\ufffd", path)
 
 
-def usable(path: str, ending: str = "") -> str:
-    """Where a file at `path` is stored: there if Soulkeep allows it, else at the nearest that it does."""
+def _make_valid_path(path: str, ending: str = "") -> str:
+    """Return `path` if Soulkeep allows it, or else the nearest allowed path. `ending` extends the stem."""
     try:
         return roles.canonicalize(f"{path[:-3]}{ending}{path[-3:]}")
     except Invalid:
         *folders, name = re.sub(r"(?i)\.(?:mdc?|markdown|txt)$", "", path).split("/")
-        kept = [_plain(folder, NAME_BYTES // 5) for folder in folders[:4]]
-        return roles.canonicalize("/".join([*kept, f"{_plain(name, NAME_BYTES)}{ending}.md"]))
+        kept = [_sanitize_name(folder, MAX_NAME_BYTES // 5) for folder in folders[:4]]
+        return roles.canonicalize("/".join([*kept, f"{_sanitize_name(name, MAX_NAME_BYTES)}{ending}.md"]))
 
 
-def _plain(name: str, max_bytes: int) -> str:
+def _sanitize_name(name: str, max_bytes: int) -> str:
     composed = unicodedata.normalize("NFKC", name)
     plain = "".join(char if char.isprintable() and char not in "/\\:" else "-" for char in composed)
     plain = re.sub(r"(?i)\.(?=md)", "-", plain)[:max_bytes]

@@ -1,4 +1,4 @@
-"""Masking what an import writes outside protected files. Its memories are masked as they are remembered."""
+"""Count and mask the secrets in an import's unprotected files and goals. Memories are masked when stored."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -32,10 +32,10 @@ def count_for_new_soul(plan: Plan, files: Iterable[File]) -> int:
 
 
 def mask_file(soul: Soul, plan: Plan, file: File) -> File:
-    """A vault is left exact: what an agent wrote in it was masked then, and the rest is the owner's."""
-    return (
-        file if plan.is_vault or is_protected(file) else replace(file, content=masking.mask(soul, file.text))
-    )
+    """Mask a file, except in a vault: the agent's text there is already masked, the rest is the owner's."""
+    if plan.is_vault or is_protected(file):
+        return file
+    return replace(file, content=masking.mask(soul, file.text))
 
 
 def mask_goals(soul: Soul, plan: Plan) -> None:

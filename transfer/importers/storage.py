@@ -1,4 +1,4 @@
-"""Private files that wait in the data folder: each belongs to one person, and is deleted when stale."""
+"""Temporary import files in the data folder. Each belongs to one user, and is deleted when it expires."""
 
 import enum
 import os
@@ -25,22 +25,22 @@ class Kind(enum.StrEnum):
     """The memories that an import has yet to store."""
 
 
-def _folder() -> Path:
+def _get_folder() -> Path:
     return Path(settings.SOULKEEP_HOME) / "uploads"
 
 
 def locate(user_id: int, key: str, kind: Kind) -> Path:
-    """`key` is 32 hexadecimal digits, and may come from a request."""
+    """Return the file's path. `key` may come from a request, so it must be 32 hexadecimal digits."""
     if not re.fullmatch("[0-9a-f]{32}", key):
         raise NotFound("There is no such upload.")
-    return _folder() / f"{user_id}-{key}.{kind}"
+    return _get_folder() / f"{user_id}-{key}.{kind}"
 
 
 @contextmanager
 def create(user_id: int, key: str, kind: Kind) -> Iterator[IO[bytes]]:
-    """A file to stream into. It is on the disk when the block ends, and is deleted if the block fails."""
+    """Open a new file for writing. It is synced when the block ends, and deleted if the block fails."""
     path = locate(user_id, key, kind)
-    with refusing_disk_errors():
+    with convert_disk_errors():
         path.parent.mkdir(mode=0o700, exist_ok=True)
         path.touch(mode=0o600, exist_ok=False)
         try:
@@ -54,7 +54,7 @@ def create(user_id: int, key: str, kind: Kind) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def refusing_disk_errors() -> Iterator[None]:
+def convert_disk_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -64,12 +64,12 @@ def refusing_disk_errors() -> Iterator[None]:
 
 def delete_all(user_id: int, *kinds: Kind) -> None:
     for kind in kinds:
-        for path in _folder().glob(f"{user_id}-*.{kind}"):
+        for path in _get_folder().glob(f"{user_id}-*.{kind}"):
             path.unlink(missing_ok=True)
 
 
 def sweep() -> None:
-    for path in _folder().glob("*"):
+    for path in _get_folder().glob("*"):
         # An import that was interrupted can still be finished after the server was off for some days.
         lifetime = 7 * DAY if path.suffix == f".{Kind.NOTES}" else HOUR
         with suppress(FileNotFoundError):

@@ -1,16 +1,17 @@
-"""The names that people give to folders and files which they no longer use."""
+"""Recognise the names that people give to folders and files that they no longer use."""
 
 import re
 import unicodedata
 
-# Wherever one of these stands in a folder's name, it marks the folder.
-_CLEAR = re.compile(
+# These words mark a folder as unused wherever they are in its name.
+_ALWAYS_UNUSED = re.compile(
     r"\b(?:quarantined?|deprecated|obsolete|outdated|superseded|archived|discarded|trashe[ds]|graveyard"
     r"|recycle bin|(?:do not|don t|dont) (?:use|import|read)|to (?:be )?deleted?|delete me|stversions)\b"
     r"|归档|歸檔|存档|备份|備份|回收站|废弃|廢棄|弃用|隔离|草稿|旧版|アーカイブ|ゴミ箱|下書き|バックアップ|휴지통|백업"
 )
-# These also name subjects ("Old Testament", "backup strategy"), so they count last, or among filler words.
-_MARKER = re.compile(
+# These words also name subjects ("Old Testament", "backup strategy"), so they count only as the last word
+# that is not filler.
+_UNUSED_IF_LAST = re.compile(
     r"archives?|old(?:er)?|back ?ups?|bak|bkp|drafts?|trash|junk|legacy|retired|unused|deleted|removed"
     r"|rejected|disabled|inactive|stale|attic|scratch|te?mp|snapshots?|旧"
     r"|archiv|archivio|archivados?|arquivados?|papierkorb|corbeille|papelera|lixeira|cestino|sicherung"
@@ -29,14 +30,14 @@ _OLD_COPY = re.compile(
 )
 
 
-def is_folder_name(name: str) -> bool:
+def is_unused_folder(name: str) -> bool:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
     words = re.findall(r"[^\W\d_]+", spaced.lower().replace("back up", "backup").replace("back-up", "backup"))
-    if _CLEAR.search(" ".join(words)):
+    if _ALWAYS_UNUSED.search(" ".join(words)):
         return True
-    telling = [word for word in words if not _FILLER.fullmatch(word)]
-    return bool(telling and _MARKER.fullmatch(telling[-1]))
+    significant = [word for word in words if not _FILLER.fullmatch(word)]
+    return bool(significant and _UNUSED_IF_LAST.fullmatch(significant[-1]))
 
 
-def is_file_name(name: str) -> bool:
+def is_old_copy(name: str) -> bool:
     return bool(_OLD_COPY.fullmatch(name))

@@ -1,4 +1,4 @@
-"""An upload between its preview and its import: one zip for each person, for an hour."""
+"""Keep an upload between its preview and its import: one zip for each user, for an hour."""
 
 import secrets
 import shutil
@@ -17,11 +17,11 @@ from memory.forgetting.removal import Removal
 from transfer.importers import archive_reader, storage
 from transfer.importers.storage import Kind
 
-GONE = "This upload has expired, or is already imported. Upload the files again."
+EXPIRED_MESSAGE = "This upload has expired, or is already imported. Upload the files again."
 
 
 def keep(actor: Actor, uploaded: Sequence[File]) -> str:
-    """Store the files in place of the person's last upload, and return the key to them."""
+    """Store the files in place of the user's last upload, and return the new upload's key."""
     actor.require_person()
     archive_reader.check_limits(len(uploaded), sum(file.size for file in uploaded))
     if len({file.name for file in uploaded}) < len(uploaded):
@@ -46,7 +46,7 @@ def read(actor: Actor, key: str) -> archive_reader.Tree:
     try:
         return archive_reader.open_zip(_locate(actor, key))
     except FileNotFoundError as error:
-        raise NotFound(GONE) from error
+        raise NotFound(EXPIRED_MESSAGE) from error
 
 
 def discard(actor: Actor, key: str) -> None:
@@ -55,29 +55,32 @@ def discard(actor: Actor, key: str) -> None:
 
 
 def forget(user_id: int) -> None:
-    """Delete all that waits in the data folder for this person."""
+    """Delete all of a user's temporary import files."""
     storage.delete_all(user_id, *Kind)
 
 
 def clear_after_erasure(removed: Removal) -> None:
-    """An upload may hold the words that were erased."""
+    """Delete the owner's uploads, which may hold the erased words."""
     if removed.erases:
         transaction.on_commit(partial(_delete_uploads, removed.soul.owner_id))
 
 
 @contextmanager
-def used_up(actor: Actor, key: str) -> Iterator[None]:
-    """Let one request import the upload, so that a double click makes one soul. A refusal leaves it there."""
-    waiting, claimed = _locate(actor, key), _locate(actor, key, Kind.CLAIMED)
+def claim(actor: Actor, key: str) -> Iterator[None]:
+    """Let only one request import the upload, so that a double click makes one soul.
+
+    The upload is deleted if the block succeeds, and released if it fails.
+    """
+    unclaimed, claimed = _locate(actor, key), _locate(actor, key, Kind.CLAIMED)
     try:
-        waiting.rename(claimed)
+        unclaimed.rename(claimed)
     except FileNotFoundError as error:
-        raise NotFound(GONE) from error
+        raise NotFound(EXPIRED_MESSAGE) from error
     try:
         yield
     except BaseException:
         with suppress(FileNotFoundError):
-            claimed.rename(waiting)
+            claimed.rename(unclaimed)
         raise
     claimed.unlink(missing_ok=True)
 
@@ -91,4 +94,4 @@ def _locate(actor: Actor, key: str, kind: Kind = Kind.UPLOAD) -> Path:
     try:
         return storage.locate(actor.user.pk, key, kind)
     except NotFound as error:
-        raise NotFound(GONE) from error
+        raise NotFound(EXPIRED_MESSAGE) from error

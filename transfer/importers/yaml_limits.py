@@ -1,4 +1,4 @@
-"""Refusing YAML whose aliases expand without bound. It is measured from the parser's events, never built."""
+"""Reject YAML whose aliases expand without bound. Its size is counted from parser events, without loading."""
 
 import math
 from contextlib import suppress
@@ -19,18 +19,18 @@ def check_frontmatter(path: str, text: str) -> None:
 
 
 def check(path: str, text: str) -> None:
-    if "&" in text and "*" in text and _explodes(text):
+    if "&" in text and "*" in text and _exceeds_limits(text):
         raise Invalid(
             f"{printable(path)} has YAML whose aliases expand without bound, so nothing was imported. "
             "Remove that file, or its aliases."
         )
 
 
-def _explodes(text: str) -> bool:
+def _exceeds_limits(text: str) -> bool:
     sizes: dict[str | None, float] = {}
     open_nodes: list[tuple[str | None, float]] = []
     total = 0.0
-    # What is not YAML is only text, and expands to nothing.
+    # Invalid YAML is treated as plain text, which does not expand.
     with suppress(yaml.YAMLError, ValueError):
         for event in yaml.parse(text, _LOADER):
             if isinstance(event, yaml.AliasEvent):
@@ -40,7 +40,7 @@ def _explodes(text: str) -> bool:
                 total += len(event.value) + 1
             elif isinstance(event, yaml.CollectionStartEvent):
                 open_nodes.append((event.anchor, total))
-                # Until it closes, an alias to it is a loop.
+                # An alias to a collection that is still open is a cycle.
                 sizes[event.anchor] = math.inf
                 total += 1
             elif isinstance(event, yaml.CollectionEndEvent):

@@ -1,4 +1,4 @@
-"""The vault: a soul at its own paths, which opens in Obsidian and imports back."""
+"""Export a soul as a vault: a folder of its files that opens in Obsidian and can be imported again."""
 
 from itertools import count
 from typing import Any, TypeVar
@@ -21,7 +21,7 @@ State = TypeVar("State", bound=BaseModel)
 
 
 def write(actor: Actor, soul: Soul) -> tuple[dict[str, str], list[str]]:
-    """The vault's files by path, and warnings that name all that it leaves out."""
+    """Return the vault's files by path, and warnings that name everything that the vault leaves out."""
     actor.require_owner(soul)
     in_use = sorted(
         files.list_in_use(actor, soul).select_related("head", "reviewed"), key=lambda file: file.key
@@ -35,28 +35,28 @@ def write(actor: Actor, soul: Soul) -> tuple[dict[str, str], list[str]]:
         evolution=Soul.Evolution(soul.evolution),
         first_meeting=soul.first_meeting,
         memories=next(name for name in names if paths.make_key(name) not in taken),
-        files={path: _state(file) for path, file in served.items()},
+        files={path: _export_file_state(file) for path, file in served.items()},
         goals=[GoalState.model_validate(goal) for goal in soul.goals.values("title", "next_step", "status")],
-        seed=_seed(actor, soul),
-        observations=_rows(soul.observations.all(), manifest.ObservationState),
-        reminders=_rows(soul.reminders.all(), manifest.ReminderState),
-        sessions=_rows(soul.sessions.exclude(summary="", handoff=""), manifest.SessionState),
+        seed=_export_seed(actor, soul),
+        observations=_export_rows(soul.observations.all(), manifest.ObservationState),
+        reminders=_export_rows(soul.reminders.all(), manifest.ReminderState),
+        sessions=_export_rows(soul.sessions.exclude(summary="", handoff=""), manifest.SessionState),
         baselines=baselines.export_baselines(soul),
         first_texts=baselines.export_first_texts(soul),
         marks=baselines.export_marks(soul),
     )
     written = {path: file.content for path, file in served.items() if vault.files[path].text is None}
-    for name, text in memory_notes.write(_notes(actor, soul)).items():
+    for name, text in memory_notes.write(_export_notes(actor, soul)).items():
         written[f"{vault.memories}/{name}"] = text
     written[manifest.PATH] = manifest.write(vault)
     return written, list(omissions.describe(soul))
 
 
-def _rows(rows: QuerySet[Any], state: type[State]) -> list[State]:
+def _export_rows(rows: QuerySet[Any], state: type[State]) -> list[State]:
     return [state.model_validate(row) for row in rows.order_by("pk").values(*state.model_fields)]
 
 
-def _state(file: SelfFile) -> FileState:
+def _export_file_state(file: SelfFile) -> FileState:
     folders = file.key.split("/")[:-1]
     return FileState(
         locked=file.locked,
@@ -66,8 +66,9 @@ def _state(file: SelfFile) -> FileState:
     )
 
 
-def _seed(actor: Actor, soul: Soul) -> SeedState | None:
-    if not (seed := seeds.get_accepted_seed(actor, soul)):
+def _export_seed(actor: Actor, soul: Soul) -> SeedState | None:
+    seed = seeds.get_accepted_seed(actor, soul)
+    if not seed:
         return None
     composed = {
         path: seed.files[path] for path in sorted(seed.files) if paths.get_served_path(path, soul.self_space)
@@ -75,7 +76,7 @@ def _seed(actor: Actor, soul: Soul) -> SeedState | None:
     return SeedState(derivation=seed.derivation, files=composed)
 
 
-def _notes(actor: Actor, soul: Soul) -> list[Note]:
+def _export_notes(actor: Actor, soul: Soul) -> list[Note]:
     day = activity_days.days(soul.owner_id)
     rows = memories.list_facts(actor, soul).order_by("pk")
     notes = {memory.pk: to_note(memory, number, day) for number, memory in enumerate(rows, start=1)}

@@ -1,4 +1,4 @@
-"""A soul's baselines and core values, into a vault and back, so that drift reads the same."""
+"""Export and import a soul's baselines and core values, so that an imported soul shows the same drift."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -19,7 +19,7 @@ from transfer.vault.manifest import AffirmedText, BaselineState, CoreValues, Man
 
 Action = Revision.Action
 Item = TypeVar("Item")
-NOTE = "imported from a vault's baseline"
+REVISION_NOTE = "imported from a vault's baseline"
 
 
 def export_baselines(soul: Soul) -> list[BaselineState]:
@@ -33,6 +33,7 @@ def export_baselines(soul: Soul) -> list[BaselineState]:
 
 
 def export_first_texts(soul: Soul) -> dict[str, AffirmedText]:
+    """Export the first text of each file that was created after the last baseline and has changed."""
     baseline = snapshots.list_baselines(soul)[-1]
     affirmed = snapshots.load_baseline(soul, baseline)
     present = snapshots.load_current(soul, affirmed)
@@ -43,14 +44,15 @@ def export_first_texts(soul: Soul) -> dict[str, AffirmedText]:
 def _export_texts(soul: Soul, state: snapshots.Snapshot) -> dict[str, AffirmedText]:
     rows = Revision.objects.filter(pk__in=[version.pk for version in state.values()])
     return {
-        path_now: AffirmedText(path=path, text=text)
-        for path_now, path, text in rows.values_list("file__path", "path", "content")
-        if paths.get_served_path(path_now, soul.self_space) and paths.get_served_path(path, soul.self_space)
+        current_path: AffirmedText(path=path, text=text)
+        for current_path, path, text in rows.values_list("file__path", "path", "content")
+        if paths.get_served_path(current_path, soul.self_space)
+        and paths.get_served_path(path, soul.self_space)
     }
 
 
 def export_marks(soul: Soul) -> dict[str, CoreValues]:
-    """For the files that the vault holds, in use or in a baseline."""
+    """Export the core-value marks of the files that are in use or in the last baseline."""
     marked = core_values.get_marks(soul)
     affirmed = snapshots.load_baseline(soul, snapshots.list_baselines(soul)[-1])
     return {
@@ -67,7 +69,10 @@ def export_marks(soul: Soul) -> dict[str, CoreValues]:
 def write_affirmed_texts(
     actor: Actor, attempt: Attempt, plan: Plan, written: Collection[File], *, shared: bool
 ) -> set[str]:
-    """Give a new soul's own or `shared` files the revisions before `written`. Returns their keys."""
+    """Write the revisions that precede `written` in a new soul, and return the keys of their files.
+
+    `shared` chooses between the soul's own files and those of the shared layer.
+    """
     soul = attempt.soul
     texts: dict[str, list[tuple[AffirmedText, datetime]]] = defaultdict(list)
     for baseline in plan.baselines:
@@ -84,7 +89,7 @@ def write_affirmed_texts(
         file = revisions.get_or_build_file(soul, path)
         if (file.soul is None) != shared:
             continue
-        # The shared layer of other souls changes only by a proposal.
+        # A shared file that other souls use changes only through a proposal.
         if file.soul is None and (file.pk or not (is_only_soul or file.key in planned)):
             continue
         with attempt.step():
@@ -100,26 +105,29 @@ def _write_history(
     history: list[tuple[AffirmedText, datetime]],
     planned: File | None,
 ) -> None:
-    path_now = file.path
+    current_path = file.path
     never_reviewed = bool(planned and planned.unreviewed and planned.reviewed_text is None)
     file.locked = bool(planned and planned.locked)
-    for affirmed, moment in history:
+    for affirmed, created_at in history:
         file.path = affirmed.path
-        revisions.append(actor, soul, file, affirmed.text, note=NOTE, unreviewed=never_reviewed, at=moment)
-    if file.path != path_now:
-        note, file.path = f"from {file.path}", path_now
+        revisions.append(
+            actor, soul, file, affirmed.text, note=REVISION_NOTE, unreviewed=never_reviewed, at=created_at
+        )
+    if file.path != current_path:
+        note = f"from {file.path}"
+        file.path = current_path
         revisions.append(actor, soul, file, file.content, Action.RENAMED, note=note, reviews=False)
     if planned is None:
-        revisions.append(actor, soul, file, file.content, Action.ARCHIVED, note=NOTE, reviews=False)
+        revisions.append(actor, soul, file, file.content, Action.ARCHIVED, note=REVISION_NOTE, reviews=False)
 
 
 def store_baselines(soul: Soul, baselines: Sequence[BaselineState], in_vault: Mapping[str, File]) -> None:
-    """Call it when the soul has all its files. `in_vault` are the vault's, by key."""
+    """Store the vault's baselines, once the soul has all its files. `in_vault` has its files by key."""
     soul.baselines.all().delete()
-    # A note that was protected with the agent's words in it is guarded from those words on.
+    # A locked file with unreviewed text is protected from that text on, so mark it as the agent's.
     unreviewed = soul.files.filter(locked=True).exclude(reviewed=F("head"))
     Revision.objects.filter(pk__in=unreviewed.values("head")).update(by_agent=True)
-    # What the owner's shared layer has beyond the vault is no change to this soul.
+    # The owner's shared files that are not in the vault must not count as drift in this soul.
     inherited = {
         version.file_id: version.pk
         for version in snapshots.load_current(soul, {}).values()
@@ -137,7 +145,10 @@ def store_baselines(soul: Soul, baselines: Sequence[BaselineState], in_vault: Ma
 
 
 def _find_revision(soul: Soul, path: str, affirmed: AffirmedText) -> Revision | None:
-    """A shared file that the owner had already may never have held the text, and counts as it stands."""
+    """Find the revision with the affirmed text.
+
+    A shared file that the owner already had may never have held that text. Its current revision is used.
+    """
     file = revisions.get_or_build_file(soul, path)
     if file.pk is None:
         return None
@@ -146,7 +157,7 @@ def _find_revision(soul: Soul, path: str, affirmed: AffirmedText) -> Revision | 
 
 
 def store_marks(soul: Soul, by_path: Mapping[str, CoreValues]) -> None:
-    """The marks follow any edit that was made in the vault."""
+    """Store the core-value marks, adjusted for any edits that were made in the vault."""
     found = {}
     for path, values in by_path.items():
         file = revisions.get_or_build_file(soul, path)
@@ -157,7 +168,7 @@ def store_marks(soul: Soul, by_path: Mapping[str, CoreValues]) -> None:
 
 
 def drop_files(vault: Manifest, names: Collection[str]) -> None:
-    """Take out the earlier texts and the marks of files that the owner leaves out."""
+    """Remove from the manifest the earlier texts and marks of files that the owner leaves out."""
     keys = {paths.make_key(paths.get_stored_path(name)) for name in names}
 
     def keep(by_path: Mapping[str, Item]) -> dict[str, Item]:
@@ -165,5 +176,5 @@ def drop_files(vault: Manifest, names: Collection[str]) -> None:
 
     for baseline in vault.baselines:
         baseline.files = keep(baseline.files)
-    vault.first_texts, vault.marks = keep(vault.first_texts), keep(vault.marks_by_path())
+    vault.first_texts, vault.marks = keep(vault.first_texts), keep(vault.get_marks_by_path())
     vault.core_values = None

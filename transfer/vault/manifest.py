@@ -1,4 +1,7 @@
-"""What a vault's files cannot say. With no id or date of export in it, equal souls give equal bytes."""
+"""A vault's manifest: the state that its Markdown files cannot hold.
+
+The manifest has no id and no export date, so equal souls give equal bytes.
+"""
 
 import json
 from datetime import UTC, datetime
@@ -20,7 +23,7 @@ PATH = ".soulkeep/vault.json"
 VERSION = 1
 
 FileText = Annotated[str, AfterValidator(limits.validate_file)]
-Moment = Annotated[
+Timestamp = Annotated[
     AwareDatetime, Field(gt=datetime(2, 1, 1, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC))
 ]
 
@@ -41,29 +44,29 @@ class GoalState(BaseModel):
 
 class ObservationState(BaseModel):
     text: FileText
-    created_at: Moment
+    created_at: Timestamp
 
 
 class ReminderState(BaseModel):
     text: FileText
-    created_at: Moment
-    due_at: Moment
-    completed_at: Moment | None
+    created_at: Timestamp
+    due_at: Timestamp
+    completed_at: Timestamp | None
     by_owner: bool
 
 
 class SessionState(BaseModel):
-    """What a session left for the next one. Its messages stay behind."""
+    """A session's summary and handoff. Its messages are not exported."""
 
     project: str = Field(max_length=Session.NAME_CHARS)
-    created_at: Moment
-    active_at: Moment
+    created_at: Timestamp
+    active_at: Timestamp
     summary: FileText
     precis: str = Field(max_length=Session.PRECIS_CHARS)
     summary_by: Session.Author | Literal[""]
-    summary_at: Moment | None
+    summary_at: Timestamp | None
     handoff: FileText
-    handoff_at: Moment | None
+    handoff_at: Timestamp | None
 
 
 class SeedState(BaseModel):
@@ -84,20 +87,20 @@ MeasuredPath = Annotated[str, AfterValidator(_check_measured_path)]
 
 class AffirmedText(BaseModel):
     path: MeasuredPath
-    """Where the file was then."""
+    """The file's path when the text was affirmed."""
     text: FileText
 
 
 class BaselineState(BaseModel):
     affirmed_by: str = Field(max_length=200)
-    created_at: Moment
+    created_at: Timestamp
     files: dict[MeasuredPath, AffirmedText]
-    """By the path that each is stored at now."""
+    """By each file's current path."""
 
 
 class CoreValues(BaseModel):
     passages: list[FileText]
-    """Of the file as it was exported, so that marks can follow an edit made since."""
+    """The file's passages at export, so that marks can follow later edits."""
     marked: list[tuple[FileText, FileText]]
     unmarked: list[FileText]
 
@@ -108,7 +111,7 @@ class Manifest(BaseModel):
     evolution: Soul.Evolution
     first_meeting: bool = False
     memories: str
-    """The folder that holds them."""
+    """The name of the folder that holds the memories."""
     files: dict[str, FileState]
     goals: list[GoalState]
     seed: SeedState | None
@@ -118,21 +121,21 @@ class Manifest(BaseModel):
     baselines: list[BaselineState] = []
     """Oldest first. Without any, the soul begins as its own baseline."""
     first_texts: dict[MeasuredPath, AffirmedText] = {}
-    """Of protected files that were made since the last baseline and have changed, by their present path."""
+    """By current path, for protected files that were created after the last baseline and have changed."""
     marks: dict[StoredPath, CoreValues] = {}
     core_values: CoreValues | None = Field(default=None, exclude=True)
     """The identity's marks, in a vault that has no `marks`."""
 
-    def marks_by_path(self) -> dict[str, CoreValues]:
+    def get_marks_by_path(self) -> dict[str, CoreValues]:
         return ({paths.IDENTITY: self.core_values} if self.core_values else {}) | self.marks
 
-    def entries(self) -> list[GoalEntry]:
+    def list_goals(self) -> list[GoalEntry]:
         return [GoalEntry(goal.title, goal.next_step, goal.status.value) for goal in self.goals]
 
-    def goals_by_view(self) -> tuple[list[GoalEntry], list[GoalEntry]]:
-        """The finished goals that their view leaves out, and the goals that it shows."""
-        done = [entry for entry in self.entries() if entry.status == Goal.Status.DONE]
-        others = [entry for entry in self.entries() if entry.status != Goal.Status.DONE]
+    def split_goals(self) -> tuple[list[GoalEntry], list[GoalEntry]]:
+        """Return the finished goals that the goals file omits, and the goals that it shows."""
+        done = [entry for entry in self.list_goals() if entry.status == Goal.Status.DONE]
+        others = [entry for entry in self.list_goals() if entry.status != Goal.Status.DONE]
         return done[: -goals_file.MAX_DONE_SHOWN], others + done[-goals_file.MAX_DONE_SHOWN :]
 
 
@@ -144,9 +147,9 @@ def parse(data: bytes) -> Manifest:
     try:
         fields = json.loads(encodings.decode(data))
     except json.JSONDecodeError as error:
-        raise _damaged(json_errors.describe(error)) from error
+        raise _build_error(json_errors.describe(error)) from error
     except (ValueError, RecursionError, Refusal) as error:
-        raise _damaged(str(error)) from error
+        raise _build_error(str(error)) from error
     if isinstance(fields, dict) and fields.get("version", VERSION) not in (VERSION, str(VERSION)):
         raise Invalid(f"This vault is not of version {VERSION}, the one read here. Upgrade Soulkeep.")
     try:
@@ -154,12 +157,12 @@ def parse(data: bytes) -> Manifest:
         if b"\\u0000" in write(manifest).encode().replace(b"\\\\", b""):
             raise ValueError("it holds U+0000")
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise _damaged(f"{'.'.join(map(ascii, fault['loc']))}: {fault['msg']}") from error
+        problem = error.errors()[0]
+        raise _build_error(f"{'.'.join(map(ascii, problem['loc']))}: {problem['msg']}") from error
     except (ValueError, RecursionError, Invalid) as error:
-        raise _damaged(str(error)) from error
+        raise _build_error(str(error)) from error
     return manifest
 
 
-def _damaged(fault: str) -> Invalid:
-    return Invalid(f"{PATH} is damaged ({fault}). Export the vault again, or remove that file.")
+def _build_error(problem: str) -> Invalid:
+    return Invalid(f"{PATH} is damaged ({problem}). Export the vault again, or remove that file.")

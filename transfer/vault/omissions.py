@@ -1,4 +1,4 @@
-"""All that a soul has and its vault does not carry, to tell the owner before an export."""
+"""Describe everything that a soul's vault leaves out, to tell the owner before an export."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,8 +12,8 @@ from memory.models import Claim, Correction, Entity, Memory, Merge, Message
 from presets.models import Draft
 from serving.models import Heartbeat
 
-# A soul's tables, by their model's label. One that is in none of these is named and counted as it is.
-_CARRIED = {
+# A soul's tables, by model label. A table in none of these sets is reported under its verbose name.
+_EXPORTED = {
     "identity.Baseline",
     "identity.Marking",
     "identity.Goal",
@@ -44,10 +44,10 @@ _DESCRIBED_BELOW = {
 
 
 def describe(soul: Soul) -> Iterator[str]:
-    hidden = soul.files.filter(key__startswith="self/", archived_at=None).exclude(
+    self_files = soul.files.filter(key__startswith="self/", archived_at=None).exclude(
         key__in=paths.ALTERNATE_PATHS
     )
-    if not soul.self_space and (number := hidden.count()):
+    if not soul.self_space and (number := self_files.count()):
         yield (
             f"Self space is off, so the files under self/ ({number:,}) are left out, with their core values "
             "and their part of each baseline. Switch it on first."
@@ -93,7 +93,7 @@ def _find_other_rows(soul: Soul) -> dict[str, QuerySet[Any]]:
     found = {}
     for relation in Soul._meta.related_objects:
         table = relation.field.model
-        if table._meta.label not in _CARRIED | _REBUILT | _DESCRIBED_BELOW:
+        if table._meta.label not in _EXPORTED | _REBUILT | _DESCRIBED_BELOW:
             rows = table._default_manager.filter(**{relation.field.name: soul})
             found[str(table._meta.verbose_name_plural)] = rows
     return found

@@ -1,1 +1,1 @@
-"""The Connect and Import pages."""
+"""The Connect, Import and prompt inspector pages."""

@@ -1,4 +1,4 @@
-"""Taking a soul to a tool: the line that connects it, and its exports."""
+"""The Connect page, which shows the command that connects a tool, and the download of an export."""
 
 import io
 import shlex
@@ -20,7 +20,7 @@ HERMES_HOME = "~/.hermes/"
 @never_cache
 @soul_page
 def connect(request: PageRequest, soul: Soul) -> HttpResponse:
-    platform = exports.platform_for(request.GET.get("platform", platforms.SLUGS[0]))
+    platform = exports.get_platform(request.GET.get("platform", platforms.SLUGS[0]))
     if request.method == "POST":
         response = redirect_with_token(tokens.issue(request.actor, soul, platform.title), "connect", soul)
         response["Location"] += f"?platform={platform.slug}"
@@ -36,22 +36,24 @@ def connect(request: PageRequest, soul: Soul) -> HttpResponse:
         capture=request.GET.get("capture") != "off",
         quoted_site=shlex.quote(get_site_url(request)),
         site=get_site_url(request),
-        left_out=exports.left_out(request.actor, soul, platform.slug),
-        left_out_of_vault=exports.left_out(request.actor, soul, exports.VAULT),
+        left_out=exports.describe_omissions(request.actor, soul, platform.slug),
+        left_out_of_vault=exports.describe_omissions(request.actor, soul, exports.VAULT),
         connected=connected_tools.list_connected(request.actor, soul),
     )
 
 
 @soul_page
 def download(request: PageRequest, soul: Soul, platform: str) -> HttpResponse:
-    # A download may be unpacked over files that git follows, and must not replace a project's .gitignore.
-    common = [name for name in exports.loaded_files(platform) if "/" not in name]
-    exported = exports.export(request.actor, soul, platform, tracked=common, place=HERMES_HOME)
-    notes = "".join(f"{line}\n" for line in dict.fromkeys([*exported.warnings, *exported.left_out]))
-    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in (
-            exported.ignore_rules | exported.files | ({"WARNINGS.txt": notes} if notes else {})
-        ).items():
+    # A download may be unpacked over files that git tracks, and must not replace a project's .gitignore.
+    top_level = [name for name in exports.loaded_files(platform) if "/" not in name]
+    exported = exports.export(request.actor, soul, platform, tracked=top_level, place=HERMES_HOME)
+    warnings = "".join(f"{line}\n" for line in dict.fromkeys([*exported.warnings, *exported.left_out]))
+    files = exported.ignore_rules | exported.files
+    if warnings:
+        files["WARNINGS.txt"] = warnings
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
             archive.writestr(name, text)
     disposition = f'attachment; filename="{soul.slug}-{platform}.zip"'
     return HttpResponse(content.getvalue(), "application/zip", headers={"Content-Disposition": disposition})

@@ -1,3 +1,5 @@
+"""The Import page: upload files, preview the import, then create a soul or merge into one."""
+
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -26,19 +28,19 @@ from transfer.importers.plans import Plan, printable
 PREVIEW_CHARS = 2_000_000
 
 
-class ManyFilesInput(forms.FileInput):
+class MultipleFileInput(forms.FileInput):
     allow_multiple_selected = True
 
 
-class ManyFilesField(forms.FileField):
-    widget = ManyFilesInput
+class MultipleFileField(forms.FileField):
+    widget = MultipleFileInput
 
     def clean(self, data: Any, initial: Any = None) -> list[Any]:
         return [forms.FileField.clean(self, file) for file in data or [None]]
 
 
 class UploadForm(Form):
-    upload = ManyFilesField(
+    upload = MultipleFileField(
         label="A zip, or the files themselves",
         help_text="Up to 200 MiB. Zip a folder to keep its subfolders, or if it has more than 500 files.",
         allow_empty_file=True,
@@ -59,9 +61,8 @@ def start(request: PageRequest, slug: str = "") -> HttpResponse:
     form = UploadForm(get_post_data(request), request.FILES or None)
     if form.is_valid():
         with show_refusals_on(form, "upload"):
-            return redirect(
-                f"{request.path}?upload={uploads.keep(request.actor, form.cleaned_data['upload'])}"
-            )
+            key = uploads.keep(request.actor, form.cleaned_data["upload"])
+            return redirect(f"{request.path}?upload={key}")
     return render_form(
         request, "imports/upload.html", form, soul=soul, notices=recovery.describe_all(request.actor)
     )
@@ -79,16 +80,17 @@ def _preview(request: PageRequest, soul: Soul | None, key: str) -> HttpResponse:
         if "cancel" in request.POST:
             uploads.discard(request.actor, key)
             return redirect(request.path)
-        tree, root = uploads.read(request.actor, key), request.GET.get("root", "")
+        tree = uploads.read(request.actor, key)
+        root = request.GET.get("root", "")
         plan = planning.plan(tree, root=root, is_new=soul is None, choices=choices)
         data = None if "update" in request.POST else get_post_data(request)
         form = Form(data) if soul else NameForm(data, initial={"name": request.POST.get("name", plan.name)})
         if form.is_valid():
-            with show_refusals_on(form), uploads.used_up(request.actor, key):
+            with show_refusals_on(form), uploads.claim(request.actor, key):
                 planning.require_something(plan)
-                return (
-                    _merge(request, plan, soul) if soul else _create(request, plan, form.cleaned_data["name"])
-                )
+                if soul:
+                    return _merge(request, plan, soul)
+                return _create(request, plan, form.cleaned_data["name"])
         outcome = applying.preview(request.actor, plan, soul)
     except Refusal as refusal:
         messages.error(request, refusal.message)
@@ -101,9 +103,9 @@ def _preview(request: PageRequest, soul: Soul | None, key: str) -> HttpResponse:
         soul=soul,
         outcome=outcome,
         choices=choices,
-        persona=_persona(outcome),
-        **_file_rows(outcome),
-        goals=_goal_rows(plan),
+        persona=_list_persona_files(outcome),
+        **_build_file_rows(outcome),
+        goals=_build_goal_rows(plan),
         template_text=[
             (printable(source), [excerpts.shorten(text) for text in texts])
             for source, texts in plan.template_text.items()
@@ -119,8 +121,8 @@ class FileRow(NamedTuple):
     encoding: str
 
 
-def _file_rows(outcome: Outcome) -> dict[str, list[Any]]:
-    """A file stays in its list when its box is ticked, so that the tick can be taken back."""
+def _build_file_rows(outcome: Outcome) -> dict[str, list[Any]]:
+    """Group the preview's files. A ticked file stays in its group, so that it can be unticked."""
     plan, texts = outcome.plan, excerpts.collect(outcome.plan)
     imported, skipped, groups = [], [], defaultdict(list)
     for source in sorted([*outcome.imported, *outcome.skipped]):
@@ -138,14 +140,14 @@ def _file_rows(outcome: Outcome) -> dict[str, list[Any]]:
     return {"imported": imported, "set_aside": set_aside, "skipped": skipped}
 
 
-def _goal_rows(plan: Plan) -> list[tuple[str, str, bool]]:
-    """Each title, a line about it, and whether a rule set it aside."""
+def _build_goal_rows(plan: Plan) -> list[tuple[str, str, bool]]:
+    """Return each goal's title, its status or reason for being skipped, and whether it is a placeholder."""
     about = {goal.title: Goal.Status(goal.status).label for goal in plan.goals} | plan.skipped_goals
     return [(title, line, title in plan.placeholder_goals) for title, line in about.items()]
 
 
-def _persona(outcome: Outcome) -> Iterator[tuple[str, str, int]]:
-    """The files that always load, in the bootstrap's order: a path, the text shown, and how much is not."""
+def _list_persona_files(outcome: Outcome) -> Iterator[tuple[str, str, int]]:
+    """Yield each always-loaded file in bootstrap order: path, text shown, and characters not shown."""
     loaded = [
         file for file in outcome.plan.files.values() if roles.get_role(file.path).load == roles.Load.WHOLE
     ]

@@ -1,4 +1,4 @@
-"""The exact prompt, and where its size goes."""
+"""The inspector page: the exact prompt, and the size of each section."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ CHARS_PER_TOKEN = 4
 
 @dataclass
 class Share:
-    """A stretch of the prompt. A catalog's pointers count as part of it."""
+    """One section's share of the prompt. A catalog's share includes its pointers."""
 
     name: str
     colour: int
@@ -43,7 +43,7 @@ def inspector(request: PageRequest, soul: Soul) -> HttpResponse:
         "mode": mode,
         "bootstrap": built,
         "shares": shares,
-        "fits": exports.fits(request.actor, soul),
+        "fits": exports.measure_fits(request.actor, soul),
         "bytes": len(built.prompt.encode()),
         "tokens": round(built.chars / CHARS_PER_TOKEN, -1),
     }

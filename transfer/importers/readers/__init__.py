@@ -1,4 +1,4 @@
-"""One module for each format. Real folders mix formats, so every reader is asked, the most exact first."""
+"""One reader for each format. Real folders mix formats, so every reader runs, the most specific first."""
 
 from typing import Protocol
 

@@ -1,4 +1,4 @@
-"""Reading JSON that other programs wrote, where any field may be missing or of another type."""
+"""Read JSON that other programs wrote, where any field may be missing or of another type."""
 
 import json
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ TOO_MANY_VALUES = f"JSON may hold at most {MAX_VALUES:,} values."
 
 
 def parse(data: bytes) -> Fields:
-    """The object in `data`, which may be a string of JSON inside JSON. Empty if there is none."""
+    """Return the JSON object in `data`, or {} if there is none. The object may be encoded twice."""
     try:
         value = _load(data)
         return fields(_load(value.encode(errors="replace")) if isinstance(value, str) else value)
@@ -23,8 +23,8 @@ def parse(data: bytes) -> Fields:
         return {}
 
 
-def fault(data: bytes) -> str:
-    """Why `data` is not JSON, if it is not."""
+def find_error(data: bytes) -> str:
+    """Return the reason why `data` is not JSON, or "" if it is."""
     try:
         _load(data)
     except json.JSONDecodeError as error:
@@ -37,7 +37,7 @@ def fault(data: bytes) -> str:
 
 
 def has_too_many_values(data: bytes) -> bool:
-    """Counted before parsing, since three bytes of JSON can take a hundred of memory."""
+    """Count the values before parsing, since three bytes of JSON can take a hundred bytes of memory."""
     return sum(map(data.count, b"{[,")) > MAX_VALUES
 
 
@@ -70,5 +70,5 @@ def line(value: object) -> str:
 
 
 def markdown(parts: Iterable[tuple[str, str]]) -> str:
-    """Each text under its heading. Nothing, if all are empty."""
+    """Format each text under its heading, leaving out empty texts."""
     return "\n".join(f"## {heading}\n\n{body}\n" for heading, body in parts if body)

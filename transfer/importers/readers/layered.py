@@ -1,4 +1,4 @@
-"""Vaults whose folders are roles: arscontexta's `self/` and `ops/`, or `<Name>.md` with `core/`."""
+"""Read vaults whose folders are roles: arscontexta's `self/` and `ops/`, or `<Name>.md` with `core/`."""
 
 import re
 import unicodedata
@@ -19,7 +19,7 @@ _NOT_A_NAME = re.compile(
     r"readme|licen[cs]e|changelog|contributing|instructions|goals|memory|index|todo|notes?|.*\d{4}-\d\d.*",
     re.IGNORECASE,
 )
-# Folders whose role holds for their own files only, so deeper ones are brought up.
+# These folders' roles do not apply to subfolders, so files in subfolders are moved up.
 _FLAT = r"(?:shared/core|core|index|self/memory|self/journal|self/sessions)/"
 
 
@@ -39,7 +39,9 @@ def read(folder: Folder) -> None:
         goal_lists.add(plan, source.path, text)
 
     own_persona = folder.matching(rf"(?:self/)?(?:soul|identity){MARKDOWN}") or plan.has(paths.IDENTITY)
-    for source, text in folder.texts(_entry_points(folder, has_layers and not own_persona), vital=True):
+    for source, text in folder.texts(
+        _find_entry_points(folder, has_layers and not own_persona), required=True
+    ):
         plan.name = plan.name or source.stem
         folder.keep(source, text, *([] if own_persona else [paths.IDENTITY]), f"core/{source.stem}.md")
     if has_ops and not (has_self or own_persona or plan.has(paths.IDENTITY)):
@@ -51,18 +53,18 @@ def read(folder: Folder) -> None:
     if not (has_self or has_ops or has_layers or plan.has(paths.IDENTITY) or own_persona):
         return
     for pattern in (always, on_demand):
-        # Files at their own paths come first, so that none is pushed aside by one that was moved.
-        sources = sorted(folder.matching(pattern), key=lambda source: _destination(source) != source.name)
-        for source, text in folder.texts(sources, vital=pattern is always):
-            folder.keep(source, text, _destination(source))
+        # Files that keep their paths come first, so that a moved file cannot take one of those paths.
+        sources = sorted(folder.matching(pattern), key=lambda source: _get_destination(source) != source.name)
+        for source, text in folder.texts(sources, required=pattern is always):
+            folder.keep(source, text, _get_destination(source))
 
 
-def _entry_points(folder: Folder, guess: bool) -> list[Source]:
-    """The file named after the agent. Where the name does not settle it, all that could be are loaded."""
+def _find_entry_points(folder: Folder, guess: bool) -> list[Source]:
+    """Find the file named after the agent. With no such file and `guess`, return every candidate."""
     candidates = [
         source
         for source in folder.matching(rf"[^/.][^/]*{MARKDOWN}")
-        if not _NOT_A_NAME.fullmatch(source.stem) and not workspace.knows(source.name)
+        if not _NOT_A_NAME.fullmatch(source.stem) and not workspace.is_known_file(source.name)
     ]
     for name in folder.names if guess else folder.names[:1]:
         if named := [source for source in candidates if paths.make_key(source.stem) == name]:
@@ -78,7 +80,7 @@ def _entry_points(folder: Folder, guess: bool) -> list[Source]:
     return candidates
 
 
-def _destination(source: Source) -> str:
+def _get_destination(source: Source) -> str:
     path = re.sub(rf"(?i){MARKDOWN}$", ".md", source.name)
     if flat := re.match(_FLAT, path, re.IGNORECASE):
         return flat[0].lower() + path[flat.end() :].replace("/", " - ")

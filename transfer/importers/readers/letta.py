@@ -1,4 +1,4 @@
-"""Letta's agent file. Only named fields are read, so its secrets, tools and servers never come along."""
+"""Read a Letta agent file. Only named fields are read, so secrets, tools and servers are never imported."""
 
 import re
 
@@ -10,11 +10,11 @@ from transfer.importers.readers import json_fields
 from transfer.importers.readers.json_fields import Fields, line, records, strings, text
 
 TITLE = "Letta agent file"
-SHORTEST_SECRET = 8
+MIN_SECRET_CHARS = 8
 
 
 def load(path: str, data: bytes) -> Fields:
-    """The file's fields, or none if this is no agent file."""
+    """Return the file's fields, or {} if it is not an agent file."""
     if not path.lower().endswith((".af", ".json")):
         return {}
     file = json_fields.parse(data)
@@ -33,10 +33,10 @@ def read(folder: Folder) -> None:
     for source in folder.matching(".*"):
         if file := load(source.name, source.data):
             folder.take(source)
-            _add(folder, source.path, file)
+            _add_agent(folder, source.path, file)
 
 
-def _add(folder: Folder, source: str, file: Fields) -> None:
+def _add_agent(folder: Folder, source: str, file: Fields) -> None:
     plan, agents = folder.plan, records(file["agents"])
     agent = min(
         agents,
@@ -46,9 +46,9 @@ def _add(folder: Folder, source: str, file: Fields) -> None:
         ),
     )
     plan.name = line(agent.get("name"))
-    secrets = _secrets(agents)
+    secrets = _build_secrets_pattern(agents)
 
-    def said(value: object) -> str:
+    def redact(value: object) -> str:
         return secrets.sub("[redacted key]", text(value))
 
     ids = set(strings(agent.get("block_ids")))
@@ -57,16 +57,17 @@ def _add(folder: Folder, source: str, file: Fields) -> None:
     groups: dict[str, list[tuple[str, str]]] = {}
     for block in blocks:
         label = line(block.get("label")) or "block"
-        groups.setdefault(_destination(label), []).append((label, said(block.get("value"))))
-    files = {path: content for path, parts in groups.items() if (content := json_fields.markdown(parts))}
+        groups.setdefault(_get_destination(label), []).append((label, redact(block.get("value"))))
+    contents = {path: json_fields.markdown(parts) for path, parts in groups.items()}
+    files = {path: content for path, content in contents.items() if content}
     system_path = paths.INSTRUCTIONS if paths.IDENTITY in files else paths.IDENTITY
-    files[system_path] = said(agent.get("system"))
-    files["core/about.md"] = files.get("core/about.md", "") + said(agent.get("description"))
+    files[system_path] = redact(agent.get("system"))
+    files["core/about.md"] = files.get("core/about.md", "") + redact(agent.get("description"))
     for path in sorted(files, key=lambda path: path != paths.IDENTITY):
         if files[path]:
             plan.add_file(source, files[path], path)
     for document in records(file.get("files")):
-        if content := said(document.get("content")):
+        if content := redact(document.get("content")):
             name = line(document.get("file_name")) or "notes"
             plan.add_notes(source, splitting.notes(source, content, name=name))
 
@@ -80,8 +81,8 @@ def _add(folder: Folder, source: str, file: Fields) -> None:
         )
 
 
-def _destination(label: str) -> str:
-    """Every block was in the agent's prompt, so each goes to a file that always loads."""
+def _get_destination(label: str) -> str:
+    """Choose a file that always loads, since every block was in the agent's prompt."""
     words = re.findall(r"[^\W_]+", label.lower())
     if {"human", "user"} & set(words):
         return "owner/portrait.md"
@@ -90,12 +91,12 @@ def _destination(label: str) -> str:
     return f"core/{'-'.join(words) or 'block'}.md"
 
 
-def _secrets(agents: list[Fields]) -> re.Pattern[str]:
-    """Matches the values of the agents' secrets, which an agent may have copied into a block."""
+def _build_secrets_pattern(agents: list[Fields]) -> re.Pattern[str]:
+    """Match the values of the agents' secrets, which an agent may have copied into a block."""
     values: set[str] = set()
     for agent in agents:
-        for held in (agent.get("secrets"), agent.get("tool_exec_environment_variables")):
-            values.update(strings(list(json_fields.fields(held).values())))
-            values.update(text(record.get("value")) for record in records(held))
-    long_enough = sorted((value for value in values if len(value) >= SHORTEST_SECRET), key=len, reverse=True)
+        for variables in (agent.get("secrets"), agent.get("tool_exec_environment_variables")):
+            values.update(strings(list(json_fields.fields(variables).values())))
+            values.update(text(record.get("value")) for record in records(variables))
+    long_enough = sorted((value for value in values if len(value) >= MIN_SECRET_CHARS), key=len, reverse=True)
     return re.compile("|".join(map(re.escape, long_enough)) or "(?!)")

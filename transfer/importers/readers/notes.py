@@ -1,4 +1,4 @@
-"""All that is left: notes become memories, whatever their folder is called, and the rest is skipped."""
+"""Read the files that no other reader took: text files become memories, and the rest is skipped."""
 
 import re
 
@@ -29,7 +29,7 @@ _PROJECT_TEXT = re.compile(
 def read(folder: Folder) -> None:
     for source in folder.matching(".*"):
         if archive_reader.is_secret(source.name):
-            folder.drop(source, archive_reader.SECRET)
+            folder.drop(source, archive_reader.SECRET_REASON)
         elif archive_reader.is_vendored(source.name):
             folder.drop(source, "It belongs to an installed package, or to the system.")
     for source in folder.matching(r".*\.ya?ml"):
@@ -48,7 +48,7 @@ def read(folder: Folder) -> None:
     _set_aside_project_docs(folder)
 
     for source, text in folder.texts(folder.matching(TEXT_FILE)):
-        _add(folder, source, text)
+        _add_notes(folder, source, text)
         fields = frontmatter.parse(text).fields
         stated = [source.stem, *(fields.get(name, "") for name in splitting.DATE_FIELDS)]
         if unclear := next(filter(dates.is_ambiguous, stated), None):
@@ -57,8 +57,8 @@ def read(folder: Folder) -> None:
                 "Write it as YYYY-MM-DD."
             )
     for source in folder.matching(".*"):
-        fault = damaged_files.explain(source.name, source.data)
-        folder.drop(source, f"It {fault}" if fault else "It is not Markdown or plain text.")
+        problem = damaged_files.explain(source.name, source.data)
+        folder.drop(source, f"It {problem}" if problem else "It is not Markdown or plain text.")
 
 
 def _set_aside_project_docs(folder: Folder) -> None:
@@ -69,7 +69,7 @@ def _set_aside_project_docs(folder: Folder) -> None:
             folder.set_aside(source, "It looks like the documentation of a software project.")
 
 
-def _add(folder: Folder, source: Source, text: str) -> None:
+def _add_notes(folder: Folder, source: Source, text: str) -> None:
     plan = folder.plan
     rest, removed = placeholders.split(text)
     if removed:

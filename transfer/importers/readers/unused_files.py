@@ -1,4 +1,4 @@
-"""What the owner seems to have stopped using. It is listed, and imported only if they ask."""
+"""Set aside files that look unused. They are listed, and imported only if the owner asks."""
 
 import re
 from functools import cache
@@ -13,7 +13,7 @@ TITLE = "files set aside"
 def read(folder: Folder) -> None:
     # A skill's folder is named for what the skill does, which may be to back up or to archive.
     skills = {source.name.rpartition("/")[0] for source in folder.matching(r"(?:.*/)?skills/[^/]+/skill\.md")}
-    is_unused = cache(unused_names.is_folder_name)
+    is_unused = cache(unused_names.is_unused_folder)
     for source in folder.matching(TEXT_FILE):
         if archive_reader.is_secret(source.name) or archive_reader.is_vendored(source.name):
             continue
@@ -26,5 +26,5 @@ def read(folder: Folder) -> None:
                 )
                 break
         else:
-            if unused_names.is_file_name(source.name.rpartition("/")[2]):
+            if unused_names.is_old_copy(source.name.rpartition("/")[2]):
                 folder.set_aside(source, "It looks like an old copy of another file.")

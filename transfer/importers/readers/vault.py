@@ -1,4 +1,4 @@
-"""Soulkeep's own vault. The files say what they hold, edits included, and the manifest adds their state."""
+"""Read Soulkeep's own vault. Texts come from the files, edits included, and their state from the manifest."""
 
 import codecs
 import re
@@ -18,19 +18,21 @@ TITLE = "Soulkeep vault"
 
 
 def read(folder: Folder) -> None:
-    if not (found := folder.named(manifest.PATH)):
+    found = folder.named(manifest.PATH)
+    if not found:
         return
-    if json_fields.has_too_many_values(found[0].data):
+    manifest_file = found[0]
+    if json_fields.has_too_many_values(manifest_file.data):
         raise TooLarge(f"{manifest.PATH}: {json_fields.TOO_MANY_VALUES} Export the vault again.")
-    plan, vault = folder.plan, manifest.parse(found[0].data)
-    folder.take(found[0])
-    plan.went(found[0].path, SETTINGS)
+    plan, vault = folder.plan, manifest.parse(manifest_file.data)
+    folder.take(manifest_file)
+    plan.went(manifest_file.path, SETTINGS)
     plan.is_vault = True
     plan.self_space, plan.evolution = vault.self_space, vault.evolution
     plan.first_meeting = vault.first_meeting
     plan.seed = vault.seed.model_dump(mode="json") if vault.seed else None
     if not any(roles.get_role(name) is roles.GOALS for name in folder.left_out):
-        plan.goals = vault.entries()
+        plan.goals = vault.list_goals()
     plan.observations = [row.model_dump() for row in vault.observations]
     plan.reminders = [row.model_dump() for row in vault.reminders]
     plan.sessions = [row.model_dump() for row in vault.sessions]
@@ -43,34 +45,34 @@ def read(folder: Folder) -> None:
         for source in sources:
             folder.take(source)
         if state.text is not None:
-            sources = [Source(found[0].path, path, state.text.encode)]
+            sources = [Source(manifest_file.path, path, state.text.encode)]
         for source in sources:
-            if file := _add(plan, vault, source, path):
+            if file := _add_file(plan, vault, source, path):
                 file.locked, file.unreviewed = state.locked, state.unreviewed
                 file.reviewed_text = state.reviewed_text
 
     for source, text in folder.texts(folder.matching(rf"{re.escape(vault.memories)}/.+\.md")):
-        plan.add_notes(source.path, _notes(source, text))
+        plan.add_notes(source.path, _parse_notes(source, text))
     plan.notes.sort(key=lambda note: (note.number is None, note.number))
     unused_files.read(folder)
-    # A page that was added since is a self-file too, unless it is a daily note.
+    # A page that was added after the export is a self-file too, unless it is a daily note.
     for source in folder.matching(r"(?!\.)(?!.*/\.).+\.md"):
         is_daily = roles.get_role(source.name) is roles.OTHER and dates.within(source.stem)
         if not is_daily and encodings.is_text(source.data):
             folder.take(source)
-            _add(plan, vault, source, source.name)
+            _add_file(plan, vault, source, source.name)
 
 
-def _add(plan: Plan, vault: Manifest, source: Source, path: str) -> File | None:
+def _add_file(plan: Plan, vault: Manifest, source: Source, path: str) -> File | None:
     text = source.decode()
     if source.data.startswith(codecs.BOM_UTF8):
-        # The mark is part of the file, if the file had one.
+        # Decoding drops the byte order mark, which was part of the exported text.
         text = f"\ufeff{text}"
     if path not in vault.files:
         yaml_limits.check_frontmatter(source.path, text)
     if roles.get_role(path) is not roles.GOALS:
         return plan.add_file(source.path, text, path)
-    earlier, shown = vault.goals_by_view()
+    earlier, shown = vault.split_goals()
     with suppress(Refusal):
         if goals_file.format_entries(goals_file.parse(text)) == goals_file.format_entries(shown):
             plan.went(source.path, paths.GOALS)
@@ -83,6 +85,6 @@ def _add(plan: Plan, vault: Manifest, source: Source, path: str) -> File | None:
     return plan.goals_file
 
 
-def _notes(source: Source, text: str) -> list[Note]:
+def _parse_notes(source: Source, text: str) -> list[Note]:
     listed, other_text = memory_notes.parse(source.path, text)
     return listed + splitting.notes(source.path, other_text, name=source.name)

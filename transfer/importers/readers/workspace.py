@@ -1,4 +1,4 @@
-"""OpenClaw and Hermes workspaces, and the context files of coding agents, such as a lone CLAUDE.md."""
+"""Read OpenClaw and Hermes workspaces, and coding agents' context files, such as a lone CLAUDE.md."""
 
 import posixpath
 import re
@@ -12,7 +12,7 @@ from transfer.importers.folders import MARKDOWN, Folder, Source
 from transfer.platforms import openclaw_notes
 
 TITLE = "workspace"
-IMPORT_HOPS = 4
+MAX_IMPORT_DEPTH = 4
 _PERSONA = ("soul", "identity", "persona|personality|character")
 _CONTEXT = (r"agents?", r"(?:\.claude/)?claude", r"\.?hermes|gemini", r"claude\.local|agents\.override")
 _CORE = "tools|style|voice|values|principles|rules|boundaries"
@@ -25,7 +25,7 @@ _IMPORT = re.compile(r"(?<!\S)@([^\s`]+\.(?:md|markdown|txt)\b|[\w/-]+(?!\S))", 
 _SKILLS = r"(?:\.(?:claude|agents|cursor|codex)/)?skills/"
 
 
-def knows(name: str) -> bool:
+def is_known_file(name: str) -> bool:
     return bool(_KNOWN.fullmatch(name))
 
 
@@ -34,20 +34,21 @@ def read(folder: Folder) -> None:
     loaded: list[tuple[Source, str]] = []
 
     def load(pattern: str, *choices: str) -> None:
-        for source, text in folder.texts(folder.matching(pattern), vital=True):
+        for source, text in folder.texts(folder.matching(pattern), required=True):
             name = source.stem.lstrip(".")
-            # Often one of these is a link to another.
-            copied = (file.path for file in plan.files.values() if file.text == text and file.path in first)
+            # Context files are often symlinks to each other, so reuse a file with the same text.
+            copied = (file.path for file in plan.files.values() if file.text == text and file.path in main)
             folder.keep(source, text, *copied, *choices, f"core/{name.lower()}.md")
             loaded.append((source, text))
 
-    first = (paths.IDENTITY, paths.INSTRUCTIONS)
+    main = (paths.IDENTITY, paths.INSTRUCTIONS)
     for name in _PERSONA:
         load(f"(?:{name}){MARKDOWN}", paths.IDENTITY)
     # With no identity the bootstrap would say that there is no persona, so a lone context file becomes one.
-    stands_in = folder.is_new and plan.self_space and not plan.files
+    needs_identity = folder.is_new and plan.self_space and not plan.files
+    context_paths = main if needs_identity else (paths.INSTRUCTIONS,)
     for pattern in (*(f"(?:{name}){MARKDOWN}" for name in _CONTEXT), r"\.cursorrules"):
-        load(pattern, *first[0 if stands_in else 1 :])
+        load(pattern, *context_paths)
     load(f"(?:{_CORE}){MARKDOWN}")
     load(f"{_USER}{MARKDOWN}", "owner/portrait.md", "owner/user-model.md")
     _read_imports(folder, loaded)
@@ -75,13 +76,13 @@ def read(folder: Folder) -> None:
             for source in lone
             if not archive_reader.is_secret(source.name) and not dates.within(source.stem)
         ]
-        for source, text in folder.texts(wanted, vital=True):
+        for source, text in folder.texts(wanted, required=True):
             folder.keep(source, text, paths.IDENTITY)
 
 
 def _read_imports(folder: Folder, loaded: list[tuple[Source, str]]) -> None:
-    """A file that a context file brings in with `@path` was in the prompt too."""
-    for _ in range(IMPORT_HOPS):
+    """Load the files that a context file includes with `@path`, since they were in the prompt too."""
+    for _ in range(MAX_IMPORT_DEPTH):
         names = dict.fromkeys(
             posixpath.normpath(posixpath.join(posixpath.dirname(source.name), target))
             for source, text in loaded
@@ -91,14 +92,14 @@ def _read_imports(folder: Folder, loaded: list[tuple[Source, str]]) -> None:
             found
             for name in names
             if not archive_reader.is_secret(name)
-            for found in folder.texts(folder.named(name), vital=True)
+            for found in folder.texts(folder.named(name), required=True)
         ]
         for source, text in loaded:
             folder.keep(source, text, f"core/{source.stem}.md")
 
 
 def _prepare_session_notes(folder: Folder) -> None:
-    """OpenClaw's saved conversations are left to the reader of notes, without their headers."""
+    """Strip the headers from OpenClaw's saved conversations, which the notes reader then imports."""
     for source in folder.matching(r"memory/[^/]+\.md"):
         text = source.data.decode(errors="surrogateescape")
         header = openclaw_notes.SESSION_HEADER.match(text)
