@@ -50,7 +50,7 @@ services:
   redis:
     image: redis:8
     restart: unless-stopped
-    # Nothing in it has to outlast a restart, and uploads then stay off its disk.
+    # Nothing in it has to outlast a restart.
     command: [redis-server, --save, ""]
     healthcheck:
       test: [CMD, redis-cli, ping]

@@ -138,17 +138,13 @@ class Shape(NamedTuple):
     files_a_mib: int
     mark: str
     """Put in each file. For one emoji, Python keeps the whole text in four bytes a character."""
-    gib: int
-    """The command's cap. The server gets 1 GiB more, since it still has the preview's memory."""
-    fits: bool = True
 
 
 SHAPES = {
-    "files": Shape("playbook", 1, "", 1),
-    "notes": Shape("memory", 100, "", 1),
-    "emoji-files": Shape("playbook", 1, "🍵", 2),
-    "emoji-notes": Shape("memory", 100, "🍵", 2),
-    "too-little": Shape("playbook", 1, "🍵", 1, fits=False),
+    "files": Shape("playbook", 1, ""),
+    "notes": Shape("memory", 100, ""),
+    "emoji-files": Shape("playbook", 1, "🍵"),
+    "emoji-notes": Shape("memory", 100, "🍵"),
 }
 
 
@@ -194,14 +190,13 @@ def run_within(database: str, name: str, mib: int, doors: list[str]) -> list[str
     for door in doors:
         with site_on(database) as site:
             _, cookie = site.populate(1)
-            site.installation.command[:0] = capped(gib := shape.gib + (door == "page"))
+            site.installation.command[:0] = capped(1)
             started = time.monotonic()
             failure, peak = DOORS[door](site, cookie, content)
             outcome = failure[-400:] or f"imported, with {count(site, 'memory_memory'):,} memories"
-            label = f"{database}, {name}, {mib} MiB under {gib} GiB, {door}"
+            label = f"{database}, {name}, {mib} MiB under 1 GiB, {door}"
             print(f"{label}: {time.monotonic() - started:.0f} s, peak {peak} MiB; {outcome}", flush=True)
-            refused_well = "ran out of memory" in failure and count(site, "identity_soul") == 1
-            if failure and (shape.fits or not refused_well):
+            if failure:
                 faults.append(f"{label}: {failure}")
     return faults
 
