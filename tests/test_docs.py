@@ -1,16 +1,18 @@
 """The manual against itself and against the command."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import click
 import pytest
 
+from soulkeep import PACKAGES
 from soulkeep.cli import main
 
 CHECKOUT = Path(__file__).parents[1]
 README = CHECKOUT / "README.md"
-PAGES = [README, *sorted((CHECKOUT / "docs").glob("*.md"))]
+PAGES = [README, CHECKOUT / "CONTRIBUTING.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 
 
 def prose(page):
@@ -36,6 +38,20 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
         if not file.is_file() or (anchor and anchor not in anchors(file))
     ]
     assert broken == []
+
+
+def test_every_source_path_in_the_architecture_page_exists():
+    folders = "|".join([*PACKAGES, "tests"])
+    paths = re.findall(rf"`((?:{folders})/[\w/.]*)`", prose(CHECKOUT / "docs/architecture.md"))
+    assert len(paths) > 20
+    assert [path for path in paths if not (CHECKOUT / path).exists()] == []
+
+
+def test_pyproject_and_dockerignore_list_the_same_packages_as_the_source():
+    tools = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["tool"]
+    assert tools["mypy"]["packages"] == tools["importlinter"]["contracts"][0]["layers"] == list(PACKAGES)
+    assert set(PACKAGES) <= set(tools["hatch"]["build"]["targets"]["wheel"]["only-include"])
+    assert {f"!{package}" for package in PACKAGES} <= set((CHECKOUT / ".dockerignore").read_text().split())
 
 
 def test_the_readme_leads_to_every_page():
