@@ -1,6 +1,7 @@
 """The ASGI application that uvicorn serves."""
 
 import os
+import sys
 from collections.abc import Awaitable, Callable
 from typing import Any, cast
 
@@ -19,6 +20,10 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "soulkeep.settings")
+
+# A request gives up the interpreter at every query and row. Beside a thread that only computes, such as an
+# import's, it waits this long each time to get it back, which is 5 ms by default.
+sys.setswitchinterval(0.0002)
 
 # Every view is synchronous. A fixed pool keeps each thread's database connection open, where Django's
 # own ASGI handler would start a thread and a connection for each request.
