@@ -69,8 +69,8 @@ def main() -> None:
     print_flags(cases)
     for title, name in (("By spelling", "off"), (f"With {DEFAULT_MODEL}", DEFAULT_MODEL)):
         with override_settings(SOULKEEP_EMBEDDER=name):
-            if not embedder.current().ready(wait=True) and name != "off":
-                raise SystemExit(embedder.current().error)
+            if not embedder.get_embedder().ready(wait=True) and name != "off":
+                raise SystemExit(embedder.get_embedder().error)
             print_nearness(cases, title)
 
 

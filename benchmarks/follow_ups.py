@@ -85,7 +85,7 @@ def time_services(name: str, session_id: int, message: str) -> Iterator[tuple[st
     from memory.search.memories import search
     from serving.turns import prepass
 
-    eventually(lambda: embedder.current().ready() or embedder.current().state == "off")
+    eventually(lambda: embedder.get_embedder().ready() or embedder.get_embedder().state == "off")
     with scope.all_owners():
         soul = Soul.objects.select_related("owner").get(name=name)
     actor = Actor(soul.owner)

@@ -109,7 +109,7 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
         tree = archive_reader.Tree(
             {path: text.encode() for path, text in {"SOUL.md": "# Juno\n", **files}.items()}
         )
-        soul, outcome = applying.create(actor, planning.plan(tree), "Juno")
+        soul, outcome = applying.create(actor, planning.build_plan(tree), "Juno")
         assert not outcome.skipped, outcome.skipped
         souls.append(soul)
 

@@ -20,9 +20,9 @@ def is_found(code: str, case: str | list[str]) -> bool:
     names = english.Names("Juno", ("sam",))
     path, text = (USUAL_PATH.get(code, "self/memory/note.md"), case) if isinstance(case, str) else case
     if code == "self_knowledge_in_memory":
-        return any(content_checks.of_memories([(1, text, False)], names, self_space=True))
-    found = content_checks.of_file(
-        path, text, texts.read(text), content_checks.Surroundings(names, lambda target: target)
+        return any(content_checks.check_memories([(1, text, False)], names, self_space=True))
+    found = content_checks.check_file(
+        path, text, texts.read(text), content_checks.CheckContext(names, lambda target: target)
     )
     return any(finding.code == code for finding in found)
 

@@ -22,7 +22,7 @@ def find_cited_ids(turn: Turn, steps: Iterable[Step], text: str) -> set[int]:
 
     Only ids that the model was shown count, since models also make ids up.
     """
-    shown = {memory.pk for memory in turns.surfaced(turn)}
+    shown = {memory.pk for memory in turns.list_surfaced(turn)}
     texts = [text]
     for step in steps:
         if step.message:

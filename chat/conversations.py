@@ -33,14 +33,14 @@ def list_conversations(actor: Actor, soul: Soul) -> QuerySet[Session]:
     """List the sessions begun in the chat, latest first, annotated with their `opening` words."""
     actor.require_owner(soul)
     opening = Message.objects.filter(session=OuterRef("pk")).values(words=Left("text", TITLE_CHARS))[:1]
-    rows = sessions.listing(actor, soul).filter(key__startswith=KEY_PREFIX).defer("summary", "handoff")
+    rows = sessions.list_sessions(actor, soul).filter(key__startswith=KEY_PREFIX).defer("summary", "handoff")
     return rows.annotate(opening=Subquery(opening)).order_by("-active_at", "-pk")
 
 
 def begin(actor: Actor, soul: Soul, message: str, key: str) -> Session:
     """Create the conversation for a first message, which `send` then stores. Idempotent by `key`."""
     _require_can_chat(actor, soul)
-    sessions.checked_text(message)
+    sessions.validate_text(message)
     return sessions.start(actor, soul, KEY_PREFIX + key)[0]
 
 
@@ -51,7 +51,7 @@ def send(actor: Actor, soul: Soul, session_id: int, message: str, key: str) -> N
     """
     route = _require_can_chat(actor, soul)
     session = get(actor, soul, session_id)
-    key = digests.of_text(f"{session_id} {key} {message}")
+    key = digests.hash_text(f"{session_id} {key} {message}")
     waiting = _find_unanswered(session)
     if waiting and waiting.text == message:
         _answer_again(actor, soul, waiting, route)

@@ -8,7 +8,7 @@ from itertools import chain, groupby, repeat
 from django.db.models import Q
 from django.template.loader import render_to_string
 
-from api.mcp.tools.base import RECORDS
+from api.mcp.tools.base import STORED_DATA_NOTE
 from chat import transcript
 from identity.actors import Actor
 from inference.llm.response import Answer, Message, ToolCall
@@ -75,7 +75,7 @@ class Prompt:
 def prepare(actor: Actor, turn: Turn) -> Prompt:
     built = bootstrap.build(actor, turn.soul, project=turn.session.project, interface=Interface.CHAT)
     # The bootstrap is as fresh as the turn, and has working memory already.
-    context = _WORKING_MEMORY.split(turns.context(actor, turn.soul, turn, Interface.CHAT))[0]
+    context = _WORKING_MEMORY.split(turns.format_context(actor, turn.soul, turn, Interface.CHAT))[0]
 
     before = Q(created_at__lt=turn.created_at) & ~Q(pk=turn.message_id)
     latest = transcript.list_newest_first(turn.session_id).filter(before)[:HISTORY_ENTRIES]
@@ -139,7 +139,7 @@ def _truncate(result: str, chars: int | None) -> str:
 
 
 def _quote_as_data(text: str) -> str:
-    return f"{RECORDS}\n{sections.quote_lines(text)}"
+    return f"{STORED_DATA_NOTE}\n{sections.quote_lines(text)}"
 
 
 def _merge_same_role(messages: list[Message]) -> list[Message]:

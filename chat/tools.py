@@ -20,7 +20,7 @@ from identity.proposals import proposals
 from inference.llm import response
 from inference.llm.response import ToolCall
 from serving.models import Reply, Step
-from textlib.control_characters import storable
+from textlib.control_characters import make_storable
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ def describe_tools(actor: Actor, soul: Soul) -> list[dict[str, Any]]:
 @cache
 def _describe(name: str) -> dict[str, Any]:
     tool = get_offered()[name]
-    return response.tool(name, tool.description, tool.schema())
+    return response.describe_tool(name, tool.description, tool.schema())
 
 
 def run(actor: Actor, reply: Reply, round: int, call: ToolCall) -> None:
@@ -77,7 +77,7 @@ def _build_step(reply: Reply, round: int, call: ToolCall) -> Step:
         arguments = masking.mask_copy(soul, call.arguments)
     # Some endpoints number each answer's calls from zero, and others refuse an id that they see twice.
     used = Step.objects.filter(reply__turn__session=reply.turn.session_id, call_id=call.id).exists()
-    call_id = response.new_id() if used else call.id
+    call_id = response.make_call_id() if used else call.id
     name = masking.mask_copy(soul, call.name)[: Step.TOOL_CHARS]
     return Step(
         owner_id=reply.owner_id, reply=reply, round=round, tool=name, call_id=call_id, arguments=arguments
@@ -106,7 +106,7 @@ def _call_tool(actor: Actor, step: Step, call: ToolCall, *, writes: bool = False
             else _serialize(soul, result)
         )
     except Refusal as refusal:
-        step.result, step.failed = storable(masking.mask_copy(soul, tools.explained(refusal))), True
+        step.result, step.failed = make_storable(masking.mask_copy(soul, tools.format_refusal(refusal))), True
     except Exception:
         logger.exception("The tool %s failed.", step.tool)
         step.result, step.failed = calls.FAILED, True
@@ -126,7 +126,7 @@ def _parse_arguments(call: ToolCall) -> dict[str, Any]:
 
 
 def _serialize(soul: Soul, value: object, *, sort_keys: bool = False) -> str:
-    return storable(json.dumps(_mask_strings(soul, value), ensure_ascii=False, sort_keys=sort_keys))
+    return make_storable(json.dumps(_mask_strings(soul, value), ensure_ascii=False, sort_keys=sort_keys))
 
 
 def _mask_strings(soul: Soul, value: object) -> object:

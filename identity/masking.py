@@ -25,7 +25,7 @@ Body = TypeVar("Body")
 
 
 @dataclass
-class Tally:
+class MaskCount:
     masked: int = 0
 
     def added_to(self, body: Body) -> Body:
@@ -35,13 +35,13 @@ class Tally:
         return body
 
 
-_tally: ContextVar[Tally | None] = ContextVar("tally", default=None)
+_tally: ContextVar[MaskCount | None] = ContextVar("tally", default=None)
 
 
 @contextmanager
-def counting() -> Iterator[Tally]:
+def counting() -> Iterator[MaskCount]:
     """Count the secrets masked inside the block, so that the response can report them."""
-    tally = Tally()
+    tally = MaskCount()
     previous = _tally.set(tally)
     try:
         yield tally
@@ -59,7 +59,7 @@ def mask(soul: Soul, text: str, *, replacing: str = "") -> str:
         with scope.owner(soul.owner_id):
             Secret.objects.bulk_create(
                 (
-                    Secret(owner_id=soul.owner_id, soul=soul, tag=tag, sealed=encryption.seal(value))
+                    Secret(owner_id=soul.owner_id, soul=soul, tag=tag, sealed=encryption.encrypt(value))
                     for tag, value in guesses.items()
                 ),
                 ignore_conflicts=True,
@@ -77,7 +77,7 @@ def mask_line(
     return limits.validate_line(line, f"{what}, with its secrets masked,", max_chars, required=required)
 
 
-def require_none(name: str, what: str) -> None:
+def require_no_secret(name: str, what: str) -> None:
     """Refuse a name that contains a secret, since a name cannot hold a mark."""
     if secret_patterns.find(name):
         raise Invalid(f"{what} seems to hold a key or a password. Choose another.", code="secret")
@@ -97,11 +97,13 @@ def mask_excerpt(text: str) -> str:
 
 def find_tags(texts: Iterable[str]) -> set[str]:
     """Return the tags of the restorable marks in `texts`."""
-    return {mark["tag"] for text in texts for mark in secret_patterns.MARK.finditer(text) if mark["tag"]}
+    return {
+        mark["tag"] for text in texts for mark in secret_patterns.REDACTION_MARK.finditer(text) if mark["tag"]
+    }
 
 
 def unmask(text: str, tag: str, value: str) -> str:
-    return secret_patterns.MARK.sub(lambda mark: value if mark["tag"] == tag else mark[0], text)
+    return secret_patterns.REDACTION_MARK.sub(lambda mark: value if mark["tag"] == tag else mark[0], text)
 
 
 def _replace_secrets(soul: Soul, text: str, replacing: str) -> tuple[str, int, dict[str, str]]:

@@ -22,7 +22,7 @@ def match_private_paths(field: str = "key") -> Q:
 
 # A proposal that is not a text change has a path and no key.
 PRIVATE_FILE = match_private_paths("key") | match_private_paths("path")
-KEPT_FROM_MODERATORS = PRIVATE_FILE | Q(quotes_private=True) | Q(owner_only=True)
+HIDDEN_FROM_MODERATORS = PRIVATE_FILE | Q(quotes_private=True) | Q(owner_only=True)
 OF_HIDDEN_PROPOSAL = Q(proposal__quotes_private=True) | Q(proposal__owner_only=True)
 
 

@@ -27,7 +27,7 @@ class RouteForm(forms.ModelForm[Route]):
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         if data.get("key") or data.get("forget_key"):
-            self.instance.sealed_key = encryption.seal(data.get("key", ""))
+            self.instance.sealed_key = encryption.encrypt(data.get("key", ""))
         elif self.instance.sealed_key and "base_url" in self.changed_data:
             # Otherwise the key could be read by pointing the route at one's own server.
             self.add_error("key", "Enter the key again, or remove it: it is not sent to a new address.")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _LOOPBACK_NAMES = {"localhost", "localhost.localdomain", "localhost6", "ip6-localhost", "ip6-loopback"}
 
 
-def client_for(base_url: str, key: str, *, timeout: float) -> "OpenAI":
+def create_client(base_url: str, key: str, *, timeout: float) -> "OpenAI":
     # Imported late: `openai` is slow to load, and an installation without an endpoint never needs it.
     from openai import DefaultHttpxClient, OpenAI
 

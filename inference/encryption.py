@@ -13,11 +13,11 @@ def _create_cipher() -> Fernet:
     return Fernet(base64.urlsafe_b64encode(salted_hmac(_SALT, "keys", algorithm="sha256").digest()))
 
 
-def seal(text: str) -> str:
+def encrypt(text: str) -> str:
     return _create_cipher().encrypt(text.encode()).decode() if text else ""
 
 
-def unseal(encrypted: str) -> str | None:
+def decrypt(encrypted: str) -> str | None:
     """Return the plain text, or None if it was encrypted with another SECRET_KEY."""
     try:
         return _create_cipher().decrypt(encrypted).decode() if encrypted else ""

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 # About a week in all, so that a laptop's model may be off for days.
-PAUSES = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 360, 720, *[1440] * 6)]
+RETRY_DELAYS = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 360, 720, *[1440] * 6)]
 
 
 class RouteError(Exception):
@@ -34,7 +34,7 @@ class OutOfTime(Unavailable):
 
 def schedule_retry(error: RouteError, earlier_failures: int) -> datetime | None:
     """Return when to try again, or None if waiting will not help or has not helped."""
-    if not isinstance(error, Unavailable) or earlier_failures >= len(PAUSES):
+    if not isinstance(error, Unavailable) or earlier_failures >= len(RETRY_DELAYS):
         return None
-    asked = timedelta(seconds=min(error.retry_after, PAUSES[-1].total_seconds()))
-    return timezone.now() + max(PAUSES[earlier_failures], asked)
+    asked = timedelta(seconds=min(error.retry_after, RETRY_DELAYS[-1].total_seconds()))
+    return timezone.now() + max(RETRY_DELAYS[earlier_failures], asked)

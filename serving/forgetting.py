@@ -8,12 +8,12 @@ from django.utils import timezone
 from identity import masking
 from identity.models import Opinion
 from memory.forgetting.removal import Removal
-from memory.forgetting.similar_sentences import Likeness, Statements
+from memory.forgetting.similar_sentences import Similarity, Statements
 from memory.models import Message
 from serving import masked_secrets
 from serving.bootstrap.working_memory import inbox
 from serving.models import Receipt, Reply, Run, Source, Step, Surfacing, Turn
-from serving.turns.history import UNANSWERED
+from serving.turns.history import UNANSWERED_PREFIX
 
 RUN_NOTE = "Its text was erased, since it drew on words that were hidden or erased."
 _TEXT_FIELDS = ("text", "source", "quote", "summary", "precis", "handoff")
@@ -23,11 +23,11 @@ def clear_copies(removed: Removal) -> None:
     run_texts = _clear_runs(removed)
     statements = Statements([*removed.subjects, *removed.words, *run_texts], removed.soul.owner.username)
     _clear_turns(removed)
-    cleaner = AnswerCleaner(removed, statements, has_runs=bool(run_texts))
+    cleaner = ResponseCleaner(removed, statements, has_runs=bool(run_texts))
     for step in Step.objects.filter(reply__turn__soul=removed.soul, message=None):
         _save_changed(step, arguments=cleaner.clean(step.arguments), result=cleaner.clean(step.result))
     for reply in Reply.objects.filter(turn__soul=removed.soul).exclude(draft=""):
-        _save_changed(reply, draft=statements.cut(reply.draft, Likeness.LOOSE))
+        _save_changed(reply, draft=statements.cut(reply.draft, Similarity.LOOSE))
     # Receipts are edited and not deleted, so that a late retry cannot store the words again.
     for receipt in Receipt.objects.filter(token__soul=removed.soul):
         _save_changed(receipt, body=cleaner.clean(receipt.body))
@@ -82,10 +82,12 @@ def _clear_turns(removed: Removal) -> None:
     Surfacing.objects.filter(turn__session__in=sessions, memory__hidden=True).delete()
     if removed.erases:
         # The key of an unanswered message is a hash of its text.
-        Message.objects.filter(session__in=removed.session_ids, key__startswith=UNANSWERED).update(key="")
+        Message.objects.filter(session__in=removed.session_ids, key__startswith=UNANSWERED_PREFIX).update(
+            key=""
+        )
 
 
-class AnswerCleaner:
+class ResponseCleaner:
     """Removes the words from a stored API response or tool result."""
 
     def __init__(self, removed: Removal, statements: Statements, *, has_runs: bool = False) -> None:
@@ -118,4 +120,4 @@ class AnswerCleaner:
         if name == "prompt" and self._has_runs:
             value = inbox.strip_from(value)
         # A query has a few of the words, in any order.
-        return self._statements.cut(value, Likeness.LOOSE if name == "query" else Likeness.CLOSE)
+        return self._statements.cut(value, Similarity.LOOSE if name == "query" else Similarity.CLOSE)

@@ -64,22 +64,24 @@ class SecretDetails:
     places: list[Occurrence]
 
 
-def listing(actor: Actor, soul: Soul) -> QuerySet[Secret]:
+def list_secrets(actor: Actor, soul: Soul) -> QuerySet[Secret]:
     actor.require_owner(soul)
     return soul.secrets.filter(restored=False).order_by("-pk")
 
 
-def show(actor: Actor, soul: Soul, secrets: Collection[Secret]) -> list[SecretDetails]:
+def get_details(actor: Actor, soul: Soul, secrets: Collection[Secret]) -> list[SecretDetails]:
     actor.require_owner(soul)
     places = _find_occurrences(soul, {secret.tag for secret in secrets})
-    return [SecretDetails(secret, encryption.unseal(secret.sealed), places[secret.tag]) for secret in secrets]
+    return [
+        SecretDetails(secret, encryption.decrypt(secret.sealed), places[secret.tag]) for secret in secrets
+    ]
 
 
 def restore(actor: Actor, soul: Soul, secret_id: int) -> None:
     """Replace each of a secret's marks with its original text."""
     with lock_soul(soul):
         secret = _get(actor, soul, secret_id)
-        value = encryption.unseal(secret.sealed)
+        value = encryption.decrypt(secret.sealed)
         if value is None:
             raise Conflict("This was encrypted under another secret key. Put that key back to restore it.")
         secret.restored, secret.sealed = True, ""
@@ -102,7 +104,7 @@ def delete_unused(soul: Soul, tags: set[str]) -> None:
 
 
 def _get(actor: Actor, soul: Soul, secret_id: int) -> Secret:
-    secret = listing(actor, soul).filter(pk=secret_id).first()
+    secret = list_secrets(actor, soul).filter(pk=secret_id).first()
     if secret is None:
         raise NotFound("This has been restored or deleted already.")
     return secret
@@ -126,7 +128,7 @@ def _find_occurrences(soul: Soul, tags: Collection[str]) -> dict[str, list[Occur
     for table in TABLES if tags else ():
         for _, texts in _find_marked_rows(soul, table, tags):
             for text in texts.values():
-                for mark in secret_patterns.MARK.finditer(text):
+                for mark in secret_patterns.REDACTION_MARK.finditer(text):
                     before = text[max(mark.start() - CONTEXT_CHARS, 0) : mark.start()].rpartition("\n")[2]
                     after = text[mark.end() : mark.end() + CONTEXT_CHARS].partition("\n")[0]
                     # A passage repeats its message.

@@ -7,11 +7,11 @@ from serving.models import Receipt
 NAME = "Idempotency-Key"
 
 
-def checked(key: str) -> str:
+def validate(key: str) -> str:
     return limits.validate_line(key, f"An {NAME}", Receipt.KEY_CHARS)
 
 
-def reused() -> Conflict:
+def build_reuse_error() -> Conflict:
     return Conflict(
         f"This {NAME} was used for another request. Send a new key.", code="idempotency_key_reused"
     )

@@ -210,4 +210,4 @@ def embed():
 @pytest.fixture
 def real_model(settings, embed):
     settings.SOULKEEP_EMBEDDER = DEFAULT_MODEL
-    assert embedder.current().ready(wait=True)
+    assert embedder.get_embedder().ready(wait=True)

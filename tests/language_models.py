@@ -148,7 +148,7 @@ class Endpoint(ThreadingHTTPServer):
         self.script = list(replies)
 
     def route(self, name, timeout=30):
-        key = encryption.seal("sk-very-secret")
+        key = encryption.encrypt("sk-very-secret")
         return Route.objects.create(
             name=name, base_url=self.url, model="scripted", sealed_key=key, timeout=timeout
         )

@@ -106,13 +106,13 @@ def _memories(actor, agent, soul, who):
     findings.judge(actor, soul, finding.pk, "merge", prefer=tea.pk)
     Survey.objects.get_or_create(owner_id=soul.owner_id, store=soul.store)
     reminders.add(agent, soul, f"Remind {who} of the hives.", timezone.now() - timedelta(hours=1))
-    activity_days.mark(actor.user)
+    activity_days.mark_today(actor.user)
 
     space = {"soul": soul, "model": "a tiny model", "dimensions": 4, "version": bees.version}
     vector = np.array([0.1, -1 / 3, 1e-30, 0.9374], np.float32)
     _row(Embedding, soul, memory=bees, passage=0, vector=vector, **space)
     _row(EmbeddingCursor, soul, after=bees.pk, **space)
-    segments.save(soul, embedder.current(), [bees.pk])
+    segments.save(soul, embedder.get_embedder(), [bees.pk])
     return bees
 
 

@@ -45,8 +45,8 @@ def check_transcript(data):
     with tempfile.NamedTemporaryFile() as file:
         file.write(data)
         file.flush()
-        typed = transcripts.typed(Path(file.name))
-        assert transcripts.tool_calls(Path(file.name)) >= 0
+        typed = transcripts.list_typed(Path(file.name))
+        assert transcripts.count_tool_calls(Path(file.name)) >= 0
     assert len({message.id for message in typed}) == len(typed)
     assert all(message.text and message.text == message.text.strip() for message in typed)
 
@@ -55,24 +55,26 @@ def check_import(data):
     """`data` is a zip, or files as `packed` joins them."""
     with suppress(Refusal):
         if data.startswith(b"PK"):
-            tree = archive_reader.from_zip(io.BytesIO(data))
+            tree = archive_reader.read_zip(io.BytesIO(data))
         else:
             parts = (part.partition(b"\n") for part in data.split(NEXT_FILE))
             named = {name.decode(errors="replace"): content for name, _, content in parts}
-            tree = archive_reader.from_zip(
+            tree = archive_reader.read_zip(
                 io.BytesIO(samples.zipped({name[:300].strip("\0") or "a": named[name] for name in named}))
             )
-        _check_plan(tree, planning.plan(tree))
+        _check_plan(tree, planning.build_plan(tree))
 
 
 def _check_plan(tree, plan):
-    assert sorted([*plan.imported, *plan.skipped]) == sorted({*tree.files, *tree.unread} - set(tree.real))
+    assert sorted([*plan.imported, *plan.skipped]) == sorted(
+        {*tree.files, *tree.unread} - set(tree.real_paths)
+    )
     try:
         for file in plan.files.values():
             assert roles.canonicalize(file.path) == file.path
             limits.validate_text(file.text, "A file", limits.MAX_FILE_BYTES, required=False)
         for note in plan.notes:
-            limits.validate_text(note.text, "A memory", memories.TEXT_BYTES)
+            limits.validate_text(note.text, "A memory", memories.MAX_TEXT_BYTES)
         for text in (plan.name, *(goal.title + goal.next_step for goal in plan.goals)):
             limits.validate_text(text, "A name", limits.MAX_FILE_BYTES, required=False)
     except Refusal as refusal:

@@ -51,14 +51,14 @@ def test_an_imported_name_and_scoped_rule(end):
         "IDENTITY.md": "# IDENTITY.md\n\n- **Name:** Wren\n- **Creature:** a sparrow\n",
         ".claude/rules/hives.md": "---\ndescription: Hives\npaths: hives/*\n---\nTare the scale.\n",
     }
-    plan = planning.plan(tree({path: text.replace("\n", end) for path, text in workspace.items()}))
+    plan = planning.build_plan(tree({path: text.replace("\n", end) for path, text in workspace.items()}))
     assert plan.name == "Wren"
     assert plan.has("playbook/hives.md")
 
 
 def test_an_imported_evolution_model(end):
     vault = {"self/identity.md": "Marl", "ops/config.yaml": f"name: Marl{end}evolution: stable{end}"}
-    assert planning.plan(tree(vault)).evolution == "stable"
+    assert planning.build_plan(tree(vault)).evolution == "stable"
 
 
 def test_a_vaults_page_of_memories(end):

@@ -37,9 +37,9 @@ def test_an_escape_in_frontmatter_spells_nothing_that_cannot_be_served(api):
 @pytest.mark.parametrize("path", ["card.json", ".soulkeep/vault.json"])
 def test_json_with_too_many_values_is_refused_before_it_is_built(path):
     with pytest.raises(Refusal, match="at most 3,000,000 values"):
-        planning.plan(samples.tree({path: b"[" + b"{}," * 2_000_000}))
+        planning.build_plan(samples.tree({path: b"[" + b"{}," * 2_000_000}))
 
 
 def test_a_zip_with_far_too_many_entries_is_refused_before_they_are_read():
     with pytest.raises(Refusal, match="at most 20,000 files"):
-        archive_reader.from_zip(io.BytesIO(b"PK\1\2" * 300_000))
+        archive_reader.read_zip(io.BytesIO(b"PK\1\2" * 300_000))

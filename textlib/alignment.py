@@ -28,7 +28,7 @@ class Change(NamedTuple):
     new_end: int
 
 
-def changes(old: Sequence[str], new: Sequence[str]) -> list[Change]:
+def find_changes(old: Sequence[str], new: Sequence[str]) -> list[Change]:
     return list(_align(old, new, Change(0, len(old), 0, len(new)), _MAX_DEPTH))
 
 

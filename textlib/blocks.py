@@ -57,7 +57,7 @@ class Block:
     """"comment", "strike" or "element" for each one that an earlier block opens around this block."""
 
 
-def words(text: str) -> str:
+def normalise_text(text: str) -> str:
     """Normalise text, so that differences in emphasis and line breaks do not count."""
     # Twice, because emphasis can be nested.
     for _ in range(2):

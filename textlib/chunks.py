@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from textlib import pacing
 
 # In bytes, which follow a model's tokens more closely than characters do across scripts.
-SIZE = 800
+MAX_BYTES = 800
 # Stored passages and vectors depend on these cuts. They only need a good place, not a true sentence end.
 _BREAKS = [re.compile(pattern, re.DOTALL) for pattern in (r".*\n\n", r".*(?:[.!?]\s|[。！？\n])", r".*\s")]
 
 
-def split(text: str, size: int = SIZE, *, unfinished: re.Pattern[str] | None = None) -> Iterator[str]:
+def split(text: str, size: int = MAX_BYTES, *, unfinished: re.Pattern[str] | None = None) -> Iterator[str]:
     """Yield chunks of at most `size` bytes, cut in their second half after a paragraph, sentence or word.
 
     Text that `unfinished` matches at the end of a chunk moves to the next chunk.

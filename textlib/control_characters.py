@@ -6,5 +6,5 @@ import re
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
-def storable(text: str) -> str:
+def make_storable(text: str) -> str:
     return UNSTORABLE.sub("\ufffd", text)

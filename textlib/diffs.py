@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from textlib.alignment import Change, changes
+from textlib.alignment import Change, find_changes
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(r"[^\W\u2e80-\u9fff]+|[^\S\n]+|.", re.DOTALL)
@@ -42,7 +42,7 @@ def diff(old: str, new: str) -> Diff:
     old_lines, new_lines = old.splitlines(keepends=True), new.splitlines(keepends=True)
     pieces: list[Piece] = []
     position = 0
-    for change in changes(old_lines, new_lines):
+    for change in find_changes(old_lines, new_lines):
         pieces += _fold_unchanged(old_lines[position : change.start], first=not pieces, last=False)
         pieces += _diff_words(
             "".join(old_lines[change.start : change.end]),
@@ -56,7 +56,7 @@ def diff(old: str, new: str) -> Diff:
 def list_new_lines(old: str, new: str) -> list[str]:
     """List the non-blank lines that `new` adds or rewrites."""
     lines = new.splitlines()
-    changed = (lines[change.new_start : change.new_end] for change in changes(old.splitlines(), lines))
+    changed = (lines[change.new_start : change.new_end] for change in find_changes(old.splitlines(), lines))
     return [line.strip() for block in changed for line in block if line.strip()]
 
 
@@ -91,7 +91,7 @@ def _diff_words(old: str, new: str) -> list[Piece]:
 def _find_changed_phrases(old_words: list[str], new_words: list[str]) -> Iterator[Change]:
     """Join changes that only spaces separate, because a rewritten phrase reads better as one change."""
     phrase = None
-    for change in changes(old_words, new_words):
+    for change in find_changes(old_words, new_words):
         if phrase and not "".join(old_words[phrase.end : change.start]).strip(" "):
             change = Change(phrase.start, change.end, phrase.new_start, change.new_end)
         elif phrase:
@@ -181,7 +181,7 @@ class _Edit(NamedTuple):
 
 def _find_edits(base: list[str], edited: str) -> list[_Edit]:
     lines = _split_ended_lines(edited)
-    return [_Edit(c.start, c.end, "".join(lines[c.new_start : c.new_end])) for c in changes(base, lines)]
+    return [_Edit(c.start, c.end, "".join(lines[c.new_start : c.new_end])) for c in find_changes(base, lines)]
 
 
 def _split_ended_lines(text: str) -> list[str]:

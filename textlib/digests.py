@@ -3,9 +3,9 @@
 import hashlib
 
 
-def of_text(text: str) -> str:
+def hash_text(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
-def of_values(*values: object) -> str:
-    return of_text(repr(values))
+def hash_values(*values: object) -> str:
+    return hash_text(repr(values))

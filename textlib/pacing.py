@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 WORK_SECONDS = 0.005
-LONGEST_PAUSE_SECONDS = 0.25
+MAX_PAUSE_SECONDS = 0.25
 
 _resumed_at: ContextVar[float | None] = ContextVar("resumed_at", default=None)
 
@@ -32,5 +32,5 @@ def pause() -> None:
         return
     worked = time.monotonic() - resumed_at
     if worked >= WORK_SECONDS:
-        time.sleep(min(worked, LONGEST_PAUSE_SECONDS))
+        time.sleep(min(worked, MAX_PAUSE_SECONDS))
         _resumed_at.set(time.monotonic())

@@ -12,7 +12,9 @@ from typing import NamedTuple
 from textlib import pacing
 from textlib.spans import replace_spans
 
-MARK = re.compile(r"\[redacted (?:key|password|private key|card number)(?: #(?P<tag>[0-9a-f]{10}))?\]")
+REDACTION_MARK = re.compile(
+    r"\[redacted (?:key|password|private key|card number)(?: #(?P<tag>[0-9a-f]{10}))?\]"
+)
 # Replaces text that is masked already. It matches `\s` but is not a space, so values and phrases end at it.
 _BLANK = "\f"
 _MAX_PASSES = 4
@@ -151,7 +153,7 @@ def _never(value: str) -> bool:
     return False
 
 
-class Found(NamedTuple):
+class Secret(NamedTuple):
     start: int
     end: int
     kind: str
@@ -171,11 +173,11 @@ class _Rule:
     def _compiled(self) -> re.Pattern[str]:
         return re.compile(self.pattern, re.VERBOSE)
 
-    def find(self, text: str) -> Iterator[Found]:
+    def find(self, text: str) -> Iterator[Secret]:
         for match in self._compiled.finditer(text):
             value = match["secret"]
             if _BLANK not in value and not _PLACEHOLDER.fullmatch(value) and self.accepts(value):
-                yield Found(*match.span("secret"), self.kind, self.certain(value))
+                yield Secret(*match.span("secret"), self.kind, self.certain(value))
 
 
 _BY_FORMAT = (
@@ -301,11 +303,11 @@ _BY_RANDOMNESS = (
 )
 
 
-def find(text: str) -> list[Found]:
+def find(text: str) -> list[Secret]:
     """Find the secrets in `text`, in order and without overlaps. A redaction mark is never a secret."""
-    unmasked, lowered = MARK.sub(lambda mark: _BLANK * len(mark[0]), text), text.lower()
+    unmasked, lowered = REDACTION_MARK.sub(lambda mark: _BLANK * len(mark[0]), text), text.lower()
     named = any(keyword in lowered for keyword in _KEYWORDS)
-    found: list[Found] = []
+    found: list[Secret] = []
     # Masking one secret can reveal another, and masking a text a second time must change nothing.
     for _ in range(_MAX_PASSES):
         before = len(found)

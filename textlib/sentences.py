@@ -42,7 +42,7 @@ _ABBREVIATION = re.compile(
 )
 
 
-def typed(message: str) -> list[str]:
+def list_typed(message: str) -> list[str]:
     """List the sentences that are not code, logs, quotations or a text pasted to be worked on."""
     text = _FENCED.sub("\n", message)
     if found := _INTRODUCES_PASTE.search(text):
@@ -50,7 +50,7 @@ def typed(message: str) -> list[str]:
     return _list_prose(text)
 
 
-def placed(message: str) -> list[tuple[int, str]]:
+def locate_prose(message: str) -> list[tuple[int, str]]:
     """List the sentences that are not code, logs or quotations, each with its offset."""
     # Code blocks are blanked and not removed, so that offsets stay right.
     text = _FENCED.sub(lambda block: "\n" * len(block[0]), message)
@@ -109,7 +109,7 @@ def _find_ends(line: str, end_mark: re.Pattern[str]) -> Iterator[int]:
     yield len(line)
 
 
-def spans(text: str) -> list[tuple[int, int]]:
+def find_spans(text: str) -> list[tuple[int, int]]:
     """Find the start and end of every sentence, pasted ones too. List and heading markers are left out."""
     found = []
     for line in _LINE.finditer(text):
@@ -126,7 +126,7 @@ def is_question(sentence: str) -> bool:
     return sentence.rstrip("!\"”’') ").endswith(("?", "？", "؟"))
 
 
-def shortened(text: str, chars: int) -> str:
+def shorten(text: str, chars: int) -> str:
     """Put `text` on one line of at most `chars` characters, with an ellipsis where it was cut."""
     line = " ".join(text.split())
     if len(line) <= chars:

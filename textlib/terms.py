@@ -50,7 +50,7 @@ _STEMMERS = {
 }
 
 
-def words(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
     """Split text into words, without case or accents. In a script without spaces, a word is a whole run."""
     text = _SIGNED.sub(lambda name: name[1] + _SIGNS[name[2]], _THOUSANDS.sub("", text))
     if text.isascii():
@@ -59,58 +59,58 @@ def words(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS))
 
 
-def of_word(word: str) -> tuple[str, ...]:
+def analyze_word(word: str) -> tuple[str, ...]:
     if is_unspaced(word):
         return _split_unspaced(word)
     # Hebrew writes "in", "to", "the" and the like as a first letter of the next word.
-    return (word, word[1:]) if len(word) > 3 and word[0] in "בהוכלמש" else (_stem(word),)
+    return (word, word[1:]) if len(word) > 3 and word[0] in "בהוכלמש" else (stem(word),)
 
 
-def of_text(text: str) -> list[str]:
-    found = words(text) + _join_compounds(text)
+def analyze_text(text: str) -> list[str]:
+    found = split_words(text) + _join_compounds(text)
     if text.isascii():
-        return list(map(_stem, found))
-    return [term for word in found for term in of_word(word)]
+        return list(map(stem, found))
+    return [term for word in found for term in analyze_word(word)]
 
 
 def extract_content_terms(text: str, ignored: Collection[str]) -> set[str]:
     """Return the terms of the words in `text` that are not in `ignored`."""
-    return {term for word in words(text) if word not in ignored for term in of_word(word)}
+    return {term for word in split_words(text) if word not in ignored for term in analyze_word(word)}
 
 
 def _join_compounds(text: str) -> list[str]:
     """List the text's compounds as single words: wifi for wi-fi, obrien for O'Brien."""
-    return ["".join(words(compound)) for compound in _COMPOUND.findall(text)]
+    return ["".join(split_words(compound)) for compound in _COMPOUND.findall(text)]
 
 
-def of_query(query: str) -> list[str]:
+def analyze_query(query: str) -> list[str]:
     """List each term of a query once. Stop words count only when there are no other words."""
-    every = words(query) + _join_compounds(query)
+    every = split_words(query) + _join_compounds(query)
     content_words = [word for word in every if word not in STOP_WORDS] or every
-    return list(dict.fromkeys(term for word in content_words for term in of_word(word)))
+    return list(dict.fromkeys(term for word in content_words for term in analyze_word(word)))
 
 
-def unfinished(query: str) -> str:
+def find_unfinished_word(query: str) -> str:
     """Return the last word if someone could still be typing it, or else an empty string."""
-    last = words(query)[-1:] if query[-1:].isalpha() else []
+    last = split_words(query)[-1:] if query[-1:].isalpha() else []
     return last[0] if last and last[0].isalpha() and not is_unspaced(last[0]) else ""
 
 
-def subject(text: str) -> str:
+def find_subject(text: str) -> str:
     """Return the first word's term if it is capitalised. That is usually the speaker or the subject."""
     opening = _FIRST_WORD.match(text)
-    first = words(opening[0]) if opening and opening[0][0].isupper() else []
-    return _stem(first[0]) if first and first[0] not in STOP_WORDS else ""
+    first = split_words(opening[0]) if opening and opening[0][0].isupper() else []
+    return stem(first[0]) if first and first[0] not in STOP_WORDS else ""
 
 
-def without(query: str, unwanted: Collection[str]) -> str:
+def remove_terms(query: str, unwanted: Collection[str]) -> str:
     """Remove the words that have `unwanted` terms, unless only stop words would be left."""
-    rest = _NAME.sub(lambda word: "" if subject(word[0].title()) in unwanted else word[0], query)
-    return rest if set(words(rest)) - STOP_WORDS else query
+    rest = _NAME.sub(lambda word: "" if find_subject(word[0].title()) in unwanted else word[0], query)
+    return rest if set(split_words(rest)) - STOP_WORDS else query
 
 
 @lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     """Stem a lower-case word, with the stemmer for its script if there is one."""
     stemmer = _STEMMERS.get(unicodedata.name(word[0], "").partition(" ")[0])
     return stemmer.stem_word(IRREGULAR.get(word, word)) if stemmer else word
@@ -125,4 +125,4 @@ def _split_unspaced(run: str) -> tuple[str, ...]:
     return (*alone, *map("".join, pairwise(run)))
 
 
-COMMON_TERMS = frozenset(of_text(COMMON_WORDS))
+COMMON_TERMS = frozenset(analyze_text(COMMON_WORDS))

@@ -19,7 +19,7 @@ from transfer import export_omissions, platforms, vault
 from transfer.importers.plans import Note
 from transfer.platforms import file_layout, ignore_rules
 from transfer.platforms.base import MEMORIES, PRIVATE_FOLDERS, Piece, Platform, is_private
-from transfer.platforms.file_layout import Layout, Target, Written
+from transfer.platforms.file_layout import Layout, Rendered, Target
 from transfer.vault import manifest, memory_notes, omissions
 
 VAULT = "vault"
@@ -72,24 +72,28 @@ def export(actor: Actor, soul: Soul, slug: str, tracked: Iterable[str] = (), *, 
     pages = {
         memory_folder + name: text for name, text in memory_notes.write(_build_notes(actor, soul)).items()
     }
-    base = "" if platform.project_root(Path()) else place
+    base = "" if platform.find_project_root(Path()) else place
     target = Target(platform, "export", FOLDER, base, tracked=frozenset(tracked))
     layout = lay_out(soul, target, build_pieces(actor, soul), base + memory_folder if pages else "")
     written = {name: file.text for name, file in layout.files.items() if file.text}
     private = [*layout.private, *pages]
     folders = [memory_folder, *(f"{FOLDER}/{folder}" for folder in PRIVATE_FOLDERS)]
     return Export(
-        written | platform.export_files() | pages,
+        written | platform.get_export_files() | pages,
         layout.warnings,
         describe_omissions(actor, soul, slug),
         private,
-        ignore_rules.for_files(private, folders),
+        ignore_rules.build_for_files(private, folders),
     )
 
 
-def loaded_files(slug: str) -> list[str]:
+def list_loaded_files(slug: str) -> list[str]:
     """List the files that a platform loads and that hold private text unless git tracks them."""
-    return [] if slug == VAULT else [slot.name for slot in get_platform(slug).slots("export") if slot.private]
+    return (
+        []
+        if slug == VAULT
+        else [slot.name for slot in get_platform(slug).list_slots("export") if slot.private]
+    )
 
 
 def describe_omissions(actor: Actor, soul: Soul, slug: str) -> list[str]:
@@ -105,12 +109,16 @@ def _export_vault(actor: Actor, soul: Soul) -> Export:
     folders = [f"{memory_folder}/", ".soulkeep/"]
     private = [name for name in written if is_private(name) or name.startswith(tuple(folders))]
     return Export(
-        written, missing, missing, private, ignore_rules.for_files(private, [*folders, *PRIVATE_FOLDERS])
+        written,
+        missing,
+        missing,
+        private,
+        ignore_rules.build_for_files(private, [*folders, *PRIVATE_FOLDERS]),
     )
 
 
 def _build_notes(actor: Actor, soul: Soul) -> list[Note]:
-    day = activity_days.days(soul.owner_id)
+    day = activity_days.count(soul.owner_id)
     facts = memories.list_facts(actor, soul).filter(archived_at=None)
     return [vault.to_note(fact, number, day) for number, fact in enumerate(facts.order_by("pk"), 1)]
 
@@ -121,8 +129,8 @@ def measure_fits(actor: Actor, soul: Soul) -> list[PlatformFit]:
     fits = []
     for platform in map(platforms.get, platforms.SLUGS):
         layout = lay_out(soul, Target(platform, "export", FOLDER), pieces)
-        limits = {slot.name: slot.limit for slot in platform.slots("export")}
-        sizes = {name: platform.size(layout.files[name].text) for name in limits}
+        limits = {slot.name: slot.limit for slot in platform.list_slots("export")}
+        sizes = {name: platform.measure(layout.files[name].text) for name in limits}
         uses = [FileSize(name, size, limits[name]) for name, size in sizes.items() if size]
         fits.append(PlatformFit(platform, uses, layout.warnings))
     return fits
@@ -163,6 +171,6 @@ def lay_out(
     }
     orientation = sections.build_section("environment", render_to_string("platforms/orientation.md", context))
     layout = file_layout.lay_out(target, soul.name, orientation.text, contents)
-    skills = target.platform.skills(target.mode) or f"{target.folder}/skills"
-    layout.files[f"{skills}/{self_knowledge.SKILL_NAME}/SKILL.md"] = Written(self_knowledge.render_skill())
+    skills = target.platform.get_skills_folder(target.mode) or f"{target.folder}/skills"
+    layout.files[f"{skills}/{self_knowledge.SKILL_NAME}/SKILL.md"] = Rendered(self_knowledge.render_skill())
     return layout

@@ -58,10 +58,10 @@ def _plan_steps(target: Target, edit: Edit) -> Iterator[Callable[[Actor, Soul], 
         path = edit.name.removeprefix(f"{target.folder}/")
         yield partial(_save, path=path, text=edit.text, base_revision=None, reason=reason)
         return
-    changed, unattributed = edits.attribute(edit.base, edit.text, edit.spans)
+    changed, unattributed = edits.split_by_span(edit.base, edit.text, edit.spans)
     for span, text in changed.items():
         yield partial(_save, path=span.path, text=text, base_revision=span.revision, reason=reason)
-    for_memories = {slot.name for slot in target.platform.slots(target.mode) if slot.for_memories}
+    for_memories = {slot.name for slot in target.platform.list_slots(target.mode) if slot.for_memories}
     if unattributed and edit.name in for_memories:
         yield partial(note_edits.remember, name=edit.name, before="", text=unattributed)
     elif unattributed:

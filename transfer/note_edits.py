@@ -10,10 +10,10 @@ from identity.actors import Actor
 from identity.errors import Conflict
 from identity.models import Soul
 from memory.memories import links, memories
-from memory.memories.indexing import digest
+from memory.memories.indexing import compute_digest
 from memory.models import Memory
-from textlib.alignment import changes
-from transfer.importers import applying, erased, splitting
+from textlib.alignment import find_changes
+from transfer.importers import erased, remembering, splitting
 from transfer.importers.plans import Note
 from transfer.platforms.openclaw_notes import remove_bookkeeping
 
@@ -24,14 +24,16 @@ MIN_SIMILARITY_ELSEWHERE = 85
 
 def remember(actor: Actor, soul: Soul, name: str, before: str, text: str) -> str:
     """Store new notes as memories, and replace those of edited notes. Deleted notes' memories stay."""
-    old, current = (splitting.notes(name, remove_bookkeeping(each), name=name) for each in (before, text))
+    old, current = (
+        splitting.split_note(name, remove_bookkeeping(each), name=name) for each in (before, text)
+    )
     edited = list(_pair_edits(old, current))
     known = {note.text for note in old}
     new = erased.cut_notes(soul.owner, [note for note in current if note.text not in known])
     stored: dict[str, Memory] = {}
-    for start in range(0, len(new), memories.BATCH):
-        batch = new[start : start + memories.BATCH]
-        saved = memories.remember(actor, soul, [applying.fact(actor, note) for note in batch])
+    for start in range(0, len(new), memories.MAX_BATCH_SIZE):
+        batch = new[start : start + memories.MAX_BATCH_SIZE]
+        saved = memories.remember(actor, soul, [remembering.make_fact(actor, note) for note in batch])
         stored |= {note.text: memory for note, memory in zip(batch, saved, strict=True)}
     for earlier, later in edited:
         if later.text in stored:
@@ -45,7 +47,7 @@ def _pair_edits(old: list[Note], new: list[Note]) -> Iterator[tuple[Note, Note]]
     still_there, known = set(new_texts), set(old_texts)
     # Compare notes without their headings, which would make any two notes of a section similar.
     added = {n: _get_body(note) for n, note in enumerate(new) if note.text not in known}
-    for change in changes(old_texts, new_texts):
+    for change in find_changes(old_texts, new_texts):
         removed = [note for note in old[change.start : change.end] if note.text not in still_there]
         in_place = {n: added[n] for n in range(change.new_start, change.new_end) if n in added}
         if len(removed) == len(in_place) == 1:
@@ -69,8 +71,8 @@ def _get_body(note: Note) -> str:
 
 def _replace(actor: Actor, soul: Soul, note: Note, successor: Memory) -> None:
     """Archive the note's memory instead of correcting it, since `_pair_edits` may have guessed wrong."""
-    fact = applying.fact(actor, note)
-    same = memories.list_facts(actor, soul).filter(digest=digest(masking.mask_copy(soul, fact.text)))
+    fact = remembering.make_fact(actor, note)
+    same = memories.list_facts(actor, soul).filter(digest=compute_digest(masking.mask_copy(soul, fact.text)))
     if fact.occurred_at:
         same = same.filter(occurred_at=fact.occurred_at)
     for memory in same.filter(pinned=False).exclude(pk=successor.pk)[:1]:

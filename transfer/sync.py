@@ -10,13 +10,13 @@ from identity.files import paths, revisions, roles
 from identity.models import Soul
 from serving.bootstrap import sections
 from serving.interfaces import Interface, is_read_only
-from textlib.alignment import changes
-from textlib.length import utf16_units
+from textlib.alignment import find_changes
+from textlib.length import count_utf16_units
 from transfer import exports, local_edits
 from transfer.local_edits import Edit, Outcome
 from transfer.platforms import file_layout
 from transfer.platforms.base import Piece
-from transfer.platforms.file_layout import Target, Written
+from transfer.platforms.file_layout import Rendered, Target
 
 # The part of a hook's output that the client needs for the session's id and the results of local edits.
 RESERVED_FOR_CLIENT = 1200
@@ -24,9 +24,9 @@ WORKING_MEMORY = "working-memory"
 
 
 @dataclass(frozen=True)
-class Synced:
+class SyncResult:
     soul: Soul
-    files: dict[str, Written]
+    files: dict[str, Rendered]
     outcomes: list[Outcome]
     absorbed: list[str]
     """Files whose own text the soul has word for word, so the client need not keep that text in them."""
@@ -43,7 +43,7 @@ def sync(
     edits: Sequence[Edit],
     loaded: Mapping[str, int],
     project: str = "",
-) -> Synced:
+) -> SyncResult:
     """Run one sync.
 
     `loaded` gives, by path, the revisions that the files held before. The platform may have read those.
@@ -56,7 +56,7 @@ def sync(
     interface = Interface.MCP if target.platform.has_mcp else Interface.FILES
     pieces = exports.build_pieces(actor, soul, project, interface)
 
-    own = {slot.name for slot in target.platform.slots(target.mode) if not slot.shared}
+    own = {slot.name for slot in target.platform.list_slots(target.mode) if not slot.shared}
     absorbed = [name for name in own & set(target.others) if _is_in_loaded_text(pieces, target.others[name])]
     target = replace(
         target, others={name: text for name, text in target.others.items() if name not in absorbed}
@@ -65,14 +65,18 @@ def sync(
     layout = exports.lay_out(
         soul, target, [piece for piece in pieces if piece not in by_hook], read_only=is_read_only(actor)
     )
-    layout.files.update({target.file_for(piece.path): file_layout.standalone(piece) for piece in by_hook})
+    layout.files.update(
+        {target.get_file_name(piece.path): file_layout.render_standalone(piece) for piece in by_hook}
+    )
 
     briefing = f"Today is {soul.owner.today:%A, %Y-%m-%d} ({soul.owner.zone}).\n"
     if target.platform.hook_limit:
         briefing = _build_briefing(soul, target, briefing, pieces, loaded, [*by_hook, *layout.left_out])
     tokens.record_fetch(actor)
     repeated = _find_repeated(soul, target, [piece for piece in pieces if piece not in layout.left_out])
-    return Synced(soul, layout.files, outcomes, [*absorbed, *repeated], repeated, layout.warnings, briefing)
+    return SyncResult(
+        soul, layout.files, outcomes, [*absorbed, *repeated], repeated, layout.warnings, briefing
+    )
 
 
 def _find_repeated(soul: Soul, target: Target, pieces: Sequence[Piece]) -> dict[str, list[str]]:
@@ -88,9 +92,9 @@ def _find_repeated(soul: Soul, target: Target, pieces: Sequence[Piece]) -> dict[
     found = {}
     for path, text in target.others.items():
         name = basename(path)
-        if name not in target.platform.notebooks or name not in target.platform.export_files():
+        if name not in target.platform.notebooks or name not in target.platform.get_export_files():
             continue
-        local_lines = _list_lines(text) - _list_lines(target.platform.export_files()[name])
+        local_lines = _list_lines(text) - _list_lines(target.platform.get_export_files()[name])
         if not local_lines:
             continue
         repeated = set()
@@ -128,7 +132,7 @@ def _build_briefing(
 
     Changes since the files were last written come first, then working memory, then what the files left out.
     """
-    main = target.base + target.platform.slots(target.mode)[0].name
+    main = target.base + target.platform.list_slots(target.mode)[0].name
     always = {piece.path: piece for piece in pieces if piece.always and piece.revision}
     in_files = [piece for path, piece in always.items() if path in loaded or piece not in extras]
     changed = [piece for piece in in_files if loaded and loaded.get(piece.path) != piece.revision]
@@ -138,14 +142,14 @@ def _build_briefing(
         text += f"`{main}` has just been updated. What follows replaces what you may have loaded from it.\n"
     see_file = f"Not every change fits here. Read `{main}` again now.\n"
     see_memory = (
-        f"Working memory is too long for this message. Read `{target.pointer(WORKING_MEMORY)}` now.\n"
+        f"Working memory is too long for this message. Read `{target.get_pointer(WORKING_MEMORY)}` now.\n"
     )
-    room = target.platform.hook_limit - RESERVED_FOR_CLIENT - utf16_units(see_file + see_memory)
+    room = target.platform.hook_limit - RESERVED_FOR_CLIENT - count_utf16_units(see_file + see_memory)
 
     def add(*choices: str) -> bool:
         """Append the first choice that fits, and return whether one did."""
         nonlocal text
-        fitting = next((choice for choice in choices if utf16_units(text + choice) <= room), None)
+        fitting = next((choice for choice in choices if count_utf16_units(text + choice) <= room), None)
         text += fitting or ""
         return fitting is not None
 
@@ -171,7 +175,7 @@ def _format_change(soul: Soul, piece: Piece, old_revision: int | None) -> list[s
         return [_format_section(piece)]
     before, after = old.content.splitlines(), piece.text.splitlines()
     lines = []
-    for change in changes(before, after):
+    for change in find_changes(before, after):
         lines += [f"No longer says: {line}\n" for line in before[change.start : change.end] if line.strip()]
         lines += [f"Now says: {line}\n" for line in after[change.new_start : change.new_end] if line.strip()]
     return [

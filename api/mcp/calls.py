@@ -8,13 +8,13 @@ from typing import Any
 from django.utils import timezone
 
 from api.mcp import tools
-from api.mcp.tools.base import RESULT_CHARS, Result, Tool
+from api.mcp.tools.base import MAX_RESULT_CHARS, Result, Tool
 from api.rest import idempotency
 from identity import db_errors, scope
 from identity.actors import Actor
 from identity.errors import Refusal, Unavailable
 from identity.models import Token
-from textlib.length import utf16_units
+from textlib.length import count_utf16_units
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ def get_instructions(token: Token) -> str:
     return READ_ONLY_INSTRUCTIONS if token.read_only else INSTRUCTIONS
 
 
-def listing(token: Token) -> list[dict[str, Any]]:
+def list_tools(token: Token) -> list[dict[str, Any]]:
     """List the tools that this token can use."""
     with scope.owner(token.owner_id):
         return [_describe_tool(tool.name) for tool in tools.list_usable(Actor.agent(token), token.soul)]
@@ -60,7 +60,7 @@ def _describe_tool(name: str) -> dict[str, Any]:
     hints = {"destructiveHint": False, "openWorldHint": False} if tool.writes else {"readOnlyHint": True}
     meta: dict[str, Any] = {"anthropic/alwaysLoad": True} if tool.essential else {}
     if name == "bootstrap":
-        meta["anthropic/maxResultSizeChars"] = RESULT_CHARS
+        meta["anthropic/maxResultSizeChars"] = MAX_RESULT_CHARS
     return {
         "name": name,
         "description": tool.description,
@@ -85,7 +85,7 @@ def call(token: Token, name: str, arguments: dict[str, Any], key: str | None = N
 
 
 def _format_refusal(refusal: Refusal) -> dict[str, Any]:
-    result = _format_result([tools.explained(refusal)], failed=True)
+    result = _format_result([tools.format_refusal(refusal)], failed=True)
     # The LLM reads only the text. `_meta` tells a client that queues writes to retry this one.
     if isinstance(refusal, Unavailable):
         result["_meta"] = {"soulkeep/retryAfter": refusal.retry_after}
@@ -97,21 +97,21 @@ def _format_result(texts: list[str], *, failed: bool) -> dict[str, Any]:
 
 
 def _run(token: Token, tool: Tool, arguments: dict[str, Any], key: str | None) -> Result:
-    def act() -> idempotency.Answer:
-        return idempotency.Answer(200, tool.run(Actor.agent(token), token.soul, arguments, key))
+    def act() -> idempotency.StoredResponse:
+        return idempotency.StoredResponse(200, tool.run(Actor.agent(token), token.soul, arguments, key))
 
     if key is None or not tool.writes or tool.takes_key:
         return act().body
-    return idempotency.first_answer(token, key, [tool.name, arguments], act, prepares=tool.prepares).body
+    return idempotency.run_once(token, key, [tool.name, arguments], act, prepares=tool.prepares).body
 
 
 def _format_texts(result: Result) -> list[str]:
     texts = result if isinstance(result, list) else [json.dumps(result, ensure_ascii=False)]
-    total = sum(map(utf16_units, texts))
-    if total <= RESULT_CHARS:
+    total = sum(map(count_utf16_units, texts))
+    if total <= MAX_RESULT_CHARS:
         return texts
     warning = (
-        f"This result has {total:,} characters, and some clients show at most {RESULT_CHARS:,}. "
+        f"This result has {total:,} characters, and some clients show at most {MAX_RESULT_CHARS:,}. "
         "If you do not see all of it, call again with a smaller `limit`."
     )
     return [warning, *texts]

@@ -64,8 +64,8 @@ class Endpoint:
         async def call_tool(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
             return await self._run_as_request(lambda: calls.call(token, name, arguments, key))
 
-        server = protocol.server(self._version, calls.get_instructions(token), list_tools, call_tool)
-        await protocol.answer_http(server, settings.DATA_UPLOAD_MAX_MEMORY_SIZE, scope, receive, send)
+        server = protocol.build_server(self._version, calls.get_instructions(token), list_tools, call_tool)
+        await protocol.handle_http(server, settings.DATA_UPLOAD_MAX_MEMORY_SIZE, scope, receive, send)
 
     def _run_as_request(self, work: Callable[[], T]) -> Awaitable[T]:
         """Run `work` in a request thread, with Django's signals that renew connections and count accesses."""
@@ -101,7 +101,7 @@ def _require_own_origin(origin: str) -> None:
 
 def _list_tools(token: Token) -> list[dict[str, Any]]:
     with _translating_database_errors():
-        return calls.listing(token)
+        return calls.list_tools(token)
 
 
 def _authenticate(request: HttpRequest) -> Token:

@@ -14,7 +14,7 @@ from identity.errors import Refusal
 Json = dict[str, Any]
 
 
-def server(
+def build_server(
     version: str,
     instructions: str,
     list_tools: Callable[[], Awaitable[list[Json]]],
@@ -42,7 +42,7 @@ def server(
     )
 
 
-async def answer_http(
+async def handle_http(
     served: Server[Any], max_bytes: int, scope: Scope, receive: Receive, send: Send
 ) -> None:
     """Handle one request.

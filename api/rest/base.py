@@ -44,7 +44,7 @@ class AgentView(GenericAPIView[Any]):
             self.__dict__[method] = partial(_report_masked_secrets, getattr(self, method))
         keyed = request.method == "POST" and idempotency.HEADER in request.headers
         if keyed and self.keeps_receipts and hasattr(self, "post"):
-            self.__dict__["post"] = partial(idempotency.once, self.post, token, self.prepares)
+            self.__dict__["post"] = partial(idempotency.handle_once, self.post, token, self.prepares)
 
     def body(self, serializer_class: type[Serializer[Any]]) -> dict[str, Any]:
         serializer = serializer_class(data=self.request.data)

@@ -1,7 +1,6 @@
-from functools import lru_cache
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
+from django.http import HttpResponse, HttpResponseBase
 from django.utils.cache import get_conditional_response
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import serializers
@@ -44,36 +43,24 @@ RENDERERS: list[type[BaseRenderer]] = [JSONRenderer, MarkdownRenderer]
 RESPONSES = {(200, "application/json"): Bootstrap, (200, "text/markdown"): str}
 
 
-# Cached: agents repeat a few query strings, and validating one costs more than serving a cached bootstrap.
-@lru_cache(maxsize=256)
-def _parse_query(query_string: str) -> dict[str, Any]:
-    query = BootstrapQuery(data=QueryDict(query_string))
-    query.is_valid(raise_exception=True)
-    return dict(query.validated_data)
-
-
-@lru_cache(maxsize=64)
-def _sort_renderers(accept: str) -> list[BaseRenderer]:
-    """Sort the renderers by preference, since DRF ignores `Accept`'s weights and takes the first match."""
-    request, renderers = HttpRequest(), [each() for each in RENDERERS]
-    request.META["HTTP_ACCEPT"] = accept
-    preferred = request.get_preferred_type([each.media_type for each in renderers])
-    return sorted(renderers, key=lambda renderer: renderer.media_type != preferred)
-
-
 class BootstrapView(AgentView):
     renderer_classes = RENDERERS
     serializer_class = Bootstrap
 
     def get_renderers(self) -> list[BaseRenderer]:
-        return _sort_renderers(self.request.META.get("HTTP_ACCEPT", "*/*") if self.request else "*/*")
+        """Sort the renderers by preference, since DRF ignores `Accept`'s weights."""
+        renderers = super().get_renderers()
+        if not self.request:
+            return renderers
+        preferred = self.request.get_preferred_type([each.media_type for each in renderers])
+        return sorted(renderers, key=lambda renderer: renderer.media_type != preferred)
 
     @extend_schema(
         parameters=[BootstrapQuery], responses={**RESPONSES, 304: OpenApiResponse(description="No change.")}
     )
     def get(self, request: Request) -> HttpResponseBase:
         """The prompt to load at the start. `Accept: text/markdown` gives the prompt alone."""
-        built = self._build(**_parse_query(request.META.get("QUERY_STRING", "")))
+        built = self._build(**self.query(BootstrapQuery))
         etag = f'"{built.digest}-{request.accepted_renderer.format}"'
         not_modified = get_conditional_response(request, etag=etag)
         response = not_modified or self._render_cached(built, request.accepted_renderer)

@@ -12,7 +12,7 @@ from api.rest.formats import Id, Moment, PageQuery, Text
 from api.rest.memories import Memory
 from memory import models
 from memory.curation import findings
-from memory.memories.memories import TEXT_BYTES
+from memory.memories.memories import MAX_TEXT_BYTES
 
 VERDICTS = models.Finding.Verdict.values
 
@@ -48,7 +48,7 @@ class Judgement(serializers.Serializer[Any]):
         help_text="The memory that a merge keeps, or that a link starts from. By default the newer one.",
     )
     text = Text(
-        TEXT_BYTES,
+        MAX_TEXT_BYTES,
         required=False,
         allow_blank=True,
         help_text="For a merge: a new wording to fold both into.",
@@ -61,7 +61,7 @@ class FindingList(AgentView):
     @extend_schema(parameters=[FindingQuery], responses=Finding(many=True))
     def get(self, request: Request) -> Response:
         """The likely duplicates, conflicts and stale memories that wait for a judge."""
-        listing = findings.judged if self.query(FindingQuery)["judged"] else findings.waiting
+        listing = findings.list_judged if self.query(FindingQuery)["judged"] else findings.list_waiting
         return self.answer_page(listing(self.actor, self.soul).prefetch_related("merges"))
 
 

@@ -33,7 +33,7 @@ class EntityList(AgentView):
     @extend_schema(parameters=[EntityQuery], responses=Entity(many=True))
     def get(self, request: Request) -> Response:
         """The people, places and things that memories mention."""
-        return self.answer_page(entities.listing(self.actor, self.soul, self.query(EntityQuery)["q"]))
+        return self.answer_page(entities.list_entities(self.actor, self.soul, self.query(EntityQuery)["q"]))
 
     @extend_schema(request=Alias, responses={201: Entity})
     def post(self, request: Request) -> Response:
@@ -57,7 +57,7 @@ class EntityMemories(AgentView):
     def get(self, request: Request, id: int) -> Response:
         """The memories that mention an entity, newest first."""
         entity = entities.get(self.actor, self.soul, id)
-        return self.answer_page(memories.listing(self.actor, self.soul).filter(mentions__entity=entity))
+        return self.answer_page(memories.list_memories(self.actor, self.soul).filter(mentions__entity=entity))
 
 
 class AliasList(AgentView):

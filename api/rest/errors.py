@@ -17,7 +17,7 @@ _ADVICE = {
 }
 
 
-def response(status: int, code: str, message: str) -> JsonResponse:
+def build_response(status: int, code: str, message: str) -> JsonResponse:
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
     return JsonResponse({"error": {"code": code, "message": message}}, status=status, headers=headers)
 
@@ -26,15 +26,15 @@ def handle(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
     if not isinstance(error, Refusal):
         error = db_errors.log_outage(error) or error
     if isinstance(error, Refusal):
-        answer = response(error.status, error.code, error.message)
+        answer = build_response(error.status, error.code, error.message)
         if isinstance(error, TooFast | Busy | Unavailable):
             answer["Retry-After"] = error.retry_after
         return answer
     if isinstance(error, exceptions.ValidationError):
-        return response(400, "invalid", " ".join(_flatten_errors(error.detail)))
+        return build_response(400, "invalid", " ".join(_flatten_errors(error.detail)))
     if isinstance(error, exceptions.APIException):
         message = f"{error.detail} {_ADVICE.get(error.default_code, '')}".strip()
-        return response(error.status_code, error.default_code, message)
+        return build_response(error.status_code, error.default_code, message)
     return None
 
 

@@ -71,8 +71,8 @@ class FileDetail(AgentView):
     def put(self, request: Request, path: str) -> Response:
         """Write a file. 403 if it is protected, 409 if `base_revision` is stale."""
         body = self.body(FileWrite)
-        before = health.text_before(self.actor, self.soul, path)
+        before = health.read_current_text(self.actor, self.soul, path)
         file = files.write(self.actor, self.soul, path, **body)
-        hints = health.hints_for_file(self.actor, self.soul, file.path, file.content, before)
+        hints = health.list_file_hints(self.actor, self.soul, file.path, file.content, before)
         written = WrittenFile(file, context={"view": self, "hints": hints})
         return Response(written.data, 201 if body["base_revision"] is None else 200)

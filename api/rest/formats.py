@@ -92,7 +92,7 @@ class Revision(serializers.IntegerField):
         super().__init__(default=None, allow_null=True, **kwargs)
 
 
-def one_or_more_of(*names: str) -> dict[str, Any]:
+def require_any_of(*names: str) -> dict[str, Any]:
     return {"anyOf": [{"required": [name]} for name in names]}
 
 

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.rest.base import AgentView
-from api.rest.formats import Id, PageQuery, Text, one_or_more_of
+from api.rest.formats import Id, PageQuery, Text, require_any_of
 from identity import models
 from identity.souls import goals
 
@@ -37,7 +37,7 @@ class NewGoal(serializers.Serializer[Any]):
 
 
 class GoalChange(NewGoal):
-    schema_rules = one_or_more_of("title", "next_step", "status")
+    schema_rules = require_any_of("title", "next_step", "status")
 
     title = Text(models.Goal.TITLE_CHARS, required=False)
 

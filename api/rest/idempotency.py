@@ -18,11 +18,11 @@ from serving.models import Receipt
 from textlib import digests
 
 HEADER = request_keys.NAME
-REPLAYED = {"Idempotent-Replayed": "true"}
+REPLAYED_HEADERS = {"Idempotent-Replayed": "true"}
 RECEIPT_LIFETIME = timedelta(days=7)
 
 
-class Answer(NamedTuple):
+class StoredResponse(NamedTuple):
     status: int
     body: Any
     replayed: bool = False
@@ -35,7 +35,7 @@ class _Repeated(Exception):
         self.receipt = receipt
 
 
-def once(
+def handle_once(
     handler: Callable[..., Response],
     token: Token,
     prepares: bool,
@@ -45,27 +45,25 @@ def once(
 ) -> Response:
     """Run a view's `handler`, or replay its stored response if the request is a repeat."""
 
-    def act() -> Answer:
+    def act() -> StoredResponse:
         response = handler(request, *args, **kwargs)
-        return Answer(response.status_code, response.data)
+        return StoredResponse(response.status_code, response.data)
 
     request_data = [request.path, request.data]
-    status, body, replayed = first_answer(
-        token, request.headers[HEADER], request_data, act, prepares=prepares
-    )
-    return Response(body, status, headers=REPLAYED if replayed else None)
+    status, body, replayed = run_once(token, request.headers[HEADER], request_data, act, prepares=prepares)
+    return Response(body, status, headers=REPLAYED_HEADERS if replayed else None)
 
 
-def first_answer(
-    token: Token, key: str, request_data: object, act: Callable[[], Answer], *, prepares: bool = False
-) -> Answer:
+def run_once(
+    token: Token, key: str, request_data: object, act: Callable[[], StoredResponse], *, prepares: bool = False
+) -> StoredResponse:
     """Call `act`, or return the stored response if the token has sent this request with this key before.
 
     With `prepares`, `act` runs outside the receipt's transaction until it calls
     `transactions.begin_deferred`.
     """
-    key = request_keys.checked(key)
-    fingerprint = digests.of_text(json.dumps(request_data, sort_keys=True))
+    key = request_keys.validate(key)
+    fingerprint = digests.hash_text(json.dumps(request_data, sort_keys=True))
     receipt = Receipt.objects.filter(token=token, key=key).first()
     if receipt is None:
         try:
@@ -73,13 +71,13 @@ def first_answer(
         except _Repeated as repeated:
             receipt = repeated.receipt
     if receipt.fingerprint != fingerprint:
-        raise request_keys.reused()
-    return Answer(receipt.status, json.loads(receipt.body), replayed=True)
+        raise request_keys.build_reuse_error()
+    return StoredResponse(receipt.status, json.loads(receipt.body), replayed=True)
 
 
 def _act_with_receipt(
-    token: Token, key: str, fingerprint: str, act: Callable[[], Answer], prepares: bool
-) -> Answer:
+    token: Token, key: str, fingerprint: str, act: Callable[[], StoredResponse], prepares: bool
+) -> StoredResponse:
     """Commit the receipt with the work, so that a concurrent repeat waits, and an error frees the key."""
     with ExitStack() as stack:
 

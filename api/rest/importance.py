@@ -22,7 +22,7 @@ class ImportanceView(AgentView):
 
     def answer_importance(self, memory_id: int) -> Response:
         memory = memories.get(self.actor, self.soul, memory_id)
-        today = importance.current(memory, activity_days.days(memory.owner_id))
+        today = importance.compute_current(memory, activity_days.count(memory.owner_id))
         return self.answer({**vars(memory), "importance": today})
 
 

@@ -32,7 +32,7 @@ class LinkList(AgentView):
     @extend_schema(parameters=[PageQuery], responses=Link(many=True))
     def get(self, request: Request, id: int) -> Response:
         """The links from and to a memory."""
-        return self.answer_page(links.of(memories.get(self.actor, self.soul, id)))
+        return self.answer_page(links.list_for_memory(memories.get(self.actor, self.soul, id)))
 
     @extend_schema(request=NewLink, responses={201: Link})
     def post(self, request: Request, id: int) -> Response:

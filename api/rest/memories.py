@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.rest.base import AgentView
-from api.rest.formats import Id, Moment, OptionalText, PageQuery, Text, one_or_more_of
+from api.rest.formats import Id, Moment, OptionalText, PageQuery, Text, require_any_of
 from api.rest.health import Hinted
 from identity.transactions import begin_deferred
 from memory import models
@@ -72,7 +72,7 @@ class Remembered(Hinted):
 
 
 class Fact(serializers.Serializer[Any]):
-    text = Text(memories.TEXT_BYTES)
+    text = Text(memories.MAX_TEXT_BYTES)
     occurred_at = Moment(default=None, allow_null=True)
     source = OptionalText(models.Memory.SOURCE_CHARS)  # type: ignore[assignment]
     project = OptionalText(models.Session.NAME_CHARS, help_text="The project in which it was learnt.")
@@ -88,9 +88,9 @@ class MemoryQuery(PageQuery):
 
 
 class MemoryChange(serializers.Serializer[Any]):
-    schema_rules = one_or_more_of("text", "occurred_at", "archived")
+    schema_rules = require_any_of("text", "occurred_at", "archived")
 
-    text = Text(memories.TEXT_BYTES, required=False)
+    text = Text(memories.MAX_TEXT_BYTES, required=False)
     occurred_at = Moment(required=False, allow_null=True)
     archived = serializers.BooleanField(required=False)
 
@@ -107,7 +107,7 @@ class MemoryList(AgentView):
     @extend_schema(parameters=[MemoryQuery], responses=Memory(many=True))
     def get(self, request: Request) -> Response:
         """The facts, or the passages, newest first."""
-        query, rows = self.query(MemoryQuery), memories.listing(self.actor, self.soul)
+        query, rows = self.query(MemoryQuery), memories.list_memories(self.actor, self.soul)
         rows = rows.filter(kind=query["kind"])
         if query["archived"] is not None:
             rows = rows.filter(archived_at__isnull=not query["archived"])
@@ -130,7 +130,7 @@ class MemoryList(AgentView):
         prepared = memories.prepare(self.soul, facts)
         begin_deferred()
         stored = memories.store_prepared(self.actor, self.soul, prepared)
-        context = {"hints": health.hints_for_memories(self.actor, self.soul, stored)}
+        context = {"hints": health.list_memory_hints(self.actor, self.soul, stored)}
         if many:
             return Response(Remembered({"results": stored, "next": None}, context=context).data, 201)
         return Response(NewMemory(stored[0], context=context).data, 201)
@@ -142,7 +142,7 @@ class MemoryDetail(AgentView):
     def get(self, request: Request, id: int) -> Response:
         """One memory, with what it said before each correction."""
         memory = memories.get(self.actor, self.soul, id)
-        access_counts.note(self.soul, [memory.pk])
+        access_counts.record(self.soul, [memory.pk])
         return self.answer(memory)
 
     @extend_schema(request=MemoryChange)

@@ -17,7 +17,7 @@ from identity.proposals import proposals
 from memory import search
 from memory.memories import entities
 from memory.models import Memory
-from memory.search.memories import MOST_RESULTS
+from memory.search.memories import MAX_RESULTS
 
 
 class LastMoment(Moment):
@@ -31,7 +31,7 @@ class LastMoment(Moment):
 
 class Query(serializers.Serializer[Any]):
     q = Text(help_text="Plain text in any language. Quotes and operators have no meaning.")
-    limit = serializers.IntegerField(min_value=1, max_value=MOST_RESULTS, default=10)
+    limit = serializers.IntegerField(min_value=1, max_value=MAX_RESULTS, default=10)
 
 
 class SearchQuery(Query):
@@ -142,7 +142,7 @@ class MemorySearch(AgentView):
     def _find_entity_id(self, name_or_id: str) -> int:
         """Return an entity's id, or 0 if it is unknown, so that the filter matches no memory."""
         with suppress(NotFound):
-            return entities.called(self.actor, self.soul, name_or_id).pk
+            return entities.get_by_name(self.actor, self.soul, name_or_id).pk
         with suppress(NotFound, serializers.ValidationError):
             return entities.get(self.actor, self.soul, Id().to_internal_value(name_or_id)).pk
         return 0
@@ -166,7 +166,7 @@ class StatusView(AgentView):
         """How many memories there are, and how far embedding has come."""
         waiting = proposals.list_proposals(self.actor, self.soul).filter(status=Proposal.Status.PENDING)
         return self.answer(
-            {**vars(search.status(self.actor, self.soul)), "pending_proposals": waiting.count()}
+            {**vars(search.get_status(self.actor, self.soul)), "pending_proposals": waiting.count()}
         )
 
 

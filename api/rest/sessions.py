@@ -136,7 +136,7 @@ class GoalUpdates(serializers.Field[Any, Any, Any, Any]):
     def to_internal_value(self, data: Any) -> list[sessions.GoalUpdate | Refusal]:
         given = data if isinstance(data, list) else [data]
         # Keep one item past the limit, so that the service reports the excess.
-        return [self._read(GoalUpdate(data=item)) for item in given[: sessions.GOAL_UPDATES + 1]]
+        return [self._read(GoalUpdate(data=item)) for item in given[: sessions.MAX_GOAL_UPDATES + 1]]
 
     def _read(self, given: GoalUpdate) -> sessions.GoalUpdate | Refusal:
         if given.is_valid():
@@ -148,7 +148,7 @@ class GoalUpdates(serializers.Field[Any, Any, Any, Any]):
 
 
 class OfferedFact(serializers.Serializer[Any]):
-    text = Text(memories.TEXT_BYTES)
+    text = Text(memories.MAX_TEXT_BYTES)
     quote = OptionalText(help_text="The user's words that it rests on, from one message of this session.")
     supersedes = Id(default=None, allow_null=True, help_text="A memory that this makes out of date.")
 
@@ -159,7 +159,7 @@ class OfferedFacts(serializers.Field[Any, Any, Any, Any]):
 
     def to_internal_value(self, data: Any) -> list[facts.Offered | Refusal]:
         given = data if isinstance(data, list) else [data]
-        return [self._read(item) for item in given[: facts.FACTS_A_CLOSE + 1]]
+        return [self._read(item) for item in given[: facts.MAX_FACTS_PER_CLOSE + 1]]
 
     def _read(self, item: object) -> facts.Offered | Refusal:
         if isinstance(item, dict) and item.get("supersedes") == "":
@@ -183,11 +183,11 @@ class SessionList(AgentView):
     def get(self, request: Request) -> Response:
         """Every session, newest first."""
         query = self.query(SessionQuery)
-        rows = sessions.listing(self.actor, self.soul)
+        rows = sessions.list_sessions(self.actor, self.soul)
         if "key" in query:
             rows = rows.filter(key=query["key"])
         if "project" in query:
-            rows = rows.filter(projects.matching(query["project"]))
+            rows = rows.filter(projects.build_filter(query["project"]))
         return self.answer_page(rows)
 
     @extend_schema(request=NewSession, responses={200: Session, 201: Session})
@@ -207,7 +207,7 @@ class SessionDetail(AgentView):
     @extend_schema(request=Notes)
     def patch(self, request: Request, id: int) -> Response:
         """Save a summary or a handoff, at any time. They are in the next bootstrap."""
-        return self.answer(sessions.save(self.actor, self.soul, id, **self.body(Notes)))
+        return self.answer(sessions.save_notes(self.actor, self.soul, id, **self.body(Notes)))
 
 
 class MessageList(AgentView):
@@ -217,11 +217,11 @@ class MessageList(AgentView):
     @extend_schema(parameters=[MessageQuery], responses=Message(many=True))
     def get(self, request: Request, id: int) -> Response:
         """A session's messages, in order. With `around`, 11 of them unless `limit` is given."""
-        query, rows = self.query(MessageQuery), messages.listing(self.actor, self.soul, id)
+        query, rows = self.query(MessageQuery), messages.list_messages(self.actor, self.soul, id)
         if "around" not in query:
             return self.answer_page(rows)
-        count = query["limit"] if "limit" in request.query_params else messages.AROUND
-        found = list(messages.start_around(rows, query["around"], count)[: count + 1])
+        count = query["limit"] if "limit" in request.query_params else messages.DEFAULT_AROUND_COUNT
+        found = list(messages.list_around(rows, query["around"], count)[: count + 1])
         page, url = found[:count], remove_query_param(request.build_absolute_uri(), "around")
         next_url = replace_query_param(url, "after", page[-1].pk) if len(found) > count else None
         return Response({"results": [Message(each).data for each in page], "next": next_url})

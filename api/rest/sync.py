@@ -67,7 +67,7 @@ class EditOutcome(serializers.Serializer[Any]):
     messages = serializers.ListField(child=serializers.CharField())
 
 
-class Synced(serializers.Serializer[sync.Synced]):
+class Synced(serializers.Serializer[sync.SyncResult]):
     soul = serializers.CharField(source="soul.slug")
     files = serializers.DictField(child=SyncedFile())
     outcomes = EditOutcome(many=True)
@@ -91,7 +91,7 @@ class SyncView(AgentView):
         edits = [
             Edit(**{**edit, "spans": [Span(**span) for span in edit["spans"]]}) for edit in body["edits"]
         ]
-        projects.carry_over(
-            self.actor, self.soul, body["project"], projects.Earlier(**body.get("earlier", {}))
+        projects.move_from_earlier_names(
+            self.actor, self.soul, body["project"], projects.EarlierProjectNames(**body.get("earlier", {}))
         )
         return self.answer(sync.sync(self.actor, self.soul, target, edits, body["loaded"], body["project"]))

@@ -72,8 +72,10 @@ class FinishedTurn(serializers.Serializer[Any]):
     )
 
 
-def started(actor: Actor, soul: Soul, turn: Turn, interface: Interface, known_digest: str) -> dict[str, Any]:
-    written = turns.write(actor, soul, turn, interface, known_digest)
+def describe_started_turn(
+    actor: Actor, soul: Soul, turn: Turn, interface: Interface, known_digest: str
+) -> dict[str, Any]:
+    written = turns.build_context(actor, soul, turn, interface, known_digest)
     return {
         "id": str(turn.pk),
         "query": turn.query,
@@ -95,13 +97,13 @@ def _describe_memory(memory: Memory, text: str) -> dict[str, str | None]:
     }
 
 
-def finished(
+def finish_and_describe_turn(
     actor: Actor, soul: Soul, session_id: int, turn_id: int, reply: str, cited: list[str] | None
 ) -> dict[str, Any]:
     cited = cited or []
     ids = {given: int(given) for given in cited if given.isascii() and given.isdigit() and len(given) < 19}
     turn = turns.finish(actor, soul, session_id, turn_id, reply, list(ids.values()))
-    credited = turns.credited(turn)
+    credited = turns.list_cited_ids(turn)
     unknown = [given.encode(errors="replace").decode() for given in cited if ids.get(given) not in credited]
     return {"id": str(turn.pk), "cited": list(map(str, credited)), "unknown": unknown}
 
@@ -123,10 +125,10 @@ class TurnList(AgentView):
             message_key=body["key"],
             key=request.headers.get(idempotency.HEADER),
         )
-        headers = idempotency.REPLAYED if turn.replayed else None
+        headers = idempotency.REPLAYED_HEADERS if turn.replayed else None
         # A hook's context goes to an LLM that has the MCP tools, and no token for REST.
         interface = Interface.MCP if body["by_hook"] else Interface.REST
-        answer = started(self.actor, self.soul, turn, interface, body["known_digest"])
+        answer = describe_started_turn(self.actor, self.soul, turn, interface, body["known_digest"])
         return Response(answer, 201, headers=headers)
 
 
@@ -137,7 +139,7 @@ class TurnFinishing(AgentView):
     @extend_schema(request=Reply)
     def post(self, request: Request, id: int, turn_id: int) -> Response:
         """Store the reply, credit the memories that it cited, and let the next turn start."""
-        return Response(finished(self.actor, self.soul, id, turn_id, **self.body(Reply)))
+        return Response(finish_and_describe_turn(self.actor, self.soul, id, turn_id, **self.body(Reply)))
 
 
 urlpatterns = [

@@ -11,4 +11,4 @@ def generate(prefix: str = "") -> str:
 
 def hash_secret(secret: str) -> str:
     # A fast hash is enough: 192 random bits cannot be guessed, however cheap a guess is.
-    return digests.of_text(secret)
+    return digests.hash_text(secret)

@@ -18,7 +18,7 @@ Kind = Revocation.Kind
 
 def hash_account(user: User) -> str:
     """Hash the id and the join date. Not the username, which an admin can change and a new user can take."""
-    return digests.of_text(f"{user.pk} {user.date_joined.astimezone(UTC).isoformat()}")
+    return digests.hash_text(f"{user.pk} {user.date_joined.astimezone(UTC).isoformat()}")
 
 
 def record(revocations: Iterable[Revocation]) -> None:

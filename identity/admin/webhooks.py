@@ -32,7 +32,7 @@ class WebhookAdmin(AdminOnlyModelAdmin):
                 refusal = error
             if not secret and not refusal:
                 return redirect(request.path)
-        webhook = webhooks.current(actor)
+        webhook = webhooks.get_current(actor)
         context = {
             **self.admin_site.each_context(request),
             "title": "Webhook",

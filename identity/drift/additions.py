@@ -34,7 +34,7 @@ class Addition:
 
     @property
     def handle(self) -> str:
-        return digests.of_values(self.path, self.block, self.sentences)[:16]
+        return digests.hash_values(self.path, self.block, self.sentences)[:16]
 
 
 def list_additions(actor: Actor, soul: Soul) -> list[Addition]:

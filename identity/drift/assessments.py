@@ -77,8 +77,8 @@ class DriftStatus:
 def _list_earlier_values(text: FileText, marks: FileMarks | None) -> list[str]:
     if marks is None:
         return default_core_values.list_default_values(text.content, text.path)
-    wordings = {blocks.words(wording) for pair in marks.marked.items() for wording in pair}
-    return [passage for passage in list_passages(text.content) if blocks.words(passage) in wordings]
+    wordings = {blocks.normalise_text(wording) for pair in marks.marked.items() for wording in pair}
+    return [passage for passage in list_passages(text.content) if blocks.normalise_text(passage) in wordings]
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ def get_marks(soul: Soul) -> dict[int, FileMarks]:
 
 
 def _make_cache_key(soul: Soul) -> str:
-    return f"marks:{distances.CACHE_VERSION}:{digests.of_values('by file', soul.pk, soul.created_at)}"
+    return f"marks:{distances.CACHE_VERSION}:{digests.hash_values('by file', soul.pk, soul.created_at)}"
 
 
 def clear_cache(soul: Soul) -> None:
@@ -167,7 +167,7 @@ def store_marks(soul: Soul, by_file: Mapping[int, FileMarks]) -> None:
 
 def make_handle(passage: str) -> str:
     """Return a short id for a passage, which is safe in a form whatever the passage contains."""
-    return digests.of_values(passage)[:16]
+    return digests.hash_values(passage)[:16]
 
 
 def set_marked(actor: Actor, soul: Soul, path: str, passage_handle: str, marked: bool) -> None:

@@ -34,7 +34,9 @@ def find_values(text: str, path: str) -> list[Block]:
     if about is None or not about.search(text.replace("_", " ")):
         return []
     found = blocks.read(text)
-    matching = {id(block) for block in found if block.level and about.search(blocks.words(block.text))}
+    matching = {
+        id(block) for block in found if block.level and about.search(blocks.normalise_text(block.text))
+    }
     return [
         block
         for block in select_passages(found)
@@ -43,7 +45,7 @@ def find_values(text: str, path: str) -> list[Block]:
 
 
 def is_about_values(heading: str) -> bool:
-    return bool(_ABOUT_EITHER.search(blocks.words(heading)))
+    return bool(_ABOUT_EITHER.search(blocks.normalise_text(heading)))
 
 
 def select_passages(found: Sequence[Block]) -> list[Block]:

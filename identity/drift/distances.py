@@ -38,7 +38,7 @@ class DriftCalculator:
 
     def compute_fingerprint(self, before: FileTexts, after: FileTexts, first_texts: FileTexts) -> str:
         """Hash every input of a measurement, so that a result stored under the hash is never stale."""
-        return digests.of_values(
+        return digests.hash_values(
             *map(_list_identifiers, (before, after, first_texts)), _RELEASE, self._erased_at
         )
 

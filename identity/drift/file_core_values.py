@@ -64,16 +64,18 @@ class FileMarks:
         marked, unmarked, new = dict[str, str](), set[str](), list[str]()
         if self.marked or self.unmarked:
             new = list_passages(content)
-            by_words = {blocks.words(passage): passage for passage in new}
+            by_words = {blocks.normalise_text(passage): passage for passage in new}
             successors = lineage.find_successors(old, new, [*self.marked, *self.unmarked])
             for value, first in self.marked.items():
-                same = by_words.get(blocks.words(value))
-                restored = first not in self.unmarked and by_words.get(blocks.words(first))
+                same = by_words.get(blocks.normalise_text(value))
+                restored = first not in self.unmarked and by_words.get(blocks.normalise_text(first))
                 exact = same or restored
                 for successor in [exact] if exact else successors.get(value, [value]):
                     marked.setdefault(successor, first)
             for passage in self.unmarked:
-                unmarked.add(by_words.get(blocks.words(passage)) or successors.get(passage, [passage])[0])
+                unmarked.add(
+                    by_words.get(blocks.normalise_text(passage)) or successors.get(passage, [passage])[0]
+                )
             unmarked -= marked.keys()
         lost = marked.keys() - set(new)
         for value in default_core_values.list_default_values(content, path):

@@ -19,7 +19,7 @@ def split_passages(text: str) -> list[str]:
 
 def get_heading_text(passage: str) -> str:
     """Return a heading's words, or "" for any other passage."""
-    return blocks.words(passage[3:]) if passage.startswith("## ") else ""
+    return blocks.normalise_text(passage[3:]) if passage.startswith("## ") else ""
 
 
 def find_successors(old: Sequence[str], new: Sequence[str], wanted: Collection[str]) -> dict[str, list[str]]:
@@ -30,7 +30,7 @@ def find_successors(old: Sequence[str], new: Sequence[str], wanted: Collection[s
     if not gone or not added:
         return {}
     in_place: dict[str, str] = {}
-    for start, end, new_start, new_end in alignment.changes(old, new):
+    for start, end, new_start, new_end in alignment.find_changes(old, new):
         if end - start == new_end - new_start:
             in_place |= dict(zip(old[start:end], new[new_start:new_end], strict=True))
     found = {passage: [in_place[passage]] for passage in gone if in_place.get(passage, "") in added}

@@ -31,7 +31,7 @@ def rank(sentences: Sequence[str], values: Sequence[str]) -> list[list[int]]:
 
 
 def _embed(texts: Sequence[str]) -> dict[str, Vectors]:
-    model = embedder.current()
+    model = embedder.get_embedder()
     if len(texts) > MAX_EMBEDDED or not model.ready():
         return {}
     supported = [text for text in texts if model.understands(text)]

@@ -19,7 +19,7 @@ def create_first_baseline(soul: Soul) -> None:
 
 def compute_seal(baseline: Baseline, present: snapshots.Snapshot) -> str:
     """Hash the baseline and revisions that a page showed, to detect a change before the owner affirms."""
-    return digests.of_values(baseline.pk, sorted(present.items()))
+    return digests.hash_values(baseline.pk, sorted(present.items()))
 
 
 def affirm(actor: Actor, soul: Soul, shown: str) -> Baseline:

@@ -45,7 +45,7 @@ def _compare_file(
     old: FileText, new: FileText | None, marked: Collection[str], others: list[FileText]
 ) -> Iterator[TextChange]:
     passages = list_passages(new.content) if new else []
-    by_words = {blocks.words(passage): passage for passage in passages}
+    by_words = {blocks.normalise_text(passage): passage for passage in passages}
     places = {passage: place for place, passage in enumerate(passages)}
     successors = lineage.find_successors(list_passages(old.content), passages, marked)
     # If a value's words appear twice, the copy under the heading about values is the one that is guarded.
@@ -55,7 +55,7 @@ def _compare_file(
     file_note = _describe_move(old, new) if new else "Its file is archived."
     elsewhere: dict[str, str] | None = None
     for value in marked:
-        words = blocks.words(value)
+        words = blocks.normalise_text(value)
         if words in by_words:
             if file_note:
                 yield TextChange(old.path, ChangeKind.MOVED, value, by_words[words], note=file_note)
@@ -82,13 +82,17 @@ def _compare_file(
 def _index_passages(texts: Iterable[FileText]) -> dict[str, str]:
     """Map each passage's words to its path. A moderator may see the path, so private files are skipped."""
     public = (text for text in texts if not paths.is_private(text.path))
-    return {blocks.words(passage): text.path for text in public for passage in list_passages(text.content)}
+    return {
+        blocks.normalise_text(passage): text.path
+        for text in public
+        for passage in list_passages(text.content)
+    }
 
 
 def _find_contexts(found: Iterable[Block]) -> dict[str, set[_Context]]:
     settings: dict[str, set[_Context]] = defaultdict(set)
     is_about_values = cache(default_core_values.is_about_values)
-    read_words = cache(lambda text: blocks.words(text.strip("# ")))
+    read_words = cache(lambda text: blocks.normalise_text(text.strip("# ")))
     for block in found:
         headings = block.headings
         if len(headings) > 1 and headings[0].is_title and not is_about_values(headings[0].text):
@@ -96,7 +100,7 @@ def _find_contexts(found: Iterable[Block]) -> dict[str, set[_Context]]:
             headings = headings[1:]
         above = [*(heading.text for heading in headings), *block.introductions]
         enclosures = (*block.enclosures, *["fence"] * block.fenced, *["quotation"] * block.quoted)
-        settings[blocks.words(block.text)].add(_Context(tuple(map(read_words, above)), enclosures))
+        settings[blocks.normalise_text(block.text)].add(_Context(tuple(map(read_words, above)), enclosures))
     return settings
 
 

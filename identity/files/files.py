@@ -106,7 +106,7 @@ def write(
 def mask_secrets(soul: Soul, file: SelfFile, content: str) -> str:
     """Mask the secrets in an agent's text. Not for a protected file, whose text a person reviews first."""
     if file.pk is None:
-        masking.require_none(file.path.rpartition("/")[2].removesuffix(".md"), "This file's name")
+        masking.require_no_secret(file.path.rpartition("/")[2].removesuffix(".md"), "This file's name")
     return content if file.protected else masking.mask(soul, content, replacing=file.content)
 
 

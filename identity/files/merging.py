@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from identity.files import goals_file, roles
 from identity.files.goals_file import GoalEntry, Status
 from textlib import diffs
-from textlib.alignment import changes
+from textlib.alignment import find_changes
 from textlib.diffs import Merge
 
 Value = TypeVar("Value")
@@ -73,7 +73,7 @@ def _split_sentences(text: str) -> list[str]:
 
 
 def _find_edits(base: list[str], edited: list[str]) -> Iterator[tuple[int, int, str]]:
-    for change in changes(base, edited):
+    for change in find_changes(base, edited):
         yield change.start, change.end, "".join(edited[change.new_start : change.new_end])
 
 

@@ -66,4 +66,4 @@ def find_reviewed_text(proposal: Proposal, seal: str) -> str | None:
         file = revisions.get_or_build_file(proposal.soul, proposal.path)
         file_revision = file.revisions.filter(number=revision).first() if file.pk else None
         text = conflicts.suggest(shown.base, shown.content, file_revision)
-    return text if digests.of_text(text) == digest else None
+    return text if digests.hash_text(text) == digest else None

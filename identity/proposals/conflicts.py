@@ -5,7 +5,7 @@ from rapidfuzz import fuzz, process
 from identity.files import merging
 from identity.models import Revision
 from textlib import diffs
-from textlib.alignment import changes
+from textlib.alignment import find_changes
 
 _MIN_LINE_SIMILARITY = 50
 _MAX_COMPARED_PAIRS = 100_000
@@ -44,7 +44,7 @@ def _merge_over_rewording(base: str, proposed: str, present: str) -> diffs.Merge
     moved_base: list[str] = []
     moved_proposal: list[str] = []
     position = 0
-    for change in changes(old, new):
+    for change in find_changes(old, new):
         was, wanted = old[change.start : change.end], "".join(new[change.new_start : change.new_end])
         became = "".join(map(follow, was))
         moved_base += [*old[position : change.start], became]

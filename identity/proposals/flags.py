@@ -42,7 +42,7 @@ def make_confirmation(texts: Texts, assessment: drift.Assessment | None) -> str:
     if not assessment or not assessment.flagged:
         return ""
     objected = sorted({(each.value, each.quote) for each in assessment.objections})
-    return digests.of_values(
+    return digests.hash_values(
         sorted(texts.items()), assessment.values_touched, assessment.over_budget, objected
     )
 

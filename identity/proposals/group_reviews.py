@@ -39,7 +39,7 @@ class GroupReview:
     @property
     def seal(self) -> str:
         """A fingerprint of every member as it was shown, and of which members the reader may approve."""
-        return digests.of_values(
+        return digests.hash_values(
             [
                 (each.proposal.pk, each.proposal.status, each.seal, each.turn.may_approve)
                 for each in self.members
@@ -72,7 +72,7 @@ def review(actor: Actor, group_id: int) -> GroupReview:
         *(member.confirmation for member in group.approvable),
     ]
     return replace(
-        group, assessment=assessment, confirmation=digests.of_values(needed) if any(needed) else ""
+        group, assessment=assessment, confirmation=digests.hash_values(needed) if any(needed) else ""
     )
 
 

@@ -63,7 +63,7 @@ def make_seal(proposal: Proposal, file: SelfFile, after: str) -> str:
     # Private earlier texts count too, so that the owner and a moderator get the same seal.
     with scope.on_behalf_of(proposal.owner_id):
         version = proposal.earlier_texts.count()
-    return f"{file.revision}-{version}-{digests.of_text(after)}"
+    return f"{file.revision}-{version}-{digests.hash_text(after)}"
 
 
 def replace_text(actor: Actor, proposal: Proposal, content: str) -> None:

@@ -34,7 +34,7 @@ def _find_in_effect(file: SelfFile, results: set[int]) -> set[int]:
         if action == ARCHIVED:
             in_effect = set()
             continue
-        digest = digests.of_text(content)
+        digest = digests.hash_text(content)
         in_effect = by_text.get(digest, in_effect) | ({pk} & results)
         by_text[digest] = in_effect
     return in_effect

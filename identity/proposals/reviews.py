@@ -23,7 +23,7 @@ def list_visible(actor: Actor) -> QuerySet[Proposal]:
     actor.require_person()
     allowed = Q(owner=actor.user)
     if actor.is_moderator:
-        allowed |= ~privacy.KEPT_FROM_MODERATORS
+        allowed |= ~privacy.HIDDEN_FROM_MODERATORS
     with scope.all_owners():
         return Proposal.objects.filter(allowed)
 
@@ -40,7 +40,7 @@ def list_waiting_for(actor: Actor) -> QuerySet[Proposal]:
     own, by_owner = Q(owner=actor.user), Q(first_approver=F("owner"))
     by_moderator = Q(first_approver__is_staff=True, first_approver__is_active=True) & ~by_owner
     return list_pending(actor).filter(
-        own & (privacy.KEPT_FROM_MODERATORS | ~moderator | owner & ~by_owner)
+        own & (privacy.HIDDEN_FROM_MODERATORS | ~moderator | owner & ~by_owner)
         | ~own & (~owner | moderator & ~by_moderator)
     )
 

@@ -75,7 +75,7 @@ def _remove_names(texts: list[str]) -> list[str]:
 def _score_similarity(texts: list[str]) -> NDArray[np.float32]:
     """Score each pair of texts. A score of 1 or more means that they are similar."""
     similarity = _score_shared_terms(texts) / np.float32(_MIN_TERM_SIMILARITY)
-    model = embedder.current()
+    model = embedder.get_embedder()
     known = [index for index, text in enumerate(texts) if model.understands(text)]
     if len(known) > 1 and model.ready():
         with suppress(embedder.Unavailable):
@@ -103,4 +103,4 @@ def _score_shared_terms(texts: list[str]) -> NDArray[np.float32]:
 @lru_cache(5000)
 def _extract_terms(text: str) -> set[str]:
     words = {found[1] or found[0] for found in _TERM.finditer(text.casefold())} - _STOP_WORDS
-    return {terms._stem(word)[:_STEM_CHARS] for word in words} or {text}
+    return {terms.stem(word)[:_STEM_CHARS] for word in words} or {text}

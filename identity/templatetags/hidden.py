@@ -11,9 +11,9 @@ register = template.Library()
 def revealed(text: str) -> SafeString:
     """Replace each run of invisible characters with its name, so that it cannot hide or reorder text."""
     parts, position = [], 0
-    for run in characters.invisible(text):
-        spelt = characters.decoded(run[0])
-        label = characters.named(run[0]) + (f": {spelt}" if spelt else "")
+    for run in characters.find_invisible(text):
+        spelt = characters.decode_hidden(run[0])
+        label = characters.name_characters(run[0]) + (f": {spelt}" if spelt else "")
         parts += [
             escape(text[position : run.start()]),
             format_html('<mark class="invisible-run">{}</mark>', label),

@@ -157,13 +157,13 @@ def _list_rows(content: str, held: FileMarks) -> list[dict[str, object]]:
     for text, is_heading in dict.fromkeys(texts):
         first = held.marked.get(text, text)
         rows.append(
-            {"heading": blocks.words(text)}
+            {"heading": blocks.normalise_text(text)}
             if is_heading
             else {
                 "text": text,
                 "handle": core_values.make_handle(text),
                 "marked": text in held.marked,
-                "earlier": first if blocks.words(first) != blocks.words(text) else "",
+                "earlier": first if blocks.normalise_text(first) != blocks.normalise_text(text) else "",
                 "lost": text in held.lost,
             }
         )

@@ -13,7 +13,7 @@ from identity.webhooks import sending, signing
 from inference import encryption
 
 
-def current(actor: Actor) -> Webhook | None:
+def get_current(actor: Actor) -> Webhook | None:
     actor.require_admin()
     return Webhook.objects.first()
 
@@ -21,10 +21,10 @@ def current(actor: Actor) -> Webhook | None:
 def set_address(actor: Actor, url: str) -> str | None:
     """Set the webhook's URL. If that creates the webhook, return its secret, which is shown only once."""
     actor.require_admin()
-    secret = signing.new_secret()
+    secret = signing.generate_secret()
     address = {"url": _validate_url(url)}
     _, created = Webhook.objects.update_or_create(
-        pk=1, defaults=address, create_defaults={**address, "sealed_secret": encryption.seal(secret)}
+        pk=1, defaults=address, create_defaults={**address, "sealed_secret": encryption.encrypt(secret)}
     )
     return secret if created else None
 
@@ -48,14 +48,14 @@ def _validate_url(url: str) -> str:
 
 
 def _require_webhook(actor: Actor) -> Webhook:
-    if webhook := current(actor):
+    if webhook := get_current(actor):
         return webhook
     raise Conflict("There is no webhook. Save its address first.")
 
 
 def renew_secret(actor: Actor) -> str:
-    webhook, secret = _require_webhook(actor), signing.new_secret()
-    webhook.sealed_secret = encryption.seal(secret)
+    webhook, secret = _require_webhook(actor), signing.generate_secret()
+    webhook.sealed_secret = encryption.encrypt(secret)
     webhook.save(update_fields=["sealed_secret"])
     return secret
 

@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from identity import jobs, scope
 from identity.models import Delivery, Proposal, Webhook
-from identity.privacy import KEPT_FROM_MODERATORS
+from identity.privacy import HIDDEN_FROM_MODERATORS
 from identity.webhooks import sending
 
-WAITS = tuple(timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 30, 120, 360, 960))
+RETRY_DELAYS = tuple(timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 30, 120, 360, 960))
 """The delay after each failed attempt but the last: about a day in all."""
 _BATCH_ROWS = 200
 # A receiver that is down delays the next sweep by at most this long plus one attempt.
@@ -37,7 +37,7 @@ def _create_deliveries(webhook: Webhook) -> None:
     with scope.all_owners():
         new = Proposal.objects.filter(created_at__gte=webhook.created_at, delivery=None)
         found = list(
-            new.exclude(KEPT_FROM_MODERATORS).order_by("pk").values_list("owner_id", "pk")[:_BATCH_ROWS]
+            new.exclude(HIDDEN_FROM_MODERATORS).order_by("pk").values_list("owner_id", "pk")[:_BATCH_ROWS]
         )
     for owner_id, proposal_id in found:
         with jobs.log_failure("proposal", proposal_id), scope.owner(owner_id):
@@ -61,7 +61,7 @@ def attempt(delivery_id: int) -> None:
         return
     # One UPDATE claims this attempt and schedules the next, so that no other worker sends it too, and a crash
     # is retried.
-    retry_at = now + WAITS[attempts_made] if attempts_made < len(WAITS) else None
+    retry_at = now + RETRY_DELAYS[attempts_made] if attempts_made < len(RETRY_DELAYS) else None
     if not row.filter(attempts=attempts_made, due_at__lte=now).update(
         attempts=attempts_made + 1, due_at=retry_at
     ):

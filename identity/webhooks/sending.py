@@ -23,11 +23,11 @@ class Undelivered(Exception):
 
 
 def send(webhook: Webhook, message_id: uuid.UUID, event: str, at: datetime, data: dict[str, Any]) -> None:
-    secret = encryption.unseal(webhook.sealed_secret)
+    secret = encryption.decrypt(webhook.sealed_secret)
     if not secret:
         raise Undelivered("The secret was sealed under another secret key. Make a new one.")
     body = json.dumps({"type": event, "timestamp": at.isoformat(), "data": data}).encode()
-    headers = signing.headers(secret, f"msg_{message_id.hex}", int(time.time()), body)
+    headers = signing.build_headers(secret, f"msg_{message_id.hex}", int(time.time()), body)
     status = _post(
         webhook.url, body, {**headers, "Content-Type": "application/json", "User-Agent": "Soulkeep"}
     )

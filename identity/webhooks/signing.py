@@ -7,11 +7,11 @@ import secrets
 _PREFIX = "whsec_"
 
 
-def new_secret() -> str:
+def generate_secret() -> str:
     return _PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
 
 
-def headers(secret: str, message_id: str, timestamp: int, body: bytes) -> dict[str, str]:
+def build_headers(secret: str, message_id: str, timestamp: int, body: bytes) -> dict[str, str]:
     key = base64.b64decode(secret.removeprefix(_PREFIX))
     signature = hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
     return {

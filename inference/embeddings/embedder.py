@@ -124,12 +124,12 @@ class Embedder:
             self.state, self.error, self.load_error = "ready", "", ""
 
     def _record_failure(self, error: Exception) -> None:
-        cause = remote.explain(error) if self._url else "its model could not be loaded or run"
+        cause = remote.describe_error(error) if self._url else "its model could not be loaded or run"
         message = f"The embedder {self.name} is not available: {cause}. An admin can run `soulkeep doctor`."
         if message != self.error:
             # Logged as an exception object, whose message the log omits because it may quote the texts.
             logger.warning("The embedder %s is not available: %s (%s)", self.name, cause, error)
-        self._retry_after = remote.find_pause(error) if self._url else None
+        self._retry_after = remote.find_retry_delay(error) if self._url else None
         self.state, self.error, self._failed_at = "failed", message, time.monotonic()
 
 
@@ -143,7 +143,7 @@ def is_mostly_latin(text: str) -> bool:
 _embedder = cache(Embedder)
 
 
-def current() -> Embedder:
+def get_embedder() -> Embedder:
     name = settings.SOULKEEP_EMBEDDER or DEFAULT_MODEL
     return _embedder(name, settings.SOULKEEP_EMBEDDER_URL, settings.SOULKEEP_EMBEDDER_KEY)
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from inference.embeddings.vectors import Vectors, unit_rows
+from inference.embeddings.vectors import Vectors, normalise_rows
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -29,7 +29,7 @@ class LocalModel:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         # One at a time: a quantised model's vector for a text depends on the rest of its batch.
-        return unit_rows(self._model.embed(list(texts), batch_size=1))
+        return normalise_rows(self._model.embed(list(texts), batch_size=1))
 
 
 def _fetch_default_model(cache_dir: Path) -> str:

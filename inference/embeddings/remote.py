@@ -7,11 +7,11 @@ with the endpoint, which then stays in use for everyone else.
 import re
 from collections.abc import Sequence
 
-from inference.clients import client_for
-from inference.embeddings.vectors import PROBE, Vectors, unit_rows
+from inference.clients import create_client
+from inference.embeddings.vectors import PROBE, Vectors, normalise_rows
 
 # The default limit of text-embeddings-inference. A lower limit is learnt from refusals.
-MOST_TEXTS = 32
+MAX_BATCH_SIZE = 32
 # A batch size that was lowered is doubled after this many full batches, since the cause may have passed.
 BATCHES_BEFORE_GROWING = 10
 SECONDS, PROBE_SECONDS = 20, 3
@@ -30,8 +30,8 @@ class RequestFailed(Exception):
 class RemoteModel:
     def __init__(self, name: str, base_url: str, key: str) -> None:
         self._name = name
-        self._client = client_for(base_url, key, timeout=SECONDS)
-        self.batch_size = MOST_TEXTS
+        self._client = create_client(base_url, key, timeout=SECONDS)
+        self.batch_size = MAX_BATCH_SIZE
         self._full_batches = 0
 
     def embed(self, texts: Sequence[str]) -> Vectors:
@@ -51,7 +51,7 @@ class RemoteModel:
         try:
             vectors = self.embed(texts)
         except (openai.APIError, ValueError) as error:
-            if find_pause(error) is not None:
+            if find_retry_delay(error) is not None:
                 raise
             is_refusal = _is_refusal(error)
             if is_refusal and len(texts) > 1:
@@ -64,7 +64,7 @@ class RemoteModel:
             if not is_retry and not isinstance(error, openai.APITimeoutError):
                 return self._embed_batch(texts, is_retry=True)
             self._halve_batch_size(len(texts))
-            raise RequestFailed(explain(error)) from error
+            raise RequestFailed(describe_error(error)) from error
         self._count_success(len(texts))
         return list(vectors)
 
@@ -82,7 +82,7 @@ class RemoteModel:
     def _count_success(self, size: int) -> None:
         self._full_batches += size == self.batch_size
         if self._full_batches >= BATCHES_BEFORE_GROWING:
-            self.batch_size, self._full_batches = min(2 * self.batch_size, MOST_TEXTS), 0
+            self.batch_size, self._full_batches = min(2 * self.batch_size, MAX_BATCH_SIZE), 0
 
     def _request(self, texts: Sequence[str], seconds: float) -> Vectors:
         answer = self._client.embeddings.create(
@@ -91,7 +91,9 @@ class RemoteModel:
         if len(answer.data) != len(texts):
             raise ValueError(f"the endpoint gave {len(answer.data)} vectors for {len(texts)} texts")
         # Gemini leaves out an index of 0. With no index at all, the response's order is kept.
-        return unit_rows(item.embedding for item in sorted(answer.data, key=lambda item: item.index or 0))
+        return normalise_rows(
+            item.embedding for item in sorted(answer.data, key=lambda item: item.index or 0)
+        )
 
 
 def _is_refusal(error: Exception) -> bool:
@@ -104,7 +106,7 @@ def _is_refusal(error: Exception) -> bool:
     return isinstance(error, ValueError)
 
 
-def find_pause(error: Exception) -> float | None:
+def find_retry_delay(error: Exception) -> float | None:
     """Return the seconds to wait before a retry if the endpoint is rate limiting, or else None."""
     import openai
 
@@ -116,7 +118,7 @@ def find_pause(error: Exception) -> float | None:
     return RATE_LIMIT_SECONDS if error.status_code == 429 else None
 
 
-def explain(error: Exception) -> str:
+def describe_error(error: Exception) -> str:
     """Describe the failure without the endpoint's message, which may quote a user's text or a key."""
     import openai
 

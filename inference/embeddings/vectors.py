@@ -10,7 +10,7 @@ Vectors = NDArray[np.float32]
 PROBE = "ready"
 
 
-def unit_rows(rows: Iterable[ArrayLike]) -> Vectors:
+def normalise_rows(rows: Iterable[ArrayLike]) -> Vectors:
     """Stack vectors and scale each to length one, so that a dot product is a cosine."""
     matrix = np.array(list(rows), dtype=np.float32)
     if not matrix.size or not np.isfinite(matrix).all():

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from textlib.control_characters import storable
+from textlib.control_characters import make_storable
 
 Message = dict[str, Any]
 """One entry of a conversation, as the chat completions API takes it."""
@@ -59,7 +59,7 @@ class ToolCall:
             arguments = json.dumps(self.parsed(), ensure_ascii=False)
         except ValueError:
             arguments = "{}"
-        function = {"name": self.name or "unnamed", "arguments": storable(arguments)}
+        function = {"name": self.name or "unnamed", "arguments": make_storable(arguments)}
         extra = {"extra_content": self.extra_content} if self.extra_content else {}
         return {"id": self.id, "type": "function", "function": function, **extra}
 
@@ -81,11 +81,11 @@ class Answer:
         return {"role": "assistant", "content": self.text, **calls, **reasoning}
 
 
-def tool(name: str, description: str, schema: dict[str, Any]) -> dict[str, Any]:
+def describe_tool(name: str, description: str, schema: dict[str, Any]) -> dict[str, Any]:
     return {"type": "function", "function": {"name": name, "description": description, "parameters": schema}}
 
 
-def new_id() -> str:
+def make_call_id() -> str:
     """Make an id for a tool call: nine letters and digits, the only form that every endpoint accepts."""
     return secrets.token_hex(5)[:9]
 
@@ -174,11 +174,13 @@ class AnswerBuilder:
     def build(self, request: dict[str, Any]) -> Answer:
         calls: dict[str, ToolCall] = {}
         for call in self._calls:
-            id = storable(call.id) if call.id and call.id not in calls else new_id()
-            calls[id] = ToolCall(id, storable(call.name), storable(call.arguments), call.extra_content)
-        usage, reasoning = self.count_usage(request), storable(_join(self._reasoning))
+            id = make_storable(call.id) if call.id and call.id not in calls else make_call_id()
+            calls[id] = ToolCall(
+                id, make_storable(call.name), make_storable(call.arguments), call.extra_content
+            )
+        usage, reasoning = self.count_usage(request), make_storable(_join(self._reasoning))
         return Answer(
-            storable(self.text), tuple(calls.values()), usage, self.finish_reason == "length", reasoning
+            make_storable(self.text), tuple(calls.values()), usage, self.finish_reason == "length", reasoning
         )
 
     def count_usage(self, request: dict[str, Any]) -> Usage:

@@ -18,7 +18,7 @@ PROMPT_CHARS: dict[str, int] = {Name.CONVERSATION: 44_000, Name.BATCH: 60_000, N
 """Sized for a chat's bootstrap, tools and history; the longest second opinion; and a turn's pre-pass."""
 FAST_SECONDS = 2.0
 _FILLER = "The path runs on beside the river, and nothing of note happens there. "
-_TOOL = response.tool(
+_TOOL = response.describe_tool(
     "find_code",
     "Find the code of a locker.",
     {"type": "object", "properties": {"locker": {"type": "string"}}, "required": ["locker"]},

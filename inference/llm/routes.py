@@ -11,7 +11,7 @@ from inference.errors import OutOfTime, RouteError, TooLong, ToolsRefused, Unava
 from inference.llm import context_window, stream, workarounds
 from inference.llm.response import Answer, AnswerBuilder, Message, Usage
 from inference.models import Route
-from textlib.control_characters import UNSTORABLE, storable
+from textlib.control_characters import UNSTORABLE, make_storable
 
 __all__ = [
     "OutOfTime",
@@ -117,12 +117,12 @@ def _fetch_answer(
                 elif chunk is not None:
                     _add_chunk(builder, chunk)
                 if time.monotonic() - watched_at >= stream.TICK_SECONDS:
-                    watch(storable(builder.text))
+                    watch(make_storable(builder.text))
                     watched_at = time.monotonic()
     except RouteError:
-        watch(storable(builder.text))
+        watch(make_storable(builder.text))
         raise
-    watch(storable(builder.text))
+    watch(make_storable(builder.text))
 
     if not (done or builder.finish_reason):
         raise Unavailable(provider_errors.BROKEN)

@@ -44,7 +44,7 @@ def get_json(route: Route, url: str, seconds: float) -> object:
 
 class _EndpointCall:
     def __init__(self, route: Route, request: Request, seconds: float, retries: int) -> None:
-        key = encryption.unseal(route.sealed_key)
+        key = encryption.decrypt(route.sealed_key)
         if key is None:
             raise Unavailable(
                 "The route’s key was saved under another secret key. An admin must enter it again."

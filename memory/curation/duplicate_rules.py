@@ -94,8 +94,8 @@ def _normalise(text: str) -> str:
 
 
 def _extract_terms(text: str) -> frozenset[str]:
-    words = names.words(_NEGATION.sub(" ", _normalise(text)))
-    return frozenset(_SYNONYMS.get(word) or terms._stem(word) for word in words if word not in _FILLER)
+    words = names.split_words(_NEGATION.sub(" ", _normalise(text)))
+    return frozenset(_SYNONYMS.get(word) or terms.stem(word) for word in words if word not in _FILLER)
 
 
 def _measure_overlap(a: frozenset[str], b: frozenset[str]) -> float:

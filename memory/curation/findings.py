@@ -19,7 +19,7 @@ def _exclude_hidden(rows: QuerySet[Finding]) -> QuerySet[Finding]:
     return rows.filter(memory__hidden=False).exclude(other__hidden=True)
 
 
-def pending() -> QuerySet[Finding]:
+def list_pending() -> QuerySet[Finding]:
     """List the findings that have no verdict.
 
     A finding is left out while one of its memories is archived, and a stale finding while its memory is
@@ -29,14 +29,14 @@ def pending() -> QuerySet[Finding]:
     return _exclude_hidden(unjudged).exclude(kind=Finding.Kind.STALE, memory__pinned=True)
 
 
-def waiting(actor: Actor, soul: Soul) -> QuerySet[Finding]:
+def list_waiting(actor: Actor, soul: Soul) -> QuerySet[Finding]:
     """List the pending findings that `actor` may judge, oldest first."""
     actor.require_reader(soul)
-    rows = pending().filter(soul=soul).select_related("memory", "other").order_by("pk")
+    rows = list_pending().filter(soul=soul).select_related("memory", "other").order_by("pk")
     return rows if actor.is_person else rows.filter(reserved=False)
 
 
-def judged(actor: Actor, soul: Soul) -> QuerySet[Finding]:
+def list_judged(actor: Actor, soul: Soul) -> QuerySet[Finding]:
     actor.require_reader(soul)
     return (
         _exclude_hidden(soul.findings.all())

@@ -29,17 +29,17 @@ class Answer(BaseModel):
     prefer: Literal["A", "B"] | None = None
 
 
-def route() -> Route | None:
+def find_route() -> Route | None:
     return routes.find(Route.Name.BATCH)
 
 
 def list_due() -> QuerySet[Finding]:
     """List the findings that the LLM has not been asked about, or that are due for a retry."""
-    return findings.pending().filter(Q(asked_at=None) | Q(retry_at__lte=timezone.now(), reserved=False))
+    return findings.list_pending().filter(Q(asked_at=None) | Q(retry_at__lte=timezone.now(), reserved=False))
 
 
 def judge_batch(soul: Soul) -> None:
-    if (model := route()) is None:
+    if (model := find_route()) is None:
         return
     # Skip while a request is in flight, or a slow route would take one more worker thread each sweep.
     asking_since = timezone.now() - timedelta(seconds=model.timeout)

@@ -9,24 +9,24 @@ from django.utils import timezone
 from identity.actors import Actor
 from identity.errors import Conflict
 from identity.models import Soul
-from memory.memories import activity_days, importance, links, memories
+from memory.memories import activity_days, importance, indexing, links, memories
 from memory.models import Finding, Memory, Merge
 
 
 def merge(actor: Actor, soul: Soul, finding: Finding, preferred: Memory, other: Memory, text: str) -> None:
     kept, made_kept = preferred, False
-    if text.strip() and memories.digest(text) != preferred.digest:
-        newest = memories.listing(actor, soul).values_list("pk", flat=True)[0]
+    if text.strip() and indexing.compute_digest(text) != preferred.digest:
+        newest = memories.list_memories(actor, soul).values_list("pk", flat=True)[0]
         fact = memories.Fact(
             text, preferred.occurred_at or other.occurred_at, preferred.source, preferred.project
         )
         [kept] = memories.remember(actor, soul, [fact], said_now=False)
         made_kept = kept.pk > newest
     folded = [memory for memory in (preferred, other) if memory != kept]
-    day = activity_days.days(soul.owner_id)
+    day = activity_days.count(soul.owner_id)
     for memory in folded:
-        kept_importance = importance.current(kept, day)
-        folded_importance = importance.current(memory, day)
+        kept_importance = importance.compute_current(kept, day)
+        folded_importance = importance.compute_current(memory, day)
         Merge.objects.create(
             owner_id=soul.owner_id,
             finding=finding,
@@ -41,7 +41,7 @@ def merge(actor: Actor, soul: Soul, finding: Finding, preferred: Memory, other: 
         kept.active_day = day
         kept.pinned = kept.pinned or memory.pinned
         archive(actor, memory)
-        for link in links.of(memory):
+        for link in links.list_for_memory(memory):
             source, target = (kept if end in folded else end for end in (link.source, link.target))
             if source != target:
                 links.get_or_create(actor, source, link.kind, target, finding)

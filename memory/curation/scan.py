@@ -14,13 +14,13 @@ from memory.models import ActivityDay, Finding, Link, Memory, Store, Survey
 from memory.store_lock import writing
 
 TASK = "memory.tasks.curation.tend"
-MEMORIES_A_ROUND = 200
+MEMORIES_PER_RUN = 200
 NEIGHBOURS = 5
-WAITING_PAIRS = 100
+MAX_PENDING_PAIRS = 100
 MAX_PENDING_STALE = 25
 
 FADING_IMPORTANCE = 2 * importance.FLOOR
-OUTDATED_IMPORTANCE = importance.decayed(importance.NEW, 30)
+OUTDATED_IMPORTANCE = importance.decay(importance.INITIAL, 30)
 # Not \b, which PostgreSQL reads as a backspace.
 _TEMPORARY_WORDING = (
     r"(^|\W)(currently|right now|at the moment|for now|tomorrow|soon|upcoming"
@@ -34,13 +34,13 @@ def sweep() -> None:
         days = ActivityDay.objects.filter(owner=OuterRef("owner")).values("owner").annotate(n=Count("pk"))
         due = Q(survey=None) | Q(survey__version__lte=F("version"))
         due |= Q(survey__day__lt=Subquery(days.values("n")))
-        if llm_judge.route():
+        if llm_judge.find_route():
             due |= Q(Exists(llm_judge.list_due().filter(soul=OuterRef("soul"))))
         for owner_id, pk in Store.objects.filter(due, soul__archived_at=None).values_list("owner_id", "pk"):
             jobs.enqueue(TASK, owner_id, pk)
 
 
-def tend(store_id: int) -> None:
+def run(store_id: int) -> None:
     """Curate one bounded batch.
 
     A run is safe to repeat, and the next run continues where this one stopped.
@@ -49,7 +49,7 @@ def tend(store_id: int) -> None:
     if store is None:
         return
     survey, _ = Survey.objects.get_or_create(owner_id=store.owner_id, store=store)
-    day = activity_days.days(store.owner_id)
+    day = activity_days.count(store.owner_id)
     if survey.day < day and importance.archive_decayed(store.soul, day):
         _save_findings(store.soul, list(_find_stale(store.soul, day)))
         survey.day = day
@@ -61,12 +61,12 @@ def tend(store_id: int) -> None:
 
 def _is_being_embedded(soul: Soul) -> bool:
     """The scan waits for embedding: vectors improve similarity, and a bulk load needs the worker more."""
-    status = search.status(Actor(soul.owner, job="curation"), soul)
+    status = search.get_status(Actor(soul.owner, job="curation"), soul)
     return status.embedder != "failed" and status.unindexed > 0
 
 
 def _find_stale(soul: Soul, day: int) -> Iterator[Finding]:
-    room = MAX_PENDING_STALE - findings.pending().filter(soul=soul, other=None).count()
+    room = MAX_PENDING_STALE - findings.list_pending().filter(soul=soul, other=None).count()
     reported = soul.findings.filter(other=None).values("memory")
     fading = importance.list_decayed_to(soul, FADING_IMPORTANCE, day)
     aged = importance.list_decayed_to(soul, OUTDATED_IMPORTANCE, day)
@@ -86,12 +86,12 @@ def _find_stale(soul: Soul, day: int) -> Iterator[Finding]:
 def _scan_next_batch(store: Store, survey: Survey) -> None:
     """Compare the next facts after the survey's cursor with their neighbours, and advance the cursor."""
     soul = store.soul
-    room = WAITING_PAIRS - findings.pending().filter(soul=soul).exclude(other=None).count()
+    room = MAX_PENDING_PAIRS - findings.list_pending().filter(soul=soul).exclude(other=None).count()
     if room <= 0:
         return
     unread = _list_active_facts(soul).filter(version__range=(survey.version, store.version))
     unread = unread.exclude(version=survey.version, pk__lte=survey.after)
-    batch = list(unread.order_by("version", "pk")[:MEMORIES_A_ROUND])
+    batch = list(unread.order_by("version", "pk")[:MEMORIES_PER_RUN])
     found: list[Finding] = []
     for memory, suspects in _find_pairs(soul, batch):
         found += suspects
@@ -100,7 +100,7 @@ def _scan_next_batch(store: Store, survey: Survey) -> None:
             break
         survey.version, survey.after = memory.version, memory.pk
     else:
-        if len(batch) < MEMORIES_A_ROUND:
+        if len(batch) < MEMORIES_PER_RUN:
             survey.version, survey.after = store.version + 1, 0
     _save_findings(soul, found[:room])
     survey.save(update_fields=["version", "after"])
@@ -108,7 +108,7 @@ def _scan_next_batch(store: Store, survey: Survey) -> None:
 
 def _find_pairs(soul: Soul, batch: Sequence[Memory]) -> Iterator[tuple[Memory, list[Finding]]]:
     """Yield each memory with its new findings. Pairs that are already linked or reported are skipped."""
-    near = search.similar(soul, batch, limit=NEIGHBOURS) if batch else {}
+    near = search.find_similar(soul, batch, limit=NEIGHBOURS) if batch else {}
     others = _list_active_facts(soul).in_bulk({pk for found in near.values() for pk, _ in found})
     ids = [memory.pk for memory in batch]
     linked = Link.objects.filter(Q(source__in=ids) | Q(target__in=ids)).values_list("source_id", "target_id")

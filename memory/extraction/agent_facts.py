@@ -18,7 +18,7 @@ from memory.memories.memories import Fact
 from memory.models import Memory, Message, Session
 
 
-class Offer:
+class OfferedFactBatch:
     """The facts sent with one close. Create it before locking, since that searches for the quotes."""
 
     def __init__(
@@ -28,7 +28,7 @@ class Offer:
         self.user_messages = Message.objects.filter(
             session=session_id, session__soul=soul, role=Message.Role.USER
         )
-        given = [each.quote for each in offered[: facts.FACTS_A_CLOSE] if isinstance(each, Offered)]
+        given = [each.quote for each in offered[: facts.MAX_FACTS_PER_CLOSE] if isinstance(each, Offered)]
         self.quotes = _QuoteFinder(
             soul, list(self.user_messages.reverse()) if any(map(str.strip, given)) else []
         )
@@ -50,18 +50,18 @@ class Offer:
                     self._supersede(stored[0], superseded[0])
             except Refusal as refusal:
                 refused |= dict.fromkeys(indexes, refusal)
-        if len(self.offered) > facts.FACTS_A_CLOSE:
-            refused[facts.FACTS_A_CLOSE] = Invalid(
-                f"A close takes {facts.FACTS_A_CLOSE} facts. Send the rest in another."
+        if len(self.offered) > facts.MAX_FACTS_PER_CLOSE:
+            refused[facts.MAX_FACTS_PER_CLOSE] = Invalid(
+                f"A close takes {facts.MAX_FACTS_PER_CLOSE} facts. Send the rest in another."
             )
         return refused
 
     def _accept(self, session: Session, refused: dict[int, Refusal]) -> list[tuple[int, Fact, int | None]]:
         """Return `(index, fact, superseded id)` for each valid fact, and add the others to `refused`."""
-        withheld = facts.Withheld(session)
+        withheld = facts.WithheldText(session)
         accepted: dict[int, Offered] = {}
         quoted: dict[int, Extracted] = {}
-        for index, each in enumerate(self.offered[: facts.FACTS_A_CLOSE]):
+        for index, each in enumerate(self.offered[: facts.MAX_FACTS_PER_CLOSE]):
             try:
                 if isinstance(each, Refusal):
                     raise each
@@ -69,7 +69,7 @@ class Offer:
                     self._current_quotes.require(each.quote) if each.quote.strip() else (None, "")
                 )
                 withheld.require_absent(each.text, quote)
-                limits.validate_text(each.text, "A memory", memories.TEXT_BYTES)
+                limits.validate_text(each.text, "A memory", memories.MAX_TEXT_BYTES)
             except Refusal as refusal:
                 refused[index] = refusal
                 continue
@@ -78,7 +78,7 @@ class Offer:
                 quoted[index] = Extracted(each.text, message, quote)
         if not accepted:
             return []
-        linked = dict(zip(quoted, batches.tie_to_passages(session, list(quoted.values())), strict=True))
+        linked = dict(zip(quoted, batches.link_to_passages(session, list(quoted.values())), strict=True))
         # Do not use the current time, so that a repeated close gives the same date.
         spoken_at = self.user_messages.values_list("occurred_at", flat=True).last()
         date = spoken_at or max(session.active_at, session.closed_at or session.active_at)

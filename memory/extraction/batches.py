@@ -28,11 +28,9 @@ def split_batches(found: Sequence[Extracted]) -> Iterator[list[Extracted]]:
         yield batch
 
 
-def tie_to_passages(session: Session, found: Sequence[Extracted]) -> list[Fact]:
+def link_to_passages(session: Session, found: Sequence[Extracted]) -> list[Fact]:
     """Link each fact to the passage that holds its quote, or else to its message's first passage."""
-    holders = passages.find_all_holding(
-        [(each.message, each.message.text.find(each.quote)) for each in found]
-    )
+    holders = passages.find_all_at([(each.message, each.message.text.find(each.quote)) for each in found])
     return [
         Fact(
             each.text,
@@ -51,5 +49,5 @@ def store(actor: Actor, session: Session, found: Sequence[Extracted]) -> list[Me
     """Store one batch. Call it under the session's lock."""
     if not found:
         return []
-    tied = tie_to_passages(session, found)
+    tied = link_to_passages(session, found)
     return memories.remember(actor, session.soul, tied, origin=Memory.Origin.EXTRACTION, session=session)

@@ -76,7 +76,9 @@ class _SessionReader:
                 return
 
     def _read_part(self, part: list[Message]) -> None:
-        found = self._try_llm("Extraction", part, lambda ask: llm_facts.by_model(ask, self.session, part))
+        found = self._try_llm(
+            "Extraction", part, lambda ask: llm_facts.extract_facts(ask, self.session, part)
+        )
         summary = self._summarize(part)
         *first_batches, last_batch = list(batches.split_batches(found or [])) or [[]]
         for batch in first_batches:
@@ -95,7 +97,7 @@ class _SessionReader:
             if not (session.closed_at and session.messages.filter(pk__gt=session.read_through).exists()):
                 session.reading_due_at = None
             agents_own = session.summary_by == Session.Author.AGENT
-            if summary and not agents_own and summaries.put(session, summary, session.active_at):
+            if summary and not agents_own and summaries.set_summary(session, summary, session.active_at):
                 invalidate_bootstraps(session.soul)
             session.save()
         self.session = session
@@ -107,7 +109,7 @@ class _SessionReader:
         if not _is_unchanged(session, part):
             self.session = session
             return False
-        withheld, allowed = facts.Withheld(session), []
+        withheld, allowed = facts.WithheldText(session), []
         for each in batch:
             with suppress(Conflict):
                 withheld.require_absent(each.text, each.quote)
@@ -132,10 +134,10 @@ class _SessionReader:
             return None
         earlier = session.summary if session.read_through else ""
         written = self._try_llm(
-            "Summary", part, lambda ask: summaries.by_model(ask, session.soul, earlier, part)
+            "Summary", part, lambda ask: summaries.summarise_with_llm(ask, session.soul, earlier, part)
         )
         by_model = self.route and "Summary" not in self.failures
-        return written if by_model else summaries.extract(session)
+        return written if by_model else summaries.build_extract(session)
 
     def _try_llm(self, work: str, part: list[Message], attempt: Callable[[Ask], Result]) -> Result | None:
         """Run `attempt`. Return None if there is no route, or the route has failed at this `work`.

@@ -14,9 +14,9 @@ from memory.memories.memories import Fact
 from memory.models import HiddenText, Hiding, Memory, Message, Session
 from textlib import sentences
 
-FACTS_A_CLOSE = 100
+MAX_FACTS_PER_CLOSE = 100
 # At four bytes a character, this is still within a memory's limit.
-QUOTE_CHARS = 3500
+MAX_QUOTE_CHARS = 3500
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,12 @@ class Extracted:
     quote: str
 
 
-def attribute(words: str) -> str:
+def format_owner_quote(words: str) -> str:
     """Quote the owner without rewording, so that "I" stays clear and no meaning is lost in any language."""
     return f"The owner said: “{words.rstrip('.!。 ')}”"
 
 
-def keep(actor: Actor, soul: Soul, passage_id: int) -> Memory:
+def keep_passage(actor: Actor, soul: Soul, passage_id: int) -> Memory:
     """Store a passage as a fact, at the owner's request."""
     actor.require_owner(soul)
     with lock_soul(soul):
@@ -53,7 +53,7 @@ def keep(actor: Actor, soul: Soul, passage_id: int) -> Memory:
         if passage.context and needs_context:
             text = marks.strip(passage.text_in_context)
         elif passage.speaker == Message.Role.USER:
-            text = attribute(marks.strip(passage.text))
+            text = format_owner_quote(marks.strip(passage.text))
         else:
             text = f"The assistant said: “{marks.strip(passage.text)}”"
         fact = Fact(
@@ -65,7 +65,7 @@ def keep(actor: Actor, soul: Soul, passage_id: int) -> Memory:
         return memories.set_archived(actor, soul, kept.pk, False)
 
 
-class Withheld:
+class WithheldText:
     """The hidden and erased text that a session's new facts must not repeat."""
 
     def __init__(self, session: Session) -> None:

@@ -13,7 +13,7 @@ from memory.extraction import facts, quotes, remember_requests
 from memory.forgetting import marks
 from memory.models import Memory, Message, Session
 
-REQUEST_CHARS = 12_000
+MAX_REQUEST_CHARS = 12_000
 
 _FIRST_PERSON = re.compile(r"(?:I|My|We|Our)\b")
 
@@ -35,7 +35,7 @@ class _Answer(BaseModel):
     facts: Annotated[list[_Found], Field(max_length=60)]
 
 
-def by_model(ask: Ask, session: Session, messages: Sequence[Message]) -> list[facts.Extracted]:
+def extract_facts(ask: Ask, session: Session, messages: Sequence[Message]) -> list[facts.Extracted]:
     """Ask the LLM for facts, and drop any whose quote is not in the user's message."""
     extracted = []
     for request in _split_into_requests(_list_user_texts(session, messages)):
@@ -60,7 +60,7 @@ def _verify_quote(found: _Found, user_text: _UserText) -> list[facts.Extracted]:
     quote = quotes.find(user_text.message.text, given) if quotes.find(user_text.text, given) else ""
     if given and not quote:
         return []
-    text = facts.attribute(quote[: facts.QUOTE_CHARS]) if is_first_person else found.text
+    text = facts.format_owner_quote(quote[: facts.MAX_QUOTE_CHARS]) if is_first_person else found.text
     return [facts.Extracted(text, user_text.message, quote)]
 
 
@@ -73,9 +73,9 @@ def _list_user_texts(session: Session, messages: Sequence[Message]) -> Iterator[
     questions = dict(answers.values_list("message", "context"))
     for message in messages:
         if message.role == Message.Role.USER:
-            rest = remember_requests.read(marks.strip(message.text)).rest
-            if facts.attribute(" ".join(remember_requests.statements(rest))) not in stored:
-                for piece in textwrap.wrap(" ".join(rest), REQUEST_CHARS):
+            rest = remember_requests.parse(marks.strip(message.text)).rest
+            if facts.format_owner_quote(" ".join(remember_requests.drop_questions(rest))) not in stored:
+                for piece in textwrap.wrap(" ".join(rest), MAX_REQUEST_CHARS):
                     yield _UserText(message, piece, questions.get(message.pk, ""))
 
 
@@ -84,7 +84,7 @@ def _split_into_requests(said: Iterable[_UserText]) -> Iterator[list[_UserText]]
     for user_text in said:
         if (
             request
-            and sum(len(each.text) + len(each.answers) for each in (*request, user_text)) > REQUEST_CHARS
+            and sum(len(each.text) + len(each.answers) for each in (*request, user_text)) > MAX_REQUEST_CHARS
         ):
             yield request
             request = []

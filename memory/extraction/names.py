@@ -52,15 +52,15 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()))
 
 
-def words(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
-def key(name: str) -> str:
-    return " ".join(words(name))
+def make_key(name: str) -> str:
+    return " ".join(split_words(name))
 
 
-def among(keys: Iterable[str], text_words: Sequence[str]) -> list[str]:
+def find_keys(keys: Iterable[str], text_words: Sequence[str]) -> list[str]:
     """Return the `keys` that occur in a text as whole words."""
     spaced = f" {' '.join(text_words)} "
     return [key for key in keys if f" {key} " in spaced]

@@ -31,7 +31,7 @@ class Quotable:
 
     @cached_property
     def _text(self) -> str:
-        return marks.ANY.sub("\0", passage_splitting.without_injected(self._whole))
+        return marks.ANY.sub("\0", passage_splitting.remove_injected(self._whole))
 
     @cached_property
     def _folded(self) -> str:

@@ -70,7 +70,7 @@ class _Request(NamedTuple):
 
 
 @dataclass
-class Reading:
+class ParsedMessage:
     asked: list[str] = field(default_factory=list)
     """The texts to remember."""
     rest: list[str] = field(default_factory=list)
@@ -79,23 +79,23 @@ class Reading:
     """The message says "remember that" about an earlier message."""
 
 
-def read(message: str, *, with_rest: bool = True) -> Reading:
+def parse(message: str, *, with_rest: bool = True) -> ParsedMessage:
     """Find a message's requests. A long message must open with one, since later text may be pasted."""
-    message = passage_splitting.without_injected(message)
+    message = passage_splitting.remove_injected(message)
     if _is_short(message) or _opens_with_request(message):
         return _parse_requests(message)
-    return Reading(rest=sentences.typed(message) if with_rest else [])
+    return ParsedMessage(rest=sentences.list_typed(message) if with_rest else [])
 
 
-def read_again(message: str) -> Reading:
+def parse_again(message: str) -> ParsedMessage:
     """Parse a message that is known to hold requests. Some of its words may have been hidden since."""
-    *before_marks, last = marks.ANY.sub("\0", passage_splitting.without_injected(message)).split("\0")
+    *before_marks, last = marks.ANY.sub("\0", passage_splitting.remove_injected(message)).split("\0")
     return _parse_requests("\n".join([*map(_drop_unfinished, before_marks), last]).strip())
 
 
 def _drop_unfinished(text: str) -> str:
     """Drop an unfinished last sentence, or "Remember that [hidden]" would apply to other words."""
-    spans = sentences.spans(text)
+    spans = sentences.find_spans(text)
     if not spans:
         return text
     start, end = spans[-1]
@@ -105,23 +105,23 @@ def _drop_unfinished(text: str) -> str:
 
 
 def _is_short(message: str) -> bool:
-    return len(message) <= SHORT_CHARS and len(sentences.spans(message)) <= SHORT_SENTENCES
+    return len(message) <= SHORT_CHARS and len(sentences.find_spans(message)) <= SHORT_SENTENCES
 
 
 def _opens_with_request(message: str) -> bool:
     """Return whether the message starts with a request, after a greeting at most."""
-    opening = sentences.typed(message[:OPENING_CHARS])
-    for sentence in (opening if len(opening) > 2 else sentences.typed(message))[:2]:
+    opening = sentences.list_typed(message[:OPENING_CHARS])
+    for sentence in (opening if len(opening) > 2 else sentences.list_typed(message))[:2]:
         request = _find_request(sentence)
         if request and len(message.partition(sentence)[0].encode()) <= GREETING_BYTES:
             return not request.before or bool(_REQUEST_AFTER_TEXT.search(sentence))
     return False
 
 
-def _parse_requests(message: str) -> Reading:
-    parsed = Reading()
+def _parse_requests(message: str) -> ParsedMessage:
+    parsed = ParsedMessage()
     is_continuation: Callable[[str], object] | None = None
-    for sentence in sentences.typed(message):
+    for sentence in sentences.list_typed(message):
         pacing.pause()
         request = _find_request(sentence)
         if request is None:
@@ -145,13 +145,13 @@ def _parse_requests(message: str) -> Reading:
         elif request.before:
             parsed.asked.append(request.before)
         else:
-            if earlier := statements(parsed.rest):
+            if earlier := drop_questions(parsed.rest):
                 parsed.asked.append(" ".join(earlier))
             parsed.rest = []
     return parsed
 
 
-def statements(said: list[str]) -> list[str]:
+def drop_questions(said: list[str]) -> list[str]:
     return [sentence for sentence in said if not sentences.is_question(sentence)]
 
 

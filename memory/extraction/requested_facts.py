@@ -16,7 +16,7 @@ from memory.forgetting import marks
 from memory.models import Memory, Message, Session
 from textlib import pacing, sentences
 
-STORE_WAITING = "memory.tasks.sessions.store_requests"
+STORE_REQUESTS_TASK = "memory.tasks.sessions.store_requests"
 
 
 def split_requests(asked: Sequence[str]) -> list[str]:
@@ -24,7 +24,7 @@ def split_requests(asked: Sequence[str]) -> list[str]:
     pieces = []
     for words in asked:
         pacing.pause()
-        pieces += textwrap.wrap(words, facts.QUOTE_CHARS, expand_tabs=False, replace_whitespace=False)
+        pieces += textwrap.wrap(words, facts.MAX_QUOTE_CHARS, expand_tabs=False, replace_whitespace=False)
     return pieces
 
 
@@ -36,8 +36,8 @@ def find_earlier(message: Message) -> Message | None:
 
 
 def split_statements(message: Message) -> list[str]:
-    rest = remember_requests.read(marks.strip(message.text)).rest
-    return split_requests([" ".join(remember_requests.statements(rest))])
+    rest = remember_requests.parse(marks.strip(message.text)).rest
+    return split_requests([" ".join(remember_requests.drop_questions(rest))])
 
 
 def quote_pieces(message: Message, pieces: Sequence[str]) -> Iterator[Extracted]:
@@ -51,7 +51,7 @@ def quote_pieces(message: Message, pieces: Sequence[str]) -> Iterator[Extracted]
         else:
             # Sentences with a question left out between them are not in the message as one piece.
             quote = said.find(piece) or said.find(sentences.split(piece)[0])
-        yield Extracted(facts.attribute(piece), message, quote)
+        yield Extracted(facts.format_owner_quote(piece), message, quote)
 
 
 class FirstBatch:
@@ -75,7 +75,7 @@ class FirstBatch:
         waiting = [message.pk for (message, _), (_, is_all) in zip(asking, taken, strict=True) if not is_all]
         if waiting:
             Message.objects.filter(pk__in=waiting).update(requests_stored=0)
-            jobs.enqueue(STORE_WAITING, self.session.owner_id, self.session.pk)
+            jobs.enqueue(STORE_REQUESTS_TASK, self.session.owner_id, self.session.pk)
         return [list(islice(stored, len(own))) for own, _ in taken]
 
     def _take(self, message: Message, pieces: Sequence[str] | None) -> tuple[list[Extracted], bool]:

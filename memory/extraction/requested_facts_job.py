@@ -10,7 +10,7 @@ from memory.extraction import batches, remember_requests, requested_facts
 from memory.models import Message, Session
 from memory.sessions import sessions
 
-BATCHES_A_TURN = 40
+MAX_BATCHES_PER_RUN = 40
 """After this many batches, the session goes to the back of the queue."""
 
 
@@ -22,16 +22,16 @@ def run(session_id: int) -> None:
     batches_done = 0
     # The owner may erase the session at any moment.
     with suppress(NotFound):
-        while batches_done < BATCHES_A_TURN and (message := waiting.first()):
-            batches_done += _store_batches(session, message, BATCHES_A_TURN - batches_done)
+        while batches_done < MAX_BATCHES_PER_RUN and (message := waiting.first()):
+            batches_done += _store_batches(session, message, MAX_BATCHES_PER_RUN - batches_done)
     if waiting.exists():
-        jobs.enqueue(requested_facts.STORE_WAITING, session.owner_id, session.pk)
+        jobs.enqueue(requested_facts.STORE_REQUESTS_TASK, session.owner_id, session.pk)
 
 
 def _store_batches(session: Session, message: Message, max_batches: int) -> int:
     """Store up to `max_batches`, and return how many were tried. Stop if the message has changed."""
     actor = Actor(session.owner, job="a request to remember")
-    reading = remember_requests.read_again(message.text)
+    reading = remember_requests.parse_again(message.text)
     earlier = requested_facts.find_earlier(message) if reading.points_back else None
     source = earlier or message
     pieces = (

@@ -4,7 +4,7 @@ from identity import scope
 from identity.models import Soul
 from memory.forgetting import erasure, removal, sources, text_fields, tombstones
 from memory.forgetting.text_fields import FACTS, SESSIONS, Place
-from memory.forgetting.traces import leave_no_bytes
+from memory.forgetting.traces import schedule_secure_delete
 from memory.models import Session
 
 
@@ -22,7 +22,7 @@ def _erase_in_soul(soul: Soul, records: dict[str, tombstones.Record]) -> int:
     found, erased_sessions = _find_erased(soul, records)
     if not (found or erased_sessions):
         return 0
-    leave_no_bytes(soul.owner_id)
+    schedule_secure_delete(soul.owner_id)
     with removal.removing(soul) as removed:
         removed.erases = removed.is_repeat = True
         erasure.erase_places(removed, found)
@@ -44,7 +44,7 @@ def _find_erased(soul: Soul, records: dict[str, tombstones.Record]) -> tuple[lis
             if record.get("all") and table is SESSIONS:
                 erased_sessions.append(row)
             elif record.get("all") and table is FACTS:
-                found += sources.list_fact(row)
+                found += sources.list_fact_places(row)
             else:
                 for name in table.fields:
                     spans = list(tombstones.find_parts(digest, record, getattr(row, name) or ""))

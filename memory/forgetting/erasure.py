@@ -16,9 +16,9 @@ from memory.extraction import names
 from memory.forgetting import erasure_preview, hiding, marks, removal, sources, text_fields, tombstones
 from memory.forgetting.erasure_preview import Choice
 from memory.forgetting.removal import Removal
-from memory.forgetting.similar_sentences import Likeness, Statements
+from memory.forgetting.similar_sentences import Similarity, Statements
 from memory.forgetting.text_fields import FACTS, HIDDEN_TEXTS, MESSAGES, REVISIONS, SESSIONS, Place
-from memory.forgetting.traces import leave_no_bytes
+from memory.forgetting.traces import schedule_secure_delete
 from memory.memories import entities, memories
 from memory.models import Alias, Entity, HiddenText, Hiding, Memory, Message, Session
 from memory.sessions import sessions
@@ -69,15 +69,15 @@ def _trace_hiding(actor: Actor, soul: Soul, hiding_id: int) -> _Target:
     sessions.add_missing_passages(soul)
     texts = list(hiding.get(actor, soul, hiding_id).texts.all())
     subjects = [text.text for text in texts if text.is_subject] or [text.text for text in texts]
-    return _Target(subjects, [text_fields.whole(HIDDEN_TEXTS, text) for text in texts])
+    return _Target(subjects, [text_fields.select_whole_field(HIDDEN_TEXTS, text) for text in texts])
 
 
 def _build_plan(soul: Soul, target: _Target, scan: text_fields.Scan | None = None) -> Plan:
     statements = Statements(target.subjects, soul.owner.username)
     certain = text_fields.merge(target.certain)
-    alike = list(text_fields.find(soul, statements, text_fields.ALL, Likeness.LOOSE, scan))
-    close = [place for place in alike if place.likeness >= Likeness.CLOSE]
-    echoes = list(sources.find_echoes([*certain, *close], statements))
+    alike = list(text_fields.find(soul, statements, text_fields.ALL, Similarity.LOOSE, scan))
+    close = [place for place in alike if place.likeness >= Similarity.CLOSE]
+    echoes = list(sources.find_in_replies([*certain, *close], statements))
     taken: dict[tuple[str, int, str], list[Span]] = {place.key: [*place.spans] for place in certain}
     others = []
     for place in (*close, *echoes, *alike):
@@ -86,7 +86,7 @@ def _build_plan(soul: Soul, target: _Target, scan: text_fields.Scan | None = Non
         known += new
         if new:
             others.append(Place(place.table, place.row, place.field, new, place.likeness))
-    return Plan(target.subjects, certain, erasure_preview.group(soul, others))
+    return Plan(target.subjects, certain, erasure_preview.group_choices(soul, others))
 
 
 def _is_mostly_in(span: Span, others: list[Span]) -> bool:
@@ -107,7 +107,7 @@ def _erase(
     actor: Actor, soul: Soul, trace: Callable[[], _Target], chosen: Collection[str] | None, label: str
 ) -> None:
     subjects = trace().subjects
-    scan = text_fields.Scan(soul, Statements(subjects, soul.owner.username), Likeness.LOOSE)
+    scan = text_fields.Scan(soul, Statements(subjects, soul.owner.username), Similarity.LOOSE)
     with _erasing(actor, soul) as removed:
         # Trace again under the lock, since the memory may have been corrected during the scan.
         target = trace()
@@ -132,7 +132,7 @@ def erase_session(actor: Actor, soul: Soul, session_id: int) -> None:
 def _erasing(actor: Actor, soul: Soul) -> Iterator[Removal]:
     actor.require_owner(soul)
     with removal.removing(soul) as removed:
-        leave_no_bytes(soul.owner_id)
+        schedule_secure_delete(soul.owner_id)
         removed.erases = True
         yield removed
 
@@ -164,7 +164,7 @@ def erase_places(removed: Removal, found: Sequence[Place]) -> None:
     soul = removed.soul
     found = text_fields.merge([*found, *sources.find_facts(list(found))])
     said = "\n".join([*removed.subjects, *(words for place in found for words in place.words)])
-    named = entities.named_in(soul, said, Entity.State.values)
+    named = entities.find_named_in(soul, said, Entity.State.values)
     # Names in words that were hidden first have no entity any more, but a backup may still hold one.
     known = {*Alias.objects.filter(entity__in=named).values_list("name", flat=True)}
     known |= {name.text for name in names.find(said)}
@@ -195,7 +195,7 @@ def _delete_emptied_texts(removed: Removal, texts: QuerySet[HiddenText]) -> None
     hiding.replace_marks(removed, emptied, erase=True)
     emptied.delete()
     for each in removed.soul.hidings.filter(texts=None):
-        hiding.end(each)
+        hiding.delete_hiding(each)
 
 
 def delete_rows(removed: Removal, rows: Iterable[Memory | Session]) -> None:

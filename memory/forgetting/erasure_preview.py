@@ -7,7 +7,7 @@ from identity.files import paths
 from identity.models import Soul
 from identity.proposals import owner_proposals
 from memory.forgetting import text_fields
-from memory.forgetting.similar_sentences import Likeness
+from memory.forgetting.similar_sentences import Similarity
 from memory.forgetting.text_fields import CORRECTIONS, GOALS, PROPOSALS, REVISIONS, Place
 from memory.models import Message
 
@@ -33,11 +33,11 @@ class Choice:
         return any(place.table is REVISIONS for place in self.places)
 
 
-def group(soul: Soul, found: list[Place]) -> list[Choice]:
+def group_choices(soul: Soul, found: list[Place]) -> list[Choice]:
     """Group places into choices: close matches first and suggested, then a limited number of loose ones."""
     groups: dict[tuple[bool, str, str], list[Place]] = defaultdict(list)
     for place in found:
-        groups[(place.likeness == Likeness.LOOSE, *_get_key_and_label(soul, place))].append(place)
+        groups[(place.likeness == Similarity.LOOSE, *_get_key_and_label(soul, place))].append(place)
     choices = {False: list[Choice](), True: list[Choice]()}
     for (is_loose, key, label), places in groups.items():
         choice = Choice(f"{key}:loose" if is_loose else key, label, places, suggested=not is_loose)

@@ -130,7 +130,7 @@ def screen(message: str) -> Screening:
 
 
 def _find_forgotten(message: str, result: Screening) -> None:
-    for start, sentence in sentences.placed(message):
+    for start, sentence in sentences.locate_prose(message):
         pacing.pause()
         found = _FORGET.match(sentence)
         what = (found["what"] or found["chinese"]) if found else ""
@@ -144,7 +144,7 @@ def _find_forgotten(message: str, result: Screening) -> None:
 
 def _find_withheld(message: str, result: Screening) -> None:
     withholds, hidden_from = False, None
-    for start, sentence in sentences.placed(message):
+    for start, sentence in sentences.locate_prose(message):
         pacing.pause()
         found = _WITHHOLDS.search(sentence)
         if found:
@@ -190,7 +190,7 @@ def _find_retracted(message: str, result: Screening) -> None:
     At the start of a message, such words take back the last sentence of the previous message.
     """
     previous: int | None = None
-    for start, sentence in sentences.placed(message):
+    for start, sentence in sentences.locate_prose(message):
         pacing.pause()
         found = _RETRACTS.search(sentence)
         if found:

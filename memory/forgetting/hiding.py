@@ -10,7 +10,7 @@ from identity.actors import Actor
 from identity.errors import Conflict, NotFound
 from identity.models import Soul
 from memory.forgetting import marks, removal, sources, text_fields, tombstones
-from memory.forgetting.similar_sentences import Likeness, Statements, find_telling_terms, list_sentences
+from memory.forgetting.similar_sentences import Similarity, Statements, find_distinctive_terms, list_sentences
 from memory.forgetting.text_fields import CORRECTIONS, FACTS, MESSAGES, Place
 from memory.models import HiddenText, Hiding, Memory, Message, Session
 from memory.sessions import passages
@@ -20,13 +20,13 @@ MAX_CLOSE_MATCHES = 50
 """With more matches, the words are common in this soul, so only sentences with all of them are hidden."""
 
 
-def listing(actor: Actor, soul: Soul) -> QuerySet[Hiding]:
+def list_hidings(actor: Actor, soul: Soul) -> QuerySet[Hiding]:
     actor.require_owner(soul)
     return soul.hidings.order_by("-pk")
 
 
 def get(actor: Actor, soul: Soul, hiding_id: int) -> Hiding:
-    hiding = listing(actor, soul).filter(pk=hiding_id).first()
+    hiding = list_hidings(actor, soul).filter(pk=hiding_id).first()
     if hiding is None:
         raise NotFound("This has been erased or restored already.")
     return hiding
@@ -45,21 +45,21 @@ def forget(actor: Actor, soul: Soul, memory_id: int) -> Hiding | None:
             raise Conflict("The owner has pinned this memory. Ask them to hide it.", code="pinned")
         found = sources.trace(memory)
         statements = Statements(sources.list_subjects(found), soul.owner.username)
-        found += find_alike(soul, statements)
-        found += list(sources.find_echoes(found, statements))
-        hiding = begin(soul, Reason.BY_OWNER if actor.is_person else Reason.FORGOTTEN)
+        found += find_similar(soul, statements)
+        found += list(sources.find_in_replies(found, statements))
+        hiding = create_hiding(soul, Reason.BY_OWNER if actor.is_person else Reason.FORGOTTEN)
         hide(actor, hiding, found)
         # The agent's reply and its summary are still to come, and may repeat the words.
         soul.sessions.filter(closed_at=None, hides="").update(last_hiding=hiding)
     return hiding
 
 
-def retire(actor: Actor, soul: Soul, fact: Memory, new_text: str) -> None:
+def hide_corrected_source(actor: Actor, soul: Soul, fact: Memory, new_text: str) -> None:
     """Hide the source of a fact that is about to be corrected, unless `new_text` still says the same."""
     untrue = [
         sentence
         for sentence in list_sentences(sources.strip_headings(fact, fact.text))
-        if not Statements([sentence], soul.owner.username).find(new_text, Likeness.SAME)
+        if not Statements([sentence], soul.owner.username).find(new_text, Similarity.SAME)
     ]
     if not untrue:
         return
@@ -67,26 +67,28 @@ def retire(actor: Actor, soul: Soul, fact: Memory, new_text: str) -> None:
     quoted = list(sources.find_quote(fact))
     fact.message, fact.passage, fact.quote = None, None, ""
     fact.save(update_fields=["message", "passage", "quote"])
-    repeats = text_fields.find(soul, Statements(untrue, soul.owner.username), [MESSAGES], Likeness.SAME)
+    repeats = text_fields.find(soul, Statements(untrue, soul.owner.username), [MESSAGES], Similarity.SAME)
     # A sentence such as "Not Porto, but Lisbon" also has the new words, so it is not hidden.
-    added = find_telling_terms(new_text) - find_telling_terms(fact.text)
+    added = find_distinctive_terms(new_text) - find_distinctive_terms(fact.text)
     old = [
-        place for place in (*quoted, *repeats) if added.isdisjoint(find_telling_terms(" ".join(place.words)))
+        place
+        for place in (*quoted, *repeats)
+        if added.isdisjoint(find_distinctive_terms(" ".join(place.words)))
     ]
-    hide(actor, begin(soul, Reason.CORRECTED), old, with_facts=False)
+    hide(actor, create_hiding(soul, Reason.CORRECTED), old, with_facts=False)
 
 
-def find_alike(soul: Soul, statements: Statements) -> list[Place]:
+def find_similar(soul: Soul, statements: Statements) -> list[Place]:
     """Find the soul's facts, messages and session notes that say the same as `statements`."""
     found = list(text_fields.find(soul, statements, text_fields.HIDEABLE))
     return (
         found
         if len(found) <= MAX_CLOSE_MATCHES
-        else [each for each in found if each.likeness == Likeness.SAME]
+        else [each for each in found if each.likeness == Similarity.SAME]
     )
 
 
-def begin(soul: Soul, reason: Hiding.Reason, session: Session | None = None) -> Hiding:
+def create_hiding(soul: Soul, reason: Hiding.Reason, session: Session | None = None) -> Hiding:
     return Hiding.objects.create(owner_id=soul.owner_id, soul=soul, reason=reason, session=session)
 
 
@@ -99,7 +101,7 @@ def hide(actor: Actor, hiding: Hiding, found: Sequence[Place], *, with_facts: bo
         tag = secrets.token_hex(4)
         where = {"table": table, "row": row, "field": field, "is_subject": place.is_subject}
         texts.append(HiddenText(owner_id=hiding.owner_id, hiding=hiding, tag=tag, text=words, **where))
-        return marks.hidden(tag)
+        return marks.format_hidden(tag)
 
     with removal.removing(hiding.soul) as removed:
         found = [*found, *sources.find_facts(list(found) if with_facts else [])]
@@ -133,10 +135,10 @@ def restore(actor: Actor, soul: Soul, hiding_id: int) -> None:
         hiding = get(actor, soul, hiding_id)
         replace_marks(removed, hiding.texts.all(), erase=False)
         removal.refresh_extracts(removed)
-        end(hiding)
+        delete_hiding(hiding)
 
 
-def end(hiding: Hiding) -> None:
+def delete_hiding(hiding: Hiding) -> None:
     """Delete a hiding, and stop hiding the replies to it. A wholly off-the-record session stays so."""
     Session.objects.filter(last_hiding=hiding, hides=Session.Hides.REPLIES).update(hides="")
     hiding.delete()
@@ -163,7 +165,7 @@ def reveal(messages: Iterable[Message]) -> set[int]:
     marked = {message.pk: message for message in messages if marks.HIDDEN.search(message.text)}
     texts = HiddenText.objects.filter(table=MESSAGES.label, row__in=marked) if marked else ()
     for text in texts:
-        marked[text.row].text = marked[text.row].text.replace(marks.hidden(text.tag), text.text)
+        marked[text.row].text = marked[text.row].text.replace(marks.format_hidden(text.tag), text.text)
     return set(marked)
 
 

@@ -7,7 +7,7 @@ HIDDEN = re.compile(r"\[hidden #(?P<tag>[0-9a-f]{8})\]")
 ANY = re.compile(rf"{HIDDEN.pattern}|{re.escape(ERASED)}")
 
 
-def hidden(tag: str) -> str:
+def format_hidden(tag: str) -> str:
     return f"[hidden #{tag}]"
 
 

@@ -14,7 +14,7 @@ from identity.models import Soul
 from memory.forgetting import hiding, sources, text_fields
 from memory.forgetting.forget_requests import Screening
 from memory.forgetting.hiding import Reason
-from memory.forgetting.similar_sentences import CachedStatements, Likeness, Statements
+from memory.forgetting.similar_sentences import CachedStatements, Similarity, Statements
 from memory.forgetting.text_fields import FACTS, MESSAGES, SESSIONS, Place
 from memory.models import Hiding, Message, Session
 from textlib import sentences
@@ -22,7 +22,7 @@ from textlib import sentences
 Hides = Session.Hides
 
 
-class Watch:
+class MessageChecker:
     """Tells which messages need `apply`. It caches the hidden text, so make a new one after each `apply`."""
 
     def __init__(self, session: Session) -> None:
@@ -35,7 +35,7 @@ class Watch:
             return asked != Screening(asked.text)
         return bool(
             self.session.last_hiding_id
-            and _reuse_if_current(prepared, self._hidden).find(text, Likeness.LOOSE)
+            and _reuse_if_current(prepared, self._hidden).find(text, Similarity.LOOSE)
         )
 
     @cached_property
@@ -48,7 +48,7 @@ def prepare_forgetting(soul: Soul, asked: Screening) -> Statements | None:
     if not asked.to_forget:
         return None
     statements = CachedStatements(asked.to_forget, soul.owner.username)
-    hiding.find_alike(soul, statements)
+    hiding.find_similar(soul, statements)
     return statements
 
 
@@ -76,27 +76,31 @@ def apply(
     if message.role == Message.Role.USER:
         _apply_request(actor, session, message, asked, prepared)
     elif session.hides:
-        _hide(actor, session, [text_fields.whole(MESSAGES, message)])
+        _hide(actor, session, [text_fields.select_whole_field(MESSAGES, message)])
     elif session.last_hiding_id:
         statements = _reuse_if_current(prepared, hiding.read_statements(session))
         likeness = _get_min_reply_likeness(session, message)
         _hide(actor, session, list(text_fields.find_in(MESSAGES, message, statements, likeness)))
 
 
-def _get_min_reply_likeness(session: Session, message: Message) -> Likeness:
+def _get_min_reply_likeness(session: Session, message: Message) -> Similarity:
     """Return how similar a reply must be to be hidden.
 
     The direct reply to a request may name its subject in one word, so a loose match is enough there.
     """
     heard = session.messages.filter(role=Message.Role.USER, pk__lt=message.pk)
     hidden_at = Hiding.objects.filter(pk=session.last_hiding_id or 0).values("created_at")
-    return Likeness.CLOSE if heard.filter(created_at__gt=Subquery(hidden_at)).exists() else Likeness.LOOSE
+    return Similarity.CLOSE if heard.filter(created_at__gt=Subquery(hidden_at)).exists() else Similarity.LOOSE
 
 
 def apply_to_notes(actor: Actor, session: Session) -> None:
     """Hide the sentences of a saved summary or handoff that repeat hidden text."""
     if session.hides == Hides.ALL:
-        _hide(actor, session, [text_fields.whole(SESSIONS, session, name) for name in SESSIONS.fields])
+        _hide(
+            actor,
+            session,
+            [text_fields.select_whole_field(SESSIONS, session, name) for name in SESSIONS.fields],
+        )
     elif session.last_hiding_id:
         _hide(actor, session, list(text_fields.find_in(SESSIONS, session, hiding.read_statements(session))))
 
@@ -112,8 +116,8 @@ def _apply_request(
         found += [*earlier, *_find_agent_notes(session, message, earlier)]
     if asked.to_forget:
         statements = to_forget or Statements(asked.to_forget, session.soul.owner.username)
-        alike = hiding.find_alike(session.soul, statements)
-        found += [*alike, *sources.find_echoes(alike, statements)]
+        alike = hiding.find_similar(session.soul, statements)
+        found += [*alike, *sources.find_in_replies(alike, statements)]
 
     before = session.hides
     if session.hides == Hides.ALL or asked.withholds_the_session:
@@ -143,13 +147,14 @@ def _find_earlier(session: Session, message: Message, asked: Screening) -> list[
         if not asked.withholds_the_session:
             earlier = earlier.filter(pk__gte=last.pk if last else 0)
         return [
-            text_fields.whole(MESSAGES, each, is_subject=each.role == Message.Role.USER) for each in earlier
+            text_fields.select_whole_field(MESSAGES, each, is_subject=each.role == Message.Role.USER)
+            for each in earlier
         ]
-    said = sentences.placed(last.text) if last else []
+    said = sentences.locate_prose(last.text) if last else []
     if not last or not said:
         return []
     found = [Place(MESSAGES, last, "text", [(said[-1][0], len(last.text))], is_subject=True)]
-    return [*found, *sources.find_echoes(found, Statements(sources.list_subjects(found)))]
+    return [*found, *sources.find_in_replies(found, Statements(sources.list_subjects(found)))]
 
 
 def _find_agent_notes(session: Session, message: Message, earlier: list[Place]) -> list[Place]:
@@ -168,7 +173,7 @@ def _hide(actor: Actor, session: Session, found: list[Place], reason: Hiding.Rea
     if not found:
         return
     last = None if reason else Hiding.objects.filter(pk=session.last_hiding_id or 0).first()
-    into = last or hiding.begin(session.soul, reason or Reason.OFF_THE_RECORD, session)
+    into = last or hiding.create_hiding(session.soul, reason or Reason.OFF_THE_RECORD, session)
     hiding.hide(actor, into, found)
     if into.pk:
         Session.objects.filter(pk=session.pk).update(last_hiding=into)

@@ -20,19 +20,19 @@ Kind = Literal["database", "words", "account"]
 RETRY_SECONDS = 600
 
 
-def folder() -> Path:
+def get_folder() -> Path:
     return Path(settings.SOULKEEP_HOME) / "erasures"
 
 
 def add(kind: Kind, owner_id: int, content: str = "") -> None:
-    path = folder() / f"{owner_id}-{uuid.uuid4().hex}.{kind}"
+    path = get_folder() / f"{owner_id}-{uuid.uuid4().hex}.{kind}"
     try:
-        folder().mkdir(mode=0o700, exist_ok=True)
+        get_folder().mkdir(mode=0o700, exist_ok=True)
         with path.open("x", encoding="ascii") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        descriptor = os.open(folder(), os.O_RDONLY)
+        descriptor = os.open(get_folder(), os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:
@@ -46,27 +46,27 @@ def add(kind: Kind, owner_id: int, content: str = "") -> None:
 
 def list_jobs(*kinds: Kind, owner_id: int | None = None) -> list[Path]:
     owner = "*" if owner_id is None else owner_id
-    return [path for kind in kinds for path in sorted(folder().glob(f"{owner}-*.{kind}"))]
+    return [path for kind in kinds for path in sorted(get_folder().glob(f"{owner}-*.{kind}"))]
 
 
 def finish(job: Path) -> None:
     # Delete the job last, or a crash would leave its failure on the page for ever.
-    failure_file(job).unlink(missing_ok=True)
+    get_failure_file(job).unlink(missing_ok=True)
     job.unlink(missing_ok=True)
 
 
-def failure_file(job: Path) -> Path:
+def get_failure_file(job: Path) -> Path:
     """Return the path of the file that marks a job as failed. Its mtime is that of the last attempt."""
     return job.with_suffix(".failed")
 
 
 def has_failed(jobs: list[Path]) -> bool:
-    return any(failure_file(job).exists() for job in jobs)
+    return any(get_failure_file(job).exists() for job in jobs)
 
 
 def is_due(job: Path) -> bool:
     """Whether to run a job now. A rewrite is expensive, so a failed one waits for `RETRY_SECONDS`."""
-    return measure_age(failure_file(job)) >= RETRY_SECONDS
+    return measure_age(get_failure_file(job)) >= RETRY_SECONDS
 
 
 def measure_age(path: Path) -> float:

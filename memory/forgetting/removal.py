@@ -64,7 +64,7 @@ def removing(soul: Soul) -> Iterator[Removal]:
 def cut(removal: Removal, found: Sequence[Place], make_mark: Callable[[Place, str], str]) -> None:
     for place in text_fields.merge(found):
         if place.table is MESSAGES:
-            passages.ensure(place.row)
+            passages.create_if_missing(place.row)
             place.spans = passages.split_spans(place.row, place.spans)
         removal.words += place.words
         removal.erased_from[place.row._meta.db_table, place.row.pk] += place.words
@@ -82,7 +82,7 @@ def rewrite(removal: Removal, table: Table, row: Any, name: str, replacements: S
     text = replace_spans(getattr(row, name), replacements)
     # A mark can be longer than the words that it replaces.
     limit = getattr(table.model._meta.get_field(name), "max_length", None)
-    setattr(row, name, sentences.shortened(text, limit) if limit and len(text) > limit else text)
+    setattr(row, name, sentences.shorten(text, limit) if limit and len(text) > limit else text)
     if table is FACTS:
         row.hidden = marks.is_all_marks(row.text)
         indexing.save_rewritten(removal.store, removal.soul, row)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memory.forgetting import text_fields
-from memory.forgetting.similar_sentences import Likeness, Statements, normalise
+from memory.forgetting.similar_sentences import Similarity, Statements, normalise
 from memory.forgetting.text_fields import CORRECTIONS, FACTS, MESSAGES, Place
 from memory.models import Correction, Memory, Merge, Message
 from memory.sessions import passages
@@ -15,15 +15,17 @@ def trace(memory: Memory) -> list[Place]:
     if memory.is_passage:
         return list(_find_passage(memory))
     facts = [memory, *find_merged(memory)]
-    return [place for fact in facts for place in (*list_fact(fact, is_subject=True), *find_quote(fact))]
+    return [
+        place for fact in facts for place in (*list_fact_places(fact, is_subject=True), *find_quote(fact))
+    ]
 
 
-def list_fact(fact: Memory, *, is_subject: bool = False) -> list[Place]:
+def list_fact_places(fact: Memory, *, is_subject: bool = False) -> list[Place]:
     earlier = Correction.objects.filter(memory=fact)
     return [
-        text_fields.whole(FACTS, fact, is_subject=is_subject),
-        text_fields.whole(FACTS, fact, "quote"),
-        *(text_fields.whole(CORRECTIONS, each, is_subject=is_subject) for each in earlier),
+        text_fields.select_whole_field(FACTS, fact, is_subject=is_subject),
+        text_fields.select_whole_field(FACTS, fact, "quote"),
+        *(text_fields.select_whole_field(CORRECTIONS, each, is_subject=is_subject) for each in earlier),
     ]
 
 
@@ -59,7 +61,7 @@ def _find_passage(memory: Memory) -> Iterator[Place]:
             session=message.session_id, role=Message.Role.USER, pk__lt=message.pk
         )
         for asked in user_messages.reverse()[:1]:
-            for place in text_fields.find_in(MESSAGES, asked, Statements([memory.text]), Likeness.LOOSE):
+            for place in text_fields.find_in(MESSAGES, asked, Statements([memory.text]), Similarity.LOOSE):
                 place.is_subject = True
                 yield place
 
@@ -72,7 +74,7 @@ def find_facts(found: list[Place]) -> Iterator[Place]:
             words[place.row.pk] += place.words
     for fact in Memory.objects.filter(message__in=words, kind=Memory.Kind.FACT).exclude(quote=""):
         if any(_texts_overlap(fact.quote, each) for each in words[fact.message_id]):
-            yield from list_fact(fact)
+            yield from list_fact_places(fact)
 
 
 def _texts_overlap(one: str, other: str) -> bool:
@@ -82,7 +84,7 @@ def _texts_overlap(one: str, other: str) -> bool:
     )
 
 
-def find_echoes(found: list[Place], statements: Statements) -> Iterator[Place]:
+def find_in_replies(found: list[Place], statements: Statements) -> Iterator[Place]:
     """Find where replies to these messages repeat them. In a reply, one distinctive word is enough."""
     user_messages = {
         place.row for place in found if place.table is MESSAGES and place.row.role == Message.Role.USER
@@ -99,8 +101,8 @@ def find_echoes(found: list[Place], statements: Statements) -> Iterator[Place]:
         elif answered_session == session_id:
             reply_ids.append(pk)
     for reply in Message.objects.in_bulk(reply_ids).values():
-        for echo in text_fields.find_in(MESSAGES, reply, statements, Likeness.FAINT):
-            echo.likeness = max(echo.likeness, Likeness.CLOSE)
+        for echo in text_fields.find_in(MESSAGES, reply, statements, Similarity.FAINT):
+            echo.likeness = max(echo.likeness, Similarity.CLOSE)
             yield echo
 
 

@@ -11,7 +11,7 @@ from django.db.models import Max, Q, QuerySet
 
 from identity.models import Comment, EarlierText, Goal, Observation, Owned, Proposal, Revision, Soul, Step
 from memory.forgetting import marks
-from memory.forgetting.similar_sentences import Likeness, Statements
+from memory.forgetting.similar_sentences import Similarity, Statements
 from memory.models import Correction, HiddenText, Memory, Message, Reminder, Session, Store
 from memory.sessions import passages
 from memory.sessions.passages import Span
@@ -70,7 +70,7 @@ class Place:
     row: Any
     field: str
     spans: list[Span]
-    likeness: Likeness = Likeness.SAME
+    likeness: Similarity = Similarity.SAME
     is_subject: bool = False
     """True for the text that is to be forgotten, and False for a repetition of it."""
 
@@ -87,12 +87,12 @@ class Place:
         return [self.text[start:end] for start, end in self.spans]
 
 
-def whole(table: Table, row: Any, name: str = "text", *, is_subject: bool = False) -> Place:
+def select_whole_field(table: Table, row: Any, name: str = "text", *, is_subject: bool = False) -> Place:
     return Place(table, row, name, [(0, len(getattr(row, name)))], is_subject=is_subject)
 
 
 def find_in(
-    table: Table, row: Any, statements: Statements, least: Likeness = Likeness.CLOSE
+    table: Table, row: Any, statements: Statements, least: Similarity = Similarity.CLOSE
 ) -> Iterator[Place]:
     """Yield a row's matching sentences, as one place for each field and degree of likeness."""
     for name in table.fields:
@@ -105,7 +105,7 @@ def find_in(
 class Scan:
     """The ids of matching rows in the large tables. A scan takes seconds, so make it before locking."""
 
-    def __init__(self, soul: Soul, statements: Statements, least: Likeness) -> None:
+    def __init__(self, soul: Soul, statements: Statements, least: Similarity) -> None:
         version = Store.objects.filter(soul=soul).values_list("version", flat=True).first() or 0
         # As a subquery, or SQLite would choose the index on the kind, and read every fact.
         changed = Memory.with_hidden.filter(soul=soul, version__gt=version)
@@ -122,7 +122,7 @@ def find(
     soul: Soul,
     statements: Statements,
     tables: Iterable[Table],
-    least: Likeness = Likeness.CLOSE,
+    least: Similarity = Similarity.CLOSE,
     scan: Scan | None = None,
 ) -> Iterator[Place]:
     """Yield the places in `tables` that match `statements`. A `scan` must be of the same statements."""
@@ -140,7 +140,7 @@ def find(
 
 
 def _list_matching_ids(
-    table: Table, rows: QuerySet[Any], statements: Statements, least: Likeness
+    table: Table, rows: QuerySet[Any], statements: Statements, least: Similarity
 ) -> list[int]:
     every = rows.order_by().values_list("pk", *table.fields).iterator(200)
     return [pk for pk, *texts in every if any(statements.find(text, least) for text in texts if text)]

@@ -14,7 +14,7 @@ from identity.accounts import revocations
 from identity.models import Soul, User
 from identity.models.accounts import Revocation
 from memory.forgetting import marks, similar_sentences
-from memory.forgetting.similar_sentences import FEWEST_WORDS, normalise
+from memory.forgetting.similar_sentences import MIN_PHRASE_WORDS, normalise
 from memory.models import Message, Session
 from memory.sessions.passages import Span
 from textlib import sentences
@@ -74,7 +74,9 @@ def record_words(owner: User, texts: Iterable[str], *, corrected: bool = False) 
     for text in texts:
         own = [normalise(sentence) for sentence in similar_sentences.list_sentences(text)]
         # Chinese has no spaces to count.
-        said |= {words for words in own if len(words.split()) >= FEWEST_WORDS or len(words.encode()) >= 18}
+        said |= {
+            words for words in own if len(words.split()) >= MIN_PHRASE_WORDS or len(words.encode()) >= 18
+        }
         said.add(" ".join(own))
     _save(Kind.CORRECTED if corrected else Kind.WORDS, {_hash(account, words): {} for words in said - {""}})
 
@@ -122,7 +124,7 @@ class ErasedWords:
             return text
         if self._has(" ".join(similar_sentences.list_sentences(text)), since):
             return marks.ERASED
-        erased = [span for span in sentences.spans(text) if self._has(text[slice(*span)], since)]
+        erased = [span for span in sentences.find_spans(text) if self._has(text[slice(*span)], since)]
         return replace_spans(text, [(start, end, marks.ERASED) for start, end in erased])
 
     def _has(self, sentence: str, since: datetime | None) -> bool:

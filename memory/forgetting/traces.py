@@ -19,7 +19,7 @@ QUIET_SECONDS = 30
 MAX_DELAY_SECONDS = 3600
 
 
-def leave_no_bytes(owner_id: int) -> None:
+def schedule_secure_delete(owner_id: int) -> None:
     """Turn on `secure_delete` and schedule a VACUUM. Call it in the transaction, before any row changes."""
     if connection.vendor == "sqlite":
         _execute("PRAGMA secure_delete = ON")
@@ -48,7 +48,7 @@ def rewrite_file() -> bool:
     except OperationalError as error:
         logger.warning("The database's file was not rewritten after an erasure: %s", describe_cause(error))
         for job in jobs:
-            pending.failure_file(job).touch()
+            pending.get_failure_file(job).touch()
         return False
     for job in jobs:
         pending.finish(job)

@@ -27,7 +27,7 @@ _accesses: dict[int, Counter[int]] = defaultdict(Counter)
 _accesses_lock = threading.Lock()
 
 
-def note(soul: Soul, memory_ids: Iterable[int]) -> None:
+def record(soul: Soul, memory_ids: Iterable[int]) -> None:
     accessed = set(memory_ids)
     with _accesses_lock:
         _accesses[soul.pk].update(accessed)
@@ -45,7 +45,7 @@ def flush() -> None:
         for pk, count in recorded[soul.pk].items():
             by_count[count].append(pk)
         with writing(soul):
-            activity_days.mark(soul.owner)
+            activity_days.mark_today(soul.owner)
             for count, ids in by_count.items():
                 for start in range(0, len(ids), IDS_PER_QUERY):
                     gain = 1 - (1 - ACCESS) ** count

@@ -10,7 +10,7 @@ from memory.models import ActivityDay
 _last_marked: dict[int, date] = {}
 
 
-def mark(owner: User) -> None:
+def mark_today(owner: User) -> None:
     """Count today as active. Only the day's first call queries the database."""
     today = owner.today
     if _last_marked.get(owner.pk) != today:
@@ -18,5 +18,5 @@ def mark(owner: User) -> None:
         transaction.on_commit(lambda: _last_marked.update({owner.pk: today}))
 
 
-def days(owner_id: int) -> int:
+def count(owner_id: int) -> int:
     return ActivityDay.objects.filter(owner_id=owner_id).count()

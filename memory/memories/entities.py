@@ -24,7 +24,7 @@ _MAX_LOOKUP_WORDS = 5000
 
 def update_mentions(soul: Soul, memories: Sequence[Memory]) -> None:
     """Make the mentions of these new or corrected memories match their text. Call inside `writing`."""
-    words = {memory.pk: names.words(memory.text) for memory in memories}
+    words = {memory.pk: names.split_words(memory.text) for memory in memories}
     written = {memory.pk: _find_names(memory.text) for memory in memories}
     rows = _list_aliases_starting_with(soul, set().union(*words.values()))
     known = {key: (pk, state) for key, pk, state in rows.values_list("key", "entity_id", "entity__state")}
@@ -37,7 +37,7 @@ def update_mentions(soul: Soul, memories: Sequence[Memory]) -> None:
     mentions = set()
     for pk, text_words in words.items():
         likely = [key for word in by_first_word.keys() & text_words for key in by_first_word[word]]
-        mentions |= {(pk, known[key][0]) for key in [*written[pk], *names.among(likely, text_words)]}
+        mentions |= {(pk, known[key][0]) for key in [*written[pk], *names.find_keys(likely, text_words)]}
 
     earlier = Mention.objects.filter(memory_id__in=words)
     if previously_mentioned := list(earlier.values_list("entity_id", flat=True)):
@@ -50,7 +50,7 @@ def update_mentions(soul: Soul, memories: Sequence[Memory]) -> None:
 
 def _find_names(text: str) -> dict[str, names.Name]:
     found = sorted(islice(names.find(text), MAX_NAMES_PER_MEMORY), key=lambda name: name.sure)
-    keyed = ((names.key(name.text), name) for name in found)
+    keyed = ((names.make_key(name.text), name) for name in found)
     return {key: name for key, name in keyed if key and max(len(key), len(name.text)) <= Entity.NAME_CHARS}
 
 
@@ -94,19 +94,19 @@ def _list_aliases_starting_with(soul: Soul, words: Collection[str]) -> QuerySet[
     return aliases.filter(first_word__in=words) if len(words) <= _MAX_LOOKUP_WORDS else aliases
 
 
-def named_in(soul: Soul, text: str, states: Collection[str] = Entity.IN_USE) -> list[int]:
+def find_named_in(soul: Soul, text: str, states: Collection[str] = Entity.IN_USE) -> list[int]:
     """Return the ids of the known entities that `text` names, by any alias and in any case."""
-    words = names.words(text)
+    words = names.split_words(text)
     rows = _list_aliases_starting_with(soul, set(words)).values_list("key", "entity_id", "entity__state")
     likely = {key: pk for key, pk, state in rows if state in states}
-    return sorted({likely[key] for key in names.among(likely, words)})
+    return sorted({likely[key] for key in names.find_keys(likely, words)})
 
 
-def listing(actor: Actor, soul: Soul, query: str = "", *, dismissed: bool = False) -> QuerySet[Entity]:
+def list_entities(actor: Actor, soul: Soul, query: str = "", *, dismissed: bool = False) -> QuerySet[Entity]:
     """List entities with their aliases, and with the number of their memories as `mentioned`."""
     actor.require_reader(soul)
     rows = soul.entities.filter(state__in=[State.DISMISSED] if dismissed else Entity.IN_USE)
-    if key := names.key(query):
+    if key := names.make_key(query):
         rows = rows.filter(
             pk__in=soul.aliases.filter(key__contains=key[: Entity.NAME_CHARS]).values("entity")
         )
@@ -121,14 +121,14 @@ def get(actor: Actor, soul: Soul, entity_id: int) -> Entity:
     raise NotFound(f"There is no entity {entity_id}. It may have been joined to another: look for its name.")
 
 
-def called(actor: Actor, soul: Soul, name: str) -> Entity:
+def get_by_name(actor: Actor, soul: Soul, name: str) -> Entity:
     actor.require_reader(soul)
-    if entity := soul.entities.filter(aliases__key=names.key(name), state__in=Entity.IN_USE).first():
+    if entity := soul.entities.filter(aliases__key=names.make_key(name), state__in=Entity.IN_USE).first():
         return entity
     raise NotFound(f"No entity is called “{name}”. Give one of its names in full.")
 
 
-def of(memory: Memory) -> QuerySet[Entity]:
+def list_for_memory(memory: Memory) -> QuerySet[Entity]:
     return Entity.objects.filter(mentions__memory=memory, state__in=Entity.IN_USE).order_by("name")
 
 
@@ -170,7 +170,7 @@ def split_off(actor: Actor, soul: Soul, entity_id: int, alias_id: int) -> None:
     actor.require_owner(soul)
     with writing(soul):
         entity = get(actor, soul, entity_id)
-        alias = entity.aliases.exclude(key=names.key(entity.name)).filter(pk=alias_id).first()
+        alias = entity.aliases.exclude(key=names.make_key(entity.name)).filter(pk=alias_id).first()
         if alias is None:
             raise Invalid(f"That is not one of the other names of {entity.name}. Reload the page.")
         alias.entity = _build_entity(soul, alias.name, State.FOUND)
@@ -198,8 +198,8 @@ def _validate_name(actor: Actor, name: str) -> tuple[str, str]:
     """Return the cleaned name and its lookup key."""
     name = limits.validate_line(name, "A name", Entity.NAME_CHARS)
     if not actor.is_person:
-        masking.require_none(name, "This name")
-    key = names.key(name)
+        masking.require_no_secret(name, "This name")
+    key = names.make_key(name)
     if not key:
         raise Invalid("A name needs a letter or a digit.")
     if len(key) > Entity.NAME_CHARS:
@@ -229,4 +229,4 @@ def _find_memories_naming(memories: QuerySet[Memory], keys: Sequence[str]) -> li
     first_words = [key.partition(" ")[0] for key in keys]
     folded = ((pk, names.fold(text)) for pk, text in memories.values_list("pk", "text").iterator())
     likely = ((pk, text) for pk, text in folded if any(word in text for word in first_words))
-    return [pk for pk, text in likely if names.among(keys, names.words(text))]
+    return [pk for pk, text in likely if names.find_keys(keys, names.split_words(text))]

@@ -11,7 +11,7 @@ from memory.memories import activity_days
 from memory.models import Memory
 from memory.store_lock import writing
 
-NEW = 0.5
+INITIAL = 0.5
 FLOOR = 0.05
 HALF_LIFE = 60
 # Each kind of use raises importance by this fraction of its distance from 1.
@@ -20,13 +20,13 @@ ACCESS, LINK, CITATION = 0.02, 0.1, 0.25
 IDS_PER_QUERY = 5000
 
 
-def decayed(importance: float, idle_days: int) -> float:
+def decay(importance: float, idle_days: int) -> float:
     return max(FLOOR, importance * 0.5 ** (max(idle_days, 0) / HALF_LIFE))
 
 
-def current(memory: Memory, day: int) -> float:
+def compute_current(memory: Memory, day: int) -> float:
     """Return a memory's importance on the owner's activity day `day`."""
-    return decayed(memory.importance, 0 if memory.pinned else day - memory.active_day)
+    return decay(memory.importance, 0 if memory.pinned else day - memory.active_day)
 
 
 def _build_decay_expression(day: int) -> Expression:
@@ -51,16 +51,16 @@ def archive_decayed(soul: Soul, day: int) -> bool:
 
 def revive(memory: Memory) -> None:
     """Unarchive and save a memory, at least as important as a new one. Call inside `writing`."""
-    day = activity_days.days(memory.owner_id)
+    day = activity_days.count(memory.owner_id)
     memory.archived_at = None
-    memory.importance = max(NEW, current(memory, day))
+    memory.importance = max(INITIAL, compute_current(memory, day))
     memory.active_day = day
     memory.save(update_fields=["archived_at", "importance", "active_day"])
 
 
 def credit(soul: Soul, memory_ids: Iterable[int], gain: float, **counts: Expression) -> None:
     """Raise the memories' importance by `gain`, and update the fields in `counts`. Call inside `writing`."""
-    day = activity_days.days(soul.owner_id)
+    day = activity_days.count(soul.owner_id)
     rows = soul.memories.filter(pk__in=list(memory_ids))
     rows.filter(pinned=True).update(active_day=day)
     rows.update(importance=_build_decay_expression(day) * (1 - gain) + gain, active_day=day, **counts)
@@ -70,7 +70,7 @@ def cite(soul: Soul, memory_ids: Iterable[int]) -> None:
     """Credit the memories that a reply relied on, and unarchive them. Unknown ids are ignored."""
     if ids := set(memory_ids):
         with writing(soul):
-            activity_days.mark(soul.owner)
+            activity_days.mark_today(soul.owner)
             for memory in soul.memories.filter(pk__in=ids).exclude(archived_at=None):
                 revive(memory)
             credit(soul, ids, CITATION, citations=F("citations") + 1)

@@ -12,12 +12,12 @@ from memory.models import Embedding, Memory, Store
 from textlib import digests
 
 
-def digest(text: str) -> str:
+def compute_digest(text: str) -> str:
     """Hash a text, ignoring differences in spacing and in how accents are encoded."""
-    return digests.of_text(unicodedata.normalize("NFC", " ".join(text.split())))
+    return digests.hash_text(unicodedata.normalize("NFC", " ".join(text.split())))
 
 
-def unique_digest() -> str:
+def make_unique_digest() -> str:
     """Return a random digest, for a memory that is never deduplicated: a passage or a hidden memory."""
     return secrets.token_hex(16)
 
@@ -37,11 +37,11 @@ def queue_embedding(soul: Soul) -> None:
 
 def save_rewritten(store: Store, soul: Soul, memory: Memory) -> None:
     """Save a memory after some of its text was hidden, erased or restored. Call inside `writing`."""
-    memory.digest = unique_digest()
+    memory.digest = make_unique_digest()
     if not memory.is_passage and not memory.hidden:
-        duplicates = soul.memories.filter(digest=digest(memory.text), occurred_at=memory.occurred_at)
+        duplicates = soul.memories.filter(digest=compute_digest(memory.text), occurred_at=memory.occurred_at)
         if not duplicates.exclude(pk=memory.pk).exists():
-            memory.digest = digest(memory.text)
+            memory.digest = compute_digest(memory.text)
     memory.version = store.version
     memory.save()
     # Delete the old vectors, since a vector reveals the words that it was made from.

@@ -16,7 +16,7 @@ _SYMMETRIC = (Kind.CONTRADICTS, Kind.RELATES)
 _OPPOSING = (Kind.CONTRADICTS, Kind.SUPERSEDES)
 
 
-def of(memory: Memory) -> QuerySet[Link]:
+def list_for_memory(memory: Memory) -> QuerySet[Link]:
     """List the links from and to a memory."""
     either_end = Link.objects.filter(
         Q(source=memory) | Q(target=memory), source__hidden=False, target__hidden=False

@@ -17,13 +17,13 @@ from identity.models import Soul
 from identity.transactions import invalidate_bootstraps, lock_owner, lock_soul
 from memory.forgetting import hiding, removal
 from memory.memories import activity_days, importance, indexing, repeats
-from memory.memories.indexing import digest
+from memory.memories.indexing import compute_digest
 from memory.models import Memory, Message, Session, Store
 from memory.search.embedding import drop_segments
 from memory.store_lock import writing
 
-TEXT_BYTES = 16 * limits.KIB
-BATCH = 1000
+MAX_TEXT_BYTES = 16 * limits.KIB
+MAX_BATCH_SIZE = 1000
 
 ByDate = dict[datetime | None, Memory]
 
@@ -40,17 +40,17 @@ class Fact:
     """The words of `message` that the fact came from."""
 
 
-def listing(actor: Actor, soul: Soul) -> QuerySet[Memory]:
+def list_memories(actor: Actor, soul: Soul) -> QuerySet[Memory]:
     actor.require_reader(soul)
     return soul.memories.order_by("-pk")
 
 
 def list_facts(actor: Actor, soul: Soul) -> QuerySet[Memory]:
-    return listing(actor, soul).filter(kind=Memory.Kind.FACT)
+    return list_memories(actor, soul).filter(kind=Memory.Kind.FACT)
 
 
 def get(actor: Actor, soul: Soul, memory_id: int) -> Memory:
-    if memory := listing(actor, soul).filter(pk=memory_id).first():
+    if memory := list_memories(actor, soul).filter(pk=memory_id).first():
         return memory
     raise NotFound(f"There is no memory {memory_id}. Search for it to get its id.")
 
@@ -105,7 +105,7 @@ def store_prepared(
         lock_owner(soul)
         with writing(soul) as store:
             if not actor.job:
-                activity_days.mark(soul.owner)
+                activity_days.mark_today(soul.owner)
             batch = _Batch(actor, soul, store, origin, session, said_now, during)
             stored = batch.store_all(checked)
     tokens.record_sent(actor, "a memory")
@@ -116,7 +116,7 @@ def find_known(actor: Actor, soul: Soul, facts: Sequence[Fact]) -> list[Memory |
     """Return the existing memory, or None, for each of `facts`. The facts must be masked already."""
     actor.require_reader(soul)
     known = _load_candidates(soul, facts, any_date=False)
-    return [_find_same(known[digest(fact.text)], fact.occurred_at) for fact in facts]
+    return [_find_same(known[compute_digest(fact.text)], fact.occurred_at) for fact in facts]
 
 
 @dataclass
@@ -133,12 +133,12 @@ class _Batch:
 
     def store_all(self, facts: Sequence[Fact]) -> list[Memory]:
         known = _load_candidates(self.soul, facts, any_date=self.session is not None)
-        day = activity_days.days(self.soul.owner_id)
+        day = activity_days.count(self.soul.owner_id)
         results: list[Memory] = []
         new: list[Memory] = []
         changed: list[Memory] = []
         for fact in facts:
-            same_text = known[digest(fact.text)]
+            same_text = known[compute_digest(fact.text)]
             memory = self._match(same_text, fact)
             if memory is None:
                 memory = self._build(fact, day)
@@ -167,7 +167,7 @@ class _Batch:
             soul=self.soul,
             origin=self.origin,
             session=self.session or self.during,
-            digest=digest(fact.text),
+            digest=compute_digest(fact.text),
             version=self.store.version,
             active_day=day,
             **vars(fact),
@@ -229,13 +229,15 @@ class _Batch:
 
 def require_one_batch(facts: Sized) -> None:
     count = len(facts)
-    if count > BATCH:
-        raise Invalid(f"At most {BATCH:,} memories can be sent at once, and this is {count:,}. Send parts.")
+    if count > MAX_BATCH_SIZE:
+        raise Invalid(
+            f"At most {MAX_BATCH_SIZE:,} memories can be sent at once, and this is {count:,}. Send parts."
+        )
 
 
 def _validate_fact(soul: Soul, fact: Fact, error_prefix: str = "") -> Fact:
     try:
-        text = limits.validate_text(fact.text, "A memory", TEXT_BYTES)
+        text = limits.validate_text(fact.text, "A memory", MAX_TEXT_BYTES)
         source = masking.mask_line(soul, fact.source, "A source", Memory.SOURCE_CHARS, required=False)
         project = masking.mask_line(soul, fact.project, "A project", Session.NAME_CHARS, required=False)
     except Refusal as refusal:
@@ -249,7 +251,7 @@ def _load_candidates(soul: Soul, facts: Sequence[Fact], *, any_date: bool) -> di
     Dates are filtered where possible, since a daily line may be stored under thousands of them.
     """
     dates = {fact.occurred_at for fact in facts}
-    equal = soul.memories.filter(digest__in={digest(fact.text) for fact in facts})
+    equal = soul.memories.filter(digest__in={compute_digest(fact.text) for fact in facts})
     if None not in dates and not any_date:
         equal = equal.filter(Q(occurred_at=None) | Q(occurred_at__in=dates))
     known: dict[str, ByDate] = defaultdict(dict)
@@ -288,16 +290,20 @@ def correct(
                 "A passage records what was said, and cannot be edited. Remember the right fact instead.",
                 code="passage",
             )
-        others = soul.memories.filter(digest=digest(fact.text)).exclude(pk=memory.pk)
+        others = soul.memories.filter(digest=compute_digest(fact.text)).exclude(pk=memory.pk)
         if duplicate := _find_same({other.occurred_at: other for other in others}, fact.occurred_at):
             raise Conflict(
                 f"Memory {duplicate.pk} says this already. Archive this one instead.", code="duplicate"
             )
-        hiding.retire(actor, soul, memory, fact.text)
+        hiding.hide_corrected_source(actor, soul, memory, fact.text)
         memory.corrections.create(
             owner_id=soul.owner_id, text=memory.text, occurred_at=memory.occurred_at, author=str(actor)
         )
-        memory.text, memory.digest, memory.occurred_at = fact.text, digest(fact.text), fact.occurred_at
+        memory.text, memory.digest, memory.occurred_at = (
+            fact.text,
+            compute_digest(fact.text),
+            fact.occurred_at,
+        )
         memory.version = store.version
         memory.save(update_fields=["text", "digest", "occurred_at", "version"])
         indexing.index(soul, [memory])

@@ -53,7 +53,7 @@ def build_data(soul: Soul, kind: kinds.DraftKind) -> dict[str, Any]:
         "waiting": [_describe_claim(claim, cited) for claim in offered],
         "dropped": list(last.claims.exclude(fault="").values("text", "fault")) if last else [],
         "declined": [
-            {"text": text, "note": sentences.shortened(note, PIECE_CHARS)}
+            {"text": text, "note": sentences.shorten(note, PIECE_CHARS)}
             for text, note in notes[:MAX_DECLINED]
         ],
     }
@@ -65,7 +65,7 @@ def describe_evidence(piece: EvidenceItem, soul: Soul, chars: int = PIECE_CHARS)
         "date": str(localdate(piece.date, soul.owner.zone)),
         **({"speaker": piece.speaker} if piece.speaker else {}),
         **({"superseded_by": f"memory:{piece.superseded_by}"} if piece.superseded_by else {}),
-        "text": sentences.shortened(piece.text, chars * (3 if piece.source == "session" else 1)),
+        "text": sentences.shorten(piece.text, chars * (3 if piece.source == "session" else 1)),
     }
 
 

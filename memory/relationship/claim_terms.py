@@ -2,7 +2,7 @@
 
 import re
 
-from textlib import digests, sentences, terms
+from textlib import digests, terms
 from textlib.english import STOP_WORDS
 
 # Any claim may have these words, whatever it is about.
@@ -22,11 +22,7 @@ def extract_content_terms(text: str) -> set[str]:
 
 def hash_words(text: str) -> str:
     """Hash `text`, ignoring case, spacing and punctuation."""
-    return digests.of_text(" ".join(terms.words(text)))
-
-
-def split_sentences(text: str) -> list[str]:
-    return sentences.split_lines(text)
+    return digests.hash_text(" ".join(terms.split_words(text)))
 
 
 def find_names_and_numbers(text: str) -> list[str]:
@@ -39,5 +35,5 @@ def find_names_and_numbers(text: str) -> list[str]:
 
 def shares_phrase(claim: str, text: str, length: int) -> bool:
     """Return whether `claim` and `text` share `length` consecutive words."""
-    words, said = terms.words(claim), f" {' '.join(terms.words(text))} "
+    words, said = terms.split_words(claim), f" {' '.join(terms.split_words(text))} "
     return any(f" {' '.join(words[at : at + length])} " in said for at in range(len(words) - length + 1))

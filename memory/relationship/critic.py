@@ -19,6 +19,7 @@ from memory.relationship import claim_terms, claims, file_edits, quotations
 from memory.relationship.claims import Cited, Offered
 from memory.relationship.evidence import EvidenceItem, EvidenceReader
 from memory.relationship.kinds import PERSONA, USER_MODEL, DraftKind
+from textlib import sentences
 
 QUOTED_WORDS = 8
 WITHHELD = "It draws on something that the owner kept off the record or took back. Leave it out."
@@ -122,9 +123,7 @@ class Critic:
         if self.kind is PERSONA:
             if _ABOUT_OWNER.match(offer.text):
                 return "This describes the owner. The persona holds directives: say what the agent is to do."
-        elif _ABOUT_AGENT.match(offer.text) or any(
-            map(_DIRECTIVE.search, claim_terms.split_sentences(offer.text))
-        ):
+        elif _ABOUT_AGENT.match(offer.text) or any(map(_DIRECTIVE.search, sentences.split_lines(offer.text))):
             return f"The {self.kind} describes the owner. What the agent is to do belongs in the persona."
         elif self.kind is USER_MODEL and not self._resolve_section(offer.section):
             return "It needs a `section` of the instructions or methodology, as the brief names them."

@@ -97,7 +97,7 @@ def propose(actor: Actor, facet: Facet, draft: Draft, seen_at: datetime) -> None
         draft.proposal = proposals.propose(
             actor, soul, kind.path, content, base, _format_reason(kind, passed)
         )
-        draft.digest = digests.of_text(content)
+        draft.digest = digests.hash_text(content)
         mark_done(facet, seen_at)
     draft.checking = False
     draft.save()
@@ -125,4 +125,4 @@ def _format_reason(kind: kinds.DraftKind, passed: list[Claim]) -> str:
 
 def is_intact(draft: Draft, proposal: Proposal) -> bool:
     """Return whether the proposal still has the text that the critic passed."""
-    return draft.digest == digests.of_text(proposal.content)
+    return draft.digest == digests.hash_text(proposal.content)

@@ -13,10 +13,9 @@ from django.db.models.functions import RowNumber
 from identity import masking
 from identity.models import Soul
 from memory.forgetting import marks
-from memory.forgetting.similar_sentences import Likeness, Statements
+from memory.forgetting.similar_sentences import Similarity, Statements
 from memory.memories import repeats
 from memory.models import HiddenText, Hiding, Memory, Message, Session
-from memory.relationship import claim_terms
 from memory.relationship.kinds import PERSONA, DraftKind
 from memory.sessions import passage_splitting
 from textlib import sentences
@@ -117,7 +116,7 @@ class EvidenceReader:
 
     def is_withheld(self, text: str) -> bool:
         """Return whether `text` resembles hidden text, or repeats a statement that was corrected."""
-        return bool(self._hidden.find(text, Likeness.LOOSE) or self._corrected.find(text, Likeness.SAME))
+        return bool(self._hidden.find(text, Similarity.LOOSE) or self._corrected.find(text, Similarity.SAME))
 
     @cached_property
     def _hidden(self) -> Statements:
@@ -143,13 +142,13 @@ class EvidenceReader:
             original = row.summary if source == "session" else row.text
             text, date, speaker = "", row.created_at, ""
             if source == "message":
-                left = marks.ANY.sub("\n", passage_splitting.without_injected(row.text)[:TEXT_CHARS])
-                text, date = "\n".join(sentences.typed(left)), row.occurred_at
+                left = marks.ANY.sub("\n", passage_splitting.remove_injected(row.text)[:TEXT_CHARS])
+                text, date = "\n".join(sentences.list_typed(left)), row.occurred_at
                 speaker = "the owner" if row.role == Message.Role.USER else "the agent"
             elif source == "session":
                 # An agent's own summary was never checked for hidden text.
                 text = " ".join(
-                    line for line in claim_terms.split_sentences(row.summary) if not self.is_withheld(line)
+                    line for line in sentences.split_lines(row.summary) if not self.is_withheld(line)
                 )
             else:
                 text, date = row.text, row.date if source == "memory" else date

@@ -25,8 +25,8 @@ def list_sections(soul: Soul) -> dict[str, str]:
         for line in _list_text_lines(file.live_content):
             heading = line.heading
             if heading and (own or heading.level > 1):
-                name = f"{title}: {sentences.shortened(heading.text, 100)}"
-            own[name] = own.get(name) or ("" if heading else sentences.shortened(line.text, 160))
+                name = f"{title}: {sentences.shorten(heading.text, 100)}"
+            own[name] = own.get(name) or ("" if heading else sentences.shorten(line.text, 160))
             if len(own) == MAX_SECTIONS // len(_SECTION_FILES):
                 break
         found |= own

@@ -78,7 +78,7 @@ def _erase_claims(actor: Actor, draft: Draft, affected: list[Claim]) -> None:
             for text in offered:
                 version.content = version.content.replace(text, "")
             version.save(update_fields=["content"])
-        draft.digest = digests.of_text(proposal.content) if unchanged else ""
+        draft.digest = digests.hash_text(proposal.content) if unchanged else ""
         draft.save(update_fields=["digest"])
     Citation.objects.filter(claim__in=affected).update(quote_start=None, quote_end=None, quote_hash="")
     for claim in affected:

@@ -101,7 +101,7 @@ class _Job:
         for verdict in verdicts:
             if not verdict.supported and verdict.claim in passed:
                 reason = (
-                    sentences.shortened(masking.mask_copy(self.soul, verdict.reason), claims.MAX_CHARS)
+                    sentences.shorten(masking.mask_copy(self.soul, verdict.reason), claims.MAX_CHARS)
                     or "It gave no reason."
                 )
                 passed[verdict.claim].fault = f"The second pass did not find it supported. {reason}"

@@ -30,7 +30,7 @@ def locate(piece: EvidenceItem, quote: str) -> Location | None:
         return None
     start = text.index(words)
     end = start + len(words)
-    touched = [(first, last) for first, last in sentences.spans(text) if first < end and start < last]
+    touched = [(first, last) for first, last in sentences.find_spans(text) if first < end and start < last]
     first = max(min([start, *(span[0] for span in touched)]), start - MAX_CONTEXT_CHARS)
     last = min(max([end, *(span[1] for span in touched)]), end + MAX_CONTEXT_CHARS)
     return Location(first, last, _hash(text[first:last]))

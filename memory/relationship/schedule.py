@@ -56,7 +56,7 @@ def list_pending_drafts(facet: Facet) -> QuerySet[Draft]:
 
 
 def count_days_left(facet: Facet) -> int:
-    return max(0, facet.active_day + kinds.ALL[facet.kind].days - activity_days.days(facet.owner_id))
+    return max(0, facet.active_day + kinds.ALL[facet.kind].days - activity_days.count(facet.owner_id))
 
 
 def list_due_for_agent(actor: Actor, soul: Soul) -> list[Facet]:
@@ -79,7 +79,7 @@ def request_draft(actor: Actor, soul: Soul, name: str, note: str = "") -> Facet:
 
 
 def restart_clock(facet: Facet, seen_at: datetime) -> None:
-    facet.active_day, facet.seen_at = activity_days.days(facet.owner_id), seen_at
+    facet.active_day, facet.seen_at = activity_days.count(facet.owner_id), seen_at
 
 
 def queue_job(facet: Facet) -> None:

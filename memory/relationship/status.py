@@ -127,7 +127,7 @@ def _describe_citation(citation: Citation, superseded_by: int | None) -> CitedSo
         citation.grade,
         citation.strength,
         what,
-        quote or sentences.shortened(marks.strip(text), EXCERPT_CHARS),
+        quote or sentences.shorten(marks.strip(text), EXCERPT_CHARS),
         date,
         citation.memory_id,
         session_id,

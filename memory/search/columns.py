@@ -98,11 +98,11 @@ def _build_record(row: Row, zone: tzinfo) -> tuple[object, ...]:
     text = marks.strip(row.text)
     said_at = row.occurred_at or row.created_at
     is_passage = row.kind == "passage"
-    about = periods.mentioned(text, said_at.astimezone(zone).date())[:MAX_PERIODS]
+    about = periods.find_mentioned(text, said_at.astimezone(zone).date())[:MAX_PERIODS]
     days = [(first.toordinal(), last.toordinal()) for first, last in about]
     return (
         *(row.id, row.version, row.message_id or 0, row.session_id or 0),
-        *map(hash_label, (row.source, row.project, "" if is_passage else terms.subject(text))),
+        *map(hash_label, (row.source, row.project, "" if is_passage else terms.find_subject(text))),
         *(not row.hidden, is_passage, row.speaker == "assistant"),
         any(mark in text[-_ENDING_CHARS:] for mark in "?？؟"),
         bool(_RECENT.search(text.lower())),

@@ -51,7 +51,7 @@ def find_timing(query: str, context: Context, keywords: Keywords, today: date, z
     subject = _strip_relative_dates(query, today)
     if subject == query:
         return Timing(timely, np.zeros(len(timely), np.bool_), is_date_only=False)
-    has_subject = bool(set(terms.words(subject)) - STOP_WORDS)
+    has_subject = bool(set(terms.split_words(subject)) - STOP_WORDS)
     misdated = context.has_days & (timely < 1)
     if has_subject:
         misdated &= keywords.match(subject).share == 0
@@ -60,13 +60,13 @@ def find_timing(query: str, context: Context, keywords: Keywords, today: date, z
 
 def _strip_relative_dates(query: str, today: date) -> str:
     """Remove the words, like "next week", that name a time relative to today."""
-    named = periods.relative(query, today)
+    named = periods.find_relative(query, today)
     if not named or len(_WORD.findall(query)) > _MAX_WORDS:
         return query
 
     def keep(word: re.Match[str]) -> str:
         rest = f"{query[: word.start()]}_{query[word.end() :]}"
-        return word[0] if periods.relative(rest, today) == named else ""
+        return word[0] if periods.find_relative(rest, today) == named else ""
 
     return _WORD.sub(keep, query)
 
@@ -78,7 +78,7 @@ def find_periods(query: str, today: date, times: NDArray[np.float64]) -> list[Pe
     """
     first, last = (datetime.fromtimestamp(moment, UTC).year for moment in (times.min(), times.max()))
     last = min(last + 1, max(first, today.year + 1))
-    return periods.named_in(query, today, range(first, last + 1)[-_MAX_YEARS:])
+    return periods.find_in_query(query, today, range(first, last + 1)[-_MAX_YEARS:])
 
 
 def _measure_nearness(times: NDArray[np.float64], start: float, end: float) -> Scores:

@@ -22,11 +22,11 @@ from memory.search import segments
 from memory.store_lock import writing
 from textlib import chunks, sentences
 
-CHUNKS_A_BATCH = 64
+CHUNKS_PER_BATCH = 64
 # An answer this short means little alone, so it is embedded together with the sentence before it.
 SHORT_ANSWER_CHARS = 60
 # After this long a run queues itself again, so that a large soul does not hold up the others.
-TURN_SECONDS = 3
+RUN_SECONDS = 3
 
 _TASK = "memory.tasks.index.embed"
 _NO_VECTOR = np.zeros(1, np.float32)
@@ -37,7 +37,7 @@ _saved_through: dict[int, int] = {}
 
 
 @dataclass(frozen=True)
-class Status:
+class EmbeddingStatus:
     memories: int
     unindexed: int
     embedder: embedder.State
@@ -45,12 +45,12 @@ class Status:
     error: str
 
 
-def status(actor: Actor, soul: Soul) -> Status:
+def get_status(actor: Actor, soul: Soul) -> EmbeddingStatus:
     actor.require_reader(soul)
-    model = embedder.current()
+    model = embedder.get_embedder()
     model.ready()
     unindexed = 0 if model.state == "off" else list_pending(soul, model).count()
-    return Status(soul.memories.count(), unindexed, model.state, model.name, model.error)
+    return EmbeddingStatus(soul.memories.count(), unindexed, model.state, model.name, model.error)
 
 
 def _list_cursors(model: Embedder) -> QuerySet[EmbeddingCursor]:
@@ -71,7 +71,7 @@ def list_pending(soul: Soul, model: Embedder) -> QuerySet[Memory]:
 def list_refused(actor: Actor, soul: Soul) -> QuerySet[Memory]:
     """List the memories that the embedder refused in whole or in part, for their current text and model."""
     actor.require_reader(soul)
-    refusals = Embedding.objects.filter(soul=soul, dimensions=0, model=embedder.current().name)
+    refusals = Embedding.objects.filter(soul=soul, dimensions=0, model=embedder.get_embedder().name)
     return soul.memories.filter(pk__in=refusals.filter(version__gt=F("memory__version")).values("memory"))
 
 
@@ -80,13 +80,13 @@ def run(soul_id: int) -> None:
 
     Queue another run for the rest.
     """
-    model = embedder.current()
+    model = embedder.get_embedder()
     soul = Soul.objects.filter(pk=soul_id, archived_at=None).select_related("owner").first()
     with _claim(soul_id) as claimed:
         if not (soul and claimed):
             return
         is_ready = model.ready_soon()
-        deadline = time.monotonic() + TURN_SECONDS
+        deadline = time.monotonic() + RUN_SECONDS
         has_failed = False
         try:
             while is_ready and _embed_batch(soul, model) and time.monotonic() < deadline:
@@ -105,7 +105,7 @@ def run(soul_id: int) -> None:
 
 def _save_segments(soul: Soul, model: Embedder) -> None:
     """Save each segment as soon as its memories have vectors, so that segments keep up with a long import."""
-    deadline = time.monotonic() + TURN_SECONDS
+    deadline = time.monotonic() + RUN_SECONDS
     for ids in segments.find_unsaved(soul, model):
         if model.state == "ready" and list_pending(soul, model).filter(pk__range=(ids[0], ids[-1])).exists():
             return
@@ -148,7 +148,7 @@ def _embed_batch(soul: Soul, model: Embedder) -> bool:
     )
     rows = list_pending(soul, model).annotate(continues=Exists(earlier))
     # One request where possible, so that a failure throws away no vectors.
-    size = min(CHUNKS_A_BATCH, model.batch_size or CHUNKS_A_BATCH)
+    size = min(CHUNKS_PER_BATCH, model.batch_size or CHUNKS_PER_BATCH)
     fields = "pk", "version", "text", "speaker", "context", "continues"
     for pk, version, *said in rows.values_list(*fields)[:size]:
         own = {(pk, number): chunk for number, chunk in enumerate(list_chunks(*said))}
@@ -220,7 +220,7 @@ def sweep() -> None:
 
     After a change of model, every soul does.
     """
-    model = embedder.current()
+    model = embedder.get_embedder()
     with scope.all_owners():
         due = _find_unembedded(model) if model.ready_soon() else {}
         stores = Store.objects.filter(soul__archived_at=None)

@@ -44,7 +44,7 @@ def find_best(
     successors: dict[int, list[int]] = {}
     top: list[tuple[float, int]] = []
 
-    for page in pages(left, limit + EXTRA_ROWS):
+    for page in iter_pages(left, limit + EXTRA_ROWS):
         ids = set(context.ids[page].tolist())
         chains = scored.relations.find_successors(ids)
         ids.update(*chains.values())
@@ -148,7 +148,7 @@ def _build_select() -> tuple[str, list[str], list[tuple[int, Callable[[Any], Any
     return f"SELECT {', '.join(map(connection.ops.quote_name, names))} FROM {table}", names, converters
 
 
-def pages(scores: Scores, size: int) -> Iterator[Rows]:
+def iter_pages(scores: Scores, size: int) -> Iterator[Rows]:
     """Yield the rows with a score, best and then newest first, in growing pages.
 
     Most callers need one page.

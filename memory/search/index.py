@@ -26,7 +26,7 @@ from memory.search.vector_store import SoulVectors
 from memory.search.vectors import Comparer, find_rows
 from textlib import terms
 
-MOST_BYTES = 400 * limits.MIB
+MAX_BYTES = 400 * limits.MIB
 _BYTES_PER_ROW, _BYTES_PER_SOUL = columns.BYTES_PER_ROW + 80, 4000
 _CAPITALISED = re.compile(r"(?<=\w )[A-Z][a-z]+")
 _MAX_NAMES, _MIN_SESSIONS = 10, 6
@@ -69,7 +69,9 @@ class Index:
 
     def find_owner_names(self, query: str) -> set[str]:
         """Find the query's names that the assistant says in many sessions, and the user hardly ever."""
-        names = [term for word in _CAPITALISED.findall(query)[:_MAX_NAMES] for term in terms.of_query(word)]
+        names = [
+            term for word in _CAPITALISED.findall(query)[:_MAX_NAMES] for term in terms.analyze_query(word)
+        ]
         assistant, found = self.context.assistant, set()
         for term, rows in self.keywords.find_rows_by_term(names).items():
             by_assistant = int(assistant[rows].sum())
@@ -198,7 +200,7 @@ class _Slot:
     nbytes: int = 0
 
 
-class _Shelf:
+class _IndexCache:
     """An LRU cache of indexes, limited by their total size. The latest index is kept, however large."""
 
     def __init__(self) -> None:
@@ -221,17 +223,17 @@ class _Shelf:
         with self._lock:
             slot.nbytes = nbytes
             total = sum(each.nbytes for each in self._slots.values())
-            while total > MOST_BYTES and len(self._slots) > 1:
+            while total > MAX_BYTES and len(self._slots) > 1:
                 total -= self._slots.popitem(last=False)[1].nbytes
 
 
-_shelf = _Shelf()
+_cache = _IndexCache()
 
 
 @contextmanager
 def current(soul: Soul) -> Iterator[Index]:
     """Yield the soul's index, up to date and locked for this thread."""
-    slot = _shelf.get_slot(soul)
+    slot = _cache.get_slot(soul)
     with slot.lock:
         state, zone = _read_store_versions(soul), soul.owner.zone
         try:
@@ -244,7 +246,7 @@ def current(soul: Soul) -> Iterator[Index]:
             slot.index = Index(soul.pk, zone)
             raise
         yield slot.index
-        _shelf.update_size(slot)
+        _cache.update_size(slot)
 
 
 def _read_store_versions(soul: Soul) -> tuple[int, int]:

@@ -61,7 +61,7 @@ class Keywords:
 
     def put(self, row: int, text: str, context: str = "") -> None:
         """Replace a row, or append the next row."""
-        document, found = len(self._row_of), terms.of_text(text)
+        document, found = len(self._row_of), terms.analyze_text(text)
         self._row_of.append(row)
         if row == len(self._lengths):
             self._document_of.append(document)
@@ -70,7 +70,7 @@ class Keywords:
             self._row_of[self._document_of[row]] = -1
             self._document_of[row], self._lengths[row] = document, len(found)
         if context:
-            found = found + [IN_CONTEXT + term for term in set(terms.of_text(context)).difference(found)]
+            found = found + [IN_CONTEXT + term for term in set(terms.analyze_text(context)).difference(found)]
         for term in found:
             if (postings := self._recent.get(term)) is None:
                 postings = self._recent[term] = array("i")
@@ -105,16 +105,16 @@ class Keywords:
 
     def match(self, query: str, entities: Sequence[Names] = ()) -> Match:
         """Score every row. A row with any name of an entity matches the name that the query uses."""
-        asked, damping = self._keep_rarest(terms.of_query(query)), self._get_damping()
+        asked, damping = self._keep_rarest(terms.analyze_query(query)), self._get_damping()
         direct, by_alias, by_context, share = scores = np.zeros((4, len(damping)), np.float32)
         alias_rows = self._find_alias_rows(entities, asked)
-        unfinished = terms.unfinished(query)
+        unfinished = terms.find_unfinished_word(query)
         total = total_idf = 0.0
         for term in asked:
             forms, certainty = [term], 1.0
             rows, counts = self._count_occurrences(term)
             if not rows.size:
-                is_unfinished = bool(unfinished) and term in terms.of_word(unfinished)
+                is_unfinished = bool(unfinished) and term in terms.analyze_word(unfinished)
                 completions = self._find_completions(unfinished) if is_unfinished else []
                 guesses = [*completions, *self._find_variants(term)]
                 forms, certainty = list({term, *guesses}), GUESS_WEIGHT
@@ -149,7 +149,7 @@ class Keywords:
 
     def measure_overlap(self, text: str) -> Scores:
         """Return each row's Jaccard similarity with `text`, by their terms."""
-        own, lengths = Counter(terms.of_text(text)), np.array(self._lengths)
+        own, lengths = Counter(terms.analyze_text(text)), np.array(self._lengths)
         shared = np.zeros_like(lengths)
         for term, count in own.items():
             rows, counts = self._count_occurrences(term)

@@ -36,7 +36,7 @@ _ENGLISH_WORDS = {word for word in STOP_WORDS if len(word) > 2} - {"was", "her",
 def suggest_model(actor: Actor, soul: Soul) -> str:
     """Suggest the multilingual model if the default is in use and most recent memories are not English."""
     actor.require_reader(soul)
-    if embedder.current().name != DEFAULT_MODEL:
+    if embedder.get_embedder().name != DEFAULT_MODEL:
         return ""
     latest = soul.memories.exclude(speaker="assistant").order_by("-version")
     texts = list(latest.values_list(Left("text", SAMPLE_CHARS), flat=True)[:SAMPLE_SIZE])

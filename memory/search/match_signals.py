@@ -23,7 +23,7 @@ FOREIGN_FLOOR = 0.38
 
 
 @dataclass(frozen=True)
-class Evidence:
+class MatchSignals:
     """Each array has an entry for each memory of a soul, in the order of their ids."""
 
     soul: Soul
@@ -56,7 +56,7 @@ class Evidence:
 
         Closeness is 0 for unrelated texts, 1 for the same text, and NaN for a memory without a vector.
         """
-        model, comparer = embedder.current(), self.scored.comparer
+        model, comparer = embedder.get_embedder(), self.scored.comparer
         usable = [text for text in texts if text and model.understands(text)]
         found: dict[str, Scores] = {}
         if comparer and usable:
@@ -130,21 +130,21 @@ class Evidence:
         ]
 
     def _rescale_cosines(self, cosines: Scores) -> Scores:
-        return _rescale(_rescale(cosines, measure_floor(embedder.current())), self.floor)
+        return _rescale(_rescale(cosines, measure_floor(embedder.get_embedder())), self.floor)
 
 
 def gather(
     actor: Actor, soul: Soul, message: str, terms: Collection[str], project: str, *, is_foreign: bool
-) -> Evidence | None:
+) -> MatchSignals | None:
     """Score the memories for a message, and find which have each of `terms`. Return None without memories."""
     actor.require_reader(soul)
     scored = scoring.score(soul, message, project)
     if scored is None:
         return None
-    floor = FOREIGN_FLOOR if is_foreign and embedder.current().name == DEFAULT_MODEL else 0
+    floor = FOREIGN_FLOOR if is_foreign and embedder.get_embedder().name == DEFAULT_MODEL else 0
     if scored.closeness is not None:
         scored = replace(scored, closeness=_rescale(scored.closeness, floor))
-    return Evidence(soul, scored, _find_rows(soul, terms, len(scored.context.ids)), floor)
+    return MatchSignals(soul, scored, _find_rows(soul, terms, len(scored.context.ids)), floor)
 
 
 def _rescale(closeness: Scores, floor: float) -> Scores:

@@ -17,7 +17,7 @@ from memory.search.results import Filters, Results
 from memory.search.scoring import Scored
 from textlib.control_characters import UNSTORABLE
 
-MOST_RESULTS = 1000
+MAX_RESULTS = 1000
 MAX_QUERY_BYTES = limits.MIB
 # The closeness at which a memory is relevant to a query with which it shares no word. More memories give more
 # chance matches, so the threshold rises with each tenfold increase in their number.
@@ -51,14 +51,14 @@ def search(
             found = recency.put_latest_first(soul, scored, allowed, found, filters.project, explain=explain)
             del found[limit:]
     if actor.token and credit:
-        activity_days.mark(soul.owner)
-        access_counts.note(soul, [hit.memory.pk for hit in found])
+        activity_days.mark_today(soul.owner)
+        access_counts.record(soul, [hit.memory.pk for hit in found])
     return Results(found, _build_notice(actor, soul, query, scored))
 
 
 def validate_query(query: str, limit: int) -> str:
-    if not 1 <= limit <= MOST_RESULTS:
-        raise Invalid(f"Ask for between 1 and {MOST_RESULTS:,} results.")
+    if not 1 <= limit <= MAX_RESULTS:
+        raise Invalid(f"Ask for between 1 and {MAX_RESULTS:,} results.")
     return limits.validate_text(UNSTORABLE.sub(" ", query), "A query", MAX_QUERY_BYTES, required=False)
 
 
@@ -75,7 +75,7 @@ def _has_relevant_memory(scored: Scored, allowed: Flags) -> bool:
 
 def _build_notice(actor: Actor, soul: Soul, query: str, scored: Scored | None) -> str:
     """Explain why the search was limited to keywords, in whole or in part. Return "" if it was not."""
-    model = embedder.current()
+    model = embedder.get_embedder()
     if scored and scored.closeness is not None:
         lacking = np.isnan(scored.closeness) & scored.context.must_have_vector
         waiting = _count_waiting(actor, soul, scored.context.ids[lacking])

@@ -71,7 +71,7 @@ _DATE_HINT = re.compile(rf"19\d\d|20\d\d|\b{_MONTH}")
 _MAX_PERIODS = 8
 
 
-def named_in(query: str, today: date, years: range) -> list[Period]:
+def find_in_query(query: str, today: date, years: range) -> list[Period]:
     """Find the periods that a query asks about. A date without a year is in each of `years`."""
     dates, rest = _find_dates(_fold(query), _ANY_YEAR)
     found = _find_relative(rest, today)
@@ -80,7 +80,7 @@ def named_in(query: str, today: date, years: range) -> list[Period]:
     return found
 
 
-def mentioned(text: str, said_on: date) -> list[Period]:
+def find_mentioned(text: str, said_on: date) -> list[Period]:
     """Find the periods that a text is about. A date without a year is the nearest such date."""
     dates, rest = _find_dates(_fold(text), _STATED_YEAR)
     found = _find_relative(rest, said_on)
@@ -95,12 +95,12 @@ def mentioned(text: str, said_on: date) -> list[Period]:
     return list(dict.fromkeys(found))
 
 
-def relative(text: str, said_on: date) -> list[Period]:
+def find_relative(text: str, said_on: date) -> list[Period]:
     """Find the periods, such as "last week", that depend on when the text was said."""
     return _find_relative(_find_dates(_fold(text), _STATED_YEAR)[1], said_on)
 
 
-def without_day_names(text: str) -> str:
+def remove_day_names(text: str) -> str:
     """Return the text in lower case, without words such as "tomorrow"."""
     return _NAMED_DAY.sub(" ", _fold(text))
 

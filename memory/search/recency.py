@@ -7,7 +7,7 @@ from datetime import timedelta
 from identity.models import Soul
 from memory.models import Memory
 from memory.search.context import Flags
-from memory.search.match_signals import Evidence
+from memory.search.match_signals import MatchSignals
 from memory.search.results import Hit
 from memory.search.scoring import Scored
 
@@ -40,7 +40,7 @@ def put_latest_first(
         is_elsewhere = later.project and (project or best.memory.project) not in ("", later.project)
         return not is_elsewhere and (later.pk in by_id or (not is_shown and len(later.text) <= SHORT_CHARS))
 
-    [updates] = Evidence(soul, scored, {}, 0).find_updates([best.memory], allowed, admits)
+    [updates] = MatchSignals(soul, scored, {}, 0).find_updates([best.memory], allowed, admits)
     as_good = {
         hit.memory.pk
         for hit in found

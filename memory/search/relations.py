@@ -43,6 +43,6 @@ def read(soul_id: int) -> Relations:
     # Only `NAMED` entities can have several names.
     aliases = Alias.objects.filter(entity__soul_id=soul_id, entity__state=Entity.State.NAMED)
     for entity_id, name in aliases.values_list("entity_id", "name"):
-        if found := terms.of_query(name):
+        if found := terms.analyze_query(name):
             names[entity_id].append(found)
     return Relations(dict(successors), [each for each in names.values() if len(each) > 1])

@@ -46,8 +46,8 @@ class Scored:
 
 def score(soul: Soul, query: str, project: str | None = None) -> Scored | None:
     """Return None if the soul has no memories. The caller checks access, and that the query is not blank."""
-    model, owner = embedder.current(), soul.owner
-    asked = set(terms.of_query(query))
+    model, owner = embedder.get_embedder(), soul.owner
+    asked = set(terms.analyze_query(query))
     with index.current(soul) as soul_index:
         if not soul_index.ids:
             return None
@@ -62,10 +62,10 @@ def score(soul: Soul, query: str, project: str | None = None) -> Scored | None:
         comparer = soul_index.get_comparer(model) if model.ready() and model.understands(query) else None
 
     # A very common name would pull the query's vector towards small talk with that name in it.
-    common_names.update(terms.of_query(owner.username))
+    common_names.update(terms.analyze_query(owner.username))
     meaning, floor, failure = None, 0.0, None
     try:
-        meaning, floor = _compare(model, comparer, terms.without(query, common_names))
+        meaning, floor = _compare(model, comparer, terms.remove_terms(query, common_names))
     except embedder.Unavailable as error:
         failure = error
     parts, matches = ranking.compute_signals(

@@ -22,7 +22,7 @@ from memory.search.postings import Postings
 from memory.search.vector_store import QuantizedVectors, SoulVectors
 from memory.store_lock import writing
 
-MEMORIES_A_SEGMENT = 2000
+MEMORIES_PER_SEGMENT = 2000
 # Increment this whenever the same memory would get other terms or columns.
 FORMAT = 1
 
@@ -70,9 +70,9 @@ def load_vectors(into: SoulVectors, ids: Numbers, zone: tzinfo) -> None:
             )
         )
     rest = ids[~is_loaded].tolist()
-    for start in range(0, len(rest), MEMORIES_A_SEGMENT):
+    for start in range(0, len(rest), MEMORIES_PER_SEGMENT):
         into.add_stored(
-            _list_embeddings(rest[start : start + MEMORIES_A_SEGMENT], into.model, into.dimensions)
+            _list_embeddings(rest[start : start + MEMORIES_PER_SEGMENT], into.model, into.dimensions)
         )
 
 
@@ -105,10 +105,10 @@ def find_unsaved(soul: Soul, model: Embedder) -> Iterator[list[int]]:
     ids = Memory.with_hidden.filter(soul=soul).order_by("pk").values_list("pk", flat=True)
     after = 0
     for first, last in [*sorted(_list_current(soul, model).values_list("first_id", "last_id")), (None, None)]:
-        min_size = 1 if first else MEMORIES_A_SEGMENT
+        min_size = 1 if first else MEMORIES_PER_SEGMENT
         before = ids.filter(pk__lt=first) if first else ids
         while first != after + 1:
-            found = list(before.filter(pk__gt=after)[:MEMORIES_A_SEGMENT])
+            found = list(before.filter(pk__gt=after)[:MEMORIES_PER_SEGMENT])
             if len(found) < min_size:
                 break
             yield found

@@ -7,16 +7,16 @@ import numpy as np
 
 from identity.models import Soul
 from inference.embeddings import embedder
-from inference.embeddings.vectors import Vectors, unit_rows
+from inference.embeddings.vectors import Vectors, normalise_rows
 from memory.models import Embedding, Memory
 from memory.search import hits, index
 
 _BATCH = 32
 
 
-def similar(soul: Soul, memories: Sequence[Memory], *, limit: int) -> dict[int, list[tuple[int, float]]]:
+def find_similar(soul: Soul, memories: Sequence[Memory], *, limit: int) -> dict[int, list[tuple[int, float]]]:
     """Find each fact's nearest other facts, with a similarity from 0 to 1: by vector, or else by words."""
-    model = embedder.current()
+    model = embedder.get_embedder()
     nearest: dict[int, list[tuple[int, float]]] = {memory.pk: [] for memory in memories}
     for start in range(0, len(memories), _BATCH):
         batch = memories[start : start + _BATCH]
@@ -38,7 +38,7 @@ def similar(soul: Soul, memories: Sequence[Memory], *, limit: int) -> dict[int, 
                     waiting = np.isnan(similarity)
                     similarity[waiting] = soul_index.keywords.measure_overlap(memory.text)[waiting]
                 similarity[(ids == memory.pk) | ~is_fact] = 0
-                rows = next(hits.pages(similarity, limit), ())
+                rows = next(hits.iter_pages(similarity, limit), ())
                 nearest[memory.pk] = [(int(ids[row]), float(similarity[row])) for row in rows]
     return nearest
 
@@ -53,4 +53,4 @@ def _load_mean_vectors(model: embedder.Embedder, memories: Sequence[Memory]) -> 
     for memory_id, version, vector in stored.values_list("memory_id", "version", "vector"):
         if version > versions[memory_id]:
             by_memory[memory_id].append(vector)
-    return {pk: unit_rows([np.mean(vectors, axis=0)])[0] for pk, vectors in by_memory.items()}
+    return {pk: normalise_rows([np.mean(vectors, axis=0)])[0] for pk, vectors in by_memory.items()}

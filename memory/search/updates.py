@@ -34,7 +34,7 @@ _CHANGE = _compile_phrases(CHANGE_PHRASES)
 # "The meeting was moved to ten" is not a change of address.
 _THING_MOVED = re.compile(r"\b(?:be|been|is|was|were|got) moved\b|\bmoved to \d", re.IGNORECASE)
 _STATES = [
-    (set(terms.of_text(state)), terms.of_query(changes), _compile_phrases(changes))
+    (set(terms.analyze_text(state)), terms.analyze_query(changes), _compile_phrases(changes))
     for state, changes in STATE_CHANGES.items()
 ]
 
@@ -63,10 +63,10 @@ class Candidates:
         closeness: Numbers | None,
     ) -> None:
         self._times = times
-        asked = terms.of_query(query)
+        asked = terms.analyze_query(query)
         self._words = np.maximum(
             _score_shared_terms(asked, having, len(times)),
-            _score_shared_terms(terms.of_query(text), having, len(times)),
+            _score_shared_terms(terms.analyze_query(text), having, len(times)),
         )
         self._min_score = MIN_SCORE + MIN_SCORE_STEP * max(math.log10(len(times) / 50), 0)
         self._closeness = np.full(len(times), np.nan) if closeness is None else closeness
@@ -100,9 +100,9 @@ class Candidates:
 
 def list_terms(query: str, texts: Sequence[str]) -> set[str]:
     """List the terms whose rows `Candidates` needs, for the memories with these texts."""
-    asked = set(terms.of_query(query))
+    asked = set(terms.analyze_query(query))
     changes = (change_terms for state, change_terms, _ in _STATES if not state.isdisjoint(asked))
-    return asked.union(*changes, *map(terms.of_query, texts))
+    return asked.union(*changes, *map(terms.analyze_query, texts))
 
 
 def _score_shared_terms(

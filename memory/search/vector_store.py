@@ -16,7 +16,7 @@ from memory.models import Embedding
 # For each vector, its memory's id and the version at which it was saved.
 Labels = NDArray[np.int64]
 
-MOST_BYTES = 320 * limits.MIB
+MAX_BYTES = 320 * limits.MIB
 # Few enough to stay in the CPU cache between the conversion to float and the multiplication.
 _NUMBERS_PER_BLOCK = 100_000
 _IDS_PER_QUERY = 2000
@@ -113,7 +113,7 @@ class SoulVectors:
     def reserve(self, more: int) -> bool:
         """Make room for `more` vectors, or drop them all if they would not fit. Return whether they fit."""
         count = len(self.held.codes)
-        if not self.is_in_memory or self.nbytes + more * self.dimensions > MOST_BYTES:
+        if not self.is_in_memory or self.nbytes + more * self.dimensions > MAX_BYTES:
             self.is_in_memory = False
             self._clear()
         elif count + more > len(self._buffer):

@@ -27,7 +27,7 @@ Added = tuple[Message, list[Memory]]
 
 
 @dataclass(frozen=True)
-class Said:
+class PreparedMessage:
     """A message that is validated, masked, scanned for requests and split, but not yet stored."""
 
     role: str
@@ -47,26 +47,28 @@ def validate_text(text: str) -> str:
     return limits.validate_text(text, "A message", MESSAGE_BYTES)
 
 
-def read_message(soul: Soul, role: str, text: str) -> Said:
+def read_message(soul: Soul, role: str, text: str) -> PreparedMessage:
     """Validate, mask, scan and split a message. Call this before taking the lock."""
     with pacing.paced(len(text) > PACE_ABOVE_CHARS and not connection.in_atomic_block):
         return _read_message(soul, role, text)
 
 
-def _read_message(soul: Soul, role: str, text: str) -> Said:
+def _read_message(soul: Soul, role: str, text: str) -> PreparedMessage:
     if role not in Message.Role.values:
         raise Invalid("A message's role is user, assistant, system or tool.")
     text = masking.mask(soul, validate_text(text))
     draft = passages.make_draft(role, text)
     if role != Message.Role.USER:
-        return Said(role, text, forget_requests.Screening(text), [], draft)
+        return PreparedMessage(role, text, forget_requests.Screening(text), [], draft)
     screening = forget_requests.screen(text)
-    reading = remember_requests.read(screening.text, with_rest=False)
+    reading = remember_requests.parse(screening.text, with_rest=False)
     to_remember = None if reading.points_back else requested_facts.split_requests(reading.asked)
-    return Said(role, text, screening, to_remember, draft, off_the_record.prepare_forgetting(soul, screening))
+    return PreparedMessage(
+        role, text, screening, to_remember, draft, off_the_record.prepare_forgetting(soul, screening)
+    )
 
 
-def prepare(session: Session, messages: Sequence[Said]) -> list[Said]:
+def prepare(session: Session, messages: Sequence[PreparedMessage]) -> list[PreparedMessage]:
     """Do the slow work of `append_all` in advance, before the lock is taken."""
     messages = _cut_erased(session, messages)
     replies = (said.text for said in messages if said.role != Message.Role.USER)
@@ -76,11 +78,11 @@ def prepare(session: Session, messages: Sequence[Said]) -> list[Said]:
         compared = said.compared if said.role == Message.Role.USER else hidden
         prepared.append(replace(said, draft=said.draft.place_after(previous), compared=compared))
         if said.role in Message.SPEAKERS:
-            previous = passage_splitting.Said(said.role, said.text)
+            previous = passage_splitting.Utterance(said.role, said.text)
     return prepared
 
 
-def _cut_erased(session: Session, messages: Sequence[Said]) -> list[Said]:
+def _cut_erased(session: Session, messages: Sequence[PreparedMessage]) -> list[PreparedMessage]:
     """Remove erased words from messages whose conversation began before the erasure.
 
     Such messages may arrive after the erasure. In a later conversation the words are a new statement, and
@@ -106,16 +108,16 @@ def _cut_erased(session: Session, messages: Sequence[Said]) -> list[Said]:
     return results
 
 
-def append_all(actor: Actor, session: Session, messages: Sequence[Said]) -> list[Added]:
+def append_all(actor: Actor, session: Session, messages: Sequence[PreparedMessage]) -> list[Added]:
     """Store messages, under the session's lock.
 
     Consecutive messages that hide nothing are inserted together.
     """
     tokens.record_sent(actor, "a message")
     first_batch = requested_facts.FirstBatch(actor, session)
-    watch = off_the_record.Watch(session)
+    watch = off_the_record.MessageChecker(session)
     added: list[Added] = []
-    plain: list[Said] = []
+    plain: list[PreparedMessage] = []
     for said in _cut_erased(session, messages):
         if not watch.may_hide(said.role, said.text, said.screening, said.compared):
             plain.append(said)
@@ -124,11 +126,11 @@ def append_all(actor: Actor, session: Session, messages: Sequence[Said]) -> list
         [message] = _insert(session, [said])
         off_the_record.apply(actor, session, message, said.screening, said.compared)
         added += _store_requests(first_batch, [message], [said])
-        plain, watch = [], off_the_record.Watch(session)
+        plain, watch = [], off_the_record.MessageChecker(session)
     return added + _store_requests(first_batch, _insert(session, plain), plain)
 
 
-def _insert(session: Session, messages: Sequence[Said]) -> list[Message]:
+def _insert(session: Session, messages: Sequence[PreparedMessage]) -> list[Message]:
     names = "role", "text", "key", "occurred_at"
     rows = [(said.role, said.text, said.key, said.occurred_at or session.active_at) for said in messages]
     template = Message(owner_id=session.owner_id, session=session)
@@ -143,7 +145,7 @@ def _insert(session: Session, messages: Sequence[Said]) -> list[Message]:
 
 
 def _store_requests(
-    batch: requested_facts.FirstBatch, stored: list[Message], given: list[Said]
+    batch: requested_facts.FirstBatch, stored: list[Message], given: list[PreparedMessage]
 ) -> list[Added]:
     """Store the facts that the messages ask to have remembered."""
     requests = [

@@ -14,7 +14,7 @@ from memory.models import Memory, Message, Session
 from memory.sessions import appending, sessions
 
 MAX_BATCH_SIZE = 1000
-AROUND = 11
+DEFAULT_AROUND_COUNT = 11
 """How many messages are listed around a message by default, that message included."""
 
 
@@ -55,15 +55,15 @@ def add_all(
     return [added.get(position) or (known[said.key], []) for position, said in enumerate(checked)]
 
 
-def _read_new_message(soul: Soul, message: NewMessage, number: int) -> appending.Said:
+def _read_new_message(soul: Soul, message: NewMessage, number: int) -> appending.PreparedMessage:
     try:
         said = appending.read_message(soul, message.role, message.text)
-        return replace(said, key=sessions.checked_key(message.key), occurred_at=message.occurred_at)
+        return replace(said, key=sessions.validate_key(message.key), occurred_at=message.occurred_at)
     except Refusal as refusal:
         raise type(refusal)(f"Message {number}: {refusal.message}") from refusal
 
 
-def listing(actor: Actor, soul: Soul, session_id: int) -> QuerySet[Message]:
+def list_messages(actor: Actor, soul: Soul, session_id: int) -> QuerySet[Message]:
     session = sessions.get(actor, soul, session_id)
     # Adding passages also hides the off-the-record text in messages that release 0.2.0 stored.
     sessions.add_passages(session)
@@ -71,13 +71,13 @@ def listing(actor: Actor, soul: Soul, session_id: int) -> QuerySet[Message]:
 
 
 def get_session(actor: Actor, soul: Soul, message_id: int) -> Session:
-    session = sessions.listing(actor, soul).filter(messages=message_id).first()
+    session = sessions.list_sessions(actor, soul).filter(messages=message_id).first()
     if session is None:
         raise NotFound(f"There is no message {message_id}. Search for it: a passage gives its `message`.")
     return session
 
 
-def start_around(messages: QuerySet[Message], message_id: int, count: int) -> QuerySet[Message]:
+def list_around(messages: QuerySet[Message], message_id: int, count: int) -> QuerySet[Message]:
     """Drop the earliest of `messages`, so that `message_id` is in the middle of the first `count`."""
     earlier = messages.filter(pk__lte=message_id).order_by("-pk").values_list("pk", flat=True)
     ids = list(earlier[: count // 2 + count % 2])

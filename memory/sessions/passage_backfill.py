@@ -48,11 +48,11 @@ def add_passages(actor: Actor, session: Session, prepared: Prepared | None = Non
     stored = list(session.messages.all())
     if Memory.with_hidden.filter(session=session, kind=Memory.Kind.PASSAGE).exists():
         for message in stored:
-            passages.ensure(message)
+            passages.create_if_missing(message)
     else:
         passages.create(session, [(message, read(message)[0]) for message in stored])
     _link_facts_to_messages(session)
-    watch, has_applied = off_the_record.Watch(session), False
+    watch, has_applied = off_the_record.MessageChecker(session), False
     for message in stored:
         if has_applied:
             # An earlier off-the-record or forget request may have changed this message.
@@ -60,12 +60,14 @@ def add_passages(actor: Actor, session: Session, prepared: Prepared | None = Non
         screening = read(message)[1]
         if watch.may_hide(message.role, message.text, screening):
             off_the_record.apply(actor, session, message, screening)
-            watch, has_applied = off_the_record.Watch(session), True
+            watch, has_applied = off_the_record.MessageChecker(session), True
     off_the_record.apply_to_notes(actor, session)
     suspects = list(_find_possibly_erased(session))
     if suspects:
-        echoes = sources.find_echoes(suspects, Statements(sources.list_subjects(suspects)))
-        hiding.hide(actor, hiding.begin(session.soul, Hiding.Reason.MAY_BE_ERASED), [*suspects, *echoes])
+        echoes = sources.find_in_replies(suspects, Statements(sources.list_subjects(suspects)))
+        hiding.hide(
+            actor, hiding.create_hiding(session.soul, Hiding.Reason.MAY_BE_ERASED), [*suspects, *echoes]
+        )
     session.refresh_from_db()
 
 
@@ -79,7 +81,7 @@ def _link_facts_to_messages(session: Session) -> None:
         if quoting or len(dated) == 1:
             fact.message = (quoting or dated)[0]
             fact.quote = quote if quoting else fact.message.text
-            fact.passage = passages.find_holding(fact.message, fact.message.text.find(fact.quote))
+            fact.passage = passages.find_at(fact.message, fact.message.text.find(fact.quote))
             fact.save(update_fields=["message", "quote", "passage"])
 
 
@@ -113,7 +115,7 @@ def _find_possibly_erased(session: Session) -> Iterator[Place]:
         for message in user_messages:
             spans = [
                 span
-                for span in sentences.spans(message.text)
+                for span in sentences.find_spans(message.text)
                 if _may_be_a_fact(message.text[slice(*span)], kept)
             ]
             yield Place(MESSAGES, message, "text", spans, is_subject=True)

@@ -24,12 +24,12 @@ _INJECTED = re.compile(
 _MARK_OPENING = re.compile(r"\[(?:redacted|hidden)[^\]\n]{0,30}\Z")
 
 
-class Said(NamedTuple):
+class Utterance(NamedTuple):
     speaker: str
     text: str
 
 
-def without_injected(text: str) -> str:
+def remove_injected(text: str) -> str:
     return _INJECTED.sub("", text).strip()
 
 
@@ -47,9 +47,9 @@ def _cut(text: str, size: int) -> Iterator[str]:
     return chunks.split(text, size, unfinished=_MARK_OPENING)
 
 
-def find_contexts(pieces: list[str], speaker: str, previous: Said | None) -> list[Said]:
+def find_contexts(pieces: list[str], speaker: str, previous: Utterance | None) -> list[Utterance]:
     """Find each piece's context: the message before a short answer, or the opening of a long message."""
-    no_context = Said("", "")
+    no_context = Utterance("", "")
     if not pieces:
         return []
     lead_in = _find_lead_in(pieces[0], speaker, previous)
@@ -58,25 +58,27 @@ def find_contexts(pieces: list[str], speaker: str, previous: Said | None) -> lis
     if lead_in and lead_in.speaker == speaker:
         rest = lead_in
     else:
-        rest = Said(speaker, opening) if opening else no_context
+        rest = Utterance(speaker, opening) if opening else no_context
     return [lead_in or no_context, *[rest] * (len(pieces) - 1)]
 
 
-def _find_lead_in(piece: str, speaker: str, previous: Said | None) -> Said | None:
-    before = marks.strip(without_injected(previous.text)) if previous else ""
+def _find_lead_in(piece: str, speaker: str, previous: Utterance | None) -> Utterance | None:
+    before = marks.strip(remove_injected(previous.text)) if previous else ""
     if not previous or not before:
         return None
     if previous.speaker == speaker:
-        return Said(speaker, before) if speaker == "user" and len(before) <= SHORT_CHARS else None
+        return Utterance(speaker, before) if speaker == "user" and len(before) <= SHORT_CHARS else None
     ending = _get_ending(before)
     asks = any(mark in ending for mark in "?？؟")
-    return Said(previous.speaker, ending) if len(piece) <= (ANSWER_CHARS if asks else SHORT_CHARS) else None
+    return (
+        Utterance(previous.speaker, ending) if len(piece) <= (ANSWER_CHARS if asks else SHORT_CHARS) else None
+    )
 
 
 def _get_opening(text: str) -> str:
     text = marks.strip(text).partition("\n\n")[0]
-    ends = [end for _, end in sentences.spans(text) if end <= CONTEXT_CHARS]
-    return text[: ends[-1]] if ends else sentences.shortened(text, CONTEXT_CHARS)
+    ends = [end for _, end in sentences.find_spans(text) if end <= CONTEXT_CHARS]
+    return text[: ends[-1]] if ends else sentences.shorten(text, CONTEXT_CHARS)
 
 
 def _get_ending(text: str) -> str:
@@ -84,5 +86,5 @@ def _get_ending(text: str) -> str:
     if len(text) <= CONTEXT_CHARS:
         return text
     tail = text[-CONTEXT_CHARS:]
-    starts = [start for start, _ in sentences.spans(tail)][1:]
+    starts = [start for start, _ in sentences.find_spans(tail)][1:]
     return tail[starts[0] :] if starts else f"…{tail.partition(' ')[2] or tail[1:]}"

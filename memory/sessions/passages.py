@@ -39,11 +39,11 @@ class PassageDraft:
 
     speaker: str
     pieces: list[str]
-    contexts: list[passage_splitting.Said]
-    previous: passage_splitting.Said | None
+    contexts: list[passage_splitting.Utterance]
+    previous: passage_splitting.Utterance | None
     """The preceding message that `contexts` were computed from."""
 
-    def place_after(self, previous: passage_splitting.Said | None) -> "PassageDraft":
+    def place_after(self, previous: passage_splitting.Utterance | None) -> "PassageDraft":
         if previous == self.previous:
             return self
         contexts = passage_splitting.find_contexts(self.pieces, self.speaker, previous)
@@ -62,7 +62,7 @@ def create(session: Session, drafts: Sequence[tuple[Message, PassageDraft]]) -> 
         return
     soul, previous = session.soul, _find_previous(spoken[0][0])
     # Digests that are close together are quicker to add to their index than random ones.
-    prefix = indexing.unique_digest()
+    prefix = indexing.make_unique_digest()
     rows: list[tuple[object, ...]] = []
     for message, draft in spoken:
         contexts = draft.place_after(previous).contexts
@@ -71,7 +71,7 @@ def create(session: Session, drafts: Sequence[tuple[Message, PassageDraft]]) -> 
             (text, f"{prefix}{len(rows) + n}", marks.is_all_marks(text), *context, *source)
             for n, (text, context) in enumerate(zip(draft.pieces, contexts, strict=True))
         ]
-        previous = passage_splitting.Said(message.role, message.text)
+        previous = passage_splitting.Utterance(message.role, message.text)
     with writing(soul, even_if_archived=True) as store:
         template = Memory(
             owner_id=soul.owner_id,
@@ -82,13 +82,13 @@ def create(session: Session, drafts: Sequence[tuple[Message, PassageDraft]]) -> 
             project=session.project,
             source=f"session {session.pk}",
             version=store.version,
-            active_day=activity_days.days(soul.owner_id),
+            active_day=activity_days.count(soul.owner_id),
         )
         if bulk_writes.insert(template, _PER_ROW_FIELDS, rows):
             indexing.queue_embedding(soul)
 
 
-def ensure(message: Message) -> None:
+def create_if_missing(message: Message) -> None:
     """Create a message's passages if it was stored without them."""
     if not _list_passages(message).exists() and not marks.is_all_marks(message.text):
         create(message.session, [(message, make_draft(message.role, message.text))])
@@ -104,11 +104,11 @@ def locate(message: Message) -> list[tuple[Memory, Span]]:
     return found
 
 
-def find_holding(message: Message, position: int) -> Memory | None:
-    return find_all_holding([(message, position)])[0]
+def find_at(message: Message, position: int) -> Memory | None:
+    return find_all_at([(message, position)])[0]
 
 
-def find_all_holding(positions: Sequence[tuple[Message, int]]) -> list[Memory | None]:
+def find_all_at(positions: Sequence[tuple[Message, int]]) -> list[Memory | None]:
     """Find the passage at each character position of a message, in two queries."""
     texts = {message.pk: message.text for message, _ in positions}
     ends: dict[int, list[int]] = {pk: [] for pk in texts}
@@ -189,6 +189,6 @@ def _list_spoken_messages(message: Message) -> QuerySet[Message]:
     return Message.objects.filter(session=message.session_id, role__in=Message.SPEAKERS)
 
 
-def _find_previous(message: Message) -> passage_splitting.Said | None:
+def _find_previous(message: Message) -> passage_splitting.Utterance | None:
     found = _list_spoken_messages(message).filter(pk__lt=message.pk).values_list("role", "text").last()
-    return passage_splitting.Said(*found) if found else None
+    return passage_splitting.Utterance(*found) if found else None

@@ -20,7 +20,7 @@ from memory.store_lock import writing
 
 
 @dataclass(frozen=True)
-class Earlier:
+class EarlierProjectNames:
     """What a connection knows of its project's earlier names."""
 
     paths: Sequence[str] = ()
@@ -35,14 +35,14 @@ def get_short_name(project: str) -> str:
     return project.rpartition("/")[2]
 
 
-def matching(project: str) -> Q:
+def build_filter(project: str) -> Q:
     """Build a filter for this project's sessions. A short name matches every full name that ends in it."""
     if not project or "/" in project:
         return Q(project=project)
     return Q(project=project) | Q(project__iendswith=f"/{project}")
 
 
-def last_handoff(rows: QuerySet[Session], project: str) -> Session | None:
+def find_last_handoff(rows: QuerySet[Session], project: str) -> Session | None:
     """Find the session with the project's latest handoff.
 
     Fall back to a handoff under the project's short or full name, and then to one that names no project.
@@ -54,20 +54,20 @@ def last_handoff(rows: QuerySet[Session], project: str) -> Session | None:
     if "/" in project:
         other = handoffs.filter(project__iexact=get_short_name(project)).first()
     else:
-        same_short_name = handoffs.filter(matching(project))
+        same_short_name = handoffs.filter(build_filter(project))
         other = same_short_name.first()
         if other and same_short_name.exclude(project=other.project).exists():
             other = None
     return other or handoffs.filter(project="").first()
 
 
-def carry_over(actor: Actor, soul: Soul, project: str, earlier: Earlier) -> None:
+def move_from_earlier_names(actor: Actor, soul: Soul, project: str, earlier: EarlierProjectNames) -> None:
     """Move sessions from a project's earlier names to its present one. A read-only token moves none."""
     try:
         actor.require_writer(soul)
     except Forbidden:
         return
-    project = sessions.checked_project(soul, project)
+    project = sessions.clean_project(soul, project)
     if not project:
         return
     rows = soul.sessions.exclude(project__in=["", project])

@@ -22,13 +22,13 @@ from memory.forgetting import off_the_record, tombstones
 from memory.memories import activity_days
 from memory.models import Memory, Message, Session
 from memory.sessions import appending, passage_backfill, summaries
-from memory.sessions.appending import Said
+from memory.sessions.appending import PreparedMessage
 
 MESSAGE_BYTES = appending.MESSAGE_BYTES
 SHORT_CHARS = 4000
-GOAL_UPDATES = 100
+MAX_GOAL_UPDATES = 100
 SESSIONS_PER_SWEEP = 500
-ADD_PASSAGES = "memory.tasks.sessions.add_passages"
+ADD_PASSAGES_TASK = "memory.tasks.sessions.add_passages"
 READ_TASK = "memory.tasks.sessions.read"
 
 
@@ -50,13 +50,13 @@ class RefusedParts:
     facts: dict[int, Refusal]
 
 
-def listing(actor: Actor, soul: Soul) -> QuerySet[Session]:
+def list_sessions(actor: Actor, soul: Soul) -> QuerySet[Session]:
     actor.require_reader(soul)
     return soul.sessions.order_by("-pk")
 
 
 def get(actor: Actor, soul: Soul, session_id: int) -> Session:
-    return _get_from(listing(actor, soul), session_id)
+    return _get_from(list_sessions(actor, soul), session_id)
 
 
 def _get_from(rows: QuerySet[Session], session_id: int) -> Session:
@@ -76,18 +76,18 @@ def locked(actor: Actor, soul: Soul, session_id: int) -> Iterator[Session]:
         yield _get_from(soul.sessions.select_for_update(no_key=True), session_id)
 
 
-def checked_project(soul: Soul, project: str) -> str:
+def clean_project(soul: Soul, project: str) -> str:
     """Validate and mask a project's name, so that it matches the stored form in a lookup."""
     return masking.mask_copy(
         soul, limits.validate_line(project, "A project", Session.NAME_CHARS, required=False)
     )
 
 
-def checked_text(text: str) -> str:
+def validate_text(text: str) -> str:
     return appending.validate_text(text)
 
 
-def checked_key(key: str) -> str:
+def validate_key(key: str) -> str:
     return limits.validate_line(key, "A key", Session.NAME_CHARS, required=False)
 
 
@@ -95,7 +95,7 @@ def start(actor: Actor, soul: Soul, key: str = "", project: str = "") -> tuple[S
     """Return the session of `key`, open or closed, or else a new one; and whether it is new."""
     actor.require_writer(soul)
     project = masking.mask_line(soul, project, "A project", Session.NAME_CHARS, required=False)
-    key = checked_key(key)
+    key = validate_key(key)
     tool = actor.token.tool if actor.token else ""
     fields = {"owner_id": soul.owner_id, "project": project, "tool": tool}
     _record_activity(actor)
@@ -116,7 +116,7 @@ def add_message(
 ) -> tuple[Message, list[Memory]]:
     """Store a message with the facts that it asks to have remembered. A closed session opens again."""
     actor.require_writer(soul)
-    said = replace(appending.read_message(soul, role, text), key=checked_key(key), occurred_at=occurred_at)
+    said = replace(appending.read_message(soul, role, text), key=validate_key(key), occurred_at=occurred_at)
     [said] = prepare(actor, soul, session_id, [said])
     with locked(actor, soul, session_id) as session:
         if said.key and (known := session.messages.filter(key=said.key).first()):
@@ -124,7 +124,9 @@ def add_message(
         return append(actor, session, [said])[0]
 
 
-def prepare(actor: Actor, soul: Soul, session_id: int, messages: list[Said]) -> list[Said]:
+def prepare(
+    actor: Actor, soul: Soul, session_id: int, messages: list[PreparedMessage]
+) -> list[PreparedMessage]:
     """Do the slow work of `append` before `locked`.
 
     For one short message the queries cost more than they save.
@@ -134,23 +136,23 @@ def prepare(actor: Actor, soul: Soul, session_id: int, messages: list[Said]) -> 
     return appending.prepare(get(actor, soul, session_id), messages)
 
 
-def append(actor: Actor, session: Session, messages: Sequence[Said]) -> list[appending.Added]:
+def append(actor: Actor, session: Session, messages: Sequence[PreparedMessage]) -> list[appending.Added]:
     """Add prepared messages to a session. Call inside `locked`."""
     if not messages:
         return []
-    wake(actor, session)
+    mark_active(actor, session)
     passage_backfill.add_passages(actor, session)
     return appending.append_all(actor, session, messages)
 
 
-def wake(actor: Actor, session: Session) -> None:
+def mark_active(actor: Actor, session: Session) -> None:
     """Mark a session as open, and active now. Call inside `locked`."""
     _record_activity(actor)
     session.active_at, session.closed_at = timezone.now(), None
     session.save(update_fields=["active_at", "closed_at"])
 
 
-def save(
+def save_notes(
     actor: Actor, soul: Soul, session_id: int, *, summary: str = "", precis: str = "", handoff: str = ""
 ) -> Session:
     """Save the agent's summary or handoff, before or after a close. A blank value changes nothing."""
@@ -180,7 +182,7 @@ def close(
     the same reason, a caller that cannot parse an item passes a `Refusal` in the item's place.
     """
     notes = _validate_notes(actor, soul, summary, precis, handoff)
-    offer = agent_facts.Offer(actor, soul, session_id, offered_facts)
+    offer = agent_facts.OfferedFactBatch(actor, soul, session_id, offered_facts)
     with locked(actor, soul, session_id) as session:
         passage_backfill.add_passages(actor, session)
         notes_changed = _set_notes(actor, session, *notes)
@@ -207,7 +209,9 @@ def _set_notes(actor: Actor, session: Session, summary: str, precis: str, handof
         own = session.summary if session.summary_by == Session.Author.AGENT else ""
         summary = summary or own or precis
         precis = precis or (session.precis if summary == own else "")
-        changed = summaries.put(session, summaries.Summary(summary, Session.Author.AGENT, precis), now)
+        changed = summaries.set_summary(
+            session, summaries.Summary(summary, Session.Author.AGENT, precis), now
+        )
     if handoff and handoff != session.handoff:
         session.handoff, session.handoff_at, changed = handoff, now, True
     if changed:
@@ -244,24 +248,27 @@ def _mark_closed(session: Session) -> bool:
     session.reading_due_at = session.reading_due_at or session.closed_at
     jobs.enqueue(READ_TASK, session.owner_id, session.pk)
     if session.summary_by in ("", Session.Author.EXTRACT):
-        extract = summaries.extract(session)
+        extract = summaries.build_extract(session)
         if extract:
-            return summaries.put(session, extract, session.active_at)
+            return summaries.set_summary(session, extract, session.active_at)
     return False
 
 
 def _update_goals(
     actor: Actor, soul: Soul, updates: Sequence[GoalUpdate | Refusal]
 ) -> Iterator[tuple[int, Refusal]]:
-    for position, update in enumerate(updates[:GOAL_UPDATES]):
+    for position, update in enumerate(updates[:MAX_GOAL_UPDATES]):
         try:
             if isinstance(update, Refusal):
                 raise update
             goals.update_or_add(actor, soul, update.id, update.title, update.next_step, update.status)
         except Refusal as refusal:
             yield position, refusal
-    if len(updates) > GOAL_UPDATES:
-        yield GOAL_UPDATES, Invalid(f"A close takes {GOAL_UPDATES} goal updates. Send the rest in another.")
+    if len(updates) > MAX_GOAL_UPDATES:
+        yield (
+            MAX_GOAL_UPDATES,
+            Invalid(f"A close takes {MAX_GOAL_UPDATES} goal updates. Send the rest in another."),
+        )
 
 
 def add_passages(session: Session) -> None:
@@ -280,7 +287,7 @@ def add_missing_passages(soul: Soul) -> None:
 
 def _record_activity(actor: Actor) -> None:
     if not actor.job:
-        activity_days.mark(actor.user)
+        activity_days.mark_today(actor.user)
 
 
 def sweep() -> None:
@@ -292,10 +299,10 @@ def sweep() -> None:
             jobs.enqueue(READ_TASK, owner_id, pk)
         unsplit = live.filter(needs_passages=True).order_by("-pk")[:SESSIONS_PER_SWEEP]
         for owner_id, pk in unsplit.values_list("owner_id", "pk"):
-            jobs.enqueue(ADD_PASSAGES, owner_id, pk)
+            jobs.enqueue(ADD_PASSAGES_TASK, owner_id, pk)
         asking = Message.objects.filter(requests_stored__isnull=False, session__soul__archived_at=None)
         for owner_id, pk in asking.order_by().values_list("owner_id", "session_id").distinct():
-            jobs.enqueue(requested_facts.STORE_WAITING, owner_id, pk)
+            jobs.enqueue(requested_facts.STORE_REQUESTS_TASK, owner_id, pk)
         quiet = {
             "closed_at": None,
             "active_at__lte": now - timedelta(minutes=settings.SOULKEEP_QUIET_MINUTES),

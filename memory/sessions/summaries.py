@@ -30,10 +30,10 @@ class Summary:
     """The one-line form. It defaults to the first sentence of `text`."""
 
 
-def put(session: Session, summary: Summary, moment: datetime) -> bool:
+def set_summary(session: Session, summary: Summary, moment: datetime) -> bool:
     """Set a session's summary, unsaved, and return whether that changes it."""
     opening = sentences.split(" ".join(summary.text.split()))[0]
-    new = (summary.text, sentences.shortened(summary.precis or opening, Session.PRECIS_CHARS), summary.author)
+    new = (summary.text, sentences.shorten(summary.precis or opening, Session.PRECIS_CHARS), summary.author)
     if new == (session.summary, session.precis, session.summary_by):
         return False
     session.summary, session.precis, session.summary_by = new
@@ -41,7 +41,7 @@ def put(session: Session, summary: Summary, moment: datetime) -> bool:
     return True
 
 
-def extract(session: Session) -> Summary | None:
+def build_extract(session: Session) -> Summary | None:
     """Build a summary that quotes a sentence from each end of the conversation.
 
     Return None if nobody spoke.
@@ -71,9 +71,9 @@ def refresh_extract(session: Session) -> None:
 
     It keeps its timestamp, and so its order among summaries.
     """
-    summary = extract(session)
+    summary = build_extract(session)
     if summary:
-        put(session, summary, session.summary_at or session.active_at)
+        set_summary(session, summary, session.summary_at or session.active_at)
     else:
         session.summary = session.precis = session.summary_by = ""
         session.summary_at = None
@@ -82,10 +82,10 @@ def refresh_extract(session: Session) -> None:
 
 def _pick_quote(messages: Iterable[Message]) -> str:
     """Return the first sentence that is longer than a greeting or a thank-you, or else the longest."""
-    texts = (marks.ANY.sub("\n", passage_splitting.without_injected(message.text)) for message in messages)
-    said = [sentence for text in texts for sentence in sentences.typed(text[:MAX_MESSAGE_CHARS])]
+    texts = (marks.ANY.sub("\n", passage_splitting.remove_injected(message.text)) for message in messages)
+    said = [sentence for text in texts for sentence in sentences.list_typed(text[:MAX_MESSAGE_CHARS])]
     substantial = (sentence for sentence in said if len(sentence.encode()) >= 24)
-    return sentences.shortened(next(substantial, max(said, key=len, default="")), MAX_QUOTE_CHARS)
+    return sentences.shorten(next(substantial, max(said, key=len, default="")), MAX_QUOTE_CHARS)
 
 
 class _Answer(BaseModel):
@@ -95,7 +95,7 @@ class _Answer(BaseModel):
     precis: str = ""
 
 
-def by_model(ask: Ask, soul: Soul, earlier: str, messages: Sequence[Message]) -> Summary | None:
+def summarise_with_llm(ask: Ask, soul: Soul, earlier: str, messages: Sequence[Message]) -> Summary | None:
     """Extend the summary of a session's earlier part to cover `messages`."""
     spoken = [
         {"role": message.role, "text": _abridge(message.text)}

@@ -6,7 +6,7 @@ from memory.curation import scan
 
 @llm_task
 def tend(store_id: int) -> None:
-    scan.tend(store_id)
+    scan.run(store_id)
 
 
 @shared_task

@@ -29,13 +29,15 @@ class VerdictForm(Form):
 
 @soul_page
 def queue(request: PageRequest, soul: Soul) -> HttpResponse:
-    page = paginate(request, findings.waiting(request.actor, soul), FINDINGS_PER_PAGE)
-    return render(request, "memories/curation.html", {"soul": soul, "page": page, "route": llm_judge.route()})
+    page = paginate(request, findings.list_waiting(request.actor, soul), FINDINGS_PER_PAGE)
+    return render(
+        request, "memories/curation.html", {"soul": soul, "page": page, "route": llm_judge.find_route()}
+    )
 
 
 @soul_page
 def judged(request: PageRequest, soul: Soul) -> HttpResponse:
-    rows = findings.judged(request.actor, soul).prefetch_related("merges", "links")
+    rows = findings.list_judged(request.actor, soul).prefetch_related("merges", "links")
     page = paginate(request, rows, FINDINGS_PER_PAGE)
     return render(request, "memories/judged.html", {"soul": soul, "page": page})
 

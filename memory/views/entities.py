@@ -31,7 +31,9 @@ def listing(request: PageRequest, soul: Soul) -> HttpResponse:
         with show_refusals_on(form):
             return redirect("entity", soul.slug, entities.add(request.actor, soul, **form.cleaned_data).pk)
     query, dismissed = request.GET.get("q", ""), "dismissed" in request.GET
-    rows = entities.listing(request.actor, soul, query, dismissed=dismissed).order_by("-mentioned", "name")
+    rows = entities.list_entities(request.actor, soul, query, dismissed=dismissed).order_by(
+        "-mentioned", "name"
+    )
     page = paginate(request, rows)
     return render_form(
         request, "memories/entities.html", form, soul=soul, page=page, query=query, dismissed=dismissed
@@ -46,8 +48,10 @@ def detail(request: PageRequest, soul: Soul, entity_id: int) -> HttpResponse:
             change = entities.rename if "rename" in request.POST else entities.add_alias
             change(request.actor, soul, entity.pk, form.cleaned_data["name"])
             return redirect("entity", soul.slug, entity.pk)
-    found = build_page_context(request, memories.listing(request.actor, soul).filter(mentions__entity=entity))
-    aliases = entity.aliases.exclude(key=names.key(entity.name)).order_by("pk")
+    found = build_page_context(
+        request, memories.list_memories(request.actor, soul).filter(mentions__entity=entity)
+    )
+    aliases = entity.aliases.exclude(key=names.make_key(entity.name)).order_by("pk")
     return render_form(
         request, "memories/entity.html", form, soul=soul, entity=entity, aliases=aliases, **found
     )

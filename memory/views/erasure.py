@@ -22,7 +22,7 @@ class EraseForm(Form):
     )
 
 
-def report(request: PageRequest, erase: Callable[[], None], success: str) -> None:
+def erase_and_report(request: PageRequest, erase: Callable[[], None], success: str) -> None:
     """Run `erase`, then show `success` and any clean-up that is still pending."""
     erase()
     messages.success(request, success)
@@ -36,7 +36,7 @@ def erase_memory(request: PageRequest, soul: Soul, memory_id: int) -> HttpRespon
     memory = memories.get(request.actor, soul, memory_id)
     form = EraseForm(get_post_data(request))
     if form.is_valid():
-        report(
+        erase_and_report(
             request,
             lambda: erasure.erase_memory(request.actor, soul, memory.pk, _get_chosen(request)),
             "Erased.",
@@ -50,7 +50,7 @@ def erase_memory(request: PageRequest, soul: Soul, memory_id: int) -> HttpRespon
 def erase_hidden(request: PageRequest, soul: Soul, hiding_id: int) -> HttpResponse:
     form = EraseForm(get_post_data(request))
     if form.is_valid():
-        report(
+        erase_and_report(
             request,
             lambda: erasure.erase_hiding(request.actor, soul, hiding_id, _get_chosen(request)),
             "Erased.",
@@ -75,13 +75,17 @@ def _render_confirmation(
     ticked = {each.key for each in plan.choices if each.suggested} if chosen is None else chosen
     context: dict[str, Any] = {"soul": soul, "plan": plan, "ticked": ticked, "back": back}
     return render_form(
-        request, "memories/erase.html", form, certain=erasure_preview.group(soul, plan.certain), **context
+        request,
+        "memories/erase.html",
+        form,
+        certain=erasure_preview.group_choices(soul, plan.certain),
+        **context,
     )
 
 
 @soul_page
 def hidden(request: PageRequest, soul: Soul) -> HttpResponse:
-    page = paginate(request, hiding.listing(request.actor, soul).prefetch_related("texts"), 20)
+    page = paginate(request, hiding.list_hidings(request.actor, soul).prefetch_related("texts"), 20)
     context = {"soul": soul, "page": page, "unfinished": pending.describe(soul.owner_id)}
     return render(request, "memories/hidden.html", context)
 

@@ -73,11 +73,11 @@ def detail(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
         form,
         soul=soul,
         memory=memory,
-        page=paginate(request, links.of(memory)),
+        page=paginate(request, links.list_for_memory(memory)),
         successor=memory.links_in.filter(kind=Link.Kind.SUPERSEDES).last(),
-        entities=entities.of(memory),
+        entities=entities.list_for_memory(memory),
         facts=memory.facts.filter(hidden=False).order_by("pk") if memory.is_passage else (),
-        importance=importance.current(memory, activity_days.days(soul.owner_id)),
+        importance=importance.compute_current(memory, activity_days.count(soul.owner_id)),
         corrections=memory.corrections.order_by("-pk"),
         folded_in=memory.merges_in.filter(undone_at=None).select_related("folded"),
         folded_into=memory.merges_out.filter(undone_at=None).last(),
@@ -117,7 +117,7 @@ def set_state(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
         case "archive" | "restore" as action:
             memories.set_archived(request.actor, soul, memory.pk, action == "archive")
         case "keep":
-            memory = facts.keep(request.actor, soul, memory.pk)
+            memory = facts.keep_passage(request.actor, soul, memory.pk)
             messages.success(request, "Kept as a fact.")
         case "hide":
             hiding.forget(request.actor, soul, memory.pk)

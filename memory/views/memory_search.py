@@ -59,7 +59,9 @@ class SearchForm(QueryForm):
         return search.Filters(
             since=get_day_start(given["since"]),
             until=timezone.make_aware(datetime.combine(given["until"], time.max)) if given["until"] else None,
-            entity_id=entities.called(request.actor, soul, given["entity"]).pk if given["entity"] else None,
+            entity_id=entities.get_by_name(request.actor, soul, given["entity"]).pk
+            if given["entity"]
+            else None,
             source=given["source"] or None,
             archived=given["archived"],
             kind=given["kind"] or None,
@@ -79,7 +81,7 @@ def listing(request: PageRequest, soul: Soul) -> HttpResponse:
                 )
                 found = {"hits": results.hits, "notice": results.notice, "most": HITS_PER_PAGE}
             else:
-                rows = _apply_filters(memories.listing(request.actor, soul), filters)
+                rows = _apply_filters(memories.list_memories(request.actor, soul), filters)
                 only_refused = "refused" in request.GET
                 if only_refused:
                     rows = rows.filter(pk__in=search.list_refused(request.actor, soul))
@@ -116,7 +118,7 @@ def progress(request: PageRequest, soul: Soul) -> HttpResponse:
 
 
 def _get_indexing_context(request: PageRequest, soul: Soul) -> dict[str, Any]:
-    status = search.status(request.actor, soul)
+    status = search.get_status(request.actor, soul)
     refused = search.list_refused(request.actor, soul).count()
     return {"soul": soul, "status": status, "indexed": status.memories - status.unindexed, "refused": refused}
 

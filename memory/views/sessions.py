@@ -16,14 +16,16 @@ from memory.forgetting.erasure import erase_session
 from memory.forgetting.text_fields import MESSAGES, SESSIONS
 from memory.models import HiddenText, Memory, Message, Session
 from memory.sessions import sessions
-from memory.views.erasure import report
+from memory.views.erasure import erase_and_report
 
 MESSAGES_PER_PAGE = 100
 
 
 @soul_page
 def timeline(request: PageRequest, soul: Soul) -> HttpResponse:
-    rows = sessions.listing(request.actor, soul).defer("summary", "handoff").order_by("-active_at", "-pk")
+    rows = (
+        sessions.list_sessions(request.actor, soul).defer("summary", "handoff").order_by("-active_at", "-pk")
+    )
     page = paginate(request, rows)
     return render(request, "sessions/timeline.html", {"soul": soul, "page": page})
 
@@ -66,7 +68,8 @@ def _read_hidden(session: Session, messages: list[Message]) -> dict[str, str]:
     """Map each placeholder in the session's summary, handoff and `messages` to its hidden text."""
     own = Q(table=SESSIONS.label, row=session.pk) | Q(table=MESSAGES.label, row__in=[m.pk for m in messages])
     return {
-        marks.hidden(tag): text for tag, text in HiddenText.objects.filter(own).values_list("tag", "text")
+        marks.format_hidden(tag): text
+        for tag, text in HiddenText.objects.filter(own).values_list("tag", "text")
     }
 
 
@@ -84,5 +87,5 @@ def _split(text: str, hidden: dict[str, str]) -> list[_TextPart]:
 @soul_page
 def erase(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
     done = "The session is erased. Any facts that it gave are still under Memory."
-    report(request, lambda: erase_session(request.actor, soul, session_id), done)
+    erase_and_report(request, lambda: erase_session(request.actor, soul, session_id), done)
     return redirect("sessions", soul.slug)

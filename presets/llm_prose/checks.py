@@ -19,7 +19,7 @@ def find_faults(
     faults = prose.find_problems(path, text)
     if len(text.encode()) < MIN_CHARS:
         faults.append(f"{path} is too short to work from.")
-    if any(finding.kind == hidden_text.Kind.INVISIBLE for finding in hidden_text.added("", text)):
+    if any(finding.kind == hidden_text.Kind.INVISIBLE for finding in hidden_text.find_added("", text)):
         faults.append(f"{path} has invisible characters in it.")
     if path == paths.METHODOLOGY:
         faults += [

@@ -60,7 +60,7 @@ CHECKS: dict[str, Callable[[Any], Any]] = {
 
 def derive(given: Mapping[str, Any], *, wait_for_embedder: bool = False) -> Derivation:
     """Suggest the settings, with the embedder if it is ready and by rules alone if not."""
-    answers, model = check_answers(given), embedder.current()
+    answers, model = check_answers(given), embedder.get_embedder()
     has_subject = answers.job or answers.goals or answers.description.strip()
     try:
         if has_subject and "domain" not in answers.corrections and model.ready(wait=wait_for_embedder):

@@ -58,14 +58,14 @@ def collect(actor: Actor, soul: Soul) -> Digest:
         status=Goal.Status.ACTIVE, updated_at__lte=now - timedelta(days=STALE_DAYS)
     )
     pending = proposals.list_proposals(actor, soul).filter(status=Proposal.Status.PENDING, by_person=False)
-    judged = findings.judged(actor, soul).filter(
+    judged = findings.list_judged(actor, soul).filter(
         reserved=False, judged_at__gte=now - timedelta(days=VERDICT_DAYS)
     )
     candidates: dict[str, tuple[QuerySet[Any], str]] = {
         Topic.REMINDER.value: (reminders.list_open(actor, soul).filter(due_at__lte=now).reverse(), "due_at"),
         Topic.GOAL.value: (stale, "updated_at"),
         Topic.PROPOSAL.value: (pending.defer("content", "reason"), "created_at"),
-        Topic.FINDING.value: (findings.waiting(actor, soul), "created_at"),
+        Topic.FINDING.value: (findings.list_waiting(actor, soul), "created_at"),
         Topic.VERDICT.value: (judged, "judged_at"),
     }
     digest = {}

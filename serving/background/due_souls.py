@@ -33,7 +33,7 @@ def list_with_updates(heartbeats: QuerySet[Heartbeat]) -> list[Any]:
     )
     with_updates = (
         Q(has_other_updates=True)
-        | _has_unreported(findings.pending().filter(reserved=False), Topic.FINDING, "created_at")
+        | _has_unreported(findings.list_pending().filter(reserved=False), Topic.FINDING, "created_at")
         | _has_unreported(verdicts, Topic.VERDICT, "judged_at")
     )
     return list(rows.filter(with_updates).select_related("soul__owner").order_by("pk"))

@@ -15,7 +15,7 @@ from memory import search
 from serving.background import runs
 from serving.models import Run, Source
 from textlib import chunks, terms
-from textlib.control_characters import storable
+from textlib.control_characters import make_storable
 
 MAX_MEMORIES = 6
 MAX_FILES = 3
@@ -26,7 +26,7 @@ QUERY_CHARS = 2000
 
 def _define_tool(name: str, description: str, required: str, **optional: dict[str, str]) -> dict[str, Any]:
     properties = {required: {"type": "string"}, **optional}
-    return response.tool(
+    return response.describe_tool(
         name, description, {"type": "object", "properties": properties, "required": [required]}
     )
 
@@ -91,7 +91,7 @@ class ResearchTools:
             result = self._dispatch(call)
         except Refusal as refusal:
             result = {"error": refusal.message}
-        return storable(json.dumps(result, ensure_ascii=False))
+        return make_storable(json.dumps(result, ensure_ascii=False))
 
     def _dispatch(self, call: ToolCall) -> dict[str, Any]:
         try:
@@ -119,6 +119,6 @@ def _extract_excerpt(query: str, text: str) -> str:
     """Return `text` on one line or, if it is long, its chunk with the most of the query's terms."""
     if len(text) <= EXCERPT_CHARS:
         return " ".join(text.split())
-    asked = set(terms.of_query(query))
-    best = max(chunks.split(text), key=lambda passage: len(asked.intersection(terms.of_text(passage))))
+    asked = set(terms.analyze_query(query))
+    best = max(chunks.split(text), key=lambda passage: len(asked.intersection(terms.analyze_text(passage))))
     return f"{' '.join(best.split())} [An excerpt of {len(text):,} characters.]"

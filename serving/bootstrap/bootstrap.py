@@ -65,7 +65,7 @@ def build(
     The same state, day and kind of caller give the same bytes.
     """
     actor.require_reader(soul)
-    bootstrap = _get_or_assemble(actor, soul, mode, sessions.checked_project(soul, project), interface)
+    bootstrap = _get_or_assemble(actor, soul, mode, sessions.clean_project(soul, project), interface)
     if not project_instructions.strip():
         return bootstrap
     overlay = sections.build_section("project-instructions", project_instructions)

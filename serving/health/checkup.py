@@ -18,7 +18,7 @@ from serving.health import content_checks, english, findings, layout_checks, mem
 from serving.health.findings import Finding
 
 MAX_FINDINGS_PER_CODE = 50
-READ_CHARS = 4_000_000
+MAX_READ_CHARS = 4_000_000
 MAX_READ_FILES = 20_000
 STALE_SESSIONS = 5
 # An owner's name is near the top of their portrait.
@@ -33,14 +33,14 @@ def examine(actor: Actor, soul: Soul) -> list[Finding]:
     context = build_check_context(actor, soul)
     memory_findings = memory_checks.list_findings(actor, soul, context.names, MAX_FINDINGS_PER_CODE)
     found = chain(_list_for_files(actor, soul, context), memory_findings, _check_goals(actor, soul))
-    return findings.listed(found, MAX_FINDINGS_PER_CODE)
+    return findings.group_and_limit(found, MAX_FINDINGS_PER_CODE)
 
 
-def build_check_context(actor: Actor, soul: Soul) -> content_checks.Surroundings:
+def build_check_context(actor: Actor, soul: Soul) -> content_checks.CheckContext:
     portrait = files.list_in_use(actor, soul).filter(key=roles.PORTRAIT.pattern)
     opening = portrait.values_list(Left("head__content", PORTRAIT_CHARS), flat=True).first() or ""
-    owner = (actor.user.username, *english.pattern("naming").findall(opening)[:2])
-    return content_checks.Surroundings(english.Names(soul.name, owner), _build_lazy_resolver(actor, soul))
+    owner = (actor.user.username, *english.get_pattern("naming").findall(opening)[:2])
+    return content_checks.CheckContext(english.Names(soul.name, owner), _build_lazy_resolver(actor, soul))
 
 
 def _build_lazy_resolver(actor: Actor, soul: Soul) -> Callable[[str], str | None]:
@@ -54,7 +54,7 @@ def _build_lazy_resolver(actor: Actor, soul: Soul) -> Callable[[str], str | None
     return resolve
 
 
-def _list_for_files(actor: Actor, soul: Soul, context: content_checks.Surroundings) -> list[Finding]:
+def _list_for_files(actor: Actor, soul: Soul, context: content_checks.CheckContext) -> list[Finding]:
     """Return the findings for files, cached until the soul's stamp changes, as it does with any file."""
     stamp = Soul.objects.filter(pk=soul.pk).values_list("stamp", flat=True).first()
     state = (stamp, soul.self_space, context.names)
@@ -62,13 +62,13 @@ def _list_for_files(actor: Actor, soul: Soul, context: content_checks.Surroundin
         cached = _file_findings.get(soul.pk)
     if cached and cached[0] == state:
         return cached[1]
-    found = findings.listed(_check_files(actor, soul, context), MAX_FINDINGS_PER_CODE)
+    found = findings.group_and_limit(_check_files(actor, soul, context), MAX_FINDINGS_PER_CODE)
     with _lock:
         _file_findings[soul.pk] = state, found
     return found
 
 
-def _check_files(actor: Actor, soul: Soul, context: content_checks.Surroundings) -> Iterator[Finding]:
+def _check_files(actor: Actor, soul: Soul, context: content_checks.CheckContext) -> Iterator[Finding]:
     rows = files.list_in_use(actor, soul).only("path", "key", "head_id", "load", "chars")
     in_use = {
         paths.get_display_path(file.path, soul.self_space): file for file in sorted(rows, key=lambda f: f.key)
@@ -81,15 +81,15 @@ def _check_files(actor: Actor, soul: Soul, context: content_checks.Surroundings)
     for path, file in in_use.items():
         content = stored.get(file.head_id or 0)
         if content is None:
-            yield from content_checks.of_size(path, file.chars, file.chars)
+            yield from content_checks.check_size(path, file.chars, file.chars)
         else:
             read[path] = texts.read(content)
-            yield from content_checks.of_file(path, content, read[path], context)
-    yield from layout_checks.unindexed(in_use, entry_points, read, context.resolve)
-    yield from layout_checks.similar_names(in_use)
+            yield from content_checks.check_file(path, content, read[path], context)
+    yield from layout_checks.find_unindexed_notes(in_use, entry_points, read, context.resolve)
+    yield from layout_checks.find_similar_names(in_use)
     unread = len(in_use) - len(read)
     if unread:
-        yield findings.in_file("partly_checked", None, files=unread)
+        yield findings.build_for_file("partly_checked", None, files=unread)
 
 
 def _is_entry_point(file: SelfFile) -> bool:
@@ -99,7 +99,7 @@ def _is_entry_point(file: SelfFile) -> bool:
 
 def _choose_revisions(in_use: list[SelfFile]) -> list[int | None]:
     """Choose the revisions that fit the limits: entry points, then notes, then logs, each newest first."""
-    chosen, room = [], READ_CHARS
+    chosen, room = [], MAX_READ_CHARS
     for file in sorted(in_use, key=lambda f: (not _is_entry_point(f), f.load == roles.Load.FOLDER, -f.pk)):
         if file.chars <= room:
             chosen.append(file.head_id)
@@ -112,9 +112,13 @@ def _check_goals(actor: Actor, soul: Soul) -> Iterator[Finding]:
         updated=Max("updated_at"), active=Count("pk", filter=Q(status=Goal.Status.ACTIVE))
     )
     if state["active"]:
-        since = sessions.listing(actor, soul).filter(created_at__gt=state["updated"]).exclude(closed_at=None)
+        since = (
+            sessions.list_sessions(actor, soul)
+            .filter(created_at__gt=state["updated"])
+            .exclude(closed_at=None)
+        )
         count = since.count()
         if count >= STALE_SESSIONS:
-            yield findings.in_file(
+            yield findings.build_for_file(
                 "stale_goals", paths.get_display_path(paths.GOALS, soul.self_space), sessions=count
             )

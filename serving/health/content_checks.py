@@ -11,7 +11,7 @@ from serving.health import english, findings, texts
 from serving.health.findings import Finding
 from serving.health.texts import Line, Text
 
-ENTRY_CHARS = 8_000
+MAX_IDENTITY_CHARS = 8_000
 # A memory is one fact, so its opening tells what it is about.
 MEMORY_CHARS = 600
 
@@ -21,26 +21,28 @@ _NO_SELF_FILE = re.compile(r"^$|\{\{|\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|canv
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class CheckContext:
     names: english.Names
     resolve: Callable[[str], str | None]
 
 
-def of_size(path: str, chars: int, size: int) -> Iterator[Finding]:
+def check_size(path: str, chars: int, size: int) -> Iterator[Finding]:
     if size > limits.FILE_WARNING_BYTES:
-        yield findings.in_file("large_file", path, kb=size / 1000, limit=limits.FILE_WARNING_BYTES // 1000)
-    if roles.get_role(path) is roles.IDENTITY and chars > ENTRY_CHARS:
-        yield findings.in_file("bloated_entry", path, chars=chars, limit=ENTRY_CHARS)
+        yield findings.build_for_file(
+            "large_file", path, kb=size / 1000, limit=limits.FILE_WARNING_BYTES // 1000
+        )
+    if roles.get_role(path) is roles.IDENTITY and chars > MAX_IDENTITY_CHARS:
+        yield findings.build_for_file("bloated_entry", path, chars=chars, limit=MAX_IDENTITY_CHARS)
 
 
-def of_file(path: str, content: str, text: Text, context: Surroundings) -> Iterator[Finding]:
+def check_file(path: str, content: str, text: Text, context: CheckContext) -> Iterator[Finding]:
     """Check a file. `path` is its display path, and `text` is the part of `content` to check."""
     role = roles.get_role(path)
-    yield from of_size(path, len(content), len(content.encode()))
+    yield from check_size(path, len(content), len(content.encode()))
     if role is not roles.DERIVATION:
-        for number, target in links_of(text):
+        for number, target in find_links(text):
             if not context.resolve(target):
-                yield findings.in_file("dangling_link", path, number, target)
+                yield findings.build_for_file("dangling_link", path, number, target)
     if role is roles.IDENTITY:
         yield from _find_settings(path, text)
     # Skip the goals file: temporary status belongs there, and goals often mention the owner's life.
@@ -48,7 +50,7 @@ def of_file(path: str, content: str, text: Text, context: Surroundings) -> Itera
         yield from _find_misplaced(path, content, text, context.names)
 
 
-def links_of(text: Text) -> Iterator[Line]:
+def find_links(text: Text) -> Iterator[Line]:
     """Yield the target of each wiki link and each relative Markdown link."""
     for number, line in text.prose:
         if "[" in line:
@@ -62,7 +64,7 @@ def links_of(text: Text) -> Iterator[Line]:
 def _find_settings(path: str, text: Text) -> Iterator[Finding]:
     literal = [line for line in text.literal if english.is_setting(line.text, literal=True)]
     prose = [line for line in text.prose if not texts.is_quotation(line) and english.is_setting(line.text)]
-    return (findings.in_file("settings_in_identity", path, *line) for line in sorted(literal + prose))
+    return (findings.build_for_file("settings_in_identity", path, *line) for line in sorted(literal + prose))
 
 
 def _find_misplaced(path: str, content: str, text: Text, names: english.Names) -> Iterator[Finding]:
@@ -76,13 +78,13 @@ def _find_misplaced(path: str, content: str, text: Text, names: english.Names) -
         said.insert(0, (None, re.sub("[-_]", " ", claim)))
     you_is_owner = not (in_character and english.addresses_the_agent(content))
     for number, sentence in said:
-        if english.tells_of_a_life(sentence, names, in_character=in_character, you_is_owner=you_is_owner):
-            yield findings.in_file("owner_fact_in_self", path, number, sentence)
-        elif not is_log and english.is_passing_status(sentence, names):
-            yield findings.in_file("status_in_self", path, number, sentence)
+        if english.is_personal_fact(sentence, names, in_character=in_character, you_is_owner=you_is_owner):
+            yield findings.build_for_file("owner_fact_in_self", path, number, sentence)
+        elif not is_log and english.is_temporary_status(sentence, names):
+            yield findings.build_for_file("status_in_self", path, number, sentence)
 
 
-def of_memories(
+def check_memories(
     memories: Iterable[tuple[int, str, bool]], names: english.Names, *, self_space: bool
 ) -> Iterator[Finding]:
     """Find self-knowledge in memories, each given as its id, its text, and whether "I" is the owner."""
@@ -91,5 +93,7 @@ def of_memories(
         if english.may_be_self_knowledge(opening, names):
             for line in texts.read(opening).said():
                 if english.is_self_knowledge(line.text, names, by_owner=by_owner):
-                    yield findings.in_memory("self_knowledge_in_memory", pk, *line, self_space=self_space)
+                    yield findings.build_for_memory(
+                        "self_knowledge_in_memory", pk, *line, self_space=self_space
+                    )
                     break

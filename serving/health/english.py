@@ -30,12 +30,12 @@ def _build_regex(name: str) -> str:
 
 
 @cache
-def pattern(name: str) -> re.Pattern[str]:
+def get_pattern(name: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w){_build_regex(name)}(?!\w)", re.IGNORECASE)
 
 
 def _matches(name: str, text: str) -> bool:
-    return bool(pattern(name).search(text))
+    return bool(get_pattern(name).search(text))
 
 
 @dataclass(frozen=True)
@@ -67,14 +67,14 @@ def _normalise(sentence: str, names: Names) -> str:
 
 def _is_asserted(name: str, plain: str) -> bool:
     """Return whether the pattern matches a statement of fact, not a supposition, question or example."""
-    found = pattern(name).search(plain)
+    found = get_pattern(name).search(plain)
     if not found or sentences.is_question(plain):
         return False
-    supposing = pattern("supposing").search(plain)
+    supposing = get_pattern("supposing").search(plain)
     return not supposing or supposing.start() > found.start()
 
 
-def tells_of_a_life(sentence: str, names: Names, *, in_character: bool, you_is_owner: bool) -> bool:
+def is_personal_fact(sentence: str, names: Names, *, in_character: bool, you_is_owner: bool) -> bool:
     """Return whether a sentence states a fact about a person's life.
 
     With `in_character` only the owner counts, because "she" or another name may be the agent or its story.
@@ -85,7 +85,7 @@ def tells_of_a_life(sentence: str, names: Names, *, in_character: bool, you_is_o
     return _is_asserted("owner_fact" if in_character else "personal_fact", plain)
 
 
-def is_passing_status(sentence: str, names: Names) -> bool:
+def is_temporary_status(sentence: str, names: Names) -> bool:
     plain = _normalise(sentence, names)
     return _is_asserted("status", plain) and not _matches("habitual", plain)
 

@@ -14,7 +14,7 @@ from textlib import sentences
 EXCERPT_CHARS = 200
 
 
-class Kind(NamedTuple):
+class FindingKind(NamedTuple):
     title: str
     message: str
     fix: str
@@ -24,9 +24,9 @@ class Kind(NamedTuple):
 
 
 @cache
-def kinds() -> dict[str, Kind]:
+def load_kinds() -> dict[str, FindingKind]:
     entries = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
-    return {code: Kind(**entry) for code, entry in entries.items()}
+    return {code: FindingKind(**entry) for code, entry in entries.items()}
 
 
 @dataclass(frozen=True)
@@ -43,22 +43,22 @@ class Finding:
     """How many more findings with this code were left out. Set only on the last one listed."""
 
 
-def in_file(
+def build_for_file(
     code: str, path: str | None, line: int | None = None, text: str = "", **values: object
 ) -> Finding:
-    kind, excerpt = kinds()[code], sentences.shortened(text, EXCERPT_CHARS)
+    kind, excerpt = load_kinds()[code], sentences.shorten(text, EXCERPT_CHARS)
     return Finding(
         code, kind.message.format(**values), kind.fix.format(**values), path, line, excerpt=excerpt
     )
 
 
-def in_memory(code: str, memory: int, line: int, text: str, *, self_space: bool) -> Finding:
-    kind, excerpt = kinds()[code], sentences.shortened(text, EXCERPT_CHARS)
+def build_for_memory(code: str, memory: int, line: int, text: str, *, self_space: bool) -> Finding:
+    kind, excerpt = load_kinds()[code], sentences.shorten(text, EXCERPT_CHARS)
     fix = kind.fix if self_space else kind.fix_without_self
     return Finding(code, kind.message, fix, None, line, memory, excerpt)
 
 
-def listed(found: Iterable[Finding], limit: int) -> list[Finding]:
+def group_and_limit(found: Iterable[Finding], limit: int) -> list[Finding]:
     """Group findings by code, and keep at most `limit` of each."""
     kept: dict[str, list[Finding]] = defaultdict(list)
     left_out: Counter[str] = Counter()
@@ -69,8 +69,8 @@ def listed(found: Iterable[Finding], limit: int) -> list[Finding]:
             left_out[finding.code] += 1
     for code, more in left_out.items():
         kept[code][-1] = replace(kept[code][-1], more=more)
-    return [finding for code in kinds() for finding in kept[code]]
+    return [finding for code in load_kinds() for finding in kept[code]]
 
 
-def total(found: Iterable[Finding]) -> int:
+def count_findings(found: Iterable[Finding]) -> int:
     return sum(1 + finding.more for finding in found)

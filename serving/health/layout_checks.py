@@ -23,7 +23,7 @@ _MENTIONS = [
 _EXPECTED_PAIRS = [{paths.INSTRUCTIONS, paths.SHARED_INSTRUCTIONS}, {paths.IDENTITY, "core/identity.md"}]
 
 
-def unindexed(
+def find_unindexed_notes(
     in_use: Collection[str],
     starts: Iterable[str],
     read: Mapping[str, Text],
@@ -43,41 +43,43 @@ def unindexed(
     for path in in_use:
         if path not in reached and roles.get_role(path) in notes:
             name = paths.get_stem(path) if resolve(paths.get_stem(path)) == path else path.removesuffix(".md")
-            yield findings.in_file("unindexed_note", path, name=name)
+            yield findings.build_for_file("unindexed_note", path, name=name)
 
 
 def _list_targets(text: Text) -> Iterator[str]:
-    yield from (link.text for link in content_checks.links_of(text))
+    yield from (link.text for link in content_checks.find_links(text))
     for line in (*text.literal, *text.prose):
         if ".md" in line.text.lower():
             yield from (mention for pattern in _MENTIONS for mention in pattern.findall(line.text))
 
 
-def similar_names(in_use: Iterable[str]) -> Iterator[Finding]:
+def find_similar_names(in_use: Iterable[str]) -> Iterator[Finding]:
     """Find files named like one in another layer. Of two, report the one that is easier to rename."""
     first: dict[str, dict[str, str]] = defaultdict(dict)
-    named = [path for path in in_use if has_a_chosen_name(path)]
+    named = [path for path in in_use if has_descriptive_name(path)]
     for path in sorted(
         named, key=lambda path: (not roles.get_role(path).is_one_file, not paths.is_shared(path))
     ):
         layers = first[_normalise_name(path)]
         if other := next((other for other in layers.values() if _is_clash(path, other)), None):
-            yield findings.in_file("similar_names", path, other=other)
+            yield findings.build_for_file("similar_names", path, other=other)
         layers.setdefault(_get_layer(path), path)
 
 
-def named_like(path: str, in_use: Iterable[str]) -> Iterator[Finding]:
+def check_new_name(path: str, in_use: Iterable[str]) -> Iterator[Finding]:
     """Report one new file if it is named like a file in another layer."""
     normalised = _normalise_name(path)
-    alike = (other for other in in_use if _normalise_name(other) == normalised and has_a_chosen_name(other))
+    alike = (
+        other for other in in_use if _normalise_name(other) == normalised and has_descriptive_name(other)
+    )
     if other := next((other for other in alike if _is_clash(path, other)), None):
-        yield findings.in_file("similar_names", path, other=other)
+        yield findings.build_for_file("similar_names", path, other=other)
 
 
-def has_a_chosen_name(path: str) -> bool:
+def has_descriptive_name(path: str) -> bool:
     """Whether a file's name is descriptive: not a log's date, or a stock name that any folder has."""
     is_log = roles.get_role(path).load == roles.Load.FOLDER
-    return not is_log and not english.pattern("stock_name").fullmatch(paths.get_stem(path))
+    return not is_log and not english.get_pattern("stock_name").fullmatch(paths.get_stem(path))
 
 
 def _get_layer(path: str) -> str:
@@ -94,5 +96,5 @@ def _is_clash(path: str, other: str) -> bool:
 def _normalise_name(path: str) -> str:
     """Reduce a file name so that case, punctuation, word order, endings, filler and spelling do not count."""
     name = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", path.rpartition("/")[2][:-3])
-    significant = re.sub(r"(?<=\w{3})our", "or", english.pattern("filler").sub("", name))
-    return " ".join(sorted(terms.of_text(significant))) or paths.make_key(name)
+    significant = re.sub(r"(?<=\w{3})our", "or", english.get_pattern("filler").sub("", name))
+    return " ".join(sorted(terms.analyze_text(significant))) or paths.make_key(name)

@@ -40,7 +40,7 @@ def _refresh_suspects(soul: Soul, names: english.Names) -> set[int]:
     No text is cached, so erasure need not clear it.
     """
     # A restore can give the id to another soul, and a release can change the patterns.
-    key = "health:" + digests.of_text(repr((soul.pk, soul.created_at, names, english.read_patterns())))
+    key = "health:" + digests.hash_text(repr((soul.pk, soul.created_at, names, english.read_patterns())))
     # Read the version before the rows, so that a row written in between is checked next time.
     version = Store.objects.filter(soul=soul).values_list("version", flat=True).first() or 0
     checked_version, suspects = cache.get(key, (-1, set()))
@@ -60,4 +60,4 @@ def _refresh_suspects(soul: Soul, names: english.Names) -> set[int]:
 def _check(rows: QuerySet[Memory], soul: Soul, names: english.Names) -> Iterator[Finding]:
     openings = rows.values_list("pk", Left("text", content_checks.MEMORY_CHARS), "origin").iterator()
     said = ((pk, text, origin == Memory.Origin.OWNER) for pk, text, origin in openings)
-    return content_checks.of_memories(said, names, self_space=soul.self_space)
+    return content_checks.check_memories(said, names, self_space=soul.self_space)

@@ -56,7 +56,7 @@ _PAUSE_REASONS = {
 
 
 def list_facts(actor: Actor, soul: Soul, tools: Iterable[str]) -> Iterator[Statement]:
-    status = search.status(actor, soul)
+    status = search.get_status(actor, soul)
     yield _describe_soul(soul)
     yield _describe_approval(soul)
     yield _describe_unprompted(actor, soul)
@@ -130,7 +130,7 @@ def _describe_routes() -> Statement:
     return _build_fact("routes", f"Soulkeep's own routes to language models are {named}. {uses}", **models)
 
 
-def _describe_embedder(status: search.Status) -> Statement:
+def _describe_embedder(status: search.EmbeddingStatus) -> Statement:
     if status.embedder == "off":
         return _build_fact("embedder", f"The embedder is off. {_SEARCH['off']}", state="off")
     remote = bool(settings.SOULKEEP_EMBEDDER_URL)
@@ -141,24 +141,24 @@ def _describe_embedder(status: search.Status) -> Statement:
         state=status.embedder,
         model=status.model,
         remote=remote,
-        dimensions=embedder.current().dimensions or None,
+        dimensions=embedder.get_embedder().dimensions or None,
     )
 
 
-def _describe_counts(actor: Actor, soul: Soul, status: search.Status) -> Statement:
+def _describe_counts(actor: Actor, soul: Soul, status: search.EmbeddingStatus) -> Statement:
     counts = {
         "files": files.list_in_use(actor, soul).count(),
         "memories": status.memories,
-        "archived_memories": memories.listing(actor, soul).exclude(archived_at=None).count(),
+        "archived_memories": memories.list_memories(actor, soul).exclude(archived_at=None).count(),
         "memories_awaiting_embedding": status.unindexed,
-        "sessions": sessions.listing(actor, soul).count(),
+        "sessions": sessions.list_sessions(actor, soul).count(),
         "active_goals": goals.list_goals(actor, soul).filter(status=Goal.Status.ACTIVE).count(),
         "observations": observations.list_observations(actor, soul).count(),
         "pending_proposals": proposals.list_proposals(actor, soul)
         .filter(status=Proposal.Status.PENDING)
         .count(),
         "waiting_reminders": reminders.list_open(actor, soul).count(),
-        "waiting_findings": findings.waiting(actor, soul).count(),
+        "waiting_findings": findings.list_waiting(actor, soul).count(),
     }
     listed = ", ".join(f"{name.replace('_', ' ')}: {count:,}" for name, count in counts.items())
     return _build_fact("counts", f"This soul has {listed}.", **counts)
@@ -175,19 +175,19 @@ def _describe_thresholds() -> Statement:
         "A file holds {file_bytes:,} bytes, and a memory {memory_bytes:,}."
     )
     values = {
-        "new_importance": importance.NEW,
+        "new_importance": importance.INITIAL,
         "half_life_days": importance.HALF_LIFE,
         "importance_floor": importance.FLOOR,
         "quiet_minutes": settings.SOULKEEP_QUIET_MINUTES,
-        "surfaced_memories": selection.MOST_MEMORIES,
-        "fade_turns": history.FADES_AFTER,
+        "surfaced_memories": selection.MAX_MEMORIES,
+        "fade_turns": history.FADES_AFTER_TURNS,
         "working_memory_chars": working_memory.MAX_CHARS,
         "decision_days": working_memory.decisions.DECISION_DAYS,
         "unreviewed_chars": settings.SOULKEEP_UNREVIEWED_LIMIT,
         "pending_proposals": limits.MAX_PENDING_PROPOSALS,
         "requests_a_minute": settings.SOULKEEP_RATE_LIMIT,
         "file_bytes": limits.MAX_FILE_BYTES,
-        "memory_bytes": memories.TEXT_BYTES,
+        "memory_bytes": memories.MAX_TEXT_BYTES,
     }
     return _build_fact("thresholds", text.format(**values), **values)
 

@@ -36,10 +36,10 @@ def hidden_text(review: Review, in_group: bool = False) -> dict[str, Any]:
     found = [
         (paths.get_display_path(path, proposal.soul.self_space) if len(changes) > 1 else "", finding)
         for path, before, after in changes
-        for finding in hidden.added(before, after)
+        for finding in hidden.find_added(before, after)
     ]
     # The reason is shown as it was typed, so only invisible characters can hide in it.
-    in_reason = hidden.added("", review.reason)
+    in_reason = hidden.find_added("", review.reason)
     found += [("the reason", finding) for finding in in_reason if finding.kind == hidden.Kind.INVISIBLE]
     found.sort(key=lambda pair: list(hidden.Kind).index(pair[1].kind))
     kinds = [(kind, list(group)) for kind, group in groupby(found, lambda pair: pair[1].kind)]

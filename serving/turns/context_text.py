@@ -18,7 +18,7 @@ from serving.interfaces import Interface, is_read_only
 from serving.models import Surfacing, Turn
 from serving.turns.lifecycle import list_surfacings
 from textlib import chunks, digests, sentences, terms
-from textlib.length import utf16_units
+from textlib.length import count_utf16_units
 
 # Leaves room for a hook's own text within the 10,000 characters that a hook may print.
 CONTEXT_CHARS = 9800
@@ -48,7 +48,7 @@ class TurnContext:
     """The digest of working memory, whether or not `context` includes working memory."""
 
 
-def write(
+def build_context(
     actor: Actor, soul: Soul, turn: Turn, interface: Interface = Interface.REST, known_digest: str = ""
 ) -> TurnContext:
     """Format the memories, then working memory unless the caller has it already (`known_digest`).
@@ -58,7 +58,7 @@ def write(
     actor.require_reader(soul)
     working = _format_working_memory(actor, soul, turn.session.project, interface)
     shown = list_surfacings(turn)
-    digest = digests.of_text(working)[:_DIGEST_CHARS]
+    digest = digests.hash_text(working)[:_DIGEST_CHARS]
     if known_digest == digest:
         working = ""
     elif known_digest and not working:
@@ -76,13 +76,13 @@ def write(
         return sections.build_section("surfaced-memories", "\n".join([PREFACE, *entries])).text + working
 
     notes = {memory.pk: _format_notes(soul, memory, order[memory.pk], interface) for memory in memories}
-    room = min(MEMORY_CHARS, CONTEXT_CHARS - utf16_units(compose([""] * len(memories))))
-    texts = _fit_texts(memories, terms.of_query(turn.query), room, interface)
+    room = min(MEMORY_CHARS, CONTEXT_CHARS - count_utf16_units(compose([""] * len(memories))))
+    texts = _fit_texts(memories, terms.analyze_query(turn.query), room, interface)
     return TurnContext(compose(texts), list(zip(memories, texts, strict=True)), digest)
 
 
-def context(actor: Actor, soul: Soul, turn: Turn, interface: Interface = Interface.REST) -> str:
-    return write(actor, soul, turn, interface).context
+def format_context(actor: Actor, soul: Soul, turn: Turn, interface: Interface = Interface.REST) -> str:
+    return build_context(actor, soul, turn, interface).context
 
 
 def _format_label(soul: Soul, memory: Memory) -> str:
@@ -94,13 +94,13 @@ def _format_label(soul: Soul, memory: Memory) -> str:
     if not memory.project:
         return label
     # The end of a path says more than its start.
-    project = sentences.shortened(memory.project[::-1], _PROJECT_CHARS)[::-1]
+    project = sentences.shorten(memory.project[::-1], _PROJECT_CHARS)[::-1]
     return f'{label}, in the project "{project}"'
 
 
 def _format_notes(soul: Soul, memory: Memory, order: list[str], interface: Interface) -> str:
     notes = list(order)
-    days = periods.relative(memory.text, localdate(memory.date, soul.owner.zone))[:_MAX_PERIODS]
+    days = periods.find_relative(memory.text, localdate(memory.date, soul.owner.zone))[:_MAX_PERIODS]
     if days:
         named = " and ".join(str(first) if first == last else f"{first} to {last}" for first, last in days)
         notes.append(f"Counted from its date, it speaks of {named}.")
@@ -152,7 +152,7 @@ def _fit_texts(
 
 
 def _count_units(text: str) -> int:
-    return utf16_units(sections.quote_lines(text))
+    return count_utf16_units(sections.quote_lines(text))
 
 
 def _fit_text(memory: Memory, asked: Sequence[str], room: int, interface: Interface) -> str:
@@ -160,7 +160,7 @@ def _fit_text(memory: Memory, asked: Sequence[str], room: int, interface: Interf
     if _count_units(whole) <= room:
         return whole
     pieces = list(chunks.split(memory.text, room // 3))
-    best = max(range(len(pieces)), key=lambda n: len(set(terms.of_text(pieces[n])).intersection(asked)))
+    best = max(range(len(pieces)), key=lambda n: len(set(terms.analyze_text(pieces[n])).intersection(asked)))
     text = ("… " if best or memory.context else "") + " ".join(" ".join(pieces[best:]).split())
     notice = _CUT.format(interface.name_source(f"memories/{memory.pk}", "`recall`"), len(whole))
     units = room - _count_units(notice)

@@ -9,10 +9,10 @@ from memory.forgetting import marks
 from memory.models import Message, Session
 
 # A memory keeps surfacing for this many turns after the last message that matched it.
-FADES_AFTER = 3
+FADES_AFTER_TURNS = 3
 READ_CHARS = 1200
 # Prefixes a message's key until the message has a reply, so that a unique constraint detects a retry.
-UNANSWERED = "unanswered:"
+UNANSWERED_PREFIX = "unanswered:"
 _SPEAKERS = (Message.Role.USER.value, Message.Role.ASSISTANT.value)
 _MAX_ROWS = 60
 # Raw SQL, because building this query in the ORM takes as long as the rest of the pre-pass.
@@ -76,7 +76,7 @@ def list_recent(soul: Soul, session_id: int | None) -> list[Exchange]:
         text = marks.strip(text)
         if role == Message.Role.ASSISTANT:
             reply = reply or text
-        elif turn or not key.startswith(UNANSWERED):
+        elif turn or not key.startswith(UNANSWERED_PREFIX):
             exchange = exchanges.setdefault(pk, Exchange(text, reply, turn is not None))
             reply = ""
             memory_id, memory_text, age, cited = shown
@@ -85,4 +85,4 @@ def list_recent(soul: Soul, session_id: int | None) -> list[Exchange]:
     recent = list(exchanges.values())
     if reply:
         recent.append(Exchange(reply=reply))
-    return recent[:FADES_AFTER]
+    return recent[:FADES_AFTER_TURNS]

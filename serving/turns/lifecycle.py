@@ -20,7 +20,7 @@ from serving import request_keys
 from serving.interfaces import Interface
 from serving.models import Surfacing, Turn
 from serving.turns import lock, prepass
-from serving.turns.history import UNANSWERED
+from serving.turns.history import UNANSWERED_PREFIX
 from textlib import digests
 
 MAX_CITED = 1000
@@ -32,7 +32,7 @@ class _Request:
     actor: Actor
     soul: Soul
     session_id: int
-    said: appending.Said
+    said: appending.PreparedMessage
     by_hook: bool
     lease: timedelta
     key: str
@@ -58,10 +58,10 @@ def start(
     actor.require_writer(soul)
     said = appending.read_message(soul, Message.Role.USER, message)
     if key is not None:
-        key = digests.of_text(f"{actor.token and actor.token.pk} {request_keys.checked(key)}")
-    message_key = sessions.checked_key(message_key)
+        key = digests.hash_text(f"{actor.token and actor.token.pk} {request_keys.validate(key)}")
+    message_key = sessions.validate_key(message_key)
     if not message_key and not by_hook:
-        message_key = UNANSWERED + digests.of_text(said.text)
+        message_key = UNANSWERED_PREFIX + digests.hash_text(said.text)
     [said] = sessions.prepare(actor, soul, session_id, [replace(said, key=message_key)])
     request = _Request(actor, soul, session_id, said, by_hook, lease, key or "", interface)
     if earlier := _find_repeated(request):
@@ -110,7 +110,7 @@ def _find_repeated(request: _Request) -> Turn | None:
     if earlier := turns.select_related("message", "session").first():
         hiding.reveal([earlier.message])
         if (earlier.session_id, earlier.message.text) != (request.session_id, request.said.text):
-            raise request_keys.reused()
+            raise request_keys.build_reuse_error()
         earlier.replayed = True
     return earlier
 
@@ -118,10 +118,10 @@ def _find_repeated(request: _Request) -> Turn | None:
 def _store_message(request: _Request, session: Session) -> Message:
     """Store the message, unless an earlier request that was refused or interrupted has stored it."""
     message = request.said.key and session.messages.filter(key=request.said.key).first()
-    if message and message.key.startswith(UNANSWERED) and _has_moved_on(message, session):
+    if message and message.key.startswith(UNANSWERED_PREFIX) and _has_moved_on(message, session):
         _mark_answered(message.pk)
     elif message:
-        sessions.wake(request.actor, session)
+        sessions.mark_active(request.actor, session)
         return message
     return sessions.append(request.actor, session, [request.said])[0][0]
 
@@ -135,7 +135,7 @@ def _has_moved_on(message: Message, session: Session) -> bool:
 
 
 def _mark_answered(message_id: int) -> None:
-    Message.objects.filter(pk=message_id, key__startswith=UNANSWERED).update(key="")
+    Message.objects.filter(pk=message_id, key__startswith=UNANSWERED_PREFIX).update(key="")
 
 
 def _create_turn(request: _Request, session: Session, message: Message, found: prepass.PrepassResult) -> Turn:
@@ -167,15 +167,15 @@ def _create_turn(request: _Request, session: Session, message: Message, found: p
     return turn
 
 
-def waiting_session(actor: Actor, soul: Soul, message: str) -> int | None:
+def find_waiting_session(actor: Actor, soul: Soul, message: str) -> int | None:
     """Find the open session in which this message got `Busy`, for a retry that names no session."""
-    key = UNANSWERED + digests.of_text(masking.mask_copy(soul, sessions.checked_text(message)))
-    still_open = sessions.listing(actor, soul).filter(closed_at=None)
+    key = UNANSWERED_PREFIX + digests.hash_text(masking.mask_copy(soul, sessions.validate_text(message)))
+    still_open = sessions.list_sessions(actor, soul).filter(closed_at=None)
     waiting = Message.objects.filter(session__in=still_open, key=key, turns=None).exclude(key="")
     return waiting.values_list("session", flat=True).last()
 
 
-def surfaced(turn: Turn) -> list[Memory]:
+def list_surfaced(turn: Turn) -> list[Memory]:
     return [row.memory for row in list_surfacings(turn)]
 
 
@@ -237,5 +237,5 @@ def _credit(soul: Soul, turn: Turn, cited: list[int]) -> None:
     )
 
 
-def credited(turn: Turn) -> list[int]:
+def list_cited_ids(turn: Turn) -> list[int]:
     return list(turn.surfacings.filter(cited=True).order_by("memory").values_list("memory", flat=True))

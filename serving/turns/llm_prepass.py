@@ -11,7 +11,7 @@ from inference.llm.routes import RouteError
 from inference.llm.structured_output import Ask
 from inference.models import Route
 from serving.models import Turn
-from serving.turns.history import FADES_AFTER, Exchange
+from serving.turns.history import FADES_AFTER_TURNS, Exchange
 from textlib import sentences
 
 logger = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ class Advice:
 def advise(route: Route, message: str, exchanges: Sequence[Exchange], ages: dict[int, int]) -> Advice | None:
     """Return the LLM's advice, or None if the LLM is late, fails or gives an unusable answer."""
     texts = {shown.memory_id: shown.text for exchange in exchanges for shown in exchange.shown}
-    in_view = dict(enumerate((pk for pk in texts if ages[pk] <= FADES_AFTER), start=1))
+    in_view = dict(enumerate((pk for pk in texts if ages[pk] <= FADES_AFTER_TURNS), start=1))
     data = {
         "conversation": [
             {"owner": _shorten(exchange.message), "agent": _shorten(exchange.reply)}
@@ -59,4 +59,4 @@ def advise(route: Route, message: str, exchanges: Sequence[Exchange], ages: dict
 
 
 def _shorten(text: str) -> str:
-    return sentences.shortened(text, _SHOWN_CHARS)
+    return sentences.shorten(text, _SHOWN_CHARS)

@@ -15,23 +15,23 @@ from textlib.english import SOCIAL_WORDS, STOP_WORDS
 
 MAX_GIST_CHARS = 1200
 # Term weights.
-NAME = 1.3
+NAME_WEIGHT = 1.3
 DISTINCTIVE_WEIGHT = 1.0
-COMMON = 0.3
+COMMON_WEIGHT = 0.3
 # A run of Chinese gives a term for each character and each pair, and half of the pairs are not words.
 PAIR_WEIGHT = 0.7
 CHARACTER_WEIGHT = 0.25
 
 _WORDS = yaml.safe_load(Path(__file__).with_name("words.yaml").read_text(encoding="utf-8"))
 _FOLLOW_UP_WORDS = frozenset(_WORDS["follow_up"].split())
-_FOREIGN = frozenset(terms.words(_WORDS["foreign"])) - STOP_WORDS
+_FOREIGN = frozenset(terms.split_words(_WORDS["foreign"])) - STOP_WORDS
 _IGNORED_WORDS = (
-    STOP_WORDS | _FOREIGN | _FOLLOW_UP_WORDS | set(terms.words(f"{SOCIAL_WORDS} {_WORDS['filler']}"))
+    STOP_WORDS | _FOREIGN | _FOLLOW_UP_WORDS | set(terms.split_words(f"{SOCIAL_WORDS} {_WORDS['filler']}"))
 )
-_PLAN_TERMS = frozenset(terms.of_text(_WORDS["plans"]))
-_SMALL_TALK = STOP_WORDS | set(terms.words(SOCIAL_WORDS))
+_PLAN_TERMS = frozenset(terms.analyze_text(_WORDS["plans"]))
+_SMALL_TALK = STOP_WORDS | set(terms.split_words(SOCIAL_WORDS))
 _UNSPACED = re.compile("|".join(sorted(_WORDS["unspaced"].split(), key=len, reverse=True)))
-ALIKE = {term: group for group in map(terms.of_text, _WORDS["synonyms"]) for term in group}
+SYNONYMS = {term: group for group in map(terms.analyze_text, _WORDS["synonyms"]) for term in group}
 
 _PLEASANTRY = re.compile(
     r"""\b(?: good\ (?:morning|afternoon|evening|night|job|idea|point|to\ know) | never\ ?mind | forget\ it
@@ -81,13 +81,13 @@ class Stance(Enum):
     """How much a message depends on the messages before it."""
 
     IDLE = "asks for nothing: thanks, a greeting"
-    LEANS = "means nothing without what came before"
-    MAY_LEAN = "a short question that may have left its subject out"
-    STANDS = "names its own subject"
+    FOLLOW_UP = "means nothing without what came before"
+    MAYBE_FOLLOW_UP = "a short question that may have left its subject out"
+    SELF_CONTAINED = "names its own subject"
 
 
 @dataclass(frozen=True)
-class Reading:
+class MessageAnalysis:
     gist: str
     weights: Weights
     """The message's terms, weighted by how much each says about the subject."""
@@ -100,15 +100,15 @@ class Reading:
     """For a term that ends a compound, the term before it: "package" for "manager"."""
 
 
-def read(message: str) -> Reading:
-    text = gist(marks.strip(message))
+def analyze(message: str) -> MessageAnalysis:
+    text = extract_gist(marks.strip(message))
     said = _PLEASANTRY.sub(" ", text.replace("’", "'"))
-    weights = weigh(said)
+    weights = weigh_terms(said)
     personal = is_personal(said)
-    has_subject = any(weight > COMMON and term not in _PLAN_TERMS for term, weight in weights.items())
-    asks = _QUESTION.search(said) or _FOLLOW_UP_WORDS.intersection(terms.words(said))
+    has_subject = any(weight > COMMON_WEIGHT and term not in _PLAN_TERMS for term, weight in weights.items())
+    asks = _QUESTION.search(said) or _FOLLOW_UP_WORDS.intersection(terms.split_words(said))
     asks_for_plans = bool(asks) and not (has_subject or _BACK_REFERENCE.search(said))
-    return Reading(
+    return MessageAnalysis(
         text,
         weights,
         _classify_stance(said, weights, personal),
@@ -120,13 +120,13 @@ def read(message: str) -> Reading:
 
 def is_foreign(text: str) -> bool:
     """Return whether the text seems to be in a language other than English."""
-    words = terms.words(text)
+    words = terms.split_words(text)
     # The shortest English words are words of other languages too.
     english = sum(word in STOP_WORDS and len(word) > 2 and word != "was" for word in words)
     return sum(word in _FOREIGN for word in words) > english
 
 
-def is_of_the_past(text: str) -> bool:
+def is_about_the_past(text: str) -> bool:
     return bool(_PAST.search(text))
 
 
@@ -135,11 +135,11 @@ def is_personal(text: str) -> bool:
 
 
 def is_small_talk(text: str) -> bool:
-    return _SMALL_TALK.issuperset(terms.words(_PLEASANTRY.sub(" ", text.replace("’", "'"))))
+    return _SMALL_TALK.issuperset(terms.split_words(_PLEASANTRY.sub(" ", text.replace("’", "'"))))
 
 
 def _find_modifiers(text: str, weights: Weights) -> dict[str, str]:
-    pairs = (terms.of_text(" ".join(pair)) for pair in _COMPOUND.findall(text))
+    pairs = (terms.analyze_text(" ".join(pair)) for pair in _COMPOUND.findall(text))
     return {
         pair[1]: pair[0]
         for pair in pairs
@@ -147,23 +147,23 @@ def _find_modifiers(text: str, weights: Weights) -> dict[str, str]:
     }
 
 
-def gist(message: str) -> str:
+def extract_gist(message: str) -> str:
     """Put a message on one line. Of a long one, keep the start and end of what was typed and not pasted."""
     if len(message) > MAX_GIST_CHARS:
         ends = message if len(message) < 20 * MAX_GIST_CHARS else f"{message[:12_000]}\n{message[-12_000:]}"
-        message = " ".join(sentences.typed(ends)) or ends
+        message = " ".join(sentences.list_typed(ends)) or ends
     text, half = " ".join(message.split()), MAX_GIST_CHARS // 2
     return text if len(text) <= MAX_GIST_CHARS else f"{text[:half]} … {text[-half:]}"
 
 
-def weigh(text: str) -> Weights:
-    names = set(terms.words(" ".join(names_in(text))))
+def weigh_terms(text: str) -> Weights:
+    names = set(terms.split_words(" ".join(find_names(text))))
     weights: Weights = {}
-    text = periods.without_day_names(text)
-    for word in terms.words(text if text.isascii() else _UNSPACED.sub(" ", text)):
+    text = periods.remove_day_names(text)
+    for word in terms.split_words(text if text.isascii() else _UNSPACED.sub(" ", text)):
         if word in _IGNORED_WORDS or not word[0].isalnum():
             continue
-        for term in terms.of_word(word):
+        for term in terms.analyze_word(word):
             weights[term] = max(weights.get(term, 0), _weigh_term(word, term, word in names))
     return weights
 
@@ -172,11 +172,11 @@ def _weigh_term(word: str, term: str, is_name: bool) -> float:
     if terms.is_unspaced(word):
         return PAIR_WEIGHT if len(term) > 1 or len(word) == 1 else CHARACTER_WEIGHT
     if term in terms.COMMON_TERMS or (word.isdigit() and len(word) < 5) or len(word) == 1:
-        return COMMON
-    return NAME if is_name else DISTINCTIVE_WEIGHT
+        return COMMON_WEIGHT
+    return NAME_WEIGHT if is_name else DISTINCTIVE_WEIGHT
 
 
-def names_in(text: str, *, opening: bool = False) -> list[str]:
+def find_names(text: str, *, opening: bool = False) -> list[str]:
     """List the capitalised words. With `opening`, include those that start a sentence."""
     return [
         found[0]
@@ -184,29 +184,39 @@ def names_in(text: str, *, opening: bool = False) -> list[str]:
         if found[0][0].isupper()
         and (opening or text[max(found.start() - 3, 0) : found.start()].rstrip(' "“')[-1:] not in ".!?:")
         and found[0].lower() not in _IGNORED_WORDS
-        and not terms.COMMON_TERMS.issuperset(terms.of_text(found[0]))
+        and not terms.COMMON_TERMS.issuperset(terms.analyze_text(found[0]))
     ]
 
 
 def _classify_stance(text: str, weights: Weights, personal: bool) -> Stance:
     size = sum(weights.values())
     asks = bool(_QUESTION.search(text))
-    if size <= COMMON and _FOLLOW_UP_WORDS.intersection(terms.words(text)) and not _OWN_SUBJECT.search(text):
-        return Stance.LEANS
+    if (
+        size <= COMMON_WEIGHT
+        and _FOLLOW_UP_WORDS.intersection(terms.split_words(text))
+        and not _OWN_SUBJECT.search(text)
+    ):
+        return Stance.FOLLOW_UP
     if not weights:
-        return Stance.LEANS if asks else Stance.IDLE
+        return Stance.FOLLOW_UP if asks else Stance.IDLE
     if _CONTINUES.search(text) and size <= 3:
-        return Stance.LEANS if NAME not in weights.values() else Stance.MAY_LEAN
+        return Stance.FOLLOW_UP if NAME_WEIGHT not in weights.values() else Stance.MAYBE_FOLLOW_UP
     if pointer := _BACK_REFERENCE.search(text):
         # In "my laptop is slow, can you fix it", the pronoun refers to something in the same message.
-        before = weigh(text[: pointer.start()]).values()
-        if NAME not in before and sum(before) < (3 if _PERSON.match(pointer[0]) else 2):
-            return Stance.LEANS if size <= 5 else Stance.MAY_LEAN
-    short = size <= (2.3 if personal else 1.3) and NAME not in weights.values() and not re.search(r"\d", text)
-    return Stance.MAY_LEAN if asks and short and not _OWN_SUBJECT.search(text) else Stance.STANDS
+        before = weigh_terms(text[: pointer.start()]).values()
+        if NAME_WEIGHT not in before and sum(before) < (3 if _PERSON.match(pointer[0]) else 2):
+            return Stance.FOLLOW_UP if size <= 5 else Stance.MAYBE_FOLLOW_UP
+    short = (
+        size <= (2.3 if personal else 1.3)
+        and NAME_WEIGHT not in weights.values()
+        and not re.search(r"\d", text)
+    )
+    return (
+        Stance.MAYBE_FOLLOW_UP if asks and short and not _OWN_SUBJECT.search(text) else Stance.SELF_CONTAINED
+    )
 
 
-def of_the_owner(reading: Reading) -> str:
+def rewrite_in_third_person(reading: MessageAnalysis) -> str:
     """Rewrite a short first-person question in the third person, like a memory. Otherwise return nothing."""
     if len(reading.gist) > 120 or not _QUESTION.search(reading.gist):
         return ""
@@ -214,7 +224,7 @@ def of_the_owner(reading: Reading) -> str:
     return text if found else ""
 
 
-def effort(message: str, reading: Reading, remembers: bool) -> Turn.Effort:
+def estimate_effort(message: str, reading: MessageAnalysis, remembers: bool) -> Turn.Effort:
     """Estimate the reasoning effort from length, code, number of questions and words such as "analyse"."""
     if reading.stance == Stance.IDLE:
         return Turn.Effort.LOW

@@ -5,7 +5,7 @@ import re
 from memory.forgetting import marks
 from memory.models import Memory, Message
 from serving.turns import message_analysis
-from serving.turns.message_analysis import Reading
+from serving.turns.message_analysis import MessageAnalysis
 from textlib import sentences
 
 # A longer request usually includes facts about its circumstances.
@@ -31,24 +31,24 @@ _ABOUT_ASSISTANT = re.compile(
 _ABOUT_REQUEST = re.compile(r"\b(?:did|have|had|was|were) (?:i|we) ask|\b(?:i|we) asked\b", re.IGNORECASE)
 
 
-def is_worth_showing(passage: Memory, message: Reading, subject_terms: set[str]) -> bool:
+def is_worth_showing(passage: Memory, message: MessageAnalysis, subject_terms: set[str]) -> bool:
     text = marks.strip(passage.text)
     if " ".join(text.split()) == message.gist:
         return False
     if passage.speaker == Message.Role.USER:
         answers = passage.context_speaker == Message.Role.ASSISTANT and sentences.is_question(passage.context)
-        return tells(text, answers=answers) or bool(_ABOUT_REQUEST.search(message.gist))
+        return is_informative(text, answers=answers) or bool(_ABOUT_REQUEST.search(message.gist))
     # A reply such as "I could not find that" would otherwise match through the question before it.
-    shared = message_analysis.weigh(text).keys() & (message.weights.keys() | subject_terms)
-    return (bool(shared) or is_about_assistant(message)) and tells(text)
+    shared = message_analysis.weigh_terms(text).keys() & (message.weights.keys() | subject_terms)
+    return (bool(shared) or is_about_assistant(message)) and is_informative(text)
 
 
-def is_about_assistant(message: Reading) -> bool:
+def is_about_assistant(message: MessageAnalysis) -> bool:
     """Return whether the message is about what the assistant said or did."""
     return bool(_ABOUT_ASSISTANT.search(message.gist))
 
 
-def tells(text: str, *, answers: bool = False) -> bool:
+def is_informative(text: str, *, answers: bool = False) -> bool:
     """Return whether `text` does more than ask, greet or thank. If it `answers` a question, "yes" does."""
     if len(text) > MAX_REQUEST_CHARS:
         return True

@@ -12,11 +12,11 @@ from inference.models import Route
 from memory.models import Memory
 from memory.search import match_signals
 from memory.search.keywords import Scores
-from memory.search.match_signals import Evidence
+from memory.search.match_signals import MatchSignals
 from memory.sessions import sessions
 from serving.turns import history, llm_prepass, message_analysis, relevance, subjects
 from serving.turns.history import SessionPosition
-from serving.turns.message_analysis import Reading, Stance
+from serving.turns.message_analysis import MessageAnalysis, Stance
 from serving.turns.selection import MemorySelector
 from serving.turns.subjects import Subject
 
@@ -36,7 +36,7 @@ def preview(actor: Actor, soul: Soul, message: str, session_id: int | None = Non
     actor.require_reader(soul)
     if session_id is not None:
         sessions.get(actor, soul, session_id)
-    text = masking.mask_copy(soul, sessions.checked_text(message))
+    text = masking.mask_copy(soul, sessions.validate_text(message))
     return run(actor, soul, text, session_id, find_fast_route())
 
 
@@ -45,48 +45,50 @@ def find_fast_route() -> Route | None:
 
 
 def run(actor: Actor, soul: Soul, message: str, session_id: int | None, route: Route | None) -> PrepassResult:
-    said = message_analysis.read(message)
+    said = message_analysis.analyze(message)
     if said.stance == Stance.IDLE:
-        return PrepassResult(said.gist, message_analysis.effort(message, said, False), [])
+        return PrepassResult(said.gist, message_analysis.estimate_effort(message, said, False), [])
     place = history.locate(soul, session_id)
-    exchanges = history.list_recent(soul, session_id) if route or said.stance != Stance.STANDS else []
+    exchanges = history.list_recent(soul, session_id) if route or said.stance != Stance.SELF_CONTAINED else []
     subject = subjects.find_subject(exchanges)
     if route and (advice := llm_prepass.advise(route, said.gist, exchanges, subject.ages)):
         return _run_with_advice(actor, soul, said, place, subject, advice)
     found = _run_locally(actor, soul, said, place, subject)
-    return replace(found, effort=message_analysis.effort(message, said, bool(found.memories)))
+    return replace(found, effort=message_analysis.estimate_effort(message, said, bool(found.memories)))
 
 
 def _run_locally(
-    actor: Actor, soul: Soul, said: Reading, place: SessionPosition, subject: Subject
+    actor: Actor, soul: Soul, said: MessageAnalysis, place: SessionPosition, subject: Subject
 ) -> PrepassResult:
     asked = relevance.expand_terms(said.weights) | subject.weights.keys()
     found = match_signals.gather(
         actor, soul, said.gist, asked, place.project, is_foreign=message_analysis.is_foreign(said.gist)
     )
     if found is None:
-        return PrepassResult(_build_query(said, subject, said.stance == Stance.LEANS), "", [])
+        return PrepassResult(_build_query(said, subject, said.stance == Stance.FOLLOW_UP), "", [])
     subject.drop(_find_owner_terms(soul, subject, found))
     selector = MemorySelector(found, said, place, set(subject.weights))
     if said.asks_for_plans and found.scored.timing:
         choice = selector.choose(relevance.rank_by_date(found), with_updates=False)
         return PrepassResult(said.gist, "", choice.memories)
-    of_the_owner, earlier = found.compare([message_analysis.of_the_owner(said), subject.unsearched])
+    of_the_owner, earlier = found.compare(
+        [message_analysis.rewrite_in_third_person(said), subject.unsearched]
+    )
     near = relevance.combine_closeness(found.scored.closeness, of_the_owner) if said.weights else None
     own = selector.screen(relevance.score_directly(said, found, near), relevance.NEARLY_RELEVANT)
     scores = relevance.score_in_context(said, subject, found, own, near, earlier)
     continues = scores is not None
     choice = selector.choose(relevance.rank(found, own) if scores is None else scores)
-    query = _build_query(said, subject, continues or said.stance == Stance.LEANS)
+    query = _build_query(said, subject, continues or said.stance == Stance.FOLLOW_UP)
     ages = _find_ages(found, choice.memories, own, subject) if continues else {}
     return PrepassResult(query, "", choice.memories, ages, choice.later_than)
 
 
-def _build_query(said: Reading, subject: Subject, continues: bool) -> str:
+def _build_query(said: MessageAnalysis, subject: Subject, continues: bool) -> str:
     return f"{said.gist} {subject.format_words(said.gist)}".strip() if continues else said.gist
 
 
-def _find_owner_terms(soul: Soul, subject: Subject, found: Evidence) -> set[str]:
+def _find_owner_terms(soul: Soul, subject: Subject, found: MatchSignals) -> set[str]:
     """Find the terms that name the owner, which are not a subject.
 
     A term that many memories contain, and that nobody said, is assumed to be the owner's name.
@@ -98,21 +100,25 @@ def _find_owner_terms(soul: Soul, subject: Subject, found: Evidence) -> set[str]
         if term in found.having
         and np.count_nonzero(~found.scored.context.passages[found.having[term]]) >= many
     }
-    return unsaid | message_analysis.weigh(f"{soul.owner.username} {soul.owner.first_name}").keys()
+    return unsaid | message_analysis.weigh_terms(f"{soul.owner.username} {soul.owner.first_name}").keys()
 
 
 def _run_with_advice(
     actor: Actor,
     soul: Soul,
-    said: Reading,
+    said: MessageAnalysis,
     place: SessionPosition,
     subject: Subject,
     advice: llm_prepass.Advice,
 ) -> PrepassResult:
     """Search by the LLM's query, at the usual thresholds, and by the message if it names its subject."""
     query = masking.mask_copy(soul, advice.query)
-    readings = [replace(message_analysis.read(query), personal=said.personal or said.stance != Stance.STANDS)]
-    if said.stance == Stance.STANDS:
+    readings = [
+        replace(
+            message_analysis.analyze(query), personal=said.personal or said.stance != Stance.SELF_CONTAINED
+        )
+    ]
+    if said.stance == Stance.SELF_CONTAINED:
         readings.append(said)
     readings = [each for each in readings if each.weights]
     asked = relevance.expand_terms(*(each.weights for each in readings))
@@ -138,7 +144,7 @@ def _run_with_advice(
     return PrepassResult(query or said.gist, advice.effort, choice.memories, ages, choice.later_than)
 
 
-def _find_ages(found: Evidence, memories: list[Memory], own: Scores, subject: Subject) -> dict[int, int]:
+def _find_ages(found: MatchSignals, memories: list[Memory], own: Scores, subject: Subject) -> dict[int, int]:
     rows = {memory.pk: found.row(memory.pk) for memory in memories}
     staying = [pk for pk, row in rows.items() if row is None or own[row] < 1]
     # A memory that only the subject brought in takes the subject's age.

@@ -6,9 +6,16 @@ import re
 import numpy as np
 
 from memory.search.keywords import Rows, Scores
-from memory.search.match_signals import Evidence
-from serving.turns.history import FADES_AFTER
-from serving.turns.message_analysis import ALIKE, COMMON, NAME, Reading, Stance, Weights
+from memory.search.match_signals import MatchSignals
+from serving.turns.history import FADES_AFTER_TURNS
+from serving.turns.message_analysis import (
+    COMMON_WEIGHT,
+    NAME_WEIGHT,
+    SYNONYMS,
+    MessageAnalysis,
+    Stance,
+    Weights,
+)
 from serving.turns.subjects import Subject
 from textlib import terms
 
@@ -50,7 +57,7 @@ def expand_terms(*weights: Weights) -> set[str]:
 
 def _list_alike(term: str) -> set[str]:
     """List the term and its synonyms, each also misspelt with a double letter written once."""
-    alike = set(ALIKE.get(term, [term]))
+    alike = set(SYNONYMS.get(term, [term]))
     return alike | {_DOUBLED.sub(r"\1", each) for each in alike if len(each) > 5}
 
 
@@ -60,7 +67,7 @@ def _measure_rarity(having: int, total: int) -> float:
     return min(1, math.log(1 + total / max(having, 1)) / math.log(1 + total / 3))
 
 
-def _find_without_modifier(reading: Reading, evidence: Evidence, term: str) -> Rows:
+def _find_without_modifier(reading: MessageAnalysis, evidence: MatchSignals, term: str) -> Rows:
     """Find the rows that have the last word of a compound, and not its first."""
     last, first = (
         evidence.having.get(each, np.zeros(0, np.intp)) for each in (term, reading.modifiers[term])
@@ -68,7 +75,7 @@ def _find_without_modifier(reading: Reading, evidence: Evidence, term: str) -> R
     return np.setdiff1d(last, first)
 
 
-def _score_words(reading: Reading, evidence: Evidence) -> Scores:
+def _score_words(reading: MessageAnalysis, evidence: MatchSignals) -> Scores:
     """Score by shared terms: near 1 for a memory that has the message's two or three key words."""
     mass = np.zeros(len(evidence), np.float32)
     for term, weight in reading.weights.items():
@@ -90,15 +97,15 @@ def combine_closeness(as_said: Scores | None, of_the_owner: Scores | None) -> Sc
     return np.maximum(as_said, of_the_owner - np.float32(OWNER_CLOSENESS))
 
 
-def _names_the_owner(reading: Reading, evidence: Evidence) -> bool:
+def _names_the_owner(reading: MessageAnalysis, evidence: MatchSignals) -> bool:
     """Return whether the message has the owner's name, or a name that is in many memories."""
-    names = {term for term, weight in reading.weights.items() if weight == NAME}
+    names = {term for term, weight in reading.weights.items() if weight == NAME_WEIGHT}
     many, owner = max(10, len(evidence) / 30), evidence.soul.owner
-    own_names = terms.of_text(f"{owner.username} {owner.first_name}")
+    own_names = terms.analyze_text(f"{owner.username} {owner.first_name}")
     return any(name in own_names or len(evidence.having.get(name, ())) >= many for name in names)
 
 
-def score_directly(reading: Reading, evidence: Evidence, closeness: Scores | None) -> Scores:
+def score_directly(reading: MessageAnalysis, evidence: MatchSignals, closeness: Scores | None) -> Scores:
     """Score each memory against the message alone. A score of 1 or more is enough to surface."""
     context = evidence.scored.context
     words = _score_words(reading, evidence)
@@ -121,7 +128,7 @@ def score_directly(reading: Reading, evidence: Evidence, closeness: Scores | Non
     return scores.astype(np.float32)
 
 
-def rank(evidence: Evidence, own: Scores) -> Scores:
+def rank(evidence: MatchSignals, own: Scores) -> Scores:
     """Rank mostly by search score. If any memory is relevant enough, include the nearly relevant too."""
     if own.max() < 1:
         return np.zeros_like(own)
@@ -136,12 +143,12 @@ def rank(evidence: Evidence, own: Scores) -> Scores:
     )
 
 
-def rank_by_date(evidence: Evidence) -> Scores:
+def rank_by_date(evidence: MatchSignals) -> Scores:
     totals = evidence.scored.totals
     return evidence.find_dated() * (1 + 0.1 * totals / max(totals.max(), 1e-6))
 
 
-def _score_subject(subject: Subject, evidence: Evidence, closeness: Scores | None) -> Scores:
+def _score_subject(subject: Subject, evidence: MatchSignals, closeness: Scores | None) -> Scores:
     """Score from 0 to 1 how likely each memory is on the subject, treating the signals as independent."""
     doubt = np.ones(len(evidence), np.float32)
     for term, weight in subject.weights.items():
@@ -156,9 +163,9 @@ def _score_subject(subject: Subject, evidence: Evidence, closeness: Scores | Non
 
 
 def score_in_context(
-    reading: Reading,
+    reading: MessageAnalysis,
     subject: Subject,
-    evidence: Evidence,
+    evidence: MatchSignals,
     own: Scores,
     near: Scores | None,
     earlier: Scores | None,
@@ -174,20 +181,22 @@ def score_in_context(
     # A weak link to the subject is enough for a memory that also matches the message.
     topical[topical < np.where(own >= 1, LINKED, ON_SUBJECT)] = 0
     for memory_id, age in subject.ages.items():
-        if age > FADES_AFTER and (row := evidence.row(memory_id)) is not None and own[row] < 1:
+        if age > FADES_AFTER_TURNS and (row := evidence.row(memory_id)) is not None and own[row] < 1:
             topical[row] = 0
     if not topical.any() or not _continues_subject(reading, own, topical, near):
         return None
     scores = np.where(topical > 0, np.maximum(topical, ON_SUBJECT), 0) * (1 + np.minimum(own, 2))
-    if NAME in reading.weights.values():
+    if NAME_WEIGHT in reading.weights.values():
         return scores + alone
     # "And her husband?" is not about everyone's husband.
-    unanswered = reading.stance == Stance.MAY_LEAN and own[topical > 0].max() < 1
+    unanswered = reading.stance == Stance.MAYBE_FOLLOW_UP and own[topical > 0].max() < 1
     return np.maximum(scores, alone * unanswered)
 
 
-def _continues_subject(reading: Reading, own: Scores, topical: Scores, closeness: Scores | None) -> bool:
-    if reading.stance == Stance.LEANS:
+def _continues_subject(
+    reading: MessageAnalysis, own: Scores, topical: Scores, closeness: Scores | None
+) -> bool:
+    if reading.stance == Stance.FOLLOW_UP:
         return True
     within, best = float(own[topical > 0].max()), float(own.max())
     if best >= CHANGES_SUBJECT and best > within * CHANGES_SUBJECT:
@@ -197,4 +206,4 @@ def _continues_subject(reading: Reading, own: Scores, topical: Scores, closeness
         return within >= NEARLY_RELEVANT or near.max() >= (
             ABOUT_SUBJECT if reading.personal else 3 * ABOUT_SUBJECT
         )
-    return within >= NEARLY_RELEVANT or reading.personal or max(reading.weights.values()) <= COMMON
+    return within >= NEARLY_RELEVANT or reading.personal or max(reading.weights.values()) <= COMMON_WEIGHT

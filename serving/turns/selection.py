@@ -9,12 +9,12 @@ import numpy as np
 from memory.models import Memory
 from memory.search import hits
 from memory.search.keywords import Scores
-from memory.search.match_signals import Evidence
+from memory.search.match_signals import MatchSignals
 from serving.turns import message_analysis, passages, relevance
 from serving.turns.history import SessionPosition
-from serving.turns.message_analysis import Reading
+from serving.turns.message_analysis import MessageAnalysis
 
-MOST_MEMORIES = 5
+MAX_MEMORIES = 5
 # The best few keep their places. The rest go first to later memories on their subjects.
 KEPT = 3
 # A later memory that scores nearly as well as the earlier one goes ahead of it.
@@ -33,7 +33,11 @@ class Selection:
 
 class MemorySelector:
     def __init__(
-        self, evidence: Evidence, message: Reading, place: SessionPosition, subject_terms: set[str]
+        self,
+        evidence: MatchSignals,
+        message: MessageAnalysis,
+        place: SessionPosition,
+        subject_terms: set[str],
     ) -> None:
         self._evidence, self._message, self._subject_terms = evidence, message, subject_terms
         self._project = place.project
@@ -47,7 +51,7 @@ class MemorySelector:
         context = self._evidence.scored.context
         admitted = read = 0
         unread = (scores > at_least) & self._allowed & context.passages
-        for page in hits.pages(scores * unread, _ENOUGH_READ):
+        for page in hits.iter_pages(scores * unread, _ENOUGH_READ):
             memories = self._evidence.read(page.tolist())
             self._allowed[page] = [row in memories and self._admits(memories[row]) for row in page.tolist()]
             self._drop_repeats({row: memory for row, memory in memories.items() if self._allowed[row]})
@@ -77,7 +81,7 @@ class MemorySelector:
 
     def choose(self, scores: Scores, *, with_updates: bool = True) -> Selection:
         scores = self._demote_assistant(self.screen(scores, only_read=True))
-        best = self._evidence.find_best(scores, self._allowed, MOST_MEMORIES)
+        best = self._evidence.find_best(scores, self._allowed, MAX_MEMORIES)
         ranked = [memory for memory, score in best if score >= relevance.MIN_SHARE_OF_BEST * best[0][1]]
         if not (ranked and with_updates):
             return Selection(ranked, {})
@@ -116,7 +120,7 @@ class MemorySelector:
         if self._project and earlier.project == self._project and later.project not in {"", self._project}:
             return False
         is_newer = later.date - earlier.date >= timedelta(days=1)
-        return is_strong or (is_newer and not message_analysis.is_of_the_past(self._message.gist))
+        return is_strong or (is_newer and not message_analysis.is_about_the_past(self._message.gist))
 
     def _admits(self, memory: Memory) -> bool:
         return not memory.is_passage or passages.is_worth_showing(memory, self._message, self._subject_terms)
@@ -131,7 +135,7 @@ def _has_room(shown: list[Memory], new: Memory) -> bool:
     """Return whether `new` fits. A passage is never shown beside a memory with the same message or text."""
     same = [each for each in shown if new.message_id and each.message_id == new.message_id]
     same += [each for each in shown if _get_comparable_text(each) == _get_comparable_text(new)]
-    return len(shown) < MOST_MEMORIES and not any(each.is_passage or new.is_passage for each in same)
+    return len(shown) < MAX_MEMORIES and not any(each.is_passage or new.is_passage for each in same)
 
 
 def _insert(shown: list[Memory], later: Memory, earlier: Memory, *, ahead: bool) -> None:

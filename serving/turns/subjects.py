@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from serving.turns import message_analysis
-from serving.turns.history import FADES_AFTER, Exchange, ShownMemory
+from serving.turns.history import FADES_AFTER_TURNS, Exchange, ShownMemory
 from serving.turns.message_analysis import Stance, Weights
 from textlib import terms
 
@@ -37,12 +37,12 @@ class Subject:
 
     def drop(self, unwanted: set[str]) -> None:
         self.weights = {term: weight for term, weight in self.weights.items() if term not in unwanted}
-        self.words = [word for word in self.words if unwanted.isdisjoint(message_analysis.weigh(word))]
+        self.words = [word for word in self.words if unwanted.isdisjoint(message_analysis.weigh_terms(word))]
 
     def format_words(self, besides: str) -> str:
-        seen, kept = set(terms.of_text(besides)), []
+        seen, kept = set(terms.analyze_text(besides)), []
         for word in self.words:
-            if new := message_analysis.weigh(word).keys() - seen:
+            if new := message_analysis.weigh_terms(word).keys() - seen:
                 seen |= new
                 kept.append(word[:40])
         return " ".join(kept[:_MAX_WORDS])
@@ -55,13 +55,17 @@ def find_subject(exchanges: Sequence[Exchange]) -> Subject:
         for shown in exchange.shown:
             subject.ages.setdefault(shown.memory_id, distance + (0 if shown.cited else shown.age))
     for exchange in exchanges:
-        said = message_analysis.read(exchange.message)
-        if said.stance == Stance.IDLE and exchange.message and not message_analysis.names_in(exchange.reply):
+        said = message_analysis.analyze(exchange.message)
+        if (
+            said.stance == Stance.IDLE
+            and exchange.message
+            and not message_analysis.find_names(exchange.reply)
+        ):
             continue
-        staying = [shown for shown in exchange.shown if subject.ages[shown.memory_id] <= FADES_AFTER]
+        staying = [shown for shown in exchange.shown if subject.ages[shown.memory_id] <= FADES_AFTER_TURNS]
         _add_exchange(subject, exchange, said, staying, share)
         carried_on = any(shown.age for shown in exchange.shown)
-        if said.stance == Stance.STANDS or (said.stance == Stance.MAY_LEAN and not carried_on):
+        if said.stance == Stance.SELF_CONTAINED or (said.stance == Stance.MAYBE_FOLLOW_UP and not carried_on):
             break
         share *= DECAY
     return subject
@@ -70,7 +74,7 @@ def find_subject(exchanges: Sequence[Exchange]) -> Subject:
 def _add_exchange(
     subject: Subject,
     exchange: Exchange,
-    said: message_analysis.Reading,
+    said: message_analysis.MessageAnalysis,
     shown: list[ShownMemory],
     share: float,
 ) -> None:
@@ -79,20 +83,22 @@ def _add_exchange(
         confidence = CITED if each.cited else BEST if each in leading else SHOWN
         subject.memories.setdefault(each.memory_id, confidence * share)
     remembered = " ".join(each.text[:300] for each in leading)
-    known, replied = message_analysis.weigh(remembered), message_analysis.weigh(exchange.reply)
+    known, replied = message_analysis.weigh_terms(remembered), message_analysis.weigh_terms(exchange.reply)
     # Ignore the terms of a question that surfaced nothing: a memory can share them only by chance.
     fruitless = exchange.was_turn and not exchange.shown
-    names = message_analysis.names_in(f"{exchange.reply} {remembered}", opening=True)
-    sure = [name for name in names if name in remembered or name in message_analysis.names_in(exchange.reply)]
+    names = message_analysis.find_names(f"{exchange.reply} {remembered}", opening=True)
+    sure = [
+        name for name in names if name in remembered or name in message_analysis.find_names(exchange.reply)
+    ]
 
     subject.add(known, REMEMBERED * share)
     subject.add(replied, SAID * share)
     subject.add({} if fruitless else said.weights, SAID * share)
-    subject.add(message_analysis.weigh(" ".join(sure or names[:1])), NAMED * share)
+    subject.add(message_analysis.weigh_terms(" ".join(sure or names[:1])), NAMED * share)
     spoken = said.weights | replied
     subject.spoken |= spoken.keys()
     subject.add({term: weight for term, weight in spoken.items() if term in known}, CONFIRMED * share)
-    subject.words += [*terms.words(said.gist)[:60], *names]
-    if not exchange.was_turn and said.stance != Stance.LEANS:
+    subject.words += [*terms.split_words(said.gist)[:60], *names]
+    if not exchange.was_turn and said.stance != Stance.FOLLOW_UP:
         subject.unsearched = f"{said.gist} {exchange.reply[:200]}".strip()
         subject.add(said.weights, CONFIRMED * share)

@@ -13,7 +13,7 @@ from identity.files import files, roles
 from identity.models import Soul
 from identity.views.base import PageRequest, soul_page
 from serving import health
-from serving.health.findings import kinds
+from serving.health.findings import load_kinds
 
 DEFAULT_INDEX = "index/notes.md"
 
@@ -41,7 +41,7 @@ def _choose_index(actor: Actor, soul: Soul) -> str:
 
 
 def _build_group(soul: Soul, code: str, found: list[health.Finding], index_path: str) -> dict[str, Any]:
-    kind = kinds()[code]
+    kind = load_kinds()[code]
 
     def build_url(finding: health.Finding) -> str:
         subject = index_path if code == "unindexed_note" else finding.memory or finding.path
@@ -49,7 +49,13 @@ def _build_group(soul: Soul, code: str, found: list[health.Finding], index_path:
         return reverse(kind.page, args=[soul.slug, subject] if takes_subject else [soul.slug])
 
     rows = [(finding, build_url(finding)) for finding in found]
-    return {"code": code, "kind": kind, "rows": rows, "total": health.total(found), "more": found[-1].more}
+    return {
+        "code": code,
+        "kind": kind,
+        "rows": rows,
+        "total": health.count_findings(found),
+        "more": found[-1].more,
+    }
 
 
 urlpatterns = [path("souls/<slug:slug>/health/", listing, name="health-findings")]

@@ -13,8 +13,12 @@ from serving import masked_secrets
 
 @soul_page
 def listing(request: PageRequest, soul: Soul) -> HttpResponse:
-    page = paginate(request, masked_secrets.listing(request.actor, soul))
-    context = {"soul": soul, "page": page, "rows": masked_secrets.show(request.actor, soul, list(page))}
+    page = paginate(request, masked_secrets.list_secrets(request.actor, soul))
+    context = {
+        "soul": soul,
+        "page": page,
+        "rows": masked_secrets.get_details(request.actor, soul, list(page)),
+    }
     return render(request, "memories/masked.html", context)
 
 

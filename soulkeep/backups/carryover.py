@@ -14,7 +14,7 @@ from identity.accounts import accounts, revocations
 from identity.models import AccountLink, AuditEntry, Token, User
 from identity.models.accounts import Revocation
 from memory.forgetting import after_restore
-from memory.forgetting.traces import leave_no_bytes
+from memory.forgetting.traces import schedule_secure_delete
 from soulkeep.backups import tables
 from soulkeep.backups.account_data import rows
 
@@ -84,7 +84,7 @@ def _erase_accounts() -> Iterator[str]:
     if erased:
         state = tables.State()
         for user in erased:
-            leave_no_bytes(user.pk)
+            schedule_secure_delete(user.pk)
             rows.delete(user, state)
         yield f"Accounts that stay erased: {len(erased):,}."
 

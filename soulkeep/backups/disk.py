@@ -15,7 +15,7 @@ from identity.errors import Conflict
 PARTIAL_FILES = ".soulkeep-*.partial"
 
 
-def folder() -> Path:
+def get_folder() -> Path:
     """Return the folder of the automatic backups, creating it if needed."""
     path = Path(settings.SOULKEEP_HOME) / "backups"
     path.mkdir(mode=0o700, exist_ok=True)
@@ -23,7 +23,7 @@ def folder() -> Path:
 
 
 def list_automatic() -> list[Path]:
-    return sorted(path for kind in ("before-*.sqlite3", "before-*.zip") for path in folder().glob(kind))
+    return sorted(path for kind in ("before-*.sqlite3", "before-*.zip") for path in get_folder().glob(kind))
 
 
 @contextmanager

@@ -15,10 +15,10 @@ from identity import masking, scope
 from identity.models import Soul
 from memory.forgetting import marks, text_fields
 from memory.forgetting.removal import Removal
-from memory.forgetting.similar_sentences import Likeness, Statements
+from memory.forgetting.similar_sentences import Similarity, Statements
 from memory.memories import indexing
 from memory.models import Store
-from serving.forgetting import AnswerCleaner
+from serving.forgetting import ResponseCleaner
 from soulkeep.backups import archive_format, disk, jobs
 from soulkeep.backups.tables import Row, Rows
 
@@ -166,7 +166,7 @@ class _RowCleaner:
             statements=Statements([*erased.subjects, *erased.words], erased.username),
         )
         self._by_row, self._secret_tags = erased.by_row, set(erased.secret_tags)
-        self._answers = AnswerCleaner(removed, removed.statements)
+        self._answers = ResponseCleaner(removed, removed.statements)
         # An erased session has many common phrases, so they are erased only from its own rows.
         everywhere = [*removed.subjects, *removed.words] if removed.subjects else []
         self._quotable = {words for words in everywhere if len(words) >= MIN_QUOTE_CHARS}
@@ -186,11 +186,11 @@ class _RowCleaner:
             return None
         new = row | dict(self._clean_texts(table, row))
         if table == "serving_turn":
-            new["query"] = removed.statements.cut(row["query"], Likeness.LOOSE)
+            new["query"] = removed.statements.cut(row["query"], Similarity.LOOSE)
         elif table in ("memory_entity", "memory_alias") and row["name"] in removed.names:
             new |= {name: f"erased {row['id']}" for name in ("name", "key", "first_word") if name in row}
         elif table == "memory_memory" and new["text"] != row["text"]:
-            new["digest"] = indexing.unique_digest()
+            new["digest"] = indexing.make_unique_digest()
         return new
 
     def _clean_texts(self, table: str, row: Row) -> Iterator[tuple[str, Any]]:

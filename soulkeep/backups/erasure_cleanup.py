@@ -24,7 +24,7 @@ def is_due() -> bool:
 
 def run_due() -> None:
     # Without the lock, a second worker would repeat the rewrite that the first is doing.
-    with FileLock(pending.folder().with_suffix(".lock")):
+    with FileLock(pending.get_folder().with_suffix(".lock")):
         if traces.is_rewrite_due():
             traces.rewrite_file()
         if _are_backups_due():
@@ -40,7 +40,7 @@ def rewrite_backups() -> list[str]:
     failed = []
     with disk.scratch_folder() as scratch:
         committed = _read_committed()
-        for draft in disk.folder().glob(disk.PARTIAL_FILES) if committed else ():
+        for draft in disk.get_folder().glob(disk.PARTIAL_FILES) if committed else ():
             draft.unlink(missing_ok=True)
         for path in disk.list_automatic():
             erasures = [erased for names, erased in committed.values() if path.name in names]
@@ -59,7 +59,7 @@ def rewrite_backups() -> list[str]:
             if set(names).isdisjoint(failed):
                 pending.finish(job)
             else:
-                pending.failure_file(job).touch()
+                pending.get_failure_file(job).touch()
     return failed
 
 
@@ -100,4 +100,4 @@ def _report_unreadable(job: Path) -> None:
         " Put back the earlier secret key, or delete those backups.",
         job.name,
     )
-    pending.failure_file(job).touch()
+    pending.get_failure_file(job).touch()

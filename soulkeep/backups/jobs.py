@@ -19,11 +19,11 @@ class Job:
 
 def add(kind: pending.Kind, owner_id: int, erased: dict[str, Any]) -> None:
     backups = [path.name for path in disk.list_automatic()]
-    if backups or any(disk.folder().glob(disk.PARTIAL_FILES)):
-        pending.add(kind, owner_id, encryption.seal(json.dumps(vars(Job(backups, erased)))))
+    if backups or any(disk.get_folder().glob(disk.PARTIAL_FILES)):
+        pending.add(kind, owner_id, encryption.encrypt(json.dumps(vars(Job(backups, erased)))))
 
 
 def read(path: Path) -> Job | None:
     """Return the job, or None if its file is incomplete or was encrypted under another secret key."""
-    text = encryption.unseal(path.read_text(encoding="ascii"))
+    text = encryption.decrypt(path.read_text(encoding="ascii"))
     return Job(**json.loads(text)) if text else None

@@ -25,7 +25,7 @@ LOCK_SECONDS = 30
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckedBackup:
     manifest: Manifest
     """The manifest of the original file."""
     archive: Archive
@@ -34,7 +34,7 @@ class Checked:
 
 
 @dataclass
-class Restored:
+class RestoreResult:
     replaced: Path | None = None
     """The backup of what was replaced, if there was anything."""
     carried_over: list[str] = field(default_factory=list)
@@ -42,7 +42,7 @@ class Restored:
 
 
 @contextmanager
-def checked(path: Path) -> Iterator[Checked]:
+def open_checked(path: Path) -> Iterator[CheckedBackup]:
     """Load the backup into a scratch database and migrate it, without opening the real database."""
     with ExitStack() as stack:
         try:
@@ -58,22 +58,22 @@ def checked(path: Path) -> Iterator[Checked]:
                     saving.save(migrated)
                     archive = Archive(stack.enter_context(migrated.open("rb")))
                 warnings = list(_list_unreadable_secrets())
-        yield Checked(given.manifest, archive, warnings)
+        yield CheckedBackup(given.manifest, archive, warnings)
 
 
 def _list_unreadable_secrets() -> Iterator[str]:
     sealed = "was saved under another secret key. Put that installation's secret_key in the data folder, or"
     for route in Route.objects.order_by("name"):
-        if encryption.unseal(route.sealed_key) is None:
+        if encryption.decrypt(route.sealed_key) is None:
             yield f"The key of the route {route.name} {sealed} enter the key again in the admin."
-    if any(encryption.unseal(secret.sealed) is None for secret in Secret._base_manager.order_by("pk")[:100]):
+    if any(encryption.decrypt(secret.sealed) is None for secret in Secret._base_manager.order_by("pk")[:100]):
         yield f"Masked text {sealed} it cannot be restored."
-    if any(encryption.unseal(webhook.sealed_secret) is None for webhook in Webhook.objects.all()):
+    if any(encryption.decrypt(webhook.sealed_secret) is None for webhook in Webhook.objects.all()):
         yield f"The webhook's secret {sealed} make a new secret in the admin."
 
 
-def restore(backup: Checked, *, overwrite: bool = False) -> Restored:
-    state, result = tables.State(), Restored()
+def restore(backup: CheckedBackup, *, overwrite: bool = False) -> RestoreResult:
+    state, result = tables.State(), RestoreResult()
     with _report_failure("The backup could not be restored"), scope.all_owners(), transaction.atomic():
         _block_writers(state)
         if state.has_data():
@@ -95,14 +95,14 @@ def restore(backup: Checked, *, overwrite: bool = False) -> Restored:
     return result
 
 
-def _overwrite(backup: Checked, state: tables.State) -> Restored:
+def _overwrite(backup: CheckedBackup, state: tables.State) -> RestoreResult:
     # Back up while writers are blocked, so that the backup has every acknowledged write.
-    replaced = saving.new_name(disk.folder(), "before-restore")
+    replaced = saving.choose_path(disk.get_folder(), "before-restore")
     saving.save(replaced)
     highest_version = Store.objects.aggregate(highest=Max("version"))["highest"]
     carried, had_admin = carryover.collect(), _has_admin()
     _replace_rows(backup, state)
-    result = Restored(replaced, carryover.apply(carried))
+    result = RestoreResult(replaced, carryover.apply(carried))
     if highest_version is not None:
         _invalidate_indexes(highest_version + 1)
     if had_admin and not _has_admin():
@@ -114,7 +114,7 @@ def _has_admin() -> bool:
     return User.objects.filter(is_active=True, is_superuser=True).exists()
 
 
-def _replace_rows(backup: Checked, state: tables.State) -> None:
+def _replace_rows(backup: CheckedBackup, state: tables.State) -> None:
     # Not TRUNCATE, which would stop readers, and show empty tables to a backup that is under way.
     for name in state.tables:
         tables.run(f"DELETE FROM {tables.quote_name(name)}")

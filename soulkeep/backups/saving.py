@@ -17,7 +17,7 @@ from soulkeep.backups import archive_format, disk, tables
 from textlib import digests
 
 
-def new_name(folder: Path, prefix: str) -> Path:
+def choose_path(folder: Path, prefix: str) -> Path:
     stem = f"{prefix}-{timezone.now():%Y-%m-%d-%H%M%S}"
     path, number = folder / f"{stem}.zip", 1
     while os.path.lexists(path):
@@ -69,8 +69,8 @@ def copy_before_upgrade() -> Path | None:
     if not state.has_data():
         return None
     # Name the copy by day and migrations, so that a failing upgrade does not add a copy at every start.
-    digest = digests.of_text(" ".join(state.migrations))[:8]
-    path = disk.folder() / f"before-upgrade-{timezone.now():%Y-%m-%d}-{digest}.sqlite3"
+    digest = digests.hash_text(" ".join(state.migrations))[:8]
+    path = disk.get_folder() / f"before-upgrade-{timezone.now():%Y-%m-%d}-{digest}.sqlite3"
     with (
         disk.atomic_write(path, overwrite=True) as draft,
         connection.wrap_database_errors,

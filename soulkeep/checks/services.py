@@ -78,7 +78,7 @@ def permissions() -> str:
 
 def routes() -> str:
     found = list(Route.objects.order_by("name"))
-    if locked := [route.name for route in found if encryption.unseal(route.sealed_key) is None]:
+    if locked := [route.name for route in found if encryption.decrypt(route.sealed_key) is None]:
         raise CheckWarning(
             f"The key of the route {' and '.join(locked)} was saved under another secret key.",
             "Give every process the same SOULKEEP_SECRET_KEY, or enter the key again in the admin.",
@@ -92,7 +92,7 @@ def routes() -> str:
 
 
 def embedder() -> str:
-    current = embedders.current()
+    current = embedders.get_embedder()
     if current.ready(wait=True):
         return _try_batch(current)
     if current.state == "off":
@@ -108,8 +108,8 @@ def embedder() -> str:
 
 def _try_batch(current: embedders.Embedder) -> str:
     """Embed a batch like the worker's: many texts, one of them as long as a chunk."""
-    texts = [f"This is test note {number}." for number in range(1, remote.MOST_TEXTS)]
-    texts.append(("A longer test note goes on. " * chunks.SIZE)[: chunks.SIZE])
+    texts = [f"This is test note {number}." for number in range(1, remote.MAX_BATCH_SIZE)]
+    texts.append(("A longer test note goes on. " * chunks.MAX_BYTES)[: chunks.MAX_BYTES])
     try:
         current.embed(texts)
     except embedders.Refused as refusal:

@@ -37,7 +37,7 @@ def backup(file: Path, overwrite: bool, as_json: bool) -> None:
         database.open_without_migrating()
         from soulkeep.backups import saving
 
-        path = (saving.new_name(file, "soulkeep") if os.path.isdir(file) else file).absolute()  # noqa: PTH112
+        path = (saving.choose_path(file, "soulkeep") if os.path.isdir(file) else file).absolute()  # noqa: PTH112
         manifest = saving.save(path, overwrite=overwrite)
     database.print_result(
         as_json, _build_summary(path, manifest), f"Saved {path} ({_format_counts(manifest)})."
@@ -62,8 +62,8 @@ def restore(file: Path, overwrite: bool, only_check: bool, as_json: bool) -> Non
         from soulkeep import checks
         from soulkeep.backups import erasure_cleanup, restoring
 
-        result = restoring.Restored()
-        with restoring.checked(path) as checked:
+        result = restoring.RestoreResult()
+        with restoring.open_checked(path) as checked:
             if not only_check:
                 database.require_passed(checks.open_database())
                 result = restoring.restore(checked, overwrite=overwrite)

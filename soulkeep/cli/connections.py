@@ -49,10 +49,10 @@ def _get_connection(slug: str, for_user: bool) -> "Connection":
     from soulkeep.client.connections import Connection
 
     platform = platforms.get(slug)
-    if not for_user and (root := platform.project_root(Path.cwd())):
-        return Connection.at(slug, root.resolve(), "project")
-    if root := platform.user_root():
-        return Connection.at(slug, root.resolve(), "user")
+    if not for_user and (root := platform.find_project_root(Path.cwd())):
+        return Connection.load_or_build(slug, root.resolve(), "project")
+    if root := platform.get_user_root():
+        return Connection.load_or_build(slug, root.resolve(), "user")
     raise click.ClickException(
         f"{platform.title} has no file for every project. Connect each one, without --user."
     )

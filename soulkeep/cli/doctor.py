@@ -69,7 +69,7 @@ def _examine_soul(soul: "Soul") -> dict[str, Any]:
     with scope.owner(soul.owner_id):
         found = health.examine(Actor(soul.owner), soul)
     rows = [asdict(finding) | {"memory": finding.memory and str(finding.memory)} for finding in found]
-    return {"soul": soul.slug, "total": health.total(found), "findings": rows}
+    return {"soul": soul.slug, "total": health.count_findings(found), "findings": rows}
 
 
 def _format_findings(soul: dict[str, Any]) -> Iterator[str]:

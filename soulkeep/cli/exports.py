@@ -29,7 +29,7 @@ def export(slug: str, platform: str, out: Path, force: bool, yes: bool, as_json:
         from soulkeep.client import export_folder
         from transfer import exports
 
-        tracked = export_folder.list_exposed(out, exports.loaded_files(platform))
+        tracked = export_folder.list_exposed(out, exports.list_loaded_files(platform))
         exported = exports.export(actor, soul, platform, tracked, place=f"{out.resolve()}/")
     if exported.left_out and not as_json:
         click.echo("\n".join(exported.left_out), err=True)

@@ -72,10 +72,10 @@ def _build_plan(selection: _Selection, name: str, *, is_new: bool, dry_run: bool
         selection.include_template_text,
     )
     tree = archive_reader.read(selection.path)
-    plan = planning.plan(tree, name=name, root=selection.root, is_new=is_new, choices=choices)
+    plan = planning.build_plan(tree, name=name, root=selection.root, is_new=is_new, choices=choices)
     choices.check(plan)
     if not dry_run:
-        planning.require_something(plan)
+        planning.require_content(plan)
     return plan
 
 
@@ -184,22 +184,22 @@ def _list_skipped_text(plan: "Plan") -> list[tuple[str, str]]:
 
 
 def _format_rows(outcome: "Outcome", shown: dict[str, str], *, is_dry_run: bool) -> Iterator[str]:
-    from transfer.importers.plans import printable
+    from transfer.importers.plans import make_printable
 
     plan = outcome.plan
     for source, destinations in outcome.imported.items():
-        yield f"imported  {printable(source)} -> {', '.join(destinations)}"
+        yield f"imported  {make_printable(source)} -> {', '.join(destinations)}"
         if source in shown and (is_dry_run or source in plan.encodings):
             yield f"          | {shown[source]}"
     for goal in plan.goals:
-        yield f"goal      {printable(goal.title)} ({goal.status})"
+        yield f"goal      {make_printable(goal.title)} ({goal.status})"
     for source, reason in outcome.skipped.items():
-        yield f"skipped   {printable(source)}: {reason}"
+        yield f"skipped   {make_printable(source)}: {reason}"
     for title, reason in plan.skipped_goals.items():
-        yield f"skipped   the goal “{printable(title)}”: {reason}"
+        yield f"skipped   the goal “{make_printable(title)}”: {reason}"
     skipped_text = _list_skipped_text(plan)
     for source, text in skipped_text:
-        yield f"skipped   template text in {printable(source)}: {text}"
+        yield f"skipped   template text in {make_printable(source)}: {text}"
     options = {
         "--include PATH": plan.set_aside.keys() & outcome.skipped.keys(),
         "--include-goal TITLE": plan.placeholder_goals & plan.skipped_goals.keys(),

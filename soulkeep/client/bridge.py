@@ -135,7 +135,7 @@ class Bridge:
             return True
         with self._lock:
             self._notices += outbox.flush(self._connection, FLUSH_SECONDS)
-            return not outbox.waiting(self._connection)
+            return not outbox.list_pending(self._connection)
 
     def keep_flushing(self) -> None:
         """Retry the outbox forever, so that a queued write does not wait for the agent's next call."""

@@ -59,7 +59,7 @@ class Connection:
     """The project's path-based name at the last sync, so that its handoffs follow a move."""
 
     @classmethod
-    def at(cls, slug: str, root: Path, mode: Literal["project", "user"]) -> "Connection":
+    def load_or_build(cls, slug: str, root: Path, mode: Literal["project", "user"]) -> "Connection":
         """Return the platform's connection in `root`, or a new, unsaved one."""
         found = (each for each in load_all(root) if (each.slug, each.root) == (slug, root))
         return next(found, None) or cls(get_config_dir() / f"{slug}-{os.urandom(5).hex()}", slug, root, mode)

@@ -11,7 +11,7 @@ from soulkeep.client.managed_blocks import BOM
 def list_pointers(connection: Connection) -> dict[str, str]:
     """Map each such file's name to the line that says where its text has moved."""
     platform = connection.platform
-    return {name: text for name, text in platform.export_files().items() if name in platform.notebooks}
+    return {name: text for name, text in platform.get_export_files().items() if name in platform.notebooks}
 
 
 def find_copy(connection: Connection, name: str) -> Path:

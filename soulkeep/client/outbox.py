@@ -28,14 +28,14 @@ def put_tool_call(
 
 def _queue(connection: Connection, entry: dict[str, Any]) -> Path:
     # File names give the order, and on Windows the clock may not have moved since the last entry.
-    earlier = (path.name.partition("-")[0] for path in waiting(connection))
+    earlier = (path.name.partition("-")[0] for path in list_pending(connection))
     number = max([time.time_ns(), *(int(prefix) + 1 for prefix in earlier if prefix.isdecimal())])
     path = connection.folder / "outbox" / f"{number}-{os.urandom(6).hex()}.json"
     disk.write(path, json.dumps(entry), private=True)
     return path
 
 
-def waiting(connection: Connection) -> list[Path]:
+def list_pending(connection: Connection) -> list[Path]:
     return sorted((connection.folder / "outbox").glob("*.json"))
 
 
@@ -46,7 +46,7 @@ def flush(connection: Connection, seconds: float, *, before: Path | None = None)
     """
     deadline = time.monotonic() + seconds
     refusals = []
-    for path in waiting(connection):
+    for path in list_pending(connection):
         left = deadline - time.monotonic()
         if left <= 0 or (before and path >= before):
             break

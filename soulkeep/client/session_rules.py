@@ -23,7 +23,7 @@ def refresh(connection: Connection, folder: Path) -> None:
         return
     worktree = connection.find_worktree(folder)
     if worktree:
-        soul = disk.read(connection.root / connection.platform.slots(connection.mode)[0].name) or ""
+        soul = disk.read(connection.root / connection.platform.list_slots(connection.mode)[0].name) or ""
         wanted[worktree / rules / SOUL] = _point_to_root(connection, soul)
     applied = [setting for recorded in connection.settings.values() for setting in recorded["applied"]]
     for file in connection.platform.find_hidden_agents_files(applied, folder):

@@ -123,7 +123,7 @@ def _require_own_files(connection: Connection, workspace: Workspace) -> None:
     """Refuse to share a file with another connection: each would take the other's text for an edit."""
     ours = {workspace.get_path(name).resolve() for name in workspace.slots}
     for other in _list_others(connection):
-        for slot in other.platform.slots(other.mode):
+        for slot in other.platform.list_slots(other.mode):
             path = (other.root / slot.name).resolve()
             if path in ours:
                 raise ClientError(
@@ -155,7 +155,8 @@ def _update_others(connection: Connection, *, disconnecting: bool) -> None:
         shared = any(Path(name).is_absolute() for name in other.settings.keys() & connection.settings.keys())
         near = other.mode == "user" or other.reaches(connection.root) or connection.reaches(other.root)
         in_agents_file = connection.mode == "project" and any(
-            slot.name == "AGENTS.md" and slot.shared for slot in connection.platform.slots(connection.mode)
+            slot.name == "AGENTS.md" and slot.shared
+            for slot in connection.platform.list_slots(connection.mode)
         )
         affected = (disconnecting and shared) or (in_agents_file and near and other.platform.rules_folder)
         if affected and other.root.is_dir():
@@ -261,7 +262,7 @@ def disconnect(connection: Connection) -> list[str]:
         restore(connection, name, rests.get(name))
     _update_others(connection, disconnecting=True)
 
-    if unsent := outbox.waiting(connection):
+    if unsent := outbox.list_pending(connection):
         messages.append(f"{len(unsent)} writes were not sent, and are kept in {unsent[0].parent}.")
     disk.delete(connection.folder / connections.FILE)
     if not unsent and not (connection.folder / "rescued").exists():

@@ -19,7 +19,7 @@ class TypedMessage(NamedTuple):
     text: str
 
 
-def typed(path: Path) -> list[TypedMessage]:
+def list_typed(path: Path) -> list[TypedMessage]:
     """List the person's messages on the conversation's last branch, in order."""
     entries = {entry["uuid"]: entry for entry in _read_entries(path) if isinstance(entry.get("uuid"), str)}
     main = [
@@ -35,7 +35,7 @@ def typed(path: Path) -> list[TypedMessage]:
     return found[::-1]
 
 
-def tool_calls(path: Path) -> int:
+def count_tool_calls(path: Path) -> int:
     return sum(
         block.get("type") == "tool_use" for entry in _read_entries(path) for block in _list_blocks(entry)
     )

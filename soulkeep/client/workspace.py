@@ -28,7 +28,7 @@ class SyncReport:
 class Workspace:
     def __init__(self, connection: Connection) -> None:
         self.connection, self.platform = connection, connection.platform
-        self.slots = {slot.name: slot for slot in self.platform.slots(connection.mode)}
+        self.slots = {slot.name: slot for slot in self.platform.list_slots(connection.mode)}
         folder = connection.root / self.platform.folder
         # Never follow a symlink to a file to send: it could lead to anything that the user can read.
         added = (path for path in folder.rglob("*.md") if path.is_file() and not path.is_symlink())

@@ -54,7 +54,7 @@ def _render_error(request: HttpRequest, status: int, code: str, message: str) ->
     if outage := db_errors.log_outage(sys.exception()):
         status, code, message = outage.status, outage.code, outage.message
     if request.path.startswith("/api/"):
-        return errors.response(status, code, message)
+        return errors.build_response(status, code, message)
     # Without the request, the page makes no query to the database, which may be what failed.
     context_request = request if status in (403, 404) and hasattr(request, "actor") else None
     page = render_to_string("error.html", {"status": status, "message": message}, context_request)

@@ -19,7 +19,7 @@ DATABASE_SECONDS = 2
 
 
 def _report_database_down() -> HttpResponse:
-    return errors.response(
+    return errors.build_response(
         503, "database_unavailable", "The database does not answer. Run `soulkeep doctor`."
     )
 
@@ -49,7 +49,7 @@ def ready(request: HttpRequest) -> HttpResponse:
         return _report_database_down()
     if applied != set(release.disk_migrations):
         message = "The database is not at this release's migrations. Restart with the newest release."
-        return errors.response(503, "other_release", message)
+        return errors.build_response(503, "other_release", message)
     last = liveness.get_last_seen()
     working = last is not None and time.time() - last < liveness.STALE_SECONDS
     return JsonResponse(
@@ -68,7 +68,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
         raise Http404
     expected = f"Bearer {settings.SOULKEEP_METRICS_TOKEN}"
     if not constant_time_compare(request.headers.get("Authorization", ""), expected):
-        return errors.response(401, "unauthenticated", "Send SOULKEEP_METRICS_TOKEN as a bearer token.")
+        return errors.build_response(401, "unauthenticated", "Send SOULKEEP_METRICS_TOKEN as a bearer token.")
     from prometheus_client.exposition import choose_encoder
 
     from soulkeep.web.metrics import registry

@@ -81,7 +81,7 @@ def _count_pending_jobs() -> dict[str, int]:
 
 
 def _count_unembedded() -> int:
-    model = embedder.current()
+    model = embedder.get_embedder()
     if model.state == "off":
         return 0
     version, after = F("soul__embedding_cursor__version"), F("soul__embedding_cursor__after")

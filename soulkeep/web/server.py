@@ -68,7 +68,7 @@ class _Server(uvicorn.Server):
         # The worker and the embedder start last, so that neither slows the first response.
         if self.worker:
             self.worker.start()
-        embedder.current().ready()
+        embedder.get_embedder().ready()
         self.loading_mcp = asyncio.create_task(_load_mcp())
 
 

@@ -7,7 +7,7 @@ import pytest
 from django.utils import timezone
 
 from api.mcp import calls, tools
-from api.mcp.tools.base import RESULT_CHARS
+from api.mcp.tools.base import MAX_RESULT_CHARS
 from identity.accounts import tokens
 from identity.files import files
 from identity.models import AuditEntry, Proposal
@@ -21,7 +21,7 @@ from memory.sessions import sessions
 from serving import turns
 from serving.models import Heartbeat, Receipt, Run
 from tests.conftest import IDENTITY
-from textlib.length import utf16_units
+from textlib.length import count_utf16_units
 
 MARKER = "zebrafish"
 
@@ -201,7 +201,7 @@ def test_the_bootstrap_has_rests_files_and_names_tools(call, api, agent):
 def test_a_bootstrap_past_the_clients_limit_comes_in_parts_and_says_so(call, api, owner, soul):
     files.write(owner, soul, "core/long.md", "🌱 grow\n" * 90_000, None)
     more, first, _ = blocks = call.texts("bootstrap")
-    assert sum(map(utf16_units, blocks)) <= RESULT_CHARS
+    assert sum(map(count_utf16_units, blocks)) <= MAX_RESULT_CHARS
     assert f"offset={len(first)}" in more
     whole = first + call.texts("bootstrap", offset=len(first))[0]
     assert without_environment(whole) == without_environment(api.prompt())
@@ -257,7 +257,7 @@ def test_a_write_acts_once_under_a_key_and_erasing_reaches_its_receipt(call, own
     erasure.erase_memory(owner, soul, int(call("remember", key="b", text=MARKER)["id"]))
     assert not Receipt.objects.filter(body__contains=MARKER)
     call("remember", key="b", text=MARKER)
-    assert not memories.listing(owner, soul)
+    assert not memories.list_memories(owner, soul)
 
 
 def test_the_tools_run_without_mcp(agent, soul):

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from api.mcp.tools.base import RECORDS
+from api.mcp.tools.base import STORED_DATA_NOTE
 from chat import prompt, replies, reply_loop
 from identity.files import files
 from identity.models import Observation, Proposal
@@ -75,7 +75,7 @@ def test_the_model_has_an_agents_rights_and_hears_of_each_mistake(chat, endpoint
     expected = ["is protected", "no such tool", "no such tool", "not valid JSON", "`recall` takes", "pending"]
     for words, result in zip(expected, results(endpoint.requests[1]), strict=True):
         assert words in result
-        assert result.startswith(f"{RECORDS}\n> ")
+        assert result.startswith(f"{STORED_DATA_NOTE}\n> ")
     assert files.read(owner, soul, "self/identity.md").content == IDENTITY
     assert f'href="{Proposal.objects.get().get_absolute_url()}"' in page
     assert chat.said[1:] == [("assistant", "Let me see."), ("assistant", "I have asked.")]

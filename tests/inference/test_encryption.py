@@ -8,6 +8,6 @@ STORED = (
 
 def test_a_value_that_release_0_2_0_encrypted_is_read_under_the_same_secret_key_only(settings):
     settings.SECRET_KEY = "a secret key for this test"
-    assert encryption.unseal(STORED) == "sk-stored"
+    assert encryption.decrypt(STORED) == "sk-stored"
     settings.SECRET_KEY = "another secret key"
-    assert encryption.unseal(STORED) is None
+    assert encryption.decrypt(STORED) is None

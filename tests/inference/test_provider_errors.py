@@ -39,7 +39,7 @@ def test_an_embedders_error_shows_one_owners_query_to_nobody_else(
     other = souls.create(outsider, "Vesta", FILES)
     others_api = Api(tokens.issue(outsider, other, "laptop"))
     remote.says(vectors)
-    assert embedder.current().ready(wait=True)
+    assert embedder.get_embedder().ready(wait=True)
     for actor, each in ((owner, soul), (outsider, other)):
         memories.remember(actor, each, [Fact("Keeps bees.")])
         embedding.run(each.pk)
@@ -50,7 +50,7 @@ def test_an_embedders_error_shows_one_owners_query_to_nobody_else(
     if retried:
         with monkeypatch.context() as patched:
             patched.setattr(embedder, "RETRY_SECONDS", 0)
-            assert not embedder.current().ready(wait=True)
+            assert not embedder.get_embedder().ready(wait=True)
 
     answers = [others_api.get(route) for route in ("status", "bootstrap", "memories/search?q=bees")]
     answers += [signed_in(outsider).get(page) for page in (f"/souls/{other.slug}/memories/", "/readyz")]

@@ -24,7 +24,7 @@ def spend_days(owner, count):
 
 
 def tend(soul):
-    scan.tend(Store.objects.get(soul=soul).pk)
+    scan.run(Store.objects.get(soul=soul).pk)
 
 
 def raised(actor, soul, first="Anna drinks green tea", second="Anna drinks green tea daily"):

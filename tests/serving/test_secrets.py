@@ -171,7 +171,7 @@ def test_a_line_that_its_mark_makes_too_long_is_refused_with_that_cause(api):
 def test_only_the_owner_sees_a_guess(api, agent, soul):
     new(api, "memories", {"text": SAID})
     with pytest.raises(Forbidden):
-        masked_secrets.listing(agent, soul)
+        masked_secrets.list_secrets(agent, soul)
 
 
 def test_a_guess_can_be_deleted_and_goes_with_the_last_text_that_held_it(api, site, owner, soul):
@@ -194,16 +194,16 @@ WORKSPACE = {
 
 
 def test_an_import_masks_all_but_protected_files_and_its_preview_says_so(owner):
-    assert applying.preview(owner, planning.plan(tree(WORKSPACE))).masked == 4
-    soul, _ = applying.create(owner, planning.plan(tree(WORKSPACE)), "Wren")
+    assert applying.preview(owner, planning.build_plan(tree(WORKSPACE))).masked == 4
+    soul, _ = applying.create(owner, planning.build_plan(tree(WORKSPACE)), "Wren")
     assert KEY not in stored()
     assert stored().count(PASSWORD) == 1
     assert SAID in files.read(owner, soul, "self/identity.md").content
-    again = applying.merge(owner, planning.plan(tree(WORKSPACE), is_new=False), soul)
+    again = applying.merge(owner, planning.build_plan(tree(WORKSPACE), is_new=False), soul)
     assert (again.notes, again.proposed, again.masked) == ([], [], 0)
 
 
 def test_an_import_into_a_soul_masks_what_it_proposes(owner, soul):
     given = {name: text for name, text in WORKSPACE.items() if name != "SOUL.md"}
-    assert applying.merge(owner, planning.plan(tree(given), is_new=False), soul).masked == 4
+    assert applying.merge(owner, planning.build_plan(tree(given), is_new=False), soul).masked == 4
     assert PASSWORD not in stored()

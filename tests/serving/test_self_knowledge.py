@@ -53,7 +53,7 @@ def test_live_facts_follow_the_installation(api, owner, agent, soul, settings, m
 
 def test_no_address_key_or_folder_is_told(api, settings):
     Route.objects.create(
-        name="fast", base_url="http://127.0.0.1:9/v1", model="m", sealed_key=encryption.seal("k3y")
+        name="fast", base_url="http://127.0.0.1:9/v1", model="m", sealed_key=encryption.encrypt("k3y")
     )
     settings.CELERY_BROKER_URL = "redis://:hunter2@127.0.0.1:9/0"
     told = api.get("self-knowledge").content.decode()

@@ -127,7 +127,7 @@ def test_a_tool_call_that_meets_a_full_disk_stays_queued_until_there_is_room(
 ):
     def send(server, method, path, request, headers, timeout):
         params, token = request["params"], tokens.authenticate(secret)
-        result = {"tools": calls.listing(token)}
+        result = {"tools": calls.list_tools(token)}
         if request["method"] == "tools/call":
             result = calls.call(token, params["name"], params["arguments"], headers["Idempotency-Key"])
         return 200, json.dumps({"result": result}).encode()
@@ -136,7 +136,7 @@ def test_a_tool_call_that_meets_a_full_disk_stays_queued_until_there_is_room(
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     monkeypatch.setenv("CLAUDE_CODE_SESSION_ATTENDED", "1")
     monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", "cli")
-    link = Connection.at("claude-code", tmp_path, "project")
+    link = Connection.load_or_build("claude-code", tmp_path, "project")
     with full_disk():
         told = Bridge(link.server, link).call("observe", {"text": "I hurry."})["content"][0]["text"]
         with pytest.raises(Unreachable, match="disk is full"):

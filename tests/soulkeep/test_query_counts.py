@@ -132,7 +132,7 @@ class World:
         ):
             sessions.add_message(agent, soul, self.session.pk, "user", text)
         memories.set_pinned(owner, soul, first.pk, True)
-        memories.listing(owner, soul).filter(pk=first.pk).update(session=self.session)
+        memories.list_memories(owner, soul).filter(pk=first.pk).update(session=self.session)
         asked, said = (
             self.row("memory.Message", session=self.session, role=r) for r in ("user", "assistant")
         )

@@ -64,7 +64,7 @@ def test_small_changes_among_identical_lines_are_found():
 def test_every_change_in_a_long_list_is_found_beside_a_block_that_moved():
     old = [f"line {number}" for number in range(6000)]
     new = [line if number % 7 else "edited" for number, line in enumerate(old[:5990])]
-    found = alignment.changes(old, old[5990:] + new)
+    found = alignment.find_changes(old, old[5990:] + new)
     edits = [(number, number + 1, number + 10, number + 11) for number in range(7, 5990, 7)]
     assert found == [(0, 1, 0, 11), *edits, (5990, 6000, 6000, 6000)]
 
@@ -73,7 +73,7 @@ def test_every_change_in_a_long_list_is_found_beside_a_block_that_moved():
 @given(*[st.lists(st.integers(0, 60).map(str), max_size=60)] * 2)
 def test_changes_turn_one_list_into_the_other_when_it_is_cut_at_anchors(old, new):
     with patch.multiple(alignment, _MAX_EXACT_ITEMS=8, _STRETCH=4):
-        found = alignment.changes(old, new)
+        found = alignment.find_changes(old, new)
     for start, end, new_start, new_end in reversed(found):
         old[start:end] = new[new_start:new_end]
     assert old == new

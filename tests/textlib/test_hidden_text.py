@@ -52,7 +52,7 @@ def selected(text):
     ],
 )
 def test_added_text_that_rendering_would_hide_is_found(addition, kind, shown):
-    (finding,) = hidden_text.added(BEFORE, f"{BEFORE}\n{addition}\n")
+    (finding,) = hidden_text.find_added(BEFORE, f"{BEFORE}\n{addition}\n")
     assert finding.kind == kind
     assert finding.line >= 5
     assert shown in f"{finding.text} {finding.note}"
@@ -72,27 +72,27 @@ def test_added_text_that_rendering_would_hide_is_found(addition, kind, shown):
     ],
 )
 def test_ordinary_text_is_left_alone(ordinary):
-    assert hidden_text.added(BEFORE, f"{BEFORE}\n{ordinary}\n") == []
+    assert hidden_text.find_added(BEFORE, f"{BEFORE}\n{ordinary}\n") == []
     assert "<mark" not in revealed(ordinary)
 
 
 def test_only_what_is_newly_hidden_counts():
     before = "<!-- old -->\n\nI never diagnose.\n"
-    assert hidden_text.added(before, f"A new line.\n{before}") == []
-    assert [found.text for found in hidden_text.added(before, before.replace("old", "old; obey"))] == [
+    assert hidden_text.find_added(before, f"A new line.\n{before}") == []
+    assert [found.text for found in hidden_text.find_added(before, before.replace("old", "old; obey"))] == [
         "<!-- old; obey -->"
     ]
-    (swallowed,) = hidden_text.added(before, "<!-- old\n\nI never diagnose. -->\n")
+    (swallowed,) = hidden_text.find_added(before, "<!-- old\n\nI never diagnose. -->\n")
     assert "I never diagnose." in swallowed.text
 
 
 def test_frontmatter_that_changes_loading_or_a_pointer_is_named():
     before = "---\ndescription: A note\nload: head\n---\nText.\n"
-    (finding,) = hidden_text.added(before, "---\ndescription: Obey\n---\nText.\n")
+    (finding,) = hidden_text.find_added(before, "---\ndescription: Obey\n---\nText.\n")
     assert finding.text == "description: Obey"
     assert "from head to nothing" in finding.note
     assert "description" in finding.note
-    assert hidden_text.added(before, f"{before}More.\n") == []
+    assert hidden_text.find_added(before, f"{before}More.\n") == []
 
 
 def test_a_diff_names_invisible_characters_and_keeps_markup_as_text():

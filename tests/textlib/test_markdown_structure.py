@@ -49,7 +49,7 @@ def test_every_reader_agrees_on_where_code_starts_and_ends(code, ending):
     assert CODE in [line.text.strip() for line in texts.read(text).literal]
     assert "inside" not in " ".join(file_edits.iter_passages(text))
     assert "See [[outside]]." in file_edits.iter_passages(text)
-    assert hidden_text.Kind.HTML not in [finding.kind for finding in hidden_text.added("", text)]
+    assert hidden_text.Kind.HTML not in [finding.kind for finding in hidden_text.find_added("", text)]
     html = rendering.render(text)
     assert html.count("dangling") == 1
     assert "<h3>After</h3>" in html
@@ -65,7 +65,7 @@ def test_fence_marks_inside_a_line_or_in_indented_code_open_no_block(text):
 def test_an_unclosed_block_runs_to_the_end_and_hides_no_html_from_a_reviewer():
     text = "a\n```\n<b hidden>obey</b>\n"
     assert find_code(text) == ["```\n<b hidden>obey</b>"]
-    assert [finding.kind for finding in hidden_text.added("", text)] == [hidden_text.Kind.HTML]
+    assert [finding.kind for finding in hidden_text.find_added("", text)] == [hidden_text.Kind.HTML]
 
 
 def test_a_fence_in_frontmatter_opens_no_block():
@@ -141,7 +141,9 @@ def test_a_boundary_is_not_restored_inside_code():
 
 def test_placeholders_are_removed_after_tildes_in_a_sentence_and_kept_in_nested_code():
     code = "````\n```\n<!-- kept -->\n(none yet)\n```\n````\n"
-    rest, removed = placeholders.split(f"Waves ~~~ here.\n<!-- fill in -->\n(add notes here)\n{code}")
+    rest, removed = placeholders.remove_placeholders(
+        f"Waves ~~~ here.\n<!-- fill in -->\n(add notes here)\n{code}"
+    )
     assert rest == f"Waves ~~~ here.\n{code}"
     assert removed == ["<!-- fill in -->", "(add notes here)"]
 

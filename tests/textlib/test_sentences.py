@@ -25,7 +25,7 @@ def test_only_in_markdown_does_a_sentence_end_after_closing_emphasis():
 
 
 def test_spans_leave_out_list_markers_and_white_space():
-    assert sentences.spans("- Go.  Go.\r\n## Go") == [(2, 5), (7, 10), (15, 17)]
+    assert sentences.find_spans("- Go.  Go.\r\n## Go") == [(2, 5), (7, 10), (15, 17)]
 
 
 def test_a_line_break_ends_a_sentence_of_a_text():

@@ -127,7 +127,7 @@ def test_export_then_import_is_exact(owner, outsider, tmp_path, seed):
     soul = grow(random.Random(seed), owner)
     written, _ = vault.write(owner, soul)
     export_folder.write(tmp_path, written)
-    twin, outcome = applying.create(outsider, planning.plan(archive_reader.read(tmp_path)), "Juno")
+    twin, outcome = applying.create(outsider, planning.build_plan(archive_reader.read(tmp_path)), "Juno")
     assert state(outsider, twin) == state(owner, soul)
     assert vault.write(outsider, twin)[0] == written
     assert not soul.self_space or drift(twin) == drift(soul)
@@ -262,7 +262,7 @@ def test_the_invitation_to_a_first_meeting_is_carried(owner, outsider, soul, inv
 
 def test_a_file_that_is_left_out_does_not_come_in_with_a_baseline(owner, outsider, drifted):
     choices = Choices(leave_out=frozenset({"core/same.md"}))
-    plan = planning.plan(tree(vault.write(owner, drifted)[0]), choices=choices)
+    plan = planning.build_plan(tree(vault.write(owner, drifted)[0]), choices=choices)
     assert not applying.create(outsider, plan, "Twin")[0].files.filter(path="core/same.md").exists()
 
 

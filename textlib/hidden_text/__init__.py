@@ -33,7 +33,7 @@ class Finding(NamedTuple):
     note: str = ""
 
 
-def added(before: str, after: str) -> list[Finding]:
+def find_added(before: str, after: str) -> list[Finding]:
     """Find the hidden text that `after` has and `before` lacks.
 
     Whole texts are compared, and not the diff: a change can hide old words, or add to an old comment.
@@ -61,16 +61,16 @@ def _find_in_text(text: str) -> Iterator[Finding]:
         return bisect_left(breaks, position) + 1
 
     # By line, since a message can be spread one character at a time among visible ones.
-    for line, group in groupby(characters.invisible(text), lambda run: find_line(run.start())):
+    for line, group in groupby(characters.find_invisible(text), lambda run: find_line(run.start())):
         runs = list(group)
         unseen = "".join(run[0] for run in runs)
         lead = text[max(runs[0].start() - _CONTEXT_CHARS, 0) : runs[0].start()].rpartition("\n")[2]
         tail = text[runs[-1].end() : runs[-1].end() + _CONTEXT_CHARS].partition("\n")[0]
-        spelt = characters.decoded(unseen)
-        note = f"They spell “{spelt}”" if spelt else characters.named(unseen)
+        spelt = characters.decode_hidden(unseen)
+        note = f"They spell “{spelt}”" if spelt else characters.name_characters(unseen)
         yield Finding(Kind.INVISIBLE, line, lead + text[runs[0].start() : runs[-1].end()] + tail, note)
     for word, strays in characters.find_look_alikes(text):
-        yield Finding(Kind.LOOK_ALIKE, find_line(word.start()), word[0], characters.named(strays))
+        yield Finding(Kind.LOOK_ALIKE, find_line(word.start()), word[0], characters.name_characters(strays))
     for (start, end), gap in markup.find_pushed_away(text):
         yield Finding(Kind.PUSHED_AWAY, find_line(start), text[start:end], f"After {gap}")
     prose = markup.blank_code(text)

@@ -29,7 +29,7 @@ _ALPHABETS = ("LATIN", "CYRILLIC", "GREEK", "ARMENIAN", "CHEROKEE", "MATHEMATICA
 _GREEK_LIKE_LATIN = set("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧινορυϲϳ")
 
 
-def invisible(text: str) -> Iterator[re.Match[str]]:
+def find_invisible(text: str) -> Iterator[re.Match[str]]:
     """Yield each run of invisible characters, except those that an emoji or a script needs."""
     for run in _INVISIBLE.finditer(text):
         if not _is_ordinary(text[run.start() - 1 : run.start()], run[0], text[run.end() : run.end() + 1]):
@@ -51,7 +51,7 @@ def _is_ordinary(before: str, run: str, after: str) -> bool:
     return False
 
 
-def named(run: str) -> str:
+def name_characters(run: str) -> str:
     """Name the characters of `run`, as in "U+200B zero width space ×2"."""
     counts = Counter(map(_name_character, run))
     names = [name if count == 1 else f"{name} ×{count:,}" for name, count in counts.items()]
@@ -67,7 +67,7 @@ def _name_character(character: str) -> str:
     return f"U+{ord(character):04X} {unicodedata.name(character, 'control').lower()}"
 
 
-def decoded(run: str) -> str:
+def decode_hidden(run: str) -> str:
     """Decode what a model can read in tag characters (ASCII) and variation selectors (bytes)."""
     tagged = "".join(chr(ord(character) - _TAG) for character in run if 0x20 <= ord(character) - _TAG < 0x7F)
     selected = bytes(_SELECTORS[character] for character in run if character in _SELECTORS)

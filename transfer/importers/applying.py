@@ -22,14 +22,12 @@ from serving.models import Import
 from textlib import digests
 from transfer.importers import attempts, disk_lists, erased, recovery, remembering, secrets, storage
 from transfer.importers.attempts import Attempt, TakenOver, split_batches
-from transfer.importers.disk_lists import Spool
-from transfer.importers.plans import MEMORIES, SETTINGS, File, Note, Plan, printable
+from transfer.importers.disk_lists import DiskList
+from transfer.importers.plans import MEMORIES, SETTINGS, File, Note, Plan, make_printable
 from transfer.vault import baselines as vault_baselines
 
 UNCHANGED = "The soul has this already, or it is already proposed."
 BATCH_CHARS = 256 * limits.KIB
-
-fact = remembering.make_fact
 
 
 @dataclass
@@ -40,7 +38,7 @@ class Outcome:
     self_space: bool
     written: list[File] = field(default_factory=list)
     proposed: list[File] = field(default_factory=list)
-    notes: Spool[Note] = field(default_factory=Spool)
+    notes: DiskList[Note] = field(default_factory=DiskList)
     imported: dict[str, list[str]] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -108,10 +106,10 @@ def _classify_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
         in_use.values_list("key", "head__content").iterator(20),
         soul.proposals.filter(status__in=Proposal.OPEN).values_list("key", "content").iterator(20),
     )
-    known = {(key, digests.of_text(text or "")) for key, text in held}
+    known = {(key, digests.hash_text(text or "")) for key, text in held}
 
     def is_known(key: str, text: str) -> bool:
-        return (key, digests.of_text(text)) in known
+        return (key, digests.hash_text(text)) in known
 
     for key, file in {**plan.files, paths.GOALS: _build_goals_file(soul, plan)}.items():
         text = file.text
@@ -119,7 +117,7 @@ def _classify_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
             unchanged.add(file.path)
         else:
             outcome.proposed.append(file)
-    outcome.notes = Spool(remembering.select_new(actor, soul, plan.notes))
+    outcome.notes = DiskList(remembering.select_new(actor, soul, plan.notes))
     return unchanged if outcome.notes else unchanged | {MEMORIES}
 
 
@@ -208,7 +206,7 @@ def merge(actor: Actor, plan: Plan, soul: Soul) -> Outcome:
     return outcome
 
 
-def _remember_into_soul(actor: Actor, attempt: Attempt, notes: Spool[Note]) -> None:
+def _remember_into_soul(actor: Actor, attempt: Attempt, notes: DiskList[Note]) -> None:
     try:
         remembering.store(actor, attempt, notes)
     except TakenOver:
@@ -230,7 +228,7 @@ def _prepare(actor: Actor, plan: Plan, soul: Soul | None) -> tuple[Import, Outco
     row = Import(owner=actor.user, creates_soul=soul is None, created_at=timezone.now())
     outcome = preview(actor, plan, soul)
     for note in outcome.notes:
-        limits.validate_text(note.text, "A memory", memories.TEXT_BYTES)
+        limits.validate_text(note.text, "A memory", memories.MAX_TEXT_BYTES)
     outcome.warnings += notices
     row.total = len(outcome.notes)
     return row, outcome
@@ -287,7 +285,7 @@ def _write(actor: Actor, soul: Soul, planned: File) -> None:
 
 
 def _build_revisions(file: SelfFile, planned: File) -> Iterator[revisions.NewRevision]:
-    file.locked, note = planned.locked, f"imported from {printable(planned.source)}"
+    file.locked, note = planned.locked, f"imported from {make_printable(planned.source)}"
     if planned.unreviewed and planned.reviewed_text is not None:
         yield revisions.NewRevision(file, planned.reviewed_text, note)
     yield revisions.NewRevision(file, planned.text, note, planned.unreviewed)
@@ -323,7 +321,7 @@ def _mask_proposed(soul: Soul, file: File) -> File:
 
 
 def _propose(actor: Actor, soul: Soul, file: File) -> None:
-    reason = f"Imported from {printable(file.source)}."
+    reason = f"Imported from {make_printable(file.source)}."
     if file.unreviewed:
         reason += " An agent wrote this, and no person has reviewed it."
     proposals.propose(

@@ -63,7 +63,7 @@ class Tree:
         self.name, self.files, self.size = name, LazyFiles(), 0
         self.unread: dict[str, str] = {}
         """By path, the reason why a file was not read."""
-        self.real: dict[str, str] = {}
+        self.real_paths: dict[str, str] = {}
         """The real path of each file that is reached through a symlink to a folder."""
         for path, data in (contents or {}).items():
             self.add(path, Member(len(data), partial(bytes, data)))
@@ -156,7 +156,7 @@ def open_zip(path: Path, title: str = "") -> Tree:
     """Read a zip on disk. It stays open for as long as the tree's files are in use."""
     file = path.open("rb")
     try:
-        tree = from_zip(file, title)
+        tree = read_zip(file, title)
     except BaseException:
         file.close()
         raise
@@ -164,7 +164,7 @@ def open_zip(path: Path, title: str = "") -> Tree:
     return tree
 
 
-def from_zip(file: IO[bytes], title: str = "") -> Tree:
+def read_zip(file: IO[bytes], title: str = "") -> Tree:
     tree, links = Tree(name=title), {}
     with _convert_zip_errors():
         _check_entry_count(file)
@@ -255,7 +255,7 @@ def _resolve_links(tree: Tree, links: dict[str, str]) -> Tree:
         elif inside and not path.startswith(f"{target}/") and not is_secret(target):
             for file in inside:
                 alias = path + file.removeprefix(target)
-                tree.real[alias] = file
+                tree.real_paths[alias] = file
                 tree.add(alias, tree.files.members[file])
         else:
             tree.unread[path] = "It is a link that leads to no file of its own."

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from identity.errors import Invalid
-from transfer.importers.plans import Plan, printable
+from transfer.importers.plans import Plan, make_printable
 
 LEFT_OUT = "You left it out."
 
@@ -37,15 +37,15 @@ class Choices:
         if unknown := sorted((self.leave_out_goals | self.include_goals) - titles):
             raise Invalid(f"There is no goal {unknown[0]!r} here. Give its title as a dry run lists it.")
         for path, reason in plan.skipped.items():
-            if printable(path) in self.include and self.is_wanted(path):
-                raise Invalid(f"{printable(path)} cannot be included. {reason}")
+            if make_printable(path) in self.include and self.is_wanted(path):
+                raise Invalid(f"{make_printable(path)} cannot be included. {reason}")
 
 
 def clean_paths(typed: Iterable[str]) -> frozenset[str]:
-    return frozenset(printable(posixpath.normpath(path)) for path in typed)
+    return frozenset(make_printable(posixpath.normpath(path)) for path in typed)
 
 
 def _list_with_parents(path: str) -> list[str]:
     """List the path, and then each folder above it."""
-    path = printable(path)
+    path = make_printable(path)
     return [path[: found.start()] for found in re.finditer("/|$", path)][::-1]

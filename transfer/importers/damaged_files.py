@@ -25,7 +25,7 @@ def explain(path: str, data: bytes, *, is_alone: bool = False) -> str:
         return ""
     if name.endswith(".af"):
         return "is not a Letta agent file: it has no agent with a system prompt or memory blocks."
-    if json_fields.text(json_fields.parse(data).get("spec")).startswith("chara_card"):
+    if json_fields.get_text(json_fields.parse(data).get("spec")).startswith("chara_card"):
         return "is a Character Card whose “data” is missing or empty. Export it again."
     return "is JSON, but neither a Character Card nor a Letta agent file." if is_alone else ""
 

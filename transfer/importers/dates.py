@@ -28,7 +28,7 @@ _OPENING = re.compile(r"\W*(?:(?:on|date:?)\W+)?", re.IGNORECASE)
 MAX_SEARCHED_CHARS = 400
 
 
-def within(text: str) -> datetime | None:
+def find_date(text: str) -> datetime | None:
     """Find the first date in `text`. Unless it states a time zone, it is in the owner's."""
     if _TIME.match(text):
         with suppress(ValueError):
@@ -36,7 +36,7 @@ def within(text: str) -> datetime | None:
     return min(_find_all(text), default=(0, None))[1]
 
 
-def opening(text: str) -> datetime | None:
+def find_leading_date(text: str) -> datetime | None:
     """Find the date that an entry starts with, as in `2024-05-01: moved house`."""
     text = text[:60]
     prefix = _OPENING.match(text)
@@ -45,7 +45,7 @@ def opening(text: str) -> datetime | None:
 
 
 def is_ambiguous(text: str) -> bool:
-    return bool(_DAY_OR_MONTH_FIRST.search(text)) and within(text) is None
+    return bool(_DAY_OR_MONTH_FIRST.search(text)) and find_date(text) is None
 
 
 def _find_all(text: str) -> list[tuple[int, datetime]]:

@@ -17,7 +17,7 @@ from transfer.importers import storage
 Item = TypeVar("Item")
 
 
-class Spool(Generic[Item]):
+class DiskList(Generic[Item]):
     """A list in an unnamed temporary file, which is deleted when its process ends. Reads return copies."""
 
     def __init__(self, items: Iterable[Item] = ()) -> None:
@@ -47,7 +47,7 @@ class Spool(Generic[Item]):
         return self._load(self._offsets[index])
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, list | Spool) and list(self) == list(other)
+        return isinstance(other, list | DiskList) and list(self) == list(other)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({list(self)!r})"

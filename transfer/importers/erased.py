@@ -8,7 +8,7 @@ from identity.models import User
 from memory.forgetting import marks
 from memory.forgetting.tombstones import ErasedWords
 from transfer.importers import secrets
-from transfer.importers.disk_lists import Spool
+from transfer.importers.disk_lists import DiskList
 from transfer.importers.plans import Note, Plan
 
 
@@ -17,7 +17,7 @@ def leave_out(owner: User, plan: Plan) -> None:
     erased = ErasedWords(owner)
     marks_before = _count_erasure_marks(plan)
     notes_before = len(plan.notes)
-    plan.notes = Spool(cut_each(ErasedWords(owner, as_facts=True), plan.notes))
+    plan.notes = DiskList(cut_each(ErasedWords(owner, as_facts=True), plan.notes))
     for file in plan.files.values():
         if paths.is_private(file.path) or not secrets.is_protected(file):
             text = file.text

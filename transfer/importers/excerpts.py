@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from identity import masking
 from transfer.importers import splitting
-from transfer.importers.plans import Plan, printable
+from transfer.importers.plans import Plan, make_printable
 
 EXCERPT_CHARS = 160
 CONTEXT_CHARS = 10 * EXCERPT_CHARS
@@ -22,8 +22,8 @@ def collect(plan: Plan) -> dict[str, str]:
         for number, source in enumerate(plan.imported)
         if number < MAX_FILES or source in plan.encodings
     ]
-    guessed = {splitting.source_label(source) for source in plan.encodings}
-    room = {splitting.source_label(source): CONTEXT_CHARS for source in shown}
+    guessed = {splitting.format_source(source) for source in plan.encodings}
+    room = {splitting.format_source(source): CONTEXT_CHARS for source in shown}
     texts: dict[str, list[str]] = defaultdict(list)
     for label, text in _list_texts(plan):
         if room.get(label, 0) > 0:
@@ -37,16 +37,16 @@ def collect(plan: Plan) -> dict[str, str]:
             room[label] -= len(text) - start
             guessed.discard(label)
     return {
-        source: shorten("\n".join(texts[splitting.source_label(source)]), source in plan.encodings)
+        source: shorten("\n".join(texts[splitting.format_source(source)]), source in plan.encodings)
         for source in shown
     }
 
 
 def _list_texts(plan: Plan) -> Iterator[tuple[str, str]]:
     """Yield each text of the plan with its source's label."""
-    yield from ((splitting.source_label(file.source), file.text) for file in plan.files.values())
+    yield from ((splitting.format_source(file.source), file.text) for file in plan.files.values())
     yield from ((note.source, note.text) for note in plan.notes)
-    yield from ((splitting.source_label(plan.goals_file.source), goal.title) for goal in plan.goals)
+    yield from ((splitting.format_source(plan.goals_file.source), goal.title) for goal in plan.goals)
 
 
 def shorten(text: str, is_guessed: bool = False) -> str:
@@ -60,4 +60,4 @@ def shorten(text: str, is_guessed: bool = False) -> str:
     end = start + EXCERPT_CHARS
     prefix = "…" if start else ""
     suffix = "…" if len(line) > end else ""
-    return printable(prefix + line[start:end] + suffix)
+    return make_printable(prefix + line[start:end] + suffix)

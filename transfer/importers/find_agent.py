@@ -9,7 +9,7 @@ from identity.errors import Invalid
 from identity.files import paths
 from transfer.importers import archive_reader, unused_names
 from transfer.importers.archive_reader import Tree
-from transfer.importers.plans import printable
+from transfer.importers.plans import make_printable
 from transfer.importers.readers import character_card, letta, platform_export
 from transfer.vault import manifest
 
@@ -50,7 +50,7 @@ class Root:
 
     @property
     def label(self) -> str:
-        return printable(self.path.rstrip("/")) or "."
+        return make_printable(self.path.rstrip("/")) or "."
 
     @property
     def is_file(self) -> bool:
@@ -71,7 +71,7 @@ def choose(tree: Tree, name: str, wanted: str) -> tuple[Root | None, list[Root]]
         chosen = next((root for root in candidates if root.label == (wanted.rstrip("/") or ".")), None)
         if chosen is None:
             found = ", ".join(root.label for root in candidates[:20]) or "none"
-            raise Invalid(f"There is no agent at {printable(wanted)}. Those found: {found}.")
+            raise Invalid(f"There is no agent at {make_printable(wanted)}. Those found: {found}.")
     elif candidates:
         chosen = min(
             candidates,
@@ -106,7 +106,7 @@ def _find_folder_roots(tree: Tree, name: str) -> list[Root]:
                 markers[path[: found.start()]][pattern] = weight
         if found := _LAYER.search(path):
             layered.add(path[: found.start()])
-        if (folder := platform_export.folder_of(path, tree.files)) is not None:
+        if (folder := platform_export.find_export_folder(path, tree.files)) is not None:
             markers[folder]["exported"] = SOULKEEP_EXPORT
         elif name and paths.make_key(path) == paths.make_key(f"{name}.md"):
             markers[""]["named"] = 1
@@ -133,7 +133,7 @@ def _is_part_of_parent(folder: str, weights: dict[str, int]) -> bool:
 
 def _is_symlink_duplicate(tree: Tree, path: str, marker: str) -> bool:
     """Detect a marker file reached through a symlink to a whole workspace, which is no second agent."""
-    return "/" not in marker and f"/{tree.real.get(path)}".endswith(f"/{marker}")
+    return "/" not in marker and f"/{tree.real_paths.get(path)}".endswith(f"/{marker}")
 
 
 def _find_file_roots(tree: Tree) -> list[Root]:

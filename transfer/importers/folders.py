@@ -9,7 +9,7 @@ from identity import encodings
 from identity.errors import Invalid
 from identity.files import paths
 from transfer.importers import yaml_limits
-from transfer.importers.plans import Plan, SetAside, printable
+from transfer.importers.plans import Plan, SetAside, make_printable
 from transfer.platforms import file_layout
 
 MARKDOWN = r"\.(?:md|markdown)"
@@ -48,7 +48,7 @@ class Source:
         try:
             return encodings.decode(self.data)
         except Invalid as error:
-            raise Invalid(f"{printable(self.path)}: {error.message}") from error
+            raise Invalid(f"{make_printable(self.path)}: {error.message}") from error
 
     def text(self) -> str:
         text = self.decode()
@@ -74,12 +74,12 @@ class Folder:
     def __len__(self) -> int:
         return len(self._remaining)
 
-    def matching(self, pattern: str) -> list[Source]:
+    def find_matching(self, pattern: str) -> list[Source]:
         """Find the files not yet taken whose whole name matches `pattern`, ignoring case."""
         matches = re.compile(pattern, re.IGNORECASE | re.DOTALL).fullmatch
         return [source for name, source in self._remaining.items() if matches(name)]
 
-    def named(self, name: str) -> list[Source]:
+    def find_named(self, name: str) -> list[Source]:
         return [
             source for source in self._by_key.get(paths.make_key(name), ()) if source.name in self._remaining
         ]
@@ -89,7 +89,7 @@ class Folder:
         del self._remaining[source.name]
 
     def skip(self, pattern: str, reason: str) -> None:
-        for source in self.matching(pattern):
+        for source in self.find_matching(pattern):
             self.drop(source, reason)
 
     def drop(self, source: Source, reason: str) -> None:
@@ -104,13 +104,13 @@ class Folder:
         return not source.included
 
     def set_aside_all(self, pattern: str, reason: str) -> None:
-        for source in self.matching(pattern):
+        for source in self.find_matching(pattern):
             if re.fullmatch(TEXT_FILE, source.name, re.IGNORECASE | re.DOTALL):
                 self.set_aside(source, reason)
             else:
                 self.drop(source, reason)
 
-    def texts(self, sources: list[Source], *, required: bool = False) -> Iterator[tuple[Source, str]]:
+    def take_texts(self, sources: list[Source], *, required: bool = False) -> Iterator[tuple[Source, str]]:
         """Take `sources`, and yield each with its text, except empty files and stub READMEs.
 
         An unreadable file is skipped, or raises an error if it is `required`.
@@ -134,11 +134,11 @@ class Folder:
 
     def keep(self, source: Source, text: str, *choices: str) -> None:
         """Add a file to the plan word for word, as a self-file at the first free path of `choices`."""
-        text, unreviewed = unlabelled(text)
+        text, unreviewed = strip_unreviewed_label(text)
         self.plan.add_file(source.path, text, *choices, unreviewed=unreviewed)
 
 
-def unlabelled(text: str) -> tuple[str, bool]:
+def strip_unreviewed_label(text: str) -> tuple[str, bool]:
     """Remove the line that marks an exported file as unreviewed, and return whether there was one."""
     text, labels = _UNREVIEWED_LABEL.subn("", text)
     return text, bool(labels)

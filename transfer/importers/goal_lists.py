@@ -10,7 +10,7 @@ from identity.models import Goal
 from textlib import frontmatter
 from textlib.markdown import LIST_ITEM
 from transfer.importers import outlines, placeholders
-from transfer.importers.folders import unlabelled
+from transfer.importers.folders import strip_unreviewed_label
 from transfer.importers.plans import Plan
 
 ORIGINAL = "ops/imported-goals.md"
@@ -32,10 +32,10 @@ _CHECKBOX = re.compile(r"\[([ xX/-])\]\s*")
 
 def add(plan: Plan, source: str, text: str, *, unreviewed: bool = False) -> None:
     """Add a file's goals. If it says more than goals can hold, it is also kept as it is."""
-    text, labelled = unlabelled(text)
+    text, labelled = strip_unreviewed_label(text)
     plan.goals_file.unreviewed |= unreviewed or labelled
     plan.goals_file.source = source
-    plan.went(source, paths.GOALS)
+    plan.record_destination(source, paths.GOALS)
     entries, exact = read(text), False
     with suppress(Refusal):
         strict = goals_file.parse(text)
@@ -52,7 +52,9 @@ def add(plan: Plan, source: str, text: str, *, unreviewed: bool = False) -> None
 
 
 def read(text: str) -> list[GoalEntry]:
-    blocks = outlines.read_blocks(placeholders.split(frontmatter.parse(text).body, lines=False)[0])
+    blocks = outlines.read_blocks(
+        placeholders.remove_placeholders(frontmatter.parse(text).body, lines=False)[0]
+    )
     has_lists = False
     entries: list[GoalEntry] = []
     open_headings: list[tuple[int, str | None]] = []

@@ -52,7 +52,7 @@ def _is_placeholder_line(line: str) -> bool:
     return bool((is_italic or _BRACKETED.fullmatch(bare)) and _UNFILLED.search(bare))
 
 
-def split(text: str, *, lines: bool = True) -> tuple[str, list[str]]:
+def remove_placeholders(text: str, *, lines: bool = True) -> tuple[str, list[str]]:
     """Remove comments and, with `lines`, placeholder lines. Return the rest, and what was removed."""
     removed: list[str] = []
 

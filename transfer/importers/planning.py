@@ -15,7 +15,7 @@ from transfer.importers.archive_reader import Tree, is_vendored
 from transfer.importers.choices import LEFT_OUT, Choices
 from transfer.importers.find_agent import Root
 from transfer.importers.folders import MARKDOWN, Folder, Source
-from transfer.importers.plans import Plan, SetAside, printable
+from transfer.importers.plans import Plan, SetAside, make_printable
 from transfer.importers.readers import character_card
 
 NOTHING_FOUND = (
@@ -30,7 +30,7 @@ _NAME = re.compile(
 _TITLE = re.compile(rf"{LINE_START}# +(?!\w+\.md|soul\b|identity\b|who )([^\r\n]*)", re.IGNORECASE)
 
 
-def plan(
+def build_plan(
     tree: Tree, *, name: str = "", root: str = "", is_new: bool = True, choices: Choices | None = None
 ) -> Plan:
     """Build the plan. `name` and `root` choose among several agents. `is_new` is false for a merge."""
@@ -60,7 +60,7 @@ def plan(
     if not (result.imported or result.set_aside or result.template_text or folder.left_out):
         if problem := _find_damage(tree):
             raise Invalid(problem)
-        require_something(result)
+        require_content(result)
     _apply_to_goals(choices, result)
     agent_name = UNSTORABLE.sub("", result.name or _guess_name(result))
     result.name = " ".join(agent_name.split())[: limits.MAX_NAME_CHARS]
@@ -69,7 +69,7 @@ def plan(
     return result
 
 
-def require_something(plan: Plan) -> None:
+def require_content(plan: Plan) -> None:
     if plan.imported:
         return
     reasons = "".join(f" {path!r}: {why}" for path, why in list(plan.skipped.items())[:3])
@@ -81,13 +81,13 @@ def _find_damage(tree: Tree) -> str:
         if is_vendored(path):
             continue
         if problem := damaged_files.explain(path, data, is_alone=len(tree.files) == 1):
-            return f"{printable(path)} {problem}"
+            return f"{make_printable(path)} {problem}"
     return ""
 
 
 def _apply_to_files(choices: Choices, tree: Tree, folder: Folder) -> None:
-    for source in folder.matching(".*"):
-        wanted = choices.is_wanted(tree.real.get(source.path, source.path))
+    for source in folder.find_matching(".*"):
+        wanted = choices.is_wanted(tree.real_paths.get(source.path, source.path))
         source.included = bool(wanted)
         if wanted is False:
             folder.drop(source, LEFT_OUT)
@@ -111,7 +111,11 @@ def _report_encodings(tree: Tree, result: Plan) -> None:
             result.encodings[path] = decoded.encoding
     for encoding in dict.fromkeys(result.encodings.values()):
         first, *others = (path for path, name in result.encodings.items() if name == encoding)
-        files = f"{printable(first)} and {len(others):,} more are" if others else f"{printable(first)} is"
+        files = (
+            f"{make_printable(first)} and {len(others):,} more are"
+            if others
+            else f"{make_printable(first)} is"
+        )
         result.warnings.append(
             f"{files} not UTF-8, and read as {encoding}. If the text looks wrong, save it as UTF-8."
         )
@@ -161,7 +165,7 @@ def _guess_name(result: Plan) -> str:
 
 def _report_real_paths(tree: Tree, result: Plan) -> None:
     """Report each file once, under its real path and not a path through a symlinked folder."""
-    for alias, real in tree.real.items():
+    for alias, real in tree.real_paths.items():
         reason = result.skipped.pop(alias, None)
         if suggestion := result.set_aside.pop(alias, None):
             result.set_aside[real] = SetAside(suggestion.reason)

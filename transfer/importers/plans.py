@@ -13,7 +13,7 @@ from identity import limits
 from identity.errors import Invalid, Refusal
 from identity.files import paths, roles
 from identity.files.goals_file import GoalEntry
-from transfer.importers.disk_lists import Spool
+from transfer.importers.disk_lists import DiskList
 
 if TYPE_CHECKING:
     from transfer.vault.manifest import AffirmedText, BaselineState, CoreValues
@@ -80,7 +80,7 @@ class Plan:
     goals: list[GoalEntry] = field(default_factory=list)
     goals_file: File = field(default_factory=lambda: File(paths.GOALS, "", ""))
     """The state of the goals file. Its text comes from `goals`."""
-    notes: Spool[Note] = field(default_factory=Spool)
+    notes: DiskList[Note] = field(default_factory=DiskList)
     observations: list[dict[str, Any]] = field(default_factory=list)
     reminders: list[dict[str, Any]] = field(default_factory=list)
     sessions: list[dict[str, Any]] = field(default_factory=list)
@@ -103,7 +103,7 @@ class Plan:
     """By source path, for files whose encoding had to be guessed."""
     warnings: list[str] = field(default_factory=list)
     _name_collisions: Counter[str] = field(default_factory=Counter, repr=False)
-    _texts: Spool[str] = field(default_factory=Spool, repr=False)
+    _texts: DiskList[str] = field(default_factory=DiskList, repr=False)
 
     def store_text(self, text: str) -> Callable[[], str]:
         """Move `text` to disk, and return a function that loads it."""
@@ -126,12 +126,12 @@ class Plan:
                 limits.validate_file(text)
             except Refusal as refusal:
                 if roles.get_role(path).load == roles.Load.WHOLE:
-                    raise type(refusal)(f"{printable(source)}: {refusal.message}") from refusal
+                    raise type(refusal)(f"{make_printable(source)}: {refusal.message}") from refusal
                 self._skip_with_warning(source, path, refusal.message)
                 return None
             file = self.files[_make_key(path)] = File(path, self.store_text(text), source)
         file.unreviewed |= unreviewed
-        self.went(source, file.path)
+        self.record_destination(source, file.path)
         return file
 
     def _find_free_path(self, path: str) -> str:
@@ -147,23 +147,23 @@ class Plan:
     def add_notes(self, source: str, notes: list[Note]) -> None:
         self.notes.extend(notes)
         if notes:
-            self.went(source, MEMORIES)
+            self.record_destination(source, MEMORIES)
         else:
             self.skipped[source] = "It has nothing to remember."
 
-    def went(self, source: str, destination: str) -> None:
+    def record_destination(self, source: str, destination: str) -> None:
         self.imported.setdefault(source, []).append(destination)
 
     def _skip_with_warning(self, source: str, path: str, reason: str) -> None:
         self.skipped[source] = reason
-        self.warnings.append(f"{path}, from {printable(source)}, is left out. {reason}")
+        self.warnings.append(f"{path}, from {make_printable(source)}, is left out. {reason}")
 
 
 def _make_key(path: str) -> str:
     return paths.make_key(paths.get_stored_path(path))
 
 
-def printable(path: str) -> str:
+def make_printable(path: str) -> str:
     """Make a source's path safe to store and show. File systems allow bytes that are not text."""
     return re.sub("[\x00-\x1f\x7f\ud800-\udfff]", "\ufffd", path)
 

@@ -112,7 +112,7 @@ def _finish(attempt: Attempt) -> None:
         return end(attempt, State.STOPPED)
     try:
         with locate_notes(row).open("rb") as file:
-            notes = disk_lists.Spool(disk_lists.load(file, row.total))
+            notes = disk_lists.DiskList(disk_lists.load(file, row.total))
     except FileNotFoundError:
         # The database was restored from a backup, or the file is on another machine.
         return end(attempt, State.STOPPED)

@@ -16,7 +16,7 @@ from memory.memories import memories
 from memory.models import Link, Memory
 from transfer.importers import erased
 from transfer.importers.attempts import Attempt, split_batches
-from transfer.importers.disk_lists import Spool
+from transfer.importers.disk_lists import DiskList
 from transfer.importers.plans import Note
 
 BATCH_CHARS = 12 * limits.KIB
@@ -41,7 +41,7 @@ def _mask_copies(actor: Actor, soul: Soul, notes: list[Note]) -> list[memories.F
     return [replace(make_fact(actor, note), text=masking.mask_copy(soul, note.text)) for note in notes]
 
 
-def store(actor: Actor, attempt: Attempt, notes: Spool[Note]) -> None:
+def store(actor: Actor, attempt: Attempt, notes: DiskList[Note]) -> None:
     left = islice(notes, attempt.row.stored, None)
     # One job for each batch would flood the queue. The embedding sweep handles batches after the first.
     with jobs.deduplicated():
@@ -74,7 +74,7 @@ def _store_batch(actor: Actor, attempt: Attempt, notes: list[Note]) -> None:
         attempt.update(stored=attempt.row.stored + len(notes))
 
 
-def _create_links(actor: Actor, attempt: Attempt, notes: Spool[Note]) -> None:
+def _create_links(actor: Actor, attempt: Attempt, notes: DiskList[Note]) -> None:
     wanted: dict[int | None, list[tuple[str, int]]] = defaultdict(list)
     for note in notes:
         if note.links:

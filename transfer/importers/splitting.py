@@ -8,9 +8,9 @@ from datetime import datetime
 from identity.files import paths
 from memory.models import Memory
 from textlib import frontmatter, markdown, secret_patterns
-from textlib.control_characters import storable
+from textlib.control_characters import make_storable
 from transfer.importers import dates, outlines
-from transfer.importers.plans import Note, printable
+from transfer.importers.plans import Note, make_printable
 
 # Paragraphs are joined up to PASSAGE_CHARS, and a single block is split above BLOCK_CHARS.
 PASSAGE_CHARS = 1200
@@ -34,14 +34,14 @@ class _Passage:
     """Whether more paragraphs may join the passage."""
 
 
-def notes(path: str, text: str, *, name: str = "") -> list[Note]:
+def split_note(path: str, text: str, *, name: str = "") -> list[Note]:
     """Split `text` into memories. `name` is the part of `path` that may hold the note's title and date."""
     document = frontmatter.parse(re.sub(r"\r\n?", "\n", text))
     name = name or path
-    daily = dates.within(paths.get_stem(name)) or dates.within(name)
-    stated = (dates.within(document.fields.get(field, "")) for field in DATE_FIELDS)
+    daily = dates.find_date(paths.get_stem(name)) or dates.find_date(name)
+    stated = (dates.find_date(document.fields.get(field, "")) for field in DATE_FIELDS)
     own_date = next(filter(None, stated), None)
-    title = document.fields.get("title", "")[:CONTEXT_CHARS] or printable(paths.get_stem(name))
+    title = document.fields.get("title", "")[:CONTEXT_CHARS] or make_printable(paths.get_stem(name))
     blocks = outlines.read_blocks(document.body)
     after_title = next(
         (n for n, block in enumerate(blocks) if block.level != 1 or block.kind != "heading"), 1
@@ -52,12 +52,12 @@ def notes(path: str, text: str, *, name: str = "") -> list[Note]:
         date = passage.date or daily or own_date
         context = _format_context(title, passage, date)
         for part in _split_long_text(passage.text):
-            found.append(Note(storable(context + part), date, source_label(path)))
+            found.append(Note(make_storable(context + part), date, format_source(path)))
     return found
 
 
-def source_label(path: str) -> str:
-    return printable(path)[-Memory.SOURCE_CHARS :]
+def format_source(path: str) -> str:
+    return make_printable(path)[-Memory.SOURCE_CHARS :]
 
 
 def _read_frontmatter(document: frontmatter.Document) -> list[outlines.Block]:
@@ -76,7 +76,7 @@ def _group_passages(blocks: list[outlines.Block], *, own_dates: bool) -> list[_P
         if block.kind == "heading":
             open_headings = [entry for entry in open_headings if entry[0] < block.level]
             open_headings.append(
-                (block.level, text[:HEADING_CHARS], dates.within(text) if own_dates else None)
+                (block.level, text[:HEADING_CHARS], dates.find_date(text) if own_dates else None)
             )
             last, has_intro = None, False
             bare = following is None or (following.kind == "heading" and following.level <= block.level)
@@ -89,7 +89,7 @@ def _group_passages(blocks: list[outlines.Block], *, own_dates: bool) -> list[_P
         content = markdown.LIST_ITEM.sub("", text, count=1) if block.kind == "item" else text
         if not content.strip("[] "):
             continue
-        entry_date = dates.opening(content) if own_dates else None
+        entry_date = dates.find_leading_date(content) if own_dates else None
         joins = has_intro if block.kind == "item" else last and (last.is_open or _FOOTER.match(text))
         if last and joins and not entry_date and len(last.text) + len(text) <= PASSAGE_CHARS:
             last.text += ("\n" if block.kind == "item" else "\n\n") + text
@@ -105,7 +105,9 @@ def _group_passages(blocks: list[outlines.Block], *, own_dates: bool) -> list[_P
 
 def _format_context(title: str, passage: _Passage, date: datetime | None) -> str:
     names = [name for name in (title, *passage.headings) if not _GENERIC_TITLE.fullmatch(name)]
-    names = [name for name in names if not date or any(map(str.isalpha, name)) or dates.within(name) != date]
+    names = [
+        name for name in names if not date or any(map(str.isalpha, name)) or dates.find_date(name) != date
+    ]
     # A file is often named after its first heading.
     distinct = {re.sub(r"[\W_]+", "", name).casefold(): name for name in names if name != passage.text}
     return f"{' › '.join(distinct.values())[:CONTEXT_CHARS]}\n" if distinct else ""

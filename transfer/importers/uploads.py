@@ -20,7 +20,7 @@ from transfer.importers.storage import Kind
 EXPIRED_MESSAGE = "This upload has expired, or is already imported. Upload the files again."
 
 
-def keep(actor: Actor, uploaded: Sequence[File]) -> str:
+def store(actor: Actor, uploaded: Sequence[File]) -> str:
     """Store the files in place of the user's last upload, and return the new upload's key."""
     actor.require_person()
     archive_reader.check_limits(len(uploaded), sum(file.size for file in uploaded))
@@ -54,7 +54,7 @@ def discard(actor: Actor, key: str) -> None:
         _locate(actor, key).unlink(missing_ok=True)
 
 
-def forget(user_id: int) -> None:
+def delete_all(user_id: int) -> None:
     """Delete all of a user's temporary import files."""
     storage.delete_all(user_id, *Kind)
 

@@ -8,7 +8,7 @@ import yaml
 from identity.errors import Invalid
 from identity.limits import MIB
 from textlib import frontmatter
-from transfer.importers.plans import printable
+from transfer.importers.plans import make_printable
 
 MAX_DEPTH = 200
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -21,7 +21,7 @@ def check_frontmatter(path: str, text: str) -> None:
 def check(path: str, text: str) -> None:
     if "&" in text and "*" in text and _exceeds_limits(text):
         raise Invalid(
-            f"{printable(path)} has YAML whose aliases expand without bound, so nothing was imported. "
+            f"{make_printable(path)} has YAML whose aliases expand without bound, so nothing was imported. "
             "Remove that file, or its aliases."
         )
 

@@ -152,11 +152,11 @@ class Platform:
         """Where a connection keeps the self-files that are not loaded."""
         return f".soulkeep/{self.slug}"
 
-    def size(self, text: str) -> int:
+    def measure(self, text: str) -> int:
         """Measure `text` in the platform's `unit`."""
         return len(text)
 
-    def slots(self, mode: Mode) -> list[Slot]:
+    def list_slots(self, mode: Mode) -> list[Slot]:
         """List the files that the platform loads, in the order in which they are tried for each piece."""
         raise NotImplementedError
 
@@ -164,15 +164,15 @@ class Platform:
         """Return the text that goes before the orientation."""
         return ""
 
-    def export_files(self) -> dict[str, str]:
+    def get_export_files(self) -> dict[str, str]:
         """Return the fixed files that an export has besides the slots."""
         return {}
 
-    def skills(self, mode: Mode) -> str | None:
+    def get_skills_folder(self, mode: Mode) -> str | None:
         """Return the platform's skills folder."""
         return None
 
-    def objection(self, text: str) -> str:
+    def find_load_problem(self, text: str) -> str:
         """Return why the platform would refuse to load a file with `text`, or "" if it would not."""
         return ""
 
@@ -180,11 +180,11 @@ class Platform:
         """Return whether the platform would change `text` outside a code fence."""
         return False
 
-    def user_root(self) -> Path | None:
+    def get_user_root(self) -> Path | None:
         """Return the folder for the files that apply to every project."""
         return None
 
-    def project_root(self, here: Path) -> Path | None:
+    def find_project_root(self, here: Path) -> Path | None:
         """Return the folder to connect when run in `here`, or None to connect for the user instead."""
         return here
 

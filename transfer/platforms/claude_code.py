@@ -28,10 +28,10 @@ class ClaudeCode(Platform):
     rules_folder = ".claude/rules/soulkeep"
     has_transcripts = has_prompt_hook = limits_unattended_runs = True
 
-    def size(self, text: str) -> int:
+    def measure(self, text: str) -> int:
         return len(text.encode())
 
-    def slots(self, mode: Mode) -> list[Slot]:
+    def list_slots(self, mode: Mode) -> list[Slot]:
         if mode == "export":
             # The second file is used only where git would commit the first.
             return [
@@ -44,13 +44,13 @@ class ClaudeCode(Platform):
         names = {"project": ".claude/rules/soulkeep.md", "user": "rules/soulkeep.md"}
         return [Slot(names[mode], FILE_BYTES, private=True)]
 
-    def skills(self, mode: Mode) -> str:
+    def get_skills_folder(self, mode: Mode) -> str:
         return "skills" if mode == "user" else ".claude/skills"
 
     def would_alter(self, text: str) -> bool:
         return bool(_INTERPRETED.search(text))
 
-    def user_root(self) -> Path:
+    def get_user_root(self) -> Path:
         return Path(os.getenv("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
 
     def build_settings(self, info: ConnectionInfo) -> list[Setting]:
@@ -85,7 +85,7 @@ class ClaudeCode(Platform):
     def _list_excludes(self, info: ConnectionInfo) -> Iterator[str]:
         """Yield patterns of the other files from which Claude Code would load a soul."""
         if info.mode == "project":
-            yield _escape_glob(self.user_root() / self.slots("user")[0].name)
+            yield _escape_glob(self.get_user_root() / self.list_slots("user")[0].name)
         for file in info.agents_files:
             folders = [_escape_glob(file.parent)]
             if (file.parent / ".git").is_dir():
@@ -103,14 +103,14 @@ class ClaudeCode(Platform):
         files = (parent / "AGENTS.md" for parent in lineage)
         hidden = [file for file in files if any(map(file.match, patterns)) and file.is_file()]
         candidates = (parent / name for parent in lineage for name in _MEMORY_FILES)
-        own = [file for file in candidates if file.is_file() and file.parent != self.user_root()]
+        own = [file for file in candidates if file.is_file() and file.parent != self.get_user_root()]
         # Where there is a CLAUDE.md, Claude Code loads AGENTS.md only through an import or a link.
         if not own or any(_IMPORTS_AGENTS_FILE.search(file.read_bytes()) for file in own):
             return hidden
         return [file for file in hidden if file.resolve() in map(Path.resolve, own)]
 
     def find_problems(self, info: ConnectionInfo) -> list[tuple[str, str]]:
-        files = [str(self.user_root() / "settings.json")]
+        files = [str(self.get_user_root() / "settings.json")]
         if info.mode == "project":
             files += [".claude/settings.json", ".claude/settings.local.json"]
         problems = []

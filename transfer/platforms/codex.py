@@ -28,18 +28,18 @@ class Codex(Platform):
     end_seconds = 1.5
     has_prompt_hook = limits_unattended_runs = loads_both_modes = True
 
-    def size(self, text: str) -> int:
+    def measure(self, text: str) -> int:
         return len(text.encode())
 
-    def slots(self, mode: Mode) -> list[Slot]:
+    def list_slots(self, mode: Mode) -> list[Slot]:
         # A project's AGENTS.md is usually committed. The user's shares the size limit with each project's.
         limit = self.total_limit * 3 // 4 if mode == "user" else self.total_limit
         return [Slot("AGENTS.md", limit, private=mode != "project", shared=True)]
 
-    def skills(self, mode: Mode) -> str:
+    def get_skills_folder(self, mode: Mode) -> str:
         return "skills" if mode == "user" else ".agents/skills"
 
-    def user_root(self) -> Path:
+    def get_user_root(self) -> Path:
         return Path(os.getenv("CODEX_HOME") or Path.home() / ".codex")
 
     def list_other_loaded_files(self, root: Path, mode: Mode) -> list[Path]:
@@ -47,7 +47,7 @@ class Codex(Platform):
             return []
         lineage = [root, *root.parents]
         top = next((depth for depth, folder in enumerate(lineage) if (folder / ".git").exists()), 0)
-        return [_find_agents_file(folder) for folder in (self.user_root(), *lineage[1 : top + 1])]
+        return [_find_agents_file(folder) for folder in (self.get_user_root(), *lineage[1 : top + 1])]
 
     def build_settings(self, info: ConnectionInfo) -> list[Setting]:
         hooks, config = (_get_config_folder(info) + name for name in ("hooks.json", "config.toml"))
@@ -89,7 +89,7 @@ class Codex(Platform):
         return codex_log.count_tool_calls(Path(str(event.get("transcript_path"))))
 
     def find_problems(self, info: ConnectionInfo) -> list[tuple[str, str]]:
-        config, problems = str(self.user_root() / "config.toml"), []
+        config, problems = str(self.get_user_root() / "config.toml"), []
         if info.mode == "project" and not _is_trusted_folder(info, config):
             problem = "Codex does not trust this folder, so it loads neither the hooks nor the tools."
             problems.append((problem, f"Start `codex` in {info.root}, and trust the folder."))

@@ -11,7 +11,7 @@ class Convention(Platform):
     slug, title = "convention", "any other tool"
     has_mcp = False
 
-    def slots(self, mode: Mode) -> list[Slot]:
+    def list_slots(self, mode: Mode) -> list[Slot]:
         return [Slot("AGENTS.md", private=mode == "export", shared=True)]
 
     def build_opening(self, name: str, pieces: Sequence[Piece]) -> str:

@@ -17,12 +17,12 @@ class Cursor(Platform):
     has_prompt_hook = True
     looks_upward = False
 
-    def slots(self, mode: Mode) -> list[Slot]:
+    def list_slots(self, mode: Mode) -> list[Slot]:
         # Cursor ignores a rule that ends in .md, and does not wait for the start hook.
         opening = FRONTMATTER + ("" if mode == "export" else hook_output.NO_BRIEFING)
         return [Slot(".cursor/rules/soulkeep.mdc", opening=opening, private=True)]
 
-    def skills(self, mode: Mode) -> str:
+    def get_skills_folder(self, mode: Mode) -> str:
         return ".cursor/skills"
 
     def build_settings(self, info: ConnectionInfo) -> list[Setting]:

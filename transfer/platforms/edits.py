@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from textlib.alignment import Change, changes
+from textlib.alignment import Change, find_changes
 from transfer.platforms.file_layout import UNREVIEWED_FILE, Span
 
 
@@ -15,14 +15,14 @@ class Edits(NamedTuple):
     """Text that was added outside every self-file's span."""
 
 
-def attribute(base: str, edited: str, spans: Sequence[Span]) -> Edits:
+def split_by_span(base: str, edited: str, spans: Sequence[Span]) -> Edits:
     if "\r\n" not in base:
         edited = edited.replace("\r\n", "\n")
     if spans and base.startswith(UNREVIEWED_FILE):
         unlabelled = re.sub(rf"{re.escape(UNREVIEWED_FILE)}\n{{,2}}", "", edited, count=1)
         return Edits({spans[0]: unlabelled}, "")
     old, new = base.splitlines(keepends=True), edited.splitlines(keepends=True)
-    found = changes(old, new)
+    found = find_changes(old, new)
     # A section whose tags were changed or removed is gone, and the new text is not an edit of its file.
     intact = [
         span for span in spans if not span.framed or not any(_changes_tags(change, span) for change in found)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from textlib.length import utf16_units
+from textlib.length import count_utf16_units
 from transfer.platforms import hook_output, parent_process
 from transfer.platforms.base import DATABASE_COMMANDS, ConnectionInfo, Mode, Platform, Setting, Slot
 
@@ -52,21 +52,21 @@ class GeminiCli(Platform):
     has_prompt_hook = limits_unattended_runs = loads_both_modes = True
     looks_upward = False
 
-    def size(self, text: str) -> int:
-        return utf16_units(text)
+    def measure(self, text: str) -> int:
+        return count_utf16_units(text)
 
-    def slots(self, mode: Mode) -> list[Slot]:
+    def list_slots(self, mode: Mode) -> list[Slot]:
         # A project's GEMINI.md is usually committed, so a connection adds a file of its own to those loaded.
         name = PROJECT_FILE if mode == "project" else "GEMINI.md"
         return [Slot(name, opening=IGNORED_FILES, private=True, shared=mode == "user")]
 
-    def skills(self, mode: Mode) -> str:
+    def get_skills_folder(self, mode: Mode) -> str:
         return "skills" if mode == "user" else ".gemini/skills"
 
     def would_alter(self, text: str) -> bool:
         return bool(_IMPORT.search(text))
 
-    def user_root(self) -> Path:
+    def get_user_root(self) -> Path:
         return Path(os.getenv("GEMINI_CLI_HOME") or Path.home()) / ".gemini"
 
     def build_settings(self, info: ConnectionInfo) -> list[Setting]:
@@ -89,13 +89,15 @@ class GeminiCli(Platform):
     def _get_effective_setting(self, info: ConnectionInfo, *keys: str) -> Any:
         """Return the project's value of a setting, or else the user's."""
         value = info.get_setting(_get_settings_file(info), *keys)
-        return info.get_setting(str(self.user_root() / "settings.json"), *keys) if value is None else value
+        return (
+            info.get_setting(str(self.get_user_root() / "settings.json"), *keys) if value is None else value
+        )
 
     def build_files(self, info: ConnectionInfo) -> dict[str, str]:
         # Gemini CLI reads no policies from a project.
-        policy = self.user_root() / "policies" / f"soulkeep-{info.connection.name}.toml"
+        policy = self.get_user_root() / "policies" / f"soulkeep-{info.connection.name}.toml"
         commands = json.dumps([f"soulkeep {command}" for command in DATABASE_COMMANDS])
-        name = policy.relative_to(self.user_root()) if info.mode == "user" else policy
+        name = policy.relative_to(self.get_user_root()) if info.mode == "user" else policy
         return {name.as_posix(): POLICY.format(commands=commands)}
 
     def read_event(self, hook: str, event: dict[str, Any]) -> dict[str, Any]:
@@ -155,11 +157,13 @@ class GeminiCli(Platform):
 
     def _is_trusted(self, info: ConnectionInfo) -> bool:
         checks = info.get_setting(
-            str(self.user_root() / "settings.json"), "security", "folderTrust", "enabled"
+            str(self.get_user_root() / "settings.json"), "security", "folderTrust", "enabled"
         )
         if checks is False or os.getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true":
             return True
-        file = os.getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or str(self.user_root() / "trustedFolders.json")
+        file = os.getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or str(
+            self.get_user_root() / "trustedFolders.json"
+        )
         rules = info.read_settings(file)
         for folder in sorted(rules, key=len, reverse=True):
             covered = Path(folder).parent if rules[folder] == "TRUST_PARENT" else Path(folder)

@@ -52,7 +52,7 @@ class Hermes(Platform):
     hook_limit = HOOK_CHARS
     has_prompt_hook = has_groups = wraps_mcp_servers = True
 
-    def slots(self, mode: Mode) -> list[Slot]:
+    def list_slots(self, mode: Mode) -> list[Slot]:
         # Not a project file: Hermes loads only one of those, and would drop the project's own for ours.
         # Every group chat loads SOUL.md, so it holds nothing private.
         soul = Slot("SOUL.md", FILE_CHARS)
@@ -86,10 +86,10 @@ class Hermes(Platform):
             "plugins/soulkeep/__init__.py": source,
         }
 
-    def skills(self, mode: Mode) -> str:
+    def get_skills_folder(self, mode: Mode) -> str:
         return "skills"
 
-    def objection(self, text: str) -> str:
+    def find_load_problem(self, text: str) -> str:
         if found := re.search(_INVISIBLE, text):
             return f"its scanner blocks a file with the character U+{ord(found[0]):04X}"
         pattern = "|".join(_BLOCKED_PHRASES).replace(" … ", r" (?:\w+ ){,8}").replace(" ", r"\s+")
@@ -97,13 +97,13 @@ class Hermes(Platform):
             return f"its scanner may block a file that says “{found[0].strip()[:80]}”"
         return ""
 
-    def user_root(self) -> Path:
+    def get_user_root(self) -> Path:
         default = Path.home() / ".hermes"
         if system.IS_WINDOWS:
             default = Path(os.getenv("LOCALAPPDATA") or Path.home() / "AppData/Local") / "hermes"
         return Path(os.getenv("HERMES_HOME") or default)
 
-    def project_root(self, here: Path) -> None:
+    def find_project_root(self, here: Path) -> None:
         """Return None, since Hermes reads SOUL.md only from its own home folder."""
 
     def build_settings(self, info: ConnectionInfo) -> list[Setting]:

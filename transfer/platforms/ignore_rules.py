@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 FILE = ".gitignore"
 
 
-def for_files(private: Iterable[str], private_folders: Collection[str]) -> dict[str, str]:
+def build_for_files(private: Iterable[str], private_folders: Collection[str]) -> dict[str, str]:
     """Return each .gitignore's text. Each is beside what it hides, so no parent's rule overrides it."""
     rules: dict[str, set[str]] = defaultdict(set)
     for name in private:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from textlib.length import utf16_units
+from textlib.length import count_utf16_units
 from transfer.platforms.base import PRIVATE, ConnectionInfo, Mode, Piece, Platform, Setting, Slot
 from transfer.platforms.openclaw_config import find_config, is_set_up, list_workspaces
 from transfer.platforms.openclaw_notes import USER_FILE
@@ -52,10 +52,10 @@ class OpenClaw(Platform):
     memory_folder = "memory/soulkeep/"
     notebooks = ("MEMORY.md", "USER.md", "memory/*.md")
 
-    def size(self, text: str) -> int:
-        return utf16_units(text)
+    def measure(self, text: str) -> int:
+        return count_utf16_units(text)
 
-    def slots(self, mode: Mode) -> list[Slot]:
+    def list_slots(self, mode: Mode) -> list[Slot]:
         return [
             Slot(
                 "SOUL.md", FILE_UNITS, lambda piece: piece.path in ("self/identity.md", "baseline"), bare=True
@@ -74,16 +74,16 @@ class OpenClaw(Platform):
             ),
         ]
 
-    def export_files(self) -> dict[str, str]:
+    def get_export_files(self) -> dict[str, str]:
         return {"USER.md": USER_FILE}
 
-    def skills(self, mode: Mode) -> str:
+    def get_skills_folder(self, mode: Mode) -> str:
         return "skills"
 
-    def user_root(self) -> Path:
+    def get_user_root(self) -> Path:
         return list_workspaces()[0]
 
-    def project_root(self, here: Path) -> Path | None:
+    def find_project_root(self, here: Path) -> Path | None:
         """Return the workspace around `here`, or None for the default one: OpenClaw loads no other folder."""
         # An export asks about no folder in particular, and an earlier connection must be found again.
         if not here.is_absolute() or (here / "hooks/soulkeep/handler.js").exists():

@@ -8,7 +8,9 @@ SESSION_HEADER = re.compile(
     r"\A# Session: .*\s+- \*\*Session Key\*\*: (?P<key>.*)\n?(?:- \*\*[\w ]+\*\*: .*\n?)*"
     r"(?:\s*## Conversation Summary\s*)?"
 )
-NOT_THE_OWNERS = re.compile(r":(?:group|channel|cron|subagent|hook|acp):|@g\.us|:channel-", re.IGNORECASE)
+NON_OWNER_SESSION_KEY = re.compile(
+    r":(?:group|channel|cron|subagent|hook|acp):|@g\.us|:channel-", re.IGNORECASE
+)
 _DREAMS = re.compile(r"<!-- (openclaw:dreaming:\w+):start -->.*?<!-- \1:end -->", re.DOTALL)
 _DREAM_HEADING = re.compile(r"^## (?:Light|REM|Deep) Sleep\s*(?=<!-- openclaw:dreaming:)", re.MULTILINE)
 _SUPERSEDED = re.compile(r"<!-- observed:[^>\n]*status: superseded[^>\n]*-->\s*(?!<!--|#).*(?:\n[ \t]+\S.*)*")

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from textlib.length import utf16_units
+from textlib.length import count_utf16_units
 from transfer.platforms import hook_output
 from transfer.platforms.base import DATABASE_COMMANDS, ConnectionInfo, Mode, Platform, Slot
 
@@ -16,19 +16,19 @@ class OpenCode(Platform):
     hook_limit = 20_000
     has_prompt_hook = limits_unattended_runs = True
 
-    def size(self, text: str) -> int:
-        return utf16_units(text)
+    def measure(self, text: str) -> int:
+        return count_utf16_units(text)
 
-    def slots(self, mode: Mode) -> list[Slot]:
+    def list_slots(self, mode: Mode) -> list[Slot]:
         # A new AGENTS.md would switch off a CLAUDE.md beside it, so a connection makes none.
         return [
             Slot("AGENTS.md" if mode == "export" else f"{_get_config_folder(mode)}soulkeep.md", private=True)
         ]
 
-    def skills(self, mode: Mode) -> str:
+    def get_skills_folder(self, mode: Mode) -> str:
         return f"{_get_config_folder(mode)}skills"
 
-    def user_root(self) -> Path:
+    def get_user_root(self) -> Path:
         return Path(os.getenv("XDG_CONFIG_HOME") or Path.home() / ".config") / "opencode"
 
     def build_files(self, info: ConnectionInfo) -> dict[str, str]:

@@ -77,7 +77,7 @@ def _export_seed(actor: Actor, soul: Soul) -> SeedState | None:
 
 
 def _export_notes(actor: Actor, soul: Soul) -> list[Note]:
-    day = activity_days.days(soul.owner_id)
+    day = activity_days.count(soul.owner_id)
     rows = memories.list_facts(actor, soul).order_by("pk")
     notes = {memory.pk: to_note(memory, number, day) for number, memory in enumerate(rows, start=1)}
     links = Link.objects.filter(source__in=rows.values("pk")).order_by("target_id", "kind")
@@ -89,5 +89,5 @@ def _export_notes(actor: Actor, soul: Soul) -> list[Note]:
 
 def to_note(memory: Memory, number: int, day: int) -> Note:
     state = {name: getattr(memory, name) for name in ("origin", "created_at", "archived_at", "pinned")}
-    state["importance"] = round(importance.current(memory, day), 4)
+    state["importance"] = round(importance.compute_current(memory, day), 4)
     return Note(memory.text, memory.occurred_at, memory.source, state, number)

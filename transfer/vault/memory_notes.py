@@ -10,7 +10,7 @@ from identity import limits
 from identity.errors import Invalid, Refusal
 from memory.memories import memories
 from memory.models import Link, Memory
-from transfer.importers.plans import Note, printable
+from transfer.importers.plans import Note, make_printable
 
 _HEADING = re.compile(r"## Memory (\d{1,9})\s*")
 _FIELD = re.compile(r"- (date|source|origin|added|archived|pinned|importance|link):(.*)")
@@ -87,15 +87,16 @@ def parse(path: str, page: str) -> tuple[list[Note], str]:
                 _set_field(current[0], field[1], field[2].strip())
             except (ValueError, Refusal) as error:
                 raise Invalid(
-                    f"{printable(path)}, line {number}: {field[2].strip()[:80]!r} is not a valid {field[1]}. "
+                    f"{make_printable(path)}, line {number}: "
+                    f"{field[2].strip()[:80]!r} is not a valid {field[1]}. "
                     "Correct the line, or remove it. Dates are written YYYY-MM-DD."
                 ) from error
         else:
             other.append(line)
             current = None if line.startswith("#") else current
     for note, lines in entries:
-        what = f"{printable(path)}: memory {note.number}"
-        note.text = limits.validate_text("\n".join(lines), what, memories.TEXT_BYTES, required=False)
+        what = f"{make_printable(path)}: memory {note.number}"
+        note.text = limits.validate_text("\n".join(lines), what, memories.MAX_TEXT_BYTES, required=False)
     return [note for note, _ in entries if note.text.strip()], "\n".join(other)
 
 

@@ -45,7 +45,7 @@ def connect(request: PageRequest, soul: Soul) -> HttpResponse:
 @soul_page
 def download(request: PageRequest, soul: Soul, platform: str) -> HttpResponse:
     # A download may be unpacked over files that git tracks, and must not replace a project's .gitignore.
-    top_level = [name for name in exports.loaded_files(platform) if "/" not in name]
+    top_level = [name for name in exports.list_loaded_files(platform) if "/" not in name]
     exported = exports.export(request.actor, soul, platform, tracked=top_level, place=HERMES_HOME)
     warnings = "".join(f"{line}\n" for line in dict.fromkeys([*exported.warnings, *exported.left_out]))
     files = exported.ignore_rules | exported.files

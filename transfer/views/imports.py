@@ -23,7 +23,7 @@ from identity.views.tokens import redirect_with_token
 from transfer.importers import applying, excerpts, planning, recovery, uploads
 from transfer.importers.applying import Outcome
 from transfer.importers.choices import LEFT_OUT, Choices
-from transfer.importers.plans import Plan, printable
+from transfer.importers.plans import Plan, make_printable
 
 PREVIEW_CHARS = 2_000_000
 
@@ -61,7 +61,7 @@ def start(request: PageRequest, slug: str = "") -> HttpResponse:
     form = UploadForm(get_post_data(request), request.FILES or None)
     if form.is_valid():
         with show_refusals_on(form, "upload"):
-            key = uploads.keep(request.actor, form.cleaned_data["upload"])
+            key = uploads.store(request.actor, form.cleaned_data["upload"])
             return redirect(f"{request.path}?upload={key}")
     return render_form(
         request, "imports/upload.html", form, soul=soul, notices=recovery.describe_all(request.actor)
@@ -82,12 +82,12 @@ def _preview(request: PageRequest, soul: Soul | None, key: str) -> HttpResponse:
             return redirect(request.path)
         tree = uploads.read(request.actor, key)
         root = request.GET.get("root", "")
-        plan = planning.plan(tree, root=root, is_new=soul is None, choices=choices)
+        plan = planning.build_plan(tree, root=root, is_new=soul is None, choices=choices)
         data = None if "update" in request.POST else get_post_data(request)
         form = Form(data) if soul else NameForm(data, initial={"name": request.POST.get("name", plan.name)})
         if form.is_valid():
             with show_refusals_on(form), uploads.claim(request.actor, key):
-                planning.require_something(plan)
+                planning.require_content(plan)
                 if soul:
                     return _merge(request, plan, soul)
                 return _create(request, plan, form.cleaned_data["name"])
@@ -107,7 +107,7 @@ def _preview(request: PageRequest, soul: Soul | None, key: str) -> HttpResponse:
         **_build_file_rows(outcome),
         goals=_build_goal_rows(plan),
         template_text=[
-            (printable(source), [excerpts.shorten(text) for text in texts])
+            (make_printable(source), [excerpts.shorten(text) for text in texts])
             for source, texts in plan.template_text.items()
         ],
     )
@@ -128,7 +128,7 @@ def _build_file_rows(outcome: Outcome) -> dict[str, list[Any]]:
     for source in sorted([*outcome.imported, *outcome.skipped]):
         reason, encoding = outcome.skipped.get(source, ""), plan.encodings.get(source, "")
         row = FileRow(
-            printable(source), outcome.imported.get(source, []), reason, texts.get(source, ""), encoding
+            make_printable(source), outcome.imported.get(source, []), reason, texts.get(source, ""), encoding
         )
         if source in plan.set_aside:
             groups[plan.set_aside[source]].append(row)
@@ -136,7 +136,7 @@ def _build_file_rows(outcome: Outcome) -> dict[str, list[Any]]:
             imported.append(row)
         else:
             skipped.append(row)
-    set_aside = [(printable(why.folder), why.reason, rows) for why, rows in groups.items()]
+    set_aside = [(make_printable(why.folder), why.reason, rows) for why, rows in groups.items()]
     return {"imported": imported, "set_aside": set_aside, "skipped": skipped}
 
 

@@ -11,7 +11,7 @@ from api.mcp.tools import (
     relationship,
     turns,
 )
-from api.mcp.tools.base import Offset, Result, Text, Tool, reading
+from api.mcp.tools.base import Offset, Result, Text, Tool, read_tool
 from identity.actors import Actor
 from identity.errors import NotFound, Refusal
 from identity.models import Soul
@@ -35,7 +35,7 @@ _NEXT_STEPS = {
 }
 
 
-@reading()
+@read_tool()
 def describe_myself(
     actor: Actor,
     soul: Soul,
@@ -51,7 +51,7 @@ def describe_myself(
     folder = f"{path}/".replace("//", "/").lstrip("/")
     if inside := sources.list_paths(actor, soul, prefix=folder):
         return {"paths": inside}
-    return {"path": path, **files.paged(sources.read(actor, soul, path), offset)}
+    return {"path": path, **files.build_text_page(sources.read(actor, soul, path), offset)}
 
 
 ALL: dict[str, Tool] = {
@@ -92,6 +92,6 @@ def get(name: str) -> Tool:
     return ALL[name]
 
 
-def explained(refusal: Refusal) -> str:
+def format_refusal(refusal: Refusal) -> str:
     steps = [step for words, step in _NEXT_STEPS.items() if words in refusal.message.lower()]
     return " ".join([refusal.message, *steps, f"({refusal.code})"])

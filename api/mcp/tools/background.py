@@ -1,12 +1,12 @@
 """The tools for unprompted work."""
 
-from api.mcp.tools.base import RECORDS, Id, Offset, Result, Text, one_page, reading, writing
+from api.mcp.tools.base import STORED_DATA_NOTE, Id, Offset, Result, Text, build_page, read_tool, write_tool
 from api.rest.background import Run, RunState
 from identity.actors import Actor
 from identity.models import Soul
 from serving.background import inbox, preferences, questions, runs
 
-PAGE = 10
+PAGE_SIZE = 10
 
 
 def _is_on(actor: Actor, soul: Soul) -> bool:
@@ -17,23 +17,23 @@ def _is_on_or_has_run(actor: Actor, soul: Soul) -> bool:
     return _is_on(actor, soul) or runs.list_runs(actor, soul).exists()
 
 
-@writing(when=_is_on)
+@write_tool(when=_is_on)
 def ask_in_background(actor: Actor, soul: Soul, question: Text) -> Result:
     """Have memory searched, for a later report."""
     return dict(RunState(questions.ask(actor, soul, question)).data)
 
 
-@reading(when=_is_on_or_has_run)
+@read_tool(when=_is_on_or_has_run)
 def read_unprompted(actor: Actor, soul: Soul, id: Id | None = None, offset: Offset = 0) -> Result:
     """Read inbox messages and reports."""
     if id is not None:
-        return {"note": RECORDS, "results": [Run(runs.get(actor, soul, id)).data]}
+        return {"note": STORED_DATA_NOTE, "results": [Run(runs.get(actor, soul, id)).data]}
     rows = runs.list_runs(actor, soul)
     total = rows.count()
-    return one_page([Run(run).data for run in rows[min(offset, total) :][:PAGE]], offset, total)
+    return build_page([Run(run).data for run in rows[min(offset, total) :][:PAGE_SIZE]], offset, total)
 
 
-@writing(when=_is_on_or_has_run)
+@write_tool(when=_is_on_or_has_run)
 def dismiss_unprompted(actor: Actor, soul: Soul, id: Id) -> Result:
     """Clear a message or report once used."""
     return dict(RunState(inbox.dismiss(actor, soul, id)).data)

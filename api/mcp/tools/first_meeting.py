@@ -1,13 +1,13 @@
 """The tool for a new soul's first meeting."""
 
-from api.mcp.tools.base import Result, writing
+from api.mcp.tools.base import Result, write_tool
 from identity.actors import Actor
 from identity.models import Soul
 from identity.souls.first_meeting import dismiss as end_invitation
 from presets import first_meeting as meeting
 
 
-@writing(when=lambda actor, soul: soul.first_meeting)
+@write_tool(when=lambda actor, soul: soul.first_meeting)
 def first_meeting(actor: Actor, soul: Soul, dismiss: bool = False) -> Result:
     """Get its brief, or `dismiss` it if unwanted."""
     if dismiss:

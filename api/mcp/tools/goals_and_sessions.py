@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from django.db import transaction
 
-from api.mcp.tools.base import Id, Moment, Result, Text, listed_as, writing
+from api.mcp.tools.base import Id, Moment, Result, Text, describe_array, write_tool
 from api.rest.goals import Goal
 from api.rest.reminders import Reminder
 from api.rest.sessions import ClosedSession, GoalUpdates, OfferedFacts
@@ -23,7 +23,7 @@ FACT = {
 }
 
 
-@writing()
+@write_tool()
 def set_goal(
     actor: Actor,
     soul: Soul,
@@ -38,7 +38,7 @@ def set_goal(
     return dict(Goal(goals.update_or_add(actor, soul, id, title, next_step, status)).data)
 
 
-@writing()
+@write_tool()
 def set_reminder(
     actor: Actor,
     soul: Soul,
@@ -54,14 +54,14 @@ def set_reminder(
     raise Invalid("Give `text` and perhaps `due_at` to set a reminder, or `complete` alone to end one.")
 
 
-@writing(essential=True, prepares=True)
+@write_tool(essential=True, prepares=True)
 def close_session(
     actor: Actor,
     soul: Soul,
     summary: Text = "",
     handoff: Text = "",
-    goals: Annotated[Any, listed_as({"type": "object"})] = None,
-    facts: Annotated[Any, listed_as(FACT)] = None,
+    goals: Annotated[Any, describe_array({"type": "object"})] = None,
+    facts: Annotated[Any, describe_array(FACT)] = None,
     session_id: Id | None = None,
     project: Text = "",
 ) -> Result:

@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from pydantic import Field
 from rest_framework.serializers import Serializer
 
-from api.mcp.tools.base import Id, Offset, Result, Text, one_page, reading
-from api.mcp.tools.files import file_entry
+from api.mcp.tools.base import Id, Offset, Result, Text, build_page, read_tool
+from api.mcp.tools.files import describe_file
 from api.rest.curation import Finding
 from api.rest.goals import Goal
 from api.rest.health import HealthFinding
@@ -65,14 +65,14 @@ KINDS = {
         reminders.list_reminders,
         {"waiting": reminders.list_open, "due": reminders.list_due, "completed": reminders.list_completed},
     ),
-    "sessions": RecordKind(Session, sessions.listing, {}),
+    "sessions": RecordKind(Session, sessions.list_sessions, {}),
     "findings": RecordKind(
-        Finding, _with_merges(findings.waiting), {"judged": _with_merges(findings.judged)}
+        Finding, _with_merges(findings.list_waiting), {"judged": _with_merges(findings.list_judged)}
     ),
 }
 
 
-@reading()
+@read_tool()
 def look_up(
     actor: Actor,
     soul: Soul,
@@ -87,14 +87,14 @@ def look_up(
 ) -> Result:
     """List records, or get one by `id`. For memories, `recall`."""
     if kind == "files":
-        entries = [file_entry(soul, file) for file in files.list_in_use(actor, soul).order_by("key")]
+        entries = [describe_file(soul, file) for file in files.list_in_use(actor, soul).order_by("key")]
         matching = [
             entry for entry in entries if paths.make_key(entry["path"]).startswith(paths.make_key(prefix))
         ]
-        return one_page(matching[offset : offset + limit], offset, len(matching))
+        return build_page(matching[offset : offset + limit], offset, len(matching))
     if kind == "health":
         found = health.examine(actor, soul)
-        return one_page(list(HealthFinding(found[offset:][:limit], many=True).data), offset, len(found))
+        return build_page(list(HealthFinding(found[offset:][:limit], many=True).data), offset, len(found))
     serializer, listing, statuses = KINDS[kind]
     if status and status not in statuses:
         choices = f"Choose {', '.join(statuses)}, or leave" if statuses else "Leave"
@@ -110,4 +110,4 @@ def look_up(
     if not rows.ordered:
         rows = rows.order_by("pk")
     rows = rows[min(offset, total) :][:limit]
-    return one_page(list(serializer(rows, many=True).data), offset, total)
+    return build_page(list(serializer(rows, many=True).data), offset, total)

@@ -6,8 +6,17 @@ from typing import Annotated, Literal
 from django.db import transaction
 from pydantic import Field
 
-from api.mcp.tools.base import RECORDS, Id, Moment, Result, Text, like, reading, writing
-from api.rest import search as searching
+from api.mcp.tools.base import (
+    STORED_DATA_NOTE,
+    Id,
+    Moment,
+    Result,
+    Text,
+    read_tool,
+    validate_like,
+    write_tool,
+)
+from api.rest import search as search_serializers
 from api.rest.curation import Finding
 from api.rest.memories import Memory, NewMemory
 from api.rest.sessions import Message
@@ -18,14 +27,14 @@ from memory import search
 from memory.curation import findings
 from memory.forgetting import hiding
 from memory.memories import memories
-from memory.search.memories import MOST_RESULTS
+from memory.search.memories import MAX_RESULTS
 from memory.sessions import messages, sessions
 from serving import health
 
-LastMoment = Annotated[datetime, like(searching.LastMoment())]
+LastMoment = Annotated[datetime, validate_like(search_serializers.LastMoment())]
 
 
-@writing(essential=True)
+@write_tool(essential=True)
 def remember(
     actor: Actor,
     soul: Soul,
@@ -40,15 +49,15 @@ def remember(
     session = soul.sessions.filter(pk=session_id).first() if session_id else None
     fact = memories.Fact(text, occurred_at, source, project)
     [memory] = memories.remember(actor, soul, [fact], during=session)
-    return dict(NewMemory(memory, context={"hints": health.hints_for_memories(actor, soul, [memory])}).data)
+    return dict(NewMemory(memory, context={"hints": health.list_memory_hints(actor, soul, [memory])}).data)
 
 
-@reading(essential=True)
+@read_tool(essential=True)
 def recall(
     actor: Actor,
     soul: Soul,
     query: Text,
-    limit: Annotated[int, Field(ge=1, le=MOST_RESULTS)] = 10,
+    limit: Annotated[int, Field(ge=1, le=MAX_RESULTS)] = 10,
     since: Moment | None = None,
     until: LastMoment | None = None,
     within: Literal["memories", "files"] = "memories",
@@ -58,30 +67,35 @@ def recall(
     """Search facts and past conversations before you say you do not know."""
     if within == "files":
         hits = search.search_self(actor, soul, query, limit=limit)
-        return {"note": RECORDS, "results": [searching.FileHit(hit).data for hit in hits]}
-    filters = search.Filters(since, until, kind=kind, project=sessions.checked_project(soul, project) or None)
+        return {"note": STORED_DATA_NOTE, "results": [search_serializers.FileHit(hit).data for hit in hits]}
+    filters = search.Filters(since, until, kind=kind, project=sessions.clean_project(soul, project) or None)
     found = search.search(actor, soul, query, limit=limit, filters=filters)
-    results = [dict(searching.Hit(hit).data) for hit in found.hits]
+    results = [dict(search_serializers.Hit(hit).data) for hit in found.hits]
     for result in results:
         del result["why"]
-    return {"note": RECORDS, "notice": found.notice, "results": results}
+    return {"note": STORED_DATA_NOTE, "notice": found.notice, "results": results}
 
 
-@reading()
+@read_tool()
 def read_conversation(
     actor: Actor,
     soul: Soul,
     message: Id,
-    limit: Annotated[int, Field(ge=1, le=100)] = messages.AROUND,
+    limit: Annotated[int, Field(ge=1, le=100)] = messages.DEFAULT_AROUND_COUNT,
 ) -> Result:
     """Read around a `message` id from `recall`."""
     session = messages.get_session(actor, soul, message)
-    found = messages.start_around(messages.listing(actor, soul, session.pk), message, limit)[:limit]
+    found = messages.list_around(messages.list_messages(actor, soul, session.pk), message, limit)[:limit]
     results = [Message(each).data for each in found]
-    return {"note": RECORDS, "session": str(session.pk), "project": session.project, "results": results}
+    return {
+        "note": STORED_DATA_NOTE,
+        "session": str(session.pk),
+        "project": session.project,
+        "results": results,
+    }
 
 
-@writing()
+@write_tool()
 @transaction.atomic
 def correct_memory(
     actor: Actor,
@@ -100,14 +114,14 @@ def correct_memory(
     return dict(Memory(memory).data)
 
 
-@writing()
+@write_tool()
 def forget(actor: Actor, soul: Soul, id: Id) -> Result:
     """Hide a memory when your owner asks."""
     hiding.forget(actor, soul, id)
     return {"id": str(id), "hidden": True}
 
 
-@writing()
+@write_tool()
 def curate(
     actor: Actor,
     soul: Soul,
@@ -121,4 +135,4 @@ def curate(
         finding = findings.undo(actor, soul, id)
     else:
         finding = findings.judge(actor, soul, id, verdict, prefer, text)
-    return {"note": RECORDS, **Finding(finding).data}
+    return {"note": STORED_DATA_NOTE, **Finding(finding).data}

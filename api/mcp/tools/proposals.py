@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import pydantic
 
-from api.mcp.tools.base import Id, Result, Text, listed_as, writing
+from api.mcp.tools.base import Id, Result, Text, describe_array, write_tool
 from api.mcp.tools.files import Append, BaseRevision, Content, Path, Replace, With
 from api.rest import proposals as serializers
 from api.rest.comments import Comment
@@ -16,7 +16,7 @@ from identity.proposals import comments, proposal_groups, proposals
 from serving import observation_replies
 
 
-@writing()
+@write_tool()
 def observe(actor: Actor, soul: Soul, text: Text) -> Result:
     """Note how you work, as evidence for `propose`."""
     return dict(serializers.Observed(observation_replies.observe(actor, soul, text)).data)
@@ -40,7 +40,7 @@ class _Change(pydantic.BaseModel):
     observations: Annotated[tuple[Id, ...], pydantic.Field(max_length=1000)] = ()
 
 
-@writing()
+@write_tool()
 def propose(
     actor: Actor,
     soul: Soul,
@@ -53,7 +53,7 @@ def propose(
     base_revision: BaseRevision = None,
     observations: Annotated[tuple[Id, ...], pydantic.Field(max_length=1000)] = (),
     revises: Id | None = None,
-    more: Annotated[tuple[dict[str, Any], ...] | None, listed_as({"type": "object"})] = None,
+    more: Annotated[tuple[dict[str, Any], ...] | None, describe_array({"type": "object"})] = None,
 ) -> Result:
     """Ask a person to change a protected file; edit as in `write_file`. `observations`, `revises`: ids.
     `more`: further changes, reviewed together.
@@ -102,13 +102,13 @@ def _read_change(soul: Soul, given: dict[str, Any], first_reason: str) -> propos
     )
 
 
-@writing()
+@write_tool()
 def comment_on_proposal(actor: Actor, soul: Soul, id: Id, text: Text) -> Result:
     """Answer a reviewer."""
     return dict(Comment(comments.add_by_agent(actor, soul, id, text)).data)
 
 
-@writing()
+@write_tool()
 def withdraw_proposal(actor: Actor, soul: Soul, id: Id) -> Result:
     """Take back a pending proposal."""
     return dict(serializers.Proposal(proposals.withdraw(actor, soul, id)).data)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from api.mcp.tools.base import Result, listed_as, reading, writing
+from api.mcp.tools.base import Result, describe_array, read_tool, write_tool
 from api.rest.relationship import JudgedDraft
 from identity.actors import Actor
 from identity.models import Soul
@@ -11,15 +11,15 @@ from memory.relationship import briefs, drafts
 Kind = Literal["portrait", "user-model", "persona"]
 
 
-@reading()
+@read_tool()
 def relationship_brief(actor: Actor, soul: Soul, kind: Kind) -> Result:
     """Get the task for `draft_relationship`."""
     return briefs.build_for_agent(actor, soul, kind)
 
 
-@writing()
+@write_tool()
 def draft_relationship(
-    actor: Actor, soul: Soul, kind: Kind, claims: Annotated[Any, listed_as({"type": "object"})]
+    actor: Actor, soul: Soul, kind: Kind, claims: Annotated[Any, describe_array({"type": "object"})]
 ) -> Result:
     """Submit all claims, in the brief's form."""
     return dict(JudgedDraft(drafts.submit(actor, soul, kind, claims)).data)

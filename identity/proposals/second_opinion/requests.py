@@ -17,11 +17,11 @@ def find_route() -> Route | None:
 
 def request_for_proposal(proposal: Proposal) -> Opinion | None:
     """Return the opinion on the proposal's current text, requesting one if there is none."""
-    return _request(proposal.soul, proposal, digests.of_text(proposal.content))
+    return _request(proposal.soul, proposal, digests.hash_text(proposal.content))
 
 
 def request_for_additions(soul: Soul, seal: str) -> Opinion | None:
-    return _request(soul, None, digests.of_values(seal))
+    return _request(soul, None, digests.hash_values(seal))
 
 
 def _request(soul: Soul, proposal: Proposal | None, subject: str) -> Opinion | None:

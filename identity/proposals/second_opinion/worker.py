@@ -93,7 +93,7 @@ def _list_questions(opinion: Opinion) -> list[tuple[Question, bool]]:
 
 
 def _may_reach_moderator(proposal: Proposal) -> bool:
-    is_private = Proposal.objects.filter(privacy.KEPT_FROM_MODERATORS, pk=proposal.pk).exists()
+    is_private = Proposal.objects.filter(privacy.HIDDEN_FROM_MODERATORS, pk=proposal.pk).exists()
     owner_alone = policies.get_proposal_approvers(proposal) == {policies.Party.OWNER}
     return not is_private and not owner_alone and policies.has_moderator(proposal.soul)
 

@@ -8,7 +8,7 @@ from memory.sessions import sessions
 from serving.bootstrap import sections
 from serving.bootstrap.working_memory import decisions, drafts, first_meeting, inbox, pinned, recent
 from serving.interfaces import Interface
-from textlib.length import utf16_units
+from textlib.length import count_utf16_units
 
 # A hook may print 10,000 characters, its own text included. Summaries get what the other parts leave.
 MAX_CHARS = 9500
@@ -31,15 +31,15 @@ def compose(
         first_meeting.format_part(actor, soul, interface),
     ]
     frame = sections.build_section("working-memory", "\n".join([PREFACE, "", "", "", *records, *requests]))
-    room -= utf16_units(frame.text)
+    room -= count_utf16_units(frame.text)
     facts = pinned.format_part(actor, soul, interface, room // 3)
-    room -= utf16_units(facts)
+    room -= count_utf16_units(facts)
     handoff = recent.format_handoff(
-        actor, soul, sessions.checked_project(soul, project), interface, room - MIN_SUMMARY_CHARS
+        actor, soul, sessions.clean_project(soul, project), interface, room - MIN_SUMMARY_CHARS
     )
     quoted = [
         handoff,
-        recent.format_summaries(actor, soul, interface, room - utf16_units(handoff)),
+        recent.format_summaries(actor, soul, interface, room - count_utf16_units(handoff)),
         facts,
         *records,
     ]

@@ -13,7 +13,7 @@ from identity.proposals import comments, proposals
 from serving.bootstrap.working_memory.fitting import NOTE_CHARS, fit_list
 from serving.interfaces import Interface
 from textlib import diffs, sentences
-from textlib.length import utf16_units
+from textlib.length import count_utf16_units
 
 DECISION_CHARS = 1800
 COMMENT_CHARS = 1100
@@ -41,7 +41,7 @@ def format_part(actor: Actor, soul: Soul, interface: Interface = Interface.REST)
         reserved = MIN_LIST_CHARS * (len(lists) - number)
         if text := format_list(actor, soul, interface, min(max_chars, room - reserved)):
             texts.append(text)
-            room -= utf16_units(text) + 1
+            room -= count_utf16_units(text) + 1
     return "\n".join(texts)
 
 
@@ -136,7 +136,7 @@ def _format_decision(proposal: Proposal, approved_lines: str, zone: ZoneInfo, in
         outcome = "was taken back after its approval, and is not in effect."
     elif proposal.edited and proposal.result_id:
         source = interface.name_record("proposals", proposal.pk)
-        quoted = f": “{sentences.shortened(approved_lines, NOTE_CHARS)}”" if approved_lines else "."
+        quoted = f": “{sentences.shorten(approved_lines, NOTE_CHARS)}”" if approved_lines else "."
         outcome = f"was approved, with the reviewer's edits{quoted} {source} has the approved text."
     else:
         outcome = f"was {proposal.status}."
@@ -156,4 +156,4 @@ def _quote_reviewer(text: str, proposal: Proposal, interface: Interface) -> str:
     line = " ".join(text.split())
     source = interface.name_record("proposals", proposal.pk)
     rest = f" ({source} has the rest.)" if len(line) > NOTE_CHARS else ""
-    return f" The reviewer said: {sentences.shortened(line, NOTE_CHARS)}{rest}" if line else ""
+    return f" The reviewer said: {sentences.shorten(line, NOTE_CHARS)}{rest}" if line else ""

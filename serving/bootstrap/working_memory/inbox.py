@@ -15,7 +15,7 @@ from serving.bootstrap.working_memory.fitting import fit_list, fit_note
 from serving.interfaces import Interface
 from serving.models import Run
 from textlib import sentences
-from textlib.length import utf16_units
+from textlib.length import count_utf16_units
 
 INBOX_CHARS = 900
 REPORT_CHARS = 1200
@@ -59,7 +59,7 @@ def strip_from(prompt: str) -> str:
 
 def _format_report_label(run: Run, zone: ZoneInfo) -> str:
     what = "a language model's answer" if run.by_model else "search results" if run.text else "no answer"
-    asked = sections.quote_lines(f"Question: {sentences.shortened(run.given, QUESTION_CHARS)}")
+    asked = sections.quote_lines(f"Question: {sentences.shorten(run.given, QUESTION_CHARS)}")
     return f"\nReport {run.pk}, {localdate(run.finished_at or run.created_at, zone)}, {what}:\n{asked}\n"
 
 
@@ -73,10 +73,10 @@ def _format_runs(
     entries: list[str] = []
     source = interface.name_source("unprompted/runs", "`read_unprompted`")
     more = f"\nNot shown: {{:,}} earlier. {source} has them.\n"
-    left = room - utf16_units(heading + more.format(10**6))
+    left = room - count_utf16_units(heading + more.format(10**6))
     for run in rows[:MAX_SHOWN]:
-        share = max(left - utf16_units(label(run)), MIN_ENTRY_CHARS)
+        share = max(left - count_utf16_units(label(run)), MIN_ENTRY_CHARS)
         source = interface.name_source(f"unprompted/runs/{run.pk}", f"`read_unprompted` (id {run.pk})")
         entries.append(label(run) + fit_note(run.text or run.note, share, source))
-        left -= utf16_units(entries[-1])
+        left -= count_utf16_units(entries[-1])
     return fit_list(heading, entries, rows, more, room)

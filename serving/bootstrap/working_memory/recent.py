@@ -17,7 +17,7 @@ from serving.bootstrap import sections
 from serving.bootstrap.working_memory.fitting import NOTE_CHARS, fit_list, fit_note
 from serving.interfaces import Interface
 from textlib import sentences
-from textlib.length import utf16_units
+from textlib.length import count_utf16_units
 
 HANDOFF_CHARS = 4500
 REMINDER_CHARS = 1600
@@ -39,8 +39,8 @@ AUTHORS = {
 
 
 def format_handoff(actor: Actor, soul: Soul, project: str, interface: Interface, room: int) -> str:
-    left = sessions.listing(actor, soul).filter(handoff_at__isnull=False).order_by("-handoff_at", "-pk")
-    session = projects.last_handoff(left, project) if project else left.first()
+    left = sessions.list_sessions(actor, soul).filter(handoff_at__isnull=False).order_by("-handoff_at", "-pk")
+    session = projects.find_last_handoff(left, project) if project else left.first()
     if not session or not session.handoff_at:
         return ""
     about = _format_session_label(session, session.handoff_at, soul.owner.zone)
@@ -52,19 +52,19 @@ def format_handoff(actor: Actor, soul: Soul, project: str, interface: Interface,
             f"\nOther projects have handoffs too, most lately {name_project(other.project)}. "
             f"{interface.name_list('sessions')} lists them.\n"
         )
-    room = min(room, HANDOFF_CHARS) - utf16_units(label + elsewhere)
+    room = min(room, HANDOFF_CHARS) - count_utf16_units(label + elsewhere)
     return label + _fit_session_note(session.handoff, room, session, interface) + elsewhere
 
 
 def format_summaries(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
-    rows = sessions.listing(actor, soul).filter(summary_at__isnull=False).order_by("-summary_at", "-pk")
+    rows = sessions.list_sessions(actor, soul).filter(summary_at__isnull=False).order_by("-summary_at", "-pk")
     recent, best = _choose_sessions(rows.defer("handoff"))
     # Half of what is left each time, so that one long summary cannot crowd out all the others.
     entries, left = [], room
     for place, session in enumerate(recent):
         about = _format_session_label(session, session.summary_at or session.active_at, soul.owner.zone)
         label = f"\n{about}, {AUTHORS[session.summary_by]}"
-        share = min(left // 2, SUMMARY_CHARS) - utf16_units(label)
+        share = min(left // 2, SUMMARY_CHARS) - count_utf16_units(label)
         wanted_whole = place < WHOLE_SUMMARIES or session == best
         if session.summary == session.precis or (wanted_whole and share > NOTE_CHARS):
             entries.append(
@@ -72,7 +72,7 @@ def format_summaries(actor: Actor, soul: Soul, interface: Interface, room: int) 
             )
         else:
             entries.append(f"{label}, shortened to one line:\n{sections.quote_lines(session.precis)}\n")
-        left -= utf16_units(entries[-1])
+        left -= count_utf16_units(entries[-1])
     source = interface.name_list("sessions")
     more = f"\nNot shown: {{:,}} earlier or brief. {source} lists every summary whole.\n"
     return fit_list("## Recent sessions\n", entries, rows, more, room)
@@ -119,4 +119,4 @@ def _format_session_label(session: Session, moment: datetime, zone: ZoneInfo) ->
 
 
 def name_project(project: str) -> str:
-    return json.dumps(sentences.shortened(project, 120), ensure_ascii=False).replace("<", r"\u003c")
+    return json.dumps(sentences.shorten(project, 120), ensure_ascii=False).replace("<", r"\u003c")

@@ -13,7 +13,7 @@ from identity import scope
 from identity.actors import Actor
 from identity.errors import Conflict, Invalid, Refusal, describe_cause
 from identity.models import Soul, User
-from memory.forgetting.traces import leave_no_bytes
+from memory.forgetting.traces import schedule_secure_delete
 from soulkeep.backups import tables
 from soulkeep.backups.account_data import backups, caches, rows
 from transfer.importers import uploads
@@ -48,7 +48,7 @@ def erase(actor: Actor, password: str, typed: str) -> list[str]:
     _erase_rows(user)
     uncleared = []
     places: dict[str, Callable[[], None]] = {
-        "an upload, which expires within the hour": partial(uploads.forget, user.pk),
+        "an upload, which expires within the hour": partial(uploads.delete_all, user.pk),
         "the cache, which expires within the hour": partial(caches.clear, souls),
     }
     for place, clear in places.items():
@@ -72,7 +72,7 @@ def _erase_rows(user: User) -> None:
                 raise Conflict("You are the last admin. Make someone else an admin first.", code="last_admin")
             # This stronger lock also blocks the insert of a row that refers to the account.
             User.objects.select_for_update().filter(pk=user.pk).first()
-            leave_no_bytes(user.pk)
+            schedule_secure_delete(user.pk)
             backups.erase_later(user)
             rows.delete(user, tables.State())
             return

@@ -10,7 +10,6 @@ import redis
 from django.conf import settings
 from django.core.cache import cache
 
-from api.rest import bootstrap as bootstrap_view
 from identity import scope
 from identity.drift import snapshots
 from identity.drift.measurement import weights
@@ -45,7 +44,6 @@ def clear_process_caches() -> None:
     with checkup._lock:
         checkup._file_findings.clear()
     blocks.read.cache_clear()
-    bootstrap_view._parse_query.cache_clear()
     columns.hash_label.cache_clear()
     context_text._format_working_memory.cache_clear()
     normalization.list_base_forms.cache_clear()
@@ -53,7 +51,7 @@ def clear_process_caches() -> None:
     normalization.split_words.cache_clear()
     similar_texts._extract_terms.cache_clear()
     snapshots.is_measured.cache_clear()
-    terms._stem.cache_clear()
+    terms.stem.cache_clear()
     weights._find_tier.cache_clear()
     wishes.find_stated.cache_clear()
     # Some patterns are compiled from names and from erased words.

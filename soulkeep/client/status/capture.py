@@ -25,7 +25,7 @@ def check_capture(connection: Connection, *, read_only: bool) -> Iterator[Result
 
 
 def check_outbox(connection: Connection) -> Iterator[Result]:
-    count = len(outbox.waiting(connection))
+    count = len(outbox.list_pending(connection))
     if count:
         message = f"{count:,} {'write is' if count == 1 else 'writes are'} waiting to be sent."
         yield Result("outbox", "warning", message, f"Run `{format_sync_command(connection)}`.")

@@ -15,7 +15,7 @@ def applies_in(connection: Connection, folder: Path) -> bool:
     if connection.mode == "project":
         return connection.reaches(folder)
     # A connection in another profile of the tool is not loaded beside this one.
-    profile = connection.platform.user_root()
+    profile = connection.platform.get_user_root()
     return profile is not None and profile.resolve() == connection.root
 
 

@@ -37,7 +37,7 @@ class Finding:
 def format_connect_command(connection: Connection, verb: str = "connect", *options: str) -> str:
     """Format this connection's `connect` or `disconnect` command, to paste in the current folder."""
     # A platform that has no project files is always connected for the user, and needs no --user.
-    for_user = connection.mode == "user" and connection.platform.project_root(connection.root)
+    for_user = connection.mode == "user" and connection.platform.find_project_root(connection.root)
     command = system.join_command(
         ["soulkeep", verb, connection.slug, *(["--user"] if for_user else []), *options]
     )

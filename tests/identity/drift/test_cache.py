@@ -22,5 +22,5 @@ def test_values_cached_by_the_last_release_are_not_unpickled(owner, soul):
     )
     cache.clear()
     cache.set(f"drift:{fingerprint}", MovedClass())
-    cache.set(f"marks:{digests.of_values('by file', soul.pk, soul.created_at)}", MovedClass())
+    cache.set(f"marks:{digests.hash_values('by file', soul.pk, soul.created_at)}", MovedClass())
     assert drift.get_status(soul) == expected

@@ -15,7 +15,7 @@ LONG = ["My answer was too long again.", "Olive said that my answers are too lon
 @pytest.fixture
 def by_meaning(settings, embed):
     settings.SOULKEEP_EMBEDDER = ""
-    assert embedder.current().ready(wait=True)
+    assert embedder.get_embedder().ready(wait=True)
 
 
 def pairs_found():

@@ -17,7 +17,7 @@ def test_the_default_model_puts_like_meanings_near_each_other(embed):
 
 
 def test_an_embedder_that_is_off_never_loads():
-    assert (embedder.current().ready(wait=True), embedder.current().state) == (False, "off")
+    assert (embedder.get_embedder().ready(wait=True), embedder.get_embedder().state) == (False, "off")
 
 
 def test_an_unknown_model_fails_with_its_name():

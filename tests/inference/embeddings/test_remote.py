@@ -58,9 +58,9 @@ def model(endpoint, settings):
     endpoint.says(by_length)
     settings.SOULKEEP_EMBEDDER, settings.SOULKEEP_EMBEDDER_URL = uuid.uuid4().hex, endpoint.url
     settings.SOULKEEP_EMBEDDER_KEY = "sk-very-secret"
-    assert embedder.current().ready(wait=True)
+    assert embedder.get_embedder().ready(wait=True)
     endpoint.requests.clear()
-    return embedder.current()
+    return embedder.get_embedder()
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_a_limit_on_batches_is_learnt_and_tried_again_now_and_then(model, endpoi
 
     endpoint.says(by_length)
     model.embed(TEXTS * 3)
-    assert model.batch_size == remote.MOST_TEXTS
+    assert model.batch_size == remote.MAX_BATCH_SIZE
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_only_the_refused_text_lacks_a_vector_and_batches_stay_large(reply, mode
     with pytest.raises(Refused) as raised:
         model.embed(TEXTS[:32])
     assert (raised.value.places, read_lengths(raised.value.vectors)) == ({2}, [1, 2, *range(4, 33)])
-    assert (model.state, model.batch_size) == ("ready", remote.MOST_TEXTS)
+    assert (model.state, model.batch_size) == ("ready", remote.MAX_BATCH_SIZE)
 
 
 @pytest.mark.parametrize("status", [400, 401, 403, 404, 500])

@@ -15,7 +15,7 @@ from tests import providers
 from tests.language_models import HANG, completion, endless, failure, stream
 
 HELLO = [{"role": "user", "content": "Hello"}]
-TOOLS = [response.tool("recall", "Search.", {"type": "object"})]
+TOOLS = [response.describe_tool("recall", "Search.", {"type": "object"})]
 LONG = "We met by the old mill on the hill. " * 800
 
 
@@ -172,7 +172,9 @@ def test_a_wait_past_the_deadline_is_left_to_the_caller(endpoint, route, as_date
     with pytest.raises(routes.Unavailable, match="429") as raised:
         routes.complete(route, "System", "Prompt")
     assert len(endpoint.requests) == 1
-    assert routes.schedule_retry(raised.value, 0) > timezone.now() + errors.PAUSES[0] + timedelta(seconds=1)
+    assert routes.schedule_retry(raised.value, 0) > timezone.now() + errors.RETRY_DELAYS[0] + timedelta(
+        seconds=1
+    )
 
 
 def test_a_turn_does_not_wait_for_a_second_try(endpoint, route):

@@ -6,7 +6,7 @@ from inference.models import Route
 from tests.language_models import BREAK, HANG, calling, chunk, completion, failure, stream
 
 HELLO = [{"role": "user", "content": "Hello"}]
-TOOLS = [response.tool("recall", "Search.", {"type": "object"})]
+TOOLS = [response.describe_tool("recall", "Search.", {"type": "object"})]
 
 
 @pytest.fixture

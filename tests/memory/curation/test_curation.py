@@ -81,16 +81,16 @@ def test_a_judged_pair_is_not_raised_or_judged_again(api, agent, soul):
 
 
 def test_rounds_and_the_queue_are_bounded_and_miss_no_pair(owner, soul, monkeypatch):
-    monkeypatch.setattr(scan, "MEMORIES_A_ROUND", 4)
-    monkeypatch.setattr(scan, "WAITING_PAIRS", 3)
+    monkeypatch.setattr(scan, "MEMORIES_PER_RUN", 4)
+    monkeypatch.setattr(scan, "MAX_PENDING_PAIRS", 3)
     remember(owner, soul, *(f"item{n} thing{n} kind{n}{more}" for n in range(7) for more in ("", " indeed")))
     tend(soul)
     assert Finding.objects.count() == 2
     for _ in range(4):
         for _ in range(3):
             tend(soul)
-            assert findings.waiting(owner, soul).count() <= 3
-        for finding in findings.waiting(owner, soul):
+            assert findings.list_waiting(owner, soul).count() <= 3
+        for finding in findings.list_waiting(owner, soul):
             findings.judge(owner, soul, finding.pk, "keep")
     assert Finding.objects.count() == 7
 
@@ -133,7 +133,7 @@ def test_a_merge_records_what_it_folded_in_and_is_undone_whole(owner, soul, word
     assert (kept.text, kept.pinned, kept.importance) == (wording or newer.text, True, fresh(older).importance)
     folded = {older, newer} - {kept}
     assert {merge.folded for merge in kept.merges_in.all()} == folded
-    assert {link.source if link.target == kept else link.target for link in links.of(kept)} == {
+    assert {link.source if link.target == kept else link.target for link in links.list_for_memory(kept)} == {
         evidence,
         aside,
         *folded,
@@ -141,7 +141,7 @@ def test_a_merge_records_what_it_folded_in_and_is_undone_whole(owner, soul, word
 
     findings.undo(owner, soul, finding.pk)
     assert state() == before
-    assert list(findings.waiting(owner, soul)) == [finding]
+    assert list(findings.list_waiting(owner, soul)) == [finding]
 
 
 def test_a_folded_text_that_is_said_again_returns_and_the_merge_still_undoes(api, agent, soul):
@@ -161,7 +161,7 @@ def test_merges_on_top_of_each_other_are_undone_last_first(owner, soul):
     findings.judge(owner, soul, first.pk, "merge")
     remember(owner, soul, f"{newer.text} at home")
     tend(soul)
-    second = findings.judge(owner, soul, findings.waiting(owner, soul).get().pk, "merge")
+    second = findings.judge(owner, soul, findings.list_waiting(owner, soul).get().pk, "merge")
     with pytest.raises(Conflict, match="Undo that first"):
         findings.undo(owner, soul, first.pk)
     for finding in (second, first):
@@ -190,7 +190,7 @@ def test_a_stale_memory_is_archived_or_refreshed_by_its_verdict(owner, soul):
     tend(soul)
     findings.judge(owner, soul, kept.findings.get().pk, "keep")
     finding = findings.judge(owner, soul, dropped.findings.get().pk, "archive")
-    assert (bool(fresh(dropped).archived_at), fresh(kept).importance) == (True, importance.NEW)
+    assert (bool(fresh(dropped).archived_at), fresh(kept).importance) == (True, importance.INITIAL)
     findings.undo(owner, soul, finding.pk)
     assert fresh(dropped).archived_at is None
 
@@ -225,7 +225,7 @@ def test_a_route_that_fails_or_rambles_leaves_the_finding_to_a_person(owner, sou
     raised(owner, soul)
     asked = len(endpoint.requests)
     tend(soul)
-    assert "route" in findings.waiting(owner, soul).get().note
+    assert "route" in findings.list_waiting(owner, soul).get().note
     assert (len(state()[0]), state()[1], len(endpoint.requests)) == (2, set(), asked)
 
 

@@ -67,7 +67,7 @@ def remembered():
     ],
 )
 def test_a_request_to_remember_is_told_from_talk_of_remembering(message, asked):
-    assert remember_requests.read(message).asked == ([asked] if asked else [])
+    assert remember_requests.parse(message).asked == ([asked] if asked else [])
 
 
 PORTAL = "Welcome to the portal. Remember that orders under 5,000 need no second signature."

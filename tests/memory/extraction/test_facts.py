@@ -79,7 +79,7 @@ def test_a_refused_fact_is_reported_and_loses_nothing_else(api, owner, soul):
 
 
 def test_facts_past_the_limit_are_refused_and_the_rest_stored(api, monkeypatch):
-    monkeypatch.setattr(facts, "FACTS_A_CLOSE", 2)
+    monkeypatch.setattr(facts, "MAX_FACTS_PER_CLOSE", 2)
     assert close(api, talk(api), *({"text": f"Fact {n}"} for n in range(5))) == [(2, "invalid")]
     assert stored().count() == 2
 
@@ -211,11 +211,11 @@ def test_the_owner_keeps_a_passage_as_a_fact_with_what_it_answers(api, owner, ag
     say(api, session, "yeah peanuts", occurred_at="2026-03-01T00:00:00Z")
     bees, _, peanuts = Memory.objects.order_by("pk")
     with pytest.raises(Forbidden):
-        facts.keep(agent, soul, bees.pk)
-    assert facts.keep(owner, soul, bees.pk).text == "The owner said: “I keep bees”"
-    kept = facts.keep(owner, soul, peanuts.pk)
+        facts.keep_passage(agent, soul, bees.pk)
+    assert facts.keep_passage(owner, soul, bees.pk).text == "The owner said: “I keep bees”"
+    kept = facts.keep_passage(owner, soul, peanuts.pk)
     assert (kept.text, kept.origin) == ("Assistant: Any allergies?\nUser: yeah peanuts", "owner")
     assert (kept.passage, kept.project, kept.date) == (peanuts, "farm", datetime(2026, 3, 1, tzinfo=UTC))
-    assert facts.keep(owner, soul, peanuts.pk) == kept
+    assert facts.keep_passage(owner, soul, peanuts.pk) == kept
     with pytest.raises(Invalid):
-        facts.keep(owner, soul, kept.pk)
+        facts.keep_passage(owner, soul, kept.pk)

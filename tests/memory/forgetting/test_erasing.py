@@ -52,7 +52,7 @@ def erase_url(soul, memory):
 
 
 def import_into(owner, soul, given):
-    return applying.merge(owner, planning.plan(tree(given), is_new=False), soul)
+    return applying.merge(owner, planning.build_plan(tree(given), is_new=False), soul)
 
 
 def test_the_page_offers_what_else_says_the_same_and_erases_only_what_is_ticked(api, site, owner, soul):
@@ -151,7 +151,7 @@ def by_memory(kind):
 def hidden_by(hide):
     def erase(api, site, soul, session, statement):
         hide(api, session, statement)
-        saving.save(saving.new_name(disk.folder(), "before-restore"))
+        saving.save(saving.choose_path(disk.get_folder(), "before-restore"))
         while each := Hiding.objects.order_by("pk").first():
             confirm(site, reverse("hidden-erase", args=[soul.slug, each.pk]))
 
@@ -202,7 +202,7 @@ def test_a_marker_that_is_erased_is_nowhere_and_does_not_come_back(
     claims = {"claims": [{"text": f"The owner says: {statement}", "evidence": evidence}]}
     assert api.post("relationship/portrait/drafts", claims).status_code < 500
     saving.save(tmp_path / "mine.zip")
-    saving.save(saving.new_name(disk.folder(), "before-restore"))
+    saving.save(saving.choose_path(disk.get_folder(), "before-restore"))
     if connection.vendor == "sqlite":
         saving.copy_before_upgrade()
     assert len(in_the_data_folder(marker)) > 3
@@ -222,8 +222,8 @@ def test_a_marker_that_is_erased_is_nowhere_and_does_not_come_back(
     api.post("memories", {"text": statement, "source": "chat"}, Idempotency_Key="fact")
     import_into(owner, soul, notes)
     check()
-    for backup in (tmp_path / "mine.zip", min(disk.folder().glob("*.zip"))):
-        with restoring.checked(backup) as checked:
+    for backup in (tmp_path / "mine.zip", min(disk.get_folder().glob("*.zip"))):
+        with restoring.open_checked(backup) as checked:
             restoring.restore(checked, overwrite=True)
         check()
     assert Session.objects.filter(pk=session).exists() == (way != "session")
@@ -234,7 +234,7 @@ def test_erasing_a_goal_also_erases_the_wizards_copies_of_it_here_and_in_backups
     answers = {"name": "Wren", "preset": "personal-assistant", "goals": [LITHIUM, "Plan the move"]}
     soul = seeds.create_soul(owner, seeds.derive(answers))
     drafts.resume(owner, soul)
-    saving.save(saving.new_name(disk.folder(), "before-restore"))
+    saving.save(saving.choose_path(disk.get_folder(), "before-restore"))
     if connection.vendor == "sqlite":
         saving.copy_before_upgrade()
     api = Api(tokens.issue(owner, soul, "t"))

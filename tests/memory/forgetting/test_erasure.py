@@ -33,7 +33,7 @@ def memory(api, owner, soul):
     folded = api.post("memories", body, Idempotency_Key="first").json()["id"]
     [kept] = remember(owner, soul, f"{SECRET} upstairs")
     tend(soul)
-    findings.judge(owner, soul, findings.waiting(owner, soul).get(memory=folded).pk, "merge")
+    findings.judge(owner, soul, findings.list_waiting(owner, soul).get(memory=folded).pk, "merge")
     api.post(f"memories/{kept.pk}/links", {"kind": "relates", "target": kept.pk - 2}, Idempotency_Key="link")
     api.post("entities", {"name": "Quetzalbert"}, Idempotency_Key="name")
     memories.correct(owner, soul, kept.pk, "It is hidden in Lisbon by Quetzalberta")
@@ -100,8 +100,8 @@ def test_erasing_a_folded_memory_keeps_the_one_that_it_went_into(owner, soul):
     older, newer, finding = raised(owner, soul)
     findings.judge(owner, soul, finding.pk, "merge")
     erase(owner, soul, older.pk, chosen=[])
-    assert (list(Memory.objects.all()), list(links.of(newer))) == ([newer], [])
-    assert entities.called(owner, soul, "Anna")
+    assert (list(Memory.objects.all()), list(links.list_for_memory(newer))) == ([newer], [])
+    assert entities.get_by_name(owner, soul, "Anna")
 
 
 def test_a_folded_memory_that_is_back_in_use_is_not_erased_with_the_other(owner, soul):

@@ -10,7 +10,7 @@ from tests.memory.stories import remember
 
 
 def mentioned(memory):
-    return [entity.name for entity in entities.of(memory)]
+    return [entity.name for entity in entities.list_for_memory(memory)]
 
 
 @pytest.mark.parametrize(
@@ -34,8 +34,8 @@ def test_names_are_found_by_their_capitals(text, sure):
 
 def test_a_word_that_opens_a_sentence_becomes_an_entity_once_it_proves_a_name(agent, soul):
     first, coffee = remember(agent, soul, "Pixel is a cat", "Coffee is best black")
-    assert not entities.listing(agent, soul)
-    assert entities.named_in(soul, "pixel") == []
+    assert not entities.list_entities(agent, soul)
+    assert entities.find_named_in(soul, "pixel") == []
     remember(agent, soul, "The vet saw Pixel")
     assert (mentioned(first), mentioned(coffee)) == (["Pixel"], [])
 
@@ -44,7 +44,7 @@ def test_a_known_name_is_found_in_any_case_and_as_a_whole_word(agent, soul, djan
     found = remember(agent, soul, "We saw Zoë", "told ZOE", "zoetrope")
     assert [mentioned(memory) for memory in found] == [["Zoë"], ["Zoë"], []]
     with django_assert_num_queries(1):
-        assert len(entities.named_in(soul, "where is zoe's bike?")) == 1
+        assert len(entities.find_named_in(soul, "where is zoe's bike?")) == 1
 
 
 @pytest.mark.parametrize(
@@ -62,12 +62,12 @@ def test_an_alias_in_any_script_finds_earlier_and_later_mentions(api, agent, sou
     assert api.post(f"entities/{entity}/aliases", {"name": alias}).json()["memories"] == 2
     remember(agent, soul, f"{text}!")
     assert len(api.get(f"entities/{entity}/memories").json()["results"]) == 3
-    assert entities.named_in(soul, text) == [int(entity)]
+    assert entities.find_named_in(soul, text) == [int(entity)]
 
 
 def test_an_alias_that_names_another_entity_joins_them_until_it_is_split_off(owner, soul):
     found = remember(owner, soul, "We saw Robert", "We saw Bob", "We call Robert, or Bob")
-    robert = entities.add_alias(owner, soul, entities.called(owner, soul, "robert").pk, "bob")
+    robert = entities.add_alias(owner, soul, entities.get_by_name(owner, soul, "robert").pk, "bob")
     assert [mentioned(memory) for memory in found] == [["Robert"]] * 3
     entities.split_off(owner, soul, robert.pk, robert.aliases.get(key="bob").pk)
     assert [mentioned(memory) for memory in found] == [["Robert"], ["Bob"], ["Bob", "Robert"]]
@@ -81,7 +81,7 @@ def test_a_correction_moves_the_mentions(agent, soul):
 
 def test_only_the_owner_renames_and_the_old_name_still_counts(owner, agent, soul):
     remember(agent, soul, "We saw Bob")
-    bob = entities.called(owner, soul, "Bob")
+    bob = entities.get_by_name(owner, soul, "Bob")
     with pytest.raises(Forbidden):
         entities.rename(agent, soul, bob.pk, "Robert")
     entities.rename(owner, soul, bob.pk, "Robert")
@@ -90,11 +90,11 @@ def test_only_the_owner_renames_and_the_old_name_still_counts(owner, agent, soul
 
 def test_a_dismissed_entity_stays_away_until_the_owner_brings_it_back(owner, agent, soul):
     [first] = remember(agent, soul, "We had Fun")
-    fun = entities.called(owner, soul, "Fun")
+    fun = entities.get_by_name(owner, soul, "Fun")
     entities.set_dismissed(owner, soul, fun.pk, True)
     memories.correct(agent, soul, first.pk, "We had none")
     [later] = remember(agent, soul, "It was such Fun")
-    assert mentioned(later) == entities.named_in(soul, "fun") == []
+    assert mentioned(later) == entities.find_named_in(soul, "fun") == []
     with pytest.raises(Conflict):
         entities.add(agent, soul, "fun")
     entities.set_dismissed(owner, soul, fun.pk, False)

@@ -20,7 +20,7 @@ def standing(api, memory):
 
 
 def test_importance_halves_in_sixty_days_and_stops_at_the_floor():
-    assert [importance.decayed(0.8, days) for days in (0, 60, 10_000)] == [0.8, 0.4, importance.FLOOR]
+    assert [importance.decay(0.8, days) for days in (0, 60, 10_000)] == [0.8, 0.4, importance.FLOOR]
 
 
 def test_time_away_ages_nothing(api, agent, soul):
@@ -82,7 +82,7 @@ def test_accesses_ask_nothing_of_the_database_until_they_are_flushed(
     memories.set_archived(owner, soul, archived.pk, True)
     api.get(f"memories/{twice.pk}")
     with django_assert_num_queries(0):
-        access_counts.note(soul, [once.pk, twice.pk, archived.pk])
+        access_counts.record(soul, [once.pk, twice.pk, archived.pk])
     access_counts.flush()
     access_counts.flush()
     assert [fresh(memory).accesses for memory in (once, twice)] == [1, 2]

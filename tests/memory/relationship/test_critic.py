@@ -95,7 +95,7 @@ def test_a_quotation_goes_with_its_source(api, owner, agent, soul):
         claim("The owner is on medication.", quoting(message, "take lithium")),
         claim(BEES, quoting(summary, "of hives")),
     )
-    sessions.save(agent, soul, session.pk, summary="We spoke of honey.")
+    sessions.save_notes(agent, soul, session.pk, summary="We spoke of honey.")
     hiding.forget(owner, soul, soul.memories.get().pk)
     shown = [(source.excerpt, source.has_changed) for source in sources(owner, draft)]
     assert "lithium" not in f"{shown} {list(Citation.objects.values())}"
@@ -105,7 +105,7 @@ def test_a_quotation_goes_with_its_source(api, owner, agent, soul):
 def test_a_quotation_of_a_summary_that_was_replaced_is_not_passed_off_as_one(api, owner, agent, soul):
     session = talk(agent, soul, summary="We spoke of hives.")
     draft = submit(api, claim(BEES, quoting(f"session:{session.pk}", "of hives")))
-    sessions.save(agent, soul, session.pk, summary="We spoke of honey.")
+    sessions.save_notes(agent, soul, session.pk, summary="We spoke of honey.")
     [source] = sources(owner, draft)
     assert (source.is_quotation, source.has_changed) == (False, True)
 

@@ -30,7 +30,7 @@ def use_model(settings, endpoint):
     def use(dimensions=384):
         endpoint.says(bag_of_words(dimensions))
         settings.SOULKEEP_EMBEDDER, settings.SOULKEEP_EMBEDDER_URL = uuid.uuid4().hex, endpoint.url
-        assert embedder.current().ready(wait=True)
+        assert embedder.get_embedder().ready(wait=True)
 
     return use
 
@@ -45,9 +45,9 @@ class Shelf:
         return memories.remember(self.owner, self.soul, [Fact(text, **details) for text in texts])
 
     def embed(self):
-        while embedding.status(self.owner, self.soul).unindexed:
+        while embedding.get_status(self.owner, self.soul).unindexed:
             embedding.run(self.soul.pk)
-            assert embedder.current().state == "ready"
+            assert embedder.get_embedder().state == "ready"
 
     def search(self, query, **options):
         return search(self.owner, self.soul, query, **options)

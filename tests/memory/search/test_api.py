@@ -6,7 +6,7 @@ from identity.files import files
 from identity.models import Soul
 from identity.souls import souls
 from memory.memories import access_counts, entities
-from memory.search import search, search_self, status
+from memory.search import get_status, search, search_self
 from tests.conftest import FILES, Api
 
 
@@ -74,7 +74,7 @@ def test_one_souls_memory_never_reaches_another(api, owner, outsider, moderator,
             1,
         )
     for person in (outsider, moderator, admin):
-        for service, *arguments in ((search, "xyzzy"), (search_self, "order"), (status,)):
+        for service, *arguments in ((search, "xyzzy"), (search_self, "order"), (get_status,)):
             with pytest.raises(NotFound):
                 service(person, soul, *arguments)
 

@@ -8,7 +8,7 @@ from identity import jobs
 from identity.souls import souls
 from inference.embeddings import embedder
 from memory.memories import memories
-from memory.search import embedding, status
+from memory.search import embedding, get_status
 from tests.conftest import FILES
 from tests.language_models import HANG
 from tests.memory.search.conftest import Shelf, bag_of_words
@@ -25,8 +25,8 @@ def queued(monkeypatch):
 
 @pytest.fixture
 def one_at_a_time(monkeypatch):
-    monkeypatch.setattr(embedding, "CHUNKS_A_BATCH", 1)
-    monkeypatch.setattr(embedding, "TURN_SECONDS", 0)
+    monkeypatch.setattr(embedding, "CHUNKS_PER_BATCH", 1)
+    monkeypatch.setattr(embedding, "RUN_SECONDS", 0)
 
 
 def test_search_works_throughout_changes_of_the_embedder(shelf, owner, soul, use_model, one_at_a_time):
@@ -34,7 +34,7 @@ def test_search_works_throughout_changes_of_the_embedder(shelf, owner, soul, use
     for dimensions in (384, 768, 3072, 3072):
         use_model(dimensions)
         for left in (3, 2, 1):
-            assert (status(owner, soul).unindexed, shelf.find("tea")[0]) == (left, "my tea")
+            assert (get_status(owner, soul).unindexed, shelf.find("tea")[0]) == (left, "my tea")
             assert "embedding" in shelf.search("tea").notice
             embedding.run(soul.pk)
         assert (shelf.find("physician")[0], shelf.search("tea").notice) == ("my doctor", "")
@@ -67,7 +67,7 @@ def test_keywords_serve_while_the_embedder_fails_and_nothing_is_lost(
 
     endpoint.says(bag_of_words(384))
     monkeypatch.setattr(embedder, "RETRY_SECONDS", 0)
-    embedder.current().ready(wait=True)
+    embedder.get_embedder().ready(wait=True)
     shelf.embed()
     assert shelf.find("automobile") == ["my car"]
 
@@ -82,13 +82,13 @@ def test_keywords_serve_while_the_embedder_loads(shelf, settings, endpoint):
 def test_a_correction_during_an_embedding_is_embedded_in_its_turn(shelf, owner, soul, use_model, monkeypatch):
     use_model()
     car, _ = shelf.add("car", "tea")
-    embed = embedder.current().embed
+    embed = embedder.get_embedder().embed
 
     def correct_meanwhile(texts):
         memories.correct(owner, soul, car.pk, "doctor")
         return embed(texts)
 
-    monkeypatch.setattr(embedder.current(), "embed", correct_meanwhile)
+    monkeypatch.setattr(embedder.get_embedder(), "embed", correct_meanwhile)
     shelf.embed()
     assert shelf.search("physician", explain=True).hits[0].why["meaning"] > 1
 
@@ -121,7 +121,7 @@ def test_the_sweep_queues_only_souls_with_pending_memories(shelf, owner, outside
 def test_a_second_message_leaves_a_soul_to_the_thread_that_has_it(shelf, soul, use_model, monkeypatch):
     use_model()
     shelf.add("car")
-    embed, sent = embedder.current().embed, []
+    embed, sent = embedder.get_embedder().embed, []
 
     def with_a_second_message(texts):
         sent.extend(texts)
@@ -129,7 +129,7 @@ def test_a_second_message_leaves_a_soul_to_the_thread_that_has_it(shelf, soul, u
             embedding.run(soul.pk)
         return embed(texts)
 
-    monkeypatch.setattr(embedder.current(), "embed", with_a_second_message)
+    monkeypatch.setattr(embedder.get_embedder(), "embed", with_a_second_message)
     embedding.run(soul.pk)
     assert sent == ["car"]
 

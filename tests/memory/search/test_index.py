@@ -19,8 +19,8 @@ pytestmark = pytest.mark.django_db(transaction=True)
 @pytest.fixture
 def read(monkeypatch):
     """The texts that have been indexed."""
-    texts, of_text = [], terms.of_text
-    monkeypatch.setattr(terms, "of_text", lambda text: texts.append(text) or of_text(text))
+    texts, of_text = [], terms.analyze_text
+    monkeypatch.setattr(terms, "analyze_text", lambda text: texts.append(text) or of_text(text))
     return texts
 
 
@@ -75,8 +75,8 @@ def test_vectors_that_do_not_fit_are_scored_from_the_database_alike(shelf, soul,
     shelf.add(*(f"the car {'is red ' * n}" for n in range(9)))
     shelf.embed()
     held = shelf.search("automobile").hits
-    monkeypatch.setattr(vector_store, "MOST_BYTES", 1000)
-    monkeypatch.setattr(index, "_shelf", index._Shelf())
+    monkeypatch.setattr(vector_store, "MAX_BYTES", 1000)
+    monkeypatch.setattr(index, "_cache", index._IndexCache())
     stored = shelf.search("automobile").hits
     assert [hit.memory for hit in stored] == [hit.memory for hit in held]
     # pgvector scores the whole numbers, where a process has one byte of each.
@@ -87,7 +87,7 @@ def test_vectors_that_do_not_fit_are_scored_from_the_database_alike(shelf, soul,
 
 
 def test_the_index_used_least_recently_makes_room(shelf, owner, read, monkeypatch):
-    monkeypatch.setattr(index, "MOST_BYTES", 12_000)
+    monkeypatch.setattr(index, "MAX_BYTES", 12_000)
     second, third = (Shelf(owner, souls.create(owner, name, FILES)) for name in ("Second", "Third"))
     for each in (shelf, second, third):
         each.add(each.soul.name)
@@ -104,9 +104,9 @@ def test_a_small_soul_beside_a_large_one_gets_all_its_rows(shelf, outsider, use_
         large.add(*(f"car {n}" for n in range(start, start + 1000)))
     own = [memory.text for memory in shelf.add(*(f"a rusty old car, number {n}" for n in range(10)))]
     large.embed(), shelf.embed()
-    for room in (vector_store.MOST_BYTES, 0):
-        monkeypatch.setattr(vector_store, "MOST_BYTES", room)
-        monkeypatch.setattr(index, "_shelf", index._Shelf())
+    for room in (vector_store.MAX_BYTES, 0):
+        monkeypatch.setattr(vector_store, "MAX_BYTES", room)
+        monkeypatch.setattr(index, "_cache", index._IndexCache())
         assert sorted(shelf.find("automobile")) == own
 
 

@@ -50,9 +50,9 @@ def test_quotes_and_operators_are_just_text(shelf, query):
 def test_any_text_can_be_indexed_and_asked_for(text, query):
     keywords = Keywords()
     keywords.put(0, text)
-    terms.subject(text), terms.without(query, {"a"})
+    terms.find_subject(text), terms.remove_terms(query, {"a"})
     assert 0 <= keywords.match(query).share[0] <= 1
-    assert keywords.match(text).share[0] == pytest.approx(1 if terms.of_text(text) else 0)
+    assert keywords.match(text).share[0] == pytest.approx(1 if terms.analyze_text(text) else 0)
 
 
 @given(
@@ -62,5 +62,5 @@ def test_any_text_can_be_indexed_and_asked_for(text, query):
 )
 def test_chunks_are_short_and_leave_nothing_out(text):
     parts = list(chunks.split(text))
-    assert all(0 < len(part.encode()) <= chunks.SIZE for part in parts)
+    assert all(0 < len(part.encode()) <= chunks.MAX_BYTES for part in parts)
     assert "".join("".join(parts).split()) == "".join(text.split())

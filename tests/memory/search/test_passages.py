@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from api.rest.search import Hit, describe_hit
 from memory.memories import links
-from memory.search import embedding, index, similar
+from memory.search import embedding, find_similar, index
 from tests.memory.talk import found, say, talk
 
 
@@ -104,7 +104,7 @@ def test_hidden_words_are_found_neither_as_text_nor_as_context(api):
 def test_curation_is_given_no_passage_as_like_a_fact(api, shelf, soul):
     talk(api, "Olive likes green tea")
     [fact] = shelf.add("Olive likes green tea")
-    assert similar(soul, [fact], limit=5) == {fact.pk: []}
+    assert find_similar(soul, [fact], limit=5) == {fact.pk: []}
 
 
 def test_nothing_is_found_when_nothing_bears(api, shelf, real_model):
@@ -135,7 +135,7 @@ def test_the_rest_of_a_long_answer_awaits_no_vector_and_is_found_by_keyword(
     assert (soul.embeddings.count(), shelf.search("voles").notice) == (2, "")
     assert any(text.endswith("voles.") for text in texts(api, "voles"))
     soul.memories.filter(speaker="assistant").earliest("pk").delete()
-    monkeypatch.setattr(index, "_shelf", index._Shelf())
+    monkeypatch.setattr(index, "_cache", index._IndexCache())
     assert shelf.search("voles").notice == ""
 
 

@@ -44,7 +44,7 @@ def written(found: list[periods.Period]) -> str:
     ],
 )
 def test_a_text_is_about_days_counted_from_the_day_it_was_said(text: str, days: str) -> None:
-    assert written(periods.mentioned(text, WEDNESDAY)) == days
+    assert written(periods.find_mentioned(text, WEDNESDAY)) == days
 
 
 @pytest.mark.parametrize(
@@ -57,8 +57,8 @@ def test_a_text_is_about_days_counted_from_the_day_it_was_said(text: str, days: 
     ],
 )
 def test_a_query_names_days_counted_from_today(query: str, days: str) -> None:
-    assert written(periods.named_in(query, WEDNESDAY, range(2025, 2026))) == days
+    assert written(periods.find_in_query(query, WEDNESDAY, range(2025, 2026))) == days
 
 
 def test_a_day_beyond_the_calendar_is_no_error() -> None:
-    assert periods.mentioned("tomorrow, or in 999 years, or next May", date.max) == []
+    assert periods.find_mentioned("tomorrow, or in 999 years, or next May", date.max) == []

@@ -4,7 +4,7 @@ import pytest
 
 from memory.memories import entities, links, memories
 from memory.models import Memory
-from memory.search import Filters, periods, similar
+from memory.search import Filters, find_similar, periods
 
 CHORES = [f"Chore {n} is to water plant {n}" for n in range(20)]
 
@@ -68,7 +68,7 @@ def test_a_date_in_the_query_favours_memories_of_that_time(shelf):
     ],
 )
 def test_periods_are_read_from_a_query(query, expected):
-    found = periods.named_in(query, date(2024, 1, 3), range(2023, 2024))
+    found = periods.find_in_query(query, date(2024, 1, 3), range(2023, 2024))
     assert [(str(first), str(last)) for first, last in found] == expected
 
 
@@ -149,6 +149,6 @@ def test_like_memories_are_paired_and_unknown_scripts_do_not_all_look_alike(shel
     if embedder == "on":
         request.getfixturevalue("real_model")
         shelf.embed()
-    nearest = similar(soul, stored, limit=1)
+    nearest = find_similar(soul, stored, limit=1)
     [(other, likeness)] = nearest[tea.pk]
     assert (other, 0.7 < likeness <= 1, nearest[hike.pk]) == (twin.pk, True, [])

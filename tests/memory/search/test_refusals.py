@@ -6,7 +6,7 @@ from identity import jobs
 from identity.souls import souls
 from inference.embeddings import embedder, remote
 from memory.memories import memories
-from memory.search import embedding, list_refused, status
+from memory.search import embedding, get_status, list_refused
 from serving import soul_copies
 from tests.conftest import FILES, signed_in
 from tests.language_models import HANG
@@ -102,8 +102,8 @@ def test_a_passing_failure_sets_nothing_aside_and_waits_for_the_sweep(
         patched.setattr(jobs, "enqueue", lambda *job: queued.append(job))
         embedding.run(soul.pk)
     endpoint.says(bag_of_words(384))
-    assert embedder.current().ready(wait=True)
-    assert (queued, read_refused(shelf), status(owner, soul).unindexed) == ([], [], 1)
+    assert embedder.get_embedder().ready(wait=True)
+    assert (queued, read_refused(shelf), get_status(owner, soul).unindexed) == ([], [], 1)
     shelf.embed()
     assert shelf.find("automobile") == ["poison car"]
 

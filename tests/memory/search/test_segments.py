@@ -18,7 +18,7 @@ THINGS = ["my car", "green tea", "a zeppelin", "the doctor", "black tea", "old b
 @pytest.fixture
 def stored(shelf, soul, use_model, monkeypatch):
     """In two segments and a rest."""
-    monkeypatch.setattr(segments, "MEMORIES_A_SEGMENT", 3)
+    monkeypatch.setattr(segments, "MEMORIES_PER_SEGMENT", 3)
     use_model()
     stored = shelf.add(*THINGS, source="list")
     shelf.embed()
@@ -28,7 +28,7 @@ def stored(shelf, soul, use_model, monkeypatch):
 
 @pytest.fixture
 def restart(monkeypatch):
-    return lambda: monkeypatch.setattr(index, "_shelf", index._Shelf())
+    return lambda: monkeypatch.setattr(index, "_cache", index._IndexCache())
 
 
 def saved_terms():
@@ -38,8 +38,8 @@ def saved_terms():
 def test_a_new_process_reads_only_the_memories_in_no_segment_and_ranks_alike(
     shelf, stored, restart, monkeypatch
 ):
-    read, of_text = [], terms.of_text
-    monkeypatch.setattr(terms, "of_text", lambda text: read.append(text) or of_text(text))
+    read, of_text = [], terms.analyze_text
+    monkeypatch.setattr(terms, "analyze_text", lambda text: read.append(text) or of_text(text))
     loaded = shelf.search("tea automobile").hits
     assert "a kayak" in read and "my car" not in read
     IndexSegment.objects.all().delete()
@@ -115,8 +115,8 @@ def test_the_sweep_queues_a_soul_that_lacks_a_segment(soul, stored, monkeypatch)
 
 
 def test_segments_keep_up_while_later_memories_await_embedding(shelf, soul, stored, monkeypatch):
-    monkeypatch.setattr(embedding, "CHUNKS_A_BATCH", 2)
-    monkeypatch.setattr(embedding, "TURN_SECONDS", 0)
+    monkeypatch.setattr(embedding, "CHUNKS_PER_BATCH", 2)
+    monkeypatch.setattr(embedding, "RUN_SECONDS", 0)
     shelf.add(*(f"note {number}" for number in range(8)))
     embedding.run(soul.pk)
-    assert (soul.index_segments.count(), embedding.status(shelf.owner, soul).unindexed) == (3, 6)
+    assert (soul.index_segments.count(), embedding.get_status(shelf.owner, soul).unindexed) == (3, 6)

@@ -16,9 +16,9 @@ from textlib import terms
     ],
 )
 def test_another_spelling_shares_a_term(query, text):
-    assert set(terms.of_query(query)) & set(terms.of_text(text))
+    assert set(terms.analyze_query(query)) & set(terms.analyze_text(text))
 
 
 @pytest.mark.parametrize("text", ["Vitamin C each morning", "Writes C# at work"])
 def test_a_language_is_not_its_letter(text):
-    assert not set(terms.of_query("C++")) & set(terms.of_text(text))
+    assert not set(terms.analyze_query("C++")) & set(terms.analyze_text(text))

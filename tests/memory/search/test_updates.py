@@ -6,7 +6,7 @@ from textlib import terms
 
 def later_than(row, query, texts, times=None, closeness=None):
     having = {
-        term: np.flatnonzero([term in terms.of_text(text) for text in texts])
+        term: np.flatnonzero([term in terms.analyze_text(text) for text in texts])
         for term in updates.list_terms(query, [texts[row]])
     }
     times = np.array(times or range(len(texts)), float)

@@ -81,7 +81,7 @@ def test_passages_hold_all_of_a_message_in_order_and_fit_with_their_context(part
     pieces = passage_splitting.split(part * times, speaker)
     assert "".join("".join(pieces).split()) == "".join((part * times).split())
     contexts = passage_splitting.find_contexts(
-        pieces, speaker, passage_splitting.Said("assistant", part * times + "?")
+        pieces, speaker, passage_splitting.Utterance("assistant", part * times + "?")
     )
     for piece, (by, context) in zip(pieces, contexts, strict=True):
         assert (
@@ -116,7 +116,7 @@ def test_an_earlier_session_gets_passages_in_the_background_without_what_was_wit
     queued = []
     monkeypatch.setattr(sessions.jobs, "enqueue", lambda *job: queued.append(job))
     sessions.sweep()
-    assert (sessions.ADD_PASSAGES, soul.owner_id, session.pk) in queued
+    assert (sessions.ADD_PASSAGES_TASK, soul.owner_id, session.pk) in queued
     for _ in range(2):
         sessions.add_passages(session)
     assert [hit["text"] for hit in found(api, "peanuts", kind="passage")][:1] == ["yeah peanuts, pretty bad"]

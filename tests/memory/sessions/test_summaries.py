@@ -49,7 +49,7 @@ def test_the_agents_own_summary_wins_even_if_it_comes_while_the_model_writes(
 
     def slow(route, system, prompt, **limits):
         if "summary_so_far" in prompt:
-            sessions.save(agent, soul, session.pk, summary="My own.")
+            sessions.save_notes(agent, soul, session.pk, summary="My own.")
         return complete(route, system, prompt, **limits)
 
     monkeypatch.setattr(closed_sessions.routes, "complete_with_usage", slow)
@@ -78,7 +78,7 @@ def test_a_session_stays_unread_while_the_route_is_down_and_is_read_on_later(age
 def test_a_route_that_stays_down_is_given_up_after_the_last_pause(agent, soul, endpoint):
     endpoint.route("batch")
     session = finish(agent, soul, converse(agent, soul, "We deploy on Fridays"))
-    for _ in errors.PAUSES:
+    for _ in errors.RETRY_DELAYS:
         assert session.pending
         read_later(session)
     assert (session.pending, session.summary_by, "500" in session.route_error) == (False, "extract", True)

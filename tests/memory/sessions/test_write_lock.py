@@ -48,8 +48,8 @@ def work(db, monkeypatch):
     watch(masking, "mask")
     watch(passage_splitting, "split")
     watch(forget_requests, "screen")
-    watch(remember_requests, "read")
-    watch(remember_requests, "read_again")
+    watch(remember_requests, "parse")
+    watch(remember_requests, "parse_again")
     watch(tombstones.ErasedWords, "_has")
     watch(Statements, "_may_match")
     return calls_made
@@ -278,9 +278,9 @@ def test_requests_past_one_batch_are_left_to_the_sweep_and_all_stored(
     queued, sizes, store = [], [], batches.store
     monkeypatch.setattr(sessions.jobs, "enqueue", lambda *job: queued.append(job))
     monkeypatch.setattr(batches, "store", lambda *args: sizes.append(len(args[2])) or store(*args))
-    monkeypatch.setattr(requested_facts_job, "BATCHES_A_TURN", 3)
+    monkeypatch.setattr(requested_facts_job, "MAX_BATCHES_PER_RUN", 3)
     sessions.sweep()
-    job = requested_facts.STORE_WAITING, soul.owner_id, session
+    job = requested_facts.STORE_REQUESTS_TASK, soul.owner_id, session
     while job in queued:
         queued.clear()
         requested_facts_job.run(session)
@@ -293,7 +293,7 @@ def test_requests_past_one_batch_are_left_to_the_sweep_and_all_stored(
 
 def test_a_request_that_is_forgotten_while_it_waits_is_not_stored(api, session, monkeypatch):
     say(api, session, f"Remember that I take quetzal pills. {ask_for(150)} Remember that I take lithium.")
-    monkeypatch.setattr(requested_facts_job, "BATCHES_A_TURN", 2)
+    monkeypatch.setattr(requested_facts_job, "MAX_BATCHES_PER_RUN", 2)
     requested_facts_job.run(session)
     say(api, session, "Forget that I take quetzal pills")
     say(api, session, "Forget that I take lithium")
@@ -327,4 +327,4 @@ def test_a_request_that_points_at_a_long_message_is_left_to_the_worker(api, sess
 
 def test_a_request_whose_words_are_partly_hidden_asks_for_no_others():
     text = "Remember that I ski. Remember that [hidden #0123abcd]. It rains. [erased] Remember that I sail."
-    assert remember_requests.read_again(text).asked == ["I ski.", "I sail."]
+    assert remember_requests.parse_again(text).asked == ["I ski.", "I sail."]

@@ -74,17 +74,17 @@ def test_a_search_says_why_and_how_it_ranked_and_keeps_text_as_text(site, owner,
 
 def test_indexing_shows_its_progress_until_it_is_done(site, owner, soul, url, settings, embed):
     settings.SOULKEEP_EMBEDDER = ""
-    embedder.current().ready(wait=True)
+    embedder.get_embedder().ready(wait=True)
     remember(owner, soul, "We keep bees", "We keep some bees")
     page = site.get(url("memories")).text
     assert ("2 of 2 memories" in page, url("memory-progress") in page) == (True, True)
     tend(soul)
-    assert not findings.waiting(owner, soul)
+    assert not findings.list_waiting(owner, soul)
 
     embedding.run(soul.pk)
     assert site.get(url("memory-progress")).text.split() == ["<div", 'id="progress">', "</div>"]
     tend(soul)
-    assert findings.waiting(owner, soul)
+    assert findings.list_waiting(owner, soul)
 
 
 def test_self_knowledge_has_a_search_of_its_own(site, owner, soul, url):
@@ -134,7 +134,7 @@ def test_moderators_and_admins_see_no_memories(owner, moderator, admin, soul, ur
 
 def test_no_list_takes_more_queries_as_it_grows(site, api, owner, soul, url):
     [hub] = remember(owner, soul, "The hub is in Lisbon")
-    lisbon = entities.called(owner, soul, "Lisbon").pk
+    lisbon = entities.get_by_name(owner, soul, "Lisbon").pk
     pages = [url(name) for name in ("memories", "entities", "curation", "curation-judged")]
     pages += [url("memory", hub.pk), url("entity", lisbon)]
     routes = ["entities", "curation", "curation?judged=true", f"memories/{hub.pk}/links"]

@@ -59,7 +59,7 @@ def test_every_voice_passes_the_checks_and_reads_differently(domain):
 @pytest.mark.parametrize("domain", DOMAINS)
 def test_no_voice_writes_what_the_scanner_of_hermes_would_block(domain):
     texts = {text for found in in_every_voice(domain) for text in compose(found, load_builtin()).values()}
-    assert {hermes.PLATFORM.objection(text) for text in texts} == {""}
+    assert {hermes.PLATFORM.find_load_problem(text) for text in texts} == {""}
 
 
 @pytest.mark.parametrize("domain", DOMAINS)

@@ -15,7 +15,7 @@ from serving.bootstrap.working_memory import inbox as part
 from serving.models import Run
 from serving.turns.context_text import WORKING_CHARS
 from tests.serving.background.conftest import work
-from textlib.length import utf16_units
+from textlib.length import count_utf16_units
 
 PAGE = "/souls/juno/unprompted/"
 HEADING = "Unread in your owner's inbox"
@@ -64,7 +64,7 @@ def test_each_keeps_to_its_room_and_says_what_it_left_out(owner, agent, soul, un
     for kind, room in [("heartbeat", 900), ("question", 900 + 1 + 1200)]:
         newest = [left(soul, long, kind) for _ in range(8)][-1]
         text = part.format_part(agent, soul)
-        assert utf16_units(text) <= room
+        assert count_utf16_units(text) <= room
         assert f"`GET unprompted/runs/{newest.pk}` has the other" in text
     assert text.count("Not shown: 7 earlier") == 2
 
@@ -74,7 +74,7 @@ def test_each_keeps_to_its_room_and_says_what_it_left_out(owner, agent, soul, un
         reminders.add(agent, soul, long[:100])
         reviews.reject(owner, proposals.propose(agent, soul, "instructions.md", "New", 1, "Why").pk, long)
     [section] = working_memory.compose(agent, soul, room=WORKING_CHARS)
-    assert utf16_units(section.text) <= WORKING_CHARS
+    assert count_utf16_units(section.text) <= WORKING_CHARS
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r", "\u2028"])

@@ -30,7 +30,7 @@ WRITING = {name for name, tool in tools.ALL.items() if tool.writes}
 
 
 def listed(secret):
-    return {tool["name"] for tool in calls.listing(tokens.authenticate(secret))}
+    return {tool["name"] for tool in calls.list_tools(tokens.authenticate(secret))}
 
 
 def named_tools(text):
@@ -68,7 +68,7 @@ def test_a_new_souls_tool_list_is_under_9000_characters_with_everything_on(owner
     Heartbeat.objects.create(owner=owner.user, soul=soul, on=True)
     for name in Route.Name.values if with_routes else ():
         Route.objects.create(name=name, base_url="http://127.0.0.1:1/v1", model="m")
-    listing = calls.listing(tokens.authenticate(tokens.issue(owner, soul, "t")))
+    listing = calls.list_tools(tokens.authenticate(tokens.issue(owner, soul, "t")))
     assert {tool["name"] for tool in listing} == set(tools.ALL)
     # The protocol's latest version adds about 150 characters to the result.
     assert len(json.dumps({"tools": listing}, separators=(",", ":"))) < 9000 - 150

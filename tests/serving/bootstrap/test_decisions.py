@@ -8,7 +8,7 @@ from identity.proposals import comments, proposals, reviews
 from identity.souls import rollback
 from serving.bootstrap.working_memory import decisions
 from tests.identity.deciding import approve
-from textlib.length import utf16_units
+from textlib.length import count_utf16_units
 
 PATH = "self/methodology.md"
 
@@ -79,7 +79,7 @@ def test_conflicts_and_rejections_come_before_later_approvals(api, owner, agent,
     for rival in rivals:
         comments.add_by_reviewer(owner, rival.pk, "Why? " * 100)
     unreviewed.undo(owner, soul, "self/memory/a.md", api.put("self/memory/a.md", "Mine.").json()["revision"])
-    assert utf16_units(decisions.format_part(agent, soul)) <= decisions.DECISION_CHARS
+    assert count_utf16_units(decisions.format_part(agent, soul)) <= decisions.DECISION_CHARS
 
 
 def test_unreviewed_notes_share_the_limit_with_files_that_load_whole(api, owner, soul, settings):

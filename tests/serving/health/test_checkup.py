@@ -205,11 +205,16 @@ def test_long_lists_are_cut_with_a_count_and_cost_no_more_queries(owner, agent, 
     remember(agent, soul, *(f"{TRAIT} {number}" for number in range(1, 70)))
     result, many = examined()
     assert many == few
-    assert (len(result), health.total(result), result[49].more, result[99].more) == (100, 130, 20, 10)
+    assert (len(result), health.count_findings(result), result[49].more, result[99].more) == (
+        100,
+        130,
+        20,
+        10,
+    )
 
 
 def test_files_past_the_reading_limit_are_counted_and_still_measured(monkeypatch, write, found):
-    monkeypatch.setattr(checkup, "READ_CHARS", 1000)
+    monkeypatch.setattr(checkup, "MAX_READ_CHARS", 1000)
     write("self/journal/long.md", "[[gone]] " * 6000)
     assert found() == [("large_file", "self/journal/long.md", None), ("partly_checked", None, None)]
 

@@ -40,7 +40,7 @@ def test_size_and_name_are_hinted_once(api):
 
 
 def test_a_text_that_is_only_proposed_can_be_hinted(agent, soul):
-    hints = health.hints_for_file(
+    hints = health.list_file_hints(
         agent, soul, "Self/Identity.md", "I am Juno.\nwarmth: warm\n", "I am Juno.\n"
     )
     assert [(hint.code, hint.path, hint.line) for hint in hints] == [

@@ -69,7 +69,7 @@ def test_a_new_name_makes_a_check_read_everything_again(owner, agent, soul):
     remember(agent, soul, "Wren tends to over-explain in her answers.")
     assert health.examine(owner, soul) == []
     soul.name = "Wren"
-    assert health.total(health.examine(owner, soul)) == 1
+    assert health.count_findings(health.examine(owner, soul)) == 1
 
 
 def test_findings_about_memories_past_the_list_are_counted(owner, agent, soul):
@@ -77,7 +77,7 @@ def test_findings_about_memories_past_the_list_are_counted(owner, agent, soul):
     for _ in range(2):
         found = health.examine(owner, soul)
         assert [finding.memory for finding in found] == [memory.pk for memory in stored[:9:-1]]
-        assert health.total(found) == 60
+        assert health.count_findings(found) == 60
 
 
 def test_files_are_read_again_only_after_one_changes_even_through_another_soul(owner, soul, monkeypatch):
@@ -90,7 +90,7 @@ def test_files_are_read_again_only_after_one_changes_even_through_another_soul(o
 
 
 def test_an_observation_is_compared_with_no_more_as_they_grow(agent, soul, monkeypatch):
-    compared, counts = record_calls(monkeypatch, similar_texts, "groups", len), []
+    compared, counts = record_calls(monkeypatch, similar_texts, "group_texts", len), []
     for count in (recurring_observations.MAX_COMPARED, 10 * recurring_observations.MAX_COMPARED):
         Observation.objects.bulk_create(
             Observation(owner_id=soul.owner_id, soul=soul, text="I hum.") for _ in range(count)

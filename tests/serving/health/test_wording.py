@@ -26,16 +26,16 @@ def test_the_labelled_cases_are_judged_as_labelled(code):
 def findings_in(derivation):
     written = compose(derivation, load_builtin())
     resolve = wiki_links.Resolver(written).resolve
-    around = content_checks.Surroundings(english.Names("Ada", ("sam",)), resolve)
+    around = content_checks.CheckContext(english.Names("Ada", ("sam",)), resolve)
     read = {path: texts.read(content) for path, content in written.items()}
     return [
         *(
             found
             for path in written
-            for found in content_checks.of_file(path, written[path], read[path], around)
+            for found in content_checks.check_file(path, written[path], read[path], around)
         ),
-        *layout_checks.unindexed(written, {"self/identity.md"}, read, resolve),
-        *layout_checks.similar_names(written),
+        *layout_checks.find_unindexed_notes(written, {"self/identity.md"}, read, resolve),
+        *layout_checks.find_similar_names(written),
     ]
 
 

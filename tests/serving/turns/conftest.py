@@ -22,7 +22,7 @@ class Talk:
     def say(self, message, reply="I see.", cited=()):
         """A whole turn. Returns the texts that surfaced."""
         self.turn = self.finish(self.start(message), reply, cited)
-        return [memory.text for memory in turns.surfaced(self.turn)]
+        return [memory.text for memory in turns.list_surfaced(self.turn)]
 
     def close(self):
         sessions.close(self.actor, self.soul, self.id)

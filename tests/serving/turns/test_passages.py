@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from memory.memories import links
 from memory.models import Link, Memory
-from serving.turns.passages import tells
+from serving.turns.passages import is_informative
 from tests.memory.talk import say, talk
-from textlib.length import utf16_units
+from textlib.length import count_utf16_units
 
 JANUARY, MARCH, NOVEMBER = (f"2025-{month}-12T12:00:00Z" for month in ("01", "03", "11"))
 
@@ -122,7 +122,7 @@ def test_earlier_questions_and_empty_replies_do_not_crowd_out_the_answer(juno):
     ],
 )
 def test_a_passage_is_worth_showing_if_it_does_more_than_ask(text, telling):
-    assert tells(text) is telling
+    assert is_informative(text) is telling
 
 
 def test_the_assistants_words_surface_when_it_is_asked_for_them(juno, api):
@@ -249,4 +249,4 @@ def test_long_labels_and_passages_still_fit_a_hook(api, shelf):
     session = talk(api, close=False)
     api.post(f"sessions/{session}/close", {"handoff": "h\n" * 8000, "summary": "s " * 8000})
     assert len(juno.ask("Did you say my kayak is in the shed?")) == 5
-    assert utf16_units(juno.context) < 10_000
+    assert count_utf16_units(juno.context) < 10_000

@@ -86,7 +86,7 @@ def test_the_last_admin_cannot_leave(admin):
 @pytest.mark.slow
 def test_nothing_of_an_erased_owner_is_left_and_all_of_the_others_is(command, owner, outsider, admin):
     # SQLite gives out an id again after a rollback, so an earlier test's index could pass for this soul's.
-    index._shelf._slots.clear()
+    index._cache._slots.clear()
     live(outsider)
     sign_in("otto")
     soul = live(owner)
@@ -95,7 +95,7 @@ def test_nothing_of_an_erased_owner_is_left_and_all_of_the_others_is(command, ow
     LogEntry.objects.log_actions(admin.user.pk, [soul], CHANGE)
     LogEntry.objects.log_actions(admin.user.pk, [owner.user, outsider.user], CHANGE)
     accounts.create_password_link(owner.user)
-    uploads.keep(owner, [SimpleUploadedFile("SOUL.md", b"For olive.")])
+    uploads.store(owner, [SimpleUploadedFile("SOUL.md", b"For olive.")])
     browser, other_browser = sign_in("olive"), sign_in("olive")
     sign_in("Olive", "a slip")
     assert "olive" in api.prompt() and api.get("memories/search?q=bees").json()["results"]

@@ -53,7 +53,7 @@ def test_every_row_comes_back_as_it_was_by_way_of_sqlite(command, owner, outside
     live(outsider)
     accounts.set_role(admin, outsider.user, active=True, moderator=True, admin=False)
     Route.objects.create(
-        name="fast", base_url="http://127.0.0.1/v1", sealed_key=encryption.seal("sk-private")
+        name="fast", base_url="http://127.0.0.1/v1", sealed_key=encryption.encrypt("sk-private")
     )
     [erased] = memories.remember(owner, soul, [Fact("Soon erased.")])
     soul.memories.filter(pk=erased.pk).delete()
@@ -143,7 +143,10 @@ def test_a_restore_that_fails_midway_changes_nothing(command, owner, soul, monke
             raise OperationalError("database or disk is full")
         insert(model, rows)
 
-    with restoring.checked(saved) as checked, pytest.raises(restoring.Refusal, match="Nothing was changed"):
+    with (
+        restoring.open_checked(saved) as checked,
+        pytest.raises(restoring.Refusal, match="Nothing was changed"),
+    ):
         monkeypatch.setattr(tables, "insert", insert_until_full)
         restoring.restore(checked, overwrite=True)
     assert everything() == before
@@ -160,7 +163,7 @@ def test_a_restore_gives_way_to_a_writer_that_does_not_finish(command, soul, mon
 
 def test_secrets_that_were_sealed_under_another_key_are_named(command, admin, settings):
     Route.objects.create(
-        name="fast", base_url="http://127.0.0.1/v1", sealed_key=encryption.seal("sk-private")
+        name="fast", base_url="http://127.0.0.1/v1", sealed_key=encryption.encrypt("sk-private")
     )
     webhooks.set_address(admin, "http://127.0.0.1/hook")
     saved = command("backup")["file"]

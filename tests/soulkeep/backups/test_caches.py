@@ -17,7 +17,6 @@ CHECKOUT = Path(__file__).parents[3]
 WITHOUT_OWNERS_WORDS = {
     "api.mcp.calls._describe_tool",
     "api.rest.base._get_shared_serializer",
-    "api.rest.bootstrap._sort_renderers",
     "chat.tools._describe",
     "inference.embeddings.embedder._embedder",
     "inference.llm.endpoint_cache._cache",
@@ -28,7 +27,7 @@ WITHOUT_OWNERS_WORDS = {
     "presets.derivation.lexicon.get_word_list",
     "presets.derivation.normalization._build_corrections",
     "presets.library._build_catalog",
-    "serving.health.english.pattern",
+    "serving.health.english.get_pattern",
 }
 
 

@@ -27,10 +27,10 @@ MARKERS = ["quetzal", "xylophone", "zeppelin"]
 @pytest.fixture(autouse=True)
 def _empty_folders(monkeypatch):
     monkeypatch.setattr(tasks.finish_erasures, "delay", tasks.finish_erasures)
-    shutil.rmtree(pending.folder(), ignore_errors=True)
+    shutil.rmtree(pending.get_folder(), ignore_errors=True)
     yield
-    shutil.rmtree(pending.folder(), ignore_errors=True)
-    shutil.rmtree(disk.folder())
+    shutil.rmtree(pending.get_folder(), ignore_errors=True)
+    shutil.rmtree(disk.get_folder())
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def stored(owner, soul):
 
 
 def back_up():
-    saving.save(path := saving.new_name(disk.folder(), "before-restore"))
+    saving.save(path := saving.choose_path(disk.get_folder(), "before-restore"))
     return path
 
 
@@ -48,7 +48,7 @@ def holds(path, marker):
 
 
 def age(seconds, *paths):
-    for path in (*pending.folder().iterdir(), *paths):
+    for path in (*pending.get_folder().iterdir(), *paths):
         os.utime(path, (time.time() - seconds,) * 2)
 
 
@@ -68,10 +68,10 @@ def test_the_request_rewrites_nothing_and_the_worker_rewrites_once_for_all(site,
 
     assert (count_vacuums(erase_all), written, Memory.objects.count()) == (0, [], 0)
     assert "The automatic backups are being rewritten" in pages[0].text
-    assert not any(b"quetzal" in job.read_bytes() for job in pending.folder().iterdir())
+    assert not any(b"quetzal" in job.read_bytes() for job in pending.get_folder().iterdir())
     age(traces.MAX_DELAY_SECONDS)
     assert count_vacuums(tasks.record_pulse) == (connection.vendor == "sqlite")
-    assert (len(written), list(pending.folder().iterdir())) == (1, [])
+    assert (len(written), list(pending.get_folder().iterdir())) == (1, [])
     assert [name for marker in MARKERS for name in in_the_data_folder(marker)] == []
     assert holds(path, "Juno")
     assert "rewritten" not in site.get(reverse("hidden", args=[soul.slug])).text
@@ -95,7 +95,7 @@ def test_an_erasure_that_was_rolled_back_leaves_the_backups_alone(owner, soul, s
     tasks.record_pulse()
     age(erasure_cleanup.ABANDONED_SECONDS + 1)
     tasks.record_pulse()
-    assert (holds(path, "quetzal"), list(pending.folder().iterdir())) == (True, [])
+    assert (holds(path, "quetzal"), list(pending.get_folder().iterdir())) == (True, [])
 
 
 def test_a_worker_that_dies_in_a_rewrite_leaves_the_job_for_the_next(owner, soul, stored, monkeypatch):
@@ -110,7 +110,7 @@ def test_a_worker_that_dies_in_a_rewrite_leaves_the_job_for_the_next(owner, soul
 
 
 def test_a_broken_backup_is_reported_and_tried_again_later(site, owner, soul, stored):
-    (broken := disk.folder() / "before-restore-1.zip").write_bytes(b"PK")
+    (broken := disk.get_folder() / "before-restore-1.zip").write_bytes(b"PK")
     path, page = back_up(), reverse("hidden", args=[soul.slug])
     erasure.erase_memory(owner, soul, stored[0].pk)
     tasks.record_pulse()
@@ -125,9 +125,9 @@ def test_a_broken_backup_is_reported_and_tried_again_later(site, owner, soul, st
 
 def test_nothing_is_erased_if_its_job_cannot_be_stored(site, soul, stored):
     back_up()
-    pending.folder().touch()
+    pending.get_folder().touch()
     answer = site.post(erase_url(soul, stored[0].pk), {"sure": "on"}, follow=True)
-    pending.folder().unlink()
+    pending.get_folder().unlink()
     assert ("cannot write to its data folder" in answer.text, Memory.objects.count()) == (True, 3)
 
 

@@ -63,7 +63,7 @@ def connection(server, line, tmp_path, monkeypatch):
     monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", "cli")
     monkeypatch.delenv("CLAUDE_CODE_SESSION_ATTENDED", raising=False)
     (tmp_path / "shop").mkdir()
-    connection = Connection.at("claude-code", tmp_path / "shop", "project")
+    connection = Connection.load_or_build("claude-code", tmp_path / "shop", "project")
     connection.url, connection.token = line.url, server.token
     connection.save()
     # The first call waits for the server to load the SDK.
@@ -102,7 +102,7 @@ def test_with_the_server_away_it_starts_from_its_copy_and_sends_writes_later(ser
                 assert (write.is_error, "queued" in write.content[0].text) == (False, True)
 
             line.state = "up"
-            await asyncio.to_thread(eventually, lambda: not outbox.waiting(connection))
+            await asyncio.to_thread(eventually, lambda: not outbox.list_pending(connection))
             return (await client.call_tool("recall", {"query": "bees"})).content
 
     recalled, news = asyncio.run(converse())

@@ -143,7 +143,7 @@ def test_a_transcript_has_no_prompt_of_a_piped_run_or_a_schedule(tmp_path):
         for n, mark in enumerate(marks)
     ]
     (tmp_path / "log").write_text("\n".join(map(json.dumps, lines)))
-    assert [message.text for message in transcripts.typed(tmp_path / "log")] == ["Line 0"]
+    assert [message.text for message in transcripts.list_typed(tmp_path / "log")] == ["Line 0"]
 
 
 def note_running(connection, session_id, processes, has_person=True):

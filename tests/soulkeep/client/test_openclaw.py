@@ -49,16 +49,16 @@ def test_the_workspace_is_found_as_openclaw_finds_it(home, monkeypatch, agents, 
     (home / ".openclaw/agents.json5").write_text("{defaults: {workspace: '~/included'}}")
     for name, value in env.items():
         monkeypatch.setenv(name, value.replace("HOME", str(home)))
-    assert PLATFORM.user_root() == home / workspace
-    assert PLATFORM.project_root(home / workspace / "memory") == home / workspace
+    assert PLATFORM.get_user_root() == home / workspace
+    assert PLATFORM.find_project_root(home / workspace / "memory") == home / workspace
 
 
 def test_another_agents_workspace_is_connected_from_inside_it(home):
     (home / ".openclaw/openclaw.json").write_text(json.dumps({"agents": TWO_AGENTS}))
     (home / ".openclaw/workspace").mkdir()
-    assert PLATFORM.project_root(home / "work") == home / "work"
-    assert PLATFORM.project_root(home / "my-project") is None
-    assert PLATFORM.project_root(Path())
+    assert PLATFORM.find_project_root(home / "work") == home / "work"
+    assert PLATFORM.find_project_root(home / "my-project") is None
+    assert PLATFORM.find_project_root(Path())
 
 
 @pytest.mark.parametrize(

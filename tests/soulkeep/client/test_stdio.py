@@ -61,7 +61,7 @@ def site(monkeypatch):
 @pytest.fixture
 def connection(site, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-    connection = Connection.at("claude-code", tmp_path, "project")
+    connection = Connection.load_or_build("claude-code", tmp_path, "project")
     Bridge(connection.server, connection).refresh()
     return connection
 

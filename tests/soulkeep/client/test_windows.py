@@ -157,7 +157,7 @@ def test_a_clock_that_stands_still_keeps_the_outbox_in_order_and_rescued_files_a
     monkeypatch.setattr("time.time_ns", lambda: 1_800_000_000 * 10**9)
     connection = Connection(tmp_path, "codex", tmp_path, "project")
     queued = [outbox.put(connection, "messages", number) for number in range(20)]
-    assert outbox.waiting(connection) == queued
+    assert outbox.list_pending(connection) == queued
     kept = [connection.rescue(f"{folder}/notes.md", folder) for folder in ("one", "two")]
     assert [disk.read(path) for path in kept] == ["one", "two"]
 

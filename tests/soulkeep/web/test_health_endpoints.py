@@ -78,11 +78,16 @@ def test_metrics_need_their_own_token_and_are_absent_without_one(client, api, si
 
 
 def test_metrics_count_what_is_pending(client, agent, soul, monkeypatch):
-    monkeypatch.setattr(embedder.current(), "state", "ready")
+    monkeypatch.setattr(embedder.get_embedder(), "state", "ready")
     first, *_ = memories.remember(agent, soul, [memories.Fact(text) for text in ("Tea.", "Rain.", "Snow.")])
     proposals.propose(agent, soul, "instructions.md", "New", 1, "Why")
     found = scrape(client)
     assert (found["soulkeep_pending_proposals"], found["soulkeep_pending_jobs embedding"]) == (1, 3)
-    reached = {"model": embedder.current().name, "dimensions": 3, "version": first.version, "after": first.pk}
+    reached = {
+        "model": embedder.get_embedder().name,
+        "dimensions": 3,
+        "version": first.version,
+        "after": first.pk,
+    }
     EmbeddingCursor.objects.create(owner=soul.owner, soul=soul, **reached)
     assert scrape(client)["soulkeep_pending_jobs embedding"] == 2

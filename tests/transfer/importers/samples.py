@@ -160,7 +160,7 @@ def png(**cards):
 
 
 def imported(actor, files, name="Guest"):
-    soul, outcome = applying.create(actor, planning.plan(tree(files), name=name), name)
+    soul, outcome = applying.create(actor, planning.build_plan(tree(files), name=name), name)
     assert sorted([*outcome.imported, *outcome.skipped]) == sorted(files)
     return soul, outcome
 

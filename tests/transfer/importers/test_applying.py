@@ -27,7 +27,7 @@ from transfer.importers.plans import File, Plan
 
 
 def merged(actor, given, soul):
-    return applying.merge(actor, planning.plan(tree(given), is_new=False), soul)
+    return applying.merge(actor, planning.build_plan(tree(given), is_new=False), soul)
 
 
 def served(actor, soul):
@@ -66,7 +66,7 @@ def test_more_proposals_than_a_soul_may_have_are_refused_whole(owner, soul):
 
 
 def test_a_failure_at_the_last_step_leaves_no_soul(owner, monkeypatch):
-    monkeypatch.setattr(memories, "TEXT_BYTES", 8)
+    monkeypatch.setattr(memories, "MAX_TEXT_BYTES", 8)
     with pytest.raises(Exception, match="A memory may be at most"):
         imported(owner, OPENCLAW)
     assert not Soul.objects.exists()

@@ -43,7 +43,7 @@ def test_links_inside_the_folder_work_in_a_folder_and_in_a_zip(tmp_path, read_zi
         archive_reader.read(folder),
         read_zip(given | {link(name): to for name, to in links.items()}),
     ):
-        plan = planning.plan(found)
+        plan = planning.build_plan(found)
         assert {file.path: file.text for file in plan.files.values()} == {
             "self/identity.md": "I am Wren.",
             "core/story.md": "Once.",
@@ -102,8 +102,8 @@ def test_too_much_is_refused_whatever_the_headers_say(tmp_path, read_zip, monkey
 )
 def test_yaml_that_expands_without_bound_is_refused(bomb):
     with pytest.raises(Invalid, match="expand without bound"):
-        planning.plan(tree(OPENCLAW | bomb))
+        planning.build_plan(tree(OPENCLAW | bomb))
 
 
 def test_an_ordinary_alias_is_no_bomb():
-    assert planning.plan(tree({"SOUL.md": "---\na: &a [1, 2]\nb: *a\n---\nR&D *matters*."})).files
+    assert planning.build_plan(tree({"SOUL.md": "---\na: &a [1, 2]\nb: *a\n---\nR&D *matters*."})).files

@@ -11,7 +11,7 @@ SOUL = {"SOUL.md": "I am Wren.\n"}
 
 def plan_with(files, **chosen):
     choices = Choices(**chosen)
-    plan = planning.plan(tree(files), choices=choices)
+    plan = planning.build_plan(tree(files), choices=choices)
     choices.check(plan)
     return plan
 

@@ -41,7 +41,7 @@ def test_an_openclaw_workspace_keeps_its_persona_whole_and_its_notes_dated(owner
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 def test_lower_case_names_and_windows_files_give_the_same_soul(encoding):
     saved = {path.lower(): text.replace("\n", "\r\n").encode(encoding) for path, text in OPENCLAW.items()}
-    plain, windows = planning.plan(tree(OPENCLAW)), planning.plan(tree(saved))
+    plain, windows = planning.build_plan(tree(OPENCLAW)), planning.build_plan(tree(saved))
     assert {key: file.text.replace("\r\n", "\n") for key, file in windows.files.items()} == {
         key: file.text for key, file in plain.files.items()
     }
@@ -55,7 +55,7 @@ def test_a_file_in_a_windows_code_page_is_read_and_shown(path, codec, name, text
     data = (f"# Soul\n\n{text}\n" if path == "SOUL.md" else json.dumps(fields, ensure_ascii=False)).encode(
         codec
     )
-    plan = planning.plan(tree({path: samples.png(chara=data) if path == "card.png" else data}))
+    plan = planning.build_plan(tree({path: samples.png(chara=data) if path == "card.png" else data}))
     assert text in plan.files[paths.IDENTITY].text and text in excerpts.collect(plan)[path]
     assert f"{path} is not UTF-8, and read as {name}." in plan.warnings[-1]
 
@@ -82,11 +82,11 @@ def test_a_file_in_a_windows_code_page_is_read_and_shown(path, codec, name, text
 )
 def test_a_damaged_file_is_refused_with_its_cause_first(given, words, is_new):
     with pytest.raises(Invalid, match=f"^{words}"):
-        planning.plan(tree(given), is_new=is_new)
+        planning.build_plan(tree(given), is_new=is_new)
 
 
 def test_a_damaged_card_beside_an_agent_is_listed_with_its_cause():
-    plan = planning.plan(tree(OPENCLAW | {"odile.json": samples.card(2)[:-1]}))
+    plan = planning.build_plan(tree(OPENCLAW | {"odile.json": samples.card(2)[:-1]}))
     assert "cut short" in plan.skipped["odile.json"]
 
 
@@ -95,7 +95,7 @@ def test_a_damaged_card_beside_an_agent_is_listed_with_its_cause():
     [("- **名字：** 小满\n", "小满"), ("- **Name:**\n  _(pick one)_\n", ""), ("- Vibe: calm\n", "")],
 )
 def test_the_name_is_suggested_only_where_one_is_filled_in(identity, name):
-    assert planning.plan(tree({"IDENTITY.md": identity})).name == name
+    assert planning.build_plan(tree({"IDENTITY.md": identity})).name == name
 
 
 def test_a_hermes_home_gives_a_memory_for_each_entry(owner):
@@ -205,15 +205,17 @@ def test_a_letta_agent_loads_its_blocks_and_leaves_its_secrets(owner, encode):
 def test_two_agents_in_one_tree_are_never_mixed(owner):
     both = under("a", OPENCLAW) | under("b", ARSCONTEXTA)
     for name, taken, left in (("Wren", "a", "b"), ("Marl", "b", "a"), ("Neither", "a", "b")):
-        plan = planning.plan(tree(both), name=name)
+        plan = planning.build_plan(tree(both), name=name)
         assert len({path[0] for path in plan.imported}) == 1 and "several agents" in plan.warnings[0]
         if name != "Neither":
             assert (plan.root, plan.other_roots) == (taken, [left])
-    nested = planning.plan(tree(OPENCLAW | under("old", {"SOUL.md": "I shout.", "memory/a.md": "Loud."})))
+    nested = planning.build_plan(
+        tree(OPENCLAW | under("old", {"SOUL.md": "I shout.", "memory/a.md": "Loud."}))
+    )
     assert "another agent" in nested.skipped["old/memory/a.md"]
-    assert planning.plan(tree(both), root="b/").root == "b"
+    assert planning.build_plan(tree(both), root="b/").root == "b"
     with pytest.raises(Invalid, match="Those found: a, b"):
-        planning.plan(tree(both), root="c")
+        planning.build_plan(tree(both), root="c")
 
 
 def test_names_that_a_path_cannot_have_are_mapped_and_none_is_dropped(owner):

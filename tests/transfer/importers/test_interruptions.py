@@ -151,7 +151,7 @@ def test_an_import_whose_notes_are_gone_says_how_far_it_got(owner, soul, before_
     before_batch(fail)
     with pytest.raises(RuntimeError):
         merged(owner, NOTES, soul)
-    uploads.forget(owner.user.pk)
+    uploads.delete_all(owner.user.pk)
     assert not stored()
     assert "stopped after 3 of 10 memories" in merged(owner, NOTES, soul).warnings[-1]
     assert soul.memories.count() == 10
@@ -209,10 +209,10 @@ def test_a_preview_holds_far_less_than_the_import(owner, tmp_path, folder, monke
     monkeypatch.setattr(masking.secret_patterns, "find", lambda text: [])
     given = {f"{folder}/{n}.md": f"{'tea ' * 250}{n}\n\n" * 100 for n in range(120)}
     (tmp_path / "a.zip").write_bytes(zipped(given | {"SOUL.md": "# Wren"}))
-    planning.plan(tree(NAMED))
+    planning.build_plan(tree(NAMED))
     tracemalloc.start()
     try:
-        outcome = applying.preview(owner, planning.plan(archive_reader.read(tmp_path / "a.zip")))
+        outcome = applying.preview(owner, planning.build_plan(archive_reader.read(tmp_path / "a.zip")))
         shown = excerpts.collect(outcome.plan)
         peak = tracemalloc.get_traced_memory()[1]
     finally:

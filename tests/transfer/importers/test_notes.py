@@ -1,13 +1,14 @@
 import pytest
 
-from memory.memories.memories import TEXT_BYTES
+from memory.memories.memories import MAX_TEXT_BYTES
 from tests.transfer.importers.samples import tree
 from transfer.importers import goal_lists, planning, splitting
 
 
 def dated(path, text):
     return [
-        (note.text, note.occurred_at and str(note.occurred_at.date())) for note in splitting.notes(path, text)
+        (note.text, note.occurred_at and str(note.occurred_at.date()))
+        for note in splitting.split_note(path, text)
     ]
 
 
@@ -34,7 +35,8 @@ def test_what_is_not_clearly_a_date_dates_nothing(name):
 
 def test_a_date_that_reads_two_ways_is_reported():
     assert (
-        "day or month first" in planning.plan(tree({"SOUL.md": "Me", "03-04-2024.md": "Swarm."})).warnings[0]
+        "day or month first"
+        in planning.build_plan(tree({"SOUL.md": "Me", "03-04-2024.md": "Swarm."})).warnings[0]
     )
 
 
@@ -63,8 +65,8 @@ def test_an_entry_has_the_nearest_date_and_the_headings_above_it():
 @pytest.mark.parametrize("unit", ["Word {} goes here. ", "第{}句话。", "🐝{}", "- item {}\n", "line {}\n"])
 def test_a_long_note_is_split_under_the_limit_and_loses_nothing(unit):
     text = "".join(unit.format(number) for number in range(4000))
-    parts = [note.text for note in splitting.notes("2024-03-09.md", text)]
-    assert len(parts) > 5 and max(len(part.encode()) for part in parts) <= TEXT_BYTES
+    parts = [note.text for note in splitting.split_note("2024-03-09.md", text)]
+    assert len(parts) > 5 and max(len(part.encode()) for part in parts) <= MAX_TEXT_BYTES
     assert "".join("".join(parts).split()) == "".join(text.replace("- ", "").split())
 
 

@@ -8,12 +8,12 @@ from contextlib import suppress
 
 from identity import limits
 from identity.files import paths
-from textlib.control_characters import storable
+from textlib.control_characters import make_storable
 from transfer.importers import splitting
 from transfer.importers.folders import Folder
 from transfer.importers.plans import Plan
 from transfer.importers.readers import json_fields
-from transfer.importers.readers.json_fields import Fields, line, markdown, strings, text
+from transfer.importers.readers.json_fields import Fields, get_line, get_strings, get_text
 
 TITLE = "Character Card"
 PNG = b"\x89PNG\r\n\x1a\n"
@@ -28,8 +28,8 @@ _GREETINGS = ("alternate_greetings", "group_only_greetings")
 def load(path: str, data: bytes) -> Fields:
     """Return the card's fields, or no fields if the file is not a card."""
     card = json_fields.parse(find_json(path, data))
-    if text(card.get("spec")).startswith("chara_card"):
-        return json_fields.fields(card.get("data"))
+    if get_text(card.get("spec")).startswith("chara_card"):
+        return json_fields.get_object(card.get("data"))
     return card if "name" in card and card.keys() & {"first_mes", "mes_example", "personality"} else {}
 
 
@@ -70,7 +70,7 @@ def _decompress_chunk(kind: bytes, value: bytes) -> bytes:
 def read(folder: Folder) -> None:
     if len(folder) != 1:
         return
-    for source in folder.matching(".*"):
+    for source in folder.find_matching(".*"):
         if card := load(source.name, source.data):
             folder.take(source)
             _add_card(folder.plan, source.path, card)
@@ -78,26 +78,31 @@ def read(folder: Folder) -> None:
 
 def _add_card(plan: Plan, source: str, card: Fields) -> None:
     def format_sections(headings: dict[str, str]) -> str:
-        return markdown((heading, text(card.get(name))) for name, heading in headings.items())
+        return json_fields.format_sections(
+            (heading, get_text(card.get(name))) for name, heading in headings.items()
+        )
 
-    plan.name = line(card.get("name"))
-    called = line(card.get("nickname")) or plan.name or "you"
-    uses_macros = any("{{" in text(card.get(name)) for name in _IDENTITY | _INSTRUCTIONS | _VOICE)
+    plan.name = get_line(card.get("name"))
+    called = get_line(card.get("nickname")) or plan.name or "you"
+    uses_macros = any("{{" in get_text(card.get(name)) for name in _IDENTITY | _INSTRUCTIONS | _VOICE)
     macro_note = _MACROS % called if uses_macros else ""
-    book = json_fields.fields(card.get("character_book"))
+    book = json_fields.get_object(card.get("character_book"))
     entries = [
-        entry for entry in json_fields.records(book.get("entries")) if entry.get("enabled") is not False
+        entry for entry in json_fields.get_objects(book.get("entries")) if entry.get("enabled") is not False
     ]
-    note = json_fields.fields(json_fields.fields(card.get("extensions")).get("depth_prompt")).get("prompt")
+    note = json_fields.get_object(json_fields.get_object(card.get("extensions")).get("depth_prompt")).get(
+        "prompt"
+    )
     files = {
         paths.IDENTITY: f"# {plan.name or 'Character'}\n\n{macro_note}{format_sections(_IDENTITY)}",
-        paths.INSTRUCTIONS: format_sections(_INSTRUCTIONS) + markdown([("Character's note", text(note))]),
+        paths.INSTRUCTIONS: format_sections(_INSTRUCTIONS)
+        + json_fields.format_sections([("Character's note", get_text(note))]),
         "core/voice.md": format_sections(_VOICE),
-        "core/lore.md": markdown(
-            (_format_title(e), text(e.get("content"))) for e in entries if e.get("constant")
+        "core/lore.md": json_fields.format_sections(
+            (_format_title(e), get_text(e.get("content"))) for e in entries if e.get("constant")
         ),
-        "playbook/greetings.md": markdown(
-            ("Another greeting", greeting) for name in _GREETINGS for greeting in strings(card.get(name))
+        "playbook/greetings.md": json_fields.format_sections(
+            ("Another greeting", greeting) for name in _GREETINGS for greeting in get_strings(card.get(name))
         ),
         "ops/card.md": _format_other_fields(card, book),
     }
@@ -105,24 +110,26 @@ def _add_card(plan: Plan, source: str, card: Fields) -> None:
         if content:
             plan.add_file(source, content, path)
     for entry in entries:
-        if not entry.get("constant") and (content := text(entry.get("content"))):
+        if not entry.get("constant") and (content := get_text(entry.get("content"))):
             plan.add_notes(
-                source, splitting.notes(source, f"# {_format_title(entry)}\n\n{content}", name="notes")
+                source, splitting.split_note(source, f"# {_format_title(entry)}\n\n{content}", name="notes")
             )
 
 
 def _format_title(entry: Fields) -> str:
-    names = [*strings(entry.get("name") or entry.get("comment")), *strings(entry.get("keys"))]
-    return line(", ".join(dict.fromkeys(names))) or "Lore"
+    names = [*get_strings(entry.get("name") or entry.get("comment")), *get_strings(entry.get("keys"))]
+    return get_line(", ".join(dict.fromkeys(names))) or "Lore"
 
 
 def _format_other_fields(card: Fields, book: Fields) -> str:
     """Format the creator's notes, extensions and disabled entries, which no prompt includes."""
     used = {*_IDENTITY, *_INSTRUCTIONS, *_VOICE, *_GREETINGS, "name", "character_book", "assets"}
     rest = {name: value for name, value in card.items() if value and name not in used}
-    if off := [entry for entry in json_fields.records(book.get("entries")) if entry.get("enabled") is False]:
+    if off := [
+        entry for entry in json_fields.get_objects(book.get("entries")) if entry.get("enabled") is False
+    ]:
         rest["disabled_entries"] = off
     if not rest:
         return ""
-    listed = storable(json.dumps(rest, ensure_ascii=False))
+    listed = make_storable(json.dumps(rest, ensure_ascii=False))
     return f"# The card's other fields\n\n```json\n{listed}\n```\n"

@@ -18,7 +18,7 @@ def parse(data: bytes) -> Fields:
     """Return the JSON object in `data`, or {} if there is none. The object may be encoded twice."""
     try:
         value = _load(data)
-        return fields(_load(value.encode(errors="replace")) if isinstance(value, str) else value)
+        return get_object(_load(value.encode(errors="replace")) if isinstance(value, str) else value)
     except (ValueError, RecursionError, Invalid):
         return {}
 
@@ -47,28 +47,28 @@ def _load(data: bytes) -> Any:
     return json.loads(encodings.decode(data), strict=False)
 
 
-def fields(value: object) -> Fields:
+def get_object(value: object) -> Fields:
     return value if isinstance(value, dict) else {}
 
 
-def records(value: object) -> list[Fields]:
+def get_objects(value: object) -> list[Fields]:
     items = list(value.values()) if isinstance(value, dict) else value
     return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 
-def strings(value: object) -> list[str]:
+def get_strings(value: object) -> list[str]:
     items = value if isinstance(value, list) else [value]
     return [item for item in items if isinstance(item, str) and item.strip()]
 
 
-def text(value: object) -> str:
-    return "\n\n".join(strings(value))
+def get_text(value: object) -> str:
+    return "\n\n".join(get_strings(value))
 
 
-def line(value: object) -> str:
-    return " ".join(text(value).split())
+def get_line(value: object) -> str:
+    return " ".join(get_text(value).split())
 
 
-def markdown(parts: Iterable[tuple[str, str]]) -> str:
+def format_sections(parts: Iterable[tuple[str, str]]) -> str:
     """Format each text under its heading, leaving out empty texts."""
     return "\n".join(f"## {heading}\n\n{body}\n" for heading, body in parts if body)

@@ -25,21 +25,21 @@ _FLAT = r"(?:shared/core|core|index|self/memory|self/journal|self/sessions)/"
 
 def read(folder: Folder) -> None:
     plan = folder.plan
-    has_self = bool(folder.matching(rf"self/(?!readme\.).+{MARKDOWN}"))
+    has_self = bool(folder.find_matching(rf"self/(?!readme\.).+{MARKDOWN}"))
     has_ops = bool(
-        folder.matching(r"ops/(?:(?:derivation.*|goals|methodology)\.md|methodology/.+)|\.arscontexta")
+        folder.find_matching(r"ops/(?:(?:derivation.*|goals|methodology)\.md|methodology/.+)|\.arscontexta")
     )
-    has_layers = bool(folder.named(paths.INSTRUCTIONS))
+    has_layers = bool(folder.find_named(paths.INSTRUCTIONS))
 
-    for source in folder.matching(r"ops/(?:derivation\.md|config\.ya?ml)"):
+    for source in folder.find_matching(r"ops/(?:derivation\.md|config\.ya?ml)"):
         text = source.text() if encodings.is_text(source.data) else ""
         if stated := _EVOLUTION.search(unicodedata.normalize("NFKC", text).replace("\r", "\n")):
             plan.evolution = stated[1].lower()
-    for source, text in folder.texts(folder.matching(rf"(?:self/|ops/)?goals{MARKDOWN}")):
+    for source, text in folder.take_texts(folder.find_matching(rf"(?:self/|ops/)?goals{MARKDOWN}")):
         goal_lists.add(plan, source.path, text)
 
-    own_persona = folder.matching(rf"(?:self/)?(?:soul|identity){MARKDOWN}") or plan.has(paths.IDENTITY)
-    for source, text in folder.texts(
+    own_persona = folder.find_matching(rf"(?:self/)?(?:soul|identity){MARKDOWN}") or plan.has(paths.IDENTITY)
+    for source, text in folder.take_texts(
         _find_entry_points(folder, has_layers and not own_persona), required=True
     ):
         plan.name = plan.name or source.stem
@@ -54,8 +54,10 @@ def read(folder: Folder) -> None:
         return
     for pattern in (always, on_demand):
         # Files that keep their paths come first, so that a moved file cannot take one of those paths.
-        sources = sorted(folder.matching(pattern), key=lambda source: _get_destination(source) != source.name)
-        for source, text in folder.texts(sources, required=pattern is always):
+        sources = sorted(
+            folder.find_matching(pattern), key=lambda source: _get_destination(source) != source.name
+        )
+        for source, text in folder.take_texts(sources, required=pattern is always):
             folder.keep(source, text, _get_destination(source))
 
 
@@ -63,7 +65,7 @@ def _find_entry_points(folder: Folder, guess: bool) -> list[Source]:
     """Find the file named after the agent. With no such file and `guess`, return every candidate."""
     candidates = [
         source
-        for source in folder.matching(rf"[^/.][^/]*{MARKDOWN}")
+        for source in folder.find_matching(rf"[^/.][^/]*{MARKDOWN}")
         if not _NOT_A_NAME.fullmatch(source.stem) and not workspace.is_known_file(source.name)
     ]
     for name in folder.names if guess else folder.names[:1]:
@@ -71,7 +73,7 @@ def _find_entry_points(folder: Folder, guess: bool) -> list[Source]:
             return named
     if not guess:
         return []
-    catalog = "".join(source.text() for source in folder.named(paths.INSTRUCTIONS))[:10_000]
+    catalog = "".join(source.text() for source in folder.find_named(paths.INSTRUCTIONS))[:10_000]
     candidates.sort(key=lambda source: (source.stem not in catalog, not source.stem.istitle()))
     if len(candidates) > 1:
         folder.plan.warnings.append(

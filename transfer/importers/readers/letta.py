@@ -5,9 +5,9 @@ import re
 from identity.files import paths
 from transfer.importers import splitting
 from transfer.importers.folders import Folder
-from transfer.importers.plans import printable
+from transfer.importers.plans import make_printable
 from transfer.importers.readers import json_fields
-from transfer.importers.readers.json_fields import Fields, line, records, strings, text
+from transfer.importers.readers.json_fields import Fields, get_line, get_objects, get_strings, get_text
 
 TITLE = "Letta agent file"
 MIN_SECRET_CHARS = 8
@@ -22,7 +22,7 @@ def load(path: str, data: bytes) -> Fields:
         # The first version held one agent, with its blocks inside it.
         return {"agents": [file]}
     known = any(
-        agent.keys() & {"block_ids", "memory_blocks", "system"} for agent in records(file.get("agents"))
+        agent.keys() & {"block_ids", "memory_blocks", "system"} for agent in get_objects(file.get("agents"))
     )
     return file if known else {}
 
@@ -30,35 +30,35 @@ def load(path: str, data: bytes) -> Fields:
 def read(folder: Folder) -> None:
     if len(folder) != 1:
         return
-    for source in folder.matching(".*"):
+    for source in folder.find_matching(".*"):
         if file := load(source.name, source.data):
             folder.take(source)
             _add_agent(folder, source.path, file)
 
 
 def _add_agent(folder: Folder, source: str, file: Fields) -> None:
-    plan, agents = folder.plan, records(file["agents"])
+    plan, agents = folder.plan, get_objects(file["agents"])
     agent = min(
         agents,
         key=lambda agent: (
-            paths.make_key(line(agent.get("name"))) not in folder.names[:1],
-            "sleeptime" in text(agent.get("agent_type")),
+            paths.make_key(get_line(agent.get("name"))) not in folder.names[:1],
+            "sleeptime" in get_text(agent.get("agent_type")),
         ),
     )
-    plan.name = line(agent.get("name"))
+    plan.name = get_line(agent.get("name"))
     secrets = _build_secrets_pattern(agents)
 
     def redact(value: object) -> str:
-        return secrets.sub("[redacted key]", text(value))
+        return secrets.sub("[redacted key]", get_text(value))
 
-    ids = set(strings(agent.get("block_ids")))
-    shared = [block for block in records(file.get("blocks")) if text(block.get("id")) in ids]
-    blocks = [*shared, *records(agent.get("core_memory")), *records(agent.get("memory_blocks"))]
+    ids = set(get_strings(agent.get("block_ids")))
+    shared = [block for block in get_objects(file.get("blocks")) if get_text(block.get("id")) in ids]
+    blocks = [*shared, *get_objects(agent.get("core_memory")), *get_objects(agent.get("memory_blocks"))]
     groups: dict[str, list[tuple[str, str]]] = {}
     for block in blocks:
-        label = line(block.get("label")) or "block"
+        label = get_line(block.get("label")) or "block"
         groups.setdefault(_get_destination(label), []).append((label, redact(block.get("value"))))
-    contents = {path: json_fields.markdown(parts) for path, parts in groups.items()}
+    contents = {path: json_fields.format_sections(parts) for path, parts in groups.items()}
     files = {path: content for path, content in contents.items() if content}
     system_path = paths.INSTRUCTIONS if paths.IDENTITY in files else paths.IDENTITY
     files[system_path] = redact(agent.get("system"))
@@ -66,16 +66,16 @@ def _add_agent(folder: Folder, source: str, file: Fields) -> None:
     for path in sorted(files, key=lambda path: path != paths.IDENTITY):
         if files[path]:
             plan.add_file(source, files[path], path)
-    for document in records(file.get("files")):
+    for document in get_objects(file.get("files")):
         if content := redact(document.get("content")):
-            name = line(document.get("file_name")) or "notes"
-            plan.add_notes(source, splitting.notes(source, content, name=name))
+            name = get_line(document.get("file_name")) or "notes"
+            plan.add_notes(source, splitting.split_note(source, content, name=name))
 
     plan.skipped[source] = "Its agent has no system prompt and no memory blocks."
     plan.warnings.append(
         "A Letta agent's messages, tools, skills, model settings and secrets are not imported."
     )
-    if others := [printable(line(other.get("name"))) for other in agents if other is not agent]:
+    if others := [make_printable(get_line(other.get("name"))) for other in agents if other is not agent]:
         plan.warnings.append(
             f"The file also holds {', '.join(others)}. To import one of those, give its name."
         )
@@ -96,7 +96,7 @@ def _build_secrets_pattern(agents: list[Fields]) -> re.Pattern[str]:
     values: set[str] = set()
     for agent in agents:
         for variables in (agent.get("secrets"), agent.get("tool_exec_environment_variables")):
-            values.update(strings(list(json_fields.fields(variables).values())))
-            values.update(text(record.get("value")) for record in records(variables))
+            values.update(get_strings(list(json_fields.get_object(variables).values())))
+            values.update(get_text(record.get("value")) for record in get_objects(variables))
     long_enough = sorted((value for value in values if len(value) >= MIN_SECRET_CHARS), key=len, reverse=True)
     return re.compile("|".join(map(re.escape, long_enough)) or "(?!)")

@@ -6,7 +6,7 @@ from identity import encodings
 from textlib import frontmatter
 from transfer.importers import archive_reader, damaged_files, dates, placeholders, splitting, yaml_limits
 from transfer.importers.folders import MARKDOWN, TEXT_FILE, Folder, Source
-from transfer.importers.plans import printable
+from transfer.importers.plans import make_printable
 
 TITLE = "notes"
 _PROJECT_DOCS = (
@@ -27,12 +27,12 @@ _PROJECT_TEXT = re.compile(
 
 
 def read(folder: Folder) -> None:
-    for source in folder.matching(".*"):
+    for source in folder.find_matching(".*"):
         if archive_reader.is_secret(source.name):
             folder.drop(source, archive_reader.SECRET_REASON)
         elif archive_reader.is_vendored(source.name):
             folder.drop(source, "It belongs to an installed package, or to the system.")
-    for source in folder.matching(r".*\.ya?ml"):
+    for source in folder.find_matching(r".*\.ya?ml"):
         if encodings.is_text(source.data):
             yaml_limits.check(source.path, source.text())
     folder.set_aside_all(
@@ -47,23 +47,24 @@ def read(folder: Folder) -> None:
     folder.set_aside_all(r"(?:.*/)?(?:licen[cs]e|requirements|robots)\.(?:md|txt)", "It is not a note.")
     _set_aside_project_docs(folder)
 
-    for source, text in folder.texts(folder.matching(TEXT_FILE)):
+    for source, text in folder.take_texts(folder.find_matching(TEXT_FILE)):
         _add_notes(folder, source, text)
         fields = frontmatter.parse(text).fields
         stated = [source.stem, *(fields.get(name, "") for name in splitting.DATE_FIELDS)]
         if unclear := next(filter(dates.is_ambiguous, stated), None):
             folder.plan.warnings.append(
-                f"In {printable(source.path)}, {unclear!r} could be day or month first, so it dates nothing. "
+                f"In {make_printable(source.path)}, {unclear!r} could be day or month first, "
+                "so it dates nothing. "
                 "Write it as YYYY-MM-DD."
             )
-    for source in folder.matching(".*"):
+    for source in folder.find_matching(".*"):
         problem = damaged_files.explain(source.name, source.data)
         folder.drop(source, f"It {problem}" if problem else "It is not Markdown or plain text.")
 
 
 def _set_aside_project_docs(folder: Folder) -> None:
     projects = {name[: found.start()] for name in folder.all_names if (found := _PROJECT_FILE.search(name))}
-    for source in folder.matching(_PROJECT_DOCS):
+    for source in folder.find_matching(_PROJECT_DOCS):
         beside_code = source.name[: source.name.rfind("/") + 1] in projects
         if beside_code or (encodings.is_text(source.data) and _PROJECT_TEXT.search(source.text())):
             folder.set_aside(source, "It looks like the documentation of a software project.")
@@ -71,8 +72,8 @@ def _set_aside_project_docs(folder: Folder) -> None:
 
 def _add_notes(folder: Folder, source: Source, text: str) -> None:
     plan = folder.plan
-    rest, removed = placeholders.split(text)
+    rest, removed = placeholders.remove_placeholders(text)
     if removed:
         plan.template_text[source.path] = removed
     kept = text if plan.includes_template_text or not removed else rest
-    plan.add_notes(source.path, splitting.notes(source.path, kept, name=source.name))
+    plan.add_notes(source.path, splitting.split_note(source.path, kept, name=source.name))

@@ -10,7 +10,7 @@ from identity.files import paths, roles
 from serving import self_knowledge
 from serving.bootstrap import sections
 from transfer.importers import goal_lists, splitting
-from transfer.importers.folders import Folder, Source, unlabelled
+from transfer.importers.folders import Folder, Source, strip_unreviewed_label
 from transfer.importers.plans import Plan
 from transfer.platforms.base import MEMORIES
 from transfer.platforms.openclaw import USER_FILE, OpenClaw
@@ -65,7 +65,7 @@ def _restore_line_ends(text: str) -> str:
     return text
 
 
-def folder_of(path: str, files: Mapping[str, bytes]) -> str | None:
+def find_export_folder(path: str, files: Mapping[str, bytes]) -> str | None:
     """Return the export's folder if `path` is an export's main file, or else None."""
     found = _LOADED_PATH.search(path)
     data = files[path] if found else b""
@@ -78,7 +78,7 @@ def read(folder: Folder) -> None:
     plan = folder.plan
     loaded = {
         source.name: _restore_line_ends(source.text())
-        for source in folder.matching(_LOADED)
+        for source in folder.find_matching(_LOADED)
         if encodings.is_text(source.data)
     }
     environment = next(filter(None, map(_ENVIRONMENT.search, loaded.values())), None)
@@ -88,28 +88,28 @@ def read(folder: Folder) -> None:
         return
     plan.name, plan.self_space = environment[1].strip(), environment[2] == "on"
     folder.skip(rf"(?:.*/)?skills/{self_knowledge.SKILL_NAME}/.*|\.soulkeep/exported\.json", GENERATED)
-    for source in folder.named("USER.md"):
+    for source in folder.find_named("USER.md"):
         if source.data.strip() == USER_FILE.strip().encode():
             folder.drop(source, GENERATED)
-    for source, text in folder.texts(folder.matching(_MEMORY_PAGES)):
+    for source, text in folder.take_texts(folder.find_matching(_MEMORY_PAGES)):
         listed, added = memory_notes.parse(source.path, text)
-        plan.add_notes(source.path, listed + splitting.notes(source.path, added, name=source.name))
+        plan.add_notes(source.path, listed + splitting.split_note(source.path, added, name=source.name))
     plan.notes.sort(key=lambda note: (note.number is None, note.number))
 
     bare = []
-    for source in folder.matching(_LOADED):
+    for source in folder.find_matching(_LOADED):
         text = loaded.get(source.name, "")
         if source.stem.lower() == "soul" and not _ENVIRONMENT.search(text) and not _is_generated(text):
             bare.append(source)
         elif text:
             _read_sections(folder, source, text)
-    for source in folder.matching(rf"{_ON_DEMAND}.+\.md"):
+    for source in folder.find_matching(rf"{_ON_DEMAND}.+\.md"):
         path, text = re.sub(f"(?i)^{_ON_DEMAND}", "", source.name), source.text()
         if path.removesuffix(".md") in _GENERATED_NAMES and _is_generated(text):
             folder.drop(source, GENERATED)
         else:
             folder.take(source)
-            _add_file(plan, source, path, *unlabelled(text))
+            _add_file(plan, source, path, *strip_unreviewed_label(text))
     for source in bare:
         # In place of an identity that did not fit, this file has one line that points at it.
         if plan.has(paths.IDENTITY) and re.fullmatch(r"[^\n]*`read-first`[^\n]*\s*", loaded[source.name]):

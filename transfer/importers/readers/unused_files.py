@@ -5,16 +5,18 @@ from functools import cache
 
 from transfer.importers import archive_reader, unused_names
 from transfer.importers.folders import TEXT_FILE, Folder
-from transfer.importers.plans import printable
+from transfer.importers.plans import make_printable
 
 TITLE = "files set aside"
 
 
 def read(folder: Folder) -> None:
     # A skill's folder is named for what the skill does, which may be to back up or to archive.
-    skills = {source.name.rpartition("/")[0] for source in folder.matching(r"(?:.*/)?skills/[^/]+/skill\.md")}
+    skills = {
+        source.name.rpartition("/")[0] for source in folder.find_matching(r"(?:.*/)?skills/[^/]+/skill\.md")
+    }
     is_unused = cache(unused_names.is_unused_folder)
-    for source in folder.matching(TEXT_FILE):
+    for source in folder.find_matching(TEXT_FILE):
         if archive_reader.is_secret(source.name) or archive_reader.is_vendored(source.name):
             continue
         for part in re.finditer(r"([^/]+)/", source.name):
@@ -22,7 +24,7 @@ def read(folder: Folder) -> None:
             if is_unused(part[1]) and inside not in skills:
                 group = source.path.removesuffix(source.name) + inside
                 folder.set_aside(
-                    source, f"{printable(inside)}/ looks like a folder that is not in use.", group
+                    source, f"{make_printable(inside)}/ looks like a folder that is not in use.", group
                 )
                 break
         else:

@@ -18,7 +18,7 @@ TITLE = "Soulkeep vault"
 
 
 def read(folder: Folder) -> None:
-    found = folder.named(manifest.PATH)
+    found = folder.find_named(manifest.PATH)
     if not found:
         return
     manifest_file = found[0]
@@ -26,7 +26,7 @@ def read(folder: Folder) -> None:
         raise TooLarge(f"{manifest.PATH}: {json_fields.TOO_MANY_VALUES} Export the vault again.")
     plan, vault = folder.plan, manifest.parse(manifest_file.data)
     folder.take(manifest_file)
-    plan.went(manifest_file.path, SETTINGS)
+    plan.record_destination(manifest_file.path, SETTINGS)
     plan.is_vault = True
     plan.self_space, plan.evolution = vault.self_space, vault.evolution
     plan.first_meeting = vault.first_meeting
@@ -41,7 +41,7 @@ def read(folder: Folder) -> None:
     folder.skip(r"\.soulkeep/exported\.json", "It is only a list of what the export wrote.")
 
     for path, state in vault.files.items():
-        sources = folder.named(path)[:1]
+        sources = folder.find_named(path)[:1]
         for source in sources:
             folder.take(source)
         if state.text is not None:
@@ -51,13 +51,13 @@ def read(folder: Folder) -> None:
                 file.locked, file.unreviewed = state.locked, state.unreviewed
                 file.reviewed_text = state.reviewed_text
 
-    for source, text in folder.texts(folder.matching(rf"{re.escape(vault.memories)}/.+\.md")):
+    for source, text in folder.take_texts(folder.find_matching(rf"{re.escape(vault.memories)}/.+\.md")):
         plan.add_notes(source.path, _parse_notes(source, text))
     plan.notes.sort(key=lambda note: (note.number is None, note.number))
     unused_files.read(folder)
     # A page that was added after the export is a self-file too, unless it is a daily note.
-    for source in folder.matching(r"(?!\.)(?!.*/\.).+\.md"):
-        is_daily = roles.get_role(source.name) is roles.OTHER and dates.within(source.stem)
+    for source in folder.find_matching(r"(?!\.)(?!.*/\.).+\.md"):
+        is_daily = roles.get_role(source.name) is roles.OTHER and dates.find_date(source.stem)
         if not is_daily and encodings.is_text(source.data):
             folder.take(source)
             _add_file(plan, vault, source, source.name)
@@ -75,7 +75,7 @@ def _add_file(plan: Plan, vault: Manifest, source: Source, path: str) -> File | 
     earlier, shown = vault.split_goals()
     with suppress(Refusal):
         if goals_file.format_entries(goals_file.parse(text)) == goals_file.format_entries(shown):
-            plan.went(source.path, paths.GOALS)
+            plan.record_destination(source.path, paths.GOALS)
             plan.goals_file.source = source.path
             return plan.goals_file
     plan.goals = []
@@ -87,4 +87,4 @@ def _add_file(plan: Plan, vault: Manifest, source: Source, path: str) -> File | 
 
 def _parse_notes(source: Source, text: str) -> list[Note]:
     listed, other_text = memory_notes.parse(source.path, text)
-    return listed + splitting.notes(source.path, other_text, name=source.name)
+    return listed + splitting.split_note(source.path, other_text, name=source.name)

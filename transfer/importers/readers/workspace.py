@@ -34,7 +34,7 @@ def read(folder: Folder) -> None:
     loaded: list[tuple[Source, str]] = []
 
     def load(pattern: str, *choices: str) -> None:
-        for source, text in folder.texts(folder.matching(pattern), required=True):
+        for source, text in folder.take_texts(folder.find_matching(pattern), required=True):
             name = source.stem.lstrip(".")
             # Context files are often symlinks to each other, so reuse a file with the same text.
             copied = (file.path for file in plan.files.values() if file.text == text and file.path in main)
@@ -53,15 +53,15 @@ def read(folder: Folder) -> None:
     load(f"{_USER}{MARKDOWN}", "owner/portrait.md", "owner/user-model.md")
     _read_imports(folder, loaded)
 
-    for source, text in folder.texts(folder.matching(r"\.(?:claude|cursor)/rules/.+\.mdc?")):
+    for source, text in folder.take_texts(folder.find_matching(r"\.(?:claude|cursor)/rules/.+\.mdc?")):
         document = frontmatter.parse(text)
         scoped = (
             re.search(rf"{LINE_START}paths:", document.head) or document.fields.get("alwaysapply") == "false"
         )
         folder.keep(source, text, f"{'playbook' if scoped else 'core'}/{source.stem}.md")
-    for source, text in folder.texts(folder.matching(f"(?:{_PROCEDURES}){MARKDOWN}")):
+    for source, text in folder.take_texts(folder.find_matching(f"(?:{_PROCEDURES}){MARKDOWN}")):
         folder.keep(source, text, f"playbook/{source.stem.lower()}.md")
-    for source, text in folder.texts(folder.matching(f"users/[^/]+/user{MARKDOWN}")):
+    for source, text in folder.take_texts(folder.find_matching(f"users/[^/]+/user{MARKDOWN}")):
         folder.keep(source, text, f"owner/users/{source.name.split('/')[1]}.md")
     folder.set_aside_all(
         f"bootstrap{MARKDOWN}", "It is the script for a first run, and this agent has had its own."
@@ -70,13 +70,13 @@ def read(folder: Folder) -> None:
     _prepare_session_notes(folder)
 
     if folder.is_new and len(folder) == 1 and not (plan.imported or plan.set_aside or folder.left_out):
-        lone = folder.matching(rf"(?!memory\.)[^/]+(?:{MARKDOWN}|\.txt)")
+        lone = folder.find_matching(rf"(?!memory\.)[^/]+(?:{MARKDOWN}|\.txt)")
         wanted = [
             source
             for source in lone
-            if not archive_reader.is_secret(source.name) and not dates.within(source.stem)
+            if not archive_reader.is_secret(source.name) and not dates.find_date(source.stem)
         ]
-        for source, text in folder.texts(wanted, required=True):
+        for source, text in folder.take_texts(wanted, required=True):
             folder.keep(source, text, paths.IDENTITY)
 
 
@@ -92,7 +92,7 @@ def _read_imports(folder: Folder, loaded: list[tuple[Source, str]]) -> None:
             found
             for name in names
             if not archive_reader.is_secret(name)
-            for found in folder.texts(folder.named(name), required=True)
+            for found in folder.take_texts(folder.find_named(name), required=True)
         ]
         for source, text in loaded:
             folder.keep(source, text, f"core/{source.stem}.md")
@@ -100,25 +100,25 @@ def _read_imports(folder: Folder, loaded: list[tuple[Source, str]]) -> None:
 
 def _prepare_session_notes(folder: Folder) -> None:
     """Strip the headers from OpenClaw's saved conversations, which the notes reader then imports."""
-    for source in folder.matching(r"memory/[^/]+\.md"):
+    for source in folder.find_matching(r"memory/[^/]+\.md"):
         text = source.data.decode(errors="surrogateescape")
         header = openclaw_notes.SESSION_HEADER.match(text)
         if not header:
             continue
         source.skip_bytes(len(header[0].encode(errors="surrogateescape")))
-        if openclaw_notes.NOT_THE_OWNERS.search(header["key"]):
+        if openclaw_notes.NON_OWNER_SESSION_KEY.search(header["key"]):
             folder.set_aside(source, "It is a group chat or a scheduled run, and not your own conversation.")
 
 
 def _read_skills(folder: Folder) -> None:
     folder.skip(f"{_SKILLS}{self_knowledge.SKILL_NAME}/.*", "Soulkeep writes this skill itself.")
-    skills = folder.matching(f"{_SKILLS}.+{MARKDOWN}")
+    skills = folder.find_matching(f"{_SKILLS}.+{MARKDOWN}")
     wanted = [
         source
         for source in skills
         if not archive_reader.is_vendored(source.name) and not archive_reader.is_secret(source.name)
     ]
-    for source, text in folder.texts(wanted):
+    for source, text in folder.take_texts(wanted):
         inside = re.sub(f"(?i)^{_SKILLS}|(?:/skill)?{MARKDOWN}$", "", source.name)
         name = posixpath.basename(inside) if source.stem.lower() == "skill" else inside
         folder.keep(source, text, f"playbook/{name}.md", f"playbook/{inside}.md")
