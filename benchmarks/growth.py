@@ -92,7 +92,7 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
     from identity.accounts import accounts
     from identity.actors import Actor
     from identity.models import Observation
-    from memory.memories import memories
+    from memory.memories import indexing, memories
     from memory.models import Memory
     from presets import catalog, derivation
     from presets.derivation.suggestions import MAX_READ_CHARS
@@ -124,7 +124,7 @@ def cases(shares: tuple[float, float], only: str) -> Iterator[tuple[str, list[Wo
         within = {"owner_id": soul.owner_id, "soul": soul}
         texts = [prose(200, number) for number in range(int(MEMORIES * share))]
         Memory.objects.bulk_create(
-            Memory(**within, text=text, digest=memories.digest(text), version=0, active_day=0)
+            Memory(**within, text=text, digest=indexing.compute_digest(text), version=0, active_day=0)
             for text in texts
         )
         Observation.objects.bulk_create(

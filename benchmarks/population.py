@@ -25,7 +25,7 @@ def add_souls(original: Any, numbers: range) -> list[str]:
 
     from identity.accounts import credentials
     from identity.models import Baseline, BaselineFile, Revision, SelfFile, Soul, Token, User
-    from memory.memories import memories
+    from memory.memories import indexing
     from memory.models import Memory
 
     owners = User.objects.bulk_create(
@@ -64,7 +64,7 @@ def add_souls(original: Any, numbers: range) -> list[str]:
     )
     texts = [f"The tea is on shelf {number}." for number in range(MEMORIES_PER_SOUL)]
     Memory.objects.bulk_create(
-        Memory(**soul, text=text, digest=memories.digest(text), version=1, active_day=0)
+        Memory(**soul, text=text, digest=indexing.compute_digest(text), version=1, active_day=0)
         for soul in soul_keys
         for text in texts
     )

@@ -15,7 +15,8 @@ OWNER_ADDS_TO_IDENTITY = """
 import sys
 from soulkeep.cli.database import load_django
 load_django()
-from identity import actors, files, models, scope
+from identity import actors, models, scope
+from identity.files import files
 with scope.all_owners():
     soul = models.Soul.objects.latest("pk")
 with scope.owner(soul.owner_id):

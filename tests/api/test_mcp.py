@@ -57,7 +57,7 @@ def test_an_agent_wakes_remembers_and_proposes_but_cannot_change_itself(server, 
         async with connect(server, server.token, mode) as client:
             assert (client.protocol_version, client.instructions) == (GENERATIONS[mode], calls.INSTRUCTIONS)
             listed = {tool.name: tool for tool in (await client.list_tools()).tools}
-            assert set(tools.ALL) - set(listed) == {tool.name for tool in tools.unprompted.TOOLS}
+            assert set(tools.ALL) - set(listed) == {tool.name for tool in tools.background.TOOLS}
             assert listed["bootstrap"].meta["anthropic/maxResultSizeChars"] == 500_000
             assert listed["recall"].annotations.read_only_hint
 

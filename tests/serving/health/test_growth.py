@@ -83,7 +83,7 @@ def test_findings_about_memories_past_the_list_are_counted(owner, agent, soul):
 def test_files_are_read_again_only_after_one_changes_even_through_another_soul(owner, soul, monkeypatch):
     other = souls.create(owner, "Wren", FILES)
     assert health.examine(owner, soul) == []
-    read_files = record_calls(monkeypatch, content_checks, "of_file")
+    read_files = record_calls(monkeypatch, content_checks, "check_file")
     assert (health.examine(owner, soul), read_files) == ([], [])
     files.write(owner, other, "shared/core/house.md", "[[nowhere]]", None)
     assert [finding.code for finding in health.examine(owner, soul)] == ["dangling_link"]

@@ -177,13 +177,15 @@ def test_a_warm_bootstrap_shows_every_change_that_another_process_made(installat
     token = installation.init()["token"]
     installation.serve("--no-worker")
     changes = """
-from identity import files, goals, revisions
-from memory import reminders, sessions
+from identity.files import files, revisions
+from identity.souls import goals
+from memory import reminders
+from memory.sessions import sessions
 from presets import self_space
-from serving import bootstrap
+from serving.bootstrap import bootstrap
 
 def write(path):
-    files.write(owner, soul, path, "Changed.", revisions.file_at(soul, path).live_revision)
+    files.write(owner, soul, path, "Changed.", revisions.get_or_build_file(soul, path).live_revision)
 
 for change in (
     lambda: write("self/identity.md"),
@@ -194,7 +196,7 @@ for change in (
     lambda: self_space.switch(owner, soul, False),
 ):
     change()
-    print(json.dumps(bootstrap.supposing(owner, soul, {}).prompt), flush=True)
+    print(json.dumps(bootstrap.build_preview(owner, soul, {}).prompt), flush=True)
     input()
 """
     program = f"""
