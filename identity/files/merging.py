@@ -3,21 +3,19 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple
-from itertools import pairwise, zip_longest
+from itertools import chain, pairwise, zip_longest
 from typing import TypeVar
 
 from rapidfuzz import fuzz
 
 from identity.files import goals_file, roles
 from identity.files.goals_file import GoalEntry, Status
-from textlib import diffs
+from textlib import diffs, sentences
 from textlib.alignment import find_changes
 from textlib.diffs import Merge
 
 Value = TypeVar("Value")
 
-# Line ends and the gaps between sentences are kept as parts of their own.
-_SENTENCE_GAP = re.compile(r"(\r?\n|(?<=[.!?])[ \t]+|(?<=[。！？]))")
 _MIN_TITLE_SIMILARITY = 60
 
 
@@ -69,7 +67,12 @@ def _join(pieces: list[str]) -> str:
 
 
 def _split_sentences(text: str) -> list[str]:
-    return [part for part in _SENTENCE_GAP.split(text) if part]
+    """Split into sentences, the gaps between them and line ends, which together give the text back."""
+    parts = []
+    for line in re.split(r"(\r?\n)", text):
+        cuts = [0, *chain.from_iterable(sentences.find_line_spans(line)), len(line)]
+        parts += [line[start:end] for start, end in pairwise(cuts) if start < end]
+    return parts
 
 
 def _find_edits(base: list[str], edited: list[str]) -> Iterator[tuple[int, int, str]]:

@@ -86,7 +86,7 @@ def count_queries(act):
 def test_a_message_is_read_before_the_lock(api, session, work, key, as_list):
     message = {"role": "user", "text": LONG}
     post(api, f"sessions/{session}/messages", [message, message] if as_list else message, key)
-    assert_done_outside(work, "mask", "split", "screen", "read")
+    assert_done_outside(work, "mask", "split", "screen", "parse")
 
 
 @KEYS
@@ -321,7 +321,7 @@ def test_a_request_that_points_at_a_long_message_is_left_to_the_worker(api, sess
     say(api, session, LONG)
     assert say(api, session, "Remember that.")["memories"] == []
     requested_facts_job.run(session)
-    assert_done_outside(work, "read")
+    assert_done_outside(work, "parse")
     assert " ".join(Memory.objects.filter(kind="fact").order_by("pk").values_list("quote", flat=True)) == LONG
 
 
