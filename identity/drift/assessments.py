@@ -1,9 +1,10 @@
 """Measure a soul's drift, and the drift that a change would cause. Read-only; call in the owner's scope."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from identity import scope
 from identity.drift import (
     core_values,
     default_core_values,
@@ -16,8 +17,8 @@ from identity.drift.distances import DriftCalculator
 from identity.drift.file_core_values import FileMarks, list_passages
 from identity.drift.measurement import FileText, TextChange
 from identity.files import paths, revisions, roles
-from identity.models import Baseline, SelfFile, Soul
-from identity.proposals.second_opinion import negations, objections
+from identity.models import Baseline, Opinion, SelfFile, Soul
+from identity.proposals.second_opinion import negations
 from identity.proposals.second_opinion.prompt import Objection
 from textlib import blocks
 
@@ -175,7 +176,9 @@ def assess(soul: Soul, changes: Mapping[str, str | None]) -> Assessment | None:
     step = measurement.measure(edits.before, edits.after)
     marks = (each for effect in effects for each in effect.standing.marks.values())
     reversals = negations.find(step.shifts, marks, changes)
-    return Assessment(tuple(effects), step, tuple(changes), (*reversals, *objections.find(soul, step.shifts)))
+    return Assessment(
+        tuple(effects), step, tuple(changes), (*reversals, *_find_objections(soul, step.shifts))
+    )
 
 
 def _has_private_rules(soul: Soul, changes: Mapping[str, str | None]) -> bool:
@@ -215,3 +218,15 @@ def _find_effect(status: DriftStatus, edits: _Edits) -> Effect:
     total = status.calculator.measure_cached(status.affirmed, after, status.first_texts)
     marked = {file: each.held for file, each in status.marks.items()}
     return Effect(status, total, tuple(value_changes.compare(edits.before, edits.after, marked)))
+
+
+def _find_objections(soul: Soul, shifts: Sequence[TextChange]) -> tuple[Objection, ...]:
+    """Match objections by their quoted sentence, so that resending it in another proposal keeps the flag."""
+    if not shifts:
+        return ()
+    # A flag must not depend on who asks. `for_moderator` decides later what a moderator is shown.
+    with scope.on_behalf_of(soul.owner_id):
+        opinions = Opinion.objects.filter(soul=soul).exclude(proposal=None).exclude(objections=[])
+        stored = list(opinions.order_by("pk").values_list("objections", flat=True))
+    distinct = dict.fromkeys(Objection(**fields) for listed in stored for fields in listed)
+    return tuple(objection for objection in distinct if objection.applies_to(shifts))

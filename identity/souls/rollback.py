@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Min, OuterRef, Q, Subquery
+from django.db.models import Min, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from identity.actors import Actor
@@ -12,7 +12,6 @@ from identity.errors import Invalid, Stale
 from identity.files import change_sets, goals_file, paths, revisions, roles
 from identity.files.apply import apply_or_propose, format_time
 from identity.models import AuditEntry, Proposal, Revision, SelfFile, Soul, Step
-from identity.souls import history
 from identity.transactions import Verb, lock_soul
 
 ARCHIVED = Revision.Action.ARCHIVED
@@ -24,7 +23,7 @@ def preview(actor: Actor, soul: Soul, moment: datetime, *, shared: bool = False)
     moment = _validate_moment(soul, moment)
     locks = _find_locks_at(soul, moment)
     changed = revisions.list_all_files(soul).filter(Q(head__created_at__gt=moment) | Q(pk__in=locks))
-    old_heads = {head.file_id: head for head in history.list_heads_at(soul, moment).filter(file__in=changed)}
+    old_heads = {head.file_id: head for head in _list_heads_at(soul, moment).filter(file__in=changed)}
     pairs = [(file, old_heads.get(file.pk)) for file in changed.select_related("head").order_by("key")]
     if not shared:
         pairs = [
@@ -143,3 +142,13 @@ def _find_free_path(soul: Soul, file: SelfFile) -> str:
     while revisions.get_or_build_file(soul, f"{stem}.md").pk:
         stem += "+"
     return f"{stem}.md"
+
+
+def _list_heads_at(soul: Soul, moment: datetime) -> QuerySet[Revision]:
+    """List the latest revision of each file at `moment`, including shared and archived files.
+
+    Revisions are never rewritten, so no snapshot is needed.
+    """
+    last = Revision.objects.filter(file=OuterRef("pk"), created_at__lte=moment).order_by("-number")
+    heads = revisions.list_all_files(soul).annotate(then=Subquery(last.values("pk")[:1]))
+    return Revision.objects.filter(pk__in=heads.values("then"))

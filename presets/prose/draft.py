@@ -1,11 +1,12 @@
 """Put a soul's first files together. Each of the owner's answers goes whole to one place."""
 
+import yaml
+
 from identity.files import goals_file, paths
 from presets.catalog import Catalog
 from presets.derivation.records import Derivation
 from presets.derivation.voice_text import build_exchange
 from presets.prose import extensions, identity_files, instructions
-from presets.prose.record import write_record
 from presets.prose.writer import Writer, join_blocks
 
 
@@ -23,7 +24,7 @@ def compose(derivation: Derivation, catalog: Catalog) -> dict[str, str]:
         paths.DESCRIPTION: answers.description.strip() and answers.description,
         paths.PORTRAIT: answers.about.strip() and join_blocks(writer.shared("portrait"), answers.about),
         paths.GOALS: goals_file.format_entries(_list_goals(writer)),
-        paths.DERIVATION: write_record(writer),
+        paths.DERIVATION: _write_record(writer),
     }
     return {path: text for path, text in files.items() if text}
 
@@ -51,3 +52,25 @@ def list_boundaries(derivation: Derivation, catalog: Catalog) -> list[str]:
 def build_sample_exchange(derivation: Derivation, catalog: Catalog) -> tuple[str, str]:
     """Return a message that an owner in this domain might send, and the reply in the soul's voice."""
     return build_exchange(derivation.domain, derivation.voice, catalog)
+
+
+def _write_record(writer: Writer) -> str:
+    """Write ops/derivation.md: the settings that a soul was made with, and none of the owner's words."""
+    derivation = writer.derivation
+    data = {
+        "preset": derivation.answers.preset,
+        "settings": {
+            **derivation.summary(),
+            "second_domain": derivation.second_domain,
+            "relationship": derivation.relationship,
+            "extensions": list(derivation.extensions),
+        },
+    }
+    state = "on" if derivation.self_space else "off"
+    return join_blocks(
+        f"---\n{yaml.safe_dump(data, allow_unicode=True, sort_keys=False, width=110)}---",
+        f"# How {writer.name} was set up",
+        f"From the {derivation.answers.preset} preset, with self space {state}, "
+        f"for: {'; '.join(domain.title for domain in writer.domains)}. "
+        "This record is for review and for answering again. It is never part of the agent's prompt.",
+    )
