@@ -77,9 +77,10 @@ def pytest_itemcollected(item):
 
 
 def pytest_collection_modifyitems(config, items):
-    if not os.getenv("TEST_DATABASE_URL"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("postgres")])
-        items[:] = [item for item in items if not item.get_closest_marker("postgres")]
+    for marker, variable in {"postgres": "TEST_DATABASE_URL", "wine": "TEST_WINDOWS_PYTHON"}.items():
+        if not os.getenv(variable):
+            config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(marker)])
+            items[:] = [item for item in items if not item.get_closest_marker(marker)]
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -173,7 +173,7 @@ for command, given in ((hook, event), (bridge, request)):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not WINDOWS_PYTHON, reason="needs TEST_WINDOWS_PYTHON, such as `wine python.exe`")
+@pytest.mark.wine
 @pytest.mark.parametrize(("platform", "settings"), [("claude-code", CLAUDE), ("codex", CODEX)])
 def test_a_windows_python_connects_runs_a_session_and_disconnects(machine, platform, settings):
     machine.project = machine.project.rename(machine.project.with_name("京都 project"))

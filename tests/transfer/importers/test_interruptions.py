@@ -20,7 +20,7 @@ from memory.memories import links, memories
 from memory.models import Link, Memory
 from serving.models import Import
 from tests.conftest import signed_in
-from tests.servers import eventually
+from tests.servers import as_superuser, eventually
 from tests.transfer.importers.samples import NAMED, imported, on_disk, tree, zipped
 from tests.transfer.importers.test_applying import merged
 from tests.transfer.importers.test_pages import upload
@@ -223,15 +223,16 @@ def test_a_preview_holds_far_less_than_the_import(owner, tmp_path, folder, monke
 @pytest.mark.slow
 @pytest.mark.parametrize("into", [False, True])
 def test_the_worker_ends_an_import_whose_process_was_killed(installation, into):
-    if installation.env["DATABASE_URL"]:
-        pytest.skip("reads the SQLite file")
+    def connect():
+        url = installation.env["DATABASE_URL"]
+        if url:
+            return as_superuser(dbname=url.rpartition("/")[2])
+        return sqlite3.connect(installation.home / "soulkeep.sqlite3", timeout=30)
 
     def ask(sql):
-        with (
-            closing(sqlite3.connect(installation.home / "soulkeep.sqlite3", timeout=30)) as database,
-            database,
-        ):
-            return database.execute(sql).fetchall()
+        with closing(connect()) as database, database:
+            cursor = database.execute(sql)
+            return cursor.fetchall() if cursor.description else []
 
     installation.init()
     notes = {"SOUL.md": "# Wren", "notes/a.md": "".join(f"- Hive {n} is calm.\n" for n in range(4000))}
@@ -245,7 +246,6 @@ def test_the_worker_ends_an_import_whose_process_was_killed(installation, into):
 
     ask("UPDATE serving_import SET held_until = '2020-01-01 00:00:00'")
     installation.serve()
-    installation.run("call", "transfer.tasks.sweep")
     eventually(lambda: ask("SELECT state FROM serving_import") == [("finished" if into else "undone",)])
     assert ask("SELECT count(*) FROM memory_memory") == [(4000 if into else 0,)]
     assert ask("SELECT slug FROM identity_soul") == [("juno",)]
