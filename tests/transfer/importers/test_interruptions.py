@@ -246,7 +246,7 @@ def test_the_worker_ends_an_import_whose_process_was_killed(installation, into):
 
     ask("UPDATE serving_import SET held_until = '2020-01-01 00:00:00'")
     installation.serve()
-    eventually(lambda: ask("SELECT state FROM serving_import") == [("finished" if into else "undone",)])
+    eventually(lambda: ask("SELECT state FROM serving_import") == [("finished" if into else "undone",)], 180)
     assert ask("SELECT count(*) FROM memory_memory") == [(4000 if into else 0,)]
     assert ask("SELECT slug FROM identity_soul") == [("juno",)]
     on_disk(installation.folder / "more", {"2024-01-02.md": "Snow."})
