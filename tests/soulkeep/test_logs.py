@@ -100,7 +100,7 @@ import logging, threading, warnings
 from soulkeep import logs
 logging.basicConfig()
 logging.root.handlers[0].formatter = logs.Formatter(as_json=True)
-logs.capture_the_rest()
+logs.capture_uncaught()
 warnings.warn({PRIVATE!r})
 thread = threading.Thread(target=int, args=[{PRIVATE!r}])
 thread.start()
