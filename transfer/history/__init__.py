@@ -1,0 +1,1 @@
+"""Importing past conversations. Hooks load the readers, so this file imports nothing."""
