@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 import django_stubs_ext
 import environ
 import tzlocal
+from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
 from soulkeep import __version__, data_dir
@@ -106,7 +107,7 @@ if SOULKEEP_PUBLIC_URL:
         SECURE_SSL_REDIRECT = bool(SOULKEEP_TRUSTED_PROXIES)
         SECURE_SSL_HOST = _public.netloc
         # An API call has already sent its token, and a redirect would turn its POST into a GET.
-        SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$", r"^api/v1/"]
+        SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$", r"^api/(v1|oauth)/"]
 if not SOULKEEP_TRUSTED_PROXIES and (SOULKEEP_PUBLIC_URL or env.str("SOULKEEP_ALLOWED_HOSTS", "")):
     # Trust loopback only if a proxy is likely. Otherwise a local agent could forge addresses to avoid the
     # lockout after failed sign-ins.
@@ -126,6 +127,7 @@ INSTALLED_APPS = [
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    "oauth2_provider",
     "rest_framework",
     "soulkeep",
     "chat",
@@ -202,6 +204,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+PASSWORD_HASHERS = [*global_settings.PASSWORD_HASHERS, "api.oauth.hashers.ClientSecretHasher"]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "souls"
 # Cookies ignore ports, so Django's names would collide with any other project on localhost.
@@ -215,6 +218,40 @@ AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 AXES_RESET_ON_SUCCESS = True
 AXES_ENABLE_ADMIN = False
 AXES_VERBOSE = False
+
+OAUTH2_PROVIDER = {
+    # This server has only the authorization code and refresh token grants.
+    "OAUTH2_SERVER_CLASS": "oauthlib.oauth2.WebApplicationServer",
+    "OAUTH2_VALIDATOR_CLASS": "api.oauth.validator.Validator",
+    "OAUTH2_GRANT_TYPES_SUPPORTED": ["authorization_code", "refresh_token"],
+    "OAUTH2_RESPONSE_TYPES_SUPPORTED": ["code"],
+    "OAUTH2_TOKEN_ENDPOINT_AUTH_METHODS_SUPPORTED": ["none", "client_secret_basic", "client_secret_post"],
+    "OAUTH2_PROTECTED_RESOURCE_NAME": "Soulkeep",
+    "OIDC_ISS_ENDPOINT": SOULKEEP_PUBLIC_URL,
+    "SCOPES": {"soul": "Use the soul that the owner picks"},
+    "ACCESS_TOKEN_GENERATOR": "api.oauth.validator.generate_token",
+    "ACCESS_TOKEN_EXPIRE_SECONDS": 3_600,
+    "AUTHORIZATION_CODE_EXPIRE_SECONDS": 120,
+    "REFRESH_TOKEN_EXPIRE_SECONDS": 90 * 86_400,
+    "REFRESH_TOKEN_REUSE_PROTECTION": True,
+    "ALLOWED_REDIRECT_URI_SCHEMES": ["https", "http", "cursor"],
+    "ALLOW_LOCALHOST_LOOPBACK": True,
+    "CLIENT_SECRET_HASHER": "client_secret",
+    "DCR_ENABLED": True,
+    "DCR_REGISTRATION_PERMISSION_CLASSES": ["oauth2_provider.dcr.AllowAllDCRPermission"],
+    "DCR_REGISTRATION_TOKEN_EXPIRE_SECONDS": 86_400,
+    "CIMD_ENABLED": True,
+    "CIMD_METADATA_FETCHER": "api.oauth.metadata_documents.Fetcher",
+    "CIMD_REGISTRATION_PERMISSION_CLASSES": ["api.oauth.metadata_documents.FetchPermission"],
+    "COMPLIANT_BCP_RFC9700_ACCESS_TOKEN_TRANSPORT": True,
+    "COMPLIANT_BCP_RFC9700_AUTHZ_RESPONSE_ISS": True,
+    "COMPLIANT_BCP_RFC9700_IMPLICIT_GRANT": True,
+    "COMPLIANT_BCP_RFC9700_PASSWORD_GRANT": True,
+    "COMPLIANT_BCP_RFC9700_PKCE_METHOD": True,
+    "COMPLIANT_BCP_RFC9700_TOKEN_STORAGE": True,
+}
+# It warns of http in redirect URIs, which `api.oauth.client_metadata` allows only on loopback.
+SILENCED_SYSTEM_CHECKS = ["oauth2_provider.W008"]
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
@@ -337,6 +374,10 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         # Do not log 4xx responses.
         "django.request": {"level": "ERROR"},
+        # At DEBUG, it logs codes and tokens.
+        "oauthlib": {"level": "WARNING"},
+        # At INFO, it says why a client's metadata document was refused.
+        "oauth2_provider.cimd": {"level": "INFO"},
         "soulkeep.server": {"level": "INFO"},
         "soulkeep.traffic": {"level": "INFO" if SOULKEEP_LOG_FORMAT == "json" else "NOTSET"},
     },

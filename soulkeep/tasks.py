@@ -3,6 +3,7 @@
 from celery import shared_task
 from django.core.management import call_command
 
+from api.oauth import grants
 from api.rest import idempotency
 from identity import jobs
 from identity.accounts import accounts
@@ -30,6 +31,8 @@ def clear_expired() -> None:
         idempotency.clear_expired()
     with jobs.log_failure("the one-time links"):
         accounts.clear_expired_links()
+    with jobs.log_failure("the OAuth grants"):
+        grants.clear_expired()
     with jobs.log_failure("the uploads"):
         storage.sweep()
     with jobs.log_failure("the notices of imports"):

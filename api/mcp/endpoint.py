@@ -18,13 +18,16 @@ from django.db import Error as DatabaseError
 from django.http import HttpRequest
 from django.http.request import split_domain_port, validate_host
 from rest_framework.request import Request
+from starlette.responses import Response
 
-from api.mcp import calls
-from api.rest import idempotency
+from api.mcp import calls, prompts
+from api.oauth import grants
+from api.rest import errors, idempotency
 from api.rest.authentication import BearerAuthentication
 from identity import db_errors
-from identity.errors import Forbidden, Refusal, Unavailable
+from identity.errors import Forbidden, Refusal, Unauthenticated, Unavailable
 from identity.models import Token
+from identity.views.tokens import get_site_url
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +40,7 @@ class Misdirected(Refusal):
 
 
 class Endpoint:
-    """An ASGI application. To reject a request, it raises a `Refusal` before sending anything."""
+    """An ASGI application. It sends a 401 itself, and raises any other `Refusal` before sending."""
 
     def __init__(self, threads: Executor, version: str) -> None:
         self._threads, self._version = threads, version
@@ -53,7 +56,11 @@ class Endpoint:
         request = ASGIRequest({**scope, "query_string": b""}, BytesIO())
         _require_own_host(request)
         _require_own_origin(request.headers.get("Origin", ""))
-        token = await self._run_as_request(lambda: _authenticate(request))
+        try:
+            token = await self._run_as_request(lambda: _authenticate(request))
+        except Unauthenticated as refusal:
+            await _build_challenge(request, refusal)(scope, receive, send)
+            return
         key = request.headers.get(idempotency.HEADER)
         await self.load()
         from api.mcp import protocol
@@ -64,7 +71,9 @@ class Endpoint:
         async def call_tool(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
             return await self._run_as_request(lambda: calls.call(token, name, arguments, key))
 
-        server = protocol.build_server(self._version, calls.get_instructions(token), list_tools, call_tool)
+        server = protocol.build_server(
+            self._version, calls.get_instructions(token), prompts.list_prompts(token), list_tools, call_tool
+        )
         await protocol.handle_http(server, settings.DATA_UPLOAD_MAX_MEMORY_SIZE, scope, receive, send)
 
     def _run_as_request(self, work: Callable[[], T]) -> Awaitable[T]:
@@ -106,7 +115,22 @@ def _list_tools(token: Token) -> list[dict[str, Any]]:
 
 def _authenticate(request: HttpRequest) -> Token:
     with _translating_database_errors():
-        return BearerAuthentication().authenticate(Request(request))[1]
+        try:
+            return BearerAuthentication().authenticate(Request(request))[1]
+        except Unauthenticated:
+            if token := grants.authenticate(request):
+                return token
+            raise
+
+
+def _build_challenge(request: HttpRequest, refusal: Unauthenticated) -> Response:
+    """Build the 401 from which a client finds out how to sign in (RFC 9728)."""
+    metadata = f"{get_site_url(request)}/.well-known/oauth-protected-resource{request.path}"
+    challenge = f'Bearer resource_metadata="{metadata}", scope="{grants.SCOPE}"'
+    if "Authorization" in request.headers:
+        challenge += ', error="invalid_token"'
+    body = errors.build_response(refusal.status, refusal.code, refusal.message).content
+    return Response(body, refusal.status, {"WWW-Authenticate": challenge}, "application/json")
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Receive, Scope, Send
 
+from api.mcp.prompts import Prompt
 from identity.errors import Refusal
 
 Json = dict[str, Any]
@@ -17,6 +18,7 @@ Json = dict[str, Any]
 def build_server(
     version: str,
     instructions: str,
+    prompts: list[Prompt],
     list_tools: Callable[[], Awaitable[list[Json]]],
     call_tool: Callable[[str, Json], Awaitable[Json]],
 ) -> Server[Any]:
@@ -33,12 +35,30 @@ def build_server(
     ) -> types.CallToolResult:
         return types.CallToolResult.model_validate(await call_tool(params.name, params.arguments or {}))
 
+    async def on_list_prompts(context: ServerRequestContext[Any], params: object) -> types.ListPromptsResult:
+        listed = [
+            types.Prompt(name=each.name, title=each.title, description=each.description) for each in prompts
+        ]
+        return types.ListPromptsResult(prompts=listed)
+
+    async def on_get_prompt(
+        context: ServerRequestContext[Any], params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        for prompt in prompts:
+            if prompt.name == params.name:
+                message = types.PromptMessage(role="user", content=types.TextContent(text=prompt.text))
+                return types.GetPromptResult(description=prompt.description, messages=[message])
+        names = ", ".join(prompt.name for prompt in prompts)
+        raise MCPError(types.INVALID_PARAMS, f"There is no such prompt. There are: {names}.")
+
     return Server(
         "soulkeep",
         version=version,
         instructions=instructions,
         on_list_tools=on_list_tools,
         on_call_tool=on_call_tool,
+        on_list_prompts=on_list_prompts,
+        on_get_prompt=on_get_prompt,
     )
 
 

@@ -1,24 +1,19 @@
 """Issue, revoke, authenticate and rate-limit agent tokens."""
 
-import logging
 import shlex
-import time
 from datetime import timedelta
+from uuid import UUID
 
 from django.conf import settings
-from django.core.cache import cache
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
-from redis import RedisError
 
 from identity import limits, scope
-from identity.accounts import credentials, token_uses
+from identity.accounts import credentials, rate_limits, token_uses
 from identity.actors import Actor
-from identity.errors import Forbidden, NotFound, TooFast, Unauthenticated
+from identity.errors import Forbidden, NotFound, Unauthenticated
 from identity.models import Soul, Token
 from identity.transactions import Verb, lock_soul, record
-
-logger = logging.getLogger(__name__)
 
 PREFIX = "soul_"
 FIRST_TOKEN_NAME = "First token"
@@ -28,20 +23,25 @@ LAST_USE_PRECISION = timedelta(minutes=1)
 
 def issue(actor: Actor, soul: Soul, name: str, *, read_only: bool = False) -> str:
     """Create a token and return its secret, which cannot be read again."""
-    actor.require_owner(soul)
-    name = limits.validate_line(name, "A token's name", limits.MAX_NAME_CHARS)
     secret = credentials.generate(PREFIX)
-    with lock_soul(soul):
-        Token.objects.create(
-            owner_id=soul.owner_id,
-            soul=soul,
-            name=name,
-            digest=credentials.hash_secret(secret),
-            ending=secret[-4:],
-            read_only=read_only,
-        )
-        record(actor, soul, Verb.TOKEN_CREATED, name)
+    token = Token(name=name, digest=credentials.hash_secret(secret), ending=secret[-4:], read_only=read_only)
+    _store(actor, soul, token)
     return secret
+
+
+def issue_for_grant(actor: Actor, soul: Soul, name: str, family: UUID, *, read_only: bool) -> None:
+    """Create the token behind an OAuth grant. Its secret is discarded, so only OAuth can present it."""
+    digest = credentials.hash_secret(credentials.generate())
+    _store(actor, soul, Token(name=name, digest=digest, oauth_family=family, read_only=read_only))
+
+
+def _store(actor: Actor, soul: Soul, token: Token) -> None:
+    actor.require_owner(soul)
+    token.name = limits.validate_line(token.name, "A token's name", limits.MAX_NAME_CHARS)
+    token.owner_id, token.soul = soul.owner_id, soul
+    with lock_soul(soul):
+        token.save()
+        record(actor, soul, Verb.TOKEN_CREATED, token.name)
 
 
 def build_curl_command(site: str, secret: str) -> str:
@@ -63,6 +63,15 @@ def get(actor: Actor, soul: Soul, token_id: int) -> Token:
 
 def revoke(actor: Actor, token: Token) -> None:
     actor.require_owner_or_admin(token.soul)
+    _revoke(actor, token)
+
+
+def revoke_grant(token: Token, cause: str) -> None:
+    """Revoke the token of an OAuth grant that has ended. The audit entry names `cause` as its actor."""
+    _revoke(Actor(token.owner, job=cause), token)
+
+
+def _revoke(actor: Actor, token: Token) -> None:
     with lock_soul(token.soul, even_if_archived=True):
         if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
             record(actor, token.soul, Verb.TOKEN_REVOKED, token.name)
@@ -70,9 +79,16 @@ def revoke(actor: Actor, token: Token) -> None:
 
 def find(secret: str) -> Token:
     """Return the token with that secret, with its current soul and owner, or raise `Unauthenticated`."""
-    digest = credentials.hash_secret(secret)
+    return _find(Q(digest=credentials.hash_secret(secret)))
+
+
+def find_for_grant(family: UUID) -> Token:
+    return _find(Q(oauth_family=family))
+
+
+def _find(condition: Q) -> Token:
     with scope.all_owners():
-        token = Token.objects.select_related("soul", "owner").filter(digest=digest).first()
+        token = Token.objects.select_related("soul", "owner").filter(condition).first()
     if token is None or not token.owner.is_active:
         raise Unauthenticated("This token is not known here. The owner can make one on the soul's page.")
     # A token and its soul have the same owner, so `soul.owner` needs no second query.
@@ -82,7 +98,11 @@ def find(secret: str) -> Token:
 
 def authenticate(secret: str, *, tool: str = "", is_check: bool = False) -> Token:
     """Return the token with that secret if it may be used, and record the use."""
-    token = find(secret)
+    return accept(find(secret), tool=tool, is_check=is_check)
+
+
+def accept(token: Token, *, tool: str = "", is_check: bool = False) -> Token:
+    """Return a token that a request presented if it may be used, and record the use."""
     if token.revoked_at:
         raise Unauthenticated("This token was revoked. Ask the owner for a new one.")
     if token.soul.archived_at:
@@ -112,16 +132,6 @@ def _record_use(token: Token, kind: token_uses.Kind, what: str = "") -> None:
 
 
 def _enforce_rate_limit(token: Token) -> None:
-    minute, second = divmod(int(time.time()), 60)
-    key = f"soulkeep:requests:{token.digest[:16]}:{minute}"
-    try:
-        count = 1 if cache.add(key, 1, timeout=120) else cache.incr(key)
-    except (RedisError, ValueError) as error:
-        logger.warning("A request was not counted toward the rate limit: %s", error)
-        return
     limit = settings.SOULKEEP_RATE_LIMIT
-    if count > limit:
-        wait = 60 - second
-        raise TooFast(
-            f"A token may make {limit:,} requests a minute. Try again in {wait} s.", retry_after=wait
-        )
+    rule = f"A token may make {limit:,} requests a minute."
+    rate_limits.enforce(f"requests:{token.digest[:16]}", limit, 60, rule)

@@ -65,6 +65,9 @@ class Token(Owned):
     last_fetched_at = models.DateTimeField("last fetch", null=True)
     uses = models.JSONField(default=dict, editable=False, help_text="By tool: its last fetch and write.")
     revoked_at = models.DateTimeField("revoked", null=True)
+    oauth_family = models.UUIDField(
+        null=True, unique=True, editable=False, help_text="For an OAuth grant: its refresh tokens' family."
+    )
 
     # These two describe the request that presented the token, and are not stored.
     tool: str = ""

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.apps import AppConfig, apps
-from django.db import connection, transaction
+from django.db import connection, models, transaction
 
 from identity import scope
 from identity.files import paths
@@ -36,6 +36,7 @@ def _build_parent_check(column: str, table: str) -> str:
 
 
 _OWN = f"owner_id = (SELECT nullif({_build_scope_field(2)}, '')::bigint)"
+_OWN_OAUTH_ROW = _OWN.replace("owner_id", "user_id")
 _REVIEWED_OWNER = f"owner_id = (SELECT nullif({_build_scope_field(3)}, '')::bigint)"
 _ALL, _STAFF, _ADMIN = (
     _build_role_check("all"),
@@ -85,6 +86,16 @@ def list_owned_models() -> list[type[Owned]]:
     return [model for model in apps.get_models() if issubclass(model, Owned)]
 
 
+def list_oauth_models() -> list[type[models.Model]]:
+    """List the OAuth library's tables of codes and tokens, which name their owner in `user_id`."""
+    every = apps.get_app_config("oauth2_provider").get_models()
+    return [model for model in every if model._meta.model_name != "application"]
+
+
+def list_protected_tables() -> list[str]:
+    return [model._meta.db_table for model in (*list_owned_models(), *list_oauth_models())]
+
+
 def list_unprotected_tables() -> list[str]:
     """List owners' tables that lack the policy, have an unknown one, or exempt the table's owner."""
     with connection.cursor() as cursor:
@@ -94,7 +105,7 @@ def list_unprotected_tables() -> list[str]:
             " HAVING bool_or(polname = 'scope') AND bool_and(polname IN ('scope', 'listed'))"
         )
         protected = {name for (name,) in cursor.fetchall()}
-    return sorted({model._meta.db_table for model in list_owned_models()} - protected)
+    return sorted(set(list_protected_tables()) - protected)
 
 
 def install_after_migrate(app_config: AppConfig, **signal: Any) -> None:
@@ -113,6 +124,9 @@ def install() -> None:
         for model in list_owned_models():
             if model._meta.db_table in present:
                 cursor.execute(";".join(_build_policy_statements(model)))
+        for table in (model._meta.db_table for model in list_oauth_models()):
+            if table in present:
+                cursor.execute(";".join(_build_scope_policy(table, _OWN_OAUTH_ROW, _OWN_OAUTH_ROW)))
 
 
 def _build_policy_statements(model: type[Owned]) -> Iterator[str]:
@@ -123,11 +137,15 @@ def _build_policy_statements(model: type[Owned]) -> Iterator[str]:
         else _OWN
     )
     written = " AND ".join([reached, *_build_parent_owner_checks(model)])
+    yield from _build_scope_policy(table, reached, written)
+    if label in STAFF_LIST_CONDITIONS:
+        yield f"CREATE POLICY listed ON {table} FOR SELECT USING ({STAFF_LIST_CONDITIONS[label]})"
+
+
+def _build_scope_policy(table: str, reached: str, written: str) -> Iterator[str]:
     yield f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY"
     yield f"DROP POLICY IF EXISTS scope ON {table}; DROP POLICY IF EXISTS listed ON {table}"
     yield f"CREATE POLICY scope ON {table} USING ({_ALL} OR {reached}) WITH CHECK ({_ALL} OR {written})"
-    if label in STAFF_LIST_CONDITIONS:
-        yield f"CREATE POLICY listed ON {table} FOR SELECT USING ({STAFF_LIST_CONDITIONS[label]})"
 
 
 def _build_parent_owner_checks(model: type[Owned]) -> Iterator[str]:

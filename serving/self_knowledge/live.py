@@ -212,7 +212,7 @@ def _describe_storage() -> Statement:
 
 
 def _describe_isolation() -> Statement:
-    tables = [model._meta.db_table for model in policies.list_owned_models()]
+    tables = policies.list_protected_tables()
     secured = _count_secured_tables(tables)
     if connection.vendor != "postgresql":
         database = f"{connection.display_name} has no row-level security, so nothing else does."

@@ -10,7 +10,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from identity.accounts import accounts, revocations
+from oauth2_provider.models import Grant, RefreshToken
+
+from api.oauth import grants
+from identity.accounts import accounts, revocations, tokens
 from identity.models import AccountLink, AuditEntry, Token, User
 from identity.models.accounts import Revocation
 from memory.forgetting import after_restore
@@ -27,6 +30,8 @@ class Carryover:
     revocations: list[Revocation]
     open_links: set[str]
     """The hashes of the one-time links that have been neither used nor replaced."""
+    live_refresh_tokens: set[str]
+    """The hashes of the OAuth refresh tokens that have been neither used nor revoked."""
     account_entries: dict[str, list[AuditEntry]]
     """Audit entries about accounts, by the hash of the account."""
 
@@ -38,6 +43,7 @@ def collect() -> Carryover:
     return Carryover(
         [*Revocation.objects.all(), *_read_current_access()],
         set(AccountLink.objects.values_list("digest", flat=True)),
+        set(RefreshToken.objects.filter(revoked=None).values_list("token_checksum", flat=True)),
         dict(entries),
     )
 
@@ -66,6 +72,7 @@ def apply(carried: Carryover) -> list[str]:
     """Enforce the revocations. Return a sentence for each way in which the result differs from the backup."""
     revocations.record(carried.revocations)
     notes = [note for enforce in _ENFORCERS for note in enforce()]
+    notes += _end_spent_grants(carried.live_refresh_tokens)
     spent = [link.pk for link in AccountLink.objects.all() if link.digest not in carried.open_links]
     AccountLink.objects.filter(pk__in=spent).delete()
     _add_account_entries(carried.account_entries)
@@ -103,6 +110,17 @@ def _revoke_tokens() -> Iterator[str]:
             subject=token.name,
         )
         yield f"The token {token.name} of {token.soul.slug} stays revoked."
+
+
+def _end_spent_grants(live: set[str]) -> Iterator[str]:
+    """End each OAuth grant whose refresh token was used since the backup, or it would work a second time."""
+    Grant.objects.all().delete()
+    for refresh_token in list(RefreshToken.objects.filter(revoked=None)):
+        if refresh_token.token_checksum not in live:
+            refresh_token.revoke()
+    for token in list(grants.list_ended().order_by("pk")):
+        tokens.revoke_grant(token, "a restore")
+        yield f"The app {token.name} must be connected to {token.soul.slug} again."
 
 
 def _keep_passwords() -> Iterator[str]:

@@ -48,11 +48,12 @@ class State:
         }
 
     def has_data(self) -> bool:
-        """Return whether the database has rows besides those that migrations and a first start create."""
+        """Return whether the database has rows besides those that exist before any account does."""
         return any(
             model._base_manager.exists()
             for name, model in self.backed_up.items()
-            if model._meta.app_label not in ("auth", "contenttypes") and name != "identity_accountlink"
+            if model._meta.app_label not in ("auth", "contenttypes", "oauth2_provider")
+            and name != "identity_accountlink"
         )
 
 

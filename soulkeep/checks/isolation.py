@@ -40,7 +40,7 @@ def policies() -> str:
         return ON_SQLITE
     if tables := row_policies.list_unprotected_tables():
         raise Problem(f"Row-level security is not as it should be on {', '.join(tables)}.", REPAIR)
-    return f"All {len(row_policies.list_owned_models())} tables of owners' data have row-level security."
+    return f"All {len(row_policies.list_protected_tables())} tables of owners' data have row-level security."
 
 
 def repair() -> str:

@@ -14,7 +14,7 @@ from soulkeep.web import access_log
 View = Callable[[HttpRequest], HttpResponse]
 
 CONTENT_SECURITY_POLICY = (
-    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action {}; frame-ancestors 'none'"
 )
 INLINE_STYLES = "; style-src 'self' 'unsafe-inline'"
 # The admin's Alpine.js evaluates its attributes, and both it and Swagger UI set styles inline.
@@ -47,7 +47,9 @@ def response_policy(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         extra = "".join(rule for prefix, rule in POLICY_EXCEPTIONS.items() if request.path.startswith(prefix))
-        response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY + extra
+        # Only the OAuth consent page has a form that leads to another site.
+        form_action = " ".join(["'self'", *getattr(response, "form_targets", [])])
+        response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY.format(form_action) + extra
         response.setdefault("Cache-Control", "private, no-cache")
         # One address gives both a page and a fragment, and Back must never show the fragment.
         patch_vary_headers(response, ["HX-Request"])

@@ -6,7 +6,6 @@ from django.db import DatabaseError, connection, transaction
 
 from identity import scope
 from identity.files import files
-from identity.models import Owned
 from identity.proposals import proposals
 from identity.rls import policies
 from identity.souls import observations
@@ -19,6 +18,7 @@ TABLES = {model._meta.db_table: model for model in policies.list_owned_models()}
 # Each table that is under no policy, and so must hold nothing of a soul.
 OF_THE_INSTALLATION = {"identity.User", "identity.AccountLink", "identity.Webhook"}
 OF_THE_INSTALLATION |= {"inference.Route", "presets.DataFile", "identity.Revocation"}
+OF_THE_INSTALLATION |= {"oauth2_provider.Application"}
 
 
 def sql(statement, *values):
@@ -37,7 +37,8 @@ def tables_with(actor):
 
 def test_every_table_has_a_policy_or_is_known_to_need_none(db):
     ours = [model for model in apps.get_models() if not model.__module__.startswith(("django.", "axes."))]
-    assert {model._meta.label for model in ours if not issubclass(model, Owned)} == OF_THE_INSTALLATION
+    protected = policies.list_protected_tables()
+    assert {each._meta.label for each in ours if each._meta.db_table not in protected} == OF_THE_INSTALLATION
     assert policies.list_unprotected_tables() == []
     assert sql("SELECT rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user") == [(False,)]
 

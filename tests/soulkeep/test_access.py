@@ -21,9 +21,16 @@ from tests.lived_in import live
 from tests.memory.stories import raised, remember
 
 PUBLIC = {"sign-in", "welcome", "health", "ready", "metrics", "schema", "api-docs", "favicon"}
+PUBLIC |= {
+    f"oauth2_provider:{name}"
+    for name in (
+        *("oauth-server-metadata", "oauth-resource-metadata", "mcp-metadata", "mcp-slash-metadata"),
+        *("token", "revoke-token", "dcr-register", "dcr-register-management"),
+    )
+}
 SIGNED_IN = (
     {"souls", "proposals", "proposal-selection", "sign-out", "admin-sign-in", "import"}
-    | {"account", "account-download", "account-erase"}
+    | {"account", "account-download", "account-erase", "oauth2_provider:authorize"}
     | {f"wizard-{step}" for step in ("preset", "interview", "read")}
 )
 OWNER_OR_MODERATOR = {"proposal", "proposal-group", "chat-trial"}
@@ -90,6 +97,7 @@ def address(owner, agent, soul):
         "path": "self/relationships.md",
         "platform": "codex",
         "number": 1,
+        "client_id": "unknown",
         "secret": accounts.create_password_link(owner.user).split("/")[2],
         "token_id": agent.token.pk,
         "goal_id": goal,

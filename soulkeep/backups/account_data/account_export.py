@@ -5,7 +5,7 @@ from typing import IO
 from identity import scope
 from identity.actors import Actor
 from identity.models import Token, User
-from identity.rls.policies import list_owned_models
+from identity.rls.policies import list_oauth_models, list_owned_models
 from soulkeep.backups import archive_format, tables
 from soulkeep.backups.account_data.rows import list_sign_in_logs
 
@@ -21,6 +21,9 @@ def write(actor: Actor, file: IO[bytes]) -> None:
                 # Use the base manager, since `objects` leaves out hidden memories.
                 own = model._base_manager.filter(owner=user)
                 rows[model._meta.db_table] = tables.read(own, ["digest"] if model is Token else [])
+        for oauth_model in list_oauth_models():
+            granted = oauth_model._base_manager.filter(user=user)
+            rows[oauth_model._meta.db_table] = tables.read(granted, ["code", "token_checksum"])
         for found in list_sign_in_logs(user):
             # What was typed at a failed sign-in may be close to the password.
             rows[found.model._meta.db_table] = tables.read(found, ["session_hash", "get_data", "post_data"])

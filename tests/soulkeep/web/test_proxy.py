@@ -47,7 +47,8 @@ def forwarded(server, source, path, client="192.0.2.1", **more):
 def test_the_deployment_check_is_clean(proxied):
     command = [sys.executable, settings.ASSETS / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     result = subprocess.run(command, env=proxied.env, capture_output=True, text=True)
-    assert result.stdout + result.stderr == "System check identified no issues (0 silenced).\n"
+    assert result.stdout + result.stderr == "System check identified no issues (1 silenced).\n"
+    assert settings.SILENCED_SYSTEM_CHECKS == ["oauth2_provider.W008"]
 
 
 def test_only_a_trusted_proxy_can_say_that_a_request_was_secure(proxied):
