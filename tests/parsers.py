@@ -10,10 +10,10 @@ from identity import limits
 from identity.errors import Refusal
 from identity.files import roles, wiki_links
 from memory.memories import memories
-from soulkeep.client import transcripts
 from tests.transfer.importers import samples
 from textlib import frontmatter
 from textlib.control_characters import UNSTORABLE
+from transfer.history.readers import claude_code
 from transfer.importers import archive_reader, planning
 
 NEXT_FILE = b"\n=====\n"
@@ -45,8 +45,8 @@ def check_transcript(data):
     with tempfile.NamedTemporaryFile() as file:
         file.write(data)
         file.flush()
-        typed = transcripts.list_typed(Path(file.name))
-        assert transcripts.count_tool_calls(Path(file.name)) >= 0
+        typed = claude_code.list_typed(Path(file.name))
+        assert claude_code.count_tool_calls(Path(file.name)) >= 0
     assert len({message.id for message in typed}) == len(typed)
     assert all(message.text and message.text == message.text.strip() for message in typed)
 

@@ -7,11 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from soulkeep.client import connections, disk, outbox, session_rules, transcripts, turns
+from soulkeep.client import connections, disk, outbox, session_rules, turns
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError, Refused
 from soulkeep.client.sessions import Session
 from soulkeep.client.workspace import SYNC_LOG, Workspace
+from transfer.history.readers import claude_code
 
 # Less than the room that the server leaves in a briefing, and than `file_layout.MARGIN`.
 MAX_MESSAGE_CHARS = 500
@@ -156,7 +157,7 @@ def stop(connection: Connection, event: dict[str, Any]) -> str:
         return ""
     session.update(replies=session.state.get("replies", 0) + 1)
     if session.transcript:
-        calls = transcripts.count_tool_calls(session.transcript)
+        calls = claude_code.count_tool_calls(session.transcript)
     else:
         calls = connection.platform.count_tool_calls(event)
     if calls < REMIND_AFTER_TOOL_CALLS and session.state["replies"] < REMIND_AFTER_REPLIES:
@@ -191,7 +192,7 @@ def end(connection: Connection, event: dict[str, Any]) -> str:
     session, has_person = Session(connection, event), connection.platform.has_person(event)
     if connection.send_transcript and session.transcript and has_person:
         sent = session.state.get("sent", [])
-        new = [message for message in transcripts.list_typed(session.transcript) if message.id not in sent]
+        new = [message for message in claude_code.list_typed(session.transcript) if message.id not in sent]
         prompted = Counter(session.state.get("prompts", []))
         typed = new[1:] if session.state.get("piped") else new
         for message in typed:

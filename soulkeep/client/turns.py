@@ -8,10 +8,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from soulkeep.client import disk, outbox, transcripts
+from soulkeep.client import disk, outbox
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import ClientError, Refused
 from soulkeep.client.sessions import Session
+from transfer.history.readers import claude_code
 
 # The server allows the `fast` route two of these seconds.
 TIMEOUT_SECONDS = 3
@@ -32,7 +33,7 @@ def split_working_memory(context: str) -> tuple[str, str]:
 
 def start(connection: Connection, session: Session, prompt: str) -> str:
     """Start a turn, and return the context to add. Include working memory only if it has changed."""
-    message = transcripts.strip_platform_text(prompt)
+    message = claude_code.strip_platform_text(prompt)
     if not message or _COMMAND.match(message):
         return ""
     key = f"prompt-{os.urandom(12).hex()}"

@@ -128,6 +128,8 @@ class Platform:
     has_transcripts = False
     has_prompt_hook = False
     """A hook runs on each prompt, and can add to what the model sees."""
+    logs_every_project = True
+    """The tool keeps the conversations of all projects together, and each names its folder."""
     looks_upward = True
     """The tool finds a project's settings when started in a subfolder."""
     loads_both_modes = False
@@ -238,6 +240,10 @@ class Platform:
     def count_tool_calls(self, event: dict[str, Any]) -> int:
         """Count the session's tool calls so far, for a platform without a Claude Code transcript."""
         return 0
+
+    def list_history_folders(self, root: Path) -> list[Path]:
+        """List where the tool keeps its past conversations, if they can be imported."""
+        return []
 
     def find_unsafe_setting(self, info: ConnectionInfo) -> str:
         """Describe a user's setting that would make a connection unsafe, or return ""."""

@@ -153,6 +153,9 @@ class ClaudeCode(Platform):
         # Schedules and background tasks submit prompts in a person's session too.
         return prompt if event.get("source", "user") == "user" else None, reply
 
+    def list_history_folders(self, root: Path) -> list[Path]:
+        return [self.get_user_root() / "projects"]
+
     def list_advice(self, info: ConnectionInfo) -> list[str]:
         return ["Start a new session of Claude Code."]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from transfer.platforms import codex_log
+from transfer.history.readers import codex as codex_log
 from transfer.platforms.base import DATABASE_COMMANDS, ConnectionInfo, Mode, Platform, Setting, Slot
 
 HOOK_COMMANDS = {"SessionStart": "start", "UserPromptSubmit": "prompt", "Stop": "stop", "SessionEnd": "end"}
@@ -78,12 +78,7 @@ class Codex(Platform):
 
     def has_person(self, event: dict[str, Any]) -> bool:
         turn = event.get("turn") or codex_log.describe_turn(Path(str(event.get("transcript_path"))))
-        if event.get("agent_id") or turn.get("thread_source", "user") != "user":
-            return False
-        # Prefer the turn's trigger, since `codex exec` can resume a person's session.
-        if trigger := turn.get("turn_trigger"):
-            return trigger in ("user", "composer")
-        return turn.get("source") in ("cli", "vscode")
+        return not event.get("agent_id") and codex_log.has_person(turn)
 
     def count_tool_calls(self, event: dict[str, Any]) -> int:
         return codex_log.count_tool_calls(Path(str(event.get("transcript_path"))))
@@ -102,6 +97,9 @@ class Codex(Platform):
             problem = "Codex reads AGENTS.override.md in place of AGENTS.md, so the soul stays out."
             problems.append((problem, f"Remove {_find_agents_file(info.root)}."))
         return problems
+
+    def list_history_folders(self, root: Path) -> list[Path]:
+        return [self.get_user_root() / name for name in ("sessions", "archived_sessions")]
 
     def list_advice(self, info: ConnectionInfo) -> list[str]:
         return ["Codex's rules forbid commands and cannot hide a folder, so the data folder stays readable."]

@@ -8,7 +8,7 @@ from typing import Any
 
 from textlib.length import count_utf16_units
 from transfer.platforms.base import PRIVATE, ConnectionInfo, Mode, Piece, Platform, Setting, Slot
-from transfer.platforms.openclaw_config import find_config, is_set_up, list_workspaces
+from transfer.platforms.openclaw_config import find_config, is_set_up, list_agent_folders, list_workspaces
 from transfer.platforms.openclaw_notes import USER_FILE
 
 FILE_UNITS = 20_000
@@ -49,6 +49,7 @@ class OpenClaw(Platform):
     total_limit = 60_000
     end_seconds = 5
     has_groups = has_start_hook = has_prompt_hook = True
+    logs_every_project = False
     memory_folder = "memory/soulkeep/"
     notebooks = ("MEMORY.md", "USER.md", "memory/*.md")
 
@@ -93,6 +94,9 @@ class OpenClaw(Platform):
             return max(around, key=lambda folder: len(folder.parts))
         # With no workspace on this machine, the folder may be meant for a container's.
         return None if is_set_up() else here
+
+    def list_history_folders(self, root: Path) -> list[Path]:
+        return list_agent_folders(root)
 
     def list_other_loaded_files(self, root: Path, mode: Mode) -> list[Path]:
         return [root / "USER.md", root / "BOOTSTRAP.md"]

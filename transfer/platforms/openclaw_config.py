@@ -17,6 +17,16 @@ def find_config() -> str:
 
 def list_workspaces() -> list[Path]:
     """List each agent's workspace, the default agent's first."""
+    return list(_find_workspaces().values())
+
+
+def list_agent_folders(workspace: Path) -> list[Path]:
+    """List the folders with the sessions of the agents that work in `workspace`."""
+    names = (name for name, folder in _find_workspaces().items() if folder == workspace)
+    return [find_state_folder() / "agents" / name.lower() for name in names]
+
+
+def _find_workspaces() -> dict[str, Path]:
     settings = _read(Path(find_config()))
     section = _ensure_dict(settings.get("agents"))
     agents = {name: _ensure_dict(agent) for name, agent in _ensure_dict(section.get("entries")).items()}
@@ -36,7 +46,7 @@ def list_workspaces() -> list[Path]:
         return _expand(str(shared)) / name if shared else find_state_folder() / f"workspace-{name}"
 
     names = sorted(agents, key=lambda name: (not is_default(name), name != "main"))
-    return [find_workspace(name).resolve() for name in names]
+    return {name: find_workspace(name).resolve() for name in names}
 
 
 def is_set_up() -> bool:

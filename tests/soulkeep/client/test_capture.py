@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from soulkeep.client import outbox, transcripts
+from soulkeep.client import outbox
 from soulkeep.client.bridge import Bridge
 from soulkeep.client.connections import Connection
 from soulkeep.client.http import Server
@@ -16,6 +16,7 @@ from soulkeep.client.sessions import Session
 from tests.agents.sessions import EMAIL, list_memories, list_sessions
 from tests.machines import CLAUDE, CODEX
 from transfer import platforms
+from transfer.history.readers import claude_code
 
 
 def load_connection(machine):
@@ -143,7 +144,7 @@ def test_a_transcript_has_no_prompt_of_a_piped_run_or_a_schedule(tmp_path):
         for n, mark in enumerate(marks)
     ]
     (tmp_path / "log").write_text("\n".join(map(json.dumps, lines)))
-    assert [message.text for message in transcripts.list_typed(tmp_path / "log")] == ["Line 0"]
+    assert [message.text for message in claude_code.list_typed(tmp_path / "log")] == ["Line 0"]
 
 
 def note_running(connection, session_id, processes, has_person=True):
