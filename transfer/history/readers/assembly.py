@@ -71,6 +71,9 @@ def follow_branch(parents: Mapping[str, str], last: str) -> list[str]:
 
 
 def build_conversation(header: Header, said: Iterable[Said]) -> Conversation | Skipped:
+    said = list(said)
+    if {each.role for each in said} == {"assistant"}:
+        return header.skip("It has replies, but no prompt in a known format.")
     kept = list(_keep_owners_turns(said))
     first_prompt = next((each.text for each in kept if each.role == "user"), "")
     if not first_prompt:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import Protocol
 
@@ -32,14 +31,14 @@ _ITEMS_TRIED = 20
 
 
 def recognises(file: File) -> bool:
+    """Raise `Unreadable` for a file that has a format's key, and breaks before its first known item."""
     if FILE_NAME.fullmatch(file.name):
         return True
     with json_lines.decode(file.open()) as text:
         if not _KEY.search(text.read(_START_CHARS)):
             return False
-    with file.open() as stream, suppress(Unreadable):
+    with file.open() as stream:
         return any(map(_find_reader, islice(json_items.Items(stream), _ITEMS_TRIED)))
-    return False
 
 
 def read(file: File) -> Iterator[Item]:

@@ -138,12 +138,23 @@ def _identify(file: File) -> Iterator[Found | Skipped]:
             yield Found(file, DATABASE)
     elif _MANIFEST_NAME.fullmatch(file.name):
         yield Found(file, MANIFEST)
-    elif exports.recognises(file):
-        yield Found(file, EXPORT)
-    elif log := _identify_log(file):
-        yield log
+    elif found := _identify_json(file):
+        yield found
     elif file.size and _LOG_NAME.fullmatch(file.name):
         yield file.skip("It is not a log in a known format.")
+
+
+def _identify_json(file: File) -> Found | None:
+    try:
+        # First, since an export may be one very long line.
+        if exports.recognises(file):
+            return Found(file, EXPORT)
+    except Unreadable:
+        # A log goes on after a damaged line.
+        if log := _identify_log(file):
+            return log
+        raise
+    return _identify_log(file)
 
 
 def _identify_log(file: File) -> Found | None:

@@ -121,6 +121,11 @@ def test_a_file_that_breaks_gives_what_came_before(export, ending, cause):
     assert skipped.reason.startswith("It was read only up to item 1") and cause in skipped.reason
 
 
+def test_a_file_that_breaks_at_its_start_is_listed_with_the_cause(tmp_path):
+    path = logs.write(tmp_path / "saved.json", f"// Saved in March\n{json.dumps([chatgpt()])}")
+    assert list_reasons(path)[0].startswith("It was not read, because it is not valid JSON")
+
+
 @pytest.mark.parametrize("chunk", [1, 7, 4096])
 def test_half_an_emoji_or_a_nul_costs_only_that_character(export, monkeypatch, chunk):
     monkeypatch.setattr(json_items, "_CHUNK_CHARS", chunk)

@@ -110,6 +110,11 @@ def test_a_codex_run_with_no_person_is_left_out(log, meta):
     assert list_reasons(log(codex(*NEW_TURN, **meta))) == [assembly.NO_PERSON]
 
 
+def test_a_log_whose_prompts_have_an_unknown_form_is_listed_as_unknown(log):
+    [skipped] = sources.read(log(codex(codex_item("FutureMessage", "Hello"), NEW_TURN[1])))
+    assert (skipped.damaged, skipped.reason) == (True, "It has replies, but no prompt in a known format.")
+
+
 def test_codex_leaves_out_a_piped_turn_and_one_that_was_rolled_back(log):
     def start(trigger):
         return {"type": "task_started", "turn_attribution": {"turn_trigger": trigger}}
