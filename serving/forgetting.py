@@ -16,7 +16,7 @@ from serving.models import Receipt, Reply, Run, Source, Step, Surfacing, Turn
 from serving.turns.history import UNANSWERED_PREFIX
 
 RUN_NOTE = "Its text was erased, since it drew on words that were hidden or erased."
-_TEXT_FIELDS = ("text", "source", "quote", "summary", "precis", "handoff")
+_TEXT_FIELDS = ("text", "source", "quote", "summary", "precis", "handoff", "title")
 
 
 def clear_copies(removed: Removal) -> None:

@@ -35,6 +35,7 @@ health_checks: Callable[..., Awaitable[None]] = WSGIMiddleware(_django.app, work
 # These imports load models, so Django must be set up first.
 from api.mcp.endpoint import Endpoint  # noqa: E402
 from api.rest import errors  # noqa: E402
+from transfer.history import staging  # noqa: E402
 from transfer.importers import archive_reader  # noqa: E402
 
 mcp = Endpoint(_django.executor, __version__)
@@ -55,8 +56,7 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
 async def route(scope: Message, receive: Receive, send: Send) -> None:
     if scope["path"].startswith("/import/"):
         # An upload streams to disk, and has a limit of its own.
-        if get_content_length(scope) > archive_reader.MAX_BYTES:
-            raise _build_too_large("An upload", archive_reader.MAX_BYTES)
+        _check_upload(scope)
         return await site(scope, receive, send)
     body = await read_body(scope, receive)
     if body is None:
@@ -76,6 +76,18 @@ async def route(scope: Message, receive: Receive, send: Send) -> None:
         access_log.set_route(scope, "/mcp")
         return await mcp(scope, replay, send)
     return await site(scope, replay, send)
+
+
+def _check_upload(scope: Message) -> None:
+    size = get_content_length(scope)
+    # A history is far larger than an agent's files, and goes only into a soul that exists.
+    if scope["path"] == "/import/" and size > archive_reader.MAX_BYTES:
+        raise TooLarge(
+            f"An agent's files may be at most {archive_reader.MAX_BYTES // MIB} MiB. "
+            "To import past conversations, create a soul first, and open Sessions › Import."
+        )
+    if size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        staging.check_upload_size(size)
 
 
 def get_content_length(scope: Message) -> int:

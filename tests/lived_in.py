@@ -18,7 +18,17 @@ from memory import reminders
 from memory.curation import findings
 from memory.memories import activity_days, entities, links, memories
 from memory.memories.memories import Fact
-from memory.models import Citation, Claim, Draft, Embedding, EmbeddingCursor, Facet, Finding, Survey
+from memory.models import (
+    Citation,
+    Claim,
+    Draft,
+    Embedding,
+    EmbeddingCursor,
+    Facet,
+    Finding,
+    HistoryImport,
+    Survey,
+)
 from memory.search import segments
 from memory.sessions import sessions
 from presets.models import Seed, Tailoring
@@ -128,6 +138,7 @@ def _conversation(agent, soul, who, proposal):
         agent, soul, session.pk, summary=f"We spoke of the bees of {who}.", handoff="Order frames."
     )
     _row(Receipt, soul, token=agent.token, key="once", fingerprint="0" * 64, status=201, body=f'"{who}"')
+    _row(HistoryImport, soul, soul=soul, state="done", sources="ChatGPT", left_out=["chatgpt:1"])
     _row(
         Import,
         soul,

@@ -31,6 +31,8 @@ class Session(serializers.Serializer[models.Session]):
     key = serializers.CharField()
     project = serializers.CharField()
     tool = serializers.SerializerMethodField(help_text="The platform that it came from, `chat`, or empty.")
+    title = serializers.CharField(help_text="An imported conversation's, or empty.")
+    imported = serializers.BooleanField(help_text="It came from a history, and has not been resumed.")
     status = serializers.CharField(help_text="`open` or `closed`.")
     summary = serializers.CharField()
     precis = serializers.CharField()

@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Literal
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from pydantic import BaseModel
 
@@ -18,7 +18,7 @@ from inference.llm import routes
 from inference.llm.structured_output import Ask
 from inference.models import Route
 from memory.curation import findings
-from memory.models import Finding, Store
+from memory.models import Finding, Memory, Store
 
 FINDINGS_PER_RUN = 10
 LABELS = "AB"
@@ -34,8 +34,16 @@ def find_route() -> Route | None:
 
 
 def list_due() -> QuerySet[Finding]:
-    """List the findings that the LLM has not been asked about, or that are due for a retry."""
-    return findings.list_pending().filter(Q(asked_at=None) | Q(retry_at__lte=timezone.now(), reserved=False))
+    """List the findings that the LLM has not been asked about, or that are due for a retry.
+
+    An import of a history causes no call unless the owner asked for that.
+    """
+    unasked = Memory.with_hidden.filter(
+        Q(pk=OuterRef("memory")) | Q(pk=OuterRef("other")),
+        Q(history_import__uses_model=False) | Q(message__history_import__uses_model=False),
+    )
+    due = Q(asked_at=None) | Q(retry_at__lte=timezone.now(), reserved=False)
+    return findings.list_pending().filter(due, ~Exists(unasked))
 
 
 def judge_batch(soul: Soul) -> None:

@@ -162,7 +162,7 @@ def _can_be_resent(place: Place) -> bool:
 def erase_places(removed: Removal, found: Sequence[Place]) -> None:
     """Replace the words with marks, record tombstones, and delete memories and entities left empty."""
     soul = removed.soul
-    found = text_fields.merge([*found, *sources.find_facts(list(found))])
+    found = text_fields.merge([*found, *sources.find_facts(list(found)), *sources.find_titles(found)])
     said = "\n".join([*removed.subjects, *(words for place in found for words in place.words)])
     named = entities.find_named_in(soul, said, Entity.State.values)
     # Names in words that were hidden first have no entity any more, but a backup may still hold one.
@@ -242,5 +242,7 @@ def _empty_session(removed: Removal, session: Session) -> list[int]:
     # Blank the rows now, so that the cleaners do not find the words still in use. They are deleted last.
     messages.update(text="")
     own_passages.update(text="", context="")
-    Session.objects.filter(pk=session.pk).update(summary="", precis="", handoff="", summary_by="", project="")
+    Session.objects.filter(pk=session.pk).update(
+        **dict.fromkeys(SESSIONS.fields, ""), summary_by="", project=""
+    )
     return list(own_passages.values_list("pk", flat=True))

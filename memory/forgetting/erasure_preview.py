@@ -76,7 +76,7 @@ def _get_key_and_label(soul: Soul, place: Place) -> tuple[str, str]:
         )
         return f"message:{row.pk}", f"{speaker} in session {row.session_id}"
     if place.table is text_fields.SESSIONS:
-        return f"session:{row.pk}", f"The summary or handoff of session {row.pk}"
+        return f"session:{row.pk}", f"The title, summary or handoff of session {row.pk}"
     if place.table is PROPOSALS or hasattr(row, "proposal_id"):
         pk = row.pk if place.table is PROPOSALS else row.proposal_id
         return f"proposal:{pk}", f"Proposal {pk}"

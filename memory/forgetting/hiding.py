@@ -104,7 +104,7 @@ def hide(actor: Actor, hiding: Hiding, found: Sequence[Place], *, with_facts: bo
         return marks.format_hidden(tag)
 
     with removal.removing(hiding.soul) as removed:
-        found = [*found, *sources.find_facts(list(found) if with_facts else [])]
+        found = [*found, *sources.find_facts(list(found) if with_facts else []), *sources.find_titles(found)]
         removed.subjects = sources.list_subjects(found)
         removal.cut(removed, found if actor.is_person else _exclude_pinned(found), make_mark)
         HiddenText.objects.bulk_create(texts)

@@ -5,6 +5,7 @@ Everything here but `prepare_forgetting` and `prepare_replies` runs under the se
 
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import datetime
 from functools import cached_property
 
 from django.db.models import Subquery
@@ -117,6 +118,9 @@ def _apply_request(
     if asked.to_forget:
         statements = to_forget or Statements(asked.to_forget, session.soul.owner.username)
         alike = hiding.find_similar(session.soul, statements)
+        if message.history_import_id:
+            # An old request does not cover what the owner has said since.
+            alike = [place for place in alike if _get_date(place) <= message.occurred_at]
         found += [*alike, *sources.find_in_replies(alike, statements)]
 
     before = session.hides
@@ -135,6 +139,11 @@ def _apply_request(
     else:
         reason = Reason.OFF_THE_RECORD if session.hides else Reason.TAKEN_BACK
     _hide(actor, session, found, reason)
+
+
+def _get_date(place: Place) -> datetime:
+    date: datetime = getattr(place.row, "occurred_at", None) or place.row.created_at
+    return date
 
 
 def _find_earlier(session: Session, message: Message, asked: Screening) -> list[Place]:

@@ -1,12 +1,12 @@
 """Trace a memory to the messages that it came from, and messages to the facts extracted from them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from memory.forgetting import text_fields
-from memory.forgetting.similar_sentences import Similarity, Statements, normalise
+from memory.forgetting.similar_sentences import Similarity, Statements, find_distinctive_terms, normalise
 from memory.forgetting.text_fields import CORRECTIONS, FACTS, MESSAGES, Place
-from memory.models import Correction, Memory, Merge, Message
+from memory.models import Correction, Memory, Merge, Message, Session
 from memory.sessions import passages
 
 
@@ -121,3 +121,23 @@ def strip_headings(fact: Memory, text: str) -> str:
     first, _, rest = text.partition("\n")
     is_heading = fact.origin == Memory.Origin.IMPORT and rest and not first.endswith(tuple(".!?。:"))
     return rest if is_heading else text
+
+
+def find_titles(found: Sequence[Place]) -> list[Place]:
+    """Find the titles that may give away the messages in `found`.
+
+    A tool makes a title from the first message, in other words, so that message takes its title with it.
+    """
+    in_messages = [place for place in found if place.table is MESSAGES]
+    titled = Session.objects.filter(pk__in={place.row.session_id for place in in_messages}).exclude(title="")
+    titles = []
+    for session in titled:
+        own = [place for place in in_messages if place.row.session_id == session.pk]
+        first_id = session.messages.filter(role=Message.Role.USER).values_list("pk", flat=True).first()
+        terms = find_distinctive_terms(session.title)
+        if any(
+            place.row.pk == first_id or not terms.isdisjoint(find_distinctive_terms(" ".join(place.words)))
+            for place in own
+        ):
+            titles.append(text_fields.select_whole_field(text_fields.SESSIONS, session, "title"))
+    return titles

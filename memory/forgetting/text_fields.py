@@ -40,7 +40,7 @@ class Table:
 FACTS = Table(Memory, ("text", "quote", "source"))
 CORRECTIONS = Table(Correction, ("text",), "memory__soul")
 MESSAGES = Table(Message, ("text",), "session__soul")
-SESSIONS = Table(Session, ("summary", "precis", "handoff"))
+SESSIONS = Table(Session, ("summary", "precis", "handoff", "title"))
 HIDDEN_TEXTS = Table(HiddenText, ("text",), "hiding__soul")
 GOALS = Table(Goal, ("title", "next_step"))
 REVISIONS = Table(Revision, ("content",), "file__soul")
@@ -150,7 +150,7 @@ def _is_extract(place: Place) -> bool:
     """Whether a place is in an extracted summary, which is rebuilt instead of edited."""
     return (
         place.table is SESSIONS
-        and place.field != "handoff"
+        and place.field in ("summary", "precis")
         and place.row.summary_by == Session.Author.EXTRACT
     )
 

@@ -3,7 +3,7 @@
 They are stored as `Revocation` rows, which identify no user and are kept across every restore.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -19,6 +19,8 @@ from memory.models import Message, Session
 from memory.sessions.passages import Span
 from textlib import sentences
 from textlib.spans import replace_spans
+
+_LOOKUP_BATCH = 500
 
 Kind = Revocation.Kind
 Record = dict[str, Any]
@@ -81,9 +83,38 @@ def record_words(owner: User, texts: Iterable[str], *, corrected: bool = False) 
     _save(Kind.CORRECTED if corrected else Kind.WORDS, {_hash(account, words): {} for words in said - {""}})
 
 
-def record_messages(session: Session, messages: Iterable[Message]) -> None:
-    """Record an erased session's messages, since a connected tool may send its transcript again."""
-    _save(Kind.WORDS, {_hash_message(session, each.key, each.text): {} for each in messages if session.key})
+def record_messages(session: Session, messages: Sequence[Message]) -> None:
+    """Record an erased session's messages, since a connected tool or an import may send them again."""
+    if session.key:
+        _save(Kind.WORDS, {_hash_message(session, each.key, each.text): {} for each in messages})
+        record_message_keys(session, ["", *(each.key for each in messages if each.history_import_id)])
+
+
+def record_message_keys(session: Session, keys: Iterable[str]) -> None:
+    """Record that no import may add the messages with these keys, whatever their text.
+
+    The empty key stands for the whole session.
+    """
+    _save(Kind.ROW, {_hash_key(session, key): {} for key in keys})
+
+
+def find_erased_keys(session: Session, times: Mapping[str, datetime]) -> set[str]:
+    """Return the keys of the messages that an import must leave out. `times` has each one's time by key.
+
+    Hooks give a message another key than an import does, so all that precedes a session's erasure counts.
+    """
+    keys = {_hash_key(session, key): key for key in ["", *times]}
+    digests, erased_at = list(keys), {}
+    for start in range(0, len(digests), _LOOKUP_BATCH):
+        rows = Revocation.objects.filter(kind=Kind.ROW, digest__in=digests[start : start + _LOOKUP_BATCH])
+        erased_at |= {keys[digest]: at for digest, at in rows.values_list("digest", "at")}
+    whole = erased_at.get("")
+    return {key for key, time in times.items() if key in erased_at or (whole and time <= whole)}
+
+
+def _hash_key(session: Session, key: str) -> str:
+    """Hash a message's key, or the session itself if `key` is empty."""
+    return _hash("key", session.soul.created_at.astimezone(UTC), session.key, key)
 
 
 def _hash_message(session: Session, key: str, text: str) -> str:

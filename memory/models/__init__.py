@@ -1,5 +1,6 @@
 from memory.models.curation import Alias, Entity, Finding, Link, Mention, Merge, Survey
 from memory.models.hiding import HiddenText, Hiding
+from memory.models.history import HistoryImport
 from memory.models.index import Embedding, EmbeddingCursor, IndexSegment
 from memory.models.memories import ActivityDay, Correction, Memory, Store
 from memory.models.relationship import Citation, Claim, Draft, Facet
@@ -19,6 +20,7 @@ __all__ = [
     "Finding",
     "HiddenText",
     "Hiding",
+    "HistoryImport",
     "IndexSegment",
     "Link",
     "Memory",

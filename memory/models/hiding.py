@@ -51,4 +51,6 @@ class HiddenText(Owned):
     @property
     def place(self) -> str:
         kinds = {"memory.Message": "a message", "memory.Session": "a summary or handoff"}
+        if self.field == "title":
+            return "a session’s title"
         return kinds.get(self.table, "a memory")

@@ -52,6 +52,9 @@ class Memory(Owned):
     source = models.CharField(max_length=SOURCE_CHARS, blank=True)
     origin = models.CharField(max_length=16, choices=Origin)
     session = models.ForeignKey("Session", models.SET_NULL, null=True, related_name="memories")
+    history_import = models.ForeignKey(
+        "HistoryImport", models.SET_NULL, null=True, db_index=False, related_name="facts"
+    )
     version = models.PositiveBigIntegerField(help_text="The store's, when what search indexes last changed.")
 
     project = models.CharField(max_length=500, blank=True)
@@ -81,7 +84,15 @@ class Memory(Owned):
 
     class Meta:
         verbose_name_plural = "memories"
-        indexes = [models.Index(fields=["soul", "version"]), models.Index(fields=["soul", "kind"])]
+        indexes = [
+            models.Index(fields=["soul", "version"]),
+            models.Index(fields=["soul", "kind"]),
+            models.Index(
+                fields=["history_import"],
+                condition=models.Q(history_import__isnull=False),
+                name="imported_facts",
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["soul", "digest", "occurred_at"], name="one_memory_of_a_text_and_date"

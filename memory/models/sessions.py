@@ -31,6 +31,10 @@ class Session(Owned):
     key = models.CharField(max_length=NAME_CHARS, blank=True, help_text="The platform's own name for it.")
     project = models.CharField(max_length=NAME_CHARS, blank=True)
     tool = models.CharField(max_length=32, blank=True, help_text="The platform that opened it, if it said.")
+    title = models.TextField(blank=True, default="", db_default="", help_text="An imported conversation's.")
+    imported = models.BooleanField(
+        default=False, db_default=False, help_text="It came from a history, and has not been resumed."
+    )
     active_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True)
     closings = models.PositiveIntegerField(default=0, help_text="How often it has closed.")
@@ -111,13 +115,21 @@ class Message(Owned):
     requests_stored = models.PositiveIntegerField(
         null=True, help_text="Set while facts that it asks to have remembered wait: how many are stored."
     )
+    history_import = models.ForeignKey(
+        "HistoryImport", models.SET_NULL, null=True, db_index=False, related_name="messages"
+    )
 
     class Meta:
         ordering = ["pk"]
         indexes = [
             models.Index(
                 fields=["session"], condition=models.Q(requests_stored__isnull=False), name="waiting_requests"
-            )
+            ),
+            models.Index(
+                fields=["history_import"],
+                condition=models.Q(history_import__isnull=False),
+                name="imported_messages",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -47,7 +47,7 @@ def _keep_due(found: list[tuple[DraftKind, Any]], dates: dict[int, list[date]]) 
 def _filter_with_new_evidence(souls: QuerySet[Soul], kind: DraftKind) -> QuerySet[Soul]:
     soul, seen_at = OuterRef("pk"), OuterRef("seen_at")
     facet = Facet.objects.filter(soul=soul, kind=kind.name)
-    closed = Session.objects.filter(soul=soul, closed_at__gt=seen_at, reading_due_at=None)
+    closed = Session.objects.filter(soul=soul, closed_at__gt=seen_at, reading_due_at=None, imported=False)
     drafts = Draft.objects.filter(facet__soul=soul, facet__kind=kind.name)
     undecided = drafts.filter(Q(checking=True) | Q(proposal__status__in=Proposal.OPEN))
     new: dict[str, QuerySet[Any]] = {

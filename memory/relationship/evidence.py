@@ -133,7 +133,7 @@ class EvidenceReader:
 
     @cached_property
     def _recent_sessions(self) -> list[Session]:
-        return list(self.soul.sessions.order_by("-active_at", "-pk")[:SESSIONS])
+        return list(self.soul.sessions.filter(imported=False).order_by("-active_at", "-pk")[:SESSIONS])
 
     def _build_items(self, source: str, rows: Iterable[Any]) -> Iterator[EvidenceItem]:
         rows = list(rows)

@@ -102,7 +102,7 @@ def _make_due(facet: Facet) -> None:
 def _is_ready(soul: Soul, facet: Facet) -> bool:
     return (
         not count_days_left(facet)
-        and soul.sessions.filter(closed_at__gt=facet.seen_at, reading_due_at=None).exists()
+        and soul.sessions.filter(closed_at__gt=facet.seen_at, reading_due_at=None, imported=False).exists()
         and not (list_pending_drafts(facet).exists() or list_drafts(facet).filter(checking=True).exists())
         and EvidenceReader(soul, kinds.ALL[facet.kind]).has_new(facet.seen_at)
     )

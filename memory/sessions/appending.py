@@ -15,7 +15,7 @@ from memory import bulk_writes
 from memory.extraction import remember_requests, requested_facts
 from memory.forgetting import forget_requests, marks, off_the_record, tombstones
 from memory.forgetting.similar_sentences import Statements
-from memory.models import Memory, Message, Session
+from memory.models import HistoryImport, Memory, Message, Session
 from memory.sessions import passage_splitting, passages
 from textlib import pacing
 
@@ -108,7 +108,12 @@ def _cut_erased(session: Session, messages: Sequence[PreparedMessage]) -> list[P
     return results
 
 
-def append_all(actor: Actor, session: Session, messages: Sequence[PreparedMessage]) -> list[Added]:
+def append_all(
+    actor: Actor,
+    session: Session,
+    messages: Sequence[PreparedMessage],
+    history_import: HistoryImport | None = None,
+) -> list[Added]:
     """Store messages, under the session's lock.
 
     Consecutive messages that hide nothing are inserted together.
@@ -122,18 +127,20 @@ def append_all(actor: Actor, session: Session, messages: Sequence[PreparedMessag
         if not watch.may_hide(said.role, said.text, said.screening, said.compared):
             plain.append(said)
             continue
-        added += _store_requests(first_batch, _insert(session, plain), plain)
-        [message] = _insert(session, [said])
+        added += _store_requests(first_batch, _insert(session, plain, history_import), plain)
+        [message] = _insert(session, [said], history_import)
         off_the_record.apply(actor, session, message, said.screening, said.compared)
         added += _store_requests(first_batch, [message], [said])
         plain, watch = [], off_the_record.MessageChecker(session)
-    return added + _store_requests(first_batch, _insert(session, plain), plain)
+    return added + _store_requests(first_batch, _insert(session, plain, history_import), plain)
 
 
-def _insert(session: Session, messages: Sequence[PreparedMessage]) -> list[Message]:
+def _insert(
+    session: Session, messages: Sequence[PreparedMessage], history_import: HistoryImport | None
+) -> list[Message]:
     names = "role", "text", "key", "occurred_at"
     rows = [(said.role, said.text, said.key, said.occurred_at or session.active_at) for said in messages]
-    template = Message(owner_id=session.owner_id, session=session)
+    template = Message(owner_id=session.owner_id, session=session, history_import=history_import)
     columns = [field.attname for field in Message._meta.concrete_fields]
     stored = []
     for pk, row in zip(bulk_writes.insert(template, names, rows), rows, strict=True):

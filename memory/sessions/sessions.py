@@ -148,8 +148,8 @@ def append(actor: Actor, session: Session, messages: Sequence[PreparedMessage]) 
 def mark_active(actor: Actor, session: Session) -> None:
     """Mark a session as open, and active now. Call inside `locked`."""
     _record_activity(actor)
-    session.active_at, session.closed_at = timezone.now(), None
-    session.save(update_fields=["active_at", "closed_at"])
+    session.active_at, session.closed_at, session.imported = timezone.now(), None, False
+    session.save(update_fields=["active_at", "closed_at", "imported"])
 
 
 def save_notes(
@@ -215,7 +215,7 @@ def _set_notes(actor: Actor, session: Session, summary: str, precis: str, handof
     if handoff and handoff != session.handoff:
         session.handoff, session.handoff_at, changed = handoff, now, True
     if changed:
-        session.active_at = now
+        session.active_at, session.imported = now, False
         tokens.record_sent(actor, "a handoff" if handoff else "a summary")
     return changed
 

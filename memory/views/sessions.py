@@ -48,6 +48,7 @@ def detail(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
     context = {
         "soul": soul,
         "session": session,
+        "title": _split(session.title, hidden),
         "summary": _split(session.summary, hidden),
         "handoff": _split(session.handoff, hidden),
         "facts": session.memories.filter(kind=Memory.Kind.FACT).select_related("soul").order_by("pk"),

@@ -114,7 +114,7 @@ def _check_goals(actor: Actor, soul: Soul) -> Iterator[Finding]:
     if state["active"]:
         since = (
             sessions.list_sessions(actor, soul)
-            .filter(created_at__gt=state["updated"])
+            .filter(created_at__gt=state["updated"], imported=False)
             .exclude(closed_at=None)
         )
         count = since.count()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from soulkeep.cli import database
+from soulkeep.cli import database, history
 
 if TYPE_CHECKING:
     from transfer.importers.applying import Outcome
@@ -25,34 +25,56 @@ class _Selection:
     leave_out_goal: tuple[str, ...]
     include_goal: tuple[str, ...]
     include_template_text: bool
+    use_model: bool
 
 
 @click.command("import")
-@click.argument("path", type=click.Path(path_type=Path, readable=False))
+@click.argument("path", type=click.Path(path_type=Path, readable=False), required=False)
 @click.option("--owner", metavar="USER", help="The owner's username. Created if unknown.")
 @click.option("--name", default="", metavar="NAME", help="The new soul's name.")
 @click.option("--into", metavar="SOUL", help="Add to this soul: notes as memories, all else as proposals.")
 @click.option("--root", default="", metavar="FOLDER", help="Which agent to take, where PATH holds several.")
-@click.option("--leave-out", multiple=True, metavar="PATH", help="A file or folder not to import.")
-@click.option("--include", multiple=True, metavar="PATH", help="A file or folder to import though set aside.")
+@click.option(
+    "--leave-out", multiple=True, metavar="PATH", help="A file, folder or conversation not to import."
+)
+@click.option("--include", multiple=True, metavar="PATH", help="One to import though set aside or left out.")
 @click.option("--leave-out-goal", multiple=True, metavar="TITLE", help="A goal not to import.")
 @click.option("--include-goal", multiple=True, metavar="TITLE", help="A goal to import though set aside.")
 @click.option("--include-template-text", is_flag=True, help="Import notes' comments and placeholders too.")
+@click.option("--use-model", is_flag=True, help="Have the batch route read imported conversations for facts.")
+@click.option("--list", "lists", is_flag=True, help="List the soul's imports of past conversations.")
+@click.option("--remove", type=click.IntRange(1, 2**63 - 1), metavar="ID", help="Remove all that one added.")
 @click.option("--dry-run", is_flag=True, help="Say where each file would go, and change nothing.")
 @database.json_option
 def import_soul(
-    owner: str | None, name: str, into: str | None, dry_run: bool, as_json: bool, **selected: Any
+    owner: str | None,
+    name: str,
+    into: str | None,
+    lists: bool,
+    remove: int | None,
+    dry_run: bool,
+    as_json: bool,
+    **selected: Any,
 ) -> None:
-    """Create a soul from an agent's folder, zip or file, and print its token.
+    """Create a soul from an agent's folder, zip or file, and print its token. Or add past conversations.
 
     \b
     soulkeep import ~/.openclaw/workspace --owner sam --name Juno --dry-run
     soulkeep import notes.zip --into juno --leave-out diary --include archive/2023
+    soulkeep import chatgpt-export.zip --into juno
+    soulkeep import ~/.claude/projects --into juno --dry-run
+    soulkeep import --into juno --remove 3
 
     The options that leave out or include can be repeated, and take names as a dry run lists them.
     """
     selection = _Selection(**selected)
-    if into is not None:
+    if lists or remove:
+        if into is None or selected["path"] or dry_run:
+            raise click.UsageError("--list and --remove take --into, and no PATH or --dry-run.")
+        history.list_imports(into, remove, as_json)
+    elif selected["path"] is None:
+        raise click.UsageError("Missing argument 'PATH'.")
+    elif into is not None:
         _merge(selection, into, owner, name, dry_run, as_json)
     elif owner is not None and name:
         _create(selection, owner, name, dry_run, as_json)
@@ -60,10 +82,26 @@ def import_soul(
         raise click.UsageError("Give --owner and --name for a new soul, or --into for one that exists.")
 
 
+def _is_history(selection: _Selection) -> bool:
+    """Tell whether the path is a history. An option that only an agent's files have says that it is not."""
+    from transfer.history import sources
+
+    for_files = (
+        selection.root,
+        selection.leave_out_goal,
+        selection.include_goal,
+        selection.include_template_text,
+    )
+    return not any(for_files) and sources.is_history(selection.path)
+
+
 def _build_plan(selection: _Selection, name: str, *, is_new: bool, dry_run: bool) -> "Plan":
+    from identity.errors import Invalid
     from transfer.importers import archive_reader, planning
     from transfer.importers.choices import Choices, clean_paths
 
+    if selection.use_model:
+        raise Invalid(f"--use-model is for past conversations, and {selection.path} holds an agent's files.")
     choices = Choices(
         clean_paths(selection.leave_out),
         clean_paths(selection.include),
@@ -83,9 +121,14 @@ def _create(selection: _Selection, owner: str, name: str, dry_run: bool, as_json
     with database.opened(as_json):
         from identity import scope
         from identity.accounts import tokens
+        from identity.errors import Invalid
         from identity.souls import souls
         from transfer.importers import applying
 
+        if _is_history(selection):
+            raise Invalid(
+                "These are past conversations. Create a soul with `soulkeep init`, and give --into."
+            )
         plan = _build_plan(selection, souls.validate_name(name), is_new=True, dry_run=dry_run)
         # Create only the account in this transaction: a long import would block every other writer.
         with database.as_user(owner, dry_run=dry_run) as actor:
@@ -117,6 +160,18 @@ def _merge(
 
         if owner is not None and accounts.find(owner) != actor.user:
             raise Invalid(f"{soul.slug} does not belong to {owner}. Check --into and --owner.")
+        if _is_history(selection):
+            history.import_history(
+                actor,
+                soul,
+                selection.path,
+                leave_out=selection.leave_out,
+                include=selection.include,
+                use_model=selection.use_model,
+                dry_run=dry_run,
+                as_json=as_json,
+            )
+            return
         plan = _build_plan(selection, name or soul.name, is_new=False, dry_run=dry_run)
         outcome = (applying.preview if dry_run else applying.merge)(actor, plan, soul)
     ending = "Done."

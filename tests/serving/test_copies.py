@@ -21,6 +21,7 @@ NOT_THE_SOULS_OWN = {
     "identity.Reading",
     "identity.Delivery",
     "memory.ActivityDay",
+    "memory.HistoryImport",
     "serving.Import",
     "serving.Receipt",
 }

@@ -157,7 +157,7 @@ def create(actor: Actor, plan: Plan, name: str) -> tuple[Soul, Outcome]:
     return soul, outcome
 
 
-def _complete(actor: Actor, attempt: Attempt, outcome: Outcome) -> None:
+def _complete(actor: Actor, attempt: Attempt[Import], outcome: Outcome) -> None:
     """Make the changes that other souls or people can see, and that deleting the soul would not undo."""
     soul, plan = attempt.soul, outcome.plan
     # The owner may have made another soul since the preview, and then shared files need a proposal.
@@ -206,7 +206,7 @@ def merge(actor: Actor, plan: Plan, soul: Soul) -> Outcome:
     return outcome
 
 
-def _remember_into_soul(actor: Actor, attempt: Attempt, notes: DiskList[Note]) -> None:
+def _remember_into_soul(actor: Actor, attempt: Attempt[Import], notes: DiskList[Note]) -> None:
     try:
         remembering.store(actor, attempt, notes)
     except TakenOver:
@@ -234,7 +234,7 @@ def _prepare(actor: Actor, plan: Plan, soul: Soul | None) -> tuple[Import, Outco
     return row, outcome
 
 
-def _start(actor: Actor, row: Import, soul: Soul) -> Attempt:
+def _start(actor: Actor, row: Import, soul: Soul) -> Attempt[Import]:
     recovery.clear_notices(actor)
     row.soul, row.name = soul, soul.name
     row.held_until = timezone.now() + attempts.LEASE_TIME
@@ -242,7 +242,9 @@ def _start(actor: Actor, row: Import, soul: Soul) -> Attempt:
     return Attempt(row, soul)
 
 
-def _write_all(actor: Actor, attempt: Attempt, plan: Plan, written: list[File], *, shared: bool) -> None:
+def _write_all(
+    actor: Actor, attempt: Attempt[Import], plan: Plan, written: list[File], *, shared: bool
+) -> None:
     """Write the soul's own files, or with `shared` those of the shared layer."""
     soul = attempt.soul
     started = vault_baselines.write_affirmed_texts(actor, attempt, plan, written, shared=shared)
@@ -300,7 +302,7 @@ def _add_goals(actor: Actor, soul: Soul, plan: Plan) -> None:
         _write(actor, soul, replace(plan.goals_file, content=goals_file.render(soul)))
 
 
-def _add_working_memory(attempt: Attempt, plan: Plan) -> None:
+def _add_working_memory(attempt: Attempt[Import], plan: Plan) -> None:
     tables: dict[Any, Iterable[dict[str, Any]]] = {
         Observation: plan.observations,
         Reminder: plan.reminders,

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import TypeVar
+from typing import Any, Generic, TypeVar
 
 from django.db import DatabaseError, connection
 from django.db.models import QuerySet
@@ -13,6 +13,7 @@ from identity.errors import Conflict
 from identity.leases import Lease
 from identity.models import Soul
 from identity.transactions import lock_soul
+from memory.models import HistoryImport
 from serving.models import Import
 
 LEASE = Lease("held_until")
@@ -21,6 +22,7 @@ BATCH_ROWS = 100
 MAX_PAUSE_SECONDS = 1.0
 
 Item = TypeVar("Item")
+Row = TypeVar("Row", Import, HistoryImport)
 
 
 class TakenOver(Conflict):
@@ -28,9 +30,10 @@ class TakenOver(Conflict):
         super().__init__("This import stalled, and counts as interrupted. The import page says how it ends.")
 
 
-class Attempt:
-    def __init__(self, row: Import, soul: Soul) -> None:
-        self.row, self.soul = row, soul
+class Attempt(Generic[Row]):
+    def __init__(self, row: Row, soul: Soul) -> None:
+        self.row: Row = row
+        self.soul = soul
         self._next_step_at = 0.0
 
     @contextmanager
@@ -43,7 +46,7 @@ class Attempt:
         if connection.vendor == "sqlite" and not connection.in_atomic_block:
             time.sleep(max(self._next_step_at - time.monotonic(), 0))
         started = time.monotonic()
-        with lock_soul(self.soul, even_if_archived=self.row.state == Import.State.UNDOING):
+        with lock_soul(self.soul, even_if_archived=self.row.state == self.row.State.UNDOING):
             self.renew_lease()
             yield
         ended = time.monotonic()
@@ -69,8 +72,9 @@ class Attempt:
         with suppress(DatabaseError):
             LEASE.hold(self._filter_same_attempt(), timedelta(0))
 
-    def _filter_same_attempt(self) -> QuerySet[Import]:
-        return Import.objects.filter(pk=self.row.pk, attempt=self.row.attempt, state__in=Import.OPEN)
+    def _filter_same_attempt(self) -> QuerySet[Any]:
+        row = self.row
+        return type(row).objects.filter(pk=row.pk, attempt=row.attempt, state__in=row.OPEN)
 
 
 def split_batches(

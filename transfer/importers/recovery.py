@@ -88,7 +88,7 @@ def recover(import_id: int) -> None:
         _finish(attempt)
 
 
-def undo(attempt: Attempt) -> None:
+def undo(attempt: Attempt[Import]) -> None:
     soul = attempt.soul
     attempt.update(state=State.UNDOING)
     with attempt.step():
@@ -106,7 +106,7 @@ def undo(attempt: Attempt) -> None:
         Soul.objects.filter(pk=soul.pk).delete()
 
 
-def _finish(attempt: Attempt) -> None:
+def _finish(attempt: Attempt[Import]) -> None:
     row = attempt.row
     if row.attempt > MAX_ATTEMPTS:
         return end(attempt, State.STOPPED)
@@ -125,7 +125,7 @@ def _finish(attempt: Attempt) -> None:
     return end(attempt, State.FINISHED)
 
 
-def end(attempt: Attempt, state: Import.State) -> None:
+def end(attempt: Attempt[Import], state: Import.State) -> None:
     attempt.update(state=state)
     locate_notes(attempt.row).unlink(missing_ok=True)
 

@@ -14,6 +14,7 @@ from identity.models import Soul
 from memory.forgetting.tombstones import ErasedWords
 from memory.memories import memories
 from memory.models import Link, Memory
+from serving.models import Import
 from transfer.importers import erased
 from transfer.importers.attempts import Attempt, split_batches
 from transfer.importers.disk_lists import DiskList
@@ -41,7 +42,7 @@ def _mask_copies(actor: Actor, soul: Soul, notes: list[Note]) -> list[memories.F
     return [replace(make_fact(actor, note), text=masking.mask_copy(soul, note.text)) for note in notes]
 
 
-def store(actor: Actor, attempt: Attempt, notes: DiskList[Note]) -> None:
+def store(actor: Actor, attempt: Attempt[Import], notes: DiskList[Note]) -> None:
     left = islice(notes, attempt.row.stored, None)
     # One job for each batch would flood the queue. The embedding sweep handles batches after the first.
     with jobs.deduplicated():
@@ -52,7 +53,7 @@ def store(actor: Actor, attempt: Attempt, notes: DiskList[Note]) -> None:
         jobs.enqueue("memory.tasks.index.embed", attempt.soul.owner_id, attempt.soul.pk)
 
 
-def _store_batch(actor: Actor, attempt: Attempt, notes: list[Note]) -> None:
+def _store_batch(actor: Actor, attempt: Attempt[Import], notes: list[Note]) -> None:
     soul = attempt.soul
     facts = memories.prepare(soul, [make_fact(actor, note) for note in notes])
     masked = [
@@ -74,7 +75,7 @@ def _store_batch(actor: Actor, attempt: Attempt, notes: list[Note]) -> None:
         attempt.update(stored=attempt.row.stored + len(notes))
 
 
-def _create_links(actor: Actor, attempt: Attempt, notes: DiskList[Note]) -> None:
+def _create_links(actor: Actor, attempt: Attempt[Import], notes: DiskList[Note]) -> None:
     wanted: dict[int | None, list[tuple[str, int]]] = defaultdict(list)
     for note in notes:
         if note.links:

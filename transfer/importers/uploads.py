@@ -14,6 +14,7 @@ from django.db import transaction
 from identity.actors import Actor
 from identity.errors import Invalid, NotFound
 from memory.forgetting.removal import Removal
+from memory.models import HistoryImport
 from transfer.importers import archive_reader, storage
 from transfer.importers.storage import Kind
 
@@ -62,7 +63,13 @@ def delete_all(user_id: int) -> None:
 def clear_after_erasure(removed: Removal) -> None:
     """Delete the owner's uploads, which may hold the erased words."""
     if removed.erases:
-        transaction.on_commit(partial(_delete_uploads, removed.soul.owner_id))
+        owner_id = removed.soul.owner_id
+        transaction.on_commit(partial(_delete_uploads, owner_id))
+        for row in HistoryImport.objects.filter(owner_id=owner_id, state=HistoryImport.State.PREVIEW):
+            transaction.on_commit(
+                partial(storage.delete, storage.locate(owner_id, row.key.hex, Kind.HISTORY))
+            )
+            row.delete()
 
 
 @contextmanager

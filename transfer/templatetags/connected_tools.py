@@ -2,10 +2,12 @@ from django import template
 
 from memory.models import Session
 from transfer import connected_tools
+from transfer.history.conversations import SOURCE_NAMES
 
 register = template.Library()
 
 
 @register.filter
 def tool_title(session: Session) -> str:
-    return connected_tools.get_title(connected_tools.find_tool(session))
+    tool = connected_tools.find_tool(session)
+    return connected_tools.get_title(tool) or SOURCE_NAMES.get(tool, "")

@@ -14,29 +14,21 @@ from django.views.decorators.cache import never_cache
 
 from identity import limits
 from identity.accounts import tokens
-from identity.errors import Refusal
+from identity.errors import Invalid, Refusal
 from identity.files import paths, roles
 from identity.models import Goal, Soul
 from identity.souls import souls
 from identity.views.base import Form, PageRequest, get_post_data, render_form, show_refusals_on
 from identity.views.tokens import redirect_with_token
+from transfer.history import history_imports
 from transfer.importers import applying, excerpts, planning, recovery, uploads
 from transfer.importers.applying import Outcome
 from transfer.importers.choices import LEFT_OUT, Choices
 from transfer.importers.plans import Plan, make_printable
+from transfer.views.file_fields import MultipleFileField
+from transfer.views.history import history
 
 PREVIEW_CHARS = 2_000_000
-
-
-class MultipleFileInput(forms.FileInput):
-    allow_multiple_selected = True
-
-
-class MultipleFileField(forms.FileField):
-    widget = MultipleFileInput
-
-    def clean(self, data: Any, initial: Any = None) -> list[Any]:
-        return [forms.FileField.clean(self, file) for file in data or [None]]
 
 
 class UploadForm(Form):
@@ -61,7 +53,14 @@ def start(request: PageRequest, slug: str = "") -> HttpResponse:
     form = UploadForm(get_post_data(request), request.FILES or None)
     if form.is_valid():
         with show_refusals_on(form, "upload"):
-            key = uploads.store(request.actor, form.cleaned_data["upload"])
+            files = form.cleaned_data["upload"]
+            if history_imports.holds_history(request.actor, files):
+                if soul is None:
+                    raise Invalid(
+                        "These are past conversations. Create a soul first, and open Sessions › Import."
+                    )
+                return redirect(history_imports.upload(request.actor, soul, files))
+            key = uploads.store(request.actor, files)
             return redirect(f"{request.path}?upload={key}")
     return render_form(
         request, "imports/upload.html", form, soul=soul, notices=recovery.describe_all(request.actor)
@@ -177,4 +176,8 @@ def _merge(request: PageRequest, plan: Plan, soul: Soul) -> HttpResponse:
     return redirect("proposals") if proposed else redirect(soul)
 
 
-urlpatterns = [path("import/", start, name="import"), path("import/<slug:slug>/", start, name="import")]
+urlpatterns = [
+    path("import/", start, name="import"),
+    path("import/<slug:slug>/", start, name="import"),
+    path("import/<slug:slug>/history/", history, name="history"),
+]

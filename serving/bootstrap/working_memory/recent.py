@@ -57,7 +57,8 @@ def format_handoff(actor: Actor, soul: Soul, project: str, interface: Interface,
 
 
 def format_summaries(actor: Actor, soul: Soul, interface: Interface, room: int) -> str:
-    rows = sessions.list_sessions(actor, soul).filter(summary_at__isnull=False).order_by("-summary_at", "-pk")
+    rows = sessions.list_sessions(actor, soul).filter(summary_at__isnull=False, imported=False)
+    rows = rows.order_by("-summary_at", "-pk")
     recent, best = _choose_sessions(rows.defer("handoff"))
     # Half of what is left each time, so that one long summary cannot crowd out all the others.
     entries, left = [], room

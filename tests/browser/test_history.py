@@ -1,0 +1,46 @@
+from datetime import timedelta
+
+from playwright.sync_api import expect
+
+from tests.browsers import become_first_admin, inspect
+from tests.transfer.history.exports import BEES, BREAD, MARCH, conversation, zip_export
+
+WORKER_MS = 60_000
+
+
+def test_an_owner_uploads_an_export_leaves_one_out_and_removes_the_import(installation, page):
+    installation.serve()
+    become_first_admin(page, installation)
+    installation.init()
+    page.goto(f"{installation.url}/souls/juno/sessions/")
+    page.get_by_role("link", name="import your past conversations").click()
+    # Larger than a request may be, and than Django keeps in memory.
+    padding = {"conversation_id": "torn", "title": "Torn page", "mapping": "x" * 9 * 2**20}
+    export = zip_export(
+        conversation("bees", *BEES, title="Requeening before the summer"),
+        conversation("bread", *BREAD, start=MARCH + timedelta(days=400)),
+        conversation("long", *BREAD, title="sourdough" * 20),
+        padding,
+    )
+    page.get_by_label("The export").set_input_files(
+        {"name": "a.zip", "mimeType": "application/zip", "buffer": export}
+    )
+    page.get_by_role("button", name="Preview the import").click()
+    expect(page.get_by_text("3 conversations with 6 messages")).to_be_visible(timeout=WORKER_MS)
+    page.get_by_label("Leave out Bread").check()
+    inspect(page, "history-preview")
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("It added 2 conversations")).to_be_visible(timeout=WORKER_MS)
+    inspect(page, "history-done")
+    page.get_by_role("link", name="See the sessions").click()
+    page.get_by_role("link", name="Requeening before the summer").click()
+    expect(page.get_by_text("Opened on 14 March 2023 from ChatGPT")).to_be_visible()
+    inspect(page, "history-session")
+    page.get_by_role("link", name="Import", exact=True).click()
+    expect(page.get_by_role("heading", name="Imports")).to_be_visible()
+    inspect(page, "history")
+    page.get_by_role("link", name="from ChatGPT").click()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Remove this import").click()
+    expect(page.get_by_role("heading", name="Import past conversations")).to_be_visible()
+    expect(page.get_by_role("heading", name="Imports")).to_be_hidden(timeout=WORKER_MS)
