@@ -68,7 +68,7 @@ def measure(conversations: int, image_mib: int) -> Cost:
             raise SystemExit(f"The import did not store every message: {result.get('counts', result)}")
         cost = Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
         print(
-            f"{conversations:>7,} conversations, {export.stat().st_size / 1e6:>7,.0f} MB: {cost.seconds:.1f} s, "
+            f"{conversations:>7,} conversations, {export.stat().st_size / 1e6:>7,.0f} MB: {seconds:.1f} s, "
             f"{cost.processor_seconds:.1f} s of processor, {cost.megabytes:.0f} MB of memory"
         )
         return cost

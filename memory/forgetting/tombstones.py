@@ -104,7 +104,8 @@ def find_erased_keys(session: Session, times: Mapping[str, datetime]) -> set[str
     Hooks give a message another key than an import does, so all that precedes a session's erasure counts.
     """
     keys = {_hash_key(session, key): key for key in ["", *times]}
-    digests, erased_at = list(keys), {}
+    digests = list(keys)
+    erased_at: dict[str, datetime] = {}
     for start in range(0, len(digests), _LOOKUP_BATCH):
         rows = Revocation.objects.filter(kind=Kind.ROW, digest__in=digests[start : start + _LOOKUP_BATCH])
         erased_at |= {keys[digest]: at for digest, at in rows.values_list("digest", "at")}

@@ -133,7 +133,7 @@ def _print_outcome(
     if totals.first:
         lines.append(f"From {_format_date(row, totals.first)} to {_format_date(row, totals.last)}.")
     if left_out:
-        lines.append("Later imports leave out the same ones, unless you give --include.")
+        lines.append("To import one that is left out, give --include.")
     if row.masked_count:
         lines.append(f"Masked as keys or passwords: {row.masked_count:,}. See Memory > Masked.")
     if is_started:

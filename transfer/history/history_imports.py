@@ -11,7 +11,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from django.core.files import File
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -101,7 +101,7 @@ def previewing(
 
 def _build_row(actor: Actor, soul: Soul) -> HistoryImport:
     """Build an unsaved import, which leaves out what the last one did."""
-    last = list_imports(actor, soul).filter(state__in=[State.RUNNING, State.DONE]).first()
+    last = list_imports(actor, soul).filter(state__in=[State.RUNNING, State.DONE, State.STOPPED]).first()
     if soul.archived_at:
         raise Archived(soul.name)
     return HistoryImport(owner_id=soul.owner_id, soul=soul, left_out=last.left_out if last else [])
@@ -215,11 +215,16 @@ def _run(attempt: Attempt[HistoryImport], report: Report) -> None:
         raise
     except Refusal as refusal:
         attempt.update(state=State.STOPPED, error=refusal.message)
-        staging.delete(attempt.row)
         raise
     except BaseException:
         attempt.release()
         raise
+    finally:
+        # Read the row again, since another attempt may need the files, or may have removed it.
+        needing = [State.READING, State.PREVIEW, State.RUNNING]
+        with suppress(DatabaseError):
+            if not HistoryImport.objects.filter(pk=attempt.row.pk, state__in=needing).exists():
+                staging.delete(attempt.row)
 
 
 def _do_step(attempt: Attempt[HistoryImport], report: Report) -> None:
@@ -231,7 +236,6 @@ def _do_step(attempt: Attempt[HistoryImport], report: Report) -> None:
     elif row.state == State.RUNNING:
         storing.store(attempt, report)
         attempt.update(state=State.DONE)
-        staging.delete(row)
     elif staging.locate_uploads(row).exists():
         _read(attempt, staging.locate_uploads(row), staging.get_project_as_written, report)
         storage.delete(staging.locate_uploads(row))
