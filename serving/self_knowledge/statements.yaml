@@ -106,8 +106,8 @@ jobs:
   memory.tasks.relationship.sweep: drafts the portrait, user model and persona when they are due, for the owner to decide
   identity.tasks.sweep: announces new proposals to the webhook and has a model read them, if an admin has set those up
   serving.tasks.unprompted.sweep: runs the heartbeat and the questions handed to the background, where they are switched on
-  transfer.tasks.sweep: finishes or undoes an import that was interrupted
+  transfer.tasks.sweep: imports uploaded histories, and finishes or undoes an interrupted import
   presets.tasks.sweep: finishes the drafts that the owner asked for in the wizard
   serving.tasks.chat.sweep: keeps the part of a chat reply that a stopped server had written
   soulkeep.tasks.record_pulse: records that a worker is up
-  serving.tasks.clear_expired: clears expired sign-ins, links and idempotency keys
+  serving.tasks.clear_expired: clears expired sign-ins, OAuth grants, links and idempotency keys
