@@ -82,14 +82,17 @@ class _Writer:
             new = changes.find_new_messages(session, messages)
             keys = {message.id for message in new.messages}
             prepared = [said for said in prepared if said.key in keys]
-            is_first = not (session.pk and self.row.messages.filter(session=session).exists())
+            # A filter on the import could make SQLite read all of the import's messages.
+            last_import = (
+                session.messages.values_list("history_import", flat=True).last() if session.pk else None
+            )
             if prepared:
                 if not session.pk:
                     self._create_session(session, conversation, prepared)
                 self._append(session, prepared)
             self._count(
                 done=is_last,
-                conversation_count=is_first and bool(prepared),
+                conversation_count=last_import != self.row.pk and bool(prepared),
                 message_count=len(prepared),
                 masked_count=tally.masked,
             )

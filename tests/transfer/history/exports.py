@@ -5,8 +5,6 @@ import json
 import zipfile
 from datetime import UTC, datetime, timedelta
 
-from transfer.history import history_imports, staging
-
 MARCH = datetime(2023, 3, 14, 9, 30, tzinfo=UTC)
 
 
@@ -43,15 +41,6 @@ def zip_export(*conversations):
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr("conversations.json", json.dumps(conversations))
     return content.getvalue()
-
-
-def import_items(actor, soul, folder, *items, report=lambda row: None, **options):
-    """Import conversations or records in this process, and return the import's row."""
-    path = folder / ("memories.json" if "memory" in items[0] else "conversations.json")
-    path.write_text(json.dumps(items))
-    with history_imports.previewing(actor, soul, path, staging.get_project_as_written, report) as row:
-        history_imports.start(actor, row, report=report, **options)
-    return row
 
 
 BEES = ("Which hive should I requeen first?", "Requeen the eastern hive, since its queen is three years old.")

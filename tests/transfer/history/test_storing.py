@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 from functools import partial
 
@@ -13,11 +14,20 @@ from memory.memories import memories
 from memory.models import Finding, HiddenText, HistoryImport, Memory, Message, Session
 from memory.sessions import sessions, summaries
 from serving import soul_copies
-from tests.transfer.history.exports import BEES, BREAD, MARCH, conversation, import_items, record
+from tests.transfer.history.exports import BEES, BREAD, MARCH, conversation, record
 from transfer.history import history_imports, staging
 
 PRIVATE = "My brother Anselm was arrested in Tromsø last winter."
 KEY = "sk-ant-api03-" + "aB3dE6gH9j" * 9
+
+
+def import_items(actor, soul, folder, *items, report=lambda row: None, **options):
+    """Import conversations or records in this process, and return the import's row."""
+    path = folder / ("memories.json" if "memory" in items[0] else "conversations.json")
+    path.write_text(json.dumps(items))
+    with history_imports.previewing(actor, soul, path, staging.get_project_as_written, report) as row:
+        history_imports.start(actor, row, report=report, **options)
+    return row
 
 
 @pytest.fixture
