@@ -46,7 +46,8 @@ class File:
 
     def open(self) -> io.BufferedReader:
         with convert_errors():
-            stream = io.BufferedReader(_CheckedStream(self.open_raw(), self.on_read), _BUFFER_BYTES)
+            raw = self.open_raw()
+        stream: io.BufferedReader = io.BufferedReader(_CheckedStream(raw, self.on_read), _BUFFER_BYTES)
         return decompress(stream) if self.name.endswith(".zst") else stream
 
     def starts_with(self, magic: bytes) -> bool:
@@ -90,9 +91,10 @@ class _CheckedStream(io.RawIOBase):
 
 @contextmanager
 def convert_errors(*more: type[Exception]) -> Iterator[None]:
+    caught: tuple[type[Exception], ...] = (*_READ_ERRORS, *more)
     try:
         yield
-    except (*_READ_ERRORS, *more) as error:
+    except caught as error:
         if isinstance(error, OSError) and error.strerror:
             raise Unreadable(f"the system reported: {error.strerror}") from error
         if isinstance(error, RuntimeError):
@@ -112,7 +114,7 @@ def describe(path: Path, name: str) -> File:
         size = path.stat().st_size
     if not path.is_file():
         raise Unreadable("it is not a regular file")
-    return File(name, size, partial(path.open, "rb"), path)
+    return File(name, size, lambda: path.open("rb"), path)
 
 
 def list_folder(top: Path) -> list[File]:

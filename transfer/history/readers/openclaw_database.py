@@ -87,5 +87,5 @@ def _read_event(row: Fields) -> Fields | None:
 
 
 def _read_blob(blob: object, is_compressed: bool) -> Iterator[Fields | None]:
-    stream = io.BufferedReader(io.BytesIO(blob if isinstance(blob, bytes) else b""))
+    stream: io.BufferedReader = io.BufferedReader(io.BytesIO(blob if isinstance(blob, bytes) else b""))
     yield from json_lines.read(decompress(stream) if is_compressed else stream)
