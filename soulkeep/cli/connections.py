@@ -196,6 +196,33 @@ def connect(
     click.echo("Connected." + "".join(f"\n- {line}" for line in plan.advice) + "\n")
     with client_errors():
         show(status.check(connection))
+        _offer_history(connection, is_new=not before.token, can_ask=sys.stdin.isatty() and not yes)
+
+
+def _offer_history(connection: "Connection", *, is_new: bool, can_ask: bool) -> None:
+    from soulkeep.client import past_conversations
+
+    if not (can_ask or is_new) or not past_conversations.exist(connection):
+        return
+    where = " in this project" if connection.mode == "project" else ""
+    found = f"\n{connection.platform.title} has past conversations{where}."
+    if not can_ask:
+        click.echo(f"{found} To import them, run this command again at a terminal, without --yes.")
+        return
+    click.echo(f"{found} An import stores your prompts and the replies on your Soulkeep server.")
+    if not click.confirm(f"Import them into {connection.soul}?", default=is_new and connection.prompt_hook):
+        return
+    click.echo("Reading them…")
+    file, skipped = past_conversations.save(connection)
+    for each in skipped:
+        click.echo(f"Warning: {each.name}: {each.reason}", err=True)
+    if connection.token_origin:
+        past_conversations.import_here(connection, file)
+    else:
+        click.echo(
+            f"Only you can import, and not an agent's token. Upload this file at "
+            f"{connection.url.rstrip('/')}/import/{connection.soul}/, and then delete it:\n{file}"
+        )
 
 
 @click.command()
