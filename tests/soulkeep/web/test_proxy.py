@@ -120,3 +120,15 @@ def test_unnamed_proxies_are_believed_only_on_loopback_and_with_a_public_address
     )
     env["DJANGO_SETTINGS_MODULE"] = "soulkeep.settings"
     assert subprocess.check_output([sys.executable, "-c", program], env=env, text=True).strip() == believed
+
+
+@pytest.mark.parametrize("path", ["/mcp", "/mcp/"])
+def test_oauth_discovery_names_the_public_address_as_it_was_typed(proxied, path):
+    site = f"https://{PUBLIC}"
+    refused = forwarded(proxied, PROXY, path, body="{}")
+    assert (refused.status, json.loads(refused.text)["error"]["code"]) == (401, "unauthenticated")
+    named = re.search(rf'resource_metadata="{site}(/[^"]*)"', refused.headers["WWW-Authenticate"])[1]
+    resource = json.loads(forwarded(proxied, PROXY, named).text)
+    assert (resource["resource"], resource["authorization_servers"]) == (site + path, [site])
+    server = json.loads(forwarded(proxied, PROXY, "/.well-known/oauth-authorization-server").text)
+    assert (server["issuer"], server["token_endpoint"]) == (site, f"{site}/api/oauth/token")
