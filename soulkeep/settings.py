@@ -255,6 +255,10 @@ SILENCED_SYSTEM_CHECKS = ["oauth2_provider.W008"]
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "transfer.importers.spooling.DataFolderUploadHandler",
+]
 TIME_ZONE = "UTC"
 USE_I18N = False
 

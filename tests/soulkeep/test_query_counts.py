@@ -142,6 +142,7 @@ class World:
         run = self.row("serving.Run", state="done", text="News.", finished_at=timezone.now())
         self.row("serving.Told", run=run)
         self.row("serving.Source", run=run, memory=first)
+        self.row("memory.HistoryImport", state="done")
 
 
 def routes(patterns, namespace="", arguments=()):
