@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from html import unescape
 
 import nh3
 from django.utils.html import format_html
@@ -48,6 +49,12 @@ def render(content: str, address_of: LinkAddress = lambda target: None) -> SafeS
     if html is None:
         return head + format_html("<pre>{}</pre>", document.body)
     return head + mark_safe(_CLEANER.clean(html))
+
+
+def to_plain_text(content: str) -> str:
+    """Return the words of a Markdown text on one line, without its marks or frontmatter."""
+    html = render(frontmatter.parse(content).body)
+    return " ".join(unescape(nh3.clean(html, tags=set())).split())
 
 
 def _to_html(text: str, address_of: LinkAddress) -> str | None:

@@ -6,7 +6,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.timesince import timesince
 
-from identity.files import paths
+from identity.files import paths, rendering, titles
 from identity.models import Soul
 
 register = template.Library()
@@ -15,6 +15,16 @@ register = template.Library()
 @register.filter
 def shown_in(path: str, soul: Soul) -> str:
     return paths.get_display_path(path, soul.self_space)
+
+
+@register.filter
+def file_title(path: str) -> str:
+    return titles.get_title(path)
+
+
+@register.filter
+def plain(markdown: str) -> str:
+    return rendering.to_plain_text(markdown)
 
 
 @register.filter
