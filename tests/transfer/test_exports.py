@@ -153,8 +153,8 @@ def test_an_imported_workspace_downloads_whole_and_imports_back_once(owner, outs
     assert held(imported(outsider, downloaded)[0]) == held(wren)
 
 
-def test_the_connect_page_says_what_a_download_leaves_out(owner, soul, site):
+def test_the_export_page_says_what_a_download_leaves_out(owner, soul, site):
     memories.remember(owner, soul, [memories.Fact("Set aside")])
     memories.set_archived(owner, soul, soul.memories.get().pk, True)
     assert "Set aside" not in str(exports.export(owner, soul, "openclaw").files)
-    assert "archived memories (1)" in site.get("/souls/juno/connect/?platform=openclaw").text
+    assert "archived memories (1)" in site.get("/souls/juno/transfer/?platform=openclaw").text

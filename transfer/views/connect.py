@@ -1,9 +1,7 @@
-"""The Connect page, which shows how to connect a tool or an app, and the download of an export."""
+"""The Tools page, which shows how to connect a tool or an app."""
 
-import io
 import ipaddress
 import shlex
-import zipfile
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -15,9 +13,6 @@ from identity.models import Soul
 from identity.views.base import PageRequest, soul_page
 from identity.views.tokens import get_site_url, redirect_with_token, render_with_token
 from transfer import connected_tools, exports, platforms
-
-# Only Hermes reads its files from another folder than the one that its agent works in.
-HERMES_HOME = "~/.hermes/"
 
 
 class HostedApp(NamedTuple):
@@ -52,7 +47,6 @@ def connect(request: PageRequest, soul: Soul) -> HttpResponse:
         platform=platform,
         capture=request.GET.get("capture") != "off",
         quoted_site=shlex.quote(site),
-        left_out=exports.describe_omissions(request.actor, soul, platform.slug),
     )
 
 
@@ -64,7 +58,6 @@ def _render(request: PageRequest, soul: Soul, **context: Any) -> HttpResponse:
         soul,
         platforms=[*named_tools, *HOSTED_APPS.values(), any_other],
         site=get_site_url(request),
-        left_out_of_vault=exports.describe_omissions(request.actor, soul, exports.VAULT),
         connected=connected_tools.list_connected(request.actor, soul),
         **context,
     )
@@ -80,20 +73,3 @@ def _is_public(site: str) -> bool:
         return ipaddress.ip_address(host).is_global
     except ValueError:
         return "." in host and not host.endswith(_PRIVATE_SUFFIXES)
-
-
-@soul_page
-def download(request: PageRequest, soul: Soul, platform: str) -> HttpResponse:
-    # A download may be unpacked over files that git tracks, and must not replace a project's .gitignore.
-    top_level = [name for name in exports.list_loaded_files(platform) if "/" not in name]
-    exported = exports.export(request.actor, soul, platform, tracked=top_level, place=HERMES_HOME)
-    warnings = "".join(f"{line}\n" for line in dict.fromkeys([*exported.warnings, *exported.left_out]))
-    files = exported.ignore_rules | exported.files
-    if warnings:
-        files["WARNINGS.txt"] = warnings
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    disposition = f'attachment; filename="{soul.slug}-{platform}.zip"'
-    return HttpResponse(content.getvalue(), "application/zip", headers={"Content-Disposition": disposition})
