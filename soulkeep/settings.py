@@ -165,7 +165,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "identity.views.context_processors.pending_proposals",
+                "soulkeep.views.context_processors.waiting_counts",
                 "identity.views.context_processors.account_alert",
             ]
         },

@@ -9,6 +9,7 @@ from soulkeep.web import error_views, health_endpoints
 urlpatterns = [
     # First, since patterns are tried in turn and agents make most of the requests.
     path("api/v1/", include("api.rest.urls")),
+    path("", include("soulkeep.views.urls")),
     path("", include("identity.views.urls")),
     path("", include("presets.views.urls")),
     path("souls/<slug:slug>/", include("memory.views.urls")),

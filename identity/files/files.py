@@ -20,17 +20,14 @@ from textlib import frontmatter
 
 Act = Proposal.Act
 OWNERS_REASON = "The owner wrote this."
+SERVED_WITHOUT_SELF_SPACE = ~Q(key__startswith="self/") | Q(key__in=paths.ALTERNATE_PATHS)
 
 
 def list_in_use(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:
     """List the files in use: not archived, and not hidden because self space is off."""
     actor.require_reader(soul)
     files = revisions.list_all_files(soul).filter(archived_at=None)
-    return (
-        files
-        if soul.self_space
-        else files.filter(~Q(key__startswith="self/") | Q(key__in=paths.ALTERNATE_PATHS))
-    )
+    return files if soul.self_space else files.filter(SERVED_WITHOUT_SELF_SPACE)
 
 
 def list_out_of_use(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:

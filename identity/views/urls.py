@@ -19,7 +19,6 @@ from identity.views import (
 )
 
 soul_patterns = [
-    path("", souls.overview, name="soul"),
     path("settings/", souls.settings, name="soul-settings"),
     path("settings/archive/", souls.archive, name="soul-archive"),
     path("first-meeting/skip/", souls.skip_first_meeting, name="first-meeting-skip"),
@@ -37,7 +36,6 @@ soul_patterns = [
     path("goals/", goals.listing, name="goals"),
     path("goals/<int:goal_id>/", goals.listing, name="goal"),
     path("goals/<int:goal_id>/status/", goals.set_status, name="goal-status"),
-    path("review/", activity.review, name="review"),
     path("review/<path:path>", activity.judge_write, name="judge-write"),
     path("observations/", activity.observed, name="observations"),
     path("tokens/", tokens.listing, name="tokens"),
@@ -45,7 +43,6 @@ soul_patterns = [
 ]
 
 urlpatterns = [
-    path("", souls.home, name="souls"),
     path("souls/<slug:slug>/", include(soul_patterns)),
     path("proposals/", queue.queue, name="proposals"),
     path("proposals/<int:proposal_id>/", proposals.detail, name="proposal"),

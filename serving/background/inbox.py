@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from identity.actors import Actor
@@ -13,12 +13,12 @@ from serving.background import runs
 from serving.models import Run
 
 REPORT_DAYS = 14
+UNREAD = Q(kind=Run.Kind.HEARTBEAT, state=Run.State.DONE, read_at=None, erased=False)
 
 
 def list_unread(actor: Actor, soul: Soul) -> QuerySet[Run]:
     """List the owner's unread messages, newest first."""
-    messages = runs.list_runs(actor, soul).filter(kind=Run.Kind.HEARTBEAT, state=Run.State.DONE)
-    return messages.filter(read_at=None, erased=False)
+    return runs.list_runs(actor, soul).filter(UNREAD)
 
 
 def list_to_pass_on(actor: Actor, soul: Soul) -> QuerySet[Run]:

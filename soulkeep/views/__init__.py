@@ -1,0 +1,1 @@
+"""The pages that draw on every part of a soul."""
