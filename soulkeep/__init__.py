@@ -1,6 +1,6 @@
 """The Django project and the `soulkeep` command."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 PACKAGES = (
     "soulkeep",
