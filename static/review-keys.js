@@ -1,6 +1,7 @@
 // Keys for the queue and the review page. They move the focus or follow a link, and never send a form.
 
 const find = (selector) => document.querySelector(selector);
+const visible = (selector) => [...document.querySelectorAll(selector)].find((each) => each.checkVisibility());
 const enabled = find(".keys input");
 
 function step(by, link) {
@@ -22,7 +23,7 @@ function focus(element) {
 }
 
 function towardsApproval() {
-  const button = [...document.querySelectorAll("#verdicts .primary")].find((each) => each.checkVisibility());
+  const button = visible("#verdicts .primary");
   const confirmation = [...(button?.form.elements ?? [])].find((field) => field.type === "checkbox" && !field.checked);
   focus(confirmation ?? button);
 }
@@ -32,7 +33,7 @@ const actions = {
   k: () => step(-1, ".neighbours [rel=prev]"),
   u: () => follow(".neighbours [rel=up]"),
   a: towardsApproval,
-  r: () => focus(find("[name=decision][value=reject]")),
+  r: () => focus(visible("#verdicts .danger")),
   n: () => focus(find("[name=note]")),
   c: () => focus(find("#comment-text")),
 };

@@ -4,8 +4,8 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from identity import audit
-from identity.admin.base import AdminOnlyModelAdmin, get_actor
+from identity import audit, audit_sentences
+from identity.admin.base import AdminOnlyModelAdmin, get_actor, retitle
 from identity.models import AuditEntry
 from identity.views.audit import make_csv_response
 
@@ -26,10 +26,26 @@ class SoulFilter(admin.SimpleListFilter):
         return queryset.filter(soul__slug=self.value()) if self.value() else queryset
 
 
+class EventFilter(admin.SimpleListFilter):
+    title = "what happened"
+    parameter_name = "verb__exact"
+
+    def lookups(self, request: HttpRequest, model_admin: admin.ModelAdmin) -> list[tuple[str, str]]:
+        return [(verb, audit_sentences.name_event(verb)) for verb in AuditEntry.Verb.values]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[AuditEntry]) -> QuerySet[AuditEntry]:
+        return queryset.filter(verb=self.value()) if self.value() else queryset
+
+
 @admin.register(AuditEntry)
 class AuditAdmin(AdminOnlyModelAdmin):
-    list_display = ["created_at", "owner", "soul", "actor", "verb", "subject"]
-    list_filter = [SoulFilter, "verb", "actor", "created_at"]
+    list_display = ["created_at", "owner", "soul", "who", "what_happened"]
+    list_filter = [
+        SoulFilter,
+        EventFilter,
+        ("actor", retitle(admin.AllValuesFieldListFilter, "who")),
+        "created_at",
+    ]
     list_select_related = ["owner", "soul"]
     list_display_links = None
     date_hierarchy = "created_at"
@@ -43,6 +59,14 @@ class AuditAdmin(AdminOnlyModelAdmin):
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
-    @admin.action(description="Export the selected entries as CSV", permissions=["view"])
+    @admin.display(ordering="actor")
+    def who(self, entry: AuditEntry) -> str:
+        return audit_sentences.describe_actor(entry.actor)
+
+    @admin.display(ordering="verb")
+    def what_happened(self, entry: AuditEntry) -> str:
+        return f"{audit_sentences.describe_verb(entry.verb)} {audit_sentences.describe_subject(entry)}"
+
+    @admin.action(description="Download the selected entries as CSV", permissions=["view"])
     def export(self, request: HttpRequest, selected: QuerySet[AuditEntry]) -> HttpResponse:
         return make_csv_response(selected, "soulkeep")

@@ -2,6 +2,7 @@
 
 from typing import Any, cast
 
+from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from unfold.admin import ModelAdmin
@@ -13,6 +14,16 @@ from identity.views.base import PageRequest
 
 def get_actor(request: HttpRequest) -> Actor:
     return cast(PageRequest, request).actor
+
+
+def retitle(list_filter: type[admin.FieldListFilter], title: str) -> type[admin.FieldListFilter]:
+    """Return a list filter that shows `title` in place of its field's name."""
+
+    def __init__(self: admin.FieldListFilter, *args: Any, **kwargs: Any) -> None:
+        list_filter.__init__(self, *args, **kwargs)
+        self.title = title
+
+    return type(list_filter.__name__, (list_filter,), {"__init__": __init__})
 
 
 class AdminOnlyModelAdmin(ModelAdmin):

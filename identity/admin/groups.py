@@ -19,8 +19,8 @@ class MembersForm(forms.ModelForm):
         User.objects.filter(is_superuser=False).order_by("username"),
         required=False,
         widget=UnfoldAdminCheckboxSelectMultipleWidget,
-        help_text="They decide on other owners’ proposals, and see no memories, sessions or portraits. "
-        "Admins are always members.",
+        help_text="They decide on other owners’ proposals, and see no memories, conversations or "
+        "private files. Admins are always members.",
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

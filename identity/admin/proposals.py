@@ -7,13 +7,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.html import format_html
 from unfold.decorators import display
 
 from identity import limits
 from identity.admin.base import AdminOnlyModelAdmin, get_actor
 from identity.errors import Refusal
 from identity.models import Proposal
-from identity.proposals import bulk_reviews, queue, reviews
+from identity.proposals import bulk_reviews, queue, reviews, titles
 from identity.views.base import Form, PageRequest, TextField, render_form, show_refusals_on
 from identity.views.proposals import decide
 
@@ -30,7 +31,7 @@ def pending_badge(request: HttpRequest) -> list[str] | None:
 
 
 class RejectionForm(Form):
-    reason = TextField(help_text="Each agent reads this in its next bootstrap.")
+    reason = TextField(help_text="Each agent reads this when its next conversation starts.")
 
 
 class WaitingFilter(admin.SimpleListFilter):
@@ -79,7 +80,8 @@ class ProposalAdmin(AdminOnlyModelAdmin):
 
     @display(ordering="path")
     def change(self, proposal: Proposal) -> str:
-        return proposal.title
+        title = titles.get_title(proposal)
+        return format_html('{} <code class="hint file-path">{}</code>', title, proposal.shown_path)
 
     @display(description="what and why")
     def summary(self, proposal: Any) -> str:
@@ -110,7 +112,7 @@ class ProposalAdmin(AdminOnlyModelAdmin):
     def reject(self, request: HttpRequest, selected: QuerySet[Proposal]) -> HttpResponse | None:
         chosen = list(selected.filter(status__in=Proposal.OPEN).order_by("pk")[: MAX_REJECTED + 1])
         if not 0 < len(chosen) <= MAX_REJECTED:
-            messages.error(request, f"Select from 1 to {MAX_REJECTED} pending proposals.")
+            messages.error(request, f"Select from 1 to {MAX_REJECTED} open proposals.")
             return None
         form = RejectionForm(request.POST if "reason" in request.POST else None)
         if form.is_valid():
@@ -137,7 +139,7 @@ class ProposalAdmin(AdminOnlyModelAdmin):
         proposal = context["proposal"]
         context |= {
             **self.admin_site.each_context(request),
-            "title": f"{proposal.soul}: {proposal.title}",
+            "title": f"{proposal.soul}: {titles.get_title(proposal)}",
         }
         return render(request, "admin/proposal.html", context, status=context["status"])
 

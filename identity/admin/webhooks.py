@@ -52,7 +52,7 @@ def _run_action(request: HttpRequest) -> str | None:
     match request.POST.get("do"):
         case "test":
             webhooks.send_test(actor)
-            messages.success(request, "The receiver took the test.")
+            messages.success(request, "The test arrived: the other program accepted it.")
         case "renew":
             return webhooks.renew_secret(actor)
         case "remove":

@@ -82,7 +82,7 @@ def _read_seal(proposal: Proposal) -> str | None:
 def _approve_one(actor: Actor, note: str, proposal: Proposal, seal: str) -> Proposal:
     preview = review_details.preview_approval(proposal) if proposal.is_pending else None
     if preview is None:
-        raise Conflict("It conflicts with another change, and needs resolving.")
+        raise Conflict("It conflicts with another change. Open it to resolve that.")
     if preview.change_set and preview.seal != seal:
         raise Stale(CHANGED)
     if not reviews.refresh_approval_state(actor, proposal, seal).may_approve:

@@ -6,6 +6,7 @@ from rapidfuzz.distance import Prefix
 
 from identity import privacy
 from identity.actors import Actor
+from identity.files import rendering
 from identity.models import Proposal
 from identity.proposals import review_details
 from textlib import diffs
@@ -30,11 +31,14 @@ def build_excerpt(actor: Actor, proposal: Proposal) -> Excerpt:
     before, after = _drop_common_start(*texts)
     is_cut = max(len(before), len(after)) > MAX_COMPARED_CHARS
     before, after = before[:MAX_COMPARED_CHARS], after[:MAX_COMPARED_CHARS]
-    removed = " ".join(diffs.list_new_lines(after, before))
-    added = " ".join(diffs.list_new_lines(before, after))
+    removed = "\n".join(diffs.list_new_lines(after, before))
+    added = "\n".join(diffs.list_new_lines(before, after))
     # In a long line, the change may lie beyond what a row has room for.
     start = max(Prefix.similarity(removed, added) - MAX_SHOWN_CHARS // 3, 0)
-    return Excerpt(_shorten(removed, start, is_cut), _shorten(added, start, is_cut))
+    typed = Excerpt(_shorten(removed, start, is_cut), _shorten(added, start, is_cut))
+    plain = Excerpt(*map(rendering.to_plain_text, typed))
+    # If only marks change, such as a link's address, they are what the row has to show.
+    return typed if plain.removed == plain.added else plain
 
 
 def _drop_common_start(before: str, after: str) -> tuple[str, str]:

@@ -95,8 +95,10 @@ def require_approved(actor: Actor, soul: Soul, touched: Collection[str], approve
         )
 
 
-def format_parties(parties: Collection[Party]) -> str:
-    return " and ".join(party for party in Party if party in parties) or "the owner or a moderator"
+def format_parties(parties: Collection[Party], reader: Party | None = None) -> str:
+    """Name the parties. If the `reader` is the owner, they are "you"."""
+    names = " and ".join(party for party in Party if party in parties) or "the owner or a moderator"
+    return names.replace(Party.OWNER, "you") if reader == Party.OWNER else names
 
 
 def has_moderator(soul: Soul) -> bool:
@@ -112,7 +114,7 @@ def tighten(actor: Actor, soul: Soul, policy: str) -> None:
     actor.require_owner(soul)
     with lock_soul(soul):
         if policy in Policy.values and policy not in (soul.policy, *list_stricter(soul.policy)):
-            raise Forbidden("Only an admin can relax a policy. Ask one to change it in the admin.")
+            raise Forbidden("Only an admin can make this less strict. Ask one to change it in the admin.")
         _store(actor, soul, policy)
 
 

@@ -14,7 +14,7 @@ from identity import privacy, scope
 from identity.actors import Actor
 from identity.files import paths, roles
 from identity.models import Proposal
-from identity.proposals import excerpts, policies, reviews
+from identity.proposals import excerpts, policies, reviews, titles
 from identity.proposals.policies import Party
 from identity.proposals.review_details import ApprovalState
 
@@ -35,16 +35,16 @@ def _match_roles(*wanted: roles.Role) -> Q:
 
 
 _FILE_KINDS = {
-    "identity": ("Identity and persona", _match_roles(roles.IDENTITY, roles.PERSONA, roles.CORE)),
-    "instructions": ("Instructions and methodology", _match_roles(roles.INSTRUCTIONS, roles.METHODOLOGY)),
-    "playbook": ("Playbooks and maps", _match_roles(roles.PLAYBOOK, roles.INDEX)),
-    "shared": ("Shared layer", Q(shared=True)),
+    "identity": ("Who it is", _match_roles(roles.IDENTITY, roles.PERSONA, roles.CORE)),
+    "instructions": ("How it works", _match_roles(roles.INSTRUCTIONS, roles.METHODOLOGY)),
+    "playbook": ("Playbooks and indexes", _match_roles(roles.PLAYBOOK, roles.INDEX)),
+    "shared": ("Shared between souls", Q(shared=True)),
     "owner": ("About you", privacy.PRIVATE_FILE),
 }
 _KINDS = {
     **_FILE_KINDS,
     "other": ("Other files", Q(*(~rule for _, rule in _FILE_KINDS.values()), act=Act.WRITE)),
-    **{act.value: (str(act.label), Q(act=act)) for act in Act if act != Act.WRITE},
+    **{act.value: (label, Q(act=act)) for act, label in titles.KINDS.items()},
 }
 _AGES = {"1": "Over a day", "7": "Over a week", "30": "Over a month"}
 _SORTS = {
@@ -62,18 +62,20 @@ def _build_choice_field(label: str, default: str, choices: Mapping[str, Any]) ->
 class QueueFilter(forms.Form):
     """The queue's query parameters. An invalid value is reported, and selects nothing."""
 
-    q = forms.CharField(label="Words", required=False, max_length=200, widget=forms.SearchInput)
+    q = forms.CharField(label="Has the words", required=False, max_length=200, widget=forms.SearchInput)
     show = _build_choice_field(
         "Status",
-        "Pending",
+        "Open",
         {"mine": "Waiting for me", "decided": "Decided", **dict(Status.choices[1:]), "all": "All"},
     )
     soul = forms.CharField(required=False, widget=forms.Select)
     owner = forms.CharField(required=False, widget=forms.Select)
-    kind = _build_choice_field("Kind", "Any", {name: label for name, (label, _) in _KINDS.items()})
-    flagged = _build_choice_field("Flag", "Any", {"yes": "Flagged", "no": "Not flagged"})
+    kind = _build_choice_field("About", "Anything", {name: label for name, (label, _) in _KINDS.items()})
+    flagged = _build_choice_field("Flagged", "Any", {"yes": "Flagged", "no": "Not flagged"})
     age = _build_choice_field("Age", "Any", _AGES)
-    sort = _build_choice_field("Order", "Usual", {name: label for name, (label, _) in _SORTS.items()})
+    sort = _build_choice_field(
+        "Order", "Longest waiting first", {name: label for name, (label, _) in _SORTS.items()}
+    )
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ class ApprovalState:
 
     @property
     def waits_for(self) -> str:
-        return policies.format_parties(self.missing)
+        return policies.format_parties(self.missing, reader=self.party)
 
     @property
     def may_approve(self) -> bool:

@@ -140,7 +140,8 @@ def record_approval(
 
 def _build_refusal(state: review_details.ApprovalState) -> Conflict | Forbidden:
     if state.party in state.needed:
-        return Conflict(f"This has the approval of {state.party}, and waits for {state.waits_for}.")
+        given = "your approval" if state.party == Party.OWNER else "a moderator's approval"
+        return Conflict(f"This has {given}, and waits for {state.waits_for}.")
     return Forbidden(f"Under this soul's policy, only {state.waits_for} can approve this.")
 
 

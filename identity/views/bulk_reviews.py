@@ -6,11 +6,11 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.urls import reverse
 
 from identity.errors import Invalid, Refusal
-from identity.proposals import bulk_reviews, queue
-from identity.views.base import Form, PageRequest, TextField, get_post_data
+from identity.proposals import bulk_reviews
+from identity.views import decisions
+from identity.views.base import Form, PageRequest, TextField
 
 
 class SelectionForm(Form):
@@ -20,9 +20,8 @@ class SelectionForm(Form):
 
 def detail(request: PageRequest) -> HttpResponse:
     ids = [int(each) for each in request.GET.getlist("id") if each.isdecimal() and len(each) < 19]
-    filters = {name: value for name, value in request.GET.items() if name in queue.QueueFilter.base_fields}
-    back = reverse("proposals", query=filters)
-    form, refusal = SelectionForm(get_post_data(request)), None
+    back = decisions.find_way_back(request)
+    form, refusal = SelectionForm(decisions.read_decision(request)), None
     if form.is_valid():
         try:
             _decide(
@@ -34,14 +33,14 @@ def detail(request: PageRequest) -> HttpResponse:
         except Refusal as error:
             refusal = error
         else:
-            return redirect(back)
+            return redirect(decisions.find_waiting_url(request))
     elif form.is_bound:
         refusal = Invalid("Press one of the page's buttons.")
     try:
         chosen = bulk_reviews.review(request.actor, ids)
     except Invalid as error:
         messages.error(request, error.message)
-        return redirect(back)
+        return redirect(back["url"])
     approvable = [each for each in chosen if each.is_approvable and not each.confirmation]
     context = {
         "reviews": chosen,

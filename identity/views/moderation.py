@@ -12,16 +12,16 @@ from identity.views import audit, rollback
 from identity.views.base import Form, PageRequest, get_post_data, render_form, show_refusals_on, soul_page
 
 Policy = Soul.Policy
-POLICY_HINTS = {
-    Policy.EITHER: "Whoever comes first decides. Your own edits apply at once.",
-    Policy.OWNER: "Only you decide. Your own edits apply at once.",
-    Policy.MODERATOR: "A moderator other than you decides, on your own edits too.",
-    Policy.BOTH: "You and a moderator must approve the same text. Your own edits need the moderator.",
+CHOICES = {
+    Policy.EITHER: ("You or a moderator", "Whoever comes first decides. Your own edits apply at once."),
+    Policy.OWNER: ("Only you", "No moderator can decide. Your own edits apply at once."),
+    Policy.MODERATOR: ("Only a moderator", "Someone other than you decides, on your own edits too."),
+    Policy.BOTH: ("You and a moderator", "You both approve the same text. Your own edits wait for them too."),
 }
 
 
 class PolicyForm(Form):
-    policy = forms.ChoiceField(choices=Policy, error_messages={"required": "Choose a policy."})
+    policy = forms.ChoiceField(choices=Policy, error_messages={"required": "Choose who approves."})
 
 
 @soul_page
@@ -30,8 +30,8 @@ def policy(request: PageRequest, soul: Soul) -> HttpResponse:
     if form.is_valid():
         with show_refusals_on(form, "policy"):
             policies.tighten(request.actor, soul, form.cleaned_data["policy"])
-            who = soul.get_policy_display().lower()
-            messages.success(request, f"Changes to {soul.name} now need the approval of {who}.")
+            who = _name_for_owner(policies.get_approvers(soul))
+            messages.success(request, f"Changes to {soul.name} are now approved by {who}.")
             return redirect("soul-policy", soul.slug)
     stricter = policies.list_stricter(soul.policy)
     shared = policies.get_shared_approvers(soul)
@@ -40,11 +40,16 @@ def policy(request: PageRequest, soul: Soul) -> HttpResponse:
         "moderation/policy.html",
         form,
         soul=soul,
-        choices=[(choice, POLICY_HINTS[choice], choice in stricter) for choice in Policy],
+        choices=[(choice, *CHOICES[choice], choice in stricter) for choice in Policy],
         can_tighten=bool(stricter),
         has_moderator=policies.has_moderator(soul),
-        shared_needs=policies.format_parties(shared) if shared != policies.get_approvers(soul) else "",
+        needs_moderator=policies.needs_moderator(soul),
+        shared_needs=_name_for_owner(shared) if shared != policies.get_approvers(soul) else "",
     )
+
+
+def _name_for_owner(parties: policies.Parties) -> str:
+    return policies.format_parties(parties, reader=policies.Party.OWNER)
 
 
 soul_patterns = [

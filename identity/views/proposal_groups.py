@@ -6,13 +6,13 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.urls import reverse
 
 from identity.actors import Actor
 from identity.errors import Invalid, Refusal
 from identity.models import Proposal
-from identity.proposals import group_reviews, queue, reviews
-from identity.views.base import Form, PageRequest, TextField, get_post_data
+from identity.proposals import group_reviews, queue, reviews, titles
+from identity.views import decisions
+from identity.views.base import Form, PageRequest, TextField
 
 
 class GroupForm(Form):
@@ -25,7 +25,7 @@ class GroupForm(Form):
 
 def detail(request: PageRequest, group_id: int) -> HttpResponse:
     group = group_reviews.review(request.actor, group_id)
-    form, refusal = GroupForm(get_post_data(request)), None
+    form, refusal = GroupForm(decisions.read_decision(request)), None
     if form.is_valid():
         try:
             decided = _decide(request.actor, group, form.cleaned_data, request.POST)
@@ -41,6 +41,7 @@ def detail(request: PageRequest, group_id: int) -> HttpResponse:
         "first": group.members[0].proposal,
         "note": request.POST.get("note", ""),
         "refusal": refusal,
+        "back": decisions.find_way_back(request),
     }
     return render(request, "proposals/group.html", context, status=refusal.status if refusal else 200)
 
@@ -64,12 +65,13 @@ def _decide(
 
 
 def _describe(actor: Actor, decided: list[Proposal]) -> str:
-    files = ", ".join(dict.fromkeys(proposal.shown_path for proposal in decided))
+    files = ", ".join(dict.fromkeys(map(titles.get_title, decided)))
     if any(proposal.is_pending for proposal in decided):
         other = "a moderator" if decided[0].owner_id == actor.user.pk else "the owner"
-        waiting = ", ".join(dict.fromkeys(each.shown_path for each in decided if each.is_pending))
+        waiting = ", ".join(dict.fromkeys(titles.get_title(each) for each in decided if each.is_pending))
         return f"You approved {files}. Nothing changes in {waiting} until {other} approves too."
-    return f"{decided[0].get_status_display()}: {files}. The next bootstrap tells {decided[0].soul}."
+    told = f"{decided[0].soul} is told when its next conversation starts."
+    return f"{decided[0].get_status_display()}: {files}. {told}"
 
 
 def _find_next_page(request: PageRequest, proposal: Proposal) -> str:
@@ -81,4 +83,4 @@ def _find_next_page(request: PageRequest, proposal: Proposal) -> str:
     waiting = queue.find_waiting(
         actor, queue.list_following(actor, queue.QueueFilter(request.GET), proposal.pk)
     )
-    return (waiting.get_group_url() if waiting else reverse("proposals")) + query
+    return waiting.get_group_url() + query if waiting else decisions.find_waiting_url(request)

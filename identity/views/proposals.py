@@ -10,15 +10,14 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 
 from identity.actors import Actor
 from identity.errors import Conflict, Refusal
 from identity.models import Proposal
-from identity.proposals import comments, proposals, queue, reviews
+from identity.proposals import comments, proposals, queue, reviews, titles
 from identity.souls import observations
-from identity.views import proposal_editor
-from identity.views.base import Form, PageRequest, TextField, get_post_data
+from identity.views import decisions, proposal_editor
+from identity.views.base import Form, PageRequest, TextField
 
 DECISIONS = ("approve", "edit", "reject", "withdraw", "revise", "comment")
 
@@ -51,7 +50,7 @@ def decide(
 
     After a decision, redirect to `address_of` the next waiting proposal, or to `queue_url` if there is none.
     """
-    actor, form = request.actor, DecisionForm(get_post_data(request))
+    actor, form = request.actor, DecisionForm(decisions.read_decision(request))
     proposal = reviews.get(actor, proposal_id)
     unsent = {name: request.POST.get(name, "") for name in ("note", "comment")}
     edit = proposal_editor.read_edit(actor, proposal, request.POST)
@@ -97,6 +96,7 @@ def decide(
         "resolving": review.proposal.in_conflict and editor.may_edit,
         "unsent": edit is not None or any(unsent.values()),
         "shows_edit": shows_edit,
+        "shows_evidence": any(each.shared for each in review.observations) or "unshare" in request.POST,
         "may_withdraw": review.proposal.by_person and review.proposal.owner_id == actor.user.pk,
         "refusal": refusal,
         "errors": [error for errors in form.errors.values() for error in errors],
@@ -128,14 +128,14 @@ def _apply_decision(actor: Actor, proposal: Proposal, data: dict[str, Any], edit
         other = "a moderator" if proposal.owner_id == actor.user.pk else "the owner"
         return f"You approved proposal {proposal.pk}. Nothing changes until {other} approves it too."
     edited = " with your edits" if edit is not None and proposal.edited else ""
-    told = f"The next bootstrap tells {proposal.soul} of proposal {proposal.pk}."
+    told = f"{proposal.soul} is told about “{titles.get_title(proposal)}” when its next conversation starts."
     return f"{proposal.get_status_display()}{edited}. {told}"
 
 
 def detail(request: PageRequest, proposal_id: int) -> HttpResponse:
     query = f"?{request.GET.urlencode()}" if request.GET else ""
     result = decide(
-        request, proposal_id, reverse("proposals") + query, lambda each: each.get_group_url() + query
+        request, proposal_id, decisions.find_waiting_url(request), lambda each: each.get_group_url() + query
     )
     if isinstance(result, HttpResponse):
         return result

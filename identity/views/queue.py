@@ -1,9 +1,10 @@
-"""The queue of proposals that need a decision, across souls."""
+"""The list of all proposals, across souls, with its filters."""
 
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from identity.proposals.queue import QueueFilter, get_page, list_souls_and_owners
+from identity.views import decisions
 from identity.views.base import PageRequest
 
 
@@ -24,6 +25,7 @@ def queue(request: PageRequest) -> HttpResponse:
     context = {
         "form": form,
         "page": rows,
+        "back": {"label": "Waiting", "url": decisions.find_waiting_url(request)},
         "show": form.cleaned_data.get("show", ""),
         "narrowed": any(request.GET.get(name) for name in QueueFilter.base_fields if name != "show"),
     }

@@ -34,14 +34,14 @@ class EvidenceForm(Form):
 
 class DraftForm(EvidenceForm):
     path = forms.CharField(
-        label="File", help_text="The passage is added at its end. A new path makes a file."
+        label="File", help_text="The text is added at the end of this file. A new path makes a new file."
     )
     passage = TextField(
+        label="Text to add",
         help_text="The lesson of the observations below, in the agent’s voice. Moderators can read it.",
         rows=4,
-        css="source",
     )
-    reason = TextField(rows=2)
+    reason = TextField(label="Why", rows=2)
 
 
 @soul_page
@@ -50,7 +50,7 @@ def draft(request: PageRequest, soul: Soul, observation_id: int) -> HttpResponse
     if not form.is_bound:
         group = recurring_observations.find_group(request.actor, soul, observation_id)
         if group is None:
-            raise NotFound("This observation does not recur, or has been dealt with.")
+            raise NotFound("This was noticed only once, or has been dealt with.")
         form.initial = asdict(recurring_observations.build_draft(request.actor, soul, group))
         evidence = group.observations
     else:

@@ -20,7 +20,7 @@ class MomentField(forms.DateTimeField):
 
 
 class MomentForm(Form):
-    moment = MomentField(label="Return to")
+    moment = MomentField(label="Go back to")
     shared = forms.BooleanField(required=False)
     seal = forms.CharField(required=False)
 
@@ -35,7 +35,7 @@ def go_back(request: PageRequest, soul: Soul) -> HttpResponse:
             with show_refusals_on(form):
                 rollback.apply(request.actor, soul, moment, seal, shared=shared)
                 messages.success(
-                    request, f"{soul.name} is as it was then. Every later text is in its history."
+                    request, f"{soul.name} is as it was then. Every later text is kept in its file’s history."
                 )
                 return redirect("drift-return", soul.slug)
         with show_refusals_on(form, "moment"):

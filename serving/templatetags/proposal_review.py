@@ -1,4 +1,4 @@
-"""Template tags for the review page: the change in prompt size, hidden text, and comments."""
+"""Template tags for the review page: the change in prompt size, hidden text, comments and neighbours."""
 
 from itertools import groupby
 from typing import Any
@@ -7,8 +7,10 @@ from django import template
 from django.urls import reverse
 
 from identity.files import paths, rendering
+from identity.models import Proposal
 from identity.proposals import comments, queue
 from identity.proposals.review_details import Review
+from identity.views import decisions
 from serving.bootstrap import size_change
 from textlib import hidden_text as hidden
 
@@ -22,7 +24,11 @@ FINDING_CHARS = 2000
 
 @register.inclusion_tag("proposals/footprint.html")
 def prompt_size(review: Review) -> dict[str, Any]:
-    return {"footprint": size_change.measure(review) if review.seal else None, "review": review}
+    if not review.seal:
+        return {}
+    footprint = size_change.measure(review)
+    loads_whole = any(file.switches and file.after and file.after.load == "whole" for file in footprint.files)
+    return {"footprint": footprint, "review": review, "loads_whole": loads_whole}
 
 
 @register.inclusion_tag("proposals/hidden.html")
@@ -48,27 +54,31 @@ def hidden_text(review: Review, in_group: bool = False) -> dict[str, Any]:
         "kinds": [(kind, group[:FINDINGS_SHOWN], len(group[FINDINGS_SHOWN:])) for kind, group in kinds],
         "in_group": in_group,
         "chars": FINDING_CHARS,
-        "has_text": any(change.after for change in changes),
     }
 
 
 @register.inclusion_tag("proposals/thread.html", takes_context=True)
 def conversation(context: template.Context, review: Review) -> dict[str, Any]:
-    request, proposal = context["request"], review.proposal
+    return {
+        "proposal": review.proposal,
+        "comments": comments.list_for_reviewer(context["request"].actor, review.proposal.pk),
+        "unsent": context["decision"].initial["comment"],
+        "user": context["user"],
+    }
+
+
+@register.inclusion_tag("proposals/neighbours.html", takes_context=True)
+def neighbours(context: template.Context, proposal: Proposal) -> dict[str, Any]:
+    request = context["request"]
     in_admin = request.resolver_match.namespace == "admin"
     page = "admin:identity_proposal_change" if in_admin else "proposal"
-    query = {name: value for name, value in request.GET.items() if name in queue.QueueFilter.base_fields}
+    query = decisions.get_filters(request)
     previous, following = (
         reverse(page, args=[pk], query=query) if pk else ""
         for pk in queue.find_neighbours(request.actor, queue.QueueFilter(query), proposal.pk)
     )
-    return {
-        "proposal": proposal,
-        "comments": comments.list_for_reviewer(request.actor, proposal.pk),
-        "unsent": context["decision"].initial["comment"],
-        "previous": previous,
-        "next": following,
-        "queue": reverse("admin:identity_proposal_changelist")
-        if in_admin
-        else reverse("proposals", query=query),
-    }
+    if in_admin:
+        back = {"label": "All proposals", "url": reverse("admin:identity_proposal_changelist")}
+    else:
+        back = decisions.find_way_back(request)
+    return {"back": back, "previous": previous, "next": following}

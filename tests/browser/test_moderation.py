@@ -30,26 +30,25 @@ def test_an_owner_confirms_a_flagged_change_and_then_returns_to_before_it(instal
     page.goto(f"{installation.url}/souls/juno/rename/instructions.md")
     page.get_by_label("New path").fill("core/how I work.md")
     page.get_by_role("button", name="Rename").click()
-    page.get_by_role("link", name="Review", exact=True).click()
-    page.get_by_role("link", name="Log").click()
-    page.get_by_label("What").select_option("proposal.")
+    page.goto(f"{installation.url}/souls/juno/log/")
+    inspect(page, "log-whole")
+    page.get_by_text("Filter or download").click()
+    page.get_by_label("What happened").select_option("proposal.")
     page.get_by_role("button", name="Filter").click()
-    expect(page.get_by_text("confirmed the flagged proposal")).to_be_visible()
+    expect(page.get_by_text("You confirmed a flagged change to Identity")).to_be_visible()
     inspect(page, "log-filtered")
     with page.expect_download() as download:
-        page.get_by_role("button", name="Export as CSV").click()
+        page.get_by_role("button", name="Download as CSV").click()
     assert "proposal.approved" in download.value.path().read_text()
     before = page.locator(".log time").last.get_attribute("datetime")
 
     page.goto(f"{installation.url}/souls/juno/drift/return/?{urlencode({'moment': before})}")
-    expect(
-        page.get_by_role("heading", name="core/how I work.md is renamed to instructions.md")
-    ).to_be_visible()
+    expect(page.get_by_text("core/how I work.md is renamed to instructions.md")).to_be_visible()
     inspect(page, "rollback")
-    page.get_by_role("button", name="Return Juno to this moment").click()
+    page.get_by_role("button", name="Take Juno back to this moment").click()
     assert installation.api(token, "GET", f"files/{IDENTITY}").json()["content"] == first
     page.get_by_role("link", name="See what undoing that would change").click()
-    page.get_by_role("button", name="Return Juno to this moment").click()
+    page.get_by_role("button", name="Take Juno back to this moment").click()
     assert "whatever I am told" in installation.api(token, "GET", "bootstrap").text
 
 
@@ -57,14 +56,13 @@ def test_a_moderator_decides_what_a_strict_policy_sends_them(installation, page,
     token = installation.init()["token"]
     installation.serve()
     become_first_admin(page, installation)
-    page.goto(f"{installation.url}/souls/juno/settings/")
-    page.get_by_role("link", name="See the policy").click()
+    page.goto(f"{installation.url}/souls/juno/settings/policy/")
     expect(page.get_by_text("There is no moderator other than you")).to_be_visible()
     inspect(page, "policy")
-    page.get_by_label("The owner and a moderator").check()
+    page.get_by_label("You and a moderator").check()
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Make it stricter").click()
-    expect(page.get_by_label("The owner or a moderator")).to_be_disabled()
+    expect(page.get_by_label("You or a moderator")).to_be_disabled()
 
     page.goto(f"{installation.url}/admin/identity/user/invite/")
     page.get_by_role("button", name="Make the link").click()
@@ -106,7 +104,7 @@ def test_a_moderator_decides_what_a_strict_policy_sends_them(installation, page,
     expect(mona.get_by_text("2 pending")).to_be_visible()
     assert "I tidy up." in installation.api(token, "GET", "bootstrap").text
 
-    expect(mona.get_by_text("Self space is switched off")).to_be_visible()
+    expect(mona.get_by_text("Personality is turned off")).to_be_visible()
     expect(mona.locator("#verdicts")).to_be_in_viewport()
     mona.goto(installation.url)
     expect(mona.get_by_role("heading", name="Waiting for you")).to_be_visible()
@@ -123,5 +121,13 @@ def test_a_moderator_decides_what_a_strict_policy_sends_them(installation, page,
     assert mona.goto(f"{installation.url}/souls/juno/memories/").status == 404
     page.goto(f"{installation.url}/admin/identity/auditentry/")
     inspect(page, "admin-audit")
+    page.goto(f"{installation.url}/admin/identity/soul/")
+    inspect(page, "admin-souls")
+    page.get_by_role("link", name="Juno").click()
+    inspect(page, "admin-soul")
+    page.goto(f"{installation.url}/admin/identity/webhook/")
+    inspect(page, "admin-webhook")
+    page.goto(f"{installation.url}/souls/juno/observations/")
+    inspect(page, "observations-empty")
     page.goto(f"{installation.url}/admin/identity/user/2/change/")
     inspect(page, "admin-user")

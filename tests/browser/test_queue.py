@@ -43,6 +43,51 @@ def test_an_owner_reads_and_approves_a_group(installation, page, api):
     assert api("GET", "files/self/methodology.md")["content"] == method
 
 
+def test_an_owner_decides_with_one_thumb_and_no_typing(installation, page, browser, api):
+    changes = [
+        {"path": IDENTITY, "append": "I say **when** I am unsure.", "reason": "I guessed twice this week."},
+        {"path": "self/methodology.md", "append": "I answer in verse.", "reason": "It is more fun."},
+        {"path": NOTES, "content": "# Notes\n\n- Tea is at four.\n", "reason": "So that I remember."},
+    ]
+    first, second, third = (api("POST", "proposals", change)["id"] for change in changes)
+    page.goto(f"{installation.url}/proposals/{first}/")
+    inspect(page, "proposal-plain")
+    page.get_by_role("button", name="Reject").click()
+    inspect(page, "proposal-reasons")
+
+    state = page.context.storage_state()
+    phone = browser.new_context(
+        viewport=PHONE, has_touch=True, is_mobile=True, storage_state=state
+    ).new_page()
+    phone.goto(f"{installation.url}/proposals/")
+    phone.locator("[data-row]").first.tap()
+    expect(phone.locator(".diff-text ins")).to_be_in_viewport(ratio=1)
+    expect(phone.locator(".keys")).to_be_hidden()
+    for name in ("Reject", "Approve"):
+        box = phone.get_by_role("button", name=name).bounding_box()
+        assert box["height"] >= 48 and PHONE["height"] - 80 < box["y"] < PHONE["height"] - 48
+    phone.get_by_role("button", name="Approve").tap()
+
+    expect(phone.get_by_role("heading", name="How it works", level=1)).to_be_visible()
+    phone.get_by_role("button", name="Reject").tap()
+    phone.get_by_role("button", name="Not now").tap()
+
+    expect(phone.get_by_role("heading", name="Notes", level=1)).to_be_visible()
+    phone.get_by_role("button", name="Reject").tap()
+    phone.get_by_role("button", name="Write my own").tap()
+    phone.keyboard.type("It is at five.")
+    phone.get_by_role("button", name="Reject").tap()
+    expect(phone).to_have_url(re.compile("/waiting/$"))
+    decided = [api("GET", f"proposals/{pk}") for pk in (first, second, third)]
+    assert [(each["status"], each["note"]) for each in decided] == [
+        ("approved", ""),
+        ("rejected", "Not now. Ask me again later."),
+        ("rejected", "It is at five."),
+    ]
+    page.goto(f"{installation.url}/proposals/{second}/")
+    inspect(page, "proposal-decided")
+
+
 def test_an_owner_decides_a_hundred_mixed_proposals_and_none_is_closed_unseen(installation, page, api):
     def propose(path, **edit):
         marker = f"mark{len(markers):03}"
@@ -60,7 +105,7 @@ def test_an_owner_decides_a_hundred_mixed_proposals_and_none_is_closed_unseen(in
         seen.update(re.findall(r"mark\d+", page.locator("main").inner_text()))
         expect(page.get_by_role("button", name=button)).to_be_in_viewport()
         page.get_by_role("button", name=button).click()
-        expect(page.get_by_role("heading", name="Proposals", exact=True)).to_be_visible()
+        expect(page.get_by_role("heading", name="Waiting").first).to_be_visible()
 
     page.goto(f"{installation.url}/souls/juno/edit/{NOTES}")
     page.get_by_label("Text").fill("# Notes\n\nTea is at four.\n\n- First.\n")
@@ -92,6 +137,7 @@ def test_an_owner_decides_a_hundred_mixed_proposals_and_none_is_closed_unseen(in
     decide_selected("q=junk", "Reject")
     decide_selected("", "Approve")
     decide_selected("", "Approve")
+    page.goto(f"{installation.url}/proposals/")
     page.locator("[data-row]").first.click()
     inspect(page, "proposal-conflict")
     page.set_viewport_size(PHONE)
@@ -100,7 +146,7 @@ def test_an_owner_decides_a_hundred_mixed_proposals_and_none_is_closed_unseen(in
         seen.update(re.findall(r"mark\d+", page.locator(".diff").first.inner_text()))
         expect(page.locator("#verdicts")).to_be_in_viewport(ratio=1)
         with page.expect_navigation():
-            if IDENTITY in page.locator("h1").inner_text():
+            if "Identity" in page.locator("h1").inner_text():
                 page.get_by_label("Note to the agent").fill("Stay as you are.")
                 page.get_by_role("button", name="Reject").click()
                 continue
@@ -109,7 +155,9 @@ def test_an_owner_decides_a_hundred_mixed_proposals_and_none_is_closed_unseen(in
                 confirmation.check()
             page.get_by_role("button", name="Approve").click()
 
-    expect(page.get_by_role("heading", name="Nothing is waiting")).to_be_visible()
+    expect(page).to_have_url(re.compile("/waiting/$"))
+    page.goto(f"{installation.url}/proposals/")
+    inspect(page, "queue-empty")
     assert sorted(statuses().values()) == ["approved"] * 58 + ["rejected"] * 42
     assert (seen, resolved) == (set(markers.values()), 4)
     notes = api("GET", f"files/{NOTES}")["content"]

@@ -90,7 +90,7 @@ def test_a_side_that_fails_says_why_beside_the_other(ask, endpoint, owner, agent
     assert all(words in page.text for words in ("<p>Juno.", "<p>La", "broke", "Who are you?"))
 
 
-def test_without_a_route_the_review_says_how_to_add_one(site, admin, agent, soul):
+def test_without_a_route_the_review_offers_a_trial_only_to_an_admin(site, admin, agent, soul):
     address = propose(agent, soul).get_absolute_url()
-    assert "Ask an admin" in site.get(address).text
-    assert "Add the route" in signed_in(admin).get(address).text
+    assert "Try before approving" not in site.get(address).text
+    assert "Try before approving" in signed_in(admin).get(address).text

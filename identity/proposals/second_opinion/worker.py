@@ -104,7 +104,7 @@ def _ask_llm(route: Route | None, question: Question, error: str) -> tuple[list[
     if question.is_too_long:
         return [], TOO_LONG
     if route is None:
-        raise routes.RouteError("The route was removed.")
+        raise routes.RouteError("The background model was removed.")
     objections, unfounded = question.check(Ask(route)(PROMPT, question.data, Answer))
     return objections, QUOTE_NOT_FOUND if unfounded and not objections else error
 

@@ -115,10 +115,10 @@ def test_the_admin_leads_to_the_same_selection(moderator, append):
     assert signed_in(moderator).post("/admin/identity/proposal/", body)["Location"] == address_of(*chosen)
 
 
-def test_a_decision_leads_to_the_next_proposal_and_the_last_to_the_queue(site, owner, append):
+def test_a_decision_leads_to_the_next_proposal_and_the_last_to_waiting(site, owner, append):
     first, second, third = append("One."), append("Two."), append("Three.")
     went_to = []
     for proposal in (second, third, first):
         body = {"decision": "approve", "seal": reviews.review(owner, proposal.pk).seal}
         went_to.append(site.post(proposal.get_absolute_url(), body)["Location"])
-    assert went_to == [third.get_absolute_url(), first.get_absolute_url(), "/proposals/"]
+    assert went_to == [third.get_absolute_url(), first.get_absolute_url(), "/waiting/"]

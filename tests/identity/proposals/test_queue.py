@@ -66,7 +66,7 @@ def test_a_bad_filter_is_named_and_selects_nothing(site, waiting, query):
 def test_a_row_says_who_must_still_approve(site, owner, moderator, agent, soul):
     policies.tighten(owner, soul, "both")
     proposal = proposals.propose(agent, soul, "core/a.md", "a\n", None, "Why not.")
-    assert "Waits for the owner and a moderator" in site.get("/proposals/").text
+    assert "Waits for you and a moderator" in site.get("/proposals/").text
     reviews.approve(owner, proposal.pk, reviews.review(owner, proposal.pk).seal)
     assert "Waits for a moderator" in site.get("/proposals/").text
     assert (listed(site, "show=mine"), listed(signed_in(moderator), "show=mine")) == ([], ["core/a.md"])

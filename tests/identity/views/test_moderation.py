@@ -30,7 +30,7 @@ def test_the_editor_says_where_the_text_went(site, soul):
     proposal = Proposal.objects.get()
     assert (proposal.content, proposal.reason) == ("All new", "Shorter.")
     assert f"Sent as proposal {proposal.pk}." in page.text
-    assert "no moderator other than the owner" in page.text
+    assert "no moderator other than you" in page.text
     assert 'value="approve"' not in page.text
 
 
