@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import takewhile
 
 from django.db.models import Max
 from rapidfuzz import fuzz, process
@@ -45,6 +46,10 @@ def _list_shown(soul: Soul) -> tuple[list[Goal], bool]:
     done = list(soul.goals.filter(status=Status.DONE).reverse()[: MAX_DONE_SHOWN + 1])
     shown = [*soul.goals.exclude(status=Status.DONE), *reversed(done[:MAX_DONE_SHOWN])]
     return shown, len(done) > MAX_DONE_SHOWN
+
+
+def is_shown(soul: Soul, goal: Goal) -> bool:
+    return goal in _list_shown(soul)[0]
 
 
 def render(soul: Soul) -> str:
@@ -99,6 +104,7 @@ def update_goals(soul: Soul, content: str, *, may_remove: bool) -> str:
     rows = [by_title[entry.title].pop(0) if by_title[entry.title] else None for entry in entries]
     found = {row.pk for row in rows if row}
     left_out = {goal: goal.title for goal in shown if goal.pk not in found}
+    older = _list_older(content, entries, shown, found)
 
     for position, (entry, row) in enumerate(zip(entries, rows, strict=True), start=get_next_position(soul)):
         if row is None:
@@ -106,6 +112,9 @@ def update_goals(soul: Soul, content: str, *, may_remove: bool) -> str:
             if reworded:
                 row = reworded[2]
                 del left_out[row]
+        elif row in shown and row.status == entry.status == Status.DONE:
+            # From here on, no entry is a rewording of an older goal.
+            left_out = {goal: title for goal, title in left_out.items() if goal not in older}
         goal = row or Goal(owner_id=soul.owner_id, soul=soul)
         untouched = GoalEntry(goal.title, goal.next_step, goal.status) == entry
         goal.title, goal.next_step, goal.status = entry.title, entry.next_step, entry.status
@@ -119,3 +128,16 @@ def update_goals(soul: Soul, content: str, *, may_remove: bool) -> str:
     # Deleted goals stay in the file's history, so restoring a revision brings them back.
     Goal.objects.filter(pk__in=[goal.pk for goal in left_out]).delete()
     return render(soul)
+
+
+def _list_older(content: str, entries: list[GoalEntry], shown: list[Goal], found: set[int]) -> list[Goal]:
+    """List the finished goals that `content` lacks for want of room, which is no request to remove them.
+
+    When a finished goal is removed or resumed, an older one takes its place in the file. The earlier text
+    does not name that one, and restoring it must not delete it.
+    """
+    is_full = sum(entry.status == Status.DONE for entry in entries) >= MAX_DONE_SHOWN
+    if not (is_full and _OLDER_GOALS_NOTE in content):
+        return []
+    done = (goal for goal in shown if goal.status == Status.DONE)
+    return list(takewhile(lambda goal: goal.pk not in found, done))

@@ -7,9 +7,9 @@ from django.db.models import QuerySet
 
 from identity import limits, masking
 from identity.actors import Actor
-from identity.errors import Invalid, NotFound
+from identity.errors import Invalid, NotFound, Stale
 from identity.files import goals_file, paths, revisions
-from identity.models import Goal, Soul
+from identity.models import Goal, SelfFile, Soul
 from identity.transactions import lock_soul
 
 
@@ -64,6 +64,44 @@ def update_or_add(
     return update(actor, soul, goal_id, title=title, next_step=next_step, status=status)
 
 
+def move_before(actor: Actor, soul: Soul, goal_id: int, other_id: int) -> None:
+    """Put a goal just before another one of the same status.
+
+    Naming the other goal, and not a direction, keeps the meaning if the list has changed since it was shown.
+    """
+    actor.require_owner(soul)
+    with lock_soul(soul):
+        goal, other = get(actor, soul, goal_id), get(actor, soul, other_id)
+        if goal == other:
+            raise Invalid("A goal cannot come before itself.")
+        if goal.status != other.status or goal.status == Goal.Status.DONE:
+            raise Stale("One of those goals was done, deferred or resumed meanwhile, so nothing was moved.")
+        ordered = list(soul.goals.filter(status=goal.status).exclude(pk=goal.pk))
+        ordered.insert(ordered.index(other), goal)
+        _put_last(soul, ordered)
+        _update_file(actor, soul)
+
+
+def remove(actor: Actor, soul: Soul, goal_id: int) -> None:
+    """Delete a goal. Restoring the goals file's previous revision brings it back."""
+    actor.require_owner(soul)
+    with lock_soul(soul):
+        goal = get(actor, soul, goal_id)
+        if not goals_file.is_shown(soul, goal):
+            # The file lists only the latest finished goals, and its history has to hold this one.
+            _put_last(soul, [goal])
+            _update_file(actor, soul)
+        goal.delete()
+        _update_file(actor, soul)
+
+
+def _put_last(soul: Soul, goals: list[Goal]) -> None:
+    """Change only the positions: a goal that was moved has not been worked on, so `updated_at` stays."""
+    for position, goal in enumerate(goals, start=goals_file.get_next_position(soul)):
+        goal.position = position
+    Goal.objects.bulk_update(goals, ["position"], batch_size=500)
+
+
 def _save(
     actor: Actor, soul: Soul, goal: Goal, title: str | None, next_step: str | None, status: str | None
 ) -> Goal:
@@ -86,7 +124,12 @@ def _save(
     if goal.pk is None or status not in (None, goal.status):
         goal.status, goal.position = status or goal.status, goals_file.get_next_position(soul)
     goal.save()
+    _update_file(actor, soul, file)
+    return goal
+
+
+def _update_file(actor: Actor, soul: Soul, file: SelfFile | None = None) -> None:
+    file = file or revisions.get_or_build_file(soul, paths.GOALS)
     content = goals_file.render(soul)
     if content != file.content:
         revisions.append(actor, soul, file, content, reviews=False)
-    return goal

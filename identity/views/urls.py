@@ -33,9 +33,6 @@ soul_patterns = [
     path("edit/<path:path>", file_editor.edit, name="file-edit"),
     path("rename/<path:path>", file_editor.rename, name="file-rename"),
     path("preview/", file_editor.preview, name="file-preview"),
-    path("goals/", goals.listing, name="goals"),
-    path("goals/<int:goal_id>/", goals.listing, name="goal"),
-    path("goals/<int:goal_id>/status/", goals.set_status, name="goal-status"),
     path("review/<path:path>", activity.judge_write, name="judge-write"),
     path("observations/", activity.observed, name="observations"),
     path("tokens/", tokens.listing, name="tokens"),
@@ -53,6 +50,7 @@ urlpatterns = [
     path("welcome/<slug:secret>/", accounts.welcome, name="welcome"),
     path("account/", accounts.account, name="account"),
     *drift.urlpatterns,
+    *goals.urlpatterns,
     *moderation.urlpatterns,
     *recurring_observations.urlpatterns,
 ]
