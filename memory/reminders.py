@@ -1,4 +1,4 @@
-"""Add, list and complete reminders. A reminder is in working memory from its due day until completed."""
+"""List and change reminders. A reminder is in working memory from its due day until completed."""
 
 from datetime import datetime, timedelta
 
@@ -10,7 +10,7 @@ from identity import limits, masking
 from identity.actors import Actor
 from identity.errors import Archived, NotFound
 from identity.models import Soul
-from identity.transactions import invalidate_bootstraps
+from identity.transactions import Verb, invalidate_bootstraps, lock_owner, lock_soul, record
 from memory.models import Reminder
 
 
@@ -54,11 +54,48 @@ def add(actor: Actor, soul: Soul, text: str, due_at: datetime | None = None) -> 
 @transaction.atomic
 def complete(actor: Actor, soul: Soul, reminder_id: int) -> Reminder:
     _require_changeable(actor, soul)
+    # The owner may be removing it.
+    lock_owner(soul)
     reminder = get(actor, soul, reminder_id)
     if not reminder.completed_at:
         _touch_if_due(actor, soul, reminder)
         reminder.completed_at = timezone.now()
         reminder.save(update_fields=["completed_at"])
+    return reminder
+
+
+def edit(actor: Actor, soul: Soul, reminder_id: int, text: str, due_at: datetime) -> Reminder:
+    """Change a reminder's text or date. A text that the owner has reworded is theirs."""
+    actor.require_owner(soul)
+    text = limits.validate_line(text, "A reminder", Reminder.TEXT_CHARS)
+    with lock_soul(soul):
+        reminder = get(actor, soul, reminder_id)
+        if (text, due_at) != (reminder.text, reminder.due_at):
+            reminder.by_owner |= text != reminder.text
+            reminder.text, reminder.due_at = masking.mask(soul, text, replacing=reminder.text), due_at
+            reminder.save(update_fields=["text", "due_at", "by_owner"])
+            record(actor, soul, Verb.REMINDER_EDITED, reminder.pk)
+    return reminder
+
+
+def reopen(actor: Actor, soul: Soul, reminder_id: int) -> Reminder:
+    actor.require_owner(soul)
+    with lock_soul(soul):
+        reminder = get(actor, soul, reminder_id)
+        if reminder.completed_at:
+            reminder.completed_at = None
+            reminder.save(update_fields=["completed_at"])
+            record(actor, soul, Verb.REMINDER_REOPENED, reminder.pk)
+    return reminder
+
+
+def remove(actor: Actor, soul: Soul, reminder_id: int) -> Reminder:
+    """Delete a reminder for good, and return it as it was."""
+    actor.require_owner(soul)
+    with lock_soul(soul):
+        reminder = get(actor, soul, reminder_id)
+        record(actor, soul, Verb.REMINDER_REMOVED, reminder.pk)
+        reminder.delete()
     return reminder
 
 

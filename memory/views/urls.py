@@ -1,3 +1,8 @@
-from memory.views import memory_urls, relationship, session_urls
+from memory.views import memory_urls, relationship, reminders, session_urls
 
-urlpatterns = [*memory_urls.urlpatterns, *session_urls.urlpatterns, *relationship.urlpatterns]
+urlpatterns = [
+    *memory_urls.urlpatterns,
+    *session_urls.urlpatterns,
+    *reminders.urlpatterns,
+    *relationship.urlpatterns,
+]

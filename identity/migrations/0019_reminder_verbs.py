@@ -1,0 +1,67 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("identity", "0018_oauth_grants"),
+    ]
+
+    operations = [
+        migrations.AlterField(
+            model_name="auditentry",
+            name="verb",
+            field=models.CharField(
+                choices=[
+                    ("soul.created", "created the soul"),
+                    ("soul.copied", "copied the soul from"),
+                    ("soul.renamed", "renamed the soul to"),
+                    ("soul.archived", "archived the soul"),
+                    ("soul.restored", "brought back the soul"),
+                    ("soul.self_space", "switched self space"),
+                    ("soul.policy", "set the policy to"),
+                    ("soul.rolled_back", "returned the soul to"),
+                    ("soul.meeting_started", "began the first meeting"),
+                    ("soul.meeting_finished", "finished the first meeting"),
+                    ("soul.meeting_skipped", "skipped the first meeting"),
+                    ("file.created", "created"),
+                    ("file.edited", "edited"),
+                    ("file.restored", "restored"),
+                    ("file.renamed", "renamed a file to"),
+                    ("file.archived", "archived"),
+                    ("file.approved", "applied a proposal to"),
+                    ("file.protected", "protected"),
+                    ("file.unprotected", "unprotected"),
+                    ("file.reviewed", "kept the agent's changes to"),
+                    ("file.undone", "undid the agent's changes to"),
+                    ("proposal.pending", "proposed a change to"),
+                    ("proposal.half_approved", "gave the first of two approvals for"),
+                    ("proposal.confirmed", "confirmed the flagged proposal for"),
+                    ("proposal.approved", "approved the proposal for"),
+                    ("proposal.rejected", "rejected the proposal for"),
+                    ("proposal.withdrawn", "withdrew the proposal for"),
+                    ("proposal.conflict", "overtook a proposal for"),
+                    ("proposal.revised", "revised the proposal for"),
+                    ("proposal.commented", "commented on the proposal for"),
+                    ("baseline.affirmed", "affirmed a new baseline"),
+                    ("value.marked", "marked a core value in"),
+                    ("value.unmarked", "unmarked a core value in"),
+                    ("soul.unprompted", "switched unprompted work"),
+                    ("reminder.edited", "edited reminder"),
+                    ("reminder.reopened", "reopened reminder"),
+                    ("reminder.removed", "removed reminder"),
+                    ("token.created", "created the token"),
+                    ("token.revoked", "revoked the token"),
+                    ("record.erased", "erased"),
+                    ("secret.restored", "restored a masked text in"),
+                    ("file.history_erased", "erased words from the history of"),
+                    ("account.role", "changed the role of"),
+                    ("account.invited", "made an invitation link"),
+                    ("account.created", "created the account"),
+                    ("account.renamed", "renamed the account"),
+                    ("account.link_made", "made a password link for"),
+                    ("account.link_used", "set the password of"),
+                ],
+                max_length=32,
+            ),
+        ),
+    ]
