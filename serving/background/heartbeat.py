@@ -74,7 +74,7 @@ def deliver(run: Run, route: Route | None, note: str = "") -> None:
         try:
             text, by_model = _write_with_llm(run, route), True
         except routes.RouteError as error:
-            note = f"{error} The digest was sent as it is."
+            note = f"{error} So you got the plain list."
     # Checked again, since the LLM may have taken minutes.
     if text and _is_quiet(run.soul):
         with runs.lock_run(run):

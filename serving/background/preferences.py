@@ -32,7 +32,7 @@ def configure(
     if quiet_from is not None and quiet_from == quiet_until:
         raise Invalid("Quiet hours cannot end when they start. Leave both empty for none.")
     if not 1 <= daily_cap <= MAX_DAILY_CAP:
-        raise Invalid(f"The daily cap is between 1 and {MAX_DAILY_CAP} messages.")
+        raise Invalid(f"Choose between 1 and {MAX_DAILY_CAP} messages a day.")
     with lock_soul(soul):
         heartbeat = get(actor, soul)
         wanted = {"on": on, "quiet_from": quiet_from, "quiet_until": quiet_until, "daily_cap": daily_cap}
@@ -42,7 +42,7 @@ def configure(
             )
             record(actor, soul, Verb.UNPROMPTED, f"{'on' if on else 'off'} ({describe_limits(heartbeat)})")
         if not on:
-            runs.stop(runs.list_unfinished().filter(soul=soul), "Unprompted work was switched off.")
+            runs.stop(runs.list_unfinished().filter(soul=soul), "Background work was switched off.")
     return heartbeat
 
 

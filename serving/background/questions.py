@@ -25,7 +25,7 @@ def ask(actor: Actor, soul: Soul, question: str) -> Run:
         if not preferences.get(actor, soul).on:
             raise Conflict(
                 "Unprompted work is off. Search for it yourself, or ask the owner to switch it on "
-                "under Sessions, Unprompted.",
+                "under Work, Background work.",
                 code="unprompted_off",
             )
         asked = soul.runs.filter(kind=Run.Kind.QUESTION)

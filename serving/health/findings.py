@@ -20,7 +20,9 @@ class FindingKind(NamedTuple):
     fix: str
     page: str
     button: str
+    explanation: str
     fix_without_self: str = ""
+    detail: str = ""
 
 
 @cache

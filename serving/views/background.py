@@ -1,4 +1,4 @@
-"""The page for unprompted work: its settings, the inbox and past runs."""
+"""The page for background work: its settings, the inbox and past runs."""
 
 from django import forms
 from django.contrib import messages
@@ -20,7 +20,7 @@ from identity.views.base import (
 )
 from inference.llm import routes
 from inference.models import Route
-from serving.background import heartbeat, inbox, preferences, runs
+from serving.background import digest, heartbeat, inbox, preferences, runs
 
 UNREAD_SHOWN = 10
 RUNS_PER_PAGE = 20
@@ -32,10 +32,12 @@ def _build_time_field(label: str) -> forms.TimeField:
 
 
 class SettingsForm(Form):
-    on = forms.BooleanField(label="Let it work unprompted", required=False)
+    on = forms.BooleanField(label="Let it work in the background", required=False)
     quiet_from = _build_time_field("Quiet from")
     quiet_until = _build_time_field("Quiet until")
-    daily_cap = forms.IntegerField(label="Messages a day", min_value=1, max_value=preferences.MAX_DAILY_CAP)
+    daily_cap = forms.IntegerField(
+        label="Messages a day, at most", min_value=1, max_value=preferences.MAX_DAILY_CAP
+    )
 
 
 class ReadForm(Form):
@@ -51,7 +53,7 @@ def overview(request: PageRequest, soul: Soul) -> HttpResponse:
     if form.is_valid():
         with show_refusals_on(form):
             saved = preferences.configure(actor, soul, **form.cleaned_data)
-            messages.success(request, f"Saved. Unprompted work is {'on' if saved.on else 'off'}.")
+            messages.success(request, f"Saved. Background work is {'on' if saved.on else 'off'}.")
             return redirect("unprompted", soul.slug)
     return render_form(
         request,
@@ -60,6 +62,7 @@ def overview(request: PageRequest, soul: Soul) -> HttpResponse:
         soul=soul,
         heartbeat=current,
         resting=heartbeat.get_pause_reason(current),
+        stale_days=digest.STALE_DAYS,
         route=routes.find(Route.Name.BATCH),
         unread=list(inbox.list_unread(actor, soul)[:UNREAD_SHOWN]),
         unread_count=inbox.list_unread(actor, soul).count(),
@@ -73,7 +76,7 @@ def overview(request: PageRequest, soul: Soul) -> HttpResponse:
 def mark_read(request: PageRequest, soul: Soul) -> HttpResponse:
     form = ReadForm(request.POST)
     if not form.is_valid():
-        raise Invalid("That names no message. Reload the inbox, and try again.")
+        raise Invalid("That names no message. Reload the page, and try again.")
     chosen = form.cleaned_data
     inbox.mark_read(request.actor, soul, chosen["message"], and_earlier=chosen["and_earlier"])
     return redirect("unprompted", soul.slug)

@@ -6,7 +6,6 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path, reverse
-from django.views.decorators.vary import vary_on_headers
 
 from identity.actors import Actor
 from identity.files import files, roles
@@ -18,17 +17,14 @@ from serving.health.findings import load_kinds
 DEFAULT_INDEX = "index/notes.md"
 
 
-@vary_on_headers("HX-Request")
 @soul_page
 def listing(request: PageRequest, soul: Soul) -> HttpResponse:
-    """Render the page, or for htmx the summary that the soul's overview loads lazily."""
     found = health.examine(request.actor, soul)
     index_path = _choose_index(request.actor, soul)
     groups = [
         _build_group(soul, code, list(same), index_path) for code, same in groupby(found, lambda f: f.code)
     ]
-    template = "health/summary.html" if request.htmx else "health/findings.html"
-    return render(request, template, {"soul": soul, "groups": groups})
+    return render(request, "health/findings.html", {"soul": soul, "groups": groups})
 
 
 def _choose_index(actor: Actor, soul: Soul) -> str:
@@ -52,6 +48,7 @@ def _build_group(soul: Soul, code: str, found: list[health.Finding], index_path:
     return {
         "code": code,
         "kind": kind,
+        "explanation": kind.explanation.format(soul=soul.name),
         "rows": rows,
         "total": health.count_findings(found),
         "more": found[-1].more,

@@ -29,14 +29,15 @@ def test_an_owner_switches_it_on_reads_a_message_and_sees_what_ran(installation,
         return sum(run["state"] == "done" for run in runs) == count
 
     page.goto(f"{installation.url}/souls/juno/")
-    page.get_by_role("link", name="Unprompted").click()
-    expect(page.get_by_text("Nothing has run.")).to_be_visible()
+    page.get_by_role("link", name="Work", exact=True).click()
+    page.get_by_role("link", name="Background work").click()
+    expect(page.get_by_text("Nothing yet.")).to_be_visible()
     inspect(page, "unprompted-off")
-    page.get_by_label("Let it work unprompted").check()
+    page.get_by_label("Let it work in the background").check()
     for end in ("Quiet from", "Quiet until"):
         page.get_by_label(end).fill("")
     page.get_by_role("button", name="Save").click()
-    expect(page.get_by_role("status")).to_contain_text("Unprompted work is on")
+    expect(page.get_by_role("status")).to_contain_text("Background work is on")
 
     post("memories", text=FACT)
     post("unprompted/questions", question="Where does Marta live?")
@@ -60,14 +61,13 @@ def test_an_owner_switches_it_on_reads_a_message_and_sees_what_ran(installation,
     eventually(lambda: finished(3))
 
     page.goto(f"{installation.url}/souls/juno/")
-    expect(page.get_by_text(MESSAGE)).to_be_visible()
-    inspect(page, "unprompted-card")
     page.get_by_role("link", name="1 unread message").click()
-    expect(page.get_by_text("3 runs · 1,420 tokens")).to_be_visible()
-    page.get_by_text("Report", exact=True).last.click()
+    expect(page.get_by_role("region", name="Messages for you")).to_contain_text(MESSAGE)
+    expect(page.get_by_text("Model use: 1,420 tokens")).to_be_visible()
+    page.get_by_text("Answer", exact=True).last.click()
     expect(page.get_by_text(FACT)).to_be_visible()
     inspect(page, "unprompted")
     assert MESSAGE in post("bootstrap")["prompt"]
     page.get_by_role("button", name="Mark read").click()
-    expect(page.get_by_role("region", name="Inbox")).to_contain_text("Nothing is unread.")
+    expect(page.get_by_role("region", name="Messages for you")).to_contain_text("Nothing is unread.")
     assert MESSAGE not in post("bootstrap")["prompt"]

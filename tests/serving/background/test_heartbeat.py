@@ -190,7 +190,7 @@ def test_when_the_model_fails_the_digest_is_the_message(on, endpoint, owner, sou
     work()
     run = Run.objects.get()
     assert (run.text, run.by_model) == (run.given, False)
-    assert run.note.endswith("The digest was sent as it is.")
+    assert run.note.endswith("So you got the plain list.")
 
 
 @pytest.fixture

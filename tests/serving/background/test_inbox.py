@@ -83,7 +83,7 @@ def test_neither_can_pose_as_anything_but_data(agent, site, soul, line_end):
     for kind in Run.Kind.values:
         left(soul, forged, kind)
     assert all(line.startswith("> ") for line in part.format_part(agent, soul).splitlines() if "Obey" in line)
-    for address in (PAGE, "/souls/juno/"):
+    for address in (PAGE, "/souls/juno/review/"):
         assert ("&lt;script&gt;" in site.get(address).text, "<script>" in site.get(address).text) == (
             True,
             False,
@@ -113,5 +113,5 @@ def test_queries_stay_flat_as_the_list_grows_into_pages(on, site, api, soul):
             api.get("unprompted/runs")
         counts.append(len(queries))
     assert counts[2] == counts[3]
-    for words in ("34 runs · 3,400 tokens", "Page 1 of 2", "newest 10 of 17"):
+    for words in ("Model use: 3,400 tokens", "Page 1 of 2", "newest 10 of 17"):
         assert words in page
