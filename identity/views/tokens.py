@@ -39,9 +39,14 @@ def redirect_with_token(secret: str, page: str, soul: Soul) -> HttpResponse:
     return response
 
 
+def read_new_token(request: HttpRequest, soul: Soul) -> str:
+    """Return the token that `redirect_with_token` carried here, or ""."""
+    return request.get_signed_cookie(COOKIE, "", salt=soul.slug, max_age=COOKIE_SECONDS) or ""
+
+
 def render_with_token(request: HttpRequest, template: str, soul: Soul, **context: Any) -> HttpResponse:
     """Render a page with the new token from the redirect's cookie, if any, and delete the cookie."""
-    if secret := request.get_signed_cookie(COOKIE, None, salt=soul.slug, max_age=COOKIE_SECONDS):
+    if secret := read_new_token(request, soul):
         context |= {"secret": secret, "curl": tokens.build_curl_command(get_site_url(request), secret)}
     response = render(request, template, {"soul": soul, **context})
     response.delete_cookie(COOKIE, path=request.path)
@@ -53,7 +58,7 @@ class TokenForm(Form):
         max_length=limits.MAX_NAME_CHARS, help_text="Where it will be used, such as “Laptop”."
     )
     read_only = forms.BooleanField(
-        label="Read-only: it can fetch and read, and change nothing", required=False
+        label="Read-only: it can read everything, and change nothing", required=False
     )
 
 
@@ -74,5 +79,5 @@ def listing(request: PageRequest, soul: Soul) -> HttpResponse:
 def revoke(request: PageRequest, soul: Soul, token_id: int) -> HttpResponse:
     token = tokens.get(request.actor, soul, token_id)
     tokens.revoke(request.actor, token)
-    messages.success(request, f"“{token.name}” is revoked.")
+    messages.success(request, f"“{token.name}” is revoked. Whatever used it can no longer reach {soul.name}.")
     return redirect("tokens", soul.slug)

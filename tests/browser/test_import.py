@@ -36,4 +36,4 @@ def test_an_owner_uploads_a_workspace_and_ends_with_its_token(installation, page
     inspect(page, "import-preview")
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_role("heading", name="Wren is ready")).to_be_visible()
-    expect(page.get_by_text("Bearer soul_")).to_be_visible()
+    expect(page.locator("#curl")).to_contain_text("Bearer soul_")

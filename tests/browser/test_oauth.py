@@ -15,11 +15,12 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.auth import OAuthClientMetadata
 from playwright.sync_api import expect
 
-from tests.api.oauth.apps import read_query
+from tests.api.oauth.apps import App, read_query
 from tests.browsers import become_first_admin, inspect
 from tests.conftest import PASSWORD
 
 WAIT_SECONDS = 300
+PUBLIC_URL = "https://soul.example.org"
 
 
 class Storage:
@@ -133,3 +134,25 @@ def test_the_official_client_signs_in_calls_refreshes_and_revokes(installation, 
     )
     page.reload()
     expect(page.get_by_role("listitem").filter(has_text="Notes")).to_contain_text("revoked")
+
+
+def test_a_public_server_gives_each_apps_steps_and_explains_a_refusal(installation, page, callback):
+    installation.init()
+    installation.serve()
+    become_first_admin(page, installation)
+    installation.stop()
+    installation.serve(SOULKEEP_PUBLIC_URL=PUBLIC_URL, SOULKEEP_ALLOWED_HOSTS="127.0.0.1")
+    local = installation.url
+    for app, words in {"claude-ai": "Add custom connector", "chatgpt": "Developer mode"}.items():
+        page.goto(f"{local}/souls/juno/connect/?platform={app}")
+        expect(page.locator("#app")).to_contain_text(words)
+        expect(page.locator("#address")).to_have_text(f"{PUBLIC_URL}/mcp")
+        inspect(page, f"oauth-steps-{app}")
+
+    client = {"client_name": "Notes", "redirect_uris": [callback.url], "token_endpoint_auth_method": "none"}
+    client_id = requests.post(f"{local}/api/oauth/register", json=client, timeout=60).json()["client_id"]
+    page.goto(local + App(None, client_id, callback.url).build_url(resource="https://soul.example.org/api"))
+    expect(page.locator("#problem")).to_contain_text(f"another address than {PUBLIC_URL}/mcp")
+    inspect(page, "oauth-refused")
+    page.get_by_role("link", name="Return to the app").click()
+    assert callback.answers.get(timeout=WAIT_SECONDS)["error"] == "invalid_target"

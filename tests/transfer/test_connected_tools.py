@@ -1,28 +1,33 @@
-"""The Connect page's line and list of tools, and the tool that a session came from."""
+"""The Tools page's line and list of tools, and the tool that a session came from."""
 
 import html
 import re
 import shlex
+import sys
 
 import pytest
 from django.utils import timezone
 
 from chat import conversations
 from identity.accounts import tokens
+from identity.actors import Actor
 from identity.models import Token
 from memory.sessions import sessions
 from soulkeep.cli.connections import connect
+from tests.api.oauth.apps import App, present, register
 from tests.conftest import Api
-from transfer import connected_tools, platforms
+from transfer import connect_lines, connected_tools, platforms
 
 PAGE = "/souls/juno/connect/"
+HERE = {"Host": "localhost:8000"}
 CODEX, CLAUDE = {"X_Soulkeep_Tool": "codex"}, {"X_Soulkeep_Tool": "claude-code"}
 
 
 def read_lines(response):
     """What `connect` makes of each line on the page."""
     lines = re.findall(r'<code id="line[\w-]*">(.*)</code>', response.text)
-    return [connect.make_context("connect", shlex.split(html.unescape(line))[2:]).params for line in lines]
+    commands = [shlex.split(html.unescape(line)) for line in lines]
+    return [connect.make_context("connect", words[words.index("connect") + 1 :]).params for words in commands]
 
 
 def list_uses(owner, soul):
@@ -33,7 +38,7 @@ def list_uses(owner, soul):
 @pytest.mark.parametrize("slug", platforms.SLUGS)
 def test_the_line_has_capture_on_wherever_the_tool_can_capture(site, soul, slug):
     choices = [True, False] if platforms.get(slug).has_prompt_hook else [None]
-    local = site.get(PAGE, {"platform": slug})
+    local = site.get(PAGE, {"platform": slug}, headers=HERE)
     assert [(line["platform"], line["soul"], line["prompt_hook"]) for line in read_lines(local)] == [
         (slug, "juno", choice) for choice in choices
     ]
@@ -50,7 +55,7 @@ def test_a_switch_that_is_off_stays_off_when_a_token_is_made(site, soul):
 
 
 def test_tools_that_share_a_token_are_listed_apart_with_what_each_did(owner, soul, api, site):
-    assert "No tool has fetched" in site.get(PAGE).text
+    assert 'id="connected"' not in site.get(PAGE).text
     api.get("bootstrap", **CODEX)
     api.get("bootstrap", **CLAUDE)
     session = api.post("sessions", **CLAUDE).json()["id"]
@@ -109,3 +114,42 @@ def test_a_session_says_which_tool_it_came_from(api, site, key, header, tool, ti
 
 def test_a_token_can_ask_what_it_may_do(api):
     assert api.get("token").json() == {"name": "laptop", "soul": "juno", "read_only": False}
+
+
+@pytest.mark.parametrize(
+    "sent", [{"HTTP_HOST": "testserver"}, {"HTTP_HOST": "localhost", "REMOTE_ADDR": "172.17.0.1"}]
+)
+def test_a_browser_elsewhere_is_offered_a_token_and_shown_none_of_the_servers_paths(site, soul, sent):
+    page = site.get(PAGE, **sent)
+    assert read_lines(page) == []
+    assert "pipx install" in page.text and "Get a line with an access token" in page.text
+    assert sys.prefix not in page.text and "SOULKEEP_HOME" not in page.text
+
+
+def test_a_line_sets_only_a_chosen_data_folder_and_never_the_databases_address(site, soul, monkeypatch):
+    monkeypatch.delenv("SOULKEEP_HOME", raising=False)
+    assert connect_lines.build_for_this_machine("status").startswith(sys.prefix)
+    monkeypatch.setenv("SOULKEEP_HOME", "chosen")
+    assert connect_lines.build_for_this_machine("status").startswith("SOULKEEP_HOME=/")
+    monkeypatch.setenv("DATABASE_URL", "postgres://soulkeep:hunter2@db/soulkeep")
+    page = site.get(PAGE, headers=HERE).text
+    assert ("<code>DATABASE_URL</code>" in page, "hunter2" in page) == (True, False)
+
+
+def poll(site, slug):
+    return site.get(f"{PAGE}status/", {"platform": slug}, headers={"HX-Request": "true"})
+
+
+def test_the_page_waits_for_the_chosen_tool_and_no_other(site, api):
+    api.get("bootstrap", **CLAUDE)
+    assert poll(site, "codex").status_code == 204
+    api.get("bootstrap", **CODEX)
+    assert "Codex is connected" in poll(site, "codex").text
+
+
+def test_the_page_knows_a_hosted_app_by_where_its_grant_went(site, soul):
+    callback = "https://claude.ai/api/mcp/auth_callback"
+    app = App(site, register(redirect_uris=[callback]).json()["client_id"], callback)
+    tokens.record_fetch(Actor.agent(present(app.connect()["access_token"])))
+    assert "Claude app is connected" in poll(site, "claude-ai").text
+    assert poll(site, "chatgpt").status_code == 204

@@ -41,7 +41,7 @@ class UploadForm(Form):
 
 class NameForm(Form):
     name = forms.CharField(
-        max_length=limits.MAX_NAME_CHARS, help_text="The text of its files stays as it is."
+        max_length=limits.MAX_NAME_CHARS, help_text="What Soulkeep calls it. Its files stay word for word."
     )
 
 
@@ -57,7 +57,8 @@ def start(request: PageRequest, slug: str = "") -> HttpResponse:
             if history_imports.holds_history(request.actor, files):
                 if soul is None:
                     raise Invalid(
-                        "These are past conversations. Create a soul first, and open Sessions › Import."
+                        "These are past conversations. Create a soul first, and then import them under "
+                        "its Connections › Import and export."
                     )
                 return redirect(history_imports.upload(request.actor, soul, files))
             key = uploads.store(request.actor, files)

@@ -4,7 +4,7 @@ from transfer.views import connect, downloads, imports, inspector
 
 urlpatterns = [
     path("souls/<slug:slug>/bootstrap/", inspector.inspector, name="inspector"),
-    path("souls/<slug:slug>/connect/", connect.connect, name="connect"),
+    *connect.urlpatterns,
     *downloads.urlpatterns,
     *imports.urlpatterns,
 ]
