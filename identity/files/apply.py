@@ -72,7 +72,7 @@ def _build_note(change_set: change_sets.ChangeSet, step: Step, soul: Soul, appro
     parts = [
         change_set.moment and f"back to {format_time(soul, change_set.moment)}",
         step.base and step.base.path != step.path and f"from {step.base.path}",
-        step.file is None and "from the stored derivation",
+        step.file is None and "from the wizard's answers",
         approved and f"proposal {approved.pk}",
     ]
     return ", ".join(part for part in parts if isinstance(part, str))

@@ -206,7 +206,7 @@ def _propose_if_needed(actor: Actor, soul: Soul, file: SelfFile, act: Proposal.A
 def _get_movable(actor: Actor, soul: Soul, path: str) -> SelfFile:
     file = get_for_owner(actor, soul, path)
     if file.role is roles.GOALS:
-        raise Invalid("This file is a view of the goals, so it stays where it is.")
+        raise Invalid("This file shows the goals, so it stays where it is.")
     if file.archived_at:
         raise Conflict(f"{file.path} is archived. Restore it first.")
     return file

@@ -25,6 +25,7 @@ class Right(StrEnum):
 class Role:
     pattern: str
     holds: str
+    """What the file is for. The agent is told this of a role that loads as a folder."""
     right: Right
     load: Load
     hints: dict[str, Load] = field(default_factory=dict)
@@ -42,27 +43,27 @@ class Role:
         return self.hints.get(hint, self.load)
 
 
-IDENTITY = Role(paths.IDENTITY, "Who it is", Right.PROPOSE, Load.WHOLE)
-SHARED_INSTRUCTIONS = Role(paths.SHARED_INSTRUCTIONS, "The root of all your souls", Right.PROPOSE, Load.WHOLE)
+IDENTITY = Role(paths.IDENTITY, "Its character, voice and values", Right.PROPOSE, Load.WHOLE)
+SHARED_INSTRUCTIONS = Role(paths.SHARED_INSTRUCTIONS, "Rules that they share", Right.PROPOSE, Load.WHOLE)
 SHARED_CORE = Role("shared/core/*.md", "A shared note", Right.PROPOSE, Load.POINTER, {"head": Load.WHOLE})
-INSTRUCTIONS = Role(paths.INSTRUCTIONS, "What it does, and when", Right.PROPOSE, Load.WHOLE)
-METHODOLOGY = Role(paths.METHODOLOGY, "Its standards", Right.PROPOSE, Load.WHOLE)
-CORE = Role("core/*.md", "Its deep self", Right.PROPOSE, Load.WHOLE)
-PERSONA = Role("self/persona.md", "Directives drawn from its behaviour", Right.PROPOSE, Load.WHOLE)
+INSTRUCTIONS = Role(paths.INSTRUCTIONS, "Its job, and your rules", Right.PROPOSE, Load.WHOLE)
+METHODOLOGY = Role(paths.METHODOLOGY, "Its standards and boundaries", Right.PROPOSE, Load.WHOLE)
+CORE = Role("core/*.md", "Part of its character or past", Right.PROPOSE, Load.WHOLE)
+PERSONA = Role("self/persona.md", "Habits drawn from how it has behaved", Right.PROPOSE, Load.WHOLE)
 RELATIONSHIPS = Role("self/relationships.md", "How it works with people", Right.WRITE, Load.WHOLE)
-INDEX = Role("index/*.md", "A map of what to read where", Right.EDIT, Load.WHOLE, {"on-demand": Load.POINTER})
+INDEX = Role("index/*.md", "A guide to its other files", Right.EDIT, Load.WHOLE, {"on-demand": Load.POINTER})
 PLAYBOOK = Role("playbook/*.md", "A procedure", Right.PROPOSE, Load.POINTER)
-SELF_MEMORY = Role("self/memory/*.md", "One claim about itself", Right.WRITE, Load.POINTER)
+SELF_MEMORY = Role("self/memory/*.md", "A note about itself", Right.WRITE, Load.POINTER)
 JOURNAL = Role("self/journal/*.md", "Raw notes", Right.WRITE, Load.FOLDER)
 SESSION_LOG = Role("self/sessions/*.md", "Session logs", Right.WRITE, Load.FOLDER)
 PRIVATE_INSTRUCTIONS = Role(
-    paths.PRIVATE_INSTRUCTIONS, "Its private job and rules", Right.PROPOSE, Load.WHOLE
+    paths.PRIVATE_INSTRUCTIONS, "The job and rules that you made private", Right.PROPOSE, Load.WHOLE
 )
 DESCRIPTION = Role(paths.DESCRIPTION, "What you wrote in describing it", Right.PROPOSE, Load.WHOLE)
-PORTRAIT = Role(paths.PORTRAIT, "Who its owner is", Right.PROPOSE, Load.WHOLE)
-USER_MODEL = Role("owner/user-model.md", "How its owner works", Right.PROPOSE, Load.WHOLE)
+PORTRAIT = Role(paths.PORTRAIT, "Your life and background", Right.PROPOSE, Load.WHOLE)
+USER_MODEL = Role("owner/user-model.md", "Your habits and preferences", Right.PROPOSE, Load.WHOLE)
 GOALS = Role(paths.GOALS, "What it is working on", Right.WRITE, Load.WHOLE)
-DERIVATION = Role(paths.DERIVATION, "How it was derived", Right.READ, Load.NEVER)
+DERIVATION = Role(paths.DERIVATION, "The settings that it was made from", Right.READ, Load.NEVER)
 OTHER = Role("", "A reference", Right.PROPOSE, Load.POINTER)
 
 ALL = (

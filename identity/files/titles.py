@@ -1,4 +1,4 @@
-"""The name by which the site calls a file."""
+"""What the site calls a file, and what it says the file is for."""
 
 from identity.files import paths, roles
 
@@ -16,6 +16,11 @@ _BY_PATTERN = {
     roles.GOALS.pattern: "Goals",
     roles.DERIVATION.pattern: "How it was set up",
 }
+# The `holds` of these roles is worded for the agent, and describes the whole folder.
+_PURPOSES = {
+    roles.JOURNAL.pattern: "A journal entry",
+    roles.SESSION_LOG.pattern: "A log of one conversation",
+}
 
 
 def get_title(path: str) -> str:
@@ -27,3 +32,8 @@ def get_title(path: str) -> str:
     if " " not in name and not name[:1].isdigit():
         name = name.replace("-", " ").replace("_", " ").strip() or name
     return name[:1].upper() + name[1:]
+
+
+def get_purpose(path: str) -> str:
+    role = roles.get_role(path)
+    return _PURPOSES.get(role.pattern, role.holds)

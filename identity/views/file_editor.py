@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from identity.errors import Conflict
-from identity.files import files, paths, revisions, stale_edits
+from identity.files import files, paths, revisions, stale_edits, titles
 from identity.models import Soul
 from identity.proposals import owner_proposals
 from identity.views.base import (
@@ -37,20 +37,22 @@ class Place(NamedTuple):
 
 
 PLACES = {
-    "core": Place(True, "Part of its deep self", "core/", "Character, history, a pattern it has learned."),
-    "head": Place(True, "Part of all my souls", "shared/core/", "Loaded by each.", "---\nload: head\n---\n"),
-    "index": Place(True, "A map of what to read where", "index/", "The agent may keep it up to date."),
+    "core": Place(True, "Part of who it is", "core/", "Its character, its past, or a habit it has learned."),
+    "head": Place(
+        True, "Part of all your souls", "shared/core/", "Each of them reads it.", "---\nload: head\n---\n"
+    ),
+    "index": Place(True, "A guide to its other files", "index/", "What to open when. The agent may edit it."),
     "playbook": Place(False, "A procedure", "playbook/", "Steps for one kind of task."),
-    "note": Place(False, "One claim about itself", "self/memory/", "Name it with the claim, as a sentence."),
-    "journal": Place(False, "A raw note", "self/journal/", "Not yet a claim."),
-    "shared": Place(False, "A reference for all my souls", "shared/core/", "Each has a pointer to it."),
-    "other": Place(False, "Something else", "", "Give the whole path as its name."),
+    "note": Place(False, "A note about itself", "self/memory/", "Name it like “Short answers work best”."),
+    "journal": Place(False, "A journal entry", "self/journal/", "A rough thought. It stays private."),
+    "shared": Place(False, "A reference for all your souls", "shared/core/", "Each of them can open it."),
+    "other": Place(False, "Something else", "", "Name it with its folder, like “recipes/bread”."),
 }
 
 
 class PlaceForm(Form):
     place = forms.ChoiceField(choices=[(key, place.label) for key, place in PLACES.items()])
-    name = forms.CharField(help_text="The ending .md is added for you.")
+    name = forms.CharField(help_text="A few words that say what is in it, like “Weekly review”.")
 
     def path(self) -> str:
         name: str = self.cleaned_data["name"]
@@ -66,7 +68,7 @@ def place(request: PageRequest, soul: Soul) -> HttpResponse:
         with show_refusals_on(form, "name"):
             file = revisions.get_or_build_file(soul, form.path())
             if file.live_revision:
-                raise Conflict(f"There is already a file at {file.path}.")
+                raise Conflict(f"“{titles.get_title(file.path)}” exists already. Choose another name.")
             return redirect(
                 f"{get_file_url(soul, file.path, 'file-edit')}?place={form.cleaned_data['place']}"
             )
@@ -135,7 +137,9 @@ def preview(request: PageRequest, soul: Soul) -> HttpResponse:
 
 class RenameForm(Form):
     path = forms.CharField(
-        label="New path", help_text="The path decides when it loads, and who may write it."
+        label="New path",
+        help_text="The part after the last / is its name. The folder decides when the agent reads it, "
+        "who may change it, and whether it is private.",
     )
 
 
@@ -148,7 +152,9 @@ def rename(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
     if form.is_valid():
         with show_refusals_on(form, "path"):
             moved = files.rename(request.actor, soul, path, form.cleaned_data["path"])
-            messages.success(request, "Renamed, with its history.")
+            messages.success(
+                request, f"Renamed to “{titles.get_title(moved.path)}”. Its history came with it."
+            )
             return redirect(get_file_url(soul, moved.path))
     backlinks = files.list_backlinks(request.actor, soul, file)
     return render_form(request, "files/rename.html", form, soul=soul, file=file, backlinks=backlinks)

@@ -8,19 +8,15 @@ from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
 from identity.actors import Actor
-from identity.files import files, paths, rendering, roles
+from identity.files import files, paths, rendering, roles, titles
 from identity.files.roles import Load
 from identity.models import Soul
 from identity.proposals import owner_proposals
+from identity.views import file_groups
 from identity.views.base import PageRequest, paginate, soul_page
-from textlib import diffs
+from textlib import blocks, diffs
 
-GROUPS = (
-    ("Always loaded", "In every bootstrap, whole.", Load.WHOLE),
-    ("On demand", "The bootstrap points at these, and the agent opens one when it needs it.", Load.POINTER),
-    ("Journal and logs", "The bootstrap points at their folders.", Load.FOLDER),
-    ("Records", "Never loaded.", Load.NEVER),
-)
+OPENING_PASSAGES = 4
 
 
 def get_file_url(soul: Soul, path: str, page: str = "file") -> str:
@@ -40,25 +36,32 @@ def render_markdown(actor: Actor, soul: Soul, content: str) -> SafeString:
 
 @soul_page
 def listing(request: PageRequest, soul: Soul) -> HttpResponse:
-    order = {role.pattern: place for place, role in enumerate(roles.ALL)}
-    in_use = sorted(
-        files.list_in_use(request.actor, soul), key=lambda file: (order[file.role.pattern], file.key)
-    )
+    in_use = list(files.list_in_use(request.actor, soul))
     aside = list(files.list_out_of_use(request.actor, soul).order_by("key"))
     known = {file.key for file in (*in_use, *aside)}
+    identity = next((file for file in in_use if file.role is roles.IDENTITY), None)
     context = {
         "soul": soul,
-        "groups": [(title, about, [f for f in in_use if f.load == load]) for title, about, load in GROUPS],
-        "aside": aside,
+        "identity": identity,
+        "opening": _read_opening(identity.content) if identity else "",
+        "groups": file_groups.build_groups(soul.name, in_use),
+        "aside": file_groups.Group("Not in use", aside),
         "unwritten": [
-            role
+            role.pattern
             for role in roles.ALL
             if role.is_one_file
+            and role.load == Load.WHOLE
             and role.pattern not in known
             and paths.get_served_path(role.pattern, soul.self_space)
         ],
     }
     return render(request, "files/list.html", context)
+
+
+def _read_opening(content: str) -> str:
+    """Return a file's first passages as plain text, without its headings."""
+    passages = [block.text for block in blocks.read(content) if not block.level]
+    return rendering.to_plain_text("\n\n".join(passages[:OPENING_PASSAGES]))
 
 
 @soul_page
@@ -108,6 +111,6 @@ def archive(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
 @soul_page
 def protect(request: PageRequest, soul: Soul, path: str) -> HttpResponse:
     file = files.protect(request.actor, soul, path, locked=request.POST.get("locked") == "yes")
-    right = "must now propose changes to" if file.locked else "may now write"
-    messages.success(request, f"{soul.name} {right} this file.")
+    right = "must now ask before it changes" if file.locked else "may now edit"
+    messages.success(request, f"{soul.name} {right} “{titles.get_title(file.path)}”.")
     return redirect(get_file_url(soul, file.path))

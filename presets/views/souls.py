@@ -14,7 +14,7 @@ def toggle(request: PageRequest, soul: Soul) -> HttpResponse:
     if request.method == "POST":
         on = request.POST.get("on") == "yes"
         self_space.switch(request.actor, soul, on)
-        messages.success(request, f"Self space is {'on' if on else 'off'}.")
+        messages.success(request, f"Personality is {'on' if on else 'off'}.")
         return redirect("files", soul.slug)
     preview = self_space.preview(request.actor, soul)
     created = {path: rendering.render(content) for path, content in preview.created.items()}

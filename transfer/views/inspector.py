@@ -1,17 +1,25 @@
-"""The inspector page: the exact prompt, and the size of each section."""
+"""The startup prompt's page: the exact text, the size of each section, and whether it fits each tool."""
 
 from dataclasses import dataclass
 
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from identity.files import titles
 from identity.models import Soul
 from identity.views.base import PageRequest, soul_page
 from serving.bootstrap import bootstrap
 from transfer import exports
 
 COLOURS = 8
-CHARS_PER_TOKEN = 4
+# The sections that Soulkeep writes. Every other section is a file.
+GENERATED_TITLES = {
+    "environment": "Today’s date, and how to use Soulkeep",
+    "baseline": "A plain introduction",
+    "shared-catalog": "Shared files that it can open",
+    "catalog": "Files that it can open",
+    "working-memory": "What happened lately",
+}
 
 
 @dataclass
@@ -22,7 +30,14 @@ class Share:
     colour: int
     start: int
     chars: int = 0
-    pointers: int = 0
+
+    @property
+    def is_file(self) -> bool:
+        return self.name not in GENERATED_TITLES
+
+    @property
+    def title(self) -> str:
+        return GENERATED_TITLES.get(self.name) or titles.get_title(self.name)
 
 
 @soul_page
@@ -32,9 +47,7 @@ def inspector(request: PageRequest, soul: Soul) -> HttpResponse:
     shares: list[Share] = []
     position = 0
     for section in built.sections:
-        if section.load == "pointer":
-            shares[-1].pointers += 1
-        else:
+        if section.load != "pointer":
             shares.append(Share(section.path, len(shares) % COLOURS, position))
         shares[-1].chars += section.chars
         position += section.chars
@@ -43,8 +56,11 @@ def inspector(request: PageRequest, soul: Soul) -> HttpResponse:
         "mode": mode,
         "bootstrap": built,
         "shares": shares,
-        "fits": exports.measure_fits(request.actor, soul),
-        "bytes": len(built.prompt.encode()),
-        "tokens": round(built.chars / CHARS_PER_TOKEN, -1),
+        "fits": [(fit, _find_fullest(fit)) for fit in exports.measure_fits(request.actor, soul)],
     }
     return render(request, "souls/inspector.html", context)
+
+
+def _find_fullest(fit: exports.PlatformFit) -> float:
+    """Return the share of its limit that the tool's fullest file takes, or 0 if no file has a limit."""
+    return max((use.size / use.limit for use in fit.uses if use.limit), default=0)
