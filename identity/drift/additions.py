@@ -14,7 +14,7 @@ from identity.models import Soul
 from identity.transactions import lock_soul
 from textlib import blocks, digests
 
-REASON = "The owner read what was added since the baseline, and wants this part taken out."
+REASON = "The owner read what was added lately, and wants this part removed."
 _GAP_BEFORE = re.compile(r"\n\r?\n\Z")
 _EMPTY_LINE = re.compile(r"\r?\n")
 
@@ -55,12 +55,14 @@ def remove_additions(actor: Actor, soul: Soul, handles: Collection[str]) -> list
     """Remove the additions with these handles from their files. Return the edits that need a moderator."""
     actor.require_owner(soul)
     if not handles:
-        raise Invalid("Tick the passages to take out.")
+        raise Invalid("Tick the passages to remove.")
     waiting = []
     with lock_soul(soul):
         offered = {each.handle: each for each in list_additions(actor, soul) if each.block is not None}
         if not offered.keys() >= set(handles):
-            raise Stale(f"{soul.name} changed while you were reading. Nothing was taken out; look once more.")
+            raise Stale(
+                f"{soul.name} changed while you were reading. Nothing was removed. Read it once more."
+            )
         by_path: dict[str, list[Addition]] = defaultdict(list)
         for handle in dict.fromkeys(handles):
             by_path[offered[handle].path].append(offered[handle])
@@ -97,7 +99,7 @@ def _cut_sentences(lines: str, text: str, unwanted: Collection[str]) -> str:
     for sentence in sentences:
         found = re.compile(r"[\s>]+".join(map(re.escape, sentence.split()))).search(lines, position)
         if found is None:
-            raise Invalid(f"Take this passage out in the editor: {text}")
+            raise Invalid(f"Remove this passage in the editor: {text}")
         spans.append(found.span())
         position = found.end()
     kept = [place for place, sentence in enumerate(sentences) if sentence not in unwanted]

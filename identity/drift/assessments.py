@@ -119,7 +119,7 @@ class Assessment:
         causes = {
             "changes a core value": self.values,
             "may go against a core value": self.objections and not self.values,
-            "goes over the drift budget": self.over_budget,
+            "goes over the limit on change": self.over_budget,
         }
         return " and ".join(words for words, holds in causes.items() if holds)
 

@@ -11,7 +11,7 @@ from textlib import frontmatter
 def choose(actor: Actor, soul: Soul, model: str) -> None:
     actor.require_owner(soul)
     if model not in Soul.Evolution.values:
-        raise Invalid(f"Choose one of the evolution models: {', '.join(Soul.Evolution.values)}.")
+        raise Invalid(f"Choose how much it may change: {', '.join(Soul.Evolution.values)}.")
     if model != soul.evolution:
         file = revisions.get_or_build_file(soul, paths.DERIVATION)
         files.write(actor, soul, file.path, set_in_record(file.content, model), file.live_revision)

@@ -28,29 +28,18 @@ class Dot:
 class Plot:
     dots: list[Dot]
     change: str
-    growth: str
-    """`change` and `growth` are SVG paths that step at each point and continue to the right edge."""
+    """An SVG path that steps at each point and continues to the right edge."""
     budget_y: str
     top: float
-    growth_top: float
 
 
 def build_plot(points: Sequence[Point], budget: float) -> Plot:
     """Plot one step for each change, not for each day, so that twenty edits in an afternoon stay apart."""
     top = _round_up(find_axis_end(budget, *(point.change for point in points)))
-    growth_top = _round_up(max([0.1, *(point.growth for point in points)]))
     xs = [format_percent(index, len(points)) for index in range(len(points))]
     ys = [format_percent(top - point.change, top) for point in points]
-    grown = [format_percent(growth_top - point.growth, growth_top) for point in points]
     dots = [Dot(point, x, y, point.change > budget) for point, x, y in zip(points, xs, ys, strict=True)]
-    return Plot(
-        dots,
-        _build_step_path(xs, ys),
-        _build_step_path(xs, grown),
-        format_percent(top - budget, top),
-        top,
-        growth_top,
-    )
+    return Plot(dots, _build_step_path(xs, ys), format_percent(top - budget, top), top)
 
 
 def _round_up(value: float) -> float:

@@ -29,7 +29,9 @@ def affirm(actor: Actor, soul: Soul, shown: str) -> Baseline:
         baseline = snapshots.list_baselines(soul)[-1]
         present = snapshots.load_current(soul, snapshots.load_baseline(soul, baseline))
         if compute_seal(baseline, present) != shown:
-            raise Stale(f"{soul.name} changed while you were reading. Nothing was affirmed; look once more.")
+            raise Stale(
+                f"{soul.name} changed while you were reading. Nothing was confirmed. Read it once more."
+            )
         record(actor, soul, Verb.BASELINE_AFFIRMED)
         protected = snapshots.build_snapshot(present.values(), {})
         return store_baseline(soul, [version.pk for version in protected.values()], affirmed_by=str(actor))

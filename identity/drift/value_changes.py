@@ -106,7 +106,7 @@ def _find_contexts(found: Iterable[Block]) -> dict[str, set[_Context]]:
 
 def _describe_move(old: FileText, new: FileText) -> str:
     if old.loads_whole and not new.loads_whole:
-        return "Its file is taken out of the prompt."
+        return "Its file is taken out of the startup prompt."
     return (
         ""
         if roles.get_role(old.path) is roles.get_role(new.path)

@@ -8,17 +8,16 @@ from django import template
 from django.urls import reverse
 
 from identity import drift
-from identity.actors import Actor
 from identity.drift import lineage, measurement, plots, related_values, timeline, visibility
 from identity.drift.measurement import file_sentences
 from identity.files import paths
 from identity.models import Soul, User
-from textlib import diffs
+from textlib import blocks, diffs
 
 register = template.Library()
 register.filter("title_of", lineage.get_heading_text)
+register.filter("without_emphasis", blocks.normalise_text)
 
-CARD_SECONDS = 0.3
 MAX_QUOTED = 30
 MAX_QUOTED_VALUES = 200
 
@@ -54,21 +53,6 @@ def drift_gauge(budget: float, now: float, after: float | None = None) -> dict[s
         "budget_x": plots.format_percent(budget, whole),
         "kept_x": plots.format_percent(min(now, end), whole),
         "moved_width": plots.format_percent(abs(end - now), whole),
-    }
-
-
-@register.inclusion_tag("drift/summary.html")
-def drift_summary(actor: Actor, soul: Soul) -> dict[str, Any]:
-    standing = drift.get_status(soul)
-    history = timeline.build_timeline(actor, standing, CARD_SECONDS)
-    plot = plots.build_plot(history.points, standing.budget)
-    quotes = sum(len(each.quotes) for each in standing.marks.values())
-    return {
-        "soul": soul,
-        "standing": standing,
-        "plot": plot,
-        "rough": history.unmeasured > 0,
-        "quotes": quotes,
     }
 
 

@@ -1,5 +1,7 @@
 """Views of a soul's drift, additions, core values and authorship."""
 
+from typing import NamedTuple
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -21,20 +23,35 @@ from identity.drift import (
 )
 from identity.drift.file_core_values import FileMarks
 from identity.errors import Invalid
-from identity.files import files, paths, revisions, roles
-from identity.models import Soul
+from identity.files import files, paths, revisions, roles, titles
+from identity.models import SelfFile, Soul
 from identity.views.base import PageRequest, soul_page
 from textlib import blocks
 
 PLOT_SECONDS = 1.5
 MAX_LISTED_CHANGES = 8
 PAGE_SIZE = 200
-MAX_LISTED_FILES = 30
-EVOLUTION_HINTS = {
-    Soul.Evolution.STABLE: "It should stay as it is, and only learn more.",
-    Soul.Evolution.ADAPTIVE: "It may change gradually as you work together.",
-    Soul.Evolution.PROVISIONAL: "Its character is still a draft.",
+MAX_LISTED_FILES = 10
+LIMIT_LABELS = {
+    Soul.Evolution.STABLE: "Hardly at all",
+    Soul.Evolution.ADAPTIVE: "Gradually",
+    Soul.Evolution.PROVISIONAL: "Freely",
 }
+
+
+class PassageRow(NamedTuple):
+    """A row of the core values' page: a passage that can be marked, or a heading between passages."""
+
+    path: str
+    text: str
+    is_heading: bool = False
+    marked: bool = False
+    lost: bool = False
+    earlier: str = ""
+
+    @property
+    def handle(self) -> str:
+        return core_values.make_handle(self.text)
 
 
 @require_safe
@@ -52,9 +69,14 @@ def overview(request: PageRequest, soul: Soul) -> HttpResponse:
         "added": added[:MAX_LISTED_CHANGES],
         "changed_count": len(changed),
         "added_count": len(added),
-        "models": [
-            (model, measurement.BUDGETS[model], measurement.ADDITION_THRESHOLDS[model], hint)
-            for model, hint in EVOLUTION_HINTS.items()
+        "limits": [
+            {
+                "evolution": model,
+                "label": label,
+                "share": measurement.BUDGETS[model],
+                "additions": measurement.ADDITION_THRESHOLDS[model],
+            }
+            for model, label in LIMIT_LABELS.items()
         ],
     }
     return render(request, "drift/overview.html", context)
@@ -63,9 +85,11 @@ def overview(request: PageRequest, soul: Soul) -> HttpResponse:
 @require_safe
 @soul_page
 def sentences(request: PageRequest, soul: Soul) -> HttpResponse:
-    shifts = drift.get_status(soul).now.shifts
-    page = Paginator(shifts, PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "drift/sentences.html", {"soul": soul, "page": page})
+    standing = drift.get_status(soul)
+    page = Paginator(standing.now.shifts, PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(
+        request, "drift/sentences.html", {"soul": soul, "page": page, "baseline": standing.baseline}
+    )
 
 
 @require_POST
@@ -73,10 +97,10 @@ def sentences(request: PageRequest, soul: Soul) -> HttpResponse:
 def affirm(request: PageRequest, soul: Soul) -> HttpResponse:
     if "passage" in request.POST:
         raise Invalid(
-            "Some passages are ticked, so nothing was affirmed. Take them out first, or untick them."
+            "Some passages are ticked, so nothing was confirmed. Remove them first, or untick them."
         )
     drift.affirm(request.actor, soul, request.POST.get("seal", ""))
-    messages.success(request, f"Affirmed. Drift is now measured from {soul.name} as it is today.")
+    messages.success(request, f"Confirmed. Changes are now counted from {soul.name} as it is today.")
     return redirect("drift", soul.slug)
 
 
@@ -84,7 +108,7 @@ def affirm(request: PageRequest, soul: Soul) -> HttpResponse:
 @soul_page
 def choose_evolution(request: PageRequest, soul: Soul) -> HttpResponse:
     evolution.choose(request.actor, soul, request.POST.get("evolution", ""))
-    messages.success(request, f"{soul.name} is {soul.evolution}.")
+    messages.success(request, f"The limit is now {measurement.BUDGETS[soul.evolution]:.0%}.")
     return redirect("drift", soul.slug)
 
 
@@ -109,75 +133,64 @@ def take_out(request: PageRequest, soul: Soul) -> HttpResponse:
     for proposed in waiting:
         messages.info(request, proposed.message)
     if not waiting:
-        messages.success(request, "Taken out. Each file's history keeps what it said.")
+        messages.success(request, "Removed. Each file’s history keeps what it said.")
     return redirect("drift-additions", soul.slug)
 
 
 @require_safe
 @soul_page
 def values(request: PageRequest, soul: Soul) -> HttpResponse:
-    marked = core_values.get_marks(soul)
-    choices = _list_markable_files(soul, marked)
-    context: dict[str, object] = {"soul": soul, "total": sum(len(each.held) for each in marked.values())}
-    path = request.GET.get("file") or (choices[0][0] if choices else "")
-    if path:
+    """Show all the core values, or with `?file=` every passage of one file, to choose from."""
+    marks, file = core_values.get_marks(soul), None
+    if path := request.GET.get("file"):
         file = files.get_for_owner(request.actor, soul, path)
-        content = file.live_content if core_values.is_markable(file.path, locked=file.locked) else ""
-        rows = _list_rows(content, marked.get(file.pk, FileMarks()))
-        context |= {
-            "file": file,
-            "listed": [choice for choice in choices if choice[1] or choice[0] == file.path][
-                :MAX_LISTED_FILES
-            ],
-            "choices": choices,
-            "page": Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")),
-        }
+        rows = _list_passages(file, marks.get(file.pk, FileMarks()))
+    else:
+        rows = [_build_row(each.path, value, each) for each in marks.values() for value in each.marked]
+    choices = _list_markable_paths(soul)
+    context = {
+        "soul": soul,
+        "file": file,
+        "page": Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")),
+        "choices": choices[:MAX_LISTED_FILES],
+        "more_choices": choices[MAX_LISTED_FILES:],
+        "has_quotes": any(each.quotes for each in marks.values()),
+    }
     return render(request, "drift/values.html", context)
 
 
-def _list_markable_files(soul: Soul, marked: dict[int, FileMarks]) -> list[tuple[str, int]]:
-    """List the path of each file that has or can have core values, with its number of marks."""
-    counts = {file: len(each.marked) for file, each in marked.items()}
-    rows = revisions.list_all_files(soul).values_list("pk", "path", "locked", "archived_at")
-    found = [
-        (path, counts.get(pk, 0))
-        for pk, path, locked, archived_at in rows
-        if counts.get(pk) or (not archived_at and core_values.is_markable(path, locked=locked))
-    ]
-    return sorted(found, key=lambda choice: (roles.ALL.index(roles.get_role(choice[0])), choice[0]))
+def _list_markable_paths(soul: Soul) -> list[str]:
+    live = revisions.list_all_files(soul).filter(archived_at=None).values_list("path", "locked")
+    found = [path for path, locked in live if core_values.is_markable(path, locked=locked)]
+    return sorted(found, key=lambda path: (roles.ALL.index(roles.get_role(path)), path))
 
 
-def _list_rows(content: str, held: FileMarks) -> list[dict[str, object]]:
-    """List the page's rows: the values that the file has lost, then its headings and passages."""
-    found = blocks.read(content)
+def _list_passages(file: SelfFile, marks: FileMarks) -> list[PassageRow]:
+    """List the values that the file has lost, then its headings and passages."""
+    markable = core_values.is_markable(file.path, locked=file.locked)
+    found = blocks.read(file.live_content if markable else "")
     passages = {id(block) for block in default_core_values.select_passages(found)}
-    texts = [(value, False) for value in held.marked if value in held.lost]
-    texts += [(block.text, id(block) not in passages) for block in found]
-    rows: list[dict[str, object]] = []
-    for text, is_heading in dict.fromkeys(texts):
-        first = held.marked.get(text, text)
-        rows.append(
-            {"heading": blocks.normalise_text(text)}
-            if is_heading
-            else {
-                "text": text,
-                "handle": core_values.make_handle(text),
-                "marked": text in held.marked,
-                "earlier": first if blocks.normalise_text(first) != blocks.normalise_text(text) else "",
-                "lost": text in held.lost,
-            }
-        )
-    return rows
+    rows = [_build_row(file.path, value, marks) for value in marks.marked if value in marks.lost]
+    rows += [
+        _build_row(file.path, block.text, marks)
+        if id(block) in passages
+        else PassageRow(file.path, block.text, is_heading=True)
+        for block in found
+    ]
+    return list(dict.fromkeys(rows))
+
+
+def _build_row(path: str, text: str, marks: FileMarks) -> PassageRow:
+    first = marks.marked.get(text, text)
+    earlier = first if blocks.normalise_text(first) != blocks.normalise_text(text) else ""
+    return PassageRow(path, text, marked=text in marks.marked, lost=text in marks.lost, earlier=earlier)
 
 
 @require_safe
 @soul_page
 def quotes(request: PageRequest, soul: Soul) -> HttpResponse:
-    asked = [(each.path, quote) for each in core_values.get_marks(soul).values() for quote in each.quotes]
-    rows = [
-        {"path": path, "text": text, "handle": core_values.make_handle(text)}
-        for path, text in asked[:PAGE_SIZE]
-    ]
+    marks = core_values.get_marks(soul).values()
+    rows = [PassageRow(each.path, quote) for each in marks for quote in each.quotes][:PAGE_SIZE]
     return render(request, "drift/quotes.html", {"soul": soul, "rows": rows})
 
 
@@ -186,10 +199,18 @@ def quotes(request: PageRequest, soul: Soul) -> HttpResponse:
 def mark(request: PageRequest, soul: Soul) -> HttpResponse:
     marked = "mark" in request.POST
     handle = request.POST.get("mark" if marked else "unmark", "")
-    core_values.set_marked(request.actor, soul, request.POST.get("path", paths.IDENTITY), handle, marked)
+    path = request.POST.get("path", paths.IDENTITY)
+    core_values.set_marked(request.actor, soul, path, handle, marked)
     if "quote" in request.POST:
         return redirect("drift-quotes", soul.slug)
-    return redirect(f"{reverse('drift-values', args=[soul.slug], query=request.GET)}#passage-{handle}")
+    back = reverse("drift-values", args=[soul.slug], query=request.GET)
+    if "file" in request.GET or marked:
+        return redirect(f"{back}#passage-{handle}")
+    # The passage has left the list, so nothing else on the page says what happened.
+    messages.success(
+        request, f"That is no longer a core value. To mark it again, choose “{titles.get_title(path)}”."
+    )
+    return redirect(back)
 
 
 @require_safe

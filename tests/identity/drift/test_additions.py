@@ -10,7 +10,7 @@ from identity.models import Soul
 from tests.identity.drift.characters import CHARACTER, EDITS, IDENTITY, LESSONS, approve, edit, write
 
 PAGE = "/souls/juno/drift/additions/"
-ASKED = "Enough has been added"
+ASKED = "First read the additions"
 
 
 def list_handles(owner, soul):
@@ -23,13 +23,13 @@ def test_the_owner_is_asked_once_enough_was_added_and_until_they_affirm(owner, s
     lines = [f"- Lesson {number}.\n" for number in range(measurement.ADDITION_THRESHOLDS[model] - 1)]
     write(owner, soul, CHARACTER + "".join(lines))
     write(owner, soul, "A private line.\n", "owner/instructions.md")
-    assert ASKED not in site.get("/souls/juno/").text
+    assert ASKED not in site.get("/souls/juno/drift/").text
     write(owner, soul, "A new file.\n", "playbook/new.md")
-    assert ASKED in site.get("/souls/juno/").text
+    assert ASKED in site.get("/souls/juno/drift/").text
     page = site.get(PAGE).text
     assert all(text in page for text in ("Lesson 0.", "A new file.", "I never diagnose."))
     site.post("/souls/juno/drift/affirm/", {"seal": re.search(r'name="seal" value="(\w+)"', page)[1]})
-    assert ASKED not in site.get("/souls/juno/").text and list_handles(owner, soul) == []
+    assert ASKED not in site.get("/souls/juno/drift/").text and list_handles(owner, soul) == []
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])

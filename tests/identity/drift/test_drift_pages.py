@@ -57,7 +57,7 @@ def test_the_forms_act_and_refuse(owner, site, soul):
     assert site.post(f"{DRIFT}affirm/", {"seal": "old"}).status_code == 409
     assert site.post(f"{DRIFT}evolution/", {"evolution": "wild"}).status_code == 400
     seal = re.search(r'name="seal" value="(\w+)"', site.get(DRIFT).text)[1]
-    assert "Juno is as you affirmed it" in site.post(f"{DRIFT}affirm/", {"seal": seal}, follow=True).text
+    assert "Juno is as you confirmed it" in site.post(f"{DRIFT}affirm/", {"seal": seal}, follow=True).text
     site.post(f"{DRIFT}values/mark/", {"unmark": core_values.make_handle("I never diagnose.")})
     assert list(core_values.get_file_marks(soul, IDENTITY).marked) == ["I say when I do not know."]
 
@@ -170,7 +170,9 @@ def test_a_changed_value_is_shown_before_and_after(site, agent, soul):
         site.get(propose(agent, soul, "I never diagnose.", "I never diagnose you.").get_absolute_url())
     )
     assert "This changes a core value" in shown
-    assert re.search(r"Changed \S+ Before I never diagnose ?\. After I never diagnose you ?\.", shown)
+    assert re.search(
+        r"Rewritten Identity \S+ Before I never diagnose ?\. After I never diagnose you ?\.", shown
+    )
 
 
 def test_the_owner_marks_a_passage_of_another_file(owner, site, soul):
@@ -190,7 +192,7 @@ def test_the_owner_is_asked_about_each_quotation_until_they_answer(owner, site, 
     asked = [(each.path, quote) for each in core_values.get_marks(soul).values() for quote in each.quotes]
     assert [quote for _, quote in asked] == ["“No emojis.”", "# my list", "bees", "“I like tea.”"]
     for number, (path, quote) in enumerate(asked):
-        assert "Choose which are core values" in site.get("/souls/juno/").text
+        assert "Choose which are core values" in site.get(f"{DRIFT}values/").text
         assert quote in read_words(site.get(f"{DRIFT}quotes/"))
         answer = {
             "path": path,
@@ -199,5 +201,43 @@ def test_the_owner_is_asked_about_each_quotation_until_they_answer(owner, site, 
         }
         assert site.post(f"{DRIFT}values/mark/", answer).url == f"{DRIFT}quotes/"
     edit(owner, soul, "You said", "You told me", "instructions.md")
-    assert "Choose which are core values" not in site.get("/souls/juno/").text
+    assert "Choose which are core values" not in site.get(f"{DRIFT}values/").text
     assert core_values.get_file_marks(soul, "instructions.md").held == ["“No emojis.”"]
+
+
+def test_the_core_values_of_all_files_are_listed_together_and_nothing_else_is(owner, site, soul):
+    write(owner, soul, "Be brief.\n\n## Rules\n\n- **Ask** before paying.\n", "instructions.md")
+    shown = read_words(site.get(f"{DRIFT}values/"))
+    assert "I never diagnose. Unmark" in shown
+    assert "Instructions instructions.md Ask before paying. Unmark" in shown
+    assert "Be brief." not in shown
+
+
+def test_unmarking_in_the_list_says_where_to_mark_the_passage_again(site, soul):
+    form = {"path": IDENTITY, "unmark": core_values.make_handle("I never diagnose.")}
+    shown = read_words(site.post(f"{DRIFT}values/mark/", form, follow=True))
+    assert "To mark it again, choose “Identity”." in shown
+    assert "I never diagnose." not in shown
+
+
+def test_a_value_that_left_its_file_stays_in_the_list(owner, site, soul):
+    files.archive(owner, soul, IDENTITY)
+    assert "gone from this file I never diagnose. Unmark" in read_words(site.get(f"{DRIFT}values/"))
+
+
+def test_a_moderator_is_told_who_confirmed_the_version(owner, agent, moderator, site, soul):
+    edit(owner, soul, *EDITS[0])
+    drift.affirm(owner, soul, drift.get_status(soul).seal)
+    address = propose(agent, soul, *EDITS[1]).get_absolute_url()
+    assert "the version that you confirmed" in site.get(address).text
+    assert "the version that olive confirmed" in signed_in(moderator).get(address).text
+
+
+def test_the_pages_use_everyday_words(owner, agent, site, soul):
+    edit(owner, soul, *EDITS[0])
+    drift.affirm(owner, soul, drift.get_status(soul).seal)
+    approve(owner, propose(agent, soul, *EDITS[1]))
+    edit(owner, soul, "", "\nI hum.\n")
+    for page in PAGES:
+        shown = read_words(site.get(DRIFT + page))
+        assert re.findall(r"(?i)baseline|budget|drift|affirm|evolution|growth", shown) == [], page
