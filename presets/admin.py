@@ -17,7 +17,8 @@ class DataFileForm(forms.ModelForm[DataFile]):
         label="Data file",
         required=False,
         widget=UnfoldAdminFileFieldWidget,
-        help_text="One YAML file, as docs/domains.md describes. Or paste its text below.",
+        help_text="One YAML file that adds a kind of agent (a preset) or a kind of work (a domain) to the "
+        "wizard. The manual has the format. Or paste its text below.",
     )
 
     def clean(self) -> dict[str, Any]:

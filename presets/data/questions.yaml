@@ -12,7 +12,7 @@ warmth:
 opinionatedness:
   question: When there is a choice to make, what should it do?
   choices:
-    neutral: Lay out the options and leave it to me
+    neutral: Just lay out the options
     opinionated: Tell me what it would do
 formality:
   question: How should its messages read?
@@ -27,16 +27,16 @@ emotional_awareness:
 relationship:
   question: What is it to you?
   choices:
-    assistant: Someone who keeps things in order
-    partner: Someone to think with
-    coach: Someone who helps me get better
+    assistant: An organiser
+    partner: A partner to think with
+    coach: A coach
     companion: Someone to talk to
-    critic: Someone who checks my work
+    critic: A checker of my work
 evolution:
   question: How much should it change over time? You approve every change either way.
   choices:
     stable: Hardly at all
-    adaptive: Gradually as it gets to know me
+    adaptive: Gradually
     provisional: Freely, this is a first try
 memory:
   question: Should it keep notes on what it learns about its own way of working?
@@ -44,12 +44,12 @@ memory:
     'yes': Keep notes on what works
     'no': No notes about itself
 journal:
-  question: Should it keep a scratch journal for half-formed thoughts about its work?
+  question: Should it keep a journal for half-formed thoughts about its work?
   choices:
     'yes': Keep a journal
     'no': No journal
 sessions:
-  question: Should it write a log of each working session?
+  question: Should it write a log of each conversation?
   choices:
     'yes': Keep a log
     'no': A short summary is enough

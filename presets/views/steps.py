@@ -19,7 +19,7 @@ from presets.catalog import Catalog
 from presets.models import Draft
 from presets.wizard import drafts, seeds
 
-TITLES = {"preset": "Start", "interview": "Questions", "read": "Read it"}
+TITLES = {"preset": "Kind of agent", "interview": "Questions", "read": "Read it"}
 ORDER = list(TITLES)
 
 

@@ -9,7 +9,7 @@ from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
 
 from identity.errors import Invalid
-from identity.files import goals_file, paths, rendering, roles, wiki_links
+from identity.files import goals_file, paths, rendering, roles, titles, wiki_links
 from identity.models import Soul
 from identity.views.base import PageRequest, get_post_data, show_refusals_on, soul_page
 from identity.views.tokens import redirect_with_token, render_with_token
@@ -120,16 +120,21 @@ def _list_files(
         {
             "path": path,
             "shown_path": paths.get_display_path(path, self_space),
-            "title": roles.get_role(path).holds,
+            "title": titles.get_title(path),
             "private": paths.is_private(path),
             "edited": path in step.draft.edits,
             "editing": path == editing,
             "edit_url": f"{step.url('read')}?{urlencode({'edit': path})}",
             "html": rendering.render(contents[path], lambda target: resolver.resolve(target) and "#files"),
         }
-        for path in sorted(contents, key=lambda path: roles.ALL.index(roles.get_role(path)))
+        for path in sorted(contents, key=_get_reading_order)
         if path != paths.DERIVATION
     ]
+
+
+def _get_reading_order(path: str) -> tuple[bool, int]:
+    # The first file is shown open, and the instructions are the most technical one.
+    return path not in (paths.IDENTITY, paths.METHODOLOGY), roles.ALL.index(roles.get_role(path))
 
 
 def _finish(step: WizardStep) -> HttpResponse:

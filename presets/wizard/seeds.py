@@ -37,7 +37,7 @@ def _make_list_check(
 ) -> Callable[[Sequence[str]], tuple[str, ...]]:
     def check(texts: Sequence[str]) -> tuple[str, ...]:
         if len(texts) > MAX_ITEMS:
-            raise Invalid(f"Give at most {MAX_ITEMS} {what}s, and put the rest in the free answer.")
+            raise Invalid(f"Give at most {MAX_ITEMS} {what}s, and put the rest under “Anything else”.")
         return tuple(dict.fromkeys(filter(None, map(_make_line_check(f"A {what}", max_chars), texts))))
 
     return check

@@ -93,7 +93,7 @@ def use_outdated(actor: Actor, draft: Draft) -> None:
 @transaction.atomic
 def start(actor: Actor, draft: Draft) -> None:
     if find_route() is None:
-        raise Conflict("No route to a language model is set. An admin can add one.")
+        raise Conflict("No AI model is set up. An admin can add one.")
     drop(actor, draft)
     jobs.enqueue(TASK, draft.owner_id, Tailoring.objects.create(owner=actor.user, draft=draft).pk)
 
@@ -115,7 +115,7 @@ def run(tailoring_id: int) -> None:
     try:
         route = find_route()
         if route is None:
-            raise routes.RouteError("The route was removed.")
+            raise routes.RouteError("The model was removed from this site.")
         duration = timedelta(seconds=route.timeout * MAX_ATTEMPTS) + LEASE_MARGIN
         LEASE.hold(row, duration, message=f"{route.model} is writing.")
         files = _ask_llm(route, Actor(tailoring.draft.owner), tailoring.draft)

@@ -41,4 +41,5 @@ def test_a_soul_is_written_by_a_pasted_answer_and_by_a_route(installation, page,
     page.get_by_role("button", name="Have scripted write it").click()
     expect(page.locator(".sheet")).to_contain_text("I keep the diving season in order")
     page.get_by_role("button", name="Create Juno").click()
+    page.get_by_text("Use the API instead").click()
     assert "the tide table" in installation.api(page.locator("#token").inner_text(), "GET", "bootstrap").text

@@ -1,7 +1,7 @@
 kind: preset
 slug: research
 title: Research
-summary: Standards, goals and memory for careful work with sources. It starts without a personal identity.
+summary: Standards, goals and memory for careful work with sources. It speaks in a plain voice.
 self_space: false
 domain: research
 lean: 2
