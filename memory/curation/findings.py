@@ -66,9 +66,9 @@ def judge(
     with lock_soul(soul), writing(soul):
         finding = _get_for_judging(actor, soul, finding_id)
         if finding.verdict:
-            raise Conflict(f"This was judged by {finding.judge}. Undo that first.", code="already_decided")
+            raise Conflict(f"This was decided by {finding.judge}. Undo that first.", code="already_decided")
         if any(memory.archived_at for memory in finding.memories):
-            raise Conflict("A memory of this finding has been archived since, so there is nothing to judge.")
+            raise Conflict("One of these memories has been archived since, so there is nothing to decide.")
         if verdict not in finding.verdicts:
             raise Invalid(f"The verdict on this finding is one of: {', '.join(finding.verdicts)}.")
         if text.strip() and verdict != Verdict.MERGE:
@@ -106,13 +106,13 @@ def undo(actor: Actor, soul: Soul, finding_id: int) -> Finding:
     with lock_soul(soul), writing(soul):
         finding = _get_for_judging(actor, soul, finding_id)
         if not finding.verdict:
-            raise Conflict("This finding has no verdict to undo.")
+            raise Conflict("This has not been decided, so there is nothing to undo.")
         merges.undo(actor, finding)
         finding.links.all().delete()
         if finding.verdict == Verdict.ARCHIVE and finding.memory.archived_at:
             importance.revive(finding.memory)
         finding.asked_at = finding.asked_at or timezone.now()
-        finding.note = "An earlier verdict was undone."
+        finding.note = "An earlier choice was undone."
         _save_verdict(actor, finding, "")
     return get(actor, soul, finding_id)
 

@@ -53,7 +53,7 @@ def judge_batch(soul: Soul) -> None:
     asking_since = timezone.now() - timedelta(seconds=model.timeout)
     if soul.findings.filter(verdict="", note="", asked_at__gt=asking_since).exists():
         return
-    actor = Actor(soul.owner, job=f"the batch route ({model.model})"[:200])
+    actor = Actor(soul.owner, job=f"the background model ({model.model})"[:200])
     due_ids = list_due().filter(soul=soul).order_by("pk").values_list("pk", flat=True)
     for pk in list(due_ids[:FINDINGS_PER_RUN]):
         row = Finding.objects.filter(pk=pk)
@@ -68,10 +68,10 @@ def judge_batch(soul: Soul) -> None:
             if note := _judge(actor, soul, model, findings.get(actor, soul, pk)):
                 row.update(note=note)
         except Refusal as refusal:
-            row.update(note=f"The route’s verdict was not applied. {refusal.message}"[:200])
+            row.update(note=f"The background model’s choice was not applied. {refusal.message}"[:200])
         except routes.RouteError as error:
             retry_at = routes.schedule_retry(error, due.failures)
-            outcome = "The route will be asked again." if retry_at else "The route gave no verdict."
+            outcome = f"The background model {'will be asked again' if retry_at else 'gave no verdict'}."
             row.update(note=f"{outcome} {error}"[:200], retry_at=retry_at, failures=due.failures + 1)
             return
 
@@ -90,14 +90,14 @@ def _judge(actor: Actor, soul: Soul, model: Route, finding: Finding) -> str:
     }
     answer = Ask(model)("curation", data, Answer)
     if answer.verdict not in finding.verdicts:
-        return "The route could not decide."
+        return "The background model could not decide."
     preferred = shown.get(answer.prefer or "")
     if preferred is None and answer.verdict in (Finding.Verdict.MERGE, Finding.Verdict.SUPERSEDES):
-        return "The route did not say which memory holds."
+        return "The background model did not say which memory holds."
     with transaction.atomic():
         Store.objects.select_for_update(no_key=True).get(soul=soul)
         now = findings.get(actor, soul, finding.pk).memories
         if [memory.version for memory in now] != [memory.version for memory in shown.values()]:
-            return "A memory was corrected while the route was reading it."
+            return "A memory was corrected while the background model was reading it."
         findings.judge(actor, soul, finding.pk, answer.verdict, preferred.pk if preferred else None)
     return ""

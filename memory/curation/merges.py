@@ -57,7 +57,7 @@ def undo(actor: Actor, finding: Finding) -> None:
     kept = rows[0].kept
     if later := kept.merges_out.filter(undone_at=None, pk__gt=rows[0].pk).exclude(finding=None).first():
         raise Conflict(
-            f"Memory {kept.pk} has since been folded into memory {later.kept_id}. Undo that first."
+            f"Memory {kept.pk} has since been merged into memory {later.kept_id}. Undo that first."
         )
     for row in rows:
         folded = row.folded
@@ -69,7 +69,7 @@ def undo(actor: Actor, finding: Finding) -> None:
     finding.merges.filter(undone_at=None).update(undone_at=timezone.now())
     if rows[0].made_kept:
         if later := kept.merges_in.filter(undone_at=None).exclude(finding=None).first():
-            raise Conflict(f"Memory {later.folded_id} has since been folded in too. Undo that first.")
+            raise Conflict(f"Memory {later.folded_id} has since been merged in too. Undo that first.")
         archive(actor, kept)
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from identity.files import paths
+from identity.files import paths, titles
 from identity.models import Soul
 from identity.proposals import owner_proposals
 from memory.forgetting import text_fields
@@ -63,20 +63,21 @@ def _get_key_and_label(soul: Soul, place: Place) -> tuple[str, str]:
     if place.table is GOALS or (place.table is REVISIONS and row.file.key == paths.GOALS):
         return "goals", "Goals, and their history"
     if place.table is REVISIONS:
+        path = paths.get_display_path(row.file.path, soul.self_space)
         return (
             f"file:{row.file_id}",
-            f"The file {paths.get_display_path(row.file.path, soul.self_space)}, and its history",
+            f"The file “{titles.get_title(row.file.path)}” ({path}), and its history",
         )
     if place.table is text_fields.FACTS or place.table is CORRECTIONS:
         pk = row.memory_id if place.table is CORRECTIONS else row.pk
-        return f"memory:{pk}", f"Memory {pk}"
+        return f"memory:{pk}", "A memory"
     if model is Message:
         speaker = {"user": "Your message", "assistant": f"{soul.name}’s reply"}.get(
             row.role, "A tool’s output"
         )
-        return f"message:{row.pk}", f"{speaker} in session {row.session_id}"
+        return f"message:{row.pk}", f"{speaker} in a conversation"
     if place.table is text_fields.SESSIONS:
-        return f"session:{row.pk}", f"The title, summary or handoff of session {row.pk}"
+        return f"session:{row.pk}", "A conversation’s title, summary or note"
     if place.table is PROPOSALS or hasattr(row, "proposal_id"):
         pk = row.pk if place.table is PROPOSALS else row.proposal_id
         return f"proposal:{pk}", f"Proposal {pk}"

@@ -125,7 +125,7 @@ def get_by_name(actor: Actor, soul: Soul, name: str) -> Entity:
     actor.require_reader(soul)
     if entity := soul.entities.filter(aliases__key=names.make_key(name), state__in=Entity.IN_USE).first():
         return entity
-    raise NotFound(f"No entity is called “{name}”. Give one of its names in full.")
+    raise NotFound(f"No person or thing is called “{name}”. Give one of its names in full.")
 
 
 def list_for_memory(memory: Memory) -> QuerySet[Entity]:

@@ -55,7 +55,7 @@ def get_or_create(
             return reverse, False
     if kind == Kind.SUPERSEDES and _supersedes(target, source):
         raise Conflict(
-            f"Memory {target.pk} already supersedes memory {source.pk}. Remove that link first.", code="cycle"
+            f"Memory {target.pk} already replaces memory {source.pk}. Remove that link first.", code="cycle"
         )
     made_by = {"owner_id": source.owner_id, "author": str(actor), "finding": finding}
     return Link.objects.get_or_create(source=source, target=target, kind=kind, defaults=made_by)

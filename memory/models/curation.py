@@ -13,8 +13,8 @@ class Link(Owned):
     class Kind(models.TextChoices):
         SUPPORTS = "supports", "supports"
         CONTRADICTS = "contradicts", "contradicts"
-        SUPERSEDES = "supersedes", "supersedes"
-        REFINES = "refines", "refines"
+        SUPERSEDES = "supersedes", "replaces"
+        REFINES = "refines", "adds detail to"
         RELATES = "relates", "relates to"
 
     source = models.ForeignKey(Memory, models.CASCADE, related_name="links_out")
@@ -101,16 +101,16 @@ class Finding(Owned):
     class Kind(models.TextChoices):
         DUPLICATE = "duplicate", "Likely duplicates"
         CONFLICT = "conflict", "Possible conflict"
-        STALE = "stale", "Possibly stale"
+        STALE = "stale", "Possibly out of date"
 
     class Verdict(models.TextChoices):
         KEEP = "keep", "kept as it was"
         ARCHIVE = "archive", "archived"
         MERGE = "merge", "merged"
-        SUPERSEDES = "supersedes", "one supersedes the other"
+        SUPERSEDES = "supersedes", "one replaces the other"
         CONTRADICTS = "contradicts", "linked as contradicting"
         SUPPORTS = "supports", "one supports the other"
-        REFINES = "refines", "one refines the other"
+        REFINES = "refines", "one adds detail to the other"
         RELATES = "relates", "linked as related"
 
     soul = models.ForeignKey(Soul, models.CASCADE, related_name="findings")

@@ -50,7 +50,7 @@ class HiddenText(Owned):
 
     @property
     def place(self) -> str:
-        kinds = {"memory.Message": "a message", "memory.Session": "a summary or handoff"}
+        kinds = {"memory.Message": "a message", "memory.Session": "a conversation’s summary or note"}
         if self.field == "title":
-            return "a session’s title"
+            return "a conversation’s title"
         return kinds.get(self.table, "a memory")

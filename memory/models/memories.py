@@ -37,8 +37,8 @@ class Memory(Owned):
 
     class Origin(models.TextChoices):
         AGENT = "agent", "remembered by the agent"
-        OWNER = "owner", "added by the owner"
-        EXTRACTION = "extraction", "extracted from a session"
+        OWNER = "owner", "added by you"
+        EXTRACTION = "extraction", "found in a conversation"
         IMPORT = "import", "imported"
         CONVERSATION = "conversation", "said in a conversation"
 

@@ -12,7 +12,7 @@ class Session(Owned):
     class Author(models.TextChoices):
         AGENT = "agent", "written by the agent"
         MODEL = "model", "written by a language model"
-        EXTRACT = "extract", "an extract of the messages"
+        EXTRACT = "extract", "quoted from the messages"
 
     class Extractor(models.TextChoices):
         """What extracted a session's facts. Only sessions processed by release 0.2.0 have `RULES`."""

@@ -23,7 +23,7 @@ from textlib import sentences
 RETRY_DELAYS = (timedelta(minutes=5), timedelta(minutes=30))
 MAX_TRIES = len(RETRY_DELAYS) + 1
 LEASE_MARGIN = timedelta(minutes=2)
-ALL_DROPPED = "The critic dropped every claim."
+ALL_DROPPED = "No claim passed the check."
 
 
 class _Verdict(BaseModel):
@@ -84,7 +84,7 @@ class _Job:
         judged = Critic(self.soul, self.kind).judge(offers)
         with schedule.lock_facet(self.soul, self.kind.name) as facet:
             self._require_lease(facet)
-            draft = drafts.store(facet, "the batch route", judged)
+            draft = drafts.store(facet, "the background model", judged)
             facet.asks_agent = False
             if not offers:
                 drafts.mark_done(facet, self.seen_at)

@@ -113,12 +113,12 @@ def _build_critique(actor: Actor, draft: Draft) -> Critique:
 def _describe_citation(citation: Citation, superseded_by: int | None) -> CitedSource:
     row, session_id = getattr(citation, citation.source), citation.session_id
     if citation.memory:
-        what, text, date = f"Memory {row.pk}, {row.get_origin_display()}", row.text, row.date
+        what, text, date = f"A memory, {row.get_origin_display()}", row.text, row.date
     elif citation.session:
-        what, text, date = f"Session {row.pk}, its summary", row.summary, row.created_at
+        what, text, date = "A conversation’s summary", row.summary, row.created_at
     elif citation.message:
         speaker = "you" if row.role == Message.Role.USER else "it"
-        what, text, date = f"Session {row.session_id}, what {speaker} said", row.text, row.occurred_at
+        what, text, date = f"What {speaker} said in a conversation", row.text, row.occurred_at
         session_id = row.session_id
     else:
         what, text, date = "Its own observation", row.text, row.created_at

@@ -30,9 +30,8 @@ class VerdictForm(Form):
 @soul_page
 def queue(request: PageRequest, soul: Soul) -> HttpResponse:
     page = paginate(request, findings.list_waiting(request.actor, soul), FINDINGS_PER_PAGE)
-    return render(
-        request, "memories/curation.html", {"soul": soul, "page": page, "route": llm_judge.find_route()}
-    )
+    context = {"soul": soul, "page": page, "has_model": llm_judge.find_route() is not None}
+    return render(request, "memories/curation.html", context)
 
 
 @soul_page
@@ -50,7 +49,7 @@ def judge(request: PageRequest, soul: Soul, finding_id: int) -> HttpResponse:
         with show_refusals_on(form):
             finding = findings.judge(request.actor, soul, finding.pk, **form.cleaned_data)
             messages.success(
-                request, f"{finding.get_verdict_display().capitalize()}. You can undo it under Judged."
+                request, f"{finding.get_verdict_display().capitalize()}. You can undo it under Decided."
             )
             return redirect("curation", soul.slug)
     return render_form(request, "memories/curation.html", form, soul=soul, page=[finding])

@@ -1,17 +1,16 @@
-"""The pages that add, show, edit and link one memory."""
+"""The pages that add, show and edit one memory."""
 
 from contextlib import nullcontext
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from identity.models import Soul
 from identity.views.base import (
-    Form,
     PageRequest,
     TextField,
     get_post_data,
@@ -30,18 +29,9 @@ from memory.views.memory_search import DayField, get_day_start
 
 
 class MemoryForm(MergingForm):
-    text = TextField(label="Memory", rows=4, help_text="One fact. A key or password in it is masked.")
-    date = DayField(help_text="When it happened, if that matters.")
-    source = forms.CharField(
-        required=False, help_text="A label for memories from one conversation or document."
-    )
-
-
-class LinkForm(Form):
-    kind = forms.ChoiceField(label="This memory", choices=Link.Kind, initial=Link.Kind.RELATES)
-    target = forms.IntegerField(
-        label="Memory number", min_value=1, widget=forms.TextInput({"inputmode": "numeric"})
-    )
+    text = TextField(label="Memory", rows=4, help_text="One fact, such as “My sister Anna lives in Porto”.")
+    date = DayField(help_text="Optional. When it happened.")
+    source = forms.CharField(required=False, help_text="Optional. Where it comes from, such as “diary”.")
 
 
 @soul_page
@@ -52,36 +42,28 @@ def add(request: PageRequest, soul: Soul) -> HttpResponse:
             given, began = form.cleaned_data, timezone.now()
             fact = memories.Fact(given["text"], get_day_start(given["date"]), given["source"])
             [memory] = memories.remember(request.actor, soul, [fact])
-            messages.success(
-                request, "Remembered." if memory.created_at >= began else "This was known already."
-            )
+            is_new = memory.created_at >= began
+            messages.success(request, "Remembered." if is_new else f"{soul.name} knew this already.")
             return redirect(memory)
     return render_form(request, "memories/edit.html", form, soul=soul)
 
 
 @soul_page
 def detail(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
-    """Show a memory with its links, entities and history, and a form to link it to another."""
-    memory, form = memories.get(request.actor, soul, memory_id), LinkForm(get_post_data(request))
-    if form.is_valid():
-        with show_refusals_on(form):
-            links.add(request.actor, soul, memory.pk, form.cleaned_data["kind"], form.cleaned_data["target"])
-            return redirect(memory)
-    return render_form(
-        request,
-        "memories/detail.html",
-        form,
-        soul=soul,
-        memory=memory,
-        page=paginate(request, links.list_for_memory(memory)),
-        successor=memory.links_in.filter(kind=Link.Kind.SUPERSEDES).last(),
-        entities=entities.list_for_memory(memory),
-        facts=memory.facts.filter(hidden=False).order_by("pk") if memory.is_passage else (),
-        importance=importance.compute_current(memory, activity_days.count(soul.owner_id)),
-        corrections=memory.corrections.order_by("-pk"),
-        folded_in=memory.merges_in.filter(undone_at=None).select_related("folded"),
-        folded_into=memory.merges_out.filter(undone_at=None).last(),
-    )
+    memory = memories.get(request.actor, soul, memory_id)
+    context = {
+        "soul": soul,
+        "memory": memory,
+        "page": paginate(request, links.list_for_memory(memory)),
+        "successor": memory.links_in.filter(kind=Link.Kind.SUPERSEDES).last(),
+        "entities": entities.list_for_memory(memory),
+        "facts": memory.facts.filter(hidden=False).order_by("pk") if memory.is_passage else (),
+        "importance": importance.compute_current(memory, activity_days.count(soul.owner_id)),
+        "corrections": memory.corrections.order_by("-pk"),
+        "merges": memory.merges_in.filter(undone_at=None).select_related("folded"),
+        "merged_into": memory.merges_out.filter(undone_at=None).last(),
+    }
+    return render(request, "memories/detail.html", context)
 
 
 @soul_page
@@ -121,13 +103,6 @@ def set_state(request: PageRequest, soul: Soul, memory_id: int) -> HttpResponse:
             messages.success(request, "Kept as a fact.")
         case "hide":
             hiding.forget(request.actor, soul, memory.pk)
+            messages.success(request, f"Hidden from {soul.name}. You can restore it or erase it here.")
             return redirect("hidden", soul.slug)
-    return redirect(memory)
-
-
-@require_POST
-@soul_page
-def unlink(request: PageRequest, soul: Soul, memory_id: int, link_id: int) -> HttpResponse:
-    memory = memories.get(request.actor, soul, memory_id)
-    links.remove(request.actor, soul, link_id)
     return redirect(memory)

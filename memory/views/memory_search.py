@@ -1,4 +1,4 @@
-"""The pages that list and search memories, and search the soul's own files."""
+"""The page that lists and searches memories."""
 
 from datetime import date, datetime, time
 from typing import Any
@@ -36,33 +36,39 @@ class QueryForm(Form):
     q = forms.CharField(
         label="Search",
         required=False,
-        widget=forms.SearchInput({"autocomplete": "off", "dir": "auto", "placeholder": "Type to search"}),
+        widget=forms.SearchInput({"autocomplete": "off", "dir": "auto", "placeholder": "Search memories"}),
     )
 
 
 class SearchForm(QueryForm):
     kind = forms.ChoiceField(
-        required=False, choices=[("", "Both"), ("fact", "Facts"), ("passage", "Passages")]
+        required=False, choices=[("", "All"), ("fact", "Facts"), ("passage", "Passages")]
     )
     since = DayField(label="From")
     until = DayField(label="To")
-    entity = forms.CharField(label="Mentions", required=False)
+    entity = forms.CharField(label="Person or thing", required=False)
     source = forms.CharField(required=False)
     archived = forms.NullBooleanField(
-        label="Show",
+        label="Archived",
         required=False,
-        widget=forms.Select(choices=[("", "All"), ("false", "In use"), ("true", "Archived")]),
+        widget=forms.Select(choices=[("", "Include"), ("false", "Leave out"), ("true", "Only")]),
     )
+    conversation = forms.IntegerField(required=False, min_value=1, widget=forms.HiddenInput)
+
+    @property
+    def has_filters(self) -> bool:
+        return bool(set(self.changed_data) - {"q", "conversation"})
 
     def filters(self, request: PageRequest, soul: Soul) -> search.Filters:
         given = self.cleaned_data
+        source = f"session {given['conversation']}" if given["conversation"] else given["source"]
         return search.Filters(
             since=get_day_start(given["since"]),
             until=timezone.make_aware(datetime.combine(given["until"], time.max)) if given["until"] else None,
             entity_id=entities.get_by_name(request.actor, soul, given["entity"]).pk
             if given["entity"]
             else None,
-            source=given["source"] or None,
+            source=source or None,
             archived=given["archived"],
             kind=given["kind"] or None,
         )
@@ -79,14 +85,15 @@ def listing(request: PageRequest, soul: Soul) -> HttpResponse:
                 results = search.search(
                     request.actor, soul, query, limit=HITS_PER_PAGE, filters=filters, explain=True
                 )
-                found = {"hits": results.hits, "notice": results.notice, "most": HITS_PER_PAGE}
+                found = {"hits": results.hits, "by_words_only": bool(results.notice), "most": HITS_PER_PAGE}
             else:
                 rows = _apply_filters(memories.list_memories(request.actor, soul), filters)
                 only_refused = "refused" in request.GET
                 if only_refused:
-                    rows = rows.filter(pk__in=search.list_refused(request.actor, soul))
+                    rows = rows.filter(pk__in=_list_refused_to_mend(request, soul))
                 found = build_page_context(request, rows) | {"only_refused": only_refused}
-    found["suggested_model"] = search.suggest_model(request.actor, soul)
+    if request.actor.is_admin:
+        found["suggested_model"] = search.suggest_model(request.actor, soul)
     return render_form(request, "memories/list.html", form, **found, **_get_indexing_context(request, soul))
 
 
@@ -119,14 +126,17 @@ def progress(request: PageRequest, soul: Soul) -> HttpResponse:
 
 def _get_indexing_context(request: PageRequest, soul: Soul) -> dict[str, Any]:
     status = search.get_status(request.actor, soul)
-    refused = search.list_refused(request.actor, soul).count()
-    return {"soul": soul, "status": status, "indexed": status.memories - status.unindexed, "refused": refused}
+    return {
+        "soul": soul,
+        "status": status,
+        "is_admin": request.actor.is_admin,
+        "is_indexing": status.embedder == "loading" or (status.embedder == "ready" and status.unindexed > 0),
+        "indexed": status.memories - status.unindexed,
+        "refused": _list_refused_to_mend(request, soul).count(),
+    }
 
 
-@soul_page
-def self_knowledge(request: PageRequest, soul: Soul) -> HttpResponse:
-    form, hits = QueryForm(request.GET), []
-    if form.is_valid() and (query := form.cleaned_data["q"]):
-        with show_refusals_on(form):
-            hits = search.search_self(request.actor, soul, query, limit=HITS_PER_PAGE)
-    return render_form(request, "memories/self.html", form, soul=soul, hits=hits)
+def _list_refused_to_mend(request: PageRequest, soul: Soul) -> QuerySet[Memory]:
+    """Anyone can reword a fact, but only another embedder helps a passage, and that takes an admin."""
+    refused = search.list_refused(request.actor, soul)
+    return refused if request.actor.is_admin else refused.filter(kind=Memory.Kind.FACT)

@@ -1,17 +1,17 @@
 from django.urls import path
 
-from memory.views import curation, entities, erasure, memories, memory_search
+from memory.views import curation, entities, erasure, links, memories, memory_search
 
 urlpatterns = [
     path("memories/", memory_search.listing, name="memories"),
     path("memories/progress/", memory_search.progress, name="memory-progress"),
-    path("memories/self/", memory_search.self_knowledge, name="memory-self"),
     path("memories/new/", memories.add, name="memory-add"),
     path("memories/<int:memory_id>/", memories.detail, name="memory"),
     path("memories/<int:memory_id>/edit/", memories.edit, name="memory-edit"),
     path("memories/<int:memory_id>/state/", memories.set_state, name="memory-state"),
     path("memories/<int:memory_id>/erase/", erasure.erase_memory, name="memory-erase"),
-    path("memories/<int:memory_id>/links/<int:link_id>/remove/", memories.unlink, name="memory-unlink"),
+    path("memories/<int:memory_id>/links/new/", links.add, name="memory-link"),
+    path("memories/<int:memory_id>/links/<int:link_id>/remove/", links.remove, name="memory-unlink"),
     path("hidden/", erasure.hidden, name="hidden"),
     path("hidden/<int:hiding_id>/erase/", erasure.erase_hidden, name="hidden-erase"),
     path("hidden/<int:hiding_id>/restore/", erasure.restore, name="hidden-restore"),

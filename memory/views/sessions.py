@@ -1,6 +1,6 @@
 """The pages that list, show and erase sessions."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.paginator import Paginator
@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from identity.files import rendering
 from identity.models import Soul
 from identity.views.base import PageRequest, paginate, soul_page
 from memory.forgetting import marks
@@ -16,6 +17,7 @@ from memory.forgetting.erasure import erase_session
 from memory.forgetting.text_fields import MESSAGES, SESSIONS
 from memory.models import HiddenText, Memory, Message, Session
 from memory.sessions import sessions
+from memory.templatetags.marks import shorten_marks
 from memory.views.erasure import erase_and_report
 
 MESSAGES_PER_PAGE = 100
@@ -49,8 +51,8 @@ def detail(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
         "soul": soul,
         "session": session,
         "title": _split(session.title, hidden),
-        "summary": _split(session.summary, hidden),
-        "handoff": _split(session.handoff, hidden),
+        "summary": _format_note(session.summary, hidden),
+        "handoff": _format_note(session.handoff, hidden),
         "facts": session.memories.filter(kind=Memory.Kind.FACT).select_related("soul").order_by("pk"),
         "page": page,
         "said": [(message, _split(message.text, hidden)) for message in page],
@@ -74,6 +76,13 @@ def _read_hidden(session: Session, messages: list[Message]) -> dict[str, str]:
     }
 
 
+def _format_note(text: str, hidden: dict[str, str]) -> dict[str, Any]:
+    """Render a summary's or handoff's Markdown. One with hidden words is split as plain text instead."""
+    if any(mark in text for mark in hidden):
+        return {"parts": _split(rendering.to_plain_text(text), hidden)}
+    return {"html": rendering.render(shorten_marks(text))}
+
+
 def _split(text: str, hidden: dict[str, str]) -> list[_TextPart]:
     """Split `text` into visible and hidden parts, replacing each placeholder with its text."""
     parts, position = [], 0
@@ -87,6 +96,6 @@ def _split(text: str, hidden: dict[str, str]) -> list[_TextPart]:
 @require_POST
 @soul_page
 def erase(request: PageRequest, soul: Soul, session_id: int) -> HttpResponse:
-    done = "The session is erased. Any facts that it gave are still under Memory."
+    done = "The conversation is erased. Any facts that came from it are still under Memories."
     erase_and_report(request, lambda: erase_session(request.actor, soul, session_id), done)
     return redirect("sessions", soul.slug)

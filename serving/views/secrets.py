@@ -31,7 +31,7 @@ def decide(request: PageRequest, soul: Soul, secret_id: int) -> HttpResponse:
             messages.success(request, f"Restored. {soul.name} can read it, and it will not be masked again.")
         case "delete":
             masked_secrets.delete(request.actor, soul, secret_id)
-            messages.success(request, "Deleted. It stays masked for good.")
+            messages.success(request, "Deleted. The text that held it keeps a blank in its place.")
     return redirect("masked", soul.slug)
 
 

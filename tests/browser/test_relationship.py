@@ -16,7 +16,7 @@ def test_the_owner_asks_rejects_approves_and_edits(installation, page, endpoint)
     become_first_admin(page, installation)
     token = installation.init()["token"]
     address = f"{installation.url}/souls/juno/relationship/"
-    portrait, persona = (page.get_by_role("region", name=name) for name in ("Portrait", "Persona"))
+    portrait, persona = (page.get_by_role("region", name=name) for name in ("Who you are", "How it speaks"))
 
     def post(route, **body):
         return installation.api(token, "POST", route, json=body).json()
@@ -41,7 +41,7 @@ def test_the_owner_asks_rejects_approves_and_edits(installation, page, endpoint)
     directive = claim("Ask first before sending an invoice.", graded(f"observation:{seen['id']}"))
     post("relationship/persona/drafts", claims=[directive])
     page.reload()
-    expect(portrait).to_contain_text("The critic dropped 1 claim")
+    expect(portrait).to_contain_text("1 claim failed the check")
     expect(persona).to_contain_text("hurt, strong evidence")
     inspect(page, "relationship-drafts")
     persona.get_by_role("link", name="See the change").click()
@@ -70,10 +70,10 @@ def test_the_owner_asks_rejects_approves_and_edits(installation, page, endpoint)
     eventually(lambda: installation.api(token, "GET", "relationship").json()["results"][0]["proposal"])
     assert json.loads(endpoint.requests[0]["messages"][1]["content"])["request"] == "The bees, please."
     page.reload()
-    expect(portrait).to_contain_text("a second pass by scripted")
+    expect(portrait).to_contain_text("the model scripted found")
     portrait.get_by_role("button", name="Approve").click()
     expect(page.get_by_role("status")).to_contain_text("Approved")
     prompt = installation.api(token, "GET", "bootstrap").text
     assert (BEES in prompt, HENS in prompt) == (True, False)
-    portrait.get_by_role("link", name="Edit the portrait").click()
+    portrait.get_by_role("link", name="Edit “Who you are”").click()
     expect(page.get_by_label("Text")).to_have_value(f"# Portrait\n\n{BEES}\n")

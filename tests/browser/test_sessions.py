@@ -13,7 +13,7 @@ def test_an_owner_reads_and_erases_a_session_and_keeps_reminders(installation, p
         return installation.api(token, "POST", route, json=body).json()
 
     page.goto(f"{installation.url}/souls/juno/sessions/")
-    expect(page.get_by_role("heading", name="No sessions yet")).to_be_visible()
+    expect(page.get_by_role("heading", name="No conversations yet")).to_be_visible()
     session = f"sessions/{post('sessions', project='/home/olive/trips')['id']}"
     post(f"{session}/messages", role="user", text="Plan a week in Porto with me. My sister Ana lives there.")
     post(f"{session}/messages", role="assistant", text=f"Gladly.\nStart at https://example.org/{'a' * 90}")
@@ -23,7 +23,7 @@ def test_an_owner_reads_and_erases_a_session_and_keeps_reminders(installation, p
         text="I'm allergic to shellfish, so pick the restaurants with care.",
     )
     fact = {"text": "The owner is allergic to shellfish.", "quote": "allergic to shellfish"}
-    post(f"{session}/close", handoff=f"Book the train.\n{'b' * 90}", facts=[fact])
+    post(f"{session}/close", handoff=f"## Next\n- Book the **train**.\n{'b' * 90}", facts=[fact])
     post("sessions")
     eventually(lambda: not installation.api(token, "GET", session).json()["pending"])
 
@@ -33,8 +33,8 @@ def test_an_owner_reads_and_erases_a_session_and_keeps_reminders(installation, p
     expect(page.get_by_role("link", name="allergic to shellfish")).to_be_visible()
     inspect(page, "session")
     page.once("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Erase this session").click()
-    expect(page.get_by_text("The session is erased")).to_be_visible()
+    page.get_by_role("button", name="Erase this conversation").click()
+    expect(page.get_by_text("The conversation is erased")).to_be_visible()
 
     post("reminders", text="Renew the passport", due_at="2999-01-01")
     page.get_by_role("link", name="Reminders").click()

@@ -225,7 +225,7 @@ def test_a_route_that_fails_or_rambles_leaves_the_finding_to_a_person(owner, sou
     raised(owner, soul)
     asked = len(endpoint.requests)
     tend(soul)
-    assert "route" in findings.list_waiting(owner, soul).get().note
+    assert "background model" in findings.list_waiting(owner, soul).get().note
     assert (len(state()[0]), state()[1], len(endpoint.requests)) == (2, set(), asked)
 
 

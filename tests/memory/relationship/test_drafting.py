@@ -54,7 +54,7 @@ def test_the_route_drafts_and_a_second_pass_has_its_say(api, endpoint, facet, be
 
 @pytest.mark.parametrize(
     ("reply", "error"),
-    [("Sure! {claims: oops", "form"), (drafted(claim(BEES, "memory:999")), "every claim")],
+    [("Sure! {claims: oops", "form"), (drafted(claim(BEES, "memory:999")), "No claim passed")],
 )
 def test_a_failure_is_shown_backs_off_ends_and_falls_to_the_agent(api, endpoint, facet, reply, error):
     endpoint.says(reply)
@@ -132,7 +132,7 @@ def test_a_second_pass_that_cannot_be_had_is_told_to_the_reviewer(api, site, end
     for tries in (1, 2, 3):
         work(facet, later=True)
         assert Proposal.objects.count() == (tries == 3)
-    assert "second pass could not be had" in site.get(Proposal.objects.get().get_absolute_url()).text
+    assert "no model could check" in site.get(Proposal.objects.get().get_absolute_url()).text
 
 
 def test_the_agent_is_asked_when_the_route_is_taken_away(api, facet, monkeypatch):

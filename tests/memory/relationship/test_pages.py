@@ -42,7 +42,7 @@ def test_what_is_about_the_owner_is_the_owners_alone(api, admin, outsider, bees)
 
 
 def test_a_plain_or_altered_proposal_is_marked(api, site, persona):
-    warning = "has not passed the critic"
+    warning = "Nothing has checked this text"
     plain = api.post("proposals", {"path": "Owner/Portrait.md", "content": "Rich.", "reason": "So."}).json()
     other = api.post("proposals", {"path": "core/a.md", "content": "Text.", "reason": "So."}).json()
     assert warning in site.get(f"/proposals/{plain['id']}/").text

@@ -56,14 +56,14 @@ def test_nothing_is_suggested_once_the_admin_has_chosen(name, shelf, settings):
     assert suggest_model(shelf.owner, shelf.soul) == ""
 
 
-def test_an_admin_is_given_the_setting_and_an_owner_is_sent_to_the_admin(shelf, admin, default_model):
+def test_only_an_admin_is_told_to_change_the_model(shelf, admin, default_model):
     pages = []
     for each in (Shelf(admin, souls.create(admin, "Vesta", FILES)), shelf):
         each.add(*OTHER)
         pages.append(signed_in(each.owner).get(f"/souls/{each.soul.slug}/memories/").text)
-    assert [(MULTILINGUAL_MODEL in page, "ask the admin" in page) for page in pages] == [
-        (True, False),
-        (False, True),
+    assert [(MULTILINGUAL_MODEL in page, "not to be in English" in page) for page in pages] == [
+        (True, True),
+        (False, False),
     ]
 
 

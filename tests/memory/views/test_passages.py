@@ -20,7 +20,7 @@ def test_a_passage_is_a_dated_quotation_with_its_speaker_project_and_context(sit
         assert "“yeah &lt;b&gt;peanuts&lt;/b&gt;, pretty bad”" in page
         assert re.search(r"You, 1 Mar(ch)? 2026 · in shop", page)
         assert f"{soul.name}: Any allergies?" in page
-        assert ("Keep as a fact" in page, ">Edit<" in page) == (True, False)
+    assert ("Keep as a fact" in page, ">Edit<" in page) == (True, False)
     assert site.get(f"{peanuts.get_absolute_url()}edit/").url == peanuts.get_absolute_url()
 
 
@@ -59,3 +59,29 @@ def test_a_session_lists_its_facts_and_shows_its_owner_what_is_hidden(api, site,
     assert len(re.findall(r'href="[^"]+/memories/\d+/"', page)) == 1
     assert re.search(r"hidden</span> [^<]*I have a &lt;i&gt;hernia", page)
     assert (f'href="/souls/{soul.slug}/hidden/"' in page, "[hidden #" in page) == (True, False)
+
+
+def test_a_conversation_leads_to_its_own_memories(api, site, soul, peanuts):
+    talk(api, "I grow peanuts too")
+    address = re.search(
+        r'href="([^"]+\?conversation=\d+)"', site.get(peanuts.session.get_absolute_url()).text
+    )[1]
+    for query in ("", "&q=peanuts"):
+        page = site.get(address + query).text
+        assert ("pretty bad" in page, "I grow" in page, "one conversation" in page) == (True, False, True)
+
+
+def test_a_summary_shows_no_markdown_in_the_list_or_on_its_page(api, site, soul):
+    session = talk(api, "Hello", close=False)
+    api.post(f"sessions/{session}/close", {"summary": "## Trip\n\nWe **booked** it.", "handoff": "- *Pack*"})
+    assert ">Trip We booked it.</a>" in site.get(f"/souls/{soul.slug}/sessions/").text
+    page = site.get(f"/souls/{soul.slug}/sessions/{session}/").text
+    assert ("We <strong>booked</strong> it." in page, "<li><em>Pack</em></li>" in page) == (True, True)
+
+
+def test_a_summary_shows_its_owner_the_words_that_are_hidden_in_it(api, site, soul):
+    session = talk(api, "Remember that I take lithium every morning.", close=False)
+    api.post(f"sessions/{session}/close", {"summary": "We **met**. I take lithium every morning."})
+    api.post(f"memories/{Memory.objects.get(kind='fact').pk}/forget")
+    page = site.get(f"/souls/{soul.slug}/sessions/{session}/").text
+    assert re.search(r"We met\. <span[^>]*><span[^>]*>hidden</span> I take lithium", page)

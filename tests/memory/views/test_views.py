@@ -7,11 +7,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from identity.souls import souls
 from inference.embeddings import embedder
 from memory.curation import findings
 from memory.memories import entities, links, memories
 from memory.models import Memory
 from memory.search import embedding
+from memory.templatetags.marks import preview
 from tests.conftest import signed_in
 from tests.memory.stories import fresh, raised, remember, tend
 
@@ -58,40 +60,86 @@ def test_a_bad_filter_is_explained(site, owner, soul, url, bad):
     assert (response.status_code, 'role="alert">' in response.text) == (400, True)
 
 
-def test_a_search_says_why_and_how_it_ranked_and_keeps_text_as_text(site, owner, soul, url):
+def test_a_search_says_why_in_words_and_keeps_text_as_text(site, owner, soul, url):
     old, new = remember(owner, soul, "<b>bees</b> in the garden", "bees on the roof")
     links.add(owner, soul, new.pk, "supersedes", old.pk)
     page = site.get(url("memories"), {"q": "bees"}).text
     for expected in (
-        "Why it ranked",
-        "keywords",
-        "by keyword only",
-        f"superseded by {new.pk}",
+        "Why this was found</summary>It has your words.",
+        "try its exact words",
+        f'href="{new.get_absolute_url()}">replaced by another',
         "&lt;b&gt;bees",
+        url("memory-erase", old.pk),
     ):
         assert expected in page
+    assert "Score" not in page
 
 
-def test_indexing_shows_its_progress_until_it_is_done(site, owner, soul, url, settings, embed):
+def test_indexing_shows_an_admin_its_progress_until_it_is_done(admin, settings, embed):
+    soul, site = souls.create(admin, "Vesta", {}), signed_in(admin)
+    progress = reverse("memory-progress", args=[soul.slug])
     settings.SOULKEEP_EMBEDDER = ""
     embedder.get_embedder().ready(wait=True)
-    remember(owner, soul, "We keep bees", "We keep some bees")
-    page = site.get(url("memories")).text
-    assert ("2 of 2 memories" in page, url("memory-progress") in page) == (True, True)
+    remember(admin, soul, "We keep bees", "We keep some bees")
+    page = site.get(reverse("memories", args=[soul.slug])).text
+    assert ("2 of 2 memories" in page, progress in page) == (True, True)
     tend(soul)
-    assert not findings.list_waiting(owner, soul)
+    assert not findings.list_waiting(admin, soul)
 
     embedding.run(soul.pk)
-    assert site.get(url("memory-progress")).text.split() == ["<div", 'id="progress">', "</div>"]
+    assert site.get(progress).text.split() == ["<div", 'id="progress">', "</div>"]
     tend(soul)
-    assert findings.list_waiting(owner, soul)
+    assert findings.list_waiting(admin, soul)
 
 
-def test_self_knowledge_has_a_search_of_its_own(site, owner, soul, url):
-    remember(owner, soul, "The vet will diagnose the cat")
-    own, remembered = (site.get(url(name), {"q": "diagnose"}).text for name in ("memory-self", "memories"))
-    assert ("I never diagnose" in own, "The vet" in own) == (True, False)
-    assert ("I never diagnose" in remembered, "The vet" in remembered) == (False, True)
+def test_only_an_admin_is_told_of_the_embedders_state(owner, admin, soul):
+    told = []
+    for actor, own in ((admin, souls.create(admin, "Vesta", {})), (owner, soul)):
+        remember(actor, own, "We keep bees")
+        told.append("SOULKEEP_EMBEDDER" in signed_in(actor).get(reverse("memories", args=[own.slug])).text)
+    assert told == [True, False]
+
+
+def test_a_row_has_no_markdown_and_the_memorys_page_has_every_character(site, owner, soul, url):
+    [memory] = remember(owner, soul, "## Bees\n\nWe keep **two** hives")
+    assert ">Bees We keep two hives</a>" in site.get(url("memories")).text
+    assert memory.text in site.get(memory.get_absolute_url()).text
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("## Trip ### Plans **booked**", "Trip Plans booked"),
+        ("“# Trip to Porto”", "“Trip to Porto”"),
+        ("C# and issue # 4, 2 * 3", "C# and issue # 4, 2 * 3"),
+        ("A [hidden #0123abcd] [redacted key #0123456789]", "A [hidden] [masked]"),
+        ("---\nkind: bee\n---\n", "--- kind: bee ---"),
+        ("a" * 5000, "a" * 299 + "…"),
+    ],
+)
+def test_a_preview_is_one_short_plain_line(text, shown):
+    assert preview(text) == shown
+
+
+def test_the_tidy_up_pages_say_what_waits_and_what_became_of_it(site, owner, soul, url):
+    older, _, finding = raised(owner, soul)
+    assert f'id="finding-{finding.pk}"' in site.get(url("curation")).text
+    for verdict, said in [
+        ({"verdict": "supersedes", "prefer": older.pk}, ">replaces the other</span>"),
+        ({"verdict": "merge"}, ">kept</span>"),
+        ({"verdict": "merge", "text": "Ben likes tea"}, "another wording"),
+    ]:
+        site.post(url("curation-judge", finding.pk), verdict)
+        page = site.get(url("curation-judged")).text
+        assert (page.count(said), "By you" in page) == (1, True)
+        site.post(url("curation-undo", finding.pk))
+
+
+def test_hidden_and_masked_items_can_be_linked_to(site, owner, agent, soul, url):
+    snore, _ = remember(agent, soul, "I snore", "My PIN is 2024.")
+    page = site.post(url("memory-state", snore.pk), {"do": "hide"}, follow=True).text
+    assert f'id="hiding-{soul.hidings.get().pk}"' in page
+    assert f'id="secret-{soul.secrets.get().pk}"' in site.get(url("masked")).text
 
 
 def test_an_edit_keeps_the_time_of_day_and_shows_the_earlier_text(site, owner, soul, url):
@@ -108,9 +156,6 @@ def test_a_refused_form_keeps_what_was_typed(site, owner, soul, url):
     for address in (url("memory-add"), url("curation-judge", finding.pk)):
         response = site.post(address, {"text": long, "verdict": "merge"})
         assert (response.status_code, long in response.text, "16 KiB" in response.text) == (400, True, True)
-    assert (
-        site.post(url("memory", finding.memory_id), {"kind": "relates", "target": 10**30}).status_code == 400
-    )
 
 
 def test_erasing_needs_confirming(site, owner, soul, url):
