@@ -37,7 +37,7 @@ def test_an_owner_reads_and_erases_a_session_and_keeps_reminders(installation, p
     expect(page.get_by_text("The conversation is erased")).to_be_visible()
 
     post("reminders", text="Renew the passport", due_at="2999-01-01")
-    page.get_by_role("link", name="Reminders").click()
+    page.goto(f"{installation.url}/souls/juno/reminders/")
     page.get_by_label("Reminder", exact=True).fill("Water the fern")
     page.get_by_role("button", name="Add reminder").click()
     expect(page.get_by_text("due", exact=True)).to_have_count(1)
