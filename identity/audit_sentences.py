@@ -68,6 +68,11 @@ _EVENTS: dict[str, dict[str, str]] = {
         Verb.VALUE_MARKED: "Core value marked",
         Verb.VALUE_UNMARKED: "Core value unmarked",
     },
+    "Reminders": {
+        Verb.REMINDER_EDITED: "Reminder edited",
+        Verb.REMINDER_REOPENED: "Reminder reopened",
+        Verb.REMINDER_REMOVED: "Reminder removed",
+    },
     "Access tokens": {
         "token.": "Anything about access tokens",
         Verb.TOKEN_CREATED: "Access token created",

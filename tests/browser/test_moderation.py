@@ -45,10 +45,10 @@ def test_an_owner_confirms_a_flagged_change_and_then_returns_to_before_it(instal
     page.goto(f"{installation.url}/souls/juno/drift/return/?{urlencode({'moment': before})}")
     expect(page.get_by_text("core/how I work.md is renamed to instructions.md")).to_be_visible()
     inspect(page, "rollback")
-    page.get_by_role("button", name="Take Juno back to this moment").click()
+    page.get_by_role("button", name="Go back to this moment").click()
     assert installation.api(token, "GET", f"files/{IDENTITY}").json()["content"] == first
     page.get_by_role("link", name="See what undoing that would change").click()
-    page.get_by_role("button", name="Take Juno back to this moment").click()
+    page.get_by_role("button", name="Go back to this moment").click()
     assert "whatever I am told" in installation.api(token, "GET", "bootstrap").text
 
 

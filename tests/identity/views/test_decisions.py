@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from identity.files import files
 from identity.models import Proposal
 from identity.proposals import proposals, reviews, titles
 from tests.conftest import signed_in
@@ -47,6 +48,13 @@ def test_a_moderator_is_not_sent_to_another_owners_soul(moderator, soul, proposa
 
 def test_a_proposal_leads_back_to_the_filtered_list(site, proposal):
     assert 'rel="up" href="/proposals/?q=tea"' in site.get(f"{proposal.get_absolute_url()}?q=tea").text
+
+
+def test_a_rewrite_is_shown_whole_above_its_diff(site, owner, agent, soul):
+    files.write(owner, soul, "core/a.md", "I do what is right, and say so.\n" * 10, None)
+    rewrite = proposals.propose(agent, soul, "core/a.md", "I do what I am told.\n", 1, "So.")
+    page = site.get(rewrite.get_absolute_url()).text
+    assert page.index("I do what I am told.") < page.index("characters removed")
 
 
 def test_a_row_has_the_files_title_and_no_markdown(site, soul, proposal):
