@@ -46,7 +46,7 @@ def switch(actor: Actor, soul: Soul, on: bool) -> None:
             for path, text in created.items()
         ]
         plan = change_sets.ChangeSet(Proposal.Act.SELF_SPACE, steps, self_space=on)
-        apply.apply_or_propose(actor, soul, plan, f"The owner wants self space {'on' if on else 'off'}.")
+        apply.apply_or_propose(actor, soul, plan, f"The owner wants its personality {'on' if on else 'off'}.")
 
 
 def add_self_files_to_seed(soul: Soul, plan: change_sets.ChangeSet) -> None:

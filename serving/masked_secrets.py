@@ -39,7 +39,7 @@ TABLES = (
     MaskedTable(Goal, "a goal", ("title", "next_step")),
     MaskedTable(SelfFile, "a file", ("head__content",)),
     MaskedTable(Message, "a message", ("text",), "session__soul"),
-    MaskedTable(Session, "a session", ("summary", "precis", "handoff", "project", "title")),
+    MaskedTable(Session, "a conversation", ("summary", "precis", "handoff", "project", "title")),
     MaskedTable(HiddenText, "hidden words", ("text",), "hiding__soul"),
     MaskedTable(Reminder, "a reminder", ("text",)),
     MaskedTable(Observation, "an observation", ("text",)),

@@ -84,7 +84,7 @@ def _check_upload(scope: Message) -> None:
     if scope["path"] == "/import/" and size > archive_reader.MAX_BYTES:
         raise TooLarge(
             f"An agent's files may be at most {archive_reader.MAX_BYTES // MIB} MiB. "
-            "To import past conversations, create a soul first, and open Sessions › Import."
+            "To import past conversations, create a soul first, and open Connections › Import and export."
         )
     if size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
         staging.check_upload_size(size)

@@ -146,7 +146,7 @@ def test_no_private_text_reaches_staff(role, policy, seed, request, owner, endpo
     staff = signed_in(request.getfixturevalue(role))
     pages = crawl(staff, list_addresses(soul))
     assert {address: found for address, page in pages.items() if (found := markers.found_in(page))} == {}
-    assert sum("<h2>The change</h2>" in page for page in pages.values()) >= 10
+    assert sum("<h2>What changes</h2>" in page for page in pages.values()) >= 10
 
     endpoint.route("conversation")
     endpoint.says("Hello.")

@@ -11,10 +11,10 @@ from memory.models import Link, Message
 from transfer.platforms.base import Platform
 
 NEVER_EXPORTED = (
-    "locks, core-value marks and baselines",
-    "the soul's settings, tokens and masked secrets",
-    "records of review, curation and unprompted work",
-    "the audit log",
+    "which files are protected, core-value marks and the versions that you confirmed",
+    "the soul's settings, access tokens and masked passwords",
+    "records of review, tidying up and background work",
+    "the log",
 )
 
 
@@ -24,15 +24,15 @@ def describe(actor: Actor, soul: Soul, platform: Platform) -> list[str]:
         key__in=paths.ALTERNATE_PATHS
     )
     rows: dict[str, QuerySet[Any]] = {
-        "files under self/, as self space is off": self_files.none() if soul.self_space else self_files,
+        "files under self/, as personality is off": self_files.none() if soul.self_space else self_files,
         "archived files": soul.files.exclude(archived_at=None),
         "earlier revisions": Revision.objects.filter(file__soul=soul, number__gt=1),
         "proposals": soul.proposals.all(),
         "observations": soul.observations.all(),
         "archived memories": soul.memories.exclude(archived_at=None),
         "links between memories": Link.objects.filter(source__soul=soul),
-        "sessions, beyond what working memory says of them": soul.sessions.all(),
-        "sessions' messages and passages": Message.objects.filter(session__soul=soul),
+        "conversations, beyond the latest summaries": soul.sessions.all(),
+        "messages in conversations": Message.objects.filter(session__soul=soul),
         "hidden words": soul.hidings.all(),
         "reminders, beyond those due today": soul.reminders.all(),
     }

@@ -84,18 +84,18 @@ class BootstrapLayout:
             if file.load == Load.WHOLE and size > limit:
                 yield (
                     f"{self._get_shown_path(file)} is {size / 1000:,.0f} KB, over {limit // 1000} KB. "
-                    "It loads whole; move what is not needed on every turn to a file that loads on demand."
+                    "It is read at every start; move what is seldom needed to a file that loads on demand."
                 )
         _, left_out = sections.split_at_limit(
             self._list_pointers(*_ON_DEMAND), self._count_room_for_pointers()
         )
         if left_out:
             yield (
-                f"The bootstrap has no room to list {len(left_out):,} of the unreviewed notes. "
-                "Keep or undo them in Review."
+                f"The startup prompt has no room to list {len(left_out):,} of the unreviewed notes. "
+                "Keep or undo them under Waiting."
             )
         if self._soul.self_space and not self._by_role[roles.IDENTITY.pattern]:
-            yield f"There is no {paths.IDENTITY}, so a neutral baseline stands in its place."
+            yield f"There is no {paths.IDENTITY}, so a plain introduction stands in its place."
 
     def _count_room_for_pointers(self) -> int:
         """Return what is left of the limit on unreviewed text after the files that load whole."""

@@ -53,7 +53,7 @@ def walk_through_the_wizard(page):
     page.locator("[name=warmth]").select_option("playful")
     expect(page.locator(".bubble.reply")).not_to_have_text(first_reply)
     inspect(page, "wizard-read")
-    follow(page, "Edit: Who it is")
+    follow(page, "Edit: Identity")
     editor = page.get_by_label("Text")
     editor.fill(editor.input_value() + "\nI hum while I work.\n")
     press(page, "Done editing")
@@ -63,14 +63,16 @@ def walk_through_the_wizard(page):
 
     heading(page, "Juno is ready")
     inspect(page, "wizard-done")
+    page.get_by_text("Use the API instead").click()
     return page.locator("#token").inner_text(), page.locator("#curl").inner_text()
 
 
 def switch_self_space(page, state):
-    page.get_by_role("link", name="Self space").first.click()
+    follow(page, "Settings")
+    follow(page, f"See what switching it {state} does")
     inspect(page, f"self-space-{state}")
-    press(page, f"Switch self space {state}")
-    expect(page.get_by_role("status")).to_have_text(f"Self space is {state}.")
+    press(page, f"Turn personality {state}")
+    expect(page.get_by_role("status")).to_have_text(f"Personality is {state}.")
 
 
 def test_an_owner_creates_a_soul_and_approves_its_proposal(installation, page):
@@ -107,9 +109,9 @@ def test_an_owner_creates_a_soul_and_approves_its_proposal(installation, page):
     follow(page, "Open Juno")
     expect(page.locator("#pending-count")).to_have_text("1 pending")
     inspect(page, "overview")
-    page.get_by_role("link", name="Proposals").click()
+    page.locator("#needs").get_by_role("link", name="1 proposal").click()
     inspect(page, "proposals")
-    follow(page, "Juno: self/identity.md")
+    page.locator("main").get_by_role("link", name="Identity").click()
     expect(page.locator(".diff-text ins")).to_contain_text(LESSON)
     inspect(page, "proposal")
     press(page, "Approve")

@@ -14,7 +14,7 @@ def test_an_owner_keeps_files_goals_and_tokens(installation, page):
     soul = f"{installation.url}/souls/juno"
 
     page.goto(f"{soul}/new-file/")
-    page.get_by_label("Part of its deep self").check()
+    page.get_by_label("Part of who it is").check()
     page.get_by_label("Name", exact=True).fill("Where I come from")
     inspect(page, "file-place")
     page.get_by_role("button", name="Write it").click()
@@ -67,7 +67,7 @@ def test_an_owner_keeps_files_goals_and_tokens(installation, page):
     ):
         page.goto(f"{soul}/{name}/")
         inspect(page, name.replace("/", "-"))
-    page.get_by_role("button", name="Get a line with a token").click()
+    page.get_by_role("button", name="Get a line with an access token").click()
     expect(page.locator("#line")).to_contain_text(f"--url {installation.url} --token soul_")
     installation.api(page.locator("#line").inner_text().split()[-1], "GET", "bootstrap")
     page.reload()

@@ -29,7 +29,7 @@ PUBLIC |= {
     )
 }
 SIGNED_IN = (
-    {"souls", "waiting", "proposals", "proposal-selection", "sign-out", "admin-sign-in", "import"}
+    {"souls", "waiting", "models", "proposals", "proposal-selection", "sign-out", "admin-sign-in", "import"}
     | {"account", "account-download", "account-erase", "oauth2_provider:authorize"}
     | {f"wizard-{step}" for step in ("preset", "interview", "read")}
 )

@@ -140,12 +140,12 @@ def test_with_self_space_off_no_self_file_leaves_and_the_owner_is_told(owner):
     self_space.switch(owner, soul, False)
     written, warnings = vault.write(owner, soul)
     assert "ops/goals.md" in written and not any(path.startswith("self/") for path in written)
-    assert longest[:40] not in "".join(written.values()) and "Self space is off" in warnings[0]
+    assert longest[:40] not in "".join(written.values()) and "Personality is off" in warnings[0]
 
 
 def test_what_a_vault_does_not_carry_is_named(owner, soul):
     assert vault.write(owner, soul)[1] == [
-        "A vault holds the soul as it is now. It does not carry its audit log."
+        "The folder holds the soul as it is now. It does not carry its log."
     ]
     files.archive(owner, soul, "self/relationships.md")
     tokens.issue(owner, soul, "laptop")
@@ -154,8 +154,8 @@ def test_what_a_vault_does_not_carry_is_named(owner, soul):
     soul.policy = "owner"
     [warning] = vault.write(owner, soul)[1]
     assert warning.endswith(
-        "earlier revisions (1), archived files (1), tokens (1), sessions with no summary or handoff (1), "
-        "proposals (1), approval policy (the owner), audit log."
+        "earlier revisions (1), archived files (1), access tokens (1), conversations with no summary (1), "
+        "proposals (1), approval policy (the owner), log."
     )
 
 

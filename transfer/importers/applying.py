@@ -98,7 +98,7 @@ def _classify_for_soul(actor: Actor, soul: Soul, outcome: Outcome) -> set[str]:
     plan, unchanged = outcome.plan, {SETTINGS}
     if plan.observations or plan.reminders or plan.sessions or plan.baselines:
         outcome.warnings.append(
-            "A vault's baselines, core-value marks, observations, reminders and sessions "
+            "An export's confirmed versions, core-value marks, observations, reminders and conversations "
             "go only into a new soul."
         )
     in_use = revisions.list_all_files(soul).filter(archived_at=None)

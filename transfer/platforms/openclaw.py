@@ -45,7 +45,7 @@ def _is_character(piece: Piece) -> bool:
 
 
 class OpenClaw(Platform):
-    slug, title, unit = "openclaw", "OpenClaw", "UTF-16 units"
+    slug, title = "openclaw", "OpenClaw"
     total_limit = 60_000
     end_seconds = 5
     has_groups = has_start_hook = has_prompt_hook = True

@@ -49,15 +49,15 @@ def describe(soul: Soul) -> Iterator[str]:
     )
     if not soul.self_space and (number := self_files.count()):
         yield (
-            f"Self space is off, so the files under self/ ({number:,}) are left out, with their core values "
-            "and their part of each baseline. Switch it on first."
+            f"Personality is off, so the files under self/ ({number:,}) are left out, with their core values "
+            "and their part of each version that you confirmed. Turn it on first."
         )
     tables = _find_rows(soul) | _find_other_rows(soul)
     counts = {what: rows.count() for what, rows in tables.items()}
     left = [f"{what} ({number:,})" for what, number in counts.items() if number]
     if soul.policy != Soul.Policy.EITHER:
         left.append(f"approval policy ({soul.get_policy_display().lower()})")
-    yield f"A vault holds the soul as it is now. It does not carry its {', '.join([*left, 'audit log'])}."
+    yield f"The folder holds the soul as it is now. It does not carry its {', '.join([*left, 'log'])}."
 
 
 def _find_rows(soul: Soul) -> dict[str, QuerySet[Any]]:
@@ -72,20 +72,22 @@ def _find_rows(soul: Soul) -> dict[str, QuerySet[Any]]:
         "masked passwords and keys": soul.secrets.filter(restored=False),
         "hidden words": soul.hidings.all(),
         "memories' projects": facts.exclude(project=""),
-        "tokens": soul.tokens.filter(revoked_at=None),
+        "access tokens": soul.tokens.filter(revoked_at=None),
         "earlier answers to the wizard": soul.seeds.order_by("-pk")[1:],
         "unfinished answers to the wizard": Draft.objects.filter(soul=soul),
-        "sessions' messages and passages": Message.objects.filter(session__soul=soul),
-        "sessions with no summary or handoff": soul.sessions.filter(summary="", handoff=""),
+        "messages in conversations": Message.objects.filter(session__soul=soul),
+        "conversations with no summary": soul.sessions.filter(summary="", handoff=""),
         "earlier texts of corrected memories": Correction.objects.filter(memory__soul=soul),
-        "links from memories to their sessions": facts.exclude(session=None),
+        "links from memories to their conversations": facts.exclude(session=None),
         "counts of memories' use": facts.filter(Q(accesses__gt=0) | Q(citations__gt=0)),
-        "edits to entities": soul.entities.filter(state__in=[Entity.State.NAMED, Entity.State.DISMISSED]),
-        "curation's verdicts": soul.findings.exclude(verdict=""),
+        "edits to people and things": soul.entities.filter(
+            state__in=[Entity.State.NAMED, Entity.State.DISMISSED]
+        ),
+        "decisions on duplicates and conflicts": soul.findings.exclude(verdict=""),
         "records of merged memories": Merge.objects.filter(kept__soul=soul, undone_at=None),
         "evidence for statements about the relationship": Claim.objects.filter(draft__facet__soul=soul),
-        "settings for unprompted work": Heartbeat.objects.filter(soul=soul),
-        "unprompted messages and reports": soul.runs.all(),
+        "settings for background work": Heartbeat.objects.filter(soul=soul),
+        "messages and answers from background work": soul.runs.all(),
     }
 
 

@@ -10,7 +10,7 @@ from transfer.importers import goal_lists
 from transfer.importers.folders import MARKDOWN, Folder, Source
 from transfer.importers.readers import workspace
 
-TITLE = "vault"
+TITLE = "Markdown folder"
 _EVOLUTION = re.compile(
     rf"^[-*| \t]*evolution(?:[ _]model)?[*: \t|\"']+({'|'.join(Soul.Evolution.values)})\b",
     re.IGNORECASE | re.MULTILINE,

@@ -14,7 +14,7 @@ from transfer.importers.readers import json_fields, unused_files
 from transfer.vault import baselines, manifest, memory_notes
 from transfer.vault.manifest import Manifest
 
-TITLE = "Soulkeep vault"
+TITLE = "Markdown folder from Soulkeep"
 
 
 def read(folder: Folder) -> None:
