@@ -20,7 +20,7 @@ class Place(NamedTuple):
         return self.sections[0].url_name
 
 
-WAITING = Place("Waiting", "waiting", (Section("Waiting", "soul-waiting", ("review",)),))
+WAITING = Place("Waiting", "waiting", (Section("Waiting", "soul-waiting"),))
 PLACES = (
     Place("Home", "home", (Section("Home", "soul"),)),
     Place(
