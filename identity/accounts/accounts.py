@@ -16,7 +16,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from identity import audit
-from identity.accounts import credentials
+from identity.accounts import credentials, usernames
 from identity.actors import Actor
 from identity.errors import Conflict, Forbidden, Invalid, NotFound
 from identity.models import AccountLink, AuditEntry, User
@@ -55,6 +55,7 @@ def rename(actor: Actor, user: User, username: str) -> None:
     actor.require_admin()
     previous = User.objects.select_for_update(no_key=True).get(pk=user.pk).username
     if username != previous:
+        usernames.require_free(username, for_user=user)
         user.username = username
         user.save(update_fields=["username"])
         audit.record_for_account(user, str(actor), Verb.ACCOUNT_RENAMED, f"{previous} to {username}")
@@ -148,8 +149,7 @@ def get(username: str) -> User:
 
 
 def find(username: str) -> User | None:
-    name = User.normalize_username(username)
-    return User.objects.filter(username__iexact=name).first() if name.isprintable() else None
+    return usernames.find(username)
 
 
 def _build_user(username: str) -> User:
@@ -160,6 +160,21 @@ def _build_user(username: str) -> User:
         user.clean_fields()
     except ValidationError as error:
         raise Invalid(f"{username!r} cannot be a username. {' '.join(error.messages)}") from error
+    usernames.require_free(user.username)
+    return user
+
+
+def recreate_admin(erased: User) -> User:
+    """Create an empty admin account that signs in as the erased one did.
+
+    It has its own id and join date, so backups and revocations do not take it for the erased one.
+    """
+    kept = {
+        name: getattr(erased, name) for name in ("username", "password", "time_zone", "time_zone_guessed")
+    }
+    user = User.objects.create(**kept, is_staff=True, is_superuser=True)
+    user.groups.add(get_moderators_group())
+    audit.record_for_account(user, user.username, Verb.ACCOUNT_CREATED, user.username)
     return user
 
 

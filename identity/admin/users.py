@@ -9,8 +9,9 @@ from django.utils.cache import add_never_cache_headers
 from unfold.decorators import action, display
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
-from identity.accounts import accounts
+from identity.accounts import accounts, usernames
 from identity.admin.base import AdminOnlyModelAdmin, get_actor
+from identity.errors import Conflict
 from identity.models import User
 from identity.views.tokens import get_site_url
 
@@ -20,7 +21,7 @@ class UserForm(forms.ModelForm):
         Group.objects.filter(name=accounts.MODERATORS),
         required=False,
         widget=UnfoldAdminCheckboxSelectMultipleWidget,
-        help_text="Moderators decide on other owners’ proposals.",
+        help_text="Moderators decide on other people’s proposals.",
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -28,6 +29,15 @@ class UserForm(forms.ModelForm):
         group = accounts.get_moderators_group()
         # Staff who were created outside the admin are moderators too, and join the group on the next save.
         self.initial["groups"] = [group] if self.instance.is_staff else []
+
+    def clean_username(self) -> str:
+        name = User.normalize_username(self.cleaned_data["username"])
+        if name != self.instance.username:
+            try:
+                usernames.require_free(name, for_user=self.instance)
+            except Conflict as taken:
+                raise forms.ValidationError(taken.message) from taken
+        return name
 
 
 @admin.register(User)
@@ -53,8 +63,8 @@ class UserAdmin(AdminOnlyModelAdmin):
     def get_form(self, request: HttpRequest, obj: User | None = None, **kwargs: Any) -> Any:
         labels = {"is_superuser": "Admin"}
         help_texts = {
-            "is_active": "Without this they cannot sign in and their tokens stop. Nothing is deleted.",
-            "is_superuser": "A moderator who also manages users, souls, policies and tokens.",
+            "is_active": "Without this neither they nor their tools can sign in. Nothing is deleted.",
+            "is_superuser": "A moderator who also manages accounts, souls, approval rules and models.",
         }
         return super().get_form(request, obj, **kwargs, labels=labels, help_texts=help_texts)
 
@@ -81,7 +91,7 @@ class UserAdmin(AdminOnlyModelAdmin):
         link = accounts.create_reset_link(get_actor(request), user) if request.method == "POST" else ""
         about = (
             f"Whoever opens it sets a new password for {user}. It replaces any earlier link."
-            f" Its making and its use are logged, and {user} is told of both."
+            f" {user} is told when it is made, and when it is used."
         )
         return self._render_link_page(request, f"Password link for {user}", about, link)
 

@@ -14,7 +14,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from identity import audit, scope
-from identity.accounts import accounts
+from identity.accounts import accounts, usernames
 from identity.actors import Actor
 from identity.errors import Invalid
 from identity.models import AccountLink, User
@@ -23,7 +23,18 @@ from identity.views.base import Form, PageRequest, get_post_data, paginate, rend
 from memory.memories import time_zone_change
 
 
+class SignInForm(AuthenticationForm):
+    error_messages = AuthenticationForm.error_messages | {
+        "invalid_login": "The username or the password is wrong. Try again."
+    }
+
+    def clean_username(self) -> str:
+        # The lockout counts failures under this name, so every spelling of it shares five tries.
+        return usernames.resolve(self.cleaned_data["username"])
+
+
 class SignIn(LoginView):
+    form_class = SignInForm
     template_name = "accounts/sign_in.html"
     redirect_authenticated_user = True
 
@@ -51,18 +62,22 @@ def _make_password_field(label: str, hint: str = "") -> forms.CharField:
 
 
 class WelcomeForm(Form):
-    username = forms.CharField(widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}))
+    username = forms.CharField(
+        help_text="One word, such as your first name.",
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
+    )
     password1 = _make_password_field("Password", PASSWORD_RULE)
     password2 = _make_password_field("Password, again")
 
     def __init__(self, data: Any, link: AccountLink) -> None:
         super().__init__(data, initial={"username": link.user.username if link.user else ""})
-        self.fields["username"].disabled = link.user is not None
+        if link.user:
+            self.fields["username"].disabled, self.fields["username"].help_text = True, ""
 
     def clean_password2(self) -> str:
         password: str = self.cleaned_data["password2"]
         if password != self.cleaned_data.get("password1"):
-            raise forms.ValidationError("The two passwords differ.")
+            raise forms.ValidationError("The two passwords differ. Type them again.")
         password_validation.validate_password(password, User(username=self.cleaned_data.get("username", "")))
         return password
 

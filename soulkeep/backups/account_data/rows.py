@@ -17,8 +17,10 @@ from soulkeep.backups import tables
 
 def list_sign_in_logs(user: User, apps: Apps = installed) -> list[models.QuerySet[Any]]:
     """List the user's rows in each django-axes table. They have a username and no foreign key."""
+    # Another account's name may differ only by case.
+    others = apps.get_model(User._meta.label)._base_manager.exclude(pk=user.pk).values("username")
     return [
-        model._base_manager.filter(username__iexact=user.username)
+        model._base_manager.filter(username__iexact=user.username).exclude(username__in=others)
         for model in apps.get_models()
         if model._meta.app_label == "axes" and hasattr(model, "username")
     ]
