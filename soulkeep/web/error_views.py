@@ -28,19 +28,22 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _render_error(request, 403, "forbidden", "Your account may not open this page.")
+    return _render_error(request, 403, "forbidden", "Your account may not open this page. An admin can help.")
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    message = "The form was too old or came from another address. Go back, copy what you typed, and reload."
+    message = (
+        "Nothing was saved. The form was too old or came from another address. "
+        "Go back, copy what you typed, and reload."
+    )
     return _render_error(request, 403, "forbidden", message)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    advice = (
-        " Routes have no trailing slash; /api/docs lists them." if request.path.startswith("/api/") else ""
-    )
-    return _render_error(request, 404, "not_found", f"There is nothing at this address.{advice}")
+    advice = "Check it for a typing mistake."
+    if request.path.startswith("/api/"):
+        advice = "Routes have no trailing slash; /api/docs lists them."
+    return _render_error(request, 404, "not_found", f"There is nothing at this address. {advice}")
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -1,15 +1,17 @@
-"""Delete an account and all of its data."""
+"""Delete an account and all of its data. The last admin gets an empty account in its place."""
 
 import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from django.db import DatabaseError, OperationalError, transaction
 from django.db.models import Q
 from redis import RedisError
 
 from identity import scope
+from identity.accounts import accounts
 from identity.actors import Actor
 from identity.errors import Conflict, Invalid, Refusal, describe_cause
 from identity.models import Soul, User
@@ -24,6 +26,12 @@ _ATTEMPTS = 3
 _ADMINS = Q(is_active=True, is_staff=True, is_superuser=True)
 
 
+class Erased(NamedTuple):
+    uncleared: list[str]
+    """The places outside the database that could not be cleared."""
+    empty_account: User | None
+
+
 def get_confirmation_phrase(user: User) -> str:
     return f"erase {user.username}"
 
@@ -32,8 +40,11 @@ def is_last_admin(actor: Actor) -> bool:
     return actor.is_admin and not User.objects.filter(_ADMINS).exclude(pk=actor.user.pk).exists()
 
 
-def erase(actor: Actor, password: str, typed: str) -> list[str]:
-    """Delete the actor's account. Return the places outside the database that could not be cleared."""
+def has_others(actor: Actor) -> bool:
+    return User.objects.exclude(pk=actor.user.pk).exists()
+
+
+def erase(actor: Actor, password: str, typed: str) -> Erased:
     actor.require_person()
     user = actor.user
     if not user.check_password(password):
@@ -45,7 +56,7 @@ def erase(actor: Actor, password: str, typed: str) -> list[str]:
         )
     with scope.owner(user.pk):
         souls = list(Soul.objects.select_related("owner"))
-    _erase_rows(user)
+    empty_account = _erase_rows(user)
     uncleared = []
     places: dict[str, Callable[[], None]] = {
         "an upload, which expires within the hour": partial(uploads.delete_all, user.pk),
@@ -57,10 +68,10 @@ def erase(actor: Actor, password: str, typed: str) -> list[str]:
         except (DatabaseError, OSError, RedisError, Refusal) as error:
             logger.warning("Account %s is erased, but not from %s: %s", user.pk, place, describe_cause(error))
             uncleared.append(place)
-    return uncleared
+    return Erased(uncleared, empty_account)
 
 
-def _erase_rows(user: User) -> None:
+def _erase_rows(user: User) -> User | None:
     for _ in range(_ATTEMPTS):
         # Retry after a deadlock: the owner's agents may lock the same rows in another order.
         # Use every owner's scope, since the user's first-of-two approvals on others' proposals go too.
@@ -68,14 +79,13 @@ def _erase_rows(user: User) -> None:
             # Lock the admins too, or the last two could delete their accounts at the same time.
             locked = User.objects.filter(_ADMINS | Q(pk=user.pk)).order_by("pk")
             admins = [each for each in locked.select_for_update(no_key=True) if Actor(each).is_admin]
-            if admins == [user]:
-                raise Conflict("You are the last admin. Make someone else an admin first.", code="last_admin")
             # This stronger lock also blocks the insert of a row that refers to the account.
             User.objects.select_for_update().filter(pk=user.pk).first()
             schedule_secure_delete(user.pk)
             backups.erase_later(user)
             rows.delete(user, tables.State())
-            return
+            # With no admin, the next start would offer the role to whoever opens a link.
+            return accounts.recreate_admin(admins[0]) if admins == [user] else None
     raise Conflict(
         "The database is too busy, or its disk is full. Nothing was erased. Try again.", code="busy"
     )

@@ -1,5 +1,6 @@
-"""Export all of one owner's rows as a zip file."""
+"""Export all of one owner's data as a zip file: every row, and a copy that a person can read."""
 
+import zipfile
 from typing import IO
 
 from identity import scope
@@ -7,6 +8,7 @@ from identity.actors import Actor
 from identity.models import Token, User
 from identity.rls.policies import list_oauth_models, list_owned_models
 from soulkeep.backups import archive_format, tables
+from soulkeep.backups.account_data import readable_copy
 from soulkeep.backups.account_data.rows import list_sign_in_logs
 
 
@@ -28,3 +30,5 @@ def write(actor: Actor, file: IO[bytes]) -> None:
             # What was typed at a failed sign-in may be close to the password.
             rows[found.model._meta.db_table] = tables.read(found, ["session_hash", "get_data", "post_data"])
         archive_format.write(file, "soulkeep-owner-data", tables.State().migrations, rows)
+        with zipfile.ZipFile(file, "a") as archive:
+            readable_copy.write(user, archive)

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import logout
+from django.contrib.auth import login, logout
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
@@ -50,18 +50,23 @@ def erase(request: PageRequest) -> HttpResponse:
     form.fields["confirmation"].label = f"Type “{account_deletion.get_confirmation_phrase(request.user)}”"
     if form.is_valid():
         with show_refusals_on(form):
-            uncleared = account_deletion.erase(
+            uncleared, empty_account = account_deletion.erase(
                 request.actor, form.cleaned_data["password"], form.cleaned_data["confirmation"]
             )
             unfinished = pending.describe(request.user.pk)
             logout(request)
-            messages.success(request, f"Your account and its data are erased. {unfinished}".strip())
+            done = "Your account and its data are erased."
+            if empty_account:
+                login(request, empty_account, backend="django.contrib.auth.backends.ModelBackend")
+                done = "Your data is erased. You are still the admin, with an empty account."
+            messages.success(request, f"{done} {unfinished}".strip())
             for place in uncleared:
-                messages.warning(request, f"Traces may remain in {place}. Tell an admin.")
-            return redirect("sign-in")
+                messages.warning(request, f"Traces may remain in {place}.")
+            return redirect("souls" if empty_account else "sign-in")
     context = {
         "souls": souls.list_souls(request.actor),
         "last_admin": account_deletion.is_last_admin(request.actor),
+        "others_remain": account_deletion.has_others(request.actor),
     }
     return render_form(request, "accounts/erase.html", form, **context)
 

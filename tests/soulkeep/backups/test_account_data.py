@@ -11,10 +11,11 @@ from django.db import connection
 from django.test import Client
 
 from identity.accounts import accounts, tokens
-from identity.errors import Conflict, Forbidden
+from identity.errors import Forbidden
 from identity.models import Proposal, User
 from identity.proposals import proposals
 from identity.rls.policies import list_owned_models
+from identity.transactions import Verb
 from memory.models import IndexSegment
 from memory.search import index
 from serving.bootstrap.sections import Section
@@ -74,13 +75,52 @@ def test_erasing_takes_the_password_and_the_words(site, soul):
     assert everything() == before
 
 
-def test_the_last_admin_cannot_leave(admin):
-    person("adam", is_staff=True, is_superuser=True, is_active=False)
-    assert "last admin" in signed_in(admin).get("/account/erase/").text
-    with pytest.raises(Conflict, match="last admin"):
-        account_deletion.erase(admin, PASSWORD, "erase ada")
-    User.objects.update(is_active=True)
+@pytest.mark.parametrize("others_remain", [True, False])
+def test_the_only_admin_erases_their_data_and_keeps_an_empty_account(admin, others_remain):
+    live(admin)
+    if others_remain:
+        live(person("adam", is_staff=True, is_superuser=True))
+        User.objects.filter(username="adam").update(is_active=False)
+    browser, other_browser, before = signed_in(admin), signed_in(admin), everything()
+    page = browser.get("/account/erase/").text
+    assert ("only admin" in page, "make someone else an admin" in page) == (True, others_remain)
+
+    answer = erase(browser, "ada")
+
+    assert ("Your data is erased" in answer.text, "account-alert" in answer.text) == (True, False)
+    after = everything()
+    for label in (model._meta.label for model in list_owned_models() if model is not IndexSegment):
+        others = [row for row in before[label] if row["owner_id"] != admin.user.pk]
+        assert [row for row in after[label] if row.get("verb") != Verb.ACCOUNT_CREATED] == others
+    assert accounts.create_first_admin_link() is None
+    answers = [each.get("/admin/").status_code for each in (browser, sign_in("ada"), other_browser)]
+    assert answers == [200, 200, 302]
+
+
+def test_the_only_admins_empty_account_survives_the_cleaning_of_backups(command, admin):
+    live(admin)
+    replaced = command("restore", command("backup")["file"], "--overwrite")["replaced"]
+    erase(sign_in("ada"), "ada")
+    finish_erasures()
+    assert (rows(replaced, "identity_user"), rows(replaced, "identity_soul")) == ([], [])
+    command("restore", command("backup")["file"], "--overwrite")
+    assert sign_in("ada").get("/admin/").status_code == 200
+
+
+def test_one_of_two_admins_leaves_altogether(admin):
+    person("adam", is_staff=True, is_superuser=True)
     assert "are erased" in erase(signed_in(admin), "ada").text
+    assert User.objects.get().username == "adam"
+
+
+def test_the_sign_ins_of_a_name_that_differs_by_case_are_neither_given_nor_erased(owner):
+    person("Olive")
+    sign_in("Olive")
+    browser = sign_in("olive")
+    file = io.BytesIO(b"".join(browser.get("/account/download/").streaming_content))
+    assert [row["username"] for row in rows(file, "axes_accesslog")] == ["olive"]
+    erase(browser)
+    assert [row["username"] for row in everything()["axes.AccessLog"]] == ["Olive"]
 
 
 @pytest.mark.slow
