@@ -51,7 +51,7 @@ class RouteAdmin(InstallationAdmin):
         wants_test = "_test" in request.POST and response.status_code == 302
         route = routes.find(request.POST["name"]) if wants_test else None
         if route:
-            for result in route_tests.run(route):
+            for result in route_tests.run(route, [route.name]):
                 messages.add_message(
                     request, messages.SUCCESS if result.works else messages.ERROR, result.text
                 )

@@ -20,6 +20,10 @@ class TooLong(RouteError):
     """A shorter prompt may succeed."""
 
 
+class NotCompatible(RouteError):
+    """What answered is not an OpenAI-compatible API."""
+
+
 class Unavailable(RouteError):
     """The same request may succeed later: the endpoint is down or busy, or an admin must fix the route."""
 
@@ -29,6 +33,22 @@ class Unavailable(RouteError):
 
 
 class OutOfTime(Unavailable):
+    pass
+
+
+class Unreachable(Unavailable):
+    pass
+
+
+class WrongAddress(Unavailable):
+    """A server answers, but has no API at that path."""
+
+
+class KeyRefused(Unavailable):
+    pass
+
+
+class UnknownModel(Unavailable):
     pass
 
 

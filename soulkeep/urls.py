@@ -17,6 +17,7 @@ urlpatterns = [
     path("", include("transfer.views.urls")),
     path("", include("chat.views.chat")),
     path("", include("soulkeep.backups.account_data.views")),
+    path("", include("soulkeep.model_setup.views")),
     path("", include("api.oauth.urls")),
     path("api/schema", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),

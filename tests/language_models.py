@@ -4,6 +4,7 @@ import json
 import re
 import threading
 from contextlib import suppress
+from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -56,6 +57,13 @@ def endless(content_type, status=200):
     return SimpleNamespace(status=status, content_type=content_type)
 
 
+@dataclass
+class WebPage:
+    """What an ordinary web server answers."""
+
+    status: int
+
+
 def _pieces(body):
     """A completion as the chunks that would stream it: text by words, arguments by five characters."""
     choice = body["choices"][0]
@@ -87,6 +95,9 @@ class Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             if reply is HANG:
                 self.server.closing.wait()
+            elif isinstance(reply, WebPage):
+                self.send_head(reply.status, "text/html")
+                self.wfile.write(b"<!DOCTYPE html><title>Our model railway was not found</title>")
             elif isinstance(reply, tuple):
                 self.send_json(reply[0], {"error": {"message": reply[1]}}, *reply[2:])
             elif isinstance(reply, SimpleNamespace):

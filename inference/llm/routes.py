@@ -7,7 +7,15 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from inference import provider_errors
-from inference.errors import OutOfTime, RouteError, TooLong, ToolsRefused, Unavailable, schedule_retry
+from inference.errors import (
+    NotCompatible,
+    OutOfTime,
+    RouteError,
+    TooLong,
+    ToolsRefused,
+    Unavailable,
+    schedule_retry,
+)
 from inference.llm import context_window, stream, workarounds
 from inference.llm.response import Answer, AnswerBuilder, Message, Usage
 from inference.models import Route
@@ -28,7 +36,7 @@ __all__ = [
 
 ONLY_REASONED = (
     "The model reached its limit of length before it began to answer. "
-    "An admin can lower the route’s reasoning effort."
+    "An admin can shorten how long it may think."
 )
 _NO_TEXT = "The model gave no usable text."
 
@@ -127,7 +135,7 @@ def _fetch_answer(
     if not (done or builder.finish_reason):
         raise Unavailable(provider_errors.BROKEN)
     if not builder.begun:
-        raise RouteError(provider_errors.NOT_COMPATIBLE)
+        raise NotCompatible(provider_errors.NOT_COMPATIBLE)
     if builder.refused:
         raise RouteError("The model refused.")
     if builder.fingerprint == context_window.OLLAMA_FINGERPRINT:
@@ -140,4 +148,4 @@ def _add_chunk(builder: AnswerBuilder, chunk: object) -> None:
     try:
         builder.add(chunk)
     except ValueError as error:
-        raise RouteError(provider_errors.NOT_COMPATIBLE) from error
+        raise NotCompatible(provider_errors.NOT_COMPATIBLE) from error

@@ -47,7 +47,7 @@ class _EndpointCall:
         key = encryption.decrypt(route.sealed_key)
         if key is None:
             raise Unavailable(
-                "The route’s key was saved under another secret key. An admin must enter it again."
+                "The model’s key was saved under another secret key. An admin must enter it again."
             )
         self.route, self.request, self.seconds = route, request, seconds
         # Created before the deadline starts to run, since the first client imports `openai`.

@@ -81,7 +81,7 @@ ALL = (
     Workaround(
         "reasoning.effort|support thinking",
         lambda request: _omit(request, "reasoning_effort"),
-        "It refuses this reasoning effort, so none is sent.",
+        "It refuses the setting for how long it may think, so that is not sent.",
     ),
     Workaround(
         "reasoning_content.*(passed back|missing)|missing.*reasoning_content",

@@ -29,7 +29,7 @@ def route(endpoint):
 
 
 def list_failures(route):
-    return [result.text for result in route_tests.run(route) if not result.works]
+    return [f"{title}: {text}" for title, works, text in route_tests.run(route, [route.name]) if not works]
 
 
 @pytest.mark.parametrize("name", Route.Name.values)
@@ -37,9 +37,8 @@ def list_failures(route):
 def test_each_provider_passes_the_test_of_each_route(endpoint, route, provider, name, monkeypatch):
     monkeypatch.setattr(route_tests, "FAST_SECONDS", 60)
     endpoint.says(provider())
-    route.name = name
-    results = list(route_tests.run(route))
-    assert [result.works for result in results] == [True] * (4 if name == "batch" else 3), results
+    results = list(route_tests.run(route, [name]))
+    assert [result.works for result in results] == [True] * (3 if name == "conversation" else 4), results
 
 
 def test_the_test_says_what_fails_and_what_to_set(endpoint, route):
@@ -49,9 +48,13 @@ def test_the_test_says_what_fails_and_what_to_set(endpoint, route):
     endpoint.says(providers.ollama(endpoint, 32768))
     assert list_failures(route) == []
     endpoint.says("Hello")
-    assert [text.split(":")[0] for text in list_failures(route)] == ["Tools", "JSON", "Long prompt"]
+    assert [text.split(":")[0] for text in list_failures(route)] == [
+        "Tools",
+        "Structured answers",
+        "Long text",
+    ]
     endpoint.says(401)
-    assert list_failures(route) == ["Answer: failed. The endpoint refused the key."]
+    assert list_failures(route) == ["Answer: The provider refused the key."]
 
 
 def test_the_test_holds_the_fast_route_to_a_turns_deadline(endpoint, route, monkeypatch):
@@ -60,7 +63,7 @@ def test_the_test_holds_the_fast_route_to_a_turns_deadline(endpoint, route, monk
     endpoint.says(providers.capable)
     route.name = "fast"
     [failed] = list_failures(route)
-    assert "a turn waits only" in failed
+    assert "Recall waits only" in failed
 
 
 def test_reasoning_is_switched_off_only_for_tools_and_the_refusal_is_met_once(endpoint, route):
@@ -93,7 +96,7 @@ def test_the_room_for_reasoning_is_given_up_where_it_does_not_fit(endpoint, rout
 
 def test_a_model_that_only_reasons_names_the_setting(endpoint, route):
     endpoint.says(completion("<think>Hm, and so", "length"))
-    with pytest.raises(routes.RouteError, match="reasoning effort"):
+    with pytest.raises(routes.RouteError, match="how long it may think"):
         routes.complete(route, "System", "Prompt")
 
 
