@@ -26,7 +26,7 @@ def find_route() -> Route | None:
 def require_route() -> Route:
     if found := find_route():
         return found
-    raise Conflict("No conversation route is set. An admin adds one under Admin, Routes.", code="no_route")
+    raise Conflict("Chat has no language model. An admin can set one up.", code="no_route")
 
 
 def list_conversations(actor: Actor, soul: Soul) -> QuerySet[Session]:

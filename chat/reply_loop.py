@@ -66,7 +66,7 @@ class _ReplyLoop:
         try:
             self._converse()
         except ReplyEnded:
-            self._fail("The conversation was closed before the reply was finished.")
+            self._fail("The conversation ended before the reply was finished.")
         except routes.RouteError as error:
             out_of_time = time.monotonic() >= self.deadline
             self._fail(

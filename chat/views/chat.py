@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, retarget, trigger_client_event
 
 from chat import conversations, transcript
-from chat.views import proposal_preview
+from chat.views import proposal_preview, recall
 from identity.errors import Refusal
 from identity.models import Soul
 from identity.views.base import PageRequest, paginate, soul_page
@@ -27,9 +27,9 @@ CONVERSATIONS_LISTED = 15
 @soul_page
 def latest(request: PageRequest, soul: Soul) -> HttpResponse:
     session = conversations.list_conversations(request.actor, soul).filter(closed_at=None).first()
-    return (
-        redirect("chat-conversation", soul.slug, session.pk) if session else _render_chat(request, soul, None)
-    )
+    if session and conversations.find_route():
+        return redirect("chat-conversation", soul.slug, session.pk)
+    return _render_chat(request, soul, None)
 
 
 @soul_page
@@ -40,9 +40,6 @@ def conversation(request: PageRequest, soul: Soul, session_id: int | None = None
     typed = request.POST.get("message", "").replace("\r\n", "\n")
     key = request.POST.get("key") or _create_key()
     try:
-        if "preview" in request.POST:
-            preview = turns.preview(request.actor, soul, typed, session_id)
-            return _render_chat(request, soul, session, typed=typed, preview=preview)
         session = session or conversations.begin(request.actor, soul, typed, key)
         pk = session.pk
         return _run_action(
@@ -135,6 +132,7 @@ def _create_key() -> str:
 urlpatterns = [
     path("souls/<slug:slug>/chat/", latest, name="chat"),
     path("souls/<slug:slug>/chat/new/", conversation, name="chat-new"),
+    path("souls/<slug:slug>/chat/recall/", recall.recall, name="chat-recall"),
     path("souls/<slug:slug>/chat/<int:session_id>/", conversation, name="chat-conversation"),
     path("souls/<slug:slug>/chat/<int:session_id>/news/", poll, name="chat-news"),
     path("souls/<slug:slug>/chat/<int:session_id>/stop/", stop, name="chat-stop"),

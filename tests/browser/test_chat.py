@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browsers import become_first_admin, inspect
 from tests.language_models import BREAK, HANG, calling, stream
+from tests.model_page import set_model
 
 FACT = "Olive’s sister Marta lives in Porto, and keeps bees."
 
@@ -19,13 +20,9 @@ def set_up(installation, page):
 
 def add_route(page, endpoint):
     chat = page.url
-    page.get_by_role("link", name="Add the route").click()
-    page.get_by_label("Address").fill(endpoint.url)
-    page.get_by_label("Model").fill("scripted")
+    page.get_by_role("link", name="Set up a language model").click()
     # A stream is held open while the page is inspected, which takes minutes on a busy machine.
-    page.get_by_label("Timeout").fill("600")
-    page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.get_by_text("was added successfully")).to_be_visible()
+    set_model(page, endpoint, "conversation", timeout=600)
     page.goto(chat)
 
 
@@ -37,9 +34,13 @@ def say(page, message):
 
 def test_an_owner_adds_a_route_talks_and_tries_the_proposal_that_comes_of_it(installation, page, endpoint):
     _, memory = set_up(installation, page)
-    say(page, "Where does my sister Marta live?")
+    inspect(page, "chat-no-model")
+    page.get_by_role("link", name="Try its recall").click()
+    page.get_by_label("A message that you might send").fill("Where does my sister Marta live?")
+    page.get_by_role("button", name="Show memories").click()
     expect(page.get_by_role("link", name=FACT)).to_be_visible()
-    inspect(page, "chat-no-route")
+    inspect(page, "chat-recall")
+    page.get_by_role("link", name="Back to Chat").click()
     add_route(page, endpoint)
     inspect(page, "chat-new")
 
@@ -62,7 +63,7 @@ def test_an_owner_adds_a_route_talks_and_tries_the_proposal_that_comes_of_it(ins
     go_on.set()
     page.context.set_offline(False)
     expect(page.locator("#announcer")).to_contain_text("She lives in Porto")
-    expect(last.get_by_text("cited")).to_be_visible()
+    expect(last.get_by_text("used", exact=True)).to_be_visible()
     assert endpoint.requests[0]["messages"][-1]["content"].endswith("my sister\nMarta live?")
 
     change = {"path": "self/identity.md", "append": "I answer in verse.", "reason": "Olive asked for it."}
@@ -129,6 +130,6 @@ def test_no_failure_loses_a_message_or_a_word(installation, page, endpoint):
     again.click()
     expect(last).to_contain_text("After it.")
 
-    page.get_by_role("button", name="Close conversation").click()
-    expect(page.get_by_role("heading", name="This conversation is closed")).to_be_visible()
+    page.get_by_role("button", name="End conversation").click()
+    expect(page.get_by_role("heading", name="This conversation has ended")).to_be_visible()
     assert "Traceback" not in installation.output

@@ -6,7 +6,7 @@ from django.utils import timezone
 from api.mcp.tools.base import STORED_DATA_NOTE
 from chat import prompt, replies, reply_loop
 from identity.files import files
-from identity.models import Observation, Proposal
+from identity.models import Observation, Proposal, User
 from identity.souls import goals
 from memory.forgetting import erasure
 from memory.memories import memories
@@ -247,11 +247,33 @@ def test_the_page_makes_as_many_queries_for_a_long_conversation(chat, endpoint, 
     assert len(set(counts)) == 1
 
 
-def test_without_a_route_the_page_says_what_to_do_and_shows_what_would_surface(site, owner, soul, memory):
-    page = site.post("/souls/juno/chat/new/", {"message": "Where does Marta live?", "preview": "yes"}).text
-    assert "Ask an admin" in page
-    assert FACT in page
-    assert site.post("/souls/juno/chat/new/", {"message": "Hello"}).status_code == 400
+def test_without_a_model_there_is_no_message_box_and_only_an_admin_is_sent_to_set_one_up(site, owner, soul):
+    def list_offers():
+        page = site.get("/souls/juno/chat/").text
+        return [it for it in ("ask an admin", "Set up a language model", "<textarea") if it in page]
+
+    assert list_offers() == ["ask an admin"]
+    User.objects.update(is_staff=True, is_superuser=True)
+    assert list_offers() == ["Set up a language model"]
+
+    refused = site.post("/souls/juno/chat/new/", {"message": "Typed in an old tab"})
+    assert (refused.status_code, "Typed in an old tab" in refused.text) == (400, True)
+    assert not soul.sessions.exists()
+
+
+def test_a_conversation_stays_readable_once_the_model_is_gone(site, agent, soul):
+    session = sessions.start(agent, soul, "chat:old")[0]
+    sessions.add_message(agent, soul, session.pk, "user", "Tell me of bees.")
+    address = f"/souls/juno/chat/{session.pk}/"
+    assert address in site.get("/souls/juno/chat/").text
+    page = site.get(address).text
+    assert ("To go on with this" in page, "<textarea" in page, "Try again" in page) == (True, False, False)
+    assert '<div class="typed" dir="auto">Tell me of bees.' in page
+
+
+def test_recall_can_be_tried_without_a_model_and_stores_nothing(site, soul, memory):
+    assert FACT in site.post("/souls/juno/chat/recall/", {"message": "Where does Marta live?"}).text
+    assert site.post("/souls/juno/chat/recall/", {"message": ""}).status_code == 400
     assert not soul.sessions.exists()
 
 
