@@ -12,6 +12,7 @@ from django.conf import settings
 from django.contrib.auth.models import Group
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -26,6 +27,7 @@ Verb = AuditEntry.Verb
 LINK_LIFETIME = timedelta(days=7)
 MODERATORS = "Moderators"
 COMMAND_LINE = "the command line"
+ADMINS = Q(is_active=True, is_staff=True, is_superuser=True)
 
 
 @cache
@@ -87,6 +89,10 @@ def _store_role(by: str, user: User, *, active: bool, moderator: bool, admin: bo
         user.role_changed_at = timezone.now()
         user.save(update_fields=["role_changed_at"])
         audit.record_for_account(user, by, Verb.ROLE, f"{user} from {previous} to {now}")
+
+
+def is_last_admin(actor: Actor) -> bool:
+    return actor.is_admin and not User.objects.filter(ADMINS).exclude(pk=actor.user.pk).exists()
 
 
 def describe_role(user: User) -> str:

@@ -127,6 +127,7 @@ def account(request: PageRequest) -> HttpResponse:
         messages.success(request, "Your password is changed, and your other browsers are signed out.")
     else:
         entries = paginate(request, audit.list_for_account(request.actor))
-        context = {"zone": zone, "password": password, "page": entries}
+        last_admin = accounts.is_last_admin(request.actor)
+        context = {"zone": zone, "password": password, "page": entries, "last_admin": last_admin}
         return render(request, "accounts/account.html", context, status=400 if saving else 200)
     return redirect("account")

@@ -14,7 +14,7 @@ class Provider:
     address: str
     """Empty for the one entry that stands for every other server."""
     hint: str
-    is_local: bool = False
+    kind: str = "Online service"
 
 
 @cache

@@ -23,15 +23,15 @@
 - id: ollama
   name: Ollama
   address: http://127.0.0.1:11434/v1
-  is_local: true
+  kind: You run it
   hint: It needs no key. Start it with OLLAMA_CONTEXT_LENGTH=32768, or it may read only a part of a long text.
 - id: lm-studio
   name: LM Studio
   address: http://127.0.0.1:1234/v1
-  is_local: true
+  kind: You run it
   hint: It needs no key. Start its server, and load a model with a context length of 32768 or more.
 - id: other
-  name: vLLM or another server
+  name: Another server
   address: ""
-  is_local: true
+  kind: vLLM and others
   hint: Any server with an OpenAI-compatible API will do. vLLM’s address is usually http://HOST:8000/v1.

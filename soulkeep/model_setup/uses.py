@@ -28,7 +28,7 @@ USES = (
     Use(
         Route.Name.FAST,
         "Recall",
-        "Help to pick the memories that fit each message. It needs a model that answers within two seconds.",
+        "Help the built-in search pick memories for each message. The model must answer within two seconds.",
         "each new message, the few before it, and recently recalled memories",
     ),
 )

@@ -86,6 +86,7 @@ def test_an_owner_adds_a_route_talks_and_tries_the_proposal_that_comes_of_it(ins
         ("admin", f"{installation.url}/admin/identity/proposal/1/change/"),
     ]:
         page.goto(address)
+        page.get_by_text("Try before approving").click()
         page.get_by_label("A question for Juno").fill("How do you speak?")
         page.get_by_role("button", name="Ask both").click()
         expect(page.get_by_role("region", name="Without the change")).to_contain_text("Plain words.")

@@ -35,7 +35,8 @@ def test_the_only_admin_sets_up_a_model_and_later_erases_their_data(installation
     page.get_by_role("button", name="Turn off Recall").click()
     expect(page.get_by_role("link", name="Set up Recall")).to_be_visible()
 
-    page.goto(f"{installation.url}/account/erase/")
+    page.goto(f"{installation.url}/account/")
+    page.get_by_role("link", name="Erase my data").click()
     page.get_by_label("Your password").fill(PASSWORD)
     page.get_by_label("Type “erase Dana”").fill("erase Dana")
     inspect(page, "account-erase-admin")

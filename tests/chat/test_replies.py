@@ -175,7 +175,7 @@ def test_the_caps_on_rounds_length_and_time_say_that_they_were_hit(chat, endpoin
 
 def test_an_endpoint_that_refuses_tools_still_chats(chat, endpoint):
     endpoint.says(lambda body: failure(400, "m does not support tools") if "tools" in body else "Hello.")
-    assert "so the model had none" in chat.say("Hi")
+    assert "This model could only talk" in chat.say("Hi")
     assert "You have no tools" in endpoint.requests[-1]["messages"][0]["content"]
     assert chat.said[-1] == ("assistant", "Hello.")
 
@@ -184,14 +184,14 @@ def test_history_that_does_not_fit_is_left_out_in_view_of_both_sides(chat, endpo
     endpoint.says("Yes.")
     for opening in ("First", "Second"):
         chat.say(f"{opening} {'word ' * (prompt.HISTORY_CHARS // 8)}")
-    assert "the first 2 messages were not sent" in chat.say("Third")
+    assert "the first 2 messages were left out" in chat.say("Third")
     sent = str(endpoint.requests[-1]["messages"])
     assert "First word" not in sent
     assert "Second word" in sent
     assert "Not shown: 2 earlier messages" in sent
 
     endpoint.says(lambda body: failure(400, "maximum context length") if "Third" in str(body) else "Fits.")
-    assert "the first 6 messages were not sent" in chat.say("Fourth")
+    assert "the first 6 messages were left out" in chat.say("Fourth")
     assert "tools" in endpoint.requests[-1]
 
 
@@ -230,7 +230,7 @@ def test_closing_stops_the_reply_and_sums_the_session_up(chat, endpoint):
     endpoint.says(stream("Well", HANG))
     chat.begin("I am planning a long trip to Iceland.", "Well")
     chat.post("close/")
-    assert "This conversation is closed" in chat.settled()
+    assert "This conversation has ended" in chat.settled()
     chat.session.refresh_from_db()
     assert "Iceland" in chat.session.summary
     assert chat.session.closed_at

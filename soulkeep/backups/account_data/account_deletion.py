@@ -23,7 +23,6 @@ from transfer.importers import uploads
 logger = logging.getLogger(__name__)
 
 _ATTEMPTS = 3
-_ADMINS = Q(is_active=True, is_staff=True, is_superuser=True)
 
 
 class Erased(NamedTuple):
@@ -34,10 +33,6 @@ class Erased(NamedTuple):
 
 def get_confirmation_phrase(user: User) -> str:
     return f"erase {user.username}"
-
-
-def is_last_admin(actor: Actor) -> bool:
-    return actor.is_admin and not User.objects.filter(_ADMINS).exclude(pk=actor.user.pk).exists()
 
 
 def has_others(actor: Actor) -> bool:
@@ -77,7 +72,7 @@ def _erase_rows(user: User) -> User | None:
         # Use every owner's scope, since the user's first-of-two approvals on others' proposals go too.
         with suppress(OperationalError), scope.all_owners(), transaction.atomic():
             # Lock the admins too, or the last two could delete their accounts at the same time.
-            locked = User.objects.filter(_ADMINS | Q(pk=user.pk)).order_by("pk")
+            locked = User.objects.filter(accounts.ADMINS | Q(pk=user.pk)).order_by("pk")
             admins = [each for each in locked.select_for_update(no_key=True) if Actor(each).is_admin]
             # This stronger lock also blocks the insert of a row that refers to the account.
             User.objects.select_for_update().filter(pk=user.pk).first()

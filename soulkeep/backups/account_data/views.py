@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 
+from identity.accounts import accounts
 from identity.errors import Conflict
 from identity.souls import souls
 from identity.views.base import Form, PageRequest, get_post_data, render_form, show_refusals_on
@@ -65,7 +66,7 @@ def erase(request: PageRequest) -> HttpResponse:
             return redirect("souls" if empty_account else "sign-in")
     context = {
         "souls": souls.list_souls(request.actor),
-        "last_admin": account_deletion.is_last_admin(request.actor),
+        "last_admin": accounts.is_last_admin(request.actor),
         "others_remain": account_deletion.has_others(request.actor),
     }
     return render_form(request, "accounts/erase.html", form, **context)
