@@ -36,4 +36,4 @@ def test_with_ollamas_default_window_the_soul_and_history_stay_whole_and_the_pag
     chat.say("Hello.")
     page = chat.say("And again. " * 1000)
     assert chat.said[-1] == ("assistant", "I see 4 messages.")
-    assert ("OLLAMA_CONTEXT_LENGTH=32768" in page, "so the model had none" in page) == (True, True)
+    assert ("OLLAMA_CONTEXT_LENGTH=32768" in page, "could only talk" in page) == (True, True)
