@@ -99,7 +99,7 @@ def _format_goal(goal: Goal) -> str:
 
 
 def _format_reminder(reminder: Reminder) -> str:
-    done = reminder.completed_at and f"done {_format_time(reminder.completed_at)}"
+    done = f"done {_format_time(reminder.completed_at)}" if reminder.completed_at else ""
     return _format_item(reminder.text, f"due {_format_time(reminder.due_at)}", done)
 
 
@@ -140,7 +140,7 @@ def _format_conversation(soul: Soul, session: Session, messages: Iterable[Messag
         yield _format_quote(f"{speaker}, {_format_time(message.occurred_at)}", message.text)
 
 
-def _format_item(text: str, *details: str | None) -> str:
+def _format_item(text: str, *details: str) -> str:
     item = f"{text.strip()} ({'; '.join(filter(None, details))})"
     return "- " + item.replace("\n", "\n  ") + "\n"
 
