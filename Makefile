@@ -10,7 +10,7 @@ MYPY_CLIENT := $(BIN)/mypy --config-file= --follow-imports=skip --ignore-missing
 # The tests start hundreds of processes, which would each compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-all lint format
+.PHONY: run test test-all lint format docs
 
 run: .venv/run-installed
 	@exec $(BIN)/soulkeep serve $(ARGS)
@@ -24,6 +24,9 @@ test-all: .venv/test-installed
 format: .venv/lint-installed
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
+
+docs: .venv/run-installed
+	$(BIN)/python -m scripts.generate_docs
 
 lint: .venv/lint-installed
 	$(BIN)/ruff check

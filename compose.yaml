@@ -1,4 +1,4 @@
-# Soulkeep on PostgreSQL and Redis. docs/operations.md says what to put in .env.
+# Soulkeep on PostgreSQL and Redis. docs/reference/deployment.md says what to put in .env.
 name: soulkeep
 
 x-soulkeep: &soulkeep

@@ -1,4 +1,4 @@
-"""Settings, all read from the environment. `docs/settings.md` lists them."""
+"""Settings, all read from the environment. `docs/reference/settings.md` lists them."""
 
 import ipaddress
 import os

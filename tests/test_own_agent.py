@@ -10,7 +10,7 @@ import pytest
 
 from tests.language_models import calling
 
-PAGE = Path(__file__).parents[1] / "docs/own-agent.md"
+PAGE = Path(__file__).parents[1] / "docs/reference/own-agent.md"
 
 
 @pytest.fixture

@@ -44,7 +44,7 @@ class Sources(serializers.Serializer[Any]):
 
 
 class SourcePath(serializers.Serializer[Any]):
-    path = Text(default="docs/self-knowledge.md")
+    path = Text(default="docs/README.md")
 
 
 class Source(serializers.Serializer[Any]):

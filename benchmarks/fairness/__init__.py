@@ -1,1 +1,1 @@
-"""Whether one owner's work slows another's. docs/faults.md has the method and the figures."""
+"""Whether one owner's work slows another's. docs/internals/figures.md has the figures."""

@@ -1,1 +1,1 @@
-"""What the server does when things go wrong. docs/faults.md has each command, its method and its figures."""
+"""What the server does when things go wrong. docs/internals/figures.md has each command and its figures."""

@@ -99,7 +99,7 @@ def fit_address(route: str, case: schemathesis.Case) -> None:
     if "path" in address:
         address["path"] = file()
     if route == "self-knowledge/source" and case.query.get("path"):
-        case.query["path"] = "docs/faults.md"
+        case.query["path"] = "docs/internals/figures.md"
 
 
 def fit_body(route: str, case: schemathesis.Case) -> None:

@@ -1,6 +1,6 @@
 """The ranking formula, on plain arrays with an entry for each memory.
 
-See `docs/search.md` for the signals.
+See `docs/internals/memory.md` for the signals.
 """
 
 import re

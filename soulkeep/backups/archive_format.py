@@ -1,4 +1,7 @@
-"""Read and write the backup format: a zip of a manifest and each table's JSON lines. See docs/backup.md."""
+"""Read and write the backup format: a zip of a manifest and each table's JSON lines.
+
+See docs/reference/backups.md.
+"""
 
 import hashlib
 import json

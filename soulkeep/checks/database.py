@@ -88,7 +88,8 @@ def _create_executor() -> MigrationExecutor:
     ):
         raise Problem(
             f"A newer release has changed this database ({unknown[-1]}), and this is {__version__}.",
-            "Run the newer release, or go back to a backup from before the upgrade: see docs/backup.md.",
+            "Run the newer release, or go back to a backup from before the upgrade:"
+            " see docs/reference/backups.md.",
         )
     return executor
 

@@ -30,7 +30,7 @@ def role() -> str:
     if signed_in != acting:
         raise CheckWarning(
             f"{signed_in} can bypass row-level security, so owners' queries run as {acting}.",
-            "Name a plain role in DATABASE_URL, which cannot switch back: see docs/operations.md.",
+            "Name a plain role in DATABASE_URL, which cannot switch back: see docs/reference/deployment.md.",
         )
     return f"{acting} cannot bypass the policies."
 

@@ -86,7 +86,10 @@ def test_a_new_proposal_is_announced_once_and_the_documented_check_accepts_it(
     }
     assert b"Private" not in body
     example = {}
-    exec(re.search(r"```python\n(.*?)```", Path("docs/review.md").read_text(), re.DOTALL)[1], example)
+    exec(
+        re.search(r"```python\n(.*?)```", Path("docs/reference/webhooks.md").read_text(), re.DOTALL)[1],
+        example,
+    )
     assert example["is_genuine"](signing_secret, headers, body)
     assert not example["is_genuine"](signing_secret, headers, body + b" ")
 

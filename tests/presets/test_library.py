@@ -11,7 +11,7 @@ from tests.conftest import signed_in
 ADD = "/admin/presets/datafile/add/"
 # The examples in the manual, so that they keep working.
 DOMAIN, PRESET = re.findall(
-    r"```yaml\n(.*?)```", (Path(__file__).parents[2] / "docs/domains.md").read_text(), re.S
+    r"```yaml\n(.*?)```", (Path(__file__).parents[2] / "docs/reference/domains.md").read_text(), re.S
 )
 
 

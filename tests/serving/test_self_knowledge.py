@@ -102,7 +102,9 @@ def test_the_skill_is_portable_and_has_the_rules_but_no_live_fact():
 
 
 def test_the_docs_and_source_can_be_listed_searched_and_read(api, agent, soul):
-    assert {"docs/api.md", "memory/memories/importance.py", "templates/prompts/summary.md"} <= set(paths(api))
+    assert {"docs/reference/rest.md", "memory/memories/importance.py", "templates/prompts/summary.md"} <= set(
+        paths(api)
+    )
     assert set(paths(api, "q=half_life+%3D&prefix=memory/")) == {"memory/memories/importance.py"}
     assert "first 50" in api.get("self-knowledge/sources?q=import").json()["notice"]
     assert (
@@ -111,7 +113,7 @@ def test_the_docs_and_source_can_be_listed_searched_and_read(api, agent, soul):
     describe = tools.get("describe_myself")
     assert describe.run(agent, soul, {"path": "/"})["paths"] == paths(api)
     assert describe.run(agent, soul, {"path": "docs"})["paths"] == paths(api, "prefix=docs/")
-    assert describe.run(agent, soul, {"path": "docs/api.md"})["content"].startswith("# API")
+    assert describe.run(agent, soul, {"path": "docs/reference/rest.md"})["content"].startswith("# REST API")
 
 
 def test_the_source_of_every_package_is_listed(api):

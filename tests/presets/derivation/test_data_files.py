@@ -7,7 +7,7 @@ from presets.catalog import MAX_CHARS, DataFileError, Domain, load_builtin, pars
 from presets.derivation import Answers, derive
 from presets.prose import build_sample_exchange, compose, find_problems
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "domains.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/reference/domains.md").read_text(encoding="utf-8")
 DOMAIN, PRESET = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
 
 

@@ -1,4 +1,4 @@
-"""docs/example-souls.md is generated. To rewrite it, run this test with REWRITE_EXAMPLES=1."""
+"""The page of example souls is generated. To rewrite it, run this test with REWRITE_EXAMPLES=1."""
 
 import os
 from pathlib import Path
@@ -7,11 +7,11 @@ import yaml
 
 from presets.wizard import drafts, tailoring
 
-PAGE = Path(__file__).parents[3] / "docs" / "example-souls.md"
+PAGE = Path(__file__).parents[3] / "docs/reference/example-souls.md"
 OWNERS = Path(__file__).parents[1] / "owners"
 OPENING = """# Two example souls
 
-Both come from the same answers to [the wizard](wizard.md), with no edits.
+Both come from the same answers to [the wizard](domains.md), with no edits.
 
 | Question | Answer |
 |---|---|

@@ -1,4 +1,4 @@
-"""A server under the settings that docs/operations.md gives. The proxy is whoever calls from 127.0.0.2."""
+"""A server under the settings that the manual gives. The proxy is whoever calls from 127.0.0.2."""
 
 import json
 import re
@@ -18,7 +18,7 @@ PUBLIC = "soulkeep.example.org"
 
 
 def documented():
-    section = (settings.ASSETS / "docs/operations.md").read_text().split("## Behind a TLS proxy")[1]
+    section = (settings.ASSETS / "docs/reference/deployment.md").read_text().split("## Behind a TLS proxy")[1]
     return dict(re.findall(r"^(\w+)=(\S+)", section.split("```")[1], re.MULTILINE))
 
 
