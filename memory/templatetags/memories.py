@@ -15,7 +15,7 @@ _REASONS = {
     "source": "Its conversation or source matches.",
     "wording": "It tells of something that happened.",
     "speaker": "You asked what the agent said.",
-    "subject": "It is about whom you asked.",
+    "subject": "It is about the person that you named.",
     "date": "Its date matches.",
     "project": "It belongs to this project.",
     "importance": "It is pinned, or often used.",

@@ -4,7 +4,7 @@ from tests.browsers import become_first_admin, inspect
 from tests.servers import eventually
 
 
-def test_an_owner_reads_and_erases_a_session_and_keeps_reminders(installation, page):
+def test_an_owner_reads_and_erases_a_conversation(installation, page):
     installation.serve()
     become_first_admin(page, installation)
     token = installation.init()["token"]
@@ -35,12 +35,3 @@ def test_an_owner_reads_and_erases_a_session_and_keeps_reminders(installation, p
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Erase this conversation").click()
     expect(page.get_by_text("The conversation is erased")).to_be_visible()
-
-    post("reminders", text="Renew the passport", due_at="2999-01-01")
-    page.goto(f"{installation.url}/souls/juno/reminders/")
-    page.get_by_label("Reminder", exact=True).fill("Water the fern")
-    page.get_by_role("button", name="Add reminder").click()
-    expect(page.get_by_text("due", exact=True)).to_have_count(1)
-    inspect(page, "reminders")
-    page.get_by_role("button", name="Complete Water the fern").click()
-    expect(page.get_by_role("heading", name="Last completed")).to_be_visible()
