@@ -40,6 +40,8 @@ READ_OWN_WORDS = """() => {
     main.querySelectorAll(theirs).forEach(each => each.remove());
     return main.textContent.replace(/\\s+/g, " ");
 }"""
+LIST_LINKS = """() => [...document.querySelectorAll("a[href]")]
+    .map(link => new URL(link.getAttribute("href"), location).href)"""
 FIND_CLIPPED_SELECTS = """() => [...document.querySelectorAll("select")].filter(select => {
     select.closest("details")?.setAttribute("open", "");
     const wide = select.cloneNode(true);
@@ -77,7 +79,7 @@ def visit_every_kind_of_page(page, site, label):
         if found:
             faults[address] = found
 
-        for link in page.locator("a[href]").evaluate_all("links => links.map(link => link.href)"):
+        for link in page.evaluate(LIST_LINKS):
             parts = urlsplit(link)
             if not link.startswith(site) or NOT_FOLLOWED.search(parts.path):
                 continue
