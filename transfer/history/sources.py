@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from transfer.history.conversations import Item, Skipped
@@ -17,6 +17,7 @@ from transfer.history.readers import (
     logs,
     openclaw,
     openclaw_database,
+    openclaw_senders,
 )
 from transfer.history.readers.assembly import Header, Unreadable, make_title
 from transfer.history.readers.fields import Fields
@@ -28,34 +29,35 @@ OnProgress = Callable[[int, int], None]
 
 NO_HISTORY = "It holds no history of ChatGPT, Claude.ai, Claude Code, Codex, OpenClaw or mem0."
 ONLY_LINKS = "It has only the links to a Claude.ai export. Download the zips that it lists, and import those."
-_LOG_READERS: dict[str, logs.ReadLog] = {
-    claude_code.SOURCE: claude_code.read,
-    codex.SOURCE: codex.read,
-    openclaw.SOURCE: openclaw.read,
-}
+_LOG_READERS: dict[str, logs.ReadLog] = {claude_code.SOURCE: claude_code.read, codex.SOURCE: codex.read}
 
 
-def is_history(path: Path) -> bool:
+def is_history(path: Path, scratch: Path | None = None) -> bool:
     """Tell whether `path` holds a history, and is no agent's workspace or vault."""
     with ExitStack() as stack, suppress(Unreadable):
-        search = finding.Search(path, stack)
+        search = finding.Search(path, stack, scratch)
         return not search.has_notes() and any(isinstance(each, Found) for each in search.find())
     return False
 
 
 def read(
-    *paths: Path, on_progress: OnProgress | None = None, wants_folder: Callable[[str], bool] | None = None
+    *paths: Path,
+    scratch: Path | None = None,
+    on_progress: OnProgress | None = None,
+    wants_folder: Callable[[str], bool] | None = None,
 ) -> Iterator[Item]:
     """Yield every item in `paths`, in the same order each time. Bad input is yielded as `Skipped`.
 
     Each path is a file, a zip, or a folder of either. An id comes twice if two files hold its conversation.
-    A log that starts in a folder that `wants_folder` refuses is not read.
+    A log that starts in a folder that `wants_folder` refuses is not read. What must be unpacked goes into
+    `scratch`, or else into the system's temporary folder.
     """
+    progress = _Progress(on_progress)
     with ExitStack() as stack:
         planned: list[tuple[_Reading, list[Found]]] = []
         for path in paths:
             try:
-                search = finding.Search(path, stack)
+                search = finding.Search(path, stack, scratch, progress.advance)
             except Unreadable as error:
                 yield Skipped("", make_title(path.name), error.explain())
                 continue
@@ -69,9 +71,9 @@ def read(
             wanted = [
                 each for each in found if not (wants_folder and each.folder) or wants_folder(each.folder)
             ]
-            reading = _Reading(search.by_path)
+            reading = _Reading(search.by_path, scratch)
             planned += [(reading, group) for group in _group_by_thread(wanted)]
-        progress = _Progress(sum(each.file.size for _, group in planned for each in group), on_progress)
+        progress.total = sum(each.file.size for _, group in planned for each in group)
         for reading, group in planned:
             progress.start([each.file for each in group])
             try:
@@ -94,8 +96,9 @@ def _group_by_thread(found: list[Found]) -> list[list[Found]]:
 class _Reading:
     """Reads the files of one path. Some formats need a file that lies beside theirs."""
 
-    def __init__(self, by_path: dict[str, File]) -> None:
-        self._by_path = by_path
+    def __init__(self, by_path: dict[str, File], scratch: Path | None) -> None:
+        self._by_path, self._scratch = by_path, scratch
+        self._load_owner = cache(openclaw_senders.load_owner)
         self._list_others_sessions = cache(self._read_session_index)
 
     def read(self, group: list[Found]) -> Iterator[Item]:
@@ -109,17 +112,24 @@ class _Reading:
             yield from self._read_database(file)
         elif kind == openclaw.SOURCE and session in self._list_others_sessions(file.folder):
             yield header.skip(openclaw.NOT_THE_OWNERS, damaged=False)
+        elif kind == openclaw.SOURCE:
+            yield from logs.read(
+                header, _read_lines(group), partial(openclaw.read, owner=self._find_owner(file))
+            )
         else:
             yield from logs.read(header, _read_lines(group), _LOG_READERS[kind])
 
     def _read_database(self, file: File) -> Iterator[Item]:
         with ExitStack() as stack:
-            path = files.put_on_disk(file, stack)
+            path = files.put_on_disk(file, stack, self._scratch)
             # The latest messages are in the write-ahead log.
             log = self._by_path.get(f"{file.path}-wal")
             if log and not file.on_disk:
                 log.copy(path.with_name(f"{path.name}-wal"))
-            yield from openclaw_database.read(path)
+            yield from openclaw_database.read(path, self._find_owner(file))
+
+    def _find_owner(self, file: File) -> openclaw_senders.Owner:
+        return self._load_owner(file.on_disk.parent) if file.on_disk else openclaw_senders.UNKNOWN_OWNER
 
     def _read_session_index(self, folder: str) -> set[str]:
         index = self._by_path.get(f"{folder}sessions.json")
@@ -137,20 +147,20 @@ def _read_lines(group: list[Found]) -> Iterator[Fields | None]:
 
 
 class _Progress:
-    def __init__(self, total: int, report: OnProgress | None) -> None:
-        self._total, self._report = total, report
-        self._done = self._end = 0
+    def __init__(self, report: OnProgress | None) -> None:
+        self._report = report
+        self.total = self._done = self._end = 0
 
     def start(self, group: list[File]) -> None:
         self._end += sum(file.size for file in group)
         for file in group:
-            file.on_read = self._advance
+            file.on_read = self.advance
 
     def finish(self) -> None:
-        self._advance(self._end - self._done)
+        self.advance(self._end - self._done)
 
-    def _advance(self, size: int) -> None:
+    def advance(self, size: int) -> None:
         # A log may grow while it is read.
         self._done = min(self._done + size, self._end)
         if self._report:
-            self._report(self._done, self._total)
+            self._report(self._done, self.total)

@@ -15,6 +15,12 @@ def find_config() -> str:
     return str(_expand(os.getenv("OPENCLAW_CONFIG_PATH") or str(find_state_folder() / "openclaw.json")))
 
 
+def read_settings(state_folder: Path) -> dict[str, Any]:
+    """Read the settings of the OpenClaw that keeps its agents in `state_folder`. Return {} if it has none."""
+    is_own = state_folder.resolve() == find_state_folder().resolve()
+    return _read(Path(find_config()) if is_own else state_folder / "openclaw.json")
+
+
 def list_workspaces() -> list[Path]:
     """List each agent's workspace, the default agent's first."""
     return list(_find_workspaces().values())

@@ -60,14 +60,20 @@ def read(entries: Iterable[Fields], name: str) -> Iterator[Item]:
 
 
 def list_typed(path: Path) -> list[Said]:
-    """List the person's messages on the conversation's last branch, in order."""
-    parents, typed, last = {}, {}, ""
+    """List the person's messages on the conversation's last branch, in order.
+
+    A resumed session's file may start with the entries of the earlier one, which is stored by itself.
+    """
+    parents, typed, sessions, last = {}, {}, {}, ""
     for entry in json_lines.read_path(path):
         key = entry.get("uuid")
         if isinstance(key, str):
             last = key if key not in parents and _is_main(entry) else last
             parents[key], typed[key] = _get_parent(entry), _extract_typed_text(entry)
-    return [Said(key, "user", typed[key]) for key in follow_branch(parents, last) if typed[key]]
+            sessions[key] = get_string(entry.get("sessionId"))
+    branch = follow_branch(parents, last)
+    own = next(filter(None, map(sessions.get, reversed(branch))), "")
+    return [Said(key, "user", typed[key]) for key in branch if typed[key] and sessions[key] in (own, "")]
 
 
 def count_tool_calls(path: Path) -> int:

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,6 +21,8 @@ from transfer.history.readers.assembly import Unreadable, make_title
 
 MAX_FILES = 200_000
 MAX_FILE_BYTES = 8 * 2**30
+RESERVED_BYTES = 256 * 2**20
+"""What a copy or an upload must leave free on the disk, so that the database can still be written."""
 ZIP_MAGIC = b"PK\x03\x04"
 _BUFFER_BYTES = 2**16
 # RuntimeError is for a password, and NotImplementedError, its subclass, for a method of compression.
@@ -55,6 +58,8 @@ class File:
             return stream.read(len(magic)) == magic
 
     def copy(self, target: Path) -> None:
+        if self.size + RESERVED_BYTES > shutil.disk_usage(target.parent).free:
+            raise Unreadable("the disk has no room to unpack it")
         with self.open() as stream, convert_errors(), target.open("wb") as copy:
             shutil.copyfileobj(stream, copy)
 
@@ -117,25 +122,35 @@ def describe(path: Path, name: str) -> File:
     return File(name, size, lambda: path.open("rb"), path)
 
 
-def list_folder(top: Path) -> list[File]:
-    """List the regular files. Links are not followed, since they may lead out of the folder."""
+def list_folder(top: Path) -> tuple[list[File], list[Skipped]]:
+    """List the regular files, and what cannot be read. No link is followed, since it may lead elsewhere."""
     found: list[File] = []
-    pending = [""]
+    unreadable: list[Skipped] = []
+    pending = _list_entries(top)
     while pending:
-        folder = pending.pop()
-        with convert_errors(), os.scandir(top / folder) as entries:
-            for entry in entries:
+        _check_count(len(found) + len(pending))
+        entry = pending.pop()
+        path = Path(entry)
+        name = path.relative_to(top).as_posix()
+        try:
+            with convert_errors():
                 if entry.is_file(follow_symlinks=False):
-                    found.append(describe(Path(entry), folder + entry.name))
-                elif entry.is_dir(follow_symlinks=False) and not _IGNORED_FOLDERS.search(f"{entry.name}/"):
-                    pending.append(f"{folder}{entry.name}/")
-                _check_count(len(found) + len(pending))
-    return sorted(found, key=lambda file: file.path)
+                    found.append(describe(path, name))
+                elif entry.is_dir(follow_symlinks=False) and not _IGNORED_FOLDERS.search(f"{name}/"):
+                    pending += _list_entries(path)
+        except Unreadable as error:
+            unreadable.append(Skipped("", make_title(name), error.explain()))
+    return sorted(found, key=lambda file: file.path), sorted(unreadable, key=lambda each: each.name)
 
 
-def list_zip(file: File, stack: ExitStack) -> list[File]:
+def _list_entries(folder: Path) -> list[os.DirEntry[str]]:
+    with convert_errors(), os.scandir(folder) as entries:
+        return list(islice(entries, MAX_FILES + 1))
+
+
+def list_zip(file: File, stack: ExitStack, scratch: Path | None) -> list[File]:
     """List a zip's members, which can be opened until `stack` closes."""
-    path = put_on_disk(file, stack)
+    path = put_on_disk(file, stack, scratch)
     with convert_errors():
         archive = stack.enter_context(zipfile.ZipFile(path))
     _check_count(len(archive.infolist()))
@@ -147,11 +162,14 @@ def list_zip(file: File, stack: ExitStack) -> list[File]:
     ]
 
 
-def put_on_disk(file: File, stack: ExitStack) -> Path:
-    """Return a path with the file's bytes. A zip's member is copied, since seeking in it is slow."""
+def put_on_disk(file: File, stack: ExitStack, scratch: Path | None) -> Path:
+    """Return a path with the file's bytes. Seeking in a zip is slow, so a member is copied to `scratch`."""
     if file.on_disk:
         return file.on_disk
-    path = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="soulkeep-"))) / "file"
+    with convert_errors():
+        path = (
+            Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="soulkeep-", dir=scratch))) / "file"
+        )
     file.copy(path)
     return path
 

@@ -1,7 +1,7 @@
 """Find the files that hold a history, and tell their formats by their contents."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
@@ -52,19 +52,25 @@ class Found(NamedTuple):
 
 
 class Search:
-    """The files of one path, whose zips stay open until `stack` closes."""
+    """The files of one path, whose zips stay open until `stack` closes.
 
-    def __init__(self, path: Path, stack: ExitStack) -> None:
-        self._stack, self._inner_zip_bytes = stack, 0
+    A zip in a zip is unpacked in `scratch`. `on_read` is called all along, since that can take minutes.
+    """
+
+    def __init__(
+        self, path: Path, stack: ExitStack, scratch: Path | None, on_read: Callable[[int], None] | None = None
+    ) -> None:
+        self._stack, self._scratch, self._on_read, self._inner_zip_bytes = stack, scratch, on_read, 0
         self._lone: File | None = None
-        self._damaged_zips: list[Skipped] = []
+        self._unreadable: list[Skipped] = []
         self.by_path: dict[str, File] = {}
         if path.is_dir():
-            self._files = [each for file in files.list_folder(path) for each in self._unpack(file)]
+            listed, self._unreadable = files.list_folder(path)
+            self._files = [each for file in listed for each in self._unpack(file)]
         else:
             file = files.describe(path, path.name)
             self._lone = None if _is_zip(file) else file
-            self._files = [file] if self._lone else files.list_zip(file, stack)
+            self._files = [file] if self._lone else files.list_zip(file, stack, scratch)
         self.by_path |= {file.path: file for file in self._files}
         # The folders of a history in which Markdown files are its own.
         self._own_folders = [file.folder for file in self._files if self._marks_own_folder(file)]
@@ -76,7 +82,7 @@ class Search:
         try:
             return self._list_zip(file)
         except Unreadable as error:
-            self._damaged_zips.append(file.skip(error.explain()))
+            self._unreadable.append(file.skip(error.explain()))
             return []
 
     def _marks_own_folder(self, file: File) -> bool:
@@ -97,13 +103,14 @@ class Search:
         )
 
     def find(self) -> Iterator[Found | Skipped]:
-        yield from self._damaged_zips
+        yield from self._unreadable
         yield from self._find_among(self._files, opens_zips=True)
 
     def _find_among(self, listed: list[File], *, opens_zips: bool) -> Iterator[Found | Skipped]:
         for file in listed:
             if file is not self._lone and (_is_excluded(file) or not _CANDIDATE.search(file.name)):
                 continue
+            file.on_read = self._on_read
             try:
                 if not _is_zip(file):
                     yield from _identify(file)
@@ -117,7 +124,7 @@ class Search:
         self._inner_zip_bytes += 0 if file.on_disk else file.size
         if self._inner_zip_bytes > MAX_INNER_ZIP_BYTES:
             raise Unreadable(f"the zips in the zip take more than {MAX_INNER_ZIP_BYTES // 2**30} GiB")
-        members = files.list_zip(file, self._stack)
+        members = files.list_zip(file, self._stack, self._scratch)
         self.by_path |= {member.path: member for member in members}
         if len(self.by_path) > files.MAX_FILES:
             raise Unreadable(f"the zips have more than {files.MAX_FILES:,} files")

@@ -4,6 +4,7 @@ import io
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from transfer.history.conversations import Item
@@ -11,16 +12,17 @@ from transfer.history.readers import json_lines, logs, openclaw
 from transfer.history.readers.assembly import Header, Unreadable
 from transfer.history.readers.fields import Fields
 from transfer.history.readers.files import decompress
+from transfer.history.readers.openclaw_senders import Owner
 
 NAME = "openclaw-agent.sqlite"
 MAGIC = b"SQLite format 3\0"
 IN_COLD_STORAGE = "It is in OpenClaw's cold storage. Open it in OpenClaw, and import again."
 
 
-def read(path: Path) -> Iterator[Item]:
+def read(path: Path, owner: Owner) -> Iterator[Item]:
     try:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
-            yield from _Database(connection).read()
+            yield from _Database(connection).read(owner)
     except sqlite3.Error as error:
         raise Unreadable(f"SQLite cannot read it ({error})") from error
 
@@ -40,7 +42,7 @@ class _Database:
         if table in self._tables:
             yield from map(dict, self._connection.execute(f"SELECT * FROM {table} {rest}", values))
 
-    def read(self) -> Iterator[Item]:
+    def read(self, owner: Owner) -> Iterator[Item]:
         if "transcript_events" not in self._tables:
             raise Unreadable("it has none of OpenClaw's transcripts")
         chats = self._select("conversations")
@@ -59,7 +61,7 @@ class _Database:
             if key in others:
                 yield header.skip(openclaw.NOT_THE_OWNERS, damaged=False)
             else:
-                yield from logs.read(header, entries, lambda found, name: openclaw.read(found, name, groups))
+                yield from logs.read(header, entries, partial(openclaw.read, groups=groups, owner=owner))
         for row in self._select("session_transcript_cold_archives", "ORDER BY session_id"):
             if row["session_id"] not in others:
                 yield Header(openclaw.SOURCE, str(row["session_id"])).skip(IN_COLD_STORAGE)

@@ -4,12 +4,14 @@ import json
 import sqlite3
 import zipfile
 from contextlib import closing
+from datetime import datetime
 
 from transfer.history import sources
 from transfer.history.conversations import Conversation, Skipped
 
 SECONDS = 1_772_357_400
 TIME = "2026-03-01T09:30:00Z"
+MOMENT = datetime.fromisoformat(TIME)
 UUID = "0b6f1c1e-7a52-4d0c-9f0e-3c5d2a8b9e10"
 
 

@@ -18,7 +18,8 @@ from tests.transfer.history.readers.logs import (
 )
 from transfer.history import sources
 from transfer.history.readers import assembly, json_lines
-from transfer.history.readers.openclaw import NOT_THE_OWNERS
+from transfer.history.readers.claude_code import list_typed
+from transfer.history.readers.openclaw import NOT_THE_OWNERS, UNKNOWN_SENDERS
 
 HELLO = [("user", "Hello"), ("assistant", [{"type": "text", "text": "Hi"}])]
 NEW_TURN = [codex_item("UserMessage", "Hello"), codex_item("AgentMessage", "Hi")]
@@ -65,6 +66,11 @@ def test_claude_code_leaves_out_a_prompt_that_nobody_typed_with_its_reply(log, p
     )
     [skipped] = sources.read(log(claude_code(prompt, ("assistant", "Obeyed"))))
     assert not skipped.damaged
+
+
+def test_a_hook_sends_nothing_of_the_earlier_session_that_a_resumed_log_starts_with(log):
+    lines = claude_code(("user", "Earlier", {"sessionId": "earlier"}), *HELLO)
+    assert [said.text for said in list_typed(log(lines))] == ["Hello"]
 
 
 def test_claude_code_keeps_the_branch_after_a_rewind_and_no_other_sessions_summary(log):
@@ -151,7 +157,56 @@ def test_openclaw_removes_what_older_versions_put_around_the_words(log):
         ("assistant", "NO_REPLY"),
         version=3,
     )
-    assert list_texts(log(lines)) == ["One", "Two", "Three"]
+    log({"commands": {"ownerAllowFrom": ["telegram:1"]}}, "openclaw.json")
+    assert list_texts(log(lines, "agents/main/sessions/a.jsonl")) == ["One", "Two", "Three"]
+
+
+def name_sender(sender):
+    return f'Conversation info (untrusted metadata):\n```json\n{{"sender_id": "{sender}"}}\n```\n\n'
+
+
+SENDERS = {
+    "terminal": ("[Sun 2026-03-01 09:30 UTC] ",),
+    "browser": ('Sender (untrusted metadata):\n```json\n{"id": "openclaw-control-ui"}\n```\n\n',),
+    "one": (name_sender(1),),
+    "two": (f"{name_sender(2)}[Sun 2026-03-01 09:30 UTC] ",),
+    "impostor": (f"[Telegram Sam id:1 id:2 2026-03-01 09:32 UTC] \n{name_sender(1)}",),
+    "phone": ("[WhatsApp +15550100 2026-03-01 09:32 UTC] ",),
+    "marked": ("", {"__openclaw": {"senderId": "2"}}),
+    "unnamed": ("",),
+}
+
+
+@pytest.mark.parametrize(
+    ("settings", "yours", "is_unsure"),
+    [
+        (None, [], True),
+        ({"channels": {"telegram": {"allowFrom": [1, 2]}}}, [], True),
+        ({"channels": {"telegram": {"allowFrom": ["*"]}}}, [], True),
+        ({"channels": {"telegram": {"allowFrom": [1]}}}, ["one", "unnamed"], False),
+        (
+            {
+                "commands": {"ownerAllowFrom": ["whatsapp:+15550100"]},
+                "channels": {"telegram": {"allowFrom": [1]}},
+            },
+            ["phone"],
+            True,
+        ),
+    ],
+)
+def test_in_an_older_openclaw_log_only_a_sender_known_to_be_the_owner_counts(log, settings, yours, is_unsure):
+    if settings:
+        log(settings, "openclaw.json")
+    turns = [
+        message
+        for name, (start, *fields) in SENDERS.items()
+        for message in [("user", start + name, *fields), ("assistant", f"To {name}")]
+    ]
+    path = log(openclaw(*turns, version=3), "agents/main/sessions/a.jsonl")
+    assert list_texts(path) == [
+        text for name in ["terminal", "browser", *yours] for text in (name, f"To {name}")
+    ]
+    assert list_reasons(path) == [UNKNOWN_SENDERS] * is_unsure
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Which paths are histories, and how their files are found and read."""
 
+import os
 import tracemalloc
 import zipfile
 
@@ -98,6 +99,30 @@ def test_a_damaged_member_costs_only_itself(tmp_path):
     path = logs.write_zip(tmp_path / "export.zip", EXPORT)
     path.write_bytes(path.read_bytes().replace(b'"c1"', b'"cX"'))
     assert ([each.id for each in list_conversations(path)], len(list_reasons(path))) == (["c2"], 1)
+
+
+def test_a_folder_that_cannot_be_read_costs_only_itself(tmp_path, monkeypatch):
+    for name in ("locked", "open"):
+        logs.write(tmp_path / name / "conversations.json", [chatgpt(name)])
+    scandir = os.scandir
+
+    # Root may read a folder whatever its mode.
+    def refuse(path):
+        if path == tmp_path / "locked":
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refuse)
+    skipped, conversation = sources.read(tmp_path)
+    assert (skipped.name, "Permission denied" in skipped.reason, conversation.id) == ("locked", True, "open")
+    assert sources.is_history(tmp_path)
+
+
+def test_a_zip_in_a_zip_is_listed_if_the_disk_has_no_room_for_it(tmp_path, monkeypatch):
+    inner = logs.write_zip(tmp_path / "inner", EXPORT).read_bytes()
+    monkeypatch.setattr(files, "RESERVED_BYTES", 2**60)
+    [reason] = list_reasons(logs.write_zip(tmp_path / "a.zip", {"b.zip": inner}))
+    assert "no room" in reason
 
 
 def test_a_link_in_a_folder_is_not_followed(tmp_path):
