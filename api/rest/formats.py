@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import IO, Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import pagination, parsers, renderers, serializers
 from rest_framework.exceptions import ParseError
@@ -12,9 +12,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from identity.errors import NotFound
 from identity.files import paths
 
 MAX_INTEGER = 2**63 - 1
+# The orders, both newest first, that a page keeps. Any other list is paged from its lowest id.
+BY_ID, BY_DATE = ("-pk",), ("-created_at", "-pk")
 # The OpenAPI schema's approximation of the rules for a file's path.
 PATH_RULES = {"maxLength": paths.MAX_CHARS, "pattern": r"^([^/\\\x00-\x1f]+/)*[^/\\\x00-\x1f]+\.[mM][dD]$"}
 
@@ -120,15 +123,23 @@ class PageQuery(serializers.Serializer[Any]):
     after = Id(required=False, help_text="Set by `next`.")
 
 
+def _filter_after(rows: QuerySet[Any], after: int) -> QuerySet[Any]:
+    if rows.query.order_by != BY_DATE:
+        return rows.filter(pk__lt=after) if rows.query.order_by == BY_ID else rows.filter(pk__gt=after)
+    date = rows.filter(pk=after).values_list("created_at", flat=True).first()
+    if date is None:
+        raise NotFound(f"This list no longer has the id {after}. Start again without `after`.")
+    return rows.filter(Q(created_at__lt=date) | Q(created_at=date, pk__lt=after))
+
+
 class Pagination(pagination.BasePagination):
     """Pages by id, so that rows added in between are neither skipped nor repeated."""
 
     def paginate_queryset(self, queryset: QuerySet[Any], request: Request, view: Any = None) -> list[Any]:
         query = view.query(PageQuery)
-        newest_first = queryset.query.order_by == ("-pk",)
-        rows = queryset if newest_first else queryset.order_by("pk")
+        rows = queryset if queryset.query.order_by in (BY_ID, BY_DATE) else queryset.order_by("pk")
         if after := query.get("after"):
-            rows = rows.filter(pk__lt=after) if newest_first else rows.filter(pk__gt=after)
+            rows = _filter_after(rows, after)
         found = list(rows[: query["limit"] + 1])
         page = found[: query["limit"]]
         more = len(found) > len(page)

@@ -3,12 +3,13 @@
 import re
 
 ERASED = "[erased]"
+HIDDEN_START = "[hidden #"
 HIDDEN = re.compile(r"\[hidden #(?P<tag>[0-9a-f]{8})\]")
 ANY = re.compile(rf"{HIDDEN.pattern}|{re.escape(ERASED)}")
 
 
 def format_hidden(tag: str) -> str:
-    return f"[hidden #{tag}]"
+    return f"{HIDDEN_START}{tag}]"
 
 
 def strip(text: str) -> str:

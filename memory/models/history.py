@@ -48,6 +48,14 @@ class HistoryImport(Owned):
         return f"{reverse('history', args=[self.soul.slug])}?import={self.pk}"
 
     @property
+    def title(self) -> str:
+        return f"{self}, from {self.sources}" if self.sources else str(self)
+
+    @property
+    def is_started(self) -> bool:
+        return self.state not in (self.State.READING, self.State.PREVIEW)
+
+    @property
     def is_open(self) -> bool:
         return self.state in self.OPEN
 

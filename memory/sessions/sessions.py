@@ -18,7 +18,7 @@ from identity.models import Soul
 from identity.souls import goals
 from identity.transactions import begin_deferred, invalidate_bootstraps, lock_owner
 from memory.extraction import agent_facts, facts, requested_facts
-from memory.forgetting import off_the_record, tombstones
+from memory.forgetting import hiding, off_the_record, tombstones
 from memory.memories import activity_days
 from memory.models import Memory, Message, Session
 from memory.sessions import appending, passage_backfill, summaries
@@ -28,6 +28,8 @@ MESSAGE_BYTES = appending.MESSAGE_BYTES
 SHORT_CHARS = 4000
 MAX_GOAL_UPDATES = 100
 SESSIONS_PER_SWEEP = 500
+SAME_MOMENT = timedelta(minutes=1)
+"""How far apart a tool's log and its hook may date one message."""
 ADD_PASSAGES_TASK = "memory.tasks.sessions.add_passages"
 READ_TASK = "memory.tasks.sessions.read"
 
@@ -51,8 +53,9 @@ class RefusedParts:
 
 
 def list_sessions(actor: Actor, soul: Soul) -> QuerySet[Session]:
+    """List the sessions by when they began. An imported one has its own date, and a new id."""
     actor.require_reader(soul)
-    return soul.sessions.order_by("-pk")
+    return soul.sessions.order_by("-created_at", "-pk")
 
 
 def get(actor: Actor, soul: Soul, session_id: int) -> Session:
@@ -119,9 +122,21 @@ def add_message(
     said = replace(appending.read_message(soul, role, text), key=validate_key(key), occurred_at=occurred_at)
     [said] = prepare(actor, soul, session_id, [said])
     with locked(actor, soul, session_id) as session:
-        if said.key and (known := session.messages.filter(key=said.key).first()):
-            return known, []
-        return append(actor, session, [said])[0]
+        known = session.messages.filter(key=said.key).first() if said.key else None
+        known = known or _find_imported(session, said)
+        return (known, []) if known else append(actor, session, [said])[0]
+
+
+def _find_imported(session: Session, said: PreparedMessage) -> Message | None:
+    """Find a message that an import took from a tool's log while it waited in the hooks' queue."""
+    if not said.occurred_at:
+        return None
+    around = said.occurred_at - SAME_MOMENT, said.occurred_at + SAME_MOMENT
+    near = list(
+        session.messages.filter(role=said.role, occurred_at__range=around).exclude(history_import=None)
+    )
+    hiding.reveal(near)
+    return next((message for message in near if message.text.split() == said.text.split()), None)
 
 
 def prepare(

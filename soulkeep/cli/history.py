@@ -57,8 +57,10 @@ def import_history(
     from transfer.history import history_imports, staging
 
     progress = _Progress()
-    if not dry_run:
-        history_imports.resume_all(actor, soul, progress)
+    earlier = [] if dry_run else history_imports.finish_earlier(actor, soul, progress)
+    progress.clear()
+    for each in earlier:
+        click.echo(f"An unfinished import came first: {_format_import(each)}", err=True)
     with history_imports.previewing(actor, soul, path, _name_project, progress) as row:
         progress.clear()
         listing = staging.load_listing(row)

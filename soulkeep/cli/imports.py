@@ -41,7 +41,7 @@ class _Selection:
 @click.option("--leave-out-goal", multiple=True, metavar="TITLE", help="A goal not to import.")
 @click.option("--include-goal", multiple=True, metavar="TITLE", help="A goal to import though set aside.")
 @click.option("--include-template-text", is_flag=True, help="Import notes' comments and placeholders too.")
-@click.option("--use-model", is_flag=True, help="Have the batch route read imported conversations for facts.")
+@click.option("--use-model", is_flag=True, help="Have the background model find facts in conversations.")
 @click.option("--list", "lists", is_flag=True, help="List the soul's imports of past conversations.")
 @click.option("--remove", type=click.IntRange(1, 2**63 - 1), metavar="ID", help="Remove all that one added.")
 @click.option("--dry-run", is_flag=True, help="Say where each file would go, and change nothing.")
@@ -84,7 +84,7 @@ def import_soul(
 
 def _is_history(selection: _Selection) -> bool:
     """Tell whether the path is a history. An option that only an agent's files have says that it is not."""
-    from transfer.history import sources
+    from transfer.history import history_imports
 
     for_files = (
         selection.root,
@@ -92,7 +92,7 @@ def _is_history(selection: _Selection) -> bool:
         selection.include_goal,
         selection.include_template_text,
     )
-    return not any(for_files) and sources.is_history(selection.path)
+    return not any(for_files) and history_imports.is_history(selection.path)
 
 
 def _build_plan(selection: _Selection, name: str, *, is_new: bool, dry_run: bool) -> "Plan":

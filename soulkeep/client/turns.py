@@ -6,6 +6,8 @@ import re
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 from soulkeep.client import disk, outbox
@@ -37,9 +39,7 @@ def start(connection: Connection, session: Session, prompt: str) -> str:
     if not message or _COMMAND.match(message):
         return ""
     key = f"prompt-{os.urandom(12).hex()}"
-    queued = outbox.put(
-        connection, "messages", {"role": "user", "text": message, "key": key}, session=session.name
-    )
+    queued = _queue_message(connection, session, role="user", text=message, key=key)
     session.update(turn=None, answering=True, prompts=[*session.state.get("prompts", []), hash_text(message)])
 
     def send_turn() -> Any:
@@ -71,9 +71,15 @@ def finish(connection: Connection, session: Session, reply: str) -> None:
     if turn := session.state.get("turn"):
         outbox.put(connection, f"turns/{turn}/finish", {"reply": reply}, session=session.name)
     elif reply.strip():
-        outbox.put(connection, "messages", {"role": "assistant", "text": reply}, session=session.name)
+        _queue_message(connection, session, role="assistant", text=reply)
     session.update(turn=None, answering=False)
     _run_with_deadline(lambda: outbox.flush(connection, TIMEOUT_SECONDS))
+
+
+def _queue_message(connection: Connection, session: Session, **fields: str) -> Path:
+    """Queue a message with its time, by which the server knows it if an import has stored it meanwhile."""
+    body = fields | {"occurred_at": datetime.now(UTC).isoformat()}
+    return outbox.put(connection, "messages", body, session=session.name)
 
 
 def _run_with_deadline(work: Callable[[], object]) -> object:

@@ -1,9 +1,12 @@
 """Compare a conversation or a record with what a soul has, or has erased, to find what is new."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+
+from django.db.models import Q
 
 from identity import masking
 from identity.actors import Actor
@@ -41,9 +44,17 @@ class NewMessages:
     """Whether others were left out because the owner erased them."""
 
 
-def find_new_messages(session: Session, messages: Sequence[Message]) -> NewMessages:
+def find_new_messages(session: Session, conversation: Conversation) -> NewMessages:
+    new = drop_known(session, conversation.messages)
+    if not new.messages or not session.pk or session.imported:
+        return new
+    return replace(new, messages=_drop_captured(session, conversation, new.messages))
+
+
+def drop_known(session: Session, messages: Sequence[Message]) -> NewMessages:
+    """Drop the messages whose keys the session has, or had until they were erased."""
     if session.pk:
-        if _is_captured(session):
+        if not _can_add_to(session):
             return NewMessages([])
         stored = session.messages.order_by().exclude(key="")
         # A long conversation is stored in many batches, and each must look only at its own keys.
@@ -57,11 +68,32 @@ def find_new_messages(session: Session, messages: Sequence[Message]) -> NewMessa
     return NewMessages([message for message in messages if message.id not in erased], bool(erased))
 
 
-def _is_captured(session: Session) -> bool:
-    """Whether hooks send this session's messages. They use keys of their own, so none can be matched."""
+def _can_add_to(session: Session) -> bool:
+    """Hooks may still be sending an open session. What they missed may repeat what is hidden or erased."""
     if session.imported:
-        return False
-    return not session.closed_at or session.messages.filter(history_import=None).exists()
+        return True
+    captured = session.messages.filter(history_import=None)
+    is_withheld = (
+        Q(text__contains=marks.ERASED) | Q(text__contains=marks.HIDDEN_START) | ~Q(session__hides="")
+    )
+    return bool(session.closed_at) and not captured.filter(is_withheld).exists()
+
+
+def _drop_captured(
+    session: Session, conversation: Conversation, messages: Sequence[Message]
+) -> list[Message]:
+    """Drop the messages that hooks stored. They use keys of their own, so only the words can be compared."""
+    keys = {message.id for message in conversation.messages}
+    rows = session.messages.filter(history_import=None).values_list("key", "role", "text")
+    captured = Counter((role, *text.split()) for key, role, text in rows if key not in keys)
+    missed = []
+    for message in messages:
+        words = (message.role, *masking.mask_copy(session.soul, message.text).split())
+        if captured[words]:
+            captured[words] -= 1
+        else:
+            missed.append(message)
+    return missed
 
 
 class NewFacts:

@@ -32,6 +32,8 @@ from transfer.importers.recovery import MAX_ATTEMPTS
 TASK = "transfer.tasks.advance_history"
 PREVIEW_LIFETIME = timedelta(days=1)
 PROGRESS_SECONDS = 1.0
+SILENCE = timedelta(seconds=10)
+"""A process renews its lease far more often than this, so after so long a command takes its import over."""
 
 State = HistoryImport.State
 Report = Callable[[HistoryImport], None]
@@ -57,13 +59,18 @@ def has_model() -> bool:
     return routes.find(Route.Name.BATCH) is not None
 
 
+def is_history(path: Path) -> bool:
+    with storage.convert_disk_errors():
+        return sources.is_history(path, storage.create_folder())
+
+
 def holds_history(actor: Actor, uploaded: Sequence[File]) -> bool:
     """Tell whether files that were uploaded as an agent's are a history instead."""
     actor.require_person()
     row = HistoryImport(owner=actor.user)
     try:
         staging.save_uploads(row, uploaded)
-        return sources.is_history(staging.locate_uploads(row))
+        return sources.is_history(staging.locate_uploads(row), staging.locate(row))
     finally:
         staging.delete(row)
 
@@ -119,7 +126,9 @@ def start(
 ) -> None:
     """Import what a preview shows. With `report` this process does it, and otherwise the worker."""
     if uses_model and not has_model():
-        raise Invalid("No language model is set up to read conversations. An admin can add the batch route.")
+        raise Invalid(
+            "No language model is set up to read conversations. An admin can add one for background work."
+        )
     keys = {entry.key for entry in staging.load_listing(row).entries}
     with _locking_preview(actor, row):
         row.uses_model = uses_model
@@ -188,11 +197,25 @@ def _list_waiting() -> QuerySet[HistoryImport]:
     return LEASE.filter_expired(HistoryImport.objects.filter(state__in=HistoryImport.OPEN))
 
 
-def resume_all(actor: Actor, soul: Soul, report: Report) -> None:
-    """Go on with the soul's interrupted imports now, since no worker may be running."""
-    actor.require_owner(soul)
-    for pk in list(_list_waiting().filter(soul=soul).values_list("pk", flat=True)):
-        advance(pk, report)
+def finish_earlier(actor: Actor, soul: Soul, report: Report) -> list[HistoryImport]:
+    """Wait for the soul's unfinished imports, and go on with any that has stalled. Return those that ran.
+
+    Otherwise a command that is run again after a kill would store the rest as a second import.
+    """
+    unfinished = list_imports(actor, soul).filter(state__in=HistoryImport.OPEN)
+    running = list(unfinished.filter(state=State.RUNNING).values_list("pk", flat=True))
+    while row := unfinished.last():
+        stalled = unfinished.filter(pk=row.pk, held_until__lte=timezone.now() + LEASE_TIME - SILENCE)
+        if not LEASE.hold(stalled, timedelta(0)):
+            report(row)
+            time.sleep(PROGRESS_SECONDS)
+        elif row.state == State.READING and not staging.locate_uploads(row).exists():
+            # Its command was killed before it had stored anything.
+            unfinished.filter(pk=row.pk).delete()
+            staging.delete(row)
+        else:
+            advance(row.pk, report)
+    return list(soul.history_imports.filter(pk__in=running).order_by("pk"))
 
 
 def advance(import_id: int, report: Report = _ignore_progress) -> None:
@@ -257,7 +280,7 @@ def _read(
             due_at = time.monotonic() + PROGRESS_SECONDS
 
     def read_items() -> Iterator[Item]:
-        for item in sources.read(path, on_progress=save_progress):
+        for item in sources.read(path, scratch=staging.locate(row), on_progress=save_progress):
             yield item
             save_progress(row.done, row.total)
 

@@ -29,11 +29,10 @@ from memory.sessions import appending
 from textlib import sentences
 from transfer.history import changes
 from transfer.history.conversations import MAX_TITLE_LENGTH, SOURCE_NAMES, Conversation, Item, Record, Skipped
+from transfer.history.readers.files import RESERVED_BYTES
 from transfer.importers import storage
 
 MAX_UPLOAD_GIB = 20
-RESERVED_BYTES = 256 * limits.MIB
-"""What an upload must leave free on the disk, so that the database can still be written."""
 # More than a title, so that a secret at the title's end is seen whole.
 TITLE_SOURCE_CHARS = 4000
 
@@ -241,7 +240,7 @@ class _Stager:
             both = {message.id: message for message in (*earlier.messages, *conversation.messages)}
             conversation = replace(earlier, messages=tuple(both.values()))
         session = changes.find_session(self.soul, conversation)
-        new = changes.find_new_messages(session, conversation.messages)
+        new = changes.find_new_messages(session, conversation)
         if not new.messages:
             return
         if new.has_erased:

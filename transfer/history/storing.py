@@ -62,7 +62,7 @@ class _Writer:
 
     def add_conversation(self, conversation: Conversation) -> None:
         session = changes.find_session(self.soul, conversation)
-        new = changes.find_new_messages(session, conversation.messages).messages
+        new = changes.find_new_messages(session, conversation).messages
         batches = list(split_batches(new, lambda message: len(message.text), BATCH_CHARS))
         for number, batch in enumerate(batches, start=1):
             self._add_messages(conversation, batch, is_last=number == len(batches))
@@ -79,7 +79,7 @@ class _Writer:
         with self.attempt.step():
             # Look again under the lock: the owner may have erased the session, or imported it twice at once.
             session = changes.find_session(self.soul, conversation)
-            new = changes.find_new_messages(session, messages)
+            new = changes.drop_known(session, messages)
             keys = {message.id for message in new.messages}
             prepared = [said for said in prepared if said.key in keys]
             # A filter on the import could make SQLite read all of the import's messages.

@@ -4,11 +4,15 @@ import json
 import os
 import pty
 import sys
+from datetime import UTC, datetime
 
 import pytest
 
-from soulkeep.client import past_conversations
+from soulkeep.client import outbox, past_conversations
 from soulkeep.client.connections import Connection
+from tests.agents.sessions import list_sessions
+from tests.machines import CLAUDE
+from tests.soulkeep.client.test_capture import load_connection
 from tests.transfer.history.readers import logs
 
 
@@ -101,3 +105,23 @@ def test_with_a_soul_on_this_machine_connect_imports_the_conversations(machine):
     machine.token = made["token"]
     assert "claude-code:bees" in json.dumps(machine.api("GET", "sessions"))
     assert list_saved(machine) == []
+
+
+def test_hooks_store_nothing_that_an_import_took_from_the_log_meanwhile(machine):
+    machine.connect("claude-code", "--prompt-hook", "--send-transcript")
+    now = {"timestamp": datetime.now(UTC).isoformat()}
+    said = [("user", "Earlier"), ("user", "Queued", now), ("assistant", "Its reply", now)]
+    log = logs.write(machine.home / "bees.jsonl", logs.claude_code(*said, session="bees"))
+    event = {"session_id": "bees", "transcript_path": str(log)}
+    go_online = machine.go_offline()
+    machine.hook(CLAUDE, "UserPromptSubmit", prompt="Queued", **event)
+    machine.hook(CLAUDE, "Stop", last_assistant_message="Its reply", **event)
+    go_online()
+    connection = load_connection(machine)
+    assert len(outbox.list_pending(connection)) == 2
+
+    machine.server.set_up("import", str(log), "--into", connection.soul)
+    machine.hook(CLAUDE, "UserPromptSubmit", prompt="Queued", **event)
+    machine.hook(CLAUDE, "SessionEnd", **event)
+    [session] = list_sessions(machine)
+    assert session["messages"] == ["Earlier", "Queued", "Its reply", "Queued"]

@@ -14,7 +14,9 @@ from memory.memories import memories
 from memory.models import Finding, HiddenText, HistoryImport, Memory, Message, Session
 from memory.sessions import sessions, summaries
 from serving import soul_copies
-from tests.transfer.history.exports import BEES, BREAD, MARCH, conversation, record
+from tests.api.test_mcp_tools import Caller
+from tests.transfer.history.exports import BEES, BREAD, MARCH, conversation, record, zip_export
+from tests.transfer.history.readers import logs
 from transfer.history import history_imports, staging
 
 PRIVATE = "My brother Anselm was arrested in Tromsø last winter."
@@ -25,6 +27,10 @@ def import_items(actor, soul, folder, *items, report=lambda row: None, **options
     """Import conversations or records in this process, and return the import's row."""
     path = folder / ("memories.json" if "memory" in items[0] else "conversations.json")
     path.write_text(json.dumps(items))
+    return import_path(actor, soul, path, report=report, **options)
+
+
+def import_path(actor, soul, path, *, report=lambda row: None, **options):
     with history_imports.previewing(actor, soul, path, staging.get_project_as_written, report) as row:
         history_imports.start(actor, row, report=report, **options)
     return row
@@ -66,6 +72,34 @@ def test_a_conversation_becomes_a_closed_session_that_is_recalled_with_its_date(
     ]
     assert (session["created_at"][:16], session["closed_at"][:16]) == ("2023-03-14T09:30", "2023-03-14T09:31")
     assert not list(tmp_path.glob("uploads/*"))
+
+
+TURN = [("user", BEES[0]), ("assistant", BEES[1])]
+CLAUDE_TURN = logs.claude_message("u", "human", BEES[0]), logs.claude_message("a", "assistant", BEES[1])
+CODEX_TURN = logs.codex_item("UserMessage", BEES[0]), logs.codex_item("AgentMessage", BEES[1])
+
+
+@pytest.mark.parametrize(
+    ("tool", "name", "content", "project"),
+    [
+        ("chatgpt", "conversations.json", [conversation("bees", *BEES, start=logs.MOMENT)], ""),
+        ("claude-ai", "conversations.json", [logs.claude_ai(*CLAUDE_TURN)], ""),
+        ("claude-code", "log.jsonl", logs.claude_code(*TURN), "/work/api"),
+        ("codex", "log.jsonl", logs.codex(*CODEX_TURN), "/work/api"),
+        ("openclaw", "log.jsonl", logs.openclaw(*TURN), "/work/claw"),
+        ("mem0", "memories.json", {"results": [record("a", BEES[1], "2026-03-01")]}, None),
+    ],
+)
+def test_each_format_is_stored_once_and_recalled_with_its_date(
+    owner, soul, secret, settings, tmp_path, tool, name, content, project
+):
+    settings.SOULKEEP_HOME = tmp_path
+    path = logs.write_zip(tmp_path / "export.zip", {name: content})
+    assert [import_path(owner, soul, path).total for _ in range(2)] == [1, 0]
+    best = Caller(secret)("recall", query="how old is the queen of the eastern hive")["results"][0]
+    assert best["text"].endswith(BEES[1]) and best["occurred_at"].startswith("2026-03-01")
+    stored = [(each.tool, each.project, each.status, list_texts()) for each in soul.sessions.all()]
+    assert stored == ([] if project is None else [(tool, project, "closed", list(BEES))])
 
 
 def test_imported_sessions_stay_out_of_working_memory_until_one_is_resumed(run, agent, soul, api):
@@ -154,10 +188,64 @@ def test_a_copy_of_the_soul_knows_what_was_imported(run, owner, soul, tmp_path):
     assert import_items(owner, twin, tmp_path, conversation("bees", *BEES, "And then?")).message_count == 1
 
 
-def test_a_conversation_that_hooks_captured_is_not_added_again_even_once_erased(run, owner, agent, soul):
+def capture(agent, soul, *said, closes=True):
+    """Store messages in the conversation `bees` as hooks do, without the ids that its log has."""
     session, _ = sessions.start(agent, soul, "chatgpt:bees")
-    sessions.add_message(agent, soul, session.pk, "user", BEES[0], key="prompt-1")
-    sessions.close(agent, soul, session.pk)
+    for role, text in said:
+        sessions.add_message(agent, soul, session.pk, role, text)
+    if closes:
+        sessions.close(agent, soul, session.pk)
+    return session
+
+
+def test_a_conversation_that_hooks_captured_in_part_is_completed_once(run, remove, agent, soul):
+    whole = conversation("bees", *BEES, "Yes.", "And feed them?", "Yes.", "Good.", f"Use  {KEY}", "No.")
+    capture(agent, soul, ("user", "Yes."), ("assistant", "Good."), ("user", f"Use {KEY}"))
+    captured = list_texts()
+    row = run(whole)
+    assert list_texts() == [*captured, *BEES, "And feed them?", "Yes.", "No."]
+    assert run(whole).message_count == 0
+    remove(row)
+    assert list_texts() == captured
+
+
+def test_a_conversation_that_hooks_are_still_sending_is_not_completed(run, agent, soul):
+    capture(agent, soul, ("user", BEES[0]), closes=False)
+    assert run(conversation("bees", *BEES)).message_count == 0
+
+
+@pytest.mark.parametrize("prompt", [f"Off the record: {PRIVATE}", PRIVATE], ids=["hidden", "erased"])
+def test_the_missed_reply_to_a_captured_prompt_does_not_give_it_away(run, owner, agent, soul, prompt):
+    capture(agent, soul, ("user", prompt), ("user", BEES[0]))
+    if prompt == PRIVATE:
+        erasure.erase_memory(owner, soul, soul.memories.get(text=PRIVATE).pk)
+    run(conversation("bees", prompt, "I am sorry about Anselm.", *BEES))
+    assert "Anselm" not in read_visible()
+
+
+def test_what_hooks_add_to_an_imported_conversation_is_not_imported_again(run, agent, soul):
+    run(conversation("bees", *BEES))
+    capture(agent, soul, ("user", "And then?"), ("assistant", "Feed them."))
+    run(conversation("bees", *BEES, "And then?", "Feed them.", *BREAD))
+    assert list_texts() == [*BEES, "And then?", "Feed them.", *BREAD]
+
+
+def test_an_agent_lists_conversations_by_their_own_dates_across_pages(run, agent, soul, api, secret):
+    sessions.start(agent, soul, "today")
+    run(conversation("bread", *BREAD, start=MARCH + timedelta(days=9)))
+    run(conversation("bees", *BEES), conversation("wasps", *BEES))
+    keys, route = [], "sessions?limit=1"
+    while route:
+        page = api.get(route).json()
+        keys += [session["key"] for session in page["results"]]
+        route = (page["next"] or "").partition("/api/v1/")[2]
+    assert keys == ["today", "chatgpt:bread", "chatgpt:wasps", "chatgpt:bees"]
+    assert [each["key"] for each in Caller(secret)("look_up", kind="sessions")["results"]] == keys
+    assert "Start again" in api.get("sessions?after=999999").text
+
+
+def test_a_conversation_that_hooks_captured_is_not_added_again_even_once_erased(run, owner, agent, soul):
+    session = capture(agent, soul, ("user", BEES[0]), ("assistant", BEES[1]))
     assert run(conversation("bees", *BEES)).message_count == 0
     erasure.erase_session(owner, soul, session.pk)
     assert run(conversation("bees", *BEES)).message_count == 0
@@ -252,6 +340,32 @@ def test_an_import_that_is_removed_while_it_runs_stores_no_more(run, owner):
     with pytest.raises(history_imports.TakenOver):
         run(conversation("bees", *BEES), conversation("bread", *BREAD), report=remove_after_first)
     assert not Session.objects.exists()
+
+
+def test_a_command_waits_for_an_import_that_another_process_is_at(owner, soul, monkeypatch):
+    held_until = timezone.now() + history_imports.LEASE_TIME
+    row = HistoryImport.objects.create(owner=owner.user, soul=soul, state="running", held_until=held_until)
+    monkeypatch.setattr(history_imports, "PROGRESS_SECONDS", 0)
+    [ended] = history_imports.finish_earlier(
+        owner, soul, lambda row: HistoryImport.objects.update(state="done")
+    )
+    assert (ended.pk, ended.state, ended.attempt) == (row.pk, "done", row.attempt)
+
+
+def test_a_command_that_was_killed_while_reading_leaves_no_import_once_it_is_run_again(owner, soul):
+    HistoryImport.objects.create(owner=owner.user, soul=soul)
+    assert history_imports.finish_earlier(owner, soul, lambda row: None) == []
+    assert not HistoryImport.objects.exists()
+
+
+def test_a_zip_in_a_zip_is_unpacked_in_the_data_folder(owner, soul, settings, tmp_path, monkeypatch):
+    settings.SOULKEEP_HOME = tmp_path
+    path = logs.write_zip(
+        tmp_path / "a.zip", {"Conversations__1.zip": zip_export(conversation("bees", *BEES))}
+    )
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
+    assert history_imports.is_history(path) and import_path(owner, soul, path).message_count == 2
+    assert not list(tmp_path.glob("uploads/*"))
 
 
 def test_an_import_whose_files_are_gone_says_so(owner, soul):
