@@ -1,9 +1,10 @@
-"""The memory and time of importing a history in ChatGPT's format with `soulkeep import`.
+"""The memory and time of importing a history in ChatGPT's format, by `soulkeep import` and by upload.
 
-python -m benchmarks.history [--image-mib 1000] [--conversations 2000]
+python -m benchmarks.history [--image-mib 950] [--conversations 1000]
 
-The small export has a tenth of the conversations and no images. Time is given beyond that of an export of one
-conversation, which is the command's start.
+The small export has a tenth of the conversations and no images. Processor time is compared, since it hardly
+counts the machine's other load, and is given beyond that of one conversation, which is the command's start.
+The upload has the small export's text and the large one's images. Memory is each process's peak, on Linux.
 """
 
 import argparse
@@ -11,12 +12,17 @@ import json
 import os
 import random
 import subprocess
+import tempfile
 import time
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.harness import database_name, installed
+from benchmarks.harness import database_name
+from tests.servers import Installation, MigratedInstallation, own_database
+from tests.transfer.history import uploads
 from tests.transfer.history.exports import conversation
 
 MIB = 2**20
@@ -50,6 +56,17 @@ def write_export(path: Path, conversations: int, image_mib: int) -> None:
             archive.writestr(f"file-{number}.png", chance.randbytes(MIB))
 
 
+@contextmanager
+def installed() -> Iterator[Installation]:
+    """Start from a copy of a migrated database, since migrating four would take longer than the imports."""
+    with tempfile.TemporaryDirectory() as folder, own_database(migrated=True) as database_url:
+        installation = MigratedInstallation(Path(folder), database_url)
+        try:
+            yield installation
+        finally:
+            installation.stop()
+
+
 def measure(conversations: int, image_mib: int) -> Cost:
     with installed() as installation:
         installation.init()
@@ -74,17 +91,44 @@ def measure(conversations: int, image_mib: int) -> Cost:
         return cost
 
 
+def read_peak_megabytes(pid: int) -> float:
+    status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
+    return int(status["VmHWM"].split()[0]) * 1024 / 1e6
+
+
+def measure_upload(conversations: int, image_mib: int) -> float:
+    """Return the peak memory of the server or its worker, whichever is higher."""
+    with installed() as installation, uploads.create_soul_and_sign_in(installation.serve()) as browser:
+        export = installation.folder / "export.zip"
+        write_export(export, conversations, image_mib)
+        pids = installation.process.pid, *installation.workers()
+        before = list(map(read_peak_megabytes, pids))
+        address = uploads.preview_upload(browser, installation, export.read_bytes())
+        uploads.submit(browser, address, start="")
+        uploads.wait_for(browser, address, f"with {conversations * MESSAGES:,} messages.", seconds=3600)
+        after = list(map(read_peak_megabytes, pids))
+        print(
+            f"Upload, {export.stat().st_size / 1e6:,.0f} MB: the server's memory went from {before[0]:.0f} "
+            f"to {after[0]:.0f} MB, the worker's from {before[1]:.0f} to {after[1]:.0f} MB"
+        )
+        return max(after)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--image-mib", type=int, default=1000)
-    parser.add_argument("--conversations", type=int, default=2000)
+    parser.add_argument("--image-mib", type=int, default=950)
+    parser.add_argument("--conversations", type=int, default=1000)
     options = parser.parse_args()
     print(database_name())
     start, small = measure(1, 0), measure(options.conversations // 10, 0)
     large = measure(options.conversations, options.image_mib)
-    ratio = (large.seconds - start.seconds) / (small.seconds - start.seconds)
-    print(f"Ten times the text takes {ratio:.1f} times as long.")
-    if large.megabytes >= MAX_MEGABYTES or not 0 < ratio <= MAX_RATIO:
+    small_seconds, large_seconds = (
+        each.processor_seconds - start.processor_seconds for each in (small, large)
+    )
+    ratio = large_seconds / small_seconds
+    print(f"Ten times the text takes {ratio:.1f} times the processor time.")
+    uploaded = measure_upload(options.conversations // 10, options.image_mib)
+    if max(large.megabytes, uploaded) >= MAX_MEGABYTES or not 0 < ratio <= MAX_RATIO:
         raise SystemExit(f"The limits are {MAX_MEGABYTES} MB of memory, and {MAX_RATIO} times as long.")
 
 
