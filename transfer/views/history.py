@@ -30,8 +30,8 @@ ENTRIES_PER_PAGE = 100
 
 class HistoryForm(Form):
     upload = MultipleFileField(
-        label="The export as you downloaded it, or a tool’s logs",
-        help_text=f"Up to {staging.MAX_UPLOAD_GIB} GiB. Choose all of an export’s zips, and zip a folder.",
+        label="Your export or logs",
+        help_text=f"One or more files, up to {staging.MAX_UPLOAD_GIB} GB in all. Large ones take a while.",
         allow_empty_file=True,
     )
 
