@@ -73,6 +73,10 @@ _EVENTS: dict[str, dict[str, str]] = {
         Verb.REMINDER_REOPENED: "Reminder reopened",
         Verb.REMINDER_REMOVED: "Reminder removed",
     },
+    "Past conversations": {
+        Verb.IMPORT_STARTED: "Import begun",
+        Verb.IMPORT_REMOVED: "Import removed",
+    },
     "Access tokens": {
         "token.": "Anything about access tokens",
         Verb.TOKEN_CREATED: "Access token created",

@@ -64,6 +64,8 @@ class AuditEntry(Owned):
         REMINDER_EDITED = "reminder.edited", "edited reminder"
         REMINDER_REOPENED = "reminder.reopened", "reopened reminder"
         REMINDER_REMOVED = "reminder.removed", "removed reminder"
+        IMPORT_STARTED = "import.started", "began importing past conversations:"
+        IMPORT_REMOVED = "import.removed", "removed past conversations:"
         TOKEN_CREATED = "token.created", "created the token"
         TOKEN_REVOKED = "token.revoked", "revoked the token"
         ERASED = "record.erased", "erased"

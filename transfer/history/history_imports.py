@@ -18,8 +18,8 @@ from django.utils import timezone
 from identity import jobs, scope
 from identity.actors import Actor
 from identity.errors import Archived, Conflict, Invalid, NotFound, Refusal
-from identity.models import Soul
-from identity.transactions import lock_soul
+from identity.models import AuditEntry, Soul
+from identity.transactions import lock_soul, record
 from inference.llm import routes
 from inference.models import Route
 from memory.models import HistoryImport
@@ -132,6 +132,7 @@ def start(
     keys = {entry.key for entry in staging.load_listing(row).entries}
     with _locking_preview(actor, row):
         row.uses_model = uses_model
+        record(actor, row.soul, AuditEntry.Verb.IMPORT_STARTED, row.title)
         _begin(row, State.RUNNING, len(keys - set(row.left_out)), in_worker=report is None)
     if report:
         _run(Attempt(row, row.soul), report)
@@ -140,7 +141,10 @@ def start(
 def remove(actor: Actor, row: HistoryImport, report: Report | None = None) -> None:
     """Stop an import, and remove all that it added. With `report` this process does it."""
     with lock_soul(row.soul, even_if_archived=True):
-        total = get(actor, row.soul, row.pk).messages.count() + row.facts(manager="with_hidden").count()
+        current = get(actor, row.soul, row.pk)
+        if current.is_started and current.state != State.UNDOING:
+            record(actor, row.soul, AuditEntry.Verb.IMPORT_REMOVED, current.title)
+        total = row.messages.count() + row.facts(manager="with_hidden").count()
         _begin(row, State.UNDOING, total, in_worker=report is None)
     staging.delete(row)
     if report or not total:

@@ -67,6 +67,21 @@ def test_an_upload_is_previewed_imported_and_removed(site, soul, stored):
     assert not soul.sessions.exists() and site.get(address).status_code == 404
 
 
+def test_the_log_has_an_import_and_its_removal_once_and_no_cancelled_preview(site, soul):
+    site.post(preview(site), {"remove": ""})
+    address = preview(site)
+    site.post(address, {"start": ""})
+    work()
+    for _ in range(2):
+        site.post(address, {"remove": ""})
+    entries = soul.audit_entries.filter(verb__startswith="import.").order_by("pk")
+    title = f"Import {HistoryImport.objects.get().pk}, from ChatGPT"
+    assert list(entries.values_list("actor", "verb", "subject")) == [
+        ("olive", "import.started", title),
+        ("olive", "import.removed", title),
+    ]
+
+
 def test_the_next_preview_leaves_out_the_same_conversations_until_they_are_included(site, soul):
     site.post(preview(site), {"start": "", "leave_out": "chatgpt:bread"})
     work()
