@@ -92,7 +92,7 @@ def test_an_upload_goes_on_after_its_worker_is_killed(installation):
 
 def test_the_model_reads_only_what_was_imported_with_use_model(installation, endpoint):
     said = "I keep three hives in Lisbon."
-    fact = {"text": "Keeps three hives in Lisbon.", "quote": said}
+    fact = {"message": 1, "text": "Keeps three hives in Lisbon.", "quote": said}
     endpoint.says(json.dumps({"facts": [fact], "summary": "They talked about hives."}))
     token = installation.init()["token"]
     subprocess.run([sys.executable, "-c", ADD_ROUTE, endpoint.url], env=installation.env, check=True)
