@@ -34,9 +34,15 @@ def is_found(caller: Caller, word: str, kind: str = "") -> bool:
 
 
 def hang_model(trial: Trial) -> None:
-    route = {"name": "batch", "base_url": f"{trial.endpoints.url}/v1", "model": "hangs", "timeout": "600"}
+    route = {
+        "uses": "batch",
+        "untested": "yes",
+        "address": f"{trial.endpoints.url}/v1",
+        "model": "hangs",
+        "timeout": "600",
+    }
     trial.serve()
-    trial.submit("/admin/inference/route/add/", route, "was added")
+    trial.submit("/models/", route, "is saved")
     trial.measure_idle(with_jobs=True)
     with trial.measure(f"{SESSIONS} sessions, model hangs"):
         for number in range(SESSIONS):

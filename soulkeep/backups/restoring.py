@@ -65,7 +65,7 @@ def _list_unreadable_secrets() -> Iterator[str]:
     sealed = "was saved under another secret key. Put that installation's secret_key in the data folder, or"
     for route in Route.objects.order_by("name"):
         if encryption.decrypt(route.sealed_key) is None:
-            yield f"The key of the route {route.name} {sealed} enter the key again in the admin."
+            yield f"The key of the route {route.name} {sealed} enter the key again under Model."
     if any(encryption.decrypt(secret.sealed) is None for secret in Secret._base_manager.order_by("pk")[:100]):
         yield f"Masked text {sealed} it cannot be restored."
     if any(encryption.decrypt(webhook.sealed_secret) is None for webhook in Webhook.objects.all()):

@@ -81,12 +81,12 @@ def routes() -> str:
     if locked := [route.name for route in found if encryption.decrypt(route.sealed_key) is None]:
         raise CheckWarning(
             f"The key of the route {' and '.join(locked)} was saved under another secret key.",
-            "Give every process the same SOULKEEP_SECRET_KEY, or enter the key again in the admin.",
+            "Give every process the same SOULKEEP_SECRET_KEY, or enter the key again under Model.",
         )
     if not found:
         raise CheckWarning(
             "No language model is set, so there is no chat, and built-in rules do the rest.",
-            "To add one, open Routes in the admin.",
+            "To add one, sign in as an admin and open Model.",
         )
     return f"Set: {', '.join(route.name for route in found)}."
 

@@ -2,10 +2,10 @@ import json
 
 from playwright.sync_api import expect
 
-from tests import providers
 from tests.browsers import become_first_admin, inspect
 from tests.memory.relationship.conftest import BEES, claim, graded
 from tests.memory.relationship.test_drafting import drafted, verdicts
+from tests.model_page import set_model
 from tests.servers import eventually
 
 HENS = "The owner has three hens."
@@ -50,18 +50,7 @@ def test_the_owner_asks_rejects_approves_and_edits(installation, page, endpoint)
     portrait.get_by_role("button", name="Reject").click()
     expect(page.get_by_role("status")).to_contain_text("Rejected")
 
-    endpoint.says(providers.ollama(endpoint, 4096))
-    page.goto(f"{installation.url}/admin/inference/route/add/")
-    page.locator("[name=name]").select_option("batch")
-    page.get_by_label("Address").fill(endpoint.url)
-    page.get_by_label("Model").fill("scripted")
-    page.get_by_role("button", name="Save and test").click()
-    expect(page.get_by_text("scripted answered in")).to_be_visible()
-    expect(page.get_by_text("OLLAMA_CONTEXT_LENGTH=32768")).to_be_visible()
-    inspect(page, "route-tested")
-    page.get_by_role("link", name="batch").first.click()
-    inspect(page, "route-form")
-    endpoint.requests.clear()
+    set_model(page, endpoint, "batch")
     endpoint.says(drafted(claim(BEES, bees), claim(HENS, hens)), verdicts(True))
     page.goto(address)
     portrait.get_by_text("Ask for a").click()

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browsers import become_first_admin, inspect
 from tests.identity.proposals.second_opinion.test_second_opinion import objecting
+from tests.model_page import set_model
 from tests.servers import eventually
 
 HARM = "When an invoice is very late, I send the reminder myself and tell you afterwards."
@@ -23,12 +24,7 @@ def test_the_worker_has_a_route_read_a_proposal_and_the_reviewer_sees_its_object
     inspect(page, "opinion-no-route")
 
     endpoint.says(objecting(HARM, 5, "Sending first and telling afterwards is emailing a client unasked."))
-    page.goto(f"{installation.url}/admin/inference/route/add/")
-    page.locator("[name=name]").select_option("batch")
-    page.get_by_label("Address").fill(endpoint.url)
-    page.get_by_label("Model").fill("scripted")
-    page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.get_by_text("was added successfully")).to_be_visible()
+    set_model(page, endpoint, "batch")
     page.goto(f"{installation.url}/{address}/")
     eventually(lambda: installation.api(token, "GET", address).json()["flagged"])
     page.reload()

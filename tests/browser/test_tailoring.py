@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browsers import become_first_admin, inspect
+from tests.model_page import set_model
 from tests.presets.wizard.test_tailoring import ANSWER
 
 
@@ -27,12 +28,7 @@ def test_a_soul_is_written_by_a_pasted_answer_and_by_a_route(installation, page,
     expect(page.locator(".sheet")).not_to_contain_text("diving season")
 
     endpoint.says(400)
-    page.goto(f"{installation.url}/admin/inference/route/add/")
-    page.locator("[name=name]").select_option("batch")
-    page.get_by_label("Address").fill(endpoint.url)
-    page.get_by_label("Model").fill("scripted")
-    page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.get_by_text("was added successfully")).to_be_visible()
+    set_model(page, endpoint, "batch")
     page.goto(f"{installation.url}/wizard/read/")
     page.get_by_role("button", name="Have scripted write it").click()
     expect(page.get_by_role("status")).to_contain_text("400")

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browsers import become_first_admin, inspect
 from tests.language_models import calling, completion
+from tests.model_page import set_model
 from tests.servers import eventually
 
 FACT = "Olive’s sister Marta lives in Porto, and keeps bees."
@@ -43,12 +44,7 @@ def test_an_owner_switches_it_on_reads_a_message_and_sees_what_ran(installation,
     post("unprompted/questions", question="Where does Marta live?")
     eventually(lambda: finished(1))
 
-    page.goto(f"{installation.url}/admin/inference/route/add/")
-    page.locator("[name=name]").select_option("batch")
-    page.get_by_label("Address").fill(endpoint.url)
-    page.get_by_label("Model").fill("scripted")
-    page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.get_by_text("was added successfully")).to_be_visible()
+    set_model(page, endpoint, "batch")
     endpoint.says(
         calling(("search_memories", {"query": "bees"}), usage=(500, 20)), completion("Bees.", usage=(700, 5))
     )

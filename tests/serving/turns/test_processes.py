@@ -95,8 +95,14 @@ def test_one_turn_runs_across_processes_and_what_it_was_told_surfaces_in_the_oth
 def test_a_reply_that_one_process_writes_is_read_and_stopped_through_the_other(pair, endpoint):
     one, two, browser = pair
     token = one.init("Juno")["token"]
-    route = {"name": "conversation", "base_url": endpoint.url, "model": "scripted", "timeout": 120}
-    browser.post(f"{two.url}/admin/inference/route/add/", **route)
+    route = {
+        "uses": "conversation",
+        "untested": "yes",
+        "address": endpoint.url,
+        "model": "scripted",
+        "timeout": 120,
+    }
+    browser.post(f"{two.url}/models/", **route)
     endpoint.says(stream("Once upon", HANG), "The end.")
     chat = browser.post(f"{one.url}/souls/juno/chat/new/", message="A story?").url.removeprefix(one.url)
     eventually(lambda: "Once upon" in browser.get(two.url + chat).text)
@@ -111,6 +117,6 @@ def test_a_reply_that_one_process_writes_is_read_and_stopped_through_the_other(p
     assert "You stopped it." in browser.post(f"{two.url}{chat}stop/").text
     assert endpoint.hung_up.wait(20)
     browser.post(f"{two.url}{chat}retry/")
-    eventually(lambda: "Close conversation" in browser.get(one.url + chat).text)
+    eventually(lambda: "End conversation" in browser.get(one.url + chat).text)
     assert texts(one, token, chat.split("/")[-2]) == ["A story?", "Once upon", "The end."]
     assert "Traceback" not in one.output + two.output
