@@ -15,6 +15,10 @@ def post(installation, page):
     return lambda route, **body: installation.api(token, "POST", route, json=body).json()
 
 
+def settle(page):
+    page.wait_for_function("() => !document.querySelector('.htmx-request, .htmx-settling')")
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
@@ -25,6 +29,10 @@ def expect_order(page, *titles):
 
 def test_goals_are_ordered_and_removed_with_or_without_javascript(installation, page, post):
     page.goto(f"{installation.url}/souls/juno/goals/")
+    for left in reversed(range(page.locator(".tasks > li").count())):
+        page.get_by_role("button", name="Remove").first.click()
+        expect(page.locator(".tasks > li")).to_have_count(left)
+        settle(page)
     inspect(page, "goals-empty")
     move, paint, sing = "Plan the move to Porto before the schools open", "Paint the hall", "Join a choir"
     post("goals", title=move, next_step="Ask three firms for a quote, and compare what they insure")
@@ -35,9 +43,10 @@ def test_goals_are_ordered_and_removed_with_or_without_javascript(installation, 
     press(page, f"Move down {move}")
     expect_order(page, paint, move, sing, "Welsh", "Taxes")
     expect(page.get_by_role("button", name=f"Move down {move}")).to_be_focused()
-    page.wait_for_function("() => !document.querySelector('.htmx-request, .htmx-settling')")
+    settle(page)
     page.keyboard.press("Enter")
     expect_order(page, paint, sing, move, "Welsh", "Taxes")
+    settle(page)
     press(page, "Remove Welsh")
     expect_order(page, paint, sing, move, "Taxes")
     assert f"- {paint}\n- {sing}\n- {move}" in post("bootstrap")["prompt"]
