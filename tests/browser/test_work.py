@@ -49,7 +49,7 @@ def test_goals_are_ordered_and_removed_with_or_without_javascript(installation, 
     settle(page)
     press(page, "Remove Welsh")
     expect_order(page, paint, sing, move, "Taxes")
-    assert f"- {paint}\n- {sing}\n- {move}" in post("bootstrap")["prompt"]
+    assert f"> - {paint}\n> - {sing}\n> - {move}" in post("bootstrap")["prompt"]
 
     state = page.context.storage_state()
     with page.context.browser.new_context(storage_state=state, java_script_enabled=False) as context:
