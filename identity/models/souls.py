@@ -73,6 +73,9 @@ class Token(Owned):
     tool: str = ""
     is_check: bool = False
 
+    class Meta:
+        verbose_name = "access token"
+
     def __str__(self) -> str:
         return self.name
 

@@ -162,7 +162,7 @@ def test_what_a_vault_does_not_carry_is_named(owner, soul):
 def test_each_field_of_a_memory_is_carried_or_named_as_left_out_or_worked_out_again():
     carried = {"text", "occurred_at", "source", "origin", "created_at", "archived_at", "pinned", "importance"}
     named = {"session", "accesses", "citations", "project", "message", "passage", "quote", "hidden"}
-    named |= {"kind", "speaker", "context", "context_speaker"}
+    named |= {"kind", "speaker", "context", "context_speaker", "history_import"}
     worked_out = {"id", "owner", "soul", "digest", "version", "active_day"}
     assert {field.name for field in Memory._meta.fields} == carried | named | worked_out
 

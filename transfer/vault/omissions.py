@@ -79,6 +79,7 @@ def _find_rows(soul: Soul) -> dict[str, QuerySet[Any]]:
         "conversations with no summary": soul.sessions.filter(summary="", handoff=""),
         "earlier texts of corrected memories": Correction.objects.filter(memory__soul=soul),
         "links from memories to their conversations": facts.exclude(session=None),
+        "records of which import brought what": soul.history_imports.all(),
         "counts of memories' use": facts.filter(Q(accesses__gt=0) | Q(citations__gt=0)),
         "edits to people and things": soul.entities.filter(
             state__in=[Entity.State.NAMED, Entity.State.DISMISSED]

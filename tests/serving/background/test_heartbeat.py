@@ -68,7 +68,7 @@ def test_all_news_is_one_message_and_is_told_once(on, clock, owner, agent, soul)
     work()
     work()
     [message] = messages()
-    for told in ("Marta's <party> & gift", "Move house", "instructions.md", "1 new finding"):
+    for told in ("Marta's <party> & gift", "Move house", "instructions.md", "1 new thing to tidy up"):
         assert told in message
     for untold in ("Greek", "Fresh", "Later", "green tea"):
         assert untold not in message
@@ -106,7 +106,7 @@ def test_curation_alone_wakes_it_once_a_day(on, clock, owner, agent, soul):
     assert len(messages()) == 1
     clock.passes(days=1)
     work()
-    assert "judged without you" in messages()[1]
+    assert "tidied up without you" in messages()[1]
 
 
 @pytest.mark.parametrize(
