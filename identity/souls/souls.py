@@ -39,7 +39,9 @@ def get_by_slug(slug: str) -> Soul:
         soul = souls.filter(slug=slug).first() if slug.isprintable() else None
     if soul:
         return soul
-    raise NotFound(f"There is no soul {slug!r}. Its slug is in the address of its page, after /souls/.")
+    raise NotFound(
+        f"There is no soul {slug!r}. Use its short name, which is in its page's address, after /souls/."
+    )
 
 
 def validate_name(name: str) -> str:

@@ -77,7 +77,7 @@ def drift_effects(assessment: drift.Assessment, user: User, read_by_model: bool 
     shown_after = _list_sentences(shift.after for shift in changed_values)
     changed = [shift for shift in changed if shift.before not in shown_before]
     added = [shift for shift in added if shift.after not in shown_after]
-    in_order = list(values.values())
+    in_order = visibility.add_headings(soul, values.values())
     orders = related_values.rank([shift.after for shift in added[:MAX_QUOTED]], list(values))
     earlier = readable(own.standing.now.changed)[:MAX_QUOTED]
     return {

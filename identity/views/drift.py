@@ -1,5 +1,8 @@
 """Views of a soul's drift, additions, core values and authorship."""
 
+from collections.abc import Collection
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.contrib import messages
@@ -121,7 +124,9 @@ def read_additions(request: PageRequest, soul: Soul) -> HttpResponse:
         "soul": soul,
         "standing": standing,
         "page": page,
-        "values": visibility.select_values(request.user, soul, standing.marks.values(), ()),
+        "values": visibility.add_headings(
+            soul, visibility.select_values(request.user, soul, standing.marks.values(), ())
+        ),
     }
     return render(request, "drift/additions.html", context)
 
@@ -146,7 +151,7 @@ def values(request: PageRequest, soul: Soul) -> HttpResponse:
         file = files.get_for_owner(request.actor, soul, path)
         rows = _list_passages(file, marks.get(file.pk, FileMarks()))
     else:
-        rows = [_build_row(each.path, value, each) for each in marks.values() for value in each.marked]
+        rows = _list_values(soul, marks.values())
     choices = _list_markable_paths(soul)
     context = {
         "soul": soul,
@@ -163,6 +168,20 @@ def _list_markable_paths(soul: Soul) -> list[str]:
     live = revisions.list_all_files(soul).filter(archived_at=None).values_list("path", "locked")
     found = [path for path, locked in live if core_values.is_markable(path, locked=locked)]
     return sorted(found, key=lambda path: (roles.ALL.index(roles.get_role(path)), path))
+
+
+def _list_values(soul: Soul, marked: Collection[FileMarks]) -> list[PassageRow]:
+    """List the core values, each under the heading that it has in its file."""
+    by_path = {marks.path: marks for marks in marked}
+    values = [visibility.CoreValue(marks.path, text) for marks in marked for text in marks.marked]
+    rows = []
+    for (file, heading), same in groupby(
+        visibility.add_headings(soul, values), attrgetter("path", "heading")
+    ):
+        if heading:
+            rows.append(PassageRow(file, heading, is_heading=True))
+        rows += [_build_row(file, value.text, by_path[file]) for value in same]
+    return rows
 
 
 def _list_passages(file: SelfFile, marks: FileMarks) -> list[PassageRow]:

@@ -27,8 +27,9 @@ from soulkeep.client.workspace import SyncReport, Workspace, get_original_text, 
 from transfer.platforms.base import ConnectionInfo
 
 REMAINING_RISK = (
-    "Deny rules are not a wall. An agent with a free shell under the server's own account can still open the "
-    "database, and get round approval. To prevent that, run the server under an account that no agent uses."
+    "An agent with a shell under the server's own account can open the database and get round approval, "
+    "whatever the tool's rules say. "
+    "To prevent that, run the server under an account that no agent uses."
 )
 
 

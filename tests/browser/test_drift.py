@@ -112,8 +112,9 @@ def test_the_owner_answers_for_quotations_and_reads_the_additions(installation, 
     body["content"] = f"{text}- I book cheap trains at once.\n"
     proposal = installation.api(token, "POST", "proposals", json=body).json()
     page.goto(f"{installation.url}/proposals/{proposal['id']}/")
-    page.get_by_text("Read it beside the core values").click()
-    expect(page.locator(".added-sentences")).to_contain_text("Never book without asking me.")
+    expect(
+        page.locator(".added-sentences").get_by_text("Never book without asking me.").first
+    ).to_be_visible()
     inspect(page, "drift-added")
 
     page.goto(f"{soul}/drift/")

@@ -36,7 +36,7 @@ JARGON = re.compile(
 # What people and agents wrote is theirs, and a term in `code` or `dfn` is being explained.
 READ_OWN_WORDS = """() => {
     const main = document.body.cloneNode(true);
-    const theirs = "pre, code, dfn, textarea, .prose, .diff-text, .typed, .summary > [dir]";
+    const theirs = "pre, code, dfn, textarea, .prose, .diff-text, .typed, .file-text, .summary > [dir]";
     main.querySelectorAll(theirs).forEach(each => each.remove());
     return main.textContent.replace(/\\s+/g, " ");
 }"""

@@ -228,6 +228,6 @@ def test_the_admin_shows_the_secret_once_and_can_send_a_test(admin, receiver):
     secret = re.search(r"whsec_[^<]+", browser.post(PAGE, {"address": receiver.url}).text)[0]
     assert secret not in Webhook.objects.get().sealed_secret
     assert "whsec_" not in browser.post(PAGE, {"address": receiver.url}, follow=True).text
-    assert "took the test" in browser.post(PAGE, {"do": "test"}, follow=True).text
+    assert "The test arrived" in browser.post(PAGE, {"do": "test"}, follow=True).text
     assert json.loads(receiver.received[0][2])["type"] == "webhook.test"
     assert re.search(r"whsec_[^<]+", browser.post(PAGE, {"do": "renew"}).text)[0] != secret

@@ -155,7 +155,7 @@ def test_an_added_sentence_stands_beside_the_values_nearest_first_and_is_called_
     added = "When I do not know, I bluff."
     shown = read_words(site.get(propose(agent, soul, "", f"\n{added}\n").get_absolute_url()))
     assert "Nothing has checked these sentences against the core values." in shown
-    assert f"New {added} Values I say when I do not know. I never diagnose." in shown
+    assert f"New {added} Values What I value I say when I do not know. I never diagnose." in shown
 
 
 def test_with_the_embedder_the_nearest_value_is_nearest_in_meaning(real_model):
@@ -241,3 +241,10 @@ def test_the_pages_use_everyday_words(owner, agent, site, soul):
     for page in PAGES:
         shown = read_words(site.get(DRIFT + page))
         assert re.findall(r"(?i)baseline|budget|drift|affirm|evolution|growth", shown) == [], page
+
+
+def test_a_core_value_is_never_shown_without_the_heading_that_gives_its_sense(site, owner, agent, soul):
+    write(owner, soul, "# Juno\n\n## Rules: what it must never do\n\n- order things without asking\n")
+    proposal = propose(agent, soul, "# Juno", "# Juno\n\nI order things.")
+    for address in (DRIFT + "values/", proposal.get_absolute_url()):
+        assert re.search(r'file-text"[^>]*>Rules: what it must never do<', site.get(address).text), address

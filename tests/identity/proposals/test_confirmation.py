@@ -75,6 +75,6 @@ def test_a_proposal_becomes_flagged_when_other_approvals_use_up_the_budget(owner
     assert not any(proposal.flagged for proposal in made)
     for proposal in made[:6]:
         approve(owner, proposal)
-    with pytest.raises(Unconfirmed, match="budget"):
+    with pytest.raises(Unconfirmed, match="over the limit on change"):
         reviews.approve(owner, made[-1].pk, seal)
     assert reviews.get(owner, made[-1].pk).flagged

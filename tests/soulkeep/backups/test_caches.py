@@ -28,6 +28,8 @@ WITHOUT_OWNERS_WORDS = {
     "presets.derivation.normalization._build_corrections",
     "presets.library._build_catalog",
     "serving.health.english.get_pattern",
+    # Only the import command calls this, and its process ends with the import.
+    "soulkeep.cli.history._name_folder",
 }
 
 

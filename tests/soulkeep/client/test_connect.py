@@ -134,7 +134,7 @@ def test_connect_merges_repeats_leaks_nothing_and_is_undone(machine, platform):
 def test_each_platform_gets_settings_in_its_own_form(machine):
     for platform in ("claude-code", "codex", "hermes"):
         said = machine.connect(platform).stdout
-    assert "free shell" in said
+    assert "get round approval" in said
     denied = json.loads(machine.read(CLAUDE))["permissions"]["deny"]
     assert {f"Read(/{machine.server.home}/**)", "Bash(*soulkeep token*)"} <= set(denied)
     servers = [
