@@ -96,9 +96,18 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
     return render_form(request, "accounts/welcome.html", form, link=link)
 
 
+def _list_zones_by_city() -> list[tuple[str, str]]:
+    """Label each zone as "Buenos Aires, America", which fits a phone and is found by typing the city."""
+    choices = []
+    for name in accounts.list_time_zones():
+        *regions, city = name.replace("_", " ").split("/")
+        choices.append((name, ", ".join([city, *regions[:1]])))
+    return sorted(choices, key=lambda choice: choice[1])
+
+
 class TimeZoneForm(Form):
     time_zone = forms.ChoiceField(
-        choices=lambda: [(name, name.replace("_", " ")) for name in accounts.list_time_zones()],
+        choices=_list_zones_by_city,
         help_text="Your souls take today’s date from it.",
     )
 
