@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 # What runs beside an agent, without the server's modules and their slow plugins.
 MYPY_CLIENT := $(BIN)/mypy --config-file= --follow-imports=skip --ignore-missing-imports \
-	soulkeep/client serving/platforms soulkeep/home.py $(addprefix soulkeep/cli/,__init__.py bridge.py status.py tools.py)
+	soulkeep/client transfer/platforms soulkeep/data_dir.py $(addprefix soulkeep/cli/,__init__.py bridge.py status.py connections.py)
 # The tests start hundreds of processes, which would each compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
