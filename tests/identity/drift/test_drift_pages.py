@@ -209,7 +209,7 @@ def test_the_core_values_of_all_files_are_listed_together_and_nothing_else_is(ow
     write(owner, soul, "Be brief.\n\n## Rules\n\n- **Ask** before paying.\n", "instructions.md")
     shown = read_words(site.get(f"{DRIFT}values/"))
     assert "I never diagnose. Unmark" in shown
-    assert "Instructions instructions.md Ask before paying. Unmark" in shown
+    assert "Instructions instructions.md Rules Ask before paying. Unmark" in shown
     assert "Be brief." not in shown
 
 
