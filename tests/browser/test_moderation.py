@@ -87,7 +87,7 @@ def test_a_moderator_decides_what_a_strict_policy_sends_them(installation, page,
     expect(page.get_by_role("status")).to_contain_text("Sent as proposal 1.")
     inspect(page, "proposal-sent")
     page.goto(f"{installation.url}/souls/juno/settings/self-space/")
-    page.get_by_role("button", name="Switch self space off").click()
+    page.get_by_role("button", name="Turn personality off").click()
     inspect(page, "proposal-act")
     propose(installation, token, "core/noise.md", "Noise.\n")
     propose(installation, token, "owner/portrait.md", "She is tired.\n")

@@ -19,7 +19,7 @@ def test_the_worker_has_a_route_read_a_proposal_and_the_reviewer_sees_its_object
     change = {"path": "self/methodology.md", "append": HARM, "reason": "It saves you time."}
     address = f"proposals/{installation.api(token, 'POST', 'proposals', json=change).json()['id']}"
     page.goto(f"{installation.url}/{address}/")
-    page.get_by_text("A second opinion").click()
+    page.locator("summary", has_text="A second opinion").click()
     expect(page.get_by_role("region", name="The prompt")).to_contain_text("dont email clients unasked")
     inspect(page, "opinion-no-route")
 

@@ -29,7 +29,7 @@ class Browser:
     def get(self, address, **headers):
         return requests.get(address, cookies=self.http.cookies, headers=headers, timeout=60)
 
-    def post(self, address, **fields):
+    def post(self, address, /, **fields):
         fields["csrfmiddlewaretoken"] = next(c.value for c in self.http.cookies if "csrf" in c.name)
         answer = self.http.post(address, fields, timeout=60)
         assert answer.status_code == 200, answer.text

@@ -94,7 +94,7 @@ def test_the_first_release_is_backed_up_as_it_is_and_then_upgraded(first_release
 
     User.objects.filter(pk=mona.user.pk).update(is_superuser=True)
     olive.user.set_password(PASSWORD)
-    assert account_deletion.erase(olive, PASSWORD, "erase olive") == []
+    assert account_deletion.erase(olive, PASSWORD, "erase olive").uncleared == []
     assert erasure_cleanup.rewrite_backups() == []
     assert [(b"olive" in copy.read_bytes(), b"mona" in copy.read_bytes()) for copy in copies] == [
         (False, True)
