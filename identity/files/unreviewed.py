@@ -11,18 +11,12 @@ from identity.models import Goal, Revision, SelfFile, Soul
 from identity.proposals import owner_proposals
 from identity.transactions import Verb, lock_soul, record
 
-_UNREVIEWED = Q(reviewed=None) | ~Q(reviewed=F("head"))
-
-
-def list_files(actor: Actor, soul: Soul) -> QuerySet[SelfFile]:
-    actor.require_owner(soul)
-    return files.list_in_use(actor, soul).filter(_UNREVIEWED).order_by("-head")
-
 
 def list_in_souls(souls: QuerySet[Soul]) -> QuerySet[SelfFile]:
     """List the unreviewed files of several souls. No shared file is one, since an agent cannot write it."""
     in_use = Q(soul__self_space=True) | files.SERVED_WITHOUT_SELF_SPACE
-    return SelfFile.objects.filter(in_use, _UNREVIEWED, soul__in=souls, archived_at=None).order_by("-head")
+    unreviewed = Q(reviewed=None) | ~Q(reviewed=F("head"))
+    return SelfFile.objects.filter(in_use, unreviewed, soul__in=souls, archived_at=None).order_by("-head")
 
 
 def keep(actor: Actor, soul: Soul, path: str, seen_revision: int) -> None:

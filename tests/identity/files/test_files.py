@@ -3,6 +3,7 @@ import pytest
 from identity.errors import Conflict, Forbidden, Invalid, NotFound, Stale
 from identity.files import files, unreviewed
 from identity.souls import souls
+from serving import waiting
 from tests.conftest import FILES, IDENTITY
 
 NOTE = "self/memory/I like lists.md"
@@ -87,13 +88,13 @@ def test_undo_returns_to_the_last_reviewed_text_or_archives_a_new_file(owner, ag
     files.write(agent, soul, "self/relationships.md", "One", 1)
     files.write(agent, soul, "self/relationships.md", "Two", 2)
     files.write(agent, soul, NOTE, "Lists", None)
-    assert [file.path for file in unreviewed.list_files(owner, soul)] == [NOTE, "self/relationships.md"]
+    assert [file.path for file in waiting.list_waiting(owner, soul).writes] == [NOTE, "self/relationships.md"]
 
     unreviewed.undo(owner, soul, "self/relationships.md", 3)
     unreviewed.undo(owner, soul, NOTE, 1)
     assert files.read(owner, soul, "self/relationships.md").content == FILES["self/relationships.md"]
     assert files.get_for_owner(owner, soul, NOTE).archived_at
-    assert not unreviewed.list_files(owner, soul)
+    assert not waiting.list_waiting(owner, soul).writes
 
 
 def test_keeping_covers_only_what_the_owner_saw(owner, agent, soul):

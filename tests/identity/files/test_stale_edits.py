@@ -9,6 +9,7 @@ from identity.models import Proposal
 from identity.proposals import policies, proposals
 from identity.souls import goals, souls
 from memory.memories import memories
+from serving import waiting
 from tests.conftest import signed_in
 from tests.identity.deciding import approve, sent, under
 from tests.pages import read_fields, submit
@@ -110,7 +111,7 @@ def test_the_editor_merges_a_stale_save_and_undo_then_takes_out_the_agents_part(
     assert text(owner, soul, PEOPLE) == "Anna is a spy. Ben retired.\n"
     unreviewed.undo(owner, soul, PEOPLE, 4)
     assert text(owner, soul, PEOPLE) == "Anna is a baker. Ben retired.\n"
-    assert not unreviewed.list_files(owner, soul)
+    assert not waiting.list_waiting(owner, soul).writes
 
 
 def test_the_editor_shows_a_conflict_and_keeps_the_changes_around_it(site, owner, agent, soul):
@@ -137,7 +138,7 @@ def test_undo_of_the_goals_keeps_what_the_owner_did_meanwhile(renamed, site, own
     submit(site, "/souls/juno/review/self/goals.md", read_fields(review), verdict="undo")
     kept = [("Xyzzy" if title == renamed else title, "Start", "active") for title in ids]
     assert sorted(rows(soul)) == sorted([*kept, ("Paint the shed", "", "active")])
-    assert not unreviewed.list_files(owner, soul)
+    assert not waiting.list_waiting(owner, soul).writes
 
 
 def test_undo_keeps_a_finished_goal_that_the_agents_change_brought_into_view(owner, agent, soul):
